@@ -1,0 +1,37 @@
+//! Who has the head.
+
+use super::perceive::Surroundings;
+use crate::world::{Place, TaskCues};
+
+/// Strongest first.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(super) enum Holder {
+    Animation,
+    Directed(Place),
+    Automatic,
+    Nobody,
+}
+
+/// The switches that scenes, scripts, tasks and hosts set. Taking the head changes none of them, so
+/// when the taker lets go the next in line is as it was left.
+#[derive(Debug, Default)]
+pub(crate) struct GazeControls {
+    pub(crate) active: bool,
+    pub(crate) gaze_override: Option<Place>,
+    pub(crate) host_has_head: bool,
+}
+
+impl GazeControls {
+    pub(super) fn holder(&self, cues: &TaskCues, surroundings: &Surroundings<'_>) -> Holder {
+        let exists = |place: &Place| place.thing().is_none_or(|thing| surroundings.locate(thing).is_some());
+        if cues.has_head || self.host_has_head {
+            Holder::Animation
+        } else if let Some(place) = cues.look_at.filter(exists).or(self.gaze_override.filter(exists)) {
+            Holder::Directed(place)
+        } else if self.active {
+            Holder::Automatic
+        } else {
+            Holder::Nobody
+        }
+    }
+}

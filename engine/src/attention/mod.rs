@@ -1,0 +1,73 @@
+//! What to look at: perceive, remember, score, pick. Knows nothing of bones, tasks or Rhai.
+
+mod controls;
+mod interest;
+mod look;
+mod memory;
+mod mind;
+mod perceive;
+mod personality;
+mod pick;
+mod reactions;
+mod schedule;
+
+use hecs::{Entity, World};
+use rayon::ThreadPool;
+
+pub(crate) use controls::GazeControls;
+pub(crate) use mind::Mind;
+pub(crate) use personality::{BONUS, Personality};
+pub(crate) use reactions::{Change, ChangeKind};
+
+use crate::space::Space;
+use crate::world::{
+    AgentId, Clock, EventKind, Events, Focus, Name, Pace, Stature, TaskCues, Transform, for_each_agent,
+};
+use mind::Moment;
+use perceive::{Surroundings, Viewer};
+
+/// What every agent's attention reads in one tick.
+pub(crate) struct Inputs<'a> {
+    pub(crate) space: &'a Space,
+    pub(crate) changes: &'a [Change],
+    pub(crate) clock: Clock,
+    pub(crate) explain: bool,
+}
+
+pub(crate) fn attend(world: &World, threads: Option<&ThreadPool>, inputs: &Inputs<'_>) {
+    type Agent<'a> = (
+        Entity,
+        &'a mut Mind,
+        &'a mut Focus,
+        &'a GazeControls,
+        &'a TaskCues,
+        &'a Transform,
+        &'a Stature,
+        &'a Pace,
+    );
+    let surroundings = &Surroundings::new(world, inputs.space);
+    for_each_agent::<Agent<'_>>(
+        world,
+        threads,
+        |(entity, mind, focus, controls, cues, transform, stature, pace)| {
+            let viewer = Viewer {
+                agent: AgentId(entity),
+                eyes: transform.focal_point(*stature),
+                yaw: transform.yaw,
+                walking: pace.is_walking(),
+            };
+            let moment = Moment { viewer, surroundings, subjects: &cues.subjects, inputs };
+            *focus = mind.think(controls.holder(cues, surroundings), &moment);
+        },
+    );
+}
+
+/// Gathers this tick's decisions on one thread, so that their order never depends on threads.
+pub(crate) fn emit_looks(world: &mut World, clock: Clock, events: &mut Events) {
+    for (agent, mind) in world.query_mut::<(&Name, &mut Mind)>() {
+        if let Some((look, candidates)) = mind.take_decision() {
+            let (agent, at, why) = (agent.clone(), look.name.clone(), look.why);
+            events.push(clock, EventKind::Look { agent, at, why, candidates });
+        }
+    }
+}

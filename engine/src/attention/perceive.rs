@@ -1,0 +1,156 @@
+//! What an agent can see: the box, then occlusion.
+
+use glam::Vec3;
+use hecs::{ViewBorrow, World};
+
+use super::personality::Personality;
+use crate::space::{Collider, SightLine, Space, ViewBox};
+use crate::world::{AgentId, Angles, Name, Stature, Target, ThingId, Transform};
+
+/// A target wider or taller than this many metres may show round what hides its centre.
+const LARGE: f32 = 1.0;
+
+#[derive(Clone, Copy)]
+pub(super) struct Viewer {
+    pub(super) agent: AgentId,
+    pub(super) eyes: Vec3,
+    pub(super) yaw: f32,
+    pub(super) walking: bool,
+}
+
+impl Viewer {
+    /// The direction of a point, measured from the body's heading.
+    pub(super) fn angles_to(self, point: Vec3) -> Angles {
+        Angles::of(point - self.eyes).turned(-self.yaw)
+    }
+
+    fn view_box(self, personality: &Personality) -> ViewBox {
+        ViewBox::ahead_of(self.eyes, self.yaw, personality.detection_radius)
+    }
+}
+
+/// A lookable target as one viewer finds it.
+#[derive(Clone, Copy)]
+pub(super) struct Sighting<'a> {
+    pub(super) thing: ThingId,
+    pub(super) name: &'a Name,
+    pub(super) target: &'a Target,
+    /// Its centre, or an agent's eyes.
+    pub(super) centre: Vec3,
+    pub(super) distance: f32,
+    /// From the centre to a part that is in plain view.
+    pub(super) offset: Vec3,
+    collider: &'a Collider,
+    transform: Transform,
+}
+
+type Thing<'a> = (&'a Name, &'a Transform, &'a Stature, Option<(&'a Target, &'a Collider)>);
+
+/// Everything in the scene, as far as gaze reads it.
+pub(super) struct Surroundings<'w> {
+    things: ViewBorrow<'w, Thing<'static>>,
+    space: &'w Space,
+}
+
+impl<'w> Surroundings<'w> {
+    pub(super) fn new(world: &'w World, space: &'w Space) -> Self {
+        Self { things: world.view(), space }
+    }
+
+    /// Any thing's name and the point at which it is looked at.
+    pub(super) fn locate(&self, thing: ThingId) -> Option<(&Name, Vec3)> {
+        let (name, transform, stature, _) = self.things.get(thing.0)?;
+        Some((name, transform.focal_point(*stature)))
+    }
+
+    pub(super) fn importance(&self, thing: ThingId) -> Option<f32> {
+        self.things.get(thing.0)?.3.map(|(target, _)| target.importance)
+    }
+
+    /// The thing, if it is a lookable target on a layer that the viewer sees. It may be hidden.
+    pub(super) fn lookable(
+        &self,
+        viewer: Viewer,
+        personality: &Personality,
+        thing: ThingId,
+    ) -> Option<Sighting<'_>> {
+        let (name, &transform, stature, parts) = self.things.get(thing.0)?;
+        let (target, collider) = parts?;
+        let on_seen_layer =
+            personality.see_layers.as_ref().is_none_or(|layers| layers.contains(&collider.layer));
+        (target.lookable && on_seen_layer && thing != viewer.agent.into()).then(|| {
+            let centre = transform.focal_point(*stature);
+            let distance = centre.distance(viewer.eyes);
+            Sighting { thing, name, target, centre, distance, offset: Vec3::ZERO, collider, transform }
+        })
+    }
+
+    /// The `wanted` targets that are in the box and not hidden, sorted by handle.
+    pub(super) fn visible(
+        &self,
+        viewer: Viewer,
+        personality: &Personality,
+        wanted: impl Fn(&Target) -> bool,
+    ) -> Vec<Sighting<'_>> {
+        let mut found = Vec::new();
+        self.space.overlapping(&viewer.view_box(personality), personality.see_layers.as_deref(), |thing| {
+            found.extend(self.lookable(viewer, personality, thing).filter(|seen| wanted(seen.target)));
+        });
+        let most = personality.max_targets_in_range as usize;
+        if found.len() > most {
+            found.select_nth_unstable_by(most, |a, b| {
+                a.distance.total_cmp(&b.distance).then_with(|| a.name.cmp(b.name))
+            });
+            found.truncate(most);
+        }
+        found.retain_mut(|seen| {
+            self.clear_offset(viewer, personality, seen).inspect(|&offset| seen.offset = offset).is_some()
+        });
+        found.sort_unstable_by_key(|seen| seen.thing);
+        found
+    }
+
+    /// The same test as [`visible`](Self::visible), for one thing.
+    pub(super) fn in_view(
+        &self,
+        viewer: Viewer,
+        personality: &Personality,
+        thing: ThingId,
+    ) -> Option<Sighting<'_>> {
+        // The furthest corner of the box is this many radii away.
+        const CORNER: f32 = 2.45;
+        let seen = self.lookable(viewer, personality, thing)?;
+        let in_box = seen.distance
+            <= CORNER * personality.detection_radius + seen.collider.shape.size().length()
+            && viewer.view_box(personality).placed().overlaps(&seen.collider.placed(seen.transform));
+        let offset = in_box.then(|| self.clear_offset(viewer, personality, &seen))??;
+        Some(Sighting { offset, ..seen })
+    }
+
+    /// The way from the target's centre to a part that is not hidden, if there is one.
+    pub(super) fn clear_offset(
+        &self,
+        viewer: Viewer,
+        personality: &Personality,
+        seen: &Sighting<'_>,
+    ) -> Option<Vec3> {
+        let placed = seen.collider.placed(seen.transform);
+        let is_clear = |point: Vec3| {
+            // Stopping at the surface keeps a picture sunk into a wall, or a ball into the ground, in view.
+            let to = viewer.eyes.lerp(point, placed.entered_at(viewer.eyes, point).unwrap_or(1.0));
+            let layers = &personality.occlusion_layers;
+            !self.space.is_blocked(&SightLine {
+                from: viewer.eyes,
+                to,
+                viewer: viewer.agent,
+                target: seen.thing,
+                layers,
+            })
+        };
+        if is_clear(seen.centre) {
+            return Some(Vec3::ZERO);
+        }
+        let edges = (placed.shape.size().max_element() > LARGE).then(|| placed.top_and_sides(viewer.eyes))?;
+        edges.into_iter().find(|&edge| is_clear(edge)).map(|edge| edge - seen.centre)
+    }
+}

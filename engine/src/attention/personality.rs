@@ -1,0 +1,230 @@
+//! The settings that make one agent look about differently from another.
+
+use std::collections::BTreeMap;
+
+use super::pick::{AnyPick, Ranked};
+use crate::config::{Count, Form, ListOf, MapOf, Number, Optional, Settings};
+use crate::space::GROUND_LAYER;
+use crate::world::{AnyName, Name, SECONDS};
+
+/// Interest that `likes` and `attend` may add or take away.
+pub(crate) const BONUS: Number = Number::between(-1000.0, 1000.0);
+const WEIGHT: Number = Number::between(-100.0, 100.0);
+const NOVELTY: Number = Number::between(0.0, 1000.0);
+const INTERVAL: Number = Number::between(0.001, 3600.0);
+
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct Personality {
+    pub(super) see_layers: Option<Vec<Name>>,
+    pub(super) occlusion_layers: Vec<Name>,
+    pub(crate) detection_radius: f32,
+    pub(super) max_targets_in_range: u64,
+    pub(super) detection_interval_walking: f32,
+    pub(super) detection_interval_idle: f32,
+    pub(super) interval_jitter: f32,
+    pub(super) walking_angle: f32,
+    pub(super) reaction_time: f32,
+    pub(super) capture: f32,
+    pub(super) always_notice: Vec<Name>,
+    pub(super) forget_after: f32,
+    pub(super) interest: Weights,
+    pub(super) likes: BTreeMap<String, f32>,
+    pub(super) novelty: Novelty,
+    pub(super) pick: Ranked,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(super) struct Weights {
+    pub(super) importance: f32,
+    pub(super) distance: f32,
+    pub(super) time_looked_at: f32,
+    pub(super) novelty: f32,
+    pub(super) motion: f32,
+    pub(super) task_relevance: f32,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(super) struct Novelty {
+    pub(super) first_sight: f32,
+    pub(super) importance_rise: f32,
+    pub(super) per_look: f32,
+    pub(super) max: f32,
+}
+
+impl Default for Personality {
+    fn default() -> Self {
+        Self {
+            see_layers: None,
+            occlusion_layers: vec![GROUND_LAYER.into()],
+            detection_radius: 5.0,
+            max_targets_in_range: 50,
+            detection_interval_walking: 0.5,
+            detection_interval_idle: 3.0,
+            interval_jitter: 0.25,
+            walking_angle: 45.0,
+            reaction_time: 0.2,
+            capture: 0.9,
+            always_notice: Vec::new(),
+            forget_after: 30.0,
+            interest: Weights {
+                importance: 1.0,
+                distance: 0.5,
+                time_looked_at: 1.0,
+                novelty: 1.0,
+                motion: 10.0,
+                task_relevance: 5.0,
+            },
+            likes: BTreeMap::new(),
+            novelty: Novelty { first_sight: 5.0, importance_rise: 10.0, per_look: 1.0, max: 30.0 },
+            pick: Ranked::default(),
+        }
+    }
+}
+
+impl Settings for Personality {
+    fn describe(&mut self, form: &mut impl Form) {
+        form.field(
+            "see_layers",
+            &mut self.see_layers,
+            Optional(ListOf(AnyName)),
+            "The layers whose targets it notices. Left out: every layer.",
+        );
+        form.field(
+            "occlusion_layers",
+            &mut self.occlusion_layers,
+            ListOf(AnyName),
+            "The layers whose things block its sight.",
+        );
+        form.field(
+            "detection_radius",
+            &mut self.detection_radius,
+            Number::between(0.01, 1000.0),
+            "Half the size of the box, in metres. It sees twice as far ahead.",
+        );
+        form.field(
+            "max_targets_in_range",
+            &mut self.max_targets_in_range,
+            Count(1..=100_000),
+            "With more targets in the box, only the nearest count.",
+        );
+        form.field(
+            "detection_interval_walking",
+            &mut self.detection_interval_walking,
+            INTERVAL,
+            "Seconds between scans while it walks.",
+        );
+        form.field(
+            "detection_interval_idle",
+            &mut self.detection_interval_idle,
+            INTERVAL,
+            "Seconds between scans while it stands.",
+        );
+        form.field(
+            "interval_jitter",
+            &mut self.interval_jitter,
+            Number::between(0.0, 1.0),
+            "The share by which each interval is lengthened or shortened at random.",
+        );
+        form.field(
+            "walking_angle",
+            &mut self.walking_angle,
+            Number::between(0.0, 180.0),
+            "Degrees to either side of its heading within which a walker picks.",
+        );
+        form.field(
+            "reaction_time",
+            &mut self.reaction_time,
+            Number::between(0.0, 60.0),
+            "Seconds from a sudden change to the look at it.",
+        );
+        form.field(
+            "capture",
+            &mut self.capture,
+            Number::between(0.0, 1.0),
+            "The chance that a sudden change takes the look.",
+        );
+        form.field(
+            "always_notice",
+            &mut self.always_notice,
+            ListOf(AnyName),
+            "Tags that are sure to take the look on coming into view.",
+        );
+        form.field(
+            "forget_after",
+            &mut self.forget_after,
+            SECONDS,
+            "Seconds out of sight after which a target is new again.",
+        );
+        form.group("interest", &mut self.interest);
+        form.field(
+            "likes",
+            &mut self.likes,
+            MapOf(BONUS),
+            "Interest added for each tag, as in `{\"art\": 4, \"guard\": -6}`.",
+        );
+        form.group("novelty", &mut self.novelty);
+        form.field("pick", &mut self.pick, AnyPick, "How a target is drawn from the ranking.");
+    }
+}
+
+impl Settings for Weights {
+    fn describe(&mut self, form: &mut impl Form) {
+        form.field("importance", &mut self.importance, WEIGHT, "Interest for each point of importance.");
+        form.field("distance", &mut self.distance, WEIGHT, "Interest lost for each metre.");
+        form.field("time_looked_at", &mut self.time_looked_at, WEIGHT, "How soon it tires of a target.");
+        form.field("novelty", &mut self.novelty, WEIGHT, "Interest for each point of novelty.");
+        form.field("motion", &mut self.motion, WEIGHT, "Interest in a target that has just appeared.");
+        form.field(
+            "task_relevance",
+            &mut self.task_relevance,
+            WEIGHT,
+            "Interest in what a running task is about.",
+        );
+    }
+}
+
+impl Settings for Novelty {
+    fn describe(&mut self, form: &mut impl Form) {
+        form.field(
+            "first_sight",
+            &mut self.first_sight,
+            NOVELTY,
+            "The novelty of a target that it has not seen before.",
+        );
+        form.field(
+            "importance_rise",
+            &mut self.importance_rise,
+            NOVELTY,
+            "Gained when a target is more important than when last seen.",
+        );
+        form.field(
+            "per_look",
+            &mut self.per_look,
+            NOVELTY,
+            "Lost each time that a look at the target begins.",
+        );
+        form.field("max", &mut self.max, NOVELTY, "Rises in importance take novelty no higher.");
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::config::table::assert_manual_lists;
+    use crate::config::{Document, Source};
+
+    #[test]
+    fn the_manual_lists_every_field() {
+        assert_manual_lists("personalities.md", "personality", Personality::default());
+        assert_manual_lists("personalities.md", "ranked", Ranked::default());
+    }
+
+    #[test]
+    fn the_shipped_default_file_states_the_defaults() {
+        let text = include_str!("../../../configs/personalities/default.ron");
+        let mut personality = Personality::default();
+        let source = Source::new("default.ron", text);
+        Document::read(&source, "Personality", |fields| personality.describe(fields)).unwrap();
+        assert_eq!(personality, Personality::default());
+    }
+}

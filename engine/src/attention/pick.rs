@@ -1,0 +1,87 @@
+//! The weighted draw from a ranking.
+
+use rand::RngExt;
+
+use crate::config::{Form, Kind, Number, Settings, Value};
+use crate::world::{Reason, Stream};
+
+const CHANCE: Number = Number::between(0.0, 1000.0);
+const OUTCOMES: [(Reason, &str); 5] = [
+    (Reason::Highest, "The chance of the most interesting target."),
+    (Reason::Second, "The chance of the second most interesting."),
+    (Reason::Third, "The chance of the third most interesting."),
+    (Reason::Random, "The chance of any visible target."),
+    (Reason::Idle, "The chance of looking at nothing."),
+];
+
+#[derive(Clone, Copy, PartialEq)]
+pub(super) struct Ranked {
+    /// In the order of `OUTCOMES`. They are divided by their sum, which is above 0.
+    chances: [f32; 5],
+    pub(super) hold: f32,
+}
+
+impl Default for Ranked {
+    fn default() -> Self {
+        Self { chances: [0.5, 0.1, 0.1, 0.05, 0.25], hold: 1.2 }
+    }
+}
+
+impl std::fmt::Debug for Ranked {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.write_str("Ranked(..)")
+    }
+}
+
+impl Ranked {
+    /// Draws a place in a ranking of `count` targets. `None` is idling.
+    pub(super) fn draw(&self, count: usize, random: &mut Stream) -> (Reason, Option<usize>) {
+        let mut left = random.random::<f32>() * self.chances.iter().sum::<f32>();
+        let mut outcome = Reason::Idle;
+        for (&(reason, _), chance) in OUTCOMES.iter().zip(self.chances).filter(|&(_, chance)| chance > 0.0) {
+            outcome = reason;
+            left -= chance;
+            if left < 0.0 {
+                break;
+            }
+        }
+        match (outcome, count) {
+            (Reason::Idle, _) | (_, 0) => (Reason::Idle, None),
+            (Reason::Second, 2..) => (outcome, Some(1)),
+            (Reason::Third, 3..) => (outcome, Some(2)),
+            (Reason::Random, _) => (outcome, Some(random.random_range(0..count as u32) as usize)),
+            _ => (Reason::Highest, Some(0)),
+        }
+    }
+}
+
+impl Settings for Ranked {
+    fn describe(&mut self, form: &mut impl Form) {
+        for ((reason, help), chance) in OUTCOMES.iter().zip(&mut self.chances) {
+            form.field(reason.name(), chance, CHANCE, help);
+        }
+        let help = "The median seconds before the next pick. 0 picks at every scan.";
+        form.field("hold", &mut self.hold, Number::between(0.0, 3600.0), help);
+    }
+}
+
+pub(super) struct AnyPick;
+
+impl Kind for AnyPick {
+    type Value = Ranked;
+
+    fn read(&self, value: Value<'_>) -> Option<Ranked> {
+        let (_, fields) = value.variant(&["Ranked"])?;
+        let mut ranked = Ranked::default();
+        // NaN marks a chance that is written but refused, so that it is not also reported as 0.
+        if OUTCOMES.iter().any(|(reason, _)| fields.has(reason.name())) {
+            ranked.chances =
+                OUTCOMES.map(|(reason, _)| if fields.has(reason.name()) { f32::NAN } else { 0.0 });
+        }
+        let ranked = fields.finish_into(ranked);
+        if ranked.chances == [0.0; 5] {
+            return value.refuse("all five chances are 0", "raise one; `idle: 1` alone looks at nothing");
+        }
+        Some(ranked)
+    }
+}

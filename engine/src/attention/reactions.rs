@@ -1,0 +1,89 @@
+//! Sudden changes, and whether they take an agent's look.
+
+use rand::RngExt;
+
+use super::personality::Personality;
+use crate::world::{Clock, Stream, ThingId, Tick};
+
+/// Seconds for which a change makes the next less striking.
+const HABITUATION: f32 = 10.0;
+
+/// Raised once by whatever makes the change, and offered to every agent in that tick.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct Change {
+    pub(crate) thing: ThingId,
+    pub(crate) kind: ChangeKind,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum ChangeKind {
+    ImportanceRise,
+    /// Added, or made lookable.
+    Appearance,
+}
+
+struct Pending {
+    thing: ThingId,
+    due: Tick,
+    chance: f32,
+}
+
+pub(super) struct Reactions {
+    pub(super) random: Stream,
+    pending: Vec<Pending>,
+    noticed_at: Vec<Tick>,
+    /// The `always_notice` targets that were in view at the last check.
+    in_view: Vec<ThingId>,
+}
+
+impl Reactions {
+    pub(super) fn new(random: Stream) -> Self {
+        Self { random, pending: Vec::new(), noticed_at: Vec::new(), in_view: Vec::new() }
+    }
+
+    pub(super) fn notice(&mut self, change: Change, personality: &Personality, clock: Clock) {
+        let others = self.count_and_note(clock);
+        let dulling = if change.kind == ChangeKind::ImportanceRise { 0 } else { others };
+        self.react(change.thing, personality.capture / (1 + dulling) as f32, personality, clock);
+    }
+
+    /// Reacts without fail to those of `in_view` that were not in view at the last call.
+    pub(super) fn notice_arrivals(&mut self, in_view: Vec<ThingId>, personality: &Personality, clock: Clock) {
+        for &thing in &in_view {
+            if !self.in_view.contains(&thing) {
+                self.count_and_note(clock);
+                self.react(thing, 1.0, personality, clock);
+            }
+        }
+        self.in_view = in_view;
+    }
+
+    /// The first change whose reaction time is up and which wins its draw.
+    pub(super) fn next_capture(&mut self, clock: Clock) -> Option<ThingId> {
+        while let Some(index) = self.pending.iter().position(|pending| pending.due <= clock.now()) {
+            let pending = self.pending.remove(index);
+            if self.random.random::<f32>() < pending.chance {
+                return Some(pending.thing);
+            }
+        }
+        None
+    }
+
+    /// For when something else has the head.
+    pub(super) fn drop_pending(&mut self) {
+        self.pending.clear();
+    }
+
+    fn count_and_note(&mut self, clock: Clock) -> usize {
+        self.noticed_at.retain(|&tick| !clock.has_passed(HABITUATION, tick));
+        self.noticed_at.push(clock.now());
+        self.noticed_at.len() - 1
+    }
+
+    fn react(&mut self, thing: ThingId, chance: f32, personality: &Personality, clock: Clock) {
+        match self.pending.iter_mut().find(|pending| pending.thing == thing) {
+            Some(pending) => pending.chance = pending.chance.max(chance),
+            None => self.pending.push(Pending { thing, due: clock.after(personality.reaction_time), chance }),
+        }
+    }
+}

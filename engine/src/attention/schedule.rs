@@ -1,0 +1,63 @@
+//! When an agent scans, and how long it holds a look.
+//!
+//! Only the random factors are stored. The times come from the personality and the pace as they are
+//! now, so setting off or saving a file takes effect without waiting out an old interval.
+
+use rand::RngExt;
+use rand_distr::StandardNormal;
+
+use super::personality::Personality;
+use crate::world::{Clock, Stream, Tick};
+
+const FIRST_SCAN_WITHIN: f32 = 0.5;
+const HOLD_LOG_DEVIATION: f32 = 0.45;
+
+enum NextScan {
+    First(Tick),
+    /// `stretch` runs from -1 to 1.
+    After {
+        last: Tick,
+        stretch: f32,
+    },
+}
+
+pub(super) struct Schedule {
+    pub(super) random: Stream,
+    next_scan: NextScan,
+    /// When the hold began, and its length as a multiple of the median.
+    hold: Option<(Tick, f32)>,
+}
+
+impl Schedule {
+    pub(super) fn new(mut random: Stream, clock: Clock) -> Self {
+        let first = clock.after(random.random_range(0.0..FIRST_SCAN_WITHIN));
+        Self { random, next_scan: NextScan::First(first), hold: None }
+    }
+
+    pub(super) fn is_scan_due(&self, personality: &Personality, walking: bool, clock: Clock) -> bool {
+        match self.next_scan {
+            NextScan::First(tick) => clock.now() >= tick,
+            NextScan::After { last, stretch } => {
+                let interval = if walking {
+                    personality.detection_interval_walking
+                } else {
+                    personality.detection_interval_idle
+                };
+                clock.has_passed(interval * (1.0 + stretch * personality.interval_jitter), last)
+            }
+        }
+    }
+
+    pub(super) fn note_scan(&mut self, clock: Clock) {
+        self.next_scan = NextScan::After { last: clock.now(), stretch: self.random.random_range(-1.0..=1.0) };
+    }
+
+    pub(super) fn begin_hold(&mut self, clock: Clock) {
+        let deviation: f32 = self.random.sample(StandardNormal);
+        self.hold = Some((clock.now(), (deviation * HOLD_LOG_DEVIATION).exp()));
+    }
+
+    pub(super) fn is_holding(&self, personality: &Personality, clock: Clock) -> bool {
+        self.hold.is_some_and(|(since, factor)| !clock.has_passed(personality.pick.hold * factor, since))
+    }
+}

@@ -1,0 +1,70 @@
+//! How a look is carried out: eyes, head, lids and limbs. Does not know why a target was picked.
+
+mod aim;
+mod blink;
+mod clips;
+mod limbs;
+mod pose;
+
+use hecs::World;
+use rayon::ThreadPool;
+
+pub use limbs::{Limb, Limbs};
+pub use pose::Pose;
+
+use crate::world::{Clock, Focus, Pace, Purpose, Stature, TaskCues, Transform, for_each_agent, stream};
+use aim::{Aim, AimInputs};
+use blink::Blinker;
+use clips::Gestures;
+use limbs::Gait;
+
+pub(crate) struct Body {
+    aim: Aim,
+    blinker: Blinker,
+    gestures: Gestures,
+    gait: Gait,
+}
+
+impl Body {
+    pub(crate) fn new(agent: &str, yaw: f32, seed: u64, clock: Clock) -> Self {
+        Self {
+            aim: Aim::facing(yaw),
+            blinker: Blinker::new(stream(seed, agent, Purpose::Blink), clock),
+            gestures: Gestures::default(),
+            gait: Gait::default(),
+        }
+    }
+
+    pub(crate) fn reseed(&mut self, agent: &str, seed: u64) {
+        self.blinker.random = stream(seed, agent, Purpose::Blink);
+    }
+}
+
+pub(crate) fn animate(world: &World, threads: Option<&ThreadPool>, clock: Clock) {
+    for_each_agent::<(&mut Body, &TaskCues, &Pace)>(world, threads, |(body, cues, pace)| {
+        body.gait.step(*pace, clock.seconds_per_tick());
+        body.gestures.step(&cues.clips, clock);
+    });
+}
+
+pub(crate) fn aim(world: &World, threads: Option<&ThreadPool>, clock: Clock) {
+    for_each_agent::<(&mut Body, &Focus, &Transform, &Stature)>(
+        world,
+        threads,
+        |(body, focus, transform, stature)| {
+            body.aim.step(&AimInputs {
+                focus: *focus,
+                eyes: transform.focal_point(*stature),
+                body_yaw: transform.yaw,
+                gesture: body.gestures.head,
+                seconds: clock.seconds_per_tick(),
+            });
+            body.blinker.step(clock);
+        },
+    );
+}
+
+/// The share of the way to a goal that is covered in `seconds`. The same at any tick rate.
+fn easing(seconds: f32, time_constant: f32) -> f32 {
+    1.0 - (-seconds / time_constant).exp()
+}

@@ -1,0 +1,240 @@
+//! A RON file as values that know where they stand.
+//!
+//! Each value is a slice of the source, which `ron` takes apart one level at a time. So every value
+//! has a position, one bad value does not hide the next, and no tree is kept in memory.
+
+use std::cell::RefCell;
+use std::fmt;
+use std::marker::PhantomData;
+use std::sync::Arc;
+
+use ron::value::RawValue;
+use serde::Deserialize;
+use serde::de::{Deserializer, MapAccess, SeqAccess, Visitor};
+
+use super::{Count, Diagnostic, Fields, Kind, Location, Source, suggest, syntax};
+
+/// The newest file format that this build reads.
+const FORMAT: u64 = 1;
+const LONGEST_QUOTE: usize = 40;
+
+/// Collects the problems found while one file is read.
+pub(crate) struct Document {
+    source: Arc<Source>,
+    problems: RefCell<Vec<Diagnostic>>,
+}
+
+impl Document {
+    /// Reads a file that holds one struct called `title`. Any problem at all refuses the file.
+    pub(crate) fn read<T>(
+        source: &Arc<Source>,
+        title: &str,
+        read: impl FnOnce(&mut Fields<'_>) -> T,
+    ) -> Result<T, Vec<Diagnostic>> {
+        let document = Self { source: Arc::clone(source), problems: RefCell::default() };
+        let root =
+            ron::from_str::<&RawValue>(source.text()).map_err(|_| vec![syntax::explain(source, title)])?;
+        let result = document.value(root).fields(title).and_then(|mut fields| {
+            fields.take("format").map_or(Some(()), accept_format)?;
+            let result = read(&mut fields);
+            fields.finish();
+            Some(result)
+        });
+        let problems = document.problems.into_inner();
+        result.filter(|_| problems.is_empty()).ok_or(problems)
+    }
+
+    fn value<'d>(&'d self, raw: &'d RawValue) -> Value<'d> {
+        // Trimming parses the value again, so only pay for it where there may be a comment.
+        let text = raw.get_ron().trim();
+        let last_line = text.rsplit('\n').next().unwrap_or(text);
+        let commented = text.starts_with('/') || last_line.contains('/');
+        Value { document: self, text: if commented { raw.trim().get_ron() } else { text } }
+    }
+}
+
+fn accept_format(value: Value<'_>) -> Option<()> {
+    let format = Count(1..=u64::MAX).read(value)?;
+    if format > FORMAT {
+        return value.refuse(
+            format!("this file is in format {format}, but this Lookalive reads up to format {FORMAT}"),
+            "update Lookalive",
+        );
+    }
+    Some(())
+}
+
+/// One value in a document. Reading it as the wrong thing reports a problem and gives `None`.
+#[derive(Clone, Copy)]
+pub(crate) struct Value<'d> {
+    document: &'d Document,
+    text: &'d str,
+}
+
+impl<'d> Value<'d> {
+    pub(crate) fn written(self) -> &'d str {
+        self.text
+    }
+
+    pub(crate) fn location(self) -> Location {
+        let source = &self.document.source;
+        let start = self.text.as_ptr().addr() - source.text().as_ptr().addr();
+        source.at(start..start + self.text.len())
+    }
+
+    pub(crate) fn report(self, message: impl Into<String>, help: Option<String>) {
+        let problem = self.location().problem(message).with_optional_help(help);
+        self.document.problems.borrow_mut().push(problem);
+    }
+
+    pub(crate) fn refuse<T>(self, message: impl Into<String>, help: impl Into<String>) -> Option<T> {
+        self.report(message, Some(help.into()));
+        None
+    }
+
+    pub(crate) fn expected<T>(self, what: &str) -> Option<T> {
+        let first_line = self.text.lines().next().unwrap_or_default();
+        let quote: String = first_line.chars().take(LONGEST_QUOTE).collect();
+        let cut = if quote.len() < self.text.len() { "…" } else { "" };
+        let help = match self.split_title().0 {
+            "Some" => Some("write the value alone, without `Some(..)`".to_owned()),
+            "None" => Some("leave the field out instead".to_owned()),
+            _ => None,
+        };
+        self.report(format!("expected {what}, found `{quote}{cut}`"), help);
+        None
+    }
+
+    /// Reports nothing: for trying one form after another.
+    pub(crate) fn parse<T: Deserialize<'d>>(self) -> Option<T> {
+        ron::from_str(self.text).ok()
+    }
+
+    pub(crate) fn text(self) -> Option<String> {
+        self.parse().or_else(|| match self.split_title() {
+            (word, "") if word != "None" => {
+                self.refuse(format!("`{word}` needs quotes"), format!("write \"{word}\""))
+            }
+            _ => self.expected("text in double quotes"),
+        })
+    }
+
+    /// The items of `[a, b]` or `(a, b)`, if it is either.
+    pub(crate) fn items(self) -> Option<Vec<Self>> {
+        if !self.text.starts_with(['[', '(']) {
+            return None;
+        }
+        match self.parse::<Children<'d, &str>>()? {
+            Children::Items(items) => Some(items.into_iter().map(|raw| self.document.value(raw)).collect()),
+            Children::Entries(_) => None,
+        }
+    }
+
+    /// The entries of `{"key": value}`.
+    pub(crate) fn entries(self) -> Option<Vec<(String, Self)>> {
+        let parsed = self.text.starts_with('{').then(|| self.parse::<Children<'d, &RawValue>>());
+        let Some(Children::Entries(raw)) = parsed.flatten() else {
+            return self.expected("a map such as `{\"key\": 1}`");
+        };
+        let mut seen = std::collections::BTreeSet::new();
+        let entries = raw.into_iter().filter_map(|(key, value)| {
+            let written = self.document.value(key);
+            let key = written.text()?;
+            if !seen.insert(key.clone()) {
+                return written.refuse(format!("the key \"{key}\" is written twice"), "remove one of them");
+            }
+            Some((key, self.document.value(value)))
+        });
+        Some(entries.collect())
+    }
+
+    /// The fields of `Title(a: 1)`, where the title may be left out.
+    pub(crate) fn fields(self, title: &str) -> Option<Fields<'d>> {
+        let (written, _) = self.split_title();
+        if written.is_empty() || written == title {
+            self.body()
+        } else {
+            self.expected(&format!("`{title}(..)` or just `(..)`"))
+        }
+    }
+
+    /// Which of `titles` this is, with its fields. The brackets may be left out.
+    pub(crate) fn variant(self, titles: &[&'static str]) -> Option<(&'static str, Fields<'d>)> {
+        let (written, _) = self.split_title();
+        match titles.iter().find(|&&title| title == written) {
+            Some(title) => Some((title, self.body()?)),
+            None if written.is_empty() => self.expected(&format!("`{}`", titles.join("` or `"))),
+            None => {
+                let help = suggest(written, titles.iter().copied());
+                self.part(written).report(format!("unknown kind `{written}`"), help);
+                None
+            }
+        }
+    }
+
+    /// The fields of a struct, whatever its title.
+    pub(crate) fn body(self) -> Option<Fields<'d>> {
+        let (_, rest) = self.split_title();
+        let children = match rest {
+            "" => Some(Children::Items(Vec::new())),
+            _ if rest.starts_with(['(', '/']) => self.part(rest).parse::<Children<'d, &str>>(),
+            _ => None,
+        };
+        let entries = match children {
+            Some(Children::Entries(entries)) => entries,
+            Some(Children::Items(items)) if items.is_empty() => Vec::new(),
+            _ => return self.expected("named fields in round brackets, as in `(field: value)`"),
+        };
+        let entries = entries.into_iter().map(|(key, raw)| (self.part(key), self.document.value(raw)));
+        Some(Fields::new(self, entries.collect()))
+    }
+
+    fn part(self, text: &'d str) -> Self {
+        Self { document: self.document, text }
+    }
+
+    fn split_title(self) -> (&'d str, &'d str) {
+        let length = if self.text.starts_with(char::is_alphabetic) {
+            self.text.find(|c: char| !c.is_alphanumeric() && c != '_').unwrap_or(self.text.len())
+        } else {
+            0
+        };
+        (&self.text[..length], self.text[length..].trim_start())
+    }
+}
+
+/// One level of a list, tuple, struct or map, with keys of type `K`.
+enum Children<'d, K> {
+    Items(Vec<&'d RawValue>),
+    Entries(Vec<(K, &'d RawValue)>),
+}
+
+impl<'d, K: Deserialize<'d>> Deserialize<'d> for Children<'d, K> {
+    fn deserialize<D: Deserializer<'d>>(deserializer: D) -> Result<Self, D::Error> {
+        deserializer.deserialize_any(ChildrenVisitor(PhantomData))
+    }
+}
+
+struct ChildrenVisitor<K>(PhantomData<K>);
+
+impl<'d, K: Deserialize<'d>> Visitor<'d> for ChildrenVisitor<K> {
+    type Value = Children<'d, K>;
+
+    fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str("something in brackets")
+    }
+
+    fn visit_unit<E>(self) -> Result<Self::Value, E> {
+        Ok(Children::Items(Vec::new()))
+    }
+
+    fn visit_seq<A: SeqAccess<'d>>(self, mut access: A) -> Result<Self::Value, A::Error> {
+        let items = std::iter::from_fn(|| access.next_element().transpose());
+        items.collect::<Result<_, _>>().map(Children::Items)
+    }
+
+    fn visit_map<A: MapAccess<'d>>(self, mut access: A) -> Result<Self::Value, A::Error> {
+        let entries = std::iter::from_fn(|| access.next_entry().transpose());
+        entries.collect::<Result<_, _>>().map(Children::Entries)
+    }
+}

@@ -1,0 +1,72 @@
+//! The fields of one struct in a document.
+
+use std::fmt::Debug;
+
+use super::{Form, Kind, Settings, Value, suggest};
+
+/// Remembers which fields were asked for, so that [`finish`](Self::finish) can name the others.
+pub(crate) struct Fields<'d> {
+    whole: Value<'d>,
+    written: Vec<(Value<'d>, Value<'d>)>,
+    known: Vec<&'static str>,
+}
+
+impl<'d> Fields<'d> {
+    pub(super) fn new(whole: Value<'d>, written: Vec<(Value<'d>, Value<'d>)>) -> Self {
+        Self { whole, written, known: Vec::new() }
+    }
+
+    pub(crate) fn whole(&self) -> Value<'d> {
+        self.whole
+    }
+
+    pub(crate) fn has(&self, name: &str) -> bool {
+        self.written.iter().any(|(key, _)| key.written() == name)
+    }
+
+    pub(crate) fn take(&mut self, name: &'static str) -> Option<Value<'d>> {
+        self.known.push(name);
+        let mut found = self.written.iter().filter(|(key, _)| key.written() == name);
+        let (_, value) = found.next()?;
+        for (again, _) in found {
+            again.report(format!("`{name}` is written twice"), Some("remove one of them".into()));
+        }
+        Some(*value)
+    }
+
+    pub(crate) fn require(&mut self, name: &'static str) -> Option<Value<'d>> {
+        self.take(name)
+            .or_else(|| self.whole.refuse(format!("`{name}` is missing"), format!("add `{name}: ..`")))
+    }
+
+    /// Writes the fields over `settings`, then reports those that nothing asked for.
+    pub(crate) fn finish_into<S: Settings>(mut self, mut settings: S) -> S {
+        settings.describe(&mut self);
+        self.finish();
+        settings
+    }
+
+    pub(crate) fn finish(self) {
+        for (key, _) in &self.written {
+            let name = key.written();
+            if !self.known.contains(&name) {
+                key.report(format!("unknown field `{name}`"), suggest(name, self.known.iter().copied()));
+            }
+        }
+    }
+}
+
+impl Form for Fields<'_> {
+    fn field<K: Kind<Value: Debug>>(&mut self, name: &'static str, slot: &mut K::Value, kind: K, _: &str) {
+        if let Some(value) = self.take(name) {
+            kind.read_over(value, slot);
+        }
+    }
+
+    fn group(&mut self, name: &'static str, settings: &mut impl Settings) {
+        if let Some(mut fields) = self.take(name).and_then(Value::body) {
+            settings.describe(&mut fields);
+            fields.finish();
+        }
+    }
+}

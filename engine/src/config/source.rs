@@ -1,0 +1,129 @@
+//! The text of a file, however it was saved, and places in it.
+
+use std::ops::Range;
+use std::sync::{Arc, OnceLock};
+
+use super::Diagnostic;
+
+/// A file's text with `\n` line ends, and its path from the project's folder.
+#[derive(Debug)]
+pub(crate) struct Source {
+    path: String,
+    text: String,
+    line_starts: OnceLock<Vec<usize>>,
+}
+
+impl Source {
+    pub(crate) fn new(path: &str, text: &str) -> Arc<Self> {
+        let mut text = text.trim_start_matches('\u{feff}').replace("\r\n", "\n").replace('\r', "\n");
+        if !text.ends_with('\n') {
+            text.push('\n');
+        }
+        Arc::new(Self { path: path.to_owned(), text, line_starts: OnceLock::new() })
+    }
+
+    /// Reads UTF-8 or UTF-16. Any other encoding would be a guess, so it is refused.
+    pub(crate) fn decode(path: &str, bytes: &[u8]) -> Result<Arc<Self>, Diagnostic> {
+        let decoded = match bytes {
+            [0xff, 0xfe, ..] | [1..=255, 0, ..] => utf16(bytes, u16::from_le_bytes),
+            [0xfe, 0xff, ..] | [0, 1..=255, ..] => utf16(bytes, u16::from_be_bytes),
+            _ => match std::str::from_utf8(bytes) {
+                Ok(text) => Ok(text.to_owned()),
+                Err(error) => Err(String::from_utf8_lossy(&bytes[..error.valid_up_to()]).into()),
+            },
+        };
+        decoded.map(|text| Self::new(path, &text)).map_err(|readable| {
+            let source = Self::new(path, &format!("{readable}\u{fffd}"));
+            let end = source.text.len() - 1;
+            source
+                .at(end - '\u{fffd}'.len_utf8()..end)
+                .problem("this character is neither UTF-8 nor UTF-16")
+                .with_help("save the file with the encoding UTF-8")
+        })
+    }
+
+    pub(crate) fn path(&self) -> &str {
+        &self.path
+    }
+
+    pub(crate) fn text(&self) -> &str {
+        &self.text
+    }
+
+    pub(crate) fn at(self: &Arc<Self>, span: Range<usize>) -> Location {
+        Location { source: Arc::clone(self), span }
+    }
+
+    /// The byte offset of a line and a column in characters, both counted from 1.
+    #[cfg(feature = "script")]
+    pub(crate) fn offset(&self, line: usize, column: usize) -> usize {
+        let span = self.line_span(line.clamp(1, self.line_starts().len()) - 1);
+        let found = self.text[span.clone()].char_indices().nth(column.saturating_sub(1));
+        found.map_or(span.end, |(index, _)| span.start + index)
+    }
+
+    fn line_starts(&self) -> &[usize] {
+        self.line_starts.get_or_init(|| {
+            let breaks = self.text.match_indices('\n').map(|(index, _)| index + 1);
+            std::iter::once(0).chain(breaks.filter(|&start| start < self.text.len())).collect()
+        })
+    }
+
+    /// Without the line break.
+    fn line_span(&self, index: usize) -> Range<usize> {
+        let starts = self.line_starts();
+        starts[index]..starts.get(index + 1).unwrap_or(&self.text.len()) - 1
+    }
+}
+
+/// On failure, gives the text before the fault.
+fn utf16(bytes: &[u8], unit: fn([u8; 2]) -> u16) -> Result<String, String> {
+    let (pairs, rest) = bytes.as_chunks();
+    let mut text = String::new();
+    for decoded in char::decode_utf16(pairs.iter().copied().map(unit)) {
+        match decoded {
+            Ok(character) => text.push(character),
+            Err(_) => return Err(text),
+        }
+    }
+    if rest.is_empty() { Ok(text) } else { Err(text) }
+}
+
+/// A span of bytes in a source, kept so that a problem found later can point at it.
+#[derive(Clone, Debug)]
+pub(crate) struct Location {
+    source: Arc<Source>,
+    span: Range<usize>,
+}
+
+impl Location {
+    pub(crate) fn problem(&self, message: impl Into<String>) -> Diagnostic {
+        let source = &self.source;
+        let index = source.line_starts().partition_point(|&start| start <= self.span.start) - 1;
+        let line = source.line_span(index);
+        let within = |offset: usize| offset.clamp(line.start, line.end) - line.start;
+        let marked = within(self.span.start)..within(self.span.end);
+        Diagnostic::on_line(source.path(), index + 1, &source.text[line], marked, message.into())
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn every_usual_encoding_gives_the_same_text() {
+        let saved = "\u{feff}(\r\n\tname: \"Zoë\")";
+        let little: Vec<u8> = saved.encode_utf16().flat_map(u16::to_le_bytes).collect();
+        let big: Vec<u8> = saved.encode_utf16().flat_map(u16::to_be_bytes).collect();
+        for bytes in [saved.as_bytes(), &little, &big, &little[2..], &big[2..]] {
+            assert_eq!(Source::decode("a", bytes).unwrap().text(), "(\n\tname: \"Zoë\")\n");
+        }
+    }
+
+    #[test]
+    fn a_legacy_encoding_is_refused_at_the_character() {
+        let problem = Source::decode("a", b"(\nname: \"Zo\xeb\")").unwrap_err();
+        assert_eq!((problem.line(), problem.column()), (2, 10));
+    }
+}

@@ -1,0 +1,168 @@
+//! Turns the parser's complaint about a file into the slip that caused it.
+
+use std::sync::Arc;
+
+use ron::Error;
+use serde::Deserialize;
+use serde::de::IgnoredAny;
+
+use super::{Diagnostic, Source};
+
+pub(crate) const CURLY_QUOTES: [char; 6] = ['“', '”', '„', '‘', '’', '«'];
+
+/// Describes the first syntax error in a file that should hold a `title`.
+pub(super) fn explain(source: &Arc<Source>, title: &str) -> Diagnostic {
+    let text = source.text();
+    let (stop, error) = parse_until_error(text);
+    let outline = Outline::of(text);
+    let code = &outline.code;
+    let next_at = code.len() - code[code.ceil_char_boundary(stop)..].trim_start().len();
+    let before = code[..next_at].trim_end();
+    let next = code[next_at..].chars().next();
+    let at = |offset: usize| source.at(offset..text.ceil_char_boundary(offset + 1));
+    let problem = |offset: usize, cause: &str, help: &str| at(offset).problem(cause).with_help(help);
+
+    if let Some(quote) = code.find(CURLY_QUOTES).filter(|&quote| quote <= next_at) {
+        return problem(quote, "curly quotes are not allowed here", "write straight quotes: \"");
+    }
+    if let Some(quote) = outline.unclosed_text.filter(|&quote| quote <= next_at) {
+        let help = "end it with a straight quote, \", on the same line (curly quotes do not count)";
+        return problem(quote, "this text has no closing quote", help);
+    }
+    if error == Error::UnclosedBlockComment {
+        let start = outline.last_block_comment;
+        return problem(start, "this comment is never closed", "end it with `*/`");
+    }
+    let open = innermost_open_bracket(before);
+    let Some(next) = next else {
+        return match open {
+            Some((start, _, closer)) => {
+                problem(start, "this bracket is never closed", &format!("add `{closer}` where it ends"))
+            }
+            None => problem(0, "the file is empty", &format!("the least it can hold is `{title}()`")),
+        };
+    };
+    let after_digit = |text: &str| text.ends_with(|c: char| c.is_ascii_digit());
+    let last_word = before.trim_end_matches(|c: char| c.is_alphanumeric() || c == '_');
+    let is_field_name = last_word.len() < before.len()
+        && before[last_word.len()..].starts_with(char::is_lowercase)
+        && last_word.trim_end().ends_with(['(', ',']);
+    let wants_separator = matches!(
+        error,
+        Error::ExpectedComma | Error::ExpectedStructLikeEnd | Error::ExpectedArrayEnd | Error::ExpectedMapEnd
+    );
+    match (next, open) {
+        ('0'..='9', _) if code[..next_at].strip_suffix(',').is_some_and(after_digit) => {
+            problem(next_at - 1, "a decimal comma", "write decimals with a point: `0.5`, not `0,5`")
+        }
+        ('=', _) => problem(next_at, "a field is set with `:`", "write `field: value`"),
+        ('#', _) => problem(next_at, "`#` does not start a comment", "start comments with `//`"),
+        (';', _) => problem(next_at, "values are separated by commas", "replace `;` with `,`"),
+        ('\'', _) => problem(next_at, "text needs double quotes", "write \"text\""),
+        (')' | ']' | '}', Some((_, opener, closer))) if next != closer => problem(
+            next_at,
+            &format!("found `{next}` while a `{opener}` is still open"),
+            &format!("close that with `{closer}` first"),
+        ),
+        (',' | ')' | ']' | '}', _) if before.ends_with(':') => {
+            problem(next_at, "the value is missing", "write a value after the `:`")
+        }
+        (',', _) if before.ends_with([',', '(', '[', '{']) => {
+            problem(next_at, "a comma too many", "remove it")
+        }
+        (_, None) if !before.is_empty() => problem(
+            next_at,
+            "there is more after the end of the file's one value",
+            &format!("everything belongs inside `{title}( .. )`; look for a bracket that closes too early"),
+        ),
+        _ if !next.is_ascii() && !next.is_alphabetic() => {
+            let cause = format!("unexpected character `{next}` (U+{:04X})", u32::from(next));
+            problem(next_at, &cause, "type it again in plain text")
+        }
+        (':', _) => {
+            problem(next_at, "unexpected `:`", "look before it for a missing comma, value or bracket")
+        }
+        _ if error == Error::ExpectedMapColon || (wants_separator && is_field_name) => {
+            problem(before.len(), "a colon is missing", "write `field: value`")
+        }
+        _ if wants_separator && next.is_alphabetic() && after_digit(&code[..next_at]) => {
+            problem(next_at, "a number takes no unit", "values are in metres, seconds and degrees")
+        }
+        _ if wants_separator => problem(before.len(), "a comma is missing", "add `,` after this value"),
+        _ if error == Error::ExpectedIdentifier => problem(
+            next_at,
+            "expected the name of a field",
+            "write `field: value`, with no quotes round the field",
+        ),
+        _ => at(next_at).problem(error.to_string()),
+    }
+}
+
+fn parse_until_error(text: &str) -> (usize, Error) {
+    let mut parser = match ron::Deserializer::from_str(text) {
+        Ok(parser) => parser,
+        Err(error) => return (0, error.code),
+    };
+    let result = IgnoredAny::deserialize(&mut parser).and_then(|_| parser.end());
+    (text.len() - parser.remainder().len(), result.err().unwrap_or(Error::ExpectedRawValue))
+}
+
+/// Its offset, the bracket, and the bracket that would close it.
+fn innermost_open_bracket(code: &str) -> Option<(usize, char, char)> {
+    let mut open = Vec::new();
+    for (offset, character) in code.char_indices() {
+        match character {
+            '(' => open.push((offset, '(', ')')),
+            '[' => open.push((offset, '[', ']')),
+            '{' => open.push((offset, '{', '}')),
+            ')' | ']' | '}' => drop(open.pop()),
+            _ => {}
+        }
+    }
+    open.pop()
+}
+
+/// A file with its comments blanked and its texts filled in, byte for byte.
+struct Outline {
+    code: String,
+    /// The first text that runs past the end of its line.
+    unclosed_text: Option<usize>,
+    last_block_comment: usize,
+}
+
+impl Outline {
+    fn of(text: &str) -> Self {
+        let mut outline = Self { code: String::new(), unclosed_text: None, last_block_comment: 0 };
+        while let Some(first) = text[outline.code.len()..].chars().next() {
+            let start = outline.code.len();
+            let rest = &text[start..];
+            let (fill, length) = if rest.starts_with("//") {
+                (' ', rest.find('\n').unwrap_or(rest.len()))
+            } else if rest.starts_with("/*") {
+                outline.last_block_comment = start;
+                (' ', rest.find("*/").map_or(rest.len(), |end| end + 2))
+            } else if first == '"' {
+                let length = text_length(rest);
+                if rest[..length].contains('\n') {
+                    outline.unclosed_text.get_or_insert(start);
+                }
+                ('"', length)
+            } else {
+                (first, 1)
+            };
+            outline.code.extend(std::iter::repeat_n(fill, length));
+        }
+        outline
+    }
+}
+
+/// In bytes, with both quotes.
+fn text_length(from_quote: &str) -> usize {
+    let mut escaped = false;
+    let end = from_quote.bytes().skip(1).position(|byte| {
+        let ends = byte == b'"' && !escaped;
+        escaped = byte == b'\\' && !escaped;
+        ends
+    });
+    end.map_or(from_quote.len(), |end| end + 2)
+}

@@ -1,0 +1,54 @@
+//! Writes a description of settings as one of the manual's tables.
+
+use std::fmt::Debug;
+
+use super::{Form, Kind, Settings};
+
+struct Table {
+    prefix: String,
+    text: String,
+}
+
+impl Form for Table {
+    fn field<K: Kind<Value: Debug>>(&mut self, name: &'static str, slot: &mut K::Value, kind: K, help: &str) {
+        let (prefix, default, range) = (&self.prefix, as_ron(slot), kind.range());
+        self.text += &format!("| `{prefix}{name}` | {default} | {range} | {help} |\n");
+    }
+
+    fn group(&mut self, name: &'static str, settings: &mut impl Settings) {
+        let outer = std::mem::replace(&mut self.prefix, format!("{name}."));
+        settings.describe(self);
+        self.prefix = outer;
+    }
+}
+
+fn as_ron(value: &impl Debug) -> String {
+    let text = format!("{value:?}");
+    let inner = text.strip_prefix("Some(").and_then(|text| text.strip_suffix(')')).unwrap_or(&text);
+    let spellings = [(" { ", "("), (" }", ")"), ("Vec3", ""), ("Vec2", ""), (".0,", ","), (".0)", ")")];
+    let ron = spellings.iter().fold(inner.to_owned(), |text, (from, to)| text.replace(from, to));
+    match ron.strip_suffix(".0").unwrap_or(&ron) {
+        "None" => "left out".to_owned(),
+        ron => format!("`{ron}`"),
+    }
+}
+
+/// Compares the table after `<!-- table: TITLE -->` in `docs/PAGE` with `defaults`.
+/// With `UPDATE_MANUAL` set, rewrites it instead.
+pub(crate) fn assert_manual_lists(page: &str, title: &str, mut defaults: impl Settings) {
+    let head = "| field | default | range | meaning |\n|---|---|---|---|\n";
+    let mut table = Table { prefix: String::new(), text: head.to_owned() };
+    defaults.describe(&mut table);
+
+    let path = format!("{}/../docs/{page}", env!("CARGO_MANIFEST_DIR"));
+    let manual = std::fs::read_to_string(&path).unwrap().replace("\r\n", "\n");
+    let marker = format!("<!-- table: {title} -->\n");
+    let start = manual.find(&marker).unwrap_or_else(|| panic!("{page} lacks {marker}")) + marker.len();
+    let rows = manual[start..].split_inclusive('\n').take_while(|line| line.starts_with('|'));
+    let end = start + rows.map(str::len).sum::<usize>();
+    if std::env::var_os("UPDATE_MANUAL").is_some() {
+        std::fs::write(path, [&manual[..start], &table.text, &manual[end..]].concat()).unwrap();
+    } else {
+        assert_eq!(manual[start..end], table.text, "set UPDATE_MANUAL=1 to rewrite {page}");
+    }
+}

@@ -1,0 +1,55 @@
+//! Finds problems without playing.
+
+use super::Project;
+use super::loader::{Library, Loader};
+use super::paths::FileKind;
+use super::scene_file::{read_agent_type, read_scene};
+use crate::config::Diagnostic;
+use crate::script::Compiler;
+
+impl Project {
+    /// Every problem in every file, in the order of file and line.
+    pub fn check(&self) -> Vec<Diagnostic> {
+        self.check_all(self.paths().filter(|path| FileKind::of(path).is_some()))
+    }
+
+    /// Every problem in one file and in all that it names.
+    ///
+    /// Outside the usual folders, a `.rhai` file is taken for a script, and any other for a scene
+    /// unless it starts with `Personality` or `AgentType`.
+    pub fn check_file(&self, path: &str) -> Vec<Diagnostic> {
+        self.check_all([path].into_iter())
+    }
+
+    fn check_all<'a>(&self, paths: impl Iterator<Item = &'a str>) -> Vec<Diagnostic> {
+        let (compiler, mut library) = (Compiler::new(), Library::default());
+        let mut loader = Loader::new(self, &compiler, &mut library);
+        for path in paths {
+            match FileKind::of(path).unwrap_or_else(|| (self.guess_kind(path), path)) {
+                (FileKind::Scene, _) => {
+                    let file = read_scene(self, path);
+                    loader.link_scene(&file.scene);
+                    loader.problems.extend(file.problems);
+                }
+                (FileKind::AgentType, _) => match read_agent_type(self, path) {
+                    Ok(spec) => drop(loader.link_agent(&spec)),
+                    Err(problems) => loader.problems.extend(problems),
+                },
+                _ if loader.verdicts.contains_key(path) => {}
+                (kind, name) => drop(loader.load_from(kind, name, path.to_owned())),
+            }
+        }
+        loader.problems.into_iter().collect()
+    }
+
+    fn guess_kind(&self, path: &str) -> FileKind {
+        let source = self.source(path).ok();
+        let mut lines = source.iter().flat_map(|source| source.text().lines()).map(str::trim_start);
+        match lines.find(|line| !line.is_empty() && !line.starts_with("//")).unwrap_or_default() {
+            _ if path.ends_with(".rhai") => FileKind::Script,
+            first if first.starts_with("Personality") => FileKind::Personality,
+            first if first.starts_with("AgentType") => FileKind::AgentType,
+            _ => FileKind::Scene,
+        }
+    }
+}

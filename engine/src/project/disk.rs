@@ -1,0 +1,64 @@
+//! Listing and reading a project's folder.
+
+use std::collections::BTreeMap;
+use std::fs::{self, Metadata};
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use walkdir::WalkDir;
+
+use super::paths::{CONFIGS, FileKind, SCRIPTS};
+
+const MOST_MEGABYTES: u64 = 64;
+
+/// A file's bytes, or why they cannot be had.
+pub(super) type Content = Result<Arc<[u8]>, String>;
+
+#[derive(Clone, Debug)]
+pub(super) struct Folder {
+    pub(super) root: PathBuf,
+    /// A file that the project was opened by, which may lie outside `configs/` and `scripts/`.
+    pub(super) extra: Option<String>,
+}
+
+impl Folder {
+    /// Links are followed.
+    pub(super) fn list(&self) -> BTreeMap<String, Metadata> {
+        let walks = [CONFIGS, SCRIPTS].map(|folder| WalkDir::new(self.root.join(folder)).follow_links(true));
+        let found = walks.into_iter().flatten().flatten().filter_map(|entry| self.relative(entry.path()));
+        let wanted = found.chain(self.extra.clone()).filter(|path| self.holds(path));
+        let listed = wanted.filter_map(|path| Some((fs::metadata(self.root.join(&path)).ok()?, path)));
+        listed.filter(|(metadata, _)| metadata.is_file()).map(|(metadata, path)| (path, metadata)).collect()
+    }
+
+    pub(super) fn read(&self, path: &str) -> Content {
+        let path = self.root.join(path);
+        if fs::metadata(&path).is_ok_and(|metadata| metadata.len() > MOST_MEGABYTES << 20) {
+            return Err(format!("it is larger than {MOST_MEGABYTES} MB"));
+        }
+        fs::read(path).map(Arc::from).map_err(|error| error.to_string())
+    }
+
+    pub(super) fn holds(&self, path: &str) -> bool {
+        FileKind::of(path).is_some() || self.extra.as_deref() == Some(path)
+    }
+
+    /// With `/` between the parts on every system.
+    pub(super) fn relative(&self, path: &Path) -> Option<String> {
+        let parts: Option<Vec<&str>> =
+            path.strip_prefix(&self.root).ok()?.iter().map(|part| part.to_str()).collect();
+        Some(parts?.join("/"))
+    }
+}
+
+/// The path with `.` and `..` worked out, but links left alone: a linked file belongs where its link is.
+pub(super) fn absolute(path: &Path) -> std::io::Result<PathBuf> {
+    let mut plain = PathBuf::new();
+    for part in std::path::absolute(path)?.components() {
+        match part {
+            std::path::Component::ParentDir => drop(plain.pop()),
+            part => plain.push(part),
+        }
+    }
+    Ok(plain)
+}

@@ -1,0 +1,125 @@
+//! A project's files, held in memory.
+
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use super::disk::{self, Content, Folder};
+use super::paths::{CONFIGS, FileKind};
+use crate::config::{Diagnostic, Source, suggest};
+use crate::world::Reference;
+
+/// A designer's files: the RON under `configs/` and the Rhai under `scripts/`.
+///
+/// They are read once, when the project is opened. Paths start at the project's folder and have `/`
+/// between their parts.
+#[derive(Clone, Debug)]
+pub struct Project {
+    pub(super) folder: Option<Folder>,
+    files: BTreeMap<String, Content>,
+}
+
+/// Why there is no project or scene to play. Mistakes inside files are [`Diagnostic`]s instead.
+#[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
+pub enum ProjectError {
+    /// The path cannot be read.
+    #[error("cannot open {}: {}", .0.display(), .1)]
+    Io(PathBuf, #[source] std::io::Error),
+    /// No folder at or above the path holds `configs/`.
+    #[error("{} is not in a project: neither it nor a folder above it holds `configs/`", .0.display())]
+    NoProject(PathBuf),
+    /// The project has no such scene. The text says which it has.
+    #[error("{0}")]
+    NoScene(String),
+}
+
+/// A file that was saved or deleted, for [`Stage::reload`](crate::Stage::reload).
+#[derive(Clone, Debug)]
+pub struct FileChange {
+    pub(super) path: String,
+    pub(super) content: Option<Content>,
+}
+
+impl FileChange {
+    /// The file now holds these bytes.
+    pub fn saved(path: &str, bytes: impl AsRef<[u8]>) -> Self {
+        Self { path: path.to_owned(), content: Some(Ok(bytes.as_ref().into())) }
+    }
+
+    /// The file is gone.
+    pub fn deleted(path: &str) -> Self {
+        Self { path: path.to_owned(), content: None }
+    }
+}
+
+impl Project {
+    /// Opens the nearest folder at or above `path` that holds `configs/`.
+    ///
+    /// A file with no such folder above it makes its own folder the project.
+    pub fn open(path: impl AsRef<Path>) -> Result<Self, ProjectError> {
+        let failure = |error| ProjectError::Io(path.as_ref().to_owned(), error);
+        let path = disk::absolute(path.as_ref()).map_err(failure)?;
+        let is_file = path.metadata().map_err(failure)?.is_file();
+        let root = (path.ancestors().find(|folder| folder.join(CONFIGS).is_dir()))
+            .or(path.parent().filter(|_| is_file))
+            .ok_or_else(|| ProjectError::NoProject(path.clone()))?;
+        let mut folder = Folder { root: root.to_owned(), extra: None };
+        folder.extra = folder.relative(&path).filter(|_| is_file);
+        let files = folder.list().into_keys().map(|path| (path.clone(), folder.read(&path))).collect();
+        Ok(Self { folder: Some(folder), files })
+    }
+
+    /// A project packed into a game, as pairs of path and content.
+    pub fn from_files<P: Into<String>, B: AsRef<[u8]>>(files: impl IntoIterator<Item = (P, B)>) -> Self {
+        let files = files.into_iter().map(|(path, bytes)| (path.into(), Ok(bytes.as_ref().into())));
+        Self { folder: None, files: files.collect() }
+    }
+
+    /// The project's own path for the file that it was opened by, if that was a file.
+    pub fn opened_file(&self) -> Option<&str> {
+        self.folder.as_ref()?.extra.as_deref()
+    }
+
+    /// Gives whether the file is now different.
+    pub(super) fn apply(&mut self, change: FileChange) -> bool {
+        let differs = self.files.get(&change.path) != change.content.as_ref();
+        match change.content {
+            Some(content) => self.files.insert(change.path, content),
+            None => self.files.remove(&change.path),
+        };
+        differs
+    }
+
+    pub(super) fn has(&self, path: &str) -> bool {
+        self.files.contains_key(path)
+    }
+
+    pub(super) fn paths(&self) -> impl Iterator<Item = &str> {
+        self.files.keys().map(String::as_str)
+    }
+
+    pub(super) fn names(&self, kind: FileKind) -> impl Iterator<Item = &str> {
+        self.paths().filter_map(FileKind::of).filter(move |file| file.0 == kind).map(|file| file.1)
+    }
+
+    pub(super) fn source(&self, path: &str) -> Result<Arc<Source>, Diagnostic> {
+        match self.files.get(path) {
+            Some(Ok(bytes)) => Source::decode(path, bytes),
+            Some(Err(cause)) => Err(Diagnostic::in_file(path, format!("the file cannot be read: {cause}"))),
+            None => Err(Diagnostic::in_file(path, "the file is no longer there")),
+        }
+    }
+
+    /// The problem with a name that no file answers to.
+    pub(super) fn missing(&self, kind: FileKind, reference: &Reference) -> Diagnostic {
+        let name = &reference.name;
+        let stem = name.rsplit('/').next().and_then(|file| file.rsplit_once('.')).map(|(stem, _)| stem);
+        let help = match stem.filter(|stem| self.has(&kind.path(stem))) {
+            Some(stem) => Some(format!("write the name alone: \"{stem}\"")),
+            None => suggest(name, self.names(kind)),
+        };
+        let message = format!("there is no {kind} named `{name}`: {} does not exist", kind.path(name));
+        reference.at.problem(message).with_optional_help(help)
+    }
+}

@@ -1,0 +1,161 @@
+//! Loads personalities and scripts, with all that they extend and import.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::rc::Rc;
+use std::sync::Arc;
+
+use super::Project;
+use super::paths::FileKind;
+use crate::attention::Personality;
+use crate::config::{Diagnostic, Document, Kind, Settings};
+use crate::script::{Compiler, Program};
+use crate::simulation::{DEFAULT_PERSONALITY, Scene, ThingSpec};
+use crate::world::{Name, NameOfOther, Reference, ThingKind};
+
+/// Files that extend or import one another in a row.
+const LONGEST_CHAIN: usize = 64;
+
+/// The last good version of every personality and script that has had one.
+#[derive(Default)]
+pub(super) struct Library {
+    pub(super) personalities: BTreeMap<Name, Arc<Personality>>,
+    pub(super) programs: BTreeMap<Name, Rc<Program>>,
+}
+
+/// One pass over a project's files. Each that is good, with all that it rests on, enters the library.
+pub(super) struct Loader<'a> {
+    project: &'a Project,
+    compiler: &'a Compiler,
+    pub(super) library: &'a mut Library,
+    /// By path, whether each file met so far is good.
+    pub(super) verdicts: BTreeMap<String, bool>,
+    pub(super) problems: BTreeSet<Diagnostic>,
+    /// The files being loaded, outermost first.
+    trail: Vec<String>,
+}
+
+impl<'a> Loader<'a> {
+    pub(super) fn new(project: &'a Project, compiler: &'a Compiler, library: &'a mut Library) -> Self {
+        Self {
+            project,
+            compiler,
+            library,
+            verdicts: BTreeMap::new(),
+            problems: BTreeSet::new(),
+            trail: Vec::new(),
+        }
+    }
+
+    /// Loads all that a scene names. Gives whether each has a good version, new or old.
+    pub(super) fn link_scene(&mut self, scene: &Scene) -> bool {
+        let agents = scene.things.values().filter(|spec| spec.kind == ThingKind::Agent);
+        let unplayable = agents.filter(|spec| !self.link_agent(spec)).count();
+        self.link_script(scene.script.as_ref()) && unplayable == 0
+    }
+
+    pub(super) fn link_agent(&mut self, spec: &ThingSpec) -> bool {
+        match &spec.agent.personality {
+            Some(named) => self.follow(FileKind::Personality, named),
+            None => self.load(FileKind::Personality, DEFAULT_PERSONALITY),
+        };
+        let personality = spec.agent.personality.as_ref().map_or(DEFAULT_PERSONALITY, |named| &named.name);
+        self.link_script(spec.agent.script.as_ref()) && self.library.personalities.contains_key(personality)
+    }
+
+    fn link_script(&mut self, script: Option<&Reference>) -> bool {
+        script.is_none_or(|script| {
+            self.follow(FileKind::Script, script) || self.library.programs.contains_key(&script.name)
+        })
+    }
+
+    /// Loads a personality or a script, once. Gives whether it is good.
+    pub(super) fn load(&mut self, kind: FileKind, name: &str) -> bool {
+        let path = kind.path(name);
+        self.verdicts.get(&path).copied().unwrap_or_else(|| self.load_from(kind, name, path))
+    }
+
+    pub(super) fn load_from(&mut self, kind: FileKind, name: &str, path: String) -> bool {
+        self.trail.push(path.clone());
+        let result =
+            if kind == FileKind::Script { self.script(name, &path) } else { self.personality(name, &path) };
+        self.trail.pop();
+        let good = result.map_err(|problems| self.problems.extend(problems)).is_ok();
+        self.verdicts.insert(path, good);
+        good
+    }
+
+    /// Loads what another file names, and blames that file for a name that leads nowhere.
+    fn follow(&mut self, kind: FileKind, reference: &Reference) -> bool {
+        let path = kind.path(&reference.name);
+        let is_built_in = kind == FileKind::Personality && reference.name.as_str() == DEFAULT_PERSONALITY;
+        let problem = if let Some(start) = self.trail.iter().position(|outer| *outer == path) {
+            let ring: Vec<&str> =
+                self.trail[start..].iter().chain([&path]).filter_map(|path| kind.name_in(path)).collect();
+            let what = if kind == FileKind::Script { "imports" } else { "`extends`" };
+            reference.at.problem(format!("a ring of {what}: {}", ring.join(" -> ")))
+        } else if self.trail.len() >= LONGEST_CHAIN {
+            reference
+                .at
+                .problem(format!("more than {LONGEST_CHAIN} files extend or import one another in a row"))
+        } else if self.project.has(&path) || is_built_in {
+            return self.load(kind, &reference.name);
+        } else if self.verdicts.insert(path, false).is_none() {
+            self.project.missing(kind, reference)
+        } else {
+            return false;
+        };
+        self.problems.insert(problem);
+        false
+    }
+
+    /// The error is empty where the fault lies in another file, and has been reported there.
+    fn personality(&mut self, name: &str, path: &str) -> Result<(), Vec<Diagnostic>> {
+        let personality = if self.project.has(path) {
+            let source = self.project.source(path).map_err(|problem| vec![problem])?;
+            let read = Document::read(&source, "Personality", |fields| {
+                let base = match fields.take("extends").and_then(|value| NameOfOther.read(value)) {
+                    Some(parent) => self.parent(&parent),
+                    None => Some(Personality::default()),
+                };
+                let mut personality = base.clone().unwrap_or_default();
+                personality.describe(fields);
+                base.map(|_| personality)
+            });
+            read?.ok_or(Vec::new())?
+        } else {
+            Personality::default()
+        };
+        self.library.personalities.insert(name.into(), Arc::new(personality));
+        Ok(())
+    }
+
+    fn parent(&mut self, parent: &Reference) -> Option<Personality> {
+        let good = self.follow(FileKind::Personality, parent);
+        self.library.personalities.get(&parent.name).filter(|_| good).map(|parent| Personality::clone(parent))
+    }
+
+    fn script(&mut self, name: &str, path: &str) -> Result<(), Vec<Diagnostic>> {
+        let source = self.project.source(path).map_err(|problem| vec![problem])?;
+        let unit = self.compiler.compile(&source)?;
+        let broken_imports =
+            unit.imports.iter().filter(|import| !self.follow(FileKind::Script, import)).count();
+        let unknown_personalities = (unit.personalities.iter())
+            .filter(|named| {
+                !self.follow(FileKind::Personality, named)
+                    && !self.library.personalities.contains_key(&named.name)
+            })
+            .count();
+        if broken_imports + unknown_personalities > 0 {
+            return Err(Vec::new());
+        }
+        let programs = &mut self.library.programs;
+        let imported =
+            |import: &Reference| Some((import.name.clone(), Rc::clone(programs.get(&import.name)?)));
+        let imports = unit.imports.iter().filter_map(imported).collect();
+        // Keeping the very same program is what tells its users not to start again.
+        if !programs.get(name).is_some_and(|program| program.is_made_of(&source, &imports)) {
+            programs.insert(name.into(), Rc::new(self.compiler.link(unit, imports)?));
+        }
+        Ok(())
+    }
+}

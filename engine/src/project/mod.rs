@@ -1,0 +1,16 @@
+//! Reading and watching files, and applying reloads. Joins scripts to the simulation.
+
+mod check;
+mod disk;
+mod files;
+mod loader;
+mod paths;
+mod scene_file;
+mod stage;
+#[cfg(feature = "watch")]
+mod watch;
+
+pub use files::{FileChange, Project, ProjectError};
+pub use stage::Stage;
+#[cfg(feature = "watch")]
+pub use watch::{WatchMode, Watcher};

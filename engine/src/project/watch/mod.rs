@@ -1,0 +1,103 @@
+//! Watches a project's folder for saves.
+//!
+//! The system's events are only a reason to look. What counts is how the files differ from the last
+//! look, and a look is also taken at intervals. So no way of saving, and no lost event, is missed.
+
+mod hints;
+mod settle;
+
+use std::sync::mpsc::{self, Receiver, RecvTimeoutError, Sender};
+use std::thread;
+use std::time::{Duration, Instant};
+
+use super::disk::Folder;
+use super::{FileChange, Project};
+use hints::{Hint, Listener};
+use settle::Settler;
+
+/// Between looks when nothing is happening.
+const BACKSTOP_INTERVAL: Duration = Duration::from_millis(500);
+const POLL_INTERVAL: Duration = Duration::from_millis(100);
+/// Between looks while a save is under way.
+const SETTLING_INTERVAL: Duration = Duration::from_millis(8);
+
+/// How a [`Watcher`] learns of saves.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum WatchMode {
+    /// From the system's events, and by looking twice a second in case there are none.
+    #[default]
+    Events,
+    /// By looking ten times a second: for network drives and shared folders.
+    Poll,
+}
+
+/// Reads saved files on a thread of its own, once they are completely written.
+#[derive(Debug)]
+pub struct Watcher {
+    changes: Receiver<Vec<FileChange>>,
+    hints: Sender<Hint>,
+}
+
+impl Watcher {
+    /// Starts watching. It reports nothing for a project that has no folder.
+    pub fn new(project: &Project, mode: WatchMode) -> std::io::Result<Self> {
+        let (report, changes) = mpsc::channel();
+        let (hints, inbox) = mpsc::channel();
+        if let Some(folder) = project.folder.clone() {
+            // Every file is reported once, since it may have been saved after the project read it.
+            let settler = Settler::new(project.paths(), Instant::now());
+            let events = (mode == WatchMode::Events).then(|| hints.clone());
+            thread::Builder::new().name("lookalive watcher".into()).spawn(move || {
+                let listener = events.and_then(|hints| Listener::new(&folder, hints));
+                watch(&folder, settler, listener, &inbox, &report);
+            })?;
+        }
+        Ok(Self { changes, hints })
+    }
+
+    /// What has been saved since the last call, for [`Stage::reload`](crate::Stage::reload). Never blocks.
+    pub fn changes(&self) -> Vec<FileChange> {
+        self.changes.try_iter().flatten().collect()
+    }
+}
+
+impl Drop for Watcher {
+    fn drop(&mut self) {
+        // It fails only if the thread has ended already.
+        self.hints.send(Hint::Stop).ok();
+    }
+}
+
+fn watch(
+    folder: &Folder,
+    mut settler: Settler,
+    mut listener: Option<Listener>,
+    inbox: &Receiver<Hint>,
+    report: &Sender<Vec<FileChange>>,
+) {
+    loop {
+        settler.observe(&folder.list(), Instant::now());
+        let changes = settler.take_settled(folder, Instant::now());
+        if !changes.is_empty() && report.send(changes).is_err() {
+            return;
+        }
+        let idle_interval = if listener.is_some() { BACKSTOP_INTERVAL } else { POLL_INTERVAL };
+        let first =
+            match inbox.recv_timeout(if settler.is_busy() { SETTLING_INTERVAL } else { idle_interval }) {
+                Err(RecvTimeoutError::Disconnected) => return,
+                received => received.ok(),
+            };
+        let mut folders_changed = false;
+        for hint in first.into_iter().chain(inbox.try_iter()) {
+            match hint {
+                Hint::Stop => return,
+                Hint::Folders => folders_changed = true,
+                Hint::File { path, being_written } => settler.touch(path, being_written, Instant::now()),
+            }
+        }
+        if let Some(listener) = listener.as_mut().filter(|_| folders_changed) {
+            listener.listen(folder);
+        }
+    }
+}

@@ -1,0 +1,61 @@
+//! An agent's gaze, as scripts read and set it.
+
+use rhai::{Dynamic, Engine};
+
+use super::convert::{self, single};
+use super::{Handle, property};
+use crate::script::context::{Context, Mistake, in_script};
+use crate::simulation::AgentState;
+use crate::world::Place;
+
+fn state(context: &Context<'_>, thing: &Handle) -> Result<AgentState, Mistake> {
+    Ok(context.simulation.agent(thing.agent(context)?)?)
+}
+
+pub(super) fn looking_at(context: &Context<'_>, thing: &Handle) -> Result<Dynamic, Mistake> {
+    Ok(state(context, thing)?.looking_at.map_or(Dynamic::UNIT, |name| name.as_str().into()))
+}
+
+pub(super) fn register(engine: &mut Engine) {
+    engine.register_get("looking_at", |thing: &mut Handle| in_script(|context| looking_at(context, thing)));
+    property(
+        engine,
+        "personality",
+        |context, thing| Ok(state(context, thing)?.personality.as_str().into()),
+        |context, thing, value| {
+            Ok(context.simulation.set_personality(thing.agent(context)?, &convert::name(&value)?)?)
+        },
+    );
+    property(
+        engine,
+        "gaze_active",
+        |context, thing| Ok(state(context, thing)?.gaze_active.into()),
+        |context, thing, value| {
+            Ok(context.simulation.set_gaze_active(thing.agent(context)?, convert::flag(&value)?)?)
+        },
+    );
+    property(
+        engine,
+        "gaze_override",
+        |context, thing| match state(context, thing)?.gaze_override {
+            None => Ok(Dynamic::UNIT),
+            Some(Place::Point(point)) => Ok(Dynamic::from(point)),
+            Some(Place::Thing(id)) => {
+                Ok(Dynamic::from(Handle { id, name: context.simulation.thing(id)?.name }))
+            }
+        },
+        |context, thing, value| {
+            let agent = thing.agent(context)?;
+            let place = (!value.is_unit()).then(|| convert::place(context.simulation, &value)).transpose()?;
+            context.simulation.set_gaze_override(agent, place)?;
+            context.script.overrides.insert(agent, place);
+            Ok(())
+        },
+    );
+    engine.register_fn("attend", |thing: Handle, target: Dynamic, bonus: Dynamic, seconds: Dynamic| {
+        in_script(|context| {
+            let (agent, target) = (thing.agent(context)?, convert::thing(context.simulation, &target)?);
+            Ok(context.simulation.attend(agent, target.id, single(&bonus)?, single(&seconds)?)?)
+        })
+    });
+}

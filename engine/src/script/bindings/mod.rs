@@ -1,0 +1,42 @@
+//! The functions and properties that scripts can use.
+
+mod agents;
+mod convert;
+mod pausing;
+mod scene;
+mod tasks;
+mod things;
+mod vectors;
+
+use rhai::{Dynamic, Engine, FuncRegistration};
+
+pub(super) use scene::Finder;
+pub(super) use things::Handle;
+
+use super::context::{Context, Fallible, Mistake, in_script};
+
+pub(super) fn register(engine: &mut Engine) {
+    vectors::register(engine);
+    things::register(engine);
+    agents::register(engine);
+    tasks::register(engine);
+    pausing::register(engine);
+    scene::register(engine);
+}
+
+type Getter = fn(&Context<'_>, &Handle) -> Result<Dynamic, Mistake>;
+type Setter = fn(&mut Context<'_>, &Handle, Dynamic) -> Result<(), Mistake>;
+
+/// A property of things.
+fn property(engine: &mut Engine, name: &'static str, get: Getter, set: Setter) {
+    engine.register_get(name, move |thing: &mut Handle| {
+        in_script(|context| get(context, thing.present(context)?))
+    });
+    // A setter changes the world, not the handle. Saying so lets it work on `me`, which is constant.
+    FuncRegistration::new_setter(name).with_purity(true).register_into_engine(
+        engine,
+        move |thing: &mut Handle, value: Dynamic| -> Fallible<()> {
+            in_script(|context| set(context, thing.present(context)?, value))
+        },
+    );
+}

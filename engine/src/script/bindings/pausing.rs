@@ -1,0 +1,80 @@
+//! The functions that pause a script.
+
+use rhai::{Dynamic, Engine, FnPtr, NativeCallContext};
+
+use super::convert;
+use crate::script::context::{Fallible, Mistake, in_script};
+use crate::script::fiber;
+use crate::script::wait::Wait;
+use crate::tasks::Task;
+use crate::world::{Clock, TaskState};
+
+pub(super) fn register(engine: &mut Engine) {
+    engine
+        .register_fn("wait", wait)
+        .register_fn("wait_for", wait)
+        .register_fn("wait_any", wait_any)
+        .register_fn("wait_until", |call: NativeCallContext<'_>, condition: Dynamic| {
+            wait_until(&call, &condition, None)
+        })
+        .register_fn("wait_until", |call: NativeCallContext<'_>, condition: Dynamic, timeout: Dynamic| {
+            wait_until(&call, &condition, Some(convert::seconds(&timeout)?))
+        });
+}
+
+/// It fails in a script that is being stopped, which is what ends a pause early.
+fn clock() -> Fallible<Clock> {
+    in_script(|context| Ok(context.simulation.clock()))
+}
+
+fn pause(wait: Wait) -> Fallible<()> {
+    fiber::pause(wait);
+    clock().map(drop)
+}
+
+fn pause_unless_over(wait: Wait) -> Fallible<()> {
+    if wait.is_over(clock()?) { Ok(()) } else { pause(wait) }
+}
+
+fn wait(awaited: Dynamic) -> Fallible<bool> {
+    if awaited.is_int() || awaited.is_float() {
+        // Even `wait(0)` lets a tick pass.
+        pause(Wait::Until(clock()?.after(convert::seconds(&awaited)?)))?;
+        return Ok(true);
+    }
+    let tasks = convert::tasks(&awaited).or_else(|mistake| {
+        if awaited.is_array() {
+            Err(mistake)
+        } else {
+            convert::expected("seconds, a task or an array of tasks", &awaited)
+        }
+    })?;
+    pause_unless_over(Wait::All(tasks.clone()))?;
+    Ok(tasks.iter().all(|task| task.state() == TaskState::Succeeded))
+}
+
+fn wait_any(awaited: Dynamic) -> Fallible<Task> {
+    let tasks = convert::tasks(&awaited)?;
+    if !tasks.is_empty() {
+        pause_unless_over(Wait::Any(tasks.clone()))?;
+    }
+    let first = tasks.into_iter().find(Task::is_done);
+    Ok(first.ok_or_else(|| Mistake("`wait_any` of an empty array would wait for ever".into()))?)
+}
+
+fn wait_until(call: &NativeCallContext<'_>, condition: &Dynamic, timeout: Option<f32>) -> Fallible<bool> {
+    let condition = (condition.flatten_clone().try_cast::<FnPtr>())
+        .map_or_else(|| convert::expected("a closure, as in `wait_until(|| time() > 3)`", condition), Ok)?;
+    let start = clock()?;
+    let deadline = timeout.map(|seconds| start.after(seconds));
+    loop {
+        if convert::flag(&condition.call_within_context::<Dynamic>(call, ())?)? {
+            return Ok(true);
+        }
+        let now = clock()?.now();
+        if deadline.is_some_and(|deadline| now >= deadline) {
+            return Ok(false);
+        }
+        pause(Wait::NextTick)?;
+    }
+}

@@ -1,0 +1,111 @@
+//! Sets Rhai up: limits, `me`, imports, and no way to the real clock.
+
+use std::rc::Rc;
+
+use rhai::{
+    Dynamic, Engine, EvalAltResult, GlobalRuntimeState, Module, ModuleResolver, OptimizationLevel, Position,
+    Scope, Shared,
+};
+
+use super::bindings::{self, Finder};
+use super::context::{Fallible, Mistake, in_script};
+use super::fiber;
+use crate::world::EventKind;
+
+pub(super) const MOST_CALL_LEVELS: usize = 32;
+const MOST_NESTING: usize = 96;
+const MOST_ITEMS: usize = 100_000;
+const MOST_TEXT_BYTES: usize = 1 << 20;
+/// In operations, so that a loop that prints and never waits is stopped before it floods the log.
+const PRINT_COST: u64 = 500;
+
+pub(super) fn new() -> Engine {
+    let mut engine = Engine::new();
+    // Rhai's defaults differ between debug and release builds, so every limit is stated.
+    engine
+        .set_max_call_levels(MOST_CALL_LEVELS)
+        .set_max_expr_depths(MOST_NESTING, MOST_NESTING)
+        .set_max_array_size(MOST_ITEMS)
+        .set_max_map_size(MOST_ITEMS)
+        .set_max_string_size(MOST_TEXT_BYTES)
+        .set_optimization_level(OptimizationLevel::None)
+        .set_module_resolver(Imports)
+        .disable_symbol("eval")
+        .on_print(print)
+        .on_debug(|text, _, _| print(text))
+        .on_progress(|_| {
+            let may_go_on = fiber::with_context(|context| {
+                context.spend(1);
+                context.overrun.is_none()
+            });
+            (may_go_on != Some(true)).then_some(Dynamic::UNIT)
+        });
+    provide_names(&mut engine);
+
+    let no_sleep =
+        || -> Fallible<()> { Err("`sleep` would stop the whole scene; write `wait(seconds)`".into()) };
+    engine
+        .register_fn("sleep", move |_: rhai::INT| no_sleep())
+        .register_fn("sleep", move |_: rhai::FLOAT| no_sleep())
+        .register_fn("timestamp", || -> Fallible<()> {
+            Err("scripts have no real clock; write `time()`".into())
+        });
+    bindings::register(&mut engine);
+    engine
+}
+
+#[expect(deprecated, reason = "Rhai marks these hooks as deprecated only to say that they may change")]
+fn provide_names(engine: &mut Engine) {
+    engine.on_def_var(|_, variable, _| Ok(variable.name() != "me"));
+    engine.on_var(|name, _, _| match name {
+        "me" => in_script(|context| match &context.script.me {
+            Some(me) => Ok(Some(Dynamic::from(me.clone()))),
+            None => {
+                Err(Mistake("the scene's script has no `me`; get an agent with `agent(\"name\")`".into()))
+            }
+        }),
+        _ => Ok(Finder::named(name).map(Dynamic::from)),
+    });
+}
+
+fn print(text: &str) {
+    fiber::with_context(|context| {
+        context.spend(PRINT_COST);
+        let agent = context.script.me.as_ref().map(|me| me.name.clone());
+        context.simulation.report(EventKind::Print { agent, text: text.to_owned() });
+    });
+}
+
+/// Serves the versions that the running script was loaded with.
+struct Imports;
+
+impl ModuleResolver for Imports {
+    fn resolve(
+        &self,
+        engine: &Engine,
+        _: Option<&str>,
+        path: &str,
+        at: Position,
+    ) -> Fallible<Shared<Module>> {
+        self.resolve_raw(engine, &mut engine.new_global_runtime_state(), &mut Scope::new(), path, at)
+    }
+
+    fn resolve_raw(
+        &self,
+        engine: &Engine,
+        global: &mut GlobalRuntimeState,
+        _: &mut Scope<'_>,
+        path: &str,
+        at: Position,
+    ) -> Fallible<Shared<Module>> {
+        let imported = in_script(|context| {
+            let family = context.script.program.family();
+            Ok(family.values().find_map(|program| program.imports.get(path)).map(Rc::clone))
+        })?;
+        let unit =
+            &imported.as_ref().ok_or_else(|| EvalAltResult::ErrorModuleNotFound(path.into(), at))?.unit;
+        Module::eval_ast_as_new_raw(engine, &mut Scope::new(), global, &unit.ast)
+            .map(Shared::new)
+            .map_err(|error| EvalAltResult::ErrorInModule(unit.source.path().into(), error, at).into())
+    }
+}

@@ -1,0 +1,126 @@
+//! Rhai's errors as diagnostics in a designer's terms.
+
+use std::sync::Arc;
+
+use rhai::{EvalAltResult, LexError, ParseError, ParseErrorType, Position};
+
+use super::Program;
+use super::context::{MOST_OPERATIONS, Overrun};
+use super::interpreter::MOST_CALL_LEVELS;
+use crate::config::{CURLY_QUOTES, Diagnostic, Location, Source};
+
+pub(super) fn offset(source: &Source, position: Position) -> usize {
+    source.offset(position.line().unwrap_or(1), position.position().unwrap_or(1))
+}
+
+/// Covers the word or the quoted text that starts at `position`.
+pub(super) fn location(source: &Arc<Source>, position: Position) -> Location {
+    let start = offset(source, position);
+    let rest = &source.text()[start..];
+    let length = match rest.strip_prefix('"') {
+        Some(quoted) => quoted.find('"').map(|end| end + 2),
+        None => rest.find(|c: char| !c.is_alphanumeric() && c != '_'),
+    };
+    source.at(start..source.text().ceil_char_boundary(start + length.unwrap_or(0).max(1)))
+}
+
+pub(super) fn of_parse_error(source: &Arc<Source>, error: &ParseError) -> Diagnostic {
+    let at = location(source, error.position());
+    let start = offset(source, error.position());
+    let (before, rest) = source.text().split_at(start);
+    let line = rest.lines().next().unwrap_or_default();
+    let unclosed_text = matches!(error.err_type(), ParseErrorType::BadInput(LexError::UnterminatedString));
+    if rest.starts_with(CURLY_QUOTES) || (unclosed_text && line.contains(CURLY_QUOTES)) {
+        return at.problem("curly quotes are not allowed here").with_help("write straight quotes: \"");
+    }
+    match error.err_type() {
+        ParseErrorType::Reserved(word) => {
+            at.problem(format!("`{word}` is a reserved word in Rhai")).with_help("choose another name")
+        }
+        ParseErrorType::ForbiddenVariable(_) => at
+            .problem("`me` is the script's own agent, and cannot be defined again")
+            .with_help("choose another name"),
+        ParseErrorType::AssignmentToInvalidLHS(_) => at
+            .problem("this cannot be assigned to")
+            .with_help("name the thing first: `let it = ..;` and then `it.importance = 10;`"),
+        ParseErrorType::MissingToken(token, _) if token == ";" && !before.trim_end().is_empty() => {
+            // Rhai notices at the next statement, which may be lines below.
+            let end = end_of_code(before);
+            source.at(end..end).problem("a semicolon is missing").with_help("add `;` to end the statement")
+        }
+        other => at.problem(lower_first(&other.to_string())),
+    }
+}
+
+/// The offset just past the last thing in `text` that is not space or a line comment.
+fn end_of_code(text: &str) -> usize {
+    let mut text = text.trim_end();
+    loop {
+        let line_start = text.rfind('\n').map_or(0, |index| index + 1);
+        let mut slashes = text[line_start..].match_indices("//").map(|(index, _)| line_start + index);
+        match slashes.find(|&index| text[line_start..index].matches('"').count().is_multiple_of(2)) {
+            Some(comment) => text = text[..comment].trim_end(),
+            None => return text.len(),
+        }
+    }
+}
+
+/// `error` is `None` if Rhai swallowed the stop that an overrun raised.
+pub(super) fn of_failure(
+    program: &Program,
+    error: Option<&EvalAltResult>,
+    overrun: Option<Overrun>,
+) -> Diagnostic {
+    let family = program.family();
+    let (mut source, mut cause) = (&program.unit.source, error);
+    let mut at = location(source, Position::START);
+    while let Some(error) = cause {
+        if !error.position().is_none() {
+            at = location(source, error.position());
+        }
+        let (EvalAltResult::ErrorInFunctionCall(_, file, inner, _)
+        | EvalAltResult::ErrorInModule(file, inner, _)) = error
+        else {
+            break;
+        };
+        source = family.get(file.as_str()).map_or(source, |member| &member.unit.source);
+        cause = Some(inner);
+    }
+    match (overrun, cause) {
+        (Some(Overrun::Stack), _) | (None, Some(EvalAltResult::ErrorStackOverflow(_))) => at
+            .problem(format!("calls nest too deeply (the limit is {MOST_CALL_LEVELS})"))
+            .with_help("look for a function that calls itself without end"),
+        (Some(Overrun::Operations), _) | (None, None) => at
+            .problem(format!("the script was stopped after {MOST_OPERATIONS} operations without a pause"))
+            .with_help("a loop that runs for ever needs a `wait` inside it"),
+        (None, Some(cause)) => describe(cause, &at),
+    }
+}
+
+fn describe(error: &EvalAltResult, at: &Location) -> Diagnostic {
+    match error {
+        EvalAltResult::ErrorRuntime(value, _) => at.problem(value.to_string()),
+        EvalAltResult::ErrorVariableNotFound(name, _) => at
+            .problem(format!("there is no variable `{name}` here"))
+            .with_help("a thing's name needs quotes, and a function sees only `me` and its own parameters"),
+        EvalAltResult::ErrorFunctionNotFound(signature, _) => at
+            .problem(format!("no function fits the call `{}`", plain_types(signature)))
+            .with_help("check the number and the kinds of its arguments; a method's first is what stands before the dot"),
+        other => {
+            let text = other.to_string();
+            let cause = text.strip_suffix(&format!(" ({})", other.position())).unwrap_or(&text);
+            at.problem(lower_first(cause))
+        }
+    }
+}
+
+fn plain_types(signature: &str) -> String {
+    let spellings =
+        [("&str | ImmutableString | String", "text"), ("i64", "number"), ("f64", "number"), (" (", "(")];
+    spellings.iter().fold(signature.to_owned(), |text, (from, to)| text.replace(from, to))
+}
+
+fn lower_first(text: &str) -> String {
+    let mut characters = text.chars();
+    characters.next().into_iter().flat_map(char::to_lowercase).chain(characters).collect()
+}

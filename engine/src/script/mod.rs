@@ -1,0 +1,18 @@
+//! Rhai bindings, coroutines and limits. Knows no files: it is handed their text.
+
+mod bindings;
+mod compile;
+mod context;
+#[allow(unsafe_code)]
+mod fiber;
+mod interpreter;
+mod lint;
+mod messages;
+mod program;
+mod scheduler;
+mod wait;
+
+pub(crate) use compile::Compiler;
+pub(crate) use program::Program;
+use program::Unit;
+pub(crate) use scheduler::Scripts;

@@ -1,0 +1,149 @@
+//! Changing things during play: what scripts and hosts may set.
+
+use std::sync::Arc;
+
+use glam::Vec3;
+use hecs::{Component, RefMut};
+
+use super::error::{checked, checked_point};
+use super::{Error, Simulation};
+use crate::attention::{BONUS, GazeControls, Mind};
+use crate::config::{Number, suggest};
+use crate::locomotion::OnRoute;
+use crate::space::Sight;
+use crate::world::{
+    AgentId, Data, IMPORTANCE, Name, Place, SECONDS, Target, ThingId, ThingKind, Transform, wrap_degrees,
+};
+
+/// A host's heading may have been summed for hours without wrapping.
+const ANY_YAW: Number = Number::between(-1e7, 1e7);
+
+impl Simulation {
+    /// Puts an agent's feet, or any other thing's centre, at a point. A target leaves its route.
+    pub fn set_position(&mut self, thing: impl Into<ThingId>, position: Vec3) -> Result<(), Error> {
+        let (thing, position) = (thing.into(), checked_point(position)?);
+        let before = std::mem::replace(&mut self.part_mut::<Transform>(thing)?.position, position);
+        if before != position {
+            self.put::<OnRoute>(thing, None);
+        }
+        Ok(())
+    }
+
+    /// Sets a thing's heading, in degrees.
+    pub fn set_yaw(&mut self, thing: impl Into<ThingId>, yaw: f32) -> Result<(), Error> {
+        self.part_mut::<Transform>(thing.into())?.yaw = wrap_degrees(checked("yaw", ANY_YAW, yaw)?);
+        Ok(())
+    }
+
+    /// From 1 to 10. A rise may capture the look of those who see it.
+    pub fn set_importance(&mut self, thing: impl Into<ThingId>, importance: f32) -> Result<(), Error> {
+        self.target_mut(thing.into())?.importance = checked("importance", IMPORTANCE, importance)?;
+        Ok(())
+    }
+
+    /// Switching it off ends every automatic look at the thing; switching it on counts as appearing.
+    pub fn set_lookable(&mut self, thing: impl Into<ThingId>, lookable: bool) -> Result<(), Error> {
+        self.target_mut(thing.into())?.lookable = lookable;
+        Ok(())
+    }
+
+    /// Replaces an agent's or a target's tags.
+    pub fn set_tags(&mut self, thing: impl Into<ThingId>, tags: Vec<Name>) -> Result<(), Error> {
+        self.part_mut::<Target>(thing.into())?.tags = tags;
+        Ok(())
+    }
+
+    /// Replaces an agent's or a target's data.
+    pub fn set_data(&mut self, thing: impl Into<ThingId>, data: Data) -> Result<(), Error> {
+        *self.part_mut::<Data>(thing.into())? = data;
+        Ok(())
+    }
+
+    /// Takes a thing out of the scene, if it is still there. An agent's tasks are cancelled.
+    pub fn remove(&mut self, thing: impl Into<ThingId>) {
+        let thing = thing.into();
+        let Ok(state) = self.thing(thing) else { return };
+        if let Ok(agent) = self.as_agent(thing) {
+            self.cancel_all(agent, "the agent was removed");
+            self.scans_of_removed_agents += self.part_mut::<Mind>(thing).map_or(0, |mind| mind.scans);
+        }
+        self.by_name.remove(&state.name);
+        self.space.remove(thing);
+        drop(self.world.take(thing.0));
+    }
+
+    /// Gives an agent another of the project's personalities. Its memory and its look stay.
+    pub fn set_personality(&mut self, agent: AgentId, name: &str) -> Result<(), Error> {
+        let (name, personality) = self.personalities.get_key_value(name).ok_or_else(|| {
+            let help = suggest(name, self.personalities.keys().map(Name::as_str));
+            Error::UnknownPersonality { name: name.into(), help }
+        })?;
+        let mut mind = self.part_mut::<Mind>(agent.into())?;
+        (mind.personality_name, mind.personality) = (name.clone(), Arc::clone(personality));
+        Ok(())
+    }
+
+    /// Switches automatic gaze on or off.
+    pub fn set_gaze_active(&mut self, agent: AgentId, active: bool) -> Result<(), Error> {
+        self.part_mut::<GazeControls>(agent.into())?.active = active;
+        Ok(())
+    }
+
+    /// Makes an agent look at a place, wherever it is and even with gaze off, until it is cleared.
+    pub fn set_gaze_override(&mut self, agent: AgentId, place: Option<Place>) -> Result<(), Error> {
+        place.map_or(Ok(()), |place| self.check_place(agent, place))?;
+        self.part_mut::<GazeControls>(agent.into())?.gaze_override = place;
+        Ok(())
+    }
+
+    /// Adds `bonus` to one agent's interest in a target for some seconds.
+    pub fn attend(
+        &mut self,
+        agent: AgentId,
+        target: impl Into<ThingId>,
+        bonus: f32,
+        seconds: f32,
+    ) -> Result<(), Error> {
+        let target = target.into();
+        self.part_of_target::<Target>(target)?;
+        let until = self.clock.after(checked("seconds", SECONDS, seconds)?);
+        self.part_mut::<Mind>(agent.into())?.attend(target, checked("the bonus", BONUS, bonus)?, until);
+        Ok(())
+    }
+
+    /// Says whether the host's own animation has the head. Gaze yields as it does to a head clip.
+    pub fn claim_head(&mut self, agent: AgentId, claimed: bool) -> Result<(), Error> {
+        self.part_mut::<GazeControls>(agent.into())?.host_has_head = claimed;
+        Ok(())
+    }
+
+    /// Has the host answer sight queries from now on.
+    pub fn set_sight(&mut self, sight: impl Sight + 'static) {
+        self.space.host = Some(Box::new(sight));
+    }
+
+    pub(super) fn check_place(&self, agent: AgentId, place: Place) -> Result<(), Error> {
+        match place {
+            Place::Point(point) => checked_point(point).map(drop),
+            Place::Thing(thing) if thing == agent.into() => Err(Error::AboutItself),
+            Place::Thing(thing) => self.thing(thing).map(drop),
+        }
+    }
+
+    /// Call before changing a target, so that the tick can tell whether the change is striking.
+    pub(super) fn note_target(&mut self, thing: ThingId) {
+        if let Ok(target) = self.world.get::<&Target>(thing.0) {
+            self.touched.entry(thing).or_insert((target.importance, target.lookable));
+        }
+    }
+
+    fn target_mut(&mut self, thing: ThingId) -> Result<RefMut<'_, Target>, Error> {
+        self.note_target(thing);
+        self.part_mut(thing)
+    }
+
+    /// An agent has every part and a target most, so what lacks one is not even a target.
+    pub(super) fn part_mut<C: Component>(&self, thing: ThingId) -> Result<RefMut<'_, C>, Error> {
+        self.world.get::<&mut C>(thing.0).map_err(|_| self.lacking(thing, ThingKind::Target))
+    }
+}

@@ -1,0 +1,71 @@
+//! Why a simulation refuses a call.
+
+use glam::Vec3;
+
+use crate::config::Number;
+use crate::tasks::MOST_TASKS;
+use crate::world::{COORDINATE, Name, ThingKind};
+
+/// A call that was refused. Nothing has changed.
+#[derive(Clone, Debug, PartialEq, thiserror::Error)]
+#[non_exhaustive]
+pub enum Error {
+    /// The handle's thing is no longer in the scene.
+    #[error("that thing has been removed")]
+    Removed,
+    /// The thing is of a kind that lacks what was asked for.
+    #[error("`{name}` is {is}, and this needs {needed}")]
+    #[non_exhaustive]
+    WrongKind {
+        /// The thing.
+        name: Name,
+        /// What it is.
+        is: ThingKind,
+        /// What it would have to be.
+        needed: ThingKind,
+    },
+    /// A number is out of range, or is no number.
+    #[error("{what} must be from {range}, not {value}")]
+    #[non_exhaustive]
+    OutOfRange {
+        /// What the number stands for.
+        what: &'static str,
+        /// Its range, in words.
+        range: String,
+        /// The number.
+        value: f32,
+    },
+    /// There is no such file, or it has never been free of problems.
+    #[error("there is no working personality named `{name}`{}", .help.as_ref().map(|help| format!("; {help}")).unwrap_or_default())]
+    #[non_exhaustive]
+    UnknownPersonality {
+        /// The name asked for.
+        name: Name,
+        /// What may have been meant.
+        help: Option<String>,
+    },
+    /// An agent was told to look at, turn to or walk to itself.
+    #[error("an agent cannot look at, turn to or walk to itself")]
+    AboutItself,
+    /// A task can be changed only while it is queued.
+    #[error("the task has already started or ended, so it cannot be changed")]
+    TaskStarted,
+    /// The agent's queues are full.
+    #[error(
+        "the agent already has {MOST_TASKS} unfinished tasks; a loop that queues tasks must also `wait` for them"
+    )]
+    TooManyTasks,
+}
+
+pub(super) fn checked(what: &'static str, range: Number, value: f32) -> Result<f32, Error> {
+    if range.contains(value) {
+        Ok(value)
+    } else {
+        Err(Error::OutOfRange { what, range: range.to_string(), value })
+    }
+}
+
+pub(super) fn checked_point(point: Vec3) -> Result<Vec3, Error> {
+    point.to_array().into_iter().try_for_each(|part| checked("a coordinate", COORDINATE, part).map(drop))?;
+    Ok(point)
+}

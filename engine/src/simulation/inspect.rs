@@ -1,0 +1,176 @@
+//! Reading a simulation.
+
+use glam::Vec3;
+use hecs::{Component, Ref};
+
+use super::{Error, Simulation};
+use crate::attention::{GazeControls, Mind};
+use crate::body::{Body, Pose};
+use crate::space::{Collider, Ground, Shape, ViewBox};
+use crate::world::{
+    AgentId, Color, Data, Focus, Name, Place, Reason, Stature, Target, ThingId, ThingKind, Transform,
+};
+
+/// Any thing as it is now.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct ThingState {
+    /// Its handle.
+    pub id: ThingId,
+    /// Unique in the scene.
+    pub name: Name,
+    /// What it is.
+    pub kind: ThingKind,
+    /// An agent's feet; any other thing's centre.
+    pub position: Vec3,
+    /// Degrees.
+    pub yaw: f32,
+    /// A marker has none.
+    pub shape: Option<Shape>,
+    /// If the scene gives it one.
+    pub color: Option<Color>,
+    /// Only agents and targets have one.
+    pub importance: Option<f32>,
+    /// Whether agents notice it.
+    pub lookable: bool,
+}
+
+/// An agent as it is now.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct AgentState {
+    /// Its handle.
+    pub id: AgentId,
+    /// Unique in the scene.
+    pub name: Name,
+    /// The name of its personality.
+    pub personality: Name,
+    /// Body, head, eyes and lids.
+    pub pose: Pose,
+    /// The thing that it looks at.
+    pub looking_at: Option<Name>,
+    /// Why it looks there.
+    pub why: Reason,
+    /// Whether automatic gaze is switched on.
+    pub gaze_active: bool,
+    /// What it is made to look at.
+    pub gaze_override: Option<Place>,
+    /// Where it would find targets now.
+    pub view_box: ViewBox,
+}
+
+impl Simulation {
+    /// The thing with this name.
+    pub fn find(&self, name: &str) -> Option<ThingId> {
+        self.by_name.get(name).copied()
+    }
+
+    /// The agent with this name.
+    pub fn find_agent(&self, name: &str) -> Option<AgentId> {
+        self.as_agent(self.find(name)?).ok()
+    }
+
+    /// Every thing, agents included, in the order of their names.
+    pub fn things(&self) -> impl Iterator<Item = ThingState> {
+        self.by_name.values().filter_map(|&thing| self.thing(thing).ok())
+    }
+
+    /// Every agent, in the order of their names.
+    pub fn agents(&self) -> impl Iterator<Item = AgentState> {
+        self.by_name.values().filter_map(|&thing| self.agent(AgentId(thing.0)).ok())
+    }
+
+    /// One thing.
+    pub fn thing(&self, thing: impl Into<ThingId>) -> Result<ThingState, Error> {
+        type Parts<'a> = (
+            &'a Name,
+            &'a ThingKind,
+            &'a Transform,
+            &'a Option<Color>,
+            Option<&'a Collider>,
+            Option<&'a Target>,
+        );
+        let id = thing.into();
+        let mut query = self.world.query_one::<Parts<'_>>(id.0);
+        let (name, &kind, transform, &color, collider, target) = query.get().map_err(|_| Error::Removed)?;
+        Ok(ThingState {
+            id,
+            name: name.clone(),
+            kind,
+            position: transform.position,
+            yaw: transform.yaw,
+            shape: collider.map(|collider| collider.shape),
+            color,
+            importance: target.map(|target| target.importance),
+            lookable: target.is_some_and(|target| target.lookable),
+        })
+    }
+
+    /// One agent.
+    pub fn agent(&self, id: AgentId) -> Result<AgentState, Error> {
+        let mut query =
+            self.world.query_one::<(&Name, &Mind, &Body, &GazeControls, &Transform, &Stature, &Focus)>(id.0);
+        let (name, mind, body, controls, transform, stature, focus) =
+            query.get().map_err(|_| Error::Removed)?;
+        let pose = body.pose(*transform, *stature, *focus);
+        Ok(AgentState {
+            id,
+            name: name.clone(),
+            personality: mind.personality_name.clone(),
+            pose,
+            looking_at: mind
+                .look
+                .name
+                .clone()
+                .filter(|_| mind.look.place.is_some_and(|place| self.exists(place))),
+            why: mind.look.why,
+            gaze_active: controls.active,
+            gaze_override: controls.gaze_override.filter(|&place| self.exists(place)),
+            view_box: ViewBox::ahead_of(pose.eyes, transform.yaw, mind.personality.detection_radius),
+        })
+    }
+
+    /// An agent's or a target's tags.
+    pub fn tags(&self, thing: impl Into<ThingId>) -> Result<Vec<Name>, Error> {
+        Ok(self.part_of_target::<Target>(thing.into())?.tags.clone())
+    }
+
+    /// A copy of an agent's or a target's data.
+    pub fn data(&self, thing: impl Into<ThingId>) -> Result<Data, Error> {
+        Ok(Data::clone(&*self.part_of_target::<Data>(thing.into())?))
+    }
+
+    /// What agents walk on.
+    pub fn ground(&self) -> Ground {
+        self.space.ground
+    }
+
+    /// How many scans all agents have made so far.
+    pub fn scans(&self) -> u64 {
+        self.scans_of_removed_agents + self.world.query::<&Mind>().iter().map(|mind| mind.scans).sum::<u64>()
+    }
+
+    pub(crate) fn exists(&self, place: Place) -> bool {
+        place.thing().is_none_or(|thing| self.world.contains(thing.0))
+    }
+
+    pub(crate) fn as_agent(&self, thing: ThingId) -> Result<AgentId, Error> {
+        if self.world.satisfies::<&Mind>(thing.0) {
+            Ok(AgentId(thing.0))
+        } else {
+            Err(self.lacking(thing, ThingKind::Agent))
+        }
+    }
+
+    pub(super) fn part_of_target<C: Component>(&self, thing: ThingId) -> Result<Ref<'_, C>, Error> {
+        self.world.get::<&C>(thing.0).map_err(|_| self.lacking(thing, ThingKind::Target))
+    }
+
+    pub(super) fn lacking(&self, thing: ThingId, needed: ThingKind) -> Error {
+        self.thing(thing).map_or(Error::Removed, |state| Error::WrongKind {
+            name: state.name,
+            is: state.kind,
+            needed,
+        })
+    }
+}

@@ -1,0 +1,219 @@
+//! What a scene file says.
+
+use std::collections::BTreeMap;
+
+use glam::Vec3;
+
+use crate::config::{Count, Flag, Form, ListOf, MapOf, Number, Optional, Record, Settings, Vector};
+use crate::locomotion::{AnyDriver, Driver, Route, SPEED};
+use crate::space::{AnyGround, AnyShape, GROUND_LAYER, Ground, Shape};
+use crate::world::{
+    AnyDatum, AnyName, COORDINATE, Color, Data, HexColor, IMPORTANCE, Name, NameOfOther, Reference, TURN,
+    Target, ThingKind,
+};
+
+/// What an agent has unless it names another. A project need not have a file for it.
+pub(crate) const DEFAULT_PERSONALITY: &str = "default";
+
+#[derive(Debug, Default)]
+pub(crate) struct Scene {
+    pub(crate) seed: u64,
+    pub(crate) ground: Ground,
+    pub(crate) script: Option<Reference>,
+    pub(crate) camera: Option<Camera>,
+    pub(crate) things: BTreeMap<Name, ThingSpec>,
+}
+
+impl Settings for Scene {
+    fn describe(&mut self, form: &mut impl Form) {
+        form.field(
+            "seed",
+            &mut self.seed,
+            Count(0..=u64::MAX),
+            "Decides every random draw. `--seed` replaces it.",
+        );
+        form.field("ground", &mut self.ground, AnyGround, "A level floor at y = 0, centred on the origin.");
+        form.field(
+            "script",
+            &mut self.script,
+            Optional(NameOfOther),
+            "A script for the scene as a whole. It has no `me`.",
+        );
+        form.field("camera", &mut self.camera, Optional(Record::new()), "The window's view, as in `(at: (0, 3, -8), look_at: (0, 1, 0))`. Left out: it takes in everything.");
+    }
+}
+
+/// The view that a scene asks a window for. The engine itself does not use it.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Camera {
+    /// Where the camera is.
+    pub at: Vec3,
+    /// What it looks at and orbits round.
+    pub look_at: Vec3,
+}
+
+impl Default for Camera {
+    fn default() -> Self {
+        Self { at: Vec3::new(0.0, 4.0, 10.0), look_at: Vec3::Y }
+    }
+}
+
+impl Settings for Camera {
+    fn describe(&mut self, form: &mut impl Form) {
+        form.field("at", &mut self.at, Vector(COORDINATE), "Where the camera is.");
+        form.field("look_at", &mut self.look_at, Vector(COORDINATE), "What it looks at.");
+    }
+}
+
+/// One thing in a scene. Each kind reads only the fields that mean something for it.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct ThingSpec {
+    pub(crate) kind: ThingKind,
+    pub(super) at: Vec3,
+    pub(super) yaw: Option<f32>,
+    pub(super) shape: Shape,
+    pub(super) layer: Name,
+    pub(super) color: Option<Color>,
+    pub(super) target: Target,
+    pub(super) data: Data,
+    pub(super) route: Option<Route>,
+    pub(crate) agent: AgentSpec,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct AgentSpec {
+    pub(crate) personality: Option<Reference>,
+    pub(crate) script: Option<Reference>,
+    pub(crate) gaze_override: Option<Reference>,
+    pub(super) gaze_active: bool,
+    pub(super) eye_height: f32,
+    pub(super) walk_speed: f32,
+    pub(super) driver: Driver,
+}
+
+impl ThingSpec {
+    pub(crate) fn new(kind: ThingKind) -> Self {
+        let (shape, layer) = match kind {
+            ThingKind::Agent => (Shape::AUTOMATIC, "agents"),
+            ThingKind::Target => (Shape::AUTOMATIC, "targets"),
+            ThingKind::Obstacle | ThingKind::Marker => (Shape::Box { size: Vec3::ONE }, GROUND_LAYER),
+        };
+        Self {
+            kind,
+            at: Vec3::ZERO,
+            yaw: (kind != ThingKind::Marker).then_some(0.0),
+            shape,
+            layer: layer.into(),
+            color: None,
+            target: Target { importance: 1.0, lookable: true, tags: Vec::new() },
+            data: Data::new(),
+            route: None,
+            agent: AgentSpec {
+                personality: None,
+                script: None,
+                gaze_override: None,
+                gaze_active: true,
+                eye_height: 1.6,
+                walk_speed: 1.4,
+                driver: Driver::default(),
+            },
+        }
+    }
+
+    pub(super) fn is_target(&self) -> bool {
+        matches!(self.kind, ThingKind::Agent | ThingKind::Target)
+    }
+}
+
+impl Settings for ThingSpec {
+    fn describe(&mut self, form: &mut impl Form) {
+        let (at, yaw) = match self.kind {
+            ThingKind::Agent => ("Its feet.", "Its heading. 0 faces +Z and 90 faces +X."),
+            ThingKind::Marker => ("The place.", "The heading that whoever walks to it ends with."),
+            _ => ("Its centre.", "Its turn about the vertical."),
+        };
+        form.field("at", &mut self.at, Vector(COORDINATE), at);
+        form.field("yaw", &mut self.yaw, Optional(TURN), yaw);
+        match self.kind {
+            ThingKind::Marker => return,
+            ThingKind::Agent => self.agent.describe(form),
+            _ => form.field("shape", &mut self.shape, AnyShape, "See [Shapes](#shapes)."),
+        }
+        form.field("layer", &mut self.layer, AnyName, "Matched against `see_layers` and `occlusion_layers`.");
+        form.field(
+            "color",
+            &mut self.color,
+            Optional(HexColor),
+            "Its colour in the window, such as `\"#d9822b\"`.",
+        );
+        if self.is_target() {
+            let Target { importance, lookable, tags } = &mut self.target;
+            form.field("importance", importance, IMPORTANCE, "How much it matters to everyone.");
+            form.field("lookable", lookable, Flag, "Whether agents notice it.");
+            form.field("tags", tags, ListOf(AnyName), "For `likes`, `always_notice` and scripts.");
+            form.field(
+                "data",
+                &mut self.data,
+                MapOf(AnyDatum),
+                "Values for scripts, as in `{\"hunger\": 80}`.",
+            );
+        }
+        if self.kind == ThingKind::Target {
+            form.field("route", &mut self.route, Optional(Record::new()), "See [Routes](#routes).");
+        }
+    }
+}
+
+impl Settings for AgentSpec {
+    fn describe(&mut self, form: &mut impl Form) {
+        form.field(
+            "personality",
+            &mut self.personality,
+            Optional(NameOfOther),
+            "A file in `configs/personalities/`. Left out: `\"default\"`.",
+        );
+        form.field(
+            "script",
+            &mut self.script,
+            Optional(NameOfOther),
+            "A file in `scripts/`, in which `me` is this agent.",
+        );
+        form.field("gaze_active", &mut self.gaze_active, Flag, "Whether automatic gaze starts switched on.");
+        form.field(
+            "gaze_override",
+            &mut self.gaze_override,
+            Optional(NameOfOther),
+            "A thing to look at until a script says otherwise.",
+        );
+        form.field(
+            "eye_height",
+            &mut self.eye_height,
+            Number::between(0.05, 100.0),
+            "Metres above its feet.",
+        );
+        form.field("walk_speed", &mut self.walk_speed, SPEED, "Metres a second.");
+        form.field(
+            "driver",
+            &mut self.driver,
+            AnyDriver,
+            "Who moves it: `Engine`, or `Host` for [a game](embedding.md).",
+        );
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::config::table::assert_manual_lists;
+
+    #[test]
+    fn the_manual_lists_every_field() {
+        assert_manual_lists("scenes.md", "scene", Scene::default());
+        assert_manual_lists("scenes.md", "agent", ThingSpec::new(ThingKind::Agent));
+        assert_manual_lists("scenes.md", "target", ThingSpec::new(ThingKind::Target));
+        assert_manual_lists("scenes.md", "obstacle", ThingSpec::new(ThingKind::Obstacle));
+        assert_manual_lists("scenes.md", "marker", ThingSpec::new(ThingKind::Marker));
+        assert_manual_lists("scenes.md", "route", Route::default());
+    }
+}

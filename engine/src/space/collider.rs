@@ -1,0 +1,85 @@
+//! A thing's shape, and geometry on one shape at a time.
+
+use glam::{Quat, Vec3};
+use rapier3d::parry::bounding_volume::Aabb;
+use rapier3d::parry::math::Pose;
+use rapier3d::parry::query::{Ray, intersection_test};
+
+use super::Shape;
+use crate::world::{Name, Transform};
+
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct Collider {
+    pub(crate) shape: Shape,
+    pub(crate) layer: Name,
+    /// How far above the thing's position the shape's centre is.
+    pub(crate) lift: f32,
+}
+
+impl Collider {
+    pub(crate) fn placed(&self, transform: Transform) -> PlacedShape {
+        PlacedShape {
+            shape: self.shape,
+            centre: transform.position + Vec3::Y * self.lift,
+            yaw: transform.yaw,
+        }
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct PlacedShape {
+    pub(crate) shape: Shape,
+    pub(crate) centre: Vec3,
+    pub(crate) yaw: f32,
+}
+
+impl PlacedShape {
+    fn rotation(&self) -> Quat {
+        Quat::from_rotation_y(self.yaw.to_radians())
+    }
+
+    fn pose(&self) -> Pose {
+        Pose::from_parts(self.centre, self.rotation())
+    }
+
+    pub(super) fn bounds(&self) -> Aabb {
+        self.shape.with_rapier(|shape| shape.compute_aabb(&self.pose()))
+    }
+
+    pub(crate) fn overlaps(&self, other: &Self) -> bool {
+        let test = self.shape.with_rapier(|own| {
+            other.shape.with_rapier(|theirs| intersection_test(&self.pose(), own, &other.pose(), theirs))
+        });
+        test.is_ok_and(|test| test.intersecting)
+    }
+
+    /// The share of the way at which the line first meets the shape: 0 if it starts inside.
+    pub(crate) fn entered_at(&self, from: Vec3, to: Vec3) -> Option<f32> {
+        let length = from.distance(to);
+        let ray = Ray::new(from, (to - from).try_normalize()?);
+        let distance = self.shape.with_rapier(|shape| shape.cast_ray(&self.pose(), &ray, length, true))?;
+        Some(distance / length)
+    }
+
+    /// The point of the shape's outline on the ground that is nearest to `from`, at its height.
+    pub(crate) fn nearest_level_point(&self, from: Vec3) -> Vec3 {
+        let level = from.with_y(self.centre.y);
+        let nearest = self.shape.with_rapier(|shape| shape.project_point(&self.pose(), level, true));
+        nearest.point.with_y(from.y)
+    }
+
+    /// Points just inside the top and the two sides, as they are seen from `from`.
+    pub(crate) fn top_and_sides(&self, from: Vec3) -> [Vec3; 3] {
+        const INSET: f32 = 0.9;
+        let half = self.shape.size() * (INSET / 2.0);
+        let across = Vec3::Y.cross(self.centre - from).normalize_or(Vec3::X);
+        let side = match self.shape {
+            Shape::Box { .. } => {
+                let corner = half.copysign(self.rotation().inverse() * across);
+                self.rotation() * corner.with_y(0.0)
+            }
+            _ => across * half.x,
+        };
+        [self.centre + Vec3::Y * half.y, self.centre + side, self.centre - side]
+    }
+}

@@ -1,0 +1,98 @@
+//! The shapes that things can have.
+
+use glam::Vec3;
+use rapier3d::parry::shape as parry;
+
+use crate::config::{Fields, Kind, Number, Value, Vector};
+
+const METRES: Number = Number::between(0.001, 10_000.0);
+
+/// A shape about its centre, in metres. Capsules and cylinders stand upright.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub enum Shape {
+    /// A sphere.
+    Ball {
+        /// Half its width.
+        radius: f32,
+    },
+    /// A box.
+    Box {
+        /// Its whole width, height and depth.
+        size: Vec3,
+    },
+    /// A cylinder with flat ends.
+    Cylinder {
+        /// Half its width.
+        radius: f32,
+        /// From end to end.
+        height: f32,
+    },
+    /// A cylinder with round ends.
+    Capsule {
+        /// Half its width.
+        radius: f32,
+        /// From tip to tip.
+        height: f32,
+    },
+}
+
+impl Shape {
+    /// What a target gets if it is given no shape.
+    pub(crate) const AUTOMATIC: Self = Self::Ball { radius: 0.15 };
+
+    /// The width, height and depth of the box that just holds it.
+    pub fn size(self) -> Vec3 {
+        match self {
+            Self::Ball { radius } => Vec3::splat(2.0 * radius),
+            Self::Box { size } => size,
+            Self::Cylinder { radius, height } | Self::Capsule { radius, height } => {
+                Vec3::new(2.0 * radius, height, 2.0 * radius)
+            }
+        }
+    }
+
+    /// Builds rapier's form of the shape on the stack, so that no thing needs an allocation.
+    pub(super) fn with_rapier<R>(self, query: impl FnOnce(&dyn parry::Shape) -> R) -> R {
+        match self {
+            Self::Ball { radius } => query(&parry::Ball::new(radius)),
+            Self::Box { size } => query(&parry::Cuboid::new(size / 2.0)),
+            Self::Cylinder { radius, height } => query(&parry::Cylinder::new(height / 2.0, radius)),
+            Self::Capsule { radius, height } => query(&parry::Capsule::new_y(height / 2.0 - radius, radius)),
+        }
+    }
+}
+
+pub(crate) struct AnyShape;
+
+impl Kind for AnyShape {
+    type Value = Shape;
+
+    fn read(&self, value: Value<'_>) -> Option<Shape> {
+        let (title, mut fields) = value.variant(&["Ball", "Box", "Cylinder", "Capsule"])?;
+        let shape = read_measures(title, &mut fields);
+        fields.finish();
+        shape
+    }
+}
+
+fn read_measures(title: &str, fields: &mut Fields<'_>) -> Option<Shape> {
+    match title {
+        "Ball" => fields
+            .take("radius")
+            .map_or(Some(Shape::AUTOMATIC), |radius| Some(Shape::Ball { radius: METRES.read(radius)? })),
+        "Box" => Some(Shape::Box { size: Vector(METRES).read(fields.require("size")?)? }),
+        _ => {
+            let [radius, height] = ["radius", "height"].map(|name| METRES.read(fields.require(name)?));
+            let (radius, height) = (radius?, height?);
+            if title == "Cylinder" {
+                Some(Shape::Cylinder { radius, height })
+            } else if height < 2.0 * radius {
+                let help = "make `height` at least twice `radius`";
+                fields.whole().refuse("this capsule is shorter than its two round ends", help)
+            } else {
+                Some(Shape::Capsule { radius, height })
+            }
+        }
+    }
+}

@@ -1,0 +1,59 @@
+//! The two questions that gaze asks of space, which a host may answer itself.
+
+use glam::Vec3;
+
+use super::{PlacedShape, Shape};
+use crate::world::{AgentId, Angles, Name, ThingId};
+
+/// Answers sight queries with a game's own physics.
+///
+/// Calls come from several threads at once when [`Options::threads`](crate::Options) is above 1.
+/// Play stays repeatable as long as the answers do.
+pub trait Sight: Send + Sync {
+    /// Whether anything stands on the line, other than its viewer and its target.
+    fn is_blocked(&self, line: &SightLine<'_>) -> bool;
+
+    /// The things that overlap the box, in any order. `None` leaves it to the engine's own index.
+    fn overlapping(&self, _view: &ViewBox) -> Option<Vec<ThingId>> {
+        None
+    }
+}
+
+/// A line from an agent's eyes to the surface of a target, in world space.
+#[derive(Clone, Copy, Debug)]
+#[non_exhaustive]
+pub struct SightLine<'a> {
+    /// The eyes.
+    pub from: Vec3,
+    /// Where the line meets the target.
+    pub to: Vec3,
+    /// Whose eyes they are.
+    pub viewer: AgentId,
+    /// What it tries to see.
+    pub target: ThingId,
+    /// The personality's `occlusion_layers`.
+    pub layers: &'a [Name],
+}
+
+/// The cube in which an agent finds targets. Its near face passes through the eyes.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct ViewBox {
+    /// In world space.
+    pub centre: Vec3,
+    /// Half the length of an edge, in metres.
+    pub half_size: f32,
+    /// The body's yaw, in degrees.
+    pub yaw: f32,
+}
+
+impl ViewBox {
+    pub(crate) fn ahead_of(eyes: Vec3, yaw: f32, half_size: f32) -> Self {
+        Self { centre: eyes + Angles { yaw, pitch: 0.0 }.direction() * half_size, half_size, yaw }
+    }
+
+    pub(crate) fn placed(&self) -> PlacedShape {
+        let shape = Shape::Box { size: Vec3::splat(2.0 * self.half_size) };
+        PlacedShape { shape, centre: self.centre, yaw: self.yaw }
+    }
+}

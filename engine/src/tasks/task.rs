@@ -1,0 +1,110 @@
+//! The handle by which a task is followed.
+
+use std::fmt;
+use std::sync::{Arc, OnceLock};
+
+use super::Action;
+use crate::world::{AgentId, Name, TaskState, Tick};
+
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) enum Outcome {
+    Succeeded,
+    Failed(String),
+    Cancelled(String),
+}
+
+/// A queued, running or ended task. Cheap to clone, and readable for as long as it is kept.
+///
+/// The outcome lives in the handle, so the simulation keeps nothing for tasks that have ended.
+#[derive(Clone, Debug)]
+pub struct Task(Arc<Shared>);
+
+#[derive(Debug)]
+struct Shared {
+    id: u64,
+    agent: AgentId,
+    agent_name: Name,
+    action: Action,
+    started: OnceLock<Tick>,
+    outcome: OnceLock<Outcome>,
+}
+
+impl Task {
+    pub(super) fn new(id: u64, agent: AgentId, agent_name: Name, action: Action) -> Self {
+        Self(Arc::new(Shared {
+            id,
+            agent,
+            agent_name,
+            action,
+            started: OnceLock::new(),
+            outcome: OnceLock::new(),
+        }))
+    }
+
+    /// Counts up from 1 in the order in which a simulation's tasks are queued.
+    pub fn id(&self) -> u64 {
+        self.0.id
+    }
+
+    /// Who carries it out.
+    pub fn agent(&self) -> AgentId {
+        self.0.agent
+    }
+
+    /// What it does.
+    pub fn action(&self) -> Action {
+        self.0.action
+    }
+
+    /// How far it has got.
+    pub fn state(&self) -> TaskState {
+        match self.0.outcome.get() {
+            Some(Outcome::Succeeded) => TaskState::Succeeded,
+            Some(Outcome::Failed(_)) => TaskState::Failed,
+            Some(Outcome::Cancelled(_)) => TaskState::Cancelled,
+            None if self.started().is_some() => TaskState::Started,
+            None => TaskState::Queued,
+        }
+    }
+
+    /// Whether it has ended, in whatever way.
+    pub fn is_done(&self) -> bool {
+        self.0.outcome.get().is_some()
+    }
+
+    /// Why it failed or was cancelled.
+    pub fn reason(&self) -> Option<&str> {
+        match self.0.outcome.get()? {
+            Outcome::Succeeded => None,
+            Outcome::Failed(reason) | Outcome::Cancelled(reason) => Some(reason),
+        }
+    }
+
+    pub(super) fn agent_name(&self) -> &Name {
+        &self.0.agent_name
+    }
+
+    pub(super) fn started(&self) -> Option<Tick> {
+        self.0.started.get().copied()
+    }
+
+    pub(super) fn mark_started(&self, now: Tick) {
+        self.0.started.get_or_init(|| now);
+    }
+
+    pub(super) fn mark_ended(&self, outcome: Outcome) {
+        self.0.outcome.get_or_init(|| outcome);
+    }
+}
+
+impl PartialEq for Task {
+    fn eq(&self, other: &Self) -> bool {
+        Arc::ptr_eq(&self.0, &other.0)
+    }
+}
+
+impl fmt::Display for Task {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}'s {} (task {})", self.0.agent_name, self.0.action.name(), self.0.id)
+    }
+}

@@ -1,0 +1,56 @@
+//! Stands in for `script` in a build without that feature: a scene that names a script is refused.
+
+use std::collections::BTreeMap;
+use std::rc::Rc;
+use std::sync::Arc;
+
+use crate::config::{Diagnostic, Source};
+use crate::simulation::Simulation;
+use crate::world::{Name, Reference};
+
+pub(crate) struct Unit {
+    pub(crate) imports: Vec<Reference>,
+    pub(crate) personalities: Vec<Reference>,
+}
+
+/// There can be none.
+pub(crate) enum Program {}
+
+impl Program {
+    pub(crate) fn is_made_of(&self, _: &Source, _: &BTreeMap<Name, Rc<Self>>) -> bool {
+        match *self {}
+    }
+}
+
+pub(crate) struct Compiler;
+
+impl Compiler {
+    pub(crate) fn new() -> Self {
+        Self
+    }
+
+    pub(crate) fn compile(&self, source: &Arc<Source>) -> Result<Unit, Vec<Diagnostic>> {
+        let problem = Diagnostic::in_file(source.path(), "this build of the engine cannot run scripts");
+        Err(vec![problem.with_help("switch on its cargo feature `script`")])
+    }
+
+    pub(crate) fn link(&self, _: Unit, _: BTreeMap<Name, Rc<Program>>) -> Result<Program, Vec<Diagnostic>> {
+        Err(Vec::new())
+    }
+}
+
+pub(crate) struct Scripts;
+
+impl Scripts {
+    pub(crate) fn new(_: &Compiler) -> Self {
+        Self
+    }
+
+    pub(crate) fn assign(&mut self, _: &mut Simulation, _: BTreeMap<Option<Name>, Rc<Program>>, _: bool) {}
+
+    pub(crate) fn run(&mut self, _: &mut Simulation) {}
+
+    pub(crate) fn failures(&self) -> impl Iterator<Item = &Diagnostic> {
+        std::iter::empty()
+    }
+}

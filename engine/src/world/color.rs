@@ -1,0 +1,22 @@
+//! The colour that a scene gives a thing. Only viewers use it.
+
+use crate::config::{Kind, Value};
+
+/// Red, green and blue in sRGB.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Color(pub [u8; 3]);
+
+pub(crate) struct HexColor;
+
+impl Kind for HexColor {
+    type Value = Color;
+
+    fn read(&self, value: Value<'_>) -> Option<Color> {
+        let text = value.text()?;
+        let digits = text.strip_prefix('#').filter(|digits| digits.len() == 6);
+        match digits.and_then(|digits| u32::from_str_radix(digits, 16).ok()).map(u32::to_be_bytes) {
+            Some([_, red, green, blue]) => Some(Color([red, green, blue])),
+            None => value.expected("a colour such as \"#d9822b\""),
+        }
+    }
+}

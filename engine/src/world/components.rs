@@ -1,0 +1,122 @@
+//! Components that several systems read.
+
+use std::fmt;
+
+use glam::Vec3;
+
+use super::{Angles, Name};
+use crate::config::Number;
+
+/// Metres from the origin. Further out, `f32` positions are coarser than a centimetre.
+pub(crate) const COORDINATE: Number = Number::between(-100_000.0, 100_000.0);
+pub(crate) const IMPORTANCE: Number = Number::between(1.0, 10.0);
+
+/// Which of a scene's lists a thing comes from.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum ThingKind {
+    /// Looks, walks and carries out tasks. Also a target for the others.
+    Agent,
+    /// Can be looked at.
+    Target,
+    /// Blocks sight.
+    Obstacle,
+    /// A named place.
+    Marker,
+}
+
+impl fmt::Display for ThingKind {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(match self {
+            Self::Agent => "an agent",
+            Self::Target => "a target",
+            Self::Obstacle => "an obstacle",
+            Self::Marker => "a marker",
+        })
+    }
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub(crate) struct Transform {
+    /// An agent's feet; any other thing's centre.
+    pub(crate) position: Vec3,
+    pub(crate) yaw: f32,
+}
+
+/// How far above its position a thing is looked at: an agent's eye height, otherwise 0.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Stature(pub(crate) f32);
+
+impl Transform {
+    pub(crate) fn focal_point(self, stature: Stature) -> Vec3 {
+        self.position + Vec3::Y * stature.0
+    }
+}
+
+/// On a marker that was given a yaw: whoever walks to it turns that way.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct MarkerFacing;
+
+/// What makes a thing worth a look.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct Target {
+    pub(crate) importance: f32,
+    pub(crate) lookable: bool,
+    pub(crate) tags: Vec<Name>,
+}
+
+/// An agent's speed over the ground in metres a second. Written by `locomotion`.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Pace(pub(crate) f32);
+
+impl Pace {
+    pub(crate) fn is_walking(self) -> bool {
+        self.0 > 0.1
+    }
+}
+
+/// Where head and eyes should go. Written by `attention`.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub(crate) enum Focus {
+    #[default]
+    Ahead,
+    /// In world space.
+    Point(Vec3),
+    /// An animation has the head.
+    Yielded,
+}
+
+/// How far a joint turns from rest, in degrees.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Limits {
+    pub(crate) sideways: f32,
+    pub(crate) up: f32,
+    pub(crate) down: f32,
+}
+
+/// Of the head on the body.
+pub(crate) const HEAD_LIMITS: Limits = Limits { sideways: 80.0, up: 50.0, down: 55.0 };
+/// Of the eyes in the head.
+pub(crate) const EYE_LIMITS: Limits = Limits { sideways: 45.0, up: 30.0, down: 40.0 };
+
+impl Limits {
+    /// What head and eyes reach together, less a margin.
+    pub(crate) const fn of_gaze(margin: f32) -> Self {
+        Self {
+            sideways: HEAD_LIMITS.sideways + EYE_LIMITS.sideways - margin,
+            up: HEAD_LIMITS.up + EYE_LIMITS.up - margin,
+            down: HEAD_LIMITS.down + EYE_LIMITS.down - margin,
+        }
+    }
+
+    pub(crate) fn clamp(self, angles: Angles) -> Angles {
+        Angles {
+            yaw: angles.yaw.clamp(-self.sideways, self.sideways),
+            pitch: angles.pitch.clamp(-self.down, self.up),
+        }
+    }
+
+    pub(crate) fn contains(self, angles: Angles) -> bool {
+        self.clamp(angles) == angles
+    }
+}

@@ -1,0 +1,122 @@
+//! What an agent's running tasks ask of its gaze and its body.
+
+use super::{Place, ThingId, Tick};
+
+/// A queue of tasks. An agent's layers run side by side, one task each.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[non_exhaustive]
+pub enum TaskLayer {
+    /// Walking, turning and idling.
+    Base,
+    /// An animation here takes the head from gaze.
+    Head,
+    /// The left arm.
+    LeftArm,
+    /// The right arm.
+    RightArm,
+    /// The left leg.
+    LeftLeg,
+    /// The right leg.
+    RightLeg,
+    /// Speech.
+    Voice,
+    /// Switching gaze on and off.
+    Gaze,
+    /// Directed looks.
+    Look,
+}
+
+impl TaskLayer {
+    pub(crate) const ALL: [Self; 9] = [
+        Self::Base,
+        Self::Head,
+        Self::LeftArm,
+        Self::RightArm,
+        Self::LeftLeg,
+        Self::RightLeg,
+        Self::Voice,
+        Self::Gaze,
+        Self::Look,
+    ];
+
+    /// As scripts and the event log spell it.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Base => "base",
+            Self::Head => "head",
+            Self::LeftArm => "left_arm",
+            Self::RightArm => "right_arm",
+            Self::LeftLeg => "left_leg",
+            Self::RightLeg => "right_leg",
+            Self::Voice => "voice",
+            Self::Gaze => "gaze",
+            Self::Look => "look",
+        }
+    }
+}
+
+/// A built-in animation.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Clip {
+    /// With the left arm on that layer, otherwise with the right.
+    Wave,
+    /// Yes.
+    Nod,
+    /// No.
+    ShakeHead,
+}
+
+impl Clip {
+    #[cfg(feature = "script")]
+    pub(crate) const ALL: [Self; 3] = [Self::Wave, Self::Nod, Self::ShakeHead];
+
+    /// As scripts spell it.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Wave => "wave",
+            Self::Nod => "nod",
+            Self::ShakeHead => "shake_head",
+        }
+    }
+
+    /// How long it plays unless a task says otherwise.
+    pub fn seconds(self) -> f32 {
+        match self {
+            Self::Wave => 2.0,
+            Self::Nod | Self::ShakeHead => 1.2,
+        }
+    }
+
+    pub(crate) fn default_layer(self) -> TaskLayer {
+        match self {
+            Self::Wave => TaskLayer::RightArm,
+            Self::Nod | Self::ShakeHead => TaskLayer::Head,
+        }
+    }
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Playing {
+    pub(crate) clip: Clip,
+    pub(crate) layer: TaskLayer,
+    pub(crate) since: Tick,
+}
+
+/// Written by `tasks`, afresh in each tick.
+#[derive(Debug, Default)]
+pub(crate) struct TaskCues {
+    /// The things that running tasks are about.
+    pub(crate) subjects: Vec<ThingId>,
+    pub(crate) look_at: Option<Place>,
+    pub(crate) has_head: bool,
+    pub(crate) clips: Vec<Playing>,
+}
+
+impl TaskCues {
+    pub(crate) fn clear(&mut self) {
+        self.subjects.clear();
+        self.clips.clear();
+        (self.look_at, self.has_head) = (None, false);
+    }
+}

@@ -1,0 +1,173 @@
+//! The record of what happened.
+
+use super::{Clock, Name, TaskLayer};
+use crate::config::Diagnostic;
+
+/// Something that happened during play.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Event {
+    /// Simulated seconds since the start.
+    pub time: f64,
+    /// What it was.
+    pub kind: EventKind,
+}
+
+/// What an [`Event`] reports.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub enum EventKind {
+    /// An agent decided where to look, even if that is where it was looking.
+    #[non_exhaustive]
+    Look {
+        /// Who decided.
+        agent: Name,
+        /// `None` for a bare point, or for nothing at all.
+        at: Option<Name>,
+        /// What decided it.
+        why: Reason,
+        /// What it chose from, best first. Empty unless [`Options::explain`](crate::Options) is set.
+        candidates: Vec<Candidate>,
+    },
+    /// A task started or ended.
+    #[non_exhaustive]
+    Task {
+        /// Who carries it out.
+        agent: Name,
+        /// The same as [`Task::id`](crate::Task::id).
+        id: u64,
+        /// The name of the script function that makes such a task.
+        task: &'static str,
+        /// Its queue.
+        layer: TaskLayer,
+        /// The state that it has just reached.
+        state: TaskState,
+        /// Why it failed or was cancelled.
+        reason: Option<String>,
+    },
+    /// A script printed a line.
+    #[non_exhaustive]
+    Print {
+        /// `None` for the scene's script.
+        agent: Option<Name>,
+        /// What it printed.
+        text: String,
+    },
+    /// A file was saved.
+    #[non_exhaustive]
+    Reload {
+        /// Its path from the project's folder.
+        file: String,
+        /// Whether it is now in effect.
+        ok: bool,
+    },
+    /// A file was refused, or a script failed.
+    Error(Diagnostic),
+}
+
+/// Why an agent looks where it does.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[non_exhaustive]
+pub enum Reason {
+    /// The draw fell on the most interesting target.
+    Highest,
+    /// The draw fell on the second most interesting.
+    Second,
+    /// The draw fell on the third most interesting.
+    Third,
+    /// The draw fell on any visible target.
+    Random,
+    /// The draw fell on idling, or nothing was visible.
+    Idle,
+    /// A sudden change took the look.
+    Capture,
+    /// `gaze_override` or a `look_at` task directs it.
+    Override,
+    /// An animation, or the host, has the head.
+    Animation,
+    /// Gaze is switched off.
+    GazeOff,
+}
+
+impl Reason {
+    /// As the event log spells it.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Highest => "highest",
+            Self::Second => "second",
+            Self::Third => "third",
+            Self::Random => "random",
+            Self::Idle => "idle",
+            Self::Capture => "capture",
+            Self::Override => "override",
+            Self::Animation => "animation",
+            Self::GazeOff => "gaze_off",
+        }
+    }
+}
+
+/// A visible target's interest, and the unweighted terms that it was scored on.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Candidate {
+    /// The target.
+    pub name: Name,
+    /// The weighted sum of the terms, plus the bonus.
+    pub interest: f32,
+    /// From 1 to 10.
+    pub importance: f32,
+    /// Metres from the eyes.
+    pub distance: f32,
+    /// From 0 to 10.
+    pub time_looked_at: f32,
+    /// From 0 to the personality's `novelty.max`.
+    pub novelty: f32,
+    /// 1 as the target appears, fading to 0 within a second.
+    pub motion: f32,
+    /// 1 if a running task is about the target, else 0.
+    pub task_relevance: f32,
+    /// From `likes` and `attend`.
+    pub bonus: f32,
+}
+
+/// How far a task has got.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum TaskState {
+    /// Waiting for its turn, or for other tasks.
+    Queued,
+    /// Running.
+    Started,
+    /// Ended well.
+    Succeeded,
+    /// Could not be done.
+    Failed,
+    /// Was called off.
+    Cancelled,
+}
+
+impl TaskState {
+    /// As scripts and the event log spell it.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Queued => "queued",
+            Self::Started => "started",
+            Self::Succeeded => "succeeded",
+            Self::Failed => "failed",
+            Self::Cancelled => "cancelled",
+        }
+    }
+}
+
+#[derive(Debug, Default)]
+pub(crate) struct Events(Vec<Event>);
+
+impl Events {
+    pub(crate) fn push(&mut self, clock: Clock, kind: EventKind) {
+        self.0.push(Event { time: clock.seconds(), kind });
+    }
+
+    pub(crate) fn drain(&mut self) -> std::vec::Drain<'_, Event> {
+        self.0.drain(..)
+    }
+}

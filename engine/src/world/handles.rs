@@ -1,0 +1,37 @@
+//! Typed handles to the things in a scene.
+
+use glam::Vec3;
+use hecs::Entity;
+
+/// An agent, target, obstacle or marker. Once the thing is removed, its handle never names another.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct ThingId(pub(crate) Entity);
+
+/// An agent. It converts into the [`ThingId`] of the same agent.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct AgentId(pub(crate) Entity);
+
+impl From<AgentId> for ThingId {
+    fn from(agent: AgentId) -> Self {
+        Self(agent.0)
+    }
+}
+
+/// Somewhere to go or to look.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub enum Place {
+    /// Followed as it moves.
+    Thing(ThingId),
+    /// In world space.
+    Point(Vec3),
+}
+
+impl Place {
+    pub(crate) fn thing(self) -> Option<ThingId> {
+        match self {
+            Self::Thing(thing) => Some(thing),
+            Self::Point(_) => None,
+        }
+    }
+}

@@ -1,0 +1,35 @@
+//! Shared components, names, the clock, seeded randomness and events. Knows no system.
+
+mod angles;
+mod clock;
+mod color;
+mod components;
+mod cues;
+mod data;
+mod events;
+mod handles;
+mod name;
+mod parallel;
+mod random;
+
+pub use angles::Angles;
+pub(crate) use angles::{TURN, bearing, wrap_degrees};
+pub(crate) use clock::{Clock, SECONDS, Tick};
+pub use color::Color;
+pub(crate) use color::HexColor;
+pub use components::ThingKind;
+pub(crate) use components::{
+    COORDINATE, EYE_LIMITS, Focus, HEAD_LIMITS, IMPORTANCE, Limits, MarkerFacing, Pace, Stature, Target,
+    Transform,
+};
+pub use cues::{Clip, TaskLayer};
+pub(crate) use cues::{Playing, TaskCues};
+pub(crate) use data::AnyDatum;
+pub use data::{Data, Datum};
+pub(crate) use events::Events;
+pub use events::{Candidate, Event, EventKind, Reason, TaskState};
+pub use handles::{AgentId, Place, ThingId};
+pub use name::Name;
+pub(crate) use name::{AnyName, NameOfOther, Reference};
+pub(crate) use parallel::for_each_agent;
+pub(crate) use random::{Purpose, Stream, stream};

@@ -1,0 +1,31 @@
+//! Random streams that belong to one agent and one purpose, so that nobody disturbs another's.
+
+use rand_pcg::Pcg32;
+
+pub(crate) type Stream = Pcg32;
+
+/// The numbers are part of every seeded result: never change or reuse one.
+#[derive(Clone, Copy)]
+pub(crate) enum Purpose {
+    ScanTiming = 1,
+    Pick = 2,
+    Capture = 3,
+    Blink = 4,
+    #[cfg(feature = "script")]
+    Script = 5,
+}
+
+pub(crate) fn stream(seed: u64, name: &str, purpose: Purpose) -> Stream {
+    // The standard library's hashers may change between releases.
+    let start = scramble(scramble(seed) ^ purpose as u64);
+    let key = name.bytes().fold(start, |key, byte| scramble(key ^ u64::from(byte)));
+    Pcg32::new(key, scramble(key))
+}
+
+/// One step of SplitMix64.
+fn scramble(value: u64) -> u64 {
+    let value = value.wrapping_add(0x9e37_79b9_7f4a_7c15);
+    let value = (value ^ (value >> 30)).wrapping_mul(0xbf58_476d_1ce4_e5b9);
+    let value = (value ^ (value >> 27)).wrapping_mul(0x94d0_49bb_1331_11eb);
+    value ^ (value >> 31)
+}

@@ -1,0 +1,103 @@
+//! The command line.
+
+use std::path::PathBuf;
+
+use clap::{Args, Parser, Subcommand, value_parser};
+use lookalive_engine::Options;
+
+const LONGEST_RUN_SECONDS: f64 = 1e9;
+
+/// Makes game characters look at the world as people do. With no command, plays.
+#[derive(Parser)]
+#[command(name = "lookalive", version, args_conflicts_with_subcommands = true)]
+pub struct Cli {
+    #[command(subcommand)]
+    pub command: Option<Command>,
+    #[command(flatten)]
+    pub play: Play,
+}
+
+#[derive(Subcommand)]
+pub enum Command {
+    /// Play a scene in a window, reloading files as they are saved
+    Play(Play),
+    /// Play a scene without a window, as fast as possible, and say who looked at what
+    Run(Run),
+    /// List every problem in a project or a file, without playing
+    Check(Check),
+}
+
+#[derive(Args, Clone)]
+pub struct Playing {
+    /// Simulated seconds to play [default: 30, or endless in real time]
+    #[arg(long, value_name = "S", value_parser = seconds, allow_negative_numbers = true)]
+    pub seconds: Option<f64>,
+    /// Replaces the scene's seed
+    #[arg(long, value_name = "N")]
+    pub seed: Option<u64>,
+    /// Ticks a second
+    #[arg(long, value_name = "N", default_value_t = Options::default().hz)]
+    #[arg(value_parser = value_parser!(u32).range(i64::from(*Options::HZ.start())..=i64::from(*Options::HZ.end())))]
+    pub hz: u32,
+    /// Threads to share the agents between; results do not depend on it [default: one for each core]
+    #[arg(long, value_name = "N", value_parser = value_parser!(u8).range(1..))]
+    pub threads: Option<u8>,
+    /// Look for saves by polling, where the file system sends no events
+    #[arg(long)]
+    pub poll: bool,
+}
+
+#[derive(Args)]
+pub struct Play {
+    /// A scene's name or path [default: the project's `main`; outside a project, the built-in demo]
+    pub scene: Option<String>,
+    #[command(flatten)]
+    pub playing: Playing,
+    /// Save a picture of the window when --seconds is reached
+    #[arg(long, value_name = "FILE.png", requires = "seconds")]
+    pub screenshot: Option<PathBuf>,
+}
+
+#[derive(Args)]
+pub struct Run {
+    /// A scene's name or path
+    pub scene: String,
+    #[command(flatten)]
+    pub playing: Playing,
+    /// Play in real time, reloading files as they are saved
+    #[arg(long)]
+    pub watch: bool,
+    #[command(flatten)]
+    pub outputs: Outputs,
+}
+
+#[derive(Args, Default)]
+pub struct Outputs {
+    /// Write every event as a line of JSON (- for standard output)
+    #[arg(long, value_name = "FILE")]
+    pub events: Option<PathBuf>,
+    /// Give the candidates and their scores with each look: in --events, or else in the terminal
+    #[arg(long)]
+    pub explain: bool,
+    /// Write each agent's pose in each tick as CSV (- for standard output)
+    #[arg(long, value_name = "FILE")]
+    pub pose: Option<PathBuf>,
+    /// Write counts and timings as JSON (- for standard output)
+    #[arg(long, value_name = "FILE")]
+    pub stats: Option<PathBuf>,
+}
+
+#[derive(Args)]
+pub struct Check {
+    /// A project's folder, or one file
+    #[arg(default_value = ".")]
+    pub path: PathBuf,
+    /// Print the problems as a JSON array, for editors
+    #[arg(long)]
+    pub json: bool,
+}
+
+fn seconds(text: &str) -> Result<f64, String> {
+    let seconds = text.parse().ok().filter(|seconds| (0.0..=LONGEST_RUN_SECONDS).contains(seconds));
+    seconds.ok_or_else(|| format!("expected a number of seconds from 0 to {LONGEST_RUN_SECONDS}"))
+}

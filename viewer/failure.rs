@@ -1,0 +1,39 @@
+//! How a command can end badly, and the exit status for each way.
+
+use std::io::{self, Write};
+use std::process::ExitCode;
+
+use lookalive_engine::ProjectError;
+
+#[derive(Debug, thiserror::Error)]
+pub enum Failure {
+    /// The problems themselves have been shown.
+    #[error("{} in the project's files", crate::output::counted(*.0, "problem"))]
+    Problems(usize),
+    #[error("{0}")]
+    WrongCall(String),
+    #[error(transparent)]
+    Project(#[from] ProjectError),
+    #[error("cannot write the output: {0}")]
+    Output(#[from] io::Error),
+    #[error("{0}")]
+    Other(String),
+}
+
+impl Failure {
+    pub fn unless_none(problems: usize) -> Result<(), Self> {
+        if problems == 0 { Ok(()) } else { Err(Self::Problems(problems)) }
+    }
+
+    pub fn report(self) -> ExitCode {
+        let status = match &self {
+            // The reader has seen enough, as with `| head`.
+            Self::Output(error) if error.kind() == io::ErrorKind::BrokenPipe => return ExitCode::SUCCESS,
+            Self::WrongCall(_) | Self::Project(_) => 2,
+            Self::Problems(_) | Self::Output(_) | Self::Other(_) => 1,
+        };
+        // With no standard error there is only the status left to tell.
+        writeln!(io::stderr(), "error: {self}").ok();
+        ExitCode::from(status)
+    }
+}

@@ -1,0 +1,40 @@
+//! All that a run writes: files for tools, and text for people.
+
+mod events;
+mod log;
+mod poses;
+mod recorder;
+mod stats;
+mod summary;
+
+use std::io::Write;
+
+pub use events::problem_as_json;
+#[cfg(feature = "window")]
+pub use log::Log;
+pub use recorder::Recorder;
+
+/// A remark on standard error. Play goes on even if it cannot be made.
+pub fn note(text: &str) {
+    writeln!(std::io::stderr(), "{text}").ok();
+}
+
+/// "1 agent", "2 agents".
+pub fn counted(count: usize, noun: &str) -> String {
+    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
+}
+
+/// Short to print, and never `-0`.
+fn rounded(number: impl Into<f64>, decimals: i32) -> f64 {
+    let scale = 10_f64.powi(decimals);
+    (number.into() * scale).round() / scale + 0.0
+}
+
+/// Times are written to the microsecond, and measures to four decimals.
+fn time(seconds: f64) -> f64 {
+    rounded(seconds, 6)
+}
+
+fn measure(number: f32) -> f64 {
+    rounded(number, 4)
+}

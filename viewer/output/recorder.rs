@@ -1,0 +1,151 @@
+//! Feeds each tick of a run to the outputs that were asked for.
+
+use std::fs::File;
+use std::io::{self, BufWriter, Write};
+use std::path::{Path, PathBuf};
+use std::time::{Duration, Instant};
+
+use indicatif::{ProgressBar, ProgressStyle};
+
+use super::events::event_as_json;
+use super::log::{Log, Looks};
+use super::poses::PoseWriter;
+use super::stats::Stats;
+use super::summary::{MOST_AGENTS_LISTED, Summary};
+use crate::arguments::Outputs;
+use crate::failure::Failure;
+use crate::playback::{Pace, Playback};
+
+/// A run that is over sooner shows no progress bar.
+const LONG_RUN: Duration = Duration::from_secs(1);
+
+type Sink = BufWriter<Box<dyn Write>>;
+
+pub struct Recorder {
+    events: Option<Sink>,
+    explain: bool,
+    poses: Option<PoseWriter<Sink>>,
+    stats: Option<(Stats, Sink)>,
+    /// Standard output, unless one of the others has it.
+    text: Box<dyn Write>,
+    log: Log,
+    summary: Summary,
+    started: Instant,
+    progress: Option<ProgressBar>,
+}
+
+impl Recorder {
+    pub fn open(outputs: &Outputs, playback: &Playback, load: Duration) -> Result<Self, Failure> {
+        let paths: Vec<&PathBuf> =
+            [&outputs.events, &outputs.pose, &outputs.stats].into_iter().flatten().collect();
+        if let Some((_, twice)) =
+            paths.iter().enumerate().find(|(index, path)| paths[..*index].contains(path))
+        {
+            return Err(Failure::WrongCall(format!("two outputs cannot both go to `{}`", twice.display())));
+        }
+        let is_small = playback.stage.simulation().agents().count() <= MOST_AGENTS_LISTED;
+        let mut log = Log::default();
+        log.looks = match outputs.events {
+            None if outputs.explain => Looks::Explained,
+            None if playback.pace == Pace::RealTime && is_small => Looks::Changes,
+            _ => Looks::None,
+        };
+        let sink = |path: &Option<PathBuf>| path.as_deref().map(create).transpose();
+        Ok(Self {
+            events: sink(&outputs.events)?,
+            explain: outputs.explain,
+            poses: sink(&outputs.pose)?.map(PoseWriter::new).transpose()?,
+            stats: sink(&outputs.stats)?.map(|sink| (Stats { load, ticks: Vec::new() }, sink)),
+            text: if paths.iter().any(|path| is_stdout(path)) {
+                Box::new(io::stderr())
+            } else {
+                Box::new(io::stdout())
+            },
+            log,
+            summary: Summary::default(),
+            started: Instant::now(),
+            progress: None,
+        })
+    }
+
+    pub fn record_tick(&mut self, playback: &mut Playback) -> io::Result<()> {
+        let (time, before) = (playback.stage.simulation().time(), Instant::now());
+        playback.step();
+        if let Some((stats, _)) = &mut self.stats {
+            stats.ticks.push(before.elapsed());
+        }
+        if let Some(poses) = &mut self.poses {
+            playback.stage.simulation().agents().try_for_each(|agent| poses.write(time, &agent))?;
+        }
+        self.take_events(playback)?;
+        match playback.pace {
+            Pace::RealTime => self.flush()?,
+            Pace::FlatOut if before - self.started > LONG_RUN => self.show_progress(playback),
+            Pace::FlatOut => {}
+        }
+        Ok(())
+    }
+
+    pub fn take_events(&mut self, playback: &mut Playback) -> io::Result<()> {
+        for event in playback.stage.simulation_mut().drain_events() {
+            if let Some(out) = &mut self.events
+                && let Some(line) = event_as_json(&event, self.explain)
+            {
+                // In one piece, so that a reader never finds half a line.
+                out.write_all(format!("{line}\n").as_bytes())?;
+            }
+            self.summary.note(&event);
+            let Some(line) = self.log.line(&event) else { continue };
+            let mut write = || line.write(&mut self.text);
+            match &self.progress {
+                Some(bar) => bar.suspend(write)?,
+                None => write()?,
+            }
+        }
+        Ok(())
+    }
+
+    pub fn flush(&mut self) -> io::Result<()> {
+        self.events.iter_mut().try_for_each(Write::flush)?;
+        self.poses.iter_mut().try_for_each(PoseWriter::flush)
+    }
+
+    pub fn finish(mut self, playback: &Playback) -> io::Result<()> {
+        self.progress.iter().for_each(ProgressBar::finish_and_clear);
+        self.flush()?;
+        let simulation = playback.stage.simulation();
+        if let Some((stats, mut out)) = self.stats {
+            writeln!(out, "{}", stats.into_json(simulation))?;
+            out.flush()?;
+        }
+        self.summary.write(&playback.title, simulation, &mut self.text)
+    }
+
+    fn show_progress(&mut self, playback: &Playback) {
+        let bar = self.progress.get_or_insert_with(|| {
+            let style = ProgressStyle::with_template("{bar:40} {percent}%, {eta} to go");
+            ProgressBar::new(playback.last_tick.unwrap_or(0))
+                .with_style(style.unwrap_or_else(|_| ProgressStyle::default_bar()))
+        });
+        bar.set_position(playback.ticks);
+    }
+}
+
+fn is_stdout(path: &Path) -> bool {
+    path.as_os_str() == "-"
+}
+
+fn create(path: &Path) -> Result<Sink, Failure> {
+    if is_stdout(path) {
+        return Ok(BufWriter::new(Box::new(io::stdout())));
+    }
+    if path.extension().is_some_and(|extension| extension == "ron" || extension == "rhai") {
+        return Err(Failure::WrongCall(format!(
+            "an output cannot go to {}, which is named as a project's file",
+            path.display()
+        )));
+    }
+    let file = File::create(path)
+        .map_err(|error| Failure::WrongCall(format!("cannot create {}: {error}", path.display())))?;
+    Ok(BufWriter::new(Box::new(file)))
+}

@@ -1,0 +1,131 @@
+//! Opens a scene and plays it for as long, and as fast, as the command line asks.
+
+use std::path::Path;
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::time::{Duration, Instant};
+
+use include_dir::{Dir, include_dir};
+use lookalive_engine::{Options, Project, ProjectError, Stage, WatchMode, Watcher};
+
+use crate::arguments::Playing;
+use crate::failure::Failure;
+
+const DEFAULT_SECONDS: f64 = 30.0;
+/// Real time that play is further behind than this is given up, not raced through.
+const LONGEST_CATCH_UP: Duration = Duration::from_secs(1);
+
+static INTERRUPTED: AtomicBool = AtomicBool::new(false);
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Pace {
+    /// Files are reloaded as they are saved.
+    RealTime,
+    FlatOut,
+}
+
+pub struct Playback {
+    pub stage: Stage,
+    pub title: String,
+    pub pace: Pace,
+    pub ticks: u64,
+    pub last_tick: Option<u64>,
+    watcher: Option<Watcher>,
+    tick_length: Duration,
+    next_tick_at: Option<Instant>,
+}
+
+impl Playback {
+    pub fn open(scene: Option<&str>, playing: &Playing, pace: Pace, explain: bool) -> Result<Self, Failure> {
+        let title = scene.unwrap_or("main");
+        let (project, scene) = find(title)?;
+        let mode = if playing.poll { WatchMode::Poll } else { WatchMode::Events };
+        let watcher = (pace == Pace::RealTime).then(|| Watcher::new(&project, mode)).transpose();
+        let watcher = watcher.map_err(|error| Failure::Other(format!("cannot watch for saves: {error}")))?;
+
+        let mut options = Options::default();
+        let cores = || std::thread::available_parallelism().map_or(1, usize::from);
+        options.threads = playing.threads.map_or_else(cores, usize::from);
+        (options.seed, options.hz, options.explain) = (playing.seed, playing.hz, explain);
+        let seconds = playing.seconds.or((pace == Pace::FlatOut).then_some(DEFAULT_SECONDS));
+
+        // Ctrl-C ends play between two ticks, so that outputs are whole. A second one does not wait.
+        // Without a handler it would simply end the program.
+        ctrlc::set_handler(|| {
+            if INTERRUPTED.swap(true, Ordering::Relaxed) {
+                std::process::exit(130);
+            }
+        })
+        .ok();
+        Ok(Self {
+            stage: Stage::new(project, &scene, options)?,
+            title: title.to_owned(),
+            pace,
+            ticks: 0,
+            last_tick: seconds.map(|seconds| (seconds * f64::from(playing.hz)).round() as u64),
+            watcher,
+            tick_length: Duration::from_secs(1) / playing.hz,
+            next_tick_at: None,
+        })
+    }
+
+    pub fn is_over(&self) -> bool {
+        Some(self.ticks) == self.last_tick || INTERRUPTED.load(Ordering::Relaxed)
+    }
+
+    /// Whether Ctrl-C ended play before the time that was asked for.
+    pub fn was_cut_short(&self) -> bool {
+        self.last_tick.is_some_and(|last| self.ticks < last)
+    }
+
+    /// How long after `now` the next tick is due.
+    pub fn time_to_next_tick(&mut self, now: Instant) -> Duration {
+        if self.pace == Pace::FlatOut {
+            return Duration::ZERO;
+        }
+        let due = self.next_tick_at.get_or_insert(now);
+        if now.saturating_duration_since(*due) > LONGEST_CATCH_UP {
+            *due = now;
+        }
+        due.saturating_duration_since(now)
+    }
+
+    /// Takes in what has been saved, then plays one tick.
+    pub fn step(&mut self) {
+        if let Some(watcher) = &self.watcher {
+            self.stage.reload(watcher.changes());
+        }
+        self.stage.step();
+        self.ticks += 1;
+        self.next_tick_at = self.next_tick_at.map(|due| due + self.tick_length);
+    }
+}
+
+/// The project, and what it calls the scene.
+fn find(scene: &str) -> Result<(Project, String), Failure> {
+    let is_path = scene.ends_with(".ron") && (scene.contains(['/', '\\']) || Path::new(scene).exists());
+    let project = match Project::open(if is_path { scene } else { "." }) {
+        Err(ProjectError::NoProject(_)) if !is_path => {
+            crate::output::note("There is no project here, so this is the built-in demo.");
+            demo()
+        }
+        opened => opened?,
+    };
+    let scene = project.opened_file().unwrap_or(scene.trim_end_matches(".ron")).to_owned();
+    Ok((project, scene))
+}
+
+fn demo() -> Project {
+    static FOLDERS: [(&str, Dir<'_>); 2] = [
+        ("configs", include_dir!("$CARGO_MANIFEST_DIR/configs")),
+        ("scripts", include_dir!("$CARGO_MANIFEST_DIR/scripts")),
+    ];
+    let mut files = Vec::new();
+    let mut folders: Vec<_> = FOLDERS.iter().map(|(root, folder)| (root, folder)).collect();
+    while let Some((root, folder)) = folders.pop() {
+        files.extend(
+            folder.files().map(|file| (format!("{root}/{}", file.path().display()), file.contents())),
+        );
+        folders.extend(folder.dirs().map(|inner| (root, inner)));
+    }
+    Project::from_files(files)
+}

@@ -1,0 +1,46 @@
+//! Gaze lines and the detection box.
+
+use kiss3d::window::Window;
+use lookalive_engine::glam::{Quat, Vec3};
+use lookalive_engine::{AgentState, ViewBox};
+
+use super::Overlays;
+use super::paint::linear;
+use super::set::Set;
+
+/// Lines start clear of the face, as a share of eye height, so that they do not hide the eyes.
+const CLEARANCE: f32 = 0.24;
+/// Metres of line for an agent that looks at nothing.
+const IDLE_LENGTH: f32 = 0.3;
+
+pub fn draw(
+    window: &mut Window,
+    set: &Set,
+    overlays: Overlays,
+    agents: &[AgentState],
+    selected: Option<&AgentState>,
+) {
+    for agent in agents.iter().filter(|_| overlays.gaze_lines) {
+        let pose = &agent.pose;
+        let start = CLEARANCE * (pose.eyes.y - pose.position.y);
+        let end = pose.point.map_or(start + IDLE_LENGTH, |point| point.distance(pose.eyes).max(start));
+        let [from, to] = [start, end].map(|distance| pose.eyes + pose.gaze.direction() * distance);
+        window.draw_line(from, to, linear(set.color(agent)), 2.5, false);
+    }
+    if let Some(agent) = selected.filter(|_| overlays.boxes) {
+        for (from, to) in edges(agent.view_box, agent.pose.position.y + 0.02) {
+            window.draw_line(from, to, linear(set.color(agent)), 1.0, false);
+        }
+    }
+}
+
+/// The part below `floor` is cut off, so that the box shows its outline on the ground.
+fn edges(view: ViewBox, floor: f32) -> impl Iterator<Item = (Vec3, Vec3)> {
+    let corner = move |bits: u8| {
+        let unit = Vec3::from([1, 2, 4].map(|axis| if bits & axis == 0 { -1.0 } else { 1.0 }));
+        let point = view.centre + Quat::from_rotation_y(view.yaw.to_radians()) * unit * view.half_size;
+        point.with_y(point.y.max(floor))
+    };
+    let pairs = (0..8).flat_map(|bits| [1, 2, 4].map(|axis| (bits, bits | axis)));
+    pairs.filter(|(from, to)| from != to).map(move |(from, to)| (corner(from), corner(to)))
+}
