@@ -83,9 +83,7 @@ impl Playback {
             return Duration::ZERO;
         }
         let due = self.next_tick_at.get_or_insert(now);
-        if now.saturating_duration_since(*due) > LONGEST_CATCH_UP {
-            *due = now;
-        }
+        *due += now.saturating_duration_since(*due).saturating_sub(LONGEST_CATCH_UP);
         due.saturating_duration_since(now)
     }
 

@@ -67,3 +67,8 @@ pub use world::{
     AgentId, Angles, Candidate, Clip, Color, Data, Datum, Event, EventKind, Name, Place, Reason, TaskLayer,
     TaskState, ThingId, ThingKind,
 };
+
+/// The manual's Rust examples are tests.
+#[cfg(all(doctest, feature = "script", feature = "watch"))]
+#[doc = include_str!("../../docs/embedding.md")]
+struct Manual;

@@ -29,6 +29,9 @@ pub(super) fn explain(source: &Arc<Source>, title: &str) -> Diagnostic {
         let help = "end it with a straight quote, \", on the same line (curly quotes do not count)";
         return problem(quote, "this text has no closing quote", help);
     }
+    if let Some(quote) = code.find('\'').filter(|&quote| quote <= next_at) {
+        return problem(quote, "text needs double quotes", "write \"text\"");
+    }
     if error == Error::UnclosedBlockComment {
         let start = outline.last_block_comment;
         return problem(start, "this comment is never closed", "end it with `*/`");
@@ -58,7 +61,7 @@ pub(super) fn explain(source: &Arc<Source>, title: &str) -> Diagnostic {
         ('=', _) => problem(next_at, "a field is set with `:`", "write `field: value`"),
         ('#', _) => problem(next_at, "`#` does not start a comment", "start comments with `//`"),
         (';', _) => problem(next_at, "values are separated by commas", "replace `;` with `,`"),
-        ('\'', _) => problem(next_at, "text needs double quotes", "write \"text\""),
+
         (')' | ']' | '}', Some((_, opener, closer))) if next != closer => problem(
             next_at,
             &format!("found `{next}` while a `{opener}` is still open"),

@@ -15,7 +15,7 @@ impl Odometer {
     pub(super) fn go(&mut self, position: &mut Vec3, goal: Vec3, distance: f32) -> Option<f32> {
         let way = goal - *position - self.rounded_off;
         let length = way.length();
-        if length <= distance {
+        if length <= distance || *position == goal {
             (*position, self.rounded_off) = (goal, Vec3::ZERO);
             return Some(distance - length);
         }

@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::rc::Rc;
 use std::sync::Arc;
 
-use rhai::{AST, Engine, ParseError, ParseErrorType, Token};
+use rhai::{AST, Engine, ParseError, ParseErrorType};
 
 use super::bindings::Finder;
 use super::{Program, Unit, interpreter, lint, messages};
@@ -67,28 +67,31 @@ impl Compiler {
             };
             let assigns_to_call = matches!(error.err_type(), ParseErrorType::AssignmentToInvalidLHS(_));
             let start = messages::offset(source, error.position());
-            if !assigns_to_call || self.respell_as_index(&mut text, start).is_none() {
+            if !assigns_to_call || respell_as_index(&mut text, start).is_none() {
                 return Err(error);
             }
         }
     }
+}
 
-    fn respell_as_index(&self, text: &mut String, start: usize) -> Option<()> {
-        let call = text[start..].to_owned();
-        let open = call.find('(')?;
-        let variable = Finder::standing_in_for(call[..open].trim_end())?;
-        let mut depth = 0;
-        let inputs = [&call];
-        let mut tokens = self.engine.lex(&inputs).0.take_while(|(token, _)| *token != Token::EOF);
-        let (_, closer) = tokens.find(|(token, _)| {
-            depth += i32::from(*token == Token::LeftParen) - i32::from(*token == Token::RightParen);
-            *token == Token::RightParen && depth == 0
-        })?;
-        let close = start + messages::offset(&Source::new("", &call), closer);
-        text.get(close..=close).filter(|&closer| closer == ")")?;
-        text.replace_range(close..=close, "]");
-        text.replace_range(start + open..=start + open, "[");
-        text.replace_range(start..start + variable.len(), variable);
-        Some(())
-    }
+fn respell_as_index(text: &mut String, start: usize) -> Option<()> {
+    let open = start + text[start..].find('(')?;
+    let variable = Finder::standing_in_for(text[start..open].trim_end())?;
+    let (mut depth, mut quote, mut escaped) = (0, None, false);
+    let length = text[open..].bytes().position(|byte| {
+        match (quote, byte) {
+            _ if escaped => escaped = false,
+            (Some(b'"'), b'\\') => escaped = true,
+            (Some(opener), _) if byte == opener => quote = None,
+            (None, b'"' | b'`') => quote = Some(byte),
+            (None, b'(') => depth += 1,
+            (None, b')') => depth -= 1,
+            _ => {}
+        }
+        depth == 0
+    })?;
+    text.replace_range(open + length..=open + length, "]");
+    text.replace_range(open..=open, "[");
+    text.replace_range(start..start + variable.len(), variable);
+    Some(())
 }

@@ -1,0 +1,154 @@
+//! A mistake in a script is named, and stops that script alone.
+
+use lookalive_engine::{EventKind, TaskState};
+
+use crate::support::{Setup, assert_has};
+
+/// Each script must give one problem, with this position and this in its message.
+#[track_caller]
+fn check(seconds: f64, cases: &[(&str, &str, &str)]) {
+    for (script, position, message) in cases {
+        let problem = Setup::ada(script).open("test").run(seconds).problem();
+        assert_has(&problem, &format!("scripts/test.rhai:{position}"));
+        assert_has(&problem, message);
+    }
+}
+
+#[test]
+fn mistakes_that_show_before_the_script_runs() {
+    check(
+        0.0,
+        &[
+            ("let go = 1;", "1:5:", "`go` is a reserved word"),
+            ("fn spawn() {}", "1:4:", "`spawn` is a reserved word"),
+            ("wait(1) // rest\n\n// then\nwait(2);", "1:8:", "a semicolon is missing"),
+            ("print(“hi”);", "1:7:", "curly quotes"),
+            ("print(\"hi”);", "1:7:", "curly quotes"),
+            ("let me = 3;", "1:5:", "`me` is the script's own agent"),
+            (
+                "wait(99);\nme.wakl_to(\"vase\");",
+                "2:4:",
+                "there is no function `wakl_to`; did you mean `walk_to`?",
+            ),
+            ("me.idle(tiem());", "1:9:", "did you mean `time`?"),
+            ("let a = me.idle(1);\nwait_for(a, a);", "2:1:", "`wait([a, b])`"),
+            ("agents()[0].importance = 3;", "1:1:", "`let it = ..;`"),
+            ("import \"nowhere\" as n;", "1:8:", "there is no script named `nowhere`"),
+            ("import \"../../outside\" as n;", "1:8:", "there is no script named `../../outside`"),
+            ("import \"test\" as n;", "1:8:", "a ring of imports: test -> test"),
+            ("let n = \"x\"; import n as n;", "1:14:", "a plain name"),
+            ("me.personality = \"nevrous\";", "1:18:", "there is no personality named `nevrous`"),
+        ],
+    );
+}
+
+#[test]
+fn mistakes_that_show_as_the_script_runs() {
+    check(
+        1.0,
+        &[
+            (
+                "wait(0.5);\nme.walk_to(\"vaze\");",
+                "2:4:",
+                "there is no thing named `vaze`; did you mean `vase`?",
+            ),
+            ("me.walk_to(vase);", "1:12:", "a thing's name needs quotes"),
+            ("me.walk_to([1, 2]);", "1:4:", "expected a place"),
+            (
+                "me.walk_to([0, 0, 1.0 / 0.0]);",
+                "1:4:",
+                "a coordinate must be from -100000 to 100000, not inf",
+            ),
+            (
+                "me.walk_to(1, 2, 3);",
+                "1:4:",
+                "no function fits the call `walk_to(thing, number, number, number)`",
+            ),
+            ("me.look_at(me, 1);", "1:4:", "itself"),
+            ("me.play(\"wav\");", "1:4:", "did you mean `wave`?"),
+            ("me.idle(1).layer(\"arm\");", "1:12:", "choose from `base`"),
+            ("me.idle(-1);", "1:4:", "seconds must be from 0"),
+            ("wait(\"long\");", "1:1:", "expected seconds, a task or an array of tasks, found \"long\""),
+            ("wait(0.0 / 0.0);", "1:1:", "expected seconds"),
+            ("wait_any([]);", "1:1:", "for ever"),
+            ("wait_until(time() > 3);", "1:1:", "expected a closure"),
+            ("wait_until(|| 3);", "1:1:", "expected `true` or `false`, found 3"),
+            ("let t = me.idle(9); wait(0.1); t.priority(1);", "1:34:", "already started"),
+            ("target(\"vase\").importance = 11;", "1:16:", "importance must be from 1 to 10, not 11"),
+            ("target(\"vase\").idle(1);", "1:16:", "`vase` is a target, and this needs an agent"),
+            ("me.importnace = 2;", "1:", "did you mean `importance`?"),
+            ("print(me.hunger);", "1:", "`.data.hunger`"),
+            ("me.name = \"eve\";", "1:", "`name` can only be read"),
+            ("me.data.f = || 1;", "1:", "found a function"),
+            ("let v = target(\"vase\"); v.remove(); print(v.position);", "1:45:", "`vase` has been removed"),
+            ("fn f() {\n  assert(1 > 2, \"sums\");\n}\nf();", "2:3:", "assertion failed: sums"),
+            ("sleep(1);", "1:1:", "`wait(seconds)`"),
+            ("timestamp();", "1:1:", "`time()`"),
+            ("random(2, 1);", "1:1:", "a low and then a high"),
+        ],
+    );
+}
+
+#[test]
+fn scripts_that_would_never_pause_are_stopped() {
+    check(
+        0.1,
+        &[
+            ("\nloop { }", "2:", "without a pause"),
+            ("loop { try { loop { } } catch { } }", "1:", "without a pause"),
+            ("[2, 1].sort(|a, b| { loop { } }); loop { wait(1); }", "1:", "without a pause"),
+            ("let t = me.idle(0); wait(t); loop { wait(t); }", "1:", "without a pause"),
+            ("loop { print(1); }", "1:", "without a pause"),
+            ("loop { me.idle(1); }", "1:11:", "10000 unfinished tasks"),
+            ("fn f() { f() }\nf();", "2:1:", "calls nest too deeply"),
+            ("let s = \"x\"; loop { s += s; }", "1:", "too large"),
+            ("let a = [1]; loop { a += a; }", "1:", "too large"),
+        ],
+    );
+}
+
+#[test]
+fn the_deepest_nesting_that_the_limits_allow_fits_the_stack() {
+    let nesting = |depth| {
+        let nested = (0..depth).fold("deep(n - 1)".to_owned(), |inner, _| format!("if true {{ {inner} }}"));
+        Setup::ada(&format!(
+            "fn deep(n) {{ if n == 0 {{ wait(1); return time(); }} {nested} }} print(deep(30));"
+        ))
+    };
+    let deepest =
+        (1..).map(nesting).take_while(|setup| setup.project().check().is_empty()).enumerate().last();
+    let (depth, setup) = deepest.unwrap();
+    assert!(depth > 20);
+    assert_eq!(setup.play(2.0).prints(), ["1.0"]);
+}
+
+#[test]
+fn a_mistake_in_an_import_is_shown_in_that_file() {
+    for (library, position) in [("fn f() {\n  me.idle(-1);\n}", "2:6"), ("fn f() {}\n\nthrow 1;", "3:1")] {
+        let setup = Setup::ada(r#"import "lib" as lib; lib::f();"#).file("scripts/lib.rhai", library);
+        assert_has(&setup.start().run(0.1).problem(), &format!("scripts/lib.rhai:{position}:"));
+    }
+}
+
+#[test]
+fn a_failed_script_takes_its_tasks_and_overrides_with_it_and_the_others_play_on() {
+    let fields =
+        r#"agents: [(name: "a", script: "test"), (name: "b", script: "test"), (name: "c", script: "good")]"#;
+    let mut play = Setup::scene(fields)
+        .script(r#"me.idle(9); me.gaze_override = "c"; wait(1); loop { }"#)
+        .file("scripts/good.rhai", "wait(me.idle(2)); print(time());")
+        .start();
+    play.run(3.0);
+    assert_eq!(play.prints(), ["2.0"]);
+    assert_eq!(
+        (play.task(1).ended, play.agent("a").gaze_override),
+        (Some((1.0, TaskState::Cancelled)), None)
+    );
+    assert_eq!(play.events.iter().filter(|event| matches!(event.kind, EventKind::Error(_))).count(), 1);
+}
+
+#[test]
+fn the_scene_s_script_has_no_me() {
+    let problem = Setup::scene(r#"script: "test""#).script("me.idle(1);").start().run(0.1).problem();
+    assert_has(&problem, "test.rhai:1:1: the scene's script has no `me`");
+}

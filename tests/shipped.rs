@@ -1,0 +1,76 @@
+//! The scenes and personalities that come with the project do what their comments say.
+
+use lookalive_engine::{EventKind, Reason, TaskState};
+
+use crate::support::{Play, SCENE, Setup, shipped_files};
+
+fn shipped() -> Setup {
+    Setup::files(shipped_files())
+}
+
+fn played(scene: &str, seconds: f64) -> Play {
+    let mut play = shipped().open(scene);
+    play.run(seconds).assert_no_problems();
+    assert!(
+        !play
+            .events
+            .iter()
+            .any(|event| matches!(event.kind, EventKind::Task { state: TaskState::Failed, .. }))
+    );
+    play
+}
+
+#[test]
+fn the_project_checks_clean() {
+    assert_eq!(shipped().project().check(), []);
+}
+
+#[test]
+fn the_five_personalities_differ_in_the_same_spot() {
+    // Shifts a minute, the share of time on nothing, and the share on the most important target.
+    let manner = |personality: &str| {
+        let scene = format!(
+            r#"(agents: [(name: "a", personality: "{personality}")], targets: [(name: "best", at: (-2, 1, 3), importance: 8),
+            (name: "b", at: (0, 1, 2.5), importance: 4), (name: "c", at: (2, 1, 3), importance: 2), (name: "d", at: (1, 2, 5))])"#
+        );
+        let trace = shipped().file(SCENE, &scene).hz(20).start().trace("a", 600.0);
+        let share = |name| {
+            trace.iter().filter(|a| a.looking_at.as_deref() == name).count() as f64 / trace.len() as f64
+        };
+        let shifts = trace.windows(2).filter(|pair| pair[0].looking_at != pair[1].looking_at).count();
+        println!("{personality}: {} {:.2} {:.2}", shifts as f64 / 10.0, share(None), share(Some("best")));
+        (shifts as f64 / 10.0, share(None), share(Some("best")))
+    };
+    let [default, curious, focused, nervous, bored] =
+        ["default", "curious", "focused", "nervous", "bored"].map(manner);
+    assert!(nervous.0 > 2.0 * curious.0 && curious.0 > 1.5 * default.0 && default.0 > 3.0 * focused.0);
+    assert!(bored.1 > 0.6 && (0.15..0.35).contains(&default.1) && curious.1 < 0.08 && focused.1 < 0.01);
+    assert!(focused.2 > 0.8 && default.2 < 0.55 && curious.2 < 0.4);
+}
+
+#[test]
+fn in_the_gallery_the_screen_hides_the_vase_and_the_gem_turns_heads() {
+    let play = played("main", 120.0);
+    for agent in ["bo", "cy", "di"] {
+        assert!(play.looks(agent).iter().all(|look| !look.names().contains(&"vase")), "{agent}");
+    }
+    assert!(play.looks("ada").iter().any(|look| look.at == "vase"));
+    let captured = |agent: &&str| {
+        play.looks(agent).iter().any(|look| (look.why, look.at.as_str()) == (Reason::Capture, "gem"))
+    };
+    assert!(["ada", "bo", "cy", "di", "eli"].into_iter().filter(captured).count() >= 3);
+}
+
+#[test]
+fn in_adaptive_gaze_the_override_is_timed_and_tasks_schedule_gaze() {
+    let play = played("adaptive_gaze", 30.0);
+    let walker = play.looks("walker");
+    assert_eq!((walker[0].at.as_str(), walker[0].why, walker[1].time), ("beacon", Reason::Override, 4.0));
+
+    let looks = play.looks("scheduled");
+    let switches =
+        looks.windows(2).filter(|pair| (pair[0].why == Reason::GazeOff) != (pair[1].why == Reason::GazeOff));
+    let times: Vec<f64> = switches.map(|pair| pair[1].time).take(3).collect();
+    assert_eq!(times, [5.0, play.task(2).span().1, play.task(3).span().1]);
+    assert!(walker.iter().chain(&looks).all(|look| look.at != "behind_wall" && look.at != "switched_off"));
+}

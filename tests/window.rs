@@ -1,0 +1,84 @@
+//! The real window. These need a display: `xvfb-run cargo test -- --ignored`.
+
+use std::fs::File;
+use std::io::BufReader;
+use std::process::Command;
+
+use crate::support::{Folder, Live, PERSONALITY, SCENE, SCRIPT};
+
+/// A close-up of one face, which is in the middle of the picture.
+fn portrait(agent_fields: &str) -> Folder {
+    let scene = format!(
+        r##"(camera: (at: (0, 1.6, 2), look_at: (0, 1.6, 0)), agents: [(name: "ada", color: "#2060ff", {agent_fields})],
+        markers: [(name: "east", at: (3, 1.6, 4)), (name: "west", at: (-3, 1.6, 4)), (name: "up", at: (0, 4.6, 4))])"##
+    );
+    Folder::with(&[(SCENE, &scene)])
+}
+
+fn play(folder: &Folder, arguments: &str) -> Command {
+    let mut command = folder.lookalive(&format!("play test {arguments}"));
+    command.env("DISPLAY", std::env::var_os("DISPLAY").expect("a display"));
+    command
+}
+
+/// The exit status, and each pixel's place from the middle, rightwards and upwards, with its colour.
+fn screenshot(folder: &Folder) -> (i32, Vec<(f64, f64, [u8; 3])>) {
+    // No blink begins in the first second.
+    let status = play(folder, "--seconds 0.9 --screenshot shot.png").output().unwrap().status;
+    let mut reader =
+        png::Decoder::new(BufReader::new(File::open(folder.path("shot.png")).unwrap())).read_info().unwrap();
+    let mut bytes = vec![0; reader.output_buffer_size().unwrap()];
+    let frame = reader.next_frame(&mut bytes).unwrap();
+    assert_eq!((frame.width, frame.height, frame.color_type), (1280, 720, png::ColorType::Rgb));
+    let pixels = bytes.as_chunks().0.iter().enumerate();
+    let placed =
+        pixels.map(|(index, &color)| ((index % 1280) as f64 - 640.0, 360.0 - (index / 1280) as f64, color));
+    (status.code().unwrap(), placed.collect())
+}
+
+#[test]
+#[ignore = "needs a display"]
+fn the_pupils_show_where_an_agent_looks() {
+    let pupils = |place: &str| {
+        let (status, pixels) = screenshot(&portrait(&format!(r#"gaze_override: "{place}""#)));
+        let is_pupil =
+            |&&(x, y, [red, _, blue]): &&(f64, f64, [u8; 3])| x.hypot(y) < 170.0 && red < 60 && red > blue;
+        let dark: Vec<_> = pixels.iter().filter(is_pupil).collect();
+        assert!(status == 0 && dark.len() > 1000, "{status} {}", dark.len());
+        let mean = |part: fn(&(f64, f64, [u8; 3])) -> f64| {
+            dark.iter().map(|pixel| part(pixel)).sum::<f64>() / dark.len() as f64
+        };
+        (mean(|pixel| pixel.0), mean(|pixel| pixel.1))
+    };
+    let [east, west, up] = ["east", "west", "up"].map(pupils);
+    assert!(
+        east.0 > 40.0 && west.0 < -40.0 && up.0.abs() < 10.0 && up.1 > east.1 + 40.0,
+        "{east:?} {west:?} {up:?}"
+    );
+}
+
+#[test]
+#[ignore = "needs a display"]
+fn a_problem_is_shown_on_screen() {
+    let alarm = |personality: &str| {
+        let folder = portrait("");
+        folder.write(PERSONALITY, personality);
+        let (status, pixels) = screenshot(&folder);
+        let is_alarm = |&&(_, y, [red, green, _]): &&(f64, f64, [u8; 3])| y > 200.0 && red / 2 > green;
+        (status, pixels.iter().filter(is_alarm).count() > 20_000)
+    };
+    assert_eq!([alarm("()"), alarm("(capture: 2)")], [(0, false), (1, true)]);
+}
+
+#[test]
+#[ignore = "needs a display"]
+fn the_window_reloads_a_saved_script_and_outlives_a_broken_one() {
+    let folder = portrait(r#"script: "test""#);
+    folder.write(SCRIPT, r#"print("first");"#);
+    let live = Live::start(play(&folder, ""));
+    live.until("ada: first");
+    folder.write(SCRIPT, "print(");
+    live.until("refused scripts/test.rhai");
+    folder.write(SCRIPT, r#"print("second");"#);
+    live.until("ada: second");
+}
