@@ -138,7 +138,8 @@ fn a_large_target_shows_over_or_round_a_wall_and_is_looked_at_there() {
 
 #[test]
 fn scans_follow_the_idle_and_the_walking_interval_with_jitter() {
-    let play = Setup::ada("wait(300); me.walk_to([0, 0, 500]);")
+    let play = Setup::scene(r#"ground: Plane(size: (10, 400)), agents: [(name: "ada", script: "test")]"#)
+        .script("wait(300); me.walk_to([0, 0, 190]);")
         .personality("pick: Ranked(idle: 1, hold: 0)")
         .play(400.0);
     let (standing, walking): (Vec<_>, Vec<_>) =

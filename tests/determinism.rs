@@ -17,8 +17,10 @@ fn any_number_of_threads_gives_the_same_bytes() {
         format!(r#"(name: "a{index}", at: ({}, 0, {}), script: "test"),"#, index % 20 * 3, index / 20 * 3)
     });
     let script = "loop { wait(random(0, 2)); me.importance = random(1, 10); wait(me.walk_to([random(0, 60), 0, random(0, 60)])); }";
-    let folder =
-        Folder::with(&[(SCENE, &format!("(agents: [{}])", agents.collect::<String>())), (SCRIPT, script)]);
+    let folder = Folder::with(&[
+        (SCENE, &format!("(ground: Plane(size: (130, 130)), agents: [{}])", agents.collect::<String>())),
+        (SCRIPT, script),
+    ]);
     let run = |threads| {
         let arguments =
             format!("run test --seconds 3 --hz 20 --threads {threads} --explain --events - --pose poses.csv");

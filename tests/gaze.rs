@@ -176,7 +176,7 @@ fn an_agent_turned_about_or_far_away_behaves_as_one_at_the_origin() {
         let at =
             |right: f32, y: f32, ahead: f32| format!("({}, {y}, {})", x + sign * right, z + sign * ahead);
         let fields = format!(
-            r#"agents: [(name: "ada", at: {}, yaw: {}, script: "test")], markers: [(name: "end", at: {})],
+            r#"ground: Plane(size: (12000, 12000)), agents: [(name: "ada", at: {}, yaw: {}, script: "test")], markers: [(name: "end", at: {})],
             obstacles: [(name: "wall", at: {}, shape: Box(size: (2, 3, 0.2)))],
             targets: [(name: "a", at: {}, importance: 6), (name: "b", at: {}), (name: "c", at: {}, importance: 9)]"#,
             at(0.0, 0.0, 0.0),

@@ -65,7 +65,7 @@ fn a_host_carries_out_the_tasks_that_it_takes_over() {
     play.simulation().delegate(ada, &["walk_to"]).unwrap();
     for (place, result) in [("left", Ok(())), ("right", Err("a locked door".to_owned()))] {
         let tasks = play.run(5.0).simulation().delegated_tasks();
-        assert_eq!((tasks.len(), tasks[0].action()), (1, Action::WalkTo(Place::Thing(play.id(place)))));
+        assert_eq!((tasks.len(), tasks[0].action()), (1, &Action::WalkTo(Place::Thing(play.id(place)))));
         play.simulation().finish(&tasks[0], result);
     }
     assert_eq!(play.run(0.1).prints(), ["true ", "false a locked door"]);

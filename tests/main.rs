@@ -1,19 +1,26 @@
 //! End-to-end tests, through the engine's public API and through the program. One binary links fastest.
 
+mod actions;
 mod attention;
 mod determinism;
 mod diagnostics;
+mod events;
 mod gaze;
 mod head_and_eyes;
 mod host;
+mod levels;
 mod manual;
 mod program;
+mod real_levels;
 mod reloading;
 mod script_mistakes;
 mod scripts;
+mod sequences;
 mod shipped;
 mod support;
+mod task_graphs;
 mod tasks;
+mod walking;
 mod watching;
 #[cfg(all(feature = "window", target_os = "linux"))]
 mod window;

@@ -93,7 +93,8 @@ fn a_scene_is_compared_by_name_and_only_edited_fields_are_applied() {
     let (edited, targets) =
         (r#"walk_speed: 0.5, data: {"a": 1, "b": 20}"#, r#"(name: "eaten"), (name: "new")"#);
     assert_eq!(play.save(SCENE, &scene(edited, targets)).agent("ada").pose.position, walked);
-    assert_near(play.run(1.0).agent("ada").pose.position.z, walked.z + 0.5, 0.001);
+    let slowed = play.run(0.5).position("ada");
+    assert_near(play.run(0.5).position("ada").z, slowed.z + 0.25, 0.001);
     assert_eq!(play.prints(), ["start", r#"9.0 #{"a": 10, "b": 20, "own": 1} [new]"#]);
 
     play.save(SCENE, &scene(&format!("at: (5, 0, 5), {edited}"), targets));

@@ -56,6 +56,7 @@ fn a_place_is_a_name_a_handle_a_vector_or_an_array_and_integers_serve() {
     let script = r#"for place in ["bo", agent("bo"), vec3(3, 0, 0), [3.0, 0, 0], me.position + vec3(1, 0, 0) * 3] {
         print(distance(me, place)); }"#;
     assert_eq!(prints(script), ["3.0"; 5].join(" | "));
+    assert_eq!(prints("print(me.position == [0, 0, 0.0]); print([0, 0] != me.position);"), "true | true");
 }
 
 #[test]

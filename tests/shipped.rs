@@ -74,3 +74,64 @@ fn in_adaptive_gaze_the_override_is_timed_and_tasks_schedule_gaze() {
     assert_eq!(times, [5.0, play.task(2).span().1, play.task(3).span().1]);
     assert!(walker.iter().chain(&looks).all(|look| look.at != "behind_wall" && look.at != "switched_off"));
 }
+
+#[test]
+fn the_tour_goes_round_with_its_group_and_they_look_at_what_is_shown() {
+    let play = played("tour", 110.0);
+    assert_eq!(
+        speeches(&play, "guide")
+            .iter()
+            .filter(|text| !text.contains("question"))
+            .collect::<std::collections::BTreeSet<_>>()
+            .len(),
+        5
+    );
+    for tourist in (0..5).map(|index| format!("tourist_{index}")) {
+        assert!(play.position(&tourist).distance(play.position("guide")) < 5.0);
+        let seen = |exhibit: &&str| {
+            play.looks(&tourist).iter().any(|look| look.at == *exhibit && look.candidate(exhibit).bonus > 0.0)
+        };
+        assert!(
+            ["statue", "sunset", "globe", "crown", "vase"].into_iter().filter(seen).count() >= 4,
+            "{tourist}"
+        );
+    }
+}
+
+fn speeches(play: &Play, of: &str) -> Vec<String> {
+    let said = play.events.iter().filter_map(|event| match &event.kind {
+        EventKind::Say { agent, text, .. } if agent.as_str() == of => Some(text.to_string()),
+        _ => None,
+    });
+    said.collect()
+}
+
+#[test]
+fn the_tour_s_script_saved_at_its_fourth_stop_carries_on_from_there_with_nothing_doubled() {
+    let path = "scripts/tour_guide.rhai";
+    let script = shipped_files().into_iter().find(|file| file.0 == path).unwrap().1;
+    let asker = r#"me.follow("guide", 1.6); on("showing", |it| if it == "vase" && me == "tourist_0" { agent("guide").send("question", me); });"#;
+    let mut play = shipped().file("scripts/tourist.rhai", asker).hz(30).open("tour");
+    while speeches(&play, "guide").len() < 4 {
+        assert!(play.run(1.0).stage.simulation().time() < 120.0);
+    }
+    let things = play.simulation().things().count();
+    play.save(path, &script.replace("real gold", "only brass")).run(24.0).assert_no_problems();
+    let expected =
+        ["Mind the step. It is only brass.", "It has been mended eleven times.", "A good question!"];
+    assert_eq!(speeches(&play, "guide")[4..], expected);
+    let guide = play.agent("guide").id;
+    assert_eq!((play.simulation().things().count(), play.simulation().held_by(guide).len()), (things, 1));
+}
+
+#[test]
+fn in_errands_the_parcel_passes_from_hand_to_hand_and_back() {
+    let mut play = shipped().hz(30).open("errands");
+    let parcel = play.id("parcel");
+    let mut holders: Vec<_> =
+        (0..30 * 60).map(|_| play.run(1.0 / 30.0).stage.simulation().thing(parcel).unwrap().holder).collect();
+    holders.dedup();
+    let [courier, clerk] = ["courier", "clerk"].map(|name| Some(play.id(name)));
+    assert_eq!(holders[..7], [None, courier, clerk, None, courier, None, courier]);
+    played("errands", 120.0);
+}

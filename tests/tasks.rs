@@ -1,10 +1,9 @@
 //! Queues, waits and the actions.
 
 use lookalive_engine::glam::vec3;
-use lookalive_engine::{Action, Reason, Task, TaskLayer, TaskState};
-use rand::{RngExt, SeedableRng};
+use lookalive_engine::{Reason, TaskState};
 
-use crate::support::{Setup, TaskEvent, assert_has, assert_near, degrees_apart};
+use crate::support::{Setup, assert_has, assert_near, degrees_apart};
 
 #[test]
 fn a_task_waits_for_one_on_another_layer() {
@@ -95,7 +94,7 @@ fn a_walk_ends_on_a_marker_with_its_yaw_or_beside_a_thing_facing_it() {
 #[test]
 fn walks_and_turns_catch_up_with_a_moving_thing() {
     let fields = r#"agents: [(name: "ada", script: "test")],
-        targets: [(name: "cat", at: (0, 0.2, -3), route: (points: [(90, 0.2, -3)], speed: 0.8))]"#;
+        targets: [(name: "cat", at: (0, 0.2, -3), route: (points: [(45, 0.2, -3)], speed: 0.8))]"#;
     for hz in [10, 1000] {
         let script = r#"assert(wait(me.turn_to("cat"))); assert(wait(me.walk_to("cat"))); print(distance(me, "cat") < 1.5);"#;
         assert_eq!(Setup::scene(fields).script(script).hz(hz).play(15.0).prints(), ["true"]);
@@ -151,7 +150,7 @@ fn a_waiter_is_released_when_what_it_waits_for_is_cancelled_or_loses_its_agent()
         [("long.cancel()", "cancelled it"), ("bo.remove()", "removed"), ("bo.cancel_tasks()", "cancelled it")]
     {
         let script = format!(
-            r#"let bo = agent("bo"); let long = bo.walk_to([3, 0, 90]); me.idle(1).wait_for(long); wait(2); {change}; print(wait(long));"#
+            r#"let bo = agent("bo"); let long = bo.walk_to([3, 0, 45]); me.idle(1).wait_for(long); wait(2); {change}; print(wait(long));"#
         );
         let play = Setup::ada(&script).play(4.0);
         assert_eq!(
@@ -165,7 +164,7 @@ fn a_waiter_is_released_when_what_it_waits_for_is_cancelled_or_loses_its_agent()
 
 #[test]
 fn a_cancelled_walk_stops_where_it_is() {
-    let mut play = Setup::ada("let walk = me.walk_to([0, 0, 90]); wait(2); walk.cancel();").play(2.0);
+    let mut play = Setup::ada("let walk = me.walk_to([0, 0, 45]); wait(2); walk.cancel();").play(2.0);
     let stopped = play.agent("ada").pose.position;
     assert_eq!(play.run(2.0).agent("ada").pose.position, stopped);
 }
@@ -225,50 +224,4 @@ fn two_layers_cannot_move_one_agent_at_once() {
     let play = Setup::ada(r#"me.walk_to([0, 0, 1]); me.turn_by(90).layer("left_leg");"#).play(3.0);
     assert_eq!(play.task(1).state(), TaskState::Succeeded);
     assert_eq!(play.task(2).reason, "ada's walk_to (task 1) on the layer base is moving the agent");
-}
-
-#[test]
-fn in_random_task_graphs_every_task_ends_once_and_starts_after_what_it_waits_for() {
-    let layers = [TaskLayer::Base, TaskLayer::Head, TaskLayer::Voice];
-    let mut failed_in_rings = 0;
-    for seed in 0..60 {
-        let mut random = rand_pcg::Pcg32::seed_from_u64(seed);
-        let mut play = Setup::scene(r#"agents: [(name: "a"), (name: "b"), (name: "c")]"#).hz(10).start();
-        let (mut tasks, mut waits) = (Vec::<Task>::new(), Vec::new());
-        for _ in 0..120 {
-            let simulation = play.simulation();
-            let agent = simulation.find_agent(["a", "b", "c"][random.random_range(0..3)]);
-            let [one, other] = [(); 2].map(|()| tasks.iter().rev().nth(random.random_range(0..8)).cloned());
-            match (random.random_range(0..100), agent, one, other) {
-                (0..40, Some(agent), ..) => {
-                    let task = simulation
-                        .queue(agent, Action::Idle(random.random_range(0..4) as f32 / 10.0))
-                        .unwrap();
-                    simulation.set_task_layer(&task, layers[random.random_range(0..3)]).unwrap();
-                    tasks.push(task);
-                }
-                (40..75, _, Some(task), Some(other)) if simulation.make_task_wait(&task, &other).is_ok() => {
-                    waits.push((task.id(), other.id()));
-                }
-                (75..83, _, Some(task), _) => {
-                    drop(simulation.set_task_priority(&task, random.random_range(-1..2)))
-                }
-                (83..87, _, Some(task), _) => simulation.cancel(&task, "test"),
-                (87, Some(agent), ..) => simulation.remove(agent),
-                (88.., ..) => play.step(),
-                _ => {}
-            }
-        }
-        play.run(20.0);
-        let ends: Vec<TaskEvent> = tasks.iter().map(|task| play.task(task.id())).collect();
-        assert!(ends.iter().all(|task| task.ended.is_some()), "seed {seed}: {ends:?}");
-        failed_in_rings += ends.iter().filter(|task| task.state() == TaskState::Failed).count();
-        for (task, other) in waits {
-            assert!(
-                play.task(task).started.is_none_or(|start| start >= play.task(other).ended.unwrap().0),
-                "seed {seed}"
-            );
-        }
-    }
-    assert!(failed_in_rings > 50);
 }

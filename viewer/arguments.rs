@@ -89,7 +89,7 @@ pub struct Outputs {
 
 #[derive(Args)]
 pub struct Check {
-    /// A project's folder, or one file
+    /// A project's folder, one file, or a scene's name
     #[arg(default_value = ".")]
     pub path: PathBuf,
     /// Print the problems as a JSON array, for editors

@@ -61,8 +61,8 @@ pub use project::{FileChange, Project, ProjectError, Stage};
 #[cfg(feature = "watch")]
 pub use project::{WatchMode, Watcher};
 pub use simulation::{AgentState, Camera, Error, Options, Simulation, ThingState};
-pub use space::{Ground, Shape, Sight, SightLine, ViewBox};
-pub use tasks::{Action, Task};
+pub use space::{Ground, Level, Shape, Sight, SightLine, ViewBox};
+pub use tasks::{Action, Modifier, Task};
 pub use world::{
     AgentId, Angles, Candidate, Clip, Color, Data, Datum, Event, EventKind, Name, Place, Reason, TaskLayer,
     TaskState, ThingId, ThingKind,

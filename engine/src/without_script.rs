@@ -11,6 +11,7 @@ use crate::world::{Name, Reference};
 pub(crate) struct Unit {
     pub(crate) imports: Vec<Reference>,
     pub(crate) personalities: Vec<Reference>,
+    pub(crate) sequences: Vec<Reference>,
 }
 
 /// There can be none.
@@ -46,7 +47,18 @@ impl Scripts {
         Self
     }
 
-    pub(crate) fn assign(&mut self, _: &mut Simulation, _: BTreeMap<Option<Name>, Rc<Program>>, _: bool) {}
+    pub(crate) fn assign(
+        &mut self,
+        _: &mut Simulation,
+        _: BTreeMap<Name, Rc<Program>>,
+        _: BTreeMap<Option<Name>, Name>,
+        _: bool,
+    ) {
+    }
+
+    pub(crate) fn is_running(&self, _: &str) -> bool {
+        false
+    }
 
     pub(crate) fn run(&mut self, _: &mut Simulation) {}
 

@@ -3,8 +3,11 @@
 mod folder;
 mod play;
 
+use lookalive_engine::Level;
+use lookalive_engine::glam::Vec3;
+
 pub use folder::{Folder, Live, json_lines, lookalive, shipped_files};
-pub use play::{Look, PERSONALITY, Play, SCENE, SCRIPT, Setup, TaskEvent};
+pub use play::{Look, PERSONALITY, Play, SCENE, SCRIPT, Setup};
 
 #[track_caller]
 pub fn assert_near(actual: impl Into<f64>, expected: impl Into<f64>, tolerance: f64) {
@@ -20,4 +23,17 @@ pub fn assert_has(text: &str, part: &str) {
 /// The smaller angle between two yaws.
 pub fn degrees_apart(a: f32, b: f32) -> f32 {
     ((a - b + 180.0).rem_euclid(360.0) - 180.0).abs()
+}
+
+/// The heights of a level's triangles straight above and below a point, worked out without the engine.
+pub fn floors_at(level: &Level, at: Vec3) -> impl Iterator<Item = f32> {
+    level.triangles().iter().filter_map(move |triangle| {
+        let [a, b, c] = triangle.map(|corner| level.vertices()[corner as usize] - at.with_y(0.0));
+        let weights = [(b, c), (c, a), (a, b)].map(|(from, to)| from.x * to.z - from.z * to.x);
+        let sum: f32 = weights.iter().sum();
+        weights
+            .iter()
+            .all(|weight| weight / sum >= -1e-4)
+            .then(|| (weights[0] * a.y + weights[1] * b.y + weights[2] * c.y) / sum)
+    })
 }

@@ -11,7 +11,7 @@ pub const SCRIPT: &str = "scripts/test.rhai";
 
 #[derive(Clone)]
 pub struct Setup {
-    files: Vec<(String, String)>,
+    files: Vec<(String, Vec<u8>)>,
     options: Options,
 }
 
@@ -19,7 +19,7 @@ impl Setup {
     pub fn files(files: Vec<(String, String)>) -> Self {
         let mut options = Options::default();
         options.explain = true;
-        Self { files, options }
+        Self { files: files.into_iter().map(|(path, text)| (path, text.into())).collect(), options }
     }
 
     /// A scene with these fields.
@@ -35,8 +35,8 @@ impl Setup {
             .script(script)
     }
 
-    pub fn file(mut self, path: &str, text: &str) -> Self {
-        self.files.push((path.into(), text.into()));
+    pub fn file(mut self, path: &str, bytes: impl AsRef<[u8]>) -> Self {
+        self.files.push((path.into(), bytes.as_ref().into()));
         self
     }
 
@@ -180,6 +180,30 @@ impl Play {
     pub fn agent(&self, name: &str) -> AgentState {
         let simulation = self.stage.simulation();
         simulation.agent(simulation.find_agent(name).unwrap()).unwrap()
+    }
+
+    #[track_caller]
+    pub fn position(&self, name: &str) -> lookalive_engine::glam::Vec3 {
+        self.stage.simulation().thing(self.id(name)).unwrap().position
+    }
+
+    /// Plays until the first `count` tasks have ended, calling `watch` after each tick.
+    #[track_caller]
+    pub fn finish(&mut self, count: usize, most_seconds: f64, mut watch: impl FnMut(&Self)) -> &mut Self {
+        let is_end = |event: &&Event| matches!(event.kind, EventKind::Task { id, state, .. } if id <= count as u64 && state != TaskState::Started);
+        let mut ended = self.events.iter().filter(is_end).count();
+        while ended < count {
+            assert!(
+                self.stage.simulation().time() < most_seconds,
+                "only {ended} of {count} tasks have ended"
+            );
+            let known = self.events.len();
+            self.step();
+            self.assert_no_problems();
+            ended += self.events[known..].iter().filter(is_end).count();
+            watch(self);
+        }
+        self
     }
 
     #[track_caller]

@@ -1,6 +1,6 @@
 //! `--events`: JSON Lines.
 
-use lookalive_engine::{Candidate, Diagnostic, Event, EventKind};
+use lookalive_engine::{Candidate, Diagnostic, Event, EventKind, TaskLayer};
 use serde_json::{Value, json};
 
 use super::{measure, time};
@@ -16,11 +16,14 @@ pub(super) fn event_as_json(event: &Event, explain: bool) -> Option<Value> {
             ("look", fields)
         }
         EventKind::Task { agent, id, task, layer, state, reason, .. } => {
-            let (agent, layer, state) = (agent.as_str(), layer.name(), state.name());
+            let (agent, layer, state) = (agent.as_str(), layer.map(TaskLayer::name), state.name());
             (
                 "task",
                 json!({"agent": agent, "id": id, "task": task, "layer": layer, "state": state, "reason": reason}),
             )
+        }
+        EventKind::Say { agent, text, .. } => {
+            ("say", json!({"agent": agent.as_str(), "text": text.as_str()}))
         }
         EventKind::Print { agent, text, .. } => ("print", json!({"agent": agent.as_deref(), "text": text})),
         EventKind::Reload { file, ok, .. } => ("reload", json!({"file": file, "ok": ok})),

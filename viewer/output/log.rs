@@ -1,9 +1,13 @@
 //! Events as lines for a person to read during play.
 
 use std::collections::BTreeMap;
+use std::collections::btree_map::Entry;
 use std::io::{self, Write};
 
 use lookalive_engine::{Candidate, Event, EventKind, Name, Reason, TaskState};
+
+/// A step of a repeating sequence may fail in every tick. It is shown this seldom.
+const REPEAT_SECONDS: f64 = 10.0;
 
 /// Which looks are worth a line.
 #[derive(Clone, Copy, Default, PartialEq)]
@@ -18,6 +22,8 @@ pub(super) enum Looks {
 pub struct Log {
     pub(super) looks: Looks,
     latest: BTreeMap<Name, Option<Name>>,
+    /// When each failure was last shown.
+    failures: BTreeMap<String, f64>,
 }
 
 pub enum Line {
@@ -46,6 +52,14 @@ impl Log {
                 }
                 let look = describe_look(agent, at.as_ref(), *why);
                 std::iter::once(look).chain(candidates.iter().map(describe_candidate)).collect()
+            }
+            EventKind::Say { agent, text, .. } => format!("{agent} says \"{text}\""),
+            EventKind::Task { .. } => {
+                let text = Self::notice(event)?;
+                self.failures.retain(|_, shown| event.time - *shown < REPEAT_SECONDS);
+                let Entry::Vacant(unshown) = self.failures.entry(text.clone()) else { return None };
+                unshown.insert(event.time);
+                text
             }
             _ => Self::notice(event)?,
         };

@@ -9,6 +9,7 @@ use indicatif::{ProgressBar, ProgressStyle};
 
 use super::events::event_as_json;
 use super::log::{Log, Looks};
+use super::note;
 use super::poses::PoseWriter;
 use super::stats::Stats;
 use super::summary::{MOST_AGENTS_LISTED, Summary};
@@ -79,7 +80,10 @@ impl Recorder {
         }
         self.take_events(playback)?;
         match playback.pace {
-            Pace::RealTime => self.flush()?,
+            Pace::RealTime => {
+                self.show_baking(playback.stage.bake_progress());
+                self.flush()?;
+            }
             Pace::FlatOut if before - self.started > LONG_RUN => self.show_progress(playback),
             Pace::FlatOut => {}
         }
@@ -122,13 +126,27 @@ impl Recorder {
     }
 
     fn show_progress(&mut self, playback: &Playback) {
-        let bar = self.progress.get_or_insert_with(|| {
-            let style = ProgressStyle::with_template("{bar:40} {percent}%, {eta} to go");
-            ProgressBar::new(playback.last_tick.unwrap_or(0))
-                .with_style(style.unwrap_or_else(|_| ProgressStyle::default_bar()))
-        });
-        bar.set_position(playback.ticks);
+        let length = playback.last_tick.unwrap_or(0);
+        self.progress
+            .get_or_insert_with(|| bar(length, "{bar:40} {percent}%, {eta} to go"))
+            .set_position(playback.ticks);
     }
+
+    fn show_baking(&mut self, share: Option<f32>) {
+        let Some(share) = share else {
+            return self.progress.take().iter().for_each(ProgressBar::finish_and_clear);
+        };
+        let bar = self.progress.get_or_insert_with(|| {
+            note("Baking the level. The scene before it plays on meanwhile.");
+            bar(100, "{bar:40} {percent}%")
+        });
+        bar.set_position((share * 100.0) as u64);
+    }
+}
+
+fn bar(length: u64, template: &str) -> ProgressBar {
+    ProgressBar::new(length)
+        .with_style(ProgressStyle::with_template(template).unwrap_or_else(|_| ProgressStyle::default_bar()))
 }
 
 fn is_stdout(path: &Path) -> bool {

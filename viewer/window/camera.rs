@@ -35,7 +35,7 @@ fn taking_in(things: &[ThingState]) -> (Vec3, Vec3) {
     let points = things.iter().filter(|thing| thing.kind != ThingKind::Obstacle).map(|thing| thing.position);
     let bounds = points.map(|point| (point, point)).reduce(|a, b| (a.0.min(b.0), a.1.max(b.1)));
     let (least, most) = bounds.unwrap_or_default();
-    let centre = least.midpoint(most).with_y(least.y + 0.8);
+    let centre = least.midpoint(most).with_y(least.y.midpoint(most.y).max(least.y + 0.8));
     let distance = (5.0 + 1.3 * least.distance(most)).min(FARTHEST / 4.0);
     (centre + vec3(0.3, 0.4, 0.87) * distance, centre)
 }

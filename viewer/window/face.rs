@@ -22,6 +22,8 @@ const LID_SHUT: f32 = -65.0;
 
 pub struct Face {
     head: SceneNode3d,
+    /// With its size when shut.
+    mouth: (SceneNode3d, Vec3),
     /// Each eyeball with its lid, and where it sits in the head.
     eyes: [(SceneNode3d, SceneNode3d, Vec3); 2],
 }
@@ -34,7 +36,7 @@ impl Face {
         };
         blob(&mut head, Vec3::splat(SKULL), Vec3::ZERO, SKIN);
         blob(&mut head, vec3(0.034, 0.036, 0.062), vec3(0.0, -0.07, 0.228), NOSE);
-        blob(&mut head, vec3(0.055, 0.011, 0.02), vec3(0.0, -0.148, 0.172), LIPS);
+        let mouth = blob(&mut head, vec3(0.055, 0.011, 0.02), vec3(0.0, -0.148, 0.172), LIPS);
         // Hair shows which way a head faces even from behind.
         attach(&mut head, dome((SKULL + 0.014) * scale), Vec3::ZERO, hair).set_rotation(tilted_back(48.0));
         let eyes = [1.0, -1.0].map(|side: f32| {
@@ -47,11 +49,13 @@ impl Face {
             blob(&mut eye, vec3(0.043, 0.043, 0.018), Vec3::Z * (EYEBALL - 0.013), DARK);
             (eye, attach(&mut head, dome((EYEBALL + 0.007) * scale), socket * scale, LID), socket * scale)
         });
-        Self { head, eyes }
+        Self { head, mouth: (mouth.clone(), mouth.local_scale()), eyes }
     }
 
     pub fn pose(&mut self, pose: &Pose) {
         self.head.set_rotation(Angles { yaw: pose.head.yaw - pose.body_yaw, ..pose.head }.rotation());
+        let (mouth, shut) = &mut self.mouth;
+        mouth.set_local_scale(shut.x, shut.y * (1.0 + 2.2 * pose.mouth), shut.z);
         // The eyes sit wide of the point that the engine aims from, so each turns in to meet the other.
         let distance = pose.point.map_or(100.0, |point| point.distance(pose.eyes).max(1.0));
         let open = LID_OPEN + pose.eye.pitch.max(0.0) / 2.0;

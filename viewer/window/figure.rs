@@ -16,14 +16,16 @@ const SHOES: Color32 = Color32::from_rgb(40, 38, 40);
 const SIDES: [f32; 2] = [1.0, -1.0];
 
 pub struct Figure {
+    body: SceneNode3d,
     face: Face,
     arms: [Jointed; 2],
     legs: [Jointed; 2],
 }
 
 impl Figure {
-    /// `root` is at the feet, facing +Z.
-    pub fn new(root: &mut SceneNode3d, eye_height: f32, color: Color32) -> Self {
+    /// `feet` is on the ground, facing +Z.
+    pub fn new(feet: &mut SceneNode3d, eye_height: f32, color: Color32) -> Self {
+        let root = &mut feet.add_group();
         let scale = eye_height / MODEL_EYE_HEIGHT;
         attach(root, rod(0.18 * scale, 0.26 * scale), Vec3::Y * 1.02 * scale, color)
             .set_local_scale(1.05, 1.0, 0.78);
@@ -58,10 +60,11 @@ impl Figure {
             leg
         });
         let hair = color.lerp_to_gamma(Color32::BLACK, 0.55);
-        Self { face: Face::new(root, eye_height, scale, hair), arms, legs }
+        Self { body: root.clone(), face: Face::new(root, eye_height, scale, hair), arms, legs }
     }
 
     pub fn pose(&mut self, pose: &Pose) {
+        self.body.set_position(Vec3::NEG_Y * pose.lowered);
         self.face.pose(pose);
         let limbs = pose.limbs.arms.into_iter().chain(pose.limbs.legs);
         self.arms.iter_mut().chain(&mut self.legs).zip(limbs).for_each(|(jointed, limb)| jointed.pose(limb));

@@ -2,7 +2,10 @@
 
 use std::collections::VecDeque;
 
-use kiss3d::egui::{Align2, Area, Color32, Context, Frame, Grid, Id, RichText, ScrollArea, Theme, Ui, Vec2};
+use kiss3d::egui::{
+    Align2, Area, Color32, Context, FontDefinitions, FontFamily, Frame, Grid, Id, ProgressBar, RichText,
+    ScrollArea, Theme, Ui, Vec2,
+};
 use lookalive_engine::{AgentState, Diagnostic, Event};
 
 use super::Overlays;
@@ -45,10 +48,16 @@ impl Hud {
         panel(context, Align2::LEFT_TOP, PANEL, |ui| {
             ui.label(RichText::new(format!("{}   {now:.1} s", playback.title)).size(15.0));
             list_agents(ui, set, agents, selected);
+            if let Some(share) = playback.stage.bake_progress() {
+                ui.add(ProgressBar::new(share).desired_width(200.0).text("baking the level"));
+            }
         });
         panel(context, Align2::RIGHT_BOTTOM, PANEL, |ui| {
             ui.horizontal(|ui| {
-                ui.label("drag: orbit   right-drag: pan   wheel: zoom   R: reset   A: next agent  ");
+                if agents.iter().any(|agent| agent.is_player) {
+                    ui.label("WASD: walk  ");
+                }
+                ui.label("drag: orbit   right-drag: pan   wheel: zoom   R: reset   C: next agent  ");
                 ui.checkbox(&mut overlays.boxes, "B: box");
                 ui.checkbox(&mut overlays.gaze_lines, "G: gaze");
                 ui.checkbox(&mut overlays.names, "N: names");
@@ -66,6 +75,13 @@ impl Hud {
             panel(context, Align2::RIGHT_TOP, ALARM, |ui| list_problems(ui, &problems));
         }
     }
+}
+
+/// kiss3d's own choice has no fixed-width font, which excerpts need for their underlines.
+pub fn set_fonts(context: &Context) {
+    let mut fonts = context.fonts(|fonts| fonts.definitions().clone());
+    fonts.families.extend(FontDefinitions::default().families.remove_entry(&FontFamily::Monospace));
+    context.set_fonts(fonts);
 }
 
 fn panel(context: &Context, corner: Align2, fill: Color32, contents: impl FnOnce(&mut Ui)) {

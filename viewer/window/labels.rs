@@ -1,64 +1,106 @@
-//! Names over agents and targets.
+//! Names over agents and targets, and what agents say.
 
 use kiss3d::camera::{Camera3d, OrbitCamera3d};
-use kiss3d::egui::{Align2, Color32, Context, FontId, LayerId, Rect, pos2, vec2};
+use kiss3d::egui::{Align2, Color32, Context, FontId, LayerId, Painter, Pos2, Rect, pos2, vec2};
 use lookalive_engine::glam::{Vec3, Vec4Swizzles};
-use lookalive_engine::{ThingKind, ThingState};
+use lookalive_engine::{AgentState, ThingKind, ThingState};
 
 use super::paint::color_of;
+use super::set::Set;
 
 const MOST_LABELS: usize = 60;
-/// The built-in character's hair reaches above its collider.
-const HEADROOM: f32 = 1.06;
+/// The top of the built-in character's hair, in eye heights above its eyes.
+const HAIR: f32 = 0.17;
+const SPEECH_WIDTH: f32 = 230.0;
+/// Pixels above a name at which speech begins.
+const SPEECH_LIFT: f32 = 24.0;
+const DARK: Color32 = Color32::from_gray(35);
 
-/// Agents before targets and near before far. A label that would cover another is left out.
-pub fn draw(ui: &Context, camera: &OrbitCamera3d, things: &[ThingState]) {
-    let (painter, screen) = (ui.layer_painter(LayerId::background()), ui.content_rect());
-    let mut labels: Vec<_> =
-        things.iter().filter_map(|thing| Some((thing, project(camera, thing)?))).collect();
-    labels.sort_by(|a, b| {
-        (a.0.kind != ThingKind::Agent).cmp(&(b.0.kind != ThingKind::Agent)).then(a.1.z.total_cmp(&b.1.z))
-    });
-    let mut taken: Vec<Rect> = Vec::new();
-    for (thing, point) in labels.into_iter().take(MOST_LABELS) {
-        let (text, size, ink, paper) = match thing.importance {
-            Some(importance) if thing.kind == ThingKind::Target => {
-                let state = if thing.lookable { format!("{importance:.0}") } else { "off".into() };
-                (
-                    format!("{} · {state}", thing.name),
-                    12.0,
-                    Color32::from_gray(40),
-                    Color32::from_white_alpha(190),
-                )
-            }
-            _ => (
-                thing.name.to_string(),
-                14.0,
-                Color32::WHITE,
-                color_of(thing).lerp_to_gamma(Color32::BLACK, 0.2),
-            ),
-        };
-        let galley = painter.layout_no_wrap(text, FontId::proportional(size), ink);
-        let anchor =
-            pos2((1.0 + point.x) / 2.0 * screen.width(), (1.0 - point.y) / 2.0 * screen.height() - 6.0);
-        let area = Align2::CENTER_BOTTOM.anchor_size(anchor, galley.size());
-        let padded = area.expand2(vec2(5.0, 1.0));
-        if !taken.iter().any(|other| other.intersects(padded)) {
-            painter.rect_filled(padded, 4.0, paper);
-            painter.galley(area.min, galley, ink);
-            taken.push(padded);
-        }
-    }
+struct Label {
+    /// What gives way where two would overlap: the greater.
+    rank: (u8, f32),
+    at: Pos2,
+    text: String,
+    size: f32,
+    ink: Color32,
+    paper: Color32,
 }
 
-/// The top of the thing on the screen, from -1 to 1, with its depth. `None` if it gets no label.
-fn project(camera: &OrbitCamera3d, thing: &ThingState) -> Option<Vec3> {
-    let share = match thing.kind {
-        ThingKind::Agent => HEADROOM,
-        ThingKind::Target => 0.5,
-        _ => return None,
+/// Speech goes before agents' names, those before targets', and near before far.
+pub fn draw(
+    ui: &Context,
+    camera: &OrbitCamera3d,
+    set: &Set,
+    things: &[ThingState],
+    agents: &[AgentState],
+    with_names: bool,
+) {
+    let screen = ui.content_rect();
+    let project = |point: Vec3| {
+        let clip = camera.transformation() * point.extend(1.0);
+        let flat = (clip.xy() / clip.w + 1.0) / 2.0;
+        (clip.xy().abs().max_element() < clip.w)
+            .then(|| (pos2(flat.x * screen.width(), (1.0 - flat.y) * screen.height() - 6.0), clip.w))
     };
-    let clip =
-        camera.transformation() * (thing.position + Vec3::Y * thing.shape?.size().y * share).extend(1.0);
-    (clip.xy().abs().max_element() < clip.w).then(|| (clip.xy() / clip.w).extend(clip.w))
+    let mut labels = Vec::new();
+    for agent in agents {
+        let pose = &agent.pose;
+        let Some((at, depth)) =
+            project(pose.eyes + Vec3::Y * HAIR * (pose.eyes.y - pose.position.y + pose.lowered))
+        else {
+            continue;
+        };
+        let paper = set.color(agent).lerp_to_gamma(Color32::BLACK, 0.2);
+        let name = Label {
+            rank: (1, depth),
+            at,
+            text: agent.name.to_string(),
+            size: 14.0,
+            ink: Color32::WHITE,
+            paper,
+        };
+        if let Some(speech) = &agent.speech {
+            let at = at - vec2(0.0, SPEECH_LIFT);
+            labels.push(Label {
+                rank: (0, depth),
+                at,
+                text: speech.to_string(),
+                size: 16.0,
+                ink: DARK,
+                paper: Color32::WHITE,
+            });
+        }
+        labels.extend(with_names.then_some(name));
+    }
+    for thing in things.iter().filter(|thing| with_names && thing.kind == ThingKind::Target) {
+        let top = thing.position + Vec3::Y * thing.shape.map_or(0.0, |shape| shape.size().y / 2.0);
+        let Some((at, depth)) = project(top) else { continue };
+        let state = match (thing.holder, thing.importance.filter(|_| thing.lookable)) {
+            (Some(_), _) => "held".into(),
+            (None, importance) => importance.map_or("off".into(), |importance| format!("{importance:.0}")),
+        };
+        let paper = color_of(thing).lerp_to_gamma(Color32::WHITE, 0.8);
+        labels.push(Label {
+            rank: (2, depth),
+            at,
+            text: format!("{} · {state}", thing.name),
+            size: 12.0,
+            ink: DARK,
+            paper,
+        });
+    }
+    labels.sort_by(|a, b| a.rank.0.cmp(&b.rank.0).then(a.rank.1.total_cmp(&b.rank.1)));
+    let (painter, mut taken) = (ui.layer_painter(LayerId::background()), Vec::new());
+    labels.into_iter().take(MOST_LABELS).for_each(|label| paint_if_free(&painter, label, &mut taken));
+}
+
+fn paint_if_free(painter: &Painter, label: Label, taken: &mut Vec<Rect>) {
+    let galley = painter.layout(label.text, FontId::proportional(label.size), label.ink, SPEECH_WIDTH);
+    let area = Align2::CENTER_BOTTOM.anchor_size(label.at, galley.size());
+    let padded = area.expand2(vec2(5.0, 1.0));
+    if !taken.iter().any(|other| other.intersects(padded)) {
+        painter.rect_filled(padded, 4.0, label.paper);
+        painter.galley(area.min, galley, label.ink);
+        taken.push(padded);
+    }
 }

@@ -1,5 +1,6 @@
 //! Gaze lines and the detection box.
 
+use kiss3d::egui::Color32;
 use kiss3d::window::Window;
 use lookalive_engine::glam::{Quat, Vec3};
 use lookalive_engine::{AgentState, ViewBox};
@@ -29,7 +30,13 @@ pub fn draw(
     }
     if let Some(agent) = selected.filter(|_| overlays.boxes) {
         for (from, to) in edges(agent.view_box, agent.pose.position.y + 0.02) {
-            window.draw_line(from, to, linear(set.color(agent)), 1.0, false);
+            window.draw_line(
+                from,
+                to,
+                linear(set.color(agent).lerp_to_gamma(Color32::from_gray(190), 0.55)),
+                1.0,
+                false,
+            );
         }
     }
 }

@@ -8,6 +8,7 @@ mod labels;
 mod lines;
 mod open;
 mod paint;
+mod player;
 mod set;
 
 use std::path::Path;
@@ -46,6 +47,7 @@ struct Viewer {
 
 pub fn play(mut window: Window, mut playback: Playback, screenshot: Option<&Path>) -> Result<(), Failure> {
     window.set_title(&format!("Lookalive: {}", playback.title));
+    hud::set_fonts(window.egui_context());
     let mut viewer = Viewer {
         set: Set::new(&mut window),
         window,
@@ -59,6 +61,7 @@ pub fn play(mut window: Window, mut playback: Playback, screenshot: Option<&Path
     let mut is_open = viewer.draw(&playback);
     while is_open && !playback.is_over() {
         viewer.take_keys();
+        player::steer(&viewer.window, &viewer.viewpoint.camera, playback.stage.simulation_mut());
         let now = Instant::now();
         while !playback.is_over() && playback.time_to_next_tick(now).is_zero() {
             playback.step();
@@ -84,7 +87,7 @@ impl Viewer {
                 Key::G => self.overlays.gaze_lines ^= true,
                 Key::B => self.overlays.boxes ^= true,
                 Key::N => self.overlays.names ^= true,
-                Key::A => self.selected += 1,
+                Key::C => self.selected += 1,
                 Key::R => self.viewpoint = Viewpoint::default(),
                 _ => {}
             }
@@ -110,9 +113,7 @@ impl Viewer {
         self.set.update(simulation.ground(), &things, &agents);
         lines::draw(&mut self.window, &self.set, self.overlays, &agents, selected);
         self.window.draw_ui(|ui| {
-            if self.overlays.names {
-                labels::draw(ui, &self.viewpoint.camera, &things);
-            }
+            labels::draw(ui, &self.viewpoint.camera, &self.set, &things, &agents, self.overlays.names);
             self.hud.draw(ui, playback, &self.set, &agents, &mut self.selected, &mut self.overlays);
         });
         pollster::block_on(self.window.render_3d(&mut self.set.root, &mut self.viewpoint.camera))

@@ -12,7 +12,7 @@ use lookalive_engine::glam::{Quat, Vec3, vec3};
 use lookalive_engine::{AgentState, Ground, Shape, ThingId, ThingKind, ThingState};
 
 use super::figure::Figure;
-use super::paint::{attach, color_of, ellipsoid, linear, rod};
+use super::paint::{attach, color_of, ellipsoid, faceted, linear, rod};
 
 const SKY: Color32 = Color32::from_rgb(206, 216, 226);
 const FLOOR: Color32 = Color32::from_rgb(168, 164, 156);
@@ -53,7 +53,7 @@ impl Set {
         self.models.get(&agent.id.into()).map_or(Color32::GRAY, |model| model.looks.1)
     }
 
-    pub fn update(&mut self, ground: Ground, things: &[ThingState], agents: &[AgentState]) {
+    pub fn update(&mut self, ground: &Ground, things: &[ThingState], agents: &[AgentState]) {
         self.lay(ground);
         let poses: BTreeMap<ThingId, _> = agents.iter().map(|agent| (agent.id.into(), &agent.pose)).collect();
         let mut before = std::mem::take(&mut self.models);
@@ -62,8 +62,9 @@ impl Set {
             let looks = (thing.shape, color_of(thing));
             let is_current = before.get(&thing.id).is_some_and(|model| model.looks == looks);
             let kept = is_current.then(|| before.remove(&thing.id)).flatten();
-            let mut model =
-                kept.unwrap_or_else(|| self.build(thing, pose.map(|pose| pose.eyes.y - pose.position.y)));
+            let mut model = kept.unwrap_or_else(|| {
+                self.build(thing, pose.map(|pose| pose.eyes.y - pose.position.y + pose.lowered))
+            });
             model
                 .node
                 .set_position(thing.position)
@@ -74,14 +75,17 @@ impl Set {
         before.into_values().for_each(|mut stale| stale.node.remove());
     }
 
-    fn lay(&mut self, ground: Ground) {
-        if let Some((_, mut stale)) = self.ground.take_if(|(laid, _)| *laid != ground) {
+    fn lay(&mut self, ground: &Ground) {
+        if let Some((_, mut stale)) = self.ground.take_if(|(laid, _)| laid != ground) {
             stale.remove();
         }
-        if let (None, Ground::Plane { size }) = (&self.ground, ground) {
-            let slab = attach(&mut self.root, SceneNode3d::cube(size.x, 0.1, size.y), Vec3::Y * -0.05, FLOOR);
-            self.ground = Some((ground, slab));
-        }
+        let (mesh, at) = match ground {
+            _ if self.ground.is_some() => return,
+            Ground::Plane { size } => (SceneNode3d::cube(size.x, 0.1, size.y), Vec3::Y * -0.05),
+            Ground::Mesh(level) => (faceted(level.vertices(), level.triangles()), Vec3::ZERO),
+            _ => return,
+        };
+        self.ground = Some((ground.clone(), attach(&mut self.root, mesh, at, FLOOR)));
     }
 
     fn build(&mut self, thing: &ThingState, eye_height: Option<f32>) -> Model {

@@ -7,6 +7,7 @@ use super::controls::Holder;
 use super::interest::{Intent, rank, score};
 use super::look::{GLANCE_INTERVAL, Look, REACHABLE, is_pickable};
 use super::memory::Memory;
+use super::news::News;
 use super::perceive::{Sighting, Surroundings, Viewer};
 use super::personality::Personality;
 use super::reactions::{ChangeKind, Reactions};
@@ -44,6 +45,7 @@ pub(crate) struct Mind {
     attending: Vec<Attending>,
     next_lookout: Tick,
     picks: Stream,
+    pub(super) news: News,
     /// Set when `look` is new, until it has been reported.
     decided_among: Option<Vec<Candidate>>,
 }
@@ -63,6 +65,7 @@ impl Mind {
             next_lookout: clock.now(),
             picks: stream(seed, agent, Purpose::Pick),
             decided_among: None,
+            news: News::default(),
         }
     }
 
@@ -173,6 +176,9 @@ impl Mind {
         self.schedule.note_scan(clock);
         self.attending.retain(|attending| attending.until > clock.now());
         let visible = moment.surroundings.visible(moment.viewer, personality, |_| true);
+        if moment.inputs.has_listeners {
+            self.news.note_scan(visible.iter().map(|seen| seen.name));
+        }
         let is_visible = |thing| visible.binary_search_by_key(&thing, |seen| seen.thing).is_ok();
         self.memory.forget(personality.forget_after, clock, is_visible);
         let scored = visible.into_iter().map(|seen| {

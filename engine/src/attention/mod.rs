@@ -5,6 +5,7 @@ mod interest;
 mod look;
 mod memory;
 mod mind;
+mod news;
 mod perceive;
 mod personality;
 mod pick;
@@ -21,7 +22,8 @@ pub(crate) use reactions::{Change, ChangeKind};
 
 use crate::space::Space;
 use crate::world::{
-    AgentId, Clock, EventKind, Events, Focus, Name, Pace, Stature, TaskCues, Transform, for_each_agent,
+    AgentId, Clock, EventKind, Events, Focus, Name, Pace, Signal, Stature, TaskCues, Transform,
+    for_each_agent,
 };
 use mind::Moment;
 use perceive::{Surroundings, Viewer};
@@ -32,6 +34,8 @@ pub(crate) struct Inputs<'a> {
     pub(crate) changes: &'a [Change],
     pub(crate) clock: Clock,
     pub(crate) explain: bool,
+    /// Whether any script has asked for gaze events.
+    pub(crate) has_listeners: bool,
 }
 
 pub(crate) fn attend(world: &World, threads: Option<&ThreadPool>, inputs: &Inputs<'_>) {
@@ -63,8 +67,16 @@ pub(crate) fn attend(world: &World, threads: Option<&ThreadPool>, inputs: &Input
 }
 
 /// Gathers this tick's decisions on one thread, so that their order never depends on threads.
-pub(crate) fn emit_looks(world: &mut World, clock: Clock, events: &mut Events) {
+pub(crate) fn emit_looks(
+    world: &mut World,
+    clock: Clock,
+    events: &mut Events,
+    mut signals: Option<&mut Vec<Signal>>,
+) {
     for (agent, mind) in world.query_mut::<(&Name, &mut Mind)>() {
+        if let Some(signals) = &mut signals {
+            mind.news.tell(agent, &mind.look, signals);
+        }
         if let Some((look, candidates)) = mind.take_decision() {
             let (agent, at, why) = (agent.clone(), look.name.clone(), look.why);
             events.push(clock, EventKind::Look { agent, at, why, candidates });

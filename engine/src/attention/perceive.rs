@@ -78,7 +78,7 @@ impl<'w> Surroundings<'w> {
         let (target, collider) = parts?;
         let on_seen_layer =
             personality.see_layers.as_ref().is_none_or(|layers| layers.contains(&collider.layer));
-        (target.lookable && on_seen_layer && thing != viewer.agent.into()).then(|| {
+        (target.is_lookable() && on_seen_layer && thing != viewer.agent.into()).then(|| {
             let centre = transform.focal_point(*stature);
             let distance = centre.distance(viewer.eyes);
             Sighting { thing, name, target, centre, distance, offset: Vec3::ZERO, collider, transform }

@@ -80,7 +80,10 @@ impl Kind for AnyPick {
         }
         let ranked = fields.finish_into(ranked);
         if ranked.chances == [0.0; 5] {
-            return value.refuse("all five chances are 0", "raise one; `idle: 1` alone looks at nothing");
+            return value.refuse(
+                "all five chances are 0",
+                "once any chance is written, those left out are 0; write each one that you want",
+            );
         }
         Some(ranked)
     }

@@ -2,49 +2,71 @@
 
 use std::f32::consts::TAU;
 
+use glam::{Quat, Vec3};
+
 use super::easing;
-use crate::world::{Angles, Clip, Clock, Playing, TaskLayer};
+use crate::world::{Angles, Clip, Clock, Stature, TaskCues, TaskLayer, Transform};
 
 /// Time constants in seconds. Easing after the clip means that no start, end or cancel pops.
 const HEAD_EASING: f32 = 0.04;
 const ARM_EASING: f32 = 0.12;
+/// Left and right, in eye heights from the feet.
+const SHOULDERS: [Vec3; 2] = [Vec3::new(0.135, 0.76, 0.0), Vec3::new(-0.135, 0.76, 0.0)];
 
+/// What one arm is doing. The weights run from 0 to 1.
 #[derive(Clone, Copy, Debug, Default)]
-pub(super) struct Wave {
-    /// From 0, hanging, to 1.
-    pub(super) raised: f32,
+pub(super) struct Arm {
+    pub(super) waving: f32,
     /// From -1 to 1.
     pub(super) swing: f32,
+    pub(super) carrying: f32,
+    /// The direction that it stretches in, from the body. Its length is its weight.
+    pub(super) reach: Vec3,
 }
 
 #[derive(Debug, Default)]
 pub(super) struct Gestures {
     pub(super) head: Angles,
     /// Left, then right.
-    pub(super) arms: [Wave; 2],
+    pub(super) arms: [Arm; 2],
+    pub(super) mouth: f32,
 }
 
 impl Gestures {
-    pub(super) fn step(&mut self, clips: &[Playing], clock: Clock) {
+    pub(super) fn step(&mut self, cues: &TaskCues, transform: Transform, stature: Stature, clock: Clock) {
         let mut wanted = Self::default();
-        for playing in clips {
-            let phase = |hertz: f32| TAU * (hertz * clock.seconds_since(playing.since)).fract();
+        for playing in &cues.clips {
+            let phase =
+                |hertz: f32| TAU * (hertz * playing.rate * clock.seconds_since(playing.since)).fract();
             match playing.clip {
                 Clip::Nod => wanted.head.pitch -= 10.0 * (1.0 - phase(1.0 / 0.6).cos()),
                 Clip::ShakeHead => wanted.head.yaw += 22.0 * phase(1.0 / 0.6).sin(),
                 Clip::Wave => {
-                    let side = usize::from(playing.layer != TaskLayer::LeftArm);
-                    wanted.arms[side] = Wave { raised: 1.0, swing: phase(2.0).sin() };
+                    let arm = &mut wanted.arms[usize::from(playing.layer != TaskLayer::LeftArm)];
+                    (arm.waving, arm.swing) = (1.0, phase(2.0).sin());
                 }
             }
         }
-        let [head, arm] =
+        if cues.speech.is_some() {
+            // Two beats that never line up pass for syllables.
+            let beat = |hertz: f64| (std::f64::consts::TAU * (hertz * clock.seconds()).fract()).sin() as f32;
+            wanted.mouth = (0.45 + 0.4 * beat(4.1) + 0.25 * beat(1.7)).clamp(0.0, 1.0);
+        }
+        let [quick, slow] =
             [HEAD_EASING, ARM_EASING].map(|constant| easing(clock.seconds_per_tick(), constant));
-        self.head.yaw += (wanted.head.yaw - self.head.yaw) * head;
-        self.head.pitch += (wanted.head.pitch - self.head.pitch) * head;
-        for (wave, wanted) in self.arms.iter_mut().zip(wanted.arms) {
-            wave.raised += (wanted.raised - wave.raised) * arm;
-            wave.swing += (wanted.swing - wave.swing) * head;
+        self.head.yaw += (wanted.head.yaw - self.head.yaw) * quick;
+        self.head.pitch += (wanted.head.pitch - self.head.pitch) * quick;
+        self.mouth += (wanted.mouth - self.mouth) * quick;
+        for (side, (arm, wanted)) in self.arms.iter_mut().zip(wanted.arms).enumerate() {
+            let reach = cues.reaching[side].map_or(Vec3::ZERO, |point| {
+                let from_feet =
+                    Quat::from_rotation_y(-transform.yaw.to_radians()) * (point - transform.position);
+                (from_feet - SHOULDERS[side] * stature.0).normalize_or_zero()
+            });
+            arm.waving += (wanted.waving - arm.waving) * slow;
+            arm.swing += (wanted.swing - arm.swing) * quick;
+            arm.carrying += (f32::from(u8::from(cues.carrying[side])) - arm.carrying) * slow;
+            arm.reach += (reach - arm.reach) * slow;
         }
     }
 }

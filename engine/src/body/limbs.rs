@@ -2,7 +2,9 @@
 
 use std::f32::consts::{PI, TAU};
 
-use super::clips::Wave;
+use glam::Vec3;
+
+use super::clips::Arm;
 use super::easing;
 use crate::world::Pace;
 
@@ -50,27 +52,61 @@ impl Gait {
         self.vigour += (wanted - self.vigour) * easing(seconds, SWING_EASING_SECONDS);
     }
 
-    pub(super) fn limbs(&self, waves: [Wave; 2]) -> Limbs {
+    pub(super) fn limbs(&self, arms: [Arm; 2], sitting: f32) -> Limbs {
         let phases = [self.phase, self.phase + PI];
         Limbs {
-            arms: [0, 1].map(|side| self.arm(phases[side], waves[side])),
-            legs: phases.map(|phase| self.leg(phase)),
+            arms: [(0, 1.0), (1, -1.0)]
+                .map(|(side, outwards)| self.arm(phases[side], arms[side], outwards, sitting)),
+            legs: phases.map(|phase| self.leg(phase, sitting)),
         }
     }
 
-    fn arm(&self, phase: f32, Wave { raised, swing }: Wave) -> Limb {
-        let walking = self.vigour * (1.0 - raised);
+    fn arm(
+        &self,
+        phase: f32,
+        Arm { waving, swing, carrying, reach }: Arm,
+        outwards: f32,
+        sitting: f32,
+    ) -> Limb {
+        let walking = Limb {
+            swing: -22.0 * phase.sin() * self.vigour + 12.0 * sitting,
+            spread: 6.0,
+            bend: 8.0 + 16.0 * self.vigour + 45.0 * sitting,
+            flare: 0.0,
+        };
+        let busy = walking.towards(Limb { swing: 12.0, spread: 2.0, bend: 78.0, flare: 0.0 }, carrying);
+        let limb =
+            busy.towards(Limb { swing: 15.0, spread: 76.0, bend: 0.0, flare: 85.0 + 28.0 * swing }, waving);
+        // Blended as directions: the angles of an arm that points straight ahead are ill-defined.
+        let weight = reach.length().min(1.0);
+        let (forwards, sideways) = (limb.swing.to_radians(), limb.spread.to_radians());
+        let rest =
+            Vec3::new(forwards.cos() * sideways.sin(), -forwards.cos() * sideways.cos(), forwards.sin());
+        let upper = (rest * (1.0 - weight) + reach.with_x(reach.x * outwards)).normalize_or(rest);
+        let straight = limb.towards(Limb::default(), weight);
         Limb {
-            swing: -22.0 * phase.sin() * walking + 15.0 * raised,
-            spread: 6.0 + 70.0 * raised,
-            bend: 8.0 * (1.0 - raised) + 16.0 * walking,
-            flare: (85.0 + 28.0 * swing) * raised,
+            swing: upper.z.clamp(-1.0, 1.0).asin().to_degrees(),
+            spread: upper.x.atan2(-upper.y).to_degrees(),
+            ..straight
         }
     }
 
-    fn leg(&self, phase: f32) -> Limb {
+    fn leg(&self, phase: f32, sitting: f32) -> Limb {
         // The knee bends while the leg swings forwards.
         let bend = -45.0 * phase.cos().max(0.0) * self.vigour;
-        Limb { swing: (24.0 * phase.sin() + 4.0) * self.vigour, bend, ..Limb::default() }
+        let walking = Limb { swing: (24.0 * phase.sin() + 4.0) * self.vigour, bend, ..Limb::default() };
+        walking.towards(Limb { swing: 80.0, spread: 0.0, bend: -80.0, flare: 0.0 }, sitting)
+    }
+}
+
+impl Limb {
+    fn towards(self, other: Self, share: f32) -> Self {
+        let mix = |from: f32, to: f32| from + (to - from) * share;
+        Self {
+            swing: mix(self.swing, other.swing),
+            spread: mix(self.spread, other.spread),
+            bend: mix(self.bend, other.bend),
+            flare: mix(self.flare, other.flare),
+        }
     }
 }

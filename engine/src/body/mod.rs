@@ -41,10 +41,14 @@ impl Body {
 }
 
 pub(crate) fn animate(world: &World, threads: Option<&ThreadPool>, clock: Clock) {
-    for_each_agent::<(&mut Body, &TaskCues, &Pace)>(world, threads, |(body, cues, pace)| {
-        body.gait.step(*pace, clock.seconds_per_tick());
-        body.gestures.step(&cues.clips, clock);
-    });
+    for_each_agent::<(&mut Body, &TaskCues, &Pace, &Transform, &Stature)>(
+        world,
+        threads,
+        |(body, cues, pace, transform, stature)| {
+            body.gait.step(*pace, clock.seconds_per_tick());
+            body.gestures.step(cues, *transform, *stature, clock);
+        },
+    );
 }
 
 pub(crate) fn aim(world: &World, threads: Option<&ThreadPool>, clock: Clock) {

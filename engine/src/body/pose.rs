@@ -3,7 +3,7 @@
 use glam::Vec3;
 
 use super::{Body, Limbs};
-use crate::world::{Angles, Focus, Stature, Transform};
+use crate::world::{Angles, Focus, Posture, Stature, Transform};
 
 /// How an agent stands and looks after the latest tick. It needs no rig.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -25,12 +25,22 @@ pub struct Pose {
     pub point: Option<Vec3>,
     /// From 0, open, to 1, shut.
     pub lid: f32,
-    /// Walking and waving.
+    /// From 0, shut, to 1. It moves while the agent speaks.
+    pub mouth: f32,
+    /// Metres by which sitting has lowered the hips and the eyes.
+    pub lowered: f32,
+    /// Walking, sitting, waving, pointing and carrying.
     pub limbs: Limbs,
 }
 
 impl Body {
-    pub(crate) fn pose(&self, transform: Transform, stature: Stature, focus: Focus) -> Pose {
+    pub(crate) fn pose(
+        &self,
+        transform: Transform,
+        stature: Stature,
+        posture: Posture,
+        focus: Focus,
+    ) -> Pose {
         let (head, eye) = (self.aim.head.turned(transform.yaw), self.aim.eye);
         Pose {
             position: transform.position,
@@ -41,7 +51,9 @@ impl Body {
             gaze: Angles::of(head.rotation() * eye.direction()),
             point: if let Focus::Point(point) = focus { Some(point) } else { None },
             lid: self.blinker.lid(eye.pitch),
-            limbs: self.gait.limbs(self.gestures.arms),
+            mouth: self.gestures.mouth,
+            lowered: posture.lowered,
+            limbs: self.gait.limbs(self.gestures.arms, posture.sitting),
         }
     }
 }

@@ -160,16 +160,43 @@ impl<'d> Value<'d> {
 
     /// Which of `titles` this is, with its fields. The brackets may be left out.
     pub(crate) fn variant(self, titles: &[&'static str]) -> Option<(&'static str, Fields<'d>)> {
+        Some((self.title_among(titles)?, self.body()?))
+    }
+
+    /// Which of `calls` this is, with its arguments by name, whether they are named or in order.
+    pub(crate) fn call(
+        self,
+        calls: &[(&'static str, &'static [&'static str])],
+    ) -> Option<(&'static str, Fields<'d>)> {
+        let title = self.title_among(&calls.iter().map(|call| call.0).collect::<Vec<_>>())?;
+        let (_, names) = calls.iter().find(|call| call.0 == title)?;
+        let brackets = self.part(self.split_title().1);
+        let arguments = match brackets.items() {
+            // A lone vector needs no brackets of its own.
+            Some(items) if items.len() == 3 && *names == ["place"] => vec![brackets],
+            Some(items) if items.len() <= names.len() => items,
+            Some(_) => return self.expected(&format!("`{title}({})`", names.join(", "))),
+            None => return Some((title, self.body()?)),
+        };
+        Some((
+            title,
+            Fields::new(
+                self,
+                names.iter().zip(arguments).map(|(&name, value)| (name, value, value)).collect(),
+            ),
+        ))
+    }
+
+    fn title_among(self, titles: &[&'static str]) -> Option<&'static str> {
         let (written, _) = self.split_title();
-        match titles.iter().find(|&&title| title == written) {
-            Some(title) => Some((title, self.body()?)),
-            None if written.is_empty() => self.expected(&format!("`{}`", titles.join("` or `"))),
-            None => {
-                let help = suggest(written, titles.iter().copied());
-                self.part(written).report(format!("unknown kind `{written}`"), help);
-                None
+        titles.iter().copied().find(|&title| title == written).or_else(|| {
+            if written.is_empty() {
+                return self.expected(&format!("`{}`", titles.join("` or `")));
             }
-        }
+            self.part(written)
+                .report(format!("unknown kind `{written}`"), suggest(written, titles.iter().copied()));
+            None
+        })
     }
 
     /// The fields of a struct, whatever its title.
@@ -185,7 +212,7 @@ impl<'d> Value<'d> {
             Some(Children::Items(items)) if items.is_empty() => Vec::new(),
             _ => return self.expected("named fields in round brackets, as in `(field: value)`"),
         };
-        let entries = entries.into_iter().map(|(key, raw)| (self.part(key), self.document.value(raw)));
+        let entries = entries.into_iter().map(|(key, raw)| (key, self.part(key), self.document.value(raw)));
         Some(Fields::new(self, entries.collect()))
     }
 

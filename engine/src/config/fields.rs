@@ -7,12 +7,13 @@ use super::{Form, Kind, Settings, Value, suggest};
 /// Remembers which fields were asked for, so that [`finish`](Self::finish) can name the others.
 pub(crate) struct Fields<'d> {
     whole: Value<'d>,
-    written: Vec<(Value<'d>, Value<'d>)>,
+    /// Each name, where it stands, and its value.
+    written: Vec<(&'d str, Value<'d>, Value<'d>)>,
     known: Vec<&'static str>,
 }
 
 impl<'d> Fields<'d> {
-    pub(super) fn new(whole: Value<'d>, written: Vec<(Value<'d>, Value<'d>)>) -> Self {
+    pub(super) fn new(whole: Value<'d>, written: Vec<(&'d str, Value<'d>, Value<'d>)>) -> Self {
         Self { whole, written, known: Vec::new() }
     }
 
@@ -21,14 +22,18 @@ impl<'d> Fields<'d> {
     }
 
     pub(crate) fn has(&self, name: &str) -> bool {
-        self.written.iter().any(|(key, _)| key.written() == name)
+        self.peek(name).is_some()
+    }
+
+    pub(crate) fn peek(&self, name: &str) -> Option<Value<'d>> {
+        self.written.iter().find(|(key, ..)| *key == name).map(|&(.., value)| value)
     }
 
     pub(crate) fn take(&mut self, name: &'static str) -> Option<Value<'d>> {
         self.known.push(name);
-        let mut found = self.written.iter().filter(|(key, _)| key.written() == name);
-        let (_, value) = found.next()?;
-        for (again, _) in found {
+        let mut found = self.written.iter().filter(|(key, ..)| *key == name);
+        let (.., value) = found.next()?;
+        for (_, again, _) in found {
             again.report(format!("`{name}` is written twice"), Some("remove one of them".into()));
         }
         Some(*value)
@@ -47,8 +52,7 @@ impl<'d> Fields<'d> {
     }
 
     pub(crate) fn finish(self) {
-        for (key, _) in &self.written {
-            let name = key.written();
+        for &(name, key, _) in &self.written {
             if !self.known.contains(&name) {
                 key.report(format!("unknown field `{name}`"), suggest(name, self.known.iter().copied()));
             }

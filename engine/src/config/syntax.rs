@@ -59,6 +59,15 @@ pub(super) fn explain(source: &Arc<Source>, title: &str) -> Diagnostic {
             problem(next_at - 1, "a decimal comma", "write decimals with a point: `0.5`, not `0,5`")
         }
         ('=', _) => problem(next_at, "a field is set with `:`", "write `field: value`"),
+        ('%', _) => problem(next_at, "a number takes no `%`", "write a share from 0 to 1: `0.9` for 90%"),
+        ('.', _) if is_field_name => {
+            problem(next_at, "a field in a group is not written with a dot", "write `group: (field: value)`")
+        }
+        ('(', _) if error == Error::ExpectedIdentifier => problem(
+            next_at,
+            "a new bracket opens where a field is expected",
+            "close the entry before it with `)`",
+        ),
         ('#', _) => problem(next_at, "`#` does not start a comment", "start comments with `//`"),
         (';', _) => problem(next_at, "values are separated by commas", "replace `;` with `,`"),
 

@@ -1,24 +1,64 @@
-//! Walking, turning and routes. Does not know why anyone moves.
+//! The navmesh, paths, steering, seats and routes. Does not know why anyone moves.
 
+mod crowd;
+mod journey;
+mod navmesh;
 mod odometer;
 mod route;
+mod seating;
+mod terrain;
 mod walker;
 
-use hecs::World;
+use hecs::{Entity, World};
+use rayon::ThreadPool;
 
+pub(crate) use journey::Manner;
+pub(crate) use navmesh::{BakeProgress, Blueprint, NavMesh};
 pub(crate) use route::{OnRoute, Route};
-pub(crate) use walker::{AnyDriver, Driver, Order, Walker};
+pub(crate) use seating::{Seat, Seating};
+pub(crate) use terrain::{Goal, Navigation, Terrain};
+pub(crate) use walker::{AnyDriver, Driver, Walker};
 
 use crate::config::Number;
-use crate::world::{Clock, Pace, Transform};
+use crate::world::{Clock, Pace, Posture, Stature, Transform, for_each_agent};
+use crowd::Crowd;
 
 /// Metres a second.
 pub(crate) const SPEED: Number = Number::between(0.01, 100.0);
 
-pub(crate) fn move_everything(world: &mut World, clock: Clock) {
-    for (walker, transform, pace) in world.query_mut::<(&mut Walker, &mut Transform, &mut Pace)>() {
-        *pace = walker.step(transform, clock.seconds_per_tick());
-    }
+pub(crate) fn move_everything(
+    world: &mut World,
+    threads: Option<&ThreadPool>,
+    terrain: Terrain<'_>,
+    clock: Clock,
+) {
+    let (crowd, seconds) = (Crowd::of(world), clock.seconds_per_tick());
+    type Agent<'a> = (
+        Entity,
+        &'a mut Walker,
+        &'a mut Seating,
+        &'a mut Transform,
+        &'a mut Pace,
+        &'a mut Stature,
+        &'a mut Posture,
+    );
+    for_each_agent::<Agent<'_>>(
+        world,
+        threads,
+        |(entity, walker, seating, transform, pace, stature, posture)| {
+            *posture = seating.step(transform, seconds);
+            *stature = Stature(seating.eye_height - posture.lowered);
+            *pace = match seating.seat {
+                Some(_) => walker.rest(),
+                None => walker.step(
+                    transform,
+                    terrain,
+                    &crowd.around(entity, transform.position, walker.is_active()),
+                    seconds,
+                ),
+            };
+        },
+    );
     for (route, transform) in world.query_mut::<(&mut OnRoute, &mut Transform)>() {
         route.step(transform, clock);
     }

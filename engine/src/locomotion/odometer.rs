@@ -4,7 +4,7 @@ use glam::Vec3;
 
 /// Carries over what `f32` rounds off each step.
 ///
-/// At 5 km a position is good to half a millimetre, a third of a walker's step at 1000 Hz.
+/// At 5 km a position is good to half a millimetre, half of a slow target's step at 1000 Hz.
 #[derive(Clone, Copy, Debug, Default)]
 pub(super) struct Odometer {
     rounded_off: Vec3,

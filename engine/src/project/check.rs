@@ -5,6 +5,7 @@ use super::loader::{Library, Loader};
 use super::paths::FileKind;
 use super::scene_file::{read_agent_type, read_scene};
 use crate::config::Diagnostic;
+use crate::locomotion::BakeProgress;
 use crate::script::Compiler;
 
 impl Project {
@@ -16,7 +17,7 @@ impl Project {
     /// Every problem in one file and in all that it names.
     ///
     /// Outside the usual folders, a `.rhai` file is taken for a script, and any other for a scene
-    /// unless it starts with `Personality` or `AgentType`.
+    /// unless it starts with `Personality`, `Sequence` or `AgentType`.
     pub fn check_file(&self, path: &str) -> Vec<Diagnostic> {
         self.check_all([path].into_iter())
     }
@@ -27,8 +28,10 @@ impl Project {
         for path in paths {
             match FileKind::of(path).unwrap_or_else(|| (self.guess_kind(path), path)) {
                 (FileKind::Scene, _) => {
-                    let file = read_scene(self, path);
+                    let file = read_scene(&mut self.clone(), path);
                     loader.link_scene(&file.scene);
+                    let unwalkable = file.scene.blueprint().bake(&BakeProgress::default()).err();
+                    loader.problems.extend(unwalkable.map(|cause| file.unwalkable(path, &cause)));
                     loader.problems.extend(file.problems);
                 }
                 (FileKind::AgentType, _) => match read_agent_type(self, path) {
@@ -48,6 +51,7 @@ impl Project {
         match lines.find(|line| !line.is_empty() && !line.starts_with("//")).unwrap_or_default() {
             _ if path.ends_with(".rhai") => FileKind::Script,
             first if first.starts_with("Personality") => FileKind::Personality,
+            first if first.starts_with("Sequence") => FileKind::Sequence,
             first if first.starts_with("AgentType") => FileKind::AgentType,
             _ => FileKind::Scene,
         }

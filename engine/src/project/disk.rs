@@ -1,15 +1,16 @@
 //! Listing and reading a project's folder.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::fs::{self, Metadata};
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use walkdir::WalkDir;
 
 use super::paths::{CONFIGS, FileKind, SCRIPTS};
 
-const MOST_MEGABYTES: u64 = 64;
+/// For RON and Rhai, and for levels.
+const MOST_MEGABYTES: [u64; 2] = [64, 1024];
 
 /// A file's bytes, or why they cannot be had.
 pub(super) type Content = Result<Arc<[u8]>, String>;
@@ -19,28 +20,36 @@ pub(super) struct Folder {
     pub(super) root: PathBuf,
     /// A file that the project was opened by, which may lie outside `configs/` and `scripts/`.
     pub(super) extra: Option<String>,
+    /// The levels that scenes have named. It is shared with the watcher, which follows them too.
+    pub(super) assets: Arc<Mutex<BTreeSet<String>>>,
 }
 
 impl Folder {
     /// Links are followed.
     pub(super) fn list(&self) -> BTreeMap<String, Metadata> {
+        let assets = self.assets().clone();
         let walks = [CONFIGS, SCRIPTS].map(|folder| WalkDir::new(self.root.join(folder)).follow_links(true));
         let found = walks.into_iter().flatten().flatten().filter_map(|entry| self.relative(entry.path()));
-        let wanted = found.chain(self.extra.clone()).filter(|path| self.holds(path));
+        let wanted = found.chain(self.extra.clone()).chain(assets).filter(|path| self.holds(path));
         let listed = wanted.filter_map(|path| Some((fs::metadata(self.root.join(&path)).ok()?, path)));
         listed.filter(|(metadata, _)| metadata.is_file()).map(|(metadata, path)| (path, metadata)).collect()
     }
 
     pub(super) fn read(&self, path: &str) -> Content {
+        let most = MOST_MEGABYTES[usize::from(self.assets().contains(path))];
         let path = self.root.join(path);
-        if fs::metadata(&path).is_ok_and(|metadata| metadata.len() > MOST_MEGABYTES << 20) {
-            return Err(format!("it is larger than {MOST_MEGABYTES} MB"));
+        if fs::metadata(&path).is_ok_and(|metadata| metadata.len() > most << 20) {
+            return Err(format!("it is larger than {most} MB"));
         }
         fs::read(path).map(Arc::from).map_err(|error| error.to_string())
     }
 
     pub(super) fn holds(&self, path: &str) -> bool {
-        FileKind::of(path).is_some() || self.extra.as_deref() == Some(path)
+        FileKind::of(path).is_some() || self.extra.as_deref() == Some(path) || self.assets().contains(path)
+    }
+
+    pub(super) fn assets(&self) -> MutexGuard<'_, BTreeSet<String>> {
+        self.assets.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
     /// With `/` between the parts on every system.

@@ -64,7 +64,7 @@ impl Project {
         let root = (path.ancestors().find(|folder| folder.join(CONFIGS).is_dir()))
             .or(path.parent().filter(|_| is_file))
             .ok_or_else(|| ProjectError::NoProject(path.clone()))?;
-        let mut folder = Folder { root: root.to_owned(), extra: None };
+        let mut folder = Folder { root: root.to_owned(), extra: None, assets: Arc::default() };
         folder.extra = folder.relative(&path).filter(|_| is_file);
         let files = folder.list().into_keys().map(|path| (path.clone(), folder.read(&path))).collect();
         Ok(Self { folder: Some(folder), files })
@@ -81,6 +81,17 @@ impl Project {
         self.folder.as_ref()?.extra.as_deref()
     }
 
+    /// The path of a scene that is given by its name, or by that path itself.
+    pub fn scene_path(&self, scene: &str) -> Result<String, ProjectError> {
+        [FileKind::Scene.path(scene), scene.to_owned()].into_iter().find(|path| self.has(path)).ok_or_else(
+            || {
+                let help = suggest(scene.trim_end_matches(".ron"), self.names(FileKind::Scene));
+                let help = help.unwrap_or_else(|| format!("it would be {}", FileKind::Scene.path(scene)));
+                ProjectError::NoScene(format!("there is no scene named `{scene}`; {help}"))
+            },
+        )
+    }
+
     /// Gives whether the file is now different.
     pub(super) fn apply(&mut self, change: FileChange) -> bool {
         let differs = self.files.get(&change.path) != change.content.as_ref();
@@ -89,6 +100,17 @@ impl Project {
             None => self.files.remove(&change.path),
         };
         differs
+    }
+
+    /// A level, which is read when it is first asked for and watched from then on.
+    pub(super) fn fetch(&mut self, path: &str) -> Option<Content> {
+        if let Some(folder) = &self.folder {
+            folder.assets().insert(path.to_owned());
+            if !self.has(path) && folder.root.join(path).is_file() {
+                self.files.insert(path.to_owned(), folder.read(path));
+            }
+        }
+        self.files.get(path).cloned()
     }
 
     pub(super) fn has(&self, path: &str) -> bool {
@@ -117,7 +139,8 @@ impl Project {
         let stem = name.rsplit('/').next().and_then(|file| file.rsplit_once('.')).map(|(stem, _)| stem);
         let help = match stem.filter(|stem| self.has(&kind.path(stem))) {
             Some(stem) => Some(format!("write the name alone: \"{stem}\"")),
-            None => suggest(name, self.names(kind)),
+            None => suggest(name, self.names(kind))
+                .or(Some("write that file, or copy it from another project".into())),
         };
         let message = format!("there is no {kind} named `{name}`: {} does not exist", kind.path(name));
         reference.at.problem(message).with_optional_help(help)

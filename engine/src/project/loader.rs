@@ -1,4 +1,4 @@
-//! Loads personalities and scripts, with all that they extend and import.
+//! Loads personalities, sequences and scripts, with all that they extend and import.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::rc::Rc;
@@ -10,16 +10,32 @@ use crate::attention::Personality;
 use crate::config::{Diagnostic, Document, Kind, Settings};
 use crate::script::{Compiler, Program};
 use crate::simulation::{DEFAULT_PERSONALITY, Scene, ThingSpec};
+use crate::tasks::Sequence;
 use crate::world::{Name, NameOfOther, Reference, ThingKind};
 
 /// Files that extend or import one another in a row.
 const LONGEST_CHAIN: usize = 64;
 
-/// The last good version of every personality and script that has had one.
+/// The last good version of every personality, sequence and script that has had one.
 #[derive(Default)]
 pub(super) struct Library {
     pub(super) personalities: BTreeMap<Name, Arc<Personality>>,
     pub(super) programs: BTreeMap<Name, Rc<Program>>,
+    pub(super) sequences: BTreeMap<Name, Arc<Sequence>>,
+}
+
+impl Library {
+    fn has(&self, kind: FileKind, name: &str) -> bool {
+        match kind {
+            FileKind::Script => self.programs.contains_key(name),
+            FileKind::Sequence => self.sequences.contains_key(name),
+            _ => self.personalities.contains_key(name),
+        }
+    }
+
+    pub(super) fn len(&self) -> usize {
+        self.personalities.len() + self.programs.len() + self.sequences.len()
+    }
 }
 
 /// One pass over a project's files. Each that is good, with all that it rests on, enters the library.
@@ -50,25 +66,29 @@ impl<'a> Loader<'a> {
     pub(super) fn link_scene(&mut self, scene: &Scene) -> bool {
         let agents = scene.things.values().filter(|spec| spec.kind == ThingKind::Agent);
         let unplayable = agents.filter(|spec| !self.link_agent(spec)).count();
-        self.link_script(scene.script.as_ref()) && unplayable == 0
+        self.link(FileKind::Script, scene.script.as_ref()) && unplayable == 0
     }
 
     pub(super) fn link_agent(&mut self, spec: &ThingSpec) -> bool {
-        match &spec.agent.personality {
-            Some(named) => self.follow(FileKind::Personality, named),
-            None => self.load(FileKind::Personality, DEFAULT_PERSONALITY),
+        let agent = &spec.agent;
+        let has_personality = match &agent.personality {
+            Some(named) => self.link(FileKind::Personality, Some(named)),
+            None => {
+                self.load(FileKind::Personality, DEFAULT_PERSONALITY)
+                    || self.library.has(FileKind::Personality, DEFAULT_PERSONALITY)
+            }
         };
-        let personality = spec.agent.personality.as_ref().map_or(DEFAULT_PERSONALITY, |named| &named.name);
-        self.link_script(spec.agent.script.as_ref()) && self.library.personalities.contains_key(personality)
+        // Without a short cut, so that every problem is found.
+        has_personality
+            & self.link(FileKind::Script, agent.script.as_ref())
+            & self.link(FileKind::Sequence, agent.sequence.as_ref())
     }
 
-    fn link_script(&mut self, script: Option<&Reference>) -> bool {
-        script.is_none_or(|script| {
-            self.follow(FileKind::Script, script) || self.library.programs.contains_key(&script.name)
-        })
+    fn link(&mut self, kind: FileKind, named: Option<&Reference>) -> bool {
+        named.is_none_or(|named| self.follow(kind, named) || self.library.has(kind, &named.name))
     }
 
-    /// Loads a personality or a script, once. Gives whether it is good.
+    /// Loads a personality, a sequence or a script, once. Gives whether it is good.
     pub(super) fn load(&mut self, kind: FileKind, name: &str) -> bool {
         let path = kind.path(name);
         self.verdicts.get(&path).copied().unwrap_or_else(|| self.load_from(kind, name, path))
@@ -76,8 +96,11 @@ impl<'a> Loader<'a> {
 
     pub(super) fn load_from(&mut self, kind: FileKind, name: &str, path: String) -> bool {
         self.trail.push(path.clone());
-        let result =
-            if kind == FileKind::Script { self.script(name, &path) } else { self.personality(name, &path) };
+        let result = match kind {
+            FileKind::Script => self.script(name, &path),
+            FileKind::Sequence => self.sequence(name, &path),
+            _ => self.personality(name, &path),
+        };
         self.trail.pop();
         let good = result.map_err(|problems| self.problems.extend(problems)).is_ok();
         self.verdicts.insert(path, good);
@@ -91,7 +114,11 @@ impl<'a> Loader<'a> {
         let problem = if let Some(start) = self.trail.iter().position(|outer| *outer == path) {
             let ring: Vec<&str> =
                 self.trail[start..].iter().chain([&path]).filter_map(|path| kind.name_in(path)).collect();
-            let what = if kind == FileKind::Script { "imports" } else { "`extends`" };
+            let what = match kind {
+                FileKind::Script => "imports",
+                FileKind::Sequence => "sequences",
+                _ => "`extends`",
+            };
             reference.at.problem(format!("a ring of {what}: {}", ring.join(" -> ")))
         } else if self.trail.len() >= LONGEST_CHAIN {
             reference
@@ -134,18 +161,29 @@ impl<'a> Loader<'a> {
         self.library.personalities.get(&parent.name).filter(|_| good).map(|parent| Personality::clone(parent))
     }
 
+    fn sequence(&mut self, name: &str, path: &str) -> Result<(), Vec<Diagnostic>> {
+        let sequence = Document::read(
+            &self.project.source(path).map_err(|problem| vec![problem])?,
+            "Sequence",
+            Sequence::read,
+        )?;
+        if sequence.others.iter().filter(|other| !self.follow(FileKind::Sequence, other)).count() > 0 {
+            return Err(Vec::new());
+        }
+        if self.library.sequences.get(name).is_none_or(|playing| **playing != sequence) {
+            self.library.sequences.insert(name.into(), Arc::new(sequence));
+        }
+        Ok(())
+    }
+
     fn script(&mut self, name: &str, path: &str) -> Result<(), Vec<Diagnostic>> {
         let source = self.project.source(path).map_err(|problem| vec![problem])?;
         let unit = self.compiler.compile(&source)?;
         let broken_imports =
             unit.imports.iter().filter(|import| !self.follow(FileKind::Script, import)).count();
-        let unknown_personalities = (unit.personalities.iter())
-            .filter(|named| {
-                !self.follow(FileKind::Personality, named)
-                    && !self.library.personalities.contains_key(&named.name)
-            })
-            .count();
-        if broken_imports + unknown_personalities > 0 {
+        let named = (unit.personalities.iter().map(|named| (FileKind::Personality, named)))
+            .chain(unit.sequences.iter().map(|named| (FileKind::Sequence, named)));
+        if broken_imports + named.filter(|&(kind, named)| !self.link(kind, Some(named))).count() > 0 {
             return Err(Vec::new());
         }
         let programs = &mut self.library.programs;

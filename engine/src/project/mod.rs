@@ -1,8 +1,10 @@
 //! Reading and watching files, and applying reloads. Joins scripts to the simulation.
 
+mod baking;
 mod check;
 mod disk;
 mod files;
+mod level;
 mod loader;
 mod paths;
 mod scene_file;

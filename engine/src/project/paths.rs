@@ -10,11 +10,12 @@ pub(super) enum FileKind {
     Personality,
     AgentType,
     Scene,
+    Sequence,
     Script,
 }
 
 impl FileKind {
-    const ALL: [Self; 4] = [Self::Personality, Self::AgentType, Self::Scene, Self::Script];
+    const ALL: [Self; 5] = [Self::Personality, Self::AgentType, Self::Scene, Self::Sequence, Self::Script];
 
     /// What stands before and after a name in its path.
     fn affixes(self) -> (&'static str, &'static str) {
@@ -22,6 +23,7 @@ impl FileKind {
             Self::Personality => ("configs/personalities/", ".ron"),
             Self::AgentType => ("configs/agent_types/", ".ron"),
             Self::Scene => ("configs/scenes/", ".ron"),
+            Self::Sequence => ("configs/sequences/", ".ron"),
             Self::Script => ("scripts/", ".rhai"),
         }
     }
@@ -49,6 +51,7 @@ impl fmt::Display for FileKind {
             Self::Personality => "personality",
             Self::AgentType => "agent type",
             Self::Scene => "scene",
+            Self::Sequence => "sequence",
             Self::Script => "script",
         })
     }

@@ -3,9 +3,11 @@
 use std::collections::BTreeMap;
 
 use super::Project;
+use super::level::{build_ground, unusable};
 use super::paths::FileKind;
-use crate::config::{Diagnostic, Document, Fields, Kind, Settings, Value, suggest};
-use crate::simulation::{Scene, ThingSpec};
+use crate::config::{Diagnostic, Document, Fields, Kind, Location, Settings, Value, suggest};
+use crate::simulation::{Crowd, Scene, ThingSpec};
+use crate::space::GroundSpec;
 use crate::world::{AnyName, Name, NameOfOther, Reference, ThingKind};
 
 const LISTS: [(&str, &str, ThingKind); 4] = [
@@ -20,8 +22,21 @@ const LISTS: [(&str, &str, ThingKind); 4] = [
 pub(super) struct SceneFile {
     pub(super) scene: Scene,
     pub(super) problems: Vec<Diagnostic>,
-    /// The paths of the agent types that it names.
-    pub(super) types: Vec<String>,
+    /// The paths of the agent types and the level that it names.
+    pub(super) parts: Vec<String>,
+    ground_at: Option<Location>,
+}
+
+impl SceneFile {
+    /// The problem with a navmesh that could not be baked.
+    pub(super) fn unwalkable(&self, path: &str, cause: &str) -> Diagnostic {
+        let message = format!("the ground cannot be used: {cause}");
+        match (&self.scene.ground, &self.ground_at) {
+            (GroundSpec::Mesh { path, .. }, _) => unusable(path, cause),
+            (_, Some(at)) => at.problem(message),
+            _ => Diagnostic::in_file(path, message),
+        }
+    }
 }
 
 struct Reader<'a> {
@@ -31,7 +46,7 @@ struct Reader<'a> {
     file: SceneFile,
 }
 
-pub(super) fn read_scene(project: &Project, path: &str) -> SceneFile {
+pub(super) fn read_scene(project: &mut Project, path: &str) -> SceneFile {
     let mut reader = Reader { project, types: BTreeMap::new(), file: SceneFile::default() };
     let source = project.source(path).map_err(|problem| vec![problem]);
     if let Err(problems) =
@@ -40,39 +55,62 @@ pub(super) fn read_scene(project: &Project, path: &str) -> SceneFile {
         reader.file.problems.extend(problems);
     }
     reader.check_overrides();
-    reader.file.types = reader.types.keys().map(|name| FileKind::AgentType.path(name)).collect();
-    reader.file
+    let Reader { types, mut file, .. } = reader;
+    file.parts = types.keys().map(|name| FileKind::AgentType.path(name)).collect();
+    match build_ground(project, &file.scene.ground, &mut file.parts) {
+        Ok(ground) => file.scene.built_ground = ground,
+        Err(problem) => file.problems.push(problem),
+    }
+    file
 }
 
 pub(super) fn read_agent_type(project: &Project, path: &str) -> Result<ThingSpec, Vec<Diagnostic>> {
     Document::read(&project.source(path).map_err(|problem| vec![problem])?, "AgentType", |fields| {
-        let mut spec = ThingSpec::new(ThingKind::Agent);
-        spec.describe(fields);
-        spec
+        ThingSpec::new(ThingKind::Agent).overwritten_by(fields)
     })
 }
 
 impl Reader<'_> {
     fn scene(&mut self, fields: &mut Fields<'_>) {
         self.file.scene.describe(fields);
+        self.file.ground_at = fields.peek("ground").map(Value::location);
         for (list, title, kind) in LISTS {
-            for item in fields.take(list).and_then(Value::list).unwrap_or_default() {
-                item.fields(title).into_iter().for_each(|fields| self.thing(fields, kind));
+            for mut fields in entries(fields, list, title) {
+                let (name, spec) = self.thing(&mut fields, kind);
+                if let Some((name, written)) = name {
+                    self.insert(name, spec, written);
+                }
+                fields.finish();
             }
+        }
+        for mut fields in entries(fields, "crowds", "Crowd") {
+            let ((name, model), share_yaw) = (self.thing(&mut fields, ThingKind::Agent), fields.has("yaw"));
+            let crowd = fields.finish_into(Crowd::default());
+            let Some((name, written)) = name else { continue };
+            let mut members = crowd.members(&model, share_yaw).enumerate();
+            members.all(|(index, member)| {
+                self.insert(format!("{name}_{index}").as_str().into(), member, written)
+            });
         }
     }
 
-    fn thing(&mut self, mut fields: Fields<'_>, kind: ThingKind) {
+    fn thing<'d>(
+        &mut self,
+        fields: &mut Fields<'d>,
+        kind: ThingKind,
+    ) -> (Option<(Name, Value<'d>)>, ThingSpec) {
         let name = fields.require("name").and_then(|written| Some((AnyName.read(written)?, written)));
         let agent_type = (kind == ThingKind::Agent).then(|| NameOfOther.read(fields.take("type")?)).flatten();
         let base = agent_type.and_then(|agent_type| self.agent_type(&agent_type));
-        let spec = fields.finish_into(base.unwrap_or_else(|| ThingSpec::new(kind)));
-        if let Some((name, written)) = name
-            && let Some(other) = self.file.scene.things.insert(name.clone(), spec)
-        {
-            let help = "every obstacle, marker, target and agent needs a name of its own";
-            written.report(format!("there is already {} named `{name}`", other.kind), Some(help.into()));
-        }
+        (name, base.unwrap_or_else(|| ThingSpec::new(kind)).overwritten_by(fields))
+    }
+
+    /// Gives whether the name was free.
+    fn insert(&mut self, name: Name, spec: ThingSpec, written: Value<'_>) -> bool {
+        let Some(other) = self.file.scene.things.insert(name.clone(), spec) else { return true };
+        let help = "every obstacle, marker, target and agent needs a name of its own";
+        written.report(format!("there is already {} named `{name}`", other.kind), Some(help.into()));
+        false
     }
 
     fn agent_type(&mut self, reference: &Reference) -> Option<ThingSpec> {
@@ -100,4 +138,17 @@ impl Reader<'_> {
             }
         }
     }
+}
+
+fn entries<'d>(
+    fields: &mut Fields<'d>,
+    list: &'static str,
+    title: &'static str,
+) -> impl Iterator<Item = Fields<'d>> + use<'d> {
+    fields
+        .take(list)
+        .and_then(Value::list)
+        .unwrap_or_default()
+        .into_iter()
+        .filter_map(move |item| item.fields(title))
 }

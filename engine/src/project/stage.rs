@@ -1,16 +1,16 @@
 //! A scene in play, kept in step with its files.
 
 use std::collections::{BTreeMap, BTreeSet};
-use std::rc::Rc;
 
+use super::baking::Bake;
 use super::loader::{Library, Loader};
 use super::paths::FileKind;
-use super::scene_file::{SceneFile, read_scene};
+use super::scene_file::{SceneFile, read_agent_type, read_scene};
 use super::{FileChange, Project, ProjectError};
-use crate::config::{Diagnostic, suggest};
+use crate::config::Diagnostic;
 use crate::script::{Compiler, Scripts};
 use crate::simulation::{Camera, DEFAULT_PERSONALITY, Options, Scene, Simulation};
-use crate::world::{EventKind, Reference};
+use crate::world::EventKind;
 
 /// One of a project's scenes in play: a [`Simulation`], and the scripts that direct it.
 ///
@@ -22,9 +22,10 @@ pub struct Stage {
     library: Library,
     /// The version in effect.
     scene: Scene,
-    scene_types: Vec<String>,
-    /// A newer version that has a problem, or names a file that has one.
+    scene_parts: Vec<String>,
+    /// A newer version that has a problem, names a file that has one, or is being baked.
     waiting_scene: Option<SceneFile>,
+    bake: Option<Bake>,
     /// Files that were saved during play and are not yet in effect.
     refused: BTreeSet<String>,
     problems: BTreeSet<Diagnostic>,
@@ -37,17 +38,12 @@ impl Stage {
     ///
     /// If its files have [`problems`](Self::problems), the stage is empty until a
     /// [`reload`](Self::reload) mends them.
-    pub fn new(project: Project, scene: &str, options: Options) -> Result<Self, ProjectError> {
-        let scene_path =
-            [FileKind::Scene.path(scene), scene.to_owned()].into_iter().find(|path| project.has(path));
-        let scene_path = scene_path.ok_or_else(|| {
-            let help = suggest(scene.trim_end_matches(".ron"), project.names(FileKind::Scene));
-            let help = help.unwrap_or_else(|| format!("it would be {}", FileKind::Scene.path(scene)));
-            ProjectError::NoScene(format!("there is no scene named `{scene}`; {help}"))
-        })?;
+    pub fn new(mut project: Project, scene: &str, options: Options) -> Result<Self, ProjectError> {
+        let scene_path = project.scene_path(scene)?;
         let compiler = Compiler::new();
         let mut stage = Self {
-            waiting_scene: Some(read_scene(&project, &scene_path)),
+            waiting_scene: Some(read_scene(&mut project, &scene_path)),
+            bake: None,
             scripts: Scripts::new(&compiler),
             simulation: Simulation::new(options),
             project,
@@ -55,7 +51,7 @@ impl Stage {
             compiler,
             library: Library::default(),
             scene: Scene::default(),
-            scene_types: Vec::new(),
+            scene_parts: Vec::new(),
             refused: BTreeSet::new(),
             problems: BTreeSet::new(),
         };
@@ -65,6 +61,9 @@ impl Stage {
 
     /// Plays one tick: the scripts that are due, then the simulation's systems.
     pub fn step(&mut self) {
+        if self.bake.as_mut().is_some_and(Bake::collect) {
+            self.load(&BTreeSet::new());
+        }
         self.scripts.run(&mut self.simulation);
         self.simulation.step();
     }
@@ -77,9 +76,9 @@ impl Stage {
             self.project.apply(change).then_some(path)
         });
         let changed: BTreeSet<String> = changed.collect();
-        if changed.iter().any(|path| *path == self.scene_path || FileKind::AgentType.name_in(path).is_some())
-        {
-            self.waiting_scene = Some(read_scene(&self.project, &self.scene_path));
+        let parts = self.waiting_scene.as_ref().map_or(&self.scene_parts, |file| &file.parts);
+        if changed.iter().any(|path| *path == self.scene_path || parts.contains(path)) {
+            self.waiting_scene = Some(read_scene(&mut self.project, &self.scene_path));
         }
         if !changed.is_empty() {
             self.load(&changed);
@@ -90,6 +89,11 @@ impl Stage {
     pub fn problems(&self) -> Vec<Diagnostic> {
         let all: BTreeSet<&Diagnostic> = self.problems.iter().chain(self.scripts.failures()).collect();
         all.into_iter().cloned().collect()
+    }
+
+    /// From 0 to 1, while a saved level is being baked. The scene before it plays on meanwhile.
+    pub fn bake_progress(&self) -> Option<f32> {
+        self.bake.as_ref()?.progress()
     }
 
     /// The things in play.
@@ -109,54 +113,107 @@ impl Stage {
 
     fn load(&mut self, changed: &BTreeSet<String>) {
         self.refused.extend(changed.iter().cloned());
-        let known_personalities = self.library.personalities.len();
+        let (is_walkable, known_names) = (self.bake_waiting_scene(), self.library.len());
         let mut loader = Loader::new(&self.project, &self.compiler, &mut self.library);
-        let accepted =
-            self.waiting_scene.take_if(|file| loader.link_scene(&file.scene) && file.problems.is_empty());
+        let accepted = self
+            .waiting_scene
+            .take_if(|file| loader.link_scene(&file.scene) && file.problems.is_empty() && is_walkable);
         if accepted.is_none() {
             loader.link_scene(&self.scene);
         }
         let newest = accepted.as_ref().or(self.waiting_scene.as_ref());
         loader.problems.extend(newest.iter().flat_map(|file| file.problems.iter().cloned()));
+        let unwalkable = newest.zip(self.bake.as_ref().and_then(Bake::failure));
+        loader.problems.extend(unwalkable.map(|(file, cause)| file.unwalkable(&self.scene_path, cause)));
         let scene_files =
-            newest.map_or(&self.scene_types, |file| &file.types).iter().chain([&self.scene_path]);
-        loader.verdicts.extend(scene_files.map(|path| (path.clone(), self.waiting_scene.is_none())));
+            newest.map_or(&self.scene_parts, |file| &file.parts).iter().chain([&self.scene_path]);
+        let verdict = match self.bake.as_ref().and_then(Bake::progress) {
+            Some(_) => None,
+            None => Some(self.waiting_scene.is_none()),
+        };
+        let mut verdicts: BTreeMap<String, Option<bool>> =
+            scene_files.map(|path| (path.clone(), verdict)).collect();
 
-        // A script may switch to any personality. One that nothing names is at fault only once it is saved.
-        let personalities = || self.project.names(FileKind::Personality);
-        for name in personalities().filter(|name| self.refused.contains(&FileKind::Personality.path(name))) {
-            loader.load(FileKind::Personality, name);
+        // A script may name any file as it runs. One that nothing names yet is at fault only if it is
+        // a personality or a sequence that has been saved, or the script of an added agent.
+        let files = |kinds: &'static [FileKind]| {
+            kinds.iter().flat_map(|&kind| self.project.names(kind).map(move |name| (kind, name)))
+        };
+        let saved = files(&[FileKind::Personality, FileKind::Sequence])
+            .filter(|(kind, name)| self.refused.contains(&kind.path(name)));
+        for (kind, name) in
+            saved.chain(files(&[FileKind::Script]).filter(|(_, name)| self.scripts.is_running(name)))
+        {
+            loader.load(kind, name);
         }
         let problems = std::mem::take(&mut loader.problems);
-        for name in personalities().chain([DEFAULT_PERSONALITY]) {
-            loader.load(FileKind::Personality, name);
+        verdicts.extend(loader.verdicts.iter().map(|(path, &ok)| (path.clone(), Some(ok))));
+        let all = files(&[FileKind::Personality, FileKind::Sequence, FileKind::Script]);
+        for (kind, name) in all.chain([(FileKind::Personality, DEFAULT_PERSONALITY)]) {
+            loader.load(kind, name);
         }
 
-        let verdicts = loader.verdicts;
         self.announce(changed, &verdicts, problems);
-        self.simulation.set_personalities(self.library.personalities.clone());
-        let mut has_new_names = self.library.personalities.len() > known_personalities;
-        if let Some(SceneFile { scene, types, .. }) = accepted {
-            has_new_names |= scene.things.keys().any(|name| !self.scene.things.contains_key(name));
-            self.simulation.apply_scene(&self.scene, &scene);
-            (self.scene, self.scene_types) = (scene, types);
-        }
-        // A script that failed may have been waiting for just such a name.
-        self.assign_scripts(has_new_names);
+        let has_new_names = self.library.len() > known_names;
+        self.apply(accepted, has_new_names);
     }
 
+    /// Gives whether the waiting scene has a navmesh: the present one, or a new one that is ready.
+    fn bake_waiting_scene(&mut self) -> bool {
+        let sound = self.waiting_scene.as_ref().filter(|file| file.problems.is_empty());
+        let is_first = self.simulation.time() == 0.0;
+        let needed = sound
+            .map(|file| file.scene.blueprint())
+            .filter(|blueprint| is_first || *blueprint != self.scene.blueprint());
+        self.bake = needed.map(|blueprint| match self.bake.take() {
+            Some(bake) if bake.blueprint == blueprint => bake,
+            _ => Bake::start(blueprint, is_first),
+        });
+        self.bake.as_ref().is_none_or(Bake::is_ready)
+    }
+
+    fn apply(&mut self, accepted: Option<SceneFile>, mut has_new_names: bool) {
+        let types = self.project.names(FileKind::AgentType).filter_map(|name| {
+            Some((name.into(), read_agent_type(&self.project, &FileKind::AgentType.path(name)).ok()?))
+        });
+        self.simulation.agent_types.extend(types);
+        self.simulation.set_personalities(self.library.personalities.clone());
+        self.simulation.set_sequences(self.library.sequences.clone());
+        if let Some(SceneFile { scene, parts, .. }) = accepted {
+            has_new_names |= scene.things.keys().any(|name| !self.scene.things.contains_key(name));
+            if let Some((blueprint, mesh)) = self.bake.take().and_then(Bake::into_mesh) {
+                self.simulation.install_navmesh(blueprint, mesh);
+            }
+            self.simulation.apply_scene(&self.scene, &scene);
+            (self.scene, self.scene_parts) = (scene, parts);
+        }
+        let of_agents = self
+            .scene
+            .things
+            .iter()
+            .filter_map(|(name, spec)| Some((Some(name.clone()), spec.agent.script.as_ref()?)));
+        let wanted = of_agents.chain(self.scene.script.iter().map(|script| (None, script)));
+        let wanted = wanted.map(|(owner, script)| (owner, script.name.clone())).collect();
+        // A script that failed may have been waiting for just such a name.
+        self.scripts.assign(&mut self.simulation, self.library.programs.clone(), wanted, has_new_names);
+    }
+
+    /// A verdict of `None` is for a file that is still being baked.
     fn announce(
         &mut self,
         changed: &BTreeSet<String>,
-        verdicts: &BTreeMap<String, bool>,
+        verdicts: &BTreeMap<String, Option<bool>>,
         problems: BTreeSet<Diagnostic>,
     ) {
-        self.refused.retain(|file| {
-            let Some(&ok) = verdicts.get(file) else { return false };
-            if ok || changed.contains(file) {
-                self.simulation.report(EventKind::Reload { file: file.clone(), ok });
+        let was_baking = changed.is_empty();
+        self.refused.retain(|file| match verdicts.get(file) {
+            Some(&Some(ok)) => {
+                if ok || was_baking || changed.contains(file) {
+                    self.simulation.report(EventKind::Reload { file: file.clone(), ok });
+                }
+                !ok
             }
-            !ok
+            pending => pending.is_some(),
         });
         for problem in &problems {
             if changed.contains(problem.file()) || !self.problems.contains(problem) {
@@ -164,17 +221,5 @@ impl Stage {
             }
         }
         self.problems = problems;
-    }
-
-    fn assign_scripts(&mut self, retry_failed: bool) {
-        let program =
-            |script: &Option<Reference>| self.library.programs.get(&script.as_ref()?.name).map(Rc::clone);
-        let of_agents = self
-            .scene
-            .things
-            .iter()
-            .filter_map(|(name, spec)| Some((Some(name.clone()), program(&spec.agent.script)?)));
-        let wanted = of_agents.chain(program(&self.scene.script).map(|program| (None, program))).collect();
-        self.scripts.assign(&mut self.simulation, wanted, retry_failed);
     }
 }

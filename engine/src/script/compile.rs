@@ -7,9 +7,10 @@ use std::sync::Arc;
 use rhai::{AST, Engine, ParseError, ParseErrorType};
 
 use super::bindings::Finder;
-use super::{Program, Unit, interpreter, lint, messages};
+use super::program::Call;
+use super::{Program, Unit, interpreter, lint, messages, usage};
 use crate::config::{Diagnostic, Source, closest};
-use crate::world::Name;
+use crate::world::{Name, Reference};
 
 /// Functions that Rhai handles itself, and so does not list.
 const KEYWORD_FUNCTIONS: [&str; 9] =
@@ -17,25 +18,33 @@ const KEYWORD_FUNCTIONS: [&str; 9] =
 
 pub(crate) struct Compiler {
     pub(super) engine: Rc<Engine>,
-    functions: BTreeSet<String>,
+    /// The numbers of arguments that each built-in function takes.
+    functions: BTreeMap<String, BTreeSet<usize>>,
 }
 
 impl Compiler {
     pub(crate) fn new() -> Self {
         let engine = interpreter::new();
-        let registered =
-            engine.collect_fn_metadata(None, |function| Some(function.metadata.name.to_string()), true);
-        let functions = registered.into_iter().chain(KEYWORD_FUNCTIONS.map(String::from)).collect();
+        let registered = engine.collect_fn_metadata(
+            None,
+            |function| Some((function.metadata.name.to_string(), function.metadata.num_params)),
+            true,
+        );
+        let mut functions: BTreeMap<String, BTreeSet<usize>> =
+            KEYWORD_FUNCTIONS.map(|name| (name.into(), BTreeSet::new())).into();
+        for (name, arguments) in registered {
+            functions.entry(name).or_default().insert(arguments);
+        }
         Self { engine: Rc::new(engine), functions }
     }
 
     pub(crate) fn compile(&self, source: &Arc<Source>) -> Result<Unit, Vec<Diagnostic>> {
         let mut ast = self.parse(source).map_err(|error| vec![messages::of_parse_error(source, &error)])?;
         ast.set_source(source.path());
-        lint::survey(source, ast, &self.functions)
+        lint::survey(source, ast)
     }
 
-    /// Joins a file to its imports, and refuses calls to functions that none of them has.
+    /// Joins a file to its imports, and refuses calls that no function fits.
     pub(crate) fn link(
         &self,
         unit: Unit,
@@ -43,16 +52,29 @@ impl Compiler {
     ) -> Result<Program, Vec<Diagnostic>> {
         let program = Program { unit, imports };
         let family = program.family();
-        let known = || family.values().flat_map(|member| &member.unit.callable).chain(&self.functions);
-        let calls = program.unit.foreign_calls.iter();
-        let problems: Vec<_> = calls
-            .filter(|call| known().all(|name| *name != *call.name))
-            .map(|call| {
-                let help = closest(&call.name, known().map(String::as_str))
-                    .map(|name| format!("did you mean `{name}`?"));
-                call.at.problem(format!("there is no function `{}`", call.name)).with_optional_help(help)
-            })
-            .collect();
+        let own = || family.values().flat_map(|member| &member.unit.callable).map(String::as_str);
+        let calls = program
+            .unit
+            .foreign_calls
+            .iter()
+            .filter(|call| own().all(|name| name != call.function.name.as_str()));
+        let problems =
+            calls.filter_map(|Call { function: Reference { name, at }, arguments, is_qualified }| match self
+                .functions
+                .get(name.as_str())
+                .filter(|_| !is_qualified)
+            {
+                Some(counts) if counts.contains(arguments) => None,
+                Some(_) => usage::of(name)
+                    .map(|usage| at.problem(format!("`{name}` is not called like this")).with_help(usage)),
+                None => {
+                    let built_in = self.functions.keys().filter(|_| !is_qualified).map(String::as_str);
+                    let help =
+                        closest(name, own().chain(built_in)).map(|name| format!("did you mean `{name}`?"));
+                    Some(at.problem(format!("there is no function `{name}`")).with_optional_help(help))
+                }
+            });
+        let problems: Vec<Diagnostic> = problems.collect();
         if problems.is_empty() { Ok(program) } else { Err(problems) }
     }
 

@@ -1,19 +1,20 @@
 //! What a script has in hand while it runs.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet, VecDeque};
 use std::rc::Rc;
 
 use rhai::EvalAltResult;
 
 use super::bindings::Handle;
+use super::callback::{Callback, Entry};
 use super::{Program, fiber};
 use crate::simulation::Simulation;
 use crate::tasks::Task;
-use crate::world::{AgentId, Place, Stream};
+use crate::world::{AgentId, Datum, Name, Place, Purpose, Stream, ThingId, stream};
 
 pub(super) type Fallible<T> = Result<T, Box<EvalAltResult>>;
 
-/// Rhai operations between two pauses.
+/// Rhai operations that one script, with all its strands, may do in one tick.
 pub(super) const MOST_OPERATIONS: u64 = 1_000_000;
 
 /// What belongs to one run of one script.
@@ -21,27 +22,60 @@ pub(super) struct ScriptState {
     pub(super) me: Option<Handle>,
     pub(super) program: Rc<Program>,
     pub(super) random: Stream,
-    tasks: Vec<Task>,
+    pub(super) unstarted: VecDeque<Entry>,
+    pub(super) handlers: Vec<(Name, Rc<Callback>)>,
+    pub(super) checkpoint: Option<Datum>,
     /// The last override that it gave each agent.
     pub(super) overrides: BTreeMap<AgentId, Option<Place>>,
+    /// The agents whose gaze it has switched on or off.
+    pub(super) switched: BTreeSet<ThingId>,
+    tasks: Vec<Task>,
+    things: Vec<ThingId>,
+}
+
+/// Drops what has ended before the list would grow, so that a script may run for ever.
+fn push_pruning<T>(list: &mut Vec<T>, item: T, is_alive: impl Fn(&T) -> bool) {
+    if list.len() == list.capacity() {
+        list.retain(is_alive);
+        list.reserve(list.len());
+    }
+    list.push(item);
 }
 
 impl ScriptState {
-    pub(super) fn new(me: Option<Handle>, program: Rc<Program>, random: Stream) -> Self {
-        Self { me, program, random, tasks: Vec::new(), overrides: BTreeMap::new() }
+    pub(super) fn new(me: Option<Handle>, program: Rc<Program>, seed: u64) -> Self {
+        Self {
+            random: stream(seed, me.as_ref().map_or("", |me| &me.name), Purpose::Script),
+            me,
+            program,
+            unstarted: VecDeque::from([Entry::Top]),
+            handlers: Vec::new(),
+            checkpoint: None,
+            overrides: BTreeMap::new(),
+            switched: BTreeSet::new(),
+            tasks: Vec::new(),
+            things: Vec::new(),
+        }
     }
 
     pub(super) fn own(&mut self, task: Task) {
-        if self.tasks.len() == self.tasks.capacity() {
-            self.tasks.retain(|task| !task.is_done());
-            self.tasks.reserve(self.tasks.len());
-        }
-        self.tasks.push(task);
+        push_pruning(&mut self.tasks, task, |task| !task.is_done());
     }
 
-    /// Cancels its unfinished tasks, and takes back the overrides that nobody has changed since.
+    pub(super) fn own_thing(&mut self, thing: ThingId, simulation: &Simulation) {
+        push_pruning(&mut self.things, thing, |&thing| simulation.exists(Place::Thing(thing)));
+    }
+
+    /// Takes back its tasks, handlers, added things and gaze switches, and the overrides that nobody
+    /// has changed since.
     pub(super) fn withdraw(&mut self, simulation: &mut Simulation, reason: &str) {
-        self.tasks.drain(..).for_each(|task| simulation.cancel(&task, reason));
+        self.unstarted.clear();
+        self.handlers.clear();
+        self.tasks.drain(..).rev().for_each(|task| simulation.cancel(&task, reason));
+        self.things.drain(..).for_each(|thing| simulation.remove(thing));
+        std::mem::take(&mut self.switched)
+            .into_iter()
+            .for_each(|agent| simulation.restore_gaze_switch(agent));
         for (agent, place) in std::mem::take(&mut self.overrides) {
             let place = place.filter(|&place| simulation.exists(place));
             if simulation.agent(agent).is_ok_and(|state| state.gaze_override == place) {
@@ -58,16 +92,32 @@ pub(super) enum Overrun {
     Stack,
 }
 
+/// What all the scripts of a scene have in common.
+#[derive(Default)]
+pub(super) struct Shared {
+    pub(super) programs: BTreeMap<Name, Rc<Program>>,
+    /// Agents added in this tick, with the scripts that they are to run.
+    pub(super) hired: Vec<(Name, Name)>,
+    pub(super) live_strands: usize,
+}
+
 pub(super) struct Context<'a> {
     pub(super) simulation: &'a mut Simulation,
     pub(super) script: &'a mut ScriptState,
+    pub(super) shared: &'a mut Shared,
+    /// For the strand that is being resumed: the data of the event that it waited for.
+    pub(super) heard: Option<Datum>,
     operations: u64,
     pub(super) overrun: Option<Overrun>,
 }
 
 impl<'a> Context<'a> {
-    pub(super) fn new(simulation: &'a mut Simulation, script: &'a mut ScriptState) -> Self {
-        Self { simulation, script, operations: 0, overrun: None }
+    pub(super) fn new(
+        simulation: &'a mut Simulation,
+        script: &'a mut ScriptState,
+        shared: &'a mut Shared,
+    ) -> Self {
+        Self { simulation, script, shared, heard: None, operations: 0, overrun: None }
     }
 
     /// Counts work against the script's limit. An overrun is for good, as Rhai swallows some errors.

@@ -4,9 +4,9 @@ use std::sync::Arc;
 
 use rhai::{EvalAltResult, LexError, ParseError, ParseErrorType, Position};
 
-use super::Program;
 use super::context::{MOST_OPERATIONS, Overrun};
 use super::interpreter::MOST_CALL_LEVELS;
+use super::{Program, usage};
 use crate::config::{CURLY_QUOTES, Diagnostic, Location, Source};
 
 pub(super) fn offset(source: &Source, position: Position) -> usize {
@@ -33,6 +33,9 @@ pub(super) fn of_parse_error(source: &Arc<Source>, error: &ParseError) -> Diagno
     if rest.starts_with(CURLY_QUOTES) || (unclosed_text && line.contains(CURLY_QUOTES)) {
         return at.problem("curly quotes are not allowed here").with_help("write straight quotes: \"");
     }
+    if let Some((cause, help)) = habit_from_elsewhere(before, rest) {
+        return at.problem(cause).with_help(help);
+    }
     match error.err_type() {
         ParseErrorType::Reserved(word) => {
             at.problem(format!("`{word}` is a reserved word in Rhai")).with_help("choose another name")
@@ -50,6 +53,29 @@ pub(super) fn of_parse_error(source: &Arc<Source>, error: &ParseError) -> Diagno
         }
         other => at.problem(lower_first(&other.to_string())),
     }
+}
+
+/// Slips that come from RON and from other languages, told by the text before and after the error.
+fn habit_from_elsewhere(before: &str, rest: &str) -> Option<(&'static str, &'static str)> {
+    let word = rest.split(|c: char| !c.is_alphanumeric()).next().unwrap_or_default();
+    let in_bare_brackets = before
+        .rsplit_once('(')
+        .is_some_and(|(call, inside)| call.trim_end().ends_with(['(', ',', '=']) && !inside.contains(')'));
+    Some(match word {
+        "var" => ("Rhai has no `var`", "write `let`"),
+        "and" | "or" => ("Rhai has no `and` or `or`", "write `&&` or `||`"),
+        _ if rest.starts_with('\'') => ("text needs double quotes", "write \"text\""),
+        _ if rest
+            .strip_prefix('.')
+            .is_some_and(|digits| digits.starts_with(|c: char| c.is_ascii_digit())) =>
+        {
+            ("a number starts with a digit", "write `0.5`, not `.5`")
+        }
+        _ if rest.starts_with(',') && in_bare_brackets => {
+            ("round brackets make no vector in a script", "write `[x, y, z]`")
+        }
+        _ => return None,
+    })
 }
 
 /// The offset just past the last thing in `text` that is not space or a line comment.
@@ -103,15 +129,38 @@ fn describe(error: &EvalAltResult, at: &Location) -> Diagnostic {
         EvalAltResult::ErrorVariableNotFound(name, _) => at
             .problem(format!("there is no variable `{name}` here"))
             .with_help("a thing's name needs quotes, and a function sees only `me` and its own parameters"),
-        EvalAltResult::ErrorFunctionNotFound(signature, _) => at
-            .problem(format!("no function fits the call `{}`", plain_types(signature)))
-            .with_help("check the number and the kinds of its arguments; a method's first is what stands before the dot"),
+        EvalAltResult::ErrorFunctionNotFound(signature, _) => describe_misfit(signature, at),
+        EvalAltResult::ErrorMismatchDataType(wanted, found, _) if wanted == "i64" && found == "f64" => {
+            at.problem("this needs a whole number").with_help(TO_WHOLE)
+        }
+        EvalAltResult::ErrorDataRace(..) => at
+            .problem("another strand is paused inside a method call on this variable")
+            .with_help("pause with a plain call there: `wait(it.walk_to(..))`, not `it.walk_to(..).wait()`"),
         other => {
             let text = other.to_string();
             let cause = text.strip_suffix(&format!(" ({})", other.position())).unwrap_or(&text);
             at.problem(lower_first(cause))
         }
     }
+}
+
+const TO_WHOLE: &str = "add `.to_int()`, as in `list[random(0, list.len()).to_int()]`";
+
+fn describe_misfit(signature: &str, at: &Location) -> Diagnostic {
+    let (function, arguments) = signature.split_once(" (").unwrap_or((signature, ""));
+    if function.starts_with("anon$") {
+        let help = "call `start`, `on` or `wait_until` inside the imported function that makes the closure";
+        return at.problem("a closure cannot be used outside the imported file that made it").with_help(help);
+    }
+    let help = match usage::of(function) {
+        Some(usage) => usage,
+        None if arguments.contains("()") => {
+            "a value here has not been set; give it a default, as in `(me.data.count ?? 0) + 1`".into()
+        }
+        None if function.starts_with("..") => TO_WHOLE.into(),
+        None => "check its arguments; a function from an import is called as `alias::function()`".into(),
+    };
+    at.problem(format!("no function fits the call `{}`", plain_types(signature))).with_help(help)
 }
 
 fn plain_types(signature: &str) -> String {

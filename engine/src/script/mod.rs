@@ -1,6 +1,7 @@
 //! Rhai bindings, coroutines and limits. Knows no files: it is handed their text.
 
 mod bindings;
+mod callback;
 mod compile;
 mod context;
 #[allow(unsafe_code)]
@@ -9,7 +10,9 @@ mod interpreter;
 mod lint;
 mod messages;
 mod program;
+mod running;
 mod scheduler;
+mod usage;
 mod wait;
 
 pub(crate) use compile::Compiler;

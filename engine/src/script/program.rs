@@ -9,14 +9,23 @@ use rhai::AST;
 use crate::config::Source;
 use crate::world::{Name, Reference};
 
+pub(super) struct Call {
+    pub(super) function: Reference,
+    /// A method's first is what stands before the dot.
+    pub(super) arguments: usize,
+    /// As in `alias::function()`.
+    pub(super) is_qualified: bool,
+}
+
 /// One compiled file, and the names in it that must exist elsewhere.
 pub(crate) struct Unit {
     pub(super) source: Arc<Source>,
     pub(super) ast: AST,
     pub(crate) imports: Vec<Reference>,
     pub(crate) personalities: Vec<Reference>,
-    /// Calls to functions that neither the engine nor this file defines.
-    pub(super) foreign_calls: Vec<Reference>,
+    pub(crate) sequences: Vec<Reference>,
+    /// Calls to functions that this file does not define.
+    pub(super) foreign_calls: Vec<Call>,
     /// Its functions and map keys: what a file that imports it may call.
     pub(super) callable: BTreeSet<String>,
 }

@@ -1,154 +1,121 @@
-//! Starts, resumes and stops the scripts of a scene.
+//! Decides which scripts run, and hands them the events that they listen for.
 
 use std::collections::BTreeMap;
-use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::rc::Rc;
 
 use rhai::Engine;
 
 use super::bindings::Handle;
-use super::context::{Context, Fallible, ScriptState};
-use super::fiber::{Fiber, Step};
-use super::wait::Wait;
-use super::{Compiler, Program, messages};
+use super::context::Shared;
+use super::running::Script;
+use super::{Compiler, Program};
 use crate::config::Diagnostic;
 use crate::simulation::Simulation;
-use crate::world::{EventKind, Name, Place, Purpose, stream};
-
-/// Each has a guarded stack, and Linux allows a process about 32,000 of those.
-const MOST_LIVE_SCRIPTS: usize = 30_000;
-
-enum Progress {
-    Unstarted,
-    Paused(Fiber<Fallible<()>>, Wait),
-    Finished,
-    Failed(Diagnostic),
-}
-
-struct Script {
-    state: ScriptState,
-    progress: Progress,
-}
+use crate::world::{Audience, EventKind, Name};
 
 /// Scripts run in the order of their agents' names, after the scene's own, whose key is `None`.
 pub(crate) struct Scripts {
     engine: Rc<Engine>,
     by_owner: BTreeMap<Option<Name>, Script>,
+    shared: Shared,
 }
 
 impl Scripts {
     pub(crate) fn new(compiler: &Compiler) -> Self {
-        Self { engine: Rc::clone(&compiler.engine), by_owner: BTreeMap::new() }
+        Self { engine: Rc::clone(&compiler.engine), by_owner: BTreeMap::new(), shared: Shared::default() }
     }
 
-    /// Makes these the scripts that run. One that is already running for the same agent goes on.
-    /// With `retry`, those that have failed start again too.
+    /// `wanted` names the script of each of the scene's agents. Those that run already go on, unless
+    /// their program is new or, with `retry`, they have failed.
     pub(crate) fn assign(
         &mut self,
         simulation: &mut Simulation,
-        wanted: BTreeMap<Option<Name>, Rc<Program>>,
+        programs: BTreeMap<Name, Rc<Program>>,
+        mut wanted: BTreeMap<Option<Name>, Name>,
         retry: bool,
     ) {
-        let handle = |simulation: &Simulation, name: &Name| {
-            Some(Handle { id: simulation.find(name)?, name: name.clone() })
-        };
         self.by_owner.retain(|owner, script| {
-            let unchanged =
-                wanted.get(owner).is_some_and(|program| Rc::ptr_eq(program, &script.state.program))
-                    && owner
-                        .as_ref()
-                        .and_then(|name| handle(simulation, name))
-                        .is_none_or(|me| script.state.me == Some(me));
-            let goes_on = unchanged && !(retry && matches!(script.progress, Progress::Failed(_)));
-            if !goes_on {
-                script.state.withdraw(simulation, "its script was reloaded");
+            let named = wanted.remove(owner);
+            let is_replaced = owner
+                .as_ref()
+                .and_then(|name| simulation.find(name))
+                .is_some_and(|now| Some(now) != script.state.me.as_ref().map(|me| me.id));
+            let stays = !is_replaced && named.as_ref().map_or(script.is_hired, |name| *name == script.name);
+            let newest = programs.get(&script.name).filter(|newest| {
+                !Rc::ptr_eq(newest, &script.state.program) || (retry && script.failure.is_some())
+            });
+            if !stays {
+                script.stop(simulation, "the scene took its script away");
+                wanted.extend(named.map(|name| (owner.clone(), name)));
+            } else if let Some(newest) = newest {
+                script.restart(Rc::clone(newest), simulation);
             }
-            goes_on
+            stays
         });
-        for (owner, program) in wanted {
-            let me = owner.as_ref().and_then(|name| handle(simulation, name));
-            if me.is_some() == owner.is_some() {
-                let random = stream(simulation.seed(), owner.as_deref().unwrap_or_default(), Purpose::Script);
-                let state = ScriptState::new(me, program, random);
-                self.by_owner.entry(owner).or_insert(Script { state, progress: Progress::Unstarted });
-            }
-        }
+        self.shared.programs = programs;
+        wanted.into_iter().for_each(|(owner, name)| self.start(simulation, owner, name, false));
     }
 
-    /// Resumes each script whose wait is over.
+    /// Resumes each strand whose wait is over.
     pub(crate) fn run(&mut self, simulation: &mut Simulation) {
-        let mut live =
-            self.by_owner.values().filter(|script| matches!(script.progress, Progress::Paused(..))).count();
+        self.deliver(simulation);
+        self.shared.live_strands = self.by_owner.values().map(Script::strand_count).sum();
         let mut reported = Vec::new();
-        for script in self.by_owner.values_mut() {
-            let orphaned = script.state.me.as_ref().is_some_and(|me| !simulation.exists(Place::Thing(me.id)));
-            let fiber = match std::mem::replace(&mut script.progress, Progress::Finished) {
-                Progress::Unstarted | Progress::Paused(..) if orphaned => {
-                    script.state.withdraw(simulation, "its script's agent was removed");
-                    continue;
-                }
-                Progress::Unstarted => launch(&self.engine, &script.state.program, live),
-                Progress::Paused(fiber, wait) if wait.is_over(simulation.clock()) => {
-                    live -= 1;
-                    Ok(fiber)
-                }
-                unchanged => {
-                    script.progress = unchanged;
-                    continue;
-                }
-            };
-            script.progress =
-                fiber.map_or_else(Progress::Failed, |fiber| resume(fiber, &mut script.state, simulation));
-            match &script.progress {
-                Progress::Paused(..) => live += 1,
-                Progress::Failed(problem) => {
-                    // A crowd that fails on one line makes one message.
-                    if !reported.contains(problem) {
-                        reported.push(problem.clone());
-                        simulation.report(EventKind::Error(problem.clone()));
-                    }
-                    script.state.withdraw(simulation, "its script failed");
-                }
-                Progress::Unstarted | Progress::Finished => {}
+        self.by_owner.retain(|_, script| {
+            if script.is_orphaned(simulation) {
+                script.retire(simulation);
+                return script.failure.is_some() && !script.is_hired;
             }
+            // A crowd that fails on one line makes one message.
+            if let Some(problem) = script
+                .run(&self.engine, simulation, &mut self.shared)
+                .filter(|problem| !reported.contains(problem))
+            {
+                reported.push(problem.clone());
+                simulation.report(EventKind::Error(problem));
+            }
+            true
+        });
+        for (agent, name) in std::mem::take(&mut self.shared.hired) {
+            self.start(simulation, Some(agent), name, true);
         }
     }
 
     /// Why scripts have stopped. Each stands until its script starts again.
     pub(crate) fn failures(&self) -> impl Iterator<Item = &Diagnostic> {
-        self.by_owner.values().filter_map(|script| match &script.progress {
-            Progress::Failed(problem) => Some(problem),
-            _ => None,
-        })
+        self.by_owner.values().filter_map(|script| script.failure.as_ref())
     }
-}
 
-fn launch(
-    engine: &Rc<Engine>,
-    program: &Rc<Program>,
-    live: usize,
-) -> Result<Fiber<Fallible<()>>, Diagnostic> {
-    let refusal = |cause: String| {
-        Diagnostic::in_file(program.unit.source.path(), format!("the script cannot start: {cause}"))
-    };
-    if live >= MOST_LIVE_SCRIPTS {
-        return Err(refusal(format!("{MOST_LIVE_SCRIPTS} scripts are already waiting")));
+    pub(crate) fn is_running(&self, name: &str) -> bool {
+        self.by_owner.values().any(|script| script.name.as_str() == name)
     }
-    let (engine, program) = (Rc::clone(engine), Rc::clone(program));
-    Fiber::new(move || engine.run_ast(&program.unit.ast)).map_err(|error| refusal(error.to_string()))
-}
 
-fn resume(mut fiber: Fiber<Fallible<()>>, state: &mut ScriptState, simulation: &mut Simulation) -> Progress {
-    let mut context = Context::new(simulation, state);
-    // Some of Rhai's own functions panic on a mistake, such as `sort` with an inconsistent order.
-    let step = catch_unwind(AssertUnwindSafe(|| fiber.resume(&mut context)))
-        .unwrap_or_else(|_| Step::Ended(Err("one of Rhai's own functions gave up on its arguments".into())));
-    match (step, context.overrun) {
-        (Step::Paused(wait), None) => Progress::Paused(fiber, wait),
-        (Step::Ended(Ok(())), None) => Progress::Finished,
-        (Step::Ended(Err(error)), overrun) => {
-            Progress::Failed(messages::of_failure(&state.program, Some(&error), overrun))
+    fn start(&mut self, simulation: &mut Simulation, owner: Option<Name>, name: Name, is_hired: bool) {
+        let me = owner
+            .as_ref()
+            .and_then(|agent| Some(Handle { id: simulation.find(agent)?, name: agent.clone() }));
+        if let Some(program) = self.shared.programs.get(&name).filter(|_| me.is_some() == owner.is_some()) {
+            let script = Script::new(name, Rc::clone(program), me, is_hired, simulation);
+            if let Some(mut former) = self.by_owner.insert(owner, script) {
+                former.retire(simulation);
+            }
         }
-        (_, overrun) => Progress::Failed(messages::of_failure(&state.program, None, overrun)),
+    }
+
+    /// Everything sent in the last tick arrives now, so the order in which scripts run does not matter.
+    fn deliver(&mut self, simulation: &mut Simulation) {
+        for signal in std::mem::take(&mut simulation.signals) {
+            let owners = match &signal.to {
+                Audience::Everyone => {
+                    self.by_owner.values_mut().for_each(|script| script.hear(&signal));
+                    continue;
+                }
+                Audience::Agent(agent) => vec![Some(agent.clone())],
+                Audience::AgentAndScene(agent) => vec![None, Some(agent.clone())],
+            };
+            for owner in owners {
+                self.by_owner.entry(owner).and_modify(|script| script.hear(&signal));
+            }
+        }
     }
 }

@@ -2,15 +2,16 @@
 
 use std::sync::Arc;
 
-use glam::Vec3;
+use glam::{Vec3, Vec3Swizzles};
 use hecs::{Component, RefMut};
 
 use super::error::{checked, checked_point};
 use super::{Error, Simulation};
 use crate::attention::{BONUS, GazeControls, Mind};
 use crate::config::{Number, suggest};
-use crate::locomotion::OnRoute;
-use crate::space::Sight;
+use crate::locomotion::{OnRoute, Seating, Walker};
+use crate::space::{Collider, Sight};
+use crate::tasks::{Uses, drop_everything};
 use crate::world::{
     AgentId, Data, IMPORTANCE, Name, Place, SECONDS, Target, ThingId, ThingKind, Transform, wrap_degrees,
 };
@@ -25,13 +26,24 @@ impl Simulation {
         let before = std::mem::replace(&mut self.part_mut::<Transform>(thing)?.position, position);
         if before != position {
             self.put::<OnRoute>(thing, None);
+            self.note_moved(thing);
         }
         Ok(())
     }
 
     /// Sets a thing's heading, in degrees.
     pub fn set_yaw(&mut self, thing: impl Into<ThingId>, yaw: f32) -> Result<(), Error> {
-        self.part_mut::<Transform>(thing.into())?.yaw = wrap_degrees(checked("yaw", ANY_YAW, yaw)?);
+        let thing = thing.into();
+        self.part_mut::<Transform>(thing)?.yaw = wrap_degrees(checked("yaw", ANY_YAW, yaw)?);
+        self.note_turned(thing);
+        Ok(())
+    }
+
+    /// Walks an agent with `driver: Player` along the ground while no task moves it.
+    /// A length of 1 is its full speed, and zero stops it.
+    pub fn steer(&mut self, agent: AgentId, direction: Vec3) -> Result<(), Error> {
+        self.part_mut::<Walker>(agent.into())?.steering =
+            checked_point(direction)?.xz().clamp_length_max(1.0);
         Ok(())
     }
 
@@ -63,9 +75,17 @@ impl Simulation {
     pub fn remove(&mut self, thing: impl Into<ThingId>) {
         let thing = thing.into();
         let Ok(state) = self.thing(thing) else { return };
-        if let Ok(agent) = self.as_agent(thing) {
-            self.cancel_all(agent, "the agent was removed");
-            self.scans_of_removed_agents += self.part_mut::<Mind>(thing).map_or(0, |mind| mind.scans);
+        self.cancel_all(
+            thing,
+            if state.kind == ThingKind::Agent { "the agent was removed" } else { "the target was removed" },
+        );
+        self.scans_of_removed_agents += self.part_mut::<Mind>(thing).map_or(0, |mind| mind.scans);
+        drop_everything(&self.world, thing, &self.space);
+        if self.part_mut::<Uses>(thing).is_ok_and(|uses| uses.seat) {
+            let sitters = self.world.query_mut::<&mut Seating>().into_iter();
+            sitters
+                .filter(|seating| seating.seat.is_some_and(|seat| seat.thing == thing))
+                .for_each(|seating| seating.wants_to_sit = false);
         }
         self.by_name.remove(&state.name);
         self.space.remove(thing);
@@ -130,10 +150,24 @@ impl Simulation {
         }
     }
 
+    /// Call after putting a thing elsewhere, so that tasks in this very tick find it there.
+    pub(super) fn note_moved(&mut self, thing: ThingId) {
+        if let Ok(seating) = self.world.query_one_mut::<&mut Seating>(thing.0) {
+            seating.leave();
+        }
+        self.note_turned(thing);
+    }
+
+    fn note_turned(&mut self, thing: ThingId) {
+        if let Ok((collider, transform)) = self.world.query_one_mut::<(&Collider, &Transform)>(thing.0) {
+            self.space.follow(thing, collider.placed(*transform));
+        }
+    }
+
     /// Call before changing a target, so that the tick can tell whether the change is striking.
     pub(super) fn note_target(&mut self, thing: ThingId) {
         if let Ok(target) = self.world.get::<&Target>(thing.0) {
-            self.touched.entry(thing).or_insert((target.importance, target.lookable));
+            self.touched.entry(thing).or_insert((target.importance, target.is_lookable()));
         }
     }
 

@@ -44,13 +44,22 @@ pub enum Error {
         /// What may have been meant.
         help: Option<String>,
     },
-    /// An agent was told to look at, turn to or walk to itself.
-    #[error("an agent cannot look at, turn to or walk to itself")]
+    /// A task or an override names its own agent.
+    #[error("an agent's task or look cannot be about itself")]
     AboutItself,
     /// A task can be changed only while it is queued.
     #[error("the task has already started or ended, so it cannot be changed")]
     TaskStarted,
-    /// The agent's queues are full.
+    /// A modifier or an action means nothing for what it was applied to.
+    #[error("`{what}` does not apply to {to}")]
+    #[non_exhaustive]
+    Unsuited {
+        /// The modifier or the action.
+        what: &'static str,
+        /// The task or the thing.
+        to: &'static str,
+    },
+    /// The agent's queues are full, or bundles nest too deeply.
     #[error(
         "the agent already has {MOST_TASKS} unfinished tasks; a loop that queues tasks must also `wait` for them"
     )]

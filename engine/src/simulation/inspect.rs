@@ -6,9 +6,12 @@ use hecs::{Component, Ref};
 use super::{Error, Simulation};
 use crate::attention::{GazeControls, Mind};
 use crate::body::{Body, Pose};
+use crate::locomotion::{Driver, Seating, Walker};
 use crate::space::{Collider, Ground, Shape, ViewBox};
+use crate::tasks::Hands;
 use crate::world::{
-    AgentId, Color, Data, Focus, Name, Place, Reason, Stature, Target, ThingId, ThingKind, Transform,
+    AgentId, Color, Data, Focus, Name, Place, Posture, Reason, Stature, Target, TaskCues, ThingId, ThingKind,
+    Transform,
 };
 
 /// Any thing as it is now.
@@ -31,8 +34,10 @@ pub struct ThingState {
     pub color: Option<Color>,
     /// Only agents and targets have one.
     pub importance: Option<f32>,
-    /// Whether agents notice it.
+    /// Whether agents notice it. A held item is not lookable.
     pub lookable: bool,
+    /// The agent that carries it.
+    pub holder: Option<ThingId>,
 }
 
 /// An agent as it is now.
@@ -57,6 +62,12 @@ pub struct AgentState {
     pub gaze_override: Option<Place>,
     /// Where it would find targets now.
     pub view_box: ViewBox,
+    /// What it is saying.
+    pub speech: Option<Name>,
+    /// What it sits on, from the start of sitting down to the end of getting up.
+    pub seat: Option<ThingId>,
+    /// Whether it has `driver: Player`.
+    pub is_player: bool,
 }
 
 impl Simulation {
@@ -102,17 +113,19 @@ impl Simulation {
             shape: collider.map(|collider| collider.shape),
             color,
             importance: target.map(|target| target.importance),
-            lookable: target.is_some_and(|target| target.lookable),
+            lookable: target.is_some_and(Target::is_lookable),
+            holder: target.and_then(|target| target.holder),
         })
     }
 
     /// One agent.
     pub fn agent(&self, id: AgentId) -> Result<AgentState, Error> {
-        let mut query =
-            self.world.query_one::<(&Name, &Mind, &Body, &GazeControls, &Transform, &Stature, &Focus)>(id.0);
-        let (name, mind, body, controls, transform, stature, focus) =
+        type Looks<'a> = (&'a Name, &'a Mind, &'a GazeControls, &'a Focus, &'a TaskCues);
+        type Stands<'a> = (&'a Body, &'a Transform, &'a Stature, &'a Posture, &'a Seating, &'a Walker);
+        let mut query = self.world.query_one::<(Looks<'_>, Stands<'_>)>(id.0);
+        let ((name, mind, controls, focus, cues), (body, transform, stature, posture, seating, walker)) =
             query.get().map_err(|_| Error::Removed)?;
-        let pose = body.pose(*transform, *stature, *focus);
+        let pose = body.pose(*transform, *stature, *posture, *focus);
         Ok(AgentState {
             id,
             name: name.clone(),
@@ -124,6 +137,9 @@ impl Simulation {
                 .clone()
                 .filter(|_| mind.look.place.is_some_and(|place| self.exists(place))),
             why: mind.look.why,
+            speech: cues.speech.clone(),
+            seat: seating.seat.map(|seat| seat.thing),
+            is_player: walker.driver == Driver::Player,
             gaze_active: controls.active,
             gaze_override: controls.gaze_override.filter(|&place| self.exists(place)),
             view_box: ViewBox::ahead_of(pose.eyes, transform.yaw, mind.personality.detection_radius),
@@ -140,9 +156,20 @@ impl Simulation {
         Ok(Data::clone(&*self.part_of_target::<Data>(thing.into())?))
     }
 
+    /// The items that an agent carries, in the order in which it took them.
+    pub fn held_by(&self, agent: AgentId) -> Vec<ThingState> {
+        let hands = self.world.get::<&Hands>(agent.0);
+        hands.iter().flat_map(|hands| &hands.0).filter_map(|&item| self.thing(item).ok()).collect()
+    }
+
+    #[cfg(feature = "script")]
+    pub(crate) fn personality_names(&self) -> impl Iterator<Item = &str> {
+        self.personalities.keys().map(Name::as_str)
+    }
+
     /// What agents walk on.
-    pub fn ground(&self) -> Ground {
-        self.space.ground
+    pub fn ground(&self) -> &Ground {
+        &self.space.ground
     }
 
     /// How many scans all agents have made so far.

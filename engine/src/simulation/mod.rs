@@ -1,12 +1,15 @@
 //! Owns the world and runs the systems in order. Knows nothing of files, Rhai or the window.
 
 mod control;
+mod crowd;
 mod error;
 mod inspect;
+mod layout;
 mod options;
 mod orders;
 mod populate;
 mod scene;
+mod sequences;
 
 use std::collections::BTreeMap;
 use std::sync::Arc;
@@ -14,6 +17,7 @@ use std::sync::Arc;
 use hecs::World;
 use rayon::{ThreadPool, ThreadPoolBuilder};
 
+pub(crate) use crowd::Crowd;
 pub use error::Error;
 pub use inspect::{AgentState, ThingState};
 pub use options::Options;
@@ -21,9 +25,10 @@ pub use scene::Camera;
 pub(crate) use scene::{DEFAULT_PERSONALITY, Scene, ThingSpec};
 
 use crate::attention::{self, Change, ChangeKind, Personality};
+use crate::locomotion::Navigation;
 use crate::space::Space;
-use crate::tasks::Runner;
-use crate::world::{Clock, Event, EventKind, Events, Name, Target, ThingId};
+use crate::tasks::{self, Desk, Runner};
+use crate::world::{Clock, Event, EventKind, Events, Name, Signal, Target, ThingId};
 use crate::{body, locomotion};
 
 /// The things in a scene, and all that they know and do.
@@ -33,7 +38,13 @@ pub struct Simulation {
     world: World,
     by_name: BTreeMap<Name, ThingId>,
     personalities: BTreeMap<Name, Arc<Personality>>,
+    /// For things that scripts add.
+    pub(crate) agent_types: BTreeMap<Name, ThingSpec>,
     space: Space,
+    navigation: Navigation,
+    /// For scripts to hear in the next tick.
+    pub(crate) signals: Vec<Signal>,
+    pub(crate) has_gaze_listeners: bool,
     tasks: Runner,
     /// The importance and `lookable` that targets had before they were changed in this tick.
     touched: BTreeMap<ThingId, (f32, bool)>,
@@ -59,7 +70,11 @@ impl Simulation {
             world: World::new(),
             by_name: BTreeMap::new(),
             personalities: BTreeMap::new(),
+            agent_types: BTreeMap::new(),
             space: Space::default(),
+            navigation: Navigation::default(),
+            signals: Vec::new(),
+            has_gaze_listeners: false,
             tasks: Runner::default(),
             touched: BTreeMap::new(),
             events: Events::default(),
@@ -74,22 +89,37 @@ impl Simulation {
     /// One tick's systems, in order.
     pub(crate) fn step(&mut self) {
         let changes = self.take_changes();
-        let Self { world, space, tasks, events, clock, .. } = self;
-        let threads = self.threads.as_ref();
+        self.renew_navmesh();
+        self.with_tasks(Runner::start_tasks);
 
-        tasks.start_tasks(world, *clock, events);
-        locomotion::move_everything(world, *clock);
-        body::animate(world, threads, *clock);
+        let Self { world, space, navigation, events, signals, .. } = self;
+        let (threads, clock, has_listeners) = (self.threads.as_ref(), self.clock, self.has_gaze_listeners);
+        locomotion::move_everything(world, threads, navigation.over(space), clock);
+        tasks::carry(world);
+        body::animate(world, threads, clock);
         space.update(world);
-        let inputs =
-            attention::Inputs { space, changes: &changes, clock: *clock, explain: self.options.explain };
+        let inputs = attention::Inputs {
+            space,
+            changes: &changes,
+            clock,
+            explain: self.options.explain,
+            has_listeners,
+        };
         attention::attend(world, threads, &inputs);
-        body::aim(world, threads, *clock);
-        attention::emit_looks(world, *clock, events);
+        body::aim(world, threads, clock);
+        attention::emit_looks(world, clock, events, has_listeners.then_some(signals));
 
         // Tasks end on the boundary, so what waits for them starts at that same time, not a tick late.
-        clock.advance();
-        Runner::finish_tasks(world, *clock, events);
+        self.clock.advance();
+        self.with_tasks(Runner::finish_tasks);
+    }
+
+    fn with_tasks<R>(&mut self, work: impl FnOnce(&mut Runner, &mut Desk<'_>) -> R) -> R {
+        let Self { world, space, navigation, by_name, events, .. } = self;
+        work(
+            &mut self.tasks,
+            &mut Desk { world, terrain: navigation.over(space), by_name, clock: self.clock, events },
+        )
     }
 
     /// Simulated seconds so far: the time of the tick that comes next.
@@ -120,7 +150,7 @@ impl Simulation {
     fn take_changes(&mut self) -> Vec<Change> {
         let touched = std::mem::take(&mut self.touched).into_iter();
         let changes = touched.filter_map(|(thing, (importance, lookable))| {
-            let target = self.world.get::<&Target>(thing.0).ok().filter(|target| target.lookable)?;
+            let target = self.world.get::<&Target>(thing.0).ok().filter(|target| target.is_lookable())?;
             let rise = (target.importance > importance).then_some(ChangeKind::ImportanceRise);
             let kind = if lookable { rise? } else { ChangeKind::Appearance };
             Some(Change { thing, kind })

@@ -1,46 +1,57 @@
 //! Queueing, changing and ending tasks.
 
-use super::error::checked;
+use super::error::{checked, checked_point};
 use super::{Error, Simulation};
-use crate::tasks::{Action, Agenda, Job, MOST_TASKS, Outcome, Runner, Task};
-use crate::world::{AgentId, Name, SECONDS, TURN, TaskLayer};
+use crate::locomotion::{OnRoute, SPEED};
+use crate::space::Collider;
+use crate::tasks::{Action, Agenda, DISTANCE, Modifier, Outcome, RATE, Refusal, Task};
+use crate::world::{AgentId, SECONDS, TURN, ThingId, ThingKind};
 
 impl Simulation {
-    /// Queues a task on its action's usual layer. It can start in the next tick.
-    pub fn queue(&mut self, agent: AgentId, action: Action) -> Result<Task, Error> {
+    /// Queues a task for an agent, or an [`Action::MoveTo`] for a target. It can start in the next tick.
+    pub fn queue(&mut self, performer: impl Into<ThingId>, action: Action) -> Result<Task, Error> {
+        let performer = performer.into();
         // A thing that has gone fails the task instead, just as if it went a moment later.
-        match action.place().map(|place| self.check_place(agent, place)) {
-            Some(Err(error)) if error != Error::Removed => return Err(error),
-            _ => {}
+        if action.things().any(|thing| thing == performer) {
+            return Err(Error::AboutItself);
         }
+        action.point().map(checked_point).transpose()?;
         action.seconds().map(|seconds| checked("seconds", SECONDS, seconds)).transpose()?;
-        if let Action::TurnBy(degrees) = action {
-            checked("a turn", TURN, degrees)?;
+        match action {
+            Action::TurnBy(degrees) => checked("a turn", TURN, degrees)?,
+            Action::Follow(_, metres) | Action::Wander(metres) => checked("a distance", DISTANCE, metres)?,
+            Action::MoveTo(_, speed) => checked("a speed", SPEED, speed)?,
+            _ => 0.0,
+        };
+        if let Action::MoveTo(..) = action {
+            self.make_movable(performer)?;
+        } else {
+            self.as_agent(performer)?;
         }
-        let (name, agenda) =
-            self.world.query_one_mut::<(&Name, &mut Agenda)>(agent.0).map_err(|_| Error::Removed)?;
-        if agenda.len() >= MOST_TASKS {
-            return Err(Error::TooManyTasks);
-        }
-        Ok(self.tasks.queue(agenda, agent, name.clone(), action))
+        self.tasks.queue(&self.world, performer, action).map_err(|refusal| explain(refusal, None))
     }
 
-    /// Moves a queued task to another layer.
-    pub fn set_task_layer(&mut self, task: &Task, layer: TaskLayer) -> Result<(), Error> {
-        self.queued_job(task)?.layer = layer;
-        Ok(())
+    /// Makes one task of several that have not started. They run in turn, up to the first that fails.
+    ///
+    /// It belongs to the first one's performer. `None` if there are no tasks.
+    pub fn bundle(&mut self, tasks: Vec<Task>) -> Result<Option<Task>, Error> {
+        let performer = tasks.first().map(Task::performer);
+        performer
+            .map(|performer| self.tasks.bundle(&self.world, performer, tasks))
+            .transpose()
+            .map_err(|refusal| explain(refusal, None))
     }
 
-    /// A queued task with a higher priority goes first. The default is 0.
-    pub fn set_task_priority(&mut self, task: &Task, priority: i64) -> Result<(), Error> {
-        self.queued_job(task)?.priority = priority;
-        Ok(())
-    }
-
-    /// Has a queued task hold its queue until `other` has ended, in whatever way.
-    pub fn make_task_wait(&mut self, task: &Task, other: &Task) -> Result<(), Error> {
-        self.queued_job(task)?.waits_for.push(other.clone());
-        Ok(())
+    /// Changes a task that has not started.
+    pub fn modify(&mut self, task: &Task, modifier: Modifier) -> Result<(), Error> {
+        match modifier {
+            Modifier::Timeout(seconds) => checked("seconds", SECONDS, seconds)?,
+            Modifier::Speed(speed) => checked("a speed", RATE, speed)?,
+            Modifier::Within(metres) => checked("a distance", DISTANCE, metres)?,
+            _ => 0.0,
+        };
+        let subject = Some((modifier.name(), task.action().name()));
+        self.tasks.modify(&self.world, task, &modifier).map_err(|refusal| explain(refusal, subject))
     }
 
     /// Calls a task off, unless it has ended.
@@ -48,18 +59,16 @@ impl Simulation {
         self.end(task, Outcome::Cancelled(reason.to_owned()));
     }
 
-    /// Calls off all of an agent's tasks.
-    pub fn cancel_all(&mut self, agent: AgentId, reason: &str) {
-        let agenda = self.world.query_one_mut::<&Agenda>(agent.0);
-        let tasks: Vec<Task> = agenda.into_iter().flat_map(Agenda::tasks).cloned().collect();
-        tasks.iter().for_each(|task| self.cancel(task, reason));
+    /// Calls off all of a thing's tasks.
+    pub fn cancel_all(&mut self, performer: impl Into<ThingId>, reason: &str) {
+        self.tasks.tasks_of(&self.world, performer.into()).iter().for_each(|task| self.cancel(task, reason));
     }
 
     /// Has the host carry out an agent's tasks whose [`Action::name`] is one of `actions`.
     ///
     /// They queue and wait as usual. Once started they are listed by
-    /// [`delegated_tasks`](Self::delegated_tasks) until the host calls [`finish`](Self::finish) or
-    /// they are cancelled.
+    /// [`delegated_tasks`](Self::delegated_tasks) until the host calls [`finish`](Self::finish), or
+    /// they are cancelled or interrupted.
     pub fn delegate(&mut self, agent: AgentId, actions: &[&str]) -> Result<(), Error> {
         self.part_mut::<Agenda>(agent.into())?.delegated = actions.iter().map(|&name| name.into()).collect();
         Ok(())
@@ -76,11 +85,30 @@ impl Simulation {
     }
 
     fn end(&mut self, task: &Task, outcome: Outcome) {
-        Runner::end(&mut self.world, task, outcome, self.clock, &mut self.events);
+        self.with_tasks(|runner, desk| runner.end(desk, task, outcome));
     }
 
-    fn queued_job(&mut self, task: &Task) -> Result<&mut Job, Error> {
-        let agenda = self.world.query_one_mut::<&mut Agenda>(task.agent().0).map_err(|_| Error::Removed)?;
-        self.tasks.amend(agenda, task).ok_or(Error::TaskStarted)
+    /// Few targets ever move by a task, so only those get queues.
+    fn make_movable(&mut self, target: ThingId) -> Result<(), Error> {
+        if self.thing(target)?.kind != ThingKind::Target {
+            return Err(self.lacking(target, ThingKind::Target));
+        }
+        if self.part_mut::<Collider>(target)?.is_solid {
+            return Err(Error::Unsuited { what: "move_to", to: "a solid target" });
+        }
+        self.put::<OnRoute>(target, None);
+        if !self.world.satisfies::<&Agenda>(target.0) {
+            self.put(target, Some(Agenda::default()));
+        }
+        Ok(())
+    }
+}
+
+fn explain(refusal: Refusal, subject: Option<(&'static str, &'static str)>) -> Error {
+    match (refusal, subject) {
+        (Refusal::Unsuited, Some((what, to))) => Error::Unsuited { what, to },
+        (Refusal::Started | Refusal::Unsuited, _) => Error::TaskStarted,
+        (Refusal::TooMany, _) => Error::TooManyTasks,
+        (Refusal::Removed, _) => Error::Removed,
     }
 }

@@ -8,20 +8,24 @@ use hecs::{Component, EntityBuilder};
 use super::{DEFAULT_PERSONALITY, Scene, Simulation, ThingSpec};
 use crate::attention::{GazeControls, Mind, Personality};
 use crate::body::Body;
-use crate::locomotion::{OnRoute, Walker};
-use crate::space::{Collider, Shape};
-use crate::tasks::Agenda;
+use crate::locomotion::{OnRoute, Seating, Walker};
+use crate::tasks::{Agenda, Hands, Roaming, Uses};
 use crate::world::{
-    AgentId, Data, Focus, MarkerFacing, Name, Pace, Place, Stature, Target, TaskCues, ThingId, ThingKind,
-    Transform, wrap_degrees,
+    AgentId, Data, Focus, MarkerFacing, Name, Pace, Place, Posture, Purpose, Reference, Stature, Target,
+    TaskCues, ThingId, ThingKind, Transform, stream,
 };
 
-/// An agent's capsule, as multiples of its eye height.
-const AGENT_HEIGHT: f32 = 1.1;
-const AGENT_RADIUS: f32 = 0.15;
+/// What the scene says of an agent's gaze, for going back to it.
+struct SceneGaze {
+    active: bool,
+    gaze_override: Option<Name>,
+}
 
-/// The `gaze_override` that the scene gives an agent.
-struct SceneOverride(Option<Name>);
+impl SceneGaze {
+    fn of(spec: &ThingSpec) -> Self {
+        Self { active: spec.agent.gaze_active, gaze_override: name_of(&spec.agent.gaze_override) }
+    }
+}
 
 impl Simulation {
     /// Agents keep their memory and their look.
@@ -36,7 +40,8 @@ impl Simulation {
 
     /// `before` is the version in effect: an empty scene at the start.
     pub(crate) fn apply_scene(&mut self, before: &Scene, scene: &Scene) {
-        self.space.ground = scene.ground;
+        self.space.has_new_layout |= self.space.ground != scene.built_ground;
+        self.space.ground = scene.built_ground.clone();
         self.reseed(self.options.seed.unwrap_or(scene.seed));
         for (name, old) in &before.things {
             let stays = scene.things.get(name).is_some_and(|new| new.kind == old.kind);
@@ -50,7 +55,8 @@ impl Simulation {
                 // This also leaves out what a script has removed.
                 (Some(old), _) if old == new => {}
                 (Some(old), Some(thing)) => self.edit(thing, old, new),
-                _ => {
+                (_, from_a_script) => {
+                    from_a_script.into_iter().for_each(|thing| self.remove(thing));
                     self.add(name, new);
                     added.push(name);
                 }
@@ -62,10 +68,6 @@ impl Simulation {
             let is_new = |name| added.binary_search(&name).is_ok();
             let renewed = is_new(name) || wanted.as_ref().is_some_and(|wanted| is_new(&wanted.name));
             if let Some(agent) = self.find_agent(name).filter(|_| edited || renewed) {
-                self.put(
-                    agent.into(),
-                    Some(SceneOverride(wanted.as_ref().map(|wanted| wanted.name.clone()))),
-                );
                 self.restore_gaze_override(agent);
             }
         }
@@ -73,38 +75,55 @@ impl Simulation {
 
     /// Goes back to what the scene says.
     pub(crate) fn restore_gaze_override(&mut self, agent: AgentId) {
-        if let Ok((wanted, controls)) =
-            self.world.query_one_mut::<(&SceneOverride, &mut GazeControls)>(agent.0)
-        {
-            controls.gaze_override =
-                wanted.0.as_ref().and_then(|name| self.by_name.get(name)).copied().map(Place::Thing);
+        if let Ok((scene, controls)) = self.world.query_one_mut::<(&SceneGaze, &mut GazeControls)>(agent.0) {
+            controls.gaze_override = scene
+                .gaze_override
+                .as_ref()
+                .and_then(|name| self.by_name.get(name))
+                .copied()
+                .map(Place::Thing);
+        }
+    }
+
+    #[cfg_attr(not(feature = "script"), expect(dead_code, reason = "only scripts are withdrawn"))]
+    pub(crate) fn restore_gaze_switch(&mut self, agent: ThingId) {
+        if let Ok((scene, controls)) = self.world.query_one_mut::<(&SceneGaze, &mut GazeControls)>(agent.0) {
+            controls.active = scene.active;
         }
     }
 
     fn reseed(&mut self, seed: u64) {
         if std::mem::replace(&mut self.seed, seed) != seed {
-            for (name, mind, body) in self.world.query_mut::<(&Name, &mut Mind, &mut Body)>() {
+            for (name, mind, body, roaming) in
+                self.world.query_mut::<(&Name, &mut Mind, &mut Body, &mut Roaming)>()
+            {
+                roaming.random = stream(seed, name, Purpose::Wander);
                 mind.reseed(name, seed);
                 body.reseed(name, seed);
             }
         }
     }
 
-    fn add(&mut self, name: &Name, spec: &ThingSpec) {
-        let transform = Transform { position: spec.at, yaw: heading(spec) };
+    /// The name must be free.
+    pub(crate) fn add(&mut self, name: &Name, spec: &ThingSpec) -> ThingId {
+        let transform = spec.transform();
         let mut parts = EntityBuilder::new();
         parts.add_bundle((name.clone(), spec.kind, transform, stature(spec), spec.color));
         if spec.is_target() {
-            parts.add_bundle((spec.target.clone(), spec.data.clone()));
+            parts.add_bundle((spec.target.clone(), spec.data.clone(), spec.uses));
         }
         if spec.kind == ThingKind::Agent {
             let mut walker = Walker::default();
             (walker.driver, walker.walk_speed) = (spec.agent.driver, spec.agent.walk_speed);
+            let mut seating = Seating::default();
+            seating.eye_height = spec.agent.eye_height;
+            let roaming = Roaming { home: spec.at, random: stream(self.seed, name, Purpose::Wander) };
+            parts.add_bundle((seating, roaming, Posture::default(), Hands::default()));
             parts.add_bundle((
                 Mind::new(name, self.personality_of(spec), self.seed, self.clock),
                 Body::new(name, transform.yaw, self.seed, self.clock),
                 GazeControls { active: spec.agent.gaze_active, ..GazeControls::default() },
-                SceneOverride(None),
+                SceneGaze::of(spec),
                 walker,
                 Agenda::default(),
                 TaskCues::default(),
@@ -119,15 +138,20 @@ impl Simulation {
         if self.clock.has_started() {
             self.touched.insert(thing, (spec.target.importance, false));
         }
+        self.give_sequence(thing, name_of(&spec.agent.sequence));
+        thing
     }
 
     fn edit(&mut self, thing: ThingId, old: &ThingSpec, new: &ThingSpec) {
         self.note_target(thing);
         if let Ok(transform) = self.world.query_one_mut::<&mut Transform>(thing.0) {
             apply_edit(&mut transform.position, &old.at, &new.at);
-            apply_edit(&mut transform.yaw, &heading(old), &heading(new));
+            apply_edit(&mut transform.yaw, &old.transform().yaw, &new.transform().yaw);
         }
-        if let Ok((target, data)) = self.world.query_one_mut::<(&mut Target, &mut Data)>(thing.0) {
+        if let Ok((target, data, uses)) =
+            self.world.query_one_mut::<(&mut Target, &mut Data, &mut Uses)>(thing.0)
+        {
+            *uses = new.uses;
             apply_edit(&mut target.importance, &old.target.importance, &new.target.importance);
             apply_edit(&mut target.lookable, &old.target.lookable, &new.target.lookable);
             apply_edit(&mut target.tags, &old.target.tags, &new.target.tags);
@@ -136,14 +160,28 @@ impl Simulation {
             data.extend(edited.map(|(key, value)| (key.clone(), value.clone())));
         }
         let personality = self.personality_of(new);
-        if let Ok((mind, walker, controls)) =
-            self.world.query_one_mut::<(&mut Mind, &mut Walker, &mut GazeControls)>(thing.0)
+        if let Ok((mind, walker, controls, scene_gaze, seating, roaming)) = self.world.query_one_mut::<(
+            &mut Mind,
+            &mut Walker,
+            &mut GazeControls,
+            &mut SceneGaze,
+            &mut Seating,
+            &mut Roaming,
+        )>(thing.0)
         {
+            (*scene_gaze, seating.eye_height, roaming.home) =
+                (SceneGaze::of(new), new.agent.eye_height, new.at);
             if old.agent.personality != new.agent.personality {
                 (mind.personality_name, mind.personality) = personality;
             }
             (walker.driver, walker.walk_speed) = (new.agent.driver, new.agent.walk_speed);
             apply_edit(&mut controls.active, &old.agent.gaze_active, &new.agent.gaze_active);
+        }
+        if old.at != new.at {
+            self.note_moved(thing);
+        }
+        if old.agent.sequence != new.agent.sequence {
+            self.give_sequence(thing, name_of(&new.agent.sequence));
         }
         self.put(thing, Some(new.color));
         self.put(thing, Some(stature(new)));
@@ -156,16 +194,7 @@ impl Simulation {
     }
 
     fn fit_shape(&mut self, thing: ThingId, spec: &ThingSpec) {
-        let (shape, lift) = match spec.kind {
-            ThingKind::Marker => return self.put(thing, spec.yaw.map(|_| MarkerFacing)),
-            ThingKind::Agent => {
-                let [radius, height] =
-                    [AGENT_RADIUS, AGENT_HEIGHT].map(|share| share * spec.agent.eye_height);
-                (Shape::Capsule { radius, height }, height / 2.0)
-            }
-            _ => (spec.shape, 0.0),
-        };
-        let collider = Collider { shape, layer: spec.layer.clone(), lift };
+        let Some(collider) = spec.collider() else { return self.put(thing, spec.yaw.map(|_| MarkerFacing)) };
         if let Ok(transform) = self.world.query_one_mut::<&Transform>(thing.0) {
             self.space.insert(thing, &collider, *transform);
         }
@@ -195,8 +224,8 @@ impl Simulation {
     }
 }
 
-fn heading(spec: &ThingSpec) -> f32 {
-    wrap_degrees(spec.yaw.unwrap_or(0.0))
+fn name_of(reference: &Option<Reference>) -> Option<Name> {
+    reference.as_ref().map(|reference| reference.name.clone())
 }
 
 fn stature(spec: &ThingSpec) -> Stature {

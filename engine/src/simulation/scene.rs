@@ -4,21 +4,28 @@ use std::collections::BTreeMap;
 
 use glam::Vec3;
 
-use crate::config::{Count, Flag, Form, ListOf, MapOf, Number, Optional, Record, Settings, Vector};
+use crate::config::{Count, Fields, Flag, Form, ListOf, MapOf, Number, Optional, Record, Settings, Vector};
 use crate::locomotion::{AnyDriver, Driver, Route, SPEED};
-use crate::space::{AnyGround, AnyShape, GROUND_LAYER, Ground, Shape};
+use crate::space::{AnyGround, AnyShape, Collider, GROUND_LAYER, Ground, GroundSpec, Shape};
+use crate::tasks::Uses;
 use crate::world::{
     AnyDatum, AnyName, COORDINATE, Color, Data, HexColor, IMPORTANCE, Name, NameOfOther, Reference, TURN,
-    Target, ThingKind,
+    Target, ThingKind, Transform, wrap_degrees,
 };
 
 /// What an agent has unless it names another. A project need not have a file for it.
 pub(crate) const DEFAULT_PERSONALITY: &str = "default";
 
+/// An agent's capsule, as multiples of its eye height.
+const AGENT_HEIGHT: f32 = 1.1;
+const AGENT_RADIUS: f32 = 0.15;
+
 #[derive(Debug, Default)]
 pub(crate) struct Scene {
     pub(crate) seed: u64,
-    pub(crate) ground: Ground,
+    pub(crate) ground: GroundSpec,
+    /// Made from `ground` by whoever can read its file.
+    pub(crate) built_ground: Ground,
     pub(crate) script: Option<Reference>,
     pub(crate) camera: Option<Camera>,
     pub(crate) things: BTreeMap<Name, ThingSpec>,
@@ -32,7 +39,12 @@ impl Settings for Scene {
             Count(0..=u64::MAX),
             "Decides every random draw. `--seed` replaces it.",
         );
-        form.field("ground", &mut self.ground, AnyGround, "A level floor at y = 0, centred on the origin.");
+        form.field(
+            "ground",
+            &mut self.ground,
+            AnyGround,
+            "`Plane`, `Mesh` or `Hills`: see [Levels](levels.md).",
+        );
         form.field(
             "script",
             &mut self.script,
@@ -78,6 +90,8 @@ pub(crate) struct ThingSpec {
     pub(super) target: Target,
     pub(super) data: Data,
     pub(super) route: Option<Route>,
+    pub(super) uses: Uses,
+    pub(super) is_solid: bool,
     pub(crate) agent: AgentSpec,
 }
 
@@ -85,6 +99,7 @@ pub(crate) struct ThingSpec {
 pub(crate) struct AgentSpec {
     pub(crate) personality: Option<Reference>,
     pub(crate) script: Option<Reference>,
+    pub(crate) sequence: Option<Reference>,
     pub(crate) gaze_override: Option<Reference>,
     pub(super) gaze_active: bool,
     pub(super) eye_height: f32,
@@ -106,12 +121,15 @@ impl ThingSpec {
             shape,
             layer: layer.into(),
             color: None,
-            target: Target { importance: 1.0, lookable: true, tags: Vec::new() },
+            target: Target { importance: 1.0, lookable: true, tags: Vec::new(), holder: None },
             data: Data::new(),
             route: None,
+            uses: Uses::default(),
+            is_solid: kind == ThingKind::Obstacle,
             agent: AgentSpec {
                 personality: None,
                 script: None,
+                sequence: None,
                 gaze_override: None,
                 gaze_active: true,
                 eye_height: 1.6,
@@ -119,6 +137,36 @@ impl ThingSpec {
                 driver: Driver::default(),
             },
         }
+    }
+
+    pub(super) fn transform(&self) -> Transform {
+        Transform { position: self.at, yaw: wrap_degrees(self.yaw.unwrap_or(0.0)) }
+    }
+
+    /// A marker has none.
+    pub(super) fn collider(&self) -> Option<Collider> {
+        let (shape, lift) = match self.kind {
+            ThingKind::Marker => return None,
+            ThingKind::Agent => {
+                let [radius, height] =
+                    [AGENT_RADIUS, AGENT_HEIGHT].map(|share| share * self.agent.eye_height);
+                (Shape::Capsule { radius, height }, height / 2.0)
+            }
+            _ => (self.shape, 0.0),
+        };
+        Some(Collider { shape, layer: self.layer.clone(), lift, is_solid: self.is_solid })
+    }
+
+    pub(crate) fn overwritten_by(mut self, fields: &mut Fields<'_>) -> Self {
+        self.describe(fields);
+        // Each move of a solid thing needs a new navmesh.
+        if let Some(solid) =
+            fields.peek("solid").filter(|_| self.is_solid && (self.route.is_some() || self.uses.item))
+        {
+            solid
+                .report("a solid target can be no item, and have no route", Some("leave `solid` out".into()));
+        }
+        self
     }
 
     pub(super) fn is_target(&self) -> bool {
@@ -148,7 +196,7 @@ impl Settings for ThingSpec {
             "Its colour in the window, such as `\"#d9822b\"`.",
         );
         if self.is_target() {
-            let Target { importance, lookable, tags } = &mut self.target;
+            let Target { importance, lookable, tags, .. } = &mut self.target;
             form.field("importance", importance, IMPORTANCE, "How much it matters to everyone.");
             form.field("lookable", lookable, Flag, "Whether agents notice it.");
             form.field("tags", tags, ListOf(AnyName), "For `likes`, `always_notice` and scripts.");
@@ -160,6 +208,19 @@ impl Settings for ThingSpec {
             );
         }
         if self.kind == ThingKind::Target {
+            form.field("item", &mut self.uses.item, Flag, "Whether it can be picked up.");
+            form.field(
+                "seat",
+                &mut self.uses.seat,
+                Flag,
+                "Whether it can be sat on. A sitter faces its `yaw`.",
+            );
+            form.field(
+                "solid",
+                &mut self.is_solid,
+                Flag,
+                "Whether agents walk round it. It can then be no item, and have no route.",
+            );
             form.field("route", &mut self.route, Optional(Record::new()), "See [Routes](#routes).");
         }
     }
@@ -179,6 +240,12 @@ impl Settings for AgentSpec {
             Optional(NameOfOther),
             "A file in `scripts/`, in which `me` is this agent.",
         );
+        form.field(
+            "sequence",
+            &mut self.sequence,
+            Optional(NameOfOther),
+            "A file in `configs/sequences/`, which it plays from the start.",
+        );
         form.field("gaze_active", &mut self.gaze_active, Flag, "Whether automatic gaze starts switched on.");
         form.field(
             "gaze_override",
@@ -197,7 +264,7 @@ impl Settings for AgentSpec {
             "driver",
             &mut self.driver,
             AnyDriver,
-            "Who moves it: `Engine`, or `Host` for [a game](embedding.md).",
+            "Who moves it: `Engine`, `Player` for the keyboard, or `Host` for [a game](embedding.md).",
         );
     }
 }
@@ -215,5 +282,7 @@ mod tests {
         assert_manual_lists("scenes.md", "obstacle", ThingSpec::new(ThingKind::Obstacle));
         assert_manual_lists("scenes.md", "marker", ThingSpec::new(ThingKind::Marker));
         assert_manual_lists("scenes.md", "route", Route::default());
+        assert_manual_lists("scenes.md", "crowd", crate::simulation::Crowd::default());
+        assert_manual_lists("levels.md", "hills", crate::space::Hills::default());
     }
 }

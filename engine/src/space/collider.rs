@@ -5,6 +5,8 @@ use rapier3d::parry::bounding_volume::Aabb;
 use rapier3d::parry::math::Pose;
 use rapier3d::parry::query::{Ray, intersection_test};
 
+use rapier3d::parry::shape as parry;
+
 use super::Shape;
 use crate::world::{Name, Transform};
 
@@ -14,6 +16,8 @@ pub(crate) struct Collider {
     pub(crate) layer: Name,
     /// How far above the thing's position the shape's centre is.
     pub(crate) lift: f32,
+    /// Whether agents walk round it, or on it.
+    pub(crate) is_solid: bool,
 }
 
 impl Collider {
@@ -44,6 +48,19 @@ impl PlacedShape {
 
     pub(super) fn bounds(&self) -> Aabb {
         self.shape.with_rapier(|shape| shape.compute_aabb(&self.pose()))
+    }
+
+    /// Its surface in world space. Round shapes are faceted.
+    pub(crate) fn triangles(&self) -> (Vec<Vec3>, Vec<[u32; 3]>) {
+        const FACETS: u32 = 16;
+        let (vertices, triangles) = match self.shape {
+            Shape::Ball { radius } => parry::Ball::new(radius).to_trimesh(FACETS, FACETS / 2),
+            Shape::Box { size } => parry::Cuboid::new(size / 2.0).to_trimesh(),
+            Shape::Cylinder { radius, height } | Shape::Capsule { radius, height } => {
+                parry::Cylinder::new(height / 2.0, radius).to_trimesh(FACETS)
+            }
+        };
+        (vertices.into_iter().map(|vertex| self.centre + self.rotation() * vertex).collect(), triangles)
     }
 
     pub(crate) fn overlaps(&self, other: &Self) -> bool {

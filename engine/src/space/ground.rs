@@ -1,15 +1,22 @@
 //! What agents walk on.
 
-use glam::{Vec2, Vec3};
+use std::fmt;
+use std::sync::Arc;
 
+use glam::{Vec2, Vec3};
+use rapier3d::parry::query::{Ray, RayCast};
+use rapier3d::parry::shape::TriMesh;
+
+use super::hills::Hills;
 use crate::config::{Kind, Number, Value};
+use crate::world::{NameOfOther, Reference};
 
 /// The ground blocks sight for personalities that are occluded by this layer.
 pub(crate) const GROUND_LAYER: &str = "default";
-const METRES: Number = Number::between(1.0, 200_000.0);
+const PLANE_SIZE: Vec2 = Vec2::splat(100.0);
 
 /// A scene's ground.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub enum Ground {
     /// A level rectangle at y = 0, centred on the origin.
@@ -17,38 +24,121 @@ pub enum Ground {
         /// Metres along X and along Z.
         size: Vec2,
     },
+    /// A level file, or hills.
+    Mesh(Level),
 }
 
 impl Default for Ground {
     fn default() -> Self {
-        Self::Plane { size: Vec2::splat(100.0) }
+        Self::Plane { size: PLANE_SIZE }
     }
 }
 
 impl Ground {
-    pub(super) fn blocks(self, from: Vec3, to: Vec3) -> bool {
-        let Self::Plane { size } = self;
-        if from.y * to.y >= 0.0 {
-            return false;
+    /// Metres along a unit direction to the ground, from either side.
+    pub(super) fn distance_along(&self, from: Vec3, direction: Vec3, furthest: f32) -> Option<f32> {
+        match self {
+            Self::Plane { size } => {
+                let distance = -from.y / direction.y;
+                let crossing = from + direction * distance;
+                let on_plane = crossing.x.abs() <= size.x / 2.0 && crossing.z.abs() <= size.y / 2.0;
+                (on_plane && distance > 0.0 && distance < furthest).then_some(distance)
+            }
+            Self::Mesh(level) => level.0.cast_local_ray(&Ray::new(from, direction), furthest, false),
         }
-        let crossing = from.lerp(to, from.y / (from.y - to.y));
-        crossing.x.abs() <= size.x / 2.0 && crossing.z.abs() <= size.y / 2.0
+    }
+}
+
+/// Triangles in world space. Cheap to clone.
+#[derive(Clone)]
+pub struct Level(Arc<TriMesh>);
+
+impl Level {
+    /// `None` without triangles. Each index must name a vertex.
+    pub(crate) fn new(vertices: Vec<Vec3>, triangles: Vec<[u32; 3]>) -> Option<Self> {
+        TriMesh::new(vertices, triangles).ok().map(Arc::new).map(Self)
+    }
+
+    /// In metres.
+    pub fn vertices(&self) -> &[Vec3] {
+        self.0.vertices()
+    }
+
+    /// Indices into the vertices.
+    pub fn triangles(&self) -> &[[u32; 3]] {
+        self.0.indices()
+    }
+}
+
+impl PartialEq for Level {
+    fn eq(&self, other: &Self) -> bool {
+        Arc::ptr_eq(&self.0, &other.0)
+            || (self.vertices() == other.vertices() && self.triangles() == other.triangles())
+    }
+}
+
+impl fmt::Debug for Level {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "Level({} triangles)", self.triangles().len())
+    }
+}
+
+/// The ground as a scene writes it.
+#[derive(Clone, Debug)]
+pub(crate) enum GroundSpec {
+    Plane { size: Vec2 },
+    Mesh { path: Reference, scale: f32 },
+    Hills(Hills),
+}
+
+impl Default for GroundSpec {
+    fn default() -> Self {
+        Self::Plane { size: PLANE_SIZE }
     }
 }
 
 pub(crate) struct AnyGround;
 
 impl Kind for AnyGround {
-    type Value = Ground;
+    type Value = GroundSpec;
 
-    fn read(&self, value: Value<'_>) -> Option<Ground> {
-        let (_, mut fields) = value.variant(&["Plane"])?;
-        let size = fields.take("size");
+    fn read(&self, value: Value<'_>) -> Option<GroundSpec> {
+        let (title, mut fields) = value.variant(&["Plane", "Mesh", "Hills"])?;
+        let ground = match title {
+            "Hills" => return Some(GroundSpec::Hills(fields.finish_into(Hills::default()))),
+            "Mesh" => {
+                let path = fields.require("path").and_then(|path| NameOfOther.read(path));
+                let scale =
+                    fields.take("scale").map_or(Some(1.0), |scale| Number::between(1e-6, 1e6).read(scale));
+                path.zip(scale).map(|(path, scale)| GroundSpec::Mesh { path, scale })
+            }
+            _ => {
+                let size = fields
+                    .take("size")
+                    .map_or(Some(PLANE_SIZE), |size| Extent(Number::between(1.0, 200_000.0)).read(size));
+                size.map(|size| GroundSpec::Plane { size })
+            }
+        };
         fields.finish();
-        let Some(size) = size else { return Some(Ground::default()) };
-        match size.items().as_deref() {
-            Some(&[x, z]) => Some(Ground::Plane { size: Vec2::new(METRES.read(x)?, METRES.read(z)?) }),
-            _ => size.expected("two numbers, as in `(100, 100)`"),
+        ground
+    }
+}
+
+/// Metres along X and along Z.
+pub(crate) struct Extent(pub(crate) Number);
+
+impl Kind for Extent {
+    type Value = Vec2;
+
+    fn read(&self, value: Value<'_>) -> Option<Vec2> {
+        match value.items().as_deref() {
+            Some(&[x, z]) => Some(Vec2::new(self.0.read(x)?, self.0.read(z)?)),
+            _ => value.expected("two numbers, as in `(20, 30)`"),
         }
+    }
+
+    #[cfg(test)]
+    fn range(&self) -> String {
+        self.0.range()
     }
 }

@@ -19,6 +19,7 @@ struct Entry {
     /// What the tree holds.
     bounds: Aabb,
     tree: usize,
+    is_solid: bool,
 }
 
 #[derive(Default)]
@@ -28,6 +29,10 @@ pub(crate) struct Space {
     trees: Vec<(Name, Bvh)>,
     /// By entity index, which is also the leaf index in the trees.
     entries: Vec<Option<Entry>>,
+    /// The solid things again, of whatever layer.
+    solids: Bvh,
+    /// Set when the ground or a solid thing changes, for whoever keeps a navmesh to clear.
+    pub(crate) has_new_layout: bool,
 }
 
 impl Space {
@@ -44,13 +49,22 @@ impl Space {
         if self.entries.len() <= leaf as usize {
             self.entries.resize_with(leaf as usize + 1, || None);
         }
-        self.entries[leaf as usize] = Some(Entry { thing, placed, bounds, tree });
+        self.entries[leaf as usize] =
+            Some(Entry { thing, placed, bounds, tree, is_solid: collider.is_solid });
+        if collider.is_solid {
+            self.solids.insert(bounds, leaf);
+            self.has_new_layout = true;
+        }
     }
 
     pub(crate) fn remove(&mut self, thing: ThingId) {
         let leaf = thing.0.id();
         if let Some(entry) = self.entries.get_mut(leaf as usize).and_then(Option::take) {
             self.trees[entry.tree].1.remove(leaf);
+            if entry.is_solid {
+                self.solids.remove(leaf);
+                self.has_new_layout = true;
+            }
         }
     }
 
@@ -61,19 +75,23 @@ impl Space {
         }
     }
 
-    fn follow(&mut self, thing: ThingId, placed: PlacedShape) {
+    pub(crate) fn follow(&mut self, thing: ThingId, placed: PlacedShape) {
         let leaf = thing.0.id();
         let Some(Some(entry)) = self.entries.get_mut(leaf as usize) else { return };
         if entry.placed == placed {
             return;
         }
         entry.placed = placed;
+        self.has_new_layout |= entry.is_solid;
         let bounds = placed.bounds();
         if !entry.bounds.contains(&bounds) {
             entry.bounds = bounds.loosened(SLACK);
-            let tree = &mut self.trees[entry.tree].1;
-            tree.remove(leaf);
-            tree.insert(entry.bounds, leaf);
+            for tree in
+                [&mut self.trees[entry.tree].1].into_iter().chain(entry.is_solid.then_some(&mut self.solids))
+            {
+                tree.remove(leaf);
+                tree.insert(entry.bounds, leaf);
+            }
         }
     }
 
@@ -102,7 +120,7 @@ impl Space {
             return host.is_blocked(line);
         }
         let SightLine { from, to, viewer, target, layers } = *line;
-        if self.ground.blocks(from, to) && layers.iter().any(|layer| layer.as_str() == GROUND_LAYER) {
+        if layers.iter().any(|layer| layer.as_str() == GROUND_LAYER) && self.ground_blocks(from, to) {
             return true;
         }
         let ray = Ray::new(from, to - from);
@@ -112,6 +130,11 @@ impl Space {
                 .filter(|entry| entry.thing != target && entry.thing != viewer.into())
                 .any(|entry| entry.placed.entered_at(from, to).is_some())
         })
+    }
+
+    pub(super) fn solids_in(&self, bounds: Aabb) -> impl Iterator<Item = (ThingId, &PlacedShape)> {
+        let leaves = self.solids.leaves(move |node| node.aabb().intersects(&bounds));
+        leaves.filter_map(|leaf| self.entry(leaf)).map(|entry| (entry.thing, &entry.placed))
     }
 
     fn trees_on(&self, layers: Option<&[Name]>) -> impl Iterator<Item = &Bvh> {
@@ -153,8 +176,12 @@ mod tests {
         let mut things = Vec::new();
         let (mut blocked_lines, mut overlaps) = (0, 0);
         for round in 0..1500 {
-            let collider =
-                Collider { shape: shapes[round % 4], layer: layers[round % 3 % 2].clone(), lift: 0.0 };
+            let collider = Collider {
+                shape: shapes[round % 4],
+                layer: layers[round % 3 % 2].clone(),
+                lift: 0.0,
+                is_solid: false,
+            };
             let transform = anywhere(&mut random);
             things.push(ThingId(world.spawn((collider.clone(), transform))));
             space.insert(things[things.len() - 1], &collider, transform);

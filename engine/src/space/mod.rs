@@ -2,13 +2,17 @@
 
 mod collider;
 mod ground;
+mod hills;
 mod index;
 mod shape;
 mod sight;
+mod solids;
 
 pub(crate) use collider::{Collider, PlacedShape};
-pub use ground::Ground;
-pub(crate) use ground::{AnyGround, GROUND_LAYER};
+pub(crate) use ground::{AnyGround, Extent, GROUND_LAYER, GroundSpec};
+pub use ground::{Ground, Level};
+#[cfg(test)]
+pub(crate) use hills::Hills;
 pub(crate) use index::Space;
 pub(crate) use shape::AnyShape;
 pub use shape::Shape;

@@ -1,13 +1,19 @@
 //! The things that a task can do.
 
-use crate::world::{Clip, Place, TaskLayer};
+use glam::Vec3;
 
-/// What a task does. Times are in seconds and angles in degrees.
-#[derive(Clone, Copy, Debug, PartialEq)]
+use crate::world::{Clip, Name, Place, TaskLayer, ThingId};
+
+/// What a task does. Times are in seconds, lengths in metres and angles in degrees.
+#[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub enum Action {
-    /// Walks in a straight line: onto a point or marker, or up to any other thing.
+    /// Walks onto a point or marker, or up to any other thing.
     WalkTo(Place),
+    /// Keeps about this far behind a thing, until it is cancelled.
+    Follow(ThingId, f32),
+    /// Walks to a random point within this radius of where the agent began.
+    Wander(f32),
     /// Turns the body to face a place.
     TurnTo(Place),
     /// Turns the body; positive is to its left.
@@ -16,6 +22,22 @@ pub enum Action {
     Idle(f32),
     /// Plays a clip for a time.
     Play(Clip, f32),
+    /// Points for a time, after turning round if the place is behind.
+    PointAt(Place, f32),
+    /// Takes an item that is within reach.
+    PickUp(ThingId),
+    /// Puts a held item down in front.
+    Drop(ThingId),
+    /// Walks to an item and takes it.
+    Fetch(ThingId),
+    /// Fetches an item if need be, and puts it at a place or into an agent's hands.
+    Deliver(ThingId, Place),
+    /// Walks to a seat and sits down.
+    Sit(ThingId),
+    /// Gets up.
+    Stand,
+    /// Speaks a text for a time.
+    Say(Name, f32),
     /// Switches automatic gaze on.
     GazeOn,
     /// Switches automatic gaze off.
@@ -24,51 +46,115 @@ pub enum Action {
     GazeFor(f32),
     /// Looks at a place for a time, wherever it is, even with gaze off.
     LookAt(Place, f32),
+    /// Plays one of the project's sequences.
+    RunSequence(Name),
+    /// What [`Simulation::bundle`](crate::Simulation::bundle) makes.
+    Bundle,
+    /// Moves a target, not an agent, straight to a place at this speed.
+    MoveTo(Place, f32),
 }
 
 impl Action {
     /// The name of the script function that queues it.
-    pub fn name(self) -> &'static str {
+    pub fn name(&self) -> &'static str {
         match self {
             Self::WalkTo(_) => "walk_to",
+            Self::Follow(..) => "follow",
+            Self::Wander(_) => "wander",
             Self::TurnTo(_) => "turn_to",
             Self::TurnBy(_) => "turn_by",
             Self::Idle(_) => "idle",
             Self::Play(..) => "play",
+            Self::PointAt(..) => "point_at",
+            Self::PickUp(_) => "pick_up",
+            Self::Drop(_) => "drop",
+            Self::Fetch(_) => "fetch",
+            Self::Deliver(..) => "deliver",
+            Self::Sit(_) => "sit",
+            Self::Stand => "stand",
+            Self::Say(..) => "say",
             Self::GazeOn => "gaze_on",
             Self::GazeOff => "gaze_off",
             Self::GazeFor(_) => "gaze_for",
             Self::LookAt(..) => "look_at",
+            Self::RunSequence(_) => "run_sequence",
+            Self::Bundle => "bundle",
+            Self::MoveTo(..) => "move_to",
         }
     }
 
-    pub(super) fn default_layer(self) -> TaskLayer {
+    pub(super) fn default_layer(&self) -> TaskLayer {
         match self {
-            Self::WalkTo(_) | Self::TurnTo(_) | Self::TurnBy(_) | Self::Idle(_) => TaskLayer::Base,
             Self::Play(clip, _) => clip.default_layer(),
+            Self::PointAt(..) => TaskLayer::RightArm,
+            Self::Say(..) => TaskLayer::Voice,
             Self::GazeOn | Self::GazeOff | Self::GazeFor(_) => TaskLayer::Gaze,
             Self::LookAt(..) => TaskLayer::Look,
+            _ => TaskLayer::Base,
         }
     }
 
-    pub(crate) fn place(self) -> Option<Place> {
+    /// The thing that it handles or follows, and the place that it names.
+    fn parts(&mut self) -> (Option<&mut ThingId>, Option<&mut Place>) {
         match self {
-            Self::WalkTo(place) | Self::TurnTo(place) | Self::LookAt(place, _) => Some(place),
-            _ => None,
+            Self::WalkTo(place)
+            | Self::TurnTo(place)
+            | Self::PointAt(place, _)
+            | Self::LookAt(place, _)
+            | Self::MoveTo(place, _) => (None, Some(place)),
+            Self::Follow(thing, _)
+            | Self::PickUp(thing)
+            | Self::Drop(thing)
+            | Self::Fetch(thing)
+            | Self::Sit(thing) => (Some(thing), None),
+            Self::Deliver(item, place) => (Some(item), Some(place)),
+            _ => (None, None),
         }
     }
 
-    pub(crate) fn seconds(self) -> Option<f32> {
-        match self {
+    /// In the order in which they are written.
+    pub(super) fn things_mut(&mut self) -> impl Iterator<Item = &mut ThingId> {
+        let (thing, place) = self.parts();
+        thing
+            .into_iter()
+            .chain(place.and_then(|place| if let Place::Thing(thing) = place { Some(thing) } else { None }))
+    }
+
+    pub(crate) fn things(&self) -> impl Iterator<Item = ThingId> + use<> {
+        let mut copy = self.clone();
+        let (thing, place) = copy.parts();
+        [thing.copied(), place.and_then(|place| place.thing())].into_iter().flatten()
+    }
+
+    pub(crate) fn point(&self) -> Option<Vec3> {
+        if let (_, Some(Place::Point(point))) = self.clone().parts() { Some(*point) } else { None }
+    }
+
+    pub(crate) fn seconds(&self) -> Option<f32> {
+        match *self {
             Self::Idle(seconds)
             | Self::Play(_, seconds)
+            | Self::PointAt(_, seconds)
+            | Self::Say(_, seconds)
             | Self::GazeFor(seconds)
             | Self::LookAt(_, seconds) => Some(seconds),
             _ => None,
         }
     }
 
-    pub(super) fn moves_the_body(self) -> bool {
-        matches!(self, Self::WalkTo(_) | Self::TurnTo(_) | Self::TurnBy(_))
+    pub(super) fn walks(&self) -> bool {
+        matches!(
+            self,
+            Self::WalkTo(_)
+                | Self::Follow(..)
+                | Self::Wander(_)
+                | Self::Fetch(_)
+                | Self::Deliver(..)
+                | Self::Sit(_)
+        )
+    }
+
+    pub(super) fn moves_the_body(&self) -> bool {
+        self.walks() || matches!(self, Self::TurnTo(_) | Self::TurnBy(_) | Self::Stand)
     }
 }

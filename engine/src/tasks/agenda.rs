@@ -3,60 +3,63 @@
 use std::cmp::Reverse;
 
 use super::Task;
-use crate::world::{TaskLayer, Tick};
+use super::modifier::Terms;
+use super::steps::Plan;
+use crate::world::TaskLayer;
 
 /// Unfinished tasks for one agent. Only a loop that never waits gets near it.
 pub(crate) const MOST_TASKS: usize = 10_000;
 
-/// What ends a running task.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub(super) enum Phase {
-    Timed(Tick),
-    Walking,
-    Turning,
-    WithHost,
-}
-
-/// A task that has not ended.
+/// An unfinished task that occupies a layer.
 #[derive(Debug)]
-pub(crate) struct Job {
-    pub(crate) task: Task,
-    pub(crate) layer: TaskLayer,
-    pub(crate) priority: i64,
-    pub(crate) waits_for: Vec<Task>,
+pub(super) struct Job {
+    pub(super) task: Task,
+    pub(super) terms: Terms,
+    pub(super) layer: TaskLayer,
+    pub(super) priority: i64,
+    /// When it joined the queue.
+    pub(super) ticket: u64,
+    pub(super) interrupts: bool,
+    pub(super) speed: Option<f32>,
+    pub(super) within: Option<f32>,
+    /// Why it will fail when its turn comes.
+    pub(super) doom: Option<String>,
+    pub(super) plan: Plan,
 }
 
 impl Job {
-    /// The least goes first.
+    /// The least goes first: interruptions, then what they interrupted, then the rest.
     pub(super) fn turn(&self) -> impl Ord + use<> {
-        (Reverse(self.priority), self.task.id())
+        (!self.interrupts, self.task.started().is_none(), Reverse(self.priority), self.ticket)
     }
 
-    pub(super) fn is_held_up(&self) -> bool {
-        self.waits_for.iter().any(|task| !task.is_done())
+    /// An interruption that waits lets the queue go on until its moment comes.
+    pub(super) fn holds_its_queue(&self) -> bool {
+        !self.interrupts && self.terms.is_held_up()
     }
 }
 
 #[derive(Debug, Default)]
 pub(crate) struct Agenda {
-    /// Of every layer, in the order of their ids.
+    /// Of every layer, in the order of their ids. Interrupted tasks are among them.
     pub(super) queued: Vec<Job>,
-    pub(super) running: Vec<(Job, Phase)>,
+    pub(super) running: Vec<Job>,
     /// The names of the actions that the host carries out for this agent.
     pub(crate) delegated: Vec<Box<str>>,
 }
 
 impl Agenda {
-    pub(crate) fn len(&self) -> usize {
-        self.queued.len() + self.running.len()
-    }
-
-    pub(crate) fn tasks(&self) -> impl Iterator<Item = &Task> {
-        self.running.iter().map(|(job, _)| job).chain(&self.queued).map(|job| &job.task)
+    pub(super) fn tasks(&self) -> impl Iterator<Item = &Task> {
+        self.running.iter().chain(&self.queued).map(|job| &job.task)
     }
 
     pub(crate) fn with_host(&self) -> impl Iterator<Item = &Task> {
-        self.running.iter().filter(|(_, phase)| *phase == Phase::WithHost).map(|(job, _)| &job.task)
+        self.running.iter().filter(|job| job.plan.is_with_host()).map(|job| &job.task)
+    }
+
+    pub(super) fn enqueue(&mut self, job: Job) {
+        let index = self.queued.partition_point(|other| other.task.id() < job.task.id());
+        self.queued.insert(index, job);
     }
 
     pub(super) fn find_queued(&self, task: &Task) -> Option<usize> {
@@ -64,21 +67,31 @@ impl Agenda {
         index.filter(|&index| self.queued[index].task == *task)
     }
 
-    /// Takes out the task whose turn it is on an idle layer, unless it waits: then it holds the queue.
-    pub(super) fn take_ready(&mut self, layer: TaskLayer) -> Option<Job> {
-        if self.running.iter().any(|(job, _)| job.layer == layer) {
-            return None;
-        }
-        let on_layer = self.queued.iter().enumerate().filter(|(_, job)| job.layer == layer);
-        let (index, first) = on_layer.min_by_key(|(_, job)| job.turn())?;
-        (!first.is_held_up()).then(|| self.queued.remove(index))
+    /// The index of the task whose turn is next on a layer, unless it waits.
+    pub(super) fn next_on(&self, layer: TaskLayer) -> Option<usize> {
+        let in_line = |job: &Job| job.layer == layer && !(job.interrupts && job.terms.is_held_up());
+        let (index, first) = self
+            .queued
+            .iter()
+            .enumerate()
+            .filter(|(_, job)| in_line(job))
+            .min_by_key(|(_, job)| job.turn())?;
+        (!first.terms.is_held_up()).then_some(index)
     }
 
-    /// The phase is `None` if it had not started.
-    pub(super) fn take(&mut self, task: &Task) -> Option<(Job, Option<Phase>)> {
-        match self.running.iter().position(|(job, _)| job.task == *task) {
-            Some(index) => Some(self.running.remove(index)).map(|(job, phase)| (job, Some(phase))),
-            None => self.find_queued(task).map(|index| (self.queued.remove(index), None)),
+    /// Takes out the task that can start now, and the running one that it displaces.
+    pub(super) fn take_ready(&mut self, layer: TaskLayer) -> Option<(Job, Option<Job>)> {
+        let running = self.running.iter().position(|job| job.layer == layer);
+        let next = self.next_on(layer)?;
+        let may_start =
+            running.is_none_or(|running| self.queued[next].interrupts && !self.running[running].interrupts);
+        may_start.then(|| (self.queued.remove(next), running.map(|running| self.running.remove(running))))
+    }
+
+    pub(super) fn take(&mut self, task: &Task) -> Option<Job> {
+        match self.running.iter().position(|job| job.task == *task) {
+            Some(index) => Some(self.running.remove(index)),
+            None => self.find_queued(task).map(|index| self.queued.remove(index)),
         }
     }
 }

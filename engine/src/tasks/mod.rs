@@ -1,14 +1,23 @@
-//! Task queues, waits and the actions. Knows nothing of Rhai.
+//! Task queues, waits, the actions and sequences. Knows nothing of Rhai.
 
 mod action;
 mod agenda;
-mod perform;
+mod groups;
+mod items;
+mod modifier;
 mod rings;
 mod runner;
+mod sequence;
+mod steps;
 mod task;
 
 pub use action::Action;
-pub(crate) use agenda::{Agenda, Job, MOST_TASKS};
-pub(crate) use runner::Runner;
+pub(crate) use agenda::{Agenda, MOST_TASKS};
+pub(crate) use items::{Hands, Uses, carry, drop_everything};
+pub use modifier::Modifier;
+pub(crate) use modifier::{DISTANCE, RATE, Refusal};
+pub(crate) use runner::{Desk, Runner};
+pub(crate) use sequence::Sequence;
+pub(crate) use steps::Roaming;
 pub(crate) use task::Outcome;
 pub use task::Task;

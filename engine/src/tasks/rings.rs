@@ -4,7 +4,10 @@ use std::collections::BTreeMap;
 
 use hecs::World;
 
-use super::{Agenda, Job, Task};
+use super::agenda::Job;
+use super::groups::Group;
+use super::modifier::Terms;
+use super::{Agenda, Task};
 
 const MOST_TASKS_NAMED: usize = 8;
 
@@ -34,10 +37,13 @@ struct Node {
 struct Graph(BTreeMap<u64, Node>);
 
 /// The tasks to fail, each with a reason that names its ring.
-pub(super) fn find(world: &mut World) -> Vec<(Task, String)> {
+pub(super) fn find(world: &World, groups: &BTreeMap<u64, Group>) -> Vec<(Task, String)> {
     let mut graph = Graph(BTreeMap::new());
-    for agenda in world.query_mut::<&Agenda>() {
+    for agenda in &mut world.query::<&Agenda>() {
         graph.add(agenda);
+    }
+    for Group { task, terms, members, .. } in groups.values() {
+        graph.insert(task, terms, members, None);
     }
     let starts: Vec<u64> = graph.0.keys().copied().collect();
     let mut failures = Vec::new();
@@ -60,13 +66,17 @@ impl Graph {
         for queue in jobs.chunk_by(|a, b| a.layer == b.layer) {
             let mut behind = None;
             for job in queue {
-                let (task, waits_for) = (job.task.clone(), job.waits_for.iter().map(Task::id).collect());
-                self.0.insert(task.id(), Node { task, waits_for, behind, mark: Mark::Unvisited });
-                if job.is_held_up() {
+                self.insert(&job.task, &job.terms, &[], behind.filter(|_| !job.interrupts));
+                if job.holds_its_queue() {
                     behind = Some(job.task.id());
                 }
             }
         }
+    }
+
+    fn insert(&mut self, task: &Task, terms: &Terms, members: &[Task], behind: Option<u64>) {
+        let waits_for = terms.waits.iter().map(|(_, other)| other).chain(members).map(Task::id).collect();
+        self.0.insert(task.id(), Node { task: task.clone(), waits_for, behind, mark: Mark::Unvisited });
     }
 
     fn mark(&mut self, id: u64, mark: Mark) {

@@ -1,132 +1,207 @@
-//! Starts and ends tasks. Every task leaves its agenda through `close`, and so ends exactly once.
+//! Queues, starts and ends tasks. A task ends as it is taken out of its agenda or group, so only once.
 
-use hecs::World;
+use std::collections::BTreeMap;
+use std::sync::Arc;
 
-use super::agenda::{Agenda, Job, Phase};
-use super::perform::{Performer, Progress, Things};
-use super::{Action, Outcome, Task, rings};
-use crate::world::{AgentId, Clock, EventKind, Events, Name, TaskLayer};
+use hecs::{Entity, World};
+
+use super::agenda::{Agenda, Job, MOST_TASKS};
+use super::groups::Group;
+use super::modifier::{Bond, Terms};
+use super::steps::{Followers, Performer, Plan, write_cues};
+use super::{Action, Hands, Modifier, Outcome, Refusal, Sequence, Task, rings};
+use crate::locomotion::Terrain;
+use crate::world::{Clock, EventKind, Events, Name, TaskCues, TaskLayer, ThingId};
+
+/// What tasks work on.
+pub(crate) struct Desk<'a> {
+    pub(crate) world: &'a World,
+    pub(crate) terrain: Terrain<'a>,
+    pub(crate) by_name: &'a BTreeMap<Name, ThingId>,
+    pub(crate) clock: Clock,
+    pub(crate) events: &'a mut Events,
+}
+
+impl Desk<'_> {
+    pub(super) fn mark_started(&mut self, task: &Task, layer: Option<TaskLayer>) {
+        task.mark_started(self.clock.now());
+        self.report(task, layer);
+    }
+
+    pub(super) fn mark_ended(&mut self, task: &Task, layer: Option<TaskLayer>, outcome: Outcome) {
+        task.mark_ended(outcome);
+        self.report(task, layer);
+    }
+
+    fn report(&mut self, task: &Task, layer: Option<TaskLayer>) {
+        let event = EventKind::Task {
+            agent: task.performer_name().clone(),
+            id: task.id(),
+            task: task.action().name(),
+            layer,
+            state: task.state(),
+            reason: task.reason().map(str::to_owned),
+        };
+        self.events.push(self.clock, event);
+    }
+}
 
 #[derive(Default)]
 pub(crate) struct Runner {
+    pub(crate) sequences: BTreeMap<Name, Arc<Sequence>>,
+    /// By the id of their task.
+    pub(super) groups: BTreeMap<u64, Group>,
+    followers: Followers,
     last_id: u64,
+    last_ticket: u64,
     /// Only a new wait, or a change to the order of a queue, can close a ring.
-    may_have_rings: bool,
+    pub(super) may_have_rings: bool,
 }
 
 impl Runner {
-    pub(crate) fn queue(&mut self, agenda: &mut Agenda, agent: AgentId, name: Name, action: Action) -> Task {
+    pub(crate) fn queue(
+        &mut self,
+        world: &World,
+        performer: ThingId,
+        action: Action,
+    ) -> Result<Task, Refusal> {
+        let name = world.get::<&Name>(performer.0).map_err(|_| Refusal::Removed)?;
+        let mut agenda = world.get::<&mut Agenda>(performer.0).map_err(|_| Refusal::Removed)?;
+        if agenda.queued.len() + agenda.running.len() >= MOST_TASKS {
+            return Err(Refusal::TooMany);
+        }
         self.last_id += 1;
-        let task = Task::new(self.last_id, agent, name, action);
-        let job =
-            Job { task: task.clone(), layer: action.default_layer(), priority: 0, waits_for: Vec::new() };
-        agenda.queued.push(job);
-        task
+        let task = Task::new(self.last_id, performer, Name::clone(&name), action);
+        if matches!(task.action(), Action::RunSequence(_) | Action::Bundle) {
+            self.groups.insert(task.id(), Group::new(task.clone()));
+        } else {
+            agenda.enqueue(Job {
+                task: task.clone(),
+                terms: Terms::default(),
+                layer: task.action().default_layer(),
+                priority: 0,
+                ticket: self.next_ticket(),
+                interrupts: false,
+                speed: None,
+                within: None,
+                doom: None,
+                plan: Plan::default(),
+            });
+        }
+        Ok(task)
     }
 
-    /// `None` once the task has started.
-    pub(crate) fn amend<'a>(&mut self, agenda: &'a mut Agenda, task: &Task) -> Option<&'a mut Job> {
-        self.may_have_rings = true;
-        agenda.find_queued(task).map(|index| &mut agenda.queued[index])
+    pub(super) fn next_ticket(&mut self) -> u64 {
+        self.last_ticket += 1;
+        self.last_ticket
+    }
+
+    pub(crate) fn modify(&mut self, world: &World, task: &Task, modifier: &Modifier) -> Result<(), Refusal> {
+        if task.is_done() || task.started().is_some() {
+            return Err(Refusal::Started);
+        }
+        if !modifier.suits(task.action()) {
+            return Err(Refusal::Unsuited);
+        }
+        match *modifier {
+            Modifier::WaitFor(ref other) => self.bind(world, task, Bond::WaitsFor, other),
+            Modifier::Needs(ref other) => self.bind(world, task, Bond::Needs, other),
+            Modifier::Timeout(seconds) => self.with_terms(world, task, |terms| terms.timeout = Some(seconds)),
+            Modifier::Layer(layer) => self.with_jobs(world, task, &mut |job| job.layer = layer),
+            Modifier::Priority(priority) => self.with_jobs(world, task, &mut |job| job.priority = priority),
+            Modifier::Interrupt => self.with_jobs(world, task, &mut |job| job.interrupts = true),
+            Modifier::Speed(speed) => self.with_jobs(world, task, &mut |job| {
+                job.speed = Some(speed).filter(|_| job.task.action().walks() || job.task == *task);
+            }),
+            Modifier::Within(metres) => self.with_jobs(world, task, &mut |job| {
+                job.within = Some(metres).filter(|_| modifier.suits(job.task.action()));
+            }),
+        }
+        self.may_have_rings |=
+            !matches!(modifier, Modifier::Timeout(_) | Modifier::Speed(_) | Modifier::Within(_));
+        Ok(())
+    }
+
+    /// A bundle's first task waits with it.
+    pub(super) fn bind(&mut self, world: &World, task: &Task, bond: Bond, other: &Task) {
+        self.with_terms(world, task, |terms| terms.waits.push((bond, other.clone())));
+        if let Some(first) = self.groups.get(&task.id()).and_then(|group| group.members.first().cloned()) {
+            self.bind(world, &first, bond, other);
+        }
+    }
+
+    fn with_terms(&mut self, world: &World, task: &Task, change: impl Fn(&mut Terms)) {
+        match self.groups.get_mut(&task.id()) {
+            Some(group) => change(&mut group.terms),
+            None => self.with_jobs(world, task, &mut |job| change(&mut job.terms)),
+        }
+    }
+
+    /// The task's own job, or those of all in its bundle.
+    pub(super) fn with_jobs(&self, world: &World, task: &Task, change: &mut dyn FnMut(&mut Job)) {
+        if let Some(group) = self.groups.get(&task.id()) {
+            group.members.iter().for_each(|member| self.with_jobs(world, member, change));
+        } else if let Ok(mut agenda) = world.get::<&mut Agenda>(task.performer().0)
+            && let Some(index) = agenda.find_queued(task)
+        {
+            change(&mut agenda.queued[index]);
+        }
     }
 
     /// Does nothing to a task that has ended.
-    pub(crate) fn end(world: &mut World, task: &Task, outcome: Outcome, clock: Clock, events: &mut Events) {
-        if let Ok(mut performer) = world.query_one_mut::<Performer<'_>>(task.agent().0)
-            && let Some((job, phase)) = performer.agenda.take(task)
+    pub(crate) fn end(&mut self, desk: &mut Desk<'_>, task: &Task, outcome: Outcome) {
+        if self.groups.get(&task.id()).is_some_and(|group| group.task == *task) {
+            return self.end_group(desk, task.id(), outcome);
+        }
+        let world = desk.world;
+        if let Ok(mut agenda) = world.get::<&mut Agenda>(task.performer().0)
+            && let Some(job) = agenda.take(task)
         {
-            close(&mut performer, &job, phase, outcome, clock, events);
+            Performer { desk, me: task.performer(), agenda: &mut agenda, followers: &mut self.followers }
+                .close(job, outcome);
         }
     }
 
-    /// Starts every task that can start, then directs each agent for this tick.
-    pub(crate) fn start_tasks(&mut self, world: &mut World, clock: Clock, events: &mut Events) {
-        if std::mem::take(&mut self.may_have_rings) {
-            for (task, reason) in rings::find(world) {
-                Self::end(world, &task, Outcome::Failed(reason), clock, events);
-            }
-        }
-        let things: Things<'_> = world.view();
-        let mut performers = world.query::<Performer<'_>>();
+    pub(crate) fn tasks_of(&self, world: &World, performer: ThingId) -> Vec<Task> {
+        let groups =
+            self.groups.values().map(|group| &group.task).filter(|task| task.performer() == performer);
+        let agenda = world.get::<&Agenda>(performer.0);
+        agenda.iter().flat_map(|agenda| agenda.tasks()).chain(groups).cloned().collect()
+    }
+
+    /// Starts every task that can start, then tells gaze and body what the running ones want.
+    pub(crate) fn start_tasks(&mut self, desk: &mut Desk<'_>) {
+        let world = desk.world;
         // A task that ends as it starts may release one whose agent has already had its turn.
         let mut any_ended = true;
-        while std::mem::take(&mut any_ended) {
-            for mut performer in performers.iter().filter(|performer| !performer.agenda.queued.is_empty()) {
-                for layer in TaskLayer::ALL {
-                    while let Some(job) = performer.agenda.take_ready(layer) {
-                        any_ended |= !start(&mut performer, job, &things, clock, events);
-                    }
+        while any_ended {
+            any_ended = self.update_groups(desk);
+            if std::mem::take(&mut self.may_have_rings) {
+                for (task, reason) in rings::find(world, &self.groups) {
+                    self.end(desk, &task, Outcome::Failed(reason));
+                    any_ended = true;
                 }
             }
-        }
-        performers.iter().for_each(|mut performer| performer.direct(&things));
-    }
-
-    /// Ends the tasks whose time is up or whose goal is reached.
-    pub(crate) fn finish_tasks(world: &World, clock: Clock, events: &mut Events) {
-        let things: Things<'_> = world.view();
-        for mut performer in &mut world.query::<Performer<'_>>() {
-            let mut index = 0;
-            while let Some((job, phase)) = performer.agenda.running.get(index) {
-                match performer.check(job.task.action(), *phase, &things, clock) {
-                    Progress::Running(phase) => {
-                        performer.agenda.running[index].1 = phase;
-                        index += 1;
-                    }
-                    Progress::Ended(outcome) => {
-                        let (job, phase) = performer.agenda.running.remove(index);
-                        close(&mut performer, &job, Some(phase), outcome, clock, events);
-                    }
-                }
+            for (entity, agenda) in
+                world.query::<(Entity, &mut Agenda)>().iter().filter(|(_, agenda)| !agenda.queued.is_empty())
+            {
+                any_ended |= Performer { desk, me: ThingId(entity), agenda, followers: &mut self.followers }
+                    .start_ready();
             }
         }
-    }
-}
-
-/// Gives whether the task is still running.
-fn start(
-    performer: &mut Performer<'_>,
-    mut job: Job,
-    things: &Things<'_>,
-    clock: Clock,
-    events: &mut Events,
-) -> bool {
-    job.waits_for = Vec::new();
-    job.task.mark_started(clock.now());
-    report(&job, clock, events);
-    match performer.begin(&job, things, clock) {
-        Progress::Running(phase) => {
-            performer.agenda.running.push((job, phase));
-            true
-        }
-        Progress::Ended(outcome) => {
-            close(performer, &job, Some(Phase::Timed(clock.now())), outcome, clock, events);
-            false
+        for (agenda, hands, cues) in &mut world.query::<(&Agenda, &Hands, &mut TaskCues)>() {
+            write_cues(agenda, hands, cues, world);
         }
     }
-}
 
-fn close(
-    performer: &mut Performer<'_>,
-    job: &Job,
-    phase: Option<Phase>,
-    outcome: Outcome,
-    clock: Clock,
-    events: &mut Events,
-) {
-    performer.wind_up(job.task.action(), phase);
-    job.task.mark_ended(outcome);
-    report(job, clock, events);
-}
-
-fn report(Job { task, layer, .. }: &Job, clock: Clock, events: &mut Events) {
-    let event = EventKind::Task {
-        agent: task.agent_name().clone(),
-        id: task.id(),
-        task: task.action().name(),
-        layer: *layer,
-        state: task.state(),
-        reason: task.reason().map(str::to_owned),
-    };
-    events.push(clock, event);
+    /// Moves running tasks on, and ends those whose time is up or whose goal is reached.
+    pub(crate) fn finish_tasks(&mut self, desk: &mut Desk<'_>) {
+        let world = desk.world;
+        for (entity, agenda) in
+            world.query::<(Entity, &mut Agenda)>().iter().filter(|(_, agenda)| !agenda.running.is_empty())
+        {
+            Performer { desk, me: ThingId(entity), agenda, followers: &mut self.followers }.advance_running();
+        }
+        while self.update_groups(desk) {}
+    }
 }

@@ -4,7 +4,7 @@ use std::fmt;
 use std::sync::{Arc, OnceLock};
 
 use super::Action;
-use crate::world::{AgentId, Name, TaskState, Tick};
+use crate::world::{Name, TaskState, ThingId, Tick};
 
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) enum Outcome {
@@ -22,19 +22,19 @@ pub struct Task(Arc<Shared>);
 #[derive(Debug)]
 struct Shared {
     id: u64,
-    agent: AgentId,
-    agent_name: Name,
+    performer: ThingId,
+    performer_name: Name,
     action: Action,
     started: OnceLock<Tick>,
     outcome: OnceLock<Outcome>,
 }
 
 impl Task {
-    pub(super) fn new(id: u64, agent: AgentId, agent_name: Name, action: Action) -> Self {
+    pub(super) fn new(id: u64, performer: ThingId, performer_name: Name, action: Action) -> Self {
         Self(Arc::new(Shared {
             id,
-            agent,
-            agent_name,
+            performer,
+            performer_name,
             action,
             started: OnceLock::new(),
             outcome: OnceLock::new(),
@@ -46,14 +46,14 @@ impl Task {
         self.0.id
     }
 
-    /// Who carries it out.
-    pub fn agent(&self) -> AgentId {
-        self.0.agent
+    /// The agent that carries it out, or the target that it moves.
+    pub fn performer(&self) -> ThingId {
+        self.0.performer
     }
 
     /// What it does.
-    pub fn action(&self) -> Action {
-        self.0.action
+    pub fn action(&self) -> &Action {
+        &self.0.action
     }
 
     /// How far it has got.
@@ -80,8 +80,8 @@ impl Task {
         }
     }
 
-    pub(super) fn agent_name(&self) -> &Name {
-        &self.0.agent_name
+    pub(super) fn performer_name(&self) -> &Name {
+        &self.0.performer_name
     }
 
     pub(super) fn started(&self) -> Option<Tick> {
@@ -105,6 +105,6 @@ impl PartialEq for Task {
 
 impl fmt::Display for Task {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{}'s {} (task {})", self.0.agent_name, self.0.action.name(), self.0.id)
+        write!(f, "{}'s {} (task {})", self.0.performer_name, self.0.action.name(), self.0.id)
     }
 }

@@ -4,7 +4,7 @@ use std::fmt;
 
 use glam::Vec3;
 
-use super::{Angles, Name};
+use super::{Angles, Name, ThingId};
 use crate::config::Number;
 
 /// Metres from the origin. Further out, `f32` positions are coarser than a centimetre.
@@ -63,6 +63,23 @@ pub(crate) struct Target {
     pub(crate) importance: f32,
     pub(crate) lookable: bool,
     pub(crate) tags: Vec<Name>,
+    /// The agent that carries it. Written by `tasks`.
+    pub(crate) holder: Option<ThingId>,
+}
+
+impl Target {
+    pub(crate) fn is_lookable(&self) -> bool {
+        self.lookable && self.holder.is_none()
+    }
+}
+
+/// How far an agent has sat down. Written by `locomotion`.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Posture {
+    /// From 0, standing, to 1.
+    pub(crate) sitting: f32,
+    /// Metres by which hips and eyes are lower than when it stands.
+    pub(crate) lowered: f32,
 }
 
 /// An agent's speed over the ground in metres a second. Written by `locomotion`.

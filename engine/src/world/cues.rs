@@ -1,6 +1,8 @@
 //! What an agent's running tasks ask of its gaze and its body.
 
-use super::{Place, ThingId, Tick};
+use glam::Vec3;
+
+use super::{Name, Place, ThingId, Tick};
 
 /// A queue of tasks. An agent's layers run side by side, one task each.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -68,7 +70,6 @@ pub enum Clip {
 }
 
 impl Clip {
-    #[cfg(feature = "script")]
     pub(crate) const ALL: [Self; 3] = [Self::Wave, Self::Nod, Self::ShakeHead];
 
     /// As scripts spell it.
@@ -101,6 +102,7 @@ pub(crate) struct Playing {
     pub(crate) clip: Clip,
     pub(crate) layer: TaskLayer,
     pub(crate) since: Tick,
+    pub(crate) rate: f32,
 }
 
 /// Written by `tasks`, afresh in each tick.
@@ -111,12 +113,16 @@ pub(crate) struct TaskCues {
     pub(crate) look_at: Option<Place>,
     pub(crate) has_head: bool,
     pub(crate) clips: Vec<Playing>,
+    pub(crate) speech: Option<Name>,
+    /// The points that the left and the right arm stretch towards.
+    pub(crate) reaching: [Option<Vec3>; 2],
+    pub(crate) carrying: [bool; 2],
 }
 
 impl TaskCues {
     pub(crate) fn clear(&mut self) {
         self.subjects.clear();
         self.clips.clear();
-        (self.look_at, self.has_head) = (None, false);
+        (self.look_at, self.has_head, self.speech, self.reaching) = (None, false, None, [None; 2]);
     }
 }

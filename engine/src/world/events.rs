@@ -32,18 +32,26 @@ pub enum EventKind {
     /// A task started or ended.
     #[non_exhaustive]
     Task {
-        /// Who carries it out.
+        /// Who carries it out: an agent, or the target of a `move_to`.
         agent: Name,
         /// The same as [`Task::id`](crate::Task::id).
         id: u64,
         /// The name of the script function that makes such a task.
         task: &'static str,
-        /// Its queue.
-        layer: TaskLayer,
+        /// Its queue. A bundle or a sequence has none.
+        layer: Option<TaskLayer>,
         /// The state that it has just reached.
         state: TaskState,
         /// Why it failed or was cancelled.
         reason: Option<String>,
+    },
+    /// An agent began to speak.
+    #[non_exhaustive]
+    Say {
+        /// Who speaks.
+        agent: Name,
+        /// What it says.
+        text: Name,
     },
     /// A script printed a line.
     #[non_exhaustive]

@@ -11,6 +11,7 @@ mod handles;
 mod name;
 mod parallel;
 mod random;
+mod signals;
 
 pub use angles::Angles;
 pub(crate) use angles::{TURN, bearing, wrap_degrees};
@@ -19,8 +20,8 @@ pub use color::Color;
 pub(crate) use color::HexColor;
 pub use components::ThingKind;
 pub(crate) use components::{
-    COORDINATE, EYE_LIMITS, Focus, HEAD_LIMITS, IMPORTANCE, Limits, MarkerFacing, Pace, Stature, Target,
-    Transform,
+    COORDINATE, EYE_LIMITS, Focus, HEAD_LIMITS, IMPORTANCE, Limits, MarkerFacing, Pace, Posture, Stature,
+    Target, Transform,
 };
 pub use cues::{Clip, TaskLayer};
 pub(crate) use cues::{Playing, TaskCues};
@@ -33,3 +34,4 @@ pub use name::Name;
 pub(crate) use name::{AnyName, NameOfOther, Reference};
 pub(crate) use parallel::for_each_agent;
 pub(crate) use random::{Purpose, Stream, stream};
+pub(crate) use signals::{Audience, GazeSignal, Signal};

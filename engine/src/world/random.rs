@@ -13,6 +13,8 @@ pub(crate) enum Purpose {
     Blink = 4,
     #[cfg(feature = "script")]
     Script = 5,
+    Hills = 6,
+    Wander = 7,
 }
 
 pub(crate) fn stream(seed: u64, name: &str, purpose: Purpose) -> Stream {

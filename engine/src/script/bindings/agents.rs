@@ -3,7 +3,7 @@
 use rhai::{Dynamic, Engine};
 
 use super::convert::{self, single};
-use super::{Handle, property};
+use super::{Getter, Handle, property};
 use crate::script::context::{Context, Mistake, in_script};
 use crate::simulation::AgentState;
 use crate::world::Place;
@@ -12,12 +12,23 @@ fn state(context: &Context<'_>, thing: &Handle) -> Result<AgentState, Mistake> {
     Ok(context.simulation.agent(thing.agent(context)?)?)
 }
 
-pub(super) fn looking_at(context: &Context<'_>, thing: &Handle) -> Result<Dynamic, Mistake> {
-    Ok(state(context, thing)?.looking_at.map_or(Dynamic::UNIT, |name| name.as_str().into()))
-}
+/// The properties that can only be read.
+pub(super) const READINGS: [(&str, Getter); 4] = [
+    ("looking_at", |context, thing| {
+        Ok(state(context, thing)?.looking_at.map_or(Dynamic::UNIT, |name| name.as_str().into()))
+    }),
+    ("speaking", |context, thing| Ok(state(context, thing)?.speech.is_some().into())),
+    ("seated", |context, thing| Ok(state(context, thing)?.seat.is_some().into())),
+    ("holding", |context, thing| {
+        let held = context.simulation.held_by(thing.agent(context)?);
+        Ok(held.into_iter().map(|item| Dynamic::from(Handle { id: item.id, name: item.name })).collect())
+    }),
+];
 
 pub(super) fn register(engine: &mut Engine) {
-    engine.register_get("looking_at", |thing: &mut Handle| in_script(|context| looking_at(context, thing)));
+    for (name, get) in READINGS {
+        engine.register_get(name, move |thing: &mut Handle| in_script(|context| get(context, thing)));
+    }
     property(
         engine,
         "personality",
@@ -31,6 +42,7 @@ pub(super) fn register(engine: &mut Engine) {
         "gaze_active",
         |context, thing| Ok(state(context, thing)?.gaze_active.into()),
         |context, thing, value| {
+            context.script.switched.insert(thing.id);
             Ok(context.simulation.set_gaze_active(thing.agent(context)?, convert::flag(&value)?)?)
         },
     );

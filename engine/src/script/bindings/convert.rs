@@ -126,22 +126,30 @@ pub(super) fn tasks(value: &Dynamic) -> Result<Vec<Task>, Mistake> {
 }
 
 pub(super) fn data(value: &Dynamic) -> Result<Data, Mistake> {
-    match datum(value, 0)? {
+    match datum(value)? {
         Datum::Map(data) => Ok(data),
         _ => expected("a map such as `#{key: 1}`", value),
     }
 }
 
-fn datum(value: &Dynamic, depth: usize) -> Result<Datum, Mistake> {
+pub(super) fn datum(value: &Dynamic) -> Result<Datum, Mistake> {
+    nested_datum(value, 0)
+}
+
+fn nested_datum(value: &Dynamic, depth: usize) -> Result<Datum, Mistake> {
     if depth > DEEPEST_DATA {
         return Err(Mistake(format!("data nests more than {DEEPEST_DATA} deep")));
     }
     if let Some(map) = value.read_lock::<Map>() {
-        let entries = map.iter().map(|(key, value)| Ok((key.to_string(), datum(value, depth + 1)?)));
+        let entries = map.iter().map(|(key, value)| Ok((key.to_string(), nested_datum(value, depth + 1)?)));
         return entries.collect::<Result<_, _>>().map(Datum::Map);
     }
     if let Some(items) = value.read_lock::<Array>() {
-        return items.iter().map(|item| datum(item, depth + 1)).collect::<Result<_, _>>().map(Datum::List);
+        return items
+            .iter()
+            .map(|item| nested_datum(item, depth + 1))
+            .collect::<Result<_, _>>()
+            .map(Datum::List);
     }
     let simple = (value.as_unit().map(|()| Datum::Nothing))
         .or_else(|_| value.as_bool().map(Datum::Flag))
@@ -155,7 +163,7 @@ fn datum(value: &Dynamic, depth: usize) -> Result<Datum, Mistake> {
         .map_or_else(|| expected("data that can outlive the script", value), Ok)
 }
 
-pub(super) fn dynamic(datum: Datum) -> Dynamic {
+pub(in crate::script) fn dynamic(datum: Datum) -> Dynamic {
     match datum {
         Datum::Nothing => Dynamic::UNIT,
         Datum::Flag(flag) => flag.into(),

@@ -1,7 +1,9 @@
 //! The functions and properties that scripts can use.
 
+mod adding;
 mod agents;
 mod convert;
+mod events;
 mod pausing;
 mod scene;
 mod tasks;
@@ -10,6 +12,7 @@ mod vectors;
 
 use rhai::{Dynamic, Engine, FuncRegistration};
 
+pub(super) use convert::dynamic as to_dynamic;
 pub(super) use scene::Finder;
 pub(super) use things::Handle;
 
@@ -22,6 +25,8 @@ pub(super) fn register(engine: &mut Engine) {
     tasks::register(engine);
     pausing::register(engine);
     scene::register(engine);
+    events::register(engine);
+    adding::register(engine);
 }
 
 type Getter = fn(&Context<'_>, &Handle) -> Result<Dynamic, Mistake>;

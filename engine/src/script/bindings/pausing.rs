@@ -14,6 +14,10 @@ pub(super) fn register(engine: &mut Engine) {
         .register_fn("wait", wait)
         .register_fn("wait_for", wait)
         .register_fn("wait_any", wait_any)
+        .register_fn("wait_event", |event: Dynamic| wait_event(&event, None))
+        .register_fn("wait_event", |event: Dynamic, timeout: Dynamic| {
+            wait_event(&event, Some(convert::seconds(&timeout)?))
+        })
         .register_fn("wait_until", |call: NativeCallContext<'_>, condition: Dynamic| {
             wait_until(&call, &condition, None)
         })
@@ -60,6 +64,12 @@ fn wait_any(awaited: Dynamic) -> Fallible<Task> {
     }
     let first = tasks.into_iter().find(Task::is_done);
     Ok(first.ok_or_else(|| Mistake("`wait_any` of an empty array would wait for ever".into()))?)
+}
+
+fn wait_event(event: &Dynamic, timeout: Option<f32>) -> Fallible<Dynamic> {
+    let (name, start) = (in_script(|context| super::events::listen_for(context, event))?, clock()?);
+    pause(Wait::Event(name, timeout.map(|seconds| start.after(seconds))))?;
+    in_script(|context| Ok(context.heard.take().map_or(Dynamic::UNIT, convert::dynamic)))
 }
 
 fn wait_until(call: &NativeCallContext<'_>, condition: &Dynamic, timeout: Option<f32>) -> Fallible<bool> {

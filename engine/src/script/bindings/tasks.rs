@@ -6,71 +6,98 @@ use super::Handle;
 use super::convert::{self, one_of, place, single};
 use crate::script::context::{Fallible, Mistake, in_script};
 use crate::simulation::Simulation;
-use crate::tasks::{Action, Task};
-use crate::world::{Clip, TaskLayer};
+use crate::tasks::{Action, Modifier, Task};
+use crate::world::{Clip, TaskLayer, ThingId};
 
 const CANCELLED: &str = "a script cancelled it";
 
-fn queue(thing: &Handle, action: impl FnOnce(&Simulation) -> Result<Action, Mistake>) -> Fallible<Task> {
+type Made<T> = Result<T, Mistake>;
+type OfOne = fn(&Simulation, &Dynamic) -> Made<Action>;
+type OfTwo = fn(&Simulation, &Dynamic, &Dynamic) -> Made<Action>;
+
+const WITH_ONE_ARGUMENT: [(&str, OfOne); 12] = [
+    ("walk_to", |scene, to| Ok(Action::WalkTo(place(scene, to)?))),
+    ("wander", |_, radius| Ok(Action::Wander(single(radius)?))),
+    ("turn_to", |scene, to| Ok(Action::TurnTo(place(scene, to)?))),
+    ("turn_by", |_, degrees| Ok(Action::TurnBy(single(degrees)?))),
+    ("idle", |_, seconds| Ok(Action::Idle(single(seconds)?))),
+    ("play", |_, name| clip(name).map(|clip| Action::Play(clip, clip.seconds()))),
+    ("pick_up", |scene, item| Ok(Action::PickUp(thing(scene, item)?))),
+    ("drop", |scene, item| Ok(Action::Drop(thing(scene, item)?))),
+    ("fetch", |scene, item| Ok(Action::Fetch(thing(scene, item)?))),
+    ("sit", |scene, seat| Ok(Action::Sit(thing(scene, seat)?))),
+    ("gaze_for", |_, seconds| Ok(Action::GazeFor(single(seconds)?))),
+    ("run_sequence", |_, name| Ok(Action::RunSequence(convert::name(name)?))),
+];
+
+const WITH_TWO_ARGUMENTS: [(&str, OfTwo); 7] = [
+    ("follow", |scene, who, distance| Ok(Action::Follow(thing(scene, who)?, single(distance)?))),
+    ("play", |_, name, seconds| Ok(Action::Play(clip(name)?, single(seconds)?))),
+    ("point_at", |scene, at, seconds| Ok(Action::PointAt(place(scene, at)?, single(seconds)?))),
+    ("deliver", |scene, item, to| Ok(Action::Deliver(thing(scene, item)?, place(scene, to)?))),
+    ("say", |_, text, seconds| Ok(Action::Say(text.to_string().as_str().into(), single(seconds)?))),
+    ("look_at", |scene, at, seconds| Ok(Action::LookAt(place(scene, at)?, single(seconds)?))),
+    ("move_to", |scene, to, speed| Ok(Action::MoveTo(place(scene, to)?, single(speed)?))),
+];
+
+type OfValue = fn(&Dynamic) -> Made<Vec<Modifier>>;
+
+const MODIFIERS: [(&str, OfValue); 7] = [
+    ("wait_for", |others| Ok(convert::tasks(others)?.into_iter().map(Modifier::WaitFor).collect())),
+    ("needs", |others| Ok(convert::tasks(others)?.into_iter().map(Modifier::Needs).collect())),
+    ("layer", |name| Ok(vec![Modifier::Layer(one_of("layer", name, &TaskLayer::ALL, TaskLayer::name)?)])),
+    ("priority", |priority| match convert::number(priority)? {
+        whole if whole.fract() == 0.0 => Ok(vec![Modifier::Priority(whole as i64)]),
+        _ => convert::expected("a whole number", priority),
+    }),
+    ("timeout", |seconds| Ok(vec![Modifier::Timeout(single(seconds)?)])),
+    ("speed", |speed| Ok(vec![Modifier::Speed(single(speed)?)])),
+    ("within", |metres| Ok(vec![Modifier::Within(single(metres)?)])),
+];
+
+fn clip(name: &Dynamic) -> Made<Clip> {
+    one_of("clip", name, &Clip::ALL, Clip::name)
+}
+
+fn thing(simulation: &Simulation, value: &Dynamic) -> Made<ThingId> {
+    convert::thing(simulation, value).map(|handle| handle.id)
+}
+
+fn queue(performer: &Handle, action: impl FnOnce(&Simulation) -> Made<Action>) -> Fallible<Task> {
     in_script(|context| {
-        let (agent, action) = (thing.agent(context)?, action(context.simulation)?);
-        let task = context.simulation.queue(agent, action)?;
+        let (performer, action) = (performer.present(context)?.id, action(context.simulation)?);
+        if matches!(action, Action::GazeOn | Action::GazeOff | Action::GazeFor(_)) {
+            context.script.switched.insert(performer);
+        }
+        let task = context.simulation.queue(performer, action)?;
         context.script.own(task.clone());
         Ok(task)
     })
 }
 
 /// Gives the task back, so that calls can be chained.
-fn amend(task: Task, change: impl FnOnce(&mut Simulation, &Task) -> Result<(), Mistake>) -> Fallible<Task> {
-    in_script(|context| change(context.simulation, &task)).map(|()| task)
-}
-
-fn clip(name: &Dynamic) -> Result<Clip, Mistake> {
-    one_of("clip", name, &Clip::ALL, Clip::name)
+fn modify(task: Task, modifiers: Vec<Modifier>) -> Fallible<Task> {
+    in_script(|context| {
+        Ok(modifiers.into_iter().try_for_each(|modifier| context.simulation.modify(&task, modifier))?)
+    })
+    .map(|()| task)
 }
 
 pub(super) fn register(engine: &mut Engine) {
-    register_actions(engine);
-    register_task_methods(engine);
-}
-
-fn register_actions(engine: &mut Engine) {
-    engine
-        .register_fn("walk_to", |me: Handle, to: Dynamic| {
-            queue(&me, |scene| Ok(Action::WalkTo(place(scene, &to)?)))
-        })
-        .register_fn("turn_to", |me: Handle, to: Dynamic| {
-            queue(&me, |scene| Ok(Action::TurnTo(place(scene, &to)?)))
-        })
-        .register_fn("turn_by", |me: Handle, degrees: Dynamic| {
-            queue(&me, |_| Ok(Action::TurnBy(single(&degrees)?)))
-        })
-        .register_fn("idle", |me: Handle, seconds: Dynamic| {
-            queue(&me, |_| Ok(Action::Idle(single(&seconds)?)))
-        })
-        .register_fn("play", |me: Handle, name: Dynamic| {
-            queue(&me, |_| clip(&name).map(|clip| Action::Play(clip, clip.seconds())))
-        })
-        .register_fn("play", |me: Handle, name: Dynamic, seconds: Dynamic| {
-            queue(&me, |_| Ok(Action::Play(clip(&name)?, single(&seconds)?)))
-        })
-        .register_fn("gaze_on", |me: Handle| queue(&me, |_| Ok(Action::GazeOn)))
-        .register_fn("gaze_off", |me: Handle| queue(&me, |_| Ok(Action::GazeOff)))
-        .register_fn("gaze_for", |me: Handle, seconds: Dynamic| {
-            queue(&me, |_| Ok(Action::GazeFor(single(&seconds)?)))
-        })
-        .register_fn("look_at", |me: Handle, at: Dynamic, seconds: Dynamic| {
-            queue(&me, |scene| Ok(Action::LookAt(place(scene, &at)?, single(&seconds)?)))
-        })
-        .register_fn("cancel_tasks", |me: Handle| {
-            in_script(|context| {
-                context.simulation.cancel_all(me.agent(context)?, CANCELLED);
-                Ok(())
-            })
+    for action in [Action::Stand, Action::GazeOn, Action::GazeOff] {
+        engine.register_fn(action.name(), move |me: Handle| queue(&me, |_| Ok(action.clone())));
+    }
+    for (name, action) in WITH_ONE_ARGUMENT {
+        engine.register_fn(name, move |me: Handle, first: Dynamic| queue(&me, |scene| action(scene, &first)));
+    }
+    for (name, action) in WITH_TWO_ARGUMENTS {
+        engine.register_fn(name, move |me: Handle, first: Dynamic, second: Dynamic| {
+            queue(&me, |scene| action(scene, &first, &second))
         });
-}
-
-fn register_task_methods(engine: &mut Engine) {
+    }
+    for (name, modifiers) in MODIFIERS {
+        engine.register_fn(name, move |task: Task, value: Dynamic| modify(task, modifiers(&value)?));
+    }
     let show = |task: &mut Task| task.to_string();
     engine
         .register_type_with_name::<Task>("task")
@@ -81,25 +108,24 @@ fn register_task_methods(engine: &mut Engine) {
         .register_get("state", |task: &mut Task| task.state().name())
         .register_get("done", |task: &mut Task| task.is_done())
         .register_get("reason", |task: &mut Task| task.reason().map_or(Dynamic::UNIT, Into::into))
-        .register_fn("wait_for", |task: Task, others: Dynamic| {
-            amend(task, |scene, task| {
-                Ok(convert::tasks(&others)?.iter().try_for_each(|other| scene.make_task_wait(task, other))?)
-            })
-        })
-        .register_fn("layer", |task: Task, name: Dynamic| {
-            amend(task, |scene, task| {
-                Ok(scene.set_task_layer(task, one_of("layer", &name, &TaskLayer::ALL, TaskLayer::name)?)?)
-            })
-        })
-        .register_fn("priority", |task: Task, priority: Dynamic| {
-            amend(task, |scene, task| match convert::number(&priority)? {
-                whole if whole.fract() == 0.0 => Ok(scene.set_task_priority(task, whole as i64)?),
-                _ => convert::expected("a whole number", &priority),
+        .register_fn("interrupt", |task: Task| modify(task, vec![Modifier::Interrupt]))
+        .register_fn("bundle", |tasks: Dynamic| {
+            in_script(|context| {
+                let bundle = context.simulation.bundle(convert::tasks(&tasks)?)?;
+                let bundle = bundle.ok_or_else(|| Mistake("a bundle needs at least one task".into()))?;
+                context.script.own(bundle.clone());
+                Ok(bundle)
             })
         })
         .register_fn("cancel", |task: Task| {
             in_script(|context| {
                 context.simulation.cancel(&task, CANCELLED);
+                Ok(())
+            })
+        })
+        .register_fn("cancel_tasks", |me: Handle| {
+            in_script(|context| {
+                context.simulation.cancel_all(me.present(context)?.id, CANCELLED);
                 Ok(())
             })
         });

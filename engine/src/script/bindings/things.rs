@@ -2,10 +2,12 @@
 
 use rhai::{Dynamic, Engine, FuncRegistration};
 
+use super::agents::READINGS;
 use super::convert::{self, widen};
 use super::property;
 use crate::config::closest;
 use crate::script::context::{Context, Fallible, Mistake, in_script};
+use crate::script::usage;
 use crate::world::{AgentId, Datum, Name, Place, ThingId};
 
 const SETTABLE: [&str; 9] = [
@@ -19,7 +21,9 @@ const SETTABLE: [&str; 9] = [
     "gaze_active",
     "gaze_override",
 ];
-const READ_ONLY: [&str; 3] = ["name", "exists", "looking_at"];
+/// What only a scene file can set.
+const IN_THE_SCENE: [&str; 9] =
+    ["walk_speed", "eye_height", "shape", "layer", "color", "route", "item", "seat", "solid"];
 
 /// An agent, target, obstacle or marker, as a script holds it.
 #[derive(Clone, PartialEq)]
@@ -122,10 +126,14 @@ fn register_properties(engine: &mut Engine) {
 /// Rhai falls back on an indexer for a property that it cannot find.
 fn explain_unknown_properties(engine: &mut Engine) {
     fn unknown(name: &str) -> Mistake {
-        let help = closest(name, SETTABLE.into_iter().chain(READ_ONLY)).map_or_else(
-            || format!("keep values of your own in `.data.{name}`"),
-            |known| format!("did you mean `{known}`?"),
-        );
+        let known = SETTABLE.into_iter().chain(["name", "exists"]).chain(READINGS.map(|reading| reading.0));
+        let help = match name {
+            "at" => "write `position`".to_owned(),
+            _ if IN_THE_SCENE.contains(&name) => "set it in the scene".to_owned(),
+            _ => (usage::of(name)
+                .or_else(|| closest(name, known).map(|known| format!("did you mean `{known}`?"))))
+            .unwrap_or_else(|| format!("keep values of your own in `.data.{name}`")),
+        };
         Mistake(format!("things have no property `{name}`; {help}"))
     }
     engine.register_indexer_get(|_: &mut Handle, name: &str| -> Fallible<()> { Err(unknown(name).into()) });
@@ -137,8 +145,10 @@ fn explain_unknown_properties(engine: &mut Engine) {
                 let current = match name {
                     "name" => thing.name.to_string(),
                     "exists" => thing.present(context).is_ok().to_string(),
-                    "looking_at" => super::agents::looking_at(context, thing)?.to_string(),
-                    _ => return Err(unknown(name)),
+                    _ => READINGS.iter().find(|reading| reading.0 == name).ok_or_else(|| unknown(name))?.1(
+                        context, thing,
+                    )?
+                    .to_string(),
                 };
                 if current == value.to_string() {
                     Ok(())

@@ -1,7 +1,7 @@
 //! `vec3` and its arithmetic.
 
 use glam::Vec3;
-use rhai::{Dynamic, Engine, FLOAT, INT};
+use rhai::{Array, Dynamic, Engine, FLOAT, INT};
 
 use super::convert::{single, widen};
 use crate::script::context::Fallible;
@@ -27,6 +27,13 @@ pub(super) fn register(engine: &mut Engine) {
         .register_fn("/", |vector: Vec3, divisor: INT| vector / divisor as f32)
         .register_fn("==", |a: Vec3, b: Vec3| a == b)
         .register_fn("!=", |a: Vec3, b: Vec3| a != b);
+    for (operator, equal) in [("==", true), ("!=", false)] {
+        let is_same = |vector: Vec3, list: Array| {
+            list.iter().map(|part| single(part).ok()).eq(vector.to_array().map(Some))
+        };
+        engine.register_fn(operator, move |vector: Vec3, list: Array| is_same(vector, list) == equal);
+        engine.register_fn(operator, move |list: Array, vector: Vec3| is_same(vector, list) == equal);
+    }
     for (axis, name) in ["x", "y", "z"].into_iter().enumerate() {
         engine.register_get(name, move |vector: &mut Vec3| widen(vector[axis]));
         engine.register_set(name, move |vector: &mut Vec3, value: Dynamic| -> Fallible<()> {

@@ -1,0 +1,183 @@
+//! The surface that an agent's middle can be on, as convex polygons.
+
+mod bake;
+mod flat;
+mod search;
+mod voxel;
+
+use std::collections::BTreeMap;
+
+use glam::{DVec2, Vec3, Vec3Swizzles};
+use rapier3d::parry::bounding_volume::Aabb;
+use rapier3d::parry::partitioning::{Bvh, BvhBuildStrategy};
+
+pub(crate) use bake::{BakeProgress, Blueprint};
+
+/// A point on the navmesh as (x, z). The polygon tells the floors of a building apart.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(super) struct Spot {
+    polygon: u32,
+    pub(super) at: DVec2,
+}
+
+/// With the polygon on the side that `perp` points to.
+#[derive(Clone, Copy)]
+struct Edge {
+    from: DVec2,
+    to: DVec2,
+    height: f32,
+    /// `None` at a wall.
+    neighbour: Option<u32>,
+}
+
+struct Polygon {
+    edges: Vec<Edge>,
+    /// Polygons can reach each other if and only if they share it.
+    island: u32,
+}
+
+#[derive(Default)]
+pub(crate) struct NavMesh {
+    polygons: Vec<Polygon>,
+    tree: Bvh,
+}
+
+impl NavMesh {
+    /// Polygons are joined where they share two vertices, and must all wind the same way.
+    fn new(vertices: &[DVec2], heights: &[f32], mut outlines: Vec<Vec<u32>>) -> Self {
+        let sides = |outline: &[u32]| {
+            outline.iter().copied().zip(outline.iter().copied().cycle().skip(1)).collect::<Vec<_>>()
+        };
+        let twice_area = |(a, b): (u32, u32)| vertices[a as usize].perp_dot(vertices[b as usize]);
+        if outlines.iter().flat_map(|outline| sides(outline)).map(twice_area).sum::<f64>() < 0.0 {
+            outlines.iter_mut().for_each(|outline| outline.reverse());
+        }
+        let owners: BTreeMap<(u32, u32), u32> = outlines
+            .iter()
+            .zip(0..)
+            .flat_map(|(outline, index)| sides(outline).into_iter().map(move |side| (side, index)))
+            .collect();
+        let edge = |(a, b): (u32, u32)| Edge {
+            from: vertices[a as usize],
+            to: vertices[b as usize],
+            height: heights[a as usize],
+            neighbour: owners.get(&(b, a)).copied(),
+        };
+        let polygons = outlines.iter().map(|outline| Polygon {
+            edges: sides(outline).into_iter().map(edge).collect(),
+            island: u32::MAX,
+        });
+        let polygons: Vec<Polygon> = polygons.collect();
+        let bounds = polygons
+            .iter()
+            .map(|polygon| Aabb::from_points(polygon.edges.iter().map(|edge| flat_point(edge.from))));
+        let mut mesh = Self { tree: Bvh::from_iter(BvhBuildStrategy::Binned, bounds.enumerate()), polygons };
+        mesh.label_islands();
+        mesh
+    }
+
+    /// A search for a goal that cannot be reached would otherwise visit the whole island.
+    fn label_islands(&mut self) {
+        for island in 0..self.polygons.len() as u32 {
+            let mut next = vec![island];
+            while let Some(index) = next.pop() {
+                let polygon = &mut self.polygons[index as usize];
+                if polygon.island == u32::MAX {
+                    polygon.island = island;
+                    next.extend(polygon.edges.iter().filter_map(|edge| edge.neighbour));
+                }
+            }
+        }
+    }
+
+    fn edges(&self, polygon: u32) -> &[Edge] {
+        &self.polygons[polygon as usize].edges
+    }
+
+    pub(super) fn are_connected(&self, a: Spot, b: Spot) -> bool {
+        self.polygons[a.polygon as usize].island == self.polygons[b.polygon as usize].island
+    }
+
+    /// The nearest spot of each polygon within `radius`, on every floor, nearest first.
+    pub(super) fn nearest_spots(&self, point: DVec2, radius: f64) -> Vec<(Spot, f32)> {
+        let bounds = Aabb::new(flat_point(point - radius), flat_point(point + radius));
+        let spots = self.tree.intersect_aabb(&bounds).filter_map(|polygon| {
+            let edges = self.edges(polygon);
+            let is_inside = edges.iter().all(|edge| (edge.to - edge.from).perp_dot(point - edge.from) > 0.0);
+            let on_edges = edges.iter().map(|edge| {
+                let along = edge.to - edge.from;
+                edge.from
+                    + along
+                        * ((point - edge.from).dot(along) / along.length_squared().max(1e-18)).clamp(0.0, 1.0)
+            });
+            let at = if is_inside {
+                point
+            } else {
+                on_edges.min_by(|a, b| a.distance(point).total_cmp(&b.distance(point)))?
+            };
+            (at.distance(point) <= radius).then(|| (Spot { polygon, at }, at.distance(point) as f32))
+        });
+        let mut spots: Vec<_> = spots.collect();
+        spots.sort_unstable_by(|a, b| a.1.total_cmp(&b.1).then(a.0.polygon.cmp(&b.0.polygon)));
+        spots
+    }
+
+    /// The height is only a blend of the polygon's corners.
+    pub(super) fn rough_position(&self, spot: Spot) -> Vec3 {
+        let weighted = self
+            .edges(spot.polygon)
+            .iter()
+            .map(|edge| (1.0 / edge.from.distance(spot.at).max(1e-6), edge.height));
+        let (sum, weights) = weighted.fold((0.0, 0.0), |(sum, weights), (weight, height)| {
+            (sum + weight * f64::from(height), weights + weight)
+        });
+        flat_point(spot.at).with_y((sum / weights) as f32)
+    }
+
+    /// Goes straight towards `to`. Gives where it ends, and the direction of the wall that it met.
+    pub(super) fn cast(&self, from: Spot, to: DVec2) -> (Spot, Option<DVec2>) {
+        let (way, mut polygon) = (to - from.at, from.polygon);
+        let outwards = |edge: &Edge| way.perp_dot(edge.to - edge.from);
+        // Below 0 for the edge whose ends lie on either side of the line.
+        let miss = |edge: &Edge| way.perp_dot(edge.from - from.at).max(-way.perp_dot(edge.to - from.at));
+        for _ in 0..=self.polygons.len() {
+            let facing = self
+                .edges(polygon)
+                .iter()
+                .filter(|edge| outwards(edge) > 1e-9 * way.length() * edge.from.distance(edge.to));
+            let Some(exit) = facing.min_by(|a, b| miss(a).total_cmp(&miss(b))) else { break };
+            let along = exit.to - exit.from;
+            let share = along.perp_dot(from.at - exit.from) / outwards(exit);
+            match exit.neighbour {
+                _ if share >= 1.0 - 1e-9 => break,
+                Some(neighbour) => polygon = neighbour,
+                None => return (Spot { polygon, at: from.at + way * share.max(0.0) }, along.try_normalize()),
+            }
+        }
+        (Spot { polygon, at: to }, None)
+    }
+
+    /// Takes a step, sliding along the walls that it meets.
+    pub(super) fn slide(&self, mut from: Spot, mut step: DVec2) -> Spot {
+        /// A hair away from the wall, so that rounding cannot put the next step through it.
+        const CLEARANCE: f64 = 1e-3;
+        for _ in 0..3 {
+            let (reached, wall) = self.cast(from, from.at + step);
+            let Some(wall) = wall else { return reached };
+            let along = (from.at + step - reached.at).dot(wall);
+            (from, step) = (reached, wall * along + wall.perp() * (along.abs() * CLEARANCE));
+        }
+        from
+    }
+
+    pub(super) fn is_straight(&self, from: Spot, to: Spot) -> bool {
+        let (reached, wall) = self.cast(from, to.at);
+        // A spot on an edge belongs to the polygons on both sides.
+        let is_beside = || self.edges(reached.polygon).iter().any(|edge| edge.neighbour == Some(to.polygon));
+        wall.is_none() && (reached.polygon == to.polygon || is_beside())
+    }
+}
+
+fn flat_point(point: DVec2) -> Vec3 {
+    point.as_vec2().extend(0.0).xzy()
+}

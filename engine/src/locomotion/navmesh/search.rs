@@ -1,0 +1,119 @@
+//! Short paths: A* from edge to edge, then a string pulled tight through those edges.
+
+use std::cmp::Reverse;
+use std::collections::{BinaryHeap, HashMap};
+
+use glam::DVec2;
+
+use super::{Edge, NavMesh, Spot};
+
+/// Metres by which a path keeps off the ends of an edge, so that it never grazes a corner.
+const CORNER_CLEARANCE: f64 = 0.12;
+
+/// An edge as it is seen on the way through.
+#[derive(Clone, Copy)]
+struct Gate {
+    left: DVec2,
+    right: DVec2,
+    into: u32,
+}
+
+impl Gate {
+    fn through(edge: &Edge, into: u32) -> Self {
+        let inset = (edge.to - edge.from).clamp_length_max(3.0 * CORNER_CLEARANCE) / 3.0;
+        Self { left: edge.to - inset, right: edge.from + inset, into }
+    }
+
+    /// The point that makes the way from `from` to `to` shortest.
+    fn crossing(self, from: DVec2, to: DVec2) -> DVec2 {
+        let along = self.left - self.right;
+        let [(from_share, from_off), (to_share, to_off)] = [from, to].map(|point| {
+            (along.dot(point - self.right) / along.length_squared(), along.perp_dot(point - self.right).abs())
+        });
+        let share = from_share + (to_share - from_share) * from_off / (from_off + to_off);
+        self.right + along * if share.is_finite() { share.clamp(0.0, 1.0) } else { 0.5 }
+    }
+}
+
+struct Node {
+    gate: Gate,
+    at: DVec2,
+    cost: f64,
+    parent: Option<usize>,
+}
+
+impl NavMesh {
+    /// The corners of a path, without its two ends.
+    pub(in crate::locomotion) fn turns_between(&self, start: Spot, end: Spot) -> Option<Vec<Spot>> {
+        if self.is_straight(start, end) {
+            return Some(Vec::new());
+        }
+        let mut turns = pull_tight(start.at, &self.gates_between(start, end)?);
+        turns.retain(|turn| turn.at != end.at);
+        Some(turns)
+    }
+
+    /// The last gate is the goal itself.
+    fn gates_between(&self, start: Spot, end: Spot) -> Option<Vec<Gate>> {
+        let point = |spot: Spot| Gate { left: spot.at, right: spot.at, into: spot.polygon };
+        let mut nodes = vec![Node { gate: point(start), at: start.at, cost: 0.0, parent: None }];
+        // The bits of a positive float sort as the float does.
+        let mut open = BinaryHeap::from([Reverse((0, 0))]);
+        let mut best_by_gate = HashMap::<(u32, u32), usize>::new();
+        while let Some(Reverse((_, index))) = open.pop() {
+            let Node { gate: Gate { into: polygon, .. }, at, cost, parent } = nodes[index];
+            let came_from = parent.map(|parent| nodes[parent].gate.into);
+            if came_from.is_some_and(|from| best_by_gate[&(from, polygon)] != index) {
+                continue;
+            }
+            if polygon == end.polygon {
+                let trail = std::iter::successors(Some(&nodes[index]), |node| Some(&nodes[node.parent?]));
+                let mut gates: Vec<Gate> =
+                    [point(end)].into_iter().chain(trail.map(|node| node.gate)).collect();
+                gates.pop();
+                gates.reverse();
+                return Some(gates);
+            }
+            for edge in self.edges(polygon) {
+                let Some(into) = edge.neighbour.filter(|&into| Some(into) != came_from) else { continue };
+                let gate = Gate::through(edge, into);
+                let crossing = gate.crossing(at, end.at);
+                let cost = cost + at.distance(crossing);
+                if best_by_gate.get(&(polygon, into)).is_none_or(|&best| cost < nodes[best].cost - 1e-3) {
+                    best_by_gate.insert((polygon, into), nodes.len());
+                    open.push(Reverse(((cost + crossing.distance(end.at)).to_bits(), nodes.len())));
+                    nodes.push(Node { gate, at: crossing, cost, parent: Some(index) });
+                }
+            }
+        }
+        None
+    }
+}
+
+/// Narrows a funnel from gate to gate. Where its sides cross, the path turns.
+fn pull_tight(mut apex: DVec2, gates: &[Gate]) -> Vec<Spot> {
+    let (mut turns, mut first) = (Vec::new(), 0);
+    while first < gates.len() {
+        let (mut left, mut right) = (first, first);
+        let is_left_of = |a: DVec2, b: DVec2| (b - apex).perp_dot(a - apex) > 0.0;
+        let turn = gates.iter().enumerate().skip(first + 1).find_map(|(index, gate)| {
+            if is_left_of(gate.right, gates[left].left) {
+                return Some((left, gates[left].left));
+            }
+            if is_left_of(gates[right].right, gate.left) {
+                return Some((right, gates[right].right));
+            }
+            if !is_left_of(gate.left, gates[left].left) {
+                left = index;
+            }
+            if !is_left_of(gates[right].right, gate.right) {
+                right = index;
+            }
+            None
+        });
+        let Some((index, at)) = turn else { break };
+        turns.push(Spot { polygon: gates[index].into, at });
+        (apex, first) = (at, index + 1);
+    }
+    turns
+}

@@ -1,0 +1,83 @@
+//! Strands, events and checkpoints.
+
+use rhai::{Dynamic, Engine, FnPtr, NativeCallContext};
+
+use super::{Handle, convert};
+use crate::script::callback::{Callback, Entry};
+use crate::script::context::{Context, Fallible, Mistake, in_script};
+use crate::world::{Audience, Datum, GazeSignal, Name, Signal};
+
+/// In operations, so that strands which start strands without a pause are soon stopped.
+const STRAND_COST: u64 = 100;
+const MOST_HANDLERS: usize = 10_000;
+/// From all scripts in one tick. Handlers that each send two events get here.
+const MOST_SIGNALS: usize = 100_000;
+
+pub(super) fn register(engine: &mut Engine) {
+    engine
+        .register_fn("start", |call: NativeCallContext<'_>, closure: FnPtr| {
+            in_script(|context| {
+                context.spend(STRAND_COST);
+                let callback = Callback::new(&call, closure, 0, &context.script.program)?;
+                context.script.unstarted.push_back(Entry::Call(callback, Datum::Nothing));
+                Ok(())
+            })
+        })
+        .register_fn("on", |call: NativeCallContext<'_>, event: Dynamic, closure: FnPtr| {
+            in_script(|context| {
+                if context.script.handlers.len() >= MOST_HANDLERS {
+                    return Err(Mistake(format!(
+                        "the script has {MOST_HANDLERS} handlers; call `on` once, not in a loop"
+                    )));
+                }
+                let handler = (
+                    listen_for(context, &event)?,
+                    Callback::new(&call, closure, 1, &context.script.program)?,
+                );
+                context.script.handlers.push(handler);
+                Ok(())
+            })
+        })
+        .register_fn("emit", |event: Dynamic| send(None, &event, &Dynamic::TRUE))
+        .register_fn("emit", |event: Dynamic, data: Dynamic| send(None, &event, &data))
+        .register_fn("send", |to: Handle, event: Dynamic| send(Some(to), &event, &Dynamic::TRUE))
+        .register_fn("send", |to: Handle, event: Dynamic, data: Dynamic| send(Some(to), &event, &data))
+        .register_fn("checkpoint", |name: Dynamic| {
+            in_script(|context| convert::datum(&name).map(|name| context.script.checkpoint = Some(name)))
+        })
+        .register_fn("last_checkpoint", || {
+            in_script(|context| Ok(context.script.checkpoint.clone().map_or(Dynamic::UNIT, convert::dynamic)))
+        });
+}
+
+pub(super) fn listen_for(context: &mut Context<'_>, event: &Dynamic) -> Result<Name, Mistake> {
+    let name = convert::name(event)?;
+    if name.contains('.') {
+        convert::one_of("engine event", event, &GazeSignal::ALL, GazeSignal::name)?;
+        context.simulation.has_gaze_listeners = true;
+    }
+    Ok(name)
+}
+
+fn send(to: Option<Handle>, event: &Dynamic, data: &Dynamic) -> Fallible<()> {
+    in_script(|context| {
+        let name = convert::name(event)?;
+        if name.contains('.') {
+            return Err(Mistake(format!(
+                "only the engine's events have a dot in their name; write `{}`",
+                name.replace('.', "_")
+            )));
+        }
+        if context.simulation.signals.len() >= MOST_SIGNALS {
+            return Err(Mistake(format!(
+                "{MOST_SIGNALS} events were sent in one tick; look for handlers that set each other off"
+            )));
+        }
+        let to = match to {
+            Some(agent) => agent.agent(context).map(|_| Audience::Agent(agent.name))?,
+            None => Audience::Everyone,
+        };
+        context.simulation.signals.push(Signal { to, name, data: convert::datum(data)? });
+        Ok(())
+    })
+}

@@ -1,0 +1,172 @@
+//! One script in play, with its strands.
+
+use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::rc::Rc;
+
+use rhai::Engine;
+
+use super::bindings::Handle;
+use super::callback::Entry;
+use super::context::{Context, Fallible, ScriptState, Shared};
+use super::fiber::{Fiber, Step};
+use super::wait::Wait;
+use super::{Program, messages};
+use crate::config::Diagnostic;
+use crate::simulation::Simulation;
+use crate::world::{Datum, Name, Place, Signal};
+
+/// Each has a guarded stack, and Linux allows a process about 32,000 of those.
+const MOST_LIVE_STRANDS: usize = 30_000;
+/// Of one script. Handlers that start faster than they end get here.
+const MOST_OWN_STRANDS: usize = 2_000;
+
+struct Strand {
+    fiber: Fiber<Fallible<()>>,
+    wait: Wait,
+    /// The data of the event that ended its wait.
+    heard: Option<Datum>,
+}
+
+pub(super) struct Script {
+    pub(super) name: Name,
+    pub(super) state: ScriptState,
+    pub(super) failure: Option<Diagnostic>,
+    /// Whether its agent was added by another script, not by the scene.
+    pub(super) is_hired: bool,
+    strands: Vec<Strand>,
+}
+
+impl Script {
+    pub(super) fn new(
+        name: Name,
+        program: Rc<Program>,
+        me: Option<Handle>,
+        is_hired: bool,
+        simulation: &Simulation,
+    ) -> Self {
+        Self {
+            name,
+            state: ScriptState::new(me, program, simulation.seed()),
+            failure: None,
+            is_hired,
+            strands: Vec::new(),
+        }
+    }
+
+    pub(super) fn strand_count(&self) -> usize {
+        self.strands.len()
+    }
+
+    pub(super) fn is_orphaned(&self, simulation: &Simulation) -> bool {
+        self.state.me.as_ref().is_some_and(|me| !simulation.exists(Place::Thing(me.id)))
+    }
+
+    pub(super) fn stop(&mut self, simulation: &mut Simulation, reason: &str) {
+        self.strands.clear();
+        self.state.withdraw(simulation, reason);
+    }
+
+    /// For a script whose agent has gone. One that had come to its end leaves its work behind.
+    pub(super) fn retire(&mut self, simulation: &mut Simulation) {
+        if self.is_hired || !self.strands.is_empty() || !self.state.handlers.is_empty() {
+            self.stop(simulation, "its script's agent was removed");
+        }
+    }
+
+    /// From the top. Only the checkpoint stays.
+    pub(super) fn restart(&mut self, program: Rc<Program>, simulation: &mut Simulation) {
+        self.stop(simulation, "its script was reloaded");
+        let checkpoint = self.state.checkpoint.take();
+        (self.state, self.failure) =
+            (ScriptState::new(self.state.me.take(), program, simulation.seed()), None);
+        self.state.checkpoint = checkpoint;
+    }
+
+    pub(super) fn hear(&mut self, signal: &Signal) {
+        for strand in self.strands.iter_mut().filter(|strand| strand.wait.is_for(&signal.name)) {
+            strand.heard.get_or_insert_with(|| signal.data.clone());
+        }
+        let handlers = self.state.handlers.iter().filter(|(name, _)| *name == signal.name);
+        self.state
+            .unstarted
+            .extend(handlers.map(|(_, handler)| Entry::Call(Rc::clone(handler), signal.data.clone())));
+    }
+
+    /// Runs the strands that are due, then new ones. Gives the problem if the script fails now.
+    pub(super) fn run(
+        &mut self,
+        engine: &Rc<Engine>,
+        simulation: &mut Simulation,
+        shared: &mut Shared,
+    ) -> Option<Diagnostic> {
+        let problem =
+            run_strands(&mut self.strands, engine, &mut Context::new(simulation, &mut self.state, shared))
+                .err()?;
+        self.stop(simulation, "its script failed");
+        Some(self.failure.insert(problem).clone())
+    }
+}
+
+fn run_strands(
+    strands: &mut Vec<Strand>,
+    engine: &Rc<Engine>,
+    context: &mut Context<'_>,
+) -> Result<(), Diagnostic> {
+    let mut index = 0;
+    loop {
+        if index == strands.len() {
+            let Some(entry) = context.script.unstarted.pop_front() else { return Ok(()) };
+            strands.push(launch(entry, engine, strands.len(), context)?);
+        }
+        let strand = &mut strands[index];
+        context.heard = strand.heard.take();
+        if context.heard.is_some() || strand.wait.is_over(context.simulation.clock()) {
+            let Some(wait) = resume(&mut strand.fiber, context)? else {
+                strands.remove(index);
+                context.shared.live_strands -= 1;
+                continue;
+            };
+            strand.wait = wait;
+        }
+        index += 1;
+    }
+}
+
+fn launch(
+    entry: Entry,
+    engine: &Rc<Engine>,
+    own_strands: usize,
+    context: &mut Context<'_>,
+) -> Result<Strand, Diagnostic> {
+    let (engine, program) = (Rc::clone(engine), Rc::clone(&context.script.program));
+    let at = entry.location(&program);
+    let refusal = |cause: String| at.problem(format!("this cannot start: {cause}"));
+    if own_strands >= MOST_OWN_STRANDS {
+        return Err(refusal(format!(
+            "{MOST_OWN_STRANDS} strands and handlers of this script are already waiting"
+        )));
+    }
+    if context.shared.live_strands >= MOST_LIVE_STRANDS {
+        return Err(refusal(format!("{MOST_LIVE_STRANDS} scripts and strands are already waiting"))
+            .with_help("give a crowd a sequence instead"));
+    }
+    let fiber =
+        Fiber::new(move || entry.run(&engine, &program)).map_err(|error| refusal(error.to_string()))?;
+    context.shared.live_strands += 1;
+    Ok(Strand { fiber, wait: Wait::NextTick, heard: None })
+}
+
+/// Gives what the strand now waits for, or `None` if it has ended.
+fn resume(fiber: &mut Fiber<Fallible<()>>, context: &mut Context<'_>) -> Result<Option<Wait>, Diagnostic> {
+    // Some of Rhai's own functions panic on a mistake, such as `sort` with an inconsistent order.
+    let step = catch_unwind(AssertUnwindSafe(|| fiber.resume(context)))
+        .unwrap_or_else(|_| Step::Ended(Err("one of Rhai's own functions gave up on its arguments".into())));
+    match (step, context.overrun) {
+        (Step::Paused(wait), None) => Ok(Some(wait)),
+        (Step::Ended(Ok(())), None) => Ok(None),
+        (Step::Ended(Err(error)), overrun) => {
+            Err(messages::of_failure(&context.script.program, Some(&error), overrun))
+        }
+        (_, overrun) => Err(messages::of_failure(&context.script.program, None, overrun)),
+    }
+}

@@ -1,0 +1,45 @@
+//! Keeps the navmesh true to the ground and the solid things.
+
+use super::{Scene, Simulation};
+use crate::locomotion::{BakeProgress, Blueprint, NavMesh};
+use crate::space::Collider;
+use crate::world::Transform;
+
+impl Scene {
+    /// What its navmesh is made from, as long as no script changes a solid thing.
+    pub(crate) fn blueprint(&self) -> Blueprint {
+        let solids = self.things.values().filter_map(|spec| {
+            Some(spec.collider().filter(|collider| collider.is_solid)?.placed(spec.transform()))
+        });
+        Blueprint { ground: self.built_ground.clone(), solids: solids.collect() }
+    }
+}
+
+impl Simulation {
+    /// Takes a navmesh that was baked elsewhere, for a scene that is about to be applied.
+    pub(crate) fn install_navmesh(&mut self, blueprint: Blueprint, mesh: NavMesh) {
+        self.navigation.install(blueprint, mesh);
+    }
+
+    /// Bakes within the tick, so that a script that moves a door gives the same result in every run.
+    pub(super) fn renew_navmesh(&mut self) {
+        if !std::mem::take(&mut self.space.has_new_layout) {
+            return;
+        }
+        let solids = self.by_name.values().filter_map(|thing| {
+            let mut query = self.world.query_one::<(&Collider, &Transform)>(thing.0);
+            query
+                .get()
+                .ok()
+                .filter(|(collider, _)| collider.is_solid)
+                .map(|(collider, transform)| collider.placed(*transform))
+        });
+        let blueprint = Blueprint { ground: self.space.ground.clone(), solids: solids.collect() };
+        // The ground was baked when the scene was loaded. If a moved thing spoils that, the old mesh serves.
+        if self.navigation.blueprint.as_ref() != Some(&blueprint)
+            && let Ok(mesh) = blueprint.bake(&BakeProgress::default())
+        {
+            self.navigation.install(blueprint, mesh);
+        }
+    }
+}

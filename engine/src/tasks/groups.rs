@@ -1,0 +1,192 @@
+//! Tasks that occupy no layer and stand for other tasks: bundles and running sequences.
+
+use std::sync::Arc;
+
+use hecs::World;
+
+use super::modifier::{Bond, Terms};
+use super::sequence::Deed;
+use super::{Action, Desk, Modifier, Outcome, Refusal, Runner, Sequence, Task};
+use crate::world::{TaskState, ThingId, Tick};
+
+/// Bundles within bundles.
+const DEEPEST_BUNDLE: usize = 32;
+
+pub(super) struct Group {
+    pub(super) task: Task,
+    pub(super) terms: Terms,
+    pub(super) members: Vec<Task>,
+    depth: usize,
+    /// For a sequence: the version that is playing, and when its round began.
+    round: Option<(Arc<Sequence>, Tick)>,
+}
+
+impl Group {
+    pub(super) fn new(task: Task) -> Self {
+        Self { task, terms: Terms::default(), members: Vec::new(), depth: 0, round: None }
+    }
+
+    fn bundle_outcome(&self) -> Outcome {
+        match self.members.iter().find(|member| member.state() != TaskState::Succeeded) {
+            None => Outcome::Succeeded,
+            Some(member) if member.state() == TaskState::Cancelled => {
+                Outcome::Cancelled(format!("{member} was cancelled"))
+            }
+            Some(member) => {
+                Outcome::Failed(format!("{member} failed: {}", member.reason().unwrap_or_default()))
+            }
+        }
+    }
+}
+
+enum Next {
+    Start,
+    Round(Arc<Sequence>),
+    End(Outcome),
+}
+
+impl Runner {
+    pub(crate) fn bundle(
+        &mut self,
+        world: &World,
+        performer: ThingId,
+        members: Vec<Task>,
+    ) -> Result<Task, Refusal> {
+        if members.iter().any(|member| member.state() != TaskState::Queued) {
+            return Err(Refusal::Started);
+        }
+        let depths =
+            members.iter().filter_map(|member| self.groups.get(&member.id())).map(|group| group.depth + 1);
+        let depth = Some(depths.max().unwrap_or(0))
+            .filter(|&depth| depth < DEEPEST_BUNDLE)
+            .ok_or(Refusal::TooMany)?;
+        let task = self.queue(world, performer, Action::Bundle)?;
+        for pair in members.windows(2) {
+            self.bind(world, &pair[1], Bond::Follows, &pair[0]);
+        }
+        self.groups.insert(task.id(), Group { members, depth, ..Group::new(task.clone()) });
+        // They queue in the bundle's order, whatever order they were made in.
+        let mut count = 0;
+        self.with_jobs(world, &task, &mut |_| count += 1);
+        let mut tickets = (0..count).map(|_| self.next_ticket()).collect::<Vec<_>>().into_iter();
+        self.with_jobs(world, &task, &mut |job| job.ticket = tickets.next().unwrap_or(job.ticket));
+        self.may_have_rings = true;
+        Ok(task)
+    }
+
+    pub(super) fn end_group(&mut self, desk: &mut Desk<'_>, id: u64, outcome: Outcome) {
+        if let Some(group) = self.groups.remove(&id) {
+            self.cancel_each(desk, &group.members, &format!("it was part of {}", group.task));
+            desk.mark_ended(&group.task, None, outcome);
+        }
+    }
+
+    fn cancel_each(&mut self, desk: &mut Desk<'_>, tasks: &[Task], reason: &str) {
+        tasks.iter().for_each(|task| self.end(desk, task, Outcome::Cancelled(reason.into())));
+    }
+
+    /// Gives whether anything happened.
+    pub(super) fn update_groups(&mut self, desk: &mut Desk<'_>) -> bool {
+        let due: Vec<u64> = self
+            .groups
+            .iter()
+            .filter(|(_, group)| self.next_for(group, desk).is_some())
+            .map(|(&id, _)| id)
+            .collect();
+        for &id in &due {
+            // An earlier one may have cancelled it.
+            let Some(group) = self.groups.get(&id) else { continue };
+            match self.next_for(group, desk) {
+                Some(Next::Start) => desk.mark_started(&group.task, None),
+                Some(Next::Round(sequence)) => self.begin_round(desk, id, sequence),
+                Some(Next::End(outcome)) => self.end_group(desk, id, outcome),
+                None => {}
+            }
+        }
+        !due.is_empty()
+    }
+
+    fn next_for(&self, group: &Group, desk: &Desk<'_>) -> Option<Next> {
+        let Group { task, terms, members, round, .. } = group;
+        if task.started().is_none() {
+            return (!terms.is_held_up()).then(|| terms.let_down().map_or(Next::Start, Next::End));
+        }
+        let all_ended = members.iter().rev().all(Task::is_done);
+        let next = match task.action() {
+            Action::RunSequence(name) => match (self.sequences.get(name), round) {
+                (None, _) => {
+                    Some(Next::End(Outcome::Failed(format!("there is no working sequence named `{name}`"))))
+                }
+                (Some(newest), Some((playing, began))) if Arc::ptr_eq(newest, playing) => {
+                    match playing.repeat {
+                        _ if !all_ended => None,
+                        true => (desk.clock.now() > *began).then(|| Next::Round(Arc::clone(playing))),
+                        false => Some(Next::End(Outcome::Succeeded)),
+                    }
+                }
+                (Some(newest), _) => Some(Next::Round(Arc::clone(newest))),
+            },
+            _ => all_ended.then(|| Next::End(group.bundle_outcome())),
+        };
+        match next {
+            Some(Next::End(_)) => next,
+            _ => terms.timed_out(task, desk.clock).map(Next::End).or(next),
+        }
+    }
+
+    fn begin_round(&mut self, desk: &mut Desk<'_>, id: u64, sequence: Arc<Sequence>) {
+        let Some(group) = self.groups.get_mut(&id) else { return };
+        let (performer, stale) = (group.task.performer(), std::mem::take(&mut group.members));
+        group.round = Some((Arc::clone(&sequence), desk.clock.now()));
+        self.cancel_each(desk, &stale, "its sequence was reloaded");
+
+        let mut members = Vec::new();
+        let result = self.queue_round(desk, performer, &sequence, &mut members);
+        self.groups.entry(id).and_modify(|group| group.members = members);
+        if result.is_err() {
+            self.end_group(desk, id, Outcome::Failed("the agent has too many unfinished tasks".into()));
+        }
+    }
+
+    fn queue_round(
+        &mut self,
+        desk: &Desk<'_>,
+        performer: ThingId,
+        sequence: &Sequence,
+        members: &mut Vec<Task>,
+    ) -> Result<(), Refusal> {
+        for step in &sequence.steps {
+            members.push(self.queue_deed(desk, performer, &step.deed)?);
+        }
+        for (step, task) in sequence.steps.iter().zip(&*members) {
+            let waits = step.waits_for.iter().map(|&index| Modifier::WaitFor(members[index].clone()));
+            let needs = step.needs.iter().map(|&index| Modifier::Needs(members[index].clone()));
+            for modifier in waits.chain(needs).chain(step.modifiers.iter().cloned()) {
+                self.modify(desk.world, task, &modifier)?;
+            }
+        }
+        Ok(())
+    }
+
+    fn queue_deed(&mut self, desk: &Desk<'_>, performer: ThingId, deed: &Deed) -> Result<Task, Refusal> {
+        if deed.action == Action::Bundle {
+            let members = deed
+                .parts
+                .iter()
+                .map(|part| self.queue_deed(desk, performer, part))
+                .collect::<Result<_, _>>()?;
+            return self.bundle(desk.world, performer, members);
+        }
+        let (mut action, mut doom) = (deed.action.clone(), None);
+        for (slot, name) in action.things_mut().zip(&deed.names) {
+            match desk.by_name.get(name) {
+                Some(&thing) if thing != performer => *slot = thing,
+                Some(_) => doom = Some(format!("`{name}` is the agent itself")),
+                None => doom = Some(format!("there is no thing named `{name}`")),
+            }
+        }
+        let task = self.queue(desk.world, performer, action)?;
+        self.with_jobs(desk.world, &task, &mut |job| job.doom = doom.take());
+        Ok(task)
+    }
+}

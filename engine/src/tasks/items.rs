@@ -1,0 +1,85 @@
+//! Items in agents' hands.
+
+use glam::{Quat, Vec3};
+use hecs::World;
+
+use crate::space::{Collider, Space};
+use crate::world::{Posture, Stature, Target, ThingId, Transform};
+
+/// Where a carrying hand is from the eyes, and how much higher each further item is, in eye heights.
+const HAND: Vec3 = Vec3::new(0.145, -0.36, 0.225);
+const STACKING: f32 = 0.09;
+/// Metres ahead of the feet at which an item is put down.
+const PUT_AHEAD: f32 = 0.5;
+
+/// What agents can do with a target.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub(crate) struct Uses {
+    pub(crate) item: bool,
+    pub(crate) seat: bool,
+}
+
+/// The first item is in the right hand, the second in the left, and so on.
+#[derive(Debug, Default)]
+pub(crate) struct Hands(pub(crate) Vec<ThingId>);
+
+/// Keeps held items in their hands.
+pub(crate) fn carry(world: &World) {
+    for (entity, hands, stature, posture) in world
+        .query::<(hecs::Entity, &mut Hands, &Stature, &Posture)>()
+        .iter()
+        .filter(|agent| !agent.1.0.is_empty())
+    {
+        hands.0.retain(|item| world.contains(item.0));
+        let Ok(holder) = world.get::<&Transform>(entity).map(|transform| *transform) else { continue };
+        let size = stature.0 + posture.lowered;
+        for (index, item) in hands.0.iter().enumerate() {
+            let side = if index % 2 == 0 { -1.0 } else { 1.0 };
+            let hand = (HAND.with_x(HAND.x * side) + Vec3::Y * STACKING * (index / 2) as f32) * size;
+            let position =
+                holder.focal_point(*stature) + Quat::from_rotation_y(holder.yaw.to_radians()) * hand;
+            if let Ok(mut transform) = world.get::<&mut Transform>(item.0) {
+                *transform = Transform { position, yaw: holder.yaw };
+            }
+        }
+    }
+}
+
+/// Moves an item out of whoever's hands it is in, and into those of `holder`.
+pub(super) fn set_holder(world: &World, item: ThingId, holder: Option<ThingId>) {
+    let Ok(mut target) = world.get::<&mut Target>(item.0) else { return };
+    let hands = |agent: Option<ThingId>| world.get::<&mut Hands>(agent?.0).ok();
+    if let Some(mut hands) = hands(std::mem::replace(&mut target.holder, holder)) {
+        hands.0.retain(|&held| held != item);
+    }
+    if let Some(mut hands) = hands(holder) {
+        hands.0.push(item);
+    }
+}
+
+/// Lets go of an item so that it rests on `base`.
+pub(super) fn set_down(world: &World, item: ThingId, base: Vec3) {
+    set_holder(world, item, None);
+    if let Ok((transform, collider)) = world.query_one::<(&mut Transform, &Collider)>(item.0).get() {
+        transform.position = base + Vec3::Y * collider.shape.size().y / 2.0;
+    }
+}
+
+/// On the floor or the table in front of an agent, or at its feet if a wall is there.
+pub(super) fn place_in_front(agent: Transform, space: &Space) -> Vec3 {
+    let hands = agent.position + Vec3::Y;
+    let ahead = hands + Quat::from_rotation_y(agent.yaw.to_radians()) * Vec3::Z * PUT_AHEAD;
+    let floor = space.floor_below(ahead).filter(|_| !space.is_walled(hands, ahead, &[]));
+    floor.map_or(agent.position, |floor| ahead.with_y(floor))
+}
+
+/// For an agent that is being removed.
+pub(crate) fn drop_everything(world: &World, agent: ThingId, space: &Space) {
+    let held = world
+        .query_one::<(&Hands, &Transform)>(agent.0)
+        .get()
+        .map(|(hands, transform)| (hands.0.clone(), *transform));
+    if let Ok((items, transform)) = held {
+        items.into_iter().for_each(|item| set_down(world, item, place_in_front(transform, space)));
+    }
+}

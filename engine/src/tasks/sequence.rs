@@ -1,0 +1,220 @@
+//! A list of tasks written in RON.
+
+use hecs::Entity;
+
+use super::{Action, DISTANCE, Modifier, RATE};
+use crate::config::{Fields, Flag, Kind, Number, Value, Vector, suggest};
+use crate::world::{
+    AnyName, COORDINATE, Clip, Name, NameOfOther, Place, Reference, SECONDS, TURN, TaskLayer, ThingId,
+};
+
+/// Each deed, with the names of its arguments.
+const DEEDS: [(&str, &[&str]); 21] = [
+    ("WalkTo", &["place"]),
+    ("Follow", &["who", "distance"]),
+    ("Wander", &["radius"]),
+    ("TurnTo", &["place"]),
+    ("TurnBy", &["degrees"]),
+    ("Idle", &["seconds"]),
+    ("Play", &["clip", "seconds"]),
+    ("PointAt", &["place", "seconds"]),
+    ("PickUp", &["item"]),
+    ("Drop", &["item"]),
+    ("Fetch", &["item"]),
+    ("Deliver", &["item", "place"]),
+    ("Sit", &["seat"]),
+    ("Stand", &[]),
+    ("Say", &["text", "seconds"]),
+    ("GazeOn", &[]),
+    ("GazeOff", &[]),
+    ("GazeFor", &["seconds"]),
+    ("LookAt", &["place", "seconds"]),
+    ("RunSequence", &["name"]),
+    ("Bundle", &["tasks"]),
+];
+
+#[derive(Debug, Default, PartialEq)]
+pub(crate) struct Sequence {
+    pub(super) repeat: bool,
+    pub(super) steps: Vec<Step>,
+    /// The sequences that it runs.
+    pub(crate) others: Vec<Reference>,
+}
+
+#[derive(Debug, PartialEq)]
+pub(super) struct Step {
+    pub(super) deed: Deed,
+    /// Indices of steps.
+    pub(super) waits_for: Vec<usize>,
+    pub(super) needs: Vec<usize>,
+    pub(super) modifiers: Vec<Modifier>,
+}
+
+#[derive(Debug, PartialEq)]
+pub(super) struct Deed {
+    /// Its things are blanks, which `names` fill in as each round is queued.
+    pub(super) action: Action,
+    pub(super) names: Vec<Name>,
+    /// Of a bundle.
+    pub(super) parts: Vec<Deed>,
+}
+
+impl Sequence {
+    pub(crate) fn read(fields: &mut Fields<'_>) -> Self {
+        let mut sequence = Self {
+            repeat: fields.take("repeat").and_then(|value| Flag.read(value)).unwrap_or(false),
+            ..Self::default()
+        };
+        let items = fields.take("steps").and_then(Value::list).unwrap_or_default();
+        let mut steps: Vec<Fields<'_>> = items.into_iter().filter_map(|item| item.fields("Step")).collect();
+        let mut names = Vec::<Option<Name>>::new();
+        for written in steps.iter_mut().map(|step| step.take("name")) {
+            let name = written.and_then(|written| AnyName.read(written));
+            if let Some((written, name)) = written.zip(name.as_ref()).filter(|_| names.contains(&name)) {
+                written.report(format!("there is already a step named `{name}`"), None);
+            }
+            names.push(name);
+        }
+        for mut fields in steps {
+            let step = sequence.read_step(&mut fields, &names);
+            sequence.steps.extend(step);
+            fields.finish();
+        }
+        sequence
+    }
+
+    fn read_step(&mut self, fields: &mut Fields<'_>, names: &[Option<Name>]) -> Option<Step> {
+        let deed = fields.require("do").and_then(|value| self.read_deed(value));
+        let [waits_for, needs] = ["wait_for", "needs"].map(|field| {
+            let items = fields.take(field).and_then(Value::list).unwrap_or_default();
+            items.into_iter().filter_map(|item| step_index(item, names)).collect()
+        });
+        type Reader = fn(Value<'_>) -> Option<Modifier>;
+        let readers: [(&str, Reader); 6] = [
+            ("layer", |value| one_of(value, "layer", &TaskLayer::ALL, TaskLayer::name).map(Modifier::Layer)),
+            ("priority", |value| {
+                value.parse().or_else(|| value.expected("a whole number")).map(Modifier::Priority)
+            }),
+            ("interrupt", |value| Flag.read(value)?.then_some(Modifier::Interrupt)),
+            ("timeout", |value| SECONDS.read(value).map(Modifier::Timeout)),
+            ("speed", |value| RATE.read(value).map(Modifier::Speed)),
+            ("within", |value| DISTANCE.read(value).map(Modifier::Within)),
+        ];
+        let modifiers = readers.into_iter().filter_map(|(field, read)| {
+            let value = fields.take(field)?;
+            let modifier = read(value)?;
+            match &deed {
+                Some(Deed { action, .. }) if !modifier.suits(action) => {
+                    value.refuse(format!("`{field}` means nothing for {}", action.name()), "leave it out")
+                }
+                _ => Some(modifier),
+            }
+        });
+        let modifiers = modifiers.collect();
+        Some(Step { deed: deed?, waits_for, needs, modifiers })
+    }
+
+    fn read_deed(&mut self, value: Value<'_>) -> Option<Deed> {
+        let (title, fields) = value.call(&DEEDS)?;
+        let mut arguments = Arguments { fields, names: Vec::new() };
+        let mut parts = Vec::new();
+        let action = match title {
+            "RunSequence" => {
+                arguments.fields.require("name").and_then(|name| NameOfOther.read(name)).map(|other| {
+                    self.others.push(other.clone());
+                    Action::RunSequence(other.name)
+                })
+            }
+            "Bundle" => arguments.fields.require("tasks").and_then(Value::list).map(|items| {
+                parts.extend(items.into_iter().filter_map(|item| self.read_deed(item)));
+                Action::Bundle
+            }),
+            _ => arguments.action(title),
+        };
+        arguments.fields.finish();
+        Some(Deed { action: action?, names: arguments.names, parts })
+    }
+}
+
+struct Arguments<'d> {
+    fields: Fields<'d>,
+    names: Vec<Name>,
+}
+
+impl Arguments<'_> {
+    fn action(&mut self, title: &str) -> Option<Action> {
+        Some(match title {
+            "WalkTo" => Action::WalkTo(self.place()?),
+            "Follow" => Action::Follow(self.thing("who")?, self.number("distance", DISTANCE)?),
+            "Wander" => Action::Wander(self.number("radius", DISTANCE)?),
+            "TurnTo" => Action::TurnTo(self.place()?),
+            "TurnBy" => Action::TurnBy(self.number("degrees", TURN)?),
+            "Idle" => Action::Idle(self.seconds()?),
+            "Play" => {
+                let clip = one_of(self.fields.require("clip")?, "clip", &Clip::ALL, Clip::name)?;
+                Action::Play(clip, if self.fields.has("seconds") { self.seconds()? } else { clip.seconds() })
+            }
+            "PointAt" => Action::PointAt(self.place()?, self.seconds()?),
+            "PickUp" => Action::PickUp(self.thing("item")?),
+            "Drop" => Action::Drop(self.thing("item")?),
+            "Fetch" => Action::Fetch(self.thing("item")?),
+            "Deliver" => Action::Deliver(self.thing("item")?, self.place()?),
+            "Sit" => Action::Sit(self.thing("seat")?),
+            "Stand" => Action::Stand,
+            "Say" => Action::Say(self.fields.require("text")?.text()?.as_str().into(), self.seconds()?),
+            "GazeOn" => Action::GazeOn,
+            "GazeOff" => Action::GazeOff,
+            "GazeFor" => Action::GazeFor(self.seconds()?),
+            _ => Action::LookAt(self.place()?, self.seconds()?),
+        })
+    }
+
+    fn number(&mut self, name: &'static str, range: Number) -> Option<f32> {
+        range.read(self.fields.require(name)?)
+    }
+
+    fn seconds(&mut self) -> Option<f32> {
+        self.number("seconds", SECONDS)
+    }
+
+    fn thing(&mut self, name: &'static str) -> Option<ThingId> {
+        let value = self.fields.require(name)?;
+        self.blank(value)
+    }
+
+    fn place(&mut self) -> Option<Place> {
+        let value = self.fields.require("place")?;
+        if value.items().is_some() {
+            Vector(COORDINATE).read(value).map(Place::Point)
+        } else {
+            self.blank(value).map(Place::Thing)
+        }
+    }
+
+    fn blank(&mut self, name: Value<'_>) -> Option<ThingId> {
+        self.names.push(AnyName.read(name)?);
+        Some(ThingId(Entity::DANGLING))
+    }
+}
+
+fn step_index(value: Value<'_>, names: &[Option<Name>]) -> Option<usize> {
+    let wanted = AnyName.read(value)?;
+    names.iter().position(|name| name.as_ref() == Some(&wanted)).or_else(|| {
+        value.report(
+            format!("there is no step named `{wanted}`"),
+            suggest(&wanted, names.iter().flatten().map(Name::as_str)),
+        );
+        None
+    })
+}
+
+fn one_of<T: Copy>(value: Value<'_>, what: &str, all: &[T], name_of: fn(T) -> &'static str) -> Option<T> {
+    let wanted = value.text()?;
+    all.iter().copied().find(|&option| name_of(option) == wanted).or_else(|| {
+        value.report(
+            format!("there is no {what} named `{wanted}`"),
+            suggest(&wanted, all.iter().copied().map(name_of)),
+        );
+        None
+    })
+}

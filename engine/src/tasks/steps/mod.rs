@@ -1,0 +1,210 @@
+//! Carries out a task as a short list of steps.
+
+mod cues;
+mod follow;
+mod handling;
+mod plan;
+mod walking;
+
+use glam::Vec3;
+use hecs::{Component, Ref, RefMut};
+
+pub(super) use cues::write_cues;
+pub(super) use follow::Followers;
+pub(super) use plan::Plan;
+pub(crate) use walking::Roaming;
+
+use super::agenda::{Agenda, Job};
+use super::{Action, Desk, Outcome};
+use crate::attention::GazeControls;
+use crate::locomotion::{Seating, Walker};
+use crate::world::{EventKind, Name, Place, TaskLayer, ThingId, Transform};
+use plan::{Begun, Step};
+
+/// Whether a step is done, or why its task fails.
+type Progress = Result<bool, String>;
+
+const REMOVED: &str = "the thing that it is about was removed";
+
+/// One agent, or one moving target, at its tasks.
+pub(super) struct Performer<'a, 'd> {
+    pub(super) desk: &'a mut Desk<'d>,
+    pub(super) me: ThingId,
+    pub(super) agenda: &'a mut Agenda,
+    pub(super) followers: &'a mut Followers,
+}
+
+impl<'d> Performer<'_, 'd> {
+    /// Gives whether any task ended.
+    pub(super) fn start_ready(&mut self) -> bool {
+        let mut any_ended = false;
+        for layer in TaskLayer::ALL {
+            while let Some((job, displaced)) = self.agenda.take_ready(layer) {
+                if let Some(mut displaced) = displaced {
+                    self.break_off(&mut displaced);
+                    self.agenda.enqueue(displaced);
+                }
+                any_ended |= self.start(job);
+            }
+        }
+        any_ended
+    }
+
+    pub(super) fn advance_running(&mut self) {
+        for _ in 0..self.agenda.running.len() {
+            let job = self.agenda.running.remove(0);
+            self.advance(job);
+        }
+    }
+
+    pub(super) fn close(&mut self, mut job: Job, outcome: Outcome) {
+        self.break_off(&mut job);
+        if let (Action::GazeFor(_), Some(_), Ok(mut controls)) =
+            (job.task.action(), job.task.started(), self.own::<GazeControls>())
+        {
+            controls.active = false;
+        }
+        self.desk.mark_ended(&job.task, Some(job.layer), outcome);
+    }
+
+    /// Starts or resumes a task, and gives whether it has ended.
+    fn start(&mut self, mut job: Job) -> bool {
+        let is_new = job.task.started().is_none();
+        if let Some(outcome) = job.terms.let_down() {
+            self.close(job, outcome);
+            return true;
+        }
+        let action = job.task.action();
+        let is_delegated = self.agenda.delegated.iter().any(|name| **name == *action.name());
+        if is_new {
+            job.terms.waits = Vec::new();
+            job.plan = if is_delegated { Plan::for_host() } else { Plan::of(action) };
+            self.desk.mark_started(&job.task, Some(job.layer));
+        }
+        let rival = self
+            .agenda
+            .running
+            .iter()
+            .find(|other| action.moves_the_body() && other.task.action().moves_the_body());
+        let clash = rival
+            .map(|other| format!("{} on the layer {} is moving the agent", other.task, other.layer.name()));
+        if let Some(reason) = job.doom.take().or(clash) {
+            self.close(job, Outcome::Failed(reason));
+            return true;
+        }
+        if let (Action::Say(text, _), true) = (action, is_new) {
+            let speech = EventKind::Say { agent: job.task.performer_name().clone(), text: text.clone() };
+            self.desk.events.push(self.desk.clock, speech);
+        }
+        self.advance(job)
+    }
+
+    /// Does all the steps that can be done now, and gives whether the task has ended.
+    fn advance(&mut self, mut job: Job) -> bool {
+        let outcome = loop {
+            let Some(&step) = job.plan.steps.last() else { break Some(Outcome::Succeeded) };
+            let is_first = job.plan.begun.is_none();
+            let mut begun = job.plan.begun.unwrap_or(Begun { at: self.desk.clock.now(), anchor: Vec3::ZERO });
+            let things_exist = job.task.action().things().all(|thing| self.desk.world.contains(thing.0));
+            let progress = if things_exist {
+                self.perform(step, &job, &mut begun, is_first)
+            } else {
+                Err(REMOVED.into())
+            };
+            job.plan.begun = Some(begun);
+            match progress {
+                Ok(true) => job.plan.next(),
+                Ok(false) => break job.terms.timed_out(&job.task, self.desk.clock),
+                Err(reason) => break Some(Outcome::Failed(reason)),
+            }
+        };
+        let has_ended = outcome.is_some();
+        match outcome {
+            Some(outcome) => self.close(job, outcome),
+            None => self.agenda.running.push(job),
+        }
+        has_ended
+    }
+
+    fn perform(&mut self, step: Step, job: &Job, begun: &mut Begun, is_first: bool) -> Progress {
+        match step {
+            Step::Host => Ok(false),
+            Step::Hold(seconds) | Step::Reach(_, seconds) => {
+                Ok(self.desk.clock.has_passed(seconds, begun.at))
+            }
+            Step::SetGaze(active) => {
+                self.own::<GazeControls>().map(|mut controls| controls.active = active).map(|()| true)
+            }
+            Step::Glide(place, speed) => {
+                let goal = self.position_of(place)?;
+                let mut transform = self.own::<Transform>()?;
+                if is_first {
+                    begun.anchor = transform.position;
+                }
+                transform.position =
+                    begun.anchor.move_towards(goal, speed * self.desk.clock.seconds_since(begun.at));
+                Ok(transform.position == goal)
+            }
+            Step::StandUp => {
+                let mut seating = self.own::<Seating>()?;
+                seating.wants_to_sit = false;
+                Ok(seating.is_settled())
+            }
+            Step::Walk(place) => self.walk(place, job, begun, is_first),
+            Step::Wander(radius) => self.wander(radius, job, is_first),
+            Step::Follow(leader, distance) => self.follow(leader, distance, job, begun, is_first),
+            Step::Turn(facing) => self.turn(facing, job, is_first),
+            Step::TurnIfBehind(place) => self.turn_if_behind(place, job, is_first),
+            Step::Handle(handling) => self.handle(handling, job, begun, is_first),
+        }
+    }
+
+    /// Stops what the current step is doing, and leaves the plan ready to go on from there.
+    fn break_off(&mut self, job: &mut Job) {
+        let (Some(begun), Some(step)) = (job.plan.begun.take(), job.plan.steps.last_mut()) else { return };
+        let legs_are_taken = self.legs_are_taken();
+        let mut walker = self.own::<Walker>().ok();
+        match step {
+            Step::Hold(seconds) | Step::Reach(_, seconds) => {
+                *seconds = (*seconds - self.desk.clock.seconds_since(begun.at)).max(0.0)
+            }
+            Step::Turn(plan::Facing::By(degrees)) => {
+                *degrees = walker.as_ref().map_or(0.0, |walker| walker.left_to_turn())
+            }
+            _ => {}
+        }
+        if let Some(walker) = walker.as_mut().filter(|_| step.uses_legs() && !legs_are_taken) {
+            walker.stop();
+        }
+        // Whatever comes between may leave the agent elsewhere, or seated.
+        job.plan.start_over_if_needed(job.task.action());
+    }
+
+    /// By a task other than the one in hand, which is never among the running.
+    fn legs_are_taken(&self) -> bool {
+        self.agenda.running.iter().any(|job| job.task.action().moves_the_body())
+    }
+
+    fn own<C: Component>(&self) -> Result<RefMut<'d, C>, String> {
+        self.desk.world.get::<&mut C>(self.me.0).map_err(|_| "only an agent can do this".into())
+    }
+
+    fn part_of<C: Component>(&self, thing: ThingId) -> Result<Ref<'d, C>, String> {
+        self.desk.world.get::<&C>(thing.0).map_err(|_| REMOVED.into())
+    }
+
+    fn transform_of(&self, thing: ThingId) -> Result<Transform, String> {
+        self.part_of::<Transform>(thing).map(|transform| *transform)
+    }
+
+    fn position_of(&self, place: Place) -> Result<Vec3, String> {
+        match place {
+            Place::Point(point) => Ok(point),
+            Place::Thing(thing) => Ok(self.transform_of(thing)?.position),
+        }
+    }
+
+    fn name_of(&self, thing: ThingId) -> Result<Name, String> {
+        self.part_of::<Name>(thing).map(|name| Name::clone(&name))
+    }
+}
