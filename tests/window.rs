@@ -82,3 +82,22 @@ fn the_window_reloads_a_saved_script_and_outlives_a_broken_one() {
     folder.write(SCRIPT, r#"print("second");"#);
     live.until("ada: second");
 }
+
+#[test]
+#[ignore = "needs a display"]
+fn a_key_walks_the_player() {
+    let folder = portrait(r#"driver: Player, script: "test""#);
+    folder.write(SCRIPT, r#"print("ready"); wait_until(|| me.position.x > 1); print("went right");"#);
+    let live = Live::start(play(&folder, ""));
+    live.until("ada: ready");
+    let xdotool = |arguments: &str| {
+        assert!(Command::new("xdotool").args(arguments.split(' ')).status().unwrap().success())
+    };
+    // With no window manager, nothing else gives the window the keyboard.
+    xdotool(&format!(
+        "search --sync --all --pid {} --name Lookalive windowfocus --sync keydown d",
+        live.child.id()
+    ));
+    live.until("ada: went right");
+    xdotool("keyup d");
+}

@@ -51,14 +51,8 @@ pub fn draw(
             continue;
         };
         let paper = set.color(agent).lerp_to_gamma(Color32::BLACK, 0.2);
-        let name = Label {
-            rank: (1, depth),
-            at,
-            text: agent.name.to_string(),
-            size: 14.0,
-            ink: Color32::WHITE,
-            paper,
-        };
+        let ink = if paper.intensity() > 0.6 { DARK } else { Color32::WHITE };
+        let name = Label { rank: (1, depth), at, text: agent.name.to_string(), size: 14.0, ink, paper };
         if let Some(speech) = &agent.speech {
             let at = at - vec2(0.0, SPEECH_LIFT);
             labels.push(Label {
@@ -72,13 +66,19 @@ pub fn draw(
         }
         labels.extend(with_names.then_some(name));
     }
-    for thing in things.iter().filter(|thing| with_names && thing.kind == ThingKind::Target) {
+    // The label of what someone holds or sits on would cover them.
+    let is_in_use = |thing: &ThingState| {
+        thing.holder.is_some() || agents.iter().any(|agent| agent.seat == Some(thing.id))
+    };
+    for thing in
+        things.iter().filter(|thing| with_names && thing.kind == ThingKind::Target && !is_in_use(thing))
+    {
         let top = thing.position + Vec3::Y * thing.shape.map_or(0.0, |shape| shape.size().y / 2.0);
         let Some((at, depth)) = project(top) else { continue };
-        let state = match (thing.holder, thing.importance.filter(|_| thing.lookable)) {
-            (Some(_), _) => "held".into(),
-            (None, importance) => importance.map_or("off".into(), |importance| format!("{importance:.0}")),
-        };
+        let state = thing
+            .importance
+            .filter(|_| thing.lookable)
+            .map_or("off".into(), |importance| format!("{importance:.0}"));
         let paper = color_of(thing).lerp_to_gamma(Color32::WHITE, 0.8);
         labels.push(Label {
             rank: (2, depth),

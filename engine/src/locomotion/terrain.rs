@@ -68,6 +68,10 @@ impl Terrain<'_> {
         self.locate(position, AGENT_TOLERANCE, None).map(|(spot, _)| spot)
     }
 
+    pub(crate) fn can_reach(self, from: Vec3, goal: Goal) -> bool {
+        self.footing(from).is_some_and(|start| self.resolve(goal, start, from).is_ok())
+    }
+
     /// The spot to walk to from `start`, where the walker's feet are at `feet`, or why there is none.
     pub(super) fn resolve(self, goal: Goal, start: Spot, feet: Vec3) -> Result<Spot, String> {
         let on_my_island = |point: Vec3| {

@@ -159,7 +159,7 @@ impl Performer<'_, '_> {
         Ok(centre + Vec3::Y * half.y + Angles { yaw, pitch: 0.0 }.direction() * (half.z - depth).max(0.0))
     }
 
-    fn shape_of(&self, thing: ThingId) -> Result<PlacedShape, String> {
+    pub(super) fn shape_of(&self, thing: ThingId) -> Result<PlacedShape, String> {
         Ok(self.part_of::<Collider>(thing)?.placed(self.transform_of(thing)?))
     }
 }

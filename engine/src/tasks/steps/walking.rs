@@ -54,7 +54,7 @@ impl<'d> Performer<'_, 'd> {
                 Manner { speed: job.speed, within: job.within.unwrap_or(0.0), carries_on: false };
             let goal = match self.body_at(place) {
                 Some(thing) => {
-                    let shape = self.part_of::<Collider>(thing)?.placed(self.transform_of(thing)?);
+                    let shape = self.shape_of(thing)?;
                     let gap = job.within.map_or(STAND_OFF, |within| within.min(STAND_OFF));
                     manner.within = (manner.within - gap).max(0.0);
                     Goal::Beside { thing, shape, gap }
@@ -82,7 +82,18 @@ impl<'d> Performer<'_, 'd> {
     fn walks_on_after(&self, job: &Job, place: Place) -> bool {
         let turns_there = place.thing().is_some_and(|marker| self.part_of::<MarkerFacing>(marker).is_ok());
         let next = self.agenda.next_on(job.layer).map(|index| self.agenda.queued[index].task.action());
-        !turns_there && matches!((job.task.action(), next), (Action::WalkTo(_), Some(Action::WalkTo(_))))
+        let (Action::WalkTo(_), Some(&Action::WalkTo(onward))) = (job.task.action(), next) else {
+            return false;
+        };
+        // A walk that will fail at once must not cut this one short.
+        let can_go_on = || {
+            let goal = match self.body_at(onward) {
+                Some(thing) => Goal::Beside { thing, shape: self.shape_of(thing).ok()?, gap: STAND_OFF },
+                None => Goal::Point(self.position_of(onward).ok()?),
+            };
+            Some(self.desk.terrain.can_reach(self.position_of(place).ok()?, goal))
+        };
+        !turns_there && can_go_on() == Some(true)
     }
 
     pub(super) fn wander(&self, radius: f32, job: &Job, is_first: bool) -> Progress {
