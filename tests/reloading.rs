@@ -113,7 +113,7 @@ fn edits_to_walls_importance_and_routes_reach_the_agents() {
                 (name: "cart", at: (0, 0, -5), route: (points: [(99, 0, -5)], speed: {speed}))])"#
         )
     };
-    let mut play = Setup::files(Vec::new()).file(SCENE, &scene(0, 1, 1)).keen("capture: 1").play(1.0);
+    let mut play = Setup::files(Vec::new()).file(SCENE, scene(0, 1, 1)).keen("capture: 1").play(1.0);
     assert_eq!(play.agent("ada").looking_at, None);
     assert_eq!(play.save(SCENE, &scene(3, 1, 1)).run(1.0).agent("ada").looking_at.as_deref(), Some("t"));
     play.save(SCENE, &scene(3, 5, 3)).run(1.0);

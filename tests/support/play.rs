@@ -24,7 +24,7 @@ impl Setup {
 
     /// A scene with these fields.
     pub fn scene(fields: &str) -> Self {
-        Self::files(Vec::new()).file(SCENE, &format!("Scene({fields})"))
+        Self::files(Vec::new()).file(SCENE, format!("Scene({fields})"))
     }
 
     /// `ada` at the origin runs this script. `bo` stands 3 m to her left, and a `vase` 3 m ahead.
@@ -42,7 +42,7 @@ impl Setup {
 
     /// The fields of everyone's personality.
     pub fn personality(self, fields: &str) -> Self {
-        self.file(PERSONALITY, &format!("Personality({fields})"))
+        self.file(PERSONALITY, format!("Personality({fields})"))
     }
 
     /// Everyone scans ten times a second and always picks the best, unless `fields` say more.
