@@ -7,6 +7,8 @@ use lookalive_engine::{Camera, ThingKind, ThingState};
 const FIELD_OF_VIEW: f32 = 36.0;
 const NEAREST: f32 = 0.2;
 const FARTHEST: f32 = 2000.0;
+/// Leaves a lone agent room to walk a few steps in view.
+const LEAST_DISTANCE: f32 = 10.0;
 
 #[derive(Default)]
 pub struct Viewpoint {
@@ -36,6 +38,6 @@ fn taking_in(things: &[ThingState]) -> (Vec3, Vec3) {
     let bounds = points.map(|point| (point, point)).reduce(|a, b| (a.0.min(b.0), a.1.max(b.1)));
     let (least, most) = bounds.unwrap_or_default();
     let centre = least.midpoint(most).with_y(least.y.midpoint(most.y).max(least.y + 0.8));
-    let distance = (5.0 + 1.3 * least.distance(most)).min(FARTHEST / 4.0);
+    let distance = (5.0 + 1.3 * least.distance(most)).clamp(LEAST_DISTANCE, FARTHEST / 4.0);
     (centre + vec3(0.3, 0.4, 0.87) * distance, centre)
 }
