@@ -1,6 +1,6 @@
 //! The same files and seed give the same bytes.
 
-use crate::support::{Folder, SCENE, SCRIPT, Setup, lookalive};
+use crate::support::{Folder, SCENE, SCRIPT, Setup, json_lines, lookalive};
 
 #[test]
 fn one_seed_gives_identical_events_and_poses_and_another_differs() {
@@ -9,6 +9,24 @@ fn one_seed_gives_identical_events_and_poses_and_another_differs() {
         let first = run(1);
         assert!(first.len() > 10_000 && first == run(1) && first != run(2), "{output}");
     }
+}
+
+#[test]
+fn planning_agents_repeat_exactly_and_explaining_changes_nothing() {
+    let run = |options: &str| {
+        lookalive(&format!("run orchard --seconds 100 --hz 20 {options} -")).output().unwrap().stdout
+    };
+    let events = run("--events");
+    assert!(
+        events.len() > 100_000 && events == run("--threads 1 --events") && events != run("--seed 9 --events")
+    );
+    let unexplained = |events: &[u8]| {
+        let lines = json_lines(events)
+            .into_iter()
+            .filter(|line| line["event"] != "resolve" && line["event"] != "look");
+        lines.collect::<Vec<_>>()
+    };
+    assert!(unexplained(&events) == unexplained(&run("--explain --events")));
 }
 
 #[test]

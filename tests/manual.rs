@@ -33,5 +33,5 @@ fn each_page_s_examples_check_and_play_when_added_to_the_project_in_turn() {
             played += 1;
         }
     }
-    assert!(played >= 13, "{played}");
+    assert!(played >= 22, "{played}");
 }

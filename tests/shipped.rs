@@ -1,6 +1,7 @@
 //! The scenes and personalities that come with the project do what their comments say.
 
-use lookalive_engine::{EventKind, Reason, TaskState};
+use lookalive_engine::glam::Vec3;
+use lookalive_engine::{Datum, EventKind, Reason, TaskState};
 
 use crate::support::{Play, SCENE, Setup, shipped_files};
 
@@ -134,4 +135,77 @@ fn in_errands_the_parcel_passes_from_hand_to_hand_and_back() {
     let [courier, clerk] = ["courier", "clerk"].map(|name| Some(play.id(name)));
     assert_eq!(holders[..7], [None, courier, clerk, None, courier, None, courier]);
     played("errands", 120.0);
+}
+
+#[test]
+fn in_the_orchard_everyone_eats_strolls_within_bounds_sleeps_at_night_and_is_never_stuck() {
+    for seed in 1..=5 {
+        let mut play = shipped().seed(seed).hz(20).open("orchard");
+        let foragers = ["ada", "bo", "cy", "di"];
+        for second in 1..=600 {
+            play.run(1.0).assert_no_problems();
+            // A day and a night take 95 s, and the night starts at 70.
+            assert!(
+                second % 95 != 94 || foragers.iter().all(|name| play.agent(name).seat.is_some()),
+                "{seed} {second}"
+            );
+        }
+        for name in foragers {
+            let actions = play.timed_actions(name);
+            let times_of = |wanted: &str| {
+                let times = actions.iter().filter(|(_, text)| text.contains(wanted)).map(|&(time, _)| time);
+                [0.0].into_iter().chain(times).chain([600.0]).collect::<Vec<_>>()
+            };
+            let longest_gap =
+                |wanted| times_of(wanted).windows(2).map(|pair| pair[1] - pair[0]).fold(0.0, f64::max);
+            let (meals, hungriest, stillest) =
+                (times_of("eat succeeded").len() - 2, longest_gap("eat succeeded"), longest_gap("succeeded"));
+            println!(
+                "seed {seed}, {name}: {meals} meals, at most {hungriest:.0} s apart; {stillest:.0} s between successes"
+            );
+            assert!(
+                meals >= 10
+                    && hungriest < 100.0
+                    && stillest < 50.0
+                    && times_of("stroll succeeded").len() > 10
+            );
+        }
+        for event in &play.events {
+            if let EventKind::Action { action, target: Datum::Vector(point), .. } = &event.kind {
+                assert!(action.as_str() == "stroll" && point.distance(play.position("meadow")) < 6.02);
+            }
+        }
+    }
+}
+
+#[test]
+fn in_stealth_the_script_s_asserts_all_run_and_hold() {
+    for (seed, hz) in [(1, 60), (2, 30), (3, 120), (4, 60), (5, 20)] {
+        let mut play = shipped().seed(seed).hz(hz).open("stealth");
+        play.run(45.0).assert_no_problems();
+        let steps = [
+            "The guard patrols.",
+            "He hears the bottle, and turns nervous.",
+            "He investigates.",
+            "He spots the thief in the open.",
+            "He searches where he last saw him.",
+            "He returns to his patrol.",
+            "Your turn: reach the chest unseen.",
+        ];
+        assert_eq!(play.prints(), steps, "{seed}");
+    }
+}
+
+#[test]
+fn in_stealth_a_player_who_walks_into_the_open_ends_the_show_and_is_caught() {
+    let mut play = shipped().open("stealth");
+    let you = play.agent("you").id;
+    play.simulation().steer(you, Vec3::X).unwrap();
+    play.run(3.0).simulation().steer(you, Vec3::ZERO).unwrap();
+    play.run(15.0).assert_no_problems();
+    assert_eq!(play.prints(), [""; 0]);
+    assert!(
+        play.actions("guard").contains(&"arrest succeeded".into())
+            && play.position("you") == play.position("hideout")
+    );
 }

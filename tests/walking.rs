@@ -284,3 +284,10 @@ fn a_player_is_steered_and_kept_out_of_walls() {
     play.simulation().steer(you, Vec3::ZERO).unwrap();
     assert_eq!(play.run(1.0).position("you"), play.run(1.0).position("you"));
 }
+
+#[test]
+fn a_walk_with_within_catches_up_with_something_that_keeps_moving() {
+    let script = r#"target("vase").move_to([40, 1.6, 3], 0.9); wait(me.walk_to("vase").within(0.4)); print(distance(me.position + vec3(0, 1.6, 0), "vase"));"#;
+    let play = Setup::ada(script).play(10.0);
+    assert!(play.prints()[0].parse::<f32>().unwrap() < 0.9, "{:?}", play.prints());
+}

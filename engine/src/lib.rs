@@ -47,6 +47,10 @@ mod body;
 
 mod tasks;
 
+mod senses;
+
+mod planner;
+
 mod simulation;
 
 #[cfg_attr(not(feature = "script"), path = "without_script.rs")]
@@ -64,8 +68,8 @@ pub use simulation::{AgentState, Camera, Error, Options, Simulation, ThingState}
 pub use space::{Ground, Level, Shape, Sight, SightLine, ViewBox};
 pub use tasks::{Action, Modifier, Task};
 pub use world::{
-    AgentId, Angles, Candidate, Clip, Color, Data, Datum, Event, EventKind, Name, Place, Reason, TaskLayer,
-    TaskState, ThingId, ThingKind,
+    AgentId, Angles, Candidate, Clip, Color, Data, Datum, Event, EventKind, GoalReport, GoalState, Name,
+    Place, Reason, TaskLayer, TaskState, ThingId, ThingKind,
 };
 
 /// The manual's Rust examples are tests.

@@ -5,7 +5,8 @@ use std::rc::Rc;
 use std::sync::Arc;
 
 use crate::config::{Diagnostic, Source};
-use crate::simulation::Simulation;
+use crate::senses::Reading;
+use crate::simulation::{SensorCall, SensorScripts, Simulation};
 use crate::world::{Name, Reference};
 
 pub(crate) struct Unit {
@@ -19,6 +20,18 @@ pub(crate) enum Program {}
 
 impl Program {
     pub(crate) fn is_made_of(&self, _: &Source, _: &BTreeMap<Name, Rc<Self>>) -> bool {
+        match *self {}
+    }
+
+    pub(crate) fn lacks(&self, _: &Reference, _: &[&str]) -> Option<Diagnostic> {
+        match *self {}
+    }
+
+    pub(crate) fn has_function(&self, _: &str) -> bool {
+        match *self {}
+    }
+
+    pub(crate) fn keys(&self) -> &[Reference] {
         match *self {}
     }
 }
@@ -56,6 +69,14 @@ impl Scripts {
     ) {
     }
 
+    pub(crate) fn set_functions(&mut self, _: BTreeMap<Name, Rc<Program>>, _: BTreeMap<Name, Rc<Program>>) {}
+
+    pub(crate) fn sensors(&mut self) -> &mut dyn SensorScripts {
+        self
+    }
+
+    pub(crate) fn perform(&mut self, _: &mut Simulation) {}
+
     pub(crate) fn is_running(&self, _: &str) -> bool {
         false
     }
@@ -64,5 +85,11 @@ impl Scripts {
 
     pub(crate) fn failures(&self) -> impl Iterator<Item = &Diagnostic> {
         std::iter::empty()
+    }
+}
+
+impl SensorScripts for Scripts {
+    fn call(&mut self, _: &mut Simulation, _: SensorCall<'_>) -> Result<Reading, Diagnostic> {
+        Ok(Reading::Missing)
     }
 }

@@ -27,8 +27,15 @@ pub fn json_lines(bytes: &[u8]) -> Vec<Value> {
 
 /// The repository's own project, as pairs of path and text.
 pub fn shipped_files() -> Vec<(String, String)> {
-    let folders =
-        ["configs/personalities", "configs/agent_types", "configs/scenes", "configs/sequences", "scripts"];
+    let folders = [
+        "configs/personalities",
+        "configs/agent_types",
+        "configs/scenes",
+        "configs/sequences",
+        "configs/sensors",
+        "configs/plans",
+        "scripts",
+    ];
     let files = folders.into_iter().flat_map(|folder| {
         fs::read_dir(Path::new(env!("CARGO_MANIFEST_DIR")).join(folder)).unwrap().map(move |entry| {
             let entry = entry.unwrap();

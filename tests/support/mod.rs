@@ -1,12 +1,14 @@
 //! Scenes for tests: in memory, or in a folder for the program.
 
 mod folder;
+mod minds;
 mod play;
 
 use lookalive_engine::Level;
 use lookalive_engine::glam::Vec3;
 
 pub use folder::{Folder, Live, json_lines, lookalive, shipped_files};
+pub use minds::{ACTIONS, FUNCTIONS, PLAN, SENSORS, data_keys};
 pub use play::{Look, PERSONALITY, Play, SCENE, SCRIPT, Setup};
 
 #[track_caller]

@@ -1,6 +1,6 @@
 //! `--events`: JSON Lines.
 
-use lookalive_engine::{Candidate, Diagnostic, Event, EventKind, TaskLayer};
+use lookalive_engine::{Candidate, Datum, Diagnostic, Event, EventKind, GoalReport, TaskLayer};
 use serde_json::{Value, json};
 
 use super::{measure, time};
@@ -22,12 +22,32 @@ pub(super) fn event_as_json(event: &Event, explain: bool) -> Option<Value> {
                 json!({"agent": agent, "id": id, "task": task, "layer": layer, "state": state, "reason": reason}),
             )
         }
+        EventKind::Sense { agent, key, value, .. } => (
+            "sense",
+            json!({"agent": agent.as_deref(), "key": key.as_str(), "value": reading_as_json(value)}),
+        ),
+        EventKind::Mood { agent, mood, .. } => {
+            ("mood", json!({"agent": agent.as_str(), "mood": mood.as_deref()}))
+        }
+        EventKind::Resolve { agent, goals, .. } => (
+            "resolve",
+            json!({"agent": agent.as_str(), "goals": goals.iter().map(goal_as_json).collect::<Value>()}),
+        ),
+        EventKind::Action { agent, goal, action, state, target, reason, .. } => {
+            let (agent, goal, action, target) =
+                (agent.as_str(), goal.as_str(), action.as_str(), reading_as_json(target));
+            (
+                "action",
+                json!({"agent": agent, "goal": goal, "action": action, "state": state.name(), "target": target, "reason": reason}),
+            )
+        }
         EventKind::Say { agent, text, .. } => {
             ("say", json!({"agent": agent.as_str(), "text": text.as_str()}))
         }
         EventKind::Print { agent, text, .. } => ("print", json!({"agent": agent.as_deref(), "text": text})),
         EventKind::Reload { file, ok, .. } => ("reload", json!({"file": file, "ok": ok})),
         EventKind::Error(problem) => ("error", problem_as_json(problem)),
+        EventKind::Warning(problem) => ("warning", problem_as_json(problem)),
         _ => return None,
     };
     let mut line = json!({"t": time(event.time), "event": name});
@@ -50,5 +70,24 @@ fn candidate_as_json(candidate: &Candidate) -> Value {
         "motion": measure(candidate.motion),
         "task_relevance": measure(candidate.task_relevance),
         "bonus": measure(candidate.bonus),
+    })
+}
+
+fn reading_as_json(reading: &Datum) -> Value {
+    match reading {
+        Datum::Integer(value) => json!(value),
+        Datum::Thing(_, name) => json!(name.as_str()),
+        Datum::Vector(point) => json!(point.to_array().map(measure)),
+        _ => Value::Null,
+    }
+}
+
+fn goal_as_json(goal: &GoalReport) -> Value {
+    json!({
+        "name": goal.name.as_str(),
+        "state": goal.state.name(),
+        "cost": goal.cost.map(measure),
+        "actions": goal.actions.iter().map(|action| action.as_str()).collect::<Value>(),
+        "blocked_by": goal.blocked_by,
     })
 }

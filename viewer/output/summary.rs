@@ -42,7 +42,8 @@ impl Summary {
         let EventKind::Look { agent, at, why, .. } = &event.kind else { return };
         let subject = match (at, why) {
             (Some(name), _) => Subject::Thing(name.clone()),
-            (None, Reason::Override) => Subject::Other("(a point)"),
+            (None, Reason::Override | Reason::Intent) => Subject::Other("(a point)"),
+            (None, Reason::Capture) => Subject::Other("(a sound)"),
             (None, Reason::Animation) => Subject::Other("(head animation)"),
             (None, Reason::GazeOff) => Subject::Other("(gaze off)"),
             (None, _) => NOTHING,

@@ -101,7 +101,20 @@ fn list_agents(ui: &mut Ui, set: &Set, agents: &[AgentState], selected: &mut usi
             if ui.selectable_label(index == *selected, name).clicked() {
                 *selected = index;
             }
-            ui.label(agent.personality.as_str());
+            ui.label(agent.mood.as_ref().map_or_else(
+                || agent.personality.to_string(),
+                |mood| format!("{}, now {mood}", agent.personality),
+            ));
+            if agents.iter().any(|agent| agent.goal.is_some()) {
+                ui.label(
+                    agent
+                        .action
+                        .as_ref()
+                        .zip(agent.goal.as_ref())
+                        .map(|(action, goal)| format!("{action}, for {goal}"))
+                        .unwrap_or_default(),
+                );
+            }
             ui.label(format!("{} ({})", agent.looking_at.as_deref().unwrap_or("–"), agent.why.name()));
             ui.end_row();
         }

@@ -44,6 +44,11 @@ impl Look {
         }
     }
 
+    /// Whether this very tick found the target unhidden.
+    pub(super) fn is_confirmed(&self, clock: Clock) -> bool {
+        self.checked == clock.now() && self.hidden_since.is_none()
+    }
+
     /// Follows the target for one tick. False once it is gone, unlookable, out of reach or hidden.
     pub(super) fn follow(
         &mut self,
@@ -52,7 +57,11 @@ impl Look {
         surroundings: &Surroundings<'_>,
         clock: Clock,
     ) -> bool {
-        let Some(thing) = self.place.and_then(Place::thing) else { return true };
+        let thing = match self.place {
+            None => return true,
+            Some(Place::Point(point)) => return can_follow(point, viewer, personality),
+            Some(Place::Thing(thing)) => thing,
+        };
         let Some(seen) = surroundings.lookable(viewer, personality, thing) else { return false };
         if clock.has_passed(GLANCE_INTERVAL, self.checked) {
             self.checked = clock.now();
@@ -61,14 +70,23 @@ impl Look {
                 None => self.hidden_since = self.hidden_since.or(Some(clock.now())),
             }
         }
-        let angles = viewer.angles_to(seen.centre + self.offset);
-        let passed = viewer.walking && angles.yaw.abs() > personality.walking_angle + WALKING_SLACK;
         let lost = self.hidden_since.is_some_and(|since| clock.has_passed(HIDDEN_SECONDS, since));
-        REACHABLE.contains(angles) && !passed && !lost
+        can_follow(seen.centre + self.offset, viewer, personality) && !lost
     }
+}
+
+fn can_follow(point: Vec3, viewer: Viewer, personality: &Personality) -> bool {
+    let angles = viewer.angles_to(point);
+    let passed = viewer.walking && angles.yaw.abs() > personality.walking_angle + WALKING_SLACK;
+    REACHABLE.contains(angles) && !passed
 }
 
 pub(super) fn is_pickable(seen: &Sighting<'_>, viewer: Viewer, personality: &Personality) -> bool {
     let angles = viewer.angles_to(seen.centre + seen.offset);
     PICKABLE.contains(angles) && (!viewer.walking || angles.yaw.abs() <= personality.walking_angle)
+}
+
+/// Whether it can be looked at by an agent that is willing to turn its head all the way.
+pub(super) fn is_within_reach(point: Vec3, viewer: Viewer) -> bool {
+    PICKABLE.contains(viewer.angles_to(point))
 }

@@ -1,5 +1,8 @@
 //! What one agent remembers of each target.
 
+use glam::Vec3;
+
+use super::perceive::Sighting;
 use super::personality::Novelty;
 use crate::world::{Clock, ThingId, Tick};
 
@@ -22,6 +25,8 @@ struct Record {
     /// Whether the latest scan found it.
     in_view: bool,
     appeared: Option<Tick>,
+    /// Where and when it was last in plain view. A directed look, which ignores walls, leaves this alone.
+    whereabouts: Option<(Vec3, Tick)>,
 }
 
 impl Record {
@@ -73,15 +78,9 @@ impl Memory {
         self.records.iter_mut().for_each(|record| record.in_view = false);
     }
 
-    pub(super) fn see(
-        &mut self,
-        target: ThingId,
-        importance: f32,
-        rules: Novelty,
-        clock: Clock,
-    ) -> Recollection {
-        let watched = self.watched == Some(target);
-        let record = self.sighted(target, importance, rules, clock);
+    pub(super) fn see(&mut self, seen: &Sighting<'_>, rules: Novelty, clock: Clock) -> Recollection {
+        let watched = self.watched == Some(seen.thing);
+        let record = self.placed(seen, rules, clock);
         let age = record.appeared.map(|tick| clock.seconds_since(tick) / APPEARANCE_SECONDS);
         Recollection {
             novelty: record.novelty,
@@ -90,8 +89,25 @@ impl Memory {
         }
     }
 
-    pub(super) fn see_appear(&mut self, target: ThingId, importance: f32, rules: Novelty, clock: Clock) {
-        self.sighted(target, importance, rules, clock).appeared = Some(clock.now());
+    pub(super) fn see_appear(&mut self, seen: &Sighting<'_>, rules: Novelty, clock: Clock) {
+        self.placed(seen, rules, clock).appeared = Some(clock.now());
+    }
+
+    /// For a sighting between scans.
+    pub(super) fn glimpse(&mut self, seen: &Sighting<'_>, rules: Novelty, clock: Clock) {
+        self.placed(seen, rules, clock);
+    }
+
+    /// Each target that it has not forgotten, with where and when it last saw it.
+    pub(super) fn whereabouts(
+        &self,
+        forget_after: f32,
+        clock: Clock,
+    ) -> impl Iterator<Item = (ThingId, Vec3, Tick)> {
+        self.records.iter().filter_map(move |record| {
+            let (position, tick) = record.whereabouts?;
+            (clock.seconds_since(tick) <= forget_after).then_some((record.target, position, tick))
+        })
     }
 
     /// Says which target, of what importance, the eyes are really on.
@@ -115,6 +131,12 @@ impl Memory {
         self.records.binary_search_by_key(&target, |record| record.target)
     }
 
+    fn placed(&mut self, seen: &Sighting<'_>, rules: Novelty, clock: Clock) -> &mut Record {
+        let record = self.sighted(seen.thing, seen.target.importance, rules, clock);
+        record.whereabouts = Some((seen.transform.position, clock.now()));
+        record
+    }
+
     fn sighted(&mut self, target: ThingId, importance: f32, rules: Novelty, clock: Clock) -> &mut Record {
         let index = self.find(target).unwrap_or_else(|index| {
             let first_sight = Record {
@@ -126,6 +148,7 @@ impl Memory {
                 last_seen: clock.now(),
                 in_view: true,
                 appeared: None,
+                whereabouts: None,
             };
             self.records.insert(index, first_sight);
             index

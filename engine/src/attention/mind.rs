@@ -3,20 +3,21 @@
 use std::sync::Arc;
 
 use super::Inputs;
+use super::awareness::{Hearing, Sound};
 use super::controls::Holder;
+use super::intention::Intention;
 use super::interest::{Intent, rank, score};
-use super::look::{GLANCE_INTERVAL, Look, REACHABLE, is_pickable};
+use super::look::{GLANCE_INTERVAL, Look, REACHABLE, is_pickable, is_within_reach};
 use super::memory::Memory;
 use super::news::News;
 use super::perceive::{Sighting, Surroundings, Viewer};
 use super::personality::Personality;
-use super::reactions::{ChangeKind, Reactions};
+use super::reactions::{ChangeKind, Reactions, Stimulus};
 use super::schedule::Schedule;
-use crate::world::{
-    Candidate, Clock, Focus, Name, Place, Purpose, Reason, Stream, Target, ThingId, Tick, stream,
-};
+use crate::world::{Candidate, Clock, Focus, Place, Purpose, Reason, Stream, Target, ThingId, Tick, stream};
 
 /// All that one agent's attention reads in one tick.
+#[derive(Clone, Copy)]
 pub(super) struct Moment<'a> {
     pub(super) viewer: Viewer,
     pub(super) surroundings: &'a Surroundings<'a>,
@@ -34,12 +35,14 @@ struct Attending {
 type Ranking<'a> = Vec<(Candidate, Sighting<'a>)>;
 
 pub(crate) struct Mind {
-    pub(crate) personality_name: Name,
+    /// Its own, or its mood's.
     pub(crate) personality: Arc<Personality>,
     pub(crate) look: Look,
     pub(crate) scans: u64,
     holder: Option<Holder>,
-    memory: Memory,
+    pub(super) memory: Memory,
+    pub(super) hearing: Hearing,
+    intention: Option<Intention>,
     schedule: Schedule,
     reactions: Reactions,
     attending: Vec<Attending>,
@@ -51,14 +54,15 @@ pub(crate) struct Mind {
 }
 
 impl Mind {
-    pub(crate) fn new(agent: &str, personality: (Name, Arc<Personality>), seed: u64, clock: Clock) -> Self {
+    pub(crate) fn new(agent: &str, personality: Arc<Personality>, seed: u64, clock: Clock) -> Self {
         Self {
-            personality_name: personality.0,
-            personality: personality.1,
+            personality,
             look: Look::new(Reason::Idle, None, None, clock),
             scans: 0,
             holder: None,
             memory: Memory::default(),
+            hearing: Hearing::default(),
+            intention: None,
             schedule: Schedule::new(stream(seed, agent, Purpose::ScanTiming), clock),
             reactions: Reactions::new(stream(seed, agent, Purpose::Capture)),
             attending: Vec::new(),
@@ -79,6 +83,20 @@ impl Mind {
     pub(crate) fn attend(&mut self, thing: ThingId, bonus: f32, until: Tick) {
         self.attending.retain(|attending| attending.thing != thing);
         self.attending.push(Attending { thing, bonus, until });
+    }
+
+    /// Says what the agent's action is about, if anything.
+    pub(crate) fn intend(&mut self, place: Option<Place>) {
+        self.intention = place.map(Intention::new);
+    }
+
+    pub(crate) fn hear(&mut self, sound: Sound, clock: Clock) {
+        // Of a burst of sounds, the first takes the look.
+        if self.holder.is_none_or(|holder| holder == Holder::Automatic) && !self.reactions.awaits_sound() {
+            let stimulus = Stimulus::Sound { from: sound.from, source: sound.source };
+            self.reactions.startle(stimulus, &self.personality, clock);
+        }
+        self.hearing.keep(sound);
     }
 
     pub(super) fn take_decision(&mut self) -> Option<(&Look, Vec<Candidate>)> {
@@ -120,17 +138,16 @@ impl Mind {
     fn gaze(&mut self, just_handed_back: bool, moment: &Moment<'_>) {
         let (viewer, clock) = (moment.viewer, moment.inputs.clock);
         self.notice_changes(moment);
-        if let Some(seen) = self.capturing(moment) {
-            let ranking = self.scan(moment);
-            return self.decide(Look::at(&seen, Reason::Capture, clock), ranking, moment);
-        }
-
         let holding = self.schedule.is_holding(&self.personality, clock);
-        // A walker does turn for something sudden, until the hold is over.
         let startled = holding && self.look.why == Reason::Capture;
-        let follower = Viewer { walking: viewer.walking && !startled, ..viewer };
-        let must_pick =
-            just_handed_back || !self.look.follow(follower, &self.personality, moment.surroundings, clock);
+        let drawn = self
+            .capturing(moment)
+            .or_else(|| self.intention.as_mut().filter(|_| !startled)?.take_look(&self.personality, moment));
+        if let Some(look) = drawn {
+            let ranking = self.scan(moment);
+            return self.decide(look, ranking, moment);
+        }
+        let must_pick = just_handed_back || !self.follow(holding, moment);
         if must_pick || self.schedule.is_scan_due(&self.personality, viewer.walking, clock) {
             let ranking = self.scan(moment);
             if must_pick || !holding {
@@ -139,13 +156,33 @@ impl Mind {
         }
     }
 
+    /// Gives whether the look can go on.
+    fn follow(&mut self, holding: bool, moment: &Moment<'_>) -> bool {
+        let (Moment { viewer, surroundings, .. }, clock) = (*moment, moment.inputs.clock);
+        // Until the hold is over, a walker does turn its head for something sudden or for its goal.
+        let is_drawn = holding && matches!(self.look.why, Reason::Capture | Reason::Intent);
+        if is_drawn && matches!(self.look.place, Some(Place::Point(_))) {
+            return true;
+        }
+        let follower = Viewer { walking: viewer.walking && !is_drawn, ..viewer };
+        let goes_on = self.look.follow(follower, &self.personality, surroundings, clock);
+        let confirmed =
+            self.look.place.and_then(Place::thing).filter(|_| goes_on && self.look.is_confirmed(clock));
+        if let Some(seen) =
+            confirmed.and_then(|thing| surroundings.lookable(viewer, &self.personality, thing))
+        {
+            self.memory.glimpse(&seen, self.personality.novelty, clock);
+        }
+        goes_on
+    }
+
     fn notice_changes(&mut self, moment: &Moment<'_>) {
         let Moment { viewer, surroundings, inputs: &Inputs { changes, clock, .. }, .. } = *moment;
         let personality = &*self.personality;
         for &change in changes {
             let Some(seen) = surroundings.in_view(viewer, personality, change.thing) else { continue };
             if change.kind == ChangeKind::Appearance {
-                self.memory.see_appear(seen.thing, seen.target.importance, personality.novelty, clock);
+                self.memory.see_appear(&seen, personality.novelty, clock);
             }
             self.reactions.notice(change, personality, clock);
         }
@@ -162,12 +199,24 @@ impl Mind {
         }
     }
 
-    fn capturing<'a>(&mut self, moment: &Moment<'a>) -> Option<Sighting<'a>> {
-        let Moment { viewer, surroundings, .. } = *moment;
-        let thing = self.reactions.next_capture(moment.inputs.clock)?;
-        let mut seen = surroundings.lookable(viewer, &self.personality, thing)?;
-        seen.offset = surroundings.clear_offset(viewer, &self.personality, &seen)?;
-        is_pickable(&seen, Viewer { walking: false, ..viewer }, &self.personality).then_some(seen)
+    fn capturing(&mut self, moment: &Moment<'_>) -> Option<Look> {
+        let (Moment { viewer, surroundings, .. }, clock) = (*moment, moment.inputs.clock);
+        let stimulus = self.reactions.next_capture(clock)?;
+        let at_thing = |thing| {
+            let mut seen = surroundings.lookable(viewer, &self.personality, thing)?;
+            seen.offset = surroundings.clear_offset(viewer, &self.personality, &seen)?;
+            is_within_reach(seen.centre + seen.offset, viewer)
+                .then(|| Look::at(&seen, Reason::Capture, clock))
+        };
+        match stimulus {
+            Stimulus::Sight(thing) => at_thing(thing),
+            Stimulus::Sound { from, source } => source.and_then(at_thing).or(Some(Look::new(
+                Reason::Capture,
+                Some(Place::Point(from)),
+                None,
+                clock,
+            ))),
+        }
     }
 
     fn scan<'a>(&mut self, moment: &Moment<'a>) -> Ranking<'a> {
@@ -181,11 +230,12 @@ impl Mind {
         }
         let is_visible = |thing| visible.binary_search_by_key(&thing, |seen| seen.thing).is_ok();
         self.memory.forget(personality.forget_after, clock, is_visible);
+        let intended = self.intention.as_ref().and_then(|intention| intention.place.thing());
         let scored = visible.into_iter().map(|seen| {
-            let past = self.memory.see(seen.thing, seen.target.importance, personality.novelty, clock);
+            let past = self.memory.see(&seen, personality.novelty, clock);
             let attending = self.attending.iter().find(|attending| attending.thing == seen.thing);
             let intent = Intent {
-                is_task_subject: moment.subjects.contains(&seen.thing),
+                is_task_subject: moment.subjects.contains(&seen.thing) || intended == Some(seen.thing),
                 attend_bonus: attending.map_or(0.0, |attending| attending.bonus),
             };
             (score(personality, &seen, past, intent), seen)

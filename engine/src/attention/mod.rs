@@ -1,6 +1,8 @@
 //! What to look at: perceive, remember, score, pick. Knows nothing of bones, tasks or Rhai.
 
+mod awareness;
 mod controls;
+mod intention;
 mod interest;
 mod look;
 mod memory;
@@ -15,9 +17,12 @@ mod schedule;
 use hecs::{Entity, World};
 use rayon::ThreadPool;
 
+pub(crate) use awareness::{Sound, count_seen};
 pub(crate) use controls::GazeControls;
 pub(crate) use mind::Mind;
 pub(crate) use personality::{BONUS, Personality};
+#[cfg(test)]
+pub(crate) use pick::Ranked;
 pub(crate) use reactions::{Change, ChangeKind};
 
 use crate::space::Space;

@@ -3,46 +3,42 @@
 use std::collections::BTreeSet;
 
 use super::look::Look;
-use crate::world::{Audience, Datum, GazeSignal, Name, Signal};
+use crate::world::{Datum, EngineSignal, Name, Signal};
 
 #[derive(Default)]
 pub(super) struct News {
     in_view: BTreeSet<Name>,
-    untold: Vec<(GazeSignal, Name)>,
+    untold: Vec<(EngineSignal, Name)>,
     told_target: Option<Name>,
 }
 
 impl News {
     pub(super) fn note_scan<'a>(&mut self, visible: impl Iterator<Item = &'a Name>) {
         let before = std::mem::replace(&mut self.in_view, visible.cloned().collect());
-        self.untold.extend(before.difference(&self.in_view).map(|name| (GazeSignal::Lost, name.clone())));
-        self.untold.extend(self.in_view.difference(&before).map(|name| (GazeSignal::Noticed, name.clone())));
+        self.untold.extend(before.difference(&self.in_view).map(|name| (EngineSignal::Lost, name.clone())));
+        self.untold
+            .extend(self.in_view.difference(&before).map(|name| (EngineSignal::Noticed, name.clone())));
     }
 
     pub(super) fn tell(&mut self, agent: &Name, look: &Look, signals: &mut Vec<Signal>) {
-        let mut tell = |kind: GazeSignal, target: Option<&Name>, listener: &Name| {
+        let mut tell = |kind: EngineSignal, target: Option<&Name>, listener: &Name| {
             let text = |text: &str| Datum::Text(text.to_owned());
-            let why = matches!(kind, GazeSignal::Look | GazeSignal::LookedAt)
+            let why = matches!(kind, EngineSignal::Look | EngineSignal::LookedAt)
                 .then(|| ("why", text(look.why.name())));
             let entries =
                 [("agent", text(agent)), ("target", target.map_or(Datum::Nothing, |name| text(name)))]
                     .into_iter()
                     .chain(why);
-            let data = Datum::Map(entries.map(|(key, value)| (key.to_owned(), value)).collect());
-            signals.push(Signal {
-                to: Audience::AgentAndScene(listener.clone()),
-                name: kind.name().into(),
-                data,
-            });
+            signals.push(Signal::of_engine(kind, listener, entries));
         };
         for (kind, target) in self.untold.drain(..) {
             tell(kind, Some(&target), agent);
         }
         if self.told_target != look.name {
             self.told_target.clone_from(&look.name);
-            tell(GazeSignal::Look, look.name.as_ref(), agent);
+            tell(EngineSignal::Look, look.name.as_ref(), agent);
             if let Some(target) = &look.name {
-                tell(GazeSignal::LookedAt, Some(target), target);
+                tell(EngineSignal::LookedAt, Some(target), target);
             }
         }
     }

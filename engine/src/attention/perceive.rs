@@ -5,7 +5,7 @@ use hecs::{ViewBorrow, World};
 
 use super::personality::Personality;
 use crate::space::{Collider, SightLine, Space, ViewBox};
-use crate::world::{AgentId, Angles, Name, Stature, Target, ThingId, Transform};
+use crate::world::{AgentId, Angles, Name, Place, Stature, Target, ThingId, Transform};
 
 /// A target wider or taller than this many metres may show round what hides its centre.
 const LARGE: f32 = 1.0;
@@ -41,7 +41,7 @@ pub(super) struct Sighting<'a> {
     /// From the centre to a part that is in plain view.
     pub(super) offset: Vec3,
     collider: &'a Collider,
-    transform: Transform,
+    pub(super) transform: Transform,
 }
 
 type Thing<'a> = (&'a Name, &'a Transform, &'a Stature, Option<(&'a Target, &'a Collider)>);
@@ -61,6 +61,14 @@ impl<'w> Surroundings<'w> {
     pub(super) fn locate(&self, thing: ThingId) -> Option<(&Name, Vec3)> {
         let (name, transform, stature, _) = self.things.get(thing.0)?;
         Some((name, transform.focal_point(*stature)))
+    }
+
+    /// The same for any place.
+    pub(super) fn place(&self, place: Place) -> Option<(Option<&Name>, Vec3)> {
+        match place {
+            Place::Point(point) => Some((None, point)),
+            Place::Thing(thing) => self.locate(thing).map(|(name, point)| (Some(name), point)),
+        }
     }
 
     pub(super) fn importance(&self, thing: ThingId) -> Option<f32> {
@@ -125,6 +133,42 @@ impl<'w> Surroundings<'w> {
             && viewer.view_box(personality).placed().overlaps(&seen.collider.placed(seen.transform));
         let offset = in_box.then(|| self.clear_offset(viewer, personality, &seen))??;
         Some(Sighting { offset, ..seen })
+    }
+
+    pub(super) fn is_target(&self, thing: ThingId) -> bool {
+        self.importance(thing).is_some()
+    }
+
+    /// The thing, at any angle, if it is lookable, in range and not hidden.
+    pub(super) fn in_plain_sight(
+        &self,
+        viewer: Viewer,
+        personality: &Personality,
+        thing: ThingId,
+    ) -> Option<Sighting<'_>> {
+        let seen =
+            self.lookable(viewer, personality, thing).filter(|seen| seen.distance <= personality.range())?;
+        Some(Sighting { offset: self.clear_offset(viewer, personality, &seen)?, ..seen })
+    }
+
+    /// The same test for a bare point, or for the middle of `owner`, which is no target.
+    pub(super) fn is_point_in_plain_sight(
+        &self,
+        viewer: Viewer,
+        personality: &Personality,
+        point: Vec3,
+        owner: Option<ThingId>,
+    ) -> bool {
+        // A point on the floor or on a wall is not hidden by it.
+        const SHORT_OF: f32 = 0.05;
+        let line = SightLine {
+            from: viewer.eyes,
+            to: point.move_towards(viewer.eyes, SHORT_OF),
+            viewer: viewer.agent,
+            target: owner.unwrap_or(viewer.agent.into()),
+            layers: &personality.occlusion_layers,
+        };
+        point.distance(viewer.eyes) <= personality.range() && !self.space.is_blocked(&line)
     }
 
     /// The way from the target's centre to a part that is not hidden, if there is one.

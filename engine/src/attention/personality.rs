@@ -23,6 +23,7 @@ pub(crate) struct Personality {
     pub(super) detection_interval_idle: f32,
     pub(super) interval_jitter: f32,
     pub(super) walking_angle: f32,
+    pub(super) field_of_view: f32,
     pub(super) reaction_time: f32,
     pub(super) capture: f32,
     pub(super) always_notice: Vec<Name>,
@@ -51,6 +52,13 @@ pub(super) struct Novelty {
     pub(super) max: f32,
 }
 
+impl Personality {
+    /// Metres to the far side of the box.
+    pub(crate) fn range(&self) -> f32 {
+        2.0 * self.detection_radius
+    }
+}
+
 impl Default for Personality {
     fn default() -> Self {
         Self {
@@ -62,6 +70,7 @@ impl Default for Personality {
             detection_interval_idle: 3.0,
             interval_jitter: 0.25,
             walking_angle: 45.0,
+            field_of_view: 140.0,
             reaction_time: 0.2,
             capture: 0.9,
             always_notice: Vec::new(),
@@ -130,6 +139,12 @@ impl Settings for Personality {
             &mut self.walking_angle,
             Number::between(0.0, 180.0),
             "Degrees to either side of its heading within which a walker picks.",
+        );
+        form.field(
+            "field_of_view",
+            &mut self.field_of_view,
+            Number::between(0.0, 360.0),
+            "The width in degrees of the cone round its face within which it `sees`.",
         );
         form.field(
             "reaction_time",
@@ -204,27 +219,5 @@ impl Settings for Novelty {
             "Lost each time that a look at the target begins.",
         );
         form.field("max", &mut self.max, NOVELTY, "Rises in importance take novelty no higher.");
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-    use crate::config::table::assert_manual_lists;
-    use crate::config::{Document, Source};
-
-    #[test]
-    fn the_manual_lists_every_field() {
-        assert_manual_lists("personalities.md", "personality", Personality::default());
-        assert_manual_lists("personalities.md", "ranked", Ranked::default());
-    }
-
-    #[test]
-    fn the_shipped_default_file_states_the_defaults() {
-        let text = include_str!("../../../configs/personalities/default.ron");
-        let mut personality = Personality::default();
-        let source = Source::new("default.ron", text);
-        Document::read(&source, "Personality", |fields| personality.describe(fields)).unwrap();
-        assert_eq!(personality, Personality::default());
     }
 }

@@ -15,7 +15,7 @@ const OUTCOMES: [(Reason, &str); 5] = [
 ];
 
 #[derive(Clone, Copy, PartialEq)]
-pub(super) struct Ranked {
+pub(crate) struct Ranked {
     /// In the order of `OUTCOMES`. They are divided by their sum, which is above 0.
     chances: [f32; 5],
     pub(super) hold: f32,

@@ -1,5 +1,6 @@
 //! Sudden changes, and whether they take an agent's look.
 
+use glam::Vec3;
 use rand::RngExt;
 
 use super::personality::Personality;
@@ -22,8 +23,15 @@ pub(crate) enum ChangeKind {
     Appearance,
 }
 
+/// What may take the look.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(super) enum Stimulus {
+    Sight(ThingId),
+    Sound { from: Vec3, source: Option<ThingId> },
+}
+
 struct Pending {
-    thing: ThingId,
+    stimulus: Stimulus,
     due: Tick,
     chance: f32,
 }
@@ -44,29 +52,44 @@ impl Reactions {
     pub(super) fn notice(&mut self, change: Change, personality: &Personality, clock: Clock) {
         let others = self.count_and_note(clock);
         let dulling = if change.kind == ChangeKind::ImportanceRise { 0 } else { others };
-        self.react(change.thing, personality.capture / (1 + dulling) as f32, personality, clock);
+        self.react(
+            Stimulus::Sight(change.thing),
+            personality.capture / (1 + dulling) as f32,
+            personality,
+            clock,
+        );
+    }
+
+    /// Reacts without fail.
+    pub(super) fn startle(&mut self, stimulus: Stimulus, personality: &Personality, clock: Clock) {
+        self.count_and_note(clock);
+        self.react(stimulus, 1.0, personality, clock);
     }
 
     /// Reacts without fail to those of `in_view` that were not in view at the last call.
     pub(super) fn notice_arrivals(&mut self, in_view: Vec<ThingId>, personality: &Personality, clock: Clock) {
         for &thing in &in_view {
             if !self.in_view.contains(&thing) {
-                self.count_and_note(clock);
-                self.react(thing, 1.0, personality, clock);
+                self.startle(Stimulus::Sight(thing), personality, clock);
             }
         }
         self.in_view = in_view;
     }
 
     /// The first change whose reaction time is up and which wins its draw.
-    pub(super) fn next_capture(&mut self, clock: Clock) -> Option<ThingId> {
+    pub(super) fn next_capture(&mut self, clock: Clock) -> Option<Stimulus> {
         while let Some(index) = self.pending.iter().position(|pending| pending.due <= clock.now()) {
             let pending = self.pending.remove(index);
             if self.random.random::<f32>() < pending.chance {
-                return Some(pending.thing);
+                return Some(pending.stimulus);
             }
         }
         None
+    }
+
+    /// Whether a reaction to a sound is already on its way.
+    pub(super) fn awaits_sound(&self) -> bool {
+        self.pending.iter().any(|pending| matches!(pending.stimulus, Stimulus::Sound { .. }))
     }
 
     /// For when something else has the head.
@@ -80,10 +103,12 @@ impl Reactions {
         self.noticed_at.len() - 1
     }
 
-    fn react(&mut self, thing: ThingId, chance: f32, personality: &Personality, clock: Clock) {
-        match self.pending.iter_mut().find(|pending| pending.thing == thing) {
+    fn react(&mut self, stimulus: Stimulus, chance: f32, personality: &Personality, clock: Clock) {
+        match self.pending.iter_mut().find(|pending| pending.stimulus == stimulus) {
             Some(pending) => pending.chance = pending.chance.max(chance),
-            None => self.pending.push(Pending { thing, due: clock.after(personality.reaction_time), chance }),
+            None => {
+                self.pending.push(Pending { stimulus, due: clock.after(personality.reaction_time), chance })
+            }
         }
     }
 }

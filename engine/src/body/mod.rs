@@ -12,7 +12,9 @@ use rayon::ThreadPool;
 pub use limbs::{Limb, Limbs};
 pub use pose::Pose;
 
-use crate::world::{Clock, Focus, Pace, Purpose, Stature, TaskCues, Transform, for_each_agent, stream};
+use crate::world::{
+    Clock, Focus, HeadAngles, Pace, Purpose, Stature, TaskCues, Transform, for_each_agent, stream,
+};
 use aim::{Aim, AimInputs};
 use blink::Blinker;
 use clips::Gestures;
@@ -52,10 +54,10 @@ pub(crate) fn animate(world: &World, threads: Option<&ThreadPool>, clock: Clock)
 }
 
 pub(crate) fn aim(world: &World, threads: Option<&ThreadPool>, clock: Clock) {
-    for_each_agent::<(&mut Body, &Focus, &Transform, &Stature)>(
+    for_each_agent::<(&mut Body, &mut HeadAngles, &Focus, &Transform, &Stature)>(
         world,
         threads,
-        |(body, focus, transform, stature)| {
+        |(body, head, focus, transform, stature)| {
             body.aim.step(&AimInputs {
                 focus: *focus,
                 eyes: transform.focal_point(*stature),
@@ -63,6 +65,7 @@ pub(crate) fn aim(world: &World, threads: Option<&ThreadPool>, clock: Clock) {
                 gesture: body.gestures.head,
                 seconds: clock.seconds_per_tick(),
             });
+            head.0 = body.aim.head;
             body.blinker.step(clock);
         },
     );

@@ -80,12 +80,21 @@ impl Diagnostic {
 
     /// Several lines of plain text that show the faulty line with the fault underlined.
     pub fn render(&self) -> String {
+        self.render_as(Level::ERROR)
+    }
+
+    /// The same, headed as a warning.
+    pub fn render_as_warning(&self) -> String {
+        self.render_as(Level::WARNING)
+    }
+
+    fn render_as(&self, level: Level<'_>) -> String {
         let Parts { file, line, message, help, excerpt, marked_bytes: (start, end), .. } = &*self.0;
         let snippet = Snippet::source(excerpt)
             .path(file)
             .line_start(*line)
             .annotation(AnnotationKind::Primary.span(*start..*end));
-        let report = Level::ERROR
+        let report = level
             .primary_title(message)
             .element(snippet)
             .elements(help.iter().map(|help| Level::HELP.message(help)));

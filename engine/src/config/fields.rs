@@ -44,6 +44,32 @@ impl<'d> Fields<'d> {
             .or_else(|| self.whole.refuse(format!("`{name}` is missing"), format!("add `{name}: ..`")))
     }
 
+    pub(crate) fn required<K: Kind>(&mut self, name: &'static str, kind: K) -> Option<K::Value> {
+        kind.read(self.require(name)?)
+    }
+
+    pub(crate) fn optional<K: Kind>(&mut self, name: &'static str, kind: K) -> Option<K::Value> {
+        kind.read(self.take(name)?)
+    }
+
+    /// The structs in a list, each of which may be written with `title`.
+    pub(crate) fn entries(
+        &mut self,
+        list: &'static str,
+        title: &'static str,
+    ) -> impl Iterator<Item = Self> + use<'d> {
+        self.take(list)
+            .and_then(Value::list)
+            .unwrap_or_default()
+            .into_iter()
+            .filter_map(move |item| item.fields(title))
+    }
+
+    /// Reports a problem at a field's value, or at the whole struct if the field is left out.
+    pub(crate) fn refuse(&self, name: &str, message: impl Into<String>, help: &str) {
+        self.peek(name).unwrap_or(self.whole).report(message, Some(help.to_owned()));
+    }
+
     /// Writes the fields over `settings`, then reports those that nothing asked for.
     pub(crate) fn finish_into<S: Settings>(mut self, mut settings: S) -> S {
         settings.describe(&mut self);

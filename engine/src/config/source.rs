@@ -97,6 +97,10 @@ pub(crate) struct Location {
 }
 
 impl Location {
+    pub(crate) fn file(&self) -> &str {
+        self.source.path()
+    }
+
     pub(crate) fn problem(&self, message: impl Into<String>) -> Diagnostic {
         let source = &self.source;
         let index = source.line_starts().partition_point(|&start| start <= self.span.start) - 1;

@@ -3,10 +3,11 @@
 use std::f32::consts::TAU;
 
 use glam::{Vec3, Vec3Swizzles};
+use rand::RngExt;
 
 use super::navmesh::{Blueprint, NavMesh, Spot};
 use crate::space::{PlacedShape, Space};
-use crate::world::ThingId;
+use crate::world::{Stream, ThingId};
 
 /// Metres that a point may lie off the navmesh, which keeps clear of walls, and still be reached.
 const POINT_TOLERANCE: f32 = 1.0;
@@ -19,6 +20,7 @@ const STOREY: f32 = 1.5;
 /// The height from which an agent must have a clear line to what it walks up to.
 const CHEST: f32 = 1.4;
 const SIDES_TRIED: u8 = 8;
+const RANDOM_TRIES: usize = 30;
 const ELBOW_ROOM: f64 = 0.6;
 
 /// The navmesh in use, and what it was baked from.
@@ -70,6 +72,23 @@ impl Terrain<'_> {
 
     pub(crate) fn can_reach(self, from: Vec3, goal: Goal) -> bool {
         self.footing(from).is_some_and(|start| self.resolve(goal, start, from).is_ok())
+    }
+
+    /// A point on the ground, level within `radius` of `centre`, that can be walked to from `from`.
+    pub(crate) fn random_point(
+        self,
+        from: Vec3,
+        centre: Vec3,
+        radius: f32,
+        random: &mut Stream,
+    ) -> Option<Vec3> {
+        let start = self.footing(from)?;
+        (0..RANDOM_TRIES).find_map(|_| {
+            let (x, z) = random.random_range(0.0..TAU).sin_cos();
+            let wanted = centre + Vec3::new(x, 0.0, z) * radius * random.random::<f32>().sqrt();
+            let (_, point) = self.locate(wanted, POINT_TOLERANCE, Some(start))?;
+            (point.xz().distance(centre.xz()) <= radius + 0.01).then_some(point)
+        })
     }
 
     /// The spot to walk to from `start`, where the walker's feet are at `feet`, or why there is none.

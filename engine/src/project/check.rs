@@ -1,7 +1,9 @@
 //! Finds problems without playing.
 
 use super::Project;
-use super::loader::{Library, Loader};
+use super::audit::Audit;
+use super::library::Library;
+use super::loader::Loader;
 use super::paths::FileKind;
 use super::scene_file::{read_agent_type, read_scene};
 use crate::config::Diagnostic;
@@ -17,7 +19,7 @@ impl Project {
     /// Every problem in one file and in all that it names.
     ///
     /// Outside the usual folders, a `.rhai` file is taken for a script, and any other for a scene
-    /// unless it starts with `Personality`, `Sequence` or `AgentType`.
+    /// unless it starts with `Personality`, `Sequence`, `Sensors`, `Plan` or `AgentType`.
     pub fn check_file(&self, path: &str) -> Vec<Diagnostic> {
         self.check_all([path].into_iter())
     }
@@ -25,6 +27,7 @@ impl Project {
     fn check_all<'a>(&self, paths: impl Iterator<Item = &'a str>) -> Vec<Diagnostic> {
         let (compiler, mut library) = (Compiler::new(), Library::default());
         let mut loader = Loader::new(self, &compiler, &mut library);
+        let (mut scenes, mut strays) = (Vec::new(), Vec::new());
         for path in paths {
             match FileKind::of(path).unwrap_or_else(|| (self.guess_kind(path), path)) {
                 (FileKind::Scene, _) => {
@@ -33,16 +36,31 @@ impl Project {
                     let unwalkable = file.scene.blueprint().bake(&BakeProgress::default()).err();
                     loader.problems.extend(unwalkable.map(|cause| file.unwalkable(path, &cause)));
                     loader.problems.extend(file.problems);
+                    scenes.push(file.scene);
                 }
                 (FileKind::AgentType, _) => match read_agent_type(self, path) {
                     Ok(spec) => drop(loader.link_agent(&spec)),
                     Err(problems) => loader.problems.extend(problems),
                 },
                 _ if loader.verdicts.contains_key(path) => {}
-                (kind, name) => drop(loader.load_from(kind, name, path.to_owned())),
+                (kind, name) => {
+                    loader.load_from(kind, name, path.to_owned());
+                    strays.push((kind, name));
+                }
             }
         }
-        loader.problems.into_iter().collect()
+        let (mut problems, checked) = (std::mem::take(&mut loader.problems), loader.verdicts.clone());
+        let all_sensors: Vec<&str> = self.names(FileKind::Sensors).collect();
+        for name in &all_sensors {
+            loader.load(FileKind::Sensors, name);
+        }
+        let mut audit = Audit::new(&library);
+        scenes.iter().for_each(|scene| audit.scene(scene));
+        for (kind, name) in checked.keys().filter_map(|path| FileKind::of(path)).chain(strays) {
+            audit.file(kind, name, &all_sensors);
+        }
+        problems.extend(audit.problems());
+        problems.into_iter().collect()
     }
 
     fn guess_kind(&self, path: &str) -> FileKind {
@@ -52,6 +70,8 @@ impl Project {
             _ if path.ends_with(".rhai") => FileKind::Script,
             first if first.starts_with("Personality") => FileKind::Personality,
             first if first.starts_with("Sequence") => FileKind::Sequence,
+            first if first.starts_with("Sensors") => FileKind::Sensors,
+            first if first.starts_with("Plan(") => FileKind::Plan,
             first if first.starts_with("AgentType") => FileKind::AgentType,
             _ => FileKind::Scene,
         }

@@ -1,42 +1,23 @@
-//! Loads personalities, sequences and scripts, with all that they extend and import.
+//! Loads the files that scenes name, with all that they extend, import and name in turn.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::rc::Rc;
 use std::sync::Arc;
 
 use super::Project;
+use super::library::Library;
 use super::paths::FileKind;
-use crate::attention::Personality;
+
 use crate::config::{Diagnostic, Document, Kind, Settings};
+use crate::planner::Plan;
 use crate::script::{Compiler, Program};
+use crate::senses::{Key, Profile, Sensors};
 use crate::simulation::{DEFAULT_PERSONALITY, Scene, ThingSpec};
 use crate::tasks::Sequence;
-use crate::world::{Name, NameOfOther, Reference, ThingKind};
+use crate::world::{NameOfOther, Reference, ThingKind};
 
 /// Files that extend or import one another in a row.
 const LONGEST_CHAIN: usize = 64;
-
-/// The last good version of every personality, sequence and script that has had one.
-#[derive(Default)]
-pub(super) struct Library {
-    pub(super) personalities: BTreeMap<Name, Arc<Personality>>,
-    pub(super) programs: BTreeMap<Name, Rc<Program>>,
-    pub(super) sequences: BTreeMap<Name, Arc<Sequence>>,
-}
-
-impl Library {
-    fn has(&self, kind: FileKind, name: &str) -> bool {
-        match kind {
-            FileKind::Script => self.programs.contains_key(name),
-            FileKind::Sequence => self.sequences.contains_key(name),
-            _ => self.personalities.contains_key(name),
-        }
-    }
-
-    pub(super) fn len(&self) -> usize {
-        self.personalities.len() + self.programs.len() + self.sequences.len()
-    }
-}
 
 /// One pass over a project's files. Each that is good, with all that it rests on, enters the library.
 pub(super) struct Loader<'a> {
@@ -48,6 +29,8 @@ pub(super) struct Loader<'a> {
     pub(super) problems: BTreeSet<Diagnostic>,
     /// The files being loaded, outermost first.
     trail: Vec<String>,
+    /// The personalities of moods, which wait for an empty trail: one may extend the very file that names it.
+    moods: Vec<Reference>,
 }
 
 impl<'a> Loader<'a> {
@@ -59,6 +42,7 @@ impl<'a> Loader<'a> {
             verdicts: BTreeMap::new(),
             problems: BTreeSet::new(),
             trail: Vec::new(),
+            moods: Vec::new(),
         }
     }
 
@@ -82,13 +66,15 @@ impl<'a> Loader<'a> {
         has_personality
             & self.link(FileKind::Script, agent.script.as_ref())
             & self.link(FileKind::Sequence, agent.sequence.as_ref())
+            & self.link(FileKind::Plan, agent.plan.as_ref())
+            & (agent.sensors.iter().filter(|named| !self.link(FileKind::Sensors, Some(named))).count() == 0)
     }
 
     fn link(&mut self, kind: FileKind, named: Option<&Reference>) -> bool {
         named.is_none_or(|named| self.follow(kind, named) || self.library.has(kind, &named.name))
     }
 
-    /// Loads a personality, a sequence or a script, once. Gives whether it is good.
+    /// Loads a file, once. Gives whether it is good.
     pub(super) fn load(&mut self, kind: FileKind, name: &str) -> bool {
         let path = kind.path(name);
         self.verdicts.get(&path).copied().unwrap_or_else(|| self.load_from(kind, name, path))
@@ -99,11 +85,16 @@ impl<'a> Loader<'a> {
         let result = match kind {
             FileKind::Script => self.script(name, &path),
             FileKind::Sequence => self.sequence(name, &path),
+            FileKind::Sensors => self.sensors(name, &path),
+            FileKind::Plan => self.plan(name, &path),
             _ => self.personality(name, &path),
         };
         self.trail.pop();
         let good = result.map_err(|problems| self.problems.extend(problems)).is_ok();
         self.verdicts.insert(path, good);
+        while let Some(mood) = self.moods.pop_if(|_| self.trail.is_empty()) {
+            self.follow(FileKind::Personality, &mood);
+        }
         good
     }
 
@@ -142,7 +133,7 @@ impl<'a> Loader<'a> {
             let read = Document::read(&source, "Personality", |fields| {
                 let base = match fields.take("extends").and_then(|value| NameOfOther.read(value)) {
                     Some(parent) => self.parent(&parent),
-                    None => Some(Personality::default()),
+                    None => Some(Profile::default()),
                 };
                 let mut personality = base.clone().unwrap_or_default();
                 personality.describe(fields);
@@ -150,15 +141,24 @@ impl<'a> Loader<'a> {
             });
             read?.ok_or(Vec::new())?
         } else {
-            Personality::default()
+            Profile::default()
         };
+        let moods = personality.moods.iter().map(|mood| &mood.personality);
+        let is_missing = |named: &&Reference| {
+            named.name.as_str() != DEFAULT_PERSONALITY
+                && !self.project.has(&FileKind::Personality.path(&named.name))
+        };
+        refuse_if_any(
+            moods.clone().filter(is_missing).map(|named| self.project.missing(FileKind::Personality, named)),
+        )?;
+        self.moods.extend(moods.cloned());
         self.library.personalities.insert(name.into(), Arc::new(personality));
         Ok(())
     }
 
-    fn parent(&mut self, parent: &Reference) -> Option<Personality> {
+    fn parent(&mut self, parent: &Reference) -> Option<Profile> {
         let good = self.follow(FileKind::Personality, parent);
-        self.library.personalities.get(&parent.name).filter(|_| good).map(|parent| Personality::clone(parent))
+        self.library.personalities.get(&parent.name).filter(|_| good).map(|parent| Profile::clone(parent))
     }
 
     fn sequence(&mut self, name: &str, path: &str) -> Result<(), Vec<Diagnostic>> {
@@ -174,6 +174,48 @@ impl<'a> Loader<'a> {
             self.library.sequences.insert(name.into(), Arc::new(sequence));
         }
         Ok(())
+    }
+
+    fn sensors(&mut self, name: &str, path: &str) -> Result<(), Vec<Diagnostic>> {
+        let source = self.project.source(path).map_err(|problem| vec![problem])?;
+        let sensors = Document::read(&source, "Sensors", |fields| Sensors::read(name, fields))?;
+        let program =
+            self.script_with(sensors.script.as_ref(), sensors.keys.iter().flat_map(Key::functions))?;
+        if let (Some(program), Some(script)) = (&program, &sensors.script) {
+            let hooks = ["created", "update"].into_iter().filter(|hook| program.has_function(hook));
+            refuse_if_any(hooks.filter_map(|hook| {
+                program.lacks(&Reference { name: hook.into(), at: script.at.clone() }, &[])
+            }))?;
+        }
+        self.library
+            .sensors
+            .put(name, source, program, |script_edition| Sensors { script_edition, ..sensors });
+        Ok(())
+    }
+
+    fn plan(&mut self, name: &str, path: &str) -> Result<(), Vec<Diagnostic>> {
+        let source = self.project.source(path).map_err(|problem| vec![problem])?;
+        let mut plan = Document::read(&source, "Plan", |fields| Plan::read(name, fields))?;
+        let functions = plan.actions.iter().map(|action| (&action.name, ["target"].as_slice()));
+        let program = self.script_with(plan.script.as_ref(), functions)?;
+        self.library.plans.put(name, source, program, |script_edition| {
+            plan.script_edition = script_edition;
+            plan
+        });
+        Ok(())
+    }
+
+    /// The script that a file names, which must have these functions with at most these parameters.
+    fn script_with<'r>(
+        &mut self,
+        script: Option<&Reference>,
+        functions: impl Iterator<Item = (&'r Reference, &'static [&'static str])>,
+    ) -> Result<Option<Rc<Program>>, Vec<Diagnostic>> {
+        let Some(script) = script else { return Ok(None) };
+        self.follow(FileKind::Script, script);
+        let program = self.library.programs.get(&script.name).ok_or(Vec::new())?;
+        refuse_if_any(functions.filter_map(|(function, offered)| program.lacks(function, offered)))?;
+        Ok(Some(Rc::clone(program)))
     }
 
     fn script(&mut self, name: &str, path: &str) -> Result<(), Vec<Diagnostic>> {
@@ -196,4 +238,9 @@ impl<'a> Loader<'a> {
         }
         Ok(())
     }
+}
+
+fn refuse_if_any(problems: impl Iterator<Item = Diagnostic>) -> Result<(), Vec<Diagnostic>> {
+    let problems: Vec<Diagnostic> = problems.collect();
+    if problems.is_empty() { Ok(()) } else { Err(problems) }
 }

@@ -1,10 +1,12 @@
 //! Reading and watching files, and applying reloads. Joins scripts to the simulation.
 
+mod audit;
 mod baking;
 mod check;
 mod disk;
 mod files;
 mod level;
+mod library;
 mod loader;
 mod paths;
 mod scene_file;

@@ -11,11 +11,21 @@ pub(super) enum FileKind {
     AgentType,
     Scene,
     Sequence,
+    Sensors,
+    Plan,
     Script,
 }
 
 impl FileKind {
-    const ALL: [Self; 5] = [Self::Personality, Self::AgentType, Self::Scene, Self::Sequence, Self::Script];
+    const ALL: [Self; 7] = [
+        Self::Personality,
+        Self::AgentType,
+        Self::Scene,
+        Self::Sequence,
+        Self::Sensors,
+        Self::Plan,
+        Self::Script,
+    ];
 
     /// What stands before and after a name in its path.
     fn affixes(self) -> (&'static str, &'static str) {
@@ -24,6 +34,8 @@ impl FileKind {
             Self::AgentType => ("configs/agent_types/", ".ron"),
             Self::Scene => ("configs/scenes/", ".ron"),
             Self::Sequence => ("configs/sequences/", ".ron"),
+            Self::Sensors => ("configs/sensors/", ".ron"),
+            Self::Plan => ("configs/plans/", ".ron"),
             Self::Script => ("scripts/", ".rhai"),
         }
     }
@@ -52,6 +64,8 @@ impl fmt::Display for FileKind {
             Self::AgentType => "agent type",
             Self::Scene => "scene",
             Self::Sequence => "sequence",
+            Self::Sensors => "sensors file",
+            Self::Plan => "plan",
             Self::Script => "script",
         })
     }

@@ -75,7 +75,7 @@ impl Reader<'_> {
         self.file.scene.describe(fields);
         self.file.ground_at = fields.peek("ground").map(Value::location);
         for (list, title, kind) in LISTS {
-            for mut fields in entries(fields, list, title) {
+            for mut fields in fields.entries(list, title) {
                 let (name, spec) = self.thing(&mut fields, kind);
                 if let Some((name, written)) = name {
                     self.insert(name, spec, written);
@@ -83,7 +83,7 @@ impl Reader<'_> {
                 fields.finish();
             }
         }
-        for mut fields in entries(fields, "crowds", "Crowd") {
+        for mut fields in fields.entries("crowds", "Crowd") {
             let ((name, model), share_yaw) = (self.thing(&mut fields, ThingKind::Agent), fields.has("yaw"));
             let crowd = fields.finish_into(Crowd::default());
             let Some((name, written)) = name else { continue };
@@ -138,17 +138,4 @@ impl Reader<'_> {
             }
         }
     }
-}
-
-fn entries<'d>(
-    fields: &mut Fields<'d>,
-    list: &'static str,
-    title: &'static str,
-) -> impl Iterator<Item = Fields<'d>> + use<'d> {
-    fields
-        .take(list)
-        .and_then(Value::list)
-        .unwrap_or_default()
-        .into_iter()
-        .filter_map(move |item| item.fields(title))
 }

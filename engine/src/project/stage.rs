@@ -2,15 +2,17 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use super::audit::Audit;
 use super::baking::Bake;
-use super::loader::{Library, Loader};
+use super::library::Library;
+use super::loader::Loader;
 use super::paths::FileKind;
 use super::scene_file::{SceneFile, read_agent_type, read_scene};
 use super::{FileChange, Project, ProjectError};
 use crate::config::Diagnostic;
 use crate::script::{Compiler, Scripts};
 use crate::simulation::{Camera, DEFAULT_PERSONALITY, Options, Scene, Simulation};
-use crate::world::EventKind;
+use crate::world::{AgentId, Datum, EventKind};
 
 /// One of a project's scenes in play: a [`Simulation`], and the scripts that direct it.
 ///
@@ -29,6 +31,7 @@ pub struct Stage {
     /// Files that were saved during play and are not yet in effect.
     refused: BTreeSet<String>,
     problems: BTreeSet<Diagnostic>,
+    warnings: BTreeSet<Diagnostic>,
     simulation: Simulation,
     scripts: Scripts,
 }
@@ -54,18 +57,42 @@ impl Stage {
             scene_parts: Vec::new(),
             refused: BTreeSet::new(),
             problems: BTreeSet::new(),
+            warnings: BTreeSet::new(),
         };
         stage.load(&BTreeSet::new());
         Ok(stage)
     }
 
-    /// Plays one tick: the scripts that are due, then the simulation's systems.
+    /// Plays one tick: moods, the scripts that are due, plans, then the simulation's systems.
     pub fn step(&mut self) {
+        self.step_marking(|_| ());
+    }
+
+    /// For benchmarks: calls `mark` with the name of each part of the tick as it ends. It may change.
+    #[doc(hidden)]
+    pub fn step_marking(&mut self, mut mark: impl FnMut(&'static str)) {
         if self.bake.as_mut().is_some_and(Bake::collect) {
             self.load(&BTreeSet::new());
         }
-        self.scripts.run(&mut self.simulation);
-        self.simulation.step();
+        let Self { simulation, scripts, .. } = self;
+        simulation.create_sensors(scripts.sensors());
+        simulation.update_moods(scripts.sensors());
+        mark("moods");
+        scripts.run(simulation);
+        mark("scripts");
+        simulation.pursue_plans(scripts.sensors());
+        mark("plans");
+        scripts.perform(simulation);
+        mark("actions");
+        simulation.step();
+        mark("systems");
+    }
+
+    /// The value of one of an agent's keys, sensed now if its timer allows: an integer, a thing, a
+    /// vector or nothing. `None` if the agent has no such key.
+    pub fn sense(&mut self, agent: AgentId, key: &str) -> Option<Datum> {
+        let reading = self.simulation.sense(Some(agent), key, self.scripts.sensors())?;
+        Some(self.simulation.datum_of(reading))
     }
 
     /// Takes in saved files. Whatever is broken stays as it last was, and is listed by
@@ -85,9 +112,14 @@ impl Stage {
         }
     }
 
-    /// What is wrong now: refused files and failed scripts, in the order of file and line.
+    /// What is wrong now: refused files, and failed scripts, sensors and actions, in the order of file and line.
     pub fn problems(&self) -> Vec<Diagnostic> {
-        let all: BTreeSet<&Diagnostic> = self.problems.iter().chain(self.scripts.failures()).collect();
+        let all: BTreeSet<&Diagnostic> = self
+            .problems
+            .iter()
+            .chain(self.scripts.failures())
+            .chain(self.simulation.faults.iter())
+            .collect();
         all.into_iter().cloned().collect()
     }
 
@@ -134,28 +166,40 @@ impl Stage {
         let mut verdicts: BTreeMap<String, Option<bool>> =
             scene_files.map(|path| (path.clone(), verdict)).collect();
 
-        // A script may name any file as it runs. One that nothing names yet is at fault only if it is
-        // a personality or a sequence that has been saved, or the script of an added agent.
-        let files = |kinds: &'static [FileKind]| {
-            kinds.iter().flat_map(|&kind| self.project.names(kind).map(move |name| (kind, name)))
+        // A script may name any file as it runs. One that the scene does not name is at fault only if
+        // it is RON that has been saved, or an added agent uses it.
+        const NAMED: [FileKind; 5] =
+            [FileKind::Personality, FileKind::Sequence, FileKind::Sensors, FileKind::Plan, FileKind::Script];
+        let files = NAMED.into_iter().flat_map(|kind| self.project.names(kind).map(move |name| (kind, name)));
+        let files: Vec<_> = files.collect();
+        let matters = |&&(kind, name): &&(FileKind, &str)| match kind {
+            FileKind::Script => self.scripts.is_running(name),
+            FileKind::Sensors if self.simulation.uses_sensors(name) => true,
+            FileKind::Plan if self.simulation.uses_plan(name) => true,
+            _ => self.refused.contains(&kind.path(name)),
         };
-        let saved = files(&[FileKind::Personality, FileKind::Sequence])
-            .filter(|(kind, name)| self.refused.contains(&kind.path(name)));
-        for (kind, name) in
-            saved.chain(files(&[FileKind::Script]).filter(|(_, name)| self.scripts.is_running(name)))
-        {
+        for &(kind, name) in files.iter().filter(matters) {
             loader.load(kind, name);
         }
         let problems = std::mem::take(&mut loader.problems);
         verdicts.extend(loader.verdicts.iter().map(|(path, &ok)| (path.clone(), Some(ok))));
-        let all = files(&[FileKind::Personality, FileKind::Sequence, FileKind::Script]);
-        for (kind, name) in all.chain([(FileKind::Personality, DEFAULT_PERSONALITY)]) {
+        for (kind, name) in files.into_iter().chain([(FileKind::Personality, DEFAULT_PERSONALITY)]) {
             loader.load(kind, name);
         }
 
         self.announce(changed, &verdicts, problems);
         let has_new_names = self.library.len() > known_names;
         self.apply(accepted, has_new_names);
+        self.warn();
+    }
+
+    fn warn(&mut self) {
+        let mut audit = Audit::new(&self.library);
+        audit.scene(&self.scene);
+        let before = std::mem::replace(&mut self.warnings, audit.problems().collect());
+        self.warnings
+            .difference(&before)
+            .for_each(|warning| self.simulation.report(EventKind::Warning(warning.clone())));
     }
 
     /// Gives whether the waiting scene has a navmesh: the present one, or a new one that is ready.
@@ -179,6 +223,9 @@ impl Stage {
         self.simulation.agent_types.extend(types);
         self.simulation.set_personalities(self.library.personalities.clone());
         self.simulation.set_sequences(self.library.sequences.clone());
+        self.simulation.set_sensors(self.library.sensors.contents());
+        self.simulation.set_plans(self.library.plans.contents());
+        self.scripts.set_functions(self.library.sensors.programs(), self.library.plans.programs());
         if let Some(SceneFile { scene, parts, .. }) = accepted {
             has_new_names |= scene.things.keys().any(|name| !self.scene.things.contains_key(name));
             if let Some((blueprint, mesh)) = self.bake.take().and_then(Bake::into_mesh) {

@@ -1,16 +1,20 @@
-//! Where a strand begins: at the top of the script, or in a closure that it handed to `start` or `on`.
+//! Where a strand begins: at the top of the script, in a closure that it handed to `start` or `on`, or
+//! in the function of a sensor or an action.
 
 #![expect(deprecated, reason = "Rhai marks stored contexts as deprecated only to say that they may change")]
 
 use std::rc::Rc;
 
-use rhai::{Dynamic, Engine, FnPtr, NativeCallContext, NativeCallContextStore, Position};
+use rhai::{
+    AST, ASTFlags, Dynamic, Engine, Expr, FnPtr, NativeCallContext, NativeCallContextStore, Position, Stmt,
+};
 
-use super::bindings::to_dynamic;
-use super::context::{Fallible, Mistake};
+use super::bindings::{to_dynamic, wait};
+use super::context::{Fallible, Mistake, in_script};
 use super::{Program, messages};
 use crate::config::Location;
-use crate::world::Datum;
+use crate::tasks::Task;
+use crate::world::{Datum, Name};
 
 pub(super) struct Callback {
     function: FnPtr,
@@ -45,21 +49,75 @@ impl Callback {
 pub(super) enum Entry {
     Top,
     Call(Rc<Callback>, Datum),
+    /// The constants and imports of a file of functions. It returns the [`Callback`] that has them.
+    Prelude,
+    Function(FunctionCall),
+}
+
+pub(super) struct FunctionCall {
+    pub(super) prelude: Rc<Callback>,
+    pub(super) name: Name,
+    pub(super) arguments: Vec<Dynamic>,
+    pub(super) this: Option<Dynamic>,
 }
 
 impl Entry {
     pub(super) fn location(&self, program: &Program) -> Location {
-        let position =
-            if let Self::Call(callback, _) = self { callback.surroundings.pos } else { Position::START };
-        messages::location(&program.unit.source, position)
+        match self {
+            Self::Call(callback, _) => messages::location(&program.unit.source, callback.surroundings.pos),
+            Self::Function(call) => program.location_of(&call.name),
+            Self::Top | Self::Prelude => messages::location(&program.unit.source, Position::START),
+        }
     }
 
     pub(super) fn run(self, engine: &Engine, program: &Program) -> Fallible<()> {
-        let Self::Call(callback, data) = self else { return engine.run_ast(&program.unit.ast) };
-        let arguments: Vec<Dynamic> = callback.takes_data.then(|| to_dynamic(data)).into_iter().collect();
-        callback
-            .function
-            .call_within_context::<Dynamic>(&callback.surroundings.create_context(engine), arguments)
-            .map(drop)
+        let returned = match self {
+            Self::Top => return engine.run_ast(&program.unit.ast),
+            Self::Call(callback, data) => {
+                let arguments: Vec<Dynamic> =
+                    callback.takes_data.then(|| to_dynamic(data)).into_iter().collect();
+                let call = callback.surroundings.create_context(engine);
+                return callback.function.call_within_context::<Dynamic>(&call, arguments).map(drop);
+            }
+            Self::Prelude => engine.eval_ast(&prelude(engine, &program.unit.ast)?)?,
+            Self::Function(FunctionCall { prelude, name, arguments, mut this }) => {
+                let call = prelude.surroundings.create_context(engine);
+                let returned =
+                    FnPtr::new(name.as_str())?.call_raw(&call, this.as_mut(), arguments)?.flatten();
+                // An action that ends with a task lasts as long as the task does.
+                if returned.is::<Task>() { wait(returned)?.into() } else { returned }
+            }
+        };
+        in_script(|context| {
+            context.script.returned = Some(returned);
+            Ok(())
+        })
     }
+}
+
+/// The function that ends a prelude. Its name is no designer's.
+const CAPTURE: &str = "_c_0_";
+
+pub(super) fn register(engine: &mut Engine) {
+    engine.register_fn(CAPTURE, |call: NativeCallContext<'_>| -> Fallible<Rc<Callback>> {
+        let mut surroundings = call.store_data();
+        surroundings.global.level = 0;
+        Ok(Rc::new(Callback { function: FnPtr::new(CAPTURE)?, surroundings, takes_data: false }))
+    });
+}
+
+/// The file with only the lines that its functions can see: constants and imports.
+fn prelude(engine: &Engine, whole: &AST) -> Fallible<AST> {
+    let kept = whole.statements().iter().filter_map(|statement| match statement {
+        // Rhai finds a constant by counting variables, so each keeps its place.
+        Stmt::Var(parts, flags, at) if !flags.contains(ASTFlags::CONSTANT) => {
+            Some(Stmt::Var(Box::new((parts.0.clone(), Expr::Unit(*at), parts.2)), *flags, *at))
+        }
+        Stmt::Var(..) | Stmt::Import(..) => Some(statement.clone()),
+        _ => None,
+    });
+    let capture = engine.compile(format!("{CAPTURE}()"))?;
+    let mut ast = AST::new(kept.chain(capture.statements().iter().cloned()), whole.shared_lib().clone());
+    ast.set_source(whole.source().unwrap_or_default());
+    Ok(ast)
 }

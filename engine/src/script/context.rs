@@ -3,24 +3,36 @@
 use std::collections::{BTreeMap, BTreeSet, VecDeque};
 use std::rc::Rc;
 
-use rhai::EvalAltResult;
+use rhai::{Dynamic, Engine, EvalAltResult};
 
 use super::bindings::Handle;
 use super::callback::{Callback, Entry};
+use super::functions::Functions;
 use super::{Program, fiber};
 use crate::simulation::Simulation;
 use crate::tasks::Task;
-use crate::world::{AgentId, Datum, Name, Place, Purpose, Stream, ThingId, stream};
+use crate::world::{AgentId, Datum, Name, Place, Purpose, Stream, TaskState, ThingId, stream};
 
 pub(super) type Fallible<T> = Result<T, Box<EvalAltResult>>;
 
 /// Rhai operations that one script, with all its strands, may do in one tick.
 pub(super) const MOST_OPERATIONS: u64 = 1_000_000;
 
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Role {
+    /// An agent's script, the scene's, or an action.
+    Director,
+    /// A sensor, or the top of a file of functions. It can neither wait nor change the world.
+    Observer,
+}
+
 /// What belongs to one run of one script.
 pub(super) struct ScriptState {
     pub(super) me: Option<Handle>,
     pub(super) program: Rc<Program>,
+    pub(super) role: Role,
+    /// What its function gave, if it began in one.
+    pub(super) returned: Option<Dynamic>,
     pub(super) random: Stream,
     pub(super) unstarted: VecDeque<Entry>,
     pub(super) handlers: Vec<(Name, Rc<Callback>)>,
@@ -43,12 +55,26 @@ fn push_pruning<T>(list: &mut Vec<T>, item: T, is_alive: impl Fn(&T) -> bool) {
 }
 
 impl ScriptState {
+    /// From the top.
     pub(super) fn new(me: Option<Handle>, program: Rc<Program>, seed: u64) -> Self {
+        let random = stream(seed, me.as_ref().map_or("", |me| &me.name), Purpose::Script);
+        Self::starting_at(Entry::Top, Role::Director, me, program, random)
+    }
+
+    pub(super) fn starting_at(
+        entry: Entry,
+        role: Role,
+        me: Option<Handle>,
+        program: Rc<Program>,
+        random: Stream,
+    ) -> Self {
         Self {
-            random: stream(seed, me.as_ref().map_or("", |me| &me.name), Purpose::Script),
             me,
             program,
-            unstarted: VecDeque::from([Entry::Top]),
+            role,
+            returned: None,
+            random,
+            unstarted: VecDeque::from([entry]),
             handlers: Vec::new(),
             checkpoint: None,
             overrides: BTreeMap::new(),
@@ -60,6 +86,15 @@ impl ScriptState {
 
     pub(super) fn own(&mut self, task: Task) {
         push_pruning(&mut self.tasks, task, |task| !task.is_done());
+    }
+
+    pub(super) fn last_failed_task(&self) -> Option<&Task> {
+        self.tasks.iter().rfind(|task| task.state() == TaskState::Failed)
+    }
+
+    /// They stay when the rest is withdrawn.
+    pub(super) fn disown_things(&mut self) {
+        self.things.clear();
     }
 
     pub(super) fn own_thing(&mut self, thing: ThingId, simulation: &Simulation) {
@@ -93,12 +128,28 @@ pub(super) enum Overrun {
 }
 
 /// What all the scripts of a scene have in common.
-#[derive(Default)]
 pub(super) struct Shared {
+    pub(super) engine: Rc<Engine>,
+    /// By the name of the sensors file, and of the plan.
+    pub(super) sensors: BTreeMap<Name, Functions>,
+    pub(super) plans: BTreeMap<Name, Functions>,
     pub(super) programs: BTreeMap<Name, Rc<Program>>,
     /// Agents added in this tick, with the scripts that they are to run.
     pub(super) hired: Vec<(Name, Name)>,
     pub(super) live_strands: usize,
+}
+
+impl Shared {
+    pub(super) fn new(engine: Rc<Engine>) -> Self {
+        Self {
+            engine,
+            sensors: BTreeMap::new(),
+            plans: BTreeMap::new(),
+            programs: BTreeMap::new(),
+            hired: Vec::new(),
+            live_strands: 0,
+        }
+    }
 }
 
 pub(super) struct Context<'a> {
@@ -152,4 +203,16 @@ pub(super) fn in_script<T>(work: impl FnOnce(&mut Context<'_>) -> Result<T, Mist
         Some(result) => Ok(result?),
         None => Err(EvalAltResult::ErrorTerminated(().into(), rhai::Position::NONE).into()),
     }
+}
+
+/// The body of a binding that pauses the script or changes the world.
+pub(super) fn acting<T>(work: impl FnOnce(&mut Context<'_>) -> Result<T, Mistake>) -> Fallible<T> {
+    in_script(|context| match context.script.role {
+        Role::Director => work(context),
+        Role::Observer => Err(only_observes()),
+    })
+}
+
+pub(super) fn only_observes() -> Mistake {
+    Mistake("a sensor can neither wait nor change the world; do that in an action or a script".into())
 }

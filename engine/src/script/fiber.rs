@@ -2,7 +2,7 @@
 //!
 //! Rhai's callbacks must be `'static`, so they find the running fiber through a thread-local.
 
-use std::cell::Cell;
+use std::cell::{Cell, RefCell};
 use std::ptr::NonNull;
 
 use corosensei::stack::{DefaultStack, Stack};
@@ -16,12 +16,20 @@ const STACK_BYTES: usize = if cfg!(debug_assertions) { 16 << 20 } else { 4 << 20
 /// Kept free for whatever runs between two of Rhai's progress checks.
 const STACK_RESERVE: usize = 1 << 20;
 
+const MOST_SPARE_STACKS: usize = 64;
+
 thread_local! {
+    /// Mapping a new stack would cost more than a whole sensor.
+    static SPARE_STACKS: RefCell<Vec<DefaultStack>> = const { RefCell::new(Vec::new()) };
     /// Set while `resume` runs, and taken while `with_context` has it.
     static CONTEXT: Cell<Option<NonNull<()>>> = const { Cell::new(None) };
     /// Set only while the fiber that it belongs to is running.
     static YIELDER: Cell<Option<NonNull<Yielder<(), Wait>>>> = const { Cell::new(None) };
     static STACK_FLOOR: Cell<usize> = const { Cell::new(0) };
+}
+
+pub(super) fn stack() -> std::io::Result<DefaultStack> {
+    SPARE_STACKS.with_borrow_mut(Vec::pop).map_or_else(|| DefaultStack::new(STACK_BYTES), Ok)
 }
 
 pub(super) enum Step<T> {
@@ -30,20 +38,20 @@ pub(super) enum Step<T> {
 }
 
 pub(super) struct Fiber<T> {
-    coroutine: Coroutine<(), Wait, T>,
+    /// Taken only by `drop`.
+    coroutine: Option<Coroutine<(), Wait, T>>,
     stack_floor: usize,
 }
 
 impl<T: 'static> Fiber<T> {
     /// `body` must return soon once `with_context` gives `None`: that is how a fiber is stopped.
-    pub(super) fn new(body: impl FnOnce() -> T + 'static) -> std::io::Result<Self> {
-        let stack = DefaultStack::new(STACK_BYTES)?;
+    pub(super) fn new(stack: DefaultStack, body: impl FnOnce() -> T + 'static) -> Self {
         let stack_floor = stack.limit().get() + STACK_RESERVE;
         let coroutine = Coroutine::with_stack(stack, |yielder, ()| {
             YIELDER.set(Some(NonNull::from(yielder)));
             body()
         });
-        Ok(Self { coroutine, stack_floor })
+        Self { coroutine: Some(coroutine), stack_floor }
     }
 
     /// Lends `context` to the script until it pauses or ends.
@@ -55,9 +63,10 @@ impl<T: 'static> Fiber<T> {
 impl<T> Fiber<T> {
     fn run(&mut self, context: Option<NonNull<()>>) -> Step<T> {
         let _outer = Registers::replace(context, self.stack_floor);
-        match self.coroutine.resume(()) {
-            CoroutineResult::Yield(wait) => Step::Paused(wait),
-            CoroutineResult::Return(result) => Step::Ended(result),
+        match self.coroutine.as_mut().map(|coroutine| coroutine.resume(())) {
+            Some(CoroutineResult::Yield(wait)) => Step::Paused(wait),
+            Some(CoroutineResult::Return(result)) => Step::Ended(result),
+            None => Step::Paused(Wait::NextTick),
         }
     }
 }
@@ -65,8 +74,16 @@ impl<T> Fiber<T> {
 impl<T> Drop for Fiber<T> {
     /// Lets the body return by itself. Unwinding it would abort a host built with `panic = "abort"`.
     fn drop(&mut self) {
-        if !self.coroutine.done() {
+        if self.coroutine.as_ref().is_some_and(|coroutine| !coroutine.done()) {
             self.run(None);
+        }
+        if let Some(stack) = self.coroutine.take().filter(Coroutine::done).map(Coroutine::into_stack) {
+            // This fails only while the thread is ending.
+            let _ = SPARE_STACKS.try_with(|spare| {
+                let mut spare = spare.borrow_mut();
+                spare.push(stack);
+                spare.truncate(MOST_SPARE_STACKS);
+            });
         }
     }
 }

@@ -8,8 +8,8 @@ use rhai::{
 };
 
 use super::bindings::{self, Finder};
-use super::context::{Fallible, Mistake, in_script};
-use super::fiber;
+use super::context::{Fallible, Mistake, Role, in_script};
+use super::{callback, fiber};
 use crate::world::EventKind;
 
 pub(super) const MOST_CALL_LEVELS: usize = 32;
@@ -51,6 +51,7 @@ pub(super) fn new() -> Engine {
             Err("scripts have no real clock; write `time()`".into())
         });
     bindings::register(&mut engine);
+    callback::register(&mut engine);
     engine
 }
 
@@ -60,6 +61,10 @@ fn provide_names(engine: &mut Engine) {
     engine.on_var(|name, _, _| match name {
         "me" => in_script(|context| match &context.script.me {
             Some(me) => Ok(Some(Dynamic::from(me.clone()))),
+            None if context.script.role == Role::Observer => Err(Mistake(
+                "only the functions of local keys and of actions have a `me`; this runs once for all agents"
+                    .into(),
+            )),
             None => {
                 Err(Mistake("the scene's script has no `me`; get an agent with `agent(\"name\")`".into()))
             }

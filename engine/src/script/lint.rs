@@ -16,6 +16,7 @@ struct Survey<'a> {
     imports: Vec<Reference>,
     personalities: Vec<Reference>,
     sequences: Vec<Reference>,
+    keys: Vec<Reference>,
     calls: Vec<Call>,
     callable: BTreeSet<String>,
     problems: Vec<Diagnostic>,
@@ -27,6 +28,7 @@ pub(super) fn survey(source: &Arc<Source>, ast: AST) -> Result<Unit, Vec<Diagnos
         imports: Vec::new(),
         personalities: Vec::new(),
         sequences: Vec::new(),
+        keys: Vec::new(),
         calls: Vec::new(),
         callable: ast.iter_functions().map(|function| function.name.to_owned()).collect(),
         problems: Vec::new(),
@@ -35,7 +37,7 @@ pub(super) fn survey(source: &Arc<Source>, ast: AST) -> Result<Unit, Vec<Diagnos
         path.split_last().into_iter().for_each(|(node, outer)| survey.visit(node, outer));
         true
     });
-    let Survey { imports, personalities, sequences, mut calls, callable, problems, .. } = survey;
+    let Survey { imports, personalities, sequences, keys, mut calls, callable, problems, .. } = survey;
     if !problems.is_empty() {
         return Err(problems);
     }
@@ -46,6 +48,7 @@ pub(super) fn survey(source: &Arc<Source>, ast: AST) -> Result<Unit, Vec<Diagnos
         imports,
         personalities,
         sequences,
+        keys,
         foreign_calls: calls,
         callable,
     })
@@ -98,9 +101,16 @@ impl Survey<'_> {
                 is_qualified: call.is_qualified(),
             });
         }
-        if let ("run_sequence", Some(Expr::StringConstant(name, at))) = (call.name.as_str(), call.args.last())
-        {
-            self.sequences.push(self.reference(name, *at));
+        match (call.name.as_str(), call.args.last()) {
+            ("run_sequence", Some(Expr::StringConstant(name, at))) => {
+                self.sequences.push(self.reference(name, *at))
+            }
+            ("sense", Some(Expr::StringConstant(name, at)))
+                if !call.is_qualified() && !self.callable.contains("sense") =>
+            {
+                self.keys.push(self.reference(name, *at))
+            }
+            _ => {}
         }
     }
 

@@ -128,7 +128,7 @@ fn describe(error: &EvalAltResult, at: &Location) -> Diagnostic {
         EvalAltResult::ErrorRuntime(value, _) => at.problem(value.to_string()),
         EvalAltResult::ErrorVariableNotFound(name, _) => at
             .problem(format!("there is no variable `{name}` here"))
-            .with_help("a thing's name needs quotes, and a function sees only `me` and its own parameters"),
+            .with_help("a thing's name needs quotes, and a function sees only `me`, its own parameters and `global::CONSTANT`"),
         EvalAltResult::ErrorFunctionNotFound(signature, _) => describe_misfit(signature, at),
         EvalAltResult::ErrorMismatchDataType(wanted, found, _) if wanted == "i64" && found == "f64" => {
             at.problem("this needs a whole number").with_help(TO_WHOLE)

@@ -6,9 +6,11 @@ mod compile;
 mod context;
 #[allow(unsafe_code)]
 mod fiber;
+mod functions;
 mod interpreter;
 mod lint;
 mod messages;
+mod performing;
 mod program;
 mod running;
 mod scheduler;

@@ -3,12 +3,12 @@
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::rc::Rc;
 
-use rhai::Engine;
+use rhai::Dynamic;
 
 use super::bindings::Handle;
 use super::callback::Entry;
 use super::context::{Context, Fallible, ScriptState, Shared};
-use super::fiber::{Fiber, Step};
+use super::fiber::{self, Fiber, Step};
 use super::wait::Wait;
 use super::{Program, messages};
 use crate::config::Diagnostic;
@@ -44,13 +44,11 @@ impl Script {
         is_hired: bool,
         simulation: &Simulation,
     ) -> Self {
-        Self {
-            name,
-            state: ScriptState::new(me, program, simulation.seed()),
-            failure: None,
-            is_hired,
-            strands: Vec::new(),
-        }
+        Self { is_hired, ..Self::with_state(name, ScriptState::new(me, program, simulation.seed())) }
+    }
+
+    pub(super) fn with_state(name: Name, state: ScriptState) -> Self {
+        Self { name, state, failure: None, is_hired: false, strands: Vec::new() }
     }
 
     pub(super) fn strand_count(&self) -> usize {
@@ -92,31 +90,47 @@ impl Script {
             .extend(handlers.map(|(_, handler)| Entry::Call(Rc::clone(handler), signal.data.clone())));
     }
 
-    /// Runs the strands that are due, then new ones. Gives the problem if the script fails now.
-    pub(super) fn run(
-        &mut self,
-        engine: &Rc<Engine>,
-        simulation: &mut Simulation,
-        shared: &mut Shared,
-    ) -> Option<Diagnostic> {
-        let problem =
-            run_strands(&mut self.strands, engine, &mut Context::new(simulation, &mut self.state, shared))
-                .err()?;
+    /// Gives the problem if the script fails now.
+    pub(super) fn run(&mut self, simulation: &mut Simulation, shared: &mut Shared) -> Option<Diagnostic> {
+        let failure = self.resume(simulation, shared).err()?;
         self.stop(simulation, "its script failed");
-        Some(self.failure.insert(problem).clone())
+        Some(self.failure.insert(failure.problem).clone())
+    }
+
+    /// Runs the strands that are due, then new ones.
+    pub(super) fn resume(&mut self, simulation: &mut Simulation, shared: &mut Shared) -> Result<(), Failure> {
+        let mut context = Context::new(simulation, &mut self.state, shared);
+        run_strands(&mut self.strands, &mut context)
+            .map_err(|problem| Failure { problem, is_overrun: context.overrun.is_some() })
     }
 }
 
-fn run_strands(
-    strands: &mut Vec<Strand>,
-    engine: &Rc<Engine>,
-    context: &mut Context<'_>,
-) -> Result<(), Diagnostic> {
+pub(super) struct Failure {
+    pub(super) problem: Diagnostic,
+    pub(super) is_overrun: bool,
+}
+
+/// For a function that cannot pause. Gives what it returns.
+pub(super) fn run_at_once(
+    mut state: ScriptState,
+    simulation: &mut Simulation,
+    shared: &mut Shared,
+) -> Result<Dynamic, Failure> {
+    // It is over too soon to count against the limit on waiting strands.
+    let live_strands = std::mem::take(&mut shared.live_strands);
+    let mut context = Context::new(simulation, &mut state, shared);
+    let result = run_strands(&mut Vec::new(), &mut context)
+        .map_err(|problem| Failure { problem, is_overrun: context.overrun.is_some() });
+    shared.live_strands = live_strands;
+    result.map(|()| state.returned.unwrap_or_default())
+}
+
+fn run_strands(strands: &mut Vec<Strand>, context: &mut Context<'_>) -> Result<(), Diagnostic> {
     let mut index = 0;
     loop {
         if index == strands.len() {
             let Some(entry) = context.script.unstarted.pop_front() else { return Ok(()) };
-            strands.push(launch(entry, engine, strands.len(), context)?);
+            strands.push(launch(entry, strands.len(), context)?);
         }
         let strand = &mut strands[index];
         context.heard = strand.heard.take();
@@ -132,15 +146,9 @@ fn run_strands(
     }
 }
 
-fn launch(
-    entry: Entry,
-    engine: &Rc<Engine>,
-    own_strands: usize,
-    context: &mut Context<'_>,
-) -> Result<Strand, Diagnostic> {
-    let (engine, program) = (Rc::clone(engine), Rc::clone(&context.script.program));
-    let at = entry.location(&program);
-    let refusal = |cause: String| at.problem(format!("this cannot start: {cause}"));
+fn launch(entry: Entry, own_strands: usize, context: &mut Context<'_>) -> Result<Strand, Diagnostic> {
+    let (engine, program) = (Rc::clone(&context.shared.engine), Rc::clone(&context.script.program));
+    let refusal = |cause: String| entry.location(&program).problem(format!("this cannot start: {cause}"));
     if own_strands >= MOST_OWN_STRANDS {
         return Err(refusal(format!(
             "{MOST_OWN_STRANDS} strands and handlers of this script are already waiting"
@@ -150,8 +158,8 @@ fn launch(
         return Err(refusal(format!("{MOST_LIVE_STRANDS} scripts and strands are already waiting"))
             .with_help("give a crowd a sequence instead"));
     }
-    let fiber =
-        Fiber::new(move || entry.run(&engine, &program)).map_err(|error| refusal(error.to_string()))?;
+    let stack = fiber::stack().map_err(|error| refusal(error.to_string()))?;
+    let fiber = Fiber::new(stack, move || entry.run(&engine, &program));
     context.shared.live_strands += 1;
     Ok(Strand { fiber, wait: Wait::NextTick, heard: None })
 }

@@ -3,26 +3,47 @@
 use std::collections::BTreeMap;
 use std::rc::Rc;
 
-use rhai::Engine;
-
 use super::bindings::Handle;
 use super::context::Shared;
+use super::performing::Performers;
 use super::running::Script;
 use super::{Compiler, Program};
 use crate::config::Diagnostic;
-use crate::simulation::Simulation;
+use crate::simulation::{SensorScripts, Simulation};
 use crate::world::{Audience, EventKind, Name};
 
 /// Scripts run in the order of their agents' names, after the scene's own, whose key is `None`.
 pub(crate) struct Scripts {
-    engine: Rc<Engine>,
     by_owner: BTreeMap<Option<Name>, Script>,
+    performers: Performers,
     shared: Shared,
 }
 
 impl Scripts {
     pub(crate) fn new(compiler: &Compiler) -> Self {
-        Self { engine: Rc::clone(&compiler.engine), by_owner: BTreeMap::new(), shared: Shared::default() }
+        Self {
+            by_owner: BTreeMap::new(),
+            performers: Performers::default(),
+            shared: Shared::new(Rc::clone(&compiler.engine)),
+        }
+    }
+
+    /// The scripts of sensors files and of plans, by the names of those.
+    pub(crate) fn set_functions(
+        &mut self,
+        sensors: BTreeMap<Name, Rc<Program>>,
+        plans: BTreeMap<Name, Rc<Program>>,
+    ) {
+        self.shared.set_functions(sensors, plans);
+    }
+
+    pub(crate) fn sensors(&mut self) -> &mut dyn SensorScripts {
+        &mut self.shared
+    }
+
+    /// Starts and resumes the functions of actions.
+    pub(crate) fn perform(&mut self, simulation: &mut Simulation) {
+        self.performers.run(simulation, &mut self.shared);
     }
 
     /// `wanted` names the script of each of the scene's agents. Those that run already go on, unless
@@ -59,7 +80,7 @@ impl Scripts {
     /// Resumes each strand whose wait is over.
     pub(crate) fn run(&mut self, simulation: &mut Simulation) {
         self.deliver(simulation);
-        self.shared.live_strands = self.by_owner.values().map(Script::strand_count).sum();
+        self.shared.live_strands = self.all().map(|script| script.strand_count()).sum();
         let mut reported = Vec::new();
         self.by_owner.retain(|_, script| {
             if script.is_orphaned(simulation) {
@@ -67,9 +88,8 @@ impl Scripts {
                 return script.failure.is_some() && !script.is_hired;
             }
             // A crowd that fails on one line makes one message.
-            if let Some(problem) = script
-                .run(&self.engine, simulation, &mut self.shared)
-                .filter(|problem| !reported.contains(problem))
+            if let Some(problem) =
+                script.run(simulation, &mut self.shared).filter(|problem| !reported.contains(problem))
             {
                 reported.push(problem.clone());
                 simulation.report(EventKind::Error(problem));
@@ -90,6 +110,10 @@ impl Scripts {
         self.by_owner.values().any(|script| script.name.as_str() == name)
     }
 
+    fn all(&mut self) -> impl Iterator<Item = &mut Script> {
+        self.by_owner.values_mut().chain(self.performers.scripts())
+    }
+
     fn start(&mut self, simulation: &mut Simulation, owner: Option<Name>, name: Name, is_hired: bool) {
         let me = owner
             .as_ref()
@@ -107,13 +131,16 @@ impl Scripts {
         for signal in std::mem::take(&mut simulation.signals) {
             let owners = match &signal.to {
                 Audience::Everyone => {
-                    self.by_owner.values_mut().for_each(|script| script.hear(&signal));
+                    self.all().for_each(|script| script.hear(&signal));
                     continue;
                 }
                 Audience::Agent(agent) => vec![Some(agent.clone())],
                 Audience::AgentAndScene(agent) => vec![None, Some(agent.clone())],
             };
             for owner in owners {
+                if let Some(script) = owner.as_ref().and_then(|agent| self.performers.script_of(agent)) {
+                    script.hear(&signal);
+                }
                 self.by_owner.entry(owner).and_modify(|script| script.hear(&signal));
             }
         }

@@ -1,6 +1,6 @@
 //! How each of the engine's functions is written, for messages about calls that do not fit.
 
-const USAGES: [&str; 49] = [
+const USAGES: [&str; 53] = [
     "me.walk_to(place)",
     "me.follow(who, distance)",
     "me.wander(radius)",
@@ -23,6 +23,10 @@ const USAGES: [&str; 49] = [
     "me.look_at(place, seconds)",
     "me.run_sequence(name)",
     "me.attend(target, bonus, seconds)",
+    "me.sense(key)",
+    "me.sees(place)",
+    "me.last_seen(target)",
+    "sound(place, radius, tag)",
     "me.cancel_tasks()",
     "me.send(event, data)",
     "thing.move_to(place, speed)",

@@ -1,17 +1,15 @@
 //! Changing things during play: what scripts and hosts may set.
 
-use std::sync::Arc;
-
 use glam::{Vec3, Vec3Swizzles};
 use hecs::{Component, RefMut};
 
 use super::error::{checked, checked_point};
 use super::{Error, Simulation};
 use crate::attention::{BONUS, GazeControls, Mind};
-use crate::config::{Number, suggest};
+use crate::config::Number;
 use crate::locomotion::{OnRoute, Seating, Walker};
 use crate::space::{Collider, Sight};
-use crate::tasks::{Uses, drop_everything};
+use crate::tasks::{Outcome, Uses, drop_everything};
 use crate::world::{
     AgentId, Data, IMPORTANCE, Name, Place, SECONDS, Target, ThingId, ThingKind, Transform, wrap_degrees,
 };
@@ -61,7 +59,9 @@ impl Simulation {
 
     /// Replaces an agent's or a target's tags.
     pub fn set_tags(&mut self, thing: impl Into<ThingId>, tags: Vec<Name>) -> Result<(), Error> {
-        self.part_mut::<Target>(thing.into())?.tags = tags;
+        let thing = thing.into();
+        self.part_mut::<Target>(thing)?.tags.clone_from(&tags);
+        self.space.retag(thing, &tags);
         Ok(())
     }
 
@@ -75,6 +75,7 @@ impl Simulation {
     pub fn remove(&mut self, thing: impl Into<ThingId>) {
         let thing = thing.into();
         let Ok(state) = self.thing(thing) else { return };
+        self.end_action(AgentId(thing.0), Outcome::Cancelled("the agent was removed".into()));
         self.cancel_all(
             thing,
             if state.kind == ThingKind::Agent { "the agent was removed" } else { "the target was removed" },
@@ -90,17 +91,6 @@ impl Simulation {
         self.by_name.remove(&state.name);
         self.space.remove(thing);
         drop(self.world.take(thing.0));
-    }
-
-    /// Gives an agent another of the project's personalities. Its memory and its look stay.
-    pub fn set_personality(&mut self, agent: AgentId, name: &str) -> Result<(), Error> {
-        let (name, personality) = self.personalities.get_key_value(name).ok_or_else(|| {
-            let help = suggest(name, self.personalities.keys().map(Name::as_str));
-            Error::UnknownPersonality { name: name.into(), help }
-        })?;
-        let mut mind = self.part_mut::<Mind>(agent.into())?;
-        (mind.personality_name, mind.personality) = (name.clone(), Arc::clone(personality));
-        Ok(())
     }
 
     /// Switches automatic gaze on or off.

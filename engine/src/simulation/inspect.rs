@@ -7,6 +7,8 @@ use super::{Error, Simulation};
 use crate::attention::{GazeControls, Mind};
 use crate::body::{Body, Pose};
 use crate::locomotion::{Driver, Seating, Walker};
+use crate::planner::Pursuit;
+use crate::senses::Temperament;
 use crate::space::{Collider, Ground, Shape, ViewBox};
 use crate::tasks::Hands;
 use crate::world::{
@@ -50,6 +52,12 @@ pub struct AgentState {
     pub name: Name,
     /// The name of its personality.
     pub personality: Name,
+    /// The personality that a mood has put in place of its own.
+    pub mood: Option<Name>,
+    /// The goal of its plan that it works towards.
+    pub goal: Option<Name>,
+    /// The action that it walks to or performs for that goal.
+    pub action: Option<Name>,
     /// Body, head, eyes and lids.
     pub pose: Pose,
     /// The thing that it looks at.
@@ -122,14 +130,21 @@ impl Simulation {
     pub fn agent(&self, id: AgentId) -> Result<AgentState, Error> {
         type Looks<'a> = (&'a Name, &'a Mind, &'a GazeControls, &'a Focus, &'a TaskCues);
         type Stands<'a> = (&'a Body, &'a Transform, &'a Stature, &'a Posture, &'a Seating, &'a Walker);
-        let mut query = self.world.query_one::<(Looks<'_>, Stands<'_>)>(id.0);
-        let ((name, mind, controls, focus, cues), (body, transform, stature, posture, seating, walker)) =
-            query.get().map_err(|_| Error::Removed)?;
+        type Wants<'a> = (&'a Temperament, Option<&'a Pursuit>);
+        let mut query = self.world.query_one::<(Looks<'_>, Stands<'_>, Wants<'_>)>(id.0);
+        let (
+            (name, mind, controls, focus, cues),
+            (body, transform, stature, posture, seating, walker),
+            (temperament, pursuit),
+        ) = query.get().map_err(|_| Error::Removed)?;
         let pose = body.pose(*transform, *stature, *posture, *focus);
         Ok(AgentState {
             id,
             name: name.clone(),
-            personality: mind.personality_name.clone(),
+            personality: temperament.name.clone(),
+            mood: temperament.mood().cloned(),
+            goal: pursuit.and_then(|pursuit| Some(pursuit.current.as_ref()?.goal.clone())),
+            action: pursuit.and_then(Pursuit::action_name).cloned(),
             pose,
             looking_at: mind
                 .look
@@ -167,6 +182,11 @@ impl Simulation {
         self.personalities.keys().map(Name::as_str)
     }
 
+    #[cfg(feature = "script")]
+    pub(crate) fn sensors_names(&self) -> impl Iterator<Item = &str> {
+        self.sensing.files.keys().map(Name::as_str)
+    }
+
     /// What agents walk on.
     pub fn ground(&self) -> &Ground {
         &self.space.ground
@@ -175,6 +195,10 @@ impl Simulation {
     /// How many scans all agents have made so far.
     pub fn scans(&self) -> u64 {
         self.scans_of_removed_agents + self.world.query::<&Mind>().iter().map(|mind| mind.scans).sum::<u64>()
+    }
+
+    pub(crate) fn name_of(&self, thing: ThingId) -> Option<Name> {
+        self.world.get::<&Name>(thing.0).ok().map(|name| Name::clone(&name))
     }
 
     pub(crate) fn exists(&self, place: Place) -> bool {

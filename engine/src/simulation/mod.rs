@@ -3,12 +3,17 @@
 mod control;
 mod crowd;
 mod error;
+mod faults;
 mod inspect;
 mod layout;
+mod moods;
 mod options;
 mod orders;
+mod perception;
+mod planning;
 mod populate;
 mod scene;
+mod sensing;
 mod sequences;
 
 use std::collections::BTreeMap;
@@ -19,17 +24,25 @@ use rayon::{ThreadPool, ThreadPoolBuilder};
 
 pub(crate) use crowd::Crowd;
 pub use error::Error;
+pub(crate) use faults::Origin;
 pub use inspect::{AgentState, ThingState};
 pub use options::Options;
 pub use scene::Camera;
 pub(crate) use scene::{DEFAULT_PERSONALITY, Scene, ThingSpec};
+pub(crate) use sensing::{SensorCall, SensorScripts};
+#[cfg(feature = "script")]
+pub(crate) use {planning::Performance, sensing::Question};
 
-use crate::attention::{self, Change, ChangeKind, Personality};
+use crate::attention::{self, Change, ChangeKind};
 use crate::locomotion::Navigation;
+use crate::senses::Profile;
 use crate::space::Space;
 use crate::tasks::{self, Desk, Runner};
 use crate::world::{Clock, Event, EventKind, Events, Name, Signal, Target, ThingId};
 use crate::{body, locomotion};
+use faults::Faults;
+use planning::Planning;
+use sensing::Sensing;
 
 /// The things in a scene, and all that they know and do.
 ///
@@ -37,15 +50,19 @@ use crate::{body, locomotion};
 pub struct Simulation {
     world: World,
     by_name: BTreeMap<Name, ThingId>,
-    personalities: BTreeMap<Name, Arc<Personality>>,
+    personalities: BTreeMap<Name, Arc<Profile>>,
     /// For things that scripts add.
     pub(crate) agent_types: BTreeMap<Name, ThingSpec>,
     space: Space,
     navigation: Navigation,
     /// For scripts to hear in the next tick.
     pub(crate) signals: Vec<Signal>,
-    pub(crate) has_gaze_listeners: bool,
+    /// Whether any script has asked for the engine's own events.
+    pub(crate) has_listeners: bool,
     tasks: Runner,
+    sensing: Sensing,
+    pub(crate) planning: Planning,
+    pub(crate) faults: Faults,
     /// The importance and `lookable` that targets had before they were changed in this tick.
     touched: BTreeMap<ThingId, (f32, bool)>,
     events: Events,
@@ -74,8 +91,11 @@ impl Simulation {
             space: Space::default(),
             navigation: Navigation::default(),
             signals: Vec::new(),
-            has_gaze_listeners: false,
+            has_listeners: false,
             tasks: Runner::default(),
+            sensing: Sensing::default(),
+            planning: Planning::default(),
+            faults: Faults::default(),
             touched: BTreeMap::new(),
             events: Events::default(),
             clock: Clock::new(options.hz.clamp(*Options::HZ.start(), *Options::HZ.end())),
@@ -86,14 +106,14 @@ impl Simulation {
         }
     }
 
-    /// One tick's systems, in order.
+    /// One tick's systems, in order, after those that may call scripts.
     pub(crate) fn step(&mut self) {
         let changes = self.take_changes();
         self.renew_navmesh();
         self.with_tasks(Runner::start_tasks);
 
         let Self { world, space, navigation, events, signals, .. } = self;
-        let (threads, clock, has_listeners) = (self.threads.as_ref(), self.clock, self.has_gaze_listeners);
+        let (threads, clock, has_listeners) = (self.threads.as_ref(), self.clock, self.has_listeners);
         locomotion::move_everything(world, threads, navigation.over(space), clock);
         tasks::carry(world);
         body::animate(world, threads, clock);

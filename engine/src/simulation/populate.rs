@@ -1,18 +1,18 @@
 //! Brings the world in line with a scene file, touching only what was edited.
 
-use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use hecs::{Component, EntityBuilder};
 
-use super::{DEFAULT_PERSONALITY, Scene, Simulation, ThingSpec};
-use crate::attention::{GazeControls, Mind, Personality};
+use super::{Scene, Simulation, ThingSpec};
+use crate::attention::{GazeControls, Mind};
 use crate::body::Body;
 use crate::locomotion::{OnRoute, Seating, Walker};
+use crate::senses::Knowledge;
 use crate::tasks::{Agenda, Hands, Roaming, Uses};
 use crate::world::{
-    AgentId, Data, Focus, MarkerFacing, Name, Pace, Place, Posture, Purpose, Reference, Stature, Target,
-    TaskCues, ThingId, ThingKind, Transform, stream,
+    AgentId, Data, Focus, HeadAngles, MarkerFacing, Name, Pace, Place, Posture, Purpose, Reference, Stature,
+    Target, TaskCues, ThingId, ThingKind, Transform, stream,
 };
 
 /// What the scene says of an agent's gaze, for going back to it.
@@ -28,21 +28,13 @@ impl SceneGaze {
 }
 
 impl Simulation {
-    /// Agents keep their memory and their look.
-    pub(crate) fn set_personalities(&mut self, personalities: BTreeMap<Name, Arc<Personality>>) {
-        for mind in self.world.query_mut::<&mut Mind>() {
-            if let Some(personality) = personalities.get(&mind.personality_name) {
-                mind.personality = Arc::clone(personality);
-            }
-        }
-        self.personalities = personalities;
-    }
-
     /// `before` is the version in effect: an empty scene at the start.
     pub(crate) fn apply_scene(&mut self, before: &Scene, scene: &Scene) {
         self.space.has_new_layout |= self.space.ground != scene.built_ground;
         self.space.ground = scene.built_ground.clone();
         self.reseed(self.options.seed.unwrap_or(scene.seed));
+        // The cause may have lain in the scene. What is not mended is reported again.
+        self.faults.forget(|_| true);
         for (name, old) in &before.things {
             let stays = scene.things.get(name).is_some_and(|new| new.kind == old.kind);
             if let Some(thing) = self.find(name).filter(|_| !stays) {
@@ -118,9 +110,12 @@ impl Simulation {
             let mut seating = Seating::default();
             seating.eye_height = spec.agent.eye_height;
             let roaming = Roaming { home: spec.at, random: stream(self.seed, name, Purpose::Wander) };
-            parts.add_bundle((seating, roaming, Posture::default(), Hands::default()));
+            let temperament = self.temperament_of(spec);
+            parts.add_bundle((seating, roaming, Posture::default(), Hands::default(), HeadAngles::default()));
             parts.add_bundle((
-                Mind::new(name, self.personality_of(spec), self.seed, self.clock),
+                Mind::new(name, Arc::clone(&temperament.profile.gaze), self.seed, self.clock),
+                temperament,
+                Knowledge::default(),
                 Body::new(name, transform.yaw, self.seed, self.clock),
                 GazeControls { active: spec.agent.gaze_active, ..GazeControls::default() },
                 SceneGaze::of(spec),
@@ -139,6 +134,8 @@ impl Simulation {
             self.touched.insert(thing, (spec.target.importance, false));
         }
         self.give_sequence(thing, name_of(&spec.agent.sequence));
+        self.give_sensors(thing, &spec.agent.sensors);
+        self.give_plan(AgentId(thing.0), spec.agent.plan.as_ref());
         thing
     }
 
@@ -159,9 +156,11 @@ impl Simulation {
             let edited = new.data.iter().filter(|&(key, value)| old.data.get(key) != Some(value));
             data.extend(edited.map(|(key, value)| (key.clone(), value.clone())));
         }
-        let personality = self.personality_of(new);
-        if let Ok((mind, walker, controls, scene_gaze, seating, roaming)) = self.world.query_one_mut::<(
-            &mut Mind,
+        if old.agent.personality != new.agent.personality {
+            let edited = self.temperament_of(new);
+            self.change_temperament(AgentId(thing.0), |temperament| *temperament = edited);
+        }
+        if let Ok((walker, controls, scene_gaze, seating, roaming)) = self.world.query_one_mut::<(
             &mut Walker,
             &mut GazeControls,
             &mut SceneGaze,
@@ -171,9 +170,7 @@ impl Simulation {
         {
             (*scene_gaze, seating.eye_height, roaming.home) =
                 (SceneGaze::of(new), new.agent.eye_height, new.at);
-            if old.agent.personality != new.agent.personality {
-                (mind.personality_name, mind.personality) = personality;
-            }
+
             (walker.driver, walker.walk_speed) = (new.agent.driver, new.agent.walk_speed);
             apply_edit(&mut controls.active, &old.agent.gaze_active, &new.agent.gaze_active);
         }
@@ -182,6 +179,12 @@ impl Simulation {
         }
         if old.agent.sequence != new.agent.sequence {
             self.give_sequence(thing, name_of(&new.agent.sequence));
+        }
+        if old.agent.sensors != new.agent.sensors {
+            self.give_sensors(thing, &new.agent.sensors);
+        }
+        if old.agent.plan != new.agent.plan {
+            self.give_plan(AgentId(thing.0), new.agent.plan.as_ref());
         }
         self.put(thing, Some(new.color));
         self.put(thing, Some(stature(new)));
@@ -195,24 +198,15 @@ impl Simulation {
 
     fn fit_shape(&mut self, thing: ThingId, spec: &ThingSpec) {
         let Some(collider) = spec.collider() else { return self.put(thing, spec.yaw.map(|_| MarkerFacing)) };
-        if let Ok(transform) = self.world.query_one_mut::<&Transform>(thing.0) {
+        if let Ok((transform, target)) = self.world.query_one_mut::<(&Transform, Option<&Target>)>(thing.0) {
             self.space.insert(thing, &collider, *transform);
+            self.space.retag(thing, target.map_or(&[], |target| &target.tags));
         }
         self.put(thing, Some(collider));
     }
 
     fn start_route(&mut self, thing: ThingId, spec: &ThingSpec) {
         self.put(thing, spec.route.clone().map(|route| OnRoute::new(route, spec.at, self.clock)));
-    }
-
-    fn personality_of(&self, spec: &ThingSpec) -> (Name, Arc<Personality>) {
-        let name = spec
-            .agent
-            .personality
-            .as_ref()
-            .map_or_else(|| DEFAULT_PERSONALITY.into(), |named| named.name.clone());
-        let personality = self.personalities.get(&name).cloned().unwrap_or_default();
-        (name, personality)
     }
 
     /// Sets a component or takes it away. Either is nothing to a thing that has gone or lacks it.

@@ -100,6 +100,8 @@ pub(crate) struct AgentSpec {
     pub(crate) personality: Option<Reference>,
     pub(crate) script: Option<Reference>,
     pub(crate) sequence: Option<Reference>,
+    pub(crate) sensors: Vec<Reference>,
+    pub(crate) plan: Option<Reference>,
     pub(crate) gaze_override: Option<Reference>,
     pub(super) gaze_active: bool,
     pub(super) eye_height: f32,
@@ -130,6 +132,8 @@ impl ThingSpec {
                 personality: None,
                 script: None,
                 sequence: None,
+                sensors: Vec::new(),
+                plan: None,
                 gaze_override: None,
                 gaze_active: true,
                 eye_height: 1.6,
@@ -199,12 +203,12 @@ impl Settings for ThingSpec {
             let Target { importance, lookable, tags, .. } = &mut self.target;
             form.field("importance", importance, IMPORTANCE, "How much it matters to everyone.");
             form.field("lookable", lookable, Flag, "Whether agents notice it.");
-            form.field("tags", tags, ListOf(AnyName), "For `likes`, `always_notice` and scripts.");
+            form.field("tags", tags, ListOf(AnyName), "For `likes`, `always_notice`, sensors and scripts.");
             form.field(
                 "data",
                 &mut self.data,
                 MapOf(AnyDatum),
-                "Values for scripts, as in `{\"hunger\": 80}`.",
+                "Values for scripts and sensors, as in `{\"hunger\": 80}`.",
             );
         }
         if self.kind == ThingKind::Target {
@@ -245,6 +249,18 @@ impl Settings for AgentSpec {
             &mut self.sequence,
             Optional(NameOfOther),
             "A file in `configs/sequences/`, which it plays from the start.",
+        );
+        form.field(
+            "sensors",
+            &mut self.sensors,
+            ListOf(NameOfOther),
+            "Files in `configs/sensors/`, whose keys it can sense.",
+        );
+        form.field(
+            "plan",
+            &mut self.plan,
+            Optional(NameOfOther),
+            "A file in `configs/plans/`, whose goals it pursues.",
         );
         form.field("gaze_active", &mut self.gaze_active, Flag, "Whether automatic gaze starts switched on.");
         form.field(

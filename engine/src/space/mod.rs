@@ -7,6 +7,7 @@ mod index;
 mod shape;
 mod sight;
 mod solids;
+mod tags;
 
 pub(crate) use collider::{Collider, PlacedShape};
 pub(crate) use ground::{AnyGround, Extent, GROUND_LAYER, GroundSpec};

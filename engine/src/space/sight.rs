@@ -29,7 +29,7 @@ pub struct SightLine<'a> {
     pub to: Vec3,
     /// Whose eyes they are.
     pub viewer: AgentId,
-    /// What it tries to see.
+    /// What it tries to see. For a bare point, the viewer again.
     pub target: ThingId,
     /// The personality's `occlusion_layers`.
     pub layers: &'a [Name],

@@ -13,6 +13,23 @@ pub(crate) enum Outcome {
     Cancelled(String),
 }
 
+impl Outcome {
+    pub(crate) fn state(&self) -> TaskState {
+        match self {
+            Self::Succeeded => TaskState::Succeeded,
+            Self::Failed(_) => TaskState::Failed,
+            Self::Cancelled(_) => TaskState::Cancelled,
+        }
+    }
+
+    pub(crate) fn reason(&self) -> Option<&str> {
+        match self {
+            Self::Succeeded => None,
+            Self::Failed(reason) | Self::Cancelled(reason) => Some(reason),
+        }
+    }
+}
+
 /// A queued, running or ended task. Cheap to clone, and readable for as long as it is kept.
 ///
 /// The outcome lives in the handle, so the simulation keeps nothing for tasks that have ended.
@@ -59,9 +76,7 @@ impl Task {
     /// How far it has got.
     pub fn state(&self) -> TaskState {
         match self.0.outcome.get() {
-            Some(Outcome::Succeeded) => TaskState::Succeeded,
-            Some(Outcome::Failed(_)) => TaskState::Failed,
-            Some(Outcome::Cancelled(_)) => TaskState::Cancelled,
+            Some(outcome) => outcome.state(),
             None if self.started().is_some() => TaskState::Started,
             None => TaskState::Queued,
         }
@@ -74,10 +89,7 @@ impl Task {
 
     /// Why it failed or was cancelled.
     pub fn reason(&self) -> Option<&str> {
-        match self.0.outcome.get()? {
-            Outcome::Succeeded => None,
-            Outcome::Failed(reason) | Outcome::Cancelled(reason) => Some(reason),
-        }
+        self.0.outcome.get()?.reason()
     }
 
     pub(super) fn performer_name(&self) -> &Name {

@@ -48,6 +48,11 @@ impl Clock {
         Tick(self.now.0 + self.ticks_in(seconds))
     }
 
+    /// Exact, so that a script can compare it with a round number.
+    pub(crate) fn age_of(self, then: Tick) -> f64 {
+        (self.now.0 - then.0) as f64 / f64::from(self.hz)
+    }
+
     pub(crate) fn has_passed(self, seconds: f32, since: Tick) -> bool {
         self.now.0 - since.0 >= self.ticks_in(seconds)
     }

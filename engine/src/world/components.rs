@@ -92,6 +92,10 @@ impl Pace {
     }
 }
 
+/// Where an agent's face points, from its body. Written by `body`.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct HeadAngles(pub(crate) Angles);
+
 /// Where head and eyes should go. Written by `attention`.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub(crate) enum Focus {

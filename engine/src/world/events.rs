@@ -1,6 +1,6 @@
 //! The record of what happened.
 
-use super::{Clock, Name, TaskLayer};
+use super::{Clock, Datum, GoalReport, Name, TaskLayer};
 use crate::config::Diagnostic;
 
 /// Something that happened during play.
@@ -45,6 +45,48 @@ pub enum EventKind {
         /// Why it failed or was cancelled.
         reason: Option<String>,
     },
+    /// A sensor ran.
+    #[non_exhaustive]
+    Sense {
+        /// `None` for a global key.
+        agent: Option<Name>,
+        /// The key that it senses.
+        key: Name,
+        /// An integer, a thing, a vector or nothing.
+        value: Datum,
+    },
+    /// An agent's mood changed.
+    #[non_exhaustive]
+    Mood {
+        /// Whose it is.
+        agent: Name,
+        /// The personality that it now looks about with, or `None` for its own.
+        mood: Option<Name>,
+    },
+    /// An agent found nothing to do for an unmet goal or, with [`Options::explain`](crate::Options), chose an action.
+    #[non_exhaustive]
+    Resolve {
+        /// Who resolved.
+        agent: Name,
+        /// In the plan's order.
+        goals: Vec<GoalReport>,
+    },
+    /// One of a plan's actions started, with the walk to its target, or ended.
+    #[non_exhaustive]
+    Action {
+        /// Who carries it out.
+        agent: Name,
+        /// What it is for.
+        goal: Name,
+        /// Its name in the plan.
+        action: Name,
+        /// The state that it has just reached.
+        state: TaskState,
+        /// A thing, a vector or nothing.
+        target: Datum,
+        /// Why it failed or was cancelled.
+        reason: Option<String>,
+    },
     /// An agent began to speak.
     #[non_exhaustive]
     Say {
@@ -71,6 +113,8 @@ pub enum EventKind {
     },
     /// A file was refused, or a script failed.
     Error(Diagnostic),
+    /// Files that are each sound do not fit together. They play, but [`Project::check`](crate::Project::check) lists it.
+    Warning(Diagnostic),
 }
 
 /// Why an agent looks where it does.
@@ -89,6 +133,8 @@ pub enum Reason {
     Idle,
     /// A sudden change took the look.
     Capture,
+    /// It is the target of the plan's action.
+    Intent,
     /// `gaze_override` or a `look_at` task directs it.
     Override,
     /// An animation, or the host, has the head.
@@ -107,6 +153,7 @@ impl Reason {
             Self::Random => "random",
             Self::Idle => "idle",
             Self::Capture => "capture",
+            Self::Intent => "intent",
             Self::Override => "override",
             Self::Animation => "animation",
             Self::GazeOff => "gaze_off",

@@ -7,6 +7,7 @@ mod components;
 mod cues;
 mod data;
 mod events;
+mod goals;
 mod handles;
 mod name;
 mod parallel;
@@ -20,8 +21,8 @@ pub use color::Color;
 pub(crate) use color::HexColor;
 pub use components::ThingKind;
 pub(crate) use components::{
-    COORDINATE, EYE_LIMITS, Focus, HEAD_LIMITS, IMPORTANCE, Limits, MarkerFacing, Pace, Posture, Stature,
-    Target, Transform,
+    COORDINATE, EYE_LIMITS, Focus, HEAD_LIMITS, HeadAngles, IMPORTANCE, Limits, MarkerFacing, Pace, Posture,
+    Stature, Target, Transform,
 };
 pub use cues::{Clip, TaskLayer};
 pub(crate) use cues::{Playing, TaskCues};
@@ -29,9 +30,10 @@ pub(crate) use data::AnyDatum;
 pub use data::{Data, Datum};
 pub(crate) use events::Events;
 pub use events::{Candidate, Event, EventKind, Reason, TaskState};
+pub use goals::{GoalReport, GoalState};
 pub use handles::{AgentId, Place, ThingId};
 pub use name::Name;
 pub(crate) use name::{AnyName, NameOfOther, Reference};
 pub(crate) use parallel::for_each_agent;
-pub(crate) use random::{Purpose, Stream, stream};
-pub(crate) use signals::{Audience, GazeSignal, Signal};
+pub(crate) use random::{Purpose, Stream, stream, stream_at};
+pub(crate) use signals::{Audience, EngineSignal, Signal};

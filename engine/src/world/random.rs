@@ -2,6 +2,8 @@
 
 use rand_pcg::Pcg32;
 
+use super::Clock;
+
 pub(crate) type Stream = Pcg32;
 
 /// The numbers are part of every seeded result: never change or reuse one.
@@ -15,13 +17,25 @@ pub(crate) enum Purpose {
     Script = 5,
     Hills = 6,
     Wander = 7,
+    Sensor = 8,
+    #[cfg(feature = "script")]
+    Action = 9,
 }
 
 pub(crate) fn stream(seed: u64, name: &str, purpose: Purpose) -> Stream {
     // The standard library's hashers may change between releases.
-    let start = scramble(scramble(seed) ^ purpose as u64);
-    let key = name.bytes().fold(start, |key, byte| scramble(key ^ u64::from(byte)));
+    let key = mix(scramble(scramble(seed) ^ purpose as u64), name);
     Pcg32::new(key, scramble(key))
+}
+
+/// For draws that are made on demand: one `occasion` in one tick, however often others have drawn.
+pub(crate) fn stream_at(seed: u64, name: &str, purpose: Purpose, occasion: &str, clock: Clock) -> Stream {
+    let moment = scramble(seed) ^ scramble(clock.seconds().to_bits());
+    stream(mix(moment, occasion), name, purpose)
+}
+
+fn mix(start: u64, text: &str) -> u64 {
+    text.bytes().fold(start, |key, byte| scramble(key ^ u64::from(byte)))
 }
 
 /// One step of SplitMix64.

@@ -18,18 +18,30 @@ pub(crate) enum Audience {
     AgentAndScene(Name),
 }
 
-/// The engine's own.
+impl Signal {
+    /// One of the engine's own, for an agent's script and the scene's.
+    pub(crate) fn of_engine<'a>(
+        kind: EngineSignal,
+        listener: &Name,
+        entries: impl IntoIterator<Item = (&'a str, Datum)>,
+    ) -> Self {
+        let data = Datum::Map(entries.into_iter().map(|(key, value)| (key.to_owned(), value)).collect());
+        Self { to: Audience::AgentAndScene(listener.clone()), name: kind.name().into(), data }
+    }
+}
+
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(crate) enum GazeSignal {
+pub(crate) enum EngineSignal {
     Look,
     Noticed,
     Lost,
     LookedAt,
+    Heard,
 }
 
-impl GazeSignal {
+impl EngineSignal {
     #[cfg(feature = "script")]
-    pub(crate) const ALL: [Self; 4] = [Self::Look, Self::Noticed, Self::Lost, Self::LookedAt];
+    pub(crate) const ALL: [Self; 5] = [Self::Look, Self::Noticed, Self::Lost, Self::LookedAt, Self::Heard];
 
     pub(crate) fn name(self) -> &'static str {
         match self {
@@ -37,6 +49,7 @@ impl GazeSignal {
             Self::Noticed => "gaze.noticed",
             Self::Lost => "gaze.lost",
             Self::LookedAt => "gaze.looked_at",
+            Self::Heard => "sound.heard",
         }
     }
 }

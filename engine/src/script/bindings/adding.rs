@@ -6,7 +6,7 @@ use rhai::{Dynamic, Engine};
 
 use super::{Handle, convert};
 use crate::config::{Document, Source};
-use crate::script::context::{Context, Mistake, in_script};
+use crate::script::context::{Context, Mistake, acting};
 use crate::simulation::ThingSpec;
 use crate::world::{Data, Datum, Name, ThingKind};
 
@@ -15,7 +15,7 @@ const ADDING_COST: u64 = 50;
 
 pub(super) fn register(engine: &mut Engine) {
     for (function, kind) in [("add_target", ThingKind::Target), ("add_agent", ThingKind::Agent)] {
-        engine.register_fn(function, move |fields: Dynamic| in_script(|context| add(context, kind, &fields)));
+        engine.register_fn(function, move |fields: Dynamic| acting(|context| add(context, kind, &fields)));
     }
 }
 
@@ -66,13 +66,22 @@ fn add(context: &mut Context<'_>, kind: ThingKind, map: &Dynamic) -> Result<Hand
 fn check_names(context: &Context<'_>, spec: &ThingSpec) -> Result<(), Mistake> {
     let (agent, simulation) = (&spec.agent, &*context.simulation);
     let named = [
-        ("working personality", &agent.personality, simulation.personality_names().collect::<Vec<_>>()),
-        ("working sequence", &agent.sequence, simulation.sequence_names().collect()),
-        ("working script", &agent.script, context.shared.programs.keys().map(Name::as_str).collect()),
+        (
+            "working personality",
+            agent.personality.as_slice(),
+            simulation.personality_names().collect::<Vec<_>>(),
+        ),
+        ("working sequence", agent.sequence.as_slice(), simulation.sequence_names().collect()),
+        (
+            "working script",
+            agent.script.as_slice(),
+            context.shared.programs.keys().map(Name::as_str).collect(),
+        ),
+        ("working sensors file", &agent.sensors, simulation.sensors_names().collect()),
+        ("working plan", agent.plan.as_slice(), simulation.planning.plans.keys().map(Name::as_str).collect()),
     ];
-    for (what, reference, known) in named {
-        if let Some(reference) =
-            reference.as_ref().filter(|reference| !known.contains(&reference.name.as_str()))
+    for (what, references, known) in named {
+        if let Some(reference) = references.iter().find(|reference| !known.contains(&reference.name.as_str()))
         {
             return Err(convert::unknown(what, &reference.name, known));
         }

@@ -4,19 +4,24 @@ use rhai::{Dynamic, Engine};
 
 use super::convert::{self, single};
 use super::{Getter, Handle, property};
-use crate::script::context::{Context, Mistake, in_script};
+use crate::script::context::{Context, Mistake, acting, in_script};
 use crate::simulation::AgentState;
-use crate::world::Place;
+use crate::world::{Name, Place};
 
 fn state(context: &Context<'_>, thing: &Handle) -> Result<AgentState, Mistake> {
     Ok(context.simulation.agent(thing.agent(context)?)?)
 }
 
+fn text(name: Option<Name>) -> Dynamic {
+    name.map_or(Dynamic::UNIT, |name| name.as_str().into())
+}
+
 /// The properties that can only be read.
-pub(super) const READINGS: [(&str, Getter); 4] = [
-    ("looking_at", |context, thing| {
-        Ok(state(context, thing)?.looking_at.map_or(Dynamic::UNIT, |name| name.as_str().into()))
-    }),
+pub(super) const READINGS: [(&str, Getter); 7] = [
+    ("looking_at", |context, thing| Ok(text(state(context, thing)?.looking_at))),
+    ("mood", |context, thing| Ok(text(state(context, thing)?.mood))),
+    ("goal", |context, thing| Ok(text(state(context, thing)?.goal))),
+    ("action", |context, thing| Ok(text(state(context, thing)?.action))),
     ("speaking", |context, thing| Ok(state(context, thing)?.speech.is_some().into())),
     ("seated", |context, thing| Ok(state(context, thing)?.seat.is_some().into())),
     ("holding", |context, thing| {
@@ -65,7 +70,7 @@ pub(super) fn register(engine: &mut Engine) {
         },
     );
     engine.register_fn("attend", |thing: Handle, target: Dynamic, bonus: Dynamic, seconds: Dynamic| {
-        in_script(|context| {
+        acting(|context| {
             let (agent, target) = (thing.agent(context)?, convert::thing(context.simulation, &target)?);
             Ok(context.simulation.attend(agent, target.id, single(&bonus)?, single(&seconds)?)?)
         })

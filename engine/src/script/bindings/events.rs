@@ -4,8 +4,8 @@ use rhai::{Dynamic, Engine, FnPtr, NativeCallContext};
 
 use super::{Handle, convert};
 use crate::script::callback::{Callback, Entry};
-use crate::script::context::{Context, Fallible, Mistake, in_script};
-use crate::world::{Audience, Datum, GazeSignal, Name, Signal};
+use crate::script::context::{Context, Fallible, Mistake, acting};
+use crate::world::{Audience, Datum, EngineSignal, Name, Signal};
 
 /// In operations, so that strands which start strands without a pause are soon stopped.
 const STRAND_COST: u64 = 100;
@@ -16,7 +16,7 @@ const MOST_SIGNALS: usize = 100_000;
 pub(super) fn register(engine: &mut Engine) {
     engine
         .register_fn("start", |call: NativeCallContext<'_>, closure: FnPtr| {
-            in_script(|context| {
+            acting(|context| {
                 context.spend(STRAND_COST);
                 let callback = Callback::new(&call, closure, 0, &context.script.program)?;
                 context.script.unstarted.push_back(Entry::Call(callback, Datum::Nothing));
@@ -24,7 +24,7 @@ pub(super) fn register(engine: &mut Engine) {
             })
         })
         .register_fn("on", |call: NativeCallContext<'_>, event: Dynamic, closure: FnPtr| {
-            in_script(|context| {
+            acting(|context| {
                 if context.script.handlers.len() >= MOST_HANDLERS {
                     return Err(Mistake(format!(
                         "the script has {MOST_HANDLERS} handlers; call `on` once, not in a loop"
@@ -43,24 +43,24 @@ pub(super) fn register(engine: &mut Engine) {
         .register_fn("send", |to: Handle, event: Dynamic| send(Some(to), &event, &Dynamic::TRUE))
         .register_fn("send", |to: Handle, event: Dynamic, data: Dynamic| send(Some(to), &event, &data))
         .register_fn("checkpoint", |name: Dynamic| {
-            in_script(|context| convert::datum(&name).map(|name| context.script.checkpoint = Some(name)))
+            acting(|context| convert::datum(&name).map(|name| context.script.checkpoint = Some(name)))
         })
         .register_fn("last_checkpoint", || {
-            in_script(|context| Ok(context.script.checkpoint.clone().map_or(Dynamic::UNIT, convert::dynamic)))
+            acting(|context| Ok(context.script.checkpoint.clone().map_or(Dynamic::UNIT, convert::dynamic)))
         });
 }
 
 pub(super) fn listen_for(context: &mut Context<'_>, event: &Dynamic) -> Result<Name, Mistake> {
     let name = convert::name(event)?;
     if name.contains('.') {
-        convert::one_of("engine event", event, &GazeSignal::ALL, GazeSignal::name)?;
-        context.simulation.has_gaze_listeners = true;
+        convert::one_of("engine event", event, &EngineSignal::ALL, EngineSignal::name)?;
+        context.simulation.has_listeners = true;
     }
     Ok(name)
 }
 
 fn send(to: Option<Handle>, event: &Dynamic, data: &Dynamic) -> Fallible<()> {
-    in_script(|context| {
+    acting(|context| {
         let name = convert::name(event)?;
         if name.contains('.') {
             return Err(Mistake(format!(

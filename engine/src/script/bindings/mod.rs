@@ -6,6 +6,7 @@ mod convert;
 mod events;
 mod pausing;
 mod scene;
+mod senses;
 mod tasks;
 mod things;
 mod vectors;
@@ -13,10 +14,12 @@ mod vectors;
 use rhai::{Dynamic, Engine, FuncRegistration};
 
 pub(super) use convert::dynamic as to_dynamic;
+pub(super) use pausing::wait;
 pub(super) use scene::Finder;
+pub(super) use senses::to_reading;
 pub(super) use things::Handle;
 
-use super::context::{Context, Fallible, Mistake, in_script};
+use super::context::{Context, Fallible, Mistake, Role, in_script, only_observes};
 
 pub(super) fn register(engine: &mut Engine) {
     vectors::register(engine);
@@ -27,6 +30,7 @@ pub(super) fn register(engine: &mut Engine) {
     scene::register(engine);
     events::register(engine);
     adding::register(engine);
+    senses::register(engine);
 }
 
 type Getter = fn(&Context<'_>, &Handle) -> Result<Dynamic, Mistake>;
@@ -41,7 +45,12 @@ fn property(engine: &mut Engine, name: &'static str, get: Getter, set: Setter) {
     FuncRegistration::new_setter(name).with_purity(true).register_into_engine(
         engine,
         move |thing: &mut Handle, value: Dynamic| -> Fallible<()> {
-            in_script(|context| set(context, thing.present(context)?, value))
+            in_script(|context| match context.script.role {
+                Role::Director => set(context, thing.present(context)?, value),
+                // After a method such as `me.tags.len()`, Rhai writes back the value that it read.
+                Role::Observer if get(context, thing)?.to_string() == value.to_string() => Ok(()),
+                Role::Observer => Err(only_observes()),
+            })
         },
     );
 }

@@ -3,7 +3,7 @@
 use rhai::{Dynamic, Engine, FnPtr, NativeCallContext};
 
 use super::convert;
-use crate::script::context::{Fallible, Mistake, in_script};
+use crate::script::context::{Fallible, Mistake, acting};
 use crate::script::fiber;
 use crate::script::wait::Wait;
 use crate::tasks::Task;
@@ -28,7 +28,7 @@ pub(super) fn register(engine: &mut Engine) {
 
 /// It fails in a script that is being stopped, which is what ends a pause early.
 fn clock() -> Fallible<Clock> {
-    in_script(|context| Ok(context.simulation.clock()))
+    acting(|context| Ok(context.simulation.clock()))
 }
 
 fn pause(wait: Wait) -> Fallible<()> {
@@ -40,7 +40,7 @@ fn pause_unless_over(wait: Wait) -> Fallible<()> {
     if wait.is_over(clock()?) { Ok(()) } else { pause(wait) }
 }
 
-fn wait(awaited: Dynamic) -> Fallible<bool> {
+pub(in crate::script) fn wait(awaited: Dynamic) -> Fallible<bool> {
     if awaited.is_int() || awaited.is_float() {
         // Even `wait(0)` lets a tick pass.
         pause(Wait::Until(clock()?.after(convert::seconds(&awaited)?)))?;
@@ -67,9 +67,9 @@ fn wait_any(awaited: Dynamic) -> Fallible<Task> {
 }
 
 fn wait_event(event: &Dynamic, timeout: Option<f32>) -> Fallible<Dynamic> {
-    let (name, start) = (in_script(|context| super::events::listen_for(context, event))?, clock()?);
+    let (name, start) = (acting(|context| super::events::listen_for(context, event))?, clock()?);
     pause(Wait::Event(name, timeout.map(|seconds| start.after(seconds))))?;
-    in_script(|context| Ok(context.heard.take().map_or(Dynamic::UNIT, convert::dynamic)))
+    acting(|context| Ok(context.heard.take().map_or(Dynamic::UNIT, convert::dynamic)))
 }
 
 fn wait_until(call: &NativeCallContext<'_>, condition: &Dynamic, timeout: Option<f32>) -> Fallible<bool> {

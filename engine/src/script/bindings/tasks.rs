@@ -4,7 +4,7 @@ use rhai::{Dynamic, Engine};
 
 use super::Handle;
 use super::convert::{self, one_of, place, single};
-use crate::script::context::{Fallible, Mistake, in_script};
+use crate::script::context::{Fallible, Mistake, acting};
 use crate::simulation::Simulation;
 use crate::tasks::{Action, Modifier, Task};
 use crate::world::{Clip, TaskLayer, ThingId};
@@ -64,7 +64,7 @@ fn thing(simulation: &Simulation, value: &Dynamic) -> Made<ThingId> {
 }
 
 fn queue(performer: &Handle, action: impl FnOnce(&Simulation) -> Made<Action>) -> Fallible<Task> {
-    in_script(|context| {
+    acting(|context| {
         let (performer, action) = (performer.present(context)?.id, action(context.simulation)?);
         if matches!(action, Action::GazeOn | Action::GazeOff | Action::GazeFor(_)) {
             context.script.switched.insert(performer);
@@ -77,7 +77,7 @@ fn queue(performer: &Handle, action: impl FnOnce(&Simulation) -> Made<Action>) -
 
 /// Gives the task back, so that calls can be chained.
 fn modify(task: Task, modifiers: Vec<Modifier>) -> Fallible<Task> {
-    in_script(|context| {
+    acting(|context| {
         Ok(modifiers.into_iter().try_for_each(|modifier| context.simulation.modify(&task, modifier))?)
     })
     .map(|()| task)
@@ -110,7 +110,7 @@ pub(super) fn register(engine: &mut Engine) {
         .register_get("reason", |task: &mut Task| task.reason().map_or(Dynamic::UNIT, Into::into))
         .register_fn("interrupt", |task: Task| modify(task, vec![Modifier::Interrupt]))
         .register_fn("bundle", |tasks: Dynamic| {
-            in_script(|context| {
+            acting(|context| {
                 let bundle = context.simulation.bundle(convert::tasks(&tasks)?)?;
                 let bundle = bundle.ok_or_else(|| Mistake("a bundle needs at least one task".into()))?;
                 context.script.own(bundle.clone());
@@ -118,13 +118,13 @@ pub(super) fn register(engine: &mut Engine) {
             })
         })
         .register_fn("cancel", |task: Task| {
-            in_script(|context| {
+            acting(|context| {
                 context.simulation.cancel(&task, CANCELLED);
                 Ok(())
             })
         })
         .register_fn("cancel_tasks", |me: Handle| {
-            in_script(|context| {
+            acting(|context| {
                 context.simulation.cancel_all(me.present(context)?.id, CANCELLED);
                 Ok(())
             })

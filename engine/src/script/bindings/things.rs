@@ -6,7 +6,7 @@ use super::agents::READINGS;
 use super::convert::{self, widen};
 use super::property;
 use crate::config::closest;
-use crate::script::context::{Context, Fallible, Mistake, in_script};
+use crate::script::context::{Context, Fallible, Mistake, acting, in_script};
 use crate::script::usage;
 use crate::world::{AgentId, Datum, Name, Place, ThingId};
 
@@ -58,7 +58,7 @@ pub(super) fn register(engine: &mut Engine) {
         .register_fn("to_debug", name)
         .register_get("exists", |thing: &mut Handle| in_script(|context| Ok(thing.present(context).is_ok())))
         .register_fn("remove", |thing: Handle| {
-            in_script(|context| {
+            acting(|context| {
                 context.simulation.remove(thing.id);
                 Ok(())
             })

@@ -1,10 +1,7 @@
 //! The steps that walk and turn.
 
-use std::f32::consts::TAU;
-
 use glam::Vec3;
 use hecs::RefMut;
-use rand::RngExt;
 
 use super::plan::{Begun, Facing};
 use super::{Performer, Progress};
@@ -18,12 +15,13 @@ use crate::world::{MarkerFacing, Place, Stream, ThingId, Transform, bearing, wra
 const STAND_OFF: f32 = 0.6;
 /// Metres that a goal may move before the way to it is planned again.
 const DRIFT: f32 = 0.3;
-/// Within these metres and degrees a moving goal is no longer followed, so that the task can end.
+/// Within these metres and degrees a moving goal is no longer followed, so that a task with no `within` can end.
 const FINAL_APPROACH: f32 = 1.2;
 const FINAL_TURN: f32 = 25.0;
+/// Metres beyond `within` from which a walker keeps up its pace to catch a moving goal.
+const CLOSING_IN: f32 = 2.5;
 /// Degrees to the side beyond which an arm cannot point.
 const BEHIND: f32 = 80.0;
-const WANDER_TRIES: usize = 30;
 
 /// What an agent's wandering starts from.
 pub(crate) struct Roaming {
@@ -46,21 +44,28 @@ impl<'d> Performer<'_, 'd> {
 
     pub(super) fn walk(&self, place: Place, job: &Job, begun: &mut Begun, is_first: bool) -> Progress {
         let (here, there) = (self.transform_of(self.me)?.position, self.position_of(place)?);
-        let has_drifted =
-            there.distance(begun.anchor) > DRIFT && (there - here).with_y(0.0).length() > FINAL_APPROACH;
-        if is_first || has_drifted {
+        let (drift, apart) = (there.distance(begun.anchor), (there - here).with_y(0.0).length());
+        // Slowing down for where a moving thing was would never bring the agent within reach of where it is.
+        let is_closing_in =
+            !is_first && drift > 0.0 && job.within.is_some_and(|within| apart < within + CLOSING_IN);
+        if is_closing_in && self.is_within(place, job)? {
+            return Ok(true);
+        }
+        if is_first || (drift > DRIFT && (apart > FINAL_APPROACH || is_closing_in)) {
             begun.anchor = there;
+            let within =
+                job.within.map(|within| if is_closing_in { (within - DRIFT).max(0.0) } else { within });
             let mut manner =
-                Manner { speed: job.speed, within: job.within.unwrap_or(0.0), carries_on: false };
+                Manner { speed: job.speed, within: within.unwrap_or(0.0), carries_on: is_closing_in };
             let goal = match self.body_at(place) {
                 Some(thing) => {
                     let shape = self.shape_of(thing)?;
-                    let gap = job.within.map_or(STAND_OFF, |within| within.min(STAND_OFF));
+                    let gap = within.map_or(STAND_OFF, |within| within.min(STAND_OFF));
                     manner.within = (manner.within - gap).max(0.0);
                     Goal::Beside { thing, shape, gap }
                 }
                 None => {
-                    manner.carries_on = self.walks_on_after(job, place);
+                    manner.carries_on |= self.walks_on_after(job, place);
                     if let Action::Deliver(..) = job.task.action() {
                         manner.within = STAND_OFF;
                     }
@@ -70,6 +75,14 @@ impl<'d> Performer<'_, 'd> {
             self.set_off(goal, manner)?;
         }
         self.legs()?.has_finished()
+    }
+
+    fn is_within(&self, place: Place, job: &Job) -> Result<bool, String> {
+        let Some((thing, within)) = self.body_at(place).zip(job.within) else { return Ok(false) };
+        let chest = self.transform_of(self.me)?.position + Vec3::Y;
+        let (shape, space) = (self.shape_of(thing)?, self.desk.terrain.space);
+        let outline = shape.nearest_level_point(chest);
+        Ok(chest.distance(outline) <= within && !space.is_walled(chest, shape.centre, &[Some(thing)]))
     }
 
     /// The thing that is walked up to, not onto: the place itself, or the solid that it lies in.
@@ -101,15 +114,11 @@ impl<'d> Performer<'_, 'd> {
             self.legs()?;
             let mut roaming = self.own::<Roaming>()?;
             let manner = Manner { speed: job.speed, within: job.within.unwrap_or(0.0), carries_on: false };
-            let found = (0..WANDER_TRIES).any(|_| {
-                let (x, z) = roaming.random.random_range(0.0..TAU).sin_cos();
-                let point =
-                    roaming.home + Vec3::new(x, 0.0, z) * radius * roaming.random.random::<f32>().sqrt();
-                self.set_off(Goal::Point(point), manner).is_ok()
-            });
-            if !found {
-                return Err(format!("it found nowhere to go within {radius} m of where it began"));
-            }
+            let (here, home) = (self.transform_of(self.me)?.position, roaming.home);
+            let point = self.desk.terrain.random_point(here, home, radius, &mut roaming.random);
+            let point =
+                point.ok_or_else(|| format!("it found nowhere to go within {radius} m of where it began"))?;
+            self.set_off(Goal::Point(point), manner)?;
         }
         self.legs()?.has_finished()
     }

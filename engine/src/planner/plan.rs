@@ -1,0 +1,286 @@
+//! A plan file: goals, and the actions that may serve them.
+
+use super::links::{Links, link};
+use crate::config::{Fields, Flag, Form, Kind, ListOf, Number, Optional, Settings, Value, suggest};
+use crate::locomotion::SPEED;
+use crate::senses::{AnyCondition, Condition, Direction, KeyKind};
+use crate::tasks::DISTANCE;
+use crate::world::{Name, NameOfOther, Reference, SECONDS};
+
+const COST: Number = Number::between(0.0, 1e6);
+/// What a goal or an action costs unless it says otherwise.
+const USUAL_COST: f32 = 1.0;
+/// A search may visit each action once for each other.
+const MOST_ACTIONS: usize = 256;
+
+#[derive(Debug)]
+pub(crate) struct Plan {
+    pub(crate) name: Name,
+    pub(crate) script: Option<Reference>,
+    /// Counts the versions of the script that it has been loaded with.
+    pub(crate) script_edition: u64,
+    pub(super) distance_cost: f32,
+    pub(crate) goals: Vec<Goal>,
+    pub(crate) actions: Vec<Action>,
+    pub(super) links: Links,
+}
+
+#[derive(Debug)]
+pub(crate) struct Goal {
+    pub(crate) name: Reference,
+    pub(super) conditions: Vec<Condition>,
+    cost: Option<f32>,
+    pub(super) action: Option<Reference>,
+}
+
+#[derive(Debug, PartialEq)]
+pub(crate) struct Action {
+    pub(crate) name: Reference,
+    pub(super) cost: f32,
+    pub(super) conditions: Vec<Condition>,
+    pub(super) effects: Vec<Effect>,
+    pub(super) enabled: Vec<Condition>,
+    pub(super) target: Option<Reference>,
+    pub(crate) range: f32,
+    pub(crate) speed: Option<f32>,
+    pub(super) interruptible: bool,
+    pub(super) retry_after: f32,
+}
+
+#[derive(Debug, PartialEq)]
+pub(super) struct Effect {
+    pub(super) key: Reference,
+    pub(super) direction: Direction,
+}
+
+impl Goal {
+    fn new(name: Reference) -> Self {
+        Self { name, conditions: Vec::new(), cost: None, action: None }
+    }
+
+    pub(super) fn cost(&self) -> f32 {
+        self.cost.unwrap_or(USUAL_COST)
+    }
+
+    /// Otherwise idling, which is always cheap and near, would beat any goal that is a walk away.
+    pub(super) fn is_last_resort(&self) -> bool {
+        self.action.is_some() && self.cost.is_none()
+    }
+}
+
+impl Action {
+    fn new(name: Reference) -> Self {
+        Self {
+            name,
+            cost: USUAL_COST,
+            conditions: Vec::new(),
+            effects: Vec::new(),
+            enabled: Vec::new(),
+            target: None,
+            range: 0.5,
+            speed: None,
+            interruptible: false,
+            retry_after: 1.0,
+        }
+    }
+
+    /// All that must hold for it to be done now.
+    pub(crate) fn requirements(&self) -> impl Iterator<Item = &Condition> {
+        self.enabled.iter().chain(&self.conditions)
+    }
+}
+
+impl Plan {
+    fn new(name: &str) -> Self {
+        Self {
+            name: name.into(),
+            script: None,
+            script_edition: 0,
+            distance_cost: 1.0,
+            goals: Vec::new(),
+            actions: Vec::new(),
+            links: Links::default(),
+        }
+    }
+
+    pub(crate) fn read(name: &str, fields: &mut Fields<'_>) -> Self {
+        let mut plan = Self::new(name);
+        plan.describe(fields);
+        plan.actions = named_entries(fields, ("actions", "Action"), Action::new, |_, _| ());
+        if plan.actions.len() > MOST_ACTIONS {
+            fields.refuse(
+                "actions",
+                format!("a plan can have at most {MOST_ACTIONS} actions"),
+                "give each kind of agent a plan of its own",
+            );
+        }
+        plan.goals =
+            named_entries(fields, ("goals", "Goal"), Goal::new, |goal, fields| plan.check_goal(goal, fields));
+        plan.links = link(&plan);
+        plan
+    }
+
+    fn check_goal(&self, goal: &Goal, fields: &Fields<'_>) {
+        let has_conditions =
+            fields.peek("conditions").is_some_and(|list| list.items().is_none_or(|items| !items.is_empty()));
+        if has_conditions == fields.has("action") {
+            let help = "give it `conditions` to meet, or else the `action` to idle with";
+            fields.refuse("name", "a goal needs either conditions or an action", help);
+        }
+        if let Some(Reference { name, .. }) = &goal.action
+            && self.position(name).is_none()
+            && let Some(written) = fields.peek("action")
+        {
+            let help = suggest(name, self.actions.iter().map(|action| action.name.name.as_str()));
+            written.report(format!("the plan has no action named `{name}`"), help);
+        }
+    }
+
+    pub(super) fn position(&self, action: &str) -> Option<usize> {
+        self.actions.iter().position(|own| own.name.name.as_str() == action)
+    }
+
+    /// Each mention of a key, with the kind that it must be.
+    pub(crate) fn keys(&self) -> impl Iterator<Item = (&Reference, KeyKind)> {
+        let of_goals = self.goals.iter().flat_map(|goal| &goal.conditions);
+        let compared = of_goals
+            .chain(self.actions.iter().flat_map(Action::requirements))
+            .map(|condition| &condition.key);
+        let affected = self.actions.iter().flat_map(|action| &action.effects).map(|effect| &effect.key);
+        let targets =
+            self.actions.iter().filter_map(|action| Some((action.target.as_ref()?, KeyKind::Target)));
+        compared.chain(affected).map(|key| (key, KeyKind::World)).chain(targets)
+    }
+}
+
+fn named_entries<S: Settings>(
+    fields: &mut Fields<'_>,
+    (list, title): (&'static str, &'static str),
+    new: fn(Reference) -> S,
+    check: impl Fn(&S, &Fields<'_>),
+) -> Vec<S> {
+    let mut names = Vec::new();
+    let entries = fields.entries(list, title).filter_map(|mut fields| {
+        let name = fields.required("name", NameOfOther)?;
+        if names.contains(&name) {
+            fields.refuse("name", format!("two {list} are named `{}`", name.name), "rename one of them");
+        }
+        names.push(name.clone());
+        let mut entry = new(name);
+        entry.describe(&mut fields);
+        check(&entry, &fields);
+        fields.finish();
+        Some(entry)
+    });
+    entries.collect()
+}
+
+impl Settings for Plan {
+    fn describe(&mut self, form: &mut impl Form) {
+        form.field(
+            "script",
+            &mut self.script,
+            Optional(NameOfOther),
+            "The file in `scripts/` with a function for each action. Left out: actions only walk.",
+        );
+        form.field("distance_cost", &mut self.distance_cost, COST, "The cost of each metre to be walked.");
+    }
+}
+
+impl Settings for Goal {
+    fn describe(&mut self, form: &mut impl Form) {
+        form.field(
+            "conditions",
+            &mut self.conditions,
+            ListOf(AnyCondition),
+            "It is met when all of them hold.",
+        );
+        form.field(
+            "action",
+            &mut self.action,
+            Optional(NameOfOther),
+            "Instead of conditions: what to do when idle.",
+        );
+        form.field(
+            "cost",
+            &mut self.cost,
+            Optional(COST),
+            "The lower, the more urgent. Left out: 1, and an idle goal comes after all others.",
+        );
+    }
+}
+
+impl Settings for Action {
+    fn describe(&mut self, form: &mut impl Form) {
+        form.field("cost", &mut self.cost, COST, "The lower, the sooner it is chosen.");
+        form.field(
+            "conditions",
+            &mut self.conditions,
+            ListOf(AnyCondition),
+            "What must hold first. Other actions may be done to bring it about.",
+        );
+        form.field(
+            "effects",
+            &mut self.effects,
+            ListOf(AnyEffect),
+            "`Increase(key)` and `Decrease(key)`. They change nothing: they say what it is good for.",
+        );
+        form.field(
+            "enabled",
+            &mut self.enabled,
+            ListOf(AnyCondition),
+            "Unless these hold it is left out. Nothing is done to bring them about.",
+        );
+        form.field("target", &mut self.target, Optional(NameOfOther), "A target key to walk to first.");
+        form.field("range", &mut self.range, DISTANCE, "How near to the target it is done, in level metres.");
+        form.field(
+            "speed",
+            &mut self.speed,
+            Optional(SPEED),
+            "Of that walk, in metres a second. Left out: the agent's own.",
+        );
+        form.field(
+            "interruptible",
+            &mut self.interruptible,
+            Flag,
+            "Whether the agent may change its mind once the function has begun.",
+        );
+        form.field(
+            "retry_after",
+            &mut self.retry_after,
+            SECONDS,
+            "Seconds for which it is left out after it fails.",
+        );
+    }
+}
+
+struct AnyEffect;
+
+impl Kind for AnyEffect {
+    type Value = Effect;
+
+    fn read(&self, value: Value<'_>) -> Option<Effect> {
+        let (title, mut fields) = value.call(&[("Increase", &["key"]), ("Decrease", &["key"])])?;
+        let key = fields.required("key", NameOfOther);
+        fields.finish();
+        Some(Effect {
+            key: key?,
+            direction: if title == "Increase" { Direction::Up } else { Direction::Down },
+        })
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::config::Source;
+    use crate::config::table::assert_manual_lists;
+
+    #[test]
+    fn the_manual_lists_every_field() {
+        let name = || Reference { name: "".into(), at: Source::new("", "").at(0..0) };
+        assert_manual_lists("plans.md", "plan", Plan::new(""));
+        assert_manual_lists("plans.md", "goal", Goal::new(name()));
+        assert_manual_lists("plans.md", "action", Action::new(name()));
+    }
+}

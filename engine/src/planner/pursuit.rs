@@ -1,0 +1,113 @@
+//! Where one agent has got to with its plan.
+
+use std::sync::Arc;
+
+use glam::Vec3;
+
+use super::{Approach, Plan};
+use crate::tasks::Task;
+use crate::world::{Clock, Datum, Name, Place, ThingId, Tick};
+
+/// Seconds between resolves, while the agent may change its mind.
+const RESOLVE_INTERVAL: f32 = 1.0;
+
+#[derive(Clone)]
+pub(crate) enum Phase {
+    Chosen,
+    /// With where the target was when the walk began.
+    Walking(Task, Approach, Vec3),
+    /// With a number that no other performance has.
+    Performing(u64),
+}
+
+/// The action in hand.
+pub(crate) struct Undertaking {
+    pub(crate) goal: Name,
+    pub(crate) action: usize,
+    pub(crate) target: Option<Place>,
+    /// The target as events and scripts get it, which outlasts its removal.
+    pub(crate) target_datum: Datum,
+    /// Who held the target at the start. If another takes it, it is lost.
+    pub(crate) holder: Option<ThingId>,
+    pub(crate) phase: Phase,
+}
+
+pub(crate) struct Pursuit {
+    pub(crate) plan: Arc<Plan>,
+    pub(crate) current: Option<Undertaking>,
+    /// Whether it has been reported that there is nothing to do.
+    pub(crate) is_stuck: bool,
+    /// Set by a reload: it resolves even if the action is not interruptible.
+    pub(crate) must_resolve: bool,
+    next_resolve: Tick,
+    /// For each action, the end of its rest.
+    rested_at: Vec<Tick>,
+}
+
+impl Pursuit {
+    pub(crate) fn new(plan: &Arc<Plan>) -> Self {
+        Self {
+            plan: Arc::clone(plan),
+            current: None,
+            is_stuck: false,
+            must_resolve: false,
+            next_resolve: Tick::default(),
+            rested_at: vec![Tick::default(); plan.actions.len()],
+        }
+    }
+
+    pub(crate) fn action_name(&self) -> Option<&Name> {
+        Some(&self.plan.actions[self.current.as_ref()?.action].name.name)
+    }
+
+    /// Whether an action is in hand that may still be given up.
+    pub(crate) fn is_open_to_change(&self) -> bool {
+        self.current.as_ref().is_some_and(|current| {
+            self.must_resolve
+                || matches!(current.phase, Phase::Walking(..))
+                || self.plan.actions[current.action].interruptible
+        })
+    }
+
+    pub(crate) fn is_resolve_due(&self, clock: Clock) -> bool {
+        self.must_resolve
+            || (clock.now() >= self.next_resolve && (self.current.is_none() || self.is_open_to_change()))
+    }
+
+    /// As soon as it may.
+    pub(crate) fn resolve_soon(&mut self) {
+        self.next_resolve = Tick::default();
+    }
+
+    pub(crate) fn note_resolve(&mut self, clock: Clock) {
+        let rests = self.rested_at.iter().copied().filter(|&end| end > clock.now());
+        (self.must_resolve, self.next_resolve) =
+            (false, rests.fold(clock.after(RESOLVE_INTERVAL), Tick::min));
+    }
+
+    pub(crate) fn rest(&mut self, action: usize, clock: Clock) {
+        self.rested_at[action] = clock.after(self.plan.actions[action].retry_after);
+    }
+
+    pub(crate) fn is_resting(&self, action: usize, clock: Clock) -> bool {
+        clock.now() < self.rested_at[action]
+    }
+
+    /// Where the action in hand stands in a new version of the plan, if neither it nor its script is edited.
+    pub(crate) fn action_in(&self, newest: &Plan) -> Option<usize> {
+        let action = &self.plan.actions[self.current.as_ref()?.action];
+        newest
+            .actions
+            .iter()
+            .position(|other| other == action)
+            .filter(|_| newest.script_edition == self.plan.script_edition)
+    }
+
+    pub(crate) fn adopt(&mut self, newest: &Arc<Plan>) {
+        let current = self
+            .action_in(newest)
+            .zip(self.current.take())
+            .map(|(action, current)| Undertaking { action, ..current });
+        *self = Self { current, must_resolve: true, ..Self::new(newest) };
+    }
+}

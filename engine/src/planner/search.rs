@@ -1,0 +1,96 @@
+//! The backward, best-first search from one goal to an action that can be done now.
+
+use std::cmp::Reverse;
+use std::collections::{BTreeSet, BinaryHeap};
+
+use glam::Vec3;
+
+use super::links::Providers;
+use super::survey::{Standing, Survey, Unmet};
+
+/// A chain of actions towards a goal.
+pub(super) struct Way {
+    /// From the one that can be done now.
+    pub(super) actions: Vec<usize>,
+    /// The highest estimate that came off the queue on the way to it. Of several goals, the one whose
+    /// `cost` is least would have won a single search over them all.
+    pub(super) cost: f32,
+}
+
+#[derive(Clone, Copy)]
+struct Node {
+    action: usize,
+    /// The node whose condition it provides.
+    serves: Option<usize>,
+    /// Of the goal and the chain, with the way between the chain's targets.
+    cost: f32,
+    /// The action with the first target that the agent would walk to, and where that is.
+    first_stop: Option<(usize, Vec3)>,
+}
+
+struct Search<'a> {
+    survey: &'a Survey<'a>,
+    agent: Vec3,
+    nodes: Vec<Node>,
+    /// The bits of the estimate, which sort as it does since it is never negative; the action; the node.
+    queue: BinaryHeap<Reverse<(u32, usize, usize)>>,
+}
+
+pub(super) fn search(survey: &Survey<'_>, goal: usize, unmet: &[Unmet], agent: Vec3) -> Option<Way> {
+    let plan = survey.plan;
+    let mut search = Search { survey, agent, nodes: Vec::new(), queue: BinaryHeap::new() };
+    search.branch(unmet, &plan.links.of_goals[goal], None, (plan.goals[goal].cost(), None));
+    // The same action before the same first stop has the same future, so the first visit is enough.
+    let mut visited = BTreeSet::new();
+    let mut cost = 0.0_f32;
+    while let Some(Reverse((estimate, action, index))) = search.queue.pop() {
+        let node = search.nodes[index];
+        let Standing::Open { unmet, .. } = &survey.standings[action] else { continue };
+        cost = cost.max(f32::from_bits(estimate));
+        if unmet.is_empty() {
+            return Some(Way { actions: search.chain(Some(index)).collect(), cost });
+        }
+        if visited.insert((action, node.first_stop.map(|stop| stop.0))) {
+            search.branch(unmet, &plan.links.of_actions[action], Some(index), (node.cost, node.first_stop));
+        }
+    }
+    None
+}
+
+impl Search<'_> {
+    fn branch(
+        &mut self,
+        unmet: &[Unmet],
+        providers: &Providers,
+        serves: Option<usize>,
+        (cost, next_stop): (f32, Option<(usize, Vec3)>),
+    ) {
+        let (survey, plan) = (self.survey, self.survey.plan);
+        let walk = |from: Vec3, to: Option<(usize, Vec3)>| {
+            to.map_or(0.0, |(_, to)| plan.distance_cost * from.distance(to))
+        };
+        for action in unmet.iter().flat_map(|unmet| survey.usable_among(&providers[unmet.index])) {
+            let Standing::Open { unmet, target } = &survey.standings[action] else { continue };
+            if self.chain(serves).any(|later| later == action) {
+                continue;
+            }
+            let cost = cost
+                + plan.actions[action].cost
+                + target.map_or(0.0, |target| walk(target.position, next_stop));
+            let first_stop = target.map(|target| (action, target.position)).or(next_stop);
+            let cheapest = |unmet: &Unmet| {
+                let providers = survey.usable_among(&plan.links.of_actions[action][unmet.index]);
+                providers.map(|provider| plan.actions[provider].cost).reduce(f32::min)
+            };
+            let estimate =
+                cost + walk(self.agent, first_stop) + unmet.iter().filter_map(cheapest).sum::<f32>();
+            self.queue.push(Reverse((estimate.abs().to_bits(), action, self.nodes.len())));
+            self.nodes.push(Node { action, serves, cost, first_stop });
+        }
+    }
+
+    /// The actions from a node up to the goal.
+    fn chain(&self, from: Option<usize>) -> impl Iterator<Item = usize> {
+        std::iter::successors(from, |&index| self.nodes[index].serves).map(|index| self.nodes[index].action)
+    }
+}

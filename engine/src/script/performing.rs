@@ -1,0 +1,104 @@
+//! Runs the function of each action that is being performed.
+
+use std::collections::BTreeMap;
+
+use super::bindings::{Handle, to_dynamic};
+use super::callback::Entry;
+use super::context::{Role, ScriptState, Shared};
+use super::functions::PLANS;
+use super::running::Script;
+use crate::config::Diagnostic;
+use crate::simulation::{Origin, Performance, Simulation};
+use crate::tasks::Outcome;
+use crate::world::{Name, Purpose, stream_at};
+
+/// By the agents' names.
+#[derive(Default)]
+pub(super) struct Performers(BTreeMap<Name, (Performance, Script)>);
+
+impl Performers {
+    pub(super) fn scripts(&mut self) -> impl Iterator<Item = &mut Script> {
+        self.0.values_mut().map(|(_, script)| script)
+    }
+
+    pub(super) fn script_of(&mut self, agent: &Name) -> Option<&mut Script> {
+        self.0.get_mut(agent).map(|(_, script)| script)
+    }
+
+    pub(super) fn run(&mut self, simulation: &mut Simulation, shared: &mut Shared) {
+        for performance in std::mem::take(&mut simulation.planning.new_performances) {
+            self.start(performance, simulation, shared);
+        }
+        self.0.retain(|_, (performance, script)| {
+            let is_wanted = simulation.is_performing(performance.agent, performance.id);
+            if !is_wanted {
+                script.stop(simulation, GIVEN_UP);
+            }
+            is_wanted && go_on(performance, script, simulation, shared)
+        });
+    }
+
+    fn start(&mut self, performance: Performance, simulation: &mut Simulation, shared: &mut Shared) {
+        let Some(name) = simulation.name_of(performance.agent.into()) else { return };
+        let arguments = vec![to_dynamic(performance.target.clone())];
+        let (program, call) =
+            match shared.prepare_call(simulation, (PLANS, &performance.plan), &performance.action, arguments)
+            {
+                Some(Ok(prepared)) => prepared,
+                Some(Err(problem)) => return fail(&performance, problem, simulation),
+                None => {
+                    return simulation
+                        .end_action(performance.agent, Outcome::Failed("it has no function".into()));
+                }
+            };
+        let random =
+            stream_at(simulation.seed(), &name, Purpose::Action, &performance.action, simulation.clock());
+        let me = Handle { id: performance.agent.into(), name: name.clone() };
+        let state =
+            ScriptState::starting_at(Entry::Function(call), Role::Director, Some(me), program, random);
+        let script = Script::with_state(performance.action.clone(), state);
+        if let Some((_, mut former)) = self.0.insert(name, (performance, script)) {
+            former.stop(simulation, GIVEN_UP);
+        }
+    }
+}
+
+const GIVEN_UP: &str = "its action was given up";
+
+/// Gives whether the action is still under way.
+fn go_on(
+    performance: &Performance,
+    script: &mut Script,
+    simulation: &mut Simulation,
+    shared: &mut Shared,
+) -> bool {
+    let result = script.resume(simulation, shared);
+    script.state.disown_things();
+    if let Err(failure) = result {
+        script.stop(simulation, "its action failed");
+        fail(
+            performance,
+            shared.note_failure((PLANS, &performance.plan), &performance.action, failure),
+            simulation,
+        );
+        return false;
+    }
+    let Some(returned) = script.state.returned.take() else { return true };
+    let outcome = match (returned.as_bool(), script.state.last_failed_task()) {
+        (Ok(false), Some(task)) => Outcome::Failed(format!(
+            "its {} failed: {}",
+            task.action().name(),
+            task.reason().unwrap_or_default()
+        )),
+        (Ok(false), None) => Outcome::Failed("its function returned false".into()),
+        _ => Outcome::Succeeded,
+    };
+    simulation.end_action(performance.agent, outcome);
+    false
+}
+
+fn fail(performance: &Performance, problem: Diagnostic, simulation: &mut Simulation) {
+    let reason = problem.to_string();
+    simulation.fault(Origin::Plan(performance.plan.clone()), &performance.action, problem);
+    simulation.end_action(performance.agent, Outcome::Failed(reason));
+}

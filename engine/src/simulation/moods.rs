@@ -1,0 +1,94 @@
+//! Personalities, and the moods that stand in for them.
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use hecs::Entity;
+
+use super::{DEFAULT_PERSONALITY, Error, SensorScripts, Simulation, ThingSpec};
+use crate::attention::Mind;
+use crate::config::suggest;
+use crate::planner::Pursuit;
+use crate::senses::{Condition, Profile, Reading, Temperament};
+use crate::world::{AgentId, EventKind, Name};
+
+impl Simulation {
+    /// Gives an agent another of the project's personalities, with its moods. Its memory and its look stay.
+    pub fn set_personality(&mut self, agent: AgentId, name: &str) -> Result<(), Error> {
+        let (name, profile) = self.personalities.get_key_value(name).ok_or_else(|| {
+            let help = suggest(name, self.personalities.keys().map(Name::as_str));
+            Error::UnknownPersonality { name: name.into(), help }
+        })?;
+        let (name, profile) = (name.clone(), Arc::clone(profile));
+        self.as_agent(agent.into())?;
+        self.change_temperament(agent, |temperament| temperament.adopt(name, profile));
+        Ok(())
+    }
+
+    /// Agents keep their memory and their look.
+    pub(crate) fn set_personalities(&mut self, personalities: BTreeMap<Name, Arc<Profile>>) {
+        let temperaments = self.world.query_mut::<(Entity, &Temperament)>().into_iter();
+        let named: Vec<_> =
+            temperaments.map(|(entity, temperament)| (AgentId(entity), temperament.name.clone())).collect();
+        self.personalities = personalities;
+        for (agent, name) in named {
+            if let Some(profile) = self.personalities.get(&name).cloned() {
+                self.change_temperament(agent, |temperament| temperament.adopt(name, profile));
+            }
+        }
+    }
+
+    pub(super) fn temperament_of(&self, spec: &ThingSpec) -> Temperament {
+        let name = spec
+            .agent
+            .personality
+            .as_ref()
+            .map_or_else(|| DEFAULT_PERSONALITY.into(), |named| named.name.clone());
+        let profile = self.personalities.get(&name).cloned().unwrap_or_default();
+        Temperament::new(name, profile)
+    }
+
+    pub(crate) fn update_moods(&mut self, scripts: &mut dyn SensorScripts) {
+        let clock = self.clock;
+        let temperaments = self.world.query_mut::<(Entity, &Temperament)>().into_iter();
+        let changeable = temperaments.filter(|(_, temperament)| temperament.may_change(clock));
+        for (agent, profile) in
+            changeable.map(|(entity, own)| (AgentId(entity), Arc::clone(&own.profile))).collect::<Vec<_>>()
+        {
+            let mood = profile.moods.iter().position(|mood| {
+                self.personalities.contains_key(&mood.personality.name)
+                    && self.first_unmet(agent, &mood.when, scripts).is_none()
+            });
+            self.change_temperament(agent, |temperament| temperament.enter(mood, clock));
+        }
+    }
+
+    /// Keys after the first that fails are not sensed.
+    pub(super) fn first_unmet<'a>(
+        &mut self,
+        agent: AgentId,
+        conditions: impl IntoIterator<Item = &'a Condition>,
+        scripts: &mut dyn SensorScripts,
+    ) -> Option<&'a Condition> {
+        conditions.into_iter().find(|condition| {
+            !condition.holds(self.sense(Some(agent), &condition.key.name, scripts).and_then(Reading::value))
+        })
+    }
+
+    /// Brings gaze, the log and the plan in line with the change.
+    pub(super) fn change_temperament(&mut self, agent: AgentId, change: impl FnOnce(&mut Temperament)) {
+        type Parts<'a> = (&'a Name, &'a mut Temperament, &'a mut Mind, Option<&'a mut Pursuit>);
+        let Ok((name, temperament, mind, pursuit)) = self.world.query_one_mut::<Parts<'_>>(agent.0) else {
+            return;
+        };
+        let before = temperament.mood().cloned();
+        change(temperament);
+        let of_mood = temperament.mood().and_then(|mood| self.personalities.get(mood));
+        mind.personality = Arc::clone(&of_mood.unwrap_or(&temperament.profile).gaze);
+        if temperament.mood() != before.as_ref() {
+            self.events
+                .push(self.clock, EventKind::Mood { agent: name.clone(), mood: temperament.mood().cloned() });
+            pursuit.into_iter().for_each(Pursuit::resolve_soon);
+        }
+    }
+}

@@ -1,0 +1,68 @@
+//! What agents see and hear, for scripts and hosts.
+
+use glam::Vec3;
+
+use super::error::{checked, checked_point};
+use super::{Error, Simulation};
+use crate::attention::{Mind, Sound, count_seen};
+use crate::tasks::DISTANCE;
+use crate::world::{AgentId, Datum, EngineSignal, Name, Place, Signal, Stature, ThingId, Transform};
+
+impl Simulation {
+    /// Whether a place is in range, within the head's field of view and not hidden, right now.
+    /// A target must also be lookable, and the agent then remembers where it was.
+    pub fn sees(&mut self, agent: AgentId, place: Place) -> Result<bool, Error> {
+        self.as_agent(agent.into())?;
+        if let Place::Point(point) = place {
+            checked_point(point)?;
+        }
+        Ok(count_seen(&self.world, &self.space, agent, [place], self.clock) > 0)
+    }
+
+    /// Where a target was when the agent last saw it, unless it never has or has forgotten.
+    pub fn last_seen(&self, agent: AgentId, target: impl Into<ThingId>) -> Result<Option<Vec3>, Error> {
+        let (target, mind) = (target.into(), self.part_of_target::<Mind>(agent.into())?);
+        let found = mind.whereabouts(self.clock).find(|known| known.0 == target);
+        Ok(found.map(|(_, position, _)| position))
+    }
+
+    /// Makes a sound that every agent within `radius` hears, through walls too, and turns its eyes to.
+    pub fn sound(&mut self, place: Place, radius: f32, tag: &str) -> Result<(), Error> {
+        let radius = checked("a radius", DISTANCE, radius)?;
+        let from = match place {
+            Place::Point(point) => checked_point(point)?,
+            Place::Thing(thing) => {
+                self.thing(thing)?.position + Vec3::Y * self.part_of_target::<Stature>(thing)?.0
+            }
+        };
+        let sound = Sound { from, source: place.thing(), tag: tag.into(), at: self.clock.now() };
+        let source = sound.source.and_then(|thing| self.name_of(thing));
+        let mut hearers = Vec::new();
+        for thing in self.space.near(from, radius).filter(|&thing| Some(thing) != sound.source) {
+            let Ok((name, mind, transform, stature)) =
+                self.world.query_one_mut::<(&Name, &mut Mind, &Transform, &Stature)>(thing.0)
+            else {
+                continue;
+            };
+            // From feet to eyes, so that a sound on the floor carries as far as one at head height.
+            let nearest = from.clamp(transform.position, transform.focal_point(*stature));
+            if nearest.distance(from) <= radius {
+                mind.hear(sound.clone(), self.clock);
+                hearers.extend(self.has_listeners.then(|| name.clone()));
+            }
+        }
+        hearers.sort();
+        let text = |text: &str| Datum::Text(text.to_owned());
+        self.signals.extend(hearers.iter().map(|agent| {
+            let source = source.as_deref().map_or(Datum::Nothing, text);
+            let entries = [
+                ("agent", text(agent)),
+                ("tag", text(tag)),
+                ("position", Datum::Vector(from)),
+                ("source", source),
+            ];
+            Signal::of_engine(EngineSignal::Heard, agent, entries)
+        }));
+        Ok(())
+    }
+}

@@ -1,0 +1,231 @@
+//! Carrying a plan out: the walk, the function, changes of mind, gaze, and reloads.
+
+use lookalive_engine::{Reason, TaskState};
+
+use crate::support::{ACTIONS, PLAN, Play, SCENE, Setup, assert_has, assert_near, data_keys};
+
+const ADA: &str =
+    r#"(name: "ada", sensors: ["test"], plan: "test", data: {"done": 0, "alarm": 0, "may": 1})"#;
+
+/// `ada` wants `done`, by `visit` to the nearest pear, and more urgently no `alarm`, by `hide`.
+fn plan(visit: &str) -> String {
+    format!(
+        r#"goals: [(name: "busy", cost: 50, conditions: [AtLeast("done", 1)]), (name: "safe", conditions: [AtMost("alarm", 0)])],
+        actions: [(name: "hide", effects: [Decrease("alarm")]), (name: "visit", effects: [Increase("done")], target: "pear", enabled: [AtLeast("may", 1)], {visit})]"#
+    )
+}
+
+fn actions(visit: &str) -> String {
+    format!("fn hide() {{ wait(1); me.data.alarm = 0; }}\nfn visit(pear) {{ {visit} }}")
+}
+
+fn scene(ada: &str) -> String {
+    let pears = r#"(name: "pear", at: (0, 1, 6), tags: ["pear"], item: true), (name: "other", at: (-8, 1, 0), tags: ["pear"])"#;
+    format!(r#"script: "test", agents: [{ada}], targets: [{pears}]"#)
+}
+
+/// `script` is the scene's, in which `ada` is a variable.
+fn errand(fields: &str, function: &str, script: &str) -> Setup {
+    Setup::scene(&scene(ADA))
+        .script(&format!(r#"let ada = agent("ada"); {script}"#))
+        .sensors(&(data_keys("done alarm may") + r#"(key: "pear", sense: Closest("pear"))"#), "")
+        .plan(&plan(fields), &actions(function))
+}
+
+const REPORT: &str =
+    "let gap = pear.position - me.position; gap.y = 0; print(pear); print(gap.length()); me.data.done = 1;";
+
+#[track_caller]
+fn assert_visited(play: &Play, pear: &str, least: f64, most: f64) {
+    let [visited, gap] = play.prints()[..] else { panic!("{:?}", play.prints()) };
+    assert!(visited == pear && (least..=most).contains(&gap.parse().unwrap()), "{visited} {gap}");
+}
+
+#[test]
+fn the_agent_walks_to_within_range_performs_once_and_is_not_restarted_by_resolving() {
+    for (fields, range) in [("", 0.5), ("range: 3", 3.0)] {
+        let play =
+            errand(fields, REPORT, "wait(1); assert(ada.goal == `busy` && ada.action == `visit`);").play(9.0);
+        assert_visited(&play, "pear", range - 0.2, range);
+        assert_eq!(play.actions("ada"), ["visit started", "visit succeeded"]);
+        assert_eq!(
+            (play.task(1).state(), play.task(2).started, play.agent("ada").action),
+            (TaskState::Succeeded, None, None)
+        );
+        assert!(play.sensings("ada", "done").len() >= 9);
+    }
+}
+
+#[test]
+fn a_target_that_moves_is_followed_and_kept_though_another_is_now_nearer() {
+    for speed in [0.7, 20.0] {
+        let script = format!(
+            r#"wait(1); target("other").position = [1, 1, 2]; target("pear").move_to([20, 1, 6], {speed});"#
+        );
+        let play = errand("", REPORT, &script).play(25.0);
+        assert_visited(&play, "pear", 0.0, 0.5);
+        assert_eq!(play.actions("ada").len(), 2);
+    }
+}
+
+#[test]
+fn a_lost_target_or_condition_makes_the_agent_resolve_at_once() {
+    let taken = r#"wait(add_agent(#{name: "bo", at: [0.5, 0, 6]}).pick_up("pear"));"#;
+    let losses = [
+        (r#"target("pear").remove();"#, "its target was removed"),
+        (taken, "bo took its target"),
+        (
+            "ada.data.may = 0; target(`pear`).tags = []; start(|| { wait(1); ada.data.may = 1; });",
+            r#"AtLeast("may", 1) no longer holds"#,
+        ),
+    ];
+    for (loss, reason) in losses {
+        let play = errand(
+            "",
+            REPORT,
+            &format!("wait(0.3); {loss} ada.data.lost_at = time(); wait(0); assert(ada.position.z < 3);"),
+        )
+        .play(15.0);
+        assert_visited(&play, "other", 0.0, 0.5);
+        let (time, end) = &play.timed_actions("ada")[1];
+        assert_eq!(*end, format!("visit cancelled: {reason}"));
+        assert_eq!(
+            play.stage.simulation().data(play.id("ada")).unwrap()["lost_at"],
+            lookalive_engine::Datum::Number(*time)
+        );
+    }
+}
+
+#[test]
+fn a_more_urgent_goal_ends_a_walk_within_a_second_and_a_performance_only_if_interruptible() {
+    let alarm_at = |seconds: f64, fields: &str| {
+        let function = r#"start(|| { wait(3); print("strand"); }); wait(me.idle(4)); me.data.done = 1;"#;
+        let play = errand(fields, function, &format!("wait({seconds}); ada.data.alarm = 1;")).play(4.5);
+        (play.timed_actions("ada")[1].clone(), play.prints().len(), play.task(1).state())
+    };
+    let given_up = ((1.0, "visit cancelled: `hide` comes first".to_owned()), 0, TaskState::Cancelled);
+    assert_eq!(alarm_at(0.5, ""), given_up);
+    assert_eq!(alarm_at(0.5, "range: 9"), ((4.0, "visit succeeded".to_owned()), 1, TaskState::Succeeded));
+    let ((time, end), _, idle) = alarm_at(0.5, "range: 9, interruptible: true");
+    assert_eq!(((time, end), 0, idle), given_up);
+}
+
+#[test]
+fn with_no_action_the_agent_says_so_once_and_keeps_trying() {
+    let mut play = errand("", REPORT, "ada.data.may = 0; wait(4.5); ada.data.may = 1;")
+        .options(|options| options.explain = false)
+        .play(4.9);
+    assert_eq!((play.resolves().len(), play.actions("ada").len()), (1, 0));
+    assert_eq!(play.run(1.0).timed_actions("ada"), [(5.0, "visit started".into())]);
+}
+
+#[test]
+fn an_action_that_fails_gives_its_reason_and_rests() {
+    let failures = [
+        ("false", "its function returned false"),
+        ("me.pick_up(pear)", "its pick_up failed: "),
+        ("if !wait(me.pick_up(pear)) { return false; }", "its pick_up failed: "),
+    ];
+    for (function, reason) in failures {
+        let play = errand("range: 9, retry_after: 2.5", function, "").play(6.0);
+        let actions = play.timed_actions("ada");
+        assert_has(&actions[1].1, &format!("visit failed: {reason}"));
+        assert_eq!(actions.len(), 6);
+        assert_near(actions[2].0 - actions[1].0, 2.5, 1e-6);
+    }
+}
+
+#[test]
+fn a_target_that_cannot_be_reached_fails_the_action() {
+    let play =
+        errand("", REPORT, r#"target("other").remove(); target("pear").position = [0, 1, 90];"#).play(0.5);
+    assert_has(&play.actions("ada")[1], "visit failed: there is no way there");
+}
+
+#[test]
+fn an_error_in_a_function_is_reported_once_takes_its_tasks_back_and_is_mended_by_a_save() {
+    for (function, message) in [
+        ("me.idle(9);\nthrow time();", "scripts/actions.rhai:3:1: 0.0"),
+        ("me.idle(9); loop {}", "1000000 operations"),
+    ] {
+        let mut play = errand("range: 9", function, "").start();
+        assert_has(&play.run(3.5).problem(), message);
+        assert_eq!(
+            (play.errors().len(), play.actions("ada").len(), play.task(1).state()),
+            (1, 8, TaskState::Cancelled)
+        );
+        play.save(ACTIONS, &actions(REPORT)).run(0.1).assert_no_problems();
+        assert_visited(&play, "pear", 6.0, 6.0);
+    }
+}
+
+#[test]
+fn a_function_hears_events_and_what_it_adds_and_queues_outlasts_it() {
+    let function =
+        r#"print(wait_event("go")); add_target(#{name: "core"}); me.say("Done.", 2); me.data.done = 1;"#;
+    let play = errand("range: 9", function, r#"wait(1); ada.send("go", 7);"#).play(4.0);
+    assert_eq!((play.prints(), play.task(1).state()), (vec!["7"], TaskState::Succeeded));
+    assert!(play.stage.simulation().find("core").is_some());
+}
+
+#[test]
+fn a_script_on_the_same_agent_shares_its_queues_with_the_plan() {
+    let play = errand("speed: 3", REPORT, "ada.idle(2);").play(6.0);
+    assert_eq!((play.task(1).span().1, play.task(2).span().0), (2.0, 2.0));
+    assert_visited(&play, "pear", 0.0, 0.5);
+}
+
+#[test]
+fn removing_the_agent_ends_its_action_and_its_function() {
+    let play = errand("range: 9", "wait(2); print(`late`);", "wait(1); ada.remove();").play(3.0);
+    assert_eq!(
+        (play.actions("ada")[1].as_str(), play.prints().len()),
+        ("visit cancelled: the agent was removed", 0)
+    );
+}
+
+#[test]
+fn the_target_draws_the_gaze_on_setting_off_and_again_on_arriving() {
+    let setup = errand(
+        "",
+        REPORT,
+        r#"target("pear").position = [6, 1, 0]; add_target(#{name: "rival", at: [8, 1.6, 1], importance: 10});"#,
+    );
+    let mut play = setup.clone().keen("").start();
+    let trace = play.trace("ada", 5.0);
+    let intents: Vec<_> = play.looks("ada").into_iter().filter(|look| look.why == Reason::Intent).collect();
+    assert_eq!(intents.iter().map(|look| look.at.as_str()).collect::<Vec<_>>(), ["pear", "pear"]);
+    assert_eq!((intents[0].time, intents[1].candidate("pear").task_relevance), (0.0, 1.0));
+    assert_near(trace[(intents[1].time * 60.0) as usize].pose.position.x, 4.05, 0.15);
+    // The eyes are there before the body has turned.
+    let early = setup.clone().play(0.3).agent("ada").pose;
+    assert!(early.gaze.yaw > 85.0 && early.body_yaw < 70.0, "{early:?}");
+    let unmoved = setup.personality("interest: (task_relevance: 0)").play(5.0);
+    assert!(unmoved.looks("ada").iter().all(|look| look.why != Reason::Intent));
+}
+
+#[test]
+fn a_saved_plan_resolves_again_and_restarts_only_an_action_that_was_edited() {
+    let saved = |path: &str, text: &str| {
+        let mut play = errand("range: 9", "wait(5);", "").play(1.0);
+        play.save(path, text).run(0.1).assert_no_problems();
+        play.actions("ada")[1..].join(", ")
+    };
+    let file = |fields: String| format!(r#"(script: "actions", {fields})"#);
+    let restarted = "visit cancelled: its plan was reloaded, visit started";
+    assert_eq!(saved(PLAN, &file(plan("range: 9").replace("cost: 50", "cost: 40"))), "");
+    assert_eq!(saved(PLAN, &file(plan("range: 8"))), restarted);
+    assert_eq!(saved(ACTIONS, &actions("wait(6);")), restarted);
+    let urgent = plan("range: 9").replace(r#"AtMost("alarm", 0)"#, r#"AtMost("alarm", -1)"#);
+    assert_eq!(saved(PLAN, &file(urgent)), "visit cancelled: `hide` comes first, hide started");
+    let planless = format!("({})", scene(&ADA.replace(r#"plan: "test","#, "")));
+    assert_eq!(saved(SCENE, &planless), "visit cancelled: the scene gave the agent another plan");
+}
+
+#[test]
+fn a_broken_plan_leaves_the_last_good_one_playing() {
+    let mut play = errand("", REPORT, "").play(1.0);
+    play.save(PLAN, "Plan(goals: [").run(6.0);
+    assert_eq!((play.reloads(), play.stage.problems().len()), (vec![(PLAN, false)], 1));
+    assert_visited(&play, "pear", 0.0, 0.5);
+}
