@@ -149,9 +149,12 @@ fn a_target_that_is_removed_goes_missing_before_its_timer_is_up() {
 #[test]
 fn the_index_agrees_with_a_plain_search_as_things_move_go_and_change_tags() {
     let mut random = Pcg32::seed_from_u64(4);
-    let point =
-        |random: &mut Pcg32| vec3(random.random_range(-30.0..30.0), 0.5, random.random_range(-30.0..30.0));
-    let targets: String = (0..150)
+    // Some lie a whole turn of the grid away, and so share its cells with the others.
+    let point = |random: &mut Pcg32| {
+        let far = if random.random_bool(0.2) { 384.0 } else { 0.0 };
+        vec3(random.random_range(-30.0..30.0) + far, 0.5, random.random_range(-30.0..30.0))
+    };
+    let targets: String = (0..1100)
         .map(|index| format!(r#"(name: "t{index}", at: {}, tags: ["pear"]),"#, point(&mut random)))
         .collect();
     let keys = r#"(key: "closest", sense: Closest("pear")), (key: "all", sense: Count("pear")), (key: "near", sense: Count("pear", 12))"#;
@@ -163,7 +166,7 @@ fn the_index_agrees_with_a_plain_search_as_things_move_go_and_change_tags() {
         let (ada, here) = (play.id("ada"), point(&mut random).with_y(0.0));
         let simulation = play.simulation();
         simulation.set_position(ada, here).unwrap();
-        if let Some(thing) = simulation.find(&format!("t{}", random.random_range(0..150))) {
+        if let Some(thing) = simulation.find(&format!("t{}", random.random_range(0..300))) {
             match random.random_range(0..8) {
                 0 => simulation.remove(thing),
                 1..4 => simulation.set_position(thing, point(&mut random)).unwrap(),

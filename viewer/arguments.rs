@@ -76,7 +76,7 @@ pub struct Outputs {
     /// Write every event as a line of JSON (- for standard output)
     #[arg(long, value_name = "FILE")]
     pub events: Option<PathBuf>,
-    /// Give the candidates and their scores with each look: in --events, or else in the terminal
+    /// Give the candidates and their scores with each look, and the goals with each action: in --events, or else in the terminal
     #[arg(long)]
     pub explain: bool,
     /// Write each agent's pose in each tick as CSV (- for standard output)

@@ -7,7 +7,7 @@ use std::time::{Duration, Instant};
 use include_dir::{Dir, include_dir};
 use lookalive_engine::{Options, Project, ProjectError, Stage, WatchMode, Watcher};
 
-use crate::arguments::Playing;
+use crate::arguments::{Outputs, Playing};
 use crate::failure::Failure;
 
 const DEFAULT_SECONDS: f64 = 30.0;
@@ -35,7 +35,12 @@ pub struct Playback {
 }
 
 impl Playback {
-    pub fn open(scene: Option<&str>, playing: &Playing, pace: Pace, explain: bool) -> Result<Self, Failure> {
+    pub fn open(
+        scene: Option<&str>,
+        playing: &Playing,
+        pace: Pace,
+        outputs: &Outputs,
+    ) -> Result<Self, Failure> {
         let title = scene.unwrap_or("main");
         let (project, scene) = find(title)?;
         let mode = if playing.poll { WatchMode::Poll } else { WatchMode::Events };
@@ -45,7 +50,8 @@ impl Playback {
         let mut options = Options::default();
         let cores = || std::thread::available_parallelism().map_or(1, usize::from);
         options.threads = playing.threads.map_or_else(cores, usize::from);
-        (options.seed, options.hz, options.explain) = (playing.seed, playing.hz, explain);
+        (options.seed, options.hz, options.explain) = (playing.seed, playing.hz, outputs.explain);
+        options.report_senses = outputs.events.is_some();
         let seconds = playing.seconds.or((pace == Pace::FlatOut).then_some(DEFAULT_SECONDS));
 
         // Ctrl-C ends play between two ticks, so that outputs are whole. A second one does not wait.

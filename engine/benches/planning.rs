@@ -57,7 +57,7 @@ struct Tally {
     actions: usize,
 }
 
-fn stage(agents: usize) -> Fallible<Stage> {
+fn stage(agents: usize, report_senses: bool) -> Fallible<Stage> {
     let side = (agents as f64 * SQUARE_METRES_EACH).sqrt();
     let scattered = |count: usize, name: &str, fields: &str| -> String {
         let spread = |index: usize, stride: f64| ((index as f64 * stride).fract() - 0.5) * side;
@@ -84,7 +84,9 @@ fn stage(agents: usize) -> Fallible<Stage> {
         ("configs/plans/forager.ron", PLAN),
         ("scripts/forager.rhai", ACTIONS),
     ]);
-    Ok(Stage::new(project, "bench", Options::default())?)
+    let mut options = Options::default();
+    options.report_senses = report_senses;
+    Ok(Stage::new(project, "bench", options)?)
 }
 
 fn play(stage: &mut Stage, ticks: u32, tally: &mut Tally) -> Fallible<()> {
@@ -107,9 +109,20 @@ fn play(stage: &mut Stage, ticks: u32, tally: &mut Tally) -> Fallible<()> {
 }
 
 fn main() -> Fallible<()> {
+    println!("agents  sense events/tick  actions done  sensing+resolving  ratio  whole tick  share");
+    let growth = compare(false)?;
+    compare(true)?;
+    if growth > MOST_GROWTH {
+        return Err(format!("four times the agents took more than {MOST_GROWTH} times as long").into());
+    }
+    Ok(())
+}
+
+/// Gives how many times longer the larger crowd takes.
+fn compare(report_senses: bool) -> Fallible<f64> {
     let mut runs = Vec::new();
     for agents in CROWDS {
-        let mut stage = stage(agents)?;
+        let mut stage = stage(agents, report_senses)?;
         play(&mut stage, WARM_UP_TICKS, &mut Tally::default())?;
         runs.push((agents, stage, Tally::default()));
     }
@@ -118,19 +131,16 @@ fn main() -> Fallible<()> {
     }
     let ticks = f64::from(TURNS * TICKS_A_TURN);
     let growth = |tally: &Tally| tally.deciding.div_duration_f64(runs[0].2.deciding);
-    println!("agents  sensings/tick  actions done  sensing+resolving  ratio  whole tick  share");
+
     for (agents, _, tally) in &runs {
         let [deciding, whole] = [tally.deciding, tally.whole].map(|time| time.as_secs_f64() * 1e3 / ticks);
         println!(
-            "{agents:>6}  {:>13.0}  {:>12}  {deciding:>14.2} ms  {:>5.2}  {whole:>7.2} ms  {:>4.0}%",
+            "{agents:>6}  {:>17.0}  {:>12}  {deciding:>14.2} ms  {:>5.2}  {whole:>7.2} ms  {:>4.0}%",
             tally.sensings as f64 / ticks,
             tally.actions,
             growth(tally),
             100.0 * deciding / whole,
         );
     }
-    if growth(&runs[1].2) > MOST_GROWTH {
-        return Err(format!("four times the agents took more than {MOST_GROWTH} times as long").into());
-    }
-    Ok(())
+    Ok(growth(&runs[1].2))
 }

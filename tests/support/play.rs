@@ -18,7 +18,7 @@ pub struct Setup {
 impl Setup {
     pub fn files(files: Vec<(String, String)>) -> Self {
         let mut options = Options::default();
-        options.explain = true;
+        (options.explain, options.report_senses) = (true, true);
         Self { files: files.into_iter().map(|(path, text)| (path, text.into())).collect(), options }
     }
 

@@ -10,7 +10,8 @@ use crate::output::note;
 use crate::playback::{Pace, Playback};
 
 pub fn play(arguments: &Play) -> Result<(), Failure> {
-    let open = |pace| Playback::open(arguments.scene.as_deref(), &arguments.playing, pace, false);
+    let open =
+        |pace| Playback::open(arguments.scene.as_deref(), &arguments.playing, pace, &Outputs::default());
 
     #[cfg(feature = "window")]
     let no_window = match crate::window::open() {

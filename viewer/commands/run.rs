@@ -10,8 +10,7 @@ use crate::playback::{Pace, Playback};
 pub fn run(arguments: &Run) -> Result<(), Failure> {
     let pace = if arguments.watch { Pace::RealTime } else { Pace::FlatOut };
     let loading = Instant::now();
-    let playback =
-        Playback::open(Some(&arguments.scene), &arguments.playing, pace, arguments.outputs.explain)?;
+    let playback = Playback::open(Some(&arguments.scene), &arguments.playing, pace, &arguments.outputs)?;
     without_window(playback, &arguments.outputs, loading)
 }
 

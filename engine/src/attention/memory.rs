@@ -53,6 +53,8 @@ pub(super) struct Recollection {
 pub(super) struct Memory {
     /// Sorted by target.
     records: Vec<Record>,
+    /// Where the last sighting was found. A sensor asks about the same target in tick after tick.
+    latest: usize,
     watched: Option<ThingId>,
 }
 
@@ -128,6 +130,9 @@ impl Memory {
     }
 
     fn find(&self, target: ThingId) -> Result<usize, usize> {
+        if self.records.get(self.latest).is_some_and(|record| record.target == target) {
+            return Ok(self.latest);
+        }
         self.records.binary_search_by_key(&target, |record| record.target)
     }
 
@@ -153,6 +158,7 @@ impl Memory {
             self.records.insert(index, first_sight);
             index
         });
+        self.latest = index;
         let record = &mut self.records[index];
         if importance > record.importance {
             record.novelty = (record.novelty + rules.importance_rise).min(rules.max).max(record.novelty);

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::Inputs;
-use super::awareness::{Hearing, Sound};
+use super::awareness::Sound;
 use super::controls::Holder;
 use super::intention::Intention;
 use super::interest::{Intent, rank, score};
@@ -41,7 +41,7 @@ pub(crate) struct Mind {
     pub(crate) scans: u64,
     holder: Option<Holder>,
     pub(super) memory: Memory,
-    pub(super) hearing: Hearing,
+
     intention: Option<Intention>,
     schedule: Schedule,
     reactions: Reactions,
@@ -61,7 +61,7 @@ impl Mind {
             scans: 0,
             holder: None,
             memory: Memory::default(),
-            hearing: Hearing::default(),
+
             intention: None,
             schedule: Schedule::new(stream(seed, agent, Purpose::ScanTiming), clock),
             reactions: Reactions::new(stream(seed, agent, Purpose::Capture)),
@@ -90,13 +90,12 @@ impl Mind {
         self.intention = place.map(Intention::new);
     }
 
-    pub(crate) fn hear(&mut self, sound: Sound, clock: Clock) {
+    pub(crate) fn hear(&mut self, sound: &Sound, clock: Clock) {
         // Of a burst of sounds, the first takes the look.
         if self.holder.is_none_or(|holder| holder == Holder::Automatic) && !self.reactions.awaits_sound() {
             let stimulus = Stimulus::Sound { from: sound.from, source: sound.source };
             self.reactions.startle(stimulus, &self.personality, clock);
         }
-        self.hearing.keep(sound);
     }
 
     pub(super) fn take_decision(&mut self) -> Option<(&Look, Vec<Candidate>)> {

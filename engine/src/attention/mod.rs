@@ -17,7 +17,7 @@ mod schedule;
 use hecs::{Entity, World};
 use rayon::ThreadPool;
 
-pub(crate) use awareness::{Sound, count_seen};
+pub(crate) use awareness::{Hearing, Sound, count_seen};
 pub(crate) use controls::GazeControls;
 pub(crate) use mind::Mind;
 pub(crate) use personality::{BONUS, Personality};

@@ -27,7 +27,7 @@ pub(crate) struct Personality {
     pub(super) reaction_time: f32,
     pub(super) capture: f32,
     pub(super) always_notice: Vec<Name>,
-    pub(super) forget_after: f32,
+    pub(crate) forget_after: f32,
     pub(super) interest: Weights,
     pub(super) likes: BTreeMap<String, f32>,
     pub(super) novelty: Novelty,

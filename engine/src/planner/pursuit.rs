@@ -5,17 +5,39 @@ use std::sync::Arc;
 use glam::Vec3;
 
 use super::{Approach, Plan};
-use crate::tasks::Task;
+use crate::tasks::{Agenda, Task};
 use crate::world::{Clock, Datum, Name, Place, ThingId, Tick};
 
 /// Seconds between resolves, while the agent may change its mind.
 const RESOLVE_INTERVAL: f32 = 1.0;
+/// Metres that a target must have gone to count as moving.
+const MOVED: f32 = 0.05;
 
 #[derive(Clone)]
+pub(crate) struct Walk {
+    pub(crate) task: Task,
+    pub(crate) approach: Approach,
+    /// Where the target was when it began.
+    pub(crate) aimed_at: Vec3,
+    /// The agent's count of ended tasks at that time.
+    pub(crate) ended_before: u64,
+}
+
+impl Walk {
+    pub(crate) fn has_target_moved(&self, target: Vec3) -> bool {
+        target.distance(self.aimed_at) > MOVED
+    }
+
+    /// A walk to something that keeps moving is over once it is in range: it would be gone by the end.
+    pub(crate) fn is_over(&self, agenda: &Agenda, agent: Vec3, target: Vec3) -> bool {
+        (agenda.ended != self.ended_before && self.task.is_done())
+            || (self.has_target_moved(target) && self.approach.is_in_range(agent, target))
+    }
+}
+
 pub(crate) enum Phase {
     Chosen,
-    /// With where the target was when the walk began.
-    Walking(Task, Approach, Vec3),
+    Walking(Walk),
     /// With a number that no other performance has.
     Performing(u64),
 }

@@ -5,9 +5,10 @@ use std::collections::BTreeMap;
 use glam::Vec3;
 use hecs::{Entity, World};
 
-use super::{Key, KeyKind, Reading, Sense};
-use crate::attention::{Mind, Sound, count_seen};
+use super::{Key, KeyKind, Reading, Sense, Temperament};
+use crate::attention::{Hearing, Mind, Sound, count_seen};
 use crate::locomotion::Terrain;
+use crate::space::Tagged;
 use crate::tasks::Hands;
 use crate::world::{
     AgentId, Clock, Data, Datum, Name, Place, Purpose, Stature, Target, ThingId, Tick, Transform, stream_at,
@@ -40,7 +41,7 @@ impl Situation<'_> {
         agent: Option<AgentId>,
         site: Option<Place>,
     ) -> Result<Reading, String> {
-        let now = (self.clock.now(), self.terrain.space.revision);
+        let now = (self.clock.now(), self.terrain.space.tags.revision);
         if self.tallies.true_at != now {
             *self.tallies = Tallies { true_at: now, ..Tallies::default() };
         }
@@ -48,7 +49,7 @@ impl Situation<'_> {
             |count: Option<usize>| count.map_or(Reading::Missing, |count| Reading::Value(count as i64));
         let target = |place: Option<Place>| place.map_or(Reading::Missing, Reading::Target);
         Ok(match (&key.sense, agent) {
-            (Sense::Count { tag, within: None }, _) => count(Some(self.count_all(tag, agent))),
+            (Sense::Count { tag, within: None }, _) => count(self.count_all(tag, agent)),
             (Sense::Place(_), _) => target(site),
             (Sense::RandomPoint { radius, around }, _) => {
                 let centre =
@@ -66,68 +67,78 @@ impl Situation<'_> {
 
     fn count_for(&mut self, agent: AgentId, sense: &Sense) -> Option<usize> {
         let (world, space, me) = (self.world, self.terrain.space, ThingId::from(agent));
-        let mind = || world.get::<&Mind>(agent.0).ok();
+        let index = sense.tag_of_things().and_then(|tag| space.tags.of(tag));
+        let is_wanted = |thing: &ThingId| index.is_none_or(|index| index.has(*thing));
+
         Some(match sense {
-            Sense::Holding(tag) => world
-                .get::<&Hands>(agent.0)
-                .ok()?
-                .0
-                .iter()
-                .filter(|&&item| self.has(item, tag.as_ref()))
-                .count(),
-            Sense::Count { tag, within: Some(metres) } => {
-                let here = self.position(me)?;
-                let is_near = |&thing: &ThingId| {
-                    self.distance(me, here, thing).is_some_and(|distance| distance <= *metres)
-                };
-                space.tagged_near(tag, here, *metres).filter(is_near).count()
+            Sense::Holding(_) => {
+                world.get::<&Hands>(agent.0).ok()?.0.iter().copied().filter(is_wanted).count()
             }
-            Sense::Sees(tag) => {
-                let eyes = self.position(me)? + Vec3::Y * world.get::<&Stature>(agent.0).ok()?.0;
-                let range = mind()?.personality.range();
+            Sense::Count { within, .. } => {
+                let mut count = 0;
+                index?.for_each_within(self.position(me)?, (*within)?, |found| {
+                    count += usize::from(self.counts(found, me))
+                });
+                count
+            }
+            Sense::Sees(_) => {
+                let mut query = world.query_one::<(&Temperament, &Transform, &Stature)>(agent.0);
+                let (Temperament { in_effect, .. }, transform, stature) = query.get().ok()?;
+                // The index goes by agents' feet, and sight by their eyes.
+                let near =
+                    index?.within(transform.position, in_effect.range() + stature.0.max(index?.tallest));
                 count_seen(
-                    world,
-                    space,
-                    agent,
-                    space.tagged_near(tag, eyes, range).map(Place::Thing),
+                    (world, space),
+                    (agent, in_effect),
+                    near.into_iter().map(|found| Place::Thing(found.thing)),
                     self.clock,
                 )
             }
-            Sense::Hears { tag, seconds } => {
-                mind()?.sounds(Some(*seconds), self.clock).filter(|sound| is_of(sound, tag)).count()
-            }
-            Sense::LookingAt(tag) => usize::from(
-                mind()?.look.place.and_then(Place::thing).is_some_and(|thing| self.has(thing, tag.as_ref())),
-            ),
-            Sense::LookedAtBy(tag) => {
-                let looks = self.tallies.looks.take().unwrap_or_else(|| all_looks(world));
+            Sense::Hears { tag, seconds } => world
+                .get::<&Hearing>(agent.0)
+                .ok()?
+                .within(*seconds, self.clock)
+                .filter(|sound| is_of(sound, tag))
+                .count(),
+            Sense::LookingAt(_) => world
+                .get::<&Mind>(agent.0)
+                .ok()?
+                .look
+                .place
+                .and_then(Place::thing)
+                .into_iter()
+                .filter(is_wanted)
+                .count(),
+            Sense::LookedAtBy(_) => {
+                let looks = self.tallies.looks.get_or_insert_with(|| all_looks(world));
                 let at_me =
                     looks[looks.partition_point(|look| look.0 < me)..].iter().take_while(|look| look.0 == me);
-                let count = at_me.filter(|look| self.has(look.1, tag.as_ref())).count();
-                self.tallies.looks = Some(looks);
-                count
+                at_me.map(|look| look.1).filter(is_wanted).count()
             }
             _ => return None,
         })
     }
 
     fn target_for(&self, agent: AgentId, sense: &Sense) -> Option<Place> {
-        let (space, me) = (self.terrain.space, ThingId::from(agent));
+        let me = ThingId::from(agent);
         let (here, mind) = (self.position(me)?, self.world.get::<&Mind>(agent.0).ok()?);
-        let known = |tag| mind.whereabouts(self.clock).filter(move |known| self.has(known.0, Some(tag)));
+        let index = sense.tag_of_things().and_then(|tag| self.terrain.space.tags.of(tag));
+        let known = mind
+            .whereabouts(self.clock)
+            .filter_map(|(thing, position, tick)| Some((index?.get(thing)?, position, tick)));
         match sense {
             Sense::OwnPosition => Some(Place::Point(here)),
-            Sense::Closest { tag, seen: true } => self.closest(me, here, known(tag).map(|known| known.0)),
-            Sense::Closest { tag, seen: false } => {
-                // A second, small search settles ties, which the first leaves to the shape of the tree.
-                let least = space.least_distance(tag, here, |thing| self.distance(me, here, thing))?;
-                self.closest(me, here, space.tagged_near(tag, here, least + 1.0))
+            Sense::Closest { seen: true, .. } => self.closest(me, here, known.map(|known| known.0)),
+            Sense::Closest { seen: false, .. } => {
+                self.closest(me, here, index?.nearest(here, |found| self.counts(found, me)))
             }
-            Sense::LastSeen(tag) => known(tag).max_by_key(|known| known.2).map(|known| Place::Point(known.1)),
-            Sense::LastHeard(tag) => mind
-                .sounds(None, self.clock)
-                .find(|sound| is_of(sound, tag))
-                .map(|sound| Place::Point(sound.from)),
+            Sense::LastSeen(_) => known.max_by_key(|known| known.2).map(|known| Place::Point(known.1)),
+            Sense::LastHeard(tag) => {
+                let hearing = self.world.get::<&Hearing>(agent.0).ok()?;
+                let latest =
+                    hearing.within(mind.personality.forget_after, self.clock).find(|sound| is_of(sound, tag));
+                latest.map(|sound| Place::Point(sound.from))
+            }
             _ => None,
         }
     }
@@ -144,14 +155,20 @@ impl Situation<'_> {
         reading.ok_or_else(|| format!("`data.{name}` is not a number, `true` or `false`"))
     }
 
-    fn count_all(&mut self, tag: &Name, agent: Option<AgentId>) -> usize {
-        let all = self.tallies.counts.get(tag).copied().unwrap_or_else(|| {
-            let tagged = self.terrain.space.tagged_near(tag, Vec3::ZERO, f32::MAX);
-            let count = tagged.filter(|&thing| self.is_free(thing)).count();
-            self.tallies.counts.insert(tag.clone(), count);
-            count
+    fn count_all(&mut self, tag: &Name, agent: Option<AgentId>) -> Option<usize> {
+        let index = self.terrain.space.tags.of(tag)?;
+        let free = self.tallies.counts.get(tag).copied().unwrap_or_else(|| {
+            let held = self
+                .world
+                .query::<&Hands>()
+                .iter()
+                .flat_map(|hands| &hands.0)
+                .filter(|&&item| index.has(item))
+                .count();
+            self.tallies.counts.insert(tag.clone(), index.len() - held);
+            index.len() - held
         });
-        all - usize::from(agent.is_some_and(|agent| self.has(agent.into(), Some(tag))))
+        Some(free - usize::from(agent.is_some_and(|agent| index.has(agent.into()))))
     }
 
     fn random_point(&self, key: &Key, agent: Option<AgentId>, centre: Place, radius: f32) -> Option<Place> {
@@ -172,29 +189,26 @@ impl Situation<'_> {
     }
 
     /// Ties go by name.
-    fn closest(&self, me: ThingId, here: Vec3, things: impl Iterator<Item = ThingId>) -> Option<Place> {
-        let name = |thing: ThingId| self.world.get::<&Name>(thing.0).ok().map(|name| Name::clone(&name));
-        let measured = things.filter_map(|thing| Some((self.distance(me, here, thing)?, thing)));
-        measured
-            .min_by(|a, b| a.0.total_cmp(&b.0).then_with(|| name(a.1).cmp(&name(b.1))))
-            .map(|(_, thing)| Place::Thing(thing))
+    fn closest(&self, me: ThingId, here: Vec3, things: impl Iterator<Item = Tagged>) -> Option<Place> {
+        let name =
+            |found: &Tagged| self.world.get::<&Name>(found.thing.0).ok().map(|name| Name::clone(&name));
+        let nearer = |a: &Tagged, b: &Tagged| {
+            a.position
+                .distance(here)
+                .total_cmp(&b.position.distance(here))
+                .then_with(|| name(a).cmp(&name(b)))
+        };
+        things.filter(|&found| self.counts(found, me)).min_by(nearer).map(|found| Place::Thing(found.thing))
     }
 
-    /// `None` for the agent itself and for what is held.
-    fn distance(&self, me: ThingId, here: Vec3, thing: ThingId) -> Option<f32> {
-        self.position(thing).filter(|_| thing != me && self.is_free(thing)).map(|there| there.distance(here))
+    /// Neither the agent itself nor what is held.
+    fn counts(&self, found: Tagged, me: ThingId) -> bool {
+        let is_held = || self.world.get::<&Target>(found.thing.0).is_ok_and(|target| target.holder.is_some());
+        found.thing != me && !(found.is_item && is_held())
     }
 
     fn position(&self, thing: ThingId) -> Option<Vec3> {
         self.world.get::<&Transform>(thing.0).ok().map(|transform| transform.position)
-    }
-
-    fn is_free(&self, thing: ThingId) -> bool {
-        self.world.get::<&Target>(thing.0).is_ok_and(|target| target.holder.is_none())
-    }
-
-    fn has(&self, thing: ThingId, tag: Option<&Name>) -> bool {
-        self.world.get::<&Target>(thing.0).is_ok_and(|target| tag.is_none_or(|tag| target.tags.contains(tag)))
     }
 }
 

@@ -3,13 +3,13 @@
 mod built_in;
 mod condition;
 mod file;
-mod knowledge;
 mod mood;
+mod records;
 mod sense;
 
 pub(crate) use built_in::{Situation, Tallies};
 pub(crate) use condition::{AnyCondition, Condition, Direction};
 pub(crate) use file::{Key, Scope, Sensors, Timer};
-pub(crate) use knowledge::{Knowledge, Reading, Record, Records};
 pub(crate) use mood::{Profile, Temperament};
+pub(crate) use records::{Reading, Record, Records};
 pub(crate) use sense::{KeyKind, Sense, Site};

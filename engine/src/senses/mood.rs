@@ -55,13 +55,15 @@ impl Kind for AnyMood {
 pub(crate) struct Temperament {
     pub(crate) name: Name,
     pub(crate) profile: Arc<Profile>,
+    /// Its own, or its mood's. The agent's mind has it too, but is large and slow to reach.
+    pub(crate) in_effect: Arc<Personality>,
     /// Its place in the profile's list, and when it began.
     mood: Option<(usize, Tick)>,
 }
 
 impl Temperament {
     pub(crate) fn new(name: Name, profile: Arc<Profile>) -> Self {
-        Self { name, profile, mood: None }
+        Self { name, in_effect: Arc::clone(&profile.gaze), profile, mood: None }
     }
 
     /// The name of the personality that it has taken on.
@@ -76,16 +78,18 @@ impl Temperament {
         }
     }
 
+    pub(crate) fn mood_index(&self) -> Option<usize> {
+        self.mood.map(|(index, _)| index)
+    }
+
     pub(crate) fn enter(&mut self, mood: Option<usize>, clock: Clock) {
-        if mood != self.mood.map(|(index, _)| index) {
-            self.mood = mood.map(|index| (index, clock.now()));
-        }
+        self.mood = mood.map(|index| (index, clock.now()));
     }
 
     /// A mood goes on if the new profile has one that leads to the same personality.
     pub(crate) fn adopt(&mut self, name: Name, profile: Arc<Profile>) {
         let same = profile.moods.iter().position(|mood| Some(&mood.personality.name) == self.mood());
-        *self = Self { name, profile, mood: same.zip(self.mood.map(|(_, since)| since)) };
+        *self = Self { mood: same.zip(self.mood.map(|(_, since)| since)), ..Self::new(name, profile) };
     }
 }
 

@@ -74,10 +74,13 @@ impl Sense {
         }
     }
 
-    /// The tag that it finds things by in space.
-    pub(crate) fn searched_tag(&self) -> Option<&Name> {
+    /// The tag that it tells things by.
+    pub(crate) fn tag_of_things(&self) -> Option<&Name> {
         match self {
-            Self::Count { tag, .. } | Self::Sees(tag) | Self::Closest { tag, seen: false } => Some(tag),
+            Self::Count { tag, .. } | Self::Sees(tag) | Self::Closest { tag, .. } | Self::LastSeen(tag) => {
+                Some(tag)
+            }
+            Self::Holding(tag) | Self::LookingAt(tag) | Self::LookedAtBy(tag) => tag.as_ref(),
             _ => None,
         }
     }

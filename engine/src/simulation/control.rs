@@ -60,8 +60,8 @@ impl Simulation {
     /// Replaces an agent's or a target's tags.
     pub fn set_tags(&mut self, thing: impl Into<ThingId>, tags: Vec<Name>) -> Result<(), Error> {
         let thing = thing.into();
-        self.part_mut::<Target>(thing)?.tags.clone_from(&tags);
-        self.space.retag(thing, &tags);
+        self.part_mut::<Target>(thing)?.tags = tags;
+        self.index_tags(thing);
         Ok(())
     }
 
@@ -150,7 +150,7 @@ impl Simulation {
 
     fn note_turned(&mut self, thing: ThingId) {
         if let Ok((collider, transform)) = self.world.query_one_mut::<(&Collider, &Transform)>(thing.0) {
-            self.space.follow(thing, collider.placed(*transform));
+            self.space.follow(thing, collider, *transform);
         }
     }
 

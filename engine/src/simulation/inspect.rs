@@ -184,7 +184,7 @@ impl Simulation {
 
     #[cfg(feature = "script")]
     pub(crate) fn sensors_names(&self) -> impl Iterator<Item = &str> {
-        self.sensing.files.keys().map(Name::as_str)
+        self.sensors.all.keys().map(Name::as_str)
     }
 
     /// What agents walk on.

@@ -14,6 +14,8 @@ mod planning;
 mod populate;
 mod scene;
 mod sensing;
+mod sensor_files;
+mod sensor_scripts;
 mod sequences;
 
 use std::collections::BTreeMap;
@@ -29,9 +31,9 @@ pub use inspect::{AgentState, ThingState};
 pub use options::Options;
 pub use scene::Camera;
 pub(crate) use scene::{DEFAULT_PERSONALITY, Scene, ThingSpec};
-pub(crate) use sensing::{SensorCall, SensorScripts};
+pub(crate) use sensor_scripts::{SensorCall, SensorScripts};
 #[cfg(feature = "script")]
-pub(crate) use {planning::Performance, sensing::Question};
+pub(crate) use {planning::Performance, sensor_scripts::Question};
 
 use crate::attention::{self, Change, ChangeKind};
 use crate::locomotion::Navigation;
@@ -43,6 +45,7 @@ use crate::{body, locomotion};
 use faults::Faults;
 use planning::Planning;
 use sensing::Sensing;
+use sensor_files::SensorFiles;
 
 /// The things in a scene, and all that they know and do.
 ///
@@ -60,6 +63,7 @@ pub struct Simulation {
     /// Whether any script has asked for the engine's own events.
     pub(crate) has_listeners: bool,
     tasks: Runner,
+    sensors: SensorFiles,
     sensing: Sensing,
     pub(crate) planning: Planning,
     pub(crate) faults: Faults,
@@ -93,6 +97,7 @@ impl Simulation {
             signals: Vec::new(),
             has_listeners: false,
             tasks: Runner::default(),
+            sensors: SensorFiles::default(),
             sensing: Sensing::default(),
             planning: Planning::default(),
             faults: Faults::default(),

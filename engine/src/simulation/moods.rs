@@ -52,14 +52,17 @@ impl Simulation {
         let clock = self.clock;
         let temperaments = self.world.query_mut::<(Entity, &Temperament)>().into_iter();
         let changeable = temperaments.filter(|(_, temperament)| temperament.may_change(clock));
-        for (agent, profile) in
-            changeable.map(|(entity, own)| (AgentId(entity), Arc::clone(&own.profile))).collect::<Vec<_>>()
-        {
+        let changeable: Vec<_> = changeable
+            .map(|(entity, own)| (AgentId(entity), Arc::clone(&own.profile), own.mood_index()))
+            .collect();
+        for (agent, profile, before) in changeable {
             let mood = profile.moods.iter().position(|mood| {
-                self.personalities.contains_key(&mood.personality.name)
-                    && self.first_unmet(agent, &mood.when, scripts).is_none()
+                self.first_unmet(agent, &mood.when, scripts).is_none()
+                    && self.personalities.contains_key(&mood.personality.name)
             });
-            self.change_temperament(agent, |temperament| temperament.enter(mood, clock));
+            if mood != before {
+                self.change_temperament(agent, |temperament| temperament.enter(mood, clock));
+            }
         }
     }
 
@@ -84,7 +87,8 @@ impl Simulation {
         let before = temperament.mood().cloned();
         change(temperament);
         let of_mood = temperament.mood().and_then(|mood| self.personalities.get(mood));
-        mind.personality = Arc::clone(&of_mood.unwrap_or(&temperament.profile).gaze);
+        temperament.in_effect = Arc::clone(&of_mood.unwrap_or(&temperament.profile).gaze);
+        mind.personality = Arc::clone(&temperament.in_effect);
         if temperament.mood() != before.as_ref() {
             self.events
                 .push(self.clock, EventKind::Mood { agent: name.clone(), mood: temperament.mood().cloned() });

@@ -12,8 +12,10 @@ pub struct Options {
     pub hz: u32,
     /// Threads that share the agents. Results do not depend on it. Default: 1, the caller's.
     pub threads: usize,
-    /// Whether look events carry their candidates.
+    /// Whether look events carry their candidates, and each choice of action has a resolve event.
     pub explain: bool,
+    /// Whether each run of a sensor is an event. A crowd makes thousands of them in a tick.
+    pub report_senses: bool,
 }
 
 impl Options {
@@ -23,6 +25,6 @@ impl Options {
 
 impl Default for Options {
     fn default() -> Self {
-        Self { seed: None, hz: 60, threads: 1, explain: false }
+        Self { seed: None, hz: 60, threads: 1, explain: false, report_senses: false }
     }
 }

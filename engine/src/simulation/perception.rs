@@ -4,7 +4,8 @@ use glam::Vec3;
 
 use super::error::{checked, checked_point};
 use super::{Error, Simulation};
-use crate::attention::{Mind, Sound, count_seen};
+use crate::attention::{Hearing, Mind, Sound, count_seen};
+use crate::senses::Temperament;
 use crate::tasks::DISTANCE;
 use crate::world::{AgentId, Datum, EngineSignal, Name, Place, Signal, Stature, ThingId, Transform};
 
@@ -12,11 +13,11 @@ impl Simulation {
     /// Whether a place is in range, within the head's field of view and not hidden, right now.
     /// A target must also be lookable, and the agent then remembers where it was.
     pub fn sees(&mut self, agent: AgentId, place: Place) -> Result<bool, Error> {
-        self.as_agent(agent.into())?;
+        let personality = &self.part_of_target::<Temperament>(agent.into())?.in_effect;
         if let Place::Point(point) = place {
             checked_point(point)?;
         }
-        Ok(count_seen(&self.world, &self.space, agent, [place], self.clock) > 0)
+        Ok(count_seen((&self.world, &self.space), (agent, personality), [place], self.clock) > 0)
     }
 
     /// Where a target was when the agent last saw it, unless it never has or has forgotten.
@@ -39,15 +40,16 @@ impl Simulation {
         let source = sound.source.and_then(|thing| self.name_of(thing));
         let mut hearers = Vec::new();
         for thing in self.space.near(from, radius).filter(|&thing| Some(thing) != sound.source) {
-            let Ok((name, mind, transform, stature)) =
-                self.world.query_one_mut::<(&Name, &mut Mind, &Transform, &Stature)>(thing.0)
+            let Ok((name, mind, hearing, transform, stature)) =
+                self.world.query_one_mut::<(&Name, &mut Mind, &mut Hearing, &Transform, &Stature)>(thing.0)
             else {
                 continue;
             };
             // From feet to eyes, so that a sound on the floor carries as far as one at head height.
             let nearest = from.clamp(transform.position, transform.focal_point(*stature));
             if nearest.distance(from) <= radius {
-                mind.hear(sound.clone(), self.clock);
+                mind.hear(&sound, self.clock);
+                hearing.keep(sound.clone());
                 hearers.extend(self.has_listeners.then(|| name.clone()));
             }
         }

@@ -8,14 +8,13 @@ use hecs::Entity;
 
 use super::{Origin, SensorScripts, Simulation};
 use crate::attention::Mind;
-use crate::planner::{Approach, Choice, Facts, Phase, Plan, Pursuit, Target, Undertaking, resolve};
+use crate::planner::{
+    Approach, Choice, Facts, Loss, Phase, Plan, Pursuit, Review, Target, Undertaking, Walk, resolve, review,
+};
 use crate::senses::Reading;
 use crate::space::Collider;
-use crate::tasks::{Action, Modifier, Outcome};
+use crate::tasks::{Action, Agenda, Modifier, Outcome};
 use crate::world::{self, AgentId, Datum, EventKind, Name, Place, Reference, TaskState, ThingId, Transform};
-
-/// Metres that a target must have gone to count as moving.
-const MOVED: f32 = 0.05;
 
 /// An action whose function is to be called.
 #[cfg_attr(not(feature = "script"), expect(dead_code, reason = "only scripts perform"))]
@@ -95,39 +94,27 @@ impl Simulation {
     }
 
     pub(crate) fn pursue_plans(&mut self, scripts: &mut dyn SensorScripts) {
-        let clock = self.clock;
-        let pursuits = self.world.query_mut::<(Entity, &Pursuit)>().into_iter();
-        let busy =
-            pursuits.filter(|(_, pursuit)| pursuit.is_open_to_change() || pursuit.is_resolve_due(clock));
-        for agent in busy.map(|(entity, _)| AgentId(entity)).collect::<Vec<_>>() {
-            self.pursue(agent, scripts);
+        for Review { agent, plan, action, loss, has_news } in review(&self.world, self.clock) {
+            let setback = match loss {
+                Some(Loss::Removed) => Some("its target was removed".to_owned()),
+                Some(Loss::TakenBy(taker)) => {
+                    self.name_of(taker).map(|taker| format!("{taker} took its target"))
+                }
+                None => action
+                    .and_then(|action| self.first_unmet(agent, plan.actions[action].requirements(), scripts))
+                    .map(|unmet| format!("{unmet} no longer holds")),
+            };
+            match setback {
+                Some(reason) => self.end_action(agent, Outcome::Cancelled(reason)),
+                None if has_news => {}
+                None => continue,
+            }
+            let clock = self.clock;
+            if self.pursuit(agent).is_some_and(|pursuit| pursuit.is_resolve_due(clock)) {
+                self.resolve_for(agent, &plan, scripts);
+            }
+            self.walk_on(agent, &plan);
         }
-    }
-
-    fn pursue(&mut self, agent: AgentId, scripts: &mut dyn SensorScripts) -> Option<()> {
-        let (clock, pursuit) = (self.clock, self.pursuit(agent)?);
-        let plan = Arc::clone(&pursuit.plan);
-        if let Some(current) = &pursuit.current {
-            let (action, target, holder) = (current.action, current.target, current.holder);
-            let loss = self.loss_of(agent, target, holder).or_else(|| {
-                let unmet = self.first_unmet(agent, plan.actions[action].requirements(), scripts)?;
-                Some(format!("{unmet} no longer holds"))
-            });
-            loss.into_iter().for_each(|reason| self.end_action(agent, Outcome::Cancelled(reason)));
-        }
-        if self.pursuit(agent)?.is_resolve_due(clock) {
-            self.resolve_for(agent, &plan, scripts);
-        }
-        self.walk_on(agent, &plan)
-    }
-
-    fn loss_of(&self, agent: AgentId, target: Option<Place>, holder: Option<ThingId>) -> Option<String> {
-        let thing = target?.thing()?;
-        if !self.world.contains(thing.0) {
-            return Some("its target was removed".into());
-        }
-        let taker = self.holder_of(thing).filter(|&taker| Some(taker) != holder && taker != agent.into())?;
-        Some(format!("{} took its target", self.name_of(taker)?))
     }
 
     fn resolve_for(&mut self, agent: AgentId, plan: &Plan, scripts: &mut dyn SensorScripts) -> Option<()> {
@@ -176,45 +163,46 @@ impl Simulation {
 
     /// Sets off, notices arrival, and then has the action performed.
     fn walk_on(&mut self, agent: AgentId, plan: &Plan) -> Option<()> {
-        let current = self.pursuit(agent)?.current.as_ref()?;
-        let (action, target, phase) = (&plan.actions[current.action], current.target, current.phase.clone());
-        let Some(place) = target else {
-            return matches!(phase, Phase::Chosen).then(|| self.perform(agent, plan))?;
-        };
-        let (here, there) = (self.position_of(Place::Thing(agent.into()))?, self.position_of(place)?);
-        let approach = match phase {
-            Phase::Performing(_) => return None,
-            Phase::Chosen => self.approach(place, action.range),
-            Phase::Walking(walk, approach, from) => {
-                let has_moved = there.distance(from) > MOVED;
-                let reason = || walk.reason().unwrap_or_default().to_owned();
-                match walk.state() {
-                    TaskState::Failed => return Some(self.end_action(agent, Outcome::Failed(reason()))),
-                    TaskState::Cancelled => {
-                        return Some(self.end_action(agent, Outcome::Cancelled(reason())));
-                    }
-                    // If that is out of range, it is still as near as one can get.
-                    TaskState::Succeeded if !has_moved => return self.perform(agent, plan),
-                    TaskState::Succeeded => {}
-                    // A walk to something that keeps moving might never end by itself.
-                    TaskState::Started if has_moved && approach.is_in_range(here, there) => {
-                        self.finish(&walk, Ok(()))
-                    }
-                    TaskState::Started | TaskState::Queued => return None,
-                }
-                approach
+        let mut query = self.world.query_one::<(&Pursuit, &Agenda, &Transform)>(agent.0);
+        let (pursuit, agenda, own) = query.get().ok()?;
+        let (current, here, ended) = (pursuit.current.as_ref()?, own.position, agenda.ended);
+        let action = &plan.actions[current.action];
+        let target = current.target.and_then(|place| Some((place, self.position_of(place)?)));
+        let walk = match (&current.phase, target) {
+            (Phase::Chosen, _) => None,
+            (Phase::Walking(walk), Some((_, there))) if walk.is_over(agenda, here, there) => {
+                Some(walk.clone())
             }
+            _ => return None,
         };
+        drop(query);
+        let Some((place, there)) = target else { return self.perform(agent, plan) };
+        if let Some(walk) = walk {
+            self.finish(&walk.task, Ok(()));
+            match walk.task.outcome()?.clone() {
+                // If that is out of range, it is still as near as one can get.
+                Outcome::Succeeded if !walk.has_target_moved(there) => return self.perform(agent, plan),
+                Outcome::Succeeded => {}
+                setback => {
+                    self.end_action(agent, setback);
+                    return None;
+                }
+            }
+        }
+        let approach = self.approach(place, action.range);
         if approach.is_in_range(here, there) {
             return self.perform(agent, plan);
         }
-        let walk = self.queue(agent, Action::WalkTo(place)).and_then(|walk| {
+        let task = self.queue(agent, Action::WalkTo(place)).and_then(|task| {
             let mut modifiers =
                 action.speed.map(Modifier::Speed).into_iter().chain([Modifier::Within(approach.within())]);
-            modifiers.try_for_each(|modifier| self.modify(&walk, modifier)).map(|()| walk)
+            modifiers.try_for_each(|modifier| self.modify(&task, modifier)).map(|()| task)
         });
-        match walk {
-            Ok(walk) => self.pursuit(agent)?.current.as_mut()?.phase = Phase::Walking(walk, approach, there),
+        match task {
+            Ok(task) => {
+                self.pursuit(agent)?.current.as_mut()?.phase =
+                    Phase::Walking(Walk { task, approach, aimed_at: there, ended_before: ended })
+            }
             Err(refusal) => self.end_action(agent, Outcome::Failed(refusal.to_string())),
         }
         Some(())
@@ -267,8 +255,8 @@ impl Simulation {
             pursuit.rest(ended.action, self.clock);
         }
         let plan = Arc::clone(&pursuit.plan);
-        if let Phase::Walking(walk, ..) = &ended.phase {
-            self.cancel(walk, "its action was given up");
+        if let Phase::Walking(walk) = &ended.phase {
+            self.cancel(&walk.task, "its action was given up");
         }
         self.report_action(agent, &plan, &ended, (outcome.state(), outcome.reason().map(str::to_owned)));
     }

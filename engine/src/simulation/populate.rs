@@ -4,11 +4,12 @@ use std::sync::Arc;
 
 use hecs::{Component, EntityBuilder};
 
+use super::sensor_files::SensorList;
 use super::{Scene, Simulation, ThingSpec};
-use crate::attention::{GazeControls, Mind};
+use crate::attention::{GazeControls, Hearing, Mind};
 use crate::body::Body;
 use crate::locomotion::{OnRoute, Seating, Walker};
-use crate::senses::Knowledge;
+
 use crate::tasks::{Agenda, Hands, Roaming, Uses};
 use crate::world::{
     AgentId, Data, Focus, HeadAngles, MarkerFacing, Name, Pace, Place, Posture, Purpose, Reference, Stature,
@@ -115,7 +116,8 @@ impl Simulation {
             parts.add_bundle((
                 Mind::new(name, Arc::clone(&temperament.profile.gaze), self.seed, self.clock),
                 temperament,
-                Knowledge::default(),
+                Hearing::default(),
+                SensorList::default(),
                 Body::new(name, transform.yaw, self.seed, self.clock),
                 GazeControls { active: spec.agent.gaze_active, ..GazeControls::default() },
                 SceneGaze::of(spec),
@@ -198,10 +200,10 @@ impl Simulation {
 
     fn fit_shape(&mut self, thing: ThingId, spec: &ThingSpec) {
         let Some(collider) = spec.collider() else { return self.put(thing, spec.yaw.map(|_| MarkerFacing)) };
-        if let Ok((transform, target)) = self.world.query_one_mut::<(&Transform, Option<&Target>)>(thing.0) {
+        if let Ok(transform) = self.world.query_one_mut::<&Transform>(thing.0) {
             self.space.insert(thing, &collider, *transform);
-            self.space.retag(thing, target.map_or(&[], |target| &target.tags));
         }
+        self.index_tags(thing);
         self.put(thing, Some(collider));
     }
 

@@ -2,12 +2,13 @@
 //!
 //! A ray then never visits what cannot block it, and no physics step is needed.
 
+use glam::Vec3;
 use hecs::World;
 use rapier3d::parry::bounding_volume::{Aabb, BoundingVolume};
 use rapier3d::parry::partitioning::Bvh;
 use rapier3d::parry::query::Ray;
 
-use super::tags::TagTrees;
+use super::tags::{Tags, distance_to};
 use super::{Collider, GROUND_LAYER, Ground, PlacedShape, Sight, SightLine, ViewBox};
 use crate::world::{Name, ThingId, Transform};
 
@@ -20,7 +21,7 @@ struct Entry {
     /// What the tree holds.
     bounds: Aabb,
     tree: usize,
-    tag_trees: Vec<usize>,
+
     is_solid: bool,
 }
 
@@ -33,15 +34,13 @@ pub(crate) struct Space {
     entries: Vec<Option<Entry>>,
     /// The solid things again, of whatever layer.
     solids: Bvh,
-    pub(super) tagged: TagTrees,
-    /// Counts additions, removals and new tags, for whoever keeps a count.
-    pub(crate) revision: u64,
+    pub(crate) tags: Tags,
     /// Set when the ground or a solid thing changes, for whoever keeps a navmesh to clear.
     pub(crate) has_new_layout: bool,
 }
 
 impl Space {
-    /// Adds a thing, or takes note of its new shape or layer. It has no tags until it is retagged.
+    /// Adds a thing, or takes note of its new shape or layer. Its tags must be put again.
     pub(crate) fn insert(&mut self, thing: ThingId, collider: &Collider, transform: Transform) {
         self.remove(thing);
         let tree = self.trees.iter().position(|(layer, _)| *layer == collider.layer).unwrap_or_else(|| {
@@ -55,27 +54,18 @@ impl Space {
             self.entries.resize_with(leaf as usize + 1, || None);
         }
         self.entries[leaf as usize] =
-            Some(Entry { thing, placed, bounds, tree, tag_trees: Vec::new(), is_solid: collider.is_solid });
+            Some(Entry { thing, placed, bounds, tree, is_solid: collider.is_solid });
         if collider.is_solid {
             self.solids.insert(bounds, leaf);
             self.has_new_layout = true;
         }
     }
 
-    pub(crate) fn retag(&mut self, thing: ThingId, tags: &[Name]) {
-        let leaf = thing.0.id();
-        let Some(Some(entry)) = self.entries.get_mut(leaf as usize) else { return };
-        self.tagged.remove(leaf, &entry.tag_trees);
-        entry.tag_trees = self.tagged.insert(leaf, entry.bounds, tags);
-        self.revision += 1;
-    }
-
     pub(crate) fn remove(&mut self, thing: ThingId) {
         let leaf = thing.0.id();
         if let Some(entry) = self.entries.get_mut(leaf as usize).and_then(Option::take) {
             self.trees[entry.tree].1.remove(leaf);
-            self.tagged.remove(leaf, &entry.tag_trees);
-            self.revision += 1;
+            self.tags.remove(thing);
             if entry.is_solid {
                 self.solids.remove(leaf);
                 self.has_new_layout = true;
@@ -86,22 +76,24 @@ impl Space {
     /// Catches up with everything that has moved.
     pub(crate) fn update(&mut self, world: &mut World) {
         for (entity, collider, transform) in world.query_mut::<(hecs::Entity, &Collider, &Transform)>() {
-            self.follow(ThingId(entity), collider.placed(*transform));
+            self.follow(ThingId(entity), collider, *transform);
         }
+        self.tags.renew_worn();
     }
 
-    pub(crate) fn follow(&mut self, thing: ThingId, placed: PlacedShape) {
-        let leaf = thing.0.id();
+    pub(crate) fn follow(&mut self, thing: ThingId, collider: &Collider, transform: Transform) {
+        let (leaf, placed) = (thing.0.id(), collider.placed(transform));
         let Some(Some(entry)) = self.entries.get_mut(leaf as usize) else { return };
         if entry.placed == placed {
             return;
         }
         entry.placed = placed;
+        self.tags.follow(thing, transform.position);
         self.has_new_layout |= entry.is_solid;
         let bounds = placed.bounds();
         if !entry.bounds.contains(&bounds) {
             entry.bounds = bounds.loosened(SLACK);
-            self.tagged.renew(leaf, entry.bounds, &entry.tag_trees);
+
             for tree in
                 [&mut self.trees[entry.tree].1].into_iter().chain(entry.is_solid.then_some(&mut self.solids))
             {
@@ -131,6 +123,14 @@ impl Space {
         }
     }
 
+    /// At least the things that come within `radius`.
+    pub(crate) fn near(&self, point: Vec3, radius: f32) -> impl Iterator<Item = ThingId> {
+        let leaves = self
+            .trees_on(None)
+            .flat_map(move |tree| tree.leaves(move |node| distance_to(node, point) <= radius));
+        leaves.filter_map(|leaf| self.entry(leaf)).map(|entry| entry.thing)
+    }
+
     pub(crate) fn is_blocked(&self, line: &SightLine<'_>) -> bool {
         if let Some(host) = &self.host {
             return host.is_blocked(line);
@@ -153,11 +153,7 @@ impl Space {
         leaves.filter_map(|leaf| self.entry(leaf)).map(|entry| (entry.thing, &entry.placed))
     }
 
-    pub(super) fn thing_at(&self, leaf: u32) -> Option<ThingId> {
-        self.entry(leaf).map(|entry| entry.thing)
-    }
-
-    pub(super) fn trees_on(&self, layers: Option<&[Name]>) -> impl Iterator<Item = &Bvh> {
+    fn trees_on(&self, layers: Option<&[Name]>) -> impl Iterator<Item = &Bvh> {
         let wanted = move |layer: &Name| layers.is_none_or(|layers| layers.contains(layer));
         self.trees.iter().filter(move |(layer, _)| wanted(layer)).map(|(_, tree)| tree)
     }

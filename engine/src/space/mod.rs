@@ -1,6 +1,7 @@
 //! Shapes, box and ray queries, and the ground. Knows nothing of gaze or tasks.
 
 mod collider;
+mod grid;
 mod ground;
 mod hills;
 mod index;
@@ -18,3 +19,4 @@ pub(crate) use index::Space;
 pub(crate) use shape::AnyShape;
 pub use shape::Shape;
 pub use sight::{Sight, SightLine, ViewBox};
+pub(crate) use tags::Tagged;

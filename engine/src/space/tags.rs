@@ -1,79 +1,174 @@
-//! Finds things by tag, with a tree for each tag that a sensor asks about.
+//! Finds things by tag, with an index for each tag that a sensor asks about.
+//!
+//! A crowd asks in every tick, so all that an answer needs is packed here, apart from the world.
 
 use glam::Vec3;
 use rapier3d::parry::bounding_volume::Aabb;
-use rapier3d::parry::partitioning::{Bvh, BvhNode};
+use rapier3d::parry::partitioning::{Bvh, BvhBuildStrategy, BvhNode, BvhWorkspace};
 
-use super::Space;
+use super::grid::Grid;
 use crate::world::{Name, ThingId};
 
+/// Metres that a thing may go before its place in a tree is renewed.
+const SLACK: f32 = 0.5;
+
+#[derive(Clone, Copy)]
+pub(crate) struct Tagged {
+    pub(crate) thing: ThingId,
+    pub(crate) position: Vec3,
+    /// Only an item can be held.
+    pub(crate) is_item: bool,
+}
+
+/// The things that have one tag.
 #[derive(Default)]
-pub(super) struct TagTrees(Vec<(Name, Bvh)>);
+pub(crate) struct TagIndex {
+    /// By entity index, which is also the leaf index.
+    members: Vec<Option<Tagged>>,
+    /// For what is near.
+    grid: Grid,
+    /// For what is nearest, however far that is.
+    tree: Bvh,
+    /// Insertions since the tree was last built whole, which is what keeps it shallow and in order.
+    wear: u32,
+    /// The greatest eye height that any member has had.
+    pub(crate) tallest: f32,
+}
 
-impl TagTrees {
-    /// Gives the trees that the leaf is now in.
-    pub(super) fn insert(&mut self, leaf: u32, bounds: Aabb, tags: &[Name]) -> Vec<usize> {
-        let wanted = self.0.iter_mut().enumerate().filter(|(_, (tag, _))| tags.contains(tag));
-        wanted
-            .map(|(index, (_, tree))| {
-                tree.insert(bounds, leaf);
-                index
-            })
-            .collect()
+pub(super) fn distance_to(node: &BvhNode, point: Vec3) -> f32 {
+    point.distance(point.max(node.mins()).min(node.maxs()))
+}
+
+impl TagIndex {
+    pub(crate) fn len(&self) -> usize {
+        self.tree.leaf_count() as usize
     }
 
-    pub(super) fn remove(&mut self, leaf: u32, trees: &[usize]) {
-        trees.iter().for_each(|&index| self.0[index].1.remove(leaf));
+    pub(crate) fn has(&self, thing: ThingId) -> bool {
+        self.get(thing).is_some()
     }
 
-    pub(super) fn renew(&mut self, leaf: u32, bounds: Aabb, trees: &[usize]) {
-        self.remove(leaf, trees);
-        trees.iter().for_each(|&index| self.0[index].1.insert(bounds, leaf));
+    pub(crate) fn get(&self, thing: ThingId) -> Option<Tagged> {
+        self.member(thing.0.id()).filter(|member| member.thing == thing)
     }
 
-    fn of(&self, tag: &str) -> Option<&Bvh> {
-        self.0.iter().find(|(own, _)| own.as_str() == tag).map(|(_, tree)| tree)
+    pub(crate) fn for_each_within(&self, point: Vec3, radius: f32, mut found: impl FnMut(Tagged)) {
+        self.grid.for_each_near(point, radius, |leaf| {
+            let is_within = |member: &Tagged| member.position.distance_squared(point) <= radius * radius;
+            self.member(leaf).filter(is_within).into_iter().for_each(&mut found);
+        });
+    }
+
+    pub(crate) fn within(&self, point: Vec3, radius: f32) -> Vec<Tagged> {
+        let mut all = Vec::new();
+        self.for_each_within(point, radius, |member| all.push(member));
+        all
+    }
+
+    /// At least all that are as near as the nearest of those that count.
+    pub(crate) fn nearest(
+        &self,
+        point: Vec3,
+        counts: impl Fn(Tagged) -> bool,
+    ) -> impl Iterator<Item = Tagged> {
+        let of_leaf = |leaf, _| {
+            self.member(leaf).filter(|&member| counts(member)).map(|member| member.position.distance(point))
+        };
+        let best = self.tree.find_best(f32::MAX, |node, _| distance_to(node, point), of_leaf);
+        // The first search leaves ties to the shape of the tree.
+        let near = best
+            .into_iter()
+            .flat_map(move |(_, least)| self.tree.leaves(move |node| distance_to(node, point) <= least));
+        near.filter_map(|leaf| self.member(leaf))
+    }
+
+    fn member(&self, leaf: u32) -> Option<Tagged> {
+        *self.members.get(leaf as usize)?
+    }
+
+    fn insert(&mut self, member: Tagged) {
+        let leaf = member.thing.0.id();
+        if self.len() >= self.grid.room() {
+            self.grid = Grid::with_room_for(2 * self.len());
+            self.members
+                .iter()
+                .flatten()
+                .for_each(|member| self.grid.insert(member.thing.0.id(), member.position));
+        }
+        self.members.resize(self.members.len().max(leaf as usize + 1), None);
+        self.members[leaf as usize] = Some(member);
+        self.grid.insert(leaf, member.position);
+        self.plant(leaf, member.position);
+    }
+
+    fn remove(&mut self, leaf: u32) {
+        if let Some(member) = self.members.get_mut(leaf as usize).and_then(Option::take) {
+            self.grid.remove(leaf, member.position);
+            self.tree.remove(leaf);
+        }
+    }
+
+    fn follow(&mut self, leaf: u32, position: Vec3) {
+        let Some(Some(member)) = self.members.get_mut(leaf as usize) else { return };
+        self.grid.follow(leaf, std::mem::replace(&mut member.position, position), position);
+        if self.tree.leaf_node(leaf).is_some_and(|node| distance_to(node, position) > 0.0) {
+            self.tree.remove(leaf);
+            self.plant(leaf, position);
+        }
+    }
+
+    fn plant(&mut self, leaf: u32, position: Vec3) {
+        self.tree.insert(Aabb::from_half_extents(position, Vec3::splat(SLACK)), leaf);
+        self.wear += 1;
     }
 }
 
-fn distance_to(node: &BvhNode, point: Vec3) -> f32 {
-    let bounds = node.aabb();
-    point.distance(point.max(bounds.mins).min(bounds.maxs))
+#[derive(Default)]
+pub(crate) struct Tags {
+    indices: Vec<(Name, TagIndex)>,
+    /// Counts additions, removals and changes of tag, for whoever keeps a count.
+    pub(crate) revision: u64,
 }
 
-impl Space {
-    /// Gives whether the tag is new. Its tree is then empty until things are [retagged](Self::retag).
-    pub(crate) fn index_tag(&mut self, tag: &Name) -> bool {
-        let is_new = self.tagged.of(tag).is_none();
-        self.tagged.0.extend(is_new.then(|| (tag.clone(), Bvh::new())));
+impl Tags {
+    /// Gives whether the tag is new. Its index is then empty until things are [`put`](Self::put) again.
+    pub(crate) fn start_index(&mut self, tag: &Name) -> bool {
+        let is_new = self.of(tag).is_none();
+        self.indices.extend(is_new.then(|| (tag.clone(), TagIndex::default())));
         is_new
     }
 
-    /// At least the things with an indexed tag that are within `radius`.
-    pub(crate) fn tagged_near(&self, tag: &str, point: Vec3, radius: f32) -> impl Iterator<Item = ThingId> {
-        self.tagged.of(tag).into_iter().flat_map(move |tree| self.near_in(tree, point, radius))
+    pub(crate) fn of(&self, tag: &str) -> Option<&TagIndex> {
+        self.indices.iter().find(|(own, _)| own.as_str() == tag).map(|(_, index)| index)
     }
 
-    /// At least the things of any kind that are within `radius`.
-    pub(crate) fn near(&self, point: Vec3, radius: f32) -> impl Iterator<Item = ThingId> {
-        self.trees_on(None).flat_map(move |tree| self.near_in(tree, point, radius))
+    pub(crate) fn put(&mut self, member: Tagged, eye_height: f32, tags: &[Name]) {
+        self.remove(member.thing);
+        for (_, index) in self.indices.iter_mut().filter(|(tag, _)| tags.contains(tag)) {
+            index.insert(member);
+            index.tallest = index.tallest.max(eye_height);
+        }
     }
 
-    /// The least `distance` of a thing with an indexed tag. It gives `None` for those that do not count.
-    pub(crate) fn least_distance(
-        &self,
-        tag: &str,
-        point: Vec3,
-        distance: impl Fn(ThingId) -> Option<f32>,
-    ) -> Option<f32> {
-        let of_leaf = |leaf, _| distance(self.thing_at(leaf)?);
-        self.tagged
-            .of(tag)?
-            .find_best(f32::MAX, |node, _| distance_to(node, point), of_leaf)
-            .map(|(_, least)| least)
+    pub(super) fn remove(&mut self, thing: ThingId) {
+        self.revision += 1;
+        for (_, index) in &mut self.indices {
+            index.remove(thing.0.id());
+        }
     }
 
-    fn near_in<'a>(&'a self, tree: &'a Bvh, point: Vec3, radius: f32) -> impl Iterator<Item = ThingId> {
-        tree.leaves(move |node| distance_to(node, point) <= radius).filter_map(|leaf| self.thing_at(leaf))
+    pub(super) fn follow(&mut self, thing: ThingId, position: Vec3) {
+        self.indices.iter_mut().for_each(|(_, index)| index.follow(thing.0.id(), position));
+    }
+
+    pub(super) fn renew_worn(&mut self) {
+        for (_, index) in
+            self.indices.iter_mut().filter(|(_, index)| index.wear > index.tree.leaf_count() / 2 + 16)
+        {
+            let workspace = &mut BvhWorkspace::default();
+            index.tree.rebuild(workspace, BvhBuildStrategy::Binned);
+            index.tree.refit(workspace);
+            index.wear = 0;
+        }
     }
 }

@@ -44,6 +44,8 @@ pub(crate) struct Agenda {
     /// Of every layer, in the order of their ids. Interrupted tasks are among them.
     pub(super) queued: Vec<Job>,
     pub(super) running: Vec<Job>,
+    /// How many of its tasks have ended, so that whoever waits for one need not ask it in every tick.
+    pub(crate) ended: u64,
     /// The names of the actions that the host carries out for this agent.
     pub(crate) delegated: Vec<Box<str>>,
 }

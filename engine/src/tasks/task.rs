@@ -92,6 +92,10 @@ impl Task {
         self.0.outcome.get()?.reason()
     }
 
+    pub(crate) fn outcome(&self) -> Option<&Outcome> {
+        self.0.outcome.get()
+    }
+
     pub(super) fn performer_name(&self) -> &Name {
         &self.0.performer_name
     }

@@ -45,7 +45,7 @@ pub enum EventKind {
         /// Why it failed or was cancelled.
         reason: Option<String>,
     },
-    /// A sensor ran.
+    /// A sensor ran. Only with [`Options::report_senses`](crate::Options).
     #[non_exhaustive]
     Sense {
         /// `None` for a global key.

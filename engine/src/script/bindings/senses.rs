@@ -6,7 +6,7 @@ use super::{Handle, convert};
 use crate::script::context::{Context, Mistake, acting, in_script};
 use crate::senses::Reading;
 use crate::simulation::{Question, Simulation};
-use crate::world::{COORDINATE, Name, Place};
+use crate::world::{COORDINATE, Place};
 
 pub(super) fn register(engine: &mut Engine) {
     engine
@@ -49,11 +49,7 @@ fn sense(context: &mut Context<'_>, agent: Option<Handle>, key: &Dynamic) -> Res
             Some(_) if known.is_empty() => {
                 Mistake(format!("there is no key named `{key}`; give the agent `sensors` in the scene"))
             }
-            _ => convert::unknown(
-                if agent.is_some() { "key" } else { "global key" },
-                &key,
-                known.iter().map(Name::as_str),
-            ),
+            _ => convert::unknown(if agent.is_some() { "key" } else { "global key" }, &key, known),
         }
     })?;
     Ok(convert::dynamic(simulation.datum_of(reading)))

@@ -64,6 +64,7 @@ impl<'d> Performer<'_, 'd> {
         {
             controls.active = false;
         }
+        self.agenda.ended += 1;
         self.desk.mark_ended(&job.task, Some(job.layer), outcome);
     }
 

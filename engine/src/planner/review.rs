@@ -1,0 +1,55 @@
+//! One quick pass over all who have a plan, to find the few that need more than a check of their conditions.
+
+use std::sync::Arc;
+
+use hecs::{Entity, World};
+
+use super::{Phase, Plan, Pursuit};
+use crate::tasks::Agenda;
+use crate::world::{AgentId, Clock, Place, Target, ThingId, Transform};
+
+pub(crate) struct Review {
+    pub(crate) agent: AgentId,
+    pub(crate) plan: Arc<Plan>,
+    /// The action in hand.
+    pub(crate) action: Option<usize>,
+    pub(crate) loss: Option<Loss>,
+    /// Whether it is due to resolve, or its walk is over.
+    pub(crate) has_news: bool,
+}
+
+/// Of an action's target.
+#[derive(Clone, Copy)]
+pub(crate) enum Loss {
+    Removed,
+    TakenBy(ThingId),
+}
+
+/// Leaves out those who cannot change their minds now.
+pub(crate) fn review(world: &World, clock: Clock) -> Vec<Review> {
+    let mut agents = world.query::<(Entity, &Pursuit, &Agenda, &Transform)>();
+    let agents =
+        agents.iter().filter(|(_, pursuit, ..)| pursuit.is_open_to_change() || pursuit.is_resolve_due(clock));
+    let things = world.view::<(&Transform, Option<&Target>)>();
+    let reviews = agents.map(|(entity, pursuit, agenda, own)| {
+        let (agent, plan) = (AgentId(entity), Arc::clone(&pursuit.plan));
+        let mut review =
+            Review { agent, plan, action: None, loss: None, has_news: pursuit.is_resolve_due(clock) };
+        let Some(current) = &pursuit.current else { return review };
+        review.action = Some(current.action);
+        let (there, holder) = match current.target {
+            None => return review,
+            Some(Place::Point(point)) => (point, None),
+            Some(Place::Thing(thing)) => match things.get(thing.0) {
+                Some((transform, target)) => (transform.position, target.and_then(|target| target.holder)),
+                None => return Review { loss: Some(Loss::Removed), ..review },
+            },
+        };
+        review.loss =
+            holder.filter(|&taker| Some(taker) != current.holder && taker != agent.into()).map(Loss::TakenBy);
+        review.has_news |=
+            matches!(&current.phase, Phase::Walking(walk) if walk.is_over(agenda, own.position, there));
+        review
+    });
+    reviews.collect()
+}

@@ -1,0 +1,84 @@
+//! What has been sensed, and when.
+
+use std::sync::Arc;
+
+use super::{Scope, Sensors};
+use crate::world::{AgentId, Place, Tick};
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum Reading {
+    Missing,
+    Value(i64),
+    Target(Place),
+}
+
+impl Reading {
+    pub(crate) fn value(self) -> Option<i64> {
+        if let Self::Value(value) = self { Some(value) } else { None }
+    }
+
+    pub(crate) fn target(self) -> Option<Place> {
+        if let Self::Target(place) = self { Some(place) } else { None }
+    }
+
+    /// Fractions are cut off.
+    pub(crate) fn of_number(number: f64) -> Option<Self> {
+        number.is_finite().then_some(Self::Value(number as i64))
+    }
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Record {
+    pub(crate) reading: Reading,
+    pub(crate) sensed: Tick,
+    /// When its timer was last asked.
+    pub(crate) asked: Tick,
+}
+
+/// One file's keys, for all who use it.
+///
+/// A key's records lie side by side, since a crowd senses the same keys one agent after another.
+pub(crate) struct Records {
+    pub(crate) file: Arc<Sensors>,
+    /// For each key, by the agent's entity index. A global key has only the first.
+    columns: Vec<Vec<Option<Record>>>,
+}
+
+fn row(agent: Option<AgentId>) -> usize {
+    agent.map_or(0, |agent| agent.0.id() as usize)
+}
+
+impl Records {
+    pub(crate) fn new(file: &Arc<Sensors>) -> Self {
+        Self { file: Arc::clone(file), columns: vec![Vec::new(); file.keys.len()] }
+    }
+
+    /// `None` until it is first sensed.
+    pub(crate) fn get(&self, key: usize, agent: Option<AgentId>) -> Option<Record> {
+        *self.columns[key].get(row(agent))?
+    }
+
+    pub(crate) fn set(&mut self, key: usize, agent: Option<AgentId>, record: Record) {
+        let (column, row) = (&mut self.columns[key], row(agent));
+        column.resize(column.len().max(row + 1), None);
+        column[row] = Some(record);
+    }
+
+    /// For an agent that is new to the file: an earlier one may have had its row.
+    pub(crate) fn forget(&mut self, agent: AgentId) {
+        let local = self.file.keys.iter().zip(&mut self.columns).filter(|(key, _)| key.scope == Scope::Local);
+        local.filter_map(|(_, column)| column.get_mut(row(Some(agent)))).for_each(|record| *record = None);
+    }
+
+    /// Keys that have not changed keep their value and age.
+    pub(crate) fn adopt(&mut self, file: &Arc<Sensors>) {
+        let mut before = std::mem::replace(self, Self::new(file));
+        let has_same_script = before.file.script_edition == file.script_edition;
+        for (key, column) in file.keys.iter().zip(&mut self.columns) {
+            let same = before.file.keys.iter().position(|old| old == key);
+            if let Some(index) = same.filter(|_| has_same_script || key.functions().next().is_none()) {
+                *column = std::mem::take(&mut before.columns[index]);
+            }
+        }
+    }
+}

@@ -1,0 +1,126 @@
+//! The project's sensors files, and which agent uses which.
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use super::{Origin, Simulation};
+use crate::planner::Pursuit;
+use crate::senses::{Records, Sensors};
+use crate::space::Tagged;
+use crate::tasks::Uses;
+use crate::world::{AgentId, Name, Reference, Stature, Target, ThingId, Tick, Transform};
+
+/// A file that an agent has, or has had.
+pub(super) struct InUse {
+    pub(super) records: Records,
+    /// Whether `created` succeeded, once it has been called.
+    pub(super) created: Option<bool>,
+    /// The same for the latest `update`.
+    pub(super) updated: Option<(Tick, bool)>,
+}
+
+/// An agent's files in the scene's order, as indices of those in use. Agents share equal lists.
+#[derive(Clone, Default, PartialEq)]
+pub(super) struct SensorList(pub(super) Arc<[usize]>);
+
+#[derive(Default)]
+pub(super) struct SensorFiles {
+    pub(super) all: BTreeMap<Name, Arc<Sensors>>,
+    pub(super) in_use: Vec<InUse>,
+    lists: Vec<SensorList>,
+}
+
+impl SensorFiles {
+    fn index_of(&self, name: &str) -> Option<usize> {
+        self.in_use.iter().position(|used| used.records.file.name.as_str() == name)
+    }
+
+    fn take_up(&mut self, name: &str) -> Option<usize> {
+        self.index_of(name).or_else(|| {
+            self.in_use.push(InUse {
+                records: Records::new(self.all.get(name)?),
+                created: None,
+                updated: None,
+            });
+            Some(self.in_use.len() - 1)
+        })
+    }
+
+    fn list(&mut self, names: &[Reference]) -> SensorList {
+        let list = SensorList(names.iter().filter_map(|named| self.take_up(&named.name)).collect());
+        self.lists.iter().find(|known| **known == list).cloned().unwrap_or_else(|| {
+            self.lists.push(list.clone());
+            list
+        })
+    }
+}
+
+impl Simulation {
+    pub(crate) fn set_sensors(&mut self, all: BTreeMap<Name, Arc<Sensors>>) {
+        for (index, used) in self.sensors.in_use.iter_mut().enumerate() {
+            let before = &used.records.file;
+            let Some(file) = all.get(&before.name).filter(|file| !Arc::ptr_eq(file, before)) else {
+                continue;
+            };
+            if file.script_edition != before.script_edition {
+                (used.created, used.updated) = (None, None);
+            }
+            used.records.adopt(file);
+            self.faults.forget(|origin| *origin == Origin::Sensors(file.name.clone()));
+            for (list, pursuit) in self.world.query_mut::<(&SensorList, &mut Pursuit)>() {
+                pursuit.must_resolve |= list.0.contains(&index);
+            }
+        }
+        self.sensors.all = all;
+        self.index_searched_tags();
+    }
+
+    /// What it has sensed from a file that it had before stays.
+    pub(super) fn give_sensors(&mut self, agent: ThingId, names: &[Reference]) {
+        let Ok(own) = self.world.query_one_mut::<&mut SensorList>(agent.0) else { return };
+        let (known, list) = (self.sensors.in_use.len(), self.sensors.list(names));
+        for &index in list.0.iter().filter(|index| !own.0.contains(index)) {
+            self.sensors.in_use[index].records.forget(AgentId(agent.0));
+        }
+        *own = list;
+        if self.sensors.in_use.len() > known {
+            self.index_searched_tags();
+        }
+    }
+
+    pub(crate) fn uses_sensors(&self, name: &str) -> bool {
+        self.sensors
+            .index_of(name)
+            .is_some_and(|index| self.world.query::<&SensorList>().iter().any(|list| list.0.contains(&index)))
+    }
+
+    /// Call after changing a thing's tags, or putting it into space again.
+    pub(super) fn index_tags(&mut self, thing: ThingId) {
+        if let Ok((target, transform, stature, uses)) =
+            self.world.query_one_mut::<(&Target, &Transform, &Stature, &Uses)>(thing.0)
+        {
+            self.space.tags.put(
+                Tagged { thing, position: transform.position, is_item: uses.item },
+                stature.0,
+                &target.tags,
+            );
+        }
+    }
+
+    fn index_searched_tags(&mut self) {
+        let keys = self.sensors.in_use.iter().flat_map(|used| &used.records.file.keys);
+        if keys
+            .filter_map(|key| key.sense.tag_of_things())
+            .filter(|tag| self.space.tags.start_index(tag))
+            .count()
+            > 0
+        {
+            self.by_name
+                .values()
+                .copied()
+                .collect::<Vec<_>>()
+                .into_iter()
+                .for_each(|thing| self.index_tags(thing));
+        }
+    }
+}
