@@ -39,7 +39,7 @@ pub(crate) enum Phase {
     Chosen,
     Walking(Walk),
     /// With a number that no other performance has.
-    Performing(u64),
+    Performing(#[cfg_attr(not(feature = "script"), expect(dead_code, reason = "only scripts perform"))] u64),
 }
 
 /// The action in hand.

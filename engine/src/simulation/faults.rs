@@ -9,6 +9,7 @@ use crate::world::{EventKind, Name};
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) enum Origin {
     Sensors(Name),
+    #[cfg_attr(not(feature = "script"), expect(dead_code, reason = "only scripted actions fail"))]
     Plan(Name),
 }
 

@@ -17,6 +17,7 @@ mod sensing;
 mod sensor_files;
 mod sensor_scripts;
 mod sequences;
+mod undertaking;
 
 use std::collections::BTreeMap;
 use std::sync::Arc;
@@ -31,9 +32,10 @@ pub use inspect::{AgentState, ThingState};
 pub use options::Options;
 pub use scene::Camera;
 pub(crate) use scene::{DEFAULT_PERSONALITY, Scene, ThingSpec};
-pub(crate) use sensor_scripts::{SensorCall, SensorScripts};
 #[cfg(feature = "script")]
-pub(crate) use {planning::Performance, sensor_scripts::Question};
+pub(crate) use sensor_scripts::Question;
+pub(crate) use sensor_scripts::{SensorCall, SensorScripts};
+pub(crate) use undertaking::Performance;
 
 use crate::attention::{self, Change, ChangeKind};
 use crate::locomotion::Navigation;

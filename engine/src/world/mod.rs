@@ -36,4 +36,6 @@ pub use name::Name;
 pub(crate) use name::{AnyName, NameOfOther, Reference};
 pub(crate) use parallel::for_each_agent;
 pub(crate) use random::{Purpose, Stream, stream, stream_at};
-pub(crate) use signals::{Audience, EngineSignal, Signal};
+#[cfg(feature = "script")]
+pub(crate) use signals::Audience;
+pub(crate) use signals::{EngineSignal, Signal};

@@ -1,0 +1,162 @@
+//! Carries out the action that an agent has chosen: walks to its target, and hands it to a script.
+
+use std::sync::Arc;
+
+use super::Simulation;
+use crate::attention::Mind;
+use crate::planner::{Approach, Choice, Phase, Plan, Pursuit, Undertaking, Walk};
+use crate::senses::Reading;
+use crate::space::Collider;
+use crate::tasks::{Action, Agenda, Modifier, Outcome};
+use crate::world::{AgentId, Datum, EventKind, Name, Place, Target, TaskState, ThingId, Transform};
+
+/// An action whose function is to be called.
+#[cfg_attr(not(feature = "script"), expect(dead_code, reason = "only scripts perform"))]
+pub(crate) struct Performance {
+    pub(crate) id: u64,
+    pub(crate) agent: AgentId,
+    pub(crate) plan: Name,
+    pub(crate) action: Name,
+    pub(crate) target: Datum,
+}
+
+impl Simulation {
+    pub(super) fn begin(&mut self, agent: AgentId, plan: &Plan, choice: Choice) -> Option<()> {
+        let target = choice.target.map(|target| target.place);
+        let undertaking = Undertaking {
+            goal: plan.goals[choice.goal].name.name.clone(),
+            action: choice.action,
+            target,
+            target_datum: self.datum_of(target.map_or(Reading::Missing, Reading::Target)),
+            holder: target.and_then(Place::thing).and_then(|thing| self.holder_of(thing)),
+            phase: Phase::Chosen,
+        };
+        self.report_action(agent, plan, &undertaking, (TaskState::Started, None));
+        self.part_mut::<Mind>(agent.into()).ok()?.intend(target);
+        self.pursuit(agent)?.current = Some(undertaking);
+        Some(())
+    }
+
+    /// Sets off, notices arrival, and then has the action performed.
+    pub(super) fn walk_on(&mut self, agent: AgentId, plan: &Plan) -> Option<()> {
+        let mut query = self.world.query_one::<(&Pursuit, &Agenda, &Transform)>(agent.0);
+        let (pursuit, agenda, own) = query.get().ok()?;
+        let (current, here, ended) = (pursuit.current.as_ref()?, own.position, agenda.ended);
+        let action = &plan.actions[current.action];
+        let target = current.target.and_then(|place| Some((place, self.position_of(place)?)));
+        let walk = match (&current.phase, target) {
+            (Phase::Chosen, _) => None,
+            (Phase::Walking(walk), Some((_, there))) if walk.is_over(agenda, here, there) => {
+                Some(walk.clone())
+            }
+            _ => return None,
+        };
+        drop(query);
+        let Some((place, there)) = target else { return self.perform(agent, plan) };
+        if let Some(walk) = walk {
+            self.finish(&walk.task, Ok(()));
+            match walk.task.outcome()?.clone() {
+                // If that is out of range, it is still as near as one can get.
+                Outcome::Succeeded if !walk.has_target_moved(there) => return self.perform(agent, plan),
+                Outcome::Succeeded => {}
+                setback => {
+                    self.end_action(agent, setback);
+                    return None;
+                }
+            }
+        }
+        let approach = self.approach(place, action.range);
+        if approach.is_in_range(here, there) {
+            return self.perform(agent, plan);
+        }
+        let task = self.queue(agent, Action::WalkTo(place)).and_then(|task| {
+            let mut modifiers =
+                action.speed.map(Modifier::Speed).into_iter().chain([Modifier::Within(approach.within())]);
+            modifiers.try_for_each(|modifier| self.modify(&task, modifier)).map(|()| task)
+        });
+        match task {
+            Ok(task) => {
+                self.pursuit(agent)?.current.as_mut()?.phase =
+                    Phase::Walking(Walk { task, approach, aimed_at: there, ended_before: ended })
+            }
+            Err(refusal) => self.end_action(agent, Outcome::Failed(refusal.to_string())),
+        }
+        Some(())
+    }
+
+    fn approach(&self, place: Place, range: f32) -> Approach {
+        let body = place.thing().and_then(|thing| self.world.get::<&Collider>(thing.0).ok());
+        Approach::new(
+            range,
+            body.as_deref(),
+            place.thing().is_some_and(|thing| self.world.satisfies::<&Mind>(thing.0)),
+        )
+    }
+
+    fn perform(&mut self, agent: AgentId, plan: &Plan) -> Option<()> {
+        self.planning.last_id += 1;
+        let id = self.planning.last_id;
+        let current = self.pursuit(agent)?.current.as_mut()?;
+        current.phase = Phase::Performing(id);
+        let (action, target) = (plan.actions[current.action].name.name.clone(), current.target_datum.clone());
+        match plan.script {
+            Some(_) => self.planning.new_performances.push(Performance {
+                id,
+                agent,
+                plan: plan.name.clone(),
+                action,
+                target,
+            }),
+            None => self.end_action(agent, Outcome::Succeeded),
+        }
+        Some(())
+    }
+
+    /// False once the action has been given up, or its agent removed.
+    #[cfg(feature = "script")]
+    pub(crate) fn is_performing(&self, agent: AgentId, id: u64) -> bool {
+        let is_it = |current: &Undertaking| matches!(current.phase, Phase::Performing(own) if own == id);
+        self.world.get::<&Pursuit>(agent.0).is_ok_and(|pursuit| pursuit.current.as_ref().is_some_and(is_it))
+    }
+
+    /// Does nothing to an agent with no action in hand.
+    pub(crate) fn end_action(&mut self, agent: AgentId, outcome: Outcome) {
+        let Ok((pursuit, mind)) = self.world.query_one_mut::<(&mut Pursuit, &mut Mind)>(agent.0) else {
+            return;
+        };
+        let Some(ended) = pursuit.current.take() else { return };
+        mind.intend(None);
+        pursuit.resolve_soon();
+        if let Outcome::Failed(_) = outcome {
+            pursuit.rest(ended.action, self.clock);
+        }
+        let plan = Arc::clone(&pursuit.plan);
+        if let Phase::Walking(walk) = &ended.phase {
+            self.cancel(&walk.task, "its action was given up");
+        }
+        self.report_action(agent, &plan, &ended, (outcome.state(), outcome.reason().map(str::to_owned)));
+    }
+
+    fn report_action(
+        &mut self,
+        agent: AgentId,
+        plan: &Plan,
+        about: &Undertaking,
+        (state, reason): (TaskState, Option<String>),
+    ) {
+        let Some(agent) = self.name_of(agent.into()) else { return };
+        let (goal, action) = (about.goal.clone(), plan.actions[about.action].name.name.clone());
+        self.report(EventKind::Action {
+            agent,
+            goal,
+            action,
+            state,
+            target: about.target_datum.clone(),
+            reason,
+        });
+    }
+
+    fn holder_of(&self, thing: ThingId) -> Option<ThingId> {
+        self.world.get::<&Target>(thing.0).ok()?.holder
+    }
+}
