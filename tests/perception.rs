@@ -91,8 +91,8 @@ fn a_sound_takes_the_look_to_its_place_after_the_reaction_time_seen_or_not() {
 
 #[test]
 fn a_sound_is_heard_within_its_radius_for_a_while_even_with_gaze_off_but_not_by_its_maker() {
-    let script = r#"on("sound.heard", |it| print(`${it.agent} ${it.tag} ${it.position} ${it.source}`));
-        sound("wolf", 4.9, "howl"); sound("wolf", 5.1, "howl"); sound([1, 0, 0], 1, "step"); sound(me, 9, "howl");"#;
+    let script = r#"sound("wolf", 4.9, "howl"); sound("wolf", 5.1, "howl"); sound([1, 0, 0], 1, "step"); sound(me, 9, "howl");
+        on("sound.heard", |it| print(`${it.agent} ${it.tag} ${it.position} ${it.source}`));"#;
     let mut play = wood("gaze_active: false", script).play(1.0);
     assert_eq!(play.prints(), ["ada howl (0, 1.6, 5) wolf", "ada step (1, 0, 0) "]);
     let keys = ["howls", "sounds", "last_heard"];

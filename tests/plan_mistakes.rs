@@ -1,12 +1,12 @@
 //! What `check` finds in sensors, plans and moods.
 
-use crate::support::{PLAN, SENSORS, Setup, assert_has, data_keys};
+use crate::support::{PLAN, SCENE, SENSORS, Setup, assert_has, data_keys};
 
 const GOAL: &str = r#"goals: [(name: "fed", conditions: [AtMost("hunger", 20)])]"#;
 const EAT: &str = r#"(name: "eat", effects: [Decrease("hunger")])"#;
 
 fn sound() -> Setup {
-    Setup::scene(r#"agents: [(name: "ada", sensors: ["test"], plan: "test")]"#)
+    Setup::scene(r#"agents: [(name: "ada", sensors: ["test"], plan: "test", data: {"hunger": 0})]"#)
         .sensors(&(data_keys("hunger") + r#"(key: "here", sense: OwnPosition)"#), "")
         .plan(&format!("{GOAL}, actions: [{EAT}]"), "")
 }
@@ -40,6 +40,10 @@ fn files_that_do_not_fit_together_fail_the_check_but_play_with_one_warning() {
             with_actions(&EAT.replace("effects", r#"enabled: [Above("here", 0)], effects"#)),
             "`here` is a place, and this needs a number",
         ),
+        (
+            with_actions(&EAT.replace("effects", r#"target: "ada", effects"#)),
+            r#"add the sensor `(key: "ada", sense: Place("ada"))`"#,
+        ),
         (with_actions(""), r#"no action helps the goal `fed`; no action has the effect Decrease("hunger")"#),
         (
             with_actions(&format!(r#"{EAT}, (name: "run", effects: [Increase("hunger")])"#)),
@@ -51,7 +55,7 @@ fn files_that_do_not_fit_together_fail_the_check_but_play_with_one_warning() {
         ),
         (
             sound().sensors(&(data_keys("hunger") + r#"(key: "home", sense: Place("adda"))"#), ""),
-            "`adda` is neither a key nor a thing in the scene; did you mean `ada`?",
+            "`adda` is neither another key nor a thing in the scene; did you mean `ada`?",
         ),
         (
             two_files.file("configs/sensors/more.ron", format!("(keys: [{}])", data_keys("hunger"))),
@@ -94,6 +98,15 @@ fn a_mistake_within_a_file_refuses_it_with_one_problem() {
         (key(r#"sense: Closets(tag: "x")"#, ""), "unknown kind `Closets`; did you mean `Closest`?"),
         (key(r#"sense: Count(tag: "x", whithin: 3)"#, ""), "unknown field `whithin`; did you mean `within`?"),
         (key("sense: Count(within: 3)", ""), "`tag` is missing"),
+        (key(r#"sense: Closest("x", seen: true)"#, ""), "some of these arguments have names and some do not"),
+        (
+            key(r#"sense: ScriptValue("is day")"#, "fn other() {}"),
+            "`is day` cannot be the name of a function",
+        ),
+        (
+            sound().file(SCENE, r#"(agents: [(name: "ada", sensors: "test", plan: "test")])"#),
+            "expected a list in square brackets",
+        ),
         (key("timer: Once", ""), "`sense` is missing"),
         (key(r#"sense: Sees("x"), scope: Global"#, ""), "it cannot be global"),
         (key(r#"sense: RandomPoint(3), scope: Global"#, ""), "it cannot be global"),

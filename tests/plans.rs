@@ -2,7 +2,7 @@
 
 use lookalive_engine::{Reason, TaskState};
 
-use crate::support::{ACTIONS, PLAN, Play, SCENE, Setup, assert_has, assert_near, data_keys};
+use crate::support::{ACTIONS, PLAN, Play, SCENE, SENSORS, Setup, assert_has, assert_near, data_keys};
 
 const ADA: &str =
     r#"(name: "ada", sensors: ["test"], plan: "test", data: {"done": 0, "alarm": 0, "may": 1})"#;
@@ -20,7 +20,7 @@ fn actions(visit: &str) -> String {
 }
 
 fn scene(ada: &str) -> String {
-    let pears = r#"(name: "pear", at: (0, 1, 6), tags: ["pear"], item: true), (name: "other", at: (-8, 1, 0), tags: ["pear"])"#;
+    let pears = r#"(name: "pear", at: (0, 1, 6), tags: ["pear"], item: true), (name: "other", at: (-8, 1, 0), tags: ["pear"], item: true)"#;
     format!(r#"script: "test", agents: [{ada}], targets: [{pears}]"#)
 }
 
@@ -160,12 +160,13 @@ fn an_error_in_a_function_is_reported_once_takes_its_tasks_back_and_is_mended_by
 }
 
 #[test]
-fn a_function_hears_events_and_what_it_adds_and_queues_outlasts_it() {
+fn a_function_hears_events_its_action_lasts_as_long_as_its_tasks_and_what_it_adds_stays() {
     let function =
         r#"print(wait_event("go")); add_target(#{name: "core"}); me.say("Done.", 2); me.data.done = 1;"#;
     let play = errand("range: 9", function, r#"wait(1); ada.send("go", 7);"#).play(4.0);
     assert_eq!((play.prints(), play.task(1).state()), (vec!["7"], TaskState::Succeeded));
     assert!(play.stage.simulation().find("core").is_some());
+    assert_eq!(play.timed_actions("ada")[1], (play.task(1).span().1, "visit succeeded".into()));
 }
 
 #[test]
@@ -218,6 +219,10 @@ fn a_saved_plan_resolves_again_and_restarts_only_an_action_that_was_edited() {
     assert_eq!(saved(ACTIONS, &actions("wait(6);")), restarted);
     let urgent = plan("range: 9").replace(r#"AtMost("alarm", 0)"#, r#"AtMost("alarm", -1)"#);
     assert_eq!(saved(PLAN, &file(urgent)), "visit cancelled: `hide` comes first, hide started");
+    let apples =
+        format!(r#"(keys: [{} (key: "pear", sense: Closest("apple"))])"#, data_keys("done alarm may"));
+    assert_eq!(saved(SENSORS, &apples), "visit cancelled: its target's sensor was reloaded");
+    assert_eq!(saved(SENSORS, &apples.replace("apple", "pear")), "");
     let planless = format!("({})", scene(&ADA.replace(r#"plan: "test","#, "")));
     assert_eq!(saved(SCENE, &planless), "visit cancelled: the scene gave the agent another plan");
 }
@@ -228,4 +233,36 @@ fn a_broken_plan_leaves_the_last_good_one_playing() {
     play.save(PLAN, "Plan(goals: [").run(6.0);
     assert_eq!((play.reloads(), play.stage.problems().len()), (vec![(PLAN, false)], 1));
     assert_visited(&play, "pear", 0.0, 0.5);
+}
+
+#[test]
+fn a_target_that_is_out_of_reach_gives_way_to_the_next_closest() {
+    let function = "if !wait(me.pick_up(pear)) { return false; } print(pear); me.data.done = 1;";
+    let play = errand("", function, r#"target("pear").position = [0, 5, 2];"#).play(15.0);
+    assert_eq!(play.prints(), ["other"], "{:?}", play.timed_actions("ada"));
+}
+
+#[test]
+fn an_action_may_have_the_name_of_a_task_or_of_wait() {
+    let plan = r#"goals: [(name: "busy", conditions: [AtLeast("done", 1)])], actions: [(name: "wait", effects: [Increase("alarm")]),
+        (name: "pick_up", conditions: [AtLeast("alarm", 1)], effects: [Increase("done")], target: "pear")]"#;
+    let functions = "fn wait(target) { wait(2); me.data.alarm = 1; } fn pick_up(it) { wait_until(|| wait(me.pick_up(it))); me.data.done = 1; }";
+    let play = errand("", "", "").plan(plan, functions).play(9.0);
+    assert_eq!(
+        play.actions("ada"),
+        ["wait started", "wait succeeded", "pick_up started", "pick_up succeeded"]
+    );
+    assert_eq!(play.timed_actions("ada")[1].0, 2.0);
+}
+
+#[test]
+fn an_action_that_never_moves_its_key_gets_one_warning_and_one_that_does_so_slowly_none() {
+    let warnings = |script: &str, function: &str| errand("range: 9", function, script).play(2.0).errors();
+    let [warning] = &warnings("", "me.data.dun = 1;")[..] else { panic!() };
+    assert_has(
+        warning,
+        "warning: configs/plans/test.ron:2:72: `visit` has succeeded 10 times in a row, but `done` is still 0",
+    );
+    assert_has(&warnings("ada.data.done = ();", "")[0], "`done` is still missing");
+    assert_eq!(warnings("ada.data.done = -30;", "me.data.done += 0.25;"), [""; 0]);
 }

@@ -50,7 +50,7 @@ fn agents_keep_separate_timers_a_global_key_runs_once_for_all_and_an_unneeded_ke
 
 #[test]
 fn a_custom_timer_is_given_the_age_and_asked_once_a_tick() {
-    let functions = "fn due(age) { print(age); age >= 0.3 }";
+    let functions = "fn due(age) { print(age); if age >= 0.3 { true } }";
     let keys = r#"(key: "k", sense: OwnPosition, timer: Custom("due"))"#;
     let play =
         pair(r#"loop { me.sense("k"); me.sense("k"); wait(0); }"#).sensors(keys, functions).hz(10).play(0.5);
@@ -144,6 +144,13 @@ fn a_target_that_is_removed_goes_missing_before_its_timer_is_up() {
     let mut play = pair(r#"wait(0.2); target("near").remove();"#).sensors(keys, "").start();
     let readings = [0.0, 0.5, 0.5].map(|seconds| play.run(seconds).sense("ada", "closest"));
     assert_eq!(readings, ["near", "()", "far"]);
+}
+
+#[test]
+fn a_closest_item_that_is_picked_up_goes_missing_before_its_timer_is_up() {
+    let keys = r#"(key: "closest", sense: Closest(tag: "pear"), timer: Once)"#;
+    let mut play = pair(r#"me.pick_up("near");"#).sensors(keys, "").start();
+    assert_eq!([0.0, 2.0].map(|seconds| play.run(seconds).sense("ada", "closest")), ["near", "()"]);
 }
 
 #[test]
@@ -273,6 +280,7 @@ fn a_faulty_sensor_is_reported_once_with_its_line_and_its_key_is_missing_until_i
         ("ScriptValue", r#"emit("x"); 1"#, "neither wait nor change"),
         ("ScriptValue", r#"sound(me, 9, "x"); 1"#, "neither wait nor change"),
         ("ScriptValue", r#"add_target(#{name: "x"}); 1"#, "neither wait nor change"),
+        ("ScriptValue", "let it = (); it.data", "the value before this property is `()`"),
         ("ScriptValue", "loop {}", "stopped after 1000000 operations"),
         ("ScriptValue", r#"me.sense("other") + 1"#, "sensors read each other in a ring: k -> other -> k"),
     ];
@@ -318,4 +326,5 @@ fn a_script_that_asks_for_an_unknown_key_is_told_of_the_nearest() {
         play.run(0.1).problem(),
         "scripts/test.rhai:1:4: there is no key named `hungr`; did you mean `hunger`?"
     );
+    play.save(SENSORS, &format!("(keys: [{}])", data_keys("hungr"))).run(0.1).assert_no_problems();
 }

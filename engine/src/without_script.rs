@@ -81,7 +81,9 @@ impl Scripts {
         false
     }
 
-    pub(crate) fn run(&mut self, _: &mut Simulation) {}
+    pub(crate) fn run(&mut self, simulation: &mut Simulation) {
+        simulation.signals.clear();
+    }
 
     pub(crate) fn failures(&self) -> impl Iterator<Item = &Diagnostic> {
         std::iter::empty()

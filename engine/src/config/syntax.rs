@@ -91,6 +91,9 @@ pub(super) fn explain(source: &Arc<Source>, title: &str) -> Diagnostic {
             let cause = format!("unexpected character `{next}` (U+{:04X})", u32::from(next));
             problem(next_at, &cause, "type it again in plain text")
         }
+        (':', Some((opened, '(', _))) if mixes_arguments(&code[..opened], &code[opened + 1..next_at]) => {
+            problem(next_at, "some of these arguments have names and some do not", "name them all, or none")
+        }
         (':', _) => {
             problem(next_at, "unexpected `:`", "look before it for a missing comma, value or bracket")
         }
@@ -177,4 +180,10 @@ fn text_length(from_quote: &str) -> usize {
         ends
     });
     end.map_or(from_quote.len(), |end| end + 2)
+}
+
+/// As in `Closest("pear", seen`, given what stands before and after the bracket.
+fn mixes_arguments(before: &str, inside: &str) -> bool {
+    before.ends_with(char::is_alphabetic)
+        && inside.split_once(',').is_some_and(|(first, _)| !first.contains(':'))
 }

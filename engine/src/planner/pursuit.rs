@@ -4,14 +4,18 @@ use std::sync::Arc;
 
 use glam::Vec3;
 
-use super::{Approach, Plan};
-use crate::tasks::{Agenda, Task};
+use super::{Approach, Choice, Plan};
+use crate::config::Diagnostic;
+use crate::tasks::{Agenda, Outcome, Task};
 use crate::world::{Clock, Datum, Name, Place, ThingId, Tick};
 
 /// Seconds between resolves, while the agent may change its mind.
 const RESOLVE_INTERVAL: f32 = 1.0;
 /// Metres that a target must have gone to count as moving.
 const MOVED: f32 = 0.05;
+/// Successes in a row that change nothing, after which the designer is warned.
+const FUTILE: u32 = 10;
+const SHUN_SECONDS: f32 = 30.0;
 
 #[derive(Clone)]
 pub(crate) struct Walk {
@@ -64,6 +68,10 @@ pub(crate) struct Pursuit {
     next_resolve: Tick,
     /// For each action, the end of its rest.
     rested_at: Vec<Tick>,
+    /// The latest action and the value that it was to change, with how often in a row it has succeeded on that.
+    streak: (Option<(usize, Option<i64>)>, u32),
+    /// Targets at which an action has failed, each with the tick until which others are preferred.
+    shunned: Vec<(ThingId, Tick)>,
 }
 
 impl Pursuit {
@@ -75,6 +83,8 @@ impl Pursuit {
             must_resolve: false,
             next_resolve: Tick::default(),
             rested_at: vec![Tick::default(); plan.actions.len()],
+            streak: (None, 0),
+            shunned: Vec::new(),
         }
     }
 
@@ -107,8 +117,42 @@ impl Pursuit {
             (false, rests.fold(clock.after(RESOLVE_INTERVAL), Tick::min));
     }
 
-    pub(crate) fn rest(&mut self, action: usize, clock: Clock) {
-        self.rested_at[action] = clock.after(self.plan.actions[action].retry_after);
+    /// Gives a warning if the action has now come round too often with no effect.
+    pub(crate) fn note_start(&mut self, choice: Choice<'_>) -> Option<Diagnostic> {
+        let attempt = choice.aim.map(|(_, value)| (choice.action, value));
+        if self.streak.0 != attempt {
+            self.streak = (attempt, 0);
+        }
+        let (key, value) = choice.aim.filter(|_| self.streak.1 == FUTILE)?;
+        let (action, value) = (
+            &self.plan.actions[choice.action].name,
+            value.map_or_else(|| "missing".into(), |value| value.to_string()),
+        );
+        let problem = action.at.problem(format!(
+            "`{}` has succeeded {FUTILE} times in a row, but `{key}` is still {value}",
+            action.name
+        ));
+        Some(problem.with_help("an effect changes nothing by itself; see that the function changes what the key senses, and that its timer lets it run"))
+    }
+
+    pub(crate) fn note_end(&mut self, ended: &Undertaking, outcome: &Outcome, clock: Clock) {
+        self.resolve_soon();
+        self.streak.1 = if *outcome == Outcome::Succeeded { self.streak.1.saturating_add(1) } else { 0 };
+        if let Outcome::Failed(_) = outcome {
+            self.rested_at[ended.action] = clock.after(self.plan.actions[ended.action].retry_after);
+            let target = ended.target.and_then(Place::thing);
+            self.shunned.retain(|&(thing, until)| until > clock.now() && Some(thing) != target);
+            self.shunned.extend(target.map(|thing| (thing, clock.after(SHUN_SECONDS))));
+        }
+    }
+
+    pub(crate) fn shunned(&self, clock: Clock) -> Vec<ThingId> {
+        self.shunned.iter().filter(|&&(_, until)| until > clock.now()).map(|&(thing, _)| thing).collect()
+    }
+
+    /// The key of the target of the action in hand.
+    pub(crate) fn target_key(&self) -> Option<&Name> {
+        Some(&self.plan.actions[self.current.as_ref()?.action].target.as_ref()?.name)
     }
 
     pub(crate) fn is_resting(&self, action: usize, clock: Clock) -> bool {

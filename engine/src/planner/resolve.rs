@@ -4,13 +4,15 @@ use super::search::{Way, search};
 use super::survey::{Standing, Survey, Unmet};
 use super::{Facts, Plan, Target};
 use crate::senses::Condition;
-use crate::world::{GoalReport, GoalState};
+use crate::world::{GoalReport, GoalState, Name};
 
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Choice {
+pub(crate) struct Choice<'a> {
     pub(crate) goal: usize,
     pub(crate) action: usize,
     pub(crate) target: Option<Target>,
+    /// The key that it is to move, with its value now. An idle goal's own action has none.
+    pub(crate) aim: Option<(&'a Name, Option<i64>)>,
 }
 
 enum Verdict {
@@ -21,7 +23,7 @@ enum Verdict {
 }
 
 pub(crate) struct Resolution<'a> {
-    pub(crate) choice: Option<Choice>,
+    pub(crate) choice: Option<Choice<'a>>,
     survey: Survey<'a>,
     /// For each goal.
     verdicts: Vec<Verdict>,
@@ -44,7 +46,10 @@ pub(crate) fn resolve<'a>(plan: &'a Plan, facts: &mut impl Facts) -> Resolution<
         let (goal, way) = ways.min_by(|a, b| a.1.cost.total_cmp(&b.1.cost))?;
         let action = *way.actions.first()?;
         let target = if let Standing::Open { target, .. } = survey.standings[action] { target } else { None };
-        Some(Choice { goal, action, target })
+        let served =
+            way.actions.get(1).map_or(&plan.goals[goal].conditions, |&next| &plan.actions[next].conditions);
+        let aim = served.get(way.need.index).map(|condition| (&condition.key.name, way.need.value));
+        Some(Choice { goal, action, target, aim })
     });
     Resolution { choice, survey, verdicts }
 }

@@ -15,6 +15,8 @@ pub(super) struct Way {
     /// The highest estimate that came off the queue on the way to it. Of several goals, the one whose
     /// `cost` is least would have won a single search over them all.
     pub(super) cost: f32,
+    /// The condition that the first action is for.
+    pub(super) need: Unmet,
 }
 
 #[derive(Clone, Copy)]
@@ -22,6 +24,7 @@ struct Node {
     action: usize,
     /// The node whose condition it provides.
     serves: Option<usize>,
+    need: Unmet,
     /// Of the goal and the chain, with the way between the chain's targets.
     cost: f32,
     /// The action with the first target that the agent would walk to, and where that is.
@@ -48,7 +51,7 @@ pub(super) fn search(survey: &Survey<'_>, goal: usize, unmet: &[Unmet], agent: V
         let Standing::Open { unmet, .. } = &survey.standings[action] else { continue };
         cost = cost.max(f32::from_bits(estimate));
         if unmet.is_empty() {
-            return Some(Way { actions: search.chain(Some(index)).collect(), cost });
+            return Some(Way { actions: search.chain(Some(index)).collect(), cost, need: node.need });
         }
         if visited.insert((action, node.first_stop.map(|stop| stop.0))) {
             search.branch(unmet, &plan.links.of_actions[action], Some(index), (node.cost, node.first_stop));
@@ -69,7 +72,10 @@ impl Search<'_> {
         let walk = |from: Vec3, to: Option<(usize, Vec3)>| {
             to.map_or(0.0, |(_, to)| plan.distance_cost * from.distance(to))
         };
-        for action in unmet.iter().flat_map(|unmet| survey.usable_among(&providers[unmet.index])) {
+        for (need, action) in unmet
+            .iter()
+            .flat_map(|&need| survey.usable_among(&providers[need.index]).map(move |action| (need, action)))
+        {
             let Standing::Open { unmet, target } = &survey.standings[action] else { continue };
             if self.chain(serves).any(|later| later == action) {
                 continue;
@@ -85,7 +91,7 @@ impl Search<'_> {
             let estimate =
                 cost + walk(self.agent, first_stop) + unmet.iter().filter_map(cheapest).sum::<f32>();
             self.queue.push(Reverse((estimate.abs().to_bits(), action, self.nodes.len())));
-            self.nodes.push(Node { action, serves, cost, first_stop });
+            self.nodes.push(Node { action, serves, need, cost, first_stop });
         }
     }
 

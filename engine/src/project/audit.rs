@@ -86,16 +86,31 @@ impl<'a> Audit<'a> {
                 Some(_) => needs.push((site, Some(KeyKind::Target))),
                 None if scene.things.contains_key(&site.name) => {}
                 None => {
-                    let known =
-                        keys.iter().map(|key| &key.key.name).chain(scene.things.keys()).map(Name::as_str);
-                    let problem =
-                        site.at.problem(format!("`{}` is neither a key nor a thing in the scene", site.name));
+                    let known = keys
+                        .iter()
+                        .map(|key| &key.key.name)
+                        .filter(|known| **known != site.name)
+                        .chain(scene.things.keys())
+                        .map(Name::as_str);
+                    let problem = site
+                        .at
+                        .problem(format!("`{}` is neither another key nor a thing in the scene", site.name));
                     self.note(problem.with_optional_help(suggest(&site.name, known)));
                 }
             }
         }
         for (need, kind) in needs {
             match keys.iter().find(|key| key.key == *need).map(|key| key.sense.kind()) {
+                None if kind == Some(KeyKind::Target) && scene.things.contains_key(&need.name) => {
+                    let problem =
+                        need.at.problem(format!("`{}` is a thing, and this needs a key", need.name));
+                    self.note(
+                        problem.with_help(format!(
+                            "add the sensor `(key: {0:?}, sense: Place({0:?}))`",
+                            need.name
+                        )),
+                    );
+                }
                 None => self.undefined(need, &keys, &format!("no sensor of `{name}` defines")),
                 Some(KeyKind::World) if kind == Some(KeyKind::Target) => {
                     self.note(

@@ -35,8 +35,9 @@ impl Project {
                     loader.link_scene(&file.scene);
                     let unwalkable = file.scene.blueprint().bake(&BakeProgress::default()).err();
                     loader.problems.extend(unwalkable.map(|cause| file.unwalkable(path, &cause)));
+                    // A scene that was only partly read would seem to lack sensors.
+                    scenes.extend(file.problems.is_empty().then_some(file.scene));
                     loader.problems.extend(file.problems);
-                    scenes.push(file.scene);
                 }
                 (FileKind::AgentType, _) => match read_agent_type(self, path) {
                     Ok(spec) => drop(loader.link_agent(&spec)),

@@ -223,7 +223,7 @@ impl Stage {
         self.simulation.agent_types.extend(types);
         self.simulation.set_personalities(self.library.personalities.clone());
         self.simulation.set_sequences(self.library.sequences.clone());
-        self.simulation.set_sensors(self.library.sensors.contents());
+        has_new_names |= self.simulation.set_sensors(self.library.sensors.contents());
         self.simulation.set_plans(self.library.plans.contents());
         self.scripts.set_functions(self.library.sensors.programs(), self.library.plans.programs());
         if let Some(SceneFile { scene, parts, .. }) = accepted {

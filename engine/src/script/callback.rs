@@ -6,14 +6,15 @@
 use std::rc::Rc;
 
 use rhai::{
-    AST, ASTFlags, Dynamic, Engine, Expr, FnPtr, NativeCallContext, NativeCallContextStore, Position, Stmt,
+    AST, ASTFlags, Dynamic, Engine, Expr, FnPtr, Module, NativeCallContext, NativeCallContextStore, Position,
+    ScriptFuncDef, Stmt,
 };
 
-use super::bindings::{to_dynamic, wait};
+use super::bindings::to_dynamic;
 use super::context::{Fallible, Mistake, in_script};
-use super::{Program, messages};
+use super::{Program, messages, usage};
 use crate::config::Location;
-use crate::tasks::Task;
+
 use crate::world::{Datum, Name};
 
 pub(super) struct Callback {
@@ -82,10 +83,9 @@ impl Entry {
             Self::Prelude => engine.eval_ast(&prelude(engine, &program.unit.ast)?)?,
             Self::Function(FunctionCall { prelude, name, arguments, mut this }) => {
                 let call = prelude.surroundings.create_context(engine);
-                let returned =
-                    FnPtr::new(name.as_str())?.call_raw(&call, this.as_mut(), arguments)?.flatten();
-                // An action that ends with a task lasts as long as the task does.
-                if returned.is::<Task>() { wait(returned)?.into() } else { returned }
+                FnPtr::new(unshadowing(&name, arguments.len()))?
+                    .call_raw(&call, this.as_mut(), arguments)?
+                    .flatten()
             }
         };
         in_script(|context| {
@@ -117,7 +117,21 @@ fn prelude(engine: &Engine, whole: &AST) -> Fallible<AST> {
         _ => None,
     });
     let capture = engine.compile(format!("{CAPTURE}()"))?;
-    let mut ast = AST::new(kept.chain(capture.statements().iter().cloned()), whole.shared_lib().clone());
+    let mut functions = Module::new();
+    for function in whole.iter_fn_def() {
+        let name = unshadowing(&function.name, function.params.len()).into();
+        functions.set_script_fn(ScriptFuncDef { name, ..ScriptFuncDef::clone(function) });
+    }
+    let mut ast = AST::new(kept.chain(capture.statements().iter().cloned()), functions);
     ast.set_source(whole.source().unwrap_or_default());
     Ok(ast)
+}
+
+/// An action is often named after its task, and Rhai would have `fn sit(seat) { me.sit(seat) }` call itself.
+fn unshadowing(function: &str, parameters: usize) -> String {
+    if parameters <= 1 && usage::is_shadowed_by(function, parameters) {
+        format!("{CAPTURE}{function}")
+    } else {
+        function.to_owned()
+    }
 }

@@ -88,6 +88,10 @@ impl ScriptState {
         push_pruning(&mut self.tasks, task, |task| !task.is_done());
     }
 
+    pub(super) fn has_unfinished_tasks(&self) -> bool {
+        self.tasks.iter().any(|task| !task.is_done())
+    }
+
     pub(super) fn last_failed_task(&self) -> Option<&Task> {
         self.tasks.iter().rfind(|task| task.state() == TaskState::Failed)
     }

@@ -9,8 +9,8 @@ use super::functions::PLANS;
 use super::running::Script;
 use crate::config::Diagnostic;
 use crate::simulation::{Origin, Performance, Simulation};
-use crate::tasks::Outcome;
-use crate::world::{Name, Purpose, stream_at};
+use crate::tasks::{Outcome, Task};
+use crate::world::{Name, Purpose, TaskState, stream_at};
 
 /// By the agents' names.
 #[derive(Default)]
@@ -83,15 +83,25 @@ fn go_on(
         );
         return false;
     }
-    let Some(returned) = script.state.returned.take() else { return true };
-    let outcome = match (returned.as_bool(), script.state.last_failed_task()) {
-        (Ok(false), Some(task)) => Outcome::Failed(format!(
-            "its {} failed: {}",
+    let Some(returned) = &script.state.returned else { return true };
+    let last_task = returned.read_lock::<Task>().map(|task| task.clone());
+    let has_failed = |task: &Task| task.is_done() && task.state() != TaskState::Succeeded;
+    let setback = |task: &Task| {
+        format!(
+            "its {} {}: {}",
             task.action().name(),
+            if task.state() == TaskState::Failed { "failed" } else { "was cancelled" },
             task.reason().unwrap_or_default()
-        )),
-        (Ok(false), None) => Outcome::Failed("its function returned false".into()),
-        _ => Outcome::Succeeded,
+        )
+    };
+    let outcome = match last_task.filter(has_failed) {
+        Some(task) => Outcome::Failed(setback(&task)),
+        None if returned.as_bool() == Ok(false) => Outcome::Failed(
+            script.state.last_failed_task().map_or_else(|| "its function returned false".into(), setback),
+        ),
+        // Otherwise the action would be chosen again, and queue the same tasks in every tick.
+        None if script.state.has_unfinished_tasks() => return true,
+        None => Outcome::Succeeded,
     };
     simulation.end_action(performance.agent, outcome);
     false

@@ -67,6 +67,11 @@ impl Program {
                     .problem(format!("`{name}` has too many parameters"))
                     .with_help(format!("write {signature}")),
             )
+        } else if name.contains(|c: char| !c.is_alphanumeric() && c != '_') {
+            Some(
+                at.problem(format!("`{name}` cannot be the name of a function"))
+                    .with_help("use only letters, digits and `_`"),
+            )
         } else {
             let similar = closest(name, self.unit.ast.iter_functions().map(|function| function.name));
             let help = similar

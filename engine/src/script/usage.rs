@@ -65,3 +65,18 @@ pub(super) fn of(function: &str) -> Option<String> {
         if forms.first()?.contains("place") { ", where a place is a name or `[x, y, z]`" } else { "" };
     Some(format!("write `{}`{places}", forms.join("` or `")))
 }
+
+/// Whether a script's function of this name would be called in place of one of the engine's.
+pub(super) fn is_shadowed_by(function: &str, parameters: usize) -> bool {
+    let mut forms = USAGES.into_iter().filter_map(|usage| usage.split_once('('));
+    forms.any(|(call, arguments)| {
+        let count = if arguments == ")" {
+            0
+        } else if arguments.starts_with('[') {
+            1
+        } else {
+            arguments.split(',').count()
+        };
+        call.rsplit('.').next() == Some(function) && count == parameters
+    })
+}

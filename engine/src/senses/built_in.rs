@@ -30,6 +30,8 @@ pub(crate) struct Situation<'a> {
     pub(crate) tallies: &'a mut Tallies,
     pub(crate) clock: Clock,
     pub(crate) seed: u64,
+    /// What `Closest` gives only if there is nothing else.
+    pub(crate) shunned: &'a [ThingId],
 }
 
 impl Situation<'_> {
@@ -123,16 +125,21 @@ impl Situation<'_> {
         let me = ThingId::from(agent);
         let (here, mind) = (self.position(me)?, self.world.get::<&Mind>(agent.0).ok()?);
         let index = sense.tag_of_things().and_then(|tag| self.terrain.space.tags.of(tag));
-        let known = mind
-            .whereabouts(self.clock)
-            .filter_map(|(thing, position, tick)| Some((index?.get(thing)?, position, tick)));
+        let known = || {
+            mind.whereabouts(self.clock)
+                .filter_map(|(thing, position, tick)| Some((index?.get(thing)?, position, tick)))
+        };
         match sense {
             Sense::OwnPosition => Some(Place::Point(here)),
-            Sense::Closest { seen: true, .. } => self.closest(me, here, known.map(|known| known.0)),
-            Sense::Closest { seen: false, .. } => {
-                self.closest(me, here, index?.nearest(here, |found| self.counts(found, me)))
-            }
-            Sense::LastSeen(_) => known.max_by_key(|known| known.2).map(|known| Place::Point(known.1)),
+            &Sense::Closest { seen, .. } => [self.shunned, &[]].into_iter().find_map(|shunned| {
+                let counts = |found: Tagged| self.counts(found, me) && !shunned.contains(&found.thing);
+                if seen {
+                    self.closest(here, known().map(|known| known.0).filter(|&found| counts(found)))
+                } else {
+                    self.closest(here, index?.nearest(here, counts).filter(|&found| counts(found)))
+                }
+            }),
+            Sense::LastSeen(_) => known().max_by_key(|known| known.2).map(|known| Place::Point(known.1)),
             Sense::LastHeard(tag) => {
                 let hearing = self.world.get::<&Hearing>(agent.0).ok()?;
                 let latest =
@@ -189,7 +196,7 @@ impl Situation<'_> {
     }
 
     /// Ties go by name.
-    fn closest(&self, me: ThingId, here: Vec3, things: impl Iterator<Item = Tagged>) -> Option<Place> {
+    fn closest(&self, here: Vec3, things: impl Iterator<Item = Tagged>) -> Option<Place> {
         let name =
             |found: &Tagged| self.world.get::<&Name>(found.thing.0).ok().map(|name| Name::clone(&name));
         let nearer = |a: &Tagged, b: &Tagged| {
@@ -198,7 +205,7 @@ impl Situation<'_> {
                 .total_cmp(&b.position.distance(here))
                 .then_with(|| name(a).cmp(&name(b)))
         };
-        things.filter(|&found| self.counts(found, me)).min_by(nearer).map(|found| Place::Thing(found.thing))
+        things.min_by(nearer).map(|found| Place::Thing(found.thing))
     }
 
     /// Neither the agent itself nor what is held.

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::{Scope, Sensors};
-use crate::world::{AgentId, Place, Tick};
+use crate::world::{AgentId, Name, Place, Tick};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) enum Reading {
@@ -70,15 +70,18 @@ impl Records {
         local.filter_map(|(_, column)| column.get_mut(row(Some(agent)))).for_each(|record| *record = None);
     }
 
-    /// Keys that have not changed keep their value and age.
-    pub(crate) fn adopt(&mut self, file: &Arc<Sensors>) {
+    /// Keys that have not changed keep their value and age. Gives the names of the former keys that have.
+    pub(crate) fn adopt(&mut self, file: &Arc<Sensors>) -> Vec<Name> {
         let mut before = std::mem::replace(self, Self::new(file));
         let has_same_script = before.file.script_edition == file.script_edition;
+        let mut changed: Vec<Name> = before.file.keys.iter().map(|key| key.key.name.clone()).collect();
         for (key, column) in file.keys.iter().zip(&mut self.columns) {
             let same = before.file.keys.iter().position(|old| old == key);
             if let Some(index) = same.filter(|_| has_same_script || key.functions().next().is_none()) {
                 *column = std::mem::take(&mut before.columns[index]);
+                changed.retain(|name| *name != key.key.name);
             }
         }
+        changed
     }
 }

@@ -1,6 +1,6 @@
 //! Problems in sensors and actions, which play goes on through. Each is reported once.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use super::Simulation;
 use crate::config::Diagnostic;
@@ -9,32 +9,42 @@ use crate::world::{EventKind, Name};
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) enum Origin {
     Sensors(Name),
-    #[cfg_attr(not(feature = "script"), expect(dead_code, reason = "only scripted actions fail"))]
+
     Plan(Name),
 }
 
 /// The first of each key, function or action in each file.
 #[derive(Default)]
-pub(crate) struct Faults(BTreeMap<(Origin, Name), Diagnostic>);
+pub(crate) struct Faults {
+    errors: BTreeMap<(Origin, Name), Diagnostic>,
+    warned: BTreeSet<(Origin, Name)>,
+}
 
 impl Faults {
     pub(crate) fn iter(&self) -> impl Iterator<Item = &Diagnostic> {
-        self.0.values()
+        self.errors.values()
     }
 
     pub(super) fn forget(&mut self, is_mended: impl Fn(&Origin) -> bool) {
-        self.0.retain(|(origin, _), _| !is_mended(origin));
+        self.errors.retain(|(origin, _), _| !is_mended(origin));
+        self.warned.retain(|(origin, _)| !is_mended(origin));
     }
 }
 
 impl Simulation {
+    pub(super) fn warn_once(&mut self, origin: Origin, part: &Name, warning: Diagnostic) {
+        if self.faults.warned.insert((origin, part.clone())) {
+            self.report(EventKind::Warning(warning));
+        }
+    }
+
     pub(crate) fn fault(&mut self, origin: Origin, part: &Name, problem: Diagnostic) {
         let place = (origin, part.clone());
-        if !self.faults.0.contains_key(&place) {
+        if !self.faults.errors.contains_key(&place) {
             if self.faults.iter().all(|known| *known != problem) {
                 self.report(EventKind::Error(problem.clone()));
             }
-            self.faults.0.insert(place, problem);
+            self.faults.errors.insert(place, problem);
         }
     }
 }

@@ -62,7 +62,7 @@ pub struct Simulation {
     navigation: Navigation,
     /// For scripts to hear in the next tick.
     pub(crate) signals: Vec<Signal>,
-    /// Whether any script has asked for the engine's own events.
+    /// Whether any script has asked for the engine's own events. Until then gaze makes none.
     pub(crate) has_listeners: bool,
     tasks: Runner,
     sensors: SensorFiles,

@@ -50,7 +50,7 @@ impl Simulation {
             if nearest.distance(from) <= radius {
                 mind.hear(&sound, self.clock);
                 hearing.keep(sound.clone());
-                hearers.extend(self.has_listeners.then(|| name.clone()));
+                hearers.push(name.clone());
             }
         }
         hearers.sort();

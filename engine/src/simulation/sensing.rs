@@ -5,7 +5,7 @@ use std::sync::Arc;
 use super::sensor_files::SensorList;
 use super::sensor_scripts::Question;
 use super::{Origin, SensorScripts, Simulation};
-use crate::senses::{Key, KeyKind, Reading, Record, Scope, Site, Situation, Tallies, Timer};
+use crate::senses::{Key, KeyKind, Reading, Record, Scope, Sense, Site, Situation, Tallies, Timer};
 use crate::world::{AgentId, Datum, EventKind, Place, Reference};
 
 /// Sensors that read each other in a row.
@@ -42,7 +42,15 @@ impl Simulation {
     ) -> Option<Reading> {
         let slot = self.slot(agent, key)?;
         let reading = self.read(slot, scripts);
-        Some(if reading.target().is_none_or(|place| self.exists(place)) { reading } else { Reading::Missing })
+        let is_gone = |thing| {
+            !self.exists(Place::Thing(thing))
+                || (matches!(self.key(slot).sense, Sense::Closest { .. }) && self.holder_of(thing).is_some())
+        };
+        Some(if reading.target().and_then(Place::thing).is_some_and(is_gone) {
+            Reading::Missing
+        } else {
+            reading
+        })
     }
 
     pub(crate) fn datum_of(&self, reading: Reading) -> Datum {
@@ -183,11 +191,17 @@ impl Simulation {
                 sensed.map_or_else(|| self.find(name).map(Place::Thing), Reading::target)
             }
         });
+        let clock = self.clock;
+        let shunned = slot
+            .agent
+            .filter(|_| matches!(key.sense, Sense::Closest { .. }))
+            .and_then(|agent| self.pursuit(agent).map(|pursuit| pursuit.shunned(clock)));
         let mut situation = Situation {
+            shunned: &shunned.unwrap_or_default(),
             world: &self.world,
             terrain: self.navigation.over(&self.space),
             tallies: &mut self.sensing.tallies,
-            clock: self.clock,
+            clock,
             seed: self.seed,
         };
         situation.sense(key, slot.agent, site).map_err(|cause| self.fault_of(slot, cause)).ok()

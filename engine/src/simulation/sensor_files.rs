@@ -3,11 +3,13 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
+use hecs::Entity;
+
 use super::{Origin, Simulation};
 use crate::planner::Pursuit;
 use crate::senses::{Records, Sensors};
 use crate::space::Tagged;
-use crate::tasks::Uses;
+use crate::tasks::{Outcome, Uses};
 use crate::world::{AgentId, Name, Reference, Stature, Target, ThingId, Tick, Transform};
 
 /// A file that an agent has, or has had.
@@ -56,7 +58,9 @@ impl SensorFiles {
 }
 
 impl Simulation {
-    pub(crate) fn set_sensors(&mut self, all: BTreeMap<Name, Arc<Sensors>>) {
+    /// Gives whether a file in use has changed.
+    pub(crate) fn set_sensors(&mut self, all: BTreeMap<Name, Arc<Sensors>>) -> bool {
+        let (mut has_changed, mut misdirected) = (false, Vec::new());
         for (index, used) in self.sensors.in_use.iter_mut().enumerate() {
             let before = &used.records.file;
             let Some(file) = all.get(&before.name).filter(|file| !Arc::ptr_eq(file, before)) else {
@@ -65,14 +69,22 @@ impl Simulation {
             if file.script_edition != before.script_edition {
                 (used.created, used.updated) = (None, None);
             }
-            used.records.adopt(file);
+            let edited = used.records.adopt(file);
+            has_changed = true;
             self.faults.forget(|origin| *origin == Origin::Sensors(file.name.clone()));
-            for (list, pursuit) in self.world.query_mut::<(&SensorList, &mut Pursuit)>() {
-                pursuit.must_resolve |= list.0.contains(&index);
+            let planners = self.world.query_mut::<(Entity, &SensorList, &mut Pursuit)>().into_iter();
+            for (entity, _, pursuit) in planners.filter(|(_, list, _)| list.0.contains(&index)) {
+                pursuit.must_resolve = true;
+                misdirected
+                    .extend(pursuit.target_key().filter(|key| edited.contains(key)).map(|_| AgentId(entity)));
             }
+        }
+        for agent in misdirected {
+            self.end_action(agent, Outcome::Cancelled("its target's sensor was reloaded".into()));
         }
         self.sensors.all = all;
         self.index_searched_tags();
+        has_changed
     }
 
     /// What it has sensed from a file that it had before stays.

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::Simulation;
+use super::{Origin, Simulation};
 use crate::attention::Mind;
 use crate::planner::{Approach, Choice, Phase, Plan, Pursuit, Undertaking, Walk};
 use crate::senses::Reading;
@@ -21,7 +21,10 @@ pub(crate) struct Performance {
 }
 
 impl Simulation {
-    pub(super) fn begin(&mut self, agent: AgentId, plan: &Plan, choice: Choice) -> Option<()> {
+    pub(super) fn begin(&mut self, agent: AgentId, plan: &Plan, choice: Choice<'_>) -> Option<()> {
+        if let Some(warning) = self.pursuit(agent)?.note_start(choice) {
+            self.warn_once(Origin::Plan(plan.name.clone()), &plan.actions[choice.action].name.name, warning);
+        }
         let target = choice.target.map(|target| target.place);
         let undertaking = Undertaking {
             goal: plan.goals[choice.goal].name.name.clone(),
@@ -126,10 +129,7 @@ impl Simulation {
         };
         let Some(ended) = pursuit.current.take() else { return };
         mind.intend(None);
-        pursuit.resolve_soon();
-        if let Outcome::Failed(_) = outcome {
-            pursuit.rest(ended.action, self.clock);
-        }
+        pursuit.note_end(&ended, &outcome, self.clock);
         let plan = Arc::clone(&pursuit.plan);
         if let Phase::Walking(walk) = &ended.phase {
             self.cancel(&walk.task, "its action was given up");
@@ -156,7 +156,7 @@ impl Simulation {
         });
     }
 
-    fn holder_of(&self, thing: ThingId) -> Option<ThingId> {
+    pub(super) fn holder_of(&self, thing: ThingId) -> Option<ThingId> {
         self.world.get::<&Target>(thing.0).ok()?.holder
     }
 }

@@ -14,7 +14,7 @@ mod vectors;
 use rhai::{Dynamic, Engine, FuncRegistration};
 
 pub(super) use convert::dynamic as to_dynamic;
-pub(super) use pausing::wait;
+
 pub(super) use scene::Finder;
 pub(super) use senses::to_reading;
 pub(super) use things::Handle;

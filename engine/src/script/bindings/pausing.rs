@@ -40,7 +40,7 @@ fn pause_unless_over(wait: Wait) -> Fallible<()> {
     if wait.is_over(clock()?) { Ok(()) } else { pause(wait) }
 }
 
-pub(in crate::script) fn wait(awaited: Dynamic) -> Fallible<bool> {
+fn wait(awaited: Dynamic) -> Fallible<bool> {
     if awaited.is_int() || awaited.is_float() {
         // Even `wait(0)` lets a tick pass.
         pause(Wait::Until(clock()?.after(convert::seconds(&awaited)?)))?;

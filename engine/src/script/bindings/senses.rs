@@ -63,6 +63,7 @@ pub(in crate::script) fn to_reading(
 ) -> Result<Reading, Mistake> {
     match question {
         Question::Nothing => Ok(Reading::Missing),
+        Question::IsDue { .. } if returned.is_unit() => Ok(Reading::Value(0)),
         Question::IsDue { .. } => convert::flag(returned).map(|is_due| Reading::Value(is_due.into())),
         _ if returned.is_unit() => Ok(Reading::Missing),
         Question::Value => {
