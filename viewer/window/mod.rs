@@ -16,6 +16,7 @@ use std::time::Instant;
 
 use kiss3d::event::{Action, Key, WindowEvent};
 use kiss3d::window::Window;
+use lookalive_engine::AgentId;
 
 pub use open::open;
 
@@ -42,6 +43,8 @@ struct Viewer {
     overlays: Overlays,
     /// Whose box is drawn, as an index into the agents.
     selected: usize,
+    /// As of the latest frame.
+    players: Vec<AgentId>,
     log: Log,
 }
 
@@ -55,13 +58,19 @@ pub fn play(mut window: Window, mut playback: Playback, screenshot: Option<&Path
         hud: Hud::default(),
         overlays: Overlays { gaze_lines: true, boxes: true, names: true },
         selected: 0,
+        players: Vec::new(),
         log: Log::default(),
     };
     // The first frame compiles shaders and lays out the panels, which is no part of play.
     let mut is_open = viewer.draw(&playback);
     while is_open && !playback.is_over() {
         viewer.take_keys();
-        player::steer(&viewer.window, &viewer.viewpoint.camera, playback.stage.simulation_mut());
+        player::steer(
+            &viewer.window,
+            &viewer.viewpoint.camera,
+            &viewer.players,
+            playback.stage.simulation_mut(),
+        );
         let now = Instant::now();
         while !playback.is_over() && playback.time_to_next_tick(now).is_zero() {
             playback.step();
@@ -107,6 +116,7 @@ impl Viewer {
         let simulation = playback.stage.simulation();
         let (things, agents): (Vec<_>, Vec<_>) =
             (simulation.things().collect(), simulation.agents().collect());
+        self.players = agents.iter().filter(|agent| agent.is_player).map(|agent| agent.id).collect();
         self.selected %= agents.len().max(1);
         let selected = agents.get(self.selected);
         self.viewpoint.follow(playback.stage.camera(), &things);

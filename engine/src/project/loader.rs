@@ -8,7 +8,7 @@ use super::Project;
 use super::library::Library;
 use super::paths::FileKind;
 
-use crate::config::{Diagnostic, Document, Kind, Settings};
+use crate::config::{Diagnostic, Document, Settings};
 use crate::planner::Plan;
 use crate::script::{Compiler, Program};
 use crate::senses::{Key, Profile, Sensors};
@@ -131,7 +131,7 @@ impl<'a> Loader<'a> {
         let personality = if self.project.has(path) {
             let source = self.project.source(path).map_err(|problem| vec![problem])?;
             let read = Document::read(&source, "Personality", |fields| {
-                let base = match fields.take("extends").and_then(|value| NameOfOther.read(value)) {
+                let base = match fields.optional("extends", NameOfOther) {
                     Some(parent) => self.parent(&parent),
                     None => Some(Profile::default()),
                 };

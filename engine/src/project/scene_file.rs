@@ -100,7 +100,7 @@ impl Reader<'_> {
         kind: ThingKind,
     ) -> (Option<(Name, Value<'d>)>, ThingSpec) {
         let name = fields.require("name").and_then(|written| Some((AnyName.read(written)?, written)));
-        let agent_type = (kind == ThingKind::Agent).then(|| NameOfOther.read(fields.take("type")?)).flatten();
+        let agent_type = (kind == ThingKind::Agent).then(|| fields.optional("type", NameOfOther)).flatten();
         let base = agent_type.and_then(|agent_type| self.agent_type(&agent_type));
         (name, base.unwrap_or_else(|| ThingSpec::new(kind)).overwritten_by(fields))
     }

@@ -40,10 +40,14 @@ impl Callback {
             let forms = if most_parameters == 0 { "`|| { .. }`" } else { "`|| { .. }` or `|data| { .. }`" };
             return Err(Mistake(format!("this closure has too many parameters; write {forms}")));
         }
+        Ok(Self::capturing(call, function, parameters == 1))
+    }
+
+    fn capturing(call: &NativeCallContext<'_>, function: FnPtr, takes_data: bool) -> Rc<Self> {
         let mut surroundings = call.store_data();
         // It gets a stack of its own.
         surroundings.global.level = 0;
-        Ok(Rc::new(Self { function, surroundings, takes_data: parameters == 1 }))
+        Rc::new(Self { function, surroundings, takes_data })
     }
 }
 
@@ -100,9 +104,7 @@ const CAPTURE: &str = "_c_0_";
 
 pub(super) fn register(engine: &mut Engine) {
     engine.register_fn(CAPTURE, |call: NativeCallContext<'_>| -> Fallible<Rc<Callback>> {
-        let mut surroundings = call.store_data();
-        surroundings.global.level = 0;
-        Ok(Rc::new(Callback { function: FnPtr::new(CAPTURE)?, surroundings, takes_data: false }))
+        Ok(Callback::capturing(&call, FnPtr::new(CAPTURE)?, false))
     });
 }
 

@@ -99,9 +99,7 @@ impl Script {
 
     /// Runs the strands that are due, then new ones.
     pub(super) fn resume(&mut self, simulation: &mut Simulation, shared: &mut Shared) -> Result<(), Failure> {
-        let mut context = Context::new(simulation, &mut self.state, shared);
-        run_strands(&mut self.strands, &mut context)
-            .map_err(|problem| Failure { problem, is_overrun: context.overrun.is_some() })
+        run_in(&mut self.strands, Context::new(simulation, &mut self.state, shared))
     }
 }
 
@@ -118,11 +116,14 @@ pub(super) fn run_at_once(
 ) -> Result<Dynamic, Failure> {
     // It is over too soon to count against the limit on waiting strands.
     let live_strands = std::mem::take(&mut shared.live_strands);
-    let mut context = Context::new(simulation, &mut state, shared);
-    let result = run_strands(&mut Vec::new(), &mut context)
-        .map_err(|problem| Failure { problem, is_overrun: context.overrun.is_some() });
+    let result = run_in(&mut Vec::new(), Context::new(simulation, &mut state, shared));
     shared.live_strands = live_strands;
     result.map(|()| state.returned.unwrap_or_default())
+}
+
+fn run_in(strands: &mut Vec<Strand>, mut context: Context<'_>) -> Result<(), Failure> {
+    run_strands(strands, &mut context)
+        .map_err(|problem| Failure { problem, is_overrun: context.overrun.is_some() })
 }
 
 fn run_strands(strands: &mut Vec<Strand>, context: &mut Context<'_>) -> Result<(), Diagnostic> {

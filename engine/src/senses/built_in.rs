@@ -78,7 +78,7 @@ impl Situation<'_> {
             }
             Sense::Count { within, .. } => {
                 let mut count = 0;
-                index?.for_each_within(self.position(me)?, (*within)?, |found| {
+                index?.for_each_within(me.position_in(self.world)?, (*within)?, |found| {
                     count += usize::from(self.counts(found, me))
                 });
                 count
@@ -123,7 +123,7 @@ impl Situation<'_> {
 
     fn target_for(&self, agent: AgentId, sense: &Sense) -> Option<Place> {
         let me = ThingId::from(agent);
-        let (here, mind) = (self.position(me)?, self.world.get::<&Mind>(agent.0).ok()?);
+        let (here, mind) = (me.position_in(self.world)?, self.world.get::<&Mind>(agent.0).ok()?);
         let index = sense.tag_of_things().and_then(|tag| self.terrain.space.tags.of(tag));
         let known = || {
             mind.whereabouts(self.clock)
@@ -131,14 +131,20 @@ impl Situation<'_> {
         };
         match sense {
             Sense::OwnPosition => Some(Place::Point(here)),
-            &Sense::Closest { seen, .. } => [self.shunned, &[]].into_iter().find_map(|shunned| {
-                let counts = |found: Tagged| self.counts(found, me) && !shunned.contains(&found.thing);
-                if seen {
-                    self.closest(here, known().map(|known| known.0).filter(|&found| counts(found)))
-                } else {
-                    self.closest(here, index?.nearest(here, counts).filter(|&found| counts(found)))
+            &Sense::Closest { seen, .. } => {
+                let closest_but = |shunned: &[ThingId]| {
+                    let counts = |found: Tagged| self.counts(found, me) && !shunned.contains(&found.thing);
+                    if seen {
+                        self.closest(here, known().map(|known| known.0).filter(|&found| counts(found)))
+                    } else {
+                        self.closest(here, index?.nearest(here, counts).filter(|&found| counts(found)))
+                    }
+                };
+                match closest_but(self.shunned) {
+                    None if !self.shunned.is_empty() => closest_but(&[]),
+                    found => found,
                 }
-            }),
+            }
             Sense::LastSeen(_) => known().max_by_key(|known| known.2).map(|known| Place::Point(known.1)),
             Sense::LastHeard(tag) => {
                 let hearing = self.world.get::<&Hearing>(agent.0).ok()?;
@@ -179,10 +185,7 @@ impl Situation<'_> {
     }
 
     fn random_point(&self, key: &Key, agent: Option<AgentId>, centre: Place, radius: f32) -> Option<Place> {
-        let centre = match centre {
-            Place::Point(point) => point,
-            Place::Thing(thing) => self.position(thing)?,
-        };
+        let centre = centre.position_in(self.world)?;
         let name = agent.and_then(|agent| self.world.get::<&Name>(agent.0).ok());
         let mut random = stream_at(
             self.seed,
@@ -191,14 +194,13 @@ impl Situation<'_> {
             &key.key.name,
             self.clock,
         );
-        let from = agent.and_then(|agent| self.position(agent.into())).unwrap_or(centre);
+        let from = agent.and_then(|agent| ThingId::from(agent).position_in(self.world)).unwrap_or(centre);
         self.terrain.random_point(from, centre, radius, &mut random).map(Place::Point)
     }
 
     /// Ties go by name.
     fn closest(&self, here: Vec3, things: impl Iterator<Item = Tagged>) -> Option<Place> {
-        let name =
-            |found: &Tagged| self.world.get::<&Name>(found.thing.0).ok().map(|name| Name::clone(&name));
+        let name = |found: &Tagged| found.thing.name_in(self.world);
         let nearer = |a: &Tagged, b: &Tagged| {
             a.position
                 .distance(here)
@@ -212,10 +214,6 @@ impl Situation<'_> {
     fn counts(&self, found: Tagged, me: ThingId) -> bool {
         let is_held = || self.world.get::<&Target>(found.thing.0).is_ok_and(|target| target.holder.is_some());
         found.thing != me && !(found.is_item && is_held())
-    }
-
-    fn position(&self, thing: ThingId) -> Option<Vec3> {
-        self.world.get::<&Transform>(thing.0).ok().map(|transform| transform.position)
     }
 }
 

@@ -2,10 +2,10 @@
 
 use glam::Vec3;
 
-use crate::config::{Fields, Flag, Kind, Number, Value, Vector};
+use crate::config::{Fields, Flag, Kind, Value, Vector};
+use crate::tasks::DISTANCE;
 use crate::world::{AnyName, COORDINATE, Name, NameOfOther, Reference, SECONDS};
 
-const METRES: Number = Number::between(0.0, 10_000.0);
 /// Longer than the second between two resolves, so that no plan misses a sound.
 const HEARD_FOR: f32 = 2.0;
 
@@ -126,9 +126,10 @@ fn read_arguments(title: &str, fields: &mut Fields<'_>) -> Option<Sense> {
     Some(match title {
         "Data" => Sense::Data(fields.required("name", AnyName)?),
         "Holding" => Sense::Holding(fields.optional("tag", AnyName)),
-        "Count" => {
-            Sense::Count { within: fields.optional("within", METRES), tag: fields.required("tag", AnyName)? }
-        }
+        "Count" => Sense::Count {
+            within: fields.optional("within", DISTANCE),
+            tag: fields.required("tag", AnyName)?,
+        },
         "Sees" => Sense::Sees(fields.required("tag", AnyName)?),
         "Hears" => Sense::Hears {
             tag: fields.optional("tag", AnyName),
@@ -145,7 +146,7 @@ fn read_arguments(title: &str, fields: &mut Fields<'_>) -> Option<Sense> {
         "Place" => Sense::Place(fields.required("place", AnySite)?),
         "RandomPoint" => Sense::RandomPoint {
             around: fields.optional("around", AnySite),
-            radius: fields.required("radius", METRES)?,
+            radius: fields.required("radius", DISTANCE)?,
         },
         "LastSeen" => Sense::LastSeen(fields.required("tag", AnyName)?),
         "LastHeard" => Sense::LastHeard(fields.optional("tag", AnyName)),

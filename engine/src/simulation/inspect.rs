@@ -198,7 +198,7 @@ impl Simulation {
     }
 
     pub(crate) fn name_of(&self, thing: ThingId) -> Option<Name> {
-        self.world.get::<&Name>(thing.0).ok().map(|name| Name::clone(&name))
+        thing.name_in(&self.world)
     }
 
     pub(crate) fn exists(&self, place: Place) -> bool {

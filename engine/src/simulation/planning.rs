@@ -9,7 +9,7 @@ use hecs::Entity;
 use super::{Origin, Performance, SensorScripts, Simulation};
 use crate::planner::{Facts, Loss, Plan, Pursuit, Review, Target, resolve, review};
 use crate::tasks::Outcome;
-use crate::world::{AgentId, EventKind, Name, Place, Reference, Transform};
+use crate::world::{AgentId, EventKind, Name, Place, Reference, ThingId};
 
 #[derive(Default)]
 pub(crate) struct Planning {
@@ -37,7 +37,7 @@ impl Facts for AgentFacts<'_> {
             Some((kept, place)) if kept == action => place?,
             _ => self.simulation.sense(Some(self.agent), key, self.scripts)?.target()?,
         };
-        Some(Target { place, position: self.simulation.position_of(place)? })
+        Some(Target { place, position: place.position_in(&self.simulation.world)? })
     }
 
     fn is_resting(&self, action: usize) -> bool {
@@ -46,7 +46,7 @@ impl Facts for AgentFacts<'_> {
     }
 
     fn position(&self) -> Vec3 {
-        self.simulation.position_of(Place::Thing(self.agent.into())).unwrap_or_default()
+        ThingId::from(self.agent).position_in(&self.simulation.world).unwrap_or_default()
     }
 }
 
@@ -132,14 +132,5 @@ impl Simulation {
 
     pub(super) fn pursuit(&mut self, agent: AgentId) -> Option<&mut Pursuit> {
         self.world.query_one_mut::<&mut Pursuit>(agent.0).ok()
-    }
-
-    pub(super) fn position_of(&self, place: Place) -> Option<Vec3> {
-        match place {
-            Place::Point(point) => Some(point),
-            Place::Thing(thing) => {
-                self.world.get::<&Transform>(thing.0).ok().map(|transform| transform.position)
-            }
-        }
     }
 }

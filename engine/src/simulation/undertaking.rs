@@ -46,7 +46,7 @@ impl Simulation {
         let (pursuit, agenda, own) = query.get().ok()?;
         let (current, here, ended) = (pursuit.current.as_ref()?, own.position, agenda.ended);
         let action = &plan.actions[current.action];
-        let target = current.target.and_then(|place| Some((place, self.position_of(place)?)));
+        let target = current.target.and_then(|place| Some((place, place.position_in(&self.world)?)));
         let walk = match (&current.phase, target) {
             (Phase::Chosen, _) => None,
             (Phase::Walking(walk), Some((_, there))) if walk.is_over(agenda, here, there) => {

@@ -107,7 +107,7 @@ impl Kind for AnyGround {
         let ground = match title {
             "Hills" => return Some(GroundSpec::Hills(fields.finish_into(Hills::default()))),
             "Mesh" => {
-                let path = fields.require("path").and_then(|path| NameOfOther.read(path));
+                let path = fields.required("path", NameOfOther);
                 let scale =
                     fields.take("scale").map_or(Some(1.0), |scale| Number::between(1e-6, 1e6).read(scale));
                 path.zip(scale).map(|(path, scale)| GroundSpec::Mesh { path, scale })

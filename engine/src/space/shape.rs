@@ -81,7 +81,7 @@ fn read_measures(title: &str, fields: &mut Fields<'_>) -> Option<Shape> {
         "Ball" => fields
             .take("radius")
             .map_or(Some(Shape::AUTOMATIC), |radius| Some(Shape::Ball { radius: METRES.read(radius)? })),
-        "Box" => Some(Shape::Box { size: Vector(METRES).read(fields.require("size")?)? }),
+        "Box" => Some(Shape::Box { size: fields.required("size", Vector(METRES))? }),
         _ => {
             let [radius, height] = ["radius", "height"].map(|name| METRES.read(fields.require(name)?));
             let (radius, height) = (radius?, height?);

@@ -4,7 +4,7 @@ use super::{Action, Outcome, Task};
 use crate::config::Number;
 use crate::world::{Clock, TaskLayer, TaskState};
 
-/// Metres that a task may name.
+/// Metres that a task, a sensor or a sound may name.
 pub(crate) const DISTANCE: Number = Number::between(0.0, 10_000.0);
 /// Whatever `speed` stands for.
 pub(crate) const RATE: Number = Number::between(0.01, 1000.0);

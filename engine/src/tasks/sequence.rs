@@ -3,7 +3,7 @@
 use hecs::Entity;
 
 use super::{Action, DISTANCE, Modifier, RATE};
-use crate::config::{Fields, Flag, Kind, Number, Value, Vector, suggest};
+use crate::config::{Fields, Flag, Kind, Value, Vector, suggest};
 use crate::world::{
     AnyName, COORDINATE, Clip, Name, NameOfOther, Place, Reference, SECONDS, TURN, TaskLayer, ThingId,
 };
@@ -61,10 +61,8 @@ pub(super) struct Deed {
 
 impl Sequence {
     pub(crate) fn read(fields: &mut Fields<'_>) -> Self {
-        let mut sequence = Self {
-            repeat: fields.take("repeat").and_then(|value| Flag.read(value)).unwrap_or(false),
-            ..Self::default()
-        };
+        let mut sequence =
+            Self { repeat: fields.optional("repeat", Flag).unwrap_or(false), ..Self::default() };
         let items = fields.take("steps").and_then(Value::list).unwrap_or_default();
         let mut steps: Vec<Fields<'_>> = items.into_iter().filter_map(|item| item.fields("Step")).collect();
         let mut names = Vec::<Option<Name>>::new();
@@ -119,12 +117,10 @@ impl Sequence {
         let mut arguments = Arguments { fields, names: Vec::new() };
         let mut parts = Vec::new();
         let action = match title {
-            "RunSequence" => {
-                arguments.fields.require("name").and_then(|name| NameOfOther.read(name)).map(|other| {
-                    self.others.push(other.clone());
-                    Action::RunSequence(other.name)
-                })
-            }
+            "RunSequence" => arguments.fields.required("name", NameOfOther).map(|other| {
+                self.others.push(other.clone());
+                Action::RunSequence(other.name)
+            }),
             "Bundle" => arguments.fields.require("tasks").and_then(Value::list).map(|items| {
                 parts.extend(items.into_iter().filter_map(|item| self.read_deed(item)));
                 Action::Bundle
@@ -145,10 +141,10 @@ impl Arguments<'_> {
     fn action(&mut self, title: &str) -> Option<Action> {
         Some(match title {
             "WalkTo" => Action::WalkTo(self.place()?),
-            "Follow" => Action::Follow(self.thing("who")?, self.number("distance", DISTANCE)?),
-            "Wander" => Action::Wander(self.number("radius", DISTANCE)?),
+            "Follow" => Action::Follow(self.thing("who")?, self.fields.required("distance", DISTANCE)?),
+            "Wander" => Action::Wander(self.fields.required("radius", DISTANCE)?),
             "TurnTo" => Action::TurnTo(self.place()?),
-            "TurnBy" => Action::TurnBy(self.number("degrees", TURN)?),
+            "TurnBy" => Action::TurnBy(self.fields.required("degrees", TURN)?),
             "Idle" => Action::Idle(self.seconds()?),
             "Play" => {
                 let clip = one_of(self.fields.require("clip")?, "clip", &Clip::ALL, Clip::name)?;
@@ -169,12 +165,8 @@ impl Arguments<'_> {
         })
     }
 
-    fn number(&mut self, name: &'static str, range: Number) -> Option<f32> {
-        range.read(self.fields.require(name)?)
-    }
-
     fn seconds(&mut self) -> Option<f32> {
-        self.number("seconds", SECONDS)
+        self.fields.required("seconds", SECONDS)
     }
 
     fn thing(&mut self, name: &'static str) -> Option<ThingId> {

@@ -1,11 +1,23 @@
 //! Typed handles to the things in a scene.
 
 use glam::Vec3;
-use hecs::Entity;
+use hecs::{Entity, World};
+
+use super::{Name, Transform};
 
 /// An agent, target, obstacle or marker. Once the thing is removed, its handle never names another.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct ThingId(pub(crate) Entity);
+
+impl ThingId {
+    pub(crate) fn name_in(self, world: &World) -> Option<Name> {
+        world.get::<&Name>(self.0).ok().map(|name| Name::clone(&name))
+    }
+
+    pub(crate) fn position_in(self, world: &World) -> Option<Vec3> {
+        world.get::<&Transform>(self.0).ok().map(|transform| transform.position)
+    }
+}
 
 /// An agent. It converts into the [`ThingId`] of the same agent.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -32,6 +44,13 @@ impl Place {
         match self {
             Self::Thing(thing) => Some(thing),
             Self::Point(_) => None,
+        }
+    }
+
+    pub(crate) fn position_in(self, world: &World) -> Option<Vec3> {
+        match self {
+            Self::Thing(thing) => thing.position_in(world),
+            Self::Point(point) => Some(point),
         }
     }
 }

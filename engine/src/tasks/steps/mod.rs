@@ -199,13 +199,10 @@ impl<'d> Performer<'_, 'd> {
     }
 
     fn position_of(&self, place: Place) -> Result<Vec3, String> {
-        match place {
-            Place::Point(point) => Ok(point),
-            Place::Thing(thing) => Ok(self.transform_of(thing)?.position),
-        }
+        place.position_in(self.desk.world).ok_or_else(|| REMOVED.into())
     }
 
     fn name_of(&self, thing: ThingId) -> Result<Name, String> {
-        self.part_of::<Name>(thing).map(|name| Name::clone(&name))
+        thing.name_in(self.desk.world).ok_or_else(|| REMOVED.into())
     }
 }
