@@ -93,6 +93,7 @@ fn panel(context: &Context, corner: Align2, fill: Color32, contents: impl FnOnce
 }
 
 fn list_agents(ui: &mut Ui, set: &Set, agents: &[AgentState], selected: &mut usize) {
+    let has_goals = agents.iter().any(|agent| agent.goal.is_some());
     let first = *selected / MOST_AGENTS_LISTED * MOST_AGENTS_LISTED;
     Grid::new("agents").spacing([10.0, 1.0]).show(ui, |ui| {
         for (index, agent) in agents.iter().enumerate().skip(first).take(MOST_AGENTS_LISTED) {
@@ -105,7 +106,7 @@ fn list_agents(ui: &mut Ui, set: &Set, agents: &[AgentState], selected: &mut usi
                 || agent.personality.to_string(),
                 |mood| format!("{}, now {mood}", agent.personality),
             ));
-            if agents.iter().any(|agent| agent.goal.is_some()) {
+            if has_goals {
                 ui.label(
                     agent
                         .action

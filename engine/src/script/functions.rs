@@ -125,9 +125,9 @@ impl SensorScripts for Shared {
         let arguments = match question {
             Question::Nothing => Vec::new(),
             Question::Value => agent.collect(),
-            Question::Target { previous } => agent
-                .chain([to_dynamic(simulation.datum_of(previous.map_or(Reading::Missing, Reading::Target)))])
-                .collect(),
+            Question::Target { previous } => {
+                agent.chain([to_dynamic(simulation.datum_of(Reading::of_place(previous)))]).collect()
+            }
             Question::IsDue { age_seconds } => vec![age_seconds.into()],
         };
         let Some(prepared) = self.prepare_call(simulation, (SENSORS, file), function, arguments) else {

@@ -126,20 +126,26 @@ pub(super) fn of_failure(
 fn describe(error: &EvalAltResult, at: &Location) -> Diagnostic {
     match error {
         EvalAltResult::ErrorRuntime(value, _) => at.problem(value.to_string()),
-        EvalAltResult::ErrorVariableNotFound(name, _) => at
-            .problem(format!("there is no variable `{name}` here"))
-            .with_help("a thing's name needs quotes, and a function sees only `me`, its own parameters and `global::CONSTANT`"),
+        EvalAltResult::ErrorVariableNotFound(name, _) => {
+            at.problem(format!("there is no variable `{name}` here")).with_help(
+                "a thing's name needs quotes, \
+                 and a function sees only `me`, its own parameters and `global::CONSTANT`",
+            )
+        }
         EvalAltResult::ErrorFunctionNotFound(signature, _) => describe_misfit(signature, at),
         EvalAltResult::ErrorMismatchDataType(wanted, found, _) if wanted == "i64" && found == "f64" => {
             at.problem("this needs a whole number").with_help(TO_WHOLE)
         }
-        EvalAltResult::ErrorUnboundThis(_) => at
-.problem("there is no `this` here")
-.with_help("a sensor hands it on with `this.helper()`; anything else keeps its values in `me.data`"),
-EvalAltResult::ErrorDotExpr(cause, _) if cause.contains("type '()'") => at
-.problem("the value before this property is `()`")
-.with_help("it has not been set, or is a missing key or target; an action's parameter is its target, and the agent is `me`"),
-EvalAltResult::ErrorDataRace(..) => at
+        EvalAltResult::ErrorUnboundThis(_) => at.problem("there is no `this` here").with_help(
+            "a sensor hands it on with `this.helper()`; anything else keeps its values in `me.data`",
+        ),
+        EvalAltResult::ErrorDotExpr(cause, _) if cause.contains("type '()'") => {
+            at.problem("the value before this property is `()`").with_help(
+                "it has not been set, or is a missing key or target; \
+                 an action's parameter is its target, and the agent is `me`",
+            )
+        }
+        EvalAltResult::ErrorDataRace(..) => at
             .problem("another strand is paused inside a method call on this variable")
             .with_help("pause with a plain call there: `wait(it.walk_to(..))`, not `it.walk_to(..).wait()`"),
         other => {

@@ -49,19 +49,18 @@ impl Situation<'_> {
         }
         let count =
             |count: Option<usize>| count.map_or(Reading::Missing, |count| Reading::Value(count as i64));
-        let target = |place: Option<Place>| place.map_or(Reading::Missing, Reading::Target);
         Ok(match (&key.sense, agent) {
             (Sense::Count { tag, within: None }, _) => count(self.count_all(tag, agent)),
-            (Sense::Place(_), _) => target(site),
+            (Sense::Place(_), _) => Reading::of_place(site),
             (Sense::RandomPoint { radius, around }, _) => {
                 let centre =
                     if around.is_some() { site } else { agent.map(|agent| Place::Thing(agent.into())) };
-                target(centre.and_then(|centre| self.random_point(key, agent, centre, *radius)))
+                Reading::of_place(centre.and_then(|centre| self.random_point(key, agent, centre, *radius)))
             }
             (Sense::Data(name), Some(agent)) => return self.data(agent, name),
             (sense, Some(agent)) => match sense.kind() {
                 KeyKind::World => count(self.count_for(agent, sense)),
-                KeyKind::Target => target(self.target_for(agent, sense)),
+                KeyKind::Target => Reading::of_place(self.target_for(agent, sense)),
             },
             (_, None) => Reading::Missing,
         })

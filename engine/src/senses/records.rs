@@ -21,6 +21,10 @@ impl Reading {
         if let Self::Target(place) = self { Some(place) } else { None }
     }
 
+    pub(crate) fn of_place(place: Option<Place>) -> Self {
+        place.map_or(Self::Missing, Self::Target)
+    }
+
     /// Fractions are cut off.
     pub(crate) fn of_number(number: f64) -> Option<Self> {
         number.is_finite().then_some(Self::Value(number as i64))

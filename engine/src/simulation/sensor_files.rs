@@ -121,18 +121,13 @@ impl Simulation {
 
     fn index_searched_tags(&mut self) {
         let keys = self.sensors.in_use.iter().flat_map(|used| &used.records.file.keys);
-        if keys
-            .filter_map(|key| key.sense.tag_of_things())
-            .filter(|tag| self.space.tags.start_index(tag))
-            .count()
-            > 0
-        {
-            self.by_name
-                .values()
-                .copied()
-                .collect::<Vec<_>>()
-                .into_iter()
-                .for_each(|thing| self.index_tags(thing));
+        let mut has_new_tag = false;
+        for tag in keys.filter_map(|key| key.sense.tag_of_things()) {
+            has_new_tag |= self.space.tags.start_index(tag);
+        }
+        if has_new_tag {
+            let things: Vec<ThingId> = self.by_name.values().copied().collect();
+            things.into_iter().for_each(|thing| self.index_tags(thing));
         }
     }
 }

@@ -30,7 +30,7 @@ impl Simulation {
             goal: plan.goals[choice.goal].name.name.clone(),
             action: choice.action,
             target,
-            target_datum: self.datum_of(target.map_or(Reading::Missing, Reading::Target)),
+            target_datum: self.datum_of(Reading::of_place(target)),
             holder: target.and_then(Place::thing).and_then(|thing| self.holder_of(thing)),
             phase: Phase::Chosen,
         };
