@@ -193,7 +193,7 @@ fn a_walker_picks_within_its_angle_and_lets_go_fifteen_degrees_beyond() {
 #[test]
 fn between_scans_a_target_is_followed_out_of_the_box_until_out_of_reach() {
     let ball = r#"(name: "ball", at: (2, 1.6, 2), route: (points: [(2, 1.6, -9)], start_after: 1))"#;
-    let play = alone_with(ball).keen("detection_interval_idle: 100").play(8.0);
+    let play = alone_with(ball).keen("detection_interval_idle: 100, capture: 0").play(8.0);
     let [first, last] = &play.looks("ada")[..] else { panic!("{:?}", play.looks("ada")) };
     assert_eq!((first.at.as_str(), last.why), ("ball", Reason::Idle));
     // It is at 123 degrees once it has gone 3.3 m.

@@ -12,6 +12,14 @@ fn one_seed_gives_identical_events_and_poses_and_another_differs() {
 }
 
 #[test]
+fn races_looks_at_the_path_and_physics_repeat_exactly_and_explaining_changes_nothing() {
+    let run =
+        |options| lookalive(&format!("run trail --seconds 40 {options} --pose -")).output().unwrap().stdout;
+    let poses = run("");
+    assert!(poses.len() > 100_000 && poses == run("--threads 1 --explain") && poses != run("--seed 9"));
+}
+
+#[test]
 fn planning_agents_repeat_exactly_and_explaining_changes_nothing() {
     let run = |options: &str| {
         lookalive(&format!("run orchard --seconds 100 --hz 20 {options} -")).output().unwrap().stdout

@@ -219,3 +219,31 @@ fn the_watcher_follows_a_level_from_before_it_exists() {
     folder.write("levels/house.obj", "v -9 2 -9\nv -9 2 9\nv 9 2 9\nv 9 2 -9\nf 1 2 3 4");
     live.until("y 2");
 }
+
+#[test]
+fn hollows_can_be_filled_and_things_on_the_ground_follow_the_hills() {
+    let scene = |hills: &str| {
+        format!(
+            r#"(ground: Hills(size: (30, 30), {hills}), script: "test", markers: [(name: "m", at: (-9, 0, 4), on_ground: true)],
+            targets: [(name: "t", at: (3, 0.5, 3), on_ground: true, route: (points: [(6, 0.5, -2)], speed: 50))])"#
+        )
+    };
+    let script = r#"add_target(#{name: "added", at: [8, 2, 8], on_ground: true});"#;
+    let mut play = Setup::scene("").script(script).start();
+    for (hills, lowest) in [("height: 6, floor: 0.4", 0.4..0.41), ("height: 6, seed: 3", -3.0..-1.0)] {
+        play.save(crate::support::SCENE, &scene(hills));
+        while play.run(0.5).stage.bake_progress().is_some() {}
+        play.save(crate::support::SCRIPT, &format!("{script} // {hills}"));
+        let Ground::Mesh(level) = play.run(0.5).stage.simulation().ground().clone() else {
+            panic!("no level")
+        };
+        assert!(lowest.contains(&level.vertices().iter().map(|vertex| vertex.y).fold(f32::MAX, f32::min)));
+        for (name, above) in [("m", 0.0), ("t", 0.5), ("added", 2.0)] {
+            let at = play.position(name);
+            assert!(
+                crate::support::floors_at(&level, at).any(|floor| (floor + above - at.y).abs() < 0.001),
+                "{name}"
+            );
+        }
+    }
+}

@@ -43,7 +43,8 @@ fn events_on_standard_output_are_all_that_it_carries() {
     let events =
         json_lines(&folder.lookalive("run test --seconds 2 --events - --explain").output().unwrap().stdout);
     let candidate = json!({"name": "vase", "interest": 4.5, "importance": 1.0, "distance": 3.0, "time_looked_at": 0.0,
-        "novelty": 5.0, "motion": 0.0, "task_relevance": 0.0, "bonus": 0.0});
+        "novelty": 5.0, "motion": 0.0, "task_relevance": 0.0, "bonus": 0.0, "joint": null,
+        "salience": 0.1072, "inhibition": 0.0});
     let task = |t, state| json!({"t": t, "event": "task", "agent": "ada", "id": 1, "task": "idle", "layer": "base", "state": state, "reason": null});
     let expected = [
         json!({"t": events[0]["t"], "event": "look", "agent": "ada", "at": "vase", "why": "highest", "candidates": [candidate]}),
@@ -61,7 +62,8 @@ fn explain_without_events_explains_in_the_terminal() {
     let (_, out, _) = outcome(hall("").lookalive("run test --seconds 1 --explain"));
     assert_has(
         &out,
-        "ada looks at vase (highest)\n             4.5  vase: importance 1, distance 3.0, time_looked_at 0.0, novelty 5.0\n",
+        "ada looks at vase (highest)\n             4.5  vase: importance 1, distance 3.0, time_looked_at 0.0, novelty 5.0; \
+         salience 0.11, inhibition 0.00\n",
     );
 }
 
@@ -238,4 +240,22 @@ fn ctrl_c_ends_endless_play_with_its_summary() {
     );
     live.until("1 agent, seed 0");
     assert!(live.child.wait().unwrap().success());
+}
+
+#[test]
+fn explain_gives_the_slope_the_drift_and_each_target_s_salience() {
+    let events =
+        json_lines(&lookalive("run trail --seconds 25 --explain --events -").output().unwrap().stdout);
+    let steep =
+        events.iter().find(|line| line["why"] == "path" && line["slope"].as_f64() > Some(15.0)).unwrap();
+    assert!(steep["at"].is_null() && steep["drift"].is_f64() && steep["ahead"].as_f64().unwrap() < 3.5);
+    let mut candidates = events.iter().filter_map(|line| line["candidates"].as_array()).flatten();
+    assert!(candidates.any(|it| it["joint"] == "right_hand" && it["inhibition"].as_f64().unwrap() < 0.0));
+
+    let (_, out, _) = outcome(lookalive("run trail --seconds 25 --explain"));
+    for part in
+        ["looks at the path (path)\n", "  drift to the path: slope 0°, ", ": salience 0.", "(the path)  "]
+    {
+        assert_has(&out, part);
+    }
 }

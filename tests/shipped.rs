@@ -1,7 +1,7 @@
 //! The scenes and personalities that come with the project do what their comments say.
 
 use lookalive_engine::glam::Vec3;
-use lookalive_engine::{Datum, EventKind, Reason, TaskState};
+use lookalive_engine::{Datum, EventKind, Joint, Reason, TaskState};
 
 use crate::support::{Play, SCENE, Setup, shipped_files};
 
@@ -90,7 +90,9 @@ fn the_tour_goes_round_with_its_group_and_they_look_at_what_is_shown() {
     for tourist in (0..5).map(|index| format!("tourist_{index}")) {
         assert!(play.position(&tourist).distance(play.position("guide")) < 5.0);
         let seen = |exhibit: &&str| {
-            play.looks(&tourist).iter().any(|look| look.at == *exhibit && look.candidate(exhibit).bonus > 0.0)
+            play.looks(&tourist).iter().any(|look| {
+                look.at == *exhibit && look.why != Reason::Override && look.candidate(exhibit).bonus > 0.0
+            })
         };
         assert!(
             ["statue", "sunset", "globe", "crown", "vase"].into_iter().filter(seen).count() >= 4,
@@ -207,5 +209,41 @@ fn in_stealth_a_player_who_walks_into_the_open_ends_the_show_and_is_caught() {
     assert!(
         play.actions("guard").contains(&"arrest succeeded".into())
             && play.position("you") == play.position("hideout")
+    );
+}
+
+#[test]
+fn on_the_trail_the_walkers_mind_the_steep_parts_and_birds_ball_and_wave_draw_their_eyes() {
+    let mut play = shipped().hz(30).open("trail");
+    // For the hiker and the sightseer, on the flat and on a slope: the ticks on the path, and all ticks.
+    let mut ticks = [[[0.0; 2]; 2]; 2];
+    for _ in 0..30 * 600 {
+        let before = ["hiker", "sightseer"].map(|name| play.position(name));
+        play.step();
+        for ((name, before), ticks) in ["hiker", "sightseer"].into_iter().zip(before).zip(&mut ticks) {
+            let step = play.position(name) - before;
+            let rise = step.y.abs() / step.with_y(0.0).length();
+            if let Some(ground) = [rise < 0.01, rise > 0.3].into_iter().position(|is| is) {
+                ticks[ground][0] += f64::from(play.agent(name).why == Reason::Path);
+                ticks[ground][1] += 1.0;
+            }
+        }
+    }
+    play.assert_no_problems();
+    let [hiker, sightseer] = ticks.map(|grounds| grounds.map(|[on_path, all]| on_path / all));
+    println!("{hiker:.2?} {sightseer:.2?}");
+    assert!(hiker[1] > 0.7 && hiker[1] > hiker[0] + 0.25);
+    assert!(sightseer[0] < 0.15 && sightseer[1] < hiker[1] - 0.2);
+
+    let looks = [play.looks("hiker"), play.looks("sightseer")].concat();
+    let captured_by =
+        |name: &'static str| looks.iter().filter(move |look| look.why == Reason::Capture && look.at == name);
+    assert!(["rook", "crow", "jay", "ball"].into_iter().all(|name| captured_by(name).count() > 0));
+    assert!(captured_by("ranger").any(|look| look.candidate("ranger").joint == Some(Joint::RightHand)));
+    assert!(
+        !play
+            .events
+            .iter()
+            .any(|event| matches!(event.kind, EventKind::Task { state: TaskState::Failed, .. }))
     );
 }

@@ -1,6 +1,6 @@
 //! `--events`: JSON Lines.
 
-use lookalive_engine::{Candidate, Datum, Diagnostic, Event, EventKind, GoalReport, TaskLayer};
+use lookalive_engine::{Candidate, Datum, Diagnostic, Event, EventKind, GoalReport, Joint, TaskLayer};
 use serde_json::{Value, json};
 
 use super::{measure, time};
@@ -8,10 +8,17 @@ use super::{measure, time};
 /// `None` for an event that this format has no line for.
 pub(super) fn event_as_json(event: &Event, explain: bool) -> Option<Value> {
     let (name, mut fields) = match &event.kind {
-        EventKind::Look { agent, at, why, candidates, .. } => {
+        EventKind::Look { agent, at, why, candidates, path, .. } => {
             let mut fields = json!({"agent": agent.as_str(), "at": at.as_deref(), "why": why.name()});
             if explain {
                 fields["candidates"] = candidates.iter().map(candidate_as_json).collect();
+            }
+            if let Some(path) = path {
+                fields["slope"] = json!(measure(path.slope));
+                fields["since_path"] = json!(measure(path.since_path));
+                fields["distraction"] = json!(measure(path.distraction));
+                fields["drift"] = json!(measure(path.drift));
+                fields["ahead"] = json!(path.ahead.map(measure));
             }
             ("look", fields)
         }
@@ -70,6 +77,9 @@ fn candidate_as_json(candidate: &Candidate) -> Value {
         "motion": measure(candidate.motion),
         "task_relevance": measure(candidate.task_relevance),
         "bonus": measure(candidate.bonus),
+        "joint": candidate.joint.map(Joint::name),
+        "salience": measure(candidate.salience),
+        "inhibition": measure(candidate.inhibition),
     })
 }
 

@@ -4,7 +4,11 @@ use std::collections::BTreeMap;
 use std::collections::btree_map::Entry;
 use std::io::{self, Write};
 
-use lookalive_engine::{Candidate, Datum, Event, EventKind, GoalReport, GoalState, Name, Reason, TaskState};
+use lookalive_engine::{
+    Candidate, Datum, Event, EventKind, GoalReport, GoalState, Joint, Name, PathChoice, Reason, TaskState,
+};
+
+use super::{rounded, unnamed_subject};
 
 /// A step of a repeating sequence may fail in every tick. It is shown this seldom.
 const REPEAT_SECONDS: f64 = 10.0;
@@ -21,7 +25,7 @@ pub(super) enum Looks {
 #[derive(Default)]
 pub struct Log {
     pub(super) looks: Looks,
-    latest: BTreeMap<Name, Option<Name>>,
+    latest: BTreeMap<Name, String>,
     /// When each failure was last shown.
     failures: BTreeMap<String, f64>,
 }
@@ -62,13 +66,19 @@ impl Log {
             EventKind::Mood { agent, mood, .. } if self.looks != Looks::None => mood
                 .as_ref()
                 .map_or_else(|| format!("{agent}'s mood passes"), |mood| format!("{agent} turns {mood}")),
-            EventKind::Look { agent, at, why, candidates, .. } if self.looks != Looks::None => {
-                let is_change = self.latest.insert(agent.clone(), at.clone()).as_ref() != Some(at);
+            EventKind::Look { agent, at, why, candidates, path, .. } if self.looks != Looks::None => {
+                let subject = at.as_deref().unwrap_or(unnamed_subject(*why).unwrap_or("nothing"));
+                let is_change = self.latest.insert(agent.clone(), subject.into()).as_deref() != Some(subject);
                 if !is_change && self.looks == Looks::Changes {
                     return None;
                 }
-                let look = describe_look(agent, at.as_ref(), *why);
-                std::iter::once(look).chain(candidates.iter().map(describe_candidate)).collect()
+                let is_raced = matches!(why, Reason::Race | Reason::Path);
+                let describe = if is_raced { describe_salience } else { describe_interest };
+                let look = format!("{agent} looks at {subject} ({})", why.name());
+                std::iter::once(look)
+                    .chain(path.map(describe_path))
+                    .chain(candidates.iter().map(describe))
+                    .collect()
             }
             EventKind::Say { agent, text, .. } => format!("{agent} says \"{text}\""),
             EventKind::Task { .. } | EventKind::Action { .. } | EventKind::Resolve { .. } => {
@@ -111,16 +121,7 @@ impl Log {
     }
 }
 
-fn describe_look(agent: &Name, at: Option<&Name>, why: Reason) -> String {
-    let unnamed = match why {
-        Reason::Override | Reason::Intent => "a point",
-        Reason::Capture => "a sound",
-        _ => "nothing",
-    };
-    format!("{agent} looks at {} ({})", at.map_or(unnamed, Name::as_str), why.name())
-}
-
-fn describe_candidate(candidate: &Candidate) -> String {
+fn describe_interest(candidate: &Candidate) -> String {
     let Candidate { name, interest, importance, distance, time_looked_at, novelty, .. } = candidate;
     let rare = [
         ("motion", candidate.motion),
@@ -134,7 +135,35 @@ fn describe_candidate(candidate: &Candidate) -> String {
         .collect();
     format!(
         "\n{interest:>16.1}  {name}: importance {importance}, distance {distance:.1}, \
-         time_looked_at {time_looked_at:.1}, novelty {novelty:.1}{rare}"
+         time_looked_at {time_looked_at:.1}, novelty {novelty:.1}{rare}{}; \
+         salience {:.2}, inhibition {:.2}",
+        describe_joint(candidate),
+        candidate.salience,
+        rounded(candidate.inhibition, 2)
+    )
+}
+
+fn describe_salience(candidate: &Candidate) -> String {
+    let Candidate { name, salience, motion, .. } = candidate;
+    let inhibition = rounded(candidate.inhibition, 2);
+    format!(
+        "\n{:>16.2}  {name}: salience {salience:.2}, inhibition {inhibition:.2}, motion {motion:.1}{}",
+        candidate.pull(),
+        describe_joint(candidate)
+    )
+}
+
+fn describe_joint(candidate: &Candidate) -> String {
+    let limb = candidate.joint.filter(|&joint| joint != Joint::Head);
+    limb.map(|limb| format!(", at its {}", limb.name())).unwrap_or_default()
+}
+
+fn describe_path(path: PathChoice) -> String {
+    let (PathChoice { since_path, distraction, drift, .. }, slope) = (path, rounded(path.slope, 0));
+    let ahead = path.ahead.map(|metres| format!("; looks {metres:.1} m ahead")).unwrap_or_default();
+    format!(
+        "\n{drift:>+16.2}  drift to the path: slope {slope:.0}°, since_path {since_path:.1}, \
+         distraction {distraction:.2}{ahead}"
     )
 }
 

@@ -9,6 +9,8 @@ mod summary;
 
 use std::io::Write;
 
+use lookalive_engine::Reason;
+
 pub use events::problem_as_json;
 #[cfg(feature = "window")]
 pub use log::Log;
@@ -37,4 +39,14 @@ fn time(seconds: f64) -> f64 {
 
 fn measure(number: f32) -> f64 {
     rounded(number, 4)
+}
+
+/// What a look that names no thing is at, if anything.
+pub fn unnamed_subject(why: Reason) -> Option<&'static str> {
+    match why {
+        Reason::Override | Reason::Intent => Some("a point"),
+        Reason::Capture => Some("a sound"),
+        Reason::Path => Some("the path"),
+        _ => None,
+    }
 }

@@ -5,7 +5,7 @@ use std::io::{self, Write};
 
 use lookalive_engine::{Event, EventKind, Name, Reason, Simulation};
 
-use super::counted;
+use super::{counted, unnamed_subject};
 
 /// With more agents than this, their looks are added together.
 pub(super) const MOST_AGENTS_LISTED: usize = 12;
@@ -18,7 +18,7 @@ enum Subject {
     Other(&'static str),
 }
 
-const NOTHING: Subject = Subject::Other("(nothing)");
+const NOTHING: Subject = Subject::Other("nothing");
 
 struct History {
     current: Subject,
@@ -42,11 +42,9 @@ impl Summary {
         let EventKind::Look { agent, at, why, .. } = &event.kind else { return };
         let subject = match (at, why) {
             (Some(name), _) => Subject::Thing(name.clone()),
-            (None, Reason::Override | Reason::Intent) => Subject::Other("(a point)"),
-            (None, Reason::Capture) => Subject::Other("(a sound)"),
-            (None, Reason::Animation) => Subject::Other("(head animation)"),
-            (None, Reason::GazeOff) => Subject::Other("(gaze off)"),
-            (None, _) => NOTHING,
+            (None, Reason::Animation) => Subject::Other("head animation"),
+            (None, Reason::GazeOff) => Subject::Other("gaze off"),
+            (None, _) => unnamed_subject(*why).map_or(NOTHING, Subject::Other),
         };
         let fresh = || History { current: NOTHING, since: event.time, seconds: BTreeMap::new(), shifts: 0 };
         let history = self.0.entry(agent.clone()).or_insert_with(fresh);
@@ -109,7 +107,7 @@ fn write_shares(seconds: &BTreeMap<Subject, f64>, out: &mut impl Write) -> io::R
     let rows =
         seconds.iter().filter(|&(_, &seconds)| seconds > 0.0).map(|(subject, seconds)| match subject {
             Subject::Thing(name) => (name.to_string(), seconds / total),
-            Subject::Other(label) => ((*label).to_owned(), seconds / total),
+            Subject::Other(label) => (format!("({label})"), seconds / total),
         });
     let mut rows: Vec<(String, f64)> = rows.collect();
     rows.sort_by(|a, b| b.1.total_cmp(&a.1));

@@ -10,7 +10,7 @@ use lookalive_engine::{AgentState, Diagnostic, Event};
 
 use super::Overlays;
 use super::set::Set;
-use crate::output::{Log, counted};
+use crate::output::{Log, counted, unnamed_subject};
 use crate::playback::Playback;
 
 const MOST_AGENTS_LISTED: usize = 8;
@@ -116,7 +116,8 @@ fn list_agents(ui: &mut Ui, set: &Set, agents: &[AgentState], selected: &mut usi
                         .unwrap_or_default(),
                 );
             }
-            ui.label(format!("{} ({})", agent.looking_at.as_deref().unwrap_or("–"), agent.why.name()));
+            let subject = agent.looking_at.as_deref().or(unnamed_subject(agent.why)).unwrap_or("–");
+            ui.label(format!("{subject} ({})", agent.why.name()));
             ui.end_row();
         }
     });

@@ -5,7 +5,8 @@ use std::collections::VecDeque;
 use glam::Vec3;
 use hecs::World;
 
-use super::perceive::{Surroundings, Viewer};
+use super::perceive::Surroundings;
+use super::sighting::Viewer;
 use super::{Mind, Personality};
 use crate::space::Space;
 use crate::world::{AgentId, Clock, HeadAngles, Name, Place, Stature, ThingId, Tick, Transform};
@@ -67,7 +68,7 @@ pub(crate) fn count_seen(
         match place.thing() {
             Some(thing) if surroundings.is_target(thing) => {
                 let seen = surroundings.in_plain_sight(viewer, personality, thing);
-                seen.inspect(|seen| mind.memory.glimpse(seen, personality.novelty, clock)).is_some()
+                seen.inspect(|seen| mind.memory.see(seen, personality, clock)).is_some()
             }
             owner => surroundings.is_point_in_plain_sight(viewer, personality, point, owner),
         }

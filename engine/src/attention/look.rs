@@ -2,9 +2,12 @@
 
 use glam::Vec3;
 
-use super::perceive::{Sighting, Surroundings, Viewer};
+use super::mind::Moment;
+use super::path::PathPoint;
+use super::perceive::Surroundings;
 use super::personality::Personality;
-use crate::world::{Clock, Limits, Name, Place, Reason, Tick};
+use super::sighting::{Sighting, Viewer};
+use crate::world::{Clock, Joint, Limits, Name, Place, Reason, Tick};
 
 /// A target is picked well inside what the agent can follow, or the look would end as it began.
 const PICKABLE: Limits = Limits::of_gaze(8.0);
@@ -21,13 +24,17 @@ pub(crate) struct Look {
     pub(crate) place: Option<Place>,
     pub(crate) name: Option<Name>,
     offset: Vec3,
+    /// The hand or the foot that has drawn the eye from the face.
+    limb: Option<Joint>,
+    path: Option<PathPoint>,
     checked: Tick,
     hidden_since: Option<Tick>,
 }
 
 impl Look {
     pub(super) fn new(why: Reason, place: Option<Place>, name: Option<Name>, clock: Clock) -> Self {
-        Self { why, place, name, offset: Vec3::ZERO, checked: clock.now(), hidden_since: None }
+        let (offset, limb, path, hidden_since) = Default::default();
+        Self { why, place, name, offset, limb, path, checked: clock.now(), hidden_since }
     }
 
     pub(super) fn at(seen: &Sighting<'_>, why: Reason, clock: Clock) -> Self {
@@ -37,10 +44,18 @@ impl Look {
         }
     }
 
+    pub(super) fn at_path(mut path: PathPoint, moment: &Moment<'_>) -> Option<Self> {
+        let place = Place::Point(path.advance(moment)?);
+        Some(Self { path: Some(path), ..Self::new(Reason::Path, Some(place), None, moment.inputs.clock) })
+    }
+
     pub(super) fn point(&self, surroundings: &Surroundings<'_>) -> Option<Vec3> {
         match self.place? {
             Place::Point(point) => Some(point),
-            Place::Thing(thing) => surroundings.locate(thing).map(|(_, centre)| centre + self.offset),
+            Place::Thing(thing) => match self.limb {
+                Some(limb) => surroundings.locate_joint(thing, limb),
+                None => surroundings.locate(thing).map(|(_, centre)| centre + self.offset),
+            },
         }
     }
 
@@ -50,13 +65,16 @@ impl Look {
     }
 
     /// Follows the target for one tick. False once it is gone, unlookable, out of reach or hidden.
-    pub(super) fn follow(
-        &mut self,
-        viewer: Viewer,
-        personality: &Personality,
-        surroundings: &Surroundings<'_>,
-        clock: Clock,
-    ) -> bool {
+    pub(super) fn follow(&mut self, viewer: Viewer, personality: &Personality, moment: &Moment<'_>) -> bool {
+        let (surroundings, clock) = (moment.surroundings, moment.inputs.clock);
+        if let Some(path) = &mut self.path {
+            let Some(point) = path.advance(moment) else { return false };
+            // Where the way goes out of sight, the eyes rest on the last of it.
+            if !surroundings.is_point_hidden(viewer, personality, point, None) {
+                self.place = Some(Place::Point(point));
+            }
+            return self.point(surroundings).is_some_and(|point| is_within_reach(point, viewer));
+        }
         let thing = match self.place {
             None => return true,
             Some(Place::Point(point)) => return can_follow(point, viewer, personality),
@@ -69,13 +87,32 @@ impl Look {
                 Some(offset) => (self.offset, self.hidden_since) = (offset, None),
                 None => self.hidden_since = self.hidden_since.or(Some(clock.now())),
             }
+            self.find_limb(personality, moment);
         }
         let lost = self.hidden_since.is_some_and(|since| clock.has_passed(HIDDEN_SECONDS, since));
         can_follow(seen.centre + self.offset, viewer, personality) && !lost
     }
+
+    /// Goes to the limb that moves most, and stays on it for as long as it moves.
+    pub(super) fn find_limb(&mut self, personality: &Personality, moment: &Moment<'_>) {
+        let (Moment { viewer, surroundings, .. }, clock) = (*moment, moment.inputs.clock);
+        let seen =
+            self.place.and_then(Place::thing).and_then(|it| surroundings.lookable(viewer, personality, it));
+        let Some(seen) = seen.filter(|seen| seen.joints.is_some()) else { return };
+        let holds = |&limb: &Joint| {
+            let is_clear =
+                |point| !surroundings.is_point_hidden(viewer, personality, point, Some(seen.thing));
+            seen.view(viewer, clock).is_gesturing(limb)
+                && surroundings.locate_joint(seen.thing, limb).is_some_and(is_clear)
+        };
+        self.limb = self.limb.filter(holds).or_else(|| {
+            let winner = surroundings.movement(viewer, personality, &seen, false, clock).joint;
+            winner.filter(|&joint| joint != Joint::Head)
+        });
+    }
 }
 
-fn can_follow(point: Vec3, viewer: Viewer, personality: &Personality) -> bool {
+pub(super) fn can_follow(point: Vec3, viewer: Viewer, personality: &Personality) -> bool {
     let angles = viewer.angles_to(point);
     let passed = viewer.walking && angles.yaw.abs() > personality.walking_angle + WALKING_SLACK;
     REACHABLE.contains(angles) && !passed

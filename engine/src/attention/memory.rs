@@ -2,8 +2,9 @@
 
 use glam::Vec3;
 
-use super::perceive::Sighting;
-use super::personality::Novelty;
+use super::personality::{Novelty, Personality};
+use super::sighting::Sighting;
+use crate::motion::{Movement, fading};
 use crate::world::{Clock, ThingId, Tick};
 
 /// `time_looked_at` approaches this. Without a bound it would drown importance within minutes.
@@ -11,42 +12,52 @@ const MOST_TIME_LOOKED_AT: f32 = 10.0;
 /// Time constants, in seconds.
 const TIRING: f32 = 4.0;
 const RECOVERY: f32 = 10.0;
-const APPEARANCE_SECONDS: f32 = 0.9;
-const FADED_APPEARANCE: f32 = 0.2;
 
 struct Record {
     target: ThingId,
     novelty: f32,
     importance: f32,
-    /// As it was at `settled`. It is worked out on demand, so remembering costs nothing per tick.
+    /// As they were at `settled`. They are worked out on demand, so remembering costs nothing per tick.
     time_looked_at: f32,
+    inhibition: f32,
     settled: Tick,
     last_seen: Tick,
     /// Whether the latest scan found it.
     in_view: bool,
     appeared: Option<Tick>,
+    was_moving: bool,
     /// Where and when it was last in plain view. A directed look, which ignores walls, leaves this alone.
     whereabouts: Option<(Vec3, Tick)>,
 }
 
 impl Record {
-    fn time_looked_at(&self, watched: bool, clock: Clock) -> f32 {
-        let (goal, time_constant) = if watched { (MOST_TIME_LOOKED_AT, TIRING) } else { (0.0, RECOVERY) };
-        goal + (self.time_looked_at - goal) * (-clock.seconds_since(self.settled) / time_constant).exp()
+    /// `time_looked_at` and inhibition.
+    fn weariness(&self, watched: bool, rules: &Personality, clock: Clock) -> (f32, f32) {
+        let towards = |from: f32, goal: f32, time_constant: f32| {
+            goal + (from - goal) * (-clock.seconds_since(self.settled) / time_constant).exp()
+        };
+        let (time, inhibition) = (self.time_looked_at, self.inhibition);
+        if watched {
+            (towards(time, MOST_TIME_LOOKED_AT, TIRING), towards(inhibition, 1.0, rules.inhibition.rise))
+        } else {
+            (towards(time, 0.0, RECOVERY), towards(inhibition, 0.0, rules.inhibition.decay))
+        }
     }
 
-    fn settle(&mut self, watched: bool, clock: Clock) {
-        self.time_looked_at = self.time_looked_at(watched, clock);
+    fn settle(&mut self, watched: bool, rules: &Personality, clock: Clock) {
+        (self.time_looked_at, self.inhibition) = self.weariness(watched, rules, clock);
         (self.settled, self.last_seen) = (clock.now(), clock.now());
     }
 }
 
-/// The terms of interest that depend on the past.
+/// The terms of interest and salience that depend on the past.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub(super) struct Recollection {
     pub(super) novelty: f32,
     pub(super) time_looked_at: f32,
-    pub(super) motion: f32,
+    /// I, from 0 to 1.
+    pub(super) inhibition: f32,
+    pub(super) movement: Movement,
 }
 
 #[derive(Default)]
@@ -80,23 +91,33 @@ impl Memory {
         self.records.iter_mut().for_each(|record| record.in_view = false);
     }
 
-    pub(super) fn see(&mut self, seen: &Sighting<'_>, rules: Novelty, clock: Clock) -> Recollection {
-        let watched = self.watched == Some(seen.thing);
-        let record = self.placed(seen, rules, clock);
-        let age = record.appeared.map(|tick| clock.seconds_since(tick) / APPEARANCE_SECONDS);
-        Recollection {
-            novelty: record.novelty,
-            time_looked_at: record.time_looked_at(watched, clock),
-            motion: age.filter(|&age| age < 1.0).map_or(0.0, |age| 1.0 - age * (1.0 - FADED_APPEARANCE)),
-        }
+    /// `movement` is told whether the target was moving when last judged.
+    pub(super) fn recall(
+        &mut self,
+        target: ThingId,
+        rules: &Personality,
+        clock: Clock,
+        movement: impl FnOnce(bool) -> Movement,
+    ) -> Option<Recollection> {
+        let (watched, index) = (self.watched == Some(target), self.find(target).ok()?);
+        let record = &mut self.records[index];
+        let mut movement = movement(record.was_moving);
+        record.was_moving = movement.score > 0.0;
+        let appearance = record.appeared.and_then(|tick| fading(clock.seconds_since(tick)));
+        movement.score = movement.score.max(appearance.unwrap_or(0.0));
+        let (time_looked_at, inhibition) = record.weariness(watched, rules, clock);
+        Some(Recollection { novelty: record.novelty, time_looked_at, inhibition, movement })
     }
 
-    pub(super) fn see_appear(&mut self, seen: &Sighting<'_>, rules: Novelty, clock: Clock) {
+    pub(super) fn last_seen(&self, target: ThingId) -> Option<Tick> {
+        self.records[self.find(target).ok()?].whereabouts.map(|(_, tick)| tick)
+    }
+
+    pub(super) fn see_appear(&mut self, seen: &Sighting<'_>, rules: &Personality, clock: Clock) {
         self.placed(seen, rules, clock).appeared = Some(clock.now());
     }
 
-    /// For a sighting between scans.
-    pub(super) fn glimpse(&mut self, seen: &Sighting<'_>, rules: Novelty, clock: Clock) {
+    pub(super) fn see(&mut self, seen: &Sighting<'_>, rules: &Personality, clock: Clock) {
         self.placed(seen, rules, clock);
     }
 
@@ -113,19 +134,19 @@ impl Memory {
     }
 
     /// Says which target, of what importance, the eyes are really on.
-    pub(super) fn watch(&mut self, now: Option<(ThingId, f32)>, rules: Novelty, clock: Clock) {
+    pub(super) fn watch(&mut self, now: Option<(ThingId, f32)>, rules: &Personality, clock: Clock) {
         let target = now.map(|(target, _)| target);
         if target == self.watched {
             return;
         }
         if let Some(Ok(index)) = std::mem::replace(&mut self.watched, target).map(|before| self.find(before))
         {
-            self.records[index].settle(true, clock);
+            self.records[index].settle(true, rules, clock);
         }
         if let Some((target, importance)) = now {
             let record = self.sighted(target, importance, rules, clock);
-            record.settle(false, clock);
-            record.novelty = (record.novelty - rules.per_look).max(0.0);
+            record.settle(false, rules, clock);
+            record.novelty = (record.novelty - rules.novelty.per_look).max(0.0);
         }
     }
 
@@ -136,23 +157,31 @@ impl Memory {
         self.records.binary_search_by_key(&target, |record| record.target)
     }
 
-    fn placed(&mut self, seen: &Sighting<'_>, rules: Novelty, clock: Clock) -> &mut Record {
+    fn placed(&mut self, seen: &Sighting<'_>, rules: &Personality, clock: Clock) -> &mut Record {
         let record = self.sighted(seen.thing, seen.target.importance, rules, clock);
         record.whereabouts = Some((seen.transform.position, clock.now()));
         record
     }
 
-    fn sighted(&mut self, target: ThingId, importance: f32, rules: Novelty, clock: Clock) -> &mut Record {
+    fn sighted(
+        &mut self,
+        target: ThingId,
+        importance: f32,
+        rules: &Personality,
+        clock: Clock,
+    ) -> &mut Record {
         let index = self.find(target).unwrap_or_else(|index| {
             let first_sight = Record {
                 target,
-                novelty: rules.first_sight,
+                novelty: rules.novelty.first_sight,
                 importance,
                 time_looked_at: 0.0,
+                inhibition: 0.0,
                 settled: clock.now(),
                 last_seen: clock.now(),
                 in_view: true,
                 appeared: None,
+                was_moving: false,
                 whereabouts: None,
             };
             self.records.insert(index, first_sight);
@@ -161,7 +190,8 @@ impl Memory {
         self.latest = index;
         let record = &mut self.records[index];
         if importance > record.importance {
-            record.novelty = (record.novelty + rules.importance_rise).min(rules.max).max(record.novelty);
+            let Novelty { importance_rise, max, .. } = rules.novelty;
+            record.novelty = (record.novelty + importance_rise).min(max).max(record.novelty);
         }
         (record.importance, record.last_seen) = (importance, clock.now());
         record

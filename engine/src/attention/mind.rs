@@ -2,24 +2,34 @@
 
 use std::sync::Arc;
 
+use glam::Vec3;
+
 use super::Inputs;
 use super::awareness::Sound;
+use super::choice::Deliberation;
 use super::controls::Holder;
 use super::intention::Intention;
-use super::interest::{Intent, rank, score};
-use super::look::{GLANCE_INTERVAL, Look, REACHABLE, is_pickable, is_within_reach};
+use super::interest::{Intent, Ranking, by_interest, score};
+use super::look::{Look, REACHABLE, is_within_reach};
+use super::lookout::{Lookout, Noticer};
 use super::memory::Memory;
 use super::news::News;
-use super::perceive::{Sighting, Surroundings, Viewer};
+use super::perceive::Surroundings;
 use super::personality::Personality;
-use super::reactions::{ChangeKind, Reactions, Stimulus};
+use super::reactions::{Reactions, Stimulus};
 use super::schedule::Schedule;
-use crate::world::{Candidate, Clock, Focus, Place, Purpose, Reason, Stream, Target, ThingId, Tick, stream};
+use super::sighting::{Sighting, Viewer};
+use crate::locomotion::Walker;
+use crate::world::{
+    Candidate, Clock, Focus, PathChoice, Place, Purpose, Reason, Stream, ThingId, Tick, stream,
+};
 
 /// All that one agent's attention reads in one tick.
 #[derive(Clone, Copy)]
 pub(super) struct Moment<'a> {
     pub(super) viewer: Viewer,
+    pub(super) feet: Vec3,
+    pub(super) legs: &'a Walker,
     pub(super) surroundings: &'a Surroundings<'a>,
     pub(super) subjects: &'a [ThingId],
     pub(super) inputs: &'a Inputs<'a>,
@@ -31,8 +41,21 @@ struct Attending {
     until: Tick,
 }
 
-/// Visible targets, best first.
-type Ranking<'a> = Vec<(Candidate, Sighting<'a>)>;
+/// What a look was chosen on. Empty unless that is asked for.
+#[derive(Default)]
+pub(super) struct Decision {
+    pub(super) candidates: Vec<Candidate>,
+    pub(super) path: Option<PathChoice>,
+}
+
+impl Decision {
+    pub(super) fn new(ranking: Ranking<'_>, path: Option<PathChoice>, moment: &Moment<'_>) -> Self {
+        if !moment.inputs.explain {
+            return Self::default();
+        }
+        Self { candidates: ranking.into_iter().map(|(candidate, _)| candidate).collect(), path }
+    }
+}
 
 pub(crate) struct Mind {
     /// Its own, or its mood's.
@@ -41,16 +64,20 @@ pub(crate) struct Mind {
     pub(crate) scans: u64,
     holder: Option<Holder>,
     pub(super) memory: Memory,
-
+    /// What the latest scan found, each with the way from its centre to a part that showed.
+    visible: Vec<(ThingId, Vec3)>,
     intention: Option<Intention>,
-    schedule: Schedule,
+    pub(super) schedule: Schedule,
+    pub(super) deliberation: Option<Deliberation>,
+    /// While it walks: when its last look at the path began, or else when it set off.
+    pub(super) path_seen: Option<Tick>,
+    pub(super) lookout: Lookout,
     reactions: Reactions,
     attending: Vec<Attending>,
-    next_lookout: Tick,
-    picks: Stream,
+    pub(super) picks: Stream,
     pub(super) news: News,
     /// Set when `look` is new, until it has been reported.
-    decided_among: Option<Vec<Candidate>>,
+    decision: Option<Decision>,
 }
 
 impl Mind {
@@ -61,14 +88,16 @@ impl Mind {
             scans: 0,
             holder: None,
             memory: Memory::default(),
-
+            visible: Vec::new(),
             intention: None,
             schedule: Schedule::new(stream(seed, agent, Purpose::ScanTiming), clock),
             reactions: Reactions::new(stream(seed, agent, Purpose::Capture)),
             attending: Vec::new(),
-            next_lookout: clock.now(),
+            deliberation: None,
+            path_seen: None,
+            lookout: Lookout::default(),
             picks: stream(seed, agent, Purpose::Pick),
-            decided_among: None,
+            decision: None,
             news: News::default(),
         }
     }
@@ -98,23 +127,25 @@ impl Mind {
         }
     }
 
-    pub(super) fn take_decision(&mut self) -> Option<(&Look, Vec<Candidate>)> {
-        Some((&self.look, self.decided_among.take()?))
+    pub(super) fn take_decision(&mut self) -> Option<(&Look, Decision)> {
+        Some((&self.look, self.decision.take()?))
     }
 
     pub(super) fn think(&mut self, holder: Holder, moment: &Moment<'_>) -> Focus {
         let before = self.holder.replace(holder);
+        self.path_seen = moment.viewer.walking.then(|| self.path_seen.unwrap_or(moment.inputs.clock.now()));
         if holder == Holder::Automatic {
             self.gaze(before.is_some_and(|before| before != holder), moment);
         } else if before != Some(holder) {
             self.hand_over(holder, moment);
         }
+        self.lookout.inbox.clear();
 
         let point = self.look.point(moment.surroundings);
         let really_seen = point.is_some_and(|point| REACHABLE.contains(moment.viewer.angles_to(point)));
         let watched = self.look.place.and_then(Place::thing).filter(|_| really_seen);
         let watched = watched.and_then(|thing| Some((thing, moment.surroundings.importance(thing)?)));
-        self.memory.watch(watched, self.personality.novelty, moment.inputs.clock);
+        self.memory.watch(watched, &self.personality, moment.inputs.clock);
         match holder {
             Holder::Animation => Focus::Yielded,
             _ => point.map_or(Focus::Ahead, Focus::Point),
@@ -129,29 +160,41 @@ impl Mind {
         };
         let name = place.and_then(Place::thing).and_then(|thing| moment.surroundings.locate(thing));
         self.look = Look::new(why, place, name.map(|(name, _)| name.clone()), moment.inputs.clock);
-        self.decided_among = Some(Vec::new());
+        (self.decision, self.deliberation) = (Some(Decision::default()), None);
         self.reactions.drop_pending();
+        self.lookout = Lookout::default();
         self.memory.lose_sight();
     }
 
     fn gaze(&mut self, just_handed_back: bool, moment: &Moment<'_>) {
         let (viewer, clock) = (moment.viewer, moment.inputs.clock);
-        self.notice_changes(moment);
-        let holding = self.schedule.is_holding(&self.personality, clock);
+        let Self { personality, memory, reactions, .. } = self;
+        self.lookout.notice(Noticer { personality, memory, reactions, moment });
+        let holding = self.schedule.is_holding(self.hold(), clock);
         let startled = holding && self.look.why == Reason::Capture;
         let drawn = self
             .capturing(moment)
             .or_else(|| self.intention.as_mut().filter(|_| !startled)?.take_look(&self.personality, moment));
         if let Some(look) = drawn {
             let ranking = self.scan(moment);
-            return self.decide(look, ranking, moment);
+            return self.decide(look, Decision::new(ranking, None, moment), moment);
         }
-        let must_pick = just_handed_back || !self.follow(holding, moment);
-        if must_pick || self.schedule.is_scan_due(&self.personality, viewer.walking, clock) {
-            let ranking = self.scan(moment);
-            if must_pick || !holding {
-                self.pick(ranking, moment);
-            }
+        if just_handed_back || !self.follow(holding, moment) {
+            return self.choose_at_once(moment);
+        }
+        let is_scan_due = self.schedule.is_scan_due(&self.personality, viewer.walking, clock);
+        let scanned = is_scan_due.then(|| self.scan(moment));
+        if !holding {
+            self.choose_in_time(scanned, moment);
+        }
+    }
+
+    /// The median seconds of a look like the present one.
+    pub(super) fn hold(&self) -> f32 {
+        if self.look.why == Reason::Path {
+            self.personality.path_gaze.hold
+        } else {
+            self.personality.pick.hold()
         }
     }
 
@@ -164,46 +207,22 @@ impl Mind {
             return true;
         }
         let follower = Viewer { walking: viewer.walking && !is_drawn, ..viewer };
-        let goes_on = self.look.follow(follower, &self.personality, surroundings, clock);
+        let goes_on = self.look.follow(follower, &self.personality, moment);
         let confirmed =
             self.look.place.and_then(Place::thing).filter(|_| goes_on && self.look.is_confirmed(clock));
         if let Some(seen) =
             confirmed.and_then(|thing| surroundings.lookable(viewer, &self.personality, thing))
         {
-            self.memory.glimpse(&seen, self.personality.novelty, clock);
+            self.memory.see(&seen, &self.personality, clock);
         }
         goes_on
-    }
-
-    fn notice_changes(&mut self, moment: &Moment<'_>) {
-        let Moment { viewer, surroundings, inputs: &Inputs { changes, clock, .. }, .. } = *moment;
-        let personality = &*self.personality;
-        for &change in changes {
-            let Some(seen) = surroundings.in_view(viewer, personality, change.thing) else { continue };
-            if change.kind == ChangeKind::Appearance {
-                self.memory.see_appear(&seen, personality.novelty, clock);
-            }
-            self.reactions.notice(change, personality, clock);
-        }
-        if !personality.always_notice.is_empty() && clock.now() >= self.next_lookout {
-            self.next_lookout = clock.after(GLANCE_INTERVAL);
-            let tagged =
-                |target: &Target| target.tags.iter().any(|tag| personality.always_notice.contains(tag));
-            let in_view = surroundings.visible(viewer, personality, tagged);
-            self.reactions.notice_arrivals(
-                in_view.iter().map(|seen| seen.thing).collect(),
-                personality,
-                clock,
-            );
-        }
     }
 
     fn capturing(&mut self, moment: &Moment<'_>) -> Option<Look> {
         let (Moment { viewer, surroundings, .. }, clock) = (*moment, moment.inputs.clock);
         let stimulus = self.reactions.next_capture(clock)?;
         let at_thing = |thing| {
-            let mut seen = surroundings.lookable(viewer, &self.personality, thing)?;
-            seen.offset = surroundings.clear_offset(viewer, &self.personality, &seen)?;
+            let seen = surroundings.unhidden(viewer, &self.personality, thing)?;
             is_within_reach(seen.centre + seen.offset, viewer)
                 .then(|| Look::at(&seen, Reason::Capture, clock))
         };
@@ -218,46 +237,61 @@ impl Mind {
         }
     }
 
-    fn scan<'a>(&mut self, moment: &Moment<'a>) -> Ranking<'a> {
+    pub(super) fn scan<'a>(&mut self, moment: &Moment<'a>) -> Ranking<'a> {
         let (personality, clock) = (&*self.personality, moment.inputs.clock);
         self.scans += 1;
         self.schedule.note_scan(clock);
-        self.attending.retain(|attending| attending.until > clock.now());
         let visible = moment.surroundings.visible(moment.viewer, personality, |_| true);
         if moment.inputs.has_listeners {
             self.news.note_scan(visible.iter().map(|seen| seen.name));
         }
         let is_visible = |thing| visible.binary_search_by_key(&thing, |seen| seen.thing).is_ok();
         self.memory.forget(personality.forget_after, clock, is_visible);
+        visible.iter().for_each(|seen| self.memory.see(seen, personality, clock));
+        self.visible.clear();
+        self.visible.extend(visible.iter().map(|seen| (seen.thing, seen.offset)));
+        self.rank(visible, moment)
+    }
+
+    /// Scores what the latest scan found as it is now, without a ray for each.
+    pub(super) fn rescore<'a>(&mut self, moment: &Moment<'a>) -> Ranking<'a> {
+        let still_there = self.visible.iter().filter_map(|&(thing, offset)| {
+            Some(Sighting {
+                offset,
+                ..moment.surroundings.lookable(moment.viewer, &self.personality, thing)?
+            })
+        });
+        self.rank(still_there.collect(), moment)
+    }
+
+    fn rank<'a>(&mut self, visible: Vec<Sighting<'a>>, moment: &Moment<'a>) -> Ranking<'a> {
+        let (personality, clock) = (&*self.personality, moment.inputs.clock);
+        self.attending.retain(|attending| attending.until > clock.now());
         let intended = self.intention.as_ref().and_then(|intention| intention.place.thing());
-        let scored = visible.into_iter().map(|seen| {
-            let past = self.memory.see(&seen, personality.novelty, clock);
+        let scored = visible.into_iter().filter_map(|seen| {
+            let past = self.memory.recall(seen.thing, personality, clock, |was_moving| {
+                moment.surroundings.movement(moment.viewer, personality, &seen, was_moving, clock)
+            })?;
             let attending = self.attending.iter().find(|attending| attending.thing == seen.thing);
             let intent = Intent {
                 is_task_subject: moment.subjects.contains(&seen.thing) || intended == Some(seen.thing),
                 attend_bonus: attending.map_or(0.0, |attending| attending.bonus),
             };
-            (score(personality, &seen, past, intent), seen)
+            Some((score(personality, &seen, past, intent), seen))
         });
         let mut ranking: Ranking<'_> = scored.collect();
-        ranking.sort_unstable_by(|a, b| rank(&a.0, &b.0));
+        ranking.sort_unstable_by(|a, b| by_interest(&a.0, &b.0));
         ranking
     }
 
-    fn pick(&mut self, mut ranking: Ranking<'_>, moment: &Moment<'_>) {
+    pub(super) fn decide(&mut self, look: Look, decision: Decision, moment: &Moment<'_>) {
         let clock = moment.inputs.clock;
-        ranking.retain(|(_, seen)| is_pickable(seen, moment.viewer, &self.personality));
-        let look = match self.personality.pick.draw(ranking.len(), &mut self.picks) {
-            (why, Some(index)) => Look::at(&ranking[index].1, why, clock),
-            (why, None) => Look::new(why, None, None, clock),
-        };
-        self.decide(look, ranking, moment);
-    }
-
-    fn decide(&mut self, look: Look, ranking: Ranking<'_>, moment: &Moment<'_>) {
+        if look.why == Reason::Path {
+            self.path_seen = Some(clock.now());
+        }
         self.look = look;
-        self.schedule.begin_hold(moment.inputs.clock);
-        let candidates = ranking.into_iter().map(|(candidate, _)| candidate);
-        self.decided_among = Some(if moment.inputs.explain { candidates.collect() } else { Vec::new() });
+        self.look.find_limb(&self.personality, moment);
+        self.schedule.begin_hold(clock);
+        (self.decision, self.deliberation) = (Some(decision), None);
     }
 }

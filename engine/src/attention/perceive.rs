@@ -1,50 +1,19 @@
 //! What an agent can see: the box, then occlusion.
 
-use glam::Vec3;
+use glam::{Quat, Vec3};
 use hecs::{ViewBorrow, World};
 
 use super::personality::Personality;
-use crate::space::{Collider, SightLine, Space, ViewBox};
-use crate::world::{AgentId, Angles, Name, Place, Stature, Target, ThingId, Transform};
+use super::sighting::{Sighting, Viewer};
+use crate::motion::{Motion, Movement};
+use crate::space::{Collider, SightLine, Space};
+use crate::world::{Clock, Joint, Joints, Name, Place, Stature, Target, ThingId, Transform};
 
 /// A target wider or taller than this many metres may show round what hides its centre.
 const LARGE: f32 = 1.0;
 
-#[derive(Clone, Copy)]
-pub(super) struct Viewer {
-    pub(super) agent: AgentId,
-    pub(super) eyes: Vec3,
-    pub(super) yaw: f32,
-    pub(super) walking: bool,
-}
-
-impl Viewer {
-    /// The direction of a point, measured from the body's heading.
-    pub(super) fn angles_to(self, point: Vec3) -> Angles {
-        Angles::of(point - self.eyes).turned(-self.yaw)
-    }
-
-    fn view_box(self, personality: &Personality) -> ViewBox {
-        ViewBox::ahead_of(self.eyes, self.yaw, personality.detection_radius)
-    }
-}
-
-/// A lookable target as one viewer finds it.
-#[derive(Clone, Copy)]
-pub(super) struct Sighting<'a> {
-    pub(super) thing: ThingId,
-    pub(super) name: &'a Name,
-    pub(super) target: &'a Target,
-    /// Its centre, or an agent's eyes.
-    pub(super) centre: Vec3,
-    pub(super) distance: f32,
-    /// From the centre to a part that is in plain view.
-    pub(super) offset: Vec3,
-    collider: &'a Collider,
-    pub(super) transform: Transform,
-}
-
-type Thing<'a> = (&'a Name, &'a Transform, &'a Stature, Option<(&'a Target, &'a Collider)>);
+type TargetParts<'a> = (&'a Target, &'a Collider, &'a Motion, Option<&'a Joints>);
+type Thing<'a> = (&'a Name, &'a Transform, &'a Stature, Option<TargetParts<'a>>);
 
 /// Everything in the scene, as far as gaze reads it.
 pub(super) struct Surroundings<'w> {
@@ -63,7 +32,14 @@ impl<'w> Surroundings<'w> {
         Some((name, transform.focal_point(*stature)))
     }
 
-    /// The same for any place.
+    /// Where one of an agent's joints is.
+    pub(super) fn locate_joint(&self, thing: ThingId, joint: Joint) -> Option<Vec3> {
+        let (_, transform, stature, parts) = self.things.get(thing.0)?;
+        let offset = Quat::from_rotation_y(transform.yaw.to_radians()) * parts?.3?.0[joint as usize];
+        Some(transform.focal_point(*stature) + offset)
+    }
+
+    /// As [`locate`](Self::locate), for any place.
     pub(super) fn place(&self, place: Place) -> Option<(Option<&Name>, Vec3)> {
         match place {
             Place::Point(point) => Some((None, point)),
@@ -72,7 +48,7 @@ impl<'w> Surroundings<'w> {
     }
 
     pub(super) fn importance(&self, thing: ThingId) -> Option<f32> {
-        self.things.get(thing.0)?.3.map(|(target, _)| target.importance)
+        self.things.get(thing.0)?.3.map(|(target, ..)| target.importance)
     }
 
     /// The thing, if it is a lookable target on a layer that the viewer sees. It may be hidden.
@@ -83,13 +59,14 @@ impl<'w> Surroundings<'w> {
         thing: ThingId,
     ) -> Option<Sighting<'_>> {
         let (name, &transform, stature, parts) = self.things.get(thing.0)?;
-        let (target, collider) = parts?;
+        let (target, collider, motion, joints) = parts?;
         let on_seen_layer =
             personality.see_layers.as_ref().is_none_or(|layers| layers.contains(&collider.layer));
         (target.is_lookable() && on_seen_layer && thing != viewer.agent.into()).then(|| {
             let centre = transform.focal_point(*stature);
             let distance = centre.distance(viewer.eyes);
-            Sighting { thing, name, target, centre, distance, offset: Vec3::ZERO, collider, transform }
+            let offset = Vec3::ZERO;
+            Sighting { thing, name, target, centre, distance, offset, collider, transform, motion, joints }
         })
     }
 
@@ -125,14 +102,20 @@ impl<'w> Surroundings<'w> {
         personality: &Personality,
         thing: ThingId,
     ) -> Option<Sighting<'_>> {
-        // The furthest corner of the box is this many radii away.
-        const CORNER: f32 = 2.45;
+        let seen =
+            self.lookable(viewer, personality, thing).filter(|seen| seen.is_in_box(viewer, personality))?;
+        Some(Sighting { offset: self.clear_offset(viewer, personality, &seen)?, ..seen })
+    }
+
+    /// The thing, at any angle and distance, if it is lookable and not hidden.
+    pub(super) fn unhidden(
+        &self,
+        viewer: Viewer,
+        personality: &Personality,
+        thing: ThingId,
+    ) -> Option<Sighting<'_>> {
         let seen = self.lookable(viewer, personality, thing)?;
-        let in_box = seen.distance
-            <= CORNER * personality.detection_radius + seen.collider.shape.size().length()
-            && viewer.view_box(personality).placed().overlaps(&seen.collider.placed(seen.transform));
-        let offset = in_box.then(|| self.clear_offset(viewer, personality, &seen))??;
-        Some(Sighting { offset, ..seen })
+        Some(Sighting { offset: self.clear_offset(viewer, personality, &seen)?, ..seen })
     }
 
     pub(super) fn is_target(&self, thing: ThingId) -> bool {
@@ -159,6 +142,18 @@ impl<'w> Surroundings<'w> {
         point: Vec3,
         owner: Option<ThingId>,
     ) -> bool {
+        point.distance(viewer.eyes) <= personality.range()
+            && !self.is_point_hidden(viewer, personality, point, owner)
+    }
+
+    /// `owner` does not hide it.
+    pub(super) fn is_point_hidden(
+        &self,
+        viewer: Viewer,
+        personality: &Personality,
+        point: Vec3,
+        owner: Option<ThingId>,
+    ) -> bool {
         // A point on the floor or on a wall is not hidden by it.
         const SHORT_OF: f32 = 0.05;
         let line = SightLine {
@@ -168,7 +163,20 @@ impl<'w> Surroundings<'w> {
             target: owner.unwrap_or(viewer.agent.into()),
             layers: &personality.occlusion_layers,
         };
-        point.distance(viewer.eyes) <= personality.range() && !self.space.is_blocked(&line)
+        self.space.is_blocked(&line)
+    }
+
+    /// What the viewer makes of a target's motion. A hidden limb does not count.
+    pub(super) fn movement(
+        &self,
+        viewer: Viewer,
+        personality: &Personality,
+        seen: &Sighting<'_>,
+        was_moving: bool,
+        clock: Clock,
+    ) -> Movement {
+        let is_hidden = |point| self.is_point_hidden(viewer, personality, point, Some(seen.thing));
+        seen.view(viewer, clock).movement(was_moving, is_hidden)
     }
 
     /// The way from the target's centre to a part that is not hidden, if there is one.

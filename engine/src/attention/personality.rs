@@ -2,7 +2,10 @@
 
 use std::collections::BTreeMap;
 
-use super::pick::{AnyPick, Ranked};
+use super::lookout::BOX_MARGIN;
+use super::path::PathGaze;
+use super::pick::{AnyPick, Pick, Ranked};
+use super::salience::{Inhibition, Salience};
 use crate::config::{Count, Form, ListOf, MapOf, Number, Optional, Settings};
 use crate::space::GROUND_LAYER;
 use crate::world::{AnyName, Name, SECONDS};
@@ -31,7 +34,10 @@ pub(crate) struct Personality {
     pub(super) interest: Weights,
     pub(super) likes: BTreeMap<String, f32>,
     pub(super) novelty: Novelty,
-    pub(super) pick: Ranked,
+    pub(super) salience: Salience,
+    pub(super) inhibition: Inhibition,
+    pub(super) pick: Pick,
+    pub(super) path_gaze: PathGaze,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -56,6 +62,11 @@ impl Personality {
     /// Metres to the far side of the box.
     pub(crate) fn range(&self) -> f32 {
         2.0 * self.detection_radius
+    }
+
+    /// Metres within which a change may matter: to the far corner of the box, and a little more.
+    pub(super) fn reach(&self) -> f32 {
+        6.0_f32.sqrt() * self.detection_radius + BOX_MARGIN
     }
 }
 
@@ -85,7 +96,10 @@ impl Default for Personality {
             },
             likes: BTreeMap::new(),
             novelty: Novelty { first_sight: 5.0, importance_rise: 10.0, per_look: 1.0, max: 30.0 },
-            pick: Ranked::default(),
+            salience: Salience::default(),
+            inhibition: Inhibition::default(),
+            pick: Pick::Ranked(Ranked::default()),
+            path_gaze: PathGaze::default(),
         }
     }
 }
@@ -178,7 +192,10 @@ impl Settings for Personality {
             "Interest added for each tag, as in `{\"art\": 4, \"guard\": -6}`.",
         );
         form.group("novelty", &mut self.novelty);
-        form.field("pick", &mut self.pick, AnyPick, "How a target is drawn from the ranking.");
+        form.group("salience", &mut self.salience);
+        form.group("inhibition", &mut self.inhibition);
+        form.field("pick", &mut self.pick, AnyPick, "`Ranked` draws by interest; `Race` goes by salience.");
+        form.group("path_gaze", &mut self.path_gaze);
     }
 }
 
@@ -188,7 +205,12 @@ impl Settings for Weights {
         form.field("distance", &mut self.distance, WEIGHT, "Interest lost for each metre.");
         form.field("time_looked_at", &mut self.time_looked_at, WEIGHT, "How soon it tires of a target.");
         form.field("novelty", &mut self.novelty, WEIGHT, "Interest for each point of novelty.");
-        form.field("motion", &mut self.motion, WEIGHT, "Interest in a target that has just appeared.");
+        form.field(
+            "motion",
+            &mut self.motion,
+            WEIGHT,
+            "Interest in a target that has just appeared or started to move.",
+        );
         form.field(
             "task_relevance",
             &mut self.task_relevance,

@@ -1,7 +1,8 @@
-//! The weighted draw from a ranking.
+//! The two ways to pick a target, and the first of them: a weighted draw from a ranking.
 
 use rand::RngExt;
 
+use super::evidence::Race;
 use crate::config::{Form, Kind, Number, Settings, Value};
 use crate::world::{Reason, Stream};
 
@@ -15,21 +16,37 @@ const OUTCOMES: [(Reason, &str); 5] = [
 ];
 
 #[derive(Clone, Copy, PartialEq)]
+pub(super) enum Pick {
+    Ranked(Ranked),
+    Race(Race),
+}
+
+impl Pick {
+    /// The median seconds of a look.
+    pub(super) fn hold(&self) -> f32 {
+        match self {
+            Self::Ranked(ranked) => ranked.hold,
+            Self::Race(race) => race.hold,
+        }
+    }
+}
+
+impl std::fmt::Debug for Pick {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.write_str(if matches!(self, Self::Race(_)) { "Race(..)" } else { "Ranked(..)" })
+    }
+}
+
+#[derive(Clone, Copy, PartialEq)]
 pub(crate) struct Ranked {
     /// In the order of `OUTCOMES`. They are divided by their sum, which is above 0.
     chances: [f32; 5],
-    pub(super) hold: f32,
+    hold: f32,
 }
 
 impl Default for Ranked {
     fn default() -> Self {
         Self { chances: [0.5, 0.1, 0.1, 0.05, 0.25], hold: 1.2 }
-    }
-}
-
-impl std::fmt::Debug for Ranked {
-    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        f.write_str("Ranked(..)")
     }
 }
 
@@ -68,10 +85,13 @@ impl Settings for Ranked {
 pub(super) struct AnyPick;
 
 impl Kind for AnyPick {
-    type Value = Ranked;
+    type Value = Pick;
 
-    fn read(&self, value: Value<'_>) -> Option<Ranked> {
-        let (_, fields) = value.variant(&["Ranked"])?;
+    fn read(&self, value: Value<'_>) -> Option<Pick> {
+        let (title, fields) = value.variant(&["Ranked", "Race"])?;
+        if title == "Race" {
+            return Some(Pick::Race(fields.finish_into(Race::default())));
+        }
         let mut ranked = Ranked::default();
         // NaN marks a chance that is written but refused, so that it is not also reported as 0.
         if OUTCOMES.iter().any(|(reason, _)| fields.has(reason.name())) {
@@ -85,6 +105,6 @@ impl Kind for AnyPick {
                 "once any chance is written, those left out are 0; write each one that you want",
             );
         }
-        Some(ranked)
+        Some(Pick::Ranked(ranked))
     }
 }

@@ -4,24 +4,12 @@ use glam::Vec3;
 use rand::RngExt;
 
 use super::personality::Personality;
-use crate::world::{Clock, Stream, ThingId, Tick};
+use crate::world::{Change, ChangeKind, Clock, Stream, ThingId, Tick};
 
 /// Seconds for which a change makes the next less striking.
 const HABITUATION: f32 = 10.0;
-
-/// Raised once by whatever makes the change, and offered to every agent in that tick.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub(crate) struct Change {
-    pub(crate) thing: ThingId,
-    pub(crate) kind: ChangeKind,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub(crate) enum ChangeKind {
-    ImportanceRise,
-    /// Added, or made lookable.
-    Appearance,
-}
+/// Seconds after a capture in which the eyes have barely arrived, and mere motion does not take them on.
+const SETTLING: f32 = 0.4;
 
 /// What may take the look.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -34,36 +22,45 @@ struct Pending {
     stimulus: Stimulus,
     due: Tick,
     chance: f32,
+    is_mere_motion: bool,
 }
 
 pub(super) struct Reactions {
     pub(super) random: Stream,
     pending: Vec<Pending>,
     noticed_at: Vec<Tick>,
+    settled: Tick,
     /// The `always_notice` targets that were in view at the last check.
     in_view: Vec<ThingId>,
 }
 
 impl Reactions {
     pub(super) fn new(random: Stream) -> Self {
-        Self { random, pending: Vec::new(), noticed_at: Vec::new(), in_view: Vec::new() }
+        Self {
+            random,
+            pending: Vec::new(),
+            noticed_at: Vec::new(),
+            settled: Tick::default(),
+            in_view: Vec::new(),
+        }
     }
 
     pub(super) fn notice(&mut self, change: Change, personality: &Personality, clock: Clock) {
         let others = self.count_and_note(clock);
         let dulling = if change.kind == ChangeKind::ImportanceRise { 0 } else { others };
-        self.react(
-            Stimulus::Sight(change.thing),
-            personality.capture / (1 + dulling) as f32,
-            personality,
-            clock,
-        );
+        self.react(Pending {
+            stimulus: Stimulus::Sight(change.thing),
+            due: clock.after(personality.reaction_time),
+            chance: personality.capture / (1 + dulling) as f32,
+            is_mere_motion: change.kind == ChangeKind::Jolt,
+        });
     }
 
     /// Reacts without fail.
     pub(super) fn startle(&mut self, stimulus: Stimulus, personality: &Personality, clock: Clock) {
         self.count_and_note(clock);
-        self.react(stimulus, 1.0, personality, clock);
+        let due = clock.after(personality.reaction_time);
+        self.react(Pending { stimulus, due, chance: 1.0, is_mere_motion: false });
     }
 
     /// Reacts without fail to those of `in_view` that were not in view at the last call.
@@ -80,7 +77,9 @@ impl Reactions {
     pub(super) fn next_capture(&mut self, clock: Clock) -> Option<Stimulus> {
         while let Some(index) = self.pending.iter().position(|pending| pending.due <= clock.now()) {
             let pending = self.pending.remove(index);
-            if self.random.random::<f32>() < pending.chance {
+            let is_too_soon = pending.is_mere_motion && clock.now() < self.settled;
+            if !is_too_soon && self.random.random::<f32>() < pending.chance {
+                self.settled = clock.after(SETTLING);
                 return Some(pending.stimulus);
             }
         }
@@ -103,12 +102,13 @@ impl Reactions {
         self.noticed_at.len() - 1
     }
 
-    fn react(&mut self, stimulus: Stimulus, chance: f32, personality: &Personality, clock: Clock) {
-        match self.pending.iter_mut().find(|pending| pending.stimulus == stimulus) {
-            Some(pending) => pending.chance = pending.chance.max(chance),
-            None => {
-                self.pending.push(Pending { stimulus, due: clock.after(personality.reaction_time), chance })
+    fn react(&mut self, new: Pending) {
+        match self.pending.iter_mut().find(|pending| pending.stimulus == new.stimulus) {
+            Some(pending) => {
+                pending.chance = pending.chance.max(new.chance);
+                pending.is_mere_motion &= new.is_mere_motion;
             }
+            None => self.pending.push(new),
         }
     }
 }

@@ -57,7 +57,13 @@ impl Schedule {
         self.hold = Some((clock.now(), (deviation * HOLD_LOG_DEVIATION).exp()));
     }
 
-    pub(super) fn is_holding(&self, personality: &Personality, clock: Clock) -> bool {
-        self.hold.is_some_and(|(since, factor)| !clock.has_passed(personality.pick.hold * factor, since))
+    pub(super) fn is_holding(&self, median: f32, clock: Clock) -> bool {
+        self.hold.is_some_and(|(since, factor)| !clock.has_passed(median * factor, since))
+    }
+
+    /// The seconds since the hold ended, up to one tick's.
+    pub(super) fn overdue(&self, median: f32, clock: Clock) -> f32 {
+        let over = self.hold.map_or(0.0, |(since, factor)| clock.seconds_since(since) - median * factor);
+        over.clamp(0.0, clock.seconds_per_tick())
     }
 }

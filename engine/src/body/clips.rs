@@ -33,6 +33,10 @@ pub(super) struct Gestures {
 }
 
 impl Gestures {
+    pub(super) fn moves_an_arm(&self) -> bool {
+        self.arms.iter().any(|arm| arm.waving + arm.reach.length() > 0.01)
+    }
+
     pub(super) fn step(&mut self, cues: &TaskCues, transform: Transform, stature: Stature, clock: Clock) {
         let mut wanted = Self::default();
         for playing in &cues.clips {

@@ -3,6 +3,7 @@
 mod aim;
 mod blink;
 mod clips;
+mod joints;
 mod limbs;
 mod pose;
 
@@ -12,8 +13,10 @@ use rayon::ThreadPool;
 pub use limbs::{Limb, Limbs};
 pub use pose::Pose;
 
+use crate::motion;
 use crate::world::{
-    Clock, Focus, HeadAngles, Pace, Purpose, Stature, TaskCues, Transform, for_each_agent, stream,
+    Clock, Focus, HeadAngles, Joints, Pace, Posture, Purpose, Stature, TaskCues, Transform, for_each_agent,
+    stream,
 };
 use aim::{Aim, AimInputs};
 use blink::Blinker;
@@ -43,12 +46,17 @@ impl Body {
 }
 
 pub(crate) fn animate(world: &World, threads: Option<&ThreadPool>, clock: Clock) {
-    for_each_agent::<(&mut Body, &TaskCues, &Pace, &Transform, &Stature)>(
+    let is_measured = motion::is_due(clock);
+    for_each_agent::<(&mut Body, &mut Joints, &TaskCues, &Pace, &Transform, &Stature, &Posture)>(
         world,
         threads,
-        |(body, cues, pace, transform, stature)| {
+        |(body, joints, cues, pace, transform, stature, posture)| {
             body.gait.step(*pace, clock.seconds_per_tick());
             body.gestures.step(cues, *transform, *stature, clock);
+            // In between, a joint matters only to eyes that follow a gesture.
+            if is_measured || body.gestures.moves_an_arm() {
+                *joints = body.joints(*stature, *posture);
+            }
         },
     );
 }

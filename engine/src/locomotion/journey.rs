@@ -1,6 +1,6 @@
 //! Following a path, and noticing when that gets nowhere.
 
-use glam::{DVec2, Vec3};
+use glam::{DVec2, Vec2, Vec3};
 
 use super::navmesh::Spot;
 use super::{Goal, Terrain};
@@ -91,6 +91,16 @@ impl Journey {
             self.nearest = f32::MAX;
         }
         has_found
+    }
+
+    /// The corners that are still to come, ending with the goal.
+    pub(super) fn corners(&self) -> impl Iterator<Item = Vec2> {
+        self.corners.iter().rev().map(|(corner, _)| corner.at.as_vec2())
+    }
+
+    /// Metres along the path.
+    pub(super) fn left_from(&self, here: Vec2) -> Option<f32> {
+        self.corners.last().map(|(corner, beyond)| here.distance(corner.at.as_vec2()) + *beyond as f32)
     }
 
     /// For when the walker has been put somewhere else.

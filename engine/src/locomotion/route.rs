@@ -9,7 +9,7 @@ use crate::world::{COORDINATE, Clock, SECONDS, Tick, Transform, bearing};
 
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) struct Route {
-    points: Vec<Vec3>,
+    pub(crate) points: Vec<Vec3>,
     speed: f32,
     start_after: f32,
     repeat: bool,

@@ -61,6 +61,7 @@ pub(super) fn read_scene(project: &mut Project, path: &str) -> SceneFile {
         Ok(ground) => file.scene.built_ground = ground,
         Err(problem) => file.problems.push(problem),
     }
+    file.scene.things.values_mut().for_each(|spec| spec.set_on(&file.scene.built_ground));
     file
 }
 

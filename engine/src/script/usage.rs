@@ -1,6 +1,6 @@
 //! How each of the engine's functions is written, for messages about calls that do not fit.
 
-const USAGES: [&str; 53] = [
+const USAGES: [&str; 54] = [
     "me.walk_to(place)",
     "me.follow(who, distance)",
     "me.wander(radius)",
@@ -30,6 +30,7 @@ const USAGES: [&str; 53] = [
     "me.cancel_tasks()",
     "me.send(event, data)",
     "thing.move_to(place, speed)",
+    "thing.launch([x, y, z])",
     "bundle([task, task])",
     "task.needs(task)",
     "task.layer(name)",

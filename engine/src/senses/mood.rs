@@ -96,7 +96,7 @@ impl Temperament {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::attention::Ranked;
+    use crate::attention::{Race, Ranked};
     use crate::config::table::assert_manual_lists;
     use crate::config::{Document, Source};
 
@@ -104,6 +104,7 @@ mod tests {
     fn the_manual_lists_every_field() {
         assert_manual_lists("personalities.md", "personality", Profile::default());
         assert_manual_lists("personalities.md", "ranked", Ranked::default());
+        assert_manual_lists("personalities.md", "race", Race::default());
     }
 
     #[test]

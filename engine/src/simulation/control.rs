@@ -4,18 +4,21 @@ use glam::{Vec3, Vec3Swizzles};
 use hecs::{Component, RefMut};
 
 use super::error::{checked, checked_point};
-use super::{Error, Simulation};
+use super::{Error, Simulation, ThingState};
 use crate::attention::{BONUS, GazeControls, Mind};
 use crate::config::Number;
 use crate::locomotion::{OnRoute, Seating, Walker};
+use crate::physics::Dynamic;
 use crate::space::{Collider, Sight};
-use crate::tasks::{Outcome, Uses, drop_everything};
+use crate::tasks::{Outcome, Uses, drop_everything, set_holder};
 use crate::world::{
     AgentId, Data, IMPORTANCE, Name, Place, SECONDS, Target, ThingId, ThingKind, Transform, wrap_degrees,
 };
 
 /// A host's heading may have been summed for hours without wrapping.
 const ANY_YAW: Number = Number::between(-1e7, 1e7);
+/// Metres a second.
+const LAUNCH_SPEED: Number = Number::between(0.0, 300.0);
 
 impl Simulation {
     /// Puts an agent's feet, or any other thing's centre, at a point. A target leaves its route.
@@ -34,6 +37,19 @@ impl Simulation {
         let thing = thing.into();
         self.part_mut::<Transform>(thing)?.yaw = wrap_degrees(checked("yaw", ANY_YAW, yaw)?);
         self.note_turned(thing);
+        Ok(())
+    }
+
+    /// Gives a `dynamic` target a velocity, in metres a second. Whoever holds it lets go.
+    pub fn launch(&mut self, target: impl Into<ThingId>, velocity: Vec3) -> Result<(), Error> {
+        let target = target.into();
+        let ThingState { name, kind, .. } = self.thing(target)?;
+        if kind != ThingKind::Target {
+            return Err(self.lacking(target, ThingKind::Target));
+        }
+        checked("a speed", LAUNCH_SPEED, velocity.length())?;
+        self.part_mut::<Dynamic>(target).map_err(|_| Error::NotDynamic { name })?.launch = Some(velocity);
+        set_holder(&self.world, target, None);
         Ok(())
     }
 

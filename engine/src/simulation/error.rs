@@ -44,6 +44,13 @@ pub enum Error {
         /// What may have been meant.
         help: Option<String>,
     },
+    /// Only a target with `dynamic: true` can be launched.
+    #[error("`{name}` cannot be launched; give it `dynamic: true`")]
+    #[non_exhaustive]
+    NotDynamic {
+        /// The target.
+        name: Name,
+    },
     /// A task or an override names its own agent.
     #[error("an agent's task or look cannot be about itself")]
     AboutItself,

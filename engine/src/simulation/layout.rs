@@ -26,6 +26,7 @@ impl Simulation {
         if !std::mem::take(&mut self.space.has_new_layout) {
             return;
         }
+        self.physics.note_new_layout();
         let solids = self.by_name.values().filter_map(|thing| {
             let mut query = self.world.query_one::<(&Collider, &Transform)>(thing.0);
             query

@@ -37,13 +37,13 @@ pub(crate) use sensor_scripts::Question;
 pub(crate) use sensor_scripts::{SensorCall, SensorScripts};
 pub(crate) use undertaking::Performance;
 
-use crate::attention::{self, Change, ChangeKind};
 use crate::locomotion::Navigation;
+use crate::physics::Physics;
 use crate::senses::Profile;
 use crate::space::Space;
 use crate::tasks::{self, Desk, Runner};
-use crate::world::{Clock, Event, EventKind, Events, Name, Signal, Target, ThingId};
-use crate::{body, locomotion};
+use crate::world::{Change, ChangeKind, Clock, Event, EventKind, Events, Name, Signal, Target, ThingId};
+use crate::{attention, body, locomotion, motion};
 use faults::Faults;
 use planning::Planning;
 use sensing::Sensing;
@@ -60,6 +60,7 @@ pub struct Simulation {
     pub(crate) agent_types: BTreeMap<Name, ThingSpec>,
     space: Space,
     navigation: Navigation,
+    physics: Physics,
     /// For scripts to hear in the next tick.
     pub(crate) signals: Vec<Signal>,
     /// Whether any script has asked for the engine's own events. Until then gaze makes none.
@@ -96,6 +97,7 @@ impl Simulation {
             agent_types: BTreeMap::new(),
             space: Space::default(),
             navigation: Navigation::default(),
+            physics: Physics::default(),
             signals: Vec::new(),
             has_listeners: false,
             tasks: Runner::default(),
@@ -115,24 +117,22 @@ impl Simulation {
 
     /// One tick's systems, in order, after those that may call scripts.
     pub(crate) fn step(&mut self) {
-        let changes = self.take_changes();
+        let mut changes = self.take_changes();
         self.renew_navmesh();
         self.with_tasks(Runner::start_tasks);
 
-        let Self { world, space, navigation, events, signals, .. } = self;
+        let Self { world, space, navigation, physics, events, signals, .. } = self;
         let (threads, clock, has_listeners) = (self.threads.as_ref(), self.clock, self.has_listeners);
         locomotion::move_everything(world, threads, navigation.over(space), clock);
         tasks::carry(world);
+        physics.step(world, space, clock);
         body::animate(world, threads, clock);
         space.update(world);
-        let inputs = attention::Inputs {
-            space,
-            changes: &changes,
-            clock,
-            explain: self.options.explain,
-            has_listeners,
-        };
-        attention::attend(world, threads, &inputs);
+        motion::measure(world, clock, &mut changes);
+        // Or the order in which an agent meets two changes would depend on who else is in the scene.
+        changes.sort_by_key(|change| change.thing);
+        let inputs = attention::Inputs { space, clock, explain: self.options.explain, has_listeners };
+        attention::attend(world, threads, &changes, &inputs);
         body::aim(world, threads, clock);
         attention::emit_looks(world, clock, events, has_listeners.then_some(signals));
 

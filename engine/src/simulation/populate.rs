@@ -9,11 +9,12 @@ use super::{Scene, Simulation, ThingSpec};
 use crate::attention::{GazeControls, Hearing, Mind};
 use crate::body::Body;
 use crate::locomotion::{OnRoute, Seating, Walker};
-
+use crate::motion::Motion;
+use crate::physics::Dynamic;
 use crate::tasks::{Agenda, Hands, Roaming, Uses};
 use crate::world::{
-    AgentId, Data, Focus, HeadAngles, MarkerFacing, Name, Pace, Place, Posture, Purpose, Reference, Stature,
-    Target, TaskCues, ThingId, ThingKind, Transform, stream,
+    AgentId, Data, Focus, HeadAngles, Joints, MarkerFacing, Name, Pace, Place, Posture, Purpose, Reference,
+    Stature, Target, TaskCues, ThingId, ThingKind, Transform, stream,
 };
 
 /// What the scene says of an agent's gaze, for going back to it.
@@ -103,7 +104,8 @@ impl Simulation {
         let mut parts = EntityBuilder::new();
         parts.add_bundle((name.clone(), spec.kind, transform, stature(spec), spec.color));
         if spec.is_target() {
-            parts.add_bundle((spec.target.clone(), spec.data.clone(), spec.uses));
+            let motion = Motion::new(transform, stature(spec), self.clock);
+            parts.add_bundle((spec.target.clone(), spec.data.clone(), spec.uses, motion));
         }
         if spec.kind == ThingKind::Agent {
             let mut walker = Walker::default();
@@ -126,12 +128,14 @@ impl Simulation {
                 TaskCues::default(),
                 Focus::default(),
                 Pace::default(),
+                Joints::default(),
             ));
         }
         let thing = ThingId(self.world.spawn(parts.build()));
         self.by_name.insert(name.clone(), thing);
         self.fit_shape(thing, spec);
         self.start_route(thing, spec);
+        self.put(thing, spec.is_dynamic.then(Dynamic::default));
         if self.clock.has_started() {
             self.touched.insert(thing, (spec.target.importance, false));
         }
@@ -191,6 +195,9 @@ impl Simulation {
         self.put(thing, Some(new.color));
         self.put(thing, Some(stature(new)));
         self.fit_shape(thing, new);
+        if old.is_dynamic != new.is_dynamic {
+            self.put(thing, new.is_dynamic.then(Dynamic::default));
+        }
         match (&new.route, self.world.query_one_mut::<&mut OnRoute>(thing.0)) {
             (Some(route), Ok(on_route)) if old.at == new.at => on_route.edit(route.clone()),
             _ if old.at != new.at || old.route != new.route => self.start_route(thing, new),

@@ -83,6 +83,8 @@ impl Settings for Camera {
 pub(crate) struct ThingSpec {
     pub(crate) kind: ThingKind,
     pub(super) at: Vec3,
+    /// Whether heights still count from the ground.
+    pub(super) on_ground: bool,
     pub(super) yaw: Option<f32>,
     pub(super) shape: Shape,
     pub(super) layer: Name,
@@ -92,6 +94,7 @@ pub(crate) struct ThingSpec {
     pub(super) route: Option<Route>,
     pub(super) uses: Uses,
     pub(super) is_solid: bool,
+    pub(super) is_dynamic: bool,
     pub(crate) agent: AgentSpec,
 }
 
@@ -119,6 +122,7 @@ impl ThingSpec {
         Self {
             kind,
             at: Vec3::ZERO,
+            on_ground: false,
             yaw: (kind != ThingKind::Marker).then_some(0.0),
             shape,
             layer: layer.into(),
@@ -128,6 +132,7 @@ impl ThingSpec {
             route: None,
             uses: Uses::default(),
             is_solid: kind == ThingKind::Obstacle,
+            is_dynamic: false,
             agent: AgentSpec {
                 personality: None,
                 script: None,
@@ -140,6 +145,14 @@ impl ThingSpec {
                 walk_speed: 1.4,
                 driver: Driver::default(),
             },
+        }
+    }
+
+    /// Turns heights above the ground into heights in the world.
+    pub(crate) fn set_on(&mut self, ground: &Ground) {
+        if std::mem::take(&mut self.on_ground) {
+            let on_route = self.route.iter_mut().flat_map(|route| &mut route.points);
+            on_route.chain([&mut self.at]).for_each(|point| point.y += ground.height_at(*point));
         }
     }
 
@@ -170,6 +183,10 @@ impl ThingSpec {
             solid
                 .report("a solid target can be no item, and have no route", Some("leave `solid` out".into()));
         }
+        if self.is_dynamic && (self.route.is_some() || self.is_solid || self.uses.seat) {
+            let message = "a dynamic target can have no route, and be neither solid nor a seat";
+            fields.refuse("dynamic", message, "leave `dynamic` out");
+        }
         self
     }
 
@@ -186,6 +203,10 @@ impl Settings for ThingSpec {
             _ => ("Its centre.", "Its turn about the vertical."),
         };
         form.field("at", &mut self.at, Vector(COORDINATE), at);
+        if self.kind != ThingKind::Agent {
+            let help = "Whether its heights count [from the ground](levels.md#placing-things).";
+            form.field("on_ground", &mut self.on_ground, Flag, help);
+        }
         form.field("yaw", &mut self.yaw, Optional(TURN), yaw);
         match self.kind {
             ThingKind::Marker => return,
@@ -224,6 +245,12 @@ impl Settings for ThingSpec {
                 &mut self.is_solid,
                 Flag,
                 "Whether agents walk round it. It can then be no item, and have no route.",
+            );
+            form.field(
+                "dynamic",
+                &mut self.is_dynamic,
+                Flag,
+                "Whether it [falls and bounces](#dynamic-targets).",
             );
             form.field("route", &mut self.route, Optional(Record::new()), "See [Routes](#routes).");
         }

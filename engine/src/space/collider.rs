@@ -42,7 +42,7 @@ impl PlacedShape {
         Quat::from_rotation_y(self.yaw.to_radians())
     }
 
-    fn pose(&self) -> Pose {
+    pub(crate) fn pose(&self) -> Pose {
         Pose::from_parts(self.centre, self.rotation())
     }
 

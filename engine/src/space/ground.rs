@@ -35,6 +35,13 @@ impl Default for Ground {
 }
 
 impl Ground {
+    /// The y of the highest ground above or below a point. 0 where there is none.
+    pub(crate) fn height_at(&self, point: Vec3) -> f32 {
+        let Self::Mesh(level) = self else { return 0.0 };
+        let top = level.0.local_aabb().maxs.y + 1.0;
+        self.distance_along(point.with_y(top), Vec3::NEG_Y, f32::MAX).map_or(0.0, |drop| top - drop)
+    }
+
     /// Metres along a unit direction to the ground, from either side.
     pub(super) fn distance_along(&self, from: Vec3, direction: Vec3, furthest: f32) -> Option<f32> {
         match self {

@@ -6,7 +6,7 @@ use glam::{Vec2, Vec3};
 use rand::RngExt;
 
 use super::{Extent, Level};
-use crate::config::{Count, Form, Number, Settings};
+use crate::config::{Count, Form, Number, Optional, Settings};
 use crate::world::{Purpose, stream};
 
 /// Each wave's share of the height, and its length as a share of `wavelength`.
@@ -19,12 +19,13 @@ pub(crate) struct Hills {
     size: Vec2,
     height: f32,
     wavelength: f32,
+    floor: Option<f32>,
     seed: u64,
 }
 
 impl Default for Hills {
     fn default() -> Self {
-        Self { size: Vec2::splat(60.0), height: 3.0, wavelength: 25.0, seed: 0 }
+        Self { size: Vec2::splat(60.0), height: 3.0, wavelength: 25.0, floor: None, seed: 0 }
     }
 }
 
@@ -47,6 +48,12 @@ impl Settings for Hills {
             &mut self.wavelength,
             Number::between(2.0, 1000.0),
             "About how far it is from one top to the next.",
+        );
+        form.field(
+            "floor",
+            &mut self.floor,
+            Optional(Number::between(-100.0, 100.0)),
+            "The y up to which hollows are filled, so that flat ground lies between the hills.",
         );
         form.field(
             "seed",
@@ -75,11 +82,9 @@ impl Hills {
             .flat_map(|row| (0..=columns).map(move |column| Vec2::new(column as f32, row as f32)))
             .map(|cell| {
                 let at = (cell / cells - 0.5) * self.size;
-                Vec3::new(
-                    at.x,
-                    waves.iter().map(|(height, wave, phase)| height * (wave.dot(at) + phase).sin()).sum(),
-                    at.y,
-                )
+                let y: f32 =
+                    waves.iter().map(|(height, wave, phase)| height * (wave.dot(at) + phase).sin()).sum();
+                Vec3::new(at.x, y.max(self.floor.unwrap_or(y)), at.y)
             });
         let corners = (0..rows).flat_map(|row| (0..columns).map(move |column| row * (columns + 1) + column));
         let triangles = corners.flat_map(|near| {

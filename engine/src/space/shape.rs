@@ -52,6 +52,10 @@ impl Shape {
         }
     }
 
+    pub(crate) fn shared(self) -> parry::SharedShape {
+        self.with_rapier(|shape| parry::SharedShape(shape.clone_dyn().into()))
+    }
+
     /// Builds rapier's form of the shape on the stack, so that no thing needs an allocation.
     pub(super) fn with_rapier<R>(self, query: impl FnOnce(&dyn parry::Shape) -> R) -> R {
         match self {

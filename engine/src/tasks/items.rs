@@ -46,7 +46,7 @@ pub(crate) fn carry(world: &World) {
 }
 
 /// Moves an item out of whoever's hands it is in, and into those of `holder`.
-pub(super) fn set_holder(world: &World, item: ThingId, holder: Option<ThingId>) {
+pub(crate) fn set_holder(world: &World, item: ThingId, holder: Option<ThingId>) {
     let Ok(mut target) = world.get::<&mut Target>(item.0) else { return };
     let hands = |agent: Option<ThingId>| world.get::<&mut Hands>(agent?.0).ok();
     if let Some(mut hands) = hands(std::mem::replace(&mut target.holder, holder)) {

@@ -13,7 +13,7 @@ mod task;
 
 pub use action::Action;
 pub(crate) use agenda::{Agenda, MOST_TASKS};
-pub(crate) use items::{Hands, Uses, carry, drop_everything};
+pub(crate) use items::{Hands, Uses, carry, drop_everything, set_holder};
 pub use modifier::Modifier;
 pub(crate) use modifier::{DISTANCE, RATE, Refusal};
 pub(crate) use runner::{Desk, Runner};

@@ -48,6 +48,17 @@ impl Clock {
         Tick(self.now.0 + self.ticks_in(seconds))
     }
 
+    /// The tick that is nearest to `seconds` from now, and not before now.
+    pub(crate) fn nearest(self, seconds: f32) -> Tick {
+        Tick(self.now.0 + (seconds * self.hz as f32).round() as u64)
+    }
+
+    /// In every so many ticks, which make at least `seconds`, gives the seconds that they do make.
+    pub(crate) fn beat(self, seconds: f32) -> Option<f32> {
+        let ticks = self.ticks_in(seconds);
+        self.now.0.is_multiple_of(ticks).then(|| ticks as f32 / self.hz as f32)
+    }
+
     /// Exact, so that a script can compare it with a round number.
     pub(crate) fn age_of(self, then: Tick) -> f64 {
         (self.now.0 - then.0) as f64 / f64::from(self.hz)

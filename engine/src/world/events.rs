@@ -1,6 +1,6 @@
 //! The record of what happened.
 
-use super::{Clock, Datum, GoalReport, Name, TaskLayer};
+use super::{Candidate, Clock, Datum, GoalReport, Name, PathChoice, Reason, TaskLayer};
 use crate::config::Diagnostic;
 
 /// Something that happened during play.
@@ -28,6 +28,8 @@ pub enum EventKind {
         why: Reason,
         /// What it chose from, best first. Empty unless [`Options::explain`](crate::Options) is set.
         candidates: Vec<Candidate>,
+        /// If it weighed its path first. Also only with [`Options::explain`](crate::Options).
+        path: Option<PathChoice>,
     },
     /// A task started or ended.
     #[non_exhaustive]
@@ -115,74 +117,6 @@ pub enum EventKind {
     Error(Diagnostic),
     /// Files that are each sound do not fit together. They play, but [`Project::check`](crate::Project::check) lists it.
     Warning(Diagnostic),
-}
-
-/// Why an agent looks where it does.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-#[non_exhaustive]
-pub enum Reason {
-    /// The draw fell on the most interesting target.
-    Highest,
-    /// The draw fell on the second most interesting.
-    Second,
-    /// The draw fell on the third most interesting.
-    Third,
-    /// The draw fell on any visible target.
-    Random,
-    /// The draw fell on idling, or nothing was visible.
-    Idle,
-    /// A sudden change took the look.
-    Capture,
-    /// It is the target of the plan's action.
-    Intent,
-    /// `gaze_override` or a `look_at` task directs it.
-    Override,
-    /// An animation, or the host, has the head.
-    Animation,
-    /// Gaze is switched off.
-    GazeOff,
-}
-
-impl Reason {
-    /// As the event log spells it.
-    pub fn name(self) -> &'static str {
-        match self {
-            Self::Highest => "highest",
-            Self::Second => "second",
-            Self::Third => "third",
-            Self::Random => "random",
-            Self::Idle => "idle",
-            Self::Capture => "capture",
-            Self::Intent => "intent",
-            Self::Override => "override",
-            Self::Animation => "animation",
-            Self::GazeOff => "gaze_off",
-        }
-    }
-}
-
-/// A visible target's interest, and the unweighted terms that it was scored on.
-#[derive(Clone, Debug, PartialEq)]
-#[non_exhaustive]
-pub struct Candidate {
-    /// The target.
-    pub name: Name,
-    /// The weighted sum of the terms, plus the bonus.
-    pub interest: f32,
-    /// From 1 to 10.
-    pub importance: f32,
-    /// Metres from the eyes.
-    pub distance: f32,
-    /// From 0 to 10.
-    pub time_looked_at: f32,
-    /// From 0 to the personality's `novelty.max`.
-    pub novelty: f32,
-    /// 1 as the target appears, fading to 0 within a second.
-    pub motion: f32,
-    /// 1 if a running task is about the target, else 0.
-    pub task_relevance: f32,
-    /// From `likes` and `attend`.
-    pub bonus: f32,
 }
 
 /// How far a task has got.

@@ -1,6 +1,7 @@
 //! Shared components, names, the clock, seeded randomness and events. Knows no system.
 
 mod angles;
+mod changes;
 mod clock;
 mod color;
 mod components;
@@ -9,6 +10,8 @@ mod data;
 mod events;
 mod goals;
 mod handles;
+mod joints;
+mod looks;
 mod name;
 mod parallel;
 mod random;
@@ -16,6 +19,7 @@ mod signals;
 
 pub use angles::Angles;
 pub(crate) use angles::{TURN, bearing, wrap_degrees};
+pub(crate) use changes::{Change, ChangeKind};
 pub(crate) use clock::{Clock, SECONDS, Tick};
 pub use color::Color;
 pub(crate) use color::HexColor;
@@ -29,9 +33,12 @@ pub(crate) use cues::{Playing, TaskCues};
 pub(crate) use data::AnyDatum;
 pub use data::{Data, Datum};
 pub(crate) use events::Events;
-pub use events::{Candidate, Event, EventKind, Reason, TaskState};
+pub use events::{Event, EventKind, TaskState};
 pub use goals::{GoalReport, GoalState};
 pub use handles::{AgentId, Place, ThingId};
+pub use joints::Joint;
+pub(crate) use joints::Joints;
+pub use looks::{Candidate, PathChoice, Reason};
 pub use name::Name;
 pub(crate) use name::{AnyName, NameOfOther, Reference};
 pub(crate) use parallel::for_each_agent;

@@ -109,6 +109,28 @@ impl Walker {
         if let Order::Turn(degrees, _) = self.order { degrees } else { 0.0 }
     }
 
+    /// Metres along its route, if it has one.
+    pub(crate) fn left_to_go(&self, feet: Vec3) -> Option<f32> {
+        self.journey()?.left_from(feet.xz())
+    }
+
+    /// The level point that lies `metres` along its route. Without one, or past its end, it goes straight on.
+    pub(crate) fn ahead(&self, feet: Vec2, metres: f32) -> Vec2 {
+        let (mut from, mut left, mut direction) = (feet, metres, self.velocity.normalize_or_zero());
+        for corner in self.journey().into_iter().flat_map(Journey::corners) {
+            direction = (corner - from).normalize_or(direction);
+            if from.distance(corner) >= left {
+                break;
+            }
+            (from, left) = (corner, left - from.distance(corner));
+        }
+        from + direction * left
+    }
+
+    fn journey(&self) -> Option<&Journey> {
+        if let Order::Walk(journey) = &self.order { Some(journey) } else { None }
+    }
+
     pub(super) fn is_active(&self) -> bool {
         matches!(self.order, Order::Walk(_)) || self.is_following || self.is_steered()
     }

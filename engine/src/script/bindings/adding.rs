@@ -44,12 +44,13 @@ fn add(context: &mut Context<'_>, kind: ThingKind, map: &Dynamic) -> Result<Hand
     // Data may hold things, which RON cannot.
     let data = take("data").map(|data| convert::data(&data)).transpose()?;
     fields.extend(at.map(|at| ("at".into(), Datum::Vector(at))));
-    let spec =
+    let mut spec =
         Document::read(&Source::new("", &as_struct(&fields)), "", |fields| base.overwritten_by(fields))
             .map_err(|problems| {
                 Mistake(problems.iter().map(|problem| problem.message()).collect::<Vec<_>>().join(". "))
             })?;
     check_names(context, &spec)?;
+    spec.set_on(context.simulation.ground());
 
     let id = context.simulation.add(&name, &spec);
     context.script.own_thing(id, context.simulation);

@@ -98,12 +98,17 @@ pub(super) fn place(simulation: &Simulation, value: &Dynamic) -> Result<Place, M
     if value.is_string() || value.is::<Handle>() {
         return Ok(Place::Thing(thing(simulation, value)?.id));
     }
+    vector("a place: a name, a thing, `vec3(x, y, z)` or `[x, y, z]`", value).map(Place::Point)
+}
+
+/// `wanted` says what else the value should have been.
+pub(super) fn vector(wanted: &str, value: &Dynamic) -> Result<Vec3, Mistake> {
     if let Some(vector) = value.read_lock::<Vec3>() {
-        return Ok(Place::Point(*vector));
+        return Ok(*vector);
     }
     match value.as_array_ref().as_deref().map(Vec::as_slice) {
-        Ok([x, y, z]) => Ok(Place::Point(Vec3::new(single(x)?, single(y)?, single(z)?))),
-        _ => expected("a place: a name, a thing, `vec3(x, y, z)` or `[x, y, z]`", value),
+        Ok([x, y, z]) => Ok(Vec3::new(single(x)?, single(y)?, single(z)?)),
+        _ => expected(wanted, value),
     }
 }
 

@@ -22,8 +22,8 @@ const SETTABLE: [&str; 9] = [
     "gaze_override",
 ];
 /// What only a scene file can set.
-const IN_THE_SCENE: [&str; 9] =
-    ["walk_speed", "eye_height", "shape", "layer", "color", "route", "item", "seat", "solid"];
+const IN_THE_SCENE: [&str; 10] =
+    ["walk_speed", "eye_height", "shape", "layer", "color", "route", "item", "seat", "solid", "dynamic"];
 
 /// An agent, target, obstacle or marker, as a script holds it.
 #[derive(Clone, PartialEq)]
@@ -57,6 +57,12 @@ pub(super) fn register(engine: &mut Engine) {
         .register_fn("to_string", name)
         .register_fn("to_debug", name)
         .register_get("exists", |thing: &mut Handle| in_script(|context| Ok(thing.present(context).is_ok())))
+        .register_fn("launch", |thing: Handle, velocity: Dynamic| {
+            acting(|context| {
+                let velocity = convert::vector("a velocity: `vec3(x, y, z)` or `[x, y, z]`", &velocity)?;
+                Ok(context.simulation.launch(thing.present(context)?.id, velocity)?)
+            })
+        })
         .register_fn("remove", |thing: Handle| {
             acting(|context| {
                 context.simulation.remove(thing.id);

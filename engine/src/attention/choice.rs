@@ -1,0 +1,140 @@
+//! From what is visible to the next look: path or surroundings, and then the draw or the race.
+
+use super::interest::{Ranking, by_pull};
+use super::look::{Look, can_follow, is_pickable};
+use super::mind::{Decision, Mind, Moment};
+use super::path::{PathPoint, weigh};
+use super::pick::Pick;
+use crate::world::{PathChoice, Reason, ThingId, Tick};
+
+/// A choice that takes time. The eyes stay put until it is `due`.
+pub(super) struct Deliberation {
+    due: Tick,
+    outcome: Outcome,
+    grounds: Decision,
+}
+
+#[derive(Clone, Copy)]
+enum Outcome {
+    Path(PathPoint),
+    Surroundings,
+    /// `None` if idling won.
+    Race(Option<ThingId>),
+}
+
+impl Mind {
+    /// For when the look has ended by itself, and there is nothing to stay on meanwhile.
+    pub(super) fn choose_at_once(&mut self, moment: &Moment<'_>) {
+        let ranking = self.scan(moment);
+        let weighed = self.minds_path(moment).then(|| self.weigh_path(ranking.clone(), 0.0, moment));
+        let path = weighed.as_ref().and_then(|weighed| weighed.grounds.path);
+        if weighed.is_some_and(|weighed| self.conclude(weighed, moment)) {
+            return;
+        }
+        let is_raced =
+            self.race(ranking.clone(), path, 0.0, moment).is_some_and(|race| self.conclude(race, moment));
+        if !is_raced {
+            self.draw(ranking, path, moment);
+        }
+    }
+
+    /// For each tick after the hold. `scanned` is this tick's scan, if there was one.
+    pub(super) fn choose_in_time(&mut self, scanned: Option<Ranking<'_>>, moment: &Moment<'_>) {
+        let (clock, minds_path) = (moment.inputs.clock, self.minds_path(moment));
+        if !minds_path && matches!(self.personality.pick, Pick::Ranked(_)) {
+            self.deliberation = None;
+            return scanned.into_iter().for_each(|ranking| self.draw(ranking, None, moment));
+        }
+        if self.deliberation.is_none() && self.scans > 0 {
+            let ranking = scanned.unwrap_or_else(|| self.rescore(moment));
+            // The hold ended inside the last tick. Counting from there keeps slow tick rates true.
+            let late = self.schedule.overdue(self.hold(), clock);
+            self.deliberation = if minds_path {
+                Some(self.weigh_path(ranking, late, moment))
+            } else {
+                self.race(ranking, None, late, moment)
+            };
+        }
+        while let Some(ripe) = self.deliberation.take_if(|pending| pending.due <= clock.now()) {
+            let path = ripe.grounds.path;
+            match (ripe.outcome, self.personality.pick) {
+                (Outcome::Surroundings, Pick::Race(_)) => {
+                    let ranking = self.rescore(moment);
+                    self.deliberation = self.race(ranking, path, 0.0, moment);
+                }
+                (Outcome::Surroundings, Pick::Ranked(_)) => {
+                    let ranking = self.scan(moment);
+                    self.draw(ranking, path, moment);
+                }
+                _ if self.conclude(ripe, moment) => {}
+                _ => self.choose_at_once(moment),
+            }
+        }
+    }
+
+    fn minds_path(&self, moment: &Moment<'_>) -> bool {
+        self.personality.path_gaze.enabled && moment.viewer.walking
+    }
+
+    fn weigh_path(&mut self, mut ranking: Ranking<'_>, late: f32, moment: &Moment<'_>) -> Deliberation {
+        let clock = moment.inputs.clock;
+        ranking.sort_unstable_by(|a, b| by_pull(&a.0, &b.0));
+        let neglect = self.path_seen.map_or(0.0, |tick| (clock.seconds_since(tick) - late).max(0.0));
+        let visible = ranking.iter().map(|(candidate, _)| candidate);
+        let weighing = weigh(&self.personality, visible, neglect, moment, &mut self.picks);
+        Deliberation {
+            due: clock.nearest(weighing.seconds - late),
+            outcome: weighing.point.map_or(Outcome::Surroundings, Outcome::Path),
+            grounds: Decision::new(ranking, Some(weighing.terms), moment),
+        }
+    }
+
+    /// `None` for a personality that draws.
+    fn race(
+        &mut self,
+        mut ranking: Ranking<'_>,
+        path: Option<PathChoice>,
+        late: f32,
+        moment: &Moment<'_>,
+    ) -> Option<Deliberation> {
+        let Pick::Race(race) = self.personality.pick else { return None };
+        ranking.retain(|(_, seen)| is_pickable(seen, moment.viewer, &self.personality));
+        ranking.sort_unstable_by(|a, b| by_pull(&a.0, &b.0));
+        let (winner, seconds) =
+            race.run(ranking.iter().map(|(candidate, _)| candidate.pull()), &mut self.picks);
+        Some(Deliberation {
+            due: moment.inputs.clock.nearest(seconds - late),
+            outcome: Outcome::Race(winner.map(|place| ranking[place].1.thing)),
+            grounds: Decision::new(ranking, path, moment),
+        })
+    }
+
+    fn draw(&mut self, mut ranking: Ranking<'_>, path: Option<PathChoice>, moment: &Moment<'_>) {
+        let clock = moment.inputs.clock;
+        ranking.retain(|(_, seen)| is_pickable(seen, moment.viewer, &self.personality));
+        let drawn = match self.personality.pick {
+            Pick::Ranked(ranked) => ranked.draw(ranking.len(), &mut self.picks),
+            Pick::Race(_) => (Reason::Idle, None),
+        };
+        let look = match drawn {
+            (why, Some(index)) => Look::at(&ranking[index].1, why, clock),
+            (why, None) => Look::new(why, None, None, clock),
+        };
+        self.decide(look, Decision::new(ranking, path, moment), moment);
+    }
+
+    /// Looks where the outcome says. False if it names no look, or one that can no longer be given.
+    fn conclude(&mut self, Deliberation { outcome, grounds, .. }: Deliberation, moment: &Moment<'_>) -> bool {
+        let (Moment { viewer, surroundings, .. }, clock) = (*moment, moment.inputs.clock);
+        let look = match outcome {
+            Outcome::Surroundings => None,
+            Outcome::Path(point) => Look::at_path(point, moment),
+            Outcome::Race(None) => Some(Look::new(Reason::Idle, None, None, clock)),
+            Outcome::Race(Some(thing)) => surroundings
+                .unhidden(viewer, &self.personality, thing)
+                .filter(|seen| can_follow(seen.centre + seen.offset, viewer, &self.personality))
+                .map(|seen| Look::at(&seen, Reason::Race, clock)),
+        };
+        look.map(|look| self.decide(look, grounds, moment)).is_some()
+    }
+}

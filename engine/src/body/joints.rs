@@ -1,0 +1,35 @@
+//! Where the built-in character's face, hands and feet are.
+
+use glam::{Quat, Vec3};
+
+use super::{Body, Limb};
+use crate::world::{Joints, Posture, Stature};
+
+/// In eye heights: the left one's root from the eyes, and the lengths of its two parts.
+const ARM: (Vec3, f32, f32) = (Vec3::new(0.135, -0.24, 0.0), 0.15, 0.19);
+const LEG: (Vec3, f32, f32) = (Vec3::new(0.056, -0.51, 0.0), 0.22, 0.24);
+/// Eye heights from the point that the head turns about to the face.
+const FACE: f32 = 0.06;
+
+impl Body {
+    pub(super) fn joints(&self, stature: Stature, posture: Posture) -> Joints {
+        let limbs = self.gait.limbs(self.gestures.arms, posture.sitting);
+        let joints = [
+            self.aim.head.direction() * FACE,
+            tip(ARM, limbs.arms[0], 1.0),
+            tip(ARM, limbs.arms[1], -1.0),
+            tip(LEG, limbs.legs[0], 1.0),
+            tip(LEG, limbs.legs[1], -1.0),
+        ];
+        Joints(joints.map(|joint| joint * (stature.0 + posture.lowered)))
+    }
+}
+
+/// `side` is 1 on the left and -1 on the right.
+fn tip((root, upper, lower): (Vec3, f32, f32), limb: Limb, side: f32) -> Vec3 {
+    let turn = |forwards: f32, outwards: f32| {
+        Quat::from_rotation_z(outwards.to_radians()) * Quat::from_rotation_x(-forwards.to_radians())
+    };
+    let from_root = Vec3::NEG_Y * upper + turn(limb.bend, limb.flare) * Vec3::NEG_Y * lower;
+    (root + turn(limb.swing, limb.spread) * from_root) * Vec3::new(side, 1.0, 1.0)
+}

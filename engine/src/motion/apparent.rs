@@ -1,0 +1,162 @@
+//! How a target's motion looks from one pair of eyes.
+//!
+//! Only the target's own velocities go in, so the observer's motion never counts.
+
+use glam::{Quat, Vec3};
+
+use super::Motion;
+use super::track::{FRESH, Track};
+use crate::world::{Clock, Joint, Joints};
+
+/// Degrees a second above which a thing is seen to move, and below which it is then seen to be still.
+const MOVING: f32 = 1.5;
+const STILL: f32 = 0.75;
+/// The score of steady motion, and of stopping.
+const STEADY: f32 = 0.2;
+/// The size of a hand or a foot, and the distance that it covers in a second of gesturing, in radii.
+const LIMB_RADIUS: f32 = 0.1;
+const GESTURING: f32 = 0.15;
+
+/// The score of an appearance, a start or a change of this age in seconds, while it is fresh.
+pub(crate) fn fading(age: f32) -> Option<f32> {
+    (age < FRESH).then_some(1.0 - (1.0 - STEADY) * age / FRESH)
+}
+
+/// What an observer makes of a target's motion.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub(crate) struct Movement {
+    /// M, from 0 to 1.
+    pub(crate) score: f32,
+    /// Where the motion draws the eye, if the target has joints.
+    pub(crate) joint: Option<Joint>,
+}
+
+/// One target, seen from `eyes`.
+#[derive(Clone, Copy)]
+pub(crate) struct View<'a> {
+    pub(crate) motion: &'a Motion,
+    pub(crate) joints: Option<&'a Joints>,
+    /// In world space. An agent's centre is its eyes.
+    pub(crate) eyes: Vec3,
+    pub(crate) centre: Vec3,
+    pub(crate) yaw: f32,
+    /// Half its greatest measure, in metres.
+    pub(crate) radius: f32,
+    pub(crate) clock: Clock,
+}
+
+/// The whole of a plain target, or one joint.
+#[derive(Clone, Copy)]
+struct Part<'a> {
+    /// From the observer's eyes.
+    way: Vec3,
+    radius: f32,
+    /// The velocity that the body's turning gives it.
+    swept: Vec3,
+    limb: Option<(Joint, &'a Track, Quat)>,
+}
+
+impl Part<'_> {
+    /// Degrees a second: across the line of sight, plus the change in the angle that it covers.
+    fn apparent(&self, velocity: Vec3) -> f32 {
+        let distance = self.way.length().max(1e-3);
+        let towards = velocity.dot(self.way) / distance;
+        let across = (velocity.length_squared() - towards * towards).max(0.0).sqrt() / distance;
+        let growth = 2.0 * self.radius * towards.abs() / (distance * distance + self.radius * self.radius);
+        (across + growth).to_degrees()
+    }
+
+    /// One of the limb's own velocities, in world space.
+    fn own(&self, velocity: impl Fn(&Track) -> Option<Vec3>) -> Option<Vec3> {
+        self.limb.and_then(|(_, track, rotation)| Some(rotation * velocity(track)?))
+    }
+}
+
+impl View<'_> {
+    /// The score of the joint with the greatest perceptual speed.
+    pub(crate) fn movement(&self, was_moving: bool, is_hidden: impl Fn(Vec3) -> bool) -> Movement {
+        let Motion { body, limbs, turning, .. } = self.motion;
+        if body.is_at_rest()
+            && *turning == 0.0
+            && limbs.as_deref().into_iter().flatten().all(Track::is_at_rest)
+        {
+            return Movement::default();
+        }
+        let least = if was_moving { STILL } else { MOVING };
+        let (mut greatest, mut winner) = (0.0, Movement::default());
+        for part in self.parts() {
+            let (score, speed) = self.score(&part, least);
+            if (score * speed, score) <= (greatest, winner.score) {
+                continue;
+            }
+            // A walker's feet outrun its face, but only a limb with a motion of its own draws the eye.
+            let joint =
+                part.limb.map(|(joint, ..)| if self.is_gesturing(joint) { joint } else { Joint::Head });
+            if joint.is_none_or(|joint| joint == Joint::Head) || !is_hidden(self.eyes + part.way) {
+                (greatest, winner) = (score * speed, Movement { score, joint });
+            }
+        }
+        winner
+    }
+
+    /// Whether a fresh start or change is great enough to be seen from here.
+    pub(crate) fn is_striking(&self, is_hidden: impl Fn(Vec3) -> bool) -> bool {
+        let gain = |track: &Track| track.fresh_jolt(self.clock).map(|(_, gain)| gain);
+        let shows =
+            |part: &Part<'_>, gain: Option<Vec3>| gain.is_some_and(|gain| part.apparent(gain) > MOVING);
+        shows(&self.whole(), gain(&self.motion.body))
+            || self.parts().any(|part| shows(&part, part.own(gain)) && !is_hidden(self.eyes + part.way))
+    }
+
+    /// Whether a start or a change is recent enough that it may yet become striking.
+    pub(crate) fn has_fresh_jolt(&self) -> bool {
+        let mut tracks = self.motion.limbs.as_deref().into_iter().flatten().chain([&self.motion.body]);
+        tracks.any(|track| track.fresh_jolt(self.clock).is_some())
+    }
+
+    /// Whether a limb moves by itself, rather than in step with a walk.
+    pub(crate) fn is_gesturing(&self, joint: Joint) -> bool {
+        self.motion.limbs.as_deref().map(|limbs| &limbs[joint as usize]).is_some_and(|limb| {
+            limb.velocity.length().midpoint(limb.previous.length()) > GESTURING * self.radius
+                && (limb.fresh_jolt(self.clock).is_some() || self.motion.body.is_calm(self.clock))
+        })
+    }
+
+    /// A part's m, and its apparent speed over the last two samples.
+    fn score(&self, part: &Part<'_>, least: f32) -> (f32, f32) {
+        let (body, clock) = (&self.motion.body, self.clock);
+        let speed_of = |velocity: fn(&Track) -> Vec3| {
+            part.apparent(velocity(body) + part.swept + part.own(|it| Some(velocity(it))).unwrap_or_default())
+        };
+        let speed = speed_of(|track| track.velocity).midpoint(speed_of(|track| track.previous));
+        if speed <= least {
+            let lost = [body.lost_velocity(clock), part.own(|track| track.lost_velocity(clock))];
+            let has_stopped = lost.into_iter().flatten().any(|velocity| part.apparent(velocity) > least);
+            return (if has_stopped { STEADY } else { 0.0 }, speed);
+        }
+        let of_body = body.fresh_jolt(clock).filter(|&(_, gain)| part.apparent(gain) > least);
+        let of_limb = part.limb.and_then(|(_, track, _)| track.fresh_jolt(clock));
+        (of_body.into_iter().chain(of_limb).filter_map(|(age, _)| fading(age)).fold(STEADY, f32::max), speed)
+    }
+
+    fn whole(&self) -> Part<'static> {
+        Part { way: self.centre - self.eyes, radius: self.radius, swept: Vec3::ZERO, limb: None }
+    }
+
+    fn parts(&self) -> impl Iterator<Item = Part<'_>> {
+        let jointed = self.joints.zip(self.motion.limbs.as_deref());
+        let limbs = jointed.into_iter().flat_map(move |(Joints(joints), tracks)| {
+            let rotation = Quat::from_rotation_y(self.yaw.to_radians());
+            Joint::ALL.into_iter().zip(joints).zip(tracks).map(move |((joint, &position), track)| {
+                let offset = rotation * position;
+                Part {
+                    way: self.centre + offset - self.eyes,
+                    radius: if joint == Joint::Head { self.radius } else { LIMB_RADIUS * self.radius },
+                    swept: (Vec3::Y * self.motion.turning).cross(offset),
+                    limb: Some((joint, track, rotation)),
+                }
+            })
+        });
+        limbs.chain(jointed.is_none().then(|| self.whole()))
+    }
+}

@@ -1,0 +1,138 @@
+//! Targets that fall, bounce and roll, as rapier bodies. A scene without any has no physics world.
+
+mod scenery;
+
+use std::collections::BTreeMap;
+
+use glam::{Quat, Vec3};
+use hecs::{Entity, World};
+use rapier3d::prelude::{
+    CoefficientCombineRule, ColliderBuilder, PhysicsWorld, RigidBodyBuilder, RigidBodyHandle,
+};
+
+use crate::space::{Collider, Shape, Space};
+use crate::world::{COORDINATE, Clock, Target, ThingId, Transform, wrap_degrees};
+use scenery::Scenery;
+
+/// Steps a second that contacts need, whatever the tick rate.
+const LEAST_RATE: f32 = 60.0;
+/// The share of its speed that a ball, or anything else, keeps in a bounce.
+const BALL_BOUNCE: f32 = 0.55;
+const OTHER_BOUNCE: f32 = 0.15;
+/// Stands in for rolling resistance, without which a ball never stops.
+const SPIN_DAMPING: f32 = 1.2;
+/// Metres a second below which a body passes agents by, so that nobody kicks away what lies about.
+const FLYING: f32 = 0.5;
+
+/// On a target that physics moves.
+#[derive(Default)]
+pub(crate) struct Dynamic {
+    /// The velocity that it is to take on in the next step.
+    pub(crate) launch: Option<Vec3>,
+}
+
+#[derive(Default)]
+pub(crate) struct Physics(Option<Box<Running>>);
+
+#[derive(Default)]
+struct Running {
+    rapier: PhysicsWorld,
+    scenery: Scenery,
+    bodies: BTreeMap<ThingId, Body>,
+}
+
+struct Body {
+    /// `None` while something else moves it.
+    handle: Option<RigidBodyHandle>,
+    shape: Shape,
+    /// Where the last step left it.
+    transform: Transform,
+}
+
+impl Physics {
+    /// For when the ground or a solid thing has changed.
+    pub(crate) fn note_new_layout(&mut self) {
+        self.0.iter_mut().for_each(|running| running.scenery.is_stale = true);
+    }
+
+    pub(crate) fn step(&mut self, world: &mut World, space: &Space, clock: Clock) {
+        if self.0.is_none() && world.query_mut::<&Dynamic>().into_iter().next().is_none() {
+            return;
+        }
+        let running = self.0.get_or_insert_default();
+        running.catch_up(world);
+        let Running { rapier, scenery, bodies } = &mut **running;
+        let seconds = clock.seconds_per_tick();
+        let flights = bodies.values().filter_map(|body| {
+            let speed = rapier.bodies[body.handle?].linvel().length();
+            (speed > FLYING).then_some((body.shape, body.transform, speed * seconds))
+        });
+        let flights: Vec<_> = flights.collect();
+        scenery.renew(rapier, world, space, &flights);
+
+        let steps = (seconds * LEAST_RATE - 1e-3).ceil().max(1.0);
+        rapier.integration_parameters.dt = seconds / steps;
+        (0..steps as u32).for_each(|_| rapier.step());
+        running.write_back(world);
+    }
+}
+
+impl Running {
+    /// Follows what scripts, tasks and saves have done to the targets.
+    fn catch_up(&mut self, world: &mut World) {
+        let Self { rapier, bodies, .. } = self;
+        for (_, gone) in bodies.extract_if(.., |thing, _| !world.satisfies::<&Dynamic>(thing.0)) {
+            gone.handle.and_then(|handle| rapier.remove_body(handle));
+        }
+        type Thing<'a> = (Entity, &'a mut Dynamic, &'a Target, &'a Collider, &'a Transform);
+        for (entity, dynamic, target, &Collider { shape, .. }, &transform) in world.query_mut::<Thing<'_>>() {
+            let body = bodies.entry(ThingId(entity)).or_insert(Body { handle: None, shape, transform });
+            let is_placed = body.transform.position != transform.position;
+            let mut velocity = dynamic.launch.take();
+            let is_free = target.holder.is_none() && (!is_placed || velocity.is_some());
+            let is_altered = !is_free || body.transform != transform || body.shape != shape;
+            if let Some(old) = body.handle.take_if(|_| is_altered).and_then(|it| rapier.remove_body(it)) {
+                velocity = velocity.or(Some(old.linvel()));
+            }
+            (body.shape, body.transform) = (shape, transform);
+            if is_free {
+                let handle = *body.handle.get_or_insert_with(|| add_body(rapier, shape, transform));
+                velocity.into_iter().for_each(|velocity| rapier.bodies[handle].set_linvel(velocity, true));
+            }
+        }
+    }
+
+    fn write_back(&mut self, world: &mut World) {
+        for (thing, body) in &mut self.bodies {
+            let Some(rigid) = body.handle.map(|handle| &mut self.rapier.bodies[handle]) else { continue };
+            // What has fallen off the edge stays at the edge of the world.
+            if !rigid.translation().to_array().into_iter().all(|part| COORDINATE.contains(part)) {
+                rigid.set_enabled(false);
+                continue;
+            }
+            body.transform.position = rigid.translation();
+            if !matches!(body.shape, Shape::Ball { .. }) {
+                let forwards = *rigid.rotation() * Vec3::Z;
+                body.transform.yaw = wrap_degrees(forwards.x.atan2(forwards.z).to_degrees());
+            }
+            if let Ok(transform) = world.query_one_mut::<&mut Transform>(thing.0) {
+                *transform = body.transform;
+            }
+        }
+    }
+}
+
+/// Only a ball tumbles, since a thing's place in the scene has a yaw and no tilt.
+fn add_body(rapier: &mut PhysicsWorld, shape: Shape, transform: Transform) -> RigidBodyHandle {
+    let is_ball = matches!(shape, Shape::Ball { .. });
+    let body = RigidBodyBuilder::dynamic()
+        .translation(transform.position)
+        .rotation(Quat::from_rotation_y(transform.yaw.to_radians()).to_scaled_axis())
+        .enabled_rotations(is_ball, true, is_ball)
+        .angular_damping(SPIN_DAMPING)
+        .ccd_enabled(true);
+    let collider = ColliderBuilder::new(shape.shared())
+        .restitution(if is_ball { BALL_BOUNCE } else { OTHER_BOUNCE })
+        .restitution_combine_rule(CoefficientCombineRule::Max);
+    rapier.insert(body, collider).0
+}

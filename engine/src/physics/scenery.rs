@@ -1,0 +1,105 @@
+//! What bodies bounce off: the ground, solid things, and the agents in a flying body's way.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use glam::Vec3;
+use hecs::World;
+use rapier3d::prelude::{ColliderBuilder, ColliderHandle, PhysicsWorld, TriMeshFlags};
+
+use crate::space::{Collider, Ground, PlacedShape, Shape, Space};
+use crate::world::{Joints, ThingId, Transform};
+
+/// Metres.
+const PLANE_THICKNESS: f32 = 10.0;
+/// Metres beyond a body's next step within which agents are put in its way.
+const LOOK_AHEAD: f32 = 0.5;
+
+pub(super) struct Scenery {
+    pub(super) is_stale: bool,
+    ground: Option<(Ground, Option<ColliderHandle>)>,
+    solids: Vec<ColliderHandle>,
+    /// `None` for an agent that a body started inside, as one that it throws may.
+    bystanders: BTreeMap<ThingId, Option<ColliderHandle>>,
+}
+
+impl Default for Scenery {
+    fn default() -> Self {
+        Self { is_stale: true, ground: None, solids: Vec::new(), bystanders: BTreeMap::new() }
+    }
+}
+
+impl Scenery {
+    /// Each of `flights` is a body's shape, its place, and the metres that it goes in this tick.
+    pub(super) fn renew(
+        &mut self,
+        rapier: &mut PhysicsWorld,
+        world: &World,
+        space: &Space,
+        flights: &[(Shape, Transform, f32)],
+    ) {
+        if std::mem::take(&mut self.is_stale) {
+            self.lay_ground(rapier, &space.ground);
+            self.solids.drain(..).for_each(|stale| drop(rapier.remove_collider(stale)));
+            for (collider, transform) in &mut world.query::<(&Collider, &Transform)>() {
+                self.solids.extend(collider.is_solid.then(|| add(rapier, collider.placed(*transform))));
+            }
+            rapier.wake_up_all(true);
+        }
+        self.place_bystanders(rapier, world, space, flights);
+    }
+
+    fn lay_ground(&mut self, rapier: &mut PhysicsWorld, ground: &Ground) {
+        if let Some((_, Some(stale))) = self.ground.take_if(|(laid, _)| laid != ground) {
+            rapier.remove_collider(stale);
+        }
+        self.ground.get_or_insert_with(|| {
+            let collider = match ground {
+                Ground::Plane { size } => Some(
+                    ColliderBuilder::cuboid(size.x / 2.0, PLANE_THICKNESS / 2.0, size.y / 2.0)
+                        .translation(Vec3::NEG_Y * PLANE_THICKNESS / 2.0),
+                ),
+                Ground::Mesh(level) => {
+                    // Level files wind their triangles either way, and a ball must not trip on their seams.
+                    let (vertices, triangles) = (level.vertices().to_vec(), level.triangles().to_vec());
+                    ColliderBuilder::trimesh_with_flags(
+                        vertices,
+                        triangles,
+                        TriMeshFlags::FIX_INTERNAL_EDGES_TWO_SIDED,
+                    )
+                    .ok()
+                }
+            };
+            (ground.clone(), collider.map(|collider| rapier.insert_collider(collider, None)))
+        });
+    }
+
+    fn place_bystanders(
+        &mut self,
+        rapier: &mut PhysicsWorld,
+        world: &World,
+        space: &Space,
+        flights: &[(Shape, Transform, f32)],
+    ) {
+        let agents = world.view::<(&Collider, &Transform, &Joints)>();
+        let mut in_the_way = BTreeSet::new();
+        for &(shape, Transform { position, yaw }, stride) in flights {
+            for thing in space.near(position, shape.size().length() / 2.0 + stride + LOOK_AHEAD) {
+                let Some((collider, transform, _)) = agents.get(thing.0) else { continue };
+                let agent = collider.placed(*transform);
+                let handle = self.bystanders.entry(thing).or_insert_with(|| {
+                    (!agent.overlaps(&PlacedShape { shape, centre: position, yaw }))
+                        .then(|| add(rapier, agent))
+                });
+                handle.iter().for_each(|&handle| rapier.colliders[handle].set_translation(agent.centre));
+                in_the_way.insert(thing);
+            }
+        }
+        for (_, passed) in self.bystanders.extract_if(.., |thing, _| !in_the_way.contains(thing)) {
+            passed.and_then(|handle| rapier.remove_collider(handle));
+        }
+    }
+}
+
+fn add(rapier: &mut PhysicsWorld, placed: PlacedShape) -> ColliderHandle {
+    rapier.insert_collider(ColliderBuilder::new(placed.shape.shared()).position(placed.pose()), None)
+}

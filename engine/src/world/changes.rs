@@ -1,0 +1,21 @@
+//! What may draw a look without being looked for.
+
+use super::ThingId;
+
+/// Found once, in world space, and sent to the agents nearby in the same tick.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct Change {
+    pub(crate) thing: ThingId,
+    pub(crate) kind: ChangeKind,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum ChangeKind {
+    ImportanceRise,
+    /// Added, or made lookable.
+    Appearance,
+    /// It, or one of its limbs, has started to move or has changed course.
+    Jolt,
+    /// It is travelling, and so may come out from cover. Repeated while that lasts.
+    UnderWay,
+}

@@ -1,0 +1,39 @@
+//! The parts of an agent whose motion others notice.
+
+use glam::Vec3;
+
+/// A part of an agent that can draw a look.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Joint {
+    /// The face. It also stands for the body as a whole.
+    Head,
+    /// The left hand.
+    LeftHand,
+    /// The right hand.
+    RightHand,
+    /// The left foot.
+    LeftFoot,
+    /// The right foot.
+    RightFoot,
+}
+
+impl Joint {
+    pub(crate) const ALL: [Self; 5] =
+        [Self::Head, Self::LeftHand, Self::RightHand, Self::LeftFoot, Self::RightFoot];
+
+    /// As the event log spells it.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Head => "head",
+            Self::LeftHand => "left_hand",
+            Self::RightHand => "right_hand",
+            Self::LeftFoot => "left_foot",
+            Self::RightFoot => "right_foot",
+        }
+    }
+}
+
+/// Metres from an agent's eyes, turned with its body, in the order of [`Joint::ALL`]. Written by `body`.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Joints(pub(crate) [Vec3; 5]);
