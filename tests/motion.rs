@@ -243,3 +243,17 @@ fn in_a_milling_crowd_of_twenty_nobody_is_captured_ten_times_a_minute() {
     println!("{rates:?}");
     assert!(rates.iter().all(|rate| (1.0..10.0).contains(rate)));
 }
+
+#[test]
+fn what_rushes_into_the_box_appears_and_what_strolls_in_does_not() {
+    for (from, to) in [("(0, 1.6, 30)", "(0, 1.6, 0.5)"), ("(25, 1.6, 4)", "(-25, 1.6, 4)")] {
+        let times = |speed: f64| {
+            let ball = format!(r#"(name: "ball", at: {from}, route: (points: [{to}], speed: {speed}))"#);
+            let setup = Setup::scene(&format!("{ADA}, targets: [{NEAR}, {ball}]"));
+            capture_times(setup, 24.0 / speed)
+        };
+        let [time] = times(8.0)[..] else { panic!("{from}: {:?}", times(8.0)) };
+        assert_near(time, 2.8, 0.15);
+        assert_eq!(times(1.5), [0.0; 0]);
+    }
+}

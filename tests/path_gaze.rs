@@ -6,7 +6,7 @@ mod ramp;
 use lookalive_engine::glam::Vec3;
 use lookalive_engine::{AgentState, EventKind, PathChoice, Reason};
 
-use crate::support::{Play, Setup, assert_near};
+use crate::support::{Play, Setup, assert_has, assert_near};
 use ramp::time_on_path;
 
 const EYES_DOWN: &str = "path_gaze: (enabled: true, bias: 100)";
@@ -172,4 +172,19 @@ fn the_path_is_followed_round_a_corner_and_not_looked_at_through_a_wall() {
             .iter()
             .all(|ada| ada.why != Reason::Path || !is_through_the_wall(ada))
     );
+}
+
+#[test]
+fn a_slope_beyond_the_goal_is_not_minded() {
+    let play =
+        hillside(-30.0, "Engine").script("me.walk_to([0, 0, 19.8]);").personality(EYES_DOWN).play(16.0);
+    assert!(choices(&play).len() > 20 && choices(&play).iter().all(|choice| choice.2.slope.abs() < 0.01));
+}
+
+#[test]
+fn a_group_cannot_be_switched_on_with_a_word() {
+    for fields in ["path_gaze: true", "salience: enabled"] {
+        let problem = Setup::ada("").personality(fields).open("test").problem();
+        assert_has(&problem, "expected named fields in round brackets");
+    }
 }

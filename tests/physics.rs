@@ -115,3 +115,23 @@ fn what_cannot_be_launched_or_dynamic_says_why() {
         assert_has(&with_ball(fields, "", "").open("test").problem(), "a dynamic target can have no route");
     }
 }
+
+#[test]
+fn a_slow_throw_goes_as_far_kilometres_out_and_cancels_a_move() {
+    for (x, hz) in [(0.0, 60), (5000.0, 1000), (20_000.0, 240)] {
+        let script = format!("ball.move_to([{x}, 9, 9], 0.1); wait(0.1); ball.launch([0.5, 4, 0]);");
+        let extra = "ground: Plane(size: (50000, 50000))";
+        let mut play = with_ball(&format!("at: ({x}, 1, 0)"), extra, &script).hz(hz).play(0.9);
+        assert_near(play.position("ball").x - x, 0.4, 0.01);
+        assert_eq!(play.task(1).reason, "it was launched");
+        assert_near(play.run(4.0).position("ball").y, 0.15, 0.01);
+    }
+}
+
+#[test]
+fn what_starts_under_the_ground_is_lifted_onto_it() {
+    for (ground, height) in [("Hills(height: 0.01, floor: 2)", 2.15), ("Plane()", 0.15)] {
+        let play = with_ball("at: (4, -30, 9)", &format!("ground: {ground}"), "").play(2.0);
+        assert_near(play.position("ball").y, height, 0.01);
+    }
+}

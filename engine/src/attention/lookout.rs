@@ -6,7 +6,7 @@ use super::mind::Moment;
 use super::personality::Personality;
 use super::reactions::Reactions;
 use super::sighting::Sighting;
-use crate::world::{Change, ChangeKind, Target, ThingId, Tick};
+use crate::world::{Change, ChangeKind, Clock, Target, ThingId, Tick};
 
 /// Metres round the box within which a hidden mover is watched for: it may come out inside.
 pub(super) const BOX_MARGIN: f32 = 2.0;
@@ -14,6 +14,8 @@ pub(super) const BOX_MARGIN: f32 = 2.0;
 const JUST_SEEN: f32 = 1.0;
 /// Seconds unseen after which coming out from cover is an appearance. Passing a pillar takes less.
 const LONG_UNSEEN: f32 = 4.0;
+/// Metres a second above which coming into the box is an appearance too. Strollers come and go unremarked.
+const RUSHING: f32 = 3.0;
 /// Each costs ten rays a second.
 const MOST_HIDDEN_MOVERS: usize = 8;
 
@@ -56,7 +58,7 @@ impl Lookout {
                     let is_worth_a_ray = self.hidden.len() < MOST_HIDDEN_MOVERS
                         && last_seen.is_none_or(|tick| clock.has_passed(JUST_SEEN, tick))
                         && self.hidden.iter().all(|known| known.0 != thing);
-                    if is_worth_a_ray && noticer.moves_behind_cover(thing) {
+                    if is_worth_a_ray && noticer.moves_behind_cover(thing, last_seen) {
                         self.hidden.push((thing, last_seen));
                     }
                 }
@@ -96,12 +98,16 @@ impl<'a> Noticer<'a> {
         false
     }
 
-    fn moves_behind_cover(&mut self, thing: ThingId) -> bool {
+    /// Reacts if it has rushed in instead.
+    fn moves_behind_cover(&mut self, thing: ThingId, last_seen: Option<Tick>) -> bool {
         let Moment { viewer, surroundings, inputs, .. } = *self.moment;
         let Some(seen) = self.near_box(thing) else { return false };
         let is_hidden = surroundings.clear_offset(viewer, self.personality, &seen).is_none();
         if !is_hidden && seen.is_in_box(viewer, self.personality) {
             self.memory.see(&seen, self.personality, inputs.clock);
+            if seen.motion.speed() > RUSHING && is_long_ago(last_seen, inputs.clock) {
+                self.react(&seen, ChangeKind::Appearance);
+            }
         }
         is_hidden
     }
@@ -113,9 +119,7 @@ impl<'a> Noticer<'a> {
         if surroundings.clear_offset(viewer, self.personality, &seen).is_none() {
             return true;
         }
-        if last_seen.is_none_or(|tick| inputs.clock.has_passed(LONG_UNSEEN, tick))
-            && seen.is_in_box(viewer, self.personality)
-        {
+        if is_long_ago(last_seen, inputs.clock) && seen.is_in_box(viewer, self.personality) {
             self.react(&seen, ChangeKind::Appearance);
         }
         false
@@ -140,4 +144,8 @@ impl<'a> Noticer<'a> {
         let seen = surroundings.lookable(viewer, self.personality, thing)?;
         seen.is_near_box(viewer, self.personality, BOX_MARGIN).then_some(seen)
     }
+}
+
+fn is_long_ago(last_seen: Option<Tick>, clock: Clock) -> bool {
+    last_seen.is_none_or(|tick| clock.has_passed(LONG_UNSEEN, tick))
 }

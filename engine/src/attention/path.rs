@@ -98,11 +98,11 @@ pub(super) fn weigh<'a>(
     random: &mut Stream,
 ) -> Weighing {
     let PathGaze { bias, urge, max_slope, nearest, farthest, .. } = personality.path_gaze;
-    let way = survey(
-        moment.legs.left_to_go(moment.feet).map_or(farthest, |left| left.min(farthest)).max(nearest),
-        moment,
-    );
-    let rises = way.windows(3).map(|three| (three[2].y - three[0].y) / (2.0 * SPACING));
+    let to_go = moment.legs.left_to_go(moment.feet).map_or(farthest, |left| left.min(farthest));
+    let way = survey(to_go.max(nearest), moment);
+    // The eyes may run on past the goal, but what lies there is no slope to walk.
+    let walked = way.windows(3).take(((to_go / SPACING) as usize).saturating_sub(1));
+    let rises = walked.map(|three| (three[2].y - three[0].y) / (2.0 * SPACING));
     let slope = rises.max_by(|a, b| a.abs().total_cmp(&b.abs())).unwrap_or(0.0).atan().to_degrees();
     let steepness = (slope.abs() / max_slope).min(1.0);
 

@@ -14,6 +14,8 @@ use serde::de::{Deserializer, MapAccess, SeqAccess, Visitor};
 
 use super::{Count, Diagnostic, Fields, Kind, Location, Source, suggest, syntax};
 
+const NAMED_FIELDS: &str = "named fields in round brackets, as in `(field: value)`";
+
 /// The newest file format that this build reads.
 const FORMAT: u64 = 1;
 const LONGEST_QUOTE: usize = 40;
@@ -199,8 +201,12 @@ impl<'d> Value<'d> {
         })
     }
 
-    /// The fields of a struct, whatever its title.
-    pub(crate) fn body(self) -> Option<Fields<'d>> {
+    /// The fields of a struct, whatever its title. A bare word, such as `true`, is none.
+    pub(crate) fn group(self) -> Option<Fields<'d>> {
+        if self.split_title().1.is_empty() { self.expected(NAMED_FIELDS) } else { self.body() }
+    }
+
+    fn body(self) -> Option<Fields<'d>> {
         let (_, rest) = self.split_title();
         let children = match rest {
             "" => Some(Children::Items(Vec::new())),
@@ -210,7 +216,7 @@ impl<'d> Value<'d> {
         let entries = match children {
             Some(Children::Entries(entries)) => entries,
             Some(Children::Items(items)) if items.is_empty() => Vec::new(),
-            _ => return self.expected("named fields in round brackets, as in `(field: value)`"),
+            _ => return self.expected(NAMED_FIELDS),
         };
         let entries = entries.into_iter().map(|(key, raw)| (key, self.part(key), self.document.value(raw)));
         Some(Fields::new(self, entries.collect()))

@@ -94,7 +94,7 @@ impl Form for Fields<'_> {
     }
 
     fn group(&mut self, name: &'static str, settings: &mut impl Settings) {
-        if let Some(mut fields) = self.take(name).and_then(Value::body) {
+        if let Some(mut fields) = self.take(name).and_then(Value::group) {
             settings.describe(&mut fields);
             fields.finish();
         }

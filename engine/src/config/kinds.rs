@@ -179,6 +179,6 @@ impl<S: Settings + Default> Kind for Record<S> {
     type Value = S;
 
     fn read(&self, value: Value<'_>) -> Option<S> {
-        Some(value.body()?.finish_into(S::default()))
+        Some(value.group()?.finish_into(S::default()))
     }
 }

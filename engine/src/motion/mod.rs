@@ -15,8 +15,9 @@ use track::{Beat, Course, Track};
 
 /// Seconds after an event in which a thing raises no other: one start is not several, limb by limb.
 const EVENT_GAP: f32 = 0.4;
-/// Seconds between reports that a thing is under way.
+/// The most seconds, and metres, between reports that a thing is under way.
 const REPORT_INTERVAL: f32 = 1.0;
+const REPORT_DISTANCE: f32 = 1.5;
 /// A limb is jolted only above this many eye heights a second, which a turn of the head stays below,
 /// plus a multiple of the body's speed, joint by joint, which walking stays below.
 const LEAST_GESTURE: f32 = 0.45;
@@ -70,6 +71,11 @@ impl Motion {
         self.course.is_moving()
     }
 
+    /// Metres a second.
+    pub(crate) fn speed(&self) -> f32 {
+        self.body.velocity.length()
+    }
+
     fn sample(
         &mut self,
         transform: Transform,
@@ -89,7 +95,7 @@ impl Motion {
         if let Some(Joints(joints)) = joints {
             let turned = wrap_degrees(transform.yaw - self.yaw);
             (self.turning, self.yaw) = (turned.to_radians() / beat.seconds, transform.yaw);
-            let speed = self.body.velocity.length();
+            let speed = self.speed();
             let limbs = self.limbs.get_or_insert_with(|| Box::new(joints.map(Track::at)));
             for ((limb, &position), gait) in limbs.iter_mut().zip(joints).zip(GAIT) {
                 limb.sample(position, beat);
@@ -97,12 +103,13 @@ impl Motion {
                     limb.bursts_out(LEAST_GESTURE * stature.0 + gait * speed) && limb.jolt(Vec3::ZERO, clock);
             }
         }
+        let report_interval = REPORT_INTERVAL.min(REPORT_DISTANCE / self.speed());
         let once = |happens: bool, next: &mut Tick, interval: f32| {
             (happens && clock.now() >= *next).then(|| *next = clock.after(interval))
         };
         [
             once(is_jolted, &mut self.next_event, EVENT_GAP).map(|()| ChangeKind::Jolt),
-            once(self.course.is_moving(), &mut self.next_report, REPORT_INTERVAL)
+            once(self.course.is_moving(), &mut self.next_report, report_interval)
                 .map(|()| ChangeKind::UnderWay),
         ]
     }

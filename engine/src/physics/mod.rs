@@ -34,7 +34,6 @@ pub(crate) struct Dynamic {
 #[derive(Default)]
 pub(crate) struct Physics(Option<Box<Running>>);
 
-#[derive(Default)]
 struct Running {
     rapier: PhysicsWorld,
     scenery: Scenery,
@@ -56,11 +55,15 @@ impl Physics {
     }
 
     pub(crate) fn step(&mut self, world: &mut World, space: &Space, clock: Clock) {
-        if self.0.is_none() && world.query_mut::<&Dynamic>().into_iter().next().is_none() {
-            return;
-        }
-        let running = self.0.get_or_insert_default();
-        running.catch_up(world);
+        let Some((_, first)) = world.query_mut::<(&Dynamic, &Transform)>().into_iter().next() else {
+            // Removing the last body leaves the scenery ready for the next.
+            return self.0.iter_mut().for_each(|running| running.catch_up(world, space));
+        };
+        let running = self.0.get_or_insert_with(|| {
+            let scenery = Scenery::about(first.position);
+            Box::new(Running { rapier: PhysicsWorld::new(), scenery, bodies: BTreeMap::new() })
+        });
+        running.catch_up(world, space);
         let Running { rapier, scenery, bodies } = &mut **running;
         let seconds = clock.seconds_per_tick();
         let flights = bodies.values().filter_map(|body| {
@@ -79,8 +82,8 @@ impl Physics {
 
 impl Running {
     /// Follows what scripts, tasks and saves have done to the targets.
-    fn catch_up(&mut self, world: &mut World) {
-        let Self { rapier, bodies, .. } = self;
+    fn catch_up(&mut self, world: &mut World, space: &Space) {
+        let Self { rapier, bodies, scenery } = self;
         for (_, gone) in bodies.extract_if(.., |thing, _| !world.satisfies::<&Dynamic>(thing.0)) {
             gone.handle.and_then(|handle| rapier.remove_body(handle));
         }
@@ -96,7 +99,11 @@ impl Running {
             }
             (body.shape, body.transform) = (shape, transform);
             if is_free {
-                let handle = *body.handle.get_or_insert_with(|| add_body(rapier, shape, transform));
+                let handle = *body.handle.get_or_insert_with(|| {
+                    let lifted = space.ground.burying(transform.position).map(|y| y + shape.size().y / 2.0);
+                    let position = transform.position.with_y(lifted.unwrap_or(transform.position.y));
+                    add_body(rapier, shape, Transform { position: position - scenery.origin, ..transform })
+                });
                 velocity.into_iter().for_each(|velocity| rapier.bodies[handle].set_linvel(velocity, true));
             }
         }
@@ -105,12 +112,13 @@ impl Running {
     fn write_back(&mut self, world: &mut World) {
         for (thing, body) in &mut self.bodies {
             let Some(rigid) = body.handle.map(|handle| &mut self.rapier.bodies[handle]) else { continue };
+            let position = rigid.translation() + self.scenery.origin;
             // What has fallen off the edge stays at the edge of the world.
-            if !rigid.translation().to_array().into_iter().all(|part| COORDINATE.contains(part)) {
+            if !position.to_array().into_iter().all(|part| COORDINATE.contains(part)) {
                 rigid.set_enabled(false);
                 continue;
             }
-            body.transform.position = rigid.translation();
+            body.transform.position = position;
             if !matches!(body.shape, Shape::Ball { .. }) {
                 let forwards = *rigid.rotation() * Vec3::Z;
                 body.transform.yaw = wrap_degrees(forwards.x.atan2(forwards.z).to_degrees());

@@ -11,10 +11,13 @@ use crate::world::{Joints, ThingId, Transform};
 
 /// Metres.
 const PLANE_THICKNESS: f32 = 10.0;
+const ORIGIN_GRID: f32 = 256.0;
 /// Metres beyond a body's next step within which agents are put in its way.
 const LOOK_AHEAD: f32 = 0.5;
 
 pub(super) struct Scenery {
+    /// Where the physics world has its origin. Kilometres from it, `f32` would round slow motion away.
+    pub(super) origin: Vec3,
     pub(super) is_stale: bool,
     ground: Option<(Ground, Option<ColliderHandle>)>,
     solids: Vec<ColliderHandle>,
@@ -22,13 +25,12 @@ pub(super) struct Scenery {
     bystanders: BTreeMap<ThingId, Option<ColliderHandle>>,
 }
 
-impl Default for Scenery {
-    fn default() -> Self {
-        Self { is_stale: true, ground: None, solids: Vec::new(), bystanders: BTreeMap::new() }
-    }
-}
-
 impl Scenery {
+    pub(super) fn about(point: Vec3) -> Self {
+        let origin = (point / ORIGIN_GRID).round() * ORIGIN_GRID;
+        Self { origin, is_stale: true, ground: None, solids: Vec::new(), bystanders: BTreeMap::new() }
+    }
+
     /// Each of `flights` is a body's shape, its place, and the metres that it goes in this tick.
     pub(super) fn renew(
         &mut self,
@@ -41,7 +43,8 @@ impl Scenery {
             self.lay_ground(rapier, &space.ground);
             self.solids.drain(..).for_each(|stale| drop(rapier.remove_collider(stale)));
             for (collider, transform) in &mut world.query::<(&Collider, &Transform)>() {
-                self.solids.extend(collider.is_solid.then(|| add(rapier, collider.placed(*transform))));
+                self.solids
+                    .extend(collider.is_solid.then(|| add(rapier, collider.placed(*transform), self.origin)));
             }
             rapier.wake_up_all(true);
         }
@@ -56,11 +59,12 @@ impl Scenery {
             let collider = match ground {
                 Ground::Plane { size } => Some(
                     ColliderBuilder::cuboid(size.x / 2.0, PLANE_THICKNESS / 2.0, size.y / 2.0)
-                        .translation(Vec3::NEG_Y * PLANE_THICKNESS / 2.0),
+                        .translation(Vec3::NEG_Y * PLANE_THICKNESS / 2.0 - self.origin),
                 ),
                 Ground::Mesh(level) => {
                     // Level files wind their triangles either way, and a ball must not trip on their seams.
-                    let (vertices, triangles) = (level.vertices().to_vec(), level.triangles().to_vec());
+                    let vertices = level.vertices().iter().map(|&vertex| vertex - self.origin).collect();
+                    let triangles = level.triangles().to_vec();
                     ColliderBuilder::trimesh_with_flags(
                         vertices,
                         triangles,
@@ -88,9 +92,11 @@ impl Scenery {
                 let agent = collider.placed(*transform);
                 let handle = self.bystanders.entry(thing).or_insert_with(|| {
                     (!agent.overlaps(&PlacedShape { shape, centre: position, yaw }))
-                        .then(|| add(rapier, agent))
+                        .then(|| add(rapier, agent, self.origin))
                 });
-                handle.iter().for_each(|&handle| rapier.colliders[handle].set_translation(agent.centre));
+                handle
+                    .iter()
+                    .for_each(|&handle| rapier.colliders[handle].set_translation(agent.centre - self.origin));
                 in_the_way.insert(thing);
             }
         }
@@ -100,6 +106,7 @@ impl Scenery {
     }
 }
 
-fn add(rapier: &mut PhysicsWorld, placed: PlacedShape) -> ColliderHandle {
+fn add(rapier: &mut PhysicsWorld, placed: PlacedShape, origin: Vec3) -> ColliderHandle {
+    let placed = PlacedShape { centre: placed.centre - origin, ..placed };
     rapier.insert_collider(ColliderBuilder::new(placed.shape.shared()).position(placed.pose()), None)
 }

@@ -40,7 +40,7 @@ impl Simulation {
         Ok(())
     }
 
-    /// Gives a `dynamic` target a velocity, in metres a second. Whoever holds it lets go.
+    /// Gives a `dynamic` target a velocity, in metres a second. Whoever holds it lets go, and its tasks end.
     pub fn launch(&mut self, target: impl Into<ThingId>, velocity: Vec3) -> Result<(), Error> {
         let target = target.into();
         let ThingState { name, kind, .. } = self.thing(target)?;
@@ -50,6 +50,7 @@ impl Simulation {
         checked("a speed", LAUNCH_SPEED, velocity.length())?;
         self.part_mut::<Dynamic>(target).map_err(|_| Error::NotDynamic { name })?.launch = Some(velocity);
         set_holder(&self.world, target, None);
+        self.cancel_all(target, "it was launched");
         Ok(())
     }
 

@@ -42,6 +42,12 @@ impl Ground {
         self.distance_along(point.with_y(top), Vec3::NEG_Y, f32::MAX).map_or(0.0, |drop| top - drop)
     }
 
+    /// The y of the ground above a point that has none below it.
+    pub(crate) fn burying(&self, point: Vec3) -> Option<f32> {
+        let way = |direction| self.distance_along(point, direction, f32::MAX);
+        way(Vec3::Y).filter(|_| way(Vec3::NEG_Y).is_none()).map(|rise| point.y + rise)
+    }
+
     /// Metres along a unit direction to the ground, from either side.
     pub(super) fn distance_along(&self, from: Vec3, direction: Vec3, furthest: f32) -> Option<f32> {
         match self {

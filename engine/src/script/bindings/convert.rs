@@ -19,8 +19,8 @@ pub(super) fn expected<T>(what: &str, found: &Dynamic) -> Result<T, Mistake> {
         "a task".into()
     } else if found.is::<Vec3>() {
         "a vector".into()
-    } else if found.is_array() {
-        "an array".into()
+    } else if let Ok(items) = found.as_array_ref() {
+        format!("an array of {}", items.len())
     } else if found.is_map() {
         "a map".into()
     } else if found.is_fnptr() {
