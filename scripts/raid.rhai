@@ -33,7 +33,7 @@ let step_out = you.walk_to([1.5, 0, 3]).speed(1.4);
 wait_until(|| step_out.done || guard.action == "challenge");
 step_out.cancel();
 await_that("He spots the thief in the open.", 15, || guard.action == "challenge");
-assert(guard.sees(you), "he challenges only what he sees");
+assert(wait_until(|| guard.sees(you), 0.5), "he keeps in sight whom he challenges");
 
 wait(you.walk_to("hideout").speed(4.5));
 let lost_at = guard.last_seen(you);

@@ -2,7 +2,7 @@
 
 use lookalive_engine::Reason;
 
-use crate::support::{Play, Setup, assert_has, assert_near, degrees_apart};
+use crate::support::{Play, STARING, Setup, assert_has, assert_near, degrees_apart};
 
 fn scene(fields: &str) -> Setup {
     Setup::scene(&format!(r#"agents: [(name: "ada")], {fields}"#))
@@ -106,7 +106,8 @@ fn a_look_ends_in_the_tick_in_which_its_target_is_removed_or_made_unlookable() {
 fn an_override_takes_effect_after_long_idling_and_the_eyes_let_go_when_it_is_cleared() {
     let script = "wait(300); me.gaze_override = [-4, 1.6, 4]; wait(2); me.gaze_override = ();";
     for personality in ["pick: Ranked(idle: 1)", "see_layers: []"] {
-        let mut play = Setup::ada(script).personality(personality).hz(20).play(302.0);
+        let mut play =
+            Setup::ada(script).personality(&format!("{STARING}, {personality}")).hz(20).play(302.0);
         assert_eq!((play.look_from("ada", 300.0).time, play.agent("ada").why), (300.0, Reason::Override));
         assert_near(play.agent("ada").pose.gaze.yaw, -45, 0.1);
         let pose = play.run(1.5).agent("ada").pose;
@@ -118,7 +119,7 @@ fn an_override_takes_effect_after_long_idling_and_the_eyes_let_go_when_it_is_cle
 fn an_override_ignores_box_occlusion_and_gaze_being_off_until_its_target_goes() {
     let fields = r#"agents: [(name: "ada", gaze_active: false, gaze_override: "far")],
         obstacles: [(name: "wall", at: (0, 2, 2), shape: Box(size: (9, 4, 1)))], targets: [(name: "far", at: (50, 1.6, 50))]"#;
-    let mut play = Setup::scene(fields).play(2.0);
+    let mut play = Setup::scene(fields).personality(STARING).play(2.0);
     assert_near(play.agent("ada").pose.gaze.yaw, 45, 0.1);
     let far = play.id("far");
     play.simulation().remove(far);

@@ -1,14 +1,15 @@
 //! How head, eyes, lids and limbs move.
 
-use lookalive_engine::glam::{Vec3, vec3};
+use lookalive_engine::glam::{Vec3, vec2, vec3};
 use lookalive_engine::{Angles, Pose};
 use rand::{RngExt, SeedableRng};
 
-use crate::support::{Setup, assert_near, degrees_apart};
+use crate::support::{STARING, Setup, assert_near, degrees_apart};
 
 /// Moves a watched target along `path` for 8 s, and checks limits and smoothness in every tick.
 fn assert_smooth(hz: u32, gaze: &str, mut path: impl FnMut(f32) -> Vec3) {
     let mut play = Setup::scene(&format!(r#"agents: [(name: "ada", {gaze})], targets: [(name: "t")]"#))
+        .script("loop { wait(me.wander(1)); me.yaw = random(0, 360); me.position = [0, 0, 0]; wait(me.turn_by(200)); }")
         .keen("")
         .hz(hz)
         .start();
@@ -18,13 +19,20 @@ fn assert_smooth(hz: u32, gaze: &str, mut path: impl FnMut(f32) -> Vec3) {
         play.simulation().set_position(target, path(tick as f32 * seconds)).unwrap();
         play.step();
         let pose = play.agent("ada").pose;
-        let Pose { head, eye, gaze, lid, .. } = pose;
+        let on_body =
+            |pose: Pose| Angles { yaw: (pose.head.yaw - pose.body_yaw + 540.0) % 360.0 - 180.0, ..pose.head };
+        let (Pose { eye, gaze, lid, fixation, .. }, head) = (pose, on_body(pose));
         // A NaN fails every one of these.
         assert!(head.yaw.abs() <= 80.001 && (-55.001..=50.001).contains(&head.pitch), "{pose:?}");
         assert!(eye.yaw.abs() <= 45.001 && (-40.001..=30.001).contains(&eye.pitch), "{pose:?}");
-        assert!((0.0..=1.0).contains(&lid) && gaze.direction().is_finite(), "{pose:?}");
+        assert!(
+            (0.0..=1.0).contains(&lid) && gaze.direction().is_finite() && fixation.is_finite(),
+            "{pose:?}"
+        );
         let step = |a: Angles, b: Angles| (a.yaw - b.yaw).hypot(a.pitch - b.pitch) / seconds;
-        assert!(step(head, before.head) <= 300.5, "{before:?}\n{pose:?}");
+        // A walk's bob adds up to 15 degrees a second.
+        let bob = if pose.limbs.legs[0].swing == 0.0 { 0.0 } else { 15.0 };
+        assert!(step(head, on_body(before)) <= 300.5 + bob, "{before:?}\n{pose:?}");
         assert!(step(eye, before.eye) <= 800.0, "{before:?}\n{pose:?}");
         before = pose;
     }
@@ -41,12 +49,19 @@ fn a_target_that_circles_passes_overhead_or_goes_through_the_eyes_causes_no_flip
 }
 
 #[test]
-fn a_target_that_jumps_about_at_random_causes_no_flip_or_jump() {
-    for seed in 0..10 {
-        let (mut random, mut at) = (rand_pcg::Pcg32::seed_from_u64(seed), Vec3::Z);
-        assert_smooth(60, r#"gaze_override: "t""#, |_| {
-            if random.random_bool(0.05) {
-                at = Vec3::Y * 1.6 + Vec3::from([(); 3].map(|()| random.random_range(-2.0..2.0)));
+fn no_random_path_with_teleports_gives_a_nan_a_jump_or_an_angle_past_its_limit() {
+    for seed in 0..60 {
+        let (mut random, mut at, mut velocity) = (rand_pcg::Pcg32::seed_from_u64(seed), Vec3::Z, Vec3::ZERO);
+        let hz = [10, 30, 60, 240, 500][seed as usize % 5];
+        let gaze = [r#"gaze_override: "t""#, r#"gaze_override: "t", script: "test""#, r#"script: "test""#]
+            [seed as usize % 3];
+        assert_smooth(hz, gaze, |_| {
+            let scale = [0.0, 0.03, 2.0, 2.0, 8.0, 5000.0][random.random_range(0..6)];
+            let anywhere = Vec3::from([(); 3].map(|()| random.random_range(-1.0..1.0))) * scale;
+            match random.random_range(0..hz) {
+                0 | 1 => at = Vec3::Y * 1.6 + anywhere,
+                2 | 3 => velocity = anywhere.clamp_length_max(20.0),
+                _ => at += velocity / hz as f32,
             }
             at
         });
@@ -62,22 +77,125 @@ fn a_target_that_wavers_behind_the_back_does_not_swing_the_head() {
 }
 
 #[test]
-fn the_eyes_lead_the_head_follows_and_both_do_so_at_any_tick_rate() {
-    for hz in [20, 60, 1000] {
-        let mut play = Setup::ada("me.gaze_override = [3, 3, 4];").hz(hz).play(0.2);
-        let early = play.agent("ada").pose;
-        assert_near(early.gaze.yaw, 36.87, 0.2);
-        assert_near(early.head.yaw, 19.0, 0.2);
-        let settled = play.run(2.0).agent("ada").pose;
-        assert!(settled.gaze.direction().abs_diff_eq(vec3(3.0, 1.4, 4.0).normalize(), 1e-4));
-        assert_near(settled.head.yaw, 0.8 * 36.87, 0.05);
+fn the_eyes_lead_and_the_head_follows_40_ms_later_and_brings_them_back() {
+    let mut play =
+        Setup::ada("wait(1); me.gaze_override = [3, 3, 4];").personality(&still("")).hz(1000).play(1.0);
+    let trace = play.trace("ada", 2.0);
+    let first = |moved: fn(&Pose) -> bool| trace.iter().position(|ada| moved(&ada.pose)).unwrap();
+    assert_eq!((first(|pose| pose.eye.yaw > 0.0), first(|pose| pose.head.yaw > 0.0)), (1, 41));
+    assert!(first(|pose| pose.gaze.yaw > 36.8) < 200 && trace[150].pose.eye.yaw > 22.0);
+    let settled = trace[1999].pose;
+    assert!(settled.gaze.direction().abs_diff_eq(vec3(3.0, 1.4, 4.0).normalize(), 1e-4));
+    assert_near(settled.head.yaw, 0.8 * 36.87, 0.05);
+}
+
+/// Personality fields with which `ada` looks at nothing by herself, and stares.
+fn still(more: &str) -> String {
+    format!("{STARING}, see_layers: [], {more}")
+}
+
+#[test]
+fn small_shifts_are_left_to_the_eyes_and_great_ones_turn_the_torso_too() {
+    let after = |degrees: f32, head: &str, task: &str| {
+        let (x, z) = degrees.to_radians().sin_cos();
+        let script = format!("me.gaze_override = [{}, 1.6, {}]; {task}", 4.0 * x, 4.0 * z);
+        let pose =
+            Setup::ada(&script).personality(&still(&format!("head: ({head})"))).play(1.2).agent("ada").pose;
+        assert_near(pose.gaze.yaw, degrees, 0.01);
+        (pose.head.yaw.round(), pose.torso_yaw.round())
+    };
+    assert_eq!(
+        [after(10.0, "", ""), after(20.0, "", ""), after(45.0, "", "")],
+        [(2.0, 0.0), (16.0, 0.0), (36.0, 0.0)]
+    );
+    assert_eq!([after(-80.0, "", ""), after(120.0, "", "")], [(-68.0, -18.0), (80.0, 35.0)]);
+    assert_eq!(after(80.0, "", r#"me.play("wave");"#), (68.0, 0.0));
+    assert_eq!(
+        [after(10.0, "joins_above: 5, share: 1", ""), after(50.0, "share: 0", "")],
+        [(10.0, 0.0), (14.0, 0.0)]
+    );
+}
+
+#[test]
+fn thirty_ticks_a_second_sample_the_same_motion_as_five_hundred() {
+    // Looks at things, at a face and at nothing, with all their wandering and blinks.
+    let script = r#"me.gaze_active = false; for place in ["vase", "bo", [-2, 0.5, 2], ()] { wait(4); me.gaze_override = place; }"#;
+    for seed in 0..5 {
+        let [slow, fast] =
+            [30, 500].map(|hz| Setup::ada(script).seed(seed).hz(hz).start().trace("ada", 20.0));
+        for (slow, fast) in slow.iter().step_by(3).zip(fast.iter().step_by(50)) {
+            let apart = |a: Angles, b: Angles| (a.yaw - b.yaw).hypot(a.pitch - b.pitch);
+            let (slow, fast) = (slow.pose, fast.pose);
+            assert!(
+                apart(slow.gaze, fast.gaze) < 1.0 && apart(slow.head, fast.head) < 1.0,
+                "{slow:?}\n{fast:?}"
+            );
+            assert_near(slow.lid, fast.lid, 0.03);
+        }
     }
 }
 
 #[test]
+fn control_passes_to_and_from_a_head_animation_without_a_pop() {
+    for clip in ["nod", "shake_head", "look_around"] {
+        for seconds in [0.005, 0.4, 2.0] {
+            let script = format!(
+                r#"me.gaze_override = "bo"; wait(1); wait(me.play("{clip}", {seconds})); me.gaze_override = "vase";"#
+            );
+            let trace = Setup::ada(&script).hz(240).start().trace("ada", 5.0);
+            let heads: Vec<_> =
+                trace.iter().map(|ada| vec2(ada.pose.head.yaw, ada.pose.head.pitch) * 240.0).collect();
+            // In degrees a second: the speed, and its change from one tick to the next.
+            assert!(heads.windows(2).all(|pair| pair[0].distance(pair[1]) < 450.0), "{clip} {seconds}");
+            assert!(
+                heads.windows(3).all(|it| (it[0] - 2.0 * it[1] + it[2]).length() < 90.0),
+                "{clip} {seconds}"
+            );
+        }
+    }
+}
+
+#[test]
+fn the_eyes_stay_on_their_point_through_a_nod() {
+    let script = r#"me.gaze_override = [1, 1.6, 3]; wait(1); me.play("nod");"#;
+    let trace = Setup::ada(script).play(1.0).trace("ada", 2.0);
+    assert!(trace.iter().any(|ada| ada.pose.head.pitch < -15.0));
+    assert!(
+        trace.iter().all(|ada| ada.pose.gaze.direction().abs_diff_eq(vec3(1.0, 0.0, 3.0).normalize(), 0.002))
+    );
+}
+
+#[test]
+fn an_idle_agent_looks_about_a_little_or_plays_its_idle_clip_and_looks_ahead_of_a_turn() {
+    let widest = |fields: &str| {
+        let trace =
+            Setup::ada("").personality(&format!("see_layers: [], {fields}")).start().trace("ada", 60.0);
+        let most = |part: fn(&Pose) -> f32| trace.iter().map(|ada| part(&ada.pose).abs()).fold(0.0, f32::max);
+        (most(|pose| pose.gaze.yaw), most(|pose| pose.head.yaw))
+    };
+    let (plain, wide, clip) =
+        (widest(""), widest("eyes: (idle_range: 40)"), widest(r#"idle_clip: "look_around""#));
+    assert!((9.0..=12.0).contains(&plain.0) && (1.0..10.0).contains(&plain.1), "{plain:?}");
+    assert!((30.0..=40.0).contains(&wide.0) && clip.0 > 45.0 && clip.1 > 33.0, "{wide:?} {clip:?}");
+    let busy = Setup::ada("").keen(r#"idle_clip: "look_around""#).play(2.0).trace("ada", 10.0);
+    assert!(busy.iter().all(|ada| ada.pose.gaze.yaw.abs() < 3.0));
+
+    let turning = Setup::ada("me.turn_by(170);").personality(&still("")).start().trace("ada", 2.0);
+    assert!(turning.iter().all(|ada| ada.pose.head.yaw > ada.pose.body_yaw - 10.0));
+    assert!(turning[15].pose.head.yaw > turning[15].pose.body_yaw + 15.0);
+    let trace = Setup::ada("me.turn_by(90);").personality(&still("")).start().trace("ada", 2.0);
+    assert!(
+        trace.iter().all(|ada| ada.pose.gaze.yaw < 91.0 && ada.pose.head.yaw < 93.0),
+        "it does not look past where it will face"
+    );
+}
+
+#[test]
 fn gaze_stays_on_its_point_while_the_body_turns() {
-    let trace =
-        Setup::ada(r#"me.gaze_override = "vase"; wait(1); me.turn_by(70);"#).play(1.0).trace("ada", 2.0);
+    let trace = Setup::ada(r#"me.gaze_override = "vase"; wait(1); me.turn_by(70);"#)
+        .personality(STARING)
+        .play(1.0)
+        .trace("ada", 2.0);
     assert!(trace.iter().all(|ada| degrees_apart(ada.pose.gaze.yaw, 0.0) < 0.5));
     assert_near(trace.last().unwrap().pose.body_yaw, 70, 0.001);
 }
@@ -85,7 +203,10 @@ fn gaze_stays_on_its_point_while_the_body_turns() {
 #[test]
 fn each_clip_moves_its_own_part_and_leaves_it_at_rest() {
     let range = |script: &str, part: fn(&Pose) -> f32| {
-        let trace = Setup::ada(&format!("me.gaze_active = false; {script};")).start().trace("ada", 4.0);
+        let trace = Setup::ada(&format!("me.gaze_active = false; {script};"))
+            .personality(STARING)
+            .start()
+            .trace("ada", 4.0);
         assert_near(part(&trace[trace.len() - 1].pose), part(&Setup::ada("").start().agent("ada").pose), 0.1);
         let values = || trace.iter().map(|ada| part(&ada.pose));
         values().fold(f32::MIN, f32::max) - values().fold(f32::MAX, f32::min)
@@ -100,8 +221,8 @@ fn each_clip_moves_its_own_part_and_leaves_it_at_rest() {
 }
 
 #[test]
-fn agents_blink_about_seventeen_times_a_minute() {
-    let trace = Setup::ada("").start().trace("ada", 300.0);
-    let blinks = trace.windows(2).filter(|pair| pair[0].pose.lid < 0.7 && pair[1].pose.lid >= 0.7).count();
-    assert_near(blinks as f64 / 5.0, 17, 2.0);
+fn look_around_turns_the_head_both_ways_and_back() {
+    let trace = Setup::ada(r#"me.play("look_around");"#).personality(&still("")).start().trace("ada", 6.0);
+    let yaws = [85, 200, 359].map(|tick| trace[tick].pose.head.yaw.round());
+    assert_eq!(yaws, [46.0, -46.0, 0.0]);
 }

@@ -4,7 +4,7 @@ use std::process::Command;
 
 use serde_json::{Value, json};
 
-use crate::support::{Folder, Live, PERSONALITY, SCENE, SCRIPT, assert_has, json_lines, lookalive};
+use crate::support::{Folder, Live, PERSONALITY, SCENE, SCRIPT, STARING, assert_has, json_lines, lookalive};
 
 const HALL: &str = r#"(agents: [(name: "ada", script: "test")], targets: [(name: "vase", at: (0, 1.6, 3)), (name: "lost", at: (0, 1, -9))])"#;
 
@@ -71,8 +71,8 @@ fn explain_without_events_explains_in_the_terminal() {
 fn poses_have_a_row_for_each_agent_and_tick_and_names_stay_text() {
     let scene =
         r#"(agents: [(name: "=1+1", at: (1, 0, 2), yaw: 90), (name: "Zoë, \"Z\"", at: (0, 0, -50))])"#;
-    let (_, out, _) =
-        outcome(Folder::with(&[(SCENE, scene)]).lookalive("run test --seconds 0.5 --hz 10 --pose -"));
+    let folder = Folder::with(&[(SCENE, scene), (PERSONALITY, &format!("({STARING}, blink: (rate: 0))"))]);
+    let (_, out, _) = outcome(folder.lookalive("run test --seconds 0.5 --hz 10 --pose -"));
     let rows: Vec<&str> = out.lines().collect();
     assert_eq!(rows.len(), 1 + 2 * 5);
     assert_eq!(

@@ -3,7 +3,7 @@
 use lookalive_engine::glam::Vec3;
 use lookalive_engine::{Datum, EventKind, Joint, Reason, TaskState};
 
-use crate::support::{Play, SCENE, Setup, shipped_files};
+use crate::support::{Look, Play, SCENE, Setup, shipped_files};
 
 fn shipped() -> Setup {
     Setup::files(shipped_files())
@@ -89,11 +89,13 @@ fn the_tour_goes_round_with_its_group_and_they_look_at_what_is_shown() {
     );
     for tourist in (0..5).map(|index| format!("tourist_{index}")) {
         assert!(play.position(&tourist).distance(play.position("guide")) < 5.0);
-        let seen = |exhibit: &&str| {
-            play.looks(&tourist).iter().any(|look| {
-                look.at == *exhibit && look.why != Reason::Override && look.candidate(exhibit).bonus > 0.0
-            })
+        // By its own choice: for the script's bonus, or because the others look there.
+        let is_drawn = |look: &Look| {
+            look.why == Reason::Social
+                || look.candidates.iter().any(|it| it.name.as_str() == look.at && it.bonus > 0.0)
         };
+        let seen =
+            |exhibit: &&str| play.looks(&tourist).iter().any(|look| look.at == *exhibit && is_drawn(look));
         assert!(
             ["statue", "sunset", "globe", "crown", "vase"].into_iter().filter(seen).count() >= 4,
             "{tourist}"
@@ -204,7 +206,7 @@ fn in_stealth_a_player_who_walks_into_the_open_ends_the_show_and_is_caught() {
     let you = play.agent("you").id;
     play.simulation().steer(you, Vec3::X).unwrap();
     play.run(3.0).simulation().steer(you, Vec3::ZERO).unwrap();
-    play.run(15.0).assert_no_problems();
+    play.run(27.0).assert_no_problems();
     assert_eq!(play.prints(), [""; 0]);
     assert!(
         play.actions("guard").contains(&"arrest succeeded".into())

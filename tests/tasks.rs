@@ -3,7 +3,7 @@
 use lookalive_engine::glam::vec3;
 use lookalive_engine::{Reason, TaskState};
 
-use crate::support::{Setup, assert_has, assert_near, degrees_apart};
+use crate::support::{STARING, Setup, assert_has, assert_near, degrees_apart};
 
 #[test]
 fn a_task_waits_for_one_on_another_layer() {
@@ -57,7 +57,10 @@ fn turns_end_facing_a_thing_a_point_and_an_angle_and_tilt_nothing() {
         (r#"turn_to("zenith")"#, 0.0),
     ];
     for (turn, yaw) in turns {
-        let play = Setup::scene(fields).script(&format!("me.{turn};")).play(4.0);
+        let play = Setup::scene(fields)
+            .script(&format!("me.{turn};"))
+            .personality(&format!("{STARING}, head: (joins_above: 0)"))
+            .play(4.0);
         let pose = play.agent("ada").pose;
         assert_eq!(play.task(1).state(), TaskState::Succeeded);
         assert!(

@@ -25,6 +25,8 @@ pub enum Command {
     Run(Run),
     /// List every problem in a project or a file, without playing
     Check(Check),
+    /// Find saccades, fixations and blinks as an eye tracker would, and compare them with people's
+    Measure(Measure),
 }
 
 #[derive(Args, Clone)]
@@ -95,6 +97,21 @@ pub struct Check {
     /// Print the problems as a JSON array, for editors
     #[arg(long)]
     pub json: bool,
+}
+
+#[derive(Args)]
+pub struct Measure {
+    /// A scene to play at 500 Hz, or a FILE.csv that `run --pose` wrote (- for standard input)
+    pub source: String,
+    /// Measure only this agent [default: all together]
+    #[arg(long, value_name = "NAME")]
+    pub agent: Option<String>,
+    /// Simulated seconds of a scene to play
+    #[arg(long, value_name = "S", default_value_t = 600.0, value_parser = seconds, allow_negative_numbers = true)]
+    pub seconds: f64,
+    /// Replaces a scene's seed
+    #[arg(long, value_name = "N")]
+    pub seed: Option<u64>,
 }
 
 fn seconds(text: &str) -> Result<f64, String> {

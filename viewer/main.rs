@@ -2,6 +2,7 @@
 
 mod arguments;
 mod commands;
+mod eye_tracking;
 mod failure;
 mod output;
 mod playback;
@@ -19,6 +20,7 @@ fn main() -> ExitCode {
     let result = match cli.command.unwrap_or(Command::Play(cli.play)) {
         Command::Play(arguments) => commands::play(&arguments),
         Command::Run(arguments) => commands::run(&arguments),
+        Command::Measure(arguments) => commands::measure(&arguments),
         Command::Check(arguments) => commands::check(&arguments),
     };
     result.map_or_else(failure::Failure::report, |()| ExitCode::SUCCESS)

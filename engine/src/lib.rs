@@ -72,8 +72,8 @@ pub use simulation::{AgentState, Camera, Error, Options, Simulation, ThingState}
 pub use space::{Ground, Level, Shape, Sight, SightLine, ViewBox};
 pub use tasks::{Action, Modifier, Task};
 pub use world::{
-    AgentId, Angles, Candidate, Clip, Color, Data, Datum, Event, EventKind, GoalReport, GoalState, Joint,
-    Name, PathChoice, Place, Reason, TaskLayer, TaskState, ThingId, ThingKind,
+    AgentId, Angles, Candidate, Clip, Color, Cue, Data, Datum, Event, EventKind, GoalReport, GoalState,
+    Joint, Name, PathChoice, Place, Reason, TaskLayer, TaskState, ThingId, ThingKind,
 };
 
 /// The manual's Rust examples are tests.

@@ -9,7 +9,7 @@ use lookalive_engine::glam::Vec3;
 
 pub use folder::{Folder, Live, json_lines, lookalive, shipped_files};
 pub use minds::{ACTIONS, FUNCTIONS, PLAN, SENSORS, data_keys};
-pub use play::{Look, PERSONALITY, Play, SCENE, SCRIPT, Setup};
+pub use play::{Look, PERSONALITY, Play, SCENE, SCRIPT, STARING, Setup};
 
 #[track_caller]
 pub fn assert_near(actual: impl Into<f64>, expected: impl Into<f64>, tolerance: f64) {

@@ -8,8 +8,11 @@ use super::{measure, time};
 /// `None` for an event that this format has no line for.
 pub(super) fn event_as_json(event: &Event, explain: bool) -> Option<Value> {
     let (name, mut fields) = match &event.kind {
-        EventKind::Look { agent, at, why, candidates, path, .. } => {
+        EventKind::Look { agent, at, why, cue, candidates, path, .. } => {
             let mut fields = json!({"agent": agent.as_str(), "at": at.as_deref(), "why": why.name()});
+            if let Some(cue) = cue {
+                fields["cue"] = cue.name().into();
+            }
             if explain {
                 fields["candidates"] = candidates.iter().map(candidate_as_json).collect();
             }

@@ -8,7 +8,7 @@ use lookalive_engine::{
     Candidate, Datum, Event, EventKind, GoalReport, GoalState, Joint, Name, PathChoice, Reason, TaskState,
 };
 
-use super::{rounded, unnamed_subject};
+use super::{describe_reason, rounded, unnamed_subject};
 
 /// A step of a repeating sequence may fail in every tick. It is shown this seldom.
 const REPEAT_SECONDS: f64 = 10.0;
@@ -66,15 +66,15 @@ impl Log {
             EventKind::Mood { agent, mood, .. } if self.looks != Looks::None => mood
                 .as_ref()
                 .map_or_else(|| format!("{agent}'s mood passes"), |mood| format!("{agent} turns {mood}")),
-            EventKind::Look { agent, at, why, candidates, path, .. } if self.looks != Looks::None => {
-                let subject = at.as_deref().unwrap_or(unnamed_subject(*why).unwrap_or("nothing"));
+            EventKind::Look { agent, at, why, cue, candidates, path, .. } if self.looks != Looks::None => {
+                let subject = at.as_deref().unwrap_or(unnamed_subject(*why, *cue).unwrap_or("nothing"));
                 let is_change = self.latest.insert(agent.clone(), subject.into()).as_deref() != Some(subject);
                 if !is_change && self.looks == Looks::Changes {
                     return None;
                 }
                 let is_raced = matches!(why, Reason::Race | Reason::Path);
                 let describe = if is_raced { describe_salience } else { describe_interest };
-                let look = format!("{agent} looks at {subject} ({})", why.name());
+                let look = format!("{agent} looks at {subject} ({})", describe_reason(*why, *cue));
                 std::iter::once(look)
                     .chain(path.map(describe_path))
                     .chain(candidates.iter().map(describe))

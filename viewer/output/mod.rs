@@ -9,7 +9,7 @@ mod summary;
 
 use std::io::Write;
 
-use lookalive_engine::Reason;
+use lookalive_engine::{Cue, Reason};
 
 pub use events::problem_as_json;
 #[cfg(feature = "window")]
@@ -42,11 +42,17 @@ fn measure(number: f32) -> f64 {
 }
 
 /// What a look that names no thing is at, if anything.
-pub fn unnamed_subject(why: Reason) -> Option<&'static str> {
+pub fn unnamed_subject(why: Reason, cue: Option<Cue>) -> Option<&'static str> {
     match why {
+        Reason::Social if cue == Some(Cue::Following) => Some("a point"),
+        Reason::Social => Some("a spot to one side"),
         Reason::Override | Reason::Intent => Some("a point"),
         Reason::Capture => Some("a sound"),
         Reason::Path => Some("the path"),
         _ => None,
     }
+}
+
+pub fn describe_reason(why: Reason, cue: Option<Cue>) -> String {
+    cue.map_or_else(|| why.name().into(), |cue| format!("{}: {}", why.name(), cue.name()))
 }

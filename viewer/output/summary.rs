@@ -39,12 +39,12 @@ pub(super) struct Summary(BTreeMap<Name, History>);
 
 impl Summary {
     pub(super) fn note(&mut self, event: &Event) {
-        let EventKind::Look { agent, at, why, .. } = &event.kind else { return };
+        let EventKind::Look { agent, at, why, cue, .. } = &event.kind else { return };
         let subject = match (at, why) {
             (Some(name), _) => Subject::Thing(name.clone()),
             (None, Reason::Animation) => Subject::Other("head animation"),
             (None, Reason::GazeOff) => Subject::Other("gaze off"),
-            (None, _) => unnamed_subject(*why).map_or(NOTHING, Subject::Other),
+            (None, _) => unnamed_subject(*why, *cue).map_or(NOTHING, Subject::Other),
         };
         let fresh = || History { current: NOTHING, since: event.time, seconds: BTreeMap::new(), shifts: 0 };
         let history = self.0.entry(agent.clone()).or_insert_with(fresh);

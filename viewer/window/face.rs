@@ -57,7 +57,7 @@ impl Face {
         let (mouth, shut) = &mut self.mouth;
         mouth.set_local_scale(shut.x, shut.y * (1.0 + 2.2 * pose.mouth), shut.z);
         // The eyes sit wide of the point that the engine aims from, so each turns in to meet the other.
-        let distance = pose.point.map_or(100.0, |point| point.distance(pose.eyes).max(1.0));
+        let distance = pose.fixation.distance(pose.eyes).max(1.0);
         let open = LID_OPEN + pose.eye.pitch.max(0.0) / 2.0;
         for (eye, lid, socket) in &mut self.eyes {
             eye.set_rotation(Angles::of(pose.eye.direction() * distance - *socket).rotation());

@@ -17,6 +17,7 @@ const SIDES: [f32; 2] = [1.0, -1.0];
 
 pub struct Figure {
     body: SceneNode3d,
+    torso: SceneNode3d,
     face: Face,
     arms: [Jointed; 2],
     legs: [Jointed; 2],
@@ -27,12 +28,13 @@ impl Figure {
     pub fn new(feet: &mut SceneNode3d, eye_height: f32, color: Color32) -> Self {
         let root = &mut feet.add_group();
         let scale = eye_height / MODEL_EYE_HEIGHT;
-        attach(root, rod(0.18 * scale, 0.26 * scale), Vec3::Y * 1.02 * scale, color)
+        let mut torso = root.add_group();
+        attach(&mut torso, rod(0.18 * scale, 0.26 * scale), Vec3::Y * 1.02 * scale, color)
             .set_local_scale(1.05, 1.0, 0.78);
         attach(root, rod(0.06 * scale, 0.1 * scale), Vec3::Y * 1.36 * scale, SKIN);
         let arms = SIDES.map(|side| {
             let mut arm = Jointed::new(
-                root,
+                &mut torso,
                 side,
                 vec3(0.215 * side, 1.22, 0.0) * scale,
                 0.052 * scale,
@@ -60,11 +62,12 @@ impl Figure {
             leg
         });
         let hair = color.lerp_to_gamma(Color32::BLACK, 0.55);
-        Self { body: root.clone(), face: Face::new(root, eye_height, scale, hair), arms, legs }
+        Self { body: root.clone(), torso, face: Face::new(root, eye_height, scale, hair), arms, legs }
     }
 
     pub fn pose(&mut self, pose: &Pose) {
         self.body.set_position(Vec3::NEG_Y * pose.lowered);
+        self.torso.set_rotation(Quat::from_rotation_y((pose.torso_yaw - pose.body_yaw).to_radians()));
         self.face.pose(pose);
         let limbs = pose.limbs.arms.into_iter().chain(pose.limbs.legs);
         self.arms.iter_mut().chain(&mut self.legs).zip(limbs).for_each(|(jointed, limb)| jointed.pose(limb));

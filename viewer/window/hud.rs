@@ -10,7 +10,7 @@ use lookalive_engine::{AgentState, Diagnostic, Event};
 
 use super::Overlays;
 use super::set::Set;
-use crate::output::{Log, counted, unnamed_subject};
+use crate::output::{Log, counted, describe_reason, unnamed_subject};
 use crate::playback::Playback;
 
 const MOST_AGENTS_LISTED: usize = 8;
@@ -116,8 +116,9 @@ fn list_agents(ui: &mut Ui, set: &Set, agents: &[AgentState], selected: &mut usi
                         .unwrap_or_default(),
                 );
             }
-            let subject = agent.looking_at.as_deref().or(unnamed_subject(agent.why)).unwrap_or("–");
-            ui.label(format!("{subject} ({})", agent.why.name()));
+            let subject =
+                agent.looking_at.as_deref().or(unnamed_subject(agent.why, agent.cue)).unwrap_or("–");
+            ui.label(format!("{subject} ({})", describe_reason(agent.why, agent.cue)));
             ui.end_row();
         }
     });

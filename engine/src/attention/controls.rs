@@ -1,7 +1,7 @@
 //! Who has the head.
 
 use super::perceive::Surroundings;
-use crate::world::{Place, TaskCues};
+use crate::world::{Place, TaskCues, ThingId};
 
 /// Strongest first.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -19,9 +19,17 @@ pub(crate) struct GazeControls {
     pub(crate) active: bool,
     pub(crate) gaze_override: Option<Place>,
     pub(crate) host_has_head: bool,
+    /// The others in its conversation. Each of them lists it too.
+    pub(crate) partners: Vec<ThingId>,
+    /// Apart from any `say` task.
+    pub(crate) is_speaking: bool,
 }
 
 impl GazeControls {
+    pub(crate) fn speaks(&self, cues: &TaskCues) -> bool {
+        self.is_speaking || cues.speech.is_some()
+    }
+
     pub(super) fn holder(&self, cues: &TaskCues, surroundings: &Surroundings<'_>) -> Holder {
         let exists = |place: &Place| place.thing().is_none_or(|thing| surroundings.locate(thing).is_some());
         if cues.has_head || self.host_has_head {

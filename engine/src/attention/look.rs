@@ -1,13 +1,13 @@
 //! One look, and when an automatic look must end.
 
-use glam::Vec3;
+use glam::{Vec2, Vec3};
 
 use super::mind::Moment;
 use super::path::PathPoint;
 use super::perceive::Surroundings;
 use super::personality::Personality;
 use super::sighting::{Sighting, Viewer};
-use crate::world::{Clock, Joint, Limits, Name, Place, Reason, Tick};
+use crate::world::{Clock, Cue, Joint, Limits, Mark, Name, Place, Reason, Spread, ThingId, Tick};
 
 /// A target is picked well inside what the agent can follow, or the look would end as it began.
 const PICKABLE: Limits = Limits::of_gaze(8.0);
@@ -23,6 +23,8 @@ pub(crate) struct Look {
     pub(crate) why: Reason,
     pub(crate) place: Option<Place>,
     pub(crate) name: Option<Name>,
+    pub(crate) cue: Option<Cue>,
+    pub(super) spread: Spread,
     offset: Vec3,
     /// The hand or the foot that has drawn the eye from the face.
     limb: Option<Joint>,
@@ -33,8 +35,8 @@ pub(crate) struct Look {
 
 impl Look {
     pub(super) fn new(why: Reason, place: Option<Place>, name: Option<Name>, clock: Clock) -> Self {
-        let (offset, limb, path, hidden_since) = Default::default();
-        Self { why, place, name, offset, limb, path, checked: clock.now(), hidden_since }
+        let (cue, spread, offset, limb, path, hidden_since) = Default::default();
+        Self { why, place, name, cue, spread, offset, limb, path, checked: clock.now(), hidden_since }
     }
 
     pub(super) fn at(seen: &Sighting<'_>, why: Reason, clock: Clock) -> Self {
@@ -47,6 +49,33 @@ impl Look {
     pub(super) fn at_path(mut path: PathPoint, moment: &Moment<'_>) -> Option<Self> {
         let place = Place::Point(path.advance(moment)?);
         Some(Self { path: Some(path), ..Self::new(Reason::Path, Some(place), None, moment.inputs.clock) })
+    }
+
+    pub(super) fn thing(&self) -> Option<ThingId> {
+        self.place?.thing()
+    }
+
+    /// Whether it is at a partner in conversation, or away from one.
+    pub(super) fn is_talk(&self) -> bool {
+        matches!(self.cue, Some(Cue::Partner | Cue::Pause))
+    }
+
+    /// Takes the measure of its target, once.
+    pub(super) fn size_up(&mut self, moment: &Moment<'_>) {
+        let spread = self.thing().and_then(|thing| moment.surroundings.spread(thing, moment.viewer.eyes));
+        self.spread = spread.unwrap_or(self.spread);
+    }
+
+    /// What the eyes are asked to do.
+    pub(super) fn mark(&self, surroundings: &Surroundings<'_>) -> Option<Mark> {
+        // Of a hand, or of an edge that shows round a wall, there is little to roam over.
+        let is_small = self.limb.is_some() || self.offset != Vec3::ZERO;
+        Some(Mark {
+            point: self.point(surroundings)?,
+            subject: (self.thing(), self.limb),
+            spread: if is_small { Spread::Over(Vec2::ZERO) } else { self.spread },
+            is_pursued: self.path.is_none(),
+        })
     }
 
     pub(super) fn point(&self, surroundings: &Surroundings<'_>) -> Option<Vec3> {
@@ -96,9 +125,8 @@ impl Look {
     /// Goes to the limb that moves most, and stays on it for as long as it moves.
     pub(super) fn find_limb(&mut self, personality: &Personality, moment: &Moment<'_>) {
         let (Moment { viewer, surroundings, .. }, clock) = (*moment, moment.inputs.clock);
-        let seen =
-            self.place.and_then(Place::thing).and_then(|it| surroundings.lookable(viewer, personality, it));
-        let Some(seen) = seen.filter(|seen| seen.joints.is_some()) else { return };
+        let seen = self.thing().and_then(|it| surroundings.lookable(viewer, personality, it));
+        let Some(seen) = seen.filter(|seen| seen.joints.is_some() && self.cue.is_none()) else { return };
         let holds = |&limb: &Joint| {
             let is_clear =
                 |point| !surroundings.is_point_hidden(viewer, personality, point, Some(seen.thing));

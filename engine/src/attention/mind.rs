@@ -3,11 +3,14 @@
 use std::sync::Arc;
 
 use glam::Vec3;
+use hecs::ViewBorrow;
 
 use super::Inputs;
 use super::awareness::Sound;
 use super::choice::Deliberation;
+use super::company::Company;
 use super::controls::Holder;
+use super::conversation::{Conversation, Turn};
 use super::intention::Intention;
 use super::interest::{Intent, Ranking, by_interest, score};
 use super::look::{Look, REACHABLE, is_within_reach};
@@ -21,7 +24,8 @@ use super::schedule::Schedule;
 use super::sighting::{Sighting, Viewer};
 use crate::locomotion::Walker;
 use crate::world::{
-    Candidate, Clock, Focus, PathChoice, Place, Purpose, Reason, Stream, ThingId, Tick, stream,
+    Candidate, Clock, Cue, Focus, PathChoice, Place, Purpose, Reason, Regard, Stream, TaskCues, ThingId,
+    Tick, stream,
 };
 
 /// All that one agent's attention reads in one tick.
@@ -32,6 +36,9 @@ pub(super) struct Moment<'a> {
     pub(super) legs: &'a Walker,
     pub(super) surroundings: &'a Surroundings<'a>,
     pub(super) subjects: &'a [ThingId],
+    pub(super) partners: &'a [ThingId],
+    pub(super) is_speaking: bool,
+    pub(super) people: &'a ViewBorrow<'a, (&'static Regard, &'static TaskCues)>,
     pub(super) inputs: &'a Inputs<'a>,
 }
 
@@ -73,6 +80,10 @@ pub(crate) struct Mind {
     pub(super) path_seen: Option<Tick>,
     pub(super) lookout: Lookout,
     reactions: Reactions,
+    pub(super) company: Company,
+    conversation: Conversation,
+    /// Whether its eyes can reach what it looks at.
+    pub(super) really_looks: bool,
     attending: Vec<Attending>,
     pub(super) picks: Stream,
     pub(super) news: News,
@@ -92,6 +103,9 @@ impl Mind {
             intention: None,
             schedule: Schedule::new(stream(seed, agent, Purpose::ScanTiming), clock),
             reactions: Reactions::new(stream(seed, agent, Purpose::Capture)),
+            company: Company::new(stream(seed, agent, Purpose::Social)),
+            conversation: Conversation::default(),
+            really_looks: false,
             attending: Vec::new(),
             deliberation: None,
             path_seen: None,
@@ -105,6 +119,7 @@ impl Mind {
     pub(crate) fn reseed(&mut self, agent: &str, seed: u64) {
         self.schedule.random = stream(seed, agent, Purpose::ScanTiming);
         self.reactions.random = stream(seed, agent, Purpose::Capture);
+        self.company.random = stream(seed, agent, Purpose::Social);
         self.picks = stream(seed, agent, Purpose::Pick);
     }
 
@@ -140,15 +155,19 @@ impl Mind {
             self.hand_over(holder, moment);
         }
         self.lookout.inbox.clear();
+        self.company.starers.clear();
 
-        let point = self.look.point(moment.surroundings);
-        let really_seen = point.is_some_and(|point| REACHABLE.contains(moment.viewer.angles_to(point)));
-        let watched = self.look.place.and_then(Place::thing).filter(|_| really_seen);
+        let mark = self.look.mark(moment.surroundings);
+        self.really_looks = mark.is_some_and(|mark| REACHABLE.contains(moment.viewer.angles_to(mark.point)));
+        let watched = self.look.thing().filter(|_| self.really_looks);
         let watched = watched.and_then(|thing| Some((thing, moment.surroundings.importance(thing)?)));
         self.memory.watch(watched, &self.personality, moment.inputs.clock);
         match holder {
             Holder::Animation => Focus::Yielded,
-            _ => point.map_or(Focus::Ahead, Focus::Point),
+            _ => mark.map_or_else(
+                || Focus::Idle { ahead: moment.legs.turn_ahead(moment.feet, moment.viewer.yaw) },
+                Focus::On,
+            ),
         }
     }
 
@@ -161,7 +180,9 @@ impl Mind {
         let name = place.and_then(Place::thing).and_then(|thing| moment.surroundings.locate(thing));
         self.look = Look::new(why, place, name.map(|(name, _)| name.clone()), moment.inputs.clock);
         (self.decision, self.deliberation) = (Some(Decision::default()), None);
+        self.look.size_up(moment);
         self.reactions.drop_pending();
+        self.company.drop_pending();
         self.lookout = Lookout::default();
         self.memory.lose_sight();
     }
@@ -179,37 +200,51 @@ impl Mind {
             let ranking = self.scan(moment);
             return self.decide(look, Decision::new(ranking, None, moment), moment);
         }
-        if just_handed_back || !self.follow(holding, moment) {
+        let (is_talk, company) = (self.look.is_talk(), &mut self.company);
+        let prompted = company.take_look(&self.look, &self.personality, moment);
+        let turn = self.conversation.turn(&self.look, &self.personality, moment, &mut company.random);
+        let is_interrupted = holding && !is_talk && matches!(self.look.why, Reason::Capture | Reason::Social);
+        let stays = match (prompted, turn) {
+            (Some(look), _) => return self.decide(look, Decision::default(), moment),
+            (_, Turn::Go(look)) if !is_interrupted => return self.decide(look, Decision::default(), moment),
+            (_, Turn::Stay) => true,
+            _ => holding && !is_talk,
+        };
+        // A social look does not linger until the next scan.
+        let is_over = self.look.why == Reason::Social && !stays;
+        if just_handed_back || is_over || !self.follow(stays, moment) {
             return self.choose_at_once(moment);
         }
         let is_scan_due = self.schedule.is_scan_due(&self.personality, viewer.walking, clock);
         let scanned = is_scan_due.then(|| self.scan(moment));
-        if !holding {
+        if !stays {
             self.choose_in_time(scanned, moment);
         }
     }
 
     /// The median seconds of a look like the present one.
     pub(super) fn hold(&self) -> f32 {
-        if self.look.why == Reason::Path {
-            self.personality.path_gaze.hold
-        } else {
-            self.personality.pick.hold()
+        match self.look.why {
+            Reason::Path => self.personality.path_gaze.hold,
+            Reason::Social => self.personality.social.glance / 2.0,
+            _ => self.personality.pick.hold(),
         }
     }
 
     /// Gives whether the look can go on.
     fn follow(&mut self, holding: bool, moment: &Moment<'_>) -> bool {
         let (Moment { viewer, surroundings, .. }, clock) = (*moment, moment.inputs.clock);
-        // Until the hold is over, a walker does turn its head for something sudden or for its goal.
-        let is_drawn = holding && matches!(self.look.why, Reason::Capture | Reason::Intent);
-        if is_drawn && matches!(self.look.place, Some(Place::Point(_))) {
+        // Until the hold is over, a walker does turn its head for something sudden, its goal or other people.
+        let is_drawn = holding && matches!(self.look.why, Reason::Capture | Reason::Intent | Reason::Social);
+        if is_drawn
+            && matches!(self.look.place, Some(Place::Point(_)))
+            && self.look.cue != Some(Cue::Following)
+        {
             return true;
         }
         let follower = Viewer { walking: viewer.walking && !is_drawn, ..viewer };
         let goes_on = self.look.follow(follower, &self.personality, moment);
-        let confirmed =
-            self.look.place.and_then(Place::thing).filter(|_| goes_on && self.look.is_confirmed(clock));
+        let confirmed = self.look.thing().filter(|_| goes_on && self.look.is_confirmed(clock));
         if let Some(seen) =
             confirmed.and_then(|thing| surroundings.lookable(viewer, &self.personality, thing))
         {
@@ -248,6 +283,7 @@ impl Mind {
         let is_visible = |thing| visible.binary_search_by_key(&thing, |seen| seen.thing).is_ok();
         self.memory.forget(personality.forget_after, clock, is_visible);
         visible.iter().for_each(|seen| self.memory.see(seen, personality, clock));
+        self.company.weigh_leads(&visible, &self.look, personality, moment);
         self.visible.clear();
         self.visible.extend(visible.iter().map(|seen| (seen.thing, seen.offset)));
         self.rank(visible, moment)
@@ -290,6 +326,7 @@ impl Mind {
             self.path_seen = Some(clock.now());
         }
         self.look = look;
+        self.look.size_up(moment);
         self.look.find_limb(&self.personality, moment);
         self.schedule.begin_hold(clock);
         (self.decision, self.deliberation) = (Some(decision), None);

@@ -2,7 +2,9 @@
 
 mod awareness;
 mod choice;
+mod company;
 mod controls;
+mod conversation;
 mod delivery;
 mod evidence;
 mod intention;
@@ -20,6 +22,8 @@ mod reactions;
 mod salience;
 mod schedule;
 mod sighting;
+mod sociability;
+mod social_looks;
 
 use hecs::{Entity, World};
 use rayon::ThreadPool;
@@ -34,8 +38,8 @@ pub(crate) use {evidence::Race, pick::Ranked};
 use crate::locomotion::Walker;
 use crate::space::Space;
 use crate::world::{
-    AgentId, Change, Clock, EventKind, Events, Focus, Name, Pace, Signal, Stature, TaskCues, Transform,
-    for_each_agent,
+    AgentId, Change, Clock, Cue, EventKind, Events, Focus, Name, Pace, Reason, Regard, Signal, Stature,
+    TaskCues, ThingId, Transform, for_each_agent,
 };
 use mind::{Decision, Moment};
 use perceive::Surroundings;
@@ -64,6 +68,7 @@ pub(crate) fn attend(world: &World, threads: Option<&ThreadPool>, changes: &[Cha
     );
     delivery::deliver(world, inputs.space, changes);
     let surroundings = &Surroundings::new(world, inputs.space);
+    let people = &world.view();
     for_each_agent::<Agent<'_>>(
         world,
         threads,
@@ -80,11 +85,40 @@ pub(crate) fn attend(world: &World, threads: Option<&ThreadPool>, changes: &[Cha
                 legs,
                 surroundings,
                 subjects: &cues.subjects,
+                partners: &controls.partners,
+                is_speaking: controls.speaks(cues),
+                people,
                 inputs,
             };
             *focus = mind.think(controls.holder(cues, surroundings), &moment);
         },
     );
+}
+
+/// Makes this tick's looks plain to others, who read them in the next, and tells those who are looked at.
+pub(crate) fn show_regard(world: &mut World, clock: Clock) {
+    type Agent<'a> = (Entity, &'a mut Mind, &'a mut Regard, &'a Focus, &'a GazeControls, &'a TaskCues);
+    let mut stares = Vec::new();
+    for (agent, mind, regard, focus, controls, cues) in world.query_mut::<Agent<'_>>() {
+        let is_telling = mind.really_looks
+            && mind.look.why != Reason::Path
+            && !matches!(mind.look.cue, Some(Cue::Pause | Cue::Avoiding));
+        let (point, thing) = match focus {
+            Focus::On(mark) if is_telling => (Some(mark.point), mark.subject.0),
+            _ => (None, None),
+        };
+        let is_same = thing == regard.thing && (thing.is_some() || point == regard.point);
+        let since = if is_same { regard.since } else { clock.now() };
+        *regard = Regard { point, thing, since, is_speaking: controls.speaks(cues) };
+        stares.extend(
+            thing.filter(|&it| mind.company.is_reminder_due(it, clock)).map(|it| (ThingId(agent), it)),
+        );
+    }
+    for (starer, watched) in stares {
+        if let Ok(mind) = world.query_one_mut::<&mut Mind>(watched.0) {
+            mind.company.starers.push(starer);
+        }
+    }
 }
 
 /// Gathers this tick's decisions on one thread, so that their order never depends on threads.
@@ -100,7 +134,7 @@ pub(crate) fn emit_looks(
         }
         if let Some((look, Decision { candidates, path })) = mind.take_decision() {
             let (agent, at, why) = (agent.clone(), look.name.clone(), look.why);
-            events.push(clock, EventKind::Look { agent, at, why, candidates, path });
+            events.push(clock, EventKind::Look { agent, at, why, cue: look.cue, candidates, path });
         }
     }
 }

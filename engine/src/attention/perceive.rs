@@ -7,7 +7,7 @@ use super::personality::Personality;
 use super::sighting::{Sighting, Viewer};
 use crate::motion::{Motion, Movement};
 use crate::space::{Collider, SightLine, Space};
-use crate::world::{Clock, Joint, Joints, Name, Place, Stature, Target, ThingId, Transform};
+use crate::world::{Clock, Joint, Joints, Name, Place, Spread, Stature, Target, ThingId, Transform};
 
 /// A target wider or taller than this many metres may show round what hides its centre.
 const LARGE: f32 = 1.0;
@@ -45,6 +45,16 @@ impl<'w> Surroundings<'w> {
             Place::Point(point) => Some((None, point)),
             Place::Thing(thing) => self.locate(thing).map(|(name, point)| (Some(name), point)),
         }
+    }
+
+    /// What there is to see of a target from `eyes`.
+    pub(super) fn spread(&self, thing: ThingId, eyes: Vec3) -> Option<Spread> {
+        let (_, transform, stature, parts) = self.things.get(thing.0)?;
+        let (_, collider, _, joints) = parts?;
+        Some(match joints {
+            Some(_) => Spread::Face { eye_height: stature.0 },
+            None => Spread::Over(collider.placed(*transform).half_outline(eyes)),
+        })
     }
 
     pub(super) fn importance(&self, thing: ThingId) -> Option<f32> {

@@ -6,6 +6,7 @@ use super::lookout::BOX_MARGIN;
 use super::path::PathGaze;
 use super::pick::{AnyPick, Pick, Ranked};
 use super::salience::{Inhibition, Salience};
+use super::sociability::Sociability;
 use crate::config::{Count, Form, ListOf, MapOf, Number, Optional, Settings};
 use crate::space::GROUND_LAYER;
 use crate::world::{AnyName, Name, SECONDS};
@@ -38,6 +39,7 @@ pub(crate) struct Personality {
     pub(super) inhibition: Inhibition,
     pub(super) pick: Pick,
     pub(super) path_gaze: PathGaze,
+    pub(super) social: Sociability,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -100,6 +102,7 @@ impl Default for Personality {
             inhibition: Inhibition::default(),
             pick: Pick::Ranked(Ranked::default()),
             path_gaze: PathGaze::default(),
+            social: Sociability::default(),
         }
     }
 }
@@ -196,6 +199,7 @@ impl Settings for Personality {
         form.group("inhibition", &mut self.inhibition);
         form.field("pick", &mut self.pick, AnyPick, "`Ranked` draws by interest; `Race` goes by salience.");
         form.group("path_gaze", &mut self.path_gaze);
+        form.group("social", &mut self.social);
     }
 }
 

@@ -4,10 +4,9 @@
 //! now, so setting off or saving a file takes effect without waiting out an old interval.
 
 use rand::RngExt;
-use rand_distr::StandardNormal;
 
 use super::personality::Personality;
-use crate::world::{Clock, Stream, Tick};
+use crate::world::{Clock, Stream, Tick, log_normal};
 
 const FIRST_SCAN_WITHIN: f32 = 0.5;
 const HOLD_LOG_DEVIATION: f32 = 0.45;
@@ -53,8 +52,7 @@ impl Schedule {
     }
 
     pub(super) fn begin_hold(&mut self, clock: Clock) {
-        let deviation: f32 = self.random.sample(StandardNormal);
-        self.hold = Some((clock.now(), (deviation * HOLD_LOG_DEVIATION).exp()));
+        self.hold = Some((clock.now(), log_normal(HOLD_LOG_DEVIATION, &mut self.random)));
     }
 
     pub(super) fn is_holding(&self, median: f32, clock: Clock) -> bool {

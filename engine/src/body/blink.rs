@@ -1,42 +1,75 @@
-//! The eyelids.
+//! The eyelids, as a function of time.
 
 use rand::RngExt;
 
-use crate::world::{Clock, EYE_LIMITS, Stream, Tick};
+use super::demeanour::BlinkManner;
+use super::gaze::Shift;
+use crate::world::{EYE_LIMITS, Stream, log_normal};
 
-/// Seconds from one blink to the next: 17 a minute on average.
-const INTERVAL: std::ops::Range<f32> = 1.0..6.0;
-const CLOSING_SECONDS: f32 = 0.08;
-const OPENING_SECONDS: f32 = 0.2;
+/// Seconds.
+const CLOSING: f32 = 0.08;
+const SHUT: f32 = 0.02;
+const OPENING: f32 = 0.2;
+const INTERVAL_LOG_DEVIATION: f32 = 0.5;
+/// The chance that a shift brings a blink grows from nothing to `with_shifts` between these degrees.
+const SMALL_SHIFT: f32 = 18.0;
+const LARGE_SHIFT: f32 = 38.0;
+/// Blinks by which it may be ahead of its rate. A darting agent would otherwise flutter.
+const MOST_AHEAD: f32 = 2.0;
 /// How far the lid drops when the eyes look as far down as they can.
-const DROOP: f32 = 0.35;
+const FOLLOWING: f32 = 0.4;
 
 pub(super) struct Blinker {
     pub(super) random: Stream,
-    next: Tick,
+    /// Mean intervals until the next blink. Counted so, a change of rate takes effect at once.
+    wait: f32,
+    counted_to: f64,
+    /// When the latest began, in simulated seconds.
+    start: f64,
     closure: f32,
 }
 
 impl Blinker {
-    pub(super) fn new(mut random: Stream, clock: Clock) -> Self {
-        Self { next: clock.after(random.random_range(INTERVAL)), random, closure: 0.0 }
+    pub(super) fn new(now: f64, mut random: Stream) -> Self {
+        Self {
+            wait: random.random_range(0.1..1.0),
+            counted_to: now,
+            random,
+            start: f64::NEG_INFINITY,
+            closure: 0.0,
+        }
     }
 
-    pub(super) fn step(&mut self, clock: Clock) {
-        if clock.now() < self.next {
-            return;
+    pub(super) fn step(&mut self, shift: Option<Shift>, is_speaking: bool, manner: BlinkManner, now: f64) {
+        let rate = if is_speaking { manner.talking } else { manner.rate } / 60.0;
+        let open_again = self.start + f64::from(CLOSING + SHUT + OPENING);
+        self.wait -= rate * (now - std::mem::replace(&mut self.counted_to, now)) as f32;
+        let evoked = shift.filter(|shift| {
+            let size = (shift.by.length() - SMALL_SHIFT) / (LARGE_SHIFT - SMALL_SHIFT);
+            size > 0.0
+                && shift.start >= open_again
+                && self.wait < MOST_AHEAD
+                && self.random.random::<f32>() < size.min(1.0) * manner.with_shifts
+        });
+        let spontaneous = (self.wait <= 0.0).then(|| open_again.max(now + f64::from(self.wait / rate)));
+        if let Some(start) =
+            evoked.map(|shift| shift.start).or(spontaneous).filter(|&at| rate > 0.0 && at <= now)
+        {
+            self.start = start;
+            // Dividing by the mean of the draw makes the rate come out as it is written.
+            let mean = (INTERVAL_LOG_DEVIATION * INTERVAL_LOG_DEVIATION / 2.0).exp();
+            self.wait += log_normal(INTERVAL_LOG_DEVIATION, &mut self.random) / mean;
         }
-        let age = clock.seconds_since(self.next);
-        let opened = (age - CLOSING_SECONDS) / OPENING_SECONDS;
-        self.closure = if opened < 0.0 { age / CLOSING_SECONDS } else { (1.0 - opened).max(0.0).powi(2) };
-        if opened >= 1.0 {
-            self.next = clock.after(self.random.random_range(INTERVAL) - age);
-        }
+        let smooth = |share: f32| share * share * (3.0 - 2.0 * share);
+        let age = (now - self.start) as f32;
+        let opened = ((age - CLOSING - SHUT) / OPENING).clamp(0.0, 1.0);
+        // A lid lifts quickly, and creeps the last of the way.
+        self.closure = smooth((age / CLOSING).min(1.0)) * smooth(1.0 - opened).powi(2);
     }
 
     /// From 0, open, to 1.
-    pub(super) fn lid(&self, eye_pitch: f32) -> f32 {
-        let droop = DROOP * (-eye_pitch / EYE_LIMITS.down).clamp(0.0, 1.0);
-        droop + (1.0 - droop) * self.closure
+    pub(super) fn lid(&self, eye_pitch: f32, manner: BlinkManner) -> f32 {
+        let lowered = (manner.droop - FOLLOWING * eye_pitch / EYE_LIMITS.down).clamp(0.0, 1.0);
+        lowered + (1.0 - lowered) * self.closure
     }
 }

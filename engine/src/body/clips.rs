@@ -2,16 +2,24 @@
 
 use std::f32::consts::TAU;
 
-use glam::{Quat, Vec3};
+use glam::{Quat, Vec2, Vec3};
 
 use super::easing;
-use crate::world::{Angles, Clip, Clock, Stature, TaskCues, TaskLayer, Transform};
+use crate::world::{Clip, Clock, Playing, Stature, TaskCues, TaskLayer, Transform};
 
 /// Time constants in seconds. Easing after the clip means that no start, end or cancel pops.
 const HEAD_EASING: f32 = 0.04;
 const ARM_EASING: f32 = 0.12;
 /// Left and right, in eye heights from the feet.
 const SHOULDERS: [Vec3; 2] = [Vec3::new(0.135, 0.76, 0.0), Vec3::new(-0.135, 0.76, 0.0)];
+/// Where `look_around` looks, each from a share of its length on.
+const LOOK_AROUND: [(f32, Vec2); 5] = [
+    (0.0, Vec2::new(24.0, 0.0)),
+    (0.12, Vec2::new(46.0, 3.0)),
+    (0.36, Vec2::new(-20.0, 2.0)),
+    (0.5, Vec2::new(-46.0, 0.0)),
+    (0.76, Vec2::ZERO),
+];
 
 /// What one arm is doing. The weights run from 0 to 1.
 #[derive(Clone, Copy, Debug, Default)]
@@ -26,7 +34,10 @@ pub(super) struct Arm {
 
 #[derive(Debug, Default)]
 pub(super) struct Gestures {
-    pub(super) head: Angles,
+    /// As (yaw, pitch): what is added to the head, and to the gaze.
+    pub(super) head: Vec2,
+    pub(super) sweep: Vec2,
+    head_drive: Vec2,
     /// Left, then right.
     pub(super) arms: [Arm; 2],
     pub(super) mouth: f32,
@@ -37,29 +48,47 @@ impl Gestures {
         self.arms.iter().any(|arm| arm.waving + arm.reach.length() > 0.01)
     }
 
-    pub(super) fn step(&mut self, cues: &TaskCues, transform: Transform, stature: Stature, clock: Clock) {
+    pub(super) fn occupies_an_arm(&self) -> bool {
+        self.moves_an_arm() || self.arms.iter().any(|arm| arm.carrying > 0.01)
+    }
+
+    pub(super) fn step(
+        &mut self,
+        cues: &TaskCues,
+        idle: Option<Playing>,
+        is_speaking: bool,
+        (transform, stature): (Transform, Stature),
+        clock: Clock,
+    ) {
         let mut wanted = Self::default();
-        for playing in &cues.clips {
+        for playing in cues.clips.iter().chain(&idle) {
             let phase =
                 |hertz: f32| TAU * (hertz * playing.rate * clock.seconds_since(playing.since)).fract();
             match playing.clip {
-                Clip::Nod => wanted.head.pitch -= 10.0 * (1.0 - phase(1.0 / 0.6).cos()),
-                Clip::ShakeHead => wanted.head.yaw += 22.0 * phase(1.0 / 0.6).sin(),
+                Clip::Nod => wanted.head.y -= 10.0 * (1.0 - phase(1.0 / 0.6).cos()),
+                Clip::ShakeHead => wanted.head.x += 22.0 * phase(1.0 / 0.6).sin(),
+                Clip::LookAround => {
+                    let share = phase(1.0 / Clip::LookAround.seconds()) / TAU;
+                    wanted.sweep =
+                        LOOK_AROUND.iter().rfind(|stop| stop.0 <= share).map_or(Vec2::ZERO, |stop| stop.1);
+                }
                 Clip::Wave => {
                     let arm = &mut wanted.arms[usize::from(playing.layer != TaskLayer::LeftArm)];
                     (arm.waving, arm.swing) = (1.0, phase(2.0).sin());
                 }
             }
         }
-        if cues.speech.is_some() {
+        if is_speaking {
             // Two beats that never line up pass for syllables.
             let beat = |hertz: f64| (std::f64::consts::TAU * (hertz * clock.seconds()).fract()).sin() as f32;
             wanted.mouth = (0.45 + 0.4 * beat(4.1) + 0.25 * beat(1.7)).clamp(0.0, 1.0);
         }
         let [quick, slow] =
             [HEAD_EASING, ARM_EASING].map(|constant| easing(clock.seconds_per_tick(), constant));
-        self.head.yaw += (wanted.head.yaw - self.head.yaw) * quick;
-        self.head.pitch += (wanted.head.pitch - self.head.pitch) * quick;
+        // Eased twice over, so that not even its speed jumps when a clip is cut short.
+        self.head_drive += (wanted.head - self.head_drive) * quick;
+        self.head += (self.head_drive - self.head) * quick;
+        self.sweep = wanted.sweep;
         self.mouth += (wanted.mouth - self.mouth) * quick;
         for (side, (arm, wanted)) in self.arms.iter_mut().zip(wanted.arms).enumerate() {
             let reach = cues.reaching[side].map_or(Vec3::ZERO, |point| {

@@ -15,7 +15,7 @@ impl Body {
     pub(super) fn joints(&self, stature: Stature, posture: Posture) -> Joints {
         let limbs = self.gait.limbs(self.gestures.arms, posture.sitting);
         let joints = [
-            self.aim.head.direction() * FACE,
+            self.head.angles.direction() * FACE,
             tip(ARM, limbs.arms[0], 1.0),
             tip(ARM, limbs.arms[1], -1.0),
             tip(LEG, limbs.legs[0], 1.0),

@@ -2,7 +2,7 @@
 
 use std::f32::consts::{PI, TAU};
 
-use glam::Vec3;
+use glam::{Vec2, Vec3};
 
 use super::clips::Arm;
 use super::easing;
@@ -12,6 +12,8 @@ use crate::world::Pace;
 const STRIDE: f32 = 1.45;
 /// The speed, in metres a second, at which the limbs swing fully.
 const FULL_SWING_SPEED: f32 = 1.3;
+/// Degrees.
+const HEAD_BOB: f32 = 1.1;
 const SWING_EASING_SECONDS: f32 = 0.1;
 
 /// A two-part limb, in degrees. All zero hangs straight down.
@@ -50,6 +52,11 @@ impl Gait {
         self.phase = (self.phase + TAU * speed * seconds / STRIDE) % TAU;
         let wanted = (speed / FULL_SWING_SPEED).sqrt().min(1.0);
         self.vigour += (wanted - self.vigour) * easing(seconds, SWING_EASING_SECONDS);
+    }
+
+    /// What the walk adds to the head, as (yaw, pitch): a sway with each stride and a dip with each step.
+    pub(super) fn bob(&self) -> Vec2 {
+        Vec2::new(self.phase.sin(), (2.0 * self.phase).cos()) * HEAD_BOB * self.vigour
     }
 
     pub(super) fn limbs(&self, arms: [Arm; 2], sitting: f32) -> Limbs {

@@ -1,58 +1,130 @@
 //! How a look is carried out: eyes, head, lids and limbs. Does not know why a target was picked.
 
-mod aim;
+mod bearing;
 mod blink;
 mod clips;
+mod demeanour;
+mod gaze;
+mod head;
 mod joints;
 mod limbs;
 mod pose;
+mod pursuit;
+mod saccade;
+mod wander;
 
 use hecs::World;
 use rayon::ThreadPool;
 
+pub(crate) use demeanour::Demeanour;
 pub use limbs::{Limb, Limbs};
 pub use pose::Pose;
 
 use crate::motion;
 use crate::world::{
-    Clock, Focus, HeadAngles, Joints, Pace, Posture, Purpose, Stature, TaskCues, Transform, for_each_agent,
-    stream,
+    Clock, Focus, HeadAngles, Joints, Pace, Playing, Posture, Purpose, Regard, Stature, TaskCues, Tick,
+    Transform, for_each_agent, stream, wrap_degrees,
 };
-use aim::{Aim, AimInputs};
 use blink::Blinker;
 use clips::Gestures;
+use demeanour::HeadManner;
+use gaze::{Gaze, GazeInputs};
+use head::{Head, HeadInputs};
 use limbs::Gait;
 
 pub(crate) struct Body {
-    aim: Aim,
+    /// Its personality's, or its mood's.
+    pub(crate) demeanour: Demeanour,
+    gaze: Gaze,
+    head: Head,
     blinker: Blinker,
     gestures: Gestures,
     gait: Gait,
+    idle_since: Option<Tick>,
+    /// The heading in the last tick.
+    yaw: f32,
 }
 
 impl Body {
-    pub(crate) fn new(agent: &str, yaw: f32, seed: u64, clock: Clock) -> Self {
+    pub(crate) fn new(agent: &str, yaw: f32, demeanour: Demeanour, seed: u64, clock: Clock) -> Self {
         Self {
-            aim: Aim::facing(yaw),
-            blinker: Blinker::new(stream(seed, agent, Purpose::Blink), clock),
+            demeanour,
+            gaze: Gaze::new(yaw, clock.seconds(), stream(seed, agent, Purpose::Eyes)),
+            head: Head::default(),
+            blinker: Blinker::new(clock.seconds(), stream(seed, agent, Purpose::Blink)),
             gestures: Gestures::default(),
             gait: Gait::default(),
+            idle_since: None,
+            yaw,
         }
     }
 
     pub(crate) fn reseed(&mut self, agent: &str, seed: u64) {
+        self.gaze.random = stream(seed, agent, Purpose::Eyes);
         self.blinker.random = stream(seed, agent, Purpose::Blink);
+    }
+
+    fn idle_clip(&self) -> Option<Playing> {
+        let (clip, since) = self.demeanour.idle_clip.zip(self.idle_since)?;
+        Some(Playing { clip, layer: clip.default_layer(), since, rate: 1.0 })
+    }
+
+    fn aim(
+        &mut self,
+        focus: Focus,
+        (transform, stature): (Transform, Stature),
+        is_speaking: bool,
+        clock: Clock,
+    ) {
+        let (Demeanour { eyes, head, blink, .. }, now, seconds) =
+            (self.demeanour, clock.seconds(), clock.seconds_per_tick());
+        self.idle_since = matches!(focus, Focus::Idle { .. }).then(|| self.idle_since.unwrap_or(clock.now()));
+        let shift = self.gaze.step(&GazeInputs {
+            focus,
+            eyes: transform.focal_point(stature),
+            body_yaw: transform.yaw,
+            sweep: self.gestures.sweep,
+            now,
+            seconds,
+            manner: eyes,
+        });
+        let turned = wrap_degrees(transform.yaw - std::mem::replace(&mut self.yaw, transform.yaw));
+        let is_animated = focus == Focus::Yielded;
+        self.head.step(&HeadInputs {
+            gaze: self.gaze.bearing,
+            goal: self.gaze.goal,
+            shift,
+            turning: if is_animated { 0.0 } else { turned / seconds },
+            gesture: self.gestures.head + self.gait.bob(),
+            is_animated,
+            arms_are_busy: self.gestures.occupies_an_arm(),
+            now,
+            seconds,
+            // An animation is made for a head that faces where the eyes look.
+            manner: if is_animated { HeadManner { share: 1.0, joins_above: 0.0, ..head } } else { head },
+        });
+        self.blinker.step(shift, is_speaking, blink, now);
     }
 }
 
 pub(crate) fn animate(world: &World, threads: Option<&ThreadPool>, clock: Clock) {
+    type Agent<'a> = (
+        &'a mut Body,
+        &'a mut Joints,
+        &'a TaskCues,
+        &'a Regard,
+        &'a Pace,
+        &'a Transform,
+        &'a Stature,
+        &'a Posture,
+    );
     let is_measured = motion::is_due(clock);
-    for_each_agent::<(&mut Body, &mut Joints, &TaskCues, &Pace, &Transform, &Stature, &Posture)>(
+    for_each_agent::<Agent<'_>>(
         world,
         threads,
-        |(body, joints, cues, pace, transform, stature, posture)| {
+        |(body, joints, cues, regard, pace, transform, stature, posture)| {
             body.gait.step(*pace, clock.seconds_per_tick());
-            body.gestures.step(cues, *transform, *stature, clock);
+            body.gestures.step(cues, body.idle_clip(), regard.is_speaking, (*transform, *stature), clock);
             // In between, a joint matters only to eyes that follow a gesture.
             if is_measured || body.gestures.moves_an_arm() {
                 *joints = body.joints(*stature, *posture);
@@ -62,19 +134,12 @@ pub(crate) fn animate(world: &World, threads: Option<&ThreadPool>, clock: Clock)
 }
 
 pub(crate) fn aim(world: &World, threads: Option<&ThreadPool>, clock: Clock) {
-    for_each_agent::<(&mut Body, &mut HeadAngles, &Focus, &Transform, &Stature)>(
+    for_each_agent::<(&mut Body, &mut HeadAngles, &Focus, &Regard, &Transform, &Stature)>(
         world,
         threads,
-        |(body, head, focus, transform, stature)| {
-            body.aim.step(&AimInputs {
-                focus: *focus,
-                eyes: transform.focal_point(*stature),
-                body_yaw: transform.yaw,
-                gesture: body.gestures.head,
-                seconds: clock.seconds_per_tick(),
-            });
-            head.0 = body.aim.head;
-            body.blinker.step(clock);
+        |(body, head, focus, regard, transform, stature)| {
+            body.aim(*focus, (*transform, *stature), regard.is_speaking, clock);
+            head.0 = body.head.angles;
         },
     );
 }

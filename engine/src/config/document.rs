@@ -160,6 +160,16 @@ impl<'d> Value<'d> {
         }
     }
 
+    /// The one of `all` whose name is written here, in quotes.
+    pub(crate) fn one_of<T: Copy>(self, what: &str, all: &[T], name_of: fn(T) -> &'static str) -> Option<T> {
+        let wanted = self.text()?;
+        all.iter().copied().find(|&option| name_of(option) == wanted).or_else(|| {
+            let help = suggest(&wanted, all.iter().copied().map(name_of));
+            self.report(format!("there is no {what} named `{wanted}`"), help);
+            None
+        })
+    }
+
     /// Which of `titles` this is, with its fields. The brackets may be left out.
     pub(crate) fn variant(self, titles: &[&'static str]) -> Option<(&'static str, Fields<'d>)> {
         Some((self.title_among(titles)?, self.body()?))

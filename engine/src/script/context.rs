@@ -41,6 +41,9 @@ pub(super) struct ScriptState {
     pub(super) overrides: BTreeMap<AgentId, Option<Place>>,
     /// The agents whose gaze it has switched on or off.
     pub(super) switched: BTreeSet<ThingId>,
+    /// The agents that it has brought into a conversation, and those whose `speaking` it has set.
+    pub(super) talkers: BTreeSet<AgentId>,
+    pub(super) speakers: BTreeSet<AgentId>,
     tasks: Vec<Task>,
     things: Vec<ThingId>,
 }
@@ -79,6 +82,8 @@ impl ScriptState {
             checkpoint: None,
             overrides: BTreeMap::new(),
             switched: BTreeSet::new(),
+            talkers: BTreeSet::new(),
+            speakers: BTreeSet::new(),
             tasks: Vec::new(),
             things: Vec::new(),
         }
@@ -105,8 +110,8 @@ impl ScriptState {
         push_pruning(&mut self.things, thing, |&thing| simulation.exists(Place::Thing(thing)));
     }
 
-    /// Takes back its tasks, handlers, added things and gaze switches, and the overrides that nobody
-    /// has changed since.
+    /// Takes back its tasks, handlers, added things, conversations and gaze switches, and the overrides
+    /// that nobody has changed since.
     pub(super) fn withdraw(&mut self, simulation: &mut Simulation, reason: &str) {
         self.unstarted.clear();
         self.handlers.clear();
@@ -115,6 +120,11 @@ impl ScriptState {
         std::mem::take(&mut self.switched)
             .into_iter()
             .for_each(|agent| simulation.restore_gaze_switch(agent));
+        std::mem::take(&mut self.talkers).into_iter().for_each(|agent| simulation.end_talk(agent));
+        for agent in std::mem::take(&mut self.speakers) {
+            // It may have been removed.
+            simulation.set_speaking(agent, false).ok();
+        }
         for (agent, place) in std::mem::take(&mut self.overrides) {
             let place = place.filter(|&place| simulation.exists(place));
             if simulation.agent(agent).is_ok_and(|state| state.gaze_override == place) {

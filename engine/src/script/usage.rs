@@ -1,6 +1,6 @@
 //! How each of the engine's functions is written, for messages about calls that do not fit.
 
-const USAGES: [&str; 54] = [
+const USAGES: [&str; 56] = [
     "me.walk_to(place)",
     "me.follow(who, distance)",
     "me.wander(radius)",
@@ -23,6 +23,8 @@ const USAGES: [&str; 54] = [
     "me.look_at(place, seconds)",
     "me.run_sequence(name)",
     "me.attend(target, bonus, seconds)",
+    "me.talk_with(who)",
+    "me.end_talk()",
     "me.sense(key)",
     "me.sees(place)",
     "me.last_seen(target)",

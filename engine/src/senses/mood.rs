@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use super::{AnyCondition, Condition};
 use crate::attention::Personality;
+use crate::body::Demeanour;
 use crate::config::{Form, Kind, ListOf, Settings, Value};
 use crate::world::{Clock, Name, NameOfOther, Reference, SECONDS, Tick};
 
@@ -21,12 +22,14 @@ pub(crate) struct Mood {
 #[derive(Clone, Debug, Default, PartialEq)]
 pub(crate) struct Profile {
     pub(crate) gaze: Arc<Personality>,
+    pub(crate) body: Demeanour,
     pub(crate) moods: Vec<Mood>,
 }
 
 impl Settings for Profile {
     fn describe(&mut self, form: &mut impl Form) {
         Arc::make_mut(&mut self.gaze).describe(form);
+        self.body.describe(form);
         form.field(
             "moods",
             &mut self.moods,

@@ -97,6 +97,7 @@ impl Simulation {
             thing,
             if state.kind == ThingKind::Agent { "the agent was removed" } else { "the target was removed" },
         );
+        self.end_talk(AgentId(thing.0));
         self.scans_of_removed_agents += self.part_mut::<Mind>(thing).map_or(0, |mind| mind.scans);
         drop_everything(&self.world, thing, &self.space);
         if self.part_mut::<Uses>(thing).is_ok_and(|uses| uses.seat) {

@@ -51,7 +51,7 @@ pub enum Error {
         /// The target.
         name: Name,
     },
-    /// A task or an override names its own agent.
+    /// A task, an override or a conversation names its own agent.
     #[error("an agent's task or look cannot be about itself")]
     AboutItself,
     /// A task can be changed only while it is queued.

@@ -12,8 +12,8 @@ use crate::senses::Temperament;
 use crate::space::{Collider, Ground, Shape, ViewBox};
 use crate::tasks::Hands;
 use crate::world::{
-    AgentId, Color, Data, Focus, Name, Place, Posture, Reason, Stature, Target, TaskCues, ThingId, ThingKind,
-    Transform,
+    AgentId, Color, Cue, Data, Focus, Name, Place, Posture, Reason, Stature, Target, TaskCues, ThingId,
+    ThingKind, Transform,
 };
 
 /// Any thing as it is now.
@@ -64,6 +64,8 @@ pub struct AgentState {
     pub looking_at: Option<Name>,
     /// Why it looks there.
     pub why: Reason,
+    /// For a social look, what prompted it.
+    pub cue: Option<Cue>,
     /// Whether automatic gaze is switched on.
     pub gaze_active: bool,
     /// What it is made to look at.
@@ -72,6 +74,8 @@ pub struct AgentState {
     pub view_box: ViewBox,
     /// What it is saying.
     pub speech: Option<Name>,
+    /// Whether it says anything, or has been [set speaking](Simulation::set_speaking).
+    pub is_speaking: bool,
     /// What it sits on, from the start of sitting down to the end of getting up.
     pub seat: Option<ThingId>,
     /// Whether it has `driver: Player`.
@@ -152,7 +156,9 @@ impl Simulation {
                 .clone()
                 .filter(|_| mind.look.place.is_some_and(|place| self.exists(place))),
             why: mind.look.why,
+            cue: mind.look.cue,
             speech: cues.speech.clone(),
+            is_speaking: controls.speaks(cues),
             seat: seating.seat.map(|seat| seat.thing),
             is_player: walker.driver == Driver::Player,
             gaze_active: controls.active,

@@ -17,6 +17,7 @@ mod sensing;
 mod sensor_files;
 mod sensor_scripts;
 mod sequences;
+mod talk;
 mod undertaking;
 
 use std::collections::BTreeMap;
@@ -133,6 +134,7 @@ impl Simulation {
         changes.sort_by_key(|change| change.thing);
         let inputs = attention::Inputs { space, clock, explain: self.options.explain, has_listeners };
         attention::attend(world, threads, &changes, &inputs);
+        attention::show_regard(world, clock);
         body::aim(world, threads, clock);
         attention::emit_looks(world, clock, events, has_listeners.then_some(signals));
 

@@ -7,6 +7,7 @@ use hecs::Entity;
 
 use super::{DEFAULT_PERSONALITY, Error, SensorScripts, Simulation, ThingSpec};
 use crate::attention::Mind;
+use crate::body::Body;
 use crate::config::suggest;
 use crate::planner::Pursuit;
 use crate::senses::{Condition, Profile, Reading, Temperament};
@@ -80,14 +81,16 @@ impl Simulation {
 
     /// Brings gaze, the log and the plan in line with the change.
     pub(super) fn change_temperament(&mut self, agent: AgentId, change: impl FnOnce(&mut Temperament)) {
-        type Parts<'a> = (&'a Name, &'a mut Temperament, &'a mut Mind, Option<&'a mut Pursuit>);
-        let Ok((name, temperament, mind, pursuit)) = self.world.query_one_mut::<Parts<'_>>(agent.0) else {
+        type Parts<'a> = (&'a Name, &'a mut Temperament, &'a mut Mind, &'a mut Body, Option<&'a mut Pursuit>);
+        let Ok((name, temperament, mind, body, pursuit)) = self.world.query_one_mut::<Parts<'_>>(agent.0)
+        else {
             return;
         };
         let before = temperament.mood().cloned();
         change(temperament);
         let of_mood = temperament.mood().and_then(|mood| self.personalities.get(mood));
-        temperament.in_effect = Arc::clone(&of_mood.unwrap_or(&temperament.profile).gaze);
+        let profile = of_mood.unwrap_or(&temperament.profile);
+        (temperament.in_effect, body.demeanour) = (Arc::clone(&profile.gaze), profile.body);
         mind.personality = Arc::clone(&temperament.in_effect);
         if temperament.mood() != before.as_ref() {
             self.events

@@ -14,7 +14,7 @@ use crate::physics::Dynamic;
 use crate::tasks::{Agenda, Hands, Roaming, Uses};
 use crate::world::{
     AgentId, Data, Focus, HeadAngles, Joints, MarkerFacing, Name, Pace, Place, Posture, Purpose, Reference,
-    Stature, Target, TaskCues, ThingId, ThingKind, Transform, stream,
+    Regard, Stature, Target, TaskCues, ThingId, ThingKind, Transform, stream,
 };
 
 /// What the scene says of an agent's gaze, for going back to it.
@@ -114,21 +114,23 @@ impl Simulation {
             seating.eye_height = spec.agent.eye_height;
             let roaming = Roaming { home: spec.at, random: stream(self.seed, name, Purpose::Wander) };
             let temperament = self.temperament_of(spec);
+            let body = Body::new(name, transform.yaw, temperament.profile.body, self.seed, self.clock);
             parts.add_bundle((seating, roaming, Posture::default(), Hands::default(), HeadAngles::default()));
             parts.add_bundle((
                 Mind::new(name, Arc::clone(&temperament.profile.gaze), self.seed, self.clock),
                 temperament,
                 Hearing::default(),
                 SensorList::default(),
-                Body::new(name, transform.yaw, self.seed, self.clock),
+                body,
                 GazeControls { active: spec.agent.gaze_active, ..GazeControls::default() },
                 SceneGaze::of(spec),
                 walker,
                 Agenda::default(),
                 TaskCues::default(),
-                Focus::default(),
+                Focus::Idle { ahead: 0.0 },
                 Pace::default(),
                 Joints::default(),
+                Regard::default(),
             ));
         }
         let thing = ThingId(self.world.spawn(parts.build()));

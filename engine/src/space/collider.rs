@@ -1,6 +1,6 @@
 //! A thing's shape, and geometry on one shape at a time.
 
-use glam::{Quat, Vec3};
+use glam::{Quat, Vec2, Vec3};
 use rapier3d::parry::bounding_volume::Aabb;
 use rapier3d::parry::math::Pose;
 use rapier3d::parry::query::{Ray, intersection_test};
@@ -83,6 +83,17 @@ impl PlacedShape {
         let level = from.with_y(self.centre.y);
         let nearest = self.shape.with_rapier(|shape| shape.project_point(&self.pose(), level, true));
         nearest.point.with_y(from.y)
+    }
+
+    /// Half its width, as it is seen from `from`, and half its height.
+    pub(crate) fn half_outline(&self, from: Vec3) -> Vec2 {
+        let (half, across) =
+            (self.shape.size() / 2.0, Vec3::Y.cross(self.centre - from).normalize_or(Vec3::X));
+        let width = match self.shape {
+            Shape::Box { .. } => half.dot((self.rotation().inverse() * across).abs()),
+            _ => half.x,
+        };
+        Vec2::new(width, half.y)
     }
 
     /// Points just inside the top and the two sides, as they are seen from `from`.

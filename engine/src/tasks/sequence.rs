@@ -89,7 +89,7 @@ impl Sequence {
         });
         type Reader = fn(Value<'_>) -> Option<Modifier>;
         let readers: [(&str, Reader); 6] = [
-            ("layer", |value| one_of(value, "layer", &TaskLayer::ALL, TaskLayer::name).map(Modifier::Layer)),
+            ("layer", |value| value.one_of("layer", &TaskLayer::ALL, TaskLayer::name).map(Modifier::Layer)),
             ("priority", |value| {
                 value.parse().or_else(|| value.expected("a whole number")).map(Modifier::Priority)
             }),
@@ -147,7 +147,7 @@ impl Arguments<'_> {
             "TurnBy" => Action::TurnBy(self.fields.required("degrees", TURN)?),
             "Idle" => Action::Idle(self.seconds()?),
             "Play" => {
-                let clip = one_of(self.fields.require("clip")?, "clip", &Clip::ALL, Clip::name)?;
+                let clip = self.fields.require("clip")?.one_of("clip", &Clip::ALL, Clip::name)?;
                 Action::Play(clip, if self.fields.has("seconds") { self.seconds()? } else { clip.seconds() })
             }
             "PointAt" => Action::PointAt(self.place()?, self.seconds()?),
@@ -195,17 +195,6 @@ fn step_index(value: Value<'_>, names: &[Option<Name>]) -> Option<usize> {
         value.report(
             format!("there is no step named `{wanted}`"),
             suggest(&wanted, names.iter().flatten().map(Name::as_str)),
-        );
-        None
-    })
-}
-
-fn one_of<T: Copy>(value: Value<'_>, what: &str, all: &[T], name_of: fn(T) -> &'static str) -> Option<T> {
-    let wanted = value.text()?;
-    all.iter().copied().find(|&option| name_of(option) == wanted).or_else(|| {
-        value.report(
-            format!("there is no {what} named `{wanted}`"),
-            suggest(&wanted, all.iter().copied().map(name_of)),
         );
         None
     })

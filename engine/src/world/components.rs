@@ -96,17 +96,6 @@ impl Pace {
 #[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct HeadAngles(pub(crate) Angles);
 
-/// Where head and eyes should go. Written by `attention`.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub(crate) enum Focus {
-    #[default]
-    Ahead,
-    /// In world space.
-    Point(Vec3),
-    /// An animation has the head.
-    Yielded,
-}
-
 /// How far a joint turns from rest, in degrees.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Limits {

@@ -67,10 +67,12 @@ pub enum Clip {
     Nod,
     /// No.
     ShakeHead,
+    /// To the left, to the right, and back.
+    LookAround,
 }
 
 impl Clip {
-    pub(crate) const ALL: [Self; 3] = [Self::Wave, Self::Nod, Self::ShakeHead];
+    pub(crate) const ALL: [Self; 4] = [Self::Wave, Self::Nod, Self::ShakeHead, Self::LookAround];
 
     /// As scripts spell it.
     pub fn name(self) -> &'static str {
@@ -78,6 +80,7 @@ impl Clip {
             Self::Wave => "wave",
             Self::Nod => "nod",
             Self::ShakeHead => "shake_head",
+            Self::LookAround => "look_around",
         }
     }
 
@@ -86,13 +89,14 @@ impl Clip {
         match self {
             Self::Wave => 2.0,
             Self::Nod | Self::ShakeHead => 1.2,
+            Self::LookAround => 4.5,
         }
     }
 
     pub(crate) fn default_layer(self) -> TaskLayer {
         match self {
             Self::Wave => TaskLayer::RightArm,
-            Self::Nod | Self::ShakeHead => TaskLayer::Head,
+            Self::Nod | Self::ShakeHead | Self::LookAround => TaskLayer::Head,
         }
     }
 }
@@ -111,6 +115,7 @@ pub(crate) struct TaskCues {
     /// The things that running tasks are about.
     pub(crate) subjects: Vec<ThingId>,
     pub(crate) look_at: Option<Place>,
+    pub(crate) pointing: Option<Place>,
     pub(crate) has_head: bool,
     pub(crate) clips: Vec<Playing>,
     pub(crate) speech: Option<Name>,
@@ -123,6 +128,7 @@ impl TaskCues {
     pub(crate) fn clear(&mut self) {
         self.subjects.clear();
         self.clips.clear();
+        self.pointing = None;
         (self.look_at, self.has_head, self.speech, self.reaching) = (None, false, None, [None; 2]);
     }
 }

@@ -1,6 +1,6 @@
 //! The record of what happened.
 
-use super::{Candidate, Clock, Datum, GoalReport, Name, PathChoice, Reason, TaskLayer};
+use super::{Candidate, Clock, Cue, Datum, GoalReport, Name, PathChoice, Reason, TaskLayer};
 use crate::config::Diagnostic;
 
 /// Something that happened during play.
@@ -26,6 +26,8 @@ pub enum EventKind {
         at: Option<Name>,
         /// What decided it.
         why: Reason,
+        /// For a social look, what prompted it.
+        cue: Option<Cue>,
         /// What it chose from, best first. Empty unless [`Options::explain`](crate::Options) is set.
         candidates: Vec<Candidate>,
         /// If it weighed its path first. Also only with [`Options::explain`](crate::Options).

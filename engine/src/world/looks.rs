@@ -22,6 +22,8 @@ pub enum Reason {
     Path,
     /// A sudden change took the look.
     Capture,
+    /// Another agent prompts it. The event's [`Cue`] says how.
+    Social,
     /// It is the target of the plan's action.
     Intent,
     /// `gaze_override` or a `look_at` task directs it.
@@ -44,10 +46,40 @@ impl Reason {
             Self::Race => "race",
             Self::Path => "path",
             Self::Capture => "capture",
+            Self::Social => "social",
             Self::Intent => "intent",
             Self::Override => "override",
             Self::Animation => "animation",
             Self::GazeOff => "gaze_off",
+        }
+    }
+}
+
+/// What prompts a [`Reason::Social`] look.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Cue {
+    /// It looks at someone with whom it talks.
+    Partner,
+    /// It looks away from them for a while.
+    Pause,
+    /// It returns a look.
+    LookingBack,
+    /// It breaks eye contact.
+    Avoiding,
+    /// It looks where others look or point.
+    Following,
+}
+
+impl Cue {
+    /// As the event log spells it.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Partner => "partner",
+            Self::Pause => "pause",
+            Self::LookingBack => "looking_back",
+            Self::Avoiding => "avoiding",
+            Self::Following => "following",
         }
     }
 }

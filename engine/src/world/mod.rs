@@ -8,6 +8,7 @@ mod components;
 mod cues;
 mod data;
 mod events;
+mod focus;
 mod goals;
 mod handles;
 mod joints;
@@ -25,7 +26,7 @@ pub use color::Color;
 pub(crate) use color::HexColor;
 pub use components::ThingKind;
 pub(crate) use components::{
-    COORDINATE, EYE_LIMITS, Focus, HEAD_LIMITS, HeadAngles, IMPORTANCE, Limits, MarkerFacing, Pace, Posture,
+    COORDINATE, EYE_LIMITS, HEAD_LIMITS, HeadAngles, IMPORTANCE, Limits, MarkerFacing, Pace, Posture,
     Stature, Target, Transform,
 };
 pub use cues::{Clip, TaskLayer};
@@ -34,15 +35,16 @@ pub(crate) use data::AnyDatum;
 pub use data::{Data, Datum};
 pub(crate) use events::Events;
 pub use events::{Event, EventKind, TaskState};
+pub(crate) use focus::{Focus, Mark, Regard, Spread, Subject};
 pub use goals::{GoalReport, GoalState};
 pub use handles::{AgentId, Place, ThingId};
 pub use joints::Joint;
 pub(crate) use joints::Joints;
-pub use looks::{Candidate, PathChoice, Reason};
+pub use looks::{Candidate, Cue, PathChoice, Reason};
 pub use name::Name;
 pub(crate) use name::{AnyName, NameOfOther, Reference};
 pub(crate) use parallel::for_each_agent;
-pub(crate) use random::{Purpose, Stream, stream, stream_at};
+pub(crate) use random::{Purpose, Stream, log_normal, stream, stream_at};
 #[cfg(feature = "script")]
 pub(crate) use signals::Audience;
 pub(crate) use signals::{EngineSignal, Signal};

@@ -1,5 +1,7 @@
 //! Random streams that belong to one agent and one purpose, so that nobody disturbs another's.
 
+use rand::RngExt;
+use rand_distr::StandardNormal;
 use rand_pcg::Pcg32;
 
 use super::Clock;
@@ -20,6 +22,8 @@ pub(crate) enum Purpose {
     Sensor = 8,
     #[cfg(feature = "script")]
     Action = 9,
+    Eyes = 10,
+    Social = 11,
 }
 
 pub(crate) fn stream(seed: u64, name: &str, purpose: Purpose) -> Stream {
@@ -32,6 +36,11 @@ pub(crate) fn stream(seed: u64, name: &str, purpose: Purpose) -> Stream {
 pub(crate) fn stream_at(seed: u64, name: &str, purpose: Purpose, occasion: &str, clock: Clock) -> Stream {
     let moment = scramble(seed) ^ scramble(clock.seconds().to_bits());
     stream(mix(moment, occasion), name, purpose)
+}
+
+/// A factor whose median is 1.
+pub(crate) fn log_normal(log_deviation: f32, random: &mut Stream) -> f32 {
+    (random.sample::<f32, _>(StandardNormal) * log_deviation).exp()
 }
 
 fn mix(start: u64, text: &str) -> u64 {

@@ -9,8 +9,12 @@ use super::journey::Journey;
 use super::navmesh::Spot;
 use super::{Goal, Manner, Terrain};
 use crate::config::{Kind, Value};
-use crate::world::{Pace, Transform};
+use crate::world::{Pace, Transform, wrap_degrees};
 use stride::{Stride, TURN_SPEED};
+
+/// How far along its route, or how far into a turn that a host makes, a walker thinks ahead.
+const FORESIGHT_METRES: f32 = 1.5;
+const FORESIGHT_SECONDS: f32 = 0.2;
 
 /// Who moves an agent.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -59,6 +63,8 @@ pub(crate) struct Walker {
     pub(super) velocity: Vec2,
     order: Order,
     turn_speed: f32,
+    /// The heading in the last tick, if a host sets it.
+    host_yaw: Option<f32>,
     /// In `f64`, or small steps far from the origin would be rounded away.
     spot: Option<Spot>,
     /// From the spot to an agent that was put off the navmesh. It shrinks as the agent walks.
@@ -127,6 +133,20 @@ impl Walker {
         from + direction * left
     }
 
+    /// The degrees to the left that it is about to turn, as far as can be told.
+    pub(crate) fn turn_ahead(&self, feet: Vec3, yaw: f32) -> f32 {
+        let towards = |way: Vec2| wrap_degrees(way.x.atan2(way.y).to_degrees() - yaw);
+        match (&self.order, self.left_to_go(feet)) {
+            (&Order::Turn(degrees, _), _) => degrees,
+            (_, Some(left)) if left > FORESIGHT_METRES / 2.0 => {
+                towards(self.ahead(feet.xz(), FORESIGHT_METRES.min(left)) - feet.xz())
+            }
+            _ if self.driver == Driver::Player && self.steering != Vec2::ZERO => towards(self.steering),
+            _ if self.driver == Driver::Host => self.turn_speed * FORESIGHT_SECONDS,
+            _ => 0.0,
+        }
+    }
+
     fn journey(&self) -> Option<&Journey> {
         if let Order::Walk(journey) = &self.order { Some(journey) } else { None }
     }
@@ -154,6 +174,9 @@ impl Walker {
         if self.driver == Driver::Host {
             let last = self.located.replace((transform.position, 0));
             self.velocity = last.map_or(Vec2::ZERO, |(last, _)| (transform.position - last).xz() / seconds);
+            let turned =
+                self.host_yaw.replace(transform.yaw).map_or(0.0, |last| wrap_degrees(transform.yaw - last));
+            self.turn_speed = (turned / seconds).clamp(-TURN_SPEED, TURN_SPEED);
             return Pace(self.velocity.length());
         }
         let spot = self.footing(transform, terrain);

@@ -22,7 +22,11 @@ pub(super) const READINGS: [(&str, Getter); 7] = [
     ("mood", |context, thing| Ok(text(state(context, thing)?.mood))),
     ("goal", |context, thing| Ok(text(state(context, thing)?.goal))),
     ("action", |context, thing| Ok(text(state(context, thing)?.action))),
-    ("speaking", |context, thing| Ok(state(context, thing)?.speech.is_some().into())),
+    ("talking_with", |context, thing| {
+        let partners = context.simulation.talking_with(thing.agent(context)?).into_iter();
+        let named = partners.filter_map(|partner| context.simulation.thing(partner).ok());
+        Ok(named.map(|partner| Dynamic::from(Handle { id: partner.id, name: partner.name })).collect())
+    }),
     ("seated", |context, thing| Ok(state(context, thing)?.seat.is_some().into())),
     ("holding", |context, thing| {
         let held = context.simulation.held_by(thing.agent(context)?);
@@ -69,6 +73,31 @@ pub(super) fn register(engine: &mut Engine) {
             Ok(())
         },
     );
+    property(
+        engine,
+        "speaking",
+        |context, thing| Ok(state(context, thing)?.is_speaking.into()),
+        |context, thing, value| {
+            let (agent, is_speaking) = (thing.agent(context)?, convert::flag(&value)?);
+            context.script.speakers.insert(agent);
+            Ok(context.simulation.set_speaking(agent, is_speaking)?)
+        },
+    );
+    engine.register_fn("talk_with", |thing: Handle, partner: Dynamic| {
+        acting(|context| {
+            let (agent, partner) = (thing.agent(context)?, convert::thing(context.simulation, &partner)?);
+            context.simulation.talk_with(agent, partner.agent(context)?)?;
+            context.script.talkers.insert(agent);
+            Ok(())
+        })
+    });
+    engine.register_fn("end_talk", |thing: Handle| {
+        acting(|context| {
+            context.simulation.end_talk(thing.agent(context)?);
+            context.script.talkers.remove(&thing.agent(context)?);
+            Ok(())
+        })
+    });
     engine.register_fn("attend", |thing: Handle, target: Dynamic, bonus: Dynamic, seconds: Dynamic| {
         acting(|context| {
             let (agent, target) = (thing.agent(context)?, convert::thing(context.simulation, &target)?);

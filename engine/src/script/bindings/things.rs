@@ -10,7 +10,8 @@ use crate::script::context::{Context, Fallible, Mistake, acting, in_script};
 use crate::script::usage;
 use crate::world::{AgentId, Datum, Name, Place, ThingId};
 
-const SETTABLE: [&str; 9] = [
+const SETTABLE: [&str; 10] = [
+    "speaking",
     "position",
     "yaw",
     "importance",

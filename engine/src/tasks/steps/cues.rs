@@ -37,7 +37,10 @@ pub(in crate::tasks) fn write_cues(agenda: &Agenda, hands: &Hands, cues: &mut Ta
             }
             (&Action::LookAt(place, _), _) => cues.look_at = Some(place),
             (Action::Say(text, _), _) => cues.speech = Some(text.clone()),
-            (_, Step::Reach(place, _)) => cues.reaching[side] = point_of(place),
+            (_, Step::Reach(place, _)) => {
+                cues.reaching[side] = point_of(place);
+                cues.pointing = matches!(action, Action::PointAt(..)).then_some(place).or(cues.pointing);
+            }
             (_, Step::Handle(Handling::Take(item))) => {
                 cues.reaching[(hands.0.len() + 1) % 2] = point_of(Place::Thing(item))
             }

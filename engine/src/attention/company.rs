@@ -1,0 +1,177 @@
+//! What others' eyes and hands do to an agent's gaze: being looked at, and looking where they look.
+
+use glam::Vec3;
+use rand::RngExt;
+
+use super::look::{Look, is_within_reach};
+use super::mind::Moment;
+use super::personality::Personality;
+use super::sighting::Sighting;
+use crate::world::{Clock, Cue, Place, Stream, ThingId, Tick};
+
+/// Seconds between the reminders that an agent sends to whomever it looks at.
+const STARE_INTERVAL: f32 = 1.0;
+/// Seconds, on top of `reaction_time`, that it takes to read another's eyes.
+const READING: f32 = 0.3;
+/// Seconds after weighing one stranger's look in which it returns no other.
+const RESERVE: f32 = 8.0;
+/// Seconds that a look must have lasted for anyone to wonder at it.
+const STEADY: f32 = 1.0;
+/// The lookers that draw half as many as a great crowd would, and that one pointing arm counts for.
+const HALF_DRAW: f32 = 2.0;
+const POINTING: f32 = 10.0;
+/// What a stranger's look counts for with someone who is deep in conversation.
+const WHILE_TALKING: f32 = 0.2;
+/// Two looks go to the same place if those lie within 10 degrees of each other.
+const SAME_WAY: f32 = 0.985;
+/// Seconds for which it has made up its mind about a place.
+const SETTLED: f32 = 15.0;
+
+#[derive(Clone, Copy)]
+enum Impulse {
+    LookBack(ThingId),
+    LookAway(ThingId),
+    Follow(Place),
+}
+
+/// A place that others look at.
+struct Lead {
+    place: Place,
+    since: Tick,
+    /// The chance that is needed to draw the agent, drawn once: a group that grows may yet do so.
+    resistance: f32,
+}
+
+pub(super) struct Company {
+    pub(super) random: Stream,
+    /// Those whose reminder came in the last tick.
+    pub(super) starers: Vec<ThingId>,
+    reminded: Option<(ThingId, Tick)>,
+    reserved_until: Tick,
+    leads: Vec<Lead>,
+    pending: Option<(Tick, Impulse)>,
+}
+
+impl Company {
+    pub(super) fn new(random: Stream) -> Self {
+        let (starers, reminded, reserved_until, leads, pending) = Default::default();
+        Self { random, starers, reminded, reserved_until, leads, pending }
+    }
+
+    /// Whether `watched` is to be told now that this agent looks at it.
+    pub(super) fn is_reminder_due(&mut self, watched: ThingId, clock: Clock) -> bool {
+        let is_due =
+            self.reminded.is_none_or(|(thing, at)| thing != watched || clock.has_passed(STARE_INTERVAL, at));
+        if is_due {
+            self.reminded = Some((watched, clock.now()));
+        }
+        is_due
+    }
+
+    /// For when something else has the head.
+    pub(super) fn drop_pending(&mut self) {
+        self.pending = None;
+    }
+
+    /// The look that is due now, if it still makes sense.
+    pub(super) fn take_look(
+        &mut self,
+        look: &Look,
+        personality: &Personality,
+        moment: &Moment<'_>,
+    ) -> Option<Look> {
+        self.weigh_stares(look, personality, moment);
+        let (_, impulse) = self.pending.take_if(|(due, _)| *due <= moment.inputs.clock.now())?;
+        let me = Some(moment.viewer.agent.into());
+        let stares =
+            |thing: ThingId| moment.people.get(thing.0).is_some_and(|(regard, _)| regard.thing == me);
+        match impulse {
+            Impulse::LookBack(thing) if stares(thing) && look.thing() != Some(thing) => {
+                Look::at_person(thing, Cue::LookingBack, personality, moment)
+            }
+            Impulse::LookAway(thing) if stares(thing) && look.thing() == Some(thing) => {
+                Look::away_from(thing, Cue::Avoiding, moment, &mut self.random)
+            }
+            Impulse::Follow(place) => Look::following(place, personality, moment),
+            _ => None,
+        }
+    }
+
+    fn weigh_stares(&mut self, look: &Look, personality: &Personality, moment: &Moment<'_>) {
+        let (Moment { viewer, surroundings, .. }, clock) = (*moment, moment.inputs.clock);
+        self.starers.sort_unstable();
+        for &starer in self.starers.iter().filter(|starer| !moment.partners.contains(starer)) {
+            let (chance, impulse) = if self.pending.is_some() {
+                break;
+            } else if look.thing() == Some(starer) {
+                (personality.social.look_away, Impulse::LookAway(starer))
+            } else if clock.now() >= self.reserved_until
+                && surroundings.in_view(viewer, personality, starer).is_some()
+            {
+                self.reserved_until = clock.after(RESERVE);
+                (personality.social.look_back, Impulse::LookBack(starer))
+            } else {
+                continue;
+            };
+            if self.random.random::<f32>() < chance {
+                self.pending = Some((clock.after(personality.reaction_time + READING), impulse));
+            }
+        }
+    }
+
+    /// Weighs the place to which most of the people in a scan look or point.
+    pub(super) fn weigh_leads(
+        &mut self,
+        visible: &[Sighting<'_>],
+        look: &Look,
+        personality: &Personality,
+        moment: &Moment<'_>,
+    ) {
+        let (Moment { viewer, surroundings, .. }, clock) = (*moment, moment.inputs.clock);
+        if personality.social.follow <= 0.0 || matches!(self.pending, Some((_, Impulse::Follow(_)))) {
+            return;
+        }
+        let way_to = |point: Vec3| (point - viewer.eyes).normalize_or_zero();
+        let own_way = look.point(surroundings).map_or(Vec3::ZERO, way_to);
+        let hints = visible.iter().filter_map(|seen| hint(seen.thing, moment));
+        let hints = hints.filter(|&(place, ..)| place.thing() != Some(viewer.agent.into()));
+        let hints: Vec<_> =
+            hints.map(|(place, point, weight)| (place, point, way_to(point), weight)).collect();
+        let support = |way: Vec3| {
+            hints.iter().filter(|hint| hint.2.dot(way) > SAME_WAY).map(|hint| hint.3).sum::<f32>()
+        };
+        let news = hints
+            .iter()
+            .filter(|&&(_, point, way, _)| way.dot(own_way) <= SAME_WAY && is_within_reach(point, viewer));
+        let best =
+            news.map(|&(place, _, way, _)| (place, way, support(way))).max_by(|a, b| a.2.total_cmp(&b.2));
+        let Some((place, way, lookers)) = best else { return };
+
+        self.leads.retain(|lead| !clock.has_passed(SETTLED, lead.since));
+        let is_same = |lead: &Lead| {
+            surroundings.place(lead.place).is_some_and(|(_, at)| way_to(at).dot(way) > SAME_WAY)
+        };
+        let index = self.leads.iter().position(is_same).unwrap_or_else(|| {
+            self.leads.push(Lead { place, since: clock.now(), resistance: self.random.random() });
+            self.leads.len() - 1
+        });
+        // Where everyone looks somewhere else, one more look means little.
+        let chance = personality.social.follow * lookers / (lookers + HALF_DRAW * self.leads.len() as f32);
+        if chance > self.leads[index].resistance {
+            self.leads[index].resistance = f32::MAX;
+            self.pending = Some((clock.after(personality.reaction_time + READING), Impulse::Follow(place)));
+        }
+    }
+}
+
+/// Where someone points or steadily looks, and for how many lookers that counts.
+fn hint(person: ThingId, moment: &Moment<'_>) -> Option<(Place, Vec3, f32)> {
+    let (regard, cues) = moment.people.get(person.0)?;
+    if let Some(place) = cues.pointing {
+        return Some((place, moment.surroundings.place(place)?.1, POINTING));
+    }
+    let point = regard.point.filter(|_| moment.inputs.clock.has_passed(STEADY, regard.since))?;
+    let weight =
+        if moment.partners.is_empty() || moment.partners.contains(&person) { 1.0 } else { WHILE_TALKING };
+    Some((regard.thing.map_or(Place::Point(point), Place::Thing), point, weight))
+}

@@ -1,0 +1,128 @@
+//! Looking at a partner, away and back, in the measure that speaking and listening call for.
+
+use rand::RngExt;
+
+use super::look::{GLANCE_INTERVAL, Look};
+use super::mind::Moment;
+use super::personality::Personality;
+use crate::world::{Cue, Stream, ThingId, Tick, log_normal};
+
+/// The share of its eye contact that is left while it walks.
+const WALKING: f32 = 0.4;
+const SHORTEST_PHASE: f32 = 0.4;
+const LOG_DEVIATION: f32 = 0.4;
+/// Seconds of contact, lost to an interruption, that are made up afterwards.
+const MOST_OWED: f32 = 2.0;
+
+pub(super) enum Turn {
+    /// Ordinary gaze decides.
+    Free,
+    Stay,
+    Go(Look),
+}
+
+#[derive(Default)]
+pub(super) struct Conversation {
+    /// Whom it would look at. `None` while no partner can be seen.
+    partner: Option<ThingId>,
+    next_check: Tick,
+    /// `None` until it has begun.
+    phase: Option<Phase>,
+    /// Seconds of contact beyond its share, in listening and in speaking. Looking away when this is high
+    /// and back when it is low keeps both shares true, however short the turns.
+    surplus: [f32; 2],
+    was_speaking: bool,
+}
+
+#[derive(Clone, Copy)]
+struct Phase {
+    is_contact: bool,
+    since: Tick,
+    /// Its length, as a multiple of the usual.
+    stretch: f32,
+}
+
+impl Conversation {
+    pub(super) fn turn(
+        &mut self,
+        look: &Look,
+        personality: &Personality,
+        moment: &Moment<'_>,
+        random: &mut Stream,
+    ) -> Turn {
+        let clock = moment.inputs.clock;
+        if moment.partners.is_empty() {
+            *self = Self::default();
+            return Turn::Free;
+        }
+        if clock.now() >= self.next_check {
+            self.next_check = clock.after(GLANCE_INTERVAL);
+            self.choose_partner(personality, moment, random);
+        }
+        let Some(partner) = self.partner else { return Turn::Free };
+        let is_contact = self.wants_contact(look, personality, moment, random);
+        let new = match look.cue {
+            Some(Cue::Partner) if is_contact && look.thing() == Some(partner) => return Turn::Stay,
+            _ if is_contact => Look::at_person(partner, Cue::Partner, personality, moment),
+            // A walker has a way to watch.
+            _ if moment.viewer.walking => None,
+            Some(Cue::Pause) => return Turn::Stay,
+            _ => {
+                // It comes back to another of its listeners.
+                self.partner = self.partner.filter(|_| !moment.is_speaking || moment.partners.len() == 1);
+                self.choose_partner(personality, moment, random);
+                Look::away_from(partner, Cue::Pause, moment, random)
+            }
+        };
+        new.map_or(Turn::Free, Turn::Go)
+    }
+
+    /// Whoever speaks, or else the same as before.
+    fn choose_partner(&mut self, personality: &Personality, moment: &Moment<'_>, random: &mut Stream) {
+        let is_seen = |&thing: &ThingId| Look::at_person(thing, Cue::Partner, personality, moment).is_some();
+        let speaks =
+            |thing: &ThingId| moment.people.get(thing.0).is_some_and(|(regard, _)| regard.is_speaking);
+        let seen: Vec<ThingId> = moment.partners.iter().copied().filter(is_seen).collect();
+        let same = self.partner.filter(|partner| seen.contains(partner));
+        let speaker = same.filter(speaks).or_else(|| seen.iter().copied().find(speaks));
+        let anyone = || (!seen.is_empty()).then(|| seen[random.random_range(0..seen.len() as u32) as usize]);
+        self.partner = speaker.or(same).or_else(anyone);
+    }
+
+    fn wants_contact(
+        &mut self,
+        look: &Look,
+        personality: &Personality,
+        moment: &Moment<'_>,
+        random: &mut Stream,
+    ) -> bool {
+        let (social, clock, is_speaking) = (personality.social, moment.inputs.clock, moment.is_speaking);
+        let share = if is_speaking { social.speaking } else { social.listening }
+            * if moment.viewer.walking { WALKING } else { 1.0 };
+        // A look at the partner takes the surplus from minus this to plus this.
+        let swing = social.glance * (1.0 - share) / 2.0;
+        let stretched = swing * self.phase.map_or(1.0, |phase| phase.stretch);
+        let has_contact = look.thing().is_some_and(|thing| moment.partners.contains(&thing));
+        let surplus = &mut self.surplus[usize::from(is_speaking)];
+        *surplus += (f32::from(u8::from(has_contact)) - share) * clock.seconds_per_tick();
+        *surplus = surplus.clamp(-stretched - MOST_OWED, stretched + MOST_OWED);
+
+        let takes_the_floor = is_speaking && !self.was_speaking;
+        self.was_speaking = is_speaking;
+        let is_contact = match self.phase {
+            _ if share <= 0.0 || share >= 1.0 => share > 0.0,
+            None => true,
+            // After an interruption, a pause that is nearly over would be a mere twitch.
+            Some(_) if !look.is_talk() && !moment.viewer.walking => *surplus <= 0.0,
+            Some(phase) if !clock.has_passed(SHORTEST_PHASE, phase.since) => phase.is_contact,
+            // People look away as they begin to speak.
+            Some(_) if takes_the_floor && *surplus > -swing / 2.0 => false,
+            Some(phase) => *surplus < if phase.is_contact { stretched } else { -stretched },
+        };
+        if self.phase.is_none_or(|phase| phase.is_contact != is_contact) {
+            self.phase =
+                Some(Phase { is_contact, since: clock.now(), stretch: log_normal(LOG_DEVIATION, random) });
+        }
+        is_contact
+    }
+}

@@ -1,0 +1,67 @@
+//! Making the looks that other people prompt.
+
+use glam::{Vec2, Vec3};
+use rand::RngExt;
+
+use super::look::{Look, is_within_reach};
+use super::mind::Moment;
+use super::personality::Personality;
+use crate::world::{Cue, Place, Reason, Spread, Stream, ThingId};
+
+/// Degrees from a face at which averted eyes rest: to the side, and from below to a little above.
+const ASIDE: std::ops::Range<f32> = 14.0..30.0;
+const ABOVE: std::ops::Range<f32> = -20.0..8.0;
+/// Half the width and height, in metres, of the patch over which they then roam, and the metres to it.
+const PATCH: Vec2 = Vec2::new(0.22, 0.15);
+const PATCH_DISTANCE: f32 = 3.0;
+
+impl Look {
+    /// `None` for someone who is out of sight, range or reach.
+    pub(super) fn at_person(
+        thing: ThingId,
+        cue: Cue,
+        personality: &Personality,
+        moment: &Moment<'_>,
+    ) -> Option<Self> {
+        let seen = moment.surroundings.unhidden(moment.viewer, personality, thing)?;
+        (seen.distance <= personality.reach() && is_within_reach(seen.centre + seen.offset, moment.viewer))
+            .then(|| Self::at(&seen, Reason::Social, moment.inputs.clock).cued(cue))
+    }
+
+    pub(super) fn away_from(
+        thing: ThingId,
+        cue: Cue,
+        moment: &Moment<'_>,
+        random: &mut Stream,
+    ) -> Option<Self> {
+        let (viewer, (_, face)) = (moment.viewer, moment.surroundings.locate(thing)?);
+        let mut angles = viewer.angles_to(face);
+        // Towards straight ahead, if the face is well to one side.
+        let side = if angles.yaw.abs() > ASIDE.end { -angles.yaw } else { random.random_range(-1.0..1.0) };
+        angles.yaw += random.random_range(ASIDE).copysign(side);
+        angles.pitch = (angles.pitch + random.random_range(ABOVE)).clamp(-60.0, 45.0);
+        let point = viewer.eyes + angles.turned(viewer.yaw).direction() * PATCH_DISTANCE;
+        Some(Self::at_point(point, cue, moment))
+    }
+
+    /// At the thing if it can be seen, however far off, or else towards the place.
+    pub(super) fn following(place: Place, personality: &Personality, moment: &Moment<'_>) -> Option<Self> {
+        let (Moment { viewer, surroundings, .. }, clock) = (*moment, moment.inputs.clock);
+        let (_, point) = surroundings.place(place).filter(|&(_, point)| is_within_reach(point, viewer))?;
+        let seen = place.thing().and_then(|thing| surroundings.unhidden(viewer, personality, thing));
+        let at_thing = seen.map(|seen| Self::at(&seen, Reason::Social, clock).cued(Cue::Following));
+        Some(at_thing.unwrap_or_else(|| Self::at_point(point, Cue::Following, moment)))
+    }
+
+    fn at_point(point: Vec3, cue: Cue, moment: &Moment<'_>) -> Self {
+        let mut look =
+            Self::new(Reason::Social, Some(Place::Point(point)), None, moment.inputs.clock).cued(cue);
+        look.spread = Spread::Over(PATCH * point.distance(moment.viewer.eyes) / PATCH_DISTANCE);
+        look
+    }
+
+    fn cued(mut self, cue: Cue) -> Self {
+        self.cue = Some(cue);
+        self
+    }
+}

@@ -1,0 +1,201 @@
+//! The line of sight: it rests on a point in the world, moves along with it, or jumps to another.
+//!
+//! The head plays no part here. The eyes get what is left after it, which is all that counter-rotation is.
+
+use glam::{Vec2, Vec3};
+
+use super::bearing::{self, TOO_NEAR};
+use super::demeanour::EyeManner;
+use super::pursuit::Pursuit;
+use super::saccade::Saccade;
+use super::{easing, wander};
+use crate::world::{Focus, Mark, Stream, Subject, log_normal};
+
+const FIXATION_LOG_DEVIATION: f32 = 0.55;
+/// Seconds. Nothing ends a fixation sooner.
+const SHORTEST_FIXATION: f32 = 0.09;
+/// A slip of this many degrees is made good after this many seconds, and a great one at once.
+const SLIP: f32 = 1.0;
+const CATCH_UP_LATENCY: f64 = 0.17;
+const GREAT_SLIP: f32 = 10.0;
+/// Metres at which idle eyes meet.
+const IDLE_DEPTH: f32 = 8.0;
+/// The most degrees by which idle gaze goes ahead of a turning body.
+const MOST_LEAD: f32 = 90.0;
+/// A time constant, in seconds.
+const VERGENCE_EASING: f32 = 0.1;
+/// Metres within which eyes cross no further.
+const NEAREST_VERGENCE: f32 = 0.1;
+
+pub(super) struct GazeInputs {
+    pub(super) focus: Focus,
+    /// In world space.
+    pub(super) eyes: Vec3,
+    pub(super) body_yaw: f32,
+    /// What a clip that looks about adds, unless there is a target.
+    pub(super) sweep: Vec2,
+    /// Simulated seconds, and those since the last step.
+    pub(super) now: f64,
+    pub(super) seconds: f32,
+    pub(super) manner: EyeManner,
+}
+
+/// A saccade that has begun since the last step.
+#[derive(Clone, Copy)]
+pub(super) struct Shift {
+    pub(super) start: f64,
+    pub(super) by: Vec2,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Source {
+    Idle,
+    Animation,
+    Target(Subject),
+}
+
+pub(super) struct Gaze {
+    pub(super) random: Stream,
+    /// Where it points now, and where it is or is going. Both from the body.
+    pub(super) bearing: Vec2,
+    pub(super) goal: Vec2,
+    /// One over the metres at which the eyes meet.
+    pub(super) nearness: f32,
+    /// From the eyes to the point under `goal`, in world space.
+    way: Vec3,
+    saccade: Option<Saccade>,
+    pursuit: Pursuit,
+    source: Source,
+    /// The middle of what it looks at, and the place from there of this fixation. `None` before the first.
+    centre: Vec2,
+    place: Option<Vec2>,
+    /// Where gaze was when an animation took the head, so that a nod goes to whoever was looked at.
+    left_at: Vec2,
+    /// When the next saccade may start, when it will for a look about, and when it must.
+    rested: f64,
+    restless: f64,
+    urgent: Option<f64>,
+    eyes: Option<Vec3>,
+}
+
+impl Gaze {
+    pub(super) fn new(body_yaw: f32, now: f64, mut random: Stream) -> Self {
+        let restless =
+            now + f64::from(EyeManner::default().fixation * log_normal(FIXATION_LOG_DEVIATION, &mut random));
+        let (bearing, goal, centre, left_at, place, saccade, pursuit, urgent, eyes) = Default::default();
+        let (way, nearness) = (bearing::direction(goal, body_yaw) * IDLE_DEPTH, 1.0 / IDLE_DEPTH);
+        let (source, rested) = (Source::Idle, now);
+        Self {
+            random,
+            bearing,
+            goal,
+            nearness,
+            way,
+            saccade,
+            pursuit,
+            source,
+            centre,
+            place,
+            left_at,
+            rested,
+            restless,
+            urgent,
+            eyes,
+        }
+    }
+
+    pub(super) fn step(&mut self, inputs: &GazeInputs) -> Option<Shift> {
+        let moved = self.eyes.replace(inputs.eyes).map_or(Vec3::ZERO, |before| inputs.eyes - before);
+        let depth = self.take_focus(inputs, moved);
+        self.carry(self.pursuit.velocity * inputs.seconds - moved, inputs.body_yaw);
+        let shift = self.due(inputs).map(|start| self.jump(start, depth, inputs));
+
+        self.saccade.take_if(|saccade| saccade.end() <= inputs.now);
+        self.bearing = self.saccade.map_or(self.goal, |saccade| {
+            bearing::of(saccade.from, inputs.body_yaw, self.bearing)
+                .lerp(self.goal, saccade.progress(inputs.now))
+        });
+        let nearness = 1.0 / self.way.length().max(NEAREST_VERGENCE);
+        self.nearness += (nearness - self.nearness) * easing(inputs.seconds, VERGENCE_EASING);
+        shift
+    }
+
+    /// Finds the middle of what is to be looked at, and gives the metres to it.
+    fn take_focus(&mut self, inputs: &GazeInputs, moved: Vec3) -> f32 {
+        let &GazeInputs { focus, eyes, body_yaw, sweep, now, seconds, .. } = inputs;
+        let (source, pursued) = match focus {
+            Focus::Idle { .. } => (Source::Idle, None),
+            Focus::Yielded => (Source::Animation, None),
+            Focus::On(mark) => (Source::Target(mark.subject), mark.is_pursued.then_some(mark.point)),
+        };
+        if std::mem::replace(&mut self.source, source) != source {
+            (self.left_at, self.place, self.urgent) = (self.centre, None, Some(now));
+            self.pursuit.begin(pursued, now);
+        } else if let Some(point) = pursued.filter(|point| point.distance(eyes) >= TOO_NEAR) {
+            self.pursuit.step(point, point - eyes, moved / seconds, now, seconds);
+        } else {
+            self.pursuit = Pursuit::default();
+        }
+        let (centre, depth) = match focus {
+            Focus::Idle { ahead } => (Vec2::X * ahead.clamp(-MOST_LEAD, MOST_LEAD) + sweep, IDLE_DEPTH),
+            Focus::Yielded => (self.left_at + sweep, self.way.length().max(1.0)),
+            Focus::On(Mark { point, .. }) => {
+                (bearing::of(point - eyes, body_yaw, self.centre), point.distance(eyes))
+            }
+        };
+        self.centre = centre;
+        depth.max(2.0 * TOO_NEAR)
+    }
+
+    /// Moves the points that the eyes are on and have left, as seen from the eyes.
+    fn carry(&mut self, by: Vec3, body_yaw: f32) {
+        self.saccade.iter_mut().for_each(|saccade| saccade.from += by);
+        self.way += by;
+        self.goal = bearing::of(self.way, body_yaw, self.goal);
+        // A point that has gone out of reach is dragged along, or it would come round the other side.
+        if bearing::is_at_limit(self.goal) {
+            self.way = bearing::direction(self.goal, body_yaw) * self.way.length();
+        }
+    }
+
+    /// The start of a saccade, if one falls between the last step and now.
+    fn due(&mut self, &GazeInputs { now, seconds, .. }: &GazeInputs) -> Option<f64> {
+        let slip = bearing::apart(self.goal, self.aim(self.place.unwrap_or_default()));
+        if slip > SLIP {
+            let at = if slip > GREAT_SLIP { now } else { now + CATCH_UP_LATENCY };
+            self.urgent = Some(self.urgent.map_or(at, |earlier| earlier.min(at)));
+        }
+        if self.pursuit.is_absorbing {
+            self.restless = self.restless.max(now + CATCH_UP_LATENCY);
+        }
+        let start = self.urgent.map_or(self.restless, |urgent| urgent.min(self.restless)).max(self.rested);
+        (start <= now).then(|| start.max(now - f64::from(seconds)))
+    }
+
+    fn jump(
+        &mut self,
+        start: f64,
+        depth: f32,
+        &GazeInputs { focus, body_yaw, manner, .. }: &GazeInputs,
+    ) -> Shift {
+        // A saccade that only catches up aims at the same place on the target.
+        let kept = self.place.filter(|_| start < self.restless);
+        let place = kept.unwrap_or_else(|| match focus {
+            Focus::Idle { .. } => wander::idly(self.place, manner, &mut self.random),
+            Focus::Yielded => Vec2::ZERO,
+            Focus::On(mark) => wander::over(mark.spread, depth, self.place, manner, &mut self.random),
+        });
+        let (from, to) = (self.goal, self.aim(place));
+        let saccade = Saccade::new(self.way, bearing::apart(from, to), start, manner.speed, &mut self.random);
+        let fixation = manner.fixation * log_normal(FIXATION_LOG_DEVIATION, &mut self.random);
+        self.rested = saccade.end() + f64::from(SHORTEST_FIXATION);
+        self.restless = saccade.end() + f64::from(fixation);
+        (self.place, self.saccade, self.urgent) = (Some(place), Some(saccade), None);
+        (self.goal, self.way) = (to, bearing::direction(to, body_yaw) * depth);
+        Shift { start, by: to - from }
+    }
+
+    fn aim(&self, place: Vec2) -> Vec2 {
+        bearing::reachable(self.centre + place)
+    }
+}

@@ -1,0 +1,136 @@
+//! Head and torso follow the gaze, later and more slowly, and the eyes make up the rest.
+
+use glam::Vec2;
+
+use super::bearing::{self, angles, vector, within};
+use super::demeanour::HeadManner;
+use super::easing;
+use super::gaze::Shift;
+use crate::world::{Angles, EYE_LIMITS, HEAD_LIMITS, Limits};
+
+/// Seconds by which the eyes go first.
+const DELAY: f64 = 0.04;
+/// Of critically damped springs, in radians a second.
+const HEAD_FREQUENCY: f32 = 11.0;
+const TORSO_FREQUENCY: f32 = 6.0;
+/// Degrees a second.
+const HEAD_TOP_SPEED: f32 = 300.0;
+const EYE_TOP_SPEED: f32 = 790.0;
+/// The eyes keep their share of the first so many degrees of a turn, and the head makes all the rest.
+const SHARED_DEGREES: f32 = 60.0;
+/// However little the head likes to move, it does not leave the eyes further from their middle than this.
+const COMFORT: Limits = Limits { sideways: 36.0, up: 22.0, down: 30.0 };
+/// Where the head stays during an animation, so that a nod or a shake is not cut off at its limits.
+const ROOM_TO_GESTURE: Limits = Limits { sideways: 58.0, up: 50.0, down: 35.0 };
+/// The time constant, in seconds, with which it drifts after shifts that were too small to join.
+const DRIFT: f32 = 4.0;
+/// The torso's share of what lies beyond `torso_above`, and its limit in degrees.
+const TORSO_SHARE: f32 = 0.6;
+const MOST_TORSO: f32 = 35.0;
+
+pub(super) struct HeadInputs {
+    /// Where gaze is, and where it is going. Both from the body.
+    pub(super) gaze: Vec2,
+    pub(super) goal: Vec2,
+    pub(super) shift: Option<Shift>,
+    /// Degrees a second at which the body turns away under a head that is to stay put.
+    pub(super) turning: f32,
+    /// What a nod, a shake or the walk adds.
+    pub(super) gesture: Vec2,
+    pub(super) is_animated: bool,
+    /// A twist would swing arms away from what they point at or carry.
+    pub(super) arms_are_busy: bool,
+    pub(super) now: f64,
+    pub(super) seconds: f32,
+    pub(super) manner: HeadManner,
+}
+
+#[derive(Debug, Default)]
+pub(super) struct Head {
+    /// From the body, the torso's part included.
+    pub(super) angles: Angles,
+    /// From the head.
+    pub(super) eye: Angles,
+    neck: Spring,
+    torso: Spring,
+    /// The sum of the shifts of gaze that it has not joined.
+    unfollowed: Vec2,
+    joins_at: Option<f64>,
+}
+
+impl Head {
+    /// Degrees to the left of the body.
+    pub(super) fn torso_yaw(&self) -> f32 {
+        self.torso.position.x
+    }
+
+    pub(super) fn step(&mut self, inputs: &HeadInputs) {
+        let &HeadInputs { now, seconds, manner, .. } = inputs;
+        if self.joins_at.is_none() {
+            self.unfollowed *= 1.0 - easing(seconds, DRIFT);
+        }
+        if let Some(Shift { start, by }) = inputs.shift {
+            self.unfollowed += by;
+            if self.unfollowed.length() > manner.joins_above {
+                self.joins_at.get_or_insert(start + DELAY);
+            }
+        }
+        // The tick is split at the moment of joining, so that the motion is the same at any tick rate.
+        let joined = self.joins_at.filter(|&at| at <= now).map_or(0.0, |at| ((now - at) as f32).min(seconds));
+        self.turn(seconds - joined, inputs);
+        if self.joins_at.take_if(|at| *at <= now).is_some() {
+            self.unfollowed = Vec2::ZERO;
+            self.turn(joined, inputs);
+        }
+        self.angles = HEAD_LIMITS.clamp(angles(self.neck.position + inputs.gesture));
+
+        // Gaze far round the other side would wrap, and send the eyes the wrong way.
+        let gaze = inputs.gaze.with_x(inputs.gaze.x.clamp(self.angles.yaw - 90.0, self.angles.yaw + 90.0));
+        let in_head = Angles::of(self.angles.rotation().inverse() * bearing::direction(gaze, 0.0));
+        self.eye = angles(
+            vector(self.eye).move_towards(within(EYE_LIMITS, vector(in_head)), EYE_TOP_SPEED * seconds),
+        );
+    }
+
+    fn turn(
+        &mut self,
+        seconds: f32,
+        &HeadInputs { goal, turning, is_animated, arms_are_busy, manner, .. }: &HeadInputs,
+    ) {
+        let followed = goal - self.unfollowed;
+        let rest = followed - followed.clamp_length_max(SHARED_DEGREES) * (1.0 - manner.share);
+        let served = if self.joins_at.is_some() { followed } else { goal };
+        let rest = within(
+            if is_animated { ROOM_TO_GESTURE } else { HEAD_LIMITS },
+            served - within(COMFORT, served - rest),
+        );
+        // The neck gives way as the body turns. Left to the spring, the head would swing past its mark.
+        let (before, top_speed) = (self.neck.position, HEAD_TOP_SPEED * manner.speed);
+        self.neck.position.x -= turning * manner.share * seconds;
+        self.neck.step(rest, HEAD_FREQUENCY * manner.speed, top_speed, seconds);
+        self.neck.position =
+            before.move_towards(within(HEAD_LIMITS, self.neck.position), top_speed * seconds);
+
+        let twist = ((followed.x.abs() - manner.torso_above) * TORSO_SHARE).clamp(0.0, MOST_TORSO);
+        let twist = if arms_are_busy { 0.0 } else { twist.copysign(followed.x) };
+        self.torso.step(Vec2::X * twist, TORSO_FREQUENCY * manner.speed, HEAD_TOP_SPEED, seconds);
+    }
+}
+
+#[derive(Debug, Default)]
+struct Spring {
+    position: Vec2,
+    velocity: Vec2,
+}
+
+impl Spring {
+    /// By its exact solution.
+    fn step(&mut self, rest: Vec2, frequency: f32, top_speed: f32, seconds: f32) {
+        let offset = self.position - rest;
+        let drift = self.velocity + offset * frequency;
+        let decay = (-frequency * seconds).exp();
+        self.position =
+            self.position.move_towards(rest + (offset + drift * seconds) * decay, top_speed * seconds);
+        self.velocity = ((self.velocity - drift * (frequency * seconds)) * decay).clamp_length_max(top_speed);
+    }
+}

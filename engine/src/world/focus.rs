@@ -1,0 +1,52 @@
+//! What an agent's attention asks of its eyes, and what others can tell of it.
+
+use glam::{Vec2, Vec3};
+
+use super::{Joint, ThingId, Tick};
+
+/// Where head and eyes should go. Written by `attention`.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum Focus {
+    /// On nothing. `ahead` is the degrees to the left that the body is about to turn.
+    Idle {
+        ahead: f32,
+    },
+    On(Mark),
+    /// An animation has the head.
+    Yielded,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct Mark {
+    /// In world space.
+    pub(crate) point: Vec3,
+    pub(crate) subject: Subject,
+    pub(crate) spread: Spread,
+    /// False for a point that only slides over the ground, which the eyes follow in steps.
+    pub(crate) is_pursued: bool,
+}
+
+/// Tells a look at something else from a move of the same thing. A bare point has neither part.
+pub(crate) type Subject = (Option<ThingId>, Option<Joint>);
+
+/// What there is round a point for fixations to wander over.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub(crate) enum Spread {
+    #[default]
+    Point,
+    /// Half its width, as the looker sees it, and half its height, in metres.
+    Over(Vec2),
+    Face {
+        eye_height: f32,
+    },
+}
+
+/// An agent as others saw it in the last tick. Written by `attention`.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Regard {
+    /// What it looks at, unless that is plainly nothing: its path, or merely away.
+    pub(crate) point: Option<Vec3>,
+    pub(crate) thing: Option<ThingId>,
+    pub(crate) since: Tick,
+    pub(crate) is_speaking: bool,
+}
