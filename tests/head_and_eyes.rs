@@ -226,3 +226,16 @@ fn look_around_turns_the_head_both_ways_and_back() {
     let yaws = [85, 200, 359].map(|tick| trace[tick].pose.head.yaw.round());
     assert_eq!(yaws, [46.0, -46.0, 0.0]);
 }
+
+#[test]
+fn a_nod_follows_a_passing_target_and_goes_to_one_at_the_side() {
+    let nodding = |target: &str| {
+        let scene = format!(
+            r#"targets: [(name: "t", {target})], agents: [(name: "ada", script: "test", gaze_override: "t")]"#
+        );
+        Setup::scene(&scene).script(r#"wait(3); me.play("nod", 3);"#).play(3.0).trace("ada", 2.9)
+    };
+    let passing = nodding("at: (-4, 1.6, 2), route: (points: [(5, 1.6, 2)])");
+    assert_near(passing.last().unwrap().pose.gaze.yaw, 43.5, 5.0);
+    assert!(nodding("at: (3, 1.6, 0)").iter().all(|ada| ada.pose.head.yaw > 74.0));
+}

@@ -206,3 +206,24 @@ fn in_look_up_five_lookers_draw_clearly_more_passers_by_than_one() {
         assert!(counts[1] > 60.0 && counts[3] > 60.0 && one > 0.1 && five > 1.4 * one);
     }
 }
+
+#[test]
+fn a_silent_group_shares_its_looks() {
+    let ada = trio("ada.talk_with(bo); cy.talk_with(ada);").hz(20).start().trace("ada", 300.0);
+    assert!(["bo", "cy"].into_iter().all(|name| (0.25..0.5).contains(&share_on(&ada, name, false))));
+}
+
+#[test]
+fn whoever_points_looks_there_first_and_a_crowd_follows_one_by_one() {
+    let scene = r#"agents: [(name: "ada", at: (0, 0, 4), yaw: 90, script: "test")], crowds: [(name: "c", count: 20, size: (6, 4), yaw: 0)]"#;
+    let mut play = Setup::scene(scene).script("wait(3); me.point_at([6, 9, 6], 8);").hz(200).play(3.5);
+    assert_eq!(play.look_from("ada", 3.0).why, Reason::Intent);
+    assert_near(play.agent("ada").pose.gaze.pitch, 49.5, 5.0);
+    play.run(4.0);
+    let follows = (0..20).flat_map(|index| cued(&play, &format!("c_{index}"), Cue::Following));
+    let ticks: Vec<u64> =
+        follows.filter(|look| look.0 > 3.0).map(|look| (look.0 * 200.0).round() as u64).collect();
+    assert!(
+        ticks.len() > 8 && ticks.iter().all(|tick| ticks.iter().filter(|other| *other == tick).count() < 4)
+    );
+}

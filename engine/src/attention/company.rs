@@ -7,12 +7,13 @@ use super::look::{Look, is_within_reach};
 use super::mind::Moment;
 use super::personality::Personality;
 use super::sighting::Sighting;
-use crate::world::{Clock, Cue, Place, Stream, ThingId, Tick};
+use crate::world::{Clock, Cue, Place, Stream, ThingId, Tick, log_normal};
 
 /// Seconds between the reminders that an agent sends to whomever it looks at.
 const STARE_INTERVAL: f32 = 1.0;
 /// Seconds, on top of `reaction_time`, that it takes to read another's eyes.
 const READING: f32 = 0.3;
+const READING_LOG_DEVIATION: f32 = 0.5;
 /// Seconds after weighing one stranger's look in which it returns no other.
 const RESERVE: f32 = 8.0;
 /// Seconds that a look must have lasted for anyone to wonder at it.
@@ -114,7 +115,7 @@ impl Company {
                 continue;
             };
             if self.random.random::<f32>() < chance {
-                self.pending = Some((clock.after(personality.reaction_time + READING), impulse));
+                self.pending = Some((reaction(personality, clock, &mut self.random), impulse));
             }
         }
     }
@@ -159,9 +160,14 @@ impl Company {
         let chance = personality.social.follow * lookers / (lookers + HALF_DRAW * self.leads.len() as f32);
         if chance > self.leads[index].resistance {
             self.leads[index].resistance = f32::MAX;
-            self.pending = Some((clock.after(personality.reaction_time + READING), Impulse::Follow(place)));
+            self.pending = Some((reaction(personality, clock, &mut self.random), Impulse::Follow(place)));
         }
     }
+}
+
+/// It varies, or a crowd would turn its heads as one.
+fn reaction(personality: &Personality, clock: Clock, random: &mut Stream) -> Tick {
+    clock.after(personality.reaction_time + READING * log_normal(READING_LOG_DEVIATION, random))
 }
 
 /// Where someone points or steadily looks, and for how many lookers that counts.

@@ -68,8 +68,8 @@ impl Conversation {
             _ if moment.viewer.walking => None,
             Some(Cue::Pause) => return Turn::Stay,
             _ => {
-                // It comes back to another of its listeners.
-                self.partner = self.partner.filter(|_| !moment.is_speaking || moment.partners.len() == 1);
+                // It may come back to someone else.
+                self.partner = None;
                 self.choose_partner(personality, moment, random);
                 Look::away_from(partner, Cue::Pause, moment, random)
             }
@@ -77,16 +77,17 @@ impl Conversation {
         new.map_or(Turn::Free, Turn::Go)
     }
 
-    /// Whoever speaks, or else the same as before.
+    /// One of those who speak, or else of all: the same as before if it can be.
     fn choose_partner(&mut self, personality: &Personality, moment: &Moment<'_>, random: &mut Stream) {
         let is_seen = |&thing: &ThingId| Look::at_person(thing, Cue::Partner, personality, moment).is_some();
         let speaks =
             |thing: &ThingId| moment.people.get(thing.0).is_some_and(|(regard, _)| regard.is_speaking);
-        let seen: Vec<ThingId> = moment.partners.iter().copied().filter(is_seen).collect();
-        let same = self.partner.filter(|partner| seen.contains(partner));
-        let speaker = same.filter(speaks).or_else(|| seen.iter().copied().find(speaks));
+        let mut seen: Vec<ThingId> = moment.partners.iter().copied().filter(is_seen).collect();
+        if seen.iter().any(speaks) {
+            seen.retain(speaks);
+        }
         let anyone = || (!seen.is_empty()).then(|| seen[random.random_range(0..seen.len() as u32) as usize]);
-        self.partner = speaker.or(same).or_else(anyone);
+        self.partner = self.partner.filter(|partner| seen.contains(partner)).or_else(anyone);
     }
 
     fn wants_contact(

@@ -15,7 +15,7 @@ const JUST_SEEN: f32 = 1.0;
 /// Seconds unseen after which coming out from cover is an appearance. Passing a pillar takes less.
 const LONG_UNSEEN: f32 = 4.0;
 /// Metres a second above which coming into the box is an appearance too. Strollers come and go unremarked.
-const RUSHING: f32 = 3.0;
+pub(super) const RUSHING: f32 = 3.0;
 /// Each costs ten rays a second.
 const MOST_HIDDEN_MOVERS: usize = 8;
 

@@ -36,6 +36,7 @@ pub(super) struct Moment<'a> {
     pub(super) legs: &'a Walker,
     pub(super) surroundings: &'a Surroundings<'a>,
     pub(super) subjects: &'a [ThingId],
+    pub(super) pointing: Option<Place>,
     pub(super) partners: &'a [ThingId],
     pub(super) is_speaking: bool,
     pub(super) people: &'a ViewBorrow<'a, (&'static Regard, &'static TaskCues)>,
@@ -70,6 +71,9 @@ pub(crate) struct Mind {
     pub(crate) look: Look,
     pub(crate) scans: u64,
     holder: Option<Holder>,
+    before_animation: Option<Box<Look>>,
+    /// The place that it last began to point at.
+    pointed: Option<Place>,
     pub(super) memory: Memory,
     /// What the latest scan found, each with the way from its centre to a part that showed.
     visible: Vec<(ThingId, Vec3)>,
@@ -98,6 +102,8 @@ impl Mind {
             look: Look::new(Reason::Idle, None, None, clock),
             scans: 0,
             holder: None,
+            before_animation: None,
+            pointed: None,
             memory: Memory::default(),
             visible: Vec::new(),
             intention: None,
@@ -163,7 +169,10 @@ impl Mind {
         let watched = watched.and_then(|thing| Some((thing, moment.surroundings.importance(thing)?)));
         self.memory.watch(watched, &self.personality, moment.inputs.clock);
         match holder {
-            Holder::Animation => Focus::Yielded,
+            Holder::Animation { is_hosts } => {
+                let kept = self.before_animation.as_ref().filter(|_| !is_hosts);
+                Focus::Yielded(kept.and_then(|look| look.mark(moment.surroundings)))
+            }
             _ => mark.map_or_else(
                 || Focus::Idle { ahead: moment.legs.turn_ahead(moment.feet, moment.viewer.yaw) },
                 Focus::On,
@@ -174,11 +183,14 @@ impl Mind {
     fn hand_over(&mut self, holder: Holder, moment: &Moment<'_>) {
         let (why, place) = match holder {
             Holder::Directed(place) => (Reason::Override, Some(place)),
-            Holder::Animation => (Reason::Animation, None),
+            Holder::Animation { .. } => (Reason::Animation, None),
             Holder::Nobody | Holder::Automatic => (Reason::GazeOff, None),
         };
         let name = place.and_then(Place::thing).and_then(|thing| moment.surroundings.locate(thing));
-        self.look = Look::new(why, place, name.map(|(name, _)| name.clone()), moment.inputs.clock);
+        let look = Look::new(why, place, name.map(|(name, _)| name.clone()), moment.inputs.clock);
+        let before = std::mem::replace(&mut self.look, look);
+        self.before_animation =
+            (why == Reason::Animation && before.why != Reason::Path).then(|| Box::new(before));
         (self.decision, self.deliberation) = (Some(Decision::default()), None);
         self.look.size_up(moment);
         self.reactions.drop_pending();
@@ -193,8 +205,12 @@ impl Mind {
         self.lookout.notice(Noticer { personality, memory, reactions, moment });
         let holding = self.schedule.is_holding(self.hold(), clock);
         let startled = holding && self.look.why == Reason::Capture;
+        let begins_to_point = std::mem::replace(&mut self.pointed, moment.pointing) != moment.pointing;
+        let pointed_at =
+            moment.pointing.filter(|_| begins_to_point && self.personality.interest.task_relevance > 0.0);
         let drawn = self
             .capturing(moment)
+            .or_else(|| Look::along_arm(pointed_at?, &self.personality, moment))
             .or_else(|| self.intention.as_mut().filter(|_| !startled)?.take_look(&self.personality, moment));
         if let Some(look) = drawn {
             let ranking = self.scan(moment);
@@ -203,7 +219,8 @@ impl Mind {
         let (is_talk, company) = (self.look.is_talk(), &mut self.company);
         let prompted = company.take_look(&self.look, &self.personality, moment);
         let turn = self.conversation.turn(&self.look, &self.personality, moment, &mut company.random);
-        let is_interrupted = holding && !is_talk && matches!(self.look.why, Reason::Capture | Reason::Social);
+        let is_interrupted =
+            holding && !is_talk && matches!(self.look.why, Reason::Capture | Reason::Intent | Reason::Social);
         let stays = match (prompted, turn) {
             (Some(look), _) => return self.decide(look, Decision::default(), moment),
             (_, Turn::Go(look)) if !is_interrupted => return self.decide(look, Decision::default(), moment),

@@ -85,6 +85,7 @@ pub(crate) fn attend(world: &World, threads: Option<&ThreadPool>, changes: &[Cha
                 legs,
                 surroundings,
                 subjects: &cues.subjects,
+                pointing: cues.pointing,
                 partners: &controls.partners,
                 is_speaking: controls.speaks(cues),
                 people,

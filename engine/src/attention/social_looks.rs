@@ -53,6 +53,13 @@ impl Look {
         Some(at_thing.unwrap_or_else(|| Self::at_point(point, Cue::Following, moment)))
     }
 
+    /// The glance with which someone begins to point.
+    pub(super) fn along_arm(place: Place, personality: &Personality, moment: &Moment<'_>) -> Option<Self> {
+        let mut look = Self::following(place, personality, moment)?;
+        (look.why, look.cue) = (Reason::Intent, None);
+        Some(look)
+    }
+
     fn at_point(point: Vec3, cue: Cue, moment: &Moment<'_>) -> Self {
         let mut look =
             Self::new(Reason::Social, Some(Place::Point(point)), None, moment.inputs.clock).cued(cue);

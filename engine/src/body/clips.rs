@@ -10,6 +10,9 @@ use crate::world::{Clip, Clock, Playing, Stature, TaskCues, TaskLayer, Transform
 /// Time constants in seconds. Easing after the clip means that no start, end or cancel pops.
 const HEAD_EASING: f32 = 0.04;
 const ARM_EASING: f32 = 0.12;
+/// Degrees.
+const NOD: f32 = 20.0;
+const SHAKE: f32 = 22.0;
 /// Left and right, in eye heights from the feet.
 const SHOULDERS: [Vec3; 2] = [Vec3::new(0.135, 0.76, 0.0), Vec3::new(-0.135, 0.76, 0.0)];
 /// Where `look_around` looks, each from a share of its length on.
@@ -37,6 +40,9 @@ pub(super) struct Gestures {
     /// As (yaw, pitch): what is added to the head, and to the gaze.
     pub(super) head: Vec2,
     pub(super) sweep: Vec2,
+    pub(super) looks_about: bool,
+    /// The degrees that the head needs, sideways and downwards, to make its gesture in full.
+    pub(super) room: Vec2,
     head_drive: Vec2,
     /// Left, then right.
     pub(super) arms: [Arm; 2],
@@ -65,9 +71,16 @@ impl Gestures {
             let phase =
                 |hertz: f32| TAU * (hertz * playing.rate * clock.seconds_since(playing.since)).fract();
             match playing.clip {
-                Clip::Nod => wanted.head.y -= 10.0 * (1.0 - phase(1.0 / 0.6).cos()),
-                Clip::ShakeHead => wanted.head.x += 22.0 * phase(1.0 / 0.6).sin(),
+                Clip::Nod => {
+                    wanted.head.y -= NOD / 2.0 * (1.0 - phase(1.0 / 0.6).cos());
+                    wanted.room.y = NOD;
+                }
+                Clip::ShakeHead => {
+                    wanted.head.x += SHAKE * phase(1.0 / 0.6).sin();
+                    wanted.room.x = SHAKE;
+                }
                 Clip::LookAround => {
+                    wanted.looks_about = true;
                     let share = phase(1.0 / Clip::LookAround.seconds()) / TAU;
                     wanted.sweep =
                         LOOK_AROUND.iter().rfind(|stop| stop.0 <= share).map_or(Vec2::ZERO, |stop| stop.1);
@@ -88,7 +101,7 @@ impl Gestures {
         // Eased twice over, so that not even its speed jumps when a clip is cut short.
         self.head_drive += (wanted.head - self.head_drive) * quick;
         self.head += (self.head_drive - self.head) * quick;
-        self.sweep = wanted.sweep;
+        (self.sweep, self.looks_about, self.room) = (wanted.sweep, wanted.looks_about, wanted.room);
         self.mouth += (wanted.mouth - self.mouth) * quick;
         for (side, (arm, wanted)) in self.arms.iter_mut().zip(wanted.arms).enumerate() {
             let reach = cues.reaching[side].map_or(Vec3::ZERO, |point| {

@@ -125,8 +125,10 @@ impl Gaze {
         let &GazeInputs { focus, eyes, body_yaw, sweep, now, seconds, .. } = inputs;
         let (source, pursued) = match focus {
             Focus::Idle { .. } => (Source::Idle, None),
-            Focus::Yielded => (Source::Animation, None),
-            Focus::On(mark) => (Source::Target(mark.subject), mark.is_pursued.then_some(mark.point)),
+            Focus::Yielded(None) => (Source::Animation, None),
+            Focus::On(mark) | Focus::Yielded(Some(mark)) => {
+                (Source::Target(mark.subject), mark.is_pursued.then_some(mark.point))
+            }
         };
         if std::mem::replace(&mut self.source, source) != source {
             (self.left_at, self.place, self.urgent) = (self.centre, None, Some(now));
@@ -138,8 +140,8 @@ impl Gaze {
         }
         let (centre, depth) = match focus {
             Focus::Idle { ahead } => (Vec2::X * ahead.clamp(-MOST_LEAD, MOST_LEAD) + sweep, IDLE_DEPTH),
-            Focus::Yielded => (self.left_at + sweep, self.way.length().max(1.0)),
-            Focus::On(Mark { point, .. }) => {
+            Focus::Yielded(None) => (self.left_at + sweep, self.way.length().max(1.0)),
+            Focus::On(Mark { point, .. }) | Focus::Yielded(Some(Mark { point, .. })) => {
                 (bearing::of(point - eyes, body_yaw, self.centre), point.distance(eyes))
             }
         };
@@ -182,8 +184,10 @@ impl Gaze {
         let kept = self.place.filter(|_| start < self.restless);
         let place = kept.unwrap_or_else(|| match focus {
             Focus::Idle { .. } => wander::idly(self.place, manner, &mut self.random),
-            Focus::Yielded => Vec2::ZERO,
-            Focus::On(mark) => wander::over(mark.spread, depth, self.place, manner, &mut self.random),
+            Focus::Yielded(None) => Vec2::ZERO,
+            Focus::On(mark) | Focus::Yielded(Some(mark)) => {
+                wander::over(mark.spread, depth, self.place, manner, &mut self.random)
+            }
         });
         let (from, to) = (self.goal, self.aim(place));
         let saccade = Saccade::new(self.way, bearing::apart(from, to), start, manner.speed, &mut self.random);

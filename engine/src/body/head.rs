@@ -20,8 +20,6 @@ const EYE_TOP_SPEED: f32 = 790.0;
 const SHARED_DEGREES: f32 = 60.0;
 /// However little the head likes to move, it does not leave the eyes further from their middle than this.
 const COMFORT: Limits = Limits { sideways: 36.0, up: 22.0, down: 30.0 };
-/// Where the head stays during an animation, so that a nod or a shake is not cut off at its limits.
-const ROOM_TO_GESTURE: Limits = Limits { sideways: 58.0, up: 50.0, down: 35.0 };
 /// The time constant, in seconds, with which it drifts after shifts that were too small to join.
 const DRIFT: f32 = 4.0;
 /// The torso's share of what lies beyond `torso_above`, and its limit in degrees.
@@ -37,7 +35,8 @@ pub(super) struct HeadInputs {
     pub(super) turning: f32,
     /// What a nod, a shake or the walk adds.
     pub(super) gesture: Vec2,
-    pub(super) is_animated: bool,
+    /// What it keeps clear of its limits, sideways and downwards, so that a gesture is not cut off.
+    pub(super) room: Vec2,
     /// A twist would swing arms away from what they point at or carry.
     pub(super) arms_are_busy: bool,
     pub(super) now: f64,
@@ -95,15 +94,17 @@ impl Head {
     fn turn(
         &mut self,
         seconds: f32,
-        &HeadInputs { goal, turning, is_animated, arms_are_busy, manner, .. }: &HeadInputs,
+        &HeadInputs { goal, turning, room, arms_are_busy, manner, .. }: &HeadInputs,
     ) {
         let followed = goal - self.unfollowed;
         let rest = followed - followed.clamp_length_max(SHARED_DEGREES) * (1.0 - manner.share);
         let served = if self.joins_at.is_some() { followed } else { goal };
-        let rest = within(
-            if is_animated { ROOM_TO_GESTURE } else { HEAD_LIMITS },
-            served - within(COMFORT, served - rest),
-        );
+        let limits = Limits {
+            sideways: HEAD_LIMITS.sideways - room.x,
+            down: HEAD_LIMITS.down - room.y,
+            ..HEAD_LIMITS
+        };
+        let rest = within(limits, served - within(COMFORT, served - rest));
         // The neck gives way as the body turns. Left to the spring, the head would swing past its mark.
         let (before, top_speed) = (self.neck.position, HEAD_TOP_SPEED * manner.speed);
         self.neck.position.x -= turning * manner.share * seconds;

@@ -76,6 +76,12 @@ impl Body {
         is_speaking: bool,
         clock: Clock,
     ) {
+        // A clip that looks about keeps to nothing.
+        let focus = if matches!(focus, Focus::Yielded(_)) && self.gestures.looks_about {
+            Focus::Yielded(None)
+        } else {
+            focus
+        };
         let (Demeanour { eyes, head, blink, .. }, now, seconds) =
             (self.demeanour, clock.seconds(), clock.seconds_per_tick());
         self.idle_since = matches!(focus, Focus::Idle { .. }).then(|| self.idle_since.unwrap_or(clock.now()));
@@ -89,14 +95,14 @@ impl Body {
             manner: eyes,
         });
         let turned = wrap_degrees(transform.yaw - std::mem::replace(&mut self.yaw, transform.yaw));
-        let is_animated = focus == Focus::Yielded;
+        let is_animated = matches!(focus, Focus::Yielded(_));
         self.head.step(&HeadInputs {
             gaze: self.gaze.bearing,
             goal: self.gaze.goal,
             shift,
             turning: if is_animated { 0.0 } else { turned / seconds },
             gesture: self.gestures.head + self.gait.bob(),
-            is_animated,
+            room: self.gestures.room,
             arms_are_busy: self.gestures.occupies_an_arm(),
             now,
             seconds,

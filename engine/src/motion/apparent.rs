@@ -83,6 +83,13 @@ impl View<'_> {
             return Movement::default();
         }
         let least = if was_moving { STILL } else { MOVING };
+        // Most of a crowd simply walks, and then no joint could change the outcome.
+        if self.motion.is_under_way()
+            && !self.has_fresh_jolt()
+            && self.score(&self.whole(), least).1 > 2.0 * least
+        {
+            return Movement { score: STEADY, joint: self.joints.map(|_| Joint::Head) };
+        }
         let (mut greatest, mut winner) = (0.0, Movement::default());
         for part in self.parts() {
             let (score, speed) = self.score(&part, least);

@@ -131,6 +131,13 @@ impl Space {
         leaves.filter_map(|leaf| self.entry(leaf)).map(|entry| entry.thing)
     }
 
+    /// False only if nothing on `layers` could hide the point from anywhere above ground within `radius`.
+    pub(crate) fn may_hide(&self, point: Vec3, radius: f32, layers: &[Name]) -> bool {
+        let is_near = |tree: &Bvh| tree.leaves(|node| distance_to(node, point) <= radius).next().is_some();
+        let is_open_floor = matches!(self.ground, Ground::Plane { .. }) && point.y >= 0.0;
+        self.host.is_some() || !is_open_floor || self.trees_on(Some(layers)).any(is_near)
+    }
+
     pub(crate) fn is_blocked(&self, line: &SightLine<'_>) -> bool {
         if let Some(host) = &self.host {
             return host.is_blocked(line);

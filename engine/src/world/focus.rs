@@ -12,8 +12,8 @@ pub(crate) enum Focus {
         ahead: f32,
     },
     On(Mark),
-    /// An animation has the head.
-    Yielded,
+    /// An animation has the head. The eyes may keep to what they were on.
+    Yielded(Option<Mark>),
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
