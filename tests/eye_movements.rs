@@ -3,7 +3,7 @@
 use lookalive_engine::glam::{Vec3, vec3};
 use lookalive_engine::{AgentState, Angles};
 
-use crate::support::{Folder, STARING, Setup, assert_has, assert_near, lookalive};
+use crate::support::{Folder, STARING, Setup, assert_has, assert_near, degrees_between, lookalive};
 
 /// Amplitude in degrees, peak speed in degrees a second, and duration in milliseconds. Each span runs from
 /// the lowest lower quartile to the highest upper quartile of two public sets of eye recordings: Lund2013
@@ -19,10 +19,6 @@ const HUMAN: [[(f32, f32); 3]; 7] = [
     [(15.0, 20.0), (422.0, 620.1), (48.0, 76.0)],
 ];
 
-fn degrees(a: Vec3, b: Vec3) -> f32 {
-    a.cross(b).length().atan2(a.dot(b)).to_degrees()
-}
-
 fn median(mut values: Vec<f32>) -> f32 {
     values.sort_by(f32::total_cmp);
     values[values.len() / 2]
@@ -30,7 +26,7 @@ fn median(mut values: Vec<f32>) -> f32 {
 
 /// The runs of samples that are faster than `threshold` at 500 Hz, each with its peak speed.
 fn saccades(gaze: &[Vec3], threshold: f32) -> Vec<(std::ops::Range<usize>, f32)> {
-    let speeds: Vec<f32> = gaze.windows(3).map(|three| degrees(three[0], three[2]) * 250.0).collect();
+    let speeds: Vec<f32> = gaze.windows(3).map(|three| degrees_between(three[0], three[2]) * 250.0).collect();
     let mut start = 1;
     let runs = speeds.chunk_by(|a, b| (*a > threshold) == (*b > threshold)).map(|run| {
         start += run.len();
@@ -58,8 +54,9 @@ fn the_default_personality_measures_as_human_from_the_csv_alone_and_as_the_manua
         let found = saccades(&gaze, threshold);
         for [sizes, speeds, durations] in HUMAN {
             let is_in = |value: f32, (least, most): (f32, f32)| (least..most).contains(&value);
-            let bin =
-                found.iter().filter(|(run, _)| is_in(degrees(gaze[run.start - 1], gaze[run.end]), sizes));
+            let bin = found
+                .iter()
+                .filter(|(run, _)| is_in(degrees_between(gaze[run.start - 1], gaze[run.end]), sizes));
             let (peaks, lengths): (Vec<f32>, Vec<f32>) =
                 bin.map(|(run, peak)| (*peak, 2.0 * run.len() as f32)).unzip();
             let spread = median(peaks.iter().map(|peak| (peak / median(peaks.clone())).ln().abs()).collect());
@@ -159,7 +156,8 @@ fn while_walking_gaze_stays_within_a_degree_of_its_point_between_saccades() {
             } else {
                 first.eyes + first.gaze.direction() * first.eyes.distance(point)
             };
-            let errors = rest.iter().map(|ada| degrees(ada.pose.gaze.direction(), point - ada.pose.eyes));
+            let errors =
+                rest.iter().map(|ada| degrees_between(ada.pose.gaze.direction(), point - ada.pose.eyes));
             worst = errors.fold(worst, f32::max);
         }
         println!("{place} {radius}: {worst:.2} degrees");
@@ -175,9 +173,9 @@ fn fixations_wander_over_a_target_and_over_the_eyes_and_mouth_of_a_face() {
             targets: [(name: "picture", at: (0, 1.6, 4), shape: Box(size: (1.2, 0.4, 0.05)))]"#
         );
         let trace = Setup::scene(&scene).personality(fields).play(1.0).trace("ada", 60.0);
-        let rests = trace
-            .windows(2)
-            .filter(|pair| degrees(pair[0].pose.gaze.direction(), pair[1].pose.gaze.direction()) < 0.01);
+        let rests = trace.windows(2).filter(|pair| {
+            degrees_between(pair[0].pose.gaze.direction(), pair[1].pose.gaze.direction()) < 0.01
+        });
         rests.map(|pair| pair[1].pose.fixation - Vec3::Y * 1.6).collect::<Vec<_>>()
     };
     let picture = spots("picture", "");
@@ -208,7 +206,7 @@ fn pursuit_starts_after_150_ms_is_smooth_to_30_degrees_a_second_and_catches_up_b
         assert_near(trace[1070].pose.gaze.yaw, -60, 0.01);
         let gaze = directions(&trace[1400..]);
         assert_near(
-            median(gaze.windows(2).map(|pair| degrees(pair[0], pair[1]) * 500.0).collect()),
+            median(gaze.windows(2).map(|pair| degrees_between(pair[0], pair[1]) * 500.0).collect()),
             smooth,
             1.0,
         );

@@ -2,6 +2,7 @@
 
 mod actions;
 mod attention;
+mod characters;
 mod determinism;
 mod diagnostics;
 mod events;
@@ -19,9 +20,11 @@ mod plan_mistakes;
 mod plans;
 mod program;
 mod race;
+mod real_characters;
 mod real_levels;
 mod reloading;
 mod resolver;
+mod rigs;
 mod script_mistakes;
 mod scripts;
 mod sensors;

@@ -88,7 +88,6 @@ fn mistakes_in_a_sequence_are_named() {
         ("(do: WalkTwo(1))", "1:15: unknown kind `WalkTwo`; did you mean `WalkTo`?"),
         ("(do: LookAt(\"bo\"))", "`seconds` is missing"),
         ("(do: Idle(1, 2))", "expected `Idle(seconds)`"),
-        ("(do: Play(\"wav\"))", "did you mean `wave`?"),
         ("(name: \"out\", do: Stand), (do: Stand, wait_for: [\"otu\"])", "did you mean `out`?"),
         ("(name: \"a\", do: Stand), (name: \"a\", do: Stand)", "already a step named `a`"),
         ("(do: Idle(1), speed: 2)", "`speed` means nothing for idle"),

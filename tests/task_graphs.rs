@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use lookalive_engine::glam::vec3;
-use lookalive_engine::{Action, Clip, EventKind, Modifier, Place, Task, TaskLayer, TaskState};
+use lookalive_engine::{Action, EventKind, Modifier, Place, Task, TaskLayer, TaskState};
 use rand::{RngExt, SeedableRng};
 use rand_pcg::Pcg32;
 
@@ -38,7 +38,7 @@ fn any_action(play: &Play, random: &mut Pcg32) -> Action {
         (0, ..) => Action::WalkTo(point),
         (1, ..) => Action::PointAt(point, seconds),
         (2, ..) => Action::RunSequence("round".into()),
-        (3, ..) => Action::Play(Clip::Nod, seconds),
+        (3, ..) => Action::Play("nod".into(), Some(seconds)),
         (4, ..) => Action::GazeFor(seconds),
         (5, Some(cup), _) => Action::Deliver(cup, point),
         (6, _, Some(stool)) => Action::Sit(stool),

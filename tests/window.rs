@@ -12,7 +12,7 @@ fn portrait(agent_fields: &str) -> Folder {
         r##"(camera: (at: (0, 1.6, 2), look_at: (0, 1.6, 0)), agents: [(name: "ada", color: "#2060ff", {agent_fields})],
         markers: [(name: "east", at: (3, 1.6, 4)), (name: "west", at: (-3, 1.6, 4)), (name: "up", at: (0, 4.6, 4))])"##
     );
-    Folder::with(&[(SCENE, &scene)])
+    Folder::with(&[(SCENE, &scene), (PERSONALITY, "(blink: (rate: 0))")])
 }
 
 fn play(folder: &Folder, arguments: &str) -> Command {
@@ -23,7 +23,6 @@ fn play(folder: &Folder, arguments: &str) -> Command {
 
 /// The exit status, and each pixel's place from the middle, rightwards and upwards, with its colour.
 fn screenshot(folder: &Folder) -> (i32, Vec<(f64, f64, [u8; 3])>) {
-    // No blink begins in the first second.
     let status = play(folder, "--seconds 0.9 --screenshot shot.png").output().unwrap().status;
     let mut reader =
         png::Decoder::new(BufReader::new(File::open(folder.path("shot.png")).unwrap())).read_info().unwrap();
@@ -100,4 +99,30 @@ fn a_key_walks_the_player() {
     ));
     live.until("ada: went right");
     xdotool("keyup d");
+}
+
+#[test]
+#[ignore = "needs a display and test data"]
+fn a_character_is_drawn_textured_and_shuts_its_eyes_though_it_has_65_morphs() {
+    let face = |droop: f64| {
+        let scene = r#"(camera: (at: (0, 1.67, 0.6), look_at: (0, 1.67, 0)),
+            agents: [(name: "ada", character: "a.glb", gaze_override: "far")], markers: [(name: "far", at: (0, 1.67, 50))])"#;
+        let folder =
+            Folder::with(&[(SCENE, scene), (PERSONALITY, &format!("(blink: (rate: 0, droop: {droop}))"))]);
+        folder.write("a.glb", crate::real_characters::character_file("valid_casual.meshopt.glb"));
+        let (status, pixels) = screenshot(&folder);
+        assert_eq!(status, 0);
+        pixels.into_iter().filter(|&(x, y, _)| x.abs() < 120.0 && y.abs() < 120.0).collect::<Vec<_>>()
+    };
+    let (open, shut) = (face(0.0), face(1.0));
+    let is_skin =
+        |&&(.., [red, green, blue]): &&(f64, f64, [u8; 3])| red > green && green > blue && red - blue > 20;
+    assert!(open.iter().filter(is_skin).count() > open.len() / 2);
+    let changed: Vec<f64> = open
+        .iter()
+        .zip(&shut)
+        .filter(|(a, b)| a.2[1].abs_diff(b.2[1]) > 30)
+        .map(|(pixel, _)| pixel.1)
+        .collect();
+    assert!(changed.len() > 300 && changed.iter().all(|y| y.abs() < 50.0), "{}", changed.len());
 }

@@ -25,6 +25,10 @@ pub enum Command {
     Run(Run),
     /// List every problem in a project or a file, without playing
     Check(Check),
+    /// Say what is found in a character file, and print the RON that corrects it
+    Rig(Rig),
+    /// Write an agent's performance as a glTF animation
+    Bake(Bake),
     /// Find saccades, fixations and blinks as an eye tracker would, and compare them with people's
     Measure(Measure),
 }
@@ -97,6 +101,29 @@ pub struct Check {
     /// Print the problems as a JSON array, for editors
     #[arg(long)]
     pub json: bool,
+}
+
+#[derive(Args)]
+pub struct Rig {
+    /// A glTF, GLB or VRM file
+    pub file: PathBuf,
+    /// Print it as a JSON object
+    #[arg(long)]
+    pub json: bool,
+}
+
+#[derive(Args)]
+pub struct Bake {
+    /// A scene's name or path
+    pub scene: String,
+    /// Whose performance to write
+    #[arg(long, value_name = "NAME")]
+    pub agent: String,
+    /// Where to write it (- for standard output)
+    #[arg(long, value_name = "FILE.glb")]
+    pub out: PathBuf,
+    #[command(flatten)]
+    pub playing: Playing,
 }
 
 #[derive(Args)]

@@ -1,6 +1,7 @@
 //! The `lookalive` program. It uses only the engine's public API.
 
 mod arguments;
+mod colors;
 mod commands;
 mod eye_tracking;
 mod failure;
@@ -20,6 +21,8 @@ fn main() -> ExitCode {
     let result = match cli.command.unwrap_or(Command::Play(cli.play)) {
         Command::Play(arguments) => commands::play(&arguments),
         Command::Run(arguments) => commands::run(&arguments),
+        Command::Rig(arguments) => commands::rig(&arguments),
+        Command::Bake(arguments) => commands::bake(&arguments),
         Command::Measure(arguments) => commands::measure(&arguments),
         Command::Check(arguments) => commands::check(&arguments),
     };

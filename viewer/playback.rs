@@ -74,6 +74,12 @@ impl Playback {
         })
     }
 
+    /// Fails if problems keep the scene from playing. A character that cannot be used does not.
+    pub fn unless_refused(&self) -> Result<(), Failure> {
+        let is_empty = self.stage.simulation().things().next().is_none();
+        Failure::unless_none(if is_empty { self.stage.problems().len() } else { 0 })
+    }
+
     pub fn is_over(&self) -> bool {
         Some(self.ticks) == self.last_tick || INTERRUPTED.load(Ordering::Relaxed)
     }

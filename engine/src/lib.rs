@@ -37,6 +37,8 @@ mod config;
 
 mod world;
 
+mod model;
+
 mod space;
 
 mod locomotion;
@@ -46,6 +48,8 @@ mod physics;
 mod motion;
 
 mod attention;
+
+mod rig;
 
 mod body;
 
@@ -65,15 +69,17 @@ mod project;
 pub use body::{Limb, Limbs, Pose};
 pub use config::Diagnostic;
 pub use glam;
+pub use model::{Material, Model, Surface};
 pub use project::{FileChange, Project, ProjectError, Stage};
 #[cfg(feature = "watch")]
 pub use project::{WatchMode, Watcher};
+pub use rig::{Figure, Recording, Rig};
 pub use simulation::{AgentState, Camera, Error, Options, Simulation, ThingState};
 pub use space::{Ground, Level, Shape, Sight, SightLine, ViewBox};
 pub use tasks::{Action, Modifier, Task};
 pub use world::{
-    AgentId, Angles, Candidate, Clip, Color, Cue, Data, Datum, Event, EventKind, GoalReport, GoalState,
-    Joint, Name, PathChoice, Place, Reason, TaskLayer, TaskState, ThingId, ThingKind,
+    AgentId, Angles, Candidate, Color, Cue, Data, Datum, Event, EventKind, GoalReport, GoalState, Joint,
+    Name, PathChoice, Place, Reason, TaskLayer, TaskState, ThingId, ThingKind,
 };
 
 /// The manual's Rust examples are tests.

@@ -1,15 +1,19 @@
 //! Scenes for tests: in memory, or in a folder for the program.
 
+mod baked;
 mod folder;
 mod minds;
 mod play;
+mod rigs;
 
 use lookalive_engine::Level;
 use lookalive_engine::glam::Vec3;
 
+pub use baked::{Baked, Eyes, degrees_between, look_about};
 pub use folder::{Folder, Live, json_lines, lookalive, shipped_files};
 pub use minds::{ACTIONS, FUNCTIONS, PLAN, SENSORS, data_keys};
 pub use play::{Look, PERSONALITY, Play, SCENE, SCRIPT, STARING, Setup};
+pub use rigs::{Rig, glb};
 
 #[track_caller]
 pub fn assert_near(actual: impl Into<f64>, expected: impl Into<f64>, tolerance: f64) {

@@ -22,7 +22,7 @@ pub(super) fn without_window(
     let mut recorder = Recorder::open(outputs, &playback, loading.elapsed())?;
     recorder.take_events(&mut playback)?;
     if playback.pace == Pace::FlatOut {
-        Failure::unless_none(playback.stage.problems().len()).inspect_err(|_| drop(recorder.flush()))?;
+        playback.unless_refused().inspect_err(|_| drop(recorder.flush()))?;
     }
     while !playback.is_over() {
         std::thread::sleep(playback.time_to_next_tick(Instant::now()));

@@ -12,8 +12,7 @@ use std::io::Write;
 use lookalive_engine::{Cue, Reason};
 
 pub use events::problem_as_json;
-#[cfg(feature = "window")]
-pub use log::Log;
+pub use log::{Line, Log};
 pub use recorder::Recorder;
 
 /// A remark on standard error. Play goes on even if it cannot be made.
@@ -37,7 +36,7 @@ fn time(seconds: f64) -> f64 {
     rounded(seconds, 6)
 }
 
-fn measure(number: f32) -> f64 {
+pub fn measure(number: f32) -> f64 {
     rounded(number, 4)
 }
 

@@ -1,109 +1,89 @@
-//! The built-in character.
+//! Draws a character, or a target's model.
+//!
+//! The engine skins and morphs it, so the renderer's limits on joints and morph targets do not apply.
 
+use std::cell::RefCell;
+use std::hash::{DefaultHasher, Hash, Hasher};
+use std::rc::Rc;
+use std::sync::Arc;
+
+use kiss3d::color::Color as Linear;
 use kiss3d::egui::Color32;
-use kiss3d::scene::SceneNode3d;
-use lookalive_engine::glam::{Quat, Vec3, vec3};
-use lookalive_engine::{Limb, Pose};
+use kiss3d::resource::{GpuMesh3d, Texture, TextureManager};
+use kiss3d::scene::{AlphaMode, SceneNode3d};
+use lookalive_engine::glam::Vec3;
+use lookalive_engine::{Figure, Model, Surface};
 
-use super::face::{Face, SKIN};
-use super::paint::{attach, ellipsoid, rod};
+use super::paint::linear;
 
-/// The eye height, in metres, for which the measures below are given.
-const MODEL_EYE_HEIGHT: f32 = 1.6;
-const TROUSERS: Color32 = Color32::from_rgb(62, 68, 84);
-const SHOES: Color32 = Color32::from_rgb(40, 38, 40);
-/// Left is +X.
-const SIDES: [f32; 2] = [1.0, -1.0];
+/// Pixels. Graphics adapters refuse much more.
+const LARGEST_TEXTURE: u32 = 4096;
+/// How much an unlit surface glows by itself.
+const GLOW: f32 = 0.22;
 
-pub struct Figure {
-    body: SceneNode3d,
-    torso: SceneNode3d,
-    face: Face,
-    arms: [Jointed; 2],
-    legs: [Jointed; 2],
+pub struct Drawn {
+    pub model: Model,
+    parts: Vec<SceneNode3d>,
 }
 
-impl Figure {
-    /// `feet` is on the ground, facing +Z.
-    pub fn new(feet: &mut SceneNode3d, eye_height: f32, color: Color32) -> Self {
-        let root = &mut feet.add_group();
-        let scale = eye_height / MODEL_EYE_HEIGHT;
-        let mut torso = root.add_group();
-        attach(&mut torso, rod(0.18 * scale, 0.26 * scale), Vec3::Y * 1.02 * scale, color)
-            .set_local_scale(1.05, 1.0, 0.78);
-        attach(root, rod(0.06 * scale, 0.1 * scale), Vec3::Y * 1.36 * scale, SKIN);
-        let arms = SIDES.map(|side| {
-            let mut arm = Jointed::new(
-                &mut torso,
-                side,
-                vec3(0.215 * side, 1.22, 0.0) * scale,
-                0.052 * scale,
-                0.24 * scale,
-                color,
-            );
-            attach(&mut arm.lower, ellipsoid(vec3(0.055, 0.07, 0.045) * scale), Vec3::Y * -0.3 * scale, SKIN);
-            arm
+impl Drawn {
+    /// `parent` must stay at the origin.
+    pub fn new(parent: &mut SceneNode3d, model: &Model, tint: Color32) -> Self {
+        let parts = model.surfaces().iter().map(|surface| {
+            let part = build(surface, linear(tint));
+            parent.add_child(part.clone());
+            part
         });
-        let legs = SIDES.map(|side| {
-            let mut leg = Jointed::new(
-                root,
-                side,
-                vec3(0.09 * side, 0.79, 0.0) * scale,
-                0.072 * scale,
-                0.35 * scale,
-                TROUSERS,
-            );
-            attach(
-                &mut leg.lower,
-                ellipsoid(vec3(0.075, 0.055, 0.13) * scale),
-                vec3(0.0, -0.39, 0.05) * scale,
-                SHOES,
-            );
-            leg
-        });
-        let hair = color.lerp_to_gamma(Color32::BLACK, 0.55);
-        Self { body: root.clone(), torso, face: Face::new(root, eye_height, scale, hair), arms, legs }
+        Self { parts: parts.collect(), model: model.clone() }
     }
 
-    pub fn pose(&mut self, pose: &Pose) {
-        self.body.set_position(Vec3::NEG_Y * pose.lowered);
-        self.torso.set_rotation(Quat::from_rotation_y((pose.torso_yaw - pose.body_yaw).to_radians()));
-        self.face.pose(pose);
-        let limbs = pose.limbs.arms.into_iter().chain(pose.limbs.legs);
-        self.arms.iter_mut().chain(&mut self.legs).zip(limbs).for_each(|(jointed, limb)| jointed.pose(limb));
-    }
-}
-
-/// An arm or a leg.
-struct Jointed {
-    side: f32,
-    upper: SceneNode3d,
-    lower: SceneNode3d,
-}
-
-impl Jointed {
-    fn new(
-        parent: &mut SceneNode3d,
-        side: f32,
-        at: Vec3,
-        radius: f32,
-        part_length: f32,
-        color: Color32,
-    ) -> Self {
-        let mut upper = parent.add_group().set_position(at);
-        let mut lower = upper.add_group().set_position(Vec3::NEG_Y * part_length);
-        for joint in [&mut upper, &mut lower] {
-            attach(joint, rod(radius, part_length), Vec3::NEG_Y * part_length / 2.0, color);
+    pub fn pose(&mut self, figure: &Figure) {
+        for (index, part) in self.parts.iter_mut().enumerate() {
+            if let Some(matrix) = figure.placement(index) {
+                let (scale, rotation, position) = matrix.to_scale_rotation_translation();
+                part.set_position(position).set_rotation(rotation).set_local_scale(scale.x, scale.y, scale.z);
+            } else {
+                let (mut positions, mut normals) = figure.vertices(index);
+                part.modify_vertices(&mut |old| std::mem::swap(old, &mut positions));
+                part.modify_normals(&mut |old| std::mem::swap(old, &mut normals));
+            }
         }
-        Self { side, upper, lower }
     }
+}
 
-    fn pose(&mut self, limb: Limb) {
-        let turn = |forwards: f32, outwards: f32| {
-            Quat::from_rotation_z((self.side * outwards).to_radians())
-                * Quat::from_rotation_x(-forwards.to_radians())
-        };
-        self.upper.set_rotation(turn(limb.swing, limb.spread));
-        self.lower.set_rotation(turn(limb.bend, limb.flare));
+fn build(Surface { positions, normals, triangles, material, .. }: &Surface, tint: Linear) -> SceneNode3d {
+    let uvs = material.texture.as_ref().map(|(_, uvs)| uvs.clone());
+    let mesh = GpuMesh3d::new(positions.clone(), triangles.clone(), Some(normals.clone()), uvs, true);
+    let mut part = SceneNode3d::mesh(Rc::new(RefCell::new(mesh)), Vec3::ONE);
+    let color = Vec3::from_slice(&material.color)
+        * if material.is_tinted { Vec3::new(tint.r, tint.g, tint.b) } else { Vec3::ONE };
+    part.set_color(Linear::new(color.x, color.y, color.z, material.color[3]))
+        .set_roughness(0.85)
+        .set_alpha_mode(material.cutoff.map_or(AlphaMode::Opaque, AlphaMode::Mask))
+        .enable_backface_culling(!material.is_double_sided);
+    match material.texture.as_ref().and_then(|(file, _)| texture(file)) {
+        Some(texture) => drop(part.set_texture(texture)),
+        None if material.is_unlit => {
+            drop(part.set_emissive(Linear::new(GLOW * color.x, GLOW * color.y, GLOW * color.z, 1.0)))
+        }
+        None => {}
     }
+    part
+}
+
+/// `None` for an image that cannot be decoded, which leaves the plain colour.
+fn texture(file: &[u8]) -> Option<Arc<Texture>> {
+    let mut hasher = DefaultHasher::new();
+    file.hash(&mut hasher);
+    let name = format!("{:x}", hasher.finish());
+    TextureManager::get_global_manager(|textures| {
+        textures.get(&name).or_else(|| {
+            let mut image = image::load_from_memory(file).ok()?;
+            if image.width().max(image.height()) > LARGEST_TEXTURE {
+                image = image.thumbnail(LARGEST_TEXTURE, LARGEST_TEXTURE);
+            }
+            textures.set_generate_mipmaps(true);
+            Some(textures.add_image_with_color_space(image, &name, true))
+        })
+    })
 }

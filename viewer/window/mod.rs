@@ -1,7 +1,6 @@
 //! The window: the scene in 3D, with overlays and panels.
 
 mod camera;
-mod face;
 mod figure;
 mod hud;
 mod labels;
@@ -120,7 +119,7 @@ impl Viewer {
         self.selected %= agents.len().max(1);
         let selected = agents.get(self.selected);
         self.viewpoint.follow(playback.stage.camera(), &things);
-        self.set.update(simulation.ground(), &things, &agents);
+        self.set.update(simulation, &things);
         lines::draw(&mut self.window, &self.set, self.overlays, &agents, selected);
         self.window.draw_ui(|ui| {
             labels::draw(ui, &self.viewpoint.camera, &self.set, &things, &agents, self.overlays.names);

@@ -8,22 +8,10 @@ use kiss3d::egui::{Color32, Rgba};
 use kiss3d::resource::GpuMesh3d;
 use kiss3d::scene::SceneNode3d;
 use lookalive_engine::glam::Vec3;
-use lookalive_engine::{Color, ThingKind, ThingState};
-
-const AGENT_COLORS: [[u8; 3]; 6] =
-    [[214, 92, 66], [58, 122, 196], [226, 164, 44], [124, 98, 184], [52, 152, 124], [204, 96, 150]];
+use lookalive_engine::{Color, ThingState};
 
 pub fn color_of(thing: &ThingState) -> Color32 {
-    let [red, green, blue] = match (thing.color, thing.kind) {
-        (Some(Color(own)), _) => own,
-        // By name, so that nobody changes colour when another agent is added.
-        (None, ThingKind::Agent) => {
-            AGENT_COLORS[thing.name.bytes().map(usize::from).sum::<usize>() % AGENT_COLORS.len()]
-        }
-        (None, ThingKind::Target) => [232, 176, 72],
-        (None, ThingKind::Marker) => [120, 128, 140],
-        (None, _) => [206, 204, 198],
-    };
+    let Color([red, green, blue]) = crate::colors::color_of(thing);
     Color32::from_rgb(red, green, blue)
 }
 
@@ -41,13 +29,6 @@ pub fn attach(parent: &mut SceneNode3d, mut part: SceneNode3d, at: Vec3, color: 
 
 pub fn ellipsoid(radii: Vec3) -> SceneNode3d {
     SceneNode3d::render_mesh(kiss3d::procedural::unit_sphere(24, 14, true), radii * 2.0)
-}
-
-/// The upper half of a ball.
-pub fn dome(radius: f32) -> SceneNode3d {
-    let mut dome =
-        SceneNode3d::render_mesh(kiss3d::procedural::unit_hemisphere(24, 8), Vec3::splat(radius * 2.0));
-    dome.enable_backface_culling(false)
 }
 
 /// An upright capsule; `length` is between the centres of its ends.

@@ -9,18 +9,20 @@ use kiss3d::post_processing::Tonemap;
 use kiss3d::scene::SceneNode3d;
 use kiss3d::window::{NumSamples, Window};
 use lookalive_engine::glam::{Quat, Vec3, vec3};
-use lookalive_engine::{AgentState, Ground, Shape, ThingId, ThingKind, ThingState};
+use lookalive_engine::{AgentState, Figure, Ground, Shape, Simulation, ThingId, ThingKind, ThingState};
 
-use super::figure::Figure;
+use super::figure::Drawn;
 use super::paint::{attach, color_of, ellipsoid, faceted, linear, rod};
 
 const SKY: Color32 = Color32::from_rgb(206, 216, 226);
 const FLOOR: Color32 = Color32::from_rgb(168, 164, 156);
 const SHADE: Color32 = Color32::from_rgb(132, 129, 124);
 
-struct Model {
-    node: SceneNode3d,
-    figure: Option<Figure>,
+struct Piece {
+    whole: SceneNode3d,
+    /// The part that goes where the thing is. A figure places its own parts.
+    placed: SceneNode3d,
+    drawn: Option<Drawn>,
     /// What it was built from.
     looks: (Option<Shape>, Color32),
 }
@@ -28,7 +30,7 @@ struct Model {
 pub struct Set {
     pub root: SceneNode3d,
     ground: Option<(Ground, SceneNode3d)>,
-    models: BTreeMap<ThingId, Model>,
+    pieces: BTreeMap<ThingId, Piece>,
     has_shadows: bool,
 }
 
@@ -46,33 +48,32 @@ impl Set {
         root.add_light(
             Light::directional(vec3(0.6, -0.25, 0.5)).with_intensity(0.6).with_casts_shadows(false),
         );
-        Self { root, ground: None, models: BTreeMap::new(), has_shadows: !is_software }
+        Self { root, ground: None, pieces: BTreeMap::new(), has_shadows: !is_software }
     }
 
     pub fn color(&self, agent: &AgentState) -> Color32 {
-        self.models.get(&agent.id.into()).map_or(Color32::GRAY, |model| model.looks.1)
+        self.pieces.get(&agent.id.into()).map_or(Color32::GRAY, |piece| piece.looks.1)
     }
 
-    pub fn update(&mut self, ground: &Ground, things: &[ThingState], agents: &[AgentState]) {
-        self.lay(ground);
-        let poses: BTreeMap<ThingId, _> = agents.iter().map(|agent| (agent.id.into(), &agent.pose)).collect();
-        let mut before = std::mem::take(&mut self.models);
+    pub fn update(&mut self, simulation: &Simulation, things: &[ThingState]) {
+        self.lay(simulation.ground());
+        let mut before = std::mem::take(&mut self.pieces);
         for thing in things {
-            let pose = poses.get(&thing.id);
-            let looks = (thing.shape, color_of(thing));
-            let is_current = before.get(&thing.id).is_some_and(|model| model.looks == looks);
-            let kept = is_current.then(|| before.remove(&thing.id)).flatten();
-            let mut model = kept.unwrap_or_else(|| {
-                self.build(thing, pose.map(|pose| pose.eyes.y - pose.position.y + pose.lowered))
+            let (figure, looks) = (simulation.figure(thing.id), (thing.shape, color_of(thing)));
+            let is_current = before.get(&thing.id).is_some_and(|piece| {
+                piece.looks == looks
+                    && piece.drawn.as_ref().map(|drawn| &drawn.model) == figure.as_ref().map(Figure::model)
             });
-            model
-                .node
+            let kept = is_current.then(|| before.remove(&thing.id)).flatten();
+            let mut piece = kept.unwrap_or_else(|| self.build(thing, figure.as_ref()));
+            piece
+                .placed
                 .set_position(thing.position)
                 .set_rotation(Quat::from_rotation_y(thing.yaw.to_radians()));
-            model.figure.iter_mut().zip(pose).for_each(|(figure, pose)| figure.pose(pose));
-            self.models.insert(thing.id, model);
+            piece.drawn.iter_mut().zip(&figure).for_each(|(drawn, figure)| drawn.pose(figure));
+            self.pieces.insert(thing.id, piece);
         }
-        before.into_values().for_each(|mut stale| stale.node.remove());
+        before.into_values().for_each(|mut stale| stale.whole.remove());
     }
 
     fn lay(&mut self, ground: &Ground) {
@@ -88,13 +89,15 @@ impl Set {
         self.ground = Some((ground.clone(), attach(&mut self.root, mesh, at, FLOOR)));
     }
 
-    fn build(&mut self, thing: &ThingState, eye_height: Option<f32>) -> Model {
-        let (mut node, color) = (self.root.add_group(), color_of(thing));
+    fn build(&mut self, thing: &ThingState, figure: Option<&Figure>) -> Piece {
+        let (mut whole, color) = (self.root.add_group(), color_of(thing));
+        let mut placed = whole.add_group();
         let disc = |radius| SceneNode3d::cylinder(radius, 0.012);
         let mesh = match (thing.kind, thing.shape) {
-            (ThingKind::Agent, _) => {
-                eye_height.filter(|_| !self.has_shadows).map(|height| (disc(0.2 * height), SHADE))
+            (ThingKind::Agent, shape) => {
+                shape.filter(|_| !self.has_shadows).map(|shape| (disc(0.18 * shape.size().y), SHADE))
             }
+            _ if figure.is_some() => None,
             (_, Some(Shape::Ball { radius })) => Some((ellipsoid(Vec3::splat(radius)), color)),
             (_, Some(Shape::Cylinder { radius, height })) => {
                 Some((SceneNode3d::cylinder(radius, height), color))
@@ -106,9 +109,9 @@ impl Set {
             (_, None) => Some((disc(0.09), color)),
         };
         if let Some((mesh, color)) = mesh {
-            attach(&mut node, mesh, Vec3::ZERO, color);
+            attach(&mut placed, mesh, Vec3::ZERO, color);
         }
-        let figure = eye_height.map(|height| Figure::new(&mut node, height, color));
-        Model { node, figure, looks: (thing.shape, color) }
+        let drawn = figure.map(|figure| Drawn::new(&mut whole, figure.model(), color));
+        Piece { whole, placed, drawn, looks: (thing.shape, color) }
     }
 }

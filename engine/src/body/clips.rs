@@ -58,19 +58,19 @@ impl Gestures {
         self.moves_an_arm() || self.arms.iter().any(|arm| arm.carrying > 0.01)
     }
 
-    pub(super) fn step(
+    pub(super) fn step<'a>(
         &mut self,
         cues: &TaskCues,
-        idle: Option<Playing>,
+        clips: impl Iterator<Item = &'a Playing>,
         is_speaking: bool,
         (transform, stature): (Transform, Stature),
         clock: Clock,
     ) {
         let mut wanted = Self::default();
-        for playing in cues.clips.iter().chain(&idle) {
+        for (playing, clip) in clips.filter_map(|playing| Some((playing, Clip::named(&playing.clip)?))) {
             let phase =
                 |hertz: f32| TAU * (hertz * playing.rate * clock.seconds_since(playing.since)).fract();
-            match playing.clip {
+            match clip {
                 Clip::Nod => {
                     wanted.head.y -= NOD / 2.0 * (1.0 - phase(1.0 / 0.6).cos());
                     wanted.room.y = NOD;

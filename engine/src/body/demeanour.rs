@@ -1,17 +1,17 @@
 //! The settings that make one agent's eyes, head and lids move differently from another's.
 
-use crate::config::{Form, Kind, Number, Optional, Settings, Value};
-use crate::world::Clip;
+use crate::config::{Form, Number, Optional, Settings};
+use crate::world::{NameOfOther, Reference};
 
 const SHARE: Number = Number::between(0.0, 1.0);
 const BLINKS: Number = Number::between(0.0, 120.0);
 
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq)]
 pub(crate) struct Demeanour {
     pub(super) eyes: EyeManner,
     pub(super) head: HeadManner,
     pub(super) blink: BlinkManner,
-    pub(super) idle_clip: Option<Clip>,
+    pub(crate) idle_clip: Option<Reference>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -62,7 +62,7 @@ impl Settings for Demeanour {
         form.group("head", &mut self.head);
         form.group("blink", &mut self.blink);
         let help = "A clip that loops while it looks at nothing, such as `\"look_around\"`.";
-        form.field("idle_clip", &mut self.idle_clip, Optional(AnyClip), help);
+        form.field("idle_clip", &mut self.idle_clip, Optional(NameOfOther), help);
     }
 }
 
@@ -100,15 +100,5 @@ impl Settings for BlinkManner {
         let help = "The chance that a large shift of gaze brings the next blink forward.";
         form.field("with_shifts", &mut self.with_shifts, SHARE, help);
         form.field("droop", &mut self.droop, SHARE, "How far the lids hang at rest. 0.3 looks sleepy.");
-    }
-}
-
-struct AnyClip;
-
-impl Kind for AnyClip {
-    type Value = Clip;
-
-    fn read(&self, value: Value<'_>) -> Option<Clip> {
-        value.one_of("clip", &Clip::ALL, Clip::name)
     }
 }

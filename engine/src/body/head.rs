@@ -37,6 +37,8 @@ pub(super) struct HeadInputs {
     pub(super) gesture: Vec2,
     /// What it keeps clear of its limits, sideways and downwards, so that a gesture is not cut off.
     pub(super) room: Vec2,
+    /// Where a character's own clip puts the face, and from 0 to 1 how much that counts.
+    pub(super) clip: Option<(Vec2, f32)>,
     /// A twist would swing arms away from what they point at or carry.
     pub(super) arms_are_busy: bool,
     pub(super) now: f64,
@@ -81,13 +83,15 @@ impl Head {
             self.unfollowed = Vec2::ZERO;
             self.turn(joined, inputs);
         }
-        self.angles = HEAD_LIMITS.clamp(angles(self.neck.position + inputs.gesture));
+        let (clipped, level) = inputs.clip.unwrap_or_default();
+        self.angles = HEAD_LIMITS.clamp(angles((self.neck.position + inputs.gesture).lerp(clipped, level)));
 
         // Gaze far round the other side would wrap, and send the eyes the wrong way.
         let gaze = inputs.gaze.with_x(inputs.gaze.x.clamp(self.angles.yaw - 90.0, self.angles.yaw + 90.0));
         let in_head = Angles::of(self.angles.rotation().inverse() * bearing::direction(gaze, 0.0));
         self.eye = angles(
-            vector(self.eye).move_towards(within(EYE_LIMITS, vector(in_head)), EYE_TOP_SPEED * seconds),
+            vector(self.eye)
+                .move_towards(within(EYE_LIMITS, vector(in_head)) * (1.0 - level), EYE_TOP_SPEED * seconds),
         );
     }
 

@@ -1,6 +1,6 @@
-//! Where the built-in character's face, hands and feet are.
+//! Where an agent's face, hands and feet are.
 
-use glam::{Quat, Vec3};
+use glam::Vec3;
 
 use super::{Body, Limb};
 use crate::world::{Joints, Posture, Stature};
@@ -21,15 +21,24 @@ impl Body {
             tip(LEG, limbs.legs[0], 1.0),
             tip(LEG, limbs.legs[1], -1.0),
         ];
-        Joints(joints.map(|joint| joint * (stature.0 + posture.lowered)))
+        let mut joints = joints.map(|joint| joint * (stature.0 + posture.lowered));
+        // A clip of the character's own is seen as it moves the hands and the feet.
+        if let Some((mixer, level)) =
+            self.mixer.as_ref().map(|mixer| (mixer, mixer.level(None))).filter(|it| it.1 > 0.0)
+        {
+            let Joints(clipped) = mixer.clips_alone(stature.0).1;
+            joints
+                .iter_mut()
+                .zip(clipped)
+                .skip(1)
+                .for_each(|(joint, clipped)| *joint = joint.lerp(clipped, level));
+        }
+        Joints(joints)
     }
 }
 
 /// `side` is 1 on the left and -1 on the right.
 fn tip((root, upper, lower): (Vec3, f32, f32), limb: Limb, side: f32) -> Vec3 {
-    let turn = |forwards: f32, outwards: f32| {
-        Quat::from_rotation_z(outwards.to_radians()) * Quat::from_rotation_x(-forwards.to_radians())
-    };
-    let from_root = Vec3::NEG_Y * upper + turn(limb.bend, limb.flare) * Vec3::NEG_Y * lower;
-    (root + turn(limb.swing, limb.spread) * from_root) * Vec3::new(side, 1.0, 1.0)
+    let [upper_turn, lower_turn] = limb.rotations(side);
+    root.with_x(root.x * side) + upper_turn * Vec3::NEG_Y * upper + lower_turn * Vec3::NEG_Y * lower
 }

@@ -2,7 +2,7 @@
 
 use std::f32::consts::{PI, TAU};
 
-use glam::{Vec2, Vec3};
+use glam::{Quat, Vec2, Vec3};
 
 use super::clips::Arm;
 use super::easing;
@@ -107,6 +107,16 @@ impl Gait {
 }
 
 impl Limb {
+    /// What turns each part from hanging straight down. `side` is 1 on the left and -1 on the right.
+    pub(super) fn rotations(self, side: f32) -> [Quat; 2] {
+        let turn = |forwards: f32, outwards: f32| {
+            Quat::from_rotation_z((side * outwards).to_radians())
+                * Quat::from_rotation_x(-forwards.to_radians())
+        };
+        let upper = turn(self.swing, self.spread);
+        [upper, upper * turn(self.bend, self.flare)]
+    }
+
     fn towards(self, other: Self, share: f32) -> Self {
         let mix = |from: f32, to: f32| from + (to - from) * share;
         Self {

@@ -4,6 +4,7 @@ mod bearing;
 mod blink;
 mod clips;
 mod demeanour;
+mod dressed;
 mod gaze;
 mod head;
 mod joints;
@@ -17,13 +18,15 @@ use hecs::World;
 use rayon::ThreadPool;
 
 pub(crate) use demeanour::Demeanour;
+pub(crate) use dressed::{clip_seconds, unknown_clip};
 pub use limbs::{Limb, Limbs};
 pub use pose::Pose;
 
 use crate::motion;
+use crate::rig::Mixer;
 use crate::world::{
-    Clock, Focus, HeadAngles, Joints, Pace, Playing, Posture, Purpose, Regard, Stature, TaskCues, Tick,
-    Transform, for_each_agent, stream, wrap_degrees,
+    Clip, Clock, Focus, HeadAngles, Joints, Pace, Playing, Posture, Purpose, Regard, Stature, TaskCues,
+    TaskLayer, Tick, Transform, for_each_agent, stream, wrap_degrees,
 };
 use blink::Blinker;
 use clips::Gestures;
@@ -35,6 +38,9 @@ use limbs::Gait;
 pub(crate) struct Body {
     /// Its personality's, or its mood's.
     pub(crate) demeanour: Demeanour,
+    /// Whether the scene names a character for it, and that character if it can be used.
+    pub(crate) is_cast: bool,
+    pub(crate) mixer: Option<Box<Mixer>>,
     gaze: Gaze,
     head: Head,
     blinker: Blinker,
@@ -49,6 +55,8 @@ impl Body {
     pub(crate) fn new(agent: &str, yaw: f32, demeanour: Demeanour, seed: u64, clock: Clock) -> Self {
         Self {
             demeanour,
+            is_cast: false,
+            mixer: None,
             gaze: Gaze::new(yaw, clock.seconds(), stream(seed, agent, Purpose::Eyes)),
             head: Head::default(),
             blinker: Blinker::new(clock.seconds(), stream(seed, agent, Purpose::Blink)),
@@ -64,9 +72,24 @@ impl Body {
         self.blinker.random = stream(seed, agent, Purpose::Blink);
     }
 
-    fn idle_clip(&self) -> Option<Playing> {
-        let (clip, since) = self.demeanour.idle_clip.zip(self.idle_since)?;
-        Some(Playing { clip, layer: clip.default_layer(), since, rate: 1.0 })
+    fn play_clips(
+        &mut self,
+        cues: &TaskCues,
+        is_speaking: bool,
+        pace: Pace,
+        place: (Transform, Stature),
+        clock: Clock,
+    ) {
+        let idle = self.demeanour.idle_clip.as_ref().zip(self.idle_since).map(|(clip, since)| {
+            let layer = Clip::named(&clip.name).map_or(TaskLayer::Head, Clip::default_layer);
+            Playing { clip: clip.name.clone(), layer, since, rate: 1.0 }
+        });
+        let playing = || cues.clips.iter().chain(&idle);
+        self.mixer.iter_mut().for_each(|mixer| mixer.step(playing(), pace.0, clock));
+        let is_built_in = |playing: &&Playing| {
+            self.mixer.as_ref().is_none_or(|it| it.character.clip(&playing.clip).is_none())
+        };
+        self.gestures.step(cues, playing().filter(is_built_in), is_speaking, place, clock);
     }
 
     fn aim(
@@ -82,8 +105,8 @@ impl Body {
         } else {
             focus
         };
-        let (Demeanour { eyes, head, blink, .. }, now, seconds) =
-            (self.demeanour, clock.seconds(), clock.seconds_per_tick());
+        let (&Demeanour { eyes, head, blink, .. }, now, seconds) =
+            (&self.demeanour, clock.seconds(), clock.seconds_per_tick());
         self.idle_since = matches!(focus, Focus::Idle { .. }).then(|| self.idle_since.unwrap_or(clock.now()));
         let shift = self.gaze.step(&GazeInputs {
             focus,
@@ -94,6 +117,12 @@ impl Body {
             seconds,
             manner: eyes,
         });
+        let clip = self
+            .mixer
+            .as_ref()
+            .map(|mixer| (mixer, mixer.level(Some(TaskLayer::Head))))
+            .filter(|it| it.1 > 0.0);
+        let clip = clip.map(|(mixer, level)| (bearing::vector(mixer.clips_alone(stature.0).0), level));
         let turned = wrap_degrees(transform.yaw - std::mem::replace(&mut self.yaw, transform.yaw));
         let is_animated = matches!(focus, Focus::Yielded(_));
         self.head.step(&HeadInputs {
@@ -103,6 +132,7 @@ impl Body {
             turning: if is_animated { 0.0 } else { turned / seconds },
             gesture: self.gestures.head + self.gait.bob(),
             room: self.gestures.room,
+            clip,
             arms_are_busy: self.gestures.occupies_an_arm(),
             now,
             seconds,
@@ -130,9 +160,12 @@ pub(crate) fn animate(world: &World, threads: Option<&ThreadPool>, clock: Clock)
         threads,
         |(body, joints, cues, regard, pace, transform, stature, posture)| {
             body.gait.step(*pace, clock.seconds_per_tick());
-            body.gestures.step(cues, body.idle_clip(), regard.is_speaking, (*transform, *stature), clock);
+            body.play_clips(cues, regard.is_speaking, *pace, (*transform, *stature), clock);
             // In between, a joint matters only to eyes that follow a gesture.
-            if is_measured || body.gestures.moves_an_arm() {
+            if is_measured
+                || body.gestures.moves_an_arm()
+                || body.mixer.as_ref().is_some_and(|it| it.level(None) > 0.0)
+            {
                 *joints = body.joints(*stature, *posture);
             }
         },

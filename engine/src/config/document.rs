@@ -121,6 +121,10 @@ impl<'d> Value<'d> {
         })
     }
 
+    pub(crate) fn is_text(self) -> bool {
+        self.parse::<String>().is_some()
+    }
+
     /// The items of `[a, b]` or `(a, b)`, if it is either.
     pub(crate) fn items(self) -> Option<Vec<Self>> {
         if !self.text.starts_with(['[', '(']) {

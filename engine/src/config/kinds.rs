@@ -20,6 +20,11 @@ impl Number {
         Self { min, max }
     }
 
+    /// The nearest number in the range.
+    pub(crate) fn clamp(self, number: f32) -> f32 {
+        number.clamp(self.min, self.max)
+    }
+
     /// The same test for values that come from scripts and hosts. `NaN` is in no range.
     pub(crate) fn contains(self, number: f32) -> bool {
         (self.min..=self.max).contains(&number)

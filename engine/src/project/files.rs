@@ -19,7 +19,7 @@ pub struct Project {
     files: BTreeMap<String, Content>,
 }
 
-/// Why there is no project or scene to play. Mistakes inside files are [`Diagnostic`]s instead.
+/// Why there is no project, scene or character. Mistakes inside files are [`Diagnostic`]s instead.
 #[derive(Debug, thiserror::Error)]
 #[non_exhaustive]
 pub enum ProjectError {
@@ -32,6 +32,9 @@ pub enum ProjectError {
     /// The project has no such scene. The text says which it has.
     #[error("{0}")]
     NoScene(String),
+    /// The file cannot serve as a character. The text says why, and what to do.
+    #[error("{} cannot be used as a character: {}", .0.display(), .1)]
+    NoCharacter(PathBuf, String),
 }
 
 /// A file that was saved or deleted, for [`Stage::reload`](crate::Stage::reload).
@@ -102,7 +105,7 @@ impl Project {
         differs
     }
 
-    /// A level, which is read when it is first asked for and watched from then on.
+    /// A level or a model, which is read when it is first asked for and watched from then on.
     pub(super) fn fetch(&mut self, path: &str) -> Option<Content> {
         if let Some(folder) = &self.folder {
             folder.assets().insert(path.to_owned());

@@ -2,7 +2,9 @@
 
 mod audit;
 mod baking;
+mod cast;
 mod check;
+mod clip_names;
 mod disk;
 mod files;
 mod level;

@@ -4,6 +4,8 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use super::audit::Audit;
 use super::baking::Bake;
+use super::cast::Cast;
+use super::clip_names;
 use super::library::Library;
 use super::loader::Loader;
 use super::paths::FileKind;
@@ -22,6 +24,7 @@ pub struct Stage {
     scene_path: String,
     compiler: Compiler,
     library: Library,
+    cast: Cast,
     /// The version in effect.
     scene: Scene,
     scene_parts: Vec<String>,
@@ -40,7 +43,8 @@ impl Stage {
     /// Sets up a scene, given by its name or by its path in the project.
     ///
     /// If its files have [`problems`](Self::problems), the stage is empty until a
-    /// [`reload`](Self::reload) mends them.
+    /// [`reload`](Self::reload) mends them. A character that cannot be used is the exception: the
+    /// built-in one stands in.
     pub fn new(mut project: Project, scene: &str, options: Options) -> Result<Self, ProjectError> {
         let scene_path = project.scene_path(scene)?;
         let compiler = Compiler::new();
@@ -53,6 +57,7 @@ impl Stage {
             scene_path,
             compiler,
             library: Library::default(),
+            cast: Cast::default(),
             scene: Scene::default(),
             scene_parts: Vec::new(),
             refused: BTreeSet::new(),
@@ -181,11 +186,27 @@ impl Stage {
         for &(kind, name) in files.iter().filter(matters) {
             loader.load(kind, name);
         }
-        let problems = std::mem::take(&mut loader.problems);
+        let mut problems = std::mem::take(&mut loader.problems);
         verdicts.extend(loader.verdicts.iter().map(|(path, &ok)| (path.clone(), Some(ok))));
         for (kind, name) in files.into_iter().chain([(FileKind::Personality, DEFAULT_PERSONALITY)]) {
             loader.load(kind, name);
         }
+
+        self.read_agent_types();
+        // Characters take long to read, so those of unused types are read only if a script may add one.
+        let adds_agents = self.project.names(FileKind::Script).any(|name| {
+            self.project
+                .source(&FileKind::Script.path(name))
+                .is_ok_and(|source| source.text().contains("add_agent"))
+        });
+        let things = accepted.as_ref().map_or(&self.scene, |file| &file.scene).things.values();
+        self.cast.gather(
+            &mut self.project,
+            things,
+            self.simulation.agent_types.values().filter(|_| adds_agents),
+        );
+        problems.extend(self.cast.problems.iter().cloned());
+        verdicts.extend(self.cast.verdicts.iter().map(|(path, &ok)| (path.clone(), Some(ok))));
 
         self.announce(changed, &verdicts, problems);
         let has_new_names = self.library.len() > known_names;
@@ -196,7 +217,8 @@ impl Stage {
     fn warn(&mut self) {
         let mut audit = Audit::new(&self.library);
         audit.scene(&self.scene);
-        let before = std::mem::replace(&mut self.warnings, audit.problems().collect());
+        let lacking = clip_names::in_scene(&self.scene, &self.library, &self.cast.wardrobe);
+        let before = std::mem::replace(&mut self.warnings, audit.problems().chain(lacking).collect());
         self.warnings
             .difference(&before)
             .for_each(|warning| self.simulation.report(EventKind::Warning(warning.clone())));
@@ -216,11 +238,15 @@ impl Stage {
         self.bake.as_ref().is_none_or(Bake::is_ready)
     }
 
-    fn apply(&mut self, accepted: Option<SceneFile>, mut has_new_names: bool) {
+    fn read_agent_types(&mut self) {
         let types = self.project.names(FileKind::AgentType).filter_map(|name| {
             Some((name.into(), read_agent_type(&self.project, &FileKind::AgentType.path(name)).ok()?))
         });
         self.simulation.agent_types.extend(types);
+    }
+
+    fn apply(&mut self, accepted: Option<SceneFile>, mut has_new_names: bool) {
+        self.simulation.set_wardrobe(self.cast.wardrobe.clone());
         self.simulation.set_personalities(self.library.personalities.clone());
         self.simulation.set_sequences(self.library.sequences.clone());
         has_new_names |= self.simulation.set_sensors(self.library.sensors.contents());

@@ -44,6 +44,13 @@ pub enum Error {
         /// What may have been meant.
         help: Option<String>,
     },
+    /// The clip is neither built in nor the character's own.
+    #[error("{message}")]
+    #[non_exhaustive]
+    UnknownClip {
+        /// With what may have been meant.
+        message: String,
+    },
     /// Only a target with `dynamic: true` can be launched.
     #[error("`{name}` cannot be launched; give it `dynamic: true`")]
     #[non_exhaustive]

@@ -19,6 +19,7 @@ mod sensor_scripts;
 mod sequences;
 mod talk;
 mod undertaking;
+mod wardrobe;
 
 use std::collections::BTreeMap;
 use std::sync::Arc;
@@ -37,6 +38,7 @@ pub(crate) use scene::{DEFAULT_PERSONALITY, Scene, ThingSpec};
 pub(crate) use sensor_scripts::Question;
 pub(crate) use sensor_scripts::{SensorCall, SensorScripts};
 pub(crate) use undertaking::Performance;
+pub(crate) use wardrobe::{Prop, Wardrobe};
 
 use crate::locomotion::Navigation;
 use crate::physics::Physics;
@@ -59,6 +61,7 @@ pub struct Simulation {
     personalities: BTreeMap<Name, Arc<Profile>>,
     /// For things that scripts add.
     pub(crate) agent_types: BTreeMap<Name, ThingSpec>,
+    pub(crate) wardrobe: Wardrobe,
     space: Space,
     navigation: Navigation,
     physics: Physics,
@@ -96,6 +99,7 @@ impl Simulation {
             by_name: BTreeMap::new(),
             personalities: BTreeMap::new(),
             agent_types: BTreeMap::new(),
+            wardrobe: Wardrobe::default(),
             space: Space::default(),
             navigation: Navigation::default(),
             physics: Physics::default(),

@@ -90,7 +90,7 @@ impl Simulation {
         change(temperament);
         let of_mood = temperament.mood().and_then(|mood| self.personalities.get(mood));
         let profile = of_mood.unwrap_or(&temperament.profile);
-        (temperament.in_effect, body.demeanour) = (Arc::clone(&profile.gaze), profile.body);
+        (temperament.in_effect, body.demeanour) = (Arc::clone(&profile.gaze), profile.body.clone());
         mind.personality = Arc::clone(&temperament.in_effect);
         if temperament.mood() != before.as_ref() {
             self.events

@@ -2,6 +2,7 @@
 
 use super::error::{checked, checked_point};
 use super::{Error, Simulation};
+use crate::body::Body;
 use crate::locomotion::{OnRoute, SPEED};
 use crate::space::Collider;
 use crate::tasks::{Action, Agenda, DISTANCE, Modifier, Outcome, RATE, Refusal, Task};
@@ -28,7 +29,17 @@ impl Simulation {
         } else {
             self.as_agent(performer)?;
         }
+        if let (Action::Play(clip, _), Ok(body)) = (&action, self.world.get::<&Body>(performer.0))
+            && !body.is_standing_in()
+            && !self.is_delegated(performer, &action)
+        {
+            body.clip_seconds(clip).map_err(|message| Error::UnknownClip { message })?;
+        }
         self.tasks.queue(&self.world, performer, action).map_err(|refusal| explain(refusal, None))
+    }
+
+    fn is_delegated(&self, performer: ThingId, action: &Action) -> bool {
+        self.world.get::<&Agenda>(performer.0).is_ok_and(|agenda| agenda.is_delegated(action))
     }
 
     /// Makes one task of several that have not started. They run in turn, up to the first that fails.

@@ -114,7 +114,8 @@ impl Simulation {
             seating.eye_height = spec.agent.eye_height;
             let roaming = Roaming { home: spec.at, random: stream(self.seed, name, Purpose::Wander) };
             let temperament = self.temperament_of(spec);
-            let body = Body::new(name, transform.yaw, temperament.profile.body, self.seed, self.clock);
+            let body =
+                Body::new(name, transform.yaw, temperament.profile.body.clone(), self.seed, self.clock);
             parts.add_bundle((seating, roaming, Posture::default(), Hands::default(), HeadAngles::default()));
             parts.add_bundle((
                 Mind::new(name, Arc::clone(&temperament.profile.gaze), self.seed, self.clock),
@@ -136,6 +137,7 @@ impl Simulation {
         let thing = ThingId(self.world.spawn(parts.build()));
         self.by_name.insert(name.clone(), thing);
         self.fit_shape(thing, spec);
+        self.give_looks(thing, spec);
         self.start_route(thing, spec);
         self.put(thing, spec.is_dynamic.then(Dynamic::default));
         if self.clock.has_started() {
@@ -197,6 +199,7 @@ impl Simulation {
         self.put(thing, Some(new.color));
         self.put(thing, Some(stature(new)));
         self.fit_shape(thing, new);
+        self.give_looks(thing, new);
         if old.is_dynamic != new.is_dynamic {
             self.put(thing, new.is_dynamic.then(Dynamic::default));
         }

@@ -6,6 +6,7 @@ use glam::Vec3;
 
 use crate::config::{Count, Fields, Flag, Form, ListOf, MapOf, Number, Optional, Record, Settings, Vector};
 use crate::locomotion::{AnyDriver, Driver, Route, SPEED};
+use crate::rig::{AnyCasting, Casting};
 use crate::space::{AnyGround, AnyShape, Collider, GROUND_LAYER, Ground, GroundSpec, Shape};
 use crate::tasks::Uses;
 use crate::world::{
@@ -19,6 +20,13 @@ pub(crate) const DEFAULT_PERSONALITY: &str = "default";
 /// An agent's capsule, as multiples of its eye height.
 const AGENT_HEIGHT: f32 = 1.1;
 const AGENT_RADIUS: f32 = 0.15;
+pub(super) const EYE_HEIGHT: Number = Number::between(0.05, 100.0);
+
+/// With the height of its centre.
+pub(super) fn agent_shape(eye_height: f32) -> (Shape, f32) {
+    let [radius, height] = [AGENT_RADIUS, AGENT_HEIGHT].map(|share| share * eye_height);
+    (Shape::Capsule { radius, height }, height / 2.0)
+}
 
 #[derive(Debug, Default)]
 pub(crate) struct Scene {
@@ -95,6 +103,7 @@ pub(crate) struct ThingSpec {
     pub(super) uses: Uses,
     pub(super) is_solid: bool,
     pub(super) is_dynamic: bool,
+    pub(crate) model: Option<Reference>,
     pub(crate) agent: AgentSpec,
 }
 
@@ -107,7 +116,9 @@ pub(crate) struct AgentSpec {
     pub(crate) plan: Option<Reference>,
     pub(crate) gaze_override: Option<Reference>,
     pub(super) gaze_active: bool,
+    pub(crate) character: Option<Casting>,
     pub(super) eye_height: f32,
+    pub(super) has_eye_height: bool,
     pub(super) walk_speed: f32,
     pub(super) driver: Driver,
 }
@@ -133,6 +144,7 @@ impl ThingSpec {
             uses: Uses::default(),
             is_solid: kind == ThingKind::Obstacle,
             is_dynamic: false,
+            model: None,
             agent: AgentSpec {
                 personality: None,
                 script: None,
@@ -141,7 +153,9 @@ impl ThingSpec {
                 plan: None,
                 gaze_override: None,
                 gaze_active: true,
+                character: None,
                 eye_height: 1.6,
+                has_eye_height: false,
                 walk_speed: 1.4,
                 driver: Driver::default(),
             },
@@ -164,11 +178,7 @@ impl ThingSpec {
     pub(super) fn collider(&self) -> Option<Collider> {
         let (shape, lift) = match self.kind {
             ThingKind::Marker => return None,
-            ThingKind::Agent => {
-                let [radius, height] =
-                    [AGENT_RADIUS, AGENT_HEIGHT].map(|share| share * self.agent.eye_height);
-                (Shape::Capsule { radius, height }, height / 2.0)
-            }
+            ThingKind::Agent => agent_shape(self.agent.eye_height),
             _ => (self.shape, 0.0),
         };
         Some(Collider { shape, layer: self.layer.clone(), lift, is_solid: self.is_solid })
@@ -176,6 +186,7 @@ impl ThingSpec {
 
     pub(crate) fn overwritten_by(mut self, fields: &mut Fields<'_>) -> Self {
         self.describe(fields);
+        self.agent.has_eye_height |= fields.has("eye_height");
         // Each move of a solid thing needs a new navmesh.
         if let Some(solid) =
             fields.peek("solid").filter(|_| self.is_solid && (self.route.is_some() || self.uses.item))
@@ -233,6 +244,8 @@ impl Settings for ThingSpec {
             );
         }
         if self.kind == ThingKind::Target {
+            let help = "A glTF or GLB file that is drawn in place of its shape, and as large as that.";
+            form.field("model", &mut self.model, Optional(NameOfOther), help);
             form.field("item", &mut self.uses.item, Flag, "Whether it can be picked up.");
             form.field(
                 "seat",
@@ -289,6 +302,8 @@ impl Settings for AgentSpec {
             Optional(NameOfOther),
             "A file in `configs/plans/`, whose goals it pursues.",
         );
+        let help = "A glTF, GLB or VRM file: see [Characters](characters.md). Left out: the built-in one.";
+        form.field("character", &mut self.character, Optional(AnyCasting), help);
         form.field("gaze_active", &mut self.gaze_active, Flag, "Whether automatic gaze starts switched on.");
         form.field(
             "gaze_override",
@@ -299,8 +314,8 @@ impl Settings for AgentSpec {
         form.field(
             "eye_height",
             &mut self.eye_height,
-            Number::between(0.05, 100.0),
-            "Metres above its feet.",
+            EYE_HEIGHT,
+            "Metres above its feet. A `character` has its own, and is scaled to this if it is written.",
         );
         form.field("walk_speed", &mut self.walk_speed, SPEED, "Metres a second.");
         form.field(

@@ -20,8 +20,8 @@ pub enum Action {
     TurnBy(f32),
     /// Does nothing for a time.
     Idle(f32),
-    /// Plays a clip for a time.
-    Play(Clip, f32),
+    /// Plays a built-in clip or one of the character's own: for a time, or else once.
+    Play(Name, Option<f32>),
     /// Points for a time, after turning round if the place is behind.
     PointAt(Place, f32),
     /// Takes an item that is within reach.
@@ -85,7 +85,7 @@ impl Action {
 
     pub(super) fn default_layer(&self) -> TaskLayer {
         match self {
-            Self::Play(clip, _) => clip.default_layer(),
+            Self::Play(clip, _) => Clip::named(clip).map_or(TaskLayer::Base, Clip::default_layer),
             Self::PointAt(..) => TaskLayer::RightArm,
             Self::Say(..) => TaskLayer::Voice,
             Self::GazeOn | Self::GazeOff | Self::GazeFor(_) => TaskLayer::Gaze,
@@ -133,7 +133,7 @@ impl Action {
     pub(crate) fn seconds(&self) -> Option<f32> {
         match *self {
             Self::Idle(seconds)
-            | Self::Play(_, seconds)
+            | Self::Play(_, Some(seconds))
             | Self::PointAt(_, seconds)
             | Self::Say(_, seconds)
             | Self::GazeFor(seconds)

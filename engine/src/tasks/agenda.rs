@@ -2,9 +2,9 @@
 
 use std::cmp::Reverse;
 
-use super::Task;
 use super::modifier::Terms;
 use super::steps::Plan;
+use super::{Action, Task};
 use crate::world::TaskLayer;
 
 /// Unfinished tasks for one agent. Only a loop that never waits gets near it.
@@ -51,6 +51,10 @@ pub(crate) struct Agenda {
 }
 
 impl Agenda {
+    pub(crate) fn is_delegated(&self, action: &Action) -> bool {
+        self.delegated.iter().any(|name| **name == *action.name())
+    }
+
     pub(super) fn tasks(&self) -> impl Iterator<Item = &Task> {
         self.running.iter().chain(&self.queued).map(|job| &job.task)
     }

@@ -5,7 +5,7 @@ use hecs::Entity;
 use super::{Action, DISTANCE, Modifier, RATE};
 use crate::config::{Fields, Flag, Kind, Value, Vector, suggest};
 use crate::world::{
-    AnyName, COORDINATE, Clip, Name, NameOfOther, Place, Reference, SECONDS, TURN, TaskLayer, ThingId,
+    AnyName, COORDINATE, Name, NameOfOther, Place, Reference, SECONDS, TURN, TaskLayer, ThingId,
 };
 
 /// Each deed, with the names of its arguments.
@@ -39,6 +39,8 @@ pub(crate) struct Sequence {
     pub(super) steps: Vec<Step>,
     /// The sequences that it runs.
     pub(crate) others: Vec<Reference>,
+    /// The clips that it plays.
+    pub(crate) clips: Vec<Reference>,
 }
 
 #[derive(Debug, PartialEq)]
@@ -121,6 +123,10 @@ impl Sequence {
                 self.others.push(other.clone());
                 Action::RunSequence(other.name)
             }),
+            "Play" => arguments.fields.required("clip", NameOfOther).map(|clip| {
+                self.clips.push(clip.clone());
+                Action::Play(clip.name, arguments.fields.optional("seconds", SECONDS))
+            }),
             "Bundle" => arguments.fields.require("tasks").and_then(Value::list).map(|items| {
                 parts.extend(items.into_iter().filter_map(|item| self.read_deed(item)));
                 Action::Bundle
@@ -146,10 +152,6 @@ impl Arguments<'_> {
             "TurnTo" => Action::TurnTo(self.place()?),
             "TurnBy" => Action::TurnBy(self.fields.required("degrees", TURN)?),
             "Idle" => Action::Idle(self.seconds()?),
-            "Play" => {
-                let clip = self.fields.require("clip")?.one_of("clip", &Clip::ALL, Clip::name)?;
-                Action::Play(clip, if self.fields.has("seconds") { self.seconds()? } else { clip.seconds() })
-            }
             "PointAt" => Action::PointAt(self.place()?, self.seconds()?),
             "PickUp" => Action::PickUp(self.thing("item")?),
             "Drop" => Action::Drop(self.thing("item")?),

@@ -59,8 +59,7 @@ impl TaskLayer {
 
 /// A built-in animation.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub enum Clip {
+pub(crate) enum Clip {
     /// With the left arm on that layer, otherwise with the right.
     Wave,
     /// Yes.
@@ -74,8 +73,12 @@ pub enum Clip {
 impl Clip {
     pub(crate) const ALL: [Self; 4] = [Self::Wave, Self::Nod, Self::ShakeHead, Self::LookAround];
 
+    pub(crate) fn named(name: &str) -> Option<Self> {
+        Self::ALL.into_iter().find(|clip| clip.name() == name)
+    }
+
     /// As scripts spell it.
-    pub fn name(self) -> &'static str {
+    pub(crate) fn name(self) -> &'static str {
         match self {
             Self::Wave => "wave",
             Self::Nod => "nod",
@@ -85,7 +88,7 @@ impl Clip {
     }
 
     /// How long it plays unless a task says otherwise.
-    pub fn seconds(self) -> f32 {
+    pub(crate) fn seconds(self) -> f32 {
         match self {
             Self::Wave => 2.0,
             Self::Nod | Self::ShakeHead => 1.2,
@@ -101,9 +104,9 @@ impl Clip {
     }
 }
 
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Debug)]
 pub(crate) struct Playing {
-    pub(crate) clip: Clip,
+    pub(crate) clip: Name,
     pub(crate) layer: TaskLayer,
     pub(crate) since: Tick,
     pub(crate) rate: f32,

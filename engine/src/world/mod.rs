@@ -29,8 +29,8 @@ pub(crate) use components::{
     COORDINATE, EYE_LIMITS, HEAD_LIMITS, HeadAngles, IMPORTANCE, Limits, MarkerFacing, Pace, Posture,
     Stature, Target, Transform,
 };
-pub use cues::{Clip, TaskLayer};
-pub(crate) use cues::{Playing, TaskCues};
+pub use cues::TaskLayer;
+pub(crate) use cues::{Clip, Playing, TaskCues};
 pub(crate) use data::AnyDatum;
 pub use data::{Data, Datum};
 pub(crate) use events::Events;

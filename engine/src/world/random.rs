@@ -24,6 +24,7 @@ pub(crate) enum Purpose {
     Action = 9,
     Eyes = 10,
     Social = 11,
+    IdleClip = 12,
 }
 
 pub(crate) fn stream(seed: u64, name: &str, purpose: Purpose) -> Stream {

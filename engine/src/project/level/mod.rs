@@ -1,12 +1,13 @@
 //! Reads a level's triangles from OBJ, glTF or GLB.
 
-mod gltf_file;
 mod obj_file;
 
 use glam::Vec3;
 
 use super::Project;
+use super::cast::{NO_FILE, beside};
 use crate::config::Diagnostic;
+use crate::model::Model;
 use crate::space::{Ground, GroundSpec, Level};
 use crate::world::{COORDINATE, Reference};
 
@@ -74,17 +75,20 @@ fn read_level(
         read.push(path.to_owned());
         project.fetch(path)
     };
-    let bytes = fetch(path).ok_or("there is no such file; the path starts at the project's folder")??;
+    let bytes = fetch(path).ok_or(NO_FILE)??;
     let Triangles { vertices, corners } = match extension.as_str() {
         _ if bytes.is_empty() => Triangles::default(),
         _ if bytes.starts_with(b"version https://git-lfs") => {
             return Err("it is only a Git LFS pointer; run `git lfs pull`".into());
         }
         "obj" => obj_file::read(&bytes)?,
-        _ => gltf_file::read(&bytes, |uri| {
-            let beside = format!("{}{uri}", &path[..path.rfind('/').map_or(0, |slash| slash + 1)]);
-            fetch(&beside).ok_or(format!("it needs the file {beside}, which does not exist"))?
-        })?,
+        _ => {
+            let mut triangles = Triangles::default();
+            for (vertices, corners) in Model::read_geometry(&bytes, |uri| beside(path, uri, &mut fetch))? {
+                triangles.add(vertices.into_iter(), corners.into_iter())?;
+            }
+            triangles
+        }
     };
     // Leaving out vertices that no face uses keeps a stray one from stretching the level.
     let mut kept = Triangles::default();

@@ -87,6 +87,17 @@ fn check_names(context: &Context<'_>, spec: &ThingSpec) -> Result<(), Mistake> {
             return Err(convert::unknown(what, &reference.name, known));
         }
     }
+    let wardrobe = &simulation.wardrobe;
+    let unloaded =
+        (agent.character.iter().filter(|casting| wardrobe.character(casting).is_none()).map(|it| &it.path))
+            .chain(spec.model.iter().filter(|path| !wardrobe.props.contains_key(&path.name)))
+            .next();
+    if let Some(path) = unloaded {
+        return Err(Mistake(format!(
+            "{} is not loaded; name it in the scene, or in an agent type",
+            path.name
+        )));
+    }
     agent
         .gaze_override
         .iter()

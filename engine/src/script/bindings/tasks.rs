@@ -7,7 +7,7 @@ use super::convert::{self, one_of, place, single};
 use crate::script::context::{Fallible, Mistake, acting};
 use crate::simulation::Simulation;
 use crate::tasks::{Action, Modifier, Task};
-use crate::world::{Clip, TaskLayer, ThingId};
+use crate::world::{TaskLayer, ThingId};
 
 const CANCELLED: &str = "a script cancelled it";
 
@@ -21,7 +21,7 @@ const WITH_ONE_ARGUMENT: [(&str, OfOne); 12] = [
     ("turn_to", |scene, to| Ok(Action::TurnTo(place(scene, to)?))),
     ("turn_by", |_, degrees| Ok(Action::TurnBy(single(degrees)?))),
     ("idle", |_, seconds| Ok(Action::Idle(single(seconds)?))),
-    ("play", |_, name| clip(name).map(|clip| Action::Play(clip, clip.seconds()))),
+    ("play", |_, clip| Ok(Action::Play(convert::name(clip)?, None))),
     ("pick_up", |scene, item| Ok(Action::PickUp(thing(scene, item)?))),
     ("drop", |scene, item| Ok(Action::Drop(thing(scene, item)?))),
     ("fetch", |scene, item| Ok(Action::Fetch(thing(scene, item)?))),
@@ -32,7 +32,7 @@ const WITH_ONE_ARGUMENT: [(&str, OfOne); 12] = [
 
 const WITH_TWO_ARGUMENTS: [(&str, OfTwo); 7] = [
     ("follow", |scene, who, distance| Ok(Action::Follow(thing(scene, who)?, single(distance)?))),
-    ("play", |_, name, seconds| Ok(Action::Play(clip(name)?, single(seconds)?))),
+    ("play", |_, clip, seconds| Ok(Action::Play(convert::name(clip)?, Some(single(seconds)?)))),
     ("point_at", |scene, at, seconds| Ok(Action::PointAt(place(scene, at)?, single(seconds)?))),
     ("deliver", |scene, item, to| Ok(Action::Deliver(thing(scene, item)?, place(scene, to)?))),
     ("say", |_, text, seconds| Ok(Action::Say(text.to_string().as_str().into(), single(seconds)?))),
@@ -54,10 +54,6 @@ const MODIFIERS: [(&str, OfValue); 7] = [
     ("speed", |speed| Ok(vec![Modifier::Speed(single(speed)?)])),
     ("within", |metres| Ok(vec![Modifier::Within(single(metres)?)])),
 ];
-
-fn clip(name: &Dynamic) -> Made<Clip> {
-    one_of("clip", name, &Clip::ALL, Clip::name)
-}
 
 fn thing(simulation: &Simulation, value: &Dynamic) -> Made<ThingId> {
     convert::thing(simulation, value).map(|handle| handle.id)

@@ -23,8 +23,20 @@ const SETTABLE: [&str; 10] = [
     "gaze_override",
 ];
 /// What only a scene file can set.
-const IN_THE_SCENE: [&str; 10] =
-    ["walk_speed", "eye_height", "shape", "layer", "color", "route", "item", "seat", "solid", "dynamic"];
+const IN_THE_SCENE: [&str; 12] = [
+    "character",
+    "model",
+    "walk_speed",
+    "eye_height",
+    "shape",
+    "layer",
+    "color",
+    "route",
+    "item",
+    "seat",
+    "solid",
+    "dynamic",
+];
 
 /// An agent, target, obstacle or marker, as a script holds it.
 #[derive(Clone, PartialEq)]

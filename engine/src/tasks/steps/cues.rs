@@ -27,9 +27,9 @@ pub(in crate::tasks) fn write_cues(agenda: &Agenda, hands: &Hands, cues: &mut Ta
         cues.has_head |= matches!(action, Action::Play(..)) && job.layer == TaskLayer::Head;
         match (action, step) {
             (_, Step::Host) => {}
-            (&Action::Play(clip, _), _) => {
+            (Action::Play(clip, _), _) => {
                 cues.clips.push(Playing {
-                    clip,
+                    clip: clip.clone(),
                     layer: job.layer,
                     since: begun.at,
                     rate: job.speed.unwrap_or(1.0),

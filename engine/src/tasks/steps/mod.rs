@@ -17,6 +17,7 @@ pub(crate) use walking::Roaming;
 use super::agenda::{Agenda, Job};
 use super::{Action, Desk, Outcome};
 use crate::attention::GazeControls;
+use crate::body::Body;
 use crate::locomotion::{Seating, Walker};
 use crate::world::{EventKind, Name, Place, TaskLayer, ThingId, Transform};
 use plan::{Begun, Step};
@@ -76,7 +77,7 @@ impl<'d> Performer<'_, 'd> {
             return true;
         }
         let action = job.task.action();
-        let is_delegated = self.agenda.delegated.iter().any(|name| **name == *action.name());
+        let is_delegated = self.agenda.is_delegated(action);
         if is_new {
             job.terms.waits = Vec::new();
             job.plan = if is_delegated { Plan::for_host() } else { Plan::of(action) };
@@ -132,6 +133,11 @@ impl<'d> Performer<'_, 'd> {
             Step::Host => Ok(false),
             Step::Hold(seconds) | Step::Reach(_, seconds) => {
                 Ok(self.desk.clock.has_passed(seconds, begun.at))
+            }
+            Step::Play => {
+                let Action::Play(clip, seconds) = job.task.action() else { return Ok(true) };
+                let once = self.own::<Body>()?.clip_seconds(clip)? / job.speed.unwrap_or(1.0);
+                Ok(self.desk.clock.has_passed(seconds.unwrap_or(once), begun.at))
             }
             Step::SetGaze(active) => {
                 self.own::<GazeControls>().map(|mut controls| controls.active = active).map(|()| true)

@@ -13,6 +13,7 @@ pub(super) enum Step {
     /// Only the host ends it.
     Host,
     Hold(f32),
+    Play,
     /// Holds an arm out.
     Reach(Place, f32),
     SetGaze(bool),
@@ -110,6 +111,7 @@ impl Plan {
                 Turn(Facing::As(seat)),
                 Handle(SitDown(seat)),
             ],
+            Action::Play(..) => vec![Step::Play],
             Action::Stand => vec![StandUp],
             Action::GazeOn => vec![SetGaze(true)],
             Action::GazeOff => vec![SetGaze(false)],

@@ -1,0 +1,130 @@
+//! Which way a model stands and faces, and how large it is, from its rest pose.
+
+use glam::{Mat3, Quat, Vec3};
+
+use super::anatomy::{Anatomy, Limb};
+use super::bones::{Bones, bounds};
+use super::names::Side;
+use crate::model::Trs;
+
+/// Metres. A height outside this is taken to be in other units.
+const PLAUSIBLE: std::ops::Range<f32> = 0.2..6.0;
+const USUAL_HEIGHT: f32 = 1.75;
+/// Where there are no eye joints, the eyes are this share of the way from the head's joint to its top.
+const EYE_LEVEL: f32 = 0.42;
+
+/// In the file's own space and units.
+pub(super) struct Frame {
+    pub(super) up: Vec3,
+    pub(super) forward: Vec3,
+    /// The point between the feet.
+    origin: Vec3,
+    pub(super) height: f32,
+    pub(super) eye_height: f32,
+    pub(super) hip_height: f32,
+    pub(super) is_on_all_fours: bool,
+}
+
+impl Frame {
+    /// `convention` is the way that the format says it faces, and how much that counts.
+    pub(super) fn find(
+        bones: &Bones<'_>,
+        anatomy: &Anatomy,
+        up: Option<Vec3>,
+        forward: Option<Vec3>,
+        convention: (Vec3, f32),
+    ) -> Self {
+        let at = |joint: usize| bones.tree.position(joint);
+        let (head, hips) = (at(anatomy.head), at(anatomy.hips));
+        let tips = |limbs: &[Limb]| mean(limbs.iter().map(|limb| at(limb.end.unwrap_or(limb.lower))));
+        let tops = mean(anatomy.legs.iter().map(|leg| at(leg.upper)));
+        let standing = tops.zip(tips(&anatomy.legs)).map(|(top, tip)| top - tip);
+        // Without legs, only a trunk that is nowhere near upright says that Y is not up.
+        let lying =
+            Some(head - hips).filter(|trunk| trunk.normalize_or(Vec3::Y).y < 0.1 && anatomy.arms.len() == 2);
+        let up = up
+            .or(standing.or(lying).and_then(nearest_axis))
+            .filter(|&up| forward.is_none_or(|it| it.dot(up) == 0.0));
+        let up = up.unwrap_or(if forward.is_some_and(|it| it.y != 0.0) { Vec3::Z } else { Vec3::Y });
+
+        let points = bones.vertices.iter().copied().chain(
+            bones.vertices.is_empty().then_some(&bones.joints).into_iter().flatten().map(|&it| at(it)),
+        );
+        let (least, most) = bounds(points);
+        let (bottom, top) = (least.dot(up).min(most.dot(up)), least.dot(up).max(most.dot(up)));
+        let height = (top - bottom).max(f32::MIN_POSITIVE);
+        let level = |way: Vec3| way.reject_from_normalized(up);
+        let is_on_all_fours = standing.is_some() && level(head - hips).length() > (head - hips).dot(up).abs();
+
+        let vote = |way: Option<Vec3>, least: f32, weight: f32| {
+            way.map(level)
+                .filter(|way| way.length() > least * height)
+                .and_then(nearest_axis)
+                .unwrap_or_default()
+                * weight
+        };
+        let eyes = mean(anatomy.eyes.iter().map(|&eye| at(eye)));
+        let feet = || anatomy.legs.iter().filter_map(|leg| leg.end);
+        let toes = mean(feet().filter_map(|foot| Some(at(bones.chain(foot).nth(1)?) - at(foot))));
+        let soles =
+            mean(bones.vertices.iter().copied().filter(|vertex| vertex.dot(up) < bottom + 0.03 * height));
+        let sided = anatomy.arms.iter().chain(&anatomy.legs).map(|limb| limb.lower).filter_map(|joint| {
+            Some((at(joint) - hips) * if bones.side(joint)? == Side::Left { 1.0 } else { -1.0 })
+        });
+        let knees =
+            anatomy.legs.iter().filter_map(|leg| Some(at(leg.lower) - at(leg.upper).midpoint(at(leg.end?))));
+        // The shape outvotes the names, whose sides are sometimes the viewer's.
+        let votes = vote(is_on_all_fours.then_some(head - hips), 0.0, 8.0)
+            + vote(eyes.map(|eyes| eyes - head), 0.01, 3.0)
+            + vote(toes, 0.01, 2.0)
+            + vote(mean(sided).map(|left| left.cross(up)), 0.01, 1.1)
+            + vote(mean(knees), 0.005, 0.9)
+            + vote(soles.zip(tips(&anatomy.legs)).map(|(soles, ankles)| soles - ankles), 0.01, 1.3)
+            // A file that has Z up faces -Y, as in the tools that make such files.
+            + vote(Some(Quat::from_rotation_arc(Vec3::Y, up) * convention.0), 0.0, convention.1);
+        let forward = forward.or(nearest_axis(votes)).unwrap_or(up.any_orthonormal_vector());
+
+        // An origin that is about right is the artist's choice.
+        let floor = if bottom.abs() < 0.05 * height { 0.0 } else { bottom };
+        let middle = level(if is_on_all_fours { hips.midpoint(head) } else { hips });
+        let origin = up * floor + if middle.length() < 0.25 * height { Vec3::ZERO } else { middle };
+        let eye_level =
+            eyes.map_or(head.dot(up) + EYE_LEVEL * (top - head.dot(up)).max(0.0), |eyes| eyes.dot(up));
+        let eye_height = (eye_level - floor).max(0.05 * height);
+        Self {
+            up,
+            forward,
+            origin,
+            height,
+            eye_height,
+            hip_height: tops.unwrap_or(hips).dot(up) - floor,
+            is_on_all_fours,
+        }
+    }
+
+    /// What brings it to metres, if nobody says: centimetres and the like where that fits.
+    pub(super) fn natural_scale(&self) -> f32 {
+        let unit = [0.01, 0.001, 100.0].into_iter().find(|unit| (0.8..3.0).contains(&(self.height * unit)));
+        if PLAUSIBLE.contains(&self.height) { 1.0 } else { unit.unwrap_or(USUAL_HEIGHT / self.height) }
+    }
+
+    /// From the file's space to an agent's: Y up, facing +Z, with the feet at the origin.
+    pub(super) fn fit(&self, scale: f32) -> Trs {
+        let rotation = Quat::from_mat3(&Mat3::from_cols(self.left(), self.up, self.forward).transpose());
+        Trs { translation: rotation * -self.origin * scale, rotation, scale: Vec3::splat(scale) }
+    }
+
+    pub(super) fn left(&self) -> Vec3 {
+        self.up.cross(self.forward)
+    }
+}
+
+fn mean(points: impl Iterator<Item = Vec3>) -> Option<Vec3> {
+    let (sum, count) = points.fold((Vec3::ZERO, 0.0), |(sum, count), point| (sum + point, count + 1.0));
+    (count > 0.0).then(|| sum / count)
+}
+
+fn nearest_axis(way: Vec3) -> Option<Vec3> {
+    let axis = Vec3::AXES[way.abs().max_position()];
+    (way != Vec3::ZERO).then(|| axis * way.dot(axis).signum())
+}

@@ -1,0 +1,104 @@
+//! What was found in a character file.
+
+use super::anatomy::Limb;
+use super::casting::AXES;
+use super::character::Character;
+use super::face::Bind;
+
+/// What [`Project::rig`](crate::Project::rig) found. Names are the file's own.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Rig {
+    /// `glTF 2.0`, `VRM 0.x` or `VRM 1.0`.
+    pub format: &'static str,
+    /// Metres for each of the file's units.
+    pub scale: f32,
+    /// Metres, at that scale.
+    pub height: f32,
+    /// Metres, at that scale.
+    pub eye_height: f32,
+    /// The file's axis that is up, such as `+Y`.
+    pub up: &'static str,
+    /// The axis that it faces.
+    pub forward: &'static str,
+    /// Each of a scene's fields for one joint, such as `head` or `left_eye`, with the joint if there is one.
+    pub joints: Vec<(&'static str, Option<String>)>,
+    /// From the hips up.
+    pub spine: Vec<String>,
+    /// The morphs that shut the eyes.
+    pub blink: Vec<String>,
+    /// The morphs that open the mouth.
+    pub mouth: Vec<String>,
+    /// `idle`, `walk` and `run`, each with its clip if there is one.
+    pub gaits: Vec<(&'static str, Option<String>)>,
+    /// Every clip.
+    pub clips: Vec<String>,
+    /// Sentences on what is missing or odd, and on what follows from it.
+    pub notes: Vec<String>,
+}
+
+impl Character {
+    pub(crate) fn report(&self) -> Rig {
+        let Self { anatomy, frame, face, gaits, .. } = self;
+        let (tree, clips, scale) = (self.tree(), &self.model.0.clips, self.scale(None));
+        let name = |joint: usize| tree.nodes[joint].name.clone();
+        let axis = |way| AXES.into_iter().find(|axis| axis.1 == way).map_or("", |axis| axis.0);
+        let upper = |limbs: &[Limb], side: usize| limbs.get(side).map(|limb| limb.upper);
+        let joints = [
+            ("head", Some(anatomy.head)),
+            ("neck", anatomy.neck.first().copied()),
+            ("left_eye", anatomy.eyes.first().copied()),
+            ("right_eye", anatomy.eyes.get(1).copied()),
+            ("left_arm", upper(&anatomy.arms, 0)),
+            ("right_arm", upper(&anatomy.arms, 1)),
+            ("left_leg", upper(&anatomy.legs, 0)),
+            ("right_leg", upper(&anatomy.legs, 1)),
+        ];
+        let morphs = |binds: &[Bind]| {
+            let names = binds.iter().map(|bind| tree.nodes[bind.node].morphs[bind.morph].clone());
+            names.collect::<std::collections::BTreeSet<_>>().into_iter().collect()
+        };
+        let gaits =
+            [("idle", gaits.idle), ("walk", gaits.walk.map(|it| it.0)), ("run", gaits.run.map(|it| it.0))];
+        Rig {
+            format: self.format,
+            scale,
+            height: frame.height * scale,
+            eye_height: self.eye_height(),
+            up: axis(frame.up),
+            forward: axis(frame.forward),
+            joints: joints.map(|(field, joint)| (field, joint.map(name))).into(),
+            spine: anatomy.spine.iter().copied().map(name).collect(),
+            blink: morphs(&face.blink),
+            mouth: morphs(&face.mouth),
+            gaits: gaits.map(|(field, clip)| (field, clip.map(|clip| clips[clip].name.to_string()))).into(),
+            clips: clips.iter().map(|clip| clip.name.to_string()).collect(),
+            notes: self.notes.iter().cloned().chain(self.remarks().map(String::from)).collect(),
+        }
+    }
+
+    fn remarks(&self) -> impl Iterator<Item = &'static str> {
+        let Self { anatomy, face, gaits, .. } = self;
+        let (has_eyes, has_look) =
+            (!anatomy.eyes.is_empty(), face.look.iter().any(|binds| !binds.is_empty()));
+        let vrm_bones = self.look_at.is_some_and(|look_at| !look_at.uses_morphs);
+        let remarks = [
+            (
+                anatomy.is_head_guessed,
+                "No joint is named like a head, so it was found by the skeleton's shape.",
+            ),
+            (self.scale(None) != 1.0, "Its size is not plausible in metres, so it is scaled."),
+            (self.frame.is_on_all_fours, "It stands on four legs, so its arms walk and do not gesture."),
+            (anatomy.neck.is_empty(), "It has no neck, so the head makes the whole turn."),
+            (vrm_bones && !has_eyes, "It asks for its eye bones to be turned, but has none."),
+            (vrm_bones && has_eyes, "Its eyes turn only as far as its VRM range maps say."),
+            (!has_eyes && has_look, "Its eyes move by morphs."),
+            (!has_eyes && !has_look, "It has no eyes to turn, so only the head shows where it looks."),
+            (face.blink.is_empty(), "It has no morph that shuts the eyes, so it does not blink."),
+            (anatomy.arms.is_empty(), "It has no arms, so it does not wave or point."),
+            (gaits.idle.is_none(), "It has no idle clip, so it stands as the built-in character does."),
+            (gaits.walk.is_none(), "It has no walk clip, so it walks as the built-in character does."),
+        ];
+        remarks.into_iter().filter_map(|(applies, remark)| applies.then_some(remark))
+    }
+}

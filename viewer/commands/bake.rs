@@ -1,0 +1,69 @@
+//! `lookalive bake`.
+
+use std::io::{self, Write};
+
+use lookalive_engine::Recording;
+
+use crate::arguments::{Bake, Outputs};
+use crate::colors::color_of;
+use crate::failure::Failure;
+use crate::output::{Line, Log, note};
+use crate::playback::{Pace, Playback};
+
+/// Every moving joint has a key in every tick, and GLB counts its bytes in 32 bits.
+const MOST_TICKS: u64 = 400_000;
+
+pub fn bake(arguments: &Bake) -> Result<(), Failure> {
+    let Bake { scene, agent: name, out, playing } = arguments;
+    let mut playback = Playback::open(Some(scene), playing, Pace::FlatOut, &Outputs::default())?;
+    if playback.last_tick.is_some_and(|ticks| ticks > MOST_TICKS) {
+        return Err(Failure::WrongCall(format!(
+            "at most {MOST_TICKS} ticks can be baked; lower --seconds or --hz"
+        )));
+    }
+    let (mut log, mut taken) = (Log::default(), None);
+    tell(&mut playback, &mut log);
+    playback.unless_refused()?;
+    while !playback.is_over() {
+        let time = playback.stage.simulation().time();
+        playback.step();
+        tell(&mut playback, &mut log);
+        // A script may add the agent late, or remove it early.
+        let simulation = playback.stage.simulation();
+        let Some(agent) = simulation.find_agent(name) else { continue };
+        let Some((figure, state)) = simulation.figure(agent).zip(simulation.thing(agent).ok()) else {
+            continue;
+        };
+        let (recording, start, _) =
+            taken.get_or_insert_with(|| (Recording::new(&figure), time, color_of(&state)));
+        recording.add((time - *start) as f32, &figure);
+    }
+    if playback.was_cut_short() {
+        return Err(Failure::Other("interrupted before the end; nothing was written".into()));
+    }
+    let (recording, _, color) = taken.ok_or_else(|| nobody(&playback, name))?;
+    let glb = recording.into_glb(name, color);
+    if out.as_os_str() == "-" {
+        io::stdout().lock().write_all(&glb)?;
+    } else {
+        std::fs::write(out, &glb)
+            .map_err(|error| Failure::Other(format!("cannot write {}: {error}", out.display())))?;
+        note(&format!("wrote {} ({:.1} MB)", out.display(), glb.len() as f64 / 1e6));
+    }
+    Failure::unless_none(playback.stage.problems().len())
+}
+
+fn tell(playback: &mut Playback, log: &mut Log) {
+    for event in playback.stage.simulation_mut().drain_events() {
+        log.line(&event).into_iter().for_each(|(Line::Problem(text) | Line::Remark(text))| note(&text));
+    }
+}
+
+fn nobody(playback: &Playback, name: &str) -> Failure {
+    let names: Vec<String> =
+        playback.stage.simulation().agents().take(12).map(|agent| agent.name.to_string()).collect();
+    Failure::WrongCall(match playback.ticks {
+        0 => "there is nothing to bake in no time; raise --seconds".into(),
+        _ => format!("the scene has no agent named `{name}`; it has: {}", names.join(", ")),
+    })
+}
