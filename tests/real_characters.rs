@@ -5,7 +5,7 @@ use std::process::Command;
 
 use lookalive_engine::glam::Vec3;
 
-use crate::support::{Baked, Eyes, Folder, Rig, Setup, look_about};
+use crate::support::{Baked, Eyes, Folder, Rig, Setup, glb, look_about};
 
 const VALID: Eyes<'static> = Eyes::Real(["LeftEye", "RightEye"]);
 
@@ -72,4 +72,21 @@ fn baked_files_have_no_errors_in_the_validator() {
     // The rigs that the tests build leave out much that the format requires.
     folder.write("source", Rig::human().glb());
     assert!(!validate(&[folder.path("source")]).0);
+}
+
+#[test]
+#[ignore = "needs test data"]
+fn each_has_its_head_and_its_front_found_with_every_name_and_vrm_map_taken_away() {
+    for (name, head, forward, _) in CHARACTERS {
+        let source = gltf::Glb::from_slice(&character_file(name))
+            .map(|glb| (glb.json.to_vec(), glb.bin.unwrap().to_vec()));
+        let (text, blob) = source.unwrap();
+        let mut file: serde_json::Value = serde_json::from_slice(&text).unwrap();
+        let nodes = file["nodes"].as_array_mut().unwrap();
+        let head = format!("n{}", nodes.iter().position(|node| node["name"] == head).unwrap());
+        nodes.iter_mut().enumerate().for_each(|(index, node)| node["name"] = format!("n{index}").into());
+        file["extensions"] = serde_json::json!({});
+        let (_, face, _) = look_about(&glb(&file, &blob), &head, forward, Eyes::None);
+        assert!(face < 0.5, "{name}: {face}");
+    }
 }

@@ -36,6 +36,7 @@ fn rolled_mirrored_and_scaled_joints_aim_true_whichever_way_the_file_stands_and_
         (Mat4::IDENTITY, "+Y", "+Z", 1.0),
         (Mat4::from_rotation_y(PI), "+Y", "-Z", 1.0),
         (Mat4::from_rotation_y(FRAC_PI_2) * Mat4::from_translation(vec3(4.0, -0.9, 2.0)), "+Y", "+X", 1.0),
+        (Mat4::from_rotation_y(0.5), "+Y", "+Z", 1.0),
         (z_up * Mat4::from_scale(Vec3::splat(100.0)), "+Z", "-Y", 0.01),
         (z_up.inverse() * Mat4::from_scale(Vec3::splat(0.01)), "-Z", "+Y", 100.0),
     ];
@@ -109,7 +110,7 @@ fn where_names_say_nothing_the_shape_does_on_two_legs_or_four() {
         (Rig::dog(), ["Head", "Neck", "LeftEye", "RightEye", "LeftFore", "RightHind"]),
     ];
     for (rig, names) in cases {
-        for to_file in [Mat4::IDENTITY, Mat4::from_rotation_x(FRAC_PI_2), Mat4::from_rotation_y(-FRAC_PI_2)] {
+        for to_file in [Mat4::IDENTITY, Mat4::from_rotation_x(FRAC_PI_2), Mat4::from_rotation_y(-2.0)] {
             let nameless = rig.clone().renamed(|index, _| format!("Bone.{index:03}")).in_file(to_file);
             let names = names.map(|name| format!("Bone.{:03}", rig.node(name)));
             assert_eq!(fields(&nameless, parts), names.clone().map(Value::from));
@@ -156,6 +157,15 @@ fn a_vrm_map_is_checked_and_may_ask_for_eye_bones_that_it_lacks() {
     let wrong = vrm(Rig::human(), false, &[("hips", "Hips"), ("head", "Chest"), ("neck", "Neck")], json!({}));
     assert_eq!(fields(&wrong, ["head"]), ["Head"]);
     assert_has(&report(&wrong)["notes"].to_string(), "The VRM map's `head` cannot be right");
+    assert_eq!(
+        fields(&vrm(Rig::human(), false, &[("hips", "Hips"), ("head", "LeftFoot")], json!({})), ["head"]),
+        ["Head"]
+    );
+    assert_looks(
+        &vrm(Rig::human(), false, &MAP[..3], json!({})).in_file(Mat4::from_rotation_y(PI)),
+        "Head",
+        Eyes::None,
+    );
 
     let eyeless =
         vrm(Rig::human().without("Eye"), true, &MAP[..3], json!({"firstPerson": {"lookAtTypeName": "Bone"}}));

@@ -12,7 +12,7 @@ use super::company::Company;
 use super::controls::Holder;
 use super::conversation::{Conversation, Turn};
 use super::intention::Intention;
-use super::interest::{Intent, Ranking, by_interest, score};
+use super::interest::Ranking;
 use super::look::{Look, REACHABLE, is_within_reach};
 use super::lookout::{Lookout, Noticer};
 use super::memory::Memory;
@@ -20,8 +20,9 @@ use super::news::News;
 use super::perceive::Surroundings;
 use super::personality::Personality;
 use super::reactions::{Reactions, Stimulus};
+use super::scanning::Attending;
 use super::schedule::Schedule;
-use super::sighting::{Sighting, Viewer};
+use super::sighting::Viewer;
 use crate::locomotion::Walker;
 use crate::world::{
     Candidate, Clock, Cue, Focus, PathChoice, Place, Purpose, Reason, Regard, Stream, TaskCues, ThingId,
@@ -41,12 +42,6 @@ pub(super) struct Moment<'a> {
     pub(super) is_speaking: bool,
     pub(super) people: &'a ViewBorrow<'a, (&'static Regard, &'static TaskCues)>,
     pub(super) inputs: &'a Inputs<'a>,
-}
-
-struct Attending {
-    thing: ThingId,
-    bonus: f32,
-    until: Tick,
 }
 
 /// What a look was chosen on. Empty unless that is asked for.
@@ -76,8 +71,8 @@ pub(crate) struct Mind {
     pointed: Option<Place>,
     pub(super) memory: Memory,
     /// What the latest scan found, each with the way from its centre to a part that showed.
-    visible: Vec<(ThingId, Vec3)>,
-    intention: Option<Intention>,
+    pub(super) visible: Vec<(ThingId, Vec3)>,
+    pub(super) intention: Option<Intention>,
     pub(super) schedule: Schedule,
     pub(super) deliberation: Option<Deliberation>,
     /// While it walks: when its last look at the path began, or else when it set off.
@@ -88,7 +83,7 @@ pub(crate) struct Mind {
     conversation: Conversation,
     /// Whether its eyes can reach what it looks at.
     pub(super) really_looks: bool,
-    attending: Vec<Attending>,
+    pub(super) attending: Vec<Attending>,
     pub(super) picks: Stream,
     pub(super) news: News,
     /// Set when `look` is new, until it has been reported.
@@ -127,12 +122,6 @@ impl Mind {
         self.reactions.random = stream(seed, agent, Purpose::Capture);
         self.company.random = stream(seed, agent, Purpose::Social);
         self.picks = stream(seed, agent, Purpose::Pick);
-    }
-
-    /// Replaces any earlier bonus for the same thing.
-    pub(crate) fn attend(&mut self, thing: ThingId, bonus: f32, until: Tick) {
-        self.attending.retain(|attending| attending.thing != thing);
-        self.attending.push(Attending { thing, bonus, until });
     }
 
     /// Says what the agent's action is about, if anything.
@@ -287,54 +276,6 @@ impl Mind {
                 clock,
             ))),
         }
-    }
-
-    pub(super) fn scan<'a>(&mut self, moment: &Moment<'a>) -> Ranking<'a> {
-        let (personality, clock) = (&*self.personality, moment.inputs.clock);
-        self.scans += 1;
-        self.schedule.note_scan(clock);
-        let visible = moment.surroundings.visible(moment.viewer, personality, |_| true);
-        if moment.inputs.has_listeners {
-            self.news.note_scan(visible.iter().map(|seen| seen.name));
-        }
-        let is_visible = |thing| visible.binary_search_by_key(&thing, |seen| seen.thing).is_ok();
-        self.memory.forget(personality.forget_after, clock, is_visible);
-        visible.iter().for_each(|seen| self.memory.see(seen, personality, clock));
-        self.company.weigh_leads(&visible, &self.look, personality, moment);
-        self.visible.clear();
-        self.visible.extend(visible.iter().map(|seen| (seen.thing, seen.offset)));
-        self.rank(visible, moment)
-    }
-
-    /// Scores what the latest scan found as it is now, without a ray for each.
-    pub(super) fn rescore<'a>(&mut self, moment: &Moment<'a>) -> Ranking<'a> {
-        let still_there = self.visible.iter().filter_map(|&(thing, offset)| {
-            Some(Sighting {
-                offset,
-                ..moment.surroundings.lookable(moment.viewer, &self.personality, thing)?
-            })
-        });
-        self.rank(still_there.collect(), moment)
-    }
-
-    fn rank<'a>(&mut self, visible: Vec<Sighting<'a>>, moment: &Moment<'a>) -> Ranking<'a> {
-        let (personality, clock) = (&*self.personality, moment.inputs.clock);
-        self.attending.retain(|attending| attending.until > clock.now());
-        let intended = self.intention.as_ref().and_then(|intention| intention.place.thing());
-        let scored = visible.into_iter().filter_map(|seen| {
-            let past = self.memory.recall(seen.thing, personality, clock, |was_moving| {
-                moment.surroundings.movement(moment.viewer, personality, &seen, was_moving, clock)
-            })?;
-            let attending = self.attending.iter().find(|attending| attending.thing == seen.thing);
-            let intent = Intent {
-                is_task_subject: moment.subjects.contains(&seen.thing) || intended == Some(seen.thing),
-                attend_bonus: attending.map_or(0.0, |attending| attending.bonus),
-            };
-            Some((score(personality, &seen, past, intent), seen))
-        });
-        let mut ranking: Ranking<'_> = scored.collect();
-        ranking.sort_unstable_by(|a, b| by_interest(&a.0, &b.0));
-        ranking
     }
 
     pub(super) fn decide(&mut self, look: Look, decision: Decision, moment: &Moment<'_>) {

@@ -20,6 +20,7 @@ mod personality;
 mod pick;
 mod reactions;
 mod salience;
+mod scanning;
 mod schedule;
 mod sighting;
 mod sociability;

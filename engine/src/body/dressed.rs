@@ -20,7 +20,7 @@ pub(crate) fn clip_seconds(name: &str, character: Option<&Character>) -> Option<
 pub(crate) fn unknown_clip(name: &str, characters: &[&Character]) -> String {
     let own = characters.iter().flat_map(|character| &character.model.0.clips).map(|clip| clip.name.as_str());
     let help = suggest(name, own.chain(Clip::ALL.map(Clip::name)))
-        .unwrap_or("`lookalive rig` lists a character's".into());
+        .unwrap_or("`lookalive rig FILE` lists the clips that a character has".into());
     format!("there is no clip named `{name}`; {help}")
 }
 

@@ -52,18 +52,14 @@ impl Model {
     pub(crate) fn read_geometry(
         bytes: &[u8],
         mut fetch: impl FnMut(&str) -> Result<Bytes, String>,
-    ) -> Result<Vec<(Vec<Vec3>, Vec<[u32; 3]>)>, String> {
+    ) -> Result<Vec<Surface>, String> {
         let document = Document::read(bytes, &mut fetch)?;
         let tree = Tree::read(&document.json)?;
-        let surfaces = Surface::read_all(&document, &tree, &Skin::read_all(&document, &tree)?, &[])?;
-        let placed = surfaces.into_iter().map(|surface| {
-            let matrix = tree.nodes[surface.node].rest_matrix;
-            (
-                surface.positions.iter().map(|&vertex| matrix.transform_point3(vertex)).collect(),
-                surface.triangles,
-            )
-        });
-        Ok(placed.collect())
+        let mut surfaces = Surface::read_all(&document, &tree, &Skin::read_all(&document, &tree)?, &[])?;
+        for Surface { positions, node, .. } in &mut surfaces {
+            positions.iter_mut().for_each(|at| *at = tree.nodes[*node].rest_matrix.transform_point3(*at));
+        }
+        Ok(surfaces)
     }
 
     /// Each is drawn with one material.

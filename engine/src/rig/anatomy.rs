@@ -103,10 +103,11 @@ impl Anatomy {
     }
 }
 
-/// A head carries part of the mesh, and no limb.
+/// A head carries part of the mesh, and is neither above a limb nor on one.
 pub(super) fn could_be_head(bones: &Bones<'_>, joint: usize) -> bool {
     let mut limbs = bones.named(UPPER_ARM).chain(bones.named(UPPER_LEG));
-    bones.deforms(joint) && !limbs.any(|limb| bones.tree.is_under(limb, joint))
+    bones.deforms(joint)
+        && !limbs.any(|limb| bones.tree.is_under(limb, joint) || bones.tree.is_under(joint, limb))
 }
 
 /// Beyond the last pair of limbs the trunk goes on to the head, which carries the most of what is there.
@@ -120,12 +121,20 @@ fn head_by_shape(bones: &Bones<'_>, limbs: &[[usize; 2]], pairs: &[[usize; 2]]) 
     // Hips and chest. A third pair is long ears or antlers, on the head itself.
     let mut forks: Vec<usize> = forks.collect();
     forks.dedup();
-    let chest = *forks.get(1).or(forks.first())?;
+    let arms = two_named(bones, UPPER_ARM, |arm| bones.deforms(arm));
+    let between_arms =
+        arms.first().zip(arms.get(1)).and_then(|(&one, &other)| bones.common_ancestor(one, other));
+    let chest = between_arms.or(forks.get(1).or(forks.first()).copied())?;
     let beyond: Vec<usize> = bones
         .joints
         .iter()
         .copied()
-        .filter(|&joint| joint != chest && tree.is_under(joint, chest) && !is_in(joint, pairs))
+        .filter(|&joint| {
+            joint != chest
+                && tree.is_under(joint, chest)
+                && !is_in(joint, pairs)
+                && could_be_head(bones, joint)
+        })
         .collect();
     let with_features = beyond
         .iter()

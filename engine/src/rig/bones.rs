@@ -7,7 +7,7 @@ use crate::model::{Contents, Tree};
 
 /// Shares of the skeleton's size: how far off a mirror image may be, and how long a limb is at least.
 const TOLERANCE: f32 = 0.02;
-const SHORTEST_LIMB: f32 = 0.12;
+const SHORTEST_LIMB: f32 = 0.09;
 
 pub(super) struct Bones<'a> {
     pub(super) tree: &'a Tree,
@@ -40,17 +40,30 @@ impl<'a> Bones<'a> {
             }
         }
         let joints: Vec<usize> = tree.order.iter().copied().filter(|&node| !is_mesh[node]).collect();
+        // In a skinned model, a sword in one hand must not make that arm the longer.
+        let is_prop = |node: usize| {
+            let is_joint = || model.skins.iter().any(|skin| skin.0.iter().any(|joint| joint.0 == node));
+            own_mass[node] > 0.0
+                && tree.nodes[node].children.is_empty()
+                && !model.skins.is_empty()
+                && !is_joint()
+        };
         let (mut mass, mut reach) = (own_mass.clone(), vec![(0.0_f32, None); tree.nodes.len()]);
         for (&node, parent) in joints.iter().rev().filter_map(|node| Some((node, tree.nodes[*node].parent?)))
         {
             mass[parent] += mass[node];
             let length = reach[node].0 + tree.position(node).distance(tree.position(parent));
-            if length > reach[parent].0 {
+            if length > reach[parent].0 && !is_prop(node) {
                 reach[parent] = (length, Some(node));
             }
         }
         let vertices: Vec<Vec3> = model.surfaces.iter().flat_map(|surface| model.at_rest(surface)).collect();
-        let (least, most) = bounds(joints.iter().map(|&joint| tree.position(joint)));
+        let (least, most) = bounds(
+            joints
+                .iter()
+                .filter(|&&joint| mass[joint] > 0.0 || vertices.is_empty())
+                .map(|&joint| tree.position(joint)),
+        );
         let names = tree.nodes.iter().map(|node| names::of_joint(&node.name)).collect();
         Self { tree, joints, own_mass, mass, reach, names, vertices, size: least.distance(most) }
     }
@@ -78,27 +91,40 @@ impl<'a> Bones<'a> {
         std::iter::successors(Some(from), |&joint| self.reach[joint].1)
     }
 
-    /// Siblings whose chains end as each other's mirror images, in the order of the tree.
+    /// Siblings whose chains are each other's mirror images, in the order of the tree.
     pub(super) fn pairs(&self) -> Vec<[usize; 2]> {
-        let end = |joint: usize| self.tree.position(self.chain(joint).last().unwrap_or(joint));
+        let (at, slack) = (|joint| self.tree.position(joint), TOLERANCE * self.size);
+        let end = |joint: usize| at(self.chain(joint).last().unwrap_or(joint));
+        let across = |&[one, other]: &[usize; 2]| end(one) - end(other);
         let mut pairs = Vec::new();
         for &parent in &self.joints {
-            let (children, centre) = (&self.tree.nodes[parent].children, self.tree.position(parent));
             // More children than this are a crowd of props, not a body.
-            let children: Vec<usize> =
-                children.iter().copied().filter(|child| self.joints.contains(child)).take(64).collect();
+            let children =
+                self.tree.nodes[parent].children.iter().filter(|child| self.joints.contains(child));
+            let children: Vec<usize> = children.copied().take(64).collect();
+            let measures = |joint: usize| {
+                Vec3::new(
+                    at(joint).distance(at(parent)),
+                    end(joint).distance(at(parent)),
+                    self.reach[joint].0,
+                )
+            };
             for (index, &one) in children.iter().enumerate() {
-                let mirrors = |&&other: &&usize| {
-                    let (a, b, slack) = (end(one) - centre, end(other) - centre, TOLERANCE * self.size);
-                    let across = (a - b).abs();
-                    across.max_element() > slack / 2.0
-                        && across.element_sum() - across.max_element() < slack
-                        && (a.length() - b.length()).abs() < slack
-                        && (self.reach[one].0 - self.reach[other].0).abs() < slack
-                };
-                pairs.extend(children[index + 1..].iter().find(mirrors).map(|&other| [one, other]));
+                let alike = children[index + 1..]
+                    .iter()
+                    .filter(|&&other| measures(one).abs_diff_eq(measures(other), slack));
+                pairs.extend(
+                    alike.map(|&other| [one, other]).filter(|pair| across(pair).length() > slack / 2.0),
+                );
             }
         }
+        // All true pairs lie across the body, as the longest limbs do.
+        let length = |pair: &&[usize; 2]| if self.deforms(pair[0]) { self.reach[pair[0]].0 } else { 0.0 };
+        let sideways =
+            pairs.iter().max_by(|a, b| length(a).total_cmp(&length(b))).map(across).unwrap_or_default();
+        pairs.retain(|pair| {
+            across(pair).reject_from(sideways).length() < slack.min(0.3 * across(pair).length())
+        });
         pairs
     }
 

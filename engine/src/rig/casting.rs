@@ -115,7 +115,12 @@ impl Kind for AnyAxis {
     type Value = Vec3;
 
     fn read(&self, value: Value<'_>) -> Option<Vec3> {
-        value.one_of("axis", &AXES, |(name, _)| name).map(|(_, axis)| axis)
+        let written = value.text()?;
+        let is_meant = |name: &str| {
+            [name, name.trim_start_matches('+')].iter().any(|it| it.eq_ignore_ascii_case(&written))
+        };
+        let axis = AXES.into_iter().find(|(name, _)| is_meant(name)).map(|(_, axis)| axis);
+        axis.or_else(|| value.expected("an axis, such as \"+Z\" or \"-Y\""))
     }
 }
 

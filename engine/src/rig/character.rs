@@ -15,7 +15,8 @@ use crate::world::Reference;
 
 /// How much a format's word on the way that a model faces counts against what its shape says.
 const GLTF_CONVENTION: f32 = 0.5;
-const VRM_CONVENTION: f32 = 2.5;
+const VRM_CONVENTION: f32 = 0.8;
+const MOST_NAMES_SHOWN: usize = 100;
 
 pub(crate) struct Character {
     pub(crate) model: Model,
@@ -48,7 +49,7 @@ impl Character {
 
         let convention =
             vrm.as_ref().map_or((Vec3::Z, GLTF_CONVENTION), |vrm| (vrm.forward(), VRM_CONVENTION));
-        let frame = Frame::find(&bones, &anatomy, overrides.up, overrides.forward, convention);
+        let mut frame = Frame::find(&bones, &anatomy, overrides.up, overrides.forward, convention);
         if !(frame.height.is_finite() && frame.natural_scale().is_finite() && bones.size.is_finite())
             || frame.height < 1e-9
         {
@@ -73,6 +74,7 @@ impl Character {
         let format = vrm.as_ref().map_or("glTF 2.0", |vrm| if vrm.is_old { "VRM 0.x" } else { "VRM 1.0" });
         let (look_at, gaits) =
             (vrm.as_ref().map(Vrm::look_at), Gaits::find(contents, &anatomy, &frame, &overrides.clips)?);
+        frame.origin += gaits.idle_offset(contents, &anatomy, &frame);
         Ok(Self {
             anatomy,
             frame,
@@ -114,7 +116,11 @@ pub(super) fn unknown<'a>(
     written: &Reference,
     known: impl IntoIterator<Item = &'a str>,
 ) -> Unfit {
-    let help = suggest(&written.name, known).unwrap_or("`lookalive rig` lists what it has".into());
+    let known: Vec<&str> = known.into_iter().collect();
+    let help = suggest(&written.name, known.iter().copied()).unwrap_or_else(|| match known.len() {
+        0 => "it has none".into(),
+        _ => format!("it has: {}", known[..known.len().min(MOST_NAMES_SHOWN)].join(", ")),
+    });
     Unfit::Override(
         written.at.problem(format!("the character has no {what} named `{}`", written.name)).with_help(help),
     )
@@ -124,8 +130,12 @@ fn headless(bones: &Bones<'_>) -> String {
     match bones.joints.len() {
         0..=2 => "it has no head, and no skeleton to look for one in; export it with its armature".into(),
         _ => {
-            let names =
-                bones.joints.iter().rev().take(30).map(|&joint| bones.tree.nodes[joint].name.as_str());
+            let names = bones
+                .joints
+                .iter()
+                .rev()
+                .take(MOST_NAMES_SHOWN)
+                .map(|&joint| bones.tree.nodes[joint].name.as_str());
             format!(
                 "no joint is named or placed like a head; say which it is with `character: (path: .., head: ..)`. \
                  Its outermost joints are {}",
@@ -194,6 +204,10 @@ fn check(overrides: &Overrides, anatomy: &Anatomy, tree: &Tree) -> Result<(), Un
         .or(limbs
             .find(|it| !is_among(it, &mut uppers()))
             .map(|it| (it, "has no elbow or knee below it".to_owned())));
+    let pairs = [&overrides.eyes, &overrides.arms, &overrides.legs].into_iter();
+    let mut twice = pairs.filter(|[left, right]| left == right).filter_map(|[_, right]| right.as_ref());
+    let misplaced = misplaced
+        .or(twice.find(|it| !it.name.is_empty()).map(|it| (it, "is named for both sides".to_owned())));
     misplaced.map_or(Ok(()), |(written, cause)| {
         Err(Unfit::Override(written.at.problem(format!("`{}` {cause}", written.name))))
     })

@@ -12,13 +12,15 @@ const PLAUSIBLE: std::ops::Range<f32> = 0.2..6.0;
 const USUAL_HEIGHT: f32 = 1.75;
 /// Where there are no eye joints, the eyes are this share of the way from the head's joint to its top.
 const EYE_LEVEL: f32 = 0.42;
+/// The cosine of a degree and a half.
+const SAME_WAY: f32 = 0.999_66;
 
 /// In the file's own space and units.
 pub(super) struct Frame {
     pub(super) up: Vec3,
     pub(super) forward: Vec3,
     /// The point between the feet.
-    origin: Vec3,
+    pub(super) origin: Vec3,
     pub(super) height: f32,
     pub(super) eye_height: f32,
     pub(super) hip_height: f32,
@@ -83,6 +85,15 @@ impl Frame {
             // A file that has Z up faces -Y, as in the tools that make such files.
             + vote(Some(Quat::from_rotation_arc(Vec3::Y, up) * convention.0), 0.0, convention.1);
         let forward = forward.or(nearest_axis(votes)).unwrap_or(up.any_orthonormal_vector());
+        // A whole model may be turned off its axes. Shoulders and hips then both say so, as no mere pose does.
+        let [by_arms, by_legs] = [&anatomy.arms, &anatomy.legs].map(|limbs| {
+            let square = (at(limbs.first()?.upper) - at(limbs.get(1)?.upper)).cross(up).try_normalize()?;
+            Some(square * square.dot(forward).signum())
+        });
+        let agreed = by_arms
+            .zip(by_legs)
+            .filter(|(one, other)| one.dot(*other) > SAME_WAY && one.dot(forward) < SAME_WAY);
+        let forward = agreed.map_or(forward, |(one, other)| (one + other).normalize());
 
         // An origin that is about right is the artist's choice.
         let floor = if bottom.abs() < 0.05 * height { 0.0 } else { bottom };
@@ -124,7 +135,7 @@ fn mean(points: impl Iterator<Item = Vec3>) -> Option<Vec3> {
     (count > 0.0).then(|| sum / count)
 }
 
-fn nearest_axis(way: Vec3) -> Option<Vec3> {
+pub(super) fn nearest_axis(way: Vec3) -> Option<Vec3> {
     let axis = Vec3::AXES[way.abs().max_position()];
     (way != Vec3::ZERO).then(|| axis * way.dot(axis).signum())
 }

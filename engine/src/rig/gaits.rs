@@ -1,5 +1,7 @@
 //! The clips in which a character stands, walks and runs.
 
+use glam::Vec3;
+
 use super::anatomy::Anatomy;
 use super::character::{Unfit, unknown};
 use super::frame::Frame;
@@ -47,6 +49,17 @@ impl Gaits {
             clip.map(|clip| (clip, swing(model, clip, anatomy, frame) / stance))
         };
         Ok(Self { idle: idle?, walk: with_stride(walk?, STANCE[0]), run: with_stride(run?, STANCE[1]) })
+    }
+
+    /// How far the idle clip stands from the rest pose, on the level. Some files' clips all stand well off it.
+    pub(super) fn idle_offset(&self, model: &Contents, anatomy: &Anatomy, frame: &Frame) -> Vec3 {
+        let mut pose = Posing::at_rest(&model.tree);
+        self.idle.into_iter().for_each(|idle| model.clips[idle].blend(&mut pose, 0.0, true, 1.0, |_| true));
+        let offset =
+            pose.matrix(&model.tree, anatomy.hips).w_axis.truncate() - model.tree.position(anatomy.hips);
+        Some(offset.reject_from_normalized(frame.up))
+            .filter(|it| it.length() > 0.03 * frame.height)
+            .unwrap_or_default()
     }
 }
 

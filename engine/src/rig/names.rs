@@ -1,7 +1,7 @@
 //! What the names of joints, morphs and clips say, across the common naming schemes.
 
 /// Words that schemes add to every joint.
-const FILLER: [&str; 19] = [
+const FILLER: [&str; 21] = [
     "def",
     "mixamorig",
     "bip",
@@ -21,6 +21,8 @@ const FILLER: [&str; 19] = [
     "bind",
     "sk",
     "character",
+    "x",
+    "stretch",
 ];
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -164,12 +166,11 @@ mod tests {
         for name in ["upperarm_l", "DEF-upper_arm.L.001", "J_Bip_L_UpperArm", "ValveBiped.Bip01_L_UpperArm"] {
             assert_eq!(of_joint(name), left("upperarm"), "{name}");
         }
-        assert!(["Head", "mixamorig9:Head_06", "J_Bip_C_Head", "mHead"].into_iter().all(|name| of_joint(
-            name
-        ) == (
-            "head".into(),
-            None
-        )));
+        assert!(
+            ["Head", "mixamorig9:Head_06", "J_Bip_C_Head", "mHead", "head.x"]
+                .into_iter()
+                .all(|name| of_joint(name) == ("head".into(), None))
+        );
         assert!(
             ["HeadTop_End", "head_ik", "MCH-head", "headtracker"]
                 .into_iter()

@@ -16,6 +16,8 @@ const SPINE_PITCH: f32 = 0.12;
 /// Degrees. A clip that spins or lies down is not undone by wringing the neck, nor an eye rolled inwards.
 const MOST_NECK_TURN: f32 = 125.0;
 const MOST_EYE_TURN: f32 = 60.0;
+/// Of an arm's swing. Without it, arms that are lowered from a T leave the shoulders square.
+const COLLAR_SHARE: f32 = 0.15;
 /// The height of the hips, in eye heights, for which sitting lowers an agent.
 const USUAL_HIPS: f32 = 0.49;
 /// Degrees that a lid joint turns from open to shut.
@@ -114,6 +116,17 @@ impl Puppet<'_> {
     fn point_arm(&mut self, bones: &Bones, limb: LimbDirection, share: f32) {
         let upper = self.rest_position(bones.lower) - self.rest_position(bones.upper);
         let lower = bones.end.map_or(upper, |end| self.rest_position(end) - self.rest_position(bones.lower));
+        let (tree, head) = (self.character.tree(), self.character.anatomy.head);
+        if let Some(collar) =
+            tree.nodes[bones.upper].parent.filter(|&it| share > 0.0 && !tree.is_under(head, it))
+        {
+            self.swing(
+                collar,
+                self.turned(bones.upper) * upper,
+                limb.upper * Vec3::NEG_Y,
+                COLLAR_SHARE * share,
+            );
+        }
         for (joint, along, wanted) in [(bones.upper, upper, limb.upper), (bones.lower, lower, limb.lower)] {
             if share > 0.0 {
                 self.swing(joint, self.turned(joint) * along, wanted * Vec3::NEG_Y, share);

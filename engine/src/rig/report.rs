@@ -4,6 +4,7 @@ use super::anatomy::Limb;
 use super::casting::AXES;
 use super::character::Character;
 use super::face::Bind;
+use super::frame::nearest_axis;
 
 /// What [`Project::rig`](crate::Project::rig) found. Names are the file's own.
 #[derive(Clone, Debug, PartialEq)]
@@ -42,7 +43,8 @@ impl Character {
         let Self { anatomy, frame, face, gaits, .. } = self;
         let (tree, clips, scale) = (self.tree(), &self.model.0.clips, self.scale(None));
         let name = |joint: usize| tree.nodes[joint].name.clone();
-        let axis = |way| AXES.into_iter().find(|axis| axis.1 == way).map_or("", |axis| axis.0);
+        let axis =
+            |way| AXES.into_iter().find(|axis| Some(axis.1) == nearest_axis(way)).map_or("", |axis| axis.0);
         let upper = |limbs: &[Limb], side: usize| limbs.get(side).map(|limb| limb.upper);
         let joints = [
             ("head", Some(anatomy.head)),
@@ -88,6 +90,10 @@ impl Character {
                 "No joint is named like a head, so it was found by the skeleton's shape.",
             ),
             (self.scale(None) != 1.0, "Its size is not plausible in metres, so it is scaled."),
+            (
+                self.frame.forward.abs().max_element() < 1.0,
+                "It stands at an angle to its axes, which is made up for.",
+            ),
             (self.frame.is_on_all_fours, "It stands on four legs, so its arms walk and do not gesture."),
             (anatomy.neck.is_empty(), "It has no neck, so the head makes the whole turn."),
             (vrm_bones && !has_eyes, "It asks for its eye bones to be turned, but has none."),

@@ -65,7 +65,13 @@ impl<'a> Vrm<'a> {
             .map(|name| self.bone(name).and_then(whole).filter(|&it| it < tree.nodes.len()));
         let is_head = |head: usize| {
             let is_on_top = others.iter().flatten().all(|&other| !tree.is_under(other, head));
-            could_be_head(bones, head)
+            let limbs = ["leftUpperArm", "rightUpperArm", "leftUpperLeg", "rightUpperLeg"];
+            let is_on_limb = limbs
+                .into_iter()
+                .filter_map(|name| whole(self.bone(name)?))
+                .any(|limb| tree.is_under(head, limb));
+            !is_on_limb
+                && could_be_head(bones, head)
                 && is_on_top
                 && others[..3].iter().flatten().any(|&below| tree.is_under(head, below))
         };

@@ -17,6 +17,7 @@ mod sensing;
 mod sensor_files;
 mod sensor_scripts;
 mod sequences;
+mod spec;
 mod talk;
 mod undertaking;
 mod wardrobe;
@@ -33,10 +34,11 @@ pub(crate) use faults::Origin;
 pub use inspect::{AgentState, ThingState};
 pub use options::Options;
 pub use scene::Camera;
-pub(crate) use scene::{DEFAULT_PERSONALITY, Scene, ThingSpec};
+pub(crate) use scene::{DEFAULT_PERSONALITY, Scene};
 #[cfg(feature = "script")]
 pub(crate) use sensor_scripts::Question;
 pub(crate) use sensor_scripts::{SensorCall, SensorScripts};
+pub(crate) use spec::ThingSpec;
 pub(crate) use undertaking::Performance;
 pub(crate) use wardrobe::{Prop, Wardrobe};
 

@@ -7,7 +7,7 @@ use glam::Vec3;
 use hecs::Entity;
 use rand::RngExt;
 
-use super::scene::{EYE_HEIGHT, agent_shape};
+use super::spec::{EYE_HEIGHT, agent_shape};
 use super::{Simulation, ThingSpec};
 use crate::body::Body;
 use crate::locomotion::Seating;

@@ -84,8 +84,8 @@ fn read_level(
         "obj" => obj_file::read(&bytes)?,
         _ => {
             let mut triangles = Triangles::default();
-            for (vertices, corners) in Model::read_geometry(&bytes, |uri| beside(path, uri, &mut fetch))? {
-                triangles.add(vertices.into_iter(), corners.into_iter())?;
+            for surface in Model::read_geometry(&bytes, |uri| beside(path, uri, &mut fetch))? {
+                triangles.add(surface.positions.into_iter(), surface.triangles.into_iter())?;
             }
             triangles
         }
