@@ -22,7 +22,8 @@
 //! }
 //! let ada = stage.simulation().agents().next().unwrap();
 //! assert_eq!(ada.looking_at.as_deref(), Some("statue"));
-//! assert!((ada.pose.gaze.yaw - 45.0).abs() < 0.1);
+//! // The eyes roam over the statue, which is 6 degrees wide.
+//! assert!((ada.pose.gaze.yaw - 45.0).abs() < 3.0);
 //! # Ok::<(), lookalive_engine::ProjectError>(())
 //! ```
 //!
