@@ -1,5 +1,6 @@
 //! From what is visible to the next look: path or surroundings, and then the draw or the race.
 
+use super::evidence::Race;
 use super::interest::{Ranking, by_pull};
 use super::look::{Look, can_follow, is_pickable};
 use super::mind::{Decision, Mind, Moment};
@@ -31,11 +32,13 @@ impl Mind {
         if weighed.is_some_and(|weighed| self.conclude(weighed, moment)) {
             return;
         }
-        let is_raced =
-            self.race(ranking.clone(), path, 0.0, moment).is_some_and(|race| self.conclude(race, moment));
-        if !is_raced {
-            self.draw(ranking, path, moment);
+        if let Pick::Race(race) = self.personality.pick {
+            let raced = self.race(race, ranking.clone(), path, 0.0, moment);
+            if self.conclude(raced, moment) {
+                return;
+            }
         }
+        self.draw(ranking, path, moment);
     }
 
     /// For each tick after the hold. `scanned` is this tick's scan, if there was one.
@@ -49,18 +52,17 @@ impl Mind {
             let ranking = scanned.unwrap_or_else(|| self.rescore(moment));
             // The hold ended inside the last tick. Counting from there keeps slow tick rates true.
             let late = self.schedule.overdue(self.hold(), clock);
-            self.deliberation = if minds_path {
-                Some(self.weigh_path(ranking, late, moment))
-            } else {
-                self.race(ranking, None, late, moment)
-            };
+            self.deliberation = Some(match self.personality.pick {
+                Pick::Race(race) if !minds_path => self.race(race, ranking, None, late, moment),
+                _ => self.weigh_path(ranking, late, moment),
+            });
         }
         while let Some(ripe) = self.deliberation.take_if(|pending| pending.due <= clock.now()) {
             let path = ripe.grounds.path;
             match (ripe.outcome, self.personality.pick) {
-                (Outcome::Surroundings, Pick::Race(_)) => {
+                (Outcome::Surroundings, Pick::Race(race)) => {
                     let ranking = self.rescore(moment);
-                    self.deliberation = self.race(ranking, path, 0.0, moment);
+                    self.deliberation = Some(self.race(race, ranking, path, 0.0, moment));
                 }
                 (Outcome::Surroundings, Pick::Ranked(_)) => {
                     let ranking = self.scan(moment);
@@ -89,24 +91,23 @@ impl Mind {
         }
     }
 
-    /// `None` for a personality that draws.
     fn race(
         &mut self,
+        race: Race,
         mut ranking: Ranking<'_>,
         path: Option<PathChoice>,
         late: f32,
         moment: &Moment<'_>,
-    ) -> Option<Deliberation> {
-        let Pick::Race(race) = self.personality.pick else { return None };
+    ) -> Deliberation {
         ranking.retain(|(_, seen)| is_pickable(seen, moment.viewer, &self.personality));
         ranking.sort_unstable_by(|a, b| by_pull(&a.0, &b.0));
         let (winner, seconds) =
             race.run(ranking.iter().map(|(candidate, _)| candidate.pull()), &mut self.picks);
-        Some(Deliberation {
+        Deliberation {
             due: moment.inputs.clock.nearest(seconds - late),
             outcome: Outcome::Race(winner.map(|place| ranking[place].1.thing)),
             grounds: Decision::new(ranking, path, moment),
-        })
+        }
     }
 
     fn draw(&mut self, mut ranking: Ranking<'_>, path: Option<PathChoice>, moment: &Moment<'_>) {

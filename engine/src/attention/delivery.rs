@@ -34,7 +34,7 @@ pub(super) fn deliver(world: &World, space: &Space, changes: &[Change]) {
         (world.view::<&mut Mind>(), world.view::<(&Transform, &Stature, &Collider, &Motion)>());
     for &change in changes {
         let Some((transform, _, collider, motion)) = bodies.get(change.thing.0) else { continue };
-        let (centre, size) = (collider.placed(*transform).centre, collider.shape.size().length() / 2.0);
+        let (centre, size) = (collider.placed(*transform).centre, collider.shape.bounding_radius());
         // A stroll in the open can surprise nobody.
         let is_stroll = change.kind == ChangeKind::UnderWay && motion.speed() <= RUSHING;
         let is_news = !is_stroll || space.may_hide(centre, reach + size, &blocking);

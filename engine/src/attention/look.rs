@@ -55,6 +55,11 @@ impl Look {
         self.place?.thing()
     }
 
+    /// Whether something sudden, its goal or another agent called for it, rather than a pick.
+    pub(super) fn is_prompted(&self) -> bool {
+        matches!(self.why, Reason::Capture | Reason::Intent | Reason::Social)
+    }
+
     /// Whether it is at a partner in conversation, or away from one.
     pub(super) fn is_talk(&self) -> bool {
         matches!(self.cue, Some(Cue::Partner | Cue::Pause))

@@ -208,8 +208,7 @@ impl Mind {
         let (is_talk, company) = (self.look.is_talk(), &mut self.company);
         let prompted = company.take_look(&self.look, &self.personality, moment);
         let turn = self.conversation.turn(&self.look, &self.personality, moment, &mut company.random);
-        let is_interrupted =
-            holding && !is_talk && matches!(self.look.why, Reason::Capture | Reason::Intent | Reason::Social);
+        let is_interrupted = holding && !is_talk && self.look.is_prompted();
         let stays = match (prompted, turn) {
             (Some(look), _) => return self.decide(look, Decision::default(), moment),
             (_, Turn::Go(look)) if !is_interrupted => return self.decide(look, Decision::default(), moment),
@@ -241,7 +240,7 @@ impl Mind {
     fn follow(&mut self, holding: bool, moment: &Moment<'_>) -> bool {
         let (Moment { viewer, surroundings, .. }, clock) = (*moment, moment.inputs.clock);
         // Until the hold is over, a walker does turn its head for something sudden, its goal or other people.
-        let is_drawn = holding && matches!(self.look.why, Reason::Capture | Reason::Intent | Reason::Social);
+        let is_drawn = holding && self.look.is_prompted();
         if is_drawn
             && matches!(self.look.place, Some(Place::Point(_)))
             && self.look.cue != Some(Cue::Following)

@@ -68,7 +68,7 @@ impl<'a> Sighting<'a> {
         let (half, way) =
             (personality.detection_radius, self.collider.placed(self.transform).centre - viewer.eyes);
         let in_box = Quat::from_rotation_y(-viewer.yaw.to_radians()) * way - Vec3::Z * half;
-        in_box.abs().max_element() <= half + margin + self.collider.shape.size().length() / 2.0
+        in_box.abs().max_element() <= half + margin + self.collider.shape.bounding_radius()
     }
 
     fn radius(&self) -> f32 {

@@ -4,7 +4,7 @@ use rand::RngExt;
 
 use super::demeanour::BlinkManner;
 use super::gaze::Shift;
-use crate::world::{EYE_LIMITS, Stream, log_normal};
+use crate::world::{EYE_LIMITS, Stream, log_normal, smooth};
 
 /// Seconds.
 const CLOSING: f32 = 0.08;
@@ -60,7 +60,6 @@ impl Blinker {
             let mean = (INTERVAL_LOG_DEVIATION * INTERVAL_LOG_DEVIATION / 2.0).exp();
             self.wait += log_normal(INTERVAL_LOG_DEVIATION, &mut self.random) / mean;
         }
-        let smooth = |share: f32| share * share * (3.0 - 2.0 * share);
         let age = (now - self.start) as f32;
         let opened = ((age - CLOSING - SHUT) / OPENING).clamp(0.0, 1.0);
         // A lid lifts quickly, and creeps the last of the way.

@@ -2,7 +2,7 @@
 
 use glam::Vec3;
 
-use crate::world::{Posture, ThingId, Transform};
+use crate::world::{Posture, ThingId, Transform, smooth};
 
 const SECONDS_TO_SIT: f32 = 0.7;
 /// How high the underside of the hips is, as a share of eye height.
@@ -43,7 +43,7 @@ impl Seating {
         if self.progress == 0.0 {
             self.seat = None;
         }
-        let sitting = self.progress * self.progress * (3.0 - 2.0 * self.progress);
+        let sitting = smooth(self.progress);
         transform.position = front.lerp(top.with_y(front.y), sitting);
         let hip = HIP * self.eye_height;
         Posture { sitting, lowered: sitting * (hip - (top.y - front.y)).clamp(-hip, hip) }

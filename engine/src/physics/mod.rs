@@ -11,7 +11,7 @@ use rapier3d::prelude::{
 };
 
 use crate::space::{Collider, Shape, Space};
-use crate::world::{COORDINATE, Clock, Target, ThingId, Transform, wrap_degrees};
+use crate::world::{Angles, COORDINATE, Clock, Target, ThingId, Transform, wrap_degrees};
 use scenery::Scenery;
 
 /// Steps a second that contacts need, whatever the tick rate.
@@ -121,7 +121,7 @@ impl Running {
             body.transform.position = position;
             if !matches!(body.shape, Shape::Ball { .. }) {
                 let forwards = *rigid.rotation() * Vec3::Z;
-                body.transform.yaw = wrap_degrees(forwards.x.atan2(forwards.z).to_degrees());
+                body.transform.yaw = wrap_degrees(Angles::of(forwards).yaw);
             }
             if let Ok(transform) = world.query_one_mut::<&mut Transform>(thing.0) {
                 *transform = body.transform;

@@ -21,6 +21,13 @@ pub(super) struct Limb {
     pub(super) end: Option<usize>,
 }
 
+impl Limb {
+    /// The hand or the foot, or else the last joint that it has.
+    pub(super) fn tip(&self) -> usize {
+        self.end.unwrap_or(self.lower)
+    }
+}
+
 pub(super) struct Anatomy {
     pub(super) head: usize,
     /// Both upwards.

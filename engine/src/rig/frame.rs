@@ -38,7 +38,7 @@ impl Frame {
     ) -> Self {
         let at = |joint: usize| bones.tree.position(joint);
         let (head, hips) = (at(anatomy.head), at(anatomy.hips));
-        let tips = |limbs: &[Limb]| mean(limbs.iter().map(|limb| at(limb.end.unwrap_or(limb.lower))));
+        let tips = |limbs: &[Limb]| mean(limbs.iter().map(|limb| at(limb.tip())));
         let tops = mean(anatomy.legs.iter().map(|leg| at(leg.upper)));
         let standing = tops.zip(tips(&anatomy.legs)).map(|(top, tip)| top - tip);
         // Without legs, only a trunk that is nowhere near upright says that Y is not up.

@@ -2,7 +2,7 @@
 
 use glam::Vec3;
 
-use super::anatomy::Anatomy;
+use super::anatomy::{Anatomy, Limb};
 use super::character::{Unfit, unknown};
 use super::frame::Frame;
 use super::names::distance_of_clip;
@@ -65,7 +65,7 @@ impl Gaits {
 
 /// How far a foot goes back and forth, which is how far the body travels while that foot is down.
 fn swing(model: &Contents, clip: usize, anatomy: &Anatomy, frame: &Frame) -> f32 {
-    let (clip, foot) = (&model.clips[clip], anatomy.legs.first().map(|leg| leg.end.unwrap_or(leg.lower)));
+    let (clip, foot) = (&model.clips[clip], anatomy.legs.first().map(Limb::tip));
     let places = (0..SAMPLES).filter_map(|sample| {
         let mut pose = Posing::at_rest(&model.tree);
         clip.blend(&mut pose, clip.seconds * f32::from(sample) / f32::from(SAMPLES), true, 1.0, |_| true);

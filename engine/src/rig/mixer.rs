@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::character::Character;
 use crate::model::{Posing, Trs};
-use crate::world::{Clock, Playing, TaskLayer, Tick};
+use crate::world::{Clock, Playing, TaskLayer, Tick, smooth};
 
 /// Seconds.
 const FADE: f32 = 0.25;
@@ -137,8 +137,4 @@ impl Mixer {
 /// The very end of a clip is its end, not the next round's start.
 fn looped(time: f32, length: f32) -> f32 {
     if time <= length || length <= 0.0 { time.min(length) } else { time % length }
-}
-
-fn smooth(share: f32) -> f32 {
-    share * share * (3.0 - 2.0 * share)
 }

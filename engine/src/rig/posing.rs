@@ -68,7 +68,7 @@ impl Mixer {
         let mut puppet = Puppet::new(&self.character, self.whole_body(), self.fit);
         [true, false].into_iter().for_each(|on_base| self.add_voices(&mut puppet.pose, on_base));
         let anatomy = &self.character.anatomy;
-        let tip = |limb: Option<&Bones>| limb.map_or(anatomy.head, |limb| limb.end.unwrap_or(limb.lower));
+        let tip = |limb: Option<&Bones>| limb.map_or(anatomy.head, Bones::tip);
         let joints =
             [None, anatomy.arms.first(), anatomy.arms.last(), anatomy.legs.first(), anatomy.legs.last()];
         let joints = joints.map(|limb| puppet.position(tip(limb)) - Vec3::Y * eye_height);

@@ -52,6 +52,11 @@ impl Shape {
         }
     }
 
+    /// From its centre to a corner of that box.
+    pub(crate) fn bounding_radius(self) -> f32 {
+        self.size().length() / 2.0
+    }
+
     pub(crate) fn shared(self) -> parry::SharedShape {
         self.with_rapier(|shape| parry::SharedShape(shape.clone_dyn().into()))
     }

@@ -6,6 +6,7 @@ mod clock;
 mod color;
 mod components;
 mod cues;
+mod curves;
 mod data;
 mod events;
 mod focus;
@@ -31,6 +32,7 @@ pub(crate) use components::{
 };
 pub use cues::TaskLayer;
 pub(crate) use cues::{Clip, Playing, TaskCues};
+pub(crate) use curves::smooth;
 pub(crate) use data::AnyDatum;
 pub use data::{Data, Datum};
 pub(crate) use events::Events;
