@@ -33,7 +33,7 @@ fn sees_needs_range_the_field_of_view_a_clear_line_and_a_lookable_target() {
         (vec3(-3.0, 1.6, 5.0), false),
     ];
     for (point, is_seen) in places {
-        play.simulation().set_position(wolf, point).unwrap();
+        play.simulation().teleport(wolf, point, 0.0).unwrap();
         assert_eq!(
             [Place::Thing(wolf), Place::Point(point)].map(|place| play.simulation().sees(ada, place)),
             [Ok(is_seen), Ok(is_seen)],
@@ -41,7 +41,7 @@ fn sees_needs_range_the_field_of_view_a_clear_line_and_a_lookable_target() {
         );
         assert_eq!(play.run(0.1).sense("ada", "wolves"), u8::from(is_seen).to_string());
     }
-    play.simulation().set_position(wolf, at_angle(0.0)).unwrap();
+    play.simulation().teleport(wolf, at_angle(0.0), 0.0).unwrap();
     play.simulation().set_lookable(wolf, false).unwrap();
     assert_eq!(play.simulation().sees(ada, Place::Thing(wolf)), Ok(false));
     assert_eq!(play.simulation().sees(ada, Place::Point(vec3(0.0, 0.0, 4.0))), Ok(true));

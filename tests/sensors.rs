@@ -176,7 +176,7 @@ fn the_index_agrees_with_a_plain_search_as_things_move_go_and_change_tags() {
         if let Some(thing) = simulation.find(&format!("t{}", random.random_range(0..300))) {
             match random.random_range(0..8) {
                 0 => simulation.remove(thing),
-                1..4 => simulation.set_position(thing, point(&mut random)).unwrap(),
+                1..4 => simulation.teleport(thing, point(&mut random), 0.0).unwrap(),
                 4..6 => simulation.set_tags(thing, vec!["plum".into()]).unwrap(),
                 _ => simulation.set_tags(thing, vec!["ripe".into(), "pear".into()]).unwrap(),
             }

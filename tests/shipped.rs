@@ -126,7 +126,7 @@ fn the_tour_s_script_saved_at_its_fourth_stop_carries_on_from_there_with_nothing
         ["Mind the step. It is only brass.", "It has been mended eleven times.", "A good question!"];
     assert_eq!(speeches(&play, "guide")[4..], expected);
     let guide = play.agent("guide").id;
-    assert_eq!((play.simulation().things().count(), play.simulation().held_by(guide).len()), (things, 1));
+    assert_eq!((play.simulation().things().count(), play.held_by(guide)), (things, 1));
 }
 
 #[test]

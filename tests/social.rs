@@ -103,8 +103,8 @@ fn a_conversation_ends_for_both_when_one_leaves_goes_or_is_hidden_and_with_its_s
     }
     let mut play = trio(&format!("{start} print(ada.talking_with); print(bo.speaking);")).play(4.0);
     assert_eq!(play.prints(), ["[bo]", "true"]);
-    let ada = play.save(SCRIPT, "").run(0.1).agent("ada").id;
-    assert!(play.simulation().talking_with(ada).is_empty() && !play.agent("bo").is_speaking);
+    play.save(SCRIPT, r#"print(agent("ada").talking_with);"#).run(0.1);
+    assert!(play.prints()[2] == "[]" && !play.agent("bo").is_speaking);
 }
 
 #[test]

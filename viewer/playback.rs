@@ -5,7 +5,7 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::{Duration, Instant};
 
 use include_dir::{Dir, include_dir};
-use lookalive_engine::{Options, Project, ProjectError, Stage, WatchMode, Watcher};
+use lookalive_engine::{Options, Project, ProjectError, Stage, WatchMode};
 
 use crate::arguments::{Outputs, Playing};
 use crate::failure::Failure;
@@ -29,7 +29,6 @@ pub struct Playback {
     pub pace: Pace,
     pub ticks: u64,
     pub last_tick: Option<u64>,
-    watcher: Option<Watcher>,
     tick_length: Duration,
     next_tick_at: Option<Instant>,
 }
@@ -43,10 +42,6 @@ impl Playback {
     ) -> Result<Self, Failure> {
         let title = scene.unwrap_or("main");
         let (project, scene) = find(title)?;
-        let mode = if playing.poll { WatchMode::Poll } else { WatchMode::Events };
-        let watcher = (pace == Pace::RealTime).then(|| Watcher::new(&project, mode)).transpose();
-        let watcher = watcher.map_err(|error| Failure::Other(format!("cannot watch for saves: {error}")))?;
-
         let mut options = Options::default();
         let cores = || std::thread::available_parallelism().map_or(1, usize::from);
         options.threads = playing.threads.map_or_else(cores, usize::from);
@@ -62,13 +57,17 @@ impl Playback {
             }
         })
         .ok();
+        let mut stage = Stage::new(project, &scene, options)?;
+        if pace == Pace::RealTime {
+            let mode = if playing.poll { WatchMode::Poll } else { WatchMode::Events };
+            stage.watch(mode).map_err(|error| Failure::Other(format!("cannot watch for saves: {error}")))?;
+        }
         Ok(Self {
-            stage: Stage::new(project, &scene, options)?,
+            stage,
             title: title.to_owned(),
             pace,
             ticks: 0,
             last_tick: seconds.map(|seconds| (seconds * f64::from(playing.hz)).round() as u64),
-            watcher,
             tick_length: Duration::from_secs(1) / playing.hz,
             next_tick_at: None,
         })
@@ -101,9 +100,6 @@ impl Playback {
 
     /// Takes in what has been saved, then plays one tick.
     pub fn step(&mut self) {
-        if let Some(watcher) = &self.watcher {
-            self.stage.reload(watcher.changes());
-        }
         self.stage.step();
         self.ticks += 1;
         self.next_tick_at = self.next_tick_at.map(|due| due + self.tick_length);

@@ -10,7 +10,7 @@ use std::sync::mpsc;
 use std::thread::{self, sleep};
 use std::time::{Duration, Instant};
 
-use lookalive_engine::{AgentState, EventKind, Options, Project, Stage, WatchMode, Watcher};
+use lookalive_engine::{AgentState, EventKind, Options, Project, Stage, WatchMode};
 use notify::Watcher as _;
 
 type Fallible<T> = Result<T, Box<dyn Error>>;
@@ -117,7 +117,6 @@ fn bare_events(path: &Path) -> Fallible<Vec<Duration>> {
 
 struct Play {
     stage: Stage,
-    watcher: Watcher,
     walked: f32,
     time_looked_at: f32,
 }
@@ -126,13 +125,13 @@ impl Play {
     fn open(root: &Path, mode: WatchMode) -> Fallible<Self> {
         let (project, mut options) = (Project::open(root)?, Options::default());
         options.explain = true;
-        let watcher = Watcher::new(&project, mode)?;
-        Ok(Self { stage: Stage::new(project, "walk", options)?, watcher, walked: 0.0, time_looked_at: 0.0 })
+        let mut stage = Stage::new(project, "walk", options)?;
+        stage.watch(mode)?;
+        Ok(Self { stage, walked: 0.0, time_looked_at: 0.0 })
     }
 
     /// Fails if the agent jumps, or forgets how long it has been looking at the statue.
     fn tick(&mut self, has_taken_effect: impl Fn(&AgentState, &str) -> bool) -> Fallible<bool> {
-        self.stage.reload(self.watcher.changes());
         self.stage.step();
         let mut printed = String::new();
         for event in self.stage.simulation_mut().drain_events() {

@@ -3,33 +3,44 @@
 //! Its goals, in order: gaze that looks alive; files that a designer understands, and can save during
 //! play without ever ending it; the same result from the same seed; speed.
 //!
-//! A [`Project`] holds the designer's files. A [`Stage`] plays one of its scenes, and its
-//! [`Simulation`] tells where everyone looks and why.
+//! A [`Project`] holds the designer's files. A [`Stage`] plays them, and its [`Simulation`] tells where
+//! everyone looks and why.
 //!
 //! ```
-//! use lookalive_engine::{Options, Project, Stage};
+//! use lookalive_engine::{Options, Project, Spec, Stage, glam::vec3};
 //!
-//! let scene = r#"Scene(
-//!     targets: [(name: "statue", at: (2, 1.6, 2))],
-//!     agents: [(name: "ada", gaze_override: "statue")],
-//! )"#;
-//! let project = Project::from_files([("configs/scenes/hall.ron", scene)]);
-//! let mut stage = Stage::new(project, "hall", Options::default())?;
-//! assert!(stage.problems().is_empty());
+//! let project = Project::from_files([("configs/personalities/keen.ron", "(pick: Ranked(highest: 1))")]);
+//! let mut stage = Stage::empty(project, Options::default());
+//! let ada = stage.add_agent(Spec::named("ada").personality("keen"))?;
+//! let statue = stage.add_target(Spec::named("statue").at(vec3(2.0, 1.6, 2.0)))?;
 //!
 //! for _ in 0..60 {
-//!     stage.step();
+//!     stage.advance(0.02)?;
 //! }
-//! let ada = stage.simulation().agents().next().unwrap();
-//! assert_eq!(ada.looking_at.as_deref(), Some("statue"));
-//! // The eyes roam over the statue, which is 6 degrees wide.
-//! assert!((ada.pose.gaze.yaw - 45.0).abs() < 3.0);
-//! # Ok::<(), lookalive_engine::ProjectError>(())
+//! assert_eq!(stage.simulation().gaze(ada)?.target, Some(statue));
+//! # Ok::<(), lookalive_engine::Error>(())
 //! ```
 //!
 //! Units are metres, seconds and degrees. Y is up; yaw 0 faces +Z and grows towards +X.
 //!
-//! The cargo features `script` (Rhai) and `watch` (noticing saves) are on by default.
+//! | to | see |
+//! |---|---|
+//! | add and move things | [`Spec`], [`Simulation::set_position`], [`Simulation::teleport`] |
+//! | turn a character's head | [`Gaze`], [`Skeleton`] |
+//! | use the game's physics | [`Sight`] |
+//! | carry out tasks, add sensors and functions | [`Project::add_task`], [`Assignment`], [`Project::add_sensor`] |
+//! | hear what happened | [`Event`], [`Diagnostic`] |
+//! | build a viewer or an inspector | [`AgentState`], [`ThingState`], [`Figure`], [`Ground`], [`Recording`], [`Rig`] |
+//!
+//! Gaze needs no cargo feature. All are on by default:
+//!
+//! | feature | adds |
+//! |---|---|
+//! | `script` | Rhai |
+//! | `watch` | noticing saves |
+//! | `navmesh` | agents that the engine walks |
+//! | `physics` | targets that fall and bounce |
+//! | `gltf` | characters, models and levels from glTF and VRM |
 
 #![warn(missing_docs)]
 
@@ -44,6 +55,7 @@ mod space;
 
 mod locomotion;
 
+#[cfg_attr(not(feature = "physics"), path = "without_physics.rs")]
 mod physics;
 
 mod motion;
@@ -71,19 +83,20 @@ pub use body::{Limb, Limbs, Pose};
 pub use config::Diagnostic;
 pub use glam;
 pub use model::{Material, Model, Surface};
-pub use project::{FileChange, Project, ProjectError, Stage};
 #[cfg(feature = "watch")]
-pub use project::{WatchMode, Watcher};
-pub use rig::{Figure, Recording, Rig};
+pub use project::WatchMode;
+pub use project::{FileChange, Project, ProjectError, Spec, Stage};
+pub use rig::{BodyPart, Figure, Recording, Rig, Skeleton, SkeletonError};
 pub use simulation::{AgentState, Camera, Error, Options, Simulation, ThingState};
 pub use space::{Ground, Level, Shape, Sight, SightLine, ViewBox};
-pub use tasks::{Action, Modifier, Task};
+pub use tasks::{Action, Assignment, Modifier, Task};
 pub use world::{
-    AgentId, Angles, Candidate, Color, Cue, Data, Datum, Event, EventKind, GoalReport, GoalState, Joint,
-    Name, PathChoice, Place, Reason, TaskLayer, TaskState, ThingId, ThingKind,
+    AgentId, Angles, Candidate, Color, Cue, Data, Datum, Event, EventKind, Gaze, GoalReport, GoalState,
+    Joint, Name, PathChoice, Place, Reason, TaskLayer, TaskState, ThingId, ThingKind,
 };
 
 /// The manual's Rust examples are tests.
 #[cfg(all(doctest, feature = "script", feature = "watch"))]
 #[doc = include_str!("../../docs/embedding.md")]
+#[doc = include_str!("../../README.md")]
 struct Manual;

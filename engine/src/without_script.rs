@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use crate::config::{Diagnostic, Source};
 use crate::senses::Reading;
-use crate::simulation::{SensorCall, SensorScripts, Simulation};
+use crate::simulation::{Extensions, SensorCall, SensorScripts, Simulation};
 use crate::world::{Name, Reference};
 
 pub(crate) struct Unit {
@@ -48,7 +48,12 @@ impl Compiler {
         Err(vec![problem.with_help("switch on its cargo feature `script`")])
     }
 
-    pub(crate) fn link(&self, _: Unit, _: BTreeMap<Name, Rc<Program>>) -> Result<Program, Vec<Diagnostic>> {
+    pub(crate) fn link(
+        &self,
+        _: Unit,
+        _: BTreeMap<Name, Rc<Program>>,
+        _: &Extensions,
+    ) -> Result<Program, Vec<Diagnostic>> {
         Err(Vec::new())
     }
 }
@@ -74,6 +79,8 @@ impl Scripts {
     pub(crate) fn sensors(&mut self) -> &mut dyn SensorScripts {
         self
     }
+
+    pub(crate) fn start_guest(&mut self, _: &mut Simulation, _: Name, _: Name) {}
 
     pub(crate) fn perform(&mut self, _: &mut Simulation) {}
 

@@ -1,8 +1,8 @@
 //! Plays a project that is held in memory, and keeps its events.
 
 use lookalive_engine::{
-    AgentState, Candidate, Diagnostic, Event, EventKind, FileChange, Options, Project, Reason, Simulation,
-    Stage, TaskState, ThingId,
+    AgentId, AgentState, Candidate, Diagnostic, Event, EventKind, FileChange, Options, Project, Reason,
+    Simulation, Stage, TaskState, ThingId,
 };
 
 pub const SCENE: &str = "configs/scenes/test.ron";
@@ -15,13 +15,18 @@ pub const STARING: &str = "eyes: (wander: 0, idle_range: 0)";
 pub struct Setup {
     files: Vec<(String, Vec<u8>)>,
     options: Options,
+    extensions: Vec<fn(&mut Project)>,
 }
 
 impl Setup {
     pub fn files(files: Vec<(String, String)>) -> Self {
         let mut options = Options::default();
         (options.explain, options.report_senses) = (true, true);
-        Self { files: files.into_iter().map(|(path, text)| (path, text.into())).collect(), options }
+        Self {
+            files: files.into_iter().map(|(path, text)| (path, text.into())).collect(),
+            options,
+            extensions: Vec::new(),
+        }
     }
 
     /// A scene with these fields.
@@ -72,8 +77,20 @@ impl Setup {
         self.options(|options| options.hz = hz)
     }
 
+    /// Adds a game's tasks, sensors or functions.
+    pub fn extended(mut self, extend: fn(&mut Project)) -> Self {
+        self.extensions.push(extend);
+        self
+    }
+
     pub fn project(&self) -> Project {
-        Project::from_files(self.files.clone())
+        let mut project = Project::from_files(self.files.clone());
+        self.extensions.iter().for_each(|extend| extend(&mut project));
+        project
+    }
+
+    pub fn open_empty(self) -> Play {
+        Play { hz: self.options.hz, stage: Stage::empty(self.project(), self.options), events: Vec::new() }
     }
 
     /// Whatever its problems.
@@ -152,6 +169,13 @@ impl Play {
         self.events.extend(self.stage.simulation_mut().drain_events());
     }
 
+    /// One of a game's frames. Gives the ticks in it.
+    pub fn advance(&mut self, seconds: f32) -> u32 {
+        let ticks = self.stage.advance(seconds).unwrap();
+        self.events.extend(self.stage.simulation_mut().drain_events());
+        ticks
+    }
+
     pub fn run(&mut self, seconds: f64) -> &mut Self {
         (0..(seconds * f64::from(self.hz)).round() as u64).for_each(|_| self.step());
         self
@@ -187,6 +211,11 @@ impl Play {
     #[track_caller]
     pub fn position(&self, name: &str) -> lookalive_engine::glam::Vec3 {
         self.stage.simulation().thing(self.id(name)).unwrap().position
+    }
+
+    /// How many items.
+    pub fn held_by(&self, agent: AgentId) -> usize {
+        self.stage.simulation().things().filter(|thing| thing.holder == Some(agent.into())).count()
     }
 
     /// Plays until the first `count` tasks have ended, calling `watch` after each tick.

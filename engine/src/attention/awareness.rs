@@ -8,7 +8,7 @@ use hecs::World;
 use super::perceive::Surroundings;
 use super::sighting::Viewer;
 use super::{Mind, Personality};
-use crate::space::Space;
+use crate::space::Outlook;
 use crate::world::{AgentId, Clock, HeadAngles, Name, Place, Stature, ThingId, Tick, Transform};
 
 const MOST_SOUNDS_KEPT: usize = 64;
@@ -45,7 +45,7 @@ impl Mind {
 
 /// How many of the places are in range, within the field of view and not hidden. It remembers those.
 pub(crate) fn count_seen(
-    (world, space): (&World, &Space),
+    (world, outlook): (&World, Outlook<'_>),
     (agent, personality): (AgentId, &Personality),
     places: impl IntoIterator<Item = Place>,
     clock: Clock,
@@ -56,7 +56,7 @@ pub(crate) fn count_seen(
     }
     let mut query = world.query_one::<(&mut Mind, &Transform, &Stature, &HeadAngles)>(agent.0);
     let Ok((mind, transform, stature, head)) = query.get() else { return 0 };
-    let surroundings = Surroundings::new(world, space);
+    let surroundings = Surroundings::new(world, outlook);
     let viewer = Viewer { agent, eyes: transform.focal_point(*stature), yaw: transform.yaw, walking: false };
     let face = head.0.turned(transform.yaw).direction();
     let least_cosine = (personality.field_of_view / 2.0).to_radians().cos() - 1e-6;

@@ -33,7 +33,7 @@ impl GazeControls {
     pub(super) fn holder(&self, cues: &TaskCues, surroundings: &Surroundings<'_>) -> Holder {
         let exists = |place: &Place| place.thing().is_none_or(|thing| surroundings.locate(thing).is_some());
         if cues.has_head || self.host_has_head {
-            Holder::Animation { is_hosts: self.host_has_head }
+            Holder::Animation { is_hosts: self.host_has_head || cues.host_has_head }
         } else if let Some(place) = cues.look_at.filter(exists).or(self.gaze_override.filter(exists)) {
             Holder::Directed(place)
         } else if self.active {

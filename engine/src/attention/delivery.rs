@@ -7,14 +7,14 @@ use hecs::{Entity, World};
 use super::lookout::{BOX_MARGIN, RUSHING};
 use super::mind::Mind;
 use crate::motion::Motion;
-use crate::space::{Collider, Space};
+use crate::space::{Collider, Outlook};
 use crate::world::{Change, ChangeKind, Name, Stature, Transform};
 
 /// Agents that notice things further off than these metres are asked one by one. A single lookout would
 /// otherwise widen the search for everyone.
 const FAR_SIGHTED: f32 = 30.0;
 
-pub(super) fn deliver(world: &World, space: &Space, changes: &[Change]) {
+pub(super) fn deliver(world: &World, outlook: Outlook<'_>, changes: &[Change]) {
     if changes.is_empty() {
         return;
     }
@@ -37,9 +37,9 @@ pub(super) fn deliver(world: &World, space: &Space, changes: &[Change]) {
         let (centre, size) = (collider.placed(*transform).centre, collider.shape.bounding_radius());
         // A stroll in the open can surprise nobody.
         let is_stroll = change.kind == ChangeKind::UnderWay && motion.speed() <= RUSHING;
-        let is_news = !is_stroll || space.may_hide(centre, reach + size, &blocking);
+        let is_news = !is_stroll || outlook.may_hide(centre, reach + size, &blocking);
         let near = is_news
-            .then(|| space.near(centre, reach + size))
+            .then(|| outlook.space.near(centre, reach + size))
             .into_iter()
             .flatten()
             .map(|thing| (thing.0, false));

@@ -31,12 +31,26 @@ pub(crate) struct Look {
     path: Option<PathPoint>,
     checked: Tick,
     hidden_since: Option<Tick>,
+    /// Whether the looker has been teleported since the last tick.
+    pub(super) is_displaced: bool,
 }
 
 impl Look {
     pub(super) fn new(why: Reason, place: Option<Place>, name: Option<Name>, clock: Clock) -> Self {
-        let (cue, spread, offset, limb, path, hidden_since) = Default::default();
-        Self { why, place, name, cue, spread, offset, limb, path, checked: clock.now(), hidden_since }
+        let (cue, spread, offset, limb, path, hidden_since, is_displaced) = Default::default();
+        Self {
+            why,
+            place,
+            name,
+            cue,
+            spread,
+            offset,
+            limb,
+            path,
+            checked: clock.now(),
+            hidden_since,
+            is_displaced,
+        }
     }
 
     pub(super) fn at(seen: &Sighting<'_>, why: Reason, clock: Clock) -> Self {
@@ -98,6 +112,18 @@ impl Look {
         self.checked == clock.now() && self.hidden_since.is_none()
     }
 
+    /// Whether the looker has been teleported away from what it looks at.
+    pub(super) fn is_left_behind(&mut self, personality: &Personality, moment: &Moment<'_>) -> bool {
+        let Moment { viewer, surroundings, .. } = *moment;
+        let is_still_near = |thing| {
+            surroundings
+                .lookable(viewer, personality, thing)
+                .is_some_and(|it| it.distance <= personality.reach())
+        };
+        std::mem::take(&mut self.is_displaced)
+            && self.place.is_some_and(|it| !it.thing().is_some_and(is_still_near))
+    }
+
     /// Follows the target for one tick. False once it is gone, unlookable, out of reach or hidden.
     pub(super) fn follow(&mut self, viewer: Viewer, personality: &Personality, moment: &Moment<'_>) -> bool {
         let (surroundings, clock) = (moment.surroundings, moment.inputs.clock);
@@ -115,6 +141,9 @@ impl Look {
             Some(Place::Thing(thing)) => thing,
         };
         let Some(seen) = surroundings.lookable(viewer, personality, thing) else { return false };
+        if seen.motion.has_just_teleported(clock) && seen.distance > personality.reach() {
+            return false;
+        }
         if clock.has_passed(GLANCE_INTERVAL, self.checked) {
             self.checked = clock.now();
             match surroundings.clear_offset(viewer, personality, &seen) {

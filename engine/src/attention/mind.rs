@@ -29,6 +29,9 @@ use crate::world::{
     Tick, stream,
 };
 
+/// Seconds in which gaze and a game's own animation fade into each other.
+const HANDING_OVER: f32 = 0.25;
+
 /// All that one agent's attention reads in one tick.
 #[derive(Clone, Copy)]
 pub(super) struct Moment<'a> {
@@ -65,6 +68,8 @@ pub(crate) struct Mind {
     pub(crate) personality: Arc<Personality>,
     pub(crate) look: Look,
     pub(crate) scans: u64,
+    /// From 0, while the game's own animation has the head, to 1.
+    pub(crate) sway: f32,
     holder: Option<Holder>,
     before_animation: Option<Box<Look>>,
     /// The place that it last began to point at.
@@ -96,6 +101,7 @@ impl Mind {
             personality,
             look: Look::new(Reason::Idle, None, None, clock),
             scans: 0,
+            sway: 1.0,
             holder: None,
             before_animation: None,
             pointed: None,
@@ -124,6 +130,13 @@ impl Mind {
         self.picks = stream(seed, agent, Purpose::Pick);
     }
 
+    /// For an agent that has been put somewhere else.
+    pub(crate) fn note_teleport(&mut self, clock: Clock) {
+        self.look.is_displaced = true;
+        self.deliberation = None;
+        self.schedule.scan_now(clock);
+    }
+
     /// Says what the agent's action is about, if anything.
     pub(crate) fn intend(&mut self, place: Option<Place>) {
         self.intention = place.map(Intention::new);
@@ -143,6 +156,10 @@ impl Mind {
 
     pub(super) fn think(&mut self, holder: Holder, moment: &Moment<'_>) -> Focus {
         let before = self.holder.replace(holder);
+        let has_sway = !matches!(holder, Holder::Nobody | Holder::Animation { is_hosts: true });
+        let fading =
+            if before.is_some() { moment.inputs.clock.seconds_per_tick() / HANDING_OVER } else { 1.0 };
+        self.sway = (self.sway + if has_sway { fading } else { -fading }).clamp(0.0, 1.0);
         self.path_seen = moment.viewer.walking.then(|| self.path_seen.unwrap_or(moment.inputs.clock.now()));
         if holder == Holder::Automatic {
             self.gaze(before.is_some_and(|before| before != holder), moment);
@@ -241,6 +258,9 @@ impl Mind {
         let (Moment { viewer, surroundings, .. }, clock) = (*moment, moment.inputs.clock);
         // Until the hold is over, a walker does turn its head for something sudden, its goal or other people.
         let is_drawn = holding && self.look.is_prompted();
+        if self.look.is_left_behind(&self.personality, moment) {
+            return false;
+        }
         if is_drawn
             && matches!(self.look.place, Some(Place::Point(_)))
             && self.look.cue != Some(Cue::Following)

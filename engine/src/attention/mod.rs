@@ -37,7 +37,7 @@ pub(crate) use personality::{BONUS, Personality};
 pub(crate) use {evidence::Race, pick::Ranked};
 
 use crate::locomotion::Walker;
-use crate::space::Space;
+use crate::space::Outlook;
 use crate::world::{
     AgentId, Change, Clock, Cue, EventKind, Events, Focus, Name, Pace, Reason, Regard, Signal, Stature,
     TaskCues, ThingId, Transform, for_each_agent,
@@ -48,7 +48,7 @@ use sighting::Viewer;
 
 /// What every agent's attention reads in one tick.
 pub(crate) struct Inputs<'a> {
-    pub(crate) space: &'a Space,
+    pub(crate) outlook: Outlook<'a>,
     pub(crate) clock: Clock,
     pub(crate) explain: bool,
     /// Whether any script has asked for gaze events.
@@ -67,8 +67,8 @@ pub(crate) fn attend(world: &World, threads: Option<&ThreadPool>, changes: &[Cha
         &'a Pace,
         &'a Walker,
     );
-    delivery::deliver(world, inputs.space, changes);
-    let surroundings = &Surroundings::new(world, inputs.space);
+    delivery::deliver(world, inputs.outlook, changes);
+    let surroundings = &Surroundings::new(world, inputs.outlook);
     let people = &world.view();
     for_each_agent::<Agent<'_>>(
         world,

@@ -128,7 +128,9 @@ fn survey(metres: f32, moment: &Moment<'_>) -> Vec<Vec3> {
     for step in 1..=((metres / SPACING).round() as usize).max(2) {
         let last = way[step - 1];
         let next = floor_ahead(step as f32 * SPACING, last.y, moment);
-        if !has_route && moment.inputs.space.is_walled(last + Vec3::Y * KNEE, next + Vec3::Y * KNEE, &[]) {
+        if !has_route
+            && moment.inputs.outlook.space.is_walled(last + Vec3::Y * KNEE, next + Vec3::Y * KNEE, &[])
+        {
             break;
         }
         way.push(next);
@@ -155,5 +157,6 @@ fn furthest_in_sight(
 fn floor_ahead(metres: f32, height: f32, moment: &Moment<'_>) -> Vec3 {
     let level = moment.legs.ahead(moment.feet.xz(), metres);
     let rough = Vec3::new(level.x, height, level.y);
-    rough.with_y(moment.inputs.space.floor_near(rough).unwrap_or(height))
+    let floor = moment.inputs.outlook.floor_near(rough);
+    rough.with_y(floor.or_else(|| moment.legs.height_ahead(moment.feet, metres)).unwrap_or(height))
 }

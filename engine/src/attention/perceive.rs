@@ -6,7 +6,7 @@ use hecs::{ViewBorrow, World};
 use super::personality::Personality;
 use super::sighting::{Sighting, Viewer};
 use crate::motion::{Motion, Movement};
-use crate::space::{Collider, SightLine, Space};
+use crate::space::{Collider, Outlook, SightLine};
 use crate::world::{Clock, Joint, Joints, Name, Place, Spread, Stature, Target, ThingId, Transform};
 
 /// A target wider or taller than this many metres may show round what hides its centre.
@@ -18,12 +18,12 @@ type Thing<'a> = (&'a Name, &'a Transform, &'a Stature, Option<TargetParts<'a>>)
 /// Everything in the scene, as far as gaze reads it.
 pub(super) struct Surroundings<'w> {
     things: ViewBorrow<'w, Thing<'static>>,
-    space: &'w Space,
+    outlook: Outlook<'w>,
 }
 
 impl<'w> Surroundings<'w> {
-    pub(super) fn new(world: &'w World, space: &'w Space) -> Self {
-        Self { things: world.view(), space }
+    pub(super) fn new(world: &'w World, outlook: Outlook<'w>) -> Self {
+        Self { things: world.view(), outlook }
     }
 
     /// Any thing's name and the point at which it is looked at.
@@ -52,7 +52,7 @@ impl<'w> Surroundings<'w> {
         let (_, transform, stature, parts) = self.things.get(thing.0)?;
         let (_, collider, _, joints) = parts?;
         Some(match joints {
-            Some(_) => Spread::Face { eye_height: stature.0 },
+            Some(_) => Spread::Face { eye_height: stature.height },
             None => Spread::Over(collider.placed(*transform).half_outline(eyes)),
         })
     }
@@ -88,7 +88,7 @@ impl<'w> Surroundings<'w> {
         wanted: impl Fn(&Target) -> bool,
     ) -> Vec<Sighting<'_>> {
         let mut found = Vec::new();
-        self.space.overlapping(&viewer.view_box(personality), personality.see_layers.as_deref(), |thing| {
+        self.outlook.overlapping(&viewer.view_box(personality), personality.see_layers.as_deref(), |thing| {
             found.extend(self.lookable(viewer, personality, thing).filter(|seen| wanted(seen.target)));
         });
         let most = personality.max_targets_in_range as usize;
@@ -173,7 +173,7 @@ impl<'w> Surroundings<'w> {
             target: owner.unwrap_or(viewer.agent.into()),
             layers: &personality.occlusion_layers,
         };
-        self.space.is_blocked(&line)
+        self.outlook.is_blocked(&line)
     }
 
     /// What the viewer makes of a target's motion. A hidden limb does not count.
@@ -201,7 +201,7 @@ impl<'w> Surroundings<'w> {
             // Stopping at the surface keeps a picture sunk into a wall, or a ball into the ground, in view.
             let to = viewer.eyes.lerp(point, placed.entered_at(viewer.eyes, point).unwrap_or(1.0));
             let layers = &personality.occlusion_layers;
-            !self.space.is_blocked(&SightLine {
+            !self.outlook.is_blocked(&SightLine {
                 from: viewer.eyes,
                 to,
                 viewer: viewer.agent,

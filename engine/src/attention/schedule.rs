@@ -47,6 +47,10 @@ impl Schedule {
         }
     }
 
+    pub(super) fn scan_now(&mut self, clock: Clock) {
+        self.next_scan = NextScan::First(clock.now());
+    }
+
     pub(super) fn note_scan(&mut self, clock: Clock) {
         self.next_scan = NextScan::After { last: clock.now(), stretch: self.random.random_range(-1.0..=1.0) };
     }

@@ -107,7 +107,7 @@ impl Gestures {
             let reach = cues.reaching[side].map_or(Vec3::ZERO, |point| {
                 let from_feet =
                     Quat::from_rotation_y(-transform.yaw.to_radians()) * (point - transform.position);
-                (from_feet - SHOULDERS[side] * stature.0).normalize_or_zero()
+                (from_feet - SHOULDERS[side] * stature.height).normalize_or_zero()
             });
             arm.waving += (wanted.waving - arm.waving) * slow;
             arm.swing += (wanted.swing - arm.swing) * quick;

@@ -5,10 +5,10 @@ use std::sync::Arc;
 use glam::Vec3;
 
 use super::clips::Arm;
-use super::{Body, Limb};
+use super::{Body, Limb, Stance};
 use crate::config::suggest;
 use crate::rig::{BUILT_IN, Character, Direction, Figure, LimbDirection, Mixer};
-use crate::world::{Clip, Posture, Stature, Transform};
+use crate::world::Clip;
 
 /// A character's own clip goes before a built-in one of the same name.
 pub(crate) fn clip_seconds(name: &str, character: Option<&Character>) -> Option<f32> {
@@ -39,17 +39,17 @@ impl Body {
         self.is_cast && self.mixer.is_none()
     }
 
-    pub(crate) fn figure(&self, transform: Transform, stature: Stature, posture: Posture) -> Figure {
+    pub(crate) fn figure(&self, stance: Stance) -> Figure {
+        let Stance { transform, stature, posture, head, eye, torso_yaw, lid, mouth, gait, .. } = stance;
         let built_in;
         let mixer = match &self.mixer {
             Some(mixer) => mixer,
             None => {
-                built_in = Mixer::new(Arc::clone(&BUILT_IN), Some(stature.0 + posture.lowered), 0.0);
+                built_in = Mixer::new(Arc::clone(&BUILT_IN), Some(stature.height + posture.lowered), 0.0);
                 &built_in
             }
         };
-        let (head, eye, limbs) =
-            (self.head.angles, self.head.eye, self.gait.limbs(self.gestures.arms, posture.sitting));
+        let limbs = gait.limbs(self.gestures.arms, posture.sitting);
         let directed = |limb: Limb, side: usize, busy: f32| {
             let [upper, lower] = limb.rotations([1.0, -1.0][side]);
             LimbDirection { upper, lower, busy: busy.max(posture.sitting).min(1.0) }
@@ -57,11 +57,11 @@ impl Body {
         let busy = |Arm { waving, carrying, reach, .. }: Arm| waving.max(carrying).max(reach.length());
         let direction = Direction {
             head,
-            torso_yaw: self.head.torso_yaw(),
+            torso_yaw,
             eye,
-            fixation: Vec3::Y * stature.0 + head.rotation() * eye.direction() / self.gaze.nearness,
-            lid: self.blinker.lid(eye.pitch, self.demeanour.blink),
-            mouth: self.gestures.mouth,
+            fixation: Vec3::Y * stature.height + head.rotation() * stance.to_fixation(),
+            lid,
+            mouth,
             arms: [0, 1].map(|side| directed(limbs.arms[side], side, busy(self.gestures.arms[side]))),
             legs: [0, 1].map(|side| directed(limbs.legs[side], side, 0.0)),
             sitting: posture.sitting,

@@ -2,7 +2,7 @@
 //!
 //! The head plays no part here. The eyes get what is left after it, which is all that counter-rotation is.
 
-use glam::{Vec2, Vec3};
+use glam::{Quat, Vec2, Vec3};
 
 use super::bearing::{self, TOO_NEAR};
 use super::demeanour::EyeManner;
@@ -102,6 +102,11 @@ impl Gaze {
             urgent,
             eyes,
         }
+    }
+
+    pub(super) fn teleport(&mut self, turn: Quat) {
+        self.saccade.iter_mut().for_each(|saccade| saccade.from = turn * saccade.from);
+        (self.way, self.eyes, self.pursuit) = (turn * self.way, None, Pursuit::default());
     }
 
     pub(super) fn step(&mut self, inputs: &GazeInputs) -> Option<Shift> {

@@ -21,12 +21,12 @@ impl Body {
             tip(LEG, limbs.legs[0], 1.0),
             tip(LEG, limbs.legs[1], -1.0),
         ];
-        let mut joints = joints.map(|joint| joint * (stature.0 + posture.lowered));
+        let mut joints = joints.map(|joint| joint * (stature.height + posture.lowered));
         // A clip of the character's own is seen as it moves the hands and the feet.
         if let Some((mixer, level)) =
             self.mixer.as_ref().map(|mixer| (mixer, mixer.level(None))).filter(|it| it.1 > 0.0)
         {
-            let Joints(clipped) = mixer.clips_alone(stature.0).1;
+            let Joints(clipped) = mixer.clips_alone(stature.height).1;
             joints
                 .iter_mut()
                 .zip(clipped)

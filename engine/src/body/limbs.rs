@@ -40,7 +40,7 @@ pub struct Limbs {
     pub legs: [Limb; 2],
 }
 
-#[derive(Debug, Default)]
+#[derive(Clone, Copy, Debug, Default)]
 pub(super) struct Gait {
     /// Radians through the stride. It follows distance, so the feet keep step at any speed.
     phase: f32,
@@ -52,6 +52,10 @@ impl Gait {
         self.phase = (self.phase + TAU * speed * seconds / STRIDE) % TAU;
         let wanted = (speed / FULL_SWING_SPEED).sqrt().min(1.0);
         self.vigour += (wanted - self.vigour) * easing(seconds, SWING_EASING_SECONDS);
+    }
+
+    pub(super) fn towards(self, next: Self, share: f32) -> Self {
+        Self { phase: self.phase + (next.phase - self.phase).rem_euclid(TAU) * share, ..next }
     }
 
     /// What the walk adds to the head, as (yaw, pitch): a sway with each stride and a dip with each step.

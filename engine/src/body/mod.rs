@@ -21,6 +21,7 @@ pub(crate) use demeanour::Demeanour;
 pub(crate) use dressed::{clip_seconds, unknown_clip};
 pub use limbs::{Limb, Limbs};
 pub use pose::Pose;
+pub(crate) use pose::Stance;
 
 use crate::motion;
 use crate::rig::Mixer;
@@ -70,6 +71,12 @@ impl Body {
     pub(crate) fn reseed(&mut self, agent: &str, seed: u64) {
         self.gaze.random = stream(seed, agent, Purpose::Eyes);
         self.blinker.random = stream(seed, agent, Purpose::Blink);
+    }
+
+    /// Head and eyes stay as they are on the body.
+    pub(crate) fn teleport(&mut self, from: Transform, to: Transform) {
+        self.yaw += to.yaw - from.yaw;
+        self.gaze.teleport(to.rotation() * from.rotation().inverse());
     }
 
     fn play_clips(
@@ -122,7 +129,7 @@ impl Body {
             .as_ref()
             .map(|mixer| (mixer, mixer.level(Some(TaskLayer::Head))))
             .filter(|it| it.1 > 0.0);
-        let clip = clip.map(|(mixer, level)| (bearing::vector(mixer.clips_alone(stature.0).0), level));
+        let clip = clip.map(|(mixer, level)| (bearing::vector(mixer.clips_alone(stature.height).0), level));
         let turned = wrap_degrees(transform.yaw - std::mem::replace(&mut self.yaw, transform.yaw));
         let is_animated = matches!(focus, Focus::Yielded(_));
         self.head.step(&HeadInputs {

@@ -1,14 +1,16 @@
-//! What a game or a viewer reads back.
+//! How an agent stands and looks at one moment.
 
-use glam::Vec3;
+use glam::{Quat, Vec3};
 
+use super::bearing::{angles, vector};
+use super::limbs::Gait;
 use super::{Body, Limbs};
-use crate::world::{Angles, Focus, Posture, Stature, Transform, wrap_degrees};
+use crate::world::{Angles, Focus, Gaze, Posture, Reason, Stature, ThingId, Transform, wrap_degrees};
 
 /// Eye heights from the bridge of the nose to each pupil: 63 mm apart, at 1.6 m.
 const EYE_OFFSET: f32 = 0.0197;
 
-/// How an agent stands and looks after the latest tick. It needs no rig.
+/// How an agent stands and looks, as angles, for measuring and drawing it. A game wants [`Gaze`].
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Pose {
@@ -36,38 +38,117 @@ pub struct Pose {
     pub lid: f32,
     /// From 0, shut, to 1. It moves while the agent speaks.
     pub mouth: f32,
-    /// Metres by which sitting has lowered the hips and the eyes.
+    /// Metres by which sitting or crouching has lowered the eyes.
     pub lowered: f32,
     /// Walking, sitting, waving, pointing and carrying.
     pub limbs: Limbs,
 }
 
+/// All of an agent that shows, in a form that can be blended with the last tick's.
+#[derive(Clone, Copy)]
+pub(crate) struct Stance {
+    pub(crate) transform: Transform,
+    pub(super) stature: Stature,
+    pub(super) posture: Posture,
+    /// From the body, and from the head.
+    pub(super) head: Angles,
+    pub(super) eye: Angles,
+    pub(super) torso_yaw: f32,
+    /// One over the metres at which the eyes meet.
+    pub(super) nearness: f32,
+    pub(super) lid: f32,
+    pub(super) mouth: f32,
+    pub(super) gait: Gait,
+}
+
+impl Stance {
+    pub(crate) fn towards(self, next: Self, share: f32) -> Self {
+        let mix = |from: f32, to: f32| from + (to - from) * share;
+        let turn = |from: Angles, to: Angles| angles(vector(from).lerp(vector(to), share));
+        let (stature, posture) = (self.stature, self.posture);
+        Self {
+            transform: self.transform.towards(next.transform, share),
+            stature: Stature {
+                height: mix(stature.height, next.stature.height),
+                lean: stature.lean.lerp(next.stature.lean, share),
+            },
+            posture: Posture {
+                sitting: mix(posture.sitting, next.posture.sitting),
+                lowered: mix(posture.lowered, next.posture.lowered),
+            },
+            head: turn(self.head, next.head),
+            eye: turn(self.eye, next.eye),
+            torso_yaw: mix(self.torso_yaw, next.torso_yaw),
+            nearness: mix(self.nearness, next.nearness),
+            lid: mix(self.lid, next.lid),
+            mouth: mix(self.mouth, next.mouth),
+            gait: self.gait.towards(next.gait, share),
+        }
+    }
+
+    /// From between the eyes to where they meet, in the head's space.
+    pub(super) fn to_fixation(self) -> Vec3 {
+        self.eye.direction() / self.nearness
+    }
+
+    fn each_eye(self) -> [Angles; 2] {
+        let (way, socket) =
+            (self.to_fixation(), Vec3::X * EYE_OFFSET * (self.stature.height + self.posture.lowered));
+        [socket, -socket].map(|socket| Angles::of(way - socket))
+    }
+
+    pub(crate) fn gaze(self, target: Option<ThingId>, why: Reason, focus: Focus, weight: f32) -> Gaze {
+        let (head, eyes) = (self.head.rotation(), self.transform.focal_point(self.stature));
+        Gaze {
+            target,
+            why,
+            point: focus.point(),
+            fixation: eyes + self.transform.rotation() * head * self.to_fixation(),
+            torso: Quat::from_rotation_y(self.torso_yaw.to_radians()),
+            head,
+            eyes: self.each_eye().map(Angles::rotation),
+            lid: self.lid,
+            mouth: self.mouth,
+            weight,
+        }
+    }
+}
+
 impl Body {
-    pub(crate) fn pose(
-        &self,
-        transform: Transform,
-        stature: Stature,
-        posture: Posture,
-        focus: Focus,
-    ) -> Pose {
-        let (head, eye) = (self.head.angles.turned(transform.yaw), self.head.eye);
-        let (eyes, to_fixation) = (transform.focal_point(stature), eye.direction() / self.gaze.nearness);
-        let socket = Vec3::X * EYE_OFFSET * (stature.0 + posture.lowered);
+    pub(crate) fn stance(&self, transform: Transform, stature: Stature, posture: Posture) -> Stance {
+        Stance {
+            transform,
+            stature,
+            posture,
+            head: self.head.angles,
+            eye: self.head.eye,
+            torso_yaw: self.head.torso_yaw(),
+            nearness: self.gaze.nearness,
+            lid: self.blinker.lid(self.head.eye.pitch, self.demeanour.blink),
+            mouth: self.gestures.mouth,
+            gait: self.gait,
+        }
+    }
+
+    pub(crate) fn pose(&self, stance: Stance, focus: Focus) -> Pose {
+        let Stance { transform, stature, posture, eye, lid, mouth, .. } = stance;
+        let (head, eyes) = (stance.head.turned(transform.yaw), transform.focal_point(stature));
+        let to_fixation = head.rotation() * stance.to_fixation();
         Pose {
             position: transform.position,
             body_yaw: transform.yaw,
-            torso_yaw: wrap_degrees(transform.yaw + self.head.torso_yaw()),
+            torso_yaw: wrap_degrees(transform.yaw + stance.torso_yaw),
             eyes,
             head,
             eye,
-            each_eye: [socket, -socket].map(|socket| Angles::of(to_fixation - socket)),
-            fixation: eyes + head.rotation() * to_fixation,
-            gaze: Angles::of(head.rotation() * to_fixation),
-            point: if let Focus::On(mark) = focus { Some(mark.point) } else { None },
-            lid: self.blinker.lid(eye.pitch, self.demeanour.blink),
-            mouth: self.gestures.mouth,
+            each_eye: stance.each_eye(),
+            fixation: eyes + to_fixation,
+            gaze: Angles::of(to_fixation),
+            point: focus.point(),
+            lid,
+            mouth,
             lowered: posture.lowered,
-            limbs: self.gait.limbs(self.gestures.arms, posture.sitting),
+            limbs: stance.gait.limbs(self.gestures.arms, posture.sitting),
         }
     }
 }

@@ -98,11 +98,6 @@ impl Journey {
         self.corners.iter().rev().map(|(corner, _)| corner.at.as_vec2())
     }
 
-    /// Metres along the path.
-    pub(super) fn left_from(&self, here: Vec2) -> Option<f32> {
-        self.corners.last().map(|(corner, beyond)| here.distance(corner.at.as_vec2()) + *beyond as f32)
-    }
-
     /// For when the walker has been put somewhere else.
     pub(super) fn forget_path(&mut self) {
         self.corners.clear();

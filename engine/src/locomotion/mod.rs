@@ -9,6 +9,7 @@ mod seating;
 mod terrain;
 mod walker;
 
+use glam::Vec3Swizzles;
 use hecs::{Entity, World};
 use rayon::ThreadPool;
 
@@ -47,7 +48,11 @@ pub(crate) fn move_everything(
         threads,
         |(entity, walker, seating, transform, pace, stature, posture)| {
             *posture = seating.step(transform, seconds);
-            *stature = Stature(seating.eye_height - posture.lowered);
+            *stature = Stature::upright(seating.eye_height - posture.lowered);
+            if let Some(eyes) = walker.host.as_ref().and_then(|host| host.eyes) {
+                *stature = Stature { height: eyes.y, lean: (transform.rotation() * eyes).xz() };
+                posture.lowered = seating.eye_height - eyes.y;
+            }
             *pace = match seating.seat {
                 Some(_) => walker.rest(),
                 None => walker.step(

@@ -3,11 +3,10 @@
 use std::f32::consts::TAU;
 
 use glam::{Vec3, Vec3Swizzles};
-use rand::RngExt;
 
 use super::navmesh::{Blueprint, NavMesh, Spot};
 use crate::space::{PlacedShape, Space};
-use crate::world::{Stream, ThingId};
+use crate::world::{Stream, ThingId, in_disc};
 
 /// Metres that a point may lie off the navmesh, which keeps clear of walls, and still be reached.
 const POINT_TOLERANCE: f32 = 1.0;
@@ -84,8 +83,7 @@ impl Terrain<'_> {
     ) -> Option<Vec3> {
         let start = self.footing(from)?;
         (0..RANDOM_TRIES).find_map(|_| {
-            let (x, z) = random.random_range(0.0..TAU).sin_cos();
-            let wanted = centre + Vec3::new(x, 0.0, z) * radius * random.random::<f32>().sqrt();
+            let wanted = centre + in_disc(radius, random);
             let (_, point) = self.locate(wanted, POINT_TOLERANCE, Some(start))?;
             (point.xz().distance(centre.xz()) <= radius + 0.01).then_some(point)
         })

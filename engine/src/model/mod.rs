@@ -2,7 +2,10 @@
 
 mod accessor;
 mod clip;
+#[cfg_attr(not(feature = "gltf"), path = "without_container.rs")]
+mod container;
 mod document;
+#[cfg(feature = "gltf")]
 mod meshopt;
 mod surface;
 mod tree;

@@ -35,6 +35,7 @@ pub(crate) struct Motion {
     yaw: f32,
     next_event: Tick,
     next_report: Tick,
+    teleported: Option<Tick>,
 }
 
 /// Whether motion is measured in this tick, so that joints must be up to date.
@@ -54,17 +55,35 @@ pub(crate) fn measure(world: &mut World, clock: Clock, changes: &mut Vec<Change>
     }
 }
 
+/// Without the lean, or a game's idle animation would keep catching eyes.
+fn centre(transform: Transform, stature: Stature) -> Vec3 {
+    transform.position + Vec3::Y * stature.height
+}
+
 impl Motion {
     pub(crate) fn new(transform: Transform, stature: Stature, clock: Clock) -> Self {
         Self {
-            body: Track::at(transform.focal_point(stature)),
+            body: Track::at(centre(transform, stature)),
             course: Course::new(clock),
             limbs: None,
             turning: 0.0,
             yaw: transform.yaw,
             next_event: clock.now(),
             next_report: clock.now(),
+            teleported: None,
         }
+    }
+
+    /// Takes the past along, so that the leap is no motion. Nor is the course on which it then goes on.
+    pub(crate) fn teleport(&mut self, from: Transform, to: Transform, clock: Clock) {
+        let turn = to.rotation() * from.rotation().inverse();
+        self.body.shift(turn, |position| to.position + turn * (position - from.position));
+        self.course.settle(clock);
+        (self.yaw, self.teleported) = (self.yaw + to.yaw - from.yaw, Some(clock.now()));
+    }
+
+    pub(crate) fn has_just_teleported(&self, clock: Clock) -> bool {
+        self.teleported == Some(clock.now())
     }
 
     pub(crate) fn is_under_way(&self) -> bool {
@@ -83,7 +102,7 @@ impl Motion {
         joints: Option<&Joints>,
         beat: Beat,
     ) -> [Option<ChangeKind>; 2] {
-        let (clock, centre) = (beat.clock, transform.focal_point(stature));
+        let (clock, centre) = (beat.clock, centre(transform, stature));
         if joints.is_none() && self.body.rests_at(centre) {
             return [None; 2];
         }
@@ -99,8 +118,8 @@ impl Motion {
             let limbs = self.limbs.get_or_insert_with(|| Box::new(joints.map(Track::at)));
             for ((limb, &position), gait) in limbs.iter_mut().zip(joints).zip(GAIT) {
                 limb.sample(position, beat);
-                is_jolted |=
-                    limb.bursts_out(LEAST_GESTURE * stature.0 + gait * speed) && limb.jolt(Vec3::ZERO, clock);
+                is_jolted |= limb.bursts_out(LEAST_GESTURE * stature.height + gait * speed)
+                    && limb.jolt(Vec3::ZERO, clock);
             }
         }
         let report_interval = REPORT_INTERVAL.min(REPORT_DISTANCE / self.speed());

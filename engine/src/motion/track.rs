@@ -1,6 +1,6 @@
 //! The recent motion of one point, whoever watches.
 
-use glam::Vec3;
+use glam::{Quat, Vec3};
 
 use crate::world::{Clock, Tick};
 
@@ -57,6 +57,13 @@ impl Track {
     pub(super) fn at(position: Vec3) -> Self {
         let (velocity, previous, peak) = Default::default();
         Self { positions: [position; 2], velocity, previous, peak, last_brisk: Tick::default(), jolted: None }
+    }
+
+    pub(super) fn shift(&mut self, turn: Quat, moved: impl Fn(Vec3) -> Vec3) {
+        self.positions = self.positions.map(moved);
+        (self.velocity, self.previous, self.peak) =
+            (turn * self.velocity, turn * self.previous, turn * self.peak);
+        self.jolted = None;
     }
 
     pub(super) fn is_at_rest(&self) -> bool {
@@ -132,6 +139,10 @@ impl Course {
     pub(super) fn new(clock: Clock) -> Self {
         let settled = clock.after(VELOCITY_WINDOW + SAMPLE_INTERVAL);
         Self { velocities: [Vec3::ZERO; 6], is_moving: false, is_changing: false, settled }
+    }
+
+    pub(super) fn settle(&mut self, clock: Clock) {
+        self.settled = Self::new(clock).settled;
     }
 
     pub(super) fn is_moving(&self) -> bool {

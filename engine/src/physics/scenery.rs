@@ -61,6 +61,7 @@ impl Scenery {
                     ColliderBuilder::cuboid(size.x / 2.0, PLANE_THICKNESS / 2.0, size.y / 2.0)
                         .translation(Vec3::NEG_Y * PLANE_THICKNESS / 2.0 - self.origin),
                 ),
+                Ground::Host => None,
                 Ground::Mesh(level) => {
                     // Level files wind their triangles either way, and a ball must not trip on their seams.
                     let vertices = level.vertices().iter().map(|&vertex| vertex - self.origin).collect();

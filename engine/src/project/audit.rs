@@ -48,11 +48,25 @@ impl<'a> Audit<'a> {
 
     /// A file against all the project's sensors, whoever may come to use it.
     pub(super) fn file(&mut self, kind: FileKind, name: &str, all_sensors: &[&str]) {
+        self.host_names(kind, name);
         let Some(keys) = self.keys_in(all_sensors.iter().copied()) else { return };
         for (need, _) in self.needs_of(kind, name) {
             if keys.iter().all(|key| key.key != *need) {
                 self.undefined(need, &keys, "no sensor defines");
             }
+        }
+    }
+
+    fn host_names(&mut self, kind: FileKind, name: &str) {
+        let Library { extensions, sequences, sensors, .. } = self.library;
+        let tasks = sequences.get(name).filter(|_| kind == FileKind::Sequence).into_iter();
+        for task in tasks.flat_map(|sequence| &sequence.host_tasks) {
+            extensions.tasks.lacks(&task.name).into_iter().for_each(|it| self.note(task.at.problem(it)));
+        }
+        let keys =
+            sensors.get(name).filter(|_| kind == FileKind::Sensors).into_iter().flat_map(|file| &file.keys);
+        for sensor in keys.filter_map(|key| key.sense.host_sensor()) {
+            extensions.lacks_sensor(&sensor.name).into_iter().for_each(|it| self.note(sensor.at.problem(it)));
         }
     }
 

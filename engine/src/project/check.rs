@@ -22,7 +22,7 @@ impl Project {
     /// Every problem in one file and in all that it names.
     ///
     /// Outside the usual folders, a `.rhai` file is taken for a script, and any other for a scene
-    /// unless it starts with `Personality`, `Sequence`, `Sensors`, `Plan` or `AgentType`.
+    /// unless it starts with `Personality`, `Sequence`, `Sensors`, `Plan`, `Host` or `AgentType`.
     pub fn check_file(&self, path: &str) -> Vec<Diagnostic> {
         self.check_all([path].into_iter())
     }
@@ -119,6 +119,7 @@ impl Project {
             first if first.starts_with("Sequence") => FileKind::Sequence,
             first if first.starts_with("Sensors") => FileKind::Sensors,
             first if first.starts_with("Plan(") => FileKind::Plan,
+            first if first.starts_with("Host") => FileKind::StandIns,
             first if first.starts_with("AgentType") => FileKind::AgentType,
             _ => FileKind::Scene,
         }

@@ -7,9 +7,11 @@ use std::sync::Arc;
 use super::disk::{self, Content, Folder};
 use super::paths::{CONFIGS, FileKind};
 use crate::config::{Diagnostic, Source, suggest};
+use crate::simulation::Extensions;
 use crate::world::Reference;
 
-/// A designer's files: the RON under `configs/` and the Rhai under `scripts/`.
+/// A designer's files, which are the RON under `configs/` and the Rhai under `scripts/`, with the tasks,
+/// sensors and functions that the game adds for them to use.
 ///
 /// They are read once, when the project is opened. Paths start at the project's folder and have `/`
 /// between their parts.
@@ -17,6 +19,7 @@ use crate::world::Reference;
 pub struct Project {
     pub(super) folder: Option<Folder>,
     files: BTreeMap<String, Content>,
+    pub(super) extensions: Extensions,
 }
 
 /// Why there is no project, scene or character. Mistakes inside files are [`Diagnostic`]s instead.
@@ -44,15 +47,20 @@ pub struct FileChange {
     pub(super) content: Option<Content>,
 }
 
+/// Packing tools write paths in several ways.
+fn plain(path: &str) -> String {
+    path.replace('\\', "/").trim_start_matches("./").trim_start_matches('/').to_owned()
+}
+
 impl FileChange {
     /// The file now holds these bytes.
     pub fn saved(path: &str, bytes: impl AsRef<[u8]>) -> Self {
-        Self { path: path.to_owned(), content: Some(Ok(bytes.as_ref().into())) }
+        Self { path: plain(path), content: Some(Ok(bytes.as_ref().into())) }
     }
 
     /// The file is gone.
     pub fn deleted(path: &str) -> Self {
-        Self { path: path.to_owned(), content: None }
+        Self { path: plain(path), content: None }
     }
 }
 
@@ -70,13 +78,13 @@ impl Project {
         let mut folder = Folder { root: root.to_owned(), extra: None, assets: Arc::default() };
         folder.extra = folder.relative(&path).filter(|_| is_file);
         let files = folder.list().into_keys().map(|path| (path.clone(), folder.read(&path))).collect();
-        Ok(Self { folder: Some(folder), files })
+        Ok(Self { folder: Some(folder), files, extensions: Extensions::default() })
     }
 
     /// A project packed into a game, as pairs of path and content.
     pub fn from_files<P: Into<String>, B: AsRef<[u8]>>(files: impl IntoIterator<Item = (P, B)>) -> Self {
-        let files = files.into_iter().map(|(path, bytes)| (path.into(), Ok(bytes.as_ref().into())));
-        Self { folder: None, files: files.collect() }
+        let files = files.into_iter().map(|(path, bytes)| (plain(&path.into()), Ok(bytes.as_ref().into())));
+        Self { folder: None, files: files.collect(), extensions: Extensions::default() }
     }
 
     /// The project's own path for the file that it was opened by, if that was a file.

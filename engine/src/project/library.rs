@@ -9,6 +9,7 @@ use crate::config::Source;
 use crate::planner::Plan;
 use crate::script::Program;
 use crate::senses::{Profile, Sensors};
+use crate::simulation::Extensions;
 use crate::tasks::Sequence;
 use crate::world::Name;
 
@@ -19,6 +20,9 @@ pub(super) struct Library {
     pub(super) sequences: BTreeMap<Name, Arc<Sequence>>,
     pub(super) sensors: Shelf<Sensors>,
     pub(super) plans: Shelf<Plan>,
+    pub(super) stand_ins: BTreeMap<Name, Extensions>,
+    /// The game's own, over all the stand-ins.
+    pub(super) extensions: Extensions,
 }
 
 impl Library {
@@ -38,6 +42,8 @@ impl Library {
             + self.sequences.len()
             + self.sensors.0.len()
             + self.plans.0.len()
+            + self.extensions.tasks.0.len()
+            + self.extensions.functions.len()
     }
 }
 

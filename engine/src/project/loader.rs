@@ -12,7 +12,7 @@ use crate::config::{Diagnostic, Document, Settings};
 use crate::planner::Plan;
 use crate::script::{Compiler, Program};
 use crate::senses::{Key, Profile, Sensors};
-use crate::simulation::{DEFAULT_PERSONALITY, Scene, ThingSpec};
+use crate::simulation::{DEFAULT_PERSONALITY, Extensions, Scene, ThingSpec};
 use crate::tasks::Sequence;
 use crate::world::{NameOfOther, Reference, ThingKind};
 
@@ -35,7 +35,7 @@ pub(super) struct Loader<'a> {
 
 impl<'a> Loader<'a> {
     pub(super) fn new(project: &'a Project, compiler: &'a Compiler, library: &'a mut Library) -> Self {
-        Self {
+        let mut loader = Self {
             project,
             compiler,
             library,
@@ -43,7 +43,15 @@ impl<'a> Loader<'a> {
             problems: BTreeSet::new(),
             trail: Vec::new(),
             moods: Vec::new(),
+        };
+        // Scripts are checked against them, so they come first.
+        loader.library.stand_ins.retain(|name, _| project.has(&FileKind::StandIns.path(name)));
+        for name in project.names(FileKind::StandIns) {
+            loader.load(FileKind::StandIns, name);
         }
+        let layers = loader.library.stand_ins.values().chain([&project.extensions]);
+        loader.library.extensions = layers.fold(Extensions::default(), Extensions::overlaid);
+        loader
     }
 
     /// Loads all that a scene names. Gives whether each has a good version, new or old.
@@ -87,6 +95,7 @@ impl<'a> Loader<'a> {
             FileKind::Sequence => self.sequence(name, &path),
             FileKind::Sensors => self.sensors(name, &path),
             FileKind::Plan => self.plan(name, &path),
+            FileKind::StandIns => self.stand_ins(name, &path),
             _ => self.personality(name, &path),
         };
         self.trail.pop();
@@ -159,6 +168,12 @@ impl<'a> Loader<'a> {
     fn parent(&mut self, parent: &Reference) -> Option<Profile> {
         let good = self.follow(FileKind::Personality, parent);
         self.library.personalities.get(&parent.name).filter(|_| good).map(|parent| Profile::clone(parent))
+    }
+
+    fn stand_ins(&mut self, name: &str, path: &str) -> Result<(), Vec<Diagnostic>> {
+        let source = self.project.source(path).map_err(|problem| vec![problem])?;
+        self.library.stand_ins.insert(name.into(), Document::read(&source, "Host", Extensions::read)?);
+        Ok(())
     }
 
     fn sequence(&mut self, name: &str, path: &str) -> Result<(), Vec<Diagnostic>> {
@@ -234,7 +249,8 @@ impl<'a> Loader<'a> {
         let imports = unit.imports.iter().filter_map(imported).collect();
         // Keeping the very same program is what tells its users not to start again.
         if !programs.get(name).is_some_and(|program| program.is_made_of(&source, &imports)) {
-            programs.insert(name.into(), Rc::new(self.compiler.link(unit, imports)?));
+            programs
+                .insert(name.into(), Rc::new(self.compiler.link(unit, imports, &self.library.extensions)?));
         }
         Ok(())
     }

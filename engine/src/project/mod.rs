@@ -6,6 +6,7 @@ mod cast;
 mod check;
 mod clip_names;
 mod disk;
+mod extending;
 mod files;
 mod level;
 mod library;
@@ -17,6 +18,6 @@ mod stage;
 mod watch;
 
 pub use files::{FileChange, Project, ProjectError};
-pub use stage::Stage;
+pub use stage::{Spec, Stage};
 #[cfg(feature = "watch")]
-pub use watch::{WatchMode, Watcher};
+pub use watch::WatchMode;

@@ -14,10 +14,11 @@ pub(super) enum FileKind {
     Sensors,
     Plan,
     Script,
+    StandIns,
 }
 
 impl FileKind {
-    const ALL: [Self; 7] = [
+    const ALL: [Self; 8] = [
         Self::Personality,
         Self::AgentType,
         Self::Scene,
@@ -25,6 +26,7 @@ impl FileKind {
         Self::Sensors,
         Self::Plan,
         Self::Script,
+        Self::StandIns,
     ];
 
     /// What stands before and after a name in its path.
@@ -36,6 +38,7 @@ impl FileKind {
             Self::Sequence => ("configs/sequences/", ".ron"),
             Self::Sensors => ("configs/sensors/", ".ron"),
             Self::Plan => ("configs/plans/", ".ron"),
+            Self::StandIns => ("configs/host/", ".ron"),
             Self::Script => ("scripts/", ".rhai"),
         }
     }
@@ -67,6 +70,7 @@ impl fmt::Display for FileKind {
             Self::Sensors => "sensors file",
             Self::Plan => "plan",
             Self::Script => "script",
+            Self::StandIns => "file of stand-ins",
         })
     }
 }

@@ -7,7 +7,7 @@ use super::level::{build_ground, unusable};
 use super::paths::FileKind;
 use crate::config::{Diagnostic, Document, Fields, Kind, Location, Settings, Value, suggest};
 use crate::simulation::{Crowd, Scene, ThingSpec};
-use crate::space::GroundSpec;
+use crate::space::{Ground, GroundSpec};
 use crate::world::{AnyName, Name, NameOfOther, Reference, ThingKind};
 
 const LISTS: [(&str, &str, ThingKind); 4] = [
@@ -28,6 +28,13 @@ pub(super) struct SceneFile {
 }
 
 impl SceneFile {
+    pub(super) fn empty() -> Self {
+        Self {
+            scene: Scene { ground: GroundSpec::Host, built_ground: Ground::Host, ..Scene::default() },
+            ..Self::default()
+        }
+    }
+
     /// The problem with a navmesh that could not be baked.
     pub(super) fn unwalkable(&self, path: &str, cause: &str) -> Diagnostic {
         let message = format!("the ground cannot be used: {cause}");

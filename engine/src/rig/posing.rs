@@ -3,6 +3,8 @@
 use glam::{Quat, Vec3};
 
 use super::anatomy::Limb as Bones;
+use super::character::Character;
+use super::column::{Column, Turnable};
 use super::face::Bind;
 use super::mixer::Mixer;
 use super::puppet::Puppet;
@@ -10,11 +12,7 @@ use super::vrm::{LookAt, RangeMap};
 use crate::model::Posing;
 use crate::world::{Angles, Joints, TaskLayer};
 
-/// The shares of the head's turn that the neck takes, and of its pitch that the spine does.
-const NECK_SHARE: f32 = 0.45;
-const SPINE_PITCH: f32 = 0.12;
-/// Degrees. A clip that spins or lies down is not undone by wringing the neck, nor an eye rolled inwards.
-const MOST_NECK_TURN: f32 = 125.0;
+/// Degrees. An eye is never rolled inwards.
 const MOST_EYE_TURN: f32 = 60.0;
 /// Of an arm's swing. Without it, arms that are lowered from a T leave the shoulders square.
 const COLLAR_SHARE: f32 = 0.15;
@@ -135,26 +133,11 @@ impl Puppet<'_> {
     }
 
     fn aim_head(&mut self, direction: &Direction) {
-        let anatomy = &self.character.anatomy;
-        // The roll that a clip gives the head is its own affair.
-        let clipped = self.turned(anatomy.head);
-        let wanted = direction.head.rotation() * Angles::of(clipped * Vec3::Z).rotation().inverse() * clipped;
-        if !self.character.frame.is_on_all_fours {
-            let count = anatomy.spine.len() as f32;
-            let pitch = SPINE_PITCH
-                * direction.head.pitch
-                * (1.0 - direction.arms[0].busy.max(direction.arms[1].busy));
-            let twist = Angles { yaw: direction.torso_yaw / count, pitch: pitch / count }.rotation();
-            anatomy.spine.iter().for_each(|&joint| self.turn(joint, twist));
-        }
-        let left_to_turn = wanted * self.turned(anatomy.head).inverse();
-        let left_to_turn = Quat::IDENTITY.rotate_towards(left_to_turn, MOST_NECK_TURN.to_radians());
-        let wanted = left_to_turn * self.turned(anatomy.head);
-        for &joint in &anatomy.neck {
-            self.turn(joint, Quat::IDENTITY.slerp(left_to_turn, NECK_SHARE / anatomy.neck.len() as f32));
-        }
-        // Under a parent that is stretched unevenly, one turn only comes close.
-        (0..3).for_each(|_| self.turn(anatomy.head, wanted * self.turned(anatomy.head).inverse()));
+        let Character { anatomy, frame, .. } = self.character;
+        let spine = if frame.is_on_all_fours { &[] } else { anatomy.spine.as_slice() };
+        let free = 1.0 - direction.arms[0].busy.max(direction.arms[1].busy);
+        let column = Column { spine, neck: &anatomy.neck, head: anatomy.head };
+        column.aim(self, direction.head, direction.torso_yaw, free);
     }
 
     fn aim_eyes(&mut self, direction: &Direction) {

@@ -3,6 +3,7 @@
 use glam::{Mat3, Mat4, Quat, Vec3};
 
 use super::character::Character;
+use super::column::Turnable;
 use crate::model::{Posing, Trs};
 
 pub(super) struct Puppet<'a> {
@@ -25,19 +26,6 @@ impl<'a> Puppet<'a> {
         self.fit.transform_point3(self.character.tree().position(joint))
     }
 
-    /// How far a joint has turned from its rest pose, in which the whole character faces +Z.
-    pub(super) fn turned(&self, joint: usize) -> Quat {
-        let rest = Mat3::from_mat4(self.fit * self.character.tree().nodes[joint].rest_matrix);
-        nearest_rotation(Mat3::from_mat4(self.matrix(Some(joint))) * inverse(rest))
-    }
-
-    pub(super) fn turn(&mut self, joint: usize, by: Quat) {
-        // Going through the parent's whole matrix keeps this right under mirrored axes.
-        let parent = Mat3::from_mat4(self.matrix(self.character.tree().nodes[joint].parent));
-        let local = &mut self.pose.locals[joint].rotation;
-        *local = (nearest_rotation(inverse(parent) * Mat3::from_quat(by) * parent) * *local).normalize();
-    }
-
     /// Turns a joint a `share` of the way that brings one direction to another.
     pub(super) fn swing(&mut self, joint: usize, from: Vec3, to: Vec3, share: f32) {
         if let Some((from, to)) = from.try_normalize().zip(to.try_normalize()) {
@@ -52,6 +40,20 @@ impl<'a> Puppet<'a> {
 
     fn matrix(&self, node: Option<usize>) -> Mat4 {
         node.map_or(self.fit, |node| self.fit * self.pose.matrix(self.character.tree(), node))
+    }
+}
+
+impl Turnable for Puppet<'_> {
+    fn turned(&self, joint: usize) -> Quat {
+        let rest = Mat3::from_mat4(self.fit * self.character.tree().nodes[joint].rest_matrix);
+        nearest_rotation(Mat3::from_mat4(self.matrix(Some(joint))) * inverse(rest))
+    }
+
+    fn turn(&mut self, joint: usize, by: Quat) {
+        // Going through the parent's whole matrix keeps this right under mirrored axes.
+        let parent = Mat3::from_mat4(self.matrix(self.character.tree().nodes[joint].parent));
+        let local = &mut self.pose.locals[joint].rotation;
+        *local = (nearest_rotation(inverse(parent) * Mat3::from_quat(by) * parent) * *local).normalize();
     }
 }
 

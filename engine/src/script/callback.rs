@@ -3,8 +3,6 @@
 
 #![expect(deprecated, reason = "Rhai marks stored contexts as deprecated only to say that they may change")]
 
-use std::rc::Rc;
-
 use rhai::{
     AST, ASTFlags, Dynamic, Engine, Expr, FnPtr, Module, NativeCallContext, NativeCallContextStore, Position,
     ScriptFuncDef, Stmt,
@@ -16,6 +14,9 @@ use super::{Program, messages, usage};
 use crate::config::Location;
 
 use crate::world::{Datum, Name};
+
+/// Rhai's own pointer, which is `Send + Sync` if another crate in the game switches on its feature `sync`.
+pub(super) type SharedCallback = rhai::Shared<Callback>;
 
 pub(super) struct Callback {
     function: FnPtr,
@@ -30,7 +31,7 @@ impl Callback {
         function: FnPtr,
         most_parameters: usize,
         program: &Program,
-    ) -> Result<Rc<Self>, Mistake> {
+    ) -> Result<SharedCallback, Mistake> {
         let family = program.family();
         let mut definitions = family.values().flat_map(|member| member.unit.ast.iter_functions());
         let definition = definitions.find(|definition| definition.name == function.fn_name());
@@ -43,24 +44,24 @@ impl Callback {
         Ok(Self::capturing(call, function, parameters == 1))
     }
 
-    fn capturing(call: &NativeCallContext<'_>, function: FnPtr, takes_data: bool) -> Rc<Self> {
+    fn capturing(call: &NativeCallContext<'_>, function: FnPtr, takes_data: bool) -> SharedCallback {
         let mut surroundings = call.store_data();
         // It gets a stack of its own.
         surroundings.global.level = 0;
-        Rc::new(Self { function, surroundings, takes_data })
+        SharedCallback::new(Self { function, surroundings, takes_data })
     }
 }
 
 pub(super) enum Entry {
     Top,
-    Call(Rc<Callback>, Datum),
+    Call(SharedCallback, Datum),
     /// The constants and imports of a file of functions. It returns the [`Callback`] that has them.
     Prelude,
     Function(FunctionCall),
 }
 
 pub(super) struct FunctionCall {
-    pub(super) prelude: Rc<Callback>,
+    pub(super) prelude: SharedCallback,
     pub(super) name: Name,
     pub(super) arguments: Vec<Dynamic>,
     pub(super) this: Option<Dynamic>,
@@ -103,7 +104,7 @@ impl Entry {
 const CAPTURE: &str = "_c_0_";
 
 pub(super) fn register(engine: &mut Engine) {
-    engine.register_fn(CAPTURE, |call: NativeCallContext<'_>| -> Fallible<Rc<Callback>> {
+    engine.register_fn(CAPTURE, |call: NativeCallContext<'_>| -> Fallible<SharedCallback> {
         Ok(Callback::capturing(&call, FnPtr::new(CAPTURE)?, false))
     });
 }

@@ -10,6 +10,7 @@ use super::bindings::Finder;
 use super::program::Call;
 use super::{Program, Unit, interpreter, lint, messages, usage};
 use crate::config::{Diagnostic, Source, closest};
+use crate::simulation::Extensions;
 use crate::world::{Name, Reference};
 
 /// Functions that Rhai handles itself, and so does not list.
@@ -49,10 +50,17 @@ impl Compiler {
         &self,
         unit: Unit,
         imports: BTreeMap<Name, Rc<Program>>,
+        host: &Extensions,
     ) -> Result<Program, Vec<Diagnostic>> {
         let program = Program { unit, imports };
         let family = program.family();
-        let own = || family.values().flat_map(|member| &member.unit.callable).map(String::as_str);
+        let own = || {
+            family
+                .values()
+                .flat_map(|member| &member.unit.callable)
+                .map(String::as_str)
+                .chain(host.callable())
+        };
         let calls = program
             .unit
             .foreign_calls

@@ -6,7 +6,7 @@ use std::rc::Rc;
 use rhai::{Dynamic, Engine, EvalAltResult};
 
 use super::bindings::Handle;
-use super::callback::{Callback, Entry};
+use super::callback::{Entry, SharedCallback};
 use super::functions::Functions;
 use super::{Program, fiber};
 use crate::simulation::Simulation;
@@ -35,7 +35,7 @@ pub(super) struct ScriptState {
     pub(super) returned: Option<Dynamic>,
     pub(super) random: Stream,
     pub(super) unstarted: VecDeque<Entry>,
-    pub(super) handlers: Vec<(Name, Rc<Callback>)>,
+    pub(super) handlers: Vec<(Name, SharedCallback)>,
     pub(super) checkpoint: Option<Datum>,
     /// The last override that it gave each agent.
     pub(super) overrides: BTreeMap<AgentId, Option<Place>>,
@@ -174,6 +174,8 @@ pub(super) struct Context<'a> {
     pub(super) heard: Option<Datum>,
     operations: u64,
     pub(super) overrun: Option<Overrun>,
+    /// The latest of the game's functions or tasks to fail, and why.
+    pub(super) host_failure: Option<(String, String)>,
 }
 
 impl<'a> Context<'a> {
@@ -182,7 +184,7 @@ impl<'a> Context<'a> {
         script: &'a mut ScriptState,
         shared: &'a mut Shared,
     ) -> Self {
-        Self { simulation, script, shared, heard: None, operations: 0, overrun: None }
+        Self { simulation, script, shared, heard: None, operations: 0, overrun: None, host_failure: None }
     }
 
     /// Counts work against the script's limit. An overrun is for good, as Rhai swallows some errors.

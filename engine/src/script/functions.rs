@@ -7,7 +7,7 @@ use rhai::{Dynamic, Map};
 
 use super::Program;
 use super::bindings::{Handle, to_dynamic, to_reading};
-use super::callback::{Callback, Entry, FunctionCall};
+use super::callback::{Entry, FunctionCall, SharedCallback};
 use super::context::{Role, ScriptState, Shared};
 use super::running::{Failure, run_at_once};
 use crate::config::Diagnostic;
@@ -18,7 +18,7 @@ use crate::world::{Name, Purpose, stream_at};
 pub(super) struct Functions {
     pub(super) program: Rc<Program>,
     /// Its constants and imports, once they have been run.
-    prelude: Option<Result<Rc<Callback>, Diagnostic>>,
+    prelude: Option<Result<SharedCallback, Diagnostic>>,
     this: Dynamic,
     /// Those that have run away once would do so in every tick, so they are not called again.
     runaways: BTreeMap<Name, Diagnostic>,
@@ -82,9 +82,9 @@ impl Shared {
         simulation: &mut Simulation,
         (shelf, file): (Shelf, &Name),
         program: &Rc<Program>,
-    ) -> Result<Rc<Callback>, Diagnostic> {
+    ) -> Result<SharedCallback, Diagnostic> {
         let at = Entry::Prelude.location(program);
-        let keep = |shared: &mut Self, prelude: Result<Rc<Callback>, Diagnostic>| {
+        let keep = |shared: &mut Self, prelude: Result<SharedCallback, Diagnostic>| {
             shelf(shared)
                 .entry(file.clone())
                 .and_modify(|functions| functions.prelude = Some(prelude.clone()));

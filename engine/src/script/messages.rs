@@ -4,9 +4,9 @@ use std::sync::Arc;
 
 use rhai::{EvalAltResult, LexError, ParseError, ParseErrorType, Position};
 
-use super::context::{MOST_OPERATIONS, Overrun};
+use super::context::{Context, MOST_OPERATIONS, Overrun};
 use super::interpreter::MOST_CALL_LEVELS;
-use super::{Program, usage};
+use super::usage;
 use crate::config::{CURLY_QUOTES, Diagnostic, Location, Source};
 
 pub(super) fn offset(source: &Source, position: Position) -> usize {
@@ -92,11 +92,8 @@ fn end_of_code(text: &str) -> usize {
 }
 
 /// `error` is `None` if Rhai swallowed the stop that an overrun raised.
-pub(super) fn of_failure(
-    program: &Program,
-    error: Option<&EvalAltResult>,
-    overrun: Option<Overrun>,
-) -> Diagnostic {
+pub(super) fn of_failure(context: &Context<'_>, error: Option<&EvalAltResult>) -> Diagnostic {
+    let (program, overrun) = (&context.script.program, context.overrun);
     let family = program.family();
     let (mut source, mut cause) = (&program.unit.source, error);
     let mut at = location(source, Position::START);
@@ -119,6 +116,12 @@ pub(super) fn of_failure(
         (Some(Overrun::Operations), _) | (None, None) => at
             .problem(format!("the script was stopped after {MOST_OPERATIONS} operations without a pause"))
             .with_help("a loop that runs for ever needs a `wait` inside it"),
+        (None, Some(EvalAltResult::ErrorFunctionNotFound(signature, _)))
+            if let Some((name, cause)) = &context.host_failure
+                && signature.split(' ').next() == Some(name) =>
+        {
+            at.problem(cause)
+        }
         (None, Some(cause)) => describe(cause, &at),
     }
 }

@@ -87,7 +87,7 @@ impl Script {
         let handlers = self.state.handlers.iter().filter(|(name, _)| *name == signal.name);
         self.state
             .unstarted
-            .extend(handlers.map(|(_, handler)| Entry::Call(Rc::clone(handler), signal.data.clone())));
+            .extend(handlers.map(|(_, handler)| Entry::Call(handler.clone(), signal.data.clone())));
     }
 
     /// Gives the problem if the script fails now.
@@ -167,15 +167,13 @@ fn launch(entry: Entry, own_strands: usize, context: &mut Context<'_>) -> Result
 
 /// Gives what the strand now waits for, or `None` if it has ended.
 fn resume(fiber: &mut Fiber<Fallible<()>>, context: &mut Context<'_>) -> Result<Option<Wait>, Diagnostic> {
-    // Some of Rhai's own functions panic on a mistake, such as `sort` with an inconsistent order.
+    // One of Rhai's own functions, or of the game's, may panic on a mistake.
     let step = catch_unwind(AssertUnwindSafe(|| fiber.resume(context)))
-        .unwrap_or_else(|_| Step::Ended(Err("one of Rhai's own functions gave up on its arguments".into())));
+        .unwrap_or_else(|_| Step::Ended(Err("a function gave up on its arguments".into())));
     match (step, context.overrun) {
         (Step::Paused(wait), None) => Ok(Some(wait)),
         (Step::Ended(Ok(())), None) => Ok(None),
-        (Step::Ended(Err(error)), overrun) => {
-            Err(messages::of_failure(&context.script.program, Some(&error), overrun))
-        }
-        (_, overrun) => Err(messages::of_failure(&context.script.program, None, overrun)),
+        (Step::Ended(Err(error)), _) => Err(messages::of_failure(context, Some(&error))),
+        _ => Err(messages::of_failure(context, None)),
     }
 }

@@ -77,6 +77,11 @@ impl Scripts {
         wanted.into_iter().for_each(|(owner, name)| self.start(simulation, owner, name, false));
     }
 
+    /// For an agent that the game has added. From then on it is among those `wanted`.
+    pub(crate) fn start_guest(&mut self, simulation: &mut Simulation, agent: Name, script: Name) {
+        self.start(simulation, Some(agent), script, false);
+    }
+
     /// Resumes each strand whose wait is over.
     pub(crate) fn run(&mut self, simulation: &mut Simulation) {
         self.deliver(simulation);

@@ -87,13 +87,11 @@ impl Situation<'_> {
                 let (Temperament { in_effect, .. }, transform, stature) = query.get().ok()?;
                 // The index goes by agents' feet, and sight by their eyes.
                 let near =
-                    index?.within(transform.position, in_effect.range() + stature.0.max(index?.tallest));
-                count_seen(
-                    (world, space),
-                    (agent, in_effect),
-                    near.into_iter().map(|found| Place::Thing(found.thing)),
-                    self.clock,
-                )
+                    index?.within(transform.position, in_effect.range() + stature.height.max(index?.tallest));
+                let places = near.into_iter().map(|found| Place::Thing(found.thing));
+                space.with_outlook(|outlook| {
+                    count_seen((world, outlook), (agent, in_effect), places, self.clock)
+                })
             }
             Sense::Hears { tag, seconds } => world
                 .get::<&Hearing>(agent.0)
@@ -157,13 +155,8 @@ impl Situation<'_> {
 
     fn data(&self, agent: AgentId, name: &str) -> Result<Reading, String> {
         let data = self.world.get::<&Data>(agent.0).ok();
-        let reading = match data.as_ref().and_then(|data| data.get(name)) {
-            None | Some(Datum::Nothing) => Some(Reading::Missing),
-            Some(&Datum::Flag(flag)) => Some(Reading::Value(flag.into())),
-            Some(&Datum::Integer(integer)) => Some(Reading::Value(integer)),
-            Some(&Datum::Number(number)) => Reading::of_number(number),
-            Some(_) => None,
-        };
+        let reading =
+            Reading::of_datum(data.as_ref().and_then(|data| data.get(name)).unwrap_or(&Datum::Nothing));
         reading.ok_or_else(|| format!("`data.{name}` is not a number, `true` or `false`"))
     }
 

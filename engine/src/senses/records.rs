@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::{Scope, Sensors};
-use crate::world::{AgentId, Name, Place, Tick};
+use crate::world::{AgentId, Datum, Name, Place, Tick};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) enum Reading {
@@ -23,6 +23,17 @@ impl Reading {
 
     pub(crate) fn of_place(place: Option<Place>) -> Self {
         place.map_or(Self::Missing, Self::Target)
+    }
+
+    /// `None` unless it is a number, a flag or nothing.
+    pub(crate) fn of_datum(datum: &Datum) -> Option<Self> {
+        match *datum {
+            Datum::Nothing => Some(Self::Missing),
+            Datum::Flag(flag) => Some(Self::Value(flag.into())),
+            Datum::Integer(integer) => Some(Self::Value(integer)),
+            Datum::Number(number) => Self::of_number(number),
+            _ => None,
+        }
     }
 
     /// Fractions are cut off.

@@ -36,6 +36,7 @@ pub(crate) enum Sense {
     LookingAt(Option<Name>),
     LookedAtBy(Option<Name>),
     ScriptValue(Reference),
+    HostValue(Reference),
     Closest { tag: Name, seen: bool },
     OwnPosition,
     Place(Site),
@@ -43,6 +44,7 @@ pub(crate) enum Sense {
     LastSeen(Name),
     LastHeard(Option<Name>),
     ScriptTarget(Reference),
+    HostTarget(Reference),
 }
 
 impl Sense {
@@ -54,6 +56,7 @@ impl Sense {
             | Self::RandomPoint { .. }
             | Self::LastSeen(_)
             | Self::LastHeard(_)
+            | Self::HostTarget(_)
             | Self::ScriptTarget(_) => KeyKind::Target,
             _ => KeyKind::World,
         }
@@ -62,6 +65,13 @@ impl Sense {
     pub(crate) fn function(&self) -> Option<&Reference> {
         match self {
             Self::ScriptValue(function) | Self::ScriptTarget(function) => Some(function),
+            _ => None,
+        }
+    }
+
+    pub(crate) fn host_sensor(&self) -> Option<&Reference> {
+        match self {
+            Self::HostValue(sensor) | Self::HostTarget(sensor) => Some(sensor),
             _ => None,
         }
     }
@@ -86,11 +96,13 @@ impl Sense {
     }
 
     pub(super) fn is_same_for_all(&self) -> bool {
-        self.function().is_some() || self.site().is_some() || matches!(self, Self::Count { within: None, .. })
+        self.function().or(self.host_sensor()).is_some()
+            || self.site().is_some()
+            || matches!(self, Self::Count { within: None, .. })
     }
 }
 
-const CALLS: [(&str, &[&str]); 15] = [
+const CALLS: [(&str, &[&str]); 17] = [
     ("Data", &["name"]),
     ("Holding", &["tag"]),
     ("Count", &["tag", "within"]),
@@ -99,6 +111,8 @@ const CALLS: [(&str, &[&str]); 15] = [
     ("LookingAt", &["tag"]),
     ("LookedAtBy", &["tag"]),
     ("ScriptValue", &["function"]),
+    ("HostValue", &["sensor"]),
+    ("HostTarget", &["sensor"]),
     ("Closest", &["tag", "seen"]),
     ("OwnPosition", &[]),
     ("Place", &["place"]),
@@ -138,6 +152,8 @@ fn read_arguments(title: &str, fields: &mut Fields<'_>) -> Option<Sense> {
         "LookingAt" => Sense::LookingAt(fields.optional("tag", AnyName)),
         "LookedAtBy" => Sense::LookedAtBy(fields.optional("tag", AnyName)),
         "ScriptValue" => Sense::ScriptValue(fields.required("function", NameOfOther)?),
+        "HostValue" => Sense::HostValue(fields.required("sensor", NameOfOther)?),
+        "HostTarget" => Sense::HostTarget(fields.required("sensor", NameOfOther)?),
         "Closest" => Sense::Closest {
             seen: fields.optional("seen", Flag).unwrap_or(false),
             tag: fields.required("tag", AnyName)?,

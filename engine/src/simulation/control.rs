@@ -3,27 +3,26 @@
 use glam::{Vec3, Vec3Swizzles};
 use hecs::{Component, RefMut};
 
-use super::error::{checked, checked_point};
+use super::error::{checked, checked_point, checked_yaw, refused};
 use super::{Error, Simulation, ThingState};
 use crate::attention::{BONUS, GazeControls, Mind};
 use crate::config::Number;
 use crate::locomotion::{OnRoute, Seating, Walker};
 use crate::physics::Dynamic;
-use crate::space::{Collider, Sight};
+use crate::space::Collider;
 use crate::tasks::{Outcome, Uses, drop_everything, set_holder};
 use crate::world::{
-    AgentId, Data, IMPORTANCE, Name, Place, SECONDS, Target, ThingId, ThingKind, Transform, wrap_degrees,
+    AgentId, Audience, Data, Datum, IMPORTANCE, Name, Place, SECONDS, Signal, Target, ThingId, ThingKind,
+    Transform,
 };
 
-/// A host's heading may have been summed for hours without wrapping.
-const ANY_YAW: Number = Number::between(-1e7, 1e7);
 /// Metres a second.
 const LAUNCH_SPEED: Number = Number::between(0.0, 300.0);
 
 impl Simulation {
-    /// Puts an agent's feet, or any other thing's centre, at a point. A target leaves its route.
-    pub fn set_position(&mut self, thing: impl Into<ThingId>, position: Vec3) -> Result<(), Error> {
-        let (thing, position) = (thing.into(), checked_point(position)?);
+    /// At once, and others may see it jump. A target leaves its route.
+    pub(crate) fn put_at(&mut self, thing: ThingId, position: Vec3) -> Result<(), Error> {
+        let position = checked_point(position)?;
         let before = std::mem::replace(&mut self.part_mut::<Transform>(thing)?.position, position);
         if before != position {
             self.put::<OnRoute>(thing, None);
@@ -32,10 +31,8 @@ impl Simulation {
         Ok(())
     }
 
-    /// Sets a thing's heading, in degrees.
-    pub fn set_yaw(&mut self, thing: impl Into<ThingId>, yaw: f32) -> Result<(), Error> {
-        let thing = thing.into();
-        self.part_mut::<Transform>(thing)?.yaw = wrap_degrees(checked("yaw", ANY_YAW, yaw)?);
+    pub(crate) fn turn_at_once(&mut self, thing: ThingId, yaw: f32) -> Result<(), Error> {
+        self.part_mut::<Transform>(thing)?.yaw = checked_yaw(yaw)?;
         self.note_turned(thing);
         Ok(())
     }
@@ -48,7 +45,8 @@ impl Simulation {
             return Err(self.lacking(target, ThingKind::Target));
         }
         checked("a speed", LAUNCH_SPEED, velocity.length())?;
-        self.part_mut::<Dynamic>(target).map_err(|_| Error::NotDynamic { name })?.launch = Some(velocity);
+        let is_fixed = |_| refused(format!("`{name}` cannot be launched; give it `dynamic: true`"));
+        self.part_mut::<Dynamic>(target).map_err(is_fixed)?.launch = Some(velocity);
         set_holder(&self.world, target, None);
         self.cancel_all(target, "it was launched");
         Ok(())
@@ -145,9 +143,9 @@ impl Simulation {
         Ok(())
     }
 
-    /// Has the host answer sight queries from now on.
-    pub fn set_sight(&mut self, sight: impl Sight + 'static) {
-        self.space.host = Some(Box::new(sight));
+    /// Sends an event to every script, as a script's `emit` does. They hear it in the next tick.
+    pub fn emit(&mut self, event: &str, data: Datum) {
+        self.signals.push(Signal { to: Audience::Everyone, name: event.into(), data });
     }
 
     pub(super) fn check_place(&self, agent: AgentId, place: Place) -> Result<(), Error> {
@@ -166,7 +164,7 @@ impl Simulation {
         self.note_turned(thing);
     }
 
-    fn note_turned(&mut self, thing: ThingId) {
+    pub(super) fn note_turned(&mut self, thing: ThingId) {
         if let Ok((collider, transform)) = self.world.query_one_mut::<(&Collider, &Transform)>(thing.0) {
             self.space.follow(thing, collider, *transform);
         }

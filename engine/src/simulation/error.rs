@@ -2,9 +2,9 @@
 
 use glam::Vec3;
 
-use crate::config::Number;
+use crate::config::{Number, suggest};
 use crate::tasks::MOST_TASKS;
-use crate::world::{COORDINATE, Name, ThingKind};
+use crate::world::{COORDINATE, Name, ThingKind, wrap_degrees};
 
 /// A call that was refused. Nothing has changed.
 #[derive(Clone, Debug, PartialEq, thiserror::Error)]
@@ -35,28 +35,12 @@ pub enum Error {
         /// The number.
         value: f32,
     },
-    /// There is no such file, or it has never been free of problems.
-    #[error("there is no working personality named `{name}`{}", .help.as_ref().map(|help| format!("; {help}")).unwrap_or_default())]
-    #[non_exhaustive]
-    UnknownPersonality {
-        /// The name asked for.
-        name: Name,
-        /// What may have been meant.
-        help: Option<String>,
-    },
-    /// The clip is neither built in nor the character's own.
+    /// A name is unknown or taken, or the thing is not made for what was asked.
     #[error("{message}")]
     #[non_exhaustive]
-    UnknownClip {
-        /// With what may have been meant.
+    Refused {
+        /// The cause, with what may have been meant.
         message: String,
-    },
-    /// Only a target with `dynamic: true` can be launched.
-    #[error("`{name}` cannot be launched; give it `dynamic: true`")]
-    #[non_exhaustive]
-    NotDynamic {
-        /// The target.
-        name: Name,
     },
     /// A task, an override or a conversation names its own agent.
     #[error("an agent's task or look cannot be about itself")]
@@ -80,7 +64,7 @@ pub enum Error {
     TooManyTasks,
 }
 
-pub(super) fn checked(what: &'static str, range: Number, value: f32) -> Result<f32, Error> {
+pub(crate) fn checked(what: &'static str, range: Number, value: f32) -> Result<f32, Error> {
     if range.contains(value) {
         Ok(value)
     } else {
@@ -91,4 +75,19 @@ pub(super) fn checked(what: &'static str, range: Number, value: f32) -> Result<f
 pub(super) fn checked_point(point: Vec3) -> Result<Vec3, Error> {
     point.to_array().into_iter().try_for_each(|part| checked("a coordinate", COORDINATE, part).map(drop))?;
     Ok(point)
+}
+
+pub(crate) fn refused(message: impl Into<String>) -> Error {
+    Error::Refused { message: message.into() }
+}
+
+/// For a name that is none of those `known`.
+pub(crate) fn unknown<'a>(what: &str, name: &str, known: impl IntoIterator<Item = &'a str>) -> Error {
+    let help = suggest(name, known).map(|help| format!("; {help}")).unwrap_or_default();
+    refused(format!("there is no {what} named `{name}`{help}"))
+}
+
+pub(super) fn checked_yaw(degrees: f32) -> Result<f32, Error> {
+    // A game's heading may have been summed for hours without wrapping.
+    checked("yaw", Number::between(-1e7, 1e7), degrees).map(wrap_degrees)
 }

@@ -10,10 +10,8 @@ use crate::locomotion::{Driver, Seating, Walker};
 use crate::planner::Pursuit;
 use crate::senses::Temperament;
 use crate::space::{Collider, Ground, Shape, ViewBox};
-use crate::tasks::Hands;
 use crate::world::{
-    AgentId, Color, Cue, Data, Focus, Name, Place, Posture, Reason, Stature, Target, TaskCues, ThingId,
-    ThingKind, Transform,
+    AgentId, Color, Cue, Data, Focus, Name, Place, Reason, Target, TaskCues, ThingId, ThingKind, Transform,
 };
 
 /// Any thing as it is now.
@@ -116,6 +114,7 @@ impl Simulation {
         let id = thing.into();
         let mut query = self.world.query_one::<Parts<'_>>(id.0);
         let (name, &kind, transform, &color, collider, target) = query.get().map_err(|_| Error::Removed)?;
+        let transform = self.shown_transform(id, *transform);
         Ok(ThingState {
             id,
             name: name.clone(),
@@ -133,15 +132,12 @@ impl Simulation {
     /// One agent.
     pub fn agent(&self, id: AgentId) -> Result<AgentState, Error> {
         type Looks<'a> = (&'a Name, &'a Mind, &'a GazeControls, &'a Focus, &'a TaskCues);
-        type Stands<'a> = (&'a Body, &'a Transform, &'a Stature, &'a Posture, &'a Seating, &'a Walker);
+        type Stands<'a> = (&'a Body, &'a Seating, &'a Walker);
         type Wants<'a> = (&'a Temperament, Option<&'a Pursuit>);
         let mut query = self.world.query_one::<(Looks<'_>, Stands<'_>, Wants<'_>)>(id.0);
-        let (
-            (name, mind, controls, focus, cues),
-            (body, transform, stature, posture, seating, walker),
-            (temperament, pursuit),
-        ) = query.get().map_err(|_| Error::Removed)?;
-        let pose = body.pose(*transform, *stature, *posture, *focus);
+        let ((name, mind, controls, focus, cues), (body, seating, walker), (temperament, pursuit)) =
+            query.get().map_err(|_| Error::Removed)?;
+        let pose = body.pose(self.shown_stance(id.into()).ok_or(Error::Removed)?, *focus);
         Ok(AgentState {
             id,
             name: name.clone(),
@@ -163,7 +159,7 @@ impl Simulation {
             is_player: walker.driver == Driver::Player,
             gaze_active: controls.active,
             gaze_override: controls.gaze_override.filter(|&place| self.exists(place)),
-            view_box: ViewBox::ahead_of(pose.eyes, transform.yaw, mind.personality.detection_radius),
+            view_box: ViewBox::ahead_of(pose.eyes, pose.body_yaw, mind.personality.detection_radius),
         })
     }
 
@@ -178,19 +174,10 @@ impl Simulation {
     }
 
     /// The items that an agent carries, in the order in which it took them.
-    pub fn held_by(&self, agent: AgentId) -> Vec<ThingState> {
-        let hands = self.world.get::<&Hands>(agent.0);
+    #[cfg(feature = "script")]
+    pub(crate) fn held_by(&self, agent: AgentId) -> Vec<ThingState> {
+        let hands = self.world.get::<&crate::tasks::Hands>(agent.0);
         hands.iter().flat_map(|hands| &hands.0).filter_map(|&item| self.thing(item).ok()).collect()
-    }
-
-    #[cfg(feature = "script")]
-    pub(crate) fn personality_names(&self) -> impl Iterator<Item = &str> {
-        self.personalities.keys().map(Name::as_str)
-    }
-
-    #[cfg(feature = "script")]
-    pub(crate) fn sensors_names(&self) -> impl Iterator<Item = &str> {
-        self.sensors.all.keys().map(Name::as_str)
     }
 
     /// What agents walk on.

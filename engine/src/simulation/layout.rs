@@ -2,7 +2,7 @@
 
 use super::{Scene, Simulation};
 use crate::locomotion::{BakeProgress, Blueprint, NavMesh};
-use crate::space::Collider;
+use crate::space::{Collider, Ground};
 use crate::world::Transform;
 
 impl Scene {
@@ -27,6 +27,11 @@ impl Simulation {
             return;
         }
         self.physics.note_new_layout();
+        if self.space.ground == Ground::Host
+            && self.navigation.blueprint.as_ref().is_some_and(|it| it.ground == Ground::Host)
+        {
+            return;
+        }
         let solids = self.by_name.values().filter_map(|thing| {
             let mut query = self.world.query_one::<(&Collider, &Transform)>(thing.0);
             query

@@ -1,9 +1,14 @@
 //! Owns the world and runs the systems in order. Knows nothing of files, Rhai or the window.
 
+mod adding;
+mod attachments;
 mod control;
 mod crowd;
+mod driving;
 mod error;
+mod extensions;
 mod faults;
+mod frames;
 mod inspect;
 mod layout;
 mod moods;
@@ -28,8 +33,13 @@ use std::sync::Arc;
 use hecs::World;
 use rayon::{ThreadPool, ThreadPoolBuilder};
 
+pub(crate) use adding::Description;
 pub(crate) use crowd::Crowd;
 pub use error::Error;
+#[cfg(feature = "script")]
+pub(crate) use error::unknown;
+pub(crate) use error::{checked, refused};
+pub(crate) use extensions::Extensions;
 pub(crate) use faults::Origin;
 pub use inspect::{AgentState, ThingState};
 pub use options::Options;
@@ -47,16 +57,20 @@ use crate::physics::Physics;
 use crate::senses::Profile;
 use crate::space::Space;
 use crate::tasks::{self, Desk, Runner};
-use crate::world::{Change, ChangeKind, Clock, Event, EventKind, Events, Name, Signal, Target, ThingId};
+use crate::world::{
+    Change, ChangeKind, Clock, Event, EventKind, Events, Name, Signal, Table, Target, ThingId,
+};
 use crate::{attention, body, locomotion, motion};
+use driving::Move;
 use faults::Faults;
+use frames::Frames;
 use planning::Planning;
 use sensing::Sensing;
 use sensor_files::SensorFiles;
 
 /// The things in a scene, and all that they know and do.
 ///
-/// It is `Send + Sync` and touches no file. A [`Stage`](crate::Stage) fills and steps it.
+/// A call that is refused changes nothing. It is `Send + Sync` and touches no file. A [`Stage`](crate::Stage) fills and steps it.
 pub struct Simulation {
     world: World,
     by_name: BTreeMap<Name, ThingId>,
@@ -76,6 +90,11 @@ pub struct Simulation {
     sensing: Sensing,
     pub(crate) planning: Planning,
     pub(crate) faults: Faults,
+    pub(crate) extensions: Extensions,
+    moves: Table<Move>,
+    frames: Frames,
+    /// Whether it is a script or a sensor that reads, rather than the game.
+    is_ticking: bool,
     /// The importance and `lookable` that targets had before they were changed in this tick.
     touched: BTreeMap<ThingId, (f32, bool)>,
     events: Events,
@@ -112,6 +131,10 @@ impl Simulation {
             sensing: Sensing::default(),
             planning: Planning::default(),
             faults: Faults::default(),
+            extensions: Extensions::default(),
+            moves: Table::default(),
+            frames: Frames::default(),
+            is_ticking: false,
             touched: BTreeMap::new(),
             events: Events::default(),
             clock: Clock::new(options.hz.clamp(*Options::HZ.start(), *Options::HZ.end())),
@@ -122,11 +145,18 @@ impl Simulation {
         }
     }
 
-    /// One tick's systems, in order, after those that may call scripts.
-    pub(crate) fn step(&mut self) {
+    pub(crate) fn begin_tick(&mut self) {
+        self.show_latest_tick();
+        self.events.forget_stale();
+        self.is_ticking = true;
+    }
+
+    /// One tick's systems, in order, after those that may call scripts. It falls at this share of a frame.
+    pub(crate) fn step(&mut self, share_of_frame: f32) {
         let mut changes = self.take_changes();
         self.renew_navmesh();
         self.with_tasks(Runner::start_tasks);
+        self.follow_moves(share_of_frame);
 
         let Self { world, space, navigation, physics, events, signals, .. } = self;
         let (threads, clock, has_listeners) = (self.threads.as_ref(), self.clock, self.has_listeners);
@@ -138,8 +168,15 @@ impl Simulation {
         motion::measure(world, clock, &mut changes);
         // Or the order in which an agent meets two changes would depend on who else is in the scene.
         changes.sort_by_key(|change| change.thing);
-        let inputs = attention::Inputs { space, clock, explain: self.options.explain, has_listeners };
-        attention::attend(world, threads, &changes, &inputs);
+        let explain = self.options.explain;
+        space.with_outlook(|outlook| {
+            attention::attend(
+                world,
+                threads,
+                &changes,
+                &attention::Inputs { outlook, clock, explain, has_listeners },
+            );
+        });
         attention::show_regard(world, clock);
         body::aim(world, threads, clock);
         attention::emit_looks(world, clock, events, has_listeners.then_some(signals));
@@ -147,13 +184,21 @@ impl Simulation {
         // Tasks end on the boundary, so what waits for them starts at that same time, not a tick late.
         self.clock.advance();
         self.with_tasks(Runner::finish_tasks);
+        self.is_ticking = false;
     }
 
     fn with_tasks<R>(&mut self, work: impl FnOnce(&mut Runner, &mut Desk<'_>) -> R) -> R {
         let Self { world, space, navigation, by_name, events, .. } = self;
         work(
             &mut self.tasks,
-            &mut Desk { world, terrain: navigation.over(space), by_name, clock: self.clock, events },
+            &mut Desk {
+                world,
+                terrain: navigation.over(space),
+                by_name,
+                host_tasks: &self.extensions.tasks,
+                clock: self.clock,
+                events,
+            },
         )
     }
 
@@ -162,7 +207,7 @@ impl Simulation {
         self.clock.seconds()
     }
 
-    /// Takes the events since the last call, oldest first. They pile up until they are taken.
+    /// Takes the events since the last call, oldest first. Of those that nobody takes, the latest 100,000 are kept.
     pub fn drain_events(&mut self) -> impl Iterator<Item = Event> {
         self.events.drain()
     }
@@ -171,9 +216,13 @@ impl Simulation {
         self.events.push(self.clock, event);
     }
 
-    #[cfg(feature = "script")]
     pub(crate) fn clock(&self) -> Clock {
         self.clock
+    }
+
+    /// Gives what it was before.
+    pub(crate) fn set_lent_sight(&mut self, is_lent: bool) -> bool {
+        std::mem::replace(&mut self.space.has_lent_sight, is_lent)
     }
 
     /// The seed in effect: the options', or else the scene's.

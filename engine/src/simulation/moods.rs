@@ -5,10 +5,10 @@ use std::sync::Arc;
 
 use hecs::Entity;
 
+use super::error::unknown;
 use super::{DEFAULT_PERSONALITY, Error, SensorScripts, Simulation, ThingSpec};
 use crate::attention::Mind;
 use crate::body::Body;
-use crate::config::suggest;
 use crate::planner::Pursuit;
 use crate::senses::{Condition, Profile, Reading, Temperament};
 use crate::world::{AgentId, EventKind, Name};
@@ -16,10 +16,9 @@ use crate::world::{AgentId, EventKind, Name};
 impl Simulation {
     /// Gives an agent another of the project's personalities, with its moods. Its memory and its look stay.
     pub fn set_personality(&mut self, agent: AgentId, name: &str) -> Result<(), Error> {
-        let (name, profile) = self.personalities.get_key_value(name).ok_or_else(|| {
-            let help = suggest(name, self.personalities.keys().map(Name::as_str));
-            Error::UnknownPersonality { name: name.into(), help }
-        })?;
+        let known = || self.personalities.keys().map(Name::as_str);
+        let found = self.personalities.get_key_value(name);
+        let (name, profile) = found.ok_or_else(|| unknown("working personality", name, known()))?;
         let (name, profile) = (name.clone(), Arc::clone(profile));
         self.as_agent(agent.into())?;
         self.change_temperament(agent, |temperament| temperament.adopt(name, profile));

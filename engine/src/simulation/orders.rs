@@ -5,15 +5,19 @@ use super::{Error, Simulation};
 use crate::body::Body;
 use crate::locomotion::{OnRoute, SPEED};
 use crate::space::Collider;
-use crate::tasks::{Action, Agenda, DISTANCE, Modifier, Outcome, RATE, Refusal, Task};
-use crate::world::{AgentId, SECONDS, TURN, ThingId, ThingKind};
+use crate::tasks::{
+    Action, Agenda, Assignment, DISTANCE, Modifier, Outcome, RATE, Refusal, Task, assignments, note_arrival,
+};
+use crate::world::{SECONDS, TURN, ThingId, ThingKind};
 
 impl Simulation {
     /// Queues a task for an agent, or an [`Action::MoveTo`] for a target. It can start in the next tick.
     pub fn queue(&mut self, performer: impl Into<ThingId>, action: Action) -> Result<Task, Error> {
         let performer = performer.into();
         // A thing that has gone fails the task instead, just as if it went a moment later.
-        if action.things().any(|thing| thing == performer) {
+        if let Action::Host(name, _) = &action {
+            self.extensions.tasks.lacks(name).map_or(Ok(()), |message| Err(Error::Refused { message }))?;
+        } else if action.things().any(|thing| thing == performer) {
             return Err(Error::AboutItself);
         }
         action.point().map(checked_point).transpose()?;
@@ -31,15 +35,11 @@ impl Simulation {
         }
         if let (Action::Play(clip, _), Ok(body)) = (&action, self.world.get::<&Body>(performer.0))
             && !body.is_standing_in()
-            && !self.is_delegated(performer, &action)
+            && self.extensions.tasks.doer(&action, performer, &self.world).is_none()
         {
-            body.clip_seconds(clip).map_err(|message| Error::UnknownClip { message })?;
+            body.clip_seconds(clip).map_err(|message| Error::Refused { message })?;
         }
         self.tasks.queue(&self.world, performer, action).map_err(|refusal| explain(refusal, None))
-    }
-
-    fn is_delegated(&self, performer: ThingId, action: &Action) -> bool {
-        self.world.get::<&Agenda>(performer.0).is_ok_and(|agenda| agenda.is_delegated(action))
     }
 
     /// Makes one task of several that have not started. They run in turn, up to the first that fails.
@@ -61,7 +61,7 @@ impl Simulation {
             Modifier::Within(metres) => checked("a distance", DISTANCE, metres)?,
             _ => 0.0,
         };
-        let subject = Some((modifier.name(), task.action().name()));
+        let subject = Some((modifier.name(), task.action().kind()));
         self.tasks.modify(&self.world, task, &modifier).map_err(|refusal| explain(refusal, subject))
     }
 
@@ -75,24 +75,19 @@ impl Simulation {
         self.tasks.tasks_of(&self.world, performer.into()).iter().for_each(|task| self.cancel(task, reason));
     }
 
-    /// Has the host carry out an agent's tasks whose [`Action::name`] is one of `actions`.
+    /// The tasks that the game should be carrying out now: see [`Project::add_task`](crate::Project::add_task).
     ///
-    /// They queue and wait as usual. Once started they are listed by
-    /// [`delegated_tasks`](Self::delegated_tasks) until the host calls [`finish`](Self::finish), or
-    /// they are cancelled or interrupted.
-    pub fn delegate(&mut self, agent: AgentId, actions: &[&str]) -> Result<(), Error> {
-        self.part_mut::<Agenda>(agent.into())?.delegated = actions.iter().map(|&name| name.into()).collect();
-        Ok(())
+    /// Each is listed from its start until [`finish`](Self::finish). One that drops out of the list
+    /// sooner was cancelled, timed out or interrupted, and the game should stop doing it.
+    pub fn assignments(&self) -> Vec<Assignment> {
+        assignments(&self.world)
     }
 
-    /// The tasks that the host should be carrying out now.
-    pub fn delegated_tasks(&self) -> Vec<Task> {
-        self.world.query::<&Agenda>().iter().flat_map(Agenda::with_host).cloned().collect()
-    }
-
-    /// Ends a task with success, or with the reason for its failure, unless it has ended.
+    /// Reports an assignment as done, or gives the reason why it failed. A task that has ended stays as it is.
     pub fn finish(&mut self, task: &Task, result: Result<(), String>) {
-        self.end(task, result.map_or_else(Outcome::Failed, |()| Outcome::Succeeded));
+        if result.is_err() || !note_arrival(task, &self.world) {
+            self.end(task, result.map_or_else(Outcome::Failed, |()| Outcome::Succeeded));
+        }
     }
 
     fn end(&mut self, task: &Task, outcome: Outcome) {

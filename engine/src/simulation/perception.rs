@@ -17,7 +17,9 @@ impl Simulation {
         if let Place::Point(point) = place {
             checked_point(point)?;
         }
-        Ok(count_seen((&self.world, &self.space), (agent, personality), [place], self.clock) > 0)
+        Ok(self.space.with_outlook(|outlook| {
+            count_seen((&self.world, outlook), (agent, personality), [place], self.clock) > 0
+        }))
     }
 
     /// Where a target was when the agent last saw it, unless it never has or has forgotten.
@@ -33,7 +35,7 @@ impl Simulation {
         let from = match place {
             Place::Point(point) => checked_point(point)?,
             Place::Thing(thing) => {
-                self.thing(thing)?.position + Vec3::Y * self.part_of_target::<Stature>(thing)?.0
+                self.thing(thing)?.position + Vec3::Y * self.part_of_target::<Stature>(thing)?.height
             }
         };
         let sound = Sound { from, source: place.thing(), tag: tag.into(), at: self.clock.now() };

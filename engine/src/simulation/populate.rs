@@ -109,7 +109,8 @@ impl Simulation {
         }
         if spec.kind == ThingKind::Agent {
             let mut walker = Walker::default();
-            (walker.driver, walker.walk_speed) = (spec.agent.driver, spec.agent.walk_speed);
+            walker.set_driver(spec.agent.driver);
+            walker.walk_speed = spec.agent.walk_speed;
             let mut seating = Seating::default();
             seating.eye_height = spec.agent.eye_height;
             let roaming = Roaming { home: spec.at, random: stream(self.seed, name, Purpose::Wander) };
@@ -149,6 +150,14 @@ impl Simulation {
         thing
     }
 
+    /// Applies an edit of its agent type to a thing that is not the scene's.
+    pub(crate) fn retype(&mut self, thing: ThingId, old: &ThingSpec, new: &ThingSpec) {
+        self.edit(thing, old, new);
+        if old.agent.gaze_override != new.agent.gaze_override {
+            self.restore_gaze_override(AgentId(thing.0));
+        }
+    }
+
     fn edit(&mut self, thing: ThingId, old: &ThingSpec, new: &ThingSpec) {
         self.note_target(thing);
         if let Ok(transform) = self.world.query_one_mut::<&mut Transform>(thing.0) {
@@ -180,8 +189,8 @@ impl Simulation {
         {
             (*scene_gaze, seating.eye_height, roaming.home) =
                 (SceneGaze::of(new), new.agent.eye_height, new.at);
-
-            (walker.driver, walker.walk_speed) = (new.agent.driver, new.agent.walk_speed);
+            walker.set_driver(new.agent.driver);
+            walker.walk_speed = new.agent.walk_speed;
             apply_edit(&mut controls.active, &old.agent.gaze_active, &new.agent.gaze_active);
         }
         if old.at != new.at {
@@ -237,7 +246,7 @@ fn name_of(reference: &Option<Reference>) -> Option<Name> {
 }
 
 fn stature(spec: &ThingSpec) -> Stature {
-    Stature(if spec.kind == ThingKind::Agent { spec.agent.eye_height } else { 0.0 })
+    Stature::upright(if spec.kind == ThingKind::Agent { spec.agent.eye_height } else { 0.0 })
 }
 
 /// What play has made of a value stays, unless the file's value was edited.

@@ -35,7 +35,7 @@ impl Settings for Scene {
             "ground",
             &mut self.ground,
             AnyGround,
-            "`Plane`, `Mesh` or `Hills`: see [Levels](levels.md).",
+            "`Plane`, `Mesh`, `Hills` or `Host`: see [Levels](levels.md).",
         );
         form.field(
             "script",

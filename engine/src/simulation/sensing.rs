@@ -172,6 +172,10 @@ impl Simulation {
                     .then(|| self.call(slot.file, &function.name, slot.agent, question, scripts))
                     .flatten()
             }
+            None if let Some(sensor) = key.sense.host_sensor() => {
+                let reading = self.ask_host(&sensor.name, slot.agent, key.sense.kind());
+                reading.map_err(|cause| self.fault_of(slot, cause)).ok()
+            }
             None => self.run_built_in(slot, key, scripts),
         };
         let reading = reading.filter(|_| !self.sensing.is_in_ring()).unwrap_or(Reading::Missing);

@@ -113,7 +113,7 @@ impl Simulation {
         {
             self.space.tags.put(
                 Tagged { thing, position: transform.position, is_item: uses.item },
-                stature.0,
+                stature.height,
                 &target.tags,
             );
         }

@@ -36,9 +36,4 @@ impl Simulation {
         let task = name.and_then(|name| self.queue(agent, Action::RunSequence(name)).ok());
         self.put(agent, task.map(OwnSequence));
     }
-
-    #[cfg(feature = "script")]
-    pub(crate) fn sequence_names(&self) -> impl Iterator<Item = &str> {
-        self.tasks.sequences.keys().map(Name::as_str)
-    }
 }

@@ -131,6 +131,10 @@ impl ThingSpec {
             solid
                 .report("a solid target can be no item, and have no route", Some("leave `solid` out".into()));
         }
+        if self.is_dynamic && cfg!(not(feature = "physics")) {
+            let help = "switch on its cargo feature `physics`, or have the game move the target";
+            fields.refuse("dynamic", "this build of the engine has no physics", help);
+        }
         if self.is_dynamic && (self.route.is_some() || self.is_solid || self.uses.seat) {
             let message = "a dynamic target can have no route, and be neither solid nor a seat";
             fields.refuse("dynamic", message, "leave `dynamic` out");

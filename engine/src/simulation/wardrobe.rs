@@ -14,7 +14,7 @@ use crate::locomotion::Seating;
 use crate::model::{Model, Posing, Trs};
 use crate::rig::{Casting, Character, Figure, Mixer, bounds};
 use crate::space::Collider;
-use crate::world::{Name, Posture, Purpose, Stature, ThingId, Transform, stream};
+use crate::world::{Name, Purpose, Stature, ThingId, Transform, stream};
 
 /// All that the scene names. `None` stands for a file that cannot be used.
 #[derive(Clone, Default)]
@@ -26,6 +26,13 @@ pub(crate) struct Wardrobe {
 impl Wardrobe {
     pub(crate) fn character(&self, casting: &Casting) -> Option<Option<&Arc<Character>>> {
         self.characters.iter().find(|(known, _)| known == casting).map(|(_, character)| character.as_ref())
+    }
+
+    /// The path of a file that the thing needs, and that nobody has tried to load.
+    pub(crate) fn lacks<'a>(&self, spec: &'a ThingSpec) -> Option<&'a Name> {
+        let character = spec.agent.character.iter().filter(|casting| self.character(casting).is_none());
+        let prop = spec.model.iter().filter(|path| !self.props.contains_key(&path.name));
+        character.map(|casting| &casting.path).chain(prop).next().map(|path| &path.name)
     }
 }
 
@@ -59,17 +66,20 @@ impl Simulation {
     /// The pose is worked out in this call, so characters cost little until they are asked for.
     pub fn figure(&self, thing: impl Into<ThingId>) -> Option<Figure> {
         let thing = thing.into();
-        if let Ok((body, transform, stature, posture)) =
-            self.world.query_one::<(&Body, &Transform, &Stature, &Posture)>(thing.0).get()
-        {
-            return Some(body.figure(*transform, *stature, *posture));
+        if let Ok(body) = self.world.get::<&Body>(thing.0) {
+            return Some(body.figure(self.shown_stance(thing)?));
         }
         let mut query = self.world.query_one::<(&Modelled, &Transform, &Collider)>(thing.0);
         let (Modelled(path), transform, collider) = query.get().ok()?;
         let Prop { model, centre, size } = self.wardrobe.props.get(path)?.as_ref()?;
         let scale = Vec3::splat(collider.shape.size().max_element() / size);
         let fit = Trs { translation: -*centre * scale, scale, ..Trs::IDENTITY };
-        Some(Figure::new(model.clone(), Posing::at_rest(&model.0.tree), fit, *transform))
+        Some(Figure::new(
+            model.clone(),
+            Posing::at_rest(&model.0.tree),
+            fit,
+            self.shown_transform(thing, *transform),
+        ))
     }
 
     pub(crate) fn set_wardrobe(&mut self, wardrobe: Wardrobe) {
@@ -119,7 +129,8 @@ impl Simulation {
         }
         let eye_height = role.eye_height.unwrap_or(EYE_HEIGHT.clamp(character.eye_height()));
         if seating.eye_height != eye_height {
-            (stature.0, seating.eye_height) = (stature.0 + eye_height - seating.eye_height, eye_height);
+            (stature.height, seating.eye_height) =
+                (stature.height + eye_height - seating.eye_height, eye_height);
             (collider.shape, collider.lift) = agent_shape(eye_height);
             self.space.insert(agent, collider, *transform);
             self.index_tags(agent);

@@ -1,11 +1,9 @@
 //! A thing's shape, and geometry on one shape at a time.
 
 use glam::{Quat, Vec2, Vec3};
-use rapier3d::parry::bounding_volume::Aabb;
-use rapier3d::parry::math::Pose;
-use rapier3d::parry::query::{Ray, intersection_test};
-
-use rapier3d::parry::shape as parry;
+use parry3d::bounding_volume::Aabb;
+use parry3d::math::Pose;
+use parry3d::query::{Ray, intersection_test};
 
 use super::Shape;
 use crate::world::{Name, Transform};
@@ -51,7 +49,10 @@ impl PlacedShape {
     }
 
     /// Its surface in world space. Round shapes are faceted.
+    #[cfg(feature = "navmesh")]
     pub(crate) fn triangles(&self) -> (Vec<Vec3>, Vec<[u32; 3]>) {
+        use parry3d::shape as parry;
+
         const FACETS: u32 = 16;
         let (vertices, triangles) = match self.shape {
             Shape::Ball { radius } => parry::Ball::new(radius).to_trimesh(FACETS, FACETS / 2),

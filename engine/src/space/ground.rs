@@ -4,8 +4,8 @@ use std::fmt;
 use std::sync::Arc;
 
 use glam::{Vec2, Vec3};
-use rapier3d::parry::query::{Ray, RayCast};
-use rapier3d::parry::shape::TriMesh;
+use parry3d::query::{Ray, RayCast};
+use parry3d::shape::TriMesh;
 
 use super::hills::Hills;
 use crate::config::{Kind, Number, Value};
@@ -26,6 +26,8 @@ pub enum Ground {
     },
     /// A level file, or hills.
     Mesh(Level),
+    /// The game's own. The engine has none: it hides nothing, and the engine walks nobody.
+    Host,
 }
 
 impl Default for Ground {
@@ -43,6 +45,7 @@ impl Ground {
     }
 
     /// The y of the ground above a point that has none below it.
+    #[cfg(feature = "physics")]
     pub(crate) fn burying(&self, point: Vec3) -> Option<f32> {
         let way = |direction| self.distance_along(point, direction, f32::MAX);
         way(Vec3::Y).filter(|_| way(Vec3::NEG_Y).is_none()).map(|rise| point.y + rise)
@@ -58,6 +61,7 @@ impl Ground {
                 (on_plane && distance > 0.0 && distance < furthest).then_some(distance)
             }
             Self::Mesh(level) => level.0.cast_local_ray(&Ray::new(from, direction), furthest, false),
+            Self::Host => None,
         }
     }
 }
@@ -102,6 +106,7 @@ pub(crate) enum GroundSpec {
     Plane { size: Vec2 },
     Mesh { path: Reference, scale: f32 },
     Hills(Hills),
+    Host,
 }
 
 impl Default for GroundSpec {
@@ -116,9 +121,10 @@ impl Kind for AnyGround {
     type Value = GroundSpec;
 
     fn read(&self, value: Value<'_>) -> Option<GroundSpec> {
-        let (title, mut fields) = value.variant(&["Plane", "Mesh", "Hills"])?;
+        let (title, mut fields) = value.variant(&["Plane", "Mesh", "Hills", "Host"])?;
         let ground = match title {
             "Hills" => return Some(GroundSpec::Hills(fields.finish_into(Hills::default()))),
+            "Host" => Some(GroundSpec::Host),
             "Mesh" => {
                 let path = fields.required("path", NameOfOther);
                 let scale =

@@ -4,12 +4,12 @@
 
 use glam::Vec3;
 use hecs::World;
-use rapier3d::parry::bounding_volume::{Aabb, BoundingVolume};
-use rapier3d::parry::partitioning::Bvh;
-use rapier3d::parry::query::Ray;
+use parry3d::bounding_volume::{Aabb, BoundingVolume};
+use parry3d::partitioning::Bvh;
+use parry3d::query::Ray;
 
 use super::tags::{Tags, distance_to};
-use super::{Collider, GROUND_LAYER, Ground, PlacedShape, Sight, SightLine, ViewBox};
+use super::{Collider, GROUND_LAYER, Ground, PlacedShape, SightLine, ViewBox};
 use crate::world::{Name, ThingId, Transform};
 
 /// Metres that a moving thing may go before its place in the tree is renewed.
@@ -28,7 +28,8 @@ struct Entry {
 #[derive(Default)]
 pub(crate) struct Space {
     pub(crate) ground: Ground,
-    pub(crate) host: Option<Box<dyn Sight>>,
+    /// Whether a host has lent its [`Sight`](super::Sight) for this space.
+    pub(crate) has_lent_sight: bool,
     trees: Vec<(Name, Bvh)>,
     /// By entity index, which is also the leaf index in the trees.
     entries: Vec<Option<Entry>>,
@@ -104,17 +105,12 @@ impl Space {
     }
 
     /// Calls `found` for things that overlap the box, at least for all on `layers` (`None`: every layer).
-    pub(crate) fn overlapping(
+    pub(super) fn overlapping(
         &self,
         view: &ViewBox,
         layers: Option<&[Name]>,
         mut found: impl FnMut(ThingId),
     ) {
-        if let Some(mut things) = self.host.as_ref().and_then(|host| host.overlapping(view)) {
-            things.sort_unstable();
-            things.dedup();
-            return things.into_iter().for_each(found);
-        }
         let cube = view.placed();
         let bounds = cube.bounds();
         for tree in self.trees_on(layers) {
@@ -132,16 +128,17 @@ impl Space {
     }
 
     /// False only if nothing on `layers` could hide the point from anywhere above ground within `radius`.
-    pub(crate) fn may_hide(&self, point: Vec3, radius: f32, layers: &[Name]) -> bool {
+    pub(super) fn may_hide(&self, point: Vec3, radius: f32, layers: &[Name]) -> bool {
         let is_near = |tree: &Bvh| tree.leaves(|node| distance_to(node, point) <= radius).next().is_some();
-        let is_open_floor = matches!(self.ground, Ground::Plane { .. }) && point.y >= 0.0;
-        self.host.is_some() || !is_open_floor || self.trees_on(Some(layers)).any(is_near)
+        let is_open_floor = match self.ground {
+            Ground::Plane { .. } => point.y >= 0.0,
+            Ground::Mesh(_) => false,
+            Ground::Host => true,
+        };
+        !is_open_floor || self.trees_on(Some(layers)).any(is_near)
     }
 
-    pub(crate) fn is_blocked(&self, line: &SightLine<'_>) -> bool {
-        if let Some(host) = &self.host {
-            return host.is_blocked(line);
-        }
+    pub(super) fn is_blocked(&self, line: &SightLine<'_>) -> bool {
         let SightLine { from, to, viewer, target, layers } = *line;
         if layers.iter().any(|layer| layer.as_str() == GROUND_LAYER) && self.ground_blocks(from, to) {
             return true;

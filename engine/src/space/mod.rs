@@ -5,6 +5,7 @@ mod grid;
 mod ground;
 mod hills;
 mod index;
+mod outlook;
 mod shape;
 mod sight;
 mod solids;
@@ -16,6 +17,7 @@ pub use ground::{Ground, Level};
 #[cfg(test)]
 pub(crate) use hills::Hills;
 pub(crate) use index::Space;
+pub(crate) use outlook::{Outlook, lend_sight};
 pub(crate) use shape::AnyShape;
 pub use shape::Shape;
 pub use sight::{Sight, SightLine, ViewBox};

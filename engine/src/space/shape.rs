@@ -1,7 +1,7 @@
 //! The shapes that things can have.
 
 use glam::Vec3;
-use rapier3d::parry::shape as parry;
+use parry3d::shape as parry;
 
 use crate::config::{Fields, Kind, Number, Value, Vector};
 
@@ -57,6 +57,7 @@ impl Shape {
         self.size().length() / 2.0
     }
 
+    #[cfg(feature = "physics")]
     pub(crate) fn shared(self) -> parry::SharedShape {
         self.with_rapier(|shape| parry::SharedShape(shape.clone_dyn().into()))
     }

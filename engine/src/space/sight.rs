@@ -1,20 +1,26 @@
-//! The two questions that gaze asks of space, which a host may answer itself.
+//! The questions that gaze asks of space, which a host may answer itself.
 
 use glam::Vec3;
 
 use super::{PlacedShape, Shape};
 use crate::world::{AgentId, Angles, Name, ThingId};
 
-/// Answers sight queries with a game's own physics.
+/// Answers sight queries with a game's own physics. See [`Stage::with_sight`](crate::Stage::with_sight).
 ///
 /// Calls come from several threads at once when [`Options::threads`](crate::Options) is above 1.
 /// Play stays repeatable as long as the answers do.
-pub trait Sight: Send + Sync {
+pub trait Sight: Sync {
     /// Whether anything stands on the line, other than its viewer and its target.
     fn is_blocked(&self, line: &SightLine<'_>) -> bool;
 
     /// The things that overlap the box, in any order. `None` leaves it to the engine's own index.
     fn overlapping(&self, _view: &ViewBox) -> Option<Vec<ThingId>> {
+        None
+    }
+
+    /// The height of the floor at a point that is roughly on it, for walkers who watch their step.
+    /// `None` leaves it to the scene's ground, and then to the agent's route.
+    fn floor_near(&self, _point: Vec3) -> Option<f32> {
         None
     }
 }

@@ -1,7 +1,7 @@
 //! Questions about what can be stood on and what stands in the way: the ground and solid things.
 
 use glam::Vec3;
-use rapier3d::parry::bounding_volume::Aabb;
+use parry3d::bounding_volume::Aabb;
 
 use super::{PlacedShape, Space};
 use crate::world::ThingId;

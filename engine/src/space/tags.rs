@@ -3,8 +3,8 @@
 //! A crowd asks in every tick, so all that an answer needs is packed here, apart from the world.
 
 use glam::Vec3;
-use rapier3d::parry::bounding_volume::Aabb;
-use rapier3d::parry::partitioning::{Bvh, BvhBuildStrategy, BvhNode, BvhWorkspace};
+use parry3d::bounding_volume::Aabb;
+use parry3d::partitioning::{Bvh, BvhBuildStrategy, BvhNode, BvhWorkspace};
 
 use super::grid::Grid;
 use crate::world::{Name, ThingId};
@@ -146,6 +146,12 @@ impl Tags {
         self.remove(member.thing);
         for (_, index) in self.indices.iter_mut().filter(|(tag, _)| tags.contains(tag)) {
             index.insert(member);
+            index.tallest = index.tallest.max(eye_height);
+        }
+    }
+
+    pub(crate) fn note_eye_height(&mut self, thing: ThingId, eye_height: f32) {
+        for (_, index) in self.indices.iter_mut().filter(|(_, index)| index.has(thing)) {
             index.tallest = index.tallest.max(eye_height);
         }
     }

@@ -1,8 +1,10 @@
 //! The things that a task can do.
 
+use std::borrow::Cow;
+
 use glam::Vec3;
 
-use crate::world::{Clip, Name, Place, TaskLayer, ThingId};
+use crate::world::{Clip, Datum, Name, Place, TaskLayer, ThingId};
 
 /// What a task does. Times are in seconds, lengths in metres and angles in degrees.
 #[derive(Clone, Debug, PartialEq)]
@@ -52,11 +54,21 @@ pub enum Action {
     Bundle,
     /// Moves a target, not an agent, straight to a place at this speed.
     MoveTo(Place, f32),
+    /// One of the [game's own](crate::Project::add_task), by its name and with its arguments.
+    Host(Name, Vec<Datum>),
 }
 
 impl Action {
     /// The name of the script function that queues it.
-    pub fn name(&self) -> &'static str {
+    pub fn name(&self) -> &str {
+        if let Self::Host(name, _) = self { name } else { self.kind() }
+    }
+
+    pub(super) fn owned_name(&self) -> Cow<'static, str> {
+        if let Self::Host(name, _) = self { name.to_string().into() } else { self.kind().into() }
+    }
+
+    pub(crate) fn kind(&self) -> &'static str {
         match self {
             Self::WalkTo(_) => "walk_to",
             Self::Follow(..) => "follow",
@@ -80,6 +92,7 @@ impl Action {
             Self::RunSequence(_) => "run_sequence",
             Self::Bundle => "bundle",
             Self::MoveTo(..) => "move_to",
+            Self::Host(..) => "a task of the game's",
         }
     }
 
@@ -95,8 +108,8 @@ impl Action {
     }
 
     /// The thing that it handles or follows, and the place that it names.
-    fn parts(&mut self) -> (Option<&mut ThingId>, Option<&mut Place>) {
-        match self {
+    fn parts(&self) -> (Option<ThingId>, Option<Place>) {
+        match *self {
             Self::WalkTo(place)
             | Self::TurnTo(place)
             | Self::PointAt(place, _)
@@ -108,26 +121,52 @@ impl Action {
             | Self::Fetch(thing)
             | Self::Sit(thing) => (Some(thing), None),
             Self::Deliver(item, place) => (Some(item), Some(place)),
+            Self::Host(_, ref arguments) => {
+                let place = |argument: &Datum| match *argument {
+                    Datum::Thing(thing, _) => Some(Place::Thing(thing)),
+                    _ => None,
+                };
+                (None, arguments.iter().find_map(place))
+            }
             _ => (None, None),
         }
     }
 
-    /// In the order in which they are written.
-    pub(super) fn things_mut(&mut self) -> impl Iterator<Item = &mut ThingId> {
-        let (thing, place) = self.parts();
-        thing
-            .into_iter()
-            .chain(place.and_then(|place| if let Place::Thing(thing) = place { Some(thing) } else { None }))
+    /// Puts the next of `things` in place of each that it has, in the order in which they are written.
+    pub(super) fn fill_in(&mut self, mut things: impl Iterator<Item = Option<ThingId>>) {
+        let mut fill = |blank: &mut ThingId| *blank = things.next().flatten().unwrap_or(*blank);
+        if let Self::Follow(blank, _)
+        | Self::PickUp(blank)
+        | Self::Drop(blank)
+        | Self::Fetch(blank)
+        | Self::Sit(blank)
+        | Self::Deliver(blank, _) = self
+        {
+            fill(blank);
+        }
+        if let Self::WalkTo(Place::Thing(blank))
+        | Self::TurnTo(Place::Thing(blank))
+        | Self::PointAt(Place::Thing(blank), _)
+        | Self::LookAt(Place::Thing(blank), _)
+        | Self::Deliver(_, Place::Thing(blank)) = self
+        {
+            fill(blank);
+        }
     }
 
     pub(crate) fn things(&self) -> impl Iterator<Item = ThingId> + use<> {
-        let mut copy = self.clone();
-        let (thing, place) = copy.parts();
-        [thing.copied(), place.and_then(|place| place.thing())].into_iter().flatten()
+        let (thing, place) = self.parts();
+        thing.into_iter().chain(place.and_then(Place::thing))
+    }
+
+    /// The place that it names, or else its thing.
+    pub(super) fn place(&self) -> Option<Place> {
+        let (thing, place) = self.parts();
+        place.or(thing.map(Place::Thing))
     }
 
     pub(crate) fn point(&self) -> Option<Vec3> {
-        if let (_, Some(Place::Point(point))) = self.clone().parts() { Some(*point) } else { None }
+        if let (_, Some(Place::Point(point))) = self.parts() { Some(point) } else { None }
     }
 
     pub(crate) fn seconds(&self) -> Option<f32> {

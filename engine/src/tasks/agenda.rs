@@ -2,9 +2,9 @@
 
 use std::cmp::Reverse;
 
+use super::Task;
 use super::modifier::Terms;
 use super::steps::Plan;
-use super::{Action, Task};
 use crate::world::TaskLayer;
 
 /// Unfinished tasks for one agent. Only a loop that never waits gets near it.
@@ -46,21 +46,11 @@ pub(crate) struct Agenda {
     pub(super) running: Vec<Job>,
     /// How many of its tasks have ended, so that whoever waits for one need not ask it in every tick.
     pub(crate) ended: u64,
-    /// The names of the actions that the host carries out for this agent.
-    pub(crate) delegated: Vec<Box<str>>,
 }
 
 impl Agenda {
-    pub(crate) fn is_delegated(&self, action: &Action) -> bool {
-        self.delegated.iter().any(|name| **name == *action.name())
-    }
-
     pub(super) fn tasks(&self) -> impl Iterator<Item = &Task> {
         self.running.iter().chain(&self.queued).map(|job| &job.task)
-    }
-
-    pub(crate) fn with_host(&self) -> impl Iterator<Item = &Task> {
-        self.running.iter().filter(|job| job.plan.is_with_host()).map(|job| &job.task)
     }
 
     pub(super) fn enqueue(&mut self, job: Job) {

@@ -178,13 +178,14 @@ impl Runner {
             return self.bundle(desk.world, performer, members);
         }
         let (mut action, mut doom) = (deed.action.clone(), None);
-        for (slot, name) in action.things_mut().zip(&deed.names) {
+        action.fill_in(deed.names.iter().map(|name| {
             match desk.by_name.get(name) {
-                Some(&thing) if thing != performer => *slot = thing,
+                Some(&thing) if thing != performer => return Some(thing),
                 Some(_) => doom = Some(format!("`{name}` is the agent itself")),
                 None => doom = Some(format!("there is no thing named `{name}`")),
             }
-        }
+            None
+        }));
         let task = self.queue(desk.world, performer, action)?;
         self.with_jobs(desk.world, &task, &mut |job| job.doom = doom.take());
         Ok(task)

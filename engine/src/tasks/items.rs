@@ -32,7 +32,7 @@ pub(crate) fn carry(world: &World) {
     {
         hands.0.retain(|item| world.contains(item.0));
         let Ok(holder) = world.get::<&Transform>(entity).map(|transform| *transform) else { continue };
-        let size = stature.0 + posture.lowered;
+        let size = stature.height + posture.lowered;
         for (index, item) in hands.0.iter().enumerate() {
             let side = if index % 2 == 0 { -1.0 } else { 1.0 };
             let hand = (HAND.with_x(HAND.x * side) + Vec3::Y * STACKING * (index / 2) as f32) * size;

@@ -3,6 +3,7 @@
 mod action;
 mod agenda;
 mod groups;
+mod hosting;
 mod items;
 mod modifier;
 mod rings;
@@ -13,6 +14,8 @@ mod task;
 
 pub use action::Action;
 pub(crate) use agenda::{Agenda, MOST_TASKS};
+pub use hosting::Assignment;
+pub(crate) use hosting::{Doer, HostTasks, assignments, note_arrival};
 pub(crate) use items::{Hands, Uses, carry, drop_everything, set_holder};
 pub use modifier::Modifier;
 pub(crate) use modifier::{DISTANCE, RATE, Refusal};

@@ -48,7 +48,8 @@ impl Modifier {
 
     pub(super) fn suits(&self, action: &Action) -> bool {
         match (self, action) {
-            (Self::WaitFor(_) | Self::Needs(_) | Self::Timeout(_), _) | (_, Action::Bundle) => true,
+            (Self::WaitFor(_) | Self::Needs(_) | Self::Timeout(_), _)
+            | (_, Action::Bundle | Action::Host(..)) => true,
             (_, Action::RunSequence(_)) => false,
             (Self::Speed(_), _) => {
                 action.walks() || matches!(action, Action::TurnTo(_) | Action::TurnBy(_) | Action::Play(..))

@@ -9,7 +9,7 @@ use super::agenda::{Agenda, Job, MOST_TASKS};
 use super::groups::Group;
 use super::modifier::{Bond, Terms};
 use super::steps::{Followers, Performer, Plan, write_cues};
-use super::{Action, Hands, Modifier, Outcome, Refusal, Sequence, Task, rings};
+use super::{Action, Hands, HostTasks, Modifier, Outcome, Refusal, Sequence, Task, rings};
 use crate::locomotion::Terrain;
 use crate::world::{Clock, EventKind, Events, Name, TaskCues, TaskLayer, ThingId};
 
@@ -18,6 +18,7 @@ pub(crate) struct Desk<'a> {
     pub(crate) world: &'a World,
     pub(crate) terrain: Terrain<'a>,
     pub(crate) by_name: &'a BTreeMap<Name, ThingId>,
+    pub(crate) host_tasks: &'a HostTasks,
     pub(crate) clock: Clock,
     pub(crate) events: &'a mut Events,
 }
@@ -37,7 +38,7 @@ impl Desk<'_> {
         let event = EventKind::Task {
             agent: task.performer_name().clone(),
             id: task.id(),
-            task: task.action().name(),
+            task: task.action().owned_name(),
             layer,
             state: task.state(),
             reason: task.reason().map(str::to_owned),

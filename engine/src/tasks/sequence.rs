@@ -3,13 +3,13 @@
 use hecs::Entity;
 
 use super::{Action, DISTANCE, Modifier, RATE};
-use crate::config::{Fields, Flag, Kind, Value, Vector, suggest};
+use crate::config::{Fields, Flag, Kind, ListOf, Value, Vector, suggest};
 use crate::world::{
-    AnyName, COORDINATE, Name, NameOfOther, Place, Reference, SECONDS, TURN, TaskLayer, ThingId,
+    AnyDatum, AnyName, COORDINATE, Name, NameOfOther, Place, Reference, SECONDS, TURN, TaskLayer, ThingId,
 };
 
 /// Each deed, with the names of its arguments.
-const DEEDS: [(&str, &[&str]); 21] = [
+const DEEDS: [(&str, &[&str]); 22] = [
     ("WalkTo", &["place"]),
     ("Follow", &["who", "distance"]),
     ("Wander", &["radius"]),
@@ -31,6 +31,7 @@ const DEEDS: [(&str, &[&str]); 21] = [
     ("LookAt", &["place", "seconds"]),
     ("RunSequence", &["name"]),
     ("Bundle", &["tasks"]),
+    ("Host", &["task", "with"]),
 ];
 
 #[derive(Debug, Default, PartialEq)]
@@ -41,6 +42,8 @@ pub(crate) struct Sequence {
     pub(crate) others: Vec<Reference>,
     /// The clips that it plays.
     pub(crate) clips: Vec<Reference>,
+    /// The game's tasks that it names.
+    pub(crate) host_tasks: Vec<Reference>,
 }
 
 #[derive(Debug, PartialEq)]
@@ -127,6 +130,13 @@ impl Sequence {
                 self.clips.push(clip.clone());
                 Action::Play(clip.name, arguments.fields.optional("seconds", SECONDS))
             }),
+            "Host" => {
+                let with = arguments.fields.optional("with", ListOf(AnyDatum)).unwrap_or_default();
+                arguments.fields.required("task", NameOfOther).map(|task| {
+                    self.host_tasks.push(task.clone());
+                    Action::Host(task.name, with)
+                })
+            }
             "Bundle" => arguments.fields.require("tasks").and_then(Value::list).map(|items| {
                 parts.extend(items.into_iter().filter_map(|item| self.read_deed(item)));
                 Action::Bundle

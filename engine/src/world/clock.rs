@@ -35,6 +35,10 @@ impl Clock {
         self.now.0 as f64 / f64::from(self.hz)
     }
 
+    pub(crate) fn hz(self) -> u32 {
+        self.hz
+    }
+
     pub(crate) fn seconds_per_tick(self) -> f32 {
         1.0 / self.hz as f32
     }

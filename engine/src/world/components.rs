@@ -2,9 +2,9 @@
 
 use std::fmt;
 
-use glam::Vec3;
+use glam::{Quat, Vec2, Vec3};
 
-use super::{Angles, Name, ThingId};
+use super::{Angles, Name, ThingId, wrap_degrees};
 use crate::config::Number;
 
 /// Metres from the origin. Further out, `f32` positions are coarser than a centimetre.
@@ -43,13 +43,35 @@ pub(crate) struct Transform {
     pub(crate) yaw: f32,
 }
 
-/// How far above its position a thing is looked at: an agent's eye height, otherwise 0.
+/// From a thing's position to where it is looked at: an agent's eyes, otherwise nothing.
 #[derive(Clone, Copy, Debug, Default)]
-pub(crate) struct Stature(pub(crate) f32);
+pub(crate) struct Stature {
+    pub(crate) height: f32,
+    /// Along X and Z in world space. Only a host leans an agent.
+    pub(crate) lean: Vec2,
+}
+
+impl Stature {
+    pub(crate) fn upright(height: f32) -> Self {
+        Self { height, lean: Vec2::ZERO }
+    }
+}
 
 impl Transform {
     pub(crate) fn focal_point(self, stature: Stature) -> Vec3 {
-        self.position + Vec3::Y * stature.0
+        self.position + Vec3::new(stature.lean.x, stature.height, stature.lean.y)
+    }
+
+    pub(crate) fn rotation(self) -> Quat {
+        Quat::from_rotation_y(self.yaw.to_radians())
+    }
+
+    /// It turns the shorter way round.
+    pub(crate) fn towards(self, other: Self, share: f32) -> Self {
+        Self {
+            position: self.position + (other.position - self.position) * share,
+            yaw: wrap_degrees(self.yaw + wrap_degrees(other.yaw - self.yaw) * share),
+        }
     }
 }
 

@@ -119,7 +119,9 @@ pub(crate) struct TaskCues {
     pub(crate) subjects: Vec<ThingId>,
     pub(crate) look_at: Option<Place>,
     pub(crate) pointing: Option<Place>,
+    /// Whether a clip plays on the head, and whether it is the host that plays it.
     pub(crate) has_head: bool,
+    pub(crate) host_has_head: bool,
     pub(crate) clips: Vec<Playing>,
     pub(crate) speech: Option<Name>,
     /// The points that the left and the right arm stretch towards.
@@ -131,7 +133,7 @@ impl TaskCues {
     pub(crate) fn clear(&mut self) {
         self.subjects.clear();
         self.clips.clear();
-        self.pointing = None;
+        (self.pointing, self.host_has_head) = (None, false);
         (self.look_at, self.has_head, self.speech, self.reaching) = (None, false, None, [None; 2]);
     }
 }

@@ -1,5 +1,7 @@
 //! The record of what happened.
 
+use std::borrow::Cow;
+
 use super::{Candidate, Clock, Cue, Datum, GoalReport, Name, PathChoice, Reason, TaskLayer};
 use crate::config::Diagnostic;
 
@@ -41,7 +43,7 @@ pub enum EventKind {
         /// The same as [`Task::id`](crate::Task::id).
         id: u64,
         /// The name of the script function that makes such a task.
-        task: &'static str,
+        task: Cow<'static, str>,
         /// Its queue. A bundle or a sequence has none.
         layer: Option<TaskLayer>,
         /// The state that it has just reached.
@@ -150,10 +152,19 @@ impl TaskState {
     }
 }
 
+const MOST_KEPT: usize = 200_000;
+
 #[derive(Debug, Default)]
 pub(crate) struct Events(Vec<Event>);
 
 impl Events {
+    /// A game that has no use for events must not run out of memory.
+    pub(crate) fn forget_stale(&mut self) {
+        if self.0.len() > MOST_KEPT {
+            self.0.drain(..self.0.len() - MOST_KEPT / 2);
+        }
+    }
+
     pub(crate) fn push(&mut self, clock: Clock, kind: EventKind) {
         self.0.push(Event { time: clock.seconds(), kind });
     }

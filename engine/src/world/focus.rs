@@ -16,6 +16,12 @@ pub(crate) enum Focus {
     Yielded(Option<Mark>),
 }
 
+impl Focus {
+    pub(crate) fn point(self) -> Option<Vec3> {
+        if let Self::On(mark) = self { Some(mark.point) } else { None }
+    }
+}
+
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) struct Mark {
     /// In world space.

@@ -39,6 +39,24 @@ pub enum Place {
     Point(Vec3),
 }
 
+impl From<ThingId> for Place {
+    fn from(thing: ThingId) -> Self {
+        Self::Thing(thing)
+    }
+}
+
+impl From<AgentId> for Place {
+    fn from(agent: AgentId) -> Self {
+        Self::Thing(agent.into())
+    }
+}
+
+impl From<Vec3> for Place {
+    fn from(point: Vec3) -> Self {
+        Self::Point(point)
+    }
+}
+
 impl Place {
     pub(crate) fn thing(self) -> Option<ThingId> {
         match self {

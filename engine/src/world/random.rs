@@ -1,5 +1,6 @@
 //! Random streams that belong to one agent and one purpose, so that nobody disturbs another's.
 
+use glam::Vec3;
 use rand::RngExt;
 use rand_distr::StandardNormal;
 use rand_pcg::Pcg32;
@@ -37,6 +38,12 @@ pub(crate) fn stream(seed: u64, name: &str, purpose: Purpose) -> Stream {
 pub(crate) fn stream_at(seed: u64, name: &str, purpose: Purpose, occasion: &str, clock: Clock) -> Stream {
     let moment = scramble(seed) ^ scramble(clock.seconds().to_bits());
     stream(mix(moment, occasion), name, purpose)
+}
+
+/// A level way of at most `radius`, evenly spread.
+pub(crate) fn in_disc(radius: f32, random: &mut Stream) -> Vec3 {
+    let (x, z) = random.random_range(0.0..std::f32::consts::TAU).sin_cos();
+    Vec3::new(x, 0.0, z) * radius * random.random::<f32>().sqrt()
 }
 
 /// A factor whose median is 1.

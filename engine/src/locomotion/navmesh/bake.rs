@@ -1,9 +1,8 @@
-//! What a navmesh is made from, and by which of the two methods.
+//! Makes a navmesh, by one of two methods.
 
 use std::panic::{AssertUnwindSafe, catch_unwind};
-use std::sync::atomic::{AtomicU8, Ordering};
 
-use super::{NavMesh, flat, voxel};
+use super::{BakeProgress, Blueprint, NavMesh, flat, voxel};
 use crate::space::{Ground, PlacedShape};
 
 /// The one body that every navmesh is made for, in metres.
@@ -13,26 +12,6 @@ pub(super) const CLIMB: f32 = 0.5;
 /// A thing no higher than this is a rug.
 const FLUSH: f32 = 0.05;
 
-#[derive(Clone, Debug, PartialEq)]
-pub(crate) struct Blueprint {
-    pub(crate) ground: Ground,
-    pub(crate) solids: Vec<PlacedShape>,
-}
-
-/// How far a bake has got, for another thread to read.
-#[derive(Debug, Default)]
-pub(crate) struct BakeProgress(AtomicU8);
-
-impl BakeProgress {
-    pub(crate) fn share(&self) -> f32 {
-        f32::from(self.0.load(Ordering::Relaxed)) / 100.0
-    }
-
-    pub(super) fn reach(&self, percent: u8) {
-        self.0.store(percent, Ordering::Relaxed);
-    }
-}
-
 impl Blueprint {
     /// A plane with nothing to step up on is cut up directly, in a fraction of the time of voxels.
     pub(crate) fn is_quick(&self) -> bool {
@@ -40,7 +19,11 @@ impl Blueprint {
             (FLUSH..=CLIMB).contains(&span(solid).1) && solid.shape.size().with_y(1.0).min_element() > 0.2
         };
         let has_stairs = || self.solids.iter().any(|step| is_step(step) && self.leads_somewhere(step));
-        matches!(self.ground, Ground::Plane { .. }) && !(has_stairs() && voxel::cell_size(self).is_ok())
+        match self.ground {
+            Ground::Plane { .. } => !(has_stairs() && voxel::cell_size(self).is_ok()),
+            Ground::Mesh(_) => false,
+            Ground::Host => true,
+        }
     }
 
     /// A plinth or a bench on its own is walked round. A platform, or a step that joins another thing, is walked on.
@@ -64,6 +47,7 @@ impl Blueprint {
                     self.solids.iter().filter(|solid| span(solid).1 > FLUSH && span(solid).0 < HEIGHT);
                 flat::bake(*size, in_the_way)
             }
+            Ground::Host => Ok(NavMesh::default()),
             _ => voxel::bake(self, progress),
         };
         // Both libraries assert on geometry that they cannot handle.

@@ -3,8 +3,8 @@
 use std::f64::consts::TAU;
 
 use glam::{DVec2, Vec2, Vec3Swizzles};
-use rapier3d::parry::bounding_volume::Aabb;
-use rapier3d::parry::partitioning::{Bvh, BvhBuildStrategy};
+use parry3d::bounding_volume::Aabb;
+use parry3d::partitioning::{Bvh, BvhBuildStrategy};
 use spade::{ConstrainedDelaunayTriangulation, Point2, Triangulation};
 
 use super::bake::RADIUS;

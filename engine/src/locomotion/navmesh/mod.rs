@@ -1,17 +1,19 @@
 //! The surface that an agent's middle can be on, as convex polygons.
 
+#[cfg_attr(not(feature = "navmesh"), path = "without_baking.rs")]
 mod bake;
+mod blueprint;
+#[cfg(feature = "navmesh")]
 mod flat;
 mod search;
+#[cfg(feature = "navmesh")]
 mod voxel;
 
-use std::collections::BTreeMap;
-
 use glam::{DVec2, Vec3, Vec3Swizzles};
-use rapier3d::parry::bounding_volume::Aabb;
-use rapier3d::parry::partitioning::{Bvh, BvhBuildStrategy};
+use parry3d::bounding_volume::Aabb;
+use parry3d::partitioning::Bvh;
 
-pub(crate) use bake::{BakeProgress, Blueprint};
+pub(crate) use blueprint::{BakeProgress, Blueprint};
 
 /// A point on the navmesh as (x, z). The polygon tells the floors of a building apart.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -42,9 +44,14 @@ pub(crate) struct NavMesh {
     tree: Bvh,
 }
 
+#[cfg(feature = "navmesh")]
 impl NavMesh {
     /// Polygons are joined where they share two vertices, and must all wind the same way.
     fn new(vertices: &[DVec2], heights: &[f32], mut outlines: Vec<Vec<u32>>) -> Self {
+        use std::collections::BTreeMap;
+
+        use parry3d::partitioning::BvhBuildStrategy;
+
         let sides = |outline: &[u32]| {
             outline.iter().copied().zip(outline.iter().copied().cycle().skip(1)).collect::<Vec<_>>()
         };
@@ -89,7 +96,9 @@ impl NavMesh {
             }
         }
     }
+}
 
+impl NavMesh {
     fn edges(&self, polygon: u32) -> &[Edge] {
         &self.polygons[polygon as usize].edges
     }

@@ -37,6 +37,7 @@ pub(super) fn cell_size(blueprint: &Blueprint) -> Result<f32, String> {
 fn bounds(ground: &Ground) -> (Vec3, Vec3) {
     match ground {
         Ground::Plane { size } => (-size.extend(0.0).xzy() / 2.0, size.extend(0.0).xzy() / 2.0),
+        Ground::Host => Default::default(),
         Ground::Mesh(level) => level
             .vertices()
             .iter()

@@ -1,5 +1,6 @@
 //! An agent's legs: what they have been told to do, and where they are on the navmesh.
 
+mod hosted;
 mod stride;
 
 use glam::{DVec2, Vec2, Vec3, Vec3Swizzles};
@@ -9,7 +10,9 @@ use super::journey::Journey;
 use super::navmesh::Spot;
 use super::{Goal, Manner, Terrain};
 use crate::config::{Kind, Value};
+use crate::space::Space;
 use crate::world::{Pace, Transform, wrap_degrees};
+use hosted::Hosted;
 use stride::{Stride, TURN_SPEED};
 
 /// How far along its route, or how far into a turn that a host makes, a walker thinks ahead.
@@ -63,8 +66,7 @@ pub(crate) struct Walker {
     pub(super) velocity: Vec2,
     order: Order,
     turn_speed: f32,
-    /// The heading in the last tick, if a host sets it.
-    host_yaw: Option<f32>,
+    pub(super) host: Option<Box<Hosted>>,
     /// In `f64`, or small steps far from the origin would be rounded away.
     spot: Option<Spot>,
     /// From the spot to an agent that was put off the navmesh. It shrinks as the agent walks.
@@ -74,6 +76,15 @@ pub(crate) struct Walker {
 }
 
 impl Walker {
+    pub(crate) fn set_driver(&mut self, driver: Driver) {
+        if std::mem::replace(&mut self.driver, driver) != driver {
+            (self.host, self.located) = ((driver == Driver::Host).then(Box::default), None);
+            if !matches!(self.order, Order::None) {
+                self.order = Order::Failed("the scene gave the agent another driver".into());
+            }
+        }
+    }
+
     pub(crate) fn walk(
         &mut self,
         goal: Goal,
@@ -117,13 +128,30 @@ impl Walker {
 
     /// Metres along its route, if it has one.
     pub(crate) fn left_to_go(&self, feet: Vec3) -> Option<f32> {
-        self.journey()?.left_from(feet.xz())
+        let (mut corners, mut from) = (self.corners().peekable(), feet.xz());
+        corners.peek()?;
+        Some(corners.map(|corner| std::mem::replace(&mut from, corner).distance(corner)).sum())
+    }
+
+    /// Those that are still to come, ending with the goal.
+    fn corners(&self) -> impl Iterator<Item = Vec2> {
+        let of_host = self.host_route().map(Vec3Swizzles::xz);
+        self.journey().into_iter().flat_map(Journey::corners).chain(of_host)
+    }
+
+    /// The same, on the floor.
+    pub(crate) fn route(&self, feet: Vec3, space: &Space) -> Vec<Vec3> {
+        let own = self.journey().into_iter().flat_map(Journey::corners).scan(feet.y, |height, corner| {
+            *height = space.floor_near(corner.extend(*height).xzy()).unwrap_or(*height);
+            Some(corner.extend(*height).xzy())
+        });
+        own.chain(self.host_route()).collect()
     }
 
     /// The level point that lies `metres` along its route. Without one, or past its end, it goes straight on.
     pub(crate) fn ahead(&self, feet: Vec2, metres: f32) -> Vec2 {
         let (mut from, mut left, mut direction) = (feet, metres, self.velocity.normalize_or_zero());
-        for corner in self.journey().into_iter().flat_map(Journey::corners) {
+        for corner in self.corners() {
             direction = (corner - from).normalize_or(direction);
             if from.distance(corner) >= left {
                 break;
@@ -142,7 +170,7 @@ impl Walker {
                 towards(self.ahead(feet.xz(), FORESIGHT_METRES.min(left)) - feet.xz())
             }
             _ if self.driver == Driver::Player && self.steering != Vec2::ZERO => towards(self.steering),
-            _ if self.driver == Driver::Host => self.turn_speed * FORESIGHT_SECONDS,
+            (_, None) if self.driver == Driver::Host => self.turn_speed * FORESIGHT_SECONDS,
             _ => 0.0,
         }
     }
@@ -172,12 +200,7 @@ impl Walker {
         seconds: f32,
     ) -> Pace {
         if self.driver == Driver::Host {
-            let last = self.located.replace((transform.position, 0));
-            self.velocity = last.map_or(Vec2::ZERO, |(last, _)| (transform.position - last).xz() / seconds);
-            let turned =
-                self.host_yaw.replace(transform.yaw).map_or(0.0, |last| wrap_degrees(transform.yaw - last));
-            self.turn_speed = (turned / seconds).clamp(-TURN_SPEED, TURN_SPEED);
-            return Pace(self.velocity.length());
+            return self.follow_host(*transform, seconds);
         }
         let spot = self.footing(transform, terrain);
         let mut stride = Stride { walker: self, transform, terrain, others, seconds };
@@ -200,7 +223,9 @@ impl Walker {
                 idle
             }
         };
-        Pace(self.velocity.length())
+        // Measured as it is for an agent that a host moves.
+        let moved = spot.zip(self.spot).map_or(0.0, |(from, to)| from.at.distance(to.at));
+        Pace(moved as f32 / seconds)
     }
 
     /// Finds the navmesh and the floor again if the agent has been put elsewhere, or the level changed.
@@ -220,4 +245,7 @@ impl Walker {
     }
 }
 
-const NO_FOOTING: &str = "the agent is not on any ground that can be walked on";
+const NO_FOOTING: &str = match cfg!(feature = "navmesh") {
+    true => "the agent is not on any ground that can be walked on",
+    false => "this build of the engine walks nobody; switch on its cargo feature `navmesh`",
+};

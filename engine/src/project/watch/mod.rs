@@ -21,7 +21,7 @@ const POLL_INTERVAL: Duration = Duration::from_millis(100);
 /// Between looks while a save is under way.
 const SETTLING_INTERVAL: Duration = Duration::from_millis(8);
 
-/// How a [`Watcher`] learns of saves.
+/// How [`Stage::watch`](crate::Stage::watch) learns of saves.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum WatchMode {
@@ -34,14 +34,14 @@ pub enum WatchMode {
 
 /// Reads saved files on a thread of its own, once they are completely written.
 #[derive(Debug)]
-pub struct Watcher {
+pub(super) struct Watcher {
     changes: Receiver<Vec<FileChange>>,
     hints: Sender<Hint>,
 }
 
 impl Watcher {
     /// Starts watching. It reports nothing for a project that has no folder.
-    pub fn new(project: &Project, mode: WatchMode) -> std::io::Result<Self> {
+    pub(super) fn new(project: &Project, mode: WatchMode) -> std::io::Result<Self> {
         let (report, changes) = mpsc::channel();
         let (hints, inbox) = mpsc::channel();
         if let Some(folder) = project.folder.clone() {
@@ -56,8 +56,8 @@ impl Watcher {
         Ok(Self { changes, hints })
     }
 
-    /// What has been saved since the last call, for [`Stage::reload`](crate::Stage::reload). Never blocks.
-    pub fn changes(&self) -> Vec<FileChange> {
+    /// What has been saved since the last call. Never blocks.
+    pub(super) fn changes(&self) -> Vec<FileChange> {
         self.changes.try_iter().flatten().collect()
     }
 }

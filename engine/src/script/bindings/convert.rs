@@ -4,7 +4,6 @@ use glam::Vec3;
 use rhai::{Array, Dynamic, Map};
 
 use super::Handle;
-use crate::config::suggest;
 use crate::script::context::Mistake;
 use crate::simulation::Simulation;
 use crate::tasks::Task;
@@ -77,8 +76,7 @@ pub(super) fn one_of<T: Copy>(
 }
 
 pub(super) fn unknown<'a>(what: &str, name: &str, known: impl IntoIterator<Item = &'a str>) -> Mistake {
-    let help = suggest(name, known).map(|help| format!("; {help}")).unwrap_or_default();
-    Mistake(format!("there is no {what} named `{name}`{help}"))
+    crate::simulation::unknown(what, name, known).into()
 }
 
 /// A name or a handle.

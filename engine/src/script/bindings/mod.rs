@@ -4,9 +4,11 @@ mod adding;
 mod agents;
 mod convert;
 mod events;
+mod host;
 mod pausing;
 mod scene;
 mod senses;
+mod sorting;
 mod tasks;
 mod things;
 mod vectors;
@@ -31,6 +33,8 @@ pub(super) fn register(engine: &mut Engine) {
     events::register(engine);
     adding::register(engine);
     senses::register(engine);
+    sorting::register(engine);
+    host::register(engine);
 }
 
 type Getter = fn(&Context<'_>, &Handle) -> Result<Dynamic, Mistake>;

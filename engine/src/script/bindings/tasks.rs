@@ -59,7 +59,7 @@ fn thing(simulation: &Simulation, value: &Dynamic) -> Made<ThingId> {
     convert::thing(simulation, value).map(|handle| handle.id)
 }
 
-fn queue(performer: &Handle, action: impl FnOnce(&Simulation) -> Made<Action>) -> Fallible<Task> {
+pub(super) fn queue(performer: &Handle, action: impl FnOnce(&Simulation) -> Made<Action>) -> Fallible<Task> {
     acting(|context| {
         let (performer, action) = (performer.present(context)?.id, action(context.simulation)?);
         if matches!(action, Action::GazeOn | Action::GazeOff | Action::GazeFor(_)) {
@@ -81,7 +81,7 @@ fn modify(task: Task, modifiers: Vec<Modifier>) -> Fallible<Task> {
 
 pub(super) fn register(engine: &mut Engine) {
     for action in [Action::Stand, Action::GazeOn, Action::GazeOff] {
-        engine.register_fn(action.name(), move |me: Handle| queue(&me, |_| Ok(action.clone())));
+        engine.register_fn(action.kind(), move |me: Handle| queue(&me, |_| Ok(action.clone())));
     }
     for (name, action) in WITH_ONE_ARGUMENT {
         engine.register_fn(name, move |me: Handle, first: Dynamic| queue(&me, |scene| action(scene, &first)));

@@ -100,14 +100,14 @@ fn register_properties(engine: &mut Engine) {
         |context, thing| Ok(Dynamic::from(context.simulation.thing(thing.id)?.position)),
         |context, thing, value| {
             let point = convert::point(context.simulation, &value)?;
-            Ok(context.simulation.set_position(thing.id, point)?)
+            Ok(context.simulation.put_at(thing.id, point)?)
         },
     );
     property(
         engine,
         "yaw",
         |context, thing| Ok(widen(context.simulation.thing(thing.id)?.yaw).into()),
-        |context, thing, value| Ok(context.simulation.set_yaw(thing.id, convert::single(&value)?)?),
+        |context, thing, value| Ok(context.simulation.turn_at_once(thing.id, convert::single(&value)?)?),
     );
     property(
         engine,

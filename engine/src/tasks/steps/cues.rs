@@ -24,8 +24,11 @@ pub(in crate::tasks) fn write_cues(agenda: &Agenda, hands: &Hands, cues: &mut Ta
         };
         let side = usize::from(job.layer != TaskLayer::LeftArm);
         cues.subjects.extend(action.things());
-        cues.has_head |= matches!(action, Action::Play(..)) && job.layer == TaskLayer::Head;
+        let has_head = matches!(action, Action::Play(..) | Action::Host(..)) && job.layer == TaskLayer::Head;
+        cues.has_head |= has_head;
+        cues.host_has_head |= has_head && step == Step::Host;
         match (action, step) {
+            (&Action::PointAt(place, _), Step::Host) => cues.pointing = Some(place),
             (_, Step::Host) => {}
             (Action::Play(clip, _), _) => {
                 cues.clips.push(Playing {

@@ -128,7 +128,8 @@ impl Performer<'_, '_> {
                     .with_y(top)
                     .move_towards(shape.centre.with_y(top), TABLE_INSET);
                 Some(spot).filter(|_| {
-                    top < me.position.y + self.part_of::<Stature>(self.me).map_or(0.0, |stature| stature.0)
+                    top < me.position.y
+                        + self.part_of::<Stature>(self.me).map_or(0.0, |stature| stature.height)
                 })
             }
             (Some(place), _) => Some(self.position_of(place)?)

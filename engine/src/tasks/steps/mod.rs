@@ -13,6 +13,7 @@ pub(super) use cues::write_cues;
 pub(super) use follow::Followers;
 pub(super) use plan::Plan;
 pub(crate) use walking::Roaming;
+pub(super) use walking::STAND_OFF;
 
 use super::agenda::{Agenda, Job};
 use super::{Action, Desk, Outcome};
@@ -20,7 +21,7 @@ use crate::attention::GazeControls;
 use crate::body::Body;
 use crate::locomotion::{Seating, Walker};
 use crate::world::{EventKind, Name, Place, TaskLayer, ThingId, Transform};
-use plan::{Begun, Step};
+use plan::{Begun, Errand, Step};
 
 /// Whether a step is done, or why its task fails.
 type Progress = Result<bool, String>;
@@ -77,10 +78,13 @@ impl<'d> Performer<'_, 'd> {
             return true;
         }
         let action = job.task.action();
-        let is_delegated = self.agenda.is_delegated(action);
         if is_new {
             job.terms.waits = Vec::new();
-            job.plan = if is_delegated { Plan::for_host() } else { Plan::of(action) };
+            let doer = self.desk.host_tasks.doer(action, self.me, self.desk.world);
+            job.plan = doer.map_or_else(|| Plan::of(action), Plan::for_host);
+            if let Action::Host(name, _) = action {
+                job.doom = self.desk.host_tasks.lacks(name);
+            }
             self.desk.mark_started(&job.task, Some(job.layer));
         }
         let rival = self
@@ -106,7 +110,11 @@ impl<'d> Performer<'_, 'd> {
         let outcome = loop {
             let Some(&step) = job.plan.steps.last() else { break Some(Outcome::Succeeded) };
             let is_first = job.plan.begun.is_none();
-            let mut begun = job.plan.begun.unwrap_or(Begun { at: self.desk.clock.now(), anchor: Vec3::ZERO });
+            let mut begun = job.plan.begun.unwrap_or(Begun {
+                at: self.desk.clock.now(),
+                anchor: Vec3::ZERO,
+                errand: Errand::None,
+            });
             let things_exist = job.task.action().things().all(|thing| self.desk.world.contains(thing.0));
             let progress = if things_exist {
                 self.perform(step, &job, &mut begun, is_first)
@@ -158,7 +166,7 @@ impl<'d> Performer<'_, 'd> {
                 Ok(seating.is_settled())
             }
             Step::Walk(place) => self.walk(place, job, begun, is_first),
-            Step::Wander(radius) => self.wander(radius, job, is_first),
+            Step::Wander(radius) => self.wander(radius, job, begun, is_first),
             Step::Follow(leader, distance) => self.follow(leader, distance, job, begun, is_first),
             Step::Turn(facing) => self.turn(facing, job, is_first),
             Step::TurnIfBehind(place) => self.turn_if_behind(place, job, is_first),

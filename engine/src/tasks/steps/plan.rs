@@ -2,7 +2,7 @@
 
 use glam::Vec3;
 
-use crate::tasks::Action;
+use crate::tasks::{Action, Doer};
 use crate::world::{Place, ThingId, Tick};
 
 /// Seconds that it takes to reach for an item, or to put one down.
@@ -70,6 +70,15 @@ pub(super) struct Begun {
     pub(super) at: Tick,
     /// Where the step's subject was when the agent last aimed for it.
     pub(super) anchor: Vec3,
+    pub(super) errand: Errand,
+}
+
+/// A step's walk, when it is the game that walks.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(super) enum Errand {
+    None,
+    To(Place),
+    Done,
 }
 
 #[derive(Debug, Default)]
@@ -123,8 +132,19 @@ impl Plan {
         Self { steps, begun: None }
     }
 
-    pub(super) fn for_host() -> Self {
-        Self { steps: vec![Step::Host], begun: None }
+    pub(super) fn for_host(doer: Doer) -> Self {
+        let step = if let Doer::StandIn(seconds) = doer { Step::Hold(seconds) } else { Step::Host };
+        Self { steps: vec![step], begun: None }
+    }
+
+    pub(in crate::tasks) fn errand(&self) -> Option<Place> {
+        if let Errand::To(place) = self.begun?.errand { Some(place) } else { None }
+    }
+
+    /// Gives whether there was one.
+    pub(in crate::tasks) fn end_errand(&mut self) -> bool {
+        let begun = self.begun.as_mut().filter(|begun| begun.errand != Errand::None);
+        begun.map(|begun| begun.errand = Errand::Done).is_some()
     }
 
     pub(in crate::tasks) fn is_with_host(&self) -> bool {
@@ -140,6 +160,7 @@ impl Plan {
     pub(super) fn start_over_if_needed(&mut self, action: &Action) {
         match action {
             _ if self.is_with_host() => {}
+            Action::Host(..) => {}
             Action::TurnBy(_) => self.steps.push(Step::StandUp),
             Action::GazeFor(_) => self.steps.push(Step::SetGaze(true)),
             _ if action.seconds().is_none() => *self = Self::of(action),

@@ -3,16 +3,16 @@
 use glam::Vec3;
 use hecs::RefMut;
 
-use super::plan::{Begun, Facing};
+use super::plan::{Begun, Errand, Facing};
 use super::{Performer, Progress};
 use crate::locomotion::{Driver, Goal, Manner, Seating, Walker};
 use crate::space::Collider;
 use crate::tasks::Action;
 use crate::tasks::agenda::Job;
-use crate::world::{MarkerFacing, Place, Stream, ThingId, Transform, bearing, wrap_degrees};
+use crate::world::{MarkerFacing, Place, Stream, ThingId, Transform, bearing, in_disc, wrap_degrees};
 
 /// Metres between an agent's middle and the thing that it walks up to, or puts an item on.
-const STAND_OFF: f32 = 0.6;
+pub(in crate::tasks) const STAND_OFF: f32 = 0.6;
 /// Metres that a goal may move before the way to it is planned again.
 const DRIFT: f32 = 0.3;
 /// Within these metres and degrees a moving goal is no longer followed, so that a task with no `within` can end.
@@ -38,11 +38,19 @@ impl<'d> Performer<'_, 'd> {
         Ok(walker)
     }
 
+    fn is_walked_by_host(&self) -> bool {
+        self.desk.host_tasks.walks(self.me, self.desk.world)
+    }
+
     pub(super) fn set_off(&self, goal: Goal, manner: Manner) -> Result<(), String> {
         self.legs()?.walk(goal, manner, &mut *self.own::<Transform>()?, self.desk.terrain)
     }
 
     pub(super) fn walk(&self, place: Place, job: &Job, begun: &mut Begun, is_first: bool) -> Progress {
+        if self.is_walked_by_host() {
+            begun.errand = if is_first { Errand::To(place) } else { begun.errand };
+            return Ok(begun.errand == Errand::Done);
+        }
         let (here, there) = (self.transform_of(self.me)?.position, self.position_of(place)?);
         let (drift, apart) = (there.distance(begun.anchor), (there - here).with_y(0.0).length());
         // Slowing down for where a moving thing was would never bring the agent within reach of where it is.
@@ -109,7 +117,17 @@ impl<'d> Performer<'_, 'd> {
         !turns_there && can_go_on() == Some(true)
     }
 
-    pub(super) fn wander(&self, radius: f32, job: &Job, is_first: bool) -> Progress {
+    pub(super) fn wander(&self, radius: f32, job: &Job, begun: &mut Begun, is_first: bool) -> Progress {
+        if self.is_walked_by_host() {
+            if is_first {
+                let (here, Roaming { home, random }) =
+                    (self.transform_of(self.me)?.position, &mut *self.own()?);
+                let reachable = self.desk.terrain.random_point(here, *home, radius, random);
+                begun.errand =
+                    Errand::To(Place::Point(reachable.unwrap_or_else(|| *home + in_disc(radius, random))));
+            }
+            return Ok(begun.errand == Errand::Done);
+        }
         if is_first {
             self.legs()?;
             let mut roaming = self.own::<Roaming>()?;
@@ -124,6 +142,10 @@ impl<'d> Performer<'_, 'd> {
     }
 
     pub(super) fn turn(&self, facing: Facing, job: &Job, is_first: bool) -> Progress {
+        // How it stands after a walk is then the game's affair.
+        if job.task.action().walks() && self.is_walked_by_host() {
+            return Ok(true);
+        }
         let (me, mut legs) = (self.transform_of(self.me)?, self.legs()?);
         if is_first || (matches!(facing, Facing::Towards(_)) && legs.left_to_turn().abs() > FINAL_TURN) {
             let to_yaw = |yaw: f32| wrap_degrees(yaw - me.yaw);

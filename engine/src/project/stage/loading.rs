@@ -1,162 +1,35 @@
-//! A scene in play, kept in step with its files.
+//! Brings a stage in line with its files.
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::audit::Audit;
-use super::baking::Bake;
-use super::cast::Cast;
-use super::clip_names;
-use super::library::Library;
-use super::loader::Loader;
-use super::paths::FileKind;
-use super::scene_file::{SceneFile, read_agent_type, read_scene};
-use super::{FileChange, Project, ProjectError};
+use super::Stage;
 use crate::config::Diagnostic;
-use crate::script::{Compiler, Scripts};
-use crate::simulation::{Camera, DEFAULT_PERSONALITY, Options, Scene, Simulation};
-use crate::world::{AgentId, Datum, EventKind};
-
-/// One of a project's scenes in play: a [`Simulation`], and the scripts that direct it.
-///
-/// A stage stays on the thread that made it, because paused scripts do.
-pub struct Stage {
-    project: Project,
-    scene_path: String,
-    compiler: Compiler,
-    library: Library,
-    cast: Cast,
-    /// The version in effect.
-    scene: Scene,
-    scene_parts: Vec<String>,
-    /// A newer version that has a problem, names a file that has one, or is being baked.
-    waiting_scene: Option<SceneFile>,
-    bake: Option<Bake>,
-    /// Files that were saved during play and are not yet in effect.
-    refused: BTreeSet<String>,
-    problems: BTreeSet<Diagnostic>,
-    warnings: BTreeSet<Diagnostic>,
-    simulation: Simulation,
-    scripts: Scripts,
-}
+use crate::project::audit::Audit;
+use crate::project::baking::Bake;
+use crate::project::clip_names;
+use crate::project::loader::Loader;
+use crate::project::paths::FileKind;
+use crate::project::scene_file::{SceneFile, read_agent_type};
+use crate::simulation::{DEFAULT_PERSONALITY, ThingSpec};
+use crate::world::{EventKind, Name};
 
 impl Stage {
-    /// Sets up a scene, given by its name or by its path in the project.
-    ///
-    /// If its files have [`problems`](Self::problems), the stage is empty until a
-    /// [`reload`](Self::reload) mends them. A character that cannot be used is the exception: the
-    /// built-in one stands in.
-    pub fn new(mut project: Project, scene: &str, options: Options) -> Result<Self, ProjectError> {
-        let scene_path = project.scene_path(scene)?;
-        let compiler = Compiler::new();
-        let mut stage = Self {
-            waiting_scene: Some(read_scene(&mut project, &scene_path)),
-            bake: None,
-            scripts: Scripts::new(&compiler),
-            simulation: Simulation::new(options),
-            project,
-            scene_path,
-            compiler,
-            library: Library::default(),
-            cast: Cast::default(),
-            scene: Scene::default(),
-            scene_parts: Vec::new(),
-            refused: BTreeSet::new(),
-            problems: BTreeSet::new(),
-            warnings: BTreeSet::new(),
-        };
-        stage.load(&BTreeSet::new());
-        Ok(stage)
-    }
-
-    /// Plays one tick: moods, the scripts that are due, plans, then the simulation's systems.
-    pub fn step(&mut self) {
-        self.step_marking(|_| ());
-    }
-
-    /// For benchmarks: calls `mark` with the name of each part of the tick as it ends. It may change.
-    #[doc(hidden)]
-    pub fn step_marking(&mut self, mut mark: impl FnMut(&'static str)) {
-        if self.bake.as_mut().is_some_and(Bake::collect) {
-            self.load(&BTreeSet::new());
-        }
-        let Self { simulation, scripts, .. } = self;
-        simulation.create_sensors(scripts.sensors());
-        simulation.update_moods(scripts.sensors());
-        mark("moods");
-        scripts.run(simulation);
-        mark("scripts");
-        simulation.pursue_plans(scripts.sensors());
-        mark("plans");
-        scripts.perform(simulation);
-        mark("actions");
-        simulation.step();
-        mark("systems");
-    }
-
-    /// The value of one of an agent's keys, sensed now if its timer allows: an integer, a thing, a
-    /// vector or nothing. `None` if the agent has no such key.
-    pub fn sense(&mut self, agent: AgentId, key: &str) -> Option<Datum> {
-        let reading = self.simulation.sense(Some(agent), key, self.scripts.sensors())?;
-        Some(self.simulation.datum_of(reading))
-    }
-
-    /// Takes in saved files. Whatever is broken stays as it last was, and is listed by
-    /// [`problems`](Self::problems) until it is mended.
-    pub fn reload(&mut self, changes: impl IntoIterator<Item = FileChange>) {
-        let changed = changes.into_iter().filter_map(|change| {
-            let path = change.path.clone();
-            self.project.apply(change).then_some(path)
-        });
-        let changed: BTreeSet<String> = changed.collect();
-        let parts = self.waiting_scene.as_ref().map_or(&self.scene_parts, |file| &file.parts);
-        if changed.iter().any(|path| *path == self.scene_path || parts.contains(path)) {
-            self.waiting_scene = Some(read_scene(&mut self.project, &self.scene_path));
-        }
-        if !changed.is_empty() {
-            self.load(&changed);
-        }
-    }
-
-    /// What is wrong now: refused files, and failed scripts, sensors and actions, in the order of file and line.
-    pub fn problems(&self) -> Vec<Diagnostic> {
-        let all: BTreeSet<&Diagnostic> = self
-            .problems
-            .iter()
-            .chain(self.scripts.failures())
-            .chain(self.simulation.faults.iter())
-            .collect();
-        all.into_iter().cloned().collect()
-    }
-
-    /// From 0 to 1, while a saved level is being baked. The scene before it plays on meanwhile.
-    pub fn bake_progress(&self) -> Option<f32> {
-        self.bake.as_ref()?.progress()
-    }
-
-    /// The things in play.
-    pub fn simulation(&self) -> &Simulation {
-        &self.simulation
-    }
-
-    /// For a host's own changes between ticks, and for draining events.
-    pub fn simulation_mut(&mut self) -> &mut Simulation {
-        &mut self.simulation
-    }
-
-    /// The view that the scene asks for.
-    pub fn camera(&self) -> Option<Camera> {
-        self.scene.camera
-    }
-
-    fn load(&mut self, changed: &BTreeSet<String>) {
+    pub(super) fn load(&mut self, changed: &BTreeSet<String>) {
         self.refused.extend(changed.iter().cloned());
         let (is_walkable, known_names) = (self.bake_waiting_scene(), self.library.len());
+        let type_problems = self.read_agent_types();
+        let edited_guests = self.guests.edited(&self.simulation);
         let mut loader = Loader::new(&self.project, &self.compiler, &mut self.library);
         let accepted = self
             .waiting_scene
             .take_if(|file| loader.link_scene(&file.scene) && file.problems.is_empty() && is_walkable);
         if accepted.is_none() {
             loader.link_scene(&self.scene);
+        }
+        let edited_guests: Vec<_> =
+            edited_guests.into_iter().filter(|(_, spec)| loader.link_agent(spec)).collect();
+        for (_, spec) in self.guests.specs() {
+            loader.link_agent(spec);
         }
         let newest = accepted.as_ref().or(self.waiting_scene.as_ref());
         loader.problems.extend(newest.iter().flat_map(|file| file.problems.iter().cloned()));
@@ -192,7 +65,10 @@ impl Stage {
             loader.load(kind, name);
         }
 
-        self.read_agent_types();
+        for (path, own) in type_problems.into_iter().filter(|(path, _)| self.guests.rest_on(path)) {
+            verdicts.insert(path, Some(own.is_empty()));
+            problems.extend(own);
+        }
         // Characters take long to read, so those of unused types are read only if a script may add one.
         let adds_agents = self.project.names(FileKind::Script).any(|name| {
             self.project
@@ -200,6 +76,9 @@ impl Stage {
                 .is_ok_and(|source| source.text().contains("add_agent"))
         });
         let things = accepted.as_ref().map_or(&self.scene, |file| &file.scene).things.values();
+        let things = things
+            .chain(self.guests.specs().map(|(_, spec)| spec))
+            .chain(edited_guests.iter().map(|it| &it.1));
         self.cast.gather(
             &mut self.project,
             things,
@@ -210,7 +89,7 @@ impl Stage {
 
         self.announce(changed, &verdicts, problems);
         let has_new_names = self.library.len() > known_names;
-        self.apply(accepted, has_new_names);
+        self.apply(accepted, edited_guests, has_new_names);
         self.warn();
     }
 
@@ -238,14 +117,24 @@ impl Stage {
         self.bake.as_ref().is_none_or(Bake::is_ready)
     }
 
-    fn read_agent_types(&mut self) {
-        let types = self.project.names(FileKind::AgentType).filter_map(|name| {
-            Some((name.into(), read_agent_type(&self.project, &FileKind::AgentType.path(name)).ok()?))
+    /// Gives each file's problems, by its path.
+    fn read_agent_types(&mut self) -> Vec<(String, Vec<Diagnostic>)> {
+        let read = self.project.names(FileKind::AgentType).map(|name| {
+            let path = FileKind::AgentType.path(name);
+            let spec = read_agent_type(&self.project, &path);
+            let problems = spec.map(|spec| self.simulation.agent_types.insert(name.into(), spec)).err();
+            (path, problems.unwrap_or_default())
         });
-        self.simulation.agent_types.extend(types);
+        read.collect()
     }
 
-    fn apply(&mut self, accepted: Option<SceneFile>, mut has_new_names: bool) {
+    fn apply(
+        &mut self,
+        accepted: Option<SceneFile>,
+        edited_guests: Vec<(Name, ThingSpec)>,
+        mut has_new_names: bool,
+    ) {
+        self.simulation.extensions = self.library.extensions.clone();
         self.simulation.set_wardrobe(self.cast.wardrobe.clone());
         self.simulation.set_personalities(self.library.personalities.clone());
         self.simulation.set_sequences(self.library.sequences.clone());
@@ -260,10 +149,8 @@ impl Stage {
             self.simulation.apply_scene(&self.scene, &scene);
             (self.scene, self.scene_parts) = (scene, parts);
         }
-        let of_agents = self
-            .scene
-            .things
-            .iter()
+        self.guests.apply(edited_guests, &mut self.simulation);
+        let of_agents = (self.scene.things.iter().chain(self.guests.specs()))
             .filter_map(|(name, spec)| Some((Some(name.clone()), spec.agent.script.as_ref()?)));
         let wanted = of_agents.chain(self.scene.script.iter().map(|script| (None, script)));
         let wanted = wanted.map(|(owner, script)| (owner, script.name.clone())).collect();

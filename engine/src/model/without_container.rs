@@ -1,0 +1,13 @@
+//! Stands in for `container` in a build without the feature `gltf`: every file is refused.
+
+use super::document::{Bytes, Document, Fetch};
+
+impl Document {
+    pub(super) fn read(_: &[u8], _: Fetch<'_>) -> Result<Self, String> {
+        Err("this build of the engine reads no glTF; switch on its cargo feature `gltf`".into())
+    }
+
+    pub(super) fn images(&self, _: Fetch<'_>) -> Result<Vec<Bytes>, String> {
+        Ok(Vec::new())
+    }
+}

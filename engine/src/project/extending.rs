@@ -1,0 +1,52 @@
+//! What a game adds for the designer's files to use.
+
+use std::sync::Arc;
+
+use super::Project;
+use crate::simulation::{Error, Simulation, refused};
+use crate::tasks::{Doer, HostTasks};
+use crate::world::{AgentId, Datum};
+
+impl Project {
+    /// Has the game carry out every task of this name, through [`Simulation::assignments`].
+    ///
+    /// A new name, such as `open`, becomes `me.open(..)` in scripts, `Host("open", [..])` in sequences and
+    /// [`Action::Host`](crate::Action::Host) in Rust. The name of one of the engine's tasks, such as `play`,
+    /// takes that over; if it moves the body, only for agents with `driver: Host`. With `walk_to` the
+    /// game also gets the walks of `wander`, `fetch`, `deliver` and plans.
+    ///
+    /// Tasks that are not done with the body, such as `look_at`, are refused.
+    pub fn add_task(&mut self, name: &str) -> Result<(), Error> {
+        if HostTasks::KEPT.contains(&name) {
+            return Err(refused(format!(
+                "`{name}` is not done with the body, so a game cannot take it over"
+            )));
+        }
+        self.extensions.tasks.0.insert(name.into(), Doer::Game);
+        Ok(())
+    }
+
+    /// Adds a sensor, which files name as `HostValue("name")` or `HostTarget("name")`.
+    ///
+    /// It is called when its key is needed and its timer allows, with no agent if the key is global. It gives
+    /// a number or a flag for a value; a vector, a thing or a thing's name for a target; or [`Datum::Nothing`].
+    pub fn add_sensor(
+        &mut self,
+        name: &str,
+        sensor: impl Fn(&Simulation, Option<AgentId>) -> Datum + Send + Sync + 'static,
+    ) {
+        self.extensions.sensors.insert(name.into(), Arc::new(sensor));
+    }
+
+    /// Adds a function for scripts, with any number of arguments. In `me.name(1)` the agent is the first.
+    ///
+    /// An error stops the script, and is shown at the call. The function runs on the script's stack, of
+    /// which about a megabyte is free. Give it a name that neither Rhai nor the engine has: theirs come first.
+    pub fn add_function(
+        &mut self,
+        name: &str,
+        function: impl Fn(&mut Simulation, &[Datum]) -> Result<Datum, String> + Send + Sync + 'static,
+    ) {
+        self.extensions.functions.insert(name.into(), Arc::new(function));
+    }
+}

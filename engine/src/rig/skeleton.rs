@@ -1,0 +1,158 @@
+//! Aims a game's own skeleton.
+
+use glam::{Quat, Vec3};
+
+use super::column::{Column, Turnable};
+use crate::world::{Angles, Gaze};
+
+/// Bones of the spine, the neck, the head and the eyes together.
+const MOST_PARTS: usize = 32;
+
+/// What a bone of a [`Skeleton`] is for.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum BodyPart {
+    /// It twists in a look far to the side. There may be any number.
+    Spine,
+    /// It takes a share of the head's turn. There may be any number.
+    Neck,
+    /// There must be exactly one.
+    Head,
+    /// The character's own left, which is +X at rest.
+    LeftEye,
+    /// The other.
+    RightEye,
+}
+
+/// Why a [`Skeleton`] cannot be made or aimed.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("{0}")]
+pub struct SkeletonError(String);
+
+/// A game's own bones, as far as gaze needs them. One serves every character with that rig.
+///
+/// The bones may have any axes of their own, but no mirrored scale. At rest the whole character must
+/// face +Z with Y up, as in glTF; if yours does not, give it a root bone that turns it.
+///
+/// ```
+/// # use lookalive_engine::{BodyPart, Options, Project, Skeleton, Spec, Stage, glam::{Quat, Vec3}};
+/// # let mut stage = Stage::empty(Project::from_files::<&str, &str>([]), Options::default());
+/// # let ada = stage.add_agent(Spec::named("ada"))?;
+/// # stage.simulation_mut().set_gaze_override(ada, Some(Vec3::new(5.0, 1.6, 5.0).into()))?;
+/// # (0..120).for_each(|_| stage.step());
+/// let skeleton = Skeleton::new([
+///     (None, Quat::IDENTITY, None),
+///     (Some(0), Quat::IDENTITY, Some(BodyPart::Neck)),
+///     (Some(1), Quat::IDENTITY, Some(BodyPart::Head)),
+/// ])?;
+/// let mut pose = [Quat::IDENTITY; 3]; // from the game's animation
+/// let gaze = stage.simulation().gaze(ada)?;
+/// skeleton.aim(&gaze, &mut pose)?;
+/// assert!((pose[0] * pose[1] * pose[2]).abs_diff_eq(gaze.head, 1e-4));
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+#[derive(Clone, Debug)]
+pub struct Skeleton {
+    parents: Vec<Option<usize>>,
+    /// What undoes each bone's rest rotation in the character's space.
+    unrest: Vec<Quat>,
+    spine: Vec<usize>,
+    neck: Vec<usize>,
+    head: usize,
+    eyes: [Vec<usize>; 2],
+}
+
+impl Skeleton {
+    /// Takes each bone, in the order of the game's poses: the index of its parent, its rotation from
+    /// that parent at rest, and what it is for.
+    pub fn new(
+        bones: impl IntoIterator<Item = (Option<usize>, Quat, Option<BodyPart>)>,
+    ) -> Result<Self, SkeletonError> {
+        let (parents, rest, parts): (Vec<_>, Vec<_>, Vec<_>) = bones.into_iter().collect();
+        for bone in 0..parents.len() {
+            let mut above =
+                std::iter::successors(Some(bone), |&it| *parents.get(it)?).take(parents.len() + 1);
+            if above.clone().count() > parents.len() || above.any(|it| it >= parents.len()) {
+                return Err(SkeletonError(format!("the parents of bone {bone} lead to no root")));
+            }
+        }
+        check_rotations(&rest, 0..rest.len())?;
+        let all = |part| (0..parts.len()).filter(|&bone| parts[bone] == Some(part)).collect::<Vec<_>>();
+        let &[head] = all(BodyPart::Head).as_slice() else {
+            return Err(SkeletonError("exactly one bone must be the head".into()));
+        };
+        if parts.iter().flatten().count() > MOST_PARTS {
+            return Err(SkeletonError(format!("more than {MOST_PARTS} bones have a part")));
+        }
+        let (spine, neck) = (all(BodyPart::Spine), all(BodyPart::Neck));
+        let eyes = [BodyPart::LeftEye, BodyPart::RightEye].map(all);
+        let mut skeleton = Self { parents, unrest: Vec::new(), spine, neck, head, eyes };
+        skeleton.unrest = (0..rest.len()).map(|bone| skeleton.whole(&rest, Some(bone)).inverse()).collect();
+        Ok(skeleton)
+    }
+
+    /// Turns spine, neck, head and eyes in a pose from the game's animation, by the gaze's weight.
+    ///
+    /// `pose` has each bone's rotation from its parent. The head keeps the tilt that the animation
+    /// gives it. After an error the pose is as it was.
+    pub fn aim(&self, gaze: &Gaze, pose: &mut [Quat]) -> Result<(), SkeletonError> {
+        if pose.len() != self.parents.len() {
+            let (given, own) = (pose.len(), self.parents.len());
+            return Err(SkeletonError(format!("the pose has {given} bones, and the skeleton {own}")));
+        }
+        check_rotations(pose, self.parts().flat_map(|bone| self.ancestry(Some(bone))))?;
+        let mut animated = [Quat::IDENTITY; MOST_PARTS];
+        self.parts().zip(&mut animated).for_each(|(bone, kept)| *kept = pose[bone]);
+
+        let mut posed = Posed { skeleton: self, pose };
+        let [face, chest] = [gaze.head, gaze.torso].map(|rotation| Angles::of(rotation * Vec3::Z));
+        Column { spine: &self.spine, neck: &self.neck, head: self.head }
+            .aim(&mut posed, face, chest.yaw, 1.0);
+        // A tilted head must not tilt the line of sight.
+        let head = posed.turned(self.head);
+        for (bones, eye) in self.eyes.iter().zip(gaze.eyes) {
+            let untilted = Angles::of(head * Vec3::Z).rotation();
+            let wanted = head * Angles::of(head.inverse() * untilted * eye * Vec3::Z).rotation();
+            bones.iter().for_each(|&bone| posed.turn(bone, wanted * posed.turned(bone).inverse()));
+        }
+        self.parts().zip(animated).for_each(|(bone, own)| pose[bone] = own.slerp(pose[bone], gaze.weight));
+        Ok(())
+    }
+
+    fn parts(&self) -> impl Iterator<Item = usize> {
+        self.spine.iter().chain(&self.neck).chain([&self.head]).chain(self.eyes.iter().flatten()).copied()
+    }
+
+    fn ancestry(&self, bone: Option<usize>) -> impl Iterator<Item = usize> {
+        std::iter::successors(bone, |&bone| self.parents[bone])
+    }
+
+    /// In the character's space.
+    fn whole(&self, pose: &[Quat], bone: Option<usize>) -> Quat {
+        self.ancestry(bone).fold(Quat::IDENTITY, |below, bone| pose[bone] * below).normalize()
+    }
+}
+
+fn check_rotations(pose: &[Quat], mut bones: impl Iterator<Item = usize>) -> Result<(), SkeletonError> {
+    // Blending animations often leaves them a little short.
+    let broken = bones.find(|&bone| !(0.5..2.0).contains(&pose[bone].length()));
+    broken.map_or(Ok(()), |bone| {
+        Err(SkeletonError(format!("bone {bone} has {}, which is no rotation", pose[bone])))
+    })
+}
+
+struct Posed<'a> {
+    skeleton: &'a Skeleton,
+    pose: &'a mut [Quat],
+}
+
+impl Turnable for Posed<'_> {
+    fn turned(&self, joint: usize) -> Quat {
+        self.skeleton.whole(self.pose, Some(joint)) * self.skeleton.unrest[joint]
+    }
+
+    fn turn(&mut self, joint: usize, by: Quat) {
+        let parent = self.skeleton.whole(self.pose, self.skeleton.parents[joint]);
+        self.pose[joint] = (parent.inverse() * by * parent * self.pose[joint]).normalize();
+    }
+}

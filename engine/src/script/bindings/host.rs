@@ -1,0 +1,45 @@
+//! The game's own tasks and functions. They are looked up as they are called, since a save may add stand-ins.
+
+use rhai::{Dynamic, Engine, EvalAltResult};
+
+use super::{Handle, convert, tasks};
+use crate::script::context::{Fallible, Mistake, in_script};
+use crate::tasks::Action;
+use crate::world::Datum;
+
+#[expect(deprecated, reason = "Rhai marks this hook as deprecated only to say that it may change")]
+pub(super) fn register(engine: &mut Engine) {
+    engine.on_missing_function(|name, arguments, _, _| {
+        // An error from here would have no position. Rhai's own has, and gets this one's message later.
+        call(name, arguments).or_else(|error| {
+            let EvalAltResult::ErrorRuntime(cause, _) = *error else { return Err(error) };
+            in_script(|context| Ok(context.host_failure.replace((name.into(), cause.to_string())).and(None)))
+        })
+    });
+}
+
+fn call(name: &str, arguments: &[&mut Dynamic]) -> Fallible<Option<Dynamic>> {
+    let found = in_script(|context| {
+        let extensions = &context.simulation.extensions;
+        Ok((extensions.tasks.own_names().any(|own| own == name), extensions.functions.get(name).cloned()))
+    });
+    let data = |values: &[&mut Dynamic]| -> Result<Vec<Datum>, Mistake> {
+        values.iter().map(|value| convert::datum(value)).collect()
+    };
+    match found.unwrap_or_default() {
+        (true, _) => {
+            let performer = arguments.first().and_then(|first| Some(first.read_lock::<Handle>()?.clone()));
+            let performer =
+                performer.ok_or_else(|| Mistake(format!("`{name}` is a task; write `me.{name}(..)`")))?;
+            let task = tasks::queue(&performer, |_| Ok(Action::Host(name.into(), data(&arguments[1..])?)))?;
+            Ok(Some(Dynamic::from(task)))
+        }
+        (_, Some(function)) => in_script(|context| {
+            let result = function(context.simulation, &data(arguments)?);
+            result
+                .map(|value| Some(convert::dynamic(value)))
+                .map_err(|cause| Mistake(format!("`{name}` failed: {cause}")))
+        }),
+        _ => Ok(None),
+    }
+}

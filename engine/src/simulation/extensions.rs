@@ -1,0 +1,115 @@
+//! The tasks, sensors and script functions that a game adds, and what stands in for them without it.
+
+use std::collections::BTreeMap;
+use std::fmt;
+use std::sync::Arc;
+
+use super::Simulation;
+use super::error::checked_point;
+use crate::config::{Fields, suggest};
+use crate::senses::{KeyKind, Reading};
+use crate::tasks::{Doer, HostTasks};
+use crate::world::{AgentId, AnyDatum, AnyName, Datum, Name, Place, SECONDS};
+
+type Sensor = Arc<dyn Fn(&Simulation, Option<AgentId>) -> Datum + Send + Sync>;
+type Function = Arc<dyn Fn(&mut Simulation, &[Datum]) -> Result<Datum, String> + Send + Sync>;
+
+#[derive(Clone, Default)]
+pub(crate) struct Extensions {
+    pub(crate) tasks: HostTasks,
+    pub(crate) sensors: BTreeMap<Name, Sensor>,
+    pub(crate) functions: BTreeMap<Name, Function>,
+}
+
+impl Extensions {
+    /// The stand-ins in one of the files in `configs/host/`.
+    pub(crate) fn read(fields: &mut Fields<'_>) -> Self {
+        let mut all = Self::default();
+        for mut entry in fields.entries("tasks", "Task") {
+            let seconds = entry.optional("seconds", SECONDS).unwrap_or(1.0);
+            match entry.required("name", AnyName) {
+                Some(name)
+                    if [&HostTasks::BODILY[..], &HostTasks::KEPT].concat().contains(&name.as_str()) =>
+                {
+                    entry.refuse("name", format!("`{name}` is one of the engine's tasks"), "leave it out");
+                }
+                name => all.tasks.0.extend(name.map(|name| (name, Doer::StandIn(seconds)))),
+            }
+            entry.finish();
+        }
+        let mut constants = |list, title| {
+            let entries = fields.entries(list, title).filter_map(|mut entry| {
+                let (name, value) = (entry.required("name", AnyName), entry.optional("value", AnyDatum));
+                entry.finish();
+                Some((name?, value.unwrap_or(Datum::Nothing)))
+            });
+            entries.collect::<Vec<_>>()
+        };
+        for (name, value) in constants("sensors", "Sensor") {
+            all.sensors.insert(name, Arc::new(move |_, _| value.clone()));
+        }
+        for (name, value) in constants("functions", "Function") {
+            all.functions.insert(name, Arc::new(move |_, _| Ok(value.clone())));
+        }
+        all
+    }
+
+    /// What `other` has goes before what it has itself.
+    pub(crate) fn overlaid(mut self, other: &Self) -> Self {
+        self.tasks.0.extend(other.tasks.0.clone());
+        self.sensors.extend(other.sensors.clone());
+        self.functions.extend(other.functions.clone());
+        self
+    }
+
+    /// What a script can call.
+    #[cfg(feature = "script")]
+    pub(crate) fn callable(&self) -> impl Iterator<Item = &str> {
+        self.tasks.own_names().chain(self.functions.keys().map(Name::as_str))
+    }
+
+    /// The message for a name that is not one of the game's sensors.
+    pub(crate) fn lacks_sensor(&self, name: &str) -> Option<String> {
+        (!self.sensors.contains_key(name)).then(|| {
+            let help = suggest(name, self.sensors.keys().map(Name::as_str));
+            let help = help.as_deref().unwrap_or("give it a stand-in in a file in configs/host/");
+            format!("the game has no sensor named `{name}`; {help}")
+        })
+    }
+}
+
+impl fmt::Debug for Extensions {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_set()
+            .entries(self.tasks.0.keys().chain(self.sensors.keys()).chain(self.functions.keys()))
+            .finish()
+    }
+}
+
+impl Simulation {
+    /// An error is the cause of a fault.
+    pub(super) fn ask_host(
+        &self,
+        name: &str,
+        agent: Option<AgentId>,
+        kind: KeyKind,
+    ) -> Result<Reading, String> {
+        let sensor = self.extensions.sensors.get(name);
+        let answer =
+            sensor.ok_or_else(|| self.extensions.lacks_sensor(name).unwrap_or_default())?(self, agent);
+        let reading = match (kind, &answer) {
+            (_, Datum::Nothing) => Some(Reading::Missing),
+            (KeyKind::World, number) => Reading::of_datum(number),
+            (KeyKind::Target, &Datum::Vector(point)) => {
+                checked_point(point).ok().map(Place::Point).map(Reading::Target)
+            }
+            (KeyKind::Target, &Datum::Thing(thing, _)) => Some(Reading::Target(thing.into())),
+            (KeyKind::Target, Datum::Text(name)) => {
+                Some(Reading::of_place(self.find(name).map(Place::Thing)))
+            }
+            (KeyKind::Target, _) => None,
+        };
+        let wanted = if kind == KeyKind::World { "a number, `true` or `false`" } else { "a place" };
+        reading.ok_or_else(|| format!("the game's sensor `{name}` gave {answer:?}, and this needs {wanted}"))
+    }
+}
