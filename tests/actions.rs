@@ -140,9 +140,10 @@ fn speech_shows_for_its_time_and_moves_the_mouth() {
         r#"me.say(`It is ${1 + 1}.`, 1); wait(0.5); print(me.speaking); wait(1); print(me.speaking);"#,
     )
     .start();
-    let trace = play.trace("ada", 2.0);
+    let (trace, mouths): (Vec<_>, Vec<_>) =
+        (0..120).map(|_| (play.run(1.0 / 60.0).agent("ada"), play.gaze("ada").mouth)).unzip();
     assert_eq!(trace.iter().filter(|ada| ada.speech.as_deref() == Some("It is 2.")).count(), 60);
-    assert!(trace.iter().any(|ada| ada.pose.mouth > 0.6) && trace[119].pose.mouth < 0.01);
+    assert!(mouths.iter().any(|&mouth| mouth > 0.6) && mouths[119] < 0.01);
     assert_eq!(play.prints(), ["true", "false"]);
 }
 

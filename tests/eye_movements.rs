@@ -172,11 +172,11 @@ fn fixations_wander_over_a_target_and_over_the_eyes_and_mouth_of_a_face() {
             r#"agents: [(name: "ada", gaze_override: "{target}"), (name: "face", at: (0, 0, 1), yaw: 180)],
             targets: [(name: "picture", at: (0, 1.6, 4), shape: Box(size: (1.2, 0.4, 0.05)))]"#
         );
-        let trace = Setup::scene(&scene).personality(fields).play(1.0).trace("ada", 60.0);
-        let rests = trace.windows(2).filter(|pair| {
-            degrees_between(pair[0].pose.gaze.direction(), pair[1].pose.gaze.direction()) < 0.01
-        });
-        rests.map(|pair| pair[1].pose.fixation - Vec3::Y * 1.6).collect::<Vec<_>>()
+        let trace = Setup::scene(&scene).personality(fields).play(1.0).gazes("ada", 60.0);
+        let ways: Vec<Vec3> = trace.iter().map(|gaze| gaze.fixation - Vec3::Y * 1.6).collect();
+        let rests =
+            ways.windows(2).filter(|pair| degrees_between(pair[0].normalize(), pair[1].normalize()) < 0.01);
+        rests.map(|pair| pair[1]).collect::<Vec<_>>()
     };
     let picture = spots("picture", "");
     assert!(picture.iter().all(|spot| spot.x.abs() < 0.6 && spot.y.abs() < 0.2));
@@ -223,10 +223,10 @@ fn pursuit_starts_after_150_ms_is_smooth_to_30_degrees_a_second_and_catches_up_b
 #[test]
 fn the_eyes_turn_in_to_meet_at_the_target() {
     for (distance, vergence) in [(0.3, 12.0), (1.0, 3.61), (20.0, 0.18)] {
-        let pose =
-            Setup::ada(&format!("me.gaze_override = [0, 1.6, {distance}];")).play(2.0).agent("ada").pose;
-        assert_near(pose.each_eye[1].yaw - pose.each_eye[0].yaw, vergence, 0.02);
-        assert!(pose.fixation.abs_diff_eq(vec3(0.0, 1.6, distance), 0.01));
+        let gaze = Setup::ada(&format!("me.gaze_override = [0, 1.6, {distance}];")).play(2.0).gaze("ada");
+        let [left, right] = gaze.eyes.map(|eye| lookalive_engine::Angles::of(eye * Vec3::Z).yaw);
+        assert_near(right - left, vergence, 0.02);
+        assert!(gaze.fixation.abs_diff_eq(vec3(0.0, 1.6, distance), 0.01));
     }
 }
 

@@ -21,7 +21,7 @@ fn assert_smooth(hz: u32, gaze: &str, mut path: impl FnMut(f32) -> Vec3) {
         let pose = play.agent("ada").pose;
         let on_body =
             |pose: Pose| Angles { yaw: (pose.head.yaw - pose.body_yaw + 540.0) % 360.0 - 180.0, ..pose.head };
-        let (Pose { eye, gaze, lid, fixation, .. }, head) = (pose, on_body(pose));
+        let (Pose { eye, gaze, lid, .. }, head, fixation) = (pose, on_body(pose), play.gaze("ada").fixation);
         // A NaN fails every one of these.
         assert!(head.yaw.abs() <= 80.001 && (-55.001..=50.001).contains(&head.pitch), "{pose:?}");
         assert!(eye.yaw.abs() <= 45.001 && (-40.001..=30.001).contains(&eye.pitch), "{pose:?}");
@@ -99,10 +99,10 @@ fn small_shifts_are_left_to_the_eyes_and_great_ones_turn_the_torso_too() {
     let after = |degrees: f32, head: &str, task: &str| {
         let (x, z) = degrees.to_radians().sin_cos();
         let script = format!("me.gaze_override = [{}, 1.6, {}]; {task}", 4.0 * x, 4.0 * z);
-        let pose =
-            Setup::ada(&script).personality(&still(&format!("head: ({head})"))).play(1.2).agent("ada").pose;
+        let play = Setup::ada(&script).personality(&still(&format!("head: ({head})"))).play(1.2);
+        let (pose, torso) = (play.agent("ada").pose, Angles::of(play.gaze("ada").torso * Vec3::Z));
         assert_near(pose.gaze.yaw, degrees, 0.01);
-        (pose.head.yaw.round(), pose.torso_yaw.round())
+        (pose.head.yaw.round(), (pose.body_yaw + torso.yaw).round())
     };
     assert_eq!(
         [after(10.0, "", ""), after(20.0, "", ""), after(45.0, "", "")],

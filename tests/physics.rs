@@ -71,7 +71,7 @@ fn a_ball_rolls_down_into_a_hollow_and_one_that_falls_off_the_edge_does_no_harm(
 fn an_item_is_carried_without_falling_and_flies_from_the_hand() {
     let script =
         r#"wait(agent("ada").fetch(ball)); wait(1); print(ball.position.y > 0.9); ball.launch([0, 4, 4]);"#;
-    let mut play = with_ball("at: (0, 0.15, 2), item: true", r#"agents: [(name: "ada")]"#, script).play(8.0);
+    let play = with_ball("at: (0, 0.15, 2), item: true", r#"agents: [(name: "ada")]"#, script).play(8.0);
     let ada = play.agent("ada").id;
     assert_eq!((play.held_by(ada), play.prints()), (0, vec!["true"]));
     assert!(play.position("ball").z > 7.0);

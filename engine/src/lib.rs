@@ -91,8 +91,8 @@ pub use simulation::{AgentState, Camera, Error, Options, Simulation, ThingState}
 pub use space::{Ground, Level, Shape, Sight, SightLine, ViewBox};
 pub use tasks::{Action, Assignment, Modifier, Task};
 pub use world::{
-    AgentId, Angles, Candidate, Color, Cue, Data, Datum, Event, EventKind, Gaze, GoalReport, GoalState,
-    Joint, Name, PathChoice, Place, Reason, TaskLayer, TaskState, ThingId, ThingKind,
+    AgentId, Angles, Candidate, Color, Cue, Data, Datum, Detail, Event, EventKind, Gaze, GoalReport,
+    GoalState, Joint, Name, PathChoice, Place, Reason, TaskLayer, TaskState, ThingId, ThingKind,
 };
 
 /// The manual's Rust examples are tests.

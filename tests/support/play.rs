@@ -1,7 +1,7 @@
 //! Plays a project that is held in memory, and keeps its events.
 
 use lookalive_engine::{
-    AgentId, AgentState, Candidate, Diagnostic, Event, EventKind, FileChange, Options, Project, Reason,
+    AgentId, AgentState, Candidate, Diagnostic, Event, EventKind, FileChange, Gaze, Options, Project, Reason,
     Simulation, Stage, TaskState, ThingId,
 };
 
@@ -185,6 +185,17 @@ impl Play {
     pub fn trace(&mut self, agent: &str, seconds: f64) -> Vec<AgentState> {
         let ticks = 0..(seconds * f64::from(self.hz)).round() as u64;
         ticks.map(|_| self.run(1.0 / f64::from(self.hz)).agent(agent)).collect()
+    }
+
+    /// Its gaze, likewise.
+    pub fn gazes(&mut self, agent: &str, seconds: f64) -> Vec<Gaze> {
+        let ticks = 0..(seconds * f64::from(self.hz)).round() as u64;
+        ticks.map(|_| self.run(1.0 / f64::from(self.hz)).gaze(agent)).collect()
+    }
+
+    #[track_caller]
+    pub fn gaze(&self, agent: &str) -> Gaze {
+        self.stage.simulation().gaze(self.agent(agent).id).unwrap()
     }
 
     pub fn save(&mut self, path: &str, text: &str) -> &mut Self {

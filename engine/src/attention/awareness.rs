@@ -5,11 +5,11 @@ use std::collections::VecDeque;
 use glam::Vec3;
 use hecs::World;
 
-use super::perceive::Surroundings;
-use super::sighting::Viewer;
+use super::perceive::Scenery;
+use super::sighting::{Sighting, Viewer};
 use super::{Mind, Personality};
-use crate::space::Outlook;
-use crate::world::{AgentId, Clock, HeadAngles, Name, Place, Stature, ThingId, Tick, Transform};
+use crate::space::{Outlook, Space};
+use crate::world::{AgentId, Clock, HeadAngles, Name, Pace, Place, ThingId, Tick, Transform};
 
 const MOST_SOUNDS_KEPT: usize = 64;
 
@@ -37,10 +37,24 @@ impl Hearing {
 }
 
 impl Mind {
-    /// Each target that it has not forgotten, with where and when it last saw it.
-    pub(crate) fn whereabouts(&self, clock: Clock) -> impl Iterator<Item = (ThingId, Vec3, Tick)> {
-        self.memory.whereabouts(self.personality.forget_after, clock)
+    /// Each target that is still there and that it has not forgotten, with where and when it last saw it.
+    pub(crate) fn whereabouts(
+        &self,
+        space: &Space,
+        clock: Clock,
+    ) -> impl Iterator<Item = (ThingId, Vec3, Tick)> {
+        self.memory.whereabouts(space, self.personality.forget_after, clock)
     }
+
+    pub(crate) fn last_seen(&self, target: ThingId, clock: Clock) -> Option<Vec3> {
+        let (position, tick) = self.memory.last_seen(target, clock)?;
+        (clock.seconds_since(tick) <= self.personality.forget_after).then_some(position)
+    }
+}
+
+fn viewer(scenery: Scenery<'_>, agent: AgentId) -> Option<Viewer> {
+    let yaw = scenery.world.get::<&Transform>(agent.0).ok()?.yaw;
+    Some(Viewer::new(&scenery.outline(agent.into())?, yaw, Pace::default()))
 }
 
 /// How many of the places are in range, within the field of view and not hidden. It remembers those.
@@ -50,28 +64,36 @@ pub(crate) fn count_seen(
     places: impl IntoIterator<Item = Place>,
     clock: Clock,
 ) -> usize {
-    let mut places = places.into_iter().peekable();
-    if places.peek().is_none() {
-        return 0;
-    }
-    let mut query = world.query_one::<(&mut Mind, &Transform, &Stature, &HeadAngles)>(agent.0);
-    let Ok((mind, transform, stature, head)) = query.get() else { return 0 };
-    let surroundings = Surroundings::new(world, outlook);
-    let viewer = Viewer { agent, eyes: transform.focal_point(*stature), yaw: transform.yaw, walking: false };
-    let face = head.0.turned(transform.yaw).direction();
+    let (mut places, scenery) =
+        (places.into_iter().peekable(), Scenery { world, outlook, is_current: false });
+    let Some(viewer) = places.peek().and_then(|_| viewer(scenery, agent)) else { return 0 };
+    let mut query = world.query_one::<(&mut Mind, &HeadAngles)>(agent.0);
+    let Ok((mind, head)) = query.get() else { return 0 };
+    let face = head.0.turned(viewer.yaw).direction();
     let least_cosine = (personality.field_of_view / 2.0).to_radians().cos() - 1e-6;
-    let is_faced = |point: Vec3| face.dot((point - viewer.eyes).normalize_or(face)) >= least_cosine;
+    let is_faced = |point: &Vec3| face.dot((point - viewer.eyes).normalize_or(face)) >= least_cosine;
     let is_seen = |&place: &Place| {
-        let Some((_, point)) = surroundings.place(place).filter(|&(_, point)| is_faced(point)) else {
-            return false;
-        };
+        let Some(point) = scenery.place(place).filter(is_faced) else { return false };
         match place.thing() {
-            Some(thing) if surroundings.is_target(thing) => {
-                let seen = surroundings.in_plain_sight(viewer, personality, thing);
+            Some(thing) if scenery.is_target(thing) => {
+                let seen = scenery.in_plain_sight(viewer, personality, thing);
                 seen.inspect(|seen| mind.memory.see(seen, personality, clock)).is_some()
             }
-            owner => surroundings.is_point_in_plain_sight(viewer, personality, point, owner),
+            owner => scenery.is_point_in_plain_sight(viewer, personality, point, owner),
         }
     };
     places.filter(is_seen).count()
+}
+
+/// What a scan would find, as of the last update of space.
+pub(crate) fn find_visible(
+    (world, outlook): (&World, Outlook<'_>),
+    (agent, personality): (AgentId, &Personality),
+) -> Vec<ThingId> {
+    let scenery = Scenery { world, outlook, is_current: true };
+    let visible = viewer(scenery, agent).map(|viewer| scenery.visible(viewer, personality, |_| true));
+    let mut things: Vec<ThingId> =
+        visible.map(|all| all.iter().map(Sighting::thing).collect()).unwrap_or_default();
+    things.sort_unstable();
+    things
 }

@@ -1,12 +1,13 @@
 //! From what is visible to the next look: path or surroundings, and then the draw or the race.
 
 use super::evidence::Race;
-use super::interest::{Ranking, by_pull};
+use super::interest::Ranking;
 use super::look::{Look, can_follow, is_pickable};
 use super::mind::{Decision, Mind, Moment};
 use super::path::{PathPoint, weigh};
 use super::pick::Pick;
-use crate::world::{PathChoice, Reason, ThingId, Tick};
+use super::sighting::Sighting;
+use crate::world::{PathChoice, Reason, Scratch, ThingId, Tick};
 
 /// A choice that takes time. The eyes stay put until it is `due`.
 pub(super) struct Deliberation {
@@ -26,9 +27,9 @@ enum Outcome {
 impl Mind {
     /// For when the look has ended by itself, and there is nothing to stay on meanwhile.
     pub(super) fn choose_at_once(&mut self, moment: &Moment<'_>) {
-        let ranking = self.scan(moment);
+        let ranking = self.scan_and_rank(moment);
         let weighed = self.minds_path(moment).then(|| self.weigh_path(ranking.clone(), 0.0, moment));
-        let path = weighed.as_ref().and_then(|weighed| weighed.grounds.path);
+        let path = weighed.as_ref().and_then(|weighed| weighed.grounds.path());
         if weighed.is_some_and(|weighed| self.conclude(weighed, moment)) {
             return;
         }
@@ -42,14 +43,19 @@ impl Mind {
     }
 
     /// For each tick after the hold. `scanned` is this tick's scan, if there was one.
-    pub(super) fn choose_in_time(&mut self, scanned: Option<Ranking<'_>>, moment: &Moment<'_>) {
+    pub(super) fn choose_in_time(&mut self, scanned: Option<Scratch<Sighting>>, moment: &Moment<'_>) {
         let (clock, minds_path) = (moment.inputs.clock, self.minds_path(moment));
         if !minds_path && matches!(self.personality.pick, Pick::Ranked(_)) {
             self.deliberation = None;
-            return scanned.into_iter().for_each(|ranking| self.draw(ranking, None, moment));
+            if let Some(visible) = scanned {
+                let ranking = self.rank(&visible, moment);
+                self.draw(ranking, None, moment);
+            }
+            return;
         }
         if self.deliberation.is_none() && self.scans > 0 {
-            let ranking = scanned.unwrap_or_else(|| self.rescore(moment));
+            let visible = scanned.unwrap_or_else(|| self.still_visible(moment));
+            let ranking = self.rank(&visible, moment);
             // The hold ended inside the last tick. Counting from there keeps slow tick rates true.
             let late = self.schedule.overdue(self.hold(), clock);
             self.deliberation = Some(match self.personality.pick {
@@ -58,14 +64,15 @@ impl Mind {
             });
         }
         while let Some(ripe) = self.deliberation.take_if(|pending| pending.due <= clock.now()) {
-            let path = ripe.grounds.path;
+            let path = ripe.grounds.path();
             match (ripe.outcome, self.personality.pick) {
                 (Outcome::Surroundings, Pick::Race(race)) => {
-                    let ranking = self.rescore(moment);
+                    let visible = self.still_visible(moment);
+                    let ranking = self.rank(&visible, moment);
                     self.deliberation = Some(self.race(race, ranking, path, 0.0, moment));
                 }
                 (Outcome::Surroundings, Pick::Ranked(_)) => {
-                    let ranking = self.scan(moment);
+                    let ranking = self.scan_and_rank(moment);
                     self.draw(ranking, path, moment);
                 }
                 _ if self.conclude(ripe, moment) => {}
@@ -78,50 +85,49 @@ impl Mind {
         self.personality.path_gaze.enabled && moment.viewer.walking
     }
 
-    fn weigh_path(&mut self, mut ranking: Ranking<'_>, late: f32, moment: &Moment<'_>) -> Deliberation {
+    fn weigh_path(&mut self, mut ranking: Ranking, late: f32, moment: &Moment<'_>) -> Deliberation {
         let clock = moment.inputs.clock;
-        ranking.sort_unstable_by(|a, b| by_pull(&a.0, &b.0));
+        self.sort_by_pull(&mut ranking, moment);
         let neglect = self.path_seen.map_or(0.0, |tick| (clock.seconds_since(tick) - late).max(0.0));
-        let visible = ranking.iter().map(|(candidate, _)| candidate);
+        let visible = ranking.iter().map(|scored| scored.pull);
         let weighing = weigh(&self.personality, visible, neglect, moment, &mut self.picks);
         Deliberation {
             due: clock.nearest(weighing.seconds - late),
             outcome: weighing.point.map_or(Outcome::Surroundings, Outcome::Path),
-            grounds: Decision::new(ranking, Some(weighing.terms), moment),
+            grounds: Decision::new(&ranking, &self.personality, Some(weighing.terms), moment),
         }
     }
 
     fn race(
         &mut self,
         race: Race,
-        mut ranking: Ranking<'_>,
+        mut ranking: Ranking,
         path: Option<PathChoice>,
         late: f32,
         moment: &Moment<'_>,
     ) -> Deliberation {
-        ranking.retain(|(_, seen)| is_pickable(seen, moment.viewer, &self.personality));
-        ranking.sort_unstable_by(|a, b| by_pull(&a.0, &b.0));
-        let (winner, seconds) =
-            race.run(ranking.iter().map(|(candidate, _)| candidate.pull()), &mut self.picks);
+        ranking.retain(|scored| is_pickable(&scored.seen, moment.viewer, &self.personality));
+        self.sort_by_pull(&mut ranking, moment);
+        let (winner, seconds) = race.run(ranking.iter().map(|scored| scored.pull), &mut self.picks);
         Deliberation {
             due: moment.inputs.clock.nearest(seconds - late),
-            outcome: Outcome::Race(winner.map(|place| ranking[place].1.thing)),
-            grounds: Decision::new(ranking, path, moment),
+            outcome: Outcome::Race(winner.map(|place| ranking[place].seen.thing())),
+            grounds: Decision::new(&ranking, &self.personality, path, moment),
         }
     }
 
-    fn draw(&mut self, mut ranking: Ranking<'_>, path: Option<PathChoice>, moment: &Moment<'_>) {
+    fn draw(&mut self, mut ranking: Ranking, path: Option<PathChoice>, moment: &Moment<'_>) {
         let clock = moment.inputs.clock;
-        ranking.retain(|(_, seen)| is_pickable(seen, moment.viewer, &self.personality));
+        ranking.retain(|scored| is_pickable(&scored.seen, moment.viewer, &self.personality));
         let drawn = match self.personality.pick {
             Pick::Ranked(ranked) => ranked.draw(ranking.len(), &mut self.picks),
             Pick::Race(_) => (Reason::Idle, None),
         };
         let look = match drawn {
-            (why, Some(index)) => Look::at(&ranking[index].1, why, clock),
+            (why, Some(index)) => Look::at(&ranking[index].seen, why, moment),
             (why, None) => Look::new(why, None, None, clock),
         };
-        self.decide(look, Decision::new(ranking, path, moment), moment);
+        self.decide(look, Decision::new(&ranking, &self.personality, path, moment), moment);
     }
 
     /// Looks where the outcome says. False if it names no look, or one that can no longer be given.
@@ -133,8 +139,8 @@ impl Mind {
             Outcome::Race(None) => Some(Look::new(Reason::Idle, None, None, clock)),
             Outcome::Race(Some(thing)) => surroundings
                 .unhidden(viewer, &self.personality, thing)
-                .filter(|seen| can_follow(seen.centre + seen.offset, viewer, &self.personality))
-                .map(|seen| Look::at(&seen, Reason::Race, clock)),
+                .filter(|seen| can_follow(seen.point(), viewer, &self.personality))
+                .map(|seen| Look::at(&seen, Reason::Race, moment)),
         };
         look.map(|look| self.decide(look, grounds, moment)).is_some()
     }

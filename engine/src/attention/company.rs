@@ -2,6 +2,7 @@
 
 use glam::Vec3;
 use rand::RngExt;
+use smallvec::SmallVec;
 
 use super::look::{Look, is_within_reach};
 use super::mind::Moment;
@@ -46,7 +47,7 @@ struct Lead {
 pub(super) struct Company {
     pub(super) random: Stream,
     /// Those whose reminder came in the last tick.
-    pub(super) starers: Vec<ThingId>,
+    pub(super) starers: SmallVec<[ThingId; 2]>,
     reminded: Option<(ThingId, Tick)>,
     reserved_until: Tick,
     leads: Vec<Lead>,
@@ -81,11 +82,13 @@ impl Company {
         personality: &Personality,
         moment: &Moment<'_>,
     ) -> Option<Look> {
-        self.weigh_stares(look, personality, moment);
+        if !self.starers.is_empty() {
+            self.weigh_stares(look, personality, moment);
+        }
         let (_, impulse) = self.pending.take_if(|(due, _)| *due <= moment.inputs.clock.now())?;
         let me = Some(moment.viewer.agent.into());
         let stares =
-            |thing: ThingId| moment.people.get(thing.0).is_some_and(|(regard, _)| regard.thing == me);
+            |thing: ThingId| moment.surroundings.regard(thing).is_some_and(|regard| regard.thing() == me);
         match impulse {
             Impulse::LookBack(thing) if stares(thing) && look.thing() != Some(thing) => {
                 Look::at_person(thing, Cue::LookingBack, personality, moment)
@@ -123,7 +126,7 @@ impl Company {
     /// Weighs the place to which most of the people in a scan look or point.
     pub(super) fn weigh_leads(
         &mut self,
-        visible: &[Sighting<'_>],
+        visible: &[Sighting],
         look: &Look,
         personality: &Personality,
         moment: &Moment<'_>,
@@ -134,9 +137,12 @@ impl Company {
         }
         let way_to = |point: Vec3| (point - viewer.eyes).normalize_or_zero();
         let own_way = look.point(surroundings).map_or(Vec3::ZERO, way_to);
-        let hints = visible.iter().filter_map(|seen| hint(seen.thing, moment));
+        let people = visible.iter().filter(|seen| seen.outline.is_agent).map(Sighting::thing);
+        let mut people: SmallVec<[ThingId; 32]> = people.collect();
+        people.sort_unstable();
+        let hints = people.into_iter().filter_map(|person| hint(person, moment));
         let hints = hints.filter(|&(place, ..)| place.thing() != Some(viewer.agent.into()));
-        let hints: Vec<_> =
+        let hints: SmallVec<[_; 16]> =
             hints.map(|(place, point, weight)| (place, point, way_to(point), weight)).collect();
         let support = |way: Vec3| {
             hints.iter().filter(|hint| hint.2.dot(way) > SAME_WAY).map(|hint| hint.3).sum::<f32>()
@@ -149,9 +155,8 @@ impl Company {
         let Some((place, way, lookers)) = best else { return };
 
         self.leads.retain(|lead| !clock.has_passed(SETTLED, lead.since));
-        let is_same = |lead: &Lead| {
-            surroundings.place(lead.place).is_some_and(|(_, at)| way_to(at).dot(way) > SAME_WAY)
-        };
+        let is_same =
+            |lead: &Lead| surroundings.place(lead.place).is_some_and(|at| way_to(at).dot(way) > SAME_WAY);
         let index = self.leads.iter().position(is_same).unwrap_or_else(|| {
             self.leads.push(Lead { place, since: clock.now(), resistance: self.random.random() });
             self.leads.len() - 1
@@ -172,12 +177,12 @@ fn reaction(personality: &Personality, clock: Clock, random: &mut Stream) -> Tic
 
 /// Where someone points or steadily looks, and for how many lookers that counts.
 fn hint(person: ThingId, moment: &Moment<'_>) -> Option<(Place, Vec3, f32)> {
-    let (regard, cues) = moment.people.get(person.0)?;
-    if let Some(place) = cues.pointing {
-        return Some((place, moment.surroundings.place(place)?.1, POINTING));
+    let regard = moment.surroundings.regard(person)?;
+    if let Some(place) = regard.pointing {
+        return Some((place, moment.surroundings.place(place)?, POINTING));
     }
-    let point = regard.point.filter(|_| moment.inputs.clock.has_passed(STEADY, regard.since))?;
+    let place = regard.place.filter(|_| moment.inputs.clock.has_passed(STEADY, regard.since))?;
     let weight =
         if moment.partners.is_empty() || moment.partners.contains(&person) { 1.0 } else { WHILE_TALKING };
-    Some((regard.thing.map_or(Place::Point(point), Place::Thing), point, weight))
+    Some((place, moment.surroundings.place(place)?, weight))
 }

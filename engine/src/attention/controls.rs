@@ -1,6 +1,6 @@
 //! Who has the head.
 
-use super::perceive::Surroundings;
+use super::surroundings::Surroundings;
 use crate::world::{Place, TaskCues, ThingId};
 
 /// Strongest first.

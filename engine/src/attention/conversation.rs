@@ -1,6 +1,7 @@
 //! Looking at a partner, away and back, in the measure that speaking and listening call for.
 
 use rand::RngExt;
+use smallvec::SmallVec;
 
 use super::look::{GLANCE_INTERVAL, Look};
 use super::mind::Moment;
@@ -51,10 +52,6 @@ impl Conversation {
         random: &mut Stream,
     ) -> Turn {
         let clock = moment.inputs.clock;
-        if moment.partners.is_empty() {
-            *self = Self::default();
-            return Turn::Free;
-        }
         if clock.now() >= self.next_check {
             self.next_check = clock.after(GLANCE_INTERVAL);
             self.choose_partner(personality, moment, random);
@@ -81,10 +78,10 @@ impl Conversation {
     fn choose_partner(&mut self, personality: &Personality, moment: &Moment<'_>, random: &mut Stream) {
         let is_seen = |&thing: &ThingId| Look::at_person(thing, Cue::Partner, personality, moment).is_some();
         let speaks =
-            |thing: &ThingId| moment.people.get(thing.0).is_some_and(|(regard, _)| regard.is_speaking);
-        let mut seen: Vec<ThingId> = moment.partners.iter().copied().filter(is_seen).collect();
+            |thing: &ThingId| moment.surroundings.regard(*thing).is_some_and(|regard| regard.is_speaking);
+        let mut seen: SmallVec<[ThingId; 16]> = moment.partners.iter().copied().filter(is_seen).collect();
         if seen.iter().any(speaks) {
-            seen.retain(speaks);
+            seen.retain(|thing| speaks(thing));
         }
         let anyone = || (!seen.is_empty()).then(|| seen[random.random_range(0..seen.len() as u32) as usize]);
         self.partner = self.partner.filter(|partner| seen.contains(partner)).or_else(anyone);
@@ -105,7 +102,7 @@ impl Conversation {
         let stretched = swing * self.phase.map_or(1.0, |phase| phase.stretch);
         let has_contact = look.thing().is_some_and(|thing| moment.partners.contains(&thing));
         let surplus = &mut self.surplus[usize::from(is_speaking)];
-        *surplus += (f32::from(u8::from(has_contact)) - share) * clock.seconds_per_tick();
+        *surplus += (f32::from(u8::from(has_contact)) - share) * moment.seconds;
         *surplus = surplus.clamp(-stretched - MOST_OWED, stretched + MOST_OWED);
 
         let takes_the_floor = is_speaking && !self.was_speaking;

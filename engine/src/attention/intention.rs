@@ -36,7 +36,7 @@ impl Intention {
             return None;
         }
         self.next_try = clock.after(GLANCE_INTERVAL);
-        let (name, point) = surroundings.place(self.place)?;
+        let point = surroundings.place(self.place)?;
         let is_arriving = (point - viewer.eyes).with_y(0.0).length() <= ARRIVING;
         if !is_within_reach(point, viewer) || (self.owed == Owed::OnArriving && !is_arriving) {
             return None;
@@ -45,13 +45,18 @@ impl Intention {
             Some(thing) if surroundings.is_target(thing) => {
                 let seen = surroundings.in_plain_sight(viewer, personality, thing)?;
                 self.owed = if is_arriving { Owed::Nothing } else { Owed::OnArriving };
-                Some(Look::at(&seen, Reason::Intent, clock))
+                Some(Look::at(&seen, Reason::Intent, moment))
             }
             // Nobody studies the floor on which they are about to stand.
             _ if is_arriving => None,
             owner => surroundings.is_point_in_plain_sight(viewer, personality, point, owner).then(|| {
                 self.owed = Owed::Nothing;
-                Look::new(Reason::Intent, Some(Place::Point(point)), name.cloned(), clock)
+                Look::new(
+                    Reason::Intent,
+                    Some(Place::Point(point)),
+                    owner.and_then(|it| surroundings.name(it)).cloned(),
+                    clock,
+                )
             }),
         }
     }

@@ -1,68 +1,74 @@
 //! How interesting a visible target is, and how salient.
 
-use std::cmp::Ordering;
-
 use super::memory::Recollection;
 use super::personality::Personality;
 use super::sighting::Sighting;
-use crate::motion::Movement;
-use crate::world::Candidate;
+use crate::world::{Candidate, Name, Scratch, pooled};
 
 /// Visible targets, best first.
-pub(super) type Ranking<'a> = Vec<(Candidate, Sighting<'a>)>;
+pub(super) type Ranking = Scratch<Scored>;
 
-/// What the agent's own doings add.
+/// What the agent's own likes and doings add.
 #[derive(Clone, Copy, Debug, Default)]
 pub(super) struct Intent {
     pub(super) is_task_subject: bool,
-    pub(super) attend_bonus: f32,
+    pub(super) bonus: f32,
 }
 
-pub(super) fn score(
-    personality: &Personality,
-    seen: &Sighting<'_>,
+#[derive(Clone, Copy)]
+pub(super) struct Scored {
+    pub(super) seen: Sighting,
+    pub(super) interest: f32,
+    /// Salience less inhibition, once it is asked for: a plain draw has no use for it.
+    pub(super) pull: f32,
     past: Recollection,
     intent: Intent,
-) -> Candidate {
-    let Recollection { novelty, time_looked_at, movement: Movement { score: motion, joint }, .. } = past;
-    let (importance, distance) = (seen.target.importance, seen.distance);
-    let task_relevance = f32::from(u8::from(intent.is_task_subject));
-    let liked = seen.target.tags.iter().filter_map(|tag| personality.likes.get(tag.as_str()));
-    let bonus = liked.fold(intent.attend_bonus, |sum, bonus| sum + bonus);
-    let weights = personality.interest;
-    let interest = weights.importance * importance
-        - weights.distance * distance
-        - weights.time_looked_at * time_looked_at
-        + weights.novelty * novelty
-        + weights.motion * motion
-        + weights.task_relevance * task_relevance
-        + bonus;
-    let wished = bonus + weights.task_relevance * task_relevance;
-    let salience = personality.salience.of(importance, seen.angular_size(), motion, wished);
-    let inhibition = 0.0 - personality.inhibition.strength * past.inhibition * salience;
-    let name = seen.name.clone();
-    Candidate {
-        name,
-        interest,
-        importance,
-        distance,
-        time_looked_at,
-        novelty,
-        motion,
-        task_relevance,
-        bonus,
-        joint,
-        salience,
-        inhibition,
+}
+
+pooled!(Scored);
+
+impl Scored {
+    pub(super) fn new(personality: &Personality, seen: Sighting, past: Recollection, intent: Intent) -> Self {
+        let weights = personality.interest;
+        let interest = weights.importance * seen.outline.importance
+            - weights.distance * seen.distance
+            - weights.time_looked_at * past.time_looked_at
+            + weights.novelty * past.novelty
+            + weights.motion * past.movement.score
+            + weights.task_relevance * f32::from(intent.is_task_subject)
+            + intent.bonus;
+        Self { seen, interest, pull: 0.0, past, intent }
     }
-}
 
-/// Best first. Ties go by name.
-pub(super) fn by_interest(a: &Candidate, b: &Candidate) -> Ordering {
-    b.interest.total_cmp(&a.interest).then_with(|| a.name.cmp(&b.name))
-}
+    /// S, and the ω that having looked at it adds.
+    fn salience(&self, personality: &Personality) -> (f32, f32) {
+        let Self { seen, past, intent, .. } = self;
+        let wished = intent.bonus + personality.interest.task_relevance * f32::from(intent.is_task_subject);
+        let degrees = 2.0 * seen.radius().atan2(seen.distance).to_degrees();
+        let salience = personality.salience.of(seen.outline.importance, degrees, past.movement.score, wished);
+        (salience, 0.0 - personality.inhibition.strength * past.inhibition * salience)
+    }
 
-/// The same by salience less inhibition.
-pub(super) fn by_pull(a: &Candidate, b: &Candidate) -> Ordering {
-    b.pull().total_cmp(&a.pull()).then_with(|| a.name.cmp(&b.name))
+    pub(super) fn work_out_pull(&mut self, personality: &Personality) {
+        let (salience, inhibition) = self.salience(personality);
+        self.pull = salience + inhibition;
+    }
+
+    pub(super) fn explained(&self, name: Name, personality: &Personality) -> Candidate {
+        let (Self { seen, past, intent, .. }, (salience, inhibition)) = (self, self.salience(personality));
+        Candidate {
+            name,
+            interest: self.interest,
+            importance: seen.outline.importance,
+            distance: seen.distance,
+            time_looked_at: past.time_looked_at,
+            novelty: past.novelty,
+            motion: past.movement.score,
+            task_relevance: f32::from(intent.is_task_subject),
+            bonus: intent.bonus,
+            joint: past.movement.joint,
+            salience,
+            inhibition,
+        }
+    }
 }

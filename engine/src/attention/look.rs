@@ -4,14 +4,15 @@ use glam::{Vec2, Vec3};
 
 use super::mind::Moment;
 use super::path::PathPoint;
-use super::perceive::Surroundings;
 use super::personality::Personality;
-use super::sighting::{Sighting, Viewer};
+use super::sighting::{Cone, Sighting, Viewer};
+use super::surroundings::Surroundings;
+use crate::motion::View;
 use crate::world::{Clock, Cue, Joint, Limits, Mark, Name, Place, Reason, Spread, ThingId, Tick};
 
 /// A target is picked well inside what the agent can follow, or the look would end as it began.
-const PICKABLE: Limits = Limits::of_gaze(8.0);
-pub(super) const REACHABLE: Limits = Limits::of_gaze(2.0);
+const PICKABLE: Cone = Cone::of(Limits::of_gaze(8.0));
+pub(super) const REACHABLE: Cone = Cone::of(Limits::of_gaze(2.0));
 /// Degrees past `walking_angle` at which a walker lets go.
 const WALKING_SLACK: f32 = 15.0;
 const HIDDEN_SECONDS: f32 = 0.5;
@@ -53,11 +54,9 @@ impl Look {
         }
     }
 
-    pub(super) fn at(seen: &Sighting<'_>, why: Reason, clock: Clock) -> Self {
-        Self {
-            offset: seen.offset,
-            ..Self::new(why, Some(Place::Thing(seen.thing)), Some(seen.name.clone()), clock)
-        }
+    pub(super) fn at(seen: &Sighting, why: Reason, moment: &Moment<'_>) -> Self {
+        let name = moment.surroundings.name(seen.thing()).cloned();
+        Self { offset: seen.offset, ..Self::new(why, Some(seen.thing().into()), name, moment.inputs.clock) }
     }
 
     pub(super) fn at_path(mut path: PathPoint, moment: &Moment<'_>) -> Option<Self> {
@@ -102,7 +101,7 @@ impl Look {
             Place::Point(point) => Some(point),
             Place::Thing(thing) => match self.limb {
                 Some(limb) => surroundings.locate_joint(thing, limb),
-                None => surroundings.locate(thing).map(|(_, centre)| centre + self.offset),
+                None => surroundings.locate(thing).map(|centre| centre + self.offset),
             },
         }
     }
@@ -141,31 +140,36 @@ impl Look {
             Some(Place::Thing(thing)) => thing,
         };
         let Some(seen) = surroundings.lookable(viewer, personality, thing) else { return false };
-        if seen.motion.has_just_teleported(clock) && seen.distance > personality.reach() {
+        if seen.distance > personality.reach()
+            && surroundings.motion(&seen).is_some_and(|it| it.has_just_teleported(clock))
+        {
             return false;
         }
         if clock.has_passed(GLANCE_INTERVAL, self.checked) {
             self.checked = clock.now();
             match surroundings.clear_offset(viewer, personality, &seen) {
-                Some(offset) => (self.offset, self.hidden_since) = (offset, None),
-                None => self.hidden_since = self.hidden_since.or(Some(clock.now())),
+                Ok(offset) => (self.offset, self.hidden_since) = (offset, None),
+                Err(_) => self.hidden_since = self.hidden_since.or(Some(clock.now())),
             }
             self.find_limb(personality, moment);
         }
         let lost = self.hidden_since.is_some_and(|since| clock.has_passed(HIDDEN_SECONDS, since));
-        can_follow(seen.centre + self.offset, viewer, personality) && !lost
+        can_follow(seen.outline.focal + self.offset, viewer, personality) && !lost
     }
 
     /// Goes to the limb that moves most, and stays on it for as long as it moves.
     pub(super) fn find_limb(&mut self, personality: &Personality, moment: &Moment<'_>) {
         let (Moment { viewer, surroundings, .. }, clock) = (*moment, moment.inputs.clock);
         let seen = self.thing().and_then(|it| surroundings.lookable(viewer, personality, it));
-        let Some(seen) = seen.filter(|seen| seen.joints.is_some() && self.cue.is_none()) else { return };
+        let Some(seen) = seen.filter(|seen| seen.outline.is_agent && self.cue.is_none()) else { return };
+        let Some(view) = surroundings.view(&seen, viewer, clock).filter(View::has_free_limbs) else {
+            self.limb = None;
+            return;
+        };
         let holds = |&limb: &Joint| {
             let is_clear =
-                |point| !surroundings.is_point_hidden(viewer, personality, point, Some(seen.thing));
-            seen.view(viewer, clock).is_gesturing(limb)
-                && surroundings.locate_joint(seen.thing, limb).is_some_and(is_clear)
+                |point| !surroundings.is_point_hidden(viewer, personality, point, Some(seen.thing()));
+            view.is_gesturing(limb) && surroundings.locate_joint(seen.thing(), limb).is_some_and(is_clear)
         };
         self.limb = self.limb.filter(holds).or_else(|| {
             let winner = surroundings.movement(viewer, personality, &seen, false, clock).joint;
@@ -175,17 +179,16 @@ impl Look {
 }
 
 pub(super) fn can_follow(point: Vec3, viewer: Viewer, personality: &Personality) -> bool {
-    let angles = viewer.angles_to(point);
-    let passed = viewer.walking && angles.yaw.abs() > personality.walking_angle + WALKING_SLACK;
-    REACHABLE.contains(angles) && !passed
+    REACHABLE.contains(point, viewer)
+        && (!viewer.walking || viewer.has_ahead(point, personality.walking_angle + WALKING_SLACK))
 }
 
-pub(super) fn is_pickable(seen: &Sighting<'_>, viewer: Viewer, personality: &Personality) -> bool {
-    let angles = viewer.angles_to(seen.centre + seen.offset);
-    PICKABLE.contains(angles) && (!viewer.walking || angles.yaw.abs() <= personality.walking_angle)
+pub(super) fn is_pickable(seen: &Sighting, viewer: Viewer, personality: &Personality) -> bool {
+    is_within_reach(seen.point(), viewer)
+        && (!viewer.walking || viewer.has_ahead(seen.point(), personality.walking_angle))
 }
 
 /// Whether it can be looked at by an agent that is willing to turn its head all the way.
 pub(super) fn is_within_reach(point: Vec3, viewer: Viewer) -> bool {
-    PICKABLE.contains(viewer.angles_to(point))
+    PICKABLE.contains(point, viewer)
 }

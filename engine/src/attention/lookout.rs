@@ -1,12 +1,15 @@
 //! Which of the changes near an agent it notices.
 
+use smallvec::SmallVec;
+
 use super::look::GLANCE_INTERVAL;
 use super::memory::Memory;
 use super::mind::Moment;
 use super::personality::Personality;
 use super::reactions::Reactions;
-use super::sighting::Sighting;
-use crate::world::{Change, ChangeKind, Clock, Target, ThingId, Tick};
+use super::sighting::{Sighting, is_near_box};
+use crate::space::Hidden;
+use crate::world::{Change, ChangeKind, ThingId, Tick};
 
 /// Metres round the box within which a hidden mover is watched for: it may come out inside.
 pub(super) const BOX_MARGIN: f32 = 2.0;
@@ -16,18 +19,27 @@ const JUST_SEEN: f32 = 1.0;
 const LONG_UNSEEN: f32 = 4.0;
 /// Metres a second above which coming into the box is an appearance too. Strollers come and go unremarked.
 pub(super) const RUSHING: f32 = 3.0;
-/// Each costs ten rays a second.
 const MOST_HIDDEN_MOVERS: usize = 8;
+/// The most seconds between looks for a mover that is deep behind cover, and how much faster it may have become.
+const LONGEST_WAIT: f32 = 0.6;
+const SPEEDING_UP: f32 = 1.25;
+
+/// A thing that moves behind cover.
+struct Lurker {
+    thing: ThingId,
+    /// From when on coming out would be an appearance.
+    is_news_from: Tick,
+    next_check: Tick,
+}
 
 #[derive(Default)]
 pub(super) struct Lookout {
-    /// This tick's changes nearby.
-    pub(super) inbox: Vec<Change>,
     /// Things whose start or change is too slight to see so far.
-    faint: Vec<ThingId>,
-    /// Things that move behind cover, and when each was last seen.
-    hidden: Vec<(ThingId, Option<Tick>)>,
+    faint: SmallVec<[ThingId; 2]>,
     next_check: Tick,
+    lurkers: Vec<Lurker>,
+    /// The first of theirs.
+    next_lurker: Tick,
 }
 
 /// The parts of a mind that noticing reads and writes.
@@ -40,31 +52,35 @@ pub(super) struct Noticer<'a> {
 
 impl Lookout {
     pub(super) fn notice(&mut self, mut noticer: Noticer<'_>) {
-        let (personality, clock) = (noticer.personality, noticer.moment.inputs.clock);
-        if clock.now() >= self.next_check {
+        let (personality, moment, clock) = (noticer.personality, noticer.moment, noticer.moment.inputs.clock);
+        if !(self.faint.is_empty() && personality.always_notice.is_empty()) && clock.now() >= self.next_check
+        {
             self.next_check = clock.after(GLANCE_INTERVAL);
-            self.faint.retain(|&thing| noticer.is_jolt_faint(thing));
-            self.hidden.retain(|&(thing, last_seen)| noticer.stays_hidden(thing, last_seen));
+            self.faint.retain(|&mut thing| noticer.is_jolt_faint(thing));
             noticer.notice_tagged();
         }
-        for Change { thing, kind } in self.inbox.drain(..) {
+        if clock.now() >= self.next_lurker {
+            self.lurkers.retain_mut(|lurker| lurker.next_check > clock.now() || noticer.stays_hidden(lurker));
+            self.next_lurker =
+                self.lurkers.iter().map(|lurker| lurker.next_check).min().unwrap_or(Tick::NEVER);
+        }
+        for Change { thing, kind } in moment.inputs.post.letters_for(moment.viewer.agent) {
             match kind {
                 ChangeKind::Jolt if !self.faint.contains(&thing) => {
                     self.faint.extend(noticer.is_jolt_faint(thing).then_some(thing));
                 }
-                ChangeKind::Jolt => {}
-                ChangeKind::UnderWay => {
-                    let last_seen = noticer.memory.last_seen(thing);
-                    let is_worth_a_ray = self.hidden.len() < MOST_HIDDEN_MOVERS
-                        && last_seen.is_none_or(|tick| clock.has_passed(JUST_SEEN, tick))
-                        && self.hidden.iter().all(|known| known.0 != thing);
-                    if is_worth_a_ray && noticer.moves_behind_cover(thing, last_seen) {
-                        self.hidden.push((thing, last_seen));
+                ChangeKind::UnderWay
+                    if self.lurkers.len() < MOST_HIDDEN_MOVERS
+                        && self.lurkers.iter().all(|it| it.thing != thing) =>
+                {
+                    if let Some(lurker) = noticer.lurker(thing) {
+                        self.next_lurker = self.next_lurker.min(lurker.next_check);
+                        self.lurkers.push(lurker);
                     }
                 }
+                ChangeKind::Jolt | ChangeKind::UnderWay => {}
                 ChangeKind::Appearance | ChangeKind::ImportanceRise => {
-                    let Moment { viewer, surroundings, .. } = *noticer.moment;
-                    if let Some(seen) = surroundings.in_view(viewer, personality, thing) {
+                    if let Some(seen) = moment.surroundings.in_view(moment.viewer, personality, thing) {
                         noticer.react(&seen, kind);
                     }
                 }
@@ -73,20 +89,20 @@ impl Lookout {
     }
 }
 
-impl<'a> Noticer<'a> {
-    fn react(&mut self, seen: &Sighting<'_>, kind: ChangeKind) {
+impl Noticer<'_> {
+    fn react(&mut self, seen: &Sighting, kind: ChangeKind) {
         let clock = self.moment.inputs.clock;
         if kind == ChangeKind::Appearance {
             self.memory.see_appear(seen, self.personality, clock);
         }
-        self.reactions.notice(Change { thing: seen.thing, kind }, self.personality, clock);
+        self.reactions.notice(Change { thing: seen.thing(), kind }, self.personality, clock);
     }
 
     /// Reacts to a start or a change that can be seen. Gives whether it is worth asking again.
     fn is_jolt_faint(&mut self, thing: ThingId) -> bool {
-        let Moment { viewer, surroundings, .. } = *self.moment;
+        let Moment { viewer, surroundings, inputs, .. } = *self.moment;
         let Some(seen) = self.near_box(thing) else { return false };
-        let view = seen.view(viewer, self.moment.inputs.clock);
+        let Some(view) = surroundings.view(&seen, viewer, inputs.clock) else { return false };
         if !view
             .is_striking(|point| surroundings.is_point_hidden(viewer, self.personality, point, Some(thing)))
         {
@@ -98,54 +114,65 @@ impl<'a> Noticer<'a> {
         false
     }
 
-    /// Reacts if it has rushed in instead.
-    fn moves_behind_cover(&mut self, thing: ThingId, last_seen: Option<Tick>) -> bool {
-        let Moment { viewer, surroundings, inputs, .. } = *self.moment;
-        let Some(seen) = self.near_box(thing) else { return false };
-        let is_hidden = surroundings.clear_offset(viewer, self.personality, &seen).is_none();
-        if !is_hidden && seen.is_in_box(viewer, self.personality) {
-            self.memory.see(&seen, self.personality, inputs.clock);
-            if seen.motion.speed() > RUSHING && is_long_ago(last_seen, inputs.clock) {
+    /// A mover, if it is behind cover. Reacts if it has rushed in instead.
+    fn lurker(&mut self, thing: ThingId) -> Option<Lurker> {
+        let (Moment { viewer, surroundings, .. }, clock) = (*self.moment, self.moment.inputs.clock);
+        let unseen =
+            self.memory.last_seen(thing, clock).map_or(LONG_UNSEEN, |(_, tick)| clock.seconds_since(tick));
+        let seen = (unseen >= JUST_SEEN).then(|| self.near_box(thing))??;
+        let speed = surroundings.motion(&seen)?.speed();
+        if let Err(hidden) = surroundings.clear_offset(viewer, self.personality, &seen) {
+            let is_news_from = clock.after((LONG_UNSEEN - unseen).max(0.0));
+            return Some(Lurker { thing, is_news_from, next_check: self.next_check(hidden, speed) });
+        }
+        if seen.is_in_box(viewer, self.personality) {
+            self.memory.see(&seen, self.personality, clock);
+            if speed > RUSHING && unseen >= LONG_UNSEEN {
                 self.react(&seen, ChangeKind::Appearance);
             }
         }
-        is_hidden
+        None
     }
 
     /// Reacts if it has come out. Gives whether it is worth asking again.
-    fn stays_hidden(&mut self, thing: ThingId, last_seen: Option<Tick>) -> bool {
+    fn stays_hidden(&mut self, lurker: &mut Lurker) -> bool {
         let Moment { viewer, surroundings, inputs, .. } = *self.moment;
-        let Some(seen) = self.near_box(thing).filter(Sighting::is_under_way) else { return false };
-        if surroundings.clear_offset(viewer, self.personality, &seen).is_none() {
+        let Some(seen) = self.near_box(lurker.thing) else { return false };
+        let Some(motion) = surroundings.motion(&seen).filter(|motion| motion.is_under_way()) else {
+            return false;
+        };
+        if let Err(hidden) = surroundings.clear_offset(viewer, self.personality, &seen) {
+            lurker.next_check = self.next_check(hidden, motion.speed());
             return true;
         }
-        if is_long_ago(last_seen, inputs.clock) && seen.is_in_box(viewer, self.personality) {
+        if inputs.clock.now() >= lurker.is_news_from && seen.is_in_box(viewer, self.personality) {
             self.react(&seen, ChangeKind::Appearance);
         }
         false
+    }
+
+    /// There is no use in looking for it before it can have come out.
+    fn next_check(&self, Hidden { depth }: Hidden, speed: f32) -> Tick {
+        let seconds = depth / (SPEEDING_UP * speed.max(self.moment.viewer.pace.0).max(0.1));
+        self.moment.inputs.clock.after(seconds.clamp(GLANCE_INTERVAL, LONGEST_WAIT))
     }
 
     fn notice_tagged(&mut self) {
         let (Moment { viewer, surroundings, inputs, .. }, personality) = (*self.moment, self.personality);
         if !personality.always_notice.is_empty() {
             let tagged =
-                |target: &Target| target.tags.iter().any(|tag| personality.always_notice.contains(tag));
+                |thing| surroundings.tags(thing).iter().any(|tag| personality.always_notice.contains(tag));
             let in_view = surroundings.visible(viewer, personality, tagged);
-            self.reactions.notice_arrivals(
-                in_view.iter().map(|seen| seen.thing).collect(),
-                personality,
-                inputs.clock,
-            );
+            let mut in_view: SmallVec<[ThingId; 16]> = in_view.iter().map(Sighting::thing).collect();
+            in_view.sort_unstable();
+            self.reactions.notice_arrivals(&in_view, personality, inputs.clock);
         }
     }
 
-    fn near_box(&self, thing: ThingId) -> Option<Sighting<'a>> {
+    fn near_box(&self, thing: ThingId) -> Option<Sighting> {
         let Moment { viewer, surroundings, .. } = *self.moment;
         let seen = surroundings.lookable(viewer, self.personality, thing)?;
-        seen.is_near_box(viewer, self.personality, BOX_MARGIN).then_some(seen)
+        let (way, reach) = (seen.outline.centre - viewer.eyes, BOX_MARGIN + seen.outline.half.length());
+        is_near_box(way, viewer.heading, self.personality.detection_radius, reach).then_some(seen)
     }
-}
-
-fn is_long_ago(last_seen: Option<Tick>, clock: Clock) -> bool {
-    last_seen.is_none_or(|tick| clock.has_passed(LONG_UNSEEN, tick))
 }

@@ -1,10 +1,13 @@
 //! What one agent remembers of each target.
+//!
+//! In a crowd it glimpses a hundred in half a minute and looks at few, so those few have a record of their own.
 
 use glam::Vec3;
 
 use super::personality::{Novelty, Personality};
 use super::sighting::Sighting;
 use crate::motion::{Movement, fading};
+use crate::space::Space;
 use crate::world::{Clock, ThingId, Tick};
 
 /// `time_looked_at` approaches this. Without a bound it would drown importance within minutes.
@@ -12,30 +15,58 @@ const MOST_TIME_LOOKED_AT: f32 = 10.0;
 /// Time constants, in seconds.
 const TIRING: f32 = 4.0;
 const RECOVERY: f32 = 10.0;
+/// Steps of importance that a glimpse tells apart, in each point of it.
+const IMPORTANCE_STEPS: f32 = 25.0;
+/// Records by which a list grows. Doubling would waste a quarter of a crowd's memory.
+const GROWTH: usize = 8;
 
-struct Record {
-    target: ThingId,
+/// A target's handle, in as few bytes as tell it from others that have had its index of late.
+#[derive(Clone, Copy, PartialEq)]
+struct Key(u32);
+
+impl Key {
+    const INDEX_BITS: u32 = 22;
+
+    fn of(target: ThingId) -> Self {
+        let generation = (target.0.to_bits().get() >> u32::BITS) as u32;
+        Self(target.0.id() ^ (generation << Self::INDEX_BITS))
+    }
+
+    fn thing(self, space: &Space) -> Option<ThingId> {
+        space.thing_at(self.0 & ((1 << Self::INDEX_BITS) - 1)).filter(|&thing| Self::of(thing) == self)
+    }
+}
+
+/// Of every target that it knows.
+#[derive(Clone, Copy)]
+struct Glimpse {
+    /// Where and when it was last in plain view, if `is_placed`. A directed look ignores walls.
+    position: Vec3,
+    seen: u32,
+    is_placed: bool,
+    importance: u8,
+    was_moving: bool,
+    has_impression: bool,
+}
+
+/// Of a target that it has looked at, or that has done something.
+#[derive(Clone, Copy)]
+struct Impression {
+    target: Key,
     novelty: f32,
-    importance: f32,
     /// As they were at `settled`. They are worked out on demand, so remembering costs nothing per tick.
     time_looked_at: f32,
     inhibition: f32,
-    settled: Tick,
-    last_seen: Tick,
-    /// Whether the latest scan found it.
-    in_view: bool,
-    appeared: Option<Tick>,
-    was_moving: bool,
-    /// Where and when it was last in plain view. A directed look, which ignores walls, leaves this alone.
-    whereabouts: Option<(Vec3, Tick)>,
+    settled: u32,
+    appeared: Option<u32>,
 }
 
-impl Record {
+impl Impression {
     /// `time_looked_at` and inhibition.
     fn weariness(&self, watched: bool, rules: &Personality, clock: Clock) -> (f32, f32) {
-        let towards = |from: f32, goal: f32, time_constant: f32| {
-            goal + (from - goal) * (-clock.seconds_since(self.settled) / time_constant).exp()
-        };
+        let age = clock.seconds_since(clock.lengthen(self.settled));
+        let towards =
+            |from: f32, goal: f32, time_constant: f32| goal + (from - goal) * (-age / time_constant).exp();
         let (time, inhibition) = (self.time_looked_at, self.inhibition);
         if watched {
             (towards(time, MOST_TIME_LOOKED_AT, TIRING), towards(inhibition, 1.0, rules.inhibition.rise))
@@ -46,7 +77,7 @@ impl Record {
 
     fn settle(&mut self, watched: bool, rules: &Personality, clock: Clock) {
         (self.time_looked_at, self.inhibition) = self.weariness(watched, rules, clock);
-        (self.settled, self.last_seen) = (clock.now(), clock.now());
+        self.settled = clock.now().short();
     }
 }
 
@@ -62,33 +93,24 @@ pub(super) struct Recollection {
 
 #[derive(Default)]
 pub(super) struct Memory {
-    /// Sorted by target.
-    records: Vec<Record>,
-    /// Where the last sighting was found. A sensor asks about the same target in tick after tick.
-    latest: usize,
+    /// One for each glimpse, apart from them so that a search reads little.
+    keys: Vec<Key>,
+    glimpses: Vec<Glimpse>,
+    impressions: Vec<Impression>,
     watched: Option<ThingId>,
+    /// What the latest scan found has not been unseen since, however long ago that was.
+    scanned: Option<Tick>,
 }
 
 impl Memory {
-    /// Forgets what has been unseen for too long. `still_visible` is the new scan's verdict.
-    pub(super) fn forget(
-        &mut self,
-        forget_after: f32,
-        clock: Clock,
-        still_visible: impl Fn(ThingId) -> bool,
-    ) {
-        self.records.retain_mut(|record| {
-            // A target found by two scans running was never unseen, however far apart they are.
-            let was_in_view = std::mem::replace(&mut record.in_view, still_visible(record.target));
-            (was_in_view && record.in_view)
-                || self.watched == Some(record.target)
-                || clock.seconds_since(record.last_seen) <= forget_after
-        });
+    pub(super) fn scan(&mut self, visible: &[Sighting], rules: &Personality, clock: Clock) {
+        visible.iter().for_each(|seen| self.see(seen, rules, clock));
+        self.scanned = Some(clock.now());
     }
 
     /// For when scans stop.
     pub(super) fn lose_sight(&mut self) {
-        self.records.iter_mut().for_each(|record| record.in_view = false);
+        self.scanned = None;
     }
 
     /// `movement` is told whether the target was moving when last judged.
@@ -99,101 +121,168 @@ impl Memory {
         clock: Clock,
         movement: impl FnOnce(bool) -> Movement,
     ) -> Option<Recollection> {
-        let (watched, index) = (self.watched == Some(target), self.find(target).ok()?);
-        let record = &mut self.records[index];
-        let mut movement = movement(record.was_moving);
-        record.was_moving = movement.score > 0.0;
-        let appearance = record.appeared.and_then(|tick| fading(clock.seconds_since(tick)));
+        let index = self.find(Key::of(target))?;
+        let mut movement = movement(self.glimpses[index].was_moving);
+        self.glimpses[index].was_moving = movement.score > 0.0;
+        let Some(impression) = self.impression_of(index) else {
+            return Some(Recollection {
+                novelty: rules.novelty.first_sight,
+                movement,
+                ..Recollection::default()
+            });
+        };
+        let appearance =
+            impression.appeared.and_then(|tick| fading(clock.seconds_since(clock.lengthen(tick))));
         movement.score = movement.score.max(appearance.unwrap_or(0.0));
-        let (time_looked_at, inhibition) = record.weariness(watched, rules, clock);
-        Some(Recollection { novelty: record.novelty, time_looked_at, inhibition, movement })
+        let (time_looked_at, inhibition) = impression.weariness(self.watched == Some(target), rules, clock);
+        Some(Recollection { novelty: impression.novelty, time_looked_at, inhibition, movement })
     }
 
-    pub(super) fn last_seen(&self, target: ThingId) -> Option<Tick> {
-        self.records[self.find(target).ok()?].whereabouts.map(|(_, tick)| tick)
+    /// Where and when, even if that is long enough ago to be forgotten.
+    pub(super) fn last_seen(&self, target: ThingId, clock: Clock) -> Option<(Vec3, Tick)> {
+        let glimpse = self.glimpses[self.find(Key::of(target))?];
+        glimpse.is_placed.then(|| (glimpse.position, clock.lengthen(glimpse.seen)))
     }
 
-    pub(super) fn see_appear(&mut self, seen: &Sighting<'_>, rules: &Personality, clock: Clock) {
-        self.placed(seen, rules, clock).appeared = Some(clock.now());
+    pub(super) fn see_appear(&mut self, seen: &Sighting, rules: &Personality, clock: Clock) {
+        let index = self.placed(seen, rules, clock);
+        self.impressed(index, rules, clock).appeared = Some(clock.now().short());
     }
 
-    pub(super) fn see(&mut self, seen: &Sighting<'_>, rules: &Personality, clock: Clock) {
+    pub(super) fn see(&mut self, seen: &Sighting, rules: &Personality, clock: Clock) {
         self.placed(seen, rules, clock);
     }
 
-    /// Each target that it has not forgotten, with where and when it last saw it.
+    /// Each target that is still there and not forgotten, with where and when it was last seen.
     pub(super) fn whereabouts(
         &self,
+        space: &Space,
         forget_after: f32,
         clock: Clock,
     ) -> impl Iterator<Item = (ThingId, Vec3, Tick)> {
-        self.records.iter().filter_map(move |record| {
-            let (position, tick) = record.whereabouts?;
-            (clock.seconds_since(tick) <= forget_after).then_some((record.target, position, tick))
+        self.keys.iter().zip(&self.glimpses).filter_map(move |(key, glimpse)| {
+            let tick = clock.lengthen(glimpse.seen);
+            let is_known = glimpse.is_placed && clock.seconds_since(tick) <= forget_after;
+            Some((is_known.then(|| key.thing(space))??, glimpse.position, tick))
         })
+    }
+
+    pub(super) fn watched(&self) -> Option<ThingId> {
+        self.watched
     }
 
     /// Says which target, of what importance, the eyes are really on.
     pub(super) fn watch(&mut self, now: Option<(ThingId, f32)>, rules: &Personality, clock: Clock) {
-        let target = now.map(|(target, _)| target);
-        if target == self.watched {
+        if now.map(|(target, _)| target) == self.watched {
             return;
         }
-        if let Some(Ok(index)) = std::mem::replace(&mut self.watched, target).map(|before| self.find(before))
-        {
-            self.records[index].settle(true, rules, clock);
+        if let Some(index) = self.watched.take().and_then(|before| self.find(Key::of(before))) {
+            self.impressed(index, rules, clock).settle(true, rules, clock);
         }
         if let Some((target, importance)) = now {
-            let record = self.sighted(target, importance, rules, clock);
-            record.settle(false, rules, clock);
-            record.novelty = (record.novelty - rules.novelty.per_look).max(0.0);
+            let index = self.sighted(target, importance, rules, clock);
+            let impression = self.impressed(index, rules, clock);
+            impression.settle(false, rules, clock);
+            impression.novelty = (impression.novelty - rules.novelty.per_look).max(0.0);
+            self.watched = Some(target);
         }
     }
 
-    fn find(&self, target: ThingId) -> Result<usize, usize> {
-        if self.records.get(self.latest).is_some_and(|record| record.target == target) {
-            return Ok(self.latest);
-        }
-        self.records.binary_search_by_key(&target, |record| record.target)
+    fn find(&self, key: Key) -> Option<usize> {
+        // With no early exit inside a run, the compiler compares it whole.
+        const RUN: usize = 16;
+        let (runs, _) = self.keys.as_chunks::<RUN>();
+        let run = runs.iter().position(|run| run.iter().fold(false, |found, &other| found | (other == key)));
+        let start = RUN * run.unwrap_or(runs.len());
+        Some(start + self.keys[start..].iter().position(|&other| other == key)?)
     }
 
-    fn placed(&mut self, seen: &Sighting<'_>, rules: &Personality, clock: Clock) -> &mut Record {
-        let record = self.sighted(seen.thing, seen.target.importance, rules, clock);
-        record.whereabouts = Some((seen.transform.position, clock.now()));
-        record
+    fn impression_of(&self, index: usize) -> Option<&Impression> {
+        let own = || self.impressions.iter().find(|impression| impression.target == self.keys[index]);
+        self.glimpses[index].has_impression.then(own)?
     }
 
-    fn sighted(
-        &mut self,
-        target: ThingId,
-        importance: f32,
-        rules: &Personality,
-        clock: Clock,
-    ) -> &mut Record {
-        let index = self.find(target).unwrap_or_else(|index| {
-            let first_sight = Record {
-                target,
-                novelty: rules.novelty.first_sight,
-                importance,
-                time_looked_at: 0.0,
-                inhibition: 0.0,
-                settled: clock.now(),
-                last_seen: clock.now(),
-                in_view: true,
-                appeared: None,
-                was_moving: false,
-                whereabouts: None,
-            };
-            self.records.insert(index, first_sight);
-            index
+    fn impressed(&mut self, index: usize, rules: &Personality, clock: Clock) -> &mut Impression {
+        let (target, novelty, settled) = (self.keys[index], rules.novelty.first_sight, clock.now().short());
+        let has_one = std::mem::replace(&mut self.glimpses[index].has_impression, true);
+        let known =
+            has_one.then(|| self.impressions.iter().position(|impression| impression.target == target));
+        let place = known.flatten().unwrap_or_else(|| {
+            let new =
+                Impression { target, novelty, time_looked_at: 0.0, inhibition: 0.0, settled, appeared: None };
+            push(&mut self.impressions, new)
         });
-        self.latest = index;
-        let record = &mut self.records[index];
-        if importance > record.importance {
-            let Novelty { importance_rise, max, .. } = rules.novelty;
-            record.novelty = (record.novelty + importance_rise).min(max).max(record.novelty);
-        }
-        (record.importance, record.last_seen) = (importance, clock.now());
-        record
+        &mut self.impressions[place]
     }
+
+    fn placed(&mut self, seen: &Sighting, rules: &Personality, clock: Clock) -> usize {
+        let index = self.sighted(seen.thing(), seen.outline.importance, rules, clock);
+        let glimpse = &mut self.glimpses[index];
+        (glimpse.position, glimpse.seen, glimpse.is_placed) =
+            (seen.outline.position(), clock.now().short(), true);
+        index
+    }
+
+    fn sighted(&mut self, target: ThingId, importance: f32, rules: &Personality, clock: Clock) -> usize {
+        let (key, importance) = (Key::of(target), (importance * IMPORTANCE_STEPS + 0.5) as u8);
+        match self.find(key) {
+            Some(index) if self.is_forgotten(index, rules, clock) => self.forget(index),
+            Some(index) => {
+                if importance > std::mem::replace(&mut self.glimpses[index].importance, importance) {
+                    let Novelty { importance_rise, max, .. } = rules.novelty;
+                    let novelty = &mut self.impressed(index, rules, clock).novelty;
+                    *novelty = (*novelty + importance_rise).min(max).max(*novelty);
+                }
+                return index;
+            }
+            None => {}
+        }
+        // What is forgotten takes room only until room is needed.
+        if self.keys.len() == self.keys.capacity() {
+            for index in (0..self.keys.len()).rev() {
+                if self.is_forgotten(index, rules, clock) {
+                    self.forget(index);
+                }
+            }
+        }
+        let (position, is_placed, was_moving, has_impression) = Default::default();
+        push(
+            &mut self.glimpses,
+            Glimpse {
+                position,
+                seen: clock.now().short(),
+                is_placed,
+                importance,
+                was_moving,
+                has_impression,
+            },
+        );
+        push(&mut self.keys, key)
+    }
+
+    #[inline]
+    fn is_forgotten(&self, index: usize, rules: &Personality, clock: Clock) -> bool {
+        let is_old = |tick: u32| clock.seconds_since(clock.lengthen(tick)) > rules.forget_after;
+        let seen = self.glimpses[index].seen;
+        is_old(seen)
+            && self.scanned.is_none_or(|scanned| clock.lengthen(seen) < scanned)
+            && self.watched.map(Key::of) != Some(self.keys[index])
+            && self.impression_of(index).is_none_or(|impression| is_old(impression.settled))
+    }
+
+    fn forget(&mut self, index: usize) {
+        let key = self.keys.swap_remove(index);
+        if self.glimpses.swap_remove(index).has_impression {
+            self.impressions.retain(|impression| impression.target != key);
+        }
+    }
+}
+
+/// Gives its index.
+fn push<T>(list: &mut Vec<T>, item: T) -> usize {
+    if list.len() == list.capacity() {
+        list.reserve_exact(GROWTH.max(list.len() / 8));
+    }
+    list.push(item);
+    list.len() - 1
 }

@@ -3,7 +3,6 @@
 use std::sync::Arc;
 
 use glam::Vec3;
-use hecs::ViewBorrow;
 
 use super::Inputs;
 use super::awareness::Sound;
@@ -17,16 +16,16 @@ use super::look::{Look, REACHABLE, is_within_reach};
 use super::lookout::{Lookout, Noticer};
 use super::memory::Memory;
 use super::news::News;
-use super::perceive::Surroundings;
 use super::personality::Personality;
 use super::reactions::{Reactions, Stimulus};
 use super::scanning::Attending;
 use super::schedule::Schedule;
 use super::sighting::Viewer;
+use super::surroundings::Surroundings;
 use crate::locomotion::Walker;
 use crate::world::{
-    Candidate, Clock, Cue, Focus, PathChoice, Place, Purpose, Reason, Regard, Stream, TaskCues, ThingId,
-    Tick, stream,
+    Candidate, Clock, Cue, Detail, Focus, PathChoice, Place, Purpose, Reason, Regard, Stream, ThingId, Tick,
+    stream,
 };
 
 /// Seconds in which gaze and a game's own animation fade into each other.
@@ -43,23 +42,34 @@ pub(super) struct Moment<'a> {
     pub(super) pointing: Option<Place>,
     pub(super) partners: &'a [ThingId],
     pub(super) is_speaking: bool,
-    pub(super) people: &'a ViewBorrow<'a, (&'static Regard, &'static TaskCues)>,
+    pub(super) detail: Detail,
+    /// Since it last thought.
+    pub(super) seconds: f32,
     pub(super) inputs: &'a Inputs<'a>,
 }
 
 /// What a look was chosen on. Empty unless that is asked for.
 #[derive(Default)]
-pub(super) struct Decision {
-    pub(super) candidates: Vec<Candidate>,
-    pub(super) path: Option<PathChoice>,
-}
+pub(super) struct Decision(pub(super) Option<Box<(Vec<Candidate>, Option<PathChoice>)>>);
 
 impl Decision {
-    pub(super) fn new(ranking: Ranking<'_>, path: Option<PathChoice>, moment: &Moment<'_>) -> Self {
+    pub(super) fn new(
+        ranking: &Ranking,
+        personality: &Personality,
+        path: Option<PathChoice>,
+        moment: &Moment<'_>,
+    ) -> Self {
         if !moment.inputs.explain {
             return Self::default();
         }
-        Self { candidates: ranking.into_iter().map(|(candidate, _)| candidate).collect(), path }
+        let candidates = ranking.iter().filter_map(|scored| {
+            Some(scored.explained(moment.surroundings.name(scored.seen.thing())?.clone(), personality))
+        });
+        Self(Some(Box::new((candidates.collect(), path))))
+    }
+
+    pub(super) fn path(&self) -> Option<PathChoice> {
+        self.0.as_ref()?.1
     }
 }
 
@@ -76,8 +86,9 @@ pub(crate) struct Mind {
     pointed: Option<Place>,
     pub(super) memory: Memory,
     /// What the latest scan found, each with the way from its centre to a part that showed.
-    pub(super) visible: Vec<(ThingId, Vec3)>,
-    pub(super) intention: Option<Intention>,
+    /// It is kept only for a race or a path, which choose between scans.
+    pub(super) visible: Option<Vec<(ThingId, Vec3)>>,
+    pub(super) intention: Option<Box<Intention>>,
     pub(super) schedule: Schedule,
     pub(super) deliberation: Option<Deliberation>,
     /// While it walks: when its last look at the path began, or else when it set off.
@@ -85,12 +96,14 @@ pub(crate) struct Mind {
     pub(super) lookout: Lookout,
     reactions: Reactions,
     pub(super) company: Company,
-    conversation: Conversation,
-    /// Whether its eyes can reach what it looks at.
-    pub(super) really_looks: bool,
+    conversation: Option<Box<Conversation>>,
+    /// What others will make of it in the next tick.
+    pub(super) regard: Regard,
+    /// Whom it is to remind that it looks at them.
+    pub(super) stares_at: Option<ThingId>,
     pub(super) attending: Vec<Attending>,
     pub(super) picks: Stream,
-    pub(super) news: News,
+    pub(super) news: Option<Box<News>>,
     /// Set when `look` is new, until it has been reported.
     decision: Option<Decision>,
 }
@@ -106,20 +119,21 @@ impl Mind {
             before_animation: None,
             pointed: None,
             memory: Memory::default(),
-            visible: Vec::new(),
+            visible: None,
             intention: None,
             schedule: Schedule::new(stream(seed, agent, Purpose::ScanTiming), clock),
             reactions: Reactions::new(stream(seed, agent, Purpose::Capture)),
             company: Company::new(stream(seed, agent, Purpose::Social)),
-            conversation: Conversation::default(),
-            really_looks: false,
+            conversation: None,
+            regard: Regard::default(),
+            stares_at: None,
             attending: Vec::new(),
             deliberation: None,
             path_seen: None,
             lookout: Lookout::default(),
             picks: stream(seed, agent, Purpose::Pick),
             decision: None,
-            news: News::default(),
+            news: None,
         }
     }
 
@@ -139,7 +153,7 @@ impl Mind {
 
     /// Says what the agent's action is about, if anything.
     pub(crate) fn intend(&mut self, place: Option<Place>) {
-        self.intention = place.map(Intention::new);
+        self.intention = place.map(Intention::new).map(Box::new);
     }
 
     pub(crate) fn hear(&mut self, sound: &Sound, clock: Clock) {
@@ -154,11 +168,11 @@ impl Mind {
         Some((&self.look, self.decision.take()?))
     }
 
-    pub(super) fn think(&mut self, holder: Holder, moment: &Moment<'_>) -> Focus {
+    /// Gives where to look, and whether others or the log are to be told of anything.
+    pub(super) fn think(&mut self, holder: Holder, moment: &Moment<'_>) -> (Focus, bool) {
         let before = self.holder.replace(holder);
         let has_sway = !matches!(holder, Holder::Nobody | Holder::Animation { is_hosts: true });
-        let fading =
-            if before.is_some() { moment.inputs.clock.seconds_per_tick() / HANDING_OVER } else { 1.0 };
+        let fading = if before.is_some() { moment.seconds / HANDING_OVER } else { 1.0 };
         self.sway = (self.sway + if has_sway { fading } else { -fading }).clamp(0.0, 1.0);
         self.path_seen = moment.viewer.walking.then(|| self.path_seen.unwrap_or(moment.inputs.clock.now()));
         if holder == Holder::Automatic {
@@ -166,15 +180,17 @@ impl Mind {
         } else if before != Some(holder) {
             self.hand_over(holder, moment);
         }
-        self.lookout.inbox.clear();
         self.company.starers.clear();
 
         let mark = self.look.mark(moment.surroundings);
-        self.really_looks = mark.is_some_and(|mark| REACHABLE.contains(moment.viewer.angles_to(mark.point)));
-        let watched = self.look.thing().filter(|_| self.really_looks);
-        let watched = watched.and_then(|thing| Some((thing, moment.surroundings.importance(thing)?)));
-        self.memory.watch(watched, &self.personality, moment.inputs.clock);
-        match holder {
+        let really_looks = mark.is_some_and(|mark| REACHABLE.contains(mark.point, moment.viewer));
+        let watched = self.look.thing().filter(|_| really_looks);
+        if watched != self.memory.watched() {
+            let watched = watched.and_then(|thing| Some((thing, moment.surroundings.importance(thing)?)));
+            self.memory.watch(watched, &self.personality, moment.inputs.clock);
+        }
+        let has_news = self.show(really_looks, moment) | self.decision.is_some();
+        let focus = match holder {
             Holder::Animation { is_hosts } => {
                 let kept = self.before_animation.as_ref().filter(|_| !is_hosts);
                 Focus::Yielded(kept.and_then(|look| look.mark(moment.surroundings)))
@@ -183,7 +199,20 @@ impl Mind {
                 || Focus::Idle { ahead: moment.legs.turn_ahead(moment.feet, moment.viewer.yaw) },
                 Focus::On,
             ),
-        }
+        };
+        (focus, has_news || self.news.as_ref().is_some_and(|news| news.has_any()))
+    }
+
+    /// Gives whether others must be told.
+    fn show(&mut self, really_looks: bool, moment: &Moment<'_>) -> bool {
+        let (Look { why, cue, place, .. }, clock) = (&self.look, moment.inputs.clock);
+        let place = place.filter(|_| {
+            really_looks && *why != Reason::Path && !matches!(cue, Some(Cue::Pause | Cue::Avoiding))
+        });
+        let since = if place == self.regard.place { self.regard.since } else { clock.now() };
+        let regard = Regard { place, since, pointing: moment.pointing, is_speaking: moment.is_speaking };
+        self.stares_at = regard.thing().filter(|&it| self.company.is_reminder_due(it, clock));
+        (std::mem::replace(&mut self.regard, regard) != regard) | self.stares_at.is_some()
     }
 
     fn hand_over(&mut self, holder: Holder, moment: &Moment<'_>) {
@@ -192,8 +221,8 @@ impl Mind {
             Holder::Animation { .. } => (Reason::Animation, None),
             Holder::Nobody | Holder::Automatic => (Reason::GazeOff, None),
         };
-        let name = place.and_then(Place::thing).and_then(|thing| moment.surroundings.locate(thing));
-        let look = Look::new(why, place, name.map(|(name, _)| name.clone()), moment.inputs.clock);
+        let name = place.and_then(Place::thing).and_then(|thing| moment.surroundings.name(thing));
+        let look = Look::new(why, place, name.cloned(), moment.inputs.clock);
         let before = std::mem::replace(&mut self.look, look);
         self.before_animation =
             (why == Reason::Animation && before.why != Reason::Path).then(|| Box::new(before));
@@ -208,7 +237,9 @@ impl Mind {
     fn gaze(&mut self, just_handed_back: bool, moment: &Moment<'_>) {
         let (viewer, clock) = (moment.viewer, moment.inputs.clock);
         let Self { personality, memory, reactions, .. } = self;
-        self.lookout.notice(Noticer { personality, memory, reactions, moment });
+        if moment.detail == Detail::Full {
+            self.lookout.notice(Noticer { personality, memory, reactions, moment });
+        }
         let holding = self.schedule.is_holding(self.hold(), clock);
         let startled = holding && self.look.why == Reason::Capture;
         let begins_to_point = std::mem::replace(&mut self.pointed, moment.pointing) != moment.pointing;
@@ -219,12 +250,22 @@ impl Mind {
             .or_else(|| Look::along_arm(pointed_at?, &self.personality, moment))
             .or_else(|| self.intention.as_mut().filter(|_| !startled)?.take_look(&self.personality, moment));
         if let Some(look) = drawn {
-            let ranking = self.scan(moment);
-            return self.decide(look, Decision::new(ranking, None, moment), moment);
+            let ranking = self.scan_and_rank(moment);
+            return self.decide(look, Decision::new(&ranking, &self.personality, None, moment), moment);
         }
         let (is_talk, company) = (self.look.is_talk(), &mut self.company);
         let prompted = company.take_look(&self.look, &self.personality, moment);
-        let turn = self.conversation.turn(&self.look, &self.personality, moment, &mut company.random);
+        let turn = if moment.partners.is_empty() {
+            self.conversation = None;
+            Turn::Free
+        } else {
+            self.conversation.get_or_insert_default().turn(
+                &self.look,
+                &self.personality,
+                moment,
+                &mut company.random,
+            )
+        };
         let is_interrupted = holding && !is_talk && self.look.is_prompted();
         let stays = match (prompted, turn) {
             (Some(look), _) => return self.decide(look, Decision::default(), moment),
@@ -237,7 +278,7 @@ impl Mind {
         if just_handed_back || is_over || !self.follow(stays, moment) {
             return self.choose_at_once(moment);
         }
-        let is_scan_due = self.schedule.is_scan_due(&self.personality, viewer.walking, clock);
+        let is_scan_due = self.schedule.is_scan_due(&self.personality, viewer.walking, moment.detail, clock);
         let scanned = is_scan_due.then(|| self.scan(moment));
         if !stays {
             self.choose_in_time(scanned, moment);
@@ -283,8 +324,7 @@ impl Mind {
         let stimulus = self.reactions.next_capture(clock)?;
         let at_thing = |thing| {
             let seen = surroundings.unhidden(viewer, &self.personality, thing)?;
-            is_within_reach(seen.centre + seen.offset, viewer)
-                .then(|| Look::at(&seen, Reason::Capture, clock))
+            is_within_reach(seen.point(), viewer).then(|| Look::at(&seen, Reason::Capture, moment))
         };
         match stimulus {
             Stimulus::Sight(thing) => at_thing(thing),

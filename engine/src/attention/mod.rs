@@ -25,12 +25,14 @@ mod schedule;
 mod sighting;
 mod sociability;
 mod social_looks;
+mod surroundings;
 
 use hecs::{Entity, World};
 use rayon::ThreadPool;
 
-pub(crate) use awareness::{Hearing, Sound, count_seen};
+pub(crate) use awareness::{Hearing, Sound, count_seen, find_visible};
 pub(crate) use controls::GazeControls;
+pub(crate) use delivery::Post;
 pub(crate) use mind::Mind;
 pub(crate) use personality::{BONUS, Personality};
 #[cfg(test)]
@@ -39,49 +41,42 @@ pub(crate) use {evidence::Race, pick::Ranked};
 use crate::locomotion::Walker;
 use crate::space::Outlook;
 use crate::world::{
-    AgentId, Change, Clock, Cue, EventKind, Events, Focus, Name, Pace, Reason, Regard, Signal, Stature,
-    TaskCues, ThingId, Transform, for_each_agent,
+    Clock, Detail, EventKind, Events, FAR_THINKING, Focus, Name, Pace, Phase, Regard, Signal, TaskCues,
+    ThingId, Transform, for_each_agent,
 };
 use mind::{Decision, Moment};
-use perceive::Surroundings;
 use sighting::Viewer;
+use surroundings::Surroundings;
 
 /// What every agent's attention reads in one tick.
 pub(crate) struct Inputs<'a> {
     pub(crate) outlook: Outlook<'a>,
+    pub(crate) post: &'a Post,
     pub(crate) clock: Clock,
     pub(crate) explain: bool,
     /// Whether any script has asked for gaze events.
     pub(crate) has_listeners: bool,
 }
 
-pub(crate) fn attend(world: &World, threads: Option<&ThreadPool>, changes: &[Change], inputs: &Inputs<'_>) {
-    type Agent<'a> = (
-        Entity,
-        &'a mut Mind,
-        &'a mut Focus,
-        &'a GazeControls,
-        &'a TaskCues,
-        &'a Transform,
-        &'a Stature,
-        &'a Pace,
-        &'a Walker,
-    );
-    delivery::deliver(world, inputs.outlook, changes);
+/// Whether an agent's mind has anything for others or for the log, so that no other mind need be read.
+#[derive(Default)]
+pub(crate) struct HasNews(bool);
+
+pub(crate) fn attend(world: &World, threads: Option<&ThreadPool>, inputs: &Inputs<'_>) {
+    type Thinks<'a> = (Entity, &'a mut Mind, &'a mut Focus, &'a mut HasNews, &'a GazeControls, &'a TaskCues);
+    type Stands<'a> = (&'a Transform, &'a Pace, &'a Walker, &'a Detail, &'a Phase);
     let surroundings = &Surroundings::new(world, inputs.outlook);
-    let people = &world.view();
-    for_each_agent::<Agent<'_>>(
+    let (far, tick) = (inputs.clock.rhythm(FAR_THINKING), inputs.clock.seconds_per_tick());
+    for_each_agent::<(Thinks<'_>, Stands<'_>)>(
         world,
         threads,
-        |(entity, mind, focus, controls, cues, transform, stature, pace, legs)| {
-            let viewer = Viewer {
-                agent: AgentId(entity),
-                eyes: transform.focal_point(*stature),
-                yaw: transform.yaw,
-                walking: pace.is_walking(),
-            };
+        |((entity, mind, focus, has_news, controls, cues), (transform, &pace, legs, &detail, &phase))| {
+            if detail == Detail::Far && !far.is_due(phase) {
+                return;
+            }
+            let Some(own) = inputs.outlook.space.outline(ThingId(entity)) else { return };
             let moment = Moment {
-                viewer,
+                viewer: Viewer::new(own, transform.yaw, pace),
                 feet: transform.position,
                 legs,
                 surroundings,
@@ -89,54 +84,39 @@ pub(crate) fn attend(world: &World, threads: Option<&ThreadPool>, changes: &[Cha
                 pointing: cues.pointing,
                 partners: &controls.partners,
                 is_speaking: controls.speaks(cues),
-                people,
+                detail,
+                seconds: if detail == Detail::Far { far.seconds } else { tick },
                 inputs,
             };
-            *focus = mind.think(controls.holder(cues, surroundings), &moment);
+            (*focus, has_news.0) = mind.think(controls.holder(cues, surroundings), &moment);
         },
     );
 }
 
-/// Makes this tick's looks plain to others, who read them in the next, and tells those who are looked at.
-pub(crate) fn show_regard(world: &mut World, clock: Clock) {
-    type Agent<'a> = (Entity, &'a mut Mind, &'a mut Regard, &'a Focus, &'a GazeControls, &'a TaskCues);
-    let mut stares = Vec::new();
-    for (agent, mind, regard, focus, controls, cues) in world.query_mut::<Agent<'_>>() {
-        let is_telling = mind.really_looks
-            && mind.look.why != Reason::Path
-            && !matches!(mind.look.cue, Some(Cue::Pause | Cue::Avoiding));
-        let (point, thing) = match focus {
-            Focus::On(mark) if is_telling => (Some(mark.point), mark.subject.0),
-            _ => (None, None),
-        };
-        let is_same = thing == regard.thing && (thing.is_some() || point == regard.point);
-        let since = if is_same { regard.since } else { clock.now() };
-        *regard = Regard { point, thing, since, is_speaking: controls.speaks(cues) };
-        stares.extend(
-            thing.filter(|&it| mind.company.is_reminder_due(it, clock)).map(|it| (ThingId(agent), it)),
-        );
-    }
-    for (starer, watched) in stares {
-        if let Ok(mind) = world.query_one_mut::<&mut Mind>(watched.0) {
-            mind.company.starers.push(starer);
-        }
-    }
-}
-
-/// Gathers this tick's decisions on one thread, so that their order never depends on threads.
-pub(crate) fn emit_looks(
+/// Makes this tick's looks plain to others, who read them in the next, tells those who are looked at, and logs
+/// the decisions. It is done on one thread, so that their order never depends on threads.
+pub(crate) fn publish(
     world: &mut World,
     clock: Clock,
     events: &mut Events,
     mut signals: Option<&mut Vec<Signal>>,
 ) {
-    for (agent, mind) in world.query_mut::<(&Name, &mut Mind)>() {
+    let mut minds = world.view::<&mut Mind>();
+    for (agent, name, has_news, regard) in &mut world.query::<(Entity, &Name, &mut HasNews, &mut Regard)>() {
+        let Some(mind) = std::mem::take(&mut has_news.0).then(|| minds.get_mut(agent)).flatten() else {
+            continue;
+        };
+        *regard = mind.regard;
         if let Some(signals) = &mut signals {
-            mind.news.tell(agent, &mind.look, signals);
+            mind.news.get_or_insert_default().tell(name, &mind.look, signals);
         }
-        if let Some((look, Decision { candidates, path })) = mind.take_decision() {
-            let (agent, at, why) = (agent.clone(), look.name.clone(), look.why);
+        if let Some((look, Decision(grounds))) = mind.take_decision() {
+            let (candidates, path) = grounds.map(|grounds| *grounds).unwrap_or_default();
+            let (agent, at, why) = (name.clone(), look.name.clone(), look.why);
             events.push(clock, EventKind::Look { agent, at, why, cue: look.cue, candidates, path });
+        }
+        if let Some(watched) = mind.stares_at.and_then(|thing| minds.get_mut(thing.0)) {
+            watched.company.starers.push(ThingId(agent));
         }
     }
 }

@@ -13,6 +13,10 @@ pub(super) struct News {
 }
 
 impl News {
+    pub(super) fn has_any(&self) -> bool {
+        !self.untold.is_empty()
+    }
+
     pub(super) fn note_scan<'a>(&mut self, visible: impl Iterator<Item = &'a Name>) {
         let before = std::mem::replace(&mut self.in_view, visible.cloned().collect());
         self.untold.extend(before.difference(&self.in_view).map(|name| (EngineSignal::Lost, name.clone())));

@@ -3,11 +3,13 @@
 use glam::{Vec3, Vec3Swizzles};
 
 use super::evidence::diffuse;
+use smallvec::{SmallVec, smallvec};
+
 use super::look::is_within_reach;
 use super::mind::Moment;
 use super::personality::Personality;
 use crate::config::{Flag, Form, Number, Settings};
-use crate::world::{Candidate, PathChoice, Stream};
+use crate::world::{PathChoice, Stream};
 
 /// The share of the urge that is left on flat ground, which would otherwise never be looked at.
 const ON_THE_FLAT: f32 = 0.08;
@@ -89,16 +91,16 @@ pub(super) struct Weighing {
     pub(super) terms: PathChoice,
 }
 
-/// `visible` has the most salient first. `neglect` is the seconds since the last look at the path began.
-pub(super) fn weigh<'a>(
+/// `pulls` are of the visible targets, the greatest first. `neglect` is the seconds since the last look at the path began.
+pub(super) fn weigh(
     personality: &Personality,
-    visible: impl Iterator<Item = &'a Candidate>,
+    pulls: impl Iterator<Item = f32>,
     neglect: f32,
     moment: &Moment<'_>,
     random: &mut Stream,
 ) -> Weighing {
     let PathGaze { bias, urge, max_slope, nearest, farthest, .. } = personality.path_gaze;
-    let to_go = moment.legs.left_to_go(moment.feet).map_or(farthest, |left| left.min(farthest));
+    let to_go = moment.legs.left_to_go(moment.feet, farthest).unwrap_or(farthest);
     let way = survey(to_go.max(nearest), moment);
     // The eyes may run on past the goal, but what lies there is no slope to walk.
     let walked = way.windows(3).take(((to_go / SPACING) as usize).saturating_sub(1));
@@ -106,7 +108,7 @@ pub(super) fn weigh<'a>(
     let slope = rises.max_by(|a, b| a.abs().total_cmp(&b.abs())).unwrap_or(0.0).atan().to_degrees();
     let steepness = (slope.abs() / max_slope).min(1.0);
 
-    let pulls = visible.take(MOST_DISTRACTORS).map(Candidate::pull).filter(|&pull| pull >= LEAST_DISTRACTING);
+    let pulls = pulls.take(MOST_DISTRACTORS).filter(|&pull| pull >= LEAST_DISTRACTING);
     let (sum, count) = pulls.fold((0.0, 0.0_f32), |(sum, count), pull| (sum + pull, count + 1.0));
     let distraction = sum / count.max(1.0);
     let growth = urge * (ON_THE_FLAT + (1.0 - ON_THE_FLAT) * steepness);
@@ -121,10 +123,12 @@ pub(super) fn weigh<'a>(
     Weighing { point, seconds, terms }
 }
 
+type Way = SmallVec<[Vec3; 32]>;
+
 /// The floor along the way, from the feet and `SPACING` apart, for about `metres`.
-fn survey(metres: f32, moment: &Moment<'_>) -> Vec<Vec3> {
-    let has_route = moment.legs.left_to_go(moment.feet).is_some();
-    let mut way = vec![floor_ahead(0.0, moment.feet.y, moment)];
+fn survey(metres: f32, moment: &Moment<'_>) -> Way {
+    let has_route = moment.legs.left_to_go(moment.feet, 0.0).is_some();
+    let mut way: Way = smallvec![floor_ahead(0.0, moment.feet.y, moment)];
     for step in 1..=((metres / SPACING).round() as usize).max(2) {
         let last = way[step - 1];
         let next = floor_ahead(step as f32 * SPACING, last.y, moment);

@@ -7,7 +7,8 @@ use super::personality::Personality;
 use crate::world::{Change, ChangeKind, Clock, Stream, ThingId, Tick};
 
 /// Seconds for which a change makes the next less striking.
-const HABITUATION: f32 = 10.0;
+const HABITUATION: f64 = 10.0;
+const SPANS: usize = 20;
 /// Seconds after a capture in which the eyes have barely arrived, and mere motion does not take them on.
 const SETTLING: f32 = 0.4;
 
@@ -18,17 +19,41 @@ pub(super) enum Stimulus {
     Sound { from: Vec3, source: Option<ThingId> },
 }
 
+/// One that has won its draw.
 struct Pending {
     stimulus: Stimulus,
     due: Tick,
-    chance: f32,
     is_mere_motion: bool,
+}
+
+/// How many changes it has noticed of late. A crowd brings dozens, so they are counted rather than listed.
+#[derive(Default)]
+struct Tally {
+    /// By span of time, round and round.
+    counts: [u8; SPANS],
+    latest_span: u32,
+}
+
+impl Tally {
+    /// Gives how many came before.
+    fn add(&mut self, clock: Clock) -> u32 {
+        let span = (clock.seconds() * SPANS as f64 / HABITUATION) as u32;
+        for passed in (std::mem::replace(&mut self.latest_span, span) + 1..=span).take(SPANS) {
+            self.counts[passed as usize % SPANS] = 0;
+        }
+        let (before, count) =
+            (self.counts.into_iter().map(u32::from).sum(), &mut self.counts[span as usize % SPANS]);
+        *count = count.saturating_add(1);
+        before
+    }
 }
 
 pub(super) struct Reactions {
     pub(super) random: Stream,
     pending: Vec<Pending>,
-    noticed_at: Vec<Tick>,
+    noticed: Tally,
+    /// The latest draw, which also stands for whatever else that thing does before the reaction is due.
+    drawn: Option<(ThingId, Tick, f32)>,
     settled: Tick,
     /// The `always_notice` targets that were in view at the last check.
     in_view: Vec<ThingId>,
@@ -36,49 +61,47 @@ pub(super) struct Reactions {
 
 impl Reactions {
     pub(super) fn new(random: Stream) -> Self {
-        Self {
-            random,
-            pending: Vec::new(),
-            noticed_at: Vec::new(),
-            settled: Tick::default(),
-            in_view: Vec::new(),
-        }
+        let (pending, noticed, drawn, settled, in_view) = Default::default();
+        Self { random, pending, noticed, drawn, settled, in_view }
     }
 
     pub(super) fn notice(&mut self, change: Change, personality: &Personality, clock: Clock) {
-        let others = self.count_and_note(clock);
+        let others = self.noticed.add(clock);
         let dulling = if change.kind == ChangeKind::ImportanceRise { 0 } else { others };
-        self.react(Pending {
-            stimulus: Stimulus::Sight(change.thing),
-            due: clock.after(personality.reaction_time),
-            chance: personality.capture / (1 + dulling) as f32,
-            is_mere_motion: change.kind == ChangeKind::Jolt,
-        });
+        let same = self.drawn.filter(|&(thing, due, _)| thing == change.thing && due >= clock.now());
+        let fresh = || (change.thing, clock.after(personality.reaction_time), self.random.random());
+        let (thing, due, draw) = *self.drawn.insert(same.unwrap_or_else(fresh));
+        if draw * ((1 + dulling) as f32) < personality.capture {
+            self.react(Pending {
+                stimulus: Stimulus::Sight(thing),
+                due,
+                is_mere_motion: change.kind == ChangeKind::Jolt,
+            });
+        }
     }
 
     /// Reacts without fail.
     pub(super) fn startle(&mut self, stimulus: Stimulus, personality: &Personality, clock: Clock) {
-        self.count_and_note(clock);
-        let due = clock.after(personality.reaction_time);
-        self.react(Pending { stimulus, due, chance: 1.0, is_mere_motion: false });
+        self.noticed.add(clock);
+        self.react(Pending { stimulus, due: clock.after(personality.reaction_time), is_mere_motion: false });
     }
 
     /// Reacts without fail to those of `in_view` that were not in view at the last call.
-    pub(super) fn notice_arrivals(&mut self, in_view: Vec<ThingId>, personality: &Personality, clock: Clock) {
-        for &thing in &in_view {
+    pub(super) fn notice_arrivals(&mut self, in_view: &[ThingId], personality: &Personality, clock: Clock) {
+        for &thing in in_view {
             if !self.in_view.contains(&thing) {
                 self.startle(Stimulus::Sight(thing), personality, clock);
             }
         }
-        self.in_view = in_view;
+        in_view.clone_into(&mut self.in_view);
     }
 
-    /// The first change whose reaction time is up and which wins its draw.
+    /// The first change whose reaction time is up.
     pub(super) fn next_capture(&mut self, clock: Clock) -> Option<Stimulus> {
         while let Some(index) = self.pending.iter().position(|pending| pending.due <= clock.now()) {
             let pending = self.pending.remove(index);
             let is_too_soon = pending.is_mere_motion && clock.now() < self.settled;
-            if !is_too_soon && self.random.random::<f32>() < pending.chance {
+            if !is_too_soon {
                 self.settled = clock.after(SETTLING);
                 return Some(pending.stimulus);
             }
@@ -96,19 +119,13 @@ impl Reactions {
         self.pending.clear();
     }
 
-    fn count_and_note(&mut self, clock: Clock) -> usize {
-        self.noticed_at.retain(|&tick| !clock.has_passed(HABITUATION, tick));
-        self.noticed_at.push(clock.now());
-        self.noticed_at.len() - 1
-    }
-
     fn react(&mut self, new: Pending) {
         match self.pending.iter_mut().find(|pending| pending.stimulus == new.stimulus) {
-            Some(pending) => {
-                pending.chance = pending.chance.max(new.chance);
-                pending.is_mere_motion &= new.is_mere_motion;
+            Some(pending) => pending.is_mere_motion &= new.is_mere_motion,
+            None => {
+                self.pending.reserve_exact(1);
+                self.pending.push(new);
             }
-            None => self.pending.push(new),
         }
     }
 }

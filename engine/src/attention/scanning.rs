@@ -1,9 +1,10 @@
 //! Finding what is visible, and ranking it.
 
-use super::interest::{Intent, Ranking, by_interest, score};
+use super::interest::{Intent, Ranking, Scored};
 use super::mind::{Mind, Moment};
+use super::pick::Pick;
 use super::sighting::Sighting;
-use crate::world::{ThingId, Tick};
+use crate::world::{Scratch, ThingId, Tick};
 
 pub(super) struct Attending {
     thing: ThingId,
@@ -18,51 +19,80 @@ impl Mind {
         self.attending.push(Attending { thing, bonus, until });
     }
 
-    pub(super) fn scan<'a>(&mut self, moment: &Moment<'a>) -> Ranking<'a> {
-        let (personality, clock) = (&*self.personality, moment.inputs.clock);
+    /// Gives what is visible. It is ranked only if something is to be picked from it.
+    pub(super) fn scan(&mut self, moment: &Moment<'_>) -> Scratch<Sighting> {
+        let (personality, surroundings, clock) =
+            (&*self.personality, moment.surroundings, moment.inputs.clock);
         self.scans += 1;
         self.schedule.note_scan(clock);
-        let visible = moment.surroundings.visible(moment.viewer, personality, |_| true);
+        let visible = surroundings.visible(moment.viewer, personality, |_| true);
         if moment.inputs.has_listeners {
-            self.news.note_scan(visible.iter().map(|seen| seen.name));
+            let names = visible.iter().filter_map(|seen| surroundings.name(seen.thing()));
+            self.news.get_or_insert_default().note_scan(names);
         }
-        let is_visible = |thing| visible.binary_search_by_key(&thing, |seen| seen.thing).is_ok();
-        self.memory.forget(personality.forget_after, clock, is_visible);
-        visible.iter().for_each(|seen| self.memory.see(seen, personality, clock));
+        self.memory.scan(&visible, personality, clock);
         self.company.weigh_leads(&visible, &self.look, personality, moment);
-        self.visible.clear();
-        self.visible.extend(visible.iter().map(|seen| (seen.thing, seen.offset)));
-        self.rank(visible, moment)
+        match personality.path_gaze.enabled || matches!(personality.pick, Pick::Race(_)) {
+            true => {
+                let kept = self.visible.get_or_insert_default();
+                kept.clear();
+                kept.extend(visible.iter().map(|seen| (seen.thing(), seen.offset)));
+            }
+            false => self.visible = None,
+        }
+        visible
     }
 
-    /// Scores what the latest scan found as it is now, without a ray for each.
-    pub(super) fn rescore<'a>(&mut self, moment: &Moment<'a>) -> Ranking<'a> {
-        let still_there = self.visible.iter().filter_map(|&(thing, offset)| {
+    /// What the latest scan found, as it is now, without a ray for each.
+    pub(super) fn still_visible(&mut self, moment: &Moment<'_>) -> Scratch<Sighting> {
+        let Some(visible) = &self.visible else { return self.scan(moment) };
+        let still_there = visible.iter().filter_map(|&(thing, offset)| {
             Some(Sighting {
                 offset,
                 ..moment.surroundings.lookable(moment.viewer, &self.personality, thing)?
             })
         });
-        self.rank(still_there.collect(), moment)
+        still_there.collect()
     }
 
-    fn rank<'a>(&mut self, visible: Vec<Sighting<'a>>, moment: &Moment<'a>) -> Ranking<'a> {
-        let (personality, clock) = (&*self.personality, moment.inputs.clock);
+    pub(super) fn rank(&mut self, visible: &[Sighting], moment: &Moment<'_>) -> Ranking {
+        let (personality, surroundings, clock) =
+            (&*self.personality, moment.surroundings, moment.inputs.clock);
         self.attending.retain(|attending| attending.until > clock.now());
         let intended = self.intention.as_ref().and_then(|intention| intention.place.thing());
-        let scored = visible.into_iter().filter_map(|seen| {
-            let past = self.memory.recall(seen.thing, personality, clock, |was_moving| {
-                moment.surroundings.movement(moment.viewer, personality, &seen, was_moving, clock)
+        let scored = visible.iter().filter_map(|seen| {
+            let thing = seen.thing();
+            let past = self.memory.recall(thing, personality, clock, |was_moving| {
+                surroundings.movement(moment.viewer, personality, seen, was_moving, clock)
             })?;
-            let attending = self.attending.iter().find(|attending| attending.thing == seen.thing);
+            let attending = self.attending.iter().find(|attending| attending.thing == thing);
+            let tags = if personality.likes.is_empty() { &[] } else { surroundings.tags(thing) };
+            let liked = tags.iter().filter_map(|tag| personality.likes.get(tag.as_str()));
             let intent = Intent {
-                is_task_subject: moment.subjects.contains(&seen.thing) || intended == Some(seen.thing),
-                attend_bonus: attending.map_or(0.0, |attending| attending.bonus),
+                is_task_subject: moment.subjects.contains(&thing) || intended == Some(thing),
+                bonus: liked
+                    .fold(attending.map_or(0.0, |attending| attending.bonus), |sum, bonus| sum + bonus),
             };
-            Some((score(personality, &seen, past, intent), seen))
+            Some(Scored::new(personality, *seen, past, intent))
         });
-        let mut ranking: Ranking<'_> = scored.collect();
-        ranking.sort_unstable_by(|a, b| by_interest(&a.0, &b.0));
+        let mut ranking: Ranking = scored.collect();
+        // Ties go by name.
+        ranking.sort_unstable_by(|a, b| {
+            b.interest.total_cmp(&a.interest).then_with(|| surroundings.by_name(&a.seen, &b.seen))
+        });
         ranking
+    }
+
+    pub(super) fn scan_and_rank(&mut self, moment: &Moment<'_>) -> Ranking {
+        let visible = self.scan(moment);
+        self.rank(&visible, moment)
+    }
+
+    /// By salience less inhibition instead.
+    pub(super) fn sort_by_pull(&self, ranking: &mut Ranking, moment: &Moment<'_>) {
+        ranking.iter_mut().for_each(|scored| scored.work_out_pull(&self.personality));
+        ranking.sort_unstable_by(|a, b| {
+            b.pull.total_cmp(&a.pull).then_with(|| moment.surroundings.by_name(&a.seen, &b.seen))
+        });
     }
 }

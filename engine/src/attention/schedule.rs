@@ -6,9 +6,10 @@
 use rand::RngExt;
 
 use super::personality::Personality;
-use crate::world::{Clock, Stream, Tick, log_normal};
+use crate::world::{Clock, Detail, Stream, Tick, log_normal};
 
 const FIRST_SCAN_WITHIN: f32 = 0.5;
+const FAR_SLOWING: f32 = 4.0;
 const HOLD_LOG_DEVIATION: f32 = 0.45;
 
 enum NextScan {
@@ -33,7 +34,13 @@ impl Schedule {
         Self { random, next_scan: NextScan::First(first), hold: None }
     }
 
-    pub(super) fn is_scan_due(&self, personality: &Personality, walking: bool, clock: Clock) -> bool {
+    pub(super) fn is_scan_due(
+        &self,
+        personality: &Personality,
+        walking: bool,
+        detail: Detail,
+        clock: Clock,
+    ) -> bool {
         match self.next_scan {
             NextScan::First(tick) => clock.now() >= tick,
             NextScan::After { last, stretch } => {
@@ -42,6 +49,7 @@ impl Schedule {
                 } else {
                     personality.detection_interval_idle
                 };
+                let interval = if detail == Detail::Far { FAR_SLOWING * interval } else { interval };
                 clock.has_passed(interval * (1.0 + stretch * personality.interval_jitter), last)
             }
         }

@@ -1,21 +1,33 @@
 //! One viewer, and one target as it finds it.
 
-use glam::{Quat, Vec3};
+use glam::{Vec3, Vec3Swizzles};
 
 use super::personality::Personality;
-use crate::motion::{Motion, View};
-use crate::space::{Collider, ViewBox};
-use crate::world::{AgentId, Angles, Clock, Joints, Name, Target, ThingId, Transform};
+use crate::space::{Outline, ViewBox};
+use crate::world::{AgentId, Angles, Heading, Limits, Pace, ThingId, pooled};
 
 #[derive(Clone, Copy)]
 pub(super) struct Viewer {
     pub(super) agent: AgentId,
     pub(super) eyes: Vec3,
     pub(super) yaw: f32,
+    pub(super) heading: Heading,
+    pub(super) pace: Pace,
     pub(super) walking: bool,
 }
 
 impl Viewer {
+    pub(super) fn new(own: &Outline, yaw: f32, pace: Pace) -> Self {
+        Self {
+            agent: AgentId(own.thing.0),
+            eyes: own.focal,
+            yaw,
+            heading: own.heading,
+            pace,
+            walking: pace.is_walking(),
+        }
+    }
+
     /// The direction of a point, measured from the body's heading.
     pub(super) fn angles_to(self, point: Vec3) -> Angles {
         Angles::of(point - self.eyes).turned(-self.yaw)
@@ -24,54 +36,85 @@ impl Viewer {
     pub(super) fn view_box(self, personality: &Personality) -> ViewBox {
         ViewBox::ahead_of(self.eyes, self.yaw, personality.detection_radius)
     }
+
+    /// Whether a point is at most these degrees to one side.
+    pub(super) fn has_ahead(self, point: Vec3, degrees: f32) -> bool {
+        let way = (point - self.eyes).xz();
+        degrees >= 180.0 || way.dot(self.heading.0) >= (degrees.to_radians().cos() - 1e-6) * way.length()
+    }
+}
+
+/// [`Limits`] in a form that is tested without working out any angle.
+#[derive(Clone, Copy)]
+pub(super) struct Cone {
+    sideways_cosine: f32,
+    up_sine: f32,
+    down_sine: f32,
+}
+
+impl Cone {
+    pub(super) const fn of(limits: Limits) -> Self {
+        let (up_sine, down_sine) =
+            (cosine((90.0 - limits.up).max(0.0)), cosine((90.0 - limits.down).max(0.0)));
+        Self { sideways_cosine: cosine(limits.sideways), up_sine, down_sine }
+    }
+
+    pub(super) fn contains(self, point: Vec3, viewer: Viewer) -> bool {
+        let way = point - viewer.eyes;
+        let (level, length) = (way.xz().length(), way.length());
+        (way.xz().dot(viewer.heading.0) >= self.sideways_cosine * level)
+            & (way.y <= self.up_sine * length)
+            & (-way.y <= self.down_sine * length)
+    }
+}
+
+/// By its series, since `cos` cannot make a constant.
+const fn cosine(degrees: f32) -> f32 {
+    let (squared, mut sum, mut term, mut power) =
+        (degrees.to_radians() * degrees.to_radians(), 1.0, 1.0, 0.0);
+    while power < 20.0 {
+        power += 2.0;
+        term *= -squared / (power * (power - 1.0));
+        sum += term;
+    }
+    sum
 }
 
 /// A lookable target as one viewer finds it.
 #[derive(Clone, Copy)]
-pub(super) struct Sighting<'a> {
-    pub(super) thing: ThingId,
-    pub(super) name: &'a Name,
-    pub(super) target: &'a Target,
-    /// Its centre, or an agent's eyes.
-    pub(super) centre: Vec3,
+pub(super) struct Sighting {
+    pub(super) outline: Outline,
     pub(super) distance: f32,
-    /// From the centre to a part that is in plain view.
+    /// From its centre, or an agent's eyes, to a part that is in plain view.
     pub(super) offset: Vec3,
-    pub(super) collider: &'a Collider,
-    pub(super) transform: Transform,
-    pub(super) motion: &'a Motion,
-    pub(super) joints: Option<&'a Joints>,
 }
 
-impl<'a> Sighting<'a> {
-    /// The degrees that its greatest measure covers.
-    pub(super) fn angular_size(&self) -> f32 {
-        2.0 * self.radius().atan2(self.distance).to_degrees()
+pooled!(Sighting);
+
+impl Sighting {
+    pub(super) fn thing(&self) -> ThingId {
+        self.outline.thing
     }
 
-    pub(super) fn is_under_way(&self) -> bool {
-        self.motion.is_under_way()
+    /// The part that is in plain view.
+    pub(super) fn point(&self) -> Vec3 {
+        self.outline.focal + self.offset
     }
 
-    pub(super) fn view(&self, viewer: Viewer, clock: Clock) -> View<'a> {
-        let Self { motion, joints, centre, transform: Transform { yaw, .. }, .. } = *self;
-        View { motion, joints, eyes: viewer.eyes, centre, yaw, radius: self.radius(), clock }
+    /// Half its greatest measure.
+    pub(super) fn radius(&self) -> f32 {
+        self.outline.half.max_element()
     }
 
     pub(super) fn is_in_box(&self, viewer: Viewer, personality: &Personality) -> bool {
-        self.is_near_box(viewer, personality, 0.0)
-            && viewer.view_box(personality).placed().overlaps(&self.collider.placed(self.transform))
+        let half_size = personality.detection_radius;
+        let centre = viewer.eyes + viewer.heading.to_world(Vec3::Z * half_size);
+        self.outline.overlaps(&ViewBox { centre, half_size, yaw: viewer.yaw }, viewer.heading)
     }
+}
 
-    /// A quick test that errs towards yes.
-    pub(super) fn is_near_box(&self, viewer: Viewer, personality: &Personality, margin: f32) -> bool {
-        let (half, way) =
-            (personality.detection_radius, self.collider.placed(self.transform).centre - viewer.eyes);
-        let in_box = Quat::from_rotation_y(-viewer.yaw.to_radians()) * way - Vec3::Z * half;
-        in_box.abs().max_element() <= half + margin + self.collider.shape.bounding_radius()
-    }
-
-    fn radius(&self) -> f32 {
-        self.collider.shape.size().max_element() / 2.0
-    }
+/// A quick test that errs towards yes. `reach` is a margin plus the thing's own radius.
+pub(super) fn is_near_box(way: Vec3, heading: Heading, half_size: f32, reach: f32) -> bool {
+    let from_centre = (heading.to_local(way) - Vec3::Z * half_size).abs();
+    from_centre.cmple(Vec3::splat(half_size + reach)).all()
 }

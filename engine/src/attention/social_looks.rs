@@ -24,8 +24,8 @@ impl Look {
         moment: &Moment<'_>,
     ) -> Option<Self> {
         let seen = moment.surroundings.unhidden(moment.viewer, personality, thing)?;
-        (seen.distance <= personality.reach() && is_within_reach(seen.centre + seen.offset, moment.viewer))
-            .then(|| Self::at(&seen, Reason::Social, moment.inputs.clock).cued(cue))
+        (seen.distance <= personality.reach() && is_within_reach(seen.point(), moment.viewer))
+            .then(|| Self::at(&seen, Reason::Social, moment).cued(cue))
     }
 
     pub(super) fn away_from(
@@ -34,7 +34,7 @@ impl Look {
         moment: &Moment<'_>,
         random: &mut Stream,
     ) -> Option<Self> {
-        let (viewer, (_, face)) = (moment.viewer, moment.surroundings.locate(thing)?);
+        let (viewer, face) = (moment.viewer, moment.surroundings.locate(thing)?);
         let mut angles = viewer.angles_to(face);
         // Towards straight ahead, if the face is well to one side.
         let side = if angles.yaw.abs() > ASIDE.end { -angles.yaw } else { random.random_range(-1.0..1.0) };
@@ -46,10 +46,10 @@ impl Look {
 
     /// At the thing if it can be seen, however far off, or else towards the place.
     pub(super) fn following(place: Place, personality: &Personality, moment: &Moment<'_>) -> Option<Self> {
-        let (Moment { viewer, surroundings, .. }, clock) = (*moment, moment.inputs.clock);
-        let (_, point) = surroundings.place(place).filter(|&(_, point)| is_within_reach(point, viewer))?;
+        let Moment { viewer, surroundings, .. } = *moment;
+        let point = surroundings.place(place).filter(|&point| is_within_reach(point, viewer))?;
         let seen = place.thing().and_then(|thing| surroundings.unhidden(viewer, personality, thing));
-        let at_thing = seen.map(|seen| Self::at(&seen, Reason::Social, clock).cued(Cue::Following));
+        let at_thing = seen.map(|seen| Self::at(&seen, Reason::Social, moment).cued(Cue::Following));
         Some(at_thing.unwrap_or_else(|| Self::at_point(point, Cue::Following, moment)))
     }
 

@@ -50,8 +50,23 @@ pub(super) struct Gestures {
 }
 
 impl Gestures {
+    pub(super) const NONE: Self = Self {
+        head: Vec2::ZERO,
+        sweep: Vec2::ZERO,
+        looks_about: false,
+        room: Vec2::ZERO,
+        head_drive: Vec2::ZERO,
+        arms: [Arm { waving: 0.0, swing: 0.0, carrying: 0.0, reach: Vec3::ZERO }; 2],
+        mouth: 0.0,
+    };
+
+    pub(super) fn have_died_away(&self) -> bool {
+        let of_arms: f32 = self.arms.iter().map(|arm| arm.waving + arm.carrying + arm.reach.length()).sum();
+        of_arms + self.head.length() + self.head_drive.length() + self.mouth < 1e-5
+    }
+
     pub(super) fn moves_an_arm(&self) -> bool {
-        self.arms.iter().any(|arm| arm.waving + arm.reach.length() > 0.01)
+        self.arms.iter().any(|arm| arm.waving > 0.01 || arm.reach.length_squared() > 1e-4)
     }
 
     pub(super) fn occupies_an_arm(&self) -> bool {

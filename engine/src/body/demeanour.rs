@@ -56,6 +56,13 @@ impl Default for BlinkManner {
     }
 }
 
+impl BlinkManner {
+    /// A blink that has begun still ends.
+    pub(super) fn never(self) -> Self {
+        Self { rate: 0.0, talking: 0.0, with_shifts: 0.0, ..self }
+    }
+}
+
 impl Settings for Demeanour {
     fn describe(&mut self, form: &mut impl Form) {
         form.group("eyes", &mut self.eyes);

@@ -49,7 +49,7 @@ impl Body {
                 &built_in
             }
         };
-        let limbs = gait.limbs(self.gestures.arms, posture.sitting);
+        let limbs = gait.limbs(self.gestures().arms, posture.sitting);
         let directed = |limb: Limb, side: usize, busy: f32| {
             let [upper, lower] = limb.rotations([1.0, -1.0][side]);
             LimbDirection { upper, lower, busy: busy.max(posture.sitting).min(1.0) }
@@ -62,7 +62,7 @@ impl Body {
             fixation: Vec3::Y * stature.height + head.rotation() * stance.to_fixation(),
             lid,
             mouth,
-            arms: [0, 1].map(|side| directed(limbs.arms[side], side, busy(self.gestures.arms[side]))),
+            arms: [0, 1].map(|side| directed(limbs.arms[side], side, busy(self.gestures().arms[side]))),
             legs: [0, 1].map(|side| directed(limbs.legs[side], side, 0.0)),
             sitting: posture.sitting,
             lowered: posture.lowered,

@@ -8,8 +8,8 @@ use super::bearing::{self, TOO_NEAR};
 use super::demeanour::EyeManner;
 use super::pursuit::Pursuit;
 use super::saccade::Saccade;
-use super::{easing, wander};
-use crate::world::{Focus, Mark, Stream, Subject, log_normal};
+use super::{Easings, wander};
+use crate::world::{Angles, Focus, Mark, Stream, Subject, log_normal};
 
 const FIXATION_LOG_DEVIATION: f32 = 0.55;
 /// Seconds. Nothing ends a fixation sooner.
@@ -23,7 +23,7 @@ const IDLE_DEPTH: f32 = 8.0;
 /// The most degrees by which idle gaze goes ahead of a turning body.
 const MOST_LEAD: f32 = 90.0;
 /// A time constant, in seconds.
-const VERGENCE_EASING: f32 = 0.1;
+pub(super) const VERGENCE_EASING: f32 = 0.1;
 /// Metres within which eyes cross no further.
 const NEAREST_VERGENCE: f32 = 0.1;
 
@@ -34,9 +34,9 @@ pub(super) struct GazeInputs {
     pub(super) body_yaw: f32,
     /// What a clip that looks about adds, unless there is a target.
     pub(super) sweep: Vec2,
-    /// Simulated seconds, and those since the last step.
+    /// Simulated seconds.
     pub(super) now: f64,
-    pub(super) seconds: f32,
+    pub(super) easings: Easings,
     pub(super) manner: EyeManner,
 }
 
@@ -67,7 +67,7 @@ pub(super) struct Gaze {
     pursuit: Pursuit,
     source: Source,
     /// The middle of what it looks at, and the place from there of this fixation. `None` before the first.
-    centre: Vec2,
+    pub(super) centre: Vec2,
     place: Option<Vec2>,
     /// Where gaze was when an animation took the head, so that a nod goes to whoever was looked at.
     left_at: Vec2,
@@ -112,7 +112,7 @@ impl Gaze {
     pub(super) fn step(&mut self, inputs: &GazeInputs) -> Option<Shift> {
         let moved = self.eyes.replace(inputs.eyes).map_or(Vec3::ZERO, |before| inputs.eyes - before);
         let depth = self.take_focus(inputs, moved);
-        self.carry(self.pursuit.velocity * inputs.seconds - moved, inputs.body_yaw);
+        self.carry(self.pursuit.velocity * inputs.easings.seconds - moved, inputs.body_yaw);
         let shift = self.due(inputs).map(|start| self.jump(start, depth, inputs));
 
         self.saccade.take_if(|saccade| saccade.end() <= inputs.now);
@@ -121,13 +121,23 @@ impl Gaze {
                 .lerp(self.goal, saccade.progress(inputs.now))
         });
         let nearness = 1.0 / self.way.length().max(NEAREST_VERGENCE);
-        self.nearness += (nearness - self.nearness) * easing(inputs.seconds, VERGENCE_EASING);
+        self.nearness += (nearness - self.nearness) * inputs.easings.vergence;
         shift
+    }
+
+    /// For a far agent: only finds the middle, for the head to turn to. The line of sight is left along the
+    /// face, from where an ordinary saccade takes it on once the agent is near.
+    pub(super) fn skip(&mut self, inputs: &GazeInputs, face: Angles) -> Option<Shift> {
+        let depth = self.take_focus(inputs, Vec3::ZERO);
+        (self.bearing, self.goal) = (bearing::vector(face), bearing::vector(face));
+        self.way = bearing::direction(self.goal, inputs.body_yaw) * depth;
+        (self.eyes, self.saccade, self.place, self.pursuit) = Default::default();
+        None
     }
 
     /// Finds the middle of what is to be looked at, and gives the metres to it.
     fn take_focus(&mut self, inputs: &GazeInputs, moved: Vec3) -> f32 {
-        let &GazeInputs { focus, eyes, body_yaw, sweep, now, seconds, .. } = inputs;
+        let &GazeInputs { focus, eyes, body_yaw, sweep, now, easings, .. } = inputs;
         let (source, pursued) = match focus {
             Focus::Idle { .. } => (Source::Idle, None),
             Focus::Yielded(None) => (Source::Animation, None),
@@ -139,7 +149,7 @@ impl Gaze {
             (self.left_at, self.place, self.urgent) = (self.centre, None, Some(now));
             self.pursuit.begin(pursued, now);
         } else if let Some(point) = pursued.filter(|point| point.distance(eyes) >= TOO_NEAR) {
-            self.pursuit.step(point, point - eyes, moved / seconds, now, seconds);
+            self.pursuit.step(point, point - eyes, moved / easings.seconds, now, easings);
         } else {
             self.pursuit = Pursuit::default();
         }
@@ -166,9 +176,13 @@ impl Gaze {
     }
 
     /// The start of a saccade, if one falls between the last step and now.
-    fn due(&mut self, &GazeInputs { now, seconds, .. }: &GazeInputs) -> Option<f64> {
-        let slip = bearing::apart(self.goal, self.aim(self.place.unwrap_or_default()));
-        if slip > SLIP {
+    fn due(&mut self, &GazeInputs { now, easings, .. }: &GazeInputs) -> Option<f64> {
+        let aim = self.aim(self.place.unwrap_or_default());
+        // Two bearings are never further apart than their angles are.
+        if self.goal.distance_squared(aim) > SLIP * SLIP
+            && let slip = bearing::apart(self.goal, aim)
+            && slip > SLIP
+        {
             let at = if slip > GREAT_SLIP { now } else { now + CATCH_UP_LATENCY };
             self.urgent = Some(self.urgent.map_or(at, |earlier| earlier.min(at)));
         }
@@ -176,7 +190,7 @@ impl Gaze {
             self.restless = self.restless.max(now + CATCH_UP_LATENCY);
         }
         let start = self.urgent.map_or(self.restless, |urgent| urgent.min(self.restless)).max(self.rested);
-        (start <= now).then(|| start.max(now - f64::from(seconds)))
+        (start <= now).then(|| start.max(now - f64::from(easings.seconds)))
     }
 
     fn jump(

@@ -2,9 +2,9 @@
 
 use glam::Vec2;
 
-use super::bearing::{self, angles, vector, within};
+use super::Easings;
+use super::bearing::{angles, vector, within};
 use super::demeanour::HeadManner;
-use super::easing;
 use super::gaze::Shift;
 use crate::world::{Angles, EYE_LIMITS, HEAD_LIMITS, Limits};
 
@@ -21,14 +21,14 @@ const SHARED_DEGREES: f32 = 60.0;
 /// However little the head likes to move, it does not leave the eyes further from their middle than this.
 const COMFORT: Limits = Limits { sideways: 36.0, up: 22.0, down: 30.0 };
 /// The time constant, in seconds, with which it drifts after shifts that were too small to join.
-const DRIFT: f32 = 4.0;
+pub(super) const DRIFT: f32 = 4.0;
 /// The torso's share of what lies beyond `torso_above`, and its limit in degrees.
 const TORSO_SHARE: f32 = 0.6;
 const MOST_TORSO: f32 = 35.0;
 
 pub(super) struct HeadInputs {
-    /// Where gaze is, and where it is going. Both from the body.
-    pub(super) gaze: Vec2,
+    /// Where gaze is, unless the eyes rest, and where it is going. Both from the body.
+    pub(super) gaze: Option<Vec2>,
     pub(super) goal: Vec2,
     pub(super) shift: Option<Shift>,
     /// Degrees a second at which the body turns away under a head that is to stay put.
@@ -42,7 +42,7 @@ pub(super) struct HeadInputs {
     /// A twist would swing arms away from what they point at or carry.
     pub(super) arms_are_busy: bool,
     pub(super) now: f64,
-    pub(super) seconds: f32,
+    pub(super) easings: Easings,
     pub(super) manner: HeadManner,
 }
 
@@ -66,9 +66,11 @@ impl Head {
     }
 
     pub(super) fn step(&mut self, inputs: &HeadInputs) {
-        let &HeadInputs { now, seconds, manner, .. } = inputs;
-        if self.joins_at.is_none() {
-            self.unfollowed *= 1.0 - easing(seconds, DRIFT);
+        let &HeadInputs { now, easings: Easings { seconds, drift, .. }, manner, .. } = inputs;
+        if inputs.gaze.is_none() {
+            self.unfollowed = Vec2::ZERO;
+        } else if self.joins_at.is_none() {
+            self.unfollowed *= 1.0 - drift;
         }
         if let Some(Shift { start, by }) = inputs.shift {
             self.unfollowed += by;
@@ -87,8 +89,10 @@ impl Head {
         self.angles = HEAD_LIMITS.clamp(angles((self.neck.position + inputs.gesture).lerp(clipped, level)));
 
         // Gaze far round the other side would wrap, and send the eyes the wrong way.
-        let gaze = inputs.gaze.with_x(inputs.gaze.x.clamp(self.angles.yaw - 90.0, self.angles.yaw + 90.0));
-        let in_head = Angles::of(self.angles.rotation().inverse() * bearing::direction(gaze, 0.0));
+        let in_head = inputs.gaze.map_or(Angles::default(), |gaze| {
+            angles(gaze.with_x(gaze.x.clamp(self.angles.yaw - 90.0, self.angles.yaw + 90.0)))
+                .within(self.angles)
+        });
         self.eye = angles(
             vector(self.eye)
                 .move_towards(within(EYE_LIMITS, vector(in_head)) * (1.0 - level), EYE_TOP_SPEED * seconds),
@@ -118,7 +122,11 @@ impl Head {
 
         let twist = ((followed.x.abs() - manner.torso_above) * TORSO_SHARE).clamp(0.0, MOST_TORSO);
         let twist = if arms_are_busy { 0.0 } else { twist.copysign(followed.x) };
-        self.torso.step(Vec2::X * twist, TORSO_FREQUENCY * manner.speed, HEAD_TOP_SPEED, seconds);
+        if twist == 0.0 && self.torso.position.x.abs() + self.torso.velocity.x.abs() < 1e-3 {
+            self.torso = Spring::default();
+        } else {
+            self.torso.step(Vec2::X * twist, TORSO_FREQUENCY * manner.speed, HEAD_TOP_SPEED, seconds);
+        }
     }
 }
 

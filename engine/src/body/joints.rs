@@ -13,7 +13,7 @@ const FACE: f32 = 0.06;
 
 impl Body {
     pub(super) fn joints(&self, stature: Stature, posture: Posture) -> Joints {
-        let limbs = self.gait.limbs(self.gestures.arms, posture.sitting);
+        let limbs = self.gait.limbs(self.gestures().arms, posture.sitting);
         let joints = [
             self.head.angles.direction() * FACE,
             tip(ARM, limbs.arms[0], 1.0),

@@ -4,8 +4,8 @@ use std::f32::consts::{PI, TAU};
 
 use glam::{Quat, Vec2, Vec3};
 
+use super::Easings;
 use super::clips::Arm;
-use super::easing;
 use crate::world::Pace;
 
 /// Metres covered by two steps.
@@ -14,7 +14,7 @@ const STRIDE: f32 = 1.45;
 const FULL_SWING_SPEED: f32 = 1.3;
 /// Degrees.
 const HEAD_BOB: f32 = 1.1;
-const SWING_EASING_SECONDS: f32 = 0.1;
+pub(super) const SWING_EASING_SECONDS: f32 = 0.1;
 
 /// A two-part limb, in degrees. All zero hangs straight down.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -48,10 +48,17 @@ pub(super) struct Gait {
 }
 
 impl Gait {
-    pub(super) fn step(&mut self, Pace(speed): Pace, seconds: f32) {
-        self.phase = (self.phase + TAU * speed * seconds / STRIDE) % TAU;
+    pub(super) fn step(&mut self, Pace(speed): Pace, easings: Easings) {
+        self.phase += TAU * speed * easings.seconds / STRIDE;
+        if self.phase >= TAU {
+            self.phase %= TAU;
+        }
         let wanted = (speed / FULL_SWING_SPEED).sqrt().min(1.0);
-        self.vigour += (wanted - self.vigour) * easing(seconds, SWING_EASING_SECONDS);
+        self.vigour += (wanted - self.vigour) * easings.swing;
+    }
+
+    pub(super) fn is_swinging(&self) -> bool {
+        self.vigour > 0.02
     }
 
     pub(super) fn towards(self, next: Self, share: f32) -> Self {
@@ -60,7 +67,8 @@ impl Gait {
 
     /// What the walk adds to the head, as (yaw, pitch): a sway with each stride and a dip with each step.
     pub(super) fn bob(&self) -> Vec2 {
-        Vec2::new(self.phase.sin(), (2.0 * self.phase).cos()) * HEAD_BOB * self.vigour
+        let sway = self.phase.sin();
+        Vec2::new(sway, 1.0 - 2.0 * sway * sway) * HEAD_BOB * self.vigour
     }
 
     pub(super) fn limbs(&self, arms: [Arm; 2], sitting: f32) -> Limbs {

@@ -26,8 +26,8 @@ pub(crate) use pose::Stance;
 use crate::motion;
 use crate::rig::Mixer;
 use crate::world::{
-    Clip, Clock, Focus, HeadAngles, Joints, Pace, Playing, Posture, Purpose, Regard, Stature, TaskCues,
-    TaskLayer, Tick, Transform, for_each_agent, stream, wrap_degrees,
+    Clip, Clock, Detail, Focus, HeadAngles, Joints, Pace, Phase, Playing, Posture, Purpose, Regard, Stature,
+    Striding, TaskCues, TaskLayer, Tick, Transform, for_each_agent, stream, wrap_degrees,
 };
 use blink::Blinker;
 use clips::Gestures;
@@ -35,6 +35,9 @@ use demeanour::HeadManner;
 use gaze::{Gaze, GazeInputs};
 use head::{Head, HeadInputs};
 use limbs::Gait;
+
+/// Seconds between the moves of a far agent's head.
+const FAR_AIMING: f32 = 0.05;
 
 pub(crate) struct Body {
     /// Its personality's, or its mood's.
@@ -45,7 +48,8 @@ pub(crate) struct Body {
     gaze: Gaze,
     head: Head,
     blinker: Blinker,
-    gestures: Gestures,
+    /// Most of a crowd makes none.
+    gestures: Option<Box<Gestures>>,
     gait: Gait,
     idle_since: Option<Tick>,
     /// The heading in the last tick.
@@ -61,7 +65,7 @@ impl Body {
             gaze: Gaze::new(yaw, clock.seconds(), stream(seed, agent, Purpose::Eyes)),
             head: Head::default(),
             blinker: Blinker::new(clock.seconds(), stream(seed, agent, Purpose::Blink)),
-            gestures: Gestures::default(),
+            gestures: None,
             gait: Gait::default(),
             idle_since: None,
             yaw,
@@ -87,6 +91,11 @@ impl Body {
         place: (Transform, Stature),
         clock: Clock,
     ) {
+        let is_plain =
+            self.mixer.is_none() && self.demeanour.idle_clip.is_none() && cues.is_plain() && !is_speaking;
+        if is_plain && self.gestures.is_none() {
+            return;
+        }
         let idle = self.demeanour.idle_clip.as_ref().zip(self.idle_since).map(|(clip, since)| {
             let layer = Clip::named(&clip.name).map_or(TaskLayer::Head, Clip::default_layer);
             Playing { clip: clip.name.clone(), layer, since, rate: 1.0 }
@@ -96,7 +105,16 @@ impl Body {
         let is_built_in = |playing: &&Playing| {
             self.mixer.as_ref().is_none_or(|it| it.character.clip(&playing.clip).is_none())
         };
-        self.gestures.step(cues, playing().filter(is_built_in), is_speaking, place, clock);
+        let mut clips = playing().filter(is_built_in).peekable();
+        let is_wanted = clips.peek().is_some() || !cues.is_plain() || is_speaking;
+        if is_wanted || self.gestures.is_some() {
+            self.gestures.get_or_insert_default().step(cues, clips, is_speaking, place, clock);
+            self.gestures.take_if(|gestures| !is_wanted && gestures.have_died_away());
+        }
+    }
+
+    fn gestures(&self) -> &Gestures {
+        self.gestures.as_deref().unwrap_or(&Gestures::NONE)
     }
 
     fn aim(
@@ -104,26 +122,32 @@ impl Body {
         focus: Focus,
         (transform, stature): (Transform, Stature),
         is_speaking: bool,
-        clock: Clock,
+        detail: Detail,
+        (clock, easings): (Clock, Easings),
     ) {
         // A clip that looks about keeps to nothing.
-        let focus = if matches!(focus, Focus::Yielded(_)) && self.gestures.looks_about {
+        let focus = if matches!(focus, Focus::Yielded(_)) && self.gestures().looks_about {
             Focus::Yielded(None)
         } else {
             focus
         };
         let (&Demeanour { eyes, head, blink, .. }, now, seconds) =
-            (&self.demeanour, clock.seconds(), clock.seconds_per_tick());
+            (&self.demeanour, clock.seconds(), easings.seconds);
         self.idle_since = matches!(focus, Focus::Idle { .. }).then(|| self.idle_since.unwrap_or(clock.now()));
-        let shift = self.gaze.step(&GazeInputs {
+        let inputs = GazeInputs {
             focus,
             eyes: transform.focal_point(stature),
             body_yaw: transform.yaw,
-            sweep: self.gestures.sweep,
+            sweep: self.gestures().sweep,
             now,
-            seconds,
+            easings,
             manner: eyes,
-        });
+        };
+        let shift = if detail == Detail::Far {
+            self.gaze.skip(&inputs, self.head.angles)
+        } else {
+            self.gaze.step(&inputs)
+        };
         let clip = self
             .mixer
             .as_ref()
@@ -133,46 +157,42 @@ impl Body {
         let turned = wrap_degrees(transform.yaw - std::mem::replace(&mut self.yaw, transform.yaw));
         let is_animated = matches!(focus, Focus::Yielded(_));
         self.head.step(&HeadInputs {
-            gaze: self.gaze.bearing,
-            goal: self.gaze.goal,
+            gaze: (detail == Detail::Full).then_some(self.gaze.bearing),
+            goal: if detail == Detail::Far { self.gaze.centre } else { self.gaze.goal },
             shift,
             turning: if is_animated { 0.0 } else { turned / seconds },
-            gesture: self.gestures.head + self.gait.bob(),
-            room: self.gestures.room,
+            gesture: self.gestures().head + self.gait.bob(),
+            room: self.gestures().room,
             clip,
-            arms_are_busy: self.gestures.occupies_an_arm(),
+            arms_are_busy: self.gestures().occupies_an_arm(),
             now,
-            seconds,
-            // An animation is made for a head that faces where the eyes look.
-            manner: if is_animated { HeadManner { share: 1.0, joins_above: 0.0, ..head } } else { head },
+            easings,
+            // An animation is made for a head that faces where the eyes look, and a far head looks for them.
+            manner: if is_animated || detail == Detail::Far {
+                HeadManner { share: 1.0, joins_above: 0.0, ..head }
+            } else {
+                head
+            },
         });
-        self.blinker.step(shift, is_speaking, blink, now);
+        self.blinker.step(shift, is_speaking, if detail == Detail::Far { blink.never() } else { blink }, now);
     }
 }
 
 pub(crate) fn animate(world: &World, threads: Option<&ThreadPool>, clock: Clock) {
-    type Agent<'a> = (
-        &'a mut Body,
-        &'a mut Joints,
-        &'a TaskCues,
-        &'a Regard,
-        &'a Pace,
-        &'a Transform,
-        &'a Stature,
-        &'a Posture,
-    );
-    let is_measured = motion::is_due(clock);
-    for_each_agent::<Agent<'_>>(
+    type Moves<'a> = (&'a mut Body, &'a mut Joints, &'a mut Striding, &'a TaskCues, &'a Regard, &'a Pace);
+    type Stands<'a> = (&'a Transform, &'a Stature, &'a Posture, &'a Phase);
+    let (measuring, easings) = (motion::rhythm(clock), Easings::over(clock.seconds_per_tick()));
+    for_each_agent::<(Moves<'_>, Stands<'_>)>(
         world,
         threads,
-        |(body, joints, cues, regard, pace, transform, stature, posture)| {
-            body.gait.step(*pace, clock.seconds_per_tick());
+        |((body, joints, striding, cues, regard, pace), (transform, stature, posture, &phase))| {
+            body.gait.step(*pace, easings);
             body.play_clips(cues, regard.is_speaking, *pace, (*transform, *stature), clock);
+            let gestures =
+                body.gestures().moves_an_arm() || body.mixer.as_ref().is_some_and(|it| it.level(None) > 0.0);
+            striding.0 = body.gait.is_swinging() && !gestures && !cues.has_head;
             // In between, a joint matters only to eyes that follow a gesture.
-            if is_measured
-                || body.gestures.moves_an_arm()
-                || body.mixer.as_ref().is_some_and(|it| it.level(None) > 0.0)
-            {
+            if gestures || (measuring.is_due(phase) && !striding.0) {
                 *joints = body.joints(*stature, *posture);
             }
         },
@@ -180,14 +200,41 @@ pub(crate) fn animate(world: &World, threads: Option<&ThreadPool>, clock: Clock)
 }
 
 pub(crate) fn aim(world: &World, threads: Option<&ThreadPool>, clock: Clock) {
-    for_each_agent::<(&mut Body, &mut HeadAngles, &Focus, &Regard, &Transform, &Stature)>(
+    type Agent<'a> = (&'a mut Body, &'a mut HeadAngles, &'a Focus, &'a Regard, &'a Transform, &'a Stature);
+    let far = clock.rhythm(FAR_AIMING);
+    let (each_tick, each_turn) = (Easings::over(clock.seconds_per_tick()), Easings::over(far.seconds));
+    for_each_agent::<(Agent<'_>, &Detail, &Phase)>(
         world,
         threads,
-        |(body, head, focus, regard, transform, stature)| {
-            body.aim(*focus, (*transform, *stature), regard.is_speaking, clock);
+        |((body, head, focus, regard, transform, stature), &detail, &phase)| {
+            let easings = match detail {
+                Detail::Full => each_tick,
+                Detail::Far if far.is_due(phase) => each_turn,
+                Detail::Far => return,
+            };
+            body.aim(*focus, (*transform, *stature), regard.is_speaking, detail, (clock, easings));
             head.0 = body.head.angles;
         },
     );
+}
+
+/// The length of a step, and what is the same for every agent in it.
+#[derive(Clone, Copy)]
+struct Easings {
+    seconds: f32,
+    swing: f32,
+    pursuit: f32,
+    vergence: f32,
+    drift: f32,
+}
+
+impl Easings {
+    fn over(seconds: f32) -> Self {
+        let constants =
+            [limbs::SWING_EASING_SECONDS, pursuit::TIME_CONSTANT, gaze::VERGENCE_EASING, head::DRIFT];
+        let [swing, pursuit, vergence, drift] = constants.map(|constant| easing(seconds, constant));
+        Self { seconds, swing, pursuit, vergence, drift }
+    }
 }
 
 /// The share of the way to a goal that is covered in `seconds`. The same at any tick rate.

@@ -5,7 +5,7 @@ use glam::{Quat, Vec3};
 use super::bearing::{angles, vector};
 use super::limbs::Gait;
 use super::{Body, Limbs};
-use crate::world::{Angles, Focus, Gaze, Posture, Reason, Stature, ThingId, Transform, wrap_degrees};
+use crate::world::{Angles, Focus, Gaze, Posture, Reason, Stature, ThingId, Transform};
 
 /// Eye heights from the bridge of the nose to each pupil: 63 mm apart, at 1.6 m.
 const EYE_OFFSET: f32 = 0.0197;
@@ -18,26 +18,18 @@ pub struct Pose {
     pub position: Vec3,
     /// Degrees, in world space.
     pub body_yaw: f32,
-    /// Where chest and shoulders face, in world space. It differs from `body_yaw` in a look far to the side.
-    pub torso_yaw: f32,
     /// Midway between the eyes, in world space.
     pub eyes: Vec3,
     /// Where the face points, in world space.
     pub head: Angles,
     /// Where the eyes point, from the head.
     pub eye: Angles,
-    /// The same for the left and the right eye alone, which turn in to meet.
-    pub each_eye: [Angles; 2],
-    /// Where they meet, in world space.
-    pub fixation: Vec3,
     /// Where the eyes point, in world space.
     pub gaze: Angles,
     /// The middle of what it looks at, if anything. The eyes roam about it.
     pub point: Option<Vec3>,
     /// From 0, open, to 1, shut.
     pub lid: f32,
-    /// From 0, shut, to 1. It moves while the agent speaks.
-    pub mouth: f32,
     /// Metres by which sitting or crouching has lowered the eyes.
     pub lowered: f32,
     /// Walking, sitting, waving, pointing and carrying.
@@ -125,30 +117,26 @@ impl Body {
             torso_yaw: self.head.torso_yaw(),
             nearness: self.gaze.nearness,
             lid: self.blinker.lid(self.head.eye.pitch, self.demeanour.blink),
-            mouth: self.gestures.mouth,
+            mouth: self.gestures().mouth,
             gait: self.gait,
         }
     }
 
     pub(crate) fn pose(&self, stance: Stance, focus: Focus) -> Pose {
-        let Stance { transform, stature, posture, eye, lid, mouth, .. } = stance;
+        let Stance { transform, stature, posture, eye, lid, .. } = stance;
         let (head, eyes) = (stance.head.turned(transform.yaw), transform.focal_point(stature));
         let to_fixation = head.rotation() * stance.to_fixation();
         Pose {
             position: transform.position,
             body_yaw: transform.yaw,
-            torso_yaw: wrap_degrees(transform.yaw + stance.torso_yaw),
             eyes,
             head,
             eye,
-            each_eye: stance.each_eye(),
-            fixation: eyes + to_fixation,
             gaze: Angles::of(to_fixation),
             point: focus.point(),
             lid,
-            mouth,
             lowered: posture.lowered,
-            limbs: stance.gait.limbs(self.gestures.arms, posture.sitting),
+            limbs: stance.gait.limbs(self.gestures().arms, posture.sitting),
         }
     }
 }

@@ -2,11 +2,11 @@
 
 use glam::Vec3;
 
-use super::easing;
+use super::Easings;
 
 /// Seconds from a target's start to the eyes' start, and the time constant with which they then match it.
 const LATENCY: f64 = 0.15;
-const TIME_CONSTANT: f32 = 0.05;
+pub(super) const TIME_CONSTANT: f32 = 0.05;
 /// Degrees a second: too slow to pursue, the most that is smooth, and a jump rather than a motion.
 const SLOWEST: f32 = 0.5;
 const FASTEST: f32 = 30.0;
@@ -32,7 +32,12 @@ impl Pursuit {
     }
 
     /// `way` runs from the eyes to `point`, and `own` is the eyes' velocity.
-    pub(super) fn step(&mut self, point: Vec3, way: Vec3, own: Vec3, now: f64, seconds: f32) {
+    pub(super) fn step(&mut self, point: Vec3, way: Vec3, own: Vec3, now: f64, easings: Easings) {
+        let seconds = easings.seconds;
+        if self.last == Some(point) && self.velocity == Vec3::ZERO {
+            (self.starts, self.is_absorbing) = (None, false);
+            return;
+        }
         let apparent = |velocity: Vec3| (velocity.cross(way).length() / way.length_squared()).to_degrees();
         let target = self.last.replace(point).map_or(Vec3::ZERO, |last| (point - last) / seconds);
         // Someone who walks alongside moves fast through the world, and hardly at all across the eye.
@@ -43,7 +48,7 @@ impl Pursuit {
         let is_moving = apparent(target) > SLOWEST;
         let has_started = is_moving && now >= *self.starts.get_or_insert(now + LATENCY);
         let wanted = if has_started { target * (FASTEST / speed).min(1.0) } else { Vec3::ZERO };
-        self.velocity += (wanted - self.velocity) * easing(seconds, TIME_CONSTANT);
+        self.velocity += (wanted - self.velocity) * easings.pursuit;
         self.is_absorbing = speed > ABSORBING;
         if !is_moving && apparent(self.velocity) <= SLOWEST {
             (self.starts, self.velocity) = (None, Vec3::ZERO);

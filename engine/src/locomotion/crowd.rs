@@ -1,15 +1,14 @@
 //! Steering round other agents.
 
-use std::borrow::Cow;
-
-use dodgy_2d::{Agent, AvoidanceOptions};
 use glam::{Vec2, Vec3, Vec3Swizzles};
 use hecs::{Entity, World};
+use smallvec::SmallVec;
 
-use super::Walker;
-use crate::world::Transform;
+use super::avoidance::{Allowed, nearest_allowed};
+use crate::space::Sheet;
+use crate::world::{Scratch, Transform, pooled};
 
-/// Metres within which others count. It is also the size of the grid's cells.
+/// Metres within which others count. It is also the size of the sheet's cells.
 const RANGE: f32 = 3.0;
 const MOST_NEIGHBOURS: usize = 10;
 /// Others this far above or below are on another floor.
@@ -21,73 +20,63 @@ const SQUEEZE: f32 = 0.3;
 const TOUCHING: f32 = 0.4;
 /// Seconds without progress over which comfort gives way to squeezing.
 const PATIENCE: std::ops::Range<f32> = 1.0..4.0;
-/// Seconds ahead in which a collision is avoided, and in which an overlap is undone.
-const HORIZON: f32 = 1.2;
-const SEPARATION_SECONDS: f32 = 0.3;
 /// The most that a walker bears off, in radians, for someone straight ahead.
 const SIDESTEP: f32 = 0.6;
 
+/// What others, and tasks, read of an agent's legs after its last step.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Passage {
+    pub(super) velocity: Vec2,
+    pub(super) gives_way: bool,
+    /// Whether it has yet to carry out its last order.
+    pub(crate) is_busy: bool,
+}
+
 #[derive(Clone, Copy)]
 struct Member {
-    cell: (i32, i32),
-    entity: Entity,
+    index: u32,
     position: Vec3,
     velocity: Vec2,
     gives_way: bool,
 }
 
-/// Everyone as they were before anyone moved in this tick, sorted by cell.
-pub(super) struct Crowd(Vec<Member>);
-
-fn cell_of(position: Vec3) -> (i32, i32) {
-    (position.xz() / RANGE).floor().as_ivec2().into()
-}
+/// Everyone as they were before anyone moved in this tick.
+#[derive(Default)]
+pub(crate) struct Crowd(Sheet<Member>);
 
 impl Crowd {
-    pub(super) fn of(world: &mut World) -> Self {
-        if !world.query_mut::<&Walker>().into_iter().any(Walker::is_active) {
-            return Self(Vec::new());
-        }
-        let agents = world.query_mut::<(Entity, &Walker, &Transform)>().into_iter();
-        let members = agents.map(|(entity, walker, &Transform { position, .. })| Member {
-            cell: cell_of(position),
-            entity,
-            position,
-            velocity: walker.velocity,
-            gives_way: walker.is_active(),
-        });
-        let mut members: Vec<Member> = members.collect();
-        members.sort_unstable_by_key(|member| member.cell);
-        Self(members)
+    pub(super) fn gather(&mut self, world: &World) {
+        let [mut first, mut second] = [(); 2].map(|()| world.query::<(Entity, &Passage, &Transform)>());
+        let members = second.iter().map(
+            |(entity, &Passage { velocity, gives_way, .. }, &Transform { position, .. })| Member {
+                index: entity.id(),
+                position,
+                velocity,
+                gives_way,
+            },
+        );
+        self.0.fill(RANGE, first.iter().map(|(.., transform)| transform.position.xz()), members);
     }
 
-    /// Nobody, for an agent that is not going anywhere.
-    pub(super) fn around(&self, me: Entity, position: Vec3, is_active: bool) -> Neighbours {
-        let (x, z) = cell_of(position);
-        let rows = (x - 1..=x + 1).filter(|_| is_active).flat_map(|x| {
-            let first = self.0.partition_point(|member| member.cell < (x, z - 1));
-            self.0[first..].iter().take_while(move |member| member.cell <= (x, z + 1))
-        });
-        let near = rows
-            .filter(|other| other.entity != me && (other.position.y - position.y).abs() < HEADROOM)
-            .map(|other| {
-                let offset = (other.position - position).xz();
+    pub(super) fn around(&self, me: Entity, position: Vec3) -> Neighbours {
+        let mut near = Scratch::<Neighbour>::default();
+        self.0.for_each_in(position.xz() - RANGE, position.xz() + RANGE, |other| {
+            let offset = other.position - position;
+            if offset.xz().length_squared() < RANGE * RANGE
+                && offset.y.abs() < HEADROOM
+                && other.index != me.id()
+            {
                 // Two in the very same place must part in opposite directions.
-                let apart = Vec2::X * if other.entity > me { 0.01 } else { -0.01 };
-                let offset = if offset.length() < 1e-3 { apart } else { offset };
-                Neighbour { offset, velocity: other.velocity, gives_way: other.gives_way }
-            });
-        let mut near: Vec<Neighbour> = near.filter(|other| other.offset.length() < RANGE).collect();
-        let order = |other: &Neighbour| {
-            [
-                other.offset.length_squared(),
-                other.offset.x,
-                other.offset.y,
-                other.velocity.x,
-                other.velocity.y,
-            ]
-        };
-        near.sort_unstable_by(|a, b| order(a).partial_cmp(&order(b)).unwrap_or(std::cmp::Ordering::Equal));
+                let apart = Vec2::X * if other.index > me.id() { 0.01 } else { -0.01 };
+                let offset = if offset.xz().length_squared() < 1e-6 { apart } else { offset.xz() };
+                near.push(Neighbour { offset, velocity: other.velocity, gives_way: other.gives_way });
+            }
+        });
+        let order = |other: &Neighbour| [other.offset.x, other.offset.y, other.velocity.x, other.velocity.y];
+        near.sort_unstable_by(|a, b| {
+            let by_distance = a.offset.length_squared().total_cmp(&b.offset.length_squared());
+            by_distance.then_with(|| order(a).partial_cmp(&order(b)).unwrap_or(std::cmp::Ordering::Equal))
+        });
         Neighbours(near)
     }
 }
@@ -98,8 +87,20 @@ struct Neighbour {
     gives_way: bool,
 }
 
+pooled!(Neighbour);
+
+/// How often a walker must look round.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub(super) enum Closeness {
+    /// It has just set off, or could press into someone who stands.
+    #[default]
+    Touching,
+    Close,
+    Roomy,
+}
+
 /// Those near one walker, nearest first, as offsets on the ground.
-pub(super) struct Neighbours(Vec<Neighbour>);
+pub(super) struct Neighbours(Scratch<Neighbour>);
 
 impl Neighbours {
     pub(super) fn anyone_on_the_move(&self) -> bool {
@@ -132,37 +133,35 @@ impl Neighbours {
         })
     }
 
-    /// The velocity nearest to `wanted` that meets nobody, by reciprocal collision avoidance.
-    pub(super) fn avoid(&self, velocity: Vec2, wanted: Vec2, top_speed: f32, stalled: f32) -> Vec2 {
-        if self.0.is_empty() {
-            return wanted;
+    /// `stride` is the most metres that the walker goes between two roomy looks round.
+    pub(super) fn closeness(&self, stride: f32) -> Closeness {
+        let is_within = |other: &Neighbour, metres: f32| other.offset.length() < metres + 1.5 * stride;
+        match self.0.first() {
+            _ if self.0.iter().any(|other| !other.gives_way && is_within(other, TOUCHING + 0.1)) => {
+                Closeness::Touching
+            }
+            Some(nearest) if is_within(nearest, COMFORT) => Closeness::Close,
+            _ => Closeness::Roomy,
         }
+    }
+
+    /// The velocity nearest to `wanted` that meets nobody, unless that is `wanted` itself.
+    pub(super) fn avoid(&self, velocity: Vec2, wanted: Vec2, top_speed: f32, stalled: f32) -> Option<Vec2> {
         let impatience = ((stalled - PATIENCE.start) / (PATIENCE.end - PATIENCE.start)).clamp(0.0, 1.0);
-        let agent = |position: Vec2, velocity: Vec2, radius: f32, gives_way: bool| Agent {
-            position: position.to_array().into(),
-            velocity: velocity.to_array().into(),
-            radius,
-            avoidance_responsibility: f32::from(u8::from(gives_way)),
-        };
-        let others = self.0.iter().take(MOST_NEIGHBOURS).map(|other| {
-            let least = if other.gives_way { SQUEEZE } else { TOUCHING + 0.02 };
-            Cow::Owned(agent(
+        let allowed = self.0.iter().take(MOST_NEIGHBOURS).map(|other| {
+            let (least, share) = if other.gives_way { (SQUEEZE, 0.5) } else { (TOUCHING + 0.02, 1.0) };
+            Allowed::by(
                 other.offset,
                 other.velocity,
+                velocity,
                 COMFORT + (least - COMFORT) * impatience,
-                other.gives_way,
-            ))
+                share,
+            )
         });
-        let options =
-            AvoidanceOptions { obstacle_margin: 0.0, time_horizon: HORIZON, obstacle_time_horizon: HORIZON };
-        let chosen = agent(Vec2::ZERO, velocity, 0.0, true).compute_avoiding_velocity(
-            &others.collect::<Vec<_>>(),
-            &[],
-            wanted.to_array().into(),
-            top_speed,
-            SEPARATION_SECONDS,
-            &options,
-        );
-        Some(Vec2::from(chosen.to_array())).filter(|chosen| chosen.is_finite()).unwrap_or_default()
+        let allowed: SmallVec<[Allowed; MOST_NEIGHBOURS]> = allowed.collect();
+        let chosen = || {
+            Some(nearest_allowed(&allowed, wanted, top_speed)).filter(|it| it.is_finite()).unwrap_or_default()
+        };
+        allowed.iter().any(|allowed| !allowed.has(wanted)).then(chosen)
     }
 }

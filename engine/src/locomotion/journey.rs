@@ -23,14 +23,14 @@ pub(crate) struct Manner {
     pub(crate) carries_on: bool,
 }
 
+/// What each step needs of it is kept here, and the rest apart.
 #[derive(Debug)]
 pub(super) struct Journey {
-    goal: Goal,
+    way: Box<Way>,
     pub(super) manner: Manner,
-    /// The goal first and the next corner last, each with the length of the path beyond it.
-    corners: Vec<(Spot, f64)>,
-    /// Places beside the goal where someone turned out to be standing.
-    taken: Vec<Spot>,
+    /// The next corner, with the length of the path beyond it. `None` until the path is planned.
+    next: Option<(DVec2, f32)>,
+    is_last_leg: bool,
     mesh_version: u32,
     since_check: f32,
     nearest: f32,
@@ -40,11 +40,19 @@ pub(super) struct Journey {
     pub(super) is_chasing: bool,
 }
 
+#[derive(Debug)]
+struct Way {
+    goal: Goal,
+    /// The goal first and the next corner last, each with the length of the path beyond it.
+    corners: Vec<(Spot, f64)>,
+    /// Places beside the goal where someone turned out to be standing.
+    taken: Vec<Spot>,
+}
+
 /// Where to head in this tick.
 #[derive(Clone, Copy)]
 pub(super) struct Bearing {
     pub(super) corner: DVec2,
-    pub(super) end: DVec2,
     /// Metres along the path.
     pub(super) remaining: f32,
     pub(super) is_last_leg: bool,
@@ -58,18 +66,29 @@ impl Journey {
         feet: Vec3,
         terrain: Terrain<'_>,
     ) -> Result<Self, String> {
+        Self::between(start, terrain.resolve(goal, start, feet)?, goal, manner, terrain)
+    }
+
+    /// For a goal that is known to be at `end`.
+    pub(super) fn between(
+        start: Spot,
+        end: Spot,
+        goal: Goal,
+        manner: Manner,
+        terrain: Terrain<'_>,
+    ) -> Result<Self, String> {
         let mut journey = Self {
-            goal,
+            way: Box::new(Way { goal, corners: Vec::new(), taken: Vec::new() }),
             manner,
-            corners: Vec::new(),
-            taken: Vec::new(),
+            next: None,
+            is_last_leg: false,
             mesh_version: terrain.version,
             since_check: 0.0,
             nearest: f32::MAX,
             stalled: 0.0,
             is_chasing: false,
         };
-        journey.plan(start, terrain.resolve(goal, start, feet)?, terrain)?;
+        journey.plan(start, end, terrain)?;
         Ok(journey)
     }
 
@@ -80,12 +99,12 @@ impl Journey {
 
     /// Heads for another side of the thing that it walks up to. False if there is none, or no such thing.
     pub(super) fn try_another_side(&mut self, here: Spot, feet: Vec3, terrain: Terrain<'_>) -> bool {
-        let Goal::Beside { thing, shape, gap } = self.goal else { return false };
-        if self.taken.contains(&self.corners[0].0) {
+        let Goal::Beside { thing, shape, gap } = self.way.goal else { return false };
+        if self.way.taken.contains(&self.way.corners[0].0) {
             return false;
         }
-        self.taken.push(self.corners[0].0);
-        let side = terrain.beside(thing, shape, gap, (here, feet), &self.taken);
+        self.way.taken.push(self.way.corners[0].0);
+        let side = terrain.beside(thing, shape, gap, (here, feet), &self.way.taken);
         let has_found = side.is_some_and(|side| self.plan(here, side, terrain).is_ok());
         if has_found {
             self.nearest = f32::MAX;
@@ -95,67 +114,105 @@ impl Journey {
 
     /// The corners that are still to come, ending with the goal.
     pub(super) fn corners(&self) -> impl Iterator<Item = Vec2> {
-        self.corners.iter().rev().map(|(corner, _)| corner.at.as_vec2())
+        // Most who ask need only the first.
+        let later = self
+            .next
+            .into_iter()
+            .flat_map(|_| self.way.corners.iter().rev().skip(1).map(|(corner, _)| corner.at));
+        self.next.map(|(corner, _)| corner).into_iter().chain(later).map(|corner| corner.as_vec2())
     }
 
     /// For when the walker has been put somewhere else.
     pub(super) fn forget_path(&mut self) {
-        self.corners.clear();
+        self.next = None;
     }
 
+    /// Where it ends, if that is within these metres along the path.
+    pub(super) fn end_within(&self, metres: f32) -> Option<DVec2> {
+        let (next, beyond) = self.next?;
+        (beyond <= metres).then(|| if self.is_last_leg { next } else { self.way.corners[0].0.at })
+    }
+
+    /// `looks_round` says whether this is one of the ticks in which the walker may look past a corner.
     pub(super) fn advance(
         &mut self,
-        here: Spot,
-        feet: Vec3,
+        (here, feet): (Spot, Vec3),
         speed: f32,
         terrain: Terrain<'_>,
-        seconds: f32,
+        (seconds, looks_round): (f32, bool),
     ) -> Result<Bearing, String> {
-        if self.mesh_version != terrain.version || self.corners.is_empty() {
-            *self = Self::new(self.goal, self.manner, here, feet, terrain)?;
+        if self.mesh_version != terrain.version || self.next.is_none() {
+            *self = Self::new(self.way.goal, self.manner, here, feet, terrain)?;
         }
         self.since_check += seconds;
         let is_check_due = self.since_check >= CHECK_INTERVAL;
-        while let [.., (after, _), (next, _)] = self.corners[..] {
-            let distance = here.at.distance(next.at);
-            let is_worth_a_look = is_check_due || distance < LOOK_PAST;
-            if distance > AT_CORNER.max(f64::from(speed * seconds))
-                && !(is_worth_a_look && terrain.mesh.is_straight(here, after))
-            {
-                break;
-            }
-            self.corners.pop();
-        }
-        if is_check_due {
-            self.since_check = 0.0;
-            // Others may have pushed it round a corner.
-            if !terrain.mesh.is_straight(here, self.corners[self.corners.len() - 1].0) {
-                self.plan(here, self.corners[0].0, terrain)?;
-            }
+        let (mut corner, mut beyond) = self.next.unwrap_or_default();
+        let mut distance = here.at.distance(corner);
+        let reached = AT_CORNER.max(f64::from(speed * seconds));
+        if is_check_due
+            || (!self.is_last_leg && distance <= if looks_round { LOOK_PAST.max(reached) } else { reached })
+        {
+            self.pass_corners(here, reached, is_check_due, terrain)?;
+            (corner, beyond) = self.next.unwrap_or_default();
+            distance = here.at.distance(corner);
         }
 
-        let (corner, beyond) = self.corners[self.corners.len() - 1];
-        let remaining = (here.at.distance(corner.at) + beyond) as f32;
+        let remaining = distance as f32 + beyond;
         self.stalled += seconds;
         if remaining < self.nearest - PROGRESS.min(speed) {
             (self.nearest, self.stalled, self.is_chasing) = (remaining, 0.0, false);
         }
-        Ok(Bearing {
-            corner: corner.at,
-            end: self.corners[0].0.at,
-            remaining,
-            is_last_leg: self.corners.len() == 1,
-        })
+        Ok(Bearing { corner, remaining, is_last_leg: self.is_last_leg })
+    }
+
+    fn pass_corners(
+        &mut self,
+        here: Spot,
+        reached: f64,
+        is_check_due: bool,
+        terrain: Terrain<'_>,
+    ) -> Result<(), String> {
+        let (corners, mut is_straight) = (&mut self.way.corners, false);
+        while let [.., (after, _), (next, _)] = corners[..] {
+            let distance = here.at.distance(next.at);
+            let sees_past = distance > reached
+                && (is_check_due || distance < LOOK_PAST)
+                && terrain.mesh.is_straight(here, after);
+            if distance > reached && !sees_past {
+                break;
+            }
+            corners.pop();
+            is_straight = sees_past;
+        }
+        let (next, end) = (corners[corners.len() - 1].0, corners[0].0);
+        self.note_next();
+        if is_check_due {
+            self.since_check = 0.0;
+            // Others may have pushed it round a corner.
+            if !is_straight && !terrain.mesh.is_straight(here, next) {
+                self.plan(here, end, terrain)?;
+            }
+        }
+        Ok(())
     }
 
     /// Leaves at least the goal in `corners`.
     fn plan(&mut self, start: Spot, end: Spot, terrain: Terrain<'_>) -> Result<(), String> {
         let turns = terrain.mesh.turns_between(start, end).ok_or("there is no way there")?;
-        self.corners = vec![(end, 0.0)];
-        for turn in turns.into_iter().rev() {
-            let (after, beyond) = self.corners[self.corners.len() - 1];
-            self.corners.push((turn, beyond + turn.at.distance(after.at)));
+        let corners = &mut self.way.corners;
+        corners.clear();
+        corners.reserve_exact(turns.len() + 1);
+        corners.push((end, 0.0));
+        for &turn in turns.iter().rev() {
+            let (after, beyond) = corners[corners.len() - 1];
+            corners.push((turn, beyond + turn.at.distance(after.at)));
         }
+        self.note_next();
         Ok(())
+    }
+
+    fn note_next(&mut self) {
+        self.next = self.way.corners.last().map(|&(corner, beyond)| (corner.at, beyond as f32));
+        self.is_last_leg = self.way.corners.len() == 1;
     }
 }

@@ -81,12 +81,25 @@ impl Terrain<'_> {
         radius: f32,
         random: &mut Stream,
     ) -> Option<Vec3> {
-        let start = self.footing(from)?;
+        self.random_spot(self.footing(from)?, centre, radius, random).map(|(_, point)| point)
+    }
+
+    pub(super) fn random_spot(
+        self,
+        start: Spot,
+        centre: Vec3,
+        radius: f32,
+        random: &mut Stream,
+    ) -> Option<(Spot, Vec3)> {
         (0..RANDOM_TRIES).find_map(|_| {
-            let wanted = centre + in_disc(radius, random);
-            let (_, point) = self.locate(wanted, POINT_TOLERANCE, Some(start))?;
-            (point.xz().distance(centre.xz()) <= radius + 0.01).then_some(point)
+            let found = self.locate(centre + in_disc(radius, random), POINT_TOLERANCE, Some(start));
+            found.filter(|(_, point)| point.xz().distance(centre.xz()) <= radius + 0.01)
         })
+    }
+
+    /// The floor under a point that is on the navmesh, and roughly at its height.
+    pub(super) fn floor_on_mesh(self, point: Vec3) -> f32 {
+        if self.mesh.is_level { 0.0 } else { self.space.floor_near(point).unwrap_or(point.y) }
     }
 
     /// The spot to walk to from `start`, where the walker's feet are at `feet`, or why there is none.
@@ -146,12 +159,12 @@ impl Terrain<'_> {
         let mut near = self.mesh.nearest_spots(point.xz().into(), radius.into());
         near.retain(|&(spot, _)| reachable_from.is_none_or(|start| self.mesh.are_connected(start, spot)));
         let mut best: Option<(f32, Spot, Vec3)> = None;
-        for (spot, distance) in near {
+        for &(spot, distance) in near.iter() {
             if best.is_some_and(|(cost, ..)| cost <= distance) {
                 break;
             }
             let rough = self.mesh.rough_position(spot);
-            let position = rough.with_y(self.space.floor_near(rough).unwrap_or(rough.y));
+            let position = rough.with_y(self.floor_on_mesh(rough));
             let rise = (position.y - point.y).abs();
             let cost = distance + 2.0 * (rise - distance - 0.1).max(0.0);
             if rise <= STOREY + distance && best.is_none_or(|(least, ..)| cost < least) {

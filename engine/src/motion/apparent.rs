@@ -2,11 +2,11 @@
 //!
 //! Only the target's own velocities go in, so the observer's motion never counts.
 
-use glam::{Quat, Vec3};
+use glam::Vec3;
 
 use super::Motion;
 use super::track::{FRESH, Track};
-use crate::world::{Clock, Joint, Joints};
+use crate::world::{Clock, Heading, Joint, Joints};
 
 /// Degrees a second above which a thing is seen to move, and below which it is then seen to be still.
 const MOVING: f32 = 1.5;
@@ -39,7 +39,7 @@ pub(crate) struct View<'a> {
     /// In world space. An agent's centre is its eyes.
     pub(crate) eyes: Vec3,
     pub(crate) centre: Vec3,
-    pub(crate) yaw: f32,
+    pub(crate) heading: Heading,
     /// Half its greatest measure, in metres.
     pub(crate) radius: f32,
     pub(crate) clock: Clock,
@@ -53,7 +53,7 @@ struct Part<'a> {
     radius: f32,
     /// The velocity that the body's turning gives it.
     swept: Vec3,
-    limb: Option<(Joint, &'a Track, Quat)>,
+    limb: Option<(Joint, &'a Track, Heading)>,
 }
 
 impl Part<'_> {
@@ -68,7 +68,7 @@ impl Part<'_> {
 
     /// One of the limb's own velocities, in world space.
     fn own(&self, velocity: impl Fn(&Track) -> Option<Vec3>) -> Option<Vec3> {
-        self.limb.and_then(|(_, track, rotation)| Some(rotation * velocity(track)?))
+        self.limb.and_then(|(_, track, heading)| Some(heading.to_world(velocity(track)?)))
     }
 }
 
@@ -83,7 +83,14 @@ impl View<'_> {
             return Movement::default();
         }
         let least = if was_moving { STILL } else { MOVING };
-        // Most of a crowd simply walks, and then no joint could change the outcome.
+        if self.motion.is_striding {
+            let whole = self.whole();
+            // Its limbs swing about as fast as it walks, so they show even if it comes straight on.
+            let swings = (body.velocity.length() / whole.way.length()).to_degrees() > least;
+            let score = self.score(&whole, least).0.max(if swings { STEADY } else { 0.0 });
+            return Movement { score, joint: (score > 0.0).then_some(Joint::Head) };
+        }
+        // With no fresh start among its limbs, no joint could change the outcome.
         if self.motion.is_under_way()
             && !self.has_fresh_jolt()
             && self.score(&self.whole(), least).1 > 2.0 * least
@@ -121,6 +128,11 @@ impl View<'_> {
         tracks.any(|track| track.fresh_jolt(self.clock).is_some())
     }
 
+    /// Whether any limb could be doing something other than swinging with a walk.
+    pub(crate) fn has_free_limbs(&self) -> bool {
+        self.motion.limbs.is_some()
+    }
+
     /// Whether a limb moves by itself, rather than in step with a walk.
     pub(crate) fn is_gesturing(&self, joint: Joint) -> bool {
         self.motion.limbs.as_deref().map(|limbs| &limbs[joint as usize]).is_some_and(|limb| {
@@ -153,14 +165,13 @@ impl View<'_> {
     fn parts(&self) -> impl Iterator<Item = Part<'_>> {
         let jointed = self.joints.zip(self.motion.limbs.as_deref());
         let limbs = jointed.into_iter().flat_map(move |(Joints(joints), tracks)| {
-            let rotation = Quat::from_rotation_y(self.yaw.to_radians());
             Joint::ALL.into_iter().zip(joints).zip(tracks).map(move |((joint, &position), track)| {
-                let offset = rotation * position;
+                let offset = self.heading.to_world(position);
                 Part {
                     way: self.centre + offset - self.eyes,
                     radius: if joint == Joint::Head { self.radius } else { LIMB_RADIUS * self.radius },
                     swept: (Vec3::Y * self.motion.turning).cross(offset),
-                    limb: Some((joint, track, rotation)),
+                    limb: Some((joint, track, self.heading)),
                 }
             })
         });

@@ -5,11 +5,14 @@ mod track;
 
 use glam::Vec3;
 use hecs::{Entity, World};
+use rayon::ThreadPool;
 
 pub(crate) use apparent::{Movement, View, fading};
+pub(crate) use track::rhythm;
 
 use crate::world::{
-    Change, ChangeKind, Clock, Joints, Stature, Target, ThingId, Tick, Transform, wrap_degrees,
+    Change, ChangeKind, Clock, FAR_THINKING, Joints, Phase, Stature, Striding, Table, Target, ThingId, Tick,
+    Transform, for_each_agent, wrap_degrees,
 };
 use track::{Beat, Course, Track};
 
@@ -30,6 +33,7 @@ pub(crate) struct Motion {
     course: Course,
     /// An agent's joints, as [`Joints`] measures them.
     limbs: Option<Box<[Track; 5]>>,
+    is_striding: bool,
     /// Radians a second to the left.
     turning: f32,
     yaw: f32,
@@ -38,20 +42,52 @@ pub(crate) struct Motion {
     teleported: Option<Tick>,
 }
 
-/// Whether motion is measured in this tick, so that joints must be up to date.
-pub(crate) fn is_due(clock: Clock) -> bool {
-    Beat::now(clock).is_some()
-}
+/// What an agent's motion has raised in this tick.
+#[derive(Default)]
+pub(crate) struct Raised([Option<ChangeKind>; 2]);
 
-/// Measures every target, and adds those that start, change course or travel to `changes`.
-pub(crate) fn measure(world: &mut World, clock: Clock, changes: &mut Vec<Change>) {
-    let Some(beat) = Beat::now(clock) else { return };
-    type Thing<'a> = (Entity, &'a mut Motion, &'a Target, &'a Transform, &'a Stature, Option<&'a Joints>);
-    for (entity, motion, target, transform, stature, joints) in world.query_mut::<Thing<'_>>() {
-        let kinds = motion.sample(*transform, *stature, joints, beat);
-        if target.is_lookable() {
-            changes.extend(kinds.into_iter().flatten().map(|kind| Change { thing: ThingId(entity), kind }));
+/// Measures the agents whose turn it is, and those targets in `moving` that have not yet come to rest.
+/// Adds those that start, change course or travel to `changes`.
+pub(crate) fn measure(
+    world: &mut World,
+    threads: Option<&ThreadPool>,
+    moving: &mut Table<()>,
+    clock: Clock,
+    changes: &mut Vec<Change>,
+) {
+    let (beat, rhythm) = (Beat::new(clock), rhythm(clock));
+    type Agent<'a> =
+        (&'a mut Motion, &'a mut Raised, &'a Phase, &'a Transform, &'a Stature, &'a Joints, &'a Striding);
+    for_each_agent::<Agent<'_>>(
+        world,
+        threads,
+        |(motion, raised, &phase, transform, stature, joints, striding)| {
+            if rhythm.is_due(phase) {
+                motion.is_striding = striding.0;
+                raised.0 = motion.sample(*transform, *stature, Some(joints), beat);
+            }
+        },
+    );
+    let mut raise = |thing: ThingId, kinds: [Option<ChangeKind>; 2], target: &Target| {
+        changes.extend(
+            kinds.into_iter().flatten().filter(|_| target.is_lookable()).map(|kind| Change { thing, kind }),
+        );
+    };
+    for (agent, raised, target) in world.query_mut::<(Entity, &mut Raised, &Target)>() {
+        if raised.0 != [None; 2] {
+            raise(ThingId(agent), std::mem::take(&mut raised.0), target);
         }
+    }
+    if rhythm.is_due(Phase::default()) {
+        let mut targets = world.view_mut::<(&mut Motion, &Target, &Transform, &Stature)>();
+        moving.retain(|thing, ()| {
+            let Some((motion, target, transform, stature)) = targets.get_mut(thing.0) else { return false };
+            let is_moving = !motion.body.rests_at(centre(*transform, *stature));
+            if is_moving {
+                raise(thing, motion.sample(*transform, *stature, None, beat), target);
+            }
+            is_moving
+        });
     }
 }
 
@@ -66,6 +102,7 @@ impl Motion {
             body: Track::at(centre(transform, stature)),
             course: Course::new(clock),
             limbs: None,
+            is_striding: false,
             turning: 0.0,
             yaw: transform.yaw,
             next_event: clock.now(),
@@ -83,7 +120,7 @@ impl Motion {
     }
 
     pub(crate) fn has_just_teleported(&self, clock: Clock) -> bool {
-        self.teleported == Some(clock.now())
+        self.teleported.is_some_and(|tick| clock.seconds_since(tick) <= FAR_THINKING)
     }
 
     pub(crate) fn is_under_way(&self) -> bool {
@@ -103,9 +140,6 @@ impl Motion {
         beat: Beat,
     ) -> [Option<ChangeKind>; 2] {
         let (clock, centre) = (beat.clock, centre(transform, stature));
-        if joints.is_none() && self.body.rests_at(centre) {
-            return [None; 2];
-        }
         self.body.sample(centre, beat);
         // A stair is no change of course.
         let heading = if joints.is_some() { Vec3::new(1.0, 0.0, 1.0) } else { Vec3::ONE };
@@ -115,8 +149,13 @@ impl Motion {
             let turned = wrap_degrees(transform.yaw - self.yaw);
             (self.turning, self.yaw) = (turned.to_radians() / beat.seconds, transform.yaw);
             let speed = self.speed();
-            let limbs = self.limbs.get_or_insert_with(|| Box::new(joints.map(Track::at)));
-            for ((limb, &position), gait) in limbs.iter_mut().zip(joints).zip(GAIT) {
+            // Limbs that only swing with a walk can neither jolt nor draw the eye.
+            if self.is_striding == self.limbs.is_some() {
+                self.limbs = (!self.is_striding).then(|| Box::new(joints.map(Track::at)));
+            }
+            for ((limb, &position), gait) in
+                self.limbs.as_deref_mut().into_iter().flatten().zip(joints).zip(GAIT)
+            {
                 limb.sample(position, beat);
                 is_jolted |= limb.bursts_out(LEAST_GESTURE * stature.height + gait * speed)
                     && limb.jolt(Vec3::ZERO, clock);

@@ -2,7 +2,7 @@
 
 use glam::{Quat, Vec3};
 
-use crate::world::{Clock, Tick};
+use crate::world::{Clock, Rhythm, Tick};
 
 /// Seconds between samples, over which a velocity is measured, and within which a change must happen.
 const SAMPLE_INTERVAL: f32 = 0.05;
@@ -26,17 +26,23 @@ pub(super) struct Beat {
     /// Since the last.
     pub(super) seconds: f32,
     peak_kept: f32,
+    velocity_samples: usize,
+    change_samples: usize,
 }
 
 impl Beat {
-    pub(super) fn now(clock: Clock) -> Option<Self> {
-        let seconds = clock.beat(SAMPLE_INTERVAL)?;
-        Some(Self { clock, seconds, peak_kept: (-seconds / PEAK_DECAY).exp() })
+    pub(super) fn new(clock: Clock) -> Self {
+        let rhythm = rhythm(clock);
+        let count_in = |window: f32| ((window / rhythm.seconds).round() as usize).max(1);
+        let (velocity_samples, change_samples) = (count_in(VELOCITY_WINDOW), count_in(CHANGE_WINDOW));
+        let peak_kept = (-rhythm.seconds / PEAK_DECAY).exp();
+        Self { clock, seconds: rhythm.seconds, peak_kept, velocity_samples, change_samples }
     }
+}
 
-    fn count_in(self, window: f32) -> usize {
-        ((window / self.seconds).round() as usize).max(1)
-    }
+/// In which ticks a thing is sampled.
+pub(crate) fn rhythm(clock: Clock) -> Rhythm {
+    clock.rhythm(SAMPLE_INTERVAL)
 }
 
 pub(super) struct Track {
@@ -82,7 +88,7 @@ impl Track {
         if self.peak.length_squared() < STOPPED * STOPPED {
             self.peak = Vec3::ZERO;
         }
-        let back = beat.count_in(VELOCITY_WINDOW);
+        let back = beat.velocity_samples;
         self.previous = self.velocity;
         self.velocity = (position - self.positions[back - 1]) / (back as f32 * beat.seconds);
         self.positions = [position, self.positions[0]];
@@ -160,12 +166,13 @@ impl Course {
         }
         let speed = velocity.length();
         let differs = |before: &Vec3| {
-            let was = before.length();
-            speed > STARTED && (speed > SPEED_UP * was || velocity.dot(*before) < TURN_COSINE * speed * was)
+            let (was, along) = (before.length_squared(), velocity.dot(*before));
+            let has_turned = along * along.abs() < TURN_COSINE * TURN_COSINE * speed * speed * was;
+            speed > STARTED && (speed * speed > SPEED_UP * SPEED_UP * was || has_turned)
         };
-        let unlike = self.velocities.iter().take(beat.count_in(CHANGE_WINDOW)).copied().rfind(differs);
+        let unlike = self.velocities.iter().take(beat.change_samples).copied().rfind(differs);
         let was_changing = std::mem::replace(&mut self.is_changing, unlike.is_some());
-        self.velocities.rotate_right(1);
+        self.velocities.copy_within(..5, 1);
         self.velocities[0] = velocity;
         if is_moving && !was_moving { Some(Vec3::ZERO) } else { unlike.filter(|_| !was_changing) }
     }

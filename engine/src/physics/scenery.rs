@@ -88,7 +88,7 @@ impl Scenery {
         let agents = world.view::<(&Collider, &Transform, &Joints)>();
         let mut in_the_way = BTreeSet::new();
         for &(shape, Transform { position, yaw }, stride) in flights {
-            for thing in space.near(position, shape.bounding_radius() + stride + LOOK_AHEAD) {
+            for thing in space.agents_near(position, shape.bounding_radius() + stride + LOOK_AHEAD) {
                 let Some((collider, transform, _)) = agents.get(thing.0) else { continue };
                 let agent = collider.placed(*transform);
                 let handle = self.bystanders.entry(thing).or_insert_with(|| {

@@ -123,7 +123,7 @@ impl Situation<'_> {
         let (here, mind) = (me.position_in(self.world)?, self.world.get::<&Mind>(agent.0).ok()?);
         let index = sense.tag_of_things().and_then(|tag| self.terrain.space.tags.of(tag));
         let known = || {
-            mind.whereabouts(self.clock)
+            mind.whereabouts(self.terrain.space, self.clock)
                 .filter_map(|(thing, position, tick)| Some((index?.get(thing)?, position, tick)))
         };
         match sense {
@@ -142,7 +142,9 @@ impl Situation<'_> {
                     found => found,
                 }
             }
-            Sense::LastSeen(_) => known().max_by_key(|known| known.2).map(|known| Place::Point(known.1)),
+            Sense::LastSeen(_) => {
+                known().max_by_key(|known| (known.2, known.0.thing)).map(|known| Place::Point(known.1))
+            }
             Sense::LastHeard(tag) => {
                 let hearing = self.world.get::<&Hearing>(agent.0).ok()?;
                 let latest =

@@ -9,7 +9,6 @@ use crate::attention::{BONUS, GazeControls, Mind};
 use crate::config::Number;
 use crate::locomotion::{OnRoute, Seating, Walker};
 use crate::physics::Dynamic;
-use crate::space::Collider;
 use crate::tasks::{Outcome, Uses, drop_everything, set_holder};
 use crate::world::{
     AgentId, Audience, Data, Datum, IMPORTANCE, Name, Place, SECONDS, Signal, Target, ThingId, ThingKind,
@@ -165,9 +164,7 @@ impl Simulation {
     }
 
     pub(super) fn note_turned(&mut self, thing: ThingId) {
-        if let Ok((collider, transform)) = self.world.query_one_mut::<(&Collider, &Transform)>(thing.0) {
-            self.space.follow(thing, collider, *transform);
-        }
+        self.space.put(thing, &self.world);
     }
 
     /// Call before changing a target, so that the tick can tell whether the change is striking.

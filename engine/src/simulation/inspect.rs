@@ -11,7 +11,8 @@ use crate::planner::Pursuit;
 use crate::senses::Temperament;
 use crate::space::{Collider, Ground, Shape, ViewBox};
 use crate::world::{
-    AgentId, Color, Cue, Data, Focus, Name, Place, Reason, Target, TaskCues, ThingId, ThingKind, Transform,
+    AgentId, Color, Cue, Data, Detail, Focus, Name, Place, Reason, Target, TaskCues, ThingId, ThingKind,
+    Transform,
 };
 
 /// Any thing as it is now.
@@ -78,6 +79,8 @@ pub struct AgentState {
     pub seat: Option<ThingId>,
     /// Whether it has `driver: Player`.
     pub is_player: bool,
+    /// How much of it is worked out.
+    pub detail: Detail,
 }
 
 impl Simulation {
@@ -132,10 +135,10 @@ impl Simulation {
     /// One agent.
     pub fn agent(&self, id: AgentId) -> Result<AgentState, Error> {
         type Looks<'a> = (&'a Name, &'a Mind, &'a GazeControls, &'a Focus, &'a TaskCues);
-        type Stands<'a> = (&'a Body, &'a Seating, &'a Walker);
+        type Stands<'a> = (&'a Body, &'a Seating, &'a Walker, &'a Detail);
         type Wants<'a> = (&'a Temperament, Option<&'a Pursuit>);
         let mut query = self.world.query_one::<(Looks<'_>, Stands<'_>, Wants<'_>)>(id.0);
-        let ((name, mind, controls, focus, cues), (body, seating, walker), (temperament, pursuit)) =
+        let ((name, mind, controls, focus, cues), (body, seating, walker, &detail), (temperament, pursuit)) =
             query.get().map_err(|_| Error::Removed)?;
         let pose = body.pose(self.shown_stance(id.into()).ok_or(Error::Removed)?, *focus);
         Ok(AgentState {
@@ -157,6 +160,7 @@ impl Simulation {
             is_speaking: controls.speaks(cues),
             seat: seating.seat.map(|seat| seat.thing),
             is_player: walker.driver == Driver::Player,
+            detail,
             gaze_active: controls.active,
             gaze_override: controls.gaze_override.filter(|&place| self.exists(place)),
             view_box: ViewBox::ahead_of(pose.eyes, pose.body_yaw, mind.personality.detection_radius),

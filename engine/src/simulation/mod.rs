@@ -4,6 +4,7 @@ mod adding;
 mod attachments;
 mod control;
 mod crowd;
+mod detail;
 mod driving;
 mod error;
 mod extensions;
@@ -24,6 +25,7 @@ mod sensor_scripts;
 mod sequences;
 mod spec;
 mod talk;
+mod tick;
 mod undertaking;
 mod wardrobe;
 
@@ -52,15 +54,14 @@ pub(crate) use spec::ThingSpec;
 pub(crate) use undertaking::Performance;
 pub(crate) use wardrobe::{Prop, Wardrobe};
 
-use crate::locomotion::Navigation;
+use crate::attention::Post;
+use crate::locomotion::{self, Navigation};
 use crate::physics::Physics;
 use crate::senses::Profile;
 use crate::space::Space;
-use crate::tasks::{self, Desk, Runner};
-use crate::world::{
-    Change, ChangeKind, Clock, Event, EventKind, Events, Name, Signal, Table, Target, ThingId,
-};
-use crate::{attention, body, locomotion, motion};
+use crate::tasks::Runner;
+use crate::world::{Change, Clock, Event, EventKind, Events, Name, Signal, Table, ThingId};
+use detail::Viewpoints;
 use driving::Move;
 use faults::Faults;
 use frames::Frames;
@@ -80,12 +81,18 @@ pub struct Simulation {
     pub(crate) wardrobe: Wardrobe,
     space: Space,
     navigation: Navigation,
+    crowd: locomotion::Crowd,
     physics: Physics,
+    viewpoints: Viewpoints,
+    /// This tick's.
+    changes: Vec<Change>,
+    post: Post,
     /// For scripts to hear in the next tick.
     pub(crate) signals: Vec<Signal>,
     /// Whether any script has asked for the engine's own events. Until then gaze makes none.
     pub(crate) has_listeners: bool,
     tasks: Runner,
+    stirred: Vec<u64>,
     sensors: SensorFiles,
     sensing: Sensing,
     pub(crate) planning: Planning,
@@ -101,6 +108,7 @@ pub struct Simulation {
     clock: Clock,
     seed: u64,
     options: Options,
+    /// Those that help the caller's.
     threads: Option<ThreadPool>,
     scans_of_removed_agents: u64,
 }
@@ -114,7 +122,7 @@ impl Simulation {
     pub(crate) fn new(options: Options) -> Self {
         // Results never depend on threads, so one thread stands in for a pool that cannot be made.
         let pool =
-            (options.threads > 1).then(|| ThreadPoolBuilder::new().num_threads(options.threads).build());
+            (options.threads > 1).then(|| ThreadPoolBuilder::new().num_threads(options.threads - 1).build());
         Self {
             world: World::new(),
             by_name: BTreeMap::new(),
@@ -123,7 +131,12 @@ impl Simulation {
             wardrobe: Wardrobe::default(),
             space: Space::default(),
             navigation: Navigation::default(),
+            crowd: locomotion::Crowd::default(),
             physics: Physics::default(),
+            viewpoints: Viewpoints::default(),
+            changes: Vec::new(),
+            post: Post::default(),
+            stirred: Vec::new(),
             signals: Vec::new(),
             has_listeners: false,
             tasks: Runner::default(),
@@ -143,63 +156,6 @@ impl Simulation {
             options,
             scans_of_removed_agents: 0,
         }
-    }
-
-    pub(crate) fn begin_tick(&mut self) {
-        self.show_latest_tick();
-        self.events.forget_stale();
-        self.is_ticking = true;
-    }
-
-    /// One tick's systems, in order, after those that may call scripts. It falls at this share of a frame.
-    pub(crate) fn step(&mut self, share_of_frame: f32) {
-        let mut changes = self.take_changes();
-        self.renew_navmesh();
-        self.with_tasks(Runner::start_tasks);
-        self.follow_moves(share_of_frame);
-
-        let Self { world, space, navigation, physics, events, signals, .. } = self;
-        let (threads, clock, has_listeners) = (self.threads.as_ref(), self.clock, self.has_listeners);
-        locomotion::move_everything(world, threads, navigation.over(space), clock);
-        tasks::carry(world);
-        physics.step(world, space, clock);
-        body::animate(world, threads, clock);
-        space.update(world);
-        motion::measure(world, clock, &mut changes);
-        // Or the order in which an agent meets two changes would depend on who else is in the scene.
-        changes.sort_by_key(|change| change.thing);
-        let explain = self.options.explain;
-        space.with_outlook(|outlook| {
-            attention::attend(
-                world,
-                threads,
-                &changes,
-                &attention::Inputs { outlook, clock, explain, has_listeners },
-            );
-        });
-        attention::show_regard(world, clock);
-        body::aim(world, threads, clock);
-        attention::emit_looks(world, clock, events, has_listeners.then_some(signals));
-
-        // Tasks end on the boundary, so what waits for them starts at that same time, not a tick late.
-        self.clock.advance();
-        self.with_tasks(Runner::finish_tasks);
-        self.is_ticking = false;
-    }
-
-    fn with_tasks<R>(&mut self, work: impl FnOnce(&mut Runner, &mut Desk<'_>) -> R) -> R {
-        let Self { world, space, navigation, by_name, events, .. } = self;
-        work(
-            &mut self.tasks,
-            &mut Desk {
-                world,
-                terrain: navigation.over(space),
-                by_name,
-                host_tasks: &self.extensions.tasks,
-                clock: self.clock,
-                events,
-            },
-        )
     }
 
     /// Simulated seconds so far: the time of the tick that comes next.
@@ -228,17 +184,5 @@ impl Simulation {
     /// The seed in effect: the options', or else the scene's.
     pub fn seed(&self) -> u64 {
         self.seed
-    }
-
-    /// A change that is undone within the tick is no change.
-    fn take_changes(&mut self) -> Vec<Change> {
-        let touched = std::mem::take(&mut self.touched).into_iter();
-        let changes = touched.filter_map(|(thing, (importance, lookable))| {
-            let target = self.world.get::<&Target>(thing.0).ok().filter(|target| target.is_lookable())?;
-            let rise = (target.importance > importance).then_some(ChangeKind::ImportanceRise);
-            let kind = if lookable { rise? } else { ChangeKind::Appearance };
-            Some(Change { thing, kind })
-        });
-        changes.collect()
     }
 }

@@ -90,6 +90,7 @@ impl Simulation {
         let of_mood = temperament.mood().and_then(|mood| self.personalities.get(mood));
         let profile = of_mood.unwrap_or(&temperament.profile);
         (temperament.in_effect, body.demeanour) = (Arc::clone(&profile.gaze), profile.body.clone());
+        self.post.knows_everyone &= Arc::ptr_eq(&mind.personality, &temperament.in_effect);
         mind.personality = Arc::clone(&temperament.in_effect);
         if temperament.mood() != before.as_ref() {
             self.events

@@ -4,7 +4,7 @@ use glam::Vec3;
 
 use super::error::{checked, checked_point};
 use super::{Error, Simulation};
-use crate::attention::{Hearing, Mind, Sound, count_seen};
+use crate::attention::{Hearing, Mind, Sound, count_seen, find_visible};
 use crate::senses::Temperament;
 use crate::tasks::DISTANCE;
 use crate::world::{AgentId, Datum, EngineSignal, Name, Place, Signal, Stature, ThingId, Transform};
@@ -22,11 +22,16 @@ impl Simulation {
         }))
     }
 
+    /// The targets that a scan would find now: in the agent's box and not hidden. Nothing is remembered.
+    pub fn visible_to(&self, agent: AgentId) -> Result<Vec<ThingId>, Error> {
+        let personality = &self.part_of_target::<Temperament>(agent.into())?.in_effect;
+        Ok(self.space.with_outlook(|outlook| find_visible((&self.world, outlook), (agent, personality))))
+    }
+
     /// Where a target was when the agent last saw it, unless it never has or has forgotten.
     pub fn last_seen(&self, agent: AgentId, target: impl Into<ThingId>) -> Result<Option<Vec3>, Error> {
         let (target, mind) = (target.into(), self.part_of_target::<Mind>(agent.into())?);
-        let found = mind.whereabouts(self.clock).find(|known| known.0 == target);
-        Ok(found.map(|(_, position, _)| position))
+        Ok(mind.last_seen(target, self.clock))
     }
 
     /// Makes a sound that every agent within `radius` hears, through walls too, and turns its eyes to.
@@ -41,7 +46,9 @@ impl Simulation {
         let sound = Sound { from, source: place.thing(), tag: tag.into(), at: self.clock.now() };
         let source = sound.source.and_then(|thing| self.name_of(thing));
         let mut hearers = Vec::new();
-        for thing in self.space.near(from, radius).filter(|&thing| Some(thing) != sound.source) {
+        for thing in
+            self.space.agents_near(from, radius).into_iter().filter(|&thing| Some(thing) != sound.source)
+        {
             let Ok((name, mind, hearing, transform, stature)) =
                 self.world.query_one_mut::<(&Name, &mut Mind, &mut Hearing, &Transform, &Stature)>(thing.0)
             else {

@@ -3,19 +3,26 @@
 use std::sync::Arc;
 
 use hecs::{Component, EntityBuilder};
+use rand::RngExt;
 
+use super::detail::Pinned;
 use super::sensor_files::SensorList;
+use super::sequences::OwnSequence;
 use super::{Scene, Simulation, ThingSpec};
-use crate::attention::{GazeControls, Hearing, Mind};
+use crate::attention::{GazeControls, HasNews, Hearing, Mind};
 use crate::body::Body;
-use crate::locomotion::{OnRoute, Seating, Walker};
-use crate::motion::Motion;
+use crate::locomotion::{OnRoute, Passage, Seating, Walker};
+use crate::motion::{Motion, Raised};
 use crate::physics::Dynamic;
+use crate::space::tile_order;
 use crate::tasks::{Agenda, Hands, Roaming, Uses};
 use crate::world::{
-    AgentId, Data, Focus, HeadAngles, Joints, MarkerFacing, Name, Pace, Place, Posture, Purpose, Reference,
-    Regard, Stature, Target, TaskCues, ThingId, ThingKind, Transform, stream,
+    AgentId, Data, Detail, Focus, HeadAngles, Joints, MarkerFacing, Name, Pace, Phase, Place, Posture,
+    Purpose, Reference, Regard, Stature, Striding, Target, TaskCues, ThingId, ThingKind, Transform, stream,
 };
+
+/// Metres. Within a tile, things come in the order of their names.
+const TILE: f32 = 24.0;
 
 /// What the scene says of an agent's gaze, for going back to it.
 struct SceneGaze {
@@ -51,11 +58,15 @@ impl Simulation {
                 (Some(old), Some(thing)) => self.edit(thing, old, new),
                 (_, from_a_script) => {
                     from_a_script.into_iter().for_each(|thing| self.remove(thing));
-                    self.add(name, new);
                     added.push(name);
                 }
             }
         }
+        // Neighbours on the ground are then neighbours in memory, which a large crowd depends on.
+        let mut newcomers: Vec<_> = added.iter().map(|&name| (name, &scene.things[name])).collect();
+        newcomers.sort_by_cached_key(|(_, spec)| tile_order(spec.at, TILE));
+        self.space.reserve(self.world.len() as usize + newcomers.len());
+        newcomers.into_iter().for_each(|(name, spec)| _ = self.add(name, spec));
         for (name, new) in &scene.things {
             let wanted = &new.agent.gaze_override;
             let edited = before.things.get(name).is_none_or(|old| old.agent.gaze_override != *wanted);
@@ -117,7 +128,17 @@ impl Simulation {
             let temperament = self.temperament_of(spec);
             let body =
                 Body::new(name, transform.yaw, temperament.profile.body.clone(), self.seed, self.clock);
-            parts.add_bundle((seating, roaming, Posture::default(), Hands::default(), HeadAngles::default()));
+            let phase = Phase(stream(0, name, Purpose::Phase).random());
+            parts.add_bundle((
+                seating,
+                roaming,
+                Posture::default(),
+                Hands::default(),
+                HeadAngles::default(),
+                phase,
+            ));
+            parts.add_bundle(<(Passage, Striding, Raised, HasNews, Detail, Pinned, OwnSequence)>::default());
+            self.post.knows_everyone = false;
             parts.add_bundle((
                 Mind::new(name, Arc::clone(&temperament.profile.gaze), self.seed, self.clock),
                 temperament,
@@ -135,6 +156,7 @@ impl Simulation {
                 Regard::default(),
             ));
         }
+        spec.collider().into_iter().for_each(|collider| _ = parts.add(collider));
         let thing = ThingId(self.world.spawn(parts.build()));
         self.by_name.insert(name.clone(), thing);
         self.fit_shape(thing, spec);
@@ -221,11 +243,9 @@ impl Simulation {
 
     fn fit_shape(&mut self, thing: ThingId, spec: &ThingSpec) {
         let Some(collider) = spec.collider() else { return self.put(thing, spec.yaw.map(|_| MarkerFacing)) };
-        if let Ok(transform) = self.world.query_one_mut::<&Transform>(thing.0) {
-            self.space.insert(thing, &collider, *transform);
-        }
-        self.index_tags(thing);
         self.put(thing, Some(collider));
+        self.space.put(thing, &self.world);
+        self.index_tags(thing);
     }
 
     fn start_route(&mut self, thing: ThingId, spec: &ThingSpec) {

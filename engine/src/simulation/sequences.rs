@@ -7,16 +7,18 @@ use super::Simulation;
 use crate::tasks::{Action, Sequence, Task};
 use crate::world::{Name, ThingId};
 
-struct OwnSequence(Task);
+#[derive(Default)]
+pub(super) struct OwnSequence(Option<Task>);
 
 impl Simulation {
-    /// A running sequence notices its new version by itself. An agent's own that has ended starts again here.
+    /// An agent's own sequence that has ended starts again if it was edited.
     pub(crate) fn set_sequences(&mut self, sequences: BTreeMap<Name, Arc<Sequence>>) {
-        let before = std::mem::replace(&mut self.tasks.sequences, sequences);
+        let before = self.tasks.set_sequences(sequences);
         let is_edited = |name: &Name| {
             before.get(name).map(Arc::as_ptr) != self.tasks.sequences.get(name).map(Arc::as_ptr)
         };
         let ended = self.world.query_mut::<&OwnSequence>().into_iter().filter_map(|OwnSequence(task)| {
+            let task = task.as_ref()?;
             match task.action() {
                 Action::RunSequence(name) if task.is_done() && is_edited(name) => {
                     Some((task.performer(), name.clone()))
@@ -30,10 +32,11 @@ impl Simulation {
     }
 
     pub(super) fn give_sequence(&mut self, agent: ThingId, name: Option<Name>) {
-        if let Ok(OwnSequence(task)) = self.world.remove_one(agent.0) {
+        let Ok(OwnSequence(before)) = self.world.query_one_mut::<&mut OwnSequence>(agent.0) else { return };
+        if let Some(task) = before.take() {
             self.cancel(&task, "the scene gave the agent another sequence");
         }
         let task = name.and_then(|name| self.queue(agent, Action::RunSequence(name)).ok());
-        self.put(agent, task.map(OwnSequence));
+        self.put(agent, Some(OwnSequence(task)));
     }
 }

@@ -102,16 +102,9 @@ impl Simulation {
     }
 
     fn dress(&mut self, agent: ThingId) {
-        type Parts<'a> = (
-            &'a Name,
-            &'a Role,
-            &'a mut Body,
-            &'a mut Seating,
-            &'a mut Stature,
-            &'a mut Collider,
-            &'a Transform,
-        );
-        let Ok((name, role, body, seating, stature, collider, transform)) =
+        type Parts<'a> =
+            (&'a Name, &'a Role, &'a mut Body, &'a mut Seating, &'a mut Stature, &'a mut Collider);
+        let Ok((name, role, body, seating, stature, collider)) =
             self.world.query_one_mut::<Parts<'_>>(agent.0)
         else {
             return;
@@ -132,7 +125,7 @@ impl Simulation {
             (stature.height, seating.eye_height) =
                 (stature.height + eye_height - seating.eye_height, eye_height);
             (collider.shape, collider.lift) = agent_shape(eye_height);
-            self.space.insert(agent, collider, *transform);
+            self.space.put(agent, &self.world);
             self.index_tags(agent);
         }
     }

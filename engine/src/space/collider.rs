@@ -1,9 +1,8 @@
 //! A thing's shape, and geometry on one shape at a time.
 
-use glam::{Quat, Vec2, Vec3};
-use parry3d::bounding_volume::Aabb;
+use glam::{Quat, Vec3};
 use parry3d::math::Pose;
-use parry3d::query::{Ray, intersection_test};
+use parry3d::query::Ray;
 
 use super::Shape;
 use crate::world::{Name, Transform};
@@ -44,10 +43,6 @@ impl PlacedShape {
         Pose::from_parts(self.centre, self.rotation())
     }
 
-    pub(super) fn bounds(&self) -> Aabb {
-        self.shape.with_rapier(|shape| shape.compute_aabb(&self.pose()))
-    }
-
     /// Its surface in world space. Round shapes are faceted.
     #[cfg(feature = "navmesh")]
     pub(crate) fn triangles(&self) -> (Vec<Vec3>, Vec<[u32; 3]>) {
@@ -64,7 +59,10 @@ impl PlacedShape {
         (vertices.into_iter().map(|vertex| self.centre + self.rotation() * vertex).collect(), triangles)
     }
 
+    #[cfg(feature = "physics")]
     pub(crate) fn overlaps(&self, other: &Self) -> bool {
+        use parry3d::query::intersection_test;
+
         let test = self.shape.with_rapier(|own| {
             other.shape.with_rapier(|theirs| intersection_test(&self.pose(), own, &other.pose(), theirs))
         });
@@ -84,31 +82,5 @@ impl PlacedShape {
         let level = from.with_y(self.centre.y);
         let nearest = self.shape.with_rapier(|shape| shape.project_point(&self.pose(), level, true));
         nearest.point.with_y(from.y)
-    }
-
-    /// Half its width, as it is seen from `from`, and half its height.
-    pub(crate) fn half_outline(&self, from: Vec3) -> Vec2 {
-        let (half, across) =
-            (self.shape.size() / 2.0, Vec3::Y.cross(self.centre - from).normalize_or(Vec3::X));
-        let width = match self.shape {
-            Shape::Box { .. } => half.dot((self.rotation().inverse() * across).abs()),
-            _ => half.x,
-        };
-        Vec2::new(width, half.y)
-    }
-
-    /// Points just inside the top and the two sides, as they are seen from `from`.
-    pub(crate) fn top_and_sides(&self, from: Vec3) -> [Vec3; 3] {
-        const INSET: f32 = 0.9;
-        let half = self.shape.size() * (INSET / 2.0);
-        let across = Vec3::Y.cross(self.centre - from).normalize_or(Vec3::X);
-        let side = match self.shape {
-            Shape::Box { .. } => {
-                let corner = half.copysign(self.rotation().inverse() * across);
-                self.rotation() * corner.with_y(0.0)
-            }
-            _ => across * half.x,
-        };
-        [self.centre + Vec3::Y * half.y, self.centre + side, self.centre - side]
     }
 }

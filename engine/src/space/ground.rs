@@ -44,6 +44,15 @@ impl Ground {
         self.distance_along(point.with_y(top), Vec3::NEG_Y, f32::MAX).map_or(0.0, |drop| top - drop)
     }
 
+    /// Whether it can hide nothing at or above this y from anything else there.
+    pub(super) fn is_open_above(&self, y: f32) -> bool {
+        match self {
+            Self::Plane { .. } => y >= 0.0,
+            Self::Mesh(_) => false,
+            Self::Host => true,
+        }
+    }
+
     /// The y of the ground above a point that has none below it.
     #[cfg(feature = "physics")]
     pub(crate) fn burying(&self, point: Vec3) -> Option<f32> {

@@ -1,28 +1,38 @@
-//! Finds shapes by box and by line, with one of rapier's trees for each layer.
-//!
-//! A ray then never visits what cannot block it, and no physics step is needed.
+//! Keeps every thing's outline, and each layer's indexes in step with them. No physics step is needed.
 
-use glam::Vec3;
-use hecs::World;
+use glam::{Vec2, Vec3, Vec3Swizzles};
+use hecs::{Entity, With, Without, World};
 use parry3d::bounding_volume::{Aabb, BoundingVolume};
 use parry3d::partitioning::Bvh;
-use parry3d::query::Ray;
 
-use super::tags::{Tags, distance_to};
-use super::{Collider, GROUND_LAYER, Ground, PlacedShape, SightLine, ViewBox};
-use crate::world::{Name, ThingId, Transform};
+use super::layer::{LARGE, Layer, bounds};
+use super::outline::Parts;
+use super::tags::Tags;
+use super::{Ground, Outline, PlacedShape};
+use crate::world::{Name, Pace, Table, Target, ThingId, Transform};
 
-/// Metres that a moving thing may go before its place in the tree is renewed.
-const SLACK: f32 = 0.5;
+/// Updates after which a thing that has stopped counts as still again, and between looks for such things.
+const SETTLING: u32 = 256;
+/// Every query tests this many strays before it pays to index them.
+const MOST_STRAYS: usize = 64;
 
-struct Entry {
-    thing: ThingId,
-    placed: PlacedShape,
-    /// What the tree holds.
-    bounds: Aabb,
-    tree: usize,
+#[derive(Clone, Copy, Default, PartialEq)]
+enum Home {
+    #[default]
+    Nowhere,
+    /// Added or changed since the last update, and so in no index.
+    Stray,
+    Still,
+    Loose,
+    Large,
+}
 
-    is_solid: bool,
+#[derive(Clone, Copy, Default)]
+struct Slot {
+    home: Home,
+    /// What its outline was last drawn from, and in which update.
+    drawn_from: (Transform, f32, bool),
+    drawn_in: u32,
 }
 
 #[derive(Default)]
@@ -30,210 +40,272 @@ pub(crate) struct Space {
     pub(crate) ground: Ground,
     /// Whether a host has lent its [`Sight`](super::Sight) for this space.
     pub(crate) has_lent_sight: bool,
-    trees: Vec<(Name, Bvh)>,
-    /// By entity index, which is also the leaf index in the trees.
-    entries: Vec<Option<Entry>>,
+    layers: Vec<Layer>,
+    /// Both by entity index, which is also the leaf index in the trees.
+    outlines: Vec<Option<Outline>>,
+    slots: Vec<Slot>,
+    strays: Table<()>,
+    updates: u32,
+    /// The things other than agents that have moved, for whoever measures motion to take.
+    pub(crate) moved: Table<()>,
     /// The solid things again, of whatever layer.
     solids: Bvh,
+    solid_shapes: Table<PlacedShape>,
     pub(crate) tags: Tags,
     /// Set when the ground or a solid thing changes, for whoever keeps a navmesh to clear.
     pub(crate) has_new_layout: bool,
 }
 
+fn state(transform: &Transform, target: Option<&Target>) -> (Transform, f32, bool) {
+    (*transform, target.map_or(0.0, |target| target.importance), target.is_some_and(Target::is_lookable))
+}
+
 impl Space {
-    /// Adds a thing, or takes note of its new shape or layer. Its tags must be put again.
-    pub(crate) fn insert(&mut self, thing: ThingId, collider: &Collider, transform: Transform) {
-        self.remove(thing);
-        let tree = self.trees.iter().position(|(layer, _)| *layer == collider.layer).unwrap_or_else(|| {
-            self.trees.push((collider.layer.clone(), Bvh::new()));
-            self.trees.len() - 1
+    /// Adds a thing, or takes note at once of whatever has changed in it. A marker has no part in space.
+    pub(crate) fn put(&mut self, thing: ThingId, world: &World) {
+        let mut query = world.query_one::<(Parts<'_>, Option<&Pace>)>(thing.0);
+        let Ok((parts, pace)) = query.get() else { return };
+        let layer = self.layers.iter().position(|layer| layer.name == parts.0.layer).unwrap_or_else(|| {
+            self.layers.push(Layer::named(parts.0.layer.clone()));
+            self.layers.len() - 1
         });
-        let (leaf, placed) = (thing.0.id(), collider.placed(transform));
-        let bounds = placed.bounds();
-        self.trees[tree].1.insert(bounds, leaf);
-        if self.entries.len() <= leaf as usize {
-            self.entries.resize_with(leaf as usize + 1, || None);
-        }
-        self.entries[leaf as usize] =
-            Some(Entry { thing, placed, bounds, tree, is_solid: collider.is_solid });
-        if collider.is_solid {
-            self.solids.insert(bounds, leaf);
-            self.has_new_layout = true;
-        }
+        let count = self.slots.len().max(thing.0.id() as usize + 1);
+        self.slots.resize(count, Slot::default());
+        self.outlines.resize(count, None);
+        self.redraw(Outline::new(thing, parts, layer as u32, pace.is_some()), parts);
+    }
+
+    /// For so many entities in all, so that a large scene takes no more memory than it needs.
+    pub(crate) fn reserve(&mut self, count: usize) {
+        self.slots.reserve_exact(count.saturating_sub(self.slots.len()));
+        self.outlines.reserve_exact(count.saturating_sub(self.outlines.len()));
     }
 
     pub(crate) fn remove(&mut self, thing: ThingId) {
-        let leaf = thing.0.id();
-        if let Some(entry) = self.entries.get_mut(leaf as usize).and_then(Option::take) {
-            self.trees[entry.tree].1.remove(leaf);
+        if self.outline(thing).is_some() {
+            self.unindex(thing.0.id());
+            self.outlines[thing.0.id() as usize] = None;
             self.tags.remove(thing);
-            if entry.is_solid {
-                self.solids.remove(leaf);
-                self.has_new_layout = true;
-            }
+            self.set_solid(thing, None);
         }
     }
 
-    /// Catches up with everything that has moved.
+    /// Catches up with everything that has changed.
     pub(crate) fn update(&mut self, world: &mut World) {
-        for (entity, collider, transform) in world.query_mut::<(hecs::Entity, &Collider, &Transform)>() {
-            self.follow(ThingId(entity), collider, *transform);
+        self.updates = self.updates.wrapping_add(1);
+        for (entity, parts) in world.query_mut::<Without<(Entity, Parts<'_>), &Pace>>() {
+            let leaf = entity.id() as usize;
+            if self.slots[leaf].drawn_from != state(parts.1, parts.3)
+                && let Some(Outline { layer, .. }) = self.outlines[leaf]
+            {
+                self.redraw(Outline::new(ThingId(entity), parts, layer, false), parts);
+            }
         }
+        for (entity, parts) in world.query_mut::<With<(Entity, Parts<'_>), &Pace>>() {
+            let (thing, leaf) = (ThingId(entity), entity.id() as usize);
+            let Some(outline) = &mut self.outlines[leaf] else { continue };
+            let new = Outline::new(thing, parts, outline.layer, true);
+            if self.slots[leaf].home == Home::Loose && new.half.x <= LARGE {
+                *outline = new;
+                self.layers[new.layer as usize].is_stale = true;
+                self.tags.follow(thing, parts.1.position);
+            } else {
+                self.redraw(new, parts);
+            }
+        }
+        self.reindex();
         self.tags.renew_worn();
     }
 
-    pub(crate) fn follow(&mut self, thing: ThingId, collider: &Collider, transform: Transform) {
-        let (leaf, placed) = (thing.0.id(), collider.placed(transform));
-        let Some(Some(entry)) = self.entries.get_mut(leaf as usize) else { return };
-        if entry.placed == placed {
-            return;
+    /// For before many queries that come between two updates.
+    pub(crate) fn tidy(&mut self) {
+        if self.strays.len() > MOST_STRAYS {
+            self.reindex();
         }
-        entry.placed = placed;
-        self.tags.follow(thing, transform.position);
-        self.has_new_layout |= entry.is_solid;
-        let bounds = placed.bounds();
-        if !entry.bounds.contains(&bounds) {
-            entry.bounds = bounds.loosened(SLACK);
+    }
 
-            for tree in
-                [&mut self.trees[entry.tree].1].into_iter().chain(entry.is_solid.then_some(&mut self.solids))
-            {
-                tree.remove(leaf);
-                tree.insert(entry.bounds, leaf);
+    /// As of the last update.
+    #[inline]
+    pub(crate) fn outline(&self, thing: ThingId) -> Option<&Outline> {
+        self.outlines.get(thing.0.id() as usize)?.as_ref().filter(|outline| outline.thing == thing)
+    }
+
+    /// As it is at this very moment.
+    pub(crate) fn fresh_outline(&self, thing: ThingId, world: &World) -> Option<Outline> {
+        let known = self.outline(thing)?;
+        let mut fresh = Outline::new(
+            thing,
+            world.query_one::<Parts<'_>>(thing.0).get().ok()?,
+            known.layer,
+            known.is_agent,
+        );
+        fresh.is_restless = known.is_restless;
+        Some(fresh)
+    }
+
+    /// Whatever has this entity index now.
+    pub(crate) fn thing_at(&self, index: u32) -> Option<ThingId> {
+        Some(self.outlines.get(index as usize)?.as_ref()?.thing)
+    }
+
+    pub(crate) fn layer_of(&self, outline: &Outline) -> &Name {
+        &self.layers[outline.layer as usize].name
+    }
+
+    /// Calls `found` once for each thing on `layers` (`None`: every layer) that reaches between two level
+    /// corners, and for some others. Their order depends on who else is in the scene.
+    #[inline]
+    pub(crate) fn for_each_in<'a>(
+        &'a self,
+        layers: Option<&[Name]>,
+        (least, most): (Vec2, Vec2),
+        mut found: impl FnMut(&'a Outline),
+    ) {
+        let is_wanted = |name: &Name| layers.is_none_or(|layers| layers.contains(name));
+        for layer in self.layers.iter().filter(|layer| is_wanted(&layer.name)) {
+            layer.still.for_each_in(least, most, &mut found);
+            layer.loose.for_each_in(least, most, &mut found);
+            if !layer.large.is_empty() {
+                layer
+                    .large_in(least, most)
+                    .filter_map(|leaf| self.outlines[leaf as usize].as_ref())
+                    .for_each(&mut found);
+            }
+        }
+        self.strays
+            .things()
+            .filter_map(|it| self.outline(it))
+            .filter(|it| is_wanted(self.layer_of(it)))
+            .for_each(found);
+    }
+
+    /// The same for agents alone, right after an update.
+    pub(crate) fn for_each_agent_in(&self, (least, most): (Vec2, Vec2), mut found: impl FnMut(&Outline)) {
+        let mut if_agent = |outline: &Outline| {
+            if outline.is_agent {
+                found(outline);
+            }
+        };
+        for layer in &self.layers {
+            layer.loose.for_each_in(least, most, &mut if_agent);
+            if !layer.large.is_empty() {
+                layer
+                    .large_in(least, most)
+                    .filter_map(|leaf| self.outlines[leaf as usize].as_ref())
+                    .for_each(&mut if_agent);
             }
         }
     }
 
-    /// Calls `found` for things that overlap the box, at least for all on `layers` (`None`: every layer).
-    pub(super) fn overlapping(
-        &self,
-        view: &ViewBox,
-        layers: Option<&[Name]>,
-        mut found: impl FnMut(ThingId),
-    ) {
-        let cube = view.placed();
-        let bounds = cube.bounds();
-        for tree in self.trees_on(layers) {
-            let near = tree.intersect_aabb(&bounds).filter_map(|leaf| self.entry(leaf));
-            near.filter(|entry| cube.overlaps(&entry.placed)).for_each(|entry| found(entry.thing));
-        }
-    }
-
-    /// At least the things that come within `radius`.
-    pub(crate) fn near(&self, point: Vec3, radius: f32) -> impl Iterator<Item = ThingId> {
-        let leaves = self
-            .trees_on(None)
-            .flat_map(move |tree| tree.leaves(move |node| distance_to(node, point) <= radius));
-        leaves.filter_map(|leaf| self.entry(leaf)).map(|entry| entry.thing)
-    }
-
-    /// False only if nothing on `layers` could hide the point from anywhere above ground within `radius`.
-    pub(super) fn may_hide(&self, point: Vec3, radius: f32, layers: &[Name]) -> bool {
-        let is_near = |tree: &Bvh| tree.leaves(|node| distance_to(node, point) <= radius).next().is_some();
-        let is_open_floor = match self.ground {
-            Ground::Plane { .. } => point.y >= 0.0,
-            Ground::Mesh(_) => false,
-            Ground::Host => true,
-        };
-        !is_open_floor || self.trees_on(Some(layers)).any(is_near)
-    }
-
-    pub(super) fn is_blocked(&self, line: &SightLine<'_>) -> bool {
-        let SightLine { from, to, viewer, target, layers } = *line;
-        if layers.iter().any(|layer| layer.as_str() == GROUND_LAYER) && self.ground_blocks(from, to) {
-            return true;
-        }
-        let ray = Ray::new(from, to - from);
-        self.trees_on(Some(layers)).any(|tree| {
-            tree.leaves(|node| node.cast_ray(&ray, 1.0) <= 1.0)
-                .filter_map(|leaf| self.entry(leaf))
-                .filter(|entry| entry.thing != target && entry.thing != viewer.into())
-                .any(|entry| entry.placed.entered_at(from, to).is_some())
-        })
+    /// At least the agents that come within `radius`, in the order of their handles.
+    pub(crate) fn agents_near(&self, point: Vec3, radius: f32) -> Vec<ThingId> {
+        // They may have walked on since the last update.
+        let (radius, mut near) = (radius + 1.0, Vec::new());
+        self.for_each_in(None, (point.xz() - radius, point.xz() + radius), |outline| {
+            near.extend((outline.is_agent && distance_to(outline, point) <= radius).then_some(outline.thing));
+        });
+        near.sort_unstable();
+        near
     }
 
     pub(super) fn solids_in(&self, bounds: Aabb) -> impl Iterator<Item = (ThingId, &PlacedShape)> {
         let leaves = self.solids.leaves(move |node| node.aabb().intersects(&bounds));
-        leaves.filter_map(|leaf| self.entry(leaf)).map(|entry| (entry.thing, &entry.placed))
+        leaves.filter_map(|leaf| self.thing_at(leaf)).filter_map(|it| Some((it, self.solid_shapes.get(it)?)))
     }
 
-    fn trees_on(&self, layers: Option<&[Name]>) -> impl Iterator<Item = &Bvh> {
-        let wanted = move |layer: &Name| layers.is_none_or(|layers| layers.contains(layer));
-        self.trees.iter().filter(move |(layer, _)| wanted(layer)).map(|(_, tree)| tree)
+    fn redraw(&mut self, mut outline: Outline, (collider, transform, _, target): Parts<'_>) {
+        let (thing, leaf) = (outline.thing, outline.thing.0.id());
+        self.unindex(leaf);
+        if let Some(before) = self.outline(thing) {
+            let has_moved = before.focal != outline.focal;
+            outline.is_restless |= before.is_restless || has_moved;
+            if has_moved && !outline.is_agent {
+                self.moved.get_or_insert(thing, ());
+            }
+            self.tags.follow(thing, transform.position);
+        }
+        self.outlines[leaf as usize] = Some(outline);
+        self.slots[leaf as usize] =
+            Slot { home: Home::Stray, drawn_from: state(transform, target), drawn_in: self.updates };
+        self.strays.get_or_insert(thing, ());
+        self.set_solid(thing, collider.is_solid.then(|| collider.placed(*transform)));
     }
 
-    fn entry(&self, leaf: u32) -> Option<&Entry> {
-        self.entries.get(leaf as usize)?.as_ref()
+    fn set_solid(&mut self, thing: ThingId, shape: Option<PlacedShape>) {
+        if self.solid_shapes.get(thing) == shape.as_ref() {
+            return;
+        }
+        self.has_new_layout = true;
+        if self.solid_shapes.get(thing).is_some() {
+            self.solid_shapes.remove(thing);
+            self.solids.remove(thing.0.id());
+        }
+        if let Some((shape, outline)) = shape.zip(self.outline(thing).copied()) {
+            self.solid_shapes.get_or_insert(thing, shape);
+            self.solids.insert(bounds(&outline), thing.0.id());
+        }
+    }
+
+    fn unindex(&mut self, leaf: u32) {
+        let Some(outline) = &self.outlines[leaf as usize] else { return };
+        let layer = &mut self.layers[outline.layer as usize];
+        match std::mem::take(&mut self.slots[leaf as usize].home) {
+            Home::Nowhere => {}
+            Home::Stray => self.strays.remove(outline.thing),
+            Home::Still => layer.still.strike_out(outline),
+            Home::Loose => {
+                layer.loose.strike_out(outline);
+                layer.has_lost_some = true;
+            }
+            Home::Large => layer.large.remove(leaf),
+        }
+    }
+
+    fn reindex(&mut self) {
+        let Self { layers, outlines, slots, strays, updates, .. } = self;
+        for layer in layers.iter_mut().filter(|layer| layer.has_lost_some) {
+            layer.loose_leaves.retain(|&leaf| slots[leaf as usize].home == Home::Loose);
+            (layer.has_lost_some, layer.is_stale) = (false, true);
+        }
+        let may_settle = strays.len() > MOST_STRAYS || updates.is_multiple_of(SETTLING);
+        for leaf in strays.things().map(|thing| thing.0.id()) {
+            let Some(outline) = &outlines[leaf as usize] else { continue };
+            let layer = &mut layers[outline.layer as usize];
+            slots[leaf as usize].home = if outline.level_radius() > LARGE {
+                layer.large.insert(bounds(outline), leaf);
+                Home::Large
+            } else {
+                layer.loose_leaves.push(leaf);
+                layer.is_stale = true;
+                Home::Loose
+            };
+        }
+        strays.clear();
+        for layer in layers {
+            let rests = |leaf: u32, slots: &[Slot]| {
+                let has_stopped = updates.wrapping_sub(slots[leaf as usize].drawn_in) > SETTLING;
+                outlines[leaf as usize].is_some_and(|it| !it.is_agent && (has_stopped || !it.is_restless))
+            };
+            // Filling the still sheet again must be worth it.
+            if may_settle
+                && layer.loose_leaves.iter().filter(|&&leaf| rests(leaf, slots)).count()
+                    > layer.still.len() / 16
+            {
+                let mut still: Vec<u32> =
+                    layer.loose_leaves.extract_if(.., |leaf| rests(*leaf, slots)).collect();
+                still.iter().for_each(|&leaf| slots[leaf as usize].home = Home::Still);
+                still.extend(layer.still.leaves());
+                layer.still.fill(&still, outlines);
+                layer.is_stale = true;
+            }
+            if std::mem::take(&mut layer.is_stale) {
+                layer.loose.fill(&layer.loose_leaves, outlines);
+            }
+        }
     }
 }
 
-#[cfg(test)]
-mod tests {
-    use glam::Vec3;
-    use rand::RngExt;
-
-    use super::*;
-    use crate::space::Shape;
-    use crate::world::{AgentId, Purpose, Stream, stream};
-
-    fn anywhere(random: &mut Stream) -> Transform {
-        let [x, y, z] = [-15.0..15.0, 0.1..3.0, -15.0..15.0].map(|range| random.random_range(range));
-        Transform { position: Vec3::new(x, y, z), yaw: random.random_range(-180.0..180.0) }
-    }
-
-    #[test]
-    fn the_trees_find_what_testing_every_shape_finds_as_things_move_come_and_go() {
-        let shapes = [
-            Shape::AUTOMATIC,
-            Shape::Box { size: Vec3::new(4.0, 2.0, 0.3) },
-            Shape::Cylinder { radius: 0.4, height: 2.0 },
-            Shape::Capsule { radius: 0.25, height: 1.7 },
-        ];
-        let layers = [Name::from("a"), Name::from("b")];
-        let mut random = stream(1, "index", Purpose::Pick);
-        let (mut world, mut space) = (World::new(), Space::default());
-        let nobody = AgentId(world.spawn(()));
-        let mut things = Vec::new();
-        let (mut blocked_lines, mut overlaps) = (0, 0);
-        for round in 0..1500 {
-            let collider = Collider {
-                shape: shapes[round % 4],
-                layer: layers[round % 3 % 2].clone(),
-                lift: 0.0,
-                is_solid: false,
-            };
-            let transform = anywhere(&mut random);
-            things.push(ThingId(world.spawn((collider.clone(), transform))));
-            space.insert(things[things.len() - 1], &collider, transform);
-            if things.len() > 80 {
-                let gone = things.swap_remove(random.random_range(0..things.len()));
-                space.remove(gone);
-                world.despawn(gone.0).unwrap();
-            }
-            for transform in world.query_mut::<&mut Transform>().into_iter().step_by(2) {
-                transform.position += anywhere(&mut random).position.with_y(0.0) * 0.02;
-            }
-            space.update(&mut world);
-
-            let on_first_layer = world.query_mut::<(hecs::Entity, &Collider, &Transform)>().into_iter();
-            let all: Vec<_> = on_first_layer
-                .filter(|(_, collider, _)| collider.layer == layers[0])
-                .map(|(entity, collider, transform)| (ThingId(entity), collider.placed(*transform)))
-                .collect();
-            let (eyes, to) = (anywhere(&mut random), anywhere(&mut random).position);
-            let view = ViewBox::ahead_of(eyes.position, eyes.yaw, 5.0);
-            let mut found = std::collections::BTreeSet::new();
-            space.overlapping(&view, Some(&layers[..1]), |thing| assert!(found.insert(thing)));
-            let inside = all.iter().filter(|(_, placed)| view.placed().overlaps(placed));
-            assert_eq!(found, inside.map(|(thing, _)| *thing).collect());
-
-            let from = eyes.position;
-            let line = SightLine { from, to, viewer: nobody, target: nobody.into(), layers: &layers[..1] };
-            let blocked = all.iter().any(|(_, placed)| placed.entered_at(from, to).is_some());
-            assert_eq!(space.is_blocked(&line), blocked);
-            blocked_lines += usize::from(blocked);
-            overlaps += found.len();
-        }
-        assert!((200..1300).contains(&blocked_lines) && overlaps > 1500, "{blocked_lines} {overlaps}");
-    }
+/// To the box round it.
+pub(super) fn distance_to(outline: &Outline, point: Vec3) -> f32 {
+    ((point - outline.centre).abs() - outline.half_bounds()).max(Vec3::ZERO).length()
 }

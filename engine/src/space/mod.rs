@@ -1,24 +1,31 @@
 //! Shapes, box and ray queries, and the ground. Knows nothing of gaze or tasks.
 
 mod collider;
+mod cover;
 mod grid;
 mod ground;
 mod hills;
 mod index;
+mod layer;
+mod outline;
 mod outlook;
 mod shape;
+mod sheet;
 mod sight;
 mod solids;
 mod tags;
 
 pub(crate) use collider::{Collider, PlacedShape};
+pub(crate) use cover::{Area, Cover, Hidden};
 pub(crate) use ground::{AnyGround, Extent, GROUND_LAYER, GroundSpec};
 pub use ground::{Ground, Level};
 #[cfg(test)]
 pub(crate) use hills::Hills;
 pub(crate) use index::Space;
+pub(crate) use outline::Outline;
 pub(crate) use outlook::{Outlook, lend_sight};
 pub(crate) use shape::AnyShape;
 pub use shape::Shape;
+pub(crate) use sheet::{Sheet, tile_order};
 pub use sight::{Sight, SightLine, ViewBox};
 pub(crate) use tags::Tagged;

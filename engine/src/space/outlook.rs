@@ -3,11 +3,12 @@
 //! A game's physics is seldom `'static`, and a query may come from deep inside a paused script. So the
 //! loan is kept in a thread-local for as long as it lasts.
 
-use glam::Vec3;
+use glam::{Vec3, Vec3Swizzles};
 use scoped_tls_hkt::scoped_thread_local;
 
-use super::{Sight, SightLine, Space, ViewBox};
-use crate::world::{Name, ThingId};
+use super::index::distance_to;
+use super::{Outline, Sight, Space, ViewBox};
+use crate::world::{Heading, Name};
 
 scoped_thread_local!(static LENT: for<'a> &'a (dyn Sight + 'a));
 
@@ -18,7 +19,7 @@ pub(crate) fn lend_sight<R>(sight: &dyn Sight, work: impl FnOnce() -> R) -> R {
 #[derive(Clone, Copy)]
 pub(crate) struct Outlook<'a> {
     pub(crate) space: &'a Space,
-    host: Option<&'a dyn Sight>,
+    pub(super) host: Option<&'a dyn Sight>,
 }
 
 impl Space {
@@ -33,24 +34,35 @@ impl Space {
 
 impl Outlook<'_> {
     /// Calls `found` for things that overlap the box, at least for all on `layers` (`None`: every layer).
-    pub(crate) fn overlapping(self, view: &ViewBox, layers: Option<&[Name]>, found: impl FnMut(ThingId)) {
-        match self.host.and_then(|host| host.overlapping(view)) {
-            Some(mut things) => {
-                things.sort_unstable();
-                things.dedup();
-                things.into_iter().for_each(found);
-            }
-            None => self.space.overlapping(view, layers, found),
+    pub(crate) fn overlapping(
+        self,
+        view: &ViewBox,
+        layers: Option<&[Name]>,
+        mut found: impl FnMut(&Outline),
+    ) {
+        if let Some(mut things) = self.host.and_then(|host| host.overlapping(view)) {
+            things.sort_unstable();
+            things.dedup();
+            return things.into_iter().filter_map(|thing| self.space.outline(thing)).for_each(found);
         }
-    }
-
-    pub(crate) fn is_blocked(self, line: &SightLine<'_>) -> bool {
-        self.host.map_or_else(|| self.space.is_blocked(line), |host| host.is_blocked(line))
+        let heading = Heading::of(view.yaw);
+        let (centre, reach) = (view.centre.xz(), view.half_size * heading.0.abs().element_sum());
+        self.space.for_each_in(layers, (centre - reach, centre + reach), |outline| {
+            if outline.overlaps(view, heading) {
+                found(outline);
+            }
+        });
     }
 
     /// False only if nothing on `layers` could hide the point from anywhere above ground within `radius`.
     pub(crate) fn may_hide(self, point: Vec3, radius: f32, layers: &[Name]) -> bool {
-        self.host.is_some() || self.space.may_hide(point, radius, layers)
+        let mut may_hide = self.host.is_some() || !self.space.ground.is_open_above(point.y);
+        if !may_hide {
+            self.space.for_each_in(Some(layers), (point.xz() - radius, point.xz() + radius), |outline| {
+                may_hide = may_hide || distance_to(outline, point) <= radius;
+            });
+        }
+        may_hide
     }
 
     pub(crate) fn floor_near(self, point: Vec3) -> Option<f32> {

@@ -53,6 +53,7 @@ impl Shape {
     }
 
     /// From its centre to a corner of that box.
+    #[cfg(feature = "physics")]
     pub(crate) fn bounding_radius(self) -> f32 {
         self.size().length() / 2.0
     }

@@ -2,8 +2,7 @@
 
 use glam::Vec3;
 
-use super::{PlacedShape, Shape};
-use crate::world::{AgentId, Angles, Name, ThingId};
+use crate::world::{AgentId, Heading, Name, ThingId};
 
 /// Answers sight queries with a game's own physics. See [`Stage::with_sight`](crate::Stage::with_sight).
 ///
@@ -55,11 +54,6 @@ pub struct ViewBox {
 
 impl ViewBox {
     pub(crate) fn ahead_of(eyes: Vec3, yaw: f32, half_size: f32) -> Self {
-        Self { centre: eyes + Angles { yaw, pitch: 0.0 }.direction() * half_size, half_size, yaw }
-    }
-
-    pub(crate) fn placed(&self) -> PlacedShape {
-        let shape = Shape::Box { size: Vec3::splat(2.0 * self.half_size) };
-        PlacedShape { shape, centre: self.centre, yaw: self.yaw }
+        Self { centre: eyes + Heading::of(yaw).to_world(Vec3::Z * half_size), half_size, yaw }
     }
 }

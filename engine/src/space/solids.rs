@@ -42,9 +42,10 @@ impl Space {
     }
 
     pub(super) fn ground_blocks(&self, from: Vec3, to: Vec3) -> bool {
-        (to - from)
-            .try_normalize()
-            .is_some_and(|direction| self.ground.distance_along(from, direction, from.distance(to)).is_some())
+        !self.ground.is_open_above(from.y.min(to.y))
+            && (to - from).try_normalize().is_some_and(|direction| {
+                self.ground.distance_along(from, direction, from.distance(to)).is_some()
+            })
     }
 
     fn surface_below(&self, point: Vec3) -> Option<f32> {

@@ -35,7 +35,7 @@ pub(crate) struct TagIndex {
     pub(crate) tallest: f32,
 }
 
-pub(super) fn distance_to(node: &BvhNode, point: Vec3) -> f32 {
+fn distance_to(node: &BvhNode, point: Vec3) -> f32 {
     point.distance(point.max(node.mins()).min(node.maxs()))
 }
 

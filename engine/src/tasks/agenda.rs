@@ -5,7 +5,7 @@ use std::cmp::Reverse;
 use super::Task;
 use super::modifier::Terms;
 use super::steps::Plan;
-use crate::world::TaskLayer;
+use crate::world::{TaskLayer, Tick};
 
 /// Unfinished tasks for one agent. Only a loop that never waits gets near it.
 pub(crate) const MOST_TASKS: usize = 10_000;
@@ -39,6 +39,18 @@ impl Job {
     }
 }
 
+/// What need not be done for an agenda in each tick. Most of a crowd is in the middle of a walk or a wait.
+#[derive(Clone, Copy, Debug, Default)]
+pub(super) struct Lull {
+    /// No queued task can start.
+    pub(super) is_settled: bool,
+    /// The running tasks have nothing to do before this tick, or before the legs stop if they wait for that.
+    pub(super) until: Tick,
+    pub(super) waits_for_legs: bool,
+    /// How many items it held when its cues were written, if they stay as they are.
+    pub(super) cued_holding: Option<u32>,
+}
+
 #[derive(Debug, Default)]
 pub(crate) struct Agenda {
     /// Of every layer, in the order of their ids. Interrupted tasks are among them.
@@ -46,6 +58,8 @@ pub(crate) struct Agenda {
     pub(super) running: Vec<Job>,
     /// How many of its tasks have ended, so that whoever waits for one need not ask it in every tick.
     pub(crate) ended: u64,
+    /// While nothing has been queued, changed, started or ended.
+    pub(super) lull: Lull,
 }
 
 impl Agenda {
@@ -55,7 +69,8 @@ impl Agenda {
 
     pub(super) fn enqueue(&mut self, job: Job) {
         let index = self.queued.partition_point(|other| other.task.id() < job.task.id());
-        self.queued.insert(index, job);
+        grow(&mut self.queued).insert(index, job);
+        self.lull = Lull::default();
     }
 
     pub(super) fn find_queued(&self, task: &Task) -> Option<usize> {
@@ -85,9 +100,18 @@ impl Agenda {
     }
 
     pub(super) fn take(&mut self, task: &Task) -> Option<Job> {
+        self.lull = Lull::default();
         match self.running.iter().position(|job| job.task == *task) {
             Some(index) => Some(self.running.remove(index)),
             None => self.find_queued(task).map(|index| self.queued.remove(index)),
         }
     }
+}
+
+/// Most agents have one task at a time, and a list would start with room for four.
+pub(super) fn grow(jobs: &mut Vec<Job>) -> &mut Vec<Job> {
+    if jobs.capacity() == 0 {
+        jobs.reserve_exact(1);
+    }
+    jobs
 }

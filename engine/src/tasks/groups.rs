@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use hecs::World;
+use smallvec::SmallVec;
 
 use super::modifier::{Bond, Terms};
 use super::sequence::Deed;
@@ -24,6 +25,11 @@ pub(super) struct Group {
 impl Group {
     pub(super) fn new(task: Task) -> Self {
         Self { task, terms: Terms::default(), members: Vec::new(), depth: 0, round: None }
+    }
+
+    /// Then nothing happens to it before a step ends.
+    fn is_in_a_round(&self) -> bool {
+        self.round.is_some() && self.terms.timeout.is_none() && !self.members.iter().all(Task::is_done)
     }
 
     fn bundle_outcome(&self) -> Outcome {
@@ -87,12 +93,18 @@ impl Runner {
 
     /// Gives whether anything happened.
     pub(super) fn update_groups(&mut self, desk: &mut Desk<'_>) -> bool {
-        let due: Vec<u64> = self
-            .groups
-            .iter()
-            .filter(|(_, group)| self.next_for(group, desk).is_some())
-            .map(|(&id, _)| id)
-            .collect();
+        let mut watched = std::mem::take(&mut self.watched);
+        watched.append(desk.stirred);
+        watched.sort_unstable();
+        watched.dedup();
+        let mut due = SmallVec::<[u64; 32]>::new();
+        watched.retain(|id| {
+            let Some(group) = self.groups.get(id) else { return false };
+            let is_due = self.next_for(group, desk).is_some();
+            due.extend(is_due.then_some(*id));
+            is_due || !group.is_in_a_round()
+        });
+        self.watched = watched;
         for &id in &due {
             // An earlier one may have cancelled it.
             let Some(group) = self.groups.get(&id) else { continue };
@@ -140,8 +152,11 @@ impl Runner {
         group.round = Some((Arc::clone(&sequence), desk.clock.now()));
         self.cancel_each(desk, &stale, "its sequence was reloaded");
 
-        let mut members = Vec::new();
+        let mut members = stale;
+        members.clear();
+        members.reserve_exact(sequence.steps.len());
         let result = self.queue_round(desk, performer, &sequence, &mut members);
+        members.iter().for_each(|member| member.mark_step_of(id));
         self.groups.entry(id).and_modify(|group| group.members = members);
         if result.is_err() {
             self.end_group(desk, id, Outcome::Failed("the agent has too many unfinished tasks".into()));

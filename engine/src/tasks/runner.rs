@@ -5,12 +5,12 @@ use std::sync::Arc;
 
 use hecs::{Entity, World};
 
-use super::agenda::{Agenda, Job, MOST_TASKS};
+use super::agenda::{Agenda, Job, Lull, MOST_TASKS};
 use super::groups::Group;
 use super::modifier::{Bond, Terms};
 use super::steps::{Followers, Performer, Plan, write_cues};
 use super::{Action, Hands, HostTasks, Modifier, Outcome, Refusal, Sequence, Task, rings};
-use crate::locomotion::Terrain;
+use crate::locomotion::{Passage, Terrain};
 use crate::world::{Clock, EventKind, Events, Name, TaskCues, TaskLayer, ThingId};
 
 /// What tasks work on.
@@ -21,6 +21,8 @@ pub(crate) struct Desk<'a> {
     pub(crate) host_tasks: &'a HostTasks,
     pub(crate) clock: Clock,
     pub(crate) events: &'a mut Events,
+    /// The ids of running sequences of which a step has ended.
+    pub(crate) stirred: &'a mut Vec<u64>,
 }
 
 impl Desk<'_> {
@@ -31,6 +33,7 @@ impl Desk<'_> {
 
     pub(super) fn mark_ended(&mut self, task: &Task, layer: Option<TaskLayer>, outcome: Outcome) {
         task.mark_ended(outcome);
+        self.stirred.extend(task.sequence());
         self.report(task, layer);
     }
 
@@ -52,6 +55,8 @@ pub(crate) struct Runner {
     pub(crate) sequences: BTreeMap<Name, Arc<Sequence>>,
     /// By the id of their task.
     pub(super) groups: BTreeMap<u64, Group>,
+    /// The groups that something may be about to happen to. A sequence in the middle of a round is not among them.
+    pub(super) watched: Vec<u64>,
     followers: Followers,
     last_id: u64,
     last_ticket: u64,
@@ -60,6 +65,15 @@ pub(crate) struct Runner {
 }
 
 impl Runner {
+    /// Gives those before. A running sequence notices its new version by itself.
+    pub(crate) fn set_sequences(
+        &mut self,
+        sequences: BTreeMap<Name, Arc<Sequence>>,
+    ) -> BTreeMap<Name, Arc<Sequence>> {
+        self.watched = self.groups.keys().copied().collect();
+        std::mem::replace(&mut self.sequences, sequences)
+    }
+
     pub(crate) fn queue(
         &mut self,
         world: &World,
@@ -75,6 +89,7 @@ impl Runner {
         let task = Task::new(self.last_id, performer, Name::clone(&name), action);
         if matches!(task.action(), Action::RunSequence(_) | Action::Bundle) {
             self.groups.insert(task.id(), Group::new(task.clone()));
+            self.watched.push(task.id());
         } else {
             agenda.enqueue(Job {
                 task: task.clone(),
@@ -146,6 +161,7 @@ impl Runner {
             && let Some(index) = agenda.find_queued(task)
         {
             change(&mut agenda.queued[index]);
+            agenda.lull = Lull::default();
         }
     }
 
@@ -183,25 +199,34 @@ impl Runner {
                     any_ended = true;
                 }
             }
-            for (entity, agenda) in
-                world.query::<(Entity, &mut Agenda)>().iter().filter(|(_, agenda)| !agenda.queued.is_empty())
+            for (entity, agenda) in world
+                .query::<(Entity, &mut Agenda)>()
+                .iter()
+                .filter(|(_, agenda)| !agenda.queued.is_empty() && !agenda.lull.is_settled)
             {
                 any_ended |= Performer { desk, me: ThingId(entity), agenda, followers: &mut self.followers }
                     .start_ready();
             }
         }
-        for (agenda, hands, cues) in &mut world.query::<(&Agenda, &Hands, &mut TaskCues)>() {
-            write_cues(agenda, hands, cues, world);
+        for (agenda, hands, cues) in &mut world.query::<(&mut Agenda, &Hands, &mut TaskCues)>() {
+            if agenda.lull.cued_holding != Some(hands.0.len() as u32) {
+                write_cues(agenda, hands, cues, world);
+                let stays = agenda.running.is_empty() || agenda.lull.until > desk.clock.now();
+                agenda.lull.cued_holding = stays.then_some(hands.0.len() as u32);
+            }
         }
     }
 
     /// Moves running tasks on, and ends those whose time is up or whose goal is reached.
     pub(crate) fn finish_tasks(&mut self, desk: &mut Desk<'_>) {
         let world = desk.world;
-        for (entity, agenda) in
-            world.query::<(Entity, &mut Agenda)>().iter().filter(|(_, agenda)| !agenda.running.is_empty())
-        {
-            Performer { desk, me: ThingId(entity), agenda, followers: &mut self.followers }.advance_running();
+        for (entity, agenda, passage) in &mut world.query::<(Entity, &mut Agenda, Option<&Passage>)>() {
+            let Lull { until, waits_for_legs, .. } = agenda.lull;
+            let have_legs_stopped = waits_for_legs && !passage.is_some_and(|passage| passage.is_busy);
+            if !agenda.running.is_empty() && (until <= desk.clock.now() || have_legs_stopped) {
+                Performer { desk, me: ThingId(entity), agenda, followers: &mut self.followers }
+                    .advance_running();
+            }
         }
         while self.update_groups(desk) {}
     }

@@ -42,6 +42,8 @@ struct Shared {
     performer: ThingId,
     performer_name: Name,
     action: Action,
+    /// The id of the running sequence of which it is a step.
+    sequence: OnceLock<u64>,
     started: OnceLock<Tick>,
     outcome: OnceLock<Outcome>,
 }
@@ -53,6 +55,7 @@ impl Task {
             performer,
             performer_name,
             action,
+            sequence: OnceLock::new(),
             started: OnceLock::new(),
             outcome: OnceLock::new(),
         }))
@@ -98,6 +101,14 @@ impl Task {
 
     pub(super) fn performer_name(&self) -> &Name {
         &self.0.performer_name
+    }
+
+    pub(super) fn sequence(&self) -> Option<u64> {
+        self.0.sequence.get().copied()
+    }
+
+    pub(super) fn mark_step_of(&self, sequence: u64) {
+        self.0.sequence.get_or_init(|| sequence);
     }
 
     pub(super) fn started(&self) -> Option<Tick> {

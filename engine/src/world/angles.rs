@@ -1,6 +1,7 @@
 //! Directions in degrees.
 
-use glam::{Quat, Vec3};
+use glam::{Quat, Vec2, Vec3};
+use wide::f32x4;
 
 use crate::config::Number;
 
@@ -19,20 +20,34 @@ pub struct Angles {
 impl Angles {
     /// The direction of a vector of any length. The zero vector gives zero angles.
     pub fn of(direction: Vec3) -> Self {
-        Self {
-            yaw: direction.x.atan2(direction.z).to_degrees(),
-            pitch: direction.y.atan2(direction.x.hypot(direction.z)).to_degrees(),
-        }
+        let Vec3 { x, y, z } = direction;
+        let [yaw, pitch, ..] = atan2([x, y, 0.0, 0.0], [z, (x * x + z * z).sqrt(), 1.0, 1.0]);
+        Self { yaw, pitch }
     }
 
     /// The rotation that turns +Z into this direction without rolling.
     pub fn rotation(self) -> Quat {
-        Quat::from_rotation_y(self.yaw.to_radians()) * Quat::from_rotation_x(-self.pitch.to_radians())
+        let ([sin_yaw, sin_pitch, ..], [cos_yaw, cos_pitch, ..]) =
+            sin_cos([self.yaw / 2.0, self.pitch / 2.0, 0.0, 0.0]);
+        Quat::from_xyzw(-cos_yaw * sin_pitch, sin_yaw * cos_pitch, sin_yaw * sin_pitch, cos_yaw * cos_pitch)
     }
 
     /// This direction as a unit vector.
     pub fn direction(self) -> Vec3 {
-        self.rotation() * Vec3::Z
+        let ([sin_yaw, sin_pitch, ..], [cos_yaw, cos_pitch, ..]) = sin_cos([self.yaw, self.pitch, 0.0, 0.0]);
+        Vec3::new(sin_yaw * cos_pitch, sin_pitch, cos_yaw * cos_pitch)
+    }
+
+    /// The same direction, as it is seen from something that points along `frame`.
+    pub(crate) fn within(self, frame: Self) -> Self {
+        let ([sin_yaw, sin_pitch, sin_tilt, _], [cos_yaw, cos_pitch, cos_tilt, _]) =
+            sin_cos([self.yaw - frame.yaw, self.pitch, frame.pitch, 0.0]);
+        let ahead = cos_yaw * cos_pitch;
+        Self::of(Vec3::new(
+            sin_yaw * cos_pitch,
+            sin_pitch * cos_tilt - ahead * sin_tilt,
+            ahead * cos_tilt + sin_pitch * sin_tilt,
+        ))
     }
 
     /// The same direction after turning left about the vertical.
@@ -41,8 +56,45 @@ impl Angles {
     }
 }
 
+/// Four at once, in degrees, for less than the standard library takes for one.
+fn atan2(y: [f32; 4], x: [f32; 4]) -> [f32; 4] {
+    f32x4::from_array(y).atan2(f32x4::from_array(x)).to_degrees().to_array()
+}
+
+fn sin_cos(degrees: [f32; 4]) -> ([f32; 4], [f32; 4]) {
+    let (sines, cosines) = f32x4::from_array(degrees).to_radians().sin_cos();
+    (sines.to_array(), cosines.to_array())
+}
+
+/// A yaw as its sine and cosine, which are also the X and Z of the way that it faces.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct Heading(pub(crate) Vec2);
+
+impl Heading {
+    pub(crate) fn of(yaw: f32) -> Self {
+        Self(yaw.to_radians().sin_cos().into())
+    }
+
+    /// The degrees that face a level way.
+    pub(crate) fn yaw_of(way: Vec2) -> f32 {
+        atan2([way.x, 0.0, 0.0, 0.0], [way.y, 1.0, 1.0, 1.0])[0]
+    }
+
+    pub(crate) fn to_world(self, way: Vec3) -> Vec3 {
+        let Vec2 { x: sin, y: cos } = self.0;
+        Vec3::new(way.x * cos + way.z * sin, way.y, way.z * cos - way.x * sin)
+    }
+
+    pub(crate) fn to_local(self, way: Vec3) -> Vec3 {
+        Self(self.0.with_x(-self.0.x)).to_world(way)
+    }
+}
+
 /// The same angle above -180 and up to 180.
 pub(crate) fn wrap_degrees(degrees: f32) -> f32 {
+    if degrees.abs() < 180.0 {
+        return degrees;
+    }
     degrees - 360.0 * ((degrees - 180.0) / 360.0).ceil()
 }
 
@@ -62,6 +114,23 @@ mod tests {
         assert!(Angles { yaw: 90.0, pitch: 0.0 }.direction().abs_diff_eq(Vec3::X, 1e-6));
         assert!(Angles { yaw: 0.0, pitch: 90.0 }.direction().abs_diff_eq(Vec3::Y, 1e-6));
         assert_eq!(Angles::of(Vec3::new(0.0, 1.0, 1.0)), Angles { yaw: 0.0, pitch: 45.0 });
+    }
+
+    #[test]
+    fn the_quick_forms_agree_with_quaternions() {
+        let steps = |most: i16| (-most..=most).step_by(7).map(f32::from);
+        for angles in steps(179).flat_map(|yaw| steps(85).map(move |pitch| Angles { yaw, pitch })) {
+            let turn = Quat::from_rotation_y(angles.yaw.to_radians());
+            let rotation = turn * Quat::from_rotation_x(-angles.pitch.to_radians());
+            let other = Angles { yaw: 31.0, pitch: -17.0 };
+            assert!(angles.rotation().abs_diff_eq(rotation, 1e-6));
+            assert!(Angles::of(rotation * Vec3::Z).direction().abs_diff_eq(rotation * Vec3::Z, 1e-6));
+            assert!(
+                other.within(angles).direction().abs_diff_eq(rotation.inverse() * other.direction(), 2e-6)
+            );
+            assert!(Heading::of(angles.yaw).to_world(Vec3::ONE).abs_diff_eq(turn * Vec3::ONE, 1e-6));
+        }
+        assert_eq!(Angles::of(Vec3::ZERO), Angles::default());
     }
 
     #[test]

@@ -3,13 +3,13 @@
 use super::ThingId;
 
 /// Found once, in world space, and sent to the agents nearby in the same tick.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) struct Change {
     pub(crate) thing: ThingId,
     pub(crate) kind: ChangeKind,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) enum ChangeKind {
     ImportanceRise,
     /// Added, or made lookable.

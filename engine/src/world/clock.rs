@@ -8,6 +8,15 @@ pub(crate) const SECONDS: Number = Number::between(0.0, 1e7);
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) struct Tick(u64);
 
+impl Tick {
+    pub(crate) const NEVER: Self = Self(u64::MAX);
+
+    /// Enough for a [`Clock`] to tell it again for seven weeks at the highest rate.
+    pub(crate) fn short(self) -> u32 {
+        self.0 as u32
+    }
+}
+
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Clock {
     now: Tick,
@@ -27,12 +36,17 @@ impl Clock {
         self.now
     }
 
+    /// The latest tick of which this is the short form.
+    pub(crate) fn lengthen(self, short: u32) -> Tick {
+        Tick(self.now.0 - u64::from(self.now.short().wrapping_sub(short)))
+    }
+
     pub(crate) fn has_started(self) -> bool {
         self.now.0 > 0
     }
 
     pub(crate) fn seconds(self) -> f64 {
-        self.now.0 as f64 / f64::from(self.hz)
+        self.now.0 as i64 as f64 / f64::from(self.hz)
     }
 
     pub(crate) fn hz(self) -> u32 {
@@ -44,12 +58,16 @@ impl Clock {
     }
 
     pub(crate) fn seconds_since(self, then: Tick) -> f32 {
-        (self.now.0 - then.0) as f32 / self.hz as f32
+        (self.now.0 - then.0) as i64 as f32 / self.hz as f32
     }
 
     /// The first tick that is at least `seconds` from now.
     pub(crate) fn after(self, seconds: f32) -> Tick {
-        Tick(self.now.0 + self.ticks_in(seconds))
+        self.after_tick(self.now, seconds)
+    }
+
+    pub(crate) fn after_tick(self, start: Tick, seconds: f32) -> Tick {
+        Tick(start.0 + self.ticks_in(seconds))
     }
 
     /// The tick that is nearest to `seconds` from now, and not before now.
@@ -57,10 +75,14 @@ impl Clock {
         Tick(self.now.0 + (seconds * self.hz as f32).round() as u64)
     }
 
-    /// In every so many ticks, which make at least `seconds`, gives the seconds that they do make.
-    pub(crate) fn beat(self, seconds: f32) -> Option<f32> {
-        let ticks = self.ticks_in(seconds);
-        self.now.0.is_multiple_of(ticks).then(|| ticks as f32 / self.hz as f32)
+    /// Turns that come round in the fewest ticks that make at least `seconds`.
+    pub(crate) fn rhythm(self, seconds: f32) -> Rhythm {
+        let ticks = self.ticks_in(seconds).max(1);
+        Rhythm {
+            ticks: ticks as u32,
+            turn: (self.now.0 % ticks) as u32,
+            seconds: ticks as f32 / self.hz as f32,
+        }
     }
 
     /// Exact, so that a script can compare it with a round number.
@@ -69,13 +91,36 @@ impl Clock {
     }
 
     pub(crate) fn has_passed(self, seconds: f32, since: Tick) -> bool {
-        self.now.0 - since.0 >= self.ticks_in(seconds)
+        (self.now.0 - since.0) as i64 as f64 >= self.exact_ticks_in(seconds)
     }
 
     fn ticks_in(self, seconds: f32) -> u64 {
+        // `ceil` is a call on most builds.
+        let (exact, whole) = (self.exact_ticks_in(seconds), self.exact_ticks_in(seconds) as i64);
+        (whole + i64::from((whole as f64) < exact)).max(0) as u64
+    }
+
+    fn exact_ticks_in(self, seconds: f32) -> f64 {
         // 0.1 is a hair more than a tenth in binary, which must not cost a whole tick.
-        let ticks = f64::from(seconds) * f64::from(self.hz);
-        (ticks * (1.0 - f64::from(f32::EPSILON))).ceil() as u64
+        f64::from(seconds) * f64::from(self.hz) * (1.0 - f64::from(f32::EPSILON))
+    }
+}
+
+/// When in a [`Rhythm`] an agent's turn comes. Agents differ, so that every tick has its share of the work.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Phase(pub(crate) u16);
+
+#[derive(Clone, Copy)]
+pub(crate) struct Rhythm {
+    ticks: u32,
+    turn: u32,
+    /// From one turn to the next.
+    pub(crate) seconds: f32,
+}
+
+impl Rhythm {
+    pub(crate) fn is_due(self, phase: Phase) -> bool {
+        (u32::from(phase.0) * self.ticks) >> u16::BITS == self.turn
     }
 }
 

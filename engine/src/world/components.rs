@@ -147,8 +147,4 @@ impl Limits {
             pitch: angles.pitch.clamp(-self.down, self.up),
         }
     }
-
-    pub(crate) fn contains(self, angles: Angles) -> bool {
-        self.clamp(angles) == angles
-    }
 }

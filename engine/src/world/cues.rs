@@ -130,6 +130,11 @@ pub(crate) struct TaskCues {
 }
 
 impl TaskCues {
+    /// Whether they ask nothing of the arms and the head.
+    pub(crate) fn is_plain(&self) -> bool {
+        self.clips.is_empty() && self.reaching == [None; 2] && self.carrying == [false; 2]
+    }
+
     pub(crate) fn clear(&mut self) {
         self.subjects.clear();
         self.clips.clear();

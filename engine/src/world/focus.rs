@@ -2,7 +2,7 @@
 
 use glam::{Vec2, Vec3};
 
-use super::{Joint, ThingId, Tick};
+use super::{Joint, Place, ThingId, Tick};
 
 /// Where head and eyes should go. Written by `attention`.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -48,11 +48,17 @@ pub(crate) enum Spread {
 }
 
 /// An agent as others saw it in the last tick. Written by `attention`.
-#[derive(Clone, Copy, Debug, Default)]
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub(crate) struct Regard {
     /// What it looks at, unless that is plainly nothing: its path, or merely away.
-    pub(crate) point: Option<Vec3>,
-    pub(crate) thing: Option<ThingId>,
+    pub(crate) place: Option<Place>,
     pub(crate) since: Tick,
+    pub(crate) pointing: Option<Place>,
     pub(crate) is_speaking: bool,
+}
+
+impl Regard {
+    pub(crate) fn thing(&self) -> Option<ThingId> {
+        self.place?.thing()
+    }
 }

@@ -37,3 +37,7 @@ impl Joint {
 /// Metres from an agent's eyes, turned with its body, in the order of [`Joint::ALL`]. Written by `body`.
 #[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct Joints(pub(crate) [Vec3; 5]);
+
+/// Whether an agent's limbs only swing with its walk. Nobody then needs its [`Joints`]. Written by `body`.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Striding(pub(crate) bool);

@@ -26,6 +26,7 @@ pub(crate) enum Purpose {
     Eyes = 10,
     Social = 11,
     IdleClip = 12,
+    Phase = 13,
 }
 
 pub(crate) fn stream(seed: u64, name: &str, purpose: Purpose) -> Stream {

@@ -21,6 +21,14 @@ impl<T> Table<T> {
         self.row(thing).map(|row| &self.rows[row].1)
     }
 
+    pub(crate) fn len(&self) -> usize {
+        self.rows.len()
+    }
+
+    pub(crate) fn things(&self) -> impl Iterator<Item = ThingId> {
+        self.rows.iter().map(|(thing, _)| *thing)
+    }
+
     pub(crate) fn get_or_insert(&mut self, thing: ThingId, value: T) -> &mut T {
         let row = self.row(thing).unwrap_or_else(|| {
             let index = thing.0.id() as usize;

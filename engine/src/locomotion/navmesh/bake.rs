@@ -45,7 +45,8 @@ impl Blueprint {
             Ground::Plane { size } if self.is_quick() => {
                 let in_the_way =
                     self.solids.iter().filter(|solid| span(solid).1 > FLUSH && span(solid).0 < HEIGHT);
-                flat::bake(*size, in_the_way)
+                let is_level = self.solids.iter().all(|solid| !(0.0..=FLUSH).contains(&span(solid).1));
+                flat::bake(*size, in_the_way).map(|mesh| NavMesh { is_level, ..mesh })
             }
             Ground::Host => Ok(NavMesh::default()),
             _ => voxel::bake(self, progress),

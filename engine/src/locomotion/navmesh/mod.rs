@@ -9,11 +9,15 @@ mod search;
 #[cfg(feature = "navmesh")]
 mod voxel;
 
+use std::ops::Range;
+
 use glam::{DVec2, Vec3, Vec3Swizzles};
 use parry3d::bounding_volume::Aabb;
 use parry3d::partitioning::Bvh;
 
 pub(crate) use blueprint::{BakeProgress, Blueprint};
+
+use crate::world::{Scratch, pooled};
 
 /// A point on the navmesh as (x, z). The polygon tells the floors of a building apart.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -21,6 +25,16 @@ pub(super) struct Spot {
     polygon: u32,
     pub(super) at: DVec2,
 }
+
+impl Spot {
+    /// The step must not leave its polygon.
+    pub(super) fn moved_by(self, step: DVec2) -> Self {
+        Self { at: self.at + step, ..self }
+    }
+}
+
+pooled!(Spot);
+pooled!((Spot, f32));
 
 /// With the polygon on the side that `perp` points to.
 #[derive(Clone, Copy)]
@@ -33,7 +47,7 @@ struct Edge {
 }
 
 struct Polygon {
-    edges: Vec<Edge>,
+    edges: Range<u32>,
     /// Polygons can reach each other if and only if they share it.
     island: u32,
 }
@@ -41,7 +55,10 @@ struct Polygon {
 #[derive(Default)]
 pub(crate) struct NavMesh {
     polygons: Vec<Polygon>,
+    edges: Vec<Edge>,
     tree: Bvh,
+    /// Whether the floor is at y = 0 wherever it can be walked on.
+    pub(super) is_level: bool,
 }
 
 #[cfg(feature = "navmesh")]
@@ -52,6 +69,10 @@ impl NavMesh {
 
         use parry3d::partitioning::BvhBuildStrategy;
 
+        use crate::space::tile_order;
+
+        // Neighbours on the ground are then neighbours in memory.
+        outlines.sort_by_cached_key(|outline| tile_order(flat_point(vertices[outline[0] as usize]), 8.0));
         let sides = |outline: &[u32]| {
             outline.iter().copied().zip(outline.iter().copied().cycle().skip(1)).collect::<Vec<_>>()
         };
@@ -70,15 +91,15 @@ impl NavMesh {
             height: heights[a as usize],
             neighbour: owners.get(&(b, a)).copied(),
         };
-        let polygons = outlines.iter().map(|outline| Polygon {
-            edges: sides(outline).into_iter().map(edge).collect(),
-            island: u32::MAX,
+        let mut edges = Vec::with_capacity(outlines.iter().map(Vec::len).sum());
+        let polygons = outlines.iter().map(|outline| {
+            edges.extend(sides(outline).into_iter().map(edge));
+            Polygon { edges: (edges.len() - outline.len()) as u32..edges.len() as u32, island: u32::MAX }
         });
-        let polygons: Vec<Polygon> = polygons.collect();
-        let bounds = polygons
-            .iter()
-            .map(|polygon| Aabb::from_points(polygon.edges.iter().map(|edge| flat_point(edge.from))));
-        let mut mesh = Self { tree: Bvh::from_iter(BvhBuildStrategy::Binned, bounds.enumerate()), polygons };
+        let mut mesh = Self { polygons: polygons.collect(), edges, ..Self::default() };
+        let bounds = (0..outlines.len() as u32)
+            .map(|polygon| Aabb::from_points(mesh.edges(polygon).iter().map(|edge| flat_point(edge.from))));
+        mesh.tree = Bvh::from_iter(BvhBuildStrategy::Binned, bounds.enumerate());
         mesh.label_islands();
         mesh
     }
@@ -91,7 +112,7 @@ impl NavMesh {
                 let polygon = &mut self.polygons[index as usize];
                 if polygon.island == u32::MAX {
                     polygon.island = island;
-                    next.extend(polygon.edges.iter().filter_map(|edge| edge.neighbour));
+                    next.extend(self.edges(index).iter().filter_map(|edge| edge.neighbour));
                 }
             }
         }
@@ -100,7 +121,15 @@ impl NavMesh {
 
 impl NavMesh {
     fn edges(&self, polygon: u32) -> &[Edge] {
-        &self.polygons[polygon as usize].edges
+        let Range { start, end } = self.polygons[polygon as usize].edges;
+        &self.edges[start as usize..end as usize]
+    }
+
+    /// Metres that can be gone from a spot, in any direction, without leaving its polygon.
+    pub(super) fn room_at(&self, spot: Spot) -> f32 {
+        let inside =
+            |edge: &Edge| (edge.to - edge.from).perp_dot(spot.at - edge.from) / edge.from.distance(edge.to);
+        self.edges(spot.polygon).iter().map(inside).fold(f64::MAX, f64::min) as f32
     }
 
     pub(super) fn are_connected(&self, a: Spot, b: Spot) -> bool {
@@ -108,7 +137,7 @@ impl NavMesh {
     }
 
     /// The nearest spot of each polygon within `radius`, on every floor, nearest first.
-    pub(super) fn nearest_spots(&self, point: DVec2, radius: f64) -> Vec<(Spot, f32)> {
+    pub(super) fn nearest_spots(&self, point: DVec2, radius: f64) -> Scratch<(Spot, f32)> {
         let bounds = Aabb::new(flat_point(point - radius), flat_point(point + radius));
         let spots = self.tree.intersect_aabb(&bounds).filter_map(|polygon| {
             let edges = self.edges(polygon);
@@ -126,7 +155,7 @@ impl NavMesh {
             };
             (at.distance(point) <= radius).then(|| (Spot { polygon, at }, at.distance(point) as f32))
         });
-        let mut spots: Vec<_> = spots.collect();
+        let mut spots: Scratch<_> = spots.collect();
         spots.sort_unstable_by(|a, b| a.1.total_cmp(&b.1).then(a.0.polygon.cmp(&b.0.polygon)));
         spots
     }
@@ -147,13 +176,13 @@ impl NavMesh {
     pub(super) fn cast(&self, from: Spot, to: DVec2) -> (Spot, Option<DVec2>) {
         let (way, mut polygon) = (to - from.at, from.polygon);
         let outwards = |edge: &Edge| way.perp_dot(edge.to - edge.from);
+        let grazing = 1e-18 * way.length_squared();
         // Below 0 for the edge whose ends lie on either side of the line.
         let miss = |edge: &Edge| way.perp_dot(edge.from - from.at).max(-way.perp_dot(edge.to - from.at));
         for _ in 0..=self.polygons.len() {
-            let facing = self
-                .edges(polygon)
-                .iter()
-                .filter(|edge| outwards(edge) > 1e-9 * way.length() * edge.from.distance(edge.to));
+            let facing = self.edges(polygon).iter().filter(|edge| {
+                outwards(edge) * outwards(edge).abs() > grazing * edge.from.distance_squared(edge.to)
+            });
             let Some(exit) = facing.min_by(|a, b| miss(a).total_cmp(&miss(b))) else { break };
             let along = exit.to - exit.from;
             let share = along.perp_dot(from.at - exit.from) / outwards(exit);

@@ -1,11 +1,14 @@
 //! Short paths: A* from edge to edge, then a string pulled tight through those edges.
 
+use std::cell::RefCell;
 use std::cmp::Reverse;
-use std::collections::{BinaryHeap, HashMap};
+use std::collections::BinaryHeap;
 
 use glam::DVec2;
+use rustc_hash::FxHashMap;
 
 use super::{Edge, NavMesh, Spot};
+use crate::world::{Scratch, pooled};
 
 /// Metres by which a path keeps off the ends of an edge, so that it never grazes a corner.
 const CORNER_CLEARANCE: f64 = 0.12;
@@ -42,24 +45,41 @@ struct Node {
     parent: Option<usize>,
 }
 
+pooled!(Gate);
+pooled!(Node);
+
+#[derive(Default)]
+struct Frontier {
+    /// Each node with its estimate. The bits of a positive float sort as the float does.
+    open: BinaryHeap<Reverse<(u64, usize)>>,
+    best_by_gate: FxHashMap<(u32, u32), usize>,
+}
+
+thread_local!(static FRONTIER: RefCell<Frontier> = RefCell::default());
+
 impl NavMesh {
     /// The corners of a path, without its two ends.
-    pub(in crate::locomotion) fn turns_between(&self, start: Spot, end: Spot) -> Option<Vec<Spot>> {
+    pub(in crate::locomotion) fn turns_between(&self, start: Spot, end: Spot) -> Option<Scratch<Spot>> {
         if self.is_straight(start, end) {
-            return Some(Vec::new());
+            return Some(Scratch::default());
         }
-        let mut turns = pull_tight(start.at, &self.gates_between(start, end)?);
+        let mut turns = pull_tight(
+            start.at,
+            &FRONTIER.with_borrow_mut(|frontier| self.gates_between(start, end, frontier))?,
+        );
         turns.retain(|turn| turn.at != end.at);
         Some(turns)
     }
 
     /// The last gate is the goal itself.
-    fn gates_between(&self, start: Spot, end: Spot) -> Option<Vec<Gate>> {
+    fn gates_between(&self, start: Spot, end: Spot, frontier: &mut Frontier) -> Option<Scratch<Gate>> {
         let point = |spot: Spot| Gate { left: spot.at, right: spot.at, into: spot.polygon };
-        let mut nodes = vec![Node { gate: point(start), at: start.at, cost: 0.0, parent: None }];
-        // The bits of a positive float sort as the float does.
-        let mut open = BinaryHeap::from([Reverse((0, 0))]);
-        let mut best_by_gate = HashMap::<(u32, u32), usize>::new();
+        let mut nodes: Scratch<Node> =
+            [Node { gate: point(start), at: start.at, cost: 0.0, parent: None }].into_iter().collect();
+        let Frontier { open, best_by_gate } = frontier;
+        open.clear();
+        best_by_gate.clear();
+        open.push(Reverse((0, 0)));
         while let Some(Reverse((_, index))) = open.pop() {
             let Node { gate: Gate { into: polygon, .. }, at, cost, parent } = nodes[index];
             let came_from = parent.map(|parent| nodes[parent].gate.into);
@@ -68,7 +88,7 @@ impl NavMesh {
             }
             if polygon == end.polygon {
                 let trail = std::iter::successors(Some(&nodes[index]), |node| Some(&nodes[node.parent?]));
-                let mut gates: Vec<Gate> =
+                let mut gates: Scratch<Gate> =
                     [point(end)].into_iter().chain(trail.map(|node| node.gate)).collect();
                 gates.pop();
                 gates.reverse();
@@ -91,8 +111,8 @@ impl NavMesh {
 }
 
 /// Narrows a funnel from gate to gate. Where its sides cross, the path turns.
-fn pull_tight(mut apex: DVec2, gates: &[Gate]) -> Vec<Spot> {
-    let (mut turns, mut first) = (Vec::new(), 0);
+fn pull_tight(mut apex: DVec2, gates: &[Gate]) -> Scratch<Spot> {
+    let (mut turns, mut first) = (Scratch::default(), 0);
     while first < gates.len() {
         let (mut left, mut right) = (first, first);
         let is_left_of = |a: DVec2, b: DVec2| (b - apex).perp_dot(a - apex) > 0.0;

@@ -5,15 +5,15 @@ mod stride;
 
 use glam::{DVec2, Vec2, Vec3, Vec3Swizzles};
 
-use super::crowd::Neighbours;
+use super::crowd::{Neighbours, Passage};
 use super::journey::Journey;
 use super::navmesh::Spot;
 use super::{Goal, Manner, Terrain};
 use crate::config::{Kind, Value};
 use crate::space::Space;
-use crate::world::{Pace, Transform, wrap_degrees};
+use crate::world::{Heading, Pace, Stream, Transform, wrap_degrees};
 use hosted::Hosted;
-use stride::{Stride, TURN_SPEED};
+use stride::{Dodge, Stride, TURN_SPEED};
 
 /// How far along its route, or how far into a turn that a host makes, a walker thinks ahead.
 const FORESIGHT_METRES: f32 = 1.5;
@@ -49,10 +49,30 @@ impl Kind for AnyDriver {
 enum Order {
     #[default]
     None,
-    Walk(Box<Journey>),
+    Walk(Journey),
+    /// A walk that is planned in its first step, and so on any thread.
+    Roam(Roam),
     /// Degrees to the left that are still to turn, and degrees a second.
     Turn(f32, f32),
     Failed(String),
+}
+
+/// To anywhere within `radius` of `home`.
+#[derive(Debug)]
+pub(crate) struct Roam {
+    pub(crate) home: Vec3,
+    pub(crate) radius: f32,
+    pub(crate) random: Stream,
+    pub(crate) manner: Manner,
+}
+
+impl Roam {
+    fn journey(&mut self, start: Spot, terrain: Terrain<'_>) -> Result<Journey, String> {
+        let found = terrain.random_spot(start, self.home, self.radius, &mut self.random);
+        let (end, point) = found
+            .ok_or_else(|| format!("it found nowhere to go within {} m of where it began", self.radius))?;
+        Journey::between(start, end, Goal::Point(point), self.manner, terrain)
+    }
 }
 
 #[derive(Debug, Default)]
@@ -69,6 +89,9 @@ pub(crate) struct Walker {
     pub(super) host: Option<Box<Hosted>>,
     /// In `f64`, or small steps far from the origin would be rounded away.
     spot: Option<Spot>,
+    /// Metres that it can go from there without asking the navmesh.
+    room: f32,
+    pub(super) dodge: Dodge,
     /// From the spot to an agent that was put off the navmesh. It shrinks as the agent walks.
     off_mesh: Vec2,
     /// The position and the navmesh that `spot` is good for.
@@ -99,11 +122,16 @@ impl Walker {
             transform.position,
             terrain,
         )?;
-        self.order = Order::Walk(Box::new(match &self.order {
+        self.order = Order::Walk(match &self.order {
             Order::Walk(before) if !self.is_following => journey.continuing(before),
             _ => journey,
-        }));
+        });
+        self.dodge = Dodge::default();
         Ok(())
+    }
+
+    pub(crate) fn roam(&mut self, roam: Roam) {
+        (self.order, self.dodge) = (Order::Roam(roam), Dodge::default());
     }
 
     pub(crate) fn turn(&mut self, degrees: f32, speed: Option<f32>) {
@@ -126,11 +154,16 @@ impl Walker {
         if let Order::Turn(degrees, _) = self.order { degrees } else { 0.0 }
     }
 
-    /// Metres along its route, if it has one.
-    pub(crate) fn left_to_go(&self, feet: Vec3) -> Option<f32> {
-        let (mut corners, mut from) = (self.corners().peekable(), feet.xz());
-        corners.peek()?;
-        Some(corners.map(|corner| std::mem::replace(&mut from, corner).distance(corner)).sum())
+    /// Metres along its route, if it has one, or else `most` if that is less.
+    pub(crate) fn left_to_go(&self, feet: Vec3, most: f32) -> Option<f32> {
+        let (mut from, mut sum) = (feet.xz(), None::<f32>);
+        for corner in self.corners() {
+            let sum = sum.insert(sum.unwrap_or(0.0) + std::mem::replace(&mut from, corner).distance(corner));
+            if *sum >= most {
+                return Some(most);
+            }
+        }
+        sum
     }
 
     /// Those that are still to come, ending with the goal.
@@ -163,11 +196,11 @@ impl Walker {
 
     /// The degrees to the left that it is about to turn, as far as can be told.
     pub(crate) fn turn_ahead(&self, feet: Vec3, yaw: f32) -> f32 {
-        let towards = |way: Vec2| wrap_degrees(way.x.atan2(way.y).to_degrees() - yaw);
-        match (&self.order, self.left_to_go(feet)) {
+        let towards = |way: Vec2| wrap_degrees(Heading::yaw_of(way) - yaw);
+        match (&self.order, self.left_to_go(feet, FORESIGHT_METRES)) {
             (&Order::Turn(degrees, _), _) => degrees,
             (_, Some(left)) if left > FORESIGHT_METRES / 2.0 => {
-                towards(self.ahead(feet.xz(), FORESIGHT_METRES.min(left)) - feet.xz())
+                towards(self.ahead(feet.xz(), left) - feet.xz())
             }
             _ if self.driver == Driver::Player && self.steering != Vec2::ZERO => towards(self.steering),
             (_, None) if self.driver == Driver::Host => self.turn_speed * FORESIGHT_SECONDS,
@@ -180,7 +213,7 @@ impl Walker {
     }
 
     pub(super) fn is_active(&self) -> bool {
-        matches!(self.order, Order::Walk(_)) || self.is_following || self.is_steered()
+        matches!(self.order, Order::Walk(_) | Order::Roam(_)) || self.is_following || self.is_steered()
     }
 
     fn is_steered(&self) -> bool {
@@ -188,7 +221,7 @@ impl Walker {
     }
 
     pub(super) fn rest(&mut self) -> Pace {
-        (self.velocity, self.turn_speed) = (Vec2::ZERO, 0.0);
+        (self.velocity, self.turn_speed, self.dodge) = Default::default();
         Pace(0.0)
     }
 
@@ -196,36 +229,49 @@ impl Walker {
         &mut self,
         transform: &mut Transform,
         terrain: Terrain<'_>,
-        others: &Neighbours,
+        others: Option<&Neighbours>,
         seconds: f32,
     ) -> Pace {
         if self.driver == Driver::Host {
             return self.follow_host(*transform, seconds);
         }
         let spot = self.footing(transform, terrain);
+        let mut order = std::mem::take(&mut self.order);
+        if let (Order::Roam(roam), Some(spot)) = (&mut order, spot) {
+            order = roam.journey(spot, terrain).map_or_else(Order::Failed, Order::Walk);
+        }
+        let is_active = self.is_active();
         let mut stride = Stride { walker: self, transform, terrain, others, seconds };
-        stride.walker.order = match (std::mem::take(&mut stride.walker.order), spot) {
-            (Order::Walk(journey), Some(spot)) => stride.travel(journey, spot).unwrap_or_else(Order::Failed),
-            (Order::Walk(_), None) => Order::Failed(NO_FOOTING.into()),
+        match (&mut order, spot) {
+            (Order::Walk(journey), Some(spot)) => match stride.travel(journey, spot) {
+                Ok(false) => {}
+                Ok(true) => order = Order::None,
+                Err(reason) => order = Order::Failed(reason),
+            },
+            (Order::Walk(_) | Order::Roam(_), _) => order = Order::Failed(NO_FOOTING.into()),
             (Order::Turn(degrees, speed), _) => {
                 stride.walker.velocity = Vec2::ZERO;
-                let left = degrees - stride.turn(degrees, speed);
-                if left == 0.0 { Order::None } else { Order::Turn(left, speed) }
+                *degrees -= stride.turn(*degrees, *speed);
+                if *degrees == 0.0 {
+                    order = Order::None;
+                }
             }
-            (idle, Some(spot)) if stride.walker.is_active() => {
-                let wish =
-                    if stride.walker.driver == Driver::Player { stride.walker.steering } else { Vec2::ZERO };
-                stride.go(spot, wish * stride.walker.walk_speed, stride.walker.walk_speed, f32::MAX, 0.0);
-                idle
+            (_, Some(spot)) if is_active => {
+                let Walker { driver, steering, walk_speed, .. } = *stride.walker;
+                let wish = if driver == Driver::Player { steering } else { Vec2::ZERO };
+                stride.go(spot, wish * walk_speed, walk_speed, f32::MAX, 0.0);
             }
-            (idle, _) => {
-                stride.walker.rest();
-                idle
-            }
-        };
+            _ => _ = stride.walker.rest(),
+        }
+        self.order = order;
         // Measured as it is for an agent that a host moves.
-        let moved = spot.zip(self.spot).map_or(0.0, |(from, to)| from.at.distance(to.at));
-        Pace(moved as f32 / seconds)
+        let moved = spot.zip(self.spot).map_or(Vec2::ZERO, |(from, to)| (to.at - from.at).as_vec2());
+        Pace(moved.length() / seconds)
+    }
+
+    pub(super) fn passage(&self) -> Passage {
+        let is_busy = !matches!(self.order, Order::None | Order::Failed(_));
+        Passage { velocity: self.velocity, gives_way: self.is_active(), is_busy }
     }
 
     /// Finds the navmesh and the floor again if the agent has been put elsewhere, or the level changed.
@@ -233,7 +279,7 @@ impl Walker {
         if self.located != Some((transform.position, terrain.version)) {
             let position = &mut transform.position;
             position.y = terrain.space.floor_below(*position).unwrap_or(position.y);
-            self.spot = terrain.footing(*position);
+            (self.spot, self.room, self.dodge) = (terrain.footing(*position), 0.0, Dodge::default());
             self.off_mesh =
                 self.spot.map_or(Vec2::ZERO, |spot| (DVec2::from(position.xz()) - spot.at).as_vec2());
             self.located = Some((*position, terrain.version));

@@ -2,12 +2,12 @@
 
 use glam::{DVec2, Vec2, Vec3};
 
-use super::{Order, Walker};
-use crate::locomotion::crowd::Neighbours;
+use super::Walker;
+use crate::locomotion::crowd::{Closeness, Neighbours};
 use crate::locomotion::journey::{Bearing, Journey};
 use crate::locomotion::navmesh::Spot;
-use crate::locomotion::{Manner, Terrain};
-use crate::world::{Transform, wrap_degrees};
+use crate::locomotion::{Manner, ROOMY_LOOKS, Terrain};
+use crate::world::{Heading, Transform, wrap_degrees};
 
 /// Metres a second squared.
 const ACCELERATION: f32 = 3.5;
@@ -19,36 +19,54 @@ const TURN_ACCELERATION: f32 = 1100.0;
 const CLIMB_SPEED: f32 = 2.5;
 /// The last metres, which are walked straight at the goal without turning to it.
 const FINAL_STEP: f32 = 0.15;
+/// Metres of path beyond the next corner within which it minds who stands at the end.
+const NEAR_END: f32 = 4.0;
+/// Metres to the side that must be free of walls for it to bear off.
+const ELBOW_ROOM: f32 = 0.5;
 /// Seconds without progress after which a walk is blocked: alone, and in a jam or a chase.
 const GIVE_UP_ALONE: f32 = 6.0;
 const GIVE_UP_AMONG_MOVERS: f32 = 30.0;
+
+/// What a walker made of the others when it last looked round. It keeps to that until it looks again.
+#[derive(Clone, Copy, Debug, Default)]
+pub(in crate::locomotion) struct Dodge {
+    pub(in crate::locomotion) closeness: Closeness,
+    /// The turn by which it bears off, as its cosine and sine.
+    sidestep: Option<Vec2>,
+    /// In place of the one that it wants.
+    velocity: Option<Vec2>,
+    is_among_movers: bool,
+}
 
 /// One walker in one tick.
 pub(super) struct Stride<'a> {
     pub(super) walker: &'a mut Walker,
     pub(super) transform: &'a mut Transform,
     pub(super) terrain: Terrain<'a>,
-    pub(super) others: &'a Neighbours,
+    /// If it looks round in this tick.
+    pub(super) others: Option<&'a Neighbours>,
     pub(super) seconds: f32,
 }
 
 impl Stride<'_> {
-    /// Gives the order that is left.
-    pub(super) fn travel(&mut self, mut journey: Box<Journey>, spot: Spot) -> Result<Order, String> {
+    /// Gives whether it has arrived.
+    pub(super) fn travel(&mut self, journey: &mut Journey, spot: Spot) -> Result<bool, String> {
         let Manner { speed, within, carries_on } = journey.manner;
-        let top_speed = speed.unwrap_or(self.walker.walk_speed);
-        let Bearing { corner, end, remaining, is_last_leg } =
-            journey.advance(spot, self.transform.position, top_speed, self.terrain, self.seconds)?;
+        let (top_speed, feet) = (speed.unwrap_or(self.walker.walk_speed), self.transform.position);
+        let Bearing { corner, remaining, is_last_leg } =
+            journey.advance((spot, feet), top_speed, self.terrain, (self.seconds, self.others.is_some()))?;
         let (way, to_go) = ((corner - spot.at).as_vec2(), remaining - within);
-        let is_taken = self.others.anyone_stands_at((end - spot.at).as_vec2());
-        if is_taken && to_go > 0.0 && journey.try_another_side(spot, self.transform.position, self.terrain) {
+        let is_taken = self.others.is_some_and(|others| {
+            journey.end_within(NEAR_END).is_some_and(|end| others.anyone_stands_at((end - spot.at).as_vec2()))
+        });
+        if is_taken && to_go > 0.0 && journey.try_another_side(spot, feet, self.terrain) {
             return self.travel(journey, spot);
         }
         // Whoever finds the place taken stops beside the others.
         if to_go <= 0.0 || (is_taken && (remaining < 0.75 || journey.stalled > 1.0)) {
-            return Ok(Order::None);
+            return Ok(true);
         }
-        let busy = journey.is_chasing || self.others.anyone_on_the_move();
+        let busy = journey.is_chasing || self.walker.dodge.is_among_movers;
         if journey.stalled > if busy { GIVE_UP_AMONG_MOVERS } else { GIVE_UP_ALONE } {
             let cause = if journey.is_chasing { "it cannot catch up" } else { "the way is blocked" };
             return Err(format!("{cause}: it has come no nearer for {:.0} s", journey.stalled));
@@ -56,8 +74,7 @@ impl Stride<'_> {
 
         if carries_on {
             self.go(spot, way.normalize_or_zero() * top_speed, top_speed, remaining, journey.stalled);
-            let has_passed = to_go < FINAL_STEP + top_speed * self.seconds;
-            return Ok(if has_passed { Order::None } else { Order::Walk(journey) });
+            return Ok(to_go < FINAL_STEP + top_speed * self.seconds);
         }
         let speed = top_speed.min((2.0 * ACCELERATION * to_go).sqrt());
         if is_last_leg && remaining < FINAL_STEP.max(speed * self.seconds) {
@@ -69,35 +86,39 @@ impl Stride<'_> {
                 if arrives { corner - spot.at } else { (self.walker.velocity * self.seconds).into() },
                 top_speed,
             );
-            return Ok(if arrives { Order::None } else { Order::Walk(journey) });
+            return Ok(arrives);
         }
         self.go(spot, way.normalize_or_zero() * speed, top_speed, remaining, journey.stalled);
         self.walker.velocity = self.walker.velocity.clamp_length_max(speed);
-        Ok(Order::Walk(journey))
+        Ok(false)
     }
 
     pub(super) fn go(&mut self, spot: Spot, wanted: Vec2, top_speed: f32, remaining: f32, stalled: f32) {
-        let bearing_off = |radians: f32| Vec2::from_angle(radians).rotate(wanted);
-        let has_room = |&radians: &f32| {
-            radians != 0.0
-                && self
-                    .terrain
-                    .mesh
-                    .cast(spot, spot.at + DVec2::from(bearing_off(radians).normalize_or_zero() * 0.5))
-                    .1
-                    .is_none()
-        };
-        let wanted =
-            bearing_off(Some(self.others.sidestep(wanted, remaining)).filter(has_room).unwrap_or(0.0));
+        if let Some(others) = self.others {
+            let has_room = |turn: &Vec2| {
+                let probe = DVec2::from(turn.rotate(wanted).normalize_or_zero() * ELBOW_ROOM);
+                self.walker.room > ELBOW_ROOM || self.terrain.mesh.cast(spot, spot.at + probe).1.is_none()
+            };
+            let radians = others.sidestep(wanted, remaining);
+            self.walker.dodge = Dodge {
+                closeness: others.closeness(top_speed * ROOMY_LOOKS),
+                sidestep: (radians != 0.0).then(|| Vec2::from_angle(radians)).filter(has_room),
+                velocity: None,
+                is_among_movers: others.anyone_on_the_move(),
+            };
+        }
+        let wanted = self.walker.dodge.sidestep.map_or(wanted, |turn| turn.rotate(wanted));
+        let direction = wanted.normalize_or_zero();
         // Nobody strides sideways: speed comes as the body lines up.
-        let lined_up = self.off_course(wanted).to_radians().cos().max(0.0);
-        let chosen = self.others.avoid(self.walker.velocity, wanted * lined_up, top_speed, stalled);
+        let lined_up = wanted * direction.dot(Heading::of(self.transform.yaw).0).max(0.0);
+        if let Some(others) = self.others {
+            self.walker.dodge.velocity = others.avoid(self.walker.velocity, lined_up, top_speed, stalled);
+        }
+        let chosen = self.walker.dodge.velocity.unwrap_or(lined_up);
         self.walker.velocity = self.walker.velocity.move_towards(chosen, ACCELERATION * self.seconds);
         if wanted != Vec2::ZERO {
-            self.turn(
-                self.off_course(wanted.normalize_or_zero() * top_speed / 2.0 + self.walker.velocity),
-                TURN_SPEED,
-            );
+            let facing = Heading::yaw_of(direction * top_speed / 2.0 + self.walker.velocity);
+            self.turn(wrap_degrees(facing - self.transform.yaw), TURN_SPEED);
         }
         let step = self.walker.velocity * self.seconds;
         if step != Vec2::ZERO {
@@ -107,23 +128,30 @@ impl Stride<'_> {
 
     /// Takes as much of a step as walls and bystanders allow, and gives that much.
     fn place(&mut self, from: Spot, step: DVec2, top_speed: f32) -> Vec2 {
-        let to = self.terrain.mesh.slide(from, step);
+        let Self { walker, terrain, .. } = self;
+        let (to, room) = match walker.room - step.as_vec2().length() {
+            room @ 1e-3.. => (from.moved_by(step), room),
+            _ => {
+                let to = terrain.mesh.slide(from, step);
+                (to, terrain.mesh.room_at(to))
+            }
+        };
         let moved = (to.at - from.at).as_vec2();
-        if self.others.bar(moved) {
+        if self.others.is_some_and(|others| others.bar(moved)) {
             return Vec2::ZERO;
         }
-        let walker = &mut *self.walker;
-        walker.off_mesh = walker.off_mesh.move_towards(Vec2::ZERO, top_speed * self.seconds);
-        let (level, height) = ((to.at + DVec2::from(walker.off_mesh)).as_vec2(), self.transform.position.y);
-        let position = Vec3::new(level.x, height, level.y);
-        let floor = position.with_y(self.terrain.space.floor_near(position).unwrap_or(height));
-        self.transform.position = position.move_towards(floor, (CLIMB_SPEED + top_speed) * self.seconds);
-        (walker.spot, walker.located) = (Some(to), Some((self.transform.position, self.terrain.version)));
+        let (height, position) = (self.transform.position.y, &mut self.transform.position);
+        if walker.off_mesh == Vec2::ZERO && terrain.mesh.is_level && height == 0.0 {
+            *position = Vec3::new(to.at.x as f32, 0.0, to.at.y as f32);
+        } else {
+            walker.off_mesh = walker.off_mesh.move_towards(Vec2::ZERO, top_speed * self.seconds);
+            let level = (to.at + DVec2::from(walker.off_mesh)).as_vec2();
+            let above = Vec3::new(level.x, height, level.y);
+            let floor = above.with_y(terrain.space.floor_near(above).unwrap_or(height));
+            *position = above.move_towards(floor, (CLIMB_SPEED + top_speed) * self.seconds);
+        }
+        (walker.spot, walker.room, walker.located) = (Some(to), room, Some((*position, terrain.version)));
         moved
-    }
-
-    fn off_course(&self, direction: Vec2) -> f32 {
-        wrap_degrees(direction.x.atan2(direction.y).to_degrees() - self.transform.yaw)
     }
 
     /// Gives the degrees turned.

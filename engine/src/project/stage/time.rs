@@ -75,7 +75,6 @@ impl Stage {
         mark("plans");
         scripts.perform(simulation);
         mark("actions");
-        simulation.step(share_of_frame);
-        mark("systems");
+        simulation.step(share_of_frame, mark);
     }
 }

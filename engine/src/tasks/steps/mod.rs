@@ -15,12 +15,12 @@ pub(super) use plan::Plan;
 pub(crate) use walking::Roaming;
 pub(super) use walking::STAND_OFF;
 
-use super::agenda::{Agenda, Job};
+use super::agenda::{Agenda, Job, Lull, grow};
 use super::{Action, Desk, Outcome};
 use crate::attention::GazeControls;
 use crate::body::Body;
 use crate::locomotion::{Seating, Walker};
-use crate::world::{EventKind, Name, Place, TaskLayer, ThingId, Transform};
+use crate::world::{EventKind, Name, Place, TaskLayer, ThingId, Tick, Transform};
 use plan::{Begun, Errand, Step};
 
 /// Whether a step is done, or why its task fails.
@@ -49,6 +49,9 @@ impl<'d> Performer<'_, 'd> {
                 any_ended |= self.start(job);
             }
         }
+        // An ending may have let something start on an earlier layer, and a wait may end at any time.
+        self.agenda.lull.is_settled =
+            !any_ended && self.agenda.queued.iter().all(|job| !job.terms.is_held_up());
         any_ended
     }
 
@@ -56,6 +59,23 @@ impl<'d> Performer<'_, 'd> {
         for _ in 0..self.agenda.running.len() {
             let job = self.agenda.running.remove(0);
             self.advance(job);
+        }
+        let (clock, Agenda { running, lull, .. }) = (self.desk.clock, &mut *self.agenda);
+        (lull.until, lull.waits_for_legs, lull.cued_holding) = (Tick::NEVER, false, None);
+        for job in running {
+            let is_plain = job.terms.timeout.is_none() && job.task.action().things().next().is_none();
+            match (job.plan.steps.last(), job.plan.begun) {
+                (
+                    Some(Step::Walk(Place::Point(_)) | Step::Wander(_)),
+                    Some(Begun { errand: Errand::None, .. }),
+                ) if is_plain => {
+                    lull.waits_for_legs = true;
+                }
+                (Some(&Step::Hold(seconds)), Some(begun)) if is_plain => {
+                    lull.until = lull.until.min(clock.after_tick(begun.at, seconds));
+                }
+                _ => lull.until = Tick::default(),
+            }
         }
     }
 
@@ -66,13 +86,14 @@ impl<'d> Performer<'_, 'd> {
         {
             controls.active = false;
         }
-        self.agenda.ended += 1;
+        (self.agenda.ended, self.agenda.lull) = (self.agenda.ended + 1, Lull::default());
         self.desk.mark_ended(&job.task, Some(job.layer), outcome);
     }
 
     /// Starts or resumes a task, and gives whether it has ended.
     fn start(&mut self, mut job: Job) -> bool {
         let is_new = job.task.started().is_none();
+        self.agenda.lull = Lull::default();
         if let Some(outcome) = job.terms.let_down() {
             self.close(job, outcome);
             return true;
@@ -131,7 +152,7 @@ impl<'d> Performer<'_, 'd> {
         let has_ended = outcome.is_some();
         match outcome {
             Some(outcome) => self.close(job, outcome),
-            None => self.agenda.running.push(job),
+            None => grow(&mut self.agenda.running).push(job),
         }
         has_ended
     }

@@ -2,10 +2,11 @@
 
 use glam::Vec3;
 use hecs::RefMut;
+use rand::SeedableRng;
 
 use super::plan::{Begun, Errand, Facing};
 use super::{Performer, Progress};
-use crate::locomotion::{Driver, Goal, Manner, Seating, Walker};
+use crate::locomotion::{Driver, Goal, Manner, Roam, Seating, Walker};
 use crate::space::Collider;
 use crate::tasks::Action;
 use crate::tasks::agenda::Job;
@@ -129,14 +130,9 @@ impl<'d> Performer<'_, 'd> {
             return Ok(begun.errand == Errand::Done);
         }
         if is_first {
-            self.legs()?;
-            let mut roaming = self.own::<Roaming>()?;
+            let (mut legs, Roaming { home, random }) = (self.legs()?, &mut *self.own()?);
             let manner = Manner { speed: job.speed, within: job.within.unwrap_or(0.0), carries_on: false };
-            let (here, home) = (self.transform_of(self.me)?.position, roaming.home);
-            let point = self.desk.terrain.random_point(here, home, radius, &mut roaming.random);
-            let point =
-                point.ok_or_else(|| format!("it found nowhere to go within {radius} m of where it began"))?;
-            self.set_off(Goal::Point(point), manner)?;
+            legs.roam(Roam { home: *home, radius, random: Stream::from_rng(random), manner });
         }
         self.legs()?.has_finished()
     }

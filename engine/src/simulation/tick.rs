@@ -1,0 +1,80 @@
+//! One tick's systems, in order.
+
+use super::Simulation;
+use crate::tasks::{self, Desk, Runner};
+use crate::world::{Change, ChangeKind, Target};
+use crate::{attention, body, locomotion, motion};
+
+impl Simulation {
+    pub(crate) fn begin_tick(&mut self) {
+        self.show_latest_tick();
+        self.events.forget_stale();
+        self.space.tidy();
+        self.is_ticking = true;
+    }
+
+    /// The systems after those that may call scripts. The tick falls at this share of a frame, and `mark` is
+    /// called with the name of each part as it ends.
+    pub(crate) fn step(&mut self, share_of_frame: f32, mut mark: impl FnMut(&'static str)) {
+        self.take_changes();
+        self.renew_navmesh();
+        self.with_tasks(Runner::start_tasks);
+        mark("tasks");
+        self.follow_moves(share_of_frame);
+        self.choose_details();
+
+        let Self { world, space, navigation, crowd, physics, post, changes, events, signals, .. } = self;
+        let (threads, clock, has_listeners) = (self.threads.as_ref(), self.clock, self.has_listeners);
+        locomotion::move_everything(world, threads, (navigation.over(space), crowd), clock);
+        tasks::carry(world);
+        physics.step(world, space, clock);
+        mark("walking");
+        body::animate(world, threads, clock);
+        mark("limbs");
+        space.update(world);
+        mark("index");
+        motion::measure(world, threads, &mut space.moved, clock, changes);
+        // Or the order in which an agent meets two changes would depend on who else is in the scene.
+        changes.sort_unstable();
+        mark("motion");
+        let explain = self.options.explain;
+        space.with_outlook(|outlook| {
+            post.deliver(world, outlook, changes);
+            mark("delivery");
+            attention::attend(
+                world,
+                threads,
+                &attention::Inputs { outlook, post, clock, explain, has_listeners },
+            );
+        });
+        mark("attention");
+        attention::publish(world, clock, events, has_listeners.then_some(signals));
+        mark("events");
+        body::aim(world, threads, clock);
+        mark("eyes");
+
+        // Tasks end on the boundary, so what waits for them starts at that same time, not a tick late.
+        self.clock.advance();
+        self.with_tasks(Runner::finish_tasks);
+        self.is_ticking = false;
+        mark("tasks");
+    }
+
+    pub(super) fn with_tasks<R>(&mut self, work: impl FnOnce(&mut Runner, &mut Desk<'_>) -> R) -> R {
+        let Self { world, space, navigation, by_name, events, stirred, clock, extensions, .. } = self;
+        let (terrain, host_tasks, clock) = (navigation.over(space), &extensions.tasks, *clock);
+        work(&mut self.tasks, &mut Desk { world, terrain, by_name, host_tasks, clock, events, stirred })
+    }
+
+    /// A change that is undone within the tick is no change.
+    fn take_changes(&mut self) {
+        let touched = std::mem::take(&mut self.touched).into_iter();
+        self.changes.clear();
+        self.changes.extend(touched.filter_map(|(thing, (importance, lookable))| {
+            let target = self.world.get::<&Target>(thing.0).ok().filter(|target| target.is_lookable())?;
+            let rise = (target.importance > importance).then_some(ChangeKind::ImportanceRise);
+            let kind = if lookable { rise? } else { ChangeKind::Appearance };
+            Some(Change { thing, kind })
+        }));
+    }
+}

@@ -1,0 +1,199 @@
+//! All that sight needs of one thing, in 64 bytes.
+//!
+//! Every shape stands upright and only turns about the vertical, so each test has a short closed form.
+
+use glam::{Vec2, Vec3, Vec3Swizzles};
+
+use super::{Collider, Shape, ViewBox};
+use crate::world::{Heading, Stature, Target, ThingId, Transform};
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+enum Form {
+    Box,
+    Cylinder,
+    /// A ball is a capsule with no middle.
+    Capsule,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct Outline {
+    pub(crate) thing: ThingId,
+    pub(crate) centre: Vec3,
+    /// Half its size.
+    pub(crate) half: Vec3,
+    pub(crate) heading: Heading,
+    /// Where it is looked at: its centre, or an agent's eyes.
+    pub(crate) focal: Vec3,
+    /// 0 if it is no target.
+    pub(crate) importance: f32,
+    pub(crate) layer: u32,
+    form: Form,
+    pub(crate) is_lookable: bool,
+    pub(crate) is_agent: bool,
+    /// False only if it has never moved.
+    pub(crate) is_restless: bool,
+}
+
+/// The components that an outline is drawn from.
+pub(super) type Parts<'a> = (&'a Collider, &'a Transform, &'a Stature, Option<&'a Target>);
+
+impl Outline {
+    pub(super) fn new(
+        thing: ThingId,
+        (collider, transform, stature, target): Parts<'_>,
+        layer: u32,
+        is_agent: bool,
+    ) -> Self {
+        Self {
+            thing,
+            centre: transform.position + Vec3::Y * collider.lift,
+            half: collider.shape.size() / 2.0,
+            heading: Heading::of(transform.yaw),
+            focal: transform.focal_point(*stature),
+            importance: target.map_or(0.0, |target| target.importance),
+            layer,
+            form: match collider.shape {
+                Shape::Box { .. } => Form::Box,
+                Shape::Cylinder { .. } => Form::Cylinder,
+                Shape::Ball { .. } | Shape::Capsule { .. } => Form::Capsule,
+            },
+            is_lookable: target.is_some_and(Target::is_lookable),
+            is_agent,
+            is_restless: is_agent,
+        }
+    }
+
+    /// An agent's feet; any other thing's centre.
+    pub(crate) fn position(&self) -> Vec3 {
+        if self.is_agent { self.centre - Vec3::Y * self.half.y } else { self.centre }
+    }
+
+    /// How far it reaches from its centre along a level direction, times that direction's length.
+    pub(super) fn extent_along(&self, way: Vec2, length: f32) -> f32 {
+        match self.form {
+            Form::Box => {
+                self.half.z * way.dot(self.heading.0).abs() + self.half.x * way.perp_dot(self.heading.0).abs()
+            }
+            _ => self.half.x * length,
+        }
+    }
+
+    /// Half the size of the box round it that is not turned.
+    pub(super) fn half_bounds(&self) -> Vec3 {
+        Vec3::new(self.extent_along(Vec2::X, 1.0), self.half.y, self.extent_along(Vec2::Y, 1.0))
+    }
+
+    /// How far it reaches from its centre in any level direction.
+    pub(super) fn level_radius(&self) -> f32 {
+        if self.form == Form::Box { self.half.xz().length() } else { self.half.x }
+    }
+
+    /// `heading` is the box's.
+    pub(crate) fn overlaps(&self, view: &ViewBox, heading: Heading) -> bool {
+        let way = self.centre - view.centre;
+        let outside = heading.to_local(way).abs() - view.half_size;
+        let level = outside.xz().max(Vec2::ZERO).length_squared();
+        let radius = self.half.x;
+        match self.form {
+            Form::Capsule => level + (outside.y - (self.half.y - radius)).max(0.0).powi(2) <= radius * radius,
+            Form::Cylinder => level <= radius * radius && outside.y <= self.half.y,
+            Form::Box => {
+                let are_apart = |axis: Vec2| {
+                    let of_view =
+                        view.half_size * (axis.dot(heading.0).abs() + axis.perp_dot(heading.0).abs());
+                    axis.dot(way.xz()).abs() > of_view + self.extent_along(axis, 1.0)
+                };
+                let axes = [heading.0, heading.0.perp(), self.heading.0, self.heading.0.perp()];
+                outside.y <= self.half.y && !axes.into_iter().any(are_apart)
+            }
+        }
+    }
+
+    /// The share of the way at which the line first meets it: 0 if it starts inside.
+    #[inline]
+    pub(super) fn entered_at(&self, from: Vec3, to: Vec3) -> Option<f32> {
+        let (start, way, radius) = (from - self.centre, to - from, self.half.x);
+        let barrel = |half_height| {
+            Span::WHOLE
+                .in_slab(start.y, way.y, half_height)
+                .in_ball(start.with_y(0.0), way.with_y(0.0), radius)
+                .start()
+        };
+        match self.form {
+            Form::Box => {
+                let (start, way) = (self.heading.to_local(start), self.heading.to_local(way));
+                (0..3)
+                    .fold(Span::WHOLE, |span, axis| span.in_slab(start[axis], way[axis], self.half[axis]))
+                    .start()
+            }
+            Form::Cylinder => barrel(self.half.y),
+            Form::Capsule => {
+                let middle = self.half.y - radius;
+                let end = |height: f32| Span::WHOLE.in_ball(start - Vec3::Y * height, way, radius).start();
+                if middle <= 0.0 {
+                    return end(0.0);
+                }
+                [barrel(middle), end(middle), end(-middle)].into_iter().flatten().reduce(f32::min)
+            }
+        }
+    }
+
+    /// Half its width, as it is seen from `from`, and half its height.
+    pub(crate) fn half_seen_from(&self, from: Vec3) -> Vec2 {
+        Vec2::new(self.extent_along(self.across(from).xz(), 1.0), self.half.y)
+    }
+
+    /// Points just inside the top and the two sides, as they are seen from `from`.
+    pub(super) fn top_and_sides(&self, from: Vec3) -> [Vec3; 3] {
+        const INSET: f32 = 0.9;
+        let (half, across) = (self.half * INSET, self.across(from));
+        let side = match self.form {
+            Form::Box => self.heading.to_world(half.copysign(self.heading.to_local(across)).with_y(0.0)),
+            _ => across * half.x,
+        };
+        [self.centre + Vec3::Y * half.y, self.centre + side, self.centre - side]
+    }
+
+    fn across(&self, from: Vec3) -> Vec3 {
+        Vec3::Y.cross(self.centre - from).normalize_or(Vec3::X)
+    }
+}
+
+/// The shares of a line's way between which it is inside something.
+#[derive(Clone, Copy)]
+struct Span(f32, f32);
+
+impl Span {
+    const WHOLE: Self = Self(0.0, 1.0);
+    const EMPTY: Self = Self(1.0, 0.0);
+
+    fn start(self) -> Option<f32> {
+        (self.0 <= self.1).then_some(self.0)
+    }
+
+    /// `min` and `max` also mind NaN, which costs more than all the rest here.
+    fn between(self, from: f32, to: f32) -> Self {
+        Self(if from > self.0 { from } else { self.0 }, if to < self.1 { to } else { self.1 })
+    }
+
+    fn in_slab(self, start: f32, way: f32, half: f32) -> Self {
+        if way.abs() < f32::MIN_POSITIVE {
+            return if start.abs() <= half { self } else { Self::EMPTY };
+        }
+        let (half, per_metre) = (half.copysign(way), 1.0 / way);
+        self.between((-half - start) * per_metre, (half - start) * per_metre)
+    }
+
+    fn in_ball(self, start: Vec3, way: Vec3, radius: f32) -> Self {
+        if way.length_squared() < f32::MIN_POSITIVE {
+            return if start.length() <= radius { self } else { Self::EMPTY };
+        }
+        let nearest = -start.dot(way) / way.length_squared();
+        let depth = radius * radius - (start + way * nearest).length_squared();
+        if depth < 0.0 {
+            return Self::EMPTY;
+        }
+        let half_chord = (depth / way.length_squared()).sqrt();
+        self.between(nearest - half_chord, nearest + half_chord)
+    }
+}
