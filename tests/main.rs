@@ -3,6 +3,7 @@
 mod actions;
 mod attention;
 mod characters;
+mod crowds;
 mod determinism;
 mod diagnostics;
 mod events;

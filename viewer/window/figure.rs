@@ -30,7 +30,7 @@ impl Drawn {
     /// `parent` must stay at the origin.
     pub fn new(parent: &mut SceneNode3d, model: &Model, tint: Color32) -> Self {
         let parts = model.surfaces().iter().map(|surface| {
-            let part = build(surface, linear(tint));
+            let part = build(surface, surface.triangles.clone(), linear(tint));
             parent.add_child(part.clone());
             part
         });
@@ -51,9 +51,13 @@ impl Drawn {
     }
 }
 
-fn build(Surface { positions, normals, triangles, material, .. }: &Surface, tint: Linear) -> SceneNode3d {
+pub fn build(
+    Surface { positions, normals, material, .. }: &Surface,
+    triangles: Vec<[u32; 3]>,
+    tint: Linear,
+) -> SceneNode3d {
     let uvs = material.texture.as_ref().map(|(_, uvs)| uvs.clone());
-    let mesh = GpuMesh3d::new(positions.clone(), triangles.clone(), Some(normals.clone()), uvs, true);
+    let mesh = GpuMesh3d::new(positions.clone(), triangles, Some(normals.clone()), uvs, true);
     let mut part = SceneNode3d::mesh(Rc::new(RefCell::new(mesh)), Vec3::ONE);
     let color = Vec3::from_slice(&material.color)
         * if material.is_tinted { Vec3::new(tint.r, tint.g, tint.b) } else { Vec3::ONE };

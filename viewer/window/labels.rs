@@ -67,9 +67,8 @@ pub fn draw(
         labels.extend(with_names.then_some(name));
     }
     // The label of what someone holds or sits on would cover them.
-    let is_in_use = |thing: &ThingState| {
-        thing.holder.is_some() || agents.iter().any(|agent| agent.seat == Some(thing.id))
-    };
+    let seats: Vec<_> = agents.iter().filter_map(|agent| agent.seat).collect();
+    let is_in_use = |thing: &ThingState| thing.holder.is_some() || seats.contains(&thing.id);
     for thing in
         things.iter().filter(|thing| with_names && thing.kind == ThingKind::Target && !is_in_use(thing))
     {

@@ -6,6 +6,7 @@ use lookalive_engine::glam::{Quat, Vec3};
 use lookalive_engine::{AgentState, ViewBox};
 
 use super::Overlays;
+use super::camera::Viewpoint;
 use super::paint::linear;
 use super::set::Set;
 
@@ -13,15 +14,22 @@ use super::set::Set;
 const CLEARANCE: f32 = 0.24;
 /// Metres of line for an agent that looks at nothing.
 const IDLE_LENGTH: f32 = 0.3;
+/// Only the nearest have lines, or a crowd would vanish under them.
+const MOST_LINES: usize = 80;
 
 pub fn draw(
     window: &mut Window,
     set: &Set,
     overlays: Overlays,
-    agents: &[AgentState],
-    selected: Option<&AgentState>,
+    (agents, selected): (&[AgentState], Option<&AgentState>),
+    viewpoint: &Viewpoint,
 ) {
-    for agent in agents.iter().filter(|_| overlays.gaze_lines) {
+    let has_line = |agent: &&AgentState| {
+        overlays.gaze_lines && (agents.len() <= MOST_LINES || viewpoint.may_show(agent.pose.eyes, 0.0))
+    };
+    let mut lined: Vec<_> = agents.iter().filter(has_line).collect();
+    lined.sort_by_cached_key(|agent| viewpoint.distance_to(agent.pose.eyes).to_bits());
+    for agent in lined.into_iter().take(MOST_LINES).chain(selected.filter(|_| overlays.gaze_lines)) {
         let pose = &agent.pose;
         let start = CLEARANCE * (pose.eyes.y - pose.position.y);
         let end = pose.point.map_or(start + IDLE_LENGTH, |point| point.distance(pose.eyes).max(start));

@@ -9,6 +9,7 @@ mod open;
 mod paint;
 mod player;
 mod set;
+mod throng;
 
 use std::path::Path;
 use std::time::Instant;
@@ -44,6 +45,7 @@ struct Viewer {
     selected: usize,
     /// As of the latest frame.
     players: Vec<AgentId>,
+    agents: usize,
     log: Log,
 }
 
@@ -58,6 +60,7 @@ pub fn play(mut window: Window, mut playback: Playback, screenshot: Option<&Path
         overlays: Overlays { gaze_lines: true, boxes: true, names: true },
         selected: 0,
         players: Vec::new(),
+        agents: 0,
         log: Log::default(),
     };
     // The first frame compiles shaders and lays out the panels, which is no part of play.
@@ -70,6 +73,7 @@ pub fn play(mut window: Window, mut playback: Playback, screenshot: Option<&Path
             &viewer.players,
             playback.stage.simulation_mut(),
         );
+        viewer.viewpoint.direct_detail(playback.stage.simulation_mut(), viewer.agents);
         let now = Instant::now();
         while !playback.is_over() && playback.time_to_next_tick(now).is_zero() {
             playback.step();
@@ -116,11 +120,12 @@ impl Viewer {
         let (things, agents): (Vec<_>, Vec<_>) =
             (simulation.things().collect(), simulation.agents().collect());
         self.players = agents.iter().filter(|agent| agent.is_player).map(|agent| agent.id).collect();
+        self.agents = agents.len();
         self.selected %= agents.len().max(1);
         let selected = agents.get(self.selected);
         self.viewpoint.follow(playback.stage.camera(), &things);
-        self.set.update(simulation, &things);
-        lines::draw(&mut self.window, &self.set, self.overlays, &agents, selected);
+        self.set.update(simulation, &things, &self.viewpoint);
+        lines::draw(&mut self.window, &self.set, self.overlays, (&agents, selected), &self.viewpoint);
         self.window.draw_ui(|ui| {
             labels::draw(ui, &self.viewpoint.camera, &self.set, &things, &agents, self.overlays.names);
             self.hud.draw(ui, playback, &self.set, &agents, &mut self.selected, &mut self.overlays);

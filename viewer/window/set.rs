@@ -8,15 +8,20 @@ use kiss3d::light::Light;
 use kiss3d::post_processing::Tonemap;
 use kiss3d::scene::SceneNode3d;
 use kiss3d::window::{NumSamples, Window};
-use lookalive_engine::glam::{Quat, Vec3, vec3};
+use lookalive_engine::glam::{Mat4, Quat, Vec3, vec3};
 use lookalive_engine::{AgentState, Figure, Ground, Shape, Simulation, ThingId, ThingKind, ThingState};
 
+use super::camera::Viewpoint;
 use super::figure::Drawn;
 use super::paint::{attach, color_of, ellipsoid, faceted, linear, rod};
+use super::throng::{Batch, Throng};
 
 const SKY: Color32 = Color32::from_rgb(206, 216, 226);
 const FLOOR: Color32 = Color32::from_rgb(168, 164, 156);
 const SHADE: Color32 = Color32::from_rgb(132, 129, 124);
+const DISC_HEIGHT: f32 = 0.012;
+/// In an agent's heights: how far from its feet it, or its shadow, may reach.
+const SHADOW_LENGTH: f32 = 2.0;
 
 struct Piece {
     whole: SceneNode3d,
@@ -31,7 +36,10 @@ pub struct Set {
     pub root: SceneNode3d,
     ground: Option<(Ground, SceneNode3d)>,
     pieces: BTreeMap<ThingId, Piece>,
-    has_shadows: bool,
+    throngs: Vec<Throng>,
+    /// Discs under the agents, where there are no real shadows.
+    shades: Option<Batch>,
+    agent_colors: BTreeMap<ThingId, Color32>,
 }
 
 impl Set {
@@ -48,18 +56,49 @@ impl Set {
         root.add_light(
             Light::directional(vec3(0.6, -0.25, 0.5)).with_intensity(0.6).with_casts_shadows(false),
         );
-        Self { root, ground: None, pieces: BTreeMap::new(), has_shadows: !is_software }
+        let shades = is_software.then(|| {
+            let mut disc = SceneNode3d::cylinder(1.0, DISC_HEIGHT);
+            Batch::new(&mut root, disc.set_roughness(0.85).clone())
+        });
+        Self {
+            root,
+            ground: None,
+            pieces: BTreeMap::new(),
+            throngs: Vec::new(),
+            shades,
+            agent_colors: BTreeMap::new(),
+        }
     }
 
     pub fn color(&self, agent: &AgentState) -> Color32 {
-        self.pieces.get(&agent.id.into()).map_or(Color32::GRAY, |piece| piece.looks.1)
+        self.agent_colors.get(&agent.id.into()).copied().unwrap_or(Color32::GRAY)
     }
 
-    pub fn update(&mut self, simulation: &Simulation, things: &[ThingState]) {
+    pub fn update(&mut self, simulation: &Simulation, things: &[ThingState], viewpoint: &Viewpoint) {
         self.lay(simulation.ground());
         let mut before = std::mem::take(&mut self.pieces);
+        self.agent_colors.clear();
         for thing in things {
-            let (figure, looks) = (simulation.figure(thing.id), (thing.shape, color_of(thing)));
+            let (looks, height) = ((thing.shape, color_of(thing)), thing.shape.map_or(0.0, |it| it.size().y));
+            if thing.kind == ThingKind::Agent {
+                self.agent_colors.insert(thing.id, looks.1);
+                // Posing is most of what a character costs. One with a piece of its own must keep that in step.
+                if !before.contains_key(&thing.id)
+                    && !viewpoint.may_show(thing.position, SHADOW_LENGTH * height)
+                {
+                    continue;
+                }
+                let size = vec3(0.18 * height, 1.0, 0.18 * height);
+                let place = Mat4::from_scale_rotation_translation(size, Quat::IDENTITY, thing.position);
+                self.shades.iter_mut().for_each(|shades| shades.add(place, linear(SHADE)));
+            }
+            let figure = simulation.figure(thing.id);
+            if let Some(figure) =
+                figure.as_ref().filter(|it| thing.kind == ThingKind::Agent && Throng::suits(it))
+            {
+                self.throng_of(figure).add(figure, linear(looks.1), viewpoint.distance_to(thing.position));
+                continue;
+            }
             let is_current = before.get(&thing.id).is_some_and(|piece| {
                 piece.looks == looks
                     && piece.drawn.as_ref().map(|drawn| &drawn.model) == figure.as_ref().map(Figure::model)
@@ -74,6 +113,17 @@ impl Set {
             self.pieces.insert(thing.id, piece);
         }
         before.into_values().for_each(|mut stale| stale.whole.remove());
+        self.shades.iter_mut().for_each(Batch::show);
+        self.throngs.retain_mut(Throng::show);
+    }
+
+    fn throng_of(&mut self, figure: &Figure) -> &mut Throng {
+        let index =
+            self.throngs.iter().position(|throng| throng.model == *figure.model()).unwrap_or_else(|| {
+                self.throngs.push(Throng::new(&mut self.root, figure.model()));
+                self.throngs.len() - 1
+            });
+        &mut self.throngs[index]
     }
 
     fn lay(&mut self, ground: &Ground) {
@@ -92,23 +142,15 @@ impl Set {
     fn build(&mut self, thing: &ThingState, figure: Option<&Figure>) -> Piece {
         let (mut whole, color) = (self.root.add_group(), color_of(thing));
         let mut placed = whole.add_group();
-        let disc = |radius| SceneNode3d::cylinder(radius, 0.012);
-        let mesh = match (thing.kind, thing.shape) {
-            (ThingKind::Agent, shape) => {
-                shape.filter(|_| !self.has_shadows).map(|shape| (disc(0.18 * shape.size().y), SHADE))
-            }
+        let mesh = match thing.shape {
             _ if figure.is_some() => None,
-            (_, Some(Shape::Ball { radius })) => Some((ellipsoid(Vec3::splat(radius)), color)),
-            (_, Some(Shape::Cylinder { radius, height })) => {
-                Some((SceneNode3d::cylinder(radius, height), color))
-            }
-            (_, Some(Shape::Capsule { radius, height })) => Some((rod(radius, height - 2.0 * radius), color)),
-            (_, Some(shape)) => {
-                Some((SceneNode3d::cube(shape.size().x, shape.size().y, shape.size().z), color))
-            }
-            (_, None) => Some((disc(0.09), color)),
+            Some(Shape::Ball { radius }) => Some(ellipsoid(Vec3::splat(radius))),
+            Some(Shape::Cylinder { radius, height }) => Some(SceneNode3d::cylinder(radius, height)),
+            Some(Shape::Capsule { radius, height }) => Some(rod(radius, height - 2.0 * radius)),
+            Some(shape) => Some(SceneNode3d::cube(shape.size().x, shape.size().y, shape.size().z)),
+            None => Some(SceneNode3d::cylinder(0.09, DISC_HEIGHT)),
         };
-        if let Some((mesh, color)) = mesh {
+        if let Some(mesh) = mesh {
             attach(&mut placed, mesh, Vec3::ZERO, color);
         }
         let drawn = figure.map(|figure| Drawn::new(&mut whole, figure.model(), color));

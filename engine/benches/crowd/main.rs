@@ -1,106 +1,133 @@
+//! A crowd's tick against a baseline that only perceives. They take turns, on the same movements.
+//!
+//! `cargo bench --bench crowd -- 1000 10000` leaves out the largest crowd, which takes a quarter of an hour.
+
 mod baseline;
+mod contest;
 mod square;
-use std::time::*;
+
+use std::alloc::System;
+
+use lookalive_engine::glam::Vec3;
+use lookalive_engine::{Detail, Stage};
+use stats_alloc::{INSTRUMENTED_SYSTEM, StatsAlloc};
+
+use contest::{Contest, Round, TICKS_A_ROUND, Ticks, median, quantile};
+use square::Square;
+
 type Fallible<T> = Result<T, Box<dyn std::error::Error>>;
+
 #[global_allocator]
-static HEAP: &stats_alloc::StatsAlloc<std::alloc::System> = &stats_alloc::INSTRUMENTED_SYSTEM;
+static HEAP: &StatsAlloc<System> = &INSTRUMENTED_SYSTEM;
+
+const CROWDS: [usize; 3] = [1_000, 10_000, 100_000];
+const THREADS: usize = 2;
+const ROUNDS: usize = 10;
+/// The rounds end the first minute, by when memories are full.
+const WARM_UP_TICKS: usize = 3600 - ROUNDS * TICKS_A_ROUND;
+const SETTLING_TICKS: usize = 120;
+/// Agents in full detail round the viewpoint.
+const NEAR: usize = 1_000;
+const WAITING: &str = r#"on("never", |it| print(it)); wait(1e6);"#;
+
 fn main() -> Fallible<()> {
-    let a: Vec<usize> = std::env::args().filter_map(|a| a.parse().ok()).collect();
-    let sq = square::Square::for_crowd(a[0]);
-    let t = Instant::now();
-    let heap = || {
-        let s = HEAP.stats();
-        (s.bytes_allocated - s.bytes_deallocated) / a[0]
-    };
-    let mut stage = sq.stage(a[1], None)?;
-    println!("load {:?} heap {}", t.elapsed(), heap());
-    if let Ok(r) = std::env::var("LOD") {
-        stage.simulation_mut().set_viewpoints(&[lookalive_engine::glam::Vec3::ZERO], r.parse()?)?;
-    }
-    for _ in 0..a[2] {
-        stage.step();
-        stage.simulation_mut().drain_events().for_each(drop);
-    }
-    let mut parts: Vec<(&str, f64)> = vec![];
-    let mut ticks = vec![];
-    let (s0, scans) = (HEAP.stats(), stage.simulation().scans());
-    let mut why = std::collections::BTreeMap::new();
-    for _ in 0..a[3] {
-        let t0 = Instant::now();
-        let mut t = t0;
-        stage.step_marking(|p| {
-            let d = std::mem::replace(&mut t, Instant::now()).elapsed().as_secs_f64() * 1e3 / a[3] as f64;
-            match parts.iter_mut().find(|q| q.0 == p) {
-                Some(q) => q.1 += d,
-                None => parts.push((p, d)),
-            }
-        });
-        ticks.push(t0.elapsed());
-        for e in stage.simulation_mut().drain_events() {
-            *why.entry(match e.kind {
-                lookalive_engine::EventKind::Look { why, .. } => why.name(),
-                lookalive_engine::EventKind::Task { state, .. } => state.name(),
-                _ => "",
-            })
-            .or_insert(0) += 1;
-        }
-    }
-    ticks.sort();
-    let s1 = HEAP.stats();
-    println!(
-        "{:.2?}\nmean {:.2} p50 {:?} p99 {:?} allocs/tick {} scans/tick {} heap {}\n{why:?}",
-        parts.iter().filter(|p| p.1 > 0.005).collect::<Vec<_>>(),
-        parts.iter().map(|p| p.1).sum::<f64>(),
-        ticks[a[3] / 2],
-        ticks[a[3] * 99 / 100],
-        (s1.allocations + s1.reallocations - s0.allocations - s0.reallocations) / a[3],
-        (stage.simulation().scans() - scans) as usize / a[3],
-        heap()
-    );
-    if std::env::var("BASE").is_ok() {
-        let ids: Vec<_> = stage.simulation().agents().map(|a| a.id).collect();
-        let stands = |s: &lookalive_engine::Stage| {
-            ids.iter()
-                .map(|&i| {
-                    let t = s.simulation().thing(i).unwrap();
-                    (t.position, t.yaw)
-                })
-                .collect::<Vec<_>>()
-        };
-        let mut base = baseline::Baseline::new(&sq, &stands(&stage));
-        let (mut own, mut seen) = (Duration::ZERO, 0);
-        let frames: Vec<_> = (0..90)
-            .map(|k| {
-                stage.step();
-                let t = Instant::now();
-                if k >= 30 {
-                    for i in (k % 30..a[0]).step_by(30) {
-                        seen += stage.simulation().visible_to(ids[i]).unwrap().len();
-                    }
-                    own += t.elapsed();
-                }
-                stands(&stage)
-            })
-            .collect();
-        let (mut up, mut q, mut n) = (Duration::ZERO, Duration::ZERO, 0);
-        for (k, f) in frames.iter().enumerate() {
-            let t = Instant::now();
-            base.follow(f);
-            if k >= 30 {
-                up += t.elapsed();
-                let t = Instant::now();
-                for i in (k % 30..a[0]).step_by(30) {
-                    n += base.scan(i, f[i]);
-                }
-                q += t.elapsed();
-            }
-        }
+    let asked: Vec<usize> = std::env::args().filter_map(|argument| argument.parse().ok()).collect();
+    let crowds = if asked.is_empty() { &CROWDS[..] } else { &asked };
+    crowds.iter().try_for_each(|&agents| measure_crowd(agents))?;
+    measure_waiting_scripts()
+}
+
+fn measure_crowd(agents: usize) -> Fallible<()> {
+    let square = Square::for_crowd(agents);
+    let heap_before = heap_bytes();
+    let mut stage = square.stage(THREADS, None)?;
+    let heap_loaded = heap_bytes();
+    Ticks::default().play(&mut stage, WARM_UP_TICKS);
+    let (rounds, ticks) = Contest::new(&square, &stage)?.play(&mut stage, ROUNDS)?;
+    let of = |figure: fn(&Round) -> f64| median(rounds.iter().map(figure));
+    let row = |name: &str, time: fn(&Round) -> f64| {
+        let ratio = median(rounds.iter().map(|round| time(round) / round.baseline()));
         println!(
-            "base upkeep {:?} scans {:?} seen {n}; own scans {:?} seen {seen}",
-            up / 60,
-            q / 60,
-            own / 60
+            "  {name:<26}{:>8.2} ms {ratio:>6.2} of the baseline, {:.1} times as fast",
+            of(time),
+            ratio.recip()
         );
+    };
+
+    println!("{agents} agents");
+    println!(
+        "  {:<26}{:>8.2} ms, of which {:.2} to keep up its world",
+        "baseline",
+        of(Round::baseline),
+        of(|round| round.baseline_upkeep)
+    );
+    row("perception, one thread", |round| round.index + round.scans_alone);
+    row("perception, two threads", |round| round.index + round.scans_shared);
+    row("whole tick, two threads", |round| round.tick);
+    ticks.print_parts();
+    let [middle, slow] = [0.5, 0.99].map(|share| quantile(ticks.each.iter().copied(), share));
+    println!("  99th percentile: {:.2} times the median", slow / middle);
+    println!("  for each agent: {:.2} µs", of(|round| round.tick) * 1e3 / agents as f64);
+    println!(
+        "  in a tick: {:.0} scans, {:.0} allocations; a scan sees {:.2} targets, and the baseline's {:.2}",
+        ticks.scans as f64 / ticks.each.len() as f64,
+        ticks.allocations as f64 / ticks.each.len() as f64,
+        of(|round| round.seen),
+        of(|round| round.baseline_seen),
+    );
+    let [loaded, played] =
+        [heap_loaded, heap_bytes()].map(|bytes| (bytes - heap_before) as f64 / 1024.0 / agents as f64);
+    println!("  all the heap, for each agent: {loaded:.1} KB when loaded, {played:.1} KB after a minute");
+    if agents > NEAR {
+        measure_detail(&square, &mut stage)?;
     }
     Ok(())
+}
+
+fn measure_detail(square: &Square, stage: &mut Stage) -> Fallible<()> {
+    let mut distances: Vec<f32> =
+        stage.simulation().agents().map(|agent| agent.pose.position.length()).collect();
+    distances.sort_by(f32::total_cmp);
+    // All start in full detail, and would keep it a little beyond the radius.
+    for radius in [0.0, distances[NEAR]] {
+        stage.simulation_mut().set_viewpoints(&[Vec3::ZERO], radius)?;
+        Ticks::default().play(stage, SETTLING_TICKS);
+    }
+    let (rounds, ticks) = Contest::new(square, stage)?.play(stage, ROUNDS / 2)?;
+    println!(
+        "  {:<26}{:>8.2} ms {:>6.2} of the baseline",
+        format!(
+            "with {} in full detail",
+            stage.simulation().agents().filter(|it| it.detail == Detail::Full).count()
+        ),
+        median(rounds.iter().map(|round| round.tick)),
+        median(rounds.iter().map(|round| round.tick / round.baseline())),
+    );
+    ticks.print_parts();
+    Ok(())
+}
+
+/// The baseline here is the same crowd with no scripts.
+fn measure_waiting_scripts() -> Fallible<()> {
+    let square = Square::for_crowd(1_000);
+    let mut stages = [square.stage(1, None)?, square.stage(1, Some(WAITING))?];
+    stages.iter_mut().for_each(|stage| Ticks::default().play(stage, SETTLING_TICKS));
+    let (mut ratios, mut in_scripts) = (Vec::new(), Vec::new());
+    for _ in 0..4 * ROUNDS {
+        let [plain, scripted] = stages.each_mut().map(|stage| {
+            let mut ticks = Ticks::default();
+            ticks.play(stage, TICKS_A_ROUND);
+            ticks
+        });
+        ratios.push(scripted.mean() / plain.mean());
+        in_scripts.push(scripted.mean_of("scripts") * 1e3);
+    }
+    let (ratio, in_scripts) = (median(ratios), median(in_scripts));
+    println!("1000 waiting scripts: {ratio:.2} times the tick without them; {in_scripts:.1} µs in scripts");
+    Ok(())
+}
+
+fn heap_bytes() -> usize {
+    let stats = HEAP.stats();
+    stats.bytes_allocated - stats.bytes_deallocated
 }

@@ -11,7 +11,7 @@ use crate::world::{PathChoice, Reason, Scratch, ThingId, Tick};
 
 /// A choice that takes time. The eyes stay put until it is `due`.
 pub(super) struct Deliberation {
-    due: Tick,
+    pub(super) due: Tick,
     outcome: Outcome,
     grounds: Decision,
 }

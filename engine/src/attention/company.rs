@@ -70,6 +70,10 @@ impl Company {
         is_due
     }
 
+    pub(super) fn next_due(&self) -> Option<Tick> {
+        self.pending.map(|(due, _)| due)
+    }
+
     /// For when something else has the head.
     pub(super) fn drop_pending(&mut self) {
         self.pending = None;

@@ -30,6 +30,14 @@ impl GazeControls {
         self.is_speaking || cues.speech.is_some()
     }
 
+    /// Whether gaze is automatic, and the agent neither talks nor points.
+    pub(super) fn leave_it_be(&self, cues: &TaskCues) -> bool {
+        let is_directed = self.gaze_override.or(cues.look_at).or(cues.pointing).is_some();
+        self.active
+            && !(is_directed || self.host_has_head || cues.has_head || self.speaks(cues))
+            && self.partners.is_empty()
+    }
+
     pub(super) fn holder(&self, cues: &TaskCues, surroundings: &Surroundings<'_>) -> Holder {
         let exists = |place: &Place| place.thing().is_none_or(|thing| surroundings.locate(thing).is_some());
         if cues.has_head || self.host_has_head {

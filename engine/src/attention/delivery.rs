@@ -8,20 +8,45 @@ use super::mind::Mind;
 use super::sighting::is_near_box;
 use crate::motion::Motion;
 use crate::space::{Outline, Outlook};
-use crate::world::{AgentId, Change, ChangeKind, Detail, Name, ThingId};
+use crate::world::{AgentId, Change, ChangeKind, Clock, Detail, Name, Phase, Rhythm, TAKING_STOCK, ThingId};
 
 /// Agents with a greater `detection_radius` are asked one by one. A single lookout would otherwise widen the
 /// search for everyone.
 const FAR_SIGHTED: f32 = 12.0;
 const END: u32 = u32::MAX;
 
-/// This tick's changes, by the agent that they go to. No mind is touched until it reads them.
+/// A change on its way to one agent.
+#[derive(Clone, Copy)]
+pub(super) struct Letter {
+    pub(super) change: Change,
+    /// In the short form.
+    pub(super) sent: u32,
+    addressee: u32,
+    /// That one's next.
+    next: u32,
+}
+
+#[derive(Clone, Copy)]
+struct Address {
+    /// Its `detection_radius`.
+    radius: f32,
+    /// Whether it reacts too quickly for any letter to wait.
+    is_quick: bool,
+    turn: u8,
+    /// Its first letter in the bag of its turn, and in the urgent one.
+    first: [u32; 2],
+}
+
+/// Changes, by the agent that they go to. No mind is touched until it reads them.
+///
+/// Slow motion, of which a crowd brings dozens of letters a second, waits for the agent's turn to take stock. That
+/// comes sooner than it can react, and the reaction counts from the sending.
 #[derive(Default)]
 pub(crate) struct Post {
-    /// By entity index: each agent's `detection_radius`, and its first letter.
-    addresses: Vec<(f32, u32)>,
-    /// Each with its addressee, and that one's next.
-    letters: Vec<(Change, u32, u32)>,
+    /// By entity index.
+    addresses: Vec<Address>,
+    /// One for each turn, and then one for what is urgent.
+    bags: Vec<Vec<Letter>>,
     /// The greatest radius of those who are not far-sighted.
     widest: f32,
     far_sighted: Vec<ThingId>,
@@ -32,48 +57,77 @@ pub(crate) struct Post {
 }
 
 impl Post {
-    pub(super) fn letters_for(&self, agent: AgentId) -> impl Iterator<Item = Change> {
-        let first = self
-            .addresses
-            .get(agent.0.id() as usize)
-            .and_then(|&(_, first)| self.letters.get(first as usize));
-        std::iter::successors(first, |&&(_, _, next)| self.letters.get(next as usize))
-            .map(|&(change, ..)| change)
+    pub(super) fn has_urgent(&self, agent: AgentId) -> bool {
+        self.bags.last().is_some_and(|bag| !bag.is_empty()) && self.letters_for(agent, false).next().is_some()
     }
 
-    /// Each agent gets its changes in the order in which they are given.
-    pub(crate) fn deliver(&mut self, world: &World, outlook: Outlook<'_>, changes: &[Change]) {
-        self.letters.drain(..).for_each(|(_, agent, _)| self.addresses[agent as usize].1 = END);
+    pub(super) fn letters_for(&self, agent: AgentId, is_its_turn: bool) -> impl Iterator<Item = &Letter> {
+        let (mut bags, mut next) = ([[].as_slice(); 2], [END; 2]);
+        if let (Some(address), Some(urgent)) = (self.addresses.get(agent.0.id() as usize), self.bags.last()) {
+            (bags, next) = (
+                [if is_its_turn { self.bags[usize::from(address.turn)].as_slice() } else { &[] }, urgent],
+                address.first,
+            );
+        }
+        std::iter::from_fn(move || {
+            let (bag, letter) = (0..2).find_map(|bag| Some((bag, bags[bag].get(next[bag] as usize)?)))?;
+            next[bag] = letter.next;
+            Some(letter)
+        })
+    }
+
+    /// Call once in every tick. The changes of one tick are read in the order in which they are given.
+    pub(crate) fn deliver(&mut self, world: &World, outlook: Outlook<'_>, changes: &[Change], clock: Clock) {
+        let rhythm = clock.rhythm(TAKING_STOCK);
+        let urgent = rhythm.turns();
+        self.bags.resize_with(urgent + 1, Vec::new);
+        for read in [(rhythm.turn() + urgent - 1) % urgent, urgent] {
+            for letter in self.bags[read].drain(..) {
+                let address = &mut self.addresses[letter.addressee as usize];
+                // Another agent may have taken over the index.
+                if read == urgent || read == usize::from(address.turn) {
+                    address.first[usize::from(read == urgent)] = END;
+                }
+            }
+        }
         if changes.is_empty() {
             return;
         }
         if !std::mem::replace(&mut self.knows_everyone, true) {
-            self.take_addresses(world);
+            self.take_addresses(world, rhythm);
         }
-        let Self { addresses, letters, widest, far_sighted, blocking, .. } = self;
+        let Self { addresses, bags, widest, far_sighted, blocking, .. } = self;
         let (motions, details) = (world.view::<&Motion>(), world.view::<&Detail>());
         for &change in changes.iter().rev() {
             let Some(&Outline { centre, half, .. }) = outlook.space.outline(change.thing) else { continue };
             let margin = BOX_MARGIN + half.length();
             let reach = (2.0 * *widest + margin).hypot(*widest + margin);
+            let rushes = motions.get(change.thing.0).is_some_and(|motion| motion.speed() > RUSHING);
             // A stroll in the open can surprise nobody.
-            let is_news = change.kind != ChangeKind::UnderWay
-                || outlook.may_hide(centre, reach, blocking)
-                || motions.get(change.thing.0).is_some_and(|motion| motion.speed() > RUSHING);
+            let is_news =
+                change.kind != ChangeKind::UnderWay || rushes || outlook.may_hide(centre, reach, blocking);
             let mut post = |agent: &Outline, is_listed: bool| {
                 let index = agent.thing.0.id();
-                let (radius, first) = &mut addresses[index as usize];
+                let Address { radius, is_quick, turn, first } = &mut addresses[index as usize];
                 if is_near_box(centre - agent.focal, agent.heading, *radius, margin)
                     && (*radius > FAR_SIGHTED) == is_listed
                     && agent.thing != change.thing
                     && details.get(agent.thing.0) == Some(&Detail::Full)
                 {
-                    letters.push((change, index, std::mem::replace(first, letters.len() as u32)));
+                    let is_urgent = *is_quick
+                        || rushes
+                        || !matches!(change.kind, ChangeKind::Jolt | ChangeKind::UnderWay);
+                    let bag = &mut bags[if is_urgent { urgent } else { usize::from(*turn) }];
+                    let next = std::mem::replace(&mut first[usize::from(is_urgent)], bag.len() as u32);
+                    bag.push(Letter { change, sent: clock.now().short(), addressee: index, next });
                 }
             };
             if is_news {
                 outlook.space.for_each_agent_in((centre.xz() - reach, centre.xz() + reach), |agent| {
-                    post(agent, false)
+                    // Most are ruled out without their address.
+                    if is_near_box(centre - agent.focal, agent.heading, *widest, margin) {
+                        post(agent, false);
+                    }
                 });
             }
             far_sighted
@@ -83,14 +137,18 @@ impl Post {
         }
     }
 
-    fn take_addresses(&mut self, world: &World) {
+    fn take_addresses(&mut self, world: &World, rhythm: Rhythm) {
         self.widest = 0.0;
         self.far_sighted.clear();
         self.blocking.clear();
-        for (agent, Mind { personality, .. }) in &mut world.query::<(Entity, &Mind)>() {
+        for (agent, Mind { personality, .. }, &phase) in &mut world.query::<(Entity, &Mind, &Phase)>() {
             let (index, radius) = (agent.id() as usize, personality.detection_radius);
-            self.addresses.resize(self.addresses.len().max(index + 1), (0.0, END));
-            self.addresses[index].0 = radius;
+            let (is_quick, turn) = (personality.reaction_time < rhythm.seconds, rhythm.turn_of(phase) as u8);
+            let blank = Address { radius, is_quick, turn, first: [END; 2] };
+            self.addresses.resize(self.addresses.len().max(index + 1), blank);
+            let before = self.addresses[index];
+            self.addresses[index] =
+                if before.turn == turn { Address { first: before.first, ..blank } } else { blank };
             match radius > FAR_SIGHTED {
                 true => self.far_sighted.push(ThingId(agent)),
                 false => self.widest = self.widest.max(radius),

@@ -14,7 +14,7 @@ use crate::world::{Clock, Cue, Joint, Limits, Mark, Name, Place, Reason, Spread,
 const PICKABLE: Cone = Cone::of(Limits::of_gaze(8.0));
 pub(super) const REACHABLE: Cone = Cone::of(Limits::of_gaze(2.0));
 /// Degrees past `walking_angle` at which a walker lets go.
-const WALKING_SLACK: f32 = 15.0;
+pub(super) const WALKING_SLACK: f32 = 15.0;
 const HIDDEN_SECONDS: f32 = 0.5;
 /// Seconds between the rays that ask whether something is still, or newly, in view.
 pub(super) const GLANCE_INTERVAL: f32 = 0.1;
@@ -76,6 +76,11 @@ impl Look {
     /// Whether it is at a partner in conversation, or away from one.
     pub(super) fn is_talk(&self) -> bool {
         matches!(self.cue, Some(Cue::Partner | Cue::Pause))
+    }
+
+    /// For a look that asks no more than to be kept on its place: the way from the place to the point.
+    pub(super) fn plain_offset(&self) -> Option<Vec3> {
+        (self.limb.is_none() && self.path.is_none()).then_some(self.offset)
     }
 
     /// Takes the measure of its target, once.
@@ -145,7 +150,7 @@ impl Look {
         {
             return false;
         }
-        if clock.has_passed(GLANCE_INTERVAL, self.checked) {
+        if moment.takes_stock {
             self.checked = clock.now();
             match surroundings.clear_offset(viewer, personality, &seen) {
                 Ok(offset) => (self.offset, self.hidden_since) = (offset, None),
@@ -153,7 +158,9 @@ impl Look {
             }
             self.find_limb(personality, moment);
         }
-        let lost = self.hidden_since.is_some_and(|since| clock.has_passed(HIDDEN_SECONDS, since));
+        // It was found hidden where it stood at the end of that tick.
+        let patience = HIDDEN_SECONDS + clock.seconds_per_tick();
+        let lost = self.hidden_since.is_some_and(|since| clock.has_passed(patience, since));
         can_follow(seen.outline.focal + self.offset, viewer, personality) && !lost
     }
 

@@ -2,14 +2,13 @@
 
 use smallvec::SmallVec;
 
-use super::look::GLANCE_INTERVAL;
 use super::memory::Memory;
 use super::mind::Moment;
 use super::personality::Personality;
 use super::reactions::Reactions;
 use super::sighting::{Sighting, is_near_box};
 use crate::space::Hidden;
-use crate::world::{Change, ChangeKind, ThingId, Tick};
+use crate::world::{Change, ChangeKind, ThingId, Tick, prefetch};
 
 /// Metres round the box within which a hidden mover is watched for: it may come out inside.
 pub(super) const BOX_MARGIN: f32 = 2.0;
@@ -36,10 +35,7 @@ struct Lurker {
 pub(super) struct Lookout {
     /// Things whose start or change is too slight to see so far.
     faint: SmallVec<[ThingId; 2]>,
-    next_check: Tick,
     lurkers: Vec<Lurker>,
-    /// The first of theirs.
-    next_lurker: Tick,
 }
 
 /// The parts of a mind that noticing reads and writes.
@@ -48,23 +44,31 @@ pub(super) struct Noticer<'a> {
     pub(super) memory: &'a mut Memory,
     pub(super) reactions: &'a mut Reactions,
     pub(super) moment: &'a Moment<'a>,
+    /// When what it notices happened.
+    pub(super) sent: Tick,
 }
 
 impl Lookout {
+    pub(super) fn prefetch(&self) {
+        prefetch(self.lurkers.as_slice());
+    }
+
+    /// Those that it will look for when it takes stock.
+    pub(super) fn due(&self, now: Tick) -> impl Iterator<Item = ThingId> {
+        self.lurkers.iter().filter(move |lurker| lurker.next_check <= now).map(|lurker| lurker.thing)
+    }
+
     pub(super) fn notice(&mut self, mut noticer: Noticer<'_>) {
         let (personality, moment, clock) = (noticer.personality, noticer.moment, noticer.moment.inputs.clock);
-        if !(self.faint.is_empty() && personality.always_notice.is_empty()) && clock.now() >= self.next_check
-        {
-            self.next_check = clock.after(GLANCE_INTERVAL);
+        if moment.takes_stock {
+            noticer.sent = clock.now();
             self.faint.retain(|&mut thing| noticer.is_jolt_faint(thing));
             noticer.notice_tagged();
-        }
-        if clock.now() >= self.next_lurker {
             self.lurkers.retain_mut(|lurker| lurker.next_check > clock.now() || noticer.stays_hidden(lurker));
-            self.next_lurker =
-                self.lurkers.iter().map(|lurker| lurker.next_check).min().unwrap_or(Tick::NEVER);
         }
-        for Change { thing, kind } in moment.inputs.post.letters_for(moment.viewer.agent) {
+        for letter in moment.inputs.post.letters_for(moment.viewer.agent, moment.takes_stock) {
+            let Change { thing, kind } = letter.change;
+            noticer.sent = clock.lengthen(letter.sent);
             match kind {
                 ChangeKind::Jolt if !self.faint.contains(&thing) => {
                     self.faint.extend(noticer.is_jolt_faint(thing).then_some(thing));
@@ -73,10 +77,7 @@ impl Lookout {
                     if self.lurkers.len() < MOST_HIDDEN_MOVERS
                         && self.lurkers.iter().all(|it| it.thing != thing) =>
                 {
-                    if let Some(lurker) = noticer.lurker(thing) {
-                        self.next_lurker = self.next_lurker.min(lurker.next_check);
-                        self.lurkers.push(lurker);
-                    }
+                    self.lurkers.extend(noticer.lurker(thing));
                 }
                 ChangeKind::Jolt | ChangeKind::UnderWay => {}
                 ChangeKind::Appearance | ChangeKind::ImportanceRise => {
@@ -95,7 +96,7 @@ impl Noticer<'_> {
         if kind == ChangeKind::Appearance {
             self.memory.see_appear(seen, self.personality, clock);
         }
-        self.reactions.notice(Change { thing: seen.thing(), kind }, self.personality, clock);
+        self.reactions.notice(Change { thing: seen.thing(), kind }, self.sent, self.personality, clock);
     }
 
     /// Reacts to a start or a change that can be seen. Gives whether it is worth asking again.
@@ -154,7 +155,7 @@ impl Noticer<'_> {
     /// There is no use in looking for it before it can have come out.
     fn next_check(&self, Hidden { depth }: Hidden, speed: f32) -> Tick {
         let seconds = depth / (SPEEDING_UP * speed.max(self.moment.viewer.pace.0).max(0.1));
-        self.moment.inputs.clock.after(seconds.clamp(GLANCE_INTERVAL, LONGEST_WAIT))
+        self.moment.inputs.clock.after(seconds.min(LONGEST_WAIT))
     }
 
     fn notice_tagged(&mut self) {

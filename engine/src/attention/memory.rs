@@ -3,12 +3,13 @@
 //! In a crowd it glimpses a hundred in half a minute and looks at few, so those few have a record of their own.
 
 use glam::Vec3;
+use smallvec::SmallVec;
 
 use super::personality::{Novelty, Personality};
 use super::sighting::Sighting;
 use crate::motion::{Movement, fading};
 use crate::space::Space;
-use crate::world::{Clock, ThingId, Tick};
+use crate::world::{Clock, ThingId, Tick, prefetch};
 
 /// `time_looked_at` approaches this. Without a bound it would drown importance within minutes.
 const MOST_TIME_LOOKED_AT: f32 = 10.0;
@@ -17,6 +18,8 @@ const TIRING: f32 = 4.0;
 const RECOVERY: f32 = 10.0;
 /// Steps of importance that a glimpse tells apart, in each point of it.
 const IMPORTANCE_STEPS: f32 = 25.0;
+/// The least seconds between the sweeps that make room. Until then what is forgotten is only ignored.
+const SWEEPS: f32 = 2.0;
 /// Records by which a list grows. Doubling would waste a quarter of a crowd's memory.
 const GROWTH: usize = 8;
 
@@ -100,12 +103,31 @@ pub(super) struct Memory {
     watched: Option<ThingId>,
     /// What the latest scan found has not been unseen since, however long ago that was.
     scanned: Option<Tick>,
+    swept: Tick,
 }
 
 impl Memory {
     pub(super) fn scan(&mut self, visible: &[Sighting], rules: &Personality, clock: Clock) {
-        visible.iter().for_each(|seen| self.see(seen, rules, clock));
+        // Forgetting moves glimpses, so it comes before they are found.
+        if self.keys.len() + visible.len() > self.keys.capacity() && clock.has_passed(SWEEPS, self.swept) {
+            self.sweep(rules, clock);
+        }
+        let found = visible.iter().map(|seen| self.find(Key::of(seen.thing())));
+        let found: SmallVec<[_; 64]> =
+            found.inspect(|it| it.iter().for_each(|&index| prefetch(&self.glimpses[index]))).collect();
+        for (seen, known) in visible.iter().zip(found) {
+            let index = self.sighted(known, seen.thing(), seen.outline.importance, rules, clock);
+            self.place(index, seen, clock);
+        }
         self.scanned = Some(clock.now());
+    }
+
+    pub(super) fn prefetch(&self) {
+        prefetch(self.keys.as_slice());
+    }
+
+    pub(super) fn prefetch_impressions(&self) {
+        prefetch(self.impressions.as_slice());
     }
 
     /// For when scans stop.
@@ -180,7 +202,7 @@ impl Memory {
             self.impressed(index, rules, clock).settle(true, rules, clock);
         }
         if let Some((target, importance)) = now {
-            let index = self.sighted(target, importance, rules, clock);
+            let index = self.sighted(self.find(Key::of(target)), target, importance, rules, clock);
             let impression = self.impressed(index, rules, clock);
             impression.settle(false, rules, clock);
             impression.novelty = (impression.novelty - rules.novelty.per_look).max(0.0);
@@ -216,51 +238,68 @@ impl Memory {
     }
 
     fn placed(&mut self, seen: &Sighting, rules: &Personality, clock: Clock) -> usize {
-        let index = self.sighted(seen.thing(), seen.outline.importance, rules, clock);
-        let glimpse = &mut self.glimpses[index];
-        (glimpse.position, glimpse.seen, glimpse.is_placed) =
-            (seen.outline.position(), clock.now().short(), true);
+        // An agent that never scans still sees things.
+        if self.keys.len() == self.keys.capacity() && clock.has_passed(SWEEPS, self.swept) {
+            self.sweep(rules, clock);
+        }
+        let known = self.find(Key::of(seen.thing()));
+        let index = self.sighted(known, seen.thing(), seen.outline.importance, rules, clock);
+        self.place(index, seen, clock);
         index
     }
 
-    fn sighted(&mut self, target: ThingId, importance: f32, rules: &Personality, clock: Clock) -> usize {
-        let (key, importance) = (Key::of(target), (importance * IMPORTANCE_STEPS + 0.5) as u8);
-        match self.find(key) {
-            Some(index) if self.is_forgotten(index, rules, clock) => self.forget(index),
-            Some(index) => {
-                if importance > std::mem::replace(&mut self.glimpses[index].importance, importance) {
-                    let Novelty { importance_rise, max, .. } = rules.novelty;
-                    let novelty = &mut self.impressed(index, rules, clock).novelty;
-                    *novelty = (*novelty + importance_rise).min(max).max(*novelty);
-                }
-                return index;
-            }
-            None => {}
-        }
-        // What is forgotten takes room only until room is needed.
-        if self.keys.len() == self.keys.capacity() {
-            for index in (0..self.keys.len()).rev() {
-                if self.is_forgotten(index, rules, clock) {
-                    self.forget(index);
-                }
-            }
-        }
-        let (position, is_placed, was_moving, has_impression) = Default::default();
-        push(
-            &mut self.glimpses,
-            Glimpse {
-                position,
-                seen: clock.now().short(),
-                is_placed,
-                importance,
-                was_moving,
-                has_impression,
-            },
-        );
-        push(&mut self.keys, key)
+    fn place(&mut self, index: usize, seen: &Sighting, clock: Clock) {
+        let glimpse = &mut self.glimpses[index];
+        (glimpse.position, glimpse.seen, glimpse.is_placed) =
+            (seen.outline.position(), clock.now().short(), true);
     }
 
-    #[inline]
+    /// `known` is the index of its glimpse, if it has one. No other glimpse is moved.
+    fn sighted(
+        &mut self,
+        known: Option<usize>,
+        target: ThingId,
+        importance: f32,
+        rules: &Personality,
+        clock: Clock,
+    ) -> usize {
+        let (position, is_placed, was_moving, has_impression) = Default::default();
+        let importance = (importance * IMPORTANCE_STEPS + 0.5) as u8;
+        let first = Glimpse {
+            position,
+            seen: clock.now().short(),
+            is_placed,
+            importance,
+            was_moving,
+            has_impression,
+        };
+        let Some(index) = known else {
+            push(&mut self.glimpses, first);
+            return push(&mut self.keys, Key::of(target));
+        };
+        if self.is_forgotten(index, rules, clock) {
+            self.drop_impression(index);
+            self.glimpses[index] = first;
+        } else if importance > std::mem::replace(&mut self.glimpses[index].importance, importance) {
+            let Novelty { importance_rise, max, .. } = rules.novelty;
+            let novelty = &mut self.impressed(index, rules, clock).novelty;
+            *novelty = (*novelty + importance_rise).min(max).max(*novelty);
+        }
+        index
+    }
+
+    fn sweep(&mut self, rules: &Personality, clock: Clock) {
+        self.swept = clock.now();
+        for index in (0..self.keys.len()).rev() {
+            if self.is_forgotten(index, rules, clock) {
+                self.drop_impression(index);
+                self.keys.swap_remove(index);
+                self.glimpses.swap_remove(index);
+            }
+        }
+    }
+
+    #[inline(always)]
     fn is_forgotten(&self, index: usize, rules: &Personality, clock: Clock) -> bool {
         let is_old = |tick: u32| clock.seconds_since(clock.lengthen(tick)) > rules.forget_after;
         let seen = self.glimpses[index].seen;
@@ -270,10 +309,9 @@ impl Memory {
             && self.impression_of(index).is_none_or(|impression| is_old(impression.settled))
     }
 
-    fn forget(&mut self, index: usize) {
-        let key = self.keys.swap_remove(index);
-        if self.glimpses.swap_remove(index).has_impression {
-            self.impressions.retain(|impression| impression.target != key);
+    fn drop_impression(&mut self, index: usize) {
+        if self.glimpses[index].has_impression {
+            self.impressions.retain(|impression| impression.target != self.keys[index]);
         }
     }
 }

@@ -43,6 +43,8 @@ pub(super) struct Moment<'a> {
     pub(super) partners: &'a [ThingId],
     pub(super) is_speaking: bool,
     pub(super) detail: Detail,
+    /// Whether it is the agent's turn to see if what it watches is still in view, and to read its letters.
+    pub(super) takes_stock: bool,
     /// Since it last thought.
     pub(super) seconds: f32,
     pub(super) inputs: &'a Inputs<'a>,
@@ -203,6 +205,17 @@ impl Mind {
         (focus, has_news || self.news.as_ref().is_some_and(|news| news.has_any()))
     }
 
+    /// The first tick in which a timer runs out.
+    pub(super) fn next_due(&self, moment: &Moment<'_>) -> Tick {
+        let (clock, deliberation) = (moment.inputs.clock, self.deliberation.as_ref().map(|it| it.due));
+        // A look that the last tick ended may have left the next choice to this one.
+        let hold =
+            self.schedule.end_of_hold(self.hold(), clock).or(self.decision.as_ref().map(|_| clock.now()));
+        let timers = [hold, deliberation, self.reactions.next_due(), self.company.next_due()];
+        let scan = self.schedule.next_scan(&self.personality, moment.viewer.walking, moment.detail, clock);
+        timers.into_iter().flatten().fold(scan, Tick::min)
+    }
+
     /// Gives whether others must be told.
     fn show(&mut self, really_looks: bool, moment: &Moment<'_>) -> bool {
         let (Look { why, cue, place, .. }, clock) = (&self.look, moment.inputs.clock);
@@ -238,7 +251,7 @@ impl Mind {
         let (viewer, clock) = (moment.viewer, moment.inputs.clock);
         let Self { personality, memory, reactions, .. } = self;
         if moment.detail == Detail::Full {
-            self.lookout.notice(Noticer { personality, memory, reactions, moment });
+            self.lookout.notice(Noticer { personality, memory, reactions, moment, sent: clock.now() });
         }
         let holding = self.schedule.is_holding(self.hold(), clock);
         let startled = holding && self.look.why == Reason::Capture;
@@ -278,7 +291,8 @@ impl Mind {
         if just_handed_back || is_over || !self.follow(stays, moment) {
             return self.choose_at_once(moment);
         }
-        let is_scan_due = self.schedule.is_scan_due(&self.personality, viewer.walking, moment.detail, clock);
+        let is_scan_due =
+            clock.now() >= self.schedule.next_scan(&self.personality, viewer.walking, moment.detail, clock);
         let scanned = is_scan_due.then(|| self.scan(moment));
         if !stays {
             self.choose_in_time(scanned, moment);

@@ -26,29 +26,33 @@ mod sighting;
 mod sociability;
 mod social_looks;
 mod surroundings;
+mod vigil;
 
 use hecs::{Entity, World};
 use rayon::ThreadPool;
+use smallvec::SmallVec;
 
 pub(crate) use awareness::{Hearing, Sound, count_seen, find_visible};
 pub(crate) use controls::GazeControls;
 pub(crate) use delivery::Post;
 pub(crate) use mind::Mind;
 pub(crate) use personality::{BONUS, Personality};
+pub(crate) use vigil::Vigil;
 #[cfg(test)]
 pub(crate) use {evidence::Race, pick::Ranked};
 
-use crate::locomotion::Walker;
+use crate::locomotion::{Passage, Walker};
 use crate::space::Outlook;
 use crate::world::{
-    Clock, Detail, EventKind, Events, FAR_THINKING, Focus, Name, Pace, Phase, Regard, Signal, TaskCues,
-    ThingId, Transform, for_each_agent,
+    BATCH, Clock, Detail, EventKind, Events, FAR_THINKING, Focus, Heading, Name, Pace, Phase, Regard, Signal,
+    TAKING_STOCK, TaskCues, ThingId, Transform, for_each_batch, prefetch,
 };
 use mind::{Decision, Moment};
 use sighting::Viewer;
 use surroundings::Surroundings;
 
 /// What every agent's attention reads in one tick.
+#[derive(Clone, Copy)]
 pub(crate) struct Inputs<'a> {
     pub(crate) outlook: Outlook<'a>,
     pub(crate) post: &'a Post,
@@ -62,21 +66,60 @@ pub(crate) struct Inputs<'a> {
 #[derive(Default)]
 pub(crate) struct HasNews(bool);
 
+type Thinks<'a> = (&'a mut Mind, &'a mut Vigil, &'a mut Focus, &'a mut HasNews);
+type Stands<'a> = (
+    Entity,
+    &'a Transform,
+    &'a Pace,
+    (&'a Walker, &'a Passage),
+    &'a GazeControls,
+    &'a TaskCues,
+    &'a Detail,
+    &'a Phase,
+);
+
 pub(crate) fn attend(world: &World, threads: Option<&ThreadPool>, inputs: &Inputs<'_>) {
-    type Thinks<'a> = (Entity, &'a mut Mind, &'a mut Focus, &'a mut HasNews, &'a GazeControls, &'a TaskCues);
-    type Stands<'a> = (&'a Transform, &'a Pace, &'a Walker, &'a Detail, &'a Phase);
-    let surroundings = &Surroundings::new(world, inputs.outlook);
-    let (far, tick) = (inputs.clock.rhythm(FAR_THINKING), inputs.clock.seconds_per_tick());
-    for_each_agent::<(Thinks<'_>, Stands<'_>)>(
-        world,
-        threads,
-        |((entity, mind, focus, has_news, controls, cues), (transform, &pace, legs, &detail, &phase))| {
-            if detail == Detail::Far && !far.is_due(phase) {
-                return;
+    let (Inputs { outlook, post, clock, .. }, space) = (*inputs, inputs.outlook.space);
+    let (surroundings, [stock, far]) =
+        (&Surroundings::new(world, outlook), [TAKING_STOCK, FAR_THINKING].map(|it| clock.rhythm(it)));
+    for_each_batch::<(Thinks<'_>, Stands<'_>)>(world, threads, |batch| {
+        let mut thinkers =
+            SmallVec::<[(Thinks<'_>, &GazeControls, &TaskCues, Moment<'_>); BATCH as usize]>::new();
+        for (
+            (mind, vigil, focus, has_news),
+            (entity, transform, &pace, (legs, passage), controls, cues, &detail, &phase),
+        ) in batch
+        {
+            let rhythm = if detail == Detail::Far { far } else { stock };
+            let takes_stock = rhythm.is_due(phase);
+            let Some(own) =
+                (takes_stock || detail == Detail::Full).then(|| space.outline(ThingId(entity))).flatten()
+            else {
+                continue;
+            };
+            let mut viewer = Viewer::new(own, transform.yaw, pace);
+            if detail == Detail::Far {
+                // Its outline may be some ticks old.
+                (viewer.eyes, viewer.heading) =
+                    (own.focal - own.position() + transform.position, Heading::of(transform.yaw));
             }
-            let Some(own) = inputs.outlook.space.outline(ThingId(entity)) else { return };
+            let is_left_be = !takes_stock && controls.leave_it_be(cues) && !post.has_urgent(viewer.agent);
+            if is_left_be && vigil.keeps(focus, viewer, space, clock.now()) {
+                if let Focus::Idle { ahead } = focus {
+                    *ahead = if passage.is_cruising {
+                        0.0
+                    } else {
+                        legs.turn_ahead(transform.position, transform.yaw)
+                    };
+                }
+                continue;
+            }
+            prefetch(&*mind);
+            if matches!(focus, Focus::Idle { .. }) {
+                prefetch(legs);
+            }
             let moment = Moment {
-                viewer: Viewer::new(own, transform.yaw, pace),
+                viewer,
                 feet: transform.position,
                 legs,
                 surroundings,
@@ -85,12 +128,41 @@ pub(crate) fn attend(world: &World, threads: Option<&ThreadPool>, inputs: &Input
                 partners: &controls.partners,
                 is_speaking: controls.speaks(cues),
                 detail,
-                seconds: if detail == Detail::Far { far.seconds } else { tick },
+                takes_stock,
+                seconds: if detail == Detail::Far { far.seconds } else { clock.seconds_per_tick() },
                 inputs,
             };
-            (*focus, has_news.0) = mind.think(controls.holder(cues, surroundings), &moment);
-        },
-    );
+            thinkers.push(((mind, vigil, focus, has_news), controls, cues, moment));
+        }
+        thinkers.iter().take(2).for_each(|((mind, ..), ..)| mind.prefetch_lists());
+        for index in 0..thinkers.len() {
+            thinkers.get(index + 2).into_iter().for_each(|((mind, ..), ..)| mind.prefetch_lists());
+            thinkers
+                .get(index + 1)
+                .into_iter()
+                .for_each(|((mind, ..), .., moment)| mind.prefetch_things(moment));
+            let ((mind, vigil, focus, has_news), controls, cues, moment) = &mut thinkers[index];
+            (**focus, has_news.0) = mind.think(controls.holder(cues, surroundings), moment);
+            let rests = moment.detail == Detail::Full && controls.leave_it_be(cues);
+            **vigil = if rests { Vigil::of(mind, **focus, moment) } else { Vigil::default() };
+        }
+    });
+}
+
+impl Mind {
+    fn prefetch_lists(&self) {
+        self.memory.prefetch();
+        self.lookout.prefetch();
+    }
+
+    /// Those that it is about to ask after.
+    fn prefetch_things(&self, Moment { viewer, surroundings, takes_stock, inputs, .. }: &Moment<'_>) {
+        let senders = inputs.post.letters_for(viewer.agent, *takes_stock).map(|letter| letter.change.thing);
+        for thing in senders.chain(self.lookout.due(inputs.clock.now())).chain(self.look.thing()) {
+            inputs.outlook.space.prefetch(thing);
+            surroundings.prefetch_motion(thing);
+        }
+    }
 }
 
 /// Makes this tick's looks plain to others, who read them in the next, tells those who are looked at, and logs

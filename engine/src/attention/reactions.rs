@@ -65,11 +65,12 @@ impl Reactions {
         Self { random, pending, noticed, drawn, settled, in_view }
     }
 
-    pub(super) fn notice(&mut self, change: Change, personality: &Personality, clock: Clock) {
+    pub(super) fn notice(&mut self, change: Change, happened: Tick, personality: &Personality, clock: Clock) {
         let others = self.noticed.add(clock);
         let dulling = if change.kind == ChangeKind::ImportanceRise { 0 } else { others };
-        let same = self.drawn.filter(|&(thing, due, _)| thing == change.thing && due >= clock.now());
-        let fresh = || (change.thing, clock.after(personality.reaction_time), self.random.random());
+        let same = self.drawn.filter(|&(thing, due, _)| thing == change.thing && due >= happened);
+        let fresh =
+            || (change.thing, clock.after_tick(happened, personality.reaction_time), self.random.random());
         let (thing, due, draw) = *self.drawn.insert(same.unwrap_or_else(fresh));
         if draw * ((1 + dulling) as f32) < personality.capture {
             self.react(Pending {
@@ -107,6 +108,10 @@ impl Reactions {
             }
         }
         None
+    }
+
+    pub(super) fn next_due(&self) -> Option<Tick> {
+        self.pending.iter().map(|pending| pending.due).min()
     }
 
     /// Whether a reaction to a sound is already on its way.

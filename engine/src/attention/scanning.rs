@@ -4,7 +4,7 @@ use super::interest::{Intent, Ranking, Scored};
 use super::mind::{Mind, Moment};
 use super::pick::Pick;
 use super::sighting::Sighting;
-use crate::world::{Scratch, ThingId, Tick};
+use crate::world::{Scratch, ThingId, Tick, prefetch};
 
 pub(super) struct Attending {
     thing: ThingId,
@@ -29,6 +29,9 @@ impl Mind {
         if moment.inputs.has_listeners {
             let names = visible.iter().filter_map(|seen| surroundings.name(seen.thing()));
             self.news.get_or_insert_default().note_scan(names);
+        }
+        for person in visible.iter().filter(|seen| seen.outline.is_agent) {
+            surroundings.regard(person.thing()).into_iter().for_each(prefetch);
         }
         self.memory.scan(&visible, personality, clock);
         self.company.weigh_leads(&visible, &self.look, personality, moment);
@@ -59,6 +62,11 @@ impl Mind {
         let (personality, surroundings, clock) =
             (&*self.personality, moment.surroundings, moment.inputs.clock);
         self.attending.retain(|attending| attending.until > clock.now());
+        visible
+            .iter()
+            .filter(|seen| seen.outline.is_restless)
+            .for_each(|seen| surroundings.prefetch_motion(seen.thing()));
+        self.memory.prefetch_impressions();
         let intended = self.intention.as_ref().and_then(|intention| intention.place.thing());
         let scored = visible.iter().filter_map(|seen| {
             let thing = seen.thing();

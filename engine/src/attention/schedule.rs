@@ -9,7 +9,7 @@ use super::personality::Personality;
 use crate::world::{Clock, Detail, Stream, Tick, log_normal};
 
 const FIRST_SCAN_WITHIN: f32 = 0.5;
-const FAR_SLOWING: f32 = 4.0;
+const FAR_SLOWING: f32 = 8.0;
 const HOLD_LOG_DEVIATION: f32 = 0.45;
 
 enum NextScan {
@@ -34,15 +34,15 @@ impl Schedule {
         Self { random, next_scan: NextScan::First(first), hold: None }
     }
 
-    pub(super) fn is_scan_due(
+    pub(super) fn next_scan(
         &self,
         personality: &Personality,
         walking: bool,
         detail: Detail,
         clock: Clock,
-    ) -> bool {
+    ) -> Tick {
         match self.next_scan {
-            NextScan::First(tick) => clock.now() >= tick,
+            NextScan::First(tick) => tick,
             NextScan::After { last, stretch } => {
                 let interval = if walking {
                     personality.detection_interval_walking
@@ -50,9 +50,16 @@ impl Schedule {
                     personality.detection_interval_idle
                 };
                 let interval = if detail == Detail::Far { FAR_SLOWING * interval } else { interval };
-                clock.has_passed(interval * (1.0 + stretch * personality.interval_jitter), last)
+                clock.after_tick(last, interval * (1.0 + stretch * personality.interval_jitter))
             }
         }
+    }
+
+    /// Unless it is over.
+    pub(super) fn end_of_hold(&self, median: f32, clock: Clock) -> Option<Tick> {
+        self.hold
+            .map(|(since, factor)| clock.after_tick(since, median * factor))
+            .filter(|&end| end > clock.now())
     }
 
     pub(super) fn scan_now(&mut self, clock: Clock) {

@@ -114,6 +114,7 @@ impl Sighting {
 }
 
 /// A quick test that errs towards yes. `reach` is a margin plus the thing's own radius.
+#[inline]
 pub(super) fn is_near_box(way: Vec3, heading: Heading, half_size: f32, reach: f32) -> bool {
     let from_centre = (heading.to_local(way) - Vec3::Z * half_size).abs();
     from_centre.cmple(Vec3::splat(half_size + reach)).all()

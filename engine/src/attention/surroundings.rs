@@ -10,7 +10,7 @@ use super::personality::Personality;
 use super::sighting::{Sighting, Viewer};
 use crate::motion::{Motion, Movement, View};
 use crate::space::{Outline, Outlook};
-use crate::world::{Clock, Joint, Joints, Name, Regard, Target, ThingId};
+use crate::world::{Clock, Joint, Joints, Name, Regard, Target, ThingId, prefetch};
 
 /// Everything in the scene, as far as gaze reads it.
 pub(super) struct Surroundings<'w> {
@@ -51,6 +51,10 @@ impl<'w> Surroundings<'w> {
 
     pub(super) fn tags(&self, thing: ThingId) -> &[Name] {
         self.targets.get(thing.0).map_or(&[], |target| &target.tags)
+    }
+
+    pub(super) fn prefetch_motion(&self, thing: ThingId) {
+        self.motions.get(thing.0).into_iter().for_each(|(motion, _)| prefetch(motion));
     }
 
     pub(super) fn regard(&self, agent: ThingId) -> Option<&Regard> {

@@ -27,7 +27,8 @@ use crate::motion;
 use crate::rig::Mixer;
 use crate::world::{
     Clip, Clock, Detail, Focus, HeadAngles, Joints, Pace, Phase, Playing, Posture, Purpose, Regard, Stature,
-    Striding, TaskCues, TaskLayer, Tick, Transform, for_each_agent, stream, wrap_degrees,
+    Striding, TAKING_STOCK, TaskCues, TaskLayer, Tick, Transform, fetching_ahead, for_each_agent,
+    for_each_batch, prefetch, stream, wrap_degrees,
 };
 use blink::Blinker;
 use clips::Gestures;
@@ -35,9 +36,6 @@ use demeanour::HeadManner;
 use gaze::{Gaze, GazeInputs};
 use head::{Head, HeadInputs};
 use limbs::Gait;
-
-/// Seconds between the moves of a far agent's head.
-const FAR_AIMING: f32 = 0.05;
 
 pub(crate) struct Body {
     /// Its personality's, or its mood's.
@@ -91,9 +89,7 @@ impl Body {
         place: (Transform, Stature),
         clock: Clock,
     ) {
-        let is_plain =
-            self.mixer.is_none() && self.demeanour.idle_clip.is_none() && cues.is_plain() && !is_speaking;
-        if is_plain && self.gestures.is_none() {
+        if self.plays_nothing() && cues.is_plain() && !is_speaking {
             return;
         }
         let idle = self.demeanour.idle_clip.as_ref().zip(self.idle_since).map(|(clip, since)| {
@@ -111,6 +107,10 @@ impl Body {
             self.gestures.get_or_insert_default().step(cues, clips, is_speaking, place, clock);
             self.gestures.take_if(|gestures| !is_wanted && gestures.have_died_away());
         }
+    }
+
+    fn plays_nothing(&self) -> bool {
+        self.mixer.is_none() && self.demeanour.idle_clip.is_none() && self.gestures.is_none()
     }
 
     fn gestures(&self) -> &Gestures {
@@ -178,18 +178,33 @@ impl Body {
     }
 }
 
+/// Whether an agent only walks, so that `animate` need not read its body.
+#[derive(Default)]
+pub(crate) struct OnlyWalks(bool);
+
 pub(crate) fn animate(world: &World, threads: Option<&ThreadPool>, clock: Clock) {
-    type Moves<'a> = (&'a mut Body, &'a mut Joints, &'a mut Striding, &'a TaskCues, &'a Regard, &'a Pace);
-    type Stands<'a> = (&'a Transform, &'a Stature, &'a Posture, &'a Phase);
-    let (measuring, easings) = (motion::rhythm(clock), Easings::over(clock.seconds_per_tick()));
+    type Moves<'a> =
+        (&'a mut Body, &'a mut Joints, &'a mut Striding, &'a mut OnlyWalks, &'a TaskCues, &'a Regard);
+    type Stands<'a> = (&'a Pace, &'a Transform, &'a Stature, &'a Posture, &'a Phase, &'a Detail);
+    let (measuring, far) = (motion::rhythm(clock), clock.rhythm(TAKING_STOCK));
     for_each_agent::<(Moves<'_>, Stands<'_>)>(
         world,
         threads,
-        |((body, joints, striding, cues, regard, pace), (transform, stature, posture, &phase))| {
-            body.gait.step(*pace, easings);
+        |(
+            (body, joints, striding, only_walks, cues, regard),
+            (pace, transform, stature, posture, &phase, &detail),
+        )| {
+            let may_rest = only_walks.0 && (striding.0 || detail == Detail::Far);
+            // A far walker begins a gesture on its next turn.
+            if may_rest
+                && ((detail == Detail::Far && !far.is_due(phase)) || (cues.is_plain() && !regard.is_speaking))
+            {
+                return;
+            }
             body.play_clips(cues, regard.is_speaking, *pace, (*transform, *stature), clock);
             let gestures =
                 body.gestures().moves_an_arm() || body.mixer.as_ref().is_some_and(|it| it.level(None) > 0.0);
+            only_walks.0 &= body.plays_nothing();
             striding.0 = body.gait.is_swinging() && !gestures && !cues.has_head;
             // In between, a joint matters only to eyes that follow a gesture.
             if gestures || (measuring.is_due(phase) && !striding.0) {
@@ -201,21 +216,22 @@ pub(crate) fn animate(world: &World, threads: Option<&ThreadPool>, clock: Clock)
 
 pub(crate) fn aim(world: &World, threads: Option<&ThreadPool>, clock: Clock) {
     type Agent<'a> = (&'a mut Body, &'a mut HeadAngles, &'a Focus, &'a Regard, &'a Transform, &'a Stature);
-    let far = clock.rhythm(FAR_AIMING);
+    let far = clock.rhythm(TAKING_STOCK);
     let (each_tick, each_turn) = (Easings::over(clock.seconds_per_tick()), Easings::over(far.seconds));
-    for_each_agent::<(Agent<'_>, &Detail, &Phase)>(
-        world,
-        threads,
-        |((body, head, focus, regard, transform, stature), &detail, &phase)| {
-            let easings = match detail {
-                Detail::Full => each_tick,
-                Detail::Far if far.is_due(phase) => each_turn,
-                Detail::Far => return,
-            };
+    for_each_batch::<(Agent<'_>, &mut OnlyWalks, &Pace, &Detail, &Phase)>(world, threads, |batch| {
+        let due = batch.filter(|&(.., &detail, &phase)| detail == Detail::Full || far.is_due(phase));
+        for ((body, head, focus, regard, transform, stature), only_walks, &pace, &detail, _) in
+            fetching_ahead(due, |((body, ..), ..)| prefetch(&**body))
+        {
+            let easings = if detail == Detail::Full { each_tick } else { each_turn };
+            body.gait.step(pace, easings);
             body.aim(*focus, (*transform, *stature), regard.is_speaking, detail, (clock, easings));
-            head.0 = body.head.angles;
-        },
-    );
+            (head.0, only_walks.0) = (
+                body.head.angles,
+                body.plays_nothing() && (detail == Detail::Far || body.gait.is_swinging()),
+            );
+        }
+    });
 }
 
 /// The length of a step, and what is the same for every agent in it.

@@ -6,7 +6,7 @@ use smallvec::SmallVec;
 
 use super::avoidance::{Allowed, nearest_allowed};
 use crate::space::Sheet;
-use crate::world::{Scratch, Transform, pooled};
+use crate::world::{Detail, Scratch, Transform, pooled};
 
 /// Metres within which others count. It is also the size of the sheet's cells.
 const RANGE: f32 = 3.0;
@@ -30,6 +30,22 @@ pub(crate) struct Passage {
     pub(super) gives_way: bool,
     /// Whether it has yet to carry out its last order.
     pub(crate) is_busy: bool,
+    /// Whether it goes straight on for some metres yet.
+    pub(crate) is_cruising: bool,
+    /// The ticks since then, for a far agent.
+    pub(super) skipped: u8,
+}
+
+impl Passage {
+    pub(crate) fn forget_lag(&mut self) {
+        self.skipped = 0;
+    }
+
+    /// The way that it would have gone in those ticks.
+    pub(crate) fn lag(&self, seconds_per_tick: f32) -> Vec3 {
+        let seconds = if self.gives_way { f32::from(self.skipped) * seconds_per_tick } else { 0.0 };
+        (self.velocity * seconds).extend(0.0).xzy()
+    }
 }
 
 #[derive(Clone, Copy)]
@@ -40,27 +56,37 @@ struct Member {
     gives_way: bool,
 }
 
-/// Everyone as they were before anyone moved in this tick.
+/// Everyone as they were before anyone moved in this tick, or for far agents up to a few ticks ago.
 #[derive(Default)]
-pub(crate) struct Crowd(Sheet<Member>);
+pub(crate) struct Crowd {
+    full: Sheet<Member>,
+    far: Sheet<Member>,
+    members: Vec<Member>,
+}
 
 impl Crowd {
-    pub(super) fn gather(&mut self, world: &World) {
-        let [mut first, mut second] = [(); 2].map(|()| world.query::<(Entity, &Passage, &Transform)>());
-        let members = second.iter().map(
-            |(entity, &Passage { velocity, gives_way, .. }, &Transform { position, .. })| Member {
+    pub(super) fn gather(&mut self, world: &mut World, wanted: Detail) {
+        let agents = world.query_mut::<(Entity, &Detail, &Passage, &Transform)>().into_iter();
+        self.members.clear();
+        for (entity, _, passage, &Transform { position, .. }) in agents.filter(|agent| *agent.1 == wanted) {
+            self.members.push(Member {
                 index: entity.id(),
                 position,
-                velocity,
-                gives_way,
-            },
+                velocity: passage.velocity,
+                gives_way: passage.gives_way,
+            });
+        }
+        let sheet = if wanted == Detail::Far { &mut self.far } else { &mut self.full };
+        sheet.fill(
+            RANGE,
+            self.members.iter().map(|member| member.position.xz()),
+            self.members.iter().copied(),
         );
-        self.0.fill(RANGE, first.iter().map(|(.., transform)| transform.position.xz()), members);
     }
 
     pub(super) fn around(&self, me: Entity, position: Vec3) -> Neighbours {
         let mut near = Scratch::<Neighbour>::default();
-        self.0.for_each_in(position.xz() - RANGE, position.xz() + RANGE, |other| {
+        let mut consider = |other: &Member| {
             let offset = other.position - position;
             if offset.xz().length_squared() < RANGE * RANGE
                 && offset.y.abs() < HEADROOM
@@ -71,7 +97,10 @@ impl Crowd {
                 let offset = if offset.xz().length_squared() < 1e-6 { apart } else { offset.xz() };
                 near.push(Neighbour { offset, velocity: other.velocity, gives_way: other.gives_way });
             }
-        });
+        };
+        for sheet in [&self.full, &self.far].into_iter().filter(|sheet| sheet.len() > 0) {
+            sheet.for_each_in(position.xz() - RANGE, position.xz() + RANGE, &mut consider);
+        }
         let order = |other: &Neighbour| [other.offset.x, other.offset.y, other.velocity.x, other.velocity.y];
         near.sort_unstable_by(|a, b| {
             let by_distance = a.offset.length_squared().total_cmp(&b.offset.length_squared());

@@ -6,7 +6,7 @@ use super::navmesh::Spot;
 use super::{Goal, Terrain};
 
 /// Metres from a corner at which the walker starts to look past it, and at which it has reached it.
-const LOOK_PAST: f64 = 1.0;
+pub(super) const LOOK_PAST: f64 = 1.0;
 const AT_CORNER: f64 = 0.15;
 /// Seconds between checks that the next corner can still be walked to in a straight line.
 const CHECK_INTERVAL: f32 = 0.5;
@@ -33,6 +33,8 @@ pub(super) struct Journey {
     is_last_leg: bool,
     mesh_version: u32,
     since_check: f32,
+    /// Whether it has gone anywhere but straight to the next corner since then.
+    pub(super) has_strayed: bool,
     nearest: f32,
     /// Seconds without progress.
     pub(super) stalled: f32,
@@ -84,6 +86,7 @@ impl Journey {
             is_last_leg: false,
             mesh_version: terrain.version,
             since_check: 0.0,
+            has_strayed: false,
             nearest: f32::MAX,
             stalled: 0.0,
             is_chasing: false,
@@ -133,6 +136,11 @@ impl Journey {
         (beyond <= metres).then(|| if self.is_last_leg { next } else { self.way.corners[0].0.at })
     }
 
+    pub(super) fn pass_time(&mut self, seconds: f32) {
+        self.since_check += seconds;
+        self.stalled += seconds;
+    }
+
     /// `looks_round` says whether this is one of the ticks in which the walker may look past a corner.
     pub(super) fn advance(
         &mut self,
@@ -144,8 +152,8 @@ impl Journey {
         if self.mesh_version != terrain.version || self.next.is_none() {
             *self = Self::new(self.way.goal, self.manner, here, feet, terrain)?;
         }
-        self.since_check += seconds;
-        let is_check_due = self.since_check >= CHECK_INTERVAL;
+        self.pass_time(seconds);
+        let is_check_due = self.has_strayed && self.since_check >= CHECK_INTERVAL;
         let (mut corner, mut beyond) = self.next.unwrap_or_default();
         let mut distance = here.at.distance(corner);
         let reached = AT_CORNER.max(f64::from(speed * seconds));
@@ -158,8 +166,9 @@ impl Journey {
         }
 
         let remaining = distance as f32 + beyond;
-        self.stalled += seconds;
-        if remaining < self.nearest - PROGRESS.min(speed) {
+        // Squeezing up to whoever blocks the way gains a little, which must not start the wait again.
+        let enough = PROGRESS.min(speed) * (1.0 + self.stalled.min(3.0) / 2.0);
+        if remaining < self.nearest - enough {
             (self.nearest, self.stalled, self.is_chasing) = (remaining, 0.0, false);
         }
         Ok(Bearing { corner, remaining, is_last_leg: self.is_last_leg })
@@ -187,7 +196,7 @@ impl Journey {
         let (next, end) = (corners[corners.len() - 1].0, corners[0].0);
         self.note_next();
         if is_check_due {
-            self.since_check = 0.0;
+            (self.since_check, self.has_strayed) = (0.0, false);
             // Others may have pushed it round a corner.
             if !is_straight && !terrain.mesh.is_straight(here, next) {
                 self.plan(here, end, terrain)?;

@@ -23,7 +23,10 @@ pub(crate) use terrain::{Goal, Navigation, Terrain};
 pub(crate) use walker::{AnyDriver, Driver, Roam, Walker};
 
 use crate::config::Number;
-use crate::world::{Clock, Detail, Pace, Phase, Posture, Stature, Transform, for_each_agent};
+use crate::world::{
+    Clock, Detail, Pace, Phase, Posture, Stature, TAKING_STOCK, Transform, fetching_ahead, for_each_batch,
+    prefetch,
+};
 use crowd::Closeness;
 
 /// Metres a second.
@@ -31,7 +34,7 @@ pub(crate) const SPEED: Number = Number::between(0.01, 100.0);
 /// Seconds between a walker's looks round at the others: with someone close, with room, and far off.
 const CLOSE_LOOKS: f32 = 0.03;
 const ROOMY_LOOKS: f32 = 0.1;
-const FAR_LOOKS: f32 = 0.25;
+const FAR_LOOKS: f32 = 0.3;
 
 pub(crate) fn move_everything(
     world: &mut World,
@@ -39,17 +42,28 @@ pub(crate) fn move_everything(
     (terrain, crowd): (Terrain<'_>, &mut Crowd),
     clock: Clock,
 ) {
-    crowd.gather(world);
+    let stock = clock.rhythm(TAKING_STOCK);
+    crowd.gather(world, Detail::Full);
+    if stock.turn() == 0 {
+        crowd.gather(world, Detail::Far);
+    }
     let (seconds, [close, roomy, far]) = (
         clock.seconds_per_tick(),
         [CLOSE_LOOKS, ROOMY_LOOKS, FAR_LOOKS].map(|seconds| clock.rhythm(seconds)),
     );
     type Legs<'a> = (Entity, &'a mut Walker, &'a mut Passage, &'a mut Seating, &'a Phase, &'a Detail);
     type Body<'a> = (&'a mut Transform, &'a mut Pace, &'a mut Stature, &'a mut Posture);
-    for_each_agent::<(Legs<'_>, Body<'_>)>(
-        world,
-        threads,
-        |((entity, walker, passage, seating, &phase, &detail), (transform, pace, stature, posture))| {
+    for_each_batch::<(Legs<'_>, Body<'_>)>(world, threads, |batch| {
+        let due = batch.filter_map(|mut agent| {
+            let ((_, _, passage, _, phase, detail), _) = &mut agent;
+            let is_due = **detail == Detail::Full || stock.is_due(**phase);
+            passage.skipped += u8::from(!is_due);
+            is_due.then_some(agent)
+        });
+        for ((entity, walker, passage, seating, &phase, &detail), (transform, pace, stature, posture)) in
+            fetching_ahead(due, |((_, walker, ..), _)| prefetch(&**walker))
+        {
+            let seconds = seconds * f32::from(passage.skipped + 1);
             *posture = seating.step(transform, seconds);
             *stature = Stature::upright(seating.eye_height - posture.lowered);
             if let Some(eyes) = walker.host.as_ref().and_then(|host| host.eyes) {
@@ -60,8 +74,9 @@ pub(crate) fn move_everything(
                 && match (walker.dodge.closeness, detail) {
                     (Closeness::Touching, _) => true,
                     (Closeness::Close, Detail::Full) => close.is_due(phase),
-                    (Closeness::Close, Detail::Far) | (Closeness::Roomy, Detail::Full) => roomy.is_due(phase),
-                    (Closeness::Roomy, Detail::Far) => far.is_due(phase),
+                    (Closeness::Close, Detail::Far) => true,
+                    (Closeness::Roomy, Detail::Full) => roomy.is_due(phase),
+                    (Closeness::Roomy, Detail::Far) => far.was_due(phase, passage.skipped),
                 };
             let others = looks_round.then(|| crowd.around(entity, transform.position));
             *pace = match seating.seat {
@@ -69,8 +84,8 @@ pub(crate) fn move_everything(
                 None => walker.step(transform, terrain, others.as_ref(), seconds),
             };
             *passage = walker.passage();
-        },
-    );
+        }
+    });
     for (route, transform) in world.query_mut::<(&mut OnRoute, &mut Transform)>() {
         route.step(transform, clock);
     }

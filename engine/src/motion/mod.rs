@@ -11,8 +11,8 @@ pub(crate) use apparent::{Movement, View, fading};
 pub(crate) use track::rhythm;
 
 use crate::world::{
-    Change, ChangeKind, Clock, FAR_THINKING, Joints, Phase, Stature, Striding, Table, Target, ThingId, Tick,
-    Transform, for_each_agent, wrap_degrees,
+    Change, ChangeKind, Clock, Detail, FAR_THINKING, Joints, Phase, Stature, Striding, Table, Target,
+    ThingId, Tick, Transform, fetching_ahead, for_each_batch, prefetch, wrap_degrees,
 };
 use track::{Beat, Course, Track};
 
@@ -56,18 +56,25 @@ pub(crate) fn measure(
     changes: &mut Vec<Change>,
 ) {
     let (beat, rhythm) = (Beat::new(clock), rhythm(clock));
-    type Agent<'a> =
-        (&'a mut Motion, &'a mut Raised, &'a Phase, &'a Transform, &'a Stature, &'a Joints, &'a Striding);
-    for_each_agent::<Agent<'_>>(
-        world,
-        threads,
-        |(motion, raised, &phase, transform, stature, joints, striding)| {
-            if rhythm.is_due(phase) {
-                motion.is_striding = striding.0;
-                raised.0 = motion.sample(*transform, *stature, Some(joints), beat);
-            }
-        },
+    type Agent<'a> = (
+        &'a mut Motion,
+        &'a mut Raised,
+        (&'a Phase, &'a Detail),
+        &'a Transform,
+        &'a Stature,
+        &'a Joints,
+        &'a Striding,
     );
+    for_each_batch::<Agent<'_>>(world, threads, |batch| {
+        let due =
+            batch.filter(|&(_, _, (&phase, &detail), ..)| detail == Detail::Full && rhythm.is_due(phase));
+        for (motion, raised, _, transform, stature, joints, striding) in
+            fetching_ahead(due, |it| prefetch(&*it.0))
+        {
+            motion.is_striding = striding.0;
+            raised.0 = motion.sample(*transform, *stature, Some(joints), beat);
+        }
+    });
     let mut raise = |thing: ThingId, kinds: [Option<ChangeKind>; 2], target: &Target| {
         changes.extend(
             kinds.into_iter().flatten().filter(|_| target.is_lookable()).map(|kind| Change { thing, kind }),

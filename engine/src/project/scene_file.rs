@@ -68,6 +68,8 @@ pub(super) fn read_scene(project: &mut Project, path: &str) -> SceneFile {
         Ok(ground) => file.scene.built_ground = ground,
         Err(problem) => file.problems.push(problem),
     }
+    // Built in one go, the map takes little more than half the memory.
+    file.scene.things = std::mem::take(&mut file.scene.things).into_iter().collect();
     file.scene.things.values_mut().for_each(|spec| spec.set_on(&file.scene.built_ground));
     file
 }

@@ -5,9 +5,9 @@ use hecs::{Component, RefMut};
 
 use super::error::{checked, checked_point, checked_yaw, refused};
 use super::{Error, Simulation, ThingState};
-use crate::attention::{BONUS, GazeControls, Mind};
+use crate::attention::{BONUS, GazeControls, Mind, Vigil};
 use crate::config::Number;
-use crate::locomotion::{OnRoute, Seating, Walker};
+use crate::locomotion::{OnRoute, Passage, Seating, Walker};
 use crate::physics::Dynamic;
 use crate::tasks::{Outcome, Uses, drop_everything, set_holder};
 use crate::world::{
@@ -47,6 +47,7 @@ impl Simulation {
         let is_fixed = |_| refused(format!("`{name}` cannot be launched; give it `dynamic: true`"));
         self.part_mut::<Dynamic>(target).map_err(is_fixed)?.launch = Some(velocity);
         set_holder(&self.world, target, None);
+        self.space.put(target, &self.world);
         self.cancel_all(target, "it was launched");
         Ok(())
     }
@@ -165,6 +166,18 @@ impl Simulation {
 
     pub(super) fn note_turned(&mut self, thing: ThingId) {
         self.space.put(thing, &self.world);
+        if let Ok((walker, passage)) = self.world.query_one_mut::<(&mut Walker, &mut Passage)>(thing.0) {
+            walker.take_bearings();
+            passage.forget_lag();
+        }
+    }
+
+    /// Call after changing an agent's mind, so that it thinks in the next tick.
+    pub(super) fn rouse(&mut self, agent: impl Into<ThingId>) {
+        self.world
+            .query_one_mut::<&mut Vigil>(agent.into().0)
+            .into_iter()
+            .for_each(|vigil| *vigil = Vigil::default());
     }
 
     /// Call before changing a target, so that the tick can tell whether the change is striking.

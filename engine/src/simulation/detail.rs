@@ -5,7 +5,8 @@ use glam::Vec3;
 use super::error::{checked, checked_point};
 use super::{Error, Simulation};
 use crate::config::Number;
-use crate::world::{AgentId, Detail, FAR_THINKING, Phase, Transform};
+use crate::motion::Motion;
+use crate::world::{AgentId, Detail, Phase, Stature, TAKING_STOCK, Transform};
 
 /// An agent in full detail stays so to this multiple of the radius, or one at the edge would flicker.
 const SLACK: f32 = 1.1;
@@ -15,7 +16,7 @@ pub(super) struct Viewpoints {
     points: Vec<Vec3>,
     radius: f32,
     /// Whether any agent may be far, or have to become so.
-    are_in_use: bool,
+    pub(super) are_in_use: bool,
 }
 
 /// The level that the game has given an agent, wherever it is.
@@ -45,19 +46,24 @@ impl Simulation {
 
     pub(super) fn choose_details(&mut self) {
         let (Viewpoints { points, radius, are_in_use: true }, rhythm) =
-            (&self.viewpoints, self.clock.rhythm(FAR_THINKING))
+            (&self.viewpoints, self.clock.rhythm(TAKING_STOCK))
         else {
             return;
         };
-        for (detail, &phase, pinned, transform) in
-            self.world.query_mut::<(&mut Detail, &Phase, &Pinned, &Transform)>()
+        for (detail, &phase, pinned, motion, transform, stature) in
+            self.world.query_mut::<(&mut Detail, &Phase, &Pinned, &mut Motion, &Transform, &Stature)>()
         {
             if rhythm.is_due(phase) {
                 let reach = if *detail == Detail::Full { SLACK * radius } else { *radius };
                 let is_near = |point: &Vec3| point.distance_squared(transform.position) <= reach * reach;
                 let by_distance =
                     if points.is_empty() || points.iter().any(is_near) { Detail::Full } else { Detail::Far };
-                *detail = pinned.0.unwrap_or(by_distance);
+                // Its motion has not been measured meanwhile, and the way that it has come is no leap.
+                if std::mem::replace(detail, pinned.0.unwrap_or(by_distance)) == Detail::Far
+                    && *detail == Detail::Full
+                {
+                    *motion = Motion::new(*transform, *stature, self.clock);
+                }
             }
         }
     }

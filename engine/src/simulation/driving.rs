@@ -165,6 +165,7 @@ impl Simulation {
     }
 
     fn leap(&mut self, thing: ThingId, from: Transform, to: Transform) {
+        self.rouse(thing);
         if let Ok(motion) = self.world.query_one_mut::<&mut Motion>(thing.0) {
             motion.teleport(from, to, self.clock);
         }

@@ -5,7 +5,8 @@ use hecs::Entity;
 use super::{Error, Simulation};
 use crate::attention::Mind;
 use crate::body::{Body, Stance};
-use crate::world::{AgentId, Focus, Gaze, Place, Posture, Stature, Table, ThingId, Transform, smooth};
+use crate::locomotion::Passage;
+use crate::world::{AgentId, Clock, Focus, Gaze, Place, Posture, Stature, Table, ThingId, Transform, smooth};
 
 /// The tick before the latest. Empty while play goes tick by tick.
 #[derive(Default)]
@@ -45,6 +46,8 @@ impl Simulation {
 
     /// What a game moves is where the game last said.
     pub(super) fn shown_transform(&self, thing: ThingId, latest: Transform) -> Transform {
+        let lag = self.viewpoints.are_in_use.then(|| self.world.get::<&Passage>(thing.0).ok()).flatten();
+        let latest = lag.map_or(latest, |passage| caught_up(latest, &passage, self.clock));
         match (self.moves.get(thing).filter(|_| !self.is_ticking), self.frames.transforms.get(thing)) {
             (Some(wanted), _) => wanted.to,
             (_, Some(earlier)) => earlier.towards(latest, self.frames.share),
@@ -69,7 +72,9 @@ impl Simulation {
     pub(crate) fn keep_tick(&mut self) -> EarlierTick {
         self.show_latest_tick();
         let mut frames = std::mem::take(&mut self.frames);
-        for (entity, &transform) in self.world.query_mut::<(Entity, &Transform)>() {
+        for (entity, &transform, passage) in self.world.query_mut::<(Entity, &Transform, Option<&Passage>)>()
+        {
+            let transform = passage.map_or(transform, |passage| caught_up(transform, passage, self.clock));
             if self.moves.get(ThingId(entity)).is_none() {
                 frames.transforms.get_or_insert(ThingId(entity), transform);
             }
@@ -97,4 +102,9 @@ impl Simulation {
         self.frames.share = share;
         self.end_moves();
     }
+}
+
+/// A far agent steps only now and then, but is shown to walk evenly.
+fn caught_up(transform: Transform, passage: &Passage, clock: Clock) -> Transform {
+    Transform { position: transform.position + passage.lag(clock.seconds_per_tick()), ..transform }
 }

@@ -49,6 +49,9 @@ impl Simulation {
     }
 
     pub(crate) fn update_moods(&mut self, scripts: &mut dyn SensorScripts) {
+        if self.personalities.values().all(|profile| profile.moods.is_empty()) {
+            return;
+        }
         let clock = self.clock;
         let temperaments = self.world.query_mut::<(Entity, &Temperament)>().into_iter();
         let changeable = temperaments.filter(|(_, temperament)| temperament.may_change(clock));
@@ -81,6 +84,7 @@ impl Simulation {
     /// Brings gaze, the log and the plan in line with the change.
     pub(super) fn change_temperament(&mut self, agent: AgentId, change: impl FnOnce(&mut Temperament)) {
         type Parts<'a> = (&'a Name, &'a mut Temperament, &'a mut Mind, &'a mut Body, Option<&'a mut Pursuit>);
+        self.rouse(agent);
         let Ok((name, temperament, mind, body, pursuit)) = self.world.query_one_mut::<Parts<'_>>(agent.0)
         else {
             return;

@@ -60,6 +60,7 @@ impl Simulation {
                 mind.hear(&sound, self.clock);
                 hearing.keep(sound.clone());
                 hearers.push(name.clone());
+                self.rouse(thing);
             }
         }
         hearers.sort();

@@ -9,8 +9,8 @@ use super::detail::Pinned;
 use super::sensor_files::SensorList;
 use super::sequences::OwnSequence;
 use super::{Scene, Simulation, ThingSpec};
-use crate::attention::{GazeControls, HasNews, Hearing, Mind};
-use crate::body::Body;
+use crate::attention::{GazeControls, HasNews, Hearing, Mind, Vigil};
+use crate::body::{Body, OnlyWalks};
 use crate::locomotion::{OnRoute, Passage, Seating, Walker};
 use crate::motion::{Motion, Raised};
 use crate::physics::Dynamic;
@@ -137,7 +137,7 @@ impl Simulation {
                 HeadAngles::default(),
                 phase,
             ));
-            parts.add_bundle(<(Passage, Striding, Raised, HasNews, Detail, Pinned, OwnSequence)>::default());
+            parts.add_bundle(<(Passage, Striding, Raised, HasNews, Vigil, OnlyWalks, Detail, Pinned, OwnSequence)>::default());
             self.post.knows_everyone = false;
             parts.add_bundle((
                 Mind::new(name, Arc::clone(&temperament.profile.gaze), self.seed, self.clock),
@@ -213,6 +213,7 @@ impl Simulation {
                 (SceneGaze::of(new), new.agent.eye_height, new.at);
             walker.set_driver(new.agent.driver);
             walker.walk_speed = new.agent.walk_speed;
+            walker.take_bearings();
             apply_edit(&mut controls.active, &old.agent.gaze_active, &new.agent.gaze_active);
         }
         if old.at != new.at {

@@ -1,5 +1,7 @@
 //! What a scene file says of one thing.
 
+use std::sync::{Arc, LazyLock};
+
 use glam::Vec3;
 
 use crate::config::{Fields, Flag, Form, ListOf, MapOf, Number, Optional, Record, Settings, Vector};
@@ -41,7 +43,8 @@ pub(crate) struct ThingSpec {
     pub(super) is_solid: bool,
     pub(super) is_dynamic: bool,
     pub(crate) model: Option<Reference>,
-    pub(crate) agent: AgentSpec,
+    /// Shared by a crowd's members, and by all things that are no agents.
+    pub(crate) agent: Arc<AgentSpec>,
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -59,6 +62,23 @@ pub(crate) struct AgentSpec {
     pub(super) walk_speed: f32,
     pub(super) driver: Driver,
 }
+
+static PLAIN_AGENT: LazyLock<Arc<AgentSpec>> = LazyLock::new(|| {
+    Arc::new(AgentSpec {
+        personality: None,
+        script: None,
+        sequence: None,
+        sensors: Vec::new(),
+        plan: None,
+        gaze_override: None,
+        gaze_active: true,
+        character: None,
+        eye_height: 1.6,
+        has_eye_height: false,
+        walk_speed: 1.4,
+        driver: Driver::default(),
+    })
+});
 
 impl ThingSpec {
     pub(crate) fn new(kind: ThingKind) -> Self {
@@ -82,20 +102,7 @@ impl ThingSpec {
             is_solid: kind == ThingKind::Obstacle,
             is_dynamic: false,
             model: None,
-            agent: AgentSpec {
-                personality: None,
-                script: None,
-                sequence: None,
-                sensors: Vec::new(),
-                plan: None,
-                gaze_override: None,
-                gaze_active: true,
-                character: None,
-                eye_height: 1.6,
-                has_eye_height: false,
-                walk_speed: 1.4,
-                driver: Driver::default(),
-            },
+            agent: Arc::clone(&PLAIN_AGENT),
         }
     }
 
@@ -123,7 +130,9 @@ impl ThingSpec {
 
     pub(crate) fn overwritten_by(mut self, fields: &mut Fields<'_>) -> Self {
         self.describe(fields);
-        self.agent.has_eye_height |= fields.has("eye_height");
+        if self.kind == ThingKind::Agent {
+            Arc::make_mut(&mut self.agent).has_eye_height |= fields.has("eye_height");
+        }
         // Each move of a solid thing needs a new navmesh.
         if let Some(solid) =
             fields.peek("solid").filter(|_| self.is_solid && (self.route.is_some() || self.uses.item))
@@ -162,7 +171,7 @@ impl Settings for ThingSpec {
         form.field("yaw", &mut self.yaw, Optional(TURN), yaw);
         match self.kind {
             ThingKind::Marker => return,
-            ThingKind::Agent => self.agent.describe(form),
+            ThingKind::Agent => Arc::make_mut(&mut self.agent).describe(form),
             _ => form.field("shape", &mut self.shape, AnyShape, "See [Shapes](#shapes)."),
         }
         form.field("layer", &mut self.layer, AnyName, "Matched against `see_layers` and `occlusion_layers`.");

@@ -31,7 +31,7 @@ impl Simulation {
         mark("walking");
         body::animate(world, threads, clock);
         mark("limbs");
-        space.update(world);
+        space.update(world, clock);
         mark("index");
         motion::measure(world, threads, &mut space.moved, clock, changes);
         // Or the order in which an agent meets two changes would depend on who else is in the scene.
@@ -39,7 +39,7 @@ impl Simulation {
         mark("motion");
         let explain = self.options.explain;
         space.with_outlook(|outlook| {
-            post.deliver(world, outlook, changes);
+            post.deliver(world, outlook, changes, clock);
             mark("delivery");
             attention::attend(
                 world,
@@ -71,6 +71,7 @@ impl Simulation {
         let touched = std::mem::take(&mut self.touched).into_iter();
         self.changes.clear();
         self.changes.extend(touched.filter_map(|(thing, (importance, lookable))| {
+            self.space.put(thing, &self.world);
             let target = self.world.get::<&Target>(thing.0).ok().filter(|target| target.is_lookable())?;
             let rise = (target.importance > importance).then_some(ChangeKind::ImportanceRise);
             let kind = if lookable { rise? } else { ChangeKind::Appearance };

@@ -36,6 +36,7 @@ impl Simulation {
         };
         self.report_action(agent, plan, &undertaking, (TaskState::Started, None));
         self.part_mut::<Mind>(agent.into()).ok()?.intend(target);
+        self.rouse(agent);
         self.pursuit(agent)?.current = Some(undertaking);
         Some(())
     }

@@ -5,11 +5,11 @@ use hecs::{Entity, With, Without, World};
 use parry3d::bounding_volume::{Aabb, BoundingVolume};
 use parry3d::partitioning::Bvh;
 
-use super::layer::{LARGE, Layer, bounds};
+use super::layer::{LARGE, Layer, Line, bounds};
 use super::outline::Parts;
 use super::tags::Tags;
-use super::{Ground, Outline, PlacedShape};
-use crate::world::{Name, Pace, Table, Target, ThingId, Transform};
+use super::{Collider, Ground, Outline, PlacedShape};
+use crate::world::{Clock, Detail, FAR_THINKING, Name, Pace, Table, ThingId, Transform, prefetch};
 
 /// Updates after which a thing that has stopped counts as still again, and between looks for such things.
 const SETTLING: u32 = 256;
@@ -24,6 +24,7 @@ enum Home {
     Stray,
     Still,
     Loose,
+    Far,
     Large,
 }
 
@@ -31,7 +32,7 @@ enum Home {
 struct Slot {
     home: Home,
     /// What its outline was last drawn from, and in which update.
-    drawn_from: (Transform, f32, bool),
+    transform: Transform,
     drawn_in: u32,
 }
 
@@ -42,7 +43,7 @@ pub(crate) struct Space {
     pub(crate) has_lent_sight: bool,
     layers: Vec<Layer>,
     /// Both by entity index, which is also the leaf index in the trees.
-    outlines: Vec<Option<Outline>>,
+    outlines: Vec<Line>,
     slots: Vec<Slot>,
     strays: Table<()>,
     updates: u32,
@@ -56,10 +57,6 @@ pub(crate) struct Space {
     pub(crate) has_new_layout: bool,
 }
 
-fn state(transform: &Transform, target: Option<&Target>) -> (Transform, f32, bool) {
-    (*transform, target.map_or(0.0, |target| target.importance), target.is_some_and(Target::is_lookable))
-}
-
 impl Space {
     /// Adds a thing, or takes note at once of whatever has changed in it. A marker has no part in space.
     pub(crate) fn put(&mut self, thing: ThingId, world: &World) {
@@ -71,7 +68,7 @@ impl Space {
         });
         let count = self.slots.len().max(thing.0.id() as usize + 1);
         self.slots.resize(count, Slot::default());
-        self.outlines.resize(count, None);
+        self.outlines.resize(count, Line(None));
         self.redraw(Outline::new(thing, parts, layer as u32, pace.is_some()), parts);
     }
 
@@ -84,34 +81,52 @@ impl Space {
     pub(crate) fn remove(&mut self, thing: ThingId) {
         if self.outline(thing).is_some() {
             self.unindex(thing.0.id());
-            self.outlines[thing.0.id() as usize] = None;
+            self.outlines[thing.0.id() as usize].0 = None;
             self.tags.remove(thing);
             self.set_solid(thing, None);
         }
     }
 
-    /// Catches up with everything that has changed.
-    pub(crate) fn update(&mut self, world: &mut World) {
+    /// Catches up with the agents, and with everything that has moved.
+    pub(crate) fn update(&mut self, world: &mut World, clock: Clock) {
+        let draws_far = clock.rhythm(FAR_THINKING).turn() == 0;
         self.updates = self.updates.wrapping_add(1);
-        for (entity, parts) in world.query_mut::<Without<(Entity, Parts<'_>), &Pace>>() {
-            let leaf = entity.id() as usize;
-            if self.slots[leaf].drawn_from != state(parts.1, parts.3)
-                && let Some(Outline { layer, .. }) = self.outlines[leaf]
-            {
-                self.redraw(Outline::new(ThingId(entity), parts, layer, false), parts);
+        let mut others = world.query::<With<Without<(Entity, &Transform), &Pace>, &Collider>>();
+        for (entity, transform) in &mut others {
+            if self.slots[entity.id() as usize].transform != *transform {
+                self.put(ThingId(entity), world);
             }
         }
-        for (entity, parts) in world.query_mut::<With<(Entity, Parts<'_>), &Pace>>() {
-            let (thing, leaf) = (ThingId(entity), entity.id() as usize);
-            let Some(outline) = &mut self.outlines[leaf] else { continue };
-            let new = Outline::new(thing, parts, outline.layer, true);
-            if self.slots[leaf].home == Home::Loose && new.half.x <= LARGE {
-                *outline = new;
-                self.layers[new.layer as usize].is_stale = true;
-                self.tags.follow(thing, parts.1.position);
-            } else {
-                self.redraw(new, parts);
+        drop(others);
+        for (entity, parts, &detail) in world.query_mut::<(Entity, Parts<'_>, &Detail)>() {
+            if detail == Detail::Far && !draws_far {
+                continue;
             }
+            let (thing, leaf) = (ThingId(entity), entity.id() as usize);
+            let (Some(outline), home) = (&mut self.outlines[leaf].0, &mut self.slots[leaf].home) else {
+                continue;
+            };
+            let (new, layer) =
+                (Outline::new(thing, parts, outline.layer, true), &mut self.layers[outline.layer as usize]);
+            match (*home, detail) {
+                (Home::Loose, Detail::Full) if new.half.x <= LARGE => layer.is_stale = true,
+                (Home::Loose | Home::Far, Detail::Far) if new.half.x <= LARGE => {
+                    layer.has_lost_some |= std::mem::replace(home, Home::Far) == Home::Loose;
+                    layer.far_leaves.push(entity.id());
+                }
+                _ => {
+                    self.redraw(new, parts);
+                    continue;
+                }
+            }
+            *outline = new;
+            self.tags.follow(thing, parts.1.position);
+        }
+        for layer in
+            self.layers.iter_mut().filter(|layer| draws_far && layer.far.len() + layer.far_leaves.len() > 0)
+        {
+            layer.far.fill(&layer.far_leaves, &self.outlines);
+            layer.far_leaves.clear();
         }
         self.reindex();
         self.tags.renew_worn();
@@ -127,7 +142,11 @@ impl Space {
     /// As of the last update.
     #[inline]
     pub(crate) fn outline(&self, thing: ThingId) -> Option<&Outline> {
-        self.outlines.get(thing.0.id() as usize)?.as_ref().filter(|outline| outline.thing == thing)
+        self.outlines.get(thing.0.id() as usize)?.0.as_ref().filter(|outline| outline.thing == thing)
+    }
+
+    pub(crate) fn prefetch(&self, thing: ThingId) {
+        self.outlines.get(thing.0.id() as usize).into_iter().for_each(prefetch);
     }
 
     /// As it is at this very moment.
@@ -145,7 +164,7 @@ impl Space {
 
     /// Whatever has this entity index now.
     pub(crate) fn thing_at(&self, index: u32) -> Option<ThingId> {
-        Some(self.outlines.get(index as usize)?.as_ref()?.thing)
+        Some(self.outlines.get(index as usize)?.0.as_ref()?.thing)
     }
 
     pub(crate) fn layer_of(&self, outline: &Outline) -> &Name {
@@ -165,10 +184,11 @@ impl Space {
         for layer in self.layers.iter().filter(|layer| is_wanted(&layer.name)) {
             layer.still.for_each_in(least, most, &mut found);
             layer.loose.for_each_in(least, most, &mut found);
+            layer.far.for_each_in(least, most, &mut found);
             if !layer.large.is_empty() {
                 layer
                     .large_in(least, most)
-                    .filter_map(|leaf| self.outlines[leaf as usize].as_ref())
+                    .filter_map(|leaf| self.outlines[leaf as usize].0.as_ref())
                     .for_each(&mut found);
             }
         }
@@ -179,7 +199,8 @@ impl Space {
             .for_each(found);
     }
 
-    /// The same for agents alone, right after an update.
+    /// The same for the agents in full detail, right after an update.
+    #[inline]
     pub(crate) fn for_each_agent_in(&self, (least, most): (Vec2, Vec2), mut found: impl FnMut(&Outline)) {
         let mut if_agent = |outline: &Outline| {
             if outline.is_agent {
@@ -191,7 +212,7 @@ impl Space {
             if !layer.large.is_empty() {
                 layer
                     .large_in(least, most)
-                    .filter_map(|leaf| self.outlines[leaf as usize].as_ref())
+                    .filter_map(|leaf| self.outlines[leaf as usize].0.as_ref())
                     .for_each(&mut if_agent);
             }
         }
@@ -213,7 +234,7 @@ impl Space {
         leaves.filter_map(|leaf| self.thing_at(leaf)).filter_map(|it| Some((it, self.solid_shapes.get(it)?)))
     }
 
-    fn redraw(&mut self, mut outline: Outline, (collider, transform, _, target): Parts<'_>) {
+    fn redraw(&mut self, mut outline: Outline, (collider, transform, ..): Parts<'_>) {
         let (thing, leaf) = (outline.thing, outline.thing.0.id());
         self.unindex(leaf);
         if let Some(before) = self.outline(thing) {
@@ -224,9 +245,8 @@ impl Space {
             }
             self.tags.follow(thing, transform.position);
         }
-        self.outlines[leaf as usize] = Some(outline);
-        self.slots[leaf as usize] =
-            Slot { home: Home::Stray, drawn_from: state(transform, target), drawn_in: self.updates };
+        self.outlines[leaf as usize].0 = Some(outline);
+        self.slots[leaf as usize] = Slot { home: Home::Stray, transform: *transform, drawn_in: self.updates };
         self.strays.get_or_insert(thing, ());
         self.set_solid(thing, collider.is_solid.then(|| collider.placed(*transform)));
     }
@@ -247,7 +267,7 @@ impl Space {
     }
 
     fn unindex(&mut self, leaf: u32) {
-        let Some(outline) = &self.outlines[leaf as usize] else { return };
+        let Some(outline) = &self.outlines[leaf as usize].0 else { return };
         let layer = &mut self.layers[outline.layer as usize];
         match std::mem::take(&mut self.slots[leaf as usize].home) {
             Home::Nowhere => {}
@@ -257,6 +277,7 @@ impl Space {
                 layer.loose.strike_out(outline);
                 layer.has_lost_some = true;
             }
+            Home::Far => layer.far.strike_out(outline),
             Home::Large => layer.large.remove(leaf),
         }
     }
@@ -269,7 +290,7 @@ impl Space {
         }
         let may_settle = strays.len() > MOST_STRAYS || updates.is_multiple_of(SETTLING);
         for leaf in strays.things().map(|thing| thing.0.id()) {
-            let Some(outline) = &outlines[leaf as usize] else { continue };
+            let Some(outline) = &outlines[leaf as usize].0 else { continue };
             let layer = &mut layers[outline.layer as usize];
             slots[leaf as usize].home = if outline.level_radius() > LARGE {
                 layer.large.insert(bounds(outline), leaf);
@@ -284,7 +305,7 @@ impl Space {
         for layer in layers {
             let rests = |leaf: u32, slots: &[Slot]| {
                 let has_stopped = updates.wrapping_sub(slots[leaf as usize].drawn_in) > SETTLING;
-                outlines[leaf as usize].is_some_and(|it| !it.is_agent && (has_stopped || !it.is_restless))
+                outlines[leaf as usize].0.is_some_and(|it| !it.is_agent && (has_stopped || !it.is_restless))
             };
             // Filling the still sheet again must be worth it.
             if may_settle

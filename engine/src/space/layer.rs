@@ -1,4 +1,4 @@
-//! One layer's things, in three indexes: for what stays put, what moves, and what is large.
+//! One layer's things, in four indexes: for what stays put, what moves, far agents, and what is large.
 
 use glam::{Vec2, Vec3Swizzles};
 use parry3d::bounding_volume::Aabb;
@@ -11,6 +11,11 @@ use crate::world::Name;
 const LEAST_CELL: f32 = 4.0;
 /// A thing that reaches further than these metres would widen every search of its sheet.
 pub(super) const LARGE: f32 = 6.0;
+
+/// One cache line.
+#[derive(Clone, Copy)]
+#[repr(align(64))]
+pub(super) struct Line(pub(super) Option<Outline>);
 
 /// Copies of outlines, with a gap for each that has changed since.
 #[derive(Default)]
@@ -29,8 +34,8 @@ impl Copies {
         self.sheet.items().iter().flatten().map(|outline| outline.thing.0.id())
     }
 
-    pub(super) fn fill(&mut self, leaves: &[u32], outlines: &[Option<Outline>]) {
-        let own = || leaves.iter().map(|&leaf| &outlines[leaf as usize]);
+    pub(super) fn fill(&mut self, leaves: &[u32], outlines: &[Line]) {
+        let own = || leaves.iter().map(|&leaf| &outlines[leaf as usize].0);
         // The last filling's reach is good enough to choose the cells by, and saves a pass.
         if self.sheet.len() != leaves.len() {
             self.reach = own().flatten().map(Outline::level_radius).fold(0.0, f32::max);
@@ -67,6 +72,9 @@ pub(super) struct Layer {
     pub(super) loose: Copies,
     /// Those that `loose` is filled with, by entity index.
     pub(super) loose_leaves: Vec<u32>,
+    /// Far agents, who are drawn again only now and then.
+    pub(super) far: Copies,
+    pub(super) far_leaves: Vec<u32>,
     pub(super) is_stale: bool,
     pub(super) has_lost_some: bool,
     pub(super) large: Bvh,
@@ -74,8 +82,9 @@ pub(super) struct Layer {
 
 impl Layer {
     pub(super) fn named(name: Name) -> Self {
-        let (still, loose, loose_leaves, is_stale, has_lost_some, large) = Default::default();
-        Self { name, still, loose, loose_leaves, is_stale, has_lost_some, large }
+        let (still, loose, loose_leaves, far, far_leaves, is_stale, has_lost_some, large) =
+            Default::default();
+        Self { name, still, loose, loose_leaves, far, far_leaves, is_stale, has_lost_some, large }
     }
 
     pub(super) fn large_in(&self, least: Vec2, most: Vec2) -> impl Iterator<Item = u32> {

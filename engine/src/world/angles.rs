@@ -19,6 +19,7 @@ pub struct Angles {
 
 impl Angles {
     /// The direction of a vector of any length. The zero vector gives zero angles.
+    #[inline]
     pub fn of(direction: Vec3) -> Self {
         let Vec3 { x, y, z } = direction;
         let [yaw, pitch, ..] = atan2([x, y, 0.0, 0.0], [z, (x * x + z * z).sqrt(), 1.0, 1.0]);
@@ -57,10 +58,31 @@ impl Angles {
 }
 
 /// Four at once, in degrees, for less than the standard library takes for one.
+#[inline]
 fn atan2(y: [f32; 4], x: [f32; 4]) -> [f32; 4] {
-    f32x4::from_array(y).atan2(f32x4::from_array(x)).to_degrees().to_array()
+    // The series for the arc tangent up to 1, to within 2e-8: Abramowitz and Stegun, 4.4.49.
+    const TERMS: [f32; 8] = [
+        -0.333_331_45,
+        0.199_935_51,
+        -0.142_088_99,
+        0.106_562_64,
+        -0.075_289_64,
+        0.042_909_614,
+        -0.016_165_737,
+        0.002_866_225_7,
+    ];
+    let (y, x, all) = (f32x4::from_array(y), f32x4::from_array(x), f32x4::splat);
+    let ratio = x.abs().fast_min(y.abs()) / x.abs().fast_max(y.abs()).fast_max(all(f32::MIN_POSITIVE));
+    let squared = ratio * ratio;
+    let [a, b, c, d] = [0, 2, 4, 6].map(|term| all(TERMS[term]) + all(TERMS[term + 1]) * squared);
+    let fourth = squared * squared;
+    let series = (a + b * fourth) + (c + d * fourth) * (fourth * fourth);
+    let degrees = (ratio + ratio * squared * series).to_degrees();
+    let degrees = y.abs().simd_gt(x.abs()).select(all(90.0) - degrees, degrees);
+    x.simd_lt(all(0.0)).select(all(180.0) - degrees, degrees).copysign(y).to_array()
 }
 
+#[inline]
 fn sin_cos(degrees: [f32; 4]) -> ([f32; 4], [f32; 4]) {
     let (sines, cosines) = f32x4::from_array(degrees).to_radians().sin_cos();
     (sines.to_array(), cosines.to_array())

@@ -120,7 +120,24 @@ pub(crate) struct Rhythm {
 
 impl Rhythm {
     pub(crate) fn is_due(self, phase: Phase) -> bool {
-        (u32::from(phase.0) * self.ticks) >> u16::BITS == self.turn
+        self.turn_of(phase) == self.turn()
+    }
+
+    /// In this tick, or in one of so many before it.
+    pub(crate) fn was_due(self, phase: Phase, ticks_before: u8) -> bool {
+        (self.turn() + self.turns() - self.turn_of(phase)) % self.turns() <= usize::from(ticks_before)
+    }
+
+    pub(crate) fn turn(self) -> usize {
+        self.turn as usize
+    }
+
+    pub(crate) fn turn_of(self, phase: Phase) -> usize {
+        ((u32::from(phase.0) * self.ticks) >> u16::BITS) as usize
+    }
+
+    pub(crate) fn turns(self) -> usize {
+        self.ticks as usize
     }
 }
 

@@ -1,7 +1,9 @@
 //! How much of an agent is worked out.
 
-/// Seconds between a far agent's thoughts.
-pub(crate) const FAR_THINKING: f32 = 0.1;
+/// Seconds between an agent's turns to take stock. A far agent moves its legs and its head at no other time.
+pub(crate) const TAKING_STOCK: f32 = 0.1;
+/// Seconds between a far agent's thoughts, and between the updates of where others take far agents to be.
+pub(crate) const FAR_THINKING: f32 = 0.3;
 
 /// An agent's level of detail. See [`Simulation::set_viewpoints`](crate::Simulation::set_viewpoints).
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -10,7 +12,7 @@ pub enum Detail {
     /// Everything, in every tick.
     #[default]
     Full,
-    /// It walks and does its tasks as ever, and turns its head to what it picks. But it scans a quarter
-    /// as often, is startled only by sounds, and its eyes and lids rest.
+    /// It walks, does its tasks and turns its head to what it picks, in ten steps a second. It scans an eighth
+    /// as often, only sounds startle it, its own moves startle nobody, and its eyes and lids rest.
     Far,
 }

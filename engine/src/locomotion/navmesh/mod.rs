@@ -121,7 +121,11 @@ impl NavMesh {
 
 impl NavMesh {
     fn edges(&self, polygon: u32) -> &[Edge] {
-        let Range { start, end } = self.polygons[polygon as usize].edges;
+        // Where all are triangles, this saves a wait for memory.
+        let Range { start, end } = match self.edges.len() == 3 * self.polygons.len() {
+            true => 3 * polygon..3 * polygon + 3,
+            false => self.polygons[polygon as usize].edges.clone(),
+        };
         &self.edges[start as usize..end as usize]
     }
 

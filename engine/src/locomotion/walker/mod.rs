@@ -92,6 +92,8 @@ pub(crate) struct Walker {
     /// Metres that it can go from there without asking the navmesh.
     room: f32,
     pub(super) dodge: Dodge,
+    /// Whether it walks straight on at full speed, with nothing to mind before it next looks round.
+    is_cruising: bool,
     /// From the spot to an agent that was put off the navmesh. It shrinks as the agent walks.
     off_mesh: Vec2,
     /// The position and the navmesh that `spot` is good for.
@@ -132,6 +134,11 @@ impl Walker {
 
     pub(crate) fn roam(&mut self, roam: Roam) {
         (self.order, self.dodge) = (Order::Roam(roam), Dodge::default());
+    }
+
+    /// For when it has been put or turned from outside.
+    pub(crate) fn take_bearings(&mut self) {
+        self.dodge = Dodge::default();
     }
 
     pub(crate) fn turn(&mut self, degrees: f32, speed: Option<f32>) {
@@ -235,6 +242,10 @@ impl Walker {
         if self.driver == Driver::Host {
             return self.follow_host(*transform, seconds);
         }
+        if others.is_none() && self.cruise(transform, terrain, seconds) {
+            return Pace(self.velocity.length());
+        }
+        self.is_cruising = false;
         let spot = self.footing(transform, terrain);
         let mut order = std::mem::take(&mut self.order);
         if let (Order::Roam(roam), Some(spot)) = (&mut order, spot) {
@@ -269,9 +280,37 @@ impl Walker {
         Pace(moved.length() / seconds)
     }
 
+    /// Takes one more step like the last, if that is all there is to do. Gives whether it has.
+    fn cruise(&mut self, transform: &mut Transform, terrain: Terrain<'_>, seconds: f32) -> bool {
+        let is_undisturbed = self.is_cruising && self.located == Some((transform.position, terrain.version));
+        let (Order::Walk(journey), Some(spot), true) = (&mut self.order, &mut self.spot, is_undisturbed)
+        else {
+            return false;
+        };
+        let step = self.velocity * seconds;
+        self.room -= step.length();
+        if self.room > 1e-3 {
+            *spot = spot.moved_by(step.into());
+        } else if let (to, None) = terrain.mesh.cast(*spot, spot.at + DVec2::from(step)) {
+            (*spot, self.room) = (to, terrain.mesh.room_at(to));
+        } else {
+            return false;
+        }
+        journey.pass_time(seconds);
+        transform.position = Vec3::new(spot.at.x as f32, 0.0, spot.at.y as f32);
+        self.located = Some((transform.position, terrain.version));
+        true
+    }
+
     pub(super) fn passage(&self) -> Passage {
         let is_busy = !matches!(self.order, Order::None | Order::Failed(_));
-        Passage { velocity: self.velocity, gives_way: self.is_active(), is_busy }
+        Passage {
+            velocity: self.velocity,
+            gives_way: self.is_active(),
+            is_busy,
+            is_cruising: self.is_cruising,
+            skipped: 0,
+        }
     }
 
     /// Finds the navmesh and the floor again if the agent has been put elsewhere, or the level changed.

@@ -4,9 +4,9 @@ use glam::{DVec2, Vec2, Vec3};
 
 use super::Walker;
 use crate::locomotion::crowd::{Closeness, Neighbours};
-use crate::locomotion::journey::{Bearing, Journey};
+use crate::locomotion::journey::{Bearing, Journey, LOOK_PAST};
 use crate::locomotion::navmesh::Spot;
-use crate::locomotion::{Manner, ROOMY_LOOKS, Terrain};
+use crate::locomotion::{FAR_LOOKS, Manner, ROOMY_LOOKS, Terrain};
 use crate::world::{Heading, Transform, wrap_degrees};
 
 /// Metres a second squared.
@@ -21,6 +21,8 @@ const CLIMB_SPEED: f32 = 2.5;
 const FINAL_STEP: f32 = 0.15;
 /// Metres of path beyond the next corner within which it minds who stands at the end.
 const NEAR_END: f32 = 4.0;
+/// Metres a second across its way at which it may come to lose sight of the next corner.
+const STRAYING: f32 = 0.05;
 /// Metres to the side that must be free of walls for it to bear off.
 const ELBOW_ROOM: f32 = 0.5;
 /// Seconds without progress after which a walk is blocked: alone, and in a jam or a chase.
@@ -72,6 +74,7 @@ impl Stride<'_> {
             return Err(format!("{cause}: it has come no nearer for {:.0} s", journey.stalled));
         }
 
+        journey.has_strayed |= self.walker.velocity.perp_dot(way).abs() > STRAYING * way.length();
         if carries_on {
             self.go(spot, way.normalize_or_zero() * top_speed, top_speed, remaining, journey.stalled);
             return Ok(to_go < FINAL_STEP + top_speed * self.seconds);
@@ -89,7 +92,15 @@ impl Stride<'_> {
             return Ok(arrives);
         }
         self.go(spot, way.normalize_or_zero() * speed, top_speed, remaining, journey.stalled);
-        self.walker.velocity = self.walker.velocity.clamp_length_max(speed);
+        let Self { walker, transform, .. } = self;
+        walker.velocity = walker.velocity.clamp_length_max(speed);
+        let braking = top_speed * (top_speed / (2.0 * ACCELERATION) + 1.5 * FAR_LOOKS);
+        walker.is_cruising = walker.velocity.distance_squared(way.normalize_or_zero() * top_speed) < 1e-5
+            && walker.dodge.sidestep.or(walker.dodge.velocity).is_none()
+            && walker.turn_speed < 10.0
+            && way.length().min(to_go) > LOOK_PAST as f32 + braking
+            && self.terrain.mesh.is_level
+            && (transform.position.y, walker.off_mesh) == (0.0, Vec2::ZERO);
         Ok(false)
     }
 

@@ -37,6 +37,6 @@ fn add(context: &mut Context<'_>, kind: ThingKind, map: &Dynamic) -> Result<Hand
     let mut all_data = context.simulation.data(id)?;
     all_data.extend(data.unwrap_or_default());
     context.simulation.set_data(id, all_data)?;
-    context.shared.hired.extend(spec.agent.script.map(|script| (name.clone(), script.name)));
+    context.shared.hired.extend(spec.agent.script.iter().map(|script| (name.clone(), script.name.clone())));
     Ok(Handle { id, name })
 }
