@@ -11,7 +11,7 @@ use kiss3d::color::Color as Linear;
 use kiss3d::egui::Color32;
 use kiss3d::resource::{GpuMesh3d, Texture, TextureManager};
 use kiss3d::scene::{AlphaMode, SceneNode3d};
-use lookalive_engine::glam::Vec3;
+use lookalive_engine::glam::{Quat, Vec3};
 use lookalive_engine::{Figure, Model, Surface};
 
 use super::paint::linear;
@@ -23,7 +23,8 @@ const GLOW: f32 = 0.22;
 
 pub struct Drawn {
     pub model: Model,
-    parts: Vec<SceneNode3d>,
+    /// Each with whether it has been bent, and so has its vertices in world space.
+    parts: Vec<(SceneNode3d, bool)>,
 }
 
 impl Drawn {
@@ -32,17 +33,19 @@ impl Drawn {
         let parts = model.surfaces().iter().map(|surface| {
             let part = build(surface, surface.triangles.clone(), linear(tint));
             parent.add_child(part.clone());
-            part
+            (part, false)
         });
         Self { parts: parts.collect(), model: model.clone() }
     }
 
     pub fn pose(&mut self, figure: &Figure) {
-        for (index, part) in self.parts.iter_mut().enumerate() {
-            if let Some(matrix) = figure.placement(index) {
+        for (index, (part, is_bent)) in self.parts.iter_mut().enumerate() {
+            if let Some(matrix) = figure.placement(index).filter(|_| !*is_bent) {
                 let (scale, rotation, position) = matrix.to_scale_rotation_translation();
                 part.set_position(position).set_rotation(rotation).set_local_scale(scale.x, scale.y, scale.z);
             } else {
+                *is_bent = true;
+                part.set_position(Vec3::ZERO).set_rotation(Quat::IDENTITY).set_local_scale(1.0, 1.0, 1.0);
                 let (mut positions, mut normals) = figure.vertices(index);
                 part.modify_vertices(&mut |old| std::mem::swap(old, &mut positions));
                 part.modify_normals(&mut |old| std::mem::swap(old, &mut normals));

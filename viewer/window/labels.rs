@@ -9,6 +9,8 @@ use super::paint::color_of;
 use super::set::Set;
 
 const MOST_LABELS: usize = 60;
+/// In a crowd, only the nearest are named.
+const MOST_LABELS_IN_A_CROWD: usize = 12;
 /// The top of the built-in character's hair, in eye heights above its eyes.
 const HAIR: f32 = 0.17;
 const SPEECH_WIDTH: f32 = 230.0;
@@ -90,7 +92,8 @@ pub fn draw(
     }
     labels.sort_by(|a, b| a.rank.0.cmp(&b.rank.0).then(a.rank.1.total_cmp(&b.rank.1)));
     let (painter, mut taken) = (ui.layer_painter(LayerId::background()), Vec::new());
-    labels.into_iter().take(MOST_LABELS).for_each(|label| paint_if_free(&painter, label, &mut taken));
+    let most = if agents.len() > MOST_LABELS { MOST_LABELS_IN_A_CROWD } else { MOST_LABELS };
+    labels.into_iter().take(most).for_each(|label| paint_if_free(&painter, label, &mut taken));
 }
 
 fn paint_if_free(painter: &Painter, label: Label, taken: &mut Vec<Rect>) {

@@ -14,7 +14,7 @@ use lookalive_engine::{AgentState, Figure, Ground, Shape, Simulation, ThingId, T
 use super::camera::Viewpoint;
 use super::figure::Drawn;
 use super::paint::{attach, color_of, ellipsoid, faceted, linear, rod};
-use super::throng::{Batch, Throng};
+use super::throng::{Batch, COARSE_FROM, Throng};
 
 const SKY: Color32 = Color32::from_rgb(206, 216, 226);
 const FLOOR: Color32 = Color32::from_rgb(168, 164, 156);
@@ -93,10 +93,16 @@ impl Set {
                 self.shades.iter_mut().for_each(|shades| shades.add(place, linear(SHADE)));
             }
             let figure = simulation.figure(thing.id);
+            let distance = viewpoint.distance_to(thing.position);
+            // Whoever has spoken near the camera keeps a figure of its own, whose mouth can move.
+            let joins_throng = |figure: &&Figure| match distance < COARSE_FROM {
+                true => !before.contains_key(&thing.id) && Throng::suits(figure),
+                false => Throng::suits(figure) || self.throngs.iter().any(|it| it.model == *figure.model()),
+            };
             if let Some(figure) =
-                figure.as_ref().filter(|it| thing.kind == ThingKind::Agent && Throng::suits(it))
+                figure.as_ref().filter(|_| thing.kind == ThingKind::Agent).filter(joins_throng)
             {
-                self.throng_of(figure).add(figure, linear(looks.1), viewpoint.distance_to(thing.position));
+                self.throng_of(figure).add(figure, linear(looks.1), distance);
                 continue;
             }
             let is_current = before.get(&thing.id).is_some_and(|piece| {

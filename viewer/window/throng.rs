@@ -8,7 +8,7 @@ use lookalive_engine::{Figure, Model, Surface};
 use super::figure::build;
 
 /// Metres from the camera beyond which a coarser mesh serves.
-const COARSE_FROM: f32 = 25.0;
+pub const COARSE_FROM: f32 = 25.0;
 /// A coarse mesh may stray by this share of its size.
 const COARSE_ERROR: f32 = 0.07;
 /// Radians. A smaller part, such as a pupil far off, would cover no pixel.
@@ -73,7 +73,7 @@ impl Throng {
         Self { parts: parts.collect(), model: model.clone(), whole, members: 0 }
     }
 
-    /// `distance` is from the camera.
+    /// `distance` is from the camera. A part that is bent just now is left out.
     pub fn add(&mut self, figure: &Figure, tint: Linear, distance: f32) {
         self.members += 1;
         for (index, (part, surface)) in self.parts.iter_mut().zip(self.model.surfaces()).enumerate() {

@@ -2,7 +2,7 @@
 
 use glam::{Mat4, Quat, Vec3};
 
-use crate::model::{Model, Posing, Trs};
+use crate::model::{Model, Posing, Surface, Trs};
 use crate::world::Transform;
 
 /// An agent's character as it is posed now, for drawing it or for driving a game's own copy of its skeleton.
@@ -50,9 +50,13 @@ impl Figure {
         nodes.flat_map(|(node, weights)| node.morphs.iter().map(String::as_str).zip(weights.iter().copied()))
     }
 
-    /// Where a surface is in the world, if it only moves and turns. It is an index into [`Model::surfaces`].
+    /// Where a surface is in the world, unless it is skinned, or morphed just now. It is an index into
+    /// [`Model::surfaces`].
     pub fn placement(&self, surface: usize) -> Option<Mat4> {
-        let rigid = self.model.surfaces().get(surface).filter(|it| it.skin.is_none() && it.morphs.is_empty());
+        let is_morphed = |it: &Surface| {
+            !it.morphs.is_empty() && self.pose.weights[it.node].iter().any(|&weight| weight != 0.0)
+        };
+        let rigid = self.model.surfaces().get(surface).filter(|it| it.skin.is_none() && !is_morphed(it));
         rigid.map(|surface| self.matrices[surface.node])
     }
 

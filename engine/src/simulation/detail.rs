@@ -27,7 +27,7 @@ impl Simulation {
     /// Gives [`Detail::Far`] to agents that are further than `radius` metres from all of these points, such as
     /// the camera. With no points, as at the start, every agent has [`Detail::Full`].
     ///
-    /// A change reaches every agent within a tenth of a second, and nothing jumps. Looks then depend on the
+    /// A change reaches every agent within a tenth of a second, and nothing jumps on coming near. Looks then depend on the
     /// points as well as on the seed.
     pub fn set_viewpoints(&mut self, points: &[Vec3], radius: f32) -> Result<(), Error> {
         points.iter().try_for_each(|&point| checked_point(point).map(drop))?;

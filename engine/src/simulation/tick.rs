@@ -21,7 +21,6 @@ impl Simulation {
         self.with_tasks(Runner::start_tasks);
         mark("tasks");
         self.follow_moves(share_of_frame);
-        self.choose_details();
 
         let Self { world, space, navigation, crowd, physics, post, changes, events, signals, .. } = self;
         let (threads, clock, has_listeners) = (self.threads.as_ref(), self.clock, self.has_listeners);
@@ -52,6 +51,8 @@ impl Simulation {
         mark("events");
         body::aim(world, threads, clock);
         mark("eyes");
+        // Right after an agent's turn, so that no step is part far and part full.
+        self.choose_details();
 
         // Tasks end on the boundary, so what waits for them starts at that same time, not a tick late.
         self.clock.advance();
