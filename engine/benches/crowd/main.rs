@@ -1,6 +1,6 @@
 //! A crowd's tick against a baseline that only perceives. They take turns, on the same movements.
 //!
-//! `cargo bench --bench crowd -- 1000 10000` leaves out the largest crowd, which takes a quarter of an hour.
+//! `cargo bench --bench crowd -- 1000 10000` leaves out the largest crowd, which takes ten minutes.
 
 mod baseline;
 mod contest;
