@@ -126,3 +126,24 @@ fn a_character_is_drawn_textured_and_shuts_its_eyes_though_it_has_65_morphs() {
         .collect();
     assert!(changed.len() > 300 && changed.iter().all(|y| y.abs() < 50.0), "{}", changed.len());
 }
+
+#[test]
+#[ignore = "needs a display"]
+fn two_large_crowds_are_drawn_each_in_its_place_and_colour() {
+    let scene = r##"(camera: (at: (0, 20, 45), look_at: (0, 0, 0)), crowds: [
+        (name: "blue", count: 300, at: (-14, 0, 0), size: (20, 20), color: "#1030ff"),
+        (name: "green", count: 300, at: (14, 0, 0), size: (20, 20), color: "#10c010")])"##;
+    let (status, pixels) = screenshot(&Folder::with(&[(SCENE, scene)]));
+    // Below the list of agents: how many pixels have the colour on the left, and on the right.
+    let sides = |channel: usize| {
+        let has_it = |color: [u8; 3]| color[channel] / 2 > color[0].max(20);
+        [-1.0, 1.0].map(|side| {
+            pixels.iter().filter(|&&(x, y, color)| side * x > 0.0 && y < 120.0 && has_it(color)).count()
+        })
+    };
+    let (blue, green) = (sides(2), sides(1));
+    assert!(
+        status == 0 && blue[0] > 10_000 && blue[1] < 500 && green[1] > 10_000 && green[0] < 500,
+        "{blue:?} {green:?}"
+    );
+}
