@@ -136,7 +136,7 @@ fn two_large_crowds_are_drawn_each_in_its_place_and_colour() {
     let (status, pixels) = screenshot(&Folder::with(&[(SCENE, scene)]));
     // Below the list of agents: how many pixels have the colour on the left, and on the right.
     let sides = |channel: usize| {
-        let has_it = |color: [u8; 3]| color[channel] / 2 > color[0].max(20);
+        let has_it = |color: [u8; 3]| color[channel] / 2 > color[0].max(color[3 - channel]).max(20);
         [-1.0, 1.0].map(|side| {
             pixels.iter().filter(|&&(x, y, color)| side * x > 0.0 && y < 120.0 && has_it(color)).count()
         })
