@@ -109,9 +109,7 @@ pub(super) struct Memory {
 impl Memory {
     pub(super) fn scan(&mut self, visible: &[Sighting], rules: &Personality, clock: Clock) {
         // Forgetting moves glimpses, so it comes before they are found.
-        if self.keys.len() + visible.len() > self.keys.capacity() && clock.has_passed(SWEEPS, self.swept) {
-            self.sweep(rules, clock);
-        }
+        self.make_room(visible.len(), rules, clock);
         let found = visible.iter().map(|seen| self.find(Key::of(seen.thing())));
         let found: SmallVec<[_; 64]> =
             found.inspect(|it| it.iter().for_each(|&index| prefetch(&self.glimpses[index]))).collect();
@@ -239,9 +237,7 @@ impl Memory {
 
     fn placed(&mut self, seen: &Sighting, rules: &Personality, clock: Clock) -> usize {
         // An agent that never scans still sees things.
-        if self.keys.len() == self.keys.capacity() && clock.has_passed(SWEEPS, self.swept) {
-            self.sweep(rules, clock);
-        }
+        self.make_room(1, rules, clock);
         let known = self.find(Key::of(seen.thing()));
         let index = self.sighted(known, seen.thing(), seen.outline.importance, rules, clock);
         self.place(index, seen, clock);
@@ -288,7 +284,11 @@ impl Memory {
         index
     }
 
-    fn sweep(&mut self, rules: &Personality, clock: Clock) {
+    /// Drops what is forgotten, if so many more glimpses would not fit.
+    fn make_room(&mut self, more: usize, rules: &Personality, clock: Clock) {
+        if self.keys.len() + more <= self.keys.capacity() || !clock.has_passed(SWEEPS, self.swept) {
+            return;
+        }
         self.swept = clock.now();
         for index in (0..self.keys.len()).rev() {
             if self.is_forgotten(index, rules, clock) {

@@ -1,7 +1,7 @@
 //! Queueing, changing and ending tasks.
 
 use super::error::{checked, checked_point};
-use super::{Error, Simulation};
+use super::{Error, Simulation, refused};
 use crate::body::Body;
 use crate::locomotion::{OnRoute, SPEED};
 use crate::space::Collider;
@@ -16,7 +16,7 @@ impl Simulation {
         let performer = performer.into();
         // A thing that has gone fails the task instead, just as if it went a moment later.
         if let Action::Host(name, _) = &action {
-            self.extensions.tasks.lacks(name).map_or(Ok(()), |message| Err(Error::Refused { message }))?;
+            self.extensions.tasks.lacks(name).map_or(Ok(()), |message| Err(refused(message)))?;
         } else if action.things().any(|thing| thing == performer) {
             return Err(Error::AboutItself);
         }
@@ -37,7 +37,7 @@ impl Simulation {
             && !body.is_standing_in()
             && self.extensions.tasks.doer(&action, performer, &self.world).is_none()
         {
-            body.clip_seconds(clip).map_err(|message| Error::Refused { message })?;
+            body.clip_seconds(clip).map_err(refused)?;
         }
         self.tasks.queue(&self.world, performer, action).map_err(|refusal| explain(refusal, None))
     }

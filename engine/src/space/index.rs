@@ -185,12 +185,7 @@ impl Space {
             layer.still.for_each_in(least, most, &mut found);
             layer.loose.for_each_in(least, most, &mut found);
             layer.far.for_each_in(least, most, &mut found);
-            if !layer.large.is_empty() {
-                layer
-                    .large_in(least, most)
-                    .filter_map(|leaf| self.outlines[leaf as usize].0.as_ref())
-                    .for_each(&mut found);
-            }
+            layer.for_each_large_in(least, most, &self.outlines, &mut found);
         }
         self.strays
             .things()
@@ -209,12 +204,7 @@ impl Space {
         };
         for layer in &self.layers {
             layer.loose.for_each_in(least, most, &mut if_agent);
-            if !layer.large.is_empty() {
-                layer
-                    .large_in(least, most)
-                    .filter_map(|leaf| self.outlines[leaf as usize].0.as_ref())
-                    .for_each(&mut if_agent);
-            }
+            layer.for_each_large_in(least, most, &self.outlines, &mut if_agent);
         }
     }
 

@@ -87,9 +87,20 @@ impl Layer {
         Self { name, still, loose, loose_leaves, far, far_leaves, is_stale, has_lost_some, large }
     }
 
-    pub(super) fn large_in(&self, least: Vec2, most: Vec2) -> impl Iterator<Item = u32> {
-        self.large
-            .leaves(move |node| node.mins().xz().cmple(most).all() && node.maxs().xz().cmpge(least).all())
+    #[inline]
+    pub(super) fn for_each_large_in<'a>(
+        &self,
+        least: Vec2,
+        most: Vec2,
+        outlines: &'a [Line],
+        found: &mut impl FnMut(&'a Outline),
+    ) {
+        if !self.large.is_empty() {
+            let leaves = self
+                .large
+                .leaves(|node| node.mins().xz().cmple(most).all() && node.maxs().xz().cmpge(least).all());
+            leaves.filter_map(|leaf| outlines[leaf as usize].0.as_ref()).for_each(found);
+        }
     }
 }
 
