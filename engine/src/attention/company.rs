@@ -8,7 +8,7 @@ use super::look::{Look, is_within_reach};
 use super::mind::Moment;
 use super::personality::Personality;
 use super::sighting::Sighting;
-use crate::world::{Clock, Cue, Place, Stream, ThingId, Tick, log_normal};
+use crate::world::{Clock, Cue, Place, Stream, ThingId, Tick, log_normal, push_frugally};
 
 /// Seconds between the reminders that an agent sends to whomever it looks at.
 const STARE_INTERVAL: f32 = 1.0;
@@ -39,7 +39,8 @@ enum Impulse {
 /// A place that others look at.
 struct Lead {
     place: Place,
-    since: Tick,
+    /// In the short form.
+    since: u32,
     /// The chance that is needed to draw the agent, drawn once: a group that grows may yet do so.
     resistance: f32,
 }
@@ -158,12 +159,12 @@ impl Company {
             news.map(|&(place, _, way, _)| (place, way, support(way))).max_by(|a, b| a.2.total_cmp(&b.2));
         let Some((place, way, lookers)) = best else { return };
 
-        self.leads.retain(|lead| !clock.has_passed(SETTLED, lead.since));
+        self.leads.retain(|lead| !clock.has_passed(SETTLED, clock.lengthen(lead.since)));
         let is_same =
             |lead: &Lead| surroundings.place(lead.place).is_some_and(|at| way_to(at).dot(way) > SAME_WAY);
         let index = self.leads.iter().position(is_same).unwrap_or_else(|| {
-            self.leads.push(Lead { place, since: clock.now(), resistance: self.random.random() });
-            self.leads.len() - 1
+            let lead = Lead { place, since: clock.now().short(), resistance: self.random.random() };
+            push_frugally(&mut self.leads, lead)
         });
         // Where everyone looks somewhere else, one more look means little.
         let chance = personality.social.follow * lookers / (lookers + HALF_DRAW * self.leads.len() as f32);

@@ -9,7 +9,7 @@ use super::personality::{Novelty, Personality};
 use super::sighting::Sighting;
 use crate::motion::{Movement, fading};
 use crate::space::Space;
-use crate::world::{Clock, ThingId, Tick, prefetch};
+use crate::world::{Clock, ThingId, Tick, prefetch, push_frugally};
 
 /// `time_looked_at` approaches this. Without a bound it would drown importance within minutes.
 const MOST_TIME_LOOKED_AT: f32 = 10.0;
@@ -20,8 +20,6 @@ const RECOVERY: f32 = 10.0;
 const IMPORTANCE_STEPS: f32 = 25.0;
 /// The least seconds between the sweeps that make room. Until then what is forgotten is only ignored.
 const SWEEPS: f32 = 2.0;
-/// Records by which a list grows. Doubling would waste a quarter of a crowd's memory.
-const GROWTH: usize = 8;
 
 /// A target's handle, in as few bytes as tell it from others that have had its index of late.
 #[derive(Clone, Copy, PartialEq)]
@@ -230,7 +228,7 @@ impl Memory {
         let place = known.flatten().unwrap_or_else(|| {
             let new =
                 Impression { target, novelty, time_looked_at: 0.0, inhibition: 0.0, settled, appeared: None };
-            push(&mut self.impressions, new)
+            push_frugally(&mut self.impressions, new)
         });
         &mut self.impressions[place]
     }
@@ -270,8 +268,8 @@ impl Memory {
             has_impression,
         };
         let Some(index) = known else {
-            push(&mut self.glimpses, first);
-            return push(&mut self.keys, Key::of(target));
+            push_frugally(&mut self.glimpses, first);
+            return push_frugally(&mut self.keys, Key::of(target));
         };
         if self.is_forgotten(index, rules, clock) {
             self.drop_impression(index);
@@ -314,13 +312,4 @@ impl Memory {
             self.impressions.retain(|impression| impression.target != self.keys[index]);
         }
     }
-}
-
-/// Gives its index.
-fn push<T>(list: &mut Vec<T>, item: T) -> usize {
-    if list.len() == list.capacity() {
-        list.reserve_exact(GROWTH.max(list.len() / 8));
-    }
-    list.push(item);
-    list.len() - 1
 }

@@ -15,6 +15,7 @@ mod layout;
 mod moods;
 mod options;
 mod orders;
+mod parts;
 mod perception;
 mod planning;
 mod populate;

@@ -1,37 +1,30 @@
 //! Brings the world in line with a scene file, touching only what was edited.
 
-use std::sync::Arc;
+use hecs::Component;
 
-use hecs::{Component, EntityBuilder};
-use rand::RngExt;
-
-use super::detail::Pinned;
-use super::sensor_files::SensorList;
-use super::sequences::OwnSequence;
 use super::{Scene, Simulation, ThingSpec};
-use crate::attention::{GazeControls, HasNews, Hearing, Mind, Vigil};
-use crate::body::{Body, OnlyWalks};
-use crate::locomotion::{OnRoute, Passage, Seating, Walker};
-use crate::motion::{Motion, Raised};
+use crate::attention::{GazeControls, Mind};
+use crate::body::Body;
+use crate::locomotion::{OnRoute, Seating, Walker};
 use crate::physics::Dynamic;
 use crate::space::tile_order;
-use crate::tasks::{Agenda, Hands, Roaming, Uses};
+use crate::tasks::{Roaming, Uses};
 use crate::world::{
-    AgentId, Data, Detail, Focus, HeadAngles, Joints, MarkerFacing, Name, Pace, Phase, Place, Posture,
-    Purpose, Reference, Regard, Stature, Striding, Target, TaskCues, ThingId, ThingKind, Transform, stream,
+    AgentId, Data, MarkerFacing, Name, Place, Purpose, Reference, Stature, Target, ThingId, ThingKind,
+    Transform, stream,
 };
 
 /// Metres. Within a tile, things come in the order of their names.
 const TILE: f32 = 24.0;
 
 /// What the scene says of an agent's gaze, for going back to it.
-struct SceneGaze {
+pub(super) struct SceneGaze {
     active: bool,
     gaze_override: Option<Name>,
 }
 
 impl SceneGaze {
-    fn of(spec: &ThingSpec) -> Self {
+    pub(super) fn of(spec: &ThingSpec) -> Self {
         Self { active: spec.agent.gaze_active, gaze_override: name_of(&spec.agent.gaze_override) }
     }
 }
@@ -65,7 +58,7 @@ impl Simulation {
         // Neighbours on the ground are then neighbours in memory, which a large crowd depends on.
         let mut newcomers: Vec<_> = added.iter().map(|&name| (name, &scene.things[name])).collect();
         newcomers.sort_by_cached_key(|(_, spec)| tile_order(spec.at, TILE));
-        self.space.reserve(self.world.len() as usize + newcomers.len());
+        self.reserve_for(newcomers.iter().map(|&(_, spec)| spec));
         newcomers.into_iter().for_each(|(name, spec)| _ = self.add(name, spec));
         for (name, new) in &scene.things {
             let wanted = &new.agent.gaze_override;
@@ -111,53 +104,7 @@ impl Simulation {
 
     /// The name must be free.
     pub(crate) fn add(&mut self, name: &Name, spec: &ThingSpec) -> ThingId {
-        let transform = spec.transform();
-        let mut parts = EntityBuilder::new();
-        parts.add_bundle((name.clone(), spec.kind, transform, stature(spec), spec.color));
-        if spec.is_target() {
-            let motion = Motion::new(transform, stature(spec), self.clock);
-            parts.add_bundle((spec.target.clone(), spec.data.clone(), spec.uses, motion));
-        }
-        if spec.kind == ThingKind::Agent {
-            let mut walker = Walker::default();
-            walker.set_driver(spec.agent.driver);
-            walker.walk_speed = spec.agent.walk_speed;
-            let mut seating = Seating::default();
-            seating.eye_height = spec.agent.eye_height;
-            let roaming = Roaming { home: spec.at, random: stream(self.seed, name, Purpose::Wander) };
-            let temperament = self.temperament_of(spec);
-            let body =
-                Body::new(name, transform.yaw, temperament.profile.body.clone(), self.seed, self.clock);
-            let phase = Phase(stream(0, name, Purpose::Phase).random());
-            parts.add_bundle((
-                seating,
-                roaming,
-                Posture::default(),
-                Hands::default(),
-                HeadAngles::default(),
-                phase,
-            ));
-            parts.add_bundle(<(Passage, Striding, Raised, HasNews, Vigil, OnlyWalks, Detail, Pinned, OwnSequence)>::default());
-            self.post.knows_everyone = false;
-            parts.add_bundle((
-                Mind::new(name, Arc::clone(&temperament.profile.gaze), self.seed, self.clock),
-                temperament,
-                Hearing::default(),
-                SensorList::default(),
-                body,
-                GazeControls { active: spec.agent.gaze_active, ..GazeControls::default() },
-                SceneGaze::of(spec),
-                walker,
-                Agenda::default(),
-                TaskCues::default(),
-                Focus::Idle { ahead: 0.0 },
-                Pace::default(),
-                Joints::default(),
-                Regard::default(),
-            ));
-        }
-        spec.collider().into_iter().for_each(|collider| _ = parts.add(collider));
-        let thing = ThingId(self.world.spawn(parts.build()));
+        let thing = ThingId(self.spawn(name, spec));
         self.by_name.insert(name.clone(), thing);
         self.fit_shape(thing, spec);
         self.give_looks(thing, spec);
@@ -266,7 +213,7 @@ fn name_of(reference: &Option<Reference>) -> Option<Name> {
     reference.as_ref().map(|reference| reference.name.clone())
 }
 
-fn stature(spec: &ThingSpec) -> Stature {
+pub(super) fn stature(spec: &ThingSpec) -> Stature {
     Stature::upright(if spec.kind == ThingKind::Agent { spec.agent.eye_height } else { 0.0 })
 }
 

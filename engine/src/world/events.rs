@@ -153,6 +153,7 @@ impl TaskState {
 }
 
 const MOST_KEPT: usize = 200_000;
+const MOST_SPARE: usize = 8192;
 
 #[derive(Debug, Default)]
 pub(crate) struct Events(Vec<Event>);
@@ -160,6 +161,10 @@ pub(crate) struct Events(Vec<Event>);
 impl Events {
     /// A game that has no use for events must not run out of memory.
     pub(crate) fn forget_stale(&mut self) {
+        // A crowd's first tick makes a hundred times the events of any other.
+        if self.0.is_empty() && self.0.capacity() > MOST_SPARE {
+            self.0.shrink_to(MOST_SPARE);
+        }
         if self.0.len() > MOST_KEPT {
             self.0.drain(..self.0.len() - MOST_KEPT / 2);
         }
