@@ -30,7 +30,8 @@
 //! | use the game's physics | [`Sight`] |
 //! | carry out tasks, add sensors and functions | [`Project::add_task`], [`Assignment`], [`Project::add_sensor`] |
 //! | hear what happened | [`Event`], [`Diagnostic`] |
-//! | build a viewer or an inspector | [`AgentState`], [`ThingState`], [`Figure`], [`Ground`], [`Recording`], [`Rig`] |
+//! | build a viewer | [`AgentState`], [`ThingState`], [`Figure`], [`Ground`], [`Recording`], [`Rig`] |
+//! | build an inspector or an editor | [`Insight`], [`Appraisal`], [`Setting`] |
 //!
 //! Gaze needs no cargo feature. All are on by default:
 //!
@@ -80,7 +81,7 @@ mod script;
 mod project;
 
 pub use body::{Limb, Limbs, Pose};
-pub use config::Diagnostic;
+pub use config::{Control, Diagnostic, Setting};
 pub use glam;
 pub use model::{Material, Model, Surface};
 #[cfg(feature = "watch")]
@@ -91,8 +92,9 @@ pub use simulation::{AgentState, Camera, Error, Options, Simulation, ThingState}
 pub use space::{Ground, Level, Shape, Sight, SightLine, ViewBox};
 pub use tasks::{Action, Assignment, Modifier, Task};
 pub use world::{
-    AgentId, Angles, Candidate, Color, Cue, Data, Datum, Detail, Event, EventKind, Gaze, GoalReport,
-    GoalState, Joint, Name, PathChoice, Place, Reason, TaskLayer, TaskState, ThingId, ThingKind,
+    AgentId, Angles, Appraisal, Candidate, Color, Cue, Data, Datum, Decision, Detail, Draw, Event, EventKind,
+    Evidence, Gaze, GoalReport, GoalState, Insight, Joint, KeyReport, MotionType, Name, PathChoice, Place,
+    PlanEntry, Reason, StrandReport, TaskLayer, TaskReport, TaskState, ThingId, ThingKind, Visibility,
 };
 
 /// The manual's Rust examples are tests.

@@ -7,7 +7,7 @@ use std::sync::Arc;
 use crate::config::{Diagnostic, Source};
 use crate::senses::Reading;
 use crate::simulation::{Extensions, SensorCall, SensorScripts, Simulation};
-use crate::world::{Name, Reference};
+use crate::world::{Name, Reference, StrandReport};
 
 pub(crate) struct Unit {
     pub(crate) imports: Vec<Reference>,
@@ -83,6 +83,10 @@ impl Scripts {
     pub(crate) fn start_guest(&mut self, _: &mut Simulation, _: Name, _: Name) {}
 
     pub(crate) fn perform(&mut self, _: &mut Simulation) {}
+
+    pub(crate) fn whereabouts(&self, _: &Name, _: &Simulation) -> Vec<StrandReport> {
+        Vec::new()
+    }
 
     pub(crate) fn is_running(&self, _: &str) -> bool {
         false

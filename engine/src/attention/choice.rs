@@ -1,19 +1,22 @@
 //! From what is visible to the next look: path or surroundings, and then the draw or the race.
 
+use rand::RngExt;
+
 use super::evidence::Race;
+use super::grounds::{Grounds, evidence};
 use super::interest::Ranking;
 use super::look::{Look, can_follow, is_pickable};
-use super::mind::{Decision, Mind, Moment};
+use super::mind::{Mind, Moment};
 use super::path::{PathPoint, weigh};
 use super::pick::Pick;
 use super::sighting::Sighting;
-use crate::world::{PathChoice, Reason, Scratch, ThingId, Tick};
+use crate::world::{Reason, Scratch, ThingId, Tick};
 
 /// A choice that takes time. The eyes stay put until it is `due`.
 pub(super) struct Deliberation {
     pub(super) due: Tick,
     outcome: Outcome,
-    grounds: Decision,
+    pub(super) grounds: Grounds,
 }
 
 #[derive(Clone, Copy)]
@@ -29,17 +32,17 @@ impl Mind {
     pub(super) fn choose_at_once(&mut self, moment: &Moment<'_>) {
         let ranking = self.scan_and_rank(moment);
         let weighed = self.minds_path(moment).then(|| self.weigh_path(ranking.clone(), 0.0, moment));
-        let path = weighed.as_ref().and_then(|weighed| weighed.grounds.path());
+        let earlier = weighed.as_ref().map(|weighed| weighed.grounds.clone()).unwrap_or_default();
         if weighed.is_some_and(|weighed| self.conclude(weighed, moment)) {
             return;
         }
         if let Pick::Race(race) = self.personality.pick {
-            let raced = self.race(race, ranking.clone(), path, 0.0, moment);
+            let raced = self.race(race, ranking.clone(), earlier.clone(), 0.0, moment);
             if self.conclude(raced, moment) {
                 return;
             }
         }
-        self.draw(ranking, path, moment);
+        self.draw(ranking, earlier, moment);
     }
 
     /// For each tick after the hold. `scanned` is this tick's scan, if there was one.
@@ -49,7 +52,7 @@ impl Mind {
             self.deliberation = None;
             if let Some(visible) = scanned {
                 let ranking = self.rank(&visible, moment);
-                self.draw(ranking, None, moment);
+                self.draw(ranking, Grounds::default(), moment);
             }
             return;
         }
@@ -59,21 +62,20 @@ impl Mind {
             // The hold ended inside the last tick. Counting from there keeps slow tick rates true.
             let late = self.schedule.overdue(self.hold(), clock);
             self.deliberation = Some(match self.personality.pick {
-                Pick::Race(race) if !minds_path => self.race(race, ranking, None, late, moment),
+                Pick::Race(race) if !minds_path => self.race(race, ranking, Grounds::default(), late, moment),
                 _ => self.weigh_path(ranking, late, moment),
             });
         }
         while let Some(ripe) = self.deliberation.take_if(|pending| pending.due <= clock.now()) {
-            let path = ripe.grounds.path();
             match (ripe.outcome, self.personality.pick) {
                 (Outcome::Surroundings, Pick::Race(race)) => {
                     let visible = self.still_visible(moment);
                     let ranking = self.rank(&visible, moment);
-                    self.deliberation = Some(self.race(race, ranking, path, 0.0, moment));
+                    self.deliberation = Some(self.race(race, ranking, ripe.grounds, 0.0, moment));
                 }
                 (Outcome::Surroundings, Pick::Ranked(_)) => {
                     let ranking = self.scan_and_rank(moment);
-                    self.draw(ranking, path, moment);
+                    self.draw(ranking, ripe.grounds, moment);
                 }
                 _ if self.conclude(ripe, moment) => {}
                 _ => self.choose_at_once(moment),
@@ -90,11 +92,13 @@ impl Mind {
         self.sort_by_pull(&mut ranking, moment);
         let neglect = self.path_seen.map_or(0.0, |tick| (clock.seconds_since(tick) - late).max(0.0));
         let visible = ranking.iter().map(|scored| scored.pull);
-        let weighing = weigh(&self.personality, visible, neglect, moment, &mut self.picks);
+        let mut trace = evidence(1, late, moment);
+        let weighing = weigh(&self.personality, visible, neglect, moment, (&mut self.picks, trace.as_mut()));
+        let grounds = Grounds::default().with_ranking(&ranking, &self.personality, moment);
         Deliberation {
             due: clock.nearest(weighing.seconds - late),
             outcome: weighing.point.map_or(Outcome::Surroundings, Outcome::Path),
-            grounds: Decision::new(&ranking, &self.personality, Some(weighing.terms), moment),
+            grounds: grounds.amended(|open| open.path = Some(weighing.terms).zip(trace)),
         }
     }
 
@@ -102,32 +106,41 @@ impl Mind {
         &mut self,
         race: Race,
         mut ranking: Ranking,
-        path: Option<PathChoice>,
+        earlier: Grounds,
         late: f32,
         moment: &Moment<'_>,
     ) -> Deliberation {
         ranking.retain(|scored| is_pickable(&scored.seen, moment.viewer, &self.personality));
         self.sort_by_pull(&mut ranking, moment);
-        let (winner, seconds) = race.run(ranking.iter().map(|scored| scored.pull), &mut self.picks);
+        let mut traces = evidence(ranking.len() + 1, late, moment);
+        let (winner, seconds) =
+            race.run(ranking.iter().map(|scored| scored.pull), &mut self.picks, traces.as_mut());
         Deliberation {
             due: moment.inputs.clock.nearest(seconds - late),
             outcome: Outcome::Race(winner.map(|place| ranking[place].seen.thing())),
-            grounds: Decision::new(&ranking, &self.personality, path, moment),
+            grounds: earlier
+                .with_ranking(&ranking, &self.personality, moment)
+                .amended(|open| open.race = traces),
         }
     }
 
-    fn draw(&mut self, mut ranking: Ranking, path: Option<PathChoice>, moment: &Moment<'_>) {
+    fn draw(&mut self, mut ranking: Ranking, earlier: Grounds, moment: &Moment<'_>) {
         let clock = moment.inputs.clock;
         ranking.retain(|scored| is_pickable(&scored.seen, moment.viewer, &self.personality));
+        let mut grounds = earlier.with_ranking(&ranking, &self.personality, moment);
         let drawn = match self.personality.pick {
-            Pick::Ranked(ranked) => ranked.draw(ranking.len(), &mut self.picks),
+            Pick::Ranked(ranked) => {
+                let roll = self.picks.random();
+                grounds = grounds.amended(|open| open.draw = Some(ranked.explained(roll)));
+                ranked.draw(roll, ranking.len(), &mut self.picks)
+            }
             Pick::Race(_) => (Reason::Idle, None),
         };
         let look = match drawn {
             (why, Some(index)) => Look::at(&ranking[index].seen, why, moment),
             (why, None) => Look::new(why, None, None, clock),
         };
-        self.decide(look, Decision::new(&ranking, &self.personality, path, moment), moment);
+        self.decide(look, grounds, moment);
     }
 
     /// Looks where the outcome says. False if it names no look, or one that can no longer be given.

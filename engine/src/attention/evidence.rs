@@ -7,7 +7,7 @@ use rand::RngExt;
 use rand_distr::StandardNormal;
 
 use crate::config::{Form, Number, Settings};
-use crate::world::Stream;
+use crate::world::{Evidence, Stream};
 
 /// Seconds.
 const STEP: f32 = 0.02;
@@ -15,7 +15,11 @@ const STEP: f32 = 0.02;
 const NOISE: f32 = 1.5;
 
 /// A drift-diffusion from 0 to 1 or -1. Gives whether it ended at 1, and after how many seconds.
-pub(super) fn diffuse(drift_after: impl Fn(f32) -> f32, random: &mut Stream) -> (bool, f32) {
+pub(super) fn diffuse(
+    drift_after: impl Fn(f32) -> f32,
+    random: &mut Stream,
+    mut trace: Option<&mut Evidence>,
+) -> (bool, f32) {
     let (mut evidence, mut seconds) = (0.0_f32, STEP / 2.0);
     loop {
         let noise: f32 = random.sample(StandardNormal);
@@ -23,7 +27,9 @@ pub(super) fn diffuse(drift_after: impl Fn(f32) -> f32, random: &mut Stream) -> 
         // It may have touched a bound inside the step and come back. Missing that makes it a fifth slower.
         let bound = 1.0_f32.copysign(evidence + next);
         let chance = (-2.0 * (bound - evidence) * (bound - next) / (NOISE * NOISE * STEP)).exp();
-        if next.abs() >= 1.0 || random.random::<f32>() < chance {
+        let has_ended = next.abs() >= 1.0 || random.random::<f32>() < chance;
+        trace.iter_mut().for_each(|trace| trace.note(STEP, 1.0, [if has_ended { bound } else { next }]));
+        if has_ended {
             return (bound > 0.0, seconds);
         }
         (evidence, seconds) = (next, seconds + STEP);
@@ -53,6 +59,7 @@ impl Race {
         &self,
         saliences: impl Iterator<Item = f32>,
         random: &mut Stream,
+        mut traces: Option<&mut Evidence>,
     ) -> (Option<usize>, f32) {
         let mut racers: Vec<(f32, f32)> = saliences.chain([self.idle]).map(|pull| (pull, 0.0)).collect();
         let steps = (self.timeout / STEP).round().max(1.0);
@@ -66,6 +73,9 @@ impl Race {
             }
             leader = (1..racers.len())
                 .fold(0, |best, next| if racers[next].1 > racers[best].1 { next } else { best });
+            traces
+                .iter_mut()
+                .for_each(|it| it.note(step, self.threshold, racers.iter().map(|racer| racer.1)));
             taken += 1.0;
         }
         ((leader + 1 < racers.len()).then_some(leader), taken * step)

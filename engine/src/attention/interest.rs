@@ -29,14 +29,7 @@ pooled!(Scored);
 
 impl Scored {
     pub(super) fn new(personality: &Personality, seen: Sighting, past: Recollection, intent: Intent) -> Self {
-        let weights = personality.interest;
-        let interest = weights.importance * seen.outline.importance
-            - weights.distance * seen.distance
-            - weights.time_looked_at * past.time_looked_at
-            + weights.novelty * past.novelty
-            + weights.motion * past.movement.score
-            + weights.task_relevance * f32::from(intent.is_task_subject)
-            + intent.bonus;
+        let interest = weighted(personality, &seen, past, intent).into_iter().sum();
         Self { seen, interest, pull: 0.0, past, intent }
     }
 
@@ -69,6 +62,22 @@ impl Scored {
             joint: past.movement.joint,
             salience,
             inhibition,
+            weighted: weighted(personality, seen, *past, *intent),
         }
     }
+}
+
+/// In the order of [`Candidate::terms`].
+#[inline]
+fn weighted(personality: &Personality, seen: &Sighting, past: Recollection, intent: Intent) -> [f32; 7] {
+    let weights = personality.interest;
+    [
+        weights.importance * seen.outline.importance,
+        -weights.distance * seen.distance,
+        -weights.time_looked_at * past.time_looked_at,
+        weights.novelty * past.novelty,
+        weights.motion * past.movement.score,
+        weights.task_relevance * f32::from(intent.is_task_subject),
+        intent.bonus,
+    ]
 }

@@ -76,6 +76,11 @@ impl Impression {
         }
     }
 
+    /// Its motion score, while that is fresh.
+    fn appearance(&self, clock: Clock) -> Option<f32> {
+        fading(clock.seconds_since(clock.lengthen(self.appeared?)))
+    }
+
     fn settle(&mut self, watched: bool, rules: &Personality, clock: Clock) {
         (self.time_looked_at, self.inhibition) = self.weariness(watched, rules, clock);
         self.settled = clock.now().short();
@@ -149,9 +154,7 @@ impl Memory {
                 ..Recollection::default()
             });
         };
-        let appearance =
-            impression.appeared.and_then(|tick| fading(clock.seconds_since(clock.lengthen(tick))));
-        movement.score = movement.score.max(appearance.unwrap_or(0.0));
+        movement.score = movement.score.max(impression.appearance(clock).unwrap_or(0.0));
         let (time_looked_at, inhibition) = impression.weariness(self.watched == Some(target), rules, clock);
         Some(Recollection { novelty: impression.novelty, time_looked_at, inhibition, movement })
     }
@@ -160,6 +163,10 @@ impl Memory {
     pub(super) fn last_seen(&self, target: ThingId, clock: Clock) -> Option<(Vec3, Tick)> {
         let glimpse = self.glimpses[self.find(Key::of(target))?];
         glimpse.is_placed.then(|| (glimpse.position, clock.lengthen(glimpse.seen)))
+    }
+
+    pub(super) fn has_just_appeared(&self, target: ThingId, clock: Clock) -> bool {
+        self.find(Key::of(target)).and_then(|index| self.impression_of(index)?.appearance(clock)).is_some()
     }
 
     pub(super) fn see_appear(&mut self, seen: &Sighting, rules: &Personality, clock: Clock) {

@@ -10,8 +10,8 @@ use super::choice::Deliberation;
 use super::company::Company;
 use super::controls::Holder;
 use super::conversation::{Conversation, Turn};
+use super::grounds::Grounds;
 use super::intention::Intention;
-use super::interest::Ranking;
 use super::look::{Look, REACHABLE, is_within_reach};
 use super::lookout::{Lookout, Noticer};
 use super::memory::Memory;
@@ -24,8 +24,7 @@ use super::sighting::Viewer;
 use super::surroundings::Surroundings;
 use crate::locomotion::Walker;
 use crate::world::{
-    Candidate, Clock, Cue, Detail, Focus, PathChoice, Place, Purpose, Reason, Regard, Stream, ThingId, Tick,
-    stream,
+    Clock, Cue, Decision, Detail, Focus, Place, Purpose, Reason, Regard, Stream, ThingId, Tick, stream,
 };
 
 /// Seconds in which gaze and a game's own animation fade into each other.
@@ -48,31 +47,6 @@ pub(super) struct Moment<'a> {
     /// Since it last thought.
     pub(super) seconds: f32,
     pub(super) inputs: &'a Inputs<'a>,
-}
-
-/// What a look was chosen on. Empty unless that is asked for.
-#[derive(Default)]
-pub(super) struct Decision(pub(super) Option<Box<(Vec<Candidate>, Option<PathChoice>)>>);
-
-impl Decision {
-    pub(super) fn new(
-        ranking: &Ranking,
-        personality: &Personality,
-        path: Option<PathChoice>,
-        moment: &Moment<'_>,
-    ) -> Self {
-        if !moment.inputs.explain {
-            return Self::default();
-        }
-        let candidates = ranking.iter().filter_map(|scored| {
-            Some(scored.explained(moment.surroundings.name(scored.seen.thing())?.clone(), personality))
-        });
-        Self(Some(Box::new((candidates.collect(), path))))
-    }
-
-    pub(super) fn path(&self) -> Option<PathChoice> {
-        self.0.as_ref()?.1
-    }
 }
 
 pub(crate) struct Mind {
@@ -107,7 +81,9 @@ pub(crate) struct Mind {
     pub(super) picks: Stream,
     pub(super) news: Option<Box<News>>,
     /// Set when `look` is new, until it has been reported.
-    decision: Option<Decision>,
+    decision: Option<Grounds>,
+    /// Of the last look for which targets were scored.
+    last_grounds: Grounds,
 }
 
 impl Mind {
@@ -135,6 +111,7 @@ impl Mind {
             lookout: Lookout::default(),
             picks: stream(seed, agent, Purpose::Pick),
             decision: None,
+            last_grounds: Grounds::default(),
             news: None,
         }
     }
@@ -166,7 +143,11 @@ impl Mind {
         }
     }
 
-    pub(super) fn take_decision(&mut self) -> Option<(&Look, Decision)> {
+    pub(crate) fn latest_decision(&self) -> Option<Arc<Decision>> {
+        self.deliberation.as_ref().map_or(&self.last_grounds, |open| &open.grounds).0.clone()
+    }
+
+    pub(super) fn take_decision(&mut self) -> Option<(&Look, Grounds)> {
         Some((&self.look, self.decision.take()?))
     }
 
@@ -239,7 +220,7 @@ impl Mind {
         let before = std::mem::replace(&mut self.look, look);
         self.before_animation =
             (why == Reason::Animation && before.why != Reason::Path).then(|| Box::new(before));
-        (self.decision, self.deliberation) = (Some(Decision::default()), None);
+        (self.decision, self.deliberation) = (Some(Grounds::default()), None);
         self.look.size_up(moment);
         self.reactions.drop_pending();
         self.company.drop_pending();
@@ -264,7 +245,8 @@ impl Mind {
             .or_else(|| self.intention.as_mut().filter(|_| !startled)?.take_look(&self.personality, moment));
         if let Some(look) = drawn {
             let ranking = self.scan_and_rank(moment);
-            return self.decide(look, Decision::new(&ranking, &self.personality, None, moment), moment);
+            let grounds = Grounds::default().with_ranking(&ranking, &self.personality, moment);
+            return self.decide(look, grounds, moment);
         }
         let (is_talk, company) = (self.look.is_talk(), &mut self.company);
         let prompted = company.take_look(&self.look, &self.personality, moment);
@@ -281,8 +263,8 @@ impl Mind {
         };
         let is_interrupted = holding && !is_talk && self.look.is_prompted();
         let stays = match (prompted, turn) {
-            (Some(look), _) => return self.decide(look, Decision::default(), moment),
-            (_, Turn::Go(look)) if !is_interrupted => return self.decide(look, Decision::default(), moment),
+            (Some(look), _) => return self.decide(look, Grounds::default(), moment),
+            (_, Turn::Go(look)) if !is_interrupted => return self.decide(look, Grounds::default(), moment),
             (_, Turn::Stay) => true,
             _ => holding && !is_talk,
         };
@@ -351,15 +333,21 @@ impl Mind {
         }
     }
 
-    pub(super) fn decide(&mut self, look: Look, decision: Decision, moment: &Moment<'_>) {
+    pub(super) fn decide(&mut self, look: Look, grounds: Grounds, moment: &Moment<'_>) {
         let clock = moment.inputs.clock;
         if look.why == Reason::Path {
             self.path_seen = Some(clock.now());
+        }
+        let grounds = grounds.amended(|made| {
+            (made.time, made.why, made.at) = (clock.seconds(), Some(look.why), look.name.clone())
+        });
+        if grounds.0.is_some() {
+            self.last_grounds = grounds.clone();
         }
         self.look = look;
         self.look.size_up(moment);
         self.look.find_limb(&self.personality, moment);
         self.schedule.begin_hold(clock);
-        (self.decision, self.deliberation) = (Some(decision), None);
+        (self.decision, self.deliberation) = (Some(grounds), None);
     }
 }

@@ -1,5 +1,6 @@
 //! What to look at: perceive, remember, score, pick. Knows nothing of bones, tasks or Rhai.
 
+mod appraising;
 mod awareness;
 mod choice;
 mod company;
@@ -7,6 +8,7 @@ mod controls;
 mod conversation;
 mod delivery;
 mod evidence;
+mod grounds;
 mod intention;
 mod interest;
 mod look;
@@ -32,6 +34,7 @@ use hecs::{Entity, World};
 use rayon::ThreadPool;
 use smallvec::SmallVec;
 
+pub(crate) use appraising::appraise;
 pub(crate) use awareness::{Hearing, Sound, count_seen, find_visible};
 pub(crate) use controls::GazeControls;
 pub(crate) use delivery::Post;
@@ -47,7 +50,8 @@ use crate::world::{
     BATCH, Clock, Detail, EventKind, Events, FAR_THINKING, Focus, Heading, Name, Pace, Phase, Regard, Signal,
     TAKING_STOCK, TaskCues, ThingId, Transform, for_each_batch, prefetch,
 };
-use mind::{Decision, Moment};
+use grounds::Grounds;
+use mind::Moment;
 use sighting::Viewer;
 use surroundings::Surroundings;
 
@@ -182,8 +186,10 @@ pub(crate) fn publish(
         if let Some(signals) = &mut signals {
             mind.news.get_or_insert_default().tell(name, &mind.look, signals);
         }
-        if let Some((look, Decision(grounds))) = mind.take_decision() {
-            let (candidates, path) = grounds.map(|grounds| *grounds).unwrap_or_default();
+        if let Some((look, Grounds(grounds))) = mind.take_decision() {
+            let (candidates, path) = grounds
+                .map(|it| (it.candidates.clone(), it.path.as_ref().map(|path| path.0)))
+                .unwrap_or_default();
             let (agent, at, why) = (name.clone(), look.name.clone(), look.why);
             events.push(clock, EventKind::Look { agent, at, why, cue: look.cue, candidates, path });
         }

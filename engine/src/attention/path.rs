@@ -9,7 +9,7 @@ use super::look::is_within_reach;
 use super::mind::Moment;
 use super::personality::Personality;
 use crate::config::{Flag, Form, Number, Settings};
-use crate::world::{PathChoice, Stream};
+use crate::world::{Evidence, PathChoice, Stream};
 
 /// The share of the urge that is left on flat ground, which would otherwise never be looked at.
 const ON_THE_FLAT: f32 = 0.08;
@@ -97,7 +97,7 @@ pub(super) fn weigh(
     pulls: impl Iterator<Item = f32>,
     neglect: f32,
     moment: &Moment<'_>,
-    random: &mut Stream,
+    (random, trace): (&mut Stream, Option<&mut Evidence>),
 ) -> Weighing {
     let PathGaze { bias, urge, max_slope, nearest, farthest, .. } = personality.path_gaze;
     let to_go = moment.legs.left_to_go(moment.feet, farthest).unwrap_or(farthest);
@@ -114,7 +114,7 @@ pub(super) fn weigh(
     let growth = urge * (ON_THE_FLAT + (1.0 - ON_THE_FLAT) * steepness);
     let drift_after =
         |seconds: f32| growth * (neglect + seconds).min(LONGEST_NEGLECT) - DISTRACTION * distraction + bias;
-    let (path_wins, seconds) = diffuse(drift_after, random);
+    let (path_wins, seconds) = diffuse(drift_after, random, trace);
 
     let wanted = farthest - steepness * (farthest - nearest);
     let point = path_wins.then(|| furthest_in_sight(&way, wanted, personality, moment)).flatten();

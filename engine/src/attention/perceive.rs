@@ -85,6 +85,20 @@ impl<'w> Scenery<'w> {
         personality: &Personality,
         wanted: impl Fn(ThingId) -> bool,
     ) -> Scratch<Sighting> {
+        let (mut found, area) = self.in_box(viewer, personality, wanted);
+        let cover = self.cover(viewer, personality, area);
+        found.retain_mut(|seen| cover.clear_offset(&seen.outline).map(|offset| seen.offset = offset).is_ok());
+        found
+    }
+
+    /// The nearest of the `wanted` targets in the box, and an area that holds the lines to them.
+    #[inline]
+    pub(super) fn in_box(
+        &self,
+        viewer: Viewer,
+        personality: &Personality,
+        wanted: impl Fn(ThingId) -> bool,
+    ) -> (Scratch<Sighting>, Area) {
         let (mut found, mut area) = (Scratch::<Sighting>::default(), Area::between(viewer.eyes, viewer.eyes));
         self.outlook.overlapping(
             &viewer.view_box(personality),
@@ -106,9 +120,7 @@ impl<'w> Scenery<'w> {
             });
             found.truncate(most);
         }
-        let cover = self.cover(viewer, personality, area);
-        found.retain_mut(|seen| cover.clear_offset(&seen.outline).map(|offset| seen.offset = offset).is_ok());
-        found
+        (found, area)
     }
 
     /// The same test as [`visible`](Self::visible), for one thing.
@@ -181,6 +193,16 @@ impl<'w> Scenery<'w> {
     ) -> Result<Vec3, Hidden> {
         let area = Area::between(viewer.eyes, viewer.eyes).with(&seen.outline);
         self.cover(viewer, personality, area).clear_offset(&seen.outline)
+    }
+
+    /// For a hidden target: the thing that the line to it meets first, if it is a thing, and where.
+    pub(super) fn hider(
+        &self,
+        viewer: Viewer,
+        personality: &Personality,
+        seen: &Sighting,
+    ) -> (Option<ThingId>, Vec3) {
+        self.cover(viewer, personality, Area::between(viewer.eyes, seen.point())).first_met(&seen.outline)
     }
 
     fn if_unhidden(&self, viewer: Viewer, personality: &Personality, seen: Sighting) -> Option<Sighting> {

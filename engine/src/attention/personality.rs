@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 
+use super::evidence::Race;
 use super::lookout::BOX_MARGIN;
 use super::path::PathGaze;
 use super::pick::{AnyPick, Pick, Ranked};
@@ -33,7 +34,7 @@ pub(crate) struct Personality {
     pub(super) always_notice: Vec<Name>,
     pub(crate) forget_after: f32,
     pub(super) interest: Weights,
-    pub(super) likes: BTreeMap<String, f32>,
+    pub(crate) likes: BTreeMap<String, f32>,
     pub(super) novelty: Novelty,
     pub(super) salience: Salience,
     pub(super) inhibition: Inhibition,
@@ -61,6 +62,14 @@ pub(super) struct Novelty {
 }
 
 impl Personality {
+    /// With the same kind of pick.
+    pub(crate) fn defaults(&self) -> Self {
+        match self.pick {
+            Pick::Ranked(_) => Self::default(),
+            Pick::Race(_) => Self { pick: Pick::Race(Race::default()), ..Self::default() },
+        }
+    }
+
     /// Metres to the far side of the box.
     pub(crate) fn range(&self) -> f32 {
         2.0 * self.detection_radius

@@ -3,9 +3,10 @@
 use rand::RngExt;
 
 use super::evidence::Race;
-use crate::config::{Form, Kind, Number, Settings, Value};
-use crate::world::{Reason, Stream};
+use crate::config::{Control, Form, Holder, Kind, Listing, Number, Settings, Value};
+use crate::world::{Draw, Reason, Stream};
 
+const TITLES: [&str; 2] = ["Ranked", "Race"];
 const CHANCE: Number = Number::between(0.0, 1000.0);
 const OUTCOMES: [(Reason, &str); 5] = [
     (Reason::Highest, "The chance of the most interesting target."),
@@ -51,9 +52,14 @@ impl Default for Ranked {
 }
 
 impl Ranked {
-    /// Draws a place in a ranking of `count` targets. `None` is idling.
-    pub(super) fn draw(&self, count: usize, random: &mut Stream) -> (Reason, Option<usize>) {
-        let mut left = random.random::<f32>() * self.chances.iter().sum::<f32>();
+    pub(super) fn explained(&self, roll: f32) -> Draw {
+        let sum: f32 = self.chances.iter().sum();
+        Draw { chances: std::array::from_fn(|index| (OUTCOMES[index].0, self.chances[index] / sum)), roll }
+    }
+
+    /// The place in a ranking of `count` targets on which a roll from 0 to 1 falls. `None` is idling.
+    pub(super) fn draw(&self, roll: f32, count: usize, random: &mut Stream) -> (Reason, Option<usize>) {
+        let mut left = roll * self.chances.iter().sum::<f32>();
         let mut outcome = Reason::Idle;
         for (&(reason, _), chance) in OUTCOMES.iter().zip(self.chances).filter(|&(_, chance)| chance > 0.0) {
             outcome = reason;
@@ -88,7 +94,7 @@ impl Kind for AnyPick {
     type Value = Pick;
 
     fn read(&self, value: Value<'_>) -> Option<Pick> {
-        let (title, fields) = value.variant(&["Ranked", "Race"])?;
+        let (title, fields) = value.variant(&TITLES)?;
         if title == "Race" {
             return Some(Pick::Race(fields.finish_into(Race::default())));
         }
@@ -106,5 +112,14 @@ impl Kind for AnyPick {
             );
         }
         Some(Pick::Ranked(ranked))
+    }
+
+    fn list(&self, pick: &mut Pick, name: &str, help: &str, listing: &mut Listing) {
+        let title = TITLES[usize::from(matches!(pick, Pick::Race(_)))];
+        listing.add(name, help, Control::Choice(&TITLES), title.to_owned());
+        listing.within(name, Holder::Variant(title), |listing| match pick {
+            Pick::Ranked(ranked) => ranked.describe(listing),
+            Pick::Race(race) => race.describe(listing),
+        });
     }
 }

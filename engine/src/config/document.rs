@@ -6,6 +6,7 @@
 use std::cell::RefCell;
 use std::fmt;
 use std::marker::PhantomData;
+use std::ops::Range;
 use std::sync::Arc;
 
 use ron::value::RawValue;
@@ -46,6 +47,12 @@ impl Document {
         result.filter(|_| problems.is_empty()).ok_or(problems)
     }
 
+    /// Looks through a file without judging it. `None` if it is no RON.
+    pub(super) fn peruse<T>(source: &Arc<Source>, look: impl FnOnce(Value<'_>) -> T) -> Option<T> {
+        let document = Self { source: Arc::clone(source), problems: RefCell::default() };
+        Some(look(document.value(ron::from_str(source.text()).ok()?)))
+    }
+
     fn value<'d>(&'d self, raw: &'d RawValue) -> Value<'d> {
         // Trimming parses the value again, so only pay for it where there may be a comment.
         let text = raw.get_ron().trim();
@@ -53,6 +60,11 @@ impl Document {
         let commented = text.starts_with('/') || last_line.contains('/');
         Value { document: self, text: if commented { raw.trim().get_ron() } else { text } }
     }
+}
+
+/// The text without the space and comments round it, if it is one value.
+pub(crate) fn lone_value(text: &str) -> Option<&str> {
+    Some(ron::from_str::<&RawValue>(text).ok()?.trim().get_ron())
 }
 
 fn accept_format(value: Value<'_>) -> Option<()> {
@@ -79,9 +91,19 @@ impl<'d> Value<'d> {
     }
 
     pub(crate) fn location(self) -> Location {
-        let source = &self.document.source;
-        let start = self.text.as_ptr().addr() - source.text().as_ptr().addr();
-        source.at(start..start + self.text.len())
+        self.document.source.at(self.span())
+    }
+
+    pub(super) fn span(self) -> Range<usize> {
+        let start = self.text.as_ptr().addr() - self.document.source.text().as_ptr().addr();
+        start..start + self.text.len()
+    }
+
+    /// The fields of a struct, or the entries of a map.
+    pub(super) fn members(self) -> Vec<(String, Self)> {
+        let members =
+            if self.text.starts_with('{') { self.entries() } else { self.body().map(|it| it.members()) };
+        members.unwrap_or_default()
     }
 
     pub(crate) fn report(self, message: impl Into<String>, help: Option<String>) {

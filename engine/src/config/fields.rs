@@ -21,6 +21,10 @@ impl<'d> Fields<'d> {
         self.whole
     }
 
+    pub(super) fn members(&self) -> Vec<(String, Value<'d>)> {
+        self.written.iter().map(|&(name, _, value)| (name.to_owned(), value)).collect()
+    }
+
     pub(crate) fn has(&self, name: &str) -> bool {
         self.peek(name).is_some()
     }

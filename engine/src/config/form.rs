@@ -1,12 +1,12 @@
 //! How a struct of settings describes itself.
 //!
-//! One description gives each field's name, range and meaning. Reading a file walks it, and so does
-//! the test that keeps the manual's tables true. Reading writes over whatever the struct holds,
+//! One description gives each field's name, range and meaning. Reading a file walks it, and so do an
+//! editor's list and the test that keeps the manual's tables true. Reading writes over whatever the struct holds,
 //! which is all that defaults, `extends` and agent types need.
 
 use std::fmt::Debug;
 
-use super::Value;
+use super::{Control, Listing, Value};
 
 pub(crate) trait Settings {
     fn describe(&mut self, form: &mut impl Form);
@@ -29,6 +29,22 @@ pub(crate) trait Kind {
     fn read_over(&self, value: Value<'_>, slot: &mut Self::Value) {
         if let Some(read) = self.read(value) {
             *slot = read;
+        }
+    }
+
+    fn control(&self) -> Control {
+        Control::Text
+    }
+
+    /// As RON, if it fits on a line.
+    fn write(&self, _value: &Self::Value) -> Option<String> {
+        None
+    }
+
+    fn list(&self, slot: &mut Self::Value, name: &str, help: &str, listing: &mut Listing) {
+        match self.write(slot) {
+            Some(value) => listing.add(name, help, self.control(), value),
+            None => listing.add(name, help, Control::Unlisted, String::new()),
         }
     }
 

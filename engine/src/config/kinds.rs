@@ -6,7 +6,7 @@ use std::ops::RangeInclusive;
 
 use glam::Vec3;
 
-use super::{Kind, Settings, Value};
+use super::{Control, Holder, Kind, Listing, Settings, Value};
 
 /// A finite number within a range.
 #[derive(Clone, Copy)]
@@ -45,6 +45,14 @@ impl Kind for Number {
         number.or_else(|| value.expected(&format!("a number from {self}")))
     }
 
+    fn control(&self) -> Control {
+        Control::Number(self.min, self.max)
+    }
+
+    fn write(&self, value: &Self::Value) -> Option<String> {
+        Some(value.to_string())
+    }
+
     #[cfg(test)]
     fn range(&self) -> String {
         self.to_string()
@@ -74,6 +82,14 @@ impl Kind for Count {
             .or_else(|| value.expected(&format!("a whole number from {}", self.limits())))
     }
 
+    fn control(&self) -> Control {
+        Control::Count(*self.0.start(), *self.0.end())
+    }
+
+    fn write(&self, value: &Self::Value) -> Option<String> {
+        Some(value.to_string())
+    }
+
     #[cfg(test)]
     fn range(&self) -> String {
         self.limits()
@@ -87,6 +103,14 @@ impl Kind for Flag {
 
     fn read(&self, value: Value<'_>) -> Option<bool> {
         value.parse().or_else(|| value.expected("`true` or `false`"))
+    }
+
+    fn control(&self) -> Control {
+        Control::Flag
+    }
+
+    fn write(&self, value: &Self::Value) -> Option<String> {
+        Some(value.to_string())
     }
 }
 
@@ -125,6 +149,11 @@ impl<K: Kind> Kind for ListOf<K> {
     fn read(&self, value: Value<'_>) -> Option<Self::Value> {
         Some(value.list()?.into_iter().filter_map(|item| self.0.read(item)).collect())
     }
+
+    fn write(&self, items: &Self::Value) -> Option<String> {
+        let items: Option<Vec<_>> = items.iter().map(|item| self.0.write(item)).collect();
+        items.filter(|_| self.0.control() != Control::Unlisted).map(|items| format!("[{}]", items.join(", ")))
+    }
 }
 
 impl Value<'_> {
@@ -149,6 +178,12 @@ impl<K: Kind> Kind for MapOf<K> {
         slot.extend(self.read(value).unwrap_or_default());
     }
 
+    fn list(&self, map: &mut Self::Value, name: &str, help: &str, listing: &mut Listing) {
+        listing.within(name, Holder::Map, |listing| {
+            map.iter_mut().for_each(|(key, value)| self.0.list(value, key, help, listing));
+        });
+    }
+
     #[cfg(test)]
     fn range(&self) -> String {
         self.0.range()
@@ -163,6 +198,10 @@ impl<K: Kind> Kind for Optional<K> {
 
     fn read(&self, value: Value<'_>) -> Option<Self::Value> {
         self.0.read(value).map(Some)
+    }
+
+    fn write(&self, value: &Self::Value) -> Option<String> {
+        value.as_ref().map_or(Some(String::new()), |value| self.0.write(value))
     }
 
     #[cfg(test)]

@@ -2,9 +2,11 @@
 
 mod diagnostic;
 mod document;
+mod draft;
 mod fields;
 mod form;
 mod kinds;
+mod listing;
 mod source;
 mod suggest;
 mod syntax;
@@ -12,10 +14,13 @@ mod syntax;
 pub(crate) mod table;
 
 pub use diagnostic::Diagnostic;
-pub(crate) use document::{Document, Value};
+pub(crate) use document::{Document, Value, lone_value};
+pub(crate) use draft::Draft;
 pub(crate) use fields::Fields;
 pub(crate) use form::{Form, Kind, Settings};
 pub(crate) use kinds::{Count, Flag, ListOf, MapOf, Number, Optional, Record, Vector};
+pub use listing::{Control, Setting};
+pub(crate) use listing::{Holder, Listing};
 pub(crate) use source::{Location, Source};
 pub(crate) use suggest::suggest;
 #[cfg(feature = "script")]

@@ -24,15 +24,7 @@ impl Source {
 
     /// Reads UTF-8 or UTF-16. Any other encoding would be a guess, so it is refused.
     pub(crate) fn decode(path: &str, bytes: &[u8]) -> Result<Arc<Self>, Diagnostic> {
-        let decoded = match bytes {
-            [0xff, 0xfe, ..] | [1..=255, 0, ..] => utf16(bytes, u16::from_le_bytes),
-            [0xfe, 0xff, ..] | [0, 1..=255, ..] => utf16(bytes, u16::from_be_bytes),
-            _ => match std::str::from_utf8(bytes) {
-                Ok(text) => Ok(text.to_owned()),
-                Err(error) => Err(String::from_utf8_lossy(&bytes[..error.valid_up_to()]).into()),
-            },
-        };
-        decoded.map(|text| Self::new(path, &text)).map_err(|readable| {
+        Encoding::of(bytes).decode(bytes).map(|text| Self::new(path, &text)).map_err(|readable| {
             let source = Self::new(path, &format!("{readable}\u{fffd}"));
             let end = source.text.len() - 1;
             source
@@ -76,7 +68,43 @@ impl Source {
     }
 }
 
-/// On failure, gives the text before the fault.
+#[derive(Clone, Copy)]
+pub(super) enum Encoding {
+    Utf8,
+    Utf16LittleEndian,
+    Utf16BigEndian,
+}
+
+impl Encoding {
+    pub(super) fn of(bytes: &[u8]) -> Self {
+        match bytes {
+            [0xff, 0xfe, ..] | [1..=255, 0, ..] => Self::Utf16LittleEndian,
+            [0xfe, 0xff, ..] | [0, 1..=255, ..] => Self::Utf16BigEndian,
+            _ => Self::Utf8,
+        }
+    }
+
+    /// On failure, gives the text before the fault.
+    pub(super) fn decode(self, bytes: &[u8]) -> Result<String, String> {
+        match self {
+            Self::Utf16LittleEndian => utf16(bytes, u16::from_le_bytes),
+            Self::Utf16BigEndian => utf16(bytes, u16::from_be_bytes),
+            Self::Utf8 => match std::str::from_utf8(bytes) {
+                Ok(text) => Ok(text.to_owned()),
+                Err(error) => Err(String::from_utf8_lossy(&bytes[..error.valid_up_to()]).into()),
+            },
+        }
+    }
+
+    pub(super) fn encode(self, text: &str) -> Vec<u8> {
+        match self {
+            Self::Utf16LittleEndian => text.encode_utf16().flat_map(u16::to_le_bytes).collect(),
+            Self::Utf16BigEndian => text.encode_utf16().flat_map(u16::to_be_bytes).collect(),
+            Self::Utf8 => text.into(),
+        }
+    }
+}
+
 fn utf16(bytes: &[u8], unit: fn([u8; 2]) -> u16) -> Result<String, String> {
     let (pairs, rest) = bytes.as_chunks();
     let mut text = String::new();
@@ -101,9 +129,19 @@ impl Location {
         self.source.path()
     }
 
+    /// The number and the text of the line on which it starts.
+    #[cfg(feature = "script")]
+    pub(crate) fn line(&self) -> (usize, String) {
+        let index = self.line_index();
+        (index + 1, self.source.text[self.source.line_span(index)].trim().to_owned())
+    }
+
+    fn line_index(&self) -> usize {
+        self.source.line_starts().partition_point(|&start| start <= self.span.start) - 1
+    }
+
     pub(crate) fn problem(&self, message: impl Into<String>) -> Diagnostic {
-        let source = &self.source;
-        let index = source.line_starts().partition_point(|&start| start <= self.span.start) - 1;
+        let (source, index) = (&self.source, self.line_index());
         let line = source.line_span(index);
         let within = |offset: usize| offset.clamp(line.start, line.end) - line.start;
         let marked = within(self.span.start)..within(self.span.end);

@@ -137,6 +137,10 @@ fn innermost_open_bracket(code: &str) -> Option<(usize, char, char)> {
     open.pop()
 }
 
+pub(super) fn without_comments(text: &str) -> String {
+    Outline::of(text).code
+}
+
 /// A file with its comments blanked and its texts filled in, byte for byte.
 struct Outline {
     code: String,

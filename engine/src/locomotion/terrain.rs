@@ -36,6 +36,10 @@ impl Navigation {
         *self = Self { blueprint: Some(blueprint), mesh, version: self.version + 1 };
     }
 
+    pub(crate) fn edges(&self) -> impl Iterator<Item = ([Vec3; 2], bool)> {
+        self.mesh.drawing()
+    }
+
     pub(crate) fn over<'a>(&'a self, space: &'a Space) -> Terrain<'a> {
         Terrain { mesh: &self.mesh, version: self.version, space }
     }

@@ -6,7 +6,7 @@ use glam::Vec3;
 
 use super::Motion;
 use super::track::{FRESH, Track};
-use crate::world::{Clock, Heading, Joint, Joints};
+use crate::world::{Clock, Heading, Joint, Joints, MotionType};
 
 /// Degrees a second above which a thing is seen to move, and below which it is then seen to be still.
 const MOVING: f32 = 1.5;
@@ -111,6 +111,22 @@ impl View<'_> {
             }
         }
         winner
+    }
+
+    /// What its score stands for.
+    pub(crate) fn kind(&self, is_hidden: impl Fn(Vec3) -> bool) -> MotionType {
+        let (score, body) = (self.movement(false, is_hidden).score, &self.motion.body);
+        // A jolt of the body from anything but rest is a change.
+        let has_changed = body.fresh_jolt(self.clock).is_some_and(|(_, gain)| gain != body.velocity);
+        let moves =
+            self.motion.is_under_way() || self.parts().any(|part| self.score(&part, MOVING).1 > MOVING);
+        match score {
+            0.0 => MotionType::Still,
+            _ if score > STEADY && has_changed => MotionType::Change,
+            _ if score > STEADY => MotionType::Onset,
+            _ if moves => MotionType::Continuous,
+            _ => MotionType::Offset,
+        }
     }
 
     /// Whether a fresh start or change is great enough to be seen from here.

@@ -28,7 +28,7 @@ pub(crate) struct Plan {
 #[derive(Debug)]
 pub(crate) struct Goal {
     pub(crate) name: Reference,
-    pub(super) conditions: Vec<Condition>,
+    pub(crate) conditions: Vec<Condition>,
     cost: Option<f32>,
     pub(super) action: Option<Reference>,
 }

@@ -1,7 +1,8 @@
-//! Listing and reading a project's folder.
+//! Listing, reading and writing a project's folder.
 
 use std::collections::{BTreeMap, BTreeSet};
-use std::fs::{self, Metadata};
+use std::fs::{self, File, Metadata};
+use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
@@ -44,6 +45,28 @@ impl Folder {
         fs::read(path).map(Arc::from).map_err(|error| error.to_string())
     }
 
+    /// Replaces a file in one step, if it still holds what is `expected`. A link stays a link.
+    pub(super) fn replace(&self, path: &str, expected: Option<&[u8]>, bytes: &[u8]) -> io::Result<()> {
+        let path = fs::canonicalize(self.root.join(path)).unwrap_or_else(|_| self.root.join(path));
+        let permissions = fs::metadata(&path).ok().map(|metadata| metadata.permissions());
+        if permissions.as_ref().is_some_and(fs::Permissions::readonly) {
+            return Err(io::Error::other("it is read-only"));
+        }
+        let draft = path.with_file_name(format!(".lookalive-{}.tmp", std::process::id()));
+        let write = || {
+            draft.parent().map_or(Ok(()), fs::create_dir_all)?;
+            let mut file = File::create(&draft)?;
+            file.write_all(bytes)?;
+            permissions.map_or(Ok(()), |permissions| file.set_permissions(permissions))?;
+            file.sync_all()?;
+            if fs::read(&path).ok().as_deref() != expected {
+                return Err(io::Error::other("it was edited at this very moment; save again"));
+            }
+            fs::rename(&draft, &path)
+        };
+        write().inspect_err(|_| drop(fs::remove_file(&draft)))
+    }
+
     pub(super) fn holds(&self, path: &str) -> bool {
         FileKind::of(path).is_some() || self.extra.as_deref() == Some(path) || self.assets().contains(path)
     }
@@ -61,7 +84,7 @@ impl Folder {
 }
 
 /// The path with `.` and `..` worked out, but links left alone: a linked file belongs where its link is.
-pub(super) fn absolute(path: &Path) -> std::io::Result<PathBuf> {
+pub(super) fn absolute(path: &Path) -> io::Result<PathBuf> {
     let mut plain = PathBuf::new();
     for part in std::path::absolute(path)?.components() {
         match part {

@@ -6,6 +6,7 @@ use std::sync::Arc;
 
 use super::disk::{self, Content, Folder};
 use super::paths::{CONFIGS, FileKind};
+use super::tuning::Tweaks;
 use crate::config::{Diagnostic, Source, suggest};
 use crate::simulation::Extensions;
 use crate::world::Reference;
@@ -20,6 +21,8 @@ pub struct Project {
     pub(super) folder: Option<Folder>,
     files: BTreeMap<String, Content>,
     pub(super) extensions: Extensions,
+    /// By the name of the personality.
+    pub(super) tuning: BTreeMap<String, Tweaks>,
 }
 
 /// Why there is no project, scene or character. Mistakes inside files are [`Diagnostic`]s instead.
@@ -78,18 +81,28 @@ impl Project {
         let mut folder = Folder { root: root.to_owned(), extra: None, assets: Arc::default() };
         folder.extra = folder.relative(&path).filter(|_| is_file);
         let files = folder.list().into_keys().map(|path| (path.clone(), folder.read(&path))).collect();
-        Ok(Self { folder: Some(folder), files, extensions: Extensions::default() })
+        Ok(Self { folder: Some(folder), files, extensions: Extensions::default(), tuning: BTreeMap::new() })
     }
 
     /// A project packed into a game, as pairs of path and content.
     pub fn from_files<P: Into<String>, B: AsRef<[u8]>>(files: impl IntoIterator<Item = (P, B)>) -> Self {
         let files = files.into_iter().map(|(path, bytes)| (plain(&path.into()), Ok(bytes.as_ref().into())));
-        Self { folder: None, files: files.collect(), extensions: Extensions::default() }
+        Self {
+            folder: None,
+            files: files.collect(),
+            extensions: Extensions::default(),
+            tuning: BTreeMap::new(),
+        }
     }
 
     /// The project's own path for the file that it was opened by, if that was a file.
     pub fn opened_file(&self) -> Option<&str> {
         self.folder.as_ref()?.extra.as_deref()
+    }
+
+    /// The names of its scenes, in order.
+    pub fn scenes(&self) -> impl Iterator<Item = &str> {
+        self.names(FileKind::Scene)
     }
 
     /// The path of a scene that is given by its name, or by that path itself.
@@ -122,6 +135,10 @@ impl Project {
             }
         }
         self.files.get(path).cloned()
+    }
+
+    pub(super) fn content(&self, path: &str) -> Option<&Content> {
+        self.files.get(path)
     }
 
     pub(super) fn has(&self, path: &str) -> bool {

@@ -7,7 +7,7 @@ use std::sync::Arc;
 use super::Project;
 use super::library::Library;
 use super::paths::FileKind;
-
+use super::tuning::Tuned;
 use crate::config::{Diagnostic, Document, Settings};
 use crate::planner::Plan;
 use crate::script::{Compiler, Program};
@@ -152,6 +152,10 @@ impl<'a> Loader<'a> {
         } else {
             Profile::default()
         };
+        let tuned = self.project.tuning.get(name).and_then(|tweaks| {
+            Some(Tuned::open(self.project, self.library, name).ok()?.with(tweaks, self.library).profile)
+        });
+        let personality = tuned.unwrap_or(personality);
         let moods = personality.moods.iter().map(|mood| &mood.personality);
         let is_missing = |named: &&Reference| {
             named.name.as_str() != DEFAULT_PERSONALITY

@@ -14,6 +14,7 @@ mod loader;
 mod paths;
 mod scene_file;
 mod stage;
+mod tuning;
 #[cfg(feature = "watch")]
 mod watch;
 

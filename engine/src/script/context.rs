@@ -8,6 +8,7 @@ use rhai::{Dynamic, Engine, EvalAltResult};
 use super::bindings::Handle;
 use super::callback::{Entry, SharedCallback};
 use super::functions::Functions;
+use super::whereabouts::Pause;
 use super::{Program, fiber};
 use crate::simulation::Simulation;
 use crate::tasks::Task;
@@ -172,6 +173,8 @@ pub(super) struct Context<'a> {
     pub(super) shared: &'a mut Shared,
     /// For the strand that is being resumed: the data of the event that it waited for.
     pub(super) heard: Option<Datum>,
+    /// Where that strand pauses next.
+    pub(super) pause: Pause,
     operations: u64,
     pub(super) overrun: Option<Overrun>,
     /// The latest of the game's functions or tasks to fail, and why.
@@ -184,7 +187,16 @@ impl<'a> Context<'a> {
         script: &'a mut ScriptState,
         shared: &'a mut Shared,
     ) -> Self {
-        Self { simulation, script, shared, heard: None, operations: 0, overrun: None, host_failure: None }
+        Self {
+            simulation,
+            script,
+            shared,
+            heard: None,
+            pause: Pause::AT_START,
+            operations: 0,
+            overrun: None,
+            host_failure: None,
+        }
     }
 
     /// Counts work against the script's limit. An overrun is for good, as Rhai swallows some errors.

@@ -16,6 +16,7 @@ mod running;
 mod scheduler;
 mod usage;
 mod wait;
+mod whereabouts;
 
 pub(crate) use compile::Compiler;
 pub(crate) use program::Program;

@@ -21,6 +21,10 @@ impl Performers {
         self.0.values_mut().map(|(_, script)| script)
     }
 
+    pub(super) fn get(&self, agent: &Name) -> Option<&Script> {
+        self.0.get(agent).map(|(_, script)| script)
+    }
+
     pub(super) fn script_of(&mut self, agent: &Name) -> Option<&mut Script> {
         self.0.get_mut(agent).map(|(_, script)| script)
     }

@@ -10,6 +10,7 @@ use super::callback::Entry;
 use super::context::{Context, Fallible, ScriptState, Shared};
 use super::fiber::{self, Fiber, Step};
 use super::wait::Wait;
+use super::whereabouts::Pause;
 use super::{Program, messages};
 use crate::config::Diagnostic;
 use crate::simulation::Simulation;
@@ -23,6 +24,7 @@ const MOST_OWN_STRANDS: usize = 2_000;
 struct Strand {
     fiber: Fiber<Fallible<()>>,
     wait: Wait,
+    pause: Pause,
     /// The data of the event that ended its wait.
     heard: Option<Datum>,
 }
@@ -53,6 +55,10 @@ impl Script {
 
     pub(super) fn strand_count(&self) -> usize {
         self.strands.len()
+    }
+
+    pub(super) fn pauses(&self) -> impl Iterator<Item = (&Pause, &Wait)> {
+        self.strands.iter().map(|strand| (&strand.pause, &strand.wait))
     }
 
     pub(super) fn is_orphaned(&self, simulation: &Simulation) -> bool {
@@ -141,7 +147,7 @@ fn run_strands(strands: &mut Vec<Strand>, context: &mut Context<'_>) -> Result<(
                 context.shared.live_strands -= 1;
                 continue;
             };
-            strand.wait = wait;
+            (strand.wait, strand.pause) = (wait, context.pause.clone());
         }
         index += 1;
     }
@@ -162,7 +168,7 @@ fn launch(entry: Entry, own_strands: usize, context: &mut Context<'_>) -> Result
     let stack = fiber::stack().map_err(|error| refusal(error.to_string()))?;
     let fiber = Fiber::new(stack, move || entry.run(&engine, &program));
     context.shared.live_strands += 1;
-    Ok(Strand { fiber, wait: Wait::NextTick, heard: None })
+    Ok(Strand { fiber, wait: Wait::NextTick, pause: Pause::AT_START, heard: None })
 }
 
 /// Gives what the strand now waits for, or `None` if it has ended.

@@ -10,7 +10,7 @@ use super::running::Script;
 use super::{Compiler, Program};
 use crate::config::Diagnostic;
 use crate::simulation::{SensorScripts, Simulation};
-use crate::world::{Audience, EventKind, Name};
+use crate::world::{Audience, EventKind, Name, StrandReport};
 
 /// Scripts run in the order of their agents' names, after the scene's own, whose key is `None`.
 pub(crate) struct Scripts {
@@ -109,6 +109,12 @@ impl Scripts {
     /// Why scripts have stopped. Each stands until its script starts again.
     pub(crate) fn failures(&self) -> impl Iterator<Item = &Diagnostic> {
         self.by_owner.values().filter_map(|script| script.failure.as_ref())
+    }
+
+    pub(crate) fn whereabouts(&self, agent: &Name, simulation: &Simulation) -> Vec<StrandReport> {
+        let scripts =
+            [self.by_owner.get(&Some(agent.clone())), self.performers.get(agent), self.by_owner.get(&None)];
+        scripts.into_iter().flatten().flat_map(|script| script.whereabouts(simulation)).collect()
     }
 
     pub(crate) fn is_running(&self, name: &str) -> bool {

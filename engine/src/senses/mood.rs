@@ -5,7 +5,7 @@ use std::sync::Arc;
 use super::{AnyCondition, Condition};
 use crate::attention::Personality;
 use crate::body::Demeanour;
-use crate::config::{Form, Kind, ListOf, Settings, Value};
+use crate::config::{Control, Form, Kind, ListOf, Settings, Value};
 use crate::world::{Clock, Name, NameOfOther, Reference, SECONDS, Tick};
 
 /// Seconds that a mood lasts at least, unless it says otherwise.
@@ -24,6 +24,13 @@ pub(crate) struct Profile {
     pub(crate) gaze: Arc<Personality>,
     pub(crate) body: Demeanour,
     pub(crate) moods: Vec<Mood>,
+}
+
+impl Profile {
+    /// With the same kind of pick.
+    pub(crate) fn defaults(&self) -> Self {
+        Self { gaze: Arc::new(self.gaze.defaults()), ..Self::default() }
+    }
 }
 
 impl Settings for Profile {
@@ -51,6 +58,10 @@ impl Kind for AnyMood {
         let hold = fields.optional("hold", SECONDS).unwrap_or(HOLD);
         fields.finish();
         Some(Mood { when: when?, personality: personality?, hold })
+    }
+
+    fn control(&self) -> Control {
+        Control::Unlisted
     }
 }
 

@@ -1,5 +1,7 @@
 //! Reading a simulation.
 
+use std::collections::BTreeSet;
+
 use glam::Vec3;
 use hecs::{Component, Ref};
 
@@ -170,6 +172,10 @@ impl Simulation {
     /// An agent's or a target's tags.
     pub fn tags(&self, thing: impl Into<ThingId>) -> Result<Vec<Name>, Error> {
         Ok(self.part_of_target::<Target>(thing.into())?.tags.clone())
+    }
+
+    pub(crate) fn all_tags(&self) -> BTreeSet<Name> {
+        self.world.query::<&Target>().iter().flat_map(|target| &target.tags).cloned().collect()
     }
 
     /// A copy of an agent's or a target's data.

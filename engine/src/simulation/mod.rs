@@ -10,6 +10,7 @@ mod error;
 mod extensions;
 mod faults;
 mod frames;
+mod insight;
 mod inspect;
 mod layout;
 mod moods;
@@ -39,9 +40,7 @@ use rayon::{ThreadPool, ThreadPoolBuilder};
 pub(crate) use adding::Description;
 pub(crate) use crowd::Crowd;
 pub use error::Error;
-#[cfg(feature = "script")]
-pub(crate) use error::unknown;
-pub(crate) use error::{checked, refused};
+pub(crate) use error::{checked, refused, unknown};
 pub(crate) use extensions::Extensions;
 pub(crate) use faults::Origin;
 pub use inspect::{AgentState, ThingState};

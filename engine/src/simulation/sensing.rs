@@ -6,7 +6,7 @@ use super::sensor_files::SensorList;
 use super::sensor_scripts::Question;
 use super::{Origin, SensorScripts, Simulation};
 use crate::senses::{Key, KeyKind, Reading, Record, Scope, Sense, Site, Situation, Tallies, Timer};
-use crate::world::{AgentId, Datum, EventKind, Place, Reference};
+use crate::world::{AgentId, Datum, EventKind, Name, Place, Reference};
 
 /// Sensors that read each other in a row.
 const DEEPEST: usize = 32;
@@ -69,6 +69,18 @@ impl Simulation {
     pub(crate) fn key_names(&self, agent: Option<AgentId>) -> Vec<&str> {
         let keys = self.sensors.in_use.iter().flat_map(|used| &used.records.file.keys);
         keys.map(|key| key.key.name.as_str()).filter(|key| self.slot(agent, key).is_some()).collect()
+    }
+
+    /// Each of an agent's keys, and what was last sensed for it.
+    pub(super) fn records_of(&self, agent: AgentId) -> Vec<(Name, Option<Record>)> {
+        let files =
+            self.world.get::<&SensorList>(agent.0).map(|list| Arc::clone(&list.0)).unwrap_or_default();
+        let keys = files.iter().flat_map(|&file| &self.sensors.in_use[file].records.file.keys);
+        keys.map(|Key { key, .. }| (key.name.clone(), self.last_record(agent, &key.name))).collect()
+    }
+
+    pub(super) fn last_record(&self, agent: AgentId, key: &str) -> Option<Record> {
+        self.record(self.slot(Some(agent), key)?)
     }
 
     fn slot(&self, agent: Option<AgentId>, name: &str) -> Option<Slot> {

@@ -118,6 +118,20 @@ impl<'a> Cover<'a> {
         edge.map(|edge| edge - target.focal).ok_or(Hidden { depth })
     }
 
+    /// What the line to a hidden target meets first, unless that is no thing, and where.
+    pub(crate) fn first_met(&self, target: &Outline) -> (Option<ThingId>, Vec3) {
+        let (eyes, to) = (self.eyes, target.focal);
+        let things = self.blockers.iter().filter(|thing| thing.thing != target.thing);
+        let things = things.filter_map(|thing| Some((Some(thing.thing), thing.entered_at(eyes, to)?)));
+        let (direction, length) = (to - eyes).normalize_and_length();
+        let ground = self.is_blocked_by_ground_or_host(to, target.thing).then(|| {
+            let distance = self.outlook.space.ground.distance_along(eyes, direction, length);
+            (None, distance.map_or(1.0, |distance| distance / length))
+        });
+        let (thing, share) = things.chain(ground).min_by(|a, b| a.1.total_cmp(&b.1)).unwrap_or((None, 1.0));
+        (thing, eyes.lerp(to, share))
+    }
+
     fn is_blocked_by_ground_or_host(&self, to: Vec3, target: ThingId) -> bool {
         let Self { outlook, viewer, eyes: from, layers, .. } = *self;
         match outlook.host {

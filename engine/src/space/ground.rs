@@ -60,8 +60,8 @@ impl Ground {
         way(Vec3::Y).filter(|_| way(Vec3::NEG_Y).is_none()).map(|rise| point.y + rise)
     }
 
-    /// Metres along a unit direction to the ground, from either side.
-    pub(super) fn distance_along(&self, from: Vec3, direction: Vec3, furthest: f32) -> Option<f32> {
+    /// Metres along a unit direction to the ground, from either side, if that is less than `furthest`.
+    pub fn distance_along(&self, from: Vec3, direction: Vec3, furthest: f32) -> Option<f32> {
         match self {
             Self::Plane { size } => {
                 let distance = -from.y / direction.y;

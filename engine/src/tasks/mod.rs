@@ -5,6 +5,7 @@ mod agenda;
 mod groups;
 mod hosting;
 mod items;
+mod listing;
 mod modifier;
 mod rings;
 mod runner;
@@ -17,6 +18,8 @@ pub(crate) use agenda::{Agenda, MOST_TASKS};
 pub use hosting::Assignment;
 pub(crate) use hosting::{Doer, HostTasks, assignments, note_arrival};
 pub(crate) use items::{Hands, Uses, carry, drop_everything, set_holder};
+#[cfg(feature = "script")]
+pub(crate) use listing::mention;
 pub use modifier::Modifier;
 pub(crate) use modifier::{DISTANCE, RATE, Refusal};
 pub(crate) use runner::{Desk, Runner};

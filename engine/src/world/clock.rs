@@ -61,6 +61,11 @@ impl Clock {
         (self.now.0 - then.0) as i64 as f32 / self.hz as f32
     }
 
+    #[cfg(feature = "script")]
+    pub(crate) fn seconds_until(self, then: Tick) -> f32 {
+        then.0.saturating_sub(self.now.0) as f32 / self.hz as f32
+    }
+
     /// The first tick that is at least `seconds` from now.
     pub(crate) fn after(self, seconds: f32) -> Tick {
         self.after_tick(self.now, seconds)

@@ -112,9 +112,17 @@ pub struct Candidate {
     pub salience: f32,
     /// ω: what having looked at it adds to its salience. Never above 0.
     pub inhibition: f32,
+    pub(crate) weighted: [f32; 7],
 }
 
 impl Candidate {
+    /// What each term adds to `interest`, with its weight and sign, by the name of its field.
+    pub fn terms(&self) -> impl Iterator<Item = (&'static str, f32)> + use<> {
+        let names =
+            ["importance", "distance", "time_looked_at", "novelty", "motion", "task_relevance", "bonus"];
+        names.into_iter().zip(self.weighted)
+    }
+
     /// Salience less inhibition, by which it races and distracts from the path.
     pub fn pull(&self) -> f32 {
         self.salience + self.inhibition

@@ -1,6 +1,7 @@
 //! Shared components, names, the clock, seeded randomness and events. Knows no system.
 
 mod angles;
+mod appraisal;
 mod changes;
 mod clock;
 mod color;
@@ -8,12 +9,14 @@ mod components;
 mod cues;
 mod curves;
 mod data;
+mod decision;
 mod detail;
 mod events;
 mod focus;
 mod gaze;
 mod goals;
 mod handles;
+mod insight;
 mod joints;
 mod lists;
 mod looks;
@@ -26,6 +29,7 @@ mod table;
 
 pub use angles::Angles;
 pub(crate) use angles::{Heading, TURN, bearing, wrap_degrees};
+pub use appraisal::{Appraisal, MotionType, Visibility};
 pub(crate) use changes::{Change, ChangeKind};
 pub(crate) use clock::{Clock, Phase, Rhythm, SECONDS, Tick};
 pub use color::Color;
@@ -40,6 +44,7 @@ pub(crate) use cues::{Clip, Playing, TaskCues};
 pub(crate) use curves::smooth;
 pub(crate) use data::AnyDatum;
 pub use data::{Data, Datum};
+pub use decision::{Decision, Draw, Evidence};
 pub use detail::Detail;
 pub(crate) use detail::{FAR_THINKING, TAKING_STOCK};
 pub(crate) use events::Events;
@@ -48,6 +53,7 @@ pub(crate) use focus::{Focus, Mark, Regard, Spread, Subject};
 pub use gaze::Gaze;
 pub use goals::{GoalReport, GoalState};
 pub use handles::{AgentId, Place, ThingId};
+pub use insight::{Insight, KeyReport, PlanEntry, StrandReport, TaskReport};
 pub use joints::Joint;
 pub(crate) use joints::{Joints, Striding};
 pub(crate) use lists::push_frugally;

@@ -62,6 +62,10 @@ impl Kind for AnyName {
         }
         Some(Name::from(text.as_str()))
     }
+
+    fn write(&self, name: &Name) -> Option<String> {
+        Some(format!("{name:?}"))
+    }
 }
 
 /// A name that must exist elsewhere, and where it was written. Only the name counts for equality.
@@ -84,5 +88,9 @@ impl Kind for NameOfOther {
 
     fn read(&self, value: Value<'_>) -> Option<Reference> {
         Some(Reference { name: AnyName.read(value)?, at: value.location() })
+    }
+
+    fn write(&self, reference: &Reference) -> Option<String> {
+        AnyName.write(&reference.name)
     }
 }

@@ -129,6 +129,17 @@ impl NavMesh {
         &self.edges[start as usize..end as usize]
     }
 
+    /// Each edge once, with whether it is at a wall.
+    pub(super) fn drawing(&self) -> impl Iterator<Item = ([Vec3; 2], bool)> {
+        (0..self.polygons.len() as u32).flat_map(move |polygon| {
+            let (edges, start) =
+                (self.edges(polygon), |edge: &Edge| flat_point(edge.from).with_y(edge.height));
+            let sides = edges.iter().zip(edges.iter().cycle().skip(1));
+            let own = sides.filter(move |(edge, _)| edge.neighbour.is_none_or(|other| other > polygon));
+            own.map(move |(edge, next)| ([start(edge), start(next)], edge.neighbour.is_none()))
+        })
+    }
+
     /// Metres that can be gone from a spot, in any direction, without leaving its polygon.
     pub(super) fn room_at(&self, spot: Spot) -> f32 {
         let inside =

@@ -15,6 +15,7 @@ use crate::world::{EventKind, Name};
 
 impl Stage {
     pub(super) fn load(&mut self, changed: &BTreeSet<String>) {
+        let was_baking = self.bake.is_some() && changed.is_empty();
         self.refused.extend(changed.iter().cloned());
         let (is_walkable, known_names) = (self.bake_waiting_scene(), self.library.len());
         let type_problems = self.read_agent_types();
@@ -87,7 +88,7 @@ impl Stage {
         problems.extend(self.cast.problems.iter().cloned());
         verdicts.extend(self.cast.verdicts.iter().map(|(path, &ok)| (path.clone(), Some(ok))));
 
-        self.announce(changed, &verdicts, problems);
+        self.announce((changed, was_baking), &verdicts, problems);
         let has_new_names = self.library.len() > known_names;
         self.apply(accepted, edited_guests, has_new_names);
         self.warn();
@@ -161,11 +162,10 @@ impl Stage {
     /// A verdict of `None` is for a file that is still being baked.
     fn announce(
         &mut self,
-        changed: &BTreeSet<String>,
+        (changed, was_baking): (&BTreeSet<String>, bool),
         verdicts: &BTreeMap<String, Option<bool>>,
         problems: BTreeSet<Diagnostic>,
     ) {
-        let was_baking = changed.is_empty();
         self.refused.retain(|file| match verdicts.get(file) {
             Some(&Some(ok)) => {
                 if ok || was_baking || changed.contains(file) {

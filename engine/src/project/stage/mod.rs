@@ -4,6 +4,7 @@ mod guests;
 mod loading;
 mod spec;
 mod time;
+mod tuning;
 
 use std::collections::BTreeSet;
 
@@ -18,9 +19,9 @@ use super::watch::{WatchMode, Watcher};
 use super::{FileChange, Project, ProjectError};
 use crate::config::Diagnostic;
 use crate::script::{Compiler, Scripts};
-use crate::simulation::{Camera, Options, Scene, Simulation};
+use crate::simulation::{Camera, Error, Options, Scene, Simulation};
 use crate::space::{Sight, lend_sight};
-use crate::world::{AgentId, Datum};
+use crate::world::{AgentId, Datum, Insight};
 use guests::Guests;
 
 /// One of a project's scenes in play: a [`Simulation`], and the scripts that direct it.
@@ -132,6 +133,12 @@ impl Stage {
         Some(self.simulation.datum_of(reading))
     }
 
+    /// What goes on inside an agent: its latest choice, tasks, scripts, keys and plan. It changes nothing.
+    pub fn inspect(&self, agent: AgentId) -> Result<Insight, Error> {
+        let strands = self.scripts.whereabouts(&self.simulation.thing(agent)?.name, &self.simulation);
+        Ok(Insight { strands, ..self.simulation.insight(agent)? })
+    }
+
     /// Takes in files that the game has read itself. Whatever is broken stays as it last was, and is listed by
     /// [`problems`](Self::problems) until it is mended.
     pub fn reload(&mut self, changes: impl IntoIterator<Item = FileChange>) {
@@ -145,6 +152,7 @@ impl Stage {
             self.waiting_scene = Some(read_scene(&mut self.project, &self.scene_path));
         }
         if !changed.is_empty() {
+            self.project.drop_overtaken_tweaks();
             self.load(&changed);
         }
     }
@@ -163,6 +171,11 @@ impl Stage {
     /// From 0 to 1, while a saved level is being baked. The scene before it plays on meanwhile.
     pub fn bake_progress(&self) -> Option<f32> {
         self.bake.as_ref()?.progress()
+    }
+
+    /// Its files as they are now, with all [tuning](Self::tune). A copy makes another stage from the same.
+    pub fn project(&self) -> &Project {
+        &self.project
     }
 
     /// The things in play.

@@ -85,6 +85,11 @@ impl Spec {
         self.with("item", Datum::Flag(true))
     }
 
+    /// Makes a target fall and bounce, so that it can be [launched](crate::Simulation::launch).
+    pub fn dynamic(self) -> Self {
+        self.with("dynamic", Datum::Flag(true))
+    }
+
     fn with(mut self, field: &str, value: Datum) -> Self {
         self.fields.insert(field.into(), value);
         self

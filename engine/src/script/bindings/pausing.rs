@@ -6,6 +6,7 @@ use super::convert;
 use crate::script::context::{Fallible, Mistake, acting};
 use crate::script::fiber;
 use crate::script::wait::Wait;
+use crate::script::whereabouts::Pause;
 use crate::tasks::Task;
 use crate::world::{Clock, TaskState};
 
@@ -14,9 +15,11 @@ pub(super) fn register(engine: &mut Engine) {
         .register_fn("wait", wait)
         .register_fn("wait_for", wait)
         .register_fn("wait_any", wait_any)
-        .register_fn("wait_event", |event: Dynamic| wait_event(&event, None))
-        .register_fn("wait_event", |event: Dynamic, timeout: Dynamic| {
-            wait_event(&event, Some(convert::seconds(&timeout)?))
+        .register_fn("wait_event", |call: NativeCallContext<'_>, event: Dynamic| {
+            wait_event(&call, &event, None)
+        })
+        .register_fn("wait_event", |call: NativeCallContext<'_>, event: Dynamic, timeout: Dynamic| {
+            wait_event(&call, &event, Some(convert::seconds(&timeout)?))
         })
         .register_fn("wait_until", |call: NativeCallContext<'_>, condition: Dynamic| {
             wait_until(&call, &condition, None)
@@ -31,19 +34,20 @@ fn clock() -> Fallible<Clock> {
     acting(|context| Ok(context.simulation.clock()))
 }
 
-fn pause(wait: Wait) -> Fallible<()> {
+fn pause(call: &NativeCallContext<'_>, wait: Wait) -> Fallible<()> {
+    fiber::with_context(|context| context.pause = Pause::at(call, &context.script.program));
     fiber::pause(wait);
     clock().map(drop)
 }
 
-fn pause_unless_over(wait: Wait) -> Fallible<()> {
-    if wait.is_over(clock()?) { Ok(()) } else { pause(wait) }
+fn pause_unless_over(call: &NativeCallContext<'_>, wait: Wait) -> Fallible<()> {
+    if wait.is_over(clock()?) { Ok(()) } else { pause(call, wait) }
 }
 
-fn wait(awaited: Dynamic) -> Fallible<bool> {
+fn wait(call: NativeCallContext<'_>, awaited: Dynamic) -> Fallible<bool> {
     if awaited.is_int() || awaited.is_float() {
         // Even `wait(0)` lets a tick pass.
-        pause(Wait::Until(clock()?.after(convert::seconds(&awaited)?)))?;
+        pause(&call, Wait::Until(clock()?.after(convert::seconds(&awaited)?)))?;
         return Ok(true);
     }
     let tasks = convert::tasks(&awaited).or_else(|mistake| {
@@ -53,22 +57,22 @@ fn wait(awaited: Dynamic) -> Fallible<bool> {
             convert::expected("seconds, a task or an array of tasks", &awaited)
         }
     })?;
-    pause_unless_over(Wait::All(tasks.clone()))?;
+    pause_unless_over(&call, Wait::All(tasks.clone()))?;
     Ok(tasks.iter().all(|task| task.state() == TaskState::Succeeded))
 }
 
-fn wait_any(awaited: Dynamic) -> Fallible<Task> {
+fn wait_any(call: NativeCallContext<'_>, awaited: Dynamic) -> Fallible<Task> {
     let tasks = convert::tasks(&awaited)?;
     if !tasks.is_empty() {
-        pause_unless_over(Wait::Any(tasks.clone()))?;
+        pause_unless_over(&call, Wait::Any(tasks.clone()))?;
     }
     let first = tasks.into_iter().find(Task::is_done);
     Ok(first.ok_or_else(|| Mistake("`wait_any` of an empty array would wait for ever".into()))?)
 }
 
-fn wait_event(event: &Dynamic, timeout: Option<f32>) -> Fallible<Dynamic> {
+fn wait_event(call: &NativeCallContext<'_>, event: &Dynamic, timeout: Option<f32>) -> Fallible<Dynamic> {
     let (name, start) = (acting(|context| super::events::listen_for(context, event))?, clock()?);
-    pause(Wait::Event(name, timeout.map(|seconds| start.after(seconds))))?;
+    pause(call, Wait::Event(name, timeout.map(|seconds| start.after(seconds))))?;
     acting(|context| Ok(context.heard.take().map_or(Dynamic::UNIT, convert::dynamic)))
 }
 
@@ -85,6 +89,6 @@ fn wait_until(call: &NativeCallContext<'_>, condition: &Dynamic, timeout: Option
         if deadline.is_some_and(|deadline| now >= deadline) {
             return Ok(false);
         }
-        pause(Wait::NextTick)?;
+        pause(call, Wait::NextTick)?;
     }
 }
