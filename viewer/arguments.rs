@@ -62,6 +62,9 @@ pub struct Play {
     /// Save a picture of the window when --seconds is reached
     #[arg(long, value_name = "FILE.png", requires = "seconds")]
     pub screenshot: Option<PathBuf>,
+    /// Start with the panels hidden; F brings them back
+    #[arg(long)]
+    pub no_panels: bool,
 }
 
 #[derive(Args)]
@@ -91,6 +94,9 @@ pub struct Outputs {
     /// Write counts and timings as JSON (- for standard output)
     #[arg(long, value_name = "FILE")]
     pub stats: Option<PathBuf>,
+    /// Write a page with timelines, shares of attention, a map and what nobody saw (- for standard output)
+    #[arg(long, value_name = "FILE.html")]
+    pub report: Option<PathBuf>,
 }
 
 #[derive(Args)]

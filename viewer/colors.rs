@@ -1,9 +1,28 @@
-//! The colour of a thing that the scene gives none.
+//! Colours for things that the scene gives none, and for what is looked at in a timeline.
 
-use lookalive_engine::{Color, ThingKind, ThingState};
+use std::collections::BTreeMap;
+
+use lookalive_engine::{Color, Name, TaskState, ThingKind, ThingState};
+
+use crate::chronicle::Subject;
 
 const AGENT_COLORS: [[u8; 3]; 6] =
     [[214, 92, 66], [58, 122, 196], [226, 164, 44], [124, 98, 184], [52, 152, 124], [204, 96, 150]];
+/// Light enough for dark lettering.
+const SUBJECT_COLORS: [[u8; 3]; 12] = [
+    [126, 178, 228],
+    [238, 178, 104],
+    [138, 200, 150],
+    [228, 142, 150],
+    [182, 160, 226],
+    [222, 208, 120],
+    [116, 204, 202],
+    [224, 158, 206],
+    [186, 204, 116],
+    [204, 166, 138],
+    [156, 166, 236],
+    [240, 158, 122],
+];
 
 pub fn color_of(thing: &ThingState) -> Color {
     thing.color.unwrap_or(Color(match thing.kind {
@@ -15,4 +34,27 @@ pub fn color_of(thing: &ThingState) -> Color {
         ThingKind::Marker => [120, 128, 140],
         _ => [206, 204, 198],
     }))
+}
+
+pub fn color_of_task(state: TaskState) -> Color {
+    Color(match state {
+        TaskState::Failed => [232, 128, 116],
+        TaskState::Cancelled => [196, 180, 140],
+        _ => [160, 176, 196],
+    })
+}
+
+/// Gives things their colours in the order of asking, so that a dozen are all different.
+#[derive(Default)]
+pub struct Palette(BTreeMap<Name, usize>);
+
+impl Palette {
+    /// `None` for looking at nothing.
+    pub fn color(&mut self, subject: &Subject) -> Option<Color> {
+        let Subject::Thing(name) = subject else {
+            return (*subject != Subject::NOTHING).then_some(Color([168, 172, 180]));
+        };
+        let next = self.0.len() % SUBJECT_COLORS.len();
+        Some(Color(SUBJECT_COLORS[*self.0.entry(name.clone()).or_insert(next)]))
+    }
 }

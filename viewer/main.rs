@@ -1,6 +1,7 @@
 //! The `lookalive` program. It uses only the engine's public API.
 
 mod arguments;
+mod chronicle;
 mod colors;
 mod commands;
 mod eye_tracking;
@@ -9,6 +10,8 @@ mod output;
 mod playback;
 #[cfg(feature = "window")]
 mod window;
+#[cfg(feature = "window")]
+mod workbench;
 
 use std::process::ExitCode;
 

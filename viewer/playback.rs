@@ -12,7 +12,7 @@ use crate::failure::Failure;
 
 const DEFAULT_SECONDS: f64 = 30.0;
 /// Real time that play is further behind than this is given up, not raced through.
-const LONGEST_CATCH_UP: Duration = Duration::from_secs(1);
+pub const LONGEST_CATCH_UP: Duration = Duration::from_secs(1);
 
 static INTERRUPTED: AtomicBool = AtomicBool::new(false);
 
@@ -23,13 +23,22 @@ pub enum Pace {
     FlatOut,
 }
 
+/// What a stage is made from, besides its project.
+#[derive(Clone)]
+pub struct Recipe {
+    pub scene: String,
+    pub options: Options,
+    /// `None` to play flat out.
+    pub watching: Option<WatchMode>,
+}
+
 pub struct Playback {
     pub stage: Stage,
     pub title: String,
     pub pace: Pace,
     pub ticks: u64,
     pub last_tick: Option<u64>,
-    tick_length: Duration,
+    recipe: Recipe,
     next_tick_at: Option<Instant>,
 }
 
@@ -57,20 +66,46 @@ impl Playback {
             }
         })
         .ok();
-        let mut stage = Stage::new(project, &scene, options)?;
-        if pace == Pace::RealTime {
-            let mode = if playing.poll { WatchMode::Poll } else { WatchMode::Events };
+        let mode = if playing.poll { WatchMode::Poll } else { WatchMode::Events };
+        let recipe = Recipe { scene, options, watching: (pace == Pace::RealTime).then_some(mode) };
+        let last_tick = seconds.map(|seconds| (seconds * f64::from(playing.hz)).round() as u64);
+        Ok(Self { last_tick, ..Self::new(project, title, recipe)? })
+    }
+
+    /// With no end.
+    pub fn new(project: Project, title: &str, recipe: Recipe) -> Result<Self, Failure> {
+        let mut stage = Stage::new(project, &recipe.scene, recipe.options.clone())?;
+        if let Some(mode) = recipe.watching {
             stage.watch(mode).map_err(|error| Failure::Other(format!("cannot watch for saves: {error}")))?;
         }
+        let pace = if recipe.watching.is_some() { Pace::RealTime } else { Pace::FlatOut };
         Ok(Self {
             stage,
             title: title.to_owned(),
             pace,
             ticks: 0,
-            last_tick: seconds.map(|seconds| (seconds * f64::from(playing.hz)).round() as u64),
-            tick_length: Duration::from_secs(1) / playing.hz,
+            last_tick: None,
+            recipe,
             next_tick_at: None,
         })
+    }
+
+    /// Another scene, or the same, from the start and with the files as they are now.
+    #[cfg(feature = "window")]
+    pub fn again(&self, scene: Option<&str>) -> Result<Self, String> {
+        let recipe = Recipe { scene: scene.unwrap_or(&self.recipe.scene).to_owned(), ..self.recipe.clone() };
+        let (project, title) = (self.stage.project().clone(), scene.unwrap_or(&self.title));
+        let again = Self::new(project, title, recipe).map_err(|failure| failure.to_string())?;
+        // Another scene may be opened in order to mend it, but the last good version of this one is not given up.
+        if scene.is_none() && again.unless_refused().is_err() {
+            return Err("It cannot start again until its problems are mended.".into());
+        }
+        Ok(Self { last_tick: self.last_tick, ..again })
+    }
+
+    #[cfg(feature = "window")]
+    pub fn tick_seconds(&self) -> f64 {
+        1.0 / f64::from(self.recipe.options.hz)
     }
 
     /// Fails if problems keep the scene from playing. A character that cannot be used does not.
@@ -102,7 +137,8 @@ impl Playback {
     pub fn step(&mut self) {
         self.stage.step();
         self.ticks += 1;
-        self.next_tick_at = self.next_tick_at.map(|due| due + self.tick_length);
+        self.next_tick_at =
+            self.next_tick_at.map(|due| due + Duration::from_secs(1) / self.recipe.options.hz);
     }
 }
 

@@ -10,13 +10,15 @@ use crate::output::note;
 use crate::playback::{Pace, Playback};
 
 pub fn play(arguments: &Play) -> Result<(), Failure> {
-    let open =
-        |pace| Playback::open(arguments.scene.as_deref(), &arguments.playing, pace, &Outputs::default());
+    let open = |pace, explain| {
+        let outputs = Outputs { explain, ..Outputs::default() };
+        Playback::open(arguments.scene.as_deref(), &arguments.playing, pace, &outputs)
+    };
 
     #[cfg(feature = "window")]
     let no_window = match crate::window::open() {
         Ok(window) => {
-            return crate::window::play(window, open(Pace::RealTime)?, arguments.screenshot.as_deref());
+            return crate::window::play(window, open(Pace::RealTime, true)?, arguments);
         }
         Err(cause) => cause,
     };
@@ -31,7 +33,7 @@ pub fn play(arguments: &Play) -> Result<(), Failure> {
     };
     note(&format!("No window: {no_window}. {plan}"));
     let loading = Instant::now();
-    without_window(open(pace)?, &Outputs::default(), loading)?;
+    without_window(open(pace, false)?, &Outputs::default(), loading)?;
     match &arguments.screenshot {
         Some(_) => Err(Failure::Other(format!("no screenshot was taken: {no_window}"))),
         None => Ok(()),

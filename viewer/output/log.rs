@@ -36,6 +36,10 @@ pub enum Line {
 }
 
 impl Line {
+    pub fn remark(time: f64, text: &str) -> Self {
+        Self::Remark(format!("{time:>7.2}  {text}"))
+    }
+
     /// Problems go to standard error instead.
     pub fn write(&self, out: &mut impl Write) -> io::Result<()> {
         match self {
@@ -90,7 +94,7 @@ impl Log {
             }
             _ => Self::notice(event)?,
         };
-        Some(Line::Remark(format!("{:>7.2}  {text}", event.time)))
+        Some(Line::remark(event.time, &text))
     }
 
     /// What scripts print, failed tasks and actions, blocked plans, warnings and reloads.

@@ -4,12 +4,13 @@ mod events;
 mod log;
 mod poses;
 mod recorder;
+mod report;
 mod stats;
 mod summary;
 
 use std::io::Write;
 
-use lookalive_engine::{Cue, Reason};
+use lookalive_engine::{Cue, Name, Reason, ThingId, ThingState, Visibility};
 
 pub use events::problem_as_json;
 pub use log::{Line, Log};
@@ -54,4 +55,27 @@ pub fn unnamed_subject(why: Reason, cue: Option<Cue>) -> Option<&'static str> {
 
 pub fn describe_reason(why: Reason, cue: Option<Cue>) -> String {
     cue.map_or_else(|| why.name().into(), |cue| format!("{}: {}", why.name(), cue.name()))
+}
+
+/// What a target is, for an agent that cannot pick it.
+pub fn describe_visibility(
+    visibility: Visibility,
+    target: &ThingState,
+    name_of: impl Fn(ThingId) -> Option<Name>,
+) -> String {
+    match visibility {
+        Visibility::NotLookable => target
+            .holder
+            .and_then(name_of)
+            .map_or("not lookable".into(), |holder| format!("carried by {holder}")),
+        Visibility::OnOtherLayer => "on a layer not in see_layers".into(),
+        Visibility::OutsideBox => "outside the box".into(),
+        Visibility::CrowdedOut => "beyond max_targets_in_range".into(),
+        Visibility::Hidden(by) => {
+            format!("hidden by {}", by.and_then(name_of).as_deref().unwrap_or("the ground"))
+        }
+        Visibility::Aside => "beyond walking_angle".into(),
+        Visibility::OutOfReach => "too far round to turn to".into(),
+        _ => "in view".into(),
+    }
 }

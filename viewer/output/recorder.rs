@@ -11,6 +11,7 @@ use super::events::event_as_json;
 use super::log::{Log, Looks};
 use super::note;
 use super::poses::PoseWriter;
+use super::report::Report;
 use super::stats::Stats;
 use super::summary::{MOST_AGENTS_LISTED, Summary};
 use crate::arguments::Outputs;
@@ -27,6 +28,7 @@ pub struct Recorder {
     explain: bool,
     poses: Option<PoseWriter<Sink>>,
     stats: Option<(Stats, Sink)>,
+    report: Option<(Report, Sink)>,
     /// Standard output, unless one of the others has it.
     text: Box<dyn Write>,
     log: Log,
@@ -38,7 +40,7 @@ pub struct Recorder {
 impl Recorder {
     pub fn open(outputs: &Outputs, playback: &Playback, load: Duration) -> Result<Self, Failure> {
         let paths: Vec<&PathBuf> =
-            [&outputs.events, &outputs.pose, &outputs.stats].into_iter().flatten().collect();
+            [&outputs.events, &outputs.pose, &outputs.stats, &outputs.report].into_iter().flatten().collect();
         if let Some((_, twice)) =
             paths.iter().enumerate().find(|(index, path)| paths[..*index].contains(path))
         {
@@ -57,6 +59,7 @@ impl Recorder {
             explain: outputs.explain,
             poses: sink(&outputs.pose)?.map(PoseWriter::new).transpose()?,
             stats: sink(&outputs.stats)?.map(|sink| (Stats { load, ticks: Vec::new() }, sink)),
+            report: sink(&outputs.report)?.map(|sink| (Report::default(), sink)),
             text: if paths.iter().any(|path| is_stdout(path)) {
                 Box::new(io::stderr())
             } else {
@@ -78,6 +81,7 @@ impl Recorder {
         if let Some(poses) = &mut self.poses {
             playback.stage.simulation().agents().try_for_each(|agent| poses.write(time, &agent))?;
         }
+        self.report.iter_mut().for_each(|(report, _)| report.sample(playback));
         self.take_events(playback)?;
         match playback.pace {
             Pace::RealTime => {
@@ -99,6 +103,7 @@ impl Recorder {
                 out.write_all(format!("{line}\n").as_bytes())?;
             }
             self.summary.note(&event);
+            self.report.iter_mut().for_each(|(report, _)| report.note(&event));
             let Some(line) = self.log.line(&event) else { continue };
             let mut write = || line.write(&mut self.text);
             match &self.progress {
@@ -120,6 +125,11 @@ impl Recorder {
         let simulation = playback.stage.simulation();
         if let Some((stats, mut out)) = self.stats {
             writeln!(out, "{}", stats.into_json(simulation))?;
+            out.flush()?;
+        }
+        self.summary.close(simulation);
+        if let Some((report, mut out)) = self.report {
+            out.write_all(report.page(playback, &self.summary).as_bytes())?;
             out.flush()?;
         }
         self.summary.write(&playback.title, simulation, &mut self.text)

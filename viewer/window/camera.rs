@@ -1,64 +1,41 @@
-//! The orbit camera.
+//! Shows the lens to the renderer.
 
-use kiss3d::camera::{Camera3d, OrbitCamera3d};
-use lookalive_engine::glam::{Vec3, vec3};
-use lookalive_engine::{Camera, Simulation, ThingKind, ThingState};
+use kiss3d::camera::Camera3d;
+use kiss3d::event::WindowEvent;
+use kiss3d::glamx::Pose3;
+use kiss3d::window::Canvas;
+use lookalive_engine::glam::{Mat4, Vec3};
 
-const FIELD_OF_VIEW: f32 = 36.0;
-const NEAREST: f32 = 0.2;
-const FARTHEST: f32 = 2000.0;
-/// Leaves a lone agent room to walk a few steps in view.
-const LEAST_DISTANCE: f32 = 10.0;
-/// A scene with no more agents plays exactly as in `run`, wherever the camera is.
-const MOST_IN_FULL: usize = 500;
-const FULL_DETAIL_RADIUS: f32 = 30.0;
+use crate::workbench::Lens;
 
-#[derive(Default)]
-pub struct Viewpoint {
-    pub camera: OrbitCamera3d,
-    /// What the scene asked for when the camera was last placed.
-    placed_for: Option<Option<Camera>>,
-}
+pub struct Camera<'a>(pub &'a Lens);
 
-impl Viewpoint {
-    /// Places the camera at first and when the scene's `camera` is edited. Otherwise it is the user's.
-    pub fn follow(&mut self, wanted: Option<Camera>, things: &[ThingState]) {
-        if self.placed_for == Some(wanted) {
-            return;
-        }
-        // A scene that is still broken has nothing to take in yet.
-        self.placed_for = (!things.is_empty()).then_some(wanted);
-        let asked = wanted.map(|camera| (camera.at, camera.look_at)).filter(|(at, look_at)| at != look_at);
-        let (at, look_at) = asked.unwrap_or_else(|| taking_in(things));
-        self.camera =
-            OrbitCamera3d::new_with_frustum(FIELD_OF_VIEW.to_radians(), NEAREST, FARTHEST, at, look_at);
+impl Camera3d for Camera<'_> {
+    fn handle_event(&mut self, _: &Canvas, _: &WindowEvent) {}
+
+    fn update(&mut self, _: &Canvas) {}
+
+    fn eye(&self) -> Vec3 {
+        self.0.eye
     }
 
-    pub fn distance_to(&self, point: Vec3) -> f32 {
-        self.camera.eye().distance(point)
+    fn view_transform(&self) -> Pose3 {
+        Pose3::look_at_rh(self.0.eye, self.0.at, Vec3::Y)
     }
 
-    /// Whether anything within `reach` of a point may be in the picture.
-    pub fn may_show(&self, point: Vec3, reach: f32) -> bool {
-        let rows = self.camera.transformation().transpose();
-        let sides = [rows.x_axis, -rows.x_axis, rows.y_axis, -rows.y_axis].map(|row| rows.w_axis + row);
-        sides.iter().all(|side| side.dot(point.extend(1.0)) >= -reach * side.truncate().length())
+    fn view_transform_pair(&self, _: usize) -> (Pose3, Mat4) {
+        (self.view_transform(), self.0.projection())
     }
 
-    /// In a crowd, has the engine spend its time on those near the camera and near what it orbits.
-    pub fn direct_detail(&self, simulation: &mut Simulation, agents: usize) {
-        let points = [self.camera.eye(), self.camera.at()];
-        // A camera that is beyond what the engine takes leaves things as they were.
-        simulation.set_viewpoints(if agents > MOST_IN_FULL { &points } else { &[] }, FULL_DETAIL_RADIUS).ok();
+    fn transformation(&self) -> Mat4 {
+        self.0.transformation()
     }
-}
 
-/// From the front and above: agents face +Z unless they are turned.
-fn taking_in(things: &[ThingState]) -> (Vec3, Vec3) {
-    let points = things.iter().filter(|thing| thing.kind != ThingKind::Obstacle).map(|thing| thing.position);
-    let bounds = points.map(|point| (point, point)).reduce(|a, b| (a.0.min(b.0), a.1.max(b.1)));
-    let (least, most) = bounds.unwrap_or_default();
-    let centre = least.midpoint(most).with_y(least.y.midpoint(most.y).max(least.y + 0.8));
-    let distance = (5.0 + 1.3 * least.distance(most)).clamp(LEAST_DISTANCE, FARTHEST / 4.0);
-    (centre + vec3(0.3, 0.4, 0.87) * distance, centre)
+    fn inverse_transformation(&self) -> Mat4 {
+        self.0.transformation().inverse()
+    }
+
+    fn clip_planes(&self) -> (f32, f32) {
+        self.0.clip_planes()
+    }
 }

@@ -1,12 +1,13 @@
-//! Names over agents and targets, and what agents say.
+//! The overlays that are text: names, speech and types of motion.
 
-use kiss3d::camera::{Camera3d, OrbitCamera3d};
-use kiss3d::egui::{Align2, Color32, Context, FontId, LayerId, Painter, Pos2, Rect, pos2, vec2};
-use lookalive_engine::glam::{Vec3, Vec4Swizzles};
-use lookalive_engine::{AgentState, ThingKind, ThingState};
+use kiss3d::egui::{Align2, Color32, FontId, Painter, Pos2, Rect, Stroke, pos2, vec2};
+use lookalive_engine::glam::Vec3;
+use lookalive_engine::{MotionType, ThingKind, ThingState, Visibility};
 
-use super::paint::color_of;
-use super::set::Set;
+use super::desk::{Desk, Overlay};
+use super::paint::{color_of, color_of_agent};
+use super::theme::{AMBER, DARK};
+use crate::workbench::{Frame, Lens};
 
 const MOST_LABELS: usize = 60;
 /// In a crowd, only the nearest are named.
@@ -14,95 +15,118 @@ const MOST_LABELS_IN_A_CROWD: usize = 12;
 /// The top of the built-in character's hair, in eye heights above its eyes.
 const HAIR: f32 = 0.17;
 const SPEECH_WIDTH: f32 = 230.0;
-/// Pixels above a name at which speech begins.
-const SPEECH_LIFT: f32 = 24.0;
-const DARK: Color32 = Color32::from_gray(35);
+/// Points above a thing at which its name begins, and at which what goes above the name does.
+const NAME_LIFT: f32 = 6.0;
+const UPPER_LIFT: f32 = 28.0;
+
+/// Where two labels would overlap, the later kind gives way, and of one kind the further.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Kind {
+    Speech,
+    Selected,
+    Motion,
+    Agent,
+    Target,
+}
 
 struct Label {
-    /// What gives way where two would overlap: the greater.
-    rank: (u8, f32),
-    at: Pos2,
+    kind: Kind,
+    over: Vec3,
     text: String,
-    size: f32,
-    ink: Color32,
     paper: Color32,
 }
 
-/// Speech goes before agents' names, those before targets', and near before far.
-pub fn draw(
-    ui: &Context,
-    camera: &OrbitCamera3d,
-    set: &Set,
-    things: &[ThingState],
-    agents: &[AgentState],
-    with_names: bool,
-) {
-    let screen = ui.content_rect();
-    let project = |point: Vec3| {
-        let clip = camera.transformation() * point.extend(1.0);
-        let flat = (clip.xy() / clip.w + 1.0) / 2.0;
-        (clip.xy().abs().max_element() < clip.w)
-            .then(|| (pos2(flat.x * screen.width(), (1.0 - flat.y) * screen.height() - 6.0), clip.w))
-    };
-    let mut labels = Vec::new();
-    for agent in agents {
-        let pose = &agent.pose;
-        let Some((at, depth)) =
-            project(pose.eyes + Vec3::Y * HAIR * (pose.eyes.y - pose.position.y + pose.lowered))
-        else {
-            continue;
-        };
-        let paper = set.color(agent).lerp_to_gamma(Color32::BLACK, 0.2);
-        let ink = if paper.intensity() > 0.6 { DARK } else { Color32::WHITE };
-        let name = Label { rank: (1, depth), at, text: agent.name.to_string(), size: 14.0, ink, paper };
-        if let Some(speech) = &agent.speech {
-            let at = at - vec2(0.0, SPEECH_LIFT);
-            labels.push(Label {
-                rank: (0, depth),
-                at,
-                text: speech.to_string(),
-                size: 16.0,
-                ink: DARK,
-                paper: Color32::WHITE,
-            });
-        }
-        labels.extend(with_names.then_some(name));
-    }
-    // The label of what someone holds or sits on would cover them.
-    let seats: Vec<_> = agents.iter().filter_map(|agent| agent.seat).collect();
-    let is_in_use = |thing: &ThingState| thing.holder.is_some() || seats.contains(&thing.id);
-    for thing in
-        things.iter().filter(|thing| with_names && thing.kind == ThingKind::Target && !is_in_use(thing))
+pub fn draw(painter: &Painter, desk: &Desk, frame: &Frame) {
+    let place =
+        |label: Label| desk.lens.project(label.over).map(|(at, depth)| (label, pos2(at.x, at.y), depth));
+    let mut labels: Vec<_> = gather(desk, frame).into_iter().filter_map(place).collect();
+    labels.sort_by(|a, b| a.0.kind.cmp(&b.0.kind).then(a.2.total_cmp(&b.2)));
+    let (most, mut taken) =
+        (if frame.agents.len() > MOST_LABELS { MOST_LABELS_IN_A_CROWD } else { MOST_LABELS }, Vec::new());
+    labels.into_iter().take(most).for_each(|(label, at, _)| paint_if_free(painter, label, at, &mut taken));
+    if let Some(agent) =
+        desk.selected(frame).filter(|_| desk.unseen(frame).is_some() && desk.shows(Overlay::Gaze))
     {
-        let top = thing.position + Vec3::Y * thing.shape.map_or(0.0, |shape| shape.size().y / 2.0);
-        let Some((at, depth)) = project(top) else { continue };
-        let state = thing
-            .importance
-            .filter(|_| thing.lookable)
-            .map_or("off".into(), |importance| format!("{importance:.0}"));
-        let paper = color_of(thing).lerp_to_gamma(Color32::WHITE, 0.8);
-        labels.push(Label {
-            rank: (2, depth),
-            at,
-            text: format!("{} · {state}", thing.name),
-            size: 12.0,
-            ink: DARK,
-            paper,
-        });
+        mark_gaze(painter, &desk.lens, agent.pose.eyes + agent.pose.gaze.direction());
     }
-    labels.sort_by(|a, b| a.rank.0.cmp(&b.rank.0).then(a.rank.1.total_cmp(&b.rank.1)));
-    let (painter, mut taken) = (ui.layer_painter(LayerId::background()), Vec::new());
-    let most = if agents.len() > MOST_LABELS { MOST_LABELS_IN_A_CROWD } else { MOST_LABELS };
-    labels.into_iter().take(most).for_each(|label| paint_if_free(&painter, label, &mut taken));
 }
 
-fn paint_if_free(painter: &Painter, label: Label, taken: &mut Vec<Rect>) {
-    let galley = painter.layout(label.text, FontId::proportional(label.size), label.ink, SPEECH_WIDTH);
-    let area = Align2::CENTER_BOTTOM.anchor_size(label.at, galley.size());
-    let padded = area.expand2(vec2(5.0, 1.0));
+fn gather(desk: &Desk, frame: &Frame) -> Vec<Label> {
+    let mut labels = Vec::new();
+    for agent in frame.agents.iter().filter(|agent| desk.unseen(frame) != Some(agent.id.into())) {
+        let Some(over) = frame.thing(&agent.name).map(|thing| top_of(thing, frame)) else { continue };
+        if let Some(speech) = agent.speech.as_ref().filter(|_| desk.shows(Overlay::Speech)) {
+            labels.push(Label { kind: Kind::Speech, over, text: speech.to_string(), paper: Color32::WHITE });
+        }
+        if desk.shows(Overlay::Names) {
+            let kind = if desk.session.selected.as_ref() == Some(&agent.name) {
+                Kind::Selected
+            } else {
+                Kind::Agent
+            };
+            let paper = color_of_agent(frame, agent).lerp_to_gamma(Color32::BLACK, 0.2);
+            labels.push(Label { kind, over, text: agent.name.to_string(), paper });
+        }
+    }
+    // The label of what someone holds or sits on would cover them.
+    let seats: Vec<_> = frame.agents.iter().filter_map(|agent| agent.seat).collect();
+    let is_named = |thing: &&ThingState| {
+        thing.kind == ThingKind::Target && thing.holder.is_none() && !seats.contains(&thing.id)
+    };
+    for thing in frame.things.iter().filter(|_| desk.shows(Overlay::Names)).filter(is_named) {
+        let state = thing.importance.filter(|_| thing.lookable).map_or("off".into(), |it| format!("{it:.0}"));
+        let (text, paper) =
+            (format!("{} · {state}", thing.name), color_of(thing).lerp_to_gamma(Color32::WHITE, 0.8));
+        labels.push(Label { kind: Kind::Target, over: top_of(thing, frame), text, paper });
+    }
+    let appraised = desk
+        .inspected(frame)
+        .filter(|_| desk.shows(Overlay::Motion))
+        .into_iter()
+        .flat_map(|it| &it.1.targets);
+    for (index, it) in
+        appraised.filter(|(_, it)| it.motion != MotionType::Still && it.visibility >= Visibility::Aside)
+    {
+        let is_sudden = !matches!(it.motion, MotionType::Continuous | MotionType::Offset);
+        let (over, paper) =
+            (top_of(&frame.things[*index], frame), if is_sudden { AMBER } else { Color32::from_gray(70) });
+        labels.push(Label { kind: Kind::Motion, over, text: it.motion.name().into(), paper });
+    }
+    labels
+}
+
+fn top_of(thing: &ThingState, frame: &Frame) -> Vec3 {
+    match frame.agent(&thing.name).map(|agent| &agent.pose) {
+        Some(pose) => pose.eyes + Vec3::Y * HAIR * (pose.eyes.y - pose.position.y + pose.lowered),
+        None => thing.position + Vec3::Y * thing.shape.map_or(0.0, |shape| shape.size().y / 2.0),
+    }
+}
+
+fn paint_if_free(painter: &Painter, Label { kind, text, paper, .. }: Label, at: Pos2, taken: &mut Vec<Rect>) {
+    let (size, lift) = match kind {
+        Kind::Speech => (15.0, UPPER_LIFT),
+        Kind::Motion => (12.0, UPPER_LIFT),
+        Kind::Selected | Kind::Agent => (13.0, NAME_LIFT),
+        Kind::Target => (11.5, NAME_LIFT),
+    };
+    let ink = if paper.intensity() > 0.6 { DARK } else { Color32::WHITE };
+    let galley = painter.layout(text, FontId::proportional(size), ink, SPEECH_WIDTH);
+    let wanted =
+        Align2::CENTER_BOTTOM.anchor_size(at - vec2(0.0, lift), galley.size()).expand2(vec2(5.0, 1.0));
+    // Whole, though its thing is at the edge.
+    let room = painter.clip_rect().shrink(2.0);
+    let padded = Rect::from_min_size(wanted.min.min(room.max - wanted.size()).max(room.min), wanted.size());
     if !taken.iter().any(|other| other.intersects(padded)) {
-        painter.rect_filled(padded, 4.0, label.paper);
-        painter.galley(area.min, galley, label.ink);
+        painter.rect_filled(padded, 4.0, paper);
+        painter.galley(padded.center() - galley.size() / 2.0, galley, ink);
         taken.push(padded);
+    }
+}
+
+/// Seen through its own eyes, an agent's gaze line would be a dot.
+fn mark_gaze(painter: &Painter, lens: &Lens, point: Vec3) {
+    if let Some((at, _)) = lens.project(point) {
+        painter.circle_stroke(pos2(at.x, at.y), 13.0, Stroke::new(4.0, DARK));
+        painter.circle_stroke(pos2(at.x, at.y), 14.0, Stroke::new(2.0, Color32::WHITE));
     }
 }

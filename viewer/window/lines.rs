@@ -1,14 +1,15 @@
-//! Gaze lines and the detection box.
+//! The overlays that are lines in the scene.
+
+use std::f32::consts::TAU;
 
 use kiss3d::egui::Color32;
 use kiss3d::window::Window;
 use lookalive_engine::glam::{Quat, Vec3};
-use lookalive_engine::{AgentState, ViewBox};
+use lookalive_engine::{AgentState, Reason, ViewBox, Visibility};
 
-use super::Overlays;
-use super::camera::Viewpoint;
-use super::paint::linear;
-use super::set::Set;
+use super::desk::{Desk, Overlay};
+use super::paint::{color_of_agent, linear};
+use crate::workbench::{Frame, Inspection};
 
 /// Lines start clear of the face, as a share of eye height, so that they do not hide the eyes.
 const CLEARANCE: f32 = 0.24;
@@ -16,37 +17,100 @@ const CLEARANCE: f32 = 0.24;
 const IDLE_LENGTH: f32 = 0.3;
 /// Only the nearest have lines, or a crowd would vanish under them.
 const MOST_LINES: usize = 80;
+const MOST_EDGES: usize = 20_000;
+/// Metres above the floor, or it would hide half of a line.
+const LIFT: Vec3 = Vec3::new(0.0, 0.03, 0.0);
 
-pub fn draw(
-    window: &mut Window,
-    set: &Set,
-    overlays: Overlays,
-    (agents, selected): (&[AgentState], Option<&AgentState>),
-    viewpoint: &Viewpoint,
-) {
-    let has_line = |agent: &&AgentState| {
-        overlays.gaze_lines && (agents.len() <= MOST_LINES || viewpoint.may_show(agent.pose.eyes, 0.0))
-    };
-    let mut lined: Vec<_> = agents.iter().filter(has_line).collect();
-    lined.sort_by_cached_key(|agent| viewpoint.distance_to(agent.pose.eyes).to_bits());
-    for agent in lined.into_iter().take(MOST_LINES).chain(selected.filter(|_| overlays.gaze_lines)) {
-        let pose = &agent.pose;
-        let start = CLEARANCE * (pose.eyes.y - pose.position.y);
-        let end = pose.point.map_or(start + IDLE_LENGTH, |point| point.distance(pose.eyes).max(start));
-        let [from, to] = [start, end].map(|distance| pose.eyes + pose.gaze.direction() * distance);
-        window.draw_line(from, to, linear(set.color(agent)), 2.5, false);
+const CLEAR: Color32 = Color32::from_rgb(30, 150, 84);
+const BLOCKED: Color32 = Color32::from_rgb(214, 52, 44);
+const UNPICKABLE: Color32 = Color32::from_rgb(214, 150, 30);
+const RIM: Color32 = Color32::from_rgb(20, 110, 150);
+const SEAM: Color32 = Color32::from_rgb(112, 156, 176);
+
+struct Pen<'a>(&'a mut Window);
+
+impl Pen<'_> {
+    fn line(&mut self, from: Vec3, to: Vec3, color: Color32, width: f32) {
+        self.0.draw_line(from, to, linear(color), width, false);
     }
-    if let Some(agent) = selected.filter(|_| overlays.boxes) {
-        for (from, to) in edges(agent.view_box, agent.pose.position.y + 0.02) {
-            window.draw_line(
-                from,
-                to,
-                linear(set.color(agent).lerp_to_gamma(Color32::from_gray(190), 0.55)),
-                1.0,
-                false,
-            );
+
+    fn through(&mut self, points: impl Iterator<Item = Vec3>, color: Color32, width: f32) {
+        points.map(|point| point + LIFT).reduce(|from, to| {
+            self.line(from, to, color, width);
+            to
+        });
+    }
+
+    fn ring(&mut self, centre: Vec3, radius: f32, color: Color32) {
+        let points =
+            (0..=24).map(|step| centre + Quat::from_rotation_y(step as f32 * TAU / 24.0) * Vec3::Z * radius);
+        self.through(points, color, 2.5);
+    }
+}
+
+pub fn draw(window: &mut Window, desk: &Desk, frame: &Frame) {
+    let (mut pen, lens, selected) = (Pen(window), &desk.lens, desk.selected(frame));
+    let is_selected = |agent: &AgentState| selected.is_some_and(|it| it.id == agent.id);
+    let mut near: Vec<_> = frame.agents.iter().collect();
+    near.retain(|it| frame.agents.len() <= MOST_LINES || is_selected(it) || lens.may_show(it.pose.eyes, 0.0));
+    near.sort_by_cached_key(|agent| (!is_selected(agent), lens.eye.distance(agent.pose.eyes).to_bits()));
+    for agent in near.into_iter().take(MOST_LINES) {
+        let (pose, color) = (&agent.pose, color_of_agent(frame, agent));
+        if desk.shows(Overlay::Gaze) && desk.unseen(frame) != Some(agent.id.into()) {
+            let start = clearance(agent);
+            let end = pose.point.map_or(start + IDLE_LENGTH, |point| point.distance(pose.eyes).max(start));
+            let [from, to] = [start, end].map(|distance| pose.eyes + pose.gaze.direction() * distance);
+            pen.line(from, to, color, 2.5);
+        }
+        if let Some(point) =
+            pose.point.filter(|_| agent.why == Reason::Path && desk.shows(Overlay::PathPoint))
+        {
+            pen.ring(point, 0.2, color);
         }
     }
+    if desk.shows(Overlay::Navmesh) {
+        let edges = desk.session.playback.stage.simulation().navmesh_edges();
+        let shown = edges.filter(|([from, to], _)| lens.may_show(from.midpoint(*to), from.distance(*to)));
+        for (ends, is_rim) in shown.take(MOST_EDGES) {
+            pen.through(ends.into_iter(), if is_rim { RIM } else { SEAM }, if is_rim { 2.0 } else { 1.0 });
+        }
+    }
+    if let Some((agent, inspection)) = desk.inspected(frame) {
+        draw_selected(&mut pen, desk, (agent, inspection), color_of_agent(frame, agent));
+    }
+}
+
+fn draw_selected(
+    pen: &mut Pen<'_>,
+    desk: &Desk,
+    (agent, inspection): (&AgentState, &Inspection),
+    color: Color32,
+) {
+    let pose = &agent.pose;
+    if desk.has_panels {
+        pen.ring(pose.position, 0.26 * (pose.eyes.y - pose.position.y + pose.lowered), color);
+    }
+    if desk.shows(Overlay::Box) {
+        for (from, to) in edges(agent.view_box, pose.position.y + LIFT.y) {
+            pen.line(from, to, color.lerp_to_gamma(Color32::from_gray(190), 0.55), 1.0);
+        }
+    }
+    if desk.shows(Overlay::Navmesh) {
+        pen.through([pose.position].into_iter().chain(inspection.route.iter().copied()), color, 3.5);
+    }
+    for (_, appraisal) in inspection.targets.iter().filter(|_| desk.shows(Overlay::Rays)) {
+        let color = match appraisal.visibility {
+            Visibility::Visible => CLEAR,
+            Visibility::Hidden(_) => BLOCKED,
+            Visibility::Aside | Visibility::OutOfReach => UNPICKABLE,
+            _ => continue,
+        };
+        pen.line(pose.eyes.move_towards(appraisal.point, clearance(agent)), appraisal.point, color, 1.5);
+    }
+}
+
+fn clearance(AgentState { pose, .. }: &AgentState) -> f32 {
+    CLEARANCE * (pose.eyes.y - pose.position.y)
 }
 
 /// The part below `floor` is cut off, so that the box shows its outline on the ground.

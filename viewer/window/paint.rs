@@ -8,10 +8,19 @@ use kiss3d::egui::{Color32, Rgba};
 use kiss3d::resource::GpuMesh3d;
 use kiss3d::scene::SceneNode3d;
 use lookalive_engine::glam::Vec3;
-use lookalive_engine::{Color, ThingState};
+use lookalive_engine::{AgentState, Color, ThingState};
+
+use crate::workbench::Frame;
 
 pub fn color_of(thing: &ThingState) -> Color32 {
-    let Color([red, green, blue]) = crate::colors::color_of(thing);
+    ink(crate::colors::color_of(thing))
+}
+
+pub fn color_of_agent(frame: &Frame, agent: &AgentState) -> Color32 {
+    frame.thing(&agent.name).map_or(Color32::GRAY, color_of)
+}
+
+pub fn ink(Color([red, green, blue]): Color) -> Color32 {
     Color32::from_rgb(red, green, blue)
 }
 

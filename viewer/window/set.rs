@@ -1,4 +1,4 @@
-//! Keeps the 3D scene in step with the simulation.
+//! Keeps the 3D scene in step with the frame that is shown.
 
 use std::collections::BTreeMap;
 
@@ -9,19 +9,17 @@ use kiss3d::post_processing::Tonemap;
 use kiss3d::scene::SceneNode3d;
 use kiss3d::window::{NumSamples, Window};
 use lookalive_engine::glam::{Mat4, Quat, Vec3, vec3};
-use lookalive_engine::{AgentState, Figure, Ground, Shape, Simulation, ThingId, ThingKind, ThingState};
+use lookalive_engine::{Figure, Ground, Shape, ThingId, ThingKind, ThingState};
 
-use super::camera::Viewpoint;
 use super::figure::Drawn;
 use super::paint::{attach, color_of, ellipsoid, faceted, linear, rod};
 use super::throng::{Batch, COARSE_FROM, Throng};
+use crate::workbench::{Frame, Lens};
 
 const SKY: Color32 = Color32::from_rgb(206, 216, 226);
 const FLOOR: Color32 = Color32::from_rgb(168, 164, 156);
 const SHADE: Color32 = Color32::from_rgb(132, 129, 124);
 const DISC_HEIGHT: f32 = 0.012;
-/// In an agent's heights: how far from its feet it, or its shadow, may reach.
-const SHADOW_LENGTH: f32 = 2.0;
 
 struct Piece {
     whole: SceneNode3d,
@@ -39,7 +37,6 @@ pub struct Set {
     throngs: Vec<Throng>,
     /// Discs under the agents, where there are no real shadows.
     shades: Option<Batch>,
-    agent_colors: BTreeMap<ThingId, Color32>,
 }
 
 impl Set {
@@ -60,62 +57,45 @@ impl Set {
             let mut disc = SceneNode3d::cylinder(1.0, DISC_HEIGHT);
             Batch::new(&mut root, disc.set_roughness(0.85).clone())
         });
-        Self {
-            root,
-            ground: None,
-            pieces: BTreeMap::new(),
-            throngs: Vec::new(),
-            shades,
-            agent_colors: BTreeMap::new(),
-        }
+        Self { root, ground: None, pieces: BTreeMap::new(), throngs: Vec::new(), shades }
     }
 
-    pub fn color(&self, agent: &AgentState) -> Color32 {
-        self.agent_colors.get(&agent.id.into()).copied().unwrap_or(Color32::GRAY)
-    }
-
-    pub fn update(&mut self, simulation: &Simulation, things: &[ThingState], viewpoint: &Viewpoint) {
-        self.lay(simulation.ground());
+    pub fn update(&mut self, frame: &Frame, lens: &Lens, unseen: Option<ThingId>) {
+        self.lay(&frame.ground);
         let mut before = std::mem::take(&mut self.pieces);
-        self.agent_colors.clear();
-        for thing in things {
+        for thing in frame.things.iter().filter(|thing| Some(thing.id) != unseen) {
             let (looks, height) = ((thing.shape, color_of(thing)), thing.shape.map_or(0.0, |it| it.size().y));
+            let figure = frame.figures.get(&thing.id);
             if thing.kind == ThingKind::Agent {
-                self.agent_colors.insert(thing.id, looks.1);
-                // Posing is most of what a character costs. One with a piece of its own must keep that in step.
-                if !before.contains_key(&thing.id)
-                    && !viewpoint.may_show(thing.position, SHADOW_LENGTH * height)
-                {
+                // In a crowd, those out of the picture are not posed.
+                if figure.is_none() {
                     continue;
                 }
                 let size = vec3(0.18 * height, 1.0, 0.18 * height);
                 let place = Mat4::from_scale_rotation_translation(size, Quat::IDENTITY, thing.position);
                 self.shades.iter_mut().for_each(|shades| shades.add(place, linear(SHADE)));
             }
-            let figure = simulation.figure(thing.id);
-            let distance = viewpoint.distance_to(thing.position);
+            let distance = lens.eye.distance(thing.position);
             // Whoever has spoken near the camera keeps a figure of its own, whose mouth can move.
             let joins_throng = |figure: &&Figure| match distance < COARSE_FROM {
                 true => !before.contains_key(&thing.id) && Throng::suits(figure),
                 false => Throng::suits(figure) || self.throngs.iter().any(|it| it.model == *figure.model()),
             };
-            if let Some(figure) =
-                figure.as_ref().filter(|_| thing.kind == ThingKind::Agent).filter(joins_throng)
-            {
+            if let Some(figure) = figure.filter(|_| thing.kind == ThingKind::Agent).filter(joins_throng) {
                 self.throng_of(figure).add(figure, linear(looks.1), distance);
                 continue;
             }
             let is_current = before.get(&thing.id).is_some_and(|piece| {
                 piece.looks == looks
-                    && piece.drawn.as_ref().map(|drawn| &drawn.model) == figure.as_ref().map(Figure::model)
+                    && piece.drawn.as_ref().map(|drawn| &drawn.model) == figure.map(Figure::model)
             });
             let kept = is_current.then(|| before.remove(&thing.id)).flatten();
-            let mut piece = kept.unwrap_or_else(|| self.build(thing, figure.as_ref()));
+            let mut piece = kept.unwrap_or_else(|| self.build(thing, figure));
             piece
                 .placed
                 .set_position(thing.position)
                 .set_rotation(Quat::from_rotation_y(thing.yaw.to_radians()));
-            piece.drawn.iter_mut().zip(&figure).for_each(|(drawn, figure)| drawn.pose(figure));
+            piece.drawn.iter_mut().zip(figure).for_each(|(drawn, figure)| drawn.pose(figure));
             self.pieces.insert(thing.id, piece);
         }
         before.into_values().for_each(|mut stale| stale.whole.remove());

@@ -1,0 +1,132 @@
+//! `--report`: one page that needs nothing else, and runs no script.
+
+mod map;
+mod overlooked;
+mod timeline;
+
+use std::collections::BTreeMap;
+
+use lookalive_engine::{Color, Event, Name};
+use maud::{DOCTYPE, Markup, PreEscaped, html};
+
+use super::summary::{Shares, Summary};
+use super::{Line, Log, counted};
+use crate::chronicle::Chronicle;
+use crate::colors::{Palette, color_of};
+use crate::playback::Playback;
+use map::Trails;
+use overlooked::Survey;
+
+/// Of agents with a section of their own, and of lines of output.
+const MOST_AGENTS: usize = 24;
+const MOST_LINES: usize = 200;
+/// Seconds between the samples of a small scene. Larger ones wait as long again for each so many agents.
+const SAMPLING: f64 = 0.2;
+const AGENTS_A_STEP: usize = 200;
+
+#[derive(Default)]
+pub(super) struct Report {
+    chronicle: Chronicle,
+    trails: Trails,
+    survey: Survey,
+    next_sample: f64,
+    log: Log,
+    lines: Vec<String>,
+    lines_left_out: usize,
+}
+
+impl Report {
+    pub(super) fn note(&mut self, event: &Event) {
+        self.chronicle.note(event);
+        match self.log.line(event) {
+            Some(Line::Remark(line) | Line::Problem(line)) if self.lines.len() < MOST_LINES => {
+                self.lines.push(line)
+            }
+            Some(_) => self.lines_left_out += 1,
+            None => {}
+        }
+    }
+
+    /// Call after each tick.
+    pub(super) fn sample(&mut self, playback: &Playback) {
+        let simulation = playback.stage.simulation();
+        if simulation.time() >= self.next_sample {
+            let (things, agents): (Vec<_>, Vec<_>) =
+                (simulation.things().collect(), simulation.agents().collect());
+            self.trails.sample(&agents);
+            self.survey.sample(simulation, &things, &agents);
+            self.next_sample =
+                simulation.time() + SAMPLING * agents.len().div_ceil(AGENTS_A_STEP).max(1) as f64;
+        }
+    }
+
+    pub(super) fn page(&self, playback: &Playback, summary: &Summary) -> String {
+        let (simulation, mut palette) = (playback.stage.simulation(), Palette::default());
+        let things: BTreeMap<Name, _> =
+            simulation.things().map(|thing| (thing.name.clone(), thing)).collect();
+        let (seconds, agents, everyone) = (simulation.time(), summary.agents().count(), summary.everyone());
+        let overlooked = self.survey.overlooked(&everyone);
+        let page = html! {
+            (DOCTYPE)
+            html lang="en" {
+                head {
+                    meta charset="utf-8";
+                    meta name="viewport" content="width=device-width, initial-scale=1";
+                    meta http-equiv="Content-Security-Policy" content="default-src 'none'; style-src 'unsafe-inline'";
+                    title { (playback.title) " · Lookalive" }
+                    style { (PreEscaped(include_str!("style.css"))) }
+                }
+                body {
+                    h1 { (playback.title) }
+                    p.dim { (format!("{seconds:.1} s, {}, seed {}", counted(simulation.agents().count(), "agent"), simulation.seed())) }
+                    div.pair {
+                        section { h2 { "From above" } (map::draw(simulation.ground(), &things, &self.trails, &everyone)) }
+                        section { h2 { "Where everyone looked" } (bars(&everyone, &mut palette)) }
+                    }
+                    (overlooked)
+                    @for (name, shares) in summary.agents().take(MOST_AGENTS) {
+                        section {
+                            h2 {
+                                @if let Some(thing) = things.get(name) { span.dot style={ "background:" (hex(color_of(thing))) } {} }
+                                (name) " "
+                                span.dim { (simulation.find_agent(name).and_then(|it| simulation.agent(it).ok()).map_or("removed".into(), |it| it.personality)) }
+                            }
+                            div.pair {
+                                div { @if let Some(story) = self.chronicle.story(name) { (timeline::draw(story, seconds, &mut palette)) } }
+                                (bars(shares, &mut palette))
+                            }
+                        }
+                    }
+                    @if agents > MOST_AGENTS { p.dim { "These are the first " (MOST_AGENTS) " of " (agents) " agents." } }
+                    @if !self.lines.is_empty() {
+                        section {
+                            h2 { "Output" }
+                            pre { (self.lines.join("\n")) }
+                            @if self.lines_left_out > 0 { p.dim { "And " (self.lines_left_out) " more." } }
+                        }
+                    }
+                }
+            }
+        };
+        page.into_string()
+    }
+}
+
+fn bars(shares: &Shares, palette: &mut Palette) -> Markup {
+    let rows = shares.rows();
+    let greatest = rows.iter().map(|row| row.share).fold(1e-9, f64::max);
+    html! {
+        div.bars {
+            @for row in rows {
+                @let color = row.subject.and_then(|subject| palette.color(subject)).map_or("#d5d8dd".into(), hex);
+                span title=(row.label) { (row.label) }
+                span { i style=(format!("width:{:.1}%;background:{color}", 100.0 * row.share / greatest)) {} }
+                b { (format!("{:.0}%", 100.0 * row.share)) }
+            }
+        }
+    }
+}
+
+fn hex(Color([red, green, blue]): Color) -> String {
+    format!("#{red:02x}{green:02x}{blue:02x}")
+}

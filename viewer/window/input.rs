@@ -1,0 +1,33 @@
+//! Mends the input that kiss3d hands to egui.
+
+use kiss3d::egui::{Context, Event, Plugin, Pos2, RawInput};
+
+/// kiss3d makes ten points of a notch of the wheel, and a list should move by about three lines.
+const WHEEL_GAIN: f32 = if cfg!(target_os = "macos") { 1.0 } else { 5.0 };
+
+#[derive(Default)]
+struct Mender {
+    pointer: Option<Pos2>,
+}
+
+pub fn mend(context: &Context) {
+    context.add_plugin(Mender::default());
+}
+
+impl Plugin for Mender {
+    fn debug_name(&self) -> &'static str {
+        "lookalive input"
+    }
+
+    fn input_hook(&mut self, _: &Context, input: &mut RawInput) {
+        for event in &mut input.events {
+            match event {
+                Event::PointerMoved(place) => self.pointer = Some(*place),
+                // It gives where the pointer is at the end of the frame, which in a slow one is far from the click.
+                Event::PointerButton { pos, .. } => *pos = self.pointer.unwrap_or(*pos),
+                Event::MouseWheel { delta, .. } => *delta *= WHEEL_GAIN,
+                _ => {}
+            }
+        }
+    }
+}

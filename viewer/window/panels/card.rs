@@ -1,0 +1,38 @@
+//! The card of the thing that has been clicked.
+
+use kiss3d::egui::{Align2, Context, Label, Rect, Slider, SliderClamping};
+
+use super::widgets::{aside, floating};
+use crate::window::desk::Desk;
+use crate::window::theme::PANEL;
+use crate::workbench::{Frame, Intervention};
+
+const WIDTH: f32 = 226.0;
+
+pub fn show(context: &Context, scene: Rect, desk: &mut Desk, frame: &Frame) {
+    let Some(thing) = desk.picked.as_ref().and_then(|name| frame.thing(name)).filter(|_| desk.has_panels)
+    else {
+        return;
+    };
+    let (before, mut lookable) = (thing.importance.unwrap_or(1.0), thing.lookable);
+    floating(context, "card", (scene, Align2::LEFT_TOP), PANEL, |ui| {
+        ui.set_width(WIDTH);
+        ui.add(Label::new(thing.name.as_str()).truncate());
+        aside(ui, format!("at: ({:.2}, {:.2}, {:.2})", thing.position.x, thing.position.y, thing.position.z));
+        let mut importance = before;
+        ui.add(
+            Slider::new(&mut importance, 1.0..=10.0)
+                .clamping(SliderClamping::Edits)
+                .step_by(0.5)
+                .max_decimals(1)
+                .text("importance"),
+        );
+        if importance != before {
+            desk.session.intervene(Intervention::Importance(thing.name.clone(), importance));
+        }
+        if ui.checkbox(&mut lookable, "lookable").changed() {
+            desk.session.intervene(Intervention::Lookable(thing.name.clone(), lookable));
+        }
+        aside(ui, "Drag it to move it. None of this is saved.");
+    });
+}

@@ -1,0 +1,36 @@
+//! The help on keys.
+
+use kiss3d::egui::{Align2, Context, Rect, RichText, Ui};
+
+use super::widgets::{aside, floating, pair};
+use crate::window::desk::{Desk, Overlay};
+use crate::window::keys::HELP;
+use crate::window::theme::{ACCENT, WELL};
+
+pub fn show(context: &Context, screen: Rect, desk: &Desk) {
+    if !desk.shows_help {
+        return;
+    }
+    floating(context, "help", (screen, Align2::CENTER_CENTER), WELL, |ui| {
+        ui.set_width(880.0_f32.min(screen.width() - 40.0));
+        ui.columns(3, |columns| {
+            for (index, (title, keys)) in HELP.into_iter().enumerate() {
+                section(&mut columns[index / 2], title, keys.iter().copied());
+            }
+            section(
+                &mut columns[2],
+                "Overlays",
+                Overlay::ALL.into_iter().map(|(_, key, name)| (key.name(), name)),
+            );
+            let legend = "Box, rays, route and motion type are the inspected agent's. A ray is green if its \
+                target can be picked, amber if it is too far round, and red up to what hides it.";
+            aside(&mut columns[2], legend);
+        });
+    });
+}
+
+fn section<'a>(ui: &mut Ui, title: &str, keys: impl Iterator<Item = (&'a str, &'a str)>) {
+    ui.heading(title);
+    keys.for_each(|(key, does)| pair(ui, 78.0, RichText::new(key).color(ACCENT), |ui| drop(ui.label(does))));
+    ui.add_space(8.0);
+}

@@ -1,0 +1,66 @@
+//! Lays the panels out round the scene. Each has a file, and what they say comes from `workbench`.
+
+mod bar;
+mod card;
+mod choice;
+mod doing;
+mod help;
+mod inspector;
+mod messages;
+mod timeline;
+mod traces;
+mod transport;
+mod tune;
+mod why;
+mod widgets;
+
+use kiss3d::egui::{Context, Id, LayerId, Rect, Sense, Ui, UiBuilder, vec2};
+
+use super::desk::Desk;
+use super::pointer::flat;
+use super::{keys, labels, pointer, theme};
+use crate::workbench::Frame;
+
+/// In points.
+const BAR_HEIGHT: f32 = 34.0;
+const INSPECTOR_WIDTH: f32 = 348.0;
+const TIMELINE_HEIGHT: f32 = 172.0;
+
+/// Also takes the keys and the pointer, and aims the camera.
+pub fn show(context: &Context, desk: &mut Desk, frame: &Frame, real_seconds: f32) {
+    keys::take_pressed(context, desk, frame);
+    let screen = context.content_rect();
+    let builder = UiBuilder::new().layer_id(LayerId::background()).max_rect(screen);
+    let mut root = Ui::new(context.clone(), Id::new("panels"), builder);
+    let (top, rest) = screen.split_top_bottom_at_y(screen.top() + BAR_HEIGHT);
+    let (rest, side) = rest.split_left_right_at_x((screen.right() - INSPECTOR_WIDTH).max(screen.center().x));
+    let (middle, bottom) =
+        rest.split_top_bottom_at_y((screen.bottom() - TIMELINE_HEIGHT).max(rest.center().y));
+    let has_panels = desk.has_panels;
+    let scene = if has_panels { middle } else { screen };
+
+    pointer::take(&root.interact(scene, Id::new("scene"), Sense::click_and_drag()), desk, frame);
+    desk.lens.fit(flat(screen.size()), flat(scene.center().to_vec2()), flat(scene.size()));
+    desk.lens.take_in(desk.session.playback.stage.camera(), &frame.things);
+    desk.lens.aim(desk.selected(frame), real_seconds);
+    labels::draw(&root.painter_at(scene), desk, frame);
+    if has_panels {
+        panel(&mut root, "timeline", bottom, |ui| {
+            transport::show(ui, desk, frame);
+            timeline::show(ui, desk, frame);
+        });
+        panel(&mut root, "inspector", side, |ui| inspector::show(ui, desk, frame));
+        panel(&mut root, "bar", top, |ui| bar::show(ui, desk));
+    }
+    let free = messages::show(context, scene, desk, frame);
+    card::show(context, free, desk, frame);
+    help::show(context, screen, desk);
+}
+
+fn panel(root: &mut Ui, name: &str, area: Rect, contents: impl FnOnce(&mut Ui)) {
+    root.painter().rect_filled(area.expand(0.5), 0.0, theme::WELL);
+    root.painter().rect_filled(area.shrink(0.5), 0.0, theme::PANEL);
+    let mut ui = root.new_child(UiBuilder::new().id_salt(name).max_rect(area.shrink2(vec2(10.0, 6.0))));
+    ui.set_clip_rect(area);
+    contents(&mut ui);
+}

@@ -1,0 +1,185 @@
+//! Looks and tasks along time. Dragging in it scrubs.
+
+use std::collections::VecDeque;
+use std::fmt::Display;
+
+use kiss3d::egui::{Align2, Color32, Id, Rangef, Rect, Response, ScrollArea, Sense, Stroke, Ui, pos2, vec2};
+use lookalive_engine::{Color, Name};
+
+use super::widgets::write_in;
+use crate::chronicle::{Span, round_step};
+use crate::colors::color_of_task;
+use crate::window::desk::Desk;
+use crate::window::paint::{color_of_agent, ink};
+use crate::window::theme::{AMBER, DARK, DIM, INK, RAISED, SMALL, WELL};
+use crate::workbench::{Frame, Lane, Stretch, lanes};
+
+const ROW: f32 = 17.0;
+const NAMES: f32 = 150.0;
+const SCROLL_BAR: f32 = 12.0;
+const LENGTHS: [(f64, &str); 4] = [(f64::INFINITY, "all"), (120.0, "2 min"), (30.0, "30 s"), (8.0, "8 s")];
+
+#[derive(Clone, Default)]
+struct State {
+    stretch: Stretch,
+    /// Whose row was last brought into view.
+    shown: Option<Name>,
+}
+
+fn with_state<R>(ui: &Ui, work: impl FnOnce(&mut State) -> R) -> R {
+    ui.data_mut(|data| work(data.get_temp_mut_or_default(Id::new("timeline state"))))
+}
+
+pub fn choose_length(ui: &mut Ui) {
+    let mut wanted = with_state(ui, |state| state.stretch.wanted);
+    LENGTHS.into_iter().for_each(|(seconds, name)| drop(ui.selectable_value(&mut wanted, seconds, name)));
+    with_state(ui, |state| state.stretch.wanted = wanted);
+}
+
+/// From time to the screen.
+#[derive(Clone, Copy)]
+struct Axis {
+    across: Rangef,
+    stretch: Stretch,
+    now: f64,
+}
+
+impl Axis {
+    fn x(self, time: f64) -> f32 {
+        self.across.clamp(self.across.min + self.across.span() * self.stretch.share_of(time) as f32)
+    }
+
+    fn time(self, x: f32) -> f64 {
+        self.stretch.time_at(f64::from((x - self.across.min) / self.across.span()))
+    }
+}
+
+pub fn show(ui: &mut Ui, desk: &mut Desk, frame: &Frame) {
+    let (whole, now, selected) =
+        (ui.available_rect_before_wrap(), desk.session.now(), desk.session.selected.clone());
+    let (stretch, is_new) = with_state(ui, |state| {
+        state.stretch.hold(frame.time, now);
+        (state.stretch, std::mem::replace(&mut state.shown, selected.clone()) != selected)
+    });
+    let axis = Axis { across: Rangef::new(whole.left() + NAMES, whole.right() - SCROLL_BAR), stretch, now };
+    ui.spacing_mut().item_spacing.y = 0.0;
+    let mut scrubbed = ruler(ui, axis);
+
+    let Desk { session, palette, .. } = desk;
+    let lanes = lanes(frame, selected.as_ref(), &session.chronicle, session.earlier.as_ref());
+    let own = lanes
+        .iter()
+        .position(|lane| matches!(lane, Lane::Looks(agent, _) if Some(&agent.name) == selected.as_ref()));
+    let (mut list, mut clicked) = (ScrollArea::vertical().auto_shrink(false), None);
+    if let Some(index) = own.filter(|_| is_new) {
+        list = list.vertical_scroll_offset(ROW * (index as f32 - 2.0).max(0.0));
+    }
+    list.show_rows(ui, ROW, lanes.len(), |ui, shown| {
+        for (index, lane) in lanes.iter().enumerate().take(shown.end).skip(shown.start) {
+            let (row, _) = ui.allocate_exact_size(vec2(axis.across.max - whole.left(), ROW), Sense::hover());
+            let (name, track) = row.split_left_right_at_x(axis.across.min);
+            let response = ui.interact(track, Id::new(("track", index)), Sense::click_and_drag());
+            ui.painter().rect_filled(track.shrink2(vec2(0.0, 1.0)), 0.0, WELL);
+            let mut of_look = |look: &crate::chronicle::Look| {
+                Some((palette.color(&look.subject)?, look.subject.to_string()))
+            };
+            match *lane {
+                Lane::Looks(agent, story) => {
+                    ui.painter().rect_filled(
+                        name,
+                        3.0,
+                        if own == Some(index) { RAISED } else { Color32::TRANSPARENT },
+                    );
+                    let (left, right) = name.split_left_right_at_fraction(0.56);
+                    write_in(
+                        ui,
+                        left,
+                        &agent.name,
+                        color_of_agent(frame, agent).lerp_to_gamma(Color32::WHITE, 0.45),
+                    );
+                    write_in(ui, right, agent.mood.as_ref().unwrap_or(&agent.personality), DIM);
+                    if ui.interact(name, Id::new(("name", index)), Sense::click()).clicked() {
+                        clicked = Some(agent.name.clone());
+                    }
+                    story.iter().for_each(|story| spans(ui, &response, axis, &story.looks, &mut of_look));
+                }
+                Lane::Earlier(story) => {
+                    write_in(ui, name, "    before the replay", DIM);
+                    spans(ui, &response, Axis { now: session.earlier_end, ..axis }, &story.looks, of_look);
+                }
+                Lane::Tasks(layer, deeds) => {
+                    write_in(ui, name, &format!("    {}", layer.name()), DIM);
+                    spans(ui, &response, axis, deeds, |deed| {
+                        Some((color_of_task(deed.state), deed.task.to_string()))
+                    });
+                }
+            }
+            scrubbed = scrubbed.or(response.interact_pointer_pos().map(|pointer| pointer.x));
+        }
+    });
+    let color = if session.is_live() { INK } else { AMBER };
+    ui.painter().vline(
+        axis.x(frame.time),
+        whole.with_min_y(whole.top() + 8.0).y_range(),
+        Stroke::new(2.0, color),
+    );
+    scrubbed.into_iter().for_each(|x| session.scrub_to(axis.time(x)));
+    if clicked.is_some() {
+        with_state(ui, |state| state.shown.clone_from(&clicked));
+        session.selected = clicked;
+    }
+}
+
+/// Gives where it is pressed.
+fn ruler(ui: &mut Ui, axis: Axis) -> Option<f32> {
+    let (row, _) = ui.allocate_exact_size(vec2(ui.available_width(), 16.0), Sense::hover());
+    let (first, last) = (axis.time(axis.across.min), axis.time(axis.across.max));
+    let step = round_step((last - first) / 12.0);
+    for time in ((first / step).ceil() as u64..=(last / step) as u64).map(|count| count as f64 * step) {
+        ui.painter().vline(
+            axis.x(time),
+            Rangef::new(row.bottom() - 8.0, row.bottom()),
+            Stroke::new(1.0, DIM),
+        );
+        if axis.x(time) + 28.0 < axis.across.max {
+            ui.painter().text(
+                pos2(axis.x(time) + 4.0, row.center().y),
+                Align2::LEFT_CENTER,
+                format!("{time}"),
+                SMALL,
+                DIM,
+            );
+        }
+    }
+    let track = Rect::from_x_y_ranges(axis.across, row.y_range());
+    ui.interact(track, Id::new("ruler"), Sense::click_and_drag())
+        .interact_pointer_pos()
+        .map(|pointer| pointer.x)
+}
+
+fn spans<T: Display>(
+    ui: &Ui,
+    track: &Response,
+    axis: Axis,
+    spans: &VecDeque<Span<T>>,
+    mut looks_of: impl FnMut(&T) -> Option<(Color, String)>,
+) {
+    let (mut free_from, mut hovered) = (f32::MIN, None);
+    for span in spans {
+        let across = Rangef::new(axis.x(span.start), axis.x(span.end.unwrap_or(axis.now)));
+        // Of many in one pixel, the first will do.
+        if across.span() <= 0.0 || across.max < free_from {
+            continue;
+        }
+        free_from = across.max + 1.0;
+        hovered = track.hover_pos().filter(|pointer| across.contains(pointer.x)).map(|_| span).or(hovered);
+        let Some((color, label)) = looks_of(&span.what) else { continue };
+        let area = Rect::from_x_y_ranges(
+            across.min..=(across.max - 1.0).max(across.min + 1.0),
+            track.rect.shrink(1.5).y_range(),
+        );
+        ui.painter().rect_filled(area, 2.0, ink(color));
+        write_in(ui, area, &label, DARK);
+    }
+    hovered.into_iter().for_each(|span| drop(track.clone().on_hover_text_at_pointer(span.to_string())));
+}

@@ -1,0 +1,51 @@
+//! The buttons that pause, step, slow and replay.
+
+use kiss3d::egui::{Align, Button, ComboBox, Layout, RichText, Ui, vec2};
+
+use crate::window::desk::Desk;
+use crate::window::theme::{AMBER, INK};
+use crate::workbench::{Frame, SPEEDS};
+
+pub fn show(ui: &mut Ui, Desk { session, lens, .. }: &mut Desk, frame: &Frame) {
+    ui.horizontal(|ui| {
+        let mut is_pressed = |icon: &str, help: &str| {
+            ui.add_sized(vec2(30.0, 22.0), Button::new(icon)).on_hover_text(help).clicked()
+        };
+        if is_pressed("⏮", "Start again (Home)") {
+            session.open(None);
+        }
+        if is_pressed("⏴", "Step back (,)") {
+            session.step_back();
+        }
+        session.is_paused ^= is_pressed(if session.is_paused { "▶" } else { "⏸" }, "Pause or play (Space)");
+        if is_pressed("⏵", "Step on (.)") {
+            session.step(lens);
+        }
+        if is_pressed("⏭", "Back to now (End)") {
+            session.scrub_to(f64::INFINITY);
+        }
+        ComboBox::from_id_salt("speed").selected_text(format!("{}×", session.speed)).width(64.0).show_ui(
+            ui,
+            |ui| {
+                SPEEDS.into_iter().for_each(|speed| {
+                    drop(ui.selectable_value(&mut session.speed, speed, format!("{speed}×")))
+                });
+            },
+        );
+        let help = "Plays again from the start to this moment, with today's files and the same seed (Enter)";
+        if ui.button("Replay to here").on_hover_text(help).clicked() {
+            session.replay();
+        }
+        ui.label(RichText::new(format!("{:.2} s", frame.time)).monospace().color(if session.is_live() {
+            INK
+        } else {
+            AMBER
+        }));
+        ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
+            super::timeline::choose_length(ui);
+            if frame.agents.iter().any(|agent| agent.is_player) {
+                ui.weak("W A S D: walk   ");
+            }
+        });
+    });
+}

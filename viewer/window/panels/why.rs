@@ -1,0 +1,58 @@
+//! The tab that says why an agent looks where it does.
+
+use kiss3d::egui::{Button, Label, RichText, Ui};
+use lookalive_engine::AgentState;
+
+use super::choice;
+use super::widgets::{aside, heading, pair};
+use crate::window::desk::{Desk, Tool};
+use crate::window::theme::{ACCENT, DIM, SMALL};
+use crate::workbench::reasons::{self, Holder};
+use crate::workbench::{Frame, Inspection, Intervention};
+
+pub fn show(ui: &mut Ui, desk: &mut Desk, frame: &Frame, agent: &AgentState, inspection: &Inspection) {
+    let insight = &inspection.insight;
+    // One line each, so that nothing below jumps as looks change.
+    ui.add(Label::new(RichText::new(reasons::headline(agent)).size(15.0)).truncate());
+    ui.add(Label::new(RichText::new(reasons::because(agent, insight)).font(SMALL)).truncate());
+
+    heading(ui, "Who has the head, strongest first");
+    let holder = Holder::of(agent, insight);
+    ui.horizontal(|ui| {
+        for (index, (rank, name)) in Holder::ALL.into_iter().enumerate() {
+            if index > 0 {
+                ui.weak("›");
+            }
+            let text = RichText::new(name).color(if holder == Some(rank) { ACCENT } else { DIM });
+            ui.label(match rank {
+                _ if holder == Some(rank) => text.underline(),
+                Holder::Automatic if !agent.gaze_active => text.strikethrough(),
+                _ => text,
+            });
+        }
+    });
+    ui.horizontal(|ui| {
+        if ui.add(Button::new("Override…  (O)").selected(desk.tool == Tool::Override)).clicked() {
+            desk.take_up(Tool::Override);
+        }
+        if ui.add_enabled(agent.gaze_override.is_some(), Button::new("Clear")).clicked() {
+            desk.session.intervene(Intervention::Override(agent.name.clone(), None));
+        }
+    });
+
+    if let Some(decision) = &insight.decision {
+        choice::show(ui, decision, frame.time, &mut desk.palette);
+    }
+
+    heading(ui, "Left out");
+    let left_out = reasons::left_out(frame, inspection);
+    if left_out.is_empty() {
+        aside(ui, "No target near it was left out.");
+    }
+    ui.spacing_mut().item_spacing.y = 1.0;
+    for (name, cause) in left_out {
+        pair(ui, 92.0, name.as_str(), |ui| {
+            drop(ui.add(Label::new(RichText::new(cause).color(DIM)).truncate()))
+        });
+    }
+}

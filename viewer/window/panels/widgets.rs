@@ -1,0 +1,65 @@
+//! Small pieces that several panels use.
+
+use kiss3d::egui::{
+    Align2, Area, Color32, Context, Frame, Id, Label, Rect, Response, RichText, Sense, Ui, WidgetText, vec2,
+};
+
+use crate::window::theme::{DIM, SMALL};
+
+const MARGIN: f32 = 10.0;
+
+pub fn heading(ui: &mut Ui, text: &str) {
+    ui.add_space(5.0);
+    ui.add(kiss3d::egui::Separator::default().spacing(2.0));
+    ui.label(RichText::new(text).color(DIM));
+}
+
+pub fn aside(ui: &mut Ui, text: impl Into<String>) -> Response {
+    ui.add(Label::new(RichText::new(text).font(SMALL).color(DIM)).wrap())
+}
+
+/// Two texts side by side, of which the first is cut to a width.
+pub fn pair(ui: &mut Ui, width: f32, first: impl Into<WidgetText>, second: impl FnOnce(&mut Ui)) {
+    ui.horizontal_top(|ui| {
+        ui.vertical(|ui| {
+            ui.set_width(width);
+            ui.add(Label::new(first).truncate());
+        });
+        ui.vertical(second);
+    });
+}
+
+pub fn swatch(ui: &mut Ui, color: Color32) {
+    let (area, _) = ui.allocate_exact_size(vec2(9.0, 9.0), Sense::hover());
+    ui.painter().rect_filled(area, 2.0, color);
+}
+
+/// From the left of an area, if there is room for enough of it.
+pub fn write_in(ui: &Ui, area: Rect, text: &str, color: Color32) {
+    if area.width() < 16.0 {
+        return;
+    }
+    let galley = WidgetText::from(RichText::new(text).font(SMALL).color(color));
+    let galley =
+        galley.into_galley(ui, Some(kiss3d::egui::TextWrapMode::Truncate), area.width() - 4.0, SMALL);
+    if !galley.elided || area.width() > 36.0 {
+        ui.painter().galley(area.left_center() + vec2(3.0, -galley.size().y / 2.0), galley, color);
+    }
+}
+
+/// A card over the scene, at one corner or edge of `within`. Gives the room that it takes.
+pub fn floating(
+    context: &Context,
+    name: &str,
+    (within, place): (Rect, Align2),
+    fill: Color32,
+    contents: impl FnOnce(&mut Ui),
+) -> Rect {
+    let area = Area::new(Id::new(name))
+        .pivot(place)
+        .fixed_pos(place.pos_in_rect(&within.shrink(MARGIN)))
+        .fade_in(false);
+    let shown = area
+        .show(context, |ui| Frame::NONE.fill(fill).corner_radius(6.0).inner_margin(9.0).show(ui, contents));
+    shown.response.rect
+}

@@ -1,0 +1,97 @@
+//! All that the window shows of one moment, so that the past is drawn exactly as the present is.
+
+use std::collections::BTreeMap;
+
+use lookalive_engine::glam::Vec3;
+use lookalive_engine::{
+    AgentId, AgentState, Appraisal, Figure, Ground, Insight, Name, Stage, ThingId, ThingKind, ThingState,
+};
+
+use super::Lens;
+
+/// With more agents, only the selected one is inspected, and only those in the picture are posed.
+pub(super) const SMALL_CAST: usize = 40;
+/// The nearest so many are appraised.
+const MOST_TARGETS: usize = 40;
+/// In an agent's heights: how far from its feet it, or its shadow, may reach.
+const SHADOW_LENGTH: f32 = 2.0;
+
+pub struct Frame {
+    pub tick: u64,
+    pub time: f64,
+    pub ground: Ground,
+    /// Both in the order of their names.
+    pub things: Vec<ThingState>,
+    pub agents: Vec<AgentState>,
+    pub figures: BTreeMap<ThingId, Figure>,
+    pub inspections: BTreeMap<AgentId, Inspection>,
+}
+
+pub struct Inspection {
+    pub insight: Insight,
+    pub route: Vec<Vec3>,
+    /// Nearest first, each with its index among the frame's things.
+    pub targets: Vec<(usize, Appraisal)>,
+}
+
+impl Frame {
+    pub(super) fn capture(stage: &Stage, tick: u64, selected: Option<&Name>, lens: &Lens) -> Self {
+        let simulation = stage.simulation();
+        let (things, agents): (Vec<_>, Vec<_>) =
+            (simulation.things().collect(), simulation.agents().collect());
+        let is_small = agents.len() <= SMALL_CAST;
+        // Posing is most of what a character costs.
+        let is_posed = |thing: &&ThingState| {
+            let height = thing.shape.map_or(0.0, |shape| shape.size().y);
+            is_small
+                || thing.kind != ThingKind::Agent
+                || lens.may_show(thing.position, SHADOW_LENGTH * height)
+        };
+        let figures =
+            things.iter().filter(is_posed).filter_map(|it| Some((it.id, simulation.figure(it.id)?)));
+        let inspected = agents.iter().filter(|agent| is_small || Some(&agent.name) == selected);
+        let inspections =
+            inspected.filter_map(|agent| Some((agent.id, Inspection::of(agent, stage, &things)?)));
+        let (figures, inspections) = (figures.collect(), inspections.collect());
+        let (time, ground) = (simulation.time(), simulation.ground().clone());
+        Self { tick, time, ground, things, agents, figures, inspections }
+    }
+
+    pub fn thing(&self, name: &str) -> Option<&ThingState> {
+        self.things.get(self.things.binary_search_by(|thing| thing.name.as_str().cmp(name)).ok()?)
+    }
+
+    pub fn agent(&self, name: &str) -> Option<&AgentState> {
+        self.agents.get(self.agents.binary_search_by(|agent| agent.name.as_str().cmp(name)).ok()?)
+    }
+
+    pub fn name_of(&self, id: ThingId) -> Option<&Name> {
+        self.things.iter().find(|thing| thing.id == id).map(|thing| &thing.name)
+    }
+
+    /// Roughly.
+    pub(super) fn bytes(&self) -> usize {
+        const NODE: usize = 160;
+        const INSPECTION: usize = 4000;
+        let nodes: usize = self.figures.values().map(|figure| figure.nodes().size_hint().0 + 2).sum();
+        size_of_val(&*self.things)
+            + size_of_val(&*self.agents)
+            + NODE * nodes
+            + INSPECTION * self.inspections.len()
+    }
+}
+
+impl Inspection {
+    fn of(agent: &AgentState, stage: &Stage, things: &[ThingState]) -> Option<Self> {
+        let simulation = stage.simulation();
+        let mut near: Vec<usize> =
+            (0..things.len()).filter(|&index| things[index].importance.is_some()).collect();
+        near.sort_by_cached_key(|&index| things[index].position.distance(agent.pose.position).to_bits());
+        let appraised = |index: usize| Some((index, simulation.appraise(agent.id, things[index].id).ok()?));
+        Some(Self {
+            insight: stage.inspect(agent.id).ok()?,
+            route: simulation.route(agent.id).ok()?,
+            targets: near.into_iter().filter_map(appraised).take(MOST_TARGETS).collect(),
+        })
+    }
+}

@@ -1,0 +1,77 @@
+//! What the designer does to a scene by hand. It goes by names, so that a replay can do it again.
+
+use lookalive_engine::glam::Vec3;
+use lookalive_engine::{Error, Name, Place, Shape, Spec, Stage};
+
+const BALL: &str = "thrown_ball";
+const BALL_RADIUS: f32 = 0.12;
+/// Metres from its aim at which a throw begins, at most, and the metres a second at which it covers them.
+const LONGEST_THROW: f32 = 9.0;
+const THROWING_SPEED: f32 = 8.0;
+const GRAVITY: Vec3 = Vec3::new(0.0, -9.81, 0.0);
+const FULL_DETAIL_RADIUS: f32 = 30.0;
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Aim {
+    Thing(Name),
+    Point(Vec3),
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Intervention {
+    /// Others see it move.
+    Drag(Name, Vec3),
+    /// At once, for when no tick is coming to take it there.
+    Put(Name, Vec3),
+    Importance(Name, f32),
+    Lookable(Name, bool),
+    Override(Name, Option<Aim>),
+    Throw {
+        from: Vec3,
+        at: Vec3,
+    },
+    /// Of the agents that have `driver: Player`.
+    Steer(Vec3),
+    /// The points near which a crowd has full detail.
+    Watch(Vec<Vec3>),
+}
+
+impl Intervention {
+    pub(super) fn apply(&self, stage: &mut Stage) -> Result<(), Error> {
+        let simulation = stage.simulation_mut();
+        let find = |name: &Name| simulation.find(name).ok_or(Error::Removed);
+        match self {
+            Self::Drag(name, to) => simulation.set_position(find(name)?, *to),
+            Self::Put(name, to) => {
+                let thing = simulation.thing(find(name)?)?;
+                simulation.teleport(thing.id, *to, thing.yaw)
+            }
+            Self::Importance(name, importance) => simulation.set_importance(find(name)?, *importance),
+            Self::Lookable(name, lookable) => simulation.set_lookable(find(name)?, *lookable),
+            Self::Override(agent, aim) => {
+                let place = match aim {
+                    Some(Aim::Thing(name)) => Some(Place::Thing(find(name)?)),
+                    Some(Aim::Point(point)) => Some(Place::Point(*point)),
+                    None => None,
+                };
+                simulation.set_gaze_override(simulation.find_agent(agent).ok_or(Error::Removed)?, place)
+            }
+            Self::Throw { from, at } => throw(stage, at.move_towards(*from, LONGEST_THROW), *at),
+            Self::Steer(direction) => {
+                let players: Vec<_> = simulation.agents().filter(|it| it.is_player).map(|it| it.id).collect();
+                players.into_iter().try_for_each(|player| simulation.steer(player, *direction))
+            }
+            Self::Watch(points) => simulation.set_viewpoints(points, FULL_DETAIL_RADIUS),
+        }
+    }
+}
+
+/// There is one ball, so that the floor does not fill with them.
+fn throw(stage: &mut Stage, from: Vec3, at: Vec3) -> Result<(), Error> {
+    if let Some(last) = stage.simulation().find(BALL) {
+        stage.simulation_mut().remove(last);
+    }
+    let ball = Spec::named(BALL).at(from).shape(Shape::Ball { radius: BALL_RADIUS }).importance(3.0);
+    let (ball, seconds) = (stage.add_target(ball.dynamic())?, (from.distance(at) / THROWING_SPEED).max(0.3));
+    stage.simulation_mut().launch(ball, (at - from) / seconds - GRAVITY * seconds / 2.0)
+}

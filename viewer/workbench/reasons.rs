@@ -1,0 +1,108 @@
+//! The inspector's answers to "why?", in a designer's words.
+
+use lookalive_engine::{AgentState, Cue, Datum, Insight, Name, Reason, TaskLayer, TaskState, Visibility};
+
+use super::{Frame, Inspection};
+use crate::output::{describe_visibility, unnamed_subject};
+
+/// Those who may have the head, strongest first.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Holder {
+    Animation,
+    LookAt,
+    Override,
+    Automatic,
+}
+
+impl Holder {
+    pub const ALL: [(Self, &str); 4] = [
+        (Self::Animation, "animation"),
+        (Self::LookAt, "look_at"),
+        (Self::Override, "override"),
+        (Self::Automatic, "automatic"),
+    ];
+
+    /// `None` with gaze off.
+    pub fn of(agent: &AgentState, insight: &Insight) -> Option<Self> {
+        let has_look_task = || {
+            insight
+                .tasks
+                .iter()
+                .any(|task| task.state == TaskState::Started && task.call.starts_with("look_at("))
+        };
+        match agent.why {
+            Reason::GazeOff => None,
+            Reason::Animation => Some(Self::Animation),
+            Reason::Override if has_look_task() => Some(Self::LookAt),
+            Reason::Override => Some(Self::Override),
+            _ => Some(Self::Automatic),
+        }
+    }
+}
+
+pub fn headline(agent: &AgentState) -> String {
+    match agent.looking_at.as_deref().or(unnamed_subject(agent.why, agent.cue)) {
+        Some(subject) => format!("Looks at {subject}"),
+        None if agent.why == Reason::Animation => "Moves its head".into(),
+        None => "Looks at nothing".into(),
+    }
+}
+
+pub fn because(agent: &AgentState, insight: &Insight) -> &'static str {
+    let has_candidates = insight.decision.as_ref().is_some_and(|made| !made.candidates.is_empty());
+    match (agent.why, agent.cue) {
+        (Reason::Highest, _) => "It was the most interesting target in view.",
+        (Reason::Second, _) => "The draw fell on the second most interesting target.",
+        (Reason::Third, _) => "The draw fell on the third most interesting target.",
+        (Reason::Random, _) => "The draw fell on any target at all, and this was it.",
+        (Reason::Idle, _) if insight.decision.is_none() => "It has not scanned yet.",
+        (Reason::Idle, _) if !has_candidates => "No target could be picked at the last scan.",
+        (Reason::Idle, _) => "Idling won over the targets in view.",
+        (Reason::Race, _) => "It won the race: its evidence grew fastest.",
+        (Reason::Path, _) => "The need to watch its step outweighed the surroundings.",
+        (Reason::Capture, _) => "Something sudden took the look, whatever the scores.",
+        (Reason::Social, Some(Cue::Partner)) => "They are talking with each other.",
+        (Reason::Social, Some(Cue::Pause)) => "It looks away from its partner for a while.",
+        (Reason::Social, Some(Cue::LookingBack)) => "It was being looked at, and returns the look.",
+        (Reason::Social, Some(Cue::Avoiding)) => "It breaks off eye contact with a stranger.",
+        (Reason::Social, _) => "Others are looking or pointing there.",
+        (Reason::Intent, _) => "That is what it is about to act on, or points at.",
+        (Reason::Override, _) if Holder::of(agent, insight) == Some(Holder::LookAt) => {
+            "A look_at task directs it."
+        }
+        (Reason::Override, _) => "Its gaze_override directs it.",
+        (Reason::Animation, _) => "A clip on the head layer has the head.",
+        (Reason::GazeOff, _) => "Automatic gaze is switched off.",
+        (why, _) => why.name(),
+    }
+}
+
+/// The near targets that are no candidates, each with the cause as things are now. Near misses come first.
+pub fn left_out<'a>(frame: &'a Frame, inspection: &Inspection) -> Vec<(&'a Name, String)> {
+    let candidates = inspection.insight.decision.iter().flat_map(|made| &made.candidates);
+    let mut targets: Vec<_> =
+        inspection.targets.iter().map(|(index, it)| (&frame.things[*index], it.visibility)).collect();
+    targets.retain(|(thing, _)| candidates.clone().all(|candidate| candidate.name != thing.name));
+    targets.sort_by_key(|&(_, visibility)| visibility == Visibility::OutsideBox);
+    let causes = targets.into_iter().map(|(thing, visibility)| {
+        let cause = match visibility {
+            Visibility::Visible => "in view, but not at the last choice".into(),
+            _ => describe_visibility(visibility, thing, |id| frame.name_of(id).cloned()),
+        };
+        (&thing.name, cause)
+    });
+    causes.collect()
+}
+
+pub fn layer_name(layer: Option<TaskLayer>) -> &'static str {
+    layer.map_or("overall", TaskLayer::name)
+}
+
+pub fn value(datum: &Datum) -> String {
+    match datum {
+        Datum::Integer(integer) => integer.to_string(),
+        Datum::Thing(_, name) => name.to_string(),
+        Datum::Vector(point) => format!("({:.1}, {:.1}, {:.1})", point.x, point.y, point.z),
+        _ => "missing".into(),
+    }
+}

@@ -1,0 +1,67 @@
+//! Scores as stacked bars: gains pile up from 0 and losses down, on one scale for all.
+
+use std::collections::BTreeSet;
+
+use lookalive_engine::Candidate;
+
+pub struct Part {
+    /// The term's place among all, so that it keeps its colour.
+    pub index: usize,
+    pub term: &'static str,
+    pub value: f32,
+    /// The lesser end, and the greater.
+    pub from: f32,
+    pub to: f32,
+}
+
+pub struct Stack {
+    pub parts: Vec<Part>,
+    pub sum: f32,
+}
+
+pub struct Stacks {
+    pub each: Vec<Stack>,
+    pub decimals: usize,
+    least: f32,
+    most: f32,
+}
+
+impl Stack {
+    fn of(terms: impl Iterator<Item = (usize, (&'static str, f32))>) -> Self {
+        let (mut losses, mut gains) = (0.0, 0.0);
+        let parts = terms.filter(|(_, (_, value))| value.abs() > 1e-3).map(|(index, (term, value))| {
+            let end = if value < 0.0 { &mut losses } else { &mut gains };
+            let before: f32 = std::mem::replace(end, *end + value);
+            Part { index, term, value, from: before.min(*end), to: before.max(*end) }
+        });
+        Self { parts: parts.collect(), sum: gains + losses }
+    }
+}
+
+impl Stacks {
+    /// Of interest, or else of what a race and the path go by.
+    pub fn of(candidates: &[Candidate], is_by_pull: bool) -> Self {
+        let stack = |it: &Candidate| match is_by_pull {
+            true => {
+                Stack::of([(0, ("salience", it.salience)), (2, ("inhibition", it.inhibition))].into_iter())
+            }
+            false => Stack::of(it.terms().enumerate()),
+        };
+        let each: Vec<Stack> = candidates.iter().map(stack).collect();
+        let parts = each.iter().flat_map(|stack| &stack.parts);
+        let (least, most) =
+            parts.fold((0.0_f32, 1e-3_f32), |(least, most), part| (least.min(part.from), most.max(part.to)));
+        Self { each, decimals: if is_by_pull { 2 } else { 1 }, least, most }
+    }
+
+    /// From 0 at the left of the longest loss to 1 at the right of the longest gain.
+    pub fn share_along(&self, value: f32) -> f32 {
+        (value - self.least) / (self.most - self.least)
+    }
+
+    /// Those that any bar has.
+    pub fn terms(&self) -> Vec<(usize, &'static str)> {
+        let parts = self.each.iter().flat_map(|stack| &stack.parts);
+        parts.map(|part| (part.index, part.term)).collect::<BTreeSet<_>>().into_iter().collect()
+    }
+}
