@@ -21,18 +21,63 @@ fn play(folder: &Folder, arguments: &str) -> Command {
     command
 }
 
-/// The exit status, and each pixel's place from the middle, rightwards and upwards, with its colour.
-fn screenshot(folder: &Folder) -> (i32, Vec<(f64, f64, [u8; 3])>) {
-    let status = play(folder, "--seconds 0.9 --screenshot shot.png").output().unwrap().status;
+/// Each pixel's place from the middle, rightwards and upwards, with its colour.
+type Pixels = Vec<(f64, f64, [u8; 3])>;
+
+/// The exit status, and the scene without the panels.
+fn screenshot(folder: &Folder) -> (i32, Pixels) {
+    let status = play(folder, "--no-panels --seconds 0.9 --screenshot shot.png").output().unwrap().status;
+    (status.code().unwrap(), read_picture(folder, "shot.png"))
+}
+
+fn read_picture(folder: &Folder, name: &str) -> Pixels {
     let mut reader =
-        png::Decoder::new(BufReader::new(File::open(folder.path("shot.png")).unwrap())).read_info().unwrap();
+        png::Decoder::new(BufReader::new(File::open(folder.path(name)).unwrap())).read_info().unwrap();
     let mut bytes = vec![0; reader.output_buffer_size().unwrap()];
     let frame = reader.next_frame(&mut bytes).unwrap();
     assert_eq!((frame.width, frame.height, frame.color_type), (1280, 720, png::ColorType::Rgb));
     let pixels = bytes.as_chunks().0.iter().enumerate();
     let placed =
         pixels.map(|(index, &color)| ((index % 1280) as f64 - 640.0, 360.0 - (index / 1280) as f64, color));
-    (status.code().unwrap(), placed.collect())
+    placed.collect()
+}
+
+fn shows_a_problem(pixels: &Pixels) -> bool {
+    pixels.iter().filter(|&&(_, y, [red, green, _])| y > 200.0 && red / 2 > green).count() > 20_000
+}
+
+/// The window, driven with keys and pointer.
+struct Driven<'a> {
+    live: Live,
+    folder: &'a Folder,
+}
+
+impl<'a> Driven<'a> {
+    /// A script must print `ready`.
+    fn start(folder: &'a Folder) -> Self {
+        let live = Live::start(play(folder, ""));
+        live.until(": ready");
+        // With no window manager, nothing else gives the window the keyboard.
+        xdotool(&format!(
+            "search --sync --all --pid {} --name Lookalive windowfocus --sync",
+            live.child.id()
+        ));
+        Self { live, folder }
+    }
+
+    /// Each step, and then a picture, which the window takes only once it has dealt with the step.
+    fn act(&self, steps: &[&str]) -> Pixels {
+        let pictures = steps.iter().map(|step| {
+            xdotool(&format!("{step} key i"));
+            let line = self.live.until("saved lookalive-").pop().unwrap();
+            line.rsplit(' ').next().unwrap().to_owned()
+        });
+        read_picture(self.folder, &pictures.collect::<Vec<_>>().pop().unwrap())
+    }
+}
+
+fn xdotool(arguments: &str) {
+    assert!(Command::new("xdotool").args(arguments.split_whitespace()).status().unwrap().success());
 }
 
 #[test]
@@ -63,23 +108,62 @@ fn a_problem_is_shown_on_screen() {
         let folder = portrait("");
         folder.write(PERSONALITY, personality);
         let (status, pixels) = screenshot(&folder);
-        let is_alarm = |&&(_, y, [red, green, _]): &&(f64, f64, [u8; 3])| y > 200.0 && red / 2 > green;
-        (status, pixels.iter().filter(is_alarm).count() > 20_000)
+        (status, shows_a_problem(&pixels))
     };
     assert_eq!([alarm("()"), alarm("(capture: 2)")], [(0, false), (1, true)]);
 }
 
 #[test]
 #[ignore = "needs a display"]
-fn the_window_reloads_a_saved_script_and_outlives_a_broken_one() {
-    let folder = portrait(r#"script: "test""#);
-    folder.write(SCRIPT, r#"print("first");"#);
-    let live = Live::start(play(&folder, ""));
-    live.until("ada: first");
+fn a_designer_selects_tunes_and_saves_and_then_breaks_and_mends_a_script() {
+    const OWN: &str = "configs/personalities/own.ron";
+    let scene = r#"(camera: (at: (0, 1, 8), look_at: (0, 1, 0)),
+        agents: [(name: "ada", at: (2, 0, 0), script: "test"), (name: "bo", personality: "own")])"#;
+    let own = |capture: &str| {
+        format!("// Bo's\r\n(\r\n\tcapture:  {capture}, // tried\r\n\tforget_after: 9.0\r\n)")
+    };
+    let folder = Folder::with(&[(SCENE, scene), (OWN, &own("0.90")), (SCRIPT, r#"print("ready");"#)]);
+    let window = Driven::start(&folder);
+    window.act(&[
+        // Bo, the tab `Tune`, its field for finding, and the one slider that is left, from 0.9 to the middle.
+        "mousemove 466 291 click 1",
+        "mousemove 1147 76 click 1",
+        "mousemove 1000 105 click 1 sleep 1 key c a p t u r e sleep 1 key Escape sleep 1",
+        "mousemove 1172 189 mousedown 1",
+        "mousemove 1073 189",
+        "mouseup 1",
+    ]);
+    assert_eq!(std::fs::read_to_string(folder.path(OWN)).unwrap(), own("0.90"));
+    xdotool("key ctrl+s");
+    window.live.until(&format!("saved {OWN}"));
+    assert_eq!(std::fs::read_to_string(folder.path(OWN)).unwrap(), own("0.5"));
+
+    assert!(!shows_a_problem(&window.act(&[""])));
     folder.write(SCRIPT, "print(");
-    live.until("refused scripts/test.rhai");
-    folder.write(SCRIPT, r#"print("second");"#);
-    live.until("ada: second");
+    window.live.until("refused scripts/test.rhai");
+    assert!(shows_a_problem(&window.act(&[""])));
+    folder.write(SCRIPT, r#"print("mended");"#);
+    window.live.until("ada: mended");
+    assert!(!shows_a_problem(&window.act(&[""])));
+}
+
+#[test]
+#[ignore = "needs a display"]
+fn the_pointer_drags_a_target_overrides_a_look_and_throws_a_ball() {
+    let scene = r#"(camera: (at: (0, 6, 8), look_at: (0, 1, 0)), agents: [(name: "ada", at: (-3, 0, -3), script: "test")],
+        targets: [(name: "vase", at: (0, 1, 0), shape: Ball(radius: 0.4))])"#;
+    let script = r#"print("ready");
+        let vase = target("vase");
+        wait_until(|| vase.position.x > 2);
+        wait_until(|| me.gaze_override == vase);
+        wait_until(|| me.gaze_override == ());
+        wait_until(|| targets().len() == 2);
+        loop { print(`all done at height ${vase.position.y}`); wait(1); }"#;
+    let folder = Folder::with(&[(SCENE, scene), (SCRIPT, script)]);
+    let window = Driven::start(&folder);
+    window.act(&["mousemove 466 291 mousedown 1", "mousemove 600 291", "mousemove 700 291", "mouseup 1"]);
+    window.act(&["key o", "click 1", "key Delete", "key t", "mousemove 300 400 click 1"]);
+    window.live.until("all done at height 1");
 }
 
 #[test]
@@ -87,17 +171,9 @@ fn the_window_reloads_a_saved_script_and_outlives_a_broken_one() {
 fn a_key_walks_the_player() {
     let folder = portrait(r#"driver: Player, script: "test""#);
     folder.write(SCRIPT, r#"print("ready"); wait_until(|| me.position.x > 1); print("went right");"#);
-    let live = Live::start(play(&folder, ""));
-    live.until("ada: ready");
-    let xdotool = |arguments: &str| {
-        assert!(Command::new("xdotool").args(arguments.split(' ')).status().unwrap().success())
-    };
-    // With no window manager, nothing else gives the window the keyboard.
-    xdotool(&format!(
-        "search --sync --all --pid {} --name Lookalive windowfocus --sync keydown d",
-        live.child.id()
-    ));
-    live.until("ada: went right");
+    let window = Driven::start(&folder);
+    xdotool("keydown d");
+    window.live.until("ada: went right");
     xdotool("keyup d");
 }
 
@@ -134,7 +210,7 @@ fn two_large_crowds_are_drawn_each_in_its_place_and_colour() {
         (name: "blue", count: 300, at: (-14, 0, 0), size: (20, 20), color: "#1030ff"),
         (name: "green", count: 300, at: (14, 0, 0), size: (20, 20), color: "#10c010")])"##;
     let (status, pixels) = screenshot(&Folder::with(&[(SCENE, scene)]));
-    // Below the list of agents: how many pixels have the colour on the left, and on the right.
+    // How many pixels have the colour on the left, and on the right.
     let sides = |channel: usize| {
         let has_it = |color: [u8; 3]| color[channel] / 2 > color[0].max(color[3 - channel]).max(20);
         [-1.0, 1.0].map(|side| {

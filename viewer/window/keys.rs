@@ -16,7 +16,7 @@ pub const HELP: [(&str, &[(&str, &str)]); 4] = [
             (", and .", "step back and on"),
             ("- and +", "slower and faster"),
             ("End", "back to now"),
-            ("Enter", "replay to here, with today's files"),
+            ("Enter", "replay to here"),
             ("Home", "start again"),
         ],
     ),
@@ -35,7 +35,7 @@ pub const HELP: [(&str, &[(&str, &str)]); 4] = [
     (
         "Scene",
         &[
-            ("click", "inspect an agent, or pick a target"),
+            ("click", "pick an agent or a target"),
             ("drag a thing", "move it; with Shift, lift it"),
             ("O, click", "make the agent look there"),
             ("Delete", "clear that"),

@@ -12,6 +12,7 @@ mod paint;
 mod panels;
 mod pointer;
 mod set;
+mod terrain;
 mod theme;
 mod throng;
 

@@ -1,11 +1,7 @@
 //! Colours, and the meshes that everything is built from.
 
-use std::cell::RefCell;
-use std::rc::Rc;
-
 use kiss3d::color::Color as Linear;
 use kiss3d::egui::{Color32, Rgba};
-use kiss3d::resource::GpuMesh3d;
 use kiss3d::scene::SceneNode3d;
 use lookalive_engine::glam::Vec3;
 use lookalive_engine::{AgentState, Color, ThingState};
@@ -43,11 +39,4 @@ pub fn ellipsoid(radii: Vec3) -> SceneNode3d {
 /// An upright capsule; `length` is between the centres of its ends.
 pub fn rod(radius: f32, length: f32) -> SceneNode3d {
     SceneNode3d::capsule_with_subdiv(radius, length, 14, 8)
-}
-
-/// Flat-shaded, so that stairs and corners show. Backs are not drawn, so that one can see into a room.
-pub fn faceted(vertices: &[Vec3], triangles: &[[u32; 3]]) -> SceneNode3d {
-    let corners = triangles.iter().flatten().map(|&corner| vertices[corner as usize]).collect();
-    let faces = (0..triangles.len() as u32).map(|face| [3 * face, 3 * face + 1, 3 * face + 2]).collect();
-    SceneNode3d::mesh(Rc::new(RefCell::new(GpuMesh3d::new(corners, faces, None, None, false))), Vec3::ONE)
 }

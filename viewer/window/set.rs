@@ -12,7 +12,8 @@ use lookalive_engine::glam::{Mat4, Quat, Vec3, vec3};
 use lookalive_engine::{Figure, Ground, Shape, ThingId, ThingKind, ThingState};
 
 use super::figure::Drawn;
-use super::paint::{attach, color_of, ellipsoid, faceted, linear, rod};
+use super::paint::{attach, color_of, ellipsoid, linear, rod};
+use super::terrain;
 use super::throng::{Batch, COARSE_FROM, Throng};
 use crate::workbench::{Frame, Lens};
 
@@ -119,7 +120,7 @@ impl Set {
         let (mesh, at) = match ground {
             _ if self.ground.is_some() => return,
             Ground::Plane { size } => (SceneNode3d::cube(size.x, 0.1, size.y), Vec3::Y * -0.05),
-            Ground::Mesh(level) => (faceted(level.vertices(), level.triangles()), Vec3::ZERO),
+            Ground::Mesh(level) => (terrain::build(level), Vec3::ZERO),
             _ => return,
         };
         self.ground = Some((ground.clone(), attach(&mut self.root, mesh, at, FLOOR)));

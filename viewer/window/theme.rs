@@ -40,12 +40,13 @@ pub fn apply(context: &Context) {
         (style.animation_time, style.interaction.selectable_labels) = (0.0, false);
         (style.spacing.item_spacing, style.spacing.button_padding) = (vec2(6.0, 4.0), vec2(7.0, 3.0));
         (style.spacing.scroll.floating, style.spacing.scroll.bar_width) = (false, 5.0);
+        style.spacing.scroll.foreground_color = false;
         let visuals = &mut style.visuals;
         (visuals.window_fill, visuals.extreme_bg_color, visuals.weak_text_color) = (PANEL, WELL, Some(DIM));
         (visuals.window_stroke, visuals.popup_shadow) = (Stroke::new(1.0, RAISED), Shadow::NONE);
         (visuals.selection.bg_fill, visuals.selection.stroke.color) =
             (Color32::from_rgb(58, 100, 146), Color32::WHITE);
-        (visuals.slider_trailing_fill, visuals.indent_has_left_vline) = (true, false);
+        visuals.indent_has_left_vline = false;
         let widgets = &mut visuals.widgets;
         (widgets.noninteractive.fg_stroke.color, widgets.noninteractive.bg_stroke.color) = (INK, RAISED);
         for (widget, lighter) in [

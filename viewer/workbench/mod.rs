@@ -21,4 +21,4 @@ pub use lens::{Lens, Shot};
 pub use notices::{Notice, Tone};
 pub use picking::{Grip, Hit, Ray, pick};
 pub use session::{SPEEDS, Session};
-pub use stacks::{Stack, Stacks};
+pub use stacks::{Stack, Stacks, leaders};

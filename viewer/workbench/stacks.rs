@@ -1,8 +1,6 @@
 //! Scores as stacked bars: gains pile up from 0 and losses down, on one scale for all.
 
-use std::collections::BTreeSet;
-
-use lookalive_engine::Candidate;
+use lookalive_engine::{Candidate, Decision};
 
 pub struct Part {
     /// The term's place among all, so that it keeps its colour.
@@ -21,6 +19,8 @@ pub struct Stack {
 
 pub struct Stacks {
     pub each: Vec<Stack>,
+    /// All that a bar may have, each with its index.
+    pub terms: Vec<(usize, &'static str)>,
     pub decimals: usize,
     least: f32,
     most: f32,
@@ -40,28 +40,29 @@ impl Stack {
 
 impl Stacks {
     /// Of interest, or else of what a race and the path go by.
-    pub fn of(candidates: &[Candidate], is_by_pull: bool) -> Self {
-        let stack = |it: &Candidate| match is_by_pull {
-            true => {
-                Stack::of([(0, ("salience", it.salience)), (2, ("inhibition", it.inhibition))].into_iter())
-            }
-            false => Stack::of(it.terms().enumerate()),
+    pub fn of(candidates: &[&Candidate], is_by_pull: bool) -> Self {
+        let terms_of = |it: &&Candidate| match is_by_pull {
+            true => vec![(0, ("salience", it.salience)), (2, ("inhibition", it.inhibition))],
+            false => it.terms().enumerate().collect(),
         };
-        let each: Vec<Stack> = candidates.iter().map(stack).collect();
+        let each: Vec<Stack> = candidates.iter().map(|it| Stack::of(terms_of(it).into_iter())).collect();
+        let terms =
+            candidates.iter().take(1).flat_map(terms_of).map(|(index, (term, _))| (index, term)).collect();
         let parts = each.iter().flat_map(|stack| &stack.parts);
         let (least, most) =
             parts.fold((0.0_f32, 1e-3_f32), |(least, most), part| (least.min(part.from), most.max(part.to)));
-        Self { each, decimals: if is_by_pull { 2 } else { 1 }, least, most }
+        Self { each, terms, decimals: if is_by_pull { 2 } else { 1 }, least, most }
     }
 
     /// From 0 at the left of the longest loss to 1 at the right of the longest gain.
     pub fn share_along(&self, value: f32) -> f32 {
         (value - self.least) / (self.most - self.least)
     }
+}
 
-    /// Those that any bar has.
-    pub fn terms(&self) -> Vec<(usize, &'static str)> {
-        let parts = self.each.iter().flat_map(|stack| &stack.parts);
-        parts.map(|part| (part.index, part.term)).collect::<BTreeSet<_>>().into_iter().collect()
-    }
+/// The best so many, of which the last gives way to the one that was chosen.
+pub fn leaders(decision: &Decision, most: usize) -> Vec<&Candidate> {
+    let (best, rest) = decision.candidates.split_at(most.min(decision.candidates.len()));
+    let chosen = rest.iter().find(|candidate| Some(&candidate.name) == decision.at.as_ref());
+    best.iter().take(most - usize::from(chosen.is_some())).chain(chosen).collect()
 }

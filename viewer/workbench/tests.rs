@@ -1,1 +1,316 @@
+//! The workbench on small scenes in memory, with no display.
 
+use lookalive_engine::glam::{Vec2, Vec3, vec2, vec3};
+use lookalive_engine::{FileChange, Options, Project};
+
+use super::fields::{self, Scale};
+use super::history::History;
+use super::reasons::{self, Holder};
+use super::*;
+use crate::playback::{Playback, Recipe};
+
+const SCENE: &str = "configs/scenes/shop.ron";
+const SHOP: &str = r#"(
+    camera: (at: (0, 5, 10), look_at: (0, 1, 0)),
+    obstacles: [(name: "shelf", at: (2, 1, 2), shape: Box(size: (1.5, 2, 0.2)))],
+    targets: [
+        (name: "cake", at: (-1.5, 1, 2.5), importance: 6, tags: ["sweet"]),
+        (name: "clock", at: (0, 2.4, 3), importance: 3),
+        (name: "broom", at: (3, 1, 3)),
+        (name: "door", at: (0, 1, -3)),
+    ],
+    agents: [(name: "mo", script: "mo"), (name: "you", at: (-4, 0, -2), driver: Player)],
+)"#;
+
+struct Bench {
+    session: Session,
+    lens: Lens,
+}
+
+impl Bench {
+    fn new(script: &str) -> Self {
+        let project = Project::from_files([
+            (SCENE, SHOP),
+            ("configs/scenes/yard.ron", r#"(agents: [(name: "al")])"#),
+            ("configs/personalities/default.ron", "(detection_interval_idle: 0.3)"),
+            ("scripts/mo.rhai", script),
+        ]);
+        let mut options = Options::default();
+        options.explain = true;
+        let playback =
+            Playback::new(project, "shop", Recipe { scene: "shop".into(), options, watching: None });
+        let mut bench = Self { session: Session::new(playback.unwrap()), lens: Lens::default() };
+        bench.lens.fit(vec2(1280.0, 720.0), vec2(466.0, 291.0), vec2(932.0, 514.0));
+        let frame = bench.frame();
+        bench.lens.take_in(bench.session.playback.stage.camera(), &frame.things);
+        bench.lens.aim(None, 0.0);
+        bench
+    }
+
+    /// In frames of a tenth of a second, and a hair more against rounding.
+    fn pass(&mut self, real_seconds: f64) -> &mut Self {
+        (0..(10.0 * real_seconds).round() as u32).for_each(|_| self.session.advance(0.1 + 1e-9, &self.lens));
+        self
+    }
+
+    fn replay(&mut self) {
+        self.session.replay();
+        while self.session.replay_progress().is_some() {
+            self.pass(0.1);
+        }
+    }
+
+    fn frame(&mut self) -> std::rc::Rc<Frame> {
+        self.session.frame(&self.lens)
+    }
+
+    fn looks(&self) -> Vec<String> {
+        self.session.chronicle.story("mo").unwrap().looks.iter().map(ToString::to_string).collect()
+    }
+
+    fn notices(&self) -> Vec<&str> {
+        self.session.notices.fresh().map(|notice| &*notice.text).collect()
+    }
+
+    fn ray_to(&self, point: Vec3) -> Ray {
+        self.lens.ray_through(self.lens.project(point).unwrap().0)
+    }
+
+    fn reload(&mut self, path: &str, text: &str) {
+        self.session.playback.stage.reload([FileChange::saved(path, text)]);
+    }
+}
+
+#[test]
+fn it_pauses_steps_and_slows() {
+    let mut bench = Bench::new("");
+    assert_eq!(bench.pass(1.0).frame().tick, 60);
+    bench.session.speed = 0.25;
+    assert_eq!(bench.pass(1.0).frame().tick, 75);
+    bench.session.step(&bench.lens);
+    assert_eq!(bench.pass(1.0).frame().tick, 76);
+}
+
+#[test]
+fn the_past_is_as_it_was_and_plays_on_into_the_present() {
+    let mut bench = Bench::new("me.walk_to([0, 0, 9]);");
+    let then = bench.pass(2.0).frame();
+    bench.pass(3.0).session.scrub_to(2.0);
+    let again = bench.frame();
+    let mo = again.agent("mo").unwrap().id;
+    assert_eq!((again.tick, &again.agents), (120, &then.agents));
+    assert_eq!(again.inspections[&mo].insight, then.inspections[&mo].insight);
+
+    bench.session.intervene(Intervention::Importance("cake".into(), 9.0));
+    assert!(bench.notices()[0].contains("past cannot be changed"));
+    bench.session.step_back();
+    assert_eq!(bench.frame().tick, 118);
+    bench.session.step(&bench.lens);
+    assert_eq!(bench.frame().tick, 120);
+
+    bench.session.is_paused = false;
+    assert_eq!((bench.pass(1.0).frame().tick, bench.session.now()), (180, 5.0));
+    assert!(bench.pass(3.0).session.is_live() && bench.session.now() > 5.8);
+}
+
+#[test]
+fn a_replay_does_again_all_that_was_done_by_hand() {
+    let mut bench = Bench::new("");
+    let by_hand = [
+        Intervention::Drag("cake".into(), vec3(-1.0, 1.0, 2.0)),
+        Intervention::Steer(Vec3::Z),
+        Intervention::Importance("clock".into(), 10.0),
+        Intervention::Throw { from: vec3(0.0, 3.0, 8.0), at: vec3(0.0, 0.0, 2.0) },
+        Intervention::Override("mo".into(), Some(Aim::Thing("door".into()))),
+        Intervention::Override("mo".into(), None),
+        Intervention::Lookable("cake".into(), false),
+        Intervention::Put("mo".into(), vec3(0.5, 0.0, 0.0)),
+    ];
+    by_hand.into_iter().for_each(|intervention| bench.pass(1.0).session.intervene(intervention));
+    let (before, looks) = (bench.pass(1.0).frame(), bench.looks());
+    assert!(["cake, capture", "door, override"].iter().all(|it| looks.concat().contains(it)), "{looks:?}");
+    bench.replay();
+    let after = bench.frame();
+    assert_eq!(
+        (after.tick, &after.things, &after.agents, bench.looks()),
+        (540, &before.things, &before.agents, looks)
+    );
+    assert!(bench.session.is_paused && after.agent("you").unwrap().pose.position.z > 5.0);
+}
+
+#[test]
+fn a_replay_shows_the_same_moment_under_a_new_personality_beside_the_old_run() {
+    let mut bench = Bench::new(r#"wait(1); print("hello");"#);
+    bench.pass(9.0).session.scrub_to(6.0);
+    for (field, value) in [("likes.sweet", "500"), ("pick.highest", "1000")] {
+        bench.session.tune("default", field, Some(value));
+    }
+    bench.session.notices.unprinted.clear();
+    bench.replay();
+    assert_eq!((bench.frame().tick, bench.looks().len()), (360, 1));
+    assert!(bench.looks()[0].contains("cake") && bench.notices() == ["replayed with today's files"]);
+    assert_eq!((bench.session.notices.all.len(), bench.session.notices.unprinted.len()), (2, 1));
+    assert_eq!(
+        bench.session.unsaved(),
+        ["not saved in default: likes.sweet: 500", "not saved in default: pick.highest: 1000"]
+    );
+
+    let (frame, Session { selected, chronicle, earlier, .. }) = (bench.frame(), &bench.session);
+    let rows = lanes(&frame, selected.as_ref(), chronicle, earlier.as_ref());
+    assert!(
+        matches!(rows[..], [Lane::Looks(..), Lane::Earlier(old), Lane::Looks(..)] if old.looks.len() > 1)
+    );
+}
+
+#[test]
+fn a_ball_flies_through_its_aim_and_replaces_the_last() {
+    let (mut bench, at) = (Bench::new(""), vec3(-3.0, 1.0, 1.0));
+    for from in [vec3(0.0, 2.0, 6.0), vec3(-20.0, 30.0, 40.0)] {
+        bench.session.intervene(Intervention::Throw { from, at });
+        let misses = (0..90).map(|_| {
+            bench.session.step(&bench.lens);
+            bench.frame().thing("thrown_ball").unwrap().position.distance(at)
+        });
+        assert!(misses.fold(f32::MAX, f32::min) < 0.15 && bench.frame().things.len() == 8);
+    }
+}
+
+#[test]
+fn a_broken_scene_is_not_replayed_and_another_can_be_opened() {
+    let mut bench = Bench::new("");
+    bench.pass(1.0).reload(SCENE, "(agents: [");
+    bench.replay();
+    assert!(bench.notices()[0].contains("cannot start again") && bench.frame().things.len() == 7);
+    bench.session.open(Some("yard"));
+    assert_eq!((bench.frame().tick, bench.session.selected.as_deref()), (0, Some("al")));
+}
+
+#[test]
+fn a_reload_is_announced_while_paused_and_for_five_seconds() {
+    let mut bench = Bench::new("");
+    bench.session.is_paused = true;
+    bench.reload("scripts/mo.rhai", "wait(1);");
+    assert_eq!(bench.pass(4.0).notices(), ["reloaded scripts/mo.rhai"]);
+    assert!(bench.pass(2.0).notices().is_empty() && bench.session.notices.all.len() == 1);
+}
+
+#[test]
+fn a_full_history_still_reaches_the_start_and_is_finest_near_now() {
+    let mut bench = Bench::new("");
+    let mut history = History::with_room(40 * bench.frame().bytes().cast_signed());
+    for _ in 0..600 {
+        history.keep(std::rc::Rc::into_inner(bench.pass(0.1).frame()).unwrap());
+    }
+    let kept: Vec<f64> =
+        std::iter::successors(Some(0.0), |&time| Some(history.after(time)?.time)).skip(1).collect();
+    assert!((35..=41).contains(&kept.len()) && kept[0] == 0.1 && kept[kept.len() - 3] > 59.7, "{kept:?}");
+    assert!(kept.windows(2).all(|pair| pair[1] - pair[0] < 0.11 + 0.4 * (60.0 - pair[0])), "{kept:?}");
+}
+
+#[test]
+fn a_click_finds_the_nearest_thing_or_else_the_ground() {
+    let mut bench = Bench::new("");
+    let frame = bench.frame();
+    assert!(bench.lens.project(Vec3::Y).unwrap().0.distance(vec2(466.0, 291.0)) < 0.01);
+    let name_at =
+        |point| pick(&frame, bench.ray_to(point), None).unwrap().thing.map_or("ground", |it| &it.name);
+    let points = [vec3(0.0, 0.4, 0.0), vec3(-1.5, 1.0, 2.5), vec3(2.0, 1.5, 2.0), vec3(-3.0, 0.0, 2.0)];
+    assert_eq!(points.map(name_at), ["mo", "cake", "shelf", "ground"]);
+    assert!(pick(&frame, bench.ray_to(points[3]), None).unwrap().point.distance(points[3]) < 0.01);
+}
+
+#[test]
+fn a_dragged_thing_stays_under_the_pointer() {
+    let mut bench = Bench::new("");
+    let cake = bench.frame().thing("cake").unwrap().clone();
+    let mut grip = Grip::new(&cake, cake.position);
+    for (to, is_lifted) in [(vec3(1.0, 1.0, 1.0), false), (vec3(1.0, 2.5, 1.0), true)] {
+        assert!(grip.follow(bench.ray_to(to), is_lifted).unwrap().distance(to) < 0.01);
+    }
+}
+
+#[test]
+fn each_shot_goes_with_the_agent() {
+    let mut bench = Bench::new("me.walk_to([6, 0, 0]);");
+    let frame = bench.pass(3.0).frame();
+    let mo = frame.agent("mo").unwrap();
+    let ahead = [Shot::Follow, Shot::Face, Shot::Eyes].map(|shot| {
+        bench.lens.cut_to(shot);
+        bench.lens.aim(Some(mo), 0.1);
+        (bench.lens.eye - mo.pose.eyes).x
+    });
+    assert!(ahead[0] < -4.0 && (1.0..3.0).contains(&ahead[1]) && ahead[2] == 0.0, "{ahead:?}");
+    bench.lens.turn(Vec2::ONE);
+    bench.lens.reset();
+    bench.lens.take_in(bench.session.playback.stage.camera(), &frame.things);
+    bench.lens.aim(Some(mo), 0.1);
+    assert!(bench.lens.eye.distance(vec3(0.0, 5.0, 10.0)) < 1e-3);
+}
+
+#[test]
+fn the_inspector_accounts_for_every_target_and_its_bars_add_up() {
+    let frame = Bench::new("").pass(2.0).frame();
+    let inspection = &frame.inspections[&frame.agent("mo").unwrap().id];
+    let left_out: Vec<_> =
+        reasons::left_out(&frame, inspection).iter().map(|(name, why)| format!("{name} {why}")).collect();
+    assert_eq!(left_out, ["broom hidden by shelf", "door outside the box", "you outside the box"]);
+
+    let mut decision = std::sync::Arc::unwrap_or_clone(inspection.insight.decision.clone().unwrap());
+    let stacks = Stacks::of(&leaders(&decision, 6), false);
+    assert_eq!((stacks.each.len(), stacks.terms.len()), (2, 7));
+    for (stack, candidate) in stacks.each.iter().zip(&decision.candidates) {
+        let drawn: f32 = stack.parts.iter().map(|part| (part.to - part.from).copysign(part.value)).sum();
+        assert!((drawn - candidate.interest).abs() < 0.01);
+        assert!(
+            stack
+                .parts
+                .iter()
+                .all(|it| stacks.share_along(it.from) >= 0.0 && stacks.share_along(it.to) <= 1.0)
+        );
+    }
+    decision.at = Some(decision.candidates[1].name.clone());
+    assert_eq!(leaders(&decision, 1), [&decision.candidates[1]]);
+}
+
+#[test]
+fn the_inspector_knows_who_has_the_head() {
+    let script = r#"wait(1); me.gaze_override = "cake"; wait(1); wait(me.look_at("clock", 1));
+        wait(me.play("nod", 1)); me.gaze_override = (); me.gaze_active = false;"#;
+    let mut bench = Bench::new(script);
+    let holders = [0.5, 1.0, 1.0, 1.0, 1.0].map(|seconds| {
+        let frame = bench.pass(seconds).frame();
+        Holder::of(&frame.agents[0], &frame.inspections[&frame.agents[0].id].insight)
+    });
+    assert_eq!(
+        holders[..4],
+        [Holder::Automatic, Holder::Override, Holder::LookAt, Holder::Animation].map(Some)
+    );
+    assert_eq!(holders[4], None);
+}
+
+#[test]
+fn every_field_is_on_the_panel_once_and_can_be_found() {
+    let settings = Bench::new("").session.playback.stage.settings("default").unwrap();
+    let found =
+        |filter| fields::grouped(&settings, filter).into_iter().flat_map(|group| group.1).collect::<Vec<_>>();
+    assert_eq!((found("").len(), &*found("")[0].field), (settings.len(), "interest.importance"));
+    assert_eq!([found(" Capture")[0], found("sleepy")[0]].map(|it| &*it.field), ["capture", "blink.droop"]);
+    assert_eq!(fields::range(found("capture")[0]), "0 to 1, default 0.9");
+    assert_eq!(
+        ["capture", "forget_after"].map(|it| Scale::of(found(it)[0]).unwrap().is_logarithmic),
+        [false, true]
+    );
+    assert_eq!(fields::plain_help(&found("moods")[0].help), "Other personalities to take on: see Moods.");
+}
+
+#[test]
+fn the_timeline_follows_the_present_and_holds_still_while_it_is_scrubbed() {
+    let mut stretch = Stretch::default();
+    let starts = [(10.0, 10.0), (100.0, 100.0), (80.0, 100.0), (50.0, 100.0), (70.0, 100.0), (5.0, 5.0)].map(
+        |(shown, now)| {
+            stretch.hold(shown, now);
+            stretch.time_at(0.0)
+        },
+    );
+    assert_eq!(starts, [0.0, 70.0, 70.0, 50.0, 50.0, 0.0]);
+}

@@ -24,6 +24,8 @@ const MOST_LINES: usize = 200;
 const SAMPLING: f64 = 0.2;
 const AGENTS_A_STEP: usize = 200;
 
+const NOTHING: Color = Color([213, 216, 221]);
+
 #[derive(Default)]
 pub(super) struct Report {
     chronicle: Chronicle,
@@ -91,10 +93,7 @@ impl Report {
                                 (name) " "
                                 span.dim { (simulation.find_agent(name).and_then(|it| simulation.agent(it).ok()).map_or("removed".into(), |it| it.personality)) }
                             }
-                            div.pair {
-                                div { @if let Some(story) = self.chronicle.story(name) { (timeline::draw(story, seconds, &mut palette)) } }
-                                (bars(shares, &mut palette))
-                            }
+                            @if let Some(story) = self.chronicle.story(name) { (timeline::draw(story, shares, seconds, &mut palette)) }
                         }
                     }
                     @if agents > MOST_AGENTS { p.dim { "These are the first " (MOST_AGENTS) " of " (agents) " agents." } }
@@ -118,9 +117,9 @@ fn bars(shares: &Shares, palette: &mut Palette) -> Markup {
     html! {
         div.bars {
             @for row in rows {
-                @let color = row.subject.and_then(|subject| palette.color(subject)).map_or("#d5d8dd".into(), hex);
+                @let color = row.subject.and_then(|subject| palette.color(subject)).unwrap_or(NOTHING);
                 span title=(row.label) { (row.label) }
-                span { i style=(format!("width:{:.1}%;background:{color}", 100.0 * row.share / greatest)) {} }
+                span { i style=(format!("width:{:.1}%;background:{}", 100.0 * row.share / greatest, hex(color))) {} }
                 b { (format!("{:.0}%", 100.0 * row.share)) }
             }
         }

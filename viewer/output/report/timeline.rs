@@ -1,69 +1,94 @@
-//! One agent's looks and tasks along time.
+//! One agent along time: a row for each thing that it looked at, with its share, and for each layer of tasks.
 
-use std::collections::VecDeque;
 use std::fmt::Display;
 
 use lookalive_engine::Color;
 use maud::{Markup, html};
 
-use super::hex;
+use super::{NOTHING, hex};
 use crate::chronicle::{Span, Story, round_step};
 use crate::colors::{Palette, color_of_task};
+use crate::output::summary::Shares;
 
 /// In the drawing's units, which are about pixels.
-const WIDTH: f64 = 740.0;
-const LABELS: f64 = 64.0;
-const ROW: f64 = 28.0;
+const WIDTH: f64 = 1080.0;
+const LABELS: f64 = 130.0;
+const SHARES: f64 = 130.0;
+const ROW: f64 = 19.0;
 const LETTER: f64 = 7.0;
-/// Of spans that begin within this of each other only the first is drawn, so that a long run makes no huge page.
-const FINEST: f64 = 0.5;
+/// Of spans that end within this of each other only the first is drawn, so that a long run makes no huge page.
+const FINEST: f64 = 0.6;
 
-pub(super) fn draw(story: &Story, seconds: f64, palette: &mut Palette) -> Markup {
-    let (scale, step) = ((WIDTH - LABELS - 16.0) / seconds.max(1e-3), round_step(seconds / 10.0));
-    let bottom = ROW * (1 + story.tasks.len()) as f64;
-    let ticks = (0..=(seconds / step + 1e-6) as usize).map(|count| count as f64 * step);
+#[derive(Clone, Copy)]
+struct Axis {
+    seconds: f64,
+}
+
+impl Axis {
+    fn x(self, time: f64) -> f64 {
+        (10.0 * (LABELS + (WIDTH - LABELS - SHARES) * time / self.seconds.max(1e-3))).round() / 10.0
+    }
+}
+
+pub(super) fn draw(story: &Story, shares: &Shares, seconds: f64, palette: &mut Palette) -> Markup {
+    let (axis, step, rows) = (Axis { seconds }, round_step(seconds / 10.0), shares.rows());
+    let top_of = |index: usize| ROW * index as f64 + if index < rows.len() { 0.0 } else { ROW / 2.0 };
+    let bottom = top_of(rows.len() + story.tasks.len());
+    let greatest = rows.iter().map(|row| row.share).fold(1e-9, f64::max);
     html! {
-        svg viewBox=(format!("0 0 {WIDTH} {}", bottom + 20.0)) role="img" aria-label="Timeline" {
-            @for time in ticks {
-                @let x = format!("{:.1}", LABELS + time * scale);
-                line x1=(x) x2=(x) y2=(bottom + 2.0) stroke="#e3e5e9" {}
-                text.dim x=(x) y=(bottom + 16.0) text-anchor="middle" { ((time * 100.0).round() / 100.0) " s" }
+        svg viewBox=(format!("0 0 {WIDTH} {}", bottom + 18.0)) role="img" aria-label="Timeline" {
+            @for time in (0..=(seconds / step + 1e-6) as usize).map(|count| count as f64 * step) {
+                line x1=(axis.x(time)) x2=(axis.x(time)) y2=(bottom) stroke="#e3e5e9" {}
+                text.dim x=(axis.x(time)) y=(bottom + 14.0) text-anchor="middle" { ((time * 100.0).round() / 100.0) " s" }
             }
-            (row((0, "looks"), &story.looks, (scale, seconds), |look| {
-                Some((palette.color(&look.subject)?, look.subject.to_string()))
-            }))
+            @for (index, row) in rows.iter().enumerate() {
+                @let color = row.subject.and_then(|subject| palette.color(subject)).unwrap_or(NOTHING);
+                @let own = story.looks.iter().filter(|look| {
+                    rows.iter().map(|it| it.subject).find(|&it| it == Some(&look.what.subject)).flatten() == row.subject
+                });
+                g transform=(format!("translate(0 {})", top_of(index))) {
+                    text y="13" { title { (row.label) } (shortened(&row.label, LABELS - 8.0)) }
+                    (spans(own, axis, |_| (color, "")))
+                    text x=(WIDTH - SHARES + 50.0) y="13" text-anchor="end" { (format!("{:.0}%", 100.0 * row.share)) }
+                    rect x=(WIDTH - SHARES + 56.0) y="4" width=(format!("{:.1}", (SHARES - 56.0) * row.share / greatest)) height="10" rx="2" fill=(hex(color)) {}
+                }
+            }
             @for (index, (layer, deeds)) in story.tasks.iter().enumerate() {
-                (row((index + 1, layer.name()), deeds, (scale, seconds), |deed| {
-                    Some((color_of_task(deed.state), deed.task.to_string()))
-                }))
+                g transform=(format!("translate(0 {})", top_of(rows.len() + index))) {
+                    text.dim y="13" { "tasks: " (layer.name()) }
+                    (spans(deeds.iter(), axis, |deed| (color_of_task(deed.state), &deed.task)))
+                }
             }
         }
     }
 }
 
-fn row<T: Display>(
-    (index, name): (usize, &str),
-    spans: &VecDeque<Span<T>>,
-    (scale, now): (f64, f64),
-    mut looks_of: impl FnMut(&T) -> Option<(Color, String)>,
+fn spans<'a, T: Display + 'a>(
+    spans: impl Iterator<Item = &'a Span<T>>,
+    axis: Axis,
+    looks_of: impl Fn(&'a T) -> (Color, &'a str),
 ) -> Markup {
-    let (top, mut free_from) = (ROW * index as f64, 0.0);
-    let drawn = spans.iter().filter_map(|span| {
-        let (left, right) = (LABELS + span.start * scale, LABELS + span.end.unwrap_or(now) * scale);
-        let looks = looks_of(&span.what).filter(|_| left >= free_from || right - left > FINEST)?;
-        free_from = left + FINEST;
-        Some((span, left, (right - left - FINEST).max(FINEST), looks))
+    let mut free_from = 0.0;
+    let drawn = spans.filter_map(|span| {
+        let (left, right) = (axis.x(span.start), axis.x(span.end.unwrap_or(axis.seconds)));
+        (right >= free_from).then(|| free_from = right.max(left + FINEST) + FINEST)?;
+        Some((span, left, (right - left - FINEST).max(FINEST), looks_of(&span.what)))
     });
     html! {
-        text.dim y=(top + 17.0) { (name) }
         @for (span, left, width, (color, label)) in drawn {
-            g {
-                title { (span) }
-                rect x=(format!("{left:.1}")) y=(top + 1.0) width=(format!("{width:.1}")) height=(ROW - 4.0) rx="2" fill=(hex(color)) {}
-                @if LETTER * label.chars().count() as f64 + 4.0 < width {
-                    text x=(format!("{:.1}", left + 3.0)) y=(top + 17.0) { (label) }
-                }
+            rect x=(left) y="1" width=(format!("{width:.1}")) height=(ROW - 3.0) rx="2" fill=(hex(color)) { title { (span) } }
+            @if !label.is_empty() && shortened(label, width - 4.0) == label {
+                text x=(left + 3.0) y="13" pointer-events="none" { (label) }
             }
         }
+    }
+}
+
+fn shortened(text: &str, width: f64) -> String {
+    let most = (width / LETTER) as usize;
+    if text.chars().count() <= most {
+        text.into()
+    } else {
+        text.chars().take(most.saturating_sub(1)).chain(['…']).collect()
     }
 }

@@ -33,6 +33,6 @@ pub fn show(context: &Context, scene: Rect, desk: &mut Desk, frame: &Frame) {
         if ui.checkbox(&mut lookable, "lookable").changed() {
             desk.session.intervene(Intervention::Lookable(thing.name.clone(), lookable));
         }
-        aside(ui, "Drag it to move it. None of this is saved.");
+        aside(ui, "Drag it to move it. This is not saved.");
     });
 }

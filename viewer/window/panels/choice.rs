@@ -7,9 +7,10 @@ use super::traces;
 use super::widgets::{aside, heading, swatch, write_in};
 use crate::colors::Palette;
 use crate::window::theme::{ACCENT, DARK, DIM, INK, RAISED, SMALL, WELL};
-use crate::workbench::{Stack, Stacks};
+use crate::workbench::{Stack, Stacks, leaders};
 
-const MOST_CANDIDATES: usize = 8;
+/// There is always room for as many, so that what is below does not jump at each decision.
+const ROWS: usize = 6;
 const ROW: f32 = 18.0;
 const NAME_WIDTH: f32 = 92.0;
 const SUM_WIDTH: f32 = 38.0;
@@ -30,22 +31,23 @@ pub fn show(ui: &mut Ui, decision: &Decision, now: f64, palette: &mut Palette) {
         Some(_) => format!("{:.1} s ago", now - decision.time),
         None => "as it decides".into(),
     };
-    heading(ui, &format!("{}, {when}", if is_by_pull { "Salience" } else { "Interest" }));
-    let shown = &decision.candidates[..decision.candidates.len().min(MOST_CANDIDATES)];
-    let stacks = Stacks::of(shown, is_by_pull);
+    let shown = leaders(decision, ROWS);
+    let of_all = match decision.candidates.len() {
+        0 => ": nothing to pick from".into(),
+        count if count > ROWS => format!(": {ROWS} of {count}"),
+        _ => String::new(),
+    };
+    heading(ui, &format!("{}, {when}{of_all}", if is_by_pull { "Salience" } else { "Interest" }));
+    let stacks = Stacks::of(&shown, is_by_pull);
     ui.scope(|ui| {
+        ui.set_min_height(ROW * ROWS as f32);
         ui.spacing_mut().item_spacing.y = 0.0;
         for (candidate, stack) in shown.iter().zip(&stacks.each) {
             bar(ui, candidate, (stack, &stacks), decision.at.as_ref() == Some(&candidate.name));
         }
     });
-    match decision.candidates.len() {
-        0 => drop(aside(ui, "It had nothing to pick from.")),
-        count if count > shown.len() => drop(aside(ui, format!("and {} more", count - shown.len()))),
-        _ => {}
-    }
     legend(ui, &stacks);
-    decision.draw.iter().for_each(|draw| strip(ui, draw));
+    decision.draw.iter().filter(|_| !shown.is_empty()).for_each(|draw| strip(ui, draw));
     traces::show(ui, decision, now, palette);
 }
 
@@ -75,10 +77,11 @@ fn bar(ui: &mut Ui, candidate: &Candidate, (stack, all): (&Stack, &Stacks), is_c
 }
 
 fn legend(ui: &mut Ui, stacks: &Stacks) {
-    let terms = stacks.terms();
-    for row in terms.chunks(3) {
+    let terms = &stacks.terms;
+    let (first, second) = terms.split_at(terms.len().min(3));
+    for row in [first, second].into_iter().filter(|row| !row.is_empty()) {
         ui.horizontal(|ui| {
-            ui.spacing_mut().interact_size.y = 0.0;
+            ui.spacing_mut().item_spacing.x = 4.0;
             for &(index, term) in row {
                 swatch(ui, TERM_COLORS[index % TERM_COLORS.len()]);
                 aside(ui, format!("{term} "));

@@ -7,12 +7,13 @@ use crate::window::desk::{Desk, Overlay};
 use crate::window::keys::HELP;
 use crate::window::theme::{ACCENT, WELL};
 
-pub fn show(context: &Context, screen: Rect, desk: &Desk) {
+pub fn show(context: &Context, scene: Rect, desk: &Desk) {
     if !desk.shows_help {
         return;
     }
-    floating(context, "help", (screen, Align2::CENTER_CENTER), WELL, |ui| {
-        ui.set_width(880.0_f32.min(screen.width() - 40.0));
+    floating(context, "help", (scene, Align2::CENTER_CENTER), WELL, |ui| {
+        ui.spacing_mut().item_spacing.x = 10.0;
+        ui.set_width(890.0_f32.min(scene.width() - 40.0));
         ui.columns(3, |columns| {
             for (index, (title, keys)) in HELP.into_iter().enumerate() {
                 section(&mut columns[index / 2], title, keys.iter().copied());
@@ -24,7 +25,7 @@ pub fn show(context: &Context, screen: Rect, desk: &Desk) {
             );
             let legend = "Box, rays, route and motion type are the inspected agent's. A ray is green if its \
                 target can be picked, amber if it is too far round, and red up to what hides it.";
-            aside(&mut columns[2], legend);
+            columns[2].vertical(|ui| aside(ui, legend));
         });
     });
 }

@@ -54,7 +54,7 @@ pub fn show(context: &Context, desk: &mut Desk, frame: &Frame, real_seconds: f32
     }
     let free = messages::show(context, scene, desk, frame);
     card::show(context, free, desk, frame);
-    help::show(context, screen, desk);
+    help::show(context, scene, desk);
 }
 
 fn panel(root: &mut Ui, name: &str, area: Rect, contents: impl FnOnce(&mut Ui)) {

@@ -9,16 +9,16 @@ use crate::workbench::{Frame, SPEEDS};
 pub fn show(ui: &mut Ui, Desk { session, lens, .. }: &mut Desk, frame: &Frame) {
     ui.horizontal(|ui| {
         let mut is_pressed = |icon: &str, help: &str| {
-            ui.add_sized(vec2(30.0, 22.0), Button::new(icon)).on_hover_text(help).clicked()
+            ui.add(Button::new(icon).min_size(vec2(32.0, 22.0))).on_hover_text(help).clicked()
         };
         if is_pressed("⏮", "Start again (Home)") {
             session.open(None);
         }
-        if is_pressed("⏴", "Step back (,)") {
+        if is_pressed("‹ step", "Step back (,)") {
             session.step_back();
         }
         session.is_paused ^= is_pressed(if session.is_paused { "▶" } else { "⏸" }, "Pause or play (Space)");
-        if is_pressed("⏵", "Step on (.)") {
+        if is_pressed("step ›", "Step on (.)") {
             session.step(lens);
         }
         if is_pressed("⏭", "Back to now (End)") {
