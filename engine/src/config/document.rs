@@ -63,8 +63,9 @@ impl Document {
 }
 
 /// The text without the space and comments round it, if it is one value.
-pub(crate) fn lone_value(text: &str) -> Option<&str> {
-    Some(ron::from_str::<&RawValue>(text).ok()?.trim().get_ron())
+pub(crate) fn lone_value(text: &str) -> Option<String> {
+    // `ron` wants a line comment to end.
+    Some(ron::from_str::<&RawValue>(&format!("{text}\n")).ok()?.trim().get_ron().to_owned())
 }
 
 fn accept_format(value: Value<'_>) -> Option<()> {

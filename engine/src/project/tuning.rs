@@ -82,7 +82,7 @@ impl Tuned {
             let mut draft = self.draft.clone();
             for row in before.iter().filter(|row| row.field == field || (with_others && row.holder == holder))
             {
-                draft.set(&row.field, holder, if row.field == field { value } else { &row.value });
+                draft.set(&row.field, holder, if row.field == field { &value } else { &row.value });
             }
             read(&draft.source(), library).map(|profile| Self { draft, profile })
         };
