@@ -3,6 +3,7 @@
 mod actions;
 mod attention;
 mod characters;
+mod checking;
 mod crowds;
 mod determinism;
 mod diagnostics;
@@ -13,8 +14,13 @@ mod head_and_eyes;
 mod host;
 mod inspecting;
 mod levels;
+#[cfg(target_os = "linux")]
+mod limits;
 mod manual;
 mod motion;
+mod new_project;
+#[cfg(unix)]
+mod outputs;
 mod path_gaze;
 mod perception;
 mod physics;
@@ -22,6 +28,7 @@ mod plan_mistakes;
 mod plans;
 mod program;
 mod race;
+mod random_edits;
 mod real_characters;
 mod real_levels;
 mod reloading;

@@ -3,6 +3,8 @@
 use std::fs;
 use std::path::Path;
 
+use lookalive_engine::Diagnostic;
+
 use crate::support::{Setup, shipped_files};
 
 /// Each example names its file in a comment on its first line.
@@ -28,10 +30,13 @@ fn each_page_s_examples_check_and_play_when_added_to_the_project_in_turn() {
             if path.starts_with("configs/scenes/") {
                 scene = path;
             }
-            assert_eq!(setup.project().check(), [], "{}", page.display());
+            // A tag may be asked for an example before it is given.
+            let problems = setup.project().check();
+            assert!(problems.iter().all(Diagnostic::is_warning), "{}: {problems:#?}", page.display());
             setup.clone().open(&scene).run(40.0).assert_no_problems();
             played += 1;
         }
+        assert_eq!(setup.project().check(), [], "{}", page.display());
     }
     assert!(played >= 22, "{played}");
 }

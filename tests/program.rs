@@ -1,22 +1,12 @@
 //! The commands, their outputs and their exit statuses.
 
-use std::process::Command;
-
 use serde_json::{Value, json};
 
-use crate::support::{Folder, Live, PERSONALITY, SCENE, SCRIPT, STARING, assert_has, json_lines, lookalive};
+use crate::support::{
+    Folder, Live, PERSONALITY, SCENE, SCRIPT, STARING, assert_has, json_lines, lookalive, outcome,
+};
 
 const HALL: &str = r#"(agents: [(name: "ada", script: "test")], targets: [(name: "vase", at: (0, 1.6, 3)), (name: "lost", at: (0, 1, -9))])"#;
-
-/// Exit status, standard output and standard error.
-fn outcome(mut command: Command) -> (i32, String, String) {
-    let output = command.output().unwrap();
-    (
-        output.status.code().unwrap(),
-        String::from_utf8(output.stdout).unwrap(),
-        String::from_utf8(output.stderr).unwrap(),
-    )
-}
 
 fn hall(script: &str) -> Folder {
     Folder::with(&[(SCENE, HALL), (SCRIPT, script), (PERSONALITY, "(pick: Ranked(highest: 1))")])
@@ -230,14 +220,7 @@ fn ctrl_c_ends_endless_play_with_its_summary() {
     let folder = hall(r#"print("playing");"#);
     let mut live = Live::start(folder.lookalive("run test --watch"));
     live.until("playing");
-    assert!(
-        Command::new("sh")
-            .arg("-c")
-            .arg(format!("kill -INT {}", live.child.id()))
-            .status()
-            .unwrap()
-            .success()
-    );
+    live.interrupt();
     live.until("1 agent, seed 0");
     assert!(live.child.wait().unwrap().success());
 }

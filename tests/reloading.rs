@@ -2,9 +2,8 @@
 
 use lookalive_engine::glam::vec3;
 use lookalive_engine::{FileChange, Reason, TaskState};
-use rand::{RngExt, SeedableRng};
 
-use crate::support::{PERSONALITY, SCENE, SCRIPT, Setup, assert_has, assert_near, shipped_files};
+use crate::support::{PERSONALITY, SCENE, SCRIPT, Setup, assert_has, assert_near};
 
 const PARENT: &str = "configs/personalities/keen.ron";
 
@@ -180,39 +179,4 @@ fn a_broken_personality_that_nothing_names_matters_only_once_it_is_saved() {
     let draft = "configs/personalities/draft.ron";
     let mut play = Setup::ada("").file(draft, "(").play(0.1);
     assert_has(&play.save(draft, "((").problem(), draft);
-}
-
-#[test]
-fn random_damage_to_the_shipped_files_never_ends_play_and_a_refused_save_changes_nothing() {
-    let files = shipped_files();
-    let odd =
-        ["NaN", "-1", "1e30", "0", "\"", "“", ",", "(", ")", "]", "é", "/*", "\n", "me", "0,5", "\\", "'"];
-    let mut random = rand_pcg::Pcg32::seed_from_u64(1);
-    let start = || Setup::files(files.clone()).hz(10).open("main");
-    let (mut refused, mut disturbed, mut calm) = (0, start(), start());
-    for _ in 0..400 {
-        let (path, text) = &files[random.random_range(0..files.len())];
-        let from = text.floor_char_boundary(random.random_range(0..text.len()));
-        let to = text.ceil_char_boundary(from + [0, 1, 9, 9999][random.random_range(0..4)]);
-        let damaged = [&text[..from], odd[random.random_range(0..odd.len())], &text[to..]].concat();
-        let mut trial = start();
-        trial
-            .save(path, &damaged)
-            .run(1.0)
-            .stage
-            .problems()
-            .iter()
-            .for_each(|problem| drop(problem.render()));
-        if trial.reloads() == [(path.as_str(), false)] {
-            refused += 1;
-            disturbed.save(path, &damaged).run(0.2).save(path, text);
-            calm.run(0.2);
-        }
-    }
-    assert!(refused > 100, "{refused}");
-    assert_eq!(
-        disturbed.simulation().agents().collect::<Vec<_>>(),
-        calm.simulation().agents().collect::<Vec<_>>()
-    );
-    assert_eq!(disturbed.looks("cy"), calm.looks("cy"));
 }

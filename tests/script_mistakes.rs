@@ -74,7 +74,7 @@ fn mistakes_that_show_as_the_script_runs() {
             ),
             ("me.look_at(me, 1);", "1:4:", "itself"),
             ("me.play(\"wav\");", "1:4:", "did you mean `wave`?"),
-            ("me.idle(1).layer(\"arm\");", "1:12:", "choose from `base`"),
+            ("me.idle(1).layer(\"a\" + \"rm\");", "1:12:", "choose from `base`"),
             ("me.idle(-1);", "1:4:", "seconds must be from 0"),
             ("wait(\"long\");", "1:1:", "expected seconds, a task or an array of tasks, found \"long\""),
             ("wait(0.0 / 0.0);", "1:1:", "expected seconds"),
@@ -163,4 +163,51 @@ fn a_failed_script_takes_its_tasks_and_overrides_with_it_and_the_others_play_on(
 fn the_scene_s_script_has_no_me() {
     let problem = Setup::scene(r#"script: "test""#).script("me.idle(1);").start().run(0.1).problem();
     assert_has(&problem, "test.rhai:1:1: the scene's script has no `me`");
+}
+
+#[test]
+fn a_failure_gives_its_calls_and_its_agent() {
+    let script = "import \"lib\" as lib;\nfn outer() { wait_until(|| lib::inner(2)); }\nouter();";
+    let library = "fn inner(n) {\n  if n > 0 { return inner(n - 1); }\n  me.idle(-1);\n}";
+    let mut play = Setup::ada(script).file("scripts/lib.rhai", library).start();
+    assert_has(&play.run(0.1).problem(), "scripts/lib.rhai:3:6:");
+    let notes = [
+        "in `inner`, from scripts/lib.rhai:2, 2 times",
+        "in `inner`, from scripts/test.rhai:2",
+        "in a closure, from scripts/test.rhai:2",
+        "in `outer`, from scripts/test.rhai:3",
+        "for the agent `ada`",
+    ];
+    assert_eq!(play.stage.problems()[0].notes(), notes);
+    assert_has(&play.stage.problems()[0].render(), "= note: in `outer`, from scripts/test.rhai:3");
+}
+
+#[test]
+fn two_hundred_agents_that_fail_on_one_line_make_one_message() {
+    // At different times, and each in other words.
+    let setup = Setup::scene(r#"crowds: [(name: "c", count: 200, script: "test")]"#).hz(10);
+    let mut play = setup.script("wait(random());\nassert(false, me.name);").start();
+    assert_has(&play.run(1.5).problem(), "test.rhai:2:1: assertion failed");
+    assert_eq!(play.stage.problems()[0].notes(), ["for the agent `c_0` and 199 more"]);
+    assert_eq!(play.events.iter().filter(|event| matches!(event.kind, EventKind::Error(_))).count(), 1);
+}
+
+#[test]
+fn the_functions_that_replace_rhai_s_give_what_those_should() {
+    let script = r#"let s = "ab"; s.pad(5, ""); s.pad(5, "xy"); s.replace("x", "--"); s.replace('y', "z"); print(s);
+        let a = [3, 0.5, 2]; a.sort(); print(a); a.sort_desc(); print(a);
+        print(["b", "a"].order()); print([1, 3, 2].order(|a, b| b - a)); print([|| 1]);
+        let odd = []; for i in 0..99 { odd.push(if i % 3 == 0 { 0.0 / 0.0 } else { random() }); }
+        odd.sort(); odd.sort(|a, b| random(-1, 1)); print(odd.order(|a, b| random(-1, 1)).len());"#;
+    let expected =
+        ["ab--z--", "[0.5, 2, 3]", "[3, 2, 0.5]", r#"["a", "b"]"#, "[3, 2, 1]", "[a closure]", "99"];
+    assert_eq!(Setup::ada(script).play(0.1).prints(), expected);
+}
+
+#[test]
+fn the_limits_leave_room_for_real_work() {
+    let script = "let list = []; for i in 0..5000 { list.push(i); }
+        let sum = 0; for i in 0..5000 { sum += list[i]; } list.sort();
+        let again = (); again = |n| if n > 0 { again.call(n - 1) } else { sum }; print(type_of(again)); print(sum);";
+    assert_eq!(Setup::ada(script).play(0.1).prints(), ["Fn", "12497500"]);
 }

@@ -25,6 +25,10 @@ pub enum Command {
     Run(Run),
     /// List every problem in a project or a file, without playing
     Check(Check),
+    /// Write a starter project
+    New(New),
+    /// Print the Rhai definition file from which editors complete and explain functions
+    Definitions,
     /// Say what is found in a character file, and print the RON that corrects it
     Rig(Rig),
     /// Write an agent's performance as a glTF animation
@@ -107,6 +111,13 @@ pub struct Check {
     /// Print the problems as a JSON array, for editors
     #[arg(long)]
     pub json: bool,
+}
+
+#[derive(Args)]
+pub struct New {
+    /// Its folder, which may exist; no file in it is replaced
+    #[arg(value_name = "DIR")]
+    pub folder: PathBuf,
 }
 
 #[derive(Args)]

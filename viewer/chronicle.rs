@@ -105,8 +105,8 @@ impl Chronicle {
 
     pub fn note(&mut self, &Event { time, ref kind, .. }: &Event) {
         let most = (MOST_SPANS / self.0.len().max(1)).max(LEAST_SPANS_EACH);
-        match kind {
-            &EventKind::Look { ref agent, ref at, why, cue, .. } => {
+        match *kind {
+            EventKind::Look { ref agent, ref at, why, cue, .. } => {
                 let looks = &mut self.0.entry(agent.clone()).or_default().looks;
                 let subject = Subject::of(at.as_ref(), why, cue);
                 if looks.back().is_none_or(|last| last.what.subject != subject) {
@@ -114,7 +114,7 @@ impl Chronicle {
                     begin(looks, time, Look { subject, why, cue }, most);
                 }
             }
-            &EventKind::Task { ref agent, id, ref task, layer: Some(layer), state, ref reason, .. } => {
+            EventKind::Task { ref agent, id, ref task, layer: Some(layer), state, ref reason, .. } => {
                 let deeds = self.0.entry(agent.clone()).or_default().tasks.entry(layer).or_default();
                 // Only an interruption comes between a task's start and its end, and seldom many.
                 match deeds.iter_mut().rev().take(LEAST_SPANS_EACH).find(|deed| deed.what.id == id) {

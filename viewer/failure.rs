@@ -1,6 +1,6 @@
 //! How a command can end badly, and the exit status for each way.
 
-use std::io::{self, Write};
+use std::io;
 use std::process::ExitCode;
 
 use lookalive_engine::ProjectError;
@@ -32,8 +32,7 @@ impl Failure {
             Self::WrongCall(_) | Self::Project(_) => 2,
             Self::Problems(_) | Self::Output(_) | Self::Other(_) => 1,
         };
-        // With no standard error there is only the status left to tell.
-        writeln!(io::stderr(), "error: {self}").ok();
+        crate::output::note(&format!("error: {self}"));
         ExitCode::from(status)
     }
 }

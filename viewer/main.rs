@@ -1,6 +1,7 @@
 //! The `lookalive` program. It uses only the engine's public API.
 
 mod arguments;
+mod built_in;
 mod chronicle;
 mod colors;
 mod commands;
@@ -28,6 +29,8 @@ fn main() -> ExitCode {
         Command::Bake(arguments) => commands::bake(&arguments),
         Command::Measure(arguments) => commands::measure(&arguments),
         Command::Check(arguments) => commands::check(&arguments),
+        Command::New(arguments) => commands::new(&arguments),
+        Command::Definitions => commands::definitions(),
     };
     result.map_or_else(failure::Failure::report, |()| ExitCode::SUCCESS)
 }

@@ -4,7 +4,6 @@ use std::path::Path;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::{Duration, Instant};
 
-use include_dir::{Dir, include_dir};
 use lookalive_engine::{Options, Project, ProjectError, Stage, WatchMode};
 
 use crate::arguments::{Outputs, Playing};
@@ -148,26 +147,10 @@ fn find(scene: &str) -> Result<(Project, String), Failure> {
     let project = match Project::open(if is_path { scene } else { "." }) {
         Err(ProjectError::NoProject(_)) if !is_path => {
             crate::output::note("There is no project here, so this is the built-in demo.");
-            demo()
+            Project::from_files(crate::built_in::demo())
         }
         opened => opened?,
     };
     let scene = project.opened_file().unwrap_or(scene.trim_end_matches(".ron")).to_owned();
     Ok((project, scene))
-}
-
-fn demo() -> Project {
-    static FOLDERS: [(&str, Dir<'_>); 2] = [
-        ("configs", include_dir!("$CARGO_MANIFEST_DIR/configs")),
-        ("scripts", include_dir!("$CARGO_MANIFEST_DIR/scripts")),
-    ];
-    let mut files = Vec::new();
-    let mut folders: Vec<_> = FOLDERS.iter().map(|(root, folder)| (root, folder)).collect();
-    while let Some((root, folder)) = folders.pop() {
-        files.extend(
-            folder.files().map(|file| (format!("{root}/{}", file.path().display()), file.contents())),
-        );
-        folders.extend(folder.dirs().map(|inner| (root, inner)));
-    }
-    Project::from_files(files)
 }

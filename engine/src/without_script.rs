@@ -7,32 +7,38 @@ use std::sync::Arc;
 use crate::config::{Diagnostic, Source};
 use crate::senses::Reading;
 use crate::simulation::{Extensions, SensorCall, SensorScripts, Simulation};
-use crate::world::{Name, Reference, StrandReport};
+use crate::world::{Mentions, Name, Reference, StrandReport};
 
-pub(crate) struct Unit {
-    pub(crate) imports: Vec<Reference>,
-    pub(crate) personalities: Vec<Reference>,
-    pub(crate) sequences: Vec<Reference>,
+pub(crate) fn definitions(_: &Extensions) -> String {
+    String::new()
 }
 
-/// There can be none.
-pub(crate) enum Program {}
+/// There is never one of these, nor a program.
+pub(crate) struct Unit {
+    pub(crate) mentions: Mentions,
+}
+
+impl Unit {
+    pub(crate) fn is_made_of(&self, _: &Source) -> bool {
+        false
+    }
+}
+
+pub(crate) struct Program {
+    pub(crate) unit: Rc<Unit>,
+}
 
 impl Program {
-    pub(crate) fn is_made_of(&self, _: &Source, _: &BTreeMap<Name, Rc<Self>>) -> bool {
-        match *self {}
+    pub(crate) fn is_made_of(&self, _: &Rc<Unit>, _: &BTreeMap<Name, Rc<Self>>) -> bool {
+        false
     }
 
     pub(crate) fn lacks(&self, _: &Reference, _: &[&str]) -> Option<Diagnostic> {
-        match *self {}
+        None
     }
 
     pub(crate) fn has_function(&self, _: &str) -> bool {
-        match *self {}
-    }
-
-    pub(crate) fn keys(&self) -> &[Reference] {
-        match *self {}
+        false
     }
 }
 
@@ -50,7 +56,7 @@ impl Compiler {
 
     pub(crate) fn link(
         &self,
-        _: Unit,
+        _: Rc<Unit>,
         _: BTreeMap<Name, Rc<Program>>,
         _: &Extensions,
     ) -> Result<Program, Vec<Diagnostic>> {
@@ -96,8 +102,8 @@ impl Scripts {
         simulation.signals.clear();
     }
 
-    pub(crate) fn failures(&self) -> impl Iterator<Item = &Diagnostic> {
-        std::iter::empty()
+    pub(crate) fn failures(&self) -> Vec<Diagnostic> {
+        Vec::new()
     }
 }
 

@@ -11,7 +11,7 @@ use serde_json::Value;
 use tempfile::TempDir;
 
 /// Only a hang takes this long. No test measures speed.
-const GIVE_UP: Duration = Duration::from_secs(120);
+pub const GIVE_UP: Duration = Duration::from_secs(120);
 
 /// The program, with no display, run from the repository's own project.
 pub fn lookalive(arguments: &str) -> Command {
@@ -19,6 +19,16 @@ pub fn lookalive(arguments: &str) -> Command {
     command.args(arguments.split_whitespace()).current_dir(env!("CARGO_MANIFEST_DIR"));
     command.env_remove("DISPLAY").env_remove("WAYLAND_DISPLAY");
     command
+}
+
+/// Exit status, standard output and standard error.
+pub fn outcome(mut command: Command) -> (i32, String, String) {
+    let output = command.output().unwrap();
+    (
+        output.status.code().unwrap(),
+        String::from_utf8(output.stdout).unwrap(),
+        String::from_utf8(output.stderr).unwrap(),
+    )
 }
 
 pub fn json_lines(bytes: &[u8]) -> Vec<Value> {
@@ -85,6 +95,19 @@ impl Live {
         let out = BufReader::new(child.stdout.take().unwrap());
         std::thread::spawn(move || out.lines().map_while(Result::ok).try_for_each(|line| sender.send(line)));
         Self { child, lines }
+    }
+
+    /// Presses Ctrl-C.
+    #[cfg(unix)]
+    pub fn interrupt(&self) {
+        assert!(
+            Command::new("sh")
+                .arg("-c")
+                .arg(format!("kill -INT {}", self.child.id()))
+                .status()
+                .unwrap()
+                .success()
+        );
     }
 
     /// The lines up to and with the first that holds `part`.

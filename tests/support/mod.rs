@@ -10,7 +10,7 @@ use lookalive_engine::Level;
 use lookalive_engine::glam::Vec3;
 
 pub use baked::{Baked, Eyes, degrees_between, look_about};
-pub use folder::{Folder, Live, json_lines, lookalive, shipped_files};
+pub use folder::{Folder, GIVE_UP, Live, json_lines, lookalive, outcome, shipped_files};
 pub use minds::{ACTIONS, FUNCTIONS, PLAN, SENSORS, data_keys};
 pub use play::{Look, PERSONALITY, Play, SCENE, SCRIPT, STARING, Setup};
 pub use rigs::{Rig, glb};

@@ -1,13 +1,11 @@
 //! `lookalive bake`.
 
-use std::io::{self, Write};
-
 use lookalive_engine::Recording;
 
 use crate::arguments::{Bake, Outputs};
 use crate::colors::color_of;
 use crate::failure::Failure;
-use crate::output::{Line, Log, note};
+use crate::output::{Line, Log, Pipe, Whole, is_stdout, note};
 use crate::playback::{Pace, Playback};
 
 /// Every moving joint has a key in every tick, and GLB counts its bytes in 32 bits.
@@ -21,6 +19,7 @@ pub fn bake(arguments: &Bake) -> Result<(), Failure> {
             "at most {MOST_TICKS} ticks can be baked; lower --seconds or --hz"
         )));
     }
+    let file = Whole::prepare(out, Pipe { may_close: false })?;
     let (mut log, mut taken) = (Log::default(), None);
     tell(&mut playback, &mut log);
     playback.unless_refused()?;
@@ -42,15 +41,17 @@ pub fn bake(arguments: &Bake) -> Result<(), Failure> {
         return Err(Failure::Other("interrupted before the end; nothing was written".into()));
     }
     let (recording, _, color) = taken.ok_or_else(|| nobody(&playback, name))?;
-    let glb = recording.into_glb(name, color);
-    if out.as_os_str() == "-" {
-        io::stdout().lock().write_all(&glb)?;
+    let problems = playback.stage.problems().len();
+    if problems > 0 && !is_stdout(out) && out.is_file() {
+        note(&format!("{} is left as it was", out.display()));
     } else {
-        std::fs::write(out, &glb)
-            .map_err(|error| Failure::Other(format!("cannot write {}: {error}", out.display())))?;
-        note(&format!("wrote {} ({:.1} MB)", out.display(), glb.len() as f64 / 1e6));
+        let glb = recording.into_glb(name, color);
+        file.write(&glb)?;
+        if !is_stdout(out) {
+            note(&format!("wrote {} ({:.1} MB)", out.display(), glb.len() as f64 / 1e6));
+        }
     }
-    Failure::unless_none(playback.stage.problems().len())
+    Failure::unless_none(problems)
 }
 
 fn tell(playback: &mut Playback, log: &mut Log) {

@@ -6,7 +6,7 @@ use lookalive_engine::Project;
 
 use crate::arguments::Check;
 use crate::failure::Failure;
-use crate::output::problem_as_json;
+use crate::output::{Plain, counted, problem_as_json};
 
 pub fn check(arguments: &Check) -> Result<(), Failure> {
     let problems = match Project::open(&arguments.path) {
@@ -19,13 +19,21 @@ pub fn check(arguments: &Check) -> Result<(), Failure> {
                 .ok_or(error)?
         }
     };
-    let mut out = io::stdout().lock();
-    if arguments.json {
-        writeln!(out, "{:#}", problems.iter().map(problem_as_json).collect::<serde_json::Value>())?;
-    } else if problems.is_empty() {
-        writeln!(out, "No problems found.")?;
+    let errors = problems.iter().filter(|problem| !problem.is_warning()).count();
+    let mut out = Plain(io::stdout().lock());
+    let shown = if arguments.json {
+        writeln!(out.0, "{:#}", problems.iter().map(problem_as_json).collect::<serde_json::Value>())
     } else {
-        problems.iter().try_for_each(|problem| writeln!(out, "{}\n", problem.render()))?;
-    }
-    Failure::unless_none(problems.len())
+        let verdict = match problems.len() {
+            0 => "No problems found.\n".into(),
+            warnings if errors == 0 => format!("No errors, and {}.\n", counted(warnings, "warning")),
+            _ => String::new(),
+        };
+        problems
+            .iter()
+            .try_for_each(|problem| writeln!(out, "{}\n", problem.render()))
+            .and_then(|()| write!(out, "{verdict}"))
+    };
+    // The verdict stands even if nobody reads to the end.
+    Failure::unless_none(errors).and(shown.map_err(Failure::from))
 }

@@ -7,7 +7,7 @@ use serde_json::{Value, json};
 
 use crate::arguments;
 use crate::failure::Failure;
-use crate::output::{counted, measure};
+use crate::output::{Plain, counted, measure};
 
 pub fn rig(arguments: &arguments::Rig) -> Result<(), Failure> {
     let rig = Project::rig(&arguments.file).map_err(|error| match error {
@@ -18,7 +18,7 @@ pub fn rig(arguments: &arguments::Rig) -> Result<(), Failure> {
     if arguments.json {
         writeln!(out, "{:#}", as_json(&rig))?;
     } else {
-        describe(&rig, &arguments.file.to_string_lossy().replace('\\', "/"), &mut out)?;
+        describe(&rig, &arguments.file.to_string_lossy().replace('\\', "/"), &mut Plain(out))?;
     }
     Ok(())
 }

@@ -66,7 +66,14 @@ pub(super) fn event_as_json(event: &Event, explain: bool) -> Option<Value> {
 }
 
 pub fn problem_as_json(problem: &Diagnostic) -> Value {
-    json!({"file": problem.file(), "line": problem.line(), "column": problem.column(), "message": problem.message()})
+    json!({
+        "file": problem.file(),
+        "line": problem.line(),
+        "column": problem.column(),
+        "message": problem.message(),
+        "severity": if problem.is_warning() { "warning" } else { "error" },
+        "notes": problem.notes(),
+    })
 }
 
 fn candidate_as_json(candidate: &Candidate) -> Value {

@@ -8,7 +8,7 @@ use lookalive_engine::{
     Candidate, Datum, Event, EventKind, GoalReport, GoalState, Joint, Name, PathChoice, Reason, TaskState,
 };
 
-use super::{describe_reason, rounded, unnamed_subject};
+use super::{Plain, describe_reason, rounded, unnamed_subject};
 
 /// A step of a repeating sequence may fail in every tick. It is shown this seldom.
 const REPEAT_SECONDS: f64 = 10.0;
@@ -43,8 +43,8 @@ impl Line {
     /// Problems go to standard error instead.
     pub fn write(&self, out: &mut impl Write) -> io::Result<()> {
         match self {
-            Self::Problem(text) => writeln!(io::stderr(), "{text}\n"),
-            Self::Remark(text) => writeln!(out, "{text}"),
+            Self::Problem(text) => writeln!(Plain(io::stderr()), "{text}\n"),
+            Self::Remark(text) => writeln!(Plain(out), "{text}"),
         }
     }
 }
@@ -52,8 +52,9 @@ impl Line {
 impl Log {
     pub fn line(&mut self, event: &Event) -> Option<Line> {
         let text = match &event.kind {
-            EventKind::Error(problem) => return Some(Line::Problem(problem.render())),
-            EventKind::Warning(problem) => return Some(Line::Problem(problem.render_as_warning())),
+            EventKind::Error(problem) | EventKind::Warning(problem) => {
+                return Some(Line::Problem(problem.render()));
+            }
             EventKind::Resolve { agent, goals, .. } if self.looks == Looks::Explained => {
                 std::iter::once(format!("{agent} resolves")).chain(goals.iter().map(describe_goal)).collect()
             }

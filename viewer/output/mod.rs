@@ -5,21 +5,18 @@ mod log;
 mod poses;
 mod recorder;
 mod report;
+mod sinks;
 mod stats;
 mod summary;
-
-use std::io::Write;
+mod terminal;
 
 use lookalive_engine::{Cue, Name, Reason, ThingId, ThingState, Visibility};
 
 pub use events::problem_as_json;
 pub use log::{Line, Log};
 pub use recorder::Recorder;
-
-/// A remark on standard error. Play goes on even if it cannot be made.
-pub fn note(text: &str) {
-    writeln!(std::io::stderr(), "{text}").ok();
-}
+pub use sinks::{Pipe, Whole, is_stdout};
+pub use terminal::{Plain, note};
 
 /// "1 agent", "2 agents".
 pub fn counted(count: usize, noun: &str) -> String {

@@ -1,19 +1,19 @@
 //! Feeds each tick of a run to the outputs that were asked for.
 
-use std::fs::File;
-use std::io::{self, BufWriter, Write};
-use std::path::{Path, PathBuf};
+use std::io::{self, Write};
+use std::path::PathBuf;
 use std::time::{Duration, Instant};
 
 use indicatif::{ProgressBar, ProgressStyle};
 
 use super::events::event_as_json;
 use super::log::{Log, Looks};
-use super::note;
 use super::poses::PoseWriter;
 use super::report::Report;
+use super::sinks::{Lines, Pipe, Whole, is_stdout};
 use super::stats::Stats;
 use super::summary::{MOST_AGENTS_LISTED, Summary};
+use super::{Plain, note};
 use crate::arguments::Outputs;
 use crate::failure::Failure;
 use crate::playback::{Pace, Playback};
@@ -21,14 +21,12 @@ use crate::playback::{Pace, Playback};
 /// A run that is over sooner shows no progress bar.
 const LONG_RUN: Duration = Duration::from_secs(1);
 
-type Sink = BufWriter<Box<dyn Write>>;
-
 pub struct Recorder {
-    events: Option<Sink>,
+    events: Option<Lines>,
     explain: bool,
-    poses: Option<PoseWriter<Sink>>,
-    stats: Option<(Stats, Sink)>,
-    report: Option<(Report, Sink)>,
+    poses: Option<PoseWriter<Lines>>,
+    stats: Option<(Stats, Whole)>,
+    report: Option<(Report, Whole)>,
     /// Standard output, unless one of the others has it.
     text: Box<dyn Write>,
     log: Log,
@@ -53,17 +51,21 @@ impl Recorder {
             None if playback.pace == Pace::RealTime && is_small => Looks::Changes,
             _ => Looks::None,
         };
-        let sink = |path: &Option<PathBuf>| path.as_deref().map(create).transpose();
+        let pipe = Pipe { may_close: !paths.iter().all(|path| is_stdout(path)) };
+        let lines =
+            |path: &Option<PathBuf>| path.as_deref().map(|path| Lines::create(path, pipe)).transpose();
+        let whole =
+            |path: &Option<PathBuf>| path.as_deref().map(|path| Whole::prepare(path, pipe)).transpose();
         Ok(Self {
-            events: sink(&outputs.events)?,
+            events: lines(&outputs.events)?,
             explain: outputs.explain,
-            poses: sink(&outputs.pose)?.map(PoseWriter::new).transpose()?,
-            stats: sink(&outputs.stats)?.map(|sink| (Stats { load, ticks: Vec::new() }, sink)),
-            report: sink(&outputs.report)?.map(|sink| (Report::default(), sink)),
+            poses: lines(&outputs.pose)?.map(PoseWriter::new).transpose()?,
+            stats: whole(&outputs.stats)?.map(|sink| (Stats { load, ticks: Vec::new() }, sink)),
+            report: whole(&outputs.report)?.map(|sink| (Report::default(), sink)),
             text: if paths.iter().any(|path| is_stdout(path)) {
                 Box::new(io::stderr())
             } else {
-                Box::new(io::stdout())
+                Box::new(pipe)
             },
             log,
             summary: Summary::default(),
@@ -99,8 +101,7 @@ impl Recorder {
             if let Some(out) = &mut self.events
                 && let Some(line) = event_as_json(&event, self.explain)
             {
-                // In one piece, so that a reader never finds half a line.
-                out.write_all(format!("{line}\n").as_bytes())?;
+                writeln!(out, "{line}")?;
             }
             self.summary.note(&event);
             self.report.iter_mut().for_each(|(report, _)| report.note(&event));
@@ -123,16 +124,14 @@ impl Recorder {
         self.progress.iter().for_each(ProgressBar::finish_and_clear);
         self.flush()?;
         let simulation = playback.stage.simulation();
-        if let Some((stats, mut out)) = self.stats {
-            writeln!(out, "{}", stats.into_json(simulation))?;
-            out.flush()?;
+        if let Some((stats, out)) = self.stats {
+            out.write(format!("{}\n", stats.into_json(simulation)).as_bytes())?;
         }
         self.summary.close(simulation);
-        if let Some((report, mut out)) = self.report {
-            out.write_all(report.page(playback, &self.summary).as_bytes())?;
-            out.flush()?;
+        if let Some((report, out)) = self.report {
+            out.write(report.page(playback, &self.summary).as_bytes())?;
         }
-        self.summary.write(&playback.title, simulation, &mut self.text)
+        self.summary.write(&playback.title, simulation, &mut Plain(self.text))
     }
 
     fn show_progress(&mut self, playback: &Playback) {
@@ -157,23 +156,4 @@ impl Recorder {
 fn bar(length: u64, template: &str) -> ProgressBar {
     ProgressBar::new(length)
         .with_style(ProgressStyle::with_template(template).unwrap_or_else(|_| ProgressStyle::default_bar()))
-}
-
-fn is_stdout(path: &Path) -> bool {
-    path.as_os_str() == "-"
-}
-
-fn create(path: &Path) -> Result<Sink, Failure> {
-    if is_stdout(path) {
-        return Ok(BufWriter::new(Box::new(io::stdout())));
-    }
-    if path.extension().is_some_and(|extension| extension == "ron" || extension == "rhai") {
-        return Err(Failure::WrongCall(format!(
-            "an output cannot go to {}, which is named as a project's file",
-            path.display()
-        )));
-    }
-    let file = File::create(path)
-        .map_err(|error| Failure::WrongCall(format!("cannot create {}: {error}", path.display())))?;
-    Ok(BufWriter::new(Box::new(file)))
 }

@@ -20,8 +20,8 @@ const INTERVAL: Number = Number::between(0.001, 3600.0);
 
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) struct Personality {
-    pub(super) see_layers: Option<Vec<Name>>,
-    pub(super) occlusion_layers: Vec<Name>,
+    pub(crate) see_layers: Option<Vec<Name>>,
+    pub(crate) occlusion_layers: Vec<Name>,
     pub(crate) detection_radius: f32,
     pub(super) max_targets_in_range: u64,
     pub(super) detection_interval_walking: f32,
@@ -31,7 +31,7 @@ pub(crate) struct Personality {
     pub(super) field_of_view: f32,
     pub(super) reaction_time: f32,
     pub(super) capture: f32,
-    pub(super) always_notice: Vec<Name>,
+    pub(crate) always_notice: Vec<Name>,
     pub(crate) forget_after: f32,
     pub(super) interest: Weights,
     pub(crate) likes: BTreeMap<String, f32>,

@@ -5,13 +5,17 @@ use std::ops::Range;
 
 use annotate_snippets::{AnnotationKind, Level, Renderer, Snippet};
 
+/// In bytes. A file may be one line of many megabytes, and a message may quote it.
+const EXCERPT_MARGIN: usize = 200;
+const LONGEST_MESSAGE: usize = 2000;
+
 /// A problem in a file: where it is, its cause, and often how to mend it.
 ///
-/// `Display` gives one line; [`render`](Self::render) adds an excerpt.
+/// `Display` gives one line; [`render`](Self::render) adds an excerpt and the notes.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Diagnostic(Box<Parts>);
 
-#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
 struct Parts {
     file: String,
     line: usize,
@@ -20,6 +24,11 @@ struct Parts {
     help: Option<String>,
     excerpt: String,
     marked_bytes: (usize, usize),
+    is_warning: bool,
+    /// Innermost first.
+    calls: Vec<String>,
+    /// The first that met it, and how many more did.
+    agents: Option<(String, usize)>,
 }
 
 impl Diagnostic {
@@ -35,14 +44,16 @@ impl Diagnostic {
         marked: Range<usize>,
         message: String,
     ) -> Self {
+        let start = text.floor_char_boundary(marked.start.saturating_sub(EXCERPT_MARGIN));
+        let end = text.ceil_char_boundary(marked.start + EXCERPT_MARGIN);
         Self(Box::new(Parts {
             file: file.to_owned(),
             line,
             column: text[..marked.start].chars().count() + 1,
-            message,
-            help: None,
-            excerpt: text.to_owned(),
-            marked_bytes: (marked.start, marked.end),
+            message: shortened(message),
+            excerpt: text[start..end].to_owned(),
+            marked_bytes: (marked.start - start, marked.end.min(end) - start),
+            ..Parts::default()
         }))
     }
 
@@ -51,8 +62,40 @@ impl Diagnostic {
     }
 
     pub(crate) fn with_optional_help(mut self, help: Option<String>) -> Self {
-        self.0.help = help;
+        self.0.help = help.map(shortened);
         self
+    }
+
+    pub(crate) fn into_warning(mut self) -> Self {
+        self.0.is_warning = true;
+        self
+    }
+
+    #[cfg(feature = "script")]
+    pub(crate) fn within(mut self, calls: Vec<String>) -> Self {
+        self.0.calls = calls;
+        self
+    }
+
+    pub(crate) fn met_by(mut self, agent: Option<&str>) -> Self {
+        self.0.agents = agent.map(|agent| (agent.to_owned(), 0));
+        self
+    }
+
+    /// The first on each line, counting the agents of the others.
+    #[cfg(feature = "script")]
+    pub(crate) fn one_a_line<'a>(problems: impl IntoIterator<Item = &'a Self>) -> Vec<Self> {
+        let mut firsts = std::collections::BTreeMap::<_, Self>::new();
+        for problem in problems {
+            let count = |first: &mut Self| first.0.agents.iter_mut().for_each(|(_, others)| *others += 1);
+            firsts.entry(problem.place()).and_modify(count).or_insert_with(|| problem.clone());
+        }
+        firsts.into_values().collect()
+    }
+
+    /// Its file and line.
+    pub(crate) fn place(&self) -> (&str, usize) {
+        (self.file(), self.line())
     }
 
     /// The file's path from the project's folder, with `/` between its parts.
@@ -70,6 +113,11 @@ impl Diagnostic {
         self.0.column
     }
 
+    /// Whether it may be no mistake at all, or one that the next save mends.
+    pub fn is_warning(&self) -> bool {
+        self.0.is_warning
+    }
+
     /// The cause, followed by the way to mend it where one is known.
     pub fn message(&self) -> String {
         match &self.0.help {
@@ -78,28 +126,40 @@ impl Diagnostic {
         }
     }
 
+    /// For a problem that was met in play: the calls that led to it, innermost first, and then who met it.
+    pub fn notes(&self) -> Vec<String> {
+        let agents = self.0.agents.iter().map(|(agent, others)| match others {
+            0 => format!("for the agent `{agent}`"),
+            _ => format!("for the agent `{agent}` and {others} more"),
+        });
+        self.0.calls.iter().cloned().chain(agents).collect()
+    }
+
     /// Several lines of plain text that show the faulty line with the fault underlined.
     pub fn render(&self) -> String {
-        self.render_as(Level::ERROR)
-    }
-
-    /// The same, headed as a warning.
-    pub fn render_as_warning(&self) -> String {
-        self.render_as(Level::WARNING)
-    }
-
-    fn render_as(&self, level: Level<'_>) -> String {
-        let Parts { file, line, message, help, excerpt, marked_bytes: (start, end), .. } = &*self.0;
+        let Parts { file, line, column, message, help, excerpt, marked_bytes: (start, end), .. } = &*self.0;
         let snippet = Snippet::source(excerpt)
             .path(file)
             .line_start(*line)
             .annotation(AnnotationKind::Primary.span(*start..*end));
-        let report = level
+        let report = if self.is_warning() { Level::WARNING } else { Level::ERROR }
             .primary_title(message)
             .element(snippet)
+            .elements(self.notes().into_iter().map(|note| Level::NOTE.message(note)))
             .elements(help.iter().map(|help| Level::HELP.message(help)));
-        Renderer::plain().render(&[report])
+        // The renderer counts columns in the excerpt, which may lack the start of the line.
+        let heading = |column: usize| format!("--> {file}:{line}:{column}");
+        let counted = excerpt[..*start].chars().count() + 1;
+        Renderer::plain().render(&[report]).replacen(&heading(counted), &heading(*column), 1)
     }
+}
+
+fn shortened(mut text: String) -> String {
+    if text.len() > LONGEST_MESSAGE {
+        text.truncate(text.floor_char_boundary(LONGEST_MESSAGE));
+        text.push('…');
+    }
+    text
 }
 
 impl fmt::Display for Diagnostic {

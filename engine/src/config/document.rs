@@ -13,6 +13,7 @@ use ron::value::RawValue;
 use serde::Deserialize;
 use serde::de::{Deserializer, MapAccess, SeqAccess, Visitor};
 
+use super::slip::read_past_slips;
 use super::{Count, Diagnostic, Fields, Kind, Location, Source, suggest, syntax};
 
 const NAMED_FIELDS: &str = "named fields in round brackets, as in `(field: value)`";
@@ -20,10 +21,14 @@ const NAMED_FIELDS: &str = "named fields in round brackets, as in `(field: value
 /// The newest file format that this build reads.
 const FORMAT: u64 = 1;
 const LONGEST_QUOTE: usize = 40;
+/// Of one file. More would only say the same again, slowly.
+const MOST_PROBLEMS: usize = 500;
 
 /// Collects the problems found while one file is read.
 pub(crate) struct Document {
     source: Arc<Source>,
+    /// The source's text with its slips of syntax repaired, if it has any.
+    repaired: Option<String>,
     problems: RefCell<Vec<Diagnostic>>,
 }
 
@@ -34,23 +39,45 @@ impl Document {
         title: &str,
         read: impl FnOnce(&mut Fields<'_>) -> T,
     ) -> Result<T, Vec<Diagnostic>> {
-        let document = Self { source: Arc::clone(source), problems: RefCell::default() };
-        let root =
-            ron::from_str::<&RawValue>(source.text()).map_err(|_| vec![syntax::explain(source, title)])?;
-        let result = document.value(root).fields(title).and_then(|mut fields| {
+        if let Ok(root) = ron::from_str(source.text()) {
+            return Self::new(source, None).judge(root, title, read);
+        }
+        let (repaired, mut slips) =
+            read_past_slips(source.text(), |text| match ron::from_str::<&RawValue>(text) {
+                Ok(_) => Ok(text.to_owned()),
+                Err(_) => Err(syntax::explain(source, text, title)),
+            });
+        let document = Self::new(source, repaired);
+        let root = document.repaired.as_deref().and_then(|text| ron::from_str(text).ok());
+        let mut others = root.and_then(|root| document.judge(root, title, read).err()).unwrap_or_default();
+        others.retain(|other| slips.iter().all(|slip| slip.line() != other.line()));
+        slips.extend(others);
+        Err(slips)
+    }
+
+    /// Looks through a file without judging it. `None` if it is no RON.
+    pub(super) fn peruse<T>(source: &Arc<Source>, look: impl FnOnce(Value<'_>) -> T) -> Option<T> {
+        Some(look(Self::new(source, None).value(ron::from_str(source.text()).ok()?)))
+    }
+
+    fn new(source: &Arc<Source>, repaired: Option<String>) -> Self {
+        Self { source: Arc::clone(source), repaired, problems: RefCell::default() }
+    }
+
+    fn judge<T>(
+        &self,
+        root: &RawValue,
+        title: &str,
+        read: impl FnOnce(&mut Fields<'_>) -> T,
+    ) -> Result<T, Vec<Diagnostic>> {
+        let result = self.value(root).fields(title).and_then(|mut fields| {
             fields.take("format").map_or(Some(()), accept_format)?;
             let result = read(&mut fields);
             fields.finish();
             Some(result)
         });
-        let problems = document.problems.into_inner();
+        let problems = self.problems.take();
         result.filter(|_| problems.is_empty()).ok_or(problems)
-    }
-
-    /// Looks through a file without judging it. `None` if it is no RON.
-    pub(super) fn peruse<T>(source: &Arc<Source>, look: impl FnOnce(Value<'_>) -> T) -> Option<T> {
-        let document = Self { source: Arc::clone(source), problems: RefCell::default() };
-        Some(look(document.value(ron::from_str(source.text()).ok()?)))
     }
 
     fn value<'d>(&'d self, raw: &'d RawValue) -> Value<'d> {
@@ -96,7 +123,8 @@ impl<'d> Value<'d> {
     }
 
     pub(super) fn span(self) -> Range<usize> {
-        let start = self.text.as_ptr().addr() - self.document.source.text().as_ptr().addr();
+        let whole = self.document.repaired.as_deref().unwrap_or(self.document.source.text());
+        let start = self.text.as_ptr().addr() - whole.as_ptr().addr();
         start..start + self.text.len()
     }
 
@@ -108,8 +136,13 @@ impl<'d> Value<'d> {
     }
 
     pub(crate) fn report(self, message: impl Into<String>, help: Option<String>) {
-        let problem = self.location().problem(message).with_optional_help(help);
-        self.document.problems.borrow_mut().push(problem);
+        let mut problems = self.document.problems.borrow_mut();
+        let (message, help) = match problems.len() {
+            ..MOST_PROBLEMS => (message.into(), help),
+            MOST_PROBLEMS => (format!("this file has more than {MOST_PROBLEMS} problems"), None),
+            _ => return,
+        };
+        problems.push(self.location().problem(message).with_optional_help(help));
     }
 
     pub(crate) fn refuse<T>(self, message: impl Into<String>, help: impl Into<String>) -> Option<T> {

@@ -69,6 +69,20 @@ impl<'d> Fields<'d> {
             .filter_map(move |item| item.fields(title))
     }
 
+    /// Gives whether a list is short enough to be read. Its entries are compared with each other.
+    pub(crate) fn has_at_most(&mut self, most: usize, list: &'static str) -> bool {
+        let is_short = self.peek(list).and_then(Value::items).is_none_or(|items| items.len() <= most);
+        if !is_short {
+            self.known.push(list);
+            self.refuse(
+                list,
+                format!("there are more than {most} {list}"),
+                "share them between several files",
+            );
+        }
+        is_short
+    }
+
     /// Reports a problem at a field's value, or at the whole struct if the field is left out.
     pub(crate) fn refuse(&self, name: &str, message: impl Into<String>, help: &str) {
         self.peek(name).unwrap_or(self.whole).report(message, Some(help.to_owned()));

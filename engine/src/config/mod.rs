@@ -7,6 +7,7 @@ mod fields;
 mod form;
 mod kinds;
 mod listing;
+mod slip;
 mod source;
 mod suggest;
 mod syntax;
@@ -21,7 +22,9 @@ pub(crate) use form::{Form, Kind, Settings};
 pub(crate) use kinds::{Count, Flag, ListOf, MapOf, Number, Optional, Record, Vector};
 pub use listing::{Control, Setting};
 pub(crate) use listing::{Holder, Listing};
-pub(crate) use source::{Location, Source};
-pub(crate) use suggest::suggest;
 #[cfg(feature = "script")]
-pub(crate) use {suggest::closest, syntax::CURLY_QUOTES};
+pub(crate) use slip::{Slip, read_past_slips};
+pub(crate) use source::{Location, Source};
+pub(crate) use suggest::{closest, suggest};
+#[cfg(feature = "script")]
+pub(crate) use syntax::CURLY_QUOTES;

@@ -43,7 +43,16 @@ impl Source {
     }
 
     pub(crate) fn at(self: &Arc<Self>, span: Range<usize>) -> Location {
+        let span = self.text.floor_char_boundary(span.start)..self.text.ceil_char_boundary(span.end);
         Location { source: Arc::clone(self), span }
+    }
+
+    /// Where a name first stands in quotes, outside any comment.
+    pub(crate) fn find_quoted(self: &Arc<Self>, name: &str) -> Option<Location> {
+        let (quoted, code) = (format!("{name:?}"), super::syntax::without_comments(&self.text));
+        let (start, _) =
+            self.text.match_indices(&quoted).find(|&(start, _)| code.as_bytes()[start] == b'"')?;
+        Some(self.at(start..start + quoted.len()))
     }
 
     /// The byte offset of a line and a column in characters, both counted from 1.
@@ -134,6 +143,11 @@ impl Location {
     pub(crate) fn line(&self) -> (usize, String) {
         let index = self.line_index();
         (index + 1, self.source.text[self.source.line_span(index)].trim().to_owned())
+    }
+
+    /// Tells it from others without the cost of a [`problem`](Self::problem).
+    pub(crate) fn key(&self) -> (String, usize) {
+        (self.file().to_owned(), self.span.start)
     }
 
     fn line_index(&self) -> usize {

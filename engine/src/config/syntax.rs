@@ -6,13 +6,15 @@ use ron::Error;
 use serde::Deserialize;
 use serde::de::IgnoredAny;
 
-use super::{Diagnostic, Source};
+use super::Source;
+use super::slip::Slip;
 
 pub(crate) const CURLY_QUOTES: [char; 6] = ['“', '”', '„', '‘', '’', '«'];
 
 /// Describes the first syntax error in a file that should hold a `title`.
-pub(super) fn explain(source: &Arc<Source>, title: &str) -> Diagnostic {
-    let text = source.text();
+///
+/// `text` is the source's, with earlier slips repaired. A repair moves no byte, so that positions hold for both.
+pub(super) fn explain(source: &Arc<Source>, text: &str, title: &str) -> Slip {
     let (stop, error) = parse_until_error(text);
     let outline = Outline::of(text);
     let code = &outline.code;
@@ -20,17 +22,29 @@ pub(super) fn explain(source: &Arc<Source>, title: &str) -> Diagnostic {
     let before = code[..next_at].trim_end();
     let next = code[next_at..].chars().next();
     let at = |offset: usize| source.at(offset..text.ceil_char_boundary(offset + 1));
-    let problem = |offset: usize, cause: &str, help: &str| at(offset).problem(cause).with_help(help);
+    let problem = |offset: usize, cause: &str, help: &str| at(offset).problem(cause).with_help(help).into();
+    let repairable = |offset: usize, cause: &str, help: &str, meant: &str| {
+        at(offset).problem(cause).with_help(help).repaired_by(offset..offset + meant.len(), meant)
+    };
+    let blanks =
+        |offset: usize, is_end: fn(char) -> bool| " ".repeat(text[offset..].find(is_end).unwrap_or(0));
+    let requoted = |quote: usize, cause: &str, help: &str| match with_straight_quotes(&text[quote..]) {
+        Some(meant) => repairable(quote, cause, help, &meant),
+        None => problem(quote, cause, help),
+    };
 
     if let Some(quote) = code.find(CURLY_QUOTES).filter(|&quote| quote <= next_at) {
-        return problem(quote, "curly quotes are not allowed here", "write straight quotes: \"");
+        return requoted(quote, "curly quotes are not allowed here", "write straight quotes: \"");
     }
     if let Some(quote) = outline.unclosed_text.filter(|&quote| quote <= next_at) {
         let help = "end it with a straight quote, \", on the same line (curly quotes do not count)";
         return problem(quote, "this text has no closing quote", help);
     }
     if let Some(quote) = code.find('\'').filter(|&quote| quote <= next_at) {
-        return problem(quote, "text needs double quotes", "write \"text\"");
+        return requoted(quote, "text needs double quotes", "write \"text\"");
+    }
+    if error == Error::ExceededRecursionLimit {
+        return problem(next_at, "brackets nest too deeply", "look for brackets that are never closed");
     }
     if error == Error::UnclosedBlockComment {
         let start = outline.last_block_comment;
@@ -56,10 +70,12 @@ pub(super) fn explain(source: &Arc<Source>, title: &str) -> Diagnostic {
     );
     match (next, open) {
         ('0'..='9', _) if code[..next_at].strip_suffix(',').is_some_and(after_digit) => {
-            problem(next_at - 1, "a decimal comma", "write decimals with a point: `0.5`, not `0,5`")
+            repairable(next_at - 1, "a decimal comma", "write decimals with a point: `0.5`, not `0,5`", ".")
         }
-        ('=', _) => problem(next_at, "a field is set with `:`", "write `field: value`"),
-        ('%', _) => problem(next_at, "a number takes no `%`", "write a share from 0 to 1: `0.9` for 90%"),
+        ('=', _) => repairable(next_at, "a field is set with `:`", "write `field: value`", ":"),
+        ('%', _) => {
+            repairable(next_at, "a number takes no `%`", "write a share from 0 to 1: `0.9` for 90%", " ")
+        }
         ('.', _) if is_field_name => {
             problem(next_at, "a field in a group is not written with a dot", "write `group: (field: value)`")
         }
@@ -68,9 +84,13 @@ pub(super) fn explain(source: &Arc<Source>, title: &str) -> Diagnostic {
             "a new bracket opens where a field is expected",
             "close the entry before it with `)`",
         ),
-        ('#', _) => problem(next_at, "`#` does not start a comment", "start comments with `//`"),
-        (';', _) => problem(next_at, "values are separated by commas", "replace `;` with `,`"),
-
+        ('#', _) => repairable(
+            next_at,
+            "`#` does not start a comment",
+            "start comments with `//`",
+            &blanks(next_at, |c| c == '\n'),
+        ),
+        (';', _) => repairable(next_at, "values are separated by commas", "replace `;` with `,`", ","),
         (')' | ']' | '}', Some((_, opener, closer))) if next != closer => problem(
             next_at,
             &format!("found `{next}` while a `{opener}` is still open"),
@@ -80,7 +100,7 @@ pub(super) fn explain(source: &Arc<Source>, title: &str) -> Diagnostic {
             problem(next_at, "the value is missing", "write a value after the `:`")
         }
         (',', _) if before.ends_with([',', '(', '[', '{']) => {
-            problem(next_at, "a comma too many", "remove it")
+            repairable(next_at, "a comma too many", "remove it", " ")
         }
         (_, None) if !before.is_empty() => problem(
             next_at,
@@ -101,16 +121,28 @@ pub(super) fn explain(source: &Arc<Source>, title: &str) -> Diagnostic {
             problem(before.len(), "a colon is missing", "write `field: value`")
         }
         _ if wants_separator && next.is_alphabetic() && after_digit(&code[..next_at]) => {
-            problem(next_at, "a number takes no unit", "values are in metres, seconds and degrees")
+            let meant = blanks(next_at, |c| !c.is_alphabetic());
+            repairable(next_at, "a number takes no unit", "values are in metres, seconds and degrees", &meant)
         }
-        _ if wants_separator => problem(before.len(), "a comma is missing", "add `,` after this value"),
+        _ if wants_separator => {
+            let meant = if text[before.len()..].starts_with([' ', '\t', '\n']) { "," } else { "" };
+            repairable(before.len(), "a comma is missing", "add `,` after this value", meant)
+        }
         _ if error == Error::ExpectedIdentifier => problem(
             next_at,
             "expected the name of a field",
             "write `field: value`, with no quotes round the field",
         ),
-        _ => at(next_at).problem(error.to_string()),
+        _ => at(next_at).problem(error.to_string()).into(),
     }
+}
+
+/// The text that opens `rest` with a wrong quote, in as many bytes.
+fn with_straight_quotes(rest: &str) -> Option<String> {
+    let mut quotes =
+        rest.lines().next()?.match_indices(|c| c == '"' || c == '\'' || CURLY_QUOTES.contains(&c));
+    let ((_, opening), (end, closing)) = (quotes.next()?, quotes.next()?);
+    Some(format!("\"{}\"{}", &rest[opening.len()..end], " ".repeat(opening.len() + closing.len() - 2)))
 }
 
 fn parse_until_error(text: &str) -> (usize, Error) {

@@ -154,7 +154,7 @@ impl<'a> Audit<'a> {
                 conditions.map(|condition| (&condition.key, Some(KeyKind::World))).collect()
             }
             FileKind::Script if let Some(program) = library.programs.get(name) => {
-                program.keys().iter().map(|key| (key, None)).collect()
+                program.unit.mentions.keys.iter().map(|key| (key, None)).collect()
             }
             _ => Vec::new(),
         }

@@ -3,34 +3,97 @@
 use super::Project;
 use super::audit::Audit;
 use super::cast::Cast;
-use super::clip_names;
 use super::library::Library;
 use super::loader::Loader;
 use super::paths::FileKind;
 use super::scene_file::{read_agent_type, read_scene};
+use super::vocabulary::Vocabulary;
+use super::{clip_names, thing_names};
 use crate::config::Diagnostic;
 use crate::locomotion::BakeProgress;
-use crate::script::Compiler;
+use crate::script::{Compiler, definitions};
+use crate::simulation::{Scene, ThingSpec};
 use crate::world::Reference;
 
+/// What the library does not hold of the files that are checked, each with its path.
+#[derive(Default)]
+struct Read<'a> {
+    /// And whether it is free of problems.
+    scenes: Vec<(&'a str, Scene, bool)>,
+    types: Vec<(&'a str, ThingSpec)>,
+    /// Those that nothing had named, by name.
+    strays: Vec<(FileKind, &'a str)>,
+}
+
+impl Read<'_> {
+    /// One that was only partly read would seem to lack sensors and clips.
+    fn sound_scenes(&self) -> impl Iterator<Item = &Scene> {
+        self.scenes.iter().filter(|(.., is_sound)| *is_sound).map(|(_, scene, _)| scene)
+    }
+}
+
+fn is_at_same_spot(a: &Diagnostic, b: &Diagnostic) -> bool {
+    (a.place(), a.column()) == (b.place(), b.column())
+}
+
 impl Project {
-    /// Every problem in every file, in the order of file and line.
+    /// Every problem in every file, in the order of file and line. Some may be only [warnings](Diagnostic::is_warning).
     pub fn check(&self) -> Vec<Diagnostic> {
-        self.check_all(self.paths().filter(|path| FileKind::of(path).is_some()))
+        self.check_all(self.paths().filter(|path| FileKind::of(path).is_some()), true)
     }
 
-    /// Every problem in one file and in all that it names.
+    /// Every error in one file and in all that it names.
     ///
     /// Outside the usual folders, a `.rhai` file is taken for a script, and any other for a scene
     /// unless it starts with `Personality`, `Sequence`, `Sensors`, `Plan`, `Host` or `AgentType`.
     pub fn check_file(&self, path: &str) -> Vec<Diagnostic> {
-        self.check_all([path].into_iter())
+        self.check_all([path].into_iter(), false)
     }
 
-    fn check_all<'a>(&self, paths: impl Iterator<Item = &'a str>) -> Vec<Diagnostic> {
+    /// A Rhai definition file, from which editors complete and explain the engine's functions and the game's.
+    pub fn definitions(&self) -> String {
+        let mut library = Library::default();
+        Loader::new(self, &Compiler::new(), &mut library);
+        definitions(&library.extensions)
+    }
+
+    fn check_all<'a>(&self, paths: impl Iterator<Item = &'a str>, is_whole: bool) -> Vec<Diagnostic> {
         let (compiler, mut library) = (Compiler::new(), Library::default());
         let mut loader = Loader::new(self, &compiler, &mut library);
-        let (mut scenes, mut types, mut strays) = (Vec::new(), Vec::new(), Vec::new());
+        let read = self.read_all(paths, &mut loader);
+        let (mut problems, checked) = (std::mem::take(&mut loader.problems), loader.verdicts.clone());
+        // Any of these may supply a name.
+        for kind in [FileKind::Sensors, FileKind::Script] {
+            self.names(kind).for_each(|name| _ = loader.load(kind, name));
+        }
+        let units = loader.units;
+        let files: Vec<_> =
+            checked.keys().filter_map(|path| FileKind::of(path)).chain(read.strays.iter().copied()).collect();
+
+        let (mut audit, all_sensors) =
+            (Audit::new(&library), self.names(FileKind::Sensors).collect::<Vec<_>>());
+        read.sound_scenes().for_each(|scene| audit.scene(scene));
+        files.iter().for_each(|&(kind, name)| audit.file(kind, name, &all_sensors));
+        problems.extend(audit.problems());
+        for (path, scene, _) in &read.scenes {
+            problems.extend(thing_names::lacking(scene, path, &library, &units, |_| false));
+        }
+        problems.extend(self.check_characters(&read, &files, &library));
+        if is_whole {
+            let of_scenes = read.scenes.iter().flat_map(|(path, scene, _)| {
+                scene.things.iter().map(|(name, spec)| (Some(name), spec, *path))
+            });
+            let things = of_scenes.chain(read.types.iter().map(|(path, spec)| (None, spec, *path))).collect();
+            let mut warnings =
+                Vocabulary { project: self, library: &library, units: &units, things }.warnings();
+            warnings.retain(|warning| problems.iter().all(|problem| !is_at_same_spot(problem, warning)));
+            problems.extend(warnings);
+        }
+        problems.into_iter().collect()
+    }
+
+    fn read_all<'a>(&self, paths: impl Iterator<Item = &'a str>, loader: &mut Loader<'_>) -> Read<'a> {
+        let mut read = Read::default();
         for path in paths {
             match FileKind::of(path).unwrap_or_else(|| (self.guess_kind(path), path)) {
                 (FileKind::Scene, _) => {
@@ -38,57 +101,50 @@ impl Project {
                     loader.link_scene(&file.scene);
                     let unwalkable = file.scene.blueprint().bake(&BakeProgress::default()).err();
                     loader.problems.extend(unwalkable.map(|cause| file.unwalkable(path, &cause)));
-                    // A scene that was only partly read would seem to lack sensors.
-                    scenes.extend(file.problems.is_empty().then_some(file.scene));
+                    read.scenes.push((path, file.scene, file.problems.is_empty()));
                     loader.problems.extend(file.problems);
                 }
                 (FileKind::AgentType, _) => match read_agent_type(self, path) {
                     Ok(spec) => {
                         loader.link_agent(&spec);
-                        types.push(spec);
+                        read.types.push((path, spec));
                     }
                     Err(problems) => loader.problems.extend(problems),
                 },
                 _ if loader.verdicts.contains_key(path) => {}
                 (kind, name) => {
                     loader.load_from(kind, name, path.to_owned());
-                    strays.push((kind, name));
+                    read.strays.push((kind, name));
                 }
             }
         }
-        let (mut problems, checked) = (std::mem::take(&mut loader.problems), loader.verdicts.clone());
-        let all_sensors: Vec<&str> = self.names(FileKind::Sensors).collect();
-        for name in &all_sensors {
-            loader.load(FileKind::Sensors, name);
-        }
-        let mut audit = Audit::new(&library);
-        scenes.iter().for_each(|scene| audit.scene(scene));
-        let mut clips = Vec::new();
-        for (kind, name) in checked.keys().filter_map(|path| FileKind::of(path)).chain(strays) {
-            audit.file(kind, name, &all_sensors);
-            clips.extend(clip_names::named_in(&library, kind, name));
-        }
-        problems.extend(audit.problems());
+        read
+    }
 
+    /// Their files, and the clips that `files` ask of them.
+    fn check_characters(
+        &self,
+        read: &Read<'_>,
+        files: &[(FileKind, &str)],
+        library: &Library,
+    ) -> Vec<Diagnostic> {
         let (mut cast, mut project) = (Cast::default(), self.clone());
-        cast.gather(
-            &mut project,
-            scenes.iter().flat_map(|scene| scene.things.values()).chain(&types),
-            [].into_iter(),
+        let specs = read.sound_scenes().flat_map(|scene| scene.things.values());
+        cast.gather(&mut project, specs.chain(read.types.iter().map(|(_, spec)| spec)), [].into_iter());
+        let mut problems = cast.problems.clone();
+        problems.extend(
+            read.sound_scenes().flat_map(|scene| clip_names::in_scene(scene, library, &cast.wardrobe)),
         );
-        problems.extend(cast.problems.iter().cloned());
-        let of_agents: Vec<_> =
-            scenes.iter().flat_map(|scene| clip_names::in_scene(scene, &library, &cast.wardrobe)).collect();
-        let is_listed = |clip: &Reference| {
-            let here = clip.at.problem("");
-            of_agents.iter().any(|listed| {
-                (listed.file(), listed.line(), listed.column()) == (here.file(), here.line(), here.column())
-            })
-        };
-        clips.retain(|clip| !is_listed(clip) && clip_names::lacking(clip, &[]).is_some());
+        let mut clips: Vec<_> =
+            files.iter().flat_map(|&(kind, name)| clip_names::named_in(library, kind, name)).collect();
+        clips.retain(|clip| {
+            let is_unlisted =
+                |problem: Diagnostic| problems.iter().all(|listed| !is_at_same_spot(listed, &problem));
+            !library.extensions.names.contains(&clip.name)
+                && clip_names::lacking(clip, &[]).is_some_and(is_unlisted)
+        });
         problems.extend(project.clips_of_nobody(&clips, &mut cast));
-        problems.extend(of_agents);
-        problems.into_iter().collect()
+        problems
     }
 
     /// A script may hand a sequence or a personality to any of the project's characters.

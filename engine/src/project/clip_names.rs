@@ -10,13 +10,14 @@ use crate::rig::Character;
 use crate::simulation::{DEFAULT_PERSONALITY, Scene, Wardrobe};
 use crate::world::{Reference, ThingKind};
 
-/// The clips that a sequence or a personality names.
+/// The clips that a sequence, a personality or a script names.
 pub(super) fn named_in<'a>(library: &'a Library, kind: FileKind, name: &str) -> &'a [Reference] {
     match kind {
         FileKind::Sequence if let Some(sequence) = library.sequences.get(name) => &sequence.clips,
         FileKind::Personality if let Some(profile) = library.personalities.get(name) => {
             profile.body.idle_clip.as_slice()
         }
+        FileKind::Script if let Some(program) = library.programs.get(name) => &program.unit.mentions.clips,
         _ => &[],
     }
 }
@@ -42,6 +43,7 @@ pub(super) fn in_scene(scene: &Scene, library: &Library, wardrobe: &Wardrobe) ->
         let of_sequence =
             agent.sequence.iter().flat_map(|named| named_in(library, FileKind::Sequence, &named.name));
         let clips = of_sequence.chain(named_in(library, FileKind::Personality, personality));
+        let clips = clips.filter(|clip| !library.extensions.names.contains(&clip.name));
         problems.extend(clips.filter_map(|clip| lacking(clip, character.as_slice())));
     }
     problems

@@ -10,14 +10,15 @@ use super::paths::FileKind;
 use super::tuning::Tuned;
 use crate::config::{Diagnostic, Document, Settings};
 use crate::planner::Plan;
-use crate::script::{Compiler, Program};
+use crate::script::{Compiler, Program, Unit};
 use crate::senses::{Key, Profile, Sensors};
 use crate::simulation::{DEFAULT_PERSONALITY, Extensions, Scene, ThingSpec};
 use crate::tasks::Sequence;
-use crate::world::{NameOfOther, Reference, ThingKind};
+use crate::world::{Mentions, Name, NameOfOther, Reference, ThingKind};
 
 /// Files that extend or import one another in a row.
 const LONGEST_CHAIN: usize = 64;
+const MOST_BLAMED: usize = 500;
 
 /// One pass over a project's files. Each that is good, with all that it rests on, enters the library.
 pub(super) struct Loader<'a> {
@@ -27,6 +28,10 @@ pub(super) struct Loader<'a> {
     /// By path, whether each file met so far is good.
     pub(super) verdicts: BTreeMap<String, bool>,
     pub(super) problems: BTreeSet<Diagnostic>,
+    /// Each script met so far that could be parsed, good or not.
+    pub(super) units: BTreeMap<Name, Rc<Unit>>,
+    /// The places that have been blamed for naming a missing file. A crowd's members share theirs.
+    blamed: BTreeSet<(String, usize)>,
     /// The files being loaded, outermost first.
     trail: Vec<String>,
     /// The personalities of moods, which wait for an empty trail: one may extend the very file that names it.
@@ -41,6 +46,8 @@ impl<'a> Loader<'a> {
             library,
             verdicts: BTreeMap::new(),
             problems: BTreeSet::new(),
+            units: BTreeMap::new(),
+            blamed: BTreeSet::new(),
             trail: Vec::new(),
             moods: Vec::new(),
         };
@@ -126,7 +133,8 @@ impl<'a> Loader<'a> {
                 .problem(format!("more than {LONGEST_CHAIN} files extend or import one another in a row"))
         } else if self.project.has(&path) || is_built_in {
             return self.load(kind, &reference.name);
-        } else if self.verdicts.insert(path, false).is_none() {
+        } else if self.blamed.len() < MOST_BLAMED && self.blamed.insert(reference.at.key()) {
+            self.verdicts.insert(path, false);
             self.project.missing(kind, reference)
         } else {
             return false;
@@ -239,24 +247,27 @@ impl<'a> Loader<'a> {
 
     fn script(&mut self, name: &str, path: &str) -> Result<(), Vec<Diagnostic>> {
         let source = self.project.source(path).map_err(|problem| vec![problem])?;
-        let unit = self.compiler.compile(&source)?;
-        let broken_imports =
-            unit.imports.iter().filter(|import| !self.follow(FileKind::Script, import)).count();
-        let named = (unit.personalities.iter().map(|named| (FileKind::Personality, named)))
-            .chain(unit.sequences.iter().map(|named| (FileKind::Sequence, named)));
-        if broken_imports + named.filter(|&(kind, named)| !self.link(kind, Some(named))).count() > 0 {
-            return Err(Vec::new());
-        }
+        let known =
+            self.library.programs.get(name).map(|it| Rc::clone(&it.unit)).filter(|it| it.is_made_of(&source));
+        let unit = known.map_or_else(|| self.compiler.compile(&source).map(Rc::new), Ok)?;
+        self.units.insert(name.into(), Rc::clone(&unit));
+        let Mentions { imports, personalities, sequences, .. } = &unit.mentions;
+        let good_imports: Vec<_> =
+            imports.iter().filter(|import| self.follow(FileKind::Script, import)).collect();
+        let named = (personalities.iter().map(|named| (FileKind::Personality, named)))
+            .chain(sequences.iter().map(|named| (FileKind::Sequence, named)));
+        let is_supplied = named.filter(|&(kind, named)| !self.link(kind, Some(named))).count() == 0
+            && good_imports.len() == imports.len();
         let programs = &mut self.library.programs;
         let imported =
             |import: &Reference| Some((import.name.clone(), Rc::clone(programs.get(&import.name)?)));
-        let imports = unit.imports.iter().filter_map(imported).collect();
+        let imports = good_imports.into_iter().filter_map(imported).collect();
         // Keeping the very same program is what tells its users not to start again.
-        if !programs.get(name).is_some_and(|program| program.is_made_of(&source, &imports)) {
-            programs
-                .insert(name.into(), Rc::new(self.compiler.link(unit, imports, &self.library.extensions)?));
+        if !programs.get(name).is_some_and(|program| program.is_made_of(&unit, &imports)) {
+            let program = self.compiler.link(Rc::clone(&unit), imports, &self.library.extensions)?;
+            programs.extend(is_supplied.then(|| (name.into(), Rc::new(program))));
         }
-        Ok(())
+        if is_supplied { Ok(()) } else { Err(Vec::new()) }
     }
 }
 

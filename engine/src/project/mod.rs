@@ -14,7 +14,9 @@ mod loader;
 mod paths;
 mod scene_file;
 mod stage;
+mod thing_names;
 mod tuning;
+mod vocabulary;
 #[cfg(feature = "watch")]
 mod watch;
 

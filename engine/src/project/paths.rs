@@ -53,9 +53,9 @@ impl FileKind {
         path.strip_prefix(folder)?.strip_suffix(extension)
     }
 
-    /// `None` for anything else, editors' litter included.
+    /// `None` for anything else, editors' litter and definition files included.
     pub(super) fn of(path: &str) -> Option<(Self, &str)> {
-        let hidden = path.split('/').any(|part| part.starts_with(['.', '#']));
+        let hidden = path.split('/').any(|part| part.starts_with(['.', '#'])) || path.ends_with(".d.rhai");
         Self::ALL.into_iter().filter(|_| !hidden).find_map(|kind| Some((kind, kind.name_in(path)?)))
     }
 }

@@ -6,7 +6,7 @@ use super::Project;
 use super::level::{build_ground, unusable};
 use super::paths::FileKind;
 use crate::config::{Diagnostic, Document, Fields, Kind, Location, Settings, Value, suggest};
-use crate::simulation::{Crowd, Scene, ThingSpec};
+use crate::simulation::{Crowd, MOST_THINGS, Scene, ThingSpec};
 use crate::space::{Ground, GroundSpec};
 use crate::world::{AnyName, Name, NameOfOther, Reference, ThingKind};
 
@@ -115,8 +115,13 @@ impl Reader<'_> {
         (name, base.unwrap_or_else(|| ThingSpec::new(kind)).overwritten_by(fields))
     }
 
-    /// Gives whether the name was free.
+    /// Gives whether there was room, and the name was free.
     fn insert(&mut self, name: Name, spec: ThingSpec, written: Value<'_>) -> bool {
+        if self.file.scene.things.len() >= MOST_THINGS {
+            let help = "lower the `count` of its crowds, or share it between several scenes";
+            written.report(format!("the scene has more than {MOST_THINGS} things"), Some(help.into()));
+            return false;
+        }
         let Some(other) = self.file.scene.things.insert(name.clone(), spec) else { return true };
         let help = "every obstacle, marker, target and agent needs a name of its own";
         written.report(format!("there is already {} named `{name}`", other.kind), Some(help.into()));

@@ -10,9 +10,8 @@ use rhai::{
 
 use super::bindings::to_dynamic;
 use super::context::{Fallible, Mistake, in_script};
-use super::{Program, messages, usage};
+use super::{Program, catalog, fiber, messages};
 use crate::config::Location;
-
 use crate::world::{Datum, Name};
 
 /// Rhai's own pointer, which is `Send + Sync` if another crate in the game switches on its feature `sync`.
@@ -88,9 +87,11 @@ impl Entry {
             Self::Prelude => engine.eval_ast(&prelude(engine, &program.unit.ast)?)?,
             Self::Function(FunctionCall { prelude, name, arguments, mut this }) => {
                 let call = prelude.surroundings.create_context(engine);
-                FnPtr::new(unshadowing(&name, arguments.len()))?
-                    .call_raw(&call, this.as_mut(), arguments)?
-                    .flatten()
+                let function = FnPtr::new(unshadowing(&name, arguments.len()))?;
+                let returned = function.call_raw(&call, this.as_mut(), arguments)?.flatten();
+                // It outlives the call, so it may grow by a little in each.
+                fiber::with_context(|context| this.iter().for_each(|this| context.check_kept(this)));
+                returned
             }
         };
         in_script(|context| {
@@ -101,7 +102,7 @@ impl Entry {
 }
 
 /// The function that ends a prelude. Its name is no designer's.
-const CAPTURE: &str = "_c_0_";
+pub(super) const CAPTURE: &str = "_c_0_";
 
 pub(super) fn register(engine: &mut Engine) {
     engine.register_fn(CAPTURE, |call: NativeCallContext<'_>| -> Fallible<SharedCallback> {
@@ -132,7 +133,7 @@ fn prelude(engine: &Engine, whole: &AST) -> Fallible<AST> {
 
 /// An action is often named after its task, and Rhai would have `fn sit(seat) { me.sit(seat) }` call itself.
 fn unshadowing(function: &str, parameters: usize) -> String {
-    if parameters <= 1 && usage::is_shadowed_by(function, parameters) {
+    if parameters <= 1 && catalog::is_shadowed_by(function, parameters) {
         format!("{CAPTURE}{function}")
     } else {
         function.to_owned()

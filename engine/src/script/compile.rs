@@ -1,17 +1,19 @@
-//! From a script's text to a program.
+//! From a script's text to its syntax tree.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeSet;
 use std::rc::Rc;
 use std::sync::Arc;
 
 use rhai::{AST, Engine, ParseError, ParseErrorType};
 
 use super::bindings::Finder;
-use super::program::Call;
-use super::{Program, Unit, interpreter, lint, messages, usage};
-use crate::config::{Diagnostic, Source, closest};
-use crate::simulation::Extensions;
-use crate::world::{Name, Reference};
+use super::link::Signatures;
+use super::{Unit, interpreter, lint, messages, syntax, variables};
+use crate::config::{Diagnostic, Source, read_past_slips};
+
+const MOST_BYTES: usize = 1 << 20;
+/// For one file. Each respelling costs another parse.
+const MOST_BYTES_PARSED: usize = 32 << 20;
 
 /// Functions that Rhai handles itself, and so does not list.
 const KEYWORD_FUNCTIONS: [&str; 9] =
@@ -19,8 +21,7 @@ const KEYWORD_FUNCTIONS: [&str; 9] =
 
 pub(crate) struct Compiler {
     pub(super) engine: Rc<Engine>,
-    /// The numbers of arguments that each built-in function takes.
-    functions: BTreeMap<String, BTreeSet<usize>>,
+    pub(super) functions: Signatures,
 }
 
 impl Compiler {
@@ -31,73 +32,48 @@ impl Compiler {
             |function| Some((function.metadata.name.to_string(), function.metadata.num_params)),
             true,
         );
-        let mut functions: BTreeMap<String, BTreeSet<usize>> =
-            KEYWORD_FUNCTIONS.map(|name| (name.into(), BTreeSet::new())).into();
+        let mut functions: Signatures = KEYWORD_FUNCTIONS.map(|name| (name.into(), BTreeSet::new())).into();
         for (name, arguments) in registered {
             functions.entry(name).or_default().insert(arguments);
         }
         Self { engine: Rc::new(engine), functions }
     }
 
+    /// It fails only if the file cannot be parsed even with its slips repaired.
     pub(crate) fn compile(&self, source: &Arc<Source>) -> Result<Unit, Vec<Diagnostic>> {
-        let mut ast = self.parse(source).map_err(|error| vec![messages::of_parse_error(source, &error)])?;
+        if source.text().len() > MOST_BYTES {
+            let problem = Diagnostic::in_file(source.path(), "the script is larger than 1 MB");
+            return Err(vec![problem.with_help("share it between several files, and import those")]);
+        }
+        let mut allowance = MOST_BYTES_PARSED;
+        let (parsed, slips) = read_past_slips(source.text(), |text| {
+            let source = Source::new(source.path(), text);
+            let parsed =
+                self.parse(&source, &mut allowance).map_err(|error| syntax::explain(&source, &error))?;
+            Ok((source, parsed))
+        });
+        let Some((source, (mut ast, respelt))) = parsed else { return Err(slips) };
         ast.set_source(source.path());
-        lint::survey(source, ast)
-    }
-
-    /// Joins a file to its imports, and refuses calls that no function fits.
-    pub(crate) fn link(
-        &self,
-        unit: Unit,
-        imports: BTreeMap<Name, Rc<Program>>,
-        host: &Extensions,
-    ) -> Result<Program, Vec<Diagnostic>> {
-        let program = Program { unit, imports };
-        let family = program.family();
-        let own = || {
-            family
-                .values()
-                .flat_map(|member| &member.unit.callable)
-                .map(String::as_str)
-                .chain(host.callable())
-        };
-        let calls = program
-            .unit
-            .foreign_calls
-            .iter()
-            .filter(|call| own().all(|name| name != call.function.name.as_str()));
-        let problems =
-            calls.filter_map(|Call { function: Reference { name, at }, arguments, is_qualified }| match self
-                .functions
-                .get(name.as_str())
-                .filter(|_| !is_qualified)
-            {
-                Some(counts) if counts.contains(arguments) => None,
-                Some(_) => usage::of(name)
-                    .map(|usage| at.problem(format!("`{name}` is not called like this")).with_help(usage)),
-                None => {
-                    let built_in = self.functions.keys().filter(|_| !is_qualified).map(String::as_str);
-                    let help =
-                        closest(name, own().chain(built_in)).map(|name| format!("did you mean `{name}`?"));
-                    Some(at.problem(format!("there is no function `{name}`")).with_optional_help(help))
-                }
-            });
-        let problems: Vec<Diagnostic> = problems.collect();
-        if problems.is_empty() { Ok(program) } else { Err(problems) }
+        let mut unit = lint::survey(&source, ast);
+        unit.problems.extend(variables::undefined(&unit, &respelt));
+        unit.problems.retain(|other| slips.iter().all(|slip| slip.line() != other.line()));
+        unit.problems.extend(slips);
+        Ok(unit)
     }
 
     /// Rhai cannot assign through a call, as in `target("statue").importance = 10`, but can through
     /// an index. So each such call is respelt as one, in as many characters, to keep every position.
-    fn parse(&self, source: &Source) -> Result<AST, ParseError> {
+    fn parse(&self, source: &Source, allowance: &mut usize) -> Result<(AST, String), ParseError> {
         let mut text = source.text().to_owned();
         loop {
+            *allowance = allowance.saturating_sub(text.len());
             let error = match self.engine.compile(&text) {
-                Ok(ast) => return Ok(ast),
+                Ok(ast) => return Ok((ast, text)),
                 Err(error) => error,
             };
             let assigns_to_call = matches!(error.err_type(), ParseErrorType::AssignmentToInvalidLHS(_));
             let start = messages::offset(source, error.position());
-            if !assigns_to_call || respell_as_index(&mut text, start).is_none() {
+            if !assigns_to_call || *allowance == 0 || respell_as_index(&mut text, start).is_none() {
                 return Err(error);
             }
         }

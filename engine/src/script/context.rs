@@ -8,6 +8,7 @@ use rhai::{Dynamic, Engine, EvalAltResult};
 use super::bindings::Handle;
 use super::callback::{Entry, SharedCallback};
 use super::functions::Functions;
+use super::weight::Sampling;
 use super::whereabouts::Pause;
 use super::{Program, fiber};
 use crate::simulation::Simulation;
@@ -18,6 +19,8 @@ pub(super) type Fallible<T> = Result<T, Box<EvalAltResult>>;
 
 /// Rhai operations that one script, with all its strands, may do in one tick.
 pub(super) const MOST_OPERATIONS: u64 = 1_000_000;
+/// For a script that has already run away for several agents.
+const MOST_OPERATIONS_OF_A_RUNAWAY: u64 = 20_000;
 
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Role {
@@ -45,6 +48,7 @@ pub(super) struct ScriptState {
     /// The agents that it has brought into a conversation, and those whose `speaking` it has set.
     pub(super) talkers: BTreeSet<AgentId>,
     pub(super) speakers: BTreeSet<AgentId>,
+    pub(super) sampling: Sampling,
     tasks: Vec<Task>,
     things: Vec<ThingId>,
 }
@@ -85,6 +89,7 @@ impl ScriptState {
             switched: BTreeSet::new(),
             talkers: BTreeSet::new(),
             speakers: BTreeSet::new(),
+            sampling: Sampling::default(),
             tasks: Vec::new(),
             things: Vec::new(),
         }
@@ -140,6 +145,9 @@ impl ScriptState {
 pub(super) enum Overrun {
     Operations,
     Stack,
+    /// Of one value.
+    Size,
+    Depth,
 }
 
 /// What all the scripts of a scene have in common.
@@ -152,6 +160,7 @@ pub(super) struct Shared {
     /// Agents added in this tick, with the scripts that they are to run.
     pub(super) hired: Vec<(Name, Name)>,
     pub(super) live_strands: usize,
+    pub(super) sensor_calls: u64,
 }
 
 impl Shared {
@@ -163,6 +172,7 @@ impl Shared {
             programs: BTreeMap::new(),
             hired: Vec::new(),
             live_strands: 0,
+            sensor_calls: 0,
         }
     }
 }
@@ -175,7 +185,7 @@ pub(super) struct Context<'a> {
     pub(super) heard: Option<Datum>,
     /// Where that strand pauses next.
     pub(super) pause: Pause,
-    operations: u64,
+    operations_left: u64,
     pub(super) overrun: Option<Overrun>,
     /// The latest of the game's functions or tasks to fail, and why.
     pub(super) host_failure: Option<(String, String)>,
@@ -188,12 +198,16 @@ impl<'a> Context<'a> {
         shared: &'a mut Shared,
     ) -> Self {
         Self {
+            operations_left: if script.program.is_known_runaway() {
+                MOST_OPERATIONS_OF_A_RUNAWAY
+            } else {
+                MOST_OPERATIONS
+            },
             simulation,
             script,
             shared,
             heard: None,
             pause: Pause::AT_START,
-            operations: 0,
             overrun: None,
             host_failure: None,
         }
@@ -201,8 +215,8 @@ impl<'a> Context<'a> {
 
     /// Counts work against the script's limit. An overrun is for good, as Rhai swallows some errors.
     pub(super) fn spend(&mut self, operations: u64) {
-        self.operations += operations;
-        if self.operations > MOST_OPERATIONS {
+        self.operations_left = self.operations_left.saturating_sub(operations);
+        if self.operations_left == 0 {
             self.overrun.get_or_insert(Overrun::Operations);
         } else if fiber::is_stack_low() {
             self.overrun.get_or_insert(Overrun::Stack);
@@ -227,7 +241,7 @@ impl From<Mistake> for Box<EvalAltResult> {
 
 /// The body of a binding.
 pub(super) fn in_script<T>(work: impl FnOnce(&mut Context<'_>) -> Result<T, Mistake>) -> Fallible<T> {
-    match fiber::with_context(work) {
+    match fiber::with_context(|context| context.overrun.is_none().then(|| work(context))).flatten() {
         Some(result) => Ok(result?),
         None => Err(EvalAltResult::ErrorTerminated(().into(), rhai::Position::NONE).into()),
     }

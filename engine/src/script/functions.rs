@@ -145,6 +145,7 @@ impl SensorScripts for Shared {
             function,
             simulation.clock(),
         );
+        let agent_name = me.as_ref().map(|me| me.name.clone());
         let state = ScriptState::starting_at(entry, Role::Observer, me, Rc::clone(&program), random);
         let returned = run_at_once(state, simulation, self)
             .map_err(|failure| self.note_failure((SENSORS, file), function, failure))?;
@@ -152,6 +153,7 @@ impl SensorScripts for Shared {
             program
                 .location_of(function)
                 .problem(format!("`{function}` returns the wrong thing: {}", mistake.0))
+                .met_by(agent_name.as_deref())
         })
     }
 }

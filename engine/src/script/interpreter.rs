@@ -9,28 +9,25 @@ use rhai::{
 
 use super::bindings::{self, Finder};
 use super::context::{Fallible, Mistake, Role, in_script};
-use super::{callback, fiber};
+use super::{callback, fiber, replacements, weight};
 use crate::world::EventKind;
 
 pub(super) const MOST_CALL_LEVELS: usize = 32;
-const MOST_NESTING: usize = 96;
-const MOST_ITEMS: usize = 100_000;
-const MOST_TEXT_BYTES: usize = 1 << 20;
+pub(super) const MOST_NESTING: usize = 96;
+pub(super) const MOST_ITEMS: usize = 100_000;
+pub(super) const MOST_TEXT_BYTES: usize = 1 << 20;
 /// In operations, so that a loop that prints and never waits is stopped before it floods the log.
 const PRINT_COST: u64 = 500;
 
 pub(super) fn new() -> Engine {
     let mut engine = Engine::new();
     // Rhai's defaults differ between debug and release builds, so every limit is stated.
-    engine
+    set_syntax(&mut engine)
         .set_max_call_levels(MOST_CALL_LEVELS)
-        .set_max_expr_depths(MOST_NESTING, MOST_NESTING)
         .set_max_array_size(MOST_ITEMS)
         .set_max_map_size(MOST_ITEMS)
         .set_max_string_size(MOST_TEXT_BYTES)
-        .set_optimization_level(OptimizationLevel::None)
         .set_module_resolver(Imports)
-        .disable_symbol("eval")
         .on_print(print)
         .on_debug(|text, _, _| print(text))
         .on_progress(|_| {
@@ -41,24 +38,23 @@ pub(super) fn new() -> Engine {
             (may_go_on != Some(true)).then_some(Dynamic::UNIT)
         });
     provide_names(&mut engine);
-
-    let no_sleep =
-        || -> Fallible<()> { Err("`sleep` would stop the whole scene; write `wait(seconds)`".into()) };
-    engine
-        .register_fn("sleep", move |_: rhai::INT| no_sleep())
-        .register_fn("sleep", move |_: rhai::FLOAT| no_sleep())
-        .register_fn("timestamp", || -> Fallible<()> {
-            Err("scripts have no real clock; write `time()`".into())
-        });
+    replacements::register(&mut engine);
     bindings::register(&mut engine);
     callback::register(&mut engine);
     engine
 }
 
+pub(super) fn set_syntax(engine: &mut Engine) -> &mut Engine {
+    engine
+        .set_max_expr_depths(MOST_NESTING, MOST_NESTING)
+        .set_optimization_level(OptimizationLevel::None)
+        .disable_symbol("eval")
+}
+
 #[expect(deprecated, reason = "Rhai marks these hooks as deprecated only to say that they may change")]
 fn provide_names(engine: &mut Engine) {
     engine.on_def_var(|_, variable, _| Ok(variable.name() != "me"));
-    engine.on_var(|name, _, _| match name {
+    engine.on_var(|name, _, place| match name {
         "me" => in_script(|context| match &context.script.me {
             Some(me) => Ok(Some(Dynamic::from(me.clone()))),
             None if context.script.role == Role::Observer => Err(Mistake(
@@ -69,13 +65,20 @@ fn provide_names(engine: &mut Engine) {
                 Err(Mistake("the scene's script has no `me`; get an agent with `agent(\"name\")`".into()))
             }
         }),
-        _ => Ok(Finder::named(name).map(Dynamic::from)),
+        _ => {
+            for value in
+                place.scope().get(name).into_iter().chain(place.this_ptr()).filter(|it| weight::may_grow(it))
+            {
+                fiber::with_context(|context| context.spend_on_use(value));
+            }
+            Ok(Finder::named(name).map(Dynamic::from))
+        }
     });
 }
 
 fn print(text: &str) {
     fiber::with_context(|context| {
-        context.spend(PRINT_COST);
+        context.spend(PRINT_COST + text.len() as u64 / 16);
         let agent = context.script.me.as_ref().map(|me| me.name.clone());
         context.simulation.report(EventKind::Print { agent, text: text.to_owned() });
     });

@@ -1,117 +1,177 @@
-//! Finds what a script needs, and the mistakes that show without running it.
+//! Finds what a script names, and the mistakes that show without running it.
 
 use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use rhai::{AST, ASTNode, Expr, FnCallExpr, Ident, Position, Stmt};
 
-use super::Unit;
-use super::messages::location;
-use super::program::Call;
+use super::messages::{location, offset};
+use super::program::{Call, Style};
+use super::{Unit, catalog};
 use crate::config::{Diagnostic, Source};
-use crate::world::Reference;
+use crate::simulation::unknown;
+use crate::world::{EngineSignal, Mentions, Name, Reference, TaskLayer};
 
 struct Survey<'a> {
     source: &'a Arc<Source>,
-    imports: Vec<Reference>,
-    personalities: Vec<Reference>,
-    sequences: Vec<Reference>,
-    keys: Vec<Reference>,
+    /// The script's own, which go before the engine's.
+    functions: BTreeSet<&'a str>,
+    mentions: Mentions,
+    /// The texts that ask for a name or are compared with one, and so make none.
+    questions: BTreeSet<Position>,
+    aliases: Vec<(Name, Name)>,
     calls: Vec<Call>,
-    callable: BTreeSet<String>,
+    map_keys: BTreeSet<String>,
     problems: Vec<Diagnostic>,
 }
 
-pub(super) fn survey(source: &Arc<Source>, ast: AST) -> Result<Unit, Vec<Diagnostic>> {
-    let mut survey = Survey {
-        source,
-        imports: Vec::new(),
-        personalities: Vec::new(),
-        sequences: Vec::new(),
-        keys: Vec::new(),
-        calls: Vec::new(),
-        callable: ast.iter_functions().map(|function| function.name.to_owned()).collect(),
-        problems: Vec::new(),
-    };
+pub(super) fn survey(source: &Arc<Source>, ast: AST) -> Unit {
+    let (mentions, questions, aliases, calls, map_keys, problems) = Default::default();
+    let functions = ast.iter_functions().map(|function| function.name).collect();
+    let mut survey = Survey { source, functions, mentions, questions, aliases, calls, map_keys, problems };
     ast.walk(&mut |path: &[ASTNode<'_>]| {
         path.split_last().into_iter().for_each(|(node, outer)| survey.visit(node, outer));
         true
     });
-    let Survey { imports, personalities, sequences, keys, mut calls, callable, problems, .. } = survey;
-    if !problems.is_empty() {
-        return Err(problems);
-    }
-    calls.retain(|call| !callable.contains(call.function.name.as_str()));
-    Ok(Unit {
-        source: Arc::clone(source),
-        ast,
-        imports,
-        personalities,
-        sequences,
-        keys,
-        foreign_calls: calls,
-        callable,
-    })
+    let Survey { mentions, aliases, calls, map_keys, problems, .. } = survey;
+    Unit { source: Arc::clone(source), ast, mentions, aliases, calls, map_keys, problems }
 }
 
 impl Survey<'_> {
     fn visit(&mut self, node: &ASTNode<'_>, outer: &[ASTNode<'_>]) {
         match node {
-            ASTNode::Stmt(Stmt::Import(import, at)) if import.1.name.is_empty() => {
-                self.refuse(
-                    *at,
-                    "an import needs a name to be called by",
-                    "write `import \"file\" as name;` and call `name::function()`",
-                );
-            }
             ASTNode::Stmt(Stmt::Share(captured)) => {
                 captured.iter().for_each(|(variable, _)| self.visit_capture(variable, outer))
             }
-            ASTNode::Stmt(Stmt::Import(import, at)) => match &import.0 {
-                Expr::StringConstant(name, at) => self.imports.push(self.reference(name, *at)),
-                _ => self.refuse(
-                    *at,
-                    "an import needs a plain name in quotes",
-                    "write `import \"name\" as name;`",
-                ),
-            },
+            ASTNode::Stmt(Stmt::Import(import, at)) => self.visit_import(&import.0, &import.1, *at),
             ASTNode::Stmt(Stmt::Assignment(assignment)) => {
                 self.visit_assignment(&assignment.1.lhs, &assignment.1.rhs)
             }
             ASTNode::Stmt(Stmt::FnCall(call, at)) | ASTNode::Expr(Expr::FnCall(call, at)) => {
-                if call.name == "wait_for" && call.args.len() > 1 && !call.is_qualified() {
-                    let help =
-                        "write `wait([a, b])` to pause the script, or `a.wait_for(b)` to make a task wait";
-                    self.refuse(*at, "a plain `wait_for` takes one task or one array", help);
-                }
-                self.visit_call(call, *at, call.args.len());
+                let style = if call.is_qualified() {
+                    Style::Qualified(call.namespace.to_string().as_str().into())
+                } else {
+                    Style::Plain
+                };
+                self.visit_call(call, *at, style, outer);
             }
-            ASTNode::Expr(Expr::MethodCall(call, at)) => self.visit_call(call, *at, call.args.len() + 1),
-            // A closure kept in a map is called like a method.
-            ASTNode::Expr(Expr::Map(map, _)) => self.callable.extend(map.1.keys().map(ToString::to_string)),
+            ASTNode::Expr(Expr::MethodCall(call, at)) => self.visit_call(call, *at, Style::Method, outer),
+            ASTNode::Expr(Expr::Dot(chain, ..)) if is_me(&chain.lhs) => self.visit_property(&chain.rhs),
+            ASTNode::Expr(Expr::Map(map, _)) => self.map_keys.extend(map.1.keys().map(ToString::to_string)),
+            ASTNode::Expr(Expr::InterpolatedString(parts, _)) => self.note_beginning(parts),
+            ASTNode::Expr(Expr::StringConstant(text, at)) if !self.questions.contains(at) => {
+                self.mentions.texts.insert(text.as_str().into());
+            }
             _ => {}
         }
     }
 
-    fn visit_call(&mut self, call: &FnCallExpr, at: Position, arguments: usize) {
-        if !call.is_operator_call() && call.name.starts_with(char::is_alphabetic) {
-            self.calls.push(Call {
-                function: self.reference(&call.name, at),
-                arguments,
-                is_qualified: call.is_qualified(),
-            });
-        }
-        match (call.name.as_str(), call.args.last()) {
-            ("run_sequence", Some(Expr::StringConstant(name, at))) => {
-                self.sequences.push(self.reference(name, *at))
+    fn visit_import(&mut self, file: &Expr, alias: &Ident, at: Position) {
+        match self.question(file) {
+            _ if alias.name.is_empty() => {
+                let help = "write `import \"file\" as name;` and call `name::function()`";
+                self.refuse(at, "an import needs a name to be called by", help);
             }
-            ("sense", Some(Expr::StringConstant(name, at)))
-                if !call.is_qualified() && !self.callable.contains("sense") =>
-            {
-                self.keys.push(self.reference(name, *at))
+            Some(file) => {
+                self.aliases.push((alias.name.as_str().into(), file.name.clone()));
+                self.mentions.imports.push(file);
+            }
+            None => {
+                self.refuse(at, "an import needs a plain name in quotes", "write `import \"name\" as name;`")
+            }
+        }
+    }
+
+    fn visit_call(&mut self, call: &FnCallExpr, at: Position, style: Style, outer: &[ASTNode<'_>]) {
+        let (name, arguments) = (call.name.as_str(), call.args.len());
+        match name {
+            "+" => self.note_beginning(&call.args),
+            "==" | "!=" => call.args.iter().for_each(|side| drop(self.question(side))),
+            "add_target" => self.mentions.adds_targets = true,
+            "add_agent" => self.mentions.adds_agents = true,
+            "wait_for" if arguments > 1 && style == Style::Plain => {
+                let help = "write `wait([a, b])` to pause the script, or `a.wait_for(b)` to make a task wait";
+                self.refuse(at, "a plain `wait_for` takes one task or one array", help);
+            }
+            // Rhai makes closures with it too. Its copies escape every limit on memory.
+            "curry" if self.source.text()[offset(self.source, at)..].starts_with(name) => {
+                self.refuse(at, "scripts have no `curry`", "write a closure: `|b| function(a, b)`");
             }
             _ => {}
         }
+        let given = arguments + usize::from(style == Style::Method);
+        let form = catalog::forms_of(name).map(|form| form.all_parameters()).find(|all| all.len() == given);
+        let is_engines = !call.is_qualified() && !self.functions.contains(name);
+        // What is tried may well be missing on purpose.
+        if is_engines && !outer.iter().any(|node| matches!(node, ASTNode::Stmt(Stmt::TryCatch(..)))) {
+            for (parameter, argument) in form.iter().flatten().rev().zip(call.args.iter().rev()) {
+                self.visit_argument(name, parameter, argument);
+            }
+        }
+        if !call.is_operator_call() && name.starts_with(char::is_alphabetic) {
+            self.calls.push(Call { function: self.reference(name, at), arguments, style });
+        }
+    }
+
+    fn visit_argument(&mut self, function: &str, parameter: &str, argument: &Expr) {
+        let list: fn(&mut Mentions) -> &mut Vec<Reference> = match (function, parameter) {
+            (_, "place" | "other_place" | "who" | "item" | "seat" | "target") => |it| &mut it.things,
+            (_, "clip") => |it| &mut it.clips,
+            (_, "sequence") => |it| &mut it.sequences,
+            (_, "key") => |it| &mut it.keys,
+            ("agents" | "targets", _) => |it| &mut it.tags,
+            ("on" | "wait_event", "event") if matches!(argument, Expr::StringConstant(name, _) if name.contains('.')) =>
+            {
+                return self.demand_one_of(
+                    argument,
+                    "engine event",
+                    &EngineSignal::ALL.map(EngineSignal::name),
+                );
+            }
+            ("on" | "wait_event", "event") => |it| &mut it.events,
+            (_, "layer") => {
+                return self.demand_one_of(argument, "layer", &TaskLayer::ALL.map(TaskLayer::name));
+            }
+            _ => return,
+        };
+        let named = self.question(argument);
+        list(&mut self.mentions).extend(named);
+    }
+
+    fn demand_one_of(&mut self, argument: &Expr, what: &str, known: &[&str]) {
+        if let Some(Reference { name, at }) =
+            self.question(argument).filter(|it| !known.contains(&it.name.as_str()))
+        {
+            self.problems.push(at.problem(unknown(what, &name, known.iter().copied()).to_string()));
+        }
+    }
+
+    /// What follows `me.`.
+    fn visit_property(&mut self, chain: &Expr) {
+        match chain {
+            Expr::Dot(chain, ..) | Expr::Index(chain, ..) => self.visit_property(&chain.lhs),
+            Expr::Property(property, at) => {
+                self.problems.extend(
+                    catalog::lacks_property(&property.2).map(|it| location(self.source, *at).problem(it)),
+                );
+            }
+            _ => {}
+        }
+    }
+
+    fn note_beginning(&mut self, parts: &[Expr]) {
+        if let [Expr::StringConstant(text, _), _, ..] = parts
+            && !text.is_empty()
+        {
+            self.mentions.beginnings.insert(text.as_str().into());
+        }
+    }
+
+    /// The name that is asked for, if it is a plain one.
+    fn question(&mut self, value: &Expr) -> Option<Reference> {
+        let Expr::StringConstant(name, at) = value else { return None };
+        self.questions.insert(*at);
+        Some(self.reference(name, *at))
     }
 
     /// All closures made in a `for` share its one variable, so strands would all see its last value.
@@ -153,15 +213,21 @@ impl Survey<'_> {
             last = &chain.rhs;
         }
         match last {
-            Expr::Property(property, _) => self.callable.insert(property.2.to_string()),
-            Expr::StringConstant(key, _) => self.callable.insert(key.to_string()),
+            Expr::Property(property, _) => self.map_keys.insert(property.2.to_string()),
+            Expr::StringConstant(key, _) => self.map_keys.insert(key.to_string()),
             _ => return,
         };
-        if let (Expr::Dot(chain, ..), Expr::StringConstant(name, at)) = (assigned, value)
-            && matches!(&chain.lhs, Expr::Variable(variable, ..) if variable.1 == "me")
-            && matches!(&chain.rhs, Expr::Property(property, _) if property.2 == "personality")
+        if let Expr::Dot(chain, ..) = assigned
+            && let Expr::Property(property, _) = &chain.rhs
+            && is_me(&chain.lhs)
         {
-            self.personalities.push(self.reference(name, *at));
+            match property.2.as_str() {
+                "personality" if let Some(named) = self.question(value) => {
+                    self.mentions.personalities.push(named)
+                }
+                "gaze_override" if let Some(named) = self.question(value) => self.mentions.things.push(named),
+                _ => {}
+            }
         }
     }
 
@@ -172,4 +238,8 @@ impl Survey<'_> {
     fn refuse(&mut self, at: Position, message: &str, help: &str) {
         self.problems.push(location(self.source, at).problem(message).with_help(help));
     }
+}
+
+fn is_me(expression: &Expr) -> bool {
+    matches!(expression, Expr::Variable(variable, ..) if variable.1 == "me")
 }

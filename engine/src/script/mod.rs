@@ -2,23 +2,29 @@
 
 mod bindings;
 mod callback;
+mod catalog;
 mod compile;
 mod context;
+mod definitions;
 #[allow(unsafe_code)]
 mod fiber;
 mod functions;
 mod interpreter;
+mod link;
 mod lint;
 mod messages;
 mod performing;
 mod program;
+mod replacements;
 mod running;
 mod scheduler;
-mod usage;
+mod syntax;
+mod variables;
 mod wait;
+mod weight;
 mod whereabouts;
 
 pub(crate) use compile::Compiler;
-pub(crate) use program::Program;
-use program::Unit;
+pub(crate) use definitions::definitions;
+pub(crate) use program::{Program, Unit};
 pub(crate) use scheduler::Scripts;

@@ -1,5 +1,6 @@
 //! Compiled scripts.
 
+use std::cell::RefCell;
 use std::collections::{BTreeMap, BTreeSet};
 use std::rc::Rc;
 use std::sync::Arc;
@@ -7,52 +8,78 @@ use std::sync::Arc;
 use rhai::AST;
 
 use crate::config::{Diagnostic, Location, Source, closest};
-use crate::world::{Name, Reference};
+use crate::world::{Mentions, Name, Reference};
+
+/// Agents of one script that may each use up a whole tick's operations before the rest are stopped early.
+const FULL_RUNAWAYS: u32 = 3;
 
 pub(super) struct Call {
     pub(super) function: Reference,
-    /// A method's first is what stands before the dot.
+    /// Those in the brackets.
     pub(super) arguments: usize,
+    pub(super) style: Style,
+}
+
+#[derive(PartialEq)]
+pub(super) enum Style {
+    Plain,
+    Method,
     /// As in `alias::function()`.
-    pub(super) is_qualified: bool,
+    Qualified(Name),
 }
 
 /// One compiled file, and the names in it that must exist elsewhere.
 pub(crate) struct Unit {
     pub(super) source: Arc<Source>,
     pub(super) ast: AST,
-    pub(crate) imports: Vec<Reference>,
-    pub(crate) personalities: Vec<Reference>,
-    pub(crate) sequences: Vec<Reference>,
-    /// The keys that it senses by a plain name.
-    pub(super) keys: Vec<Reference>,
-    /// Calls to functions that this file does not define.
-    pub(super) foreign_calls: Vec<Call>,
-    /// Its functions and map keys: what a file that imports it may call.
-    pub(super) callable: BTreeSet<String>,
+    pub(crate) mentions: Mentions,
+    /// The file that each alias stands for.
+    pub(super) aliases: Vec<(Name, Name)>,
+    pub(super) calls: Vec<Call>,
+    /// A closure that is kept in a map is called like a method.
+    pub(super) map_keys: BTreeSet<String>,
+    /// What is wrong with it on its own. It is kept all the same, so that the rest can be checked.
+    pub(super) problems: Vec<Diagnostic>,
 }
 
 /// A file with the versions of its imports that it was loaded with.
 pub(crate) struct Program {
-    pub(super) unit: Unit,
+    pub(crate) unit: Rc<Unit>,
     pub(super) imports: BTreeMap<Name, Rc<Program>>,
+    /// Where it first ran out of operations, and how often it has.
+    pub(super) runaway: RefCell<Option<(Diagnostic, u32)>>,
+}
+
+impl Unit {
+    pub(crate) fn is_made_of(&self, source: &Source) -> bool {
+        self.source.text() == source.text()
+    }
 }
 
 impl Program {
-    /// Whether it was made from this text and these very imports.
-    pub(crate) fn is_made_of(&self, source: &Source, imports: &BTreeMap<Name, Rc<Self>>) -> bool {
-        self.unit.source.text() == source.text()
+    /// Whether it was made from these very parts.
+    pub(crate) fn is_made_of(&self, unit: &Rc<Unit>, imports: &BTreeMap<Name, Rc<Self>>) -> bool {
+        Rc::ptr_eq(&self.unit, unit)
             && self.imports.values().map(Rc::as_ptr).eq(imports.values().map(Rc::as_ptr))
+    }
+
+    /// A crowd in one endless loop would otherwise stop play for a minute.
+    pub(super) fn is_known_runaway(&self) -> bool {
+        self.runaway.borrow().as_ref().is_some_and(|&(_, count)| count >= FULL_RUNAWAYS)
+    }
+
+    /// Gives the first such problem: each agent is stopped on another line of the same loop.
+    pub(super) fn note_runaway(&self, problem: Diagnostic) -> Diagnostic {
+        let mut runaway = self.runaway.borrow_mut();
+        let (first, count) = runaway.get_or_insert((problem, 0));
+        *count += 1;
+        first.clone()
     }
 
     /// How many of `offered` arguments the function takes. `None` if there is no such function, or it needs more.
     pub(super) fn parameters_of(&self, function: &str, offered: usize) -> Option<usize> {
         let forms = self.unit.ast.iter_fn_def().filter(|form| form.name == function);
         forms.map(|form| form.params.len()).filter(|&parameters| parameters <= offered).max()
-    }
-
-    pub(crate) fn keys(&self) -> &[Reference] {
-        &self.unit.keys
     }
 
     /// What is wrong, if a function that another file names cannot be called with `offered`.

@@ -80,6 +80,7 @@ impl Script {
     /// From the top. Only the checkpoint stays.
     pub(super) fn restart(&mut self, program: Rc<Program>, simulation: &mut Simulation) {
         self.stop(simulation, "its script was reloaded");
+        program.runaway.take();
         let checkpoint = self.state.checkpoint.take();
         (self.state, self.failure) =
             (ScriptState::new(self.state.me.take(), program, simulation.seed()), None);
@@ -128,8 +129,10 @@ pub(super) fn run_at_once(
 }
 
 fn run_in(strands: &mut Vec<Strand>, mut context: Context<'_>) -> Result<(), Failure> {
-    run_strands(strands, &mut context)
-        .map_err(|problem| Failure { problem, is_overrun: context.overrun.is_some() })
+    run_strands(strands, &mut context).map_err(|problem| Failure {
+        problem: problem.met_by(context.script.me.as_ref().map(|me| me.name.as_str())),
+        is_overrun: context.overrun.is_some(),
+    })
 }
 
 fn run_strands(strands: &mut Vec<Strand>, context: &mut Context<'_>) -> Result<(), Diagnostic> {

@@ -86,28 +86,33 @@ impl Scripts {
     pub(crate) fn run(&mut self, simulation: &mut Simulation) {
         self.deliver(simulation);
         self.shared.live_strands = self.all().map(|script| script.strand_count()).sum();
-        let mut reported = Vec::new();
+        let mut fresh = Vec::new();
         self.by_owner.retain(|_, script| {
             if script.is_orphaned(simulation) {
                 script.retire(simulation);
                 return script.failure.is_some() && !script.is_hired;
             }
-            // A crowd that fails on one line makes one message.
-            if let Some(problem) =
-                script.run(simulation, &mut self.shared).filter(|problem| !reported.contains(problem))
-            {
-                reported.push(problem.clone());
-                simulation.report(EventKind::Error(problem));
-            }
+            fresh.extend(script.run(simulation, &mut self.shared));
             true
         });
+        // A crowd that fails on one line makes one message, whether in one tick or in many.
+        for problem in Diagnostic::one_a_line(&fresh) {
+            let is_there = |other: &&Diagnostic| other.place() == problem.place();
+            if self.each_failure().filter(is_there).count() == fresh.iter().filter(is_there).count() {
+                simulation.report(EventKind::Error(problem));
+            }
+        }
         for (agent, name) in std::mem::take(&mut self.shared.hired) {
             self.start(simulation, Some(agent), name, true);
         }
     }
 
     /// Why scripts have stopped. Each stands until its script starts again.
-    pub(crate) fn failures(&self) -> impl Iterator<Item = &Diagnostic> {
+    pub(crate) fn failures(&self) -> Vec<Diagnostic> {
+        Diagnostic::one_a_line(self.each_failure())
+    }
+
+    fn each_failure(&self) -> impl Iterator<Item = &Diagnostic> {
         self.by_owner.values().filter_map(|script| script.failure.as_ref())
     }
 

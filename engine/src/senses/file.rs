@@ -4,6 +4,8 @@ use super::sense::{AnySense, Sense};
 use crate::config::{Fields, Kind, Value};
 use crate::world::{Name, NameOfOther, Reference, SECONDS};
 
+const MOST_KEYS: usize = 1000;
+
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) enum Scope {
     Local,
@@ -59,7 +61,9 @@ impl Sensors {
         let has_script = fields.has("script");
         let script = fields.optional("script", NameOfOther);
         let mut keys: Vec<Key> = Vec::new();
-        for mut entry in fields.entries("keys", "Key") {
+        for mut entry in
+            fields.has_at_most(MOST_KEYS, "keys").then(|| fields.entries("keys", "Key")).into_iter().flatten()
+        {
             let key = read_key(&mut entry);
             if let Some(Key { key: Reference { name, .. }, .. }) = &key
                 && keys.iter().any(|other| other.key.name == *name)

@@ -84,6 +84,14 @@ impl Sense {
         }
     }
 
+    /// Of things or of sounds.
+    pub(crate) fn tag(&self) -> Option<&Name> {
+        match self {
+            Self::Hears { tag, .. } | Self::LastHeard(tag) => tag.as_ref(),
+            _ => self.tag_of_things(),
+        }
+    }
+
     /// The tag that it tells things by.
     pub(crate) fn tag_of_things(&self) -> Option<&Name> {
         match self {

@@ -7,6 +7,9 @@ use super::{Error, Simulation, ThingSpec};
 use crate::config::{Document, Source};
 use crate::world::{Data, Datum, Name, Reference, ThingId, ThingKind};
 
+/// Of all kinds, in a scene's file and in play.
+pub(crate) const MOST_THINGS: usize = 300_000;
+
 /// A scene's entry, as values. `shape` and `driver` are text that holds RON.
 #[derive(Clone, Debug)]
 pub(crate) struct Description {
@@ -49,6 +52,9 @@ impl Simulation {
     ) -> Result<ThingId, Error> {
         if name.trim().is_empty() || self.find(name).is_some() {
             return Err(refused(format!("the name `{name}` is empty or taken")));
+        }
+        if self.by_name.len() >= MOST_THINGS {
+            return Err(refused(format!("the scene already has {MOST_THINGS} things; remove some first")));
         }
         let agent = &spec.agent;
         check("working personality", &agent.personality, self.personalities.keys())?;

@@ -1,12 +1,12 @@
 //! The tasks, sensors and script functions that a game adds, and what stands in for them without it.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::fmt;
 use std::sync::Arc;
 
 use super::Simulation;
 use super::error::checked_point;
-use crate::config::{Fields, suggest};
+use crate::config::{Fields, ListOf, suggest};
 use crate::senses::{KeyKind, Reading};
 use crate::tasks::{Doer, HostTasks};
 use crate::world::{AgentId, AnyDatum, AnyName, Datum, Name, Place, SECONDS};
@@ -19,12 +19,15 @@ pub(crate) struct Extensions {
     pub(crate) tasks: HostTasks,
     pub(crate) sensors: BTreeMap<Name, Sensor>,
     pub(crate) functions: BTreeMap<Name, Function>,
+    /// Of the things, tags, layers, clips and events that the game brings.
+    pub(crate) names: BTreeSet<Name>,
 }
 
 impl Extensions {
     /// The stand-ins in one of the files in `configs/host/`.
     pub(crate) fn read(fields: &mut Fields<'_>) -> Self {
         let mut all = Self::default();
+        all.names.extend(fields.optional("names", ListOf(AnyName)).unwrap_or_default());
         for mut entry in fields.entries("tasks", "Task") {
             let seconds = entry.optional("seconds", SECONDS).unwrap_or(1.0);
             match entry.required("name", AnyName) {
@@ -59,6 +62,7 @@ impl Extensions {
         self.tasks.0.extend(other.tasks.0.clone());
         self.sensors.extend(other.sensors.clone());
         self.functions.extend(other.functions.clone());
+        self.names.extend(other.names.clone());
         self
     }
 

@@ -9,7 +9,6 @@ use crate::world::{EventKind, Name};
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) enum Origin {
     Sensors(Name),
-
     Plan(Name),
 }
 
@@ -21,8 +20,10 @@ pub(crate) struct Faults {
 }
 
 impl Faults {
+    /// The first on each line.
     pub(crate) fn iter(&self) -> impl Iterator<Item = &Diagnostic> {
-        self.errors.values()
+        let mut lines = BTreeSet::new();
+        self.errors.values().filter(move |problem| lines.insert(problem.place()))
     }
 
     pub(super) fn forget(&mut self, is_mended: impl Fn(&Origin) -> bool) {
@@ -34,14 +35,14 @@ impl Faults {
 impl Simulation {
     pub(super) fn warn_once(&mut self, origin: Origin, part: &Name, warning: Diagnostic) {
         if self.faults.warned.insert((origin, part.clone())) {
-            self.report(EventKind::Warning(warning));
+            self.report(EventKind::Warning(warning.into_warning()));
         }
     }
 
     pub(crate) fn fault(&mut self, origin: Origin, part: &Name, problem: Diagnostic) {
         let place = (origin, part.clone());
         if !self.faults.errors.contains_key(&place) {
-            if self.faults.iter().all(|known| *known != problem) {
+            if self.faults.iter().all(|known| known.place() != problem.place()) {
                 self.report(EventKind::Error(problem.clone()));
             }
             self.faults.errors.insert(place, problem);

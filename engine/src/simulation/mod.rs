@@ -37,7 +37,7 @@ use std::sync::Arc;
 use hecs::World;
 use rayon::{ThreadPool, ThreadPoolBuilder};
 
-pub(crate) use adding::Description;
+pub(crate) use adding::{Description, MOST_THINGS};
 pub(crate) use crowd::Crowd;
 pub use error::Error;
 pub(crate) use error::{checked, refused, unknown};

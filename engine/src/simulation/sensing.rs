@@ -225,10 +225,11 @@ impl Simulation {
 
     fn fault_of(&mut self, slot: Slot, cause: String) {
         let Reference { name, at } = self.key(slot).key.clone();
+        let agent = slot.agent.and_then(|agent| self.name_of(agent.into()));
         self.fault(
             Origin::Sensors(self.sensors.in_use[slot.file].records.file.name.clone()),
             &name,
-            at.problem(cause),
+            at.problem(cause).met_by(agent.as_deref()),
         );
     }
 }

@@ -40,6 +40,8 @@ pub(crate) struct Sequence {
     pub(super) steps: Vec<Step>,
     /// The sequences that it runs.
     pub(crate) others: Vec<Reference>,
+    /// The things that it names.
+    pub(crate) things: Vec<Reference>,
     /// The clips that it plays.
     pub(crate) clips: Vec<Reference>,
     /// The game's tasks that it names.
@@ -68,8 +70,10 @@ impl Sequence {
     pub(crate) fn read(fields: &mut Fields<'_>) -> Self {
         let mut sequence =
             Self { repeat: fields.optional("repeat", Flag).unwrap_or(false), ..Self::default() };
-        let items = fields.take("steps").and_then(Value::list).unwrap_or_default();
-        let mut steps: Vec<Fields<'_>> = items.into_iter().filter_map(|item| item.fields("Step")).collect();
+        if !fields.has_at_most(super::agenda::MOST_TASKS, "steps") {
+            return sequence;
+        }
+        let mut steps: Vec<Fields<'_>> = fields.entries("steps", "Step").collect();
         let mut names = Vec::<Option<Name>>::new();
         for written in steps.iter_mut().map(|step| step.take("name")) {
             let name = written.and_then(|written| AnyName.read(written));
@@ -144,13 +148,15 @@ impl Sequence {
             _ => arguments.action(title),
         };
         arguments.fields.finish();
-        Some(Deed { action: action?, names: arguments.names, parts })
+        let names = arguments.names.iter().map(|thing| thing.name.clone()).collect();
+        self.things.extend(arguments.names);
+        Some(Deed { action: action?, names, parts })
     }
 }
 
 struct Arguments<'d> {
     fields: Fields<'d>,
-    names: Vec<Name>,
+    names: Vec<Reference>,
 }
 
 impl Arguments<'_> {
@@ -196,7 +202,7 @@ impl Arguments<'_> {
     }
 
     fn blank(&mut self, name: Value<'_>) -> Option<ThingId> {
-        self.names.push(AnyName.read(name)?);
+        self.names.push(NameOfOther.read(name)?);
         Some(ThingId(Entity::DANGLING))
     }
 }

@@ -6,6 +6,10 @@ use crate::window::desk::Desk;
 use crate::window::theme::{AMBER, INK};
 use crate::workbench::{Frame, SPEEDS};
 
+/// In points. A small window does without these two.
+const LENGTHS_WIDTH: f32 = 175.0;
+const HINT_WIDTH: f32 = 105.0;
+
 pub fn show(ui: &mut Ui, Desk { session, lens, .. }: &mut Desk, frame: &Frame) {
     ui.horizontal(|ui| {
         let mut is_pressed = |icon: &str, help: &str| {
@@ -42,8 +46,10 @@ pub fn show(ui: &mut Ui, Desk { session, lens, .. }: &mut Desk, frame: &Frame) {
             AMBER
         }));
         ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
-            super::timeline::choose_length(ui);
-            if frame.agents.iter().any(|agent| agent.is_player) {
+            if ui.available_width() > LENGTHS_WIDTH {
+                super::timeline::choose_length(ui);
+            }
+            if ui.available_width() > HINT_WIDTH && frame.agents.iter().any(|agent| agent.is_player) {
                 ui.weak("W A S D: walk   ");
             }
         });

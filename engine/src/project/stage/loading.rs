@@ -6,10 +6,10 @@ use super::Stage;
 use crate::config::Diagnostic;
 use crate::project::audit::Audit;
 use crate::project::baking::Bake;
-use crate::project::clip_names;
 use crate::project::loader::Loader;
 use crate::project::paths::FileKind;
 use crate::project::scene_file::{SceneFile, read_agent_type};
+use crate::project::{clip_names, thing_names};
 use crate::simulation::{DEFAULT_PERSONALITY, ThingSpec};
 use crate::world::{EventKind, Name};
 
@@ -71,11 +71,7 @@ impl Stage {
             problems.extend(own);
         }
         // Characters take long to read, so those of unused types are read only if a script may add one.
-        let adds_agents = self.project.names(FileKind::Script).any(|name| {
-            self.project
-                .source(&FileKind::Script.path(name))
-                .is_ok_and(|source| source.text().contains("add_agent"))
-        });
+        let adds_agents = self.library.programs.values().any(|program| program.unit.mentions.adds_agents);
         let things = accepted.as_ref().map_or(&self.scene, |file| &file.scene).things.values();
         let things = things
             .chain(self.guests.specs().map(|(_, spec)| spec))
@@ -98,7 +94,11 @@ impl Stage {
         let mut audit = Audit::new(&self.library);
         audit.scene(&self.scene);
         let lacking = clip_names::in_scene(&self.scene, &self.library, &self.cast.wardrobe);
-        let before = std::mem::replace(&mut self.warnings, audit.problems().chain(lacking).collect());
+        let units = self.library.programs.iter().map(|(name, it)| (name.clone(), it.unit.clone())).collect();
+        let is_in_play = |name: &str| self.simulation.find(name).is_some();
+        let unnamed = thing_names::lacking(&self.scene, "the scene", &self.library, &units, is_in_play);
+        let all = audit.problems().chain(lacking).chain(unnamed).map(Diagnostic::into_warning);
+        let before = std::mem::replace(&mut self.warnings, all.collect());
         self.warnings
             .difference(&before)
             .for_each(|warning| self.simulation.report(EventKind::Warning(warning.clone())));

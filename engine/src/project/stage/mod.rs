@@ -159,13 +159,8 @@ impl Stage {
 
     /// What is wrong now: refused files, and failed scripts, sensors and actions, in the order of file and line.
     pub fn problems(&self) -> Vec<Diagnostic> {
-        let all: BTreeSet<&Diagnostic> = self
-            .problems
-            .iter()
-            .chain(self.scripts.failures())
-            .chain(self.simulation.faults.iter())
-            .collect();
-        all.into_iter().cloned().collect()
+        let standing = self.problems.iter().chain(self.simulation.faults.iter()).cloned();
+        standing.chain(self.scripts.failures()).collect::<BTreeSet<_>>().into_iter().collect()
     }
 
     /// From 0 to 1, while a saved level is being baked. The scene before it plays on meanwhile.

@@ -18,6 +18,7 @@ pub(super) fn register(engine: &mut Engine) {
 
 fn add(context: &mut Context<'_>, kind: ThingKind, map: &Dynamic) -> Result<Handle, Mistake> {
     context.spend(ADDING_COST);
+    context.spend_on_copy(map);
     let mut fields = convert::data(map)?;
     let mut take = |field: &str| fields.remove(field).map(convert::dynamic);
     let name = convert::name(&take("name").ok_or_else(|| Mistake("the map needs a `name`".into()))?)?;

@@ -31,7 +31,7 @@ pub(super) fn expected<T>(what: &str, found: &Dynamic) -> Result<T, Mistake> {
 }
 
 /// Integers serve wherever a number is wanted.
-pub(super) fn number(value: &Dynamic) -> Result<f64, Mistake> {
+pub(in crate::script) fn number(value: &Dynamic) -> Result<f64, Mistake> {
     value
         .as_float()
         .or_else(|_| value.as_int().map(|integer| integer as f64))

@@ -2,7 +2,7 @@
 
 use rhai::{Dynamic, Engine, FnPtr, NativeCallContext};
 
-use super::{Handle, convert};
+use super::{Handle, convert, spend_on_copy};
 use crate::script::callback::{Callback, Entry};
 use crate::script::context::{Context, Fallible, Mistake, acting};
 use crate::world::{Audience, Datum, EngineSignal, Name, Signal};
@@ -60,6 +60,7 @@ pub(super) fn listen_for(context: &mut Context<'_>, event: &Dynamic) -> Result<N
 }
 
 fn send(to: Option<Handle>, event: &Dynamic, data: &Dynamic) -> Fallible<()> {
+    spend_on_copy(data)?;
     acting(|context| {
         let name = convert::name(event)?;
         if name.contains('.') {

@@ -8,15 +8,13 @@ mod host;
 mod pausing;
 mod scene;
 mod senses;
-mod sorting;
 mod tasks;
 mod things;
 mod vectors;
 
 use rhai::{Dynamic, Engine, FuncRegistration};
 
-pub(super) use convert::dynamic as to_dynamic;
-
+pub(super) use convert::{dynamic as to_dynamic, number as to_number};
 pub(super) use scene::Finder;
 pub(super) use senses::to_reading;
 pub(super) use things::Handle;
@@ -33,22 +31,32 @@ pub(super) fn register(engine: &mut Engine) {
     events::register(engine);
     adding::register(engine);
     senses::register(engine);
-    sorting::register(engine);
     host::register(engine);
 }
 
 type Getter = fn(&Context<'_>, &Handle) -> Result<Dynamic, Mistake>;
 type Setter = fn(&mut Context<'_>, &Handle, Dynamic) -> Result<(), Mistake>;
 
+/// Before a value is handed to the engine. If it is too large, what follows is never done.
+fn spend_on_copy(value: &Dynamic) -> Fallible<()> {
+    in_script(|context| {
+        context.spend_on_copy(value);
+        Ok(())
+    })
+}
+
 /// A property of things.
 fn property(engine: &mut Engine, name: &'static str, get: Getter, set: Setter) {
     engine.register_get(name, move |thing: &mut Handle| {
-        in_script(|context| get(context, thing.present(context)?))
+        in_script(|context| {
+            get(context, thing.present(context)?).inspect(|value| context.spend_on_copy(value))
+        })
     });
     // A setter changes the world, not the handle. Saying so lets it work on `me`, which is constant.
     FuncRegistration::new_setter(name).with_purity(true).register_into_engine(
         engine,
         move |thing: &mut Handle, value: Dynamic| -> Fallible<()> {
+            spend_on_copy(&value)?;
             in_script(|context| match context.script.role {
                 Role::Director => set(context, thing.present(context)?, value),
                 // After a method such as `me.tags.len()`, Rhai writes back the value that it read.

@@ -24,6 +24,10 @@ impl Finder {
         Self::SPELLINGS.iter().find(|spelling| spelling.1 == function).map(|spelling| spelling.2)
     }
 
+    pub(in crate::script) fn variables() -> [&'static str; 2] {
+        Self::SPELLINGS.map(|spelling| spelling.2)
+    }
+
     pub(in crate::script) fn named(variable: &str) -> Option<Self> {
         Self::SPELLINGS.iter().find(|spelling| spelling.2 == variable).map(|spelling| spelling.0)
     }
@@ -71,13 +75,17 @@ pub(super) fn register(engine: &mut Engine) {
 fn all(kind: ThingKind, tag: Option<&str>) -> Fallible<Array> {
     in_script(|context| {
         let simulation = &*context.simulation;
+        let mut searched = 0;
         let has_tag = |id, tag| {
             simulation.tags(id).is_ok_and(|tags| tags.iter().map(Name::as_str).any(|own| own == tag))
         };
         let things = simulation
             .things()
+            .inspect(|_| searched += 1)
             .filter(|thing| thing.kind == kind && tag.is_none_or(|tag| has_tag(thing.id, tag)));
-        Ok(things.map(|thing| Dynamic::from(Handle { id: thing.id, name: thing.name })).collect())
+        let found = things.map(|thing| Dynamic::from(Handle { id: thing.id, name: thing.name })).collect();
+        context.spend(searched);
+        Ok(found)
     })
 }
 

@@ -5,38 +5,9 @@ use rhai::{Dynamic, Engine, FuncRegistration};
 use super::agents::READINGS;
 use super::convert::{self, widen};
 use super::property;
-use crate::config::closest;
+use crate::script::catalog;
 use crate::script::context::{Context, Fallible, Mistake, acting, in_script};
-use crate::script::usage;
 use crate::world::{AgentId, Datum, Name, Place, ThingId};
-
-const SETTABLE: [&str; 10] = [
-    "speaking",
-    "position",
-    "yaw",
-    "importance",
-    "lookable",
-    "tags",
-    "data",
-    "personality",
-    "gaze_active",
-    "gaze_override",
-];
-/// What only a scene file can set.
-const IN_THE_SCENE: [&str; 12] = [
-    "character",
-    "model",
-    "walk_speed",
-    "eye_height",
-    "shape",
-    "layer",
-    "color",
-    "route",
-    "item",
-    "seat",
-    "solid",
-    "dynamic",
-];
 
 /// An agent, target, obstacle or marker, as a script holds it.
 #[derive(Clone, PartialEq)]
@@ -145,15 +116,7 @@ fn register_properties(engine: &mut Engine) {
 /// Rhai falls back on an indexer for a property that it cannot find.
 fn explain_unknown_properties(engine: &mut Engine) {
     fn unknown(name: &str) -> Mistake {
-        let known = SETTABLE.into_iter().chain(["name", "exists"]).chain(READINGS.map(|reading| reading.0));
-        let help = match name {
-            "at" => "write `position`".to_owned(),
-            _ if IN_THE_SCENE.contains(&name) => "set it in the scene".to_owned(),
-            _ => (usage::of(name)
-                .or_else(|| closest(name, known).map(|known| format!("did you mean `{known}`?"))))
-            .unwrap_or_else(|| format!("keep values of your own in `.data.{name}`")),
-        };
-        Mistake(format!("things have no property `{name}`; {help}"))
+        Mistake(catalog::lacks_property(name).unwrap_or_else(|| format!("write `.{name}`")))
     }
     engine.register_indexer_get(|_: &mut Handle, name: &str| -> Fallible<()> { Err(unknown(name).into()) });
     FuncRegistration::new_index_setter().with_purity(true).register_into_engine(

@@ -1,0 +1,130 @@
+//! Finds the tags, layers, events and things that a project asks for and never gives, and the reverse.
+//!
+//! These are warnings: a personality may like a tag that only its next scene will have.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::rc::Rc;
+
+use super::Project;
+use super::library::Library;
+use super::paths::FileKind;
+use crate::config::{Diagnostic, Location, closest, suggest};
+use crate::script::Unit;
+use crate::simulation::ThingSpec;
+use crate::space::GROUND_LAYER;
+use crate::world::{Mentions, Name, ThingKind};
+
+/// Of each kind. Each costs a search of a file, and another for a similar name.
+const MOST_LISTED: usize = 100;
+
+/// Each name with the file that has it.
+type Written<'a> = BTreeSet<(&'a str, &'a str)>;
+
+pub(super) struct Vocabulary<'a> {
+    pub(super) project: &'a Project,
+    pub(super) library: &'a Library,
+    pub(super) units: &'a BTreeMap<Name, Rc<Unit>>,
+    /// Of every scene and agent type, each with its file. A type has no name.
+    pub(super) things: Vec<(Option<&'a Name>, &'a ThingSpec, &'a str)>,
+}
+
+impl Vocabulary<'_> {
+    pub(super) fn warnings(&self) -> Vec<Diagnostic> {
+        let all = [self.tags(), self.layers(), self.events(), self.names()];
+        all.into_iter().flatten().map(Diagnostic::into_warning).collect()
+    }
+
+    fn tags(&self) -> Vec<Diagnostic> {
+        let given = self
+            .things
+            .iter()
+            .flat_map(|&(_, spec, file)| spec.target.tags.iter().map(move |tag| (tag.as_str(), file)));
+        let liked = self.library.personalities.iter().flat_map(|(name, profile)| {
+            let tags = profile
+                .gaze
+                .always_notice
+                .iter()
+                .map(Name::as_str)
+                .chain(profile.gaze.likes.keys().map(String::as_str));
+            tags.map(|tag| (tag, FileKind::Personality.path(name)))
+        });
+        let sensed = self.project.names(FileKind::Sensors).flat_map(|name| {
+            let keys = self.library.sensors.get(name).into_iter().flat_map(|file| &file.keys);
+            keys.filter_map(|key| Some((key.sense.tag()?.as_str(), key.key.at.file().to_owned())))
+        });
+        let sought =
+            self.scripts().flat_map(|it| &it.tags).map(|tag| (tag.name.as_str(), tag.at.file().to_owned()));
+        self.compare("tag", given.collect(), liked.chain(sensed).chain(sought).collect())
+    }
+
+    fn layers(&self) -> Vec<Diagnostic> {
+        let usual = [ThingKind::Agent, ThingKind::Target].map(ThingSpec::new);
+        let usual =
+            usual.iter().map(|spec| spec.layer.as_str()).chain([GROUND_LAYER]).map(|layer| (layer, ""));
+        let given = self.things.iter().map(|&(_, spec, file)| (spec.layer.as_str(), file)).chain(usual);
+        let asked = self.library.personalities.iter().flat_map(|(name, profile)| {
+            let layers = profile.gaze.see_layers.iter().flatten().chain(&profile.gaze.occlusion_layers);
+            layers.map(|layer| (layer.as_str(), FileKind::Personality.path(name)))
+        });
+        self.compare("layer", given.collect(), asked.chain([(GROUND_LAYER, String::new())]).collect())
+    }
+
+    fn compare(&self, what: &str, given: Written<'_>, asked: BTreeSet<(&str, String)>) -> Vec<Diagnostic> {
+        let asked: Written<'_> = asked.iter().map(|(name, file)| (*name, file.as_str())).collect();
+        let [all_given, all_asked] =
+            [&given, &asked].map(|all| all.iter().map(|it| it.0).collect::<BTreeSet<_>>());
+        let unmet = asked.iter().filter(|(name, _)| !all_given.contains(name) && !self.may_come(name));
+        let unmet = unmet.take(MOST_LISTED).filter_map(|&(name, file)| {
+            let problem = self.find(name, file)?.problem(format!("nothing has the {what} `{name}`"));
+            Some(problem.with_optional_help(suggest(name, all_given.iter().copied())))
+        });
+        // Glass has a layer that nobody names, and a tag may only describe. So only a near miss is worth a word.
+        let unused = given.iter().filter(|(name, _)| !all_asked.contains(name) && !self.may_come(name));
+        let unused = unused.take(MOST_LISTED).filter_map(|&(name, file)| {
+            let meant = closest(name, all_asked.intersection(&all_given).copied())?;
+            let problem = self.find(name, file)?.problem(format!("nothing uses the {what} `{name}`"));
+            Some(problem.with_help(format!("did you mean `{meant}`?")))
+        });
+        unmet.chain(unused).collect()
+    }
+
+    fn events(&self) -> Vec<Diagnostic> {
+        let unsent = self.scripts().flat_map(|it| &it.events).filter(|event| !self.may_come(&event.name));
+        let problems = unsent.take(MOST_LISTED).map(|event| {
+            let meant = closest(&event.name, self.scripts().flat_map(|it| &it.texts).map(Name::as_str));
+            let problem = event.at.problem(format!("no script sends the event `{}`", event.name));
+            problem.with_optional_help(meant.map(|name| format!("did you mean `{name}`?")))
+        });
+        problems.collect()
+    }
+
+    /// For imports, and for files that no scene uses yet.
+    fn names(&self) -> Vec<Diagnostic> {
+        let known: BTreeSet<&str> = self.things.iter().filter_map(|thing| Some(thing.0?.as_str())).collect();
+        let named = self
+            .scripts()
+            .flat_map(|it| &it.things)
+            .chain(self.library.sequences.values().flat_map(|it| &it.things));
+        let missing = named.filter(|thing| {
+            !known.is_empty() && !known.contains(thing.name.as_str()) && !self.may_come(&thing.name)
+        });
+        let problems = missing.take(MOST_LISTED).map(|thing| {
+            let problem = thing.at.problem(format!("no scene has a thing named `{}`", thing.name));
+            problem.with_optional_help(suggest(&thing.name, known.iter().copied()))
+        });
+        problems.collect()
+    }
+
+    fn scripts(&self) -> impl Iterator<Item = &Mentions> {
+        self.units.values().map(|unit| &unit.mentions)
+    }
+
+    fn may_come(&self, name: &str) -> bool {
+        self.library.extensions.names.contains(name) || self.scripts().any(|script| script.may_make(name))
+    }
+
+    /// `None` where the file only inherits the name.
+    fn find(&self, name: &str, file: &str) -> Option<Location> {
+        self.project.source(file).ok()?.find_quoted(name)
+    }
+}

@@ -1,0 +1,115 @@
+//! How large and how deep a script's values are.
+//!
+//! Rhai counts sorting or copying a whole array as one operation, checks no depth, and misses some ways to grow.
+
+use rhai::{Array, Blob, Dynamic, FnPtr, Map};
+use rustc_hash::FxHashSet;
+
+use super::context::{Context, Overrun};
+use super::interpreter::{MOST_ITEMS, MOST_TEXT_BYTES};
+
+pub(super) const DEEPEST_VALUE: usize = 64;
+/// For each use of a variable, which Rhai may copy or go through.
+const ITEMS_AN_OPERATION: u64 = 128;
+/// For handing a value to the engine or back, which builds it anew.
+const COPIED_ITEMS_AN_OPERATION: u64 = 2;
+const BYTES_AN_ITEM: usize = 8;
+/// Weighing a large value at every use would slow an index down to a copy.
+const MOST_USES_UNWEIGHED: u64 = 16;
+
+/// Which uses of variables are weighed. The gaps vary, so that no loop keeps in step with them.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Sampling {
+    weighed: u64,
+    skipped: u64,
+}
+
+#[derive(Default)]
+struct Weight {
+    items: usize,
+    /// Those of the items that are in maps, which take longer to copy.
+    entries: usize,
+    bytes: usize,
+    /// The addresses of captured variables. A closure may capture itself.
+    captured: FxHashSet<usize>,
+}
+
+impl Weight {
+    fn add(&mut self, value: &Dynamic, depth: usize) -> Result<(), Overrun> {
+        if value.is_shared() {
+            // It is locked while a method is being called on it.
+            let Some(inner) = value.read_lock::<Dynamic>() else { return Ok(()) };
+            let is_new = self.captured.insert(std::ptr::from_ref::<Dynamic>(&inner).addr());
+            return if is_new { self.add(&inner, depth) } else { Ok(()) };
+        } else if let Ok(text) = value.as_immutable_string_ref() {
+            self.bytes += text.len();
+        } else if let Some(items) = value.read_lock::<Array>() {
+            self.add_all(items.iter(), depth)?;
+        } else if let Some(map) = value.read_lock::<Map>() {
+            self.entries += map.len();
+            self.bytes += map.keys().map(|key| key.len().saturating_sub(size_of_val(key))).sum::<usize>();
+            self.add_all(map.values(), depth)?;
+        } else if let Some(closure) = value.read_lock::<FnPtr>() {
+            self.add_all(closure.curry().iter(), depth)?;
+        } else if let Some(blob) = value.read_lock::<Blob>() {
+            self.bytes += blob.len();
+        }
+        if self.items > MOST_ITEMS || self.bytes > MOST_TEXT_BYTES { Err(Overrun::Size) } else { Ok(()) }
+    }
+
+    fn add_all<'a>(
+        &mut self,
+        values: impl ExactSizeIterator<Item = &'a Dynamic>,
+        depth: usize,
+    ) -> Result<(), Overrun> {
+        if depth >= DEEPEST_VALUE {
+            return Err(Overrun::Depth);
+        }
+        self.items += values.len();
+        values.filter(|value| may_grow(value)).try_for_each(|value| self.add(value, depth + 1))
+    }
+}
+
+pub(super) fn may_grow(value: &Dynamic) -> bool {
+    value.is_shared()
+        || !(value.is_int() || value.is_float() || value.is_bool() || value.is_unit() || value.is_variant())
+}
+
+impl Context<'_> {
+    /// In items. A value that is over a limit stops the script.
+    pub(super) fn weigh(&mut self, value: &Dynamic) -> u64 {
+        let mut weight = Weight::default();
+        self.overrun = self.overrun.or(weight.add(value, 0).err());
+        (weight.items + 3 * weight.entries + weight.bytes / BYTES_AN_ITEM) as u64
+    }
+
+    pub(super) fn spend_on_use(&mut self, value: &Dynamic) {
+        let Sampling { weighed, skipped } = self.script.sampling;
+        let gap = weighed % (MOST_USES_UNWEIGHED + 1);
+        if skipped < gap {
+            self.script.sampling.skipped += 1;
+        } else {
+            // It stands for the uses that were skipped as well.
+            let operations = self.weigh(value) * (gap + 1) / ITEMS_AN_OPERATION;
+            self.script.sampling = Sampling { weighed: weighed + 1, skipped: 0 };
+            self.spend(operations);
+        }
+    }
+
+    /// For the `this` of a sensors file, after each call.
+    pub(super) fn check_kept(&mut self, value: &Dynamic) {
+        self.shared.sensor_calls += 1;
+        // The golden ratio keeps in step with no number of sensors.
+        if (self.shared.sensor_calls as f64 * std::f64::consts::GOLDEN_RATIO).fract()
+            * (MOST_USES_UNWEIGHED as f64)
+            < 1.0
+        {
+            self.weigh(value);
+        }
+    }
+
+    pub(super) fn spend_on_copy(&mut self, value: &Dynamic) {
+        let operations = if may_grow(value) { self.weigh(value) / COPIED_ITEMS_AN_OPERATION } else { 0 };
+        self.spend(operations);
+    }
+}

@@ -1,0 +1,32 @@
+//! The plain names in a script, for checking them against the rest of a project.
+
+use std::collections::BTreeSet;
+
+use super::{Name, Reference};
+
+#[derive(Default)]
+pub(crate) struct Mentions {
+    pub(crate) imports: Vec<Reference>,
+    pub(crate) personalities: Vec<Reference>,
+    pub(crate) sequences: Vec<Reference>,
+    pub(crate) keys: Vec<Reference>,
+    pub(crate) things: Vec<Reference>,
+    pub(crate) clips: Vec<Reference>,
+    pub(crate) tags: Vec<Reference>,
+    /// Those that it waits for.
+    pub(crate) events: Vec<Reference>,
+    pub(crate) adds_targets: bool,
+    pub(crate) adds_agents: bool,
+    /// Every other text in it, any of which it may make a name of.
+    pub(crate) texts: BTreeSet<Name>,
+    /// Texts that it joins more to.
+    pub(crate) beginnings: BTreeSet<Name>,
+}
+
+impl Mentions {
+    /// Whether the script may give this name to a thing, a tag, a layer or an event.
+    pub(crate) fn may_make(&self, name: &str) -> bool {
+        self.texts.contains(name)
+            || self.beginnings.iter().any(|beginning| name.starts_with(beginning.as_str()))
+    }
+}
