@@ -10,6 +10,10 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
         save_during_play(&[(SCENE, dressed)], "a.glb", bytes);
         save_during_play(&[(SCENE, r#"(ground: Mesh(path: "a.glb"), script: "none")"#)], "a.glb", bytes);
     } else {
-        save_during_play(&[(SCENE, r#"(ground: Mesh(path: "a.obj"), agents: [(name: "ada")])"#)], "a.obj", bytes);
+        save_during_play(
+            &[(SCENE, r#"(ground: Mesh(path: "a.obj"), agents: [(name: "ada")])"#)],
+            "a.obj",
+            bytes,
+        );
     }
 });

@@ -9,5 +9,9 @@ const PLAYING: &str = r#"(agents: [(name: "ada", script: "fuzz"), (name: "bo", a
     targets: [(name: "statue", at: (0, 1, 2), item: true, tags: ["art"])])"#;
 
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
-    save_during_play(&[(SCENE, PLAYING), (SCRIPT, ""), ("scripts/walks.rhai", include_str!("../scripts/walks.rhai"))], SCRIPT, bytes);
+    save_during_play(
+        &[(SCENE, PLAYING), (SCRIPT, ""), ("scripts/walks.rhai", include_str!("../scripts/walks.rhai"))],
+        SCRIPT,
+        bytes,
+    );
 });

@@ -65,7 +65,7 @@ fn nesting() {
         scene(&format!("(seed: {})", brackets.repeat(100_000)), &[], "about 60", "brackets nest too deeply");
     }
     for (opening, closing) in
-        [("(", ")"), ("[", "]"), ("if true {", "}"), ("-", ""), ("1 + ", ""), ("|| ", "")]
+        [("(", ")"), ("[", "]"), ("if true {", "}"), ("- ", ""), ("1 + ", ""), ("|| ", "")]
     {
         script(
             &format!("let a = {}1{};", opening.repeat(50_000), closing.repeat(50_000)),
@@ -113,6 +113,9 @@ fn the_length_of_lists() {
         format!(r#"(script: "test", actions: [{}])"#, listed(257, |index| format!(r#"(name: "a{index}"),"#)));
     let planner = r#"(agents: [(name: "a", plan: "many")])"#;
     scene(planner, &[("configs/plans/many.ron", &actions), (SCRIPT, "")], "plan | 256", "256");
+    let too_many = "more than 2000 variables or functions";
+    script(&listed(50_000, |index| format!("let a{index} = 1;")), "file | 2,000", too_many);
+    script(&listed(50_000, |index| format!("fn a{index}() {{}}")), "file | 2,000", too_many);
     let mistakes = format!("({})", listed(200_000, |index| format!("field_{index}: 1, ")));
     scene(ADA, &[(PERSONALITY, &mistakes), (SCRIPT, "")], "file | 500", "more than 500 problems");
 }
@@ -164,7 +167,7 @@ fn live_scripts_and_strands() {
 #[test]
 fn queued_tasks() {
     script("loop { me.idle(1); }", "agent | 10,000", "10000 unfinished tasks");
-    script("let task = me.idle(1); loop { task = bundle([task]); }", "bundles | 32", "32");
+    script("let task = me.idle(1); loop { task = bundle([task]); }", "bundles | 32", "more than 32 deep");
 }
 
 #[test]

@@ -145,6 +145,11 @@ impl<'d> Value<'d> {
         problems.push(self.location().problem(message).with_optional_help(help));
     }
 
+    /// Whether its file has room for another problem.
+    pub(super) fn can_be_reported(self) -> bool {
+        self.document.problems.borrow().len() <= MOST_PROBLEMS
+    }
+
     pub(crate) fn refuse<T>(self, message: impl Into<String>, help: impl Into<String>) -> Option<T> {
         self.report(message, Some(help.into()));
         None

@@ -97,7 +97,7 @@ impl<'d> Fields<'d> {
 
     pub(crate) fn finish(self) {
         for &(name, key, _) in &self.written {
-            if !self.known.contains(&name) {
+            if !self.known.contains(&name) && key.can_be_reported() {
                 key.report(format!("unknown field `{name}`"), suggest(name, self.known.iter().copied()));
             }
         }

@@ -59,6 +59,10 @@ impl Source {
     #[cfg(feature = "script")]
     pub(crate) fn offset(&self, line: usize, column: usize) -> usize {
         let span = self.line_span(line.clamp(1, self.line_starts().len()) - 1);
+        let plain_end = (span.start + column.saturating_sub(1)).min(span.end);
+        if self.text.as_bytes()[span.start..plain_end].is_ascii() {
+            return plain_end;
+        }
         let found = self.text[span.clone()].char_indices().nth(column.saturating_sub(1));
         found.map_or(span.end, |(index, _)| span.start + index)
     }

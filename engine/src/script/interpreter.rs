@@ -14,6 +14,8 @@ use crate::world::EventKind;
 
 pub(super) const MOST_CALL_LEVELS: usize = 32;
 pub(super) const MOST_NESTING: usize = 96;
+/// Of variables in scope, and of functions in a file. Rhai goes through them all for each that it meets.
+pub(super) const MOST_NAMES: usize = 2000;
 pub(super) const MOST_ITEMS: usize = 100_000;
 pub(super) const MOST_TEXT_BYTES: usize = 1 << 20;
 /// In operations, so that a loop that prints and never waits is stopped before it floods the log.
@@ -48,12 +50,13 @@ pub(super) fn set_syntax(engine: &mut Engine) -> &mut Engine {
     engine
         .set_max_expr_depths(MOST_NESTING, MOST_NESTING)
         .set_optimization_level(OptimizationLevel::None)
+        .set_max_functions(MOST_NAMES)
         .disable_symbol("eval")
 }
 
 #[expect(deprecated, reason = "Rhai marks these hooks as deprecated only to say that they may change")]
 fn provide_names(engine: &mut Engine) {
-    engine.on_def_var(|_, variable, _| Ok(variable.name() != "me"));
+    engine.on_def_var(|_, variable, place| Ok(variable.name() != "me" && place.scope().len() < MOST_NAMES));
     engine.on_var(|name, _, place| match name {
         "me" => in_script(|context| match &context.script.me {
             Some(me) => Ok(Some(Dynamic::from(me.clone()))),

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use rhai::{LexError, ParseError, ParseErrorType};
 
-use super::interpreter::MOST_NESTING;
+use super::interpreter::{MOST_NAMES, MOST_NESTING};
 use super::messages::{location, lower_first, offset};
 use crate::config::{CURLY_QUOTES, Slip, Source};
 
@@ -55,10 +55,15 @@ pub(super) fn explain(source: &Arc<Source>, error: &ParseError) -> Slip {
         (_, ParseErrorType::Reserved(word)) => {
             problem(&format!("`{word}` is a reserved word in Rhai"), "choose another name").into()
         }
-        (_, ParseErrorType::ForbiddenVariable(_)) => {
+        (_, ParseErrorType::ForbiddenVariable(name)) if name == "me" => {
             problem("`me` is the script's own agent, and cannot be defined again", "choose another name")
                 .into()
         }
+        (_, ParseErrorType::ForbiddenVariable(_) | ParseErrorType::TooManyFunctions) => problem(
+            &format!("there are more than {MOST_NAMES} variables or functions"),
+            "keep values in an array, and functions in several files",
+        )
+        .into(),
         (_, ParseErrorType::AssignmentToInvalidLHS(_)) => problem(
             "this cannot be assigned to",
             "name the thing first: `let it = ..;` and then `it.importance = 10;`",

@@ -115,6 +115,9 @@ fn explain(refusal: Refusal, subject: Option<(&'static str, &'static str)>) -> E
         (Refusal::Unsuited, Some((what, to))) => Error::Unsuited { what, to },
         (Refusal::Started | Refusal::Unsuited, _) => Error::TaskStarted,
         (Refusal::TooMany, _) => Error::TooManyTasks,
+        (Refusal::TooDeep(most), _) => {
+            super::refused(format!("bundles are inside each other more than {most} deep"))
+        }
         (Refusal::Removed, _) => Error::Removed,
     }
 }

@@ -65,7 +65,7 @@ impl Runner {
             members.iter().filter_map(|member| self.groups.get(&member.id())).map(|group| group.depth + 1);
         let depth = Some(depths.max().unwrap_or(0))
             .filter(|&depth| depth < DEEPEST_BUNDLE)
-            .ok_or(Refusal::TooMany)?;
+            .ok_or(Refusal::TooDeep(DEEPEST_BUNDLE))?;
         let task = self.queue(world, performer, Action::Bundle)?;
         for pair in members.windows(2) {
             self.bind(world, &pair[1], Bond::Follows, &pair[0]);

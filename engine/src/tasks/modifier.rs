@@ -66,6 +66,8 @@ pub(crate) enum Refusal {
     Started,
     Unsuited,
     TooMany,
+    /// Bundles may nest only so deep.
+    TooDeep(usize),
     Removed,
 }
 
