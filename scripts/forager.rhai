@@ -7,6 +7,10 @@ fn pick(pear) {
 
 fn eat() {
     wait(me.say("Mmm.", 2));
+    // A save of orchard.rhai takes its pears back, even from a hand.
+    if me.holding.is_empty() {
+        return false;
+    }
     me.holding[0].remove();
     me.data.hunger = max(me.data.hunger - 60, 0);
     me.data.eaten = (me.data.eaten ?? 0) + 1;

@@ -98,7 +98,7 @@ fn mistakes_with_strands_events_and_added_things_are_named() {
         ("start(|x| 1);", "too many parameters"),
         ("fn f() { start(|| f()); } f();", "without a pause"),
         ("emit(\"my.event\");", "write `my_event`"),
-        ("on(\"gaze.lokk\", || 1);", "did you mean `gaze.look`?"),
+        ("on(\"gaze.\" + \"lokk\", || 1);", "did you mean `gaze.look`?"),
         ("on(\"e\", || { emit(\"e\"); emit(\"e\"); }); emit(\"e\");", "test.rhai:1:"),
         (
             "on(\"e\", || wait(99)); loop { for i in 0..500 { emit(\"e\"); } wait(0); }",
