@@ -169,6 +169,52 @@ fn tags_layers_and_events_that_meet_nothing_are_warnings() {
     assert_has(&outcome(folder.lookalive("check --json")).1, r#""severity": "warning""#);
 }
 
+const SENSES: (&str, &str) = ("configs/sensors/body.ron", r#"(keys: [(key: "dry", sense: Data("thirst"))])"#);
+
+#[test]
+fn a_key_is_no_flag() {
+    let script = r#"me.data.thirst = 1;
+if me.sense("dry") == false { }
+while sense("dry") { }
+if time() > 1 && !agent("ada").sense("dry") { }
+if me.sense("dry") > 0 && me.sees("vase") == true { }"#;
+    check(
+        &[SENSES, (SCRIPT, script)],
+        &["2:7: a key is never `true` or `false`; compare it", "3:7: a key", "4:32: a key"],
+    );
+}
+
+#[test]
+fn data_layers_and_looks_that_can_never_be_are_warnings() {
+    let script = r#"me.data.thrist = 1; wait_until(|| me.looking_at == "vaze"); me.data.looking_at == "x";"#;
+    let expected = [
+        "?no target or agent has the layer `default`",
+        "?nothing has `thirst` in its `data`; did you mean `thrist`?",
+        "?no scene has a thing named `vaze`; did you mean `vase`?",
+    ];
+    check(&[SENSES, (SCRIPT, script), (PERSONALITY, r#"(see_layers: ["default"])"#)], &expected);
+}
+
+#[test]
+fn a_file_that_cannot_be_read_raises_no_doubts_about_the_others() {
+    let likes = (PERSONALITY, r#"(likes: {"wolf": 1})"#);
+    check(&[likes], &["?nothing has the tag `wolf`"]);
+    for (path, text) in [
+        (SCENE, r#"(targets: [(name: "a", tags: ["wolf")])"#),
+        ("configs/agent_types/wolf.ron", r#"(tags: ["wolf")"#),
+        (SCRIPT, r#"me.tags = ["wolf"]; if {"#),
+    ] {
+        check(&[likes, (path, text)], &[path]);
+    }
+}
+
+#[test]
+fn an_excerpt_is_never_of_a_repaired_line() {
+    let problems = Project::from_files([(SCENE, HALL), (SCRIPT, "var a = 1; me.walk_to('vaze');")]).check();
+    assert!(!problems.is_empty());
+    problems.iter().for_each(|problem| assert_has(&problem.render(), "var a = 1; me.walk_to('vaze');"));
+}
+
 #[test]
 fn a_problem_far_along_a_line_keeps_its_column_and_a_short_excerpt() {
     let problem =

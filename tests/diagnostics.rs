@@ -32,6 +32,11 @@ fn slips_of_syntax_are_named() {
             ("(see_layers: ['a'])", "1:15", "double quotes"),
             ("(capture: 90%)", "1:13", "takes no `%`"),
             ("(interest.distance: 1)", "1:10", "`group: (field: value)`"),
+            ("(capture: 1, head.share: 1)", "1:14", "`group: (field: value)`"),
+            ("(see_layers: [\"a, \"b\"])", "1:15", "no closing quote"),
+            ("(moods: [(when: [\"noise\" >= 1])])", "1:26", "`AtLeast("),
+            ("Personality { capture: 1 }", "1:13", "write `Personality( .. )`"),
+            ("(walking_angle: 45°)", "1:19", "takes no unit"),
             ("(likes: [(a: 1,\n (a: 2)])", "2:2", "close the entry before it"),
             ("(capture = 1)", "1:10", "set with `:`"),
             ("(capture 1)", "1:9", "a colon is missing"),
@@ -100,6 +105,28 @@ fn wrong_fields_and_values_are_named() {
             ("(agents: [(name: \"a\", type: \"guard\")])", "1:29", "no agent type named `guard`"),
             ("(agents: [(name: \"a\", gaze_override: \"b\")])", "1:38", "nothing named `b`"),
             ("(agents: [(name: \"a\", gaze_override: \"a\")])", "1:38", "cannot look at itself"),
+        ],
+    );
+}
+
+#[test]
+fn a_likely_guess_is_shown_the_way() {
+    check(PERSONALITY, &[("(hold: 3)", "1:2", "it goes inside `pick`")]);
+    check(
+        SCENE,
+        &[
+            (r#"(targets: [(name: "a", position: (0, 0, 0))])"#, "1:24", "did you mean `at`?"),
+            (r#"(agents: [(name: "a", speed: 2)])"#, "1:23", "did you mean `walk_speed`?"),
+            (r#"(agents: [(name: "a", mind: 2)])"#, "1:23", "`personality`"),
+            (r#"(agents: [(name: "a", driver: "Player")])"#, "1:31", "leave the quotes out"),
+            (r#"(targets: [(name: "a", shape: Box(3, 1, 2))])"#, "1:31", "`Box(size: (1, 2, 3))`"),
+        ],
+    );
+    check(
+        "configs/sequences/a.ron",
+        &[
+            ("(steps: [(do: Wait(2))])", "1:15", "did you mean `Idle`?"),
+            ("(steps: [Idle(2)])", "1:10", "write `(do: Idle(2))`"),
         ],
     );
 }

@@ -58,6 +58,7 @@ fn a_bake_or_a_report_that_fails_leaves_the_last_one() {
         assert!(status == 1 && err.contains("old."), "{err}");
     }
     assert_eq!(outcome(folder.lookalive("bake test --agent eve --out old.glb --seconds 1")).0, 2);
+    assert_has(&outcome(folder.lookalive("bake test --agent ada --out old.html")).2, "write to old.glb");
     for script in ["wait(1); assert(false);", "wait("] {
         folder.write(SCRIPT, script);
         assert_eq!(outcome(folder.lookalive("bake test --agent ada --out old.glb --seconds 2")).0, 1);

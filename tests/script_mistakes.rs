@@ -94,11 +94,55 @@ fn mistakes_that_show_as_the_script_runs() {
             ("print([1, 2][random(0, 2)]);", "1:14:", "`.to_int()`"),
             ("me.gaze_off;", "1:", "write `me.gaze_off()`"),
             ("me.walk_speed = 3;", "1:", "set it in the scene"),
-            ("sleep(1);", "1:1:", "`wait(seconds)`"),
-            ("timestamp();", "1:1:", "`time()`"),
+            ("Fn(\"sleep\").call(1);", "1:", "`wait(seconds)`"),
+            ("Fn(\"timestamp\").call();", "1:", "`time()`"),
+            ("let n = 1; if n {}", "1:15:", "needs `true` or `false`, not `number`; compare it"),
+            ("print([1].length);", "1:11:", "write `.len()`"),
+            ("print(\"n=\" .. 2);", "1:", "join texts with `+`"),
+            ("\"bo\".walk_to(\"vase\");", "1:6:", "write `agent(\"name\")` before the dot"),
             ("random(2, 1);", "1:1:", "a low and then a high"),
         ],
     );
+}
+
+#[test]
+fn habits_from_other_languages_get_rhai_s_spelling() {
+    check(
+        0.0,
+        &[
+            ("function greet() { print(1); } greet();", "1:1:", "Rhai has no `function`; write `fn name"),
+            ("def greet():\n  print(1)", "1:1:", "write `fn name"),
+            ("local x = 1;\nprint(x);", "1:1:", "write `let`"),
+            ("if true { } elif false { }", "1:13:", "write `else if`"),
+            ("if not true { }", "1:4:", "write `!`"),
+            ("if true then\n wait(1);\nend", "1:9:", "in braces"),
+            ("if true:\n wait(1);", "1:8:", "in braces"),
+            ("me:walk_to(\"vase\");", "1:3:", "called with a dot"),
+            ("add_target({name: \"x\"});", "1:17:", "a map starts with `#{`"),
+            ("wait(1);\n# note", "2:1:", "start comments with `//`"),
+            ("-- note", "1:1:", "start comments with `//`"),
+            ("if me.looking_at == null { }", "1:21:", "write `()`"),
+            ("await me.walk_to(\"vase\");", "1:1:", "write `wait(..)`"),
+            ("let i = 0; i++;", "1:13:", "write `+= 1`"),
+            ("if time() === 1 { }", "1:11:", "write `==`"),
+            ("wait_until(() => true);", "1:15:", "write a closure as `|| ..`"),
+            ("for (let i = 0; i < 3; i += 1) { }", "1:6:", "for i in 0..10"),
+            ("wait(2s);", "1:7:", "takes no unit"),
+            ("wait(me.say(\"hi\", 2);\nwait(1);", "1:5:", "never closed; add `)`"),
+            ("if true {\n wait(1);\nif true { }\n// {", "1:9:", "never closed; add `}`"),
+            ("x = 1;", "1:1:", "`let x = ..;`"),
+            ("self.walk_to(\"vase\");", "1:1:", "write `me`"),
+            ("me.gaze_active = False;", "1:18:", "write `true` or `false`"),
+            ("for it in agents { }", "1:11:", "write `agents()`"),
+            ("bo.walk_to(\"vase\");", "1:1:", "`agent(\"bo\")`"),
+            ("let f = |x| x; f(2);", "1:16:", "`f.call(..)`"),
+            ("wait(9); sleep(1);", "1:10:", "`wait(seconds)`"),
+            ("wait(9); timestamp();", "1:10:", "`time()`"),
+            ("wait(9); target(\"vase\").importnace = 2;", "1:25:", "did you mean `importance`?"),
+            ("wait(9); print(agent(\"ada\").postion);", "1:29:", "did you mean `position`?"),
+        ],
+    );
+    check(0.0, &[("let not = 1; let end = not; not = end\nwait(1);", "1:38:", "a semicolon is missing")]);
 }
 
 #[test]

@@ -13,6 +13,13 @@ const MOST_TICKS: u64 = 400_000;
 
 pub fn bake(arguments: &Bake) -> Result<(), Failure> {
     let Bake { scene, agent: name, out, playing } = arguments;
+    if out.extension().is_some_and(|ending| !ending.eq_ignore_ascii_case("glb")) {
+        let meant = out.with_extension("glb");
+        return Err(Failure::WrongCall(format!(
+            "a bake is a binary glTF file; write to {}",
+            meant.display()
+        )));
+    }
     let mut playback = Playback::open(Some(scene), playing, Pace::FlatOut, &Outputs::default())?;
     if playback.last_tick.is_some_and(|ticks| ticks > MOST_TICKS) {
         return Err(Failure::WrongCall(format!(

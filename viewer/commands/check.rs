@@ -13,10 +13,14 @@ pub fn check(arguments: &Check) -> Result<(), Failure> {
         Ok(project) => project.opened_file().map_or_else(|| project.check(), |file| project.check_file(file)),
         // What is no path may be a scene's name, as it is for `run`.
         Err(error) => {
-            let by_name = Project::open(".").ok().zip(arguments.path.to_str());
-            by_name
-                .and_then(|(project, name)| Some(project.check_file(&project.scene_path(name).ok()?)))
-                .ok_or(error)?
+            let (project, name) = Project::open(".")
+                .ok()
+                .zip(arguments.path.to_str())
+                .ok_or_else(|| Failure::WrongCall(error.to_string()))?;
+            let path = project
+                .scene_path(name)
+                .map_err(|other| Failure::WrongCall(format!("{error}, and {other}")))?;
+            project.check_file(&path)
         }
     };
     let errors = problems.iter().filter(|problem| !problem.is_warning()).count();

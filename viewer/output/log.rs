@@ -119,7 +119,7 @@ impl Log {
             EventKind::Warning(problem) => format!("warning: {problem}"),
             EventKind::Reload { file, ok: true, .. } => format!("reloaded {file}"),
             EventKind::Reload { file, ok: false, .. } => {
-                format!("refused {file}; the last good version plays on")
+                format!("refused {file}; play goes on as it was")
             }
             _ => return None,
         })

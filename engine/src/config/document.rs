@@ -162,6 +162,9 @@ impl<'d> Value<'d> {
         let help = match self.split_title().0 {
             "Some" => Some("write the value alone, without `Some(..)`".to_owned()),
             "None" => Some("leave the field out instead".to_owned()),
+            _ if self.parse::<String>().is_some_and(|text| what.contains(&format!("`{text}`"))) => {
+                Some("leave the quotes out".to_owned())
+            }
             _ => None,
         };
         self.report(format!("expected {what}, found `{quote}{cut}`"), help);
@@ -195,6 +198,11 @@ impl<'d> Value<'d> {
             Children::Items(items) => Some(items.into_iter().map(|raw| self.document.value(raw)).collect()),
             Children::Entries(_) => None,
         }
+    }
+
+    /// Whether its brackets hold values without names.
+    pub(crate) fn has_unnamed_values(self) -> bool {
+        self.part(self.split_title().1).items().is_some_and(|items| !items.is_empty())
     }
 
     /// The entries of `{"key": value}`.

@@ -2,7 +2,7 @@
 
 use std::fmt::Debug;
 
-use super::{Form, Kind, Settings, Value, suggest};
+use super::{Form, Kind, Listing, Settings, Value, suggest};
 
 /// Remembers which fields were asked for, so that [`finish`](Self::finish) can name the others.
 pub(crate) struct Fields<'d> {
@@ -10,11 +10,13 @@ pub(crate) struct Fields<'d> {
     /// Each name, where it stands, and its value.
     written: Vec<(&'d str, Value<'d>, Value<'d>)>,
     known: Vec<&'static str>,
+    /// As `group.field`. Listed only if some field is unknown.
+    in_groups: Vec<String>,
 }
 
 impl<'d> Fields<'d> {
     pub(super) fn new(whole: Value<'d>, written: Vec<(&'d str, Value<'d>, Value<'d>)>) -> Self {
-        Self { whole, written, known: Vec::new() }
+        Self { whole, written, known: Vec::new(), in_groups: Vec::new() }
     }
 
     pub(crate) fn whole(&self) -> Value<'d> {
@@ -88,9 +90,16 @@ impl<'d> Fields<'d> {
         self.peek(name).unwrap_or(self.whole).report(message, Some(help.to_owned()));
     }
 
+    pub(crate) fn write_over(&mut self, settings: &mut impl Settings) {
+        settings.describe(self);
+        if self.written.iter().any(|(name, key, _)| !self.known.contains(name) && key.can_be_reported()) {
+            self.in_groups = Listing::of(settings).into_iter().map(|setting| setting.field).collect();
+        }
+    }
+
     /// Writes the fields over `settings`, then reports those that nothing asked for.
     pub(crate) fn finish_into<S: Settings>(mut self, mut settings: S) -> S {
-        settings.describe(&mut self);
+        self.write_over(&mut settings);
         self.finish();
         settings
     }
@@ -98,7 +107,11 @@ impl<'d> Fields<'d> {
     pub(crate) fn finish(self) {
         for &(name, key, _) in &self.written {
             if !self.known.contains(&name) && key.can_be_reported() {
-                key.report(format!("unknown field `{name}`"), suggest(name, self.known.iter().copied()));
+                let mut places = self.in_groups.iter().filter_map(|path| path.split_once('.'));
+                let help = (places.find(|&(_, field)| field == name))
+                    .map(|(group, _)| format!("it goes inside `{group}`"))
+                    .or_else(|| suggest(name, self.known.iter().copied()));
+                key.report(format!("unknown field `{name}`"), help);
             }
         }
     }

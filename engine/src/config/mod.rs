@@ -27,4 +27,4 @@ pub(crate) use slip::{Slip, read_past_slips};
 pub(crate) use source::{Location, Source};
 pub(crate) use suggest::{closest, suggest};
 #[cfg(feature = "script")]
-pub(crate) use syntax::CURLY_QUOTES;
+pub(crate) use syntax::{CURLY_QUOTES, innermost_open_bracket, without_comments};

@@ -149,6 +149,17 @@ impl Location {
         (index + 1, self.source.text[self.source.line_span(index)].trim().to_owned())
     }
 
+    #[cfg(feature = "script")]
+    pub(crate) fn line_number(&self) -> usize {
+        self.line_index() + 1
+    }
+
+    /// The rest of the file.
+    #[cfg(feature = "script")]
+    pub(crate) fn what_follows(&self) -> &str {
+        self.source.text.get(self.span.end..).unwrap_or_default()
+    }
+
     /// Tells it from others without the cost of a [`problem`](Self::problem).
     pub(crate) fn key(&self) -> (String, usize) {
         (self.file().to_owned(), self.span.start)

@@ -1,13 +1,26 @@
 //! "Did you mean" for names that do not exist.
 
-const MOST_NAMES_LISTED: usize = 12;
+const MOST_NAMES_LISTED: usize = 30;
 /// In bytes. Comparing two names takes the product of their lengths.
 const LONGEST_NAME: usize = 200;
+/// In lower case, with no separators. Each may be written for any other in its row.
+const SYNONYMS: [&[&str]; 7] = [
+    &["at", "position", "pos", "location"],
+    &["yaw", "rotation", "angle", "facing", "heading"],
+    &["idle", "wait", "pause", "sleep"],
+    &["closest", "nearest"],
+    &["walkto", "goto", "moveto", "walk"],
+    &["say", "speak", "talk"],
+    &["seconds", "duration", "time"],
+];
+
+/// So that `detectionRadius` finds `detection_radius`.
+fn plain(name: &str) -> String {
+    name.to_lowercase().replace(['_', '-', ' '], "")
+}
 
 /// The known name that `written` is most likely a slip for.
 pub(crate) fn closest<'a>(written: &str, known: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
-    // Case and separators are ignored, so `detectionRadius` finds `detection_radius`.
-    let plain = |name: &str| name.to_lowercase().replace(['_', '-', ' '], "");
     let written = Some(plain(written)).filter(|written| written.len() <= LONGEST_NAME)?;
     let allowed = (written.chars().count() / 3).max(1);
     known
@@ -22,8 +35,16 @@ pub(crate) fn closest<'a>(written: &str, known: impl IntoIterator<Item = &'a str
 /// Help that names the closest known name, or else lists them if they are few.
 pub(crate) fn suggest<'a>(written: &str, known: impl IntoIterator<Item = &'a str>) -> Option<String> {
     let known: Vec<&str> = known.into_iter().collect();
-    if let Some(name) = closest(written, known.iter().copied()) {
+    if let Some(name) = closest(written, known.iter().copied()).or_else(|| of_like_meaning(written, &known)) {
         return Some(format!("did you mean `{name}`?"));
     }
     (1..=MOST_NAMES_LISTED).contains(&known.len()).then(|| format!("choose from `{}`", known.join("`, `")))
+}
+
+/// A synonym, or the only name that has `written` as one of its words.
+fn of_like_meaning<'a>(written: &str, known: &[&'a str]) -> Option<&'a str> {
+    let synonyms = SYNONYMS.iter().find(|row| row.contains(&plain(written).as_str()));
+    let synonym = synonyms.and_then(|row| known.iter().find(|name| row.contains(&plain(name).as_str())));
+    let mut longer = known.iter().filter(|name| name.split('_').any(|word| word == written));
+    synonym.or(longer.next().filter(|_| longer.next().is_none())).copied()
 }

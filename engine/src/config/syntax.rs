@@ -40,6 +40,14 @@ pub(super) fn explain(source: &Arc<Source>, text: &str, title: &str) -> Slip {
         let help = "end it with a straight quote, \", on the same line (curly quotes do not count)";
         return problem(quote, "this text has no closing quote", help);
     }
+    // The opening quote of the next text has closed it, and so the last one on the line is left over.
+    if let Some(opening) = before.strip_suffix('"').and_then(|_| text[..before.len() - 1].rfind('"'))
+        && outline
+            .unclosed_text
+            .is_some_and(|left_over| !text[opening..left_over.max(opening)].contains('\n'))
+    {
+        return problem(opening, "this text has no closing quote", "end it with a straight quote, \"");
+    }
     if let Some(quote) = code.find('\'').filter(|&quote| quote <= next_at) {
         return requoted(quote, "text needs double quotes", "write \"text\"");
     }
@@ -72,11 +80,29 @@ pub(super) fn explain(source: &Arc<Source>, text: &str, title: &str) -> Slip {
         ('0'..='9', _) if code[..next_at].strip_suffix(',').is_some_and(after_digit) => {
             repairable(next_at - 1, "a decimal comma", "write decimals with a point: `0.5`, not `0,5`", ".")
         }
+        ('<' | '>', _) | ('=', Some((_, '[', _))) => problem(
+            next_at,
+            "RON has no signs for comparing",
+            "write a condition as `AtLeast(\"key\", 1)`, or with `AtMost`, `Above` or `Below`",
+        ),
+        ('{', _)
+            if last_word.len() < before.len()
+                && before[last_word.len()..].starts_with(char::is_uppercase) =>
+        {
+            problem(
+                next_at,
+                "fields go in round brackets",
+                &format!("write `{}( .. )`", &before[last_word.len()..]),
+            )
+        }
+        ('°', _) => repairable(next_at, "a number takes no unit", "angles are in degrees", "  "),
         ('=', _) => repairable(next_at, "a field is set with `:`", "write `field: value`", ":"),
         ('%', _) => {
             repairable(next_at, "a number takes no `%`", "write a share from 0 to 1: `0.9` for 90%", " ")
         }
-        ('.', _) if is_field_name => {
+        _ if (next == '.' && is_field_name)
+            || matches!(&error, Error::SuggestRawIdentifier(name) if name.contains('.')) =>
+        {
             problem(next_at, "a field in a group is not written with a dot", "write `group: (field: value)`")
         }
         ('(', _) if error == Error::ExpectedIdentifier => problem(
@@ -155,7 +181,7 @@ fn parse_until_error(text: &str) -> (usize, Error) {
 }
 
 /// Its offset, the bracket, and the bracket that would close it.
-fn innermost_open_bracket(code: &str) -> Option<(usize, char, char)> {
+pub(crate) fn innermost_open_bracket(code: &str) -> Option<(usize, char, char)> {
     let mut open = Vec::new();
     for (offset, character) in code.char_indices() {
         match character {
@@ -169,7 +195,7 @@ fn innermost_open_bracket(code: &str) -> Option<(usize, char, char)> {
     open.pop()
 }
 
-pub(super) fn without_comments(text: &str) -> String {
+pub(crate) fn without_comments(text: &str) -> String {
     Outline::of(text).code
 }
 

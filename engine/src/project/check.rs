@@ -79,7 +79,12 @@ impl Project {
             problems.extend(thing_names::lacking(scene, path, &library, &units, |_| false));
         }
         problems.extend(self.check_characters(&read, &files, &library));
-        if is_whole {
+        // A file that could not be read may well give what seems to be missing.
+        let all_are_read =
+            read.scenes.iter().all(|(_, scene, is_sound)| *is_sound || !scene.things.is_empty())
+                && read.types.len() == self.names(FileKind::AgentType).count()
+                && self.names(FileKind::Script).all(|name| units.contains_key(name));
+        if is_whole && all_are_read {
             let of_scenes = read.scenes.iter().flat_map(|(path, scene, _)| {
                 scene.things.iter().map(|(name, spec)| (Some(name), spec, *path))
             });

@@ -8,7 +8,7 @@ use super::Project;
 use super::library::Library;
 use super::paths::FileKind;
 use super::tuning::Tuned;
-use crate::config::{Diagnostic, Document, Settings};
+use crate::config::{Diagnostic, Document};
 use crate::planner::Plan;
 use crate::script::{Compiler, Program, Unit};
 use crate::senses::{Key, Profile, Sensors};
@@ -153,7 +153,7 @@ impl<'a> Loader<'a> {
                     None => Some(Profile::default()),
                 };
                 let mut personality = base.clone().unwrap_or_default();
-                personality.describe(fields);
+                fields.write_over(&mut personality);
                 base.map(|_| personality)
             });
             read?.ok_or(Vec::new())?

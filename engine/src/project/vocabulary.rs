@@ -1,4 +1,4 @@
-//! Finds the tags, layers, events and things that a project asks for and never gives, and the reverse.
+//! Finds the tags, layers, data, events and things that a project asks for and never gives, and the reverse.
 //!
 //! These are warnings: a personality may like a tag that only its next scene will have.
 
@@ -10,6 +10,7 @@ use super::library::Library;
 use super::paths::FileKind;
 use crate::config::{Diagnostic, Location, closest, suggest};
 use crate::script::Unit;
+use crate::senses::{Key, Sense};
 use crate::simulation::ThingSpec;
 use crate::space::GROUND_LAYER;
 use crate::world::{Mentions, Name, ThingKind};
@@ -30,7 +31,8 @@ pub(super) struct Vocabulary<'a> {
 
 impl Vocabulary<'_> {
     pub(super) fn warnings(&self) -> Vec<Diagnostic> {
-        let all = [self.tags(), self.layers(), self.events(), self.names()];
+        let all =
+            [self.tags(), self.layers(), self.unseen_layers(), self.data(), self.events(), self.names()];
         all.into_iter().flatten().map(Diagnostic::into_warning).collect()
     }
 
@@ -48,10 +50,8 @@ impl Vocabulary<'_> {
                 .chain(profile.gaze.likes.keys().map(String::as_str));
             tags.map(|tag| (tag, FileKind::Personality.path(name)))
         });
-        let sensed = self.project.names(FileKind::Sensors).flat_map(|name| {
-            let keys = self.library.sensors.get(name).into_iter().flat_map(|file| &file.keys);
-            keys.filter_map(|key| Some((key.sense.tag()?.as_str(), key.key.at.file().to_owned())))
-        });
+        let sensed =
+            self.keys().filter_map(|key| Some((key.sense.tag()?.as_str(), key.key.at.file().to_owned())));
         let sought =
             self.scripts().flat_map(|it| &it.tags).map(|tag| (tag.name.as_str(), tag.at.file().to_owned()));
         self.compare("tag", given.collect(), liked.chain(sensed).chain(sought).collect())
@@ -67,6 +67,48 @@ impl Vocabulary<'_> {
             layers.map(|layer| (layer.as_str(), FileKind::Personality.path(name)))
         });
         self.compare("layer", given.collect(), asked.chain([(GROUND_LAYER, String::new())]).collect())
+    }
+
+    /// Those that are looked for, and that only the ground and obstacles have.
+    fn unseen_layers(&self) -> Vec<Diagnostic> {
+        let (lookable, solid): (Vec<_>, Vec<_>) = (self.things.iter().map(|thing| thing.1))
+            .partition(|spec| matches!(spec.kind, ThingKind::Agent | ThingKind::Target));
+        let [lookable, solid] =
+            [lookable, solid].map(|all| all.iter().map(|spec| spec.layer.as_str()).collect::<BTreeSet<_>>());
+        let asked = self.library.personalities.iter().flat_map(|(name, profile)| {
+            profile.gaze.see_layers.iter().flatten().map(move |layer| (layer.as_str(), name))
+        });
+        let unseen = asked.filter(|&(layer, _)| {
+            (layer == GROUND_LAYER || solid.contains(layer))
+                && !lookable.contains(layer)
+                && !self.may_come(layer)
+        });
+        let problems = unseen.take(MOST_LISTED).filter_map(|(layer, name)| {
+            let at = self.find(layer, &FileKind::Personality.path(name))?;
+            let problem = at.problem(format!("no target or agent has the layer `{layer}`"));
+            Some(problem.with_optional_help(suggest(layer, lookable.iter().copied())))
+        });
+        problems.collect()
+    }
+
+    fn data(&self) -> Vec<Diagnostic> {
+        let in_files = self.things.iter().flat_map(|thing| thing.1.data.keys()).map(AsRef::as_ref);
+        let in_scripts = self.units.values().flat_map(|unit| &unit.map_keys).map(String::as_str);
+        let given: BTreeSet<&str> = in_files.chain(in_scripts).collect();
+        let unmet = self.keys().filter_map(|key| match &key.sense {
+            Sense::Data(name) if !given.contains(name.as_str()) && !self.may_come(name) => Some((name, key)),
+            _ => None,
+        });
+        let problems = unmet.take(MOST_LISTED).map(|(name, key)| {
+            let problem = key.key.at.problem(format!("nothing has `{name}` in its `data`"));
+            problem.with_optional_help(suggest(name, given.iter().copied()))
+        });
+        problems.collect()
+    }
+
+    fn keys(&self) -> impl Iterator<Item = &Key> {
+        let files = self.project.names(FileKind::Sensors).filter_map(|name| self.library.sensors.get(name));
+        files.flat_map(|file| &file.keys)
     }
 
     fn compare(&self, what: &str, given: Written<'_>, asked: BTreeSet<(&str, String)>) -> Vec<Diagnostic> {
@@ -103,7 +145,7 @@ impl Vocabulary<'_> {
         let known: BTreeSet<&str> = self.things.iter().filter_map(|thing| Some(thing.0?.as_str())).collect();
         let named = self
             .scripts()
-            .flat_map(|it| &it.things)
+            .flat_map(|it| it.things.iter().chain(&it.compared_things))
             .chain(self.library.sequences.values().flat_map(|it| &it.things));
         let missing = named.filter(|thing| {
             !known.is_empty() && !known.contains(thing.name.as_str()) && !self.may_come(&thing.name)

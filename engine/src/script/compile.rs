@@ -8,7 +8,7 @@ use rhai::{AST, Engine, ParseError, ParseErrorType};
 
 use super::bindings::Finder;
 use super::link::Signatures;
-use super::{Unit, interpreter, lint, messages, syntax, variables};
+use super::{Unit, interpreter, messages, survey, syntax, variables};
 use crate::config::{Diagnostic, Source, read_past_slips};
 
 const MOST_BYTES: usize = 1 << 20;
@@ -47,16 +47,17 @@ impl Compiler {
         }
         let mut allowance = MOST_BYTES_PARSED;
         let (parsed, slips) = read_past_slips(source.text(), |text| {
-            let source = Source::new(source.path(), text);
-            let parsed =
-                self.parse(&source, &mut allowance).map_err(|error| syntax::explain(&source, &error))?;
-            Ok((source, parsed))
+            let repaired = Source::new(source.path(), text);
+            self.parse(&repaired, &mut allowance).map_err(|error| syntax::explain(&repaired, &error))
         });
-        let Some((source, (mut ast, respelt))) = parsed else { return Err(slips) };
+        let Some((mut ast, respelt)) = parsed else { return Err(slips) };
         ast.set_source(source.path());
-        let mut unit = lint::survey(&source, ast);
+        let mut unit = survey::survey(source, ast);
         unit.problems.extend(variables::undefined(&unit, &respelt));
-        unit.problems.retain(|other| slips.iter().all(|slip| slip.line() != other.line()));
+        // A repair changes only its own line, on which anything else may come of it.
+        let is_sound = |line: usize| slips.iter().all(|slip| slip.line() != line);
+        unit.problems.retain(|other| is_sound(other.line()));
+        unit.calls.retain(|call| is_sound(call.function.at.line_number()));
         unit.problems.extend(slips);
         Ok(unit)
     }

@@ -35,6 +35,7 @@ impl Compiler {
             imported: imported.collect(),
             host: host.callable().collect(),
             map_keys: map_keys.collect(),
+            text: program.unit.source.text(),
         };
         let misfits = program.unit.calls.iter().filter_map(|call| callees.misfit(call)).take(MOST_MISFITS);
         let problems: Vec<Diagnostic> = misfits.chain(program.unit.problems.iter().cloned()).collect();
@@ -58,6 +59,7 @@ struct Callees<'a> {
     imported: Vec<(&'a str, Option<Signatures>)>,
     host: BTreeSet<&'a str>,
     map_keys: BTreeSet<&'a str>,
+    text: &'a str,
 }
 
 impl Callees<'_> {
@@ -115,7 +117,10 @@ impl Callees<'_> {
             self.imported.iter().find(|(_, all)| all.as_ref().is_some_and(|all| all.contains_key(name)));
         let known = self.own.keys().chain(self.built_in.keys()).map(String::as_str);
         let known = known.chain(self.host.iter().chain(&self.map_keys).copied());
+        let known = known.filter(|name| name.starts_with(char::is_alphabetic));
+        let is_closure = self.text.contains(&format!("let {name} = |"));
         (import.map(|(alias, _)| format!("write `{alias}::{name}(..)`")))
+            .or_else(|| is_closure.then(|| format!("a closure is called as `{name}.call(..)`")))
             .or_else(|| closest(name, known).map(|name| format!("did you mean `{name}`?")))
     }
 }

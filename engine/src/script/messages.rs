@@ -8,7 +8,7 @@ use super::callback::CAPTURE;
 use super::context::{Context, MOST_OPERATIONS, Overrun};
 use super::interpreter::{MOST_CALL_LEVELS, MOST_ITEMS};
 use super::weight::DEEPEST_VALUE;
-use super::{Program, catalog};
+use super::{Program, catalog, habits};
 use crate::config::{Diagnostic, Location, Source};
 
 pub(super) fn offset(source: &Source, position: Position) -> usize {
@@ -79,7 +79,7 @@ fn unwind<'e>(
             EvalAltResult::ErrorInModule(file, inner, _) => ("an import".into(), file, inner),
             _ => break,
         };
-        let from = has_place.then(|| format!(", from {}:{}", at.file(), at.line().0));
+        let from = has_place.then(|| format!(", from {}:{}", at.file(), at.line_number()));
         calls.push(format!("in {callee}{}", from.unwrap_or_default()));
         source = family.get(file.as_str()).map_or(source, |member| &member.unit.source);
         cause = Some(inner);
@@ -92,9 +92,19 @@ fn unwind<'e>(
 }
 
 pub(super) fn unknown_variable(name: &str, at: &Location) -> Diagnostic {
-    at.problem(format!("there is no variable `{name}` here")).with_help(
-        "a thing's name needs quotes, and a function sees only `me`, its own parameters and `global::CONSTANT`",
-    )
+    let after = at.what_follows().trim_start();
+    let help = match habits::help_for(name) {
+        Some(help) => help.to_owned(),
+        None if after.starts_with('=') && !after.starts_with("==") => {
+            format!("define it with `let {name} = ..;`")
+        }
+        None if let Some(usage) = catalog::usage_of(name) => usage,
+        None if after.starts_with('.') => {
+            format!("get a thing with `agent(\"{name}\")` or `target(\"{name}\")`; {SCOPE}")
+        }
+        None => format!("a thing's name needs quotes, and {SCOPE}"),
+    };
+    at.problem(format!("there is no variable `{name}` here")).with_help(help)
 }
 
 fn describe(error: &EvalAltResult, at: &Location) -> Diagnostic {
@@ -104,6 +114,13 @@ fn describe(error: &EvalAltResult, at: &Location) -> Diagnostic {
         EvalAltResult::ErrorFunctionNotFound(signature, _) => describe_misfit(signature, at),
         EvalAltResult::ErrorMismatchDataType(wanted, found, _) if wanted == "i64" && found == "f64" => {
             at.problem("this needs a whole number").with_help(TO_WHOLE)
+        }
+        EvalAltResult::ErrorMismatchDataType(wanted, found, _) if wanted == "bool" => {
+            let problem = at.problem(format!("this needs `true` or `false`, not `{}`", plain_types(found)));
+            problem.with_help(if found == "i64" { KEYS_ARE_NUMBERS } else { "compare it, as in `it != ()`" })
+        }
+        EvalAltResult::ErrorDotExpr(cause, _) if cause.contains("'length'") => {
+            at.problem("there is no property `length`").with_help("write `.len()`")
         }
         EvalAltResult::ErrorUnboundThis(_) => at.problem("there is no `this` here").with_help(
             "a sensor hands it on with `this.helper()`; anything else keeps its values in `me.data`",
@@ -125,6 +142,8 @@ fn describe(error: &EvalAltResult, at: &Location) -> Diagnostic {
     }
 }
 
+const SCOPE: &str = "a function sees only `me`, its own parameters and `global::CONSTANT`";
+pub(super) const KEYS_ARE_NUMBERS: &str = "compare it, as in `me.sense(\"key\") > 0`";
 const TO_WHOLE: &str = "add `.to_int()`, as in `list[random(0, list.len()).to_int()]`";
 
 fn describe_misfit(signature: &str, at: &Location) -> Diagnostic {
@@ -134,7 +153,11 @@ fn describe_misfit(signature: &str, at: &Location) -> Diagnostic {
         return at.problem("a closure cannot be used outside the imported file that made it").with_help(help);
     }
     let help = match catalog::usage_of(function) {
+        Some(usage) if arguments.starts_with("&str") && usage.contains("`me.") && arguments.contains(',') => {
+            format!("{usage}; for another agent, write `agent(\"name\")` before the dot")
+        }
         Some(usage) => usage,
+        None if function == ".." && arguments.contains("&str") => "join texts with `+`".into(),
         None if arguments.contains("()") => {
             "a value here has not been set; give it a default, as in `(me.data.count ?? 0) + 1`".into()
         }

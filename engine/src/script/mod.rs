@@ -9,15 +9,16 @@ mod definitions;
 #[allow(unsafe_code)]
 mod fiber;
 mod functions;
+mod habits;
 mod interpreter;
 mod link;
-mod lint;
 mod messages;
 mod performing;
 mod program;
 mod replacements;
 mod running;
 mod scheduler;
+mod survey;
 mod syntax;
 mod variables;
 mod wait;

@@ -37,7 +37,7 @@ pub(crate) struct Unit {
     pub(super) aliases: Vec<(Name, Name)>,
     pub(super) calls: Vec<Call>,
     /// A closure that is kept in a map is called like a method.
-    pub(super) map_keys: BTreeSet<String>,
+    pub(crate) map_keys: BTreeSet<String>,
     /// What is wrong with it on its own. It is kept all the same, so that the rest can be checked.
     pub(super) problems: Vec<Diagnostic>,
 }

@@ -13,9 +13,11 @@ use super::bindings::to_number;
 use super::context::{Fallible, in_script};
 use super::interpreter::MOST_TEXT_BYTES;
 
+pub(super) const NO_SLEEP: &str = "`sleep` would stop the whole scene; write `wait(seconds)`";
+pub(super) const NO_CLOCK: &str = "scripts have no real clock; write `time()`";
+
 pub(super) fn register(engine: &mut Engine) {
-    let no_sleep =
-        || -> Fallible<()> { Err("`sleep` would stop the whole scene; write `wait(seconds)`".into()) };
+    let no_sleep = || -> Fallible<()> { Err(NO_SLEEP.into()) };
     // A closure's own name is a hash, which may differ from run to run.
     let describe = |function: &mut FnPtr| {
         if function.is_anonymous() { "a closure" } else { function.fn_name() }.to_owned()
@@ -23,9 +25,7 @@ pub(super) fn register(engine: &mut Engine) {
     engine
         .register_fn("sleep", move |_: INT| no_sleep())
         .register_fn("sleep", move |_: FLOAT| no_sleep())
-        .register_fn("timestamp", || -> Fallible<()> {
-            Err("scripts have no real clock; write `time()`".into())
-        })
+        .register_fn("timestamp", || -> Fallible<()> { Err(NO_CLOCK.into()) })
         .register_fn("to_string", describe)
         .register_fn("to_debug", describe);
     changing("pad").register_into_engine(engine, pad);

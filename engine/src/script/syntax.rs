@@ -4,79 +4,169 @@ use std::sync::Arc;
 
 use rhai::{LexError, ParseError, ParseErrorType};
 
+use super::habits;
 use super::interpreter::{MOST_NAMES, MOST_NESTING};
 use super::messages::{location, lower_first, offset};
-use crate::config::{CURLY_QUOTES, Slip, Source};
+use crate::config::{CURLY_QUOTES, Location, Slip, Source, innermost_open_bracket, without_comments};
 
 pub(super) fn explain(source: &Arc<Source>, error: &ParseError) -> Slip {
-    let (at, start) = (location(source, error.position()), offset(source, error.position()));
+    let start = offset(source, error.position());
     let (before, rest) = source.text().split_at(start);
-    let line = rest.lines().next().unwrap_or_default();
-    let problem = |cause: &str, help: &str| at.problem(cause).with_help(help);
-    let slip = |cause: &str, help: &str, written: &str, meant: &str| {
-        problem(cause, help).repaired_by(start..start + written.len(), meant)
-    };
-    let unclosed_text = matches!(error.err_type(), ParseErrorType::BadInput(LexError::UnterminatedString));
-    let in_bare_brackets = before
-        .rsplit_once('(')
-        .is_some_and(|(call, inside)| call.trim_end().ends_with(['(', ',', '=']) && !inside.contains(')'));
-    let word = rest.split(|c: char| !c.is_alphanumeric()).next().unwrap_or_default();
-    // Rhai notices at the next statement, which may be lines below.
-    let end = end_of_code(before);
-    let lacks_semicolon =
-        end > 0 && matches!(error.err_type(), ParseErrorType::MissingToken(token, _) if token == ";");
-    let semicolon = || {
-        let problem = source.at(end..end).problem("a semicolon is missing");
-        problem.with_help("add `;` to end the statement").repaired_by(end..end, ";")
-    };
-    match (word, error.err_type()) {
-        _ if rest.starts_with(CURLY_QUOTES) || (unclosed_text && line.contains(CURLY_QUOTES)) => slip(
-            "curly quotes are not allowed here",
-            "write straight quotes: \"",
-            line,
-            &line.replace(CURLY_QUOTES, "\""),
-        ),
-        // Habits from RON and from other languages.
-        ("var", _) if lacks_semicolon => semicolon(),
-        ("var", _) => slip("Rhai has no `var`", "write `let`", word, "let"),
-        ("and" | "or", _) => slip("Rhai has no `and` or `or`", "write `&&` or `||`", word, "&&"),
-        _ if rest.starts_with('\'') => {
-            slip("text needs double quotes", "write \"text\"", line, &line.replace('\'', "\""))
+    let at = location(source, error.position());
+    let stop =
+        Stop { source, error: error.err_type(), at, before: &before[..end_of_code(before)], start, rest };
+    (stop.wrong_quotes())
+        .or_else(|| stop.foreign_word())
+        .or_else(|| stop.foreign_form())
+        .or_else(|| stop.open_bracket())
+        .unwrap_or_else(|| stop.as_rhai_has_it())
+}
+
+/// Where the parser gave up.
+struct Stop<'a> {
+    source: &'a Arc<Source>,
+    error: &'a ParseErrorType,
+    at: Location,
+    /// Up to the end of the last code before `start`.
+    before: &'a str,
+    start: usize,
+    rest: &'a str,
+}
+
+impl Stop<'_> {
+    fn wrong_quotes(&self) -> Option<Slip> {
+        let line = self.rest.lines().next().unwrap_or_default();
+        let is_unclosed = matches!(self.error, ParseErrorType::BadInput(LexError::UnterminatedString));
+        if line.starts_with(CURLY_QUOTES) || (is_unclosed && line.contains(CURLY_QUOTES)) {
+            let meant = line.replace(CURLY_QUOTES, "\"");
+            return Some(self.slip(
+                "curly quotes are not allowed here",
+                "write straight quotes: \"",
+                line,
+                &meant,
+            ));
         }
-        _ if rest
-            .strip_prefix('.')
-            .is_some_and(|digits| digits.starts_with(|c: char| c.is_ascii_digit())) =>
-        {
-            slip("a number starts with a digit", "write `0.5`, not `.5`", ".", "0.")
-        }
-        _ if rest.starts_with(',') && in_bare_brackets => {
-            problem("round brackets make no vector in a script", "write `[x, y, z]`").into()
-        }
-        (_, ParseErrorType::Reserved(word)) => {
-            problem(&format!("`{word}` is a reserved word in Rhai"), "choose another name").into()
-        }
-        (_, ParseErrorType::ForbiddenVariable(name)) if name == "me" => {
-            problem("`me` is the script's own agent, and cannot be defined again", "choose another name")
-                .into()
-        }
-        (_, ParseErrorType::ForbiddenVariable(_) | ParseErrorType::TooManyFunctions) => problem(
-            &format!("there are more than {MOST_NAMES} variables or functions"),
-            "keep values in an array, and functions in several files",
-        )
-        .into(),
-        (_, ParseErrorType::AssignmentToInvalidLHS(_)) => problem(
-            "this cannot be assigned to",
-            "name the thing first: `let it = ..;` and then `it.importance = 10;`",
-        )
-        .into(),
-        (_, ParseErrorType::ExprTooDeep) => problem(
-            &format!("this nests more than {MOST_NESTING} deep"),
-            "take parts of it out into variables or functions",
-        )
-        .into(),
-        _ if lacks_semicolon => semicolon(),
-        (_, other) => at.problem(lower_first(&other.to_string())).into(),
+        line.starts_with('\'')
+            .then(|| self.slip("text needs double quotes", "write \"text\"", line, &line.replace('\'', "\"")))
     }
+
+    /// Rhai takes most for a variable, and so notices only at the word after.
+    fn foreign_word(&self) -> Option<Slip> {
+        let is_on_same_line = !self.source.text()[self.before.len()..self.start].contains('\n');
+        let last = &self.before[self.before.trim_end_matches(is_in_word).len()..];
+        let next = habits::leading_sign(self.rest).or_else(|| self.rest.split(|c| !is_in_word(c)).next())?;
+        // A missing semicolon is noticed at the next line, whatever that starts with.
+        let (start, word) = match habits::help_for(last) {
+            Some(_) if is_on_same_line || self.before.lines().next_back().map(str::trim) == Some("end") => {
+                (self.before.len() - last.len(), last)
+            }
+            _ if self.lacks(";") && !is_on_same_line => return None,
+            _ => (self.start, next),
+        };
+        let span = start..start + word.len();
+        let problem = self.source.at(span.clone()).problem(format!("Rhai has no `{word}`"));
+        let problem = problem.with_help(habits::help_for(word)?);
+        Some(match habits::replacement(word) {
+            Some(meant) => problem.repaired_by(span, meant),
+            None => problem.into(),
+        })
+    }
+
+    fn foreign_form(&self) -> Option<Slip> {
+        let Self { before, rest, .. } = *self;
+        let before_word = before.trim_end_matches(|c| is_in_word(c) || c == '"').trim_end();
+        let in_bare_brackets = before.rsplit_once('(').is_some_and(|(call, inside)| {
+            call.trim_end().ends_with(['(', ',', '=']) && !inside.contains(')')
+        });
+        let is_digit = |c: char| c.is_ascii_digit();
+        let mut next = rest.chars();
+        let (cause, help) = match (next.next()?, next.next()) {
+            ('.', Some('0'..='9')) => {
+                return Some(self.slip("a number starts with a digit", "write `0.5`, not `.5`", ".", "0."));
+            }
+            (',', _) if in_bare_brackets => {
+                ("round brackets make no vector in a script", "write `[x, y, z]`")
+            }
+            (':', _) if before_word.ends_with('{') => {
+                ("a map starts with `#{`", "write `#{name: \"value\"}`")
+            }
+            (':', None | Some('\r' | '\n')) => {
+                ("a block does not start with `:`", "put it in braces: `{ .. }`")
+            }
+            (':', Some(first)) if first.is_alphabetic() && self.lacks(";") => {
+                return Some(self.slip("a method is called with a dot", "write `me.walk_to(..)`", ":", "."));
+            }
+            (first, _)
+                if first.is_alphabetic() && before.len() == self.start && before.ends_with(is_digit) =>
+            {
+                ("a number takes no unit", "values are in metres, seconds and degrees")
+            }
+            _ if before.strip_suffix('(').is_some_and(|it| it.trim_end().ends_with("for")) => {
+                ("Rhai counts in another way", "write `for i in 0..10 { .. }`")
+            }
+            _ => return None,
+        };
+        Some(self.at.problem(cause).with_help(help).into())
+    }
+
+    fn open_bracket(&self) -> Option<Slip> {
+        let code = without_comments(self.before);
+        let (opened, _, closer) = innermost_open_bracket(&code)?;
+        let ends_statement = closer != '}' && self.rest.starts_with(';');
+        if !ends_statement && !without_comments(self.rest).trim().is_empty() {
+            return None;
+        }
+        let problem = self.source.at(opened..opened + 1).problem("this bracket is never closed");
+        Some(match closer {
+            '}' => problem.with_help("add `}` where it ends, or where a block inside it does").into(),
+            _ => (problem.with_help(format!("add `{closer}` where it ends")))
+                .repaired_by(self.before.len()..self.before.len(), closer),
+        })
+    }
+
+    fn as_rhai_has_it(&self) -> Slip {
+        let (cause, help) = match self.error {
+            ParseErrorType::Reserved(word) => {
+                (format!("`{word}` is a reserved word in Rhai"), "choose another name")
+            }
+            ParseErrorType::ForbiddenVariable(name) if name == "me" => {
+                ("`me` is the script's own agent, and cannot be defined again".into(), "choose another name")
+            }
+            ParseErrorType::ForbiddenVariable(_) | ParseErrorType::TooManyFunctions => (
+                format!("there are more than {MOST_NAMES} variables or functions"),
+                "keep values in an array, and functions in several files",
+            ),
+            ParseErrorType::AssignmentToInvalidLHS(_) => (
+                "this cannot be assigned to".into(),
+                "name the thing first: `let it = ..;` and then `it.importance = 10;`",
+            ),
+            ParseErrorType::ExprTooDeep => (
+                format!("this nests more than {MOST_NESTING} deep"),
+                "take parts of it out into variables or functions",
+            ),
+            // Rhai notices at the next statement, which may be lines below.
+            _ if self.lacks(";") => {
+                let end = self.before.len();
+                let problem = self.source.at(end..end).problem("a semicolon is missing");
+                return problem.with_help("add `;` to end the statement").repaired_by(end..end, ";");
+            }
+            other => return self.at.problem(lower_first(&other.to_string())).into(),
+        };
+        self.at.problem(cause).with_help(help).into()
+    }
+
+    fn lacks(&self, wanted: &str) -> bool {
+        !self.before.is_empty()
+            && matches!(self.error, ParseErrorType::MissingToken(token, _) if token == wanted)
+    }
+
+    fn slip(&self, cause: &str, help: &str, written: &str, meant: &str) -> Slip {
+        self.at.problem(cause).with_help(help).repaired_by(self.start..self.start + written.len(), meant)
+    }
+}
+
+pub(super) fn is_in_word(character: char) -> bool {
+    character.is_alphanumeric() || character == '_'
 }
 
 /// The offset just past the last thing in `text` that is not space or a line comment.

@@ -37,7 +37,7 @@ pub(crate) struct ThingSpec {
     pub(crate) layer: Name,
     pub(super) color: Option<Color>,
     pub(crate) target: Target,
-    pub(super) data: Data,
+    pub(crate) data: Data,
     pub(super) route: Option<Route>,
     pub(super) uses: Uses,
     pub(super) is_solid: bool,

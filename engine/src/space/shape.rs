@@ -80,6 +80,10 @@ impl Kind for AnyShape {
     type Value = Shape;
 
     fn read(&self, value: Value<'_>) -> Option<Shape> {
+        if value.has_unnamed_values() {
+            let help = "write `Ball(radius: 1)`, `Box(size: (1, 2, 3))` or `Cylinder(radius: 1, height: 2)`";
+            return value.refuse("a shape's measures need their names", help);
+        }
         let (title, mut fields) = value.variant(&["Ball", "Box", "Cylinder", "Capsule"])?;
         let shape = read_measures(title, &mut fields);
         fields.finish();

@@ -73,7 +73,8 @@ impl Sequence {
         if !fields.has_at_most(super::agenda::MOST_TASKS, "steps") {
             return sequence;
         }
-        let mut steps: Vec<Fields<'_>> = fields.entries("steps", "Step").collect();
+        let written = fields.take("steps").and_then(Value::list).unwrap_or_default();
+        let mut steps: Vec<Fields<'_>> = written.into_iter().filter_map(fields_of_step).collect();
         let mut names = Vec::<Option<Name>>::new();
         for written in steps.iter_mut().map(|step| step.take("name")) {
             let name = written.and_then(|written| AnyName.read(written));
@@ -205,6 +206,14 @@ impl Arguments<'_> {
         self.names.push(NameOfOther.read(name)?);
         Some(ThingId(Entity::DANGLING))
     }
+}
+
+fn fields_of_step(step: Value<'_>) -> Option<Fields<'_>> {
+    if DEEDS.iter().any(|(title, _)| step.written().starts_with(title)) {
+        return step
+            .refuse("a step has its task in the field `do`", format!("write `(do: {})`", step.written()));
+    }
+    step.fields("Step")
 }
 
 fn step_index(value: Value<'_>, names: &[Option<Name>]) -> Option<usize> {

@@ -11,6 +11,8 @@ pub(crate) struct Mentions {
     pub(crate) sequences: Vec<Reference>,
     pub(crate) keys: Vec<Reference>,
     pub(crate) things: Vec<Reference>,
+    /// Those that it only compares with, and that a scene may therefore lack.
+    pub(crate) compared_things: Vec<Reference>,
     pub(crate) clips: Vec<Reference>,
     pub(crate) tags: Vec<Reference>,
     /// Those that it waits for.

@@ -1,15 +1,17 @@
-//! Finds what a script names, and the mistakes that show without running it.
+//! Walks a script once, for what it names and calls.
+
+mod lint;
 
 use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use rhai::{AST, ASTNode, Expr, FnCallExpr, Ident, Position, Stmt};
 
-use super::messages::{location, offset};
+use super::bindings::Finder;
+use super::messages::location;
 use super::program::{Call, Style};
 use super::{Unit, catalog};
 use crate::config::{Diagnostic, Source};
-use crate::simulation::unknown;
 use crate::world::{EngineSignal, Mentions, Name, Reference, TaskLayer};
 
 struct Survey<'a> {
@@ -41,7 +43,7 @@ impl Survey<'_> {
     fn visit(&mut self, node: &ASTNode<'_>, outer: &[ASTNode<'_>]) {
         match node {
             ASTNode::Stmt(Stmt::Share(captured)) => {
-                captured.iter().for_each(|(variable, _)| self.visit_capture(variable, outer))
+                captured.iter().for_each(|(variable, _)| self.judge_capture(variable, outer))
             }
             ASTNode::Stmt(Stmt::Import(import, at)) => self.visit_import(&import.0, &import.1, *at),
             ASTNode::Stmt(Stmt::Assignment(assignment)) => {
@@ -56,7 +58,15 @@ impl Survey<'_> {
                 self.visit_call(call, *at, style, outer);
             }
             ASTNode::Expr(Expr::MethodCall(call, at)) => self.visit_call(call, *at, Style::Method, outer),
-            ASTNode::Expr(Expr::Dot(chain, ..)) if is_me(&chain.lhs) => self.visit_property(&chain.rhs),
+            ASTNode::Stmt(Stmt::If(parts, _) | Stmt::While(parts, _)) => self.judge_condition(&parts.expr),
+            ASTNode::Expr(Expr::Dot(chain, ..)) if self.is_thing(&chain.lhs) => {
+                self.judge_property(&chain.rhs)
+            }
+            ASTNode::Expr(Expr::Index(chain, ..)) if is_finder(&chain.lhs) => {
+                if let Expr::Dot(found, ..) = &chain.rhs {
+                    self.judge_property(&found.rhs);
+                }
+            }
             ASTNode::Expr(Expr::Map(map, _)) => self.map_keys.extend(map.1.keys().map(ToString::to_string)),
             ASTNode::Expr(Expr::InterpolatedString(parts, _)) => self.note_beginning(parts),
             ASTNode::Expr(Expr::StringConstant(text, at)) if !self.questions.contains(at) => {
@@ -86,18 +96,13 @@ impl Survey<'_> {
         let (name, arguments) = (call.name.as_str(), call.args.len());
         match name {
             "+" => self.note_beginning(&call.args),
-            "==" | "!=" => call.args.iter().for_each(|side| drop(self.question(side))),
+            "==" | "!=" if let [left, right] = &call.args[..] => {
+                self.visit_comparison(left, right);
+                self.visit_comparison(right, left);
+            }
             "add_target" => self.mentions.adds_targets = true,
             "add_agent" => self.mentions.adds_agents = true,
-            "wait_for" if arguments > 1 && style == Style::Plain => {
-                let help = "write `wait([a, b])` to pause the script, or `a.wait_for(b)` to make a task wait";
-                self.refuse(at, "a plain `wait_for` takes one task or one array", help);
-            }
-            // Rhai makes closures with it too. Its copies escape every limit on memory.
-            "curry" if self.source.text()[offset(self.source, at)..].starts_with(name) => {
-                self.refuse(at, "scripts have no `curry`", "write a closure: `|b| function(a, b)`");
-            }
-            _ => {}
+            _ => self.judge_call(call, at, &style),
         }
         let given = arguments + usize::from(style == Style::Method);
         let form = catalog::forms_of(name).map(|form| form.all_parameters()).find(|all| all.len() == given);
@@ -138,25 +143,26 @@ impl Survey<'_> {
         list(&mut self.mentions).extend(named);
     }
 
-    fn demand_one_of(&mut self, argument: &Expr, what: &str, known: &[&str]) {
-        if let Some(Reference { name, at }) =
-            self.question(argument).filter(|it| !known.contains(&it.name.as_str()))
-        {
-            self.problems.push(at.problem(unknown(what, &name, known.iter().copied()).to_string()));
-        }
-    }
-
-    /// What follows `me.`.
-    fn visit_property(&mut self, chain: &Expr) {
-        match chain {
-            Expr::Dot(chain, ..) | Expr::Index(chain, ..) => self.visit_property(&chain.lhs),
-            Expr::Property(property, at) => {
-                self.problems.extend(
-                    catalog::lacks_property(&property.2).map(|it| location(self.source, *at).problem(it)),
-                );
+    fn visit_comparison(&mut self, subject: &Expr, value: &Expr) {
+        let named = self.question(value);
+        match subject {
+            // Rhai calls a number and a flag unequal, and says nothing.
+            _ if matches!(value, Expr::BoolConstant(..)) => self.judge_condition(subject),
+            Expr::Dot(chain, ..)
+                if self.is_thing(&chain.lhs)
+                    && matches!(&chain.rhs, Expr::Property(property, _) if property.2 == "looking_at") =>
+            {
+                self.mentions.compared_things.extend(named)
             }
             _ => {}
         }
+    }
+
+    /// Whether it is sure to be one.
+    fn is_thing(&self, expression: &Expr) -> bool {
+        is_me(expression)
+            || matches!(expression, Expr::FnCall(call, _) if Finder::standing_in_for(&call.name).is_some()
+                && !call.is_qualified() && !self.functions.contains(call.name.as_str()))
     }
 
     fn note_beginning(&mut self, parts: &[Expr]) {
@@ -172,39 +178,6 @@ impl Survey<'_> {
         let Expr::StringConstant(name, at) = value else { return None };
         self.questions.insert(*at);
         Some(self.reference(name, *at))
-    }
-
-    /// All closures made in a `for` share its one variable, so strands would all see its last value.
-    fn visit_capture(&mut self, variable: &Ident, outer: &[ASTNode<'_>]) {
-        let name = &variable.name;
-        let mut is_handed_over = false;
-        for node in outer.iter().rev() {
-            let block = match node {
-                ASTNode::Stmt(Stmt::FnCall(call, _)) | ASTNode::Expr(Expr::FnCall(call, _)) => {
-                    is_handed_over |= call.name == "start" || call.name == "on";
-                    continue;
-                }
-                ASTNode::Stmt(Stmt::For(parts, _)) => parts.2.body.statements(),
-                ASTNode::Stmt(Stmt::If(parts, _) | Stmt::While(parts, _)) => parts.body.statements(),
-                _ => continue,
-            };
-            if block
-                .iter()
-                .any(|statement| matches!(statement, Stmt::Var(parts, ..) if parts.0.name == *name))
-            {
-                return;
-            }
-            if is_handed_over
-                && matches!(node, ASTNode::Stmt(Stmt::For(parts, _)) if [Some(&parts.0), parts.1.as_ref()].into_iter().flatten().any(|own| own.name == *name))
-            {
-                let message = format!("`{name}` will have its last value by the time that this closure runs");
-                return self.refuse(
-                    variable.pos,
-                    &message,
-                    &format!("write `let {name} = {name};` as the first line of the loop"),
-                );
-            }
-        }
     }
 
     fn visit_assignment(&mut self, assigned: &Expr, value: &Expr) {
@@ -234,12 +207,12 @@ impl Survey<'_> {
     fn reference(&self, name: &str, at: Position) -> Reference {
         Reference { name: name.into(), at: location(self.source, at) }
     }
-
-    fn refuse(&mut self, at: Position, message: &str, help: &str) {
-        self.problems.push(location(self.source, at).problem(message).with_help(help));
-    }
 }
 
 fn is_me(expression: &Expr) -> bool {
     matches!(expression, Expr::Variable(variable, ..) if variable.1 == "me")
+}
+
+fn is_finder(expression: &Expr) -> bool {
+    matches!(expression, Expr::Variable(variable, ..) if Finder::named(&variable.1).is_some())
 }
