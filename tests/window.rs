@@ -128,8 +128,8 @@ fn a_designer_selects_tunes_and_saves_and_then_breaks_and_mends_a_script() {
         // Bo, the tab `Tune`, its field for finding, and the one slider that is left, from 0.9 to the middle.
         "mousemove 466 291 click 1",
         "mousemove 1147 76 click 1",
-        "mousemove 1000 105 click 1 sleep 1 key c a p t u r e sleep 1 key Escape sleep 1",
-        "mousemove 1172 189 mousedown 1",
+        // Taking hold of it must get the keys back from the field.
+        "mousemove 1000 105 click 1 sleep 1 key c a p t u r e sleep 2 mousemove 1172 189 sleep 1 mousedown 1 sleep 2",
         "mousemove 1073 189",
         "mouseup 1",
     ]);

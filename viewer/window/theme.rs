@@ -1,7 +1,8 @@
 //! The colours and the type of all panels.
 
 use kiss3d::egui::{
-    Color32, Context, FontDefinitions, FontFamily, FontId, Shadow, Stroke, TextStyle, Theme, vec2,
+    Color32, Context, FontDefinitions, FontFamily, FontId, Shadow, Stroke, SurrenderFocusOn, TextStyle,
+    Theme, vec2,
 };
 
 pub const PANEL: Color32 = Color32::from_rgb(32, 36, 43);
@@ -27,8 +28,12 @@ pub fn apply(context: &Context) {
     fonts.families.extend(FontDefinitions::default().families.remove_entry(&FontFamily::Monospace));
     context.set_fonts(fonts);
     context.set_theme(Theme::Dark);
-    // On a software renderer a click may well last a second.
-    context.options_mut(|options| options.input_options.max_click_duration = f64::INFINITY);
+    context.options_mut(|options| {
+        // On a software renderer a click may well last a second.
+        options.input_options.max_click_duration = f64::INFINITY;
+        // Or a text field would keep the keys while a slider or a thing is dragged.
+        options.input_options.surrender_focus_on = SurrenderFocusOn::Presses;
+    });
     context.global_style_mut(|style| {
         style.text_styles.extend([
             (TextStyle::Small, SMALL),
