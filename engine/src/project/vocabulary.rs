@@ -93,7 +93,7 @@ impl Vocabulary<'_> {
 
     fn data(&self) -> Vec<Diagnostic> {
         let in_files = self.things.iter().flat_map(|thing| thing.1.data.keys()).map(AsRef::as_ref);
-        let in_scripts = self.units.values().flat_map(|unit| &unit.map_keys).map(String::as_str);
+        let in_scripts = self.scripts().flat_map(|it| &it.map_keys).map(String::as_str);
         let given: BTreeSet<&str> = in_files.chain(in_scripts).collect();
         let unmet = self.keys().filter_map(|key| match &key.sense {
             Sense::Data(name) if !given.contains(name.as_str()) && !self.may_come(name) => Some((name, key)),

@@ -28,7 +28,7 @@ impl Compiler {
             (alias.as_str(), program.imports.get(file).map(|import| signatures(&import.unit)))
         });
         let family = program.family();
-        let map_keys = family.values().flat_map(|member| &member.unit.map_keys).map(String::as_str);
+        let map_keys = family.values().flat_map(|member| &member.unit.mentions.map_keys).map(String::as_str);
         let callees = Callees {
             built_in: &self.functions,
             own: signatures(&program.unit),
@@ -58,6 +58,7 @@ struct Callees<'a> {
     /// By alias.
     imported: Vec<(&'a str, Option<Signatures>)>,
     host: BTreeSet<&'a str>,
+    /// A closure that is kept in a map is called like a method.
     map_keys: BTreeSet<&'a str>,
     text: &'a str,
 }

@@ -1,7 +1,7 @@
 //! Compiled scripts.
 
 use std::cell::RefCell;
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
 use std::rc::Rc;
 use std::sync::Arc;
 
@@ -36,8 +36,6 @@ pub(crate) struct Unit {
     /// The file that each alias stands for.
     pub(super) aliases: Vec<(Name, Name)>,
     pub(super) calls: Vec<Call>,
-    /// A closure that is kept in a map is called like a method.
-    pub(crate) map_keys: BTreeSet<String>,
     /// What is wrong with it on its own. It is kept all the same, so that the rest can be checked.
     pub(super) problems: Vec<Diagnostic>,
 }

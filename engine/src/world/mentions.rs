@@ -17,6 +17,8 @@ pub(crate) struct Mentions {
     pub(crate) tags: Vec<Reference>,
     /// Those that it waits for.
     pub(crate) events: Vec<Reference>,
+    /// Those that it sets, in `data` or in any map.
+    pub(crate) map_keys: BTreeSet<String>,
     pub(crate) adds_targets: bool,
     pub(crate) adds_agents: bool,
     /// Every other text in it, any of which it may make a name of.

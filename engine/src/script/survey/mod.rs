@@ -23,20 +23,19 @@ struct Survey<'a> {
     questions: BTreeSet<Position>,
     aliases: Vec<(Name, Name)>,
     calls: Vec<Call>,
-    map_keys: BTreeSet<String>,
     problems: Vec<Diagnostic>,
 }
 
 pub(super) fn survey(source: &Arc<Source>, ast: AST) -> Unit {
-    let (mentions, questions, aliases, calls, map_keys, problems) = Default::default();
+    let (mentions, questions, aliases, calls, problems) = Default::default();
     let functions = ast.iter_functions().map(|function| function.name).collect();
-    let mut survey = Survey { source, functions, mentions, questions, aliases, calls, map_keys, problems };
+    let mut survey = Survey { source, functions, mentions, questions, aliases, calls, problems };
     ast.walk(&mut |path: &[ASTNode<'_>]| {
         path.split_last().into_iter().for_each(|(node, outer)| survey.visit(node, outer));
         true
     });
-    let Survey { mentions, aliases, calls, map_keys, problems, .. } = survey;
-    Unit { source: Arc::clone(source), ast, mentions, aliases, calls, map_keys, problems }
+    let Survey { mentions, aliases, calls, problems, .. } = survey;
+    Unit { source: Arc::clone(source), ast, mentions, aliases, calls, problems }
 }
 
 impl Survey<'_> {
@@ -67,7 +66,9 @@ impl Survey<'_> {
                     self.judge_property(&found.rhs);
                 }
             }
-            ASTNode::Expr(Expr::Map(map, _)) => self.map_keys.extend(map.1.keys().map(ToString::to_string)),
+            ASTNode::Expr(Expr::Map(map, _)) => {
+                self.mentions.map_keys.extend(map.1.keys().map(ToString::to_string))
+            }
             ASTNode::Expr(Expr::InterpolatedString(parts, _)) => self.note_beginning(parts),
             ASTNode::Expr(Expr::StringConstant(text, at)) if !self.questions.contains(at) => {
                 self.mentions.texts.insert(text.as_str().into());
@@ -186,8 +187,8 @@ impl Survey<'_> {
             last = &chain.rhs;
         }
         match last {
-            Expr::Property(property, _) => self.map_keys.insert(property.2.to_string()),
-            Expr::StringConstant(key, _) => self.map_keys.insert(key.to_string()),
+            Expr::Property(property, _) => self.mentions.map_keys.insert(property.2.to_string()),
+            Expr::StringConstant(key, _) => self.mentions.map_keys.insert(key.to_string()),
             _ => return,
         };
         if let Expr::Dot(chain, ..) = assigned
