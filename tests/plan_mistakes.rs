@@ -25,8 +25,9 @@ fn only_problem(setup: &Setup) -> String {
 #[test]
 fn files_that_do_not_fit_together_fail_the_check_but_play_with_one_warning() {
     assert_eq!(sound().project().check(), []);
-    let two_files = Setup::scene(r#"agents: [(name: "ada", sensors: ["test", "more"])]"#)
-        .sensors(&data_keys("hunger"), "");
+    let two_files =
+        Setup::scene(r#"agents: [(name: "ada", sensors: ["test", "more"], data: {"hunger": 0})]"#)
+            .sensors(&data_keys("hunger"), "");
     let misfits = [
         (
             with_actions(&EAT.replace("effects", r#"conditions: [Above("hungr", 0)], effects"#)),
@@ -104,7 +105,10 @@ fn a_mistake_within_a_file_refuses_it_with_one_problem() {
             "`is day` cannot be the name of a function",
         ),
         (
-            sound().file(SCENE, r#"(agents: [(name: "ada", sensors: "test", plan: "test")])"#),
+            sound().file(
+                SCENE,
+                r#"(agents: [(name: "ada", sensors: "test", plan: "test", data: {"hunger": 0})])"#,
+            ),
             "expected a list in square brackets",
         ),
         (key("timer: Once", ""), "`sense` is missing"),
