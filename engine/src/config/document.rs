@@ -311,7 +311,7 @@ impl<'d> Value<'d> {
 
     fn split_title(self) -> (&'d str, &'d str) {
         let length = if self.text.starts_with(char::is_alphabetic) {
-            self.text.find(|c: char| !c.is_alphanumeric() && c != '_').unwrap_or(self.text.len())
+            self.text.find(|c| !syntax::is_in_word(c)).unwrap_or(self.text.len())
         } else {
             0
         };

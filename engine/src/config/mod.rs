@@ -25,6 +25,6 @@ pub(crate) use listing::{Holder, Listing};
 #[cfg(feature = "script")]
 pub(crate) use slip::{Slip, read_past_slips};
 pub(crate) use source::{Location, Source};
-pub(crate) use suggest::{closest, suggest};
+pub(crate) use suggest::{closest, did_you_mean, suggest};
 #[cfg(feature = "script")]
-pub(crate) use syntax::{CURLY_QUOTES, innermost_open_bracket, without_comments};
+pub(crate) use syntax::{CURLY_QUOTES, innermost_open_bracket, is_in_word, without_comments};

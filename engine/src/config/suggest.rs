@@ -32,11 +32,15 @@ pub(crate) fn closest<'a>(written: &str, known: impl IntoIterator<Item = &'a str
         .map(|(_, name)| name)
 }
 
+pub(crate) fn did_you_mean(name: &str) -> String {
+    format!("did you mean `{name}`?")
+}
+
 /// Help that names the closest known name, or else lists them if they are few.
 pub(crate) fn suggest<'a>(written: &str, known: impl IntoIterator<Item = &'a str>) -> Option<String> {
     let known: Vec<&str> = known.into_iter().collect();
     if let Some(name) = closest(written, known.iter().copied()).or_else(|| of_like_meaning(written, &known)) {
-        return Some(format!("did you mean `{name}`?"));
+        return Some(did_you_mean(name));
     }
     (1..=MOST_NAMES_LISTED).contains(&known.len()).then(|| format!("choose from `{}`", known.join("`, `")))
 }

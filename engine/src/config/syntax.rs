@@ -68,7 +68,7 @@ pub(super) fn explain(source: &Arc<Source>, text: &str, title: &str) -> Slip {
         };
     };
     let after_digit = |text: &str| text.ends_with(|c: char| c.is_ascii_digit());
-    let last_word = before.trim_end_matches(|c: char| c.is_alphanumeric() || c == '_');
+    let last_word = before.trim_end_matches(is_in_word);
     let is_field_name = last_word.len() < before.len()
         && before[last_word.len()..].starts_with(char::is_lowercase)
         && last_word.trim_end().ends_with(['(', ',']);
@@ -161,6 +161,10 @@ pub(super) fn explain(source: &Arc<Source>, text: &str, title: &str) -> Slip {
         ),
         _ => at(next_at).problem(error.to_string()).into(),
     }
+}
+
+pub(crate) fn is_in_word(character: char) -> bool {
+    character.is_alphanumeric() || character == '_'
 }
 
 /// The text that opens `rest` with a wrong quote, in as many bytes.

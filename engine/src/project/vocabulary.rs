@@ -8,7 +8,7 @@ use std::rc::Rc;
 use super::Project;
 use super::library::Library;
 use super::paths::FileKind;
-use crate::config::{Diagnostic, Location, closest, suggest};
+use crate::config::{Diagnostic, Location, closest, did_you_mean, suggest};
 use crate::script::Unit;
 use crate::senses::{Key, Sense};
 use crate::simulation::ThingSpec;
@@ -71,8 +71,8 @@ impl Vocabulary<'_> {
 
     /// Those that are looked for, and that only the ground and obstacles have.
     fn unseen_layers(&self) -> Vec<Diagnostic> {
-        let (lookable, solid): (Vec<_>, Vec<_>) = (self.things.iter().map(|thing| thing.1))
-            .partition(|spec| matches!(spec.kind, ThingKind::Agent | ThingKind::Target));
+        let (lookable, solid): (Vec<_>, Vec<_>) =
+            (self.things.iter().map(|thing| thing.1)).partition(|spec| spec.is_target());
         let [lookable, solid] =
             [lookable, solid].map(|all| all.iter().map(|spec| spec.layer.as_str()).collect::<BTreeSet<_>>());
         let asked = self.library.personalities.iter().flat_map(|(name, profile)| {
@@ -125,7 +125,7 @@ impl Vocabulary<'_> {
         let unused = unused.take(MOST_LISTED).filter_map(|&(name, file)| {
             let meant = closest(name, all_asked.intersection(&all_given).copied())?;
             let problem = self.find(name, file)?.problem(format!("nothing uses the {what} `{name}`"));
-            Some(problem.with_help(format!("did you mean `{meant}`?")))
+            Some(problem.with_help(did_you_mean(meant)))
         });
         unmet.chain(unused).collect()
     }
@@ -135,7 +135,7 @@ impl Vocabulary<'_> {
         let problems = unsent.take(MOST_LISTED).map(|event| {
             let meant = closest(&event.name, self.scripts().flat_map(|it| &it.texts).map(Name::as_str));
             let problem = event.at.problem(format!("no script sends the event `{}`", event.name));
-            problem.with_optional_help(meant.map(|name| format!("did you mean `{name}`?")))
+            problem.with_optional_help(meant.map(did_you_mean))
         });
         problems.collect()
     }

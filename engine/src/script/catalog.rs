@@ -1,6 +1,6 @@
 //! How each of the engine's functions and properties is written: for messages, checks and editors.
 
-use crate::config::closest;
+use crate::config::{closest, did_you_mean};
 
 /// Its call, the type that it gives, and what it does. The names of parameters say what they take.
 pub(super) struct Function(&'static str, pub(super) &'static str, pub(super) &'static str);
@@ -208,9 +208,8 @@ pub(super) fn lacks_property(name: &str) -> Option<String> {
         _ if known.clone().any(|known| known == name) => return None,
         "at" => "write `position`".to_owned(),
         _ if IN_THE_SCENE.contains(&name) => "set it in the scene".to_owned(),
-        _ => (usage_of(name)
-            .or_else(|| closest(name, known).map(|known| format!("did you mean `{known}`?"))))
-        .unwrap_or_else(|| format!("keep values of your own in `.data.{name}`")),
+        _ => (usage_of(name).or_else(|| closest(name, known).map(did_you_mean)))
+            .unwrap_or_else(|| format!("keep values of your own in `.data.{name}`")),
     };
     Some(format!("things have no property `{name}`; {help}"))
 }

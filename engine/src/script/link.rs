@@ -5,7 +5,7 @@ use std::rc::Rc;
 
 use super::program::{Call, Style};
 use super::{Compiler, Program, Unit, catalog};
-use crate::config::{Diagnostic, closest};
+use crate::config::{Diagnostic, closest, did_you_mean};
 use crate::simulation::Extensions;
 use crate::world::{Name, Reference};
 
@@ -77,8 +77,10 @@ impl Callees<'_> {
             })
             || self.host.contains(name)
             || (is_method && self.map_keys.contains(name));
+        if fits {
+            return None;
+        }
         let help = match (own, catalog::usage_of(name), built_in) {
-            _ if fits => return None,
             (Some(counts), ..) => takes(counts),
             (_, Some(usage), _) => usage,
             (.., Some(counts)) => format!("{}, counting what stands before a dot", takes(counts)),
@@ -104,7 +106,7 @@ impl Callees<'_> {
             }
             None => {
                 let similar = closest(name, functions.keys().map(String::as_str));
-                let help = similar.map(|name| format!("did you mean `{name}`?"));
+                let help = similar.map(did_you_mean);
                 Some(
                     at.problem(format!("there is no function `{name}` in `{alias}`"))
                         .with_optional_help(help),
@@ -122,7 +124,7 @@ impl Callees<'_> {
         let is_closure = self.text.contains(&format!("let {name} = |"));
         (import.map(|(alias, _)| format!("write `{alias}::{name}(..)`")))
             .or_else(|| is_closure.then(|| format!("a closure is called as `{name}.call(..)`")))
-            .or_else(|| closest(name, known).map(|name| format!("did you mean `{name}`?")))
+            .or_else(|| closest(name, known).map(did_you_mean))
     }
 }
 

@@ -9,7 +9,7 @@ use super::context::{Context, MOST_OPERATIONS, Overrun};
 use super::interpreter::{MOST_CALL_LEVELS, MOST_ITEMS};
 use super::weight::DEEPEST_VALUE;
 use super::{Program, catalog, habits};
-use crate::config::{Diagnostic, Location, Source};
+use crate::config::{Diagnostic, Location, Source, is_in_word};
 
 pub(super) fn offset(source: &Source, position: Position) -> usize {
     source.offset(position.line().unwrap_or(1), position.position().unwrap_or(1))
@@ -21,7 +21,7 @@ pub(super) fn location(source: &Arc<Source>, position: Position) -> Location {
     let rest = &source.text()[start..];
     let length = match rest.strip_prefix('"') {
         Some(quoted) => quoted.find('"').map(|end| end + 2),
-        None => rest.find(|c: char| !c.is_alphanumeric() && c != '_'),
+        None => rest.find(|c| !is_in_word(c)),
     };
     source.at(start..source.text().ceil_char_boundary(start + length.unwrap_or(0).max(1)))
 }

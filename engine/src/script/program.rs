@@ -7,7 +7,7 @@ use std::sync::Arc;
 
 use rhai::AST;
 
-use crate::config::{Diagnostic, Location, Source, closest};
+use crate::config::{Diagnostic, Location, Source, closest, did_you_mean, is_in_word};
 use crate::world::{Mentions, Name, Reference};
 
 /// Agents of one script that may each use up a whole tick's operations before the rest are stopped early.
@@ -92,15 +92,14 @@ impl Program {
                     .problem(format!("`{name}` has too many parameters"))
                     .with_help(format!("write {signature}")),
             )
-        } else if name.contains(|c: char| !c.is_alphanumeric() && c != '_') {
+        } else if name.contains(|c| !is_in_word(c)) {
             Some(
                 at.problem(format!("`{name}` cannot be the name of a function"))
                     .with_help("use only letters, digits and `_`"),
             )
         } else {
             let similar = closest(name, self.unit.ast.iter_functions().map(|function| function.name));
-            let help = similar
-                .map_or_else(|| format!("add {signature} to it"), |name| format!("did you mean `{name}`?"));
+            let help = similar.map_or_else(|| format!("add {signature} to it"), did_you_mean);
             Some(at.problem(format!("{file} has no function `{name}`")).with_help(help))
         }
     }

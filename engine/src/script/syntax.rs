@@ -7,7 +7,9 @@ use rhai::{LexError, ParseError, ParseErrorType};
 use super::habits;
 use super::interpreter::{MOST_NAMES, MOST_NESTING};
 use super::messages::{location, lower_first, offset};
-use crate::config::{CURLY_QUOTES, Location, Slip, Source, innermost_open_bracket, without_comments};
+use crate::config::{
+    CURLY_QUOTES, Location, Slip, Source, innermost_open_bracket, is_in_word, without_comments,
+};
 
 pub(super) fn explain(source: &Arc<Source>, error: &ParseError) -> Slip {
     let start = offset(source, error.position());
@@ -163,10 +165,6 @@ impl Stop<'_> {
     fn slip(&self, cause: &str, help: &str, written: &str, meant: &str) -> Slip {
         self.at.problem(cause).with_help(help).repaired_by(self.start..self.start + written.len(), meant)
     }
-}
-
-pub(super) fn is_in_word(character: char) -> bool {
-    character.is_alphanumeric() || character == '_'
 }
 
 /// The offset just past the last thing in `text` that is not space or a line comment.

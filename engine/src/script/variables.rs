@@ -6,7 +6,7 @@ use rhai::{Engine, ParseErrorType, Position, Scope};
 
 use super::bindings::Finder;
 use super::{Unit, interpreter, messages};
-use crate::config::{Diagnostic, closest};
+use crate::config::{Diagnostic, closest, did_you_mean, is_in_word};
 
 /// Each costs another parse.
 const MOST_LISTED: usize = 20;
@@ -28,9 +28,10 @@ pub(super) fn undefined(unit: &Unit, text: &str) -> Vec<Diagnostic> {
             ParseErrorType::VariableUndefined(name) if !given.contains(name) => {
                 given.push(name, ());
                 let problem = messages::unknown_variable(name, &at);
-                similar(name, text)
-                    .into_iter()
-                    .fold(problem, |problem, meant| problem.with_help(format!("did you mean `{meant}`?")))
+                match similar(name, text) {
+                    Some(meant) => problem.with_help(did_you_mean(meant)),
+                    None => problem,
+                }
             }
             ParseErrorType::ModuleUndefined(alias) => {
                 imports += &import(alias);
@@ -44,7 +45,7 @@ pub(super) fn undefined(unit: &Unit, text: &str) -> Vec<Diagnostic> {
 }
 
 fn similar<'a>(name: &str, text: &'a str) -> Option<&'a str> {
-    let words = text.split(|c: char| !c.is_alphanumeric() && c != '_');
+    let words = text.split(|c| !is_in_word(c));
     let pairs = words.clone().zip(words.skip(1));
     closest(
         name,

@@ -151,7 +151,7 @@ impl ThingSpec {
         self
     }
 
-    pub(super) fn is_target(&self) -> bool {
+    pub(crate) fn is_target(&self) -> bool {
         matches!(self.kind, ThingKind::Agent | ThingKind::Target)
     }
 }

@@ -15,7 +15,7 @@ impl Survey<'_> {
         let name = call.name.as_str();
         match name {
             "!" => call.args.iter().for_each(|condition| self.judge_condition(condition)),
-            "sleep" | "timestamp" if *style == Style::Plain && !self.functions.contains(name) => {
+            "sleep" | "timestamp" if *style == Style::Plain && self.is_engines(call) => {
                 let message = if name == "sleep" { NO_SLEEP } else { NO_CLOCK };
                 self.problems.push(location(self.source, at).problem(message));
             }
@@ -38,7 +38,7 @@ impl Survey<'_> {
             }
             Expr::Dot(chain, ..) => self.judge_condition(&chain.rhs),
             Expr::FnCall(call, at) | Expr::MethodCall(call, at)
-                if call.name == "sense" && !call.is_qualified() && !self.functions.contains("sense") =>
+                if call.name == "sense" && self.is_engines(call) =>
             {
                 self.refuse(*at, "a key is never `true` or `false`", KEYS_ARE_NUMBERS)
             }

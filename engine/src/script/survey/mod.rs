@@ -107,9 +107,10 @@ impl Survey<'_> {
         }
         let given = arguments + usize::from(style == Style::Method);
         let form = catalog::forms_of(name).map(|form| form.all_parameters()).find(|all| all.len() == given);
-        let is_engines = !call.is_qualified() && !self.functions.contains(name);
         // What is tried may well be missing on purpose.
-        if is_engines && !outer.iter().any(|node| matches!(node, ASTNode::Stmt(Stmt::TryCatch(..)))) {
+        if self.is_engines(call)
+            && !outer.iter().any(|node| matches!(node, ASTNode::Stmt(Stmt::TryCatch(..))))
+        {
             for (parameter, argument) in form.iter().flatten().rev().zip(call.args.iter().rev()) {
                 self.visit_argument(name, parameter, argument);
             }
@@ -159,11 +160,15 @@ impl Survey<'_> {
         }
     }
 
+    /// Rather than the script's own, or an import's.
+    fn is_engines(&self, call: &FnCallExpr) -> bool {
+        !call.is_qualified() && !self.functions.contains(call.name.as_str())
+    }
+
     /// Whether it is sure to be one.
     fn is_thing(&self, expression: &Expr) -> bool {
         is_me(expression)
-            || matches!(expression, Expr::FnCall(call, _) if Finder::standing_in_for(&call.name).is_some()
-                && !call.is_qualified() && !self.functions.contains(call.name.as_str()))
+            || matches!(expression, Expr::FnCall(call, _) if Finder::standing_in_for(&call.name).is_some() && self.is_engines(call))
     }
 
     fn note_beginning(&mut self, parts: &[Expr]) {
