@@ -45,7 +45,7 @@ fn visibility(
     if !seen.is_in_box(viewer, personality) {
         return (Visibility::OutsideBox, seen.point());
     }
-    if surroundings.in_box(viewer, personality, |_| true).0.iter().all(|it| it.thing() != seen.thing()) {
+    if surroundings.in_box(viewer, personality, |_| true).iter().all(|it| it.thing() != seen.thing()) {
         return (Visibility::CrowdedOut, seen.point());
     }
     let Ok(offset) = surroundings.clear_offset(viewer, personality, &seen) else {

@@ -1,18 +1,23 @@
 //! Sends each change to the agents near it, so that nobody polls.
 
 use glam::Vec3Swizzles;
-use hecs::{Entity, World};
+use hecs::{Entity, ViewBorrow, World};
+use rayon::ThreadPool;
 
-use super::lookout::{BOX_MARGIN, RUSHING};
+use super::lookout::{BOX_MARGIN, JUST_SEEN, RUSHING};
 use super::mind::Mind;
 use super::sighting::is_near_box;
 use crate::motion::Motion;
-use crate::space::{Outline, Outlook};
-use crate::world::{AgentId, Change, ChangeKind, Clock, Detail, Name, Phase, Rhythm, TAKING_STOCK, ThingId};
+use crate::space::{Outline, Outlook, Screens};
+use crate::world::{
+    AgentId, Change, ChangeKind, Clock, Detail, Name, Pace, Phase, Rhythm, TAKING_STOCK, ThingId, share_out,
+};
 
 /// Agents with a greater `detection_radius` are asked one by one. A single lookout would otherwise widen the
 /// search for everyone.
 const FAR_SIGHTED: f32 = 12.0;
+/// Changes that a thread takes at a time.
+const BUNDLE: usize = 16;
 const END: u32 = u32::MAX;
 
 /// A change on its way to one agent.
@@ -32,9 +37,18 @@ struct Address {
     radius: f32,
     /// Whether it reacts too quickly for any letter to wait.
     is_quick: bool,
+    /// Whether its own scans keep it aware of those in the open: while it stands, and while it walks.
+    scans_often: [bool; 2],
     turn: u8,
     /// Its first letter in the bag of its turn, and in the urgent one.
     first: [u32; 2],
+}
+
+/// A letter before it is put in a bag.
+struct Draft {
+    change: Change,
+    addressee: u32,
+    is_urgent: bool,
 }
 
 /// Changes, by the agent that they go to. No mind is touched until it reads them.
@@ -47,6 +61,8 @@ pub(crate) struct Post {
     addresses: Vec<Address>,
     /// One for each turn, and then one for what is urgent.
     bags: Vec<Vec<Letter>>,
+    /// One list for each bundle of changes.
+    drafts: Vec<Vec<Draft>>,
     /// The greatest radius of those who are not far-sighted.
     widest: f32,
     far_sighted: Vec<ThingId>,
@@ -77,7 +93,14 @@ impl Post {
     }
 
     /// Call once in every tick. The changes of one tick are read in the order in which they are given.
-    pub(crate) fn deliver(&mut self, world: &World, outlook: Outlook<'_>, changes: &[Change], clock: Clock) {
+    pub(crate) fn deliver(
+        &mut self,
+        world: &World,
+        threads: Option<&ThreadPool>,
+        outlook: Outlook<'_>,
+        changes: &[Change],
+        clock: Clock,
+    ) {
         let rhythm = clock.rhythm(TAKING_STOCK);
         let urgent = rhythm.turns();
         self.bags.resize_with(urgent + 1, Vec::new);
@@ -96,45 +119,75 @@ impl Post {
         if !std::mem::replace(&mut self.knows_everyone, true) {
             self.take_addresses(world, rhythm);
         }
-        let Self { addresses, bags, widest, far_sighted, blocking, .. } = self;
-        let (motions, details) = (world.view::<&Motion>(), world.view::<&Detail>());
-        for &change in changes.iter().rev() {
-            let Some(&Outline { centre, half, .. }) = outlook.space.outline(change.thing) else { continue };
-            let margin = BOX_MARGIN + half.length();
-            let reach = (2.0 * *widest + margin).hypot(*widest + margin);
-            let rushes = motions.get(change.thing.0).is_some_and(|motion| motion.speed() > RUSHING);
-            // A stroll in the open can surprise nobody.
-            let is_news =
-                change.kind != ChangeKind::UnderWay || rushes || outlook.may_hide(centre, reach, blocking);
-            let mut post = |agent: &Outline, is_listed: bool| {
-                let index = agent.thing.0.id();
-                let Address { radius, is_quick, turn, first } = &mut addresses[index as usize];
-                if is_near_box(centre - agent.focal, agent.heading, *radius, margin)
-                    && (*radius > FAR_SIGHTED) == is_listed
-                    && agent.thing != change.thing
-                    && details.get(agent.thing.0) == Some(&Detail::Full)
-                {
-                    let is_urgent = *is_quick
-                        || rushes
-                        || !matches!(change.kind, ChangeKind::Jolt | ChangeKind::UnderWay);
-                    let bag = &mut bags[if is_urgent { urgent } else { usize::from(*turn) }];
-                    let next = std::mem::replace(&mut first[usize::from(is_urgent)], bag.len() as u32);
-                    bag.push(Letter { change, sent: clock.now().short(), addressee: index, next });
-                }
-            };
-            if is_news {
-                outlook.space.for_each_agent_in((centre.xz() - reach, centre.xz() + reach), |agent| {
-                    // Most are ruled out without their address.
-                    if is_near_box(centre - agent.focal, agent.heading, *widest, margin) {
-                        post(agent, false);
-                    }
-                });
-            }
-            far_sighted
-                .iter()
-                .filter_map(|&agent| outlook.space.outline(agent))
-                .for_each(|agent| post(agent, true));
+        let mut drafts = std::mem::take(&mut self.drafts);
+        drafts.resize_with(drafts.len().max(changes.len().div_ceil(BUNDLE)), Vec::new);
+        let (bundles, agents) = (changes.rchunks(BUNDLE).zip(&mut drafts), (world.view(), world.view()));
+        share_out(
+            threads.filter(|_| changes.len() > BUNDLE),
+            || (),
+            bundles,
+            |(bundle, drafts)| {
+                bundle.iter().rev().for_each(|&change| self.address(change, outlook, &agents, drafts));
+            },
+        );
+        for Draft { change, addressee, is_urgent } in drafts.iter_mut().flat_map(|drafts| drafts.drain(..)) {
+            let Address { turn, first, .. } = &mut self.addresses[addressee as usize];
+            let bag = &mut self.bags[if is_urgent { urgent } else { usize::from(*turn) }];
+            let next = std::mem::replace(&mut first[usize::from(is_urgent)], bag.len() as u32);
+            bag.push(Letter { change, sent: clock.now().short(), addressee, next });
         }
+        self.drafts = drafts;
+    }
+
+    /// Drafts a letter to each agent that the change may be news to.
+    fn address(
+        &self,
+        change: Change,
+        outlook: Outlook<'_>,
+        (motions, agents): &(ViewBorrow<'_, &Motion>, ViewBorrow<'_, (&Detail, &Pace)>),
+        drafts: &mut Vec<Draft>,
+    ) {
+        let Some(&Outline { centre, half, focal, .. }) = outlook.space.outline(change.thing) else { return };
+        let (widest, margin) = (self.widest, BOX_MARGIN + half.length());
+        let reach = (2.0 * widest + margin).hypot(widest + margin);
+        let rushes = motions.get(change.thing.0).is_some_and(|motion| motion.speed() > RUSHING);
+        let is_urgent = rushes || !matches!(change.kind, ChangeKind::Jolt | ChangeKind::UnderWay);
+        // A stroll in the open can surprise nobody.
+        let strolls = change.kind == ChangeKind::UnderWay && !rushes;
+        let screens = strolls.then(|| Screens::round(focal, reach, &self.blocking, outlook));
+        let mut post = |agent: &Outline, is_listed: bool| {
+            let Some((Detail::Full, pace)) = agents.get(agent.thing.0) else { return };
+            let addressee = agent.thing.0.id();
+            let Address { radius, is_quick, scans_often, .. } = self.addresses[addressee as usize];
+            let is_aware = |screens: &Screens<'_>| {
+                !is_listed
+                    && scans_often[usize::from(pace.is_walking())]
+                    && !screens.may_hide_from(agent.focal)
+            };
+            if is_near_box(centre - agent.focal, agent.heading, radius, margin)
+                && (radius > FAR_SIGHTED) == is_listed
+                && agent.thing != change.thing
+                && !screens.as_ref().is_some_and(is_aware)
+            {
+                drafts.push(Draft { change, addressee, is_urgent: is_urgent || is_quick });
+            }
+        };
+        if screens.as_ref().is_none_or(Screens::may_hide_from_anyone) {
+            outlook.space.for_each_mover_in(
+                (centre.xz() - reach, centre.xz() + reach),
+                #[inline(always)]
+                |mover| {
+                    // Most are ruled out without their address.
+                    if is_near_box(centre - mover.focal, mover.heading, widest, margin) {
+                        post(mover, false);
+                    }
+                },
+            );
+        }
+        self.far_sighted
+            .iter()
+            .filter_map(|&agent| outlook.space.outline(agent))
+            .for_each(|agent| post(agent, true));
     }
 
     fn take_addresses(&mut self, world: &World, rhythm: Rhythm) {
@@ -144,7 +197,9 @@ impl Post {
         for (agent, Mind { personality, .. }, &phase) in &mut world.query::<(Entity, &Mind, &Phase)>() {
             let (index, radius) = (agent.id() as usize, personality.detection_radius);
             let (is_quick, turn) = (personality.reaction_time < rhythm.seconds, rhythm.turn_of(phase) as u8);
-            let blank = Address { radius, is_quick, turn, first: [END; 2] };
+            let scans_often = [personality.detection_interval_idle, personality.detection_interval_walking]
+                .map(|interval| interval * (1.0 + personality.interval_jitter) < JUST_SEEN);
+            let blank = Address { radius, is_quick, scans_often, turn, first: [END; 2] };
             self.addresses.resize(self.addresses.len().max(index + 1), blank);
             let before = self.addresses[index];
             self.addresses[index] =

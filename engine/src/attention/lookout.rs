@@ -13,7 +13,7 @@ use crate::world::{Change, ChangeKind, ThingId, Tick, prefetch};
 /// Metres round the box within which a hidden mover is watched for: it may come out inside.
 pub(super) const BOX_MARGIN: f32 = 2.0;
 /// Seconds for which a mover that was seen is taken to be in view still.
-const JUST_SEEN: f32 = 1.0;
+pub(super) const JUST_SEEN: f32 = 1.0;
 /// Seconds unseen after which coming out from cover is an appearance. Passing a pillar takes less.
 const LONG_UNSEEN: f32 = 4.0;
 /// Metres a second above which coming into the box is an appearance too. Strollers come and go unremarked.

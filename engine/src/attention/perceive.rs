@@ -5,7 +5,7 @@ use hecs::World;
 
 use super::personality::Personality;
 use super::sighting::{Sighting, Viewer};
-use crate::space::{Area, Cover, Hidden, Outline, Outlook};
+use crate::space::{Cover, Hidden, Outline, Outlook};
 use crate::world::{Name, Place, Scratch, Spread, ThingId};
 
 /// What sight alone needs: the outlines, and names to settle ties by.
@@ -18,7 +18,7 @@ pub(super) struct Scenery<'w> {
 }
 
 impl<'w> Scenery<'w> {
-    #[inline]
+    #[inline(always)]
     pub(super) fn outline(&self, thing: ThingId) -> Option<Outline> {
         let space = self.outlook.space;
         if self.is_current { space.outline(thing).copied() } else { space.fresh_outline(thing, self.world) }
@@ -55,7 +55,7 @@ impl<'w> Scenery<'w> {
     }
 
     /// The thing, if it is a lookable target on a layer that the viewer sees. It may be hidden.
-    #[inline]
+    #[inline(always)]
     pub(super) fn lookable(
         &self,
         viewer: Viewer,
@@ -65,7 +65,7 @@ impl<'w> Scenery<'w> {
         self.sighting(viewer, personality, &self.outline(thing)?)
     }
 
-    #[inline]
+    #[inline(always)]
     fn sighting(&self, viewer: Viewer, personality: &Personality, outline: &Outline) -> Option<Sighting> {
         let is_on = |layers: &Vec<Name>| layers.contains(self.outlook.space.layer_of(outline));
         (outline.is_lookable
@@ -85,21 +85,21 @@ impl<'w> Scenery<'w> {
         personality: &Personality,
         wanted: impl Fn(ThingId) -> bool,
     ) -> Scratch<Sighting> {
-        let (mut found, area) = self.in_box(viewer, personality, wanted);
-        let cover = self.cover(viewer, personality, area);
-        found.retain_mut(|seen| cover.clear_offset(&seen.outline).map(|offset| seen.offset = offset).is_ok());
+        let mut found = self.in_box(viewer, personality, wanted);
+        let cover = self.cover(viewer, personality);
+        cover.retain_unhidden(&mut found, |seen| &seen.outline, |seen, offset| seen.offset = offset);
         found
     }
 
-    /// The nearest of the `wanted` targets in the box, and an area that holds the lines to them.
+    /// The nearest of the `wanted` targets in the box.
     #[inline]
     pub(super) fn in_box(
         &self,
         viewer: Viewer,
         personality: &Personality,
         wanted: impl Fn(ThingId) -> bool,
-    ) -> (Scratch<Sighting>, Area) {
-        let (mut found, mut area) = (Scratch::<Sighting>::default(), Area::between(viewer.eyes, viewer.eyes));
+    ) -> Scratch<Sighting> {
+        let mut found = Scratch::<Sighting>::default();
         self.outlook.overlapping(
             &viewer.view_box(personality),
             personality.see_layers.as_deref(),
@@ -108,7 +108,6 @@ impl<'w> Scenery<'w> {
                     self.sighting(viewer, personality, outline).filter(|_| wanted(outline.thing))
                 {
                     found.push(seen);
-                    area = area.with(outline);
                 }
             },
         );
@@ -120,7 +119,7 @@ impl<'w> Scenery<'w> {
             });
             found.truncate(most);
         }
-        (found, area)
+        found
     }
 
     /// The same test as [`visible`](Self::visible), for one thing.
@@ -180,8 +179,7 @@ impl<'w> Scenery<'w> {
         // A point on the floor or on a wall is not hidden by it.
         const SHORT_OF: f32 = 0.05;
         let to = point.move_towards(viewer.eyes, SHORT_OF);
-        self.cover(viewer, personality, Area::between(viewer.eyes, to))
-            .is_blocked(to, owner.unwrap_or(viewer.agent.into()))
+        self.cover(viewer, personality).is_blocked(to, owner.unwrap_or(viewer.agent.into()))
     }
 
     /// The way from the target's centre to a part that is not hidden.
@@ -191,8 +189,7 @@ impl<'w> Scenery<'w> {
         personality: &Personality,
         seen: &Sighting,
     ) -> Result<Vec3, Hidden> {
-        let area = Area::between(viewer.eyes, viewer.eyes).with(&seen.outline);
-        self.cover(viewer, personality, area).clear_offset(&seen.outline)
+        self.cover(viewer, personality).clear_offset(&seen.outline)
     }
 
     /// For a hidden target: the thing that the line to it meets first, if it is a thing, and where.
@@ -202,7 +199,7 @@ impl<'w> Scenery<'w> {
         personality: &Personality,
         seen: &Sighting,
     ) -> (Option<ThingId>, Vec3) {
-        self.cover(viewer, personality, Area::between(viewer.eyes, seen.point())).first_met(&seen.outline)
+        self.cover(viewer, personality).first_met(&seen.outline)
     }
 
     fn if_unhidden(&self, viewer: Viewer, personality: &Personality, seen: Sighting) -> Option<Sighting> {
@@ -210,7 +207,12 @@ impl<'w> Scenery<'w> {
     }
 
     #[inline]
-    fn cover<'a>(&'a self, viewer: Viewer, personality: &'a Personality, area: Area) -> Cover<'a> {
-        Cover::in_area(self.outlook, viewer.agent, viewer.eyes, &personality.occlusion_layers, area)
+    fn cover<'a>(&'a self, viewer: Viewer, personality: &'a Personality) -> Cover<'a> {
+        Cover {
+            outlook: self.outlook,
+            viewer: viewer.agent,
+            eyes: viewer.eyes,
+            layers: &personality.occlusion_layers,
+        }
     }
 }

@@ -40,7 +40,7 @@ impl Viewer {
     /// Whether a point is at most these degrees to one side.
     pub(super) fn has_ahead(self, point: Vec3, degrees: f32) -> bool {
         let way = (point - self.eyes).xz();
-        degrees >= 180.0 || way.dot(self.heading.0) >= (degrees.to_radians().cos() - 1e-6) * way.length()
+        degrees >= 180.0 || way.dot(self.heading.0) >= (Heading::of(degrees).0.y - 1e-6) * way.length()
     }
 }
 
@@ -114,8 +114,9 @@ impl Sighting {
 }
 
 /// A quick test that errs towards yes. `reach` is a margin plus the thing's own radius.
-#[inline]
+#[inline(always)]
 pub(super) fn is_near_box(way: Vec3, heading: Heading, half_size: f32, reach: f32) -> bool {
     let from_centre = (heading.to_local(way) - Vec3::Z * half_size).abs();
-    from_centre.cmple(Vec3::splat(half_size + reach)).all()
+    (from_centre.x <= half_size + reach) & (from_centre.z <= half_size + reach)
+        && from_centre.y <= half_size + reach
 }

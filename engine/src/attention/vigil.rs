@@ -8,7 +8,7 @@ use super::look::{REACHABLE, WALKING_SLACK};
 use super::mind::{Mind, Moment};
 use super::sighting::Viewer;
 use crate::space::Space;
-use crate::world::{Focus, Tick};
+use crate::world::{Focus, Heading, Tick};
 
 /// Metres in a tick. A target that goes further may have been teleported out of reach.
 const LEAP: f32 = 1.0;
@@ -35,7 +35,7 @@ impl Vigil {
         };
         let widest =
             if viewer.walking { (personality.walking_angle + WALKING_SLACK).min(180.0) } else { 180.0 };
-        let least_cosine = if focus.point().is_some() { widest.to_radians().cos() } else { -1.0 };
+        let least_cosine = if focus.point().is_some() { Heading::of(widest).0.y } else { -1.0 };
         Self { until: mind.next_due(moment), offset, least_cosine, is_walking: viewer.walking }
     }
 

@@ -40,10 +40,20 @@ impl Blinker {
         }
     }
 
+    #[inline]
     pub(super) fn step(&mut self, shift: Option<Shift>, is_speaking: bool, manner: BlinkManner, now: f64) {
         let rate = if is_speaking { manner.talking } else { manner.rate } / 60.0;
-        let open_again = self.start + f64::from(CLOSING + SHUT + OPENING);
         self.wait -= rate * (now - std::mem::replace(&mut self.counted_to, now)) as f32;
+        if shift.is_some() || self.wait <= 0.0 {
+            self.consider_blinking(shift, rate, manner, now);
+        }
+        let age = (now - self.start) as f32;
+        self.closure = if age < CLOSING + SHUT + OPENING { closure(age) } else { 0.0 };
+    }
+
+    /// `rate` is in blinks a second.
+    fn consider_blinking(&mut self, shift: Option<Shift>, rate: f32, manner: BlinkManner, now: f64) {
+        let open_again = self.start + f64::from(CLOSING + SHUT + OPENING);
         let evoked = shift.filter(|shift| {
             let size = (shift.by.length() - SMALL_SHIFT) / (LARGE_SHIFT - SMALL_SHIFT);
             size > 0.0
@@ -60,10 +70,6 @@ impl Blinker {
             let mean = (INTERVAL_LOG_DEVIATION * INTERVAL_LOG_DEVIATION / 2.0).exp();
             self.wait += log_normal(INTERVAL_LOG_DEVIATION, &mut self.random) / mean;
         }
-        let age = (now - self.start) as f32;
-        let opened = ((age - CLOSING - SHUT) / OPENING).clamp(0.0, 1.0);
-        // A lid lifts quickly, and creeps the last of the way.
-        self.closure = smooth((age / CLOSING).min(1.0)) * smooth(1.0 - opened).powi(2);
     }
 
     /// From 0, open, to 1.
@@ -71,4 +77,11 @@ impl Blinker {
         let lowered = (manner.droop - FOLLOWING * eye_pitch / EYE_LIMITS.down).clamp(0.0, 1.0);
         lowered + (1.0 - lowered) * self.closure
     }
+}
+
+/// So many seconds into a blink.
+fn closure(age: f32) -> f32 {
+    let opened = ((age - CLOSING - SHUT) / OPENING).clamp(0.0, 1.0);
+    // A lid lifts quickly, and creeps the last of the way.
+    smooth((age / CLOSING).min(1.0)) * smooth(1.0 - opened).powi(2)
 }

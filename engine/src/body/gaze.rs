@@ -9,7 +9,7 @@ use super::demeanour::EyeManner;
 use super::pursuit::Pursuit;
 use super::saccade::Saccade;
 use super::{Easings, wander};
-use crate::world::{Angles, Focus, Mark, Stream, Subject, log_normal};
+use crate::world::{Angles, Focus, Stream, Subject, log_normal};
 
 const FIXATION_LOG_DEVIATION: f32 = 0.55;
 /// Seconds. Nothing ends a fixation sooner.
@@ -27,8 +27,8 @@ pub(super) const VERGENCE_EASING: f32 = 0.1;
 /// Metres within which eyes cross no further.
 const NEAREST_VERGENCE: f32 = 0.1;
 
-pub(super) struct GazeInputs {
-    pub(super) focus: Focus,
+pub(super) struct GazeInputs<'a> {
+    pub(super) focus: &'a Focus,
     /// In world space.
     pub(super) eyes: Vec3,
     pub(super) body_yaw: f32,
@@ -36,8 +36,8 @@ pub(super) struct GazeInputs {
     pub(super) sweep: Vec2,
     /// Simulated seconds.
     pub(super) now: f64,
-    pub(super) easings: Easings,
-    pub(super) manner: EyeManner,
+    pub(super) easings: &'a Easings,
+    pub(super) manner: &'a EyeManner,
 }
 
 /// A saccade that has begun since the last step.
@@ -109,14 +109,17 @@ impl Gaze {
         (self.way, self.eyes, self.pursuit) = (turn * self.way, None, Pursuit::default());
     }
 
-    pub(super) fn step(&mut self, inputs: &GazeInputs) -> Option<Shift> {
+    #[inline(always)]
+    pub(super) fn step(&mut self, inputs: &GazeInputs<'_>) -> Option<Shift> {
         let moved = self.eyes.replace(inputs.eyes).map_or(Vec3::ZERO, |before| inputs.eyes - before);
-        let depth = self.take_focus(inputs, moved);
-        self.carry(self.pursuit.velocity * inputs.easings.seconds - moved, inputs.body_yaw);
-        let shift = self.due(inputs).map(|start| self.jump(start, depth, inputs));
+        self.take_focus(inputs, moved);
+        self.carry(self.pursuit.velocity * inputs.easings.seconds - moved, inputs);
+        let shift = self.due(inputs).map(|start| self.jump(start, inputs));
 
-        self.saccade.take_if(|saccade| saccade.end() <= inputs.now);
-        self.bearing = self.saccade.map_or(self.goal, |saccade| {
+        if self.saccade.as_ref().is_some_and(|saccade| saccade.end() <= inputs.now) {
+            self.saccade = None;
+        }
+        self.bearing = self.saccade.as_ref().map_or(self.goal, |saccade| {
             bearing::of(saccade.from, inputs.body_yaw, self.bearing)
                 .lerp(self.goal, saccade.progress(inputs.now))
         });
@@ -127,48 +130,68 @@ impl Gaze {
 
     /// For a far agent: only finds the middle, for the head to turn to. The line of sight is left along the
     /// face, from where an ordinary saccade takes it on once the agent is near.
-    pub(super) fn skip(&mut self, inputs: &GazeInputs, face: Angles) -> Option<Shift> {
-        let depth = self.take_focus(inputs, Vec3::ZERO);
+    pub(super) fn skip(&mut self, inputs: &GazeInputs<'_>, face: Angles) -> Option<Shift> {
+        self.take_focus(inputs, Vec3::ZERO);
+        self.centre = match inputs.focus.mark() {
+            Some(mark) => bearing::of(mark.point - inputs.eyes, inputs.body_yaw, self.centre),
+            None => self.centre_without_mark(inputs),
+        };
         (self.bearing, self.goal) = (bearing::vector(face), bearing::vector(face));
-        self.way = bearing::direction(self.goal, inputs.body_yaw) * depth;
+        self.way = bearing::direction(self.goal, inputs.body_yaw) * self.depth(inputs);
         (self.eyes, self.saccade, self.place, self.pursuit) = Default::default();
         None
     }
 
-    /// Finds the middle of what is to be looked at, and gives the metres to it.
-    fn take_focus(&mut self, inputs: &GazeInputs, moved: Vec3) -> f32 {
-        let &GazeInputs { focus, eyes, body_yaw, sweep, now, easings, .. } = inputs;
-        let (source, pursued) = match focus {
+    /// Notes what is to be looked at, and how it moves.
+    #[inline(always)]
+    fn take_focus(&mut self, inputs: &GazeInputs<'_>, moved: Vec3) {
+        let &GazeInputs { focus, eyes, now, easings, .. } = inputs;
+        let (source, pursued) = match *focus {
             Focus::Idle { .. } => (Source::Idle, None),
             Focus::Yielded(None) => (Source::Animation, None),
             Focus::On(mark) | Focus::Yielded(Some(mark)) => {
                 (Source::Target(mark.subject), mark.is_pursued.then_some(mark.point))
             }
         };
-        if std::mem::replace(&mut self.source, source) != source {
+        if self.source != source {
+            self.source = source;
             (self.left_at, self.place, self.urgent) = (self.centre, None, Some(now));
             self.pursuit.begin(pursued, now);
-        } else if let Some(point) = pursued.filter(|point| point.distance(eyes) >= TOO_NEAR) {
+        } else if let Some(point) =
+            pursued.filter(|point| point.distance_squared(eyes) >= TOO_NEAR * TOO_NEAR)
+        {
             self.pursuit.step(point, point - eyes, moved / easings.seconds, now, easings);
         } else {
             self.pursuit = Pursuit::default();
         }
-        let (centre, depth) = match focus {
-            Focus::Idle { ahead } => (Vec2::X * ahead.clamp(-MOST_LEAD, MOST_LEAD) + sweep, IDLE_DEPTH),
-            Focus::Yielded(None) => (self.left_at + sweep, self.way.length().max(1.0)),
-            Focus::On(Mark { point, .. }) | Focus::Yielded(Some(Mark { point, .. })) => {
-                (bearing::of(point - eyes, body_yaw, self.centre), point.distance(eyes))
-            }
-        };
-        self.centre = centre;
-        depth.max(2.0 * TOO_NEAR)
     }
 
-    /// Moves the points that the eyes are on and have left, as seen from the eyes.
-    fn carry(&mut self, by: Vec3, body_yaw: f32) {
+    fn centre_without_mark(&self, &GazeInputs { focus, sweep, .. }: &GazeInputs<'_>) -> Vec2 {
+        match *focus {
+            Focus::Idle { ahead } => sweep.with_x(ahead.clamp(-MOST_LEAD, MOST_LEAD) + sweep.x),
+            _ => self.left_at + sweep,
+        }
+    }
+
+    /// The metres to what is to be looked at.
+    fn depth(&self, &GazeInputs { focus, eyes, .. }: &GazeInputs<'_>) -> f32 {
+        match (focus, focus.mark()) {
+            (_, Some(mark)) => mark.point.distance(eyes).max(2.0 * TOO_NEAR),
+            (Focus::Idle { .. }, _) => IDLE_DEPTH,
+            _ => self.way.length().max(1.0),
+        }
+    }
+
+    /// Moves the points that the eyes are on and have left, as seen from the eyes, and finds the middle again.
+    #[inline(always)]
+    fn carry(&mut self, by: Vec3, inputs: &GazeInputs<'_>) {
+        let &GazeInputs { focus, eyes, body_yaw, .. } = inputs;
         self.saccade.iter_mut().for_each(|saccade| saccade.from += by);
         self.way += by;
-        self.goal = bearing::of(self.way, body_yaw, self.goal);
+        [self.goal, self.centre] = match focus.mark() {
+            Some(mark) => bearing::of_both([self.way, mark.point - eyes], body_yaw, [self.goal, self.centre]),
+            None => [bearing::of(self.way, body_yaw, self.goal), self.centre_without_mark(inputs)],
+        };
         // A point that has gone out of reach is dragged along, or it would come round the other side.
         if bearing::is_at_limit(self.goal) {
             self.way = bearing::direction(self.goal, body_yaw) * self.way.length();
@@ -176,7 +199,7 @@ impl Gaze {
     }
 
     /// The start of a saccade, if one falls between the last step and now.
-    fn due(&mut self, &GazeInputs { now, easings, .. }: &GazeInputs) -> Option<f64> {
+    fn due(&mut self, &GazeInputs { now, easings, .. }: &GazeInputs<'_>) -> Option<f64> {
         let aim = self.aim(self.place.unwrap_or_default());
         // Two bearings are never further apart than their angles are.
         if self.goal.distance_squared(aim) > SLIP * SLIP
@@ -193,15 +216,12 @@ impl Gaze {
         (start <= now).then(|| start.max(now - f64::from(easings.seconds)))
     }
 
-    fn jump(
-        &mut self,
-        start: f64,
-        depth: f32,
-        &GazeInputs { focus, body_yaw, manner, .. }: &GazeInputs,
-    ) -> Shift {
+    #[inline(never)]
+    fn jump(&mut self, start: f64, inputs: &GazeInputs<'_>) -> Shift {
+        let (&GazeInputs { focus, body_yaw, manner: &manner, .. }, depth) = (inputs, self.depth(inputs));
         // A saccade that only catches up aims at the same place on the target.
         let kept = self.place.filter(|_| start < self.restless);
-        let place = kept.unwrap_or_else(|| match focus {
+        let place = kept.unwrap_or_else(|| match *focus {
             Focus::Idle { .. } => wander::idly(self.place, manner, &mut self.random),
             Focus::Yielded(None) => Vec2::ZERO,
             Focus::On(mark) | Focus::Yielded(Some(mark)) => {

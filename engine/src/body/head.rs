@@ -6,6 +6,7 @@ use super::Easings;
 use super::bearing::{angles, vector, within};
 use super::demeanour::HeadManner;
 use super::gaze::Shift;
+use super::spring::{Spring, Turn};
 use crate::world::{Angles, EYE_LIMITS, HEAD_LIMITS, Limits};
 
 /// Seconds by which the eyes go first.
@@ -26,7 +27,7 @@ pub(super) const DRIFT: f32 = 4.0;
 const TORSO_SHARE: f32 = 0.6;
 const MOST_TORSO: f32 = 35.0;
 
-pub(super) struct HeadInputs {
+pub(super) struct HeadInputs<'a> {
     /// Where gaze is, unless the eyes rest, and where it is going. Both from the body.
     pub(super) gaze: Option<Vec2>,
     pub(super) goal: Vec2,
@@ -42,7 +43,7 @@ pub(super) struct HeadInputs {
     /// A twist would swing arms away from what they point at or carry.
     pub(super) arms_are_busy: bool,
     pub(super) now: f64,
-    pub(super) easings: Easings,
+    pub(super) easings: &'a Easings,
     pub(super) manner: HeadManner,
 }
 
@@ -52,8 +53,8 @@ pub(super) struct Head {
     pub(super) angles: Angles,
     /// From the head.
     pub(super) eye: Angles,
-    neck: Spring,
-    torso: Spring,
+    neck: Spring<Vec2>,
+    torso: Spring<f32>,
     /// The sum of the shifts of gaze that it has not joined.
     unfollowed: Vec2,
     joins_at: Option<f64>,
@@ -62,11 +63,12 @@ pub(super) struct Head {
 impl Head {
     /// Degrees to the left of the body.
     pub(super) fn torso_yaw(&self) -> f32 {
-        self.torso.position.x
+        self.torso.position
     }
 
-    pub(super) fn step(&mut self, inputs: &HeadInputs) {
-        let &HeadInputs { now, easings: Easings { seconds, drift, .. }, manner, .. } = inputs;
+    #[inline(always)]
+    pub(super) fn step(&mut self, inputs: &HeadInputs<'_>) {
+        let &HeadInputs { now, easings: &Easings { seconds, drift, .. }, manner, .. } = inputs;
         if inputs.gaze.is_none() {
             self.unfollowed = Vec2::ZERO;
         } else if self.joins_at.is_none() {
@@ -79,30 +81,32 @@ impl Head {
             }
         }
         // The tick is split at the moment of joining, so that the motion is the same at any tick rate.
-        let joined = self.joins_at.filter(|&at| at <= now).map_or(0.0, |at| ((now - at) as f32).min(seconds));
-        self.turn(seconds - joined, inputs);
-        if self.joins_at.take_if(|at| *at <= now).is_some() {
-            self.unfollowed = Vec2::ZERO;
-            self.turn(joined, inputs);
+        let mut left = seconds;
+        if let Some(at) = self.joins_at.filter(|&at| at <= now) {
+            left = ((now - at) as f32).min(seconds);
+            self.turn(seconds - left, inputs);
+            (self.joins_at, self.unfollowed) = (None, Vec2::ZERO);
         }
-        let (clipped, level) = inputs.clip.unwrap_or_default();
-        self.angles = HEAD_LIMITS.clamp(angles((self.neck.position + inputs.gesture).lerp(clipped, level)));
+        self.turn(left, inputs);
+        let free = self.neck.position + inputs.gesture;
+        let head =
+            within(HEAD_LIMITS, inputs.clip.map_or(free, |(clipped, level)| free.lerp(clipped, level)));
+        self.angles = angles(head);
 
-        // Gaze far round the other side would wrap, and send the eyes the wrong way.
-        let in_head = inputs.gaze.map_or(Angles::default(), |gaze| {
-            angles(gaze.with_x(gaze.x.clamp(self.angles.yaw - 90.0, self.angles.yaw + 90.0)))
-                .within(self.angles)
+        let in_head = inputs.gaze.map_or(Vec2::ZERO, |gaze| {
+            // Gaze far round the other side would wrap, and send the eyes the wrong way.
+            let gaze = gaze.with_x(head.x + (gaze.x - head.x).clamp(-90.0, 90.0));
+            within(EYE_LIMITS, vector(angles(gaze).within(self.angles)))
         });
-        self.eye = angles(
-            vector(self.eye)
-                .move_towards(within(EYE_LIMITS, vector(in_head)) * (1.0 - level), EYE_TOP_SPEED * seconds),
-        );
+        let wanted = inputs.clip.map_or(in_head, |(_, level)| in_head * (1.0 - level));
+        self.eye = angles(vector(self.eye).towards(wanted, EYE_TOP_SPEED * seconds));
     }
 
+    #[inline(always)]
     fn turn(
         &mut self,
         seconds: f32,
-        &HeadInputs { goal, turning, room, arms_are_busy, manner, .. }: &HeadInputs,
+        &HeadInputs { goal, turning, room, arms_are_busy, manner, .. }: &HeadInputs<'_>,
     ) {
         let followed = goal - self.unfollowed;
         let rest = followed - followed.clamp_length_max(SHARED_DEGREES) * (1.0 - manner.share);
@@ -117,33 +121,14 @@ impl Head {
         let (before, top_speed) = (self.neck.position, HEAD_TOP_SPEED * manner.speed);
         self.neck.position.x -= turning * manner.share * seconds;
         self.neck.step(rest, HEAD_FREQUENCY * manner.speed, top_speed, seconds);
-        self.neck.position =
-            before.move_towards(within(HEAD_LIMITS, self.neck.position), top_speed * seconds);
+        self.neck.position = before.towards(within(HEAD_LIMITS, self.neck.position), top_speed * seconds);
 
         let twist = ((followed.x.abs() - manner.torso_above) * TORSO_SHARE).clamp(0.0, MOST_TORSO);
         let twist = if arms_are_busy { 0.0 } else { twist.copysign(followed.x) };
-        if twist == 0.0 && self.torso.position.x.abs() + self.torso.velocity.x.abs() < 1e-3 {
-            self.torso = Spring::default();
+        if twist == 0.0 && self.torso.position.abs() + self.torso.velocity.abs() < 1e-3 {
+            (self.torso.position, self.torso.velocity) = (0.0, 0.0);
         } else {
-            self.torso.step(Vec2::X * twist, TORSO_FREQUENCY * manner.speed, HEAD_TOP_SPEED, seconds);
+            self.torso.step(twist, TORSO_FREQUENCY * manner.speed, HEAD_TOP_SPEED, seconds);
         }
-    }
-}
-
-#[derive(Debug, Default)]
-struct Spring {
-    position: Vec2,
-    velocity: Vec2,
-}
-
-impl Spring {
-    /// By its exact solution.
-    fn step(&mut self, rest: Vec2, frequency: f32, top_speed: f32, seconds: f32) {
-        let offset = self.position - rest;
-        let drift = self.velocity + offset * frequency;
-        let decay = (-frequency * seconds).exp();
-        self.position =
-            self.position.move_towards(rest + (offset + drift * seconds) * decay, top_speed * seconds);
-        self.velocity = ((self.velocity - drift * (frequency * seconds)) * decay).clamp_length_max(top_speed);
     }
 }

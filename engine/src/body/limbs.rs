@@ -6,7 +6,7 @@ use glam::{Quat, Vec2, Vec3};
 
 use super::Easings;
 use super::clips::Arm;
-use crate::world::Pace;
+use crate::world::{Heading, Pace};
 
 /// Metres covered by two steps.
 const STRIDE: f32 = 1.45;
@@ -48,12 +48,12 @@ pub(super) struct Gait {
 }
 
 impl Gait {
-    pub(super) fn step(&mut self, Pace(speed): Pace, easings: Easings) {
+    pub(super) fn step(&mut self, Pace(speed): Pace, easings: &Easings) {
         self.phase += TAU * speed * easings.seconds / STRIDE;
         if self.phase >= TAU {
             self.phase %= TAU;
         }
-        let wanted = (speed / FULL_SWING_SPEED).sqrt().min(1.0);
+        let wanted = if speed < FULL_SWING_SPEED { (speed / FULL_SWING_SPEED).sqrt() } else { 1.0 };
         self.vigour += (wanted - self.vigour) * easings.swing;
     }
 
@@ -67,7 +67,7 @@ impl Gait {
 
     /// What the walk adds to the head, as (yaw, pitch): a sway with each stride and a dip with each step.
     pub(super) fn bob(&self) -> Vec2 {
-        let sway = self.phase.sin();
+        let sway = Heading::of(self.phase.to_degrees()).0.x;
         Vec2::new(sway, 1.0 - 2.0 * sway * sway) * HEAD_BOB * self.vigour
     }
 

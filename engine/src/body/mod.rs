@@ -12,6 +12,7 @@ mod limbs;
 mod pose;
 mod pursuit;
 mod saccade;
+mod spring;
 mod wander;
 
 use hecs::World;
@@ -27,8 +28,8 @@ use crate::motion;
 use crate::rig::Mixer;
 use crate::world::{
     Clip, Clock, Detail, Focus, HeadAngles, Joints, Pace, Phase, Playing, Posture, Purpose, Regard, Stature,
-    Striding, TAKING_STOCK, TaskCues, TaskLayer, Tick, Transform, fetching_ahead, for_each_agent,
-    for_each_batch, prefetch, stream, wrap_degrees,
+    Striding, TAKING_STOCK, TaskCues, TaskLayer, Tick, Transform, Turn, for_each_agent, for_each_batch,
+    prefetch, stream, take_turns, wrap_degrees,
 };
 use blink::Blinker;
 use clips::Gestures;
@@ -117,21 +118,22 @@ impl Body {
         self.gestures.as_deref().unwrap_or(&Gestures::NONE)
     }
 
+    #[inline(always)]
     fn aim(
         &mut self,
-        focus: Focus,
+        focus: &Focus,
         (transform, stature): (Transform, Stature),
         is_speaking: bool,
         detail: Detail,
-        (clock, easings): (Clock, Easings),
+        (clock, easings): (Clock, &Easings),
     ) {
         // A clip that looks about keeps to nothing.
         let focus = if matches!(focus, Focus::Yielded(_)) && self.gestures().looks_about {
-            Focus::Yielded(None)
+            &Focus::Yielded(None)
         } else {
             focus
         };
-        let (&Demeanour { eyes, head, blink, .. }, now, seconds) =
+        let (&Demeanour { ref eyes, head, blink, .. }, now, seconds) =
             (&self.demeanour, clock.seconds(), easings.seconds);
         self.idle_since = matches!(focus, Focus::Idle { .. }).then(|| self.idle_since.unwrap_or(clock.now()));
         let inputs = GazeInputs {
@@ -219,18 +221,20 @@ pub(crate) fn aim(world: &World, threads: Option<&ThreadPool>, clock: Clock) {
     let far = clock.rhythm(TAKING_STOCK);
     let (each_tick, each_turn) = (Easings::over(clock.seconds_per_tick()), Easings::over(far.seconds));
     for_each_batch::<(Agent<'_>, &mut OnlyWalks, &Pace, &Detail, &Phase)>(world, threads, |batch| {
-        let due = batch.filter(|&(.., &detail, &phase)| detail == Detail::Full || far.is_due(phase));
-        for ((body, head, focus, regard, transform, stature), only_walks, &pace, &detail, _) in
-            fetching_ahead(due, |((body, ..), ..)| prefetch(&**body))
-        {
-            let easings = if detail == Detail::Full { each_tick } else { each_turn };
-            body.gait.step(pace, easings);
-            body.aim(*focus, (*transform, *stature), regard.is_speaking, detail, (clock, easings));
-            (head.0, only_walks.0) = (
-                body.head.angles,
-                body.plays_nothing() && (detail == Detail::Far || body.gait.is_swinging()),
-            );
-        }
+        take_turns(
+            batch,
+            |&mut (.., &detail, &phase)| Turn::of(detail, phase, far),
+            |((body, ..), ..)| prefetch(&**body),
+            |((body, head, focus, regard, transform, stature), only_walks, &pace, &detail, _)| {
+                let easings = if detail == Detail::Full { &each_tick } else { &each_turn };
+                body.gait.step(pace, easings);
+                body.aim(focus, (*transform, *stature), regard.is_speaking, detail, (clock, easings));
+                (head.0, only_walks.0) = (
+                    body.head.angles,
+                    body.plays_nothing() && (detail == Detail::Far || body.gait.is_swinging()),
+                );
+            },
+        );
     });
 }
 

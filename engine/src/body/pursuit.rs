@@ -32,7 +32,8 @@ impl Pursuit {
     }
 
     /// `way` runs from the eyes to `point`, and `own` is the eyes' velocity.
-    pub(super) fn step(&mut self, point: Vec3, way: Vec3, own: Vec3, now: f64, easings: Easings) {
+    #[inline(always)]
+    pub(super) fn step(&mut self, point: Vec3, way: Vec3, own: Vec3, now: f64, easings: &Easings) {
         let seconds = easings.seconds;
         if self.last == Some(point) && self.velocity == Vec3::ZERO {
             (self.starts, self.is_absorbing) = (None, false);

@@ -10,7 +10,7 @@ const SEPARATION_SECONDS: f32 = 0.3;
 const SLACK_STEPS: u32 = 9;
 
 /// The velocities `v` with `normal · v >= least`.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Default)]
 pub(super) struct Allowed {
     normal: Vec2,
     least: f32,
@@ -18,6 +18,7 @@ pub(super) struct Allowed {
 
 impl Allowed {
     /// For a walker at `own` velocity who is to keep `gap` from one at `offset`, and does `share` of the avoiding.
+    #[inline(always)]
     pub(super) fn by(offset: Vec2, theirs: Vec2, own: Vec2, gap: f32, share: f32) -> Self {
         let (closing, apart) = (own - theirs, offset.length_squared());
         let seconds = if apart > gap * gap { HORIZON } else { SEPARATION_SECONDS };
@@ -27,7 +28,11 @@ impl Allowed {
         let is_at_tip =
             apart <= gap * gap || (along < 0.0 && along * along > gap * gap * from_circle.length_squared());
         let (normal, change) = if is_at_tip {
-            (from_circle.normalize_or(-offset.normalize_or(Vec2::X)), gap / seconds - from_circle.length())
+            let length = from_circle.length();
+            (
+                if length > 1e-9 { from_circle / length } else { -offset.normalize_or(Vec2::X) },
+                gap / seconds - length,
+            )
         } else {
             let side = 1.0_f32.copysign(offset.perp_dot(from_circle));
             let edge = Vec2::new((apart - gap * gap).sqrt(), side * gap).rotate(offset) / apart;

@@ -2,7 +2,6 @@
 
 use glam::{Vec2, Vec3, Vec3Swizzles};
 use hecs::{Entity, World};
-use smallvec::SmallVec;
 
 use super::avoidance::{Allowed, nearest_allowed};
 use crate::space::Sheet;
@@ -66,15 +65,15 @@ pub(crate) struct Crowd {
 
 impl Crowd {
     pub(super) fn gather(&mut self, world: &mut World, wanted: Detail) {
-        let agents = world.query_mut::<(Entity, &Detail, &Passage, &Transform)>().into_iter();
         self.members.clear();
-        for (entity, _, passage, &Transform { position, .. }) in agents.filter(|agent| *agent.1 == wanted) {
-            self.members.push(Member {
-                index: entity.id(),
-                position,
-                velocity: passage.velocity,
-                gives_way: passage.gives_way,
-            });
+        for (entity, &detail, passage, transform) in
+            world.query_mut::<(Entity, &Detail, &Passage, &Transform)>()
+        {
+            if detail == wanted {
+                let (index, position, Passage { velocity, gives_way, .. }) =
+                    (entity.id(), transform.position, *passage);
+                self.members.push(Member { index, position, velocity, gives_way });
+            }
         }
         let sheet = if wanted == Detail::Far { &mut self.far } else { &mut self.full };
         sheet.fill(
@@ -86,24 +85,27 @@ impl Crowd {
 
     pub(super) fn around(&self, me: Entity, position: Vec3) -> Neighbours {
         let mut near = Scratch::<Neighbour>::default();
-        let mut consider = |other: &Member| {
-            let offset = other.position - position;
-            if offset.xz().length_squared() < RANGE * RANGE
-                && offset.y.abs() < HEADROOM
-                && other.index != me.id()
-            {
-                // Two in the very same place must part in opposite directions.
-                let apart = Vec2::X * if other.index > me.id() { 0.01 } else { -0.01 };
-                let offset = if offset.xz().length_squared() < 1e-6 { apart } else { offset.xz() };
-                near.push(Neighbour { offset, velocity: other.velocity, gives_way: other.gives_way });
+        for sheet in [&self.full, &self.far] {
+            if sheet.len() > 0 {
+                sheet.for_each_in(
+                    position.xz() - RANGE,
+                    position.xz() + RANGE,
+                    #[inline(always)]
+                    |other| {
+                        let offset = other.position - position;
+                        if (offset.xz().length_squared() < RANGE * RANGE) & (other.index != me.id())
+                            && offset.y.abs() < HEADROOM
+                        {
+                            near.push(Neighbour::at(offset.xz(), other, me));
+                        }
+                    },
+                );
             }
-        };
-        for sheet in [&self.full, &self.far].into_iter().filter(|sheet| sheet.len() > 0) {
-            sheet.for_each_in(position.xz() - RANGE, position.xz() + RANGE, &mut consider);
         }
         let order = |other: &Neighbour| [other.offset.x, other.offset.y, other.velocity.x, other.velocity.y];
         near.sort_unstable_by(|a, b| {
-            let by_distance = a.offset.length_squared().total_cmp(&b.offset.length_squared());
+            // The bits of a positive float sort as the float does.
+            let by_distance = a.distance.to_bits().cmp(&b.distance.to_bits());
             by_distance.then_with(|| order(a).partial_cmp(&order(b)).unwrap_or(std::cmp::Ordering::Equal))
         });
         Neighbours(near)
@@ -112,8 +114,20 @@ impl Crowd {
 
 struct Neighbour {
     offset: Vec2,
+    distance: f32,
     velocity: Vec2,
     gives_way: bool,
+}
+
+impl Neighbour {
+    fn at(offset: Vec2, &Member { index, velocity, gives_way, .. }: &Member, me: Entity) -> Self {
+        if offset.length_squared() < 1e-6 {
+            // Two in the very same place must part in opposite directions.
+            let offset = Vec2::X * if index > me.id() { 0.01 } else { -0.01 };
+            return Self { offset, distance: offset.length(), velocity, gives_way };
+        }
+        Self { offset, distance: offset.length(), velocity, gives_way }
+    }
 }
 
 pooled!(Neighbour);
@@ -142,7 +156,7 @@ impl Neighbours {
 
     /// Whether a step would press into someone who stands still.
     pub(super) fn bar(&self, step: Vec2) -> bool {
-        let presses = |other: &Neighbour| other.offset.distance(step) < TOUCHING.min(other.offset.length());
+        let presses = |other: &Neighbour| other.offset.distance(step) < TOUCHING.min(other.distance);
         self.0.iter().any(|other| !other.gives_way && presses(other))
     }
 
@@ -158,13 +172,13 @@ impl Neighbours {
         in_the_way.map_or(0.0, |other| {
             let is_oncoming = other.velocity.dot(ahead) < -0.1;
             let is_to_the_right = ahead.perp_dot(other.offset) > if is_oncoming { SQUEEZE } else { 0.05 };
-            SIDESTEP * (1.0 - other.offset.length() / RANGE) * if is_to_the_right { -1.0 } else { 1.0 }
+            SIDESTEP * (1.0 - other.distance / RANGE) * if is_to_the_right { -1.0 } else { 1.0 }
         })
     }
 
     /// `stride` is the most metres that the walker goes between two roomy looks round.
     pub(super) fn closeness(&self, stride: f32) -> Closeness {
-        let is_within = |other: &Neighbour, metres: f32| other.offset.length() < metres + 1.5 * stride;
+        let is_within = |other: &Neighbour, metres: f32| other.distance < metres + 1.5 * stride;
         match self.0.first() {
             _ if self.0.iter().any(|other| !other.gives_way && is_within(other, TOUCHING + 0.1)) => {
                 Closeness::Touching
@@ -177,20 +191,16 @@ impl Neighbours {
     /// The velocity nearest to `wanted` that meets nobody, unless that is `wanted` itself.
     pub(super) fn avoid(&self, velocity: Vec2, wanted: Vec2, top_speed: f32, stalled: f32) -> Option<Vec2> {
         let impatience = ((stalled - PATIENCE.start) / (PATIENCE.end - PATIENCE.start)).clamp(0.0, 1.0);
-        let allowed = self.0.iter().take(MOST_NEIGHBOURS).map(|other| {
+        let (mut allowed, mut is_free) = ([Allowed::default(); MOST_NEIGHBOURS], true);
+        for (allowed, other) in allowed.iter_mut().zip(self.0.iter()) {
             let (least, share) = if other.gives_way { (SQUEEZE, 0.5) } else { (TOUCHING + 0.02, 1.0) };
-            Allowed::by(
-                other.offset,
-                other.velocity,
-                velocity,
-                COMFORT + (least - COMFORT) * impatience,
-                share,
-            )
-        });
-        let allowed: SmallVec<[Allowed; MOST_NEIGHBOURS]> = allowed.collect();
-        let chosen = || {
-            Some(nearest_allowed(&allowed, wanted, top_speed)).filter(|it| it.is_finite()).unwrap_or_default()
-        };
-        allowed.iter().any(|allowed| !allowed.has(wanted)).then(chosen)
+            let gap = COMFORT + (least - COMFORT) * impatience;
+            *allowed = Allowed::by(other.offset, other.velocity, velocity, gap, share);
+            is_free &= allowed.has(wanted);
+        }
+        (!is_free).then(|| {
+            let chosen = nearest_allowed(&allowed[..self.0.len().min(MOST_NEIGHBOURS)], wanted, top_speed);
+            if chosen.is_finite() { chosen } else { Vec2::ZERO }
+        })
     }
 }

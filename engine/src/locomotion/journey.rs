@@ -115,6 +115,10 @@ impl Journey {
         has_found
     }
 
+    pub(super) fn next_corner(&self) -> Option<Vec2> {
+        self.next.map(|(corner, _)| corner.as_vec2())
+    }
+
     /// The corners that are still to come, ending with the goal.
     pub(super) fn corners(&self) -> impl Iterator<Item = Vec2> {
         // Most who ask need only the first.
@@ -142,6 +146,7 @@ impl Journey {
     }
 
     /// `looks_round` says whether this is one of the ticks in which the walker may look past a corner.
+    #[inline(always)]
     pub(super) fn advance(
         &mut self,
         (here, feet): (Spot, Vec3),
@@ -174,6 +179,7 @@ impl Journey {
         Ok(Bearing { corner, remaining, is_last_leg: self.is_last_leg })
     }
 
+    #[inline(never)]
     fn pass_corners(
         &mut self,
         here: Spot,

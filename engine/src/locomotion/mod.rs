@@ -24,8 +24,8 @@ pub(crate) use walker::{AnyDriver, Driver, Roam, Walker};
 
 use crate::config::Number;
 use crate::world::{
-    Clock, Detail, Pace, Phase, Posture, Stature, TAKING_STOCK, Transform, fetching_ahead, for_each_batch,
-    prefetch,
+    Clock, Detail, Pace, Phase, Posture, Stature, TAKING_STOCK, Transform, Turn, for_each_batch, prefetch,
+    take_turns,
 };
 use crowd::Closeness;
 
@@ -54,37 +54,39 @@ pub(crate) fn move_everything(
     type Legs<'a> = (Entity, &'a mut Walker, &'a mut Passage, &'a mut Seating, &'a Phase, &'a Detail);
     type Body<'a> = (&'a mut Transform, &'a mut Pace, &'a mut Stature, &'a mut Posture);
     for_each_batch::<(Legs<'_>, Body<'_>)>(world, threads, |batch| {
-        let due = batch.filter_map(|mut agent| {
-            let ((_, _, passage, _, phase, detail), _) = &mut agent;
-            let is_due = **detail == Detail::Full || stock.is_due(**phase);
-            passage.skipped += u8::from(!is_due);
-            is_due.then_some(agent)
-        });
-        for ((entity, walker, passage, seating, &phase, &detail), (transform, pace, stature, posture)) in
-            fetching_ahead(due, |((_, walker, ..), _)| prefetch(&**walker))
-        {
-            let seconds = seconds * f32::from(passage.skipped + 1);
-            *posture = seating.step(transform, seconds);
-            *stature = Stature::upright(seating.eye_height - posture.lowered);
-            if let Some(eyes) = walker.host.as_ref().and_then(|host| host.eyes) {
-                *stature = Stature { height: eyes.y, lean: (transform.rotation() * eyes).xz() };
-                posture.lowered = seating.eye_height - eyes.y;
-            }
-            let looks_round = walker.is_active()
-                && match (walker.dodge.closeness, detail) {
-                    (Closeness::Touching, _) => true,
-                    (Closeness::Close, Detail::Full) => close.is_due(phase),
-                    (Closeness::Close, Detail::Far) => true,
-                    (Closeness::Roomy, Detail::Full) => roomy.is_due(phase),
-                    (Closeness::Roomy, Detail::Far) => far.was_due(phase, passage.skipped),
+        let turn = |((_, _, passage, _, phase, detail), _): &mut (Legs<'_>, Body<'_>)| {
+            let turn = Turn::of(**detail, **phase, stock);
+            passage.skipped += u8::from(matches!(turn, Turn::NotInThisTick));
+            turn
+        };
+        take_turns(
+            batch,
+            turn,
+            |((_, walker, ..), _)| prefetch(&**walker),
+            |((entity, walker, passage, seating, &phase, &detail), (transform, pace, stature, posture))| {
+                let seconds = seconds * f32::from(passage.skipped + 1);
+                *posture = seating.step(transform, seconds);
+                *stature = Stature::upright(seating.eye_height - posture.lowered);
+                if let Some(eyes) = walker.host.as_ref().and_then(|host| host.eyes) {
+                    *stature = Stature { height: eyes.y, lean: (transform.rotation() * eyes).xz() };
+                    posture.lowered = seating.eye_height - eyes.y;
+                }
+                let looks_round = walker.is_active()
+                    && match (walker.dodge.closeness, detail) {
+                        (Closeness::Touching, _) => true,
+                        (Closeness::Close, Detail::Full) => close.is_due(phase),
+                        (Closeness::Close, Detail::Far) => true,
+                        (Closeness::Roomy, Detail::Full) => roomy.is_due(phase),
+                        (Closeness::Roomy, Detail::Far) => far.was_due(phase, passage.skipped),
+                    };
+                let others = looks_round.then(|| crowd.around(entity, transform.position));
+                *pace = match seating.seat {
+                    Some(_) => walker.rest(),
+                    None => walker.step(transform, terrain, others.as_ref(), seconds),
                 };
-            let others = looks_round.then(|| crowd.around(entity, transform.position));
-            *pace = match seating.seat {
-                Some(_) => walker.rest(),
-                None => walker.step(transform, terrain, others.as_ref(), seconds),
-            };
-            *passage = walker.passage();
-        }
+                *passage = walker.passage();
+            },
+        );
     });
     for (route, transform) in world.query_mut::<(&mut OnRoute, &mut Transform)>() {
         route.step(transform, clock);

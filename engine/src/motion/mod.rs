@@ -12,7 +12,7 @@ pub(crate) use track::rhythm;
 
 use crate::world::{
     Change, ChangeKind, Clock, Detail, FAR_THINKING, Joints, Phase, Stature, Striding, Table, Target,
-    ThingId, Tick, Transform, fetching_ahead, for_each_batch, prefetch, wrap_degrees,
+    ThingId, Tick, Transform, Turn, for_each_batch_beside, prefetch, take_turns, wrap_degrees,
 };
 use track::{Beat, Course, Track};
 
@@ -46,14 +46,12 @@ pub(crate) struct Motion {
 #[derive(Default)]
 pub(crate) struct Raised([Option<ChangeKind>; 2]);
 
-/// Measures the agents whose turn it is, and those targets in `moving` that have not yet come to rest.
-/// Adds those that start, change course or travel to `changes`.
-pub(crate) fn measure(
-    world: &mut World,
+/// Measures the agents whose turn it is. The caller's thread does the `chore` first.
+pub(crate) fn measure_agents(
+    world: &World,
     threads: Option<&ThreadPool>,
-    moving: &mut Table<()>,
     clock: Clock,
-    changes: &mut Vec<Change>,
+    chore: impl FnOnce(),
 ) {
     let (beat, rhythm) = (Beat::new(clock), rhythm(clock));
     type Agent<'a> = (
@@ -65,16 +63,25 @@ pub(crate) fn measure(
         &'a Joints,
         &'a Striding,
     );
-    for_each_batch::<Agent<'_>>(world, threads, |batch| {
-        let due =
-            batch.filter(|&(_, _, (&phase, &detail), ..)| detail == Detail::Full && rhythm.is_due(phase));
-        for (motion, raised, _, transform, stature, joints, striding) in
-            fetching_ahead(due, |it| prefetch(&*it.0))
-        {
-            motion.is_striding = striding.0;
-            raised.0 = motion.sample(*transform, *stature, Some(joints), beat);
-        }
+    for_each_batch_beside::<Agent<'_>>(world, threads, chore, |batch| {
+        take_turns(
+            batch,
+            |&mut (_, _, (&phase, &detail), ..)| {
+                if detail == Detail::Full && rhythm.is_due(phase) { Turn::Soon } else { Turn::NotInThisTick }
+            },
+            |(motion, ..)| prefetch(&**motion),
+            |(motion, raised, _, transform, stature, joints, striding)| {
+                motion.is_striding = striding.0;
+                raised.0 = motion.sample(*transform, *stature, Some(joints), beat);
+            },
+        );
     });
+}
+
+/// Measures those targets in `moving` that have not yet come to rest. Adds those of them and of the agents that
+/// start, change course or travel to `changes`.
+pub(crate) fn report(world: &mut World, moving: &mut Table<()>, clock: Clock, changes: &mut Vec<Change>) {
+    let (beat, rhythm) = (Beat::new(clock), rhythm(clock));
     let mut raise = |thing: ThingId, kinds: [Option<ChangeKind>; 2], target: &Target| {
         changes.extend(
             kinds.into_iter().flatten().filter(|_| target.is_lookable()).map(|kind| Change { thing, kind }),

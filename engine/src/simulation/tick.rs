@@ -30,15 +30,17 @@ impl Simulation {
         mark("walking");
         body::animate(world, threads, clock);
         mark("limbs");
-        space.update(world, clock);
-        mark("index");
-        motion::measure(world, threads, &mut space.moved, clock, changes);
+        motion::measure_agents(world, threads, clock, || {
+            space.update(world, clock);
+            mark("index");
+        });
+        motion::report(world, &mut space.moved, clock, changes);
         // Or the order in which an agent meets two changes would depend on who else is in the scene.
         changes.sort_unstable();
         mark("motion");
         let explain = self.options.explain;
         space.with_outlook(|outlook| {
-            post.deliver(world, outlook, changes, clock);
+            post.deliver(world, threads, outlook, changes, clock);
             mark("delivery");
             attention::attend(
                 world,

@@ -1,24 +1,25 @@
 //! What hides what from one pair of eyes.
-//!
-//! The few things that could block any line in an area are gathered once, and each line is tried against those.
 
-use glam::{Vec2, Vec3, Vec3Swizzles};
+use glam::{Vec3, Vec3Swizzles};
 use smallvec::SmallVec;
+use wide::f32x4;
 
+use super::beam::{Beam, Footprints};
+use super::index::distance_to;
 use super::{GROUND_LAYER, Outline, Outlook, SightLine};
 use crate::world::{AgentId, Name, ThingId};
 
 /// A target wider or taller than this many metres may show round what hides its centre.
 const LARGE_TARGET: f32 = 1.0;
 
-type Blockers<'a> = SmallVec<[&'a Outline; 32]>;
+type Blockers<'a> = SmallVec<[&'a Outline; 8]>;
 
+#[derive(Clone, Copy)]
 pub(crate) struct Cover<'a> {
-    outlook: Outlook<'a>,
-    viewer: AgentId,
-    eyes: Vec3,
-    layers: &'a [Name],
-    blockers: Blockers<'a>,
+    pub(crate) outlook: Outlook<'a>,
+    pub(crate) viewer: AgentId,
+    pub(crate) eyes: Vec3,
+    pub(crate) layers: &'a [Name],
 }
 
 /// Of a target of which no part shows.
@@ -28,101 +29,64 @@ pub(crate) struct Hidden {
     pub(crate) depth: f32,
 }
 
-/// The level corners of what lies between some eyes and some things.
-#[derive(Clone, Copy)]
-pub(crate) struct Area(Vec2, Vec2);
-
-impl Area {
-    pub(crate) fn between(eyes: Vec3, point: Vec3) -> Self {
-        Self(eyes.xz().min(point.xz()), eyes.xz().max(point.xz()))
-    }
-
-    pub(crate) fn with(self, thing: &Outline) -> Self {
-        let (centre, reach, focal) = (thing.centre.xz(), thing.level_radius(), thing.focal.xz());
-        Self(self.0.min(centre - reach).min(focal), self.1.max(centre + reach).max(focal))
-    }
-}
-
 impl<'a> Cover<'a> {
-    #[inline]
-    pub(crate) fn in_area(
-        outlook: Outlook<'a>,
-        viewer: AgentId,
-        eyes: Vec3,
-        layers: &'a [Name],
-        Area(least, most): Area,
-    ) -> Self {
-        let mut cover = Self { outlook, viewer, eyes, layers, blockers: Blockers::new() };
-        if outlook.host.is_none() {
-            let (middle, half) = (least.midpoint(most), (most - least) / 2.0);
-            outlook.space.for_each_in(Some(layers), (least, most), |thing| {
-                // A hair more, so that rounding drops nothing that a line only grazes.
-                let reach = half + thing.half_bounds().xz() + 0.02;
-                if (thing.centre.xz() - middle).abs().cmple(reach).all() && thing.thing != viewer.into() {
-                    cover.blockers.push(thing);
-                }
-            });
-        }
-        cover
-    }
-
     /// `target` does not block it.
     pub(crate) fn is_blocked(&self, to: Vec3, target: ThingId) -> bool {
-        let blocks = |thing: &&Outline| thing.thing != target && thing.entered_at(self.eyes, to).is_some();
-        self.blockers.iter().any(blocks) || self.is_blocked_by_ground_or_host(to, target)
+        let mut near = Blockers::new();
+        self.gather(Beam::between(self.eyes, to, 0.0), target, &mut near);
+        near.iter().any(|thing| thing.entered_at(self.eyes, to).is_some())
+            || self.is_blocked_by_ground_or_host(to, target)
     }
 
     /// The way from where a target is looked at to a part of it that shows.
     pub(crate) fn clear_offset(&self, target: &Outline) -> Result<Vec3, Hidden> {
-        let (eyes, way) = (self.eyes, (target.focal - self.eyes).xz());
-        let (across, length) = (way.perp(), way.length());
-        let width = target.level_radius() + (target.focal - target.centre).xz().abs().element_sum();
-        // How far a thing reaches over the line to the target, times the line's length.
-        let overlap = |thing: &Outline| {
-            thing.extent_along(across, length) - across.dot((thing.centre - eyes).xz()).abs()
-        };
         let mut near = Blockers::new();
-        for &thing in &self.blockers {
-            if overlap(thing) >= -width * length && thing.thing != target.thing {
-                near.push(thing);
-            }
-        }
-        let lowest = eyes.y.min(target.focal.y).min(target.centre.y);
-        let is_open = self.outlook.host.is_none() && self.outlook.space.ground.is_open_above(lowest);
-        if is_open && near.is_empty() {
-            return Ok(Vec3::ZERO);
-        }
+        self.gather(self.beam_to(target), target.thing, &mut near);
+        self.clear_offset_past(&near, target)
+    }
 
-        let mut depth = 0.0_f32;
-        let mut is_clear = |point: Vec3| {
-            // Stopping at the surface keeps a picture sunk into a wall, or a ball into the ground, in view.
-            let surface = || target.entered_at(eyes, point).unwrap_or(1.0);
-            let mut is_blocked = false;
-            for thing in &near {
-                let Some(share) = thing.entered_at(eyes, point) else { continue };
-                is_blocked |=
-                    (1.0 - share) * length > 2.0 * width + target.level_radius() || share <= surface();
-                if point == target.focal && !thing.is_restless {
-                    let above = thing.centre.y + thing.half.y - eyes.y.max(target.centre.y + target.half.y);
-                    depth = depth.max(above.min(overlap(thing) / length - width));
+    /// Keeps the items whose outline shows, and tells each its [`clear_offset`](Self::clear_offset). The few things that
+    /// could hide any of them are gathered once.
+    #[inline]
+    pub(crate) fn retain_unhidden<T>(
+        &self,
+        items: &mut Vec<T>,
+        outline_of: impl Fn(&T) -> &Outline,
+        shows: impl Fn(&mut T, Vec3),
+    ) {
+        let (mut footprints, mut near) = (Footprints::default(), Blockers::new());
+        if self.outlook.host.is_none() && !items.is_empty() {
+            let (least, most) =
+                items.iter().map(&outline_of).fold((self.eyes.xz(), self.eyes.xz()), |(least, most), it| {
+                    (least.min(it.focal.xz() - width_of(it)), most.max(it.focal.xz() + width_of(it)))
+                });
+            self.outlook.space.for_each_in(Some(self.layers), (least, most), |thing| {
+                let (centre, reach) = (thing.centre.xz(), thing.half.x + thing.half.z);
+                if (centre + reach).cmpge(least).all()
+                    && (centre - reach).cmple(most).all()
+                    && thing.thing != self.viewer.into()
+                {
+                    footprints.push(thing);
                 }
-            }
-            !is_blocked
-                && (is_open || !self.is_blocked_by_ground_or_host(eyes.lerp(point, surface()), target.thing))
-        };
-        if is_clear(target.focal) {
-            return Ok(Vec3::ZERO);
+            });
         }
-        let edges = (2.0 * target.half.max_element() > LARGE_TARGET).then(|| target.top_and_sides(eyes));
-        let edge = edges.into_iter().flatten().find(|&edge| is_clear(edge));
-        edge.map(|edge| edge - target.focal).ok_or(Hidden { depth })
+        items.retain_mut(|item| {
+            let target = outline_of(item);
+            near.clear();
+            footprints.for_each_met(self.beam_to(target), |thing| {
+                if thing.thing != target.thing {
+                    near.push(thing);
+                }
+            });
+            self.clear_offset_past(&near, target).map(|offset| shows(item, offset)).is_ok()
+        });
     }
 
     /// What the line to a hidden target meets first, unless that is no thing, and where.
     pub(crate) fn first_met(&self, target: &Outline) -> (Option<ThingId>, Vec3) {
-        let (eyes, to) = (self.eyes, target.focal);
-        let things = self.blockers.iter().filter(|thing| thing.thing != target.thing);
-        let things = things.filter_map(|thing| Some((Some(thing.thing), thing.entered_at(eyes, to)?)));
+        let (eyes, to, mut near) = (self.eyes, target.focal, Blockers::new());
+        self.gather(Beam::between(eyes, to, 0.0), target.thing, &mut near);
+        let things = near.iter().filter_map(|thing| Some((Some(thing.thing), thing.entered_at(eyes, to)?)));
         let (direction, length) = (to - eyes).normalize_and_length();
         let ground = self.is_blocked_by_ground_or_host(to, target.thing).then(|| {
             let distance = self.outlook.space.ground.distance_along(eyes, direction, length);
@@ -132,8 +96,67 @@ impl<'a> Cover<'a> {
         (thing, eyes.lerp(to, share))
     }
 
+    /// It holds the lines to every part of the target.
+    #[inline]
+    fn beam_to(&self, target: &Outline) -> Beam {
+        Beam::between(self.eyes, target.focal, width_of(target))
+    }
+
+    fn gather(&self, beam: Beam, target: ThingId, near: &mut Blockers<'a>) {
+        if self.outlook.host.is_none() {
+            self.outlook.space.for_each_in(
+                Some(self.layers),
+                beam.corners(),
+                #[inline(always)]
+                |thing| {
+                    if beam.meets(thing) && thing.thing != target && thing.thing != self.viewer.into() {
+                        near.push(thing);
+                    }
+                },
+            );
+        }
+    }
+
+    #[inline(always)]
+    fn clear_offset_past(&self, near: &[&Outline], target: &Outline) -> Result<Vec3, Hidden> {
+        let is_open =
+            [self.eyes.y, target.focal.y, target.centre.y].into_iter().all(|y| self.outlook.is_open_above(y));
+        if is_open && near.is_empty() { Ok(Vec3::ZERO) } else { self.try_each_part(near, target, is_open) }
+    }
+
+    /// `is_open` says that only the things that are `near` can be in the way.
+    fn try_each_part(&self, near: &[&Outline], target: &Outline, is_open: bool) -> Result<Vec3, Hidden> {
+        let (eyes, focal, width) = (self.eyes, target.focal, width_of(target));
+        let (across, length) = ((focal - eyes).xz().perp(), (focal - eyes).xz().length());
+        let is_large = 2.0 * target.half.max_element() > LARGE_TARGET;
+        let [top, left, right] = if is_large { target.top_and_sides(eyes) } else { [focal; 3] };
+        let (points, mut blocked_at, mut depth) = ([focal, top, left, right], f32x4::INFINITY, 0.0_f32);
+        for thing in near {
+            let shares = thing.each_entered_at(eyes, &points);
+            blocked_at = blocked_at.fast_min(shares);
+            if shares.as_array()[0] <= 1.0 && !thing.is_restless {
+                let overlap =
+                    thing.extent_along(across, length) - across.dot((thing.centre - eyes).xz()).abs();
+                let above = thing.centre.y + thing.half.y - eyes.y.max(target.centre.y + target.half.y);
+                depth = depth.max(above.min(overlap / length - width));
+            }
+        }
+        let well_short = 2.0 * width + target.level_radius();
+        for (&point, share) in points.iter().zip(blocked_at.to_array()).take(if is_large { 4 } else { 1 }) {
+            // Stopping at the surface keeps a picture sunk into a wall, or a ball into the ground, in view.
+            let surface = || target.entered_at(eyes, point).unwrap_or(1.0);
+            let is_blocked = share <= 1.0 && ((1.0 - share) * length > well_short || share <= surface());
+            if !is_blocked
+                && (is_open || !self.is_blocked_by_ground_or_host(eyes.lerp(point, surface()), target.thing))
+            {
+                return Ok(point - focal);
+            }
+        }
+        Err(Hidden { depth })
+    }
+
     fn is_blocked_by_ground_or_host(&self, to: Vec3, target: ThingId) -> bool {
-        let Self { outlook, viewer, eyes: from, layers, .. } = *self;
+        let Self { outlook, viewer, eyes: from, layers } = *self;
         match outlook.host {
             Some(host) => host.is_blocked(&SightLine { from, to, viewer, target, layers }),
             None => {
@@ -141,5 +164,45 @@ impl<'a> Cover<'a> {
                     && outlook.space.ground_blocks(from, to)
             }
         }
+    }
+}
+
+/// How far a target reaches, on the level, from where it is looked at.
+#[inline]
+fn width_of(target: &Outline) -> f32 {
+    target.level_radius() + (target.focal - target.centre).xz().abs().element_sum()
+}
+
+/// What could hide one point from eyes anywhere above ground near it.
+pub(crate) struct Screens<'a> {
+    point: Vec3,
+    /// Whether the ground or a host's physics could, wherever the eyes are.
+    are_unknown: bool,
+    footprints: Footprints<'a>,
+}
+
+impl<'a> Screens<'a> {
+    #[inline]
+    pub(crate) fn round(point: Vec3, radius: f32, layers: &[Name], outlook: Outlook<'a>) -> Self {
+        let mut screens =
+            Self { point, are_unknown: !outlook.is_open_above(point.y), footprints: Footprints::default() };
+        if !screens.are_unknown {
+            outlook.space.for_each_in(Some(layers), (point.xz() - radius, point.xz() + radius), |thing| {
+                if distance_to(thing, point) <= radius {
+                    screens.footprints.push(thing);
+                }
+            });
+        }
+        screens
+    }
+
+    pub(crate) fn may_hide_from_anyone(&self) -> bool {
+        self.are_unknown || !self.footprints.is_empty()
+    }
+
+    pub(crate) fn may_hide_from(&self, eyes: Vec3) -> bool {
+        let mut may_hide = self.are_unknown;
+        self.footprints.for_each_met(Beam::between(eyes, self.point, 0.0), |_| may_hide = true);
+        may_hide
     }
 }

@@ -88,7 +88,7 @@ impl Space {
     }
 
     /// Catches up with the agents, and with everything that has moved.
-    pub(crate) fn update(&mut self, world: &mut World, clock: Clock) {
+    pub(crate) fn update(&mut self, world: &World, clock: Clock) {
         let draws_far = clock.rhythm(FAR_THINKING).turn() == 0;
         self.updates = self.updates.wrapping_add(1);
         let mut others = world.query::<With<Without<(Entity, &Transform), &Pace>, &Collider>>();
@@ -98,7 +98,7 @@ impl Space {
             }
         }
         drop(others);
-        for (entity, parts, &detail) in world.query_mut::<(Entity, Parts<'_>, &Detail)>() {
+        for (entity, parts, &detail) in &mut world.query::<(Entity, Parts<'_>, &Detail)>() {
             if detail == Detail::Far && !draws_far {
                 continue;
             }
@@ -173,7 +173,7 @@ impl Space {
 
     /// Calls `found` once for each thing on `layers` (`None`: every layer) that reaches between two level
     /// corners, and for some others. Their order depends on who else is in the scene.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn for_each_in<'a>(
         &'a self,
         layers: Option<&[Name]>,
@@ -182,29 +182,41 @@ impl Space {
     ) {
         let is_wanted = |name: &Name| layers.is_none_or(|layers| layers.contains(name));
         for layer in self.layers.iter().filter(|layer| is_wanted(&layer.name)) {
-            layer.still.for_each_in(least, most, &mut found);
-            layer.loose.for_each_in(least, most, &mut found);
-            layer.far.for_each_in(least, most, &mut found);
-            layer.for_each_large_in(least, most, &self.outlines, &mut found);
+            for copies in [&layer.still, &layer.loose, &layer.far] {
+                if copies.len() > 0 {
+                    copies.for_each_in(
+                        least,
+                        most,
+                        #[inline(always)]
+                        |outline| found(outline),
+                    );
+                }
+            }
+            if !layer.large.is_empty() {
+                layer.for_each_large_in((least, most), &self.outlines, &mut found);
+            }
         }
-        self.strays
-            .things()
-            .filter_map(|it| self.outline(it))
-            .filter(|it| is_wanted(self.layer_of(it)))
-            .for_each(found);
+        if self.strays.len() > 0 {
+            let strays = self.strays.things().filter_map(|it| self.outline(it));
+            strays.filter(|it| is_wanted(self.layer_of(it))).for_each(found);
+        }
     }
 
-    /// The same for the agents in full detail, right after an update.
-    #[inline]
-    pub(crate) fn for_each_agent_in(&self, (least, most): (Vec2, Vec2), mut found: impl FnMut(&Outline)) {
-        let mut if_agent = |outline: &Outline| {
-            if outline.is_agent {
-                found(outline);
-            }
-        };
+    /// The same for the agents in full detail, and some other things, right after an update.
+    #[inline(always)]
+    pub(crate) fn for_each_mover_in(&self, (least, most): (Vec2, Vec2), mut found: impl FnMut(&Outline)) {
         for layer in &self.layers {
-            layer.loose.for_each_in(least, most, &mut if_agent);
-            layer.for_each_large_in(least, most, &self.outlines, &mut if_agent);
+            if layer.loose.len() > 0 {
+                layer.loose.for_each_in(
+                    least,
+                    most,
+                    #[inline(always)]
+                    |outline| found(outline),
+                );
+            }
+            if !layer.large.is_empty() {
+                layer.for_each_large_in((least, most), &self.outlines, &mut found);
+            }
         }
     }
 

@@ -56,13 +56,18 @@ impl Copies {
         }
     }
 
-    #[inline]
-    pub(super) fn for_each_in<'a>(&'a self, least: Vec2, most: Vec2, found: &mut impl FnMut(&'a Outline)) {
-        if self.len() > 0 {
-            for rows in self.sheet.rows(least - self.reach, most + self.reach) {
-                rows.into_iter().for_each(|row| row.iter().flatten().for_each(&mut *found));
-            }
-        }
+    #[inline(always)]
+    pub(super) fn for_each_in<'a>(&'a self, least: Vec2, most: Vec2, mut found: impl FnMut(&'a Outline)) {
+        self.sheet.for_each_in(
+            least - self.reach,
+            most + self.reach,
+            #[inline(always)]
+            |copy| {
+                if let Some(outline) = copy {
+                    found(outline);
+                }
+            },
+        );
     }
 }
 
@@ -87,20 +92,16 @@ impl Layer {
         Self { name, still, loose, loose_leaves, far, far_leaves, is_stale, has_lost_some, large }
     }
 
-    #[inline]
     pub(super) fn for_each_large_in<'a>(
         &self,
-        least: Vec2,
-        most: Vec2,
+        (least, most): (Vec2, Vec2),
         outlines: &'a [Line],
-        found: &mut impl FnMut(&'a Outline),
+        found: &mut dyn FnMut(&'a Outline),
     ) {
-        if !self.large.is_empty() {
-            let leaves = self
-                .large
-                .leaves(|node| node.mins().xz().cmple(most).all() && node.maxs().xz().cmpge(least).all());
-            leaves.filter_map(|leaf| outlines[leaf as usize].0.as_ref()).for_each(found);
-        }
+        let leaves = self
+            .large
+            .leaves(|node| node.mins().xz().cmple(most).all() && node.maxs().xz().cmpge(least).all());
+        leaves.filter_map(|leaf| outlines[leaf as usize].0.as_ref()).for_each(found);
     }
 }
 

@@ -1,5 +1,6 @@
 //! Shapes, box and ray queries, and the ground. Knows nothing of gaze or tasks.
 
+mod beam;
 mod collider;
 mod cover;
 mod grid;
@@ -16,7 +17,7 @@ mod solids;
 mod tags;
 
 pub(crate) use collider::{Collider, PlacedShape};
-pub(crate) use cover::{Area, Cover, Hidden};
+pub(crate) use cover::{Cover, Hidden, Screens};
 pub(crate) use ground::{AnyGround, Extent, GROUND_LAYER, GroundSpec};
 pub use ground::{Ground, Level};
 #[cfg(test)]

@@ -3,6 +3,7 @@
 //! Every shape stands upright and only turns about the vertical, so each test has a short closed form.
 
 use glam::{Vec2, Vec3, Vec3Swizzles};
+use wide::f32x4;
 
 use super::{Collider, Shape, ViewBox};
 use crate::world::{Heading, Stature, Target, ThingId, Transform};
@@ -38,6 +39,7 @@ pub(crate) struct Outline {
 pub(super) type Parts<'a> = (&'a Collider, &'a Transform, &'a Stature, Option<&'a Target>);
 
 impl Outline {
+    #[inline(always)]
     pub(super) fn new(
         thing: ThingId,
         (collider, transform, stature, target): Parts<'_>,
@@ -89,9 +91,18 @@ impl Outline {
     }
 
     /// `heading` is the box's.
+    #[inline(always)]
     pub(crate) fn overlaps(&self, view: &ViewBox, heading: Heading) -> bool {
+        let outside = heading.to_local(self.centre - view.centre).abs() - view.half_size;
+        let level = if outside.x > outside.z { outside.x } else { outside.z };
+        level <= self.half.x + self.half.z
+            && ((level <= 0.0 && outside.y <= 0.0) || self.reaches_in(view, heading, outside))
+    }
+
+    /// For when its centre is so far `outside` the box, along the box's own axes.
+    #[inline(never)]
+    fn reaches_in(&self, view: &ViewBox, heading: Heading, outside: Vec3) -> bool {
         let way = self.centre - view.centre;
-        let outside = heading.to_local(way).abs() - view.half_size;
         let level = outside.xz().max(Vec2::ZERO).length_squared();
         let radius = self.half.x;
         match self.form {
@@ -136,6 +147,29 @@ impl Outline {
                 [barrel(middle), end(middle), end(-middle)].into_iter().flatten().reduce(f32::min)
             }
         }
+    }
+
+    /// The same for four lines, with infinity for one that misses it.
+    #[inline]
+    pub(super) fn each_entered_at(&self, from: Vec3, to: &[Vec3; 4]) -> f32x4 {
+        if self.form != Form::Box {
+            return f32x4::from_array(to.map(|to| self.entered_at(from, to).unwrap_or(f32::INFINITY)));
+        }
+        let ways = |axis: usize| {
+            f32x4::from_array([to[0][axis], to[1][axis], to[2][axis], to[3][axis]]) - from[axis]
+        };
+        let (start, Vec2 { x: sin, y: cos }) = (self.heading.to_local(from - self.centre), self.heading.0);
+        let (mut enters, mut leaves) = (f32x4::ZERO, f32x4::ONE);
+        for (axis, way) in
+            [ways(0) * cos - ways(2) * sin, ways(1), ways(2) * cos + ways(0) * sin].into_iter().enumerate()
+        {
+            // A line along a face all but runs along it, and the face is a hair further out, so it counts as met.
+            let per_metre = f32x4::ONE / way.abs().fast_max(f32x4::splat(1e-20));
+            let middle = per_metre.flipsign(way) * -start[axis];
+            let half = per_metre * (self.half[axis] * (1.0 + 2.0 * f32::EPSILON));
+            (enters, leaves) = (enters.fast_max(middle - half), leaves.fast_min(middle + half));
+        }
+        enters.simd_le(leaves).select(enters, f32x4::INFINITY)
     }
 
     /// Half its width, as it is seen from `from`, and half its height.

@@ -6,7 +6,6 @@
 use glam::{Vec3, Vec3Swizzles};
 use scoped_tls_hkt::scoped_thread_local;
 
-use super::index::distance_to;
 use super::{Outline, Sight, Space, ViewBox};
 use crate::world::{Heading, Name};
 
@@ -47,22 +46,22 @@ impl Outlook<'_> {
         }
         let heading = Heading::of(view.yaw);
         let (centre, reach) = (view.centre.xz(), view.half_size * heading.0.abs().element_sum());
-        self.space.for_each_in(layers, (centre - reach, centre + reach), |outline| {
-            if outline.overlaps(view, heading) {
-                found(outline);
-            }
-        });
+        self.space.for_each_in(
+            layers,
+            (centre - reach, centre + reach),
+            #[inline(always)]
+            |outline| {
+                if outline.overlaps(view, heading) {
+                    found(outline);
+                }
+            },
+        );
     }
 
-    /// False only if nothing on `layers` could hide the point from anywhere above ground within `radius`.
-    pub(crate) fn may_hide(self, point: Vec3, radius: f32, layers: &[Name]) -> bool {
-        let mut may_hide = self.host.is_some() || !self.space.ground.is_open_above(point.y);
-        if !may_hide {
-            self.space.for_each_in(Some(layers), (point.xz() - radius, point.xz() + radius), |outline| {
-                may_hide = may_hide || distance_to(outline, point) <= radius;
-            });
-        }
-        may_hide
+    /// Whether only the engine's things can block a line that stays above this height.
+    #[inline]
+    pub(super) fn is_open_above(self, y: f32) -> bool {
+        self.host.is_none() && self.space.ground.is_open_above(y)
     }
 
     pub(crate) fn floor_near(self, point: Vec3) -> Option<f32> {

@@ -4,6 +4,7 @@
 //! round, so a small table serves a world of any size: far cells only share a slice.
 
 use glam::{Vec2, Vec3};
+use wide::f32x4;
 
 /// Makes every cell's number positive, so that cutting off a fraction rounds down.
 const CELLS_TO_ORIGIN: f32 = 131_072.0;
@@ -41,13 +42,12 @@ impl<T: Copy> Sheet<T> {
         (self.cells_per_metre, self.side) = (1.0 / cell, (count.isqrt() as u32).max(16).next_power_of_two());
         self.starts.clear();
         self.starts.resize((self.side * self.side) as usize + 2, 0);
-        self.cells.clear();
-        self.cells.reserve_exact(count);
-        for place in places {
-            let cell = self.index(self.along(place.x), self.along(place.y));
-            self.cells.push(cell as u32);
-            self.starts[cell + 2] += 1;
-        }
+        let mut cells = std::mem::take(&mut self.cells);
+        cells.clear();
+        cells.reserve_exact(count);
+        cells.extend(places.map(|place| self.cell_of(place) as u32));
+        cells.iter().for_each(|&cell| self.starts[cell as usize + 2] += 1);
+        self.cells = cells;
         let mut sum = 0;
         for start in &mut self.starts {
             sum += *start;
@@ -58,40 +58,37 @@ impl<T: Copy> Sheet<T> {
         self.items.truncate(count);
         items.peek().into_iter().for_each(|&any| self.items.resize(count, any));
         // Placing a cell's items moves its entry on to where the next cell starts.
+        let (starts, sorted) = (&mut self.starts[1..], self.items.as_mut_slice());
         for (item, &cell) in items.zip(&self.cells) {
-            let next = &mut self.starts[cell as usize + 1];
-            self.items[*next as usize] = item;
+            let next = &mut starts[cell as usize];
+            sorted[*next as usize] = item;
             *next += 1;
         }
     }
 
     /// Calls `found` once for each item between two corners, and for some others.
-    #[inline]
-    pub(crate) fn for_each_in(&self, least: Vec2, most: Vec2, mut found: impl FnMut(&T)) {
-        self.rows(least, most).flatten().for_each(|row| row.iter().for_each(&mut found));
-    }
-
-    #[inline]
-    pub(super) fn rows(&self, least: Vec2, most: Vec2) -> impl Iterator<Item = [&[T]; 2]> {
-        let (left, near) = (self.along(least.x), self.along(least.y));
-        let count = |from: u32, to: f32| (self.along(to).saturating_sub(from) + 1).min(self.side);
-        let (width, depth) =
-            (count(left, most.x), if self.items.is_empty() { 0 } else { count(near, most.y) });
-        let before_edge = width.min(self.side - (left & (self.side - 1)));
-        (near..near + depth).map(move |row| {
-            let run = |from: usize, cells: u32| {
-                &self.items[self.starts[from] as usize..self.starts[from + cells as usize] as usize]
-            };
-            [
-                run(self.index(left, row), before_edge),
-                if width > before_edge { run(self.index(0, row), width - before_edge) } else { &[] },
-            ]
-        })
+    #[inline(always)]
+    pub(crate) fn for_each_in<'a>(&'a self, least: Vec2, most: Vec2, mut found: impl FnMut(&'a T)) {
+        let ([left, near, right, far], side) = (self.columns_and_rows(least, most), self.side);
+        let count = |from: u32, to: u32| (to.saturating_sub(from) + 1).min(side);
+        let (mut column, mut width, depth) = (left & (side - 1), count(left, right), count(near, far));
+        // Twice if it goes over the table's edge.
+        while width > 0 {
+            let cells = width.min(side - column);
+            for row in near..near + depth {
+                let first = self.index(column, row);
+                let (from, to) = (self.starts[first], self.starts[first + cells as usize]);
+                for item in &self.items[from as usize..to as usize] {
+                    found(item);
+                }
+            }
+            (column, width) = (0, width - cells);
+        }
     }
 
     /// The items that share a cell with this place.
     pub(super) fn at_mut(&mut self, place: Vec2) -> &mut [T] {
-        let cell = self.index(self.along(place.x), self.along(place.y));
+        let cell = self.cell_of(place);
         &mut self.items[self.starts[cell] as usize..self.starts[cell + 1] as usize]
     }
 
@@ -99,8 +96,18 @@ impl<T: Copy> Sheet<T> {
         &self.items
     }
 
-    fn along(&self, metres: f32) -> u32 {
-        (metres * self.cells_per_metre + CELLS_TO_ORIGIN).clamp(0.0, 2.0 * CELLS_TO_ORIGIN) as i32 as u32
+    #[inline]
+    fn columns_and_rows(&self, one: Vec2, other: Vec2) -> [u32; 4] {
+        let cells =
+            f32x4::from_array([one.x, one.y, other.x, other.y]) * self.cells_per_metre + CELLS_TO_ORIGIN;
+        let cells = cells.fast_max(f32x4::ZERO).fast_min(f32x4::splat(2.0 * CELLS_TO_ORIGIN));
+        cells.fast_trunc_int().cast_unsigned().to_array()
+    }
+
+    #[inline]
+    fn cell_of(&self, place: Vec2) -> usize {
+        let [column, row, ..] = self.columns_and_rows(place, Vec2::ZERO);
+        self.index(column, row)
     }
 
     fn index(&self, column: u32, row: u32) -> usize {

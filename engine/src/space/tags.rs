@@ -163,6 +163,7 @@ impl Tags {
         }
     }
 
+    #[inline]
     pub(super) fn follow(&mut self, thing: ThingId, position: Vec3) {
         self.indices.iter_mut().for_each(|(_, index)| index.follow(thing.0.id(), position));
     }

@@ -26,6 +26,14 @@ impl Angles {
         Self { yaw, pitch }
     }
 
+    #[inline(always)]
+    pub(crate) fn of_both(one: Vec3, other: Vec3) -> [Self; 2] {
+        let level = |way: Vec3| (way.x * way.x + way.z * way.z).sqrt();
+        let [yaw, pitch, other_yaw, other_pitch] =
+            atan2([one.x, one.y, other.x, other.y], [one.z, level(one), other.z, level(other)]);
+        [Self { yaw, pitch }, Self { yaw: other_yaw, pitch: other_pitch }]
+    }
+
     /// The rotation that turns +Z into this direction without rolling.
     pub fn rotation(self) -> Quat {
         let ([sin_yaw, sin_pitch, ..], [cos_yaw, cos_pitch, ..]) =
@@ -39,10 +47,11 @@ impl Angles {
         Vec3::new(sin_yaw * cos_pitch, sin_pitch, cos_yaw * cos_pitch)
     }
 
-    /// The same direction, as it is seen from something that points along `frame`.
+    /// The same direction, as it is seen from something that points along `frame`, at most 90 degrees to one side.
+    #[inline]
     pub(crate) fn within(self, frame: Self) -> Self {
         let ([sin_yaw, sin_pitch, sin_tilt, _], [cos_yaw, cos_pitch, cos_tilt, _]) =
-            sin_cos([self.yaw - frame.yaw, self.pitch, frame.pitch, 0.0]);
+            sin_cos_ahead([self.yaw - frame.yaw, self.pitch, frame.pitch, 0.0]);
         let ahead = cos_yaw * cos_pitch;
         Self::of(Vec3::new(
             sin_yaw * cos_pitch,
@@ -58,7 +67,7 @@ impl Angles {
 }
 
 /// Four at once, in degrees, for less than the standard library takes for one.
-#[inline]
+#[inline(always)]
 fn atan2(y: [f32; 4], x: [f32; 4]) -> [f32; 4] {
     // The series for the arc tangent up to 1, to within 2e-8: Abramowitz and Stegun, 4.4.49.
     const TERMS: [f32; 8] = [
@@ -74,7 +83,8 @@ fn atan2(y: [f32; 4], x: [f32; 4]) -> [f32; 4] {
     let (y, x, all) = (f32x4::from_array(y), f32x4::from_array(x), f32x4::splat);
     let ratio = x.abs().fast_min(y.abs()) / x.abs().fast_max(y.abs()).fast_max(all(f32::MIN_POSITIVE));
     let squared = ratio * ratio;
-    let [a, b, c, d] = [0, 2, 4, 6].map(|term| all(TERMS[term]) + all(TERMS[term + 1]) * squared);
+    let pair = |term: usize| all(TERMS[term]) + all(TERMS[term + 1]) * squared;
+    let (a, b, c, d) = (pair(0), pair(2), pair(4), pair(6));
     let fourth = squared * squared;
     let series = (a + b * fourth) + (c + d * fourth) * (fourth * fourth);
     let degrees = (ratio + ratio * squared * series).to_degrees();
@@ -88,16 +98,50 @@ fn sin_cos(degrees: [f32; 4]) -> ([f32; 4], [f32; 4]) {
     (sines.to_array(), cosines.to_array())
 }
 
+/// For angles from -90 to 90 degrees, by Taylor's series.
+#[inline(always)]
+fn sin_cos_ahead(degrees: [f32; 4]) -> ([f32; 4], [f32; 4]) {
+    let angle = f32x4::from_array(degrees).to_radians();
+    let series = |terms: [f32; 7]| {
+        terms[1..].iter().fold(f32x4::splat(terms[0]), |sum, &term| sum * (angle * angle) + term)
+    };
+    ((angle * series(const { taylor_terms(1.0) })).to_array(), series(const { taylor_terms(0.0) }).to_array())
+}
+
+/// Of the sine, whose first power is 1, or the cosine. The last comes first.
+const fn taylor_terms<const COUNT: usize>(mut power: f32) -> [f32; COUNT] {
+    let (mut terms, mut index) = ([1.0; COUNT], COUNT - 1);
+    while index > 0 {
+        power += 2.0;
+        terms[index - 1] = -terms[index] / (power * (power - 1.0));
+        index -= 1;
+    }
+    terms
+}
+
 /// A yaw as its sine and cosine, which are also the X and Z of the way that it faces.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) struct Heading(pub(crate) Vec2);
 
 impl Heading {
+    /// Several times for each agent in a tick, so it is worked out in place.
+    #[inline(always)]
     pub(crate) fn of(yaw: f32) -> Self {
-        Self(yaw.to_radians().sin_cos().into())
+        /// Adding it rounds a number to a whole one, which is then in the last bits.
+        const ROUNDING: f32 = 12_582_912.0;
+        const QUARTERS: [Vec2; 4] = [Vec2::X, Vec2::NEG_Y, Vec2::NEG_X, Vec2::Y];
+        let quarters = yaw * (1.0 / 90.0) + ROUNDING;
+        let rest = (yaw - (quarters - ROUNDING) * 90.0).to_radians();
+        let terms = const { taylor_terms::<5>(1.0) }
+            .into_iter()
+            .zip(const { taylor_terms::<5>(0.0) })
+            .map(Vec2::from);
+        let series = terms.reduce(|sum, term| sum * (rest * rest) + term).unwrap_or_default();
+        Self(QUARTERS[quarters.to_bits() as usize % 4].rotate(series * Vec2::new(rest, 1.0)))
     }
 
     /// The degrees that face a level way.
+    #[inline]
     pub(crate) fn yaw_of(way: Vec2) -> f32 {
         atan2([way.x, 0.0, 0.0, 0.0], [way.y, 1.0, 1.0, 1.0])[0]
     }
@@ -113,11 +157,13 @@ impl Heading {
 }
 
 /// The same angle above -180 and up to 180.
+#[inline(always)]
 pub(crate) fn wrap_degrees(degrees: f32) -> f32 {
-    if degrees.abs() < 180.0 {
-        return degrees;
+    match degrees.abs() {
+        ..180.0 => degrees,
+        180.001..539.0 => degrees - 360.0_f32.copysign(degrees),
+        _ => degrees - 360.0 * ((degrees - 180.0) / 360.0).ceil(),
     }
-    degrees - 360.0 * ((degrees - 180.0) / 360.0).ceil()
 }
 
 /// The yaw that faces `to`, or `None` if it is straight above or below.
@@ -147,6 +193,8 @@ mod tests {
             let other = Angles { yaw: 31.0, pitch: -17.0 };
             assert!(angles.rotation().abs_diff_eq(rotation, 1e-6));
             assert!(Angles::of(rotation * Vec3::Z).direction().abs_diff_eq(rotation * Vec3::Z, 1e-6));
+            let other = other.turned(angles.yaw * 1.3);
+            let other = Angles { yaw: angles.yaw + wrap_degrees(other.yaw - angles.yaw), ..other };
             assert!(
                 other.within(angles).direction().abs_diff_eq(rotation.inverse() * other.direction(), 2e-6)
             );

@@ -140,11 +140,4 @@ impl Limits {
             down: HEAD_LIMITS.down + EYE_LIMITS.down - margin,
         }
     }
-
-    pub(crate) fn clamp(self, angles: Angles) -> Angles {
-        Angles {
-            yaw: angles.yaw.clamp(-self.sideways, self.sideways),
-            pitch: angles.pitch.clamp(-self.down, self.up),
-        }
-    }
 }

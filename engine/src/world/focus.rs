@@ -17,6 +17,14 @@ pub(crate) enum Focus {
 }
 
 impl Focus {
+    /// What the eyes keep to, whoever has the head.
+    pub(crate) fn mark(&self) -> Option<&Mark> {
+        match self {
+            Self::On(mark) | Self::Yielded(Some(mark)) => Some(mark),
+            Self::Idle { .. } | Self::Yielded(None) => None,
+        }
+    }
+
     pub(crate) fn point(self) -> Option<Vec3> {
         if let Self::On(mark) = self { Some(mark.point) } else { None }
     }

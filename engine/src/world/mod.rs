@@ -62,7 +62,9 @@ pub use looks::{Candidate, Cue, PathChoice, Reason};
 pub(crate) use mentions::Mentions;
 pub use name::Name;
 pub(crate) use name::{AnyName, NameOfOther, Reference};
-pub(crate) use parallel::{BATCH, fetching_ahead, for_each_agent, for_each_batch, prefetch};
+pub(crate) use parallel::{
+    BATCH, Turn, for_each_agent, for_each_batch, for_each_batch_beside, prefetch, share_out, take_turns,
+};
 pub(crate) use random::{Purpose, Stream, in_disc, log_normal, stream, stream_at};
 pub(crate) use scratch::{Pooled, Scratch, pooled};
 pub(crate) use signals::{Audience, EngineSignal, Signal};

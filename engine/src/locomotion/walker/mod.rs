@@ -204,6 +204,10 @@ impl Walker {
     /// The degrees to the left that it is about to turn, as far as can be told.
     pub(crate) fn turn_ahead(&self, feet: Vec3, yaw: f32) -> f32 {
         let towards = |way: Vec2| wrap_degrees(Heading::yaw_of(way) - yaw);
+        let leg = self.journey().and_then(Journey::next_corner).map(|corner| corner - feet.xz());
+        if let Some(leg) = leg.filter(|leg| leg.length() >= FORESIGHT_METRES) {
+            return towards(leg);
+        }
         match (&self.order, self.left_to_go(feet, FORESIGHT_METRES)) {
             (&Order::Turn(degrees, _), _) => degrees,
             (_, Some(left)) if left > FORESIGHT_METRES / 2.0 => {
@@ -314,19 +318,23 @@ impl Walker {
     }
 
     /// Finds the navmesh and the floor again if the agent has been put elsewhere, or the level changed.
+    #[inline(always)]
     fn footing(&mut self, transform: &mut Transform, terrain: Terrain<'_>) -> Option<Spot> {
         if self.located != Some((transform.position, terrain.version)) {
-            let position = &mut transform.position;
-            position.y = terrain.space.floor_below(*position).unwrap_or(position.y);
-            (self.spot, self.room, self.dodge) = (terrain.footing(*position), 0.0, Dodge::default());
-            self.off_mesh =
-                self.spot.map_or(Vec2::ZERO, |spot| (DVec2::from(position.xz()) - spot.at).as_vec2());
-            self.located = Some((*position, terrain.version));
-            if let Order::Walk(journey) = &mut self.order {
-                journey.forget_path();
-            }
+            self.locate(transform, terrain);
         }
         self.spot
+    }
+
+    fn locate(&mut self, transform: &mut Transform, terrain: Terrain<'_>) {
+        let position = &mut transform.position;
+        position.y = terrain.space.floor_below(*position).unwrap_or(position.y);
+        (self.spot, self.room, self.dodge) = (terrain.footing(*position), 0.0, Dodge::default());
+        self.off_mesh = self.spot.map_or(Vec2::ZERO, |spot| (DVec2::from(position.xz()) - spot.at).as_vec2());
+        self.located = Some((*position, terrain.version));
+        if let Order::Walk(journey) = &mut self.order {
+            journey.forget_path();
+        }
     }
 }
 

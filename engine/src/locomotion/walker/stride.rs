@@ -1,6 +1,6 @@
 //! One tick of walking or turning: easing in and out, along walls and round others.
 
-use glam::{DVec2, Vec2, Vec3};
+use glam::{DVec2, Vec2, Vec2Swizzles, Vec3};
 
 use super::Walker;
 use crate::locomotion::crowd::{Closeness, Neighbours};
@@ -52,6 +52,7 @@ pub(super) struct Stride<'a> {
 
 impl Stride<'_> {
     /// Gives whether it has arrived.
+    #[inline(always)]
     pub(super) fn travel(&mut self, journey: &mut Journey, spot: Spot) -> Result<bool, String> {
         let Manner { speed, within, carries_on } = journey.manner;
         let (top_speed, feet) = (speed.unwrap_or(self.walker.walk_speed), self.transform.position);
@@ -62,7 +63,7 @@ impl Stride<'_> {
             journey.end_within(NEAR_END).is_some_and(|end| others.anyone_stands_at((end - spot.at).as_vec2()))
         });
         if is_taken && to_go > 0.0 && journey.try_another_side(spot, feet, self.terrain) {
-            return self.travel(journey, spot);
+            return self.travel_again(journey, spot);
         }
         // Whoever finds the place taken stops beside the others.
         if to_go <= 0.0 || (is_taken && (remaining < 0.75 || journey.stalled > 1.0)) {
@@ -104,6 +105,12 @@ impl Stride<'_> {
         Ok(false)
     }
 
+    #[cold]
+    fn travel_again(&mut self, journey: &mut Journey, spot: Spot) -> Result<bool, String> {
+        self.travel(journey, spot)
+    }
+
+    #[inline(always)]
     pub(super) fn go(&mut self, spot: Spot, wanted: Vec2, top_speed: f32, remaining: f32, stalled: f32) {
         if let Some(others) = self.others {
             let has_room = |turn: &Vec2| {
@@ -113,7 +120,7 @@ impl Stride<'_> {
             let radians = others.sidestep(wanted, remaining);
             self.walker.dodge = Dodge {
                 closeness: others.closeness(top_speed * ROOMY_LOOKS),
-                sidestep: (radians != 0.0).then(|| Vec2::from_angle(radians)).filter(has_room),
+                sidestep: (radians != 0.0).then(|| Heading::of(radians.to_degrees()).0.yx()).filter(has_room),
                 velocity: None,
                 is_among_movers: others.anyone_on_the_move(),
             };
@@ -138,6 +145,7 @@ impl Stride<'_> {
     }
 
     /// Takes as much of a step as walls and bystanders allow, and gives that much.
+    #[inline(always)]
     fn place(&mut self, from: Spot, step: DVec2, top_speed: f32) -> Vec2 {
         let Self { walker, terrain, .. } = self;
         let (to, room) = match walker.room - step.as_vec2().length() {
