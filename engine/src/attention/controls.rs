@@ -32,9 +32,18 @@ impl GazeControls {
 
     /// Whether gaze is automatic, and the agent neither talks nor points.
     pub(super) fn leave_it_be(&self, cues: &TaskCues) -> bool {
-        let is_directed = self.gaze_override.or(cues.look_at).or(cues.pointing).is_some();
+        self.ask_nothing()
+            && cues.look_at.or(cues.pointing).is_none()
+            && !cues.has_head
+            && cues.speech.is_none()
+    }
+
+    /// The same, whatever its tasks.
+    pub(super) fn ask_nothing(&self) -> bool {
         self.active
-            && !(is_directed || self.host_has_head || cues.has_head || self.speaks(cues))
+            && !self.host_has_head
+            && !self.is_speaking
+            && self.gaze_override.is_none()
             && self.partners.is_empty()
     }
 

@@ -10,7 +10,8 @@ use super::sighting::is_near_box;
 use crate::motion::Motion;
 use crate::space::{Outline, Outlook, Screens};
 use crate::world::{
-    AgentId, Change, ChangeKind, Clock, Detail, Name, Pace, Phase, Rhythm, TAKING_STOCK, ThingId, share_out,
+    AgentId, Change, ChangeKind, Clock, Detail, Name, Pace, Phase, Rhythm, TAKING_STOCK, ThingId,
+    release_spare, share_out,
 };
 
 /// Agents with a greater `detection_radius` are asked one by one. A single lookout would otherwise widen the
@@ -105,6 +106,7 @@ impl Post {
         let urgent = rhythm.turns();
         self.bags.resize_with(urgent + 1, Vec::new);
         for read in [(rhythm.turn() + urgent - 1) % urgent, urgent] {
+            let usual = self.bags[read].len();
             for letter in self.bags[read].drain(..) {
                 let address = &mut self.addresses[letter.addressee as usize];
                 // Another agent may have taken over the index.
@@ -112,6 +114,7 @@ impl Post {
                     address.first[usize::from(read == urgent)] = END;
                 }
             }
+            release_spare(&mut self.bags[read], usual);
         }
         if changes.is_empty() {
             return;
@@ -136,6 +139,7 @@ impl Post {
             let next = std::mem::replace(&mut first[usize::from(is_urgent)], bag.len() as u32);
             bag.push(Letter { change, sent: clock.now().short(), addressee, next });
         }
+        release_spare(&mut drafts, changes.len().div_ceil(BUNDLE));
         self.drafts = drafts;
     }
 
@@ -164,7 +168,8 @@ impl Post {
                     && scans_often[usize::from(pace.is_walking())]
                     && !screens.may_hide_from(agent.focal)
             };
-            if is_near_box(centre - agent.focal, agent.heading, radius, margin)
+            if is_near_box((centre - agent.centre).xz(), agent.heading, radius, margin)
+                && (centre.y - agent.focal.y).abs() <= radius + margin
                 && (radius > FAR_SIGHTED) == is_listed
                 && agent.thing != change.thing
                 && !screens.as_ref().is_some_and(is_aware)
@@ -175,13 +180,8 @@ impl Post {
         if screens.as_ref().is_none_or(Screens::may_hide_from_anyone) {
             outlook.space.for_each_mover_in(
                 (centre.xz() - reach, centre.xz() + reach),
-                #[inline(always)]
-                |mover| {
-                    // Most are ruled out without their address.
-                    if is_near_box(centre - mover.focal, mover.heading, widest, margin) {
-                        post(mover, false);
-                    }
-                },
+                |pin| is_near_box(centre.xz() - pin.at, pin.heading, widest, margin),
+                |mover| post(mover, false),
             );
         }
         self.far_sighted

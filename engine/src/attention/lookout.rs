@@ -1,5 +1,6 @@
 //! Which of the changes near an agent it notices.
 
+use glam::Vec3Swizzles;
 use smallvec::SmallVec;
 
 use super::memory::Memory;
@@ -174,6 +175,8 @@ impl Noticer<'_> {
         let Moment { viewer, surroundings, .. } = *self.moment;
         let seen = surroundings.lookable(viewer, self.personality, thing)?;
         let (way, reach) = (seen.outline.centre - viewer.eyes, BOX_MARGIN + seen.outline.half.length());
-        is_near_box(way, viewer.heading, self.personality.detection_radius, reach).then_some(seen)
+        let half_size = self.personality.detection_radius;
+        (is_near_box(way.xz(), viewer.heading, half_size, reach) & (way.y.abs() <= half_size + reach))
+            .then_some(seen)
     }
 }

@@ -48,7 +48,7 @@ use crate::locomotion::{Passage, Walker};
 use crate::space::Outlook;
 use crate::world::{
     BATCH, Clock, Detail, EventKind, Events, FAR_THINKING, Focus, Heading, Name, Pace, Phase, Regard, Signal,
-    TAKING_STOCK, TaskCues, ThingId, Transform, for_each_batch, prefetch,
+    Speaking, TAKING_STOCK, TaskCues, ThingId, Transform, Uncued, for_each_batch, prefetch,
 };
 use grounds::Grounds;
 use mind::Moment;
@@ -70,14 +70,14 @@ pub(crate) struct Inputs<'a> {
 #[derive(Default)]
 pub(crate) struct HasNews(bool);
 
-type Thinks<'a> = (&'a mut Mind, &'a mut Vigil, &'a mut Focus, &'a mut HasNews);
+type Thinks<'a> = (&'a mut Mind, &'a mut Vigil, &'a mut Focus, &'a mut HasNews, &'a mut Speaking);
 type Stands<'a> = (
     Entity,
     &'a Transform,
     &'a Pace,
     (&'a Walker, &'a Passage),
     &'a GazeControls,
-    &'a TaskCues,
+    (&'a TaskCues, &'a Uncued),
     &'a Detail,
     &'a Phase,
 );
@@ -90,8 +90,8 @@ pub(crate) fn attend(world: &World, threads: Option<&ThreadPool>, inputs: &Input
         let mut thinkers =
             SmallVec::<[(Thinks<'_>, &GazeControls, &TaskCues, Moment<'_>); BATCH as usize]>::new();
         for (
-            (mind, vigil, focus, has_news),
-            (entity, transform, &pace, (legs, passage), controls, cues, &detail, &phase),
+            (mind, vigil, focus, has_news, speaking),
+            (entity, transform, &pace, (legs, passage), controls, (cues, uncued), &detail, &phase),
         ) in batch
         {
             let rhythm = if detail == Detail::Far { far } else { stock };
@@ -107,7 +107,10 @@ pub(crate) fn attend(world: &World, threads: Option<&ThreadPool>, inputs: &Input
                 (viewer.eyes, viewer.heading) =
                     (own.focal - own.position() + transform.position, Heading::of(transform.yaw));
             }
-            let is_left_be = !takes_stock && controls.leave_it_be(cues) && !post.has_urgent(viewer.agent);
+            let is_left_be = !takes_stock
+                && controls.ask_nothing()
+                && (uncued.0 || controls.leave_it_be(cues))
+                && !post.has_urgent(viewer.agent);
             if is_left_be && vigil.keeps(focus, viewer, space, clock.now()) {
                 if let Focus::Idle { ahead } = focus {
                     *ahead = if passage.is_cruising {
@@ -136,7 +139,7 @@ pub(crate) fn attend(world: &World, threads: Option<&ThreadPool>, inputs: &Input
                 seconds: if detail == Detail::Far { far.seconds } else { clock.seconds_per_tick() },
                 inputs,
             };
-            thinkers.push(((mind, vigil, focus, has_news), controls, cues, moment));
+            thinkers.push(((mind, vigil, focus, has_news, speaking), controls, cues, moment));
         }
         thinkers.iter().take(2).for_each(|((mind, ..), ..)| mind.prefetch_lists());
         for index in 0..thinkers.len() {
@@ -145,8 +148,9 @@ pub(crate) fn attend(world: &World, threads: Option<&ThreadPool>, inputs: &Input
                 .get(index + 1)
                 .into_iter()
                 .for_each(|((mind, ..), .., moment)| mind.prefetch_things(moment));
-            let ((mind, vigil, focus, has_news), controls, cues, moment) = &mut thinkers[index];
+            let ((mind, vigil, focus, has_news, speaking), controls, cues, moment) = &mut thinkers[index];
             (**focus, has_news.0) = mind.think(controls.holder(cues, surroundings), moment);
+            speaking.0 = moment.is_speaking;
             let rests = moment.detail == Detail::Full && controls.leave_it_be(cues);
             **vigil = if rests { Vigil::of(mind, **focus, moment) } else { Vigil::default() };
         }
@@ -172,7 +176,7 @@ impl Mind {
 /// Makes this tick's looks plain to others, who read them in the next, tells those who are looked at, and logs
 /// the decisions. It is done on one thread, so that their order never depends on threads.
 pub(crate) fn publish(
-    world: &mut World,
+    world: &World,
     clock: Clock,
     events: &mut Events,
     mut signals: Option<&mut Vec<Signal>>,

@@ -1,6 +1,6 @@
 //! One viewer, and one target as it finds it.
 
-use glam::{Vec3, Vec3Swizzles};
+use glam::{Vec2, Vec3, Vec3Swizzles};
 
 use super::personality::Personality;
 use crate::space::{Outline, ViewBox};
@@ -113,10 +113,9 @@ impl Sighting {
     }
 }
 
-/// A quick test that errs towards yes. `reach` is a margin plus the thing's own radius.
+/// A quick test on the level that errs towards yes. `reach` is a margin plus the thing's own radius.
 #[inline(always)]
-pub(super) fn is_near_box(way: Vec3, heading: Heading, half_size: f32, reach: f32) -> bool {
-    let from_centre = (heading.to_local(way) - Vec3::Z * half_size).abs();
-    (from_centre.x <= half_size + reach) & (from_centre.z <= half_size + reach)
-        && from_centre.y <= half_size + reach
+pub(super) fn is_near_box(way: Vec2, Heading(ahead): Heading, half_size: f32, reach: f32) -> bool {
+    (way.perp_dot(ahead).abs() <= half_size + reach)
+        & ((way.dot(ahead) - half_size).abs() <= half_size + reach)
 }

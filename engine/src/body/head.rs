@@ -28,8 +28,8 @@ const TORSO_SHARE: f32 = 0.6;
 const MOST_TORSO: f32 = 35.0;
 
 pub(super) struct HeadInputs<'a> {
-    /// Where gaze is, unless the eyes rest, and where it is going. Both from the body.
-    pub(super) gaze: Option<Vec2>,
+    pub(super) do_eyes_rest: bool,
+    /// Where gaze is going, from the body.
     pub(super) goal: Vec2,
     pub(super) shift: Option<Shift>,
     /// Degrees a second at which the body turns away under a head that is to stay put.
@@ -53,6 +53,8 @@ pub(super) struct Head {
     pub(super) angles: Angles,
     /// From the head.
     pub(super) eye: Angles,
+    /// From 0, while they rest or a clip has them, to 1.
+    eye_freedom: f32,
     neck: Spring<Vec2>,
     torso: Spring<f32>,
     /// The sum of the shifts of gaze that it has not joined.
@@ -69,7 +71,7 @@ impl Head {
     #[inline(always)]
     pub(super) fn step(&mut self, inputs: &HeadInputs<'_>) {
         let &HeadInputs { now, easings: &Easings { seconds, drift, .. }, manner, .. } = inputs;
-        if inputs.gaze.is_none() {
+        if inputs.do_eyes_rest {
             self.unfollowed = Vec2::ZERO;
         } else if self.joins_at.is_none() {
             self.unfollowed *= 1.0 - drift;
@@ -93,13 +95,25 @@ impl Head {
             within(HEAD_LIMITS, inputs.clip.map_or(free, |(clipped, level)| free.lerp(clipped, level)));
         self.angles = angles(head);
 
-        let in_head = inputs.gaze.map_or(Vec2::ZERO, |gaze| {
+        self.eye_freedom = match inputs.clip {
+            _ if inputs.do_eyes_rest => 0.0,
+            clip => 1.0 - clip.map_or(0.0, |(_, level)| level),
+        };
+    }
+
+    /// After their steps, turns the eyes of up to four heads to where each gaze is from the body.
+    #[inline(always)]
+    pub(super) fn turn_eyes(heads: &mut [(&mut Self, Vec2, f32)]) {
+        let (mut gazes, mut faces) = ([Angles::default(); 4], [Angles::default(); 4]);
+        for (lane, (head, gaze, _)) in heads.iter().enumerate().take(4) {
             // Gaze far round the other side would wrap, and send the eyes the wrong way.
-            let gaze = gaze.with_x(head.x + (gaze.x - head.x).clamp(-90.0, 90.0));
-            within(EYE_LIMITS, vector(angles(gaze).within(self.angles)))
-        });
-        let wanted = inputs.clip.map_or(in_head, |(_, level)| in_head * (1.0 - level));
-        self.eye = angles(vector(self.eye).towards(wanted, EYE_TOP_SPEED * seconds));
+            let yaw = head.angles.yaw + (gaze.x - head.angles.yaw).clamp(-90.0, 90.0);
+            (gazes[lane], faces[lane]) = (Angles { yaw, pitch: gaze.y }, head.angles);
+        }
+        for ((head, _, seconds), in_head) in heads.iter_mut().zip(Angles::each_within(gazes, faces)) {
+            let wanted = within(EYE_LIMITS, vector(in_head)) * head.eye_freedom;
+            head.eye = angles(vector(head.eye).towards(wanted, EYE_TOP_SPEED * *seconds));
+        }
     }
 
     #[inline(always)]

@@ -1,5 +1,6 @@
 //! How a look is carried out: eyes, head, lids and limbs. Does not know why a target was picked.
 
+mod aiming;
 mod bearing;
 mod blink;
 mod clips;
@@ -18,6 +19,7 @@ mod wander;
 use hecs::World;
 use rayon::ThreadPool;
 
+pub(crate) use aiming::aim;
 pub(crate) use demeanour::Demeanour;
 pub(crate) use dressed::{clip_seconds, unknown_clip};
 pub use limbs::{Limb, Limbs};
@@ -27,15 +29,13 @@ pub(crate) use pose::Stance;
 use crate::motion;
 use crate::rig::Mixer;
 use crate::world::{
-    Clip, Clock, Detail, Focus, HeadAngles, Joints, Pace, Phase, Playing, Posture, Purpose, Regard, Stature,
-    Striding, TAKING_STOCK, TaskCues, TaskLayer, Tick, Transform, Turn, for_each_agent, for_each_batch,
-    prefetch, stream, take_turns, wrap_degrees,
+    Clip, Clock, Detail, Joints, Pace, Phase, Playing, Posture, Purpose, Speaking, Stature, Striding,
+    TAKING_STOCK, TaskCues, TaskLayer, Tick, Transform, Uncued, for_each_agent, stream,
 };
 use blink::Blinker;
 use clips::Gestures;
-use demeanour::HeadManner;
-use gaze::{Gaze, GazeInputs};
-use head::{Head, HeadInputs};
+use gaze::Gaze;
+use head::Head;
 use limbs::Gait;
 
 pub(crate) struct Body {
@@ -117,67 +117,6 @@ impl Body {
     fn gestures(&self) -> &Gestures {
         self.gestures.as_deref().unwrap_or(&Gestures::NONE)
     }
-
-    #[inline(always)]
-    fn aim(
-        &mut self,
-        focus: &Focus,
-        (transform, stature): (Transform, Stature),
-        is_speaking: bool,
-        detail: Detail,
-        (clock, easings): (Clock, &Easings),
-    ) {
-        // A clip that looks about keeps to nothing.
-        let focus = if matches!(focus, Focus::Yielded(_)) && self.gestures().looks_about {
-            &Focus::Yielded(None)
-        } else {
-            focus
-        };
-        let (&Demeanour { ref eyes, head, blink, .. }, now, seconds) =
-            (&self.demeanour, clock.seconds(), easings.seconds);
-        self.idle_since = matches!(focus, Focus::Idle { .. }).then(|| self.idle_since.unwrap_or(clock.now()));
-        let inputs = GazeInputs {
-            focus,
-            eyes: transform.focal_point(stature),
-            body_yaw: transform.yaw,
-            sweep: self.gestures().sweep,
-            now,
-            easings,
-            manner: eyes,
-        };
-        let shift = if detail == Detail::Far {
-            self.gaze.skip(&inputs, self.head.angles)
-        } else {
-            self.gaze.step(&inputs)
-        };
-        let clip = self
-            .mixer
-            .as_ref()
-            .map(|mixer| (mixer, mixer.level(Some(TaskLayer::Head))))
-            .filter(|it| it.1 > 0.0);
-        let clip = clip.map(|(mixer, level)| (bearing::vector(mixer.clips_alone(stature.height).0), level));
-        let turned = wrap_degrees(transform.yaw - std::mem::replace(&mut self.yaw, transform.yaw));
-        let is_animated = matches!(focus, Focus::Yielded(_));
-        self.head.step(&HeadInputs {
-            gaze: (detail == Detail::Full).then_some(self.gaze.bearing),
-            goal: if detail == Detail::Far { self.gaze.centre } else { self.gaze.goal },
-            shift,
-            turning: if is_animated { 0.0 } else { turned / seconds },
-            gesture: self.gestures().head + self.gait.bob(),
-            room: self.gestures().room,
-            clip,
-            arms_are_busy: self.gestures().occupies_an_arm(),
-            now,
-            easings,
-            // An animation is made for a head that faces where the eyes look, and a far head looks for them.
-            manner: if is_animated || detail == Detail::Far {
-                HeadManner { share: 1.0, joins_above: 0.0, ..head }
-            } else {
-                head
-            },
-        });
-        self.blinker.step(shift, is_speaking, if detail == Detail::Far { blink.never() } else { blink }, now);
-    }
 }
 
 /// Whether an agent only walks, so that `animate` need not read its body.
@@ -185,25 +124,33 @@ impl Body {
 pub(crate) struct OnlyWalks(bool);
 
 pub(crate) fn animate(world: &World, threads: Option<&ThreadPool>, clock: Clock) {
-    type Moves<'a> =
-        (&'a mut Body, &'a mut Joints, &'a mut Striding, &'a mut OnlyWalks, &'a TaskCues, &'a Regard);
+    type Moves<'a> = (
+        &'a mut Body,
+        &'a mut Joints,
+        &'a mut Striding,
+        &'a mut OnlyWalks,
+        &'a TaskCues,
+        &'a Uncued,
+        &'a Speaking,
+    );
     type Stands<'a> = (&'a Pace, &'a Transform, &'a Stature, &'a Posture, &'a Phase, &'a Detail);
     let (measuring, far) = (motion::rhythm(clock), clock.rhythm(TAKING_STOCK));
     for_each_agent::<(Moves<'_>, Stands<'_>)>(
         world,
         threads,
         |(
-            (body, joints, striding, only_walks, cues, regard),
+            (body, joints, striding, only_walks, cues, uncued, &Speaking(is_speaking)),
             (pace, transform, stature, posture, &phase, &detail),
         )| {
             let may_rest = only_walks.0 && (striding.0 || detail == Detail::Far);
             // A far walker begins a gesture on its next turn.
             if may_rest
-                && ((detail == Detail::Far && !far.is_due(phase)) || (cues.is_plain() && !regard.is_speaking))
+                && ((detail == Detail::Far && !far.is_due(phase))
+                    || (!is_speaking && (uncued.0 || cues.is_plain())))
             {
                 return;
             }
-            body.play_clips(cues, regard.is_speaking, *pace, (*transform, *stature), clock);
+            body.play_clips(cues, is_speaking, *pace, (*transform, *stature), clock);
             let gestures =
                 body.gestures().moves_an_arm() || body.mixer.as_ref().is_some_and(|it| it.level(None) > 0.0);
             only_walks.0 &= body.plays_nothing();
@@ -214,28 +161,6 @@ pub(crate) fn animate(world: &World, threads: Option<&ThreadPool>, clock: Clock)
             }
         },
     );
-}
-
-pub(crate) fn aim(world: &World, threads: Option<&ThreadPool>, clock: Clock) {
-    type Agent<'a> = (&'a mut Body, &'a mut HeadAngles, &'a Focus, &'a Regard, &'a Transform, &'a Stature);
-    let far = clock.rhythm(TAKING_STOCK);
-    let (each_tick, each_turn) = (Easings::over(clock.seconds_per_tick()), Easings::over(far.seconds));
-    for_each_batch::<(Agent<'_>, &mut OnlyWalks, &Pace, &Detail, &Phase)>(world, threads, |batch| {
-        take_turns(
-            batch,
-            |&mut (.., &detail, &phase)| Turn::of(detail, phase, far),
-            |((body, ..), ..)| prefetch(&**body),
-            |((body, head, focus, regard, transform, stature), only_walks, &pace, &detail, _)| {
-                let easings = if detail == Detail::Full { &each_tick } else { &each_turn };
-                body.gait.step(pace, easings);
-                body.aim(focus, (*transform, *stature), regard.is_speaking, detail, (clock, easings));
-                (head.0, only_walks.0) = (
-                    body.head.angles,
-                    body.plays_nothing() && (detail == Detail::Far || body.gait.is_swinging()),
-                );
-            },
-        );
-    });
 }
 
 /// The length of a step, and what is the same for every agent in it.

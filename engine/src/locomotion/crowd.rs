@@ -76,26 +76,23 @@ impl Crowd {
             }
         }
         let sheet = if wanted == Detail::Far { &mut self.far } else { &mut self.full };
-        sheet.fill(
-            RANGE,
-            self.members.iter().map(|member| member.position.xz()),
-            self.members.iter().copied(),
-        );
+        sheet.fill(RANGE, &self.members, |member| member.position.xz());
     }
 
     pub(super) fn around(&self, me: Entity, position: Vec3) -> Neighbours {
         let mut near = Scratch::<Neighbour>::default();
         for sheet in [&self.full, &self.far] {
             if sheet.len() > 0 {
-                sheet.for_each_in(
-                    position.xz() - RANGE,
-                    position.xz() + RANGE,
+                sheet.sift(
+                    (position.xz() - RANGE, position.xz() + RANGE),
+                    |other| {
+                        ((other.position - position).xz().length_squared() < RANGE * RANGE)
+                            & (other.index != me.id())
+                    },
                     #[inline(always)]
                     |other| {
                         let offset = other.position - position;
-                        if (offset.xz().length_squared() < RANGE * RANGE) & (other.index != me.id())
-                            && offset.y.abs() < HEADROOM
-                        {
+                        if offset.y.abs() < HEADROOM {
                             near.push(Neighbour::at(offset.xz(), other, me));
                         }
                     },

@@ -133,6 +133,11 @@ impl Motion {
         (self.yaw, self.teleported) = (self.yaw + to.yaw - from.yaw, Some(clock.now()));
     }
 
+    /// For when it is no longer measured, or a wave would draw eyes for ever.
+    pub(crate) fn forget_limbs(&mut self) {
+        self.limbs = None;
+    }
+
     pub(crate) fn has_just_teleported(&self, clock: Clock) -> bool {
         self.teleported.is_some_and(|tick| clock.seconds_since(tick) <= FAR_THINKING)
     }

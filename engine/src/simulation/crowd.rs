@@ -40,7 +40,8 @@ impl Crowd {
         (0..self.count).map(move |index| {
             let spread = ((STRIDES * index as f64 + 0.5).fract() - 0.5).as_vec3();
             let at = model.at + Vec3::new(spread.x * self.size.x, 0.0, spread.z * self.size.y);
-            ThingSpec { at, yaw: if share_yaw { model.yaw } else { Some(spread.y * 360.0) }, ..model.clone() }
+            let yaw = if share_yaw { model.yaw } else { Some(spread.y * 360.0) };
+            ThingSpec { at, yaw, is_of_a_crowd: true, ..model.clone() }
         })
     }
 }

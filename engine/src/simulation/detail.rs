@@ -58,11 +58,11 @@ impl Simulation {
                 let is_near = |point: &Vec3| point.distance_squared(transform.position) <= reach * reach;
                 let by_distance =
                     if points.is_empty() || points.iter().any(is_near) { Detail::Full } else { Detail::Far };
-                // Its motion has not been measured meanwhile, and the way that it has come is no leap.
-                if std::mem::replace(detail, pinned.0.unwrap_or(by_distance)) == Detail::Far
-                    && *detail == Detail::Full
-                {
-                    *motion = Motion::new(*transform, *stature, self.clock);
+                match (std::mem::replace(detail, pinned.0.unwrap_or(by_distance)), *detail) {
+                    // Its motion has not been measured meanwhile, and the way that it has come is no leap.
+                    (Detail::Far, Detail::Full) => *motion = Motion::new(*transform, *stature, self.clock),
+                    (Detail::Full, Detail::Far) => motion.forget_limbs(),
+                    _ => {}
                 }
             }
         }

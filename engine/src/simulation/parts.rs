@@ -3,7 +3,6 @@
 use std::sync::Arc;
 
 use hecs::{Bundle, Entity};
-use rand::RngExt;
 
 use super::detail::Pinned;
 use super::populate::{SceneGaze, stature};
@@ -15,14 +14,15 @@ use crate::body::{Body, OnlyWalks};
 use crate::locomotion::{Passage, Seating, Walker};
 use crate::motion::{Motion, Raised};
 use crate::senses::Temperament;
-use crate::space::Collider;
-use crate::tasks::{Agenda, Hands, Roaming, Uses};
+use crate::space::{Collider, Drawn};
+use crate::tasks::{Agenda, Dormant, Hands, Roaming, Uses};
 use crate::world::{
-    Color, Data, Detail, Focus, HeadAngles, Joints, Name, Pace, Phase, Posture, Purpose, Regard, Stature,
-    Striding, Target, TaskCues, ThingKind, Transform, stream,
+    Color, Data, Detail, Focus, HeadAngles, Joints, Name, Pace, Phase, Posture, Purpose, Regard, Speaking,
+    Stature, Striding, Target, TaskCues, ThingKind, Transform, Uncued, stream,
 };
 
-type TargetParts = (Name, ThingKind, Transform, Stature, Option<Color>, Collider, Target, Data, Uses, Motion);
+type TargetParts =
+    (Name, ThingKind, Transform, Stature, Option<Color>, Collider, Target, Data, Uses, Motion, Drawn);
 
 #[derive(Bundle)]
 struct AgentParts {
@@ -48,7 +48,9 @@ struct AgentParts {
     posture: Posture,
 
     agenda: Agenda,
+    dormant: Dormant,
     cues: TaskCues,
+    uncued: Uncued,
     hands: Hands,
     roaming: Roaming,
     sequence: OwnSequence,
@@ -63,6 +65,7 @@ struct AgentParts {
     scene_gaze: SceneGaze,
     focus: Focus,
     regard: Regard,
+    speaking: Speaking,
 
     body: Body,
     head: HeadAngles,
@@ -91,11 +94,23 @@ impl Simulation {
             return self.world.spawn((name, kind, transform, stature, color));
         };
         if !spec.is_target() {
-            return self.world.spawn((name, kind, transform, stature, color, collider));
+            return self.world.spawn((name, kind, transform, stature, color, collider, Drawn(transform)));
         }
         let (target, data, motion) =
             (spec.target.clone(), spec.data.clone(), Motion::new(transform, stature, self.clock));
-        let parts = (name, kind, transform, stature, color, collider, target, data, spec.uses, motion);
+        let parts = (
+            name,
+            kind,
+            transform,
+            stature,
+            color,
+            collider,
+            target,
+            data,
+            spec.uses,
+            motion,
+            Drawn(transform),
+        );
         if kind != ThingKind::Agent {
             return self.world.spawn(parts);
         }
@@ -104,13 +119,13 @@ impl Simulation {
     }
 
     fn agent_parts(&self, of_target: TargetParts, spec: &ThingSpec) -> AgentParts {
-        let (name, kind, transform, stature, color, collider, target, data, uses, motion) = of_target;
+        let (name, kind, transform, stature, color, collider, target, data, uses, motion, _) = of_target;
         let (mut walker, mut seating) = (Walker::default(), Seating::default());
         walker.set_driver(spec.agent.driver);
         (walker.walk_speed, seating.eye_height) = (spec.agent.walk_speed, spec.agent.eye_height);
         let (temperament, seed, clock) = (self.temperament_of(spec), self.seed, self.clock);
         AgentParts {
-            phase: Phase(stream(0, &name, Purpose::Phase).random()),
+            phase: Phase::of(&name),
             roaming: Roaming { home: spec.at, random: stream(seed, &name, Purpose::Wander) },
             mind: Mind::new(&name, Arc::clone(&temperament.profile.gaze), seed, clock),
             body: Body::new(&name, transform.yaw, temperament.profile.body.clone(), seed, clock),
@@ -137,7 +152,9 @@ impl Simulation {
             pace: Pace::default(),
             posture: Posture::default(),
             agenda: Agenda::default(),
+            dormant: Dormant::default(),
             cues: TaskCues::default(),
+            uncued: Uncued::default(),
             hands: Hands::default(),
             sequence: OwnSequence::default(),
             sensors: SensorList::default(),
@@ -145,6 +162,7 @@ impl Simulation {
             vigil: Vigil::default(),
             has_news: HasNews::default(),
             regard: Regard::default(),
+            speaking: Speaking::default(),
             head: HeadAngles::default(),
             joints: Joints::default(),
             striding: Striding::default(),

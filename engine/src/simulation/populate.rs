@@ -10,12 +10,13 @@ use crate::physics::Dynamic;
 use crate::space::tile_order;
 use crate::tasks::{Roaming, Uses};
 use crate::world::{
-    AgentId, Data, MarkerFacing, Name, Place, Purpose, Reference, Stature, Target, ThingId, ThingKind,
+    AgentId, Data, MarkerFacing, Name, Phase, Place, Purpose, Reference, Stature, Target, ThingId, ThingKind,
     Transform, stream,
 };
 
-/// Metres. Within a tile, things come in the order of their names.
+/// Metres.
 const TILE: f32 = 24.0;
+const CROWD_TILE: f32 = 48.0;
 
 /// What the scene says of an agent's gaze, for going back to it.
 pub(super) struct SceneGaze {
@@ -55,9 +56,9 @@ impl Simulation {
                 }
             }
         }
-        // Neighbours on the ground are then neighbours in memory, which a large crowd depends on.
+
         let mut newcomers: Vec<_> = added.iter().map(|&name| (name, &scene.things[name])).collect();
-        newcomers.sort_by_cached_key(|(_, spec)| tile_order(spec.at, TILE));
+        newcomers.sort_by_cached_key(|&(name, spec)| place_in_memory(name, spec));
         self.reserve_for(newcomers.iter().map(|&(_, spec)| spec));
         newcomers.into_iter().for_each(|(name, spec)| _ = self.add(name, spec));
         for (name, new) in &scene.things {
@@ -206,6 +207,15 @@ impl Simulation {
             Some(component) => drop(self.world.insert_one(thing.0, component)),
             None => drop(self.world.remove_one::<C>(thing.0)),
         }
+    }
+}
+
+/// A large crowd depends on neighbours on the ground being neighbours in memory, and likewise those whose turns
+/// fall in the same tick. Ties are left in the order of names.
+fn place_in_memory(name: &Name, spec: &ThingSpec) -> (bool, u64, u16) {
+    match spec.is_of_a_crowd {
+        true => (true, tile_order(spec.at, CROWD_TILE), Phase::of(name).0),
+        false => (false, tile_order(spec.at, TILE), 0),
     }
 }
 

@@ -42,6 +42,7 @@ pub(crate) struct ThingSpec {
     pub(super) uses: Uses,
     pub(super) is_solid: bool,
     pub(super) is_dynamic: bool,
+    pub(super) is_of_a_crowd: bool,
     pub(crate) model: Option<Reference>,
     /// Shared by a crowd's members, and by all things that are no agents.
     pub(crate) agent: Arc<AgentSpec>,
@@ -101,6 +102,7 @@ impl ThingSpec {
             uses: Uses::default(),
             is_solid: kind == ThingKind::Obstacle,
             is_dynamic: false,
+            is_of_a_crowd: false,
             model: None,
             agent: Arc::clone(&PLAIN_AGENT),
         }

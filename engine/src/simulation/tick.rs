@@ -49,9 +49,10 @@ impl Simulation {
             );
         });
         mark("attention");
-        attention::publish(world, clock, events, has_listeners.then_some(signals));
-        mark("events");
-        body::aim(world, threads, clock);
+        body::aim(world, threads, clock, || {
+            attention::publish(world, clock, events, has_listeners.then_some(signals));
+            mark("events");
+        });
         mark("eyes");
         // Right after an agent's turn, so that no step is part far and part full.
         self.choose_details();

@@ -5,6 +5,7 @@ use smallvec::SmallVec;
 use wide::f32x4;
 
 use super::Outline;
+use super::patch::Patch;
 
 /// Metres that every beam is wider, so that rounding drops nothing that a line only grazes.
 const HAIR: f32 = 0.02;
@@ -40,9 +41,11 @@ impl Beam {
         Self { middle: from.xz() + half, half, margin: margin + HAIR }
     }
 
-    pub(super) fn corners(self) -> (Vec2, Vec2) {
-        let reach = self.half.abs() + self.margin;
-        (self.middle - reach, self.middle + reach)
+    #[inline]
+    pub(super) fn patch(self) -> Patch {
+        let length = self.half.length();
+        let along = if length > 1e-6 { self.half / length } else { Vec2::X };
+        Patch { centre: self.middle, along, half: Vec2::new(length + self.margin, self.margin) }
     }
 
     /// It errs towards yes.

@@ -18,6 +18,11 @@ pub(crate) struct Collider {
 }
 
 impl Collider {
+    #[inline]
+    pub(super) fn centre(&self, Transform { position, .. }: &Transform) -> Vec3 {
+        position.with_y(position.y + self.lift)
+    }
+
     pub(crate) fn placed(&self, transform: Transform) -> PlacedShape {
         PlacedShape {
             shape: self.shape,

@@ -5,7 +5,7 @@ use smallvec::SmallVec;
 use wide::f32x4;
 
 use super::beam::{Beam, Footprints};
-use super::index::distance_to;
+use super::patch::Patch;
 use super::{GROUND_LAYER, Outline, Outlook, SightLine};
 use crate::world::{AgentId, Name, ThingId};
 
@@ -60,12 +60,9 @@ impl<'a> Cover<'a> {
                 items.iter().map(&outline_of).fold((self.eyes.xz(), self.eyes.xz()), |(least, most), it| {
                     (least.min(it.focal.xz() - width_of(it)), most.max(it.focal.xz() + width_of(it)))
                 });
-            self.outlook.space.for_each_in(Some(self.layers), (least, most), |thing| {
-                let (centre, reach) = (thing.centre.xz(), thing.half.x + thing.half.z);
-                if (centre + reach).cmpge(least).all()
-                    && (centre - reach).cmple(most).all()
-                    && thing.thing != self.viewer.into()
-                {
+            let patch = Patch::round(least.midpoint(most), (most - least) / 2.0);
+            self.outlook.space.for_each_in(Some(self.layers), patch, |thing| {
+                if thing.thing != self.viewer.into() {
                     footprints.push(thing);
                 }
             });
@@ -106,7 +103,7 @@ impl<'a> Cover<'a> {
         if self.outlook.host.is_none() {
             self.outlook.space.for_each_in(
                 Some(self.layers),
-                beam.corners(),
+                beam.patch(),
                 #[inline(always)]
                 |thing| {
                     if beam.meets(thing) && thing.thing != target && thing.thing != self.viewer.into() {
@@ -171,38 +168,4 @@ impl<'a> Cover<'a> {
 #[inline]
 fn width_of(target: &Outline) -> f32 {
     target.level_radius() + (target.focal - target.centre).xz().abs().element_sum()
-}
-
-/// What could hide one point from eyes anywhere above ground near it.
-pub(crate) struct Screens<'a> {
-    point: Vec3,
-    /// Whether the ground or a host's physics could, wherever the eyes are.
-    are_unknown: bool,
-    footprints: Footprints<'a>,
-}
-
-impl<'a> Screens<'a> {
-    #[inline]
-    pub(crate) fn round(point: Vec3, radius: f32, layers: &[Name], outlook: Outlook<'a>) -> Self {
-        let mut screens =
-            Self { point, are_unknown: !outlook.is_open_above(point.y), footprints: Footprints::default() };
-        if !screens.are_unknown {
-            outlook.space.for_each_in(Some(layers), (point.xz() - radius, point.xz() + radius), |thing| {
-                if distance_to(thing, point) <= radius {
-                    screens.footprints.push(thing);
-                }
-            });
-        }
-        screens
-    }
-
-    pub(crate) fn may_hide_from_anyone(&self) -> bool {
-        self.are_unknown || !self.footprints.is_empty()
-    }
-
-    pub(crate) fn may_hide_from(&self, eyes: Vec3) -> bool {
-        let mut may_hide = self.are_unknown;
-        self.footprints.for_each_met(Beam::between(eyes, self.point, 0.0), |_| may_hide = true);
-        may_hide
-    }
 }

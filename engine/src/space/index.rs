@@ -1,15 +1,18 @@
 //! Keeps every thing's outline, and each layer's indexes in step with them. No physics step is needed.
 
 use glam::{Vec2, Vec3, Vec3Swizzles};
-use hecs::{Entity, With, Without, World};
+use hecs::{Entity, World};
 use parry3d::bounding_volume::{Aabb, BoundingVolume};
 use parry3d::partitioning::Bvh;
 
 use super::layer::{LARGE, Layer, Line, bounds};
 use super::outline::Parts;
+use super::patch::{Patch, Pin};
 use super::tags::Tags;
 use super::{Collider, Ground, Outline, PlacedShape};
-use crate::world::{Clock, Detail, FAR_THINKING, Name, Pace, Table, ThingId, Transform, prefetch};
+use crate::world::{
+    Clock, Detail, FAR_THINKING, Name, Pace, Scratch, Stature, Table, ThingId, Transform, pooled, prefetch,
+};
 
 /// Updates after which a thing that has stopped counts as still again, and between looks for such things.
 const SETTLING: u32 = 256;
@@ -31,10 +34,14 @@ enum Home {
 #[derive(Clone, Copy, Default)]
 struct Slot {
     home: Home,
-    /// What its outline was last drawn from, and in which update.
-    transform: Transform,
+    /// The update in which its outline was last drawn anew.
     drawn_in: u32,
 }
+
+pooled!(ThingId);
+
+/// Where a thing other than an agent was when its outline was drawn.
+pub(crate) struct Drawn(pub(crate) Transform);
 
 #[derive(Default)]
 pub(crate) struct Space {
@@ -62,6 +69,9 @@ impl Space {
     pub(crate) fn put(&mut self, thing: ThingId, world: &World) {
         let mut query = world.query_one::<(Parts<'_>, Option<&Pace>)>(thing.0);
         let Ok((parts, pace)) = query.get() else { return };
+        if let Ok(mut drawn) = world.get::<&mut Drawn>(thing.0) {
+            drawn.0 = *parts.1;
+        }
         let layer = self.layers.iter().position(|layer| layer.name == parts.0.layer).unwrap_or_else(|| {
             self.layers.push(Layer::named(parts.0.layer.clone()));
             self.layers.len() - 1
@@ -91,14 +101,14 @@ impl Space {
     pub(crate) fn update(&mut self, world: &World, clock: Clock) {
         let draws_far = clock.rhythm(FAR_THINKING).turn() == 0;
         self.updates = self.updates.wrapping_add(1);
-        let mut others = world.query::<With<Without<(Entity, &Transform), &Pace>, &Collider>>();
-        for (entity, transform) in &mut others {
-            if self.slots[entity.id() as usize].transform != *transform {
-                self.put(ThingId(entity), world);
-            }
-        }
+        let mut others = world.query::<(Entity, &Transform, &Drawn)>();
+        let moved = others.iter().filter(|(_, transform, drawn)| drawn.0 != **transform);
+        let moved: Scratch<ThingId> = moved.map(|(entity, ..)| ThingId(entity)).collect();
         drop(others);
-        for (entity, parts, &detail) in &mut world.query::<(Entity, Parts<'_>, &Detail)>() {
+        moved.iter().for_each(|&thing| self.put(thing, world));
+        for (entity, collider, transform, stature, &detail) in
+            &mut world.query::<(Entity, &Collider, &Transform, &Stature, &Detail)>()
+        {
             if detail == Detail::Far && !draws_far {
                 continue;
             }
@@ -106,27 +116,26 @@ impl Space {
             let (Some(outline), home) = (&mut self.outlines[leaf].0, &mut self.slots[leaf].home) else {
                 continue;
             };
-            let (new, layer) =
-                (Outline::new(thing, parts, outline.layer, true), &mut self.layers[outline.layer as usize]);
+            let (layer, is_small) =
+                (&mut self.layers[outline.layer as usize], collider.shape.size().x <= 2.0 * LARGE);
             match (*home, detail) {
-                (Home::Loose, Detail::Full) if new.half.x <= LARGE => layer.is_stale = true,
-                (Home::Loose | Home::Far, Detail::Far) if new.half.x <= LARGE => {
+                (Home::Loose, Detail::Full) if is_small => {
+                    outline.follow(collider, transform, stature);
+                    layer.is_stale = true;
+                }
+                (Home::Loose | Home::Far, Detail::Far) if is_small => {
+                    outline.follow(collider, transform, stature);
                     layer.has_lost_some |= std::mem::replace(home, Home::Far) == Home::Loose;
-                    layer.far_leaves.push(entity.id());
+                    layer.far.coming.push(Pin::of(outline));
                 }
-                _ => {
-                    self.redraw(new, parts);
-                    continue;
-                }
+                _ => self.put(thing, world),
             }
-            *outline = new;
-            self.tags.follow(thing, parts.1.position);
+            self.tags.follow(thing, transform.position);
         }
         for layer in
-            self.layers.iter_mut().filter(|layer| draws_far && layer.far.len() + layer.far_leaves.len() > 0)
+            self.layers.iter_mut().filter(|layer| draws_far && layer.far.len() + layer.far.coming.len() > 0)
         {
-            layer.far.fill(&layer.far_leaves, &self.outlines);
-            layer.far_leaves.clear();
+            layer.far.fill(&[], &self.outlines);
         }
         self.reindex();
         self.tags.renew_worn();
@@ -171,29 +180,23 @@ impl Space {
         &self.layers[outline.layer as usize].name
     }
 
-    /// Calls `found` once for each thing on `layers` (`None`: every layer) that reaches between two level
-    /// corners, and for some others. Their order depends on who else is in the scene.
+    /// Calls `found` once for each thing on `layers` (`None`: every layer) that reaches over a patch, and for some
+    /// others. Their order depends on who else is in the scene.
     #[inline(always)]
-    pub(crate) fn for_each_in<'a>(
+    pub(super) fn for_each_in<'a>(
         &'a self,
         layers: Option<&[Name]>,
-        (least, most): (Vec2, Vec2),
+        patch: Patch,
         mut found: impl FnMut(&'a Outline),
     ) {
-        let is_wanted = |name: &Name| layers.is_none_or(|layers| layers.contains(name));
+        let (is_wanted, corners) =
+            (|name: &Name| layers.is_none_or(|layers| layers.contains(name)), patch.corners());
         for layer in self.layers.iter().filter(|layer| is_wanted(&layer.name)) {
-            for copies in [&layer.still, &layer.loose, &layer.far] {
-                if copies.len() > 0 {
-                    copies.for_each_in(
-                        least,
-                        most,
-                        #[inline(always)]
-                        |outline| found(outline),
-                    );
-                }
+            for pins in [&layer.still, &layer.loose, &layer.far] {
+                pins.sift(corners, &self.outlines, |pin| patch.meets(pin), &mut found);
             }
             if !layer.large.is_empty() {
-                layer.for_each_large_in((least, most), &self.outlines, &mut found);
+                layer.for_each_large_in(corners, &self.outlines, &mut found);
             }
         }
         if self.strays.len() > 0 {
@@ -202,20 +205,18 @@ impl Space {
         }
     }
 
-    /// The same for the agents in full detail, and some other things, right after an update.
+    /// The same for the agents in full detail between two corners whose pin `passes`, right after an update.
     #[inline(always)]
-    pub(crate) fn for_each_mover_in(&self, (least, most): (Vec2, Vec2), mut found: impl FnMut(&Outline)) {
+    pub(crate) fn for_each_mover_in(
+        &self,
+        corners: (Vec2, Vec2),
+        passes: impl Fn(&Pin) -> bool,
+        mut found: impl FnMut(&Outline),
+    ) {
         for layer in &self.layers {
-            if layer.loose.len() > 0 {
-                layer.loose.for_each_in(
-                    least,
-                    most,
-                    #[inline(always)]
-                    |outline| found(outline),
-                );
-            }
+            layer.loose.sift(corners, &self.outlines, &passes, &mut found);
             if !layer.large.is_empty() {
-                layer.for_each_large_in((least, most), &self.outlines, &mut found);
+                layer.for_each_large_in(corners, &self.outlines, &mut found);
             }
         }
     }
@@ -224,7 +225,7 @@ impl Space {
     pub(crate) fn agents_near(&self, point: Vec3, radius: f32) -> Vec<ThingId> {
         // They may have walked on since the last update.
         let (radius, mut near) = (radius + 1.0, Vec::new());
-        self.for_each_in(None, (point.xz() - radius, point.xz() + radius), |outline| {
+        self.for_each_in(None, Patch::round(point.xz(), Vec2::splat(radius)), |outline| {
             near.extend((outline.is_agent && distance_to(outline, point) <= radius).then_some(outline.thing));
         });
         near.sort_unstable();
@@ -248,7 +249,7 @@ impl Space {
             self.tags.follow(thing, transform.position);
         }
         self.outlines[leaf as usize].0 = Some(outline);
-        self.slots[leaf as usize] = Slot { home: Home::Stray, transform: *transform, drawn_in: self.updates };
+        self.slots[leaf as usize] = Slot { home: Home::Stray, drawn_in: self.updates };
         self.strays.get_or_insert(thing, ());
         self.set_solid(thing, collider.is_solid.then(|| collider.placed(*transform)));
     }
@@ -319,6 +320,7 @@ impl Space {
                 still.iter().for_each(|&leaf| slots[leaf as usize].home = Home::Still);
                 still.extend(layer.still.leaves());
                 layer.still.fill(&still, outlines);
+                layer.still.coming = Vec::new();
                 layer.is_stale = true;
             }
             if std::mem::take(&mut layer.is_stale) {

@@ -4,6 +4,7 @@ use glam::{Vec2, Vec3Swizzles};
 use parry3d::bounding_volume::Aabb;
 use parry3d::partitioning::Bvh;
 
+use super::patch::Pin;
 use super::{Outline, Sheet};
 use crate::world::Name;
 
@@ -17,69 +18,70 @@ pub(super) const LARGE: f32 = 6.0;
 #[repr(align(64))]
 pub(super) struct Line(pub(super) Option<Outline>);
 
-/// Copies of outlines, with a gap for each that has changed since.
 #[derive(Default)]
-pub(super) struct Copies {
-    sheet: Sheet<Option<Outline>>,
-    /// The greatest level radius among them.
+pub(super) struct Pins {
+    sheet: Sheet<Pin>,
+    /// The greatest radius among them.
     reach: f32,
+    /// Those for the next filling.
+    pub(super) coming: Vec<Pin>,
 }
 
-impl Copies {
+impl Pins {
     pub(super) fn len(&self) -> usize {
         self.sheet.len()
     }
 
     pub(super) fn leaves(&self) -> impl Iterator<Item = u32> {
-        self.sheet.items().iter().flatten().map(|outline| outline.thing.0.id())
+        self.sheet.items().iter().filter(|pin| !pin.is_struck_out()).map(|pin| pin.leaf)
     }
 
+    /// With those that are coming, and these.
     pub(super) fn fill(&mut self, leaves: &[u32], outlines: &[Line]) {
-        let own = || leaves.iter().map(|&leaf| &outlines[leaf as usize].0);
-        // The last filling's reach is good enough to choose the cells by, and saves a pass.
-        if self.sheet.len() != leaves.len() {
-            self.reach = own().flatten().map(Outline::level_radius).fold(0.0, f32::max);
-        }
-        let cell = LEAST_CELL.max(2.0 * std::mem::take(&mut self.reach));
-        let places = own().map(|outline| {
-            let (radius, place) =
-                outline.as_ref().map(|it| (it.level_radius(), it.centre.xz())).unwrap_or_default();
-            self.reach = if radius > self.reach { radius } else { self.reach };
-            place
-        });
-        self.sheet.fill(cell, places, own().copied());
+        self.coming.extend(leaves.iter().filter_map(|&leaf| outlines[leaf as usize].0.as_ref()).map(Pin::of));
+        // The bits of a positive float sort as the float does, and are quicker to compare.
+        self.reach = f32::from_bits(self.coming.iter().map(|pin| pin.radius.to_bits()).fold(0, u32::max));
+        self.sheet.fill(LEAST_CELL.max(2.0 * self.reach), &self.coming, |pin| pin.at);
+        self.coming.clear();
     }
 
     pub(super) fn strike_out(&mut self, outline: &Outline) {
-        for copy in self.sheet.at_mut(outline.centre.xz()) {
-            copy.take_if(|copy| copy.thing == outline.thing);
-        }
+        let pins = self.sheet.at_mut(outline.centre.xz()).iter_mut();
+        pins.filter(|pin| pin.leaf == outline.thing.0.id()).for_each(Pin::strike_out);
     }
 
     #[inline(always)]
-    pub(super) fn for_each_in<'a>(&'a self, least: Vec2, most: Vec2, mut found: impl FnMut(&'a Outline)) {
-        self.sheet.for_each_in(
-            least - self.reach,
-            most + self.reach,
-            #[inline(always)]
-            |copy| {
-                if let Some(outline) = copy {
-                    found(outline);
-                }
-            },
-        );
+    pub(super) fn sift<'a>(
+        &self,
+        (least, most): (Vec2, Vec2),
+        outlines: &'a [Line],
+        passes: impl Fn(&Pin) -> bool,
+        found: &mut impl FnMut(&'a Outline),
+    ) {
+        if self.len() > 0 {
+            self.sheet.sift(
+                (least - self.reach, most + self.reach),
+                passes,
+                #[inline(always)]
+                |pin| {
+                    if let Some(outline) = &outlines[pin.leaf as usize].0 {
+                        found(outline);
+                    }
+                },
+            );
+        }
     }
 }
 
 pub(super) struct Layer {
     pub(super) name: Name,
-    pub(super) still: Copies,
-    pub(super) loose: Copies,
+    pub(super) still: Pins,
+    pub(super) loose: Pins,
     /// Those that `loose` is filled with, by entity index.
     pub(super) loose_leaves: Vec<u32>,
     /// Far agents, who are drawn again only now and then.
-    pub(super) far: Copies,
-    pub(super) far_leaves: Vec<u32>,
+    pub(super) far: Pins,
+
     pub(super) is_stale: bool,
     pub(super) has_lost_some: bool,
     pub(super) large: Bvh,
@@ -87,9 +89,8 @@ pub(super) struct Layer {
 
 impl Layer {
     pub(super) fn named(name: Name) -> Self {
-        let (still, loose, loose_leaves, far, far_leaves, is_stale, has_lost_some, large) =
-            Default::default();
-        Self { name, still, loose, loose_leaves, far, far_leaves, is_stale, has_lost_some, large }
+        let (still, loose, loose_leaves, far, is_stale, has_lost_some, large) = Default::default();
+        Self { name, still, loose, loose_leaves, far, is_stale, has_lost_some, large }
     }
 
     pub(super) fn for_each_large_in<'a>(

@@ -10,6 +10,8 @@ mod index;
 mod layer;
 mod outline;
 mod outlook;
+mod patch;
+mod screens;
 mod shape;
 mod sheet;
 mod sight;
@@ -17,14 +19,15 @@ mod solids;
 mod tags;
 
 pub(crate) use collider::{Collider, PlacedShape};
-pub(crate) use cover::{Cover, Hidden, Screens};
+pub(crate) use cover::{Cover, Hidden};
 pub(crate) use ground::{AnyGround, Extent, GROUND_LAYER, GroundSpec};
 pub use ground::{Ground, Level};
 #[cfg(test)]
 pub(crate) use hills::Hills;
-pub(crate) use index::Space;
+pub(crate) use index::{Drawn, Space};
 pub(crate) use outline::Outline;
 pub(crate) use outlook::{Outlook, lend_sight};
+pub(crate) use screens::Screens;
 pub(crate) use shape::AnyShape;
 pub use shape::Shape;
 pub(crate) use sheet::{Sheet, tile_order};

@@ -48,7 +48,7 @@ impl Outline {
     ) -> Self {
         Self {
             thing,
-            centre: transform.position + Vec3::Y * collider.lift,
+            centre: collider.centre(transform),
             half: collider.shape.size() / 2.0,
             heading: Heading::of(transform.yaw),
             focal: transform.focal_point(*stature),
@@ -65,9 +65,16 @@ impl Outline {
         }
     }
 
+    /// For an agent, of which all else is noted as it changes.
+    #[inline(always)]
+    pub(super) fn follow(&mut self, collider: &Collider, transform: &Transform, stature: &Stature) {
+        (self.centre, self.half) = (collider.centre(transform), collider.shape.size() / 2.0);
+        (self.heading, self.focal) = (Heading::of(transform.yaw), transform.focal_point(*stature));
+    }
+
     /// An agent's feet; any other thing's centre.
     pub(crate) fn position(&self) -> Vec3 {
-        if self.is_agent { self.centre - Vec3::Y * self.half.y } else { self.centre }
+        if self.is_agent { self.centre.with_y(self.centre.y - self.half.y) } else { self.centre }
     }
 
     /// How far it reaches from its centre along a level direction, times that direction's length.
@@ -189,7 +196,7 @@ impl Outline {
     }
 
     fn across(&self, from: Vec3) -> Vec3 {
-        Vec3::Y.cross(self.centre - from).normalize_or(Vec3::X)
+        Vec3::new(self.centre.z - from.z, 0.0, from.x - self.centre.x).normalize_or(Vec3::X)
     }
 }
 

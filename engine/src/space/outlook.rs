@@ -3,9 +3,10 @@
 //! A game's physics is seldom `'static`, and a query may come from deep inside a paused script. So the
 //! loan is kept in a thread-local for as long as it lasts.
 
-use glam::{Vec3, Vec3Swizzles};
+use glam::{Vec2, Vec3, Vec3Swizzles};
 use scoped_tls_hkt::scoped_thread_local;
 
+use super::patch::Patch;
 use super::{Outline, Sight, Space, ViewBox};
 use crate::world::{Heading, Name};
 
@@ -45,10 +46,10 @@ impl Outlook<'_> {
             return things.into_iter().filter_map(|thing| self.space.outline(thing)).for_each(found);
         }
         let heading = Heading::of(view.yaw);
-        let (centre, reach) = (view.centre.xz(), view.half_size * heading.0.abs().element_sum());
+
         self.space.for_each_in(
             layers,
-            (centre - reach, centre + reach),
+            Patch { centre: view.centre.xz(), along: heading.0, half: Vec2::splat(view.half_size) },
             #[inline(always)]
             |outline| {
                 if outline.overlaps(view, heading) {

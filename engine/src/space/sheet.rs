@@ -31,21 +31,16 @@ impl<T: Copy> Sheet<T> {
         self.items.len()
     }
 
-    /// `cell` is in metres, and at least 1. `places` has one (x, z) for each of `items`.
-    pub(crate) fn fill(
-        &mut self,
-        cell: f32,
-        places: impl ExactSizeIterator<Item = Vec2>,
-        items: impl Iterator<Item = T>,
-    ) {
-        let count = places.len();
+    /// `cell` is in metres, and at least 1. `place` gives an item's (x, z).
+    pub(crate) fn fill(&mut self, cell: f32, items: &[T], place: impl Fn(&T) -> Vec2) {
+        let count = items.len();
         (self.cells_per_metre, self.side) = (1.0 / cell, (count.isqrt() as u32).max(16).next_power_of_two());
         self.starts.clear();
         self.starts.resize((self.side * self.side) as usize + 2, 0);
         let mut cells = std::mem::take(&mut self.cells);
         cells.clear();
         cells.reserve_exact(count);
-        cells.extend(places.map(|place| self.cell_of(place) as u32));
+        cells.extend(items.iter().map(|item| self.cell_of(place(item)) as u32));
         cells.iter().for_each(|&cell| self.starts[cell as usize + 2] += 1);
         self.cells = cells;
         let mut sum = 0;
@@ -53,37 +48,59 @@ impl<T: Copy> Sheet<T> {
             sum += *start;
             *start = sum;
         }
-        let mut items = items.peekable();
-        self.items.reserve_exact(count.saturating_sub(self.items.len()));
         self.items.truncate(count);
-        items.peek().into_iter().for_each(|&any| self.items.resize(count, any));
+        self.items.reserve_exact(count - self.items.len());
+        self.items.extend_from_slice(&items[self.items.len()..]);
         // Placing a cell's items moves its entry on to where the next cell starts.
         let (starts, sorted) = (&mut self.starts[1..], self.items.as_mut_slice());
-        for (item, &cell) in items.zip(&self.cells) {
+        for (&item, &cell) in items.iter().zip(&self.cells) {
             let next = &mut starts[cell as usize];
             sorted[*next as usize] = item;
             *next += 1;
         }
     }
 
-    /// Calls `found` once for each item between two corners, and for some others.
+    /// Calls `found` once for each item between two corners that `passes`, and for some others that do.
+    ///
+    /// Items are sifted before any is handed on, with no branch on the outcome, which nothing could predict.
     #[inline(always)]
-    pub(crate) fn for_each_in<'a>(&'a self, least: Vec2, most: Vec2, mut found: impl FnMut(&'a T)) {
+    pub(crate) fn sift<'a>(
+        &'a self,
+        (least, most): (Vec2, Vec2),
+        passes: impl Fn(&T) -> bool,
+        mut found: impl FnMut(&'a T),
+    ) {
+        const TRAY: usize = 64;
         let ([left, near, right, far], side) = (self.columns_and_rows(least, most), self.side);
         let count = |from: u32, to: u32| (to.saturating_sub(from) + 1).min(side);
         let (mut column, mut width, depth) = (left & (side - 1), count(left, right), count(near, far));
+        let (mut tray, mut passed) = ([0_u32; TRAY], 0);
         // Twice if it goes over the table's edge.
         while width > 0 {
             let cells = width.min(side - column);
             for row in near..near + depth {
                 let first = self.index(column, row);
                 let (from, to) = (self.starts[first], self.starts[first + cells as usize]);
-                for item in &self.items[from as usize..to as usize] {
-                    found(item);
+                for (item, index) in self.items[from as usize..to as usize].iter().zip(from..) {
+                    if passed >= TRAY {
+                        self.hand_on(&tray, &mut found);
+                        passed = 0;
+                    }
+                    tray[passed] = index;
+                    passed += usize::from(passes(item));
                 }
             }
             (column, width) = (0, width - cells);
         }
+        for &index in &tray[..passed] {
+            found(&self.items[index as usize]);
+        }
+    }
+
+    #[cold]
+    #[inline(never)]
+    fn hand_on<'a>(&'a self, indices: &[u32], found: &mut impl FnMut(&'a T)) {
+        indices.iter().for_each(|&index| found(&self.items[index as usize]));
     }
 
     /// The items that share a cell with this place.

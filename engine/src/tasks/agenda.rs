@@ -1,11 +1,14 @@
 //! One agent's queues.
 
 use std::cmp::Reverse;
+use std::sync::atomic::{AtomicBool, Ordering};
+
+use hecs::{RefMut, World};
 
 use super::Task;
 use super::modifier::Terms;
 use super::steps::Plan;
-use crate::world::{TaskLayer, Tick};
+use crate::world::{TaskLayer, ThingId, Tick};
 
 /// Unfinished tasks for one agent. Only a loop that never waits gets near it.
 pub(crate) const MOST_TASKS: usize = 10_000;
@@ -51,6 +54,26 @@ pub(super) struct Lull {
     pub(super) cued_holding: Option<u32>,
 }
 
+/// Whether nothing can happen to an agent's tasks or hands before its legs stop, so that neither need be read.
+///
+/// It is atomic only so that one agent's task can clear another's while all are being gone through.
+#[derive(Default)]
+pub(crate) struct Dormant(AtomicBool);
+
+impl Dormant {
+    pub(super) fn is(dormant: Option<&Self>) -> bool {
+        dormant.is_some_and(|it| it.0.load(Ordering::Relaxed))
+    }
+
+    pub(super) fn set(dormant: Option<&Self>, is_dormant: bool) {
+        dormant.into_iter().for_each(|it| it.0.store(is_dormant, Ordering::Relaxed));
+    }
+
+    pub(super) fn wake(world: &World, thing: ThingId) {
+        Self::set(world.get::<&Self>(thing.0).ok().as_deref(), false);
+    }
+}
+
 #[derive(Debug, Default)]
 pub(crate) struct Agenda {
     /// Of every layer, in the order of their ids. Interrupted tasks are among them.
@@ -63,6 +86,17 @@ pub(crate) struct Agenda {
 }
 
 impl Agenda {
+    /// The one way to change an agenda from outside.
+    pub(super) fn open(world: &World, performer: ThingId) -> Option<RefMut<'_, Self>> {
+        Dormant::wake(world, performer);
+        world.get::<&mut Self>(performer.0).ok()
+    }
+
+    pub(super) fn waits_only_for_legs(&self) -> bool {
+        (self.queued.is_empty() || self.lull.is_settled)
+            && (self.running.is_empty() || self.lull.until == Tick::NEVER)
+    }
+
     pub(super) fn tasks(&self) -> impl Iterator<Item = &Task> {
         self.running.iter().chain(&self.queued).map(|job| &job.task)
     }

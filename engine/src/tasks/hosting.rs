@@ -115,6 +115,6 @@ fn assignment(agent: AgentId, job: &Job, walker: &Walker, world: &World) -> Opti
 
 /// Gives whether the game had only one walk of the task to do, so that the task goes on.
 pub(crate) fn note_arrival(task: &Task, world: &World) -> bool {
-    let Ok(mut agenda) = world.get::<&mut Agenda>(task.performer().0) else { return false };
+    let Some(mut agenda) = Agenda::open(world, task.performer()) else { return false };
     agenda.running.iter_mut().find(|job| job.task == *task).is_some_and(|job| job.plan.end_errand())
 }

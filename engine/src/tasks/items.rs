@@ -3,6 +3,7 @@
 use glam::{Quat, Vec3};
 use hecs::World;
 
+use super::Dormant;
 use crate::space::{Collider, Space};
 use crate::world::{Posture, Stature, Target, ThingId, Transform};
 
@@ -25,10 +26,10 @@ pub(crate) struct Hands(pub(crate) Vec<ThingId>);
 
 /// Keeps held items in their hands.
 pub(crate) fn carry(world: &World) {
-    for (entity, hands, stature, posture) in world
-        .query::<(hecs::Entity, &mut Hands, &Stature, &Posture)>()
+    for (entity, _, hands, stature, posture) in world
+        .query::<(hecs::Entity, &Dormant, &mut Hands, &Stature, &Posture)>()
         .iter()
-        .filter(|agent| !agent.1.0.is_empty())
+        .filter(|(_, dormant, hands, ..)| !Dormant::is(Some(dormant)) && !hands.0.is_empty())
     {
         hands.0.retain(|item| world.contains(item.0));
         let Ok(holder) = world.get::<&Transform>(entity).map(|transform| *transform) else { continue };
@@ -52,6 +53,7 @@ pub(crate) fn set_holder(world: &World, item: ThingId, holder: Option<ThingId>) 
     if let Some(mut hands) = hands(std::mem::replace(&mut target.holder, holder)) {
         hands.0.retain(|&held| held != item);
     }
+    holder.into_iter().for_each(|holder| Dormant::wake(world, holder));
     if let Some(mut hands) = hands(holder) {
         hands.0.push(item);
     }

@@ -14,7 +14,7 @@ mod steps;
 mod task;
 
 pub use action::Action;
-pub(crate) use agenda::{Agenda, MOST_TASKS};
+pub(crate) use agenda::{Agenda, Dormant, MOST_TASKS};
 pub use hosting::Assignment;
 pub(crate) use hosting::{Doer, HostTasks, assignments, note_arrival};
 pub(crate) use items::{Hands, Uses, carry, drop_everything, set_holder};

@@ -5,13 +5,13 @@ use std::sync::Arc;
 
 use hecs::{Entity, World};
 
-use super::agenda::{Agenda, Job, Lull, MOST_TASKS};
+use super::agenda::{Agenda, Dormant, Job, Lull, MOST_TASKS};
 use super::groups::Group;
 use super::modifier::{Bond, Terms};
 use super::steps::{Followers, Performer, Plan, write_cues};
 use super::{Action, Hands, HostTasks, Modifier, Outcome, Refusal, Sequence, Task, rings};
 use crate::locomotion::{Passage, Terrain};
-use crate::world::{Clock, EventKind, Events, Name, TaskCues, TaskLayer, ThingId};
+use crate::world::{Clock, EventKind, Events, Name, TaskCues, TaskLayer, ThingId, Uncued};
 
 /// What tasks work on.
 pub(crate) struct Desk<'a> {
@@ -81,7 +81,7 @@ impl Runner {
         action: Action,
     ) -> Result<Task, Refusal> {
         let name = world.get::<&Name>(performer.0).map_err(|_| Refusal::Removed)?;
-        let mut agenda = world.get::<&mut Agenda>(performer.0).map_err(|_| Refusal::Removed)?;
+        let mut agenda = Agenda::open(world, performer).ok_or(Refusal::Removed)?;
         if agenda.queued.len() + agenda.running.len() >= MOST_TASKS {
             return Err(Refusal::TooMany);
         }
@@ -157,7 +157,7 @@ impl Runner {
     pub(super) fn with_jobs(&self, world: &World, task: &Task, change: &mut dyn FnMut(&mut Job)) {
         if let Some(group) = self.groups.get(&task.id()) {
             group.members.iter().for_each(|member| self.with_jobs(world, member, change));
-        } else if let Ok(mut agenda) = world.get::<&mut Agenda>(task.performer().0)
+        } else if let Some(mut agenda) = Agenda::open(world, task.performer())
             && let Some(index) = agenda.find_queued(task)
         {
             change(&mut agenda.queued[index]);
@@ -171,7 +171,7 @@ impl Runner {
             return self.end_group(desk, task.id(), outcome);
         }
         let world = desk.world;
-        if let Ok(mut agenda) = world.get::<&mut Agenda>(task.performer().0)
+        if let Some(mut agenda) = Agenda::open(world, task.performer())
             && let Some(job) = agenda.take(task)
         {
             Performer { desk, me: task.performer(), agenda: &mut agenda, followers: &mut self.followers }
@@ -199,31 +199,44 @@ impl Runner {
                     any_ended = true;
                 }
             }
-            for (entity, agenda) in world
-                .query::<(Entity, &mut Agenda)>()
-                .iter()
-                .filter(|(_, agenda)| !agenda.queued.is_empty() && !agenda.lull.is_settled)
-            {
+            for (entity, agenda, _) in world.query::<(Entity, &mut Agenda, Option<&Dormant>)>().iter().filter(
+                |(_, agenda, dormant)| {
+                    !Dormant::is(*dormant) && !agenda.queued.is_empty() && !agenda.lull.is_settled
+                },
+            ) {
                 any_ended |= Performer { desk, me: ThingId(entity), agenda, followers: &mut self.followers }
                     .start_ready();
             }
         }
-        for (agenda, hands, cues) in &mut world.query::<(&mut Agenda, &Hands, &mut TaskCues)>() {
+        for (agenda, dormant, hands, cues, uncued) in world
+            .query::<(&mut Agenda, &Dormant, &Hands, &mut TaskCues, &mut Uncued)>()
+            .iter()
+            .filter(|(_, dormant, ..)| !Dormant::is(Some(dormant)))
+        {
             if agenda.lull.cued_holding != Some(hands.0.len() as u32) {
                 write_cues(agenda, hands, cues, world);
+                *uncued = Uncued::of(cues);
                 let stays = agenda.running.is_empty() || agenda.lull.until > desk.clock.now();
                 agenda.lull.cued_holding = stays.then_some(hands.0.len() as u32);
             }
+            Dormant::set(Some(dormant), hands.0.is_empty() && agenda.waits_only_for_legs());
         }
     }
 
     /// Moves running tasks on, and ends those whose time is up or whose goal is reached.
     pub(crate) fn finish_tasks(&mut self, desk: &mut Desk<'_>) {
         let world = desk.world;
-        for (entity, agenda, passage) in &mut world.query::<(Entity, &mut Agenda, Option<&Passage>)>() {
+        for (entity, agenda, dormant, passage) in
+            &mut world.query::<(Entity, &mut Agenda, Option<&Dormant>, Option<&Passage>)>()
+        {
+            let are_legs_busy = passage.is_some_and(|passage| passage.is_busy);
+            if are_legs_busy && Dormant::is(dormant) {
+                continue;
+            }
             let Lull { until, waits_for_legs, .. } = agenda.lull;
-            let have_legs_stopped = waits_for_legs && !passage.is_some_and(|passage| passage.is_busy);
-            if !agenda.running.is_empty() && (until <= desk.clock.now() || have_legs_stopped) {
+            if !agenda.running.is_empty() && (until <= desk.clock.now() || (waits_for_legs && !are_legs_busy))
+            {
+                Dormant::set(dormant, false);
                 Performer { desk, me: ThingId(entity), agenda, followers: &mut self.followers }
                     .advance_running();
             }

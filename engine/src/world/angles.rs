@@ -47,17 +47,22 @@ impl Angles {
         Vec3::new(sin_yaw * cos_pitch, sin_pitch, cos_yaw * cos_pitch)
     }
 
-    /// The same direction, as it is seen from something that points along `frame`, at most 90 degrees to one side.
+    /// Four directions, each as it is seen from something that points along its frame, at most 90 degrees to one side.
     #[inline]
-    pub(crate) fn within(self, frame: Self) -> Self {
-        let ([sin_yaw, sin_pitch, sin_tilt, _], [cos_yaw, cos_pitch, cos_tilt, _]) =
-            sin_cos_ahead([self.yaw - frame.yaw, self.pitch, frame.pitch, 0.0]);
-        let ahead = cos_yaw * cos_pitch;
-        Self::of(Vec3::new(
-            sin_yaw * cos_pitch,
-            sin_pitch * cos_tilt - ahead * sin_tilt,
-            ahead * cos_tilt + sin_pitch * sin_tilt,
-        ))
+    pub(crate) fn each_within(directions: [Self; 4], frames: [Self; 4]) -> [Self; 4] {
+        let columns = |[a, b, c, d]: [Self; 4]| {
+            [
+                f32x4::from_array([a.yaw, b.yaw, c.yaw, d.yaw]),
+                f32x4::from_array([a.pitch, b.pitch, c.pitch, d.pitch]),
+            ]
+        };
+        let ([yaw, pitch], [turn, tilt]) = (columns(directions), columns(frames));
+        let ((sin_yaw, cos_yaw), (sin_pitch, cos_pitch), (sin_tilt, cos_tilt)) =
+            (sin_cos_ahead(yaw - turn), sin_cos_ahead(pitch), sin_cos_ahead(tilt));
+        let (x, ahead) = (sin_yaw * cos_pitch, cos_yaw * cos_pitch);
+        let (y, z) = (sin_pitch * cos_tilt - ahead * sin_tilt, ahead * cos_tilt + sin_pitch * sin_tilt);
+        let (yaws, pitches) = (atan2(x.into(), z.into()), atan2(y.into(), (x * x + z * z).sqrt().into()));
+        std::array::from_fn(|lane| Self { yaw: yaws[lane], pitch: pitches[lane] })
     }
 
     /// The same direction after turning left about the vertical.
@@ -100,12 +105,13 @@ fn sin_cos(degrees: [f32; 4]) -> ([f32; 4], [f32; 4]) {
 
 /// For angles from -90 to 90 degrees, by Taylor's series.
 #[inline(always)]
-fn sin_cos_ahead(degrees: [f32; 4]) -> ([f32; 4], [f32; 4]) {
-    let angle = f32x4::from_array(degrees).to_radians();
-    let series = |terms: [f32; 7]| {
-        terms[1..].iter().fold(f32x4::splat(terms[0]), |sum, &term| sum * (angle * angle) + term)
+fn sin_cos_ahead(degrees: f32x4) -> (f32x4, f32x4) {
+    let angle = degrees.to_radians();
+    let (squared, all) = (angle * angle, f32x4::splat);
+    let series = |[a, b, c, d, e, f, g]: [f32; 7]| {
+        (((((all(a) * squared + b) * squared + c) * squared + d) * squared + e) * squared + f) * squared + g
     };
-    ((angle * series(const { taylor_terms(1.0) })).to_array(), series(const { taylor_terms(0.0) }).to_array())
+    (angle * series(const { taylor_terms(1.0) }), series(const { taylor_terms(0.0) }))
 }
 
 /// Of the sine, whose first power is 1, or the cosine. The last comes first.
@@ -132,11 +138,12 @@ impl Heading {
         const QUARTERS: [Vec2; 4] = [Vec2::X, Vec2::NEG_Y, Vec2::NEG_X, Vec2::Y];
         let quarters = yaw * (1.0 / 90.0) + ROUNDING;
         let rest = (yaw - (quarters - ROUNDING) * 90.0).to_radians();
-        let terms = const { taylor_terms::<5>(1.0) }
-            .into_iter()
-            .zip(const { taylor_terms::<5>(0.0) })
-            .map(Vec2::from);
-        let series = terms.reduce(|sum, term| sum * (rest * rest) + term).unwrap_or_default();
+        let (sine, cosine, squared) =
+            (const { taylor_terms::<5>(1.0) }, const { taylor_terms::<5>(0.0) }, rest * rest);
+        let term = |index: usize| Vec2::new(sine[index], cosine[index]);
+        let fourth = squared * squared;
+        let series =
+            (term(4) + term(3) * squared) + (term(2) + term(1) * squared + term(0) * fourth) * fourth;
         Self(QUARTERS[quarters.to_bits() as usize % 4].rotate(series * Vec2::new(rest, 1.0)))
     }
 
@@ -196,7 +203,9 @@ mod tests {
             let other = other.turned(angles.yaw * 1.3);
             let other = Angles { yaw: angles.yaw + wrap_degrees(other.yaw - angles.yaw), ..other };
             assert!(
-                other.within(angles).direction().abs_diff_eq(rotation.inverse() * other.direction(), 2e-6)
+                Angles::each_within([other; 4], [angles; 4])[3]
+                    .direction()
+                    .abs_diff_eq(rotation.inverse() * other.direction(), 2e-6)
             );
             assert!(Heading::of(angles.yaw).to_world(Vec3::ONE).abs_diff_eq(turn * Vec3::ONE, 1e-6));
         }

@@ -142,3 +142,18 @@ impl TaskCues {
         (self.look_at, self.has_head, self.speech, self.reaching) = (None, false, None, [None; 2]);
     }
 }
+
+/// Whether an agent's [`TaskCues`] ask nothing of its head, its arms or its voice, so that they need not be read.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Uncued(pub(crate) bool);
+
+impl Uncued {
+    pub(crate) fn of(cues: &TaskCues) -> Self {
+        Self(
+            cues.is_plain()
+                && !cues.has_head
+                && cues.look_at.or(cues.pointing).is_none()
+                && cues.speech.is_none(),
+        )
+    }
+}

@@ -70,3 +70,7 @@ impl Regard {
         self.place?.thing()
     }
 }
+
+/// What [`Regard`] will say of it, for the agent's own body. Written by `attention`.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Speaking(pub(crate) bool);

@@ -1,4 +1,4 @@
-//! Lists of which every agent has one.
+//! Lists that would waste much memory in a crowd.
 
 /// The least items by which a list grows.
 const GROWTH: usize = 4;
@@ -10,4 +10,14 @@ pub(crate) fn push_frugally<T>(list: &mut Vec<T>, item: T) -> usize {
     }
     list.push(item);
     list.len() - 1
+}
+
+/// For a list that is used again in each tick, and needed so many places in this one. A crowd that sets off as one
+/// needs many times more than it ever will again.
+pub(crate) fn release_spare<T>(list: &mut Vec<T>, needed: usize) {
+    const SURPLUS: usize = 4;
+    if list.capacity() > SURPLUS * (needed + 64) {
+        list.truncate(list.capacity() / 2);
+        list.shrink_to(list.capacity() / 2);
+    }
 }

@@ -41,7 +41,7 @@ pub(crate) use components::{
     Stature, Target, Transform,
 };
 pub use cues::TaskLayer;
-pub(crate) use cues::{Clip, Playing, TaskCues};
+pub(crate) use cues::{Clip, Playing, TaskCues, Uncued};
 pub(crate) use curves::smooth;
 pub(crate) use data::AnyDatum;
 pub use data::{Data, Datum};
@@ -50,14 +50,14 @@ pub use detail::Detail;
 pub(crate) use detail::{FAR_THINKING, TAKING_STOCK};
 pub(crate) use events::Events;
 pub use events::{Event, EventKind, TaskState};
-pub(crate) use focus::{Focus, Mark, Regard, Spread, Subject};
+pub(crate) use focus::{Focus, Mark, Regard, Speaking, Spread, Subject};
 pub use gaze::Gaze;
 pub use goals::{GoalReport, GoalState};
 pub use handles::{AgentId, Place, ThingId};
 pub use insight::{Insight, KeyReport, PlanEntry, StrandReport, TaskReport};
 pub use joints::Joint;
 pub(crate) use joints::{Joints, Striding};
-pub(crate) use lists::push_frugally;
+pub(crate) use lists::{push_frugally, release_spare};
 pub use looks::{Candidate, Cue, PathChoice, Reason};
 pub(crate) use mentions::Mentions;
 pub use name::Name;

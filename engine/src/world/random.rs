@@ -5,7 +5,7 @@ use rand::RngExt;
 use rand_distr::StandardNormal;
 use rand_pcg::Pcg32;
 
-use super::Clock;
+use super::{Clock, Phase};
 
 pub(crate) type Stream = Pcg32;
 
@@ -62,4 +62,10 @@ fn scramble(value: u64) -> u64 {
     let value = (value ^ (value >> 30)).wrapping_mul(0xbf58_476d_1ce4_e5b9);
     let value = (value ^ (value >> 27)).wrapping_mul(0x94d0_49bb_1331_11eb);
     value ^ (value >> 31)
+}
+
+impl Phase {
+    pub(crate) fn of(agent: &str) -> Self {
+        Self(stream(0, agent, Purpose::Phase).random())
+    }
 }
