@@ -60,6 +60,25 @@ fn items_are_fetched_and_delivered_to_places_tables_and_hands() {
 }
 
 #[test]
+fn what_is_handed_to_a_walker_goes_along_with_it() {
+    let script = r#"agent("bo").walk_to("door").speed(0.3); me.deliver("pear", "bo");"#;
+    let mut play = kitchen(script).start();
+    while play.task(2).ended.is_none() && play.stage.simulation().time() < 15.0 {
+        play.step();
+    }
+    let handed_over_at = play.position("bo");
+    let (bo, pear) = (play.run(8.0).position("bo"), play.position("pear"));
+    assert_eq!(states(&play), [TaskState::Started, TaskState::Succeeded]);
+    assert!(bo.distance(handed_over_at) > 2.0 && (pear - bo).with_y(0.0).length() < 0.5, "{bo} {pear}");
+}
+
+#[test]
+fn a_walk_under_way_times_out_and_lets_other_layers_start_and_end() {
+    let play = kitchen(r#"me.walk_to("door").timeout(2.5); wait(1); me.say("Hm.", 0.5);"#).play(4.0);
+    assert_eq!((play.task(1).ended, play.task(2).span()), (Some((2.5, TaskState::Failed)), (1.0, 1.5)));
+}
+
+#[test]
 fn what_cannot_be_done_with_an_item_or_a_seat_fails_with_a_reason() {
     let cases = [
         (r#"me.pick_up("cup")"#, "`cup` is out of reach: 6.9 m away"),

@@ -195,16 +195,18 @@ fn a_turn_of_the_head_or_of_the_body_is_steady_motion_and_no_event() {
     }
 }
 
+/// A cat strolls to the right from `x`, past a wall that ends straight ahead of `ada`.
+fn cat_from(x: f64, wall_width: f64) -> Setup {
+    let wall = format!(
+        r#"(name: "wall", at: ({}, 1.5, 3), shape: Box(size: ({wall_width}, 3, 0.02)))"#,
+        -wall_width / 2.0
+    );
+    let cat = format!(r#"(name: "cat", at: ({x}, 0.2, 6), route: (points: [(4.5, 0.2, 6)]))"#);
+    Setup::scene(&format!("{ADA}, obstacles: [{wall}], targets: [{NEAR}, {cat}]"))
+}
+
 #[test]
 fn coming_out_from_cover_is_an_appearance_unless_it_has_only_just_gone_behind() {
-    let cat_from = |x: f64, wall_width: f64| {
-        let wall = format!(
-            r#"(name: "wall", at: ({}, 1.5, 3), shape: Box(size: ({wall_width}, 3, 0.02)))"#,
-            -wall_width / 2.0
-        );
-        let cat = format!(r#"(name: "cat", at: ({x}, 0.2, 6), route: (points: [(4.5, 0.2, 6)]))"#);
-        Setup::scene(&format!("{ADA}, obstacles: [{wall}], targets: [{NEAR}, {cat}]"))
-    };
     for x in [-0.7, -4.0, -11.0] {
         let [time] = capture_times(cat_from(x, 6.0), 15.0)[..] else { panic!("from {x}") };
         assert_near(time, -x + 0.25, 0.07);
@@ -213,6 +215,17 @@ fn coming_out_from_cover_is_an_appearance_unless_it_has_only_just_gone_behind() 
     assert!(captures(&play, "ada")[0].candidate("cat").motion > 0.8);
     // A pillar hides it for a second.
     assert_eq!(capture_times(cat_from(-4.8, 0.5), 9.0), [0.0; 0]);
+}
+
+#[test]
+fn cover_works_alike_for_those_who_scan_often_or_seldom_and_see_near_or_far() {
+    for (interval, radius) in [(0.1, 5), (0.1, 20), (30.0, 5), (30.0, 20)] {
+        let personality =
+            format!("capture: 1, detection_interval_idle: {interval}, detection_radius: {radius}");
+        let count = |setup: Setup| captures(&setup.personality(&personality).play(9.0), "ada").len();
+        // The cat starts outside the smaller box, so one who seldom scans knows of it only from its motion.
+        assert_eq!([count(cat_from(-4.0, 6.0)), count(cat_from(-5.8, 0.5))], [1, 0], "{personality}");
+    }
 }
 
 #[test]
