@@ -61,14 +61,11 @@ fn items_are_fetched_and_delivered_to_places_tables_and_hands() {
 
 #[test]
 fn what_is_handed_to_a_walker_goes_along_with_it() {
-    let script = r#"agent("bo").walk_to("door").speed(0.3); me.deliver("pear", "bo");"#;
+    let script = r#"me.deliver("pear", "bo"); agent("bo").walk_to("door").speed(0.3);"#;
     let mut play = kitchen(script).start();
-    while play.task(2).ended.is_none() && play.stage.simulation().time() < 15.0 {
-        play.step();
-    }
-    let handed_over_at = play.position("bo");
+    let handed_over_at = play.finish(1, 15.0, |_| {}).position("bo");
     let (bo, pear) = (play.run(8.0).position("bo"), play.position("pear"));
-    assert_eq!(states(&play), [TaskState::Started, TaskState::Succeeded]);
+    assert_eq!(states(&play), [TaskState::Succeeded, TaskState::Started]);
     assert!(bo.distance(handed_over_at) > 2.0 && (pear - bo).with_y(0.0).length() < 0.5, "{bo} {pear}");
 }
 
