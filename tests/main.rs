@@ -29,6 +29,7 @@ mod plans;
 mod program;
 mod race;
 mod random_edits;
+mod random_rooms;
 mod real_characters;
 mod real_levels;
 mod reloading;

@@ -74,6 +74,10 @@ impl PlacedShape {
         test.is_ok_and(|test| test.intersecting)
     }
 
+    pub(crate) fn contains(&self, point: Vec3) -> bool {
+        self.shape.with_rapier(|shape| shape.contains_point(&self.pose(), point))
+    }
+
     /// The share of the way at which the line first meets the shape: 0 if it starts inside.
     pub(crate) fn entered_at(&self, from: Vec3, to: Vec3) -> Option<f32> {
         let length = from.distance(to);

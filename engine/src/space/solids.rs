@@ -29,8 +29,7 @@ impl Space {
 
     pub(crate) fn solid_at(&self, point: Vec3) -> Option<ThingId> {
         let mut near = self.solids_in(Aabb::new(point, point));
-        near.find(|(_, placed)| placed.entered_at(point, point + Vec3::Y) == Some(0.0))
-            .map(|(thing, _)| thing)
+        near.find(|(_, placed)| placed.contains(point)).map(|(thing, _)| thing)
     }
 
     pub(crate) fn is_walled(&self, from: Vec3, to: Vec3, ignored: &[Option<ThingId>]) -> bool {

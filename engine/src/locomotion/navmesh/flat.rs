@@ -8,6 +8,8 @@ use parry3d::partitioning::{Bvh, BvhBuildStrategy};
 use spade::{ConstrainedDelaunayTriangulation, Point2, Triangulation};
 
 use super::bake::RADIUS;
+use super::linking::{Corner, Triangle};
+use super::regions::RegionId;
 use super::{NavMesh, flat_point};
 use crate::space::{PlacedShape, Shape};
 
@@ -40,10 +42,9 @@ pub(super) fn bake<'a>(size: Vec2, solids: impl Iterator<Item = &'a PlacedShape>
     };
     let free =
         triangulation.inner_faces().filter(|face| is_free(DVec2::new(face.center().x, face.center().y)));
-    let triangles = free.map(|face| face.vertices().map(|vertex| vertex.index() as u32).to_vec()).collect();
-    let vertices: Vec<DVec2> =
-        triangulation.vertices().map(|vertex| DVec2::new(vertex.position().x, vertex.position().y)).collect();
-    Ok(NavMesh::new(&vertices, &vec![0.0; vertices.len()], triangles))
+    let region = RegionId::default();
+    let corner = |at: Point2<f64>| Corner { at: DVec2::new(at.x, at.y), height: 0.0, across: Some(region) };
+    Ok(NavMesh::new(free.map(|face| Triangle { region, corners: face.positions().map(corner) }).collect()))
 }
 
 /// Convex, and nowhere nearer to the shape than `margin`.

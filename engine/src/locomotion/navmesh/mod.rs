@@ -1,15 +1,21 @@
-//! The surface that an agent's middle can be on, as convex polygons.
+//! The surface that an agent's middle can be on, as triangles.
 
 #[cfg_attr(not(feature = "navmesh"), path = "without_baking.rs")]
 mod bake;
 mod blueprint;
 #[cfg(feature = "navmesh")]
+mod contours;
+#[cfg(feature = "navmesh")]
 mod flat;
+#[cfg(feature = "navmesh")]
+mod linking;
+#[cfg(feature = "navmesh")]
+mod regions;
 mod search;
 #[cfg(feature = "navmesh")]
+mod triangulate;
+#[cfg(feature = "navmesh")]
 mod voxel;
-
-use std::ops::Range;
 
 use glam::{DVec2, Vec3, Vec3Swizzles};
 use parry3d::bounding_volume::Aabb;
@@ -44,89 +50,23 @@ struct Edge {
     height: f32,
     /// `None` at a wall.
     neighbour: Option<u32>,
-}
-
-struct Polygon {
-    edges: Range<u32>,
-    /// Polygons can reach each other if and only if they share it.
-    island: u32,
+    /// Whether `from`, and `to`, is the corner of a wall rather than a vertex in the open.
+    ends_at_wall: [bool; 2],
 }
 
 #[derive(Default)]
 pub(crate) struct NavMesh {
-    polygons: Vec<Polygon>,
-    edges: Vec<Edge>,
+    polygons: Vec<[Edge; 3]>,
+    /// A label for each polygon. Two polygons can reach each other if and only if they have the same.
+    islands: Vec<u32>,
     tree: Bvh,
     /// Whether the floor is at y = 0 wherever it can be walked on.
     pub(super) is_level: bool,
 }
 
-#[cfg(feature = "navmesh")]
 impl NavMesh {
-    /// Polygons are joined where they share two vertices, and must all wind the same way.
-    fn new(vertices: &[DVec2], heights: &[f32], mut outlines: Vec<Vec<u32>>) -> Self {
-        use std::collections::BTreeMap;
-
-        use parry3d::partitioning::BvhBuildStrategy;
-
-        use crate::space::tile_order;
-
-        // Neighbours on the ground are then neighbours in memory.
-        outlines.sort_by_cached_key(|outline| tile_order(flat_point(vertices[outline[0] as usize]), 8.0));
-        let sides = |outline: &[u32]| {
-            outline.iter().copied().zip(outline.iter().copied().cycle().skip(1)).collect::<Vec<_>>()
-        };
-        let twice_area = |(a, b): (u32, u32)| vertices[a as usize].perp_dot(vertices[b as usize]);
-        if outlines.iter().flat_map(|outline| sides(outline)).map(twice_area).sum::<f64>() < 0.0 {
-            outlines.iter_mut().for_each(|outline| outline.reverse());
-        }
-        let owners: BTreeMap<(u32, u32), u32> = outlines
-            .iter()
-            .zip(0..)
-            .flat_map(|(outline, index)| sides(outline).into_iter().map(move |side| (side, index)))
-            .collect();
-        let edge = |(a, b): (u32, u32)| Edge {
-            from: vertices[a as usize],
-            to: vertices[b as usize],
-            height: heights[a as usize],
-            neighbour: owners.get(&(b, a)).copied(),
-        };
-        let mut edges = Vec::with_capacity(outlines.iter().map(Vec::len).sum());
-        let polygons = outlines.iter().map(|outline| {
-            edges.extend(sides(outline).into_iter().map(edge));
-            Polygon { edges: (edges.len() - outline.len()) as u32..edges.len() as u32, island: u32::MAX }
-        });
-        let mut mesh = Self { polygons: polygons.collect(), edges, ..Self::default() };
-        let bounds = (0..outlines.len() as u32)
-            .map(|polygon| Aabb::from_points(mesh.edges(polygon).iter().map(|edge| flat_point(edge.from))));
-        mesh.tree = Bvh::from_iter(BvhBuildStrategy::Binned, bounds.enumerate());
-        mesh.label_islands();
-        mesh
-    }
-
-    /// A search for a goal that cannot be reached would otherwise visit the whole island.
-    fn label_islands(&mut self) {
-        for island in 0..self.polygons.len() as u32 {
-            let mut next = vec![island];
-            while let Some(index) = next.pop() {
-                let polygon = &mut self.polygons[index as usize];
-                if polygon.island == u32::MAX {
-                    polygon.island = island;
-                    next.extend(self.edges(index).iter().filter_map(|edge| edge.neighbour));
-                }
-            }
-        }
-    }
-}
-
-impl NavMesh {
-    fn edges(&self, polygon: u32) -> &[Edge] {
-        // Where all are triangles, this saves a wait for memory.
-        let Range { start, end } = match self.edges.len() == 3 * self.polygons.len() {
-            true => 3 * polygon..3 * polygon + 3,
-            false => self.polygons[polygon as usize].edges.clone(),
-        };
-        &self.edges[start as usize..end as usize]
+    fn edges(&self, polygon: u32) -> &[Edge; 3] {
+        &self.polygons[polygon as usize]
     }
 
     /// Each edge once, with whether it is at a wall.
@@ -148,7 +88,7 @@ impl NavMesh {
     }
 
     pub(super) fn are_connected(&self, a: Spot, b: Spot) -> bool {
-        self.polygons[a.polygon as usize].island == self.polygons[b.polygon as usize].island
+        self.islands[a.polygon as usize] == self.islands[b.polygon as usize]
     }
 
     /// The nearest spot of each polygon within `radius`, on every floor, nearest first.
@@ -177,14 +117,14 @@ impl NavMesh {
 
     /// The height is only a blend of the polygon's corners.
     pub(super) fn rough_position(&self, spot: Spot) -> Vec3 {
-        let weighted = self
-            .edges(spot.polygon)
-            .iter()
-            .map(|edge| (1.0 / edge.from.distance(spot.at).max(1e-6), edge.height));
-        let (sum, weights) = weighted.fold((0.0, 0.0), |(sum, weights), (weight, height)| {
-            (sum + weight * f64::from(height), weights + weight)
+        let edges = self.edges(spot.polygon);
+        // The weight of a corner is the area between the spot and the opposite edge.
+        let weights = [1, 2, 0].map(|opposite| {
+            let Edge { from, to, .. } = edges[opposite];
+            (to - from).perp_dot(spot.at - from).max(1e-12)
         });
-        flat_point(spot.at).with_y((sum / weights) as f32)
+        let sum: f64 = edges.iter().zip(weights).map(|(edge, weight)| weight * f64::from(edge.height)).sum();
+        flat_point(spot.at).with_y((sum / weights.iter().sum::<f64>()) as f32)
     }
 
     /// Goes straight towards `to`. Gives where it ends, and the direction of the wall that it met.

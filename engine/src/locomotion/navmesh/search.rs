@@ -19,12 +19,14 @@ struct Gate {
     left: DVec2,
     right: DVec2,
     into: u32,
+    /// Whether the right end, and the left end, is beside the corner of a wall.
+    ends_at_wall: [bool; 2],
 }
 
 impl Gate {
     fn through(edge: &Edge, into: u32) -> Self {
         let inset = (edge.to - edge.from).clamp_length_max(3.0 * CORNER_CLEARANCE) / 3.0;
-        Self { left: edge.to - inset, right: edge.from + inset, into }
+        Self { left: edge.to - inset, right: edge.from + inset, into, ends_at_wall: edge.ends_at_wall }
     }
 
     /// The point that makes the way from `from` to `to` shortest.
@@ -45,6 +47,13 @@ struct Node {
     parent: Option<usize>,
 }
 
+/// A point at which a path changes direction.
+struct Turn {
+    spot: Spot,
+    is_at_wall: bool,
+}
+
+pooled!(Turn);
 pooled!(Gate);
 pooled!(Node);
 
@@ -63,17 +72,25 @@ impl NavMesh {
         if self.is_straight(start, end) {
             return Some(Scratch::default());
         }
-        let mut turns = pull_tight(
-            start.at,
-            &FRONTIER.with_borrow_mut(|frontier| self.gates_between(start, end, frontier))?,
-        );
-        turns.retain(|turn| turn.at != end.at);
-        Some(turns)
+        let gates = FRONTIER.with_borrow_mut(|frontier| self.gates_between(start, end, frontier))?;
+        let mut turns = pull_tight(start.at, &gates);
+        turns.retain(|turn| turn.spot.at != end.at);
+        // The search may pass a vertex in the open on its far side, which bends the path round nothing.
+        let mut kept = Scratch::<Spot>::default();
+        for (index, turn) in turns.iter().enumerate() {
+            let (before, after) =
+                (kept.last().map_or(start, |&spot| spot), turns.get(index + 1).map_or(end, |next| next.spot));
+            if turn.is_at_wall || !self.is_straight(before, after) {
+                kept.push(turn.spot);
+            }
+        }
+        Some(kept)
     }
 
     /// The last gate is the goal itself.
     fn gates_between(&self, start: Spot, end: Spot, frontier: &mut Frontier) -> Option<Scratch<Gate>> {
-        let point = |spot: Spot| Gate { left: spot.at, right: spot.at, into: spot.polygon };
+        let point =
+            |spot: Spot| Gate { left: spot.at, right: spot.at, into: spot.polygon, ends_at_wall: [true; 2] };
         let mut nodes: Scratch<Node> =
             [Node { gate: point(start), at: start.at, cost: 0.0, parent: None }].into_iter().collect();
         let Frontier { open, best_by_gate } = frontier;
@@ -111,17 +128,17 @@ impl NavMesh {
 }
 
 /// Narrows a funnel from gate to gate. Where its sides cross, the path turns.
-fn pull_tight(mut apex: DVec2, gates: &[Gate]) -> Scratch<Spot> {
+fn pull_tight(mut apex: DVec2, gates: &[Gate]) -> Scratch<Turn> {
     let (mut turns, mut first) = (Scratch::default(), 0);
     while first < gates.len() {
         let (mut left, mut right) = (first, first);
         let is_left_of = |a: DVec2, b: DVec2| (b - apex).perp_dot(a - apex) > 0.0;
         let turn = gates.iter().enumerate().skip(first + 1).find_map(|(index, gate)| {
             if is_left_of(gate.right, gates[left].left) {
-                return Some((left, gates[left].left));
+                return Some((left, gates[left].left, gates[left].ends_at_wall[1]));
             }
             if is_left_of(gates[right].right, gate.left) {
-                return Some((right, gates[right].right));
+                return Some((right, gates[right].right, gates[right].ends_at_wall[0]));
             }
             if !is_left_of(gate.left, gates[left].left) {
                 left = index;
@@ -131,8 +148,8 @@ fn pull_tight(mut apex: DVec2, gates: &[Gate]) -> Scratch<Spot> {
             }
             None
         });
-        let Some((index, at)) = turn else { break };
-        turns.push(Spot { polygon: gates[index].into, at });
+        let Some((index, at, is_at_wall)) = turn else { break };
+        turns.push(Turn { spot: Spot { polygon: gates[index].into, at }, is_at_wall });
         (apex, first) = (at, index + 1);
     }
     turns

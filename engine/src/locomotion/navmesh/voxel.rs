@@ -1,22 +1,23 @@
-//! Any level's navmesh, with slopes, stairs and floors, by Recast's method.
+//! Any level's navmesh, with slopes, stairs and floors. Recast's heightfield finds where a body fits, and that is
+//! then divided into regions, outlined and triangulated.
 
-use glam::{DVec2, UVec3, Vec3, Vec3A, Vec3Swizzles};
-use rerecast::{Aabb3d, AreaType, BuildContoursFlags, HeightfieldBuilder, TriMesh};
+use glam::{DVec2, UVec3, Vec2, Vec3, Vec3A, Vec3Swizzles};
+use rerecast::{Aabb3d, AreaType, CompactHeightfield, HeightfieldBuilder, TriMesh};
 
 use super::bake::{CLIMB, HEIGHT, RADIUS};
+use super::contours::{self, Contour, Vertex};
+use super::linking::{Corner, Triangle};
+use super::regions::{RegionId, Regions};
+use super::triangulate::triangulate;
 use super::{BakeProgress, Blueprint, NavMesh};
 use crate::space::{Ground, PlacedShape};
 
-/// Metres. The finer serves until the level is large; anything coarser makes bakes fail.
+/// Metres. The finer serves until the level is large; anything coarser closes doorways.
 const CELL_SIZES: [(f32, f32); 2] = [(0.1, 2e6), (0.15, 12e6)];
 const CELL_HEIGHT: f32 = 0.1;
 const STEEPEST_DEGREES: f32 = 45.0;
-/// In cells.
-const SMALLEST_REGION: u16 = 64;
-const MERGED_REGION: u16 = 400;
-const OUTLINE_ERROR: f32 = 1.1;
-const LONGEST_EDGE: u16 = 40;
-const MOST_CORNERS: u16 = 6;
+/// Square metres. A smaller island is the top of a piece of furniture, and a walk to a point on it should end beside it.
+const MIN_ISLAND_AREA: f32 = 0.64;
 
 /// Refuses a level that would take too much memory, before any is taken.
 pub(super) fn cell_size(blueprint: &Blueprint) -> Result<f32, String> {
@@ -46,6 +47,40 @@ fn bounds(ground: &Ground) -> (Vec3, Vec3) {
 }
 
 pub(super) fn bake(blueprint: &Blueprint, progress: &BakeProgress) -> Result<NavMesh, String> {
+    let (field, origin) = heightfield(blueprint, progress)?;
+    progress.reach(60);
+    let regions = Regions::of(&field);
+    progress.reach(85);
+    let contours = contours::trace(&regions, &field);
+    let corner = |Vertex { at, height, across }| Corner {
+        at: DVec2::from(origin.xz()) + at.as_dvec2() * f64::from(field.cell_size),
+        height: origin.y + f32::from(height) * CELL_HEIGHT,
+        across,
+    };
+    let min_spans = (MIN_ISLAND_AREA / field.cell_size.powi(2)).round() as usize;
+    let mut triangles = Vec::new();
+    for region in on_large_islands(&regions, &contours, min_spans) {
+        let own = triangulate(region, &contours[region.0 as usize]).map_err(|error| failed(&error))?;
+        triangles.extend(own.into_iter().map(|vertices| Triangle { region, corners: vertices.map(corner) }));
+    }
+    if triangles.is_empty() {
+        let (least, most) = bounds(&blueprint.ground);
+        let size = most - least;
+        return Err(format!(
+            "nothing in it can be walked on. It is {:.2} m by {:.2} m and {:.2} m high; \
+             if the file is not in metres, set `scale`, and if Z is up in it, export it with Y up",
+            size.x, size.z, size.y
+        ));
+    }
+    Ok(NavMesh::new(triangles))
+}
+
+fn failed(error: &dyn std::error::Error) -> String {
+    format!("the navmesh builder failed: {error}")
+}
+
+/// The spans on which the middle of a body can be, and the point in the world from which they are measured.
+fn heightfield(blueprint: &Blueprint, progress: &BakeProgress) -> Result<(CompactHeightfield, Vec3), String> {
     let cell_size = cell_size(blueprint)?;
     let (least, most) = bounds(&blueprint.ground);
     let tallest = blueprint
@@ -56,7 +91,7 @@ pub(super) fn bake(blueprint: &Blueprint, progress: &BakeProgress) -> Result<Nav
     // Measured from a metre outside a corner of the level, which may be kilometres from the origin.
     let origin = least - 1.0;
     let aabb = Aabb3d { min: Vec3::ZERO, max: most.with_y(tallest.min(most.y + 500.0)) + 1.0 - origin };
-    let failed = |error: &dyn std::error::Error| format!("the navmesh builder failed: {error}");
+
     let (height, climb) = ((HEIGHT / CELL_HEIGHT).round() as u16, (CLIMB / CELL_HEIGHT).round() as u16);
 
     let mut field = HeightfieldBuilder { aabb, cell_size, cell_height: CELL_HEIGHT }
@@ -67,31 +102,46 @@ pub(super) fn bake(blueprint: &Blueprint, progress: &BakeProgress) -> Result<Nav
         .map_err(|error| failed(&error))?;
     progress.reach(30);
     let mut field = field.into_compact(height, climb).map_err(|error| failed(&error))?;
-    field.erode_walkable_area((RADIUS / cell_size).round() as u16);
-    progress.reach(50);
-    field.build_distance_field();
-    field.build_regions(0, SMALLEST_REGION, MERGED_REGION).map_err(|error| failed(&error))?;
-    progress.reach(85);
-    let contours = field.build_contours(OUTLINE_ERROR, LONGEST_EDGE, BuildContoursFlags::default());
-    let mesh = contours.into_polygon_mesh(MOST_CORNERS).map_err(|error| failed(&error))?;
-    if mesh.polygon_count() == 0 {
-        let size = most - least;
-        return Err(format!(
-            "nothing in it can be walked on. It is {:.2} m by {:.2} m and {:.2} m high; \
-             if the file is not in metres, set `scale`, and if Z is up in it, export it with Y up",
-            size.x, size.z, size.y
-        ));
+    for solid in &blueprint.solids {
+        clear_inside(&PlacedShape { centre: solid.centre - origin, ..*solid }, &mut field);
     }
+    field.erode_walkable_area((RADIUS / cell_size).round() as u16);
+    Ok((field, origin))
+}
 
-    let cells = || mesh.vertices.iter().map(|cell| cell.as_dvec3());
-    let vertices: Vec<DVec2> =
-        cells().map(|cell| DVec2::from(origin.xz()) + cell.xz() * f64::from(cell_size)).collect();
-    let heights: Vec<f32> = cells().map(|cell| origin.y + cell.y as f32 * CELL_HEIGHT).collect();
-    Ok(NavMesh::new(
-        &vertices,
-        &heights,
-        mesh.polygons().map(|polygon| polygon.map(u32::from).collect()).collect(),
-    ))
+/// Only the surface of a solid is rasterised, which would leave a floor inside a large one.
+fn clear_inside(solid: &PlacedShape, field: &mut CompactHeightfield) {
+    let reach = solid.shape.size().xz().length() / 2.0;
+    let limit = Vec2::new(field.width.into(), field.height.into());
+    let [min, max] = [-reach, reach]
+        .map(|offset| ((solid.centre.xz() + offset) / field.cell_size).clamp(Vec2::ZERO, limit).as_u16vec2());
+    for (x, z) in (min.y..max.y).flat_map(|z| (min.x..max.x).map(move |x| (x, z))) {
+        let middle = (Vec2::new(x.into(), z.into()) + 0.5) * field.cell_size;
+        for index in field.cell_at(x, z).index_range() {
+            let waist = f32::from(field.spans[index].y) * CELL_HEIGHT + HEIGHT / 2.0;
+            if solid.contains(Vec3::new(middle.x, waist, middle.y)) {
+                field.areas[index] = AreaType::NOT_WALKABLE;
+            }
+        }
+    }
+}
+
+/// The regions that have at least `min_spans` together with all the regions that they lead to.
+fn on_large_islands(regions: &Regions, contours: &[Vec<Contour>], min_spans: usize) -> Vec<RegionId> {
+    let (mut is_visited, mut kept) = (vec![false; contours.len()], Vec::new());
+    for seed in 0..contours.len() as u32 {
+        let (mut open, mut island) = (vec![RegionId(seed)], Vec::new());
+        while let Some(region) = open.pop() {
+            if !std::mem::replace(&mut is_visited[region.0 as usize], true) {
+                island.push(region);
+                open.extend(contours[region.0 as usize].iter().flatten().filter_map(|vertex| vertex.across));
+            }
+        }
+        if island.iter().map(|region| regions.sizes[region.0 as usize]).sum::<usize>() >= min_spans {
+            kept.extend(island);
+        }
+    }
+    kept
 }
 
 fn triangles(blueprint: &Blueprint, origin: Vec3) -> TriMesh {
@@ -118,4 +168,61 @@ fn triangles(blueprint: &Blueprint, origin: Vec3) -> TriMesh {
         mesh.vertices.extend(vertices.into_iter().map(|vertex| Vec3A::from(vertex - origin)));
     }
     mesh
+}
+
+#[cfg(test)]
+mod tests {
+    use rand::{RngExt, SeedableRng};
+
+    use super::super::regions::all_spans;
+    use super::*;
+    use crate::space::Shape;
+
+    /// Posts, planks and steps at every height, so that floors have holes, slivers and several storeys.
+    fn clutter(seed: u64) -> Blueprint {
+        let mut random = rand_pcg::Pcg32::seed_from_u64(seed);
+        let mut between = |low: f32, high: f32| random.random_range(low..high);
+        let solids = (0..60).map(|_| PlacedShape {
+            shape: Shape::Box { size: Vec3::new(between(0.05, 5.0), between(0.1, 0.6), between(0.05, 3.0)) },
+            centre: Vec3::new(between(-8.0, 8.0), between(0.0, 2.0).powi(2), between(-8.0, 8.0)),
+            yaw: between(0.0, 360.0),
+        });
+        Blueprint { ground: Ground::Plane { size: Vec2::splat(18.0) }, solids: solids.collect() }
+    }
+
+    #[test]
+    fn the_triangles_of_every_region_fill_its_contours_exactly_and_cover_its_spans() {
+        for seed in 0..40 {
+            let (field, _) = heightfield(&clutter(seed), &BakeProgress::default()).unwrap();
+            let regions = Regions::of(&field);
+            assert_eq!(regions.sizes.iter().sum::<usize>(), all_spans(&field).count());
+            let twice_area = |ring: &[Vertex]| -> i32 {
+                ring.iter().zip(ring.iter().cycle().skip(1)).map(|(a, b)| a.at.perp_dot(b.at)).sum()
+            };
+            let mut covered = 0;
+            for (contours, region) in contours::trace(&regions, &field).iter().zip((0..).map(RegionId)) {
+                let triangles = triangulate(region, contours).unwrap();
+                let filled: i32 = triangles.iter().map(|triangle| twice_area(triangle)).sum();
+                assert!(
+                    filled > 0 && filled == contours.iter().map(|ring| twice_area(ring)).sum::<i32>(),
+                    "{seed}"
+                );
+                let on_border = triangles.iter().flatten().filter(|vertex| vertex.across != Some(region));
+                assert_eq!(on_border.count(), contours.iter().flatten().count(), "{seed}");
+                covered += filled / 2;
+            }
+            let share = f64::from(covered) / all_spans(&field).count() as f64;
+            assert!((0.96..1.04).contains(&share), "{seed}: {share}");
+        }
+    }
+
+    #[test]
+    fn there_is_no_floor_inside_a_large_solid() {
+        let house =
+            PlacedShape { shape: Shape::Box { size: Vec3::splat(6.0) }, centre: Vec3::Y * 2.9, yaw: 30.0 };
+        let blueprint = Blueprint { ground: Ground::Plane { size: Vec2::splat(20.0) }, solids: vec![house] };
+        let mesh = bake(&blueprint, &BakeProgress::default()).unwrap();
+        let spots = mesh.nearest_spots(DVec2::ZERO, 1.0);
+        assert!(!spots.is_empty() && spots.iter().all(|&(spot, _)| mesh.rough_position(spot).y > 5.0));
+    }
 }

@@ -1,0 +1,157 @@
+//! Divides the walkable spans of a heightfield into regions that can each be triangulated in two dimensions.
+//!
+//! A region is connected, never lies above itself, and is nearly a plane. It may have holes. Recast's watershed
+//! regions promise none of this, which is why they are not used.
+
+use glam::{DMat3, DVec3, IVec2};
+use rerecast::CompactHeightfield;
+
+/// The edge of a square block in cells. No region leaves its block, and a block is quartered where it is uneven.
+const MAX_BLOCK: i32 = 64;
+const MIN_BLOCK: i32 = 4;
+/// How far, in cell heights, a span may lie from its region's plane. A triangle's height then tells the storey.
+const MAX_UNEVENNESS: f64 = 3.0;
+
+/// The step to the next column in each of Recast's four directions.
+pub(super) const DIRECTIONS: [IVec2; 4] = [IVec2::NEG_X, IVec2::Y, IVec2::X, IVec2::NEG_Y];
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub(super) struct RegionId(pub(super) u32);
+
+/// One walkable surface in one column of the heightfield.
+#[derive(Clone, Copy)]
+pub(super) struct Span {
+    pub(super) column: IVec2,
+    pub(super) index: usize,
+}
+
+impl Span {
+    /// The walkable span that can be stepped on from this one, in one of the four [`DIRECTIONS`].
+    pub(super) fn neighbour(self, direction: usize, field: &CompactHeightfield) -> Option<Self> {
+        let layer = field.spans[self.index].con(direction as u8)?;
+        let column = self.column + DIRECTIONS[direction];
+        let index = field.cell_at(column.x as u16, column.y as u16).index() as usize + usize::from(layer);
+        field.areas[index].is_walkable().then_some(Self { column, index })
+    }
+}
+
+#[derive(Clone, Copy)]
+struct Block {
+    min: IVec2,
+    size: i32,
+}
+
+impl Block {
+    fn contains(self, column: IVec2) -> bool {
+        column.cmpge(self.min).all() && column.cmplt(self.min + self.size).all()
+    }
+
+    fn quarters(self) -> [Self; 4] {
+        let size = self.size / 2;
+        [IVec2::ZERO, IVec2::X, IVec2::Y, IVec2::ONE]
+            .map(|corner| Self { min: self.min + corner * size, size })
+    }
+}
+
+/// The walkable spans in the columns from `min` up to but not including `max`.
+fn spans_between(min: IVec2, max: IVec2, field: &CompactHeightfield) -> impl Iterator<Item = Span> {
+    let max = max.min(IVec2::new(field.width.into(), field.height.into()));
+    let columns = (min.y..max.y).flat_map(move |z| (min.x..max.x).map(move |x| IVec2::new(x, z)));
+    let spans = columns.flat_map(|column| {
+        field.cell_at(column.x as u16, column.y as u16).index_range().map(move |index| Span { column, index })
+    });
+    spans.filter(|span| field.areas[span.index].is_walkable())
+}
+
+pub(super) fn all_spans(field: &CompactHeightfield) -> impl Iterator<Item = Span> {
+    spans_between(IVec2::ZERO, IVec2::MAX, field)
+}
+
+pub(super) struct Regions {
+    /// By the index of the span. `None` for a span that is not walkable.
+    pub(super) of_span: Vec<Option<RegionId>>,
+    /// The number of spans in each region.
+    pub(super) sizes: Vec<usize>,
+}
+
+impl Regions {
+    pub(super) fn of(field: &CompactHeightfield) -> Self {
+        let mut regions = Self { of_span: vec![None; field.spans.len()], sizes: Vec::new() };
+        for z in (0..i32::from(field.height)).step_by(MAX_BLOCK as usize) {
+            for x in (0..i32::from(field.width)).step_by(MAX_BLOCK as usize) {
+                regions.divide(Block { min: IVec2::new(x, z), size: MAX_BLOCK }, field);
+            }
+        }
+        regions
+    }
+
+    fn divide(&mut self, block: Block, field: &CompactHeightfield) {
+        let mut uneven = Vec::new();
+        for seed in spans_between(block.min, block.min + block.size, field) {
+            if self.of_span[seed.index].is_some() {
+                continue;
+            }
+            let spans = self.flood_fill(seed, block, field);
+            if block.size == MIN_BLOCK || is_nearly_a_plane(&spans, field) {
+                self.sizes.push(spans.len());
+            } else {
+                uneven.extend(spans);
+            }
+        }
+        if !uneven.is_empty() {
+            for span in uneven {
+                self.of_span[span.index] = None;
+            }
+            for quarter in block.quarters() {
+                self.divide(quarter, field);
+            }
+        }
+    }
+
+    /// Gives the next region all the free spans that the seed leads to inside its block, on one storey.
+    fn flood_fill(&mut self, seed: Span, block: Block, field: &CompactHeightfield) -> Vec<Span> {
+        let region = Some(RegionId(self.sizes.len() as u32));
+        // The region's height in each column of the block, with a margin of one column all round.
+        let width = block.size + 2;
+        let mut heights: Vec<Option<u16>> = vec![None; (width * width) as usize];
+        let slot = |column: IVec2| (column - block.min + 1).dot(IVec2::new(1, width)) as usize;
+        heights[slot(seed.column)] = Some(field.spans[seed.index].y);
+        self.of_span[seed.index] = region;
+        let (mut spans, mut visited) = (vec![seed], 0);
+        while let Some(&span) = spans.get(visited) {
+            visited += 1;
+            for next in (0..4).filter_map(|direction| span.neighbour(direction, field)) {
+                if !block.contains(next.column) || self.of_span[next.index].is_some() {
+                    continue;
+                }
+                // A spiral stair comes round to columns that the region already has, one storey higher.
+                let height = field.spans[next.index].y;
+                let meets_another_storey = (-1..=1).any(|z| {
+                    let row = &heights[slot(next.column + IVec2::new(-1, z))..][..3];
+                    row.iter().flatten().any(|other| other.abs_diff(height) > 2 * field.walkable_climb)
+                });
+                if !meets_another_storey {
+                    heights[slot(next.column)] = Some(height);
+                    self.of_span[next.index] = region;
+                    spans.push(next);
+                }
+            }
+        }
+        spans
+    }
+}
+
+/// Whether all the spans lie close to the plane that fits them best, by least squares.
+fn is_nearly_a_plane(spans: &[Span], field: &CompactHeightfield) -> bool {
+    let samples = spans.iter().map(|span| {
+        ((span.column - spans[0].column).as_dvec2().extend(1.0), f64::from(field.spans[span.index].y))
+    });
+    // The small diagonal keeps the equations solvable for a single row of spans.
+    let (mut moments, mut sums) = (DMat3::from_diagonal(DVec3::new(1e-3, 1e-3, 0.0)), DVec3::ZERO);
+    for (at, height) in samples.clone() {
+        moments += DMat3::from_cols(at * at.x, at * at.y, at);
+        sums += at * height;
+    }
+    let plane = moments.inverse() * sums;
+    samples.into_iter().all(|(at, height)| (plane.dot(at) - height).abs() <= MAX_UNEVENNESS)
+}
