@@ -223,3 +223,19 @@ fn two_large_crowds_are_drawn_each_in_its_place_and_colour() {
         "{blue:?} {green:?}"
     );
 }
+
+#[test]
+#[ignore = "needs a display"]
+fn the_windows_memory_is_steady() {
+    let folder = portrait(r#"script: "test""#);
+    folder.write(SCRIPT, "for second in 0..20 { print(`second ${second}.`); wait(1); }");
+    let live = Live::start(play(&folder, ""));
+    let megabytes_at = |second: u32| {
+        live.until(&format!("second {second}."));
+        let status = std::fs::read_to_string(format!("/proc/{}/status", live.child.id())).unwrap();
+        let resident = status.lines().find_map(|line| line.strip_prefix("VmRSS:")).unwrap();
+        resident.trim_end_matches("kB").trim().parse::<i64>().unwrap() / 1024
+    };
+    let (early, late) = (megabytes_at(3), megabytes_at(9));
+    assert!(late - early < 30, "from {early} MB to {late} MB");
+}

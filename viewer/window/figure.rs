@@ -14,7 +14,7 @@ use kiss3d::scene::{AlphaMode, SceneNode3d};
 use lookalive_engine::glam::{Quat, Vec3};
 use lookalive_engine::{Figure, Model, Surface};
 
-use super::paint::linear;
+use super::paint::{linear, matt};
 
 /// Pixels. Graphics adapters refuse much more.
 const LARGEST_TEXTURE: u32 = 4096;
@@ -61,11 +61,10 @@ pub fn build(
 ) -> SceneNode3d {
     let uvs = material.texture.as_ref().map(|(_, uvs)| uvs.clone());
     let mesh = GpuMesh3d::new(positions.clone(), triangles, Some(normals.clone()), uvs, true);
-    let mut part = SceneNode3d::mesh(Rc::new(RefCell::new(mesh)), Vec3::ONE);
+    let mut part = matt(SceneNode3d::mesh(Rc::new(RefCell::new(mesh)), Vec3::ONE));
     let color = Vec3::from_slice(&material.color)
         * if material.is_tinted { Vec3::new(tint.r, tint.g, tint.b) } else { Vec3::ONE };
     part.set_color(Linear::new(color.x, color.y, color.z, material.color[3]))
-        .set_roughness(0.85)
         .set_alpha_mode(material.cutoff.map_or(AlphaMode::Opaque, AlphaMode::Mask))
         .enable_backface_culling(!material.is_double_sided);
     match material.texture.as_ref().and_then(|(file, _)| texture(file)) {

@@ -6,6 +6,7 @@ mod figure;
 mod input;
 mod keys;
 mod labels;
+mod lambert;
 mod lines;
 mod open;
 mod paint;

@@ -6,7 +6,13 @@ use kiss3d::scene::SceneNode3d;
 use lookalive_engine::glam::Vec3;
 use lookalive_engine::{AgentState, Color, ThingState};
 
+use super::lambert;
 use crate::workbench::Frame;
+
+pub const AMBIENT: f32 = 0.42;
+/// The direction in which the key light and the fill light shine, each with its intensity.
+pub const LIGHTS: [(Vec3, f32); 2] =
+    [(Vec3::new(-0.35, -0.8, -0.55), 1.9), (Vec3::new(0.6, -0.25, 0.5), 0.6)];
 
 pub fn color_of(thing: &ThingState) -> Color32 {
     ink(crate::colors::color_of(thing))
@@ -25,9 +31,17 @@ pub fn linear(color: Color32) -> Linear {
     Linear::new(red, green, blue, alpha)
 }
 
+/// Every mesh in the scene gets its material here.
+pub fn matt(mut part: SceneNode3d) -> SceneNode3d {
+    part.set_roughness(0.85);
+    lambert::apply(&mut part);
+    part
+}
+
 /// Adds a matt part to `parent`.
-pub fn attach(parent: &mut SceneNode3d, mut part: SceneNode3d, at: Vec3, color: Color32) -> SceneNode3d {
-    part.set_position(at).set_color(linear(color)).set_roughness(0.85);
+pub fn attach(parent: &mut SceneNode3d, part: SceneNode3d, at: Vec3, color: Color32) -> SceneNode3d {
+    let mut part = matt(part);
+    part.set_position(at).set_color(linear(color));
     parent.add_child(part.clone());
     part
 }

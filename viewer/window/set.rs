@@ -12,9 +12,9 @@ use lookalive_engine::glam::{Mat4, Quat, Vec3, vec3};
 use lookalive_engine::{Figure, Ground, Shape, ThingId, ThingKind, ThingState};
 
 use super::figure::Drawn;
-use super::paint::{attach, color_of, ellipsoid, linear, rod};
-use super::terrain;
+use super::paint::{AMBIENT, LIGHTS, attach, color_of, ellipsoid, linear, matt, rod};
 use super::throng::{Batch, COARSE_FROM, Throng};
+use super::{lambert, terrain};
 use crate::workbench::{Frame, Lens};
 
 const SKY: Color32 = Color32::from_rgb(206, 216, 226);
@@ -48,16 +48,17 @@ impl Set {
         window.set_samples(if is_software { NumSamples::One } else { NumSamples::Four });
         window.set_tonemap(Tonemap::None);
         window.set_background_color(linear(SKY));
-        window.set_ambient(0.42);
+        window.set_ambient(AMBIENT);
+        if is_software {
+            lambert::install();
+        }
         let mut root = SceneNode3d::empty();
-        root.add_light(Light::directional(vec3(-0.35, -0.8, -0.55)).with_intensity(1.9));
-        root.add_light(
-            Light::directional(vec3(0.6, -0.25, 0.5)).with_intensity(0.6).with_casts_shadows(false),
-        );
-        let shades = is_software.then(|| {
-            let mut disc = SceneNode3d::cylinder(1.0, DISC_HEIGHT);
-            Batch::new(&mut root, disc.set_roughness(0.85).clone())
-        });
+        let [key, fill] =
+            LIGHTS.map(|(direction, intensity)| Light::directional(direction).with_intensity(intensity));
+        root.add_light(key);
+        root.add_light(fill.with_casts_shadows(false));
+        let shades =
+            is_software.then(|| Batch::new(&mut root, matt(SceneNode3d::cylinder(1.0, DISC_HEIGHT))));
         Self { root, ground: None, pieces: BTreeMap::new(), throngs: Vec::new(), shades }
     }
 

@@ -1,0 +1,211 @@
+//! A small diffuse material, which takes the place of kiss3d's own on a software renderer.
+//!
+//! kiss3d's shader is very large, and branches on its uniforms. Lavapipe 22 compiles a new copy of such a shader, with
+//! the uniforms folded in, for each draw call, and never frees one. This shader has no such branch.
+
+use std::any::Any;
+use std::cell::RefCell;
+use std::f32::consts::PI;
+use std::rc::Rc;
+use std::sync::Arc;
+
+use kiss3d::camera::Camera3d;
+use kiss3d::context::Context;
+use kiss3d::glamx::Pose3;
+use kiss3d::light::LightCollection;
+use kiss3d::resource::vertex_index::VERTEX_INDEX_FORMAT;
+use kiss3d::resource::{
+    GpuData, GpuMesh3d, Material3d, MaterialManager3d, RenderContext, RenderPhase, Texture,
+};
+use kiss3d::scene::{AlphaMode, InstancesBuffer3d, ObjectData3d, SceneNode3d};
+use lookalive_engine::glam::{Mat4, Vec3, Vec4};
+
+use super::paint::{AMBIENT, LIGHTS};
+
+const NAME: &str = "lambert";
+
+/// The struct of the same name in the shader, as its rows.
+type Uniforms = [Vec4; 13];
+
+/// Has [`apply`] use the material from now on. The window must have multisampling off.
+pub fn install() {
+    let material: Box<dyn Material3d> = Box::new(Lambert::new());
+    let material = Rc::new(RefCell::new(material));
+    MaterialManager3d::get_global_manager(|materials| materials.add(Rc::clone(&material), NAME));
+}
+
+/// Gives the material to a mesh, if it has been installed.
+pub fn apply(node: &mut SceneNode3d) {
+    if let Some(material) = MaterialManager3d::get_global_manager(|materials| materials.get(NAME)) {
+        node.set_material(material);
+    }
+}
+
+struct Lambert {
+    one_sided: wgpu::RenderPipeline,
+    two_sided: wgpu::RenderPipeline,
+}
+
+impl Lambert {
+    fn new() -> Self {
+        let shader = Context::get().device.create_shader_module(wgpu::include_wgsl!("lambert.wgsl"));
+        Self { one_sided: pipeline(&shader, Some(wgpu::Face::Back)), two_sided: pipeline(&shader, None) }
+    }
+}
+
+fn pipeline(shader: &wgpu::ShaderModule, cull_mode: Option<wgpu::Face>) -> wgpu::RenderPipeline {
+    use wgpu::VertexStepMode::{Instance, Vertex};
+
+    let attributes: [(_, &[wgpu::VertexAttribute]); 6] = [
+        (Vertex, &wgpu::vertex_attr_array![0 => Float32x3]),
+        (Vertex, &wgpu::vertex_attr_array![1 => Float32x2]),
+        (Vertex, &wgpu::vertex_attr_array![2 => Float32x3]),
+        (Instance, &wgpu::vertex_attr_array![3 => Float32x3]),
+        (Instance, &wgpu::vertex_attr_array![4 => Float32x4]),
+        (Instance, &wgpu::vertex_attr_array![5 => Float32x3, 6 => Float32x3, 7 => Float32x3]),
+    ];
+    let buffers = attributes.map(|(step_mode, attributes)| {
+        let array_stride = attributes.iter().map(|attribute| attribute.format.size()).sum();
+        Some(wgpu::VertexBufferLayout { array_stride, step_mode, attributes })
+    });
+    Context::get().create_render_pipeline(&wgpu::RenderPipelineDescriptor {
+        label: Some(NAME),
+        layout: None,
+        vertex: wgpu::VertexState {
+            module: shader,
+            entry_point: None,
+            buffers: &buffers,
+            compilation_options: Default::default(),
+        },
+        fragment: Some(wgpu::FragmentState {
+            module: shader,
+            entry_point: None,
+            targets: &[Some(Context::render_format().into())],
+            compilation_options: Default::default(),
+        }),
+        primitive: wgpu::PrimitiveState { cull_mode, ..Default::default() },
+        depth_stencil: Some(wgpu::DepthStencilState {
+            format: Context::depth_format(),
+            depth_write_enabled: Some(true),
+            depth_compare: Some(wgpu::CompareFunction::Less),
+            stencil: Default::default(),
+            bias: Default::default(),
+        }),
+        multisample: Default::default(),
+        multiview_mask: None,
+        cache: None,
+    })
+}
+
+/// What one mesh is drawn with.
+struct Bindings {
+    uniforms: wgpu::Buffer,
+    /// Made at the first draw. No mesh changes its texture or its culling after that.
+    group: Option<wgpu::BindGroup>,
+}
+
+impl Bindings {
+    fn group(&mut self, pipeline: &wgpu::RenderPipeline, texture: &Arc<Texture>) -> &wgpu::BindGroup {
+        self.group.get_or_insert_with(|| {
+            let resources = [
+                (0, self.uniforms.as_entire_binding()),
+                (1, wgpu::BindingResource::TextureView(&texture.view)),
+                (2, wgpu::BindingResource::Sampler(&texture.sampler)),
+            ];
+            Context::get().create_bind_group(&wgpu::BindGroupDescriptor {
+                label: Some(NAME),
+                layout: &pipeline.get_bind_group_layout(0),
+                entries: &resources.map(|(binding, resource)| wgpu::BindGroupEntry { binding, resource }),
+            })
+        })
+    }
+}
+
+impl GpuData for Bindings {
+    fn as_any(&self) -> &dyn Any {
+        self
+    }
+
+    fn as_any_mut(&mut self) -> &mut dyn Any {
+        self
+    }
+}
+
+fn uniforms(clip_from_world: Mat4, world_from_node: Mat4, scale: Vec3, data: &ObjectData3d) -> Uniforms {
+    let cutoff = if let AlphaMode::Mask(cutoff) = data.alpha_mode() { cutoff } else { 0.0 };
+    let (color, emissive) = (data.color(), data.emissive());
+    let [key_light, fill_light] =
+        LIGHTS.map(|(way, intensity)| (-way.normalize() * intensity / PI).extend(0.0));
+    [
+        clip_from_world.x_axis,
+        clip_from_world.y_axis,
+        clip_from_world.z_axis,
+        clip_from_world.w_axis,
+        world_from_node.x_axis,
+        world_from_node.y_axis,
+        world_from_node.z_axis,
+        world_from_node.w_axis,
+        scale.extend(cutoff),
+        Vec4::new(color.r, color.g, color.b, color.a),
+        Vec4::new(emissive.r, emissive.g, emissive.b, AMBIENT),
+        key_light,
+        fill_light,
+    ]
+}
+
+impl Material3d for Lambert {
+    fn create_gpu_data(&self) -> Box<dyn GpuData> {
+        let uniforms = Context::get().create_buffer(&wgpu::BufferDescriptor {
+            label: Some(NAME),
+            size: size_of::<Uniforms>() as u64,
+            usage: wgpu::BufferUsages::UNIFORM | wgpu::BufferUsages::COPY_DST,
+            mapped_at_creation: false,
+        });
+        Box::new(Bindings { uniforms, group: None })
+    }
+
+    fn render(
+        &mut self,
+        pass: usize,
+        transform: Pose3,
+        scale: Vec3,
+        camera: &mut dyn Camera3d,
+        _: &LightCollection,
+        data: &ObjectData3d,
+        mesh: &mut GpuMesh3d,
+        instances: &mut InstancesBuffer3d,
+        gpu_data: &mut dyn GpuData,
+        render_pass: &mut wgpu::RenderPass<'_>,
+        context: &RenderContext,
+    ) {
+        let bindings = gpu_data.as_any_mut().downcast_mut::<Bindings>();
+        let Some(bindings) = bindings.filter(|_| context.phase == RenderPhase::Opaque) else { return };
+        let instance_count = instances.positions.len() as u32;
+        mesh.ensure_on_gpu();
+        let buffers = [
+            mesh.coords_buffer(),
+            mesh.uvs_buffer(),
+            mesh.normals_buffer(),
+            instances.positions.ensure_on_gpu().cloned(),
+            instances.colors.ensure_on_gpu().cloned(),
+            instances.deformations.ensure_on_gpu().cloned(),
+        ];
+        let Some(faces) = mesh.faces_buffer().filter(|_| buffers.iter().all(Option::is_some)) else { return };
+
+        let (view, projection) = camera.view_transform_pair(pass);
+        let uniforms = uniforms(projection * view.to_mat4(), transform.to_mat4(), scale, data);
+        Context::get().write_buffer(
+            &bindings.uniforms,
+            0,
+            bytemuck::cast_slice(&uniforms.map(|row| row.to_array())),
+        );
+        let pipeline = if data.backface_culling_enabled() { &self.one_sided } else { &self.two_sided };
+        render_pass.set_pipeline(pipeline);
+        render_pass.set_bind_group(0, bindings.group(pipeline, data.texture()), &[]);
+        for (buffer, slot) in buffers.iter().flatten().zip(0..) {
+            render_pass.set_vertex_buffer(slot, buffer.slice(..));
+        }
+        render_pass.set_index_buffer(faces.slice(..), VERTEX_INDEX_FORMAT);
+        render_pass.draw_indexed(0..mesh.num_indices(), 0, 0..instance_count);
+    }
+}
