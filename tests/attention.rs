@@ -234,6 +234,7 @@ fn capture_rate(extra: &str, far: &str, script: &str) -> f64 {
     );
     let setup = Setup::scene(&format!(r#"{ADA}, script: "test", targets: [{targets}], {extra}"#))
         .script(script)
+        .personality("reaction_spread: 0")
         .hz(10);
     let captured = (0..300).filter(|&seed| {
         let looks = setup.clone().seed(seed).play(6.0).looks("ada");

@@ -191,6 +191,7 @@ fn data_layers_and_looks_that_can_never_be_are_warnings() {
         "?no target or agent has the layer `default`",
         "?nothing has `thirst` in its `data`; did you mean `thrist`?",
         "?no scene has a thing named `vaze`; did you mean `vase`?",
+        "?nothing has `looking_at` in its `data`",
     ];
     check(&[SENSES, (SCRIPT, script), (PERSONALITY, r#"(see_layers: ["default"])"#)], &expected);
 }

@@ -63,16 +63,14 @@ impl Plain {
             self.world.intersect_shape(pose, &cube, QueryFilter::new()).map(|(_, it)| self.thing(it));
         let targets = in_box.filter(|thing| thing.lookable && thing.id != agent.id.into());
         let shows = |target: &ThingState, point: Vec3| {
-            let counts = |_, it: &Collider| {
-                self.thing(it).kind == ThingKind::Obstacle || self.thing(it).id == target.id
+            let ray = Ray::new(eyes, point - eyes);
+            let first = |counts: &dyn Fn(&ThingState) -> bool| {
+                let counts = |_, it: &Collider| counts(self.thing(it));
+                self.world.cast_ray(&ray, 1.0, true, QueryFilter::new().predicate(&counts)).map(|hit| hit.1)
             };
-            let hit = self.world.cast_ray(
-                &Ray::new(eyes, point - eyes),
-                1.0,
-                true,
-                QueryFilter::new().predicate(&counts),
-            );
-            hit.is_none_or(|(first, _)| self.thing(&self.world.colliders[first]).id == target.id)
+            // Eyes that are inside both an obstacle and the target hit both at once, and see nothing.
+            let reached = first(&|it| it.id == target.id).unwrap_or(1.0);
+            first(&|it| it.kind == ThingKind::Obstacle).is_none_or(|blocked| blocked > reached)
         };
         targets
             .map(|target| (target.id, points_of(target, eyes).into_iter().any(|it| shows(target, it))))

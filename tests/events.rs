@@ -116,3 +116,22 @@ fn mistakes_with_strands_events_and_added_things_are_named() {
         assert_has(&Setup::ada(script).start().run(0.5).problem(), message);
     }
 }
+
+#[test]
+fn the_engines_events_use_up_none_of_what_scripts_may_send() {
+    let scene =
+        r#"script: "test", ground: Plane(size: (20, 20)), crowds: [(name: "c", count: 100, size: (20, 20))]"#;
+    let script = r#"on("hello", || print("heard")); for i in 0..1100 { sound([0, 1, 0], 30, "bang"); } emit("hello");"#;
+    assert_eq!(Setup::scene(scene).script(script).play(0.05).prints(), ["heard"]);
+}
+
+#[test]
+fn an_agent_that_listens_hears_its_own_events_and_of_looks_at_it_by_those_who_do_not() {
+    let scene = r#"agents: [(name: "ada", script: "test"), (name: "bo", at: (0, 0, 3), yaw: 180)]"#;
+    let script = r#"for name in ["gaze.noticed", "gaze.look", "gaze.looked_at"] {
+        let name = name; on(name, |e| print(`${name} ${e.agent} ${e.target}`)); }"#;
+    let play = Setup::scene(scene).script(script).keen("social: (look_away: 0)").play(2.0);
+    let mut prints = play.prints();
+    prints.sort_unstable();
+    assert_eq!(prints, ["gaze.look ada bo", "gaze.looked_at bo ada", "gaze.noticed ada bo"]);
+}

@@ -16,7 +16,7 @@ fn each_cause_of_being_left_out_is_named() {
             (name: "other", at: (0, 2, 2), layer: "other"), (name: "behind", at: (0, 1.6, -2)),
             (name: "walled", at: (3, 1.6, 3)), (name: "buried", at: (0, -1.6, 4)), (name: "high", at: (0, 5, 0.1)),
             (name: "far", at: (0, 1.6, 9))]"#;
-    let play = Setup::scene(scene).keen(r#"see_layers: ["targets"], max_targets_in_range: 4"#).play(1.0);
+    let play = Setup::scene(scene).keen(r#"see_layers: ["targets"], max_targets_in_range: 2"#).play(1.0);
     let appraise = |name| play.stage.simulation().appraise(play.agent("ada").id, play.id(name)).unwrap();
     use Visibility::*;
     assert_eq!(

@@ -242,3 +242,62 @@ fn memory() {
     }
     script("let f = |a| 1; loop { f = f.curry(f); }", "`curry`", "scripts have no `curry`");
 }
+
+#[test]
+fn a_value_that_is_put_into_itself_through_this_is_refused() {
+    let message = "inside each other more than 64 deep";
+    for nesting in ["this = [this]", "this = #{k: this}", "this.a = [this.a]"] {
+        let function = format!("fn k() {{ loop {{ {nesting} }} }}");
+        let sensors = r#"(script: "k", keys: [(key: "k", sense: ScriptValue("k"))])"#;
+        let files = [
+            (SCRIPT, r#"me.sense("k");"#),
+            ("scripts/k.rhai", &function),
+            ("configs/sensors/k.ron", sensors),
+        ];
+        scene(r#"(agents: [(name: "ada", sensors: ["k"], script: "test")])"#, &files, "| 64 |", message);
+        script(&format!("{function} let a = #{{}}; a.k();"), "| 64 |", message);
+    }
+}
+
+#[test]
+fn all_scripts_share_one_budget_of_memory() {
+    let (stated, message) = ("512 MB", "has taken the memory of all scripts together past 512 MB");
+    let crowd =
+        |count: u32| format!(r#"(crowds: [(name: "c", count: {count}, size: (90, 90), script: "test")])"#);
+    scene(
+        &crowd(3000),
+        &[(SCRIPT, "let a = []; a.pad(90000, 0); let b = a; let c = a; wait(100);")],
+        stated,
+        message,
+    );
+    scene(
+        &crowd(3000),
+        &[(SCRIPT, r#"let a = "x"; for i in 0..19 { a += a; } wait(100);"#)],
+        stated,
+        message,
+    );
+    for text in [
+        "let a = []; a.pad(90000, 0); wait(100);",
+        "fn rest() { wait(100); } let a = []; a.pad(90000, 0); rest();",
+        r#"let a = []; a.pad(90000, 0); on("never", || a.len()); emit("other");"#,
+        "let a = []; a.pad(90000, 0); checkpoint(a);",
+        r#"let a = []; a.pad(90000, 0); me.data = #{a: a};"#,
+    ] {
+        scene(&crowd(400), &[(SCRIPT, text)], stated, message);
+    }
+    script(
+        "loop { start(|| { let a = []; a.pad(90000, 0); wait(100); }); start(|| { let a = []; a.pad(90000, 0); wait(100); }); wait(0); }",
+        stated,
+        message,
+    );
+}
+
+#[test]
+fn memory_that_is_shared_or_given_back_counts_once_or_not_at_all() {
+    for text in [
+        "let a = []; a.pad(90000, 0); for i in 0..1000 { start(|| { wait(100); a.len() }); wait(0); }",
+        "for i in 0..1000 { start(|| { let a = []; a.pad(90000, 0); wait(0); }); wait(0); }",
+    ] {
+        crate::support::Setup::ada(text).play(17.0);
+    }
+}

@@ -23,7 +23,7 @@ fn captures(play: &Play, agent: &str) -> Vec<Look> {
 
 /// When `ada`, who never misses a change, is captured.
 fn capture_times(setup: Setup, seconds: f64) -> Vec<f64> {
-    let play = setup.personality("capture: 1").play(seconds);
+    let play = setup.personality("capture: 1, reaction_spread: 0").play(seconds);
     captures(&play, "ada").iter().map(|look| look.time).collect()
 }
 
@@ -211,7 +211,7 @@ fn coming_out_from_cover_is_an_appearance_unless_it_has_only_just_gone_behind() 
         let [time] = capture_times(cat_from(x, 6.0), 15.0)[..] else { panic!("from {x}") };
         assert_near(time, -x + 0.25, 0.07);
     }
-    let play = cat_from(-4.0, 6.0).personality("capture: 1").play(5.0);
+    let play = cat_from(-4.0, 6.0).personality("capture: 1, reaction_spread: 0").play(5.0);
     assert!(captures(&play, "ada")[0].candidate("cat").motion > 0.8);
     // A pillar hides it for a second.
     assert_eq!(capture_times(cat_from(-4.8, 0.5), 9.0), [0.0; 0]);

@@ -26,11 +26,11 @@ fn sees_needs_range_the_field_of_view_a_clear_line_and_a_lookable_target() {
     let at_angle =
         |degrees: f32| vec3(3.0 * degrees.to_radians().sin(), 1.6, 3.0 * degrees.to_radians().cos());
     let places = [
-        (vec3(0.0, 1.6, 9.9), true),
         (vec3(0.0, 1.6, 10.1), false),
-        (at_angle(69.0), true),
-        (at_angle(71.0), false),
+        (vec3(0.0, 1.6, 9.9), true),
         (vec3(-3.0, 1.6, 5.0), false),
+        (at_angle(71.0), false),
+        (at_angle(69.0), true),
     ];
     for (point, is_seen) in places {
         play.simulation().teleport(wolf, point, 0.0).unwrap();
@@ -62,7 +62,7 @@ fn last_seen_stays_where_the_target_went_behind_the_wall_until_it_is_forgotten()
     assert_near(lost_at.x, -1.2, 0.1);
     assert_eq!(
         ["last_seen", "known", "wolves"].map(|key| play.sense("ada", key)),
-        [&format!("{lost_at:.1}"), "wolf", "0"]
+        [&format!("{lost_at:.1}"), "()", "0"]
     );
     play.run(6.0);
     assert_eq!(["last_seen", "known"].map(|key| play.sense("ada", key)), ["()", "()"]);
@@ -80,7 +80,7 @@ fn a_sound_takes_the_look_to_its_place_after_the_reaction_time_seen_or_not() {
         [(r#""wolf""#, "wolf", 0.0), ("[-4, 1.6, 5]", "", -38.7), ("[0.1, 1.6, -5]", "", 125.0)]
     {
         let mut play = wood("", &format!(r#"wait(1); sound({place}, 7, "howl");"#))
-            .personality("capture: 0, pick: Ranked(idle: 1, hold: 5)")
+            .personality("capture: 0, reaction_spread: 0, pick: Ranked(idle: 1, hold: 5)")
             .play(2.2);
         let look = play.look_from("ada", 1.0);
         assert_eq!((look.time, look.at.as_str(), look.why), (1.2, at, Reason::Capture));

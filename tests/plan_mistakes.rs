@@ -132,10 +132,7 @@ fn a_mistake_within_a_file_refuses_it_with_one_problem() {
         ),
         (with_actions(&format!("{EAT}, {EAT}")), "two actions are named `eat`"),
         (with_actions(&EAT.replace("Decrease", "Lower")), "unknown kind `Lower`"),
-        (
-            goal(r#"conditions: [AtMost("hunger", 0.5)]"#),
-            "expected a whole number, since keys have no fractions",
-        ),
+        (goal(r#"conditions: [AtMost("hunger", "low")]"#), "expected a number"),
         (goal(r#"conditions: [AtMost("hunger")]"#), "`value` is missing"),
         (goal("cost: 1"), "a goal needs either conditions or an action"),
         (goal(r#"action: "eet""#), "the plan has no action named `eet`; did you mean `eat`?"),

@@ -266,3 +266,60 @@ fn an_action_that_never_moves_its_key_gets_one_warning_and_one_that_does_so_slow
     assert_has(&warnings("ada.data.done = ();", "")[0], "`done` is still missing");
     assert_eq!(warnings("ada.data.done = -30;", "me.data.done += 0.25;"), [""; 0]);
 }
+
+const CUP_KEYS: &str = r#"(key: "cups", sense: Holding("cup")), (key: "cup", sense: Closest("cup")), (key: "known", sense: Closest("cup", true))"#;
+
+/// `ada` wants a cup, and there is one 18 m ahead.
+fn thirsty(script: &str, action: &str, function: &str) -> Setup {
+    let scene = r#"agents: [(name: "ada", script: "test", sensors: ["test"], plan: "test"), (name: "bo", at: (-2, 0, 0))],
+        targets: [(name: "far", at: (0, 0.15, 18), item: true, tags: ["cup"])],
+        obstacles: [(name: "wall", at: (9, 1.5, 10), shape: Box(size: (6, 3, 0.2)))]"#;
+    let plan = format!(
+        r#"goals: [(name: "has", conditions: [AtLeast("cups", 1)])], actions: [(name: "take", effects: [Increase("cups")], {action})]"#
+    );
+    Setup::scene(scene)
+        .script(script)
+        .sensors(CUP_KEYS, "")
+        .plan(&plan, &format!("fn take(cup) {{ {function} }}"))
+        .hz(20)
+}
+
+#[test]
+fn an_action_whose_tasks_wait_behind_a_scripts_fails_with_the_reason_and_is_done_once_the_way_is_free() {
+    let script = r#"let task = me.follow("bo", 1.5); wait(15); task.cancel();"#;
+    for (action, function, task) in
+        [(r#"target: "cup""#, "me.pick_up(cup)", "walk_to"), ("", r#"me.fetch("far")"#, "fetch")]
+    {
+        let play = thirsty(script, action, function).play(40.0);
+        let failure = format!("take failed: its {task} has waited 10 s behind follow(bo, 1.5)");
+        assert_eq!(play.actions("ada"), ["take started", &failure, "take started", "take succeeded"]);
+        let warnings = play.errors();
+        assert_eq!(warnings.len(), 1);
+        assert!(
+            warnings[0].starts_with("warning: configs/plans/test.ron:1:")
+                && warnings[0].contains("behind follow")
+        );
+    }
+}
+
+#[test]
+fn an_interruptible_action_turns_to_a_far_nearer_target_and_to_no_other() {
+    for (z, is_interruptible, turns) in [(5, true, true), (15, true, false), (5, false, false)] {
+        let script = format!(
+            r#"wait(1.5); add_target(#{{name: "near", at: [0.8, 0.15, {z}], item: true, tags: ["cup"]}});"#
+        );
+        let action = format!(r#"target: "cup", interruptible: {is_interruptible}"#);
+        let play = thirsty(&script, &action, "me.pick_up(cup)").play(if z == 15 { 9.0 } else { 20.0 });
+        let has_turned = play.actions("ada").contains(&"take cancelled: another target is far nearer".into());
+        assert_eq!((has_turned, play.position("ada").z < 6.0), (turns, turns), "{z} {is_interruptible}");
+    }
+}
+
+#[test]
+fn a_target_that_was_only_seen_is_not_followed_once_it_has_moved_out_of_sight() {
+    let script =
+        r#"let cup = target("far"); cup.position = [0, 0.15, 9]; wait(2); cup.position = [9, 0.15, 11];"#;
+    let mut play = thirsty(script, r#"target: "known""#, "me.pick_up(cup)").play(20.0);
+    assert_eq!(play.actions("ada"), ["take started", "take cancelled: its target has moved out of sight"]);
+    assert_eq!(["known", "cup"].map(|key| play.sense("ada", key)), ["()", "far"]);
+}

@@ -95,11 +95,17 @@ fn the_previous_target_is_handed_back() {
 }
 
 #[test]
-fn a_world_key_is_an_integer_whether_from_data_or_from_a_script() {
+fn a_world_key_is_a_number_whether_from_data_or_from_a_script() {
     let keys = data_keys("k") + r#"(key: "scripted", sense: ScriptValue("k"))"#;
-    for (value, expected) in
-        [("true", "1"), ("false", "0"), ("2.9", "2"), ("-2.9", "-2"), ("7", "7"), ("()", "()")]
-    {
+    for (value, expected) in [
+        ("true", "1"),
+        ("false", "0"),
+        ("2.9", "2.9"),
+        ("-0.25", "-0.25"),
+        ("3.0", "3"),
+        ("7", "7"),
+        ("()", "()"),
+    ] {
         let mut play =
             pair(&format!("me.data.k = {value};")).sensors(&keys, "fn k(agent) { agent.data.k }").play(0.1);
         assert_eq!([play.sense("ada", "k"), play.sense("ada", "scripted")], [expected; 2]);
@@ -169,6 +175,7 @@ fn the_index_agrees_with_a_plain_search_as_things_move_go_and_change_tags() {
         Setup::scene(&format!(r#"agents: [(name: "ada", sensors: ["test"])], targets: [{targets}]"#))
             .sensors(keys, "")
             .start();
+    let mut counted = Vec::new();
     for _ in 0..400 {
         let (ada, here) = (play.id("ada"), point(&mut random).with_y(0.0));
         let simulation = play.simulation();
@@ -186,11 +193,10 @@ fn the_index_agrees_with_a_plain_search_as_things_move_go_and_change_tags() {
             .filter(|thing| simulation.tags(thing.id).unwrap().contains(&Name::from("pear")));
         let mut pears: Vec<_> = pears.map(|pear| (pear.position.distance(here), pear.name)).collect();
         pears.sort_by(|a, b| a.0.total_cmp(&b.0));
-        let expected = [
-            pears[0].1.to_string(),
-            pears.len().to_string(),
-            pears.partition_point(|pear| pear.0 <= 12.0).to_string(),
-        ];
+        // What has been counted stays so for half a metre more.
+        let near = pears.iter().filter(|pear| pear.0 <= if counted.contains(&pear.1) { 12.5 } else { 12.0 });
+        counted = near.map(|pear| pear.1.clone()).collect();
+        let expected = [pears[0].1.to_string(), pears.len().to_string(), counted.len().to_string()];
         assert_eq!(["closest", "all", "near"].map(|key| play.sense("ada", key)), expected);
         play.step();
     }
@@ -327,4 +333,18 @@ fn a_script_that_asks_for_an_unknown_key_is_told_of_the_nearest() {
         "scripts/test.rhai:1:4: there is no key named `hungr`; did you mean `hunger`?"
     );
     play.save(SENSORS, &format!("(keys: [{}])", data_keys("hungr"))).run(0.1).assert_no_problems();
+}
+
+#[test]
+fn a_condition_takes_a_fraction() {
+    for (condition, holds) in
+        [("Above(\"k\", 0)", true), ("AtLeast(\"k\", 0.9)", true), ("Below(\"k\", 0.75)", false)]
+    {
+        let play = pair("me.data.k = 0.9;")
+            .sensors(&data_keys("k"), "")
+            .personality(&format!(r#"moods: [(when: [{condition}], personality: "scared")]"#))
+            .file("configs/personalities/scared.ron", "()")
+            .play(0.1);
+        assert_eq!(play.agent("ada").mood.is_some(), holds, "{condition}");
+    }
 }

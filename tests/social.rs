@@ -72,7 +72,8 @@ fn none_or_all_of_the_time_can_be_asked_for() {
         .personality("capture: 0, social: (listening: 1, speaking: 0, look_back: 0, follow: 0)")
         .start()
         .trace("ada", 40.0);
-    assert!(share_on(&trace, "bo", false) > 0.99 && share_on(&trace, "bo", true) < 0.01);
+    let [listening, speaking] = [false, true].map(|speaks| share_on(&trace, "bo", speaks));
+    assert!(listening > 0.99 && speaking < 0.01, "{listening}, {speaking}");
 }
 
 #[test]

@@ -79,13 +79,16 @@ fn every_way_of_saving_reloads_once_with_the_final_text() {
 #[cfg(target_os = "linux")]
 #[test]
 fn a_script_that_is_still_being_written_is_not_started() {
-    let watched = Watched::start("");
-    let mut file = fs::File::create(watched.folder.path(SCRIPT)).unwrap();
-    file.write_all(saying("one half").as_bytes()).unwrap();
-    sleep(Duration::from_millis(300));
-    file.write_all(saying("the other").as_bytes()).unwrap();
-    drop(file);
-    assert_eq!(watched.until("the other"), ["reload", "one half", "the other"]);
+    for flags in ["", "--poll"] {
+        let watched = Watched::start(flags);
+        let mut file = fs::File::create(watched.folder.path(SCRIPT)).unwrap();
+        file.write_all(saying("one half").as_bytes()).unwrap();
+        file.set_permissions(file.metadata().unwrap().permissions()).unwrap();
+        sleep(Duration::from_millis(900));
+        file.write_all(saying("the other").as_bytes()).unwrap();
+        drop(file);
+        assert_eq!(watched.until("the other"), ["reload", "one half", "the other"]);
+    }
 }
 
 #[test]
@@ -144,4 +147,31 @@ fn a_file_that_is_a_link_to_somewhere_outside_is_watched() {
     watched.until("linked");
     outside.write("shared.rhai", saying("edited outside"));
     assert_eq!(watched.until("edited outside"), ["reload", "edited outside"]);
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn a_level_in_a_folder_of_its_own_is_not_played_half_written() {
+    for flags in ["", "--poll"] {
+        let watched = Watched::start(flags);
+        let (folder, floor) = (&watched.folder, "v -9 0 -9\nv -9 0 9\nv 9 0 9\nv 9 0 -9\nf 1 2 3 4\n");
+        folder.write("art/levels/hall.obj", floor);
+        folder.write(
+            SCENE,
+            r#"(ground: Mesh(path: "art/levels/hall.obj"), agents: [(name: "ada", script: "test")])"#,
+        );
+        watched.live.until("\"ok\":true");
+        // The watcher learns of the folder at its next look, and two saves in a row take at least one.
+        for word in ["one", "two"] {
+            folder.write(SCRIPT, saying(word));
+            watched.until(word);
+        }
+        let mut file = fs::File::create(folder.path("art/levels/hall.obj")).unwrap();
+        file.write_all(&floor.as_bytes()[..24]).unwrap();
+        sleep(Duration::from_millis(1500));
+        file.write_all(&floor.as_bytes()[24..]).unwrap();
+        drop(file);
+        folder.write(SCRIPT, saying("whole"));
+        assert_eq!(watched.until("whole"), ["reload", "whole"]);
+    }
 }

@@ -52,7 +52,7 @@ pub struct Playing {
     /// Threads to share the agents between; results do not depend on it [default: one for each core]
     #[arg(long, value_name = "N", value_parser = value_parser!(u8).range(1..))]
     pub threads: Option<u8>,
-    /// Look for saves by polling, where the file system sends no events
+    /// Look for saves ten times a second, for drives that send no events
     #[arg(long)]
     pub poll: bool,
 }

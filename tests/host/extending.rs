@@ -94,7 +94,7 @@ fn a_sensor_that_gives_no_number_is_a_fault_of_its_key() {
     assert_eq!(play.run(0.1).prints(), ["true"]);
     assert_has(
         &play.problem(),
-        "test.ron:2:11: the game's sensor `health` gave Number(NaN), and this needs a number",
+        "test.ron:2:11: the game's sensor `health` gave the number NaN, and this needs a number",
     );
 }
 

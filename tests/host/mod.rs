@@ -4,6 +4,7 @@ mod adding;
 mod bad_input;
 mod extending;
 mod frames;
+mod loans_and_faults;
 mod moving;
 mod replay;
 mod sight_and_head;

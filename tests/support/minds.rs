@@ -34,6 +34,7 @@ impl Play {
     pub fn sense(&mut self, agent: &str, key: &str) -> String {
         match self.stage.sense(self.agent(agent).id, key).unwrap() {
             Datum::Integer(value) => value.to_string(),
+            Datum::Number(value) => format!("{value:?}"),
             Datum::Thing(_, name) => name.to_string(),
             Datum::Vector(point) => format!("{point:.1}"),
             _ => "()".into(),

@@ -52,9 +52,9 @@ impl Setup {
         self.file(PERSONALITY, format!("Personality({fields})"))
     }
 
-    /// Everyone scans ten times a second and always picks the best, unless `fields` say more.
+    /// Everyone scans ten times a second, always picks the best and reacts in exactly `reaction_time`, unless `fields` say more.
     pub fn keen(self, fields: &str) -> Self {
-        let keen = "(detection_interval_idle: 0.1, detection_interval_walking: 0.1, pick: Ranked(highest: 1, hold: 0))";
+        let keen = "(detection_interval_idle: 0.1, detection_interval_walking: 0.1, pick: Ranked(highest: 1, hold: 0), reaction_spread: 0)";
         self.file("configs/personalities/keen.ron", keen)
             .personality(&format!(r#"extends: "keen", {fields}"#))
     }

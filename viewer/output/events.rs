@@ -96,6 +96,7 @@ fn candidate_as_json(candidate: &Candidate) -> Value {
 fn reading_as_json(reading: &Datum) -> Value {
     match reading {
         Datum::Integer(value) => json!(value),
+        Datum::Number(value) => json!(value),
         Datum::Thing(_, name) => json!(name.as_str()),
         Datum::Vector(point) => json!(point.to_array().map(measure)),
         _ => Value::Null,

@@ -42,7 +42,7 @@ pub fn measure(number: f32) -> f64 {
 pub fn unnamed_subject(why: Reason, cue: Option<Cue>) -> Option<&'static str> {
     match why {
         Reason::Social if cue == Some(Cue::Following) => Some("a point"),
-        Reason::Social => Some("a spot to one side"),
+        Reason::Social | Reason::Idle if cue.is_some() => Some("a spot to one side"),
         Reason::Override | Reason::Intent => Some("a point"),
         Reason::Capture => Some("a sound"),
         Reason::Path => Some("the path"),
@@ -72,6 +72,7 @@ pub fn describe_visibility(
             format!("hidden by {}", by.and_then(name_of).as_deref().unwrap_or("the ground"))
         }
         Visibility::Aside => "beyond walking_angle".into(),
+        Visibility::Disliked => "disliked".into(),
         Visibility::OutOfReach => "too far round to turn to".into(),
         _ => "in view".into(),
     }

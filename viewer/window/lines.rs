@@ -102,7 +102,7 @@ fn draw_selected(
         let color = match appraisal.visibility {
             Visibility::Visible => CLEAR,
             Visibility::Hidden(_) => BLOCKED,
-            Visibility::Aside | Visibility::OutOfReach => UNPICKABLE,
+            Visibility::Aside | Visibility::OutOfReach | Visibility::Disliked => UNPICKABLE,
             _ => continue,
         };
         pen.line(pose.eyes.move_towards(appraisal.point, clearance(agent)), appraisal.point, color, 1.5);

@@ -51,6 +51,10 @@ pub fn headline(agent: &AgentState) -> String {
 pub fn because(agent: &AgentState, insight: &Insight) -> &'static str {
     let has_candidates = insight.decision.as_ref().is_some_and(|made| !made.candidates.is_empty());
     match (agent.why, agent.cue) {
+        (Reason::Idle, Some(Cue::Avoiding)) => "It keeps its eyes off something that it dislikes.",
+        (_, Some(Cue::Pause)) if agent.looking_at.is_some() => {
+            "It looks away from its partner, and this was picked."
+        }
         (Reason::Highest, _) => "It was the most interesting target in view.",
         (Reason::Second, _) => "The draw fell on the second most interesting target.",
         (Reason::Third, _) => "The draw fell on the third most interesting target.",
@@ -101,6 +105,7 @@ pub fn layer_name(layer: Option<TaskLayer>) -> &'static str {
 pub fn value(datum: &Datum) -> String {
     match datum {
         Datum::Integer(integer) => integer.to_string(),
+        Datum::Number(number) => format!("{number:.3}"),
         Datum::Thing(_, name) => name.to_string(),
         Datum::Vector(point) => format!("({:.1}, {:.1}, {:.1})", point.x, point.y, point.z),
         _ => "missing".into(),

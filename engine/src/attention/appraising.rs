@@ -27,7 +27,10 @@ pub(crate) fn appraise(
         let visibility = if outline.is_lookable { Visibility::OnOtherLayer } else { Visibility::NotLookable };
         return Some(Appraisal { visibility, point: outline.focal, motion: MotionType::Still });
     };
-    let (visibility, point) = visibility(&surroundings, viewer, personality, seen);
+    let (mut visibility, point) = visibility(&surroundings, viewer, personality, seen);
+    if visibility == Visibility::Visible && mind.aversion_to(target, &surroundings, clock) > 0.0 {
+        visibility = Visibility::Disliked;
+    }
     let is_hidden = |point| surroundings.is_point_hidden(viewer, personality, point, Some(target));
     let motion = match mind.memory.has_just_appeared(target, clock) {
         true => MotionType::Appearance,
@@ -45,14 +48,15 @@ fn visibility(
     if !seen.is_in_box(viewer, personality) {
         return (Visibility::OutsideBox, seen.point());
     }
-    if surroundings.in_box(viewer, personality, |_| true).iter().all(|it| it.thing() != seen.thing()) {
-        return (Visibility::CrowdedOut, seen.point());
-    }
+
     let Ok(offset) = surroundings.clear_offset(viewer, personality, &seen) else {
         let (hider, point) = surroundings.hider(viewer, personality, &seen);
         return (Visibility::Hidden(hider), point);
     };
     let seen = Sighting { offset, ..seen };
+    if surroundings.visible(viewer, personality, |_| true).iter().all(|it| it.thing() != seen.thing()) {
+        return (Visibility::CrowdedOut, seen.point());
+    }
     let visibility = match (is_pickable(&seen, viewer, personality), is_within_reach(seen.point(), viewer)) {
         (true, _) => Visibility::Visible,
         (false, true) => Visibility::Aside,

@@ -8,10 +8,14 @@ use hecs::World;
 use super::perceive::Scenery;
 use super::sighting::{Sighting, Viewer};
 use super::{Mind, Personality};
-use crate::space::{Outlook, Space};
+use crate::space::{Outlook, Space, exit_range};
 use crate::world::{AgentId, Clock, HeadAngles, Name, Pace, Place, ThingId, Tick, Transform};
 
 const MOST_SOUNDS_KEPT: usize = 64;
+/// Degrees past the edge of the field of view at which a thing that is in sight drops out of it.
+const EXIT_ANGLE: f32 = 5.0;
+/// Metres from where it was last seen within which a thing is still where the agent believes it to be.
+const UNMOVED: f32 = 0.25;
 
 #[derive(Clone, Debug)]
 pub(crate) struct Sound {
@@ -70,19 +74,47 @@ pub(crate) fn count_seen(
     let mut query = world.query_one::<(&mut Mind, &HeadAngles)>(agent.0);
     let Ok((mind, head)) = query.get() else { return 0 };
     let face = head.0.turned(viewer.yaw).direction();
-    let least_cosine = (personality.field_of_view / 2.0).to_radians().cos() - 1e-6;
-    let is_faced = |point: &Vec3| face.dot((point - viewer.eyes).normalize_or(face)) >= least_cosine;
+    let [entering, leaving] = [(personality.range(), 0.0), (exit_range(personality.range()), EXIT_ANGLE)]
+        .map(|(range, more)| {
+            (range, (personality.field_of_view / 2.0 + more).min(180.0).to_radians().cos() - 1e-6)
+        });
     let is_seen = |&place: &Place| {
-        let Some(point) = scenery.place(place).filter(is_faced) else { return false };
-        match place.thing() {
+        let known = place.thing().and_then(|thing| mind.in_sight.binary_search(&thing).ok());
+        let (range, least_cosine) = if known.is_some() { leaving } else { entering };
+        let is_faced = |point: &Vec3| face.dot((point - viewer.eyes).normalize_or(face)) >= least_cosine;
+        let is_seen = scenery.place(place).filter(is_faced).is_some_and(|point| match place.thing() {
             Some(thing) if scenery.is_target(thing) => {
-                let seen = scenery.in_plain_sight(viewer, personality, thing);
+                let seen = scenery.in_plain_sight(viewer, personality, thing, range);
                 seen.inspect(|seen| mind.memory.see(seen, personality, clock)).is_some()
             }
-            owner => scenery.is_point_in_plain_sight(viewer, personality, point, owner),
+            owner => scenery.is_point_in_plain_sight(viewer, personality, point, owner, range),
+        });
+        match (known, place.thing()) {
+            (Some(index), _) if !is_seen => drop(mind.in_sight.remove(index)),
+            (None, Some(thing)) if is_seen => {
+                mind.in_sight.retain(|other| world.contains(other.0));
+                mind.in_sight.insert(mind.in_sight.partition_point(|&other| other < thing), thing);
+            }
+            _ => {}
         }
+        is_seen
     };
     places.filter(is_seen).count()
+}
+
+/// Whether the agent knows where a target is now: it is where the agent last saw it, or else it is in view.
+pub(crate) fn knows_whereabouts(
+    (world, outlook): (&World, Outlook<'_>),
+    (agent, personality): (AgentId, &Personality),
+    target: ThingId,
+    clock: Clock,
+) -> bool {
+    let scenery = Scenery { world, outlook, is_current: false };
+    let remembered = world.get::<&Mind>(agent.0).ok().and_then(|mind| mind.last_seen(target, clock));
+    let is_in_box = |viewer| scenery.in_view(viewer, personality, target).is_some();
+    remembered.zip(target.position_in(world)).is_some_and(|(then, now)| then.distance(now) <= UNMOVED)
+        || count_seen((world, outlook), (agent, personality), [target.into()], clock) > 0
+        || viewer(scenery, agent).is_some_and(is_in_box)
 }
 
 /// What a scan would find, as of the last update of space.

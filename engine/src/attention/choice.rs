@@ -10,7 +10,10 @@ use super::mind::{Mind, Moment};
 use super::path::{PathPoint, weigh};
 use super::pick::Pick;
 use super::sighting::Sighting;
-use crate::world::{Reason, Scratch, ThingId, Tick};
+use crate::world::{Cue, Reason, Scratch, ThingId, Tick};
+
+/// Degrees to either side of its heading within which an agent's idle eyes would come to rest on a target.
+const STRAIGHT_AHEAD: f32 = 12.0;
 
 /// A choice that takes time. The eyes stay put until it is `due`.
 pub(super) struct Deliberation {
@@ -23,8 +26,11 @@ pub(super) struct Deliberation {
 enum Outcome {
     Path(PathPoint),
     Surroundings,
-    /// `None` if idling won.
-    Race(Option<ThingId>),
+    Race(ThingId),
+    /// With a disliked target on which idle eyes would rest.
+    Idle {
+        avoided: Option<ThingId>,
+    },
 }
 
 impl Mind {
@@ -110,23 +116,74 @@ impl Mind {
         late: f32,
         moment: &Moment<'_>,
     ) -> Deliberation {
-        ranking.retain(|scored| is_pickable(&scored.seen, moment.viewer, &self.personality));
+        let avoided = self.keep_pickable(&mut ranking, moment);
         self.sort_by_pull(&mut ranking, moment);
         let mut traces = evidence(ranking.len() + 1, late, moment);
         let (winner, seconds) =
             race.run(ranking.iter().map(|scored| scored.pull), &mut self.picks, traces.as_mut());
         Deliberation {
             due: moment.inputs.clock.nearest(seconds - late),
-            outcome: Outcome::Race(winner.map(|place| ranking[place].seen.thing())),
+            outcome: winner
+                .map_or(Outcome::Idle { avoided }, |place| Outcome::Race(ranking[place].seen.thing())),
             grounds: earlier
                 .with_ranking(&ranking, &self.personality, moment)
                 .amended(|open| open.race = traces),
         }
     }
 
-    fn draw(&mut self, mut ranking: Ranking, earlier: Grounds, moment: &Moment<'_>) {
-        let clock = moment.inputs.clock;
-        ranking.retain(|scored| is_pickable(&scored.seen, moment.viewer, &self.personality));
+    /// Drops the targets that cannot be picked, and those that a dislike passes over this time.
+    /// Gives one of the latter that lies straight ahead.
+    fn keep_pickable(&mut self, ranking: &mut Ranking, moment: &Moment<'_>) -> Option<ThingId> {
+        let mut avoided = None;
+        ranking.retain(|scored| {
+            let is_avoided = scored.aversion() > 0.0 && self.picks.random::<f32>() < scored.aversion();
+            if is_avoided && moment.viewer.has_ahead(scored.seen.point(), STRAIGHT_AHEAD) {
+                avoided = avoided.or(Some(scored.seen.thing()));
+            }
+            !is_avoided && is_pickable(&scored.seen, moment.viewer, &self.personality)
+        });
+        avoided
+    }
+
+    fn idle(&mut self, avoided: Option<ThingId>, moment: &Moment<'_>) -> Look {
+        let averted =
+            avoided.and_then(|thing| Look::away_from(thing, Cue::Avoiding, moment, &mut self.picks));
+        let mut look = averted.unwrap_or_else(|| Look::new(Reason::Idle, None, None, moment.inputs.clock));
+        look.why = Reason::Idle;
+        look
+    }
+
+    /// Fills a pause in a conversation with the ordinary pick among all but the partners, or else a look aside.
+    pub(super) fn choose_for_pause(&mut self, mut ranking: Ranking, partner: ThingId, moment: &Moment<'_>) {
+        ranking.retain(|scored| !moment.partners.contains(&scored.seen.thing()));
+        let (picked, grounds) = match self.personality.pick {
+            Pick::Ranked(_) => {
+                let (look, grounds) = self.drawn(ranking, Grounds::default(), moment);
+                (Some(look), grounds)
+            }
+            Pick::Race(race) => {
+                let Deliberation { outcome, grounds, .. } =
+                    self.race(race, ranking, Grounds::default(), 0.0, moment);
+                (self.look_for(outcome, moment), grounds)
+            }
+        };
+        let look = match picked.filter(|look| look.thing().is_some()) {
+            Some(look) => Some(look.cued(Cue::Pause)),
+            None if self.look.cue == Some(Cue::Pause) && self.look.thing().is_none() => None,
+            None => Look::away_from(partner, Cue::Pause, moment, &mut self.company.random),
+        };
+        if let Some(look) = look {
+            self.decide(look, grounds, moment);
+        }
+    }
+
+    fn draw(&mut self, ranking: Ranking, earlier: Grounds, moment: &Moment<'_>) {
+        let (look, grounds) = self.drawn(ranking, earlier, moment);
+        self.decide(look, grounds, moment);
+    }
+
+    fn drawn(&mut self, mut ranking: Ranking, earlier: Grounds, moment: &Moment<'_>) -> (Look, Grounds) {
+        let avoided = self.keep_pickable(&mut ranking, moment);
         let mut grounds = earlier.with_ranking(&ranking, &self.personality, moment);
         let drawn = match self.personality.pick {
             Pick::Ranked(ranked) => {
@@ -138,23 +195,26 @@ impl Mind {
         };
         let look = match drawn {
             (why, Some(index)) => Look::at(&ranking[index].seen, why, moment),
-            (why, None) => Look::new(why, None, None, clock),
+            (_, None) => self.idle(avoided, moment),
         };
-        self.decide(look, grounds, moment);
+        (look, grounds)
     }
 
     /// Looks where the outcome says. False if it names no look, or one that can no longer be given.
     fn conclude(&mut self, Deliberation { outcome, grounds, .. }: Deliberation, moment: &Moment<'_>) -> bool {
-        let (Moment { viewer, surroundings, .. }, clock) = (*moment, moment.inputs.clock);
-        let look = match outcome {
+        self.look_for(outcome, moment).map(|look| self.decide(look, grounds, moment)).is_some()
+    }
+
+    fn look_for(&mut self, outcome: Outcome, moment: &Moment<'_>) -> Option<Look> {
+        let Moment { viewer, surroundings, .. } = *moment;
+        match outcome {
             Outcome::Surroundings => None,
             Outcome::Path(point) => Look::at_path(point, moment),
-            Outcome::Race(None) => Some(Look::new(Reason::Idle, None, None, clock)),
-            Outcome::Race(Some(thing)) => surroundings
+            Outcome::Idle { avoided } => Some(self.idle(avoided, moment)),
+            Outcome::Race(thing) => surroundings
                 .unhidden(viewer, &self.personality, thing)
                 .filter(|seen| can_follow(seen.point(), viewer, &self.personality))
                 .map(|seen| Look::at(&seen, Reason::Race, moment)),
-        };
-        look.map(|look| self.decide(look, grounds, moment)).is_some()
+        }
     }
 }

@@ -3,7 +3,8 @@
 use rand::RngExt;
 use smallvec::SmallVec;
 
-use super::look::{GLANCE_INTERVAL, Look};
+use super::interest::Ranking;
+use super::look::{GLANCE_INTERVAL, Look, is_pickable};
 use super::mind::Moment;
 use super::personality::Personality;
 use crate::world::{Cue, Stream, ThingId, Tick, log_normal};
@@ -14,12 +15,20 @@ const SHORTEST_PHASE: f32 = 0.4;
 const LOG_DEVIATION: f32 = 0.4;
 /// Seconds of contact, lost to an interruption, that are made up afterwards.
 const MOST_OWED: f32 = 2.0;
+/// The interest above which another target takes from the partner's share. A thing needs a bonus or motion to reach it.
+const ORDINARY_INTEREST: f32 = 15.0;
+/// The further interest at which half of all that can be taken is taken.
+const HALF_DISTRACTED: f32 = 20.0;
+/// The part of the partner's share that no interest takes.
+const COURTESY: f32 = 0.25;
 
 pub(super) enum Turn {
     /// Ordinary gaze decides.
     Free,
     Stay,
     Go(Look),
+    /// It looks away from this partner for a while.
+    Pause(ThingId),
 }
 
 #[derive(Default)]
@@ -33,6 +42,8 @@ pub(super) struct Conversation {
     /// and back when it is low keeps both shares true, however short the turns.
     surplus: [f32; 2],
     was_speaking: bool,
+    /// The part of the partner's share that the most interesting other target takes.
+    distraction: f32,
 }
 
 #[derive(Clone, Copy)]
@@ -58,20 +69,31 @@ impl Conversation {
         }
         let Some(partner) = self.partner else { return Turn::Free };
         let is_contact = self.wants_contact(look, personality, moment, random);
-        let new = match look.cue {
-            Some(Cue::Partner) if is_contact && look.thing() == Some(partner) => return Turn::Stay,
-            _ if is_contact => Look::at_person(partner, Cue::Partner, personality, moment),
+        match look.cue {
+            Some(Cue::Partner) if is_contact && look.thing() == Some(partner) => Turn::Stay,
+            _ if is_contact => {
+                Look::at_person(partner, Cue::Partner, personality, moment).map_or(Turn::Free, Turn::Go)
+            }
             // A walker has a way to watch.
-            _ if moment.viewer.walking => None,
-            Some(Cue::Pause) => return Turn::Stay,
+            _ if moment.viewer.walking => Turn::Free,
+            Some(Cue::Pause) => Turn::Pause(partner),
             _ => {
                 // It may come back to someone else.
                 self.partner = None;
                 self.choose_partner(personality, moment, random);
-                Look::away_from(partner, Cue::Pause, moment, random)
+                Turn::Pause(partner)
             }
-        };
-        new.map_or(Turn::Free, Turn::Go)
+        }
+    }
+
+    /// The ranking has the most interesting target first.
+    pub(super) fn note_ranking(&mut self, ranking: &Ranking, personality: &Personality, moment: &Moment<'_>) {
+        let rival = ranking.iter().find(|scored| {
+            !moment.partners.contains(&scored.seen.thing())
+                && is_pickable(&scored.seen, moment.viewer, personality)
+        });
+        let excess = rival.map_or(0.0, |rival| (rival.interest - ORDINARY_INTEREST).max(0.0));
+        self.distraction = (1.0 - COURTESY) * excess / (excess + HALF_DISTRACTED);
     }
 
     /// One of those who speak, or else of all: the same as before if it can be.
@@ -96,7 +118,8 @@ impl Conversation {
     ) -> bool {
         let (social, clock, is_speaking) = (personality.social, moment.inputs.clock, moment.is_speaking);
         let share = if is_speaking { social.speaking } else { social.listening }
-            * if moment.viewer.walking { WALKING } else { 1.0 };
+            * if moment.viewer.walking { WALKING } else { 1.0 }
+            * (1.0 - self.distraction);
         // A look at the partner takes the surplus from minus this to plus this.
         let swing = social.glance * (1.0 - share) / 2.0;
         let stretched = swing * self.phase.map_or(1.0, |phase| phase.stretch);

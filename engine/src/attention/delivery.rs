@@ -6,6 +6,7 @@ use rayon::ThreadPool;
 
 use super::lookout::{BOX_MARGIN, JUST_SEEN, RUSHING};
 use super::mind::Mind;
+use super::reactions::QUICKEST;
 use super::sighting::is_near_box;
 use crate::motion::Motion;
 use crate::space::{Outline, Outlook, Screens};
@@ -151,7 +152,15 @@ impl Post {
         (motions, agents): &(ViewBorrow<'_, &Motion>, ViewBorrow<'_, (&Detail, &Pace)>),
         drafts: &mut Vec<Draft>,
     ) {
-        let Some(&Outline { centre, half, focal, .. }) = outlook.space.outline(change.thing) else { return };
+        let outline = match change.kind {
+            ChangeKind::Uncovering => outlook
+                .space
+                .vacated
+                .get(&change.thing)
+                .filter(|it| outlook.space.is_on_any(it, &self.blocking)),
+            _ => outlook.space.outline(change.thing),
+        };
+        let Some(&Outline { centre, half, focal, .. }) = outline else { return };
         let (widest, margin) = (self.widest, BOX_MARGIN + half.length());
         let reach = (2.0 * widest + margin).hypot(widest + margin);
         let rushes = motions.get(change.thing.0).is_some_and(|motion| motion.speed() > RUSHING);
@@ -196,7 +205,8 @@ impl Post {
         self.blocking.clear();
         for (agent, Mind { personality, .. }, &phase) in &mut world.query::<(Entity, &Mind, &Phase)>() {
             let (index, radius) = (agent.id() as usize, personality.detection_radius);
-            let (is_quick, turn) = (personality.reaction_time < rhythm.seconds, rhythm.turn_of(phase) as u8);
+            let (is_quick, turn) =
+                (QUICKEST * personality.reaction_time < rhythm.seconds, rhythm.turn_of(phase) as u8);
             let scans_often = [personality.detection_interval_idle, personality.detection_interval_walking]
                 .map(|interval| interval * (1.0 + personality.interval_jitter) < JUST_SEEN);
             let blank = Address { radius, is_quick, scans_often, turn, first: [END; 2] };

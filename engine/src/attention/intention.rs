@@ -43,21 +43,23 @@ impl Intention {
         }
         match self.place.thing() {
             Some(thing) if surroundings.is_target(thing) => {
-                let seen = surroundings.in_plain_sight(viewer, personality, thing)?;
+                let seen = surroundings.in_plain_sight(viewer, personality, thing, personality.range())?;
                 self.owed = if is_arriving { Owed::Nothing } else { Owed::OnArriving };
                 Some(Look::at(&seen, Reason::Intent, moment))
             }
             // Nobody studies the floor on which they are about to stand.
             _ if is_arriving => None,
-            owner => surroundings.is_point_in_plain_sight(viewer, personality, point, owner).then(|| {
-                self.owed = Owed::Nothing;
-                Look::new(
-                    Reason::Intent,
-                    Some(Place::Point(point)),
-                    owner.and_then(|it| surroundings.name(it)).cloned(),
-                    clock,
-                )
-            }),
+            owner => surroundings
+                .is_point_in_plain_sight(viewer, personality, point, owner, personality.range())
+                .then(|| {
+                    self.owed = Owed::Nothing;
+                    Look::new(
+                        Reason::Intent,
+                        Some(Place::Point(point)),
+                        owner.and_then(|it| surroundings.name(it)).cloned(),
+                        clock,
+                    )
+                }),
         }
     }
 }

@@ -5,6 +5,14 @@ use super::personality::Personality;
 use super::sighting::Sighting;
 use crate::world::{Candidate, Name, Scratch, pooled};
 
+/// The points by which a dislike must outweigh a target's importance for the agent never to look at it.
+const FULL_AVERSION: f32 = 10.0;
+
+/// The chance, from 0 to 1, that a target with this bonus is passed over.
+pub(super) fn aversion(bonus: f32, importance: f32) -> f32 {
+    ((-bonus - importance) / FULL_AVERSION).clamp(0.0, 1.0)
+}
+
 /// Visible targets, best first.
 pub(super) type Ranking = Scratch<Scored>;
 
@@ -40,6 +48,10 @@ impl Scored {
         let degrees = 2.0 * seen.radius().atan2(seen.distance).to_degrees();
         let salience = personality.salience.of(seen.outline.importance, degrees, past.movement.score, wished);
         (salience, 0.0 - personality.inhibition.strength * past.inhibition * salience)
+    }
+
+    pub(super) fn aversion(&self) -> f32 {
+        aversion(self.intent.bonus, self.seen.outline.importance)
     }
 
     pub(super) fn work_out_pull(&mut self, personality: &Personality) {

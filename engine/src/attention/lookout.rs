@@ -81,6 +81,7 @@ impl Lookout {
                     self.lurkers.extend(noticer.lurker(thing));
                 }
                 ChangeKind::Jolt | ChangeKind::UnderWay => {}
+                ChangeKind::Uncovering => noticer.notice_uncovered(thing),
                 ChangeKind::Appearance | ChangeKind::ImportanceRise => {
                     if let Some(seen) = moment.surroundings.in_view(moment.viewer, personality, thing) {
                         noticer.react(&seen, kind);
@@ -153,6 +154,27 @@ impl Noticer<'_> {
         false
     }
 
+    /// All that a door has just opened on has appeared, and the most important of it may take the look.
+    fn notice_uncovered(&mut self, occluder: ThingId) {
+        let (Moment { viewer, surroundings, inputs, .. }, clock) = (*self.moment, self.moment.inputs.clock);
+        let Some(before) = inputs.outlook.space.vacated.get(&occluder) else { return };
+        let mut uncovered = surroundings.uncovered_by(viewer, self.personality, before);
+        uncovered.retain(|seen| {
+            let last_seen = self.memory.last_seen(seen.thing(), clock);
+            last_seen.is_none_or(|(_, tick)| clock.has_passed(LONG_UNSEEN, tick))
+        });
+        uncovered.sort_unstable_by(|a, b| {
+            (b.outline.importance.total_cmp(&a.outline.importance))
+                .then(a.distance.total_cmp(&b.distance))
+                .then_with(|| surroundings.by_name(a, b))
+        });
+        let Some((first, others)) = uncovered.split_first() else { return };
+        self.react(first, ChangeKind::Appearance);
+        for seen in others {
+            self.memory.see_appear(seen, self.personality, clock);
+        }
+    }
+
     /// There is no use in looking for it before it can have come out.
     fn next_check(&self, Hidden { depth }: Hidden, speed: f32) -> Tick {
         let seconds = depth / (SPEEDING_UP * speed.max(self.moment.viewer.pace.0).max(0.1));
@@ -166,6 +188,8 @@ impl Noticer<'_> {
                 |thing| surroundings.tags(thing).iter().any(|tag| personality.always_notice.contains(tag));
             let in_view = surroundings.visible(viewer, personality, tagged);
             let mut in_view: SmallVec<[ThingId; 16]> = in_view.iter().map(Sighting::thing).collect();
+            let before = self.reactions.in_view().iter().copied();
+            in_view.extend(before.filter(|&thing| surroundings.lingers_at_edge(viewer, personality, thing)));
             in_view.sort_unstable();
             self.reactions.notice_arrivals(&in_view, personality, inputs.clock);
         }

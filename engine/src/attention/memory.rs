@@ -21,26 +21,15 @@ const IMPORTANCE_STEPS: f32 = 25.0;
 /// The least seconds between the sweeps that make room. Until then what is forgotten is only ignored.
 const SWEEPS: f32 = 2.0;
 
-/// A target's handle, in as few bytes as tell it from others that have had its index of late.
-#[derive(Clone, Copy, PartialEq)]
-struct Key(u32);
-
-impl Key {
-    const INDEX_BITS: u32 = 22;
-
-    fn of(target: ThingId) -> Self {
-        let generation = (target.0.to_bits().get() >> u32::BITS) as u32;
-        Self(target.0.id() ^ (generation << Self::INDEX_BITS))
-    }
-
-    fn thing(self, space: &Space) -> Option<ThingId> {
-        space.thing_at(self.0 & ((1 << Self::INDEX_BITS) - 1)).filter(|&thing| Self::of(thing) == self)
-    }
+/// The half of a target's handle that tells it from the earlier things that had its index.
+fn generation(target: ThingId) -> u32 {
+    (target.0.to_bits().get() >> u32::BITS) as u32
 }
 
 /// Of every target that it knows.
 #[derive(Clone, Copy)]
 struct Glimpse {
+    generation: u32,
     /// Where and when it was last in plain view, if `is_placed`. A directed look ignores walls.
     position: Vec3,
     seen: u32,
@@ -53,7 +42,7 @@ struct Glimpse {
 /// Of a target that it has looked at, or that has done something.
 #[derive(Clone, Copy)]
 struct Impression {
-    target: Key,
+    target: ThingId,
     novelty: f32,
     /// As they were at `settled`. They are worked out on demand, so remembering costs nothing per tick.
     time_looked_at: f32,
@@ -99,8 +88,8 @@ pub(super) struct Recollection {
 
 #[derive(Default)]
 pub(super) struct Memory {
-    /// One for each glimpse, apart from them so that a search reads little.
-    keys: Vec<Key>,
+    /// The entity index of each glimpse's target, apart from the glimpses so that a search reads little.
+    keys: Vec<u32>,
     glimpses: Vec<Glimpse>,
     impressions: Vec<Impression>,
     watched: Option<ThingId>,
@@ -113,7 +102,7 @@ impl Memory {
     pub(super) fn scan(&mut self, visible: &[Sighting], rules: &Personality, clock: Clock) {
         // Forgetting moves glimpses, so it comes before they are found.
         self.make_room(visible.len(), rules, clock);
-        let found = visible.iter().map(|seen| self.find(Key::of(seen.thing())));
+        let found = visible.iter().map(|seen| self.find(seen.thing()));
         let found: SmallVec<[_; 64]> =
             found.inspect(|it| it.iter().for_each(|&index| prefetch(&self.glimpses[index]))).collect();
         for (seen, known) in visible.iter().zip(found) {
@@ -144,7 +133,7 @@ impl Memory {
         clock: Clock,
         movement: impl FnOnce(bool) -> Movement,
     ) -> Option<Recollection> {
-        let index = self.find(Key::of(target))?;
+        let index = self.find(target)?;
         let mut movement = movement(self.glimpses[index].was_moving);
         self.glimpses[index].was_moving = movement.score > 0.0;
         let Some(impression) = self.impression_of(index) else {
@@ -161,17 +150,17 @@ impl Memory {
 
     /// Where and when, even if that is long enough ago to be forgotten.
     pub(super) fn last_seen(&self, target: ThingId, clock: Clock) -> Option<(Vec3, Tick)> {
-        let glimpse = self.glimpses[self.find(Key::of(target))?];
+        let glimpse = self.glimpses[self.find(target)?];
         glimpse.is_placed.then(|| (glimpse.position, clock.lengthen(glimpse.seen)))
     }
 
     pub(super) fn has_just_appeared(&self, target: ThingId, clock: Clock) -> bool {
-        self.find(Key::of(target)).and_then(|index| self.impression_of(index)?.appearance(clock)).is_some()
+        self.find(target).and_then(|index| self.impression_of(index)?.appearance(clock)).is_some()
     }
 
     pub(super) fn see_appear(&mut self, seen: &Sighting, rules: &Personality, clock: Clock) {
         let index = self.placed(seen, rules, clock);
-        self.impressed(index, rules, clock).appeared = Some(clock.now().short());
+        self.impressed(index, seen.thing(), rules, clock).appeared = Some(clock.now().short());
     }
 
     pub(super) fn see(&mut self, seen: &Sighting, rules: &Personality, clock: Clock) {
@@ -188,7 +177,8 @@ impl Memory {
         self.keys.iter().zip(&self.glimpses).filter_map(move |(key, glimpse)| {
             let tick = clock.lengthen(glimpse.seen);
             let is_known = glimpse.is_placed && clock.seconds_since(tick) <= forget_after;
-            Some((is_known.then(|| key.thing(space))??, glimpse.position, tick))
+            let thing = is_known.then(|| space.thing_at(*key))??;
+            (generation(thing) == glimpse.generation).then_some((thing, glimpse.position, tick))
         })
     }
 
@@ -201,34 +191,45 @@ impl Memory {
         if now.map(|(target, _)| target) == self.watched {
             return;
         }
-        if let Some(index) = self.watched.take().and_then(|before| self.find(Key::of(before))) {
-            self.impressed(index, rules, clock).settle(true, rules, clock);
+        if let Some(before) = self.watched.take()
+            && let Some(index) = self.find(before)
+        {
+            self.impressed(index, before, rules, clock).settle(true, rules, clock);
         }
         if let Some((target, importance)) = now {
-            let index = self.sighted(self.find(Key::of(target)), target, importance, rules, clock);
-            let impression = self.impressed(index, rules, clock);
+            let index = self.sighted(self.find(target), target, importance, rules, clock);
+            let impression = self.impressed(index, target, rules, clock);
             impression.settle(false, rules, clock);
             impression.novelty = (impression.novelty - rules.novelty.per_look).max(0.0);
             self.watched = Some(target);
         }
     }
 
-    fn find(&self, key: Key) -> Option<usize> {
+    fn find(&self, target: ThingId) -> Option<usize> {
         // With no early exit inside a run, the compiler compares it whole.
         const RUN: usize = 16;
-        let (runs, _) = self.keys.as_chunks::<RUN>();
+        let (key, (runs, _)) = (target.0.id(), self.keys.as_chunks::<RUN>());
         let run = runs.iter().position(|run| run.iter().fold(false, |found, &other| found | (other == key)));
-        let start = RUN * run.unwrap_or(runs.len());
-        Some(start + self.keys[start..].iter().position(|&other| other == key)?)
+        (RUN * run.unwrap_or(runs.len())..self.keys.len()).find(|&index| self.is_of(index, target))
+    }
+
+    fn is_of(&self, index: usize, target: ThingId) -> bool {
+        self.keys[index] == target.0.id() && self.glimpses[index].generation == generation(target)
     }
 
     fn impression_of(&self, index: usize) -> Option<&Impression> {
-        let own = || self.impressions.iter().find(|impression| impression.target == self.keys[index]);
+        let own = || self.impressions.iter().find(|impression| self.is_of(index, impression.target));
         self.glimpses[index].has_impression.then(own)?
     }
 
-    fn impressed(&mut self, index: usize, rules: &Personality, clock: Clock) -> &mut Impression {
-        let (target, novelty, settled) = (self.keys[index], rules.novelty.first_sight, clock.now().short());
+    fn impressed(
+        &mut self,
+        index: usize,
+        target: ThingId,
+        rules: &Personality,
+        clock: Clock,
+    ) -> &mut Impression {
+        let (novelty, settled) = (rules.novelty.first_sight, clock.now().short());
         let has_one = std::mem::replace(&mut self.glimpses[index].has_impression, true);
         let known =
             has_one.then(|| self.impressions.iter().position(|impression| impression.target == target));
@@ -243,7 +244,7 @@ impl Memory {
     fn placed(&mut self, seen: &Sighting, rules: &Personality, clock: Clock) -> usize {
         // An agent that never scans still sees things.
         self.make_room(1, rules, clock);
-        let known = self.find(Key::of(seen.thing()));
+        let known = self.find(seen.thing());
         let index = self.sighted(known, seen.thing(), seen.outline.importance, rules, clock);
         self.place(index, seen, clock);
         index
@@ -267,6 +268,7 @@ impl Memory {
         let (position, is_placed, was_moving, has_impression) = Default::default();
         let importance = (importance * IMPORTANCE_STEPS + 0.5) as u8;
         let first = Glimpse {
+            generation: generation(target),
             position,
             seen: clock.now().short(),
             is_placed,
@@ -276,14 +278,14 @@ impl Memory {
         };
         let Some(index) = known else {
             push_frugally(&mut self.glimpses, first);
-            return push_frugally(&mut self.keys, Key::of(target));
+            return push_frugally(&mut self.keys, target.0.id());
         };
         if self.is_forgotten(index, rules, clock) {
             self.drop_impression(index);
             self.glimpses[index] = first;
         } else if importance > std::mem::replace(&mut self.glimpses[index].importance, importance) {
             let Novelty { importance_rise, max, .. } = rules.novelty;
-            let novelty = &mut self.impressed(index, rules, clock).novelty;
+            let novelty = &mut self.impressed(index, target, rules, clock).novelty;
             *novelty = (*novelty + importance_rise).min(max).max(*novelty);
         }
         index
@@ -310,13 +312,13 @@ impl Memory {
         let seen = self.glimpses[index].seen;
         is_old(seen)
             && self.scanned.is_none_or(|scanned| clock.lengthen(seen) < scanned)
-            && self.watched.map(Key::of) != Some(self.keys[index])
+            && self.watched.is_none_or(|watched| !self.is_of(index, watched))
             && self.impression_of(index).is_none_or(|impression| is_old(impression.settled))
     }
 
     fn drop_impression(&mut self, index: usize) {
-        if self.glimpses[index].has_impression {
-            self.impressions.retain(|impression| impression.target != self.keys[index]);
+        if let Some(&Impression { target, .. }) = self.impression_of(index) {
+            self.impressions.retain(|impression| impression.target != target);
         }
     }
 }

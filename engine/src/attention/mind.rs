@@ -61,6 +61,8 @@ pub(crate) struct Mind {
     /// The place that it last began to point at.
     pointed: Option<Place>,
     pub(super) memory: Memory,
+    /// The things that `sees` found when it last tested each, sorted. They stay in sight a little further out.
+    pub(super) in_sight: Vec<ThingId>,
     /// What the latest scan found, each with the way from its centre to a part that showed.
     /// It is kept only for a race or a path, which choose between scans.
     pub(super) visible: Option<Vec<(ThingId, Vec3)>>,
@@ -72,7 +74,7 @@ pub(crate) struct Mind {
     pub(super) lookout: Lookout,
     reactions: Reactions,
     pub(super) company: Company,
-    conversation: Option<Box<Conversation>>,
+    pub(super) conversation: Option<Box<Conversation>>,
     /// What others will make of it in the next tick.
     pub(super) regard: Regard,
     /// Whom it is to remind that it looks at them.
@@ -97,6 +99,7 @@ impl Mind {
             before_animation: None,
             pointed: None,
             memory: Memory::default(),
+            in_sight: Vec::new(),
             visible: None,
             intention: None,
             schedule: Schedule::new(stream(seed, agent, Purpose::ScanTiming), clock),
@@ -200,9 +203,8 @@ impl Mind {
     /// Gives whether others must be told.
     fn show(&mut self, really_looks: bool, moment: &Moment<'_>) -> bool {
         let (Look { why, cue, place, .. }, clock) = (&self.look, moment.inputs.clock);
-        let place = place.filter(|_| {
-            really_looks && *why != Reason::Path && !matches!(cue, Some(Cue::Pause | Cue::Avoiding))
-        });
+        let is_averted = matches!(cue, Some(Cue::Pause | Cue::Avoiding)) && self.look.thing().is_none();
+        let place = place.filter(|_| really_looks && *why != Reason::Path && !is_averted);
         let since = if place == self.regard.place { self.regard.since } else { clock.now() };
         let regard = Regard { place, since, pointing: moment.pointing, is_speaking: moment.is_speaking };
         self.stares_at = regard.thing().filter(|&it| self.company.is_reminder_due(it, clock));
@@ -248,33 +250,43 @@ impl Mind {
             let grounds = Grounds::default().with_ranking(&ranking, &self.personality, moment);
             return self.decide(look, grounds, moment);
         }
-        let (is_talk, company) = (self.look.is_talk(), &mut self.company);
-        let prompted = company.take_look(&self.look, &self.personality, moment);
+        let is_talk = self.look.is_talk();
+        let prompted = self.company.take_look(&self.look, &self.personality, moment);
+        let prompted = prompted.filter(|look| look.thing().is_none_or(|thing| !self.avoids(thing, moment)));
         let turn = if moment.partners.is_empty() {
             self.conversation = None;
             Turn::Free
         } else {
-            self.conversation.get_or_insert_default().turn(
-                &self.look,
-                &self.personality,
-                moment,
-                &mut company.random,
-            )
+            let conversation = self.conversation.get_or_insert_default();
+            conversation.turn(&self.look, &self.personality, moment, &mut self.company.random)
         };
         let is_interrupted = holding && !is_talk && self.look.is_prompted();
+        let is_scan_due =
+            clock.now() >= self.schedule.next_scan(&self.personality, viewer.walking, moment.detail, clock);
         let stays = match (prompted, turn) {
             (Some(look), _) => return self.decide(look, Grounds::default(), moment),
             (_, Turn::Go(look)) if !is_interrupted => return self.decide(look, Grounds::default(), moment),
+            (_, Turn::Pause(partner)) if !is_interrupted => {
+                let is_pausing = self.look.cue == Some(Cue::Pause) && self.follow(true, moment);
+                if !is_pausing || (is_scan_due && !holding) {
+                    let ranking = self.scan_and_rank(moment);
+                    self.choose_for_pause(ranking, partner, moment);
+                }
+                return;
+            }
             (_, Turn::Stay) => true,
             _ => holding && !is_talk,
         };
         // A social look does not linger until the next scan.
-        let is_over = self.look.why == Reason::Social && !stays;
+        let is_over = (self.look.why == Reason::Social || is_talk) && !stays;
         if just_handed_back || is_over || !self.follow(stays, moment) {
             return self.choose_at_once(moment);
         }
-        let is_scan_due =
-            clock.now() >= self.schedule.next_scan(&self.personality, viewer.walking, moment.detail, clock);
+        if is_scan_due && stays && self.conversation.is_some() {
+            // Ranking tells the conversation how strongly other things draw the eyes.
+            self.scan_and_rank(moment);
+            return;
+        }
         let scanned = is_scan_due.then(|| self.scan(moment));
         if !stays {
             self.choose_in_time(scanned, moment);
@@ -285,7 +297,8 @@ impl Mind {
     pub(super) fn hold(&self) -> f32 {
         match self.look.why {
             Reason::Path => self.personality.path_gaze.hold,
-            Reason::Social => self.personality.social.glance / 2.0,
+            // Looking aside in a pause stands for an idle pick, and gives way as soon as one would.
+            Reason::Social if self.look.cue != Some(Cue::Pause) => self.personality.social.glance / 2.0,
             _ => self.personality.pick.hold(),
         }
     }
@@ -318,6 +331,12 @@ impl Mind {
     fn capturing(&mut self, moment: &Moment<'_>) -> Option<Look> {
         let (Moment { viewer, surroundings, .. }, clock) = (*moment, moment.inputs.clock);
         let stimulus = self.reactions.next_capture(clock)?;
+        if let Stimulus::Sight(thing) = stimulus
+            && self.avoids(thing, moment)
+            && !surroundings.tags(thing).iter().any(|tag| self.personality.always_notice.contains(tag))
+        {
+            return None;
+        }
         let at_thing = |thing| {
             let seen = surroundings.unhidden(viewer, &self.personality, thing)?;
             is_within_reach(seen.point(), viewer).then(|| Look::at(&seen, Reason::Capture, moment))

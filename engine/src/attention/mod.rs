@@ -35,7 +35,7 @@ use rayon::ThreadPool;
 use smallvec::SmallVec;
 
 pub(crate) use appraising::appraise;
-pub(crate) use awareness::{Hearing, Sound, count_seen, find_visible};
+pub(crate) use awareness::{Hearing, Sound, count_seen, find_visible, knows_whereabouts};
 pub(crate) use controls::GazeControls;
 pub(crate) use delivery::Post;
 pub(crate) use mind::Mind;
@@ -47,8 +47,9 @@ pub(crate) use {evidence::Race, pick::Ranked};
 use crate::locomotion::{Passage, Walker};
 use crate::space::Outlook;
 use crate::world::{
-    BATCH, Clock, Detail, EventKind, Events, FAR_THINKING, Focus, Heading, Name, Pace, Phase, Regard, Signal,
-    Speaking, TAKING_STOCK, TaskCues, ThingId, Transform, Uncued, for_each_batch, prefetch,
+    BATCH, Clock, Detail, EngineSignal, EventKind, Events, FAR_THINKING, Focus, Heading, Name, Pace, Phase,
+    Regard, Signal, Speaking, Subscriptions, TAKING_STOCK, TaskCues, ThingId, Transform, Uncued,
+    for_each_batch, prefetch,
 };
 use grounds::Grounds;
 use mind::Moment;
@@ -62,8 +63,7 @@ pub(crate) struct Inputs<'a> {
     pub(crate) post: &'a Post,
     pub(crate) clock: Clock,
     pub(crate) explain: bool,
-    /// Whether any script has asked for gaze events.
-    pub(crate) has_listeners: bool,
+    pub(crate) subscriptions: &'a Subscriptions,
 }
 
 /// Whether an agent's mind has anything for others or for the log, so that no other mind need be read.
@@ -179,16 +179,24 @@ pub(crate) fn publish(
     world: &World,
     clock: Clock,
     events: &mut Events,
-    mut signals: Option<&mut Vec<Signal>>,
+    subscriptions: &Subscriptions,
+    signals: &mut Vec<Signal>,
 ) {
+    let tracks_looks =
+        subscriptions.has_any(EngineSignal::Look) || subscriptions.has_any(EngineSignal::LookedAt);
     let mut minds = world.view::<&mut Mind>();
     for (agent, name, has_news, regard) in &mut world.query::<(Entity, &Name, &mut HasNews, &mut Regard)>() {
         let Some(mind) = std::mem::take(&mut has_news.0).then(|| minds.get_mut(agent)).flatten() else {
             continue;
         };
         *regard = mind.regard;
-        if let Some(signals) = &mut signals {
-            mind.news.get_or_insert_default().tell(name, &mind.look, signals);
+        if tracks_looks || mind.news.is_some() {
+            mind.news.get_or_insert_default().tell(
+                (ThingId(agent), name),
+                &mind.look,
+                subscriptions,
+                signals,
+            );
         }
         if let Some((look, Grounds(grounds))) = mind.take_decision() {
             let (candidates, path) = grounds

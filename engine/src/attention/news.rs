@@ -1,13 +1,16 @@
 //! What scripts are told of an agent's gaze.
 
-use std::collections::BTreeSet;
+use std::collections::BTreeMap;
 
 use super::look::Look;
-use crate::world::{Datum, EngineSignal, Name, Signal};
+use super::mind::Moment;
+use super::personality::Personality;
+use super::sighting::Sighting;
+use crate::world::{Datum, EngineSignal, Name, Signal, Subscriptions, ThingId};
 
 #[derive(Default)]
 pub(super) struct News {
-    in_view: BTreeSet<Name>,
+    in_view: BTreeMap<Name, ThingId>,
     untold: Vec<(EngineSignal, Name)>,
     told_target: Option<Name>,
 }
@@ -17,32 +20,59 @@ impl News {
         !self.untold.is_empty()
     }
 
-    pub(super) fn note_scan<'a>(&mut self, visible: impl Iterator<Item = &'a Name>) {
-        let before = std::mem::replace(&mut self.in_view, visible.cloned().collect());
-        self.untold.extend(before.difference(&self.in_view).map(|name| (EngineSignal::Lost, name.clone())));
-        self.untold
-            .extend(self.in_view.difference(&before).map(|name| (EngineSignal::Noticed, name.clone())));
+    /// For when nobody listens. The next listener is then told of all that is in view.
+    pub(super) fn forget_scan(&mut self) {
+        self.in_view.clear();
     }
 
-    pub(super) fn tell(&mut self, agent: &Name, look: &Look, signals: &mut Vec<Signal>) {
-        let mut tell = |kind: EngineSignal, target: Option<&Name>, listener: &Name| {
-            let text = |text: &str| Datum::Text(text.to_owned());
-            let why = matches!(kind, EngineSignal::Look | EngineSignal::LookedAt)
-                .then(|| ("why", text(look.why.name())));
-            let entries =
-                [("agent", text(agent)), ("target", target.map_or(Datum::Nothing, |name| text(name)))]
-                    .into_iter()
-                    .chain(why);
-            signals.push(Signal::of_engine(kind, listener, entries));
-        };
+    pub(super) fn note_scan(&mut self, visible: &[Sighting], personality: &Personality, moment: &Moment<'_>) {
+        let Moment { viewer, surroundings, .. } = *moment;
+        let lingering = self
+            .in_view
+            .values()
+            .copied()
+            .filter(|&thing| surroundings.lingers_at_edge(viewer, personality, thing));
+        let things = visible.iter().map(Sighting::thing).chain(lingering);
+        let now = things.filter_map(|thing| Some((surroundings.name(thing)?.clone(), thing))).collect();
+        let before = std::mem::replace(&mut self.in_view, now);
+        for (kind, these, but_not) in
+            [(EngineSignal::Lost, &before, &self.in_view), (EngineSignal::Noticed, &self.in_view, &before)]
+        {
+            self.untold.extend(
+                these.keys().filter(|&name| !but_not.contains_key(name)).map(|name| (kind, name.clone())),
+            );
+        }
+    }
+
+    pub(super) fn tell(
+        &mut self,
+        (agent, name): (ThingId, &Name),
+        look: &Look,
+        subscriptions: &Subscriptions,
+        signals: &mut Vec<Signal>,
+    ) {
+        let mut tell =
+            |kind: EngineSignal, target: Option<&Name>, (listener, listener_name): (ThingId, &Name)| {
+                if !subscriptions.has(listener, kind) {
+                    return;
+                }
+                let text = |text: &str| Datum::Text(text.to_owned());
+                let why = matches!(kind, EngineSignal::Look | EngineSignal::LookedAt)
+                    .then(|| ("why", text(look.why.name())));
+                let entries =
+                    [("agent", text(name)), ("target", target.map_or(Datum::Nothing, |name| text(name)))]
+                        .into_iter()
+                        .chain(why);
+                signals.push(Signal::of_engine(kind, listener_name, entries));
+            };
         for (kind, target) in self.untold.drain(..) {
-            tell(kind, Some(&target), agent);
+            tell(kind, Some(&target), (agent, name));
         }
         if self.told_target != look.name {
             self.told_target.clone_from(&look.name);
-            tell(EngineSignal::Look, look.name.as_ref(), agent);
+            tell(EngineSignal::Look, look.name.as_ref(), (agent, name));
             if let Some(target) = &look.name {
-                tell(EngineSignal::LookedAt, Some(target), target);
+                tell(EngineSignal::LookedAt, Some(target), (look.thing().unwrap_or(agent), target));
             }
         }
     }

@@ -8,6 +8,9 @@ use super::sighting::{Sighting, Viewer};
 use crate::space::{Cover, Hidden, Outline, Outlook};
 use crate::world::{Name, Place, Scratch, Spread, ThingId};
 
+/// The fewest targets that are tested for occlusion together, since each batch gathers the occluders anew.
+const MIN_BATCH: usize = 16;
+
 /// What sight alone needs: the outlines, and names to settle ties by.
 #[derive(Clone, Copy)]
 pub(super) struct Scenery<'w> {
@@ -79,21 +82,45 @@ impl<'w> Scenery<'w> {
     }
 
     /// The `wanted` targets that are in the box and not hidden, in no order that a result may depend on.
+    /// Of more than `max_targets_in_range`, it gives the nearest.
     pub(super) fn visible(
         &self,
         viewer: Viewer,
         personality: &Personality,
         wanted: impl Fn(ThingId) -> bool,
     ) -> Scratch<Sighting> {
-        let mut found = self.in_box(viewer, personality, wanted);
-        let cover = self.cover(viewer, personality);
-        cover.retain_unhidden(&mut found, |seen| &seen.outline, |seen, offset| seen.offset = offset);
-        found
+        let (mut untested, cover) =
+            (self.in_box(viewer, personality, wanted), self.cover(viewer, personality));
+        let drop_hidden = |batch: &mut Vec<Sighting>| {
+            cover.retain_unhidden(batch, |seen| &seen.outline, |seen, offset| seen.offset = offset);
+        };
+        let most = personality.max_targets_in_range as usize;
+        if untested.len() <= most {
+            drop_hidden(&mut untested);
+            return untested;
+        }
+        // Rays are cast to the nearest first, a batch at a time, until enough are visible.
+        let name = |seen: &Sighting| seen.thing().name_in(self.world);
+        let nearer = |a: &Sighting, b: &Sighting| {
+            a.distance.total_cmp(&b.distance).then_with(|| name(a).cmp(&name(b)))
+        };
+        let mut visible = Scratch::<Sighting>::default();
+        while visible.len() < most && !untested.is_empty() {
+            let later = untested.len().saturating_sub((most - visible.len()).max(MIN_BATCH));
+            untested.select_nth_unstable_by(later, |a, b| nearer(b, a));
+            let mut batch: Scratch<Sighting> = untested.drain(later..).collect();
+            drop_hidden(&mut batch);
+            visible.append(&mut batch);
+        }
+        if visible.len() > most {
+            visible.select_nth_unstable_by(most, nearer);
+            visible.truncate(most);
+        }
+        visible
     }
 
-    /// The nearest of the `wanted` targets in the box.
     #[inline]
-    pub(super) fn in_box(
+    fn in_box(
         &self,
         viewer: Viewer,
         personality: &Personality,
@@ -111,15 +138,31 @@ impl<'w> Scenery<'w> {
                 }
             },
         );
-        let most = personality.max_targets_in_range as usize;
-        if found.len() > most {
-            let name = |seen: &Sighting| seen.thing().name_in(self.world);
-            found.select_nth_unstable_by(most, |a, b| {
-                a.distance.total_cmp(&b.distance).then_with(|| name(a).cmp(&name(b)))
-            });
-            found.truncate(most);
-        }
         found
+    }
+
+    /// Whether a thing that was in view has only just left the box, and so still counts as in view.
+    pub(super) fn lingers_at_edge(&self, viewer: Viewer, personality: &Personality, thing: ThingId) -> bool {
+        let seen = self.lookable(viewer, personality, thing);
+        seen.filter(|seen| seen.is_just_outside_box(viewer, personality))
+            .is_some_and(|seen| self.clear_offset(viewer, personality, &seen).is_ok())
+    }
+
+    /// The visible targets to which an occluder blocked the line before it was moved or removed.
+    pub(super) fn uncovered_by(
+        &self,
+        viewer: Viewer,
+        personality: &Personality,
+        occluder: &Outline,
+    ) -> Scratch<Sighting> {
+        if !self.outlook.space.is_on_any(occluder, &personality.occlusion_layers) {
+            return Scratch::default();
+        }
+        let was_behind = |thing| {
+            let target = self.outlook.space.outline(thing).filter(|_| thing != occluder.thing);
+            target.is_some_and(|target| occluder.hides_part_of(target, viewer.eyes))
+        };
+        self.visible(viewer, personality, was_behind)
     }
 
     /// The same test as [`visible`](Self::visible), for one thing.
@@ -144,15 +187,15 @@ impl<'w> Scenery<'w> {
         self.if_unhidden(viewer, personality, self.lookable(viewer, personality, thing)?)
     }
 
-    /// The thing, at any angle, if it is lookable, in range and not hidden.
+    /// The thing, at any angle, if it is lookable, within `range` metres and not hidden.
     pub(super) fn in_plain_sight(
         &self,
         viewer: Viewer,
         personality: &Personality,
         thing: ThingId,
+        range: f32,
     ) -> Option<Sighting> {
-        let seen =
-            self.lookable(viewer, personality, thing).filter(|seen| seen.distance <= personality.range())?;
+        let seen = self.lookable(viewer, personality, thing).filter(|seen| seen.distance <= range)?;
         self.if_unhidden(viewer, personality, seen)
     }
 
@@ -163,9 +206,9 @@ impl<'w> Scenery<'w> {
         personality: &Personality,
         point: Vec3,
         owner: Option<ThingId>,
+        range: f32,
     ) -> bool {
-        point.distance(viewer.eyes) <= personality.range()
-            && !self.is_point_hidden(viewer, personality, point, owner)
+        point.distance(viewer.eyes) <= range && !self.is_point_hidden(viewer, personality, point, owner)
     }
 
     /// `owner` does not hide it.

@@ -30,6 +30,7 @@ pub(crate) struct Personality {
     pub(super) walking_angle: f32,
     pub(super) field_of_view: f32,
     pub(super) reaction_time: f32,
+    pub(super) reaction_spread: f32,
     pub(super) capture: f32,
     pub(crate) always_notice: Vec<Name>,
     pub(crate) forget_after: f32,
@@ -94,6 +95,7 @@ impl Default for Personality {
             walking_angle: 45.0,
             field_of_view: 140.0,
             reaction_time: 0.2,
+            reaction_spread: 0.25,
             capture: 0.9,
             always_notice: Vec::new(),
             forget_after: 30.0,
@@ -140,7 +142,7 @@ impl Settings for Personality {
             "max_targets_in_range",
             &mut self.max_targets_in_range,
             Count(1..=100_000),
-            "With more targets in the box, only the nearest count.",
+            "With more targets in view, only the nearest count.",
         );
         form.field(
             "detection_interval_walking",
@@ -176,7 +178,13 @@ impl Settings for Personality {
             "reaction_time",
             &mut self.reaction_time,
             Number::between(0.0, 60.0),
-            "Seconds from a sudden change to the look at it.",
+            "The median seconds from a sudden change to the look at it.",
+        );
+        form.field(
+            "reaction_spread",
+            &mut self.reaction_spread,
+            Number::between(0.0, 1.0),
+            "How much reaction times vary, as the standard deviation of their logarithm.",
         );
         form.field(
             "capture",
@@ -201,7 +209,7 @@ impl Settings for Personality {
             "likes",
             &mut self.likes,
             MapOf(BONUS),
-            "Interest added for each tag, as in `{\"art\": 4, \"guard\": -6}`.",
+            "Interest added for each tag, as in `{\"art\": 4, \"guard\": -6}`. A [dislike](gaze.md#dislikes) also keeps the eyes off.",
         );
         form.group("novelty", &mut self.novelty);
         form.group("salience", &mut self.salience);

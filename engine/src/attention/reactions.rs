@@ -4,13 +4,20 @@ use glam::Vec3;
 use rand::RngExt;
 
 use super::personality::Personality;
-use crate::world::{Change, ChangeKind, Clock, Stream, ThingId, Tick};
+use crate::world::{Change, ChangeKind, Clock, Stream, ThingId, Tick, log_normal};
 
 /// Seconds for which a change makes the next less striking.
 const HABITUATION: f64 = 10.0;
 const SPANS: usize = 20;
 /// Seconds after a capture in which the eyes have barely arrived, and mere motion does not take them on.
 const SETTLING: f32 = 0.4;
+/// The quickest reaction, as a share of `reaction_time`. People have no reactions far below their median.
+pub(super) const QUICKEST: f32 = 0.55;
+
+/// Seconds. Like people's, they have a long tail of slow ones.
+fn reaction_seconds(personality: &Personality, random: &mut Stream) -> f32 {
+    personality.reaction_time * log_normal(personality.reaction_spread, random).max(QUICKEST)
+}
 
 /// What may take the look.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -69,8 +76,10 @@ impl Reactions {
         let others = self.noticed.add(clock);
         let dulling = if change.kind == ChangeKind::ImportanceRise { 0 } else { others };
         let same = self.drawn.filter(|&(thing, due, _)| thing == change.thing && due >= happened);
-        let fresh =
-            || (change.thing, clock.after_tick(happened, personality.reaction_time), self.random.random());
+        let fresh = || {
+            let due = clock.after_tick(happened, reaction_seconds(personality, &mut self.random));
+            (change.thing, due, self.random.random())
+        };
         let (thing, due, draw) = *self.drawn.insert(same.unwrap_or_else(fresh));
         if draw * ((1 + dulling) as f32) < personality.capture {
             self.react(Pending {
@@ -84,7 +93,13 @@ impl Reactions {
     /// Reacts without fail.
     pub(super) fn startle(&mut self, stimulus: Stimulus, personality: &Personality, clock: Clock) {
         self.noticed.add(clock);
-        self.react(Pending { stimulus, due: clock.after(personality.reaction_time), is_mere_motion: false });
+        let due = clock.after(reaction_seconds(personality, &mut self.random));
+        self.react(Pending { stimulus, due, is_mere_motion: false });
+    }
+
+    /// The `always_notice` targets that were in view at the last check.
+    pub(super) fn in_view(&self) -> &[ThingId] {
+        &self.in_view
     }
 
     /// Reacts without fail to those of `in_view` that were not in view at the last call.

@@ -1,15 +1,33 @@
 //! Finding what is visible, and ranking it.
 
-use super::interest::{Intent, Ranking, Scored};
+use rand::RngExt;
+
+use super::interest::{Intent, Ranking, Scored, aversion};
 use super::mind::{Mind, Moment};
+use super::personality::Personality;
 use super::pick::Pick;
 use super::sighting::Sighting;
-use crate::world::{Scratch, ThingId, Tick, prefetch};
+use super::surroundings::Surroundings;
+use crate::world::{Clock, EngineSignal, Scratch, ThingId, Tick, prefetch};
 
 pub(super) struct Attending {
     thing: ThingId,
     bonus: f32,
     until: Tick,
+}
+
+/// The interest that `likes` and `attend` add to a target.
+fn bonus_for(
+    thing: ThingId,
+    Personality { likes, .. }: &Personality,
+    attending: &[Attending],
+    surroundings: &Surroundings<'_>,
+    clock: Clock,
+) -> f32 {
+    let attending = attending.iter().find(|it| it.thing == thing && it.until > clock.now());
+    let tags = if likes.is_empty() { &[] } else { surroundings.tags(thing) };
+    let liked = tags.iter().filter_map(|tag| likes.get(tag.as_str()));
+    liked.fold(attending.map_or(0.0, |attending| attending.bonus), |sum, bonus| sum + bonus)
 }
 
 impl Mind {
@@ -19,6 +37,18 @@ impl Mind {
         self.attending.push(Attending { thing, bonus, until });
     }
 
+    /// The chance, from 0 to 1, that a look at a target is passed over because it is disliked.
+    pub(super) fn aversion_to(&self, thing: ThingId, surroundings: &Surroundings<'_>, clock: Clock) -> f32 {
+        let bonus = bonus_for(thing, &self.personality, &self.attending, surroundings, clock);
+        aversion(bonus, surroundings.importance(thing).unwrap_or(0.0))
+    }
+
+    /// Draws whether a dislike keeps the eyes off a target this time.
+    pub(super) fn avoids(&mut self, thing: ThingId, moment: &Moment<'_>) -> bool {
+        let aversion = self.aversion_to(thing, moment.surroundings, moment.inputs.clock);
+        aversion > 0.0 && self.picks.random::<f32>() < aversion
+    }
+
     /// Gives what is visible. It is ranked only if something is to be picked from it.
     pub(super) fn scan(&mut self, moment: &Moment<'_>) -> Scratch<Sighting> {
         let (personality, surroundings, clock) =
@@ -26,9 +56,11 @@ impl Mind {
         self.scans += 1;
         self.schedule.note_scan(clock);
         let visible = surroundings.visible(moment.viewer, personality, |_| true);
-        if moment.inputs.has_listeners {
-            let names = visible.iter().filter_map(|seen| surroundings.name(seen.thing()));
-            self.news.get_or_insert_default().note_scan(names);
+        let is_heard = |signal| moment.inputs.subscriptions.has(moment.viewer.agent.into(), signal);
+        if is_heard(EngineSignal::Noticed) || is_heard(EngineSignal::Lost) {
+            self.news.get_or_insert_default().note_scan(&visible, personality, moment);
+        } else if let Some(news) = &mut self.news {
+            news.forget_scan();
         }
         for person in visible.iter().filter(|seen| seen.outline.is_agent) {
             surroundings.regard(person.thing()).into_iter().for_each(prefetch);
@@ -70,16 +102,13 @@ impl Mind {
         let intended = self.intention.as_ref().and_then(|intention| intention.place.thing());
         let scored = visible.iter().filter_map(|seen| {
             let thing = seen.thing();
+            let bonus = bonus_for(thing, personality, &self.attending, surroundings, clock);
             let past = self.memory.recall(thing, personality, clock, |was_moving| {
                 surroundings.movement(moment.viewer, personality, seen, was_moving, clock)
             })?;
-            let attending = self.attending.iter().find(|attending| attending.thing == thing);
-            let tags = if personality.likes.is_empty() { &[] } else { surroundings.tags(thing) };
-            let liked = tags.iter().filter_map(|tag| personality.likes.get(tag.as_str()));
             let intent = Intent {
                 is_task_subject: moment.subjects.contains(&thing) || intended == Some(thing),
-                bonus: liked
-                    .fold(attending.map_or(0.0, |attending| attending.bonus), |sum, bonus| sum + bonus),
+                bonus,
             };
             Some(Scored::new(personality, *seen, past, intent))
         });
@@ -88,6 +117,9 @@ impl Mind {
         ranking.sort_unstable_by(|a, b| {
             b.interest.total_cmp(&a.interest).then_with(|| surroundings.by_name(&a.seen, &b.seen))
         });
+        if let Some(conversation) = &mut self.conversation {
+            conversation.note_ranking(&ranking, personality, moment);
+        }
         ranking
     }
 

@@ -3,7 +3,7 @@
 use glam::{Vec2, Vec3, Vec3Swizzles};
 
 use super::personality::Personality;
-use crate::space::{Outline, ViewBox};
+use crate::space::{Outline, ViewBox, exit_range};
 use crate::world::{AgentId, Angles, Heading, Limits, Pace, ThingId, pooled};
 
 #[derive(Clone, Copy)]
@@ -107,8 +107,17 @@ impl Sighting {
     }
 
     pub(super) fn is_in_box(&self, viewer: Viewer, personality: &Personality) -> bool {
-        let half_size = personality.detection_radius;
-        let centre = viewer.eyes + viewer.heading.to_world(Vec3::Z * half_size);
+        self.is_in_cube(viewer, personality, personality.detection_radius)
+    }
+
+    pub(super) fn is_just_outside_box(&self, viewer: Viewer, personality: &Personality) -> bool {
+        !self.is_in_box(viewer, personality)
+            && self.is_in_cube(viewer, personality, exit_range(personality.detection_radius))
+    }
+
+    /// For a cube that has the same centre as the box.
+    fn is_in_cube(&self, viewer: Viewer, personality: &Personality, half_size: f32) -> bool {
+        let centre = viewer.eyes + viewer.heading.to_world(Vec3::Z * personality.detection_radius);
         self.outline.overlaps(&ViewBox { centre, half_size, yaw: viewer.yaw }, viewer.heading)
     }
 }

@@ -67,7 +67,7 @@ impl Look {
         look
     }
 
-    fn cued(mut self, cue: Cue) -> Self {
+    pub(super) fn cued(mut self, cue: Cue) -> Self {
         self.cue = Some(cue);
         self
     }

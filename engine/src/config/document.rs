@@ -13,6 +13,7 @@ use ron::value::RawValue;
 use serde::Deserialize;
 use serde::de::{Deserializer, MapAccess, SeqAccess, Visitor};
 
+use super::scanner::{with_plain_spaces, without_comments};
 use super::slip::read_past_slips;
 use super::{Count, Diagnostic, Fields, Kind, Location, Source, suggest, syntax};
 
@@ -27,8 +28,8 @@ const MOST_PROBLEMS: usize = 500;
 /// Collects the problems found while one file is read.
 pub(crate) struct Document {
     source: Arc<Source>,
-    /// The source's text with its slips of syntax repaired, if it has any.
-    repaired: Option<String>,
+    /// The text that is parsed: the source's, made [`parsable`] and with any slips repaired, byte for byte.
+    parsed: String,
     problems: RefCell<Vec<Diagnostic>>,
 }
 
@@ -39,16 +40,20 @@ impl Document {
         title: &str,
         read: impl FnOnce(&mut Fields<'_>) -> T,
     ) -> Result<T, Vec<Diagnostic>> {
-        if let Ok(root) = ron::from_str(source.text()) {
-            return Self::new(source, None).judge(root, title, read);
+        let document = Self::new(source, parsable(source.text()));
+        if let Ok(root) = ron::from_str(&document.parsed) {
+            return document.judge(root, title, read);
+        }
+        if let Some(conflict) = source.merge_conflict() {
+            return Err(vec![conflict]);
         }
         let (repaired, mut slips) =
-            read_past_slips(source.text(), |text| match ron::from_str::<&RawValue>(text) {
+            read_past_slips(&document.parsed, |text| match ron::from_str::<&RawValue>(text) {
                 Ok(_) => Ok(text.to_owned()),
                 Err(_) => Err(syntax::explain(source, text, title)),
             });
-        let document = Self::new(source, repaired);
-        let root = document.repaired.as_deref().and_then(|text| ron::from_str(text).ok());
+        let document = Self::new(source, repaired.unwrap_or_default());
+        let root = ron::from_str(&document.parsed).ok();
         let mut others = root.and_then(|root| document.judge(root, title, read).err()).unwrap_or_default();
         others.retain(|other| slips.iter().all(|slip| slip.line() != other.line()));
         slips.extend(others);
@@ -57,11 +62,12 @@ impl Document {
 
     /// Looks through a file without judging it. `None` if it is no RON.
     pub(super) fn peruse<T>(source: &Arc<Source>, look: impl FnOnce(Value<'_>) -> T) -> Option<T> {
-        Some(look(Self::new(source, None).value(ron::from_str(source.text()).ok()?)))
+        let document = Self::new(source, parsable(source.text()));
+        Some(look(document.value(ron::from_str(&document.parsed).ok()?)))
     }
 
-    fn new(source: &Arc<Source>, repaired: Option<String>) -> Self {
-        Self { source: Arc::clone(source), repaired, problems: RefCell::default() }
+    fn new(source: &Arc<Source>, parsed: String) -> Self {
+        Self { source: Arc::clone(source), parsed, problems: RefCell::default() }
     }
 
     fn judge<T>(
@@ -87,6 +93,22 @@ impl Document {
         let commented = text.starts_with('/') || last_line.contains('/');
         Value { document: self, text: if commented { raw.trim().get_ron() } else { text } }
     }
+}
+
+/// The text with plain spaces, and with no backslash that `ron` could refuse, in as many bytes. Whether a backslash
+/// is an escape or part of a path is decided when the value is read, from the source.
+fn parsable(text: &str) -> String {
+    let plain = with_plain_spaces(text, char::len_utf8);
+    if !plain.contains('\\') {
+        return plain;
+    }
+    let (code, mut is_escaped) = (without_comments(&plain), false);
+    let masked = plain.char_indices().map(|(offset, character)| {
+        let starts_escape = character == '\\' && !is_escaped && code.as_bytes()[offset] == b'"';
+        is_escaped = starts_escape;
+        if starts_escape && !plain[offset + 1..].starts_with(['"', '\\']) { '_' } else { character }
+    });
+    masked.collect()
 }
 
 /// The text without the space and comments round it, if it is one value.
@@ -123,8 +145,7 @@ impl<'d> Value<'d> {
     }
 
     pub(super) fn span(self) -> Range<usize> {
-        let whole = self.document.repaired.as_deref().unwrap_or(self.document.source.text());
-        let start = self.text.as_ptr().addr() - whole.as_ptr().addr();
+        let start = self.text.as_ptr().addr() - self.document.parsed.as_ptr().addr();
         start..start + self.text.len()
     }
 
@@ -156,7 +177,7 @@ impl<'d> Value<'d> {
     }
 
     pub(crate) fn expected<T>(self, what: &str) -> Option<T> {
-        let first_line = self.text.lines().next().unwrap_or_default();
+        let first_line = self.with_backslashes().unwrap_or(self.text).lines().next().unwrap_or_default();
         let quote: String = first_line.chars().take(LONGEST_QUOTE).collect();
         let cut = if quote.len() < self.text.len() { "…" } else { "" };
         let help = match self.split_title().0 {
@@ -173,11 +194,28 @@ impl<'d> Value<'d> {
 
     /// Reports nothing: for trying one form after another.
     pub(crate) fn parse<T: Deserialize<'d>>(self) -> Option<T> {
-        ron::from_str(self.text).ok()
+        ron::from_str(self.with_backslashes().unwrap_or(self.text)).ok()
+    }
+
+    /// As it stands in the source, if it is a quoted text that has a backslash.
+    fn with_backslashes(self) -> Option<&'d str> {
+        let is_quoted = self.text.ends_with(['"', '#']);
+        let written = is_quoted.then(|| self.document.source.text().get(self.span()))??;
+        (written.ends_with(['"', '#']) && written.contains('\\')).then_some(written)
+    }
+
+    /// The path of a file, with `/` between its parts. A backslash that Windows has put there starts no escape.
+    pub(crate) fn path(self) -> Option<String> {
+        let inside = self.with_backslashes().and_then(|text| text.strip_prefix('"')?.strip_suffix('"'));
+        let literal = inside.filter(|text| !text.contains("\\u{") && !text.contains("\\\""));
+        let path = literal.map_or_else(|| self.text(), |text| Some(text.replace("\\\\", "\\")))?;
+        Some(path.replace('\\', "/"))
     }
 
     pub(crate) fn text(self) -> Option<String> {
         self.parse().or_else(|| match self.split_title() {
+            _ if self.with_backslashes().is_some() => self
+                .refuse("a backslash in this text starts no escape", "write `\\\\` for a backslash itself"),
             (word, "") if word != "None" => {
                 self.refuse(format!("`{word}` needs quotes"), format!("write \"{word}\""))
             }
@@ -186,7 +224,7 @@ impl<'d> Value<'d> {
     }
 
     pub(crate) fn is_text(self) -> bool {
-        self.parse::<String>().is_some()
+        self.parse::<String>().is_some() || self.with_backslashes().is_some()
     }
 
     /// The items of `[a, b]` or `(a, b)`, if it is either.

@@ -3,8 +3,8 @@
 use std::ops::Range;
 use std::sync::Arc;
 
-use super::source::Encoding;
-use super::syntax::without_comments;
+use super::scanner::without_comments;
+use super::source::{Encoding, composed};
 use super::{Document, Holder, Source, Value};
 
 const INDENT: &str = "    ";
@@ -65,13 +65,14 @@ impl Draft {
         Some(())
     }
 
-    /// From an offset in its source, which has no mark and only `\n`.
+    /// From an offset in its source, which has no mark, only `\n`, and composed accents.
     fn offset_of(&self, in_source: usize) -> usize {
-        let mut offset = self.text.len() - self.text.trim_start_matches('\u{feff}').len();
-        for _ in 0..in_source {
-            offset += if self.text.as_bytes()[offset..].starts_with(b"\r\n") { 2 } else { 1 };
-        }
-        offset
+        let mark = self.text.len() - self.text.trim_start_matches('\u{feff}').len();
+        let length_in_source = |end: usize| composed(&self.text[mark..end]).replace("\r\n", "\n").len();
+        let ends: Vec<usize> =
+            (mark..=self.text.len()).filter(|&end| self.text.is_char_boundary(end)).collect();
+        // Of several ends that fit, the last one splits neither a line end nor a letter from its accent.
+        ends[ends.partition_point(|&end| length_in_source(end) <= in_source) - 1]
     }
 }
 

@@ -7,6 +7,7 @@ mod fields;
 mod form;
 mod kinds;
 mod listing;
+mod scanner;
 mod slip;
 mod source;
 mod suggest;
@@ -23,8 +24,11 @@ pub(crate) use kinds::{Count, Flag, ListOf, MapOf, Number, Optional, Record, Vec
 pub use listing::{Control, Setting};
 pub(crate) use listing::{Holder, Listing};
 #[cfg(feature = "script")]
-pub(crate) use slip::{Slip, read_past_slips};
-pub(crate) use source::{Location, Source};
-pub(crate) use suggest::{closest, did_you_mean, suggest};
+pub(crate) use scanner::{with_plain_spaces, without_comments};
 #[cfg(feature = "script")]
-pub(crate) use syntax::{CURLY_QUOTES, innermost_open_bracket, is_in_word, without_comments};
+pub(crate) use slip::{Slip, read_past_slips};
+pub(crate) use source::{Location, Source, composed, refuse_conflict};
+pub(crate) use suggest::{closest, did_you_mean, suggest};
+pub(crate) use syntax::is_in_word;
+#[cfg(feature = "script")]
+pub(crate) use syntax::{CURLY_QUOTES, innermost_open_bracket};

@@ -1,11 +1,33 @@
 //! The text of a file, however it was saved, and places in it.
 
+use std::borrow::Cow;
 use std::ops::Range;
 use std::sync::{Arc, OnceLock};
 
-use super::Diagnostic;
+use unicode_normalization::UnicodeNormalization;
 
-/// A file's text with `\n` line ends, and its path from the project's folder.
+use super::Diagnostic;
+use super::scanner::{find_conflict_marker, without_comments};
+
+const CONFLICT_HELP: &str =
+    "keep one of the two versions, and delete the lines with `<<<<<<<`, `=======` and `>>>>>>>`";
+
+/// For a level or a model that is stored as text.
+pub(crate) fn refuse_conflict(text: &str) -> Result<(), String> {
+    match text.lines().position(|line| line.starts_with("<<<<<<<")) {
+        Some(index) => {
+            Err(format!("its line {} is a conflict marker from a git merge; {CONFLICT_HELP}", index + 1))
+        }
+        None => Ok(()),
+    }
+}
+
+/// The text in Unicode's composed form. A letter with an accent can be stored in two ways that look the same.
+pub(crate) fn composed(text: &str) -> Cow<'_, str> {
+    if text.is_ascii() { text.into() } else { text.nfc().collect::<String>().into() }
+}
+
+/// A file's text with `\n` line ends and composed accents, and its path from the project's folder.
 #[derive(Debug)]
 pub(crate) struct Source {
     path: String,
@@ -15,7 +37,8 @@ pub(crate) struct Source {
 
 impl Source {
     pub(crate) fn new(path: &str, text: &str) -> Arc<Self> {
-        let mut text = text.trim_start_matches('\u{feff}').replace("\r\n", "\n").replace('\r', "\n");
+        let mut text =
+            composed(text.trim_start_matches('\u{feff}')).replace("\r\n", "\n").replace('\r', "\n");
         if !text.ends_with('\n') {
             text.push('\n');
         }
@@ -49,10 +72,20 @@ impl Source {
 
     /// Where a name first stands in quotes, outside any comment.
     pub(crate) fn find_quoted(self: &Arc<Self>, name: &str) -> Option<Location> {
-        let (quoted, code) = (format!("{name:?}"), super::syntax::without_comments(&self.text));
+        let (quoted, code) = (format!("{name:?}"), without_comments(&self.text));
         let (start, _) =
             self.text.match_indices(&quoted).find(|&(start, _)| code.as_bytes()[start] == b'"')?;
         Some(self.at(start..start + quoted.len()))
+    }
+
+    /// For a file that cannot be parsed: the problem, if a merge that was never finished is the cause.
+    pub(crate) fn merge_conflict(self: &Arc<Self>) -> Option<Diagnostic> {
+        let start = find_conflict_marker(&self.text)?;
+        Some(
+            self.at(start..start + 7)
+                .problem("this is a conflict marker from a git merge")
+                .with_help(CONFLICT_HELP),
+        )
     }
 
     /// The byte offset of a line and a column in characters, both counted from 1.

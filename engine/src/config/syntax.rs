@@ -7,6 +7,7 @@ use serde::Deserialize;
 use serde::de::IgnoredAny;
 
 use super::Source;
+use super::scanner::Scan;
 use super::slip::Slip;
 
 pub(crate) const CURLY_QUOTES: [char; 6] = ['“', '”', '„', '‘', '’', '«'];
@@ -16,8 +17,8 @@ pub(crate) const CURLY_QUOTES: [char; 6] = ['“', '”', '„', '‘', '’', '
 /// `text` is the source's, with earlier slips repaired. A repair moves no byte, so that positions hold for both.
 pub(super) fn explain(source: &Arc<Source>, text: &str, title: &str) -> Slip {
     let (stop, error) = parse_until_error(text);
-    let outline = Outline::of(text);
-    let code = &outline.code;
+    let scan = Scan::of(text);
+    let code = &scan.code;
     let next_at = code.len() - code[code.ceil_char_boundary(stop)..].trim_start().len();
     let before = code[..next_at].trim_end();
     let next = code[next_at..].chars().next();
@@ -36,15 +37,13 @@ pub(super) fn explain(source: &Arc<Source>, text: &str, title: &str) -> Slip {
     if let Some(quote) = code.find(CURLY_QUOTES).filter(|&quote| quote <= next_at) {
         return requoted(quote, "curly quotes are not allowed here", "write straight quotes: \"");
     }
-    if let Some(quote) = outline.unclosed_text.filter(|&quote| quote <= next_at) {
+    if let Some(quote) = scan.unclosed_text.filter(|&quote| quote <= next_at) {
         let help = "end it with a straight quote, \", on the same line (curly quotes do not count)";
         return problem(quote, "this text has no closing quote", help);
     }
     // The opening quote of the next text has closed it, and so the last one on the line is left over.
     if let Some(opening) = before.strip_suffix('"').and_then(|_| text[..before.len() - 1].rfind('"'))
-        && outline
-            .unclosed_text
-            .is_some_and(|left_over| !text[opening..left_over.max(opening)].contains('\n'))
+        && scan.unclosed_text.is_some_and(|left_over| !text[opening..left_over.max(opening)].contains('\n'))
     {
         return problem(opening, "this text has no closing quote", "end it with a straight quote, \"");
     }
@@ -55,7 +54,7 @@ pub(super) fn explain(source: &Arc<Source>, text: &str, title: &str) -> Slip {
         return problem(next_at, "brackets nest too deeply", "look for brackets that are never closed");
     }
     if error == Error::UnclosedBlockComment {
-        let start = outline.last_block_comment;
+        let start = scan.last_block_comment;
         return problem(start, "this comment is never closed", "end it with `*/`");
     }
     let open = innermost_open_bracket(before);
@@ -159,7 +158,15 @@ pub(super) fn explain(source: &Arc<Source>, text: &str, title: &str) -> Slip {
             "expected the name of a field",
             "write `field: value`, with no quotes round the field",
         ),
-        _ => at(next_at).problem(error.to_string()).into(),
+        _ if error == Error::IntegerOutOfBounds => {
+            problem(next_at, "this number is too large", "write a smaller one")
+        }
+        _ => {
+            let word = code[next_at..].split(|c| !is_in_word(c)).next().filter(|word| !word.is_empty());
+            let found = word.unwrap_or(&text[next_at..text.ceil_char_boundary(next_at + 1)]);
+            let help = "a value is a number, text in double quotes, `true`, `false`, a name or something in brackets";
+            problem(next_at, &format!("unexpected `{found}`"), help)
+        }
     }
 }
 
@@ -197,55 +204,6 @@ pub(crate) fn innermost_open_bracket(code: &str) -> Option<(usize, char, char)> 
         }
     }
     open.pop()
-}
-
-pub(crate) fn without_comments(text: &str) -> String {
-    Outline::of(text).code
-}
-
-/// A file with its comments blanked and its texts filled in, byte for byte.
-struct Outline {
-    code: String,
-    /// The first text that runs past the end of its line.
-    unclosed_text: Option<usize>,
-    last_block_comment: usize,
-}
-
-impl Outline {
-    fn of(text: &str) -> Self {
-        let mut outline = Self { code: String::new(), unclosed_text: None, last_block_comment: 0 };
-        while let Some(first) = text[outline.code.len()..].chars().next() {
-            let start = outline.code.len();
-            let rest = &text[start..];
-            let (fill, length) = if rest.starts_with("//") {
-                (' ', rest.find('\n').unwrap_or(rest.len()))
-            } else if rest.starts_with("/*") {
-                outline.last_block_comment = start;
-                (' ', rest.find("*/").map_or(rest.len(), |end| end + 2))
-            } else if first == '"' {
-                let length = text_length(rest);
-                if rest[..length].contains('\n') {
-                    outline.unclosed_text.get_or_insert(start);
-                }
-                ('"', length)
-            } else {
-                (first, 1)
-            };
-            outline.code.extend(std::iter::repeat_n(fill, length));
-        }
-        outline
-    }
-}
-
-/// In bytes, with both quotes.
-fn text_length(from_quote: &str) -> usize {
-    let mut escaped = false;
-    let end = from_quote.bytes().skip(1).position(|byte| {
-        let ends = byte == b'"' && !escaped;
-        escaped = byte == b'\\' && !escaped;
-        ends
-    });
-    end.map_or(from_quote.len(), |end| end + 2)
 }
 
 /// As in `Closest("pear", seen`, given what stands before and after the bracket.

@@ -16,7 +16,7 @@ use rayon::ThreadPool;
 
 pub(crate) use crowd::{Crowd, Passage};
 pub(crate) use journey::Manner;
-pub(crate) use navmesh::{BakeProgress, Blueprint, NavMesh};
+pub(crate) use navmesh::{BakeProgress, Blueprint, Island, NavMesh};
 pub(crate) use route::{OnRoute, Route};
 pub(crate) use seating::{Seat, Seating};
 pub(crate) use terrain::{Goal, Navigation, Terrain};

@@ -1,6 +1,7 @@
 //! Where on the navmesh a point or a thing is, and where to stand to be at it.
 
 use std::f32::consts::TAU;
+use std::sync::Arc;
 
 use glam::{Vec3, Vec3Swizzles};
 
@@ -26,13 +27,13 @@ const ELBOW_ROOM: f64 = 0.6;
 #[derive(Default)]
 pub(crate) struct Navigation {
     pub(crate) blueprint: Option<Blueprint>,
-    mesh: NavMesh,
+    mesh: Arc<NavMesh>,
     /// Spots on an earlier mesh mean nothing on this one.
     version: u32,
 }
 
 impl Navigation {
-    pub(crate) fn install(&mut self, blueprint: Blueprint, mesh: NavMesh) {
+    pub(crate) fn install(&mut self, blueprint: Blueprint, mesh: Arc<NavMesh>) {
         *self = Self { blueprint: Some(blueprint), mesh, version: self.version + 1 };
     }
 

@@ -5,6 +5,7 @@ use serde_json::Value;
 
 use super::document::{Bytes, Document, Fetch, damaged, list, text, whole};
 use super::meshopt;
+use crate::config::refuse_conflict;
 
 const MESHOPT: [&str; 2] = ["EXT_meshopt_compression", "KHR_meshopt_compression"];
 const CUT_SHORT: &str = "it is cut short; copy or export it again";
@@ -14,7 +15,9 @@ impl Document {
         let (json, blob) = split(bytes)?;
         let json: Value = serde_json::from_slice(json).map_err(|error| match error.is_eof() {
             true => CUT_SHORT.to_owned(),
-            false => "it is not glTF; export it as glTF 2.0, GLB or VRM".to_owned(),
+            false => refuse_conflict(&String::from_utf8_lossy(json))
+                .err()
+                .unwrap_or_else(|| "it is not glTF; export it as glTF 2.0, GLB or VRM".to_owned()),
         })?;
         if !text(&json["asset"]["version"]).starts_with('2') {
             return Err("it is not glTF 2.0; export it as that, as GLB or as VRM".into());

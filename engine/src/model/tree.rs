@@ -4,6 +4,7 @@ use glam::{Mat4, Quat, Vec3};
 use serde_json::Value;
 
 use super::document::{damaged, list, number, numbers, text, whole};
+use crate::config::composed;
 
 /// Translation, rotation and scale, from a node's parent.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -132,13 +133,16 @@ const MOST_DEPTH: usize = 1000;
 
 fn read_node(index: usize, written: &Value, json: &Value) -> Node {
     let name = Some(text(&written["name"])).filter(|name| !name.is_empty());
-    let mut node =
-        Node::new(&name.map_or_else(|| format!("node_{index}"), String::from), None, Trs::read(written));
+    let mut node = Node::new(
+        &name.map_or_else(|| format!("node_{index}"), |name| composed(name).into()),
+        None,
+        Trs::read(written),
+    );
     let Some(mesh) = whole(&written["mesh"]).map(|mesh| &json["meshes"][mesh]) else { return node };
     let first = &mesh["primitives"][0];
     for morph in 0..list(&first["targets"]).len() {
         let name = [mesh, first].into_iter().find_map(|owner| owner["extras"]["targetNames"][morph].as_str());
-        node.morphs.push(name.map_or_else(|| format!("morph_{morph}"), String::from));
+        node.morphs.push(name.map_or_else(|| format!("morph_{morph}"), |name| composed(name).into()));
         node.weights.push(
             [written, mesh].into_iter().find_map(|owner| number(&owner["weights"][morph])).unwrap_or(0.0),
         );

@@ -5,7 +5,7 @@ use crate::config::{Fields, Flag, Form, Kind, ListOf, Number, Optional, Settings
 use crate::locomotion::SPEED;
 use crate::senses::{AnyCondition, Condition, Direction, KeyKind};
 use crate::tasks::DISTANCE;
-use crate::world::{Name, NameOfOther, Reference, SECONDS};
+use crate::world::{FileName, Name, NameOfOther, Reference, SECONDS};
 
 const COST: Number = Number::between(0.0, 1e6);
 /// What a goal or an action costs unless it says otherwise.
@@ -40,10 +40,10 @@ pub(crate) struct Action {
     pub(super) conditions: Vec<Condition>,
     pub(super) effects: Vec<Effect>,
     pub(super) enabled: Vec<Condition>,
-    pub(super) target: Option<Reference>,
+    pub(crate) target: Option<Reference>,
     pub(crate) range: f32,
     pub(crate) speed: Option<f32>,
-    pub(super) interruptible: bool,
+    pub(crate) interruptible: bool,
     pub(super) retry_after: f32,
 }
 
@@ -180,7 +180,7 @@ impl Settings for Plan {
         form.field(
             "script",
             &mut self.script,
-            Optional(NameOfOther),
+            Optional(FileName),
             "The file in `scripts/` with a function for each action. Left out: actions only walk.",
         );
         form.field("distance_cost", &mut self.distance_cost, COST, "The cost of each metre to be walked.");
@@ -243,7 +243,7 @@ impl Settings for Action {
             "interruptible",
             &mut self.interruptible,
             Flag,
-            "Whether the agent may change its mind once the function has begun.",
+            "Whether the agent may change its mind once the function has begun, and turn to a far nearer target.",
         );
         form.field(
             "retry_after",

@@ -56,6 +56,8 @@ pub(crate) struct Undertaking {
     /// Who held the target at the start. If another takes it, it is lost.
     pub(crate) holder: Option<ThingId>,
     pub(crate) phase: Phase,
+    /// Since when one of its tasks has been queued behind a task that is not the action's.
+    pub(crate) blocked_since: Option<Tick>,
 }
 
 pub(crate) struct Pursuit {
@@ -69,7 +71,7 @@ pub(crate) struct Pursuit {
     /// For each action, the end of its rest.
     rested_at: Vec<Tick>,
     /// The latest action and the value that it was to change, with how often in a row it has succeeded on that.
-    streak: (Option<(usize, Option<i64>)>, u32),
+    streak: (Option<(usize, Option<f64>)>, u32),
     /// Targets at which an action has failed, each with the tick until which others are preferred.
     shunned: Vec<(ThingId, Tick)>,
 }
@@ -140,7 +142,8 @@ impl Pursuit {
         self.streak.1 = if *outcome == Outcome::Succeeded { self.streak.1.saturating_add(1) } else { 0 };
         if let Outcome::Failed(_) = outcome {
             self.rested_at[ended.action] = clock.after(self.plan.actions[ended.action].retry_after);
-            let target = ended.target.and_then(Place::thing);
+            // A queue that is blocked is no fault of the target.
+            let target = ended.target.and_then(Place::thing).filter(|_| ended.blocked_since.is_none());
             self.shunned.retain(|&(thing, until)| until > clock.now() && Some(thing) != target);
             self.shunned.extend(target.map(|thing| (thing, clock.after(SHUN_SECONDS))));
         }

@@ -12,7 +12,7 @@ pub(crate) struct Choice<'a> {
     pub(crate) action: usize,
     pub(crate) target: Option<Target>,
     /// The key that it is to move, with its value now. An idle goal's own action has none.
-    pub(crate) aim: Option<(&'a Name, Option<i64>)>,
+    pub(crate) aim: Option<(&'a Name, Option<f64>)>,
 }
 
 enum Verdict {

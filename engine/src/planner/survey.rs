@@ -15,7 +15,7 @@ pub(crate) struct Target {
 
 /// The world as one agent finds it now.
 pub(crate) trait Facts {
-    fn value(&mut self, key: &str) -> Option<i64>;
+    fn value(&mut self, key: &str) -> Option<f64>;
     /// The target of the plan's action with this index, whose key is `key`.
     fn target(&mut self, action: usize, key: &str) -> Option<Target>;
     fn is_resting(&self, action: usize) -> bool;
@@ -26,7 +26,7 @@ pub(crate) trait Facts {
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Unmet {
     pub(super) index: usize,
-    pub(super) value: Option<i64>,
+    pub(super) value: Option<f64>,
 }
 
 #[derive(Clone, Debug)]

@@ -6,7 +6,7 @@ use std::path::Path;
 use std::sync::Arc;
 
 use super::{Project, ProjectError};
-use crate::config::Diagnostic;
+use crate::config::{Diagnostic, composed};
 use crate::model::{Bytes, Model};
 use crate::rig::{Casting, Character, Overrides, Rig, Unfit};
 use crate::simulation::{Prop, ThingSpec, Wardrobe};
@@ -77,7 +77,7 @@ impl Cast {
     }
 
     fn judge(&mut self, path: &Reference, problem: Option<&Diagnostic>) {
-        for (file, _) in self.models.get(&plain(path)).iter().flat_map(|loaded| &loaded.files) {
+        for (file, _) in self.models.get(&path.name.to_string()).iter().flat_map(|loaded| &loaded.files) {
             *self.verdicts.entry(file.clone()).or_insert(true) &= problem.is_none();
         }
         self.problems.extend(problem.cloned());
@@ -103,7 +103,7 @@ impl Cast {
     }
 
     fn model(&mut self, project: &mut Project, path: &Reference) -> Result<Model, String> {
-        let path = plain(path);
+        let path = path.name.to_string();
         let mut is_current = |(file, bytes): &(String, Option<Bytes>)| {
             project.fetch(file).and_then(Result::ok).as_ref().map(Arc::as_ptr)
                 == bytes.as_ref().map(Arc::as_ptr)
@@ -131,12 +131,9 @@ pub(super) fn beside(
     uri: &str,
     fetch: impl FnOnce(&str) -> Option<Result<Bytes, String>>,
 ) -> Result<Bytes, String> {
+    let uri = composed(uri).replace('\\', "/");
     let beside = format!("{}{uri}", &path[..path.rfind('/').map_or(0, |slash| slash + 1)]);
     fetch(&beside).ok_or(format!("it needs the file {beside}, which does not exist"))?
-}
-
-fn plain(path: &Reference) -> String {
-    path.name.replace('\\', "/")
 }
 
 fn unusable(what: &str, path: &Reference, cause: &str) -> Diagnostic {

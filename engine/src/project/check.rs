@@ -8,7 +8,7 @@ use super::loader::Loader;
 use super::paths::FileKind;
 use super::scene_file::{read_agent_type, read_scene};
 use super::vocabulary::Vocabulary;
-use super::{clip_names, thing_names};
+use super::{clip_names, scene_warnings, thing_names};
 use crate::config::Diagnostic;
 use crate::locomotion::BakeProgress;
 use crate::script::{Compiler, definitions};
@@ -42,7 +42,7 @@ impl Project {
         self.check_all(self.paths().filter(|path| FileKind::of(path).is_some()), true)
     }
 
-    /// Every error in one file and in all that it names.
+    /// Every problem in one file and in all that it names.
     ///
     /// Outside the usual folders, a `.rhai` file is taken for a script, and any other for a scene
     /// unless it starts with `Personality`, `Sequence`, `Sensors`, `Plan`, `Host` or `AgentType`.
@@ -78,6 +78,15 @@ impl Project {
         for (path, scene, _) in &read.scenes {
             problems.extend(thing_names::lacking(scene, path, &library, &units, |_| false));
         }
+        problems.extend(read.sound_scenes().flat_map(|scene| scene_warnings::of_scene(scene, &units)));
+        let scripts = files
+            .iter()
+            .filter(|(kind, _)| *kind == FileKind::Script)
+            .filter_map(|(_, name)| units.get(*name));
+        problems.extend(scripts.flat_map(|unit| unit.mentions.warnings.iter().cloned()));
+        if is_whole {
+            problems.extend(self.ignored_files());
+        }
         problems.extend(self.check_characters(&read, &files, &library));
         // A file that could not be read may well give what seems to be missing.
         let all_are_read =
@@ -102,10 +111,19 @@ impl Project {
         for path in paths {
             match FileKind::of(path).unwrap_or_else(|| (self.guess_kind(path), path)) {
                 (FileKind::Scene, _) => {
-                    let file = read_scene(&mut self.clone(), path);
+                    let mut file = read_scene(&mut self.clone(), path);
                     loader.link_scene(&file.scene);
-                    let unwalkable = file.scene.blueprint().bake(&BakeProgress::default()).err();
-                    loader.problems.extend(unwalkable.map(|cause| file.unwalkable(path, &cause)));
+                    match file.scene.blueprint().bake(&BakeProgress::default()) {
+                        Ok(navmesh) if file.problems.is_empty() => {
+                            loader.problems.extend(file.scene.scatter_crowds(
+                                &navmesh,
+                                file.scene.seed,
+                                &Scene::default(),
+                            ));
+                        }
+                        Ok(_) => {}
+                        Err(cause) => drop(loader.problems.insert(file.unwalkable(path, &cause))),
+                    }
                     read.scenes.push((path, file.scene, file.problems.is_empty()));
                     loader.problems.extend(file.problems);
                 }

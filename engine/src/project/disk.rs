@@ -8,7 +8,8 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use walkdir::WalkDir;
 
-use super::paths::{CONFIGS, FileKind, SCRIPTS};
+use super::paths::{CONFIGS, SCRIPTS, is_designers};
+use crate::config::composed;
 
 /// For RON and Rhai, and for levels.
 const MOST_MEGABYTES: [u64; 2] = [64, 1024];
@@ -32,13 +33,13 @@ impl Folder {
         let walks = [CONFIGS, SCRIPTS].map(|folder| WalkDir::new(self.root.join(folder)).follow_links(true));
         let found = walks.into_iter().flatten().flatten().filter_map(|entry| self.relative(entry.path()));
         let wanted = found.chain(self.extra.clone()).chain(assets).filter(|path| self.holds(path));
-        let listed = wanted.filter_map(|path| Some((fs::metadata(self.root.join(&path)).ok()?, path)));
+        let listed = wanted.filter_map(|path| Some((fs::metadata(self.locate(&path)).ok()?, path)));
         listed.filter(|(metadata, _)| metadata.is_file()).map(|(metadata, path)| (path, metadata)).collect()
     }
 
     pub(super) fn read(&self, path: &str) -> Content {
         let most = MOST_MEGABYTES[usize::from(self.assets().contains(path))];
-        let path = self.root.join(path);
+        let path = self.locate(path);
         if fs::metadata(&path).is_ok_and(|metadata| metadata.len() > most << 20) {
             return Err(format!("it is larger than {most} MB"));
         }
@@ -47,7 +48,7 @@ impl Folder {
 
     /// Replaces a file in one step, if it still holds what is `expected`. A link stays a link.
     pub(super) fn replace(&self, path: &str, expected: Option<&[u8]>, bytes: &[u8]) -> io::Result<()> {
-        let path = fs::canonicalize(self.root.join(path)).unwrap_or_else(|_| self.root.join(path));
+        let path = fs::canonicalize(self.locate(path)).unwrap_or_else(|_| self.locate(path));
         let permissions = fs::metadata(&path).ok().map(|metadata| metadata.permissions());
         if permissions.as_ref().is_some_and(fs::Permissions::readonly) {
             return Err(io::Error::other("it is read-only"));
@@ -68,18 +69,32 @@ impl Folder {
     }
 
     pub(super) fn holds(&self, path: &str) -> bool {
-        FileKind::of(path).is_some() || self.extra.as_deref() == Some(path) || self.assets().contains(path)
+        is_designers(path) || self.extra.as_deref() == Some(path) || self.assets().contains(path)
     }
 
     pub(super) fn assets(&self) -> MutexGuard<'_, BTreeSet<String>> {
         self.assets.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
+    /// Where a file is on disk. A Mac may store the accents in a name decomposed, and they stay so in a copy.
+    pub(super) fn locate(&self, path: &str) -> PathBuf {
+        let plain = self.root.join(path);
+        if path.is_ascii() || plain.exists() {
+            return plain;
+        }
+        Path::new(path).iter().fold(self.root.clone(), |folder, part| {
+            let mut names =
+                fs::read_dir(&folder).into_iter().flatten().flatten().map(|entry| entry.file_name());
+            let stored = names.find(|name| name.to_str().is_some_and(|name| *part == *composed(name)));
+            folder.join(stored.as_deref().unwrap_or(part))
+        })
+    }
+
     /// With `/` between the parts on every system.
     pub(super) fn relative(&self, path: &Path) -> Option<String> {
         let parts: Option<Vec<&str>> =
             path.strip_prefix(&self.root).ok()?.iter().map(|part| part.to_str()).collect();
-        Some(parts?.join("/"))
+        Some(composed(&parts?.join("/")).into())
     }
 }
 

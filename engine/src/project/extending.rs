@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::Project;
-use crate::simulation::{Error, Simulation, refused};
+use crate::simulation::{Error, Function, Simulation, refused};
 use crate::tasks::{Doer, HostTasks};
 use crate::world::{AgentId, Datum};
 
@@ -40,13 +40,25 @@ impl Project {
 
     /// Adds a function for scripts, with any number of arguments. In `me.name(1)` the agent is the first.
     ///
-    /// An error stops the script, and is shown at the call. The function runs on the script's stack, of
+    /// An error or a panic stops the script, and is shown at the call. The function runs on the script's stack, of
     /// which about a megabyte is free. Give it a name that neither Rhai nor the engine has: theirs come first.
     pub fn add_function(
         &mut self,
         name: &str,
         function: impl Fn(&mut Simulation, &[Datum]) -> Result<Datum, String> + Send + Sync + 'static,
     ) {
-        self.extensions.functions.insert(name.into(), Arc::new(function));
+        self.extensions.functions.insert(name.into(), Function::Command(Arc::new(function)));
+    }
+
+    /// Adds a function for scripts that only reads the simulation.
+    ///
+    /// Scripts call it just as they call one from [`add_function`](Self::add_function). A sensor's script, and a
+    /// constant in the script of a sensors file or a plan, can call only a query.
+    pub fn add_query(
+        &mut self,
+        name: &str,
+        query: impl Fn(&Simulation, &[Datum]) -> Result<Datum, String> + Send + Sync + 'static,
+    ) {
+        self.extensions.functions.insert(name.into(), Function::Query(Arc::new(query)));
     }
 }

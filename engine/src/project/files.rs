@@ -7,7 +7,7 @@ use std::sync::Arc;
 use super::disk::{self, Content, Folder};
 use super::paths::{CONFIGS, FileKind};
 use super::tuning::Tweaks;
-use crate::config::{Diagnostic, Source, suggest};
+use crate::config::{Diagnostic, Source, composed, suggest};
 use crate::simulation::Extensions;
 use crate::world::Reference;
 
@@ -41,6 +41,9 @@ pub enum ProjectError {
     /// The file cannot serve as a character. The text says why, and what to do.
     #[error("{} cannot be used as a character: {}", .0.display(), .1)]
     NoCharacter(PathBuf, String),
+    /// One of the [`Options`](crate::Options) is out of range. The text says which.
+    #[error("{0}")]
+    BadOption(String),
 }
 
 /// A file that was saved or deleted, for [`Stage::reload`](crate::Stage::reload).
@@ -52,7 +55,7 @@ pub struct FileChange {
 
 /// Packing tools write paths in several ways.
 fn plain(path: &str) -> String {
-    path.replace('\\', "/").trim_start_matches("./").trim_start_matches('/').to_owned()
+    composed(path).replace('\\', "/").trim_start_matches("./").trim_start_matches('/').to_owned()
 }
 
 impl FileChange {
@@ -107,13 +110,14 @@ impl Project {
 
     /// The path of a scene that is given by its name, or by that path itself.
     pub fn scene_path(&self, scene: &str) -> Result<String, ProjectError> {
-        [FileKind::Scene.path(scene), scene.to_owned()].into_iter().find(|path| self.has(path)).ok_or_else(
-            || {
+        [FileKind::Scene.path(&composed(scene)), composed(scene).into()]
+            .into_iter()
+            .find(|path| self.has(path))
+            .ok_or_else(|| {
                 let help = suggest(scene.trim_end_matches(".ron"), self.names(FileKind::Scene));
                 let help = help.unwrap_or_else(|| format!("it would be {}", FileKind::Scene.path(scene)));
                 ProjectError::NoScene(format!("there is no scene named `{scene}`; {help}"))
-            },
-        )
+            })
     }
 
     /// Gives whether the file is now different.
@@ -130,7 +134,7 @@ impl Project {
     pub(super) fn fetch(&mut self, path: &str) -> Option<Content> {
         if let Some(folder) = &self.folder {
             folder.assets().insert(path.to_owned());
-            if !self.has(path) && folder.root.join(path).is_file() {
+            if !self.has(path) && folder.locate(path).is_file() {
                 self.files.insert(path.to_owned(), folder.read(path));
             }
         }

@@ -14,7 +14,7 @@ use crate::script::{Compiler, Program, Unit};
 use crate::senses::{Key, Profile, Sensors};
 use crate::simulation::{DEFAULT_PERSONALITY, Extensions, Scene, ThingSpec};
 use crate::tasks::Sequence;
-use crate::world::{Mentions, Name, NameOfOther, Reference, ThingKind};
+use crate::world::{FileName, Mentions, Name, Reference, ThingKind};
 
 /// Files that extend or import one another in a row.
 const LONGEST_CHAIN: usize = 64;
@@ -148,7 +148,7 @@ impl<'a> Loader<'a> {
         let personality = if self.project.has(path) {
             let source = self.project.source(path).map_err(|problem| vec![problem])?;
             let read = Document::read(&source, "Personality", |fields| {
-                let base = match fields.optional("extends", NameOfOther) {
+                let base = match fields.optional("extends", FileName) {
                     Some(parent) => self.parent(&parent),
                     None => Some(Profile::default()),
                 };

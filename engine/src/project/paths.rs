@@ -2,8 +2,22 @@
 
 use std::fmt;
 
+use crate::config::closest;
+
 pub(super) const CONFIGS: &str = "configs";
 pub(super) const SCRIPTS: &str = "scripts";
+
+fn is_hidden(path: &str) -> bool {
+    path.split('/').any(|part| part.starts_with(['.', '#'])) || path.ends_with(".d.rhai")
+}
+
+/// Whether it is a RON or Rhai file in one of the project's folders, even if it is misnamed and so not used.
+pub(super) fn is_designers(path: &str) -> bool {
+    let lower = path.to_lowercase();
+    !is_hidden(path)
+        && [CONFIGS, SCRIPTS].contains(&lower.split('/').next().unwrap_or_default())
+        && (lower.ends_with(".ron") || lower.ends_with(".rhai"))
+}
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum FileKind {
@@ -53,10 +67,23 @@ impl FileKind {
         path.strip_prefix(folder)?.strip_suffix(extension)
     }
 
+    /// For a file that is of no kind: the path that was most likely meant, if there is one.
+    pub(super) fn meant_for(path: &str) -> Option<String> {
+        let (stem, extension) =
+            path.rsplit_once('.').filter(|_| is_designers(path) && Self::of(path).is_none())?;
+        let (_, inside) = stem.split_once('/')?;
+        if extension.eq_ignore_ascii_case("rhai") {
+            return Some(Self::Script.path(inside.strip_prefix("scripts/").unwrap_or(inside)));
+        }
+        let (folder, name) = inside.split_once('/')?;
+        let folders = Self::ALL.into_iter().filter_map(|kind| kind.affixes().0.split('/').nth(1));
+        let meant = closest(folder, folders.filter(|folder| !folder.is_empty()))?;
+        Some(format!("{CONFIGS}/{meant}/{name}.ron"))
+    }
+
     /// `None` for anything else, editors' litter and definition files included.
     pub(super) fn of(path: &str) -> Option<(Self, &str)> {
-        let hidden = path.split('/').any(|part| part.starts_with(['.', '#'])) || path.ends_with(".d.rhai");
-        Self::ALL.into_iter().filter(|_| !hidden).find_map(|kind| Some((kind, kind.name_in(path)?)))
+        Self::ALL.into_iter().filter(|_| !is_hidden(path)).find_map(|kind| Some((kind, kind.name_in(path)?)))
     }
 }
 

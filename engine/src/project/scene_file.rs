@@ -6,9 +6,9 @@ use super::Project;
 use super::level::{build_ground, unusable};
 use super::paths::FileKind;
 use crate::config::{Diagnostic, Document, Fields, Kind, Location, Settings, Value, suggest};
-use crate::simulation::{Crowd, MOST_THINGS, Scene, ThingSpec};
+use crate::simulation::{Crowd, CrowdEntry, MOST_THINGS, Scene, ThingSpec};
 use crate::space::{Ground, GroundSpec};
-use crate::world::{AnyName, Name, NameOfOther, Reference, ThingKind};
+use crate::world::{AnyName, FileName, Name, Reference, ThingKind};
 
 const LISTS: [(&str, &str, ThingKind); 4] = [
     ("obstacles", "Obstacle", ThingKind::Obstacle),
@@ -50,11 +50,14 @@ struct Reader<'a> {
     project: &'a Project,
     /// `None` for a type that is missing or has a problem.
     types: BTreeMap<Name, Option<ThingSpec>>,
+    /// Where the name of each thing stands, other than a crowd's members.
+    written_at: BTreeMap<Name, Location>,
     file: SceneFile,
 }
 
 pub(super) fn read_scene(project: &mut Project, path: &str) -> SceneFile {
-    let mut reader = Reader { project, types: BTreeMap::new(), file: SceneFile::default() };
+    let mut reader =
+        Reader { project, types: BTreeMap::new(), written_at: BTreeMap::new(), file: SceneFile::default() };
     let source = project.source(path).map_err(|problem| vec![problem]);
     if let Err(problems) =
         source.and_then(|source| Document::read(&source, "Scene", |fields| reader.scene(fields)))
@@ -62,7 +65,7 @@ pub(super) fn read_scene(project: &mut Project, path: &str) -> SceneFile {
         reader.file.problems.extend(problems);
     }
     reader.check_overrides();
-    let Reader { types, mut file, .. } = reader;
+    let Reader { types, written_at, mut file, .. } = reader;
     file.parts = types.keys().map(|name| FileKind::AgentType.path(name)).collect();
     match build_ground(project, &file.scene.ground, &mut file.parts) {
         Ok(ground) => file.scene.built_ground = ground,
@@ -71,6 +74,7 @@ pub(super) fn read_scene(project: &mut Project, path: &str) -> SceneFile {
     // Built in one go, the map takes little more than half the memory.
     file.scene.things = std::mem::take(&mut file.scene.things).into_iter().collect();
     file.scene.things.values_mut().for_each(|spec| spec.set_on(&file.scene.built_ground));
+    file.scene.misplacements = file.scene.find_misplacements(&written_at);
     file
 }
 
@@ -88,19 +92,19 @@ impl Reader<'_> {
             for mut fields in fields.entries(list, title) {
                 let (name, spec) = self.thing(&mut fields, kind);
                 if let Some((name, written)) = name {
+                    self.written_at.insert(name.clone(), written.location());
                     self.insert(name, spec, written);
                 }
                 fields.finish();
             }
         }
         for mut fields in fields.entries("crowds", "Crowd") {
-            let ((name, model), share_yaw) = (self.thing(&mut fields, ThingKind::Agent), fields.has("yaw"));
+            let ((name, model), has_yaw) = (self.thing(&mut fields, ThingKind::Agent), fields.has("yaw"));
             let crowd = fields.finish_into(Crowd::default());
             let Some((name, written)) = name else { continue };
-            let mut members = crowd.members(&model, share_yaw).enumerate();
-            members.all(|(index, member)| {
-                self.insert(format!("{name}_{index}").as_str().into(), member, written)
-            });
+            let entry = CrowdEntry { name, written_at: written.location(), crowd, centre: model.at, has_yaw };
+            entry.member_names().all(|name| self.insert(name, model.as_member(), written));
+            self.file.scene.crowds.push(entry);
         }
     }
 
@@ -110,7 +114,7 @@ impl Reader<'_> {
         kind: ThingKind,
     ) -> (Option<(Name, Value<'d>)>, ThingSpec) {
         let name = fields.require("name").and_then(|written| Some((AnyName.read(written)?, written)));
-        let agent_type = (kind == ThingKind::Agent).then(|| fields.optional("type", NameOfOther)).flatten();
+        let agent_type = (kind == ThingKind::Agent).then(|| fields.optional("type", FileName)).flatten();
         let base = agent_type.and_then(|agent_type| self.agent_type(&agent_type));
         (name, base.unwrap_or_else(|| ThingSpec::new(kind)).overwritten_by(fields))
     }
@@ -129,7 +133,7 @@ impl Reader<'_> {
     }
 
     fn agent_type(&mut self, reference: &Reference) -> Option<ThingSpec> {
-        let Self { project, types, file } = self;
+        let Self { project, types, file, .. } = self;
         let known = types.entry(reference.name.clone()).or_insert_with(|| {
             let path = FileKind::AgentType.path(&reference.name);
             let missing = || Err(vec![project.missing(FileKind::AgentType, reference)]);

@@ -10,7 +10,7 @@ use super::library::Library;
 use super::paths::FileKind;
 use crate::config::{Diagnostic, Document, Draft, Holder, Listing, Setting, Settings, Source, lone_value};
 use crate::senses::Profile;
-use crate::world::NameOfOther;
+use crate::world::FileName;
 
 /// For the default personality of a project that has no file for it.
 const BLANK: &str = "Personality(\n)\n";
@@ -118,8 +118,7 @@ pub(super) fn settings<'a>(profile: &Profile, tags: impl IntoIterator<Item = &'a
 
 fn read(source: &Arc<Source>, library: &Library) -> Result<Profile, Vec<Diagnostic>> {
     Document::read(source, "Personality", |fields| {
-        let parent =
-            fields.optional("extends", NameOfOther).and_then(|it| library.personalities.get(&it.name));
+        let parent = fields.optional("extends", FileName).and_then(|it| library.personalities.get(&it.name));
         let mut profile = parent.map(|parent| Profile::clone(parent)).unwrap_or_default();
         profile.describe(fields);
         profile

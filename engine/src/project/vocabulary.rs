@@ -11,12 +11,13 @@ use super::paths::FileKind;
 use crate::config::{Diagnostic, Location, closest, did_you_mean, suggest};
 use crate::script::Unit;
 use crate::senses::{Key, Sense};
-use crate::simulation::ThingSpec;
+use crate::simulation::{DEFAULT_PERSONALITY, ThingSpec};
 use crate::space::GROUND_LAYER;
-use crate::world::{Mentions, Name, ThingKind};
+use crate::world::{Mentions, Name, Reference, ThingKind};
 
 /// Of each kind. Each costs a search of a file, and another for a similar name.
 const MOST_LISTED: usize = 100;
+const FROM_GAME: &str = "if a game brings it, list it in `names` in configs/host/";
 
 /// Each name with the file that has it.
 type Written<'a> = BTreeSet<(&'a str, &'a str)>;
@@ -31,8 +32,15 @@ pub(super) struct Vocabulary<'a> {
 
 impl Vocabulary<'_> {
     pub(super) fn warnings(&self) -> Vec<Diagnostic> {
-        let all =
-            [self.tags(), self.layers(), self.unseen_layers(), self.data(), self.events(), self.names()];
+        let all = [
+            self.tags(),
+            self.layers(),
+            self.unseen_layers(),
+            self.data(),
+            self.events(),
+            self.names(),
+            self.compared_names(),
+        ];
         all.into_iter().flatten().map(Diagnostic::into_warning).collect()
     }
 
@@ -95,15 +103,60 @@ impl Vocabulary<'_> {
         let in_files = self.things.iter().flat_map(|thing| thing.1.data.keys()).map(AsRef::as_ref);
         let in_scripts = self.scripts().flat_map(|it| &it.map_keys).map(String::as_str);
         let given: BTreeSet<&str> = in_files.chain(in_scripts).collect();
-        let unmet = self.keys().filter_map(|key| match &key.sense {
-            Sense::Data(name) if !given.contains(name.as_str()) && !self.may_come(name) => Some((name, key)),
+        let sensed = self.keys().filter_map(|key| match &key.sense {
+            Sense::Data(name) => Some((name, &key.key.at)),
             _ => None,
         });
-        let problems = unmet.take(MOST_LISTED).map(|(name, key)| {
-            let problem = key.key.at.problem(format!("nothing has `{name}` in its `data`"));
-            problem.with_optional_help(suggest(name, given.iter().copied()))
+        let read = self.scripts().flat_map(|it| &it.data_keys).map(|key| (&key.name, &key.at));
+        let unmet =
+            sensed.chain(read).filter(|(name, _)| !given.contains(name.as_str()) && !self.may_come(name));
+        let problems = unmet.take(MOST_LISTED).map(|(name, at)| {
+            let problem = at.problem(format!("nothing has `{name}` in its `data`"));
+            problem.with_help(suggest(name, given.iter().copied()).unwrap_or_else(|| FROM_GAME.into()))
         });
         problems.collect()
+    }
+
+    /// The texts with which scripts compare a mood, a personality, a goal, an action or a sound's tag.
+    fn compared_names(&self) -> Vec<Diagnostic> {
+        let Library { personalities, plans, .. } = self.library;
+        let plans = || self.project.names(FileKind::Plan).filter_map(|name| plans.get(name));
+        let moods = personalities
+            .values()
+            .flat_map(|profile| &profile.moods)
+            .map(|mood| mood.personality.name.as_str());
+        let goals = plans().flat_map(|plan| &plan.goals).map(|goal| goal.name.name.as_str());
+        let actions = plans().flat_map(|plan| &plan.actions).map(|action| action.name.name.as_str());
+        let files = self.project.names(FileKind::Personality).chain([DEFAULT_PERSONALITY]);
+        type Compared = fn(&Mentions) -> &Vec<Reference>;
+        let kinds: [(&str, Compared, BTreeSet<&str>); 4] = [
+            ("no personality has the mood", |it| &it.compared_moods, moods.collect()),
+            ("there is no personality named", |it| &it.compared_personalities, files.collect()),
+            ("no plan has the goal", |it| &it.compared_goals, goals.collect()),
+            ("no plan has the action", |it| &it.compared_actions, actions.collect()),
+        ];
+        // A file that cannot be read may well have the name.
+        let are_all_read = [FileKind::Personality, FileKind::Plan]
+            .into_iter()
+            .all(|kind| self.project.names(kind).all(|name| self.library.has(kind, name)));
+        let mut problems = Vec::new();
+        for (lack, compared, known) in kinds.into_iter().filter(|_| are_all_read) {
+            let unknown =
+                self.scripts().flat_map(compared).filter(|text| !known.contains(text.name.as_str()));
+            problems.extend(unknown.take(MOST_LISTED).map(|Reference { name, at }| {
+                let help = suggest(name, known.iter().copied())
+                    .unwrap_or_else(|| "the project has none at all".into());
+                at.problem(format!("{lack} `{name}`")).with_help(help)
+            }));
+        }
+        let unheard =
+            self.scripts().flat_map(|it| &it.compared_sounds).filter(|tag| !self.may_come(&tag.name));
+        problems.extend(unheard.take(MOST_LISTED).map(|Reference { name, at }| {
+            let meant = closest(name, self.scripts().flat_map(|it| &it.texts).map(Name::as_str));
+            let help = meant.map_or_else(|| FROM_GAME.into(), did_you_mean);
+            at.problem(format!("no script makes a sound with the tag `{name}`")).with_help(help)
+        }));
+        problems
     }
 
     fn keys(&self) -> impl Iterator<Item = &Key> {

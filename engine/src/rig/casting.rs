@@ -3,7 +3,7 @@
 use glam::Vec3;
 
 use crate::config::{Form, Kind, ListOf, Number, Optional, Settings, Value};
-use crate::world::{NameOfOther, Reference};
+use crate::world::{FileName, NameOfOther, Reference};
 
 pub(super) const AXES: [(&str, Vec3); 6] = [
     ("+X", Vec3::X),
@@ -87,10 +87,10 @@ impl Kind for AnyCasting {
 
     fn read(&self, value: Value<'_>) -> Option<Casting> {
         if value.is_text() {
-            return Some(Casting { path: NameOfOther.read(value)?, overrides: Overrides::default() });
+            return Some(Casting { path: FileName.read(value)?, overrides: Overrides::default() });
         }
         let mut fields = value.fields("Character")?;
-        let (path, forward) = (fields.required("path", NameOfOther), fields.peek("forward"));
+        let (path, forward) = (fields.required("path", FileName), fields.peek("forward"));
         let overrides = fields.finish_into(Overrides::default());
         if overrides.up.zip(overrides.forward).is_some_and(|(up, forward)| up.dot(forward) != 0.0) {
             return forward?.refuse("`forward` and `up` lie along the same axis", "change one of them");

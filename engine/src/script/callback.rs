@@ -9,7 +9,8 @@ use rhai::{
 };
 
 use super::bindings::to_dynamic;
-use super::context::{Fallible, Mistake, in_script};
+use super::context::{Context, Fallible, Mistake, in_script};
+use super::memory::Holding;
 use super::{Program, catalog, fiber, messages};
 use crate::config::Location;
 use crate::world::{Datum, Name};
@@ -22,6 +23,8 @@ pub(super) struct Callback {
     /// The imports and constants of the place where it was handed over, which a plain call would lose.
     surroundings: NativeCallContextStore,
     takes_data: bool,
+    /// The memory of the variables that the closure has captured.
+    _captured: Holding,
 }
 
 impl Callback {
@@ -29,9 +32,10 @@ impl Callback {
         call: &NativeCallContext<'_>,
         function: FnPtr,
         most_parameters: usize,
-        program: &Program,
+        context: &mut Context<'_>,
     ) -> Result<SharedCallback, Mistake> {
-        let family = program.family();
+        let captured = context.hold(function.curry(), Holding::default());
+        let family = context.script.program.family();
         let mut definitions = family.values().flat_map(|member| member.unit.ast.iter_functions());
         let definition = definitions.find(|definition| definition.name == function.fn_name());
         let parameters =
@@ -40,14 +44,20 @@ impl Callback {
             let forms = if most_parameters == 0 { "`|| { .. }`" } else { "`|| { .. }` or `|data| { .. }`" };
             return Err(Mistake(format!("this closure has too many parameters; write {forms}")));
         }
-        Ok(Self::capturing(call, function, parameters == 1))
+        Ok(Self::capturing(call, function, parameters == 1, captured))
     }
 
-    fn capturing(call: &NativeCallContext<'_>, function: FnPtr, takes_data: bool) -> SharedCallback {
+    fn capturing(
+        call: &NativeCallContext<'_>,
+        function: FnPtr,
+        takes_data: bool,
+        captured: Holding,
+    ) -> SharedCallback {
         let mut surroundings = call.store_data();
         // It gets a stack of its own.
         surroundings.global.level = 0;
-        SharedCallback::new(Self { function, surroundings, takes_data })
+
+        SharedCallback::new(Self { function, surroundings, takes_data, _captured: captured })
     }
 }
 
@@ -106,7 +116,7 @@ pub(super) const CAPTURE: &str = "_c_0_";
 
 pub(super) fn register(engine: &mut Engine) {
     engine.register_fn(CAPTURE, |call: NativeCallContext<'_>| -> Fallible<SharedCallback> {
-        Ok(Callback::capturing(&call, FnPtr::new(CAPTURE)?, false))
+        Ok(Callback::capturing(&call, FnPtr::new(CAPTURE)?, false, Holding::default()))
     });
 }
 

@@ -9,7 +9,7 @@ use rhai::{AST, Engine, ParseError, ParseErrorType};
 use super::bindings::Finder;
 use super::link::Signatures;
 use super::{Unit, interpreter, messages, survey, syntax, variables};
-use crate::config::{Diagnostic, Source, read_past_slips};
+use crate::config::{Diagnostic, Source, read_past_slips, with_plain_spaces};
 
 const MOST_BYTES: usize = 1 << 20;
 /// For one file. Each respelling costs another parse.
@@ -46,10 +46,15 @@ impl Compiler {
             return Err(vec![problem.with_help("share it between several files, and import those")]);
         }
         let mut allowance = MOST_BYTES_PARSED;
-        let (parsed, slips) = read_past_slips(source.text(), |text| {
+        let (parsed, slips) = read_past_slips(&with_plain_spaces(source.text(), |_| 1), |text| {
             let repaired = Source::new(source.path(), text);
             self.parse(&repaired, &mut allowance).map_err(|error| syntax::explain(&repaired, &error))
         });
+        if !slips.is_empty()
+            && let Some(conflict) = source.merge_conflict()
+        {
+            return Err(vec![conflict]);
+        }
         let Some((mut ast, respelt)) = parsed else { return Err(slips) };
         ast.set_source(source.path());
         let mut unit = survey::survey(source, ast);

@@ -8,12 +8,15 @@ use rhai::{Dynamic, Engine, EvalAltResult};
 use super::bindings::Handle;
 use super::callback::{Entry, SharedCallback};
 use super::functions::Functions;
+use super::memory::{Frames, Holding, MemoryBudget};
 use super::weight::Sampling;
 use super::whereabouts::Pause;
 use super::{Program, fiber};
 use crate::simulation::Simulation;
 use crate::tasks::Task;
-use crate::world::{AgentId, Datum, Name, Place, Purpose, Stream, TaskState, ThingId, stream};
+use crate::world::{
+    AgentId, Data, Datum, Name, Place, Purpose, SignalSet, Stream, TaskState, ThingId, stream,
+};
 
 pub(super) type Fallible<T> = Result<T, Box<EvalAltResult>>;
 
@@ -40,7 +43,9 @@ pub(super) struct ScriptState {
     pub(super) random: Stream,
     pub(super) unstarted: VecDeque<Entry>,
     pub(super) handlers: Vec<(Name, SharedCallback)>,
-    pub(super) checkpoint: Option<Datum>,
+    pub(super) checkpoint: Option<(Datum, Holding)>,
+    /// The engine's events that it has ever listened for. It misses none between two calls of `wait_event`.
+    pub(super) subscribed: SignalSet,
     /// The last override that it gave each agent.
     pub(super) overrides: BTreeMap<AgentId, Option<Place>>,
     /// The agents whose gaze it has switched on or off.
@@ -85,6 +90,7 @@ impl ScriptState {
             unstarted: VecDeque::from([entry]),
             handlers: Vec::new(),
             checkpoint: None,
+            subscribed: SignalSet::default(),
             overrides: BTreeMap::new(),
             switched: BTreeSet::new(),
             talkers: BTreeSet::new(),
@@ -97,6 +103,11 @@ impl ScriptState {
 
     pub(super) fn own(&mut self, task: Task) {
         push_pruning(&mut self.tasks, task, |task| !task.is_done());
+    }
+
+    /// Some of them may have ended.
+    pub(super) fn tasks(&self) -> &[Task] {
+        &self.tasks
     }
 
     pub(super) fn has_unfinished_tasks(&self) -> bool {
@@ -148,6 +159,8 @@ pub(super) enum Overrun {
     /// Of one value.
     Size,
     Depth,
+    /// Of all scripts together.
+    Memory,
 }
 
 /// What all the scripts of a scene have in common.
@@ -160,6 +173,11 @@ pub(super) struct Shared {
     /// Agents added in this tick, with the scripts that they are to run.
     pub(super) hired: Vec<(Name, Name)>,
     pub(super) live_strands: usize,
+    /// The memory of each event that scripts have sent in this tick.
+    pub(super) signals_sent: Vec<Holding>,
+    /// The memory of the large `data` that scripts have given to things.
+    pub(super) data_kept: BTreeMap<ThingId, Holding>,
+    pub(super) memory: MemoryBudget,
     pub(super) sensor_calls: u64,
 }
 
@@ -172,6 +190,9 @@ impl Shared {
             programs: BTreeMap::new(),
             hired: Vec::new(),
             live_strands: 0,
+            signals_sent: Vec::new(),
+            data_kept: BTreeMap::new(),
+            memory: MemoryBudget::default(),
             sensor_calls: 0,
         }
     }
@@ -185,6 +206,10 @@ pub(super) struct Context<'a> {
     pub(super) heard: Option<Datum>,
     /// Where that strand pauses next.
     pub(super) pause: Pause,
+    /// What that strand's variables hold.
+    pub(super) frames: Frames,
+    /// Whether the engine's own code runs, so that a panic now is no fault of the script's.
+    pub(super) is_in_engine: bool,
     operations_left: u64,
     pub(super) overrun: Option<Overrun>,
     /// The latest of the game's functions or tasks to fail, and why.
@@ -208,9 +233,22 @@ impl<'a> Context<'a> {
             shared,
             heard: None,
             pause: Pause::AT_START,
+            frames: Frames::default(),
+            is_in_engine: false,
             overrun: None,
             host_failure: None,
         }
+    }
+
+    /// Gives a thing its `data`, which counts against the memory of scripts for as long as the thing has it.
+    pub(super) fn set_data(&mut self, thing: ThingId, data: Data, written: &Dynamic) -> Result<(), Mistake> {
+        let before = self.shared.data_kept.remove(&thing).unwrap_or_default();
+        let holding = self.hold([written], before);
+        if self.overrun.is_none() {
+            self.simulation.set_data(thing, data)?;
+            self.shared.data_kept.extend((holding.bytes() > 0).then_some((thing, holding)));
+        }
+        Ok(())
     }
 
     /// Counts work against the script's limit. An overrun is for good, as Rhai swallows some errors.
@@ -241,7 +279,13 @@ impl From<Mistake> for Box<EvalAltResult> {
 
 /// The body of a binding.
 pub(super) fn in_script<T>(work: impl FnOnce(&mut Context<'_>) -> Result<T, Mistake>) -> Fallible<T> {
-    match fiber::with_context(|context| context.overrun.is_none().then(|| work(context))).flatten() {
+    let run = |context: &mut Context<'_>| {
+        context.is_in_engine = true;
+        let result = context.overrun.is_none().then(|| work(context));
+        context.is_in_engine = false;
+        result
+    };
+    match fiber::with_context(run).flatten() {
         Some(result) => Ok(result?),
         None => Err(EvalAltResult::ErrorTerminated(().into(), rhai::Position::NONE).into()),
     }

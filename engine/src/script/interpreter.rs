@@ -2,13 +2,15 @@
 
 use std::rc::Rc;
 
+use rhai::debugger::{DebuggerCommand, DebuggerEvent};
 use rhai::{
-    Dynamic, Engine, EvalAltResult, GlobalRuntimeState, Module, ModuleResolver, OptimizationLevel, Position,
-    Scope, Shared,
+    ASTNode, Dynamic, Engine, EvalAltResult, Expr, GlobalRuntimeState, Module, ModuleResolver,
+    OptimizationLevel, Position, Scope, Shared, Stmt,
 };
 
 use super::bindings::{self, Finder};
 use super::context::{Fallible, Mistake, Role, in_script};
+use super::memory::Step;
 use super::{callback, fiber, replacements, weight};
 use crate::world::EventKind;
 
@@ -40,6 +42,7 @@ pub(super) fn new() -> Engine {
             (may_go_on != Some(true)).then_some(Dynamic::UNIT)
         });
     provide_names(&mut engine);
+    watch_memory(&mut engine);
     replacements::register(&mut engine);
     bindings::register(&mut engine);
     callback::register(&mut engine);
@@ -72,11 +75,42 @@ fn provide_names(engine: &mut Engine) {
             for value in
                 place.scope().get(name).into_iter().chain(place.this_ptr()).filter(|it| weight::may_grow(it))
             {
-                fiber::with_context(|context| context.spend_on_use(value));
+                fiber::with_context(|context| {
+                    context.spend_on_use(value);
+                    context.frames.note_use(place.call_level());
+                });
             }
             Ok(Finder::named(name).map(Dynamic::from))
         }
     });
+}
+
+/// Only the debugger's hook is given the variables between two statements, and `this` where no variable is named.
+#[expect(deprecated, reason = "Rhai marks this hook as deprecated only to say that it may change")]
+fn watch_memory(engine: &mut Engine) {
+    engine.register_debugger(
+        |_, debugger| debugger,
+        |place, event, node, _, _| {
+            // Rhai does not report a statement that is only an expression, so each call counts as a statement too.
+            let call = match node {
+                ASTNode::Stmt(Stmt::FnCall(call, _))
+                | ASTNode::Expr(Expr::FnCall(call, _) | Expr::MethodCall(call, _)) => {
+                    Some(call).filter(|call| !call.is_operator_call())
+                }
+                _ => None,
+            };
+            let pauses = call.is_some_and(|call| call.name.starts_with("wait"));
+            if (call.is_some() || node.is_stmt())
+                && matches!(event, DebuggerEvent::Start | DebuggerEvent::Step)
+            {
+                let (scope, this, call_level) = (place.scope(), place.this_ptr(), place.call_level());
+                fiber::with_context(|context| {
+                    context.measure_variables(Step { scope, this, call_level, pauses })
+                });
+            }
+            Ok(DebuggerCommand::StepInto)
+        },
+    );
 }
 
 fn print(text: &str) {

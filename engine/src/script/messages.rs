@@ -7,6 +7,7 @@ use rhai::{EvalAltResult, Position};
 use super::callback::CAPTURE;
 use super::context::{Context, MOST_OPERATIONS, Overrun};
 use super::interpreter::{MOST_CALL_LEVELS, MOST_ITEMS};
+use super::memory::MAX_MEGABYTES;
 use super::weight::DEEPEST_VALUE;
 use super::{Program, catalog, habits};
 use crate::config::{Diagnostic, Location, Source, is_in_word};
@@ -40,6 +41,13 @@ pub(super) fn of_failure(context: &Context<'_>, error: Option<&EvalAltResult>) -
         (Some(Overrun::Size), _) | (None, Some(EvalAltResult::ErrorDataTooLarge(..))) => at
             .problem(format!("a value is too large: over {MOST_ITEMS} items, or a megabyte of text"))
             .with_help("look for a loop that adds to it without end"),
+        (Some(Overrun::Memory), _) => at
+            .problem(format!(
+                "this script has taken the memory of all scripts together past {MAX_MEGABYTES} MB"
+            ))
+            .with_help(
+                "each agent has its own copy of each variable, and `let b = a` copies an array; keep less",
+            ),
         (Some(Overrun::Operations), _) | (None, None) => {
             let problem = at
                 .problem(format!("the script was stopped after {MOST_OPERATIONS} operations without a pause"))
@@ -109,6 +117,9 @@ pub(super) fn unknown_variable(name: &str, at: &Location) -> Diagnostic {
 
 fn describe(error: &EvalAltResult, at: &Location) -> Diagnostic {
     match error {
+        EvalAltResult::ErrorRuntime(value, _) if value.is_variant() => {
+            at.problem(plain_types(&value.to_string()))
+        }
         EvalAltResult::ErrorRuntime(value, _) => at.problem(value.to_string()),
         EvalAltResult::ErrorVariableNotFound(name, _) => unknown_variable(name, at),
         EvalAltResult::ErrorFunctionNotFound(signature, _) => describe_misfit(signature, at),
@@ -118,6 +129,12 @@ fn describe(error: &EvalAltResult, at: &Location) -> Diagnostic {
         EvalAltResult::ErrorMismatchDataType(wanted, found, _) if wanted == "bool" => {
             let problem = at.problem(format!("this needs `true` or `false`, not `{}`", plain_types(found)));
             problem.with_help(if found == "i64" { KEYS_ARE_NUMBERS } else { "compare it, as in `it != ()`" })
+        }
+        EvalAltResult::ErrorMismatchDataType(wanted, found, _)
+        | EvalAltResult::ErrorMismatchOutputType(wanted, found, _)
+            if !wanted.is_empty() =>
+        {
+            at.problem(format!("expected `{}` here, found `{}`", plain_types(wanted), plain_types(found)))
         }
         EvalAltResult::ErrorDotExpr(cause, _) if cause.contains("'length'") => {
             at.problem("there is no property `length`").with_help("write `.len()`")
@@ -137,14 +154,14 @@ fn describe(error: &EvalAltResult, at: &Location) -> Diagnostic {
         other => {
             let text = other.to_string();
             let cause = text.strip_suffix(&format!(" ({})", other.position())).unwrap_or(&text);
-            at.problem(lower_first(cause))
+            at.problem(lower_first(&plain_types(cause)))
         }
     }
 }
 
 const SCOPE: &str = "a function sees only `me`, its own parameters and `global::CONSTANT`";
 pub(super) const KEYS_ARE_NUMBERS: &str = "compare it, as in `me.sense(\"key\") > 0`";
-const TO_WHOLE: &str = "add `.to_int()`, as in `list[random(0, list.len()).to_int()]`";
+pub(super) const TO_WHOLE: &str = "add `.to_int()`, as in `list[random(0, list.len()).to_int()]`";
 
 fn describe_misfit(signature: &str, at: &Location) -> Diagnostic {
     let (function, arguments) = signature.split_once(" (").unwrap_or((signature, ""));
@@ -164,13 +181,33 @@ fn describe_misfit(signature: &str, at: &Location) -> Diagnostic {
         None if function.starts_with("..") => TO_WHOLE.into(),
         None => "check its arguments; a function from an import is called as `alias::function()`".into(),
     };
-    at.problem(format!("no function fits the call `{}`", plain_types(signature))).with_help(help)
+    at.problem(format!("no function fits the call `{}`", plain_types(signature).replacen(" (", "(", 1)))
+        .with_help(help)
 }
 
-fn plain_types(signature: &str) -> String {
-    let spellings =
-        [("&str | ImmutableString | String", "text"), ("i64", "number"), ("f64", "number"), (" (", "(")];
-    spellings.iter().fold(signature.to_owned(), |text, (from, to)| text.replace(from, to))
+/// The message with the names that the manual uses in place of those of Rust's types.
+pub(super) fn plain_types(message: &str) -> String {
+    let message = message.replace("&str | ImmutableString | String", "string");
+    let is_in_type = |character: char| is_in_word(character) || ":<>&".contains(character);
+    let words = message.split_inclusive(|character| !is_in_type(character)).map(|piece| {
+        let word = piece.trim_end_matches(|character| !is_in_type(character)).trim_end_matches(':');
+        let plain = match word.split('<').next().and_then(|path| path.rsplit("::").next()).unwrap_or(word) {
+            "i64" | "f64" | "i32" | "f32" | "u8" | "u64" | "usize" => "number",
+            "string" | "String" | "&str" | "ImmutableString" | "char" => "text",
+            "bool" => "true or false",
+            "Fn" | "FnPtr" => "closure",
+            "Dynamic" => "value",
+            "Vec" => "array",
+            "BTreeMap" => "map",
+            "Vec3" => "vec3",
+            "Handle" | "Finder" => "thing",
+            "Task" => "task",
+            "Range" | "RangeInclusive" | "StepRange" | "BitRange" | "CharsStream" => "range",
+            _ => word,
+        };
+        format!("{plain}{}", &piece[word.len()..])
+    });
+    words.collect()
 }
 
 pub(super) fn lower_first(text: &str) -> String {

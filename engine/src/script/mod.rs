@@ -12,6 +12,7 @@ mod functions;
 mod habits;
 mod interpreter;
 mod link;
+mod memory;
 mod messages;
 mod performing;
 mod program;

@@ -87,6 +87,11 @@ fn go_on(
         );
         return false;
     }
+    simulation.fail_if_blocked(performance.agent, script.state.tasks());
+    if !simulation.is_performing(performance.agent, performance.id) {
+        script.stop(simulation, GIVEN_UP);
+        return false;
+    }
     let Some(returned) = &script.state.returned else { return true };
     let last_task = returned.read_lock::<Task>().map(|task| task.clone());
     let has_failed = |task: &Task| task.is_done() && task.state() != TaskState::Succeeded;

@@ -110,15 +110,7 @@ impl Program {
 
     /// Of the name in a function's definition.
     pub(super) fn location_of(&self, function: &str) -> Location {
-        let text = self.unit.source.text();
-        let is_defined_at = |&start: &usize| {
-            let before = &text[text[..start].rfind('\n').map_or(0, |end| end + 1)..start];
-            before.trim_end().ends_with("fn")
-                && !before.trim_start().starts_with("//")
-                && text[start + function.len()..].trim_start().starts_with('(')
-        };
-        let start = text.match_indices(function).map(|(start, _)| start).find(is_defined_at);
-        self.unit.source.at(start.map_or(0..0, |start| start..start + function.len()))
+        definition_of(function, &self.unit.source)
     }
 
     /// Itself and all that it imports, however indirectly, by path.
@@ -132,4 +124,17 @@ impl Program {
         }
         found
     }
+}
+
+/// Where the name stands in a function's definition.
+pub(super) fn definition_of(function: &str, source: &Arc<Source>) -> Location {
+    let text = source.text();
+    let is_defined_at = |&start: &usize| {
+        let before = &text[text[..start].rfind('\n').map_or(0, |end| end + 1)..start];
+        before.trim_end().ends_with("fn")
+            && !before.trim_start().starts_with("//")
+            && text[start + function.len()..].trim_start().starts_with('(')
+    };
+    let start = text.match_indices(function).map(|(start, _)| start).find(is_defined_at);
+    source.at(start.map_or(0..0, |start| start..start + function.len()))
 }

@@ -1,6 +1,6 @@
 //! One script in play, with its strands.
 
-use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
 use std::rc::Rc;
 
 use rhai::Dynamic;
@@ -9,11 +9,12 @@ use super::bindings::Handle;
 use super::callback::Entry;
 use super::context::{Context, Fallible, ScriptState, Shared};
 use super::fiber::{self, Fiber, Step};
+use super::memory::Frames;
 use super::wait::Wait;
 use super::whereabouts::Pause;
 use super::{Program, messages};
 use crate::config::Diagnostic;
-use crate::simulation::Simulation;
+use crate::simulation::{Simulation, panic_message};
 use crate::world::{Datum, Name, Place, Signal};
 
 /// Each has a guarded stack, and Linux allows a process about 32,000 of those.
@@ -25,6 +26,7 @@ struct Strand {
     fiber: Fiber<Fallible<()>>,
     wait: Wait,
     pause: Pause,
+    frames: Frames,
     /// The data of the event that ended its wait.
     heard: Option<Datum>,
 }
@@ -61,6 +63,11 @@ impl Script {
         self.strands.iter().map(|strand| (&strand.pause, &strand.wait))
     }
 
+    /// Whether it has a strand or a handler that can still run.
+    pub(super) fn is_alive(&self) -> bool {
+        !self.strands.is_empty() || !self.state.handlers.is_empty()
+    }
+
     pub(super) fn is_orphaned(&self, simulation: &Simulation) -> bool {
         self.state.me.as_ref().is_some_and(|me| !simulation.exists(Place::Thing(me.id)))
     }
@@ -72,7 +79,7 @@ impl Script {
 
     /// For a script whose agent has gone. One that had come to its end leaves its work behind.
     pub(super) fn retire(&mut self, simulation: &mut Simulation) {
-        if self.is_hired || !self.strands.is_empty() || !self.state.handlers.is_empty() {
+        if self.is_hired || self.is_alive() {
             self.stop(simulation, "its script's agent was removed");
         }
     }
@@ -145,12 +152,14 @@ fn run_strands(strands: &mut Vec<Strand>, context: &mut Context<'_>) -> Result<(
         let strand = &mut strands[index];
         context.heard = strand.heard.take();
         if context.heard.is_some() || strand.wait.is_over(context.simulation.clock()) {
+            context.frames = std::mem::take(&mut strand.frames);
             let Some(wait) = resume(&mut strand.fiber, context)? else {
                 strands.remove(index);
                 context.shared.live_strands -= 1;
                 continue;
             };
             (strand.wait, strand.pause) = (wait, context.pause.clone());
+            strand.frames = std::mem::take(&mut context.frames);
         }
         index += 1;
     }
@@ -171,14 +180,18 @@ fn launch(entry: Entry, own_strands: usize, context: &mut Context<'_>) -> Result
     let stack = fiber::stack().map_err(|error| refusal(error.to_string()))?;
     let fiber = Fiber::new(stack, move || entry.run(&engine, &program));
     context.shared.live_strands += 1;
-    Ok(Strand { fiber, wait: Wait::NextTick, pause: Pause::AT_START, heard: None })
+    Ok(Strand { fiber, wait: Wait::NextTick, pause: Pause::AT_START, frames: Frames::default(), heard: None })
 }
 
 /// Gives what the strand now waits for, or `None` if it has ended.
 fn resume(fiber: &mut Fiber<Fallible<()>>, context: &mut Context<'_>) -> Result<Option<Wait>, Diagnostic> {
-    // One of Rhai's own functions, or of the game's, may panic on a mistake.
-    let step = catch_unwind(AssertUnwindSafe(|| fiber.resume(context)))
-        .unwrap_or_else(|_| Step::Ended(Err("a function gave up on its arguments".into())));
+    // One of Rhai's own functions may panic on a mistake. The engine's own panics are bugs, and are not hidden.
+    let step = catch_unwind(AssertUnwindSafe(|| fiber.resume(context))).unwrap_or_else(|panic| {
+        if context.is_in_engine {
+            resume_unwind(panic);
+        }
+        Step::Ended(Err(format!("a function gave up on its arguments: {}", panic_message(&*panic)).into()))
+    });
     match (step, context.overrun) {
         (Step::Paused(wait), None) => Ok(Some(wait)),
         (Step::Ended(Ok(())), None) => Ok(None),

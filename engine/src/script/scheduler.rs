@@ -44,6 +44,11 @@ impl Scripts {
     /// Starts and resumes the functions of actions.
     pub(crate) fn perform(&mut self, simulation: &mut Simulation) {
         self.performers.run(simulation, &mut self.shared);
+        // No script runs after this in the tick, so these are the listeners that its gaze events will find.
+        simulation.subscriptions.clear();
+        for script in self.all().filter(|script| script.is_alive()) {
+            simulation.subscriptions.add(script.state.me.as_ref().map(|me| me.id), script.state.subscribed);
+        }
     }
 
     /// `wanted` names the script of each of the scene's agents. Those that run already go on, unless
@@ -144,6 +149,8 @@ impl Scripts {
 
     /// Everything sent in the last tick arrives now, so the order in which scripts run does not matter.
     fn deliver(&mut self, simulation: &mut Simulation) {
+        self.shared.signals_sent.clear();
+        self.shared.data_kept.retain(|&thing, _| simulation.exists(thing.into()));
         for signal in std::mem::take(&mut simulation.signals) {
             let owners = match &signal.to {
                 Audience::Everyone => {

@@ -142,6 +142,10 @@ impl Stop<'_> {
                 "this cannot be assigned to".into(),
                 "name the thing first: `let it = ..;` and then `it.importance = 10;`",
             ),
+            ParseErrorType::BadInput(LexError::MalformedEscapeSequence(_)) => (
+                "a backslash in this text starts no escape".into(),
+                "write `/` between the parts of a path, or `\\\\` for a backslash itself",
+            ),
             ParseErrorType::ExprTooDeep => (
                 format!("this nests more than {MOST_NESTING} deep"),
                 "take parts of it out into variables or functions",

@@ -14,6 +14,9 @@ const ITEMS_AN_OPERATION: u64 = 128;
 /// For handing a value to the engine or back, which builds it anew.
 const COPIED_ITEMS_AN_OPERATION: u64 = 2;
 const BYTES_AN_ITEM: usize = 8;
+/// What an entry of a map, and an item that lies on the heap, take beyond the item itself.
+const BYTES_AN_ENTRY: usize = 64;
+const BYTES_A_BOX: usize = 48;
 /// Weighing a large value at every use would slow an index down to a copy.
 const MOST_USES_UNWEIGHED: u64 = 16;
 
@@ -25,16 +28,36 @@ pub(super) struct Sampling {
 }
 
 #[derive(Default)]
-struct Weight {
+pub(super) struct Weight {
     items: usize,
     /// Those of the items that are in maps, which take longer to copy.
     entries: usize,
+    /// Those of the items that lie on the heap: all but numbers and flags.
+    boxes: usize,
     bytes: usize,
     /// The addresses of captured variables. A closure may capture itself.
     captured: FxHashSet<usize>,
 }
 
 impl Weight {
+    pub(super) fn of(value: &Dynamic) -> Result<Self, Overrun> {
+        let mut weight = Self::default();
+        weight.add(value, 0).map(|()| weight)
+    }
+
+    /// The work of copying the value, in items.
+    fn work(&self) -> u64 {
+        (self.items + 3 * self.entries + self.bytes / BYTES_AN_ITEM) as u64
+    }
+
+    /// An estimate.
+    pub(super) fn bytes_in_memory(&self) -> usize {
+        self.items * size_of::<Dynamic>()
+            + self.entries * BYTES_AN_ENTRY
+            + self.boxes * BYTES_A_BOX
+            + self.bytes
+    }
+
     fn add(&mut self, value: &Dynamic, depth: usize) -> Result<(), Overrun> {
         if value.is_shared() {
             // It is locked while a method is being called on it.
@@ -66,21 +89,30 @@ impl Weight {
             return Err(Overrun::Depth);
         }
         self.items += values.len();
-        values.filter(|value| may_grow(value)).try_for_each(|value| self.add(value, depth + 1))
+        for value in values.filter(|value| !is_plain(value)) {
+            self.boxes += 1;
+            if may_grow(value) {
+                self.add(value, depth + 1)?;
+            }
+        }
+        Ok(())
     }
 }
 
+fn is_plain(value: &Dynamic) -> bool {
+    !value.is_shared() && (value.is_int() || value.is_float() || value.is_bool() || value.is_unit())
+}
+
 pub(super) fn may_grow(value: &Dynamic) -> bool {
-    value.is_shared()
-        || !(value.is_int() || value.is_float() || value.is_bool() || value.is_unit() || value.is_variant())
+    value.is_shared() || !(is_plain(value) || value.is_variant())
 }
 
 impl Context<'_> {
-    /// In items. A value that is over a limit stops the script.
-    pub(super) fn weigh(&mut self, value: &Dynamic) -> u64 {
+    /// A value that is over a limit stops the script.
+    pub(super) fn weigh(&mut self, value: &Dynamic) -> Weight {
         let mut weight = Weight::default();
         self.overrun = self.overrun.or(weight.add(value, 0).err());
-        (weight.items + 3 * weight.entries + weight.bytes / BYTES_AN_ITEM) as u64
+        weight
     }
 
     pub(super) fn spend_on_use(&mut self, value: &Dynamic) {
@@ -90,7 +122,7 @@ impl Context<'_> {
             self.script.sampling.skipped += 1;
         } else {
             // It stands for the uses that were skipped as well.
-            let operations = self.weigh(value) * (gap + 1) / ITEMS_AN_OPERATION;
+            let operations = self.weigh(value).work() * (gap + 1) / ITEMS_AN_OPERATION;
             self.script.sampling = Sampling { weighed: weighed + 1, skipped: 0 };
             self.spend(operations);
         }
@@ -109,7 +141,8 @@ impl Context<'_> {
     }
 
     pub(super) fn spend_on_copy(&mut self, value: &Dynamic) {
-        let operations = if may_grow(value) { self.weigh(value) / COPIED_ITEMS_AN_OPERATION } else { 0 };
+        let operations =
+            if may_grow(value) { self.weigh(value).work() / COPIED_ITEMS_AN_OPERATION } else { 0 };
         self.spend(operations);
     }
 }

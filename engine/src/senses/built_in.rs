@@ -6,9 +6,9 @@ use glam::Vec3;
 use hecs::{Entity, World};
 
 use super::{Key, KeyKind, Reading, Sense, Temperament};
-use crate::attention::{Hearing, Mind, Sound, count_seen};
+use crate::attention::{self, Hearing, Mind, Sound, count_seen};
 use crate::locomotion::Terrain;
-use crate::space::Tagged;
+use crate::space::{Space, Tagged, exit_range};
 use crate::tasks::Hands;
 use crate::world::{
     AgentId, Clock, Data, Datum, Name, Place, Purpose, Stature, Target, ThingId, Tick, Transform, stream_at,
@@ -32,6 +32,8 @@ pub(crate) struct Situation<'a> {
     pub(crate) seed: u64,
     /// What `Closest` gives only if there is nothing else.
     pub(crate) shunned: &'a [ThingId],
+    /// For a `Count` with `within`: the things that it counted last time, sorted.
+    pub(crate) counted: &'a mut Vec<ThingId>,
 }
 
 impl Situation<'_> {
@@ -76,18 +78,28 @@ impl Situation<'_> {
                 world.get::<&Hands>(agent.0).ok()?.0.iter().copied().filter(is_wanted).count()
             }
             Sense::Count { within, .. } => {
-                let mut count = 0;
-                index?.for_each_within(me.position_in(self.world)?, (*within)?, |found| {
-                    count += usize::from(self.counts(found, me))
+                let (here, within) = (me.position_in(self.world)?, (*within)?);
+                let mut counted = Vec::new();
+                index?.for_each_within(here, exit_range(within), |found| {
+                    let is_within = found.position.distance_squared(here) <= within * within;
+                    if self.counts(found, me)
+                        && (is_within || self.counted.binary_search(&found.thing).is_ok())
+                    {
+                        counted.push(found.thing);
+                    }
                 });
-                count
+                counted.sort_unstable();
+                *self.counted = counted;
+                self.counted.len()
             }
             Sense::Sees(_) => {
                 let mut query = world.query_one::<(&Temperament, &Transform, &Stature)>(agent.0);
                 let (Temperament { in_effect, .. }, transform, stature) = query.get().ok()?;
                 // The index goes by agents' feet, and sight by their eyes.
-                let near =
-                    index?.within(transform.position, in_effect.range() + stature.height.max(index?.tallest));
+                let near = index?.within(
+                    transform.position,
+                    exit_range(in_effect.range()) + stature.height.max(index?.tallest),
+                );
                 let places = near.into_iter().map(|found| Place::Thing(found.thing));
                 space.with_outlook(|outlook| {
                     count_seen((world, outlook), (agent, in_effect), places, self.clock)
@@ -120,11 +132,15 @@ impl Situation<'_> {
 
     fn target_for(&self, agent: AgentId, sense: &Sense) -> Option<Place> {
         let me = ThingId::from(agent);
-        let (here, mind) = (me.position_in(self.world)?, self.world.get::<&Mind>(agent.0).ok()?);
+        let here = me.position_in(self.world)?;
         let index = sense.tag_of_things().and_then(|tag| self.terrain.space.tags.of(tag));
-        let known = || {
-            mind.whereabouts(self.terrain.space, self.clock)
-                .filter_map(|(thing, position, tick)| Some((index?.get(thing)?, position, tick)))
+        let remembered = || -> Option<Vec<(Tagged, Vec3, Tick)>> {
+            let mind = self.world.get::<&Mind>(agent.0).ok()?;
+            let all = mind.whereabouts(self.terrain.space, self.clock);
+            Some(
+                all.filter_map(|(thing, position, tick)| Some((index?.get(thing)?, position, tick)))
+                    .collect(),
+            )
         };
         match sense {
             Sense::OwnPosition => Some(Place::Point(here)),
@@ -132,7 +148,11 @@ impl Situation<'_> {
                 let closest_but = |shunned: &[ThingId]| {
                     let counts = |found: Tagged| self.counts(found, me) && !shunned.contains(&found.thing);
                     if seen {
-                        self.closest(here, known().map(|known| known.0).filter(|&found| counts(found)))
+                        let found = remembered()?.into_iter().map(|(found, ..)| found);
+                        let is_known = |thing| {
+                            knows_whereabouts((self.world, self.terrain.space), agent, thing, self.clock)
+                        };
+                        self.closest(here, found.filter(|&it| counts(it) && is_known(it.thing)))
                     } else {
                         self.closest(here, index?.nearest(here, counts).filter(|&found| counts(found)))
                     }
@@ -142,13 +162,14 @@ impl Situation<'_> {
                     found => found,
                 }
             }
-            Sense::LastSeen(_) => {
-                known().max_by_key(|known| (known.2, known.0.thing)).map(|known| Place::Point(known.1))
-            }
+            Sense::LastSeen(_) => remembered()?
+                .into_iter()
+                .max_by_key(|known| (known.2, known.0.thing))
+                .map(|known| Place::Point(known.1)),
             Sense::LastHeard(tag) => {
                 let hearing = self.world.get::<&Hearing>(agent.0).ok()?;
-                let latest =
-                    hearing.within(mind.personality.forget_after, self.clock).find(|sound| is_of(sound, tag));
+                let forget_after = self.world.get::<&Mind>(agent.0).ok()?.personality.forget_after;
+                let latest = hearing.within(forget_after, self.clock).find(|sound| is_of(sound, tag));
                 latest.map(|sound| Place::Point(sound.from))
             }
             _ => None,
@@ -209,6 +230,20 @@ impl Situation<'_> {
         let is_held = || self.world.get::<&Target>(found.thing.0).is_ok_and(|target| target.holder.is_some());
         found.thing != me && !(found.is_item && is_held())
     }
+}
+
+/// Whether a thing that an agent has seen is still where the agent saw it, or else in its view.
+pub(crate) fn knows_whereabouts(
+    (world, space): (&World, &Space),
+    agent: AgentId,
+    thing: ThingId,
+    clock: Clock,
+) -> bool {
+    world.get::<&Temperament>(agent.0).is_ok_and(|temperament| {
+        space.with_outlook(|outlook| {
+            attention::knows_whereabouts((world, outlook), (agent, &temperament.in_effect), thing, clock)
+        })
+    })
 }
 
 fn is_of(sound: &Sound, tag: &Option<Name>) -> bool {

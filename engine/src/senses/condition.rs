@@ -33,12 +33,12 @@ enum Comparison {
 pub(crate) struct Condition {
     pub(crate) key: Reference,
     comparison: Comparison,
-    bound: i64,
+    bound: f64,
 }
 
 impl Condition {
     /// Never for a missing key.
-    pub(crate) fn holds(&self, value: Option<i64>) -> bool {
+    pub(crate) fn holds(&self, value: Option<f64>) -> bool {
         value.is_some_and(|value| match self.comparison {
             Comparison::AtLeast => value >= self.bound,
             Comparison::AtMost => value <= self.bound,
@@ -83,10 +83,9 @@ impl Kind for AnyCondition {
     }
 }
 
-fn read_bound(value: Value<'_>) -> Option<i64> {
-    let is_whole = |number: &f64| number.fract() == 0.0 && number.abs() < 1e15;
-    (value.parse())
-        .or_else(|| value.parse().filter(is_whole).map(|number| number as i64))
-        .or_else(|| value.parse::<bool>().map(i64::from))
-        .or_else(|| value.expected("a whole number, since keys have no fractions"))
+fn read_bound(value: Value<'_>) -> Option<f64> {
+    (value.parse::<i64>().map(|whole| whole as f64))
+        .or_else(|| value.parse().filter(|number: &f64| number.is_finite()))
+        .or_else(|| value.parse::<bool>().map(f64::from))
+        .or_else(|| value.expected("a number"))
 }

@@ -2,7 +2,7 @@
 
 use super::sense::{AnySense, Sense};
 use crate::config::{Fields, Kind, Value};
-use crate::world::{Name, NameOfOther, Reference, SECONDS};
+use crate::world::{FileName, Name, NameOfOther, Reference, SECONDS};
 
 const MOST_KEYS: usize = 1000;
 
@@ -59,7 +59,7 @@ pub(crate) struct Sensors {
 impl Sensors {
     pub(crate) fn read(name: &str, fields: &mut Fields<'_>) -> Self {
         let has_script = fields.has("script");
-        let script = fields.optional("script", NameOfOther);
+        let script = fields.optional("script", FileName);
         let mut keys: Vec<Key> = Vec::new();
         for mut entry in
             fields.has_at_most(MOST_KEYS, "keys").then(|| fields.entries("keys", "Key")).into_iter().flatten()

@@ -7,7 +7,7 @@ mod mood;
 mod records;
 mod sense;
 
-pub(crate) use built_in::{Situation, Tallies};
+pub(crate) use built_in::{Situation, Tallies, knows_whereabouts};
 pub(crate) use condition::{AnyCondition, Condition, Direction};
 pub(crate) use file::{Key, Scope, Sensors, Timer};
 pub(crate) use mood::{Profile, Temperament};

@@ -6,7 +6,7 @@ use super::{AnyCondition, Condition};
 use crate::attention::Personality;
 use crate::body::Demeanour;
 use crate::config::{Control, Form, Kind, ListOf, Settings, Value};
-use crate::world::{Clock, Name, NameOfOther, Reference, SECONDS, Tick};
+use crate::world::{Clock, FileName, Name, Reference, SECONDS, Tick};
 
 /// Seconds that a mood lasts at least, unless it says otherwise.
 const HOLD: f32 = 1.0;
@@ -54,7 +54,7 @@ impl Kind for AnyMood {
     fn read(&self, value: Value<'_>) -> Option<Mood> {
         let mut fields = value.fields("Mood")?;
         let when = fields.required("when", ListOf(AnyCondition));
-        let personality = fields.required("personality", NameOfOther);
+        let personality = fields.required("personality", FileName);
         let hold = fields.optional("hold", SECONDS).unwrap_or(HOLD);
         fields.finish();
         Some(Mood { when: when?, personality: personality?, hold })

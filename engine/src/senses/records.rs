@@ -2,19 +2,27 @@
 
 use std::sync::Arc;
 
+use rustc_hash::FxHashMap;
+
 use super::{Scope, Sensors};
-use crate::world::{AgentId, Datum, Name, Place, Tick};
+use crate::world::{AgentId, Datum, Name, Place, ThingId, Tick};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) enum Reading {
     Missing,
     Value(i64),
+    /// A finite number that is not whole.
+    Fraction(f64),
     Target(Place),
 }
 
 impl Reading {
-    pub(crate) fn value(self) -> Option<i64> {
-        if let Self::Value(value) = self { Some(value) } else { None }
+    pub(crate) fn value(self) -> Option<f64> {
+        match self {
+            Self::Value(whole) => Some(whole as f64),
+            Self::Fraction(number) => Some(number),
+            Self::Missing | Self::Target(_) => None,
+        }
     }
 
     pub(crate) fn target(self) -> Option<Place> {
@@ -36,9 +44,10 @@ impl Reading {
         }
     }
 
-    /// Fractions are cut off.
+    /// A whole number becomes an integer, so that a script can index or count with it.
     pub(crate) fn of_number(number: f64) -> Option<Self> {
-        number.is_finite().then_some(Self::Value(number as i64))
+        let reading = if number.fract() == 0.0 { Self::Value(number as i64) } else { Self::Fraction(number) };
+        number.is_finite().then_some(reading)
     }
 }
 
@@ -57,6 +66,8 @@ pub(crate) struct Records {
     pub(crate) file: Arc<Sensors>,
     /// For each key, by the agent's entity index. A global key has only the first.
     columns: Vec<Vec<Option<Record>>>,
+    /// The things that each `Count` with `within` counted last, by key and row.
+    counted: FxHashMap<(usize, usize), Vec<ThingId>>,
 }
 
 fn row(agent: Option<AgentId>) -> usize {
@@ -65,7 +76,11 @@ fn row(agent: Option<AgentId>) -> usize {
 
 impl Records {
     pub(crate) fn new(file: &Arc<Sensors>) -> Self {
-        Self { file: Arc::clone(file), columns: vec![Vec::new(); file.keys.len()] }
+        Self {
+            file: Arc::clone(file),
+            columns: vec![Vec::new(); file.keys.len()],
+            counted: FxHashMap::default(),
+        }
     }
 
     /// `None` until it is first sensed.
@@ -79,10 +94,17 @@ impl Records {
         column[row] = Some(record);
     }
 
+    pub(crate) fn counted(&mut self, key: usize, agent: Option<AgentId>) -> &mut Vec<ThingId> {
+        self.counted.entry((key, row(agent))).or_default()
+    }
+
     /// For an agent that is new to the file: an earlier one may have had its row.
     pub(crate) fn forget(&mut self, agent: AgentId) {
         let local = self.file.keys.iter().zip(&mut self.columns).filter(|(key, _)| key.scope == Scope::Local);
         local.filter_map(|(_, column)| column.get_mut(row(Some(agent)))).for_each(|record| *record = None);
+        for key in 0..self.columns.len() {
+            self.counted.remove(&(key, row(Some(agent))));
+        }
     }
 
     /// Keys that have not changed keep their value and age. Gives the names of the former keys that have.

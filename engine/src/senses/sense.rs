@@ -11,7 +11,7 @@ const HEARD_FOR: f32 = 2.0;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) enum KeyKind {
-    /// An integer.
+    /// A number.
     World,
     /// A point or a thing.
     Target,

@@ -57,6 +57,9 @@ pub enum Error {
         /// The task or the thing.
         to: &'static str,
     },
+    /// The game answers sight queries itself, and this one was made where its [`Sight`](crate::Sight) is not lent.
+    #[error("the game's `Sight` is not lent here; ask inside `with_sight`, on the thread that calls it")]
+    SightNotLent,
     /// The agent's queues are full, or bundles nest too deeply.
     #[error(
         "the agent already has {MOST_TASKS} unfinished tasks; a loop that queues tasks must also `wait` for them"

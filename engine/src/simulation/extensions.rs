@@ -1,7 +1,9 @@
 //! The tasks, sensors and script functions that a game adds, and what stands in for them without it.
 
+use std::any::Any;
 use std::collections::{BTreeMap, BTreeSet};
 use std::fmt;
+use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::Arc;
 
 use super::Simulation;
@@ -12,7 +14,28 @@ use crate::tasks::{Doer, HostTasks};
 use crate::world::{AgentId, AnyDatum, AnyName, Datum, Name, Place, SECONDS};
 
 type Sensor = Arc<dyn Fn(&Simulation, Option<AgentId>) -> Datum + Send + Sync>;
-type Function = Arc<dyn Fn(&mut Simulation, &[Datum]) -> Result<Datum, String> + Send + Sync>;
+type Query = Arc<dyn Fn(&Simulation, &[Datum]) -> Result<Datum, String> + Send + Sync>;
+type Command = Arc<dyn Fn(&mut Simulation, &[Datum]) -> Result<Datum, String> + Send + Sync>;
+
+/// One of the game's functions for scripts.
+#[derive(Clone)]
+#[cfg_attr(not(feature = "script"), expect(dead_code, reason = "only scripts call them"))]
+pub(crate) enum Function {
+    /// It only reads, so a sensor may call it.
+    Query(Query),
+    Command(Command),
+}
+
+/// Runs some of the game's own code. A panic in it becomes an error with the panic's message.
+pub(crate) fn catching_panic<T>(work: impl FnOnce() -> Result<T, String>) -> Result<T, String> {
+    catch_unwind(AssertUnwindSafe(work))
+        .unwrap_or_else(|panic| Err(format!("it panicked: {}", panic_message(&*panic))))
+}
+
+pub(crate) fn panic_message(panic: &(dyn Any + Send)) -> &str {
+    let owned = panic.downcast_ref::<String>().map(String::as_str);
+    owned.or(panic.downcast_ref::<&str>().copied()).unwrap_or("no message")
+}
 
 #[derive(Clone, Default)]
 pub(crate) struct Extensions {
@@ -52,7 +75,7 @@ impl Extensions {
             all.sensors.insert(name, Arc::new(move |_, _| value.clone()));
         }
         for (name, value) in constants("functions", "Function") {
-            all.functions.insert(name, Arc::new(move |_, _| Ok(value.clone())));
+            all.functions.insert(name, Function::Query(Arc::new(move |_, _| Ok(value.clone()))));
         }
         all
     }
@@ -99,8 +122,9 @@ impl Simulation {
         kind: KeyKind,
     ) -> Result<Reading, String> {
         let sensor = self.extensions.sensors.get(name);
-        let answer =
-            sensor.ok_or_else(|| self.extensions.lacks_sensor(name).unwrap_or_default())?(self, agent);
+        let sensor = sensor.ok_or_else(|| self.extensions.lacks_sensor(name).unwrap_or_default())?;
+        let answer = catching_panic(|| Ok(sensor(self, agent)))
+            .map_err(|cause| format!("the game's sensor `{name}` failed: {cause}"))?;
         let reading = match (kind, &answer) {
             (_, Datum::Nothing) => Some(Reading::Missing),
             (KeyKind::World, number) => Reading::of_datum(number),
@@ -114,6 +138,8 @@ impl Simulation {
             (KeyKind::Target, _) => None,
         };
         let wanted = if kind == KeyKind::World { "a number, `true` or `false`" } else { "a place" };
-        reading.ok_or_else(|| format!("the game's sensor `{name}` gave {answer:?}, and this needs {wanted}"))
+        reading.ok_or_else(|| {
+            format!("the game's sensor `{name}` gave {}, and this needs {wanted}", answer.described())
+        })
     }
 }

@@ -12,6 +12,7 @@ impl Simulation {
     /// Whether an agent could pick a target as things stood in the last tick, or else why not.
     pub fn appraise(&self, agent: AgentId, target: impl Into<ThingId>) -> Result<Appraisal, Error> {
         let target = target.into();
+        self.require_sight()?;
         self.check_place(agent, target.into())?;
         self.part_of_target::<Target>(target)?;
         let appraisal =

@@ -8,6 +8,7 @@ use hecs::{Component, Ref};
 use super::{Error, Simulation};
 use crate::attention::{GazeControls, Mind};
 use crate::body::{Body, Pose};
+use crate::config::composed;
 use crate::locomotion::{Driver, Seating, Walker};
 use crate::planner::Pursuit;
 use crate::senses::Temperament;
@@ -65,7 +66,7 @@ pub struct AgentState {
     pub looking_at: Option<Name>,
     /// Why it looks there.
     pub why: Reason,
-    /// For a social look, what prompted it.
+    /// What prompted a social look, a look in a pause of a conversation, or a look away.
     pub cue: Option<Cue>,
     /// Whether automatic gaze is switched on.
     pub gaze_active: bool,
@@ -88,7 +89,7 @@ pub struct AgentState {
 impl Simulation {
     /// The thing with this name.
     pub fn find(&self, name: &str) -> Option<ThingId> {
-        self.by_name.get(name).copied()
+        self.by_name.get(&*composed(name)).copied()
     }
 
     /// The agent with this name.

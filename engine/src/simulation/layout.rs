@@ -1,6 +1,8 @@
 //! Keeps the navmesh true to the ground and the solid things.
 
-use super::{Scene, Simulation};
+use std::sync::Arc;
+
+use super::{Scene, Simulation, ThingSpec};
 use crate::locomotion::{BakeProgress, Blueprint, NavMesh};
 use crate::space::{Collider, Ground};
 use crate::world::Transform;
@@ -8,16 +10,14 @@ use crate::world::Transform;
 impl Scene {
     /// What its navmesh is made from, as long as no script changes a solid thing.
     pub(crate) fn blueprint(&self) -> Blueprint {
-        let solids = self.things.values().filter_map(|spec| {
-            Some(spec.collider().filter(|collider| collider.is_solid)?.placed(spec.transform()))
-        });
+        let solids = self.things.values().filter(|spec| spec.is_solid).filter_map(ThingSpec::placed_shape);
         Blueprint { ground: self.built_ground.clone(), solids: solids.collect() }
     }
 }
 
 impl Simulation {
     /// Takes a navmesh that was baked elsewhere, for a scene that is about to be applied.
-    pub(crate) fn install_navmesh(&mut self, blueprint: Blueprint, mesh: NavMesh) {
+    pub(crate) fn install_navmesh(&mut self, blueprint: Blueprint, mesh: Arc<NavMesh>) {
         self.navigation.install(blueprint, mesh);
     }
 
@@ -45,7 +45,7 @@ impl Simulation {
         if self.navigation.blueprint.as_ref() != Some(&blueprint)
             && let Ok(mesh) = blueprint.bake(&BakeProgress::default())
         {
-            self.navigation.install(blueprint, mesh);
+            self.navigation.install(blueprint, Arc::new(mesh));
         }
     }
 }

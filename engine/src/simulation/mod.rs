@@ -18,6 +18,7 @@ mod options;
 mod orders;
 mod parts;
 mod perception;
+mod placement;
 mod planning;
 mod populate;
 mod scene;
@@ -38,10 +39,12 @@ use hecs::World;
 use rayon::{ThreadPool, ThreadPoolBuilder};
 
 pub(crate) use adding::{Description, MOST_THINGS};
-pub(crate) use crowd::Crowd;
+pub(crate) use crowd::{Crowd, CrowdEntry};
 pub use error::Error;
 pub(crate) use error::{checked, refused, unknown};
-pub(crate) use extensions::Extensions;
+pub(crate) use extensions::{Extensions, Function};
+#[cfg(feature = "script")]
+pub(crate) use extensions::{catching_panic, panic_message};
 pub(crate) use faults::Origin;
 pub use inspect::{AgentState, ThingState};
 pub use options::Options;
@@ -58,9 +61,9 @@ use crate::attention::Post;
 use crate::locomotion::{self, Navigation};
 use crate::physics::Physics;
 use crate::senses::Profile;
-use crate::space::Space;
+use crate::space::{SightSource, Space};
 use crate::tasks::Runner;
-use crate::world::{Change, Clock, Event, EventKind, Events, Name, Signal, Table, ThingId};
+use crate::world::{Change, Clock, Event, EventKind, Events, Name, Signal, Subscriptions, Table, ThingId};
 use detail::Viewpoints;
 use driving::Move;
 use faults::Faults;
@@ -89,8 +92,7 @@ pub struct Simulation {
     post: Post,
     /// For scripts to hear in the next tick.
     pub(crate) signals: Vec<Signal>,
-    /// Whether any script has asked for the engine's own events. Until then gaze makes none.
-    pub(crate) has_listeners: bool,
+    pub(crate) subscriptions: Subscriptions,
     tasks: Runner,
     stirred: Vec<u64>,
     sensors: SensorFiles,
@@ -138,7 +140,7 @@ impl Simulation {
             post: Post::default(),
             stirred: Vec::new(),
             signals: Vec::new(),
-            has_listeners: false,
+            subscriptions: Subscriptions::default(),
             tasks: Runner::default(),
             sensors: SensorFiles::default(),
             sensing: Sensing::default(),
@@ -163,22 +165,33 @@ impl Simulation {
         self.clock.seconds()
     }
 
-    /// Takes the events since the last call, oldest first. Of those that nobody takes, the latest 100,000 are kept.
+    /// Takes the events since the last call, oldest first.
+    ///
+    /// A game that calls this at least once in each simulated second misses none. Of the events that nobody takes,
+    /// the errors, the warnings and the latest 100,000 are kept.
     pub fn drain_events(&mut self) -> impl Iterator<Item = Event> {
         self.events.drain()
+    }
+
+    /// How many events have been dropped so far because nobody took them.
+    pub fn dropped_events(&self) -> u64 {
+        self.events.dropped
     }
 
     pub(crate) fn report(&mut self, event: EventKind) {
         self.events.push(self.clock, event);
     }
 
+    pub(crate) fn options(&self) -> &Options {
+        &self.options
+    }
+
     pub(crate) fn clock(&self) -> Clock {
         self.clock
     }
 
-    /// Gives what it was before.
-    pub(crate) fn set_lent_sight(&mut self, is_lent: bool) -> bool {
-        std::mem::replace(&mut self.space.has_lent_sight, is_lent)
+    pub(crate) fn sight_source(&mut self) -> &mut SightSource {
+        &mut self.space.sight
     }
 
     /// The seed in effect: the options', or else the scene's.

@@ -17,7 +17,7 @@ impl Simulation {
     /// Gives an agent another of the project's personalities, with its moods. Its memory and its look stay.
     pub fn set_personality(&mut self, agent: AgentId, name: &str) -> Result<(), Error> {
         let known = || self.personalities.keys().map(Name::as_str);
-        let found = self.personalities.get_key_value(name);
+        let found = self.personalities.get_key_value(&Name::from(name));
         let (name, profile) = found.ok_or_else(|| unknown("working personality", name, known()))?;
         let (name, profile) = (name.clone(), Arc::clone(profile));
         self.as_agent(agent.into())?;

@@ -8,7 +8,7 @@ use std::ops::RangeInclusive;
 pub struct Options {
     /// Replaces the scene's own seed.
     pub seed: Option<u64>,
-    /// Ticks a second, kept within [`Options::HZ`]. Default: 60.
+    /// Ticks a second. A rate outside [`Options::HZ`] is refused. Default: 60.
     pub hz: u32,
     /// Threads that share the agents. Results do not depend on it. Default: 1, the caller's.
     pub threads: usize,
@@ -21,6 +21,13 @@ pub struct Options {
 impl Options {
     /// The tick rates that are supported.
     pub const HZ: RangeInclusive<u32> = 10..=1000;
+
+    /// Why the options cannot be used, if they cannot.
+    pub(crate) fn problem(&self) -> Option<String> {
+        let (min, max) = Self::HZ.into_inner();
+        (!Self::HZ.contains(&self.hz))
+            .then(|| format!("`Options::hz` must be from {min} to {max}, not {}", self.hz))
+    }
 }
 
 impl Default for Options {

@@ -13,6 +13,7 @@ impl Simulation {
     /// Whether a place is in range, within the head's field of view and not hidden, right now.
     /// A target must also be lookable, and the agent then remembers where it was.
     pub fn sees(&mut self, agent: AgentId, place: Place) -> Result<bool, Error> {
+        self.require_sight().inspect_err(|_| self.sensing.note_lack_of_sight())?;
         let personality = &self.part_of_target::<Temperament>(agent.into())?.in_effect;
         if let Place::Point(point) = place {
             checked_point(point)?;
@@ -24,8 +25,13 @@ impl Simulation {
 
     /// The targets that a scan would find now: in the agent's box and not hidden. Nothing is remembered.
     pub fn visible_to(&self, agent: AgentId) -> Result<Vec<ThingId>, Error> {
+        self.require_sight()?;
         let personality = &self.part_of_target::<Temperament>(agent.into())?.in_effect;
         Ok(self.space.with_outlook(|outlook| find_visible((&self.world, outlook), (agent, personality))))
+    }
+
+    pub(super) fn require_sight(&self) -> Result<(), Error> {
+        if self.space.lacks_hosts_sight() { Err(Error::SightNotLent) } else { Ok(()) }
     }
 
     /// Where a target was when the agent last saw it, unless it never has or has forgotten.

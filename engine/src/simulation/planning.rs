@@ -11,6 +11,9 @@ use crate::planner::{Facts, Loss, Plan, Pursuit, Review, Target, resolve, review
 use crate::tasks::Outcome;
 use crate::world::{AgentId, EventKind, Name, Place, Reference, ThingId};
 
+/// Metres that another target must save before an agent turns to it.
+const MIN_SAVING: f32 = 1.0;
+
 #[derive(Default)]
 pub(crate) struct Planning {
     pub(crate) plans: BTreeMap<Name, Arc<Plan>>,
@@ -23,19 +26,43 @@ struct AgentFacts<'a> {
     simulation: &'a mut Simulation,
     scripts: &'a mut dyn SensorScripts,
     agent: AgentId,
-    /// The action in hand, which keeps its target.
+    plan: &'a Plan,
+    /// The action in hand, with its target.
     kept: Option<(usize, Option<Place>)>,
 }
 
+impl AgentFacts<'_> {
+    fn sensed(&mut self, key: &str) -> Option<Place> {
+        self.simulation.sense(Some(self.agent), key, self.scripts)?.target()
+    }
+
+    /// The action in hand keeps its target, unless the agent has lost track of it or may change to a far nearer one.
+    fn kept_or_better(&mut self, action: usize, key: &str, kept: Place) -> Option<Place> {
+        let Place::Thing(thing) = kept else { return Some(kept) };
+        if self.simulation.has_lost_track(self.agent, key, thing) {
+            return self.sensed(key);
+        }
+        let other = self.plan.actions[action].interruptible.then(|| self.sensed(key)).flatten();
+        let metres =
+            |place: Place| Some(place.position_in(&self.simulation.world)?.distance(self.position()));
+        let is_far_nearer = |other: &Place| {
+            metres(*other)
+                .zip(metres(kept))
+                .is_some_and(|(new, old)| new <= (old / 2.0).min(old - MIN_SAVING))
+        };
+        other.filter(is_far_nearer).or(Some(kept))
+    }
+}
+
 impl Facts for AgentFacts<'_> {
-    fn value(&mut self, key: &str) -> Option<i64> {
+    fn value(&mut self, key: &str) -> Option<f64> {
         self.simulation.sense(Some(self.agent), key, self.scripts)?.value()
     }
 
     fn target(&mut self, action: usize, key: &str) -> Option<Target> {
         let place = match self.kept {
-            Some((kept, place)) if kept == action => place?,
-            _ => self.simulation.sense(Some(self.agent), key, self.scripts)?.target()?,
+            Some((kept, place)) if kept == action => self.kept_or_better(action, key, place?)?,
+            _ => self.sensed(key)?,
         };
         Some(Target { place, position: place.position_in(&self.simulation.world)? })
     }
@@ -104,10 +131,12 @@ impl Simulation {
 
     fn resolve_for(&mut self, agent: AgentId, plan: &Plan, scripts: &mut dyn SensorScripts) -> Option<()> {
         let kept = self.pursuit(agent)?.current.as_ref().map(|current| (current.action, current.target));
-        let resolution = resolve(plan, &mut AgentFacts { simulation: self, scripts, agent, kept });
+        let resolution = resolve(plan, &mut AgentFacts { simulation: self, scripts, agent, plan, kept });
         let (clock, explain, pursuit) = (self.clock, self.options.explain, self.pursuit(agent)?);
         let was_stuck = std::mem::replace(&mut pursuit.is_stuck, resolution.is_stuck());
-        let is_change = resolution.choice.map(|choice| choice.action) != kept.map(|(action, _)| action);
+        let chosen =
+            resolution.choice.map(|choice| (choice.action, choice.target.map(|target| target.place)));
+        let is_change = chosen != kept;
         if let (Some(current), Some(choice), false) = (&mut pursuit.current, resolution.choice, is_change) {
             current.goal = plan.goals[choice.goal].name.name.clone();
         }
@@ -117,14 +146,21 @@ impl Simulation {
                 goals: resolution.reports(),
             });
         }
-        if is_change && kept.is_some() {
-            let successor = resolution
-                .choice
-                .map(|choice| format!("`{}` comes first", plan.actions[choice.action].name.name));
-            self.end_action(
-                agent,
-                Outcome::Cancelled(successor.unwrap_or_else(|| "no goal needs it now".into())),
-            );
+        if let Some((action, target)) = kept.filter(|_| is_change) {
+            let key = plan.actions[action].target.as_ref();
+            let thing = target.and_then(Place::thing);
+            let reason = match chosen {
+                _ if key
+                    .zip(thing)
+                    .is_some_and(|(key, thing)| self.has_lost_track(agent, &key.name, thing)) =>
+                {
+                    "its target has moved out of sight".into()
+                }
+                Some((same, _)) if same == action => "another target is far nearer".into(),
+                Some((other, _)) => format!("`{}` comes first", plan.actions[other].name.name),
+                None => "no goal needs it now".into(),
+            };
+            self.end_action(agent, Outcome::Cancelled(reason));
         }
         self.pursuit(agent)?.note_resolve(clock);
         self.begin(agent, plan, resolution.choice.filter(|_| is_change)?)

@@ -4,10 +4,11 @@ use std::collections::BTreeMap;
 
 use glam::Vec3;
 
-use super::ThingSpec;
+use super::placement::Misplacement;
+use super::{CrowdEntry, ThingSpec};
 use crate::config::{Count, Form, Optional, Record, Settings, Vector};
 use crate::space::{AnyGround, Ground, GroundSpec};
-use crate::world::{COORDINATE, Name, NameOfOther, Reference};
+use crate::world::{COORDINATE, FileName, Name, Reference};
 
 /// What an agent has unless it names another. A project need not have a file for it.
 pub(crate) const DEFAULT_PERSONALITY: &str = "default";
@@ -21,6 +22,11 @@ pub(crate) struct Scene {
     pub(crate) script: Option<Reference>,
     pub(crate) camera: Option<Camera>,
     pub(crate) things: BTreeMap<Name, ThingSpec>,
+    /// Their members are among the things.
+    pub(crate) crowds: Vec<CrowdEntry>,
+    /// The seed with which the crowds have been scattered, once they have.
+    pub(crate) scattered_by: Option<u64>,
+    pub(crate) misplacements: Vec<Misplacement>,
 }
 
 impl Settings for Scene {
@@ -40,7 +46,7 @@ impl Settings for Scene {
         form.field(
             "script",
             &mut self.script,
-            Optional(NameOfOther),
+            Optional(FileName),
             "A script for the scene as a whole. It has no `me`.",
         );
         form.field("camera", &mut self.camera, Optional(Record::new()), "The window's view, as in `(at: (0, 3, -8), look_at: (0, 1, 0))`. Left out: it takes in everything.");

@@ -5,8 +5,10 @@ use std::sync::Arc;
 use super::sensor_files::SensorList;
 use super::sensor_scripts::Question;
 use super::{Origin, SensorScripts, Simulation};
-use crate::senses::{Key, KeyKind, Reading, Record, Scope, Sense, Site, Situation, Tallies, Timer};
-use crate::world::{AgentId, Datum, EventKind, Name, Place, Reference};
+use crate::senses::{
+    Key, KeyKind, Reading, Record, Scope, Sense, Site, Situation, Tallies, Timer, knows_whereabouts,
+};
+use crate::world::{AgentId, Datum, EventKind, Name, Place, Reference, ThingId};
 
 /// Sensors that read each other in a row.
 const DEEPEST: usize = 32;
@@ -24,11 +26,24 @@ pub(super) struct Sensing {
     /// The keys being sensed, outermost first, each with whether it has turned out to be in a ring.
     trail: Vec<(Slot, bool)>,
     tallies: Tallies,
+    /// Whether the keys on the trail have needed the game's `Sight` while it is not lent.
+    lacks_sight: bool,
 }
 
 impl Sensing {
-    pub(super) fn is_in_ring(&self) -> bool {
-        self.trail.last().is_some_and(|&(_, is_in_ring)| is_in_ring)
+    /// A game may have caught a panic that left keys on the trail.
+    pub(super) fn begin_tick(&mut self) {
+        self.trail.clear();
+        self.lacks_sight = false;
+    }
+
+    pub(super) fn note_lack_of_sight(&mut self) {
+        self.lacks_sight = !self.trail.is_empty();
+    }
+
+    /// Whether the key that is being sensed cannot be had, through no fault of its own function.
+    pub(super) fn is_void(&self) -> bool {
+        self.lacks_sight || self.trail.last().is_some_and(|&(_, is_in_ring)| is_in_ring)
     }
 }
 
@@ -42,21 +57,27 @@ impl Simulation {
     ) -> Option<Reading> {
         let slot = self.slot(agent, key)?;
         let reading = self.read(slot, scripts);
-        let is_gone = |thing| {
+        let is_gone = reading.target().and_then(Place::thing).is_some_and(|thing| {
             !self.exists(Place::Thing(thing))
                 || (matches!(self.key(slot).sense, Sense::Closest { .. }) && self.holder_of(thing).is_some())
-        };
-        Some(if reading.target().and_then(Place::thing).is_some_and(is_gone) {
-            Reading::Missing
-        } else {
-            reading
-        })
+                || agent.is_some_and(|agent| self.has_lost_track(agent, key, thing))
+        });
+        Some(if is_gone { Reading::Missing } else { reading })
+    }
+
+    /// Whether a key gives only things that the agent has seen, and this one has since moved out of its sight.
+    pub(super) fn has_lost_track(&self, agent: AgentId, key: &str, thing: ThingId) -> bool {
+        let sense = self.slot(Some(agent), key).map(|slot| &self.key(slot).sense);
+        matches!(sense, Some(Sense::Closest { seen: true, .. }))
+            && !self.space.lacks_hosts_sight()
+            && !knows_whereabouts((&self.world, &self.space), agent, thing, self.clock)
     }
 
     pub(crate) fn datum_of(&self, reading: Reading) -> Datum {
         match reading {
             Reading::Missing => Datum::Nothing,
             Reading::Value(value) => Datum::Integer(value),
+            Reading::Fraction(number) => Datum::Number(number),
             Reading::Target(Place::Point(point)) => Datum::Vector(point),
             Reading::Target(Place::Thing(thing)) => {
                 self.name_of(thing).map_or(Datum::Nothing, |name| Datum::Thing(thing, name))
@@ -123,6 +144,10 @@ impl Simulation {
             _ => self.run_sensor(slot, key, scripts),
         };
         self.sensing.trail.pop();
+        if self.sensing.lacks_sight {
+            self.sensing.note_lack_of_sight();
+            return before.map_or(Reading::Missing, |record| record.reading);
+        }
         self.sensors.in_use[slot.file].records.set(slot.key, slot.agent, record);
         record.reading
     }
@@ -190,8 +215,8 @@ impl Simulation {
             }
             None => self.run_built_in(slot, key, scripts),
         };
-        let reading = reading.filter(|_| !self.sensing.is_in_ring()).unwrap_or(Reading::Missing);
-        if self.options.report_senses {
+        let reading = reading.filter(|_| !self.sensing.is_void()).unwrap_or(Reading::Missing);
+        if self.options.report_senses && !self.sensing.lacks_sight {
             let agent = slot.agent.and_then(|agent| self.name_of(agent.into()));
             self.report(EventKind::Sense { agent, key: key.key.name.clone(), value: self.datum_of(reading) });
         }
@@ -199,6 +224,12 @@ impl Simulation {
     }
 
     fn run_built_in(&mut self, slot: Slot, key: &Key, scripts: &mut dyn SensorScripts) -> Option<Reading> {
+        if matches!(key.sense, Sense::Sees(_) | Sense::Closest { seen: true, .. })
+            && self.space.lacks_hosts_sight()
+        {
+            self.sensing.note_lack_of_sight();
+            return None;
+        }
         let site = key.sense.site().and_then(|site| match site {
             Site::Point(point) => Some(Place::Point(*point)),
             Site::Named(Reference { name, .. }) => {
@@ -213,6 +244,12 @@ impl Simulation {
             .filter(|_| matches!(key.sense, Sense::Closest { .. }))
             .and_then(|agent| self.pursuit(agent).map(|pursuit| pursuit.shunned(clock)));
         let mut situation = Situation {
+            counted: match key.sense {
+                Sense::Count { within: Some(_), .. } => {
+                    self.sensors.in_use[slot.file].records.counted(slot.key, slot.agent)
+                }
+                _ => &mut Vec::new(),
+            },
             shunned: &shunned.unwrap_or_default(),
             world: &self.world,
             terrain: self.navigation.over(&self.space),

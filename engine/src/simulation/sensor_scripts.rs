@@ -80,7 +80,7 @@ impl Simulation {
         match scripts.call(self, SensorCall { file: &file, function, agent, question }) {
             Ok(reading) => return Some(reading),
             // What a ring's missing keys make a function do is not a second fault.
-            Err(_) if self.sensing.is_in_ring() => {}
+            Err(_) if self.sensing.is_void() => {}
             Err(problem) => self.fault(Origin::Sensors(file), function, problem),
         }
         None

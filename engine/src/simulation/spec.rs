@@ -7,15 +7,16 @@ use glam::Vec3;
 use crate::config::{Fields, Flag, Form, ListOf, MapOf, Number, Optional, Record, Settings, Vector};
 use crate::locomotion::{AnyDriver, Driver, Route, SPEED};
 use crate::rig::{AnyCasting, Casting};
-use crate::space::{AnyShape, Collider, GROUND_LAYER, Ground, Shape};
+use crate::space::{
+    AGENT_HEIGHT, AnyShape, Collider, GROUND_LAYER, Ground, PlacedShape, Shape, TARGET_LAYER,
+};
 use crate::tasks::Uses;
 use crate::world::{
-    AnyDatum, AnyName, COORDINATE, Color, Data, HexColor, IMPORTANCE, Name, NameOfOther, Reference, TURN,
-    Target, ThingKind, Transform, wrap_degrees,
+    AnyDatum, AnyName, COORDINATE, Color, Data, FileName, HexColor, IMPORTANCE, Name, NameOfOther, Reference,
+    TURN, Target, ThingKind, Transform, wrap_degrees,
 };
 
-/// An agent's capsule, as multiples of its eye height.
-const AGENT_HEIGHT: f32 = 1.1;
+/// The radius of an agent's capsule, as a multiple of its eye height.
 const AGENT_RADIUS: f32 = 0.15;
 pub(super) const EYE_HEIGHT: Number = Number::between(0.05, 100.0);
 
@@ -29,7 +30,7 @@ pub(super) fn agent_shape(eye_height: f32) -> (Shape, f32) {
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) struct ThingSpec {
     pub(crate) kind: ThingKind,
-    pub(super) at: Vec3,
+    pub(crate) at: Vec3,
     /// Whether heights still count from the ground.
     pub(super) on_ground: bool,
     pub(super) yaw: Option<f32>,
@@ -85,7 +86,7 @@ impl ThingSpec {
     pub(crate) fn new(kind: ThingKind) -> Self {
         let (shape, layer) = match kind {
             ThingKind::Agent => (Shape::AUTOMATIC, "agents"),
-            ThingKind::Target => (Shape::AUTOMATIC, "targets"),
+            ThingKind::Target => (Shape::AUTOMATIC, TARGET_LAYER),
             ThingKind::Obstacle | ThingKind::Marker => (Shape::Box { size: Vec3::ONE }, GROUND_LAYER),
         };
         Self {
@@ -128,6 +129,10 @@ impl ThingSpec {
             _ => (self.shape, 0.0),
         };
         Some(Collider { shape, layer: self.layer.clone(), lift, is_solid: self.is_solid })
+    }
+
+    pub(super) fn placed_shape(&self) -> Option<PlacedShape> {
+        Some(self.collider()?.placed(self.transform()))
     }
 
     pub(crate) fn overwritten_by(mut self, fields: &mut Fields<'_>) -> Self {
@@ -197,7 +202,7 @@ impl Settings for ThingSpec {
         }
         if self.kind == ThingKind::Target {
             let help = "A glTF or GLB file that is drawn in place of its shape, and as large as that.";
-            form.field("model", &mut self.model, Optional(NameOfOther), help);
+            form.field("model", &mut self.model, Optional(FileName), help);
             form.field("item", &mut self.uses.item, Flag, "Whether it can be picked up.");
             form.field(
                 "seat",
@@ -209,7 +214,7 @@ impl Settings for ThingSpec {
                 "solid",
                 &mut self.is_solid,
                 Flag,
-                "Whether agents walk round it. It can then be no item, and have no route.",
+                "Whether agents walk round it. It also blocks sight, unless it has a `layer` of its own. It can be no item, and have no route.",
             );
             form.field(
                 "dynamic",
@@ -227,31 +232,31 @@ impl Settings for AgentSpec {
         form.field(
             "personality",
             &mut self.personality,
-            Optional(NameOfOther),
+            Optional(FileName),
             "A file in `configs/personalities/`. Left out: `\"default\"`.",
         );
         form.field(
             "script",
             &mut self.script,
-            Optional(NameOfOther),
+            Optional(FileName),
             "A file in `scripts/`, in which `me` is this agent.",
         );
         form.field(
             "sequence",
             &mut self.sequence,
-            Optional(NameOfOther),
+            Optional(FileName),
             "A file in `configs/sequences/`, which it plays from the start.",
         );
         form.field(
             "sensors",
             &mut self.sensors,
-            ListOf(NameOfOther),
+            ListOf(FileName),
             "Files in `configs/sensors/`, whose keys it can sense.",
         );
         form.field(
             "plan",
             &mut self.plan,
-            Optional(NameOfOther),
+            Optional(FileName),
             "A file in `configs/plans/`, whose goals it pursues.",
         );
         let help = "A glTF, GLB or VRM file: see [Characters](characters.md). Left out: the built-in one.";

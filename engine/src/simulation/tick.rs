@@ -8,7 +8,9 @@ use crate::{attention, body, locomotion, motion};
 impl Simulation {
     pub(crate) fn begin_tick(&mut self) {
         self.show_latest_tick();
-        self.events.forget_stale();
+        self.events.forget_stale(self.clock);
+        self.sensing.begin_tick();
+        self.space.note_sight_source();
         self.space.tidy();
         self.is_ticking = true;
     }
@@ -23,7 +25,7 @@ impl Simulation {
         self.follow_moves(share_of_frame);
 
         let Self { world, space, navigation, crowd, physics, post, changes, events, signals, .. } = self;
-        let (threads, clock, has_listeners) = (self.threads.as_ref(), self.clock, self.has_listeners);
+        let (threads, clock, subscriptions) = (self.threads.as_ref(), self.clock, &self.subscriptions);
         locomotion::move_everything(world, threads, (navigation.over(space), crowd), clock);
         tasks::carry(world);
         physics.step(world, space, clock);
@@ -35,6 +37,9 @@ impl Simulation {
             mark("index");
         });
         motion::report(world, &mut space.moved, clock, changes);
+        if clock.has_started() {
+            changes.extend(space.vacated.keys().map(|&thing| Change { thing, kind: ChangeKind::Uncovering }));
+        }
         // Or the order in which an agent meets two changes would depend on who else is in the scene.
         changes.sort_unstable();
         mark("motion");
@@ -45,12 +50,13 @@ impl Simulation {
             attention::attend(
                 world,
                 threads,
-                &attention::Inputs { outlook, post, clock, explain, has_listeners },
+                &attention::Inputs { outlook, post, clock, explain, subscriptions },
             );
         });
+        space.vacated.clear();
         mark("attention");
         body::aim(world, threads, clock, || {
-            attention::publish(world, clock, events, has_listeners.then_some(signals));
+            attention::publish(world, clock, events, subscriptions, signals);
             mark("events");
         });
         mark("eyes");

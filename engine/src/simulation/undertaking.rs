@@ -7,8 +7,11 @@ use crate::attention::Mind;
 use crate::planner::{Approach, Choice, Phase, Plan, Pursuit, Undertaking, Walk};
 use crate::senses::Reading;
 use crate::space::Collider;
-use crate::tasks::{Action, Agenda, Modifier, Outcome};
+use crate::tasks::{Action, Agenda, Modifier, Outcome, Task, blocker_of, mention};
 use crate::world::{AgentId, Datum, EventKind, Name, Place, Target, TaskState, ThingId, Transform};
+
+/// Seconds for which an action waits behind a task that is not its own, before it fails.
+const MAX_BLOCKED_SECONDS: f32 = 10.0;
 
 /// An action whose function is to be called.
 #[cfg_attr(not(feature = "script"), expect(dead_code, reason = "only scripts perform"))]
@@ -33,6 +36,7 @@ impl Simulation {
             target_datum: self.datum_of(Reading::of_place(target)),
             holder: target.and_then(Place::thing).and_then(|thing| self.holder_of(thing)),
             phase: Phase::Chosen,
+            blocked_since: None,
         };
         self.report_action(agent, plan, &undertaking, (TaskState::Started, None));
         self.part_mut::<Mind>(agent.into()).ok()?.intend(target);
@@ -52,6 +56,12 @@ impl Simulation {
             (Phase::Chosen, _) => None,
             (Phase::Walking(walk), Some((_, there))) if walk.is_over(agenda, here, there) => {
                 Some(walk.clone())
+            }
+            (Phase::Walking(Walk { task, .. }), _) => {
+                let own = [task.clone()];
+                drop(query);
+                self.fail_if_blocked(agent, &own);
+                return None;
             }
             _ => return None,
         };
@@ -84,6 +94,30 @@ impl Simulation {
                     Phase::Walking(Walk { task, approach, aimed_at: there, ended_before: ended })
             }
             Err(refusal) => self.end_action(agent, Outcome::Failed(refusal.to_string())),
+        }
+        Some(())
+    }
+
+    /// Fails the action in hand if its tasks have waited too long in a queue that a script keeps busy.
+    pub(crate) fn fail_if_blocked(&mut self, agent: AgentId, own_tasks: &[Task]) -> Option<()> {
+        let blocked = own_tasks.iter().find_map(|task| {
+            Some((task, blocker_of(task, &self.world).filter(|blocker| !own_tasks.contains(blocker))?))
+        });
+        let clock = self.clock;
+        let pursuit = self.pursuit(agent)?;
+        let (plan, current) = (Arc::clone(&pursuit.plan), pursuit.current.as_mut()?);
+        current.blocked_since = blocked.as_ref().map(|_| current.blocked_since.unwrap_or(clock.now()));
+        let (task, blocker) = blocked?;
+        if clock.has_passed(MAX_BLOCKED_SECONDS, current.blocked_since?) {
+            let action = &plan.actions[current.action].name;
+            let blocker = mention(&blocker, Some(agent.into()), &self.world);
+            let reason =
+                format!("its {} has waited {MAX_BLOCKED_SECONDS} s behind {blocker}", task.action().name());
+            let warning = action.at.problem(format!("`{}` cannot be done: {reason}", action.name));
+            let help =
+                "a plan shares the agent's task queues with its script, so have the script end that task";
+            self.warn_once(Origin::Plan(plan.name.clone()), &action.name, warning.with_help(help));
+            self.end_action(agent, Outcome::Failed(reason));
         }
         Some(())
     }

@@ -1,11 +1,15 @@
 //! A thing's shape, and geometry on one shape at a time.
 
 use glam::{Quat, Vec3};
+use parry3d::bounding_volume::Aabb;
 use parry3d::math::Pose;
 use parry3d::query::Ray;
 
 use super::Shape;
 use crate::world::{Name, Transform};
+
+/// The height of an agent, as a multiple of the height of its eyes.
+pub(crate) const AGENT_HEIGHT: f32 = 1.1;
 
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) struct Collider {
@@ -18,11 +22,6 @@ pub(crate) struct Collider {
 }
 
 impl Collider {
-    #[inline]
-    pub(super) fn centre(&self, Transform { position, .. }: &Transform) -> Vec3 {
-        position.with_y(position.y + self.lift)
-    }
-
     pub(crate) fn placed(&self, transform: Transform) -> PlacedShape {
         PlacedShape {
             shape: self.shape,
@@ -72,6 +71,22 @@ impl PlacedShape {
             other.shape.with_rapier(|theirs| intersection_test(&self.pose(), own, &other.pose(), theirs))
         });
         test.is_ok_and(|test| test.intersecting)
+    }
+
+    pub(crate) fn bounds(&self) -> Aabb {
+        self.shape.with_rapier(|shape| shape.compute_aabb(&self.pose()))
+    }
+
+    /// The points at which it reaches furthest: a box's corners, or else its ends along each axis.
+    pub(crate) fn extremes(&self) -> Vec<Vec3> {
+        let directions = match self.shape {
+            Shape::Box { .. } => Aabb::new(Vec3::NEG_ONE, Vec3::ONE).vertices().to_vec(),
+            _ => Vec3::AXES.into_iter().flat_map(|axis| [axis, -axis]).collect(),
+        };
+        directions
+            .into_iter()
+            .map(|way| self.centre + self.rotation() * (way * self.shape.size() / 2.0))
+            .collect()
     }
 
     pub(crate) fn contains(&self, point: Vec3) -> bool {

@@ -7,9 +7,10 @@ use glam::{Vec2, Vec3};
 use parry3d::query::{Ray, RayCast};
 use parry3d::shape::TriMesh;
 
+use super::STEP_UP;
 use super::hills::Hills;
 use crate::config::{Kind, Number, Value};
-use crate::world::{NameOfOther, Reference};
+use crate::world::{FileName, Reference};
 
 /// The ground blocks sight for personalities that are occluded by this layer.
 pub(crate) const GROUND_LAYER: &str = "default";
@@ -37,6 +38,24 @@ impl Default for Ground {
 }
 
 impl Ground {
+    /// The least and the greatest corner of the box round it. The game's own ground has none.
+    pub(crate) fn bounds(&self) -> Option<(Vec3, Vec3)> {
+        match self {
+            Self::Plane { size } => {
+                Some((Vec3::new(-size.x, 0.0, -size.y) / 2.0, Vec3::new(size.x, 0.0, size.y) / 2.0))
+            }
+            Self::Mesh(level) => Some((level.0.local_aabb().mins, level.0.local_aabb().maxs)),
+            Self::Host => None,
+        }
+    }
+
+    /// The y of the ground on which an agent that is put at this point comes to stand, if there is any.
+    pub(crate) fn floor_for(&self, point: Vec3) -> Option<f32> {
+        let from = point + Vec3::Y * STEP_UP;
+        let below = self.distance_along(from, Vec3::NEG_Y, f32::MAX).map(|drop| from.y - drop);
+        below.or_else(|| self.distance_along(point, Vec3::Y, f32::MAX).map(|rise| point.y + rise))
+    }
+
     /// The y of the highest ground above or below a point. 0 where there is none.
     pub(crate) fn height_at(&self, point: Vec3) -> f32 {
         let Self::Mesh(level) = self else { return 0.0 };
@@ -54,7 +73,6 @@ impl Ground {
     }
 
     /// The y of the ground above a point that has none below it.
-    #[cfg(feature = "physics")]
     pub(crate) fn burying(&self, point: Vec3) -> Option<f32> {
         let way = |direction| self.distance_along(point, direction, f32::MAX);
         way(Vec3::Y).filter(|_| way(Vec3::NEG_Y).is_none()).map(|rise| point.y + rise)
@@ -135,7 +153,7 @@ impl Kind for AnyGround {
             "Hills" => return Some(GroundSpec::Hills(fields.finish_into(Hills::default()))),
             "Host" => Some(GroundSpec::Host),
             "Mesh" => {
-                let path = fields.required("path", NameOfOther);
+                let path = fields.required("path", FileName);
                 let scale =
                     fields.take("scale").map_or(Some(1.0), |scale| Number::between(1e-6, 1e6).read(scale));
                 path.zip(scale).map(|(path, scale)| GroundSpec::Mesh { path, scale })

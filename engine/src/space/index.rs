@@ -1,5 +1,7 @@
 //! Keeps every thing's outline, and each layer's indexes in step with them. No physics step is needed.
 
+use std::collections::BTreeMap;
+
 use glam::{Vec2, Vec3, Vec3Swizzles};
 use hecs::{Entity, World};
 use parry3d::bounding_volume::{Aabb, BoundingVolume};
@@ -7,6 +9,7 @@ use parry3d::partitioning::Bvh;
 
 use super::layer::{LARGE, Layer, Line, bounds};
 use super::outline::Parts;
+use super::outlook::SightSource;
 use super::patch::{Patch, Pin};
 use super::tags::Tags;
 use super::{Collider, Ground, Outline, PlacedShape};
@@ -46,8 +49,7 @@ pub(crate) struct Drawn(pub(crate) Transform);
 #[derive(Default)]
 pub(crate) struct Space {
     pub(crate) ground: Ground,
-    /// Whether a host has lent its [`Sight`](super::Sight) for this space.
-    pub(crate) has_lent_sight: bool,
+    pub(crate) sight: SightSource,
     layers: Vec<Layer>,
     /// Both by entity index, which is also the leaf index in the trees.
     outlines: Vec<Line>,
@@ -56,6 +58,8 @@ pub(crate) struct Space {
     updates: u32,
     /// The things other than agents that have moved, for whoever measures motion to take.
     pub(crate) moved: Table<()>,
+    /// The outlines that things other than agents had before they were moved or removed. Each tick clears it.
+    pub(crate) vacated: BTreeMap<ThingId, Outline>,
     /// The solid things again, of whatever layer.
     solids: Bvh,
     solid_shapes: Table<PlacedShape>,
@@ -72,8 +76,8 @@ impl Space {
         if let Ok(mut drawn) = world.get::<&mut Drawn>(thing.0) {
             drawn.0 = *parts.1;
         }
-        let layer = self.layers.iter().position(|layer| layer.name == parts.0.layer).unwrap_or_else(|| {
-            self.layers.push(Layer::named(parts.0.layer.clone()));
+        let layer = self.layers.iter().position(|layer| layer.holds(parts.0)).unwrap_or_else(|| {
+            self.layers.push(Layer::of(parts.0));
             self.layers.len() - 1
         });
         let count = self.slots.len().max(thing.0.id() as usize + 1);
@@ -89,7 +93,8 @@ impl Space {
     }
 
     pub(crate) fn remove(&mut self, thing: ThingId) {
-        if self.outline(thing).is_some() {
+        if let Some(&outline) = self.outline(thing) {
+            self.note_vacated(outline);
             self.unindex(thing.0.id());
             self.outlines[thing.0.id() as usize].0 = None;
             self.tags.remove(thing);
@@ -180,6 +185,11 @@ impl Space {
         &self.layers[outline.layer as usize].name
     }
 
+    /// Whether a query for these layers finds the thing.
+    pub(crate) fn is_on_any(&self, outline: &Outline, layers: &[Name]) -> bool {
+        self.layers[outline.layer as usize].is_among(layers)
+    }
+
     /// Calls `found` once for each thing on `layers` (`None`: every layer) that reaches over a patch, and for some
     /// others. Their order depends on who else is in the scene.
     #[inline(always)]
@@ -190,8 +200,8 @@ impl Space {
         mut found: impl FnMut(&'a Outline),
     ) {
         let (is_wanted, corners) =
-            (|name: &Name| layers.is_none_or(|layers| layers.contains(name)), patch.corners());
-        for layer in self.layers.iter().filter(|layer| is_wanted(&layer.name)) {
+            (|layer: &Layer| layers.is_none_or(|layers| layer.is_among(layers)), patch.corners());
+        for layer in self.layers.iter().filter(|layer| is_wanted(layer)) {
             for pins in [&layer.still, &layer.loose, &layer.far] {
                 pins.sift(corners, &self.outlines, |pin| patch.meets(pin), &mut found);
             }
@@ -201,7 +211,7 @@ impl Space {
         }
         if self.strays.len() > 0 {
             let strays = self.strays.things().filter_map(|it| self.outline(it));
-            strays.filter(|it| is_wanted(self.layer_of(it))).for_each(found);
+            strays.filter(|it| is_wanted(&self.layers[it.layer as usize])).for_each(found);
         }
     }
 
@@ -240,7 +250,11 @@ impl Space {
     fn redraw(&mut self, mut outline: Outline, (collider, transform, ..): Parts<'_>) {
         let (thing, leaf) = (outline.thing, outline.thing.0.id());
         self.unindex(leaf);
-        if let Some(before) = self.outline(thing) {
+        if let Some(&before) = self.outline(thing) {
+            let footprint = |it: &Outline| (it.centre, it.half, it.heading, it.layer);
+            if footprint(&before) != footprint(&outline) {
+                self.note_vacated(before);
+            }
             let has_moved = before.focal != outline.focal;
             outline.is_restless |= before.is_restless || has_moved;
             if has_moved && !outline.is_agent {
@@ -252,6 +266,12 @@ impl Space {
         self.slots[leaf as usize] = Slot { home: Home::Stray, drawn_in: self.updates };
         self.strays.get_or_insert(thing, ());
         self.set_solid(thing, collider.is_solid.then(|| collider.placed(*transform)));
+    }
+
+    fn note_vacated(&mut self, before: Outline) {
+        if !before.is_agent {
+            self.vacated.entry(before.thing).or_insert(before);
+        }
     }
 
     fn set_solid(&mut self, thing: ThingId, shape: Option<PlacedShape>) {

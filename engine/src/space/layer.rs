@@ -5,9 +5,11 @@ use parry3d::bounding_volume::Aabb;
 use parry3d::partitioning::Bvh;
 
 use super::patch::Pin;
-use super::{Outline, Sheet};
+use super::{Collider, GROUND_LAYER, Outline, Sheet};
 use crate::world::Name;
 
+/// The layer of a target that names none.
+pub(crate) const TARGET_LAYER: &str = "targets";
 /// Metres along a cell's edge, unless the things on a sheet are wider.
 const LEAST_CELL: f32 = 4.0;
 /// A thing that reaches further than these metres would widen every search of its sheet.
@@ -75,6 +77,8 @@ impl Pins {
 
 pub(super) struct Layer {
     pub(super) name: Name,
+    /// Whether it is the part of the targets' layer that is solid, and so blocks sight as obstacles do.
+    is_solid_targets: bool,
     pub(super) still: Pins,
     pub(super) loose: Pins,
     /// Those that `loose` is filled with, by entity index.
@@ -88,9 +92,29 @@ pub(super) struct Layer {
 }
 
 impl Layer {
-    pub(super) fn named(name: Name) -> Self {
-        let (still, loose, loose_leaves, far, is_stale, has_lost_some, large) = Default::default();
-        Self { name, still, loose, loose_leaves, far, is_stale, has_lost_some, large }
+    /// An empty layer for things such as this one.
+    pub(super) fn of(collider: &Collider) -> Self {
+        Self {
+            name: collider.layer.clone(),
+            is_solid_targets: is_solid_target(collider),
+            still: Pins::default(),
+            loose: Pins::default(),
+            loose_leaves: Vec::new(),
+            far: Pins::default(),
+            is_stale: false,
+            has_lost_some: false,
+            large: Bvh::default(),
+        }
+    }
+
+    pub(super) fn holds(&self, collider: &Collider) -> bool {
+        self.name == collider.layer && self.is_solid_targets == is_solid_target(collider)
+    }
+
+    #[inline]
+    pub(super) fn is_among(&self, layers: &[Name]) -> bool {
+        layers.contains(&self.name)
+            || (self.is_solid_targets && layers.iter().any(|it| it.as_str() == GROUND_LAYER))
     }
 
     pub(super) fn for_each_large_in<'a>(
@@ -104,6 +128,10 @@ impl Layer {
             .leaves(|node| node.mins().xz().cmple(most).all() && node.maxs().xz().cmpge(least).all());
         leaves.filter_map(|leaf| outlines[leaf as usize].0.as_ref()).for_each(found);
     }
+}
+
+fn is_solid_target(collider: &Collider) -> bool {
+    collider.is_solid && collider.layer.as_str() == TARGET_LAYER
 }
 
 pub(super) fn bounds(outline: &Outline) -> Aabb {

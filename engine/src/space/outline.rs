@@ -5,7 +5,7 @@
 use glam::{Vec2, Vec3, Vec3Swizzles};
 use wide::f32x4;
 
-use super::{Collider, Shape, ViewBox};
+use super::{AGENT_HEIGHT, Collider, Shape, ViewBox};
 use crate::world::{Heading, Stature, Target, ThingId, Transform};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -46,10 +46,14 @@ impl Outline {
         layer: u32,
         is_agent: bool,
     ) -> Self {
+        let (centre, half) = match is_agent {
+            true => agent_bounds(collider, transform, stature),
+            false => (transform.position, collider.shape.size() / 2.0),
+        };
         Self {
             thing,
-            centre: collider.centre(transform),
-            half: collider.shape.size() / 2.0,
+            centre,
+            half,
             heading: Heading::of(transform.yaw),
             focal: transform.focal_point(*stature),
             importance: target.map_or(0.0, |target| target.importance),
@@ -68,7 +72,7 @@ impl Outline {
     /// For an agent, of which all else is noted as it changes.
     #[inline(always)]
     pub(super) fn follow(&mut self, collider: &Collider, transform: &Transform, stature: &Stature) {
-        (self.centre, self.half) = (collider.centre(transform), collider.shape.size() / 2.0);
+        (self.centre, self.half) = agent_bounds(collider, transform, stature);
         (self.heading, self.focal) = (Heading::of(transform.yaw), transform.focal_point(*stature));
     }
 
@@ -179,6 +183,12 @@ impl Outline {
         enters.simd_le(leaves).select(enters, f32x4::INFINITY)
     }
 
+    /// Whether it stands on the line from `eyes` to the middle, the top or a side of a target.
+    pub(crate) fn hides_part_of(&self, target: &Self, eyes: Vec3) -> bool {
+        let [top, left, right] = target.top_and_sides(eyes);
+        self.each_entered_at(eyes, &[target.focal, top, left, right]).simd_le(f32x4::ONE).any()
+    }
+
     /// Half its width, as it is seen from `from`, and half its height.
     pub(crate) fn half_seen_from(&self, from: Vec3) -> Vec2 {
         Vec2::new(self.extent_along(self.across(from).xz(), 1.0), self.half.y)
@@ -198,6 +208,14 @@ impl Outline {
     fn across(&self, from: Vec3) -> Vec3 {
         Vec3::new(self.centre.z - from.z, 0.0, from.x - self.centre.x).normalize_or(Vec3::X)
     }
+}
+
+/// An agent's centre and half its size. Its height follows its eyes, so that sitting down takes it behind cover.
+#[inline(always)]
+fn agent_bounds(collider: &Collider, transform: &Transform, stature: &Stature) -> (Vec3, Vec3) {
+    let half_height = AGENT_HEIGHT * stature.height / 2.0;
+    let radius = (collider.shape.size().x / 2.0).min(half_height);
+    (transform.position + Vec3::Y * half_height, Vec3::new(radius, half_height, radius))
 }
 
 /// The shares of a line's way between which it is inside something.

@@ -3,6 +3,8 @@
 //! A game's physics is seldom `'static`, and a query may come from deep inside a paused script. So the
 //! loan is kept in a thread-local for as long as it lasts.
 
+use std::sync::atomic::{AtomicU64, Ordering};
+
 use glam::{Vec2, Vec3, Vec3Swizzles};
 use scoped_tls_hkt::scoped_thread_local;
 
@@ -10,10 +12,41 @@ use super::patch::Patch;
 use super::{Outline, Sight, Space, ViewBox};
 use crate::world::{Heading, Name};
 
-scoped_thread_local!(static LENT: for<'a> &'a (dyn Sight + 'a));
+/// One stage's `Sight`, and the loans to other stages that began before it on this thread.
+struct Loan<'a> {
+    borrower: BorrowerId,
+    sight: &'a dyn Sight,
+    outer: Option<&'a Loan<'a>>,
+}
 
-pub(crate) fn lend_sight<R>(sight: &dyn Sight, work: impl FnOnce() -> R) -> R {
-    LENT.set(sight, work)
+scoped_thread_local!(static LOANS: for<'a> &'a Loan<'a>);
+
+/// Tells one space from all others in the process.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) struct BorrowerId(u64);
+
+impl Default for BorrowerId {
+    fn default() -> Self {
+        static NEXT: AtomicU64 = AtomicU64::new(0);
+        Self(NEXT.fetch_add(1, Ordering::Relaxed))
+    }
+}
+
+/// Whether a space's queries are for a host to answer.
+#[derive(Default)]
+pub(crate) struct SightSource {
+    pub(crate) id: BorrowerId,
+    /// Whether a loan is under way, though perhaps on another thread.
+    pub(crate) is_lent: bool,
+    was_lent_for_last_tick: bool,
+}
+
+fn with_innermost_loan<R>(work: impl FnOnce(Option<&Loan<'_>>) -> R) -> R {
+    if LOANS.is_set() { LOANS.with(|loan| work(Some(loan))) } else { work(None) }
+}
+
+pub(crate) fn lend_sight<R>(borrower: BorrowerId, sight: &dyn Sight, work: impl FnOnce() -> R) -> R {
+    with_innermost_loan(|outer| LOANS.set(&Loan { borrower, sight, outer }, work))
 }
 
 #[derive(Clone, Copy)]
@@ -24,11 +57,26 @@ pub(crate) struct Outlook<'a> {
 
 impl Space {
     pub(crate) fn with_outlook<R>(&self, work: impl FnOnce(Outlook<'_>) -> R) -> R {
-        if self.has_lent_sight && LENT.is_set() {
-            LENT.with(|host| work(Outlook { space: self, host: Some(host) }))
-        } else {
-            work(Outlook { space: self, host: None })
-        }
+        with_innermost_loan(|innermost| {
+            let mut loans = std::iter::successors(innermost, |loan| loan.outer);
+            work(Outlook {
+                space: self,
+                host: loans.find(|loan| loan.borrower == self.sight.id).map(|loan| loan.sight),
+            })
+        })
+    }
+
+    /// Whether the game answers this space's queries, but cannot be asked here. The engine's own index would then
+    /// see through the game's walls.
+    pub(crate) fn lacks_hosts_sight(&self) -> bool {
+        (self.sight.is_lent || self.sight.was_lent_for_last_tick)
+            && self.with_outlook(|outlook| outlook.host.is_none())
+    }
+
+    /// Call as a tick begins. A tick uses the game's `Sight` if it is lent then, and the engine's index if not.
+    pub(crate) fn note_sight_source(&mut self) {
+        let is_lent = self.with_outlook(|outlook| outlook.host.is_some());
+        (self.sight.is_lent, self.sight.was_lent_for_last_tick) = (is_lent, is_lent);
     }
 }
 

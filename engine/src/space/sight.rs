@@ -57,3 +57,9 @@ impl ViewBox {
         Self { centre: eyes + Heading::of(yaw).to_world(Vec3::Z * half_size), half_size, yaw }
     }
 }
+
+/// The metres beyond which a thing that has come within `range` counts as having left it. Without this hysteresis,
+/// a thing that sways at the edge would be found and lost over and over.
+pub(crate) fn exit_range(range: f32) -> f32 {
+    range + (0.1 * range).min(0.5)
+}

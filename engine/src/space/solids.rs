@@ -7,7 +7,7 @@ use super::{PlacedShape, Space};
 use crate::world::ThingId;
 
 /// A floor is looked for from this many metres up, so that the next stair is found.
-const STEP_UP: f32 = 0.7;
+pub(crate) const STEP_UP: f32 = 0.7;
 const FURTHEST: f32 = 10_000.0;
 
 impl Space {

@@ -8,7 +8,7 @@ use hecs::{RefMut, World};
 use super::Task;
 use super::modifier::Terms;
 use super::steps::Plan;
-use crate::world::{TaskLayer, ThingId, Tick};
+use crate::world::{TaskLayer, TaskState, ThingId, Tick};
 
 /// Unfinished tasks for one agent. Only a loop that never waits gets near it.
 pub(crate) const MOST_TASKS: usize = 10_000;
@@ -148,4 +148,15 @@ pub(super) fn grow(jobs: &mut Vec<Job>) -> &mut Vec<Job> {
         jobs.reserve_exact(1);
     }
     jobs
+}
+
+/// The task behind which a queued task stands in its queue.
+pub(crate) fn blocker_of(task: &Task, world: &World) -> Option<Task> {
+    let agenda =
+        (task.state() == TaskState::Queued).then(|| world.get::<&Agenda>(task.performer().0).ok())??;
+    let layer = agenda.queued[agenda.find_queued(task)?].layer;
+    let running = agenda.running.iter().find(|job| job.layer == layer);
+    let first = running
+        .or_else(|| agenda.queued.iter().filter(|job| job.layer == layer).min_by_key(|job| job.turn()));
+    first.map(|job| job.task.clone()).filter(|first| first != task)
 }

@@ -14,11 +14,10 @@ mod steps;
 mod task;
 
 pub use action::Action;
-pub(crate) use agenda::{Agenda, Dormant, MOST_TASKS};
+pub(crate) use agenda::{Agenda, Dormant, MOST_TASKS, blocker_of};
 pub use hosting::Assignment;
 pub(crate) use hosting::{Doer, HostTasks, assignments, note_arrival};
 pub(crate) use items::{Hands, Uses, carry, drop_everything, set_holder};
-#[cfg(feature = "script")]
 pub(crate) use listing::mention;
 pub use modifier::Modifier;
 pub(crate) use modifier::{DISTANCE, RATE, Refusal};

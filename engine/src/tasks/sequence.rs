@@ -5,7 +5,8 @@ use hecs::Entity;
 use super::{Action, DISTANCE, Modifier, RATE};
 use crate::config::{Fields, Flag, Kind, ListOf, Value, Vector, suggest};
 use crate::world::{
-    AnyDatum, AnyName, COORDINATE, Name, NameOfOther, Place, Reference, SECONDS, TURN, TaskLayer, ThingId,
+    AnyDatum, AnyName, COORDINATE, FileName, Name, NameOfOther, Place, Reference, SECONDS, TURN, TaskLayer,
+    ThingId,
 };
 
 /// Each deed, with the names of its arguments.
@@ -127,7 +128,7 @@ impl Sequence {
         let mut arguments = Arguments { fields, names: Vec::new() };
         let mut parts = Vec::new();
         let action = match title {
-            "RunSequence" => arguments.fields.required("name", NameOfOther).map(|other| {
+            "RunSequence" => arguments.fields.required("name", FileName).map(|other| {
                 self.others.push(other.clone());
                 Action::RunSequence(other.name)
             }),

@@ -26,7 +26,7 @@ pub enum Visibility {
     OnOtherLayer,
     /// No part of it is in the box.
     OutsideBox,
-    /// `max_targets_in_range` others are nearer.
+    /// `max_targets_in_range` other visible targets are nearer.
     CrowdedOut,
     /// By this thing, or else by the ground or the game's own physics.
     Hidden(Option<ThingId>),
@@ -34,6 +34,8 @@ pub enum Visibility {
     Aside,
     /// It is seen, but head and eyes cannot turn so far.
     OutOfReach,
+    /// It is seen, but `likes` or `attend` keeps the eyes off it for some or all of the time.
+    Disliked,
     /// It fails none.
     Visible,
 }

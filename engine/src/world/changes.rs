@@ -18,4 +18,6 @@ pub(crate) enum ChangeKind {
     Jolt,
     /// It is travelling, and so may come out from cover. Repeated while that lasts.
     UnderWay,
+    /// It has been moved or removed, and may have hidden something until now.
+    Uncovering,
 }

@@ -34,6 +34,23 @@ pub enum Datum {
     Map(Data),
 }
 
+impl Datum {
+    /// The value in a designer's words, for a message.
+    pub(crate) fn described(&self) -> String {
+        match self {
+            Self::Nothing => "`()`".into(),
+            Self::Flag(flag) => format!("`{flag}`"),
+            Self::Integer(integer) => format!("the number {integer}"),
+            Self::Number(number) => format!("the number {number}"),
+            Self::Text(text) => format!("the text \"{text}\""),
+            Self::Vector(point) => format!("the vector ({}, {}, {})", point.x, point.y, point.z),
+            Self::Thing(_, name) => format!("the thing `{name}`"),
+            Self::List(_) => "a list".into(),
+            Self::Map(_) => "a map".into(),
+        }
+    }
+}
+
 pub(crate) struct AnyDatum;
 
 impl Kind for AnyDatum {
@@ -48,9 +65,11 @@ impl Kind for AnyDatum {
             _ => (value.parse().map(Datum::Flag))
                 .or_else(|| value.parse().map(Datum::Integer))
                 .or_else(|| value.parse().filter(|number: &f64| number.is_finite()).map(Datum::Number))
-                .or_else(|| value.parse().map(Datum::Text))
-                .or_else(|| {
-                    value.expected("a number, text in quotes, `true`, `false`, a vector, a list or a map")
+                .or_else(|| match value.is_text() {
+                    true => value.text().map(Datum::Text),
+                    false => {
+                        value.expected("a number, text in quotes, `true`, `false`, a vector, a list or a map")
+                    }
                 }),
         }
     }

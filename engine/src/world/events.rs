@@ -28,7 +28,7 @@ pub enum EventKind {
         at: Option<Name>,
         /// What decided it.
         why: Reason,
-        /// For a social look, what prompted it.
+        /// What prompted a social look, a look in a pause of a conversation, or a look away.
         cue: Option<Cue>,
         /// What it chose from, best first. Empty unless [`Options::explain`](crate::Options) is set.
         candidates: Vec<Candidate>,
@@ -58,7 +58,7 @@ pub enum EventKind {
         agent: Option<Name>,
         /// The key that it senses.
         key: Name,
-        /// An integer, a thing, a vector or nothing.
+        /// A number, a thing, a vector or nothing.
         value: Datum,
     },
     /// An agent's mood changed.
@@ -140,6 +140,10 @@ pub enum TaskState {
 }
 
 impl TaskState {
+    #[cfg(feature = "script")]
+    pub(crate) const ALL: [Self; 5] =
+        [Self::Queued, Self::Started, Self::Succeeded, Self::Failed, Self::Cancelled];
+
     /// As scripts and the event log spell it.
     pub fn name(self) -> &'static str {
         match self {
@@ -155,26 +159,36 @@ impl TaskState {
 const MOST_KEPT: usize = 200_000;
 const MOST_SPARE: usize = 8192;
 
+/// Seconds for which an event is kept however many there are. That is longer than any frame.
+const ALWAYS_KEPT_SECONDS: f64 = 1.0;
+
 #[derive(Debug, Default)]
-pub(crate) struct Events(Vec<Event>);
+pub(crate) struct Events {
+    queue: Vec<Event>,
+    pub(crate) dropped: u64,
+}
 
 impl Events {
     /// A game that has no use for events must not run out of memory.
-    pub(crate) fn forget_stale(&mut self) {
+    pub(crate) fn forget_stale(&mut self, clock: Clock) {
         // A crowd's first tick makes a hundred times the events of any other.
-        if self.0.is_empty() && self.0.capacity() > MOST_SPARE {
-            self.0.shrink_to(MOST_SPARE);
+        if self.queue.is_empty() && self.queue.capacity() > MOST_SPARE {
+            self.queue.shrink_to(MOST_SPARE);
         }
-        if self.0.len() > MOST_KEPT {
-            self.0.drain(..self.0.len() - MOST_KEPT / 2);
+        let old = &self.queue[..self.queue.len().saturating_sub(MOST_KEPT / 2)];
+        let stale = old.partition_point(|event| event.time + ALWAYS_KEPT_SECONDS < clock.seconds());
+        if stale > MOST_KEPT / 2 {
+            let is_routine =
+                |event: &mut Event| !matches!(event.kind, EventKind::Error(_) | EventKind::Warning(_));
+            self.dropped += self.queue.extract_if(..stale, is_routine).count() as u64;
         }
     }
 
     pub(crate) fn push(&mut self, clock: Clock, kind: EventKind) {
-        self.0.push(Event { time: clock.seconds(), kind });
+        self.queue.push(Event { time: clock.seconds(), kind });
     }
 
     pub(crate) fn drain(&mut self) -> std::vec::Drain<'_, Event> {
-        self.0.drain(..)
+        self.queue.drain(..)
     }
 }

@@ -35,6 +35,23 @@ pub enum Reason {
 }
 
 impl Reason {
+    #[cfg(feature = "script")]
+    pub(crate) const ALL: [Self; 13] = [
+        Self::Highest,
+        Self::Second,
+        Self::Third,
+        Self::Random,
+        Self::Idle,
+        Self::Race,
+        Self::Path,
+        Self::Capture,
+        Self::Social,
+        Self::Intent,
+        Self::Override,
+        Self::Animation,
+        Self::GazeOff,
+    ];
+
     /// As the event log spells it.
     pub fn name(self) -> &'static str {
         match self {
@@ -61,11 +78,11 @@ impl Reason {
 pub enum Cue {
     /// It looks at someone with whom it talks.
     Partner,
-    /// It looks away from them for a while.
+    /// It looks away from them for a while, at another target or to one side.
     Pause,
     /// It returns a look.
     LookingBack,
-    /// It breaks eye contact.
+    /// It breaks eye contact, or keeps its eyes off something that it dislikes.
     Avoiding,
     /// It looks where others look or point.
     Following,

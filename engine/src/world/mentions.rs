@@ -3,6 +3,7 @@
 use std::collections::BTreeSet;
 
 use super::{Name, Reference};
+use crate::config::Diagnostic;
 
 #[derive(Default)]
 pub(crate) struct Mentions {
@@ -13,6 +14,22 @@ pub(crate) struct Mentions {
     pub(crate) things: Vec<Reference>,
     /// Those that it only compares with, and that a scene may therefore lack.
     pub(crate) compared_things: Vec<Reference>,
+    /// The texts that it compares with a `mood`, a `personality`, a `goal`, an `action` and a sound's `tag`.
+    pub(crate) compared_moods: Vec<Reference>,
+    pub(crate) compared_personalities: Vec<Reference>,
+    pub(crate) compared_goals: Vec<Reference>,
+    pub(crate) compared_actions: Vec<Reference>,
+    pub(crate) compared_sounds: Vec<Reference>,
+    /// The keys of `data` that it reads or sets.
+    pub(crate) data_keys: Vec<Reference>,
+    /// The things that it gets with `agent(..)` or `target(..)`.
+    pub(crate) handles: BTreeSet<Name>,
+    /// Whether it moves or removes any thing.
+    pub(crate) moves_things: bool,
+    /// About the mistakes that show in the file alone, and that refuse nothing.
+    pub(crate) warnings: Vec<Diagnostic>,
+    /// The warning for giving it to an agent or a scene, if it would then do nothing.
+    pub(crate) if_run_from_top: Option<Diagnostic>,
     pub(crate) clips: Vec<Reference>,
     pub(crate) tags: Vec<Reference>,
     /// Those that it waits for.

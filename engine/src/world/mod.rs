@@ -61,11 +61,13 @@ pub(crate) use lists::{push_frugally, release_spare};
 pub use looks::{Candidate, Cue, PathChoice, Reason};
 pub(crate) use mentions::Mentions;
 pub use name::Name;
-pub(crate) use name::{AnyName, NameOfOther, Reference};
+pub(crate) use name::{AnyName, FileName, NameOfOther, Reference};
 pub(crate) use parallel::{
     BATCH, Turn, for_each_agent, for_each_batch, for_each_batch_beside, prefetch, share_out, take_turns,
 };
 pub(crate) use random::{Purpose, Stream, in_disc, log_normal, stream, stream_at};
 pub(crate) use scratch::{Pooled, Scratch, pooled};
-pub(crate) use signals::{Audience, EngineSignal, Signal};
+#[cfg(feature = "script")]
+pub(crate) use signals::SignalSet;
+pub(crate) use signals::{Audience, EngineSignal, Signal, Subscriptions};
 pub(crate) use table::Table;

@@ -5,9 +5,9 @@ use std::fmt;
 use std::ops::Deref;
 use std::sync::Arc;
 
-use crate::config::{Kind, Location, Value};
+use crate::config::{Kind, Location, Value, composed};
 
-/// Text that is cheap to clone. It derefs to `str`.
+/// Text that is cheap to clone. It derefs to `str`. Accents are composed, so names that look the same are equal.
 #[derive(Clone, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Name(Arc<str>);
 
@@ -20,7 +20,7 @@ impl Name {
 
 impl From<&str> for Name {
     fn from(text: &str) -> Self {
-        Self(text.into())
+        Self(composed(text).into())
     }
 }
 
@@ -50,17 +50,20 @@ impl fmt::Debug for Name {
     }
 }
 
+fn unless_empty(text: &str, value: Value<'_>) -> Option<Name> {
+    if text.trim().is_empty() {
+        return value.refuse("a name cannot be empty", "write a name between the quotes");
+    }
+    Some(text.into())
+}
+
 pub(crate) struct AnyName;
 
 impl Kind for AnyName {
     type Value = Name;
 
     fn read(&self, value: Value<'_>) -> Option<Name> {
-        let text = value.text()?;
-        if text.trim().is_empty() {
-            return value.refuse("a name cannot be empty", "write a name between the quotes");
-        }
-        Some(Name::from(text.as_str()))
+        unless_empty(&value.text()?, value)
     }
 
     fn write(&self, name: &Name) -> Option<String> {
@@ -88,6 +91,21 @@ impl Kind for NameOfOther {
 
     fn read(&self, value: Value<'_>) -> Option<Reference> {
         Some(Reference { name: AnyName.read(value)?, at: value.location() })
+    }
+
+    fn write(&self, reference: &Reference) -> Option<String> {
+        AnyName.write(&reference.name)
+    }
+}
+
+/// The name or the path of another file.
+pub(crate) struct FileName;
+
+impl Kind for FileName {
+    type Value = Reference;
+
+    fn read(&self, value: Value<'_>) -> Option<Reference> {
+        Some(Reference { name: unless_empty(&value.path()?, value)?, at: value.location() })
     }
 
     fn write(&self, reference: &Reference) -> Option<String> {

@@ -27,6 +27,7 @@ pub(crate) enum Purpose {
     Social = 11,
     IdleClip = 12,
     Phase = 13,
+    Scatter = 14,
 }
 
 pub(crate) fn stream(seed: u64, name: &str, purpose: Purpose) -> Stream {

@@ -100,6 +100,7 @@ fn explain(chance: Option<&Chance>) -> String {
         Visibility::OutsideBox => {
             format!("It was never in anyone's box. The nearest was {agent}, at {metres:.1} m.")
         }
+        Visibility::Disliked => format!("It was in view of {agent}, who dislikes it."),
         Visibility::Visible => format!("It was in view of {agent}, but no pick fell on it."),
         _ => format!("It came into the box of {agent}, at {metres:.1} m, but was {cause}."),
     }

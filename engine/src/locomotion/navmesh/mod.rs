@@ -17,7 +17,9 @@ mod triangulate;
 #[cfg(feature = "navmesh")]
 mod voxel;
 
-use glam::{DVec2, Vec3, Vec3Swizzles};
+use std::ops::RangeInclusive;
+
+use glam::{DVec2, Vec2, Vec3, Vec3Swizzles};
 use parry3d::bounding_volume::Aabb;
 use parry3d::partitioning::Bvh;
 
@@ -54,6 +56,10 @@ struct Edge {
     ends_at_wall: [bool; 2],
 }
 
+/// A part of a navmesh within which every point can be walked to from every other.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) struct Island(u32);
+
 #[derive(Default)]
 pub(crate) struct NavMesh {
     polygons: Vec<[Edge; 3]>,
@@ -85,6 +91,18 @@ impl NavMesh {
         let inside =
             |edge: &Edge| (edge.to - edge.from).perp_dot(spot.at - edge.from) / edge.from.distance(edge.to);
         self.edges(spot.polygon).iter().map(inside).fold(f64::MAX, f64::min) as f32
+    }
+
+    pub(crate) fn is_empty(&self) -> bool {
+        self.polygons.is_empty()
+    }
+
+    /// The island of the highest floor at a point, of the floors between two heights.
+    pub(crate) fn highest_island_at(&self, point: Vec2, heights: RangeInclusive<f32>) -> Option<Island> {
+        let spots = self.nearest_spots(point.into(), 1e-3);
+        let floors = spots.iter().map(|&(spot, _)| (self.rough_position(spot).y, spot.polygon));
+        let (_, polygon) = floors.filter(|(y, _)| heights.contains(y)).max_by(|a, b| a.0.total_cmp(&b.0))?;
+        Some(Island(self.islands[polygon as usize]))
     }
 
     pub(super) fn are_connected(&self, a: Spot, b: Spot) -> bool {

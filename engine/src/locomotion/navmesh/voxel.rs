@@ -36,14 +36,7 @@ pub(super) fn cell_size(blueprint: &Blueprint) -> Result<f32, String> {
 }
 
 fn bounds(ground: &Ground) -> (Vec3, Vec3) {
-    match ground {
-        Ground::Plane { size } => (-size.extend(0.0).xzy() / 2.0, size.extend(0.0).xzy() / 2.0),
-        Ground::Host => Default::default(),
-        Ground::Mesh(level) => level
-            .vertices()
-            .iter()
-            .fold((Vec3::MAX, Vec3::MIN), |(least, most), &at| (least.min(at), most.max(at))),
-    }
+    ground.bounds().unwrap_or_default()
 }
 
 pub(super) fn bake(blueprint: &Blueprint, progress: &BakeProgress) -> Result<NavMesh, String> {

@@ -52,7 +52,7 @@ pub(super) fn build_ground(
         GroundSpec::Plane { size } => Ok(Ground::Plane { size: *size }),
         GroundSpec::Host => Ok(Ground::Host),
         GroundSpec::Hills(hills) => Ok(hills.level().map(Ground::Mesh).unwrap_or_default()),
-        GroundSpec::Mesh { path, scale } => read_level(project, &path.name.replace('\\', "/"), *scale, read)
+        GroundSpec::Mesh { path, scale } => read_level(project, &path.name, *scale, read)
             .map(Ground::Mesh)
             .map_err(|cause| unusable(path, &cause)),
     }

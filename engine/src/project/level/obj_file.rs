@@ -3,12 +3,13 @@
 use glam::Vec3;
 
 use super::Triangles;
-use crate::config::Source;
+use crate::config::{Source, refuse_conflict};
 
 pub(super) fn read(bytes: &[u8]) -> Result<Triangles, String> {
     // Only numbers matter, so names and comments may be in any encoding.
     let source =
         Source::decode("", bytes).unwrap_or_else(|_| Source::new("", &String::from_utf8_lossy(bytes)));
+    refuse_conflict(source.text())?;
     let text = source.text().replace("\\\n", " ");
     let lines: Vec<&str> = text
         .lines()

@@ -1,6 +1,7 @@
 //! Brings a stage in line with its files.
 
 use std::collections::{BTreeMap, BTreeSet};
+use std::sync::Arc;
 
 use super::Stage;
 use crate::config::Diagnostic;
@@ -9,7 +10,7 @@ use crate::project::baking::Bake;
 use crate::project::loader::Loader;
 use crate::project::paths::FileKind;
 use crate::project::scene_file::{SceneFile, read_agent_type};
-use crate::project::{clip_names, thing_names};
+use crate::project::{clip_names, scene_warnings, thing_names};
 use crate::simulation::{DEFAULT_PERSONALITY, ThingSpec};
 use crate::world::{EventKind, Name};
 
@@ -82,6 +83,8 @@ impl Stage {
             self.simulation.agent_types.values().filter(|_| adds_agents),
         );
         problems.extend(self.cast.problems.iter().cloned());
+        problems
+            .extend(self.simulation.options().problem().map(|cause| Diagnostic::in_file("Options", cause)));
         verdicts.extend(self.cast.verdicts.iter().map(|(path, &ok)| (path.clone(), Some(ok))));
 
         self.announce((changed, was_baking), &verdicts, problems);
@@ -97,7 +100,13 @@ impl Stage {
         let units = self.library.programs.iter().map(|(name, it)| (name.clone(), it.unit.clone())).collect();
         let is_in_play = |name: &str| self.simulation.find(name).is_some();
         let unnamed = thing_names::lacking(&self.scene, "the scene", &self.library, &units, is_in_play);
-        let all = audit.problems().chain(lacking).chain(unnamed).map(Diagnostic::into_warning);
+        let running = units.iter().filter(|(name, _)| self.scripts.is_running(name));
+        let all = (audit.problems().chain(lacking).chain(unnamed))
+            .chain(running.flat_map(|(_, unit)| unit.mentions.warnings.iter().cloned()))
+            .chain(scene_warnings::of_scene(&self.scene, &units))
+            .chain(self.crowd_warnings.iter().cloned())
+            .chain(self.project.ignored_files())
+            .map(Diagnostic::into_warning);
         let before = std::mem::replace(&mut self.warnings, all.collect());
         self.warnings
             .difference(&before)
@@ -110,7 +119,7 @@ impl Stage {
         let is_first = self.simulation.time() == 0.0;
         let needed = sound
             .map(|file| file.scene.blueprint())
-            .filter(|blueprint| is_first || *blueprint != self.scene.blueprint());
+            .filter(|blueprint| is_first || self.navmesh.is_none() || *blueprint != self.scene.blueprint());
         self.bake = needed.map(|blueprint| match self.bake.take() {
             Some(bake) if bake.blueprint == blueprint => bake,
             _ => Bake::start(blueprint, is_first),
@@ -142,10 +151,14 @@ impl Stage {
         has_new_names |= self.simulation.set_sensors(self.library.sensors.contents());
         self.simulation.set_plans(self.library.plans.contents());
         self.scripts.set_functions(self.library.sensors.programs(), self.library.plans.programs());
-        if let Some(SceneFile { scene, parts, .. }) = accepted {
+        if let Some(SceneFile { mut scene, parts, .. }) = accepted {
             has_new_names |= scene.things.keys().any(|name| !self.scene.things.contains_key(name));
             if let Some((blueprint, mesh)) = self.bake.take().and_then(Bake::into_mesh) {
-                self.simulation.install_navmesh(blueprint, mesh);
+                self.simulation.install_navmesh(blueprint, Arc::clone(self.navmesh.insert(Arc::new(mesh))));
+            }
+            if let Some(navmesh) = &self.navmesh {
+                let seed = self.simulation.options().seed.unwrap_or(scene.seed);
+                self.crowd_warnings = scene.scatter_crowds(navmesh, seed, &self.scene);
             }
             self.simulation.apply_scene(&self.scene, &scene);
             (self.scene, self.scene_parts) = (scene, parts);

@@ -7,6 +7,7 @@ mod time;
 mod tuning;
 
 use std::collections::BTreeSet;
+use std::sync::Arc;
 
 pub use spec::Spec;
 
@@ -17,7 +18,8 @@ use super::scene_file::{SceneFile, read_scene};
 #[cfg(feature = "watch")]
 use super::watch::{WatchMode, Watcher};
 use super::{FileChange, Project, ProjectError};
-use crate::config::Diagnostic;
+use crate::config::{Diagnostic, composed};
+use crate::locomotion::NavMesh;
 use crate::script::{Compiler, Scripts};
 use crate::simulation::{Camera, Error, Options, Scene, Simulation};
 use crate::space::{Sight, lend_sight};
@@ -37,6 +39,9 @@ pub struct Stage {
     /// The version in effect.
     scene: Scene,
     scene_parts: Vec<String>,
+    /// Of that version as it is written, whatever scripts have moved since. Crowds are scattered over it.
+    navmesh: Option<Arc<NavMesh>>,
+    crowd_warnings: Vec<Diagnostic>,
     /// A newer version that has a problem, names a file that has one, or is being baked.
     waiting_scene: Option<SceneFile>,
     bake: Option<Bake>,
@@ -60,12 +65,18 @@ impl Stage {
     /// [`reload`](Self::reload) mends them. A character that cannot be used is the exception: the
     /// built-in one stands in.
     pub fn new(mut project: Project, scene: &str, options: Options) -> Result<Self, ProjectError> {
+        if let Some(problem) = options.problem() {
+            return Err(ProjectError::BadOption(problem));
+        }
         let scene_path = project.scene_path(scene)?;
         let file = read_scene(&mut project, &scene_path);
         Ok(Self::playing(project, scene_path, file, options))
     }
 
     /// Sets up a stage with no scene, for a game that adds every thing itself. Its ground is the game's.
+    ///
+    /// If an option is out of range, that is among its [`problems`](Self::problems), and
+    /// [`advance`](Self::advance) is refused.
     pub fn empty(project: Project, options: Options) -> Self {
         Self::playing(project, String::new(), SceneFile::empty(), options)
     }
@@ -88,6 +99,8 @@ impl Stage {
             cast: Cast::default(),
             scene: Scene::default(),
             scene_parts: Vec::new(),
+            navmesh: None,
+            crowd_warnings: Vec::new(),
             refused: BTreeSet::new(),
             problems: BTreeSet::new(),
             warnings: BTreeSet::new(),
@@ -105,6 +118,10 @@ impl Stage {
 
     /// Has the game's physics answer every sight query, in place of the scene's ground and shapes, during `work`.
     ///
+    /// The loan holds on this thread only. On another thread, and between two ticks that are played with a loan,
+    /// [`sees`](Simulation::sees), [`visible_to`](Simulation::visible_to) and [`appraise`](Simulation::appraise)
+    /// give [`Error::SightNotLent`], and a key that needs sight keeps its last value.
+    ///
     /// ```
     /// # use lookalive_engine::{Options, Project, Sight, SightLine, Stage};
     /// struct Fog(f32);
@@ -120,16 +137,17 @@ impl Stage {
     /// # Ok::<(), lookalive_engine::Error>(())
     /// ```
     pub fn with_sight<R>(&mut self, sight: &dyn Sight, work: impl FnOnce(&mut Self) -> R) -> R {
-        let was_lent = self.simulation.set_lent_sight(true);
-        let result = lend_sight(sight, || work(self));
-        self.simulation.set_lent_sight(was_lent);
+        let source = self.simulation.sight_source();
+        let (borrower, was_lent) = (source.id, std::mem::replace(&mut source.is_lent, true));
+        let result = lend_sight(borrower, sight, || work(self));
+        self.simulation.sight_source().is_lent = was_lent;
         result
     }
 
-    /// The value of one of an agent's keys, sensed now if its timer allows: an integer, a thing, a
+    /// The value of one of an agent's keys, sensed now if its timer allows: a number, a thing, a
     /// vector or nothing. `None` if the agent has no such key.
     pub fn sense(&mut self, agent: AgentId, key: &str) -> Option<Datum> {
-        let reading = self.simulation.sense(Some(agent), key, self.scripts.sensors())?;
+        let reading = self.simulation.sense(Some(agent), &composed(key), self.scripts.sensors())?;
         Some(self.simulation.datum_of(reading))
     }
 

@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use super::Stage;
 use crate::config::Number;
 use crate::project::baking::Bake;
-use crate::simulation::{Error, checked};
+use crate::simulation::{Error, checked, refused};
 
 /// Seconds. Playing all of a longer frame would only make the next one longer still.
 const LONGEST_FRAME: f64 = 0.25;
@@ -21,6 +21,9 @@ impl Stage {
     /// infinite or NaN is refused.
     pub fn advance(&mut self, seconds: f32) -> Result<u32, Error> {
         let seconds = f64::from(checked("a frame's seconds", Number::between(0.0, f32::MAX), seconds)?);
+        if let Some(problem) = self.simulation.options().problem() {
+            return Err(refused(problem));
+        }
         if seconds == 0.0 {
             self.take_saves();
             return Ok(0);

@@ -1,11 +1,14 @@
 //! Turns the system's file events into reasons to look.
 
+use std::collections::BTreeSet;
+use std::path::{Path, PathBuf};
 use std::sync::mpsc::Sender;
 
 use notify::event::{AccessKind, AccessMode, ModifyKind};
 use notify::{Event, EventKind, RecommendedWatcher, RecursiveMode, Watcher};
 
-use crate::project::disk::Folder;
+use super::settle::Writer;
+use crate::project::disk::{self, Folder};
 use crate::project::paths::{CONFIGS, SCRIPTS};
 
 /// Only there does the system say when a writer closes a file.
@@ -13,16 +16,21 @@ const REPORTS_CLOSING: bool = cfg!(target_os = "linux");
 
 #[derive(Debug)]
 pub(super) enum Hint {
+    /// `writer` is `None` for an event that says nothing of the file's writer, such as a change of permissions.
     File {
         path: String,
-        being_written: bool,
+        writer: Option<Writer>,
     },
     /// A folder may have come or gone.
     Folders,
     Stop,
 }
 
-pub(super) struct Listener(RecommendedWatcher);
+pub(super) struct Listener {
+    watcher: RecommendedWatcher,
+    /// The levels and models whose folders are watched.
+    assets: BTreeSet<String>,
+}
 
 impl Listener {
     /// `None` where the system cannot give events, which leaves polling.
@@ -33,36 +41,60 @@ impl Listener {
                 hints.send(hint).ok();
             }
         };
-        let mut listener = Self(notify::recommended_watcher(forward).ok()?);
+        let mut listener =
+            Self { watcher: notify::recommended_watcher(forward).ok()?, assets: BTreeSet::new() };
         listener.listen(folder);
         Some(listener)
     }
 
+    /// Whether a scene has named a level or a model since the last call of [`listen`](Self::listen).
+    pub(super) fn is_behind(&self, folder: &Folder) -> bool {
+        *folder.assets() != self.assets
+    }
+
     /// The root is not watched in depth: it may hold a build folder, or a whole game.
     pub(super) fn listen(&mut self, folder: &Folder) {
-        let beside_extra =
-            folder.extra.iter().filter_map(|file| Some(folder.root.join(file).parent()?.to_owned()));
-        let flat = beside_extra.chain([folder.root.clone()]).map(|path| (path, RecursiveMode::NonRecursive));
-        let deep = [CONFIGS, SCRIPTS].map(|name| (folder.root.join(name), RecursiveMode::Recursive));
-        for (path, mode) in flat.chain(deep) {
+        self.assets = folder.assets().clone();
+        let deep = [CONFIGS, SCRIPTS].map(|name| folder.root.join(name));
+        let files = self.assets.iter().chain(&folder.extra).filter_map(|file| on_disk(file, folder));
+        let beside =
+            files.filter_map(|file| Some(file.ancestors().skip(1).find(|above| above.is_dir())?.to_owned()));
+        let flat: BTreeSet<PathBuf> = beside
+            .chain([folder.root.clone()])
+            .filter(|path| !deep.iter().any(|deep| path.starts_with(deep)))
+            .collect();
+        let flat = flat.into_iter().map(|path| (path, RecursiveMode::NonRecursive));
+        for (path, mode) in flat.chain(deep.map(|path| (path, RecursiveMode::Recursive))) {
             // A folder that is missing now is tried again when one appears.
-            self.0.watch(&path, mode).ok();
+            self.watcher.watch(&path, mode).ok();
         }
     }
 }
 
+/// A level may lie outside the project, or be named by a path with `..` in it.
+fn on_disk(file: &str, folder: &Folder) -> Option<PathBuf> {
+    disk::absolute(&folder.locate(file)).ok()
+}
+
+fn project_path(path: &Path, folder: &Folder) -> Option<String> {
+    let asset =
+        || folder.assets().iter().find(|asset| on_disk(asset, folder).is_some_and(|it| it == path)).cloned();
+    folder.relative(path).filter(|path| folder.holds(path)).or_else(asset)
+}
+
 fn hints_in(event: &Event, folder: &Folder) -> Vec<Hint> {
-    let (being_written, moves_names) = match event.kind {
-        EventKind::Access(AccessKind::Close(AccessMode::Write)) => (false, false),
+    let (writer, moves_names) = match event.kind {
+        EventKind::Access(AccessKind::Close(AccessMode::Write)) => (Some(Writer::Done), false),
         // Reading, our own included, changes nothing.
         EventKind::Access(_) => return Vec::new(),
-        EventKind::Modify(ModifyKind::Data(_)) => (REPORTS_CLOSING, false),
-        EventKind::Create(_) | EventKind::Remove(_) | EventKind::Modify(ModifyKind::Name(_)) => (false, true),
-        _ => (false, false),
+        EventKind::Modify(ModifyKind::Data(_)) if REPORTS_CLOSING => (Some(Writer::Open), false),
+        EventKind::Remove(_) | EventKind::Modify(ModifyKind::Name(_)) => (Some(Writer::Done), true),
+        EventKind::Create(_) => (None, true),
+        _ => (None, false),
     };
-    let hint = |path: &std::path::PathBuf| match folder.relative(path) {
-        Some(path) if folder.holds(&path) => Some(Hint::File { path, being_written }),
-        _ => (moves_names && path.extension().is_none()).then_some(Hint::Folders),
+    let hint = |path: &PathBuf| match project_path(path, folder) {
+        Some(path) => Some(Hint::File { path, writer }),
+        None => (moves_names && !path.is_file()).then_some(Hint::Folders),
     };
     event.paths.iter().filter_map(hint).collect()
 }

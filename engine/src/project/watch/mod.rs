@@ -28,7 +28,7 @@ pub enum WatchMode {
     /// From the system's events, and by looking twice a second in case there are none.
     #[default]
     Events,
-    /// By looking ten times a second: for network drives and shared folders.
+    /// The same, but looking ten times a second: for network drives and shared folders.
     Poll,
 }
 
@@ -47,10 +47,19 @@ impl Watcher {
         if let Some(folder) = project.folder.clone() {
             // Every file is reported once, since it may have been saved after the project read it.
             let settler = Settler::new(project.paths(), Instant::now());
-            let events = (mode == WatchMode::Events).then(|| hints.clone());
+            let events = hints.clone();
             thread::Builder::new().name("lookalive watcher".into()).spawn(move || {
-                let listener = events.and_then(|hints| Listener::new(&folder, hints));
-                watch(&folder, settler, listener, &inbox, &report);
+                // Polling listens too, since only an event tells that a writer still has a file open.
+                let listener = Listener::new(&folder, events);
+                let is_polling = mode == WatchMode::Poll || listener.is_none();
+                watch(
+                    &folder,
+                    settler,
+                    listener,
+                    if is_polling { POLL_INTERVAL } else { BACKSTOP_INTERVAL },
+                    &inbox,
+                    &report,
+                );
             })?;
         }
         Ok(Self { changes, hints })
@@ -73,6 +82,7 @@ fn watch(
     folder: &Folder,
     mut settler: Settler,
     mut listener: Option<Listener>,
+    idle_interval: Duration,
     inbox: &Receiver<Hint>,
     report: &Sender<Vec<FileChange>>,
 ) {
@@ -82,7 +92,7 @@ fn watch(
         if !changes.is_empty() && report.send(changes).is_err() {
             return;
         }
-        let idle_interval = if listener.is_some() { BACKSTOP_INTERVAL } else { POLL_INTERVAL };
+
         let first =
             match inbox.recv_timeout(if settler.is_busy() { SETTLING_INTERVAL } else { idle_interval }) {
                 Err(RecvTimeoutError::Disconnected) => return,
@@ -93,10 +103,12 @@ fn watch(
             match hint {
                 Hint::Stop => return,
                 Hint::Folders => folders_changed = true,
-                Hint::File { path, being_written } => settler.touch(path, being_written, Instant::now()),
+                Hint::File { path, writer } => settler.touch(path, writer, Instant::now()),
             }
         }
-        if let Some(listener) = listener.as_mut().filter(|_| folders_changed) {
+        if let Some(listener) =
+            listener.as_mut().filter(|listener| folders_changed || listener.is_behind(folder))
+        {
             listener.listen(folder);
         }
     }

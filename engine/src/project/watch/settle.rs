@@ -2,61 +2,91 @@
 
 use std::collections::BTreeMap;
 use std::fs::Metadata;
-use std::time::{Duration, Instant, SystemTime};
+use std::time::{Duration, Instant, SystemTime, UNIX_EPOCH};
 
 use crate::project::FileChange;
 use crate::project::disk::Folder;
 
 /// How long files must rest. Those of one checkout then arrive together.
 const QUIET: Duration = Duration::from_millis(25);
-/// Some editors delete or empty a file before they write it. And no file waits longer for others.
+/// For a file that is empty or missing, as some editors leave it before they write it, and for one whose writer
+/// may not have finished. And no file waits longer for others.
 const GRACE: Duration = Duration::from_millis(600);
 /// For a writer that still has the file open.
-const PATIENCE: Duration = Duration::from_secs(3);
+const PATIENCE: Duration = Duration::from_secs(10);
+/// FAT, which is the coarsest, keeps time stamps in steps of two seconds.
+const COARSE_STEP: Duration = Duration::from_millis(2100);
 
-/// Length and time of last change.
-type Stamp = (u64, Option<SystemTime>);
+/// What the system's events have said of the program that writes a file.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(super) enum Writer {
+    /// The system does not say, or the writer is on another machine.
+    Unknown,
+    Open,
+    Done,
+}
 
-fn stamp(metadata: &Metadata) -> Stamp {
-    (metadata.len(), metadata.modified().ok())
+#[derive(Clone, Copy, PartialEq)]
+struct Stamp {
+    length: u64,
+    modified: Option<SystemTime>,
+}
+
+impl Stamp {
+    fn of(metadata: &Metadata) -> Self {
+        Self { length: metadata.len(), modified: metadata.modified().ok() }
+    }
+
+    /// Whether a second save of the same length could leave it unchanged.
+    fn is_coarse(self) -> bool {
+        let since_epoch = self.modified.and_then(|time| time.duration_since(UNIX_EPOCH).ok());
+        since_epoch.is_none_or(|time| time.subsec_nanos() == 0)
+    }
 }
 
 struct Unsettled {
     changed: Instant,
-    being_written: bool,
+    writer: Writer,
 }
 
 pub(super) struct Settler {
     stamps: BTreeMap<String, Stamp>,
     unsettled: BTreeMap<String, Unsettled>,
+    /// When each file with a coarse stamp is read once more, in case it was saved again under the same stamp.
+    rereads: BTreeMap<String, Instant>,
 }
 
 impl Settler {
     pub(super) fn new<'a>(paths: impl Iterator<Item = &'a str>, now: Instant) -> Self {
-        let unsettled = paths.map(|path| (path.to_owned(), Unsettled { changed: now, being_written: false }));
-        Self { stamps: BTreeMap::new(), unsettled: unsettled.collect() }
+        let unsettled =
+            paths.map(|path| (path.to_owned(), Unsettled { changed: now, writer: Writer::Unknown }));
+        Self { stamps: BTreeMap::new(), unsettled: unsettled.collect(), rereads: BTreeMap::new() }
     }
 
     pub(super) fn is_busy(&self) -> bool {
         !self.unsettled.is_empty()
     }
 
-    pub(super) fn touch(&mut self, path: String, being_written: bool, now: Instant) {
-        self.unsettled.insert(path, Unsettled { changed: now, being_written });
+    pub(super) fn touch(&mut self, path: String, writer: Option<Writer>, now: Instant) {
+        let file = self.unsettled.entry(path).or_insert(Unsettled { changed: now, writer: Writer::Unknown });
+        (file.changed, file.writer) = (now, writer.unwrap_or(file.writer));
     }
 
     pub(super) fn observe(&mut self, listing: &BTreeMap<String, Metadata>, now: Instant) {
-        let stamps: BTreeMap<String, Stamp> =
-            listing.iter().map(|(path, metadata)| (path.clone(), stamp(metadata))).collect();
-        for path in
-            stamps.keys().chain(self.stamps.keys()).filter(|&path| stamps.get(path) != self.stamps.get(path))
-        {
-            self.unsettled
-                .entry(path.clone())
-                .or_insert(Unsettled { changed: now, being_written: false })
-                .changed = now;
+        let stamps = listing.iter().map(|(path, metadata)| (path.clone(), Stamp::of(metadata))).collect();
+        let before = std::mem::replace(&mut self.stamps, stamps);
+        let all = self.stamps.keys().chain(before.keys());
+        let changed: Vec<String> =
+            all.filter(|&path| self.stamps.get(path) != before.get(path)).cloned().collect();
+        for path in changed {
+            if self.stamps.get(&path).is_some_and(|stamp| stamp.is_coarse()) {
+                self.rereads.insert(path.clone(), now + COARSE_STEP);
+            }
+            self.touch(path, None, now);
         }
-        self.stamps = stamps;
+        for (path, _) in self.rereads.extract_if(.., |_, due| *due <= now) {
+            self.unsettled.entry(path).or_insert(Unsettled { changed: now, writer: Writer::Done });
+        }
     }
 
     pub(super) fn take_settled(&mut self, folder: &Folder, now: Instant) -> Vec<FileChange> {
@@ -64,22 +94,85 @@ impl Settler {
         let mut changes = Vec::new();
         self.unsettled.retain(|path, file| {
             let seen = self.stamps.get(path);
-            let needed = match seen {
-                _ if file.being_written => PATIENCE,
-                Some((1.., _)) if all_quiet => QUIET,
-                _ => GRACE,
+            let needed = match file.writer {
+                Writer::Open => PATIENCE,
+                Writer::Done if all_quiet && seen.is_some_and(|stamp| stamp.length > 0) => QUIET,
+                Writer::Done | Writer::Unknown => GRACE,
             };
             if now - file.changed < needed {
                 return true;
             }
             let content = seen.map(|_| folder.read(path));
-            let after_reading = folder.root.join(path).metadata().ok().filter(Metadata::is_file);
-            let undisturbed = after_reading.as_ref().map(stamp).as_ref() == seen;
+            let after_reading = folder.locate(path).metadata().ok().filter(Metadata::is_file);
+            let undisturbed = after_reading.as_ref().map(Stamp::of).as_ref() == seen;
             if undisturbed {
                 changes.push(FileChange { path: path.clone(), content });
             }
             !undisturbed
         });
         changes
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    const SCRIPT: &str = "scripts/a.rhai";
+
+    /// A folder from which no events come, as on a network drive, and a clock that the test moves.
+    struct Drive {
+        folder: Folder,
+        settler: Settler,
+        now: Instant,
+        _root: tempfile::TempDir,
+    }
+
+    impl Drive {
+        fn new() -> Self {
+            let (root, now) = (tempfile::tempdir().unwrap(), Instant::now());
+            std::fs::create_dir(root.path().join("scripts")).unwrap();
+            let folder = Folder { root: root.path().into(), extra: None, assets: Default::default() };
+            Self { folder, settler: Settler::new([].into_iter(), now), now, _root: root }
+        }
+
+        fn save(&self, text: &str, whole_seconds: u64) {
+            let path = self.folder.locate(SCRIPT);
+            std::fs::write(&path, text).unwrap();
+            let file = std::fs::File::options().write(true).open(path).unwrap();
+            file.set_modified(UNIX_EPOCH + Duration::from_secs(whole_seconds)).unwrap();
+        }
+
+        /// Polls ten times a second, and gives the texts that are reported.
+        fn poll(&mut self, tenths: u32) -> Vec<String> {
+            let mut texts = Vec::new();
+            for _ in 0..tenths {
+                self.now += Duration::from_millis(100);
+                self.settler.observe(&self.folder.list(), self.now);
+                for change in self.settler.take_settled(&self.folder, self.now) {
+                    texts.push(String::from_utf8(change.content.unwrap().unwrap().to_vec()).unwrap());
+                }
+            }
+            texts
+        }
+    }
+
+    #[test]
+    fn a_second_save_under_the_same_coarse_stamp_is_not_missed() {
+        let mut drive = Drive::new();
+        drive.save("one", 1000);
+        assert_eq!(drive.poll(10), ["one"]);
+        drive.save("two", 1000);
+        assert_eq!(drive.poll(100), ["two"]);
+    }
+
+    #[test]
+    fn a_slow_writer_on_another_machine_is_waited_for() {
+        let mut drive = Drive::new();
+        for part in ["a", "ab", "abc"] {
+            drive.save(part, 1000);
+            assert_eq!(drive.poll(4), [""; 0]);
+        }
+        assert_eq!(drive.poll(5), ["abc"]);
     }
 }

@@ -37,7 +37,7 @@ fn add(context: &mut Context<'_>, kind: ThingKind, map: &Dynamic) -> Result<Hand
     context.script.own_thing(id, context.simulation);
     let mut all_data = context.simulation.data(id)?;
     all_data.extend(data.unwrap_or_default());
-    context.simulation.set_data(id, all_data)?;
+    context.set_data(id, all_data, map)?;
     context.shared.hired.extend(spec.agent.script.iter().map(|script| (name.clone(), script.name.clone())));
     Ok(Handle { id, name })
 }

@@ -24,6 +24,8 @@ pub(super) fn expected<T>(what: &str, found: &Dynamic) -> Result<T, Mistake> {
         "a map".into()
     } else if found.is_fnptr() {
         "a function".into()
+    } else if found.is_variant() {
+        format!("a {}", crate::script::messages::plain_types(found.type_name()))
     } else {
         format!("{:?}", found.flatten_clone())
     };

@@ -5,6 +5,7 @@ use rhai::{Dynamic, Engine, FnPtr, NativeCallContext};
 use super::{Handle, convert, spend_on_copy};
 use crate::script::callback::{Callback, Entry};
 use crate::script::context::{Context, Fallible, Mistake, acting};
+use crate::script::memory::Holding;
 use crate::world::{Audience, Datum, EngineSignal, Name, Signal};
 
 /// In operations, so that strands which start strands without a pause are soon stopped.
@@ -18,7 +19,7 @@ pub(super) fn register(engine: &mut Engine) {
         .register_fn("start", |call: NativeCallContext<'_>, closure: FnPtr| {
             acting(|context| {
                 context.spend(STRAND_COST);
-                let callback = Callback::new(&call, closure, 0, &context.script.program)?;
+                let callback = Callback::new(&call, closure, 0, context)?;
                 context.script.unstarted.push_back(Entry::Call(callback, Datum::Nothing));
                 Ok(())
             })
@@ -30,10 +31,7 @@ pub(super) fn register(engine: &mut Engine) {
                         "the script has {MOST_HANDLERS} handlers; call `on` once, not in a loop"
                     )));
                 }
-                let handler = (
-                    listen_for(context, &event)?,
-                    Callback::new(&call, closure, 1, &context.script.program)?,
-                );
+                let handler = (listen_for(context, &event)?, Callback::new(&call, closure, 1, context)?);
                 context.script.handlers.push(handler);
                 Ok(())
             })
@@ -43,18 +41,27 @@ pub(super) fn register(engine: &mut Engine) {
         .register_fn("send", |to: Handle, event: Dynamic| send(Some(to), &event, &Dynamic::TRUE))
         .register_fn("send", |to: Handle, event: Dynamic, data: Dynamic| send(Some(to), &event, &data))
         .register_fn("checkpoint", |name: Dynamic| {
-            acting(|context| convert::datum(&name).map(|name| context.script.checkpoint = Some(name)))
+            acting(|context| {
+                let value = convert::datum(&name)?;
+                let before = context.script.checkpoint.take().map(|(_, holding)| holding).unwrap_or_default();
+                let holding = context.hold([&name], before);
+                context.script.checkpoint = context.overrun.is_none().then_some((value, holding));
+                Ok(())
+            })
         })
         .register_fn("last_checkpoint", || {
-            acting(|context| Ok(context.script.checkpoint.clone().map_or(Dynamic::UNIT, convert::dynamic)))
+            acting(|context| {
+                let checkpoint = context.script.checkpoint.as_ref();
+                Ok(checkpoint.map_or(Dynamic::UNIT, |(value, _)| convert::dynamic(value.clone())))
+            })
         });
 }
 
 pub(super) fn listen_for(context: &mut Context<'_>, event: &Dynamic) -> Result<Name, Mistake> {
     let name = convert::name(event)?;
     if name.contains('.') {
-        convert::one_of("engine event", event, &EngineSignal::ALL, EngineSignal::name)?;
-        context.simulation.has_listeners = true;
+        let signal = convert::one_of("engine event", event, &EngineSignal::ALL, EngineSignal::name)?;
+        context.script.subscribed.insert(signal);
     }
     Ok(name)
 }
@@ -69,7 +76,7 @@ fn send(to: Option<Handle>, event: &Dynamic, data: &Dynamic) -> Fallible<()> {
                 name.replace('.', "_")
             )));
         }
-        if context.simulation.signals.len() >= MOST_SIGNALS {
+        if context.shared.signals_sent.len() >= MOST_SIGNALS {
             return Err(Mistake(format!(
                 "{MOST_SIGNALS} events were sent in one tick; look for handlers that set each other off"
             )));
@@ -78,6 +85,8 @@ fn send(to: Option<Handle>, event: &Dynamic, data: &Dynamic) -> Fallible<()> {
             Some(agent) => agent.agent(context).map(|_| Audience::Agent(agent.name))?,
             None => Audience::Everyone,
         };
+        let holding = context.hold([data], Holding::default());
+        context.shared.signals_sent.push(holding);
         context.simulation.signals.push(Signal { to, name, data: convert::datum(data)? });
         Ok(())
     })

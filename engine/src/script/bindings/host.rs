@@ -3,7 +3,8 @@
 use rhai::{Dynamic, Engine, EvalAltResult};
 
 use super::{Handle, convert, tasks};
-use crate::script::context::{Fallible, Mistake, in_script};
+use crate::script::context::{Fallible, Mistake, Role, in_script};
+use crate::simulation::{Function, catching_panic};
 use crate::tasks::Action;
 use crate::world::Datum;
 
@@ -35,7 +36,19 @@ fn call(name: &str, arguments: &[&mut Dynamic]) -> Fallible<Option<Dynamic>> {
             Ok(Some(Dynamic::from(task)))
         }
         (_, Some(function)) => in_script(|context| {
-            let result = function(context.simulation, &data(arguments)?);
+            let arguments = data(arguments)?;
+            let result = match function {
+                Function::Query(query) => catching_panic(|| query(context.simulation, &arguments)),
+                Function::Command(command) if context.script.role == Role::Director => {
+                    catching_panic(|| command(context.simulation, &arguments))
+                }
+                Function::Command(_) => {
+                    return Err(Mistake(format!(
+                        "a sensor cannot call `{name}`, which may change the world; \
+                         if it only reads, the game can add it with `add_query`"
+                    )));
+                }
+            };
             result
                 .map(|value| Some(convert::dynamic(value)))
                 .map_err(|cause| Mistake(format!("`{name}` failed: {cause}")))

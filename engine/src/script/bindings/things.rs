@@ -109,7 +109,7 @@ fn register_properties(engine: &mut Engine) {
         engine,
         "data",
         |context, thing| Ok(convert::dynamic(Datum::Map(context.simulation.data(thing.id)?))),
-        |context, thing, value| Ok(context.simulation.set_data(thing.id, convert::data(&value)?)?),
+        |context, thing, value| context.set_data(thing.id, convert::data(&value)?, &value),
     );
 }
 

@@ -1,6 +1,8 @@
 //! Walks a script once, for what it names and calls.
 
 mod lint;
+mod types;
+mod warnings;
 
 use std::collections::BTreeSet;
 use std::sync::Arc;
@@ -9,15 +11,15 @@ use rhai::{AST, ASTNode, Expr, FnCallExpr, Ident, Position, Stmt};
 
 use super::bindings::Finder;
 use super::messages::location;
-use super::program::{Call, Style};
+use super::program::{Call, Style, definition_of};
 use super::{Unit, catalog};
 use crate::config::{Diagnostic, Source};
 use crate::world::{EngineSignal, Mentions, Name, Reference, TaskLayer};
+use types::{Type, Types, bodies, member_name, walk};
 
 struct Survey<'a> {
     source: &'a Arc<Source>,
-    /// The script's own, which go before the engine's.
-    functions: BTreeSet<&'a str>,
+    types: Types,
     mentions: Mentions,
     /// The texts that ask for a name or are compared with one, and so make none.
     questions: BTreeSet<Position>,
@@ -28,18 +30,43 @@ struct Survey<'a> {
 
 pub(super) fn survey(source: &Arc<Source>, ast: AST) -> Unit {
     let (mentions, questions, aliases, calls, problems) = Default::default();
-    let functions = ast.iter_functions().map(|function| function.name).collect();
-    let mut survey = Survey { source, functions, mentions, questions, aliases, calls, problems };
-    ast.walk(&mut |path: &[ASTNode<'_>]| {
-        path.split_last().into_iter().for_each(|(node, outer)| survey.visit(node, outer));
-        true
-    });
+    let bodies = bodies(&ast);
+    let mut survey =
+        Survey { source, types: Types::of(&ast, &bodies), mentions, questions, aliases, calls, problems };
+    for body in &bodies {
+        survey.types.enter(body);
+        survey.judge_block(&body.statements);
+        walk(&body.statements, |node, outer| survey.visit(node, outer));
+    }
+    let functions = ast.iter_fn_def().filter(|function| !function.name.contains('$'));
+    let first = functions.min_by_key(|function| (function.name != "main", function.body.start_position()));
+    let first =
+        first.map(|it| Reference { name: it.name.as_str().into(), at: definition_of(&it.name, source) });
+    survey.judge_top(ast.statements(), first);
     let Survey { mentions, aliases, calls, problems, .. } = survey;
     Unit { source: Arc::clone(source), ast, mentions, aliases, calls, problems }
 }
 
 impl Survey<'_> {
     fn visit(&mut self, node: &ASTNode<'_>, outer: &[ASTNode<'_>]) {
+        match node {
+            ASTNode::Stmt(
+                Stmt::If(parts, _) | Stmt::While(parts, _) | Stmt::Do(parts, ..) | Stmt::TryCatch(parts, _),
+            ) => {
+                self.judge_block(parts.body.statements());
+                self.judge_block(parts.branch.statements());
+            }
+            ASTNode::Stmt(Stmt::For(parts, _)) => self.judge_block(parts.2.body.statements()),
+            ASTNode::Stmt(Stmt::Block(block)) | ASTNode::Expr(Expr::Stmt(block)) => {
+                self.judge_block(block.statements())
+            }
+            ASTNode::Stmt(Stmt::Switch(parts, at)) => self.judge_switch(&parts.0, *at),
+            ASTNode::Expr(Expr::StringConstant(text, at)) => self.judge_text(text, *at),
+            ASTNode::Expr(chain @ (Expr::Dot(..) | Expr::Index(..))) if !is_rest_of_chain(chain, outer) => {
+                self.judge_chain(chain)
+            }
+            _ => {}
+        }
         match node {
             ASTNode::Stmt(Stmt::Share(captured)) => {
                 captured.iter().for_each(|(variable, _)| self.judge_capture(variable, outer))
@@ -64,6 +91,9 @@ impl Survey<'_> {
             ASTNode::Expr(Expr::Index(chain, ..)) if is_finder(&chain.lhs) => {
                 if let Expr::Dot(found, ..) = &chain.rhs {
                     self.judge_property(&found.rhs);
+                    if let Expr::StringConstant(name, _) = &found.lhs {
+                        self.mentions.handles.insert(name.as_str().into());
+                    }
                 }
             }
             ASTNode::Expr(Expr::Map(map, _)) => {
@@ -101,6 +131,16 @@ impl Survey<'_> {
                 self.visit_comparison(left, right);
                 self.visit_comparison(right, left);
             }
+            "contains"
+                if let [list, tag] = &call.args[..]
+                    && self.types.type_of(list) == Some(Type::Property("tags")) =>
+            {
+                let tag = self.question(tag);
+                self.mentions.tags.extend(tag);
+            }
+            "remove" | "move_to" | "launch" | "fetch" | "pick_up" | "deliver" => {
+                self.mentions.moves_things = true
+            }
             "add_target" => self.mentions.adds_targets = true,
             "add_agent" => self.mentions.adds_agents = true,
             _ => self.judge_call(call, at, &style),
@@ -121,6 +161,9 @@ impl Survey<'_> {
     }
 
     fn visit_argument(&mut self, function: &str, parameter: &str, argument: &Expr) {
+        if let ("agent" | "target", Expr::StringConstant(name, _)) = (function, argument) {
+            self.mentions.handles.insert(name.as_str().into());
+        }
         let list: fn(&mut Mentions) -> &mut Vec<Reference> = match (function, parameter) {
             (_, "place" | "other_place" | "who" | "item" | "seat" | "target") => |it| &mut it.things,
             (_, "clip") => |it| &mut it.clips,
@@ -146,23 +189,17 @@ impl Survey<'_> {
     }
 
     fn visit_comparison(&mut self, subject: &Expr, value: &Expr) {
-        let named = self.question(value);
-        match subject {
+        self.question(value);
+        match value {
             // Rhai calls a number and a flag unequal, and says nothing.
-            _ if matches!(value, Expr::BoolConstant(..)) => self.judge_condition(subject),
-            Expr::Dot(chain, ..)
-                if self.is_thing(&chain.lhs)
-                    && matches!(&chain.rhs, Expr::Property(property, _) if property.2 == "looking_at") =>
-            {
-                self.mentions.compared_things.extend(named)
-            }
-            _ => {}
+            Expr::BoolConstant(..) => self.judge_condition(subject),
+            _ => self.judge_comparison(subject, value),
         }
     }
 
     /// Rather than the script's own, or an import's.
     fn is_engines(&self, call: &FnCallExpr) -> bool {
-        !call.is_qualified() && !self.functions.contains(call.name.as_str())
+        self.types.is_engines(call)
     }
 
     /// Whether it is sure to be one.
@@ -191,11 +228,9 @@ impl Survey<'_> {
         while let Expr::Dot(chain, ..) | Expr::Index(chain, ..) = last {
             last = &chain.rhs;
         }
-        match last {
-            Expr::Property(property, _) => self.mentions.map_keys.insert(property.2.to_string()),
-            Expr::StringConstant(key, _) => self.mentions.map_keys.insert(key.to_string()),
-            _ => return,
-        };
+        let Some(key) = member_name(last) else { return };
+        self.mentions.map_keys.insert(key.into());
+        self.mentions.moves_things |= key == "position";
         if let Expr::Dot(chain, ..) = assigned
             && let Expr::Property(property, _) = &chain.rhs
             && is_me(&chain.lhs)
@@ -221,4 +256,9 @@ fn is_me(expression: &Expr) -> bool {
 
 fn is_finder(expression: &Expr) -> bool {
     matches!(expression, Expr::Variable(variable, ..) if Finder::named(&variable.1).is_some())
+}
+
+/// Rhai stores `a.b.c` as `a.(b.c)`, and the inner part is no value of its own.
+fn is_rest_of_chain(expression: &Expr, outer: &[ASTNode<'_>]) -> bool {
+    matches!(outer.last(), Some(ASTNode::Expr(Expr::Dot(chain, ..))) if std::ptr::eq(&chain.rhs, expression))
 }
