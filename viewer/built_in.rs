@@ -4,7 +4,7 @@ use include_dir::{Dir, include_dir};
 
 static CONFIGS: Dir<'_> = include_dir!("$CARGO_MANIFEST_DIR/configs");
 static SCRIPTS: Dir<'_> = include_dir!("$CARGO_MANIFEST_DIR/scripts");
-static STARTER: Dir<'_> = include_dir!("$CARGO_MANIFEST_DIR/starter");
+static STARTER: Dir<'_> = include_dir!("$CARGO_MANIFEST_DIR/viewer/starter");
 
 /// Those of the demo's that need no sensors.
 const STARTER_PERSONALITIES: [&str; 7] =

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use lookalive_engine::{Color, Name, TaskState, ThingKind, ThingState};
 
-use crate::chronicle::Subject;
+use crate::timeline::Subject;
 
 const AGENT_COLORS: [[u8; 3]; 6] =
     [[214, 92, 66], [58, 122, 196], [226, 164, 44], [124, 98, 184], [52, 152, 124], [204, 96, 150]];

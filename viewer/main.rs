@@ -2,13 +2,13 @@
 
 mod arguments;
 mod built_in;
-mod chronicle;
 mod colors;
 mod commands;
 mod eye_tracking;
 mod failure;
 mod output;
 mod playback;
+mod timeline;
 #[cfg(feature = "window")]
 mod window;
 #[cfg(feature = "window")]

@@ -48,13 +48,17 @@
 // Each module depends only on those above it.
 mod config;
 
-mod world;
+mod base;
 
-mod model;
+mod components;
 
-mod space;
+mod report;
 
-mod locomotion;
+mod gltf;
+
+mod spatial;
+
+mod navigation;
 
 #[cfg_attr(not(feature = "physics"), path = "without_physics.rs")]
 mod physics;
@@ -69,9 +73,11 @@ mod body;
 
 mod tasks;
 
-mod senses;
+mod sensors;
 
 mod planner;
+
+mod scene;
 
 mod simulation;
 
@@ -80,22 +86,28 @@ mod script;
 
 mod project;
 
+mod runtime;
+
+pub use base::{AgentId, Angles, Color, Data, Datum, Name, Place, ThingId};
 pub use body::{Limb, Limbs, Pose};
+pub use components::{Detail, Joint, TaskLayer, ThingKind};
 pub use config::{Control, Diagnostic, Setting};
 pub use glam;
-pub use model::{Material, Model, Surface};
+pub use gltf::{Material, Model, Surface};
 #[cfg(feature = "watch")]
 pub use project::WatchMode;
-pub use project::{FileChange, Project, ProjectError, Spec, Stage};
-pub use rig::{BodyPart, Figure, Recording, Rig, Skeleton, SkeletonError};
-pub use simulation::{AgentState, Camera, Error, Options, Simulation, ThingState};
-pub use space::{Ground, Level, Shape, Sight, SightLine, ViewBox};
-pub use tasks::{Action, Assignment, Modifier, Task};
-pub use world::{
-    AgentId, Angles, Appraisal, Candidate, Color, Cue, Data, Datum, Decision, Detail, Draw, Event, EventKind,
-    Evidence, Gaze, GoalReport, GoalState, Insight, Joint, KeyReport, MotionType, Name, PathChoice, Place,
-    PlanEntry, Reason, StrandReport, TaskLayer, TaskReport, TaskState, ThingId, ThingKind, Visibility,
+pub use project::{FileChange, Project, ProjectError};
+pub use report::{
+    Appraisal, Candidate, Cue, Decision, Draw, Event, EventKind, Evidence, Gaze, GoalReport, GoalState,
+    Insight, KeyReport, MotionType, PathChoice, PlanEntry, Reason, StrandReport, TaskReport, TaskState,
+    Visibility,
 };
+pub use rig::{BodyPart, Figure, Recording, Rig, Skeleton, SkeletonError};
+pub use runtime::{Spec, Stage};
+pub use scene::Camera;
+pub use simulation::{AgentState, Error, Options, Simulation, ThingState};
+pub use spatial::{Ground, Level, Shape, Sight, SightLine, ViewBox};
+pub use tasks::{Action, Assignment, Modifier, Task};
 
 /// The manual's Rust examples are tests.
 #[cfg(all(doctest, feature = "script", feature = "watch"))]

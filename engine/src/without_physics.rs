@@ -3,8 +3,8 @@
 use glam::Vec3;
 use hecs::World;
 
-use crate::space::Space;
-use crate::world::Clock;
+use crate::base::Clock;
+use crate::spatial::Space;
 
 #[derive(Default)]
 pub(crate) struct Dynamic {

@@ -4,10 +4,11 @@ use std::collections::BTreeMap;
 use std::rc::Rc;
 use std::sync::Arc;
 
+use crate::base::{Mentions, Name, Reference};
 use crate::config::{Diagnostic, Source};
-use crate::senses::Reading;
+use crate::report::StrandReport;
+use crate::sensors::Reading;
 use crate::simulation::{Extensions, SensorCall, SensorScripts, Simulation};
-use crate::world::{Mentions, Name, Reference, StrandReport};
 
 pub(crate) fn definitions(_: &Extensions) -> String {
     String::new()
@@ -86,7 +87,7 @@ impl Scripts {
         self
     }
 
-    pub(crate) fn start_guest(&mut self, _: &mut Simulation, _: Name, _: Name) {}
+    pub(crate) fn start_host_agent(&mut self, _: &mut Simulation, _: Name, _: Name) {}
 
     pub(crate) fn perform(&mut self, _: &mut Simulation) {}
 

@@ -9,7 +9,7 @@ use crate::output::{Line, Log, Pipe, Whole, is_stdout, note};
 use crate::playback::{Pace, Playback};
 
 /// Every moving joint has a key in every tick, and GLB counts its bytes in 32 bits.
-const MOST_TICKS: u64 = 400_000;
+const MAX_TICKS: u64 = 400_000;
 
 pub fn bake(arguments: &Bake) -> Result<(), Failure> {
     let Bake { scene, agent: name, out, playing } = arguments;
@@ -21,9 +21,9 @@ pub fn bake(arguments: &Bake) -> Result<(), Failure> {
         )));
     }
     let mut playback = Playback::open(Some(scene), playing, Pace::FlatOut, &Outputs::default())?;
-    if playback.last_tick.is_some_and(|ticks| ticks > MOST_TICKS) {
+    if playback.last_tick.is_some_and(|ticks| ticks > MAX_TICKS) {
         return Err(Failure::WrongCall(format!(
-            "at most {MOST_TICKS} ticks can be baked; lower --seconds or --hz"
+            "at most {MAX_TICKS} ticks can be baked; lower --seconds or --hz"
         )));
     }
     let file = Whole::prepare(out, Pipe { may_close: false })?;

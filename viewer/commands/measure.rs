@@ -12,7 +12,7 @@ use crate::playback::{Pace, Playback};
 
 const HZ: u32 = 500;
 /// A small saccade is over in 20 ms, so slower samples miss its peak.
-const LEAST_HZ: f64 = 250.0;
+const MIN_HZ: f64 = 250.0;
 
 type Recordings = BTreeMap<String, Vec<Sample>>;
 
@@ -30,7 +30,7 @@ pub fn measure(arguments: &Measure) -> Result<(), Failure> {
     let mut findings = Findings::default();
     recordings.values().for_each(|samples| findings.add(samples));
     let hz = (1.0 / findings.coarsest_step).round();
-    if hz < LEAST_HZ {
+    if hz < MIN_HZ {
         note(&format!(
             "warning: {hz} samples a second are too few to measure saccades; record with `--hz {HZ}`"
         ));

@@ -12,7 +12,7 @@ use super::poses::PoseWriter;
 use super::report::Report;
 use super::sinks::{Lines, Pipe, Whole, is_stdout};
 use super::stats::Stats;
-use super::summary::{MOST_AGENTS_LISTED, Summary};
+use super::summary::{MAX_AGENTS_LISTED, Summary};
 use super::{Plain, note};
 use crate::arguments::Outputs;
 use crate::failure::Failure;
@@ -44,7 +44,7 @@ impl Recorder {
         {
             return Err(Failure::WrongCall(format!("two outputs cannot both go to `{}`", twice.display())));
         }
-        let is_small = playback.stage.simulation().agents().count() <= MOST_AGENTS_LISTED;
+        let is_small = playback.stage.simulation().agents().count() <= MAX_AGENTS_LISTED;
         let mut log = Log::default();
         log.looks = match outputs.events {
             None if outputs.explain => Looks::Explained,

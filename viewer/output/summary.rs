@@ -6,11 +6,11 @@ use std::io::{self, Write};
 use lookalive_engine::{Event, EventKind, Name, Simulation, ThingKind};
 
 use super::counted;
-use crate::chronicle::Subject;
+use crate::timeline::Subject;
 
 /// With more agents than this, their looks are added together.
-pub(super) const MOST_AGENTS_LISTED: usize = 12;
-const MOST_ROWS: usize = 12;
+pub(super) const MAX_AGENTS_LISTED: usize = 12;
+const MAX_ROWS: usize = 12;
 const BAR_WIDTH: f64 = 30.0;
 
 /// The seconds spent on each subject.
@@ -50,8 +50,8 @@ impl Shares {
         };
         let mut rows: Vec<_> = self.seconds.keys().map(row).filter(|row| row.share > 0.0).collect();
         rows.sort_by(|a, b| b.share.total_cmp(&a.share));
-        if rows.len() > MOST_ROWS {
-            let others = rows.split_off(MOST_ROWS - 1);
+        if rows.len() > MAX_ROWS {
+            let others = rows.split_off(MAX_ROWS - 1);
             let (label, share) =
                 (format!("({} others)", others.len()), others.iter().map(|row| row.share).sum());
             rows.push(Row { subject: None, label, share });
@@ -117,7 +117,7 @@ impl Summary {
     pub(super) fn write(&self, title: &str, simulation: &Simulation, out: &mut impl Write) -> io::Result<()> {
         let (now, agents, everyone) = (simulation.time(), simulation.agents().count(), self.everyone());
         writeln!(out, "\n{title}: {now:.1} s, {}, seed {}", counted(agents, "agent"), simulation.seed())?;
-        if self.0.len() <= MOST_AGENTS_LISTED {
+        if self.0.len() <= MAX_AGENTS_LISTED {
             for (name, history) in &self.0 {
                 let agent = simulation.find_agent(name).and_then(|agent| simulation.agent(agent).ok());
                 let personality = agent.map_or_else(|| "removed".into(), |agent| agent.personality);
@@ -132,8 +132,8 @@ impl Summary {
         let is_missed = |name: &Name| !everyone.seconds.contains_key(&Subject::Thing(name.clone()));
         let missed: Vec<Name> = lookable.map(|thing| thing.name).filter(is_missed).collect();
         if !missed.is_empty() {
-            let named: Vec<&str> = missed.iter().take(MOST_ROWS).map(Name::as_str).collect();
-            let more = (missed.len() > MOST_ROWS).then(|| format!(" and {} more", missed.len() - MOST_ROWS));
+            let named: Vec<&str> = missed.iter().take(MAX_ROWS).map(Name::as_str).collect();
+            let more = (missed.len() > MAX_ROWS).then(|| format!(" and {} more", missed.len() - MAX_ROWS));
             writeln!(out, "\nNobody looked at: {}{}", named.join(", "), more.unwrap_or_default())?;
         }
         Ok(())

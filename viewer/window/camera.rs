@@ -1,4 +1,4 @@
-//! Shows the lens to the renderer.
+//! Shows the camera to the renderer.
 
 use kiss3d::camera::Camera3d;
 use kiss3d::event::WindowEvent;
@@ -6,9 +6,9 @@ use kiss3d::glamx::Pose3;
 use kiss3d::window::Canvas;
 use lookalive_engine::glam::{Mat4, Vec3};
 
-use crate::workbench::Lens;
+use crate::workbench::CameraRig;
 
-pub struct Camera<'a>(pub &'a Lens);
+pub struct Camera<'a>(pub &'a CameraRig);
 
 impl Camera3d for Camera<'_> {
     fn handle_event(&mut self, _: &Canvas, _: &WindowEvent) {}

@@ -6,15 +6,15 @@ use kiss3d::egui::{Context, Event, Plugin, Pos2, RawInput};
 const WHEEL_GAIN: f32 = if cfg!(target_os = "macos") { 1.0 } else { 5.0 };
 
 #[derive(Default)]
-struct Mender {
+struct InputFix {
     pointer: Option<Pos2>,
 }
 
 pub fn mend(context: &Context) {
-    context.add_plugin(Mender::default());
+    context.add_plugin(InputFix::default());
 }
 
-impl Plugin for Mender {
+impl Plugin for InputFix {
     fn debug_name(&self) -> &'static str {
         "lookalive input"
     }

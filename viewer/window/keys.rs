@@ -5,7 +5,7 @@ use kiss3d::event::{Action, Key as HeldKey, Modifiers, WindowEvent};
 use kiss3d::window::Window;
 use lookalive_engine::glam::Vec3;
 
-use super::desk::{Desk, Overlay, Tab, Tool};
+use super::ui_state::{Overlay, Tab, Tool, UiState};
 use crate::workbench::{Frame, Intervention, SPEEDS};
 
 pub const HELP: [(&str, &[(&str, &str)]); 4] = [
@@ -56,37 +56,37 @@ pub const HELP: [(&str, &[(&str, &str)]); 4] = [
 ];
 
 /// Keys that are pressed, in their order among the clicks.
-pub fn take_pressed(context: &Context, desk: &mut Desk, frame: &Frame) {
+pub fn take_pressed(context: &Context, state: &mut UiState, frame: &Frame) {
     if context.text_edit_focused() {
         return;
     }
     for event in context.input(|input| input.events.clone()) {
         match event {
             Event::Key { key, pressed: true, repeat: false, modifiers, .. } if !modifiers.command => {
-                press(key, desk, frame)
+                press(key, state, frame)
             }
             // kiss3d knows these only as text.
-            Event::Text(text) => type_in(&text, desk),
+            Event::Text(text) => type_in(&text, state),
             _ => {}
         }
     }
 }
 
-fn press(key: Key, desk: &mut Desk, frame: &Frame) {
-    let session = &mut desk.session;
+fn press(key: Key, state: &mut UiState, frame: &Frame) {
+    let session = &mut state.session;
     match key {
         Key::Space => session.is_paused ^= true,
         Key::End => session.scrub_to(f64::INFINITY),
         Key::Enter => session.replay(),
         Key::Home => session.open(None),
-        Key::V => desk.lens.cut_to(desk.lens.shot().next()),
-        Key::R => desk.lens.reset(),
-        Key::F => desk.has_panels ^= true,
-        Key::I => desk.wants_picture = true,
-        Key::H => desk.shows_help ^= true,
-        Key::O => desk.take_up(Tool::Override),
-        Key::T => desk.take_up(Tool::Throw),
-        Key::Escape => (desk.tool, desk.picked, desk.shows_help) = (Tool::Select, None, false),
+        Key::V => state.camera.cut_to(state.camera.shot().next()),
+        Key::R => state.camera.reset(),
+        Key::F => state.has_panels ^= true,
+        Key::I => state.wants_picture = true,
+        Key::H => state.shows_help ^= true,
+        Key::O => state.take_up(Tool::Override),
+        Key::T => state.take_up(Tool::Throw),
+        Key::Escape => (state.tool, state.picked, state.shows_help) = (Tool::Select, None, false),
         Key::Delete | Key::Backspace => {
             if let Some(agent) = session.selected.clone() {
                 session.intervene(Intervention::Override(agent, None));
@@ -97,37 +97,37 @@ fn press(key: Key, desk: &mut Desk, frame: &Frame) {
             let next = names.clone().find(|&name| Some(name) > session.selected.as_ref());
             session.selected = next.or(names.next()).cloned();
         }
-        _ => Overlay::ALL.iter().filter(|it| it.1 == key).for_each(|it| desk.toggle(it.0)),
+        _ => Overlay::ALL.iter().filter(|it| it.1 == key).for_each(|it| state.toggle(it.0)),
     }
 }
 
-fn type_in(text: &str, desk: &mut Desk) {
-    let (speed, session) = (desk.session.speed, &mut desk.session);
+fn type_in(text: &str, state: &mut UiState) {
+    let (speed, session) = (state.session.speed, &mut state.session);
     match text {
-        "." => session.step(&desk.lens),
+        "." => session.step(&state.camera),
         "," => session.step_back(),
         "-" => session.speed = SPEEDS.into_iter().rfind(|&it| it < speed).unwrap_or(speed),
         "+" | "=" => session.speed = SPEEDS.into_iter().find(|&it| it > speed).unwrap_or(speed),
-        "?" => desk.shows_help ^= true,
+        "?" => state.shows_help ^= true,
         _ => {
             let numbered = (1..).zip(Tab::ALL).find(|(number, _)| text.parse() == Ok(*number));
-            desk.tab = numbered.map_or(desk.tab, |(_, (tab, _))| tab);
+            state.tab = numbered.map_or(state.tab, |(_, (tab, _))| tab);
         }
     }
 }
 
 /// Ctrl+S, whose Ctrl may be up again before egui hears of it, and walking. Forwards is away from the camera.
-pub fn take_held(window: &Window, desk: &mut Desk) {
+pub fn take_held(window: &Window, state: &mut UiState) {
     let is_save = |event: &WindowEvent| matches!(event, WindowEvent::Key(HeldKey::S, Action::Press, held) if held.intersects(Modifiers::Control | Modifiers::Super));
     if window.events().iter().filter(|event| is_save(&event.value)).count() > 0 {
-        desk.session.save();
+        state.session.save();
     }
     let is_down = |keys: &[HeldKey]| keys.iter().any(|&key| window.get_key(key) == Action::Press);
     let is_busy = window.egui_context().text_edit_focused()
         || is_down(&[HeldKey::LControl, HeldKey::RControl, HeldKey::LWin, HeldKey::RWin]);
     let held = |keys: [HeldKey; 2]| f32::from(is_down(&keys) && !is_busy);
-    let forwards = (desk.lens.at - desk.lens.eye).with_y(0.0).normalize_or(Vec3::NEG_Z);
-    desk.session.steer(
+    let forwards = (state.camera.at - state.camera.eye).with_y(0.0).normalize_or(Vec3::NEG_Z);
+    state.session.steer(
         forwards * (held([HeldKey::W, HeldKey::Up]) - held([HeldKey::S, HeldKey::Down]))
             + forwards.cross(Vec3::Y)
                 * (held([HeldKey::D, HeldKey::Right]) - held([HeldKey::A, HeldKey::Left])),

@@ -4,14 +4,14 @@ use kiss3d::egui::{Align2, Color32, FontId, Painter, Pos2, Rect, Stroke, pos2, v
 use lookalive_engine::glam::Vec3;
 use lookalive_engine::{MotionType, ThingKind, ThingState, Visibility};
 
-use super::desk::{Desk, Overlay};
 use super::paint::{color_of, color_of_agent};
 use super::theme::{AMBER, DARK};
-use crate::workbench::{Frame, Lens};
+use super::ui_state::{Overlay, UiState};
+use crate::workbench::{CameraRig, Frame};
 
-const MOST_LABELS: usize = 60;
+const MAX_LABELS: usize = 60;
 /// In a crowd, only the nearest are named.
-const MOST_LABELS_IN_A_CROWD: usize = 12;
+const MAX_LABELS_IN_A_CROWD: usize = 12;
 /// The top of the built-in character's hair, in eye heights above its eyes.
 const HAIR: f32 = 0.17;
 const SPEECH_WIDTH: f32 = 230.0;
@@ -36,30 +36,30 @@ struct Label {
     paper: Color32,
 }
 
-pub fn draw(painter: &Painter, desk: &Desk, frame: &Frame) {
+pub fn draw(painter: &Painter, state: &UiState, frame: &Frame) {
     let place =
-        |label: Label| desk.lens.project(label.over).map(|(at, depth)| (label, pos2(at.x, at.y), depth));
-    let mut labels: Vec<_> = gather(desk, frame).into_iter().filter_map(place).collect();
+        |label: Label| state.camera.project(label.over).map(|(at, depth)| (label, pos2(at.x, at.y), depth));
+    let mut labels: Vec<_> = gather(state, frame).into_iter().filter_map(place).collect();
     labels.sort_by(|a, b| a.0.kind.cmp(&b.0.kind).then(a.2.total_cmp(&b.2)));
     let (most, mut taken) =
-        (if frame.agents.len() > MOST_LABELS { MOST_LABELS_IN_A_CROWD } else { MOST_LABELS }, Vec::new());
+        (if frame.agents.len() > MAX_LABELS { MAX_LABELS_IN_A_CROWD } else { MAX_LABELS }, Vec::new());
     labels.into_iter().take(most).for_each(|(label, at, _)| paint_if_free(painter, label, at, &mut taken));
     if let Some(agent) =
-        desk.selected(frame).filter(|_| desk.unseen(frame).is_some() && desk.shows(Overlay::Gaze))
+        state.selected(frame).filter(|_| state.unseen(frame).is_some() && state.shows(Overlay::Gaze))
     {
-        mark_gaze(painter, &desk.lens, agent.pose.eyes + agent.pose.gaze.direction());
+        mark_gaze(painter, &state.camera, agent.pose.eyes + agent.pose.gaze.direction());
     }
 }
 
-fn gather(desk: &Desk, frame: &Frame) -> Vec<Label> {
+fn gather(state: &UiState, frame: &Frame) -> Vec<Label> {
     let mut labels = Vec::new();
-    for agent in frame.agents.iter().filter(|agent| desk.unseen(frame) != Some(agent.id.into())) {
+    for agent in frame.agents.iter().filter(|agent| state.unseen(frame) != Some(agent.id.into())) {
         let Some(over) = frame.thing(&agent.name).map(|thing| top_of(thing, frame)) else { continue };
-        if let Some(speech) = agent.speech.as_ref().filter(|_| desk.shows(Overlay::Speech)) {
+        if let Some(speech) = agent.speech.as_ref().filter(|_| state.shows(Overlay::Speech)) {
             labels.push(Label { kind: Kind::Speech, over, text: speech.to_string(), paper: Color32::WHITE });
         }
-        if desk.shows(Overlay::Names) {
-            let kind = if desk.session.selected.as_ref() == Some(&agent.name) {
+        if state.shows(Overlay::Names) {
+            let kind = if state.session.selected.as_ref() == Some(&agent.name) {
                 Kind::Selected
             } else {
                 Kind::Agent
@@ -73,15 +73,15 @@ fn gather(desk: &Desk, frame: &Frame) -> Vec<Label> {
     let is_named = |thing: &&ThingState| {
         thing.kind == ThingKind::Target && thing.holder.is_none() && !seats.contains(&thing.id)
     };
-    for thing in frame.things.iter().filter(|_| desk.shows(Overlay::Names)).filter(is_named) {
+    for thing in frame.things.iter().filter(|_| state.shows(Overlay::Names)).filter(is_named) {
         let state = thing.importance.filter(|_| thing.lookable).map_or("off".into(), |it| format!("{it:.0}"));
         let (text, paper) =
             (format!("{} · {state}", thing.name), color_of(thing).lerp_to_gamma(Color32::WHITE, 0.8));
         labels.push(Label { kind: Kind::Target, over: top_of(thing, frame), text, paper });
     }
-    let appraised = desk
+    let appraised = state
         .inspected(frame)
-        .filter(|_| desk.shows(Overlay::Motion))
+        .filter(|_| state.shows(Overlay::Motion))
         .into_iter()
         .flat_map(|it| &it.1.targets);
     for (index, it) in
@@ -124,8 +124,8 @@ fn paint_if_free(painter: &Painter, Label { kind, text, paper, .. }: Label, at: 
 }
 
 /// Seen through its own eyes, an agent's gaze line would be a dot.
-fn mark_gaze(painter: &Painter, lens: &Lens, point: Vec3) {
-    if let Some((at, _)) = lens.project(point) {
+fn mark_gaze(painter: &Painter, camera: &CameraRig, point: Vec3) {
+    if let Some((at, _)) = camera.project(point) {
         painter.circle_stroke(pos2(at.x, at.y), 13.0, Stroke::new(4.0, DARK));
         painter.circle_stroke(pos2(at.x, at.y), 14.0, Stroke::new(2.0, Color32::WHITE));
     }

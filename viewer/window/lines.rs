@@ -7,8 +7,8 @@ use kiss3d::window::Window;
 use lookalive_engine::glam::{Quat, Vec3};
 use lookalive_engine::{AgentState, Reason, ViewBox, Visibility};
 
-use super::desk::{Desk, Overlay};
 use super::paint::{color_of_agent, linear};
+use super::ui_state::{Overlay, UiState};
 use crate::workbench::{Frame, Inspection};
 
 /// Lines start clear of the face, as a share of eye height, so that they do not hide the eyes.
@@ -16,8 +16,8 @@ const CLEARANCE: f32 = 0.24;
 /// Metres of line for an agent that looks at nothing.
 const IDLE_LENGTH: f32 = 0.3;
 /// Only the nearest have lines, or a crowd would vanish under them.
-const MOST_LINES: usize = 80;
-const MOST_EDGES: usize = 20_000;
+const MAX_LINES: usize = 80;
+const MAX_EDGES: usize = 20_000;
 /// Metres above the floor, or it would hide half of a line.
 const LIFT: Vec3 = Vec3::new(0.0, 0.03, 0.0);
 
@@ -48,57 +48,59 @@ impl Pen<'_> {
     }
 }
 
-pub fn draw(window: &mut Window, desk: &Desk, frame: &Frame) {
-    let (mut pen, lens, selected) = (Pen(window), &desk.lens, desk.selected(frame));
+pub fn draw(window: &mut Window, state: &UiState, frame: &Frame) {
+    let (mut pen, camera, selected) = (Pen(window), &state.camera, state.selected(frame));
     let is_selected = |agent: &AgentState| selected.is_some_and(|it| it.id == agent.id);
     let mut near: Vec<_> = frame.agents.iter().collect();
-    near.retain(|it| frame.agents.len() <= MOST_LINES || is_selected(it) || lens.may_show(it.pose.eyes, 0.0));
-    near.sort_by_cached_key(|agent| (!is_selected(agent), lens.eye.distance(agent.pose.eyes).to_bits()));
-    for agent in near.into_iter().take(MOST_LINES) {
+    near.retain(|it| {
+        frame.agents.len() <= MAX_LINES || is_selected(it) || camera.may_show(it.pose.eyes, 0.0)
+    });
+    near.sort_by_cached_key(|agent| (!is_selected(agent), camera.eye.distance(agent.pose.eyes).to_bits()));
+    for agent in near.into_iter().take(MAX_LINES) {
         let (pose, color) = (&agent.pose, color_of_agent(frame, agent));
-        if desk.shows(Overlay::Gaze) && desk.unseen(frame) != Some(agent.id.into()) {
+        if state.shows(Overlay::Gaze) && state.unseen(frame) != Some(agent.id.into()) {
             let start = clearance(agent);
             let end = pose.point.map_or(start + IDLE_LENGTH, |point| point.distance(pose.eyes).max(start));
             let [from, to] = [start, end].map(|distance| pose.eyes + pose.gaze.direction() * distance);
             pen.line(from, to, color, 2.5);
         }
         if let Some(point) =
-            pose.point.filter(|_| agent.why == Reason::Path && desk.shows(Overlay::PathPoint))
+            pose.point.filter(|_| agent.why == Reason::Path && state.shows(Overlay::PathPoint))
         {
             pen.ring(point, 0.2, color);
         }
     }
-    if desk.shows(Overlay::Navmesh) {
-        let edges = desk.session.playback.stage.simulation().navmesh_edges();
-        let shown = edges.filter(|([from, to], _)| lens.may_show(from.midpoint(*to), from.distance(*to)));
-        for (ends, is_rim) in shown.take(MOST_EDGES) {
+    if state.shows(Overlay::Navmesh) {
+        let edges = state.session.playback.stage.simulation().navmesh_edges();
+        let shown = edges.filter(|([from, to], _)| camera.may_show(from.midpoint(*to), from.distance(*to)));
+        for (ends, is_rim) in shown.take(MAX_EDGES) {
             pen.through(ends.into_iter(), if is_rim { RIM } else { SEAM }, if is_rim { 2.0 } else { 1.0 });
         }
     }
-    if let Some((agent, inspection)) = desk.inspected(frame) {
-        draw_selected(&mut pen, desk, (agent, inspection), color_of_agent(frame, agent));
+    if let Some((agent, inspection)) = state.inspected(frame) {
+        draw_selected(&mut pen, state, (agent, inspection), color_of_agent(frame, agent));
     }
 }
 
 fn draw_selected(
     pen: &mut Pen<'_>,
-    desk: &Desk,
+    state: &UiState,
     (agent, inspection): (&AgentState, &Inspection),
     color: Color32,
 ) {
     let pose = &agent.pose;
-    if desk.has_panels {
+    if state.has_panels {
         pen.ring(pose.position, 0.26 * (pose.eyes.y - pose.position.y + pose.lowered), color);
     }
-    if desk.shows(Overlay::Box) {
+    if state.shows(Overlay::Box) {
         for (from, to) in edges(agent.view_box, pose.position.y + LIFT.y) {
             pen.line(from, to, color.lerp_to_gamma(Color32::from_gray(190), 0.55), 1.0);
         }
     }
-    if desk.shows(Overlay::Navmesh) {
+    if state.shows(Overlay::Navmesh) {
         pen.through([pose.position].into_iter().chain(inspection.route.iter().copied()), color, 3.5);
     }
-    for (_, appraisal) in inspection.targets.iter().filter(|_| desk.shows(Overlay::Rays)) {
+    for (_, appraisal) in inspection.targets.iter().filter(|_| state.shows(Overlay::Rays)) {
         let color = match appraisal.visibility {
             Visibility::Visible => CLEAR,
             Visibility::Hidden(_) => BLOCKED,

@@ -1,9 +1,9 @@
 //! The window: the scene in 3D, with overlays and panels.
 
 mod camera;
-mod desk;
 mod figure;
 mod input;
+mod instanced_crowd;
 mod keys;
 mod labels;
 mod lambert;
@@ -12,10 +12,10 @@ mod open;
 mod paint;
 mod panels;
 mod pointer;
-mod set;
+mod scene_renderer;
 mod terrain;
 mod theme;
-mod throng;
+mod ui_state;
 
 use std::path::{Path, PathBuf};
 use std::time::Instant;
@@ -30,16 +30,16 @@ use crate::output::note;
 use crate::playback::Playback;
 use crate::workbench::{Session, Tone};
 use camera::Camera;
-use desk::Desk;
-use set::Set;
+use scene_renderer::SceneRenderer;
+use ui_state::UiState;
 
 /// Frames that compile shaders and lay out the panels, which are no part of play.
 const SETTLING_FRAMES: usize = 2;
 
 struct Viewer {
     window: Window,
-    set: Set,
-    desk: Desk,
+    set: SceneRenderer,
+    state: UiState,
     title: String,
 }
 
@@ -48,45 +48,45 @@ pub fn play(mut window: Window, playback: Playback, arguments: &Play) -> Result<
     input::mend(window.egui_context());
     // Escape cancels, and must not throw unsaved tuning away.
     window.rebind_close_key(None);
-    let desk = Desk::new(Session::new(playback), !arguments.no_panels);
-    let mut viewer = Viewer { set: Set::new(&mut window), window, desk, title: String::new() };
+    let state = UiState::new(Session::new(playback), !arguments.no_panels);
+    let mut viewer = Viewer { set: SceneRenderer::new(&mut window), window, state, title: String::new() };
     let (mut is_open, mut last) = (viewer.settle(), Instant::now());
-    while is_open && !viewer.desk.session.playback.is_over() {
+    while is_open && !viewer.state.session.playback.is_over() {
         let seconds = std::mem::replace(&mut last, Instant::now()).elapsed().as_secs_f64();
-        keys::take_held(&viewer.window, &mut viewer.desk);
-        viewer.desk.session.advance(seconds, &viewer.desk.lens);
+        keys::take_held(&viewer.window, &mut viewer.state);
+        viewer.state.session.advance(seconds, &viewer.state.camera);
         is_open = viewer.draw(seconds);
-        if std::mem::take(&mut viewer.desk.wants_picture) && viewer.settle() {
+        if std::mem::take(&mut viewer.state.wants_picture) && viewer.settle() {
             viewer.take_picture();
         }
-        for line in viewer.desk.session.notices.unprinted.drain(..) {
+        for line in viewer.state.session.notices.unprinted.drain(..) {
             // The window shows the same, so play goes on without a terminal.
             line.write(&mut std::io::stdout()).ok();
         }
     }
-    viewer.desk.session.unsaved().iter().for_each(|line| note(line));
+    viewer.state.session.unsaved().iter().for_each(|line| note(line));
     if let Some(path) = &arguments.screenshot {
-        if viewer.desk.session.playback.was_cut_short() || !viewer.settle() {
+        if viewer.state.session.playback.was_cut_short() || !viewer.settle() {
             return Err(Failure::Other("no screenshot was taken: play ended before --seconds".into()));
         }
         viewer.save_picture(path).map_err(Failure::Other)?;
     }
-    Failure::unless_none(viewer.desk.session.playback.stage.problems().len())
+    Failure::unless_none(viewer.state.session.playback.stage.problems().len())
 }
 
 impl Viewer {
     /// Gives whether the window is still open.
     fn draw(&mut self, real_seconds: f64) -> bool {
-        let Self { window, set, desk, title } = self;
-        let frame = desk.session.frame(&desk.lens);
-        if *title != desk.session.playback.title {
-            title.clone_from(&desk.session.playback.title);
+        let Self { window, set, state, title } = self;
+        let frame = state.session.frame(&state.camera);
+        if *title != state.session.playback.title {
+            title.clone_from(&state.session.playback.title);
             window.set_title(&format!("Lookalive: {title}"));
         }
-        window.draw_ui(|context| panels::show(context, desk, &frame, real_seconds as f32));
-        set.update(&frame, &desk.lens, desk.unseen(&frame));
-        lines::draw(window, desk, &frame);
-        pollster::block_on(window.render_3d(&mut set.root, &mut Camera(&desk.lens)))
+        window.draw_ui(|context| panels::show(context, state, &frame, real_seconds as f32));
+        set.update(&frame, &state.camera, state.unseen(&frame));
+        lines::draw(window, state, &frame);
+        pollster::block_on(window.render_3d(&mut set.root, &mut Camera(&state.camera)))
     }
 
     fn settle(&mut self) -> bool {
@@ -97,8 +97,8 @@ impl Viewer {
         let mut paths = (1..).map(|number| PathBuf::from(format!("lookalive-{number}.png")));
         let path = paths.find(|path| !path.exists()).unwrap_or_default();
         match self.save_picture(&path) {
-            Ok(()) => self.desk.session.say(&format!("saved {}", path.display()), Tone::Good),
-            Err(cause) => self.desk.session.say(&cause, Tone::Bad),
+            Ok(()) => self.state.session.say(&format!("saved {}", path.display()), Tone::Good),
+            Err(cause) => self.state.session.say(&cause, Tone::Bad),
         }
     }
 

@@ -13,7 +13,7 @@ use lookalive_engine::glam::{Vec3, vec2};
 const CONTOURS: u32 = 16;
 const TEXELS_A_CONTOUR: u32 = 32;
 /// Metres. A level with less relief has fewer contours.
-const LEAST_RELIEF: f32 = 4.0;
+const MIN_RELIEF: f32 = 4.0;
 
 /// Flat-shaded, so that stairs and corners show. Backs are not drawn, so that one can see into a room.
 pub fn build(level: &Level) -> SceneNode3d {
@@ -25,7 +25,7 @@ pub fn build(level: &Level) -> SceneNode3d {
         corners.iter().fold((f32::MAX, f32::MIN), |(low, high), it| (low.min(it.y), high.max(it.y)));
     let heights = corners
         .iter()
-        .map(|it| vec2(0.5, 0.01 + 0.98 * (it.y - low) / (high - low).max(LEAST_RELIEF)))
+        .map(|it| vec2(0.5, 0.01 + 0.98 * (it.y - low) / (high - low).max(MIN_RELIEF)))
         .collect();
     let mesh = GpuMesh3d::new(corners, faces, None, Some(heights), false);
     let texture = TextureManager::get_global_manager(|textures| {

@@ -7,12 +7,12 @@ use lookalive_engine::{
     AgentId, AgentState, Appraisal, Figure, Ground, Insight, Name, Stage, ThingId, ThingKind, ThingState,
 };
 
-use super::Lens;
+use super::CameraRig;
 
 /// With more agents, only the selected one is inspected, and only those in the picture are posed.
 pub(super) const SMALL_CAST: usize = 40;
 /// The nearest so many are appraised.
-const MOST_TARGETS: usize = 40;
+const MAX_TARGETS: usize = 40;
 /// In an agent's heights: how far from its feet it, or its shadow, may reach.
 const SHADOW_LENGTH: f32 = 2.0;
 
@@ -35,7 +35,7 @@ pub struct Inspection {
 }
 
 impl Frame {
-    pub(super) fn capture(stage: &Stage, tick: u64, selected: Option<&Name>, lens: &Lens) -> Self {
+    pub(super) fn capture(stage: &Stage, tick: u64, selected: Option<&Name>, camera: &CameraRig) -> Self {
         let simulation = stage.simulation();
         let (things, agents): (Vec<_>, Vec<_>) =
             (simulation.things().collect(), simulation.agents().collect());
@@ -45,7 +45,7 @@ impl Frame {
             let height = thing.shape.map_or(0.0, |shape| shape.size().y);
             is_small
                 || thing.kind != ThingKind::Agent
-                || lens.may_show(thing.position, SHADOW_LENGTH * height)
+                || camera.may_show(thing.position, SHADOW_LENGTH * height)
         };
         let figures =
             things.iter().filter(is_posed).filter_map(|it| Some((it.id, simulation.figure(it.id)?)));
@@ -91,7 +91,7 @@ impl Inspection {
         Some(Self {
             insight: stage.inspect(agent.id).ok()?,
             route: simulation.route(agent.id).ok()?,
-            targets: near.into_iter().filter_map(appraised).take(MOST_TARGETS).collect(),
+            targets: near.into_iter().filter_map(appraised).take(MAX_TARGETS).collect(),
         })
     }
 }

@@ -5,28 +5,28 @@ use std::collections::VecDeque;
 use lookalive_engine::{AgentState, Name, TaskLayer};
 
 use super::Frame;
-use crate::chronicle::{Chronicle, Deed, Span, Story};
+use crate::timeline::{AgentTimeline, Span, TaskSpan, Timeline};
 
 /// Seconds.
 const SHORTEST: f64 = 8.0;
 
 pub enum Lane<'a> {
-    Looks(&'a AgentState, Option<&'a Story>),
+    Looks(&'a AgentState, Option<&'a AgentTimeline>),
     /// The same agent's, in the run before the last replay.
-    Earlier(&'a Story),
-    Tasks(TaskLayer, &'a VecDeque<Span<Deed>>),
+    Earlier(&'a AgentTimeline),
+    Tasks(TaskLayer, &'a VecDeque<Span<TaskSpan>>),
 }
 
 /// One for each agent, with more below the selected one's.
 pub fn lanes<'a>(
     frame: &'a Frame,
     selected: Option<&Name>,
-    chronicle: &'a Chronicle,
-    earlier: Option<&'a Chronicle>,
+    timeline: &'a Timeline,
+    earlier: Option<&'a Timeline>,
 ) -> Vec<Lane<'a>> {
     let mut lanes = Vec::new();
     for agent in &frame.agents {
-        let story = chronicle.story(&agent.name);
+        let story = timeline.story(&agent.name);
         lanes.push(Lane::Looks(agent, story));
         if selected == Some(&agent.name) {
             lanes.extend(earlier.and_then(|earlier| earlier.story(&agent.name)).map(Lane::Earlier));

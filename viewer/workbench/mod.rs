@@ -1,11 +1,11 @@
 //! All of the window that needs no display: play with its past, the camera, picking, and what panels say.
 
+mod camera_rig;
 pub mod fields;
 mod frame;
-mod hand;
 mod history;
 mod lanes;
-mod lens;
+mod manual_edits;
 mod notices;
 mod picking;
 pub mod reasons;
@@ -14,10 +14,10 @@ mod stacks;
 #[cfg(test)]
 mod tests;
 
+pub use camera_rig::{CameraRig, Shot};
 pub use frame::{Frame, Inspection};
-pub use hand::{Aim, Intervention};
 pub use lanes::{Lane, Stretch, lanes};
-pub use lens::{Lens, Shot};
+pub use manual_edits::{Aim, Intervention};
 pub use notices::{Notice, Tone};
 pub use picking::{Grip, Hit, Ray, pick};
 pub use session::{SPEEDS, Session};

@@ -6,8 +6,8 @@ use lookalive_engine::{Event, EventKind};
 
 use crate::output::{Line, Log};
 
-const MOST_KEPT: usize = 500;
-const MOST_FRESH: usize = 4;
+const MAX_KEPT: usize = 500;
+const MAX_FRESH: usize = 4;
 /// Real seconds for which a notice is fresh.
 const FRESH: f64 = 5.0;
 
@@ -37,7 +37,7 @@ pub struct Notices {
 
 impl Notices {
     pub fn fresh(&self) -> impl Iterator<Item = &Notice> {
-        let latest = self.all.range(self.all.len().saturating_sub(MOST_FRESH)..);
+        let latest = self.all.range(self.all.len().saturating_sub(MAX_FRESH)..);
         latest.filter(|notice| notice.stale_at > self.real_time)
     }
 
@@ -69,6 +69,6 @@ impl Notices {
 
     fn keep(&mut self, time: f64, text: String, tone: Tone, seconds: f64) {
         self.all.push_back(Notice { time, text, tone, stale_at: self.real_time + seconds });
-        self.all.drain(..self.all.len().saturating_sub(MOST_KEPT));
+        self.all.drain(..self.all.len().saturating_sub(MAX_KEPT));
     }
 }

@@ -6,7 +6,7 @@ use lookalive_engine::{Name, ThingId, ThingKind, ThingState};
 use super::Frame;
 
 /// Radians. However small or far a target is, it takes clicks this near to its middle.
-const LEAST_HALF_ANGLE: f32 = 0.008;
+const MIN_HALF_ANGLE: f32 = 0.008;
 /// The built-in character's head is wider and higher than the shape that stands for it.
 const AGENT_SWELL: Vec3 = Vec3::new(1.15, 1.08, 1.15);
 /// The sine of the slope below which a line of sight meets a level plane too far off to steer by.
@@ -39,7 +39,7 @@ impl Ray {
             centre.y += half.y;
         }
         if thing.kind != ThingKind::Obstacle {
-            half = half.max(Vec3::splat(LEAST_HALF_ANGLE * centre.distance(self.from)));
+            half = half.max(Vec3::splat(MIN_HALF_ANGLE * centre.distance(self.from)));
         }
         let back = Quat::from_rotation_y(-thing.yaw.to_radians());
         let (from, direction) = (back * (self.from - centre), back * self.direction);

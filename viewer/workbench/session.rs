@@ -10,9 +10,9 @@ use lookalive_engine::{Error, Name};
 use super::frame::SMALL_CAST;
 use super::history::History;
 use super::notices::Notices;
-use super::{Frame, Intervention, Lens, Tone};
-use crate::chronicle::Chronicle;
+use super::{CameraRig, Frame, Intervention, Tone};
 use crate::playback::{LONGEST_CATCH_UP, Playback};
+use crate::timeline::Timeline;
 
 pub const SPEEDS: [f64; 6] = [0.05, 0.1, 0.25, 0.5, 1.0, 2.0];
 const HISTORY_BYTES: isize = 192 << 20;
@@ -23,7 +23,7 @@ const REPLAY_SPARSENESS: f64 = 0.02;
 /// Of a frame, so that the window answers during a long replay.
 const REPLAY_SLICE: Duration = Duration::from_millis(120);
 /// A scene with no more agents plays exactly as in `run`, wherever the camera is.
-const MOST_IN_FULL: usize = 500;
+const MAX_IN_FULL: usize = 500;
 /// Metres that the camera must go before a crowd is told.
 const WATCH_STEP: f32 = 2.0;
 
@@ -37,9 +37,9 @@ struct Replay {
 
 pub struct Session {
     pub playback: Playback,
-    pub chronicle: Chronicle,
+    pub timeline: Timeline,
     /// The run before the last replay, to compare with.
-    pub earlier: Option<Chronicle>,
+    pub earlier: Option<Timeline>,
     pub earlier_end: f64,
     pub notices: Notices,
     /// The agent that is inspected.
@@ -61,7 +61,7 @@ impl Session {
     pub fn new(playback: Playback) -> Self {
         Self {
             playback,
-            chronicle: Chronicle::default(),
+            timeline: Timeline::default(),
             earlier: None,
             earlier_end: 0.0,
             notices: Notices::default(),
@@ -93,7 +93,7 @@ impl Session {
     }
 
     /// The moment to draw.
-    pub fn frame(&mut self, lens: &Lens) -> Rc<Frame> {
+    pub fn frame(&mut self, camera: &CameraRig) -> Rc<Frame> {
         if self
             .selected
             .as_ref()
@@ -102,26 +102,26 @@ impl Session {
             self.selected = self.playback.stage.simulation().agents().next().map(|agent| agent.name);
         }
         let kept = self.past.and_then(|time| self.history.at(time)).cloned();
-        kept.unwrap_or_else(|| Rc::new(self.capture(lens)))
+        kept.unwrap_or_else(|| Rc::new(self.capture(camera)))
     }
 
     /// Lets so many real seconds pass. Saved files are taken in even if no tick is played.
-    pub fn advance(&mut self, real_seconds: f64, lens: &Lens) {
+    pub fn advance(&mut self, real_seconds: f64, camera: &CameraRig) {
         self.notices.pass(real_seconds);
         let seconds =
             if self.is_paused { 0.0 } else { real_seconds.min(LONGEST_CATCH_UP.as_secs_f64()) * self.speed };
         if self.replay.is_some() {
-            return self.go_on_replaying(lens);
+            return self.go_on_replaying(camera);
         }
         if let Some(time) = self.past {
             self.past = Some(time + seconds).filter(|&time| time < self.now());
         } else {
-            self.watch(lens);
+            self.watch(camera);
             self.owed += seconds;
         }
         while self.owed >= self.playback.tick_seconds() && !self.playback.is_over() {
             self.owed -= self.playback.tick_seconds();
-            self.tick(MOMENT, lens);
+            self.tick(MOMENT, camera);
         }
         // A frame of no length is never refused.
         self.playback.stage.advance(0.0).ok();
@@ -129,11 +129,11 @@ impl Session {
     }
 
     /// Pauses one tick on, or in the past one kept moment on.
-    pub fn step(&mut self, lens: &Lens) {
+    pub fn step(&mut self, camera: &CameraRig) {
         self.is_paused = true;
         match self.past {
             Some(time) => self.past = self.history.after(time).map(|frame| frame.time),
-            None if self.is_live() && !self.playback.is_over() => self.tick(MOMENT, lens),
+            None if self.is_live() && !self.playback.is_over() => self.tick(MOMENT, camera),
             None => {}
         }
     }
@@ -161,7 +161,7 @@ impl Session {
         {
             self.earlier_end = before.now();
             (self.earlier, self.selected, self.speed) =
-                (Some(before.chronicle), before.selected, before.speed);
+                (Some(before.timeline), before.selected, before.speed);
             (self.replay, self.is_paused) = (Some(Replay { to_tick, to_do }), true);
         }
     }
@@ -249,7 +249,7 @@ impl Session {
         Ok(())
     }
 
-    fn go_on_replaying(&mut self, lens: &Lens) {
+    fn go_on_replaying(&mut self, camera: &CameraRig) {
         let began = Instant::now();
         while let Some(replay) = self.replay.as_mut().filter(|_| began.elapsed() < REPLAY_SLICE) {
             let (ticks, to_tick) = (self.playback.ticks, replay.to_tick);
@@ -261,39 +261,39 @@ impl Session {
                 self.say("replayed with today's files", Tone::Good);
             } else {
                 let to_go = (to_tick - ticks) as f64 * self.playback.tick_seconds();
-                self.tick(MOMENT.max(REPLAY_SPARSENESS * to_go), lens);
+                self.tick(MOMENT.max(REPLAY_SPARSENESS * to_go), camera);
             }
         }
     }
 
     /// Keeps the moment before it, if the last that was kept is so many seconds old. A crowd waits longer.
-    fn tick(&mut self, seconds: f64, lens: &Lens) {
+    fn tick(&mut self, seconds: f64, camera: &CameraRig) {
         let is_due = self.history.latest().is_none_or(|last| {
             let crowding = last.agents.len().div_ceil(SMALL_CAST).max(1) as f64;
             self.now() - last.time > seconds.max(MOMENT * crowding) - self.playback.tick_seconds() / 2.0
         });
         if is_due {
-            self.history.keep(self.capture(lens));
+            self.history.keep(self.capture(camera));
         }
         self.playback.step();
         self.take_events();
     }
 
-    fn capture(&self, lens: &Lens) -> Frame {
-        Frame::capture(&self.playback.stage, self.playback.ticks, self.selected.as_ref(), lens)
+    fn capture(&self, camera: &CameraRig) -> Frame {
+        Frame::capture(&self.playback.stage, self.playback.ticks, self.selected.as_ref(), camera)
     }
 
     fn take_events(&mut self) {
         for event in self.playback.stage.simulation_mut().drain_events() {
-            self.chronicle.note(&event);
+            self.timeline.note(&event);
             self.notices.note(&event, self.replay.is_some());
         }
     }
 
     /// In a crowd, has the engine spend its time on those near the camera and near what it orbits.
-    fn watch(&mut self, lens: &Lens) {
-        let is_crowd = self.history.latest().is_some_and(|frame| frame.agents.len() > MOST_IN_FULL);
-        let points = if is_crowd { vec![lens.eye, lens.at] } else { Vec::new() };
+    fn watch(&mut self, camera: &CameraRig) {
+        let is_crowd = self.history.latest().is_some_and(|frame| frame.agents.len() > MAX_IN_FULL);
+        let points = if is_crowd { vec![camera.eye, camera.at] } else { Vec::new() };
         let has_moved = points.iter().zip(&self.watched).any(|(now, then)| now.distance(*then) > WATCH_STEP);
         if has_moved || points.len() != self.watched.len() {
             // A camera that is beyond what the engine takes leaves things as they were.

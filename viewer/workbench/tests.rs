@@ -24,7 +24,7 @@ const SHOP: &str = r#"(
 
 struct Bench {
     session: Session,
-    lens: Lens,
+    camera: CameraRig,
 }
 
 impl Bench {
@@ -39,17 +39,18 @@ impl Bench {
         options.explain = true;
         let playback =
             Playback::new(project, "shop", Recipe { scene: "shop".into(), options, watching: None });
-        let mut bench = Self { session: Session::new(playback.unwrap()), lens: Lens::default() };
-        bench.lens.fit(vec2(1280.0, 720.0), vec2(466.0, 291.0), vec2(932.0, 514.0));
+        let mut bench = Self { session: Session::new(playback.unwrap()), camera: CameraRig::default() };
+        bench.camera.fit(vec2(1280.0, 720.0), vec2(466.0, 291.0), vec2(932.0, 514.0));
         let frame = bench.frame();
-        bench.lens.take_in(bench.session.playback.stage.camera(), &frame.things);
-        bench.lens.aim(None, 0.0);
+        bench.camera.take_in(bench.session.playback.stage.camera(), &frame.things);
+        bench.camera.aim(None, 0.0);
         bench
     }
 
     /// In frames of a tenth of a second, and a hair more against rounding.
     fn pass(&mut self, real_seconds: f64) -> &mut Self {
-        (0..(10.0 * real_seconds).round() as u32).for_each(|_| self.session.advance(0.1 + 1e-9, &self.lens));
+        (0..(10.0 * real_seconds).round() as u32)
+            .for_each(|_| self.session.advance(0.1 + 1e-9, &self.camera));
         self
     }
 
@@ -61,11 +62,11 @@ impl Bench {
     }
 
     fn frame(&mut self) -> std::rc::Rc<Frame> {
-        self.session.frame(&self.lens)
+        self.session.frame(&self.camera)
     }
 
     fn looks(&self) -> Vec<String> {
-        self.session.chronicle.story("mo").unwrap().looks.iter().map(ToString::to_string).collect()
+        self.session.timeline.story("mo").unwrap().looks.iter().map(ToString::to_string).collect()
     }
 
     fn notices(&self) -> Vec<&str> {
@@ -73,7 +74,7 @@ impl Bench {
     }
 
     fn ray_to(&self, point: Vec3) -> Ray {
-        self.lens.ray_through(self.lens.project(point).unwrap().0)
+        self.camera.ray_through(self.camera.project(point).unwrap().0)
     }
 
     fn reload(&mut self, path: &str, text: &str) {
@@ -87,7 +88,7 @@ fn it_pauses_steps_and_slows() {
     assert_eq!(bench.pass(1.0).frame().tick, 60);
     bench.session.speed = 0.25;
     assert_eq!(bench.pass(1.0).frame().tick, 75);
-    bench.session.step(&bench.lens);
+    bench.session.step(&bench.camera);
     assert_eq!(bench.pass(1.0).frame().tick, 76);
 }
 
@@ -105,7 +106,7 @@ fn the_past_is_as_it_was_and_plays_on_into_the_present() {
     assert!(bench.notices()[0].contains("past cannot be changed"));
     bench.session.step_back();
     assert_eq!(bench.frame().tick, 118);
-    bench.session.step(&bench.lens);
+    bench.session.step(&bench.camera);
     assert_eq!(bench.frame().tick, 120);
 
     bench.session.is_paused = false;
@@ -155,8 +156,8 @@ fn a_replay_shows_the_same_moment_under_a_new_personality_beside_the_old_run() {
         ["not saved in default: likes.sweet: 500", "not saved in default: pick.highest: 1000"]
     );
 
-    let (frame, Session { selected, chronicle, earlier, .. }) = (bench.frame(), &bench.session);
-    let rows = lanes(&frame, selected.as_ref(), chronicle, earlier.as_ref());
+    let (frame, Session { selected, timeline, earlier, .. }) = (bench.frame(), &bench.session);
+    let rows = lanes(&frame, selected.as_ref(), timeline, earlier.as_ref());
     assert!(
         matches!(rows[..], [Lane::Looks(..), Lane::Earlier(old), Lane::Looks(..)] if old.looks.len() > 1)
     );
@@ -168,7 +169,7 @@ fn a_ball_flies_through_its_aim_and_replaces_the_last() {
     for from in [vec3(0.0, 2.0, 6.0), vec3(-20.0, 30.0, 40.0)] {
         bench.session.intervene(Intervention::Throw { from, at });
         let misses = (0..90).map(|_| {
-            bench.session.step(&bench.lens);
+            bench.session.step(&bench.camera);
             bench.frame().thing("thrown_ball").unwrap().position.distance(at)
         });
         assert!(misses.fold(f32::MAX, f32::min) < 0.15 && bench.frame().things.len() == 8);
@@ -211,7 +212,7 @@ fn a_full_history_still_reaches_the_start_and_is_finest_near_now() {
 fn a_click_finds_the_nearest_thing_or_else_the_ground() {
     let mut bench = Bench::new("");
     let frame = bench.frame();
-    assert!(bench.lens.project(Vec3::Y).unwrap().0.distance(vec2(466.0, 291.0)) < 0.01);
+    assert!(bench.camera.project(Vec3::Y).unwrap().0.distance(vec2(466.0, 291.0)) < 0.01);
     let name_at =
         |point| pick(&frame, bench.ray_to(point), None).unwrap().thing.map_or("ground", |it| &it.name);
     let points = [vec3(0.0, 0.4, 0.0), vec3(-1.5, 1.0, 2.5), vec3(2.0, 1.5, 2.0), vec3(-3.0, 0.0, 2.0)];
@@ -235,16 +236,16 @@ fn each_shot_goes_with_the_agent() {
     let frame = bench.pass(3.0).frame();
     let mo = frame.agent("mo").unwrap();
     let ahead = [Shot::Follow, Shot::Face, Shot::Eyes].map(|shot| {
-        bench.lens.cut_to(shot);
-        bench.lens.aim(Some(mo), 0.1);
-        (bench.lens.eye - mo.pose.eyes).x
+        bench.camera.cut_to(shot);
+        bench.camera.aim(Some(mo), 0.1);
+        (bench.camera.eye - mo.pose.eyes).x
     });
     assert!(ahead[0] < -4.0 && (1.0..3.0).contains(&ahead[1]) && ahead[2] == 0.0, "{ahead:?}");
-    bench.lens.turn(Vec2::ONE);
-    bench.lens.reset();
-    bench.lens.take_in(bench.session.playback.stage.camera(), &frame.things);
-    bench.lens.aim(Some(mo), 0.1);
-    assert!(bench.lens.eye.distance(vec3(0.0, 5.0, 10.0)) < 1e-3);
+    bench.camera.turn(Vec2::ONE);
+    bench.camera.reset();
+    bench.camera.take_in(bench.session.playback.stage.camera(), &frame.things);
+    bench.camera.aim(Some(mo), 0.1);
+    assert!(bench.camera.eye.distance(vec3(0.0, 5.0, 10.0)) < 1e-3);
 }
 
 #[test]

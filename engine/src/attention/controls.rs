@@ -1,11 +1,12 @@
 //! Who has the head.
 
-use super::surroundings::Surroundings;
-use crate::world::{Place, TaskCues, ThingId};
+use super::perception::world_view::WorldView;
+use crate::base::{Place, ThingId};
+use crate::components::TaskOutputs;
 
 /// Strongest first.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(super) enum Holder {
+pub(crate) enum HeadOwner {
     Animation { is_hosts: bool },
     Directed(Place),
     Automatic,
@@ -26,20 +27,20 @@ pub(crate) struct GazeControls {
 }
 
 impl GazeControls {
-    pub(crate) fn speaks(&self, cues: &TaskCues) -> bool {
-        self.is_speaking || cues.speech.is_some()
+    pub(crate) fn speaks(&self, task_outputs: &TaskOutputs) -> bool {
+        self.is_speaking || task_outputs.speech.is_some()
     }
 
     /// Whether gaze is automatic, and the agent neither talks nor points.
-    pub(super) fn leave_it_be(&self, cues: &TaskCues) -> bool {
+    pub(crate) fn leave_it_be(&self, task_outputs: &TaskOutputs) -> bool {
         self.ask_nothing()
-            && cues.look_at.or(cues.pointing).is_none()
-            && !cues.has_head
-            && cues.speech.is_none()
+            && task_outputs.look_at.or(task_outputs.pointing).is_none()
+            && !task_outputs.has_head
+            && task_outputs.speech.is_none()
     }
 
     /// The same, whatever its tasks.
-    pub(super) fn ask_nothing(&self) -> bool {
+    pub(crate) fn ask_nothing(&self) -> bool {
         self.active
             && !self.host_has_head
             && !self.is_speaking
@@ -47,16 +48,17 @@ impl GazeControls {
             && self.partners.is_empty()
     }
 
-    pub(super) fn holder(&self, cues: &TaskCues, surroundings: &Surroundings<'_>) -> Holder {
-        let exists = |place: &Place| place.thing().is_none_or(|thing| surroundings.locate(thing).is_some());
-        if cues.has_head || self.host_has_head {
-            Holder::Animation { is_hosts: self.host_has_head || cues.host_has_head }
-        } else if let Some(place) = cues.look_at.filter(exists).or(self.gaze_override.filter(exists)) {
-            Holder::Directed(place)
+    pub(crate) fn holder(&self, task_outputs: &TaskOutputs, world_view: &WorldView<'_>) -> HeadOwner {
+        let exists = |place: &Place| place.thing().is_none_or(|thing| world_view.locate(thing).is_some());
+        if task_outputs.has_head || self.host_has_head {
+            HeadOwner::Animation { is_hosts: self.host_has_head || task_outputs.host_has_head }
+        } else if let Some(place) = task_outputs.look_at.filter(exists).or(self.gaze_override.filter(exists))
+        {
+            HeadOwner::Directed(place)
         } else if self.active {
-            Holder::Automatic
+            HeadOwner::Automatic
         } else {
-            Holder::Nobody
+            HeadOwner::Nobody
         }
     }
 }

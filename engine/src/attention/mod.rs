@@ -1,119 +1,116 @@
 //! What to look at: perceive, remember, score, pick. Knows nothing of bones, tasks or Rhai.
 
-mod appraising;
-mod awareness;
-mod choice;
-mod company;
 mod controls;
-mod conversation;
-mod delivery;
-mod evidence;
-mod grounds;
-mod intention;
-mod interest;
-mod look;
-mod lookout;
+mod debug;
 mod memory;
-mod mind;
-mod news;
-mod path;
-mod perceive;
-mod personality;
-mod pick;
-mod reactions;
-mod salience;
-mod scanning;
-mod schedule;
-mod sighting;
-mod sociability;
-mod social_looks;
-mod surroundings;
-mod vigil;
+mod perception;
+mod scoring;
+mod selection;
+mod settings;
+mod sleep;
+mod social;
+mod state;
 
 use hecs::{Entity, World};
 use rayon::ThreadPool;
 use smallvec::SmallVec;
 
-pub(crate) use appraising::appraise;
-pub(crate) use awareness::{Hearing, Sound, count_seen, find_visible, knows_whereabouts};
 pub(crate) use controls::GazeControls;
-pub(crate) use delivery::Post;
-pub(crate) use mind::Mind;
-pub(crate) use personality::{BONUS, Personality};
-pub(crate) use vigil::Vigil;
+pub(crate) use debug::visibility::appraise;
+pub(crate) use perception::awareness::{Hearing, Sound, count_seen, find_visible, knows_whereabouts};
+pub(crate) use perception::stimulus_queue::StimulusQueue;
 #[cfg(test)]
-pub(crate) use {evidence::Race, pick::Ranked};
+pub(crate) use selection::race::Race;
+pub(crate) use settings::personality::{BONUS, Personality};
+#[cfg(test)]
+pub(crate) use settings::pick::Ranked;
+pub(crate) use sleep::AttentionSleep;
+pub(crate) use state::AttentionState;
 
-use crate::locomotion::{Passage, Walker};
-use crate::space::Outlook;
-use crate::world::{
-    BATCH, Clock, Detail, EngineSignal, EventKind, Events, FAR_THINKING, Focus, Heading, Name, Pace, Phase,
-    Regard, Signal, Speaking, Subscriptions, TAKING_STOCK, TaskCues, ThingId, Transform, Uncued,
-    for_each_batch, prefetch,
+use crate::base::{BATCH, Clock, Heading, Name, ThingId, TickOffset, for_each_batch, prefetch};
+use crate::components::{
+    Detail, EngineSignal, FAR_UPDATE_SECONDS, Focus, NoTaskOutputs, ObservedGaze, SLOW_UPDATE_SECONDS,
+    Signal, Speaking, Speed, Subscriptions, TaskOutputs, Transform,
 };
-use grounds::Grounds;
-use mind::Moment;
-use sighting::Viewer;
-use surroundings::Surroundings;
+use crate::navigation::{MoveState, Walker};
+use crate::report::{EventKind, Events};
+use crate::spatial::SightBackend;
+use debug::trace::DecisionTrace;
+use perception::viewer::Viewer;
+use perception::world_view::WorldView;
+use state::AttentionContext;
 
 /// What every agent's attention reads in one tick.
 #[derive(Clone, Copy)]
 pub(crate) struct Inputs<'a> {
-    pub(crate) outlook: Outlook<'a>,
-    pub(crate) post: &'a Post,
+    pub(crate) backend: SightBackend<'a>,
+    pub(crate) stimuli: &'a StimulusQueue,
     pub(crate) clock: Clock,
     pub(crate) explain: bool,
     pub(crate) subscriptions: &'a Subscriptions,
 }
 
-/// Whether an agent's mind has anything for others or for the log, so that no other mind need be read.
+/// Whether an agent's attention state has anything for others or for the log, so that no other attention state need be read.
 #[derive(Default)]
-pub(crate) struct HasNews(bool);
+pub(crate) struct HasGazeEvents(bool);
 
-type Thinks<'a> = (&'a mut Mind, &'a mut Vigil, &'a mut Focus, &'a mut HasNews, &'a mut Speaking);
-type Stands<'a> = (
+type UpdateQuery<'a> =
+    (&'a mut AttentionState, &'a mut AttentionSleep, &'a mut Focus, &'a mut HasGazeEvents, &'a mut Speaking);
+type ViewerQuery<'a> = (
     Entity,
     &'a Transform,
-    &'a Pace,
-    (&'a Walker, &'a Passage),
+    &'a Speed,
+    (&'a Walker, &'a MoveState),
     &'a GazeControls,
-    (&'a TaskCues, &'a Uncued),
+    (&'a TaskOutputs, &'a NoTaskOutputs),
     &'a Detail,
-    &'a Phase,
+    &'a TickOffset,
 );
 
 pub(crate) fn attend(world: &World, threads: Option<&ThreadPool>, inputs: &Inputs<'_>) {
-    let (Inputs { outlook, post, clock, .. }, space) = (*inputs, inputs.outlook.space);
-    let (surroundings, [stock, far]) =
-        (&Surroundings::new(world, outlook), [TAKING_STOCK, FAR_THINKING].map(|it| clock.rhythm(it)));
-    for_each_batch::<(Thinks<'_>, Stands<'_>)>(world, threads, |batch| {
-        let mut thinkers =
-            SmallVec::<[(Thinks<'_>, &GazeControls, &TaskCues, Moment<'_>); BATCH as usize]>::new();
+    let (Inputs { backend, stimuli, clock, .. }, space) = (*inputs, inputs.backend.space);
+    let (world_view, [stock, far]) = (
+        &WorldView::new(world, backend),
+        [SLOW_UPDATE_SECONDS, FAR_UPDATE_SECONDS].map(|it| clock.period(it)),
+    );
+    for_each_batch::<(UpdateQuery<'_>, ViewerQuery<'_>)>(world, threads, |batch| {
+        let mut thinkers = SmallVec::<
+            [(UpdateQuery<'_>, &GazeControls, &TaskOutputs, AttentionContext<'_>); BATCH as usize],
+        >::new();
         for (
-            (mind, vigil, focus, has_news, speaking),
-            (entity, transform, &pace, (legs, passage), controls, (cues, uncued), &detail, &phase),
+            (attention, sleep, focus, has_events, speaking),
+            (
+                entity,
+                transform,
+                &pace,
+                (legs, move_state),
+                controls,
+                (task_outputs, no_outputs),
+                &detail,
+                &phase,
+            ),
         ) in batch
         {
-            let rhythm = if detail == Detail::Far { far } else { stock };
-            let takes_stock = rhythm.is_due(phase);
+            let period = if detail == Detail::Far { far } else { stock };
+            let is_slow_update = period.is_due(phase);
             let Some(own) =
-                (takes_stock || detail == Detail::Full).then(|| space.outline(ThingId(entity))).flatten()
+                (is_slow_update || detail == Detail::Full).then(|| space.proxy(ThingId(entity))).flatten()
             else {
                 continue;
             };
             let mut viewer = Viewer::new(own, transform.yaw, pace);
             if detail == Detail::Far {
-                // Its outline may be some ticks old.
+                // Its proxy may be some ticks old.
                 (viewer.eyes, viewer.heading) =
                     (own.focal - own.position() + transform.position, Heading::of(transform.yaw));
             }
-            let is_left_be = !takes_stock
+            let is_left_be = !is_slow_update
                 && controls.ask_nothing()
-                && (uncued.0 || controls.leave_it_be(cues))
-                && !post.has_urgent(viewer.agent);
-            if is_left_be && vigil.keeps(focus, viewer, space, clock.now()) {
+                && (no_outputs.0 || controls.leave_it_be(task_outputs))
+                && !stimuli.has_urgent(viewer.agent);
+            if is_left_be && sleep.keeps(focus, viewer, space, clock.now()) {
                 if let Focus::Idle { ahead } = focus {
-                    *ahead = if passage.is_cruising {
+                    *ahead = if move_state.is_cruising {
                         0.0
                     } else {
                         legs.turn_ahead(transform.position, transform.yaw)
@@ -121,54 +118,63 @@ pub(crate) fn attend(world: &World, threads: Option<&ThreadPool>, inputs: &Input
                 }
                 continue;
             }
-            prefetch(&*mind);
+            prefetch(&*attention);
             if matches!(focus, Focus::Idle { .. }) {
                 prefetch(legs);
             }
-            let moment = Moment {
+            let context = AttentionContext {
                 viewer,
                 feet: transform.position,
                 legs,
-                surroundings,
-                subjects: &cues.subjects,
-                pointing: cues.pointing,
+                world_view,
+                subjects: &task_outputs.subjects,
+                pointing: task_outputs.pointing,
                 partners: &controls.partners,
-                is_speaking: controls.speaks(cues),
+                is_speaking: controls.speaks(task_outputs),
                 detail,
-                takes_stock,
+                is_slow_update,
                 seconds: if detail == Detail::Far { far.seconds } else { clock.seconds_per_tick() },
                 inputs,
             };
-            thinkers.push(((mind, vigil, focus, has_news, speaking), controls, cues, moment));
+            thinkers.push(((attention, sleep, focus, has_events, speaking), controls, task_outputs, context));
         }
-        thinkers.iter().take(2).for_each(|((mind, ..), ..)| mind.prefetch_lists());
+        thinkers.iter().take(2).for_each(|((attention, ..), ..)| attention.prefetch_lists());
         for index in 0..thinkers.len() {
-            thinkers.get(index + 2).into_iter().for_each(|((mind, ..), ..)| mind.prefetch_lists());
+            thinkers.get(index + 2).into_iter().for_each(|((attention, ..), ..)| attention.prefetch_lists());
             thinkers
                 .get(index + 1)
                 .into_iter()
-                .for_each(|((mind, ..), .., moment)| mind.prefetch_things(moment));
-            let ((mind, vigil, focus, has_news, speaking), controls, cues, moment) = &mut thinkers[index];
-            (**focus, has_news.0) = mind.think(controls.holder(cues, surroundings), moment);
-            speaking.0 = moment.is_speaking;
-            let rests = moment.detail == Detail::Full && controls.leave_it_be(cues);
-            **vigil = if rests { Vigil::of(mind, **focus, moment) } else { Vigil::default() };
+                .for_each(|((attention, ..), .., context)| attention.prefetch_things(context));
+            let ((attention, sleep, focus, has_events, speaking), controls, task_outputs, context) =
+                &mut thinkers[index];
+            (**focus, has_events.0) = attention.update(controls.holder(task_outputs, world_view), context);
+            speaking.0 = context.is_speaking;
+            let rests = context.detail == Detail::Full && controls.leave_it_be(task_outputs);
+            **sleep = if rests {
+                AttentionSleep::of(attention, **focus, context)
+            } else {
+                AttentionSleep::default()
+            };
         }
     });
 }
 
-impl Mind {
+impl AttentionState {
     fn prefetch_lists(&self) {
         self.memory.prefetch();
-        self.lookout.prefetch();
+        self.change_detector.prefetch();
     }
 
     /// Those that it is about to ask after.
-    fn prefetch_things(&self, Moment { viewer, surroundings, takes_stock, inputs, .. }: &Moment<'_>) {
-        let senders = inputs.post.letters_for(viewer.agent, *takes_stock).map(|letter| letter.change.thing);
-        for thing in senders.chain(self.lookout.due(inputs.clock.now())).chain(self.look.thing()) {
-            inputs.outlook.space.prefetch(thing);
-            surroundings.prefetch_motion(thing);
+    fn prefetch_things(
+        &self,
+        AttentionContext { viewer, world_view, is_slow_update, inputs, .. }: &AttentionContext<'_>,
+    ) {
+        let senders =
+            inputs.stimuli.stimuli_for(viewer.agent, *is_slow_update).map(|stimulus| stimulus.change.thing);
+        for thing in senders.chain(self.change_detector.due(inputs.clock.now())).chain(self.look.thing()) {
+            inputs.backend.space.prefetch(thing);
+            world_view.prefetch_motion(thing);
         }
     }
 }
@@ -184,29 +190,32 @@ pub(crate) fn publish(
 ) {
     let tracks_looks =
         subscriptions.has_any(EngineSignal::Look) || subscriptions.has_any(EngineSignal::LookedAt);
-    let mut minds = world.view::<&mut Mind>();
-    for (agent, name, has_news, regard) in &mut world.query::<(Entity, &Name, &mut HasNews, &mut Regard)>() {
-        let Some(mind) = std::mem::take(&mut has_news.0).then(|| minds.get_mut(agent)).flatten() else {
+    let mut attentions = world.view::<&mut AttentionState>();
+    for (agent, name, has_events, observed_gaze) in
+        &mut world.query::<(Entity, &Name, &mut HasGazeEvents, &mut ObservedGaze)>()
+    {
+        let Some(attention) = std::mem::take(&mut has_events.0).then(|| attentions.get_mut(agent)).flatten()
+        else {
             continue;
         };
-        *regard = mind.regard;
-        if tracks_looks || mind.news.is_some() {
-            mind.news.get_or_insert_default().tell(
+        *observed_gaze = attention.observed_gaze;
+        if tracks_looks || attention.events.is_some() {
+            attention.events.get_or_insert_default().tell(
                 (ThingId(agent), name),
-                &mind.look,
+                &attention.look,
                 subscriptions,
                 signals,
             );
         }
-        if let Some((look, Grounds(grounds))) = mind.take_decision() {
-            let (candidates, path) = grounds
+        if let Some((look, DecisionTrace(trace))) = attention.take_decision() {
+            let (candidates, path) = trace
                 .map(|it| (it.candidates.clone(), it.path.as_ref().map(|path| path.0)))
                 .unwrap_or_default();
             let (agent, at, why) = (name.clone(), look.name.clone(), look.why);
             events.push(clock, EventKind::Look { agent, at, why, cue: look.cue, candidates, path });
         }
-        if let Some(watched) = mind.stares_at.and_then(|thing| minds.get_mut(thing.0)) {
-            watched.company.starers.push(ThingId(agent));
+        if let Some(watched) = attention.stares_at.and_then(|thing| attentions.get_mut(thing.0)) {
+            watched.social_gaze.starers.push(ThingId(agent));
         }
     }
 }

@@ -8,17 +8,17 @@ use rayon::ThreadPool;
 use smallvec::SmallVec;
 
 use super::clips::Gestures;
-use super::demeanour::HeadManner;
 use super::gaze::{GazeInputs, Shift};
 use super::head::{Head, HeadInputs};
+use super::settings::HeadSettings;
 use super::{Body, Easings, OnlyWalks, bearing};
-use crate::world::{
-    Clock, Detail, Focus, HeadAngles, Pace, Phase, Speaking, Stature, TAKING_STOCK, TaskLayer, Transform,
-    for_each_batch_beside, prefetch, wrap_degrees,
+use crate::base::{Clock, TickOffset, for_each_batch_beside, prefetch, wrap_degrees};
+use crate::components::{
+    Detail, EyeOffset, Focus, HeadAngles, SLOW_UPDATE_SECONDS, Speaking, Speed, TaskLayer, Transform,
 };
 
 /// Agents that go through the parts together.
-const TROOP: usize = 16;
+const GROUP: usize = 16;
 
 #[derive(hecs::Query)]
 struct Agent<'a> {
@@ -28,38 +28,38 @@ struct Agent<'a> {
     focus: &'a Focus,
     speaking: &'a Speaking,
     transform: &'a Transform,
-    stature: &'a Stature,
-    pace: &'a Pace,
+    eye_offset: &'a EyeOffset,
+    pace: &'a Speed,
     detail: &'a Detail,
-    phase: &'a Phase,
+    phase: &'a TickOffset,
 }
 
 /// The caller's thread does the `chore` first.
 pub(crate) fn aim(world: &World, threads: Option<&ThreadPool>, clock: Clock, chore: impl FnOnce()) {
-    let (far, now) = (clock.rhythm(TAKING_STOCK), clock.seconds());
+    let (far, now) = (clock.period(SLOW_UPDATE_SECONDS), clock.seconds());
     let (each_tick, each_turn) = (Easings::over(clock.seconds_per_tick()), Easings::over(far.seconds));
     let easings = |agent: &Agent<'_>| if *agent.detail == Detail::Full { &each_tick } else { &each_turn };
     for_each_batch_beside::<Agent<'_>>(world, threads, chore, |batch| {
         let mut due = batch.filter(|agent| *agent.detail == Detail::Full || far.is_due(*agent.phase));
-        let mut troop = SmallVec::<[(Agent<'_>, Option<Shift>); TROOP]>::new();
+        let mut group = SmallVec::<[(Agent<'_>, Option<Shift>); GROUP]>::new();
         loop {
-            troop.clear();
-            for agent in due.by_ref().take(TROOP) {
+            group.clear();
+            for agent in due.by_ref().take(GROUP) {
                 if *agent.detail == Detail::Far {
                     prefetch(&*agent.body);
                 }
-                troop.push((agent, None));
+                group.push((agent, None));
             }
-            if troop.is_empty() {
+            if group.is_empty() {
                 return;
             }
-            for (agent, shift) in troop.iter_mut() {
+            for (agent, shift) in group.iter_mut() {
                 *shift = agent.step_gaze(now, easings(agent));
             }
-            for (agent, shift) in troop.iter_mut() {
+            for (agent, shift) in group.iter_mut() {
                 agent.step_head(*shift, (clock, now), easings(agent));
             }
-            for four in troop.chunks_mut(4) {
+            for four in group.chunks_mut(4) {
                 let mut heads = SmallVec::<[_; 4]>::new();
                 for (agent, _) in four {
                     let seconds = easings(agent).seconds;
@@ -80,12 +80,12 @@ impl Agent<'_> {
         let is_aimless = matches!(self.focus, Focus::Yielded(_)) && body.gestures().looks_about;
         let inputs = GazeInputs {
             focus: if is_aimless { &Focus::Yielded(None) } else { self.focus },
-            eyes: self.transform.focal_point(*self.stature),
+            eyes: self.transform.focal_point(*self.eye_offset),
             body_yaw: self.transform.yaw,
             sweep: body.gestures().sweep,
             now,
             easings,
-            manner: &body.demeanour.eyes,
+            manner: &body.body_settings.eyes,
         };
         if *self.detail == Detail::Far {
             body.gaze.skip(&inputs, body.head.angles)
@@ -97,7 +97,7 @@ impl Agent<'_> {
     #[inline(always)]
     fn step_head(&mut self, shift: Option<Shift>, (clock, now): (Clock, f64), easings: &Easings) {
         let (body, yaw, is_far) = (&mut *self.body, self.transform.yaw, *self.detail == Detail::Far);
-        let (manner, blink) = (body.demeanour.head, body.demeanour.blink);
+        let (manner, blink) = (body.body_settings.head, body.body_settings.blink);
         body.idle_since =
             matches!(self.focus, Focus::Idle { .. }).then(|| body.idle_since.unwrap_or(clock.now()));
         let clip = body
@@ -106,7 +106,7 @@ impl Agent<'_> {
             .map(|mixer| (mixer, mixer.level(Some(TaskLayer::Head))))
             .filter(|it| it.1 > 0.0);
         let clip =
-            clip.map(|(mixer, level)| (bearing::vector(mixer.clips_alone(self.stature.height).0), level));
+            clip.map(|(mixer, level)| (bearing::vector(mixer.clips_alone(self.eye_offset.height).0), level));
         let turned = wrap_degrees(yaw - std::mem::replace(&mut body.yaw, yaw));
         let is_animated = matches!(self.focus, Focus::Yielded(_));
         body.head.step(&HeadInputs {
@@ -122,7 +122,7 @@ impl Agent<'_> {
             easings,
             // An animation is made for a head that faces where the eyes look, and a far head looks for them.
             manner: if is_animated || is_far {
-                HeadManner { share: 1.0, joins_above: 0.0, ..manner }
+                HeadSettings { share: 1.0, joins_above: 0.0, ..manner }
             } else {
                 manner
             },

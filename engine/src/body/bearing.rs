@@ -2,7 +2,8 @@
 
 use glam::{Vec2, Vec3, Vec3Swizzles};
 
-use crate::world::{Angles, Heading, Limits};
+use crate::base::{Angles, Heading};
+use crate::components::Limits;
 
 /// Short of straight up and down, where a small move would swing the yaw wildly.
 const OVERHEAD: f32 = 85.0;

@@ -2,9 +2,10 @@
 
 use rand::RngExt;
 
-use super::demeanour::BlinkManner;
 use super::gaze::Shift;
-use crate::world::{EYE_LIMITS, Stream, log_normal, smooth};
+use super::settings::BlinkSettings;
+use crate::base::{Rng, log_normal, smooth};
+use crate::components::EYE_LIMITS;
 
 /// Seconds.
 const CLOSING: f32 = 0.08;
@@ -15,12 +16,12 @@ const INTERVAL_LOG_DEVIATION: f32 = 0.5;
 const SMALL_SHIFT: f32 = 18.0;
 const LARGE_SHIFT: f32 = 38.0;
 /// Blinks by which it may be ahead of its rate. A darting agent would otherwise flutter.
-const MOST_AHEAD: f32 = 2.0;
+const MAX_AHEAD: f32 = 2.0;
 /// How far the lid drops when the eyes look as far down as they can.
 const FOLLOWING: f32 = 0.4;
 
 pub(super) struct Blinker {
-    pub(super) random: Stream,
+    pub(super) random: Rng,
     /// Mean intervals until the next blink. Counted so, a change of rate takes effect at once.
     wait: f32,
     counted_to: f64,
@@ -30,7 +31,7 @@ pub(super) struct Blinker {
 }
 
 impl Blinker {
-    pub(super) fn new(now: f64, mut random: Stream) -> Self {
+    pub(super) fn new(now: f64, mut random: Rng) -> Self {
         Self {
             wait: random.random_range(0.1..1.0),
             counted_to: now,
@@ -41,7 +42,7 @@ impl Blinker {
     }
 
     #[inline]
-    pub(super) fn step(&mut self, shift: Option<Shift>, is_speaking: bool, manner: BlinkManner, now: f64) {
+    pub(super) fn step(&mut self, shift: Option<Shift>, is_speaking: bool, manner: BlinkSettings, now: f64) {
         let rate = if is_speaking { manner.talking } else { manner.rate } / 60.0;
         self.wait -= rate * (now - std::mem::replace(&mut self.counted_to, now)) as f32;
         if shift.is_some() || self.wait <= 0.0 {
@@ -52,13 +53,13 @@ impl Blinker {
     }
 
     /// `rate` is in blinks a second.
-    fn consider_blinking(&mut self, shift: Option<Shift>, rate: f32, manner: BlinkManner, now: f64) {
+    fn consider_blinking(&mut self, shift: Option<Shift>, rate: f32, manner: BlinkSettings, now: f64) {
         let open_again = self.start + f64::from(CLOSING + SHUT + OPENING);
         let evoked = shift.filter(|shift| {
             let size = (shift.by.length() - SMALL_SHIFT) / (LARGE_SHIFT - SMALL_SHIFT);
             size > 0.0
                 && shift.start >= open_again
-                && self.wait < MOST_AHEAD
+                && self.wait < MAX_AHEAD
                 && self.random.random::<f32>() < size.min(1.0) * manner.with_shifts
         });
         let spontaneous = (self.wait <= 0.0).then(|| open_again.max(now + f64::from(self.wait / rate)));
@@ -73,7 +74,7 @@ impl Blinker {
     }
 
     /// From 0, open, to 1.
-    pub(super) fn lid(&self, eye_pitch: f32, manner: BlinkManner) -> f32 {
+    pub(super) fn lid(&self, eye_pitch: f32, manner: BlinkSettings) -> f32 {
         let lowered = (manner.droop - FOLLOWING * eye_pitch / EYE_LIMITS.down).clamp(0.0, 1.0);
         lowered + (1.0 - lowered) * self.closure
     }

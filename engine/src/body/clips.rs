@@ -5,7 +5,8 @@ use std::f32::consts::TAU;
 use glam::{Quat, Vec2, Vec3};
 
 use super::easing;
-use crate::world::{Clip, Clock, Playing, Stature, TaskCues, TaskLayer, Transform};
+use crate::base::Clock;
+use crate::components::{Clip, EyeOffset, Playing, TaskLayer, TaskOutputs, Transform};
 
 /// Time constants in seconds. Easing after the clip means that no start, end or cancel pops.
 const HEAD_EASING: f32 = 0.04;
@@ -75,10 +76,10 @@ impl Gestures {
 
     pub(super) fn step<'a>(
         &mut self,
-        cues: &TaskCues,
+        task_outputs: &TaskOutputs,
         clips: impl Iterator<Item = &'a Playing>,
         is_speaking: bool,
-        (transform, stature): (Transform, Stature),
+        (transform, eye_offset): (Transform, EyeOffset),
         clock: Clock,
     ) {
         let mut wanted = Self::default();
@@ -119,14 +120,14 @@ impl Gestures {
         (self.sweep, self.looks_about, self.room) = (wanted.sweep, wanted.looks_about, wanted.room);
         self.mouth += (wanted.mouth - self.mouth) * quick;
         for (side, (arm, wanted)) in self.arms.iter_mut().zip(wanted.arms).enumerate() {
-            let reach = cues.reaching[side].map_or(Vec3::ZERO, |point| {
+            let reach = task_outputs.reaching[side].map_or(Vec3::ZERO, |point| {
                 let from_feet =
                     Quat::from_rotation_y(-transform.yaw.to_radians()) * (point - transform.position);
-                (from_feet - SHOULDERS[side] * stature.height).normalize_or_zero()
+                (from_feet - SHOULDERS[side] * eye_offset.height).normalize_or_zero()
             });
             arm.waving += (wanted.waving - arm.waving) * slow;
             arm.swing += (wanted.swing - arm.swing) * quick;
-            arm.carrying += (f32::from(u8::from(cues.carrying[side])) - arm.carrying) * slow;
+            arm.carrying += (f32::from(u8::from(task_outputs.carrying[side])) - arm.carrying) * slow;
             arm.reach += (reach - arm.reach) * slow;
         }
     }

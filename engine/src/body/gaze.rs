@@ -5,11 +5,12 @@
 use glam::{Quat, Vec2, Vec3};
 
 use super::bearing::{self, TOO_NEAR};
-use super::demeanour::EyeManner;
-use super::pursuit::Pursuit;
+use super::pursuit::SmoothPursuit;
 use super::saccade::Saccade;
+use super::settings::EyeSettings;
 use super::{Easings, wander};
-use crate::world::{Angles, Focus, Stream, Subject, log_normal};
+use crate::base::{Angles, Rng, log_normal};
+use crate::components::{Focus, Subject};
 
 const FIXATION_LOG_DEVIATION: f32 = 0.55;
 /// Seconds. Nothing ends a fixation sooner.
@@ -21,7 +22,7 @@ const GREAT_SLIP: f32 = 10.0;
 /// Metres at which idle eyes meet.
 const IDLE_DEPTH: f32 = 8.0;
 /// The most degrees by which idle gaze goes ahead of a turning body.
-const MOST_LEAD: f32 = 90.0;
+const MAX_LEAD: f32 = 90.0;
 /// A time constant, in seconds.
 pub(super) const VERGENCE_EASING: f32 = 0.1;
 /// Metres within which eyes cross no further.
@@ -37,7 +38,7 @@ pub(super) struct GazeInputs<'a> {
     /// Simulated seconds.
     pub(super) now: f64,
     pub(super) easings: &'a Easings,
-    pub(super) manner: &'a EyeManner,
+    pub(super) manner: &'a EyeSettings,
 }
 
 /// A saccade that has begun since the last step.
@@ -54,8 +55,8 @@ enum Source {
     Target(Subject),
 }
 
-pub(super) struct Gaze {
-    pub(super) random: Stream,
+pub(super) struct GazeState {
+    pub(super) random: Rng,
     /// Where it points now, and where it is or is going. Both from the body.
     pub(super) bearing: Vec2,
     pub(super) goal: Vec2,
@@ -64,7 +65,7 @@ pub(super) struct Gaze {
     /// From the eyes to the point under `goal`, in world space.
     way: Vec3,
     saccade: Option<Saccade>,
-    pursuit: Pursuit,
+    pursuit: SmoothPursuit,
     source: Source,
     /// The middle of what it looks at, and the place from there of this fixation. `None` before the first.
     pub(super) centre: Vec2,
@@ -78,10 +79,10 @@ pub(super) struct Gaze {
     eyes: Option<Vec3>,
 }
 
-impl Gaze {
-    pub(super) fn new(body_yaw: f32, now: f64, mut random: Stream) -> Self {
-        let restless =
-            now + f64::from(EyeManner::default().fixation * log_normal(FIXATION_LOG_DEVIATION, &mut random));
+impl GazeState {
+    pub(super) fn new(body_yaw: f32, now: f64, mut random: Rng) -> Self {
+        let restless = now
+            + f64::from(EyeSettings::default().fixation * log_normal(FIXATION_LOG_DEVIATION, &mut random));
         let (bearing, goal, centre, left_at, place, saccade, pursuit, urgent, eyes) = Default::default();
         let (way, nearness) = (bearing::direction(goal, body_yaw) * IDLE_DEPTH, 1.0 / IDLE_DEPTH);
         let (source, rested) = (Source::Idle, now);
@@ -106,7 +107,7 @@ impl Gaze {
 
     pub(super) fn teleport(&mut self, turn: Quat) {
         self.saccade.iter_mut().for_each(|saccade| saccade.from = turn * saccade.from);
-        (self.way, self.eyes, self.pursuit) = (turn * self.way, None, Pursuit::default());
+        (self.way, self.eyes, self.pursuit) = (turn * self.way, None, SmoothPursuit::default());
     }
 
     #[inline(always)]
@@ -162,13 +163,13 @@ impl Gaze {
         {
             self.pursuit.step(point, point - eyes, moved / easings.seconds, now, easings);
         } else {
-            self.pursuit = Pursuit::default();
+            self.pursuit = SmoothPursuit::default();
         }
     }
 
     fn centre_without_mark(&self, &GazeInputs { focus, sweep, .. }: &GazeInputs<'_>) -> Vec2 {
         match *focus {
-            Focus::Idle { ahead } => sweep.with_x(ahead.clamp(-MOST_LEAD, MOST_LEAD) + sweep.x),
+            Focus::Idle { ahead } => sweep.with_x(ahead.clamp(-MAX_LEAD, MAX_LEAD) + sweep.x),
             _ => self.left_at + sweep,
         }
     }

@@ -4,10 +4,11 @@ use glam::Vec2;
 
 use super::Easings;
 use super::bearing::{angles, vector, within};
-use super::demeanour::HeadManner;
 use super::gaze::Shift;
-use super::spring::{Spring, Turn};
-use crate::world::{Angles, EYE_LIMITS, HEAD_LIMITS, Limits};
+use super::settings::HeadSettings;
+use super::spring::{Spring, SpringValue};
+use crate::base::Angles;
+use crate::components::{EYE_LIMITS, HEAD_LIMITS, Limits};
 
 /// Seconds by which the eyes go first.
 const DELAY: f64 = 0.04;
@@ -25,7 +26,7 @@ const COMFORT: Limits = Limits { sideways: 36.0, up: 22.0, down: 30.0 };
 pub(super) const DRIFT: f32 = 4.0;
 /// The torso's share of what lies beyond `torso_above`, and its limit in degrees.
 const TORSO_SHARE: f32 = 0.6;
-const MOST_TORSO: f32 = 35.0;
+const MAX_TORSO: f32 = 35.0;
 
 pub(super) struct HeadInputs<'a> {
     pub(super) do_eyes_rest: bool,
@@ -44,7 +45,7 @@ pub(super) struct HeadInputs<'a> {
     pub(super) arms_are_busy: bool,
     pub(super) now: f64,
     pub(super) easings: &'a Easings,
-    pub(super) manner: HeadManner,
+    pub(super) manner: HeadSettings,
 }
 
 #[derive(Debug, Default)]
@@ -137,7 +138,7 @@ impl Head {
         self.neck.step(rest, HEAD_FREQUENCY * manner.speed, top_speed, seconds);
         self.neck.position = before.towards(within(HEAD_LIMITS, self.neck.position), top_speed * seconds);
 
-        let twist = ((followed.x.abs() - manner.torso_above) * TORSO_SHARE).clamp(0.0, MOST_TORSO);
+        let twist = ((followed.x.abs() - manner.torso_above) * TORSO_SHARE).clamp(0.0, MAX_TORSO);
         let twist = if arms_are_busy { 0.0 } else { twist.copysign(followed.x) };
         if twist == 0.0 && self.torso.position.abs() + self.torso.velocity.abs() < 1e-3 {
             (self.torso.position, self.torso.velocity) = (0.0, 0.0);

@@ -3,7 +3,7 @@
 use glam::Vec3;
 
 use super::{Body, Limb};
-use crate::world::{Joints, Posture, Stature};
+use crate::components::{EyeOffset, Joints, Posture};
 
 /// In eye heights: the left one's root from the eyes, and the lengths of its two parts.
 const ARM: (Vec3, f32, f32) = (Vec3::new(0.135, -0.24, 0.0), 0.15, 0.19);
@@ -12,7 +12,7 @@ const LEG: (Vec3, f32, f32) = (Vec3::new(0.056, -0.51, 0.0), 0.22, 0.24);
 const FACE: f32 = 0.06;
 
 impl Body {
-    pub(super) fn joints(&self, stature: Stature, posture: Posture) -> Joints {
+    pub(super) fn joints(&self, eye_offset: EyeOffset, posture: Posture) -> Joints {
         let limbs = self.gait.limbs(self.gestures().arms, posture.sitting);
         let joints = [
             self.head.angles.direction() * FACE,
@@ -21,12 +21,12 @@ impl Body {
             tip(LEG, limbs.legs[0], 1.0),
             tip(LEG, limbs.legs[1], -1.0),
         ];
-        let mut joints = joints.map(|joint| joint * (stature.height + posture.lowered));
+        let mut joints = joints.map(|joint| joint * (eye_offset.height + posture.lowered));
         // A clip of the character's own is seen as it moves the hands and the feet.
         if let Some((mixer, level)) =
             self.mixer.as_ref().map(|mixer| (mixer, mixer.level(None))).filter(|it| it.1 > 0.0)
         {
-            let Joints(clipped) = mixer.clips_alone(stature.height).1;
+            let Joints(clipped) = mixer.clips_alone(eye_offset.height).1;
             joints
                 .iter_mut()
                 .zip(clipped)

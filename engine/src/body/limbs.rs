@@ -6,7 +6,8 @@ use glam::{Quat, Vec2, Vec3};
 
 use super::Easings;
 use super::clips::Arm;
-use crate::world::{Heading, Pace};
+use crate::base::Heading;
+use crate::components::Speed;
 
 /// Metres covered by two steps.
 const STRIDE: f32 = 1.45;
@@ -48,7 +49,7 @@ pub(super) struct Gait {
 }
 
 impl Gait {
-    pub(super) fn step(&mut self, Pace(speed): Pace, easings: &Easings) {
+    pub(super) fn step(&mut self, Speed(speed): Speed, easings: &Easings) {
         self.phase += TAU * speed * easings.seconds / STRIDE;
         if self.phase >= TAU {
             self.phase %= TAU;
@@ -67,8 +68,8 @@ impl Gait {
 
     /// What the walk adds to the head, as (yaw, pitch): a sway with each stride and a dip with each step.
     pub(super) fn bob(&self) -> Vec2 {
-        let sway = Heading::of(self.phase.to_degrees()).0.x;
-        Vec2::new(sway, 1.0 - 2.0 * sway * sway) * HEAD_BOB * self.vigour
+        let blend_weight = Heading::of(self.phase.to_degrees()).0.x;
+        Vec2::new(blend_weight, 1.0 - 2.0 * blend_weight * blend_weight) * HEAD_BOB * self.vigour
     }
 
     pub(super) fn limbs(&self, arms: [Arm; 2], sitting: f32) -> Limbs {

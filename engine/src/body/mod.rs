@@ -3,9 +3,8 @@
 mod aiming;
 mod bearing;
 mod blink;
+mod character_clips;
 mod clips;
-mod demeanour;
-mod dressed;
 mod gaze;
 mod head;
 mod joints;
@@ -13,6 +12,7 @@ mod limbs;
 mod pose;
 mod pursuit;
 mod saccade;
+mod settings;
 mod spring;
 mod wander;
 
@@ -20,31 +20,32 @@ use hecs::World;
 use rayon::ThreadPool;
 
 pub(crate) use aiming::aim;
-pub(crate) use demeanour::Demeanour;
-pub(crate) use dressed::{clip_seconds, unknown_clip};
+pub(crate) use character_clips::{clip_seconds, unknown_clip};
 pub use limbs::{Limb, Limbs};
 pub use pose::Pose;
-pub(crate) use pose::Stance;
+pub(crate) use pose::PoseSnapshot;
+pub(crate) use settings::BodySettings;
 
+use crate::base::{Clock, Purpose, Tick, TickOffset, for_each_agent, stream};
+use crate::components::{
+    Clip, Detail, EyeOffset, Joints, NoTaskOutputs, Playing, Posture, SLOW_UPDATE_SECONDS, Speaking, Speed,
+    Striding, TaskLayer, TaskOutputs, Transform,
+};
 use crate::motion;
 use crate::rig::Mixer;
-use crate::world::{
-    Clip, Clock, Detail, Joints, Pace, Phase, Playing, Posture, Purpose, Speaking, Stature, Striding,
-    TAKING_STOCK, TaskCues, TaskLayer, Tick, Transform, Uncued, for_each_agent, stream,
-};
 use blink::Blinker;
 use clips::Gestures;
-use gaze::Gaze;
+use gaze::GazeState;
 use head::Head;
 use limbs::Gait;
 
 pub(crate) struct Body {
     /// Its personality's, or its mood's.
-    pub(crate) demeanour: Demeanour,
+    pub(crate) body_settings: BodySettings,
     /// Whether the scene names a character for it, and that character if it can be used.
     pub(crate) is_cast: bool,
     pub(crate) mixer: Option<Box<Mixer>>,
-    gaze: Gaze,
+    gaze: GazeState,
     head: Head,
     blinker: Blinker,
     /// Most of a crowd makes none.
@@ -56,12 +57,12 @@ pub(crate) struct Body {
 }
 
 impl Body {
-    pub(crate) fn new(agent: &str, yaw: f32, demeanour: Demeanour, seed: u64, clock: Clock) -> Self {
+    pub(crate) fn new(agent: &str, yaw: f32, body_settings: BodySettings, seed: u64, clock: Clock) -> Self {
         Self {
-            demeanour,
+            body_settings,
             is_cast: false,
             mixer: None,
-            gaze: Gaze::new(yaw, clock.seconds(), stream(seed, agent, Purpose::Eyes)),
+            gaze: GazeState::new(yaw, clock.seconds(), stream(seed, agent, Purpose::Eyes)),
             head: Head::default(),
             blinker: Blinker::new(clock.seconds(), stream(seed, agent, Purpose::Blink)),
             gestures: None,
@@ -84,34 +85,34 @@ impl Body {
 
     fn play_clips(
         &mut self,
-        cues: &TaskCues,
+        task_outputs: &TaskOutputs,
         is_speaking: bool,
-        pace: Pace,
-        place: (Transform, Stature),
+        pace: Speed,
+        place: (Transform, EyeOffset),
         clock: Clock,
     ) {
-        if self.plays_nothing() && cues.is_plain() && !is_speaking {
+        if self.plays_nothing() && task_outputs.is_plain() && !is_speaking {
             return;
         }
-        let idle = self.demeanour.idle_clip.as_ref().zip(self.idle_since).map(|(clip, since)| {
+        let idle = self.body_settings.idle_clip.as_ref().zip(self.idle_since).map(|(clip, since)| {
             let layer = Clip::named(&clip.name).map_or(TaskLayer::Head, Clip::default_layer);
             Playing { clip: clip.name.clone(), layer, since, rate: 1.0 }
         });
-        let playing = || cues.clips.iter().chain(&idle);
+        let playing = || task_outputs.clips.iter().chain(&idle);
         self.mixer.iter_mut().for_each(|mixer| mixer.step(playing(), pace.0, clock));
         let is_built_in = |playing: &&Playing| {
             self.mixer.as_ref().is_none_or(|it| it.character.clip(&playing.clip).is_none())
         };
         let mut clips = playing().filter(is_built_in).peekable();
-        let is_wanted = clips.peek().is_some() || !cues.is_plain() || is_speaking;
+        let is_wanted = clips.peek().is_some() || !task_outputs.is_plain() || is_speaking;
         if is_wanted || self.gestures.is_some() {
-            self.gestures.get_or_insert_default().step(cues, clips, is_speaking, place, clock);
+            self.gestures.get_or_insert_default().step(task_outputs, clips, is_speaking, place, clock);
             self.gestures.take_if(|gestures| !is_wanted && gestures.have_died_away());
         }
     }
 
     fn plays_nothing(&self) -> bool {
-        self.mixer.is_none() && self.demeanour.idle_clip.is_none() && self.gestures.is_none()
+        self.mixer.is_none() && self.body_settings.idle_clip.is_none() && self.gestures.is_none()
     }
 
     fn gestures(&self) -> &Gestures {
@@ -129,35 +130,35 @@ pub(crate) fn animate(world: &World, threads: Option<&ThreadPool>, clock: Clock)
         &'a mut Joints,
         &'a mut Striding,
         &'a mut OnlyWalks,
-        &'a TaskCues,
-        &'a Uncued,
+        &'a TaskOutputs,
+        &'a NoTaskOutputs,
         &'a Speaking,
     );
-    type Stands<'a> = (&'a Pace, &'a Transform, &'a Stature, &'a Posture, &'a Phase, &'a Detail);
-    let (measuring, far) = (motion::rhythm(clock), clock.rhythm(TAKING_STOCK));
+    type Stands<'a> = (&'a Speed, &'a Transform, &'a EyeOffset, &'a Posture, &'a TickOffset, &'a Detail);
+    let (measuring, far) = (motion::period(clock), clock.period(SLOW_UPDATE_SECONDS));
     for_each_agent::<(Moves<'_>, Stands<'_>)>(
         world,
         threads,
         |(
-            (body, joints, striding, only_walks, cues, uncued, &Speaking(is_speaking)),
-            (pace, transform, stature, posture, &phase, &detail),
+            (body, joints, striding, only_walks, task_outputs, no_outputs, &Speaking(is_speaking)),
+            (pace, transform, eye_offset, posture, &phase, &detail),
         )| {
             let may_rest = only_walks.0 && (striding.0 || detail == Detail::Far);
             // A far walker begins a gesture on its next turn.
             if may_rest
                 && ((detail == Detail::Far && !far.is_due(phase))
-                    || (!is_speaking && (uncued.0 || cues.is_plain())))
+                    || (!is_speaking && (no_outputs.0 || task_outputs.is_plain())))
             {
                 return;
             }
-            body.play_clips(cues, is_speaking, *pace, (*transform, *stature), clock);
+            body.play_clips(task_outputs, is_speaking, *pace, (*transform, *eye_offset), clock);
             let gestures =
                 body.gestures().moves_an_arm() || body.mixer.as_ref().is_some_and(|it| it.level(None) > 0.0);
             only_walks.0 &= body.plays_nothing();
-            striding.0 = body.gait.is_swinging() && !gestures && !cues.has_head;
+            striding.0 = body.gait.is_swinging() && !gestures && !task_outputs.has_head;
             // In between, a joint matters only to eyes that follow a gesture.
             if gestures || (measuring.is_due(phase) && !striding.0) {
-                *joints = body.joints(*stature, *posture);
+                *joints = body.joints(*eye_offset, *posture);
             }
         },
     );

@@ -5,7 +5,9 @@ use glam::{Quat, Vec3};
 use super::bearing::{angles, vector};
 use super::limbs::Gait;
 use super::{Body, Limbs};
-use crate::world::{Angles, Focus, Gaze, Posture, Reason, Stature, ThingId, Transform};
+use crate::base::{Angles, ThingId};
+use crate::components::{EyeOffset, Focus, Posture, Transform};
+use crate::report::{Gaze, Reason};
 
 /// Eye heights from the bridge of the nose to each pupil: 63 mm apart, at 1.6 m.
 const EYE_OFFSET: f32 = 0.0197;
@@ -38,9 +40,9 @@ pub struct Pose {
 
 /// All of an agent that shows, in a form that can be blended with the last tick's.
 #[derive(Clone, Copy)]
-pub(crate) struct Stance {
+pub(crate) struct PoseSnapshot {
     pub(crate) transform: Transform,
-    pub(super) stature: Stature,
+    pub(super) eye_offset: EyeOffset,
     pub(super) posture: Posture,
     /// From the body, and from the head.
     pub(super) head: Angles,
@@ -53,16 +55,16 @@ pub(crate) struct Stance {
     pub(super) gait: Gait,
 }
 
-impl Stance {
+impl PoseSnapshot {
     pub(crate) fn towards(self, next: Self, share: f32) -> Self {
         let mix = |from: f32, to: f32| from + (to - from) * share;
         let turn = |from: Angles, to: Angles| angles(vector(from).lerp(vector(to), share));
-        let (stature, posture) = (self.stature, self.posture);
+        let (eye_offset, posture) = (self.eye_offset, self.posture);
         Self {
             transform: self.transform.towards(next.transform, share),
-            stature: Stature {
-                height: mix(stature.height, next.stature.height),
-                lean: stature.lean.lerp(next.stature.lean, share),
+            eye_offset: EyeOffset {
+                height: mix(eye_offset.height, next.eye_offset.height),
+                lean: eye_offset.lean.lerp(next.eye_offset.lean, share),
             },
             posture: Posture {
                 sitting: mix(posture.sitting, next.posture.sitting),
@@ -85,12 +87,12 @@ impl Stance {
 
     fn each_eye(self) -> [Angles; 2] {
         let (way, socket) =
-            (self.to_fixation(), Vec3::X * EYE_OFFSET * (self.stature.height + self.posture.lowered));
+            (self.to_fixation(), Vec3::X * EYE_OFFSET * (self.eye_offset.height + self.posture.lowered));
         [socket, -socket].map(|socket| Angles::of(way - socket))
     }
 
     pub(crate) fn gaze(self, target: Option<ThingId>, why: Reason, focus: Focus, weight: f32) -> Gaze {
-        let (head, eyes) = (self.head.rotation(), self.transform.focal_point(self.stature));
+        let (head, eyes) = (self.head.rotation(), self.transform.focal_point(self.eye_offset));
         Gaze {
             target,
             why,
@@ -107,25 +109,30 @@ impl Stance {
 }
 
 impl Body {
-    pub(crate) fn stance(&self, transform: Transform, stature: Stature, posture: Posture) -> Stance {
-        Stance {
+    pub(crate) fn snapshot(
+        &self,
+        transform: Transform,
+        eye_offset: EyeOffset,
+        posture: Posture,
+    ) -> PoseSnapshot {
+        PoseSnapshot {
             transform,
-            stature,
+            eye_offset,
             posture,
             head: self.head.angles,
             eye: self.head.eye,
             torso_yaw: self.head.torso_yaw(),
             nearness: self.gaze.nearness,
-            lid: self.blinker.lid(self.head.eye.pitch, self.demeanour.blink),
+            lid: self.blinker.lid(self.head.eye.pitch, self.body_settings.blink),
             mouth: self.gestures().mouth,
             gait: self.gait,
         }
     }
 
-    pub(crate) fn pose(&self, stance: Stance, focus: Focus) -> Pose {
-        let Stance { transform, stature, posture, eye, lid, .. } = stance;
-        let (head, eyes) = (stance.head.turned(transform.yaw), transform.focal_point(stature));
-        let to_fixation = head.rotation() * stance.to_fixation();
+    pub(crate) fn pose(&self, snapshot: PoseSnapshot, focus: Focus) -> Pose {
+        let PoseSnapshot { transform, eye_offset, posture, eye, lid, .. } = snapshot;
+        let (head, eyes) = (snapshot.head.turned(transform.yaw), transform.focal_point(eye_offset));
+        let to_fixation = head.rotation() * snapshot.to_fixation();
         Pose {
             position: transform.position,
             body_yaw: transform.yaw,
@@ -136,7 +143,7 @@ impl Body {
             point: focus.point(),
             lid,
             lowered: posture.lowered,
-            limbs: stance.gait.limbs(self.gestures().arms, posture.sitting),
+            limbs: snapshot.gait.limbs(self.gestures().arms, posture.sitting),
         }
     }
 }

@@ -15,7 +15,7 @@ const JUMP: f32 = 300.0;
 const ABSORBING: f32 = 3.0;
 
 #[derive(Debug, Default)]
-pub(super) struct Pursuit {
+pub(super) struct SmoothPursuit {
     /// Where the target was in the last tick.
     last: Option<Vec3>,
     /// When the eyes take up the motion. `None` while the target is still.
@@ -25,7 +25,7 @@ pub(super) struct Pursuit {
     pub(super) is_absorbing: bool,
 }
 
-impl Pursuit {
+impl SmoothPursuit {
     /// For a new target. One that is already moving was seen to be, and is pursued at once.
     pub(super) fn begin(&mut self, point: Option<Vec3>, now: f64) {
         *self = Self { last: point, starts: Some(now), ..Self::default() };

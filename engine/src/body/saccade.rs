@@ -2,7 +2,7 @@
 
 use glam::Vec3;
 
-use crate::world::{Stream, log_normal};
+use crate::base::{Rng, log_normal};
 
 /// The main sequence: peak speed climbs towards this many degrees a second, and is half of it at this
 /// amplitude. Fitted, with the profile below, to the recordings that the manual names.
@@ -28,7 +28,7 @@ pub(super) struct Saccade {
 }
 
 impl Saccade {
-    pub(super) fn new(from: Vec3, degrees: f32, start: f64, speed: f32, random: &mut Stream) -> Self {
+    pub(super) fn new(from: Vec3, degrees: f32, start: f64, speed: f32, random: &mut Rng) -> Self {
         let vigour = speed * log_normal(SPREAD, random);
         let at_peak_speed = (degrees + HALF_SPEED_AMPLITUDE) / (TOP_SPEED * vigour);
         Self { from, start, seconds: PEAK_RATIO * at_peak_speed.max(degrees / FASTEST) }

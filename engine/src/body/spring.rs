@@ -5,7 +5,7 @@ use std::ops::{Add, Mul, Sub};
 use glam::Vec2;
 
 /// Degrees, or degrees a second.
-pub(super) trait Turn:
+pub(super) trait SpringValue:
     Copy + Add<Output = Self> + Sub<Output = Self> + Mul<f32, Output = Self>
 {
     fn size_squared(self) -> f32;
@@ -21,13 +21,13 @@ pub(super) trait Turn:
     }
 }
 
-impl Turn for f32 {
+impl SpringValue for f32 {
     fn size_squared(self) -> f32 {
         self * self
     }
 }
 
-impl Turn for Vec2 {
+impl SpringValue for Vec2 {
     fn size_squared(self) -> f32 {
         self.length_squared()
     }
@@ -41,7 +41,7 @@ pub(super) struct Spring<T> {
     last: (f32, f32),
 }
 
-impl<T: Turn> Spring<T> {
+impl<T: SpringValue> Spring<T> {
     /// By its exact solution. `frequency` is in radians a second.
     #[inline(always)]
     pub(super) fn step(&mut self, rest: T, frequency: f32, top_speed: f32, seconds: f32) {

@@ -5,14 +5,15 @@ use std::f32::consts::TAU;
 use glam::{Vec2, vec2};
 use rand::RngExt;
 
-use super::demeanour::EyeManner;
-use crate::world::{Spread, Stream};
+use super::settings::EyeSettings;
+use crate::base::Rng;
+use crate::components::Spread;
 
 /// The share of a target's outline that fixations keep within.
 const INSET: f32 = 0.75;
 /// Degrees from the centre. Even a speck is not stared at, and a wall is taken in piece by piece.
-const LEAST_RADIUS: f32 = 0.8;
-const MOST_RADIUS: f32 = 9.0;
+const MIN_RADIUS: f32 = 0.8;
+const MAX_RADIUS: f32 = 9.0;
 /// In eye heights from between the eyes: the two eyes, and the mouth.
 const FEATURES: [Vec2; 3] = [vec2(0.021, 0.0), vec2(-0.021, 0.0), vec2(0.0, -0.044)];
 /// The chance that a look at one eye goes on to the other, rather than to the mouth.
@@ -29,15 +30,15 @@ pub(super) fn over(
     spread: Spread,
     distance: f32,
     last: Option<Vec2>,
-    manner: EyeManner,
-    random: &mut Stream,
+    manner: EyeSettings,
+    random: &mut Rng,
 ) -> Vec2 {
     let degrees = |metres: f32| (metres / distance).atan().to_degrees();
     match (spread, last) {
         (Spread::Point, _) => Vec2::ZERO,
         (Spread::Over(half), _) => {
             let radii =
-                (half * INSET).map(|metres| degrees(metres).clamp(LEAST_RADIUS, MOST_RADIUS)) * manner.wander;
+                (half * INSET).map(|metres| degrees(metres).clamp(MIN_RADIUS, MAX_RADIUS)) * manner.wander;
             let [one, other] = [(); 2].map(|()| in_circle(random) * radii);
             // A first look lands near the middle. Later ones seek out what has not been seen.
             last.map_or(one * 0.4, |last| if one.distance(last) > other.distance(last) { one } else { other })
@@ -45,7 +46,7 @@ pub(super) fn over(
         (Spread::Face { eye_height }, _) => {
             let to_mouth = -FEATURES[2].y;
             let scale =
-                degrees(to_mouth * eye_height).clamp(LEAST_RADIUS, MOST_RADIUS) / to_mouth * manner.wander;
+                degrees(to_mouth * eye_height).clamp(MIN_RADIUS, MAX_RADIUS) / to_mouth * manner.wander;
             let chance: f32 = random.random();
             let feature = match last {
                 Some(last) if last.y < -0.5 * to_mouth * scale => usize::from(chance < 0.5),
@@ -58,7 +59,7 @@ pub(super) fn over(
     }
 }
 
-pub(super) fn idly(last: Option<Vec2>, manner: EyeManner, random: &mut Stream) -> Vec2 {
+pub(super) fn idly(last: Option<Vec2>, manner: EyeSettings, random: &mut Rng) -> Vec2 {
     let (centre, radii) = (IDLE_CENTRE * manner.idle_range, IDLE_SHAPE * manner.idle_range);
     let (anywhere, moves_on) = (in_circle(random), random.random::<f32>() < MOVING_ON);
     let step = anywhere.normalize_or_zero() * random.random_range(IDLE_STEP);
@@ -69,6 +70,6 @@ pub(super) fn idly(last: Option<Vec2>, manner: EyeManner, random: &mut Stream) -
     near.unwrap_or(centre + anywhere * radii)
 }
 
-fn in_circle(random: &mut Stream) -> Vec2 {
+fn in_circle(random: &mut Rng) -> Vec2 {
     Vec2::from_angle(random.random_range(0.0..TAU)) * random.random::<f32>().sqrt()
 }

@@ -13,9 +13,9 @@ use ron::value::RawValue;
 use serde::Deserialize;
 use serde::de::{Deserializer, MapAccess, SeqAccess, Visitor};
 
+use super::recovery::read_past_errors;
 use super::scanner::{with_plain_spaces, without_comments};
-use super::slip::read_past_slips;
-use super::{Count, Diagnostic, Fields, Kind, Location, Source, suggest, syntax};
+use super::{Count, Diagnostic, Fields, Location, Source, ValueParser, suggest, syntax_errors};
 
 const NAMED_FIELDS: &str = "named fields in round brackets, as in `(field: value)`";
 
@@ -23,12 +23,12 @@ const NAMED_FIELDS: &str = "named fields in round brackets, as in `(field: value
 const FORMAT: u64 = 1;
 const LONGEST_QUOTE: usize = 40;
 /// Of one file. More would only say the same again, slowly.
-const MOST_PROBLEMS: usize = 500;
+const MAX_PROBLEMS: usize = 500;
 
 /// Collects the problems found while one file is read.
 pub(crate) struct Document {
     source: Arc<Source>,
-    /// The text that is parsed: the source's, made [`parsable`] and with any slips repaired, byte for byte.
+    /// The text that is parsed: the source's, made [`parsable`] and with any errors repaired, byte for byte.
     parsed: String,
     problems: RefCell<Vec<Diagnostic>>,
 }
@@ -47,21 +47,21 @@ impl Document {
         if let Some(conflict) = source.merge_conflict() {
             return Err(vec![conflict]);
         }
-        let (repaired, mut slips) =
-            read_past_slips(&document.parsed, |text| match ron::from_str::<&RawValue>(text) {
+        let (repaired, mut errors) =
+            read_past_errors(&document.parsed, |text| match ron::from_str::<&RawValue>(text) {
                 Ok(_) => Ok(text.to_owned()),
-                Err(_) => Err(syntax::explain(source, text, title)),
+                Err(_) => Err(syntax_errors::explain(source, text, title)),
             });
         let document = Self::new(source, repaired.unwrap_or_default());
         let root = ron::from_str(&document.parsed).ok();
         let mut others = root.and_then(|root| document.judge(root, title, read).err()).unwrap_or_default();
-        others.retain(|other| slips.iter().all(|slip| slip.line() != other.line()));
-        slips.extend(others);
-        Err(slips)
+        others.retain(|other| errors.iter().all(|error| error.line() != other.line()));
+        errors.extend(others);
+        Err(errors)
     }
 
     /// Looks through a file without judging it. `None` if it is no RON.
-    pub(super) fn peruse<T>(source: &Arc<Source>, look: impl FnOnce(Value<'_>) -> T) -> Option<T> {
+    pub(super) fn parse_with<T>(source: &Arc<Source>, look: impl FnOnce(Value<'_>) -> T) -> Option<T> {
         let document = Self::new(source, parsable(source.text()));
         Some(look(document.value(ron::from_str(&document.parsed).ok()?)))
     }
@@ -159,8 +159,8 @@ impl<'d> Value<'d> {
     pub(crate) fn report(self, message: impl Into<String>, help: Option<String>) {
         let mut problems = self.document.problems.borrow_mut();
         let (message, help) = match problems.len() {
-            ..MOST_PROBLEMS => (message.into(), help),
-            MOST_PROBLEMS => (format!("this file has more than {MOST_PROBLEMS} problems"), None),
+            ..MAX_PROBLEMS => (message.into(), help),
+            MAX_PROBLEMS => (format!("this file has more than {MAX_PROBLEMS} problems"), None),
             _ => return,
         };
         problems.push(self.location().problem(message).with_optional_help(help));
@@ -168,7 +168,7 @@ impl<'d> Value<'d> {
 
     /// Whether its file has room for another problem.
     pub(super) fn can_be_reported(self) -> bool {
-        self.document.problems.borrow().len() <= MOST_PROBLEMS
+        self.document.problems.borrow().len() <= MAX_PROBLEMS
     }
 
     pub(crate) fn refuse<T>(self, message: impl Into<String>, help: impl Into<String>) -> Option<T> {
@@ -349,7 +349,7 @@ impl<'d> Value<'d> {
 
     fn split_title(self) -> (&'d str, &'d str) {
         let length = if self.text.starts_with(char::is_alphabetic) {
-            self.text.find(|c| !syntax::is_in_word(c)).unwrap_or(self.text.len())
+            self.text.find(|c| !syntax_errors::is_in_word(c)).unwrap_or(self.text.len())
         } else {
             0
         };

@@ -2,7 +2,7 @@
 
 use std::fmt::Debug;
 
-use super::{Form, Kind, Listing, Settings, Value, suggest};
+use super::{FieldVisitor, Listing, Settings, Value, ValueParser, suggest};
 
 /// Remembers which fields were asked for, so that [`finish`](Self::finish) can name the others.
 pub(crate) struct Fields<'d> {
@@ -50,11 +50,11 @@ impl<'d> Fields<'d> {
             .or_else(|| self.whole.refuse(format!("`{name}` is missing"), format!("add `{name}: ..`")))
     }
 
-    pub(crate) fn required<K: Kind>(&mut self, name: &'static str, kind: K) -> Option<K::Value> {
+    pub(crate) fn required<K: ValueParser>(&mut self, name: &'static str, kind: K) -> Option<K::Value> {
         kind.read(self.require(name)?)
     }
 
-    pub(crate) fn optional<K: Kind>(&mut self, name: &'static str, kind: K) -> Option<K::Value> {
+    pub(crate) fn optional<K: ValueParser>(&mut self, name: &'static str, kind: K) -> Option<K::Value> {
         kind.read(self.take(name)?)
     }
 
@@ -117,8 +117,14 @@ impl<'d> Fields<'d> {
     }
 }
 
-impl Form for Fields<'_> {
-    fn field<K: Kind<Value: Debug>>(&mut self, name: &'static str, slot: &mut K::Value, kind: K, _: &str) {
+impl FieldVisitor for Fields<'_> {
+    fn field<K: ValueParser<Value: Debug>>(
+        &mut self,
+        name: &'static str,
+        slot: &mut K::Value,
+        kind: K,
+        _: &str,
+    ) {
         if let Some(value) = self.take(name) {
             kind.read_over(value, slot);
         }

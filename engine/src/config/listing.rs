@@ -2,7 +2,7 @@
 
 use std::fmt::Debug;
 
-use super::{Form, Kind, Settings};
+use super::{FieldVisitor, Settings, ValueParser};
 
 /// One field of a personality. See [`Stage::settings`](crate::Stage::settings).
 #[derive(Clone, Debug, PartialEq)]
@@ -77,8 +77,14 @@ impl Listing {
     }
 }
 
-impl Form for Listing {
-    fn field<K: Kind<Value: Debug>>(&mut self, name: &'static str, slot: &mut K::Value, kind: K, help: &str) {
+impl FieldVisitor for Listing {
+    fn field<K: ValueParser<Value: Debug>>(
+        &mut self,
+        name: &'static str,
+        slot: &mut K::Value,
+        kind: K,
+        help: &str,
+    ) {
         kind.list(slot, name, help, self);
     }
 

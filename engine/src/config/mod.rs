@@ -1,34 +1,34 @@
 //! Reading RON, source positions and diagnostics. Knows no setting and no file system.
 
+mod describe;
 mod diagnostic;
 mod document;
-mod draft;
+mod editor;
 mod fields;
-mod form;
-mod kinds;
 mod listing;
+mod parsers;
+mod recovery;
 mod scanner;
-mod slip;
 mod source;
 mod suggest;
-mod syntax;
+mod syntax_errors;
 #[cfg(test)]
 pub(crate) mod table;
 
+pub(crate) use describe::{FieldVisitor, Settings, ValueParser};
 pub use diagnostic::Diagnostic;
 pub(crate) use document::{Document, Value, lone_value};
-pub(crate) use draft::Draft;
+pub(crate) use editor::RonEditor;
 pub(crate) use fields::Fields;
-pub(crate) use form::{Form, Kind, Settings};
-pub(crate) use kinds::{Count, Flag, ListOf, MapOf, Number, Optional, Record, Vector};
 pub use listing::{Control, Setting};
 pub(crate) use listing::{Holder, Listing};
+pub(crate) use parsers::{Count, Flag, ListOf, MapOf, Number, Optional, Record, Vector};
+#[cfg(feature = "script")]
+pub(crate) use recovery::{SyntaxError, read_past_errors};
 #[cfg(feature = "script")]
 pub(crate) use scanner::{with_plain_spaces, without_comments};
-#[cfg(feature = "script")]
-pub(crate) use slip::{Slip, read_past_slips};
 pub(crate) use source::{Location, Source, composed, refuse_conflict};
 pub(crate) use suggest::{closest, did_you_mean, suggest};
-pub(crate) use syntax::is_in_word;
+pub(crate) use syntax_errors::is_in_word;
 #[cfg(feature = "script")]
-pub(crate) use syntax::{CURLY_QUOTES, innermost_open_bracket};
+pub(crate) use syntax_errors::{CURLY_QUOTES, innermost_open_bracket};

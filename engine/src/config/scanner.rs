@@ -62,7 +62,9 @@ fn block_comment_length(from_opening: &str) -> usize {
 
 /// In bytes, for RON's `r"a"` and `r#"a"#`, and for Rhai's `#"a"#`.
 fn raw_text_length(rest: &str, before: &str) -> Option<usize> {
-    if !rest.starts_with(['r', '#']) || before.ends_with(|last| super::is_in_word(last) || last == '#') {
+    if !rest.starts_with(['r', '#'])
+        || before.ends_with(|last| crate::config::is_in_word(last) || last == '#')
+    {
         return None;
     }
     let hashes_and_text = rest.strip_prefix('r').unwrap_or(rest);

@@ -1,6 +1,6 @@
 //! "Did you mean" for names that do not exist.
 
-const MOST_NAMES_LISTED: usize = 30;
+const MAX_NAMES_LISTED: usize = 30;
 /// In bytes. Comparing two names takes the product of their lengths.
 const LONGEST_NAME: usize = 200;
 /// In lower case, with no separators. Each may be written for any other in its row.
@@ -19,7 +19,7 @@ fn plain(name: &str) -> String {
     name.to_lowercase().replace(['_', '-', ' '], "")
 }
 
-/// The known name that `written` is most likely a slip for.
+/// The known name that `written` is most likely an error for.
 pub(crate) fn closest<'a>(written: &str, known: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
     let written = Some(plain(written)).filter(|written| written.len() <= LONGEST_NAME)?;
     let allowed = (written.chars().count() / 3).max(1);
@@ -42,7 +42,7 @@ pub(crate) fn suggest<'a>(written: &str, known: impl IntoIterator<Item = &'a str
     if let Some(name) = closest(written, known.iter().copied()).or_else(|| of_like_meaning(written, &known)) {
         return Some(did_you_mean(name));
     }
-    (1..=MOST_NAMES_LISTED).contains(&known.len()).then(|| format!("choose from `{}`", known.join("`, `")))
+    (1..=MAX_NAMES_LISTED).contains(&known.len()).then(|| format!("choose from `{}`", known.join("`, `")))
 }
 
 /// A synonym, or the only name that has `written` as one of its words.

@@ -2,15 +2,21 @@
 
 use std::fmt::Debug;
 
-use super::{Form, Kind, Settings};
+use super::{FieldVisitor, Settings, ValueParser};
 
 struct Table {
     prefix: String,
     text: String,
 }
 
-impl Form for Table {
-    fn field<K: Kind<Value: Debug>>(&mut self, name: &'static str, slot: &mut K::Value, kind: K, help: &str) {
+impl FieldVisitor for Table {
+    fn field<K: ValueParser<Value: Debug>>(
+        &mut self,
+        name: &'static str,
+        slot: &mut K::Value,
+        kind: K,
+        help: &str,
+    ) {
         let (prefix, default, range) = (&self.prefix, as_ron(slot), kind.range());
         self.text += &format!("| `{prefix}{name}` | {default} | {range} | {help} |\n");
     }

@@ -6,7 +6,9 @@ use glam::Vec3;
 
 use super::Motion;
 use super::track::{FRESH, Track};
-use crate::world::{Clock, Heading, Joint, Joints, MotionType};
+use crate::base::{Clock, Heading};
+use crate::components::{Joint, Joints};
+use crate::report::MotionType;
 
 /// Degrees a second above which a thing is seen to move, and below which it is then seen to be still.
 const MOVING: f32 = 1.5;
@@ -92,7 +94,7 @@ impl View<'_> {
         }
         // With no fresh start among its limbs, no joint could change the outcome.
         if self.motion.is_under_way()
-            && !self.has_fresh_jolt()
+            && !self.has_fresh_onset()
             && self.score(&self.whole(), least).1 > 2.0 * least
         {
             return Movement { score: STEADY, joint: self.joints.map(|_| Joint::Head) };
@@ -116,8 +118,8 @@ impl View<'_> {
     /// What its score stands for.
     pub(crate) fn kind(&self, is_hidden: impl Fn(Vec3) -> bool) -> MotionType {
         let (score, body) = (self.movement(false, is_hidden).score, &self.motion.body);
-        // A jolt of the body from anything but rest is a change.
-        let has_changed = body.fresh_jolt(self.clock).is_some_and(|(_, gain)| gain != body.velocity);
+        // An onset of the body from anything but rest is a change.
+        let has_changed = body.fresh_onset(self.clock).is_some_and(|(_, gain)| gain != body.velocity);
         let moves =
             self.motion.is_under_way() || self.parts().any(|part| self.score(&part, MOVING).1 > MOVING);
         match score {
@@ -131,7 +133,7 @@ impl View<'_> {
 
     /// Whether a fresh start or change is great enough to be seen from here.
     pub(crate) fn is_striking(&self, is_hidden: impl Fn(Vec3) -> bool) -> bool {
-        let gain = |track: &Track| track.fresh_jolt(self.clock).map(|(_, gain)| gain);
+        let gain = |track: &Track| track.fresh_onset(self.clock).map(|(_, gain)| gain);
         let shows =
             |part: &Part<'_>, gain: Option<Vec3>| gain.is_some_and(|gain| part.apparent(gain) > MOVING);
         shows(&self.whole(), gain(&self.motion.body))
@@ -139,9 +141,9 @@ impl View<'_> {
     }
 
     /// Whether a start or a change is recent enough that it may yet become striking.
-    pub(crate) fn has_fresh_jolt(&self) -> bool {
+    pub(crate) fn has_fresh_onset(&self) -> bool {
         let mut tracks = self.motion.limbs.as_deref().into_iter().flatten().chain([&self.motion.body]);
-        tracks.any(|track| track.fresh_jolt(self.clock).is_some())
+        tracks.any(|track| track.fresh_onset(self.clock).is_some())
     }
 
     /// Whether any limb could be doing something other than swinging with a walk.
@@ -153,7 +155,7 @@ impl View<'_> {
     pub(crate) fn is_gesturing(&self, joint: Joint) -> bool {
         self.motion.limbs.as_deref().map(|limbs| &limbs[joint as usize]).is_some_and(|limb| {
             limb.velocity.length().midpoint(limb.previous.length()) > GESTURING * self.radius
-                && (limb.fresh_jolt(self.clock).is_some() || self.motion.body.is_calm(self.clock))
+                && (limb.fresh_onset(self.clock).is_some() || self.motion.body.is_calm(self.clock))
         })
     }
 
@@ -169,8 +171,8 @@ impl View<'_> {
             let has_stopped = lost.into_iter().flatten().any(|velocity| part.apparent(velocity) > least);
             return (if has_stopped { STEADY } else { 0.0 }, speed);
         }
-        let of_body = body.fresh_jolt(clock).filter(|&(_, gain)| part.apparent(gain) > least);
-        let of_limb = part.limb.and_then(|(_, track, _)| track.fresh_jolt(clock));
+        let of_body = body.fresh_onset(clock).filter(|&(_, gain)| part.apparent(gain) > least);
+        let of_limb = part.limb.and_then(|(_, track, _)| track.fresh_onset(clock));
         (of_body.into_iter().chain(of_limb).filter_map(|(age, _)| fading(age)).fold(STEADY, f32::max), speed)
     }
 

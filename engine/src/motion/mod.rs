@@ -8,13 +8,16 @@ use hecs::{Entity, World};
 use rayon::ThreadPool;
 
 pub(crate) use apparent::{Movement, View, fading};
-pub(crate) use track::rhythm;
+pub(crate) use track::period;
 
-use crate::world::{
-    Change, ChangeKind, Clock, Detail, FAR_THINKING, Joints, Phase, Stature, Striding, Table, Target,
-    ThingId, Tick, Transform, Turn, for_each_batch_beside, prefetch, take_turns, wrap_degrees,
+use crate::base::{
+    AgentTurn, Clock, SparseSet, ThingId, Tick, TickOffset, for_each_batch_beside, prefetch, take_turns,
+    wrap_degrees,
 };
-use track::{Beat, Course, Track};
+use crate::components::{
+    Change, ChangeKind, Detail, EyeOffset, FAR_UPDATE_SECONDS, Joints, Striding, Target, Transform,
+};
+use track::{Course, SampleStep, Track};
 
 /// Seconds after an event in which a thing raises no other: one start is not several, limb by limb.
 const EVENT_GAP: f32 = 0.4;
@@ -23,7 +26,7 @@ const REPORT_INTERVAL: f32 = 1.0;
 const REPORT_DISTANCE: f32 = 1.5;
 /// A limb is jolted only above this many eye heights a second, which a turn of the head stays below,
 /// plus a multiple of the body's speed, joint by joint, which walking stays below.
-const LEAST_GESTURE: f32 = 0.45;
+const MIN_GESTURE: f32 = 0.45;
 const GAIT: [f32; 5] = [0.0, 1.0, 1.0, 2.0, 2.0];
 
 /// How a target has been moving.
@@ -44,7 +47,7 @@ pub(crate) struct Motion {
 
 /// What an agent's motion has raised in this tick.
 #[derive(Default)]
-pub(crate) struct Raised([Option<ChangeKind>; 2]);
+pub(crate) struct MotionEvents([Option<ChangeKind>; 2]);
 
 /// Measures the agents whose turn it is. The caller's thread does the `chore` first.
 pub(crate) fn measure_agents(
@@ -53,13 +56,13 @@ pub(crate) fn measure_agents(
     clock: Clock,
     chore: impl FnOnce(),
 ) {
-    let (beat, rhythm) = (Beat::new(clock), rhythm(clock));
+    let (sample_step, period) = (SampleStep::new(clock), period(clock));
     type Agent<'a> = (
         &'a mut Motion,
-        &'a mut Raised,
-        (&'a Phase, &'a Detail),
+        &'a mut MotionEvents,
+        (&'a TickOffset, &'a Detail),
         &'a Transform,
-        &'a Stature,
+        &'a EyeOffset,
         &'a Joints,
         &'a Striding,
     );
@@ -67,12 +70,16 @@ pub(crate) fn measure_agents(
         take_turns(
             batch,
             |&mut (_, _, (&phase, &detail), ..)| {
-                if detail == Detail::Full && rhythm.is_due(phase) { Turn::Soon } else { Turn::NotInThisTick }
+                if detail == Detail::Full && period.is_due(phase) {
+                    AgentTurn::Soon
+                } else {
+                    AgentTurn::NotInThisTick
+                }
             },
             |(motion, ..)| prefetch(&**motion),
-            |(motion, raised, _, transform, stature, joints, striding)| {
+            |(motion, raised, _, transform, eye_offset, joints, striding)| {
                 motion.is_striding = striding.0;
-                raised.0 = motion.sample(*transform, *stature, Some(joints), beat);
+                raised.0 = motion.sample(*transform, *eye_offset, Some(joints), sample_step);
             },
         );
     });
@@ -80,25 +87,27 @@ pub(crate) fn measure_agents(
 
 /// Measures those targets in `moving` that have not yet come to rest. Adds those of them and of the agents that
 /// start, change course or travel to `changes`.
-pub(crate) fn report(world: &mut World, moving: &mut Table<()>, clock: Clock, changes: &mut Vec<Change>) {
-    let (beat, rhythm) = (Beat::new(clock), rhythm(clock));
+pub(crate) fn report(world: &mut World, moving: &mut SparseSet<()>, clock: Clock, changes: &mut Vec<Change>) {
+    let (sample_step, period) = (SampleStep::new(clock), period(clock));
     let mut raise = |thing: ThingId, kinds: [Option<ChangeKind>; 2], target: &Target| {
         changes.extend(
             kinds.into_iter().flatten().filter(|_| target.is_lookable()).map(|kind| Change { thing, kind }),
         );
     };
-    for (agent, raised, target) in world.query_mut::<(Entity, &mut Raised, &Target)>() {
+    for (agent, raised, target) in world.query_mut::<(Entity, &mut MotionEvents, &Target)>() {
         if raised.0 != [None; 2] {
             raise(ThingId(agent), std::mem::take(&mut raised.0), target);
         }
     }
-    if rhythm.is_due(Phase::default()) {
-        let mut targets = world.view_mut::<(&mut Motion, &Target, &Transform, &Stature)>();
+    if period.is_due(TickOffset::default()) {
+        let mut targets = world.view_mut::<(&mut Motion, &Target, &Transform, &EyeOffset)>();
         moving.retain(|thing, ()| {
-            let Some((motion, target, transform, stature)) = targets.get_mut(thing.0) else { return false };
-            let is_moving = !motion.body.rests_at(centre(*transform, *stature));
+            let Some((motion, target, transform, eye_offset)) = targets.get_mut(thing.0) else {
+                return false;
+            };
+            let is_moving = !motion.body.rests_at(centre(*transform, *eye_offset));
             if is_moving {
-                raise(thing, motion.sample(*transform, *stature, None, beat), target);
+                raise(thing, motion.sample(*transform, *eye_offset, None, sample_step), target);
             }
             is_moving
         });
@@ -106,14 +115,14 @@ pub(crate) fn report(world: &mut World, moving: &mut Table<()>, clock: Clock, ch
 }
 
 /// Without the lean, or a game's idle animation would keep catching eyes.
-fn centre(transform: Transform, stature: Stature) -> Vec3 {
-    transform.position + Vec3::Y * stature.height
+fn centre(transform: Transform, eye_offset: EyeOffset) -> Vec3 {
+    transform.position + Vec3::Y * eye_offset.height
 }
 
 impl Motion {
-    pub(crate) fn new(transform: Transform, stature: Stature, clock: Clock) -> Self {
+    pub(crate) fn new(transform: Transform, eye_offset: EyeOffset, clock: Clock) -> Self {
         Self {
-            body: Track::at(centre(transform, stature)),
+            body: Track::at(centre(transform, eye_offset)),
             course: Course::new(clock),
             limbs: None,
             is_striding: false,
@@ -139,7 +148,7 @@ impl Motion {
     }
 
     pub(crate) fn has_just_teleported(&self, clock: Clock) -> bool {
-        self.teleported.is_some_and(|tick| clock.seconds_since(tick) <= FAR_THINKING)
+        self.teleported.is_some_and(|tick| clock.seconds_since(tick) <= FAR_UPDATE_SECONDS)
     }
 
     pub(crate) fn is_under_way(&self) -> bool {
@@ -154,30 +163,30 @@ impl Motion {
     fn sample(
         &mut self,
         transform: Transform,
-        stature: Stature,
+        eye_offset: EyeOffset,
         joints: Option<&Joints>,
-        beat: Beat,
+        sample_step: SampleStep,
     ) -> [Option<ChangeKind>; 2] {
-        let (clock, centre) = (beat.clock, centre(transform, stature));
-        self.body.sample(centre, beat);
+        let (clock, centre) = (sample_step.clock, centre(transform, eye_offset));
+        self.body.sample(centre, sample_step);
         // A stair is no change of course.
         let heading = if joints.is_some() { Vec3::new(1.0, 0.0, 1.0) } else { Vec3::ONE };
-        let before = self.course.sample(self.body.velocity, heading, beat);
-        let mut is_jolted = before.is_some_and(|before| self.body.jolt(before, clock));
+        let before = self.course.sample(self.body.velocity, heading, sample_step);
+        let mut is_jolted = before.is_some_and(|before| self.body.onset(before, clock));
         if let Some(Joints(joints)) = joints {
             let turned = wrap_degrees(transform.yaw - self.yaw);
-            (self.turning, self.yaw) = (turned.to_radians() / beat.seconds, transform.yaw);
+            (self.turning, self.yaw) = (turned.to_radians() / sample_step.seconds, transform.yaw);
             let speed = self.speed();
-            // Limbs that only swing with a walk can neither jolt nor draw the eye.
+            // Limbs that only swing with a walk can neither onset nor draw the eye.
             if self.is_striding == self.limbs.is_some() {
                 self.limbs = (!self.is_striding).then(|| Box::new(joints.map(Track::at)));
             }
             for ((limb, &position), gait) in
                 self.limbs.as_deref_mut().into_iter().flatten().zip(joints).zip(GAIT)
             {
-                limb.sample(position, beat);
-                is_jolted |= limb.bursts_out(LEAST_GESTURE * stature.height + gait * speed)
-                    && limb.jolt(Vec3::ZERO, clock);
+                limb.sample(position, sample_step);
+                is_jolted |= limb.bursts_out(MIN_GESTURE * eye_offset.height + gait * speed)
+                    && limb.onset(Vec3::ZERO, clock);
             }
         }
         let report_interval = REPORT_INTERVAL.min(REPORT_DISTANCE / self.speed());
@@ -185,9 +194,9 @@ impl Motion {
             (happens && clock.now() >= *next).then(|| *next = clock.after(interval))
         };
         [
-            once(is_jolted, &mut self.next_event, EVENT_GAP).map(|()| ChangeKind::Jolt),
+            once(is_jolted, &mut self.next_event, EVENT_GAP).map(|()| ChangeKind::MotionOnset),
             once(self.course.is_moving(), &mut self.next_report, report_interval)
-                .map(|()| ChangeKind::UnderWay),
+                .map(|()| ChangeKind::Moving),
         ]
     }
 }

@@ -2,7 +2,7 @@
 
 use glam::{Quat, Vec3};
 
-use crate::world::{Clock, Rhythm, Tick};
+use crate::base::{Clock, Tick, TickPeriod};
 
 /// Seconds between samples, over which a velocity is measured, and within which a change must happen.
 const SAMPLE_INTERVAL: f32 = 0.05;
@@ -21,7 +21,7 @@ const PEAK_DECAY: f32 = 1.0;
 
 /// A tick in which samples are taken.
 #[derive(Clone, Copy)]
-pub(super) struct Beat {
+pub(super) struct SampleStep {
     pub(super) clock: Clock,
     /// Since the last.
     pub(super) seconds: f32,
@@ -30,19 +30,19 @@ pub(super) struct Beat {
     change_samples: usize,
 }
 
-impl Beat {
+impl SampleStep {
     pub(super) fn new(clock: Clock) -> Self {
-        let rhythm = rhythm(clock);
-        let count_in = |window: f32| ((window / rhythm.seconds).round() as usize).max(1);
+        let period = period(clock);
+        let count_in = |window: f32| ((window / period.seconds).round() as usize).max(1);
         let (velocity_samples, change_samples) = (count_in(VELOCITY_WINDOW), count_in(CHANGE_WINDOW));
-        let peak_kept = (-rhythm.seconds / PEAK_DECAY).exp();
-        Self { clock, seconds: rhythm.seconds, peak_kept, velocity_samples, change_samples }
+        let peak_kept = (-period.seconds / PEAK_DECAY).exp();
+        Self { clock, seconds: period.seconds, peak_kept, velocity_samples, change_samples }
     }
 }
 
 /// In which ticks a thing is sampled.
-pub(crate) fn rhythm(clock: Clock) -> Rhythm {
-    clock.rhythm(SAMPLE_INTERVAL)
+pub(crate) fn period(clock: Clock) -> TickPeriod {
+    clock.period(SAMPLE_INTERVAL)
 }
 
 pub(super) struct Track {
@@ -80,20 +80,20 @@ impl Track {
         self.positions[0] == position && self.is_at_rest()
     }
 
-    pub(super) fn sample(&mut self, position: Vec3, beat: Beat) {
-        self.peak *= beat.peak_kept;
+    pub(super) fn sample(&mut self, position: Vec3, sample_step: SampleStep) {
+        self.peak *= sample_step.peak_kept;
         if self.previous.length_squared() >= self.peak.length_squared() {
             self.peak = self.previous;
         }
         if self.peak.length_squared() < STOPPED * STOPPED {
             self.peak = Vec3::ZERO;
         }
-        let back = beat.velocity_samples;
+        let back = sample_step.velocity_samples;
         self.previous = self.velocity;
-        self.velocity = (position - self.positions[back - 1]) / (back as f32 * beat.seconds);
+        self.velocity = (position - self.positions[back - 1]) / (back as f32 * sample_step.seconds);
         self.positions = [position, self.positions[0]];
         if 4.0 * self.velocity.length_squared() > self.peak.length_squared() {
-            self.last_brisk = beat.clock.now();
+            self.last_brisk = sample_step.clock.now();
         }
     }
 
@@ -104,8 +104,8 @@ impl Track {
     }
 
     /// Notes a start or a change, unless the last is still fresh. Gives whether it did.
-    pub(super) fn jolt(&mut self, before: Vec3, clock: Clock) -> bool {
-        let is_new = self.fresh_jolt(clock).is_none();
+    pub(super) fn onset(&mut self, before: Vec3, clock: Clock) -> bool {
+        let is_new = self.fresh_onset(clock).is_none();
         if is_new {
             self.jolted = Some((clock.now(), before));
         }
@@ -113,7 +113,7 @@ impl Track {
     }
 
     /// The seconds since a start or a change, and what the velocity has gained since.
-    pub(super) fn fresh_jolt(&self, clock: Clock) -> Option<(f32, Vec3)> {
+    pub(super) fn fresh_onset(&self, clock: Clock) -> Option<(f32, Vec3)> {
         let (tick, before) = self.jolted?;
         (!clock.has_passed(FRESH, tick)).then(|| (clock.seconds_since(tick), self.velocity - before))
     }
@@ -156,11 +156,11 @@ impl Course {
     }
 
     /// At a start or a change along `axes`, gives the velocity before it.
-    pub(super) fn sample(&mut self, velocity: Vec3, axes: Vec3, beat: Beat) -> Option<Vec3> {
+    pub(super) fn sample(&mut self, velocity: Vec3, axes: Vec3, sample_step: SampleStep) -> Option<Vec3> {
         let is_moving = velocity.length() > if self.is_moving { STOPPED } else { STARTED };
         let was_moving = std::mem::replace(&mut self.is_moving, is_moving);
         let velocity = if is_moving { velocity * axes } else { Vec3::ZERO };
-        if beat.clock.now() < self.settled {
+        if sample_step.clock.now() < self.settled {
             self.velocities = [velocity; 6];
             return None;
         }
@@ -170,7 +170,7 @@ impl Course {
             let has_turned = along * along.abs() < TURN_COSINE * TURN_COSINE * speed * speed * was;
             speed > STARTED && (speed * speed > SPEED_UP * SPEED_UP * was || has_turned)
         };
-        let unlike = self.velocities.iter().take(beat.change_samples).copied().rfind(differs);
+        let unlike = self.velocities.iter().take(sample_step.change_samples).copied().rfind(differs);
         let was_changing = std::mem::replace(&mut self.is_changing, unlike.is_some());
         self.velocities.copy_within(..5, 1);
         self.velocities[0] = velocity;

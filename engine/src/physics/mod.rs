@@ -1,6 +1,6 @@
 //! Targets that fall, bounce and roll, as rapier bodies. A scene without any has no physics world.
 
-mod scenery;
+mod colliders;
 
 use std::collections::BTreeMap;
 
@@ -10,12 +10,13 @@ use rapier3d::prelude::{
     CoefficientCombineRule, ColliderBuilder, PhysicsWorld, RigidBodyBuilder, RigidBodyHandle,
 };
 
-use crate::space::{Collider, Shape, Space};
-use crate::world::{Angles, COORDINATE, Clock, Target, ThingId, Transform, wrap_degrees};
-use scenery::Scenery;
+use crate::base::{Angles, Clock, ThingId, wrap_degrees};
+use crate::components::{COORDINATE, Target, Transform};
+use crate::spatial::{Collider, Shape, Space};
+use colliders::WorldColliders;
 
 /// Steps a second that contacts need, whatever the tick rate.
-const LEAST_RATE: f32 = 60.0;
+const MIN_RATE: f32 = 60.0;
 /// The share of its speed that a ball, or anything else, keeps in a bounce.
 const BALL_BOUNCE: f32 = 0.55;
 const OTHER_BOUNCE: f32 = 0.15;
@@ -36,11 +37,11 @@ pub(crate) struct Physics(Option<Box<Running>>);
 
 struct Running {
     rapier: PhysicsWorld,
-    scenery: Scenery,
-    bodies: BTreeMap<ThingId, Body>,
+    world_colliders: WorldColliders,
+    bodies: BTreeMap<ThingId, PhysicsBody>,
 }
 
-struct Body {
+struct PhysicsBody {
     /// `None` while something else moves it.
     handle: Option<RigidBodyHandle>,
     shape: Shape,
@@ -51,7 +52,7 @@ struct Body {
 impl Physics {
     /// For when the ground or a solid thing has changed.
     pub(crate) fn note_new_layout(&mut self) {
-        self.0.iter_mut().for_each(|running| running.scenery.is_stale = true);
+        self.0.iter_mut().for_each(|running| running.world_colliders.is_stale = true);
     }
 
     pub(crate) fn step(&mut self, world: &mut World, space: &Space, clock: Clock) {
@@ -60,20 +61,20 @@ impl Physics {
             return self.0.iter_mut().for_each(|running| running.catch_up(world, space));
         };
         let running = self.0.get_or_insert_with(|| {
-            let scenery = Scenery::about(first.position);
-            Box::new(Running { rapier: PhysicsWorld::new(), scenery, bodies: BTreeMap::new() })
+            let world_colliders = WorldColliders::about(first.position);
+            Box::new(Running { rapier: PhysicsWorld::new(), world_colliders, bodies: BTreeMap::new() })
         });
         running.catch_up(world, space);
-        let Running { rapier, scenery, bodies } = &mut **running;
+        let Running { rapier, world_colliders, bodies } = &mut **running;
         let seconds = clock.seconds_per_tick();
         let flights = bodies.values().filter_map(|body| {
             let speed = rapier.bodies[body.handle?].linvel().length();
             (speed > FLYING).then_some((body.shape, body.transform, speed * seconds))
         });
         let flights: Vec<_> = flights.collect();
-        scenery.renew(rapier, world, space, &flights);
+        world_colliders.renew(rapier, world, space, &flights);
 
-        let steps = (seconds * LEAST_RATE - 1e-3).ceil().max(1.0);
+        let steps = (seconds * MIN_RATE - 1e-3).ceil().max(1.0);
         rapier.integration_parameters.dt = seconds / steps;
         (0..steps as u32).for_each(|_| rapier.step());
         running.write_back(world);
@@ -83,13 +84,14 @@ impl Physics {
 impl Running {
     /// Follows what scripts, tasks and saves have done to the targets.
     fn catch_up(&mut self, world: &mut World, space: &Space) {
-        let Self { rapier, bodies, scenery } = self;
+        let Self { rapier, bodies, world_colliders } = self;
         for (_, gone) in bodies.extract_if(.., |thing, _| !world.satisfies::<&Dynamic>(thing.0)) {
             gone.handle.and_then(|handle| rapier.remove_body(handle));
         }
         type Thing<'a> = (Entity, &'a mut Dynamic, &'a Target, &'a Collider, &'a Transform);
         for (entity, dynamic, target, &Collider { shape, .. }, &transform) in world.query_mut::<Thing<'_>>() {
-            let body = bodies.entry(ThingId(entity)).or_insert(Body { handle: None, shape, transform });
+            let body =
+                bodies.entry(ThingId(entity)).or_insert(PhysicsBody { handle: None, shape, transform });
             let is_placed = body.transform.position != transform.position;
             let mut velocity = dynamic.launch.take();
             let is_free = target.holder.is_none() && (!is_placed || velocity.is_some());
@@ -102,7 +104,11 @@ impl Running {
                 let handle = *body.handle.get_or_insert_with(|| {
                     let lifted = space.ground.burying(transform.position).map(|y| y + shape.size().y / 2.0);
                     let position = transform.position.with_y(lifted.unwrap_or(transform.position.y));
-                    add_body(rapier, shape, Transform { position: position - scenery.origin, ..transform })
+                    add_body(
+                        rapier,
+                        shape,
+                        Transform { position: position - world_colliders.origin, ..transform },
+                    )
                 });
                 velocity.into_iter().for_each(|velocity| rapier.bodies[handle].set_linvel(velocity, true));
             }
@@ -112,7 +118,7 @@ impl Running {
     fn write_back(&mut self, world: &mut World) {
         for (thing, body) in &mut self.bodies {
             let Some(rigid) = body.handle.map(|handle| &mut self.rapier.bodies[handle]) else { continue };
-            let position = rigid.translation() + self.scenery.origin;
+            let position = rigid.translation() + self.world_colliders.origin;
             // What has fallen off the edge stays at the edge of the world.
             if !position.to_array().into_iter().all(|part| COORDINATE.contains(part)) {
                 rigid.set_enabled(false);

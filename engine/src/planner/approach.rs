@@ -2,7 +2,7 @@
 
 use glam::Vec3;
 
-use crate::space::Collider;
+use crate::spatial::Collider;
 
 /// Metres by which a walk aims inside the range, so that it does not end just outside.
 const MARGIN: f32 = 0.05;

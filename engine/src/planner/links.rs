@@ -1,9 +1,9 @@
 //! Which actions help which conditions.
 
 use super::Plan;
-use super::plan::Action;
+use super::plan::PlanAction;
 use crate::config::Diagnostic;
-use crate::senses::Condition;
+use crate::sensors::Condition;
 
 /// For each condition of a goal or an action, the actions that help it, in the file's order.
 pub(super) type Providers = Vec<Vec<usize>>;
@@ -34,12 +34,12 @@ pub(super) fn link(plan: &Plan) -> Links {
     Links { of_goals: of_goals.collect(), of_actions: of_actions.collect() }
 }
 
-fn helps(action: &Action, condition: &Condition) -> bool {
+fn helps(action: &PlanAction, condition: &Condition) -> bool {
     action.effects.iter().any(|effect| effect.key == condition.key && effect.direction == condition.wants())
 }
 
 /// A sibling that the action works against. The other end of a range on the same key does not count.
-fn spoiled<'a>(action: &Action, wanted: &Condition, siblings: &'a [Condition]) -> Option<&'a Condition> {
+fn spoiled<'a>(action: &PlanAction, wanted: &Condition, siblings: &'a [Condition]) -> Option<&'a Condition> {
     siblings.iter().find(|other| {
         other.key != wanted.key
             && action

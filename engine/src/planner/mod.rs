@@ -3,15 +3,15 @@
 mod approach;
 mod links;
 mod plan;
-mod pursuit;
 mod resolve;
 mod review;
 mod search;
+mod state;
 mod survey;
 
 pub(crate) use approach::Approach;
 pub(crate) use plan::Plan;
-pub(crate) use pursuit::{Phase, Pursuit, Undertaking, Walk};
 pub(crate) use resolve::{Choice, resolve};
 pub(crate) use review::{Loss, Review, review};
-pub(crate) use survey::{Facts, Target};
+pub(crate) use state::{ActionPhase, ActiveAction, PlanState, Walk};
+pub(crate) use survey::{ActionTarget, Facts};

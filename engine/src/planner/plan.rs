@@ -1,17 +1,19 @@
 //! A plan file: goals, and the actions that may serve them.
 
 use super::links::{Links, link};
-use crate::config::{Fields, Flag, Form, Kind, ListOf, Number, Optional, Settings, Value, suggest};
-use crate::locomotion::SPEED;
-use crate::senses::{AnyCondition, Condition, Direction, KeyKind};
+use crate::base::{FileName, Name, NameOfOther, Reference, SECONDS};
+use crate::config::{
+    FieldVisitor, Fields, Flag, ListOf, Number, Optional, Settings, Value, ValueParser, suggest,
+};
+use crate::navigation::SPEED;
+use crate::sensors::{AnyCondition, Condition, Direction, KeyKind};
 use crate::tasks::DISTANCE;
-use crate::world::{FileName, Name, NameOfOther, Reference, SECONDS};
 
 const COST: Number = Number::between(0.0, 1e6);
 /// What a goal or an action costs unless it says otherwise.
 const USUAL_COST: f32 = 1.0;
 /// A search may visit each action once for each other.
-const MOST_ACTIONS: usize = 256;
+const MAX_ACTIONS: usize = 256;
 
 #[derive(Debug)]
 pub(crate) struct Plan {
@@ -21,7 +23,7 @@ pub(crate) struct Plan {
     pub(crate) script_edition: u64,
     pub(super) distance_cost: f32,
     pub(crate) goals: Vec<Goal>,
-    pub(crate) actions: Vec<Action>,
+    pub(crate) actions: Vec<PlanAction>,
     pub(super) links: Links,
 }
 
@@ -34,7 +36,7 @@ pub(crate) struct Goal {
 }
 
 #[derive(Debug, PartialEq)]
-pub(crate) struct Action {
+pub(crate) struct PlanAction {
     pub(crate) name: Reference,
     pub(super) cost: f32,
     pub(super) conditions: Vec<Condition>,
@@ -68,7 +70,7 @@ impl Goal {
     }
 }
 
-impl Action {
+impl PlanAction {
     fn new(name: Reference) -> Self {
         Self {
             name,
@@ -106,11 +108,11 @@ impl Plan {
     pub(crate) fn read(name: &str, fields: &mut Fields<'_>) -> Self {
         let mut plan = Self::new(name);
         plan.describe(fields);
-        plan.actions = named_entries(fields, ("actions", "Action"), Action::new, |_, _| ());
-        if plan.actions.len() > MOST_ACTIONS {
+        plan.actions = named_entries(fields, ("actions", "Action"), PlanAction::new, |_, _| ());
+        if plan.actions.len() > MAX_ACTIONS {
             fields.refuse(
                 "actions",
-                format!("a plan can have at most {MOST_ACTIONS} actions"),
+                format!("a plan can have at most {MAX_ACTIONS} actions"),
                 "give each kind of agent a plan of its own",
             );
         }
@@ -144,7 +146,7 @@ impl Plan {
     pub(crate) fn keys(&self) -> impl Iterator<Item = (&Reference, KeyKind)> {
         let of_goals = self.goals.iter().flat_map(|goal| &goal.conditions);
         let compared = of_goals
-            .chain(self.actions.iter().flat_map(Action::requirements))
+            .chain(self.actions.iter().flat_map(PlanAction::requirements))
             .map(|condition| &condition.key);
         let affected = self.actions.iter().flat_map(|action| &action.effects).map(|effect| &effect.key);
         let targets =
@@ -176,7 +178,7 @@ fn named_entries<S: Settings>(
 }
 
 impl Settings for Plan {
-    fn describe(&mut self, form: &mut impl Form) {
+    fn describe(&mut self, form: &mut impl FieldVisitor) {
         form.field(
             "script",
             &mut self.script,
@@ -188,7 +190,7 @@ impl Settings for Plan {
 }
 
 impl Settings for Goal {
-    fn describe(&mut self, form: &mut impl Form) {
+    fn describe(&mut self, form: &mut impl FieldVisitor) {
         form.field(
             "conditions",
             &mut self.conditions,
@@ -210,8 +212,8 @@ impl Settings for Goal {
     }
 }
 
-impl Settings for Action {
-    fn describe(&mut self, form: &mut impl Form) {
+impl Settings for PlanAction {
+    fn describe(&mut self, form: &mut impl FieldVisitor) {
         form.field("cost", &mut self.cost, COST, "The lower, the sooner it is chosen.");
         form.field(
             "conditions",
@@ -256,7 +258,7 @@ impl Settings for Action {
 
 struct AnyEffect;
 
-impl Kind for AnyEffect {
+impl ValueParser for AnyEffect {
     type Value = Effect;
 
     fn read(&self, value: Value<'_>) -> Option<Effect> {
@@ -281,6 +283,6 @@ mod tests {
         let name = || Reference { name: "".into(), at: Source::new("", "").at(0..0) };
         assert_manual_lists("plans.md", "plan", Plan::new(""));
         assert_manual_lists("plans.md", "goal", Goal::new(name()));
-        assert_manual_lists("plans.md", "action", Action::new(name()));
+        assert_manual_lists("plans.md", "action", PlanAction::new(name()));
     }
 }

@@ -2,15 +2,16 @@
 
 use super::search::{Way, search};
 use super::survey::{Standing, Survey, Unmet};
-use super::{Facts, Plan, Target};
-use crate::senses::Condition;
-use crate::world::{GoalReport, GoalState, Name};
+use super::{ActionTarget, Facts, Plan};
+use crate::base::Name;
+use crate::report::{GoalReport, GoalState};
+use crate::sensors::Condition;
 
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Choice<'a> {
     pub(crate) goal: usize,
     pub(crate) action: usize,
-    pub(crate) target: Option<Target>,
+    pub(crate) target: Option<ActionTarget>,
     /// The key that it is to move, with its value now. An idle goal's own action has none.
     pub(crate) aim: Option<(&'a Name, Option<f64>)>,
 }

@@ -4,9 +4,10 @@ use std::sync::Arc;
 
 use hecs::{Entity, World};
 
-use super::{Phase, Plan, Pursuit};
-use crate::tasks::Agenda;
-use crate::world::{AgentId, Clock, Place, Target, ThingId, Transform};
+use super::{ActionPhase, Plan, PlanState};
+use crate::base::{AgentId, Clock, Place, ThingId};
+use crate::components::{Target, Transform};
+use crate::tasks::TaskQueue;
 
 pub(crate) struct Review {
     pub(crate) agent: AgentId,
@@ -27,15 +28,16 @@ pub(crate) enum Loss {
 
 /// Leaves out those who cannot change their minds now.
 pub(crate) fn review(world: &World, clock: Clock) -> Vec<Review> {
-    let mut agents = world.query::<(Entity, &Pursuit, &Agenda, &Transform)>();
-    let agents =
-        agents.iter().filter(|(_, pursuit, ..)| pursuit.is_open_to_change() || pursuit.is_resolve_due(clock));
+    let mut agents = world.query::<(Entity, &PlanState, &TaskQueue, &Transform)>();
+    let agents = agents
+        .iter()
+        .filter(|(_, plan_state, ..)| plan_state.is_open_to_change() || plan_state.is_resolve_due(clock));
     let things = world.view::<(&Transform, Option<&Target>)>();
-    let reviews = agents.map(|(entity, pursuit, agenda, own)| {
-        let (agent, plan) = (AgentId(entity), Arc::clone(&pursuit.plan));
+    let reviews = agents.map(|(entity, plan_state, task_queue, own)| {
+        let (agent, plan) = (AgentId(entity), Arc::clone(&plan_state.plan));
         let mut review =
-            Review { agent, plan, action: None, loss: None, has_news: pursuit.is_resolve_due(clock) };
-        let Some(current) = &pursuit.current else { return review };
+            Review { agent, plan, action: None, loss: None, has_news: plan_state.is_resolve_due(clock) };
+        let Some(current) = &plan_state.current else { return review };
         review.action = Some(current.action);
         let (there, holder) = match current.target {
             None => return review,
@@ -48,7 +50,7 @@ pub(crate) fn review(world: &World, clock: Clock) -> Vec<Review> {
         review.loss =
             holder.filter(|&taker| Some(taker) != current.holder && taker != agent.into()).map(Loss::TakenBy);
         review.has_news |=
-            matches!(&current.phase, Phase::Walking(walk) if walk.is_over(agenda, own.position, there));
+            matches!(&current.phase, ActionPhase::Walking(walk) if walk.is_over(task_queue, own.position, there));
         review
     });
     reviews.collect()

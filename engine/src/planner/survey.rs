@@ -4,11 +4,11 @@ use glam::Vec3;
 
 use super::Plan;
 use super::links::Providers;
-use crate::senses::Condition;
-use crate::world::Place;
+use crate::base::Place;
+use crate::sensors::Condition;
 
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Target {
+pub(crate) struct ActionTarget {
     pub(crate) place: Place,
     pub(crate) position: Vec3,
 }
@@ -17,7 +17,7 @@ pub(crate) struct Target {
 pub(crate) trait Facts {
     fn value(&mut self, key: &str) -> Option<f64>;
     /// The target of the plan's action with this index, whose key is `key`.
-    fn target(&mut self, action: usize, key: &str) -> Option<Target>;
+    fn target(&mut self, action: usize, key: &str) -> Option<ActionTarget>;
     fn is_resting(&self, action: usize) -> bool;
     fn position(&self) -> Vec3;
 }
@@ -38,7 +38,7 @@ pub(super) enum Standing {
     Targetless,
     Open {
         unmet: Vec<Unmet>,
-        target: Option<Target>,
+        target: Option<ActionTarget>,
     },
 }
 

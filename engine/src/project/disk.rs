@@ -12,23 +12,23 @@ use super::paths::{CONFIGS, SCRIPTS, is_designers};
 use crate::config::composed;
 
 /// For RON and Rhai, and for levels.
-const MOST_MEGABYTES: [u64; 2] = [64, 1024];
+const MAX_MEGABYTES: [u64; 2] = [64, 1024];
 
 /// A file's bytes, or why they cannot be had.
-pub(super) type Content = Result<Arc<[u8]>, String>;
+pub(crate) type Content = Result<Arc<[u8]>, String>;
 
 #[derive(Clone, Debug)]
-pub(super) struct Folder {
-    pub(super) root: PathBuf,
+pub(crate) struct Folder {
+    pub(crate) root: PathBuf,
     /// A file that the project was opened by, which may lie outside `configs/` and `scripts/`.
-    pub(super) extra: Option<String>,
+    pub(crate) extra: Option<String>,
     /// The levels that scenes have named. It is shared with the watcher, which follows them too.
-    pub(super) assets: Arc<Mutex<BTreeSet<String>>>,
+    pub(crate) assets: Arc<Mutex<BTreeSet<String>>>,
 }
 
 impl Folder {
     /// Links are followed.
-    pub(super) fn list(&self) -> BTreeMap<String, Metadata> {
+    pub(crate) fn list(&self) -> BTreeMap<String, Metadata> {
         let assets = self.assets().clone();
         let walks = [CONFIGS, SCRIPTS].map(|folder| WalkDir::new(self.root.join(folder)).follow_links(true));
         let found = walks.into_iter().flatten().flatten().filter_map(|entry| self.relative(entry.path()));
@@ -37,8 +37,8 @@ impl Folder {
         listed.filter(|(metadata, _)| metadata.is_file()).map(|(metadata, path)| (path, metadata)).collect()
     }
 
-    pub(super) fn read(&self, path: &str) -> Content {
-        let most = MOST_MEGABYTES[usize::from(self.assets().contains(path))];
+    pub(crate) fn read(&self, path: &str) -> Content {
+        let most = MAX_MEGABYTES[usize::from(self.assets().contains(path))];
         let path = self.locate(path);
         if fs::metadata(&path).is_ok_and(|metadata| metadata.len() > most << 20) {
             return Err(format!("it is larger than {most} MB"));
@@ -47,7 +47,7 @@ impl Folder {
     }
 
     /// Replaces a file in one step, if it still holds what is `expected`. A link stays a link.
-    pub(super) fn replace(&self, path: &str, expected: Option<&[u8]>, bytes: &[u8]) -> io::Result<()> {
+    pub(crate) fn replace(&self, path: &str, expected: Option<&[u8]>, bytes: &[u8]) -> io::Result<()> {
         let path = fs::canonicalize(self.locate(path)).unwrap_or_else(|_| self.locate(path));
         let permissions = fs::metadata(&path).ok().map(|metadata| metadata.permissions());
         if permissions.as_ref().is_some_and(fs::Permissions::readonly) {
@@ -68,16 +68,16 @@ impl Folder {
         write().inspect_err(|_| drop(fs::remove_file(&draft)))
     }
 
-    pub(super) fn holds(&self, path: &str) -> bool {
+    pub(crate) fn holds(&self, path: &str) -> bool {
         is_designers(path) || self.extra.as_deref() == Some(path) || self.assets().contains(path)
     }
 
-    pub(super) fn assets(&self) -> MutexGuard<'_, BTreeSet<String>> {
+    pub(crate) fn assets(&self) -> MutexGuard<'_, BTreeSet<String>> {
         self.assets.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
     /// Where a file is on disk. A Mac may store the accents in a name decomposed, and they stay so in a copy.
-    pub(super) fn locate(&self, path: &str) -> PathBuf {
+    pub(crate) fn locate(&self, path: &str) -> PathBuf {
         let plain = self.root.join(path);
         if path.is_ascii() || plain.exists() {
             return plain;
@@ -91,7 +91,7 @@ impl Folder {
     }
 
     /// With `/` between the parts on every system.
-    pub(super) fn relative(&self, path: &Path) -> Option<String> {
+    pub(crate) fn relative(&self, path: &Path) -> Option<String> {
         let parts: Option<Vec<&str>> =
             path.strip_prefix(&self.root).ok()?.iter().map(|part| part.to_str()).collect();
         Some(composed(&parts?.join("/")).into())
@@ -99,7 +99,7 @@ impl Folder {
 }
 
 /// The path with `.` and `..` worked out, but links left alone: a linked file belongs where its link is.
-pub(super) fn absolute(path: &Path) -> io::Result<PathBuf> {
+pub(crate) fn absolute(path: &Path) -> io::Result<PathBuf> {
     let mut plain = PathBuf::new();
     for part in std::path::absolute(path)?.components() {
         match part {

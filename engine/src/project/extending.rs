@@ -3,9 +3,9 @@
 use std::sync::Arc;
 
 use super::Project;
+use crate::base::{AgentId, Datum};
 use crate::simulation::{Error, Function, Simulation, refused};
-use crate::tasks::{Doer, HostTasks};
-use crate::world::{AgentId, Datum};
+use crate::tasks::{Executor, HostTasks};
 
 impl Project {
     /// Has the game carry out every task of this name, through [`Simulation::assignments`].
@@ -22,7 +22,7 @@ impl Project {
                 "`{name}` is not done with the body, so a game cannot take it over"
             )));
         }
-        self.extensions.tasks.0.insert(name.into(), Doer::Game);
+        self.extensions.tasks.0.insert(name.into(), Executor::Game);
         Ok(())
     }
 

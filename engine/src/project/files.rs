@@ -7,9 +7,9 @@ use std::sync::Arc;
 use super::disk::{self, Content, Folder};
 use super::paths::{CONFIGS, FileKind};
 use super::tuning::Tweaks;
+use crate::base::Reference;
 use crate::config::{Diagnostic, Source, composed, suggest};
 use crate::simulation::Extensions;
-use crate::world::Reference;
 
 /// A designer's files, which are the RON under `configs/` and the Rhai under `scripts/`, with the tasks,
 /// sensors and functions that the game adds for them to use.
@@ -18,11 +18,11 @@ use crate::world::Reference;
 /// between their parts.
 #[derive(Clone, Debug)]
 pub struct Project {
-    pub(super) folder: Option<Folder>,
+    pub(crate) folder: Option<Folder>,
     files: BTreeMap<String, Content>,
-    pub(super) extensions: Extensions,
+    pub(crate) extensions: Extensions,
     /// By the name of the personality.
-    pub(super) tuning: BTreeMap<String, Tweaks>,
+    pub(crate) tuning: BTreeMap<String, Tweaks>,
 }
 
 /// Why there is no project, scene or character. Mistakes inside files are [`Diagnostic`]s instead.
@@ -49,8 +49,8 @@ pub enum ProjectError {
 /// A file that was saved or deleted, for [`Stage::reload`](crate::Stage::reload).
 #[derive(Clone, Debug)]
 pub struct FileChange {
-    pub(super) path: String,
-    pub(super) content: Option<Content>,
+    pub(crate) path: String,
+    pub(crate) content: Option<Content>,
 }
 
 /// Packing tools write paths in several ways.
@@ -121,7 +121,7 @@ impl Project {
     }
 
     /// Gives whether the file is now different.
-    pub(super) fn apply(&mut self, change: FileChange) -> bool {
+    pub(crate) fn apply(&mut self, change: FileChange) -> bool {
         let differs = self.files.get(&change.path) != change.content.as_ref();
         match change.content {
             Some(content) => self.files.insert(change.path, content),
@@ -131,7 +131,7 @@ impl Project {
     }
 
     /// A level or a model, which is read when it is first asked for and watched from then on.
-    pub(super) fn fetch(&mut self, path: &str) -> Option<Content> {
+    pub(crate) fn fetch(&mut self, path: &str) -> Option<Content> {
         if let Some(folder) = &self.folder {
             folder.assets().insert(path.to_owned());
             if !self.has(path) && folder.locate(path).is_file() {
@@ -141,23 +141,23 @@ impl Project {
         self.files.get(path).cloned()
     }
 
-    pub(super) fn content(&self, path: &str) -> Option<&Content> {
+    pub(crate) fn content(&self, path: &str) -> Option<&Content> {
         self.files.get(path)
     }
 
-    pub(super) fn has(&self, path: &str) -> bool {
+    pub(crate) fn has(&self, path: &str) -> bool {
         self.files.contains_key(path)
     }
 
-    pub(super) fn paths(&self) -> impl Iterator<Item = &str> {
+    pub(crate) fn paths(&self) -> impl Iterator<Item = &str> {
         self.files.keys().map(String::as_str)
     }
 
-    pub(super) fn names(&self, kind: FileKind) -> impl Iterator<Item = &str> {
+    pub(crate) fn names(&self, kind: FileKind) -> impl Iterator<Item = &str> {
         self.paths().filter_map(FileKind::of).filter(move |file| file.0 == kind).map(|file| file.1)
     }
 
-    pub(super) fn source(&self, path: &str) -> Result<Arc<Source>, Diagnostic> {
+    pub(crate) fn source(&self, path: &str) -> Result<Arc<Source>, Diagnostic> {
         match self.files.get(path) {
             Some(Ok(bytes)) => Source::decode(path, bytes),
             Some(Err(cause)) => Err(Diagnostic::in_file(path, format!("the file cannot be read: {cause}"))),
@@ -166,7 +166,7 @@ impl Project {
     }
 
     /// The problem with a name that no file answers to.
-    pub(super) fn missing(&self, kind: FileKind, reference: &Reference) -> Diagnostic {
+    pub(crate) fn missing(&self, kind: FileKind, reference: &Reference) -> Diagnostic {
         let name = &reference.name;
         let stem = name.rsplit('/').next().and_then(|file| file.rsplit_once('.')).map(|(stem, _)| stem);
         let help = match stem.filter(|stem| self.has(&kind.path(stem))) {

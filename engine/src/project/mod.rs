@@ -1,28 +1,26 @@
 //! Reading and watching files, and applying reloads. Joins scripts to the simulation.
 
-mod audit;
-mod baking;
-mod cast;
 mod check;
-mod clip_names;
 mod disk;
 mod extending;
 mod files;
-mod ignored_files;
-mod level;
-mod library;
-mod loader;
+mod load;
 mod paths;
-mod scene_file;
-mod scene_warnings;
-mod stage;
-mod thing_names;
 mod tuning;
-mod vocabulary;
 #[cfg(feature = "watch")]
 mod watch;
 
+pub(crate) use check::cross_file::CrossFileCheck;
+pub(crate) use check::{clips, names, scene_warnings};
 pub use files::{FileChange, Project, ProjectError};
-pub use stage::{Spec, Stage};
+pub(crate) use load::library::Library;
+pub(crate) use load::loader::Loader;
+pub(crate) use load::models::ModelCache;
+pub(crate) use load::navmesh_bake::Bake;
+pub(crate) use load::scene_file::{SceneFile, read_agent_type, read_scene};
+pub(crate) use paths::FileKind;
+pub(crate) use tuning::{Tuned, Tweak, settings};
 #[cfg(feature = "watch")]
 pub use watch::WatchMode;
+#[cfg(feature = "watch")]
+pub(crate) use watch::Watcher;

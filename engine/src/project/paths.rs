@@ -4,15 +4,15 @@ use std::fmt;
 
 use crate::config::closest;
 
-pub(super) const CONFIGS: &str = "configs";
-pub(super) const SCRIPTS: &str = "scripts";
+pub(crate) const CONFIGS: &str = "configs";
+pub(crate) const SCRIPTS: &str = "scripts";
 
 fn is_hidden(path: &str) -> bool {
     path.split('/').any(|part| part.starts_with(['.', '#'])) || path.ends_with(".d.rhai")
 }
 
 /// Whether it is a RON or Rhai file in one of the project's folders, even if it is misnamed and so not used.
-pub(super) fn is_designers(path: &str) -> bool {
+pub(crate) fn is_designers(path: &str) -> bool {
     let lower = path.to_lowercase();
     !is_hidden(path)
         && [CONFIGS, SCRIPTS].contains(&lower.split('/').next().unwrap_or_default())
@@ -20,7 +20,7 @@ pub(super) fn is_designers(path: &str) -> bool {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum FileKind {
+pub(crate) enum FileKind {
     Personality,
     AgentType,
     Scene,
@@ -57,18 +57,18 @@ impl FileKind {
         }
     }
 
-    pub(super) fn path(self, name: &str) -> String {
+    pub(crate) fn path(self, name: &str) -> String {
         let (folder, extension) = self.affixes();
         format!("{folder}{name}{extension}")
     }
 
-    pub(super) fn name_in(self, path: &str) -> Option<&str> {
+    pub(crate) fn name_in(self, path: &str) -> Option<&str> {
         let (folder, extension) = self.affixes();
         path.strip_prefix(folder)?.strip_suffix(extension)
     }
 
     /// For a file that is of no kind: the path that was most likely meant, if there is one.
-    pub(super) fn meant_for(path: &str) -> Option<String> {
+    pub(crate) fn meant_for(path: &str) -> Option<String> {
         let (stem, extension) =
             path.rsplit_once('.').filter(|_| is_designers(path) && Self::of(path).is_none())?;
         let (_, inside) = stem.split_once('/')?;
@@ -82,7 +82,7 @@ impl FileKind {
     }
 
     /// `None` for anything else, editors' litter and definition files included.
-    pub(super) fn of(path: &str) -> Option<(Self, &str)> {
+    pub(crate) fn of(path: &str) -> Option<(Self, &str)> {
         Self::ALL.into_iter().filter(|_| !is_hidden(path)).find_map(|kind| Some((kind, kind.name_in(path)?)))
     }
 }

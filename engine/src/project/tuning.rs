@@ -6,42 +6,44 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use super::Project;
-use super::library::Library;
+use super::load::library::Library;
 use super::paths::FileKind;
-use crate::config::{Diagnostic, Document, Draft, Holder, Listing, Setting, Settings, Source, lone_value};
-use crate::senses::Profile;
-use crate::world::FileName;
+use crate::base::FileName;
+use crate::config::{
+    Diagnostic, Document, Holder, Listing, RonEditor, Setting, Settings, Source, lone_value,
+};
+use crate::sensors::Profile;
 
 /// For the default personality of a project that has no file for it.
 const BLANK: &str = "Personality(\n)\n";
 
 /// By field. The kind of `pick` comes before the fields that depend on it.
-pub(super) type Tweaks = BTreeMap<String, Tweak>;
+pub(crate) type Tweaks = BTreeMap<String, Tweak>;
 
 #[derive(Clone, Debug)]
-pub(super) struct Tweak {
-    pub(super) value: String,
+pub(crate) struct Tweak {
+    pub(crate) value: String,
     /// What the file said there, so that a later edit of the same field can win.
-    pub(super) over: Option<String>,
+    pub(crate) over: Option<String>,
 }
 
 /// A personality's file with some tweaks, and what that reads as.
-pub(super) struct Tuned {
-    pub(super) draft: Draft,
-    pub(super) profile: Profile,
+pub(crate) struct Tuned {
+    pub(crate) draft: RonEditor,
+    pub(crate) profile: Profile,
 }
 
 impl Project {
-    pub(super) fn draft(&self, personality: &str) -> Option<Draft> {
+    pub(crate) fn draft(&self, personality: &str) -> Option<RonEditor> {
         let path = FileKind::Personality.path(personality);
-        Draft::new(
+        RonEditor::new(
             &path,
             self.content(&path).map_or(Some(BLANK.as_bytes()), |content| content.as_deref().ok())?,
         )
     }
 
     /// Drops the tweaks of fields that have since been edited in their file.
-    pub(super) fn drop_overtaken_tweaks(&mut self) {
+    pub(crate) fn drop_overtaken_tweaks(&mut self) {
         let mut tuning = std::mem::take(&mut self.tuning);
         tuning.retain(|personality, tweaks| {
             let draft = self.draft(personality);
@@ -55,20 +57,20 @@ impl Project {
 
 impl Tuned {
     /// With no tweaks yet. What it extends must be in the library.
-    pub(super) fn open(project: &Project, library: &Library, personality: &str) -> Result<Self, String> {
+    pub(crate) fn open(project: &Project, library: &Library, personality: &str) -> Result<Self, String> {
         let broken = || format!("{} has a problem; mend that first", FileKind::Personality.path(personality));
         let draft = project.draft(personality).ok_or_else(broken)?;
         Ok(Self { profile: read(&draft.source(), library).map_err(|_| broken())?, draft })
     }
 
     /// Leaves out the tweaks that no longer fit the file.
-    pub(super) fn with(mut self, tweaks: &Tweaks, library: &Library) -> Self {
+    pub(crate) fn with(mut self, tweaks: &Tweaks, library: &Library) -> Self {
         tweaks.iter().for_each(|(field, tweak)| _ = self.set(field, &tweak.value, library));
         self
     }
 
     /// Gives whether that changed anything. After an error nothing has.
-    pub(super) fn set(&mut self, field: &str, value: &str, library: &Library) -> Result<bool, String> {
+    pub(crate) fn set(&mut self, field: &str, value: &str, library: &Library) -> Result<bool, String> {
         let list = |profile: &Profile| settings(profile, field.strip_prefix("likes."));
         let before = list(&self.profile);
         let Some(&Setting { holder, .. }) = before.iter().find(|row| row.field == field) else {
@@ -109,7 +111,7 @@ impl Tuned {
 }
 
 /// `likes` has a row for each of `tags` too.
-pub(super) fn settings<'a>(profile: &Profile, tags: impl IntoIterator<Item = &'a str>) -> Vec<Setting> {
+pub(crate) fn settings<'a>(profile: &Profile, tags: impl IntoIterator<Item = &'a str>) -> Vec<Setting> {
     let mut profile = profile.clone();
     let likes = &mut Arc::make_mut(&mut profile.gaze).likes;
     tags.into_iter().for_each(|tag| _ = likes.entry(tag.to_owned()).or_default());

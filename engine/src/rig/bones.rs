@@ -3,7 +3,7 @@
 use glam::Vec3;
 
 use super::names::{self, Side};
-use crate::model::{Contents, Tree};
+use crate::gltf::{Contents, Tree};
 
 /// Shares of the skeleton's size: how far off a mirror image may be, and how long a limb is at least.
 const TOLERANCE: f32 = 0.02;

@@ -5,10 +5,10 @@ use std::sync::{Arc, LazyLock};
 
 use glam::{Quat, Vec3, vec3};
 
-use super::casting::Overrides;
 use super::character::Character;
-use crate::model::{Contents, Material, Model, Morph, Node, Surface, Tree, Trs};
-use crate::world::Color;
+use super::character_desc::Overrides;
+use crate::base::Color;
+use crate::gltf::{Contents, Material, Model, Morph, Node, Surface, Tree, Trs};
 
 /// Metres, for an eye height of 1.6.
 const SKULL: f32 = 0.235;

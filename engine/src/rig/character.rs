@@ -4,19 +4,19 @@ use glam::Vec3;
 
 use super::anatomy::{Anatomy, Known};
 use super::bones::Bones;
-use super::casting::Overrides;
+use super::character_desc::Overrides;
 use super::face::{self, Bind, Face};
 use super::frame::Frame;
 use super::gaits::Gaits;
 use super::vrm::{LookAt, Vrm};
+use crate::base::Reference;
 use crate::config::{Diagnostic, suggest};
-use crate::model::{Model, Tree};
-use crate::world::Reference;
+use crate::gltf::{Model, Tree};
 
 /// How much a format's word on the way that a model faces counts against what its shape says.
 const GLTF_CONVENTION: f32 = 0.5;
 const VRM_CONVENTION: f32 = 0.8;
-const MOST_NAMES_SHOWN: usize = 100;
+const MAX_NAMES_SHOWN: usize = 100;
 
 pub(crate) struct Character {
     pub(crate) model: Model,
@@ -119,7 +119,7 @@ pub(super) fn unknown<'a>(
     let known: Vec<&str> = known.into_iter().collect();
     let help = suggest(&written.name, known.iter().copied()).unwrap_or_else(|| match known.len() {
         0 => "it has none".into(),
-        _ => format!("it has: {}", known[..known.len().min(MOST_NAMES_SHOWN)].join(", ")),
+        _ => format!("it has: {}", known[..known.len().min(MAX_NAMES_SHOWN)].join(", ")),
     });
     Unfit::Override(
         written.at.problem(format!("the character has no {what} named `{}`", written.name)).with_help(help),
@@ -134,7 +134,7 @@ fn headless(bones: &Bones<'_>) -> String {
                 .joints
                 .iter()
                 .rev()
-                .take(MOST_NAMES_SHOWN)
+                .take(MAX_NAMES_SHOWN)
                 .map(|&joint| bones.tree.nodes[joint].name.as_str());
             format!(
                 "no joint is named or placed like a head; say which it is with `character: (path: .., head: ..)`. \

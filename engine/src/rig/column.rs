@@ -2,13 +2,13 @@
 
 use glam::{Quat, Vec3};
 
-use crate::world::Angles;
+use crate::base::Angles;
 
 /// The shares of the head's turn that the neck takes, and of its pitch that the spine does.
 const NECK_SHARE: f32 = 0.45;
 const SPINE_PITCH: f32 = 0.12;
 /// Degrees. A clip that spins or lies down is not undone by wringing the neck.
-const MOST_NECK_TURN: f32 = 125.0;
+const MAX_NECK_TURN: f32 = 125.0;
 
 /// Joints that take rotations in the agent's space, whatever their own axes.
 pub(super) trait Turnable {
@@ -34,7 +34,7 @@ impl Column<'_> {
         let twist = Angles { yaw: torso_yaw / count, pitch: SPINE_PITCH * face.pitch * freedom / count };
         self.spine.iter().for_each(|&joint| joints.turn(joint, twist.rotation()));
         let left_to_turn = wanted * joints.turned(self.head).inverse();
-        let left_to_turn = Quat::IDENTITY.rotate_towards(left_to_turn, MOST_NECK_TURN.to_radians());
+        let left_to_turn = Quat::IDENTITY.rotate_towards(left_to_turn, MAX_NECK_TURN.to_radians());
         let wanted = left_to_turn * joints.turned(self.head);
         for &joint in self.neck {
             joints.turn(joint, Quat::IDENTITY.slerp(left_to_turn, NECK_SHARE / self.neck.len() as f32));

@@ -1,7 +1,7 @@
 //! The morphs that blink, speak and look.
 
 use super::names::{self, Expression, Side};
-use crate::model::Tree;
+use crate::gltf::Tree;
 
 /// One morph of one node's mesh, and its weight when the expression is full.
 #[derive(Clone, Copy, Debug, PartialEq)]

@@ -2,8 +2,8 @@
 
 use glam::{Mat4, Quat, Vec3};
 
-use crate::model::{Model, Posing, Surface, Trs};
-use crate::world::Transform;
+use crate::components::Transform;
+use crate::gltf::{Model, Posing, Surface, Trs};
 
 /// An agent's character as it is posed now, for drawing it or for driving a game's own copy of its skeleton.
 #[derive(Clone)]

@@ -5,7 +5,7 @@ use glam::{Mat3, Quat, Vec3};
 use super::anatomy::{Anatomy, Limb};
 use super::bones::{Bones, bounds};
 use super::names::Side;
-use crate::model::Trs;
+use crate::gltf::Trs;
 
 /// Metres. A height outside this is taken to be in other units.
 const PLAUSIBLE: std::ops::Range<f32> = 0.2..6.0;

@@ -6,13 +6,13 @@ use super::anatomy::{Anatomy, Limb};
 use super::character::{Unfit, unknown};
 use super::frame::Frame;
 use super::names::distance_of_clip;
-use crate::model::{Contents, Posing};
-use crate::world::Reference;
+use crate::base::Reference;
+use crate::gltf::{Contents, Posing};
 
 const WORDS: [&[&str]; 3] =
     [&["idle", "idling", "stand", "standing"], &["walk", "walking"], &["run", "running", "jog", "jogging"]];
 /// A name with more other words than this, as `Sit_Chair_Idle` has, is for something else.
-const MOST_OTHER_WORDS: usize = 1;
+const MAX_OTHER_WORDS: usize = 1;
 /// The share of a cycle for which a foot is on the ground, in walking and in running.
 const STANCE: [f32; 2] = [0.55, 0.35];
 const SAMPLES: u8 = 24;
@@ -42,11 +42,11 @@ impl Gaits {
                 let fitting = names()
                     .enumerate()
                     .filter_map(|(clip, name)| Some((distance_of_clip(name, WORDS[gait])?, clip)));
-                Ok(fitting.min().filter(|&(others, _)| others <= MOST_OTHER_WORDS).map(|(_, clip)| clip))
+                Ok(fitting.min().filter(|&(others, _)| others <= MAX_OTHER_WORDS).map(|(_, clip)| clip))
             }
         });
-        let with_stride = |clip: Option<usize>, stance: f32| {
-            clip.map(|clip| (clip, swing(model, clip, anatomy, frame) / stance))
+        let with_stride = |clip: Option<usize>, snapshot: f32| {
+            clip.map(|clip| (clip, swing(model, clip, anatomy, frame) / snapshot))
         };
         Ok(Self { idle: idle?, walk: with_stride(walk?, STANCE[0]), run: with_stride(run?, STANCE[1]) })
     }

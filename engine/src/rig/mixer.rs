@@ -3,8 +3,9 @@
 use std::sync::Arc;
 
 use super::character::Character;
-use crate::model::{Posing, Trs};
-use crate::world::{Clock, Playing, TaskLayer, Tick, smooth};
+use crate::base::{Clock, Tick, smooth};
+use crate::components::{Playing, TaskLayer};
+use crate::gltf::{Posing, Trs};
 
 /// Seconds.
 const FADE: f32 = 0.25;

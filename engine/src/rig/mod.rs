@@ -3,8 +3,8 @@
 mod anatomy;
 mod bones;
 mod built_in;
-mod casting;
 mod character;
+mod character_desc;
 mod column;
 mod face;
 mod figure;
@@ -21,8 +21,8 @@ mod vrm;
 
 pub(crate) use bones::bounds;
 pub(crate) use built_in::BUILT_IN;
-pub(crate) use casting::{AnyCasting, Casting, Overrides};
 pub(crate) use character::{Character, Unfit};
+pub(crate) use character_desc::{AnyCharacterDesc, CharacterDesc, Overrides};
 pub use figure::Figure;
 pub(crate) use mixer::Mixer;
 pub(crate) use posing::{Direction, LimbDirection};

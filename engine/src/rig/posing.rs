@@ -9,11 +9,12 @@ use super::face::Bind;
 use super::mixer::Mixer;
 use super::puppet::Puppet;
 use super::vrm::{LookAt, RangeMap};
-use crate::model::Posing;
-use crate::world::{Angles, Joints, TaskLayer};
+use crate::base::Angles;
+use crate::components::{Joints, TaskLayer};
+use crate::gltf::Posing;
 
 /// Degrees. An eye is never rolled inwards.
-const MOST_EYE_TURN: f32 = 60.0;
+const MAX_EYE_TURN: f32 = 60.0;
 /// Of an arm's swing. Without it, arms that are lowered from a T leave the shoulders square.
 const COLLAR_SHARE: f32 = 0.15;
 /// The height of the hips, in eye heights, for which sitting lowers an agent.
@@ -167,7 +168,7 @@ impl Puppet<'_> {
                 for &eye in eyes {
                     let way =
                         (head.inverse() * (direction.fixation - self.position(eye))).normalize_or(Vec3::Z);
-                    let in_head = Angles::of(Vec3::Z.rotate_towards(way, MOST_EYE_TURN.to_radians()));
+                    let in_head = Angles::of(Vec3::Z.rotate_towards(way, MAX_EYE_TURN.to_radians()));
                     self.turn(eye, head * in_head.rotation() * self.turned(eye).inverse());
                 }
             }

@@ -4,7 +4,7 @@ use glam::{Mat3, Mat4, Quat, Vec3};
 
 use super::character::Character;
 use super::column::Turnable;
-use crate::model::{Posing, Trs};
+use crate::gltf::{Posing, Trs};
 
 pub(super) struct Puppet<'a> {
     pub(super) character: &'a Character,

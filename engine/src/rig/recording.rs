@@ -3,8 +3,8 @@
 use glam::Vec4;
 
 use super::figure::Figure;
-use crate::model::{Curve, Model, Property, Trs, write_glb};
-use crate::world::Color;
+use crate::base::Color;
+use crate::gltf::{Curve, Model, Property, Trs, write_glb};
 
 /// Values nearer than this count as unchanged.
 const STILL: f32 = 1e-6;

@@ -1,8 +1,8 @@
 //! What was found in a character file.
 
 use super::anatomy::Limb;
-use super::casting::AXES;
 use super::character::Character;
+use super::character_desc::AXES;
 use super::face::Bind;
 use super::frame::nearest_axis;
 

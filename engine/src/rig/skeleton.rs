@@ -3,10 +3,11 @@
 use glam::{Quat, Vec3};
 
 use super::column::{Column, Turnable};
-use crate::world::{Angles, Gaze};
+use crate::base::Angles;
+use crate::report::Gaze;
 
 /// Bones of the spine, the neck, the head and the eyes together.
-const MOST_PARTS: usize = 32;
+const MAX_PARTS: usize = 32;
 
 /// What a bone of a [`Skeleton`] is for.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -81,8 +82,8 @@ impl Skeleton {
         let &[head] = all(BodyPart::Head).as_slice() else {
             return Err(SkeletonError("exactly one bone must be the head".into()));
         };
-        if parts.iter().flatten().count() > MOST_PARTS {
-            return Err(SkeletonError(format!("more than {MOST_PARTS} bones have a part")));
+        if parts.iter().flatten().count() > MAX_PARTS {
+            return Err(SkeletonError(format!("more than {MAX_PARTS} bones have a part")));
         }
         let (spine, neck) = (all(BodyPart::Spine), all(BodyPart::Neck));
         let eyes = [BodyPart::LeftEye, BodyPart::RightEye].map(all);
@@ -101,7 +102,7 @@ impl Skeleton {
             return Err(SkeletonError(format!("the pose has {given} bones, and the skeleton {own}")));
         }
         check_rotations(pose, self.parts().flat_map(|bone| self.ancestry(Some(bone))))?;
-        let mut animated = [Quat::IDENTITY; MOST_PARTS];
+        let mut animated = [Quat::IDENTITY; MAX_PARTS];
         self.parts().zip(&mut animated).for_each(|(bone, kept)| *kept = pose[bone]);
 
         let mut posed = Posed { skeleton: self, pose };

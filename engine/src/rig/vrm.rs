@@ -6,7 +6,7 @@ use serde_json::Value;
 use super::anatomy::{Known, could_be_head};
 use super::bones::Bones;
 use super::face::{Bind, Face};
-use crate::model::{Contents, list, number, text, whole};
+use crate::gltf::{Contents, list, number, text, whole};
 
 /// Turns degrees of gaze into degrees of an eye bone, or into a morph's weight.
 #[derive(Clone, Copy, Debug)]

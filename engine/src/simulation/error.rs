@@ -2,9 +2,10 @@
 
 use glam::Vec3;
 
+use crate::base::{Name, wrap_degrees};
+use crate::components::{COORDINATE, ThingKind};
 use crate::config::{Number, suggest};
-use crate::tasks::MOST_TASKS;
-use crate::world::{COORDINATE, Name, ThingKind, wrap_degrees};
+use crate::tasks::MAX_TASKS;
 
 /// A call that was refused. Nothing has changed.
 #[derive(Clone, Debug, PartialEq, thiserror::Error)]
@@ -62,7 +63,7 @@ pub enum Error {
     SightNotLent,
     /// The agent's queues are full, or bundles nest too deeply.
     #[error(
-        "the agent already has {MOST_TASKS} unfinished tasks; a loop that queues tasks must also `wait` for them"
+        "the agent already has {MAX_TASKS} unfinished tasks; a loop that queues tasks must also `wait` for them"
     )]
     TooManyTasks,
 }
@@ -75,7 +76,7 @@ pub(crate) fn checked(what: &'static str, range: Number, value: f32) -> Result<f
     }
 }
 
-pub(super) fn checked_point(point: Vec3) -> Result<Vec3, Error> {
+pub(crate) fn checked_point(point: Vec3) -> Result<Vec3, Error> {
     point.to_array().into_iter().try_for_each(|part| checked("a coordinate", COORDINATE, part).map(drop))?;
     Ok(point)
 }
@@ -90,7 +91,7 @@ pub(crate) fn unknown<'a>(what: &str, name: &str, known: impl IntoIterator<Item 
     refused(format!("there is no {what} named `{name}`{help}"))
 }
 
-pub(super) fn checked_yaw(degrees: f32) -> Result<f32, Error> {
+pub(crate) fn checked_yaw(degrees: f32) -> Result<f32, Error> {
     // A game's heading may have been summed for hours without wrapping.
     checked("yaw", Number::between(-1e7, 1e7), degrees).map(wrap_degrees)
 }

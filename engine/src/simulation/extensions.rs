@@ -8,10 +8,10 @@ use std::sync::Arc;
 
 use super::Simulation;
 use super::error::checked_point;
+use crate::base::{AgentId, AnyDatum, AnyName, Datum, Name, Place, SECONDS};
 use crate::config::{Fields, ListOf, suggest};
-use crate::senses::{KeyKind, Reading};
-use crate::tasks::{Doer, HostTasks};
-use crate::world::{AgentId, AnyDatum, AnyName, Datum, Name, Place, SECONDS};
+use crate::sensors::{KeyKind, Reading};
+use crate::tasks::{Executor, HostTasks};
 
 type Sensor = Arc<dyn Fn(&Simulation, Option<AgentId>) -> Datum + Send + Sync>;
 type Query = Arc<dyn Fn(&Simulation, &[Datum]) -> Result<Datum, String> + Send + Sync>;
@@ -59,7 +59,7 @@ impl Extensions {
                 {
                     entry.refuse("name", format!("`{name}` is one of the engine's tasks"), "leave it out");
                 }
-                name => all.tasks.0.extend(name.map(|name| (name, Doer::StandIn(seconds)))),
+                name => all.tasks.0.extend(name.map(|name| (name, Executor::StandIn(seconds)))),
             }
             entry.finish();
         }
@@ -115,7 +115,7 @@ impl fmt::Debug for Extensions {
 
 impl Simulation {
     /// An error is the cause of a fault.
-    pub(super) fn ask_host(
+    pub(crate) fn ask_host(
         &self,
         name: &str,
         agent: Option<AgentId>,

@@ -3,8 +3,9 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::Simulation;
+use crate::base::Name;
 use crate::config::Diagnostic;
-use crate::world::{EventKind, Name};
+use crate::report::EventKind;
 
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) enum Origin {
@@ -26,14 +27,14 @@ impl Faults {
         self.errors.values().filter(move |problem| lines.insert(problem.place()))
     }
 
-    pub(super) fn forget(&mut self, is_mended: impl Fn(&Origin) -> bool) {
+    pub(crate) fn forget(&mut self, is_mended: impl Fn(&Origin) -> bool) {
         self.errors.retain(|(origin, _), _| !is_mended(origin));
         self.warned.retain(|(origin, _)| !is_mended(origin));
     }
 }
 
 impl Simulation {
-    pub(super) fn warn_once(&mut self, origin: Origin, part: &Name, warning: Diagnostic) {
+    pub(crate) fn warn_once(&mut self, origin: Origin, part: &Name, warning: Diagnostic) {
         if self.faults.warned.insert((origin, part.clone())) {
             self.report(EventKind::Warning(warning.into_warning()));
         }

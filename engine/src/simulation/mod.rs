@@ -1,36 +1,24 @@
 //! Owns the world and runs the systems in order. Knows nothing of files, Rhai or the window.
 
-mod adding;
-mod attachments;
-mod control;
-mod crowd;
-mod detail;
-mod driving;
+mod api;
+mod apply_scene;
 mod error;
 mod extensions;
 mod faults;
-mod frames;
-mod insight;
-mod inspect;
-mod layout;
+mod interpolation;
+mod lod;
+mod models;
 mod moods;
+mod navmesh_update;
 mod options;
-mod orders;
-mod parts;
-mod perception;
-mod placement;
+mod plan_actions;
 mod planning;
-mod populate;
-mod scene;
 mod sensing;
 mod sensor_files;
 mod sensor_scripts;
 mod sequences;
-mod spec;
-mod talk;
+mod spawn;
 mod tick;
-mod undertaking;
-mod wardrobe;
 
 use std::collections::BTreeMap;
 use std::sync::Arc;
@@ -38,36 +26,35 @@ use std::sync::Arc;
 use hecs::World;
 use rayon::{ThreadPool, ThreadPoolBuilder};
 
-pub(crate) use adding::{Description, MOST_THINGS};
-pub(crate) use crowd::{Crowd, CrowdEntry};
+pub(crate) use api::entities::{Description, MAX_THINGS};
+pub use api::inspect::{AgentState, ThingState};
 pub use error::Error;
 pub(crate) use error::{checked, refused, unknown};
 pub(crate) use extensions::{Extensions, Function};
 #[cfg(feature = "script")]
 pub(crate) use extensions::{catching_panic, panic_message};
 pub(crate) use faults::Origin;
-pub use inspect::{AgentState, ThingState};
+pub(crate) use models::{ModelLibrary, Prop};
 pub use options::Options;
-pub use scene::Camera;
-pub(crate) use scene::{DEFAULT_PERSONALITY, Scene};
+pub(crate) use plan_actions::ActionCall;
 #[cfg(feature = "script")]
 pub(crate) use sensor_scripts::Question;
 pub(crate) use sensor_scripts::{SensorCall, SensorScripts};
-pub(crate) use spec::ThingSpec;
-pub(crate) use undertaking::Performance;
-pub(crate) use wardrobe::{Prop, Wardrobe};
 
-use crate::attention::Post;
-use crate::locomotion::{self, Navigation};
+use crate::attention::StimulusQueue;
+use crate::base::{Clock, Name, SparseSet, ThingId};
+use crate::components::{Change, Signal, Subscriptions};
+use crate::navigation::{self, Navigation};
 use crate::physics::Physics;
-use crate::senses::Profile;
-use crate::space::{SightSource, Space};
+use crate::report::{Event, EventKind, Events};
+use crate::scene::ThingSpec;
+use crate::sensors::Profile;
+use crate::spatial::{SightSource, Space};
 use crate::tasks::Runner;
-use crate::world::{Change, Clock, Event, EventKind, Events, Name, Signal, Subscriptions, Table, ThingId};
-use detail::Viewpoints;
-use driving::Move;
+use api::movement::Move;
 use faults::Faults;
-use frames::Frames;
+use interpolation::Interpolation;
+use lod::Viewpoints;
 use planning::Planning;
 use sensing::Sensing;
 use sensor_files::SensorFiles;
@@ -81,27 +68,27 @@ pub struct Simulation {
     personalities: BTreeMap<Name, Arc<Profile>>,
     /// For things that scripts add.
     pub(crate) agent_types: BTreeMap<Name, ThingSpec>,
-    pub(crate) wardrobe: Wardrobe,
+    pub(crate) model_library: ModelLibrary,
     space: Space,
     navigation: Navigation,
-    crowd: locomotion::Crowd,
+    crowd: navigation::NeighbourGrid,
     physics: Physics,
     viewpoints: Viewpoints,
     /// This tick's.
     changes: Vec<Change>,
-    post: Post,
+    stimuli: StimulusQueue,
     /// For scripts to hear in the next tick.
     pub(crate) signals: Vec<Signal>,
     pub(crate) subscriptions: Subscriptions,
     tasks: Runner,
-    stirred: Vec<u64>,
+    dirty_groups: Vec<u64>,
     sensors: SensorFiles,
     sensing: Sensing,
     pub(crate) planning: Planning,
     pub(crate) faults: Faults,
     pub(crate) extensions: Extensions,
-    moves: Table<Move>,
-    frames: Frames,
+    moves: SparseSet<Move>,
+    frames: Interpolation,
     /// Whether it is a script or a sensor that reads, rather than the game.
     is_ticking: bool,
     /// The importance and `lookable` that targets had before they were changed in this tick.
@@ -130,15 +117,15 @@ impl Simulation {
             by_name: BTreeMap::new(),
             personalities: BTreeMap::new(),
             agent_types: BTreeMap::new(),
-            wardrobe: Wardrobe::default(),
+            model_library: ModelLibrary::default(),
             space: Space::default(),
             navigation: Navigation::default(),
-            crowd: locomotion::Crowd::default(),
+            crowd: navigation::NeighbourGrid::default(),
             physics: Physics::default(),
             viewpoints: Viewpoints::default(),
             changes: Vec::new(),
-            post: Post::default(),
-            stirred: Vec::new(),
+            stimuli: StimulusQueue::default(),
+            dirty_groups: Vec::new(),
             signals: Vec::new(),
             subscriptions: Subscriptions::default(),
             tasks: Runner::default(),
@@ -147,8 +134,8 @@ impl Simulation {
             planning: Planning::default(),
             faults: Faults::default(),
             extensions: Extensions::default(),
-            moves: Table::default(),
-            frames: Frames::default(),
+            moves: SparseSet::default(),
+            frames: Interpolation::default(),
             is_ticking: false,
             touched: BTreeMap::new(),
             events: Events::default(),

@@ -6,12 +6,14 @@ use std::sync::Arc;
 use hecs::Entity;
 
 use super::error::unknown;
-use super::{DEFAULT_PERSONALITY, Error, SensorScripts, Simulation, ThingSpec};
-use crate::attention::Mind;
+use super::{Error, SensorScripts, Simulation};
+use crate::attention::AttentionState;
+use crate::base::{AgentId, Name};
 use crate::body::Body;
-use crate::planner::Pursuit;
-use crate::senses::{Condition, Profile, Reading, Temperament};
-use crate::world::{AgentId, EventKind, Name};
+use crate::planner::PlanState;
+use crate::report::EventKind;
+use crate::scene::{DEFAULT_PERSONALITY, ThingSpec};
+use crate::sensors::{ActivePersonality, Condition, Profile, Reading};
 
 impl Simulation {
     /// Gives an agent another of the project's personalities, with its moods. Its memory and its look stay.
@@ -21,31 +23,34 @@ impl Simulation {
         let (name, profile) = found.ok_or_else(|| unknown("working personality", name, known()))?;
         let (name, profile) = (name.clone(), Arc::clone(profile));
         self.as_agent(agent.into())?;
-        self.change_temperament(agent, |temperament| temperament.adopt(name, profile));
+        self.change_active_personality(agent, |active_personality| active_personality.adopt(name, profile));
         Ok(())
     }
 
     /// Agents keep their memory and their look.
     pub(crate) fn set_personalities(&mut self, personalities: BTreeMap<Name, Arc<Profile>>) {
-        let temperaments = self.world.query_mut::<(Entity, &Temperament)>().into_iter();
-        let named: Vec<_> =
-            temperaments.map(|(entity, temperament)| (AgentId(entity), temperament.name.clone())).collect();
+        let active_personalities = self.world.query_mut::<(Entity, &ActivePersonality)>().into_iter();
+        let named: Vec<_> = active_personalities
+            .map(|(entity, active_personality)| (AgentId(entity), active_personality.name.clone()))
+            .collect();
         self.personalities = personalities;
         for (agent, name) in named {
             if let Some(profile) = self.personalities.get(&name).cloned() {
-                self.change_temperament(agent, |temperament| temperament.adopt(name, profile));
+                self.change_active_personality(agent, |active_personality| {
+                    active_personality.adopt(name, profile)
+                });
             }
         }
     }
 
-    pub(super) fn temperament_of(&self, spec: &ThingSpec) -> Temperament {
+    pub(crate) fn active_personality_of(&self, spec: &ThingSpec) -> ActivePersonality {
         let name = spec
             .agent
             .personality
             .as_ref()
             .map_or_else(|| DEFAULT_PERSONALITY.into(), |named| named.name.clone());
         let profile = self.personalities.get(&name).cloned().unwrap_or_default();
-        Temperament::new(name, profile)
+        ActivePersonality::new(name, profile)
     }
 
     pub(crate) fn update_moods(&mut self, scripts: &mut dyn SensorScripts) {
@@ -53,8 +58,9 @@ impl Simulation {
             return;
         }
         let clock = self.clock;
-        let temperaments = self.world.query_mut::<(Entity, &Temperament)>().into_iter();
-        let changeable = temperaments.filter(|(_, temperament)| temperament.may_change(clock));
+        let active_personalities = self.world.query_mut::<(Entity, &ActivePersonality)>().into_iter();
+        let changeable =
+            active_personalities.filter(|(_, active_personality)| active_personality.may_change(clock));
         let changeable: Vec<_> = changeable
             .map(|(entity, own)| (AgentId(entity), Arc::clone(&own.profile), own.mood_index()))
             .collect();
@@ -64,13 +70,15 @@ impl Simulation {
                     && self.personalities.contains_key(&mood.personality.name)
             });
             if mood != before {
-                self.change_temperament(agent, |temperament| temperament.enter(mood, clock));
+                self.change_active_personality(agent, |active_personality| {
+                    active_personality.enter(mood, clock)
+                });
             }
         }
     }
 
     /// Keys after the first that fails are not sensed.
-    pub(super) fn first_unmet<'a>(
+    pub(crate) fn first_unmet<'a>(
         &mut self,
         agent: AgentId,
         conditions: impl IntoIterator<Item = &'a Condition>,
@@ -82,24 +90,38 @@ impl Simulation {
     }
 
     /// Brings gaze, the log and the plan in line with the change.
-    pub(super) fn change_temperament(&mut self, agent: AgentId, change: impl FnOnce(&mut Temperament)) {
-        type Parts<'a> = (&'a Name, &'a mut Temperament, &'a mut Mind, &'a mut Body, Option<&'a mut Pursuit>);
-        self.rouse(agent);
-        let Ok((name, temperament, mind, body, pursuit)) = self.world.query_one_mut::<Parts<'_>>(agent.0)
+    pub(crate) fn change_active_personality(
+        &mut self,
+        agent: AgentId,
+        change: impl FnOnce(&mut ActivePersonality),
+    ) {
+        type Parts<'a> = (
+            &'a Name,
+            &'a mut ActivePersonality,
+            &'a mut AttentionState,
+            &'a mut Body,
+            Option<&'a mut PlanState>,
+        );
+        self.wake_attention(agent);
+        let Ok((name, active_personality, attention, body, plan_state)) =
+            self.world.query_one_mut::<Parts<'_>>(agent.0)
         else {
             return;
         };
-        let before = temperament.mood().cloned();
-        change(temperament);
-        let of_mood = temperament.mood().and_then(|mood| self.personalities.get(mood));
-        let profile = of_mood.unwrap_or(&temperament.profile);
-        (temperament.in_effect, body.demeanour) = (Arc::clone(&profile.gaze), profile.body.clone());
-        self.post.knows_everyone &= Arc::ptr_eq(&mind.personality, &temperament.in_effect);
-        mind.personality = Arc::clone(&temperament.in_effect);
-        if temperament.mood() != before.as_ref() {
-            self.events
-                .push(self.clock, EventKind::Mood { agent: name.clone(), mood: temperament.mood().cloned() });
-            pursuit.into_iter().for_each(Pursuit::resolve_soon);
+        let before = active_personality.mood().cloned();
+        change(active_personality);
+        let of_mood = active_personality.mood().and_then(|mood| self.personalities.get(mood));
+        let profile = of_mood.unwrap_or(&active_personality.profile);
+        (active_personality.in_effect, body.body_settings) =
+            (Arc::clone(&profile.gaze), profile.body.clone());
+        self.stimuli.knows_everyone &= Arc::ptr_eq(&attention.personality, &active_personality.in_effect);
+        attention.personality = Arc::clone(&active_personality.in_effect);
+        if active_personality.mood() != before.as_ref() {
+            self.events.push(
+                self.clock,
+                EventKind::Mood { agent: name.clone(), mood: active_personality.mood().cloned() },
+            );
+            plan_state.into_iter().for_each(PlanState::resolve_soon);
         }
     }
 }

@@ -6,10 +6,11 @@ use std::sync::Arc;
 use glam::Vec3;
 use hecs::Entity;
 
-use super::{Origin, Performance, SensorScripts, Simulation};
-use crate::planner::{Facts, Loss, Plan, Pursuit, Review, Target, resolve, review};
+use super::{ActionCall, Origin, SensorScripts, Simulation};
+use crate::base::{AgentId, Name, Place, Reference, ThingId};
+use crate::planner::{ActionTarget, Facts, Loss, Plan, PlanState, Review, resolve, review};
+use crate::report::EventKind;
 use crate::tasks::Outcome;
-use crate::world::{AgentId, EventKind, Name, Place, Reference, ThingId};
 
 /// Metres that another target must save before an agent turns to it.
 const MIN_SAVING: f32 = 1.0;
@@ -18,8 +19,8 @@ const MIN_SAVING: f32 = 1.0;
 pub(crate) struct Planning {
     pub(crate) plans: BTreeMap<Name, Arc<Plan>>,
     /// For scripts to take up in this tick.
-    pub(crate) new_performances: Vec<Performance>,
-    pub(super) last_id: u64,
+    pub(crate) new_action_calls: Vec<ActionCall>,
+    pub(crate) last_id: u64,
 }
 
 struct AgentFacts<'a> {
@@ -59,17 +60,17 @@ impl Facts for AgentFacts<'_> {
         self.simulation.sense(Some(self.agent), key, self.scripts)?.value()
     }
 
-    fn target(&mut self, action: usize, key: &str) -> Option<Target> {
+    fn target(&mut self, action: usize, key: &str) -> Option<ActionTarget> {
         let place = match self.kept {
             Some((kept, place)) if kept == action => self.kept_or_better(action, key, place?)?,
             _ => self.sensed(key)?,
         };
-        Some(Target { place, position: place.position_in(&self.simulation.world)? })
+        Some(ActionTarget { place, position: place.position_in(&self.simulation.world)? })
     }
 
     fn is_resting(&self, action: usize) -> bool {
-        let pursuit = self.simulation.world.get::<&Pursuit>(self.agent.0);
-        pursuit.is_ok_and(|pursuit| pursuit.is_resting(action, self.simulation.clock))
+        let plan_state = self.simulation.world.get::<&PlanState>(self.agent.0);
+        plan_state.is_ok_and(|plan_state| plan_state.is_resting(action, self.simulation.clock))
     }
 
     fn position(&self) -> Vec3 {
@@ -80,14 +81,15 @@ impl Facts for AgentFacts<'_> {
 impl Simulation {
     pub(crate) fn set_plans(&mut self, plans: BTreeMap<Name, Arc<Plan>>) {
         let newer = |plan: &Arc<Plan>| plans.get(&plan.name).filter(|newest| !Arc::ptr_eq(newest, plan));
-        let pursuits = self.world.query_mut::<(Entity, &Pursuit)>().into_iter();
-        let outdated: Vec<_> =
-            pursuits.filter_map(|(entity, pursuit)| Some((AgentId(entity), newer(&pursuit.plan)?))).collect();
+        let plan_states = self.world.query_mut::<(Entity, &PlanState)>().into_iter();
+        let outdated: Vec<_> = plan_states
+            .filter_map(|(entity, plan_state)| Some((AgentId(entity), newer(&plan_state.plan)?)))
+            .collect();
         for (agent, newest) in outdated {
-            if self.pursuit(agent).is_some_and(|pursuit| pursuit.action_in(newest).is_none()) {
+            if self.plan_state(agent).is_some_and(|plan_state| plan_state.action_in(newest).is_none()) {
                 self.end_action(agent, Outcome::Cancelled("its plan was reloaded".into()));
             }
-            self.pursuit(agent).into_iter().for_each(|pursuit| pursuit.adopt(newest));
+            self.plan_state(agent).into_iter().for_each(|plan_state| plan_state.adopt(newest));
         }
         let before = &self.planning.plans;
         self.faults.forget(
@@ -96,13 +98,16 @@ impl Simulation {
         self.planning.plans = plans;
     }
 
-    pub(super) fn give_plan(&mut self, agent: AgentId, name: Option<&Reference>) {
+    pub(crate) fn give_plan(&mut self, agent: AgentId, name: Option<&Reference>) {
         self.end_action(agent, Outcome::Cancelled("the scene gave the agent another plan".into()));
-        self.put(agent.into(), name.and_then(|named| self.planning.plans.get(&named.name)).map(Pursuit::new));
+        self.put(
+            agent.into(),
+            name.and_then(|named| self.planning.plans.get(&named.name)).map(PlanState::new),
+        );
     }
 
     pub(crate) fn uses_plan(&self, name: &str) -> bool {
-        self.world.query::<&Pursuit>().iter().any(|pursuit| pursuit.plan.name.as_str() == name)
+        self.world.query::<&PlanState>().iter().any(|plan_state| plan_state.plan.name.as_str() == name)
     }
 
     pub(crate) fn pursue_plans(&mut self, scripts: &mut dyn SensorScripts) {
@@ -122,7 +127,7 @@ impl Simulation {
                 None => continue,
             }
             let clock = self.clock;
-            if self.pursuit(agent).is_some_and(|pursuit| pursuit.is_resolve_due(clock)) {
+            if self.plan_state(agent).is_some_and(|plan_state| plan_state.is_resolve_due(clock)) {
                 self.resolve_for(agent, &plan, scripts);
             }
             self.walk_on(agent, &plan);
@@ -130,14 +135,15 @@ impl Simulation {
     }
 
     fn resolve_for(&mut self, agent: AgentId, plan: &Plan, scripts: &mut dyn SensorScripts) -> Option<()> {
-        let kept = self.pursuit(agent)?.current.as_ref().map(|current| (current.action, current.target));
+        let kept = self.plan_state(agent)?.current.as_ref().map(|current| (current.action, current.target));
         let resolution = resolve(plan, &mut AgentFacts { simulation: self, scripts, agent, plan, kept });
-        let (clock, explain, pursuit) = (self.clock, self.options.explain, self.pursuit(agent)?);
-        let was_stuck = std::mem::replace(&mut pursuit.is_stuck, resolution.is_stuck());
+        let (clock, explain, plan_state) = (self.clock, self.options.explain, self.plan_state(agent)?);
+        let was_stuck = std::mem::replace(&mut plan_state.is_stuck, resolution.is_stuck());
         let chosen =
             resolution.choice.map(|choice| (choice.action, choice.target.map(|target| target.place)));
         let is_change = chosen != kept;
-        if let (Some(current), Some(choice), false) = (&mut pursuit.current, resolution.choice, is_change) {
+        if let (Some(current), Some(choice), false) = (&mut plan_state.current, resolution.choice, is_change)
+        {
             current.goal = plan.goals[choice.goal].name.name.clone();
         }
         if (resolution.is_stuck() && !was_stuck) || (explain && is_change) {
@@ -162,11 +168,11 @@ impl Simulation {
             };
             self.end_action(agent, Outcome::Cancelled(reason));
         }
-        self.pursuit(agent)?.note_resolve(clock);
+        self.plan_state(agent)?.note_resolve(clock);
         self.begin(agent, plan, resolution.choice.filter(|_| is_change)?)
     }
 
-    pub(super) fn pursuit(&mut self, agent: AgentId) -> Option<&mut Pursuit> {
-        self.world.query_one_mut::<&mut Pursuit>(agent.0).ok()
+    pub(crate) fn plan_state(&mut self, agent: AgentId) -> Option<&mut PlanState> {
+        self.world.query_one_mut::<&mut PlanState>(agent.0).ok()
     }
 }

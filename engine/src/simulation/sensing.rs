@@ -5,10 +5,11 @@ use std::sync::Arc;
 use super::sensor_files::SensorList;
 use super::sensor_scripts::Question;
 use super::{Origin, SensorScripts, Simulation};
-use crate::senses::{
-    Key, KeyKind, Reading, Record, Scope, Sense, Site, Situation, Tallies, Timer, knows_whereabouts,
+use crate::base::{AgentId, Datum, Name, Place, Reference, ThingId};
+use crate::report::EventKind;
+use crate::sensors::{
+    Key, KeyKind, Reading, Record, Scope, Sense, SensorCache, SensorContext, Site, Timer, knows_whereabouts,
 };
-use crate::world::{AgentId, Datum, EventKind, Name, Place, Reference, ThingId};
 
 /// Sensors that read each other in a row.
 const DEEPEST: usize = 32;
@@ -22,27 +23,27 @@ struct Slot {
 }
 
 #[derive(Default)]
-pub(super) struct Sensing {
+pub(crate) struct Sensing {
     /// The keys being sensed, outermost first, each with whether it has turned out to be in a ring.
     trail: Vec<(Slot, bool)>,
-    tallies: Tallies,
+    sensor_cache: SensorCache,
     /// Whether the keys on the trail have needed the game's `Sight` while it is not lent.
     lacks_sight: bool,
 }
 
 impl Sensing {
     /// A game may have caught a panic that left keys on the trail.
-    pub(super) fn begin_tick(&mut self) {
+    pub(crate) fn begin_tick(&mut self) {
         self.trail.clear();
         self.lacks_sight = false;
     }
 
-    pub(super) fn note_lack_of_sight(&mut self) {
+    pub(crate) fn note_lack_of_sight(&mut self) {
         self.lacks_sight = !self.trail.is_empty();
     }
 
     /// Whether the key that is being sensed cannot be had, through no fault of its own function.
-    pub(super) fn is_void(&self) -> bool {
+    pub(crate) fn is_void(&self) -> bool {
         self.lacks_sight || self.trail.last().is_some_and(|&(_, is_in_ring)| is_in_ring)
     }
 }
@@ -66,7 +67,7 @@ impl Simulation {
     }
 
     /// Whether a key gives only things that the agent has seen, and this one has since moved out of its sight.
-    pub(super) fn has_lost_track(&self, agent: AgentId, key: &str, thing: ThingId) -> bool {
+    pub(crate) fn has_lost_track(&self, agent: AgentId, key: &str, thing: ThingId) -> bool {
         let sense = self.slot(Some(agent), key).map(|slot| &self.key(slot).sense);
         matches!(sense, Some(Sense::Closest { seen: true, .. }))
             && !self.space.lacks_hosts_sight()
@@ -93,14 +94,14 @@ impl Simulation {
     }
 
     /// Each of an agent's keys, and what was last sensed for it.
-    pub(super) fn records_of(&self, agent: AgentId) -> Vec<(Name, Option<Record>)> {
+    pub(crate) fn records_of(&self, agent: AgentId) -> Vec<(Name, Option<Record>)> {
         let files =
             self.world.get::<&SensorList>(agent.0).map(|list| Arc::clone(&list.0)).unwrap_or_default();
         let keys = files.iter().flat_map(|&file| &self.sensors.in_use[file].records.file.keys);
         keys.map(|Key { key, .. }| (key.name.clone(), self.last_record(agent, &key.name))).collect()
     }
 
-    pub(super) fn last_record(&self, agent: AgentId, key: &str) -> Option<Record> {
+    pub(crate) fn last_record(&self, agent: AgentId, key: &str) -> Option<Record> {
         self.record(self.slot(Some(agent), key)?)
     }
 
@@ -242,8 +243,8 @@ impl Simulation {
         let shunned = slot
             .agent
             .filter(|_| matches!(key.sense, Sense::Closest { .. }))
-            .and_then(|agent| self.pursuit(agent).map(|pursuit| pursuit.shunned(clock)));
-        let mut situation = Situation {
+            .and_then(|agent| self.plan_state(agent).map(|plan_state| plan_state.shunned(clock)));
+        let mut context = SensorContext {
             counted: match key.sense {
                 Sense::Count { within: Some(_), .. } => {
                     self.sensors.in_use[slot.file].records.counted(slot.key, slot.agent)
@@ -253,11 +254,11 @@ impl Simulation {
             shunned: &shunned.unwrap_or_default(),
             world: &self.world,
             terrain: self.navigation.over(&self.space),
-            tallies: &mut self.sensing.tallies,
+            sensor_cache: &mut self.sensing.sensor_cache,
             clock,
             seed: self.seed,
         };
-        situation.sense(key, slot.agent, site).map_err(|cause| self.fault_of(slot, cause)).ok()
+        context.sense(key, slot.agent, site).map_err(|cause| self.fault_of(slot, cause)).ok()
     }
 
     fn fault_of(&mut self, slot: Slot, cause: String) {

@@ -6,29 +6,30 @@ use std::sync::Arc;
 use hecs::Entity;
 
 use super::{Origin, Simulation};
-use crate::planner::Pursuit;
-use crate::senses::{Records, Sensors};
-use crate::space::Tagged;
+use crate::base::{AgentId, Name, Reference, ThingId, Tick};
+use crate::components::{EyeOffset, Target, Transform};
+use crate::planner::PlanState;
+use crate::sensors::{Records, Sensors};
+use crate::spatial::Tagged;
 use crate::tasks::{Outcome, Uses};
-use crate::world::{AgentId, Name, Reference, Stature, Target, ThingId, Tick, Transform};
 
 /// A file that an agent has, or has had.
-pub(super) struct InUse {
-    pub(super) records: Records,
+pub(crate) struct InUse {
+    pub(crate) records: Records,
     /// Whether `created` succeeded, once it has been called.
-    pub(super) created: Option<bool>,
+    pub(crate) created: Option<bool>,
     /// The same for the latest `update`.
-    pub(super) updated: Option<(Tick, bool)>,
+    pub(crate) updated: Option<(Tick, bool)>,
 }
 
 /// An agent's files in the scene's order, as indices of those in use. Agents share equal lists.
 #[derive(Clone, Default, PartialEq)]
-pub(super) struct SensorList(pub(super) Arc<[usize]>);
+pub(crate) struct SensorList(pub(crate) Arc<[usize]>);
 
 #[derive(Default)]
-pub(super) struct SensorFiles {
-    pub(super) all: BTreeMap<Name, Arc<Sensors>>,
-    pub(super) in_use: Vec<InUse>,
+pub(crate) struct SensorFiles {
+    pub(crate) all: BTreeMap<Name, Arc<Sensors>>,
+    pub(crate) in_use: Vec<InUse>,
     lists: Vec<SensorList>,
 }
 
@@ -72,11 +73,12 @@ impl Simulation {
             let edited = used.records.adopt(file);
             has_changed = true;
             self.faults.forget(|origin| *origin == Origin::Sensors(file.name.clone()));
-            let planners = self.world.query_mut::<(Entity, &SensorList, &mut Pursuit)>().into_iter();
-            for (entity, _, pursuit) in planners.filter(|(_, list, _)| list.0.contains(&index)) {
-                pursuit.must_resolve = true;
-                misdirected
-                    .extend(pursuit.target_key().filter(|key| edited.contains(key)).map(|_| AgentId(entity)));
+            let planners = self.world.query_mut::<(Entity, &SensorList, &mut PlanState)>().into_iter();
+            for (entity, _, plan_state) in planners.filter(|(_, list, _)| list.0.contains(&index)) {
+                plan_state.must_resolve = true;
+                misdirected.extend(
+                    plan_state.target_key().filter(|key| edited.contains(key)).map(|_| AgentId(entity)),
+                );
             }
         }
         for agent in misdirected {
@@ -88,7 +90,7 @@ impl Simulation {
     }
 
     /// What it has sensed from a file that it had before stays.
-    pub(super) fn give_sensors(&mut self, agent: ThingId, names: &[Reference]) {
+    pub(crate) fn give_sensors(&mut self, agent: ThingId, names: &[Reference]) {
         let Ok(own) = self.world.query_one_mut::<&mut SensorList>(agent.0) else { return };
         let (known, list) = (self.sensors.in_use.len(), self.sensors.list(names));
         for &index in list.0.iter().filter(|index| !own.0.contains(index)) {
@@ -107,13 +109,13 @@ impl Simulation {
     }
 
     /// Call after changing a thing's tags, or putting it into space again.
-    pub(super) fn index_tags(&mut self, thing: ThingId) {
-        if let Ok((target, transform, stature, uses)) =
-            self.world.query_one_mut::<(&Target, &Transform, &Stature, &Uses)>(thing.0)
+    pub(crate) fn index_tags(&mut self, thing: ThingId) {
+        if let Ok((target, transform, eye_offset, uses)) =
+            self.world.query_one_mut::<(&Target, &Transform, &EyeOffset, &Uses)>(thing.0)
         {
             self.space.tags.put(
                 Tagged { thing, position: transform.position, is_item: uses.item },
-                stature.height,
+                eye_offset.height,
                 &target.tags,
             );
         }

@@ -1,9 +1,9 @@
 //! Calls the functions of a sensors file's script, with `created` and `update` before them.
 
 use super::{Origin, Simulation};
+use crate::base::{AgentId, Name, Place};
 use crate::config::Diagnostic;
-use crate::senses::Reading;
-use crate::world::{AgentId, Name, Place};
+use crate::sensors::Reading;
 
 /// One call of a function in a sensors file's script.
 #[cfg_attr(not(feature = "script"), expect(dead_code, reason = "only scripts are called"))]
@@ -44,7 +44,7 @@ impl Simulation {
     }
 
     /// Gives whether the file has a script that is fit to be called.
-    pub(super) fn ensure_created(&mut self, file: usize, scripts: &mut dyn SensorScripts) -> bool {
+    pub(crate) fn ensure_created(&mut self, file: usize, scripts: &mut dyn SensorScripts) -> bool {
         let used = &mut self.sensors.in_use[file];
         if used.created.is_none() && used.records.file.script.is_some() {
             used.created = Some(true);
@@ -55,7 +55,7 @@ impl Simulation {
     }
 
     /// The same, in this tick.
-    pub(super) fn ensure_updated(&mut self, file: usize, scripts: &mut dyn SensorScripts) -> bool {
+    pub(crate) fn ensure_updated(&mut self, file: usize, scripts: &mut dyn SensorScripts) -> bool {
         let now = self.clock.now();
         if self.ensure_created(file, scripts)
             && self.sensors.in_use[file].updated.is_none_or(|(tick, _)| tick != now)
@@ -68,7 +68,7 @@ impl Simulation {
     }
 
     /// `None` after a fault.
-    pub(super) fn call(
+    pub(crate) fn call(
         &mut self,
         file: usize,
         function: &Name,

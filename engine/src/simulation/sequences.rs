@@ -4,11 +4,11 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use super::Simulation;
+use crate::base::{Name, ThingId};
 use crate::tasks::{Action, Sequence, Task};
-use crate::world::{Name, ThingId};
 
 #[derive(Default)]
-pub(super) struct OwnSequence(Option<Task>);
+pub(crate) struct OwnSequence(Option<Task>);
 
 impl Simulation {
     /// An agent's own sequence that has ended starts again if it was edited.
@@ -31,7 +31,7 @@ impl Simulation {
         }
     }
 
-    pub(super) fn give_sequence(&mut self, agent: ThingId, name: Option<Name>) {
+    pub(crate) fn give_sequence(&mut self, agent: ThingId, name: Option<Name>) {
         let Ok(OwnSequence(before)) = self.world.query_one_mut::<&mut OwnSequence>(agent.0) else { return };
         if let Some(task) = before.take() {
             self.cancel(&task, "the scene gave the agent another sequence");

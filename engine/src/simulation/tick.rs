@@ -1,9 +1,9 @@
 //! One tick's systems, in order.
 
 use super::Simulation;
-use crate::tasks::{self, Desk, Runner};
-use crate::world::{Change, ChangeKind, Target};
-use crate::{attention, body, locomotion, motion};
+use crate::components::{Change, ChangeKind, Target};
+use crate::tasks::{self, Runner, TaskContext};
+use crate::{attention, body, motion, navigation};
 
 impl Simulation {
     pub(crate) fn begin_tick(&mut self) {
@@ -24,9 +24,9 @@ impl Simulation {
         mark("tasks");
         self.follow_moves(share_of_frame);
 
-        let Self { world, space, navigation, crowd, physics, post, changes, events, signals, .. } = self;
+        let Self { world, space, navigation, crowd, physics, stimuli, changes, events, signals, .. } = self;
         let (threads, clock, subscriptions) = (self.threads.as_ref(), self.clock, &self.subscriptions);
-        locomotion::move_everything(world, threads, (navigation.over(space), crowd), clock);
+        navigation::move_everything(world, threads, (navigation.over(space), crowd), clock);
         tasks::carry(world);
         physics.step(world, space, clock);
         mark("walking");
@@ -44,13 +44,13 @@ impl Simulation {
         changes.sort_unstable();
         mark("motion");
         let explain = self.options.explain;
-        space.with_outlook(|outlook| {
-            post.deliver(world, threads, outlook, changes, clock);
+        space.with_backend(|backend| {
+            stimuli.deliver(world, threads, backend, changes, clock);
             mark("delivery");
             attention::attend(
                 world,
                 threads,
-                &attention::Inputs { outlook, post, clock, explain, subscriptions },
+                &attention::Inputs { backend, stimuli, clock, explain, subscriptions },
             );
         });
         space.vacated.clear();
@@ -70,10 +70,13 @@ impl Simulation {
         mark("tasks");
     }
 
-    pub(super) fn with_tasks<R>(&mut self, work: impl FnOnce(&mut Runner, &mut Desk<'_>) -> R) -> R {
-        let Self { world, space, navigation, by_name, events, stirred, clock, extensions, .. } = self;
+    pub(crate) fn with_tasks<R>(&mut self, work: impl FnOnce(&mut Runner, &mut TaskContext<'_>) -> R) -> R {
+        let Self { world, space, navigation, by_name, events, dirty_groups, clock, extensions, .. } = self;
         let (terrain, host_tasks, clock) = (navigation.over(space), &extensions.tasks, *clock);
-        work(&mut self.tasks, &mut Desk { world, terrain, by_name, host_tasks, clock, events, stirred })
+        work(
+            &mut self.tasks,
+            &mut TaskContext { world, terrain, by_name, host_tasks, clock, events, dirty_groups },
+        )
     }
 
     /// A change that is undone within the tick is no change.

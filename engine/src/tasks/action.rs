@@ -4,7 +4,8 @@ use std::borrow::Cow;
 
 use glam::Vec3;
 
-use crate::world::{Clip, Datum, Name, Place, TaskLayer, ThingId};
+use crate::base::{Datum, Name, Place, ThingId};
+use crate::components::{Clip, TaskLayer};
 
 /// What a task does. Times are in seconds, lengths in metres and angles in degrees.
 #[derive(Clone, Debug, PartialEq)]

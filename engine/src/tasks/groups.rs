@@ -5,17 +5,18 @@ use std::sync::Arc;
 use hecs::World;
 use smallvec::SmallVec;
 
-use super::modifier::{Bond, Terms};
-use super::sequence::Deed;
-use super::{Action, Desk, Modifier, Outcome, Refusal, Runner, Sequence, Task};
-use crate::world::{TaskState, ThingId, Tick};
+use super::modifier::{Dependency, Preconditions};
+use super::sequence::StepDef;
+use super::{Action, Modifier, Outcome, Refusal, Runner, Sequence, Task, TaskContext};
+use crate::base::{ThingId, Tick};
+use crate::report::TaskState;
 
 /// Bundles within bundles.
 const DEEPEST_BUNDLE: usize = 32;
 
 pub(super) struct Group {
     pub(super) task: Task,
-    pub(super) terms: Terms,
+    pub(super) terms: Preconditions,
     pub(super) members: Vec<Task>,
     depth: usize,
     /// For a sequence: the version that is playing, and when its round began.
@@ -24,7 +25,7 @@ pub(super) struct Group {
 
 impl Group {
     pub(super) fn new(task: Task) -> Self {
-        Self { task, terms: Terms::default(), members: Vec::new(), depth: 0, round: None }
+        Self { task, terms: Preconditions::default(), members: Vec::new(), depth: 0, round: None }
     }
 
     /// Then nothing happens to it before a step ends.
@@ -68,7 +69,7 @@ impl Runner {
             .ok_or(Refusal::TooDeep(DEEPEST_BUNDLE))?;
         let task = self.queue(world, performer, Action::Bundle)?;
         for pair in members.windows(2) {
-            self.bind(world, &pair[1], Bond::Follows, &pair[0]);
+            self.bind(world, &pair[1], Dependency::Follows, &pair[0]);
         }
         self.groups.insert(task.id(), Group { members, depth, ..Group::new(task.clone()) });
         // They queue in the bundle's order, whatever order they were made in.
@@ -76,31 +77,31 @@ impl Runner {
         self.with_jobs(world, &task, &mut |_| count += 1);
         let mut tickets = (0..count).map(|_| self.next_ticket()).collect::<Vec<_>>().into_iter();
         self.with_jobs(world, &task, &mut |job| job.ticket = tickets.next().unwrap_or(job.ticket));
-        self.may_have_rings = true;
+        self.may_have_cycles = true;
         Ok(task)
     }
 
-    pub(super) fn end_group(&mut self, desk: &mut Desk<'_>, id: u64, outcome: Outcome) {
+    pub(super) fn end_group(&mut self, context: &mut TaskContext<'_>, id: u64, outcome: Outcome) {
         if let Some(group) = self.groups.remove(&id) {
-            self.cancel_each(desk, &group.members, &format!("it was part of {}", group.task));
-            desk.mark_ended(&group.task, None, outcome);
+            self.cancel_each(context, &group.members, &format!("it was part of {}", group.task));
+            context.mark_ended(&group.task, None, outcome);
         }
     }
 
-    fn cancel_each(&mut self, desk: &mut Desk<'_>, tasks: &[Task], reason: &str) {
-        tasks.iter().for_each(|task| self.end(desk, task, Outcome::Cancelled(reason.into())));
+    fn cancel_each(&mut self, context: &mut TaskContext<'_>, tasks: &[Task], reason: &str) {
+        tasks.iter().for_each(|task| self.end(context, task, Outcome::Cancelled(reason.into())));
     }
 
     /// Gives whether anything happened.
-    pub(super) fn update_groups(&mut self, desk: &mut Desk<'_>) -> bool {
+    pub(super) fn update_groups(&mut self, context: &mut TaskContext<'_>) -> bool {
         let mut watched = std::mem::take(&mut self.watched);
-        watched.append(desk.stirred);
+        watched.append(context.dirty_groups);
         watched.sort_unstable();
         watched.dedup();
         let mut due = SmallVec::<[u64; 32]>::new();
         watched.retain(|id| {
             let Some(group) = self.groups.get(id) else { return false };
-            let is_due = self.next_for(group, desk).is_some();
+            let is_due = self.next_for(group, context).is_some();
             due.extend(is_due.then_some(*id));
             is_due || !group.is_in_a_round()
         });
@@ -108,17 +109,17 @@ impl Runner {
         for &id in &due {
             // An earlier one may have cancelled it.
             let Some(group) = self.groups.get(&id) else { continue };
-            match self.next_for(group, desk) {
-                Some(Next::Start) => desk.mark_started(&group.task, None),
-                Some(Next::Round(sequence)) => self.begin_round(desk, id, sequence),
-                Some(Next::End(outcome)) => self.end_group(desk, id, outcome),
+            match self.next_for(group, context) {
+                Some(Next::Start) => context.mark_started(&group.task, None),
+                Some(Next::Round(sequence)) => self.begin_round(context, id, sequence),
+                Some(Next::End(outcome)) => self.end_group(context, id, outcome),
                 None => {}
             }
         }
         !due.is_empty()
     }
 
-    fn next_for(&self, group: &Group, desk: &Desk<'_>) -> Option<Next> {
+    fn next_for(&self, group: &Group, context: &TaskContext<'_>) -> Option<Next> {
         let Group { task, terms, members, round, .. } = group;
         if task.started().is_none() {
             return (!terms.is_held_up()).then(|| terms.let_down().map_or(Next::Start, Next::End));
@@ -132,7 +133,7 @@ impl Runner {
                 (Some(newest), Some((playing, began))) if Arc::ptr_eq(newest, playing) => {
                     match playing.repeat {
                         _ if !all_ended => None,
-                        true => (desk.clock.now() > *began).then(|| Next::Round(Arc::clone(playing))),
+                        true => (context.clock.now() > *began).then(|| Next::Round(Arc::clone(playing))),
                         false => Some(Next::End(Outcome::Succeeded)),
                     }
                 }
@@ -142,67 +143,72 @@ impl Runner {
         };
         match next {
             Some(Next::End(_)) => next,
-            _ => terms.timed_out(task, desk.clock).map(Next::End).or(next),
+            _ => terms.timed_out(task, context.clock).map(Next::End).or(next),
         }
     }
 
-    fn begin_round(&mut self, desk: &mut Desk<'_>, id: u64, sequence: Arc<Sequence>) {
+    fn begin_round(&mut self, context: &mut TaskContext<'_>, id: u64, sequence: Arc<Sequence>) {
         let Some(group) = self.groups.get_mut(&id) else { return };
         let (performer, stale) = (group.task.performer(), std::mem::take(&mut group.members));
-        group.round = Some((Arc::clone(&sequence), desk.clock.now()));
-        self.cancel_each(desk, &stale, "its sequence was reloaded");
+        group.round = Some((Arc::clone(&sequence), context.clock.now()));
+        self.cancel_each(context, &stale, "its sequence was reloaded");
 
         let mut members = stale;
         members.clear();
         members.reserve_exact(sequence.steps.len());
-        let result = self.queue_round(desk, performer, &sequence, &mut members);
+        let result = self.queue_round(context, performer, &sequence, &mut members);
         members.iter().for_each(|member| member.mark_step_of(id));
         self.groups.entry(id).and_modify(|group| group.members = members);
         if result.is_err() {
-            self.end_group(desk, id, Outcome::Failed("the agent has too many unfinished tasks".into()));
+            self.end_group(context, id, Outcome::Failed("the agent has too many unfinished tasks".into()));
         }
     }
 
     fn queue_round(
         &mut self,
-        desk: &Desk<'_>,
+        context: &TaskContext<'_>,
         performer: ThingId,
         sequence: &Sequence,
         members: &mut Vec<Task>,
     ) -> Result<(), Refusal> {
         for step in &sequence.steps {
-            members.push(self.queue_deed(desk, performer, &step.deed)?);
+            members.push(self.queue_step_def(context, performer, &step.step_def)?);
         }
         for (step, task) in sequence.steps.iter().zip(&*members) {
             let waits = step.waits_for.iter().map(|&index| Modifier::WaitFor(members[index].clone()));
             let needs = step.needs.iter().map(|&index| Modifier::Needs(members[index].clone()));
             for modifier in waits.chain(needs).chain(step.modifiers.iter().cloned()) {
-                self.modify(desk.world, task, &modifier)?;
+                self.modify(context.world, task, &modifier)?;
             }
         }
         Ok(())
     }
 
-    fn queue_deed(&mut self, desk: &Desk<'_>, performer: ThingId, deed: &Deed) -> Result<Task, Refusal> {
-        if deed.action == Action::Bundle {
-            let members = deed
+    fn queue_step_def(
+        &mut self,
+        context: &TaskContext<'_>,
+        performer: ThingId,
+        step_def: &StepDef,
+    ) -> Result<Task, Refusal> {
+        if step_def.action == Action::Bundle {
+            let members = step_def
                 .parts
                 .iter()
-                .map(|part| self.queue_deed(desk, performer, part))
+                .map(|part| self.queue_step_def(context, performer, part))
                 .collect::<Result<_, _>>()?;
-            return self.bundle(desk.world, performer, members);
+            return self.bundle(context.world, performer, members);
         }
-        let (mut action, mut doom) = (deed.action.clone(), None);
-        action.fill_in(deed.names.iter().map(|name| {
-            match desk.by_name.get(name) {
+        let (mut action, mut fail_reason) = (step_def.action.clone(), None);
+        action.fill_in(step_def.names.iter().map(|name| {
+            match context.by_name.get(name) {
                 Some(&thing) if thing != performer => return Some(thing),
-                Some(_) => doom = Some(format!("`{name}` is the agent itself")),
-                None => doom = Some(format!("there is no thing named `{name}`")),
+                Some(_) => fail_reason = Some(format!("`{name}` is the agent itself")),
+                None => fail_reason = Some(format!("there is no thing named `{name}`")),
             }
             None
         }));
-        let task = self.queue(desk.world, performer, action)?;
-        self.with_jobs(desk.world, &task, &mut |job| job.doom = doom.take());
+        let task = self.queue(context.world, performer, action)?;
+        self.with_jobs(context.world, &task, &mut |job| job.fail_reason = fail_reason.take());
         Ok(task)
     }
 }

@@ -3,9 +3,10 @@
 use glam::{Quat, Vec3};
 use hecs::World;
 
-use super::Dormant;
-use crate::space::{Collider, Space};
-use crate::world::{Posture, Stature, Target, ThingId, Transform};
+use super::TasksAsleep;
+use crate::base::ThingId;
+use crate::components::{EyeOffset, Posture, Target, Transform};
+use crate::spatial::{Collider, Space};
 
 /// Where a carrying hand is from the eyes, and how much higher each further item is, in eye heights.
 const HAND: Vec3 = Vec3::new(0.145, -0.36, 0.225);
@@ -26,19 +27,19 @@ pub(crate) struct Hands(pub(crate) Vec<ThingId>);
 
 /// Keeps held items in their hands.
 pub(crate) fn carry(world: &World) {
-    for (entity, _, hands, stature, posture) in world
-        .query::<(hecs::Entity, &Dormant, &mut Hands, &Stature, &Posture)>()
+    for (entity, _, hands, eye_offset, posture) in world
+        .query::<(hecs::Entity, &TasksAsleep, &mut Hands, &EyeOffset, &Posture)>()
         .iter()
-        .filter(|(_, dormant, hands, ..)| !Dormant::is(Some(dormant)) && !hands.0.is_empty())
+        .filter(|(_, asleep, hands, ..)| !TasksAsleep::is(Some(asleep)) && !hands.0.is_empty())
     {
         hands.0.retain(|item| world.contains(item.0));
         let Ok(holder) = world.get::<&Transform>(entity).map(|transform| *transform) else { continue };
-        let size = stature.height + posture.lowered;
+        let size = eye_offset.height + posture.lowered;
         for (index, item) in hands.0.iter().enumerate() {
             let side = if index % 2 == 0 { -1.0 } else { 1.0 };
             let hand = (HAND.with_x(HAND.x * side) + Vec3::Y * STACKING * (index / 2) as f32) * size;
             let position =
-                holder.focal_point(*stature) + Quat::from_rotation_y(holder.yaw.to_radians()) * hand;
+                holder.focal_point(*eye_offset) + Quat::from_rotation_y(holder.yaw.to_radians()) * hand;
             if let Ok(mut transform) = world.get::<&mut Transform>(item.0) {
                 *transform = Transform { position, yaw: holder.yaw };
             }
@@ -53,7 +54,7 @@ pub(crate) fn set_holder(world: &World, item: ThingId, holder: Option<ThingId>) 
     if let Some(mut hands) = hands(std::mem::replace(&mut target.holder, holder)) {
         hands.0.retain(|&held| held != item);
     }
-    holder.into_iter().for_each(|holder| Dormant::wake(world, holder));
+    holder.into_iter().for_each(|holder| TasksAsleep::wake(world, holder));
     if let Some(mut hands) = hands(holder) {
         hands.0.push(item);
     }

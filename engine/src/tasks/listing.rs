@@ -2,13 +2,14 @@
 
 use hecs::World;
 
-use super::modifier::Terms;
-use super::{Action, Agenda, Runner, Task};
-use crate::world::{Place, TaskReport, TaskState, ThingId};
+use super::modifier::Preconditions;
+use super::{Action, Runner, Task, TaskQueue};
+use crate::base::{Place, ThingId};
+use crate::report::{TaskReport, TaskState};
 
 impl Runner {
     pub(crate) fn list(&self, world: &World, performer: ThingId) -> Vec<TaskReport> {
-        let report = |task: &Task, terms: &Terms, layer, state| {
+        let report = |task: &Task, terms: &Preconditions, layer, state| {
             let open = terms.waits.iter().map(|(_, other)| other).filter(|other| !other.is_done());
             let waits_for = open.map(|other| mention(other, Some(performer), world)).collect();
             TaskReport { id: task.id(), call: call(task.action(), world), layer, state, waits_for }
@@ -16,10 +17,10 @@ impl Runner {
         let groups = self.groups.values().filter(|group| group.task.performer() == performer);
         let mut reports: Vec<_> =
             groups.map(|group| report(&group.task, &group.terms, None, group.task.state())).collect();
-        if let Ok(agenda) = world.get::<&Agenda>(performer.0) {
-            let mut queued: Vec<_> = agenda.queued.iter().collect();
+        if let Ok(task_queue) = world.get::<&TaskQueue>(performer.0) {
+            let mut queued: Vec<_> = task_queue.queued.iter().collect();
             queued.sort_by_key(|job| job.turn());
-            let running = agenda.running.iter().map(|job| (job, TaskState::Started));
+            let running = task_queue.running.iter().map(|job| (job, TaskState::Started));
             let jobs = running.chain(queued.into_iter().map(|job| (job, TaskState::Queued)));
             reports.extend(jobs.map(|(job, state)| report(&job.task, &job.terms, Some(job.layer), state)));
         }

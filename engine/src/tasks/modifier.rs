@@ -1,8 +1,10 @@
 //! What can be changed about a task before it starts.
 
 use super::{Action, Outcome, Task};
+use crate::base::Clock;
+use crate::components::TaskLayer;
 use crate::config::Number;
-use crate::world::{Clock, TaskLayer, TaskState};
+use crate::report::TaskState;
 
 /// Metres that a task, a sensor or a sound may name.
 pub(crate) const DISTANCE: Number = Number::between(0.0, 10_000.0);
@@ -72,7 +74,7 @@ pub(crate) enum Refusal {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(super) enum Bond {
+pub(super) enum Dependency {
     WaitsFor,
     Needs,
     /// The one before it in a bundle.
@@ -81,24 +83,23 @@ pub(super) enum Bond {
 
 /// What every task has, whether it occupies a layer or stands for other tasks.
 #[derive(Debug, Default)]
-pub(super) struct Terms {
-    pub(super) waits: Vec<(Bond, Task)>,
+pub(super) struct Preconditions {
+    pub(super) waits: Vec<(Dependency, Task)>,
     pub(super) timeout: Option<f32>,
 }
 
-impl Terms {
+impl Preconditions {
     pub(super) fn is_held_up(&self) -> bool {
         self.waits.iter().any(|(_, task)| !task.is_done())
     }
 
     /// How a task ends without starting, if what it depends on went wrong.
     pub(super) fn let_down(&self) -> Option<Outcome> {
-        let mut wrong = self
-            .waits
-            .iter()
-            .filter(|(bond, task)| *bond != Bond::WaitsFor && task.state() != TaskState::Succeeded);
+        let mut wrong = self.waits.iter().filter(|(dependency, task)| {
+            *dependency != Dependency::WaitsFor && task.state() != TaskState::Succeeded
+        });
         Some(match wrong.next()? {
-            (Bond::Follows, task) => Outcome::Cancelled(format!("its bundle stopped at {task}")),
+            (Dependency::Follows, task) => Outcome::Cancelled(format!("its bundle stopped at {task}")),
             (_, task) => Outcome::Failed(format!("it needs {task}, which did not succeed")),
         })
     }

@@ -1,31 +1,33 @@
-//! Queues, starts and ends tasks. A task ends as it is taken out of its agenda or group, so only once.
+//! Queues, starts and ends tasks. A task ends as it is taken out of its task queue or group, so only once.
 
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use hecs::{Entity, World};
 
-use super::agenda::{Agenda, Dormant, Job, Lull, MOST_TASKS};
 use super::groups::Group;
-use super::modifier::{Bond, Terms};
-use super::steps::{Followers, Performer, Plan, write_cues};
-use super::{Action, Hands, HostTasks, Modifier, Outcome, Refusal, Sequence, Task, rings};
-use crate::locomotion::{Passage, Terrain};
-use crate::world::{Clock, EventKind, Events, Name, TaskCues, TaskLayer, ThingId, Uncued};
+use super::modifier::{Dependency, Preconditions};
+use super::queue::{Job, MAX_TASKS, QueueSleep, TaskQueue, TasksAsleep};
+use super::steps::{Followers, Performer, StepList, write_outputs};
+use super::{Action, Hands, HostTasks, Modifier, Outcome, Refusal, Sequence, Task, cycles};
+use crate::base::{Clock, Name, ThingId};
+use crate::components::{NoTaskOutputs, TaskLayer, TaskOutputs};
+use crate::navigation::{MoveState, NavQuery};
+use crate::report::{EventKind, Events};
 
 /// What tasks work on.
-pub(crate) struct Desk<'a> {
+pub(crate) struct TaskContext<'a> {
     pub(crate) world: &'a World,
-    pub(crate) terrain: Terrain<'a>,
+    pub(crate) terrain: NavQuery<'a>,
     pub(crate) by_name: &'a BTreeMap<Name, ThingId>,
     pub(crate) host_tasks: &'a HostTasks,
     pub(crate) clock: Clock,
     pub(crate) events: &'a mut Events,
     /// The ids of running sequences of which a step has ended.
-    pub(crate) stirred: &'a mut Vec<u64>,
+    pub(crate) dirty_groups: &'a mut Vec<u64>,
 }
 
-impl Desk<'_> {
+impl TaskContext<'_> {
     pub(super) fn mark_started(&mut self, task: &Task, layer: Option<TaskLayer>) {
         task.mark_started(self.clock.now());
         self.report(task, layer);
@@ -33,7 +35,7 @@ impl Desk<'_> {
 
     pub(super) fn mark_ended(&mut self, task: &Task, layer: Option<TaskLayer>, outcome: Outcome) {
         task.mark_ended(outcome);
-        self.stirred.extend(task.sequence());
+        self.dirty_groups.extend(task.sequence());
         self.report(task, layer);
     }
 
@@ -60,8 +62,8 @@ pub(crate) struct Runner {
     followers: Followers,
     last_id: u64,
     last_ticket: u64,
-    /// Only a new wait, or a change to the order of a queue, can close a ring.
-    pub(super) may_have_rings: bool,
+    /// Only a new wait, or a change to the order of a queue, can close a cycle.
+    pub(super) may_have_cycles: bool,
 }
 
 impl Runner {
@@ -81,8 +83,8 @@ impl Runner {
         action: Action,
     ) -> Result<Task, Refusal> {
         let name = world.get::<&Name>(performer.0).map_err(|_| Refusal::Removed)?;
-        let mut agenda = Agenda::open(world, performer).ok_or(Refusal::Removed)?;
-        if agenda.queued.len() + agenda.running.len() >= MOST_TASKS {
+        let mut task_queue = TaskQueue::open(world, performer).ok_or(Refusal::Removed)?;
+        if task_queue.queued.len() + task_queue.running.len() >= MAX_TASKS {
             return Err(Refusal::TooMany);
         }
         self.last_id += 1;
@@ -91,17 +93,17 @@ impl Runner {
             self.groups.insert(task.id(), Group::new(task.clone()));
             self.watched.push(task.id());
         } else {
-            agenda.enqueue(Job {
+            task_queue.enqueue(Job {
                 task: task.clone(),
-                terms: Terms::default(),
+                terms: Preconditions::default(),
                 layer: task.action().default_layer(),
                 priority: 0,
                 ticket: self.next_ticket(),
                 interrupts: false,
                 speed: None,
                 within: None,
-                doom: None,
-                plan: Plan::default(),
+                fail_reason: None,
+                plan: StepList::default(),
             });
         }
         Ok(task)
@@ -120,8 +122,8 @@ impl Runner {
             return Err(Refusal::Unsuited);
         }
         match *modifier {
-            Modifier::WaitFor(ref other) => self.bind(world, task, Bond::WaitsFor, other),
-            Modifier::Needs(ref other) => self.bind(world, task, Bond::Needs, other),
+            Modifier::WaitFor(ref other) => self.bind(world, task, Dependency::WaitsFor, other),
+            Modifier::Needs(ref other) => self.bind(world, task, Dependency::Needs, other),
             Modifier::Timeout(seconds) => self.with_terms(world, task, |terms| terms.timeout = Some(seconds)),
             Modifier::Layer(layer) => self.with_jobs(world, task, &mut |job| job.layer = layer),
             Modifier::Priority(priority) => self.with_jobs(world, task, &mut |job| job.priority = priority),
@@ -133,20 +135,20 @@ impl Runner {
                 job.within = Some(metres).filter(|_| modifier.suits(job.task.action()));
             }),
         }
-        self.may_have_rings |=
+        self.may_have_cycles |=
             !matches!(modifier, Modifier::Timeout(_) | Modifier::Speed(_) | Modifier::Within(_));
         Ok(())
     }
 
     /// A bundle's first task waits with it.
-    pub(super) fn bind(&mut self, world: &World, task: &Task, bond: Bond, other: &Task) {
-        self.with_terms(world, task, |terms| terms.waits.push((bond, other.clone())));
+    pub(super) fn bind(&mut self, world: &World, task: &Task, dependency: Dependency, other: &Task) {
+        self.with_terms(world, task, |terms| terms.waits.push((dependency, other.clone())));
         if let Some(first) = self.groups.get(&task.id()).and_then(|group| group.members.first().cloned()) {
-            self.bind(world, &first, bond, other);
+            self.bind(world, &first, dependency, other);
         }
     }
 
-    fn with_terms(&mut self, world: &World, task: &Task, change: impl Fn(&mut Terms)) {
+    fn with_terms(&mut self, world: &World, task: &Task, change: impl Fn(&mut Preconditions)) {
         match self.groups.get_mut(&task.id()) {
             Some(group) => change(&mut group.terms),
             None => self.with_jobs(world, task, &mut |job| change(&mut job.terms)),
@@ -157,90 +159,102 @@ impl Runner {
     pub(super) fn with_jobs(&self, world: &World, task: &Task, change: &mut dyn FnMut(&mut Job)) {
         if let Some(group) = self.groups.get(&task.id()) {
             group.members.iter().for_each(|member| self.with_jobs(world, member, change));
-        } else if let Some(mut agenda) = Agenda::open(world, task.performer())
-            && let Some(index) = agenda.find_queued(task)
+        } else if let Some(mut task_queue) = TaskQueue::open(world, task.performer())
+            && let Some(index) = task_queue.find_queued(task)
         {
-            change(&mut agenda.queued[index]);
-            agenda.lull = Lull::default();
+            change(&mut task_queue.queued[index]);
+            task_queue.queue_sleep = QueueSleep::default();
         }
     }
 
     /// Does nothing to a task that has ended.
-    pub(crate) fn end(&mut self, desk: &mut Desk<'_>, task: &Task, outcome: Outcome) {
+    pub(crate) fn end(&mut self, context: &mut TaskContext<'_>, task: &Task, outcome: Outcome) {
         if self.groups.get(&task.id()).is_some_and(|group| group.task == *task) {
-            return self.end_group(desk, task.id(), outcome);
+            return self.end_group(context, task.id(), outcome);
         }
-        let world = desk.world;
-        if let Some(mut agenda) = Agenda::open(world, task.performer())
-            && let Some(job) = agenda.take(task)
+        let world = context.world;
+        if let Some(mut task_queue) = TaskQueue::open(world, task.performer())
+            && let Some(job) = task_queue.take(task)
         {
-            Performer { desk, me: task.performer(), agenda: &mut agenda, followers: &mut self.followers }
-                .close(job, outcome);
+            Performer {
+                context,
+                me: task.performer(),
+                task_queue: &mut task_queue,
+                followers: &mut self.followers,
+            }
+            .close(job, outcome);
         }
     }
 
     pub(crate) fn tasks_of(&self, world: &World, performer: ThingId) -> Vec<Task> {
         let groups =
             self.groups.values().map(|group| &group.task).filter(|task| task.performer() == performer);
-        let agenda = world.get::<&Agenda>(performer.0);
-        agenda.iter().flat_map(|agenda| agenda.tasks()).chain(groups).cloned().collect()
+        let task_queue = world.get::<&TaskQueue>(performer.0);
+        task_queue.iter().flat_map(|task_queue| task_queue.tasks()).chain(groups).cloned().collect()
     }
 
     /// Starts every task that can start, then tells gaze and body what the running ones want.
-    pub(crate) fn start_tasks(&mut self, desk: &mut Desk<'_>) {
-        let world = desk.world;
+    pub(crate) fn start_tasks(&mut self, context: &mut TaskContext<'_>) {
+        let world = context.world;
         // A task that ends as it starts may release one whose agent has already had its turn.
         let mut any_ended = true;
         while any_ended {
-            any_ended = self.update_groups(desk);
-            if std::mem::take(&mut self.may_have_rings) {
-                for (task, reason) in rings::find(world, &self.groups) {
-                    self.end(desk, &task, Outcome::Failed(reason));
+            any_ended = self.update_groups(context);
+            if std::mem::take(&mut self.may_have_cycles) {
+                for (task, reason) in cycles::find(world, &self.groups) {
+                    self.end(context, &task, Outcome::Failed(reason));
                     any_ended = true;
                 }
             }
-            for (entity, agenda, _) in world.query::<(Entity, &mut Agenda, Option<&Dormant>)>().iter().filter(
-                |(_, agenda, dormant)| {
-                    !Dormant::is(*dormant) && !agenda.queued.is_empty() && !agenda.lull.is_settled
-                },
-            ) {
-                any_ended |= Performer { desk, me: ThingId(entity), agenda, followers: &mut self.followers }
-                    .start_ready();
+            for (entity, task_queue, _) in world
+                .query::<(Entity, &mut TaskQueue, Option<&TasksAsleep>)>()
+                .iter()
+                .filter(|(_, task_queue, asleep)| {
+                    !TasksAsleep::is(*asleep)
+                        && !task_queue.queued.is_empty()
+                        && !task_queue.queue_sleep.is_settled
+                })
+            {
+                any_ended |=
+                    Performer { context, me: ThingId(entity), task_queue, followers: &mut self.followers }
+                        .start_ready();
             }
         }
-        for (agenda, dormant, hands, cues, uncued) in world
-            .query::<(&mut Agenda, &Dormant, &Hands, &mut TaskCues, &mut Uncued)>()
+        for (task_queue, asleep, hands, task_outputs, no_outputs) in world
+            .query::<(&mut TaskQueue, &TasksAsleep, &Hands, &mut TaskOutputs, &mut NoTaskOutputs)>()
             .iter()
-            .filter(|(_, dormant, ..)| !Dormant::is(Some(dormant)))
+            .filter(|(_, asleep, ..)| !TasksAsleep::is(Some(asleep)))
         {
-            if agenda.lull.cued_holding != Some(hands.0.len() as u32) {
-                write_cues(agenda, hands, cues, world);
-                *uncued = Uncued::of(cues);
-                let stays = agenda.running.is_empty() || agenda.lull.until > desk.clock.now();
-                agenda.lull.cued_holding = stays.then_some(hands.0.len() as u32);
+            if task_queue.queue_sleep.cued_holding != Some(hands.0.len() as u32) {
+                write_outputs(task_queue, hands, task_outputs, world);
+                *no_outputs = NoTaskOutputs::of(task_outputs);
+                let stays =
+                    task_queue.running.is_empty() || task_queue.queue_sleep.until > context.clock.now();
+                task_queue.queue_sleep.cued_holding = stays.then_some(hands.0.len() as u32);
             }
-            Dormant::set(Some(dormant), hands.0.is_empty() && agenda.waits_only_for_legs());
+            TasksAsleep::set(Some(asleep), hands.0.is_empty() && task_queue.waits_only_for_legs());
         }
     }
 
     /// Moves running tasks on, and ends those whose time is up or whose goal is reached.
-    pub(crate) fn finish_tasks(&mut self, desk: &mut Desk<'_>) {
-        let world = desk.world;
-        for (entity, agenda, dormant, passage) in
-            &mut world.query::<(Entity, &mut Agenda, Option<&Dormant>, Option<&Passage>)>()
+    pub(crate) fn finish_tasks(&mut self, context: &mut TaskContext<'_>) {
+        let world = context.world;
+        for (entity, task_queue, asleep, move_state) in
+            &mut world.query::<(Entity, &mut TaskQueue, Option<&TasksAsleep>, Option<&MoveState>)>()
         {
-            let are_legs_busy = passage.is_some_and(|passage| passage.is_busy);
-            if are_legs_busy && Dormant::is(dormant) {
+            let are_legs_busy = move_state.is_some_and(|move_state| move_state.is_busy);
+            if are_legs_busy && TasksAsleep::is(asleep) {
                 continue;
             }
-            let Lull { until, waits_for_legs, .. } = agenda.lull;
-            if !agenda.running.is_empty() && (until <= desk.clock.now() || (waits_for_legs && !are_legs_busy))
+            let QueueSleep { until, waits_for_legs, .. } = task_queue.queue_sleep;
+            if !task_queue.running.is_empty()
+                && (until <= context.clock.now() || (waits_for_legs && !are_legs_busy))
             {
-                Dormant::set(dormant, false);
-                Performer { desk, me: ThingId(entity), agenda, followers: &mut self.followers }
+                TasksAsleep::set(asleep, false);
+                Performer { context, me: ThingId(entity), task_queue, followers: &mut self.followers }
                     .advance_running();
             }
         }
-        while self.update_groups(desk) {}
+        while self.update_groups(context) {}
     }
 }

@@ -3,11 +3,9 @@
 use hecs::Entity;
 
 use super::{Action, DISTANCE, Modifier, RATE};
-use crate::config::{Fields, Flag, Kind, ListOf, Value, Vector, suggest};
-use crate::world::{
-    AnyDatum, AnyName, COORDINATE, FileName, Name, NameOfOther, Place, Reference, SECONDS, TURN, TaskLayer,
-    ThingId,
-};
+use crate::base::{AnyDatum, AnyName, FileName, Name, NameOfOther, Place, Reference, SECONDS, TURN, ThingId};
+use crate::components::{COORDINATE, TaskLayer};
+use crate::config::{Fields, Flag, ListOf, Value, ValueParser, Vector, suggest};
 
 /// Each deed, with the names of its arguments.
 const DEEDS: [(&str, &[&str]); 22] = [
@@ -38,7 +36,7 @@ const DEEDS: [(&str, &[&str]); 22] = [
 #[derive(Debug, Default, PartialEq)]
 pub(crate) struct Sequence {
     pub(super) repeat: bool,
-    pub(super) steps: Vec<Step>,
+    pub(super) steps: Vec<SequenceStep>,
     /// The sequences that it runs.
     pub(crate) others: Vec<Reference>,
     /// The things that it names.
@@ -50,8 +48,8 @@ pub(crate) struct Sequence {
 }
 
 #[derive(Debug, PartialEq)]
-pub(super) struct Step {
-    pub(super) deed: Deed,
+pub(super) struct SequenceStep {
+    pub(super) step_def: StepDef,
     /// Indices of steps.
     pub(super) waits_for: Vec<usize>,
     pub(super) needs: Vec<usize>,
@@ -59,19 +57,19 @@ pub(super) struct Step {
 }
 
 #[derive(Debug, PartialEq)]
-pub(super) struct Deed {
+pub(super) struct StepDef {
     /// Its things are blanks, which `names` fill in as each round is queued.
     pub(super) action: Action,
     pub(super) names: Vec<Name>,
     /// Of a bundle.
-    pub(super) parts: Vec<Deed>,
+    pub(super) parts: Vec<StepDef>,
 }
 
 impl Sequence {
     pub(crate) fn read(fields: &mut Fields<'_>) -> Self {
         let mut sequence =
             Self { repeat: fields.optional("repeat", Flag).unwrap_or(false), ..Self::default() };
-        if !fields.has_at_most(super::agenda::MOST_TASKS, "steps") {
+        if !fields.has_at_most(crate::tasks::queue::MAX_TASKS, "steps") {
             return sequence;
         }
         let written = fields.take("steps").and_then(Value::list).unwrap_or_default();
@@ -92,8 +90,8 @@ impl Sequence {
         sequence
     }
 
-    fn read_step(&mut self, fields: &mut Fields<'_>, names: &[Option<Name>]) -> Option<Step> {
-        let deed = fields.require("do").and_then(|value| self.read_deed(value));
+    fn read_step(&mut self, fields: &mut Fields<'_>, names: &[Option<Name>]) -> Option<SequenceStep> {
+        let step_def = fields.require("do").and_then(|value| self.read_step_def(value));
         let [waits_for, needs] = ["wait_for", "needs"].map(|field| {
             let items = fields.take(field).and_then(Value::list).unwrap_or_default();
             items.into_iter().filter_map(|item| step_index(item, names)).collect()
@@ -112,18 +110,18 @@ impl Sequence {
         let modifiers = readers.into_iter().filter_map(|(field, read)| {
             let value = fields.take(field)?;
             let modifier = read(value)?;
-            match &deed {
-                Some(Deed { action, .. }) if !modifier.suits(action) => {
+            match &step_def {
+                Some(StepDef { action, .. }) if !modifier.suits(action) => {
                     value.refuse(format!("`{field}` means nothing for {}", action.name()), "leave it out")
                 }
                 _ => Some(modifier),
             }
         });
         let modifiers = modifiers.collect();
-        Some(Step { deed: deed?, waits_for, needs, modifiers })
+        Some(SequenceStep { step_def: step_def?, waits_for, needs, modifiers })
     }
 
-    fn read_deed(&mut self, value: Value<'_>) -> Option<Deed> {
+    fn read_step_def(&mut self, value: Value<'_>) -> Option<StepDef> {
         let (title, fields) = value.call(&DEEDS)?;
         let mut arguments = Arguments { fields, names: Vec::new() };
         let mut parts = Vec::new();
@@ -144,7 +142,7 @@ impl Sequence {
                 })
             }
             "Bundle" => arguments.fields.require("tasks").and_then(Value::list).map(|items| {
-                parts.extend(items.into_iter().filter_map(|item| self.read_deed(item)));
+                parts.extend(items.into_iter().filter_map(|item| self.read_step_def(item)));
                 Action::Bundle
             }),
             _ => arguments.action(title),
@@ -152,7 +150,7 @@ impl Sequence {
         arguments.fields.finish();
         let names = arguments.names.iter().map(|thing| thing.name.clone()).collect();
         self.things.extend(arguments.names);
-        Some(Deed { action: action?, names, parts })
+        Some(StepDef { action: action?, names, parts })
     }
 }
 

@@ -4,7 +4,8 @@ use std::fmt;
 use std::sync::{Arc, OnceLock};
 
 use super::Action;
-use crate::world::{Name, TaskState, ThingId, Tick};
+use crate::base::{Name, ThingId, Tick};
+use crate::report::TaskState;
 
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) enum Outcome {

@@ -6,22 +6,22 @@ use lookalive_engine::glam::{Vec2, Vec3, Vec3Swizzles, vec2};
 use lookalive_engine::{AgentState, Ground, Name, Shape, ThingKind, ThingState};
 use maud::{Markup, html};
 
-use super::{MOST_AGENTS, hex};
-use crate::chronicle::{Subject, round_step};
+use super::{MAX_AGENTS, hex};
 use crate::colors::color_of;
 use crate::output::summary::Shares;
+use crate::timeline::{Subject, round_step};
 
 /// In the drawing's units, which are about pixels.
 const SIZE: Vec2 = vec2(740.0, 440.0);
 const MARGIN: f32 = 40.0;
 const LETTER: Vec2 = vec2(6.6, 14.0);
 /// Metres.
-const LEAST_EXTENT: f32 = 6.0;
-const LEAST_STEP: f32 = 0.2;
-const MOST_POINTS: usize = 2000;
-const MOST_THINGS: usize = 5000;
-const MOST_LABELS: usize = 60;
-const MOST_TRIANGLES: usize = 20_000;
+const MIN_EXTENT: f32 = 6.0;
+const MIN_STEP: f32 = 0.2;
+const MAX_POINTS: usize = 2000;
+const MAX_THINGS: usize = 5000;
+const MAX_LABELS: usize = 60;
+const MAX_TRIANGLES: usize = 20_000;
 
 /// Of the agents that have a section of their own.
 #[derive(Default)]
@@ -29,10 +29,10 @@ pub(super) struct Trails(BTreeMap<Name, Vec<Vec2>>);
 
 impl Trails {
     pub(super) fn sample(&mut self, agents: &[AgentState]) {
-        for agent in agents.iter().take(MOST_AGENTS) {
+        for agent in agents.iter().take(MAX_AGENTS) {
             let (trail, here) = (self.0.entry(agent.name.clone()).or_default(), agent.pose.position.xz());
-            trail.extend(trail.last().is_none_or(|last| last.distance(here) > LEAST_STEP).then_some(here));
-            if trail.len() > MOST_POINTS {
+            trail.extend(trail.last().is_none_or(|last| last.distance(here) > MIN_STEP).then_some(here));
+            if trail.len() > MAX_POINTS {
                 *trail = trail.iter().copied().step_by(2).collect();
             }
         }
@@ -49,7 +49,7 @@ impl Sheet {
     fn round(points: impl Iterator<Item = Vec2>) -> Self {
         let bounds = points.map(|point| (point, point)).reduce(|a, b| (a.0.min(b.0), a.1.max(b.1)));
         let (least, most) = bounds.unwrap_or_default();
-        let scale = ((SIZE - 2.0 * MARGIN) / (most - least).max(Vec2::splat(LEAST_EXTENT))).min_element();
+        let scale = ((SIZE - 2.0 * MARGIN) / (most - least).max(Vec2::splat(MIN_EXTENT))).min_element();
         Self { middle: least.midpoint(most), scale }
     }
 
@@ -73,7 +73,7 @@ pub(super) fn draw(
     trails: &Trails,
     looks: &Shares,
 ) -> Markup {
-    let of_kind = |kind| things.values().filter(move |thing| thing.kind == kind).take(MOST_THINGS);
+    let of_kind = |kind| things.values().filter(move |thing| thing.kind == kind).take(MAX_THINGS);
     let actors = || of_kind(ThingKind::Agent).chain(of_kind(ThingKind::Target));
     let sheet = Sheet::round(actors().map(|it| it.position.xz()).chain(trails.0.values().flatten().copied()));
     let share = |thing: &ThingState| looks.of(&Subject::Thing(thing.name.clone()));
@@ -118,7 +118,7 @@ pub(super) fn draw(
 /// Each goes above its thing or below, or is left out where neither is free.
 fn labels<'a>(things: impl Iterator<Item = &'a ThingState>, sheet: &Sheet) -> Markup {
     let mut taken: Vec<(Vec2, Vec2)> = Vec::new();
-    let placed = things.take(MOST_LABELS).filter_map(|thing| {
+    let placed = things.take(MAX_LABELS).filter_map(|thing| {
         let half = LETTER * vec2(thing.name.chars().count() as f32, 1.0) / 2.0;
         let is_free =
             |at: &Vec2| taken.iter().all(|(other, size)| (at - other).abs().cmpge(half + size).any());
@@ -147,7 +147,7 @@ fn relief(ground: &Ground, sheet: &Sheet) -> Markup {
     let (low, high) =
         triangles.iter().map(height).fold((f32::MAX, f32::MIN), |(low, high), y| (low.min(y), high.max(y)));
     let mut paths = vec![String::new(); SHADES + 1];
-    for corners @ [a, b, c] in triangles.iter().filter(|_| triangles.len() <= MOST_TRIANGLES) {
+    for corners @ [a, b, c] in triangles.iter().filter(|_| triangles.len() <= MAX_TRIANGLES) {
         let is_wall = (b - a).cross(c - a).normalize_or_zero().y.abs() < 0.2;
         let shade = ((height(corners) - low) / (high - low).max(1.0) * SHADES as f32) as usize;
         paths[if is_wall { SHADES } else { shade.min(SHADES - 1) }] +=

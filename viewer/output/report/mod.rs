@@ -11,15 +11,15 @@ use maud::{DOCTYPE, Markup, PreEscaped, html};
 
 use super::summary::{Shares, Summary};
 use super::{Line, Log, counted};
-use crate::chronicle::Chronicle;
 use crate::colors::{Palette, color_of};
 use crate::playback::Playback;
+use crate::timeline::Timeline;
 use map::Trails;
 use overlooked::Survey;
 
 /// Of agents with a section of their own, and of lines of output.
-const MOST_AGENTS: usize = 24;
-const MOST_LINES: usize = 200;
+const MAX_AGENTS: usize = 24;
+const MAX_LINES: usize = 200;
 /// Seconds between the samples of a small scene. Larger ones wait as long again for each so many agents.
 const SAMPLING: f64 = 0.2;
 const AGENTS_A_STEP: usize = 200;
@@ -28,7 +28,7 @@ const NOTHING: Color = Color([213, 216, 221]);
 
 #[derive(Default)]
 pub(super) struct Report {
-    chronicle: Chronicle,
+    timeline: Timeline,
     trails: Trails,
     survey: Survey,
     next_sample: f64,
@@ -39,9 +39,9 @@ pub(super) struct Report {
 
 impl Report {
     pub(super) fn note(&mut self, event: &Event) {
-        self.chronicle.note(event);
+        self.timeline.note(event);
         match self.log.line(event) {
-            Some(Line::Remark(line) | Line::Problem(line)) if self.lines.len() < MOST_LINES => {
+            Some(Line::Remark(line) | Line::Problem(line)) if self.lines.len() < MAX_LINES => {
                 self.lines.push(line)
             }
             Some(_) => self.lines_left_out += 1,
@@ -86,17 +86,17 @@ impl Report {
                         section { h2 { "Where everyone looked" } (bars(&everyone, &mut palette)) }
                     }
                     (overlooked)
-                    @for (name, shares) in summary.agents().take(MOST_AGENTS) {
+                    @for (name, shares) in summary.agents().take(MAX_AGENTS) {
                         section {
                             h2 {
                                 @if let Some(thing) = things.get(name) { span.dot style={ "background:" (hex(color_of(thing))) } {} }
                                 (name) " "
                                 span.dim { (simulation.find_agent(name).and_then(|it| simulation.agent(it).ok()).map_or("removed".into(), |it| it.personality)) }
                             }
-                            @if let Some(story) = self.chronicle.story(name) { (timeline::draw(story, shares, seconds, &mut palette)) }
+                            @if let Some(story) = self.timeline.story(name) { (timeline::draw(story, shares, seconds, &mut palette)) }
                         }
                     }
-                    @if agents > MOST_AGENTS { p.dim { "These are the first " (MOST_AGENTS) " of " (agents) " agents." } }
+                    @if agents > MAX_AGENTS { p.dim { "These are the first " (MAX_AGENTS) " of " (agents) " agents." } }
                     @if !self.lines.is_empty() {
                         section {
                             h2 { "Output" }

@@ -5,14 +5,14 @@ use std::collections::BTreeMap;
 use lookalive_engine::{AgentState, Name, Simulation, ThingKind, ThingState, Visibility};
 use maud::{Markup, html};
 
-use crate::chronicle::Subject;
 use crate::output::describe_visibility;
 use crate::output::summary::Shares;
+use crate::timeline::Subject;
 
 /// The nearest so many agents are asked about a target, and so many targets in one sample.
-const MOST_ASKED: usize = 12;
-const MOST_SAMPLED: usize = 500;
-const MOST_LISTED: usize = 100;
+const MAX_ASKED: usize = 12;
+const MAX_SAMPLED: usize = 500;
+const MAX_LISTED: usize = 100;
 
 /// The most of a scan's tests that a target has passed for anyone, and the nearest that it was when it did.
 struct Chance {
@@ -37,14 +37,14 @@ impl Survey {
             let chance = self.chances.entry(thing.name.clone()).or_default();
             chance.as_ref().is_none_or(|chance| chance.visibility != Visibility::Visible)
         });
-        let (mut agents, count): (Vec<_>, _) = (agents.iter().collect(), open.len().min(MOST_SAMPLED));
+        let (mut agents, count): (Vec<_>, _) = (agents.iter().collect(), open.len().min(MAX_SAMPLED));
         for thing in open.iter().cycle().skip(self.turn % open.len().max(1)).take(count) {
             let metres = |agent: &AgentState| agent.pose.eyes.distance(thing.position);
-            if agents.len() > MOST_ASKED {
-                agents.select_nth_unstable_by(MOST_ASKED, |a, b| metres(a).total_cmp(&metres(b)));
+            if agents.len() > MAX_ASKED {
+                agents.select_nth_unstable_by(MAX_ASKED, |a, b| metres(a).total_cmp(&metres(b)));
             }
             let best = self.chances.entry(thing.name.clone()).or_default();
-            for agent in agents.iter().take(MOST_ASKED) {
+            for agent in agents.iter().take(MAX_ASKED) {
                 let Ok(visibility) = simulation.appraise(agent.id, thing.id).map(|it| it.visibility) else {
                     continue;
                 };
@@ -85,8 +85,8 @@ fn rank(visibility: Visibility) -> Visibility {
 
 fn table(rows: &[(&Name, &Option<Chance>)]) -> Markup {
     html! {
-        table { @for (name, chance) in rows.iter().take(MOST_LISTED) { tr { td { (name) } td { (explain(chance.as_ref())) } } } }
-        @if rows.len() > MOST_LISTED { p.dim { "And " (rows.len() - MOST_LISTED) " more." } }
+        table { @for (name, chance) in rows.iter().take(MAX_LISTED) { tr { td { (name) } td { (explain(chance.as_ref())) } } } }
+        @if rows.len() > MAX_LISTED { p.dim { "And " (rows.len() - MAX_LISTED) " more." } }
     }
 }
 

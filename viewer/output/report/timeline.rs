@@ -6,9 +6,9 @@ use lookalive_engine::Color;
 use maud::{Markup, html};
 
 use super::{NOTHING, hex};
-use crate::chronicle::{Span, Story, round_step};
 use crate::colors::{Palette, color_of_task};
 use crate::output::summary::Shares;
+use crate::timeline::{AgentTimeline, Span, round_step};
 
 /// In the drawing's units, which are about pixels.
 const WIDTH: f64 = 1080.0;
@@ -30,7 +30,7 @@ impl Axis {
     }
 }
 
-pub(super) fn draw(story: &Story, shares: &Shares, seconds: f64, palette: &mut Palette) -> Markup {
+pub(super) fn draw(story: &AgentTimeline, shares: &Shares, seconds: f64, palette: &mut Palette) -> Markup {
     let (axis, step, rows) = (Axis { seconds }, round_step(seconds / 10.0), shares.rows());
     let top_of = |index: usize| ROW * index as f64 + if index < rows.len() { 0.0 } else { ROW / 2.0 };
     let bottom = top_of(rows.len() + story.tasks.len());

@@ -3,48 +3,50 @@
 use kiss3d::egui::containers::menu::{MenuButton, MenuConfig};
 use kiss3d::egui::{Align, Button, ComboBox, Layout, PopupCloseBehavior, RichText, Ui};
 
-use crate::window::desk::{Desk, Overlay, Tool};
-use crate::window::theme::AMBER;
-use crate::window::theme::DARK;
+use crate::window::theme::{AMBER, DARK};
+use crate::window::ui_state::{Overlay, Tool, UiState};
 use crate::workbench::Shot;
 
-pub fn show(ui: &mut Ui, desk: &mut Desk) {
+pub fn show(ui: &mut Ui, state: &mut UiState) {
     ui.horizontal_centered(|ui| {
         ui.weak("Scene");
-        pick_scene(ui, desk);
+        pick_scene(ui, state);
         ui.add_space(14.0);
         ui.weak("Camera");
         for (shot, name) in Shot::ALL {
-            if ui.selectable_label(desk.lens.shot() == shot, name).on_hover_text("V").clicked() {
-                desk.lens.cut_to(shot);
+            if ui.selectable_label(state.camera.shot() == shot, name).on_hover_text("V").clicked() {
+                state.camera.cut_to(shot);
             }
         }
         ui.add_space(14.0);
         let stays_open = MenuConfig::new().close_behavior(PopupCloseBehavior::CloseOnClickOutside);
         MenuButton::new("Overlays").config(stays_open).ui(ui, |ui| {
             for (overlay, key, name) in Overlay::ALL {
-                if ui.checkbox(&mut desk.shows(overlay), format!("{name}  ({})", key.name())).clicked() {
-                    desk.toggle(overlay);
+                if ui.checkbox(&mut state.shows(overlay), format!("{name}  ({})", key.name())).clicked() {
+                    state.toggle(overlay);
                 }
             }
         });
-        if ui.add(Button::new("Throw a ball").selected(desk.tool == Tool::Throw)).on_hover_text("T").clicked()
+        if ui
+            .add(Button::new("Throw a ball").selected(state.tool == Tool::Throw))
+            .on_hover_text("T")
+            .clicked()
         {
-            desk.take_up(Tool::Throw);
+            state.take_up(Tool::Throw);
         }
         ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
-            desk.shows_help ^= ui.add(Button::new("Help  (H)").selected(desk.shows_help)).clicked();
-            let tuned = desk.session.playback.stage.tuned().collect::<Vec<_>>().join(", ");
+            state.shows_help ^= ui.add(Button::new("Help  (H)").selected(state.shows_help)).clicked();
+            let tuned = state.session.playback.stage.tuned().collect::<Vec<_>>().join(", ");
             let save = Button::new(RichText::new(format!("Save {tuned}")).color(DARK)).fill(AMBER).truncate();
             if !tuned.is_empty() && ui.add(save).on_hover_text("Ctrl+S").clicked() {
-                desk.session.save();
+                state.session.save();
             }
         });
     });
 }
 
-fn pick_scene(ui: &mut Ui, desk: &mut Desk) {
-    let (playback, mut chosen) = (&desk.session.playback, None);
+fn pick_scene(ui: &mut Ui, state: &mut UiState) {
+    let (playback, mut chosen) = (&state.session.playback, None);
     ComboBox::from_id_salt("scene")
         .selected_text(&playback.title)
         .width(130.0)
@@ -57,5 +59,5 @@ fn pick_scene(ui: &mut Ui, desk: &mut Desk) {
                 }
             }
         });
-    chosen.iter().for_each(|scene| desk.open(scene));
+    chosen.iter().for_each(|scene| state.open(scene));
 }

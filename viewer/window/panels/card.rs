@@ -3,14 +3,14 @@
 use kiss3d::egui::{Align2, Context, Label, Rect, Slider, SliderClamping};
 
 use super::widgets::{aside, floating};
-use crate::window::desk::Desk;
 use crate::window::theme::PANEL;
+use crate::window::ui_state::UiState;
 use crate::workbench::{Frame, Intervention};
 
 const WIDTH: f32 = 226.0;
 
-pub fn show(context: &Context, scene: Rect, desk: &mut Desk, frame: &Frame) {
-    let Some(thing) = desk.picked.as_ref().and_then(|name| frame.thing(name)).filter(|_| desk.has_panels)
+pub fn show(context: &Context, scene: Rect, state: &mut UiState, frame: &Frame) {
+    let Some(thing) = state.picked.as_ref().and_then(|name| frame.thing(name)).filter(|_| state.has_panels)
     else {
         return;
     };
@@ -28,10 +28,10 @@ pub fn show(context: &Context, scene: Rect, desk: &mut Desk, frame: &Frame) {
                 .text("importance"),
         );
         if importance != before {
-            desk.session.intervene(Intervention::Importance(thing.name.clone(), importance));
+            state.session.intervene(Intervention::Importance(thing.name.clone(), importance));
         }
         if ui.checkbox(&mut lookable, "lookable").changed() {
-            desk.session.intervene(Intervention::Lookable(thing.name.clone(), lookable));
+            state.session.intervene(Intervention::Lookable(thing.name.clone(), lookable));
         }
         aside(ui, "Drag it to move it. This is not saved.");
     });

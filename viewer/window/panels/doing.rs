@@ -7,7 +7,7 @@ use super::widgets::{aside, heading, pair};
 use crate::window::theme::{ACCENT, BAD, DIM, GOOD, INK, SMALL};
 use crate::workbench::reasons::{layer_name, value};
 
-const MOST_IN_A_QUEUE: usize = 6;
+const MAX_IN_A_QUEUE: usize = 6;
 
 pub fn show(ui: &mut Ui, insight: &Insight) {
     ui.spacing_mut().item_spacing.y = 2.0;
@@ -17,9 +17,9 @@ pub fn show(ui: &mut Ui, insight: &Insight) {
     }
     for queue in insight.tasks.chunk_by(|a, b| a.layer == b.layer) {
         pair(ui, 66.0, RichText::new(layer_name(queue[0].layer)).color(DIM), |ui| {
-            queue.iter().take(MOST_IN_A_QUEUE).for_each(|report| task(ui, report));
-            if queue.len() > MOST_IN_A_QUEUE {
-                aside(ui, format!("and {} more", queue.len() - MOST_IN_A_QUEUE));
+            queue.iter().take(MAX_IN_A_QUEUE).for_each(|report| task(ui, report));
+            if queue.len() > MAX_IN_A_QUEUE {
+                aside(ui, format!("and {} more", queue.len() - MAX_IN_A_QUEUE));
             }
         });
     }

@@ -3,12 +3,12 @@
 use kiss3d::egui::{Align2, Context, Rect, RichText, Ui};
 
 use super::widgets::{aside, floating, pair};
-use crate::window::desk::{Desk, Overlay};
 use crate::window::keys::HELP;
 use crate::window::theme::{ACCENT, WELL};
+use crate::window::ui_state::{Overlay, UiState};
 
-pub fn show(context: &Context, scene: Rect, desk: &Desk) {
-    if !desk.shows_help {
+pub fn show(context: &Context, scene: Rect, state: &UiState) {
+    if !state.shows_help {
         return;
     }
     floating(context, "help", (scene, Align2::CENTER_CENTER), WELL, |ui| {

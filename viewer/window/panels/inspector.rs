@@ -4,13 +4,13 @@ use kiss3d::egui::{Button, Color32, Label, RichText, ScrollArea, Ui, vec2};
 
 use super::widgets::aside;
 use super::{doing, messages, tune, why};
-use crate::window::desk::{Desk, Tab};
 use crate::window::paint::color_of_agent;
 use crate::window::theme::DIM;
+use crate::window::ui_state::{Tab, UiState};
 use crate::workbench::Frame;
 
-pub fn show(ui: &mut Ui, desk: &mut Desk, frame: &Frame) {
-    let agent = desk.selected(frame);
+pub fn show(ui: &mut Ui, state: &mut UiState, frame: &Frame) {
+    let agent = state.selected(frame);
     ui.horizontal(|ui| {
         let Some(agent) = agent else { return ui.heading("No agent") };
         let color = color_of_agent(frame, agent).lerp_to_gamma(Color32::WHITE, 0.45);
@@ -21,23 +21,23 @@ pub fn show(ui: &mut Ui, desk: &mut Desk, frame: &Frame) {
     let width = (ui.available_width() - 3.0 * ui.spacing().item_spacing.x) / 4.0;
     ui.horizontal(|ui| {
         for (tab, name) in Tab::ALL {
-            if ui.add_sized(vec2(width, 24.0), Button::new(name).selected(desk.tab == tab)).clicked() {
-                desk.tab = tab;
+            if ui.add_sized(vec2(width, 24.0), Button::new(name).selected(state.tab == tab)).clicked() {
+                state.tab = tab;
             }
         }
     });
     ui.add_space(4.0);
-    match (desk.tab, agent, desk.inspected(frame)) {
-        (Tab::Output, ..) => messages::list_all(ui, desk),
+    match (state.tab, agent, state.inspected(frame)) {
+        (Tab::Output, ..) => messages::list_all(ui, state),
         (_, None, _) => drop(aside(ui, "Click an agent to see why it looks where it does.")),
-        (Tab::Tune, Some(agent), _) => tune::show(ui, &mut desk.session, agent),
+        (Tab::Tune, Some(agent), _) => tune::show(ui, &mut state.session, agent),
         (_, _, None) => drop(aside(
             ui,
             "Of a crowd's past, only the agent that was then selected can be inspected. Replay to here to see this one.",
         )),
         (tab, _, Some((agent, inspection))) => {
             ScrollArea::vertical().id_salt(tab as u8).auto_shrink(false).show(ui, |ui| match tab {
-                Tab::Why => why::show(ui, desk, frame, agent, inspection),
+                Tab::Why => why::show(ui, state, frame, agent, inspection),
                 _ => doing::show(ui, &inspection.insight),
             });
         }

@@ -5,16 +5,16 @@ use lookalive_engine::Diagnostic;
 
 use super::widgets::{aside, floating, pair};
 use crate::output::counted;
-use crate::window::desk::{Desk, Tool};
 use crate::window::theme::{ALARM, AMBER, BAD, DIM, GOOD, INK, PANEL};
+use crate::window::ui_state::{Tool, UiState};
 use crate::workbench::{Frame, Notice, Tone};
 
 /// More are only counted, since each is laid out in every frame.
-const MOST_PROBLEMS: usize = 20;
+const MAX_PROBLEMS: usize = 20;
 
 /// Those that float over the scene. Gives what is left of it below the problems.
-pub fn show(context: &Context, mut scene: Rect, desk: &Desk, frame: &Frame) -> Rect {
-    let (session, problems) = (&desk.session, desk.session.playback.stage.problems());
+pub fn show(context: &Context, mut scene: Rect, state: &UiState, frame: &Frame) -> Rect {
+    let (session, problems) = (&state.session, state.session.playback.stage.problems());
     if !problems.is_empty() {
         let taken = floating(context, "problems", (scene, Align2::LEFT_TOP), ALARM, |ui| {
             list_problems(ui, scene, &problems)
@@ -32,7 +32,7 @@ pub fn show(context: &Context, mut scene: Rect, desk: &Desk, frame: &Frame) -> R
         .stage
         .bake_progress()
         .map(|share| (share, "baking the level")));
-    let hint = match (desk.tool, &session.selected) {
+    let hint = match (state.tool, &session.selected) {
         (Tool::Override, Some(agent)) => Some(format!("Click what {agent} is to look at. Escape cancels.")),
         (Tool::Throw, _) => Some("Click where the ball is to go. Escape cancels.".into()),
         _ => (!session.is_live()).then(|| format!("{:.1} s ago", session.now() - frame.time)),
@@ -48,12 +48,12 @@ pub fn show(context: &Context, mut scene: Rect, desk: &Desk, frame: &Frame) -> R
     scene
 }
 
-pub fn list_all(ui: &mut Ui, desk: &Desk) {
-    if desk.session.notices.all.is_empty() {
+pub fn list_all(ui: &mut Ui, state: &UiState) {
+    if state.session.notices.all.is_empty() {
         aside(ui, "What scripts print appears here, with reloads and failed tasks.");
     }
     ScrollArea::vertical().id_salt("output").auto_shrink(false).stick_to_bottom(true).show(ui, |ui| {
-        for notice in &desk.session.notices.all {
+        for notice in &state.session.notices.all {
             let time = RichText::new(format!("{:.1}", notice.time)).color(DIM);
             pair(ui, 40.0, time, |ui| drop(ui.label(text_of(notice))));
         }
@@ -75,11 +75,11 @@ fn list_problems(ui: &mut Ui, scene: Rect, problems: &[Diagnostic]) {
     CollapsingHeader::new(title).id_salt("problems").default_open(true).show_unindented(ui, |ui| {
         let height = scene.height() * 0.45;
         ScrollArea::both().max_height(height).min_scrolled_height(height).show(ui, |ui| {
-            for problem in problems.iter().take(MOST_PROBLEMS) {
+            for problem in problems.iter().take(MAX_PROBLEMS) {
                 ui.add(Label::new(RichText::new(problem.render()).monospace()).extend());
                 ui.add_space(6.0);
             }
-            if problems.len() > MOST_PROBLEMS {
+            if problems.len() > MAX_PROBLEMS {
                 ui.label("`lookalive check` lists them all.");
             }
         });

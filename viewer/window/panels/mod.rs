@@ -16,8 +16,8 @@ mod widgets;
 
 use kiss3d::egui::{Context, Id, LayerId, Rect, Sense, Ui, UiBuilder, vec2};
 
-use super::desk::Desk;
 use super::pointer::flat;
+use super::ui_state::UiState;
 use super::{keys, labels, pointer, theme};
 use crate::workbench::Frame;
 
@@ -27,8 +27,8 @@ const INSPECTOR_WIDTH: f32 = 348.0;
 const TIMELINE_HEIGHT: f32 = 172.0;
 
 /// Also takes the keys and the pointer, and aims the camera.
-pub fn show(context: &Context, desk: &mut Desk, frame: &Frame, real_seconds: f32) {
-    keys::take_pressed(context, desk, frame);
+pub fn show(context: &Context, state: &mut UiState, frame: &Frame, real_seconds: f32) {
+    keys::take_pressed(context, state, frame);
     let screen = context.content_rect();
     let builder = UiBuilder::new().layer_id(LayerId::background()).max_rect(screen);
     let mut root = Ui::new(context.clone(), Id::new("panels"), builder);
@@ -36,25 +36,25 @@ pub fn show(context: &Context, desk: &mut Desk, frame: &Frame, real_seconds: f32
     let (rest, side) = rest.split_left_right_at_x((screen.right() - INSPECTOR_WIDTH).max(screen.center().x));
     let (middle, bottom) =
         rest.split_top_bottom_at_y((screen.bottom() - TIMELINE_HEIGHT).max(rest.center().y));
-    let has_panels = desk.has_panels;
+    let has_panels = state.has_panels;
     let scene = if has_panels { middle } else { screen };
 
-    pointer::take(&root.interact(scene, Id::new("scene"), Sense::click_and_drag()), desk, frame);
-    desk.lens.fit(flat(screen.size()), flat(scene.center().to_vec2()), flat(scene.size()));
-    desk.lens.take_in(desk.session.playback.stage.camera(), &frame.things);
-    desk.lens.aim(desk.selected(frame), real_seconds);
-    labels::draw(&root.painter_at(scene), desk, frame);
+    pointer::take(&root.interact(scene, Id::new("scene"), Sense::click_and_drag()), state, frame);
+    state.camera.fit(flat(screen.size()), flat(scene.center().to_vec2()), flat(scene.size()));
+    state.camera.take_in(state.session.playback.stage.camera(), &frame.things);
+    state.camera.aim(state.selected(frame), real_seconds);
+    labels::draw(&root.painter_at(scene), state, frame);
     if has_panels {
         panel(&mut root, "timeline", bottom, |ui| {
-            transport::show(ui, desk, frame);
-            timeline::show(ui, desk, frame);
+            transport::show(ui, state, frame);
+            timeline::show(ui, state, frame);
         });
-        panel(&mut root, "inspector", side, |ui| inspector::show(ui, desk, frame));
-        panel(&mut root, "bar", top, |ui| bar::show(ui, desk));
+        panel(&mut root, "inspector", side, |ui| inspector::show(ui, state, frame));
+        panel(&mut root, "bar", top, |ui| bar::show(ui, state));
     }
-    let free = messages::show(context, scene, desk, frame);
-    card::show(context, free, desk, frame);
-    help::show(context, scene, desk);
+    let free = messages::show(context, scene, state, frame);
+    card::show(context, free, state, frame);
+    help::show(context, scene, state);
 }
 
 fn panel(root: &mut Ui, name: &str, area: Rect, contents: impl FnOnce(&mut Ui)) {

@@ -7,11 +7,11 @@ use kiss3d::egui::{Align2, Color32, Id, Rangef, Rect, Response, ScrollArea, Sens
 use lookalive_engine::{Color, Name};
 
 use super::widgets::write_in;
-use crate::chronicle::{Span, round_step};
 use crate::colors::color_of_task;
-use crate::window::desk::Desk;
+use crate::timeline::{Span, round_step};
 use crate::window::paint::{color_of_agent, ink};
 use crate::window::theme::{AMBER, DARK, DIM, INK, RAISED, SMALL, WELL};
+use crate::window::ui_state::UiState;
 use crate::workbench::{Frame, Lane, Stretch, lanes};
 
 const ROW: f32 = 17.0;
@@ -54,9 +54,9 @@ impl Axis {
     }
 }
 
-pub fn show(ui: &mut Ui, desk: &mut Desk, frame: &Frame) {
+pub fn show(ui: &mut Ui, state: &mut UiState, frame: &Frame) {
     let (whole, now, selected) =
-        (ui.available_rect_before_wrap(), desk.session.now(), desk.session.selected.clone());
+        (ui.available_rect_before_wrap(), state.session.now(), state.session.selected.clone());
     let (stretch, is_new) = with_state(ui, |state| {
         state.stretch.hold(frame.time, now);
         (state.stretch, std::mem::replace(&mut state.shown, selected.clone()) != selected)
@@ -65,8 +65,8 @@ pub fn show(ui: &mut Ui, desk: &mut Desk, frame: &Frame) {
     ui.spacing_mut().item_spacing.y = 0.0;
     let mut scrubbed = ruler(ui, axis);
 
-    let Desk { session, palette, .. } = desk;
-    let lanes = lanes(frame, selected.as_ref(), &session.chronicle, session.earlier.as_ref());
+    let UiState { session, palette, .. } = state;
+    let lanes = lanes(frame, selected.as_ref(), &session.timeline, session.earlier.as_ref());
     let own = lanes
         .iter()
         .position(|lane| matches!(lane, Lane::Looks(agent, _) if Some(&agent.name) == selected.as_ref()));
@@ -80,7 +80,7 @@ pub fn show(ui: &mut Ui, desk: &mut Desk, frame: &Frame) {
             let (name, track) = row.split_left_right_at_x(axis.across.min);
             let response = ui.interact(track, Id::new(("track", index)), Sense::click_and_drag());
             ui.painter().rect_filled(track.shrink2(vec2(0.0, 1.0)), 0.0, WELL);
-            let mut of_look = |look: &crate::chronicle::Look| {
+            let mut of_look = |look: &crate::timeline::Look| {
                 Some((palette.color(&look.subject)?, look.subject.to_string()))
             };
             match *lane {

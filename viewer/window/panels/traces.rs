@@ -4,8 +4,8 @@ use kiss3d::egui::{Align2, Color32, Pos2, Rect, Sense, Shape, Stroke, Ui, pos2, 
 use lookalive_engine::{Decision, Evidence};
 
 use super::widgets::{aside, heading};
-use crate::chronicle::Subject;
 use crate::colors::Palette;
+use crate::timeline::Subject;
 use crate::window::paint::ink;
 use crate::window::theme::{ACCENT, DIM, RAISED, SMALL, WELL};
 
@@ -14,7 +14,7 @@ const HEIGHT: f32 = 76.0;
 const NAMES: f32 = 78.0;
 /// Seconds along the plot, unless it took longer.
 const SHORTEST: f32 = 0.4;
-const MOST_TRACES: usize = 12;
+const MAX_TRACES: usize = 12;
 
 pub fn show(ui: &mut Ui, decision: &Decision, now: f64, palette: &mut Palette) {
     // A choice that had to be made at once did not wait for its evidence.
@@ -40,7 +40,7 @@ pub fn show(ui: &mut Ui, decision: &Decision, now: f64, palette: &mut Palette) {
         let mut racers: Vec<_> = racers.zip(&evidence.traces).collect();
         racers.sort_by(|a, b| plot.latest(b.1).total_cmp(&plot.latest(a.1)));
         let mut free_from = plot.area.top() - 6.0;
-        for (racer, trace) in racers.into_iter().take(MOST_TRACES) {
+        for (racer, trace) in racers.into_iter().take(MAX_TRACES) {
             let color = palette.color(&racer).map_or(DIM, ink);
             let y = plot.trace(ui, trace, color).y.max(free_from + 6.0);
             if y <= plot.area.bottom() {

@@ -2,15 +2,15 @@
 
 use kiss3d::egui::{Align, Button, ComboBox, Layout, RichText, Ui, vec2};
 
-use crate::window::desk::Desk;
 use crate::window::theme::{AMBER, INK};
+use crate::window::ui_state::UiState;
 use crate::workbench::{Frame, SPEEDS};
 
 /// In points. A small window does without these two.
 const LENGTHS_WIDTH: f32 = 175.0;
 const HINT_WIDTH: f32 = 105.0;
 
-pub fn show(ui: &mut Ui, Desk { session, lens, .. }: &mut Desk, frame: &Frame) {
+pub fn show(ui: &mut Ui, UiState { session, camera, .. }: &mut UiState, frame: &Frame) {
     ui.horizontal(|ui| {
         let mut is_pressed = |icon: &str, help: &str| {
             ui.add(Button::new(icon).min_size(vec2(32.0, 22.0))).on_hover_text(help).clicked()
@@ -23,7 +23,7 @@ pub fn show(ui: &mut Ui, Desk { session, lens, .. }: &mut Desk, frame: &Frame) {
         }
         session.is_paused ^= is_pressed(if session.is_paused { "▶" } else { "⏸" }, "Pause or play (Space)");
         if is_pressed("step ›", "Step on (.)") {
-            session.step(lens);
+            session.step(camera);
         }
         if is_pressed("⏭", "Back to now (End)") {
             session.scrub_to(f64::INFINITY);
@@ -47,7 +47,7 @@ pub fn show(ui: &mut Ui, Desk { session, lens, .. }: &mut Desk, frame: &Frame) {
         }));
         ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
             if ui.available_width() > LENGTHS_WIDTH {
-                super::timeline::choose_length(ui);
+                crate::window::panels::timeline::choose_length(ui);
             }
             if ui.available_width() > HINT_WIDTH && frame.agents.iter().any(|agent| agent.is_player) {
                 ui.weak("W A S D: walk   ");

@@ -5,12 +5,12 @@ use lookalive_engine::AgentState;
 
 use super::choice;
 use super::widgets::{aside, heading, pair};
-use crate::window::desk::{Desk, Tool};
 use crate::window::theme::{ACCENT, DIM, SMALL};
+use crate::window::ui_state::{Tool, UiState};
 use crate::workbench::reasons::{self, Holder};
 use crate::workbench::{Frame, Inspection, Intervention};
 
-pub fn show(ui: &mut Ui, desk: &mut Desk, frame: &Frame, agent: &AgentState, inspection: &Inspection) {
+pub fn show(ui: &mut Ui, state: &mut UiState, frame: &Frame, agent: &AgentState, inspection: &Inspection) {
     let insight = &inspection.insight;
     // One line each, so that nothing below jumps as looks change.
     ui.add(Label::new(RichText::new(reasons::headline(agent)).size(15.0)).truncate());
@@ -32,16 +32,16 @@ pub fn show(ui: &mut Ui, desk: &mut Desk, frame: &Frame, agent: &AgentState, ins
         }
     });
     ui.horizontal(|ui| {
-        if ui.add(Button::new("Override…  (O)").selected(desk.tool == Tool::Override)).clicked() {
-            desk.take_up(Tool::Override);
+        if ui.add(Button::new("Override…  (O)").selected(state.tool == Tool::Override)).clicked() {
+            state.take_up(Tool::Override);
         }
         if ui.add_enabled(agent.gaze_override.is_some(), Button::new("Clear")).clicked() {
-            desk.session.intervene(Intervention::Override(agent.name.clone(), None));
+            state.session.intervene(Intervention::Override(agent.name.clone(), None));
         }
     });
 
     if let Some(decision) = &insight.decision {
-        choice::show(ui, decision, frame.time, &mut desk.palette);
+        choice::show(ui, decision, frame.time, &mut state.palette);
     }
 
     heading(ui, "Left out");

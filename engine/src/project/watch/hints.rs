@@ -15,7 +15,7 @@ use crate::project::paths::{CONFIGS, SCRIPTS};
 const REPORTS_CLOSING: bool = cfg!(target_os = "linux");
 
 #[derive(Debug)]
-pub(super) enum Hint {
+pub(crate) enum Hint {
     /// `writer` is `None` for an event that says nothing of the file's writer, such as a change of permissions.
     File {
         path: String,
@@ -26,7 +26,7 @@ pub(super) enum Hint {
     Stop,
 }
 
-pub(super) struct Listener {
+pub(crate) struct Listener {
     watcher: RecommendedWatcher,
     /// The levels and models whose folders are watched.
     assets: BTreeSet<String>,
@@ -34,7 +34,7 @@ pub(super) struct Listener {
 
 impl Listener {
     /// `None` where the system cannot give events, which leaves polling.
-    pub(super) fn new(folder: &Folder, hints: Sender<Hint>) -> Option<Self> {
+    pub(crate) fn new(folder: &Folder, hints: Sender<Hint>) -> Option<Self> {
         let watched = folder.clone();
         let forward = move |event: notify::Result<Event>| {
             for hint in event.iter().flat_map(|event| hints_in(event, &watched)) {
@@ -48,12 +48,12 @@ impl Listener {
     }
 
     /// Whether a scene has named a level or a model since the last call of [`listen`](Self::listen).
-    pub(super) fn is_behind(&self, folder: &Folder) -> bool {
+    pub(crate) fn is_behind(&self, folder: &Folder) -> bool {
         *folder.assets() != self.assets
     }
 
     /// The root is not watched in depth: it may hold a build folder, or a whole game.
-    pub(super) fn listen(&mut self, folder: &Folder) {
+    pub(crate) fn listen(&mut self, folder: &Folder) {
         self.assets = folder.assets().clone();
         let deep = [CONFIGS, SCRIPTS].map(|name| folder.root.join(name));
         let files = self.assets.iter().chain(&folder.extra).filter_map(|file| on_disk(file, folder));

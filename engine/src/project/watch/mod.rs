@@ -34,14 +34,14 @@ pub enum WatchMode {
 
 /// Reads saved files on a thread of its own, once they are completely written.
 #[derive(Debug)]
-pub(super) struct Watcher {
+pub(crate) struct Watcher {
     changes: Receiver<Vec<FileChange>>,
     hints: Sender<Hint>,
 }
 
 impl Watcher {
     /// Starts watching. It reports nothing for a project that has no folder.
-    pub(super) fn new(project: &Project, mode: WatchMode) -> std::io::Result<Self> {
+    pub(crate) fn new(project: &Project, mode: WatchMode) -> std::io::Result<Self> {
         let (report, changes) = mpsc::channel();
         let (hints, inbox) = mpsc::channel();
         if let Some(folder) = project.folder.clone() {
@@ -66,7 +66,7 @@ impl Watcher {
     }
 
     /// What has been saved since the last call. Never blocks.
-    pub(super) fn changes(&self) -> Vec<FileChange> {
+    pub(crate) fn changes(&self) -> Vec<FileChange> {
         self.changes.try_iter().flatten().collect()
     }
 }

@@ -19,7 +19,7 @@ const COARSE_STEP: Duration = Duration::from_millis(2100);
 
 /// What the system's events have said of the program that writes a file.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(super) enum Writer {
+pub(crate) enum Writer {
     /// The system does not say, or the writer is on another machine.
     Unknown,
     Open,
@@ -49,7 +49,7 @@ struct Unsettled {
     writer: Writer,
 }
 
-pub(super) struct Settler {
+pub(crate) struct Settler {
     stamps: BTreeMap<String, Stamp>,
     unsettled: BTreeMap<String, Unsettled>,
     /// When each file with a coarse stamp is read once more, in case it was saved again under the same stamp.
@@ -57,22 +57,22 @@ pub(super) struct Settler {
 }
 
 impl Settler {
-    pub(super) fn new<'a>(paths: impl Iterator<Item = &'a str>, now: Instant) -> Self {
+    pub(crate) fn new<'a>(paths: impl Iterator<Item = &'a str>, now: Instant) -> Self {
         let unsettled =
             paths.map(|path| (path.to_owned(), Unsettled { changed: now, writer: Writer::Unknown }));
         Self { stamps: BTreeMap::new(), unsettled: unsettled.collect(), rereads: BTreeMap::new() }
     }
 
-    pub(super) fn is_busy(&self) -> bool {
+    pub(crate) fn is_busy(&self) -> bool {
         !self.unsettled.is_empty()
     }
 
-    pub(super) fn touch(&mut self, path: String, writer: Option<Writer>, now: Instant) {
+    pub(crate) fn touch(&mut self, path: String, writer: Option<Writer>, now: Instant) {
         let file = self.unsettled.entry(path).or_insert(Unsettled { changed: now, writer: Writer::Unknown });
         (file.changed, file.writer) = (now, writer.unwrap_or(file.writer));
     }
 
-    pub(super) fn observe(&mut self, listing: &BTreeMap<String, Metadata>, now: Instant) {
+    pub(crate) fn observe(&mut self, listing: &BTreeMap<String, Metadata>, now: Instant) {
         let stamps = listing.iter().map(|(path, metadata)| (path.clone(), Stamp::of(metadata))).collect();
         let before = std::mem::replace(&mut self.stamps, stamps);
         let all = self.stamps.keys().chain(before.keys());
@@ -89,7 +89,7 @@ impl Settler {
         }
     }
 
-    pub(super) fn take_settled(&mut self, folder: &Folder, now: Instant) -> Vec<FileChange> {
+    pub(crate) fn take_settled(&mut self, folder: &Folder, now: Instant) -> Vec<FileChange> {
         let all_quiet = self.unsettled.values().all(|file| now - file.changed >= QUIET);
         let mut changes = Vec::new();
         self.unsettled.retain(|path, file| {

@@ -6,10 +6,10 @@ use glam::Vec3;
 
 use super::plan::Begun;
 use super::{Performer, Progress};
-use crate::locomotion::{Goal, Manner};
+use crate::base::{Angles, ThingId, bearing, wrap_degrees};
+use crate::navigation::{Goal, WalkSettings};
 use crate::tasks::Task;
-use crate::tasks::agenda::Job;
-use crate::world::{Angles, ThingId, bearing, wrap_degrees};
+use crate::tasks::queue::Job;
 
 /// Metres that the leader may move before a follower heads for a new place.
 const SLACK: f32 = 0.5;
@@ -82,7 +82,7 @@ impl Performer<'_, '_> {
             let yaw = bearing(there, came_from).unwrap_or(180.0) + angle;
             let to: Vec3 = there + Angles { yaw, pitch: 0.0 }.direction() * radius;
             let hurry = if me.position.distance(there) > radius + FALLEN_BEHIND { HURRY } else { 1.0 };
-            let manner = Manner {
+            let manner = WalkSettings {
                 speed: Some(job.speed.unwrap_or(walk_speed * hurry)),
                 within: 0.1,
                 carries_on: false,

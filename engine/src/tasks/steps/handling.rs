@@ -4,11 +4,12 @@ use glam::Vec3;
 
 use super::plan::{Begun, Handling, REACH_SECONDS};
 use super::{Performer, Progress};
-use crate::locomotion::{Goal, Manner, Seat, Seating};
-use crate::space::{Collider, PlacedShape};
-use crate::tasks::agenda::Job;
+use crate::base::{Angles, Place, ThingId};
+use crate::components::{EyeOffset, Target};
+use crate::navigation::{Goal, Seat, Seating, WalkSettings};
+use crate::spatial::{Collider, PlacedShape};
 use crate::tasks::items::{Hands, Uses, place_in_front, set_down, set_holder};
-use crate::world::{Angles, Place, Stature, Target, ThingId};
+use crate::tasks::queue::Job;
 
 /// Metres from an agent's middle to an item's outline, and above its eyes and below its feet.
 const REACH: f32 = 1.2;
@@ -38,10 +39,10 @@ impl Performer<'_, '_> {
             Handling::GoToItem(item) => self.walk(Place::Thing(item), job, begun, is_first),
             Handling::CheckReach(item) => self.check_reach(item).map(|()| true),
             Handling::Take(item) => {
-                let has_reached = self.desk.clock.has_passed(REACH_SECONDS, begun.at);
+                let has_reached = self.context.clock.has_passed(REACH_SECONDS, begun.at);
                 if has_reached {
                     self.check_reach(item)?;
-                    set_holder(self.desk.world, item, Some(self.me));
+                    set_holder(self.context.world, item, Some(self.me));
                 }
                 Ok(has_reached)
             }
@@ -59,7 +60,10 @@ impl Performer<'_, '_> {
                 if is_first {
                     let front = self.on_seat(seat, -SEAT_FRONT)?;
                     let floor = front.with_y(front.y - self.shape_of(seat)?.shape.size().y);
-                    self.set_off(Goal::Point(floor), Manner { speed: job.speed, ..Manner::default() })?;
+                    self.set_off(
+                        Goal::Point(floor),
+                        WalkSettings { speed: job.speed, ..WalkSettings::default() },
+                    )?;
                 }
                 self.legs()?.has_finished()
             }
@@ -93,7 +97,7 @@ impl Performer<'_, '_> {
 
     fn check_reach(&self, item: ThingId) -> Result<(), String> {
         let (me, shape) = (self.transform_of(self.me)?, self.shape_of(item)?);
-        let (eyes, half) = (me.focal_point(*self.part_of::<Stature>(self.me)?), shape.shape.size().y / 2.0);
+        let (eyes, half) = (me.focal_point(*self.part_of::<EyeOffset>(self.me)?), shape.shape.size().y / 2.0);
         let away = shape.nearest_level_point(me.position).distance(me.position);
         let cause = if away > REACH {
             format!("{away:.1} m away; `fetch` walks to it first")
@@ -101,7 +105,7 @@ impl Performer<'_, '_> {
             "too high".into()
         } else if shape.centre.y + half < me.position.y - REACH_DOWN {
             "too far below".into()
-        } else if self.desk.terrain.space.is_walled(
+        } else if self.context.terrain.space.is_walled(
             eyes,
             shape.centre.with_y(eyes.y.max(shape.centre.y + half)),
             &[Some(item)],
@@ -114,10 +118,10 @@ impl Performer<'_, '_> {
     }
 
     fn put(&self, item: ThingId, place: Option<Place>) -> Result<(), String> {
-        let (me, space) = (self.transform_of(self.me)?, self.desk.terrain.space);
+        let (me, space) = (self.transform_of(self.me)?, self.context.terrain.space);
         let base = match (place, place.and_then(Place::thing)) {
             (_, Some(receiver)) if self.part_of::<Hands>(receiver).is_ok() => {
-                set_holder(self.desk.world, item, Some(receiver));
+                set_holder(self.context.world, item, Some(receiver));
                 return Ok(());
             }
             (_, Some(table)) if self.part_of::<Collider>(table).is_ok() => {
@@ -129,14 +133,14 @@ impl Performer<'_, '_> {
                     .move_towards(shape.centre.with_y(top), TABLE_INSET);
                 Some(spot).filter(|_| {
                     top < me.position.y
-                        + self.part_of::<Stature>(self.me).map_or(0.0, |stature| stature.height)
+                        + self.part_of::<EyeOffset>(self.me).map_or(0.0, |eye_offset| eye_offset.height)
                 })
             }
             (Some(place), _) => Some(self.position_of(place)?)
                 .map(|point| point.with_y(space.floor_below(point).unwrap_or(point.y))),
             (None, _) => None,
         };
-        set_down(self.desk.world, item, base.unwrap_or_else(|| place_in_front(me, space)));
+        set_down(self.context.world, item, base.unwrap_or_else(|| place_in_front(me, space)));
         Ok(())
     }
 
@@ -144,7 +148,7 @@ impl Performer<'_, '_> {
         if !self.part_of::<Uses>(seat).is_ok_and(|uses| uses.seat) {
             return Err(format!("`{}` is no seat; give it `seat: true`", self.name_of(seat)?));
         }
-        let mut sitters = self.desk.world.query::<(hecs::Entity, &Seating)>();
+        let mut sitters = self.context.world.query::<(hecs::Entity, &Seating)>();
         let sitter = sitters.iter().find(|(agent, seating)| {
             *agent != self.me.0 && seating.seat.is_some_and(|taken| taken.thing == seat)
         });

@@ -1,26 +1,28 @@
 //! Carries out a task as a short list of steps.
 
-mod cues;
 mod follow;
 mod handling;
+mod outputs;
 mod plan;
 mod walking;
 
 use glam::Vec3;
 use hecs::{Component, Ref, RefMut};
 
-pub(super) use cues::write_cues;
 pub(super) use follow::Followers;
-pub(super) use plan::Plan;
+pub(super) use outputs::write_outputs;
+pub(super) use plan::StepList;
 pub(crate) use walking::Roaming;
 pub(super) use walking::STAND_OFF;
 
-use super::agenda::{Agenda, Job, Lull, grow};
-use super::{Action, Desk, Outcome};
+use super::queue::{Job, QueueSleep, TaskQueue, grow};
+use super::{Action, Outcome, TaskContext};
 use crate::attention::GazeControls;
+use crate::base::{Name, Place, ThingId, Tick};
 use crate::body::Body;
-use crate::locomotion::{Seating, Walker};
-use crate::world::{EventKind, Name, Place, TaskLayer, ThingId, Tick, Transform};
+use crate::components::{TaskLayer, Transform};
+use crate::navigation::{Seating, Walker};
+use crate::report::EventKind;
 use plan::{Begun, Errand, Step};
 
 /// Whether a step is done, or why its task fails.
@@ -30,9 +32,9 @@ const REMOVED: &str = "the thing that it is about was removed";
 
 /// One agent, or one moving target, at its tasks.
 pub(super) struct Performer<'a, 'd> {
-    pub(super) desk: &'a mut Desk<'d>,
+    pub(super) context: &'a mut TaskContext<'d>,
     pub(super) me: ThingId,
-    pub(super) agenda: &'a mut Agenda,
+    pub(super) task_queue: &'a mut TaskQueue,
     pub(super) followers: &'a mut Followers,
 }
 
@@ -41,27 +43,28 @@ impl<'d> Performer<'_, 'd> {
     pub(super) fn start_ready(&mut self) -> bool {
         let mut any_ended = false;
         for layer in TaskLayer::ALL {
-            while let Some((job, displaced)) = self.agenda.take_ready(layer) {
+            while let Some((job, displaced)) = self.task_queue.take_ready(layer) {
                 if let Some(mut displaced) = displaced {
                     self.break_off(&mut displaced);
-                    self.agenda.enqueue(displaced);
+                    self.task_queue.enqueue(displaced);
                 }
                 any_ended |= self.start(job);
             }
         }
         // An ending may have let something start on an earlier layer, and a wait may end at any time.
-        self.agenda.lull.is_settled =
-            !any_ended && self.agenda.queued.iter().all(|job| !job.terms.is_held_up());
+        self.task_queue.queue_sleep.is_settled =
+            !any_ended && self.task_queue.queued.iter().all(|job| !job.terms.is_held_up());
         any_ended
     }
 
     pub(super) fn advance_running(&mut self) {
-        for _ in 0..self.agenda.running.len() {
-            let job = self.agenda.running.remove(0);
+        for _ in 0..self.task_queue.running.len() {
+            let job = self.task_queue.running.remove(0);
             self.advance(job);
         }
-        let (clock, Agenda { running, lull, .. }) = (self.desk.clock, &mut *self.agenda);
-        (lull.until, lull.waits_for_legs, lull.cued_holding) = (Tick::NEVER, false, None);
+        let (clock, TaskQueue { running, queue_sleep, .. }) = (self.context.clock, &mut *self.task_queue);
+        (queue_sleep.until, queue_sleep.waits_for_legs, queue_sleep.cued_holding) =
+            (Tick::NEVER, false, None);
         for job in running {
             let is_plain = job.terms.timeout.is_none() && job.task.action().things().next().is_none();
             match (job.plan.steps.last(), job.plan.begun) {
@@ -69,12 +72,12 @@ impl<'d> Performer<'_, 'd> {
                     Some(Step::Walk(Place::Point(_)) | Step::Wander(_)),
                     Some(Begun { errand: Errand::None, .. }),
                 ) if is_plain => {
-                    lull.waits_for_legs = true;
+                    queue_sleep.waits_for_legs = true;
                 }
                 (Some(&Step::Hold(seconds)), Some(begun)) if is_plain => {
-                    lull.until = lull.until.min(clock.after_tick(begun.at, seconds));
+                    queue_sleep.until = queue_sleep.until.min(clock.after_tick(begun.at, seconds));
                 }
-                _ => lull.until = Tick::default(),
+                _ => queue_sleep.until = Tick::default(),
             }
         }
     }
@@ -86,14 +89,15 @@ impl<'d> Performer<'_, 'd> {
         {
             controls.active = false;
         }
-        (self.agenda.ended, self.agenda.lull) = (self.agenda.ended + 1, Lull::default());
-        self.desk.mark_ended(&job.task, Some(job.layer), outcome);
+        (self.task_queue.ended, self.task_queue.queue_sleep) =
+            (self.task_queue.ended + 1, QueueSleep::default());
+        self.context.mark_ended(&job.task, Some(job.layer), outcome);
     }
 
     /// Starts or resumes a task, and gives whether it has ended.
     fn start(&mut self, mut job: Job) -> bool {
         let is_new = job.task.started().is_none();
-        self.agenda.lull = Lull::default();
+        self.task_queue.queue_sleep = QueueSleep::default();
         if let Some(outcome) = job.terms.let_down() {
             self.close(job, outcome);
             return true;
@@ -101,27 +105,27 @@ impl<'d> Performer<'_, 'd> {
         let action = job.task.action();
         if is_new {
             job.terms.waits = Vec::new();
-            let doer = self.desk.host_tasks.doer(action, self.me, self.desk.world);
-            job.plan = doer.map_or_else(|| Plan::of(action), Plan::for_host);
+            let executor = self.context.host_tasks.executor(action, self.me, self.context.world);
+            job.plan = executor.map_or_else(|| StepList::of(action), StepList::for_host);
             if let Action::Host(name, _) = action {
-                job.doom = self.desk.host_tasks.lacks(name);
+                job.fail_reason = self.context.host_tasks.lacks(name);
             }
-            self.desk.mark_started(&job.task, Some(job.layer));
+            self.context.mark_started(&job.task, Some(job.layer));
         }
         let rival = self
-            .agenda
+            .task_queue
             .running
             .iter()
             .find(|other| action.moves_the_body() && other.task.action().moves_the_body());
         let clash = rival
             .map(|other| format!("{} on the layer {} is moving the agent", other.task, other.layer.name()));
-        if let Some(reason) = job.doom.take().or(clash) {
+        if let Some(reason) = job.fail_reason.take().or(clash) {
             self.close(job, Outcome::Failed(reason));
             return true;
         }
         if let (Action::Say(text, _), true) = (action, is_new) {
             let speech = EventKind::Say { agent: job.task.performer_name().clone(), text: text.clone() };
-            self.desk.events.push(self.desk.clock, speech);
+            self.context.events.push(self.context.clock, speech);
         }
         self.advance(job)
     }
@@ -132,11 +136,11 @@ impl<'d> Performer<'_, 'd> {
             let Some(&step) = job.plan.steps.last() else { break Some(Outcome::Succeeded) };
             let is_first = job.plan.begun.is_none();
             let mut begun = job.plan.begun.unwrap_or(Begun {
-                at: self.desk.clock.now(),
+                at: self.context.clock.now(),
                 anchor: Vec3::ZERO,
                 errand: Errand::None,
             });
-            let things_exist = job.task.action().things().all(|thing| self.desk.world.contains(thing.0));
+            let things_exist = job.task.action().things().all(|thing| self.context.world.contains(thing.0));
             let progress = if things_exist {
                 self.perform(step, &job, &mut begun, is_first)
             } else {
@@ -145,14 +149,14 @@ impl<'d> Performer<'_, 'd> {
             job.plan.begun = Some(begun);
             match progress {
                 Ok(true) => job.plan.next(),
-                Ok(false) => break job.terms.timed_out(&job.task, self.desk.clock),
+                Ok(false) => break job.terms.timed_out(&job.task, self.context.clock),
                 Err(reason) => break Some(Outcome::Failed(reason)),
             }
         };
         let has_ended = outcome.is_some();
         match outcome {
             Some(outcome) => self.close(job, outcome),
-            None => grow(&mut self.agenda.running).push(job),
+            None => grow(&mut self.task_queue.running).push(job),
         }
         has_ended
     }
@@ -161,12 +165,12 @@ impl<'d> Performer<'_, 'd> {
         match step {
             Step::Host => Ok(false),
             Step::Hold(seconds) | Step::Reach(_, seconds) => {
-                Ok(self.desk.clock.has_passed(seconds, begun.at))
+                Ok(self.context.clock.has_passed(seconds, begun.at))
             }
             Step::Play => {
                 let Action::Play(clip, seconds) = job.task.action() else { return Ok(true) };
                 let once = self.own::<Body>()?.clip_seconds(clip)? / job.speed.unwrap_or(1.0);
-                Ok(self.desk.clock.has_passed(seconds.unwrap_or(once), begun.at))
+                Ok(self.context.clock.has_passed(seconds.unwrap_or(once), begun.at))
             }
             Step::SetGaze(active) => {
                 self.own::<GazeControls>().map(|mut controls| controls.active = active).map(|()| true)
@@ -178,7 +182,7 @@ impl<'d> Performer<'_, 'd> {
                     begun.anchor = transform.position;
                 }
                 transform.position =
-                    begun.anchor.move_towards(goal, speed * self.desk.clock.seconds_since(begun.at));
+                    begun.anchor.move_towards(goal, speed * self.context.clock.seconds_since(begun.at));
                 Ok(transform.position == goal)
             }
             Step::StandUp => {
@@ -202,7 +206,7 @@ impl<'d> Performer<'_, 'd> {
         let mut walker = self.own::<Walker>().ok();
         match step {
             Step::Hold(seconds) | Step::Reach(_, seconds) => {
-                *seconds = (*seconds - self.desk.clock.seconds_since(begun.at)).max(0.0)
+                *seconds = (*seconds - self.context.clock.seconds_since(begun.at)).max(0.0)
             }
             Step::Turn(plan::Facing::By(degrees)) => {
                 *degrees = walker.as_ref().map_or(0.0, |walker| walker.left_to_turn())
@@ -218,15 +222,15 @@ impl<'d> Performer<'_, 'd> {
 
     /// By a task other than the one in hand, which is never among the running.
     fn legs_are_taken(&self) -> bool {
-        self.agenda.running.iter().any(|job| job.task.action().moves_the_body())
+        self.task_queue.running.iter().any(|job| job.task.action().moves_the_body())
     }
 
     fn own<C: Component>(&self) -> Result<RefMut<'d, C>, String> {
-        self.desk.world.get::<&mut C>(self.me.0).map_err(|_| "only an agent can do this".into())
+        self.context.world.get::<&mut C>(self.me.0).map_err(|_| "only an agent can do this".into())
     }
 
     fn part_of<C: Component>(&self, thing: ThingId) -> Result<Ref<'d, C>, String> {
-        self.desk.world.get::<&C>(thing.0).map_err(|_| REMOVED.into())
+        self.context.world.get::<&C>(thing.0).map_err(|_| REMOVED.into())
     }
 
     fn transform_of(&self, thing: ThingId) -> Result<Transform, String> {
@@ -234,10 +238,10 @@ impl<'d> Performer<'_, 'd> {
     }
 
     fn position_of(&self, place: Place) -> Result<Vec3, String> {
-        place.position_in(self.desk.world).ok_or_else(|| REMOVED.into())
+        place.position_in(self.context.world).ok_or_else(|| REMOVED.into())
     }
 
     fn name_of(&self, thing: ThingId) -> Result<Name, String> {
-        thing.name_in(self.desk.world).ok_or_else(|| REMOVED.into())
+        thing.name_in(self.context.world).ok_or_else(|| REMOVED.into())
     }
 }

@@ -2,8 +2,8 @@
 
 use glam::Vec3;
 
-use crate::tasks::{Action, Doer};
-use crate::world::{Place, ThingId, Tick};
+use crate::base::{Place, ThingId, Tick};
+use crate::tasks::{Action, Executor};
 
 /// Seconds that it takes to reach for an item, or to put one down.
 pub(super) const REACH_SECONDS: f32 = 0.5;
@@ -82,13 +82,13 @@ pub(super) enum Errand {
 }
 
 #[derive(Debug, Default)]
-pub(in crate::tasks) struct Plan {
+pub(in crate::tasks) struct StepList {
     /// The current step is the last.
     pub(super) steps: Vec<Step>,
     pub(super) begun: Option<Begun>,
 }
 
-impl Plan {
+impl StepList {
     pub(super) fn of(action: &Action) -> Self {
         use Handling::{
             CheckHeld, CheckItem, CheckReach, GoToItem, GoToSeat, LeaveOtherSeat, Put, SitDown, Take,
@@ -132,8 +132,8 @@ impl Plan {
         Self { steps, begun: None }
     }
 
-    pub(super) fn for_host(doer: Doer) -> Self {
-        let step = if let Doer::StandIn(seconds) = doer { Step::Hold(seconds) } else { Step::Host };
+    pub(super) fn for_host(executor: Executor) -> Self {
+        let step = if let Executor::StandIn(seconds) = executor { Step::Hold(seconds) } else { Step::Host };
         Self { steps: vec![step], begun: None }
     }
 

@@ -6,11 +6,12 @@ use rand::SeedableRng;
 
 use super::plan::{Begun, Errand, Facing};
 use super::{Performer, Progress};
-use crate::locomotion::{Driver, Goal, Manner, Roam, Seating, Walker};
-use crate::space::Collider;
+use crate::base::{Place, Rng, ThingId, bearing, in_disc, wrap_degrees};
+use crate::components::{MarkerFacing, Transform};
+use crate::navigation::{Driver, Goal, Roam, Seating, WalkSettings, Walker};
+use crate::spatial::Collider;
 use crate::tasks::Action;
-use crate::tasks::agenda::Job;
-use crate::world::{MarkerFacing, Place, Stream, ThingId, Transform, bearing, in_disc, wrap_degrees};
+use crate::tasks::queue::Job;
 
 /// Metres between an agent's middle and the thing that it walks up to, or puts an item on.
 pub(in crate::tasks) const STAND_OFF: f32 = 0.6;
@@ -27,7 +28,7 @@ const BEHIND: f32 = 80.0;
 /// What an agent's wandering starts from.
 pub(crate) struct Roaming {
     pub(crate) home: Vec3,
-    pub(crate) random: Stream,
+    pub(crate) random: Rng,
 }
 
 impl<'d> Performer<'_, 'd> {
@@ -40,11 +41,11 @@ impl<'d> Performer<'_, 'd> {
     }
 
     fn is_walked_by_host(&self) -> bool {
-        self.desk.host_tasks.walks(self.me, self.desk.world)
+        self.context.host_tasks.walks(self.me, self.context.world)
     }
 
-    pub(super) fn set_off(&self, goal: Goal, manner: Manner) -> Result<(), String> {
-        self.legs()?.walk(goal, manner, &mut *self.own::<Transform>()?, self.desk.terrain)
+    pub(super) fn set_off(&self, goal: Goal, manner: WalkSettings) -> Result<(), String> {
+        self.legs()?.walk(goal, manner, &mut *self.own::<Transform>()?, self.context.terrain)
     }
 
     pub(super) fn walk(&self, place: Place, job: &Job, begun: &mut Begun, is_first: bool) -> Progress {
@@ -65,7 +66,7 @@ impl<'d> Performer<'_, 'd> {
             let within =
                 job.within.map(|within| if is_closing_in { (within - DRIFT).max(0.0) } else { within });
             let mut manner =
-                Manner { speed: job.speed, within: within.unwrap_or(0.0), carries_on: is_closing_in };
+                WalkSettings { speed: job.speed, within: within.unwrap_or(0.0), carries_on: is_closing_in };
             let goal = match self.body_at(place) {
                 Some(thing) => {
                     let shape = self.shape_of(thing)?;
@@ -89,7 +90,7 @@ impl<'d> Performer<'_, 'd> {
     fn is_within(&self, place: Place, job: &Job) -> Result<bool, String> {
         let Some((thing, within)) = self.body_at(place).zip(job.within) else { return Ok(false) };
         let chest = self.transform_of(self.me)?.position + Vec3::Y;
-        let (shape, space) = (self.shape_of(thing)?, self.desk.terrain.space);
+        let (shape, space) = (self.shape_of(thing)?, self.context.terrain.space);
         let outline = shape.nearest_level_point(chest);
         Ok(chest.distance(outline) <= within && !space.is_walled(chest, shape.centre, &[Some(thing)]))
     }
@@ -98,12 +99,13 @@ impl<'d> Performer<'_, 'd> {
     fn body_at(&self, place: Place) -> Option<ThingId> {
         const KNEE: f32 = 0.55;
         let thing = place.thing().filter(|&thing| self.part_of::<Collider>(thing).is_ok());
-        thing.or_else(|| self.desk.terrain.space.solid_at(self.position_of(place).ok()? + Vec3::Y * KNEE))
+        thing.or_else(|| self.context.terrain.space.solid_at(self.position_of(place).ok()? + Vec3::Y * KNEE))
     }
 
     fn walks_on_after(&self, job: &Job, place: Place) -> bool {
         let turns_there = place.thing().is_some_and(|marker| self.part_of::<MarkerFacing>(marker).is_ok());
-        let next = self.agenda.next_on(job.layer).map(|index| self.agenda.queued[index].task.action());
+        let next =
+            self.task_queue.next_on(job.layer).map(|index| self.task_queue.queued[index].task.action());
         let (Action::WalkTo(_), Some(&Action::WalkTo(onward))) = (job.task.action(), next) else {
             return false;
         };
@@ -113,7 +115,7 @@ impl<'d> Performer<'_, 'd> {
                 Some(thing) => Goal::Beside { thing, shape: self.shape_of(thing).ok()?, gap: STAND_OFF },
                 None => Goal::Point(self.position_of(onward).ok()?),
             };
-            Some(self.desk.terrain.can_reach(self.position_of(place).ok()?, goal))
+            Some(self.context.terrain.can_reach(self.position_of(place).ok()?, goal))
         };
         !turns_there && can_go_on() == Some(true)
     }
@@ -123,7 +125,7 @@ impl<'d> Performer<'_, 'd> {
             if is_first {
                 let (here, Roaming { home, random }) =
                     (self.transform_of(self.me)?.position, &mut *self.own()?);
-                let reachable = self.desk.terrain.random_point(here, *home, radius, random);
+                let reachable = self.context.terrain.random_point(here, *home, radius, random);
                 begun.errand =
                     Errand::To(Place::Point(reachable.unwrap_or_else(|| *home + in_disc(radius, random))));
             }
@@ -131,8 +133,9 @@ impl<'d> Performer<'_, 'd> {
         }
         if is_first {
             let (mut legs, Roaming { home, random }) = (self.legs()?, &mut *self.own()?);
-            let manner = Manner { speed: job.speed, within: job.within.unwrap_or(0.0), carries_on: false };
-            legs.roam(Roam { home: *home, radius, random: Stream::from_rng(random), manner });
+            let manner =
+                WalkSettings { speed: job.speed, within: job.within.unwrap_or(0.0), carries_on: false };
+            legs.roam(Roam { home: *home, radius, random: Rng::from_rng(random), manner });
         }
         self.legs()?.has_finished()
     }

@@ -1,0 +1,5 @@
+//! The explanations of gaze that the inspector and scripts receive.
+
+pub(crate) mod script_events;
+pub(crate) mod trace;
+pub(crate) mod visibility;

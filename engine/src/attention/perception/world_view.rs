@@ -1,0 +1,94 @@
+//! What gaze reads of a thing beyond its proxy: its name, tags, motion and regard.
+
+use std::cmp::Ordering;
+
+use glam::Vec3;
+use hecs::{ViewBorrow, World};
+
+use super::viewer::{Viewer, VisibleTarget};
+use super::vision::VisionQuery;
+use crate::attention::settings::personality::Personality;
+use crate::base::{Clock, Name, ThingId, prefetch};
+use crate::components::{Joint, Joints, ObservedGaze, Target};
+use crate::motion::{Motion, Movement, View};
+use crate::spatial::{SightBackend, SightProxy};
+
+/// Everything in the scene, as far as gaze reads it.
+pub(crate) struct WorldView<'w> {
+    vision: VisionQuery<'w>,
+    names: ViewBorrow<'w, &'static Name>,
+    targets: ViewBorrow<'w, &'static Target>,
+    motions: ViewBorrow<'w, (&'static Motion, Option<&'static Joints>)>,
+    observed_gazes: ViewBorrow<'w, &'static ObservedGaze>,
+}
+
+impl<'w> std::ops::Deref for WorldView<'w> {
+    type Target = VisionQuery<'w>;
+
+    fn deref(&self) -> &VisionQuery<'w> {
+        &self.vision
+    }
+}
+
+impl<'w> WorldView<'w> {
+    pub(crate) fn new(world: &'w World, backend: SightBackend<'w>) -> Self {
+        let vision = VisionQuery { world, backend, is_current: true };
+        Self {
+            vision,
+            names: world.view(),
+            targets: world.view(),
+            motions: world.view(),
+            observed_gazes: world.view(),
+        }
+    }
+
+    pub(crate) fn name(&self, thing: ThingId) -> Option<&Name> {
+        self.names.get(thing.0)
+    }
+
+    pub(crate) fn by_name(&self, one: &VisibleTarget, other: &VisibleTarget) -> Ordering {
+        self.name(one.thing()).cmp(&self.name(other.thing()))
+    }
+
+    pub(crate) fn tags(&self, thing: ThingId) -> &[Name] {
+        self.targets.get(thing.0).map_or(&[], |target| &target.tags)
+    }
+
+    pub(crate) fn prefetch_motion(&self, thing: ThingId) {
+        self.motions.get(thing.0).into_iter().for_each(|(motion, _)| prefetch(motion));
+    }
+
+    pub(crate) fn observed_gaze(&self, agent: ThingId) -> Option<&ObservedGaze> {
+        self.observed_gazes.get(agent.0)
+    }
+
+    /// `None` for a thing that has never moved.
+    pub(crate) fn motion(&self, seen: &VisibleTarget) -> Option<&Motion> {
+        seen.proxy.is_restless.then(|| self.motions.get(seen.thing().0)).flatten().map(|(motion, _)| motion)
+    }
+
+    pub(crate) fn view(&self, seen: &VisibleTarget, viewer: Viewer, clock: Clock) -> Option<View<'_>> {
+        let SightProxy { thing, focal: centre, heading, is_restless, .. } = seen.proxy;
+        let (motion, joints) = is_restless.then(|| self.motions.get(thing.0))??;
+        Some(View { motion, joints, eyes: viewer.eyes, centre, heading, radius: seen.radius(), clock })
+    }
+
+    /// Where one of an agent's joints is.
+    pub(crate) fn locate_joint(&self, thing: ThingId, joint: Joint) -> Option<Vec3> {
+        let (proxy, joints) = (self.vision.proxy(thing)?, self.motions.get(thing.0)?.1?);
+        Some(proxy.focal + proxy.heading.to_world(joints.0[joint as usize]))
+    }
+
+    /// What the viewer makes of a target's motion. A hidden limb does not count.
+    pub(crate) fn movement(
+        &self,
+        viewer: Viewer,
+        personality: &Personality,
+        seen: &VisibleTarget,
+        was_moving: bool,
+        clock: Clock,
+    ) -> Movement {
+        let is_hidden = |point| self.vision.is_point_hidden(viewer, personality, point, Some(seen.thing()));
+        self.view(seen, viewer, clock).map(|view| view.movement(was_moving, is_hidden)).unwrap_or_default()
+    }
+}

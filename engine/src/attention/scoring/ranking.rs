@@ -1,0 +1,101 @@
+//! How interesting a visible target is, and how salient.
+
+use crate::attention::memory::MemoryTerms;
+use crate::attention::perception::viewer::VisibleTarget;
+use crate::attention::settings::personality::Personality;
+use crate::base::{Name, Scratch, pooled};
+use crate::report::Candidate;
+
+/// The points by which a dislike must outweigh a target's importance for the agent never to look at it.
+const FULL_AVERSION: f32 = 10.0;
+
+/// The chance, from 0 to 1, that a target with this bonus is passed over.
+pub(crate) fn aversion(bonus: f32, importance: f32) -> f32 {
+    ((-bonus - importance) / FULL_AVERSION).clamp(0.0, 1.0)
+}
+
+/// Visible targets, best first.
+pub(crate) type Ranking = Scratch<Scored>;
+
+/// What the agent's own likes and doings add.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Intent {
+    pub(crate) is_task_subject: bool,
+    pub(crate) bonus: f32,
+}
+
+#[derive(Clone, Copy)]
+pub(crate) struct Scored {
+    pub(crate) seen: VisibleTarget,
+    pub(crate) interest: f32,
+    /// Salience less inhibition, once it is asked for: a plain draw has no use for it.
+    pub(crate) pull: f32,
+    past: MemoryTerms,
+    intent: Intent,
+}
+
+pooled!(Scored);
+
+impl Scored {
+    pub(crate) fn new(
+        personality: &Personality,
+        seen: VisibleTarget,
+        past: MemoryTerms,
+        intent: Intent,
+    ) -> Self {
+        let interest = weighted(personality, &seen, past, intent).into_iter().sum();
+        Self { seen, interest, pull: 0.0, past, intent }
+    }
+
+    /// S, and the ω that having looked at it adds.
+    fn salience(&self, personality: &Personality) -> (f32, f32) {
+        let Self { seen, past, intent, .. } = self;
+        let wished = intent.bonus + personality.interest.task_relevance * f32::from(intent.is_task_subject);
+        let degrees = 2.0 * seen.radius().atan2(seen.distance).to_degrees();
+        let salience = personality.salience.of(seen.proxy.importance, degrees, past.movement.score, wished);
+        (salience, 0.0 - personality.inhibition.strength * past.inhibition * salience)
+    }
+
+    pub(crate) fn aversion(&self) -> f32 {
+        aversion(self.intent.bonus, self.seen.proxy.importance)
+    }
+
+    pub(crate) fn work_out_pull(&mut self, personality: &Personality) {
+        let (salience, inhibition) = self.salience(personality);
+        self.pull = salience + inhibition;
+    }
+
+    pub(crate) fn explained(&self, name: Name, personality: &Personality) -> Candidate {
+        let (Self { seen, past, intent, .. }, (salience, inhibition)) = (self, self.salience(personality));
+        Candidate {
+            name,
+            interest: self.interest,
+            importance: seen.proxy.importance,
+            distance: seen.distance,
+            time_looked_at: past.time_looked_at,
+            novelty: past.novelty,
+            motion: past.movement.score,
+            task_relevance: f32::from(intent.is_task_subject),
+            bonus: intent.bonus,
+            joint: past.movement.joint,
+            salience,
+            inhibition,
+            weighted: weighted(personality, seen, *past, *intent),
+        }
+    }
+}
+
+/// In the order of [`Candidate::terms`].
+#[inline]
+fn weighted(personality: &Personality, seen: &VisibleTarget, past: MemoryTerms, intent: Intent) -> [f32; 7] {
+    let weights = personality.interest;
+    [
+        weights.importance * seen.proxy.importance,
+        -weights.distance * seen.distance,
+        -weights.time_looked_at * past.time_looked_at,
+        weights.novelty * past.novelty,
+        weights.motion * past.movement.score,
+        weights.task_relevance * f32::from(intent.is_task_subject),
+        intent.bonus,
+    ]
+}

@@ -1,0 +1,212 @@
+//! One look, and when an automatic look must end.
+
+use glam::{Vec2, Vec3};
+
+use super::path::PathPoint;
+use crate::attention::perception::viewer::{Cone, Viewer, VisibleTarget};
+use crate::attention::perception::world_view::WorldView;
+use crate::attention::settings::personality::Personality;
+use crate::attention::state::AttentionContext;
+use crate::base::{Clock, Name, Place, ThingId, Tick};
+use crate::components::{GazeAnchor, Joint, Limits, Spread};
+use crate::motion::View;
+use crate::report::{Cue, Reason};
+
+/// A target is picked well inside what the agent can follow, or the look would end as it began.
+const PICKABLE: Cone = Cone::of(Limits::of_gaze(8.0));
+pub(crate) const REACHABLE: Cone = Cone::of(Limits::of_gaze(2.0));
+/// Degrees past `walking_angle` at which a walker lets go.
+pub(crate) const WALKING_SLACK: f32 = 15.0;
+const HIDDEN_SECONDS: f32 = 0.5;
+/// Seconds between the rays that ask whether something is still, or newly, in view.
+pub(crate) const GLANCE_INTERVAL: f32 = 0.1;
+
+#[derive(Debug)]
+pub(crate) struct Look {
+    pub(crate) why: Reason,
+    pub(crate) place: Option<Place>,
+    pub(crate) name: Option<Name>,
+    pub(crate) cue: Option<Cue>,
+    pub(crate) spread: Spread,
+    offset: Vec3,
+    /// The hand or the foot that has drawn the eye from the face.
+    limb: Option<Joint>,
+    path: Option<PathPoint>,
+    checked: Tick,
+    hidden_since: Option<Tick>,
+    /// Whether the looker has been teleported since the last tick.
+    pub(crate) is_displaced: bool,
+}
+
+impl Look {
+    pub(crate) fn new(why: Reason, place: Option<Place>, name: Option<Name>, clock: Clock) -> Self {
+        let (cue, spread, offset, limb, path, hidden_since, is_displaced) = Default::default();
+        Self {
+            why,
+            place,
+            name,
+            cue,
+            spread,
+            offset,
+            limb,
+            path,
+            checked: clock.now(),
+            hidden_since,
+            is_displaced,
+        }
+    }
+
+    pub(crate) fn at(seen: &VisibleTarget, why: Reason, context: &AttentionContext<'_>) -> Self {
+        let name = context.world_view.name(seen.thing()).cloned();
+        Self { offset: seen.offset, ..Self::new(why, Some(seen.thing().into()), name, context.inputs.clock) }
+    }
+
+    pub(crate) fn at_path(mut path: PathPoint, context: &AttentionContext<'_>) -> Option<Self> {
+        let place = Place::Point(path.advance(context)?);
+        Some(Self { path: Some(path), ..Self::new(Reason::Path, Some(place), None, context.inputs.clock) })
+    }
+
+    pub(crate) fn thing(&self) -> Option<ThingId> {
+        self.place?.thing()
+    }
+
+    /// Whether something sudden, its goal or another agent called for it, rather than a pick.
+    pub(crate) fn is_prompted(&self) -> bool {
+        matches!(self.why, Reason::Capture | Reason::Intent | Reason::Social)
+    }
+
+    /// Whether it is at a partner in conversation, or away from one.
+    pub(crate) fn is_talk(&self) -> bool {
+        matches!(self.cue, Some(Cue::Partner | Cue::Pause))
+    }
+
+    /// For a look that asks no more than to be kept on its place: the way from the place to the point.
+    pub(crate) fn plain_offset(&self) -> Option<Vec3> {
+        (self.limb.is_none() && self.path.is_none()).then_some(self.offset)
+    }
+
+    /// Takes the measure of its target, once.
+    pub(crate) fn size_up(&mut self, context: &AttentionContext<'_>) {
+        let spread = self.thing().and_then(|thing| context.world_view.spread(thing, context.viewer.eyes));
+        self.spread = spread.unwrap_or(self.spread);
+    }
+
+    /// What the eyes are asked to do.
+    pub(crate) fn mark(&self, world_view: &WorldView<'_>) -> Option<GazeAnchor> {
+        // Of a hand, or of an edge that shows round a wall, there is little to roam over.
+        let is_small = self.limb.is_some() || self.offset != Vec3::ZERO;
+        Some(GazeAnchor {
+            point: self.point(world_view)?,
+            subject: (self.thing(), self.limb),
+            spread: if is_small { Spread::Over(Vec2::ZERO) } else { self.spread },
+            is_pursued: self.path.is_none(),
+        })
+    }
+
+    pub(crate) fn point(&self, world_view: &WorldView<'_>) -> Option<Vec3> {
+        match self.place? {
+            Place::Point(point) => Some(point),
+            Place::Thing(thing) => match self.limb {
+                Some(limb) => world_view.locate_joint(thing, limb),
+                None => world_view.locate(thing).map(|centre| centre + self.offset),
+            },
+        }
+    }
+
+    /// Whether this very tick found the target unhidden.
+    pub(crate) fn is_confirmed(&self, clock: Clock) -> bool {
+        self.checked == clock.now() && self.hidden_since.is_none()
+    }
+
+    /// Whether the looker has been teleported away from what it looks at.
+    pub(crate) fn is_left_behind(
+        &mut self,
+        personality: &Personality,
+        context: &AttentionContext<'_>,
+    ) -> bool {
+        let AttentionContext { viewer, world_view, .. } = *context;
+        let is_still_near = |thing| {
+            world_view
+                .lookable(viewer, personality, thing)
+                .is_some_and(|it| it.distance <= personality.reach())
+        };
+        std::mem::take(&mut self.is_displaced)
+            && self.place.is_some_and(|it| !it.thing().is_some_and(is_still_near))
+    }
+
+    /// Follows the target for one tick. False once it is gone, unlookable, out of reach or hidden.
+    pub(crate) fn follow(
+        &mut self,
+        viewer: Viewer,
+        personality: &Personality,
+        context: &AttentionContext<'_>,
+    ) -> bool {
+        let (world_view, clock) = (context.world_view, context.inputs.clock);
+        if let Some(path) = &mut self.path {
+            let Some(point) = path.advance(context) else { return false };
+            // Where the way goes out of sight, the eyes rest on the last of it.
+            if !world_view.is_point_hidden(viewer, personality, point, None) {
+                self.place = Some(Place::Point(point));
+            }
+            return self.point(world_view).is_some_and(|point| is_within_reach(point, viewer));
+        }
+        let thing = match self.place {
+            None => return true,
+            Some(Place::Point(point)) => return can_follow(point, viewer, personality),
+            Some(Place::Thing(thing)) => thing,
+        };
+        let Some(seen) = world_view.lookable(viewer, personality, thing) else { return false };
+        if seen.distance > personality.reach()
+            && world_view.motion(&seen).is_some_and(|it| it.has_just_teleported(clock))
+        {
+            return false;
+        }
+        if context.is_slow_update {
+            self.checked = clock.now();
+            match world_view.clear_offset(viewer, personality, &seen) {
+                Ok(offset) => (self.offset, self.hidden_since) = (offset, None),
+                Err(_) => self.hidden_since = self.hidden_since.or(Some(clock.now())),
+            }
+            self.find_limb(personality, context);
+        }
+        // It was found hidden where it stood at the end of that tick.
+        let patience = HIDDEN_SECONDS + clock.seconds_per_tick();
+        let lost = self.hidden_since.is_some_and(|since| clock.has_passed(patience, since));
+        can_follow(seen.proxy.focal + self.offset, viewer, personality) && !lost
+    }
+
+    /// Goes to the limb that moves most, and stays on it for as long as it moves.
+    pub(crate) fn find_limb(&mut self, personality: &Personality, context: &AttentionContext<'_>) {
+        let (AttentionContext { viewer, world_view, .. }, clock) = (*context, context.inputs.clock);
+        let seen = self.thing().and_then(|it| world_view.lookable(viewer, personality, it));
+        let Some(seen) = seen.filter(|seen| seen.proxy.is_agent && self.cue.is_none()) else { return };
+        let Some(view) = world_view.view(&seen, viewer, clock).filter(View::has_free_limbs) else {
+            self.limb = None;
+            return;
+        };
+        let holds = |&limb: &Joint| {
+            let is_clear =
+                |point| !world_view.is_point_hidden(viewer, personality, point, Some(seen.thing()));
+            view.is_gesturing(limb) && world_view.locate_joint(seen.thing(), limb).is_some_and(is_clear)
+        };
+        self.limb = self.limb.filter(holds).or_else(|| {
+            let winner = world_view.movement(viewer, personality, &seen, false, clock).joint;
+            winner.filter(|&joint| joint != Joint::Head)
+        });
+    }
+}
+
+pub(crate) fn can_follow(point: Vec3, viewer: Viewer, personality: &Personality) -> bool {
+    REACHABLE.contains(point, viewer)
+        && (!viewer.walking || viewer.has_ahead(point, personality.walking_angle + WALKING_SLACK))
+}
+
+pub(crate) fn is_pickable(seen: &VisibleTarget, viewer: Viewer, personality: &Personality) -> bool {
+    is_within_reach(seen.point(), viewer)
+        && (!viewer.walking || viewer.has_ahead(seen.point(), personality.walking_angle))
+}
+
+/// Whether it can be looked at by an agent that is willing to turn its head all the way.
+pub(crate) fn is_within_reach(point: Vec3, viewer: Viewer) -> bool {
+    PICKABLE.contains(point, viewer)
+}

@@ -1,0 +1,9 @@
+//! How the next look is chosen, and when.
+
+pub(crate) mod capture;
+pub(crate) mod choice;
+pub(crate) mod intention;
+pub(crate) mod look;
+pub(crate) mod path;
+pub(crate) mod race;
+pub(crate) mod schedule;

@@ -1,0 +1,87 @@
+//! When an agent scans, and how long it holds a look.
+//!
+//! Only the random factors are stored. The times come from the personality and the pace as they are
+//! now, so setting off or saving a file takes effect without waiting out an old interval.
+
+use rand::RngExt;
+
+use crate::attention::settings::personality::Personality;
+use crate::base::{Clock, Rng, Tick, log_normal};
+use crate::components::Detail;
+
+const FIRST_SCAN_WITHIN: f32 = 0.5;
+const FAR_SLOWING: f32 = 8.0;
+const HOLD_LOG_DEVIATION: f32 = 0.45;
+
+enum NextScan {
+    First(Tick),
+    /// `stretch` runs from -1 to 1.
+    After {
+        last: Tick,
+        stretch: f32,
+    },
+}
+
+pub(crate) struct Schedule {
+    pub(crate) random: Rng,
+    next_scan: NextScan,
+    /// When the hold began, and its length as a multiple of the median.
+    hold: Option<(Tick, f32)>,
+}
+
+impl Schedule {
+    pub(crate) fn new(mut random: Rng, clock: Clock) -> Self {
+        let first = clock.after(random.random_range(0.0..FIRST_SCAN_WITHIN));
+        Self { random, next_scan: NextScan::First(first), hold: None }
+    }
+
+    pub(crate) fn next_scan(
+        &self,
+        personality: &Personality,
+        walking: bool,
+        detail: Detail,
+        clock: Clock,
+    ) -> Tick {
+        match self.next_scan {
+            NextScan::First(tick) => tick,
+            NextScan::After { last, stretch } => {
+                let interval = if walking {
+                    personality.detection_interval_walking
+                } else {
+                    personality.detection_interval_idle
+                };
+                let interval = if detail == Detail::Far { FAR_SLOWING * interval } else { interval };
+                clock.after_tick(last, interval * (1.0 + stretch * personality.interval_jitter))
+            }
+        }
+    }
+
+    /// Unless it is over.
+    pub(crate) fn end_of_hold(&self, median: f32, clock: Clock) -> Option<Tick> {
+        self.hold
+            .map(|(since, factor)| clock.after_tick(since, median * factor))
+            .filter(|&end| end > clock.now())
+    }
+
+    pub(crate) fn scan_now(&mut self, clock: Clock) {
+        self.next_scan = NextScan::First(clock.now());
+    }
+
+    pub(crate) fn note_scan(&mut self, clock: Clock) {
+        self.next_scan = NextScan::After { last: clock.now(), stretch: self.random.random_range(-1.0..=1.0) };
+    }
+
+    pub(crate) fn begin_hold(&mut self, clock: Clock) {
+        self.hold = Some((clock.now(), log_normal(HOLD_LOG_DEVIATION, &mut self.random)));
+    }
+
+    pub(crate) fn is_holding(&self, median: f32, clock: Clock) -> bool {
+        self.hold.is_some_and(|(since, factor)| !clock.has_passed(median * factor, since))
+    }
+
+    /// The seconds since the hold ended, up to one tick's.
+    pub(crate) fn overdue(&self, median: f32, clock: Clock) -> f32 {
+        let over = self.hold.map_or(0.0, |(since, factor)| clock.seconds_since(since) - median * factor);
+        over.clamp(0.0, clock.seconds_per_tick())
+    }
+}

@@ -1,0 +1,266 @@
+//! The settings that make one agent look about differently from another.
+
+use std::collections::BTreeMap;
+
+use super::pick::{AnyPick, Pick, Ranked};
+use super::social::SocialSettings;
+use crate::attention::perception::change_detector::BOX_MARGIN;
+use crate::attention::scoring::salience::{Inhibition, Salience};
+use crate::attention::selection::path::PathGaze;
+use crate::attention::selection::race::Race;
+use crate::base::{AnyName, Name, SECONDS};
+use crate::config::{Count, FieldVisitor, ListOf, MapOf, Number, Optional, Settings};
+use crate::spatial::GROUND_LAYER;
+
+/// Interest that `likes` and `attend` may add or take away.
+pub(crate) const BONUS: Number = Number::between(-1000.0, 1000.0);
+const WEIGHT: Number = Number::between(-100.0, 100.0);
+const NOVELTY: Number = Number::between(0.0, 1000.0);
+const INTERVAL: Number = Number::between(0.001, 3600.0);
+
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct Personality {
+    pub(crate) see_layers: Option<Vec<Name>>,
+    pub(crate) occlusion_layers: Vec<Name>,
+    pub(crate) detection_radius: f32,
+    pub(crate) max_targets_in_range: u64,
+    pub(crate) detection_interval_walking: f32,
+    pub(crate) detection_interval_idle: f32,
+    pub(crate) interval_jitter: f32,
+    pub(crate) walking_angle: f32,
+    pub(crate) field_of_view: f32,
+    pub(crate) reaction_time: f32,
+    pub(crate) reaction_spread: f32,
+    pub(crate) capture: f32,
+    pub(crate) always_notice: Vec<Name>,
+    pub(crate) forget_after: f32,
+    pub(crate) interest: Weights,
+    pub(crate) likes: BTreeMap<String, f32>,
+    pub(crate) novelty: Novelty,
+    pub(crate) salience: Salience,
+    pub(crate) inhibition: Inhibition,
+    pub(crate) pick: Pick,
+    pub(crate) path_gaze: PathGaze,
+    pub(crate) social: SocialSettings,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct Weights {
+    pub(crate) importance: f32,
+    pub(crate) distance: f32,
+    pub(crate) time_looked_at: f32,
+    pub(crate) novelty: f32,
+    pub(crate) motion: f32,
+    pub(crate) task_relevance: f32,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct Novelty {
+    pub(crate) first_sight: f32,
+    pub(crate) importance_rise: f32,
+    pub(crate) per_look: f32,
+    pub(crate) max: f32,
+}
+
+impl Personality {
+    /// With the same kind of pick.
+    pub(crate) fn defaults(&self) -> Self {
+        match self.pick {
+            Pick::Ranked(_) => Self::default(),
+            Pick::Race(_) => Self { pick: Pick::Race(Race::default()), ..Self::default() },
+        }
+    }
+
+    /// Metres to the far side of the box.
+    pub(crate) fn range(&self) -> f32 {
+        2.0 * self.detection_radius
+    }
+
+    /// Metres within which a change may matter: to the far corner of the box, and a little more.
+    pub(crate) fn reach(&self) -> f32 {
+        6.0_f32.sqrt() * self.detection_radius + BOX_MARGIN
+    }
+}
+
+impl Default for Personality {
+    fn default() -> Self {
+        Self {
+            see_layers: None,
+            occlusion_layers: vec![GROUND_LAYER.into()],
+            detection_radius: 5.0,
+            max_targets_in_range: 50,
+            detection_interval_walking: 0.5,
+            detection_interval_idle: 3.0,
+            interval_jitter: 0.25,
+            walking_angle: 45.0,
+            field_of_view: 140.0,
+            reaction_time: 0.2,
+            reaction_spread: 0.25,
+            capture: 0.9,
+            always_notice: Vec::new(),
+            forget_after: 30.0,
+            interest: Weights {
+                importance: 1.0,
+                distance: 0.5,
+                time_looked_at: 1.0,
+                novelty: 1.0,
+                motion: 10.0,
+                task_relevance: 5.0,
+            },
+            likes: BTreeMap::new(),
+            novelty: Novelty { first_sight: 5.0, importance_rise: 10.0, per_look: 1.0, max: 30.0 },
+            salience: Salience::default(),
+            inhibition: Inhibition::default(),
+            pick: Pick::Ranked(Ranked::default()),
+            path_gaze: PathGaze::default(),
+            social: SocialSettings::default(),
+        }
+    }
+}
+
+impl Settings for Personality {
+    fn describe(&mut self, form: &mut impl FieldVisitor) {
+        form.field(
+            "see_layers",
+            &mut self.see_layers,
+            Optional(ListOf(AnyName)),
+            "The layers whose targets it notices. Left out: every layer.",
+        );
+        form.field(
+            "occlusion_layers",
+            &mut self.occlusion_layers,
+            ListOf(AnyName),
+            "The layers whose things block its sight.",
+        );
+        form.field(
+            "detection_radius",
+            &mut self.detection_radius,
+            Number::between(0.01, 1000.0),
+            "Half the size of the box, in metres. It sees twice as far ahead.",
+        );
+        form.field(
+            "max_targets_in_range",
+            &mut self.max_targets_in_range,
+            Count(1..=100_000),
+            "With more targets in view, only the nearest count.",
+        );
+        form.field(
+            "detection_interval_walking",
+            &mut self.detection_interval_walking,
+            INTERVAL,
+            "Seconds between scans while it walks.",
+        );
+        form.field(
+            "detection_interval_idle",
+            &mut self.detection_interval_idle,
+            INTERVAL,
+            "Seconds between scans while it stands.",
+        );
+        form.field(
+            "interval_jitter",
+            &mut self.interval_jitter,
+            Number::between(0.0, 1.0),
+            "The share by which each interval is lengthened or shortened at random.",
+        );
+        form.field(
+            "walking_angle",
+            &mut self.walking_angle,
+            Number::between(0.0, 180.0),
+            "Degrees to either side of its heading within which a walker picks.",
+        );
+        form.field(
+            "field_of_view",
+            &mut self.field_of_view,
+            Number::between(0.0, 360.0),
+            "The width in degrees of the cone round its face within which it `sees`.",
+        );
+        form.field(
+            "reaction_time",
+            &mut self.reaction_time,
+            Number::between(0.0, 60.0),
+            "The median seconds from a sudden change to the look at it.",
+        );
+        form.field(
+            "reaction_spread",
+            &mut self.reaction_spread,
+            Number::between(0.0, 1.0),
+            "How much reaction times vary, as the standard deviation of their logarithm.",
+        );
+        form.field(
+            "capture",
+            &mut self.capture,
+            Number::between(0.0, 1.0),
+            "The chance that a sudden change takes the look.",
+        );
+        form.field(
+            "always_notice",
+            &mut self.always_notice,
+            ListOf(AnyName),
+            "Tags that are sure to take the look on coming into view.",
+        );
+        form.field(
+            "forget_after",
+            &mut self.forget_after,
+            SECONDS,
+            "Seconds out of sight after which a target is new again.",
+        );
+        form.group("interest", &mut self.interest);
+        form.field(
+            "likes",
+            &mut self.likes,
+            MapOf(BONUS),
+            "Interest added for each tag, as in `{\"art\": 4, \"guard\": -6}`. A [dislike](gaze.md#dislikes) also keeps the eyes off.",
+        );
+        form.group("novelty", &mut self.novelty);
+        form.group("salience", &mut self.salience);
+        form.group("inhibition", &mut self.inhibition);
+        form.field("pick", &mut self.pick, AnyPick, "`Ranked` draws by interest; `Race` goes by salience.");
+        form.group("path_gaze", &mut self.path_gaze);
+        form.group("social", &mut self.social);
+    }
+}
+
+impl Settings for Weights {
+    fn describe(&mut self, form: &mut impl FieldVisitor) {
+        form.field("importance", &mut self.importance, WEIGHT, "Interest for each point of importance.");
+        form.field("distance", &mut self.distance, WEIGHT, "Interest lost for each metre.");
+        form.field("time_looked_at", &mut self.time_looked_at, WEIGHT, "How soon it tires of a target.");
+        form.field("novelty", &mut self.novelty, WEIGHT, "Interest for each point of novelty.");
+        form.field(
+            "motion",
+            &mut self.motion,
+            WEIGHT,
+            "Interest in a target that has just appeared or started to move.",
+        );
+        form.field(
+            "task_relevance",
+            &mut self.task_relevance,
+            WEIGHT,
+            "Interest in what a running task is about.",
+        );
+    }
+}
+
+impl Settings for Novelty {
+    fn describe(&mut self, form: &mut impl FieldVisitor) {
+        form.field(
+            "first_sight",
+            &mut self.first_sight,
+            NOVELTY,
+            "The novelty of a target that it has not seen before.",
+        );
+        form.field(
+            "importance_rise",
+            &mut self.importance_rise,
+            NOVELTY,
+            "Gained when a target is more important than when last seen.",
+        );
+        form.field(
+            "per_look",
+            &mut self.per_look,
+            NOVELTY,
+            "Lost each time that a look at the target begins.",
+        );
+        form.field("max", &mut self.max, NOVELTY, "Rises in importance take novelty no higher.");
+    }
+}

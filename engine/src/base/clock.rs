@@ -1,0 +1,158 @@
+//! Time as a count of ticks.
+
+use crate::config::Number;
+
+/// Any length of time that a designer may ask for: up to about 115 days.
+pub(crate) const SECONDS: Number = Number::between(0.0, 1e7);
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) struct Tick(u64);
+
+impl Tick {
+    pub(crate) const NEVER: Self = Self(u64::MAX);
+
+    /// Enough for a [`Clock`] to tell it again for seven weeks at the highest rate.
+    pub(crate) fn short(self) -> u32 {
+        self.0 as u32
+    }
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Clock {
+    now: Tick,
+    hz: u32,
+}
+
+impl Clock {
+    pub(crate) fn new(hz: u32) -> Self {
+        Self { now: Tick(0), hz }
+    }
+
+    pub(crate) fn advance(&mut self) {
+        self.now.0 += 1;
+    }
+
+    pub(crate) fn now(self) -> Tick {
+        self.now
+    }
+
+    /// The latest tick of which this is the short form.
+    pub(crate) fn lengthen(self, short: u32) -> Tick {
+        Tick(self.now.0 - u64::from(self.now.short().wrapping_sub(short)))
+    }
+
+    pub(crate) fn has_started(self) -> bool {
+        self.now.0 > 0
+    }
+
+    pub(crate) fn seconds(self) -> f64 {
+        self.now.0 as i64 as f64 / f64::from(self.hz)
+    }
+
+    pub(crate) fn hz(self) -> u32 {
+        self.hz
+    }
+
+    pub(crate) fn seconds_per_tick(self) -> f32 {
+        1.0 / self.hz as f32
+    }
+
+    pub(crate) fn seconds_since(self, then: Tick) -> f32 {
+        (self.now.0 - then.0) as i64 as f32 / self.hz as f32
+    }
+
+    #[cfg(feature = "script")]
+    pub(crate) fn seconds_until(self, then: Tick) -> f32 {
+        then.0.saturating_sub(self.now.0) as f32 / self.hz as f32
+    }
+
+    /// The first tick that is at least `seconds` from now.
+    pub(crate) fn after(self, seconds: f32) -> Tick {
+        self.after_tick(self.now, seconds)
+    }
+
+    pub(crate) fn after_tick(self, start: Tick, seconds: f32) -> Tick {
+        Tick(start.0 + self.ticks_in(seconds))
+    }
+
+    /// The tick that is nearest to `seconds` from now, and not before now.
+    pub(crate) fn nearest(self, seconds: f32) -> Tick {
+        Tick(self.now.0 + (seconds * self.hz as f32).round() as u64)
+    }
+
+    /// Turns that come round in the fewest ticks that make at least `seconds`.
+    pub(crate) fn period(self, seconds: f32) -> TickPeriod {
+        let ticks = self.ticks_in(seconds).max(1);
+        TickPeriod {
+            ticks: ticks as u32,
+            turn: (self.now.0 % ticks) as u32,
+            seconds: ticks as f32 / self.hz as f32,
+        }
+    }
+
+    /// Exact, so that a script can compare it with a round number.
+    pub(crate) fn age_of(self, then: Tick) -> f64 {
+        (self.now.0 - then.0) as f64 / f64::from(self.hz)
+    }
+
+    pub(crate) fn has_passed(self, seconds: f32, since: Tick) -> bool {
+        (self.now.0 - since.0) as i64 as f64 >= self.exact_ticks_in(seconds)
+    }
+
+    fn ticks_in(self, seconds: f32) -> u64 {
+        // `ceil` is a call on most builds.
+        let (exact, whole) = (self.exact_ticks_in(seconds), self.exact_ticks_in(seconds) as i64);
+        (whole + i64::from((whole as f64) < exact)).max(0) as u64
+    }
+
+    fn exact_ticks_in(self, seconds: f32) -> f64 {
+        // 0.1 is a hair more than a tenth in binary, which must not cost a whole tick.
+        f64::from(seconds) * f64::from(self.hz) * (1.0 - f64::from(f32::EPSILON))
+    }
+}
+
+/// When in a [`TickPeriod`] an agent's turn comes. Agents differ, so that every tick has its share of the work.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct TickOffset(pub(crate) u16);
+
+#[derive(Clone, Copy)]
+pub(crate) struct TickPeriod {
+    ticks: u32,
+    turn: u32,
+    /// From one turn to the next.
+    pub(crate) seconds: f32,
+}
+
+impl TickPeriod {
+    pub(crate) fn is_due(self, phase: TickOffset) -> bool {
+        self.turn_of(phase) == self.turn()
+    }
+
+    /// In this tick, or in one of so many before it.
+    pub(crate) fn was_due(self, phase: TickOffset, ticks_before: u8) -> bool {
+        (self.turn() + self.turns() - self.turn_of(phase)) % self.turns() <= usize::from(ticks_before)
+    }
+
+    pub(crate) fn turn(self) -> usize {
+        self.turn as usize
+    }
+
+    pub(crate) fn turn_of(self, phase: TickOffset) -> usize {
+        ((u32::from(phase.0) * self.ticks) >> u16::BITS) as usize
+    }
+
+    pub(crate) fn turns(self) -> usize {
+        self.ticks as usize
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn durations_round_up_to_whole_ticks_but_no_further() {
+        let ticks = [0.0, 0.001, 0.1, 0.2, 1.1, 600.0].map(|seconds| Clock::new(60).after(seconds).0);
+        assert_eq!(ticks, [0, 1, 6, 12, 66, 36_000]);
+    }
+}

@@ -1,0 +1,32 @@
+//! The colour that a scene gives a thing.
+
+use glam::Vec3;
+
+use crate::config::{Value, ValueParser};
+
+/// Red, green and blue in sRGB.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Color(pub [u8; 3]);
+
+impl Color {
+    /// As glTF wants it.
+    pub(crate) fn linear(self) -> Vec3 {
+        let shares = Vec3::from(self.0.map(f32::from)) / 255.0;
+        shares.map(|share| if share <= 0.04045 { share / 12.92 } else { ((share + 0.055) / 1.055).powf(2.4) })
+    }
+}
+
+pub(crate) struct HexColor;
+
+impl ValueParser for HexColor {
+    type Value = Color;
+
+    fn read(&self, value: Value<'_>) -> Option<Color> {
+        let text = value.text()?;
+        let digits = text.strip_prefix('#').filter(|digits| digits.len() == 6);
+        match digits.and_then(|digits| u32::from_str_radix(digits, 16).ok()).map(u32::to_be_bytes) {
+            Some([_, red, green, blue]) => Some(Color([red, green, blue])),
+            None => value.expected("a colour such as \"#d9822b\""),
+        }
+    }
+}

@@ -1,0 +1,75 @@
+//! Typed handles to the things in a scene.
+
+use glam::Vec3;
+use hecs::{Entity, World};
+
+use super::name::Name;
+use crate::components::Transform;
+
+/// An agent, target, obstacle or marker. Once the thing is removed, its handle never names another.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct ThingId(pub(crate) Entity);
+
+impl ThingId {
+    pub(crate) fn name_in(self, world: &World) -> Option<Name> {
+        world.get::<&Name>(self.0).ok().map(|name| Name::clone(&name))
+    }
+
+    pub(crate) fn position_in(self, world: &World) -> Option<Vec3> {
+        world.get::<&Transform>(self.0).ok().map(|transform| transform.position)
+    }
+}
+
+/// An agent. It converts into the [`ThingId`] of the same agent.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct AgentId(pub(crate) Entity);
+
+impl From<AgentId> for ThingId {
+    fn from(agent: AgentId) -> Self {
+        Self(agent.0)
+    }
+}
+
+/// Somewhere to go or to look.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub enum Place {
+    /// Followed as it moves.
+    Thing(ThingId),
+    /// In world space.
+    Point(Vec3),
+}
+
+impl From<ThingId> for Place {
+    fn from(thing: ThingId) -> Self {
+        Self::Thing(thing)
+    }
+}
+
+impl From<AgentId> for Place {
+    fn from(agent: AgentId) -> Self {
+        Self::Thing(agent.into())
+    }
+}
+
+impl From<Vec3> for Place {
+    fn from(point: Vec3) -> Self {
+        Self::Point(point)
+    }
+}
+
+impl Place {
+    pub(crate) fn thing(self) -> Option<ThingId> {
+        match self {
+            Self::Thing(thing) => Some(thing),
+            Self::Point(_) => None,
+        }
+    }
+
+    pub(crate) fn position_in(self, world: &World) -> Option<Vec3> {
+        match self {
+            Self::Thing(thing) => thing.position_in(world),
+            Self::Point(point) => Some(point),
+        }
+    }
+}

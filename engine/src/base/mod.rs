@@ -1,0 +1,31 @@
+//! Names, handles, angles, the clock and seeded random numbers. Knows no system.
+
+mod angles;
+mod clock;
+mod color;
+mod handles;
+mod mentions;
+mod name;
+mod random;
+mod util;
+mod value;
+
+pub use angles::Angles;
+pub(crate) use angles::{Heading, TURN, bearing, wrap_degrees};
+pub(crate) use clock::{Clock, SECONDS, Tick, TickOffset, TickPeriod};
+pub use color::Color;
+pub(crate) use color::HexColor;
+pub use handles::{AgentId, Place, ThingId};
+pub(crate) use mentions::Mentions;
+pub use name::Name;
+pub(crate) use name::{AnyName, FileName, NameOfOther, Reference};
+pub(crate) use random::{Purpose, Rng, in_disc, log_normal, stream, stream_at};
+pub(crate) use util::curves::smooth;
+pub(crate) use util::parallel::{
+    AgentTurn, BATCH, for_each_agent, for_each_batch, for_each_batch_beside, prefetch, share_out, take_turns,
+};
+pub(crate) use util::scratch::{Pooled, Scratch, pooled};
+pub(crate) use util::sparse_set::SparseSet;
+pub(crate) use util::vec_growth::{push_frugally, release_spare};
+pub(crate) use value::AnyDatum;
+pub use value::{Data, Datum};

@@ -1,0 +1,7 @@
+//! Containers, parallel loops and curves that are not particular to gaze.
+
+pub(crate) mod curves;
+pub(crate) mod parallel;
+pub(crate) mod scratch;
+pub(crate) mod sparse_set;
+pub(crate) mod vec_growth;

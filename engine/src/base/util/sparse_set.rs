@@ -1,0 +1,75 @@
+//! A value for each of some things, outside the world, so that having one moves no thing in memory.
+
+use crate::base::handles::ThingId;
+
+const NO_ROW: u32 = u32::MAX;
+
+pub(crate) struct SparseSet<T> {
+    /// By entity index.
+    row_of: Vec<u32>,
+    rows: Vec<(ThingId, T)>,
+}
+
+impl<T> Default for SparseSet<T> {
+    fn default() -> Self {
+        Self { row_of: Vec::new(), rows: Vec::new() }
+    }
+}
+
+impl<T> SparseSet<T> {
+    pub(crate) fn get(&self, thing: ThingId) -> Option<&T> {
+        self.row(thing).map(|row| &self.rows[row].1)
+    }
+
+    pub(crate) fn len(&self) -> usize {
+        self.rows.len()
+    }
+
+    pub(crate) fn things(&self) -> impl Iterator<Item = ThingId> {
+        self.rows.iter().map(|(thing, _)| *thing)
+    }
+
+    pub(crate) fn get_or_insert(&mut self, thing: ThingId, value: T) -> &mut T {
+        let row = self.row(thing).unwrap_or_else(|| {
+            let index = thing.0.id() as usize;
+            self.row_of.resize(self.row_of.len().max(index + 1), NO_ROW);
+            // A thing that has gone may have left its row to this one.
+            if self.row_of[index] == NO_ROW {
+                self.row_of[index] = self.rows.len() as u32;
+                self.rows.push((thing, value));
+            } else {
+                self.rows[self.row_of[index] as usize] = (thing, value);
+            }
+            self.row_of[index] as usize
+        });
+        &mut self.rows[row].1
+    }
+
+    pub(crate) fn remove(&mut self, thing: ThingId) {
+        self.row(thing).into_iter().for_each(|row| self.remove_row(row));
+    }
+
+    pub(crate) fn clear(&mut self) {
+        self.rows.drain(..).for_each(|(thing, _)| self.row_of[thing.0.id() as usize] = NO_ROW);
+    }
+
+    pub(crate) fn retain(&mut self, mut stays: impl FnMut(ThingId, &mut T) -> bool) {
+        for row in (0..self.rows.len()).rev() {
+            let (thing, value) = &mut self.rows[row];
+            if !stays(*thing, value) {
+                self.remove_row(row);
+            }
+        }
+    }
+
+    fn row(&self, thing: ThingId) -> Option<usize> {
+        let row = *self.row_of.get(thing.0.id() as usize)? as usize;
+        (self.rows.get(row)?.0 == thing).then_some(row)
+    }
+
+    fn remove_row(&mut self, row: usize) {
+        let (gone, _) = self.rows.swap_remove(row);
+        self.row_of[gone.0.id() as usize] = NO_ROW;
+        self.rows.get(row).into_iter().for_each(|(moved, _)| self.row_of[moved.0.id() as usize] = row as u32);
+    }
+}

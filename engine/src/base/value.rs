@@ -1,0 +1,78 @@
+//! Free-form values that scenes and scripts keep on a thing.
+
+use std::collections::BTreeMap;
+
+use glam::Vec3;
+
+use super::handles::ThingId;
+use super::name::Name;
+use crate::components::COORDINATE;
+use crate::config::{ListOf, MapOf, Value, ValueParser, Vector};
+
+/// A thing's `data`. It outlives the script that wrote it.
+pub type Data = BTreeMap<String, Datum>;
+
+/// One value in [`Data`].
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub enum Datum {
+    /// `()`.
+    Nothing,
+    /// `true` or `false`.
+    Flag(bool),
+    /// A whole number.
+    Integer(i64),
+    /// Any other number.
+    Number(f64),
+    /// Text.
+    Text(String),
+    /// `(x, y, z)`.
+    Vector(Vec3),
+    /// A thing in the scene, with the name that it keeps after its removal.
+    Thing(ThingId, Name),
+    /// `[a, b]`.
+    List(Vec<Datum>),
+    /// `{"key": value}`.
+    Map(Data),
+}
+
+impl Datum {
+    /// The value in a designer's words, for a message.
+    pub(crate) fn described(&self) -> String {
+        match self {
+            Self::Nothing => "`()`".into(),
+            Self::Flag(flag) => format!("`{flag}`"),
+            Self::Integer(integer) => format!("the number {integer}"),
+            Self::Number(number) => format!("the number {number}"),
+            Self::Text(text) => format!("the text \"{text}\""),
+            Self::Vector(point) => format!("the vector ({}, {}, {})", point.x, point.y, point.z),
+            Self::Thing(_, name) => format!("the thing `{name}`"),
+            Self::List(_) => "a list".into(),
+            Self::Map(_) => "a map".into(),
+        }
+    }
+}
+
+pub(crate) struct AnyDatum;
+
+impl ValueParser for AnyDatum {
+    type Value = Datum;
+
+    fn read(&self, value: Value<'_>) -> Option<Datum> {
+        match value.written().as_bytes() {
+            b"()" => Some(Datum::Nothing),
+            [b'(', ..] => Vector(COORDINATE).read(value).map(Datum::Vector),
+            [b'[', ..] => ListOf(Self).read(value).map(Datum::List),
+            [b'{', ..] => MapOf(Self).read(value).map(Datum::Map),
+            _ => (value.parse().map(Datum::Flag))
+                .or_else(|| value.parse().map(Datum::Integer))
+                .or_else(|| value.parse().filter(|number: &f64| number.is_finite()).map(Datum::Number))
+                .or_else(|| match value.is_text() {
+                    true => value.text().map(Datum::Text),
+                    false => {
+                        value.expected("a number, text in quotes, `true`, `false`, a vector, a list or a map")
+                    }
+                }),
+        }
+    }
+}

@@ -1,0 +1,73 @@
+//! What the body asks of a rigged character, and which clips there are.
+
+use std::sync::Arc;
+
+use glam::Vec3;
+
+use super::clips::Arm;
+use super::{Body, Limb, PoseSnapshot};
+use crate::components::Clip;
+use crate::config::suggest;
+use crate::rig::{BUILT_IN, Character, Direction, Figure, LimbDirection, Mixer};
+
+/// A character's own clip goes before a built-in one of the same name.
+pub(crate) fn clip_seconds(name: &str, character: Option<&Character>) -> Option<f32> {
+    let own = character.and_then(|character| Some(character.model.0.clips[character.clip(name)?].seconds));
+    own.or(Clip::named(name).map(Clip::seconds))
+}
+
+/// The message for a clip that none of these characters has.
+pub(crate) fn unknown_clip(name: &str, characters: &[&Character]) -> String {
+    let own = characters.iter().flat_map(|character| &character.model.0.clips).map(|clip| clip.name.as_str());
+    let help = suggest(name, own.chain(Clip::ALL.map(Clip::name)))
+        .unwrap_or("`lookalive rig FILE` lists the clips that a character has".into());
+    format!("there is no clip named `{name}`; {help}")
+}
+
+impl Body {
+    /// The length of a clip, or why there is none.
+    pub(crate) fn clip_seconds(&self, name: &str) -> Result<f32, String> {
+        let character = self.mixer.as_ref().map(|mixer| &*mixer.character);
+        clip_seconds(name, character).ok_or_else(|| match self.is_standing_in() {
+            true => format!("its character cannot be used, and the built-in one has no clip named `{name}`"),
+            false => unknown_clip(name, character.as_slice()),
+        })
+    }
+
+    /// Whether the built-in character takes the place of one that cannot be used.
+    pub(crate) fn is_standing_in(&self) -> bool {
+        self.is_cast && self.mixer.is_none()
+    }
+
+    pub(crate) fn figure(&self, snapshot: PoseSnapshot) -> Figure {
+        let PoseSnapshot { transform, eye_offset, posture, head, eye, torso_yaw, lid, mouth, gait, .. } =
+            snapshot;
+        let built_in;
+        let mixer = match &self.mixer {
+            Some(mixer) => mixer,
+            None => {
+                built_in = Mixer::new(Arc::clone(&BUILT_IN), Some(eye_offset.height + posture.lowered), 0.0);
+                &built_in
+            }
+        };
+        let limbs = gait.limbs(self.gestures().arms, posture.sitting);
+        let directed = |limb: Limb, side: usize, busy: f32| {
+            let [upper, lower] = limb.rotations([1.0, -1.0][side]);
+            LimbDirection { upper, lower, busy: busy.max(posture.sitting).min(1.0) }
+        };
+        let busy = |Arm { waving, carrying, reach, .. }: Arm| waving.max(carrying).max(reach.length());
+        let direction = Direction {
+            head,
+            torso_yaw,
+            eye,
+            fixation: Vec3::Y * eye_offset.height + head.rotation() * snapshot.to_fixation(),
+            lid,
+            mouth,
+            arms: [0, 1].map(|side| directed(limbs.arms[side], side, busy(self.gestures().arms[side]))),
+            legs: [0, 1].map(|side| directed(limbs.legs[side], side, 0.0)),
+            sitting: posture.sitting,
+            lowered: posture.lowered,
+        };
+        Figure::new(mixer.character.model.clone(), mixer.pose(&direction), mixer.fit, transform)
+    }
+}

@@ -1,0 +1,111 @@
+//! The settings that make one agent's eyes, head and lids move differently from another's.
+
+use crate::base::{NameOfOther, Reference};
+use crate::config::{FieldVisitor, Number, Optional, Settings};
+
+const SHARE: Number = Number::between(0.0, 1.0);
+const BLINKS: Number = Number::between(0.0, 120.0);
+
+#[derive(Clone, Debug, Default, PartialEq)]
+pub(crate) struct BodySettings {
+    pub(super) eyes: EyeSettings,
+    pub(super) head: HeadSettings,
+    pub(super) blink: BlinkSettings,
+    pub(crate) idle_clip: Option<Reference>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(super) struct EyeSettings {
+    pub(super) speed: f32,
+    pub(super) fixation: f32,
+    pub(super) wander: f32,
+    pub(super) idle_range: f32,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(super) struct HeadSettings {
+    pub(super) share: f32,
+    pub(super) speed: f32,
+    pub(super) joins_above: f32,
+    pub(super) torso_above: f32,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(super) struct BlinkSettings {
+    pub(super) rate: f32,
+    pub(super) talking: f32,
+    pub(super) with_shifts: f32,
+    pub(super) droop: f32,
+}
+
+impl Default for EyeSettings {
+    fn default() -> Self {
+        Self { speed: 1.0, fixation: 0.24, wander: 1.0, idle_range: 12.0 }
+    }
+}
+
+impl Default for HeadSettings {
+    fn default() -> Self {
+        Self { share: 0.8, speed: 1.0, joins_above: 15.0, torso_above: 50.0 }
+    }
+}
+
+impl Default for BlinkSettings {
+    fn default() -> Self {
+        Self { rate: 17.0, talking: 26.0, with_shifts: 0.85, droop: 0.0 }
+    }
+}
+
+impl BlinkSettings {
+    /// A blink that has begun still ends.
+    pub(super) fn never(self) -> Self {
+        Self { rate: 0.0, talking: 0.0, with_shifts: 0.0, ..self }
+    }
+}
+
+impl Settings for BodySettings {
+    fn describe(&mut self, form: &mut impl FieldVisitor) {
+        form.group("eyes", &mut self.eyes);
+        form.group("head", &mut self.head);
+        form.group("blink", &mut self.blink);
+        let help = "A clip that loops while it looks at nothing, such as `\"look_around\"`.";
+        form.field("idle_clip", &mut self.idle_clip, Optional(NameOfOther), help);
+    }
+}
+
+impl Settings for EyeSettings {
+    fn describe(&mut self, form: &mut impl FieldVisitor) {
+        let help = "How quickly the eyes jump, as a multiple of a person's. Drowsy eyes are slower.";
+        form.field("speed", &mut self.speed, Number::between(0.1, 1.5), help);
+        let help = "The median seconds that they rest between jumps.";
+        form.field("fixation", &mut self.fixation, Number::between(0.1, 60.0), help);
+        let help = "How widely they roam over what they look at. 0 stares at its centre.";
+        form.field("wander", &mut self.wander, Number::between(0.0, 3.0), help);
+        let help = "Degrees to each side that it looks about when it looks at nothing.";
+        form.field("idle_range", &mut self.idle_range, Number::between(0.0, 60.0), help);
+    }
+}
+
+impl Settings for HeadSettings {
+    fn describe(&mut self, form: &mut impl FieldVisitor) {
+        let degrees = Number::between(0.0, 180.0);
+        let help = "How much of a turn the head makes. Near 0 it looks from the corners of its eyes.";
+        form.field("share", &mut self.share, SHARE, help);
+        let help = "How quickly it turns, as a multiple of the usual.";
+        form.field("speed", &mut self.speed, Number::between(0.1, 2.0), help);
+        let help = "Degrees of a shift below which the eyes go alone.";
+        form.field("joins_above", &mut self.joins_above, degrees, help);
+        let help = "Degrees to the side beyond which the shoulders turn too.";
+        form.field("torso_above", &mut self.torso_above, degrees, help);
+    }
+}
+
+impl Settings for BlinkSettings {
+    fn describe(&mut self, form: &mut impl FieldVisitor) {
+        form.field("rate", &mut self.rate, BLINKS, "Blinks a minute. 0 never blinks in silence.");
+        form.field("talking", &mut self.talking, BLINKS, "Blinks a minute while it speaks.");
+        let help = "The chance that a large shift of gaze brings the next blink forward.";
+        form.field("with_shifts", &mut self.with_shifts, SHARE, help);
+        form.field("droop", &mut self.droop, SHARE, "How far the lids hang at rest. 0.3 looks sleepy.");
+    }
+}

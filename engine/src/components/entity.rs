@@ -1,0 +1,143 @@
+//! Components that several systems read.
+
+use std::fmt;
+
+use glam::{Quat, Vec2, Vec3};
+
+use crate::base::{Angles, Name, ThingId, wrap_degrees};
+use crate::config::Number;
+
+/// Metres from the origin. Further out, `f32` positions are coarser than a centimetre.
+pub(crate) const COORDINATE: Number = Number::between(-100_000.0, 100_000.0);
+pub(crate) const IMPORTANCE: Number = Number::between(1.0, 10.0);
+
+/// Which of a scene's lists a thing comes from.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum ThingKind {
+    /// Looks, walks and carries out tasks. Also a target for the others.
+    Agent,
+    /// Can be looked at.
+    Target,
+    /// Blocks sight.
+    Obstacle,
+    /// A named place.
+    Marker,
+}
+
+impl fmt::Display for ThingKind {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(match self {
+            Self::Agent => "an agent",
+            Self::Target => "a target",
+            Self::Obstacle => "an obstacle",
+            Self::Marker => "a marker",
+        })
+    }
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub(crate) struct Transform {
+    /// An agent's feet; any other thing's centre.
+    pub(crate) position: Vec3,
+    pub(crate) yaw: f32,
+}
+
+/// From a thing's position to where it is looked at: an agent's eyes, otherwise nothing.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct EyeOffset {
+    pub(crate) height: f32,
+    /// Along X and Z in world space. Only a host leans an agent.
+    pub(crate) lean: Vec2,
+}
+
+impl EyeOffset {
+    pub(crate) fn upright(height: f32) -> Self {
+        Self { height, lean: Vec2::ZERO }
+    }
+}
+
+impl Transform {
+    pub(crate) fn focal_point(self, eye_offset: EyeOffset) -> Vec3 {
+        self.position + Vec3::new(eye_offset.lean.x, eye_offset.height, eye_offset.lean.y)
+    }
+
+    pub(crate) fn rotation(self) -> Quat {
+        Quat::from_rotation_y(self.yaw.to_radians())
+    }
+
+    /// It turns the shorter way round.
+    pub(crate) fn towards(self, other: Self, share: f32) -> Self {
+        Self {
+            position: self.position + (other.position - self.position) * share,
+            yaw: wrap_degrees(self.yaw + wrap_degrees(other.yaw - self.yaw) * share),
+        }
+    }
+}
+
+/// On a marker that was given a yaw: whoever walks to it turns that way.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct MarkerFacing;
+
+/// What makes a thing worth a look.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct Target {
+    pub(crate) importance: f32,
+    pub(crate) lookable: bool,
+    pub(crate) tags: Vec<Name>,
+    /// The agent that carries it. Written by `tasks`.
+    pub(crate) holder: Option<ThingId>,
+}
+
+impl Target {
+    pub(crate) fn is_lookable(&self) -> bool {
+        self.lookable && self.holder.is_none()
+    }
+}
+
+/// How far an agent has sat down. Written by `locomotion`.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Posture {
+    /// From 0, standing, to 1.
+    pub(crate) sitting: f32,
+    /// Metres by which hips and eyes are lower than when it stands.
+    pub(crate) lowered: f32,
+}
+
+/// An agent's speed over the ground in metres a second. Written by `locomotion`.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Speed(pub(crate) f32);
+
+impl Speed {
+    pub(crate) fn is_walking(self) -> bool {
+        self.0 > 0.1
+    }
+}
+
+/// Where an agent's face points, from its body. Written by `body`.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct HeadAngles(pub(crate) Angles);
+
+/// How far a joint turns from rest, in degrees.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Limits {
+    pub(crate) sideways: f32,
+    pub(crate) up: f32,
+    pub(crate) down: f32,
+}
+
+/// Of the head on the body.
+pub(crate) const HEAD_LIMITS: Limits = Limits { sideways: 80.0, up: 50.0, down: 55.0 };
+/// Of the eyes in the head.
+pub(crate) const EYE_LIMITS: Limits = Limits { sideways: 45.0, up: 30.0, down: 40.0 };
+
+impl Limits {
+    /// What head and eyes reach together, less a margin.
+    pub(crate) const fn of_gaze(margin: f32) -> Self {
+        Self {
+            sideways: HEAD_LIMITS.sideways + EYE_LIMITS.sideways - margin,
+            up: HEAD_LIMITS.up + EYE_LIMITS.up - margin,
+            down: HEAD_LIMITS.down + EYE_LIMITS.down - margin,
+        }
+    }
+}

@@ -1,0 +1,26 @@
+//! The components that more than one system reads. Each has one writer.
+
+mod entity;
+mod focus;
+mod joints;
+mod lod;
+mod signals;
+mod stimulus;
+mod task_outputs;
+
+pub use entity::ThingKind;
+pub(crate) use entity::{
+    COORDINATE, EYE_LIMITS, EyeOffset, HEAD_LIMITS, HeadAngles, IMPORTANCE, Limits, MarkerFacing, Posture,
+    Speed, Target, Transform,
+};
+pub(crate) use focus::{Focus, GazeAnchor, ObservedGaze, Speaking, Spread, Subject};
+pub use joints::Joint;
+pub(crate) use joints::{Joints, Striding};
+pub use lod::Detail;
+pub(crate) use lod::{FAR_UPDATE_SECONDS, SLOW_UPDATE_SECONDS};
+#[cfg(feature = "script")]
+pub(crate) use signals::SignalSet;
+pub(crate) use signals::{Audience, EngineSignal, Signal, Subscriptions};
+pub(crate) use stimulus::{Change, ChangeKind};
+pub use task_outputs::TaskLayer;
+pub(crate) use task_outputs::{Clip, NoTaskOutputs, Playing, TaskOutputs};

@@ -1,0 +1,119 @@
+//! Events for scripts to hear, from other scripts and from the engine.
+
+use rustc_hash::FxHashMap;
+
+use crate::base::{Datum, Name, ThingId};
+
+#[derive(Clone, Debug)]
+#[cfg_attr(not(feature = "script"), expect(dead_code, reason = "only scripts listen"))]
+pub(crate) struct Signal {
+    pub(crate) to: Audience,
+    pub(crate) name: Name,
+    pub(crate) data: Datum,
+}
+
+#[derive(Clone, Debug)]
+#[cfg_attr(not(feature = "script"), expect(dead_code, reason = "only scripts listen"))]
+pub(crate) enum Audience {
+    Everyone,
+    Agent(Name),
+    AgentAndScene(Name),
+}
+
+impl Signal {
+    /// One of the engine's own, for an agent's script and the scene's.
+    pub(crate) fn of_engine<'a>(
+        kind: EngineSignal,
+        listener: &Name,
+        entries: impl IntoIterator<Item = (&'a str, Datum)>,
+    ) -> Self {
+        let data = Datum::Map(entries.into_iter().map(|(key, value)| (key.to_owned(), value)).collect());
+        Self { to: Audience::AgentAndScene(listener.clone()), name: kind.name().into(), data }
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum EngineSignal {
+    Look,
+    Noticed,
+    Lost,
+    LookedAt,
+    Heard,
+}
+
+impl EngineSignal {
+    #[cfg(feature = "script")]
+    pub(crate) const ALL: [Self; 5] = [Self::Look, Self::Noticed, Self::Lost, Self::LookedAt, Self::Heard];
+
+    /// The keys of its data.
+    #[cfg(feature = "script")]
+    pub(crate) fn fields(self) -> &'static [&'static str] {
+        match self {
+            Self::Look | Self::LookedAt => &["agent", "target", "why"],
+            Self::Noticed | Self::Lost => &["agent", "target"],
+            Self::Heard => &["agent", "tag", "position", "source"],
+        }
+    }
+
+    pub(crate) fn name(self) -> &'static str {
+        match self {
+            Self::Look => "gaze.look",
+            Self::Noticed => "gaze.noticed",
+            Self::Lost => "gaze.lost",
+            Self::LookedAt => "gaze.looked_at",
+            Self::Heard => "sound.heard",
+        }
+    }
+}
+
+/// A set of the engine's events, with one bit for each.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub(crate) struct SignalSet(u8);
+
+impl SignalSet {
+    #[cfg(feature = "script")]
+    pub(crate) fn insert(&mut self, signal: EngineSignal) {
+        self.0 |= 1 << signal as u8;
+    }
+
+    pub(crate) fn contains(self, signal: EngineSignal) -> bool {
+        self.0 & (1 << signal as u8) != 0
+    }
+}
+
+/// Which of the engine's events the running scripts listen for. Gaze makes no event that nobody would hear.
+#[derive(Default)]
+pub(crate) struct Subscriptions {
+    /// The scene's script hears the events of every agent.
+    of_scene: SignalSet,
+    of_agents: FxHashMap<ThingId, SignalSet>,
+    of_anyone: SignalSet,
+}
+
+impl Subscriptions {
+    #[cfg(feature = "script")]
+    pub(crate) fn clear(&mut self) {
+        self.of_agents.clear();
+        (self.of_scene, self.of_anyone) = Default::default();
+    }
+
+    /// `agent` is `None` for the scene's script.
+    #[cfg(feature = "script")]
+    pub(crate) fn add(&mut self, agent: Option<ThingId>, signals: SignalSet) {
+        if signals != SignalSet::default() {
+            self.of_anyone.0 |= signals.0;
+            agent.map_or(&mut self.of_scene, |agent| self.of_agents.entry(agent).or_default()).0 |= signals.0;
+        }
+    }
+
+    pub(crate) fn has_any(&self, signal: EngineSignal) -> bool {
+        self.of_anyone.contains(signal)
+    }
+
+    /// Whether the event would be heard if it happened to this thing.
+    pub(crate) fn has(&self, thing: ThingId, signal: EngineSignal) -> bool {
+        self.has_any(signal)
+            && (self.of_scene.contains(signal)
+                || self.of_agents.get(&thing).is_some_and(|own| own.contains(signal)))
+    }
+}

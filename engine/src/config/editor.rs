@@ -1,0 +1,115 @@
+//! Changes one value in a RON file, and leaves every other byte as it is.
+
+use std::ops::Range;
+use std::sync::Arc;
+
+use super::scanner::without_comments;
+use super::source::{Encoding, composed};
+use super::{Document, Holder, Source, Value};
+
+const INDENT: &str = "    ";
+
+/// A file as it was saved: with its own encoding, line ends and byte-order mark.
+#[derive(Clone)]
+pub(crate) struct RonEditor {
+    path: String,
+    text: String,
+    encoding: Encoding,
+}
+
+/// Bytes of a [`Source`], and what is to stand there.
+type Splice = (Range<usize>, String);
+
+impl RonEditor {
+    pub(crate) fn new(path: &str, bytes: &[u8]) -> Option<Self> {
+        let encoding = Encoding::of(bytes);
+        Some(Self { path: path.to_owned(), text: encoding.decode(bytes).ok()?, encoding })
+    }
+
+    pub(crate) fn source(&self) -> Arc<Source> {
+        Source::new(&self.path, &self.text)
+    }
+
+    pub(crate) fn bytes(&self) -> Vec<u8> {
+        self.encoding.encode(&self.text)
+    }
+
+    /// What is written for a field, as in `capture` or `pick.hold`. `None` if the file is no RON.
+    pub(crate) fn written(&self, field: &str) -> Option<Option<String>> {
+        Document::parse_with(&self.source(), |root| {
+            field.splitn(2, '.').try_fold(root, member).map(|value| value.written().to_owned())
+        })
+    }
+
+    /// Adds the field, and its group, if need be. `None` if the file is no RON.
+    pub(crate) fn set(&mut self, field: &str, holder: Holder, value: &str) -> Option<()> {
+        let source = self.source();
+        let splices = Document::parse_with(&source, |root| {
+            let Some((name, inner)) = field.split_once('.') else {
+                return put(source.text(), (root, true), (field, field), value);
+            };
+            let label = if holder == Holder::Map { format!("{inner:?}") } else { inner.to_owned() };
+            let whole = match (member(root, name), holder) {
+                (Some(group), _) => return put(source.text(), (group, false), (inner, &label), value),
+                (None, Holder::Struct) => format!("({label}: {value})"),
+                (None, Holder::Map) => format!("{{{label}: {value}}}"),
+                (None, Holder::Variant(title)) => format!("{title}({label}: {value})"),
+            };
+            put(source.text(), (root, true), (name, name), &whole)
+        })?;
+        let line_end = ["\r\n", "\r"].into_iter().find(|end| self.text.contains(end)).unwrap_or("\n");
+        for (span, text) in splices.into_iter().rev() {
+            let span = self.offset_of(span.start)..self.offset_of(span.end);
+            self.text.replace_range(span, &text.replace('\n', line_end));
+        }
+        Some(())
+    }
+
+    /// From an offset in its source, which has no mark, only `\n`, and composed accents.
+    fn offset_of(&self, in_source: usize) -> usize {
+        let mark = self.text.len() - self.text.trim_start_matches('\u{feff}').len();
+        let length_in_source = |end: usize| composed(&self.text[mark..end]).replace("\r\n", "\n").len();
+        let ends: Vec<usize> =
+            (mark..=self.text.len()).filter(|&end| self.text.is_char_boundary(end)).collect();
+        // Of several ends that fit, the last one splits neither a line end nor a letter from its accent.
+        ends[ends.partition_point(|&end| length_in_source(end) <= in_source) - 1]
+    }
+}
+
+fn member<'d>(holder: Value<'d>, name: &str) -> Option<Value<'d>> {
+    holder.members().into_iter().find_map(|(key, value)| (key == name).then_some(value))
+}
+
+/// In the order of the text. A new member goes last: on a line of its own if the closing bracket has one.
+fn put(
+    text: &str,
+    (holder, is_root): (Value<'_>, bool),
+    (name, label): (&str, &str),
+    value: &str,
+) -> Vec<Splice> {
+    if let Some(old) = member(holder, name) {
+        return vec![(old.span(), value.to_owned())];
+    }
+    let (whole, entry, at) = (holder.span(), format!("{label}: {value}"), |offset| offset..offset);
+    if !holder.written().ends_with([')', '}']) {
+        return vec![(at(whole.end), format!("({entry})"))];
+    }
+    let (close, last) = (whole.end - 1, holder.members().pop().map(|(_, last)| last.span()));
+    let line_of = |offset: usize| text[..offset].rfind('\n').map_or(0, |end| end + 1);
+    let indent_at = |offset: usize| {
+        let line = &text[line_of(offset)..offset];
+        line[..line.len() - line.trim_start().len()].to_owned()
+    };
+    if !text[line_of(close)..close].trim().is_empty() {
+        return vec![match last {
+            Some(last) => (at(last.end), format!(", {entry}")),
+            None if is_root => (at(close), format!("\n{INDENT}{entry},\n")),
+            None => (at(close), entry),
+        }];
+    }
+    let neighbour = last.as_ref().filter(|last| line_of(last.start) > whole.start);
+    let indent = neighbour.map_or_else(|| indent_at(close) + INDENT, |last| indent_at(last.start));
+    let lacks_comma = last.filter(|last| !without_comments(&text[last.end..close]).contains(','));
+    let comma = lacks_comma.map(|last| (at(last.end), ",".to_owned()));
+    comma.into_iter().chain([(at(line_of(close)), format!("{indent}{entry},\n"))]).collect()
+}

@@ -1,0 +1,169 @@
+//! Short paths: A* from edge to edge, then a string pulled tight through those edges.
+
+use std::cell::RefCell;
+use std::cmp::Reverse;
+use std::collections::BinaryHeap;
+
+use glam::DVec2;
+use rustc_hash::FxHashMap;
+
+use super::{Edge, NavMesh, NavPoint};
+use crate::base::{Scratch, pooled};
+
+/// Metres by which a path keeps off the ends of an edge, so that it never grazes a corner.
+const CORNER_CLEARANCE: f64 = 0.12;
+
+/// An edge as it is seen on the way through.
+#[derive(Clone, Copy)]
+struct Portal {
+    left: DVec2,
+    right: DVec2,
+    into: u32,
+    /// Whether the right end, and the left end, is beside the corner of a wall.
+    ends_at_wall: [bool; 2],
+}
+
+impl Portal {
+    fn through(edge: &Edge, into: u32) -> Self {
+        let inset = (edge.to - edge.from).clamp_length_max(3.0 * CORNER_CLEARANCE) / 3.0;
+        Self { left: edge.to - inset, right: edge.from + inset, into, ends_at_wall: edge.ends_at_wall }
+    }
+
+    /// The point that makes the way from `from` to `to` shortest.
+    fn crossing(self, from: DVec2, to: DVec2) -> DVec2 {
+        let along = self.left - self.right;
+        let [(from_share, from_off), (to_share, to_off)] = [from, to].map(|point| {
+            (along.dot(point - self.right) / along.length_squared(), along.perp_dot(point - self.right).abs())
+        });
+        let share = from_share + (to_share - from_share) * from_off / (from_off + to_off);
+        self.right + along * if share.is_finite() { share.clamp(0.0, 1.0) } else { 0.5 }
+    }
+}
+
+struct Node {
+    portal: Portal,
+    at: DVec2,
+    cost: f64,
+    parent: Option<usize>,
+}
+
+/// A point at which a path changes direction.
+struct PathCorner {
+    spot: NavPoint,
+    is_at_wall: bool,
+}
+
+pooled!(PathCorner);
+pooled!(Portal);
+pooled!(Node);
+
+#[derive(Default)]
+struct Frontier {
+    /// Each node with its estimate. The bits of a positive float sort as the float does.
+    open: BinaryHeap<Reverse<(u64, usize)>>,
+    best_by_portal: FxHashMap<(u32, u32), usize>,
+}
+
+thread_local!(static FRONTIER: RefCell<Frontier> = RefCell::default());
+
+impl NavMesh {
+    /// The corners of a path, without its two ends.
+    pub(in crate::navigation) fn turns_between(
+        &self,
+        start: NavPoint,
+        end: NavPoint,
+    ) -> Option<Scratch<NavPoint>> {
+        if self.is_straight(start, end) {
+            return Some(Scratch::default());
+        }
+        let portals = FRONTIER.with_borrow_mut(|frontier| self.portals_between(start, end, frontier))?;
+        let mut turns = funnel(start.at, &portals);
+        turns.retain(|turn| turn.spot.at != end.at);
+        // The search may pass a vertex in the open on its far side, which bends the path round nothing.
+        let mut kept = Scratch::<NavPoint>::default();
+        for (index, turn) in turns.iter().enumerate() {
+            let (before, after) =
+                (kept.last().map_or(start, |&spot| spot), turns.get(index + 1).map_or(end, |next| next.spot));
+            if turn.is_at_wall || !self.is_straight(before, after) {
+                kept.push(turn.spot);
+            }
+        }
+        Some(kept)
+    }
+
+    /// The last portal is the goal itself.
+    fn portals_between(
+        &self,
+        start: NavPoint,
+        end: NavPoint,
+        frontier: &mut Frontier,
+    ) -> Option<Scratch<Portal>> {
+        let point = |spot: NavPoint| Portal {
+            left: spot.at,
+            right: spot.at,
+            into: spot.polygon,
+            ends_at_wall: [true; 2],
+        };
+        let mut nodes: Scratch<Node> =
+            [Node { portal: point(start), at: start.at, cost: 0.0, parent: None }].into_iter().collect();
+        let Frontier { open, best_by_portal } = frontier;
+        open.clear();
+        best_by_portal.clear();
+        open.push(Reverse((0, 0)));
+        while let Some(Reverse((_, index))) = open.pop() {
+            let Node { portal: Portal { into: polygon, .. }, at, cost, parent } = nodes[index];
+            let came_from = parent.map(|parent| nodes[parent].portal.into);
+            if came_from.is_some_and(|from| best_by_portal[&(from, polygon)] != index) {
+                continue;
+            }
+            if polygon == end.polygon {
+                let trail = std::iter::successors(Some(&nodes[index]), |node| Some(&nodes[node.parent?]));
+                let mut portals: Scratch<Portal> =
+                    [point(end)].into_iter().chain(trail.map(|node| node.portal)).collect();
+                portals.pop();
+                portals.reverse();
+                return Some(portals);
+            }
+            for edge in self.edges(polygon) {
+                let Some(into) = edge.neighbour.filter(|&into| Some(into) != came_from) else { continue };
+                let portal = Portal::through(edge, into);
+                let crossing = portal.crossing(at, end.at);
+                let cost = cost + at.distance(crossing);
+                if best_by_portal.get(&(polygon, into)).is_none_or(|&best| cost < nodes[best].cost - 1e-3) {
+                    best_by_portal.insert((polygon, into), nodes.len());
+                    open.push(Reverse(((cost + crossing.distance(end.at)).to_bits(), nodes.len())));
+                    nodes.push(Node { portal, at: crossing, cost, parent: Some(index) });
+                }
+            }
+        }
+        None
+    }
+}
+
+/// Narrows a funnel from portal to portal. Where its sides cross, the path turns.
+fn funnel(mut apex: DVec2, portals: &[Portal]) -> Scratch<PathCorner> {
+    let (mut turns, mut first) = (Scratch::default(), 0);
+    while first < portals.len() {
+        let (mut left, mut right) = (first, first);
+        let is_left_of = |a: DVec2, b: DVec2| (b - apex).perp_dot(a - apex) > 0.0;
+        let turn = portals.iter().enumerate().skip(first + 1).find_map(|(index, portal)| {
+            if is_left_of(portal.right, portals[left].left) {
+                return Some((left, portals[left].left, portals[left].ends_at_wall[1]));
+            }
+            if is_left_of(portals[right].right, portal.left) {
+                return Some((right, portals[right].right, portals[right].ends_at_wall[0]));
+            }
+            if !is_left_of(portal.left, portals[left].left) {
+                left = index;
+            }
+            if !is_left_of(portals[right].right, portal.right) {
+                right = index;
+            }
+            None
+        });
+        let Some((index, at, is_at_wall)) = turn else { break };
+        turns.push(PathCorner { spot: NavPoint { polygon: portals[index].into, at }, is_at_wall });
+        (apex, first) = (at, index + 1);
+    }
+    turns
+}

@@ -1,0 +1,214 @@
+//! Any level's navmesh, with slopes, stairs and floors. Recast's heightfield finds where a body fits, and that is
+//! then divided into regions, outlined and triangulated.
+
+use glam::{DVec2, UVec3, Vec2, Vec3, Vec3A, Vec3Swizzles};
+use rerecast::{Aabb3d, AreaType, CompactHeightfield, HeightfieldBuilder, TriMesh};
+
+use super::bake::{CLIMB, HEIGHT, RADIUS};
+use super::contours::{self, Contour, Vertex};
+use super::linking::{Corner, Triangle};
+use super::regions::{RegionId, Regions};
+use super::triangulate::triangulate;
+use super::{BakeProgress, NavMesh, NavMeshInput};
+use crate::spatial::{Ground, PlacedShape};
+
+/// Metres. The finer serves until the level is large; anything coarser closes doorways.
+const CELL_SIZES: [(f32, f32); 2] = [(0.1, 2e6), (0.15, 12e6)];
+const CELL_HEIGHT: f32 = 0.1;
+const STEEPEST_DEGREES: f32 = 45.0;
+/// Square metres. A smaller island is the top of a piece of furniture, and a walk to a point on it should end beside it.
+const MIN_ISLAND_AREA: f32 = 0.64;
+
+/// Refuses a level that would take too much memory, before any is taken.
+pub(super) fn cell_size(input: &NavMeshInput) -> Result<f32, String> {
+    let (least, most) = bounds(&input.ground);
+    let size = most - least;
+    let fits = |&(cell, most_cells): &(f32, f32)| {
+        size.x * size.z / (cell * cell) <= most_cells && size.max_element() / CELL_HEIGHT < 60_000.0
+    };
+    CELL_SIZES.into_iter().find(fits).map(|(cell, _)| cell).ok_or_else(|| {
+        format!(
+            "it is {:.0} m by {:.0} m and {:.0} m high, and at most about 500 m by 500 m can be baked; \
+             if the file is not in metres, set `scale` (0.01 for centimetres)",
+            size.x, size.z, size.y
+        )
+    })
+}
+
+fn bounds(ground: &Ground) -> (Vec3, Vec3) {
+    ground.bounds().unwrap_or_default()
+}
+
+pub(super) fn bake(input: &NavMeshInput, progress: &BakeProgress) -> Result<NavMesh, String> {
+    let (field, origin) = heightfield(input, progress)?;
+    progress.reach(60);
+    let regions = Regions::of(&field);
+    progress.reach(85);
+    let contours = contours::trace(&regions, &field);
+    let corner = |Vertex { at, height, across }| Corner {
+        at: DVec2::from(origin.xz()) + at.as_dvec2() * f64::from(field.cell_size),
+        height: origin.y + f32::from(height) * CELL_HEIGHT,
+        across,
+    };
+    let min_spans = (MIN_ISLAND_AREA / field.cell_size.powi(2)).round() as usize;
+    let mut triangles = Vec::new();
+    for region in on_large_islands(&regions, &contours, min_spans) {
+        let own = triangulate(region, &contours[region.0 as usize]).map_err(|error| failed(&error))?;
+        triangles.extend(own.into_iter().map(|vertices| Triangle { region, corners: vertices.map(corner) }));
+    }
+    if triangles.is_empty() {
+        let (least, most) = bounds(&input.ground);
+        let size = most - least;
+        return Err(format!(
+            "nothing in it can be walked on. It is {:.2} m by {:.2} m and {:.2} m high; \
+             if the file is not in metres, set `scale`, and if Z is up in it, export it with Y up",
+            size.x, size.z, size.y
+        ));
+    }
+    Ok(NavMesh::new(triangles))
+}
+
+fn failed(error: &dyn std::error::Error) -> String {
+    format!("the navmesh builder failed: {error}")
+}
+
+/// The spans on which the middle of a body can be, and the point in the world from which they are measured.
+fn heightfield(input: &NavMeshInput, progress: &BakeProgress) -> Result<(CompactHeightfield, Vec3), String> {
+    let cell_size = cell_size(input)?;
+    let (least, most) = bounds(&input.ground);
+    let tallest =
+        input.solids.iter().map(|solid| solid.centre.y + solid.shape.size().y / 2.0).fold(most.y, f32::max);
+    // Measured from a metre outside a corner of the level, which may be kilometres from the origin.
+    let origin = least - 1.0;
+    let aabb = Aabb3d { min: Vec3::ZERO, max: most.with_y(tallest.min(most.y + 500.0)) + 1.0 - origin };
+
+    let (height, climb) = ((HEIGHT / CELL_HEIGHT).round() as u16, (CLIMB / CELL_HEIGHT).round() as u16);
+
+    let mut field = HeightfieldBuilder { aabb, cell_size, cell_height: CELL_HEIGHT }
+        .build()
+        .map_err(|error| failed(&error))?;
+    field.populate_from_trimesh(triangles(input, origin), height, climb).map_err(|error| failed(&error))?;
+    progress.reach(30);
+    let mut field = field.into_compact(height, climb).map_err(|error| failed(&error))?;
+    for solid in &input.solids {
+        clear_inside(&PlacedShape { centre: solid.centre - origin, ..*solid }, &mut field);
+    }
+    field.erode_walkable_area((RADIUS / cell_size).round() as u16);
+    Ok((field, origin))
+}
+
+/// Only the surface of a solid is rasterised, which would leave a floor inside a large one.
+fn clear_inside(solid: &PlacedShape, field: &mut CompactHeightfield) {
+    let reach = solid.shape.size().xz().length() / 2.0;
+    let limit = Vec2::new(field.width.into(), field.height.into());
+    let [min, max] = [-reach, reach]
+        .map(|offset| ((solid.centre.xz() + offset) / field.cell_size).clamp(Vec2::ZERO, limit).as_u16vec2());
+    for (x, z) in (min.y..max.y).flat_map(|z| (min.x..max.x).map(move |x| (x, z))) {
+        let middle = (Vec2::new(x.into(), z.into()) + 0.5) * field.cell_size;
+        for index in field.cell_at(x, z).index_range() {
+            let waist = f32::from(field.spans[index].y) * CELL_HEIGHT + HEIGHT / 2.0;
+            if solid.contains(Vec3::new(middle.x, waist, middle.y)) {
+                field.areas[index] = AreaType::NOT_WALKABLE;
+            }
+        }
+    }
+}
+
+/// The regions that have at least `min_spans` together with all the regions that they lead to.
+fn on_large_islands(regions: &Regions, contours: &[Vec<Contour>], min_spans: usize) -> Vec<RegionId> {
+    let (mut is_visited, mut kept) = (vec![false; contours.len()], Vec::new());
+    for seed in 0..contours.len() as u32 {
+        let (mut open, mut island) = (vec![RegionId(seed)], Vec::new());
+        while let Some(region) = open.pop() {
+            if !std::mem::replace(&mut is_visited[region.0 as usize], true) {
+                island.push(region);
+                open.extend(contours[region.0 as usize].iter().flatten().filter_map(|vertex| vertex.across));
+            }
+        }
+        if island.iter().map(|region| regions.sizes[region.0 as usize]).sum::<usize>() >= min_spans {
+            kept.extend(island);
+        }
+    }
+    kept
+}
+
+fn triangles(input: &NavMeshInput, origin: Vec3) -> TriMesh {
+    let ground = match &input.ground {
+        Ground::Mesh(level) => (level.vertices().to_vec(), level.triangles().to_vec()),
+        plane => {
+            let (least, most) = bounds(plane);
+            (vec![least, least.with_z(most.z), most, least.with_x(most.x)], vec![[0, 1, 2], [0, 2, 3]])
+        }
+    };
+    let mut mesh = TriMesh { vertices: Vec::new(), indices: Vec::new(), area_types: Vec::new() };
+    for (vertices, triangles) in [ground].into_iter().chain(input.solids.iter().map(PlacedShape::triangles)) {
+        let first = mesh.vertices.len() as u32;
+        for triangle in triangles {
+            let [a, b, c] = triangle.map(|index| vertices[index as usize]);
+            // Either side may be up: exporters and mirrored parts disagree about winding.
+            let is_gentle =
+                (b - a).cross(c - a).normalize_or_zero().y.abs() >= STEEPEST_DEGREES.to_radians().cos();
+            mesh.indices.push(UVec3::from(triangle) + first);
+            mesh.area_types.push(if is_gentle { AreaType::DEFAULT_WALKABLE } else { AreaType::NOT_WALKABLE });
+        }
+        mesh.vertices.extend(vertices.into_iter().map(|vertex| Vec3A::from(vertex - origin)));
+    }
+    mesh
+}
+
+#[cfg(test)]
+mod tests {
+    use rand::{RngExt, SeedableRng};
+
+    use super::*;
+    use crate::navigation::navmesh::regions::all_spans;
+    use crate::spatial::Shape;
+
+    /// Posts, planks and steps at every height, so that floors have holes, slivers and several storeys.
+    fn clutter(seed: u64) -> NavMeshInput {
+        let mut random = rand_pcg::Pcg32::seed_from_u64(seed);
+        let mut between = |low: f32, high: f32| random.random_range(low..high);
+        let solids = (0..60).map(|_| PlacedShape {
+            shape: Shape::Box { size: Vec3::new(between(0.05, 5.0), between(0.1, 0.6), between(0.05, 3.0)) },
+            centre: Vec3::new(between(-8.0, 8.0), between(0.0, 2.0).powi(2), between(-8.0, 8.0)),
+            yaw: between(0.0, 360.0),
+        });
+        NavMeshInput { ground: Ground::Plane { size: Vec2::splat(18.0) }, solids: solids.collect() }
+    }
+
+    #[test]
+    fn the_triangles_of_every_region_fill_its_contours_exactly_and_cover_its_spans() {
+        for seed in 0..40 {
+            let (field, _) = heightfield(&clutter(seed), &BakeProgress::default()).unwrap();
+            let regions = Regions::of(&field);
+            assert_eq!(regions.sizes.iter().sum::<usize>(), all_spans(&field).count());
+            let twice_area = |ring: &[Vertex]| -> i32 {
+                ring.iter().zip(ring.iter().cycle().skip(1)).map(|(a, b)| a.at.perp_dot(b.at)).sum()
+            };
+            let mut covered = 0;
+            for (contours, region) in contours::trace(&regions, &field).iter().zip((0..).map(RegionId)) {
+                let triangles = triangulate(region, contours).unwrap();
+                let filled: i32 = triangles.iter().map(|triangle| twice_area(triangle)).sum();
+                assert!(
+                    filled > 0 && filled == contours.iter().map(|ring| twice_area(ring)).sum::<i32>(),
+                    "{seed}"
+                );
+                let on_border = triangles.iter().flatten().filter(|vertex| vertex.across != Some(region));
+                assert_eq!(on_border.count(), contours.iter().flatten().count(), "{seed}");
+                covered += filled / 2;
+            }
+            let share = f64::from(covered) / all_spans(&field).count() as f64;
+            assert!((0.96..1.04).contains(&share), "{seed}: {share}");
+        }
+    }
+
+    #[test]
+    fn there_is_no_floor_inside_a_large_solid() {
+        let house =
+            PlacedShape { shape: Shape::Box { size: Vec3::splat(6.0) }, centre: Vec3::Y * 2.9, yaw: 30.0 };
+        let input = NavMeshInput { ground: Ground::Plane { size: Vec2::splat(20.0) }, solids: vec![house] };
+        let mesh = bake(&input, &BakeProgress::default()).unwrap();
+        let spots = mesh.nearest_spots(DVec2::ZERO, 1.0);
+        assert!(!spots.is_empty() && spots.iter().all(|&(spot, _)| mesh.rough_position(spot).y > 5.0));
+    }
+}

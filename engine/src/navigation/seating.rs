@@ -1,0 +1,52 @@
+//! Sitting down and getting up.
+
+use glam::Vec3;
+
+use crate::base::{ThingId, smooth};
+use crate::components::{Posture, Transform};
+
+const SECONDS_TO_SIT: f32 = 0.7;
+/// How high the underside of the hips is, as a share of eye height.
+const HIP: f32 = 0.45;
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Seat {
+    pub(crate) thing: ThingId,
+    /// Where the agent stands before and after.
+    pub(crate) front: Vec3,
+    /// The point of the seat's top that is sat on.
+    pub(crate) top: Vec3,
+}
+
+#[derive(Debug, Default)]
+pub(crate) struct Seating {
+    pub(crate) eye_height: f32,
+    /// Set from the start of sitting down to the end of getting up.
+    pub(crate) seat: Option<Seat>,
+    pub(crate) wants_to_sit: bool,
+    progress: f32,
+}
+
+impl Seating {
+    pub(crate) fn is_settled(&self) -> bool {
+        if self.wants_to_sit { self.progress == 1.0 } else { self.seat.is_none() }
+    }
+
+    /// For an agent that is put somewhere else.
+    pub(crate) fn leave(&mut self) {
+        (self.seat, self.wants_to_sit, self.progress) = (None, false, 0.0);
+    }
+
+    pub(super) fn step(&mut self, transform: &mut Transform, seconds: f32) -> Posture {
+        let Some(Seat { front, top, .. }) = self.seat else { return Posture::default() };
+        let change = if self.wants_to_sit { seconds } else { -seconds } / SECONDS_TO_SIT;
+        self.progress = (self.progress + change).clamp(0.0, 1.0);
+        if self.progress == 0.0 {
+            self.seat = None;
+        }
+        let sitting = smooth(self.progress);
+        transform.position = front.lerp(top.with_y(front.y), sitting);
+        let hip = HIP * self.eye_height;
+        Posture { sitting, lowered: sitting * (hip - (top.y - front.y)).clamp(-hip, hip) }
+    }
+}

@@ -1,0 +1,60 @@
+//! Finds the names of clips that no character has. Like the audit's problems, these refuse nothing.
+
+use std::collections::BTreeSet;
+
+use crate::base::Reference;
+use crate::body::{clip_seconds, unknown_clip};
+use crate::components::ThingKind;
+use crate::config::Diagnostic;
+use crate::project::load::library::Library;
+use crate::project::paths::FileKind;
+use crate::rig::Character;
+use crate::scene::{DEFAULT_PERSONALITY, Scene};
+use crate::simulation::ModelLibrary;
+
+/// The clips that a sequence, a personality or a script names.
+pub(crate) fn named_in<'a>(library: &'a Library, kind: FileKind, name: &str) -> &'a [Reference] {
+    match kind {
+        FileKind::Sequence if let Some(sequence) = library.sequences.get(name) => &sequence.clips,
+        FileKind::Personality if let Some(profile) = library.personalities.get(name) => {
+            profile.body.idle_clip.as_slice()
+        }
+        FileKind::Script if let Some(program) = library.programs.get(name) => &program.unit.mentions.clips,
+        _ => &[],
+    }
+}
+
+/// The problem, if the clip is neither built in nor one of any of these characters'.
+pub(crate) fn lacking(clip: &Reference, characters: &[&Character]) -> Option<Diagnostic> {
+    let mut anyone = characters.iter().copied().map(Some).chain([None]);
+    anyone
+        .all(|character| clip_seconds(&clip.name, character).is_none())
+        .then(|| clip.at.problem(unknown_clip(&clip.name, characters)))
+}
+
+/// Each agent's own sequence and personality against its own character.
+pub(crate) fn in_scene(
+    scene: &Scene,
+    library: &Library,
+    model_library: &ModelLibrary,
+) -> BTreeSet<Diagnostic> {
+    let mut problems = BTreeSet::new();
+    for agent in scene.things.values().filter(|spec| spec.kind == ThingKind::Agent).map(|spec| &spec.agent) {
+        let character = match agent
+            .character
+            .as_ref()
+            .map(|character_desc| model_library.character(character_desc).flatten())
+        {
+            // A character that cannot be read may well have the clip.
+            Some(None) => continue,
+            character => character.flatten().map(|character| &**character),
+        };
+        let personality = agent.personality.as_ref().map_or(DEFAULT_PERSONALITY, |named| &named.name);
+        let of_sequence =
+            agent.sequence.iter().flat_map(|named| named_in(library, FileKind::Sequence, &named.name));
+        let clips = of_sequence.chain(named_in(library, FileKind::Personality, personality));
+        let clips = clips.filter(|clip| !library.extensions.names.contains(&clip.name));
+        problems.extend(clips.filter_map(|clip| lacking(clip, character.as_slice())));
+    }
+    problems
+}

@@ -1,0 +1,210 @@
+//! Finds problems without playing.
+
+pub(crate) mod clips;
+pub(crate) mod cross_file;
+pub(crate) mod ignored_files;
+pub(crate) mod names;
+pub(crate) mod scene_warnings;
+pub(crate) mod vocabulary;
+
+use super::Project;
+use super::load::library::Library;
+use super::load::loader::Loader;
+use super::load::models::ModelCache;
+use super::load::scene_file::{read_agent_type, read_scene};
+use super::paths::FileKind;
+use crate::base::Reference;
+use crate::config::Diagnostic;
+use crate::navigation::BakeProgress;
+use crate::scene::{Scene, ThingSpec};
+use crate::script::Compiler;
+use crate::script::definitions;
+use cross_file::CrossFileCheck;
+use vocabulary::Vocabulary;
+
+/// What the library does not hold of the files that are checked, each with its path.
+#[derive(Default)]
+struct Read<'a> {
+    /// And whether it is free of problems.
+    scenes: Vec<(&'a str, Scene, bool)>,
+    types: Vec<(&'a str, ThingSpec)>,
+    /// Those that nothing had named, by name.
+    strays: Vec<(FileKind, &'a str)>,
+}
+
+impl Read<'_> {
+    /// One that was only partly read would seem to lack sensors and clips.
+    fn sound_scenes(&self) -> impl Iterator<Item = &Scene> {
+        self.scenes.iter().filter(|(.., is_sound)| *is_sound).map(|(_, scene, _)| scene)
+    }
+}
+
+fn is_at_same_spot(a: &Diagnostic, b: &Diagnostic) -> bool {
+    (a.place(), a.column()) == (b.place(), b.column())
+}
+
+impl Project {
+    /// Every problem in every file, in the order of file and line. Some may be only [warnings](Diagnostic::is_warning).
+    pub fn check(&self) -> Vec<Diagnostic> {
+        self.check_all(self.paths().filter(|path| FileKind::of(path).is_some()), true)
+    }
+
+    /// Every problem in one file and in all that it names.
+    ///
+    /// Outside the usual folders, a `.rhai` file is taken for a script, and any other for a scene
+    /// unless it starts with `Personality`, `Sequence`, `Sensors`, `Plan`, `Host` or `AgentType`.
+    pub fn check_file(&self, path: &str) -> Vec<Diagnostic> {
+        self.check_all([path].into_iter(), false)
+    }
+
+    /// A Rhai definition file, from which editors complete and explain the engine's functions and the game's.
+    pub fn definitions(&self) -> String {
+        let mut library = Library::default();
+        Loader::new(self, &Compiler::new(), &mut library);
+        definitions(&library.extensions)
+    }
+
+    fn check_all<'a>(&self, paths: impl Iterator<Item = &'a str>, is_whole: bool) -> Vec<Diagnostic> {
+        let (compiler, mut library) = (Compiler::new(), Library::default());
+        let mut loader = Loader::new(self, &compiler, &mut library);
+        let read = self.read_all(paths, &mut loader);
+        let (mut problems, checked) = (std::mem::take(&mut loader.problems), loader.verdicts.clone());
+        // Any of these may supply a name.
+        for kind in [FileKind::Sensors, FileKind::Script] {
+            self.names(kind).for_each(|name| _ = loader.load(kind, name));
+        }
+        let units = loader.units;
+        let files: Vec<_> =
+            checked.keys().filter_map(|path| FileKind::of(path)).chain(read.strays.iter().copied()).collect();
+
+        let (mut audit, all_sensors) =
+            (CrossFileCheck::new(&library), self.names(FileKind::Sensors).collect::<Vec<_>>());
+        read.sound_scenes().for_each(|scene| audit.scene(scene));
+        files.iter().for_each(|&(kind, name)| audit.file(kind, name, &all_sensors));
+        problems.extend(audit.problems());
+        for (path, scene, _) in &read.scenes {
+            problems.extend(names::lacking(scene, path, &library, &units, |_| false));
+        }
+        problems.extend(read.sound_scenes().flat_map(|scene| scene_warnings::of_scene(scene, &units)));
+        let scripts = files
+            .iter()
+            .filter(|(kind, _)| *kind == FileKind::Script)
+            .filter_map(|(_, name)| units.get(*name));
+        problems.extend(scripts.flat_map(|unit| unit.mentions.warnings.iter().cloned()));
+        if is_whole {
+            problems.extend(self.ignored_files());
+        }
+        problems.extend(self.check_characters(&read, &files, &library));
+        // A file that could not be read may well give what seems to be missing.
+        let all_are_read =
+            read.scenes.iter().all(|(_, scene, is_sound)| *is_sound || !scene.things.is_empty())
+                && read.types.len() == self.names(FileKind::AgentType).count()
+                && self.names(FileKind::Script).all(|name| units.contains_key(name));
+        if is_whole && all_are_read {
+            let of_scenes = read.scenes.iter().flat_map(|(path, scene, _)| {
+                scene.things.iter().map(|(name, spec)| (Some(name), spec, *path))
+            });
+            let things = of_scenes.chain(read.types.iter().map(|(path, spec)| (None, spec, *path))).collect();
+            let mut warnings =
+                Vocabulary { project: self, library: &library, units: &units, things }.warnings();
+            warnings.retain(|warning| problems.iter().all(|problem| !is_at_same_spot(problem, warning)));
+            problems.extend(warnings);
+        }
+        problems.into_iter().collect()
+    }
+
+    fn read_all<'a>(&self, paths: impl Iterator<Item = &'a str>, loader: &mut Loader<'_>) -> Read<'a> {
+        let mut read = Read::default();
+        for path in paths {
+            match FileKind::of(path).unwrap_or_else(|| (self.guess_kind(path), path)) {
+                (FileKind::Scene, _) => {
+                    let mut file = read_scene(&mut self.clone(), path);
+                    loader.link_scene(&file.scene);
+                    match file.scene.input().bake(&BakeProgress::default()) {
+                        Ok(navmesh) if file.problems.is_empty() => {
+                            loader.problems.extend(file.scene.scatter_crowds(
+                                &navmesh,
+                                file.scene.seed,
+                                &Scene::default(),
+                            ));
+                        }
+                        Ok(_) => {}
+                        Err(cause) => drop(loader.problems.insert(file.unwalkable(path, &cause))),
+                    }
+                    read.scenes.push((path, file.scene, file.problems.is_empty()));
+                    loader.problems.extend(file.problems);
+                }
+                (FileKind::AgentType, _) => match read_agent_type(self, path) {
+                    Ok(spec) => {
+                        loader.link_agent(&spec);
+                        read.types.push((path, spec));
+                    }
+                    Err(problems) => loader.problems.extend(problems),
+                },
+                _ if loader.verdicts.contains_key(path) => {}
+                (kind, name) => {
+                    loader.load_from(kind, name, path.to_owned());
+                    read.strays.push((kind, name));
+                }
+            }
+        }
+        read
+    }
+
+    /// Their files, and the clips that `files` ask of them.
+    fn check_characters(
+        &self,
+        read: &Read<'_>,
+        files: &[(FileKind, &str)],
+        library: &Library,
+    ) -> Vec<Diagnostic> {
+        let (mut cast, mut project) = (ModelCache::default(), self.clone());
+        let specs = read.sound_scenes().flat_map(|scene| scene.things.values());
+        cast.gather(&mut project, specs.chain(read.types.iter().map(|(_, spec)| spec)), [].into_iter());
+        let mut problems = cast.problems.clone();
+        problems.extend(
+            read.sound_scenes().flat_map(|scene| clips::in_scene(scene, library, &cast.model_library)),
+        );
+        let mut clips: Vec<_> =
+            files.iter().flat_map(|&(kind, name)| clips::named_in(library, kind, name)).collect();
+        clips.retain(|clip| {
+            let is_unlisted =
+                |problem: Diagnostic| problems.iter().all(|listed| !is_at_same_spot(listed, &problem));
+            !library.extensions.names.contains(&clip.name)
+                && clips::lacking(clip, &[]).is_some_and(is_unlisted)
+        });
+        problems.extend(project.clips_of_nobody(&clips, &mut cast));
+        problems
+    }
+
+    /// A script may hand a sequence or a personality to any of the project's characters.
+    fn clips_of_nobody(&mut self, clips: &[&Reference], cast: &mut ModelCache) -> Vec<Diagnostic> {
+        if clips.is_empty() {
+            return Vec::new();
+        }
+        let paths = |kind: FileKind| self.names(kind).map(|name| kind.path(name)).collect::<Vec<_>>();
+        let (scenes, types) = (paths(FileKind::Scene), paths(FileKind::AgentType));
+        let mut specs: Vec<_> = types.iter().filter_map(|path| read_agent_type(self, path).ok()).collect();
+        specs.extend(scenes.iter().flat_map(|path| read_scene(self, path).scene.things.into_values()));
+        cast.gather(self, specs.iter(), [].into_iter());
+        // A character that cannot be read may well have the clip.
+        let characters: Option<Vec<_>> =
+            cast.model_library.characters.iter().map(|(_, it)| it.as_deref()).collect();
+        characters.iter().flat_map(|all| clips.iter().filter_map(|clip| clips::lacking(clip, all))).collect()
+    }
+
+    fn guess_kind(&self, path: &str) -> FileKind {
+        let source = self.source(path).ok();
+        let mut lines = source.iter().flat_map(|source| source.text().lines()).map(str::trim_start);
+        match lines.find(|line| !line.is_empty() && !line.starts_with("//")).unwrap_or_default() {
+            _ if path.ends_with(".rhai") => FileKind::Script,
+            first if first.starts_with("Personality") => FileKind::Personality,
+            first if first.starts_with("Sequence") => FileKind::Sequence,
+            first if first.starts_with("Sensors") => FileKind::Sensors,
+            first if first.starts_with("Plan(") => FileKind::Plan,
+            first if first.starts_with("Host") => FileKind::StandIns,
+            first if first.starts_with("AgentType") => FileKind::AgentType,
+            _ => FileKind::Scene,
+        }
+    }
+}

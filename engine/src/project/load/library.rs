@@ -1,0 +1,101 @@
+//! The last good version of every file that has had one.
+
+use std::collections::BTreeMap;
+use std::rc::Rc;
+use std::sync::Arc;
+
+use crate::base::Name;
+use crate::config::Source;
+use crate::planner::Plan;
+use crate::project::paths::FileKind;
+use crate::script::Program;
+use crate::sensors::{Profile, Sensors};
+use crate::simulation::Extensions;
+use crate::tasks::Sequence;
+
+#[derive(Default)]
+pub(crate) struct Library {
+    pub(crate) personalities: BTreeMap<Name, Arc<Profile>>,
+    pub(crate) programs: BTreeMap<Name, Rc<Program>>,
+    pub(crate) sequences: BTreeMap<Name, Arc<Sequence>>,
+    pub(crate) sensors: ScriptedFiles<Sensors>,
+    pub(crate) plans: ScriptedFiles<Plan>,
+    pub(crate) stand_ins: BTreeMap<Name, Extensions>,
+    /// The game's own, over all the stand-ins.
+    pub(crate) extensions: Extensions,
+}
+
+impl Library {
+    pub(crate) fn has(&self, kind: FileKind, name: &str) -> bool {
+        match kind {
+            FileKind::Script => self.programs.contains_key(name),
+            FileKind::Sequence => self.sequences.contains_key(name),
+            FileKind::Sensors => self.sensors.get(name).is_some(),
+            FileKind::Plan => self.plans.get(name).is_some(),
+            _ => self.personalities.contains_key(name),
+        }
+    }
+
+    pub(crate) fn len(&self) -> usize {
+        self.personalities.len()
+            + self.programs.len()
+            + self.sequences.len()
+            + self.sensors.0.len()
+            + self.plans.0.len()
+            + self.extensions.tasks.0.len()
+            + self.extensions.functions.len()
+    }
+}
+
+/// Files that name functions, each with the version of its script that has them all.
+pub(crate) struct ScriptedFiles<T>(BTreeMap<Name, Scripted<T>>);
+
+struct Scripted<T> {
+    source: Arc<Source>,
+    content: Arc<T>,
+    program: Option<Rc<Program>>,
+    script_edition: u64,
+}
+
+impl<T> Default for ScriptedFiles<T> {
+    fn default() -> Self {
+        Self(BTreeMap::new())
+    }
+}
+
+impl<T> ScriptedFiles<T> {
+    pub(crate) fn get(&self, name: &str) -> Option<&T> {
+        self.0.get(name).map(|scripted| &*scripted.content)
+    }
+
+    /// `content` is given the edition of its script. Keeping the very same content when nothing
+    /// has changed is what tells its users to carry on.
+    pub(crate) fn put(
+        &mut self,
+        name: &str,
+        source: Arc<Source>,
+        program: Option<Rc<Program>>,
+        content: impl FnOnce(u64) -> T,
+    ) {
+        let before = self.0.get(name);
+        let has_same_script = before.is_some_and(|before| {
+            before.program.as_ref().map(Rc::as_ptr) == program.as_ref().map(Rc::as_ptr)
+        });
+        if !has_same_script || before.is_some_and(|before| before.source.text() != source.text()) {
+            let script_edition =
+                before.map_or(0, |before| before.script_edition + u64::from(!has_same_script));
+            self.0.insert(
+                name.into(),
+                Scripted { source, content: Arc::new(content(script_edition)), program, script_edition },
+            );
+        }
+    }
+
+    pub(crate) fn contents(&self) -> BTreeMap<Name, Arc<T>> {
+        self.0.iter().map(|(name, scripted)| (name.clone(), Arc::clone(&scripted.content))).collect()
+    }
+
+    pub(crate) fn programs(&self) -> BTreeMap<Name, Rc<Program>> {
+        self.0.iter().filter_map(|(name, scripted)| Some((name.clone(), scripted.program.clone()?))).collect()
+    }
+}

@@ -1,0 +1,279 @@
+//! Loads the files that scenes name, with all that they extend, import and name in turn.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::rc::Rc;
+use std::sync::Arc;
+
+use super::library::Library;
+use crate::base::{FileName, Mentions, Name, Reference};
+use crate::components::ThingKind;
+use crate::config::{Diagnostic, Document};
+use crate::planner::Plan;
+use crate::project::Project;
+use crate::project::paths::FileKind;
+use crate::project::tuning::Tuned;
+use crate::scene::{DEFAULT_PERSONALITY, Scene, ThingSpec};
+use crate::script::{Compiler, Program, Unit};
+use crate::sensors::{Key, Profile, Sensors};
+use crate::simulation::Extensions;
+use crate::tasks::Sequence;
+
+/// Files that extend or import one another in a row.
+const LONGEST_CHAIN: usize = 64;
+const MAX_BLAMED: usize = 500;
+
+/// One pass over a project's files. Each that is good, with all that it rests on, enters the library.
+pub(crate) struct Loader<'a> {
+    project: &'a Project,
+    compiler: &'a Compiler,
+    pub(crate) library: &'a mut Library,
+    /// By path, whether each file met so far is good.
+    pub(crate) verdicts: BTreeMap<String, bool>,
+    pub(crate) problems: BTreeSet<Diagnostic>,
+    /// Each script met so far that could be parsed, good or not.
+    pub(crate) units: BTreeMap<Name, Rc<Unit>>,
+    /// The places that have been blamed for naming a missing file. A crowd's members share theirs.
+    blamed: BTreeSet<(String, usize)>,
+    /// The files being loaded, outermost first.
+    trail: Vec<String>,
+    /// The personalities of moods, which wait for an empty trail: one may extend the very file that names it.
+    moods: Vec<Reference>,
+}
+
+impl<'a> Loader<'a> {
+    pub(crate) fn new(project: &'a Project, compiler: &'a Compiler, library: &'a mut Library) -> Self {
+        let mut loader = Self {
+            project,
+            compiler,
+            library,
+            verdicts: BTreeMap::new(),
+            problems: BTreeSet::new(),
+            units: BTreeMap::new(),
+            blamed: BTreeSet::new(),
+            trail: Vec::new(),
+            moods: Vec::new(),
+        };
+        // Scripts are checked against them, so they come first.
+        loader.library.stand_ins.retain(|name, _| project.has(&FileKind::StandIns.path(name)));
+        for name in project.names(FileKind::StandIns) {
+            loader.load(FileKind::StandIns, name);
+        }
+        let layers = loader.library.stand_ins.values().chain([&project.extensions]);
+        loader.library.extensions = layers.fold(Extensions::default(), Extensions::overlaid);
+        loader
+    }
+
+    /// Loads all that a scene names. Gives whether each has a good version, new or old.
+    pub(crate) fn link_scene(&mut self, scene: &Scene) -> bool {
+        let agents = scene.things.values().filter(|spec| spec.kind == ThingKind::Agent);
+        let unplayable = agents.filter(|spec| !self.link_agent(spec)).count();
+        self.link(FileKind::Script, scene.script.as_ref()) && unplayable == 0
+    }
+
+    pub(crate) fn link_agent(&mut self, spec: &ThingSpec) -> bool {
+        let agent = &spec.agent;
+        let has_personality = match &agent.personality {
+            Some(named) => self.link(FileKind::Personality, Some(named)),
+            None => {
+                self.load(FileKind::Personality, DEFAULT_PERSONALITY)
+                    || self.library.has(FileKind::Personality, DEFAULT_PERSONALITY)
+            }
+        };
+        // Without a short cut, so that every problem is found.
+        has_personality
+            & self.link(FileKind::Script, agent.script.as_ref())
+            & self.link(FileKind::Sequence, agent.sequence.as_ref())
+            & self.link(FileKind::Plan, agent.plan.as_ref())
+            & (agent.sensors.iter().filter(|named| !self.link(FileKind::Sensors, Some(named))).count() == 0)
+    }
+
+    fn link(&mut self, kind: FileKind, named: Option<&Reference>) -> bool {
+        named.is_none_or(|named| self.follow(kind, named) || self.library.has(kind, &named.name))
+    }
+
+    /// Loads a file, once. Gives whether it is good.
+    pub(crate) fn load(&mut self, kind: FileKind, name: &str) -> bool {
+        let path = kind.path(name);
+        self.verdicts.get(&path).copied().unwrap_or_else(|| self.load_from(kind, name, path))
+    }
+
+    pub(crate) fn load_from(&mut self, kind: FileKind, name: &str, path: String) -> bool {
+        self.trail.push(path.clone());
+        let result = match kind {
+            FileKind::Script => self.script(name, &path),
+            FileKind::Sequence => self.sequence(name, &path),
+            FileKind::Sensors => self.sensors(name, &path),
+            FileKind::Plan => self.plan(name, &path),
+            FileKind::StandIns => self.stand_ins(name, &path),
+            _ => self.personality(name, &path),
+        };
+        self.trail.pop();
+        let good = result.map_err(|problems| self.problems.extend(problems)).is_ok();
+        self.verdicts.insert(path, good);
+        while let Some(mood) = self.moods.pop_if(|_| self.trail.is_empty()) {
+            self.follow(FileKind::Personality, &mood);
+        }
+        good
+    }
+
+    /// Loads what another file names, and blames that file for a name that leads nowhere.
+    fn follow(&mut self, kind: FileKind, reference: &Reference) -> bool {
+        let path = kind.path(&reference.name);
+        let is_built_in = kind == FileKind::Personality && reference.name.as_str() == DEFAULT_PERSONALITY;
+        let problem = if let Some(start) = self.trail.iter().position(|outer| *outer == path) {
+            let ring: Vec<&str> =
+                self.trail[start..].iter().chain([&path]).filter_map(|path| kind.name_in(path)).collect();
+            let what = match kind {
+                FileKind::Script => "imports",
+                FileKind::Sequence => "sequences",
+                _ => "`extends`",
+            };
+            reference.at.problem(format!("a ring of {what}: {}", ring.join(" -> ")))
+        } else if self.trail.len() >= LONGEST_CHAIN {
+            reference
+                .at
+                .problem(format!("more than {LONGEST_CHAIN} files extend or import one another in a row"))
+        } else if self.project.has(&path) || is_built_in {
+            return self.load(kind, &reference.name);
+        } else if self.blamed.len() < MAX_BLAMED && self.blamed.insert(reference.at.key()) {
+            self.verdicts.insert(path, false);
+            self.project.missing(kind, reference)
+        } else {
+            return false;
+        };
+        self.problems.insert(problem);
+        false
+    }
+
+    /// The error is empty where the fault lies in another file, and has been reported there.
+    fn personality(&mut self, name: &str, path: &str) -> Result<(), Vec<Diagnostic>> {
+        let personality = if self.project.has(path) {
+            let source = self.project.source(path).map_err(|problem| vec![problem])?;
+            let read = Document::read(&source, "Personality", |fields| {
+                let base = match fields.optional("extends", FileName) {
+                    Some(parent) => self.parent(&parent),
+                    None => Some(Profile::default()),
+                };
+                let mut personality = base.clone().unwrap_or_default();
+                fields.write_over(&mut personality);
+                base.map(|_| personality)
+            });
+            read?.ok_or(Vec::new())?
+        } else {
+            Profile::default()
+        };
+        let tuned = self.project.tuning.get(name).and_then(|tweaks| {
+            Some(Tuned::open(self.project, self.library, name).ok()?.with(tweaks, self.library).profile)
+        });
+        let personality = tuned.unwrap_or(personality);
+        let moods = personality.moods.iter().map(|mood| &mood.personality);
+        let is_missing = |named: &&Reference| {
+            named.name.as_str() != DEFAULT_PERSONALITY
+                && !self.project.has(&FileKind::Personality.path(&named.name))
+        };
+        refuse_if_any(
+            moods.clone().filter(is_missing).map(|named| self.project.missing(FileKind::Personality, named)),
+        )?;
+        self.moods.extend(moods.cloned());
+        self.library.personalities.insert(name.into(), Arc::new(personality));
+        Ok(())
+    }
+
+    fn parent(&mut self, parent: &Reference) -> Option<Profile> {
+        let good = self.follow(FileKind::Personality, parent);
+        self.library.personalities.get(&parent.name).filter(|_| good).map(|parent| Profile::clone(parent))
+    }
+
+    fn stand_ins(&mut self, name: &str, path: &str) -> Result<(), Vec<Diagnostic>> {
+        let source = self.project.source(path).map_err(|problem| vec![problem])?;
+        self.library.stand_ins.insert(name.into(), Document::read(&source, "Host", Extensions::read)?);
+        Ok(())
+    }
+
+    fn sequence(&mut self, name: &str, path: &str) -> Result<(), Vec<Diagnostic>> {
+        let sequence = Document::read(
+            &self.project.source(path).map_err(|problem| vec![problem])?,
+            "Sequence",
+            Sequence::read,
+        )?;
+        if sequence.others.iter().filter(|other| !self.follow(FileKind::Sequence, other)).count() > 0 {
+            return Err(Vec::new());
+        }
+        if self.library.sequences.get(name).is_none_or(|playing| **playing != sequence) {
+            self.library.sequences.insert(name.into(), Arc::new(sequence));
+        }
+        Ok(())
+    }
+
+    fn sensors(&mut self, name: &str, path: &str) -> Result<(), Vec<Diagnostic>> {
+        let source = self.project.source(path).map_err(|problem| vec![problem])?;
+        let sensors = Document::read(&source, "Sensors", |fields| Sensors::read(name, fields))?;
+        let program =
+            self.script_with(sensors.script.as_ref(), sensors.keys.iter().flat_map(Key::functions))?;
+        if let (Some(program), Some(script)) = (&program, &sensors.script) {
+            let hooks = ["created", "update"].into_iter().filter(|hook| program.has_function(hook));
+            refuse_if_any(hooks.filter_map(|hook| {
+                program.lacks(&Reference { name: hook.into(), at: script.at.clone() }, &[])
+            }))?;
+        }
+        self.library
+            .sensors
+            .put(name, source, program, |script_edition| Sensors { script_edition, ..sensors });
+        Ok(())
+    }
+
+    fn plan(&mut self, name: &str, path: &str) -> Result<(), Vec<Diagnostic>> {
+        let source = self.project.source(path).map_err(|problem| vec![problem])?;
+        let mut plan = Document::read(&source, "Plan", |fields| Plan::read(name, fields))?;
+        let functions = plan.actions.iter().map(|action| (&action.name, ["target"].as_slice()));
+        let program = self.script_with(plan.script.as_ref(), functions)?;
+        self.library.plans.put(name, source, program, |script_edition| {
+            plan.script_edition = script_edition;
+            plan
+        });
+        Ok(())
+    }
+
+    /// The script that a file names, which must have these functions with at most these parameters.
+    fn script_with<'r>(
+        &mut self,
+        script: Option<&Reference>,
+        functions: impl Iterator<Item = (&'r Reference, &'static [&'static str])>,
+    ) -> Result<Option<Rc<Program>>, Vec<Diagnostic>> {
+        let Some(script) = script else { return Ok(None) };
+        self.follow(FileKind::Script, script);
+        let program = self.library.programs.get(&script.name).ok_or(Vec::new())?;
+        refuse_if_any(functions.filter_map(|(function, offered)| program.lacks(function, offered)))?;
+        Ok(Some(Rc::clone(program)))
+    }
+
+    fn script(&mut self, name: &str, path: &str) -> Result<(), Vec<Diagnostic>> {
+        let source = self.project.source(path).map_err(|problem| vec![problem])?;
+        let known =
+            self.library.programs.get(name).map(|it| Rc::clone(&it.unit)).filter(|it| it.is_made_of(&source));
+        let unit = known.map_or_else(|| self.compiler.compile(&source).map(Rc::new), Ok)?;
+        self.units.insert(name.into(), Rc::clone(&unit));
+        let Mentions { imports, personalities, sequences, .. } = &unit.mentions;
+        let good_imports: Vec<_> =
+            imports.iter().filter(|import| self.follow(FileKind::Script, import)).collect();
+        let named = (personalities.iter().map(|named| (FileKind::Personality, named)))
+            .chain(sequences.iter().map(|named| (FileKind::Sequence, named)));
+        let is_supplied = named.filter(|&(kind, named)| !self.link(kind, Some(named))).count() == 0
+            && good_imports.len() == imports.len();
+        let programs = &mut self.library.programs;
+        let imported =
+            |import: &Reference| Some((import.name.clone(), Rc::clone(programs.get(&import.name)?)));
+        let imports = good_imports.into_iter().filter_map(imported).collect();
+        // Keeping the very same program is what tells its users not to start again.
+        if !programs.get(name).is_some_and(|program| program.is_made_of(&unit, &imports)) {
+            let program = self.compiler.link(Rc::clone(&unit), imports, &self.library.extensions)?;
+            programs.extend(is_supplied.then(|| (name.into(), Rc::new(program))));
+        }
+        if is_supplied { Ok(()) } else { Err(Vec::new()) }
+    }
+}
+
+fn refuse_if_any(problems: impl Iterator<Item = Diagnostic>) -> Result<(), Vec<Diagnostic>> {
+    let problems: Vec<Diagnostic> = problems.collect();
+    if problems.is_empty() { Ok(()) } else { Err(problems) }
+}

@@ -1,0 +1,8 @@
+//! Loads the files that a scene needs, and keeps the last good version of each.
+
+pub(crate) mod level;
+pub(crate) mod library;
+pub(crate) mod loader;
+pub(crate) mod models;
+pub(crate) mod navmesh_bake;
+pub(crate) mod scene_file;

@@ -1,0 +1,56 @@
+//! Bakes a scene's navmesh, on a thread of its own if that takes long and play is under way.
+
+use std::sync::Arc;
+use std::thread::{self, JoinHandle};
+
+use crate::navigation::{BakeProgress, NavMesh, NavMeshInput};
+
+enum State {
+    Running(JoinHandle<Result<NavMesh, String>>),
+    Done(Result<NavMesh, String>),
+}
+
+pub(crate) struct Bake {
+    pub(crate) input: NavMeshInput,
+    progress: Arc<BakeProgress>,
+    state: Option<State>,
+}
+
+impl Bake {
+    pub(crate) fn start(input: NavMeshInput, may_block: bool) -> Self {
+        let progress = Arc::new(BakeProgress::default());
+        let (plan, shared) = (input.clone(), Arc::clone(&progress));
+        let thread = (!may_block && !input.is_quick())
+            .then(|| thread::Builder::new().name("lookalive bake".into()).spawn(move || plan.bake(&shared)));
+        let state =
+            thread.and_then(Result::ok).map_or_else(|| State::Done(input.bake(&progress)), State::Running);
+        Self { input, progress, state: Some(state) }
+    }
+
+    /// From 0 to 1, until its result has been collected.
+    pub(crate) fn progress(&self) -> Option<f32> {
+        matches!(self.state, Some(State::Running(_))).then(|| self.progress.share())
+    }
+
+    /// Gives whether it has finished just now.
+    pub(crate) fn collect(&mut self) -> bool {
+        let finished =
+            self.state.take_if(|state| matches!(state, State::Running(thread) if thread.is_finished()));
+        let Some(State::Running(thread)) = finished else { return false };
+        self.state =
+            Some(State::Done(thread.join().unwrap_or_else(|_| Err("the navmesh builder failed".into()))));
+        true
+    }
+
+    pub(crate) fn failure(&self) -> Option<&str> {
+        if let Some(State::Done(Err(cause))) = &self.state { Some(cause) } else { None }
+    }
+
+    pub(crate) fn is_ready(&self) -> bool {
+        matches!(self.state, Some(State::Done(Ok(_))))
+    }
+
+    pub(crate) fn into_mesh(self) -> Option<(NavMeshInput, NavMesh)> {
+        if let Some(State::Done(Ok(mesh))) = self.state { Some((self.input, mesh)) } else { None }
+    }
+}

@@ -1,0 +1,18 @@
+//! The public types in which the engine reports events, gazes and its reasons.
+
+mod candidate;
+mod debug_info;
+mod decision;
+mod event;
+mod gaze;
+mod goals;
+mod visibility;
+
+pub use candidate::{Candidate, Cue, PathChoice, Reason};
+pub use debug_info::{Insight, KeyReport, PlanEntry, StrandReport, TaskReport};
+pub use decision::{Decision, Draw, Evidence};
+pub(crate) use event::Events;
+pub use event::{Event, EventKind, TaskState};
+pub use gaze::Gaze;
+pub use goals::{GoalReport, GoalState};
+pub use visibility::{Appraisal, MotionType, Visibility};

@@ -1,0 +1,133 @@
+//! What a scene says of an agent's character: its file, and any guess that is to be overridden.
+
+use glam::Vec3;
+
+use crate::base::{FileName, NameOfOther, Reference};
+use crate::config::{FieldVisitor, ListOf, Number, Optional, Settings, Value, ValueParser};
+
+pub(super) const AXES: [(&str, Vec3); 6] = [
+    ("+X", Vec3::X),
+    ("-X", Vec3::NEG_X),
+    ("+Y", Vec3::Y),
+    ("-Y", Vec3::NEG_Y),
+    ("+Z", Vec3::Z),
+    ("-Z", Vec3::NEG_Z),
+];
+
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct CharacterDesc {
+    pub(crate) path: Reference,
+    pub(crate) overrides: Overrides,
+}
+
+/// What is left out is guessed. An empty name says that there is none.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub(crate) struct Overrides {
+    pub(super) scale: Option<f32>,
+    pub(super) up: Option<Vec3>,
+    pub(super) forward: Option<Vec3>,
+    pub(super) head: Option<Reference>,
+    pub(super) neck: Option<Reference>,
+    pub(super) spine: Option<Vec<Reference>>,
+    /// Left, then right.
+    pub(super) eyes: [Option<Reference>; 2],
+    pub(super) arms: [Option<Reference>; 2],
+    pub(super) legs: [Option<Reference>; 2],
+    pub(super) blink: Option<Vec<Reference>>,
+    pub(super) mouth: Option<Vec<Reference>>,
+    /// Idle, walk and run.
+    pub(super) clips: [Option<Reference>; 3],
+}
+
+impl Settings for Overrides {
+    fn describe(&mut self, form: &mut impl FieldVisitor) {
+        let (name, names) = (|| Optional(NameOrNone), || Optional(ListOf(NameOfOther)));
+        form.field(
+            "scale",
+            &mut self.scale,
+            Optional(Number::between(1e-6, 1e6)),
+            "Metres for each of the file's units.",
+        );
+        form.field("up", &mut self.up, Optional(AnyAxis), "The file's axis that is up, such as `\"+Z\"`.");
+        form.field(
+            "forward",
+            &mut self.forward,
+            Optional(AnyAxis),
+            "The axis that it faces, such as `\"-Y\"`.",
+        );
+        form.field("head", &mut self.head, Optional(NameOfOther), "A joint.");
+        form.field("neck", &mut self.neck, name(), "The lowest joint of the neck.");
+        form.field("spine", &mut self.spine, names(), "The joints that twist, from the hips up.");
+        let pairs = [
+            (["left_eye", "right_eye"], &mut self.eyes, "A joint that hangs from the head."),
+            (["left_arm", "right_arm"], &mut self.arms, "The upper arm, or a foreleg."),
+            (["left_leg", "right_leg"], &mut self.legs, "The thigh."),
+        ];
+        for (fields, slots, help) in pairs {
+            fields.into_iter().zip(slots).for_each(|(field, slot)| form.field(field, slot, name(), help));
+        }
+        form.field("blink", &mut self.blink, names(), "The morphs that shut the eyes.");
+        form.field("mouth", &mut self.mouth, names(), "The morphs that open the mouth.");
+        let clips = [
+            ("idle", "The clip that it stands in."),
+            ("walk", "The clip that it walks in."),
+            ("run", "The clip that it runs in."),
+        ];
+        clips
+            .into_iter()
+            .zip(&mut self.clips)
+            .for_each(|((field, help), slot)| form.field(field, slot, name(), help));
+    }
+}
+
+pub(crate) struct AnyCharacterDesc;
+
+impl ValueParser for AnyCharacterDesc {
+    type Value = CharacterDesc;
+
+    fn read(&self, value: Value<'_>) -> Option<CharacterDesc> {
+        if value.is_text() {
+            return Some(CharacterDesc { path: FileName.read(value)?, overrides: Overrides::default() });
+        }
+        let mut fields = value.fields("Character")?;
+        let (path, forward) = (fields.required("path", FileName), fields.peek("forward"));
+        let overrides = fields.finish_into(Overrides::default());
+        if overrides.up.zip(overrides.forward).is_some_and(|(up, forward)| up.dot(forward) != 0.0) {
+            return forward?.refuse("`forward` and `up` lie along the same axis", "change one of them");
+        }
+        Some(CharacterDesc { path: path?, overrides })
+    }
+}
+
+struct NameOrNone;
+
+impl ValueParser for NameOrNone {
+    type Value = Reference;
+
+    fn read(&self, value: Value<'_>) -> Option<Reference> {
+        Some(Reference { name: value.text()?.as_str().into(), at: value.location() })
+    }
+}
+
+struct AnyAxis;
+
+impl ValueParser for AnyAxis {
+    type Value = Vec3;
+
+    fn read(&self, value: Value<'_>) -> Option<Vec3> {
+        let written = value.text()?;
+        let is_meant = |name: &str| {
+            [name, name.trim_start_matches('+')].iter().any(|it| it.eq_ignore_ascii_case(&written))
+        };
+        let axis = AXES.into_iter().find(|(name, _)| is_meant(name)).map(|(_, axis)| axis);
+        axis.or_else(|| value.expected("an axis, such as \"+Z\" or \"-Y\""))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn the_manual_lists_every_field() {
+        crate::config::table::assert_manual_lists("characters.md", "character", super::Overrides::default());
+    }
+}

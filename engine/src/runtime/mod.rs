@@ -1,0 +1,206 @@
+//! A scene in play, kept in step with its files.
+
+mod frame;
+mod host_agents;
+mod reload;
+mod spawn_desc;
+mod tuning;
+
+use std::collections::BTreeSet;
+use std::sync::Arc;
+
+pub use spawn_desc::Spec;
+
+use crate::base::{AgentId, Datum};
+use crate::config::{Diagnostic, composed};
+use crate::navigation::NavMesh;
+use crate::project::{Bake, FileChange, Library, ModelCache, Project, ProjectError, SceneFile, read_scene};
+#[cfg(feature = "watch")]
+use crate::project::{WatchMode, Watcher};
+use crate::report::Insight;
+use crate::scene::{Camera, Scene};
+use crate::script::{Compiler, Scripts};
+use crate::simulation::{Error, Options, Simulation};
+use crate::spatial::{Sight, lend_sight};
+use host_agents::HostAgents;
+
+/// One of a project's scenes in play: a [`Simulation`], and the scripts that direct it.
+///
+/// A stage stays on the thread that made it, because paused scripts do.
+pub struct Stage {
+    project: Project,
+    /// Empty if there is no scene.
+    scene_path: String,
+    compiler: Compiler,
+    library: Library,
+    cast: ModelCache,
+    /// The version in effect.
+    scene: Scene,
+    scene_parts: Vec<String>,
+    /// Of that version as it is written, whatever scripts have moved since. Crowds are scattered over it.
+    navmesh: Option<Arc<NavMesh>>,
+    crowd_warnings: Vec<Diagnostic>,
+    /// A newer version that has a problem, names a file that has one, or is being baked.
+    waiting_scene: Option<SceneFile>,
+    bake: Option<Bake>,
+    /// Files that were saved during play and are not yet in effect.
+    refused: BTreeSet<String>,
+    problems: BTreeSet<Diagnostic>,
+    warnings: BTreeSet<Diagnostic>,
+    simulation: Simulation,
+    scripts: Scripts,
+    host_agents: HostAgents,
+    /// The part of a tick by which the game's time is ahead.
+    unplayed: f64,
+    #[cfg(feature = "watch")]
+    watcher: Option<Watcher>,
+}
+
+impl Stage {
+    /// Sets up a scene, given by its name or by its path in the project.
+    ///
+    /// If its files have [`problems`](Self::problems), the stage is empty until a
+    /// [`reload`](Self::reload) mends them. A character that cannot be used is the exception: the
+    /// built-in one stands in.
+    pub fn new(mut project: Project, scene: &str, options: Options) -> Result<Self, ProjectError> {
+        if let Some(problem) = options.problem() {
+            return Err(ProjectError::BadOption(problem));
+        }
+        let scene_path = project.scene_path(scene)?;
+        let file = read_scene(&mut project, &scene_path);
+        Ok(Self::playing(project, scene_path, file, options))
+    }
+
+    /// Sets up a stage with no scene, for a game that adds every thing itself. Its ground is the game's.
+    ///
+    /// If an option is out of range, that is among its [`problems`](Self::problems), and
+    /// [`advance`](Self::advance) is refused.
+    pub fn empty(project: Project, options: Options) -> Self {
+        Self::playing(project, String::new(), SceneFile::empty(), options)
+    }
+
+    fn playing(project: Project, scene_path: String, file: SceneFile, options: Options) -> Self {
+        let compiler = Compiler::new();
+        let mut stage = Self {
+            waiting_scene: Some(file),
+            host_agents: HostAgents::default(),
+            unplayed: 0.0,
+            #[cfg(feature = "watch")]
+            watcher: None,
+            bake: None,
+            scripts: Scripts::new(&compiler),
+            simulation: Simulation::new(options),
+            project,
+            scene_path,
+            compiler,
+            library: Library::default(),
+            cast: ModelCache::default(),
+            scene: Scene::default(),
+            scene_parts: Vec::new(),
+            navmesh: None,
+            crowd_warnings: Vec::new(),
+            refused: BTreeSet::new(),
+            problems: BTreeSet::new(),
+            warnings: BTreeSet::new(),
+        };
+        stage.load(&BTreeSet::new());
+        stage
+    }
+
+    /// Takes in saved files from now on, before each tick. It does nothing for a project with no folder.
+    #[cfg(feature = "watch")]
+    pub fn watch(&mut self, mode: WatchMode) -> std::io::Result<()> {
+        self.watcher = Some(Watcher::new(&self.project, mode)?);
+        Ok(())
+    }
+
+    /// Has the game's physics answer every sight query, in place of the scene's ground and shapes, during `work`.
+    ///
+    /// The loan holds on this thread only. On another thread, and between two ticks that are played with a loan,
+    /// [`sees`](Simulation::sees), [`visible_to`](Simulation::visible_to) and [`appraise`](Simulation::appraise)
+    /// give [`Error::SightNotLent`], and a key that needs sight keeps its last value.
+    ///
+    /// ```
+    /// # use lookalive_engine::{Options, Project, Sight, SightLine, Stage};
+    /// struct Fog(f32);
+    ///
+    /// impl Sight for Fog {
+    ///     fn is_blocked(&self, line: &SightLine<'_>) -> bool {
+    ///         line.from.distance(line.to) > self.0
+    ///     }
+    /// }
+    ///
+    /// # let mut stage = Stage::empty(Project::from_files::<&str, &str>([]), Options::default());
+    /// stage.with_sight(&Fog(4.0), |stage| stage.advance(0.02))?;
+    /// # Ok::<(), lookalive_engine::Error>(())
+    /// ```
+    pub fn with_sight<R>(&mut self, sight: &dyn Sight, work: impl FnOnce(&mut Self) -> R) -> R {
+        let source = self.simulation.sight_source();
+        let (borrower, was_lent) = (source.id, std::mem::replace(&mut source.is_lent, true));
+        let result = lend_sight(borrower, sight, || work(self));
+        self.simulation.sight_source().is_lent = was_lent;
+        result
+    }
+
+    /// The value of one of an agent's keys, sensed now if its timer allows: a number, a thing, a
+    /// vector or nothing. `None` if the agent has no such key.
+    pub fn sense(&mut self, agent: AgentId, key: &str) -> Option<Datum> {
+        let reading = self.simulation.sense(Some(agent), &composed(key), self.scripts.sensors())?;
+        Some(self.simulation.datum_of(reading))
+    }
+
+    /// What goes on inside an agent: its latest choice, tasks, scripts, keys and plan. It changes nothing.
+    pub fn inspect(&self, agent: AgentId) -> Result<Insight, Error> {
+        let strands = self.scripts.whereabouts(&self.simulation.thing(agent)?.name, &self.simulation);
+        Ok(Insight { strands, ..self.simulation.insight(agent)? })
+    }
+
+    /// Takes in files that the game has read itself. Whatever is broken stays as it last was, and is listed by
+    /// [`problems`](Self::problems) until it is mended.
+    pub fn reload(&mut self, changes: impl IntoIterator<Item = FileChange>) {
+        let changed = changes.into_iter().filter_map(|change| {
+            let path = change.path.clone();
+            self.project.apply(change).then_some(path)
+        });
+        let changed: BTreeSet<String> = changed.collect();
+        let parts = self.waiting_scene.as_ref().map_or(&self.scene_parts, |file| &file.parts);
+        if changed.iter().any(|path| *path == self.scene_path || parts.contains(path)) {
+            self.waiting_scene = Some(read_scene(&mut self.project, &self.scene_path));
+        }
+        if !changed.is_empty() {
+            self.project.drop_overtaken_tweaks();
+            self.load(&changed);
+        }
+    }
+
+    /// What is wrong now: refused files, and failed scripts, sensors and actions, in the order of file and line.
+    pub fn problems(&self) -> Vec<Diagnostic> {
+        let standing = self.problems.iter().chain(self.simulation.faults.iter()).cloned();
+        standing.chain(self.scripts.failures()).collect::<BTreeSet<_>>().into_iter().collect()
+    }
+
+    /// From 0 to 1, while a saved level is being baked. The scene before it plays on meanwhile.
+    pub fn bake_progress(&self) -> Option<f32> {
+        self.bake.as_ref()?.progress()
+    }
+
+    /// Its files as they are now, with all [tuning](Self::tune). A copy makes another stage from the same.
+    pub fn project(&self) -> &Project {
+        &self.project
+    }
+
+    /// The things in play.
+    pub fn simulation(&self) -> &Simulation {
+        &self.simulation
+    }
+
+    /// For a host's own changes between ticks, and for draining events.
+    pub fn simulation_mut(&mut self) -> &mut Simulation {
+        &mut self.simulation
+    }
+
+    /// The view that the scene asks for.
+    pub fn camera(&self) -> Option<Camera> {
+        self.scene.camera
+    }
+}

@@ -1,0 +1,86 @@
+//! Trying out values in a personality, and saving them.
+
+use std::collections::BTreeSet;
+
+use super::Stage;
+use crate::base::Name;
+use crate::config::Setting;
+use crate::project::{FileChange, FileKind, Tuned, Tweak, settings};
+use crate::simulation::{Error, refused, unknown};
+
+impl Stage {
+    /// Every field of a personality, with its help, its range and its value. `likes` has one for each tag
+    /// that it names or that a thing in the scene has.
+    pub fn settings(&self, personality: &str) -> Result<Vec<Setting>, Error> {
+        let known = || self.library.personalities.keys().map(Name::as_str);
+        let profile = self.library.personalities.get(personality);
+        let profile = profile.ok_or_else(|| unknown("working personality", personality, known()))?;
+        let in_scene = self.simulation.all_tags();
+        let tags = || in_scene.iter().map(Name::as_str).chain(profile.gaze.likes.keys().map(String::as_str));
+        let saved =
+            Tuned::open(&self.project, &self.library, personality).map(|it| settings(&it.profile, tags()));
+        let (saved, defaults) = (saved.unwrap_or_default(), settings(&profile.defaults(), tags()));
+        let mut rows = settings(profile, tags());
+        for row in &mut rows {
+            let value_in =
+                |rows: &[Setting]| rows.iter().find(|it| it.field == row.field).map(|it| it.value.clone());
+            let default = value_in(&defaults).unwrap_or_default();
+            let is_tuned = self.project.tuning.get(personality).is_some_and(|it| it.contains_key(&row.field));
+            let saved = is_tuned.then(|| value_in(&saved).unwrap_or_else(|| default.clone()));
+            (row.saved, row.default) = (saved, default);
+        }
+        Ok(rows)
+    }
+
+    /// Gives a [field](Setting::field) a value, written as RON, as if its file had been saved so. `None` goes back
+    /// to the file's.
+    ///
+    /// It outlasts saves of that file, unless they change the same field.
+    pub fn tune(&mut self, personality: &str, field: &str, value: Option<&str>) -> Result<(), Error> {
+        self.settings(personality)?;
+        let mut tweaks = self.project.tuning.get(personality).cloned().unwrap_or_default();
+        tweaks.retain(|other, _| {
+            other != field && other.split_once('.').is_none_or(|(group, _)| group != field)
+        });
+        if let Some(value) = value {
+            let saved = Tuned::open(&self.project, &self.library, personality).map_err(refused)?;
+            let over = saved.draft.written(field).flatten();
+            if saved.with(&tweaks, &self.library).set(field, value, &self.library).map_err(refused)? {
+                tweaks.insert(field.to_owned(), Tweak { value: value.to_owned(), over });
+            }
+        }
+        self.project.tuning.insert(personality.to_owned(), tweaks);
+        self.project.drop_overtaken_tweaks();
+        self.load(&BTreeSet::new());
+        Ok(())
+    }
+
+    /// The personalities that have been tuned and not saved.
+    pub fn tuned(&self) -> impl Iterator<Item = &str> {
+        self.project.tuning.keys().map(String::as_str)
+    }
+
+    /// Writes a personality's tuned values into its file, and gives that file's path in the project.
+    ///
+    /// All else in the file stays, including edits made since it was read. It is replaced in one step or not at all.
+    pub fn save_tuning(&mut self, personality: &str) -> Result<String, Error> {
+        self.settings(personality)?;
+        let path = FileKind::Personality.path(personality);
+        let failure = |cause: String| refused(format!("nothing was saved: {cause}"));
+        let folder =
+            self.project.folder.clone().ok_or_else(|| failure("this project has no folder".into()))?;
+        let on_disk = folder.root.join(&path).exists().then(|| folder.read(&path));
+        if on_disk.is_none() && self.project.has(&path) {
+            return Err(failure(format!("{path} is no longer there")));
+        }
+        self.reload([FileChange { path: path.clone(), content: on_disk.clone() }]);
+        let saved = Tuned::open(&self.project, &self.library, personality).map_err(failure)?;
+        let Some(tweaks) = self.project.tuning.get(personality) else { return Ok(path) };
+        let bytes = saved.with(tweaks, &self.library).draft.bytes();
+        let written = folder.replace(&path, on_disk.and_then(Result::ok).as_deref(), &bytes);
+        written.map_err(|error| failure(format!("{path}: {error}")))?;
+        self.project.tuning.remove(personality);
+        self.reload([FileChange::saved(&path, bytes)]);
+        Ok(path)
+    }
+}

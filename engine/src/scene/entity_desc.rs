@@ -1,0 +1,285 @@
+//! What a scene file says of one thing.
+
+use std::sync::{Arc, LazyLock};
+
+use glam::Vec3;
+
+use crate::base::{
+    AnyDatum, AnyName, Color, Data, FileName, HexColor, Name, NameOfOther, Reference, TURN, wrap_degrees,
+};
+use crate::components::{COORDINATE, IMPORTANCE, Target, ThingKind, Transform};
+use crate::config::{FieldVisitor, Fields, Flag, ListOf, MapOf, Number, Optional, Record, Settings, Vector};
+use crate::navigation::{AnyDriver, Driver, Route, SPEED};
+use crate::rig::{AnyCharacterDesc, CharacterDesc};
+use crate::spatial::{
+    AGENT_HEIGHT, AnyShape, Collider, GROUND_LAYER, Ground, PlacedShape, Shape, TARGET_LAYER,
+};
+use crate::tasks::Uses;
+
+/// The radius of an agent's capsule, as a multiple of its eye height.
+const AGENT_RADIUS: f32 = 0.15;
+pub(crate) const EYE_HEIGHT: Number = Number::between(0.05, 100.0);
+
+/// With the height of its centre.
+pub(crate) fn agent_shape(eye_height: f32) -> (Shape, f32) {
+    let [radius, height] = [AGENT_RADIUS, AGENT_HEIGHT].map(|share| share * eye_height);
+    (Shape::Capsule { radius, height }, height / 2.0)
+}
+
+/// One thing in a scene. Each kind reads only the fields that mean something for it.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct ThingSpec {
+    pub(crate) kind: ThingKind,
+    pub(crate) at: Vec3,
+    /// Whether heights still count from the ground.
+    pub(crate) on_ground: bool,
+    pub(crate) yaw: Option<f32>,
+    pub(crate) shape: Shape,
+    pub(crate) layer: Name,
+    pub(crate) color: Option<Color>,
+    pub(crate) target: Target,
+    pub(crate) data: Data,
+    pub(crate) route: Option<Route>,
+    pub(crate) uses: Uses,
+    pub(crate) is_solid: bool,
+    pub(crate) is_dynamic: bool,
+    pub(crate) is_of_a_crowd: bool,
+    pub(crate) model: Option<Reference>,
+    /// Shared by a crowd's members, and by all things that are no agents.
+    pub(crate) agent: Arc<AgentSpec>,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct AgentSpec {
+    pub(crate) personality: Option<Reference>,
+    pub(crate) script: Option<Reference>,
+    pub(crate) sequence: Option<Reference>,
+    pub(crate) sensors: Vec<Reference>,
+    pub(crate) plan: Option<Reference>,
+    pub(crate) gaze_override: Option<Reference>,
+    pub(crate) gaze_active: bool,
+    pub(crate) character: Option<CharacterDesc>,
+    pub(crate) eye_height: f32,
+    pub(crate) has_eye_height: bool,
+    pub(crate) walk_speed: f32,
+    pub(crate) driver: Driver,
+}
+
+static PLAIN_AGENT: LazyLock<Arc<AgentSpec>> = LazyLock::new(|| {
+    Arc::new(AgentSpec {
+        personality: None,
+        script: None,
+        sequence: None,
+        sensors: Vec::new(),
+        plan: None,
+        gaze_override: None,
+        gaze_active: true,
+        character: None,
+        eye_height: 1.6,
+        has_eye_height: false,
+        walk_speed: 1.4,
+        driver: Driver::default(),
+    })
+});
+
+impl ThingSpec {
+    pub(crate) fn new(kind: ThingKind) -> Self {
+        let (shape, layer) = match kind {
+            ThingKind::Agent => (Shape::AUTOMATIC, "agents"),
+            ThingKind::Target => (Shape::AUTOMATIC, TARGET_LAYER),
+            ThingKind::Obstacle | ThingKind::Marker => (Shape::Box { size: Vec3::ONE }, GROUND_LAYER),
+        };
+        Self {
+            kind,
+            at: Vec3::ZERO,
+            on_ground: false,
+            yaw: (kind != ThingKind::Marker).then_some(0.0),
+            shape,
+            layer: layer.into(),
+            color: None,
+            target: Target { importance: 1.0, lookable: true, tags: Vec::new(), holder: None },
+            data: Data::new(),
+            route: None,
+            uses: Uses::default(),
+            is_solid: kind == ThingKind::Obstacle,
+            is_dynamic: false,
+            is_of_a_crowd: false,
+            model: None,
+            agent: Arc::clone(&PLAIN_AGENT),
+        }
+    }
+
+    /// Turns heights above the ground into heights in the world.
+    pub(crate) fn set_on(&mut self, ground: &Ground) {
+        if std::mem::take(&mut self.on_ground) {
+            let on_route = self.route.iter_mut().flat_map(|route| &mut route.points);
+            on_route.chain([&mut self.at]).for_each(|point| point.y += ground.height_at(*point));
+        }
+    }
+
+    pub(crate) fn transform(&self) -> Transform {
+        Transform { position: self.at, yaw: wrap_degrees(self.yaw.unwrap_or(0.0)) }
+    }
+
+    /// A marker has none.
+    pub(crate) fn collider(&self) -> Option<Collider> {
+        let (shape, lift) = match self.kind {
+            ThingKind::Marker => return None,
+            ThingKind::Agent => agent_shape(self.agent.eye_height),
+            _ => (self.shape, 0.0),
+        };
+        Some(Collider { shape, layer: self.layer.clone(), lift, is_solid: self.is_solid })
+    }
+
+    pub(crate) fn placed_shape(&self) -> Option<PlacedShape> {
+        Some(self.collider()?.placed(self.transform()))
+    }
+
+    pub(crate) fn overwritten_by(mut self, fields: &mut Fields<'_>) -> Self {
+        self.describe(fields);
+        if self.kind == ThingKind::Agent {
+            Arc::make_mut(&mut self.agent).has_eye_height |= fields.has("eye_height");
+        }
+        // Each move of a solid thing needs a new navmesh.
+        if let Some(solid) =
+            fields.peek("solid").filter(|_| self.is_solid && (self.route.is_some() || self.uses.item))
+        {
+            solid
+                .report("a solid target can be no item, and have no route", Some("leave `solid` out".into()));
+        }
+        if self.is_dynamic && cfg!(not(feature = "physics")) {
+            let help = "switch on its cargo feature `physics`, or have the game move the target";
+            fields.refuse("dynamic", "this build of the engine has no physics", help);
+        }
+        if self.is_dynamic && (self.route.is_some() || self.is_solid || self.uses.seat) {
+            let message = "a dynamic target can have no route, and be neither solid nor a seat";
+            fields.refuse("dynamic", message, "leave `dynamic` out");
+        }
+        self
+    }
+
+    pub(crate) fn is_target(&self) -> bool {
+        matches!(self.kind, ThingKind::Agent | ThingKind::Target)
+    }
+}
+
+impl Settings for ThingSpec {
+    fn describe(&mut self, form: &mut impl FieldVisitor) {
+        let (at, yaw) = match self.kind {
+            ThingKind::Agent => ("Its feet.", "Its heading. 0 faces +Z and 90 faces +X."),
+            ThingKind::Marker => ("The place.", "The heading that whoever walks to it ends with."),
+            _ => ("Its centre.", "Its turn about the vertical."),
+        };
+        form.field("at", &mut self.at, Vector(COORDINATE), at);
+        if self.kind != ThingKind::Agent {
+            let help = "Whether its heights count [from the ground](levels.md#placing-things).";
+            form.field("on_ground", &mut self.on_ground, Flag, help);
+        }
+        form.field("yaw", &mut self.yaw, Optional(TURN), yaw);
+        match self.kind {
+            ThingKind::Marker => return,
+            ThingKind::Agent => Arc::make_mut(&mut self.agent).describe(form),
+            _ => form.field("shape", &mut self.shape, AnyShape, "See [Shapes](#shapes)."),
+        }
+        form.field("layer", &mut self.layer, AnyName, "Matched against `see_layers` and `occlusion_layers`.");
+        form.field(
+            "color",
+            &mut self.color,
+            Optional(HexColor),
+            "Its colour in the window, such as `\"#d9822b\"`.",
+        );
+        if self.is_target() {
+            let Target { importance, lookable, tags, .. } = &mut self.target;
+            form.field("importance", importance, IMPORTANCE, "How much it matters to everyone.");
+            form.field("lookable", lookable, Flag, "Whether agents notice it.");
+            form.field("tags", tags, ListOf(AnyName), "For `likes`, `always_notice`, sensors and scripts.");
+            form.field(
+                "data",
+                &mut self.data,
+                MapOf(AnyDatum),
+                "Values for scripts and sensors, as in `{\"hunger\": 80}`.",
+            );
+        }
+        if self.kind == ThingKind::Target {
+            let help = "A glTF or GLB file that is drawn in place of its shape, and as large as that.";
+            form.field("model", &mut self.model, Optional(FileName), help);
+            form.field("item", &mut self.uses.item, Flag, "Whether it can be picked up.");
+            form.field(
+                "seat",
+                &mut self.uses.seat,
+                Flag,
+                "Whether it can be sat on. A sitter faces its `yaw`.",
+            );
+            form.field(
+                "solid",
+                &mut self.is_solid,
+                Flag,
+                "Whether agents walk round it. It also blocks sight, unless it has a `layer` of its own. It can be no item, and have no route.",
+            );
+            form.field(
+                "dynamic",
+                &mut self.is_dynamic,
+                Flag,
+                "Whether it [falls and bounces](#dynamic-targets).",
+            );
+            form.field("route", &mut self.route, Optional(Record::new()), "See [Routes](#routes).");
+        }
+    }
+}
+
+impl Settings for AgentSpec {
+    fn describe(&mut self, form: &mut impl FieldVisitor) {
+        form.field(
+            "personality",
+            &mut self.personality,
+            Optional(FileName),
+            "A file in `configs/personalities/`. Left out: `\"default\"`.",
+        );
+        form.field(
+            "script",
+            &mut self.script,
+            Optional(FileName),
+            "A file in `scripts/`, in which `me` is this agent.",
+        );
+        form.field(
+            "sequence",
+            &mut self.sequence,
+            Optional(FileName),
+            "A file in `configs/sequences/`, which it plays from the start.",
+        );
+        form.field(
+            "sensors",
+            &mut self.sensors,
+            ListOf(FileName),
+            "Files in `configs/sensors/`, whose keys it can sense.",
+        );
+        form.field(
+            "plan",
+            &mut self.plan,
+            Optional(FileName),
+            "A file in `configs/plans/`, whose goals it pursues.",
+        );
+        let help = "A glTF, GLB or VRM file: see [Characters](characters.md). Left out: the built-in one.";
+        form.field("character", &mut self.character, Optional(AnyCharacterDesc), help);
+        form.field("gaze_active", &mut self.gaze_active, Flag, "Whether automatic gaze starts switched on.");
+        form.field(
+            "gaze_override",
+            &mut self.gaze_override,
+            Optional(NameOfOther),
+            "A thing to look at until a script says otherwise.",
+        );
+        form.field(
+            "eye_height",
+            &mut self.eye_height,
+            EYE_HEIGHT,
+            "Metres above its feet. A `character` has its own, and is scaled to this if it is written.",
+        );
+        form.field("walk_speed", &mut self.walk_speed, SPEED, "Metres a second.");
+        form.field(
+            "driver",
+            &mut self.driver,
+            AnyDriver,
+            "Who moves it: `Engine`, `Player` for the keyboard, or `Host` for [a game](embedding.md).",
+        );
+    }
+}

@@ -1,0 +1,95 @@
+//! The functions that pause a script.
+
+use rhai::{Dynamic, Engine, FnPtr, NativeCallContext};
+
+use super::convert;
+use crate::base::Clock;
+use crate::report::TaskState;
+use crate::script::runtime::context::{Fallible, ScriptError, acting};
+use crate::script::runtime::debug_info::Pause;
+use crate::script::runtime::fiber;
+use crate::script::runtime::wait::Wait;
+use crate::tasks::Task;
+
+pub(crate) fn register(engine: &mut Engine) {
+    engine
+        .register_fn("wait", wait)
+        .register_fn("wait_for", wait)
+        .register_fn("wait_any", wait_any)
+        .register_fn("wait_event", |call: NativeCallContext<'_>, event: Dynamic| {
+            wait_event(&call, &event, None)
+        })
+        .register_fn("wait_event", |call: NativeCallContext<'_>, event: Dynamic, timeout: Dynamic| {
+            wait_event(&call, &event, Some(convert::seconds(&timeout)?))
+        })
+        .register_fn("wait_until", |call: NativeCallContext<'_>, condition: Dynamic| {
+            wait_until(&call, &condition, None)
+        })
+        .register_fn("wait_until", |call: NativeCallContext<'_>, condition: Dynamic, timeout: Dynamic| {
+            wait_until(&call, &condition, Some(convert::seconds(&timeout)?))
+        });
+}
+
+/// It fails in a script that is being stopped, which is what ends a pause early.
+fn clock() -> Fallible<Clock> {
+    acting(|context| Ok(context.simulation.clock()))
+}
+
+fn pause(call: &NativeCallContext<'_>, wait: Wait) -> Fallible<()> {
+    fiber::with_context(|context| context.pause = Pause::at(call, &context.script.program));
+    fiber::pause(wait);
+    clock().map(drop)
+}
+
+fn pause_unless_over(call: &NativeCallContext<'_>, wait: Wait) -> Fallible<()> {
+    if wait.is_over(clock()?) { Ok(()) } else { pause(call, wait) }
+}
+
+fn wait(call: NativeCallContext<'_>, awaited: Dynamic) -> Fallible<bool> {
+    if awaited.is_int() || awaited.is_float() {
+        // Even `wait(0)` lets a tick pass.
+        pause(&call, Wait::Until(clock()?.after(convert::seconds(&awaited)?)))?;
+        return Ok(true);
+    }
+    let tasks = convert::tasks(&awaited).or_else(|mistake| {
+        if awaited.is_array() {
+            Err(mistake)
+        } else {
+            convert::expected("seconds, a task or an array of tasks", &awaited)
+        }
+    })?;
+    pause_unless_over(&call, Wait::All(tasks.clone()))?;
+    Ok(tasks.iter().all(|task| task.state() == TaskState::Succeeded))
+}
+
+fn wait_any(call: NativeCallContext<'_>, awaited: Dynamic) -> Fallible<Task> {
+    let tasks = convert::tasks(&awaited)?;
+    if !tasks.is_empty() {
+        pause_unless_over(&call, Wait::Any(tasks.clone()))?;
+    }
+    let first = tasks.into_iter().find(Task::is_done);
+    Ok(first.ok_or_else(|| ScriptError("`wait_any` of an empty array would wait for ever".into()))?)
+}
+
+fn wait_event(call: &NativeCallContext<'_>, event: &Dynamic, timeout: Option<f32>) -> Fallible<Dynamic> {
+    let (name, start) = (acting(|context| crate::script::api::events::listen_for(context, event))?, clock()?);
+    pause(call, Wait::Event(name, timeout.map(|seconds| start.after(seconds))))?;
+    acting(|context| Ok(context.heard.take().map_or(Dynamic::UNIT, convert::dynamic)))
+}
+
+fn wait_until(call: &NativeCallContext<'_>, condition: &Dynamic, timeout: Option<f32>) -> Fallible<bool> {
+    let condition = (condition.flatten_clone().try_cast::<FnPtr>())
+        .map_or_else(|| convert::expected("a closure, as in `wait_until(|| time() > 3)`", condition), Ok)?;
+    let start = clock()?;
+    let deadline = timeout.map(|seconds| start.after(seconds));
+    loop {
+        if convert::flag(&condition.call_within_context::<Dynamic>(call, ())?)? {
+            return Ok(true);
+        }
+        let now = clock()?.now();
+        if deadline.is_some_and(|deadline| now >= deadline) {
+            return Ok(false);
+        }
+        pause(call, Wait::NextTick)?;
+    }
+}

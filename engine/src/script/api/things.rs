@@ -1,0 +1,142 @@
+//! What scripts can do with any thing.
+
+use rhai::{Dynamic, Engine, FuncRegistration};
+
+use super::agents::READINGS;
+use super::convert::{self, widen};
+use super::{catalog, property};
+use crate::base::{AgentId, Datum, Name, Place, ThingId};
+use crate::script::runtime::context::{Context, Fallible, ScriptError, acting, in_script};
+
+/// An agent, target, obstacle or marker, as a script holds it.
+#[derive(Clone, PartialEq)]
+pub(crate) struct Handle {
+    pub(crate) id: ThingId,
+    pub(crate) name: Name,
+}
+
+impl Handle {
+    pub(crate) fn present(&self, context: &Context<'_>) -> Result<&Self, ScriptError> {
+        if context.simulation.exists(Place::Thing(self.id)) {
+            Ok(self)
+        } else {
+            Err(ScriptError(format!(
+                "`{}` has been removed; `.exists` tells whether a thing is still there",
+                self.name
+            )))
+        }
+    }
+
+    pub(crate) fn agent(&self, context: &Context<'_>) -> Result<AgentId, ScriptError> {
+        Ok(context.simulation.as_agent(self.present(context)?.id)?)
+    }
+}
+
+pub(crate) fn register(engine: &mut Engine) {
+    let name = |thing: &mut Handle| thing.name.to_string();
+    engine
+        .register_type_with_name::<Handle>("thing")
+        .register_get("name", name)
+        .register_fn("to_string", name)
+        .register_fn("to_debug", name)
+        .register_get("exists", |thing: &mut Handle| in_script(|context| Ok(thing.present(context).is_ok())))
+        .register_fn("launch", |thing: Handle, velocity: Dynamic| {
+            acting(|context| {
+                let velocity = convert::vector("a velocity: `vec3(x, y, z)` or `[x, y, z]`", &velocity)?;
+                Ok(context.simulation.launch(thing.present(context)?.id, velocity)?)
+            })
+        })
+        .register_fn("remove", |thing: Handle| {
+            acting(|context| {
+                context.simulation.remove(thing.id);
+                Ok(())
+            })
+        });
+    // `looking_at` is a name, and designers compare it with handles.
+    for (operator, equal) in [("==", true), ("!=", false)] {
+        engine
+            .register_fn(operator, move |a: Handle, b: Handle| (a.id == b.id) == equal)
+            .register_fn(operator, move |thing: Handle, name: &str| (thing.name.as_str() == name) == equal)
+            .register_fn(operator, move |name: &str, thing: Handle| (thing.name.as_str() == name) == equal);
+    }
+    register_properties(engine);
+    explain_unknown_properties(engine);
+}
+
+fn register_properties(engine: &mut Engine) {
+    property(
+        engine,
+        "position",
+        |context, thing| Ok(Dynamic::from(context.simulation.thing(thing.id)?.position)),
+        |context, thing, value| {
+            let point = convert::point(context.simulation, &value)?;
+            Ok(context.simulation.put_at(thing.id, point)?)
+        },
+    );
+    property(
+        engine,
+        "yaw",
+        |context, thing| Ok(widen(context.simulation.thing(thing.id)?.yaw).into()),
+        |context, thing, value| Ok(context.simulation.turn_at_once(thing.id, convert::single(&value)?)?),
+    );
+    property(
+        engine,
+        "importance",
+        |context, thing| {
+            Ok(context.simulation.thing(thing.id)?.importance.map_or(Dynamic::UNIT, |it| widen(it).into()))
+        },
+        |context, thing, value| Ok(context.simulation.set_importance(thing.id, convert::single(&value)?)?),
+    );
+    property(
+        engine,
+        "lookable",
+        |context, thing| Ok(context.simulation.thing(thing.id)?.lookable.into()),
+        |context, thing, value| Ok(context.simulation.set_lookable(thing.id, convert::flag(&value)?)?),
+    );
+    property(
+        engine,
+        "tags",
+        |context, thing| Ok(context.simulation.tags(thing.id)?.iter().map(ToString::to_string).collect()),
+        |context, thing, value| {
+            let items = value.as_array_ref().or_else(|_| convert::expected("an array of tags", &value))?;
+            Ok(context
+                .simulation
+                .set_tags(thing.id, items.iter().map(convert::name).collect::<Result<_, _>>()?)?)
+        },
+    );
+    property(
+        engine,
+        "data",
+        |context, thing| Ok(convert::dynamic(Datum::Map(context.simulation.data(thing.id)?))),
+        |context, thing, value| context.set_data(thing.id, convert::data(&value)?, &value),
+    );
+}
+
+/// Rhai falls back on an indexer for a property that it cannot find.
+fn explain_unknown_properties(engine: &mut Engine) {
+    fn unknown(name: &str) -> ScriptError {
+        ScriptError(catalog::lacks_property(name).unwrap_or_else(|| format!("write `.{name}`")))
+    }
+    engine.register_indexer_get(|_: &mut Handle, name: &str| -> Fallible<()> { Err(unknown(name).into()) });
+    FuncRegistration::new_index_setter().with_purity(true).register_into_engine(
+        engine,
+        |thing: &mut Handle, name: &str, value: Dynamic| {
+            in_script(|context| {
+                // After a method such as `me.name.len()`, Rhai writes back the value that it read.
+                let current = match name {
+                    "name" => thing.name.to_string(),
+                    "exists" => thing.present(context).is_ok().to_string(),
+                    _ => READINGS.iter().find(|reading| reading.0 == name).ok_or_else(|| unknown(name))?.1(
+                        context, thing,
+                    )?
+                    .to_string(),
+                };
+                if current == value.to_string() {
+                    Ok(())
+                } else {
+                    Err(ScriptError(format!("`{name}` can only be read")))
+                }
+            })
+        },
+    );
+}

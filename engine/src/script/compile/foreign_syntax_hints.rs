@@ -1,0 +1,51 @@
+//! How Rhai spells what designers bring from JavaScript, Python and Lua.
+
+/// What was written, and the help for it.
+const SPELLINGS: &[(&[&str], &str)] = &[
+    (&["function", "def", "func"], "write `fn name() { .. }`"),
+    (&["var", "local"], "write `let`"),
+    (&["elif", "elseif"], "write `else if`"),
+    (&["then", "end"], "put a block in braces: `if ready { .. }`"),
+    (&["and", "or"], "write `&&` or `||`"),
+    (&["not"], "write `!`"),
+    (&["null", "nil", "None", "undefined"], "write `()`"),
+    (&["True", "False"], "write `true` or `false`"),
+    (&["self"], "write `me`"),
+    (&["console"], "write `print(..)`"),
+    (&["Math", "math"], "call the function alone, as in `abs(x)` or `random()`"),
+    (&["await", "yield"], "write `wait(..)`"),
+    (&["#"], "start comments with `//`"),
+    (&["--"], "start comments with `//`, and count down with `-= 1`"),
+    (&["++"], "write `+= 1`"),
+    (&["===", "!==", "~="], "write `==` or `!=`"),
+    (&["=>"], "write a closure as `|| ..` or `|it| ..`"),
+];
+
+/// For a word or a sign that Rhai has not.
+pub(crate) fn help_for(written: &str) -> Option<&'static str> {
+    SPELLINGS.iter().find(|(foreign, _)| foreign.contains(&written)).map(|spelling| spelling.1)
+}
+
+/// The foreign sign that the text starts with.
+pub(crate) fn leading_sign(text: &str) -> Option<&'static str> {
+    let all = SPELLINGS.iter().flat_map(|spelling| spelling.0).copied();
+    all.filter(|sign| !sign.starts_with(char::is_alphabetic))
+        .find(|sign| text.starts_with(sign) && !text.starts_with("#{"))
+}
+
+/// What can stand in its place, so that the rest of the file is read.
+pub(crate) fn replacement(written: &str) -> Option<&'static str> {
+    Some(match written {
+        "function" | "func" => "fn",
+        "var" | "local" => "let",
+        "elif" | "elseif" => "else if",
+        "and" | "or" => "&&",
+        "not" => "!",
+        "null" | "nil" => "()",
+        "await" => "",
+        "#" => "//",
+        "++" => "+= 1",
+        "===" | "!==" | "~=" => "==",
+        _ => return None,
+    })
+}

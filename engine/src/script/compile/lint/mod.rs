@@ -1,0 +1,265 @@
+//! Walks a script once, for what it names and calls.
+
+mod errors;
+mod types;
+mod warnings;
+
+use std::collections::BTreeSet;
+use std::sync::Arc;
+
+use rhai::{AST, ASTNode, Expr, FnCallExpr, Ident, Position, Stmt};
+
+use super::program::{Call, Style, definition_of};
+use crate::base::{Mentions, Name, Reference};
+use crate::components::{EngineSignal, TaskLayer};
+use crate::config::{Diagnostic, Source};
+use crate::script::Unit;
+use crate::script::api::{Finder, catalog};
+use crate::script::runtime::errors::location;
+use types::{Type, Types, bodies, member_name, walk};
+
+struct Survey<'a> {
+    source: &'a Arc<Source>,
+    types: Types,
+    mentions: Mentions,
+    /// The texts that ask for a name or are compared with one, and so make none.
+    questions: BTreeSet<Position>,
+    aliases: Vec<(Name, Name)>,
+    calls: Vec<Call>,
+    problems: Vec<Diagnostic>,
+}
+
+pub(crate) fn survey(source: &Arc<Source>, ast: AST) -> Unit {
+    let (mentions, questions, aliases, calls, problems) = Default::default();
+    let bodies = bodies(&ast);
+    let mut survey =
+        Survey { source, types: Types::of(&ast, &bodies), mentions, questions, aliases, calls, problems };
+    for body in &bodies {
+        survey.types.enter(body);
+        survey.judge_block(&body.statements);
+        walk(&body.statements, |node, outer| survey.visit(node, outer));
+    }
+    let functions = ast.iter_fn_def().filter(|function| !function.name.contains('$'));
+    let first = functions.min_by_key(|function| (function.name != "main", function.body.start_position()));
+    let first =
+        first.map(|it| Reference { name: it.name.as_str().into(), at: definition_of(&it.name, source) });
+    survey.judge_top(ast.statements(), first);
+    let Survey { mentions, aliases, calls, problems, .. } = survey;
+    Unit { source: Arc::clone(source), ast, mentions, aliases, calls, problems }
+}
+
+impl Survey<'_> {
+    fn visit(&mut self, node: &ASTNode<'_>, outer: &[ASTNode<'_>]) {
+        match node {
+            ASTNode::Stmt(
+                Stmt::If(parts, _) | Stmt::While(parts, _) | Stmt::Do(parts, ..) | Stmt::TryCatch(parts, _),
+            ) => {
+                self.judge_block(parts.body.statements());
+                self.judge_block(parts.branch.statements());
+            }
+            ASTNode::Stmt(Stmt::For(parts, _)) => self.judge_block(parts.2.body.statements()),
+            ASTNode::Stmt(Stmt::Block(block)) | ASTNode::Expr(Expr::Stmt(block)) => {
+                self.judge_block(block.statements())
+            }
+            ASTNode::Stmt(Stmt::Switch(parts, at)) => self.judge_switch(&parts.0, *at),
+            ASTNode::Expr(Expr::StringConstant(text, at)) => self.judge_text(text, *at),
+            ASTNode::Expr(chain @ (Expr::Dot(..) | Expr::Index(..))) if !is_rest_of_chain(chain, outer) => {
+                self.judge_chain(chain)
+            }
+            _ => {}
+        }
+        match node {
+            ASTNode::Stmt(Stmt::Share(captured)) => {
+                captured.iter().for_each(|(variable, _)| self.judge_capture(variable, outer))
+            }
+            ASTNode::Stmt(Stmt::Import(import, at)) => self.visit_import(&import.0, &import.1, *at),
+            ASTNode::Stmt(Stmt::Assignment(assignment)) => {
+                self.visit_assignment(&assignment.1.lhs, &assignment.1.rhs)
+            }
+            ASTNode::Stmt(Stmt::FnCall(call, at)) | ASTNode::Expr(Expr::FnCall(call, at)) => {
+                let style = if call.is_qualified() {
+                    Style::Qualified(call.namespace.to_string().as_str().into())
+                } else {
+                    Style::Plain
+                };
+                self.visit_call(call, *at, style, outer);
+            }
+            ASTNode::Expr(Expr::MethodCall(call, at)) => self.visit_call(call, *at, Style::Method, outer),
+            ASTNode::Stmt(Stmt::If(parts, _) | Stmt::While(parts, _)) => self.judge_condition(&parts.expr),
+            ASTNode::Expr(Expr::Dot(chain, ..)) if self.is_thing(&chain.lhs) => {
+                self.judge_property(&chain.rhs)
+            }
+            ASTNode::Expr(Expr::Index(chain, ..)) if is_finder(&chain.lhs) => {
+                if let Expr::Dot(found, ..) = &chain.rhs {
+                    self.judge_property(&found.rhs);
+                    if let Expr::StringConstant(name, _) = &found.lhs {
+                        self.mentions.handles.insert(name.as_str().into());
+                    }
+                }
+            }
+            ASTNode::Expr(Expr::Map(map, _)) => {
+                self.mentions.map_keys.extend(map.1.keys().map(ToString::to_string))
+            }
+            ASTNode::Expr(Expr::InterpolatedString(parts, _)) => self.note_beginning(parts),
+            ASTNode::Expr(Expr::StringConstant(text, at)) if !self.questions.contains(at) => {
+                self.mentions.texts.insert(text.as_str().into());
+            }
+            _ => {}
+        }
+    }
+
+    fn visit_import(&mut self, file: &Expr, alias: &Ident, at: Position) {
+        match self.question(file) {
+            _ if alias.name.is_empty() => {
+                let help = "write `import \"file\" as name;` and call `name::function()`";
+                self.refuse(at, "an import needs a name to be called by", help);
+            }
+            Some(file) => {
+                self.aliases.push((alias.name.as_str().into(), file.name.clone()));
+                self.mentions.imports.push(file);
+            }
+            None => {
+                self.refuse(at, "an import needs a plain name in quotes", "write `import \"name\" as name;`")
+            }
+        }
+    }
+
+    fn visit_call(&mut self, call: &FnCallExpr, at: Position, style: Style, outer: &[ASTNode<'_>]) {
+        let (name, arguments) = (call.name.as_str(), call.args.len());
+        match name {
+            "+" => self.note_beginning(&call.args),
+            "==" | "!=" if let [left, right] = &call.args[..] => {
+                self.visit_comparison(left, right);
+                self.visit_comparison(right, left);
+            }
+            "contains"
+                if let [list, tag] = &call.args[..]
+                    && self.types.type_of(list) == Some(Type::Property("tags")) =>
+            {
+                let tag = self.question(tag);
+                self.mentions.tags.extend(tag);
+            }
+            "remove" | "move_to" | "launch" | "fetch" | "pick_up" | "deliver" => {
+                self.mentions.moves_things = true
+            }
+            "add_target" => self.mentions.adds_targets = true,
+            "add_agent" => self.mentions.adds_agents = true,
+            _ => self.judge_call(call, at, &style),
+        }
+        let given = arguments + usize::from(style == Style::Method);
+        let form = catalog::forms_of(name).map(|form| form.all_parameters()).find(|all| all.len() == given);
+        // What is tried may well be missing on purpose.
+        if self.is_engines(call)
+            && !outer.iter().any(|node| matches!(node, ASTNode::Stmt(Stmt::TryCatch(..))))
+        {
+            for (parameter, argument) in form.iter().flatten().rev().zip(call.args.iter().rev()) {
+                self.visit_argument(name, parameter, argument);
+            }
+        }
+        if !call.is_operator_call() && name.starts_with(char::is_alphabetic) {
+            self.calls.push(Call { function: self.reference(name, at), arguments, style });
+        }
+    }
+
+    fn visit_argument(&mut self, function: &str, parameter: &str, argument: &Expr) {
+        if let ("agent" | "target", Expr::StringConstant(name, _)) = (function, argument) {
+            self.mentions.handles.insert(name.as_str().into());
+        }
+        let list: fn(&mut Mentions) -> &mut Vec<Reference> = match (function, parameter) {
+            (_, "place" | "other_place" | "who" | "item" | "seat" | "target") => |it| &mut it.things,
+            (_, "clip") => |it| &mut it.clips,
+            (_, "sequence") => |it| &mut it.sequences,
+            (_, "key") => |it| &mut it.keys,
+            ("agents" | "targets", _) => |it| &mut it.tags,
+            ("on" | "wait_event", "event") if matches!(argument, Expr::StringConstant(name, _) if name.contains('.')) =>
+            {
+                return self.demand_one_of(
+                    argument,
+                    "engine event",
+                    &EngineSignal::ALL.map(EngineSignal::name),
+                );
+            }
+            ("on" | "wait_event", "event") => |it| &mut it.events,
+            (_, "layer") => {
+                return self.demand_one_of(argument, "layer", &TaskLayer::ALL.map(TaskLayer::name));
+            }
+            _ => return,
+        };
+        let named = self.question(argument);
+        list(&mut self.mentions).extend(named);
+    }
+
+    fn visit_comparison(&mut self, subject: &Expr, value: &Expr) {
+        self.question(value);
+        match value {
+            // Rhai calls a number and a flag unequal, and says nothing.
+            Expr::BoolConstant(..) => self.judge_condition(subject),
+            _ => self.judge_comparison(subject, value),
+        }
+    }
+
+    /// Rather than the script's own, or an import's.
+    fn is_engines(&self, call: &FnCallExpr) -> bool {
+        self.types.is_engines(call)
+    }
+
+    /// Whether it is sure to be one.
+    fn is_thing(&self, expression: &Expr) -> bool {
+        is_me(expression)
+            || matches!(expression, Expr::FnCall(call, _) if Finder::standing_in_for(&call.name).is_some() && self.is_engines(call))
+    }
+
+    fn note_beginning(&mut self, parts: &[Expr]) {
+        if let [Expr::StringConstant(text, _), _, ..] = parts
+            && !text.is_empty()
+        {
+            self.mentions.beginnings.insert(text.as_str().into());
+        }
+    }
+
+    /// The name that is asked for, if it is a plain one.
+    fn question(&mut self, value: &Expr) -> Option<Reference> {
+        let Expr::StringConstant(name, at) = value else { return None };
+        self.questions.insert(*at);
+        Some(self.reference(name, *at))
+    }
+
+    fn visit_assignment(&mut self, assigned: &Expr, value: &Expr) {
+        let mut last = assigned;
+        while let Expr::Dot(chain, ..) | Expr::Index(chain, ..) = last {
+            last = &chain.rhs;
+        }
+        let Some(key) = member_name(last) else { return };
+        self.mentions.map_keys.insert(key.into());
+        self.mentions.moves_things |= key == "position";
+        if let Expr::Dot(chain, ..) = assigned
+            && let Expr::Property(property, _) = &chain.rhs
+            && is_me(&chain.lhs)
+        {
+            match property.2.as_str() {
+                "personality" if let Some(named) = self.question(value) => {
+                    self.mentions.personalities.push(named)
+                }
+                "gaze_override" if let Some(named) = self.question(value) => self.mentions.things.push(named),
+                _ => {}
+            }
+        }
+    }
+
+    fn reference(&self, name: &str, at: Position) -> Reference {
+        Reference { name: name.into(), at: location(self.source, at) }
+    }
+}
+
+fn is_me(expression: &Expr) -> bool {
+    matches!(expression, Expr::Variable(variable, ..) if variable.1 == "me")
+}
+
+fn is_finder(expression: &Expr) -> bool {
+    matches!(expression, Expr::Variable(variable, ..) if Finder::named(&variable.1).is_some())
+}
+
+/// Rhai stores `a.b.c` as `a.(b.c)`, and the inner part is no value of its own.
+fn is_rest_of_chain(expression: &Expr, outer: &[ASTNode<'_>]) -> bool {
+    matches!(outer.last(), Some(ASTNode::Expr(Expr::Dot(chain, ..))) if std::ptr::eq(&chain.rhs, expression))
+}

@@ -1,0 +1,57 @@
+//! Finds the variables and imports that a script uses and never defines.
+//!
+//! Rhai's strict mode does that, but stops at the first, and takes an import or a function further down for missing.
+
+use rhai::{Engine, ParseErrorType, Position, Scope};
+
+use crate::config::{Diagnostic, closest, did_you_mean, is_in_word};
+use crate::script::Unit;
+use crate::script::api::Finder;
+use crate::script::runtime::{errors, interpreter};
+
+/// Each costs another parse.
+const MAX_LISTED: usize = 20;
+
+/// `text` is the unit's, as it was parsed.
+pub(crate) fn undefined(unit: &Unit, text: &str) -> Vec<Diagnostic> {
+    let (mut engine, mut given, mut problems) = (Engine::new_raw(), Scope::new(), Vec::new());
+    interpreter::set_syntax(&mut engine).set_strict_variables(true);
+    let functions = unit.ast.iter_functions().map(|function| function.name);
+    ["me"].into_iter().chain(Finder::variables()).chain(functions).for_each(|name| _ = given.push(name, ()));
+    let import = |alias: &str| format!("import \"\" as {alias};");
+    let mut imports: String = unit.aliases.iter().map(|(alias, _)| import(alias)).collect();
+    while problems.len() < MAX_LISTED
+        && let Err(error) = engine.compile_with_scope(&given, format!("{imports}\n{text}"))
+    {
+        let (line, column) = (error.position().line().unwrap_or(0), error.position().position().unwrap_or(1));
+        let at = errors::location(&unit.source, Position::new(line.max(2) as u16 - 1, column as u16));
+        problems.push(match error.err_type() {
+            ParseErrorType::VariableUndefined(name) if !given.contains(name) => {
+                given.push(name, ());
+                let problem = errors::unknown_variable(name, &at);
+                match similar(name, text) {
+                    Some(meant) => problem.with_help(did_you_mean(meant)),
+                    None => problem,
+                }
+            }
+            ParseErrorType::ModuleUndefined(alias) => {
+                imports += &import(alias);
+                let problem = at.problem(format!("nothing is imported as `{alias}`"));
+                problem.with_help(format!("write `import \"file\" as {alias};` at the top"))
+            }
+            _ => break,
+        });
+    }
+    problems
+}
+
+fn similar<'a>(name: &str, text: &'a str) -> Option<&'a str> {
+    let words = text.split(|c| !is_in_word(c));
+    let pairs = words.clone().zip(words.skip(1));
+    closest(
+        name,
+        pairs
+            .filter(|(keyword, word)| ["let", "const", "for"].contains(keyword) && *word != name)
+            .map(|pair| pair.1),
+    )
+}

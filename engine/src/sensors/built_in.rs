@@ -1,0 +1,265 @@
+//! The sensors that need no script.
+
+use std::collections::BTreeMap;
+
+use glam::Vec3;
+use hecs::{Entity, World};
+
+use super::{ActivePersonality, Key, KeyKind, Reading, Sense};
+use crate::attention::{self, AttentionState, Hearing, Sound, count_seen};
+use crate::base::{AgentId, Clock, Data, Datum, Name, Place, Purpose, ThingId, Tick, stream_at};
+use crate::components::{EyeOffset, Target, Transform};
+use crate::navigation::NavQuery;
+use crate::spatial::{Space, Tagged, exit_range};
+use crate::tasks::Hands;
+
+/// Answers that are the same for every agent, kept until time passes or things come and go.
+#[derive(Default)]
+pub(crate) struct SensorCache {
+    true_at: (Tick, u64),
+    counts: BTreeMap<Name, usize>,
+    /// Each thing that is looked at, with one who looks, sorted.
+    looks: Option<Vec<(ThingId, ThingId)>>,
+}
+
+/// What a built-in sensor reads.
+pub(crate) struct SensorContext<'a> {
+    pub(crate) world: &'a World,
+    pub(crate) terrain: NavQuery<'a>,
+    pub(crate) sensor_cache: &'a mut SensorCache,
+    pub(crate) clock: Clock,
+    pub(crate) seed: u64,
+    /// What `Closest` gives only if there is nothing else.
+    pub(crate) shunned: &'a [ThingId],
+    /// For a `Count` with `within`: the things that it counted last time, sorted.
+    pub(crate) counted: &'a mut Vec<ThingId>,
+}
+
+impl SensorContext<'_> {
+    /// `agent` is `None` for a global key, and `site` is what the sense's own site stands for now.
+    /// An error is the cause of a fault.
+    pub(crate) fn sense(
+        &mut self,
+        key: &Key,
+        agent: Option<AgentId>,
+        site: Option<Place>,
+    ) -> Result<Reading, String> {
+        let now = (self.clock.now(), self.terrain.space.tags.revision);
+        if self.sensor_cache.true_at != now {
+            *self.sensor_cache = SensorCache { true_at: now, ..SensorCache::default() };
+        }
+        let count =
+            |count: Option<usize>| count.map_or(Reading::Missing, |count| Reading::Value(count as i64));
+        Ok(match (&key.sense, agent) {
+            (Sense::Count { tag, within: None }, _) => count(self.count_all(tag, agent)),
+            (Sense::Place(_), _) => Reading::of_place(site),
+            (Sense::RandomPoint { radius, around }, _) => {
+                let centre =
+                    if around.is_some() { site } else { agent.map(|agent| Place::Thing(agent.into())) };
+                Reading::of_place(centre.and_then(|centre| self.random_point(key, agent, centre, *radius)))
+            }
+            (Sense::Data(name), Some(agent)) => return self.data(agent, name),
+            (sense, Some(agent)) => match sense.kind() {
+                KeyKind::World => count(self.count_for(agent, sense)),
+                KeyKind::Target => Reading::of_place(self.target_for(agent, sense)),
+            },
+            (_, None) => Reading::Missing,
+        })
+    }
+
+    fn count_for(&mut self, agent: AgentId, sense: &Sense) -> Option<usize> {
+        let (world, space, me) = (self.world, self.terrain.space, ThingId::from(agent));
+        let index = sense.tag_of_things().and_then(|tag| space.tags.of(tag));
+        let is_wanted = |thing: &ThingId| index.is_none_or(|index| index.has(*thing));
+
+        Some(match sense {
+            Sense::Holding(_) => {
+                world.get::<&Hands>(agent.0).ok()?.0.iter().copied().filter(is_wanted).count()
+            }
+            Sense::Count { within, .. } => {
+                let (here, within) = (me.position_in(self.world)?, (*within)?);
+                let mut counted = Vec::new();
+                index?.for_each_within(here, exit_range(within), |found| {
+                    let is_within = found.position.distance_squared(here) <= within * within;
+                    if self.counts(found, me)
+                        && (is_within || self.counted.binary_search(&found.thing).is_ok())
+                    {
+                        counted.push(found.thing);
+                    }
+                });
+                counted.sort_unstable();
+                *self.counted = counted;
+                self.counted.len()
+            }
+            Sense::Sees(_) => {
+                let mut query = world.query_one::<(&ActivePersonality, &Transform, &EyeOffset)>(agent.0);
+                let (ActivePersonality { in_effect, .. }, transform, eye_offset) = query.get().ok()?;
+                // The index goes by agents' feet, and sight by their eyes.
+                let near = index?.within(
+                    transform.position,
+                    exit_range(in_effect.range()) + eye_offset.height.max(index?.tallest),
+                );
+                let places = near.into_iter().map(|found| Place::Thing(found.thing));
+                space.with_backend(|backend| {
+                    count_seen((world, backend), (agent, in_effect), places, self.clock)
+                })
+            }
+            Sense::Hears { tag, seconds } => world
+                .get::<&Hearing>(agent.0)
+                .ok()?
+                .within(*seconds, self.clock)
+                .filter(|sound| is_of(sound, tag))
+                .count(),
+            Sense::LookingAt(_) => world
+                .get::<&AttentionState>(agent.0)
+                .ok()?
+                .look
+                .place
+                .and_then(Place::thing)
+                .into_iter()
+                .filter(is_wanted)
+                .count(),
+            Sense::LookedAtBy(_) => {
+                let looks = self.sensor_cache.looks.get_or_insert_with(|| all_looks(world));
+                let at_me =
+                    looks[looks.partition_point(|look| look.0 < me)..].iter().take_while(|look| look.0 == me);
+                at_me.map(|look| look.1).filter(is_wanted).count()
+            }
+            _ => return None,
+        })
+    }
+
+    fn target_for(&self, agent: AgentId, sense: &Sense) -> Option<Place> {
+        let me = ThingId::from(agent);
+        let here = me.position_in(self.world)?;
+        let index = sense.tag_of_things().and_then(|tag| self.terrain.space.tags.of(tag));
+        let remembered = || -> Option<Vec<(Tagged, Vec3, Tick)>> {
+            let attention = self.world.get::<&AttentionState>(agent.0).ok()?;
+            let all = attention.whereabouts(self.terrain.space, self.clock);
+            Some(
+                all.filter_map(|(thing, position, tick)| Some((index?.get(thing)?, position, tick)))
+                    .collect(),
+            )
+        };
+        match sense {
+            Sense::OwnPosition => Some(Place::Point(here)),
+            &Sense::Closest { seen, .. } => {
+                let closest_but = |shunned: &[ThingId]| {
+                    let counts = |found: Tagged| self.counts(found, me) && !shunned.contains(&found.thing);
+                    if seen {
+                        let found = remembered()?.into_iter().map(|(found, ..)| found);
+                        let is_known = |thing| {
+                            knows_whereabouts((self.world, self.terrain.space), agent, thing, self.clock)
+                        };
+                        self.closest(here, found.filter(|&it| counts(it) && is_known(it.thing)))
+                    } else {
+                        self.closest(here, index?.nearest(here, counts).filter(|&found| counts(found)))
+                    }
+                };
+                match closest_but(self.shunned) {
+                    None if !self.shunned.is_empty() => closest_but(&[]),
+                    found => found,
+                }
+            }
+            Sense::LastSeen(_) => remembered()?
+                .into_iter()
+                .max_by_key(|known| (known.2, known.0.thing))
+                .map(|known| Place::Point(known.1)),
+            Sense::LastHeard(tag) => {
+                let hearing = self.world.get::<&Hearing>(agent.0).ok()?;
+                let forget_after = self.world.get::<&AttentionState>(agent.0).ok()?.personality.forget_after;
+                let latest = hearing.within(forget_after, self.clock).find(|sound| is_of(sound, tag));
+                latest.map(|sound| Place::Point(sound.from))
+            }
+            _ => None,
+        }
+    }
+
+    fn data(&self, agent: AgentId, name: &str) -> Result<Reading, String> {
+        let data = self.world.get::<&Data>(agent.0).ok();
+        let reading =
+            Reading::of_datum(data.as_ref().and_then(|data| data.get(name)).unwrap_or(&Datum::Nothing));
+        reading.ok_or_else(|| format!("`data.{name}` is not a number, `true` or `false`"))
+    }
+
+    fn count_all(&mut self, tag: &Name, agent: Option<AgentId>) -> Option<usize> {
+        let index = self.terrain.space.tags.of(tag)?;
+        let free = self.sensor_cache.counts.get(tag).copied().unwrap_or_else(|| {
+            let held = self
+                .world
+                .query::<&Hands>()
+                .iter()
+                .flat_map(|hands| &hands.0)
+                .filter(|&&item| index.has(item))
+                .count();
+            self.sensor_cache.counts.insert(tag.clone(), index.len() - held);
+            index.len() - held
+        });
+        Some(free - usize::from(agent.is_some_and(|agent| index.has(agent.into()))))
+    }
+
+    fn random_point(&self, key: &Key, agent: Option<AgentId>, centre: Place, radius: f32) -> Option<Place> {
+        let centre = centre.position_in(self.world)?;
+        let name = agent.and_then(|agent| self.world.get::<&Name>(agent.0).ok());
+        let mut random = stream_at(
+            self.seed,
+            name.as_ref().map_or("", |name| name),
+            Purpose::Sensor,
+            &key.key.name,
+            self.clock,
+        );
+        let from = agent.and_then(|agent| ThingId::from(agent).position_in(self.world)).unwrap_or(centre);
+        self.terrain.random_point(from, centre, radius, &mut random).map(Place::Point)
+    }
+
+    /// Ties go by name.
+    fn closest(&self, here: Vec3, things: impl Iterator<Item = Tagged>) -> Option<Place> {
+        let name = |found: &Tagged| found.thing.name_in(self.world);
+        let nearer = |a: &Tagged, b: &Tagged| {
+            a.position
+                .distance(here)
+                .total_cmp(&b.position.distance(here))
+                .then_with(|| name(a).cmp(&name(b)))
+        };
+        things.min_by(nearer).map(|found| Place::Thing(found.thing))
+    }
+
+    /// Neither the agent itself nor what is held.
+    fn counts(&self, found: Tagged, me: ThingId) -> bool {
+        let is_held = || self.world.get::<&Target>(found.thing.0).is_ok_and(|target| target.holder.is_some());
+        found.thing != me && !(found.is_item && is_held())
+    }
+}
+
+/// Whether a thing that an agent has seen is still where the agent saw it, or else in its view.
+pub(crate) fn knows_whereabouts(
+    (world, space): (&World, &Space),
+    agent: AgentId,
+    thing: ThingId,
+    clock: Clock,
+) -> bool {
+    world.get::<&ActivePersonality>(agent.0).is_ok_and(|active_personality| {
+        space.with_backend(|backend| {
+            attention::knows_whereabouts(
+                (world, backend),
+                (agent, &active_personality.in_effect),
+                thing,
+                clock,
+            )
+        })
+    })
+}
+
+fn is_of(sound: &Sound, tag: &Option<Name>) -> bool {
+    tag.as_ref().is_none_or(|tag| sound.tag == *tag)
+}
+
+fn all_looks(world: &World) -> Vec<(ThingId, ThingId)> {
+    let mut attentions = world.query::<(Entity, &AttentionState)>();
+    let mut looks: Vec<_> = attentions
+        .iter()
+        .filter_map(|(agent, attention)| Some((attention.look.place?.thing()?, ThingId(agent))))
+        .collect();
+    looks.sort_unstable();
+    looks
+}

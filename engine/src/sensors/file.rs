@@ -1,0 +1,142 @@
+//! A file of sensors: its keys, each with a scope and a timer.
+
+use super::sense::{AnySense, Sense};
+use crate::base::{FileName, Name, NameOfOther, Reference, SECONDS};
+use crate::config::{Fields, Value, ValueParser};
+
+const MAX_KEYS: usize = 1000;
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum Scope {
+    Local,
+    Global,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) enum Timer {
+    Always,
+    Once,
+    Interval(f32),
+    /// A function of the value's age.
+    Custom(Reference),
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct Key {
+    pub(crate) key: Reference,
+    pub(crate) sense: Sense,
+    pub(crate) scope: Scope,
+    pub(crate) timer: Timer,
+}
+
+impl Key {
+    /// Each function that it names, with the parameters that it is offered.
+    pub(crate) fn functions(&self) -> impl Iterator<Item = (&Reference, &'static [&'static str])> {
+        let offered: &[&str] = match (&self.sense, self.scope) {
+            (Sense::ScriptTarget(_), Scope::Local) => &["agent", "previous"],
+            (Sense::ScriptTarget(_), Scope::Global) => &["previous"],
+            (_, Scope::Local) => &["agent"],
+            (_, Scope::Global) => &[],
+        };
+        let timer = if let Timer::Custom(function) = &self.timer {
+            Some((function, ["age"].as_slice()))
+        } else {
+            None
+        };
+        self.sense.function().map(|function| (function, offered)).into_iter().chain(timer)
+    }
+}
+
+#[derive(Debug)]
+pub(crate) struct Sensors {
+    pub(crate) name: Name,
+    pub(crate) script: Option<Reference>,
+    /// Counts the versions of the script that it has been loaded with.
+    pub(crate) script_edition: u64,
+    pub(crate) keys: Vec<Key>,
+}
+
+impl Sensors {
+    pub(crate) fn read(name: &str, fields: &mut Fields<'_>) -> Self {
+        let has_script = fields.has("script");
+        let script = fields.optional("script", FileName);
+        let mut keys: Vec<Key> = Vec::new();
+        for mut entry in
+            fields.has_at_most(MAX_KEYS, "keys").then(|| fields.entries("keys", "Key")).into_iter().flatten()
+        {
+            let key = read_key(&mut entry);
+            if let Some(Key { key: Reference { name, .. }, .. }) = &key
+                && keys.iter().any(|other| other.key.name == *name)
+            {
+                entry.refuse(
+                    "key",
+                    format!("the key `{name}` has two sensors"),
+                    "remove or rename one of them",
+                );
+            }
+            if !has_script && key.as_ref().is_some_and(|key| key.functions().next().is_some()) {
+                entry.refuse(
+                    "key",
+                    "this key names a function, but the file names no script",
+                    "add `script: \"name\"` before `keys`",
+                );
+            }
+            entry.finish();
+            keys.extend(key);
+        }
+        Self { name: name.into(), script, script_edition: 0, keys }
+    }
+
+    pub(crate) fn position(&self, key: &str) -> Option<usize> {
+        self.keys.iter().position(|own| own.key.name.as_str() == key)
+    }
+}
+
+fn read_key(fields: &mut Fields<'_>) -> Option<Key> {
+    let (key, sense) = (fields.required("key", NameOfOther), fields.required("sense", AnySense));
+    let scope = fields.optional("scope", AnyScope).unwrap_or(Scope::Local);
+    let timer = fields.optional("timer", AnyTimer).unwrap_or(Timer::Always);
+    if scope == Scope::Global && sense.as_ref().is_some_and(|sense| !sense.is_same_for_all()) {
+        fields.refuse(
+            "scope",
+            "this sensor measures from one agent, so it cannot be global",
+            "leave `scope` out",
+        );
+    }
+    Some(Key { key: key?, sense: sense?, scope, timer })
+}
+
+struct AnyScope;
+
+impl ValueParser for AnyScope {
+    type Value = Scope;
+
+    fn read(&self, value: Value<'_>) -> Option<Scope> {
+        let (title, fields) = value.variant(&["Local", "Global"])?;
+        fields.finish();
+        Some(if title == "Local" { Scope::Local } else { Scope::Global })
+    }
+}
+
+struct AnyTimer;
+
+impl ValueParser for AnyTimer {
+    type Value = Timer;
+
+    fn read(&self, value: Value<'_>) -> Option<Timer> {
+        let (title, mut fields) = value.call(&[
+            ("Always", &[]),
+            ("Once", &[]),
+            ("Interval", &["seconds"]),
+            ("Custom", &["function"]),
+        ])?;
+        let timer = match title {
+            "Always" => Some(Timer::Always),
+            "Once" => Some(Timer::Once),
+            "Interval" => fields.required("seconds", SECONDS).map(Timer::Interval),
+            _ => fields.required("function", NameOfOther).map(Timer::Custom),
+        };
+        fields.finish();
+        timer
+    }
+}

@@ -1,0 +1,132 @@
+//! Moods: other personalities that an agent takes on while conditions hold.
+
+use std::sync::Arc;
+
+use super::{AnyCondition, Condition};
+use crate::attention::Personality;
+use crate::base::{Clock, FileName, Name, Reference, SECONDS, Tick};
+use crate::body::BodySettings;
+use crate::config::{Control, FieldVisitor, ListOf, Settings, Value, ValueParser};
+
+/// Seconds that a mood lasts at least, unless it says otherwise.
+const HOLD: f32 = 1.0;
+
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct Mood {
+    pub(crate) when: Vec<Condition>,
+    pub(crate) personality: Reference,
+    hold: f32,
+}
+
+/// All that a personality file says.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub(crate) struct Profile {
+    pub(crate) gaze: Arc<Personality>,
+    pub(crate) body: BodySettings,
+    pub(crate) moods: Vec<Mood>,
+}
+
+impl Profile {
+    /// With the same kind of pick.
+    pub(crate) fn defaults(&self) -> Self {
+        Self { gaze: Arc::new(self.gaze.defaults()), ..Self::default() }
+    }
+}
+
+impl Settings for Profile {
+    fn describe(&mut self, form: &mut impl FieldVisitor) {
+        Arc::make_mut(&mut self.gaze).describe(form);
+        self.body.describe(form);
+        form.field(
+            "moods",
+            &mut self.moods,
+            ListOf(AnyMood),
+            "Other personalities to take on: see [Moods](sensors.md#moods).",
+        );
+    }
+}
+
+struct AnyMood;
+
+impl ValueParser for AnyMood {
+    type Value = Mood;
+
+    fn read(&self, value: Value<'_>) -> Option<Mood> {
+        let mut fields = value.fields("Mood")?;
+        let when = fields.required("when", ListOf(AnyCondition));
+        let personality = fields.required("personality", FileName);
+        let hold = fields.optional("hold", SECONDS).unwrap_or(HOLD);
+        fields.finish();
+        Some(Mood { when: when?, personality: personality?, hold })
+    }
+
+    fn control(&self) -> Control {
+        Control::Unlisted
+    }
+}
+
+/// An agent's own personality, and the mood that it is in.
+pub(crate) struct ActivePersonality {
+    pub(crate) name: Name,
+    pub(crate) profile: Arc<Profile>,
+    /// Its own, or its mood's. The agent's attention state has it too, but is large and slow to reach.
+    pub(crate) in_effect: Arc<Personality>,
+    /// Its place in the profile's list, and when it began.
+    mood: Option<(usize, Tick)>,
+}
+
+impl ActivePersonality {
+    pub(crate) fn new(name: Name, profile: Arc<Profile>) -> Self {
+        Self { name, in_effect: Arc::clone(&profile.gaze), profile, mood: None }
+    }
+
+    /// The name of the personality that it has taken on.
+    pub(crate) fn mood(&self) -> Option<&Name> {
+        self.mood.map(|(index, _)| &self.profile.moods[index].personality.name)
+    }
+
+    pub(crate) fn may_change(&self, clock: Clock) -> bool {
+        match self.mood {
+            Some((index, since)) => clock.has_passed(self.profile.moods[index].hold, since),
+            None => !self.profile.moods.is_empty(),
+        }
+    }
+
+    pub(crate) fn mood_index(&self) -> Option<usize> {
+        self.mood.map(|(index, _)| index)
+    }
+
+    pub(crate) fn enter(&mut self, mood: Option<usize>, clock: Clock) {
+        self.mood = mood.map(|index| (index, clock.now()));
+    }
+
+    /// A mood goes on if the new profile has one that leads to the same personality.
+    pub(crate) fn adopt(&mut self, name: Name, profile: Arc<Profile>) {
+        let same = profile.moods.iter().position(|mood| Some(&mood.personality.name) == self.mood());
+        *self = Self { mood: same.zip(self.mood.map(|(_, since)| since)), ..Self::new(name, profile) };
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::attention::{Race, Ranked};
+    use crate::config::table::assert_manual_lists;
+    use crate::config::{Document, Source};
+
+    #[test]
+    fn the_manual_lists_every_field() {
+        assert_manual_lists("personalities.md", "personality", Profile::default());
+        assert_manual_lists("personalities.md", "ranked", Ranked::default());
+        assert_manual_lists("personalities.md", "race", Race::default());
+    }
+
+    #[test]
+    fn the_shipped_default_file_states_the_defaults() {
+        let text = include_str!("../../../configs/personalities/default.ron");
+        let mut profile = Profile::default();
+        let source = Source::new("default.ron", text);
+        Document::read(&source, "Personality", |fields| profile.describe(fields)).unwrap();
+        assert_eq!(profile, Profile::default());
+    }
+}

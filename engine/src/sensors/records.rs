@@ -1,0 +1,124 @@
+//! What has been sensed, and when.
+
+use std::sync::Arc;
+
+use rustc_hash::FxHashMap;
+
+use super::{Scope, Sensors};
+use crate::base::{AgentId, Datum, Name, Place, ThingId, Tick};
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum Reading {
+    Missing,
+    Value(i64),
+    /// A finite number that is not whole.
+    Fraction(f64),
+    Target(Place),
+}
+
+impl Reading {
+    pub(crate) fn value(self) -> Option<f64> {
+        match self {
+            Self::Value(whole) => Some(whole as f64),
+            Self::Fraction(number) => Some(number),
+            Self::Missing | Self::Target(_) => None,
+        }
+    }
+
+    pub(crate) fn target(self) -> Option<Place> {
+        if let Self::Target(place) = self { Some(place) } else { None }
+    }
+
+    pub(crate) fn of_place(place: Option<Place>) -> Self {
+        place.map_or(Self::Missing, Self::Target)
+    }
+
+    /// `None` unless it is a number, a flag or nothing.
+    pub(crate) fn of_datum(datum: &Datum) -> Option<Self> {
+        match *datum {
+            Datum::Nothing => Some(Self::Missing),
+            Datum::Flag(flag) => Some(Self::Value(flag.into())),
+            Datum::Integer(integer) => Some(Self::Value(integer)),
+            Datum::Number(number) => Self::of_number(number),
+            _ => None,
+        }
+    }
+
+    /// A whole number becomes an integer, so that a script can index or count with it.
+    pub(crate) fn of_number(number: f64) -> Option<Self> {
+        let reading = if number.fract() == 0.0 { Self::Value(number as i64) } else { Self::Fraction(number) };
+        number.is_finite().then_some(reading)
+    }
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Record {
+    pub(crate) reading: Reading,
+    pub(crate) sensed: Tick,
+    /// When its timer was last asked.
+    pub(crate) asked: Tick,
+}
+
+/// One file's keys, for all who use it.
+///
+/// A key's records lie side by side, since a crowd senses the same keys one agent after another.
+pub(crate) struct Records {
+    pub(crate) file: Arc<Sensors>,
+    /// For each key, by the agent's entity index. A global key has only the first.
+    columns: Vec<Vec<Option<Record>>>,
+    /// The things that each `Count` with `within` counted last, by key and row.
+    counted: FxHashMap<(usize, usize), Vec<ThingId>>,
+}
+
+fn row(agent: Option<AgentId>) -> usize {
+    agent.map_or(0, |agent| agent.0.id() as usize)
+}
+
+impl Records {
+    pub(crate) fn new(file: &Arc<Sensors>) -> Self {
+        Self {
+            file: Arc::clone(file),
+            columns: vec![Vec::new(); file.keys.len()],
+            counted: FxHashMap::default(),
+        }
+    }
+
+    /// `None` until it is first sensed.
+    pub(crate) fn get(&self, key: usize, agent: Option<AgentId>) -> Option<Record> {
+        *self.columns[key].get(row(agent))?
+    }
+
+    pub(crate) fn set(&mut self, key: usize, agent: Option<AgentId>, record: Record) {
+        let (column, row) = (&mut self.columns[key], row(agent));
+        column.resize(column.len().max(row + 1), None);
+        column[row] = Some(record);
+    }
+
+    pub(crate) fn counted(&mut self, key: usize, agent: Option<AgentId>) -> &mut Vec<ThingId> {
+        self.counted.entry((key, row(agent))).or_default()
+    }
+
+    /// For an agent that is new to the file: an earlier one may have had its row.
+    pub(crate) fn forget(&mut self, agent: AgentId) {
+        let local = self.file.keys.iter().zip(&mut self.columns).filter(|(key, _)| key.scope == Scope::Local);
+        local.filter_map(|(_, column)| column.get_mut(row(Some(agent)))).for_each(|record| *record = None);
+        for key in 0..self.columns.len() {
+            self.counted.remove(&(key, row(Some(agent))));
+        }
+    }
+
+    /// Keys that have not changed keep their value and age. Gives the names of the former keys that have.
+    pub(crate) fn adopt(&mut self, file: &Arc<Sensors>) -> Vec<Name> {
+        let mut before = std::mem::replace(self, Self::new(file));
+        let has_same_script = before.file.script_edition == file.script_edition;
+        let mut changed: Vec<Name> = before.file.keys.iter().map(|key| key.key.name.clone()).collect();
+        for (key, column) in file.keys.iter().zip(&mut self.columns) {
+            let same = before.file.keys.iter().position(|old| old == key);
+            if let Some(index) = same.filter(|_| has_same_script || key.functions().next().is_none()) {
+                *column = std::mem::take(&mut before.columns[index]);
+                changed.retain(|name| *name != key.key.name);
+            }
+        }
+        changed
+    }
+}

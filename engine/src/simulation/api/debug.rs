@@ -1,0 +1,72 @@
+//! Reading why an agent does what it does. Nothing here senses, draws or remembers.
+
+use glam::Vec3;
+
+use crate::attention::{AttentionState, appraise};
+use crate::base::{AgentId, Reference, ThingId};
+use crate::components::Target;
+use crate::planner::PlanState;
+use crate::report::{Appraisal, Insight, KeyReport, PlanEntry};
+use crate::sensors::Condition;
+use crate::simulation::{Error, Simulation};
+
+impl Simulation {
+    /// Whether an agent could pick a target as things stood in the last tick, or else why not.
+    pub fn appraise(&self, agent: AgentId, target: impl Into<ThingId>) -> Result<Appraisal, Error> {
+        let target = target.into();
+        self.require_sight()?;
+        self.check_place(agent, target.into())?;
+        self.part_of_target::<Target>(target)?;
+        let appraisal =
+            self.space.with_backend(|backend| appraise((&self.world, backend), agent, target, self.clock));
+        appraisal.ok_or(Error::Removed)
+    }
+
+    /// The edges of the polygons on which agents walk, each with whether it is a rim rather than a seam.
+    pub fn navmesh_edges(&self) -> impl Iterator<Item = ([Vec3; 2], bool)> {
+        self.navigation.edges()
+    }
+
+    /// All but its scripts.
+    pub(crate) fn insight(&self, agent: AgentId) -> Result<Insight, Error> {
+        let decision = self.part_of_target::<AttentionState>(agent.into())?.latest_decision();
+        let keys = self.records_of(agent).into_iter().map(|(name, record)| KeyReport {
+            name,
+            reading: record.map(|it| (self.datum_of(it.reading), self.clock.seconds_since(it.sensed))),
+        });
+        let tasks = self.tasks.list(&self.world, agent.into());
+        let mut insight = Insight { decision, tasks, keys: keys.collect(), ..Insight::default() };
+        if let Ok(plan_state) = self.world.get::<&PlanState>(agent.0) {
+            let PlanState { plan, current, .. } = &*plan_state;
+            let goals = plan.goals.iter().map(|goal| {
+                let is_current = current.as_ref().is_some_and(|current| current.goal == goal.name.name);
+                self.plan_entry(agent, &goal.name, is_current, &goal.conditions)
+            });
+            let actions = plan.actions.iter().map(|action| {
+                let is_current = plan_state.action_name() == Some(&action.name.name);
+                self.plan_entry(agent, &action.name, is_current, action.requirements())
+            });
+            (insight.goals, insight.actions) = (goals.collect(), actions.collect());
+        }
+        Ok(insight)
+    }
+
+    #[cfg(feature = "script")]
+    pub(crate) fn mention(&self, task: &crate::Task, reader: Option<ThingId>) -> String {
+        crate::tasks::mention(task, reader, &self.world)
+    }
+
+    fn plan_entry<'a>(
+        &self,
+        agent: AgentId,
+        name: &Reference,
+        is_current: bool,
+        conditions: impl IntoIterator<Item = &'a Condition>,
+    ) -> PlanEntry {
+        let judged = conditions.into_iter().map(|condition| {
+            let record = self.last_record(agent, &condition.key.name);
+            (condition.to_string(), record.map(|record| condition.holds(record.reading.value())))
+        });
+        PlanEntry { name: name.name.clone(), is_current, conditions: judged.collect() }
+    }
+}

@@ -1,0 +1,234 @@
+//! Reading a simulation.
+
+use std::collections::BTreeSet;
+
+use glam::Vec3;
+use hecs::{Component, Ref};
+
+use crate::attention::{AttentionState, GazeControls};
+use crate::base::{AgentId, Color, Data, Name, Place, ThingId};
+use crate::body::{Body, Pose};
+use crate::components::{Detail, Focus, Target, TaskOutputs, ThingKind, Transform};
+use crate::config::composed;
+use crate::navigation::{Driver, Seating, Walker};
+use crate::planner::PlanState;
+use crate::report::{Cue, Reason};
+use crate::sensors::ActivePersonality;
+use crate::simulation::{Error, Simulation};
+use crate::spatial::{Collider, Ground, Shape, ViewBox};
+
+/// Any thing as it is now.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct ThingState {
+    /// Its handle.
+    pub id: ThingId,
+    /// Unique in the scene.
+    pub name: Name,
+    /// What it is.
+    pub kind: ThingKind,
+    /// An agent's feet; any other thing's centre.
+    pub position: Vec3,
+    /// Degrees.
+    pub yaw: f32,
+    /// A marker has none.
+    pub shape: Option<Shape>,
+    /// If the scene gives it one.
+    pub color: Option<Color>,
+    /// Only agents and targets have one.
+    pub importance: Option<f32>,
+    /// Whether agents notice it. A held item is not lookable.
+    pub lookable: bool,
+    /// The agent that carries it.
+    pub holder: Option<ThingId>,
+}
+
+/// An agent as it is now.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct AgentState {
+    /// Its handle.
+    pub id: AgentId,
+    /// Unique in the scene.
+    pub name: Name,
+    /// The name of its personality.
+    pub personality: Name,
+    /// The personality that a mood has put in place of its own.
+    pub mood: Option<Name>,
+    /// The goal of its plan that it works towards.
+    pub goal: Option<Name>,
+    /// The action that it walks to or performs for that goal.
+    pub action: Option<Name>,
+    /// Body, head, eyes and lids.
+    pub pose: Pose,
+    /// The thing that it looks at.
+    pub looking_at: Option<Name>,
+    /// Why it looks there.
+    pub why: Reason,
+    /// What prompted a social look, a look in a pause of a conversation, or a look away.
+    pub cue: Option<Cue>,
+    /// Whether automatic gaze is switched on.
+    pub gaze_active: bool,
+    /// What it is made to look at.
+    pub gaze_override: Option<Place>,
+    /// Where it would find targets now.
+    pub view_box: ViewBox,
+    /// What it is saying.
+    pub speech: Option<Name>,
+    /// Whether it says anything, or has been [set speaking](Simulation::set_speaking).
+    pub is_speaking: bool,
+    /// What it sits on, from the start of sitting down to the end of getting up.
+    pub seat: Option<ThingId>,
+    /// Whether it has `driver: Player`.
+    pub is_player: bool,
+    /// How much of it is worked out.
+    pub detail: Detail,
+}
+
+impl Simulation {
+    /// The thing with this name.
+    pub fn find(&self, name: &str) -> Option<ThingId> {
+        self.by_name.get(&*composed(name)).copied()
+    }
+
+    /// The agent with this name.
+    pub fn find_agent(&self, name: &str) -> Option<AgentId> {
+        self.as_agent(self.find(name)?).ok()
+    }
+
+    /// Every thing, agents included, in the order of their names.
+    pub fn things(&self) -> impl Iterator<Item = ThingState> {
+        self.by_name.values().filter_map(|&thing| self.thing(thing).ok())
+    }
+
+    /// Every agent, in the order of their names.
+    pub fn agents(&self) -> impl Iterator<Item = AgentState> {
+        self.by_name.values().filter_map(|&thing| self.agent(AgentId(thing.0)).ok())
+    }
+
+    /// One thing.
+    pub fn thing(&self, thing: impl Into<ThingId>) -> Result<ThingState, Error> {
+        type Parts<'a> = (
+            &'a Name,
+            &'a ThingKind,
+            &'a Transform,
+            &'a Option<Color>,
+            Option<&'a Collider>,
+            Option<&'a Target>,
+        );
+        let id = thing.into();
+        let mut query = self.world.query_one::<Parts<'_>>(id.0);
+        let (name, &kind, transform, &color, collider, target) = query.get().map_err(|_| Error::Removed)?;
+        let transform = self.shown_transform(id, *transform);
+        Ok(ThingState {
+            id,
+            name: name.clone(),
+            kind,
+            position: transform.position,
+            yaw: transform.yaw,
+            shape: collider.map(|collider| collider.shape),
+            color,
+            importance: target.map(|target| target.importance),
+            lookable: target.is_some_and(Target::is_lookable),
+            holder: target.and_then(|target| target.holder),
+        })
+    }
+
+    /// One agent.
+    pub fn agent(&self, id: AgentId) -> Result<AgentState, Error> {
+        type Looks<'a> = (&'a Name, &'a AttentionState, &'a GazeControls, &'a Focus, &'a TaskOutputs);
+        type Stands<'a> = (&'a Body, &'a Seating, &'a Walker, &'a Detail);
+        type Wants<'a> = (&'a ActivePersonality, Option<&'a PlanState>);
+        let mut query = self.world.query_one::<(Looks<'_>, Stands<'_>, Wants<'_>)>(id.0);
+        let (
+            (name, attention, controls, focus, task_outputs),
+            (body, seating, walker, &detail),
+            (active_personality, plan_state),
+        ) = query.get().map_err(|_| Error::Removed)?;
+        let pose = body.pose(self.shown_snapshot(id.into()).ok_or(Error::Removed)?, *focus);
+        Ok(AgentState {
+            id,
+            name: name.clone(),
+            personality: active_personality.name.clone(),
+            mood: active_personality.mood().cloned(),
+            goal: plan_state.and_then(|plan_state| Some(plan_state.current.as_ref()?.goal.clone())),
+            action: plan_state.and_then(PlanState::action_name).cloned(),
+            pose,
+            looking_at: attention
+                .look
+                .name
+                .clone()
+                .filter(|_| attention.look.place.is_some_and(|place| self.exists(place))),
+            why: attention.look.why,
+            cue: attention.look.cue,
+            speech: task_outputs.speech.clone(),
+            is_speaking: controls.speaks(task_outputs),
+            seat: seating.seat.map(|seat| seat.thing),
+            is_player: walker.driver == Driver::Player,
+            detail,
+            gaze_active: controls.active,
+            gaze_override: controls.gaze_override.filter(|&place| self.exists(place)),
+            view_box: ViewBox::ahead_of(pose.eyes, pose.body_yaw, attention.personality.detection_radius),
+        })
+    }
+
+    /// An agent's or a target's tags.
+    pub fn tags(&self, thing: impl Into<ThingId>) -> Result<Vec<Name>, Error> {
+        Ok(self.part_of_target::<Target>(thing.into())?.tags.clone())
+    }
+
+    pub(crate) fn all_tags(&self) -> BTreeSet<Name> {
+        self.world.query::<&Target>().iter().flat_map(|target| &target.tags).cloned().collect()
+    }
+
+    /// A copy of an agent's or a target's data.
+    pub fn data(&self, thing: impl Into<ThingId>) -> Result<Data, Error> {
+        Ok(Data::clone(&*self.part_of_target::<Data>(thing.into())?))
+    }
+
+    /// The items that an agent carries, in the order in which it took them.
+    #[cfg(feature = "script")]
+    pub(crate) fn held_by(&self, agent: AgentId) -> Vec<ThingState> {
+        let hands = self.world.get::<&crate::tasks::Hands>(agent.0);
+        hands.iter().flat_map(|hands| &hands.0).filter_map(|&item| self.thing(item).ok()).collect()
+    }
+
+    /// What agents walk on.
+    pub fn ground(&self) -> &Ground {
+        &self.space.ground
+    }
+
+    /// How many scans all agents have made so far.
+    pub fn scans(&self) -> u64 {
+        self.scans_of_removed_agents
+            + self.world.query::<&AttentionState>().iter().map(|attention| attention.scans).sum::<u64>()
+    }
+
+    pub(crate) fn name_of(&self, thing: ThingId) -> Option<Name> {
+        thing.name_in(&self.world)
+    }
+
+    pub(crate) fn exists(&self, place: Place) -> bool {
+        place.thing().is_none_or(|thing| self.world.contains(thing.0))
+    }
+
+    pub(crate) fn as_agent(&self, thing: ThingId) -> Result<AgentId, Error> {
+        if self.world.satisfies::<&AttentionState>(thing.0) {
+            Ok(AgentId(thing.0))
+        } else {
+            Err(self.lacking(thing, ThingKind::Agent))
+        }
+    }
+
+    pub(crate) fn part_of_target<C: Component>(&self, thing: ThingId) -> Result<Ref<'_, C>, Error> {
+        self.world.get::<&C>(thing.0).map_err(|_| self.lacking(thing, ThingKind::Target))
+    }
+
+    pub(crate) fn lacking(&self, thing: ThingId, needed: ThingKind) -> Error {
+        self.thing(thing).map_or(Error::Removed, |state| Error::WrongKind {
+            name: state.name,
+            is: state.kind,
+            needed,
+        })
+    }
+}

@@ -1,0 +1,11 @@
+//! The calls by which games and scripts read and change a simulation. Each checks its arguments.
+
+pub(crate) mod components;
+pub(crate) mod control;
+pub(crate) mod conversation;
+pub(crate) mod debug;
+pub(crate) mod entities;
+pub(crate) mod inspect;
+pub(crate) mod movement;
+pub(crate) mod perception;
+pub(crate) mod tasks;

@@ -1,0 +1,28 @@
+//! Shapes, box and ray queries, and the ground. Knows nothing of gaze or tasks.
+
+mod collider;
+mod ground;
+mod hills;
+mod index;
+mod shape;
+mod sight;
+mod solids;
+
+pub(crate) use collider::{AGENT_HEIGHT, Collider, PlacedShape};
+pub(crate) use ground::{AnyGround, Extent, GROUND_LAYER, GroundSpec};
+pub use ground::{Ground, Level};
+#[cfg(test)]
+pub(crate) use hills::Hills;
+pub(crate) use index::cell_grid::{CellGrid, tile_order};
+pub(crate) use index::layer::TARGET_LAYER;
+pub(crate) use index::proxy::SightProxy;
+pub(crate) use index::space::{IndexedTransform, Space};
+pub(crate) use index::tags::Tagged;
+pub(crate) use shape::AnyShape;
+pub use shape::Shape;
+pub(crate) use sight::backend::{SightBackend, SightSource, lend_sight};
+pub(crate) use sight::nearby_occluders::NearbyOccluders;
+pub(crate) use sight::occlusion::{Hidden, OcclusionQuery};
+pub(crate) use sight::provider::exit_range;
+pub use sight::provider::{Sight, SightLine, ViewBox};
+pub(crate) use solids::STEP_UP;

@@ -1,0 +1,113 @@
+//! The shapes that things can have.
+
+use glam::Vec3;
+use parry3d::shape as parry;
+
+use crate::config::{Fields, Number, Value, ValueParser, Vector};
+
+const METRES: Number = Number::between(0.001, 10_000.0);
+
+/// A shape about its centre, in metres. Capsules and cylinders stand upright.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub enum Shape {
+    /// A sphere.
+    Ball {
+        /// Half its width.
+        radius: f32,
+    },
+    /// A box.
+    Box {
+        /// Its whole width, height and depth.
+        size: Vec3,
+    },
+    /// A cylinder with flat ends.
+    Cylinder {
+        /// Half its width.
+        radius: f32,
+        /// From end to end.
+        height: f32,
+    },
+    /// A cylinder with round ends.
+    Capsule {
+        /// Half its width.
+        radius: f32,
+        /// From tip to tip.
+        height: f32,
+    },
+}
+
+impl Shape {
+    /// What a target gets if it is given no shape.
+    pub(crate) const AUTOMATIC: Self = Self::Ball { radius: 0.15 };
+
+    /// The width, height and depth of the box that just holds it.
+    pub fn size(self) -> Vec3 {
+        match self {
+            Self::Ball { radius } => Vec3::splat(2.0 * radius),
+            Self::Box { size } => size,
+            Self::Cylinder { radius, height } | Self::Capsule { radius, height } => {
+                Vec3::new(2.0 * radius, height, 2.0 * radius)
+            }
+        }
+    }
+
+    /// From its centre to a corner of that box.
+    #[cfg(feature = "physics")]
+    pub(crate) fn bounding_radius(self) -> f32 {
+        self.size().length() / 2.0
+    }
+
+    #[cfg(feature = "physics")]
+    pub(crate) fn shared(self) -> parry::SharedShape {
+        self.with_rapier(|shape| parry::SharedShape(shape.clone_dyn().into()))
+    }
+
+    /// Builds rapier's form of the shape on the stack, so that no thing needs an allocation.
+    pub(crate) fn with_rapier<R>(self, query: impl FnOnce(&dyn parry::Shape) -> R) -> R {
+        match self {
+            Self::Ball { radius } => query(&parry::Ball::new(radius)),
+            Self::Box { size } => query(&parry::Cuboid::new(size / 2.0)),
+            Self::Cylinder { radius, height } => query(&parry::Cylinder::new(height / 2.0, radius)),
+            Self::Capsule { radius, height } => query(&parry::Capsule::new_y(height / 2.0 - radius, radius)),
+        }
+    }
+}
+
+pub(crate) struct AnyShape;
+
+impl ValueParser for AnyShape {
+    type Value = Shape;
+
+    fn read(&self, value: Value<'_>) -> Option<Shape> {
+        if value.has_unnamed_values() {
+            let help = "write `Ball(radius: 1)`, `Box(size: (1, 2, 3))` or `Cylinder(radius: 1, height: 2)`";
+            return value.refuse("a shape's measures need their names", help);
+        }
+        let (title, mut fields) = value.variant(&["Ball", "Box", "Cylinder", "Capsule"])?;
+        let shape = read_measures(title, &mut fields);
+        fields.finish();
+        shape
+    }
+}
+
+fn read_measures(title: &str, fields: &mut Fields<'_>) -> Option<Shape> {
+    match title {
+        "Ball" => fields
+            .take("radius")
+            .map_or(Some(Shape::AUTOMATIC), |radius| Some(Shape::Ball { radius: METRES.read(radius)? })),
+        "Box" => Some(Shape::Box { size: fields.required("size", Vector(METRES))? }),
+        _ => {
+            let [radius, height] = ["radius", "height"].map(|name| METRES.read(fields.require(name)?));
+            let (radius, height) = (radius?, height?);
+            if title == "Cylinder" {
+                Some(Shape::Cylinder { radius, height })
+            } else if height < 2.0 * radius {
+                let help = "make `height` at least twice `radius`";
+                fields.whole().refuse("this capsule is shorter than its two round ends", help)
+            } else {
+                Some(Shape::Capsule { radius, height })
+            }
+        }
+    }
+}

@@ -1,0 +1,7 @@
+//! Line-of-sight queries and occlusion, from the engine's indexes or from a game's physics.
+
+pub(crate) mod backend;
+pub(crate) mod nearby_occluders;
+pub(crate) mod occlusion;
+pub(crate) mod provider;
+pub(crate) mod ray_cull;

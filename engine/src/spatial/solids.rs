@@ -1,0 +1,66 @@
+//! Questions about what can be stood on and what stands in the way: the ground and solid things.
+
+use glam::Vec3;
+use parry3d::bounding_volume::Aabb;
+
+use super::{PlacedShape, Space};
+use crate::base::ThingId;
+
+/// A floor is looked for from this many metres up, so that the next stair is found.
+pub(crate) const STEP_UP: f32 = 0.7;
+const FURTHEST: f32 = 10_000.0;
+
+impl Space {
+    /// The height of what a thing at `point` would land on, or else of the ground that it is under.
+    pub(crate) fn floor_below(&self, point: Vec3) -> Option<f32> {
+        self.surface_below(point).or_else(|| self.ground_above(point))
+    }
+
+    /// The same, for a height that is only roughly right: the nearer floor wins.
+    pub(crate) fn floor_near(&self, point: Vec3) -> Option<f32> {
+        match self.surface_below(point) {
+            Some(below) if point.y - below < STEP_UP => Some(below),
+            below => below
+                .into_iter()
+                .chain(self.ground_above(point))
+                .min_by(|a, b| (a - point.y).abs().total_cmp(&(b - point.y).abs())),
+        }
+    }
+
+    pub(crate) fn solid_at(&self, point: Vec3) -> Option<ThingId> {
+        let mut near = self.solids_in(Aabb::new(point, point));
+        near.find(|(_, placed)| placed.contains(point)).map(|(thing, _)| thing)
+    }
+
+    pub(crate) fn is_walled(&self, from: Vec3, to: Vec3, ignored: &[Option<ThingId>]) -> bool {
+        let mut near = self.solids_in(Aabb::new(from.min(to), from.max(to)));
+        self.ground_blocks(from, to)
+            || near.any(|(thing, placed)| {
+                !ignored.contains(&Some(thing)) && placed.entered_at(from, to).is_some()
+            })
+    }
+
+    pub(crate) fn ground_blocks(&self, from: Vec3, to: Vec3) -> bool {
+        !self.ground.is_open_above(from.y.min(to.y))
+            && (to - from).try_normalize().is_some_and(|direction| {
+                self.ground.distance_along(from, direction, from.distance(to)).is_some()
+            })
+    }
+
+    fn surface_below(&self, point: Vec3) -> Option<f32> {
+        let from = point + Vec3::Y * STEP_UP;
+        let ground = self.ground.distance_along(from, Vec3::NEG_Y, FURTHEST);
+        let drop = ground.unwrap_or(FURTHEST);
+        let to = from - Vec3::Y * drop;
+        let top =
+            |(_, placed): (ThingId, &PlacedShape)| placed.entered_at(from, to).filter(|&share| share > 0.0);
+        let solid = self.solids_in(Aabb::new(to, from)).filter_map(top).min_by(f32::total_cmp);
+        solid.map(|share| share * drop).or(ground).map(|distance| from.y - distance)
+    }
+
+    fn ground_above(&self, point: Vec3) -> Option<f32> {
+        // From a little lower, so that no surface falls between this ray and the one downwards.
+        let from = point + Vec3::Y * (STEP_UP - 0.01);
+        self.ground.distance_along(from, Vec3::Y, FURTHEST).map(|distance| from.y + distance)
+    }
+}

@@ -1,0 +1,121 @@
+//! The tasks that a game carries out.
+
+use std::collections::BTreeMap;
+
+use glam::Vec3;
+use hecs::{Entity, World};
+
+use super::queue::Job;
+use super::steps::STAND_OFF;
+use super::{Action, Task, TaskQueue};
+use crate::base::{AgentId, Name, Place, ThingId};
+use crate::components::TaskLayer;
+use crate::config::suggest;
+use crate::navigation::{Driver, Walker};
+use crate::spatial::Collider;
+
+/// A task that the game should be carrying out now.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Assignment {
+    /// For [`Simulation::finish`](crate::Simulation::finish).
+    pub task: Task,
+    /// Who is to do it.
+    pub agent: AgentId,
+    /// What to do: the task's own action, or a walk that is one part of it.
+    pub action: Action,
+    /// Its queue. For a clip, this is the part of the body.
+    pub layer: TaskLayer,
+    /// Where the place or the thing that the action names is now.
+    pub goal: Option<Vec3>,
+    /// For a walk: the level metres from `goal` at which it has arrived.
+    pub within: f32,
+    /// The task's `speed`, if it was given one. A walk otherwise has the agent's `walk_speed`.
+    pub speed: Option<f32>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum Executor {
+    Game,
+    /// The game is not there, so the task just takes this many seconds.
+    StandIn(f32),
+}
+
+/// By name: the game's own tasks, and the engine's that it has taken over.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct HostTasks(pub(crate) BTreeMap<Name, Executor>);
+
+impl HostTasks {
+    /// The engine's tasks that are done with the body, and so can be taken over.
+    pub(crate) const BODILY: [&str; 14] = [
+        "walk_to", "follow", "wander", "turn_to", "turn_by", "idle", "play", "point_at", "pick_up", "drop",
+        "fetch", "deliver", "sit", "stand",
+    ];
+    /// Those that mean nothing outside the engine, and `say`, whose event is all that a game needs.
+    pub(crate) const KEPT: [&str; 8] =
+        ["say", "gaze_on", "gaze_off", "gaze_for", "look_at", "run_sequence", "bundle", "move_to"];
+
+    pub(crate) fn own_names(&self) -> impl Iterator<Item = &str> {
+        self.0.keys().map(Name::as_str).filter(|name| !Self::BODILY.contains(name))
+    }
+
+    /// The message for a name that is not one of the game's own tasks.
+    pub(crate) fn lacks(&self, name: &str) -> Option<String> {
+        self.own_names().all(|own| own != name).then(|| {
+            let help = suggest(name, self.own_names());
+            let help = help.as_deref().unwrap_or("give it a stand-in in a file in configs/host/");
+            format!("the game has no task named `{name}`; {help}")
+        })
+    }
+
+    /// `None` if the engine does it. Moving is handed over only for agents that the game moves.
+    pub(crate) fn executor(&self, action: &Action, performer: ThingId, world: &World) -> Option<Executor> {
+        let executor = self.0.get(action.name()).copied();
+        executor.filter(|_| !action.moves_the_body() || is_hosted(performer, world))
+    }
+
+    pub(super) fn walks(&self, performer: ThingId, world: &World) -> bool {
+        self.0.contains_key("walk_to") && is_hosted(performer, world)
+    }
+}
+
+fn is_hosted(performer: ThingId, world: &World) -> bool {
+    world.get::<&Walker>(performer.0).is_ok_and(|walker| walker.driver == Driver::Host)
+}
+
+pub(crate) fn assignments(world: &World) -> Vec<Assignment> {
+    let mut agents = world.query::<(Entity, &TaskQueue, &Walker)>();
+    let all = agents.iter().flat_map(|(agent, task_queue, walker)| {
+        task_queue.running.iter().filter_map(move |job| assignment(AgentId(agent), job, walker, world))
+    });
+    all.collect()
+}
+
+fn assignment(agent: AgentId, job: &Job, walker: &Walker, world: &World) -> Option<Assignment> {
+    let action = match job.plan.errand() {
+        Some(place) => Action::WalkTo(place),
+        None => job.plan.is_with_host().then(|| job.task.action().clone())?,
+    };
+    let body = action.place().and_then(Place::thing).and_then(|thing| world.get::<&Collider>(thing.0).ok());
+    let half_width = body.map(|body| body.shape.size().with_y(0.0).max_element() / 2.0);
+    let keeps_off = half_width.is_some() || matches!(job.task.action(), Action::Deliver(..));
+    let within = match action {
+        Action::Follow(_, distance) => distance,
+        _ => job.within.unwrap_or(if keeps_off { STAND_OFF } else { 0.0 }) + half_width.unwrap_or(0.0),
+    };
+    Some(Assignment {
+        task: job.task.clone(),
+        agent,
+        layer: job.layer,
+        goal: action.place().and_then(|place| place.position_in(world)),
+        within,
+        speed: job.speed.or(action.walks().then_some(walker.walk_speed)),
+        action,
+    })
+}
+
+/// Gives whether the game had only one walk of the task to do, so that the task goes on.
+pub(crate) fn note_arrival(task: &Task, world: &World) -> bool {
+    let Some(mut task_queue) = TaskQueue::open(world, task.performer()) else { return false };
+    task_queue.running.iter_mut().find(|job| job.task == *task).is_some_and(|job| job.plan.end_errand())
+}

@@ -1,0 +1,164 @@
+//! One agent's queues.
+
+use std::cmp::Reverse;
+use std::sync::atomic::{AtomicBool, Ordering};
+
+use hecs::{RefMut, World};
+
+use super::Task;
+use super::modifier::Preconditions;
+use super::steps::StepList;
+use crate::base::{ThingId, Tick};
+use crate::components::TaskLayer;
+use crate::report::TaskState;
+
+/// Unfinished tasks for one agent. Only a loop that never waits gets near it.
+pub(crate) const MAX_TASKS: usize = 10_000;
+
+/// An unfinished task that occupies a layer.
+#[derive(Debug)]
+pub(super) struct Job {
+    pub(super) task: Task,
+    pub(super) terms: Preconditions,
+    pub(super) layer: TaskLayer,
+    pub(super) priority: i64,
+    /// When it joined the queue.
+    pub(super) ticket: u64,
+    pub(super) interrupts: bool,
+    pub(super) speed: Option<f32>,
+    pub(super) within: Option<f32>,
+    /// Why it will fail when its turn comes.
+    pub(super) fail_reason: Option<String>,
+    pub(super) plan: StepList,
+}
+
+impl Job {
+    /// The least goes first: interruptions, then what they interrupted, then the rest.
+    pub(super) fn turn(&self) -> impl Ord + use<> {
+        (!self.interrupts, self.task.started().is_none(), Reverse(self.priority), self.ticket)
+    }
+
+    /// An interruption that waits lets the queue go on until its moment comes.
+    pub(super) fn holds_its_queue(&self) -> bool {
+        !self.interrupts && self.terms.is_held_up()
+    }
+}
+
+/// What need not be done for a task queue in each tick. Most of a crowd is in the middle of a walk or a wait.
+#[derive(Clone, Copy, Debug, Default)]
+pub(super) struct QueueSleep {
+    /// No queued task can start.
+    pub(super) is_settled: bool,
+    /// The running tasks have nothing to do before this tick, or before the legs stop if they wait for that.
+    pub(super) until: Tick,
+    pub(super) waits_for_legs: bool,
+    /// How many items it held when its cues were written, if they stay as they are.
+    pub(super) cued_holding: Option<u32>,
+}
+
+/// Whether nothing can happen to an agent's tasks or hands before its legs stop, so that neither need be read.
+///
+/// It is atomic only so that one agent's task can clear another's while all are being gone through.
+#[derive(Default)]
+pub(crate) struct TasksAsleep(AtomicBool);
+
+impl TasksAsleep {
+    pub(super) fn is(asleep: Option<&Self>) -> bool {
+        asleep.is_some_and(|it| it.0.load(Ordering::Relaxed))
+    }
+
+    pub(super) fn set(asleep: Option<&Self>, is_asleep: bool) {
+        asleep.into_iter().for_each(|it| it.0.store(is_asleep, Ordering::Relaxed));
+    }
+
+    pub(super) fn wake(world: &World, thing: ThingId) {
+        Self::set(world.get::<&Self>(thing.0).ok().as_deref(), false);
+    }
+}
+
+#[derive(Debug, Default)]
+pub(crate) struct TaskQueue {
+    /// Of every layer, in the order of their ids. Interrupted tasks are among them.
+    pub(super) queued: Vec<Job>,
+    pub(super) running: Vec<Job>,
+    /// How many of its tasks have ended, so that whoever waits for one need not ask it in every tick.
+    pub(crate) ended: u64,
+    /// While nothing has been queued, changed, started or ended.
+    pub(super) queue_sleep: QueueSleep,
+}
+
+impl TaskQueue {
+    /// The one way to change a task queue from outside.
+    pub(super) fn open(world: &World, performer: ThingId) -> Option<RefMut<'_, Self>> {
+        TasksAsleep::wake(world, performer);
+        world.get::<&mut Self>(performer.0).ok()
+    }
+
+    pub(super) fn waits_only_for_legs(&self) -> bool {
+        (self.queued.is_empty() || self.queue_sleep.is_settled)
+            && (self.running.is_empty() || self.queue_sleep.until == Tick::NEVER)
+    }
+
+    pub(super) fn tasks(&self) -> impl Iterator<Item = &Task> {
+        self.running.iter().chain(&self.queued).map(|job| &job.task)
+    }
+
+    pub(super) fn enqueue(&mut self, job: Job) {
+        let index = self.queued.partition_point(|other| other.task.id() < job.task.id());
+        grow(&mut self.queued).insert(index, job);
+        self.queue_sleep = QueueSleep::default();
+    }
+
+    pub(super) fn find_queued(&self, task: &Task) -> Option<usize> {
+        let index = self.queued.binary_search_by_key(&task.id(), |job| job.task.id()).ok();
+        index.filter(|&index| self.queued[index].task == *task)
+    }
+
+    /// The index of the task whose turn is next on a layer, unless it waits.
+    pub(super) fn next_on(&self, layer: TaskLayer) -> Option<usize> {
+        let in_line = |job: &Job| job.layer == layer && !(job.interrupts && job.terms.is_held_up());
+        let (index, first) = self
+            .queued
+            .iter()
+            .enumerate()
+            .filter(|(_, job)| in_line(job))
+            .min_by_key(|(_, job)| job.turn())?;
+        (!first.terms.is_held_up()).then_some(index)
+    }
+
+    /// Takes out the task that can start now, and the running one that it displaces.
+    pub(super) fn take_ready(&mut self, layer: TaskLayer) -> Option<(Job, Option<Job>)> {
+        let running = self.running.iter().position(|job| job.layer == layer);
+        let next = self.next_on(layer)?;
+        let may_start =
+            running.is_none_or(|running| self.queued[next].interrupts && !self.running[running].interrupts);
+        may_start.then(|| (self.queued.remove(next), running.map(|running| self.running.remove(running))))
+    }
+
+    pub(super) fn take(&mut self, task: &Task) -> Option<Job> {
+        self.queue_sleep = QueueSleep::default();
+        match self.running.iter().position(|job| job.task == *task) {
+            Some(index) => Some(self.running.remove(index)),
+            None => self.find_queued(task).map(|index| self.queued.remove(index)),
+        }
+    }
+}
+
+/// Most agents have one task at a time, and a list would start with room for four.
+pub(super) fn grow(jobs: &mut Vec<Job>) -> &mut Vec<Job> {
+    if jobs.capacity() == 0 {
+        jobs.reserve_exact(1);
+    }
+    jobs
+}
+
+/// The task behind which a queued task stands in its queue.
+pub(crate) fn blocker_of(task: &Task, world: &World) -> Option<Task> {
+    let task_queue =
+        (task.state() == TaskState::Queued).then(|| world.get::<&TaskQueue>(task.performer().0).ok())??;
+    let layer = task_queue.queued[task_queue.find_queued(task)?].layer;
+    let running = task_queue.running.iter().find(|job| job.layer == layer);
+    let first = running
+        .or_else(|| task_queue.queued.iter().filter(|job| job.layer == layer).min_by_key(|job| job.turn()));
+    first.map(|job| job.task.clone()).filter(|first| first != task)
+}

@@ -1,0 +1,144 @@
+//! Who looked at what and did what, and when: for the window's timeline and the report's.
+
+use std::borrow::Cow;
+use std::collections::{BTreeMap, VecDeque};
+use std::fmt;
+
+use lookalive_engine::{Cue, Event, EventKind, Name, Reason, TaskLayer, TaskState};
+
+use crate::output::{describe_reason, unnamed_subject};
+
+/// Of looks, and of tasks, for all agents together. Beyond that the oldest go.
+const MAX_SPANS: usize = 400_000;
+const MIN_SPANS_EACH: usize = 50;
+
+/// What a look is at.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Subject {
+    Thing(Name),
+    Other(&'static str),
+}
+
+impl Subject {
+    pub const NOTHING: Self = Self::Other("nothing");
+
+    pub fn of(at: Option<&Name>, why: Reason, cue: Option<Cue>) -> Self {
+        match (at, why) {
+            (Some(name), _) => Self::Thing(name.clone()),
+            (None, Reason::Animation) => Self::Other("head animation"),
+            (None, Reason::GazeOff) => Self::Other("gaze off"),
+            (None, _) => unnamed_subject(why, cue).map_or(Self::NOTHING, Self::Other),
+        }
+    }
+}
+
+impl fmt::Display for Subject {
+    /// In brackets unless it is a thing, which may be called anything.
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Thing(name) => write!(f, "{name}"),
+            Self::Other(label) => write!(f, "({label})"),
+        }
+    }
+}
+
+#[derive(Debug)]
+pub struct Span<T> {
+    pub start: f64,
+    /// `None` while it lasts.
+    pub end: Option<f64>,
+    pub what: T,
+}
+
+impl<T: fmt::Display> fmt::Display for Span<T> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self.end {
+            Some(end) => write!(f, "{:.1} to {end:.1} s: {}", self.start, self.what),
+            None => write!(f, "from {:.1} s: {}", self.start, self.what),
+        }
+    }
+}
+
+/// It lasts for as long as decisions keep to the same subject. The reason is the first one's.
+#[derive(Debug)]
+pub struct Look {
+    pub subject: Subject,
+    why: Reason,
+    cue: Option<Cue>,
+}
+
+impl fmt::Display for Look {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}, {}", self.subject, describe_reason(self.why, self.cue))
+    }
+}
+
+#[derive(Debug)]
+pub struct TaskSpan {
+    id: u64,
+    pub task: Cow<'static, str>,
+    pub state: TaskState,
+    reason: Option<String>,
+}
+
+impl fmt::Display for TaskSpan {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}, {}", self.task, self.state.name())?;
+        self.reason.iter().try_for_each(|reason| write!(f, ": {reason}"))
+    }
+}
+
+/// One agent's, oldest first.
+#[derive(Debug, Default)]
+pub struct AgentTimeline {
+    pub looks: VecDeque<Span<Look>>,
+    pub tasks: BTreeMap<TaskLayer, VecDeque<Span<TaskSpan>>>,
+}
+
+#[derive(Default)]
+pub struct Timeline(BTreeMap<Name, AgentTimeline>);
+
+impl Timeline {
+    pub fn story(&self, agent: &str) -> Option<&AgentTimeline> {
+        self.0.get(agent)
+    }
+
+    pub fn note(&mut self, &Event { time, ref kind, .. }: &Event) {
+        let most = (MAX_SPANS / self.0.len().max(1)).max(MIN_SPANS_EACH);
+        match *kind {
+            EventKind::Look { ref agent, ref at, why, cue, .. } => {
+                let looks = &mut self.0.entry(agent.clone()).or_default().looks;
+                let subject = Subject::of(at.as_ref(), why, cue);
+                if looks.back().is_none_or(|last| last.what.subject != subject) {
+                    looks.back_mut().into_iter().for_each(|last| last.end = Some(time));
+                    begin(looks, time, Look { subject, why, cue }, most);
+                }
+            }
+            EventKind::Task { ref agent, id, ref task, layer: Some(layer), state, ref reason, .. } => {
+                let deeds = self.0.entry(agent.clone()).or_default().tasks.entry(layer).or_default();
+                // Only an interruption comes between a task's start and its end, and seldom many.
+                match deeds.iter_mut().rev().take(MIN_SPANS_EACH).find(|deed| deed.what.id == id) {
+                    None if state == TaskState::Started => {
+                        begin(deeds, time, TaskSpan { id, task: task.clone(), state, reason: None }, most);
+                    }
+                    Some(deed) if state != TaskState::Started => {
+                        (deed.end, deed.what.state, deed.what.reason) = (Some(time), state, reason.clone());
+                    }
+                    _ => {}
+                }
+            }
+            _ => {}
+        }
+    }
+}
+
+fn begin<T>(spans: &mut VecDeque<Span<T>>, start: f64, what: T, most: usize) {
+    spans.push_back(Span { start, end: None, what });
+    spans.drain(..spans.len().saturating_sub(most));
+}
+
+/// The least of 1, 2, 5, 10, 20 and so on, or of their tenths, that is at least this: for the marks on a scale.
+pub fn round_step(least: f64) -> f64 {
+    let power = 10_f64.powf(least.max(0.01).log10().floor());
+    power * [1.0, 2.0, 5.0].into_iter().find(|factor| power * factor >= least).unwrap_or(10.0)
+}
