@@ -1,7 +1,7 @@
 //! A game adds and removes things.
 
 use lookalive_engine::glam::vec3;
-use lookalive_engine::{Error, Spec};
+use lookalive_engine::{Error, Shape, Spec};
 
 use super::{game, no_files};
 use crate::support::{SCENE, SCRIPT, Setup, assert_has};
@@ -61,6 +61,17 @@ fn what_cannot_be_added_is_refused_with_its_cause() {
     ];
     for (spec, cause) in refusals {
         assert_has(&play.stage.add_agent(spec).unwrap_err().to_string(), cause);
+    }
+    let post = |shape| Spec::named("post").shape(shape);
+    for (spec, cause) in [
+        (post(Shape::Ball { radius: f32::NAN }), "not NaN"),
+        (post(Shape::Box { size: vec3(1.0, 0.0, 1.0) }), "0.001 to 10000"),
+        (post(Shape::Capsule { radius: 1.0, height: 1.5 }), "shorter than its two round ends"),
+        (cy().tags(&["wall"]), "unknown field `tags` for an obstacle"),
+        (cy().layer(" "), "a name cannot be empty"),
+        (cy().agent_type("guard"), "only an agent has a type"),
+    ] {
+        assert_has(&play.stage.add_obstacle(spec).unwrap_err().to_string(), cause);
     }
     assert_eq!(play.simulation().things().count(), 1);
 }

@@ -4,6 +4,7 @@ mod adding;
 mod bad_input;
 mod extending;
 mod frames;
+mod inspecting;
 mod loans_and_faults;
 mod moving;
 mod replay;

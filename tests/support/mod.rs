@@ -4,6 +4,11 @@ mod baked;
 mod folder;
 mod minds;
 mod play;
+mod random_edits;
+mod random_rooms;
+#[cfg(target_os = "linux")]
+pub mod refusals;
+pub mod report;
 mod rigs;
 
 use lookalive_engine::Level;
@@ -13,6 +18,8 @@ pub use baked::{Baked, Eyes, degrees_between, look_about};
 pub use folder::{Folder, GIVE_UP, Live, json_lines, lookalive, outcome, shipped_files};
 pub use minds::{ACTIONS, FUNCTIONS, PLAN, SENSORS, data_keys};
 pub use play::{Look, PERSONALITY, Play, SCENE, SCRIPT, STARING, Setup};
+pub use random_edits::assert_edits_are_survived;
+pub use random_rooms::{Block, as_obstacles, try_rooms};
 pub use rigs::{Rig, glb};
 
 #[track_caller]

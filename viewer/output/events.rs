@@ -77,20 +77,14 @@ pub fn problem_as_json(problem: &Diagnostic) -> Value {
 }
 
 fn candidate_as_json(candidate: &Candidate) -> Value {
-    json!({
-        "name": candidate.name.as_str(),
-        "interest": measure(candidate.interest),
-        "importance": measure(candidate.importance),
-        "distance": measure(candidate.distance),
-        "time_looked_at": measure(candidate.time_looked_at),
-        "novelty": measure(candidate.novelty),
-        "motion": measure(candidate.motion),
-        "task_relevance": measure(candidate.task_relevance),
-        "bonus": measure(candidate.bonus),
-        "joint": candidate.joint.map(Joint::name),
-        "salience": measure(candidate.salience),
-        "inhibition": measure(candidate.inhibition),
-    })
+    let mut object = json!({ "name": candidate.name.as_str(), "interest": measure(candidate.interest) });
+    for (term, value) in candidate.values() {
+        object[term] = json!(measure(value));
+    }
+    object["joint"] = json!(candidate.joint.map(Joint::name));
+    object["salience"] = json!(measure(candidate.salience));
+    object["inhibition"] = json!(measure(candidate.inhibition));
+    object
 }
 
 fn reading_as_json(reading: &Datum) -> Value {

@@ -126,21 +126,19 @@ impl Log {
     }
 }
 
+/// The later terms are mostly 0, and are left out when they are.
+const TERMS_ALWAYS_SHOWN: usize = 4;
+
 fn describe_interest(candidate: &Candidate) -> String {
-    let Candidate { name, interest, importance, distance, time_looked_at, novelty, .. } = candidate;
-    let rare = [
-        ("motion", candidate.motion),
-        ("task_relevance", candidate.task_relevance),
-        ("bonus", candidate.bonus),
-    ];
-    let rare: String = rare
-        .iter()
-        .filter(|term| term.1 != 0.0)
-        .map(|(term, value)| format!(", {term} {value:.1}"))
-        .collect();
+    let Candidate { name, interest, importance, .. } = candidate;
+    let mut terms = String::new();
+    for (index, (term, value)) in candidate.values().enumerate().skip(1) {
+        if index < TERMS_ALWAYS_SHOWN || value != 0.0 {
+            terms += &format!(", {term} {value:.1}");
+        }
+    }
     format!(
-        "\n{interest:>16.1}  {name}: importance {importance}, distance {distance:.1}, \
-         time_looked_at {time_looked_at:.1}, novelty {novelty:.1}{rare}{}; \
+        "\n{interest:>16.1}  {name}: importance {importance}{terms}{}; \
          salience {:.2}, inhibition {:.2}",
         describe_joint(candidate),
         candidate.salience,

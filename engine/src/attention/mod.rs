@@ -1,56 +1,49 @@
 //! What to look at: perceive, remember, score, pick. Knows nothing of bones, tasks or Rhai.
 
+mod context;
 mod controls;
 mod debug;
 mod memory;
 mod perception;
+mod queries;
 mod scoring;
 mod selection;
 mod settings;
-mod sleep;
 mod social;
-mod state;
+mod update;
 
 use hecs::{Entity, World};
 use rayon::ThreadPool;
 use smallvec::SmallVec;
 
 pub(crate) use controls::GazeControls;
-pub(crate) use debug::visibility::appraise;
-pub(crate) use perception::awareness::{Hearing, Sound, count_seen, find_visible, knows_whereabouts};
+pub(crate) use perception::hearing::{Hearing, Sound};
 pub(crate) use perception::stimulus_queue::StimulusQueue;
-#[cfg(test)]
-pub(crate) use selection::race::Race;
+pub(crate) use queries::awareness::{count_seen, find_visible, knows_whereabouts};
+pub(crate) use queries::visibility::appraise;
 pub(crate) use settings::personality::{BONUS, Personality};
 #[cfg(test)]
 pub(crate) use settings::pick::Ranked;
-pub(crate) use sleep::AttentionSleep;
-pub(crate) use state::AttentionState;
+#[cfg(test)]
+pub(crate) use settings::race::Race;
+pub(crate) use update::sleep::AttentionSleep;
+pub(crate) use update::state::AttentionState;
 
 use crate::base::{BATCH, Clock, Heading, Name, ThingId, TickOffset, for_each_batch, prefetch};
 use crate::components::{
-    Detail, EngineSignal, FAR_UPDATE_SECONDS, Focus, NoTaskOutputs, ObservedGaze, SLOW_UPDATE_SECONDS,
-    Signal, Speaking, Speed, Subscriptions, TaskOutputs, Transform,
+    Change, Detail, EngineSignal, FAR_UPDATE_SECONDS, Focus, NoTaskOutputs, ObservedGaze,
+    SLOW_UPDATE_SECONDS, Signal, Speaking, Speed, Subscriptions, TaskOutputs, Transform,
 };
 use crate::navigation::{MoveState, Walker};
 use crate::report::{EventKind, Events};
 use crate::spatial::SightBackend;
+use context::AttentionContext;
+pub(crate) use context::Inputs;
 use debug::trace::DecisionTrace;
 use perception::viewer::Viewer;
 use perception::world_view::WorldView;
-use state::AttentionContext;
 
-/// What every agent's attention reads in one tick.
-#[derive(Clone, Copy)]
-pub(crate) struct Inputs<'a> {
-    pub(crate) backend: SightBackend<'a>,
-    pub(crate) stimuli: &'a StimulusQueue,
-    pub(crate) clock: Clock,
-    pub(crate) explain: bool,
-    pub(crate) subscriptions: &'a Subscriptions,
-}
-
-/// Whether an agent's attention state has anything for others or for the log, so that no other attention state need be read.
+/// Whether an agent has anything to publish. `publish` skips the large `AttentionState` of an agent that has not.
 #[derive(Default)]
 pub(crate) struct HasGazeEvents(bool);
 
@@ -67,6 +60,26 @@ type ViewerQuery<'a> = (
     &'a TickOffset,
 );
 
+/// Queues this tick's changes as stimuli for the agents near each. Call once in every tick.
+pub(crate) fn send_stimuli(
+    queue: &mut StimulusQueue,
+    world: &World,
+    threads: Option<&ThreadPool>,
+    backend: SightBackend<'_>,
+    changes: &[Change],
+    clock: Clock,
+) {
+    if !changes.is_empty() && !queue.knows_everyone {
+        let mut agents = world.query::<(Entity, &AttentionState, &TickOffset)>();
+        queue.register_listeners(
+            agents.iter().map(|(agent, attention, &offset)| (agent, &*attention.personality, offset)),
+            clock,
+        );
+    }
+    queue.deliver(world, threads, backend, changes, clock);
+}
+
+/// Updates the attention of each agent that is due, and sets its `Focus`.
 pub(crate) fn attend(world: &World, threads: Option<&ThreadPool>, inputs: &Inputs<'_>) {
     let (Inputs { backend, stimuli, clock, .. }, space) = (*inputs, inputs.backend.space);
     let (world_view, [stock, far]) = (

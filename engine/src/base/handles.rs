@@ -4,7 +4,6 @@ use glam::Vec3;
 use hecs::{Entity, World};
 
 use super::name::Name;
-use crate::components::Transform;
 
 /// An agent, target, obstacle or marker. Once the thing is removed, its handle never names another.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -13,10 +12,6 @@ pub struct ThingId(pub(crate) Entity);
 impl ThingId {
     pub(crate) fn name_in(self, world: &World) -> Option<Name> {
         world.get::<&Name>(self.0).ok().map(|name| Name::clone(&name))
-    }
-
-    pub(crate) fn position_in(self, world: &World) -> Option<Vec3> {
-        world.get::<&Transform>(self.0).ok().map(|transform| transform.position)
     }
 }
 
@@ -63,13 +58,6 @@ impl Place {
         match self {
             Self::Thing(thing) => Some(thing),
             Self::Point(_) => None,
-        }
-    }
-
-    pub(crate) fn position_in(self, world: &World) -> Option<Vec3> {
-        match self {
-            Self::Thing(thing) => thing.position_in(world),
-            Self::Point(point) => Some(point),
         }
     }
 }

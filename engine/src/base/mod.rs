@@ -27,5 +27,5 @@ pub(crate) use util::parallel::{
 pub(crate) use util::scratch::{Pooled, Scratch, pooled};
 pub(crate) use util::sparse_set::SparseSet;
 pub(crate) use util::vec_growth::{push_frugally, release_spare};
-pub(crate) use value::AnyDatum;
+pub(crate) use value::{AnyDatum, COORDINATE};
 pub use value::{Data, Datum};

@@ -6,8 +6,11 @@ use glam::Vec3;
 
 use super::handles::ThingId;
 use super::name::Name;
-use crate::components::COORDINATE;
-use crate::config::{ListOf, MapOf, Value, ValueParser, Vector};
+
+use crate::config::{ListOf, MapOf, Number, Value, ValueParser, Vector};
+
+/// Metres from the origin. Further out, `f32` positions are coarser than a centimetre.
+pub(crate) const COORDINATE: Number = Number::between(-100_000.0, 100_000.0);
 
 /// A thing's `data`. It outlives the script that wrote it.
 pub type Data = BTreeMap<String, Datum>;

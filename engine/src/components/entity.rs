@@ -7,8 +7,6 @@ use glam::{Quat, Vec2, Vec3};
 use crate::base::{Angles, Name, ThingId, wrap_degrees};
 use crate::config::Number;
 
-/// Metres from the origin. Further out, `f32` positions are coarser than a centimetre.
-pub(crate) const COORDINATE: Number = Number::between(-100_000.0, 100_000.0);
 pub(crate) const IMPORTANCE: Number = Number::between(1.0, 10.0);
 
 /// Which of a scene's lists a thing comes from.

@@ -4,14 +4,15 @@ mod entity;
 mod focus;
 mod joints;
 mod lod;
+mod place;
 mod signals;
 mod stimulus;
 mod task_outputs;
 
 pub use entity::ThingKind;
 pub(crate) use entity::{
-    COORDINATE, EYE_LIMITS, EyeOffset, HEAD_LIMITS, HeadAngles, IMPORTANCE, Limits, MarkerFacing, Posture,
-    Speed, Target, Transform,
+    EYE_LIMITS, EyeOffset, HEAD_LIMITS, HeadAngles, IMPORTANCE, Limits, MarkerFacing, Posture, Speed, Target,
+    Transform,
 };
 pub(crate) use focus::{Focus, GazeAnchor, ObservedGaze, Speaking, Spread, Subject};
 pub use joints::Joint;

@@ -3,8 +3,10 @@
 use std::ops::Range;
 use std::sync::Arc;
 
+use encoding_rs::{Encoding, UTF_8, UTF_16BE, UTF_16LE};
+
 use super::scanner::without_comments;
-use super::source::{Encoding, composed};
+use super::source::composed;
 use super::{Document, Holder, Source, Value};
 
 const INDENT: &str = "    ";
@@ -14,7 +16,7 @@ const INDENT: &str = "    ";
 pub(crate) struct RonEditor {
     path: String,
     text: String,
-    encoding: Encoding,
+    encoding: &'static Encoding,
 }
 
 /// Bytes of a [`Source`], and what is to stand there.
@@ -22,8 +24,10 @@ type Splice = (Range<usize>, String);
 
 impl RonEditor {
     pub(crate) fn new(path: &str, bytes: &[u8]) -> Option<Self> {
-        let encoding = Encoding::of(bytes);
-        Some(Self { path: path.to_owned(), text: encoding.decode(bytes).ok()?, encoding })
+        let encoding = Encoding::for_bom(bytes).map_or(UTF_8, |(encoding, _)| encoding);
+        // The byte-order mark stays in the text, so that it is written back.
+        let text = encoding.decode_without_bom_handling_and_without_replacement(bytes)?.into_owned();
+        Some(Self { path: path.to_owned(), text, encoding })
     }
 
     pub(crate) fn source(&self) -> Arc<Source> {
@@ -31,7 +35,14 @@ impl RonEditor {
     }
 
     pub(crate) fn bytes(&self) -> Vec<u8> {
-        self.encoding.encode(&self.text)
+        // `encoding_rs` reads UTF-16, and does not write it.
+        if self.encoding == UTF_16LE {
+            self.text.encode_utf16().flat_map(u16::to_le_bytes).collect()
+        } else if self.encoding == UTF_16BE {
+            self.text.encode_utf16().flat_map(u16::to_be_bytes).collect()
+        } else {
+            self.text.clone().into_bytes()
+        }
     }
 
     /// What is written for a field, as in `capture` or `pick.hold`. `None` if the file is no RON.

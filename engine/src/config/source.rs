@@ -45,16 +45,19 @@ impl Source {
         Arc::new(Self { path: path.to_owned(), text, line_starts: OnceLock::new() })
     }
 
-    /// Reads UTF-8 or UTF-16. Any other encoding would be a guess, so it is refused.
+    /// Reads UTF-8, or UTF-16 with its byte-order mark. Any other encoding would be a guess, so it is refused.
     pub(crate) fn decode(path: &str, bytes: &[u8]) -> Result<Arc<Self>, Diagnostic> {
-        Encoding::of(bytes).decode(bytes).map(|text| Self::new(path, &text)).map_err(|readable| {
-            let source = Self::new(path, &format!("{readable}\u{fffd}"));
-            let end = source.text.len() - 1;
-            source
-                .at(end - '\u{fffd}'.len_utf8()..end)
-                .problem("this character is neither UTF-8 nor UTF-16")
-                .with_help("save the file with the encoding UTF-8")
-        })
+        let (text, _, is_damaged) = encoding_rs::UTF_8.decode(bytes);
+        let source = Self::new(path, &text);
+        let Some(start) =
+            source.text.find(|it| it == '\0' || (is_damaged && it == char::REPLACEMENT_CHARACTER))
+        else {
+            return Ok(source);
+        };
+        let problem = source
+            .at(start..start + 1)
+            .problem("this character is neither UTF-8 nor UTF-16 with a byte-order mark");
+        Err(problem.with_help("save the file with the encoding UTF-8"))
     }
 
     pub(crate) fn path(&self) -> &str {
@@ -114,55 +117,6 @@ impl Source {
     }
 }
 
-#[derive(Clone, Copy)]
-pub(super) enum Encoding {
-    Utf8,
-    Utf16LittleEndian,
-    Utf16BigEndian,
-}
-
-impl Encoding {
-    pub(super) fn of(bytes: &[u8]) -> Self {
-        match bytes {
-            [0xff, 0xfe, ..] | [1..=255, 0, ..] => Self::Utf16LittleEndian,
-            [0xfe, 0xff, ..] | [0, 1..=255, ..] => Self::Utf16BigEndian,
-            _ => Self::Utf8,
-        }
-    }
-
-    /// On failure, gives the text before the fault.
-    pub(super) fn decode(self, bytes: &[u8]) -> Result<String, String> {
-        match self {
-            Self::Utf16LittleEndian => utf16(bytes, u16::from_le_bytes),
-            Self::Utf16BigEndian => utf16(bytes, u16::from_be_bytes),
-            Self::Utf8 => match std::str::from_utf8(bytes) {
-                Ok(text) => Ok(text.to_owned()),
-                Err(error) => Err(String::from_utf8_lossy(&bytes[..error.valid_up_to()]).into()),
-            },
-        }
-    }
-
-    pub(super) fn encode(self, text: &str) -> Vec<u8> {
-        match self {
-            Self::Utf16LittleEndian => text.encode_utf16().flat_map(u16::to_le_bytes).collect(),
-            Self::Utf16BigEndian => text.encode_utf16().flat_map(u16::to_be_bytes).collect(),
-            Self::Utf8 => text.into(),
-        }
-    }
-}
-
-fn utf16(bytes: &[u8], unit: fn([u8; 2]) -> u16) -> Result<String, String> {
-    let (pairs, rest) = bytes.as_chunks();
-    let mut text = String::new();
-    for decoded in char::decode_utf16(pairs.iter().copied().map(unit)) {
-        match decoded {
-            Ok(character) => text.push(character),
-            Err(_) => return Err(text),
-        }
-    }
-    if rest.is_empty() { Ok(text) } else { Err(text) }
-}
-
 /// A span of bytes in a source, kept so that a problem found later can point at it.
 #[derive(Clone, Debug)]
 pub(crate) struct Location {
@@ -220,9 +174,19 @@ mod tests {
         let saved = "\u{feff}(\r\n\tname: \"Zoë\")";
         let little: Vec<u8> = saved.encode_utf16().flat_map(u16::to_le_bytes).collect();
         let big: Vec<u8> = saved.encode_utf16().flat_map(u16::to_be_bytes).collect();
-        for bytes in [saved.as_bytes(), &little, &big, &little[2..], &big[2..]] {
+        for bytes in [saved.as_bytes(), &little, &big] {
             assert_eq!(Source::decode("a", bytes).unwrap().text(), "(\n\tname: \"Zoë\")\n");
         }
+    }
+
+    #[test]
+    fn utf_16_without_its_mark_is_refused_with_the_way_out() {
+        let bytes: Vec<u8> = "(a: 1)".encode_utf16().flat_map(u16::to_le_bytes).collect();
+        let problem = Source::decode("a", &bytes).unwrap_err().to_string();
+        assert!(
+            problem.contains("byte-order mark") && problem.contains("save the file with the encoding UTF-8"),
+            "{problem}"
+        );
     }
 
     #[test]

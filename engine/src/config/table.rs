@@ -39,13 +39,17 @@ fn as_ron(value: &impl Debug) -> String {
     }
 }
 
-/// Compares the table after `<!-- table: TITLE -->` in `docs/PAGE` with `defaults`.
-/// With `UPDATE_MANUAL` set, rewrites it instead.
+/// Checks the manual's table of a struct of settings against `defaults`.
 pub(crate) fn assert_manual_lists(page: &str, title: &str, mut defaults: impl Settings) {
     let head = "| field | default | range | meaning |\n|---|---|---|---|\n";
     let mut table = Table { prefix: String::new(), text: head.to_owned() };
     defaults.describe(&mut table);
+    assert_manual_has(page, title, &table.text);
+}
 
+/// Compares the table after `<!-- table: TITLE -->` in `docs/PAGE` with `table`.
+/// With `UPDATE_MANUAL` set, rewrites the page instead.
+pub(crate) fn assert_manual_has(page: &str, title: &str, table: &str) {
     let path = format!("{}/../docs/{page}", env!("CARGO_MANIFEST_DIR"));
     let manual = std::fs::read_to_string(&path).unwrap().replace("\r\n", "\n");
     let marker = format!("<!-- table: {title} -->\n");
@@ -53,8 +57,8 @@ pub(crate) fn assert_manual_lists(page: &str, title: &str, mut defaults: impl Se
     let rows = manual[start..].split_inclusive('\n').take_while(|line| line.starts_with('|'));
     let end = start + rows.map(str::len).sum::<usize>();
     if std::env::var_os("UPDATE_MANUAL").is_some() {
-        std::fs::write(path, [&manual[..start], &table.text, &manual[end..]].concat()).unwrap();
+        std::fs::write(path, [&manual[..start], table, &manual[end..]].concat()).unwrap();
     } else {
-        assert_eq!(manual[start..end], table.text, "set UPDATE_MANUAL=1 to rewrite {page}");
+        assert_eq!(manual[start..end], *table, "set UPDATE_MANUAL=1 to rewrite {page}");
     }
 }

@@ -1,4 +1,4 @@
-//! What moves, when it starts or changes course, and how that looks from a point. Knows no agent's mind.
+//! What moves, when it starts or changes course, and how that looks from a point. Knows no agent's attention.
 
 mod apparent;
 mod track;

@@ -88,3 +88,64 @@ fn nearest_with_slack(all: &[OrcaLine], wanted: Vec2, top_speed: f32, slack: f32
     }
     Some(best)
 }
+
+#[cfg(test)]
+mod tests {
+    use glam::vec2;
+    use rand::{RngExt, SeedableRng};
+
+    use super::*;
+
+    const GAP: f32 = 0.6;
+
+    fn anywhere(random: &mut rand_pcg::Pcg32, reach: f32) -> Vec2 {
+        vec2(random.random_range(-reach..reach), random.random_range(-reach..reach))
+    }
+
+    #[test]
+    fn two_walkers_who_each_take_half_keep_their_gap_for_the_whole_horizon() {
+        let (mut random, mut avoided) = (rand_pcg::Pcg32::seed_from_u64(1), 0);
+        for _ in 0..2000 {
+            let (offset, first, second) =
+                (anywhere(&mut random, 2.0), anywhere(&mut random, 1.5), anywhere(&mut random, 1.5));
+            if offset.length() <= GAP {
+                continue;
+            }
+            let steer = |offset, theirs, own| {
+                nearest_allowed(&[OrcaLine::by(offset, theirs, own, GAP, 0.5)], own, 9.0)
+            };
+            let closing = steer(offset, second, first) - steer(-offset, first, second);
+            let nearest_time = (offset.dot(closing) / closing.length_squared()).clamp(0.0, HORIZON);
+            assert!((offset - closing * nearest_time).length() >= GAP - 1e-3, "{offset} {first} {second}");
+            avoided += usize::from(closing != first - second);
+        }
+        assert!((100..1000).contains(&avoided), "{avoided}");
+    }
+
+    #[test]
+    fn no_allowed_velocity_on_a_fine_grid_is_nearer_to_the_wish_than_the_chosen_one() {
+        let mut random = rand_pcg::Pcg32::seed_from_u64(2);
+        for _ in 0..100 {
+            // Standing still is always allowed, so there is a solution.
+            let lines = [(); 4].map(|()| OrcaLine {
+                normal: anywhere(&mut random, 1.0).normalize(),
+                least: random.random_range(-1.0..0.0),
+            });
+            let wanted = anywhere(&mut random, 2.0);
+            let chosen = nearest_allowed(&lines, wanted, 1.5);
+            assert!(
+                chosen.length() <= 1.5 + 1e-4
+                    && lines.iter().all(|it| it.normal.dot(chosen) >= it.least - 1e-4)
+            );
+            let grid = (0..61 * 61).map(|index| vec2((index % 61) as f32, (index / 61) as f32) * 0.05 - 1.5);
+            let mut allowed = grid.filter(|&it| it.length() <= 1.5 && lines.iter().all(|line| line.has(it)));
+            assert!(allowed.all(|other| other.distance(wanted) >= chosen.distance(wanted) - 1e-4));
+        }
+    }
+
+    #[test]
+    fn a_walker_who_is_pressed_from_both_sides_gives_way_to_each_alike() {
+        let lines = [OrcaLine { normal: Vec2::X, least: 0.6 }, OrcaLine { normal: -Vec2::X, least: 0.2 }];
+        assert!(nearest_allowed(&lines, Vec2::Y, 1.5).abs_diff_eq(vec2(0.2, 1.0), 0.01));
+    }
+}

@@ -53,7 +53,7 @@ pub(crate) fn move_everything(
     type Body<'a> = (&'a mut Transform, &'a mut Speed, &'a mut EyeOffset, &'a mut Posture);
     for_each_batch::<(Legs<'_>, Body<'_>)>(world, threads, |batch| {
         let turn = |((_, _, move_state, _, phase, detail), _): &mut (Legs<'_>, Body<'_>)| {
-            let turn = AgentTurn::of(**detail, **phase, stock);
+            let turn = detail.turn(**phase, stock);
             move_state.skipped += u8::from(matches!(turn, AgentTurn::NotInThisTick));
             turn
         };

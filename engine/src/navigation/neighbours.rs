@@ -8,7 +8,7 @@ use crate::base::{Scratch, pooled};
 use crate::components::{Detail, Transform};
 use crate::spatial::CellGrid;
 
-/// Metres within which others count. It is also the size of the sheet's cells.
+/// Metres within which others count. It is also the size of the grid's cells.
 const RANGE: f32 = 3.0;
 const MAX_NEIGHBOURS: usize = 10;
 /// Others this far above or below are on another floor.

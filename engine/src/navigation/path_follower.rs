@@ -95,7 +95,7 @@ impl PathFollower {
         Ok(follower)
     }
 
-    /// Takes over the record of progress from the journey to where the same thing was before.
+    /// Takes over the record of progress from the path to the same thing's earlier position.
     pub(super) fn continuing(self, before: &Self) -> Self {
         Self { nearest: before.nearest, stalled: before.stalled, is_chasing: true, ..self }
     }

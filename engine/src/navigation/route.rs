@@ -4,8 +4,8 @@ use glam::Vec3;
 
 use super::SPEED;
 use super::odometer::Odometer;
-use crate::base::{Clock, SECONDS, Tick, bearing};
-use crate::components::{COORDINATE, Transform};
+use crate::base::{COORDINATE, Clock, SECONDS, Tick, bearing};
+use crate::components::Transform;
 use crate::config::{FieldVisitor, Flag, ListOf, Settings, Vector};
 
 #[derive(Clone, Debug, PartialEq)]

@@ -10,8 +10,8 @@ use rapier3d::prelude::{
     CoefficientCombineRule, ColliderBuilder, PhysicsWorld, RigidBodyBuilder, RigidBodyHandle,
 };
 
-use crate::base::{Angles, Clock, ThingId, wrap_degrees};
-use crate::components::{COORDINATE, Target, Transform};
+use crate::base::{Angles, COORDINATE, Clock, ThingId, wrap_degrees};
+use crate::components::{Target, Transform};
 use crate::spatial::{Collider, Shape, Space};
 use colliders::WorldColliders;
 

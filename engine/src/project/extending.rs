@@ -17,7 +17,7 @@ impl Project {
     ///
     /// Tasks that are not done with the body, such as `look_at`, are refused.
     pub fn add_task(&mut self, name: &str) -> Result<(), Error> {
-        if HostTasks::KEPT.contains(&name) {
+        if HostTasks::is_engines(name) && !HostTasks::can_be_taken_over(name) {
             return Err(refused(format!(
                 "`{name}` is not done with the body, so a game cannot take it over"
             )));

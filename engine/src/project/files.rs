@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use super::disk::{self, Content, Folder};
 use super::paths::{CONFIGS, FileKind};
-use super::tuning::Tweaks;
+use super::tweaks::Tweaks;
 use crate::base::Reference;
 use crate::config::{Diagnostic, Source, composed, suggest};
 use crate::simulation::Extensions;

@@ -6,7 +6,7 @@ mod extending;
 mod files;
 mod load;
 mod paths;
-mod tuning;
+mod tweaks;
 #[cfg(feature = "watch")]
 mod watch;
 
@@ -18,8 +18,9 @@ pub(crate) use load::loader::Loader;
 pub(crate) use load::models::ModelCache;
 pub(crate) use load::navmesh_bake::Bake;
 pub(crate) use load::scene_file::{SceneFile, read_agent_type, read_scene};
+pub(crate) use load::tuning::{Tuned, settings};
 pub(crate) use paths::FileKind;
-pub(crate) use tuning::{Tuned, Tweak, settings};
+pub(crate) use tweaks::Tweak;
 #[cfg(feature = "watch")]
 pub use watch::WatchMode;
 #[cfg(feature = "watch")]

@@ -1,5 +1,6 @@
-//! The grounds on which a look was chosen.
+//! Why a look was chosen, and how each candidate scored.
 
+use super::{PerTerm, ScoreTerm};
 use crate::base::Name;
 use crate::components::Joint;
 
@@ -130,15 +131,19 @@ pub struct Candidate {
     pub salience: f32,
     /// ω: what having looked at it adds to its salience. Never above 0.
     pub inhibition: f32,
-    pub(crate) weighted: [f32; 7],
+    pub(crate) values: PerTerm,
+    pub(crate) weighted: PerTerm,
 }
 
 impl Candidate {
     /// What each term adds to `interest`, with its weight and sign, by the name of its field.
     pub fn terms(&self) -> impl Iterator<Item = (&'static str, f32)> + use<> {
-        let names =
-            ["importance", "distance", "time_looked_at", "novelty", "motion", "task_relevance", "bonus"];
-        names.into_iter().zip(self.weighted)
+        ScoreTerm::ALL.map(|term| term.def().name).into_iter().zip(self.weighted)
+    }
+
+    /// The value of each term before its weight and sign, in the order of [`terms`](Self::terms).
+    pub fn values(&self) -> impl Iterator<Item = (&'static str, f32)> + use<> {
+        ScoreTerm::ALL.map(|term| term.def().name).into_iter().zip(self.values)
     }
 
     /// Salience less inhibition, by which it races and distracts from the path.

@@ -1,4 +1,4 @@
-//! The record of what happened.
+//! The events that a simulation reports, and the event queue in which they wait for the game.
 
 use std::borrow::Cow;
 

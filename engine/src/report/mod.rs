@@ -6,6 +6,7 @@ mod decision;
 mod event;
 mod gaze;
 mod goals;
+mod score_term;
 mod visibility;
 
 pub use candidate::{Candidate, Cue, PathChoice, Reason};
@@ -15,4 +16,5 @@ pub(crate) use event::Events;
 pub use event::{Event, EventKind, TaskState};
 pub use gaze::Gaze;
 pub use goals::{GoalReport, GoalState};
+pub(crate) use score_term::{PerTerm, ScoreTerm};
 pub use visibility::{Appraisal, MotionType, Visibility};

@@ -7,15 +7,16 @@ use crate::base::{AgentId, Name, Place, ThingId};
 use crate::components::ThingKind;
 use crate::project::FileKind;
 use crate::scene::ThingSpec;
-use crate::simulation::{Description, Error, Simulation, refused};
+use crate::simulation::{Error, Simulation, refused};
 
 struct HostAgent {
     id: ThingId,
-    description: Description,
+    /// What the game has said of the agent.
+    description: Spec,
     spec: ThingSpec,
 }
 
-/// The agents among them, since only those name files.
+/// The agents that the game has added. Other things name no files, and so need no record.
 #[derive(Default)]
 pub(crate) struct HostAgents {
     by_name: BTreeMap<Name, HostAgent>,
@@ -40,7 +41,7 @@ impl HostAgents {
         self.drop_removed(simulation);
         let typed = self.by_name.iter().filter(|(_, host_agent)| host_agent.description.agent_type.is_some());
         let edited = typed.filter_map(|(name, host_agent)| {
-            let spec = simulation.read_description(&host_agent.description).ok()?;
+            let spec = host_agent.description.resolve(ThingKind::Agent, simulation).ok()?;
             (spec != host_agent.spec).then(|| (name.clone(), spec))
         });
         edited.collect()
@@ -71,19 +72,19 @@ impl Stage {
         self.add(spec, ThingKind::Agent).map(|thing| AgentId(thing.0))
     }
 
-    /// The same for something to look at.
+    /// Adds something to look at. The target stays as long as an [added agent](Self::add_agent) would.
     pub fn add_target(&mut self, spec: Spec) -> Result<ThingId, Error> {
         self.add(spec, ThingKind::Target)
     }
 
-    /// The same for something that blocks sight, for a game that lends no [`Sight`](crate::Sight).
+    /// Adds something that blocks sight, for a game that lends no [`Sight`](crate::Sight).
     pub fn add_obstacle(&mut self, spec: Spec) -> Result<ThingId, Error> {
         self.add(spec, ThingKind::Obstacle)
     }
 
-    fn add(&mut self, spec: Spec, kind: ThingKind) -> Result<ThingId, Error> {
-        let (name, description) = (spec.name.clone(), spec.describing(kind));
-        let added = self.simulation.read_description(&description).and_then(|spec| {
+    fn add(&mut self, description: Spec, kind: ThingKind) -> Result<ThingId, Error> {
+        let name = description.name.clone();
+        let added = description.resolve(kind, &self.simulation).and_then(|spec| {
             Ok((self.simulation.add_newcomer(&name, &spec, self.library.programs.keys())?, spec))
         });
         let (id, spec) = added.map_err(|error| self.with_cause(error, &description))?;
@@ -110,8 +111,8 @@ impl Stage {
     }
 
     /// A file that has never worked is not among the stage's problems, so the error says what is wrong in it.
-    fn with_cause(&self, error: Error, description: &Description) -> Error {
-        let personality = description.personality().map(|name| FileKind::Personality.path(name));
+    fn with_cause(&self, error: Error, description: &Spec) -> Error {
+        let personality = description.personality.as_ref().map(|name| FileKind::Personality.path(name));
         let files =
             description.agent_type.iter().map(|name| FileKind::AgentType.path(name)).chain(personality);
         let mut problems =

@@ -1,10 +1,15 @@
 //! What a game says of a thing that it adds.
 
+use std::sync::Arc;
+
 use glam::Vec3;
 
-use crate::base::{Data, Datum, Name};
-use crate::components::ThingKind;
-use crate::simulation::Description;
+use crate::base::{Name, Reference, TURN};
+use crate::components::{IMPORTANCE, ThingKind};
+use crate::config::Source;
+use crate::navigation::Driver;
+use crate::scene::{EYE_HEIGHT, ThingSpec};
+use crate::simulation::{Error, Simulation, checked, checked_point, refused};
 use crate::spatial::Shape;
 
 /// A thing to be added to a [`Stage`](crate::Stage), with a scene's fields, defaults and ranges.
@@ -14,24 +19,48 @@ use crate::spatial::Shape;
 #[must_use]
 pub struct Spec {
     pub(crate) name: Name,
-    agent_type: Option<Name>,
-    fields: Data,
+    pub(super) agent_type: Option<Name>,
+    at: Option<Vec3>,
+    yaw: Option<f32>,
+    pub(super) personality: Option<Name>,
+    eye_height: Option<f32>,
+    is_walked_by_engine: bool,
+    shape: Option<Shape>,
+    layer: Option<Name>,
+    importance: Option<f32>,
+    tags: Option<Vec<Name>>,
+    is_item: bool,
+    is_dynamic: bool,
 }
 
 impl Spec {
     /// The name must be free. Scripts find the thing by it, and it seeds an agent's random draws.
     pub fn named(name: &str) -> Self {
-        Self { name: name.into(), agent_type: None, fields: Data::new() }
+        Self {
+            name: name.into(),
+            agent_type: None,
+            at: None,
+            yaw: None,
+            personality: None,
+            eye_height: None,
+            is_walked_by_engine: false,
+            shape: None,
+            layer: None,
+            importance: None,
+            tags: None,
+            is_item: false,
+            is_dynamic: false,
+        }
     }
 
     /// An agent's feet, or any other thing's centre.
     pub fn at(self, position: Vec3) -> Self {
-        self.with("at", Datum::Vector(position))
+        Self { at: Some(position), ..self }
     }
 
     /// Its heading, in degrees.
     pub fn yaw(self, degrees: f32) -> Self {
-        self.with("yaw", Datum::Number(f64::from(degrees % 360.0)))
+        Self { yaw: Some(degrees % 360.0), ..self }
     }
 
     /// Starts an agent from a file in `configs/agent_types/`, where a designer gives it a personality, a
@@ -42,64 +71,117 @@ impl Spec {
 
     /// One of the files in `configs/personalities/`, for an agent.
     pub fn personality(self, name: &str) -> Self {
-        self.with("personality", Datum::Text(name.into()))
+        Self { personality: Some(name.replace('\\', "/").as_str().into()), ..self }
     }
 
     /// Metres above an agent's feet.
     pub fn eye_height(self, metres: f32) -> Self {
-        self.with("eye_height", Datum::Number(metres.into()))
+        Self { eye_height: Some(metres), ..self }
     }
 
     /// Has the engine walk an agent, over the scene's ground. Otherwise the game moves it.
     pub fn walked_by_engine(self) -> Self {
-        self.with("driver", Datum::Text("Engine".into()))
+        Self { is_walked_by_engine: true, ..self }
     }
 
     /// For a target or an obstacle.
     pub fn shape(self, shape: Shape) -> Self {
-        let written = match shape {
-            Shape::Box { size } => format!("Box(size: {:?})", size.to_array()),
-            Shape::Ball { radius } => format!("Ball(radius: {radius:?})"),
-            Shape::Cylinder { radius, height } => format!("Cylinder(radius: {radius:?}, height: {height:?})"),
-            Shape::Capsule { radius, height } => format!("Capsule(radius: {radius:?}, height: {height:?})"),
-        };
-        self.with("shape", Datum::Text(written))
+        Self { shape: Some(shape), ..self }
     }
 
     /// Matched against personalities' `see_layers` and `occlusion_layers`.
     pub fn layer(self, name: &str) -> Self {
-        self.with("layer", Datum::Text(name.into()))
+        Self { layer: Some(name.into()), ..self }
     }
 
     /// From 1 to 10.
     pub fn importance(self, importance: f32) -> Self {
-        self.with("importance", Datum::Number(importance.into()))
+        Self { importance: Some(importance), ..self }
     }
 
     /// For `likes`, `always_notice`, sensors and scripts.
     pub fn tags(self, tags: &[&str]) -> Self {
-        self.with("tags", Datum::List(tags.iter().map(|&tag| Datum::Text(tag.into())).collect()))
+        Self { tags: Some(tags.iter().map(|&tag| tag.into()).collect()), ..self }
     }
 
     /// Lets agents pick a target up.
     pub fn item(self) -> Self {
-        self.with("item", Datum::Flag(true))
+        Self { is_item: true, ..self }
     }
 
     /// Makes a target fall and bounce, so that it can be [launched](crate::Simulation::launch).
     pub fn dynamic(self) -> Self {
-        self.with("dynamic", Datum::Flag(true))
+        Self { is_dynamic: true, ..self }
     }
 
-    fn with(mut self, field: &str, value: Datum) -> Self {
-        self.fields.insert(field.into(), value);
-        self
-    }
-
-    pub(crate) fn describing(mut self, kind: ThingKind) -> Description {
-        if kind == ThingKind::Agent {
-            self.fields.entry("driver".into()).or_insert(Datum::Text("Host".into()));
+    /// The thing's full description: the defaults of its kind or of its agent type, overwritten by this spec.
+    pub(super) fn resolve(&self, kind: ThingKind, simulation: &Simulation) -> Result<ThingSpec, Error> {
+        self.check_fields(kind)?;
+        let mut thing = simulation.base_spec(kind, self.agent_type.as_ref())?;
+        thing.at = checked_point(self.at.unwrap_or(thing.at))?;
+        if let Some(yaw) = self.yaw {
+            thing.yaw = Some(checked("yaw", TURN, yaw)?);
         }
-        Description { kind, agent_type: self.agent_type, fields: self.fields }
+        if let Some(shape) = self.shape {
+            thing.shape = shape.checked().map_err(refused)?;
+        }
+        if let Some(layer) = &self.layer {
+            thing.layer = layer.clone();
+        }
+        if let Some(importance) = self.importance {
+            thing.target.importance = checked("importance", IMPORTANCE, importance)?;
+        }
+        if let Some(tags) = &self.tags {
+            thing.target.tags.clone_from(tags);
+        }
+        thing.uses.item = self.is_item;
+        thing.is_dynamic = self.is_dynamic;
+        if kind == ThingKind::Agent {
+            let agent = Arc::make_mut(&mut thing.agent);
+            agent.driver = if self.is_walked_by_engine { Driver::Engine } else { Driver::Host };
+            if let Some(metres) = self.eye_height {
+                agent.eye_height = checked("eye_height", EYE_HEIGHT, metres)?;
+                agent.has_eye_height = true;
+            }
+            if let Some(name) = &self.personality {
+                // The name stands in no file, so a problem with it shows the name alone.
+                agent.personality =
+                    Some(Reference { name: name.clone(), at: Source::new("", name).at(0..name.len()) });
+            }
+        }
+        Ok(thing)
+    }
+
+    /// Refuses a field that a thing of this kind lacks, an empty name, and physics in a build that has none.
+    fn check_fields(&self, kind: ThingKind) -> Result<(), Error> {
+        use ThingKind::{Agent, Obstacle, Target};
+        let fields: [(&str, bool, &[ThingKind]); 8] = [
+            ("personality", self.personality.is_some(), &[Agent]),
+            ("eye_height", self.eye_height.is_some(), &[Agent]),
+            ("driver", self.is_walked_by_engine, &[Agent]),
+            ("shape", self.shape.is_some(), &[Target, Obstacle]),
+            ("importance", self.importance.is_some(), &[Agent, Target]),
+            ("tags", self.tags.is_some(), &[Agent, Target]),
+            ("item", self.is_item, &[Target]),
+            ("dynamic", self.is_dynamic, &[Target]),
+        ];
+        if let Some((field, ..)) = fields.iter().find(|(_, is_set, kinds)| *is_set && !kinds.contains(&kind))
+        {
+            return Err(refused(format!("unknown field `{field}` for {kind}")));
+        }
+        if self
+            .tags
+            .iter()
+            .flatten()
+            .chain(&self.layer)
+            .chain(&self.personality)
+            .any(|name| name.trim().is_empty())
+        {
+            return Err(refused("a name cannot be empty"));
+        }
+        if self.is_dynamic && cfg!(not(feature = "physics")) {
+            return Err(refused("this build of the engine has no physics"));
+        }
+        Ok(())
     }
 }

@@ -5,9 +5,10 @@ use std::sync::{Arc, LazyLock};
 use glam::Vec3;
 
 use crate::base::{
-    AnyDatum, AnyName, Color, Data, FileName, HexColor, Name, NameOfOther, Reference, TURN, wrap_degrees,
+    AnyDatum, AnyName, COORDINATE, Color, Data, FileName, HexColor, Name, NameOfOther, Reference, TURN,
+    wrap_degrees,
 };
-use crate::components::{COORDINATE, IMPORTANCE, Target, ThingKind, Transform};
+use crate::components::{IMPORTANCE, Target, ThingKind, Transform};
 use crate::config::{FieldVisitor, Fields, Flag, ListOf, MapOf, Number, Optional, Record, Settings, Vector};
 use crate::navigation::{AnyDriver, Driver, Route, SPEED};
 use crate::rig::{AnyCharacterDesc, CharacterDesc};

@@ -7,8 +7,7 @@ use glam::Vec3;
 use super::crowd::CrowdEntry;
 use super::entity_desc::ThingSpec;
 use super::placement::Misplacement;
-use crate::base::{FileName, Name, Reference};
-use crate::components::COORDINATE;
+use crate::base::{COORDINATE, FileName, Name, Reference};
 use crate::config::{Count, FieldVisitor, Optional, Record, Settings, Vector};
 use crate::spatial::{AnyGround, Ground, GroundSpec};
 

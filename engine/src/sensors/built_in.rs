@@ -125,7 +125,18 @@ impl SensorContext<'_> {
                     looks[looks.partition_point(|look| look.0 < me)..].iter().take_while(|look| look.0 == me);
                 at_me.map(|look| look.1).filter(is_wanted).count()
             }
-            _ => return None,
+            // These are sensed elsewhere, or give a place.
+            Sense::Data(_)
+            | Sense::ScriptValue(_)
+            | Sense::HostValue(_)
+            | Sense::Closest { .. }
+            | Sense::OwnPosition
+            | Sense::Place(_)
+            | Sense::RandomPoint { .. }
+            | Sense::LastSeen(_)
+            | Sense::LastHeard(_)
+            | Sense::ScriptTarget(_)
+            | Sense::HostTarget(_) => return None,
         })
     }
 
@@ -171,7 +182,20 @@ impl SensorContext<'_> {
                 let latest = hearing.within(forget_after, self.clock).find(|sound| is_of(sound, tag));
                 latest.map(|sound| Place::Point(sound.from))
             }
-            _ => None,
+            // These are sensed elsewhere, or give a number.
+            Sense::Place(_)
+            | Sense::RandomPoint { .. }
+            | Sense::ScriptTarget(_)
+            | Sense::HostTarget(_)
+            | Sense::Data(_)
+            | Sense::Holding(_)
+            | Sense::Count { .. }
+            | Sense::Sees(_)
+            | Sense::Hears { .. }
+            | Sense::LookingAt(_)
+            | Sense::LookedAtBy(_)
+            | Sense::ScriptValue(_)
+            | Sense::HostValue(_) => None,
         }
     }
 

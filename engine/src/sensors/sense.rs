@@ -2,8 +2,7 @@
 
 use glam::Vec3;
 
-use crate::base::{AnyName, Name, NameOfOther, Reference, SECONDS};
-use crate::components::COORDINATE;
+use crate::base::{AnyName, COORDINATE, Name, NameOfOther, Reference, SECONDS};
 use crate::config::{Fields, Flag, Value, ValueParser, Vector};
 use crate::tasks::DISTANCE;
 
@@ -48,60 +47,63 @@ pub(crate) enum Sense {
     HostTarget(Reference),
 }
 
+/// What a sense names.
+enum Operand<'a> {
+    Nothing,
+    ThingTag(Option<&'a Name>),
+    SoundTag(Option<&'a Name>),
+    Site(Option<&'a Site>),
+    ScriptFunction(&'a Reference),
+    HostSensor(&'a Reference),
+}
+
 impl Sense {
-    pub(crate) fn kind(&self) -> KeyKind {
+    /// What the sense gives, and what it names.
+    fn signature(&self) -> (KeyKind, Operand<'_>) {
+        use KeyKind::{Target, World};
         match self {
-            Self::Closest { .. }
-            | Self::OwnPosition
-            | Self::Place(_)
-            | Self::RandomPoint { .. }
-            | Self::LastSeen(_)
-            | Self::LastHeard(_)
-            | Self::HostTarget(_)
-            | Self::ScriptTarget(_) => KeyKind::Target,
-            _ => KeyKind::World,
+            Self::Data(_) => (World, Operand::Nothing),
+            Self::Count { tag, .. } | Self::Sees(tag) => (World, Operand::ThingTag(Some(tag))),
+            Self::Holding(tag) | Self::LookingAt(tag) | Self::LookedAtBy(tag) => {
+                (World, Operand::ThingTag(tag.as_ref()))
+            }
+            Self::Hears { tag, .. } => (World, Operand::SoundTag(tag.as_ref())),
+            Self::ScriptValue(function) => (World, Operand::ScriptFunction(function)),
+            Self::HostValue(sensor) => (World, Operand::HostSensor(sensor)),
+            Self::Closest { tag, .. } | Self::LastSeen(tag) => (Target, Operand::ThingTag(Some(tag))),
+            Self::OwnPosition => (Target, Operand::Nothing),
+            Self::Place(site) => (Target, Operand::Site(Some(site))),
+            Self::RandomPoint { around, .. } => (Target, Operand::Site(around.as_ref())),
+            Self::LastHeard(tag) => (Target, Operand::SoundTag(tag.as_ref())),
+            Self::ScriptTarget(function) => (Target, Operand::ScriptFunction(function)),
+            Self::HostTarget(sensor) => (Target, Operand::HostSensor(sensor)),
         }
+    }
+
+    pub(crate) fn kind(&self) -> KeyKind {
+        self.signature().0
     }
 
     pub(crate) fn function(&self) -> Option<&Reference> {
-        match self {
-            Self::ScriptValue(function) | Self::ScriptTarget(function) => Some(function),
-            _ => None,
-        }
+        if let Operand::ScriptFunction(function) = self.signature().1 { Some(function) } else { None }
     }
 
     pub(crate) fn host_sensor(&self) -> Option<&Reference> {
-        match self {
-            Self::HostValue(sensor) | Self::HostTarget(sensor) => Some(sensor),
-            _ => None,
-        }
+        if let Operand::HostSensor(sensor) = self.signature().1 { Some(sensor) } else { None }
     }
 
     pub(crate) fn site(&self) -> Option<&Site> {
-        match self {
-            Self::Place(site) => Some(site),
-            Self::RandomPoint { around, .. } => around.as_ref(),
-            _ => None,
-        }
+        if let Operand::Site(site) = self.signature().1 { site } else { None }
     }
 
-    /// Of things or of sounds.
+    /// The tag by which the sense picks things or sounds.
     pub(crate) fn tag(&self) -> Option<&Name> {
-        match self {
-            Self::Hears { tag, .. } | Self::LastHeard(tag) => tag.as_ref(),
-            _ => self.tag_of_things(),
-        }
+        if let Operand::ThingTag(tag) | Operand::SoundTag(tag) = self.signature().1 { tag } else { None }
     }
 
-    /// The tag that it tells things by.
+    /// The tag by which the sense picks things.
     pub(crate) fn tag_of_things(&self) -> Option<&Name> {
-        match self {
-            Self::Count { tag, .. } | Self::Sees(tag) | Self::Closest { tag, .. } | Self::LastSeen(tag) => {
-                Some(tag)
-            }
-            Self::Holding(tag) | Self::LookingAt(tag) | Self::LookedAtBy(tag) => tag.as_ref(),
-            _ => None,
-        }
+        if let Operand::ThingTag(tag) = self.signature().1 { tag } else { None }
     }
 
     pub(super) fn is_same_for_all(&self) -> bool {
@@ -111,24 +113,46 @@ impl Sense {
     }
 }
 
-const CALLS: [(&str, &[&str]); 17] = [
-    ("Data", &["name"]),
-    ("Holding", &["tag"]),
-    ("Count", &["tag", "within"]),
-    ("Sees", &["tag"]),
-    ("Hears", &["tag", "seconds"]),
-    ("LookingAt", &["tag"]),
-    ("LookedAtBy", &["tag"]),
-    ("ScriptValue", &["function"]),
-    ("HostValue", &["sensor"]),
-    ("HostTarget", &["sensor"]),
-    ("Closest", &["tag", "seen"]),
-    ("OwnPosition", &[]),
-    ("Place", &["place"]),
-    ("RandomPoint", &["radius", "around"]),
-    ("LastSeen", &["tag"]),
-    ("LastHeard", &["tag"]),
-    ("ScriptTarget", &["function"]),
+type Reader = fn(&mut Fields<'_>) -> Option<Sense>;
+
+/// Each sense as a file writes it: its title, the names of its arguments, and how they are read.
+///
+/// Optional arguments are read first, so that none is taken for unknown when a required one is refused.
+const SENSES: &[(&str, &[&str], Reader)] = &[
+    ("Data", &["name"], |it| it.required("name", AnyName).map(Sense::Data)),
+    ("Holding", &["tag"], |it| Some(Sense::Holding(it.optional("tag", AnyName)))),
+    ("Count", &["tag", "within"], |it| {
+        Some(Sense::Count { within: it.optional("within", DISTANCE), tag: it.required("tag", AnyName)? })
+    }),
+    ("Sees", &["tag"], |it| it.required("tag", AnyName).map(Sense::Sees)),
+    ("Hears", &["tag", "seconds"], |it| {
+        Some(Sense::Hears {
+            tag: it.optional("tag", AnyName),
+            seconds: it.optional("seconds", SECONDS).unwrap_or(HEARD_FOR),
+        })
+    }),
+    ("LookingAt", &["tag"], |it| Some(Sense::LookingAt(it.optional("tag", AnyName)))),
+    ("LookedAtBy", &["tag"], |it| Some(Sense::LookedAtBy(it.optional("tag", AnyName)))),
+    ("ScriptValue", &["function"], |it| it.required("function", NameOfOther).map(Sense::ScriptValue)),
+    ("HostValue", &["sensor"], |it| it.required("sensor", NameOfOther).map(Sense::HostValue)),
+    ("HostTarget", &["sensor"], |it| it.required("sensor", NameOfOther).map(Sense::HostTarget)),
+    ("Closest", &["tag", "seen"], |it| {
+        Some(Sense::Closest {
+            seen: it.optional("seen", Flag).unwrap_or(false),
+            tag: it.required("tag", AnyName)?,
+        })
+    }),
+    ("OwnPosition", &[], |_| Some(Sense::OwnPosition)),
+    ("Place", &["place"], |it| it.required("place", AnySite).map(Sense::Place)),
+    ("RandomPoint", &["radius", "around"], |it| {
+        Some(Sense::RandomPoint {
+            around: it.optional("around", AnySite),
+            radius: it.required("radius", DISTANCE)?,
+        })
+    }),
+    ("LastSeen", &["tag"], |it| it.required("tag", AnyName).map(Sense::LastSeen)),
+    ("LastHeard", &["tag"], |it| Some(Sense::LastHeard(it.optional("tag", AnyName)))),
+    ("ScriptTarget", &["function"], |it| it.required("function", NameOfOther).map(Sense::ScriptTarget)),
 ];
 
 pub(super) struct AnySense;
@@ -137,46 +161,13 @@ impl ValueParser for AnySense {
     type Value = Sense;
 
     fn read(&self, value: Value<'_>) -> Option<Sense> {
-        let (title, mut fields) = value.call(&CALLS)?;
-        let sense = read_arguments(title, &mut fields);
+        let calls: Vec<_> = SENSES.iter().map(|&(title, arguments, _)| (title, arguments)).collect();
+        let (title, mut fields) = value.call(&calls)?;
+        let (.., read) = SENSES.iter().find(|sense| sense.0 == title)?;
+        let sense = read(&mut fields);
         fields.finish();
         sense
     }
-}
-
-/// Optional arguments are read first, so that none is taken for unknown when a required one is refused.
-fn read_arguments(title: &str, fields: &mut Fields<'_>) -> Option<Sense> {
-    Some(match title {
-        "Data" => Sense::Data(fields.required("name", AnyName)?),
-        "Holding" => Sense::Holding(fields.optional("tag", AnyName)),
-        "Count" => Sense::Count {
-            within: fields.optional("within", DISTANCE),
-            tag: fields.required("tag", AnyName)?,
-        },
-        "Sees" => Sense::Sees(fields.required("tag", AnyName)?),
-        "Hears" => Sense::Hears {
-            tag: fields.optional("tag", AnyName),
-            seconds: fields.optional("seconds", SECONDS).unwrap_or(HEARD_FOR),
-        },
-        "LookingAt" => Sense::LookingAt(fields.optional("tag", AnyName)),
-        "LookedAtBy" => Sense::LookedAtBy(fields.optional("tag", AnyName)),
-        "ScriptValue" => Sense::ScriptValue(fields.required("function", NameOfOther)?),
-        "HostValue" => Sense::HostValue(fields.required("sensor", NameOfOther)?),
-        "HostTarget" => Sense::HostTarget(fields.required("sensor", NameOfOther)?),
-        "Closest" => Sense::Closest {
-            seen: fields.optional("seen", Flag).unwrap_or(false),
-            tag: fields.required("tag", AnyName)?,
-        },
-        "OwnPosition" => Sense::OwnPosition,
-        "Place" => Sense::Place(fields.required("place", AnySite)?),
-        "RandomPoint" => Sense::RandomPoint {
-            around: fields.optional("around", AnySite),
-            radius: fields.required("radius", DISTANCE)?,
-        },
-        "LastSeen" => Sense::LastSeen(fields.required("tag", AnyName)?),
-        "LastHeard" => Sense::LastHeard(fields.optional("tag", AnyName)),
-        _ => Sense::ScriptTarget(fields.required("function", NameOfOther)?),
-    })
 }
 
 struct AnySite;

@@ -2,8 +2,8 @@
 
 use glam::Vec3;
 
-use crate::base::{Name, wrap_degrees};
-use crate::components::{COORDINATE, ThingKind};
+use crate::base::{COORDINATE, Name, wrap_degrees};
+use crate::components::ThingKind;
 use crate::config::{Number, suggest};
 use crate::tasks::MAX_TASKS;
 

@@ -54,9 +54,7 @@ impl Extensions {
         for mut entry in fields.entries("tasks", "Task") {
             let seconds = entry.optional("seconds", SECONDS).unwrap_or(1.0);
             match entry.required("name", AnyName) {
-                Some(name)
-                    if [&HostTasks::BODILY[..], &HostTasks::KEPT].concat().contains(&name.as_str()) =>
-                {
+                Some(name) if HostTasks::is_engines(name.as_str()) => {
                     entry.refuse("name", format!("`{name}` is one of the engine's tasks"), "leave it out");
                 }
                 name => all.tasks.0.extend(name.map(|name| (name, Executor::StandIn(seconds)))),

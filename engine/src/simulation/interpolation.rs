@@ -14,7 +14,7 @@ use crate::report::Gaze;
 #[derive(Default)]
 pub(crate) struct Interpolation {
     transforms: SparseSet<Transform>,
-    /// Each with the attention state's sway.
+    /// Each agent's pose, with the blend weight of its gaze.
     snapshots: SparseSet<(PoseSnapshot, f32)>,
     /// How far time has gone from the latest tick to the next.
     share: f32,

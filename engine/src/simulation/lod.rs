@@ -1,4 +1,4 @@
-//! Which agents are worked out in full.
+//! Chooses each agent's level of detail (LOD) from its distance to the viewpoints.
 
 use glam::Vec3;
 

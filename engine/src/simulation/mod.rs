@@ -26,10 +26,10 @@ use std::sync::Arc;
 use hecs::World;
 use rayon::{ThreadPool, ThreadPoolBuilder};
 
-pub(crate) use api::entities::{Description, MAX_THINGS};
+pub(crate) use api::entities::MAX_THINGS;
 pub use api::inspect::{AgentState, ThingState};
 pub use error::Error;
-pub(crate) use error::{checked, refused, unknown};
+pub(crate) use error::{checked, checked_point, refused, unknown};
 pub(crate) use extensions::{Extensions, Function};
 #[cfg(feature = "script")]
 pub(crate) use extensions::{catching_panic, panic_message};
@@ -66,7 +66,7 @@ pub struct Simulation {
     world: World,
     by_name: BTreeMap<Name, ThingId>,
     personalities: BTreeMap<Name, Arc<Profile>>,
-    /// For things that scripts add.
+    /// The agent types from which scripts and the game may add agents.
     pub(crate) agent_types: BTreeMap<Name, ThingSpec>,
     pub(crate) model_library: ModelLibrary,
     space: Space,
@@ -74,10 +74,10 @@ pub struct Simulation {
     crowd: navigation::NeighbourGrid,
     physics: Physics,
     viewpoints: Viewpoints,
-    /// This tick's.
+    /// What has appeared, started to move or gained importance in this tick.
     changes: Vec<Change>,
     stimuli: StimulusQueue,
-    /// For scripts to hear in the next tick.
+    /// The events that scripts will receive in the next tick.
     pub(crate) signals: Vec<Signal>,
     pub(crate) subscriptions: Subscriptions,
     tasks: Runner,
@@ -97,7 +97,7 @@ pub struct Simulation {
     clock: Clock,
     seed: u64,
     options: Options,
-    /// Those that help the caller's.
+    /// Worker threads. The calling thread works too, so there are `threads - 1`.
     threads: Option<ThreadPool>,
     scans_of_removed_agents: u64,
 }

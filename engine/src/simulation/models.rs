@@ -14,8 +14,7 @@ use crate::components::{EyeOffset, Transform};
 use crate::gltf::{Model, Posing, Trs};
 use crate::navigation::Seating;
 use crate::rig::{Character, CharacterDesc, Figure, Mixer, bounds};
-use crate::scene::ThingSpec;
-use crate::scene::{EYE_HEIGHT, agent_shape};
+use crate::scene::{EYE_HEIGHT, ThingSpec, agent_shape};
 use crate::spatial::Collider;
 
 /// All that the scene names. `None` stands for a file that cannot be used.

@@ -45,7 +45,7 @@ impl Simulation {
         mark("motion");
         let explain = self.options.explain;
         space.with_backend(|backend| {
-            stimuli.deliver(world, threads, backend, changes, clock);
+            attention::send_stimuli(stimuli, world, threads, backend, changes, clock);
             mark("delivery");
             attention::attend(
                 world,

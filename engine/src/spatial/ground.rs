@@ -7,11 +7,12 @@ use glam::{Vec2, Vec3};
 use parry3d::query::{Ray, RayCast};
 use parry3d::shape::TriMesh;
 
-use super::STEP_UP;
 use super::hills::Hills;
 use crate::base::{FileName, Reference};
 use crate::config::{Number, Value, ValueParser};
 
+/// A floor is looked for from this many metres up, so that the next stair is found.
+pub(crate) const STEP_UP: f32 = 0.7;
 /// The ground blocks sight for personalities that are occluded by this layer.
 pub(crate) const GROUND_LAYER: &str = "default";
 const PLANE_SIZE: Vec2 = Vec2::splat(100.0);

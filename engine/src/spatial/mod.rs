@@ -6,10 +6,12 @@ mod hills;
 mod index;
 mod shape;
 mod sight;
+mod sight_provider;
+mod sight_source;
 mod solids;
 
 pub(crate) use collider::{AGENT_HEIGHT, Collider, PlacedShape};
-pub(crate) use ground::{AnyGround, Extent, GROUND_LAYER, GroundSpec};
+pub(crate) use ground::{AnyGround, Extent, GROUND_LAYER, GroundSpec, STEP_UP};
 pub use ground::{Ground, Level};
 #[cfg(test)]
 pub(crate) use hills::Hills;
@@ -20,9 +22,9 @@ pub(crate) use index::space::{IndexedTransform, Space};
 pub(crate) use index::tags::Tagged;
 pub(crate) use shape::AnyShape;
 pub use shape::Shape;
-pub(crate) use sight::backend::{SightBackend, SightSource, lend_sight};
+pub(crate) use sight::backend::{SightBackend, lend_sight};
 pub(crate) use sight::nearby_occluders::NearbyOccluders;
 pub(crate) use sight::occlusion::{Hidden, OcclusionQuery};
-pub(crate) use sight::provider::exit_range;
-pub use sight::provider::{Sight, SightLine, ViewBox};
-pub(crate) use solids::STEP_UP;
+pub(crate) use sight_provider::exit_range;
+pub use sight_provider::{Sight, SightLine, ViewBox};
+pub(crate) use sight_source::SightSource;

@@ -74,6 +74,24 @@ impl Shape {
     }
 }
 
+const SHORT_CAPSULE: &str = "this capsule is shorter than its two round ends";
+
+impl Shape {
+    /// Refuses the measures that a scene file would be refused for.
+    pub(crate) fn checked(self) -> Result<Self, String> {
+        let measures = match self {
+            Self::Ball { radius } => [radius; 3],
+            Self::Box { size } => size.to_array(),
+            Self::Capsule { radius, height } if height < 2.0 * radius => return Err(SHORT_CAPSULE.into()),
+            Self::Cylinder { radius, height } | Self::Capsule { radius, height } => [radius, height, radius],
+        };
+        match measures.into_iter().find(|&metres| !METRES.contains(metres)) {
+            Some(metres) => Err(format!("a shape's measures must be from {METRES}, not {metres}")),
+            None => Ok(self),
+        }
+    }
+}
+
 pub(crate) struct AnyShape;
 
 impl ValueParser for AnyShape {
@@ -104,7 +122,7 @@ fn read_measures(title: &str, fields: &mut Fields<'_>) -> Option<Shape> {
                 Some(Shape::Cylinder { radius, height })
             } else if height < 2.0 * radius {
                 let help = "make `height` at least twice `radius`";
-                fields.whole().refuse("this capsule is shorter than its two round ends", help)
+                fields.whole().refuse(SHORT_CAPSULE, help)
             } else {
                 Some(Shape::Capsule { radius, height })
             }

@@ -3,11 +3,9 @@
 use glam::Vec3;
 use parry3d::bounding_volume::Aabb;
 
-use super::{PlacedShape, Space};
+use super::{PlacedShape, STEP_UP, Space};
 use crate::base::ThingId;
 
-/// A floor is looked for from this many metres up, so that the next stair is found.
-pub(crate) const STEP_UP: f32 = 0.7;
 const FURTHEST: f32 = 10_000.0;
 
 impl Space {

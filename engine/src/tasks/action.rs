@@ -1,11 +1,14 @@
-//! The things that a task can do.
+//! Every task that the engine has: its [`Action`], and its row in the table of tasks.
+//!
+//! A new task needs a variant, a row and an arm of [`Action::parts`] here, and its steps in `step_list.rs`.
 
-use std::borrow::Cow;
-
-use glam::Vec3;
-
-use crate::base::{Datum, Name, Place, ThingId};
-use crate::components::{Clip, TaskLayer};
+use super::definition::{
+    Argument, BodyUse, DefaultLayer, OPTIONAL_TIME, PLACE, Parameter, ParameterKind, PerformerKind, TIME,
+    TaskDef, distance, number, thing,
+};
+use crate::base::{Datum, Name, Place, TURN, ThingId};
+use crate::components::TaskLayer;
+use crate::navigation::SPEED;
 
 /// What a task does. Times are in seconds, lengths in metres and angles in degrees.
 #[derive(Clone, Debug, PartialEq)]
@@ -60,141 +63,303 @@ pub enum Action {
 }
 
 impl Action {
-    /// The name of the script function that queues it.
-    pub fn name(&self) -> &str {
-        if let Self::Host(name, _) = self { name } else { self.kind() }
-    }
-
-    pub(super) fn owned_name(&self) -> Cow<'static, str> {
-        if let Self::Host(name, _) = self { name.to_string().into() } else { self.kind().into() }
-    }
-
-    pub(crate) fn kind(&self) -> &'static str {
-        match self {
-            Self::WalkTo(_) => "walk_to",
-            Self::Follow(..) => "follow",
-            Self::Wander(_) => "wander",
-            Self::TurnTo(_) => "turn_to",
-            Self::TurnBy(_) => "turn_by",
-            Self::Idle(_) => "idle",
-            Self::Play(..) => "play",
-            Self::PointAt(..) => "point_at",
-            Self::PickUp(_) => "pick_up",
-            Self::Drop(_) => "drop",
-            Self::Fetch(_) => "fetch",
-            Self::Deliver(..) => "deliver",
-            Self::Sit(_) => "sit",
-            Self::Stand => "stand",
-            Self::Say(..) => "say",
-            Self::GazeOn => "gaze_on",
-            Self::GazeOff => "gaze_off",
-            Self::GazeFor(_) => "gaze_for",
-            Self::LookAt(..) => "look_at",
-            Self::RunSequence(_) => "run_sequence",
-            Self::Bundle => "bundle",
-            Self::MoveTo(..) => "move_to",
-            Self::Host(..) => "a task of the game's",
-        }
-    }
-
-    pub(super) fn default_layer(&self) -> TaskLayer {
-        match self {
-            Self::Play(clip, _) => Clip::named(clip).map_or(TaskLayer::Base, Clip::default_layer),
-            Self::PointAt(..) => TaskLayer::RightArm,
-            Self::Say(..) => TaskLayer::Voice,
-            Self::GazeOn | Self::GazeOff | Self::GazeFor(_) => TaskLayer::Gaze,
-            Self::LookAt(..) => TaskLayer::Look,
-            _ => TaskLayer::Base,
-        }
-    }
-
-    /// The thing that it handles or follows, and the place that it names.
-    fn parts(&self) -> (Option<ThingId>, Option<Place>) {
+    /// The action's row in the table, and its arguments in the order of the row's parameters.
+    #[inline]
+    pub(super) fn parts(&self) -> (&'static TaskDef, [Option<Argument<&Name>>; 2]) {
+        use Argument::{Name, Number, Place, Thing};
         match *self {
-            Self::WalkTo(place)
-            | Self::TurnTo(place)
-            | Self::PointAt(place, _)
-            | Self::LookAt(place, _)
-            | Self::MoveTo(place, _) => (None, Some(place)),
-            Self::Follow(thing, _)
-            | Self::PickUp(thing)
-            | Self::Drop(thing)
-            | Self::Fetch(thing)
-            | Self::Sit(thing) => (Some(thing), None),
-            Self::Deliver(item, place) => (Some(item), Some(place)),
+            Self::WalkTo(place) => (&WALK_TO, [Some(Place(place)), None]),
+            Self::Follow(who, distance) => (&FOLLOW, [Some(Thing(who)), Some(Number(distance))]),
+            Self::Wander(radius) => (&WANDER, [Some(Number(radius)), None]),
+            Self::TurnTo(place) => (&TURN_TO, [Some(Place(place)), None]),
+            Self::TurnBy(degrees) => (&TURN_BY, [Some(Number(degrees)), None]),
+            Self::Idle(seconds) => (&IDLE, [Some(Number(seconds)), None]),
+            Self::Play(ref clip, seconds) => (&PLAY, [Some(Name(clip)), seconds.map(Number)]),
+            Self::PointAt(place, seconds) => (&POINT_AT, [Some(Place(place)), Some(Number(seconds))]),
+            Self::PickUp(item) => (&PICK_UP, [Some(Thing(item)), None]),
+            Self::Drop(item) => (&DROP, [Some(Thing(item)), None]),
+            Self::Fetch(item) => (&FETCH, [Some(Thing(item)), None]),
+            Self::Deliver(item, place) => (&DELIVER, [Some(Thing(item)), Some(Place(place))]),
+            Self::Sit(seat) => (&SIT, [Some(Thing(seat)), None]),
+            Self::Stand => (&STAND, [None, None]),
+            Self::Say(ref text, seconds) => (&SAY, [Some(Name(text)), Some(Number(seconds))]),
+            Self::GazeOn => (&GAZE_ON, [None, None]),
+            Self::GazeOff => (&GAZE_OFF, [None, None]),
+            Self::GazeFor(seconds) => (&GAZE_FOR, [Some(Number(seconds)), None]),
+            Self::LookAt(place, seconds) => (&LOOK_AT, [Some(Place(place)), Some(Number(seconds))]),
+            Self::RunSequence(ref sequence) => (&RUN_SEQUENCE, [Some(Name(sequence)), None]),
+            Self::MoveTo(place, speed) => (&MOVE_TO, [Some(Place(place)), Some(Number(speed))]),
+            Self::Bundle => (&BUNDLE, [None, None]),
             Self::Host(_, ref arguments) => {
-                let place = |argument: &Datum| match *argument {
-                    Datum::Thing(thing, _) => Some(Place::Thing(thing)),
-                    _ => None,
+                // A game's task is about the first thing among its arguments.
+                let first_thing = |argument: &Datum| {
+                    if let Datum::Thing(thing, _) = *argument { Some(Thing(thing)) } else { None }
                 };
-                (None, arguments.iter().find_map(place))
+                (&HOST, [arguments.iter().find_map(first_thing), None])
             }
-            _ => (None, None),
         }
-    }
-
-    /// Puts the next of `things` in place of each that it has, in the order in which they are written.
-    pub(super) fn fill_in(&mut self, mut things: impl Iterator<Item = Option<ThingId>>) {
-        let mut fill = |blank: &mut ThingId| *blank = things.next().flatten().unwrap_or(*blank);
-        if let Self::Follow(blank, _)
-        | Self::PickUp(blank)
-        | Self::Drop(blank)
-        | Self::Fetch(blank)
-        | Self::Sit(blank)
-        | Self::Deliver(blank, _) = self
-        {
-            fill(blank);
-        }
-        if let Self::WalkTo(Place::Thing(blank))
-        | Self::TurnTo(Place::Thing(blank))
-        | Self::PointAt(Place::Thing(blank), _)
-        | Self::LookAt(Place::Thing(blank), _)
-        | Self::Deliver(_, Place::Thing(blank)) = self
-        {
-            fill(blank);
-        }
-    }
-
-    pub(crate) fn things(&self) -> impl Iterator<Item = ThingId> + use<> {
-        let (thing, place) = self.parts();
-        thing.into_iter().chain(place.and_then(Place::thing))
-    }
-
-    /// The place that it names, or else its thing.
-    pub(super) fn place(&self) -> Option<Place> {
-        let (thing, place) = self.parts();
-        place.or(thing.map(Place::Thing))
-    }
-
-    pub(crate) fn point(&self) -> Option<Vec3> {
-        if let (_, Some(Place::Point(point))) = self.parts() { Some(point) } else { None }
-    }
-
-    pub(crate) fn seconds(&self) -> Option<f32> {
-        match *self {
-            Self::Idle(seconds)
-            | Self::Play(_, Some(seconds))
-            | Self::PointAt(_, seconds)
-            | Self::Say(_, seconds)
-            | Self::GazeFor(seconds)
-            | Self::LookAt(_, seconds) => Some(seconds),
-            _ => None,
-        }
-    }
-
-    pub(super) fn walks(&self) -> bool {
-        matches!(
-            self,
-            Self::WalkTo(_)
-                | Self::Follow(..)
-                | Self::Wander(_)
-                | Self::Fetch(_)
-                | Self::Deliver(..)
-                | Self::Sit(_)
-        )
-    }
-
-    pub(super) fn moves_the_body(&self) -> bool {
-        self.walks() || matches!(self, Self::TurnTo(_) | Self::TurnBy(_) | Self::Stand)
     }
 }
+
+/// The table of tasks. The RON reader, the script bindings, the range checks, the game's takeovers and the manual all
+/// walk it.
+pub(crate) const TASKS: &[&TaskDef] = &[
+    &WALK_TO,
+    &FOLLOW,
+    &WANDER,
+    &TURN_TO,
+    &TURN_BY,
+    &IDLE,
+    &PLAY,
+    &POINT_AT,
+    &PICK_UP,
+    &DROP,
+    &FETCH,
+    &DELIVER,
+    &SIT,
+    &STAND,
+    &SAY,
+    &GAZE_ON,
+    &GAZE_OFF,
+    &GAZE_FOR,
+    &LOOK_AT,
+    &RUN_SEQUENCE,
+    &MOVE_TO,
+];
+
+const WALK_TO: TaskDef = TaskDef {
+    name: "walk_to",
+    title: "WalkTo",
+    parameters: &[PLACE],
+    build: |it| Some(Action::WalkTo(it.place()?)),
+    help: "[Walks](levels.md#walking) onto a point or a marker, and takes the marker's yaw if the marker has one. Stops 0.6 m from the outline of any other thing, and faces that thing.",
+    body: BodyUse::Walks,
+    takes_speed: true,
+    takes_within: true,
+    ..TaskDef::DEFAULT
+};
+
+const FOLLOW: TaskDef = TaskDef {
+    name: "follow",
+    title: "Follow",
+    parameters: &[thing("who"), distance("distance")],
+    build: |it| Some(Action::Follow(it.thing()?, it.number()?)),
+    help: "Keeps behind someone until the task is cancelled. Several followers spread out.",
+    body: BodyUse::Walks,
+    takes_speed: true,
+    ..TaskDef::DEFAULT
+};
+
+const WANDER: TaskDef = TaskDef {
+    name: "wander",
+    title: "Wander",
+    parameters: &[distance("radius")],
+    build: |it| Some(Action::Wander(it.number()?)),
+    help: "Walks to a random point within the radius of the agent's `at`.",
+    body: BodyUse::Walks,
+    takes_speed: true,
+    takes_within: true,
+    ..TaskDef::DEFAULT
+};
+
+const TURN_TO: TaskDef = TaskDef {
+    name: "turn_to",
+    title: "TurnTo",
+    parameters: &[PLACE],
+    build: |it| Some(Action::TurnTo(it.place()?)),
+    help: "Turns the body to face the place.",
+    body: BodyUse::Steps,
+    takes_speed: true,
+    ..TaskDef::DEFAULT
+};
+
+const TURN_BY: TaskDef = TaskDef {
+    name: "turn_by",
+    title: "TurnBy",
+    parameters: &[number("degrees", "a turn", TURN)],
+    build: |it| Some(Action::TurnBy(it.number()?)),
+    help: "Turns the body. A positive angle turns to the agent's left.",
+    body: BodyUse::Steps,
+    takes_speed: true,
+    ..TaskDef::DEFAULT
+};
+
+const IDLE: TaskDef = TaskDef {
+    name: "idle",
+    title: "Idle",
+    parameters: &[TIME],
+    build: |it| Some(Action::Idle(it.number()?)),
+    help: "Does nothing for that time.",
+    ..TaskDef::DEFAULT
+};
+
+const PLAY: TaskDef = TaskDef {
+    name: "play",
+    title: "Play",
+    parameters: &[Parameter { name: "clip", kind: ParameterKind::Clip }, OPTIONAL_TIME],
+    build: |it| Some(Action::Play(it.name()?, it.number())),
+    help: "Plays `\"wave\"` (2 s, `right_arm`), `\"nod\"` or `\"shake_head\"` (1.2 s, `head`), `\"look_around\"` (4.5 s, `head`), or a clip of the agent's [character](characters.md#how-it-moves). Without a time, the clip plays once.",
+    layer: DefaultLayer::OfClip,
+    takes_speed: true,
+    ..TaskDef::DEFAULT
+};
+
+const POINT_AT: TaskDef = TaskDef {
+    name: "point_at",
+    title: "PointAt",
+    parameters: &[PLACE, TIME],
+    build: |it| Some(Action::PointAt(it.place()?, it.number()?)),
+    help: "Points at the place, after turning round if the place is behind.",
+    layer: DefaultLayer::Fixed(TaskLayer::RightArm),
+    ..TaskDef::DEFAULT
+};
+
+const PICK_UP: TaskDef = TaskDef {
+    name: "pick_up",
+    title: "PickUp",
+    parameters: &[thing("item")],
+    build: |it| Some(Action::PickUp(it.thing()?)),
+    help: "Takes a target with `item: true` that is within 1.2 m. A held item is not lookable.",
+    ..TaskDef::DEFAULT
+};
+
+const DROP: TaskDef = TaskDef {
+    name: "drop",
+    title: "Drop",
+    parameters: &[thing("item")],
+    build: |it| Some(Action::Drop(it.thing()?)),
+    help: "Puts a held item down in front of the agent.",
+    ..TaskDef::DEFAULT
+};
+
+const FETCH: TaskDef = TaskDef {
+    name: "fetch",
+    title: "Fetch",
+    parameters: &[thing("item")],
+    build: |it| Some(Action::Fetch(it.thing()?)),
+    help: "Walks to the item and takes it.",
+    body: BodyUse::Walks,
+    takes_speed: true,
+    ..TaskDef::DEFAULT
+};
+
+const DELIVER: TaskDef = TaskDef {
+    name: "deliver",
+    title: "Deliver",
+    parameters: &[thing("item"), PLACE],
+    build: |it| Some(Action::Deliver(it.thing()?, it.place()?)),
+    help: "Fetches the item if need be, and puts it at a point, on a thing, or into an agent's hands.",
+    body: BodyUse::Walks,
+    takes_speed: true,
+    ..TaskDef::DEFAULT
+};
+
+const SIT: TaskDef = TaskDef {
+    name: "sit",
+    title: "Sit",
+    parameters: &[thing("seat")],
+    build: |it| Some(Action::Sit(it.thing()?)),
+    help: "Walks to a target with `seat: true` and sits down.",
+    body: BodyUse::Walks,
+    takes_speed: true,
+    ..TaskDef::DEFAULT
+};
+
+const STAND: TaskDef = TaskDef {
+    name: "stand",
+    title: "Stand",
+    parameters: &[],
+    build: |_| Some(Action::Stand),
+    help: "Gets up from a seat. A walk or a turn gets up by itself.",
+    body: BodyUse::Steps,
+    ..TaskDef::DEFAULT
+};
+
+const SAY: TaskDef = TaskDef {
+    name: "say",
+    title: "Say",
+    parameters: &[Parameter { name: "text", kind: ParameterKind::Text }, TIME],
+    build: |it| Some(Action::Say(it.name()?, it.number()?)),
+    help: "Shows the text, and moves the mouth.",
+    layer: DefaultLayer::Fixed(TaskLayer::Voice),
+    body: BodyUse::None,
+    ..TaskDef::DEFAULT
+};
+
+const GAZE_ON: TaskDef = TaskDef {
+    name: "gaze_on",
+    title: "GazeOn",
+    parameters: &[],
+    build: |_| Some(Action::GazeOn),
+    help: "Switches automatic gaze on.",
+    layer: DefaultLayer::Fixed(TaskLayer::Gaze),
+    body: BodyUse::None,
+    ..TaskDef::DEFAULT
+};
+
+const GAZE_OFF: TaskDef = TaskDef {
+    name: "gaze_off",
+    title: "GazeOff",
+    parameters: &[],
+    build: |_| Some(Action::GazeOff),
+    help: "Switches automatic gaze off.",
+    layer: DefaultLayer::Fixed(TaskLayer::Gaze),
+    body: BodyUse::None,
+    ..TaskDef::DEFAULT
+};
+
+const GAZE_FOR: TaskDef = TaskDef {
+    name: "gaze_for",
+    title: "GazeFor",
+    parameters: &[TIME],
+    build: |it| Some(Action::GazeFor(it.number()?)),
+    help: "Switches automatic gaze on for that time. Gaze is off afterwards, even if it was on before or the task is cancelled.",
+    layer: DefaultLayer::Fixed(TaskLayer::Gaze),
+    body: BodyUse::None,
+    ..TaskDef::DEFAULT
+};
+
+const LOOK_AT: TaskDef = TaskDef {
+    name: "look_at",
+    title: "LookAt",
+    parameters: &[PLACE, TIME],
+    build: |it| Some(Action::LookAt(it.place()?, it.number()?)),
+    help: "Looks at the place, whatever is in the way.",
+    layer: DefaultLayer::Fixed(TaskLayer::Look),
+    body: BodyUse::None,
+    ..TaskDef::DEFAULT
+};
+
+const RUN_SEQUENCE: TaskDef = TaskDef {
+    name: "run_sequence",
+    title: "RunSequence",
+    parameters: &[Parameter { name: "sequence", kind: ParameterKind::Sequence }],
+    build: |it| Some(Action::RunSequence(it.name()?)),
+    help: "Plays a [sequence](tasks.md#sequences) from configs/sequences/.",
+    layer: DefaultLayer::None,
+    body: BodyUse::None,
+    ..TaskDef::DEFAULT
+};
+
+const MOVE_TO: TaskDef = TaskDef {
+    name: "move_to",
+    title: "MoveTo",
+    parameters: &[PLACE, number("speed", "a speed", SPEED)],
+    build: |it| Some(Action::MoveTo(it.place()?, it.number()?)),
+    help: "Moves a target, and not an agent, in a straight line at that many metres a second.",
+    performer: PerformerKind::Target,
+    body: BodyUse::None,
+    ..TaskDef::DEFAULT
+};
+
+/// Bundles and the game's tasks take lists, so they are read apart from the table.
+pub(super) const BUNDLE: TaskDef = TaskDef {
+    name: "bundle",
+    title: "Bundle",
+    body: BodyUse::None,
+    takes_speed: true,
+    takes_within: true,
+    ..TaskDef::DEFAULT
+};
+
+pub(super) const HOST: TaskDef = TaskDef { name: "a task of the game's", title: "Host", ..BUNDLE };

@@ -198,8 +198,8 @@ impl Runner {
                 .collect::<Result<_, _>>()?;
             return self.bundle(context.world, performer, members);
         }
-        let (mut action, mut fail_reason) = (step_def.action.clone(), None);
-        action.fill_in(step_def.names.iter().map(|name| {
+        let mut fail_reason = None;
+        let action = step_def.action.with_things(step_def.names.iter().map(|name| {
             match context.by_name.get(name) {
                 Some(&thing) if thing != performer => return Some(thing),
                 Some(_) => fail_reason = Some(format!("`{name}` is the agent itself")),

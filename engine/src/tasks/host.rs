@@ -5,8 +5,10 @@ use std::collections::BTreeMap;
 use glam::Vec3;
 use hecs::{Entity, World};
 
+use super::action::{BUNDLE, TASKS};
+use super::definition::BodyUse;
 use super::queue::Job;
-use super::steps::STAND_OFF;
+use super::step_list::STAND_OFF;
 use super::{Action, Task, TaskQueue};
 use crate::base::{AgentId, Name, Place, ThingId};
 use crate::components::TaskLayer;
@@ -46,17 +48,19 @@ pub(crate) enum Executor {
 pub(crate) struct HostTasks(pub(crate) BTreeMap<Name, Executor>);
 
 impl HostTasks {
-    /// The engine's tasks that are done with the body, and so can be taken over.
-    pub(crate) const BODILY: [&str; 14] = [
-        "walk_to", "follow", "wander", "turn_to", "turn_by", "idle", "play", "point_at", "pick_up", "drop",
-        "fetch", "deliver", "sit", "stand",
-    ];
-    /// Those that mean nothing outside the engine, and `say`, whose event is all that a game needs.
-    pub(crate) const KEPT: [&str; 8] =
-        ["say", "gaze_on", "gaze_off", "gaze_for", "look_at", "run_sequence", "bundle", "move_to"];
+    /// Whether the engine has a task of this name.
+    pub(crate) fn is_engines(name: &str) -> bool {
+        name == BUNDLE.name || TASKS.iter().any(|def| def.name == name)
+    }
 
+    /// Whether the engine has a task of this name that is done with the body, and so can be taken over.
+    pub(crate) fn can_be_taken_over(name: &str) -> bool {
+        TASKS.iter().any(|def| def.name == name && def.body != BodyUse::None)
+    }
+
+    /// The names of the game's own tasks.
     pub(crate) fn own_names(&self) -> impl Iterator<Item = &str> {
-        self.0.keys().map(Name::as_str).filter(|name| !Self::BODILY.contains(name))
+        self.0.keys().map(Name::as_str).filter(|name| !Self::is_engines(name))
     }
 
     /// The message for a name that is not one of the game's own tasks.
@@ -99,9 +103,10 @@ fn assignment(agent: AgentId, job: &Job, walker: &Walker, world: &World) -> Opti
     let body = action.place().and_then(Place::thing).and_then(|thing| world.get::<&Collider>(thing.0).ok());
     let half_width = body.map(|body| body.shape.size().with_y(0.0).max_element() / 2.0);
     let keeps_off = half_width.is_some() || matches!(job.task.action(), Action::Deliver(..));
-    let within = match action {
-        Action::Follow(_, distance) => distance,
-        _ => job.within.unwrap_or(if keeps_off { STAND_OFF } else { 0.0 }) + half_width.unwrap_or(0.0),
+    let within = if let Action::Follow(_, distance) = action {
+        distance
+    } else {
+        job.within.unwrap_or(if keeps_off { STAND_OFF } else { 0.0 }) + half_width.unwrap_or(0.0)
     };
     Some(Assignment {
         task: job.task.clone(),

@@ -2,9 +2,10 @@
 
 use hecs::World;
 
+use super::definition::Argument;
 use super::modifier::Preconditions;
 use super::{Action, Runner, Task, TaskQueue};
-use crate::base::{Place, ThingId};
+use crate::base::{Name, Place, ThingId};
 use crate::report::{TaskReport, TaskState};
 
 impl Runner {
@@ -36,21 +37,14 @@ pub(crate) fn mention(task: &Task, reader: Option<ThingId>, world: &World) -> St
 }
 
 fn call(action: &Action, world: &World) -> String {
-    let text = match action {
-        Action::Play(text, _) | Action::Say(text, _) | Action::RunSequence(text) => Some(format!("{text:?}")),
-        _ => None,
+    let describe = |argument: Argument<&Name>| match argument {
+        Argument::Name(text) => format!("{text:?}"),
+        Argument::Thing(thing) | Argument::Place(Place::Thing(thing)) => {
+            thing.name_in(world).map_or("something gone".into(), |name| name.to_string())
+        }
+        Argument::Place(Place::Point(point)) => format!("[{:.1}, {:.1}, {:.1}]", point.x, point.y, point.z),
+        Argument::Number(number) => ((number * 100.0).round() / 100.0).to_string(),
     };
-    let things =
-        action.things().map(|it| it.name_in(world).map_or("something gone".into(), |it| it.to_string()));
-    let point = action.place().and_then(|place| match place {
-        Place::Point(point) => Some(format!("[{:.1}, {:.1}, {:.1}]", point.x, point.y, point.z)),
-        Place::Thing(_) => None,
-    });
-    let number = match *action {
-        Action::Follow(_, number) | Action::Wander(number) | Action::TurnBy(number) => Some(number),
-        _ => action.seconds(),
-    };
-    let number = number.map(|number| ((number * 100.0).round() / 100.0).to_string());
-    let arguments: Vec<String> = text.into_iter().chain(things).chain(point).chain(number).collect();
+    let arguments: Vec<String> = action.arguments().map(describe).collect();
     format!("{}({})", action.name(), arguments.join(", "))
 }

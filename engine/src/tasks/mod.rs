@@ -1,7 +1,9 @@
 //! Task queues, waits, the actions and sequences. Knows nothing of Rhai.
 
 mod action;
+mod context;
 mod cycles;
+mod definition;
 mod groups;
 mod host;
 mod items;
@@ -10,10 +12,17 @@ mod modifier;
 mod queue;
 mod runner;
 mod sequence;
+mod step_list;
 mod steps;
 mod task;
 
 pub use action::Action;
+#[cfg(any(feature = "script", test))]
+pub(crate) use action::TASKS;
+pub(crate) use context::TaskContext;
+pub(crate) use definition::PerformerKind;
+#[cfg(feature = "script")]
+pub(crate) use definition::{Argument, ParameterKind, TaskDef};
 pub use host::Assignment;
 pub(crate) use host::{Executor, HostTasks, assignments, note_arrival};
 pub(crate) use items::{Hands, Uses, carry, drop_everything, set_holder};
@@ -21,7 +30,7 @@ pub(crate) use listing::mention;
 pub use modifier::Modifier;
 pub(crate) use modifier::{DISTANCE, RATE, Refusal};
 pub(crate) use queue::{MAX_TASKS, TaskQueue, TasksAsleep, blocker_of};
-pub(crate) use runner::{Runner, TaskContext};
+pub(crate) use runner::Runner;
 pub(crate) use sequence::Sequence;
 pub(crate) use steps::Roaming;
 pub(crate) use task::Outcome;

@@ -1,5 +1,6 @@
 //! What can be changed about a task before it starts.
 
+use super::definition::DefaultLayer;
 use super::{Action, Outcome, Task};
 use crate::base::Clock;
 use crate::components::TaskLayer;
@@ -49,15 +50,12 @@ impl Modifier {
     }
 
     pub(super) fn suits(&self, action: &Action) -> bool {
-        match (self, action) {
-            (Self::WaitFor(_) | Self::Needs(_) | Self::Timeout(_), _)
-            | (_, Action::Bundle | Action::Host(..)) => true,
-            (_, Action::RunSequence(_)) => false,
-            (Self::Speed(_), _) => {
-                action.walks() || matches!(action, Action::TurnTo(_) | Action::TurnBy(_) | Action::Play(..))
-            }
-            (Self::Within(_), _) => matches!(action, Action::WalkTo(_) | Action::Wander(_)),
-            _ => true,
+        let def = action.def();
+        match self {
+            Self::WaitFor(_) | Self::Needs(_) | Self::Timeout(_) => true,
+            Self::Layer(_) | Self::Priority(_) | Self::Interrupt => def.layer != DefaultLayer::None,
+            Self::Speed(_) => def.takes_speed,
+            Self::Within(_) => def.takes_within,
         }
     }
 }

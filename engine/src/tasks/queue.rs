@@ -7,7 +7,7 @@ use hecs::{RefMut, World};
 
 use super::Task;
 use super::modifier::Preconditions;
-use super::steps::StepList;
+use super::step_list::StepList;
 use crate::base::{ThingId, Tick};
 use crate::components::TaskLayer;
 use crate::report::TaskState;

@@ -5,27 +5,17 @@ use std::sync::Arc;
 
 use hecs::{Entity, World};
 
+use super::context::TaskContext;
 use super::groups::Group;
 use super::modifier::{Dependency, Preconditions};
 use super::queue::{Job, MAX_TASKS, QueueSleep, TaskQueue, TasksAsleep};
-use super::steps::{Followers, Performer, StepList, write_outputs};
-use super::{Action, Hands, HostTasks, Modifier, Outcome, Refusal, Sequence, Task, cycles};
-use crate::base::{Clock, Name, ThingId};
+use super::step_list::StepList;
+use super::steps::{Followers, Performer, write_outputs};
+use super::{Action, Hands, Modifier, Outcome, Refusal, Sequence, Task, cycles};
+use crate::base::{Name, ThingId};
 use crate::components::{NoTaskOutputs, TaskLayer, TaskOutputs};
-use crate::navigation::{MoveState, NavQuery};
-use crate::report::{EventKind, Events};
-
-/// What tasks work on.
-pub(crate) struct TaskContext<'a> {
-    pub(crate) world: &'a World,
-    pub(crate) terrain: NavQuery<'a>,
-    pub(crate) by_name: &'a BTreeMap<Name, ThingId>,
-    pub(crate) host_tasks: &'a HostTasks,
-    pub(crate) clock: Clock,
-    pub(crate) events: &'a mut Events,
-    /// The ids of running sequences of which a step has ended.
-    pub(crate) dirty_groups: &'a mut Vec<u64>,
-}
+use crate::navigation::MoveState;
+use crate::report::EventKind;
 
 impl TaskContext<'_> {
     pub(super) fn mark_started(&mut self, task: &Task, layer: Option<TaskLayer>) {

@@ -1,37 +1,30 @@
 //! A list of tasks written in RON.
 
+use std::sync::LazyLock;
+
 use hecs::Entity;
 
+use super::action::{BUNDLE, HOST, TASKS};
+use super::definition::{Argument, Parameter, ParameterKind, PerformerKind, TaskDef};
 use super::{Action, DISTANCE, Modifier, RATE};
-use crate::base::{AnyDatum, AnyName, FileName, Name, NameOfOther, Place, Reference, SECONDS, TURN, ThingId};
-use crate::components::{COORDINATE, TaskLayer};
+use crate::base::{
+    AnyDatum, AnyName, COORDINATE, FileName, Name, NameOfOther, Place, Reference, SECONDS, ThingId,
+};
+use crate::components::TaskLayer;
 use crate::config::{Fields, Flag, ListOf, Value, ValueParser, Vector, suggest};
 
-/// Each deed, with the names of its arguments.
-const DEEDS: [(&str, &[&str]); 22] = [
-    ("WalkTo", &["place"]),
-    ("Follow", &["who", "distance"]),
-    ("Wander", &["radius"]),
-    ("TurnTo", &["place"]),
-    ("TurnBy", &["degrees"]),
-    ("Idle", &["seconds"]),
-    ("Play", &["clip", "seconds"]),
-    ("PointAt", &["place", "seconds"]),
-    ("PickUp", &["item"]),
-    ("Drop", &["item"]),
-    ("Fetch", &["item"]),
-    ("Deliver", &["item", "place"]),
-    ("Sit", &["seat"]),
-    ("Stand", &[]),
-    ("Say", &["text", "seconds"]),
-    ("GazeOn", &[]),
-    ("GazeOff", &[]),
-    ("GazeFor", &["seconds"]),
-    ("LookAt", &["place", "seconds"]),
-    ("RunSequence", &["name"]),
-    ("Bundle", &["tasks"]),
-    ("Host", &["task", "with"]),
-];
+/// Each task that a step may do: its title, and the names of its arguments.
+static CALLS: LazyLock<Vec<(&str, &[&str])>> = LazyLock::new(|| {
+    let of_agents = TASKS.iter().filter(|def| def.performer == PerformerKind::Agent);
+    let calls =
+        of_agents.map(|def| (def.title, &*def.parameters.iter().map(field_name).collect::<Vec<_>>().leak()));
+    calls.chain([(BUNDLE.title, &["tasks"][..]), (HOST.title, &["task", "with"])]).collect()
+});
+
+/// The name of a parameter in a sequence file, as in `Follow(who: "ada", distance: 2)`.
+fn field_name(parameter: &Parameter) -> &'static str {
+    if let ParameterKind::Sequence = parameter.kind { "name" } else { parameter.name }
+}
 
 #[derive(Debug, Default, PartialEq)]
 pub(crate) struct Sequence {
@@ -122,93 +115,67 @@ impl Sequence {
     }
 
     fn read_step_def(&mut self, value: Value<'_>) -> Option<StepDef> {
-        let (title, fields) = value.call(&DEEDS)?;
-        let mut arguments = Arguments { fields, names: Vec::new() };
-        let mut parts = Vec::new();
-        let action = match title {
-            "RunSequence" => arguments.fields.required("name", FileName).map(|other| {
-                self.others.push(other.clone());
-                Action::RunSequence(other.name)
-            }),
-            "Play" => arguments.fields.required("clip", NameOfOther).map(|clip| {
-                self.clips.push(clip.clone());
-                Action::Play(clip.name, arguments.fields.optional("seconds", SECONDS))
-            }),
-            "Host" => {
-                let with = arguments.fields.optional("with", ListOf(AnyDatum)).unwrap_or_default();
-                arguments.fields.required("task", NameOfOther).map(|task| {
-                    self.host_tasks.push(task.clone());
-                    Action::Host(task.name, with)
-                })
-            }
-            "Bundle" => arguments.fields.require("tasks").and_then(Value::list).map(|items| {
+        let (title, mut fields) = value.call(&CALLS)?;
+        let (mut parts, known_things) = (Vec::new(), self.things.len());
+        let action = if let Some(def) = TASKS.iter().find(|def| def.title == title) {
+            self.read_action(def, &mut fields)
+        } else if title == HOST.title {
+            let with = fields.optional("with", ListOf(AnyDatum)).unwrap_or_default();
+            fields.required("task", NameOfOther).map(|task| {
+                self.host_tasks.push(task.clone());
+                Action::Host(task.name, with)
+            })
+        } else {
+            fields.require("tasks").and_then(Value::list).map(|items| {
                 parts.extend(items.into_iter().filter_map(|item| self.read_step_def(item)));
                 Action::Bundle
-            }),
-            _ => arguments.action(title),
+            })
         };
-        arguments.fields.finish();
-        let names = arguments.names.iter().map(|thing| thing.name.clone()).collect();
-        self.things.extend(arguments.names);
+        fields.finish();
+        let own_things = if parts.is_empty() { &self.things[known_things..] } else { &[] };
+        let names = own_things.iter().map(|thing| thing.name.clone()).collect();
         Some(StepDef { action: action?, names, parts })
     }
-}
 
-struct Arguments<'d> {
-    fields: Fields<'d>,
-    names: Vec<Reference>,
-}
-
-impl Arguments<'_> {
-    fn action(&mut self, title: &str) -> Option<Action> {
-        Some(match title {
-            "WalkTo" => Action::WalkTo(self.place()?),
-            "Follow" => Action::Follow(self.thing("who")?, self.fields.required("distance", DISTANCE)?),
-            "Wander" => Action::Wander(self.fields.required("radius", DISTANCE)?),
-            "TurnTo" => Action::TurnTo(self.place()?),
-            "TurnBy" => Action::TurnBy(self.fields.required("degrees", TURN)?),
-            "Idle" => Action::Idle(self.seconds()?),
-            "PointAt" => Action::PointAt(self.place()?, self.seconds()?),
-            "PickUp" => Action::PickUp(self.thing("item")?),
-            "Drop" => Action::Drop(self.thing("item")?),
-            "Fetch" => Action::Fetch(self.thing("item")?),
-            "Deliver" => Action::Deliver(self.thing("item")?, self.place()?),
-            "Sit" => Action::Sit(self.thing("seat")?),
-            "Stand" => Action::Stand,
-            "Say" => Action::Say(self.fields.require("text")?.text()?.as_str().into(), self.seconds()?),
-            "GazeOn" => Action::GazeOn,
-            "GazeOff" => Action::GazeOff,
-            "GazeFor" => Action::GazeFor(self.seconds()?),
-            _ => Action::LookAt(self.place()?, self.seconds()?),
-        })
-    }
-
-    fn seconds(&mut self) -> Option<f32> {
-        self.fields.required("seconds", SECONDS)
-    }
-
-    fn thing(&mut self, name: &'static str) -> Option<ThingId> {
-        let value = self.fields.require(name)?;
-        self.blank(value)
-    }
-
-    fn place(&mut self) -> Option<Place> {
-        let value = self.fields.require("place")?;
-        if value.items().is_some() {
-            Vector(COORDINATE).read(value).map(Place::Point)
-        } else {
-            self.blank(value).map(Place::Thing)
+    fn read_action(&mut self, def: &TaskDef, fields: &mut Fields<'_>) -> Option<Action> {
+        let mut arguments = Vec::new();
+        for parameter in def.parameters {
+            let name = field_name(parameter);
+            if parameter.is_optional() {
+                arguments
+                    .extend(fields.take(name).and_then(|value| self.read_argument(parameter.kind, value)));
+            } else {
+                arguments.push(self.read_argument(parameter.kind, fields.require(name)?)?);
+            }
         }
+        def.action(arguments)
     }
 
-    fn blank(&mut self, name: Value<'_>) -> Option<ThingId> {
-        self.names.push(NameOfOther.read(name)?);
-        Some(ThingId(Entity::DANGLING))
+    /// A thing is noted by its name, and read as a blank handle that is filled in when the step is queued.
+    fn read_argument(&mut self, kind: ParameterKind, value: Value<'_>) -> Option<Argument<Name>> {
+        let noted = |list: &mut Vec<Reference>, reference: Reference| {
+            list.push(reference.clone());
+            Argument::Name(reference.name)
+        };
+        Some(match kind {
+            ParameterKind::Place if value.items().is_some() => {
+                Argument::Place(Place::Point(Vector(COORDINATE).read(value)?))
+            }
+            ParameterKind::Place | ParameterKind::Thing => {
+                self.things.push(NameOfOther.read(value)?);
+                Argument::Thing(ThingId(Entity::DANGLING))
+            }
+            ParameterKind::Seconds { .. } => Argument::Number(SECONDS.read(value)?),
+            ParameterKind::Number { range, .. } => Argument::Number(range.read(value)?),
+            ParameterKind::Text => Argument::Name(value.text()?.as_str().into()),
+            ParameterKind::Clip => noted(&mut self.clips, NameOfOther.read(value)?),
+            ParameterKind::Sequence => noted(&mut self.others, FileName.read(value)?),
+        })
     }
 }
 
 fn fields_of_step(step: Value<'_>) -> Option<Fields<'_>> {
-    if DEEDS.iter().any(|(title, _)| step.written().starts_with(title)) {
+    if CALLS.iter().any(|(title, _)| step.written().starts_with(title)) {
         return step
             .refuse("a step has its task in the field `do`", format!("write `(do: {})`", step.written()));
     }

@@ -2,4 +2,3 @@
 
 pub(crate) mod script_events;
 pub(crate) mod trace;
-pub(crate) mod visibility;

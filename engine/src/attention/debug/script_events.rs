@@ -2,10 +2,10 @@
 
 use std::collections::BTreeMap;
 
+use crate::attention::context::AttentionContext;
 use crate::attention::perception::viewer::VisibleTarget;
 use crate::attention::selection::look::Look;
 use crate::attention::settings::personality::Personality;
-use crate::attention::state::AttentionContext;
 use crate::base::{Datum, Name, ThingId};
 use crate::components::{EngineSignal, Signal, Subscriptions};
 

@@ -2,9 +2,9 @@
 
 use std::sync::Arc;
 
+use crate::attention::context::AttentionContext;
 use crate::attention::scoring::ranking::Ranking;
 use crate::attention::settings::personality::Personality;
-use crate::attention::state::AttentionContext;
 use crate::report::{Decision, Evidence};
 
 /// Empty, and free, unless explanations are asked for.

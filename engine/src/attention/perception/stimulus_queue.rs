@@ -1,19 +1,21 @@
-//! Sends each change to the agents near it, so that nobody polls.
+//! The event queue of perception. Each change is sent to the agents near it, so that no agent polls.
 
 use glam::Vec3Swizzles;
 use hecs::{Entity, ViewBorrow, World};
 use rayon::ThreadPool;
 
-use super::change_detector::{BOX_MARGIN, JUST_SEEN, RUSHING};
 use super::viewer::is_near_box;
-use crate::attention::selection::capture::QUICKEST;
-use crate::attention::state::AttentionState;
-use crate::base::{AgentId, Clock, Name, ThingId, TickOffset, TickPeriod, release_spare, share_out};
+use crate::attention::settings::personality::{BOX_MARGIN, Personality, QUICKEST};
+use crate::base::{AgentId, Clock, Name, ThingId, TickOffset, release_spare, share_out};
 use crate::components::{Change, ChangeKind, Detail, SLOW_UPDATE_SECONDS, Speed};
 use crate::motion::Motion;
 use crate::spatial::{NearbyOccluders, SightBackend, SightProxy};
 
-/// Agents with a greater `detection_radius` are asked one by one. A single change detector would otherwise widen the
+/// Seconds for which a mover that was seen is taken to be in view still.
+pub(crate) const JUST_SEEN: f32 = 1.0;
+/// Metres a second above which coming into the box is an appearance too. Strollers come and go unremarked.
+pub(crate) const RUSHING: f32 = 3.0;
+/// Agents with a greater `detection_radius` are asked one by one. One such agent would otherwise widen the
 /// search for everyone.
 const FAR_SIGHTED: f32 = 12.0;
 /// Changes that a thread takes at a time.
@@ -24,10 +26,10 @@ const END: u32 = u32::MAX;
 #[derive(Clone, Copy)]
 pub(crate) struct Stimulus {
     pub(crate) change: Change,
-    /// In the short form.
+    /// The tick of the sending, as `Tick::short` gives it.
     pub(crate) sent: u32,
     addressee: u32,
-    /// That one's next.
+    /// The index of the addressee's next stimulus in the same bucket.
     next: u32,
 }
 
@@ -53,8 +55,8 @@ struct OutgoingStimulus {
 
 /// Changes, by the agent that they go to. No attention state is touched until it reads them.
 ///
-/// Slow motion, of which a crowd brings dozens of stimuli a second, waits for the agent's turn to take stock. That
-/// comes sooner than it can react, and the reaction counts from the sending.
+/// Stimuli from slow movers, of which a crowd brings dozens a second, wait for the agent's next 10 Hz update. That
+/// update comes sooner than the agent can react, and the reaction time counts from the sending.
 #[derive(Default)]
 pub(crate) struct StimulusQueue {
     /// By entity index.
@@ -105,6 +107,31 @@ impl StimulusQueue {
         changes: &[Change],
         clock: Clock,
     ) {
+        self.drop_read(clock);
+        if changes.is_empty() {
+            return;
+        }
+
+        let mut drafts = std::mem::take(&mut self.drafts);
+        drafts.resize_with(drafts.len().max(changes.len().div_ceil(BUNDLE)), Vec::new);
+        let (bundles, agents) = (changes.rchunks(BUNDLE).zip(&mut drafts), (world.view(), world.view()));
+        share_out(
+            threads.filter(|_| changes.len() > BUNDLE),
+            || (),
+            bundles,
+            |(bundle, drafts)| {
+                bundle.iter().rev().for_each(|&change| self.address(change, backend, &agents, drafts));
+            },
+        );
+        for outgoing in drafts.iter_mut().flat_map(|drafts| drafts.drain(..)) {
+            self.push(outgoing, clock);
+        }
+        release_spare(&mut drafts, changes.len().div_ceil(BUNDLE));
+        self.drafts = drafts;
+    }
+
+    /// Empties the urgent bucket, and the bucket of the agents whose slow update was in the last tick.
+    fn drop_read(&mut self, clock: Clock) {
         let period = clock.period(SLOW_UPDATE_SECONDS);
         let urgent = period.turns();
         self.buckets.resize_with(urgent + 1, Vec::new);
@@ -119,37 +146,19 @@ impl StimulusQueue {
             }
             release_spare(&mut self.buckets[read], usual);
         }
-        if changes.is_empty() {
-            return;
-        }
-        if !std::mem::replace(&mut self.knows_everyone, true) {
-            self.take_addresses(world, period);
-        }
-        let mut drafts = std::mem::take(&mut self.drafts);
-        drafts.resize_with(drafts.len().max(changes.len().div_ceil(BUNDLE)), Vec::new);
-        let (bundles, agents) = (changes.rchunks(BUNDLE).zip(&mut drafts), (world.view(), world.view()));
-        share_out(
-            threads.filter(|_| changes.len() > BUNDLE),
-            || (),
-            bundles,
-            |(bundle, drafts)| {
-                bundle.iter().rev().for_each(|&change| self.listener(change, backend, &agents, drafts));
-            },
-        );
-        for OutgoingStimulus { change, addressee, is_urgent } in
-            drafts.iter_mut().flat_map(|drafts| drafts.drain(..))
-        {
-            let Listener { turn, first, .. } = &mut self.listeners[addressee as usize];
-            let bucket = &mut self.buckets[if is_urgent { urgent } else { usize::from(*turn) }];
-            let next = std::mem::replace(&mut first[usize::from(is_urgent)], bucket.len() as u32);
-            bucket.push(Stimulus { change, sent: clock.now().short(), addressee, next });
-        }
-        release_spare(&mut drafts, changes.len().div_ceil(BUNDLE));
-        self.drafts = drafts;
     }
 
-    /// Drafts a stimulus to each agent that the change may be news to.
-    fn listener(
+    /// Puts a stimulus before all that its listener already has in the same bucket.
+    fn push(&mut self, OutgoingStimulus { change, addressee, is_urgent }: OutgoingStimulus, clock: Clock) {
+        let Listener { turn, first, .. } = &mut self.listeners[addressee as usize];
+        let urgent = self.buckets.len() - 1;
+        let bucket = &mut self.buckets[if is_urgent { urgent } else { usize::from(*turn) }];
+        let next = std::mem::replace(&mut first[usize::from(is_urgent)], bucket.len() as u32);
+        bucket.push(Stimulus { change, sent: clock.now().short(), addressee, next });
+    }
+
+    /// Drafts a stimulus for each agent that may notice the change.
+    fn address(
         &self,
         change: Change,
         backend: SightBackend<'_>,
@@ -203,13 +212,18 @@ impl StimulusQueue {
             .for_each(|agent| stimuli(agent, true));
     }
 
-    fn take_addresses(&mut self, world: &World, period: TickPeriod) {
+    /// Takes each agent's range and reaction time from its personality. Call whenever `knows_everyone` is false.
+    pub(crate) fn register_listeners<'a>(
+        &mut self,
+        agents: impl Iterator<Item = (Entity, &'a Personality, TickOffset)>,
+        clock: Clock,
+    ) {
+        let period = clock.period(SLOW_UPDATE_SECONDS);
+        self.knows_everyone = true;
         self.widest = 0.0;
         self.far_sighted.clear();
         self.blocking.clear();
-        for (agent, AttentionState { personality, .. }, &phase) in
-            &mut world.query::<(Entity, &AttentionState, &TickOffset)>()
-        {
+        for (agent, personality, phase) in agents {
             let (index, radius) = (agent.id() as usize, personality.detection_radius);
             let (is_quick, turn) =
                 (QUICKEST * personality.reaction_time < period.seconds, period.turn_of(phase) as u8);
@@ -228,5 +242,50 @@ impl StimulusQueue {
                 self.blocking.extend((!self.blocking.contains(layer)).then(|| layer.clone()));
             }
         }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// Sends the first of two agents one stimulus in tick 3. Gives each tick in which an agent reads it, and which agent.
+    fn readings(turn: u16, is_urgent: bool) -> Vec<(u32, usize)> {
+        let (mut world, mut clock, personality) = (World::new(), Clock::new(60), Personality::default());
+        let agents = [world.spawn(()), world.spawn(())];
+        let (mut queue, offset, mut readings) =
+            (StimulusQueue::default(), TickOffset(turn * (u16::MAX / 6 + 1)), Vec::new());
+        queue.register_listeners(agents.iter().map(|&agent| (agent, &personality, offset)), clock);
+        for tick in 0..30 {
+            queue.drop_read(clock);
+            if tick == 3 {
+                let change = Change { thing: ThingId(agents[1]), kind: ChangeKind::MotionOnset };
+                queue.push(OutgoingStimulus { change, addressee: agents[0].id(), is_urgent }, clock);
+            }
+            let is_due = clock.period(SLOW_UPDATE_SECONDS).is_due(offset);
+            for (index, &agent) in agents.iter().enumerate() {
+                assert_eq!(queue.has_urgent(AgentId(agent)), is_urgent && (tick, index) == (3, 0));
+                for stimulus in queue.stimuli_for(AgentId(agent), is_due) {
+                    assert_eq!(stimulus.sent, 3);
+                    readings.push((tick, index));
+                }
+            }
+            clock.advance();
+        }
+        readings
+    }
+
+    #[test]
+    fn an_urgent_stimulus_is_read_once_in_the_tick_in_which_it_is_sent() {
+        for offset in 0..6 {
+            assert_eq!(readings(offset, true), [(3, 0)]);
+        }
+    }
+
+    #[test]
+    fn any_other_is_read_once_in_its_listeners_next_slow_update() {
+        let mut all: Vec<_> = (0..6).flat_map(|offset| readings(offset, false)).collect();
+        all.sort_unstable();
+        assert_eq!(all, [3, 4, 5, 6, 7, 8].map(|tick| (tick, 0)));
     }
 }

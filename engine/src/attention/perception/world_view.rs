@@ -1,4 +1,4 @@
-//! What gaze reads of a thing beyond its proxy: its name, tags, motion and regard.
+//! What gaze reads of a thing beyond its proxy: its name, tags, motion and gaze.
 
 use std::cmp::Ordering;
 

@@ -1,4 +1,3 @@
 //! How interesting and how salient each visible target is.
 
 pub(crate) mod ranking;
-pub(crate) mod salience;

@@ -4,7 +4,7 @@ use crate::attention::memory::MemoryTerms;
 use crate::attention::perception::viewer::VisibleTarget;
 use crate::attention::settings::personality::Personality;
 use crate::base::{Name, Scratch, pooled};
-use crate::report::Candidate;
+use crate::report::{Candidate, PerTerm, ScoreTerm};
 
 /// The points by which a dislike must outweigh a target's importance for the agent never to look at it.
 const FULL_AVERSION: f32 = 10.0;
@@ -43,14 +43,36 @@ impl Scored {
         past: MemoryTerms,
         intent: Intent,
     ) -> Self {
-        let interest = weighted(personality, &seen, past, intent).into_iter().sum();
-        Self { seen, interest, pull: 0.0, past, intent }
+        let mut scored = Self { seen, interest: 0.0, pull: 0.0, past, intent };
+        scored.interest = scored.weighted(personality).into_iter().sum();
+        scored
+    }
+
+    /// A term's value for this target, before its weight and sign.
+    #[inline]
+    fn value(&self, term: ScoreTerm) -> f32 {
+        match term {
+            ScoreTerm::Importance => self.seen.proxy.importance,
+            ScoreTerm::Distance => self.seen.distance,
+            ScoreTerm::TimeLookedAt => self.past.time_looked_at,
+            ScoreTerm::Novelty => self.past.novelty,
+            ScoreTerm::Motion => self.past.movement.score,
+            ScoreTerm::TaskRelevance => f32::from(self.intent.is_task_subject),
+            ScoreTerm::Bonus => self.intent.bonus,
+        }
+    }
+
+    /// What each term adds to the interest.
+    #[inline]
+    fn weighted(&self, personality: &Personality) -> PerTerm {
+        ScoreTerm::ALL.map(|term| term.def().sign * personality.interest[term] * self.value(term))
     }
 
     /// S, and the ω that having looked at it adds.
     fn salience(&self, personality: &Personality) -> (f32, f32) {
         let Self { seen, past, intent, .. } = self;
-        let wished = intent.bonus + personality.interest.task_relevance * f32::from(intent.is_task_subject);
+        let wished =
+            intent.bonus + personality.interest[ScoreTerm::TaskRelevance] * f32::from(intent.is_task_subject);
         let degrees = 2.0 * seen.radius().atan2(seen.distance).to_degrees();
         let salience = personality.salience.of(seen.proxy.importance, degrees, past.movement.score, wished);
         (salience, 0.0 - personality.inhibition.strength * past.inhibition * salience)
@@ -80,22 +102,8 @@ impl Scored {
             joint: past.movement.joint,
             salience,
             inhibition,
-            weighted: weighted(personality, seen, *past, *intent),
+            values: ScoreTerm::ALL.map(|term| self.value(term)),
+            weighted: self.weighted(personality),
         }
     }
-}
-
-/// In the order of [`Candidate::terms`].
-#[inline]
-fn weighted(personality: &Personality, seen: &VisibleTarget, past: MemoryTerms, intent: Intent) -> [f32; 7] {
-    let weights = personality.interest;
-    [
-        weights.importance * seen.proxy.importance,
-        -weights.distance * seen.distance,
-        -weights.time_looked_at * past.time_looked_at,
-        weights.novelty * past.novelty,
-        weights.motion * past.movement.score,
-        weights.task_relevance * f32::from(intent.is_task_subject),
-        intent.bonus,
-    ]
 }

@@ -3,7 +3,7 @@
 use glam::Vec3;
 use rand::RngExt;
 
-use crate::attention::settings::personality::Personality;
+use crate::attention::settings::personality::{Personality, QUICKEST};
 use crate::base::{Clock, Rng, ThingId, Tick, log_normal};
 use crate::components::{Change, ChangeKind};
 
@@ -12,8 +12,6 @@ const HABITUATION: f64 = 10.0;
 const SPANS: usize = 20;
 /// Seconds after a capture in which the eyes have barely arrived, and mere motion does not take them on.
 const SETTLING: f32 = 0.4;
-/// The quickest reaction, as a share of `reaction_time`. People have no reactions far below their median.
-pub(crate) const QUICKEST: f32 = 0.55;
 
 /// Seconds. Like people's, they have a long tail of slow ones.
 fn reaction_seconds(personality: &Personality, random: &mut Rng) -> f32 {

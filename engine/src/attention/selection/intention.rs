@@ -1,10 +1,10 @@
 //! The looks that an agent gives the target of its action: one as it sets off, and one as it arrives.
 
 use super::look::{GLANCE_INTERVAL, Look, is_within_reach};
+use crate::attention::context::AttentionContext;
 use crate::attention::settings::personality::Personality;
-use crate::attention::state::AttentionContext;
 use crate::base::{Place, Tick};
-use crate::report::Reason;
+use crate::report::{Reason, ScoreTerm};
 
 /// Level metres from a thing at which the second look is due.
 const ARRIVING: f32 = 2.0;
@@ -36,7 +36,7 @@ impl Intention {
         let (AttentionContext { viewer, world_view, .. }, clock) = (*context, context.inputs.clock);
         if self.owed == Owed::Nothing
             || clock.now() < self.next_try
-            || personality.interest.task_relevance <= 0.0
+            || personality.interest[ScoreTerm::TaskRelevance] <= 0.0
         {
             return None;
         }

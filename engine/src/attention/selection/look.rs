@@ -3,10 +3,10 @@
 use glam::{Vec2, Vec3};
 
 use super::path::PathPoint;
+use crate::attention::context::AttentionContext;
 use crate::attention::perception::viewer::{Cone, Viewer, VisibleTarget};
 use crate::attention::perception::world_view::WorldView;
 use crate::attention::settings::personality::Personality;
-use crate::attention::state::AttentionContext;
 use crate::base::{Clock, Name, Place, ThingId, Tick};
 use crate::components::{GazeAnchor, Joint, Limits, Spread};
 use crate::motion::View;

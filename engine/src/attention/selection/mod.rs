@@ -1,7 +1,7 @@
 //! How the next look is chosen, and when.
 
 pub(crate) mod capture;
-pub(crate) mod choice;
+pub(crate) mod change_detector;
 pub(crate) mod intention;
 pub(crate) mod look;
 pub(crate) mod path;

@@ -6,10 +6,10 @@ use super::race::diffuse;
 use smallvec::{SmallVec, smallvec};
 
 use super::look::is_within_reach;
+use crate::attention::context::AttentionContext;
+use crate::attention::settings::path_gaze::PathGaze;
 use crate::attention::settings::personality::Personality;
-use crate::attention::state::AttentionContext;
 use crate::base::Rng;
-use crate::config::{FieldVisitor, Flag, Number, Settings};
 use crate::report::{Evidence, PathChoice};
 
 /// The share of the urge that is left on flat ground, which would otherwise never be looked at.
@@ -25,48 +25,6 @@ const MIN_DISTRACTING: f32 = 0.15;
 const SPACING: f32 = 0.5;
 /// Metres above the floor at which a wall ends a way that has no route.
 const KNEE: f32 = 0.6;
-
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub(crate) struct PathGaze {
-    pub(crate) enabled: bool,
-    bias: f32,
-    urge: f32,
-    max_slope: f32,
-    nearest: f32,
-    farthest: f32,
-    pub(crate) hold: f32,
-}
-
-impl Default for PathGaze {
-    fn default() -> Self {
-        Self {
-            enabled: false,
-            bias: 0.0,
-            urge: 12.0,
-            max_slope: 25.0,
-            nearest: 1.5,
-            farthest: 6.0,
-            hold: 0.4,
-        }
-    }
-}
-
-impl Settings for PathGaze {
-    fn describe(&mut self, form: &mut impl FieldVisitor) {
-        let metres = Number::between(0.5, 50.0);
-        form.field("enabled", &mut self.enabled, Flag, "Whether it looks at its path while it walks.");
-        let help = "Above 0 it favours the path, and below 0 the surroundings. Try 2 or -2.";
-        form.field("bias", &mut self.bias, Number::between(-100.0, 100.0), help);
-        let help = "How fast the need for another look at the path grows.";
-        form.field("urge", &mut self.urge, Number::between(0.0, 100.0), help);
-        let help = "The slope, in degrees, at which it takes all the care it can.";
-        form.field("max_slope", &mut self.max_slope, Number::between(1.0, 90.0), help);
-        form.field("nearest", &mut self.nearest, metres, "Metres ahead that it looks at `max_slope`.");
-        form.field("farthest", &mut self.farthest, metres, "Metres ahead that it looks on the flat.");
-        let help = "The median seconds of a look at the path.";
-        form.field("hold", &mut self.hold, Number::between(0.0, 3600.0), help);
-    }
-}
 
 /// A point on the ground that keeps its distance ahead of a walker.
 #[derive(Clone, Copy, Debug)]

@@ -6,8 +6,8 @@
 use rand::RngExt;
 use rand_distr::StandardNormal;
 
+use crate::attention::settings::race::Race;
 use crate::base::Rng;
-use crate::config::{FieldVisitor, Number, Settings};
 use crate::report::Evidence;
 
 /// Seconds.
@@ -34,22 +34,6 @@ pub(crate) fn diffuse(
             return (bound > 0.0, seconds);
         }
         (evidence, seconds) = (next, seconds + STEP);
-    }
-}
-
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub(crate) struct Race {
-    gain: f32,
-    noise: f32,
-    threshold: f32,
-    timeout: f32,
-    idle: f32,
-    pub(crate) hold: f32,
-}
-
-impl Default for Race {
-    fn default() -> Self {
-        Self { gain: 8.0, noise: 1.0, threshold: 1.0, timeout: 0.4, idle: 0.1, hold: 0.5 }
     }
 }
 
@@ -80,18 +64,5 @@ impl Race {
             taken += 1.0;
         }
         ((leader + 1 < racers.len()).then_some(leader), taken * step)
-    }
-}
-
-impl Settings for Race {
-    fn describe(&mut self, form: &mut impl FieldVisitor) {
-        let up_to = |most| Number::between(0.0, most);
-        form.field("gain", &mut self.gain, up_to(1000.0), "Evidence a second for a salience of 1.");
-        form.field("noise", &mut self.noise, up_to(100.0), "More lets weaker targets win more often.");
-        form.field("threshold", &mut self.threshold, Number::between(0.01, 100.0), "The evidence that wins.");
-        let help = "Seconds after which the leader wins.";
-        form.field("timeout", &mut self.timeout, Number::between(0.01, 10.0), help);
-        form.field("idle", &mut self.idle, up_to(1.0), "The salience of looking at nothing.");
-        form.field("hold", &mut self.hold, up_to(3600.0), "The median seconds before the next race.");
     }
 }

@@ -1,19 +1,24 @@
 //! The settings that make one agent look about differently from another.
 
 use std::collections::BTreeMap;
+use std::ops::Index;
 
+use super::path_gaze::PathGaze;
 use super::pick::{AnyPick, Pick, Ranked};
+use super::race::Race;
+use super::salience::{Inhibition, Salience};
 use super::social::SocialSettings;
-use crate::attention::perception::change_detector::BOX_MARGIN;
-use crate::attention::scoring::salience::{Inhibition, Salience};
-use crate::attention::selection::path::PathGaze;
-use crate::attention::selection::race::Race;
 use crate::base::{AnyName, Name, SECONDS};
 use crate::config::{Count, FieldVisitor, ListOf, MapOf, Number, Optional, Settings};
+use crate::report::{PerTerm, ScoreTerm};
 use crate::spatial::GROUND_LAYER;
 
 /// Interest that `likes` and `attend` may add or take away.
 pub(crate) const BONUS: Number = Number::between(-1000.0, 1000.0);
+/// Metres round the box within which a hidden mover is watched for: it may come out inside.
+pub(crate) const BOX_MARGIN: f32 = 2.0;
+/// The quickest reaction, as a share of `reaction_time`. People have no reactions far below their median.
+pub(crate) const QUICKEST: f32 = 0.55;
 const WEIGHT: Number = Number::between(-100.0, 100.0);
 const NOVELTY: Number = Number::between(0.0, 1000.0);
 const INTERVAL: Number = Number::between(0.001, 3600.0);
@@ -45,13 +50,14 @@ pub(crate) struct Personality {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(crate) struct Weights {
-    pub(crate) importance: f32,
-    pub(crate) distance: f32,
-    pub(crate) time_looked_at: f32,
-    pub(crate) novelty: f32,
-    pub(crate) motion: f32,
-    pub(crate) task_relevance: f32,
+pub(crate) struct Weights(PerTerm);
+
+impl Index<ScoreTerm> for Weights {
+    type Output = f32;
+
+    fn index(&self, term: ScoreTerm) -> &f32 {
+        &self.0[term as usize]
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -99,14 +105,7 @@ impl Default for Personality {
             capture: 0.9,
             always_notice: Vec::new(),
             forget_after: 30.0,
-            interest: Weights {
-                importance: 1.0,
-                distance: 0.5,
-                time_looked_at: 1.0,
-                novelty: 1.0,
-                motion: 10.0,
-                task_relevance: 5.0,
-            },
+            interest: Weights(ScoreTerm::ALL.map(|term| term.def().default_weight)),
             likes: BTreeMap::new(),
             novelty: Novelty { first_sight: 5.0, importance_rise: 10.0, per_look: 1.0, max: 30.0 },
             salience: Salience::default(),
@@ -222,22 +221,11 @@ impl Settings for Personality {
 
 impl Settings for Weights {
     fn describe(&mut self, form: &mut impl FieldVisitor) {
-        form.field("importance", &mut self.importance, WEIGHT, "Interest for each point of importance.");
-        form.field("distance", &mut self.distance, WEIGHT, "Interest lost for each metre.");
-        form.field("time_looked_at", &mut self.time_looked_at, WEIGHT, "How soon it tires of a target.");
-        form.field("novelty", &mut self.novelty, WEIGHT, "Interest for each point of novelty.");
-        form.field(
-            "motion",
-            &mut self.motion,
-            WEIGHT,
-            "Interest in a target that has just appeared or started to move.",
-        );
-        form.field(
-            "task_relevance",
-            &mut self.task_relevance,
-            WEIGHT,
-            "Interest in what a running task is about.",
-        );
+        for (term, weight) in ScoreTerm::ALL.into_iter().zip(&mut self.0) {
+            if let Some(help) = term.def().help {
+                form.field(term.def().name, weight, WEIGHT, help);
+            }
+        }
     }
 }
 

@@ -2,7 +2,7 @@
 
 use rand::RngExt;
 
-use crate::attention::selection::race::Race;
+use super::race::Race;
 use crate::base::Rng;
 use crate::config::{Control, FieldVisitor, Holder, Listing, Number, Settings, Value, ValueParser};
 use crate::report::{Draw, Reason};

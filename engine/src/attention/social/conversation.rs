@@ -3,10 +3,10 @@
 use rand::RngExt;
 use smallvec::SmallVec;
 
+use crate::attention::context::AttentionContext;
 use crate::attention::scoring::ranking::Ranking;
 use crate::attention::selection::look::{GLANCE_INTERVAL, Look, is_pickable};
 use crate::attention::settings::personality::Personality;
-use crate::attention::state::AttentionContext;
 use crate::base::{Rng, ThingId, Tick, log_normal};
 use crate::report::Cue;
 

@@ -3,9 +3,9 @@
 use glam::{Vec2, Vec3};
 use rand::RngExt;
 
+use crate::attention::context::AttentionContext;
 use crate::attention::selection::look::{Look, is_within_reach};
 use crate::attention::settings::personality::Personality;
-use crate::attention::state::AttentionContext;
 use crate::base::{Place, Rng, ThingId};
 use crate::components::Spread;
 use crate::report::{Cue, Reason};

@@ -4,10 +4,10 @@ use glam::Vec3;
 use rand::RngExt;
 use smallvec::SmallVec;
 
+use crate::attention::context::AttentionContext;
 use crate::attention::perception::viewer::VisibleTarget;
 use crate::attention::selection::look::{Look, is_within_reach};
 use crate::attention::settings::personality::Personality;
-use crate::attention::state::AttentionContext;
 use crate::base::{Clock, Place, Rng, ThingId, Tick, log_normal, push_frugally};
 use crate::report::Cue;
 

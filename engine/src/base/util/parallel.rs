@@ -7,9 +7,6 @@ use hecs::{Batch, Query, World};
 use rayon::ThreadPool;
 use smallvec::SmallVec;
 
-use crate::base::clock::{TickOffset, TickPeriod};
-use crate::components::Detail;
-
 /// Agents that a thread takes at a time. A smaller scene costs less than waking the threads.
 pub(crate) const BATCH: u32 = 128;
 
@@ -127,16 +124,4 @@ pub(crate) fn take_turns<T>(
         }
     }
     waiting.drain(..).for_each(work);
-}
-
-impl AgentTurn {
-    /// For what a far agent does only in its turns.
-    #[inline]
-    pub(crate) fn of(detail: Detail, phase: TickOffset, far: TickPeriod) -> Self {
-        match detail {
-            Detail::Full => Self::Now,
-            Detail::Far if far.is_due(phase) => Self::Soon,
-            Detail::Far => Self::NotInThisTick,
-        }
-    }
 }

@@ -1,4 +1,4 @@
-//! Short paths: A* from edge to edge, then a string pulled tight through those edges.
+//! Pathfinding: A* from edge to edge of the navmesh, and then the funnel algorithm through those edges.
 
 use std::cell::RefCell;
 use std::cmp::Reverse;
@@ -166,4 +166,42 @@ fn funnel(mut apex: DVec2, portals: &[Portal]) -> Scratch<PathCorner> {
         (apex, first) = (at, index + 1);
     }
     turns
+}
+
+#[cfg(test)]
+mod tests {
+    use glam::dvec2;
+
+    use super::*;
+
+    /// The corners of the path from the origin, along +Y, through doors given as (y, least x, greatest x).
+    fn corners(doors: &[(f64, f64, f64)]) -> Vec<[f64; 2]> {
+        let portal = |&(y, low, high): &(f64, f64, f64)| Portal {
+            left: dvec2(low, y),
+            right: dvec2(high, y),
+            into: 0,
+            ends_at_wall: [true; 2],
+        };
+        let portals: Vec<Portal> = doors.iter().map(portal).collect();
+        funnel(DVec2::ZERO, &portals).iter().map(|corner| corner.spot.at.to_array()).collect()
+    }
+
+    #[test]
+    fn a_goal_in_plain_view_needs_no_corner() {
+        assert_eq!(corners(&[(1.0, -1.0, 1.0), (2.0, -0.5, 3.0), (4.0, 1.0, 1.0)]), [[0.0; 2]; 0]);
+    }
+
+    #[test]
+    fn a_slalom_turns_at_the_inner_post_of_each_door() {
+        let doors = [(1.0, 1.0, 2.0), (2.0, -2.0, -1.0), (3.0, 1.0, 2.0), (4.0, 0.0, 0.0)];
+        assert_eq!(corners(&doors), [[1.0, 1.0], [-1.0, 2.0], [1.0, 3.0]]);
+    }
+
+    #[test]
+    fn a_post_that_a_later_post_hides_is_no_corner() {
+        assert_eq!(
+            corners(&[(1.0, 0.5, 5.0), (2.0, 2.0, 5.0), (3.0, -9.0, 9.0), (4.0, 0.0, 0.0)]),
+            [[2.0, 2.0]]
+        );
+    }
 }

@@ -17,8 +17,7 @@ use crate::base::Reference;
 use crate::config::Diagnostic;
 use crate::navigation::BakeProgress;
 use crate::scene::{Scene, ThingSpec};
-use crate::script::Compiler;
-use crate::script::definitions;
+use crate::script::{Compiler, definitions};
 use cross_file::CrossFileCheck;
 use vocabulary::Vocabulary;
 

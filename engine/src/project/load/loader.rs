@@ -5,13 +5,13 @@ use std::rc::Rc;
 use std::sync::Arc;
 
 use super::library::Library;
+use super::tuning::Tuned;
 use crate::base::{FileName, Mentions, Name, Reference};
 use crate::components::ThingKind;
 use crate::config::{Diagnostic, Document};
 use crate::planner::Plan;
 use crate::project::Project;
 use crate::project::paths::FileKind;
-use crate::project::tuning::Tuned;
 use crate::scene::{DEFAULT_PERSONALITY, Scene, ThingSpec};
 use crate::script::{Compiler, Program, Unit};
 use crate::sensors::{Key, Profile, Sensors};

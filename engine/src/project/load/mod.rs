@@ -6,3 +6,4 @@ pub(crate) mod loader;
 pub(crate) mod models;
 pub(crate) mod navmesh_bake;
 pub(crate) mod scene_file;
+pub(crate) mod tuning;

@@ -2,11 +2,13 @@
 
 use rhai::{Dynamic, Engine};
 
-use super::{Handle, convert};
-use crate::base::Datum;
+use crate::base::{Data, Datum};
 use crate::components::ThingKind;
+use crate::config::{Document, Source};
+use crate::scene::ThingSpec;
 use crate::script::runtime::context::{Context, ScriptError, acting};
-use crate::simulation::Description;
+use crate::script::runtime::convert;
+use crate::script::runtime::handle::Handle;
 
 /// In operations.
 const ADDING_COST: u64 = 50;
@@ -29,7 +31,8 @@ fn add(context: &mut Context<'_>, kind: ThingKind, map: &Dynamic) -> Result<Hand
     // Data may hold things, which RON cannot.
     let data = take("data").map(|data| convert::data(&data)).transpose()?;
     fields.extend(at.map(|at| ("at".into(), Datum::Vector(at))));
-    let spec = context.simulation.read_description(&Description { kind, agent_type, fields })?;
+    let mut spec = overwritten(context.simulation.base_spec(kind, agent_type.as_ref())?, &fields)?;
+    spec.set_on(context.simulation.ground());
     if let Some(path) = context.simulation.model_library.lacks(&spec) {
         return Err(ScriptError(format!("{path} is not loaded; name it in the scene, or in an agent type")));
     }
@@ -41,4 +44,35 @@ fn add(context: &mut Context<'_>, kind: ThingKind, map: &Dynamic) -> Result<Hand
     context.set_data(id, all_data, map)?;
     context.shared.spawned.extend(spec.agent.script.iter().map(|script| (name.clone(), script.name.clone())));
     Ok(Handle { id, name })
+}
+
+/// Writes a script's map out as RON and reads that as a scene's entry, so that both have the same fields and ranges.
+/// A script gives `shape` and `driver` as texts that hold RON.
+fn overwritten(base: ThingSpec, fields: &Data) -> Result<ThingSpec, ScriptError> {
+    let read = Document::read(&Source::new("", &as_struct(fields)), "", |fields| base.overwritten_by(fields));
+    read.map_err(|problems| {
+        ScriptError(problems.iter().map(|problem| problem.message()).collect::<Vec<_>>().join(". "))
+    })
+}
+
+fn as_struct(fields: &Data) -> String {
+    let fields = fields.iter().map(|(field, value)| match (field.as_str(), value) {
+        ("shape" | "driver", Datum::Text(ron)) => format!("{field}: {ron},"),
+        _ => format!("{field}: {},", as_ron(value)),
+    });
+    format!("({})", fields.collect::<String>())
+}
+
+fn as_ron(value: &Datum) -> String {
+    match value {
+        Datum::Nothing => "()".into(),
+        Datum::Flag(flag) => flag.to_string(),
+        Datum::Integer(integer) => integer.to_string(),
+        Datum::Number(number) => format!("{number:?}"),
+        Datum::Text(text) => format!("{text:?}"),
+        Datum::Thing(_, name) => format!("{name:?}"),
+        Datum::Vector(vector) => format!("{:?}", vector.to_array()),
+        Datum::List(items) => format!("[{}]", items.iter().map(as_ron).collect::<Vec<_>>().join(", ")),
+        Datum::Map(fields) => as_struct(fields),
+    }
 }

@@ -2,10 +2,11 @@
 
 use rhai::{Dynamic, Engine};
 
-use super::convert::{self, single};
-use super::{Getter, Handle, property};
+use super::{Getter, property};
 use crate::base::{Name, Place};
 use crate::script::runtime::context::{Context, ScriptError, acting, in_script};
+use crate::script::runtime::convert::{self, single};
+use crate::script::runtime::handle::Handle;
 use crate::simulation::AgentState;
 
 fn state(context: &Context<'_>, thing: &Handle) -> Result<AgentState, ScriptError> {

@@ -2,11 +2,13 @@
 
 use rhai::{Dynamic, Engine, FnPtr, NativeCallContext};
 
-use super::{Handle, convert, spend_on_copy};
+use super::spend_on_copy;
 use crate::base::{Datum, Name};
 use crate::components::{Audience, EngineSignal, Signal};
 use crate::script::runtime::callback::{Callback, Entry};
 use crate::script::runtime::context::{Context, Fallible, ScriptError, acting};
+use crate::script::runtime::convert;
+use crate::script::runtime::handle::Handle;
 use crate::script::runtime::memory::Holding;
 
 /// In operations, so that strands which start strands without a pause are soon stopped.

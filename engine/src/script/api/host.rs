@@ -2,9 +2,11 @@
 
 use rhai::{Dynamic, Engine, EvalAltResult};
 
-use super::{Handle, convert, tasks};
+use super::tasks;
 use crate::base::Datum;
 use crate::script::runtime::context::{Access, Fallible, ScriptError, in_script};
+use crate::script::runtime::convert;
+use crate::script::runtime::handle::Handle;
 use crate::simulation::{Function, catching_panic};
 use crate::tasks::Action;
 

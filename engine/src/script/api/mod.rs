@@ -2,12 +2,10 @@
 
 mod adding;
 mod agents;
-pub(crate) mod catalog;
-mod convert;
-pub(crate) mod definitions;
 mod events;
 mod host;
 mod pausing;
+pub(crate) mod replacements;
 mod scene;
 mod senses;
 mod tasks;
@@ -16,12 +14,10 @@ mod vectors;
 
 use rhai::{Dynamic, Engine, FuncRegistration};
 
-pub(crate) use convert::{dynamic as to_dynamic, number as to_number};
 pub(crate) use scene::Finder;
-pub(crate) use senses::to_reading;
-pub(crate) use things::Handle;
 
 use super::runtime::context::{Access, Context, Fallible, ScriptError, in_script, only_observes};
+use super::runtime::handle::Handle;
 
 pub(crate) fn register(engine: &mut Engine) {
     vectors::register(engine);

@@ -2,13 +2,12 @@
 
 use rhai::{Dynamic, Engine, FnPtr, NativeCallContext};
 
-use super::convert;
 use crate::base::Clock;
 use crate::report::TaskState;
 use crate::script::runtime::context::{Fallible, ScriptError, acting};
 use crate::script::runtime::debug_info::Pause;
-use crate::script::runtime::fiber;
 use crate::script::runtime::wait::Wait;
+use crate::script::runtime::{convert, fiber};
 use crate::tasks::Task;
 
 pub(crate) fn register(engine: &mut Engine) {

@@ -3,11 +3,11 @@
 use rand::RngExt;
 use rhai::{Array, Dynamic, Engine, FuncRegistration};
 
-use super::Handle;
-use super::convert::{self, widen};
 use crate::base::Name;
 use crate::components::ThingKind;
 use crate::script::runtime::context::{Fallible, ScriptError, in_script};
+use crate::script::runtime::convert::{self, widen};
+use crate::script::runtime::handle::Handle;
 
 /// What `agent(..)` or `target(..)` stands for where the compiler has respelt the call as an index.
 #[derive(Clone, Copy)]

@@ -2,12 +2,9 @@
 
 use rhai::{Dynamic, Engine};
 
-use super::{Handle, convert};
-use crate::base::Place;
-use crate::components::COORDINATE;
 use crate::script::runtime::context::{Context, ScriptError, acting, in_script};
-use crate::sensors::Reading;
-use crate::simulation::{Question, Simulation};
+use crate::script::runtime::convert;
+use crate::script::runtime::handle::Handle;
 
 pub(crate) fn register(engine: &mut Engine) {
     engine
@@ -54,29 +51,4 @@ fn sense(context: &mut Context<'_>, agent: Option<Handle>, key: &Dynamic) -> Res
         }
     })?;
     Ok(convert::dynamic(simulation.datum_of(reading)))
-}
-
-/// What a sensor's function has returned, as the answer to its question.
-pub(crate) fn to_reading(
-    simulation: &Simulation,
-    question: Question,
-    returned: &Dynamic,
-) -> Result<Reading, ScriptError> {
-    match question {
-        Question::Nothing => Ok(Reading::Missing),
-        Question::IsDue { .. } if returned.is_unit() => Ok(Reading::Value(0)),
-        Question::IsDue { .. } => convert::flag(returned).map(|is_due| Reading::Value(is_due.into())),
-        _ if returned.is_unit() => Ok(Reading::Missing),
-        Question::Value => {
-            (returned.as_int().or_else(|_| returned.as_bool().map(i64::from)).ok().map(Reading::Value))
-                .or_else(|| Reading::of_number(returned.as_float().ok()?))
-                .map_or_else(|| convert::expected("a number, `true`, `false` or `()`", returned), Ok)
-        }
-        Question::Target { .. } => match convert::place(simulation, returned)? {
-            Place::Point(point) if !point.to_array().into_iter().all(|part| COORDINATE.contains(part)) => {
-                Err(ScriptError(format!("a coordinate must be from {COORDINATE}")))
-            }
-            place => Ok(Reading::Target(place)),
-        },
-    }
 }

@@ -2,45 +2,17 @@
 
 use rhai::{Dynamic, Engine};
 
-use super::Handle;
-use super::convert::{self, one_of, place, single};
-use crate::base::ThingId;
+use crate::base::Name;
 use crate::components::TaskLayer;
 use crate::script::runtime::context::{Fallible, ScriptError, acting};
+use crate::script::runtime::convert::{self, one_of, place, single};
+use crate::script::runtime::handle::Handle;
 use crate::simulation::Simulation;
-use crate::tasks::{Action, Modifier, Task};
+use crate::tasks::{Action, Argument, Modifier, ParameterKind, TASKS, Task, TaskDef};
 
 const CANCELLED: &str = "a script cancelled it";
 
 type Made<T> = Result<T, ScriptError>;
-type OfOne = fn(&Simulation, &Dynamic) -> Made<Action>;
-type OfTwo = fn(&Simulation, &Dynamic, &Dynamic) -> Made<Action>;
-
-const WITH_ONE_ARGUMENT: [(&str, OfOne); 12] = [
-    ("walk_to", |scene, to| Ok(Action::WalkTo(place(scene, to)?))),
-    ("wander", |_, radius| Ok(Action::Wander(single(radius)?))),
-    ("turn_to", |scene, to| Ok(Action::TurnTo(place(scene, to)?))),
-    ("turn_by", |_, degrees| Ok(Action::TurnBy(single(degrees)?))),
-    ("idle", |_, seconds| Ok(Action::Idle(single(seconds)?))),
-    ("play", |_, clip| Ok(Action::Play(convert::name(clip)?, None))),
-    ("pick_up", |scene, item| Ok(Action::PickUp(thing(scene, item)?))),
-    ("drop", |scene, item| Ok(Action::Drop(thing(scene, item)?))),
-    ("fetch", |scene, item| Ok(Action::Fetch(thing(scene, item)?))),
-    ("sit", |scene, seat| Ok(Action::Sit(thing(scene, seat)?))),
-    ("gaze_for", |_, seconds| Ok(Action::GazeFor(single(seconds)?))),
-    ("run_sequence", |_, name| Ok(Action::RunSequence(convert::name(name)?))),
-];
-
-const WITH_TWO_ARGUMENTS: [(&str, OfTwo); 7] = [
-    ("follow", |scene, who, distance| Ok(Action::Follow(thing(scene, who)?, single(distance)?))),
-    ("play", |_, clip, seconds| Ok(Action::Play(convert::name(clip)?, Some(single(seconds)?)))),
-    ("point_at", |scene, at, seconds| Ok(Action::PointAt(place(scene, at)?, single(seconds)?))),
-    ("deliver", |scene, item, to| Ok(Action::Deliver(thing(scene, item)?, place(scene, to)?))),
-    ("say", |_, text, seconds| Ok(Action::Say(text.to_string().as_str().into(), single(seconds)?))),
-    ("look_at", |scene, at, seconds| Ok(Action::LookAt(place(scene, at)?, single(seconds)?))),
-    ("move_to", |scene, to, speed| Ok(Action::MoveTo(place(scene, to)?, single(speed)?))),
-];
-
 type OfValue = fn(&Dynamic) -> Made<Vec<Modifier>>;
 
 const MODIFIERS: [(&str, OfValue); 7] = [
@@ -56,8 +28,24 @@ const MODIFIERS: [(&str, OfValue); 7] = [
     ("within", |metres| Ok(vec![Modifier::Within(single(metres)?)])),
 ];
 
-fn thing(simulation: &Simulation, value: &Dynamic) -> Made<ThingId> {
-    convert::thing(simulation, value).map(|handle| handle.id)
+fn argument(simulation: &Simulation, kind: ParameterKind, value: &Dynamic) -> Made<Argument<Name>> {
+    Ok(match kind {
+        ParameterKind::Place => Argument::Place(place(simulation, value)?),
+        ParameterKind::Thing => Argument::Thing(convert::thing(simulation, value)?.id),
+        ParameterKind::Seconds { .. } | ParameterKind::Number { .. } => Argument::Number(single(value)?),
+        ParameterKind::Text => Argument::Name(value.to_string().as_str().into()),
+        ParameterKind::Clip | ParameterKind::Sequence => Argument::Name(convert::name(value)?),
+    })
+}
+
+/// Queues one of the engine's tasks with the values that a script has given for its parameters.
+fn queue_call(performer: &Handle, def: &TaskDef, values: &[Dynamic]) -> Fallible<Task> {
+    queue(performer, |simulation| {
+        let arguments =
+            def.parameters.iter().zip(values).map(|(it, value)| argument(simulation, it.kind, value));
+        def.action(arguments.collect::<Made<_>>()?)
+            .ok_or_else(|| ScriptError(format!("write `{}`", def.call(def.parameters))))
+    })
 }
 
 pub(crate) fn queue(performer: &Handle, action: impl FnOnce(&Simulation) -> Made<Action>) -> Fallible<Task> {
@@ -81,16 +69,18 @@ fn modify(task: Task, modifiers: Vec<Modifier>) -> Fallible<Task> {
 }
 
 pub(crate) fn register(engine: &mut Engine) {
-    for action in [Action::Stand, Action::GazeOn, Action::GazeOff] {
-        engine.register_fn(action.kind(), move |me: Handle| queue(&me, |_| Ok(action.clone())));
-    }
-    for (name, action) in WITH_ONE_ARGUMENT {
-        engine.register_fn(name, move |me: Handle, first: Dynamic| queue(&me, |scene| action(scene, &first)));
-    }
-    for (name, action) in WITH_TWO_ARGUMENTS {
-        engine.register_fn(name, move |me: Handle, first: Dynamic, second: Dynamic| {
-            queue(&me, |scene| action(scene, &first, &second))
-        });
+    for &def in TASKS {
+        for parameters in def.overloads() {
+            match parameters {
+                [] => engine.register_fn(def.name, move |me: Handle| queue_call(&me, def, &[])),
+                [_] => engine
+                    .register_fn(def.name, move |me: Handle, only: Dynamic| queue_call(&me, def, &[only])),
+                [_, _, ..] => engine
+                    .register_fn(def.name, move |me: Handle, first: Dynamic, second: Dynamic| {
+                        queue_call(&me, def, &[first, second])
+                    }),
+            };
+        }
     }
     for (name, modifiers) in MODIFIERS {
         engine.register_fn(name, move |task: Task, value: Dynamic| modify(task, modifiers(&value)?));

@@ -3,34 +3,12 @@
 use rhai::{Dynamic, Engine, FuncRegistration};
 
 use super::agents::READINGS;
-use super::convert::{self, widen};
-use super::{catalog, property};
-use crate::base::{AgentId, Datum, Name, Place, ThingId};
-use crate::script::runtime::context::{Context, Fallible, ScriptError, acting, in_script};
-
-/// An agent, target, obstacle or marker, as a script holds it.
-#[derive(Clone, PartialEq)]
-pub(crate) struct Handle {
-    pub(crate) id: ThingId,
-    pub(crate) name: Name,
-}
-
-impl Handle {
-    pub(crate) fn present(&self, context: &Context<'_>) -> Result<&Self, ScriptError> {
-        if context.simulation.exists(Place::Thing(self.id)) {
-            Ok(self)
-        } else {
-            Err(ScriptError(format!(
-                "`{}` has been removed; `.exists` tells whether a thing is still there",
-                self.name
-            )))
-        }
-    }
-
-    pub(crate) fn agent(&self, context: &Context<'_>) -> Result<AgentId, ScriptError> {
-        Ok(context.simulation.as_agent(self.present(context)?.id)?)
-    }
-}
+use super::property;
+use crate::base::Datum;
+use crate::script::catalog;
+use crate::script::runtime::context::{Fallible, ScriptError, acting, in_script};
+use crate::script::runtime::convert::{self, widen};
+use crate::script::runtime::handle::Handle;
 
 pub(crate) fn register(engine: &mut Engine) {
     let name = |thing: &mut Handle| thing.name.to_string();

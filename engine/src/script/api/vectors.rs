@@ -3,8 +3,8 @@
 use glam::Vec3;
 use rhai::{Array, Dynamic, Engine, FLOAT, INT};
 
-use super::convert::{single, widen};
 use crate::script::runtime::context::Fallible;
+use crate::script::runtime::convert::{single, widen};
 
 pub(crate) fn register(engine: &mut Engine) {
     let show = |vector: &mut Vec3| format!("({}, {}, {})", vector.x, vector.y, vector.z);

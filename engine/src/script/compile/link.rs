@@ -3,11 +3,10 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::rc::Rc;
 
-use super::program::{Call, Style};
 use crate::base::{Name, Reference};
 use crate::config::{Diagnostic, closest, did_you_mean};
-use crate::script::api::catalog;
-use crate::script::{Compiler, Program, Unit};
+use crate::script::program::{Call, Style};
+use crate::script::{Compiler, Program, Unit, catalog};
 use crate::simulation::Extensions;
 
 /// The numbers of arguments that each function takes.

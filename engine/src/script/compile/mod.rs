@@ -1,9 +1,7 @@
 //! Parses, links and lints scripts before they run.
 
-pub(crate) mod foreign_syntax_hints;
 pub(crate) mod link;
 pub(crate) mod lint;
 pub(crate) mod parse;
-pub(crate) mod program;
 pub(crate) mod syntax_errors;
 pub(crate) mod variables;

@@ -9,9 +9,9 @@ use rhai::{AST, Engine, ParseError, ParseErrorType};
 use super::link::Signatures;
 use super::{lint, syntax_errors, variables};
 use crate::config::{Diagnostic, Source, read_past_errors, with_plain_spaces};
-use crate::script::Unit;
 use crate::script::api::Finder;
-use crate::script::runtime::{errors, interpreter};
+use crate::script::runtime::errors;
+use crate::script::{Unit, interpreter};
 
 const MAX_BYTES: usize = 1 << 20;
 /// For one file. Each respelling costs another parse.

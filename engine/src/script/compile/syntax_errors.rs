@@ -4,12 +4,12 @@ use std::sync::Arc;
 
 use rhai::{LexError, ParseError, ParseErrorType};
 
-use super::foreign_syntax_hints;
 use crate::config::{
     CURLY_QUOTES, Location, Source, SyntaxError, innermost_open_bracket, is_in_word, without_comments,
 };
+use crate::script::foreign_syntax_hints;
+use crate::script::limits::{MAX_NAMES, MAX_NESTING};
 use crate::script::runtime::errors::{location, lower_first, offset};
-use crate::script::runtime::interpreter::{MAX_NAMES, MAX_NESTING};
 
 pub(crate) fn explain(source: &Arc<Source>, error: &ParseError) -> SyntaxError {
     let start = offset(source, error.position());

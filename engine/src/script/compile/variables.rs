@@ -5,9 +5,9 @@
 use rhai::{Engine, ParseErrorType, Position, Scope};
 
 use crate::config::{Diagnostic, closest, did_you_mean, is_in_word};
-use crate::script::Unit;
 use crate::script::api::Finder;
-use crate::script::runtime::{errors, interpreter};
+use crate::script::runtime::errors;
+use crate::script::{Unit, interpreter};
 
 /// Each costs another parse.
 const MAX_LISTED: usize = 20;

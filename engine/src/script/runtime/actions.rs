@@ -4,12 +4,13 @@ use std::collections::BTreeMap;
 
 use super::callback::Entry;
 use super::context::{Access, ScriptState, Shared};
+use super::convert;
 use super::coroutine::Script;
 use super::functions::PLANS;
+use super::handle::Handle;
 use crate::base::{Name, Purpose, stream_at};
 use crate::config::Diagnostic;
 use crate::report::TaskState;
-use crate::script::api::{Handle, to_dynamic};
 use crate::simulation::{ActionCall, Origin, Simulation};
 use crate::tasks::{Outcome, Task};
 
@@ -45,7 +46,7 @@ impl Performers {
 
     fn start(&mut self, action_call: ActionCall, simulation: &mut Simulation, shared: &mut Shared) {
         let Some(name) = simulation.name_of(action_call.agent.into()) else { return };
-        let arguments = vec![to_dynamic(action_call.target.clone())];
+        let arguments = vec![convert::dynamic(action_call.target.clone())];
         let (program, call) =
             match shared.prepare_call(simulation, (PLANS, &action_call.plan), &action_call.action, arguments)
             {

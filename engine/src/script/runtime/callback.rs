@@ -10,11 +10,10 @@ use rhai::{
 
 use super::context::{Context, Fallible, ScriptError, in_script};
 use super::memory::Holding;
-use super::{errors, fiber};
+use super::{convert, errors, fiber};
 use crate::base::{Datum, Name};
 use crate::config::Location;
-use crate::script::Program;
-use crate::script::api::{catalog, to_dynamic};
+use crate::script::{Program, catalog};
 
 /// Rhai's own pointer, which is `Send + Sync` if another crate in the game switches on its feature `sync`.
 pub(crate) type SharedCallback = rhai::Shared<Callback>;
@@ -91,7 +90,7 @@ impl Entry {
             Self::Top => return engine.run_ast(&program.unit.ast),
             Self::Call(callback, data) => {
                 let arguments: Vec<Dynamic> =
-                    callback.takes_data.then(|| to_dynamic(data)).into_iter().collect();
+                    callback.takes_data.then(|| convert::dynamic(data)).into_iter().collect();
                 let call = callback.surroundings.create_context(engine);
                 return callback.function.call_within_context::<Dynamic>(&call, arguments).map(drop);
             }

@@ -9,20 +9,19 @@ use super::callback::{Entry, SharedCallback};
 use super::debug_info::Pause;
 use super::fiber;
 use super::functions::Functions;
+use super::handle::Handle;
 use super::memory::{Frames, Holding, MemoryBudget};
 use super::value_limits::Sampling;
 use crate::base::{AgentId, Data, Datum, Name, Place, Purpose, Rng, ThingId, stream};
 use crate::components::SignalSet;
 use crate::report::TaskState;
 use crate::script::Program;
-use crate::script::api::Handle;
+use crate::script::limits::MAX_OPERATIONS;
 use crate::simulation::Simulation;
 use crate::tasks::Task;
 
 pub(crate) type Fallible<T> = Result<T, Box<EvalAltResult>>;
 
-/// Rhai operations that one script, with all its strands, may do in one tick.
-pub(crate) const MAX_OPERATIONS: u64 = 1_000_000;
 /// For a script that has already run away for several agents.
 const MAX_OPERATIONS_OF_A_RUNAWAY: u64 = 20_000;
 

@@ -10,13 +10,13 @@ use super::context::{Context, Fallible, ScriptState, Shared};
 use super::debug_info::Pause;
 use super::errors;
 use super::fiber::{self, Fiber, FiberStep};
+use super::handle::Handle;
 use super::memory::Frames;
 use super::wait::Wait;
 use crate::base::{Datum, Name, Place};
 use crate::components::Signal;
 use crate::config::Diagnostic;
 use crate::script::Program;
-use crate::script::api::Handle;
 use crate::simulation::{Simulation, panic_message};
 
 /// Each has a guarded stack, and Linux allows a process about 32,000 of those.

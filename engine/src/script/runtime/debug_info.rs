@@ -58,7 +58,7 @@ impl Script {
     fn describe(&self, wait: &Wait, simulation: &Simulation) -> String {
         let left = |tick: Tick| simulation.clock().seconds_until(tick);
         let me = self.state.me.as_ref().map(|me| me.id);
-        let listed = |tasks: &[crate::Task], word: &str| {
+        let listed = |tasks: &[crate::tasks::Task], word: &str| {
             let open = tasks.iter().filter(|task| !task.is_done()).take(MAX_LISTED);
             let open: Vec<_> = open.map(|task| simulation.mention(task, me)).collect();
             if open.is_empty() {

@@ -5,14 +5,10 @@ use std::sync::Arc;
 use rhai::{EvalAltResult, Position};
 
 use super::callback::CAPTURE;
-use super::context::{Context, MAX_OPERATIONS, Overrun};
-use super::interpreter::{MAX_CALL_LEVELS, MAX_ITEMS};
-use super::memory::MAX_MEGABYTES;
-use super::value_limits::DEEPEST_VALUE;
+use super::context::{Context, Overrun};
 use crate::config::{Diagnostic, Location, Source, is_in_word};
-use crate::script::Program;
-use crate::script::api::catalog;
-use crate::script::compile::foreign_syntax_hints;
+use crate::script::limits::{DEEPEST_VALUE, MAX_CALL_LEVELS, MAX_ITEMS, MAX_MEGABYTES, MAX_OPERATIONS};
+use crate::script::{Program, catalog, foreign_syntax_hints};
 
 pub(crate) fn offset(source: &Source, position: Position) -> usize {
     source.offset(position.line().unwrap_or(1), position.position().unwrap_or(1))

@@ -7,11 +7,12 @@ use rhai::{Dynamic, Map};
 
 use super::callback::{Entry, FunctionCall, SharedCallback};
 use super::context::{Access, ScriptState, Shared};
+use super::convert;
 use super::coroutine::{Failure, run_at_once};
+use super::handle::Handle;
 use crate::base::{Name, Purpose, stream_at};
 use crate::config::Diagnostic;
 use crate::script::Program;
-use crate::script::api::{Handle, to_dynamic, to_reading};
 use crate::sensors::Reading;
 use crate::simulation::{Question, SensorCall, SensorScripts, Simulation};
 
@@ -126,7 +127,7 @@ impl SensorScripts for Shared {
             Question::Nothing => Vec::new(),
             Question::Value => agent.collect(),
             Question::Target { previous } => {
-                agent.chain([to_dynamic(simulation.datum_of(Reading::of_place(previous)))]).collect()
+                agent.chain([convert::dynamic(simulation.datum_of(Reading::of_place(previous)))]).collect()
             }
             Question::IsDue { age_seconds } => vec![age_seconds.into()],
         };
@@ -149,7 +150,7 @@ impl SensorScripts for Shared {
         let state = ScriptState::starting_at(entry, Access::ReadOnly, me, Rc::clone(&program), random);
         let returned = run_at_once(state, simulation, self)
             .map_err(|failure| self.note_failure((SENSORS, file), function, failure))?;
-        to_reading(simulation, question, &returned).map_err(|mistake| {
+        convert::to_reading(simulation, question, &returned).map_err(|mistake| {
             program
                 .location_of(function)
                 .problem(format!("`{function}` returns the wrong thing: {}", mistake.0))

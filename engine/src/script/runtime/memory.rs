@@ -10,8 +10,8 @@ use rustc_hash::FxHashMap;
 
 use super::context::{Access, Context, Overrun};
 use super::value_limits::{Weight, may_grow};
+use crate::script::limits::MAX_MEGABYTES;
 
-pub(crate) const MAX_MEGABYTES: usize = 512;
 /// Fewer bytes than this are not counted, so that an ordinary script reserves nothing and is never the one refused.
 const SMALL: usize = 4096;
 /// Measuring takes time, so it is done less often the more a call holds: but at least once in this many statements.

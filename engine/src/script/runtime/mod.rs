@@ -3,15 +3,14 @@
 pub(crate) mod actions;
 pub(crate) mod callback;
 pub(crate) mod context;
+pub(crate) mod convert;
 pub(crate) mod coroutine;
 pub(crate) mod debug_info;
 pub(crate) mod errors;
 #[allow(unsafe_code)]
 pub(crate) mod fiber;
 pub(crate) mod functions;
-pub(crate) mod interpreter;
+pub(crate) mod handle;
 pub(crate) mod memory;
-pub(crate) mod replacements;
-pub(crate) mod scheduler;
 pub(crate) mod value_limits;
 pub(crate) mod wait;

@@ -6,9 +6,8 @@ use rhai::{Array, Blob, Dynamic, FnPtr, Map};
 use rustc_hash::FxHashSet;
 
 use super::context::{Context, Overrun};
-use super::interpreter::{MAX_ITEMS, MAX_TEXT_BYTES};
+use crate::script::limits::{DEEPEST_VALUE, MAX_ITEMS, MAX_TEXT_BYTES};
 
-pub(crate) const DEEPEST_VALUE: usize = 64;
 /// For each use of a variable, which Rhai may copy or go through.
 const ITEMS_AN_OPERATION: u64 = 128;
 /// For handing a value to the engine or back, which builds it anew.

@@ -175,7 +175,7 @@ impl Simulation {
         }
     }
 
-    /// Call after changing an agent's attention state, so that it thinks in the next tick.
+    /// Call after changing an agent's attention state, so that the agent gets a full update in the next tick.
     pub(crate) fn wake_attention(&mut self, agent: impl Into<ThingId>) {
         self.world
             .query_one_mut::<&mut AttentionSleep>(agent.into().0)

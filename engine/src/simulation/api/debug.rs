@@ -52,7 +52,7 @@ impl Simulation {
     }
 
     #[cfg(feature = "script")]
-    pub(crate) fn mention(&self, task: &crate::Task, reader: Option<ThingId>) -> String {
+    pub(crate) fn mention(&self, task: &crate::tasks::Task, reader: Option<ThingId>) -> String {
         crate::tasks::mention(task, reader, &self.world)
     }
 

@@ -42,7 +42,7 @@ impl Simulation {
         Ok(())
     }
 
-    /// The same for its heading, in degrees.
+    /// Sets the yaw, in degrees, that the thing reaches at the end of the next frame.
     pub fn set_yaw(&mut self, thing: impl Into<ThingId>, yaw: f32) -> Result<(), Error> {
         let (thing, yaw) = (thing.into(), checked_yaw(yaw)?);
         match self.begin_move(thing)? {

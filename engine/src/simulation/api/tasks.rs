@@ -1,15 +1,15 @@
 //! Queueing, changing and ending tasks.
 
-use crate::base::{SECONDS, TURN, ThingId};
+use crate::base::{SECONDS, ThingId};
 use crate::body::Body;
 use crate::components::ThingKind;
-use crate::navigation::{OnRoute, SPEED};
+use crate::navigation::OnRoute;
 use crate::simulation::error::{checked, checked_point};
 use crate::simulation::{Error, Simulation, refused};
 use crate::spatial::Collider;
 use crate::tasks::{
-    Action, Assignment, DISTANCE, Modifier, Outcome, RATE, Refusal, Task, TaskQueue, assignments,
-    note_arrival,
+    Action, Assignment, DISTANCE, Modifier, Outcome, PerformerKind, RATE, Refusal, Task, TaskQueue,
+    assignments, note_arrival,
 };
 
 impl Simulation {
@@ -23,14 +23,10 @@ impl Simulation {
             return Err(Error::AboutItself);
         }
         action.point().map(checked_point).transpose()?;
-        action.seconds().map(|seconds| checked("seconds", SECONDS, seconds)).transpose()?;
-        match action {
-            Action::TurnBy(degrees) => checked("a turn", TURN, degrees)?,
-            Action::Follow(_, metres) | Action::Wander(metres) => checked("a distance", DISTANCE, metres)?,
-            Action::MoveTo(_, speed) => checked("a speed", SPEED, speed)?,
-            _ => 0.0,
-        };
-        if let Action::MoveTo(..) = action {
+        for (parameter, number) in action.numbers() {
+            parameter.range().map(|(what, range)| checked(what, range, number)).transpose()?;
+        }
+        if action.def().performer == PerformerKind::Target {
             self.make_movable(performer)?;
         } else {
             self.as_agent(performer)?;
@@ -63,7 +59,7 @@ impl Simulation {
             Modifier::Within(metres) => checked("a distance", DISTANCE, metres)?,
             _ => 0.0,
         };
-        let subject = Some((modifier.name(), task.action().kind()));
+        let subject = Some((modifier.name(), task.action().def().name));
         self.tasks.modify(&self.world, task, &modifier).map_err(|refusal| explain(refusal, subject))
     }
 

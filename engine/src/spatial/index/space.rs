@@ -13,7 +13,7 @@ use super::query_rect::{GridEntry, QueryRect};
 use super::tags::Tags;
 use crate::base::{Clock, Name, Scratch, SparseSet, ThingId, pooled, prefetch};
 use crate::components::{Detail, EyeOffset, FAR_UPDATE_SECONDS, Speed, Transform};
-use crate::spatial::sight::backend::SightSource;
+use crate::spatial::sight_source::SightSource;
 use crate::spatial::{Collider, Ground, PlacedShape, SightProxy};
 
 /// Updates after which a thing that has stopped counts as still again, and between looks for such things.

@@ -3,13 +3,12 @@
 //! A game's physics is seldom `'static`, and a query may come from deep inside a paused script. So the
 //! loan is kept in a thread-local for as long as it lasts.
 
-use std::sync::atomic::{AtomicU64, Ordering};
-
 use glam::{Vec2, Vec3, Vec3Swizzles};
 use scoped_tls_hkt::scoped_thread_local;
 
 use crate::base::{Heading, Name};
 use crate::spatial::index::query_rect::QueryRect;
+use crate::spatial::sight_source::BorrowerId;
 use crate::spatial::{Sight, SightProxy, Space, ViewBox};
 
 /// One stage's `Sight`, and the loans to other stages that began before it on this thread.
@@ -20,26 +19,6 @@ struct Loan<'a> {
 }
 
 scoped_thread_local!(static LOANS: for<'a> &'a Loan<'a>);
-
-/// Tells one space from all others in the process.
-#[derive(Clone, Copy, PartialEq)]
-pub(crate) struct BorrowerId(u64);
-
-impl Default for BorrowerId {
-    fn default() -> Self {
-        static NEXT: AtomicU64 = AtomicU64::new(0);
-        Self(NEXT.fetch_add(1, Ordering::Relaxed))
-    }
-}
-
-/// Whether a space's queries are for a host to answer.
-#[derive(Default)]
-pub(crate) struct SightSource {
-    pub(crate) id: BorrowerId,
-    /// Whether a loan is under way, though perhaps on another thread.
-    pub(crate) is_lent: bool,
-    was_lent_for_last_tick: bool,
-}
 
 fn with_innermost_loan<R>(work: impl FnOnce(Option<&Loan<'_>>) -> R) -> R {
     if LOANS.is_set() { LOANS.with(|loan| work(Some(loan))) } else { work(None) }

@@ -3,5 +3,4 @@
 pub(crate) mod backend;
 pub(crate) mod nearby_occluders;
 pub(crate) mod occlusion;
-pub(crate) mod provider;
 pub(crate) mod ray_cull;

@@ -1,4 +1,4 @@
-//! What hides what from one pair of eyes.
+//! Occlusion: tests which targets are hidden from one pair of eyes.
 
 use glam::{Vec3, Vec3Swizzles};
 use smallvec::SmallVec;

@@ -4,12 +4,12 @@ use std::collections::BTreeMap;
 
 use glam::Vec3;
 
-use super::plan::Begun;
 use super::{Performer, Progress};
 use crate::base::{Angles, ThingId, bearing, wrap_degrees};
 use crate::navigation::{Goal, WalkSettings};
 use crate::tasks::Task;
 use crate::tasks::queue::Job;
+use crate::tasks::step_list::Begun;
 
 /// Metres that the leader may move before a follower heads for a new place.
 const SLACK: f32 = 0.5;

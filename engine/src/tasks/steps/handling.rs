@@ -2,7 +2,6 @@
 
 use glam::Vec3;
 
-use super::plan::{Begun, Handling, REACH_SECONDS};
 use super::{Performer, Progress};
 use crate::base::{Angles, Place, ThingId};
 use crate::components::{EyeOffset, Target};
@@ -10,6 +9,7 @@ use crate::navigation::{Goal, Seat, Seating, WalkSettings};
 use crate::spatial::{Collider, PlacedShape};
 use crate::tasks::items::{Hands, Uses, place_in_front, set_down, set_holder};
 use crate::tasks::queue::Job;
+use crate::tasks::step_list::{Begun, Handling, REACH_SECONDS};
 
 /// Metres from an agent's middle to an item's outline, and above its eyes and below its feet.
 const REACH: f32 = 1.2;

@@ -3,7 +3,6 @@
 mod follow;
 mod handling;
 mod outputs;
-mod plan;
 mod walking;
 
 use glam::Vec3;
@@ -11,11 +10,10 @@ use hecs::{Component, Ref, RefMut};
 
 pub(super) use follow::Followers;
 pub(super) use outputs::write_outputs;
-pub(super) use plan::StepList;
 pub(crate) use walking::Roaming;
-pub(super) use walking::STAND_OFF;
 
 use super::queue::{Job, QueueSleep, TaskQueue, grow};
+use super::step_list::{Begun, Errand, Step, StepList};
 use super::{Action, Outcome, TaskContext};
 use crate::attention::GazeControls;
 use crate::base::{Name, Place, ThingId, Tick};
@@ -23,7 +21,6 @@ use crate::body::Body;
 use crate::components::{TaskLayer, Transform};
 use crate::navigation::{Seating, Walker};
 use crate::report::EventKind;
-use plan::{Begun, Errand, Step};
 
 /// Whether a step is done, or why its task fails.
 type Progress = Result<bool, String>;
@@ -208,7 +205,7 @@ impl<'d> Performer<'_, 'd> {
             Step::Hold(seconds) | Step::Reach(_, seconds) => {
                 *seconds = (*seconds - self.context.clock.seconds_since(begun.at)).max(0.0)
             }
-            Step::Turn(plan::Facing::By(degrees)) => {
+            Step::Turn(super::step_list::Facing::By(degrees)) => {
                 *degrees = walker.as_ref().map_or(0.0, |walker| walker.left_to_turn())
             }
             _ => {}

@@ -2,9 +2,9 @@
 
 use hecs::World;
 
-use super::plan::{Handling, Step};
 use crate::base::Place;
 use crate::components::{EyeOffset, Playing, TaskLayer, TaskOutputs, Transform};
+use crate::tasks::step_list::{Handling, Step};
 use crate::tasks::{Action, Hands, TaskQueue};
 
 pub(in crate::tasks) fn write_outputs(

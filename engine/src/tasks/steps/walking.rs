@@ -4,7 +4,6 @@ use glam::Vec3;
 use hecs::RefMut;
 use rand::SeedableRng;
 
-use super::plan::{Begun, Errand, Facing};
 use super::{Performer, Progress};
 use crate::base::{Place, Rng, ThingId, bearing, in_disc, wrap_degrees};
 use crate::components::{MarkerFacing, Transform};
@@ -12,9 +11,8 @@ use crate::navigation::{Driver, Goal, Roam, Seating, WalkSettings, Walker};
 use crate::spatial::Collider;
 use crate::tasks::Action;
 use crate::tasks::queue::Job;
+use crate::tasks::step_list::{Begun, Errand, Facing, STAND_OFF};
 
-/// Metres between an agent's middle and the thing that it walks up to, or puts an item on.
-pub(in crate::tasks) const STAND_OFF: f32 = 0.6;
 /// Metres that a goal may move before the way to it is planned again.
 const DRIFT: f32 = 0.3;
 /// Within these metres and degrees a moving goal is no longer followed, so that a task with no `within` can end.

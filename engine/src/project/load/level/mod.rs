@@ -5,8 +5,7 @@ mod obj_file;
 use glam::Vec3;
 
 use super::models::{NO_FILE, beside};
-use crate::base::Reference;
-use crate::components::COORDINATE;
+use crate::base::{COORDINATE, Reference};
 use crate::config::Diagnostic;
 use crate::gltf::Model;
 use crate::project::Project;

@@ -4,10 +4,10 @@ use rhai::{ASTNode, Expr, FnCallExpr, Ident, Position, Stmt};
 
 use super::Survey;
 use crate::base::Reference;
-use crate::script::api::catalog;
-use crate::script::compile::program::Style;
+use crate::script::api::replacements::{NO_CLOCK, NO_SLEEP};
+use crate::script::catalog;
+use crate::script::program::Style;
 use crate::script::runtime::errors::{KEYS_ARE_NUMBERS, location, offset};
-use crate::script::runtime::replacements::{NO_CLOCK, NO_SLEEP};
 use crate::simulation::unknown;
 
 impl Survey<'_> {

@@ -9,13 +9,13 @@ use std::sync::Arc;
 
 use rhai::{AST, ASTNode, Expr, FnCallExpr, Ident, Position, Stmt};
 
-use super::program::{Call, Style, definition_of};
 use crate::base::{Mentions, Name, Reference};
 use crate::components::{EngineSignal, TaskLayer};
 use crate::config::{Diagnostic, Source};
-use crate::script::Unit;
-use crate::script::api::{Finder, catalog};
+use crate::script::api::Finder;
+use crate::script::program::{Call, Style, definition_of};
 use crate::script::runtime::errors::location;
+use crate::script::{Unit, catalog};
 use types::{Type, Types, bodies, member_name, walk};
 
 struct Survey<'a> {

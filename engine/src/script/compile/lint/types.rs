@@ -6,7 +6,7 @@ use rhai::{AST, ASTNode, Expr, FnCallExpr, FnPtr, Module, Stmt};
 
 use crate::components::EngineSignal;
 use crate::script::api::Finder;
-use crate::script::api::catalog::{self, PROPERTIES};
+use crate::script::catalog::{self, PROPERTIES};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) enum Type {

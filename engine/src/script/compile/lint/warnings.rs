@@ -7,7 +7,7 @@ use super::types::{Type, member_name, walk};
 use crate::base::{Mentions, Reference};
 use crate::config::{is_in_word, suggest, without_comments};
 use crate::report::{Reason, TaskState};
-use crate::script::api::catalog::PROPERTIES;
+use crate::script::catalog::PROPERTIES;
 use crate::script::runtime::errors::{TO_WHOLE, location, offset};
 
 impl Survey<'_> {

@@ -1,0 +1,32 @@
+//! The sounds that an agent has heard.
+
+use std::collections::VecDeque;
+
+use glam::Vec3;
+
+use crate::base::{Clock, Name, ThingId, Tick};
+
+const MAX_SOUNDS_KEPT: usize = 64;
+
+#[derive(Clone, Debug)]
+pub(crate) struct Sound {
+    pub(crate) from: Vec3,
+    pub(crate) source: Option<ThingId>,
+    pub(crate) tag: Name,
+    pub(crate) at: Tick,
+}
+
+/// The sounds that an agent has heard, the latest first.
+#[derive(Default)]
+pub(crate) struct Hearing(VecDeque<Sound>);
+
+impl Hearing {
+    pub(crate) fn keep(&mut self, sound: Sound) {
+        self.0.truncate(MAX_SOUNDS_KEPT - 1);
+        self.0.push_front(sound);
+    }
+
+    pub(crate) fn within(&self, seconds: f32, clock: Clock) -> impl Iterator<Item = &Sound> {
+        self.0.iter().take_while(move |sound| clock.seconds_since(sound.at) <= seconds)
+    }
+}

@@ -1,0 +1,68 @@
+//! Makes a scan's tests for one target, to say which of them it fails.
+
+use glam::Vec3;
+use hecs::World;
+
+use crate::attention::perception::viewer::{Viewer, VisibleTarget};
+use crate::attention::perception::world_view::WorldView;
+use crate::attention::selection::look::{is_pickable, is_within_reach};
+use crate::attention::settings::personality::Personality;
+use crate::attention::update::state::AttentionState;
+use crate::base::{AgentId, Clock, ThingId};
+use crate::components::{Speed, Transform};
+use crate::report::{Appraisal, MotionType, Visibility};
+use crate::spatial::SightBackend;
+
+/// `None` unless both are in space.
+pub(crate) fn appraise(
+    (world, backend): (&World, SightBackend<'_>),
+    agent: AgentId,
+    target: ThingId,
+    clock: Clock,
+) -> Option<Appraisal> {
+    let mut query = world.query_one::<(&AttentionState, &Transform, &Speed)>(agent.0);
+    let (attention, transform, &pace) = query.get().ok()?;
+    let (world_view, personality) = (WorldView::new(world, backend), &*attention.personality);
+    let viewer = Viewer::new(&world_view.proxy(agent.into())?, transform.yaw, pace);
+    let proxy = world_view.proxy(target)?;
+    let Some(seen) = world_view.lookable(viewer, personality, target) else {
+        let visibility = if proxy.is_lookable { Visibility::OnOtherLayer } else { Visibility::NotLookable };
+        return Some(Appraisal { visibility, point: proxy.focal, motion: MotionType::Still });
+    };
+    let (mut visibility, point) = visibility(&world_view, viewer, personality, seen);
+    if visibility == Visibility::Visible && attention.aversion_to(target, &world_view, clock) > 0.0 {
+        visibility = Visibility::Disliked;
+    }
+    let is_hidden = |point| world_view.is_point_hidden(viewer, personality, point, Some(target));
+    let motion = match attention.memory.has_just_appeared(target, clock) {
+        true => MotionType::Appearance,
+        false => world_view.view(&seen, viewer, clock).map(|view| view.kind(is_hidden)).unwrap_or_default(),
+    };
+    Some(Appraisal { visibility, point, motion })
+}
+
+fn visibility(
+    world_view: &WorldView<'_>,
+    viewer: Viewer,
+    personality: &Personality,
+    seen: VisibleTarget,
+) -> (Visibility, Vec3) {
+    if !seen.is_in_box(viewer, personality) {
+        return (Visibility::OutsideBox, seen.point());
+    }
+
+    let Ok(offset) = world_view.clear_offset(viewer, personality, &seen) else {
+        let (hider, point) = world_view.hider(viewer, personality, &seen);
+        return (Visibility::Hidden(hider), point);
+    };
+    let seen = VisibleTarget { offset, ..seen };
+    if world_view.visible(viewer, personality, |_| true).iter().all(|it| it.thing() != seen.thing()) {
+        return (Visibility::CrowdedOut, seen.point());
+    }
+    let visibility = match (is_pickable(&seen, viewer, personality), is_within_reach(seen.point(), viewer)) {
+        (true, _) => Visibility::Visible,
+        (false, true) => Visibility::Aside,
+        (false, false) => Visibility::OutOfReach,
+    };
+    (visibility, seen.point())
+}

@@ -1,0 +1,24 @@
+//! Looks up where a thing or a place is now.
+
+use glam::Vec3;
+use hecs::World;
+
+use super::entity::Transform;
+use crate::base::{Place, ThingId};
+
+impl ThingId {
+    /// `None` if the thing has been removed.
+    pub(crate) fn position_in(self, world: &World) -> Option<Vec3> {
+        world.get::<&Transform>(self.0).ok().map(|transform| transform.position)
+    }
+}
+
+impl Place {
+    /// `None` if the place is a thing that has been removed.
+    pub(crate) fn position_in(self, world: &World) -> Option<Vec3> {
+        match self {
+            Self::Thing(thing) => thing.position_in(world),
+            Self::Point(point) => Some(point),
+        }
+    }
+}

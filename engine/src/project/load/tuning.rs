@@ -1,0 +1,118 @@
+//! Values that an editor tries out in a personality.
+//!
+//! They are written into a copy of its file, which is then read as any other. So what is saved is what was seen.
+
+use std::sync::Arc;
+
+use super::library::Library;
+use crate::base::FileName;
+use crate::config::{
+    Diagnostic, Document, Holder, Listing, RonEditor, Setting, Settings, Source, lone_value,
+};
+use crate::project::Project;
+use crate::project::paths::FileKind;
+use crate::project::tweaks::Tweaks;
+use crate::sensors::Profile;
+
+/// For the default personality of a project that has no file for it.
+const BLANK: &str = "Personality(\n)\n";
+
+/// A personality's file with some tweaks, and what that reads as.
+pub(crate) struct Tuned {
+    pub(crate) draft: RonEditor,
+    pub(crate) profile: Profile,
+}
+
+impl Project {
+    pub(crate) fn draft(&self, personality: &str) -> Option<RonEditor> {
+        let path = FileKind::Personality.path(personality);
+        RonEditor::new(
+            &path,
+            self.content(&path).map_or(Some(BLANK.as_bytes()), |content| content.as_deref().ok())?,
+        )
+    }
+
+    /// Drops the tweaks of fields that have since been edited in their file.
+    pub(crate) fn drop_overtaken_tweaks(&mut self) {
+        let mut tuning = std::mem::take(&mut self.tuning);
+        tuning.retain(|personality, tweaks| {
+            let draft = self.draft(personality);
+            let written = |field: &str| draft.as_ref().and_then(|draft| draft.written(field));
+            tweaks.retain(|field, tweak| written(field).is_none_or(|written| written == tweak.over));
+            !tweaks.is_empty()
+        });
+        self.tuning = tuning;
+    }
+}
+
+impl Tuned {
+    /// With no tweaks yet. What it extends must be in the library.
+    pub(crate) fn open(project: &Project, library: &Library, personality: &str) -> Result<Self, String> {
+        let broken = || format!("{} has a problem; mend that first", FileKind::Personality.path(personality));
+        let draft = project.draft(personality).ok_or_else(broken)?;
+        Ok(Self { profile: read(&draft.source(), library).map_err(|_| broken())?, draft })
+    }
+
+    /// Leaves out the tweaks that no longer fit the file.
+    pub(crate) fn with(mut self, tweaks: &Tweaks, library: &Library) -> Self {
+        tweaks.iter().for_each(|(field, tweak)| _ = self.set(field, &tweak.value, library));
+        self
+    }
+
+    /// Gives whether that changed anything. After an error nothing has.
+    pub(crate) fn set(&mut self, field: &str, value: &str, library: &Library) -> Result<bool, String> {
+        let list = |profile: &Profile| settings(profile, field.strip_prefix("likes."));
+        let before = list(&self.profile);
+        let Some(&Setting { holder, .. }) = before.iter().find(|row| row.field == field) else {
+            return Err(
+                crate::simulation::unknown("field", field, before.iter().map(|row| &*row.field)).to_string()
+            );
+        };
+        let value = lone_value(value).ok_or_else(|| format!("`{value}` is not one value in RON"))?;
+        let others = before.iter().filter(|row| row.holder == holder && row.field != field);
+        let write = |with_others: bool| {
+            let mut draft = self.draft.clone();
+            for row in before.iter().filter(|row| row.field == field || (with_others && row.holder == holder))
+            {
+                draft.set(&row.field, holder, if row.field == field { &value } else { &row.value });
+            }
+            read(&draft.source(), library).map(|profile| Self { draft, profile })
+        };
+        // A variant inherits nothing, and one chance that is written makes the others 0.
+        let keeps_others = |tuned: &Self| {
+            let after = list(&tuned.profile);
+            others.clone().all(|row| after.contains(row))
+        };
+        let tuned = match write(false) {
+            Ok(tuned) if !matches!(holder, Holder::Variant(_)) || keeps_others(&tuned) => Ok(tuned),
+            _ => write(matches!(holder, Holder::Variant(_))),
+        };
+        let tuned = tuned
+            .map_err(|problems| problems.iter().map(Diagnostic::message).collect::<Vec<_>>().join(". "))?;
+        let value_in =
+            |rows: &[Setting]| rows.iter().find(|row| row.field == field).map(|row| row.value.clone());
+        let is_change =
+            value_in(&before) != value_in(&list(&tuned.profile)) || value_in(&before) == Some(String::new());
+        if is_change {
+            *self = tuned;
+        }
+        Ok(is_change)
+    }
+}
+
+/// `likes` has a row for each of `tags` too.
+pub(crate) fn settings<'a>(profile: &Profile, tags: impl IntoIterator<Item = &'a str>) -> Vec<Setting> {
+    let mut profile = profile.clone();
+    let likes = &mut Arc::make_mut(&mut profile.gaze).likes;
+    tags.into_iter().for_each(|tag| _ = likes.entry(tag.to_owned()).or_default());
+    Listing::of(&mut profile)
+}
+
+fn read(source: &Arc<Source>, library: &Library) -> Result<Profile, Vec<Diagnostic>> {
+    Document::read(source, "Personality", |fields| {
+        let parent = fields.optional("extends", FileName).and_then(|it| library.personalities.get(&it.name));
+        let mut profile = parent.map(|parent| Profile::clone(parent)).unwrap_or_default();
+        profile.describe(fields);
+        profile
+    })
+}

@@ -1,0 +1,22 @@
+//! The parts of the simulation that tasks read and change.
+
+use std::collections::BTreeMap;
+
+use hecs::World;
+
+use super::HostTasks;
+use crate::base::{Clock, Name, ThingId};
+use crate::navigation::NavQuery;
+use crate::report::Events;
+
+/// What tasks work on.
+pub(crate) struct TaskContext<'a> {
+    pub(crate) world: &'a World,
+    pub(crate) terrain: NavQuery<'a>,
+    pub(crate) by_name: &'a BTreeMap<Name, ThingId>,
+    pub(crate) host_tasks: &'a HostTasks,
+    pub(crate) clock: Clock,
+    pub(crate) events: &'a mut Events,
+    /// The ids of running sequences of which a step has ended.
+    pub(crate) dirty_groups: &'a mut Vec<u64>,
+}

@@ -1,0 +1,6 @@
+//! How eyes, heads and characters move.
+
+mod characters;
+mod eye_movements;
+mod head_and_eyes;
+mod rigs;

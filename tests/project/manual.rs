@@ -1,0 +1,97 @@
+//! Every RON and Rhai example in the manual works.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use lookalive_engine::glam::vec3;
+use lookalive_engine::{Diagnostic, Event, EventKind, TaskState};
+
+use crate::support::{Setup, shipped_files};
+
+fn pages() -> impl Iterator<Item = PathBuf> {
+    let root = Path::new(env!("CARGO_MANIFEST_DIR"));
+    let docs = fs::read_dir(root.join("docs")).unwrap().map(|entry| entry.unwrap().path());
+    docs.filter(|path| path.extension().unwrap() == "md").chain([root.join("README.md")])
+}
+
+/// Each example names its file in a comment on its first line.
+fn examples(page: &str) -> Vec<(String, String)> {
+    let page = page.replace("\r\n", "\n");
+    let blocks = page.split("```").skip(1).step_by(2);
+    let code = blocks.filter_map(|block| block.strip_prefix("ron\n").or(block.strip_prefix("rhai\n")));
+    code.map(|code| {
+        (code.lines().next().unwrap().strip_prefix("// ").expect(code).to_owned(), code.to_owned())
+    })
+    .collect()
+}
+
+#[test]
+fn each_page_s_examples_check_and_play_when_added_to_the_project_in_turn() {
+    let mut played = 0;
+    for page in pages() {
+        let (mut setup, mut scene) = (Setup::files(shipped_files()).hz(10), "main".to_owned());
+        for (path, text) in examples(&fs::read_to_string(&page).unwrap()) {
+            setup = setup.file(&path, &text);
+            if path.starts_with("configs/scenes/") {
+                scene = path;
+            }
+            // A tag may be asked for an example before it is given.
+            let problems = setup.project().check();
+            assert!(problems.iter().all(Diagnostic::is_warning), "{}: {problems:#?}", page.display());
+            setup.clone().open(&scene).run(40.0).assert_no_problems();
+            played += 1;
+        }
+        assert_eq!(setup.project().check(), [], "{}", page.display());
+    }
+    assert!(played >= 30, "{played}");
+}
+
+/// As a Markdown renderer makes it from a heading.
+fn anchor(heading: &str) -> String {
+    let kept =
+        heading.trim_start_matches('#').trim().chars().filter(|&c| c.is_alphanumeric() || " -_".contains(c));
+    kept.collect::<String>().to_lowercase().replace(' ', "-")
+}
+
+#[test]
+fn every_link_leads_somewhere() {
+    for page in pages() {
+        for link in
+            fs::read_to_string(&page).unwrap().split("](").skip(1).map(|rest| rest.split(')').next().unwrap())
+        {
+            let (file, section) = link.split_once('#').unwrap_or((link, ""));
+            let path = if file.is_empty() { page.clone() } else { page.with_file_name(file) };
+            let has_section = || {
+                fs::read_to_string(&path)
+                    .unwrap()
+                    .lines()
+                    .any(|line| line.starts_with('#') && anchor(line) == section)
+            };
+            assert!(
+                link.starts_with("https:") || (path.exists() && (section.is_empty() || has_section())),
+                "{}: {link}",
+                page.display()
+            );
+        }
+    }
+}
+
+#[test]
+fn each_recipe_plays_when_it_is_given_to_the_keeper() {
+    let recipes = examples(include_str!("../../docs/recipes.md"));
+    let (inn, scene) = &recipes[0];
+    for (path, text) in &recipes[1..] {
+        let field = if path.ends_with(".rhai") { "script" } else { "personality" };
+        let keeper = format!(r#"name: "keeper", {field}: "{}""#, path.rsplit(['/', '.']).nth(1).unwrap());
+        let setup =
+            Setup::files(Vec::new()).file(path, text).file(inn, scene.replace(r#"name: "keeper""#, &keeper));
+        let mut play = setup.hz(10).open(inn);
+        let you = play.id("you");
+        play.run(1.0).simulation().teleport(you, vec3(-1.0, 0.0, 3.0), 180.0).unwrap();
+        play.run(40.0).assert_no_problems();
+        let is_setback = |event: &&Event| {
+            matches!(event.kind, EventKind::Warning(_) | EventKind::Task { state: TaskState::Failed, .. })
+        };
+        assert_eq!(play.events.iter().find(is_setback), None, "{path}");
+    }
+}

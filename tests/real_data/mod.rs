@@ -1,0 +1,12 @@
+//! Other people's levels and characters, from the folder that `LOOKALIVE_TEST_DATA` names.
+
+mod characters;
+mod levels;
+
+use std::path::Path;
+
+pub fn character_file(name: &str) -> Vec<u8> {
+    let folder =
+        std::env::var_os("LOOKALIVE_TEST_DATA").expect("LOOKALIVE_TEST_DATA names the folder of test data");
+    std::fs::read(Path::new(&folder).join("characters").join(name)).unwrap()
+}

@@ -1,0 +1,6 @@
+//! Rhai scripts, their events and their mistakes.
+
+mod basics;
+mod events;
+mod mistakes;
+mod warnings;

@@ -1,0 +1,6 @@
+//! Tasks, their queues and sequences.
+
+mod actions;
+mod graphs;
+mod queues;
+mod sequences;
