@@ -1,6 +1,5 @@
 //! Other people's characters, from the folder in `LOOKALIVE_TEST_DATA`, whose README credits them.
 
-use std::path::Path;
 use std::process::Command;
 
 use lookalive_engine::glam::Vec3;
