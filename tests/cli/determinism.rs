@@ -5,12 +5,12 @@ use std::process::Command;
 use lookalive_engine::glam::Vec3;
 use lookalive_engine::{Detail, EventKind, Reason};
 
-use crate::support::{Folder, SCENE, SCRIPT, Setup, json_lines, lookalive, shipped_files};
+use crate::support::{Folder, SCENE, SCRIPT, Setup, json_lines, lookalive, outcome, shipped_files};
 
-fn stdout_of(mut command: Command) -> Vec<u8> {
-    let output = command.output().unwrap();
-    assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
-    output.stdout
+fn stdout_of(command: Command) -> Vec<u8> {
+    let (status, out, err) = outcome(command);
+    assert_eq!(status, 0, "{err}");
+    out.into_bytes()
 }
 
 #[test]

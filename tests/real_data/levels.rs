@@ -1,18 +1,16 @@
 //! Recast's two sample levels (Mikko Mononen, zlib licence), from the folder in `LOOKALIVE_TEST_DATA`.
 
 use std::collections::BTreeMap;
-use std::path::Path;
 
 use lookalive_engine::glam::{Vec3, vec3};
 use lookalive_engine::{Action, Ground, Level, Place, TaskState};
 use rand::{RngExt, SeedableRng};
 
+use super::data_file;
 use crate::support::{Play, Setup, floors_at};
 
 fn open(file: &str) -> (Play, Level) {
-    let folder =
-        std::env::var_os("LOOKALIVE_TEST_DATA").expect("LOOKALIVE_TEST_DATA names the folder of test data");
-    let bytes = std::fs::read(Path::new(&folder).join("levels").join(file)).unwrap();
+    let bytes = data_file(&format!("levels/{file}"));
     let scene = r#"ground: Mesh(path: "level.obj"), agents: [(name: "ada", gaze_active: false)]"#;
     let play = Setup::scene(scene).file("level.obj", bytes).hz(30).start();
     let Ground::Mesh(level) = play.stage.simulation().ground().clone() else { panic!("no level") };

@@ -5,8 +5,13 @@ mod levels;
 
 use std::path::Path;
 
-pub fn character_file(name: &str) -> Vec<u8> {
+/// `path` starts from the folder of test data.
+pub fn data_file(path: &str) -> Vec<u8> {
     let folder =
         std::env::var_os("LOOKALIVE_TEST_DATA").expect("LOOKALIVE_TEST_DATA names the folder of test data");
-    std::fs::read(Path::new(&folder).join("characters").join(name)).unwrap()
+    std::fs::read(Path::new(&folder).join(path)).unwrap()
+}
+
+pub fn character_file(name: &str) -> Vec<u8> {
+    data_file(&format!("characters/{name}"))
 }

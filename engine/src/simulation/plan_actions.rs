@@ -107,10 +107,11 @@ impl Simulation {
         });
         let clock = self.clock;
         let plan_state = self.plan_state(agent)?;
-        let (plan, current) = (Arc::clone(&plan_state.plan), plan_state.current.as_mut()?);
+        let current = plan_state.current.as_mut()?;
         current.blocked_since = blocked.as_ref().map(|_| current.blocked_since.unwrap_or(clock.now()));
         let (task, blocker) = blocked?;
         if clock.has_passed(MAX_BLOCKED_SECONDS, current.blocked_since?) {
+            let plan = Arc::clone(&plan_state.plan);
             let action = &plan.actions[current.action].name;
             let blocker = mention(&blocker, Some(agent.into()), &self.world);
             let reason =
