@@ -7,7 +7,7 @@ use super::perception::viewer::Viewer;
 use super::perception::world_view::WorldView;
 use crate::base::{Clock, Place, ThingId};
 use crate::components::{Detail, Subscriptions};
-use crate::navigation::Walker;
+use crate::navigation::Mover;
 use crate::spatial::SightBackend;
 
 /// What every agent's attention reads in one tick.
@@ -26,7 +26,7 @@ pub(crate) struct Inputs<'a> {
 pub(crate) struct AttentionContext<'a> {
     pub(crate) viewer: Viewer,
     pub(crate) feet: Vec3,
-    pub(crate) legs: &'a Walker,
+    pub(crate) mover: Mover<'a>,
     pub(crate) world_view: &'a WorldView<'a>,
     /// The things that the agent's running tasks are about.
     pub(crate) subjects: &'a [ThingId],

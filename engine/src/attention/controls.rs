@@ -48,7 +48,7 @@ impl GazeControls {
             && self.partners.is_empty()
     }
 
-    pub(crate) fn holder(&self, task_outputs: &TaskOutputs, world_view: &WorldView<'_>) -> HeadOwner {
+    pub(crate) fn head_owner(&self, task_outputs: &TaskOutputs, world_view: &WorldView<'_>) -> HeadOwner {
         let exists = |place: &Place| place.thing().is_none_or(|thing| world_view.locate(thing).is_some());
         if task_outputs.has_head || self.host_has_head {
             HeadOwner::Animation { is_hosts: self.host_has_head || task_outputs.host_has_head }

@@ -96,6 +96,8 @@ pub(crate) struct Memory {
     /// What the latest scan found has not been unseen since, however long ago that was.
     scanned: Option<Tick>,
     swept: Tick,
+    /// The things that `sees` found when it last tested each, sorted. Such a thing stays in sight a little further out.
+    pub(super) in_sight: Vec<ThingId>,
 }
 
 impl Memory {
@@ -148,7 +150,18 @@ impl Memory {
         Some(MemoryTerms { novelty: history.novelty, time_looked_at, inhibition, movement })
     }
 
-    /// Where and when, even if that is long enough ago to be forgotten.
+    /// Returns where a target was when the agent last saw it, unless the agent has forgotten the target.
+    pub(crate) fn remembered_position(
+        &self,
+        target: ThingId,
+        rules: &Personality,
+        clock: Clock,
+    ) -> Option<Vec3> {
+        let (position, tick) = self.last_seen(target, clock)?;
+        (clock.seconds_since(tick) <= rules.forget_after).then_some(position)
+    }
+
+    /// Returns where and when a target was last seen, even if that is long enough ago to be forgotten.
     pub(crate) fn last_seen(&self, target: ThingId, clock: Clock) -> Option<(Vec3, Tick)> {
         let record = self.records[self.find(target)?];
         record.is_placed.then(|| (record.position, clock.lengthen(record.seen)))

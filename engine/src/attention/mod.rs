@@ -10,31 +10,42 @@ mod scoring;
 mod selection;
 mod settings;
 mod social;
+mod sounds;
 mod update;
 
-use hecs::{Entity, World};
+use hecs::{Entity, Query, World};
 use rayon::ThreadPool;
 use smallvec::SmallVec;
 
 pub(crate) use controls::GazeControls;
+pub(crate) use memory::Memory;
 pub(crate) use perception::hearing::{Hearing, Sound};
 pub(crate) use perception::stimulus_queue::StimulusQueue;
 pub(crate) use queries::awareness::{count_seen, find_visible, knows_whereabouts};
 pub(crate) use queries::visibility::appraise;
+pub(crate) use selection::capture::Reactions;
+pub(crate) use selection::change_detector::ChangeDetector;
+pub(crate) use selection::interests::Interests;
+pub(crate) use selection::look::Look;
+pub(crate) use selection::schedule::Schedule;
 pub(crate) use settings::personality::{BONUS, Personality};
 #[cfg(test)]
 pub(crate) use settings::pick::Ranked;
 #[cfg(test)]
 pub(crate) use settings::race::Race;
-pub(crate) use update::sleep::AttentionSleep;
-pub(crate) use update::state::AttentionState;
+pub(crate) use social::social_gaze::SocialGaze;
+pub(crate) use sounds::emit_sound;
+pub(crate) use update::components::{
+    Attention, AttentionComponents, GazeOutbox, GazeSettings, HeadControl, Scans, Selection, latest_decision,
+};
+pub(crate) use update::sleep::{AttentionSleep, wake};
 
-use crate::base::{BATCH, Clock, Heading, Name, ThingId, TickOffset, for_each_batch, prefetch};
+use crate::base::{BATCH, Clock, Heading, Name, ThingId, TickOffset, for_each_batch};
 use crate::components::{
     Change, Detail, EngineSignal, FAR_UPDATE_SECONDS, Focus, NoTaskOutputs, ObservedGaze,
     SLOW_UPDATE_SECONDS, Signal, Speaking, Speed, Subscriptions, TaskOutputs, Transform,
 };
-use crate::navigation::{MoveState, Walker};
+use crate::navigation::{MoveState, Mover};
 use crate::report::{EventKind, Events};
 use crate::spatial::SightBackend;
 use context::AttentionContext;
@@ -43,22 +54,41 @@ use debug::trace::DecisionTrace;
 use perception::viewer::Viewer;
 use perception::world_view::WorldView;
 
-/// Whether an agent has anything to publish. `publish` skips the large `AttentionState` of an agent that has not.
+/// Whether an agent has anything to publish. `publish` skips the `GazeOutbox` of an agent that has nothing.
 #[derive(Default)]
 pub(crate) struct HasGazeEvents(bool);
 
-type UpdateQuery<'a> =
-    (&'a mut AttentionState, &'a mut AttentionSleep, &'a mut Focus, &'a mut HasGazeEvents, &'a mut Speaking);
-type ViewerQuery<'a> = (
-    Entity,
-    &'a Transform,
-    &'a Speed,
-    (&'a Walker, &'a MoveState),
-    &'a GazeControls,
-    (&'a TaskOutputs, &'a NoTaskOutputs),
-    &'a Detail,
-    &'a TickOffset,
-);
+/// The components that the attention system writes.
+#[derive(Query)]
+struct Written<'a> {
+    attention: Attention<'a>,
+    sleep: &'a mut AttentionSleep,
+    focus: &'a mut Focus,
+    has_events: &'a mut HasGazeEvents,
+    speaking: &'a mut Speaking,
+}
+
+/// The agent's own components that the attention system only reads.
+#[derive(Query)]
+struct Read<'a> {
+    transform: &'a Transform,
+    speed: &'a Speed,
+    mover: Mover<'a>,
+    move_state: &'a MoveState,
+    controls: &'a GazeControls,
+    task_outputs: &'a TaskOutputs,
+    no_outputs: &'a NoTaskOutputs,
+    detail: &'a Detail,
+    offset: &'a TickOffset,
+}
+
+/// An agent of the current batch that needs a full update.
+struct DueAgent<'a> {
+    written: Written<'a>,
+    controls: &'a GazeControls,
+    task_outputs: &'a TaskOutputs,
+    context: AttentionContext<'a>,
+}
 
 /// Queues this tick's changes as stimuli for the agents near each. Call once in every tick.
 pub(crate) fn send_stimuli(
@@ -70,9 +100,9 @@ pub(crate) fn send_stimuli(
     clock: Clock,
 ) {
     if !changes.is_empty() && !queue.knows_everyone {
-        let mut agents = world.query::<(Entity, &AttentionState, &TickOffset)>();
+        let mut agents = world.query::<(Entity, &GazeSettings, &TickOffset)>();
         queue.register_listeners(
-            agents.iter().map(|(agent, attention, &offset)| (agent, &*attention.personality, offset)),
+            agents.iter().map(|(agent, settings, &offset)| (agent, &**settings, offset)),
             clock,
         );
     }
@@ -81,64 +111,44 @@ pub(crate) fn send_stimuli(
 
 /// Updates the attention of each agent that is due, and sets its `Focus`.
 pub(crate) fn attend(world: &World, threads: Option<&ThreadPool>, inputs: &Inputs<'_>) {
-    let (Inputs { backend, stimuli, clock, .. }, space) = (*inputs, inputs.backend.space);
-    let (world_view, [stock, far]) = (
-        &WorldView::new(world, backend),
-        [SLOW_UPDATE_SECONDS, FAR_UPDATE_SECONDS].map(|it| clock.period(it)),
-    );
-    for_each_batch::<(UpdateQuery<'_>, ViewerQuery<'_>)>(world, threads, |batch| {
-        let mut thinkers = SmallVec::<
-            [(UpdateQuery<'_>, &GazeControls, &TaskOutputs, AttentionContext<'_>); BATCH as usize],
-        >::new();
-        for (
-            (attention, sleep, focus, has_events, speaking),
-            (
-                entity,
-                transform,
-                &pace,
-                (legs, move_state),
-                controls,
-                (task_outputs, no_outputs),
-                &detail,
-                &phase,
-            ),
-        ) in batch
-        {
-            let period = if detail == Detail::Far { far } else { stock };
-            let is_slow_update = period.is_due(phase);
-            let Some(own) =
-                (is_slow_update || detail == Detail::Full).then(|| space.proxy(ThingId(entity))).flatten()
-            else {
+    let Inputs { backend, stimuli, clock, .. } = *inputs;
+    let world_view = &WorldView::new(world, backend);
+    let [slow, far] = [SLOW_UPDATE_SECONDS, FAR_UPDATE_SECONDS].map(|seconds| clock.period(seconds));
+    for_each_batch::<(Entity, Written<'_>, Read<'_>)>(world, threads, |batch| {
+        let mut due = SmallVec::<[DueAgent<'_>; BATCH as usize]>::new();
+        for (entity, written, read) in batch {
+            let Read { transform, mover, controls, task_outputs, detail: &detail, .. } = read;
+            let is_slow_update = if detail == Detail::Far { far } else { slow }.is_due(*read.offset);
+            if detail == Detail::Far && !is_slow_update {
                 continue;
-            };
-            let mut viewer = Viewer::new(own, transform.yaw, pace);
-            if detail == Detail::Far {
-                // Its proxy may be some ticks old.
-                (viewer.eyes, viewer.heading) =
-                    (own.focal - own.position() + transform.position, Heading::of(transform.yaw));
             }
-            let is_left_be = !is_slow_update
+            let Some(own) = backend.space.proxy(ThingId(entity)) else { continue };
+            let mut viewer = Viewer::new(own, transform.yaw, *read.speed);
+            if detail == Detail::Far {
+                // A far agent's proxy may be some ticks old.
+                viewer.eyes = own.focal - own.position() + transform.position;
+                viewer.heading = Heading::of(transform.yaw);
+            }
+            let may_sleep = !is_slow_update
                 && controls.ask_nothing()
-                && (no_outputs.0 || controls.leave_it_be(task_outputs))
+                && (read.no_outputs.0 || controls.leave_it_be(task_outputs))
                 && !stimuli.has_urgent(viewer.agent);
-            if is_left_be && sleep.keeps(focus, viewer, space, clock.now()) {
-                if let Focus::Idle { ahead } = focus {
-                    *ahead = if move_state.is_cruising {
-                        0.0
-                    } else {
-                        legs.turn_ahead(transform.position, transform.yaw)
-                    };
+            if may_sleep && written.sleep.keeps(written.focus, viewer, backend.space, clock.now()) {
+                if let Focus::Idle { ahead } = written.focus {
+                    let is_straight = read.move_state.is_cruising;
+                    *ahead =
+                        if is_straight { 0.0 } else { mover.turn_ahead(transform.position, transform.yaw) };
                 }
                 continue;
             }
-            prefetch(&*attention);
-            if matches!(focus, Focus::Idle { .. }) {
-                prefetch(legs);
+            written.attention.prefetch();
+            if matches!(written.focus, Focus::Idle { .. }) {
+                mover.prefetch();
             }
             let context = AttentionContext {
                 viewer,
                 feet: transform.position,
-                legs,
+                mover,
                 world_view,
                 subjects: &task_outputs.subjects,
                 pointing: task_outputs.pointing,
@@ -149,51 +159,61 @@ pub(crate) fn attend(world: &World, threads: Option<&ThreadPool>, inputs: &Input
                 seconds: if detail == Detail::Far { far.seconds } else { clock.seconds_per_tick() },
                 inputs,
             };
-            thinkers.push(((attention, sleep, focus, has_events, speaking), controls, task_outputs, context));
+            due.push(DueAgent { written, controls, task_outputs, context });
         }
-        thinkers.iter().take(2).for_each(|((attention, ..), ..)| attention.prefetch_lists());
-        for index in 0..thinkers.len() {
-            thinkers.get(index + 2).into_iter().for_each(|((attention, ..), ..)| attention.prefetch_lists());
-            thinkers
-                .get(index + 1)
-                .into_iter()
-                .for_each(|((attention, ..), .., context)| attention.prefetch_things(context));
-            let ((attention, sleep, focus, has_events, speaking), controls, task_outputs, context) =
-                &mut thinkers[index];
-            (**focus, has_events.0) = attention.update(controls.holder(task_outputs, world_view), context);
-            speaking.0 = context.is_speaking;
-            let rests = context.detail == Detail::Full && controls.leave_it_be(task_outputs);
-            **sleep = if rests {
-                AttentionSleep::of(attention, **focus, context)
-            } else {
-                AttentionSleep::default()
-            };
+        // Each agent's memory is loaded while the two agents before it are updated.
+        for agent in due.iter().take(2) {
+            agent.prefetch_lists();
+        }
+        for index in 0..due.len() {
+            if let Some(after_next) = due.get(index + 2) {
+                after_next.prefetch_lists();
+            }
+            if let Some(next) = due.get(index + 1) {
+                next.prefetch_targets();
+            }
+            due[index].update();
         }
     });
 }
 
-impl AttentionState {
-    fn prefetch_lists(&self) {
-        self.memory.prefetch();
-        self.change_detector.prefetch();
+impl DueAgent<'_> {
+    #[inline]
+    fn update(&mut self) {
+        let Self { written, controls, task_outputs, context } = self;
+        let owner = controls.head_owner(task_outputs, context.world_view);
+        let (focus, has_events) = update::step::update(&mut written.attention, owner, context);
+        *written.focus = focus;
+        written.has_events.0 = has_events;
+        written.speaking.0 = context.is_speaking;
+        *written.sleep = if context.detail == Detail::Full && controls.leave_it_be(task_outputs) {
+            AttentionSleep::of(&written.attention, focus, context)
+        } else {
+            AttentionSleep::default()
+        };
     }
 
-    /// Those that it is about to ask after.
-    fn prefetch_things(
-        &self,
-        AttentionContext { viewer, world_view, is_slow_update, inputs, .. }: &AttentionContext<'_>,
-    ) {
+    fn prefetch_lists(&self) {
+        self.written.attention.memory.prefetch();
+        self.written.attention.change_detector.prefetch();
+    }
+
+    /// Asks the processor to load the things that the update is about to test.
+    fn prefetch_targets(&self) {
+        let AttentionContext { viewer, world_view, is_slow_update, inputs, .. } = &self.context;
+        let Attention { change_detector, look, .. } = &self.written.attention;
         let senders =
             inputs.stimuli.stimuli_for(viewer.agent, *is_slow_update).map(|stimulus| stimulus.change.thing);
-        for thing in senders.chain(self.change_detector.due(inputs.clock.now())).chain(self.look.thing()) {
+        for thing in senders.chain(change_detector.due(inputs.clock.now())).chain(look.thing()) {
             inputs.backend.space.prefetch(thing);
             world_view.prefetch_motion(thing);
         }
     }
 }
 
-/// Makes this tick's looks plain to others, who read them in the next, tells those who are looked at, and logs
-/// the decisions. It is done on one thread, so that their order never depends on threads.
+/// Publishes this tick's looks: to other agents, who read them in the next tick, to scripts and to the event log.
+///
+/// The system runs on one thread, so that the order of events never depends on threads.
 pub(crate) fn publish(
     world: &World,
     clock: Clock,
@@ -203,32 +223,29 @@ pub(crate) fn publish(
 ) {
     let tracks_looks =
         subscriptions.has_any(EngineSignal::Look) || subscriptions.has_any(EngineSignal::LookedAt);
-    let mut attentions = world.view::<&mut AttentionState>();
-    for (agent, name, has_events, observed_gaze) in
-        &mut world.query::<(Entity, &Name, &mut HasGazeEvents, &mut ObservedGaze)>()
+    let mut social_gazes = world.view::<&mut SocialGaze>();
+    for (agent, name, has_events, observed_gaze, outbox, look) in
+        &mut world.query::<(Entity, &Name, &mut HasGazeEvents, &mut ObservedGaze, &mut GazeOutbox, &Look)>()
     {
-        let Some(attention) = std::mem::take(&mut has_events.0).then(|| attentions.get_mut(agent)).flatten()
-        else {
+        if !std::mem::take(&mut has_events.0) {
             continue;
-        };
-        *observed_gaze = attention.observed_gaze;
-        if tracks_looks || attention.events.is_some() {
-            attention.events.get_or_insert_default().tell(
-                (ThingId(agent), name),
-                &attention.look,
-                subscriptions,
-                signals,
-            );
         }
-        if let Some((look, DecisionTrace(trace))) = attention.take_decision() {
+        *observed_gaze = outbox.observed_gaze;
+        if tracks_looks || outbox.events.is_some() {
+            outbox.events.get_or_insert_default().tell(ThingId(agent), name, look, subscriptions, signals);
+        }
+        if let Some(DecisionTrace(trace)) = outbox.decision.take() {
             let (candidates, path) = trace
                 .map(|it| (it.candidates.clone(), it.path.as_ref().map(|path| path.0)))
                 .unwrap_or_default();
-            let (agent, at, why) = (name.clone(), look.name.clone(), look.why);
-            events.push(clock, EventKind::Look { agent, at, why, cue: look.cue, candidates, path });
+            let Look { why, cue, .. } = *look;
+            events.push(
+                clock,
+                EventKind::Look { agent: name.clone(), at: look.name.clone(), why, cue, candidates, path },
+            );
         }
-        if let Some(watched) = attention.stares_at.and_then(|thing| attentions.get_mut(thing.0)) {
-            watched.social_gaze.starers.push(ThingId(agent));
+        if let Some(watched) = outbox.stares_at.and_then(|thing| social_gazes.get_mut(thing.0)) {
+            watched.starers.push(ThingId(agent));
         }
     }
 }

@@ -2,14 +2,58 @@
 
 use std::borrow::Borrow;
 use std::fmt;
+use std::hash::{Hash, Hasher};
 use std::ops::Deref;
-use std::sync::Arc;
+use std::sync::{Arc, LazyLock, Mutex, PoisonError};
+
+use rustc_hash::FxHashSet;
 
 use crate::config::{Location, Value, ValueParser, composed};
 
-/// Text that is cheap to clone. It derefs to `str`. Accents are composed, so names that look the same are equal.
-#[derive(Clone, PartialEq, Eq, PartialOrd, Ord, Hash)]
+/// An interned string, which is as cheap to clone and to compare as a pointer. A name derefs to `str`.
+///
+/// Accents are composed, so names that look the same are equal.
+#[derive(Clone, Eq, PartialOrd, Ord)]
 pub struct Name(Arc<str>);
+
+/// The one allocation of each name in the process.
+#[derive(Default)]
+struct Interner {
+    names: FxHashSet<Arc<str>>,
+    /// The number of names at which the unused ones are next dropped.
+    sweep_at: usize,
+}
+
+static INTERNER: LazyLock<Mutex<Interner>> = LazyLock::new(Mutex::default);
+
+impl Interner {
+    fn intern(&mut self, text: &str) -> Arc<str> {
+        if let Some(known) = self.names.get(text) {
+            return Arc::clone(known);
+        }
+        // A script may make new names for ever, so the table must not keep them all.
+        if self.names.len() >= self.sweep_at {
+            self.names.retain(|name| Arc::strong_count(name) > 1);
+            self.sweep_at = (2 * self.names.len()).max(self.names.capacity() / 2).max(256);
+        }
+        let name = Arc::from(text);
+        self.names.insert(Arc::clone(&name));
+        name
+    }
+}
+
+impl PartialEq for Name {
+    fn eq(&self, other: &Self) -> bool {
+        std::ptr::addr_eq(Arc::as_ptr(&self.0), Arc::as_ptr(&other.0))
+    }
+}
+
+/// Hashes the text, as `Borrow<str>` requires.
+impl Hash for Name {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        self.0.hash(state);
+    }
+}
 
 impl Name {
     /// The name as a string slice.
@@ -20,7 +64,8 @@ impl Name {
 
 impl From<&str> for Name {
     fn from(text: &str) -> Self {
-        Self(composed(text).into())
+        let text = composed(text);
+        Self(INTERNER.lock().unwrap_or_else(PoisonError::into_inner).intern(&text))
     }
 }
 
@@ -110,5 +155,21 @@ impl ValueParser for FileName {
 
     fn write(&self, reference: &Reference) -> Option<String> {
         AnyName.write(&reference.name)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_name_in_use_stays_interned_while_unused_names_are_dropped() {
+        let mut interner = Interner::default();
+        let kept = interner.intern("kept");
+        for number in 0..10_000 {
+            interner.intern(&number.to_string());
+        }
+        assert!(Arc::ptr_eq(&kept, &interner.intern("kept")));
+        assert!(interner.names.len() < 1000);
     }
 }

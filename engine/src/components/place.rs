@@ -3,13 +3,18 @@
 use glam::Vec3;
 use hecs::World;
 
-use super::entity::Transform;
+use super::entity::{Target, Transform};
 use crate::base::{Place, ThingId};
 
 impl ThingId {
     /// `None` if the thing has been removed.
     pub(crate) fn position_in(self, world: &World) -> Option<Vec3> {
         world.get::<&Transform>(self.0).ok().map(|transform| transform.position)
+    }
+
+    /// Returns the agent that carries the thing.
+    pub(crate) fn holder_in(self, world: &World) -> Option<ThingId> {
+        world.get::<&Target>(self.0).ok()?.holder
     }
 }
 

@@ -1,6 +1,8 @@
 //! The navmesh, paths, steering, seats and routes. Does not know why anyone moves.
 
 mod avoidance;
+mod host_movement;
+mod mover;
 mod nav_query;
 mod navmesh;
 mod neighbours;
@@ -8,36 +10,33 @@ mod odometer;
 mod path_follower;
 mod route;
 mod seating;
+mod tuning;
 mod walker;
 
-use glam::Vec3Swizzles;
 use hecs::{Entity, World};
 use rayon::ThreadPool;
 
+pub(crate) use host_movement::HostMovement;
+pub(crate) use mover::Mover;
 pub(crate) use nav_query::{Goal, NavQuery, Navigation};
 pub(crate) use navmesh::{BakeProgress, Island, NavMesh, NavMeshInput};
 pub(crate) use neighbours::{MoveState, NeighbourGrid};
 pub(crate) use path_follower::WalkSettings;
 pub(crate) use route::{OnRoute, Route};
 pub(crate) use seating::{Seat, Seating};
+pub(crate) use tuning::SPEED;
 pub(crate) use walker::{AnyDriver, Driver, Roam, Walker};
 
 use crate::base::{AgentTurn, Clock, TickOffset, for_each_batch, prefetch, take_turns};
 use crate::components::{Detail, EyeOffset, Posture, SLOW_UPDATE_SECONDS, Speed, Transform};
-use crate::config::Number;
 use neighbours::Closeness;
-
-/// Metres a second.
-pub(crate) const SPEED: Number = Number::between(0.01, 100.0);
-/// Seconds between a walker's looks round at the others: with someone close, with room, and far off.
-const CLOSE_LOOKS: f32 = 0.03;
-const ROOMY_LOOKS: f32 = 0.1;
-const FAR_LOOKS: f32 = 0.3;
+use tuning::{CLOSE_LOOKS, FAR_LOOKS, ROOMY_LOOKS};
 
 pub(crate) fn move_everything(
     world: &mut World,
     threads: Option<&ThreadPool>,
-    (terrain, crowd): (NavQuery<'_>, &mut NeighbourGrid),
+    terrain: NavQuery<'_>,
+    crowd: &mut NeighbourGrid,
     clock: Clock,
 ) {
     let stock = clock.period(SLOW_UPDATE_SECONDS);
@@ -68,10 +67,6 @@ pub(crate) fn move_everything(
                 let seconds = seconds * f32::from(move_state.skipped + 1);
                 *posture = seating.step(transform, seconds);
                 *eye_offset = EyeOffset::upright(seating.eye_height - posture.lowered);
-                if let Some(eyes) = walker.host.as_ref().and_then(|host| host.eyes) {
-                    *eye_offset = EyeOffset { height: eyes.y, lean: (transform.rotation() * eyes).xz() };
-                    posture.lowered = seating.eye_height - eyes.y;
-                }
                 let looks_round = walker.is_active()
                     && match (walker.dodge.closeness, detail) {
                         (Closeness::Touching, _) => true,
@@ -89,6 +84,7 @@ pub(crate) fn move_everything(
             },
         );
     });
+    host_movement::measure_host_agents(world, threads, clock);
     for (route, transform) in world.query_mut::<(&mut OnRoute, &mut Transform)>() {
         route.step(transform, clock);
     }

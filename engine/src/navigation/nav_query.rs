@@ -5,9 +5,9 @@ use std::sync::Arc;
 
 use glam::{Vec3, Vec3Swizzles};
 
-use super::navmesh::{NavMesh, NavMeshInput, NavPoint};
+use super::navmesh::{BakeProgress, NavMesh, NavMeshInput, NavPoint};
 use crate::base::{Rng, ThingId, in_disc};
-use crate::spatial::{PlacedShape, Space};
+use crate::spatial::{Ground, PlacedShape, Space};
 
 /// Metres that a point may lie off the navmesh, which keeps clear of walls, and still be reached.
 const POINT_TOLERANCE: f32 = 1.0;
@@ -35,6 +35,22 @@ pub(crate) struct Navigation {
 impl Navigation {
     pub(crate) fn install(&mut self, input: NavMeshInput, mesh: Arc<NavMesh>) {
         *self = Self { input: Some(input), mesh, version: self.version + 1 };
+    }
+
+    /// Bakes the navmesh again if the solids or the ground differ from those that it was baked from.
+    ///
+    /// The bake happens within the tick, so that a script that moves a door gives the same result in every run.
+    pub(crate) fn update(&mut self, ground: &Ground, solids: impl Iterator<Item = PlacedShape>) {
+        if *ground == Ground::Host && self.input.as_ref().is_some_and(|it| it.ground == Ground::Host) {
+            return;
+        }
+        let input = NavMeshInput { ground: ground.clone(), solids: solids.collect() };
+        // The ground was baked when the scene was loaded. If a moved thing spoils that, the old mesh serves.
+        if self.input.as_ref() != Some(&input)
+            && let Ok(mesh) = input.bake(&BakeProgress::default())
+        {
+            self.install(input, Arc::new(mesh));
+        }
     }
 
     pub(crate) fn edges(&self) -> impl Iterator<Item = ([Vec3; 2], bool)> {

@@ -1,6 +1,8 @@
 //! Goals, actions and the resolver. Knows nothing of Rhai.
 
 mod approach;
+mod context;
+mod execute;
 mod links;
 mod plan;
 mod resolve;
@@ -8,10 +10,17 @@ mod review;
 mod search;
 mod state;
 mod survey;
+mod update;
 
-pub(crate) use approach::Approach;
+use approach::Approach;
+#[cfg(feature = "script")]
+pub(crate) use context::ActionCall;
+pub(crate) use context::{PlanContext, PlanHost, Planning};
+pub(crate) use execute::end_action;
+#[cfg(feature = "script")]
+pub(crate) use execute::{fail_if_blocked, is_performing};
 pub(crate) use plan::Plan;
-pub(crate) use resolve::{Choice, resolve};
-pub(crate) use review::{Loss, Review, review};
-pub(crate) use state::{ActionPhase, ActiveAction, PlanState, Walk};
-pub(crate) use survey::{ActionTarget, Facts};
+use resolve::Choice;
+use state::ActionPhase;
+pub(crate) use state::PlanState;
+pub(crate) use update::{note_reloaded_sensors, pursue_plans, reload_plans};

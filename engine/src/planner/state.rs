@@ -69,7 +69,7 @@ pub(crate) struct PlanState {
     pub(crate) must_resolve: bool,
     next_resolve: Tick,
     /// For each action, the end of its rest.
-    rested_at: Vec<Tick>,
+    pub(super) rested_at: Vec<Tick>,
     /// The latest action and the value that it was to change, with how often in a row it has succeeded on that.
     streak: (Option<(usize, Option<f64>)>, u32),
     /// Targets at which an action has failed, each with the tick until which others are preferred.
@@ -156,10 +156,6 @@ impl PlanState {
     /// The key of the target of the action in hand.
     pub(crate) fn target_key(&self) -> Option<&Name> {
         Some(&self.plan.actions[self.current.as_ref()?.action].target.as_ref()?.name)
-    }
-
-    pub(crate) fn is_resting(&self, action: usize, clock: Clock) -> bool {
-        clock.now() < self.rested_at[action]
     }
 
     /// Where the action in hand stands in a new version of the plan, if neither it nor its script is edited.

@@ -6,6 +6,6 @@ mod placement;
 mod scene_desc;
 
 pub(crate) use crowd::{Crowd, CrowdEntry};
-pub(crate) use entity_desc::{EYE_HEIGHT, ThingSpec, agent_shape};
+pub(crate) use entity_desc::{AgentSpec, EYE_HEIGHT, ThingSpec, agent_shape};
 pub use scene_desc::Camera;
 pub(crate) use scene_desc::{DEFAULT_PERSONALITY, Scene};

@@ -9,6 +9,7 @@ use super::entity_desc::ThingSpec;
 use super::placement::Misplacement;
 use crate::base::{COORDINATE, FileName, Name, Reference};
 use crate::config::{Count, FieldVisitor, Optional, Record, Settings, Vector};
+use crate::navigation::NavMeshInput;
 use crate::spatial::{AnyGround, Ground, GroundSpec};
 
 /// What an agent has unless it names another. A project need not have a file for it.
@@ -28,6 +29,14 @@ pub(crate) struct Scene {
     /// The seed with which the crowds have been scattered, once they have.
     pub(crate) scattered_by: Option<u64>,
     pub(crate) misplacements: Vec<Misplacement>,
+}
+
+impl Scene {
+    /// What its navmesh is made from, as long as no script changes a solid thing.
+    pub(crate) fn input(&self) -> NavMeshInput {
+        let solids = self.things.values().filter(|spec| spec.is_solid).filter_map(ThingSpec::placed_shape);
+        NavMeshInput { ground: self.built_ground.clone(), solids: solids.collect() }
+    }
 }
 
 impl Settings for Scene {

@@ -5,12 +5,12 @@ use std::collections::BTreeMap;
 use glam::Vec3;
 use hecs::{Entity, World};
 
-use super::{ActivePersonality, Key, KeyKind, Reading, Sense};
-use crate::attention::{self, AttentionState, Hearing, Sound, count_seen};
+use super::{Key, KeyKind, Reading, Sense};
+use crate::attention::{GazeSettings, Hearing, Look, Memory, Sound, count_seen, knows_whereabouts};
 use crate::base::{AgentId, Clock, Data, Datum, Name, Place, Purpose, ThingId, Tick, stream_at};
-use crate::components::{EyeOffset, Target, Transform};
+use crate::components::{EyeOffset, Transform};
 use crate::navigation::NavQuery;
-use crate::spatial::{Space, Tagged, exit_range};
+use crate::spatial::{Tagged, exit_range};
 use crate::tasks::Hands;
 
 /// Answers that are the same for every agent, kept until time passes or things come and go.
@@ -92,17 +92,15 @@ impl SensorContext<'_> {
                 self.counted.len()
             }
             Sense::Sees(_) => {
-                let mut query = world.query_one::<(&ActivePersonality, &Transform, &EyeOffset)>(agent.0);
-                let (ActivePersonality { in_effect, .. }, transform, eye_offset) = query.get().ok()?;
+                let mut query = world.query_one::<(&GazeSettings, &Transform, &EyeOffset)>(agent.0);
+                let (settings, transform, eye_offset) = query.get().ok()?;
                 // The index goes by agents' feet, and sight by their eyes.
                 let near = index?.within(
                     transform.position,
-                    exit_range(in_effect.range()) + eye_offset.height.max(index?.tallest),
+                    exit_range(settings.range()) + eye_offset.height.max(index?.tallest),
                 );
                 let places = near.into_iter().map(|found| Place::Thing(found.thing));
-                space.with_backend(|backend| {
-                    count_seen((world, backend), (agent, in_effect), places, self.clock)
-                })
+                count_seen(world, space, agent, places, self.clock)
             }
             Sense::Hears { tag, seconds } => world
                 .get::<&Hearing>(agent.0)
@@ -110,15 +108,9 @@ impl SensorContext<'_> {
                 .within(*seconds, self.clock)
                 .filter(|sound| is_of(sound, tag))
                 .count(),
-            Sense::LookingAt(_) => world
-                .get::<&AttentionState>(agent.0)
-                .ok()?
-                .look
-                .place
-                .and_then(Place::thing)
-                .into_iter()
-                .filter(is_wanted)
-                .count(),
+            Sense::LookingAt(_) => {
+                world.get::<&Look>(agent.0).ok()?.thing().into_iter().filter(is_wanted).count()
+            }
             Sense::LookedAtBy(_) => {
                 let looks = self.sensor_cache.looks.get_or_insert_with(|| all_looks(world));
                 let at_me =
@@ -145,8 +137,9 @@ impl SensorContext<'_> {
         let here = me.position_in(self.world)?;
         let index = sense.tag_of_things().and_then(|tag| self.terrain.space.tags.of(tag));
         let remembered = || -> Option<Vec<(Tagged, Vec3, Tick)>> {
-            let attention = self.world.get::<&AttentionState>(agent.0).ok()?;
-            let all = attention.whereabouts(self.terrain.space, self.clock);
+            let mut query = self.world.query_one::<(&Memory, &GazeSettings)>(agent.0);
+            let (memory, settings) = query.get().ok()?;
+            let all = memory.whereabouts(self.terrain.space, settings.forget_after, self.clock);
             Some(
                 all.filter_map(|(thing, position, tick)| Some((index?.get(thing)?, position, tick)))
                     .collect(),
@@ -160,7 +153,7 @@ impl SensorContext<'_> {
                     if seen {
                         let found = remembered()?.into_iter().map(|(found, ..)| found);
                         let is_known = |thing| {
-                            knows_whereabouts((self.world, self.terrain.space), agent, thing, self.clock)
+                            knows_whereabouts(self.world, self.terrain.space, agent, thing, self.clock)
                         };
                         self.closest(here, found.filter(|&it| counts(it) && is_known(it.thing)))
                     } else {
@@ -178,7 +171,7 @@ impl SensorContext<'_> {
                 .map(|known| Place::Point(known.1)),
             Sense::LastHeard(tag) => {
                 let hearing = self.world.get::<&Hearing>(agent.0).ok()?;
-                let forget_after = self.world.get::<&AttentionState>(agent.0).ok()?.personality.forget_after;
+                let forget_after = self.world.get::<&GazeSettings>(agent.0).ok()?.forget_after;
                 let latest = hearing.within(forget_after, self.clock).find(|sound| is_of(sound, tag));
                 latest.map(|sound| Place::Point(sound.from))
             }
@@ -250,28 +243,9 @@ impl SensorContext<'_> {
 
     /// Neither the agent itself nor what is held.
     fn counts(&self, found: Tagged, me: ThingId) -> bool {
-        let is_held = || self.world.get::<&Target>(found.thing.0).is_ok_and(|target| target.holder.is_some());
+        let is_held = || found.thing.holder_in(self.world).is_some();
         found.thing != me && !(found.is_item && is_held())
     }
-}
-
-/// Whether a thing that an agent has seen is still where the agent saw it, or else in its view.
-pub(crate) fn knows_whereabouts(
-    (world, space): (&World, &Space),
-    agent: AgentId,
-    thing: ThingId,
-    clock: Clock,
-) -> bool {
-    world.get::<&ActivePersonality>(agent.0).is_ok_and(|active_personality| {
-        space.with_backend(|backend| {
-            attention::knows_whereabouts(
-                (world, backend),
-                (agent, &active_personality.in_effect),
-                thing,
-                clock,
-            )
-        })
-    })
 }
 
 fn is_of(sound: &Sound, tag: &Option<Name>) -> bool {
@@ -279,11 +253,9 @@ fn is_of(sound: &Sound, tag: &Option<Name>) -> bool {
 }
 
 fn all_looks(world: &World) -> Vec<(ThingId, ThingId)> {
-    let mut attentions = world.query::<(Entity, &AttentionState)>();
-    let mut looks: Vec<_> = attentions
-        .iter()
-        .filter_map(|(agent, attention)| Some((attention.look.place?.thing()?, ThingId(agent))))
-        .collect();
+    let mut query = world.query::<(Entity, &Look)>();
+    let mut looks: Vec<_> =
+        query.iter().filter_map(|(agent, look)| Some((look.thing()?, ThingId(agent)))).collect();
     looks.sort_unstable();
     looks
 }

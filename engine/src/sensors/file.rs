@@ -1,6 +1,6 @@
 //! A file of sensors: its keys, each with a scope and a timer.
 
-use super::sense::{AnySense, Sense};
+use super::sense::{AnySense, KeyKind, Sense};
 use crate::base::{FileName, Name, NameOfOther, Reference, SECONDS};
 use crate::config::{Fields, Value, ValueParser};
 
@@ -32,11 +32,12 @@ pub(crate) struct Key {
 impl Key {
     /// Each function that it names, with the parameters that it is offered.
     pub(crate) fn functions(&self) -> impl Iterator<Item = (&Reference, &'static [&'static str])> {
-        let offered: &[&str] = match (&self.sense, self.scope) {
-            (Sense::ScriptTarget(_), Scope::Local) => &["agent", "previous"],
-            (Sense::ScriptTarget(_), Scope::Global) => &["previous"],
-            (_, Scope::Local) => &["agent"],
-            (_, Scope::Global) => &[],
+        let is_target = self.sense.kind() == KeyKind::Target;
+        let offered: &[&str] = match (self.scope, is_target) {
+            (Scope::Local, true) => &["agent", "previous"],
+            (Scope::Global, true) => &["previous"],
+            (Scope::Local, false) => &["agent"],
+            (Scope::Global, false) => &[],
         };
         let timer = if let Timer::Custom(function) = &self.timer {
             Some((function, ["age"].as_slice()))

@@ -69,15 +69,14 @@ impl ValueParser for AnyMood {
 pub(crate) struct ActivePersonality {
     pub(crate) name: Name,
     pub(crate) profile: Arc<Profile>,
-    /// Its own, or its mood's. The agent's attention state has it too, but is large and slow to reach.
-    pub(crate) in_effect: Arc<Personality>,
+
     /// Its place in the profile's list, and when it began.
     mood: Option<(usize, Tick)>,
 }
 
 impl ActivePersonality {
     pub(crate) fn new(name: Name, profile: Arc<Profile>) -> Self {
-        Self { name, in_effect: Arc::clone(&profile.gaze), profile, mood: None }
+        Self { name, profile, mood: None }
     }
 
     /// The name of the personality that it has taken on.

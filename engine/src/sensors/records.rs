@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use hecs::World;
 use rustc_hash::FxHashMap;
 
 use super::{Scope, Sensors};
@@ -27,6 +28,19 @@ impl Reading {
 
     pub(crate) fn target(self) -> Option<Place> {
         if let Self::Target(place) = self { Some(place) } else { None }
+    }
+
+    /// Converts the reading to the value that scripts and events get.
+    pub(crate) fn to_datum(self, world: &World) -> Datum {
+        match self {
+            Self::Missing => Datum::Nothing,
+            Self::Value(value) => Datum::Integer(value),
+            Self::Fraction(number) => Datum::Number(number),
+            Self::Target(Place::Point(point)) => Datum::Vector(point),
+            Self::Target(Place::Thing(thing)) => {
+                thing.name_in(world).map_or(Datum::Nothing, |name| Datum::Thing(thing, name))
+            }
+        }
     }
 
     pub(crate) fn of_place(place: Option<Place>) -> Self {

@@ -3,13 +3,13 @@
 use hecs::Component;
 
 use super::Simulation;
-use crate::attention::{AttentionState, GazeControls};
+use crate::attention::{Attention, GazeControls};
 use crate::base::{AgentId, Data, Name, Place, Purpose, Reference, ThingId, TickOffset, stream};
 use crate::body::Body;
 use crate::components::{EyeOffset, MarkerFacing, Target, ThingKind, Transform};
-use crate::navigation::{OnRoute, Seating, Walker};
+use crate::navigation::{Driver, HostMovement, OnRoute, Seating, Walker};
 use crate::physics::Dynamic;
-use crate::scene::{Scene, ThingSpec};
+use crate::scene::{AgentSpec, Scene, ThingSpec};
 use crate::spatial::tile_order;
 use crate::tasks::{Roaming, Uses};
 
@@ -92,8 +92,8 @@ impl Simulation {
 
     fn reseed(&mut self, seed: u64) {
         if std::mem::replace(&mut self.seed, seed) != seed {
-            for (name, attention, body, roaming) in
-                self.world.query_mut::<(&Name, &mut AttentionState, &mut Body, &mut Roaming)>()
+            for (name, mut attention, body, roaming) in
+                self.world.query_mut::<(&Name, Attention<'_>, &mut Body, &mut Roaming)>()
             {
                 roaming.random = stream(seed, name, Purpose::Wander);
                 attention.reseed(name, seed);
@@ -145,25 +145,20 @@ impl Simulation {
             data.extend(edited.map(|(key, value)| (key.clone(), value.clone())));
         }
         if old.agent.personality != new.agent.personality {
-            let edited = self.active_personality_of(new);
-            self.change_active_personality(AgentId(thing.0), |active_personality| {
-                *active_personality = edited
-            });
+            let edited = self.personality_for(new);
+            self.change_personality(AgentId(thing.0), |active_personality| *active_personality = edited);
         }
-        if let Ok((walker, controls, scene_gaze, seating, roaming)) = self.world.query_one_mut::<(
-            &mut Walker,
-            &mut GazeControls,
-            &mut SceneGaze,
-            &mut Seating,
-            &mut Roaming,
-        )>(thing.0)
+        if let Ok((controls, scene_gaze, seating, roaming)) =
+            self.world
+                .query_one_mut::<(&mut GazeControls, &mut SceneGaze, &mut Seating, &mut Roaming)>(thing.0)
         {
             (*scene_gaze, seating.eye_height, roaming.home) =
                 (SceneGaze::of(new), new.agent.eye_height, new.at);
-            walker.set_driver(new.agent.driver);
-            walker.walk_speed = new.agent.walk_speed;
-            walker.take_bearings();
+
             apply_edit(&mut controls.active, &old.agent.gaze_active, &new.agent.gaze_active);
+        }
+        if new.kind == ThingKind::Agent {
+            self.set_driver(thing, &new.agent);
         }
         if old.at != new.at {
             self.note_moved(thing);
@@ -188,6 +183,26 @@ impl Simulation {
             (Some(route), Ok(on_route)) if old.at == new.at => on_route.edit(route.clone()),
             _ if old.at != new.at || old.route != new.route => self.start_route(thing, new),
             _ => {}
+        }
+    }
+
+    /// Gives an agent a `Walker` or a `HostMovement`, whichever its driver needs.
+    fn set_driver(&mut self, agent: ThingId, spec: &AgentSpec) {
+        let is_player = spec.driver == Driver::Player;
+        match (
+            spec.driver,
+            self.world.query_one_mut::<(Option<&mut Walker>, Option<&mut HostMovement>)>(agent.0),
+        ) {
+            (Driver::Host, Ok((_, Some(host)))) => host.walk_speed = spec.walk_speed,
+            (Driver::Engine | Driver::Player, Ok((Some(walker), _))) => {
+                walker.set_is_player(is_player);
+                walker.walk_speed = spec.walk_speed;
+                walker.take_bearings();
+            }
+            (driver, _) => {
+                self.put(agent, (driver == Driver::Host).then(|| HostMovement::new(spec.walk_speed)));
+                self.put(agent, (driver != Driver::Host).then(|| Walker::new(spec.walk_speed, is_player)));
+            }
         }
     }
 

@@ -7,10 +7,10 @@ use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::Arc;
 
 use super::Simulation;
-use super::error::checked_point;
-use crate::base::{AgentId, AnyDatum, AnyName, Datum, Name, Place, SECONDS};
+
+use crate::base::{AgentId, AnyDatum, AnyName, Datum, Name, SECONDS};
 use crate::config::{Fields, ListOf, suggest};
-use crate::sensors::{KeyKind, Reading};
+
 use crate::tasks::{Executor, HostTasks};
 
 type Sensor = Arc<dyn Fn(&Simulation, Option<AgentId>) -> Datum + Send + Sync>;
@@ -108,36 +108,5 @@ impl fmt::Debug for Extensions {
         f.debug_set()
             .entries(self.tasks.0.keys().chain(self.sensors.keys()).chain(self.functions.keys()))
             .finish()
-    }
-}
-
-impl Simulation {
-    /// An error is the cause of a fault.
-    pub(crate) fn ask_host(
-        &self,
-        name: &str,
-        agent: Option<AgentId>,
-        kind: KeyKind,
-    ) -> Result<Reading, String> {
-        let sensor = self.extensions.sensors.get(name);
-        let sensor = sensor.ok_or_else(|| self.extensions.lacks_sensor(name).unwrap_or_default())?;
-        let answer = catching_panic(|| Ok(sensor(self, agent)))
-            .map_err(|cause| format!("the game's sensor `{name}` failed: {cause}"))?;
-        let reading = match (kind, &answer) {
-            (_, Datum::Nothing) => Some(Reading::Missing),
-            (KeyKind::World, number) => Reading::of_datum(number),
-            (KeyKind::Target, &Datum::Vector(point)) => {
-                checked_point(point).ok().map(Place::Point).map(Reading::Target)
-            }
-            (KeyKind::Target, &Datum::Thing(thing, _)) => Some(Reading::Target(thing.into())),
-            (KeyKind::Target, Datum::Text(name)) => {
-                Some(Reading::of_place(self.find(name).map(Place::Thing)))
-            }
-            (KeyKind::Target, _) => None,
-        };
-        let wanted = if kind == KeyKind::World { "a number, `true` or `false`" } else { "a place" };
-        reading.ok_or_else(|| {
-            format!("the game's sensor `{name}` gave {}, and this needs {wanted}", answer.described())
-        })
     }
 }

@@ -2,26 +2,19 @@
 
 mod api;
 mod apply_scene;
+mod assets;
 mod error;
 mod extensions;
-mod faults;
+mod host_moves;
+mod hosts;
 mod interpolation;
 mod lod;
 mod models;
-mod moods;
-mod navmesh_update;
 mod options;
-mod plan_actions;
-mod planning;
-mod sensing;
-mod sensor_files;
-mod sensor_scripts;
-mod sequences;
 mod spawn;
 mod tick;
 
 use std::collections::BTreeMap;
-use std::sync::Arc;
 
 use hecs::World;
 use rayon::{ThreadPool, ThreadPoolBuilder};
@@ -33,31 +26,24 @@ pub(crate) use error::{checked, checked_point, refused, unknown};
 pub(crate) use extensions::{Extensions, Function};
 #[cfg(feature = "script")]
 pub(crate) use extensions::{catching_panic, panic_message};
-pub(crate) use faults::Origin;
+pub(crate) use hosts::SensorScripts;
 pub(crate) use models::{ModelLibrary, Prop};
 pub use options::Options;
-pub(crate) use plan_actions::ActionCall;
-#[cfg(feature = "script")]
-pub(crate) use sensor_scripts::Question;
-pub(crate) use sensor_scripts::{SensorCall, SensorScripts};
 
 use crate::attention::StimulusQueue;
-use crate::base::{Clock, Name, SparseSet, ThingId};
+use crate::base::{Clock, Name, ThingId};
 use crate::components::{Change, Signal, Subscriptions};
 use crate::navigation::{self, Navigation};
 use crate::physics::Physics;
+use crate::planner::Planning;
 use crate::report::{Event, EventKind, Events};
 use crate::scene::ThingSpec;
-use crate::sensors::Profile;
+use crate::sensors::{Faults, Personalities, Sensing};
 use crate::spatial::{SightSource, Space};
 use crate::tasks::Runner;
-use api::movement::Move;
-use faults::Faults;
+use host_moves::HostMoves;
 use interpolation::Interpolation;
 use lod::Viewpoints;
-use planning::Planning;
-use sensing::Sensing;
-use sensor_files::SensorFiles;
 
 /// The things in a scene, and all that they know and do.
 ///
@@ -65,7 +51,7 @@ use sensor_files::SensorFiles;
 pub struct Simulation {
     world: World,
     by_name: BTreeMap<Name, ThingId>,
-    personalities: BTreeMap<Name, Arc<Profile>>,
+    personalities: Personalities,
     /// The agent types from which scripts and the game may add agents.
     pub(crate) agent_types: BTreeMap<Name, ThingSpec>,
     pub(crate) model_library: ModelLibrary,
@@ -82,12 +68,11 @@ pub struct Simulation {
     pub(crate) subscriptions: Subscriptions,
     tasks: Runner,
     dirty_groups: Vec<u64>,
-    sensors: SensorFiles,
-    sensing: Sensing,
+    pub(crate) sensing: Sensing,
     pub(crate) planning: Planning,
     pub(crate) faults: Faults,
     pub(crate) extensions: Extensions,
-    moves: SparseSet<Move>,
+    moves: HostMoves,
     frames: Interpolation,
     /// Whether it is a script or a sensor that reads, rather than the game.
     is_ticking: bool,
@@ -129,12 +114,12 @@ impl Simulation {
             signals: Vec::new(),
             subscriptions: Subscriptions::default(),
             tasks: Runner::default(),
-            sensors: SensorFiles::default(),
+
             sensing: Sensing::default(),
             planning: Planning::default(),
             faults: Faults::default(),
             extensions: Extensions::default(),
-            moves: SparseSet::default(),
+            moves: HostMoves::default(),
             frames: Interpolation::default(),
             is_ticking: false,
             touched: BTreeMap::new(),

@@ -2,14 +2,17 @@
 
 use std::sync::Arc;
 
-use hecs::{Bundle, Entity};
+use hecs::{Bundle, Component, Entity};
 
 use super::Simulation;
 use super::apply_scene::{SceneGaze, eye_offset};
-use super::lod::Pinned;
-use super::sensor_files::SensorList;
-use super::sequences::OwnSequence;
-use crate::attention::{AttentionSleep, AttentionState, GazeControls, HasGazeEvents, Hearing};
+use super::assets::OwnSequence;
+use super::lod::DetailOverride;
+use crate::attention::{
+    AttentionComponents, AttentionSleep, ChangeDetector, GazeControls, GazeOutbox, GazeSettings,
+    HasGazeEvents, HeadControl, Hearing, Interests, Look, Memory, Reactions, Scans, Schedule, Selection,
+    SocialGaze,
+};
 use crate::base::{Color, Data, Name, Purpose, TickOffset, stream};
 use crate::body::{Body, OnlyWalks};
 use crate::components::{
@@ -17,9 +20,9 @@ use crate::components::{
     Striding, Target, TaskOutputs, ThingKind, Transform,
 };
 use crate::motion::{Motion, MotionEvents};
-use crate::navigation::{MoveState, Seating, Walker};
+use crate::navigation::{Driver, HostMovement, MoveState, Seating, Walker};
 use crate::scene::ThingSpec;
-use crate::sensors::ActivePersonality;
+use crate::sensors::{ActivePersonality, SensorList};
 use crate::spatial::{Collider, IndexedTransform};
 use crate::tasks::{Hands, Roaming, TaskQueue, TasksAsleep, Uses};
 
@@ -37,8 +40,9 @@ type TargetParts = (
     IndexedTransform,
 );
 
+/// `M` is the `Walker` or the `HostMovement`. The bundle is one static type so that storage can be reserved for it.
 #[derive(Bundle)]
-struct AgentParts {
+struct AgentParts<M: Component> {
     name: Name,
     kind: ThingKind,
     transform: Transform,
@@ -49,14 +53,14 @@ struct AgentParts {
     data: Data,
     uses: Uses,
     motion: Motion,
-    raised: MotionEvents,
+    motion_events: MotionEvents,
     detail: Detail,
-    pinned: Pinned,
-    phase: TickOffset,
+    detail_override: DetailOverride,
+    tick_offset: TickOffset,
 
-    walker: Walker,
+    mover: M,
     move_state: MoveState,
-    pace: Speed,
+    speed: Speed,
     seating: Seating,
     posture: Posture,
 
@@ -71,9 +75,20 @@ struct AgentParts {
     active_personality: ActivePersonality,
     sensors: SensorList,
     hearing: Hearing,
-    attention: AttentionState,
+    settings: GazeSettings,
+    look: Look,
+    head_control: HeadControl,
+    memory: Memory,
+    scans: Scans,
+    schedule: Schedule,
+    selection: Selection,
+    interests: Interests,
+    change_detector: ChangeDetector,
+    reactions: Reactions,
+    social_gaze: SocialGaze,
+    outbox: GazeOutbox,
     sleep: AttentionSleep,
-    has_news: HasGazeEvents,
+    has_events: HasGazeEvents,
     controls: GazeControls,
     scene_gaze: SceneGaze,
     focus: Focus,
@@ -92,11 +107,14 @@ impl Simulation {
     pub(crate) fn reserve_for<'a>(&mut self, specs: impl ExactSizeIterator<Item = &'a ThingSpec> + Clone) {
         // What has further components is kept elsewhere.
         let plain = specs.clone().filter(|spec| {
-            spec.agent.plan.is_none() && spec.agent.character.is_none() && spec.model.is_none()
+            spec.agent.driver != Driver::Host
+                && spec.agent.plan.is_none()
+                && spec.agent.character.is_none()
+                && spec.model.is_none()
         });
         let count = |kind| plain.clone().filter(|spec| spec.kind == kind).count() as u32;
         self.space.reserve(self.world.len() as usize + specs.len());
-        self.world.reserve::<AgentParts>(count(ThingKind::Agent));
+        self.world.reserve::<AgentParts<Walker>>(count(ThingKind::Agent));
         self.world.reserve::<TargetParts>(count(ThingKind::Target));
     }
 
@@ -136,19 +154,40 @@ impl Simulation {
             return self.world.spawn(parts);
         }
         self.stimuli.knows_everyone = false;
-        self.world.spawn(self.agent_parts(parts, spec))
+        let walk_speed = spec.agent.walk_speed;
+        match spec.agent.driver {
+            Driver::Host => self.world.spawn(self.agent_parts(parts, spec, HostMovement::new(walk_speed))),
+            driver => self.world.spawn(self.agent_parts(
+                parts,
+                spec,
+                Walker::new(walk_speed, driver == Driver::Player),
+            )),
+        }
     }
 
-    fn agent_parts(&self, of_target: TargetParts, spec: &ThingSpec) -> AgentParts {
+    fn agent_parts<M: Component>(&self, of_target: TargetParts, spec: &ThingSpec, mover: M) -> AgentParts<M> {
         let (name, kind, transform, eye_offset, color, collider, target, data, uses, motion, _) = of_target;
-        let (mut walker, mut seating) = (Walker::default(), Seating::default());
-        walker.set_driver(spec.agent.driver);
-        (walker.walk_speed, seating.eye_height) = (spec.agent.walk_speed, spec.agent.eye_height);
-        let (active_personality, seed, clock) = (self.active_personality_of(spec), self.seed, self.clock);
+        let Self { seed, clock, .. } = *self;
+        let mut seating = Seating::default();
+        seating.eye_height = spec.agent.eye_height;
+        let active_personality = self.personality_for(spec);
+        let attention =
+            AttentionComponents::new(&name, Arc::clone(&active_personality.profile.gaze), seed, clock);
         AgentParts {
-            phase: TickOffset::of(&name),
+            tick_offset: TickOffset::of(&name),
             roaming: Roaming { home: spec.at, random: stream(seed, &name, Purpose::Wander) },
-            attention: AttentionState::new(&name, Arc::clone(&active_personality.profile.gaze), seed, clock),
+            settings: attention.settings,
+            look: attention.look,
+            head_control: attention.head_control,
+            memory: attention.memory,
+            scans: attention.scans,
+            schedule: attention.schedule,
+            selection: attention.selection,
+            interests: attention.interests,
+            change_detector: attention.change_detector,
+            reactions: attention.reactions,
+            social_gaze: attention.social_gaze,
+            outbox: attention.outbox,
             body: Body::new(&name, transform.yaw, active_personality.profile.body.clone(), seed, clock),
             controls: GazeControls { active: spec.agent.gaze_active, ..GazeControls::default() },
             scene_gaze: SceneGaze::of(spec),
@@ -163,14 +202,14 @@ impl Simulation {
             data,
             uses,
             motion,
-            walker,
+            mover,
             seating,
             active_personality,
-            raised: MotionEvents::default(),
+            motion_events: MotionEvents::default(),
             detail: Detail::default(),
-            pinned: Pinned::default(),
+            detail_override: DetailOverride::default(),
             move_state: MoveState::default(),
-            pace: Speed::default(),
+            speed: Speed::default(),
             posture: Posture::default(),
             task_queue: TaskQueue::default(),
             asleep: TasksAsleep::default(),
@@ -181,7 +220,7 @@ impl Simulation {
             sensors: SensorList::default(),
             hearing: Hearing::default(),
             sleep: AttentionSleep::default(),
-            has_news: HasGazeEvents::default(),
+            has_events: HasGazeEvents::default(),
             observed_gaze: ObservedGaze::default(),
             speaking: Speaking::default(),
             head: HeadAngles::default(),

@@ -1,7 +1,11 @@
 //! One tick's systems, in order.
 
-use super::Simulation;
+use std::sync::Arc;
+
+use super::{Simulation, lod};
 use crate::components::{Change, ChangeKind, Target};
+use crate::navigation::{NavMesh, NavMeshInput};
+use crate::planner::PlanContext;
 use crate::tasks::{self, Runner, TaskContext};
 use crate::{attention, body, motion, navigation};
 
@@ -19,14 +23,14 @@ impl Simulation {
     /// called with the name of each part as it ends.
     pub(crate) fn step(&mut self, share_of_frame: f32, mut mark: impl FnMut(&'static str)) {
         self.take_changes();
-        self.renew_navmesh();
+        self.update_navmesh();
         self.with_tasks(Runner::start_tasks);
         mark("tasks");
-        self.follow_moves(share_of_frame);
+        self.moves.follow(&mut self.world, share_of_frame, self.clock);
 
         let Self { world, space, navigation, crowd, physics, stimuli, changes, events, signals, .. } = self;
         let (threads, clock, subscriptions) = (self.threads.as_ref(), self.clock, &self.subscriptions);
-        navigation::move_everything(world, threads, (navigation.over(space), crowd), clock);
+        navigation::move_everything(world, threads, navigation.over(space), crowd, clock);
         tasks::carry(world);
         physics.step(world, space, clock);
         mark("walking");
@@ -61,7 +65,7 @@ impl Simulation {
         });
         mark("eyes");
         // Right after an agent's turn, so that no step is part far and part full.
-        self.choose_details();
+        lod::choose_details(&mut self.world, &self.viewpoints, self.clock);
 
         // Tasks end on the boundary, so what waits for them starts at that same time, not a tick late.
         self.clock.advance();
@@ -71,12 +75,21 @@ impl Simulation {
     }
 
     pub(crate) fn with_tasks<R>(&mut self, work: impl FnOnce(&mut Runner, &mut TaskContext<'_>) -> R) -> R {
-        let Self { world, space, navigation, by_name, events, dirty_groups, clock, extensions, .. } = self;
-        let (terrain, host_tasks, clock) = (navigation.over(space), &extensions.tasks, *clock);
-        work(
-            &mut self.tasks,
-            &mut TaskContext { world, terrain, by_name, host_tasks, clock, events, dirty_groups },
-        )
+        let PlanContext { runner, mut tasks, .. } = self.plan_context();
+        work(runner, &mut tasks)
+    }
+
+    fn update_navmesh(&mut self) {
+        if std::mem::take(&mut self.space.has_new_layout) {
+            self.physics.note_new_layout();
+            let solids = self.by_name.values().filter_map(|&thing| self.space.solid_shape(thing));
+            self.navigation.update(&self.space.ground, solids);
+        }
+    }
+
+    /// Takes a navmesh that was baked elsewhere, for a scene that is about to be applied.
+    pub(crate) fn install_navmesh(&mut self, input: NavMeshInput, mesh: Arc<NavMesh>) {
+        self.navigation.install(input, mesh);
     }
 
     /// A change that is undone within the tick is no change.

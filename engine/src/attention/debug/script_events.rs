@@ -52,7 +52,8 @@ impl GazeEvents {
 
     pub(crate) fn tell(
         &mut self,
-        (agent, name): (ThingId, &Name),
+        agent: ThingId,
+        name: &Name,
         look: &Look,
         subscriptions: &Subscriptions,
         signals: &mut Vec<Signal>,

@@ -129,3 +129,12 @@ pub(crate) fn is_near_box(way: Vec2, Heading(ahead): Heading, half_size: f32, re
     (way.perp_dot(ahead).abs() <= half_size + reach)
         & ((way.dot(ahead) - half_size).abs() <= half_size + reach)
 }
+
+/// A target is picked well inside what the agent can follow, or the look would end as it began.
+const PICKABLE: Cone = Cone::of(Limits::of_gaze(8.0));
+pub(crate) const REACHABLE: Cone = Cone::of(Limits::of_gaze(2.0));
+
+/// Whether it can be looked at by an agent that is willing to turn its head all the way.
+pub(crate) fn is_within_reach(point: Vec3, viewer: Viewer) -> bool {
+    PICKABLE.contains(point, viewer)
+}

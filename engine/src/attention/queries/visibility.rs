@@ -3,11 +3,13 @@
 use glam::Vec3;
 use hecs::World;
 
-use crate::attention::perception::viewer::{Viewer, VisibleTarget};
+use crate::attention::memory::Memory;
+use crate::attention::perception::viewer::{Viewer, VisibleTarget, is_within_reach};
 use crate::attention::perception::world_view::WorldView;
-use crate::attention::selection::look::{is_pickable, is_within_reach};
+use crate::attention::selection::interests::Interests;
+use crate::attention::selection::look::is_pickable;
 use crate::attention::settings::personality::Personality;
-use crate::attention::update::state::AttentionState;
+use crate::attention::update::components::GazeSettings;
 use crate::base::{AgentId, Clock, ThingId};
 use crate::components::{Speed, Transform};
 use crate::report::{Appraisal, MotionType, Visibility};
@@ -15,14 +17,15 @@ use crate::spatial::SightBackend;
 
 /// `None` unless both are in space.
 pub(crate) fn appraise(
-    (world, backend): (&World, SightBackend<'_>),
+    world: &World,
+    backend: SightBackend<'_>,
     agent: AgentId,
     target: ThingId,
     clock: Clock,
 ) -> Option<Appraisal> {
-    let mut query = world.query_one::<(&AttentionState, &Transform, &Speed)>(agent.0);
-    let (attention, transform, &pace) = query.get().ok()?;
-    let (world_view, personality) = (WorldView::new(world, backend), &*attention.personality);
+    let mut query = world.query_one::<(&GazeSettings, &Interests, &Memory, &Transform, &Speed)>(agent.0);
+    let (personality, interests, memory, transform, &pace) = query.get().ok()?;
+    let world_view = WorldView::new(world, backend);
     let viewer = Viewer::new(&world_view.proxy(agent.into())?, transform.yaw, pace);
     let proxy = world_view.proxy(target)?;
     let Some(seen) = world_view.lookable(viewer, personality, target) else {
@@ -30,11 +33,13 @@ pub(crate) fn appraise(
         return Some(Appraisal { visibility, point: proxy.focal, motion: MotionType::Still });
     };
     let (mut visibility, point) = visibility(&world_view, viewer, personality, seen);
-    if visibility == Visibility::Visible && attention.aversion_to(target, &world_view, clock) > 0.0 {
+    if visibility == Visibility::Visible
+        && interests.aversion_to(target, personality, &world_view, clock) > 0.0
+    {
         visibility = Visibility::Disliked;
     }
     let is_hidden = |point| world_view.is_point_hidden(viewer, personality, point, Some(target));
-    let motion = match attention.memory.has_just_appeared(target, clock) {
+    let motion = match memory.has_just_appeared(target, clock) {
         true => MotionType::Appearance,
         false => world_view.view(&seen, viewer, clock).map(|view| view.kind(is_hidden)).unwrap_or_default(),
     };

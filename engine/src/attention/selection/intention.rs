@@ -1,7 +1,8 @@
 //! The looks that an agent gives the target of its action: one as it sets off, and one as it arrives.
 
-use super::look::{GLANCE_INTERVAL, Look, is_within_reach};
+use super::look::{GLANCE_INTERVAL, Look};
 use crate::attention::context::AttentionContext;
+use crate::attention::perception::viewer::is_within_reach;
 use crate::attention::settings::personality::Personality;
 use crate::base::{Place, Tick};
 use crate::report::{Reason, ScoreTerm};

@@ -4,17 +4,14 @@ use glam::{Vec2, Vec3};
 
 use super::path::PathPoint;
 use crate::attention::context::AttentionContext;
-use crate::attention::perception::viewer::{Cone, Viewer, VisibleTarget};
+use crate::attention::perception::viewer::{REACHABLE, Viewer, VisibleTarget, is_within_reach};
 use crate::attention::perception::world_view::WorldView;
 use crate::attention::settings::personality::Personality;
 use crate::base::{Clock, Name, Place, ThingId, Tick};
-use crate::components::{GazeAnchor, Joint, Limits, Spread};
+use crate::components::{GazeAnchor, Joint, Spread};
 use crate::motion::View;
 use crate::report::{Cue, Reason};
 
-/// A target is picked well inside what the agent can follow, or the look would end as it began.
-const PICKABLE: Cone = Cone::of(Limits::of_gaze(8.0));
-pub(crate) const REACHABLE: Cone = Cone::of(Limits::of_gaze(2.0));
 /// Degrees past `walking_angle` at which a walker lets go.
 pub(crate) const WALKING_SLACK: f32 = 15.0;
 const HIDDEN_SECONDS: f32 = 0.5;
@@ -204,9 +201,4 @@ pub(crate) fn can_follow(point: Vec3, viewer: Viewer, personality: &Personality)
 pub(crate) fn is_pickable(seen: &VisibleTarget, viewer: Viewer, personality: &Personality) -> bool {
     is_within_reach(seen.point(), viewer)
         && (!viewer.walking || viewer.has_ahead(seen.point(), personality.walking_angle))
-}
-
-/// Whether it can be looked at by an agent that is willing to turn its head all the way.
-pub(crate) fn is_within_reach(point: Vec3, viewer: Viewer) -> bool {
-    PICKABLE.contains(point, viewer)
 }

@@ -1,12 +1,11 @@
 //! A walker's need to watch its step, and the point on the way at which it then looks.
 
 use glam::{Vec3, Vec3Swizzles};
-
-use super::race::diffuse;
 use smallvec::{SmallVec, smallvec};
 
-use super::look::is_within_reach;
+use super::race::diffuse;
 use crate::attention::context::AttentionContext;
+use crate::attention::perception::viewer::is_within_reach;
 use crate::attention::settings::path_gaze::PathGaze;
 use crate::attention::settings::personality::Personality;
 use crate::base::Rng;
@@ -59,7 +58,7 @@ pub(crate) fn weigh(
     (random, trace): (&mut Rng, Option<&mut Evidence>),
 ) -> Weighing {
     let PathGaze { bias, urge, max_slope, nearest, farthest, .. } = personality.path_gaze;
-    let to_go = context.legs.left_to_go(context.feet, farthest).unwrap_or(farthest);
+    let to_go = context.mover.left_to_go(context.feet, farthest).unwrap_or(farthest);
     let way = survey(to_go.max(nearest), context);
     // The eyes may run on past the goal, but what lies there is no slope to walk.
     let walked = way.windows(3).take(((to_go / SPACING) as usize).saturating_sub(1));
@@ -86,7 +85,7 @@ type Way = SmallVec<[Vec3; 32]>;
 
 /// The floor along the way, from the feet and `SPACING` apart, for about `metres`.
 fn survey(metres: f32, context: &AttentionContext<'_>) -> Way {
-    let has_route = context.legs.left_to_go(context.feet, 0.0).is_some();
+    let has_route = context.mover.left_to_go(context.feet, 0.0).is_some();
     let mut way: Way = smallvec![floor_ahead(0.0, context.feet.y, context)];
     for step in 1..=((metres / SPACING).round() as usize).max(2) {
         let last = way[step - 1];
@@ -118,8 +117,8 @@ fn furthest_in_sight(
 
 /// `height` need only be near enough to tell the storey.
 fn floor_ahead(metres: f32, height: f32, context: &AttentionContext<'_>) -> Vec3 {
-    let level = context.legs.ahead(context.feet.xz(), metres);
+    let level = context.mover.ahead(context.feet.xz(), metres);
     let rough = Vec3::new(level.x, height, level.y);
     let floor = context.inputs.backend.floor_near(rough);
-    rough.with_y(floor.or_else(|| context.legs.height_ahead(context.feet, metres)).unwrap_or(height))
+    rough.with_y(floor.or_else(|| context.mover.height_ahead(context.feet, metres)).unwrap_or(height))
 }

@@ -4,7 +4,8 @@ use glam::{Vec2, Vec3};
 use rand::RngExt;
 
 use crate::attention::context::AttentionContext;
-use crate::attention::selection::look::{Look, is_within_reach};
+use crate::attention::perception::viewer::is_within_reach;
+use crate::attention::selection::look::Look;
 use crate::attention::settings::personality::Personality;
 use crate::base::{Place, Rng, ThingId};
 use crate::components::Spread;

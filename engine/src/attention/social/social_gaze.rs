@@ -4,9 +4,10 @@ use glam::Vec3;
 use rand::RngExt;
 use smallvec::SmallVec;
 
+use super::conversation::Conversation;
 use crate::attention::context::AttentionContext;
-use crate::attention::perception::viewer::VisibleTarget;
-use crate::attention::selection::look::{Look, is_within_reach};
+use crate::attention::perception::viewer::{VisibleTarget, is_within_reach};
+use crate::attention::selection::look::Look;
 use crate::attention::settings::personality::Personality;
 use crate::base::{Clock, Place, Rng, ThingId, Tick, log_normal, push_frugally};
 use crate::report::Cue;
@@ -48,6 +49,8 @@ struct GazeFollowCue {
 
 pub(crate) struct SocialGaze {
     pub(crate) random: Rng,
+    /// `None` while the agent has no partner.
+    pub(crate) conversation: Option<Box<Conversation>>,
     /// Those whose reminder came in the last tick.
     pub(crate) starers: SmallVec<[ThingId; 2]>,
     reminded: Option<(ThingId, Tick)>,
@@ -58,8 +61,15 @@ pub(crate) struct SocialGaze {
 
 impl SocialGaze {
     pub(crate) fn new(random: Rng) -> Self {
-        let (starers, reminded, reserved_until, cues_to_follow, pending) = Default::default();
-        Self { random, starers, reminded, reserved_until, cues_to_follow, pending }
+        Self {
+            random,
+            conversation: None,
+            starers: SmallVec::new(),
+            reminded: None,
+            reserved_until: Tick::default(),
+            cues_to_follow: Vec::new(),
+            pending: None,
+        }
     }
 
     /// Whether `watched` is to be told now that this agent looks at it.

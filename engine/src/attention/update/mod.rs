@@ -1,6 +1,8 @@
-//! One agent's attention state, and the update that scans, ranks and chooses the next look.
+//! An agent's attention components, and the update that scans, ranks and chooses the next look.
 
-pub(crate) mod choice;
-pub(crate) mod scan;
+mod automatic;
+mod choice;
+pub(crate) mod components;
+mod scan;
 pub(crate) mod sleep;
-pub(crate) mod state;
+pub(crate) mod step;

@@ -1,6 +1,5 @@
 //! An agent's legs: what they have been told to do, and where they are on the navmesh.
 
-mod hosted;
 mod stride;
 
 use glam::{DVec2, Vec2, Vec3, Vec3Swizzles};
@@ -9,16 +8,12 @@ use super::navmesh::NavPoint;
 use super::neighbours::{MoveState, Neighbours};
 use super::path_follower::PathFollower;
 use super::{Goal, NavQuery, WalkSettings};
-use crate::base::{Heading, Rng, wrap_degrees};
+use crate::base::Rng;
 use crate::components::{Speed, Transform};
 use crate::config::{Value, ValueParser};
-use crate::spatial::Space;
-use hosted::Hosted;
-use stride::{Dodge, Stride, TURN_SPEED};
 
-/// How far along its route, or how far into a turn that a host makes, a walker thinks ahead.
-const FORESIGHT_METRES: f32 = 1.5;
-const FORESIGHT_SECONDS: f32 = 0.2;
+pub(super) use stride::TURN_SPEED;
+use stride::{Dodge, Stride};
 
 /// Who moves an agent.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -78,7 +73,8 @@ impl Roam {
 
 #[derive(Debug, Default)]
 pub(crate) struct Walker {
-    pub(crate) driver: Driver,
+    /// Whether the player steers the agent while no task moves it.
+    pub(crate) is_player: bool,
     pub(crate) walk_speed: f32,
     /// The player's wish on the ground, at most 1 long.
     pub(crate) steering: Vec2,
@@ -87,7 +83,7 @@ pub(crate) struct Walker {
     pub(super) velocity: Vec2,
     order: Order,
     turn_speed: f32,
-    pub(super) host: Option<Box<Hosted>>,
+
     /// In `f64`, or small steps far from the origin would be rounded away.
     spot: Option<NavPoint>,
     /// Metres that it can go from there without asking the navmesh.
@@ -102,9 +98,13 @@ pub(crate) struct Walker {
 }
 
 impl Walker {
-    pub(crate) fn set_driver(&mut self, driver: Driver) {
-        if std::mem::replace(&mut self.driver, driver) != driver {
-            (self.host, self.located) = ((driver == Driver::Host).then(Box::default), None);
+    pub(crate) fn new(walk_speed: f32, is_player: bool) -> Self {
+        Self { walk_speed, is_player, ..Self::default() }
+    }
+
+    pub(crate) fn set_is_player(&mut self, is_player: bool) {
+        if std::mem::replace(&mut self.is_player, is_player) != is_player {
+            self.located = None;
             if !matches!(self.order, Order::None) {
                 self.order = Order::Failed("the scene gave the agent another driver".into());
             }
@@ -159,69 +159,15 @@ impl Walker {
     }
 
     pub(crate) fn left_to_turn(&self) -> f32 {
-        if let Order::Turn(degrees, _) = self.order { degrees } else { 0.0 }
+        self.turn_order().unwrap_or(0.0)
     }
 
-    /// Metres along its route, if it has one, or else `most` if that is less.
-    pub(crate) fn left_to_go(&self, feet: Vec3, most: f32) -> Option<f32> {
-        let (mut from, mut sum) = (feet.xz(), None::<f32>);
-        for corner in self.corners() {
-            let sum = sum.insert(sum.unwrap_or(0.0) + std::mem::replace(&mut from, corner).distance(corner));
-            if *sum >= most {
-                return Some(most);
-            }
-        }
-        sum
+    /// Returns the degrees to the left that are still to turn, if the walker has been told to turn.
+    pub(super) fn turn_order(&self) -> Option<f32> {
+        if let Order::Turn(degrees, _) = self.order { Some(degrees) } else { None }
     }
 
-    /// Those that are still to come, ending with the goal.
-    fn corners(&self) -> impl Iterator<Item = Vec2> {
-        let of_host = self.host_route().map(Vec3Swizzles::xz);
-        self.follower().into_iter().flat_map(PathFollower::corners).chain(of_host)
-    }
-
-    /// The same, on the floor.
-    pub(crate) fn route(&self, feet: Vec3, space: &Space) -> Vec<Vec3> {
-        let own =
-            self.follower().into_iter().flat_map(PathFollower::corners).scan(feet.y, |height, corner| {
-                *height = space.floor_near(corner.extend(*height).xzy()).unwrap_or(*height);
-                Some(corner.extend(*height).xzy())
-            });
-        own.chain(self.host_route()).collect()
-    }
-
-    /// The level point that lies `metres` along its route. Without one, or past its end, it goes straight on.
-    pub(crate) fn ahead(&self, feet: Vec2, metres: f32) -> Vec2 {
-        let (mut from, mut left, mut direction) = (feet, metres, self.velocity.normalize_or_zero());
-        for corner in self.corners() {
-            direction = (corner - from).normalize_or(direction);
-            if from.distance(corner) >= left {
-                break;
-            }
-            (from, left) = (corner, left - from.distance(corner));
-        }
-        from + direction * left
-    }
-
-    /// The degrees to the left that it is about to turn, as far as can be told.
-    pub(crate) fn turn_ahead(&self, feet: Vec3, yaw: f32) -> f32 {
-        let towards = |way: Vec2| wrap_degrees(Heading::yaw_of(way) - yaw);
-        let leg = self.follower().and_then(PathFollower::next_corner).map(|corner| corner - feet.xz());
-        if let Some(leg) = leg.filter(|leg| leg.length() >= FORESIGHT_METRES) {
-            return towards(leg);
-        }
-        match (&self.order, self.left_to_go(feet, FORESIGHT_METRES)) {
-            (&Order::Turn(degrees, _), _) => degrees,
-            (_, Some(left)) if left > FORESIGHT_METRES / 2.0 => {
-                towards(self.ahead(feet.xz(), left) - feet.xz())
-            }
-            _ if self.driver == Driver::Player && self.steering != Vec2::ZERO => towards(self.steering),
-            (_, None) if self.driver == Driver::Host => self.turn_speed * FORESIGHT_SECONDS,
-            _ => 0.0,
-        }
-    }
-
-    fn follower(&self) -> Option<&PathFollower> {
+    pub(super) fn follower(&self) -> Option<&PathFollower> {
         if let Order::Walk(follower) = &self.order { Some(follower) } else { None }
     }
 
@@ -230,7 +176,7 @@ impl Walker {
     }
 
     fn is_steered(&self) -> bool {
-        self.driver == Driver::Player && (self.steering != Vec2::ZERO || self.velocity != Vec2::ZERO)
+        self.is_player && (self.steering != Vec2::ZERO || self.velocity != Vec2::ZERO)
     }
 
     pub(super) fn rest(&mut self) -> Speed {
@@ -245,9 +191,6 @@ impl Walker {
         others: Option<&Neighbours>,
         seconds: f32,
     ) -> Speed {
-        if self.driver == Driver::Host {
-            return self.follow_host(*transform, seconds);
-        }
         if others.is_none() && self.cruise(transform, terrain, seconds) {
             return Speed(self.velocity.length());
         }
@@ -274,8 +217,8 @@ impl Walker {
                 }
             }
             (_, Some(spot)) if is_active => {
-                let Walker { driver, steering, walk_speed, .. } = *stride.walker;
-                let wish = if driver == Driver::Player { steering } else { Vec2::ZERO };
+                let Walker { is_player, steering, walk_speed, .. } = *stride.walker;
+                let wish = if is_player { steering } else { Vec2::ZERO };
                 stride.go(spot, wish * walk_speed, walk_speed, f32::MAX, 0.0);
             }
             _ => _ = stride.walker.rest(),

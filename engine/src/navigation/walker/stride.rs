@@ -8,12 +8,13 @@ use crate::components::Transform;
 use crate::navigation::navmesh::NavPoint;
 use crate::navigation::neighbours::{Closeness, Neighbours};
 use crate::navigation::path_follower::{Bearing, LOOK_PAST, PathFollower};
-use crate::navigation::{FAR_LOOKS, NavQuery, ROOMY_LOOKS, WalkSettings};
+use crate::navigation::tuning::{FAR_LOOKS, ROOMY_LOOKS};
+use crate::navigation::{NavQuery, WalkSettings};
 
 /// Metres a second squared.
 const ACCELERATION: f32 = 3.5;
 /// Degrees a second.
-pub(super) const TURN_SPEED: f32 = 220.0;
+pub(in crate::navigation) const TURN_SPEED: f32 = 220.0;
 /// Degrees a second squared.
 const TURN_ACCELERATION: f32 = 1100.0;
 /// Metres a second at which the feet rise or drop to a stair, on top of the walking speed.

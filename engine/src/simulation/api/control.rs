@@ -3,13 +3,14 @@
 use glam::{Vec3, Vec3Swizzles};
 use hecs::{Component, RefMut};
 
-use crate::attention::{AttentionSleep, AttentionState, BONUS, GazeControls};
+use crate::attention::{BONUS, GazeControls, Interests, Scans};
 use crate::base::{AgentId, Data, Datum, Name, Place, SECONDS, ThingId};
 use crate::components::{Audience, IMPORTANCE, Signal, Target, ThingKind, Transform};
 use crate::config::Number;
 use crate::navigation::{MoveState, OnRoute, Seating, Walker};
 use crate::physics::Dynamic;
-use crate::simulation::error::{checked, checked_point, checked_yaw, refused};
+use crate::planner;
+use crate::simulation::error::{checked, checked_point, checked_yaw, refused, unknown};
 use crate::simulation::{Error, Simulation, ThingState};
 use crate::tasks::{Outcome, Uses, drop_everything, set_holder};
 
@@ -53,8 +54,11 @@ impl Simulation {
     /// Walks an agent with `driver: Player` along the ground while no task moves it.
     /// A length of 1 is its full speed, and zero stops it.
     pub fn steer(&mut self, agent: AgentId, direction: Vec3) -> Result<(), Error> {
-        self.part_mut::<Walker>(agent.into())?.steering =
-            checked_point(direction)?.xz().clamp_length_max(1.0);
+        let direction = checked_point(direction)?.xz().clamp_length_max(1.0);
+        self.as_agent(agent.into())?;
+        if let Ok(walker) = self.world.query_one_mut::<&mut Walker>(agent.0) {
+            walker.steering = direction;
+        }
         Ok(())
     }
 
@@ -88,14 +92,17 @@ impl Simulation {
     pub fn remove(&mut self, thing: impl Into<ThingId>) {
         let thing = thing.into();
         let Ok(state) = self.thing(thing) else { return };
-        self.end_action(AgentId(thing.0), Outcome::Cancelled("the agent was removed".into()));
+        planner::end_action(
+            &mut self.plan_context(),
+            AgentId(thing.0),
+            Outcome::Cancelled("the agent was removed".into()),
+        );
         self.cancel_all(
             thing,
             if state.kind == ThingKind::Agent { "the agent was removed" } else { "the target was removed" },
         );
         self.end_talk(AgentId(thing.0));
-        self.scans_of_removed_agents +=
-            self.part_mut::<AttentionState>(thing).map_or(0, |attention| attention.scans);
+        self.scans_of_removed_agents += self.part_mut::<Scans>(thing).map_or(0, |scans| scans.count);
         drop_everything(&self.world, thing, &self.space);
         if self.part_mut::<Uses>(thing).is_ok_and(|uses| uses.seat) {
             let sitters = self.world.query_mut::<&mut Seating>().into_iter();
@@ -106,6 +113,17 @@ impl Simulation {
         self.by_name.remove(&state.name);
         self.space.remove(thing);
         drop(self.world.take(thing.0));
+    }
+
+    /// Gives an agent another of the project's personalities, with its moods. The agent keeps its memory and its look.
+    pub fn set_personality(&mut self, agent: AgentId, name: &str) -> Result<(), Error> {
+        let known = || self.personalities.keys().map(Name::as_str);
+        let found = self.personalities.get_key_value(&Name::from(name));
+        let (name, profile) = found.ok_or_else(|| unknown("working personality", name, known()))?;
+        let (name, profile) = (name.clone(), profile.clone());
+        self.as_agent(agent.into())?;
+        self.change_personality(agent, |personality| personality.adopt(name, profile));
+        Ok(())
     }
 
     /// Switches automatic gaze on or off.
@@ -132,11 +150,7 @@ impl Simulation {
         let target = target.into();
         self.part_of_target::<Target>(target)?;
         let until = self.clock.after(checked("seconds", SECONDS, seconds)?);
-        self.part_mut::<AttentionState>(agent.into())?.attend(
-            target,
-            checked("the bonus", BONUS, bonus)?,
-            until,
-        );
+        self.part_mut::<Interests>(agent.into())?.attend(target, checked("the bonus", BONUS, bonus)?, until);
         Ok(())
     }
 
@@ -173,14 +187,6 @@ impl Simulation {
             walker.take_bearings();
             move_state.forget_lag();
         }
-    }
-
-    /// Call after changing an agent's attention state, so that the agent gets a full update in the next tick.
-    pub(crate) fn wake_attention(&mut self, agent: impl Into<ThingId>) {
-        self.world
-            .query_one_mut::<&mut AttentionSleep>(agent.into().0)
-            .into_iter()
-            .for_each(|sleep| *sleep = AttentionSleep::default());
     }
 
     /// Call before changing a target, so that the tick can tell whether the change is striking.

@@ -2,7 +2,7 @@
 
 use glam::Vec3;
 
-use crate::attention::{AttentionState, appraise};
+use crate::attention::{GazeOutbox, Selection, appraise, latest_decision};
 use crate::base::{AgentId, Reference, ThingId};
 use crate::components::Target;
 use crate::planner::PlanState;
@@ -18,7 +18,7 @@ impl Simulation {
         self.check_place(agent, target.into())?;
         self.part_of_target::<Target>(target)?;
         let appraisal =
-            self.space.with_backend(|backend| appraise((&self.world, backend), agent, target, self.clock));
+            self.space.with_backend(|backend| appraise(&self.world, backend, agent, target, self.clock));
         appraisal.ok_or(Error::Removed)
     }
 
@@ -29,11 +29,14 @@ impl Simulation {
 
     /// All but its scripts.
     pub(crate) fn insight(&self, agent: AgentId) -> Result<Insight, Error> {
-        let decision = self.part_of_target::<AttentionState>(agent.into())?.latest_decision();
-        let keys = self.records_of(agent).into_iter().map(|(name, record)| KeyReport {
-            name,
-            reading: record.map(|it| (self.datum_of(it.reading), self.clock.seconds_since(it.sensed))),
-        });
+        let selection = self.part_of_target::<Selection>(agent.into())?;
+        let decision = latest_decision(&selection, &*self.part_of_target::<GazeOutbox>(agent.into())?);
+        let keys =
+            self.sensing.files.records_of(&self.world, agent).into_iter().map(|(name, record)| KeyReport {
+                name,
+                reading: record
+                    .map(|it| (it.reading.to_datum(&self.world), self.clock.seconds_since(it.sensed))),
+            });
         let tasks = self.tasks.list(&self.world, agent.into());
         let mut insight = Insight { decision, tasks, keys: keys.collect(), ..Insight::default() };
         if let Ok(plan_state) = self.world.get::<&PlanState>(agent.0) {
@@ -64,7 +67,7 @@ impl Simulation {
         conditions: impl IntoIterator<Item = &'a Condition>,
     ) -> PlanEntry {
         let judged = conditions.into_iter().map(|condition| {
-            let record = self.last_record(agent, &condition.key.name);
+            let record = self.sensing.files.last_record(&self.world, agent, &condition.key.name);
             (condition.to_string(), record.map(|record| condition.holds(record.reading.value())))
         });
         PlanEntry { name: name.name.clone(), is_current, conditions: judged.collect() }

@@ -38,7 +38,7 @@ impl Simulation {
         check("working personality", &agent.personality, self.personalities.keys())?;
         check("working sequence", &agent.sequence, self.tasks.sequences.keys())?;
         check("working script", &agent.script, scripts)?;
-        check("working sensors file", &agent.sensors, self.sensors.all.keys())?;
+        check("working sensors file", &agent.sensors, self.sensing.files.all.keys())?;
         check("working plan", &agent.plan, self.planning.plans.keys())?;
         check("thing", &agent.gaze_override, self.by_name.keys())?;
         let thing = self.add(name, spec);

@@ -5,12 +5,12 @@ use std::collections::BTreeSet;
 use glam::Vec3;
 use hecs::{Component, Ref};
 
-use crate::attention::{AttentionState, GazeControls};
+use crate::attention::{GazeControls, GazeSettings, Look, Scans};
 use crate::base::{AgentId, Color, Data, Name, Place, ThingId};
 use crate::body::{Body, Pose};
 use crate::components::{Detail, Focus, Target, TaskOutputs, ThingKind, Transform};
 use crate::config::composed;
-use crate::navigation::{Driver, Seating, Walker};
+use crate::navigation::{Seating, Walker};
 use crate::planner::PlanState;
 use crate::report::{Cue, Reason};
 use crate::sensors::ActivePersonality;
@@ -136,12 +136,12 @@ impl Simulation {
 
     /// One agent.
     pub fn agent(&self, id: AgentId) -> Result<AgentState, Error> {
-        type Looks<'a> = (&'a Name, &'a AttentionState, &'a GazeControls, &'a Focus, &'a TaskOutputs);
-        type Stands<'a> = (&'a Body, &'a Seating, &'a Walker, &'a Detail);
+        type Looks<'a> = (&'a Name, &'a Look, &'a GazeSettings, &'a GazeControls, &'a Focus, &'a TaskOutputs);
+        type Stands<'a> = (&'a Body, &'a Seating, Option<&'a Walker>, &'a Detail);
         type Wants<'a> = (&'a ActivePersonality, Option<&'a PlanState>);
         let mut query = self.world.query_one::<(Looks<'_>, Stands<'_>, Wants<'_>)>(id.0);
         let (
-            (name, attention, controls, focus, task_outputs),
+            (name, look, settings, controls, focus, task_outputs),
             (body, seating, walker, &detail),
             (active_personality, plan_state),
         ) = query.get().map_err(|_| Error::Removed)?;
@@ -154,21 +154,17 @@ impl Simulation {
             goal: plan_state.and_then(|plan_state| Some(plan_state.current.as_ref()?.goal.clone())),
             action: plan_state.and_then(PlanState::action_name).cloned(),
             pose,
-            looking_at: attention
-                .look
-                .name
-                .clone()
-                .filter(|_| attention.look.place.is_some_and(|place| self.exists(place))),
-            why: attention.look.why,
-            cue: attention.look.cue,
+            looking_at: look.name.clone().filter(|_| look.place.is_some_and(|place| self.exists(place))),
+            why: look.why,
+            cue: look.cue,
             speech: task_outputs.speech.clone(),
             is_speaking: controls.speaks(task_outputs),
             seat: seating.seat.map(|seat| seat.thing),
-            is_player: walker.driver == Driver::Player,
+            is_player: walker.is_some_and(|walker| walker.is_player),
             detail,
             gaze_active: controls.active,
             gaze_override: controls.gaze_override.filter(|&place| self.exists(place)),
-            view_box: ViewBox::ahead_of(pose.eyes, pose.body_yaw, attention.personality.detection_radius),
+            view_box: ViewBox::ahead_of(pose.eyes, pose.body_yaw, settings.detection_radius),
         })
     }
 
@@ -201,7 +197,12 @@ impl Simulation {
     /// How many scans all agents have made so far.
     pub fn scans(&self) -> u64 {
         self.scans_of_removed_agents
-            + self.world.query::<&AttentionState>().iter().map(|attention| attention.scans).sum::<u64>()
+            + self.world.query::<&Scans>().iter().map(|scans| scans.count).sum::<u64>()
+    }
+
+    /// Returns the world, for the systems that take it.
+    pub(crate) fn world(&self) -> &hecs::World {
+        &self.world
     }
 
     pub(crate) fn name_of(&self, thing: ThingId) -> Option<Name> {
@@ -213,7 +214,7 @@ impl Simulation {
     }
 
     pub(crate) fn as_agent(&self, thing: ThingId) -> Result<AgentId, Error> {
-        if self.world.satisfies::<&AttentionState>(thing.0) {
+        if self.world.satisfies::<&Look>(thing.0) {
             Ok(AgentId(thing.0))
         } else {
             Err(self.lacking(thing, ThingKind::Agent))

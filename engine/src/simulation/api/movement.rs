@@ -1,32 +1,20 @@
-//! Things that a game moves.
-//!
-//! Its frames do not line up with ticks. If a tick simply took the latest position, a steady walk
-//! would seem to stop and start, so each tick takes its own share of the frame's move.
+//! The calls by which a game moves things.
 
 use glam::{Vec3, Vec3Swizzles};
 
-use crate::attention::AttentionState;
 use crate::base::{AgentId, ThingId};
-use crate::body::Body;
+
 use crate::components::Transform;
 use crate::config::Number;
-use crate::motion::Motion;
-use crate::navigation::{Driver, OnRoute, Seating, Walker};
+use crate::navigation::{HostMovement, Mover, OnRoute, Seating, Walker};
 use crate::scene::{EYE_HEIGHT, agent_shape};
 use crate::simulation::error::{checked, checked_point, checked_yaw, refused};
+use crate::simulation::host_moves::note_teleport;
 use crate::simulation::{Error, Simulation};
 use crate::spatial::{Collider, Shape};
 
 /// Metres from above the feet.
 const LEAN: Number = Number::between(0.0, 100.0);
-
-/// A move that the ticks have not yet caught up with.
-#[derive(Clone, Copy)]
-pub(crate) struct Move {
-    /// At the start of the frame, and at its end.
-    from: Transform,
-    pub(crate) to: Transform,
-}
 
 impl Simulation {
     /// Says where an agent's feet, or any other thing's centre, are at the end of the coming frame.
@@ -58,11 +46,11 @@ impl Simulation {
         let thing = thing.into();
         let to = Transform { position: checked_point(position)?, yaw: checked_yaw(yaw)? };
         let from = std::mem::replace(&mut *self.part_mut::<Transform>(thing)?, to);
-        self.moves.remove(thing);
+        self.moves.cancel(thing);
         self.frames.forget(thing);
         self.put::<OnRoute>(thing, None);
         self.note_moved(thing);
-        self.leap(thing, from, to);
+        note_teleport(&mut self.world, thing, from, to, self.clock);
         Ok(())
     }
 
@@ -76,10 +64,10 @@ impl Simulation {
         let from_feet = body.rotation().inverse() * (checked_point(eyes)? - body.position);
         checked("the eyes' height above the feet", EYE_HEIGHT, from_feet.y)?;
         checked("the eyes' distance from above the feet", LEAN, from_feet.xz().length())?;
-        if let Ok((walker, seating, collider)) =
-            self.world.query_one_mut::<(&mut Walker, &Seating, &mut Collider)>(thing.0)
+        if let Ok((host, seating, collider)) =
+            self.world.query_one_mut::<(&mut HostMovement, &Seating, &mut Collider)>(thing.0)
         {
-            walker.set_eyes(from_feet);
+            host.eyes = Some(from_feet);
             let [standing, now] =
                 [seating.eye_height, from_feet.y].map(|height| agent_shape(height).0.size());
             let (radius, height) = (standing.x.min(now.y) / 2.0, now.y);
@@ -95,18 +83,19 @@ impl Simulation {
     /// Corners drop out as they are passed. With none, the agent is taken to go straight on.
     pub fn set_route(&mut self, agent: AgentId, corners: &[Vec3]) -> Result<(), Error> {
         corners.iter().try_for_each(|&corner| checked_point(corner).map(drop))?;
-        self.part_mut::<Walker>(self.hosted(agent)?)?.set_route(corners);
+        self.part_mut::<HostMovement>(self.hosted(agent)?)?.set_route(corners);
         Ok(())
     }
 
     /// The corners that an agent has yet to pass, whoever moves it.
     pub fn route(&self, agent: AgentId) -> Result<Vec<Vec3>, Error> {
-        let feet = self.part_of_target::<Transform>(agent.into())?.position;
-        Ok(self.part_of_target::<Walker>(agent.into())?.route(feet, &self.space))
+        let mut query = self.world.query_one::<(&Transform, Mover<'_>)>(agent.0);
+        let (transform, mover) = query.get().map_err(|_| Error::Removed)?;
+        Ok(mover.route(transform.position, &self.space))
     }
 
     fn hosted(&self, agent: AgentId) -> Result<ThingId, Error> {
-        if self.part_of_target::<Walker>(agent.into())?.driver == Driver::Host {
+        if self.world.satisfies::<&HostMovement>(agent.0) {
             return Ok(agent.into());
         }
         let name = self.thing(agent)?.name;
@@ -118,66 +107,16 @@ impl Simulation {
         let (&now, walker, route) =
             (self.world.query_one_mut::<(&Transform, Option<&Walker>, Option<&OnRoute>)>(thing.0))
                 .map_err(|_| Error::Removed)?;
-        let (is_walked, has_route) = (walker.is_some_and(|it| it.driver != Driver::Host), route.is_some());
-        self.frames.forget_transform(thing);
+        let (is_walked, has_route) = (walker.is_some(), route.is_some());
+        self.frames.transforms.remove(thing);
         if has_route {
             self.put::<OnRoute>(thing, None);
         }
-        Ok((!is_walked).then(|| &mut self.moves.get_or_insert(thing, Move { from: now, to: now }).to))
+        Ok((!is_walked).then(|| self.moves.destination_mut(thing, now)))
     }
 
-    /// Takes each thing to where it is at this share of the frame.
-    pub(crate) fn follow_moves(&mut self, share: f32) {
-        // Wherever the scene had put them, a game's things start where it has them.
-        if !self.clock.has_started() {
-            self.skip_moves(1.0);
-        }
-        let mut transforms = self.world.view_mut::<&mut Transform>();
-        self.moves.retain(|thing, &mut Move { from, to }| {
-            let has_arrived = share >= 1.0 || from == to;
-            let transform = transforms.get_mut(thing.0);
-            transform.map(|it| *it = if has_arrived { to } else { from.towards(to, share) }).is_some()
-                && !has_arrived
-        });
-    }
-
-    /// Leaps over the first share of each move, for a frame that is too long to be played whole.
+    /// Teleports each thing over the first share of its move, for a frame that is too long to be played whole.
     pub(crate) fn skip_moves(&mut self, share: f32) {
-        let mut moves = std::mem::take(&mut self.moves);
-        moves.retain(|thing, Move { from, to }| {
-            let before = *from;
-            *from = if share >= 1.0 { *to } else { from.towards(*to, share) };
-            let Ok(transform) = self.world.query_one_mut::<&mut Transform>(thing.0) else { return false };
-            if before != *from {
-                let before = std::mem::replace(transform, *from);
-                self.leap(thing, before, *from);
-            }
-            true
-        });
-        self.moves = moves;
-    }
-
-    /// What the frame's ticks have left of each move is for the next tick.
-    pub(crate) fn end_moves(&mut self) {
-        self.moves.retain(|_, Move { from, to }| {
-            *from = *to;
-            true
-        });
-    }
-
-    fn leap(&mut self, thing: ThingId, from: Transform, to: Transform) {
-        self.wake_attention(thing);
-        if let Ok(motion) = self.world.query_one_mut::<&mut Motion>(thing.0) {
-            motion.teleport(from, to, self.clock);
-        }
-        if let Ok((walker, attention, body)) =
-            self.world.query_one_mut::<(&mut Walker, &mut AttentionState, &mut Body)>(thing.0)
-        {
-            walker.note_teleport();
-            body.teleport(from, to);
-            if self.clock.has_started() {
-                attention.note_teleport(self.clock);
-            }
-        }
+        self.moves.skip(&mut self.world, share, self.clock);
     }
 }

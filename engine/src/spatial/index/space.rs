@@ -241,6 +241,10 @@ impl Space {
         near
     }
 
+    pub(crate) fn solid_shape(&self, thing: ThingId) -> Option<PlacedShape> {
+        self.solid_shapes.get(thing).copied()
+    }
+
     pub(crate) fn solids_in(&self, bounds: Aabb) -> impl Iterator<Item = (ThingId, &PlacedShape)> {
         let leaves = self.solids.leaves(move |node| node.aabb().intersects(&bounds));
         leaves.filter_map(|leaf| self.thing_at(leaf)).filter_map(|it| Some((it, self.solid_shapes.get(it)?)))

@@ -2,10 +2,9 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::Simulation;
-use crate::base::Name;
+use crate::base::{Clock, Name};
 use crate::config::Diagnostic;
-use crate::report::EventKind;
+use crate::report::{EventKind, Events};
 
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) enum Origin {
@@ -31,22 +30,34 @@ impl Faults {
         self.errors.retain(|(origin, _), _| !is_mended(origin));
         self.warned.retain(|(origin, _)| !is_mended(origin));
     }
-}
 
-impl Simulation {
-    pub(crate) fn warn_once(&mut self, origin: Origin, part: &Name, warning: Diagnostic) {
-        if self.faults.warned.insert((origin, part.clone())) {
-            self.report(EventKind::Warning(warning.into_warning()));
+    pub(crate) fn warn_once(
+        &mut self,
+        origin: Origin,
+        part: &Name,
+        warning: Diagnostic,
+        events: &mut Events,
+        clock: Clock,
+    ) {
+        if self.warned.insert((origin, part.clone())) {
+            events.push(clock, EventKind::Warning(warning.into_warning()));
         }
     }
 
-    pub(crate) fn fault(&mut self, origin: Origin, part: &Name, problem: Diagnostic) {
+    pub(crate) fn report_once(
+        &mut self,
+        origin: Origin,
+        part: &Name,
+        problem: Diagnostic,
+        events: &mut Events,
+        clock: Clock,
+    ) {
         let place = (origin, part.clone());
-        if !self.faults.errors.contains_key(&place) {
-            if self.faults.iter().all(|known| known.place() != problem.place()) {
-                self.report(EventKind::Error(problem.clone()));
+        if !self.errors.contains_key(&place) {
+            if self.iter().all(|known| known.place() != problem.place()) {
+                events.push(clock, EventKind::Error(problem.clone()));
             }
-            self.faults.errors.insert(place, problem);
+            self.errors.insert(place, problem);
         }
     }
 }

@@ -1,0 +1,66 @@
+//! What an agent's scripts, tasks and plan add to its interest in targets.
+
+use super::intention::Intention;
+use crate::attention::perception::world_view::WorldView;
+use crate::attention::scoring::ranking::aversion;
+use crate::attention::settings::personality::Personality;
+use crate::base::{Clock, Place, ThingId, Tick};
+
+/// A bonus from `attend`.
+struct Attending {
+    thing: ThingId,
+    bonus: f32,
+    until: Tick,
+}
+
+#[derive(Default)]
+pub(crate) struct Interests {
+    attending: Vec<Attending>,
+    /// The target of the action that the agent's plan has chosen.
+    pub(in crate::attention) intention: Option<Box<Intention>>,
+    /// The place at which the agent last began to point.
+    pub(in crate::attention) pointed: Option<Place>,
+}
+
+impl Interests {
+    /// Adds a bonus for a thing, in place of any earlier bonus for the same thing.
+    pub(crate) fn attend(&mut self, thing: ThingId, bonus: f32, until: Tick) {
+        self.attending.retain(|attending| attending.thing != thing);
+        self.attending.push(Attending { thing, bonus, until });
+    }
+
+    /// Sets the target of the agent's action. `None` clears the target.
+    pub(crate) fn intend(&mut self, place: Option<Place>) {
+        self.intention = place.map(Intention::new).map(Box::new);
+    }
+
+    pub(in crate::attention) fn drop_expired(&mut self, clock: Clock) {
+        self.attending.retain(|attending| attending.until > clock.now());
+    }
+
+    /// Returns the interest that `likes` and `attend` add to a target.
+    pub(in crate::attention) fn bonus_for(
+        &self,
+        thing: ThingId,
+        Personality { likes, .. }: &Personality,
+        world_view: &WorldView<'_>,
+        clock: Clock,
+    ) -> f32 {
+        let attending = self.attending.iter().find(|it| it.thing == thing && it.until > clock.now());
+        let tags = if likes.is_empty() { &[] } else { world_view.tags(thing) };
+        let liked = tags.iter().filter_map(|tag| likes.get(tag.as_str()));
+        liked.fold(attending.map_or(0.0, |attending| attending.bonus), |sum, bonus| sum + bonus)
+    }
+
+    /// Returns the chance, from 0 to 1, that the agent passes a target over because it dislikes the target.
+    pub(in crate::attention) fn aversion_to(
+        &self,
+        thing: ThingId,
+        personality: &Personality,
+        world_view: &WorldView<'_>,
+        clock: Clock,
+    ) -> f32 {
+        let bonus = self.bonus_for(thing, personality, world_view, clock);
+        aversion(bonus, world_view.importance(thing).unwrap_or(0.0))
+    }
+}

@@ -1,0 +1,198 @@
+//! The components that hold an agent's attention from tick to tick.
+
+use std::ops::Deref;
+use std::sync::Arc;
+
+use glam::Vec3;
+use hecs::Query;
+
+use crate::attention::controls::HeadOwner;
+use crate::attention::debug::script_events::GazeEvents;
+use crate::attention::debug::trace::DecisionTrace;
+use crate::attention::memory::Memory;
+use crate::attention::perception::hearing::Sound;
+use crate::attention::selection::capture::{CaptureCause, Reactions};
+use crate::attention::selection::change_detector::ChangeDetector;
+use crate::attention::selection::interests::Interests;
+use crate::attention::selection::look::Look;
+use crate::attention::selection::path::PathPoint;
+use crate::attention::selection::schedule::Schedule;
+use crate::attention::settings::personality::Personality;
+use crate::attention::social::social_gaze::SocialGaze;
+use crate::base::{Clock, Purpose, Rng, ThingId, Tick, stream};
+use crate::components::ObservedGaze;
+use crate::report::{Decision, Reason};
+
+/// The gaze settings in effect: those of the agent's personality, or of its mood.
+pub(crate) struct GazeSettings(pub(crate) Arc<Personality>);
+
+impl Deref for GazeSettings {
+    type Target = Personality;
+
+    fn deref(&self) -> &Personality {
+        &self.0
+    }
+}
+
+/// Whether gaze or an animation drives the head.
+pub(crate) struct HeadControl {
+    /// `None` until the agent's first update.
+    pub(super) owner: Option<HeadOwner>,
+    /// From 0, while the game's own animation has the head, to 1.
+    pub(crate) blend_weight: f32,
+    /// The look that the eyes keep while one of the engine's clips has the head.
+    pub(super) before_animation: Option<Box<Look>>,
+}
+
+/// The result of the agent's scans.
+#[derive(Default)]
+pub(crate) struct Scans {
+    pub(crate) count: u64,
+    /// The targets that the latest scan found, each with the offset from its centre to a part that showed.
+    /// The list is kept only for a race or for path gaze, which choose between scans.
+    pub(super) visible: Option<Vec<(ThingId, Vec3)>>,
+}
+
+/// The state of the agent's next pick.
+pub(crate) struct Selection {
+    pub(super) random: Rng,
+    pub(super) pending_choice: Option<PendingChoice>,
+    /// For an agent that walks: when its last look at the path began, or else when it set off.
+    pub(super) path_seen: Option<Tick>,
+}
+
+/// A choice that takes time. The eyes stay put until it is `due`.
+pub(crate) struct PendingChoice {
+    pub(crate) due: Tick,
+    pub(super) outcome: ChoiceOutcome,
+    pub(crate) trace: DecisionTrace,
+}
+
+#[derive(Clone, Copy)]
+pub(super) enum ChoiceOutcome {
+    Path(PathPoint),
+    Surroundings,
+    Race(ThingId),
+    /// With a disliked target on which idle eyes would rest.
+    Idle {
+        avoided: Option<ThingId>,
+    },
+}
+
+/// What an update leaves for the event log, for scripts and for other agents.
+#[derive(Default)]
+pub(crate) struct GazeOutbox {
+    /// The gaze that other agents will observe in the next tick.
+    pub(in crate::attention) observed_gaze: ObservedGaze,
+    /// The agent that is to be told that this agent looks at it.
+    pub(in crate::attention) stares_at: Option<ThingId>,
+    pub(in crate::attention) events: Option<Box<GazeEvents>>,
+    /// The trace of a new look, until the look has been reported.
+    pub(in crate::attention) decision: Option<DecisionTrace>,
+    /// The trace of the last look for which targets were scored.
+    pub(super) last_trace: DecisionTrace,
+}
+
+/// The attention components of a new agent.
+pub(crate) struct AttentionComponents {
+    pub(crate) settings: GazeSettings,
+    pub(crate) look: Look,
+    pub(crate) head_control: HeadControl,
+    pub(crate) memory: Memory,
+    pub(crate) scans: Scans,
+    pub(crate) schedule: Schedule,
+    pub(crate) selection: Selection,
+    pub(crate) interests: Interests,
+    pub(crate) change_detector: ChangeDetector,
+    pub(crate) reactions: Reactions,
+    pub(crate) social_gaze: SocialGaze,
+    pub(crate) outbox: GazeOutbox,
+}
+
+impl AttentionComponents {
+    pub(crate) fn new(agent: &str, personality: Arc<Personality>, seed: u64, clock: Clock) -> Self {
+        Self {
+            settings: GazeSettings(personality),
+            look: Look::new(Reason::Idle, None, None, clock),
+            head_control: HeadControl { owner: None, blend_weight: 1.0, before_animation: None },
+            memory: Memory::default(),
+            scans: Scans::default(),
+            schedule: Schedule::new(stream(seed, agent, Purpose::ScanTiming), clock),
+            selection: Selection {
+                random: stream(seed, agent, Purpose::Pick),
+                pending_choice: None,
+                path_seen: None,
+            },
+            interests: Interests::default(),
+            change_detector: ChangeDetector::default(),
+            reactions: Reactions::new(stream(seed, agent, Purpose::Capture)),
+            social_gaze: SocialGaze::new(stream(seed, agent, Purpose::Social)),
+            outbox: GazeOutbox::default(),
+        }
+    }
+}
+
+/// A query for all of one agent's attention components.
+#[derive(Query)]
+pub(crate) struct Attention<'a> {
+    pub(in crate::attention) personality: &'a GazeSettings,
+    pub(in crate::attention) look: &'a mut Look,
+    pub(in crate::attention) head: &'a mut HeadControl,
+    pub(in crate::attention) memory: &'a mut Memory,
+    pub(in crate::attention) scans: &'a mut Scans,
+    pub(in crate::attention) schedule: &'a mut Schedule,
+    pub(in crate::attention) selection: &'a mut Selection,
+    pub(in crate::attention) interests: &'a mut Interests,
+    pub(in crate::attention) change_detector: &'a mut ChangeDetector,
+    pub(in crate::attention) reactions: &'a mut Reactions,
+    pub(in crate::attention) social_gaze: &'a mut SocialGaze,
+    pub(in crate::attention) outbox: &'a mut GazeOutbox,
+}
+
+impl Attention<'_> {
+    pub(crate) fn reseed(&mut self, agent: &str, seed: u64) {
+        self.schedule.random = stream(seed, agent, Purpose::ScanTiming);
+        self.reactions.random = stream(seed, agent, Purpose::Capture);
+        self.social_gaze.random = stream(seed, agent, Purpose::Social);
+        self.selection.random = stream(seed, agent, Purpose::Pick);
+    }
+
+    /// Makes a teleported agent check its look and scan again.
+    pub(crate) fn note_teleport(&mut self, clock: Clock) {
+        self.look.is_displaced = true;
+        self.selection.pending_choice = None;
+        self.schedule.scan_now(clock);
+    }
+
+    pub(in crate::attention) fn hear(&mut self, sound: &Sound, clock: Clock) {
+        // Of a burst of sounds, the first takes the look.
+        if self.head.owner.is_none_or(|owner| owner == HeadOwner::Automatic) && !self.reactions.awaits_sound()
+        {
+            let stimulus = CaptureCause::Sound { from: sound.from, source: sound.source };
+            self.reactions.startle(stimulus, self.personality, clock);
+        }
+    }
+
+    /// Asks the processor to load every component that an update reads.
+    pub(in crate::attention) fn prefetch(&self) {
+        use crate::base::prefetch;
+
+        prefetch(self.personality);
+        prefetch(self.look);
+        prefetch(self.head);
+        prefetch(self.memory);
+        prefetch(self.scans);
+        prefetch(self.schedule);
+        prefetch(self.selection);
+        prefetch(self.interests);
+        prefetch(self.change_detector);
+        prefetch(self.reactions);
+        prefetch(self.social_gaze);
+        prefetch(self.outbox);
+    }
+}
+
+/// Returns the choice that is under way, or else the last choice for which targets were scored.
+pub(crate) fn latest_decision(selection: &Selection, outbox: &GazeOutbox) -> Option<Arc<Decision>> {
+    selection.pending_choice.as_ref().map_or(&outbox.last_trace, |open| &open.trace).0.clone()
+}

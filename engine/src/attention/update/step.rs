@@ -1,0 +1,113 @@
+//! One agent's full attention update, whoever drives its head.
+
+use super::automatic::update_automatic_gaze;
+use super::choice::median_hold;
+use super::components::Attention;
+use crate::attention::context::AttentionContext;
+use crate::attention::controls::HeadOwner;
+use crate::attention::debug::trace::DecisionTrace;
+use crate::attention::perception::viewer::REACHABLE;
+use crate::attention::selection::change_detector::ChangeDetector;
+use crate::attention::selection::look::Look;
+use crate::base::{Place, Tick};
+use crate::components::{Focus, ObservedGaze};
+use crate::report::{Cue, Reason};
+
+/// Seconds in which gaze and a game's own animation fade into each other.
+const HANDING_OVER: f32 = 0.25;
+
+/// Gives where to look, and whether others or the log are to be told of anything.
+pub(in crate::attention) fn update(
+    agent: &mut Attention<'_>,
+    owner: HeadOwner,
+    context: &AttentionContext<'_>,
+) -> (Focus, bool) {
+    let before = agent.head.owner.replace(owner);
+    let has_blend_weight = !matches!(owner, HeadOwner::Nobody | HeadOwner::Animation { is_hosts: true });
+    let fading = if before.is_some() { context.seconds / HANDING_OVER } else { 1.0 };
+    agent.head.blend_weight =
+        (agent.head.blend_weight + if has_blend_weight { fading } else { -fading }).clamp(0.0, 1.0);
+    agent.selection.path_seen =
+        context.viewer.walking.then(|| agent.selection.path_seen.unwrap_or(context.inputs.clock.now()));
+    if owner == HeadOwner::Automatic {
+        update_automatic_gaze(agent, before.is_some_and(|before| before != owner), context);
+    } else if before != Some(owner) {
+        hand_over(agent, owner, context);
+    }
+    agent.social_gaze.starers.clear();
+
+    let mark = agent.look.mark(context.world_view);
+    let really_looks = mark.is_some_and(|mark| REACHABLE.contains(mark.point, context.viewer));
+    let watched = agent.look.thing().filter(|_| really_looks);
+    if watched != agent.memory.watched() {
+        let watched = watched.and_then(|thing| Some((thing, context.world_view.importance(thing)?)));
+        agent.memory.watch(watched, agent.personality, context.inputs.clock);
+    }
+    let has_events = update_observed_gaze(agent, really_looks, context) | agent.outbox.decision.is_some();
+    let focus = match owner {
+        HeadOwner::Animation { is_hosts } => {
+            let kept = agent.head.before_animation.as_ref().filter(|_| !is_hosts);
+            Focus::Yielded(kept.and_then(|look| look.mark(context.world_view)))
+        }
+        _ => mark.map_or_else(
+            || Focus::Idle { ahead: context.mover.turn_ahead(context.feet, context.viewer.yaw) },
+            Focus::On,
+        ),
+    };
+    (focus, has_events || agent.outbox.events.as_ref().is_some_and(|events| events.has_any()))
+}
+
+/// The first tick in which a timer runs out.
+pub(super) fn next_due(agent: &Attention<'_>, context: &AttentionContext<'_>) -> Tick {
+    let (clock, pending_choice) =
+        (context.inputs.clock, agent.selection.pending_choice.as_ref().map(|it| it.due));
+    // A look that the last tick ended may have left the next choice to this one.
+    let hold = agent.schedule.end_of_hold(median_hold(agent), clock).or(agent
+        .outbox
+        .decision
+        .as_ref()
+        .map(|_| clock.now()));
+    let timers = [hold, pending_choice, agent.reactions.next_due(), agent.social_gaze.next_due()];
+    let scan = agent.schedule.next_scan(agent.personality, context.viewer.walking, context.detail, clock);
+    timers.into_iter().flatten().fold(scan, Tick::min)
+}
+
+/// Gives whether others must be told.
+fn update_observed_gaze(
+    agent: &mut Attention<'_>,
+    really_looks: bool,
+    context: &AttentionContext<'_>,
+) -> bool {
+    let (Look { why, cue, place, .. }, clock) = (agent.look, context.inputs.clock);
+    let is_averted = matches!(cue, Some(Cue::Pause | Cue::Avoiding)) && agent.look.thing().is_none();
+    let place = place.filter(|_| really_looks && *why != Reason::Path && !is_averted);
+    let since = if place == agent.outbox.observed_gaze.place {
+        agent.outbox.observed_gaze.since
+    } else {
+        clock.now()
+    };
+    let observed_gaze =
+        ObservedGaze { place, since, pointing: context.pointing, is_speaking: context.is_speaking };
+    agent.outbox.stares_at = observed_gaze.thing().filter(|&it| agent.social_gaze.is_reminder_due(it, clock));
+    (std::mem::replace(&mut agent.outbox.observed_gaze, observed_gaze) != observed_gaze)
+        | agent.outbox.stares_at.is_some()
+}
+
+fn hand_over(agent: &mut Attention<'_>, owner: HeadOwner, context: &AttentionContext<'_>) {
+    let (why, place) = match owner {
+        HeadOwner::Directed(place) => (Reason::Override, Some(place)),
+        HeadOwner::Animation { .. } => (Reason::Animation, None),
+        HeadOwner::Nobody | HeadOwner::Automatic => (Reason::GazeOff, None),
+    };
+    let name = place.and_then(Place::thing).and_then(|thing| context.world_view.name(thing));
+    let look = Look::new(why, place, name.cloned(), context.inputs.clock);
+    let before = std::mem::replace(agent.look, look);
+    agent.head.before_animation =
+        (why == Reason::Animation && before.why != Reason::Path).then(|| Box::new(before));
+    (agent.outbox.decision, agent.selection.pending_choice) = (Some(DecisionTrace::default()), None);
+    agent.look.size_up(context);
+    agent.reactions.drop_pending();
+    agent.social_gaze.drop_pending();
+    *agent.change_detector = ChangeDetector::default();
+    agent.memory.lose_sight();
+}

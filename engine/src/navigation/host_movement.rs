@@ -1,0 +1,103 @@
+//! The movement of an agent that the game moves. The engine only measures it.
+
+use glam::{Vec2, Vec3, Vec3Swizzles};
+use hecs::World;
+use rayon::ThreadPool;
+
+use super::neighbours::MoveState;
+use super::seating::Seating;
+use super::walker::TURN_SPEED;
+use crate::base::{AgentTurn, Clock, TickOffset, for_each_agent, wrap_degrees};
+use crate::components::{Detail, EyeOffset, Posture, SLOW_UPDATE_SECONDS, Speed, Transform};
+
+/// Metres from a corner at which the corner is reached.
+const AT_CORNER: f32 = 0.3;
+/// Metres from a corner within which walking away from the corner counts as passing it.
+const NEAR_CORNER: f32 = 1.5;
+
+/// An agent with `driver: Host` has this component in place of a `Walker`.
+#[derive(Debug, Default)]
+pub(crate) struct HostMovement {
+    /// Metres a second. The game gets this speed with each walk that it is to carry out.
+    pub(crate) walk_speed: f32,
+    /// The offset from the feet to the eyes, in the body's space, if the game has set one.
+    pub(crate) eyes: Option<Vec3>,
+    pub(super) velocity: Vec2,
+    /// Degrees a second, to the left.
+    pub(super) turn_speed: f32,
+    /// The corners that are still to come, with the next corner last.
+    route: Vec<Vec3>,
+    /// No corner is dropped in the tick for which the route is set.
+    has_new_route: bool,
+    last: Option<Transform>,
+}
+
+impl HostMovement {
+    pub(crate) fn new(walk_speed: f32) -> Self {
+        Self { walk_speed, ..Self::default() }
+    }
+
+    pub(crate) fn set_route(&mut self, corners: &[Vec3]) {
+        self.route.clear();
+        self.route.extend(corners.iter().rev());
+        self.has_new_route = true;
+    }
+
+    /// Keeps a teleport from being measured as speed.
+    pub(crate) fn note_teleport(&mut self) {
+        self.last = None;
+        if !self.has_new_route {
+            self.route.clear();
+        }
+    }
+
+    pub(super) fn route(&self) -> impl Iterator<Item = Vec3> {
+        self.route.iter().rev().copied()
+    }
+
+    fn measure(&mut self, transform: Transform, seconds: f32) {
+        if let Some(last) = self.last.replace(transform) {
+            self.velocity = (transform.position - last.position).xz() / seconds;
+            self.turn_speed =
+                (wrap_degrees(transform.yaw - last.yaw) / seconds).clamp(-TURN_SPEED, TURN_SPEED);
+        }
+        let is_passed = |corner: &mut Vec3| {
+            let way = (*corner - transform.position).xz();
+            way.length() < if way.dot(self.velocity) < 0.0 { NEAR_CORNER } else { AT_CORNER }
+        };
+        if !std::mem::take(&mut self.has_new_route) {
+            self.route.pop_if(is_passed);
+        }
+    }
+}
+
+/// Measures the speed of each agent that the game moves, and places its eyes.
+pub(super) fn measure_host_agents(world: &World, threads: Option<&ThreadPool>, clock: Clock) {
+    type Movement<'a> =
+        (&'a mut HostMovement, &'a mut MoveState, &'a mut Seating, &'a TickOffset, &'a Detail);
+    type Placement<'a> = (&'a mut Transform, &'a mut Speed, &'a mut EyeOffset, &'a mut Posture);
+    let slow = clock.period(SLOW_UPDATE_SECONDS);
+    for_each_agent::<(Movement<'_>, Placement<'_>)>(world, threads, |(movement, placement)| {
+        let (host, move_state, seating, &offset, detail) = movement;
+        let (transform, speed, eye_offset, posture) = placement;
+        if matches!(detail.turn(offset, slow), AgentTurn::NotInThisTick) {
+            move_state.skipped += 1;
+            return;
+        }
+        let seconds = clock.seconds_per_tick() * f32::from(move_state.skipped + 1);
+        *posture = seating.step(transform, seconds);
+        *eye_offset = EyeOffset::upright(seating.eye_height - posture.lowered);
+        if let Some(eyes) = host.eyes {
+            *eye_offset = EyeOffset { height: eyes.y, lean: (transform.rotation() * eyes).xz() };
+            posture.lowered = seating.eye_height - eyes.y;
+        }
+        if seating.seat.is_some() {
+            host.velocity = Vec2::ZERO;
+            host.turn_speed = 0.0;
+        } else {
+            host.measure(*transform, seconds);
+        }
+        *speed = Speed(host.velocity.length());
+        *move_state = MoveState { velocity: host.velocity, ..MoveState::default() };
+    });
+}

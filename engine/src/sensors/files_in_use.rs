@@ -1,0 +1,160 @@
+//! The project's sensors files, and which agent uses which file.
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use hecs::World;
+
+use super::file::{Key, Scope, Sensors};
+use super::records::{Record, Records};
+use crate::base::{AgentId, Name, Reference, ThingId, Tick};
+
+/// A file that an agent has, or has had.
+pub(super) struct InUse {
+    pub(super) records: Records,
+    /// Whether the script's `created` succeeded. `None` until the function has been called.
+    pub(super) created: Option<bool>,
+    /// The tick of the script's latest `update`, and whether that call succeeded.
+    pub(super) updated: Option<(Tick, bool)>,
+}
+
+/// An agent's files in the scene's order, as indices into the files in use. Agents share equal lists.
+#[derive(Clone, Default, PartialEq)]
+pub(crate) struct SensorList(Arc<[usize]>);
+
+impl SensorList {
+    pub(crate) fn has(&self, file: &ReloadedFile) -> bool {
+        self.0.contains(&file.index)
+    }
+}
+
+/// One key of one file in use, for one agent or for all agents.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) struct KeyId {
+    pub(super) agent: Option<AgentId>,
+    pub(super) file: usize,
+    pub(super) key: usize,
+}
+
+/// A file in use that a reload has changed.
+pub(crate) struct ReloadedFile {
+    index: usize,
+    pub(crate) name: Name,
+    /// The keys that the reload has edited or removed.
+    pub(crate) edited_keys: Vec<Name>,
+}
+
+#[derive(Default)]
+pub(crate) struct SensorFiles {
+    pub(crate) all: BTreeMap<Name, Arc<Sensors>>,
+    pub(super) in_use: Vec<InUse>,
+    lists: Vec<SensorList>,
+}
+
+impl SensorFiles {
+    /// Takes the newest version of every file.
+    pub(crate) fn reload(&mut self, all: BTreeMap<Name, Arc<Sensors>>) -> Vec<ReloadedFile> {
+        let mut reloaded = Vec::new();
+        for (index, used) in self.in_use.iter_mut().enumerate() {
+            let before = &used.records.file;
+            let Some(file) = all.get(&before.name).filter(|file| !Arc::ptr_eq(file, before)) else {
+                continue;
+            };
+            if file.script_edition != before.script_edition {
+                used.created = None;
+                used.updated = None;
+            }
+            reloaded.push(ReloadedFile {
+                index,
+                name: file.name.clone(),
+                edited_keys: used.records.adopt(file),
+            });
+        }
+        self.all = all;
+        reloaded
+    }
+
+    /// Gives an agent the named files, and returns whether any of them was not in use before.
+    ///
+    /// The agent keeps what it has sensed from a file that it already had.
+    pub(crate) fn assign(&mut self, world: &mut World, agent: ThingId, names: &[Reference]) -> bool {
+        let Ok(own) = world.query_one_mut::<&mut SensorList>(agent.0) else { return false };
+        let known = self.in_use.len();
+        let list = self.list(names);
+        for &index in list.0.iter().filter(|index| !own.0.contains(index)) {
+            self.in_use[index].records.forget(AgentId(agent.0));
+        }
+        *own = list;
+        self.in_use.len() > known
+    }
+
+    /// Returns whether any agent has the named file.
+    pub(crate) fn is_used(&self, world: &World, name: &str) -> bool {
+        self.index_of(name)
+            .is_some_and(|index| world.query::<&SensorList>().iter().any(|list| list.0.contains(&index)))
+    }
+
+    /// Returns the keys of all files in use.
+    pub(crate) fn keys(&self) -> impl Iterator<Item = &Key> {
+        self.in_use.iter().flat_map(|used| &used.records.file.keys)
+    }
+
+    /// Returns each of an agent's keys, with what was last sensed for the key.
+    pub(crate) fn records_of(&self, world: &World, agent: AgentId) -> Vec<(Name, Option<Record>)> {
+        let files = world.get::<&SensorList>(agent.0).map(|list| Arc::clone(&list.0)).unwrap_or_default();
+        let keys = files.iter().flat_map(|&file| &self.in_use[file].records.file.keys);
+        keys.map(|Key { key, .. }| (key.name.clone(), self.last_record(world, agent, &key.name))).collect()
+    }
+
+    pub(crate) fn last_record(&self, world: &World, agent: AgentId, key: &str) -> Option<Record> {
+        self.record(self.find_for_agent(world, agent, key)?)
+    }
+
+    pub(super) fn find_for_agent(&self, world: &World, agent: AgentId, key: &str) -> Option<KeyId> {
+        world
+            .get::<&SensorList>(agent.0)
+            .ok()?
+            .0
+            .iter()
+            .find_map(|&file| self.find_in(file, Some(agent), key))
+    }
+
+    /// Finds a key in one file. With no agent, only global keys are found.
+    pub(super) fn find_in(&self, file: usize, agent: Option<AgentId>, key: &str) -> Option<KeyId> {
+        let sensors = &self.in_use[file].records.file;
+        let key = sensors.position(key)?;
+        let agent = if sensors.keys[key].scope == Scope::Local { Some(agent?) } else { None };
+        Some(KeyId { agent, file, key })
+    }
+
+    pub(super) fn key(&self, id: KeyId) -> &Key {
+        &self.in_use[id.file].records.file.keys[id.key]
+    }
+
+    pub(super) fn record(&self, id: KeyId) -> Option<Record> {
+        self.in_use[id.file].records.get(id.key, id.agent)
+    }
+
+    fn index_of(&self, name: &str) -> Option<usize> {
+        self.in_use.iter().position(|used| used.records.file.name.as_str() == name)
+    }
+
+    fn take_up(&mut self, name: &str) -> Option<usize> {
+        self.index_of(name).or_else(|| {
+            self.in_use.push(InUse {
+                records: Records::new(self.all.get(name)?),
+                created: None,
+                updated: None,
+            });
+            Some(self.in_use.len() - 1)
+        })
+    }
+
+    fn list(&mut self, names: &[Reference]) -> SensorList {
+        let list = SensorList(names.iter().filter_map(|named| self.take_up(&named.name)).collect());
+        self.lists.iter().find(|known| **known == list).cloned().unwrap_or_else(|| {
+            self.lists.push(list.clone());
+            list
+        })
+    }
+}
