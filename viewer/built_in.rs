@@ -1,4 +1,4 @@
-//! The projects that the program carries with it.
+//! The projects that are embedded in the program.
 
 use include_dir::{Dir, include_dir};
 
@@ -6,19 +6,19 @@ static CONFIGS: Dir<'_> = include_dir!("$CARGO_MANIFEST_DIR/configs");
 static SCRIPTS: Dir<'_> = include_dir!("$CARGO_MANIFEST_DIR/scripts");
 static STARTER: Dir<'_> = include_dir!("$CARGO_MANIFEST_DIR/viewer/starter");
 
-/// Those of the demo's that need no sensors.
+/// The demo's personalities that need no sensors.
 const STARTER_PERSONALITIES: [&str; 7] =
     ["bored", "confident", "curious", "default", "focused", "nervous", "shy"];
 
-/// Each file's path in the project, and its bytes.
+/// Each file's path in the project, and the file's bytes.
 type Files<'a> = Vec<(String, &'a [u8])>;
 
-/// What plays outside any project.
+/// Returns the files of the demo, which plays outside any project.
 pub fn demo() -> Files<'static> {
     [files("configs/", &CONFIGS), files("scripts/", &SCRIPTS)].concat()
 }
 
-/// What `lookalive new` writes.
+/// Returns the files that `lookalive new` writes.
 pub fn starter() -> Files<'static> {
     let wanted = STARTER_PERSONALITIES.map(|name| format!("configs/personalities/{name}.ron"));
     files("", &STARTER)

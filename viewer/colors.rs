@@ -1,4 +1,4 @@
-//! Colours for things that the scene gives none, and for what is looked at in a timeline.
+//! Colours for things to which the scene gives no colour, and for the subjects of looks in a timeline.
 
 use std::collections::BTreeMap;
 
@@ -8,7 +8,7 @@ use crate::timeline::Subject;
 
 const AGENT_COLORS: [[u8; 3]; 6] =
     [[214, 92, 66], [58, 122, 196], [226, 164, 44], [124, 98, 184], [52, 152, 124], [204, 96, 150]];
-/// Light enough for dark lettering.
+/// The colours of subjects in a timeline. Each colour is light enough for dark lettering.
 const SUBJECT_COLORS: [[u8; 3]; 12] = [
     [126, 178, 228],
     [238, 178, 104],
@@ -26,7 +26,7 @@ const SUBJECT_COLORS: [[u8; 3]; 12] = [
 
 pub fn color_of(thing: &ThingState) -> Color {
     thing.color.unwrap_or(Color(match thing.kind {
-        // By name, so that nobody changes colour when another agent is added.
+        // The colour depends on the name, so that no agent changes colour when another is added.
         ThingKind::Agent => {
             AGENT_COLORS[thing.name.bytes().map(usize::from).sum::<usize>() % AGENT_COLORS.len()]
         }
@@ -44,12 +44,12 @@ pub fn color_of_task(state: TaskState) -> Color {
     })
 }
 
-/// Gives things their colours in the order of asking, so that a dozen are all different.
+/// Assigns colours to things in the order of asking, so that the first dozen things all differ.
 #[derive(Default)]
 pub struct Palette(BTreeMap<Name, usize>);
 
 impl Palette {
-    /// `None` for looking at nothing.
+    /// Returns the subject's colour, or `None` for a look at nothing.
     pub fn color(&mut self, subject: &Subject) -> Option<Color> {
         let Subject::Thing(name) = subject else {
             return (*subject != Subject::NOTHING).then_some(Color([168, 172, 180]));

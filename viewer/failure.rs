@@ -1,4 +1,4 @@
-//! How a command can end badly, and the exit status for each way.
+//! The errors with which a command can end, and the exit status for each error.
 
 use std::io;
 use std::process::ExitCode;
@@ -7,7 +7,7 @@ use lookalive_engine::ProjectError;
 
 #[derive(Debug, thiserror::Error)]
 pub enum Failure {
-    /// The problems themselves have been shown.
+    /// The project's files have this many problems, which have already been shown.
     #[error("{} in the project's files", crate::output::counted(*.0, "problem"))]
     Problems(usize),
     #[error("{0}")]
@@ -27,7 +27,7 @@ impl Failure {
 
     pub fn report(self) -> ExitCode {
         let status = match &self {
-            // The reader has seen enough, as with `| head`.
+            // The reader closed the pipe on purpose, as `| head` does.
             Self::Output(error) if error.kind() == io::ErrorKind::BrokenPipe => return ExitCode::SUCCESS,
             Self::WrongCall(_) | Self::Project(_) => 2,
             Self::Problems(_) | Self::Output(_) | Self::Other(_) => 1,

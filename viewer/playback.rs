@@ -10,24 +10,24 @@ use crate::arguments::{Outputs, Playing};
 use crate::failure::Failure;
 
 const DEFAULT_SECONDS: f64 = 30.0;
-/// Real time that play is further behind than this is given up, not raced through.
+/// The most real time that play catches up. Any further delay is dropped.
 pub const LONGEST_CATCH_UP: Duration = Duration::from_secs(1);
 
 static INTERRUPTED: AtomicBool = AtomicBool::new(false);
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Pace {
-    /// Files are reloaded as they are saved.
+    /// Plays in real time, and reloads files as they are saved.
     RealTime,
     FlatOut,
 }
 
-/// What a stage is made from, besides its project.
+/// The settings from which a stage is made, besides its project.
 #[derive(Clone)]
-pub struct Recipe {
+pub struct StageSettings {
     pub scene: String,
     pub options: Options,
-    /// `None` to play flat out.
+    /// How to watch for saves, or `None` to play as fast as possible.
     pub watching: Option<WatchMode>,
 }
 
@@ -37,7 +37,7 @@ pub struct Playback {
     pub pace: Pace,
     pub ticks: u64,
     pub last_tick: Option<u64>,
-    recipe: Recipe,
+    stage_settings: StageSettings,
     next_tick_at: Option<Instant>,
 }
 
@@ -53,12 +53,14 @@ impl Playback {
         let mut options = Options::default();
         let cores = || std::thread::available_parallelism().map_or(1, usize::from);
         options.threads = playing.threads.map_or_else(cores, usize::from);
-        (options.seed, options.hz, options.explain) = (playing.seed, playing.hz, outputs.explain);
+        options.seed = playing.seed;
+        options.hz = playing.hz;
+        options.explain = outputs.explain;
         options.report_senses = outputs.events.is_some();
         let seconds = playing.seconds.or((pace == Pace::FlatOut).then_some(DEFAULT_SECONDS));
 
-        // Ctrl-C ends play between two ticks, so that outputs are whole. A second one does not wait.
-        // Without a handler it would simply end the program.
+        // Ctrl-C ends play between two ticks, so that outputs are whole. A second Ctrl-C exits at once. If the handler
+        // cannot be set, the first Ctrl-C simply ends the program.
         ctrlc::set_handler(|| {
             if INTERRUPTED.swap(true, Ordering::Relaxed) {
                 std::process::exit(130);
@@ -66,36 +68,43 @@ impl Playback {
         })
         .ok();
         let mode = if playing.poll { WatchMode::Poll } else { WatchMode::Events };
-        let recipe = Recipe { scene, options, watching: (pace == Pace::RealTime).then_some(mode) };
+        let stage_settings =
+            StageSettings { scene, options, watching: (pace == Pace::RealTime).then_some(mode) };
         let last_tick = seconds.map(|seconds| (seconds * f64::from(playing.hz)).round() as u64);
-        Ok(Self { last_tick, ..Self::new(project, title, recipe)? })
+        Ok(Self { last_tick, ..Self::new(project, title, stage_settings)? })
     }
 
-    /// With no end.
-    pub fn new(project: Project, title: &str, recipe: Recipe) -> Result<Self, Failure> {
-        let mut stage = Stage::new(project, &recipe.scene, recipe.options.clone())?;
-        if let Some(mode) = recipe.watching {
+    /// Makes a playback that has no last tick.
+    pub fn new(project: Project, title: &str, stage_settings: StageSettings) -> Result<Self, Failure> {
+        let mut stage = Stage::new(project, &stage_settings.scene, stage_settings.options.clone())?;
+        if let Some(mode) = stage_settings.watching {
             stage.watch(mode).map_err(|error| Failure::Other(format!("cannot watch for saves: {error}")))?;
         }
-        let pace = if recipe.watching.is_some() { Pace::RealTime } else { Pace::FlatOut };
+        let pace = if stage_settings.watching.is_some() { Pace::RealTime } else { Pace::FlatOut };
         Ok(Self {
             stage,
             title: title.to_owned(),
             pace,
             ticks: 0,
             last_tick: None,
-            recipe,
+            stage_settings,
             next_tick_at: None,
         })
     }
 
-    /// Another scene, or the same, from the start and with the files as they are now.
+    /// Returns a new playback of `scene`, or of the current scene for `None`, from the start and with the files as they
+    /// are now.
     #[cfg(feature = "window")]
     pub fn again(&self, scene: Option<&str>) -> Result<Self, String> {
-        let recipe = Recipe { scene: scene.unwrap_or(&self.recipe.scene).to_owned(), ..self.recipe.clone() };
-        let (project, title) = (self.stage.project().clone(), scene.unwrap_or(&self.title));
-        let again = Self::new(project, title, recipe).map_err(|failure| failure.to_string())?;
-        // Another scene may be opened in order to mend it, but the last good version of this one is not given up.
+        let stage_settings = StageSettings {
+            scene: scene.unwrap_or(&self.stage_settings.scene).to_owned(),
+            ..self.stage_settings.clone()
+        };
+        let project = self.stage.project().clone();
+        let title = scene.unwrap_or(&self.title);
+        let again = Self::new(project, title, stage_settings).map_err(|failure| failure.to_string())?;
+        // Another scene may be opened in order to mend it, but the last good version of the current scene is not given
+        // up.
         if scene.is_none() && again.unless_refused().is_err() {
             return Err("It cannot start again until its problems are mended.".into());
         }
@@ -104,10 +113,10 @@ impl Playback {
 
     #[cfg(feature = "window")]
     pub fn tick_seconds(&self) -> f64 {
-        1.0 / f64::from(self.recipe.options.hz)
+        1.0 / f64::from(self.stage_settings.options.hz)
     }
 
-    /// Fails if problems keep the scene from playing. A character that cannot be used does not.
+    /// Returns an error if problems keep the scene from playing. A character that cannot be used is not such a problem.
     pub fn unless_refused(&self) -> Result<(), Failure> {
         let is_empty = self.stage.simulation().things().next().is_none();
         Failure::unless_none(if is_empty { self.stage.problems().len() } else { 0 })
@@ -117,12 +126,12 @@ impl Playback {
         Some(self.ticks) == self.last_tick || INTERRUPTED.load(Ordering::Relaxed)
     }
 
-    /// Whether Ctrl-C ended play before the time that was asked for.
+    /// Returns whether Ctrl-C ended play before the time that was asked for.
     pub fn was_cut_short(&self) -> bool {
         self.last_tick.is_some_and(|last| self.ticks < last)
     }
 
-    /// How long after `now` the next tick is due.
+    /// Returns how long after `now` the next tick is due.
     pub fn time_to_next_tick(&mut self, now: Instant) -> Duration {
         if self.pace == Pace::FlatOut {
             return Duration::ZERO;
@@ -132,16 +141,16 @@ impl Playback {
         due.saturating_duration_since(now)
     }
 
-    /// Takes in what has been saved, then plays one tick.
+    /// Reloads the files that have been saved, then plays one tick.
     pub fn step(&mut self) {
         self.stage.step();
         self.ticks += 1;
         self.next_tick_at =
-            self.next_tick_at.map(|due| due + Duration::from_secs(1) / self.recipe.options.hz);
+            self.next_tick_at.map(|due| due + Duration::from_secs(1) / self.stage_settings.options.hz);
     }
 }
 
-/// The project, and what it calls the scene.
+/// Returns the project that has the scene, and the scene's name in that project.
 fn find(scene: &str) -> Result<(Project, String), Failure> {
     let is_path = scene.ends_with(".ron") && (scene.contains(['/', '\\']) || Path::new(scene).exists());
     let project = match Project::open(if is_path { scene } else { "." }) {

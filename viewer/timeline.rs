@@ -1,4 +1,4 @@
-//! Who looked at what and did what, and when: for the window's timeline and the report's.
+//! Records what each agent looked at and did, and when, for the timelines of the window and the report.
 
 use std::borrow::Cow;
 use std::collections::{BTreeMap, VecDeque};
@@ -8,7 +8,7 @@ use lookalive_engine::{Cue, Event, EventKind, Name, Reason, TaskLayer, TaskState
 
 use crate::output::{describe_reason, unnamed_subject};
 
-/// Of looks, and of tasks, for all agents together. Beyond that the oldest go.
+/// The most spans of looks, and of tasks, for all agents together. Beyond this limit the oldest spans are dropped.
 const MAX_SPANS: usize = 400_000;
 const MIN_SPANS_EACH: usize = 50;
 
@@ -33,7 +33,7 @@ impl Subject {
 }
 
 impl fmt::Display for Subject {
-    /// In brackets unless it is a thing, which may be called anything.
+    /// Writes a thing's name as it is. Any other subject is in brackets, since a thing may be called anything.
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
             Self::Thing(name) => write!(f, "{name}"),
@@ -45,7 +45,7 @@ impl fmt::Display for Subject {
 #[derive(Debug)]
 pub struct Span<T> {
     pub start: f64,
-    /// `None` while it lasts.
+    /// The end in simulated seconds, or `None` while the span lasts.
     pub end: Option<f64>,
     pub what: T,
 }
@@ -59,7 +59,7 @@ impl<T: fmt::Display> fmt::Display for Span<T> {
     }
 }
 
-/// It lasts for as long as decisions keep to the same subject. The reason is the first one's.
+/// A look, which lasts for as long as decisions keep to the same subject. The reason is that of the first decision.
 #[derive(Debug)]
 pub struct Look {
     pub subject: Subject,
@@ -84,11 +84,14 @@ pub struct TaskSpan {
 impl fmt::Display for TaskSpan {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "{}, {}", self.task, self.state.name())?;
-        self.reason.iter().try_for_each(|reason| write!(f, ": {reason}"))
+        if let Some(reason) = &self.reason {
+            write!(f, ": {reason}")?;
+        }
+        Ok(())
     }
 }
 
-/// One agent's, oldest first.
+/// One agent's looks and tasks, oldest first.
 #[derive(Debug, Default)]
 pub struct AgentTimeline {
     pub looks: VecDeque<Span<Look>>,
@@ -99,7 +102,7 @@ pub struct AgentTimeline {
 pub struct Timeline(BTreeMap<Name, AgentTimeline>);
 
 impl Timeline {
-    pub fn story(&self, agent: &str) -> Option<&AgentTimeline> {
+    pub fn of_agent(&self, agent: &str) -> Option<&AgentTimeline> {
         self.0.get(agent)
     }
 
@@ -110,19 +113,33 @@ impl Timeline {
                 let looks = &mut self.0.entry(agent.clone()).or_default().looks;
                 let subject = Subject::of(at.as_ref(), why, cue);
                 if looks.back().is_none_or(|last| last.what.subject != subject) {
-                    looks.back_mut().into_iter().for_each(|last| last.end = Some(time));
+                    if let Some(last) = looks.back_mut() {
+                        last.end = Some(time);
+                    }
                     begin(looks, time, Look { subject, why, cue }, most);
                 }
             }
             EventKind::Task { ref agent, id, ref task, layer: Some(layer), state, ref reason, .. } => {
-                let deeds = self.0.entry(agent.clone()).or_default().tasks.entry(layer).or_default();
-                // Only an interruption comes between a task's start and its end, and seldom many.
-                match deeds.iter_mut().rev().take(MIN_SPANS_EACH).find(|deed| deed.what.id == id) {
+                let task_spans = self.0.entry(agent.clone()).or_default().tasks.entry(layer).or_default();
+                // Only interruptions come between a task's start and its end, and seldom many, so the search is short.
+                match task_spans
+                    .iter_mut()
+                    .rev()
+                    .take(MIN_SPANS_EACH)
+                    .find(|task_span| task_span.what.id == id)
+                {
                     None if state == TaskState::Started => {
-                        begin(deeds, time, TaskSpan { id, task: task.clone(), state, reason: None }, most);
+                        begin(
+                            task_spans,
+                            time,
+                            TaskSpan { id, task: task.clone(), state, reason: None },
+                            most,
+                        );
                     }
-                    Some(deed) if state != TaskState::Started => {
-                        (deed.end, deed.what.state, deed.what.reason) = (Some(time), state, reason.clone());
+                    Some(task_span) if state != TaskState::Started => {
+                        task_span.end = Some(time);
+                        task_span.what.state = state;
+                        task_span.what.reason = reason.clone();
                     }
                     _ => {}
                 }
@@ -137,7 +154,8 @@ fn begin<T>(spans: &mut VecDeque<Span<T>>, start: f64, what: T, most: usize) {
     spans.drain(..spans.len().saturating_sub(most));
 }
 
-/// The least of 1, 2, 5, 10, 20 and so on, or of their tenths, that is at least this: for the marks on a scale.
+/// Returns the step between the marks on a scale: the least of 1, 2, 5, 10, 20 and so on, or of their tenths, that is
+/// at least `least`.
 pub fn round_step(least: f64) -> f64 {
     let power = 10_f64.powf(least.max(0.01).log10().floor());
     power * [1.0, 2.0, 5.0].into_iter().find(|factor| power * factor >= least).unwrap_or(10.0)

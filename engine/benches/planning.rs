@@ -12,10 +12,10 @@ type Fallible<T> = Result<T, Box<dyn Error>>;
 const CROWDS: [usize; 2] = [500, 2000];
 const SQUARE_METRES_EACH: f64 = 16.0;
 const WARM_UP_TICKS: u32 = 300;
-/// The crowds take turns, so that both meet the same noise from the machine.
+/// How many times each crowd is timed. The crowds take turns, so that both meet the same noise from the machine.
 const TURNS: u32 = 20;
 const TICKS_A_TURN: u32 = 60;
-const MOST_GROWTH: f64 = 5.0;
+const MAX_GROWTH: f64 = 5.0;
 
 const SENSORS: &str = r#"Sensors(keys: [
     (key: "hunger", sense: Data("hunger")),
@@ -42,7 +42,7 @@ const PLAN: &str = r#"Plan(
         (name: "stroll", target: "stroll", enabled: [AtMost("neighbours", 50)]),
     ],
 )"#;
-/// Each pear is put back, so that the scene never runs down.
+/// The script of the plan's actions. Each pear is put back, so that the scene never runs out of pears.
 const ACTIONS: &str = r#"
 fn pick(pear) { me.pick_up(pear) }
 fn eat() { wait(1); wait(me.drop(me.holding[0])); me.data.hunger = 0; }
@@ -70,8 +70,9 @@ fn stage(agents: usize, report_senses: bool) -> Fallible<Stage> {
         };
         (0..count).map(entry).collect()
     };
-    let (pears, wolves, ground) =
-        (scattered(agents, "pear", "item: true"), scattered(agents / 50, "wolf", ""), side + 20.0);
+    let pears = scattered(agents, "pear", "item: true");
+    let wolves = scattered(agents / 50, "wolf", "");
+    let ground = side + 20.0;
     let scene = format!(
         r#"Scene(ground: Plane(size: ({ground}, {ground})), targets: [{pears} {wolves}],
         crowds: [(name: "forager", count: {agents}, size: ({side}, {side}), tags: ["person"], sensors: ["all"], plan: "forager", data: {{"hunger": 30}})])"#
@@ -112,13 +113,13 @@ fn main() -> Fallible<()> {
     println!("agents  sense events/tick  actions done  sensing+resolving  ratio  whole tick  share");
     let growth = compare(false)?;
     compare(true)?;
-    if growth > MOST_GROWTH {
-        return Err(format!("four times the agents took more than {MOST_GROWTH} times as long").into());
+    if growth > MAX_GROWTH {
+        return Err(format!("four times the agents took more than {MAX_GROWTH} times as long").into());
     }
     Ok(())
 }
 
-/// Gives how many times longer the larger crowd takes.
+/// Returns how many times longer the larger crowd takes.
 fn compare(report_senses: bool) -> Fallible<f64> {
     let mut runs = Vec::new();
     for agents in CROWDS {
@@ -127,7 +128,9 @@ fn compare(report_senses: bool) -> Fallible<f64> {
         runs.push((agents, stage, Tally::default()));
     }
     for _ in 0..TURNS {
-        runs.iter_mut().try_for_each(|(_, stage, tally)| play(stage, TICKS_A_TURN, tally))?;
+        for (_, stage, tally) in &mut runs {
+            play(stage, TICKS_A_TURN, tally)?;
+        }
     }
     let ticks = f64::from(TURNS * TICKS_A_TURN);
     let growth = |tally: &Tally| tally.deciding.div_duration_f64(runs[0].2.deciding);

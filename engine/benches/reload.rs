@@ -74,15 +74,18 @@ fn main() -> Fallible<()> {
     Ok(())
 }
 
-/// Saves from another thread at every phase of the tick, while `tick` runs at 60 Hz. Sorted.
+/// Saves from another thread at every phase of the tick, while `tick` runs at 60 Hz. Returns the delays, shortest
+/// first.
 fn time_saves(
     path: &Path,
     text: fn(u32) -> String,
     mut tick: impl FnMut(u32) -> Fallible<bool>,
 ) -> Fallible<Vec<Duration>> {
-    let (mut times, mut due) = (Vec::new(), Instant::now());
+    let mut times = Vec::new();
+    let mut due = Instant::now();
     for save in 1..=SAVES {
-        let (path, start) = (path.to_owned(), Instant::now());
+        let path = path.to_owned();
+        let start = Instant::now();
         let editor = thread::spawn(move || {
             sleep(Duration::from_micros(u64::from(save) * 7_919 % 100_000));
             let saved = Instant::now();
@@ -123,14 +126,16 @@ struct Play {
 
 impl Play {
     fn open(root: &Path, mode: WatchMode) -> Fallible<Self> {
-        let (project, mut options) = (Project::open(root)?, Options::default());
+        let project = Project::open(root)?;
+        let mut options = Options::default();
         options.explain = true;
         let mut stage = Stage::new(project, "walk", options)?;
         stage.watch(mode)?;
         Ok(Self { stage, walked: 0.0, time_looked_at: 0.0 })
     }
 
-    /// Fails if the agent jumps, or forgets how long it has been looking at the statue.
+    /// Plays one tick, and returns whether the save has taken effect. Returns an error if the agent jumps, or forgets
+    /// how long it has been looking at the statue.
     fn tick(&mut self, has_taken_effect: impl Fn(&AgentState, &str) -> bool) -> Fallible<bool> {
         self.stage.step();
         let mut printed = String::new();

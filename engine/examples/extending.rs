@@ -39,7 +39,9 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
             _ => {}
         }
         let simulation = stage.simulation_mut();
-        simulation.each_attached::<Health>().for_each(|(_, health)| health.0 -= 0.5);
+        for (_, health) in simulation.each_attached::<Health>() {
+            health.0 -= 0.5;
+        }
         for job in simulation.assignments() {
             let result = match (&job.action, simulation.attached_mut::<Health>(job.agent)) {
                 (Action::Host(_, with), Some(health)) if *with == [Datum::Text("potion".into())] => {

@@ -1,4 +1,5 @@
-//! The least that a game does: it moves a character, and reads back where that looks. It needs no cargo feature.
+//! The least that a game does: it moves a character, and reads back where the character looks. This example needs no
+//! cargo feature.
 
 use lookalive_engine::glam::{Vec3, vec3};
 use lookalive_engine::{Options, Project, Spec, Stage};

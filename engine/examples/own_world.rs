@@ -17,7 +17,8 @@ struct Pillars(Vec<(Vec3, f32)>);
 
 impl Sight for Pillars {
     fn is_blocked(&self, line: &SightLine<'_>) -> bool {
-        let (from, way) = (line.from.xz(), (line.to - line.from).xz());
+        let from = line.from.xz();
+        let way = (line.to - line.from).xz();
         self.0.iter().any(|&(centre, radius)| {
             let share = ((centre.xz() - from).dot(way) / way.length_squared()).clamp(0.0, 1.0);
             (from + way * share).distance(centre.xz()) < radius
@@ -29,14 +30,14 @@ struct Guard {
     agent: AgentId,
     position: Vec3,
     yaw: f32,
-    /// Seconds into the clip that it plays.
+    /// The seconds for which the guard's clip has played.
     clip_time: f32,
-    /// Hips, spine, neck and head.
+    /// The rotations of the hips, spine, neck and head.
     bones: [Quat; 4],
 }
 
 impl Guard {
-    /// One frame of a task. Gives how it ended, if it has.
+    /// Does one frame of a task. Returns the task's result, if the task has ended.
     fn work(&mut self, job: &Assignment, seconds: f32) -> Option<Result<(), String>> {
         match (&job.action, job.goal) {
             (Action::WalkTo(_), Some(goal)) => {
@@ -69,7 +70,7 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
         Guard { agent, position: Vec3::ZERO, yaw: 0.0, clip_time: 0.0, bones: [Quat::IDENTITY; 4] };
 
     let mut spotted_from = None;
-    // Frames of uneven length, as in any game.
+    // The frames are of uneven length, as in any game.
     for seconds in [0.011, 0.034, 0.016].into_iter().cycle().take(400) {
         let simulation = stage.simulation_mut();
         for job in simulation.assignments() {

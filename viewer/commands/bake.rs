@@ -5,10 +5,10 @@ use lookalive_engine::Recording;
 use crate::arguments::{Bake, Outputs};
 use crate::colors::color_of;
 use crate::failure::Failure;
-use crate::output::{Line, Log, Pipe, Whole, is_stdout, note};
+use crate::output::{AtomicFile, Line, Log, Pipe, is_stdout, note};
 use crate::playback::{Pace, Playback};
 
-/// Every moving joint has a key in every tick, and GLB counts its bytes in 32 bits.
+/// The most ticks in a bake. Every moving joint has a key in every tick, and GLB counts its bytes in 32 bits.
 const MAX_TICKS: u64 = 400_000;
 
 pub fn bake(arguments: &Bake) -> Result<(), Failure> {
@@ -26,14 +26,15 @@ pub fn bake(arguments: &Bake) -> Result<(), Failure> {
             "at most {MAX_TICKS} ticks can be baked; lower --seconds or --hz"
         )));
     }
-    let file = Whole::prepare(out, Pipe { may_close: false })?;
-    let (mut log, mut taken) = (Log::default(), None);
-    tell(&mut playback, &mut log);
+    let file = AtomicFile::prepare(out, Pipe { may_close: false })?;
+    let mut log = Log::default();
+    let mut baked = None;
+    print_events(&mut playback, &mut log);
     playback.unless_refused()?;
     while !playback.is_over() {
         let time = playback.stage.simulation().time();
         playback.step();
-        tell(&mut playback, &mut log);
+        print_events(&mut playback, &mut log);
         // A script may add the agent late, or remove it early.
         let simulation = playback.stage.simulation();
         let Some(agent) = simulation.find_agent(name) else { continue };
@@ -41,13 +42,13 @@ pub fn bake(arguments: &Bake) -> Result<(), Failure> {
             continue;
         };
         let (recording, start, _) =
-            taken.get_or_insert_with(|| (Recording::new(&figure), time, color_of(&state)));
+            baked.get_or_insert_with(|| (Recording::new(&figure), time, color_of(&state)));
         recording.add((time - *start) as f32, &figure);
     }
     if playback.was_cut_short() {
         return Err(Failure::Other("interrupted before the end; nothing was written".into()));
     }
-    let (recording, _, color) = taken.ok_or_else(|| nobody(&playback, name))?;
+    let (recording, _, color) = baked.ok_or_else(|| no_such_agent(&playback, name))?;
     let problems = playback.stage.problems().len();
     if problems > 0 && !is_stdout(out) && out.is_file() {
         note(&format!("{} is left as it was", out.display()));
@@ -61,13 +62,15 @@ pub fn bake(arguments: &Bake) -> Result<(), Failure> {
     Failure::unless_none(problems)
 }
 
-fn tell(playback: &mut Playback, log: &mut Log) {
+fn print_events(playback: &mut Playback, log: &mut Log) {
     for event in playback.stage.simulation_mut().drain_events() {
-        log.line(&event).into_iter().for_each(|(Line::Problem(text) | Line::Remark(text))| note(&text));
+        if let Some(Line::Problem(text) | Line::Remark(text)) = log.line(&event) {
+            note(&text);
+        }
     }
 }
 
-fn nobody(playback: &Playback, name: &str) -> Failure {
+fn no_such_agent(playback: &Playback, name: &str) -> Failure {
     let names: Vec<String> =
         playback.stage.simulation().agents().take(12).map(|agent| agent.name.to_string()).collect();
     Failure::WrongCall(match playback.ticks {

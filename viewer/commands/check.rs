@@ -11,7 +11,7 @@ use crate::output::{Plain, counted, problem_as_json};
 pub fn check(arguments: &Check) -> Result<(), Failure> {
     let problems = match Project::open(&arguments.path) {
         Ok(project) => project.opened_file().map_or_else(|| project.check(), |file| project.check_file(file)),
-        // What is no path may be a scene's name, as it is for `run`.
+        // An argument that is not a path may be a scene's name, as it is for `run`.
         Err(error) => {
             let (project, name) = Project::open(".")
                 .ok()
@@ -38,6 +38,6 @@ pub fn check(arguments: &Check) -> Result<(), Failure> {
             .try_for_each(|problem| writeln!(out, "{}\n", problem.render()))
             .and_then(|()| write!(out, "{verdict}"))
     };
-    // The verdict stands even if nobody reads to the end.
+    // The exit status reports the errors even if the reader closes the pipe early.
     Failure::unless_none(errors).and(shown.map_err(Failure::from))
 }

@@ -11,7 +11,7 @@ use crate::output::note;
 use crate::playback::{Pace, Playback};
 
 const HZ: u32 = 500;
-/// A small saccade is over in 20 ms, so slower samples miss its peak.
+/// The least sample rate that gives no warning. A small saccade is over in 20 ms, so slower samples miss its peak.
 const MIN_HZ: f64 = 250.0;
 
 type Recordings = BTreeMap<String, Vec<Sample>>;
@@ -28,7 +28,9 @@ pub fn measure(arguments: &Measure) -> Result<(), Failure> {
         return Err(Failure::WrongCall(format!("{source} gives no poses of {whom}")));
     }
     let mut findings = Findings::default();
-    recordings.values().for_each(|samples| findings.add(samples));
+    for samples in recordings.values() {
+        findings.add(samples);
+    }
     let hz = (1.0 / findings.coarsest_step).round();
     if hz < MIN_HZ {
         note(&format!(
@@ -74,6 +76,8 @@ fn record(arguments: &Measure) -> Result<Recordings, Failure> {
         }
     }
     let problems = playback.stage.problems();
-    problems.iter().for_each(|problem| note(&problem.render()));
+    for problem in &problems {
+        note(&problem.render());
+    }
     Failure::unless_none(problems.len()).map(|()| recordings)
 }

@@ -1,4 +1,4 @@
-//! One file for each command.
+//! The program's commands, each in a file of its own.
 
 mod bake;
 mod check;

@@ -26,7 +26,9 @@ pub fn new(New { folder }: &New) -> Result<(), Failure> {
     for (path, bytes) in files {
         let path = folder.join(path);
         if let Err(error) = write(&path, bytes, &mut made) {
-            made.iter().rev().for_each(|path| drop(fs::remove_file(path).or_else(|_| fs::remove_dir(path))));
+            for path in made.iter().rev() {
+                fs::remove_file(path).or_else(|_| fs::remove_dir(path)).ok();
+            }
             return Err(Failure::Other(format!(
                 "cannot write {}: {error}; nothing was kept",
                 path.display()
@@ -40,7 +42,7 @@ pub fn new(New { folder }: &New) -> Result<(), Failure> {
     Ok(())
 }
 
-/// `made` gets each file and folder that was not there before.
+/// Writes a new file with its folders, and adds to `made` each file and folder that did not exist before.
 fn write(path: &Path, bytes: &[u8], made: &mut Vec<PathBuf>) -> io::Result<()> {
     let folders: Vec<&Path> =
         path.ancestors().skip(1).filter(|folder| !folder.as_os_str().is_empty()).collect();

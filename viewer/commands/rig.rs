@@ -44,7 +44,9 @@ fn as_json(rig: &Rig) -> Value {
 fn describe(rig: &Rig, path: &str, out: &mut impl Write) -> io::Result<()> {
     let Rig { format, height, eye_height, scale, up, forward, .. } = rig;
     writeln!(out, "{path}: {format}, {height:.2} m tall, with its eyes at {eye_height:.2} m\n")?;
-    rig.notes.iter().try_for_each(|note| writeln!(out, "- {note}"))?;
+    for note in &rig.notes {
+        writeln!(out, "- {note}")?;
+    }
     if !rig.clips.is_empty() {
         writeln!(out, "\n{}: {}", counted(rig.clips.len(), "clip"), rig.clips.join(", "))?;
     }

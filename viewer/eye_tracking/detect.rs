@@ -4,11 +4,12 @@ use lookalive_engine::glam::Vec3;
 
 use super::Sample;
 
-/// Degrees a second above which gaze is in a saccade.
+/// The speed, in degrees a second, above which gaze is in a saccade.
 const THRESHOLD: f32 = 30.0;
-/// Seconds to each side over which speed is smoothed: seven samples at 500 Hz, as in the recordings.
+/// The seconds to each side over which speed is smoothed. That is seven samples at 500 Hz, as in the recordings of
+/// people.
 const SMOOTHING: f64 = 0.006;
-/// A blink begins as the lid passes this.
+/// A blink begins as the lid closes past this value.
 const SHUT: f32 = 0.9;
 
 pub struct Saccade {
@@ -20,11 +21,11 @@ pub struct Saccade {
 #[derive(Default)]
 pub struct Findings {
     pub saccades: Vec<Saccade>,
-    /// Milliseconds.
+    /// The duration of each fixation, in milliseconds.
     pub fixations: Vec<f32>,
     pub blinks: usize,
     pub seconds: f64,
-    /// The longest time between two samples.
+    /// The longest of the recordings' mean times between two samples, in seconds.
     pub coarsest_step: f64,
 }
 
@@ -62,7 +63,7 @@ impl Findings {
     }
 }
 
-/// Degrees a second at the window's middle: the Savitzky-Golay derivative of second order.
+/// Returns the speed at the window's middle, in degrees a second, as the Savitzky-Golay derivative of second order.
 fn speed(window: &[Vec3], step: f32) -> f32 {
     let offsets = || (0..window.len()).map(|index| index as f32 - (window.len() / 2) as f32);
     let slope: Vec3 = offsets().zip(window).map(|(offset, &direction)| offset * direction).sum();

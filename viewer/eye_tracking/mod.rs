@@ -1,4 +1,4 @@
-//! Analyses gaze as an eye tracker's recording is analysed, and sets it beside people's.
+//! Analyses gaze as an eye tracker's recording is analysed, and compares the results with those of people.
 
 mod detect;
 mod recording;

@@ -6,7 +6,7 @@ use std::io::Read;
 use lookalive_engine::Angles;
 use serde::Deserialize;
 
-/// All that a tracker would know of one moment.
+/// All that an eye tracker would record of one moment.
 #[derive(Clone, Copy)]
 pub struct Sample {
     pub time: f64,
@@ -23,7 +23,7 @@ struct Row {
     lid: f32,
 }
 
-/// Each agent's samples, or the line that is wrong and why.
+/// Returns each agent's samples. An error has the number of the line that is wrong, and the cause.
 pub fn read_poses(source: impl Read) -> Result<BTreeMap<String, Vec<Sample>>, (u64, String)> {
     let mut agents = BTreeMap::<String, Vec<Sample>>::new();
     let mut reader = csv::ReaderBuilder::new().trim(csv::Trim::All).from_reader(source);

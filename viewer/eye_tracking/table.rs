@@ -1,4 +1,4 @@
-//! The findings beside those for people.
+//! Writes a table of the findings beside the figures for people.
 
 use std::io::{self, Write};
 
@@ -7,9 +7,10 @@ use super::detect::Saccade;
 
 type Span = (f32, f32);
 
-/// Amplitude in degrees; peak speed in degrees a second; duration in milliseconds. Each span runs from the
-/// lowest lower quartile to the highest upper quartile among Lund2013 (Andersson, Larsson, Holmqvist, Stridh
-/// and Nyström; two coders) and GazeCom (Dorr et al.; labels by Agtzidis, Startsev and Dorr).
+/// The main sequence of people. Each row has spans of amplitude in degrees, peak speed in degrees a second, and
+/// duration in milliseconds. Each span runs from the lowest lower quartile to the highest upper quartile among Lund2013
+/// (Andersson, Larsson, Holmqvist, Stridh and Nyström; two coders) and GazeCom (Dorr et al.; labels by Agtzidis,
+/// Startsev and Dorr).
 const MAIN_SEQUENCE: [(Span, Span, Span); 7] = [
     ((2.0, 3.0), (159.5, 232.6), (18.0, 36.0)),
     ((3.0, 4.0), (197.6, 293.9), (20.0, 40.0)),
@@ -19,8 +20,9 @@ const MAIN_SEQUENCE: [(Span, Span, Span); 7] = [
     ((10.0, 15.0), (365.0, 553.4), (41.0, 64.0)),
     ((15.0, 20.0), (422.0, 620.1), (48.0, 76.0)),
 ];
-/// Round those recordings' medians of 222 to 244 ms, and the 17 blinks a minute that are commonly quoted.
+/// A span, in milliseconds, round the median fixations of Lund2013 and GazeCom, which are 222 to 244 ms.
 const FIXATION: Span = (200.0, 300.0);
+/// A span, in blinks a minute, round the 17 that are commonly quoted.
 const BLINKS: Span = (12.0, 22.0);
 
 pub fn write_table(findings: &Findings, out: &mut impl Write) -> io::Result<()> {
@@ -29,12 +31,16 @@ pub fn write_table(findings: &Findings, out: &mut impl Write) -> io::Result<()> 
         let of = |measure: fn(&Saccade) -> f32| -> Vec<f32> {
             findings.saccades.iter().filter(|it| (least..most).contains(&it.degrees)).map(measure).collect()
         };
-        let (peaks, lengths) = (of(|it| it.peak_speed), of(|it| it.milliseconds));
-        let (size, count) = (format!("{least} to {most}°"), peaks.len());
-        let (speed, duration) = (beside(median(peaks), speeds), beside(median(lengths), durations));
+        let peaks = of(|it| it.peak_speed);
+        let lengths = of(|it| it.milliseconds);
+        let size = format!("{least} to {most}°");
+        let count = peaks.len();
+        let speed = beside(median(peaks), speeds);
+        let duration = beside(median(lengths), durations);
         writeln!(out, "{size:<11}{count:>6}      {speed:<18}{duration}")?;
     }
-    let (fixations, blinks) = (findings.fixations.len(), findings.blinks);
+    let fixations = findings.fixations.len();
+    let blinks = findings.blinks;
     writeln!(
         out,
         "\nfixations  {fixations:>6}      {:<18}median ms",
@@ -44,7 +50,7 @@ pub fn write_table(findings: &Findings, out: &mut impl Write) -> io::Result<()> 
     writeln!(out, "blinks     {blinks:>6}      {:<18}a minute", beside(Some(rate), BLINKS))
 }
 
-/// With a star if it lies outside.
+/// Formats a value beside the span for people, with a star if the value lies outside the span.
 fn beside(value: Option<f32>, (least, most): Span) -> String {
     let (shown, star) = value.map_or(("-".into(), ' '), |value| {
         (format!("{value:.0}"), if (least..=most).contains(&value) { ' ' } else { '*' })

@@ -1,11 +1,11 @@
-//! `--events`: JSON Lines.
+//! Formats events as JSON Lines, for `--events`.
 
 use lookalive_engine::{Candidate, Datum, Diagnostic, Event, EventKind, GoalReport, Joint, TaskLayer};
 use serde_json::{Value, json};
 
 use super::{measure, time};
 
-/// `None` for an event that this format has no line for.
+/// Returns an event as a JSON object, or `None` for an event that this format leaves out.
 pub(super) fn event_as_json(event: &Event, explain: bool) -> Option<Value> {
     let (name, mut fields) = match &event.kind {
         EventKind::Look { agent, at, why, cue, candidates, path, .. } => {
@@ -26,7 +26,9 @@ pub(super) fn event_as_json(event: &Event, explain: bool) -> Option<Value> {
             ("look", fields)
         }
         EventKind::Task { agent, id, task, layer, state, reason, .. } => {
-            let (agent, layer, state) = (agent.as_str(), layer.map(TaskLayer::name), state.name());
+            let agent = agent.as_str();
+            let layer = layer.map(TaskLayer::name);
+            let state = state.name();
             (
                 "task",
                 json!({"agent": agent, "id": id, "task": task, "layer": layer, "state": state, "reason": reason}),
@@ -44,8 +46,10 @@ pub(super) fn event_as_json(event: &Event, explain: bool) -> Option<Value> {
             json!({"agent": agent.as_str(), "goals": goals.iter().map(goal_as_json).collect::<Value>()}),
         ),
         EventKind::Action { agent, goal, action, state, target, reason, .. } => {
-            let (agent, goal, action, target) =
-                (agent.as_str(), goal.as_str(), action.as_str(), reading_as_json(target));
+            let agent = agent.as_str();
+            let goal = goal.as_str();
+            let action = action.as_str();
+            let target = reading_as_json(target);
             (
                 "action",
                 json!({"agent": agent, "goal": goal, "action": action, "state": state.name(), "target": target, "reason": reason}),

@@ -1,4 +1,4 @@
-//! Events as lines for a person to read during play.
+//! Formats events as lines for a person to read during play.
 
 use std::collections::BTreeMap;
 use std::collections::btree_map::Entry;
@@ -10,7 +10,7 @@ use lookalive_engine::{
 
 use super::{Plain, describe_reason, rounded, unnamed_subject};
 
-/// A step of a repeating sequence may fail in every tick. It is shown this seldom.
+/// The least seconds between two showings of one failure. A step of a repeating sequence may fail in every tick.
 const REPEAT_SECONDS: f64 = 10.0;
 
 /// Which looks are worth a line.
@@ -26,7 +26,7 @@ pub(super) enum Looks {
 pub struct Log {
     pub(super) looks: Looks,
     latest: BTreeMap<Name, String>,
-    /// When each failure was last shown.
+    /// The simulated time, in seconds, at which each failure was last shown.
     failures: BTreeMap<String, f64>,
 }
 
@@ -40,7 +40,7 @@ impl Line {
         Self::Remark(format!("{time:>7.2}  {text}"))
     }
 
-    /// Problems go to standard error instead.
+    /// Writes a remark to `out`, or a problem to standard error.
     pub fn write(&self, out: &mut impl Write) -> io::Result<()> {
         match self {
             Self::Problem(text) => writeln!(Plain(io::stderr()), "{text}\n"),
@@ -98,7 +98,7 @@ impl Log {
         Some(Line::remark(event.time, &text))
     }
 
-    /// What scripts print, failed tasks and actions, blocked plans, warnings and reloads.
+    /// Returns the text for a script's print, a failed task or action, a blocked plan, a warning or a reload.
     pub fn notice(event: &Event) -> Option<String> {
         Some(match &event.kind {
             EventKind::Print { agent, text, .. } => {
@@ -126,7 +126,7 @@ impl Log {
     }
 }
 
-/// The later terms are mostly 0, and are left out when they are.
+/// The number of score terms that are always shown. The later terms are mostly 0, and are left out when they are 0.
 const TERMS_ALWAYS_SHOWN: usize = 4;
 
 fn describe_interest(candidate: &Candidate) -> String {
@@ -162,7 +162,8 @@ fn describe_joint(candidate: &Candidate) -> String {
 }
 
 fn describe_path(path: PathChoice) -> String {
-    let (PathChoice { since_path, distraction, drift, .. }, slope) = (path, rounded(path.slope, 0));
+    let PathChoice { since_path, distraction, drift, .. } = path;
+    let slope = rounded(path.slope, 0);
     let ahead = path.ahead.map(|metres| format!("; looks {metres:.1} m ahead")).unwrap_or_default();
     format!(
         "\n{drift:>+16.2}  drift to the path: slope {slope:.0}°, since_path {since_path:.1}, \

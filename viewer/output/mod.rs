@@ -15,30 +15,31 @@ use lookalive_engine::{Cue, Name, Reason, ThingId, ThingState, Visibility};
 pub use events::problem_as_json;
 pub use log::{Line, Log};
 pub use recorder::Recorder;
-pub use sinks::{Pipe, Whole, is_stdout};
+pub use sinks::{AtomicFile, Pipe, is_stdout};
 pub use terminal::{Plain, note};
 
-/// "1 agent", "2 agents".
+/// Returns a count with its noun, such as "1 agent" or "2 agents".
 pub fn counted(count: usize, noun: &str) -> String {
     format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
 }
 
-/// Short to print, and never `-0`.
+/// Rounds a number so that it prints briefly, and never as `-0`.
 fn rounded(number: impl Into<f64>, decimals: i32) -> f64 {
     let scale = 10_f64.powi(decimals);
     (number.into() * scale).round() / scale + 0.0
 }
 
-/// Times are written to the microsecond, and measures to four decimals.
+/// Rounds a time to the microsecond.
 fn time(seconds: f64) -> f64 {
     rounded(seconds, 6)
 }
 
+/// Rounds a measurement to four decimals.
 pub fn measure(number: f32) -> f64 {
     rounded(number, 4)
 }
 
-/// What a look that names no thing is at, if anything.
+/// Returns a description of the subject of a look that names no thing, or `None` for a look at nothing.
 pub fn unnamed_subject(why: Reason, cue: Option<Cue>) -> Option<&'static str> {
     match why {
         Reason::Social if cue == Some(Cue::Following) => Some("a point"),
@@ -54,7 +55,7 @@ pub fn describe_reason(why: Reason, cue: Option<Cue>) -> String {
     cue.map_or_else(|| why.name().into(), |cue| format!("{}: {}", why.name(), cue.name()))
 }
 
-/// What a target is, for an agent that cannot pick it.
+/// Returns the words that say why an agent cannot pick a target.
 pub fn describe_visibility(
     visibility: Visibility,
     target: &ThingState,

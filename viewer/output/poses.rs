@@ -1,4 +1,4 @@
-//! `--pose`: CSV.
+//! Writes poses as CSV, for `--pose`.
 
 use std::io::{self, Write};
 
@@ -30,7 +30,7 @@ impl<W: Write> PoseWriter<W> {
     }
 
     fn row(&mut self, cells: impl Iterator<Item = String>) -> io::Result<()> {
-        // The plain conversion would hide the kind, and with it a closed pipe.
+        // The `From` conversion would hide the error's kind, and so would hide a closed pipe.
         self.0.write_record(cells).map_err(|error| match error.kind() {
             csv::ErrorKind::Io(cause) => io::Error::new(cause.kind(), error),
             _ => error.into(),
@@ -38,7 +38,7 @@ impl<W: Write> PoseWriter<W> {
     }
 }
 
-/// A leading apostrophe keeps a spreadsheet from running a name as a formula.
+/// Returns a name as a CSV cell. A leading apostrophe keeps a spreadsheet from running the name as a formula.
 fn as_text(name: &str) -> String {
     if name.starts_with(['=', '+', '-', '@', '\t', '\r']) { format!("'{name}") } else { name.to_owned() }
 }

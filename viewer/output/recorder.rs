@@ -10,7 +10,7 @@ use super::events::event_as_json;
 use super::log::{Log, Looks};
 use super::poses::PoseWriter;
 use super::report::Report;
-use super::sinks::{Lines, Pipe, Whole, is_stdout};
+use super::sinks::{AtomicFile, LineSink, Pipe, is_stdout};
 use super::stats::Stats;
 use super::summary::{MAX_AGENTS_LISTED, Summary};
 use super::{Plain, note};
@@ -18,16 +18,16 @@ use crate::arguments::Outputs;
 use crate::failure::Failure;
 use crate::playback::{Pace, Playback};
 
-/// A run that is over sooner shows no progress bar.
+/// A run that is over sooner than this shows no progress bar.
 const LONG_RUN: Duration = Duration::from_secs(1);
 
 pub struct Recorder {
-    events: Option<Lines>,
+    events: Option<LineSink>,
     explain: bool,
-    poses: Option<PoseWriter<Lines>>,
-    stats: Option<(Stats, Whole)>,
-    report: Option<(Report, Whole)>,
-    /// Standard output, unless one of the others has it.
+    poses: Option<PoseWriter<LineSink>>,
+    stats: Option<(Stats, AtomicFile)>,
+    report: Option<(Report, AtomicFile)>,
+    /// Where text for people goes: standard output or, if another output uses that, standard error.
     text: Box<dyn Write>,
     log: Log,
     summary: Summary,
@@ -53,9 +53,9 @@ impl Recorder {
         };
         let pipe = Pipe { may_close: !paths.iter().all(|path| is_stdout(path)) };
         let lines =
-            |path: &Option<PathBuf>| path.as_deref().map(|path| Lines::create(path, pipe)).transpose();
+            |path: &Option<PathBuf>| path.as_deref().map(|path| LineSink::create(path, pipe)).transpose();
         let whole =
-            |path: &Option<PathBuf>| path.as_deref().map(|path| Whole::prepare(path, pipe)).transpose();
+            |path: &Option<PathBuf>| path.as_deref().map(|path| AtomicFile::prepare(path, pipe)).transpose();
         Ok(Self {
             events: lines(&outputs.events)?,
             explain: outputs.explain,
@@ -75,15 +75,20 @@ impl Recorder {
     }
 
     pub fn record_tick(&mut self, playback: &mut Playback) -> io::Result<()> {
-        let (time, before) = (playback.stage.simulation().time(), Instant::now());
+        let time = playback.stage.simulation().time();
+        let before = Instant::now();
         playback.step();
         if let Some((stats, _)) = &mut self.stats {
             stats.ticks.push(before.elapsed());
         }
         if let Some(poses) = &mut self.poses {
-            playback.stage.simulation().agents().try_for_each(|agent| poses.write(time, &agent))?;
+            for agent in playback.stage.simulation().agents() {
+                poses.write(time, &agent)?;
+            }
         }
-        self.report.iter_mut().for_each(|(report, _)| report.sample(playback));
+        if let Some((report, _)) = &mut self.report {
+            report.sample(playback);
+        }
         self.take_events(playback)?;
         match playback.pace {
             Pace::RealTime => {
@@ -104,7 +109,9 @@ impl Recorder {
                 writeln!(out, "{line}")?;
             }
             self.summary.note(&event);
-            self.report.iter_mut().for_each(|(report, _)| report.note(&event));
+            if let Some((report, _)) = &mut self.report {
+                report.note(&event);
+            }
             let Some(line) = self.log.line(&event) else { continue };
             let mut write = || line.write(&mut self.text);
             match &self.progress {
@@ -116,12 +123,19 @@ impl Recorder {
     }
 
     pub fn flush(&mut self) -> io::Result<()> {
-        self.events.iter_mut().try_for_each(Write::flush)?;
-        self.poses.iter_mut().try_for_each(PoseWriter::flush)
+        if let Some(events) = &mut self.events {
+            events.flush()?;
+        }
+        if let Some(poses) = &mut self.poses {
+            poses.flush()?;
+        }
+        Ok(())
     }
 
     pub fn finish(mut self, playback: &Playback) -> io::Result<()> {
-        self.progress.iter().for_each(ProgressBar::finish_and_clear);
+        if let Some(bar) = &self.progress {
+            bar.finish_and_clear();
+        }
         self.flush()?;
         let simulation = playback.stage.simulation();
         if let Some((stats, out)) = self.stats {
@@ -143,7 +157,10 @@ impl Recorder {
 
     fn show_baking(&mut self, share: Option<f32>) {
         let Some(share) = share else {
-            return self.progress.take().iter().for_each(ProgressBar::finish_and_clear);
+            if let Some(bar) = self.progress.take() {
+                bar.finish_and_clear();
+            }
+            return;
         };
         let bar = self.progress.get_or_insert_with(|| {
             note("Baking the level. The scene before it plays on meanwhile.");

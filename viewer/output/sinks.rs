@@ -1,4 +1,5 @@
-//! Where outputs go. Whatever ends a run, a file holds only whole lines, or its last whole version.
+//! The files and pipes that outputs go to. Whatever ends a run, a file holds only whole lines, or its last whole
+//! version.
 
 use std::fs::{self, File};
 use std::io::{self, Write};
@@ -12,10 +13,11 @@ pub fn is_stdout(path: &Path) -> bool {
     path.as_os_str() == "-"
 }
 
-/// Standard output.
+/// A writer for standard output.
 #[derive(Clone, Copy)]
 pub struct Pipe {
-    /// Whether files are being written too, which a reader that has seen enough must not cut short.
+    /// Whether a closed pipe is ignored. It is when files are being written too, which a reader that stops early must
+    /// not cut short.
     pub may_close: bool,
 }
 
@@ -43,14 +45,14 @@ enum Destination {
 }
 
 /// An output that grows during play.
-pub struct Lines {
+pub struct LineSink {
     destination: Destination,
     pending: Vec<u8>,
-    /// `None` once a write has failed.
+    /// The bytes that have been written, or `None` once a write has failed.
     bytes_written: Option<u64>,
 }
 
-impl Lines {
+impl LineSink {
     pub fn create(path: &Path, pipe: Pipe) -> Result<Self, Failure> {
         let destination = if is_stdout(path) {
             Destination::Pipe(pipe)
@@ -61,7 +63,7 @@ impl Lines {
     }
 }
 
-impl Write for Lines {
+impl Write for LineSink {
     fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
         self.pending.extend(bytes);
         if self.pending.len() >= BUFFER_BYTES {
@@ -77,9 +79,10 @@ impl Write for Lines {
         match &mut self.destination {
             Destination::Pipe(pipe) => pipe.write_all(lines.as_slice())?,
             Destination::File(file, path) => file.write_all(lines.as_slice()).map_err(|error| {
-                // A full disk takes what fits. A device cannot be cut back.
+                // A full disk takes part of a line, so the file is truncated. Truncating fails on a device, which is
+                // ignored.
                 file.set_len(before).ok();
-                naming(path, &error)
+                with_path(path, &error)
             })?,
         }
         self.bytes_written = Some(before + end as u64);
@@ -87,35 +90,36 @@ impl Write for Lines {
     }
 }
 
-impl Drop for Lines {
+impl Drop for LineSink {
     fn drop(&mut self) {
-        // Only a run that has already failed leaves anything.
+        // Only a run that has already failed leaves lines unflushed.
         self.flush().ok();
     }
 }
 
-/// An output that is written at the end, and takes the place of an earlier one in one step.
-pub struct Whole {
+/// An output that is written at the end, and atomically replaces an earlier file.
+pub struct AtomicFile {
     destination: Destination,
-    /// It lies beside the file until then.
-    draft: Option<PathBuf>,
+    /// The temporary file, which lies beside the output until it is renamed.
+    temporary: Option<PathBuf>,
 }
 
-impl Whole {
-    /// Fails now, rather than after the run, if the file cannot be made.
+impl AtomicFile {
+    /// Creates the temporary file, so that an output that cannot be made fails now rather than after the run.
     pub fn prepare(path: &Path, pipe: Pipe) -> Result<Self, Failure> {
         if is_stdout(path) {
-            return Ok(Self { destination: Destination::Pipe(pipe), draft: None });
+            return Ok(Self { destination: Destination::Pipe(pipe), temporary: None });
         }
-        // A link stays a link, and a device a device.
+        // The path is resolved and its type is checked, so that neither a symbolic link nor a device is replaced by a
+        // file.
         let real = fs::canonicalize(path).unwrap_or_else(|_| path.into());
         let name = format!(".{}.{}.tmp", real.file_name().unwrap_or_default().display(), std::process::id());
         let is_replaceable =
             fs::metadata(&real).map_or(true, |it| it.is_file() && !it.permissions().readonly());
-        let draft = is_replaceable.then(|| real.with_file_name(name));
+        let temporary = is_replaceable.then(|| real.with_file_name(name));
         Ok(Self {
-            destination: Destination::File(create(draft.as_deref().unwrap_or(path), path)?, real),
-            draft,
+            destination: Destination::File(create(temporary.as_deref().unwrap_or(path), path)?, real),
+            temporary,
         })
     }
 
@@ -125,20 +129,24 @@ impl Whole {
             Destination::File(file, path) => {
                 let mut write = || {
                     file.write_all(bytes)?;
-                    self.draft
-                        .iter()
-                        .try_for_each(|draft| file.sync_all().and_then(|()| fs::rename(draft, &path)))
+                    if let Some(temporary) = &self.temporary {
+                        file.sync_all()?;
+                        fs::rename(temporary, &path)?;
+                    }
+                    Ok(())
                 };
-                write().map_err(|error| naming(path, &error))
+                write().map_err(|error| with_path(path, &error))
             }
         }
     }
 }
 
-impl Drop for Whole {
+impl Drop for AtomicFile {
     fn drop(&mut self) {
-        // It is gone if all went well.
-        self.draft.iter().for_each(|draft| drop(fs::remove_file(draft)));
+        // After a successful write the temporary file is already gone.
+        if let Some(temporary) = &self.temporary {
+            fs::remove_file(temporary).ok();
+        }
     }
 }
 
@@ -151,6 +159,6 @@ fn create(path: &Path, asked_for: &Path) -> Result<File, Failure> {
     File::create(path).map_err(|error| refusal(error.to_string()))
 }
 
-fn naming(path: &Path, error: &io::Error) -> io::Error {
+fn with_path(path: &Path, error: &io::Error) -> io::Error {
     io::Error::new(error.kind(), format!("{}: {error}", path.display()))
 }

@@ -1,4 +1,4 @@
-//! `--stats`: counts and timings.
+//! Collects the counts and timings for `--stats`.
 
 use std::time::Duration;
 

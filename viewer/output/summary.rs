@@ -1,4 +1,4 @@
-//! Who looked at what, for the end of a run.
+//! The summary, at the end of a run, of which agent looked at what.
 
 use std::collections::BTreeMap;
 use std::io::{self, Write};
@@ -8,7 +8,7 @@ use lookalive_engine::{Event, EventKind, Name, Simulation, ThingKind};
 use super::counted;
 use crate::timeline::Subject;
 
-/// With more agents than this, their looks are added together.
+/// With more agents than this, the looks of all agents are added together.
 pub(super) const MAX_AGENTS_LISTED: usize = 12;
 const MAX_ROWS: usize = 12;
 const BAR_WIDTH: f64 = 30.0;
@@ -21,7 +21,7 @@ pub(super) struct Shares {
 }
 
 pub(super) struct Row<'a> {
-    /// `None` for all the least together.
+    /// The row's subject, or `None` for the row that adds up the subjects with the least shares.
     pub(super) subject: Option<&'a Subject>,
     pub(super) label: String,
     pub(super) share: f64,
@@ -33,7 +33,7 @@ impl Shares {
         self.total += seconds;
     }
 
-    /// From 0 to 1.
+    /// Returns the subject's share of all the time, from 0 to 1.
     pub(super) fn of(&self, subject: &Subject) -> f64 {
         self.seconds
             .get(subject)
@@ -41,7 +41,7 @@ impl Shares {
             .map_or(0.0, |seconds| seconds / self.total)
     }
 
-    /// The greatest first.
+    /// Returns the rows of the table, the greatest share first.
     pub(super) fn rows(&self) -> Vec<Row<'_>> {
         let row = |subject| Row {
             subject: Some(subject),
@@ -52,8 +52,8 @@ impl Shares {
         rows.sort_by(|a, b| b.share.total_cmp(&a.share));
         if rows.len() > MAX_ROWS {
             let others = rows.split_off(MAX_ROWS - 1);
-            let (label, share) =
-                (format!("({} others)", others.len()), others.iter().map(|row| row.share).sum());
+            let label = format!("({} others)", others.len());
+            let share = others.iter().map(|row| row.share).sum();
             rows.push(Row { subject: None, label, share });
         }
         rows
@@ -62,10 +62,11 @@ impl Shares {
     fn write(&self, out: &mut impl Write) -> io::Result<()> {
         let rows = self.rows();
         let width = rows.iter().map(|row| row.label.chars().count()).max().unwrap_or(0);
-        rows.iter().try_for_each(|Row { label, share, .. }| {
+        for Row { label, share, .. } in &rows {
             let bar = "█".repeat((share * BAR_WIDTH).ceil() as usize);
-            writeln!(out, "  {label:<width$} {:>4.0}%  {bar}", share * 100.0)
-        })
+            writeln!(out, "  {label:<width$} {:>4.0}%  {bar}", share * 100.0)?;
+        }
+        Ok(())
     }
 }
 
@@ -97,10 +98,12 @@ impl Summary {
         history.current = subject;
     }
 
-    /// Counts the looks that are still going on.
+    /// Adds the time of the looks that are still going on.
     pub(super) fn close(&mut self, simulation: &Simulation) {
         let present = self.0.iter_mut().filter(|(name, _)| simulation.find_agent(name).is_some());
-        present.for_each(|(_, history)| history.close(simulation.time()));
+        for (_, history) in present {
+            history.close(simulation.time());
+        }
     }
 
     pub(super) fn agents(&self) -> impl Iterator<Item = (&Name, &Shares)> {
@@ -109,13 +112,16 @@ impl Summary {
 
     pub(super) fn everyone(&self) -> Shares {
         let mut everyone = Shares::default();
-        let all = self.agents().flat_map(|(_, shares)| &shares.seconds);
-        all.for_each(|(subject, &seconds)| everyone.add(subject, seconds));
+        for (subject, &seconds) in self.agents().flat_map(|(_, shares)| &shares.seconds) {
+            everyone.add(subject, seconds);
+        }
         everyone
     }
 
     pub(super) fn write(&self, title: &str, simulation: &Simulation, out: &mut impl Write) -> io::Result<()> {
-        let (now, agents, everyone) = (simulation.time(), simulation.agents().count(), self.everyone());
+        let now = simulation.time();
+        let agents = simulation.agents().count();
+        let everyone = self.everyone();
         writeln!(out, "\n{title}: {now:.1} s, {}, seed {}", counted(agents, "agent"), simulation.seed())?;
         if self.0.len() <= MAX_AGENTS_LISTED {
             for (name, history) in &self.0 {

@@ -2,7 +2,7 @@
 
 use std::io::{self, Write};
 
-/// Shows control characters as escapes.
+/// A writer that shows control characters as escapes.
 pub struct Plain<W>(pub W);
 
 impl<W: Write> Write for Plain<W> {
@@ -22,7 +22,7 @@ impl<W: Write> Write for Plain<W> {
     }
 }
 
-/// A remark on standard error. Play goes on even if it cannot be made.
+/// Writes a line to standard error. A failed write is ignored, so that play goes on.
 pub fn note(text: &str) {
     writeln!(Plain(io::stderr()), "{text}").ok();
 }

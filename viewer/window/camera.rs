@@ -1,4 +1,4 @@
-//! Shows the camera to the renderer.
+//! Adapts the camera rig to kiss3d's camera trait.
 
 use kiss3d::camera::Camera3d;
 use kiss3d::event::WindowEvent;

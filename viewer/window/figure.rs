@@ -1,6 +1,6 @@
 //! Draws a character, or a target's model.
 //!
-//! The engine skins and morphs it, so the renderer's limits on joints and morph targets do not apply.
+//! The engine skins and morphs the model, so the renderer's limits on joints and morph targets do not apply.
 
 use std::cell::RefCell;
 use std::hash::{DefaultHasher, Hash, Hasher};
@@ -16,19 +16,19 @@ use lookalive_engine::{Figure, Model, Surface};
 
 use super::paint::{linear, matt};
 
-/// Pixels. Graphics adapters refuse much more.
-const LARGEST_TEXTURE: u32 = 4096;
+/// The longest side of a texture, in pixels. Graphics adapters refuse much larger textures.
+const MAX_TEXTURE_SIDE: u32 = 4096;
 /// How much an unlit surface glows by itself.
 const GLOW: f32 = 0.22;
 
-pub struct Drawn {
+pub struct FigureNodes {
     pub model: Model,
-    /// Each with whether it has been bent, and so has its vertices in world space.
+    /// Each surface's node, with whether the surface has been deformed and so has its vertices in world space.
     parts: Vec<(SceneNode3d, bool)>,
 }
 
-impl Drawn {
-    /// `parent` must stay at the origin.
+impl FigureNodes {
+    /// Adds a node for each of the model's surfaces to `parent`, which must stay at the origin.
     pub fn new(parent: &mut SceneNode3d, model: &Model, tint: Color32) -> Self {
         let parts = model.surfaces().iter().map(|surface| {
             let part = build(surface, surface.triangles.clone(), linear(tint));
@@ -39,12 +39,12 @@ impl Drawn {
     }
 
     pub fn pose(&mut self, figure: &Figure) {
-        for (index, (part, is_bent)) in self.parts.iter_mut().enumerate() {
-            if let Some(matrix) = figure.placement(index).filter(|_| !*is_bent) {
+        for (index, (part, is_deformed)) in self.parts.iter_mut().enumerate() {
+            if let Some(matrix) = figure.placement(index).filter(|_| !*is_deformed) {
                 let (scale, rotation, position) = matrix.to_scale_rotation_translation();
                 part.set_position(position).set_rotation(rotation).set_local_scale(scale.x, scale.y, scale.z);
             } else {
-                *is_bent = true;
+                *is_deformed = true;
                 part.set_position(Vec3::ZERO).set_rotation(Quat::IDENTITY).set_local_scale(1.0, 1.0, 1.0);
                 let (mut positions, mut normals) = figure.vertices(index);
                 part.modify_vertices(&mut |old| std::mem::swap(old, &mut positions));
@@ -77,7 +77,8 @@ pub fn build(
     part
 }
 
-/// `None` for an image that cannot be decoded, which leaves the plain colour.
+/// Returns the cached texture of an image file. Returns `None` if the image cannot be decoded, which leaves the plain
+/// colour.
 fn texture(file: &[u8]) -> Option<Arc<Texture>> {
     let mut hasher = DefaultHasher::new();
     file.hash(&mut hasher);
@@ -85,8 +86,8 @@ fn texture(file: &[u8]) -> Option<Arc<Texture>> {
     TextureManager::get_global_manager(|textures| {
         textures.get(&name).or_else(|| {
             let mut image = image::load_from_memory(file).ok()?;
-            if image.width().max(image.height()) > LARGEST_TEXTURE {
-                image = image.thumbnail(LARGEST_TEXTURE, LARGEST_TEXTURE);
+            if image.width().max(image.height()) > MAX_TEXTURE_SIDE {
+                image = image.thumbnail(MAX_TEXTURE_SIDE, MAX_TEXTURE_SIDE);
             }
             textures.set_generate_mipmaps(true);
             Some(textures.add_image_with_color_space(image, &name, true))

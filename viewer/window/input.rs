@@ -1,8 +1,9 @@
-//! Mends the input that kiss3d hands to egui.
+//! Corrects the input that kiss3d hands to egui.
 
 use kiss3d::egui::{Context, Event, Plugin, Pos2, RawInput};
 
-/// kiss3d makes ten points of a notch of the wheel, and a list should move by about three lines.
+/// The factor on the wheel's motion. kiss3d scrolls ten points for a notch, and a list should move by about three
+/// lines.
 const WHEEL_GAIN: f32 = if cfg!(target_os = "macos") { 1.0 } else { 5.0 };
 
 #[derive(Default)]
@@ -10,7 +11,7 @@ struct InputFix {
     pointer: Option<Pos2>,
 }
 
-pub fn mend(context: &Context) {
+pub fn install_fix(context: &Context) {
     context.add_plugin(InputFix::default());
 }
 
@@ -23,7 +24,8 @@ impl Plugin for InputFix {
         for event in &mut input.events {
             match event {
                 Event::PointerMoved(place) => self.pointer = Some(*place),
-                // It gives where the pointer is at the end of the frame, which in a slow one is far from the click.
+                // kiss3d reports the pointer's position at the end of the frame, which in a slow frame is far from the
+                // click.
                 Event::PointerButton { pos, .. } => *pos = self.pointer.unwrap_or(*pos),
                 Event::MouseWheel { delta, .. } => *delta *= WHEEL_GAIN,
                 _ => {}

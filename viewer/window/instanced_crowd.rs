@@ -1,4 +1,4 @@
-//! Draws all characters that have the same model in one call for each part, if no part of it bends.
+//! Draws all characters that have the same model in one draw call for each part, if no part of the model deforms.
 
 use kiss3d::color::{Color as Linear, WHITE};
 use kiss3d::scene::{InstanceData3d, SceneNode3d};
@@ -7,32 +7,34 @@ use lookalive_engine::{Figure, Model, Surface};
 
 use super::figure::build;
 
-/// Metres from the camera beyond which a coarser mesh serves.
+/// The metres from the camera beyond which a coarser mesh is drawn.
 pub const COARSE_FROM: f32 = 25.0;
-/// A coarse mesh may stray by this share of its size.
+/// The most error of a coarse mesh, as a share of the mesh's size.
 const COARSE_ERROR: f32 = 0.07;
-/// Radians. A smaller part, such as a pupil far off, would cover no pixel.
+/// The least angle, in radians, that a part must cover to be drawn. A smaller part, such as a far-off pupil, would
+/// cover no pixel.
 const MIN_ANGLE: f32 = 0.0008;
 
-/// One mesh, and where it is drawn in this frame.
+/// One mesh, and its instances in this frame.
 pub struct Batch {
     node: SceneNode3d,
     instances: Vec<InstanceData3d>,
 }
 
 impl Batch {
-    /// `parent` must stay at the origin.
+    /// Adds `node` to `parent`, which must stay at the origin.
     pub fn new(parent: &mut SceneNode3d, node: SceneNode3d) -> Self {
         parent.add_child(node.clone());
         Self { node, instances: Vec::new() }
     }
 
     pub fn add(&mut self, matrix: Mat4, color: Linear) {
-        let (position, deformation) = (matrix.w_axis.truncate(), Mat3::from_mat4(matrix));
+        let position = matrix.w_axis.truncate();
+        let deformation = Mat3::from_mat4(matrix);
         self.instances.push(InstanceData3d { position, deformation, color, ..InstanceData3d::default() });
     }
 
-    /// Shows what has been added since the last call.
+    /// Shows the instances that have been added since the last call.
     pub fn show(&mut self) {
         self.node.set_visible(!self.instances.is_empty());
         if !self.instances.is_empty() {
@@ -45,7 +47,7 @@ impl Batch {
 struct Part {
     fine: Batch,
     coarse: Batch,
-    /// Across the box round it, in its own space.
+    /// The size of the part's bounding box, in the part's own space.
     size: Vec3,
 }
 
@@ -73,7 +75,7 @@ impl InstancedCrowd {
         Self { parts: parts.collect(), model: model.clone(), whole, members: 0 }
     }
 
-    /// `distance` is from the camera. A part that is bent just now is left out.
+    /// Adds a character that is `distance` metres from the camera. A part that is deformed just now is left out.
     pub fn add(&mut self, figure: &Figure, tint: Linear, distance: f32) {
         self.members += 1;
         for (index, (part, surface)) in self.parts.iter_mut().zip(self.model.surfaces()).enumerate() {
@@ -84,9 +86,13 @@ impl InstancedCrowd {
         }
     }
 
-    /// Shows those added since the last call. Gives whether there were any; if not, it has left the scene.
+    /// Shows the characters that have been added since the last call, and returns whether there were any. If there were
+    /// none, the crowd's nodes are removed from the scene.
     pub fn show(&mut self) -> bool {
-        self.parts.iter_mut().flat_map(|part| [&mut part.fine, &mut part.coarse]).for_each(Batch::show);
+        for part in &mut self.parts {
+            part.fine.show();
+            part.coarse.show();
+        }
         let has_members = std::mem::take(&mut self.members) > 0;
         if !has_members {
             self.whole.remove();
@@ -95,9 +101,9 @@ impl InstancedCrowd {
     }
 }
 
-/// Fewer triangles over the same vertices.
+/// Returns a simplified mesh, with fewer triangles over the same vertices.
 fn coarsened(Surface { positions, triangles, .. }: &Surface) -> Vec<[u32; 3]> {
-    // A mesh is never simplified across a seam, so vertices in one place are joined first.
+    // A mesh is never simplified across a seam, so vertices at the same position are welded first.
     let mut first_at = std::collections::HashMap::new();
     let mut joined = |corner: u32| {
         *first_at.entry((positions[corner as usize] * 1e4).round().as_ivec3()).or_insert(corner)

@@ -1,4 +1,4 @@
-//! The keyboard, and the help on it.
+//! Handles the keyboard, and holds the help text for the keys.
 
 use kiss3d::egui::{Context, Event, Key};
 use kiss3d::event::{Action, Key as HeldKey, Modifiers, WindowEvent};
@@ -6,7 +6,7 @@ use kiss3d::window::Window;
 use lookalive_engine::glam::Vec3;
 
 use super::ui_state::{Overlay, Tab, Tool, UiState};
-use crate::workbench::{Frame, Intervention, SPEEDS};
+use crate::workbench::{Frame, ManualEdit, SPEEDS};
 
 pub const HELP: [(&str, &[(&str, &str)]); 4] = [
     (
@@ -55,7 +55,7 @@ pub const HELP: [(&str, &[(&str, &str)]); 4] = [
     ),
 ];
 
-/// Keys that are pressed, in their order among the clicks.
+/// Handles the keys that were pressed in this frame, in their order among the clicks.
 pub fn take_pressed(context: &Context, state: &mut UiState, frame: &Frame) {
     if context.text_edit_focused() {
         return;
@@ -65,7 +65,7 @@ pub fn take_pressed(context: &Context, state: &mut UiState, frame: &Frame) {
             Event::Key { key, pressed: true, repeat: false, modifiers, .. } if !modifiers.command => {
                 press(key, state, frame)
             }
-            // kiss3d knows these only as text.
+            // kiss3d reports punctuation and digit keys only as text.
             Event::Text(text) => type_in(&text, state),
             _ => {}
         }
@@ -84,12 +84,16 @@ fn press(key: Key, state: &mut UiState, frame: &Frame) {
         Key::F => state.has_panels ^= true,
         Key::I => state.wants_picture = true,
         Key::H => state.shows_help ^= true,
-        Key::O => state.take_up(Tool::Override),
-        Key::T => state.take_up(Tool::Throw),
-        Key::Escape => (state.tool, state.picked, state.shows_help) = (Tool::Select, None, false),
+        Key::O => state.toggle_tool(Tool::Override),
+        Key::T => state.toggle_tool(Tool::Throw),
+        Key::Escape => {
+            state.tool = Tool::Select;
+            state.picked = None;
+            state.shows_help = false;
+        }
         Key::Delete | Key::Backspace => {
             if let Some(agent) = session.selected.clone() {
-                session.intervene(Intervention::Override(agent, None));
+                session.apply_edit(ManualEdit::Override(agent, None));
             }
         }
         Key::C => {
@@ -97,12 +101,19 @@ fn press(key: Key, state: &mut UiState, frame: &Frame) {
             let next = names.clone().find(|&name| Some(name) > session.selected.as_ref());
             session.selected = next.or(names.next()).cloned();
         }
-        _ => Overlay::ALL.iter().filter(|it| it.1 == key).for_each(|it| state.toggle(it.0)),
+        _ => {
+            for (overlay, overlay_key, _) in Overlay::ALL {
+                if overlay_key == key {
+                    state.toggle(overlay);
+                }
+            }
+        }
     }
 }
 
 fn type_in(text: &str, state: &mut UiState) {
-    let (speed, session) = (state.session.speed, &mut state.session);
+    let speed = state.session.speed;
+    let session = &mut state.session;
     match text {
         "." => session.step(&state.camera),
         "," => session.step_back(),
@@ -116,7 +127,8 @@ fn type_in(text: &str, state: &mut UiState) {
     }
 }
 
-/// Ctrl+S, whose Ctrl may be up again before egui hears of it, and walking. Forwards is away from the camera.
+/// Handles Ctrl+S, whose Ctrl may be released before egui gets the event, and the keys for walking. Forwards is away
+/// from the camera.
 pub fn take_held(window: &Window, state: &mut UiState) {
     let is_save = |event: &WindowEvent| matches!(event, WindowEvent::Key(HeldKey::S, Action::Press, held) if held.intersects(Modifiers::Control | Modifiers::Super));
     if window.events().iter().filter(|event| is_save(&event.value)).count() > 0 {

@@ -24,17 +24,17 @@ use super::paint::{AMBIENT, LIGHTS};
 
 const NAME: &str = "lambert";
 
-/// The struct of the same name in the shader, as its rows.
+/// The shader's struct `Uniforms`, as its rows.
 type Uniforms = [Vec4; 13];
 
-/// Has [`apply`] use the material from now on. The window must have multisampling off.
+/// Registers the material, which [`apply`] uses from then on. The window must have multisampling off.
 pub fn install() {
     let material: Box<dyn Material3d> = Box::new(Lambert::new());
     let material = Rc::new(RefCell::new(material));
     MaterialManager3d::get_global_manager(|materials| materials.add(Rc::clone(&material), NAME));
 }
 
-/// Gives the material to a mesh, if it has been installed.
+/// Sets the material on a mesh, if the material has been installed.
 pub fn apply(node: &mut SceneNode3d) {
     if let Some(material) = MaterialManager3d::get_global_manager(|materials| materials.get(NAME)) {
         node.set_material(material);
@@ -97,10 +97,10 @@ fn pipeline(shader: &wgpu::ShaderModule, cull_mode: Option<wgpu::Face>) -> wgpu:
     })
 }
 
-/// What one mesh is drawn with.
+/// The GPU resources with which one mesh is drawn.
 struct Bindings {
     uniforms: wgpu::Buffer,
-    /// Made at the first draw. No mesh changes its texture or its culling after that.
+    /// The bind group, which is made at the first draw. No mesh changes its texture or its culling after that draw.
     group: Option<wgpu::BindGroup>,
 }
 
@@ -133,7 +133,8 @@ impl GpuData for Bindings {
 
 fn uniforms(clip_from_world: Mat4, world_from_node: Mat4, scale: Vec3, data: &ObjectData3d) -> Uniforms {
     let cutoff = if let AlphaMode::Mask(cutoff) = data.alpha_mode() { cutoff } else { 0.0 };
-    let (color, emissive) = (data.color(), data.emissive());
+    let color = data.color();
+    let emissive = data.emissive();
     let [key_light, fill_light] =
         LIGHTS.map(|(way, intensity)| (-way.normalize() * intensity / PI).extend(0.0));
     [

@@ -11,21 +11,21 @@ use super::paint::{color_of_agent, linear};
 use super::ui_state::{Overlay, UiState};
 use crate::workbench::{Frame, Inspection};
 
-/// Lines start clear of the face, as a share of eye height, so that they do not hide the eyes.
+/// The distance from the eyes at which lines start, in eye heights, so that the lines do not hide the eyes.
 const CLEARANCE: f32 = 0.24;
-/// Metres of line for an agent that looks at nothing.
+/// The length, in metres, of the gaze line of an agent that looks at nothing.
 const IDLE_LENGTH: f32 = 0.3;
-/// Only the nearest have lines, or a crowd would vanish under them.
+/// The most agents that have lines. Only the nearest agents do, or a crowd would vanish under its lines.
 const MAX_LINES: usize = 80;
 const MAX_EDGES: usize = 20_000;
-/// Metres above the floor, or it would hide half of a line.
+/// The offset, in metres, of a line above the floor, which would otherwise hide half of the line.
 const LIFT: Vec3 = Vec3::new(0.0, 0.03, 0.0);
 
 const CLEAR: Color32 = Color32::from_rgb(30, 150, 84);
 const BLOCKED: Color32 = Color32::from_rgb(214, 52, 44);
 const UNPICKABLE: Color32 = Color32::from_rgb(214, 150, 30);
-const RIM: Color32 = Color32::from_rgb(20, 110, 150);
-const SEAM: Color32 = Color32::from_rgb(112, 156, 176);
+const NAVMESH_BORDER: Color32 = Color32::from_rgb(20, 110, 150);
+const NAVMESH_EDGE: Color32 = Color32::from_rgb(112, 156, 176);
 
 struct Pen<'a>(&'a mut Window);
 
@@ -34,22 +34,26 @@ impl Pen<'_> {
         self.0.draw_line(from, to, linear(color), width, false);
     }
 
-    fn through(&mut self, points: impl Iterator<Item = Vec3>, color: Color32, width: f32) {
-        points.map(|point| point + LIFT).reduce(|from, to| {
+    fn polyline(&mut self, points: impl Iterator<Item = Vec3>, color: Color32, width: f32) {
+        let mut points = points.map(|point| point + LIFT);
+        let Some(mut from) = points.next() else { return };
+        for to in points {
             self.line(from, to, color, width);
-            to
-        });
+            from = to;
+        }
     }
 
     fn ring(&mut self, centre: Vec3, radius: f32, color: Color32) {
         let points =
             (0..=24).map(|step| centre + Quat::from_rotation_y(step as f32 * TAU / 24.0) * Vec3::Z * radius);
-        self.through(points, color, 2.5);
+        self.polyline(points, color, 2.5);
     }
 }
 
 pub fn draw(window: &mut Window, state: &UiState, frame: &Frame) {
-    let (mut pen, camera, selected) = (Pen(window), &state.camera, state.selected(frame));
+    let mut pen = Pen(window);
+    let camera = &state.camera;
+    let selected = state.selected(frame);
     let is_selected = |agent: &AgentState| selected.is_some_and(|it| it.id == agent.id);
     let mut near: Vec<_> = frame.agents.iter().collect();
     near.retain(|it| {
@@ -57,8 +61,9 @@ pub fn draw(window: &mut Window, state: &UiState, frame: &Frame) {
     });
     near.sort_by_cached_key(|agent| (!is_selected(agent), camera.eye.distance(agent.pose.eyes).to_bits()));
     for agent in near.into_iter().take(MAX_LINES) {
-        let (pose, color) = (&agent.pose, color_of_agent(frame, agent));
-        if state.shows(Overlay::Gaze) && state.unseen(frame) != Some(agent.id.into()) {
+        let pose = &agent.pose;
+        let color = color_of_agent(frame, agent);
+        if state.shows(Overlay::Gaze) && state.camera_agent(frame) != Some(agent.id.into()) {
             let start = clearance(agent);
             let end = pose.point.map_or(start + IDLE_LENGTH, |point| point.distance(pose.eyes).max(start));
             let [from, to] = [start, end].map(|distance| pose.eyes + pose.gaze.direction() * distance);
@@ -73,19 +78,24 @@ pub fn draw(window: &mut Window, state: &UiState, frame: &Frame) {
     if state.shows(Overlay::Navmesh) {
         let edges = state.session.playback.stage.simulation().navmesh_edges();
         let shown = edges.filter(|([from, to], _)| camera.may_show(from.midpoint(*to), from.distance(*to)));
-        for (ends, is_rim) in shown.take(MAX_EDGES) {
-            pen.through(ends.into_iter(), if is_rim { RIM } else { SEAM }, if is_rim { 2.0 } else { 1.0 });
+        for (ends, is_border) in shown.take(MAX_EDGES) {
+            pen.polyline(
+                ends.into_iter(),
+                if is_border { NAVMESH_BORDER } else { NAVMESH_EDGE },
+                if is_border { 2.0 } else { 1.0 },
+            );
         }
     }
     if let Some((agent, inspection)) = state.inspected(frame) {
-        draw_selected(&mut pen, state, (agent, inspection), color_of_agent(frame, agent));
+        draw_selected(&mut pen, state, agent, inspection, color_of_agent(frame, agent));
     }
 }
 
 fn draw_selected(
     pen: &mut Pen<'_>,
     state: &UiState,
-    (agent, inspection): (&AgentState, &Inspection),
+    agent: &AgentState,
+    inspection: &Inspection,
     color: Color32,
 ) {
     let pose = &agent.pose;
@@ -98,7 +108,7 @@ fn draw_selected(
         }
     }
     if state.shows(Overlay::Navmesh) {
-        pen.through([pose.position].into_iter().chain(inspection.route.iter().copied()), color, 3.5);
+        pen.polyline([pose.position].into_iter().chain(inspection.route.iter().copied()), color, 3.5);
     }
     for (_, appraisal) in inspection.targets.iter().filter(|_| state.shows(Overlay::Rays)) {
         let color = match appraisal.visibility {
@@ -115,7 +125,7 @@ fn clearance(AgentState { pose, .. }: &AgentState) -> f32 {
     CLEARANCE * (pose.eyes.y - pose.position.y)
 }
 
-/// The part below `floor` is cut off, so that the box shows its outline on the ground.
+/// Returns the edges of a view box. The part below `floor` is cut off, so that the box shows its outline on the ground.
 fn edges(view: ViewBox, floor: f32) -> impl Iterator<Item = (Vec3, Vec3)> {
     let corner = move |bits: u8| {
         let unit = Vec3::from([1, 2, 4].map(|axis| if bits & axis == 0 { -1.0 } else { 1.0 }));

@@ -33,24 +33,26 @@ use camera::Camera;
 use scene_renderer::SceneRenderer;
 use ui_state::UiState;
 
-/// Frames that compile shaders and lay out the panels, which are no part of play.
+/// The number of frames that compile shaders and lay out the panels. These frames are not part of play.
 const SETTLING_FRAMES: usize = 2;
 
 struct Viewer {
     window: Window,
-    set: SceneRenderer,
+    renderer: SceneRenderer,
     state: UiState,
     title: String,
 }
 
 pub fn play(mut window: Window, playback: Playback, arguments: &Play) -> Result<(), Failure> {
     theme::apply(window.egui_context());
-    input::mend(window.egui_context());
+    input::install_fix(window.egui_context());
     // Escape cancels, and must not throw unsaved tuning away.
     window.rebind_close_key(None);
     let state = UiState::new(Session::new(playback), !arguments.no_panels);
-    let mut viewer = Viewer { set: SceneRenderer::new(&mut window), window, state, title: String::new() };
-    let (mut is_open, mut last) = (viewer.settle(), Instant::now());
+    let mut viewer =
+        Viewer { renderer: SceneRenderer::new(&mut window), window, state, title: String::new() };
+    let mut is_open = viewer.settle();
+    let mut last = Instant::now();
     while is_open && !viewer.state.session.playback.is_over() {
         let seconds = std::mem::replace(&mut last, Instant::now()).elapsed().as_secs_f64();
         keys::take_held(&viewer.window, &mut viewer.state);
@@ -60,11 +62,13 @@ pub fn play(mut window: Window, playback: Playback, arguments: &Play) -> Result<
             viewer.take_picture();
         }
         for line in viewer.state.session.notices.unprinted.drain(..) {
-            // The window shows the same, so play goes on without a terminal.
+            // The window shows the line too, so a failed write to the terminal is ignored.
             line.write(&mut std::io::stdout()).ok();
         }
     }
-    viewer.state.session.unsaved().iter().for_each(|line| note(line));
+    for line in viewer.state.session.unsaved() {
+        note(&line);
+    }
     if let Some(path) = &arguments.screenshot {
         if viewer.state.session.playback.was_cut_short() || !viewer.settle() {
             return Err(Failure::Other("no screenshot was taken: play ended before --seconds".into()));
@@ -75,18 +79,18 @@ pub fn play(mut window: Window, playback: Playback, arguments: &Play) -> Result<
 }
 
 impl Viewer {
-    /// Gives whether the window is still open.
+    /// Draws one frame, and returns whether the window is still open.
     fn draw(&mut self, real_seconds: f64) -> bool {
-        let Self { window, set, state, title } = self;
+        let Self { window, renderer, state, title } = self;
         let frame = state.session.frame(&state.camera);
         if *title != state.session.playback.title {
             title.clone_from(&state.session.playback.title);
             window.set_title(&format!("Lookalive: {title}"));
         }
         window.draw_ui(|context| panels::show(context, state, &frame, real_seconds as f32));
-        set.update(&frame, &state.camera, state.unseen(&frame));
+        renderer.update(&frame, &state.camera, state.camera_agent(&frame));
         lines::draw(window, state, &frame);
-        pollster::block_on(window.render_3d(&mut set.root, &mut Camera(&state.camera)))
+        pollster::block_on(window.render_3d(&mut renderer.root, &mut Camera(&state.camera)))
     }
 
     fn settle(&mut self) -> bool {

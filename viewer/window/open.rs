@@ -1,4 +1,4 @@
-//! Opens the window, or says why there can be none.
+//! Opens the window, or returns the reason why no window can be opened.
 
 use std::panic;
 

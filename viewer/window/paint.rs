@@ -10,19 +10,19 @@ use super::lambert;
 use crate::workbench::Frame;
 
 pub const AMBIENT: f32 = 0.42;
-/// The direction in which the key light and the fill light shine, each with its intensity.
+/// The directions in which the key light and the fill light shine, each with its intensity.
 pub const LIGHTS: [(Vec3, f32); 2] =
     [(Vec3::new(-0.35, -0.8, -0.55), 1.9), (Vec3::new(0.6, -0.25, 0.5), 0.6)];
 
 pub fn color_of(thing: &ThingState) -> Color32 {
-    ink(crate::colors::color_of(thing))
+    to_color32(crate::colors::color_of(thing))
 }
 
 pub fn color_of_agent(frame: &Frame, agent: &AgentState) -> Color32 {
     frame.thing(&agent.name).map_or(Color32::GRAY, color_of)
 }
 
-pub fn ink(Color([red, green, blue]): Color) -> Color32 {
+pub fn to_color32(Color([red, green, blue]): Color) -> Color32 {
     Color32::from_rgb(red, green, blue)
 }
 
@@ -31,7 +31,7 @@ pub fn linear(color: Color32) -> Linear {
     Linear::new(red, green, blue, alpha)
 }
 
-/// Every mesh in the scene gets its material here.
+/// Gives a mesh the matt material. Every mesh in the scene gets its material here.
 pub fn matt(mut part: SceneNode3d) -> SceneNode3d {
     part.set_roughness(0.85);
     lambert::apply(&mut part);
@@ -50,7 +50,7 @@ pub fn ellipsoid(radii: Vec3) -> SceneNode3d {
     SceneNode3d::render_mesh(kiss3d::procedural::unit_sphere(24, 14, true), radii * 2.0)
 }
 
-/// An upright capsule; `length` is between the centres of its ends.
+/// Returns an upright capsule. `length` is the metres between the centres of its ends.
 pub fn rod(radius: f32, length: f32) -> SceneNode3d {
     SceneNode3d::capsule_with_subdiv(radius, length, 14, 8)
 }

@@ -4,11 +4,11 @@ use kiss3d::egui::{PointerButton, Pos2, Response, Vec2};
 use lookalive_engine::{ThingKind, glam};
 
 use super::ui_state::{Tool, UiState};
-use crate::workbench::{Aim, Frame, Grip, Hit, Intervention, Shot, pick};
+use crate::workbench::{Aim, Frame, Grip, Hit, ManualEdit, Shot, pick};
 
-/// Points of the wheel that bring the camera `e` times as near.
+/// The points of scrolling that bring the camera `e` times as near.
 const ZOOM: f32 = 400.0;
-/// Metres to the point that a click on the sky stands for.
+/// The metres from the camera to the point that a click on the sky stands for.
 const SKY: f32 = 30.0;
 
 pub fn flat(vector: Vec2) -> glam::Vec2 {
@@ -29,14 +29,14 @@ pub fn take(scene: &Response, state: &mut UiState, frame: &Frame) {
     let Some(place) = scene.interact_pointer_pos() else { return };
     let ray = state.camera.ray_through(flat(place.to_vec2()));
     if let Some(grip) = &mut state.grip {
-        let moving = if state.session.is_paused { Intervention::Put } else { Intervention::Drag };
+        let moving = if state.session.is_paused { ManualEdit::Put } else { ManualEdit::Drag };
         if let Some(to) = grip.follow(ray, is_lifting) {
-            state.session.intervene(moving(grip.name.clone(), to));
+            state.session.apply_edit(moving(grip.name.clone(), to));
         }
         state.grip.take_if(|_| !scene.dragged());
     } else if scene.clicked() {
         let sky = Hit { thing: None, point: ray.at(SKY) };
-        click(state, pick(frame, ray, state.unseen(frame)).unwrap_or(sky));
+        click(state, pick(frame, ray, state.camera_agent(frame)).unwrap_or(sky));
     } else if scene.dragged_by(PointerButton::Secondary) {
         state.camera.pan(flat(scene.drag_delta()));
     } else {
@@ -45,24 +45,22 @@ pub fn take(scene: &Response, state: &mut UiState, frame: &Frame) {
 }
 
 fn grip(state: &UiState, frame: &Frame, place: Pos2) -> Option<Grip> {
-    let hit = pick(frame, state.camera.ray_through(flat(place.to_vec2())), state.unseen(frame))?;
-    // A camera that goes with an agent would chase it for ever.
-    let is_escorted =
+    let hit = pick(frame, state.camera.ray_through(flat(place.to_vec2())), state.camera_agent(frame))?;
+    // The agent that the camera follows cannot be dragged, or the camera would chase it for ever.
+    let is_followed =
         state.camera.shot() != Shot::Orbit && hit.thing?.name == *state.session.selected.as_ref()?;
     let thing =
-        hit.thing.filter(|thing| thing.importance.is_some() && !is_escorted && state.session.is_live())?;
+        hit.thing.filter(|thing| thing.importance.is_some() && !is_followed && state.session.is_live())?;
     Some(Grip::new(thing, hit.point))
 }
 
 fn click(state: &mut UiState, Hit { thing, point }: Hit<'_>) {
     let thing = thing.filter(|thing| thing.importance.is_some());
     match (std::mem::replace(&mut state.tool, Tool::Select), state.session.selected.clone()) {
-        (Tool::Throw, _) => {
-            state.session.intervene(Intervention::Throw { from: state.camera.eye, at: point })
-        }
+        (Tool::Throw, _) => state.session.apply_edit(ManualEdit::Throw { from: state.camera.eye, at: point }),
         (Tool::Override, Some(agent)) => {
             let aim = thing.map_or(Aim::Point(point), |thing| Aim::Thing(thing.name.clone()));
-            state.session.intervene(Intervention::Override(agent, Some(aim)));
+            state.session.apply_edit(ManualEdit::Override(agent, Some(aim)));
         }
         _ => {
             state.picked = thing.map(|thing| thing.name.clone());

@@ -11,7 +11,7 @@ use kiss3d::window::{NumSamples, Window};
 use lookalive_engine::glam::{Mat4, Quat, Vec3, vec3};
 use lookalive_engine::{Figure, Ground, Shape, ThingId, ThingKind, ThingState};
 
-use super::figure::Drawn;
+use super::figure::FigureNodes;
 use super::instanced_crowd::{Batch, COARSE_FROM, InstancedCrowd};
 use super::paint::{AMBIENT, LIGHTS, attach, color_of, ellipsoid, linear, matt, rod};
 use super::{lambert, terrain};
@@ -19,25 +19,25 @@ use crate::workbench::{CameraRig, Frame};
 
 const SKY: Color32 = Color32::from_rgb(206, 216, 226);
 const FLOOR: Color32 = Color32::from_rgb(168, 164, 156);
-const SHADE: Color32 = Color32::from_rgb(132, 129, 124);
+const SHADOW: Color32 = Color32::from_rgb(132, 129, 124);
 const DISC_HEIGHT: f32 = 0.012;
 
-struct Piece {
+struct ThingNodes {
     whole: SceneNode3d,
-    /// The part that goes where the thing is. A figure places its own parts.
+    /// The node that takes the thing's position and yaw. A figure places its own parts.
     placed: SceneNode3d,
-    drawn: Option<Drawn>,
-    /// What it was built from.
-    looks: (Option<Shape>, Color32),
+    figure_nodes: Option<FigureNodes>,
+    /// The shape and the colour from which the nodes were built.
+    appearance: (Option<Shape>, Color32),
 }
 
 pub struct SceneRenderer {
     pub root: SceneNode3d,
     ground: Option<(Ground, SceneNode3d)>,
-    pieces: BTreeMap<ThingId, Piece>,
+    thing_nodes: BTreeMap<ThingId, ThingNodes>,
     instanced_crowds: Vec<InstancedCrowd>,
-    /// Discs under the agents, where there are no real shadows.
-    shades: Option<Batch>,
+    /// The discs that are drawn under the agents when there are no real shadows.
+    shadow_discs: Option<Batch>,
 }
 
 impl SceneRenderer {
@@ -57,58 +57,70 @@ impl SceneRenderer {
             LIGHTS.map(|(direction, intensity)| Light::directional(direction).with_intensity(intensity));
         root.add_light(key);
         root.add_light(fill.with_casts_shadows(false));
-        let shades =
+        let shadow_discs =
             is_software.then(|| Batch::new(&mut root, matt(SceneNode3d::cylinder(1.0, DISC_HEIGHT))));
-        Self { root, ground: None, pieces: BTreeMap::new(), instanced_crowds: Vec::new(), shades }
+        Self { root, ground: None, thing_nodes: BTreeMap::new(), instanced_crowds: Vec::new(), shadow_discs }
     }
 
-    pub fn update(&mut self, frame: &Frame, camera: &CameraRig, unseen: Option<ThingId>) {
-        self.lay(&frame.ground);
-        let mut before = std::mem::take(&mut self.pieces);
-        for thing in frame.things.iter().filter(|thing| Some(thing.id) != unseen) {
-            let (looks, height) = ((thing.shape, color_of(thing)), thing.shape.map_or(0.0, |it| it.size().y));
+    pub fn update(&mut self, frame: &Frame, camera: &CameraRig, camera_agent: Option<ThingId>) {
+        self.update_ground(&frame.ground);
+        let mut before = std::mem::take(&mut self.thing_nodes);
+        for thing in frame.things.iter().filter(|thing| Some(thing.id) != camera_agent) {
+            let appearance = (thing.shape, color_of(thing));
+            let height = thing.shape.map_or(0.0, |it| it.size().y);
             let figure = frame.figures.get(&thing.id);
             if thing.kind == ThingKind::Agent {
-                // In a crowd, those out of the picture are not posed.
+                // In a crowd, the agents that are out of view are not posed.
                 if figure.is_none() {
                     continue;
                 }
                 let size = vec3(0.18 * height, 1.0, 0.18 * height);
                 let place = Mat4::from_scale_rotation_translation(size, Quat::IDENTITY, thing.position);
-                self.shades.iter_mut().for_each(|shades| shades.add(place, linear(SHADE)));
+                if let Some(shadow_discs) = &mut self.shadow_discs {
+                    shadow_discs.add(place, linear(SHADOW));
+                }
             }
             let distance = camera.eye.distance(thing.position);
-            // Whoever has spoken near the camera keeps a figure of its own, whose mouth can move.
-            let joins_throng = |figure: &&Figure| match distance < COARSE_FROM {
+            // An agent that has spoken near the camera keeps a figure of its own, whose mouth can move.
+            let is_instanced = |figure: &&Figure| match distance < COARSE_FROM {
                 true => !before.contains_key(&thing.id) && InstancedCrowd::suits(figure),
                 false => {
                     InstancedCrowd::suits(figure)
                         || self.instanced_crowds.iter().any(|it| it.model == *figure.model())
                 }
             };
-            if let Some(figure) = figure.filter(|_| thing.kind == ThingKind::Agent).filter(joins_throng) {
-                self.throng_of(figure).add(figure, linear(looks.1), distance);
+            if let Some(figure) = figure.filter(|_| thing.kind == ThingKind::Agent).filter(is_instanced) {
+                self.instanced_crowd_for(figure).add(figure, linear(appearance.1), distance);
                 continue;
             }
-            let is_current = before.get(&thing.id).is_some_and(|piece| {
-                piece.looks == looks
-                    && piece.drawn.as_ref().map(|drawn| &drawn.model) == figure.map(Figure::model)
+            let is_current = before.get(&thing.id).is_some_and(|nodes| {
+                nodes.appearance == appearance
+                    && nodes.figure_nodes.as_ref().map(|figure_nodes| &figure_nodes.model)
+                        == figure.map(Figure::model)
             });
             let kept = is_current.then(|| before.remove(&thing.id)).flatten();
-            let mut piece = kept.unwrap_or_else(|| self.build(thing, figure));
-            piece
+            let mut nodes = kept.unwrap_or_else(|| self.build(thing, figure));
+            nodes
                 .placed
                 .set_position(thing.position)
                 .set_rotation(Quat::from_rotation_y(thing.yaw.to_radians()));
-            piece.drawn.iter_mut().zip(figure).for_each(|(drawn, figure)| drawn.pose(figure));
-            self.pieces.insert(thing.id, piece);
+            if let Some(figure_nodes) = &mut nodes.figure_nodes
+                && let Some(figure) = figure
+            {
+                figure_nodes.pose(figure);
+            }
+            self.thing_nodes.insert(thing.id, nodes);
         }
-        before.into_values().for_each(|mut stale| stale.whole.remove());
-        self.shades.iter_mut().for_each(Batch::show);
+        for mut stale in before.into_values() {
+            stale.whole.remove();
+        }
+        if let Some(shadow_discs) = &mut self.shadow_discs {
+            shadow_discs.show();
+        }
         self.instanced_crowds.retain_mut(InstancedCrowd::show);
     }
 
-    fn throng_of(&mut self, figure: &Figure) -> &mut InstancedCrowd {
+    fn instanced_crowd_for(&mut self, figure: &Figure) -> &mut InstancedCrowd {
         let index = self
             .instanced_crowds
             .iter()
@@ -120,8 +132,8 @@ impl SceneRenderer {
         &mut self.instanced_crowds[index]
     }
 
-    fn lay(&mut self, ground: &Ground) {
-        if let Some((_, mut stale)) = self.ground.take_if(|(laid, _)| laid != ground) {
+    fn update_ground(&mut self, ground: &Ground) {
+        if let Some((_, mut stale)) = self.ground.take_if(|(built, _)| built != ground) {
             stale.remove();
         }
         let (mesh, at) = match ground {
@@ -133,8 +145,9 @@ impl SceneRenderer {
         self.ground = Some((ground.clone(), attach(&mut self.root, mesh, at, FLOOR)));
     }
 
-    fn build(&mut self, thing: &ThingState, figure: Option<&Figure>) -> Piece {
-        let (mut whole, color) = (self.root.add_group(), color_of(thing));
+    fn build(&mut self, thing: &ThingState, figure: Option<&Figure>) -> ThingNodes {
+        let mut whole = self.root.add_group();
+        let color = color_of(thing);
         let mut placed = whole.add_group();
         let mesh = match thing.shape {
             _ if figure.is_some() => None,
@@ -147,7 +160,7 @@ impl SceneRenderer {
         if let Some(mesh) = mesh {
             attach(&mut placed, mesh, Vec3::ZERO, color);
         }
-        let drawn = figure.map(|figure| Drawn::new(&mut whole, figure.model(), color));
-        Piece { whole, placed, drawn, looks: (thing.shape, color) }
+        let figure_nodes = figure.map(|figure| FigureNodes::new(&mut whole, figure.model(), color));
+        ThingNodes { whole, placed, figure_nodes, appearance: (thing.shape, color) }
     }
 }

@@ -1,4 +1,4 @@
-//! A level's mesh, with contour lines where it is not flat.
+//! A level's mesh, with contour lines where the level is not flat.
 
 use std::cell::RefCell;
 use std::rc::Rc;
@@ -9,13 +9,14 @@ use kiss3d::scene::SceneNode3d;
 use lookalive_engine::Level;
 use lookalive_engine::glam::{Vec3, vec2};
 
-/// From the lowest point to the highest.
+/// The number of contours from the level's lowest point to its highest.
 const CONTOURS: u32 = 16;
 const TEXELS_A_CONTOUR: u32 = 32;
-/// Metres. A level with less relief has fewer contours.
+/// A level with less relief than this many metres has fewer contours.
 const MIN_RELIEF: f32 = 4.0;
 
-/// Flat-shaded, so that stairs and corners show. Backs are not drawn, so that one can see into a room.
+/// Builds the level's mesh. The mesh is flat-shaded, so that stairs and corners show. Back faces are culled, so that
+/// the camera can see into a room.
 pub fn build(level: &Level) -> SceneNode3d {
     let corners: Vec<Vec3> =
         level.triangles().iter().flatten().map(|&corner| level.vertices()[corner as usize]).collect();
@@ -36,7 +37,7 @@ pub fn build(level: &Level) -> SceneNode3d {
     SceneNode3d::mesh(Rc::new(RefCell::new(mesh)), Vec3::ONE).set_texture(texture).clone()
 }
 
-/// Lighter with height.
+/// Returns the texture of the contours, which grows lighter with height.
 fn contours() -> GrayImage {
     GrayImage::from_fn(1, CONTOURS * TEXELS_A_CONTOUR, |_, texel| {
         let is_line = texel % TEXELS_A_CONTOUR == TEXELS_A_CONTOUR - 1;

@@ -1,4 +1,4 @@
-//! All that keys, pointer and panels work on.
+//! The state that the keys, the pointer and the panels work on.
 
 use kiss3d::egui::Key;
 use lookalive_engine::{AgentState, Name, ThingId};
@@ -94,15 +94,17 @@ impl UiState {
         }
     }
 
-    /// Puts it down if it is in hand.
-    pub fn take_up(&mut self, tool: Tool) {
+    /// Selects a tool or, if the tool is already selected, goes back to `Tool::Select`.
+    pub fn toggle_tool(&mut self, tool: Tool) {
         self.tool = if self.tool == tool { Tool::Select } else { tool };
     }
 
     pub fn open(&mut self, scene: &str) {
         self.session.open(Some(scene));
         self.camera.reset();
-        (self.palette, self.picked, self.tool) = (Palette::default(), None, Tool::Select);
+        self.palette = Palette::default();
+        self.picked = None;
+        self.tool = Tool::Select;
     }
 
     pub fn selected<'a>(&self, frame: &'a Frame) -> Option<&'a AgentState> {
@@ -113,8 +115,8 @@ impl UiState {
         self.selected(frame).and_then(|agent| Some((agent, frame.inspections.get(&agent.id)?)))
     }
 
-    /// The agent that the camera is inside.
-    pub fn unseen(&self, frame: &Frame) -> Option<ThingId> {
+    /// Returns the agent through whose eyes the camera looks, which is not drawn.
+    pub fn camera_agent(&self, frame: &Frame) -> Option<ThingId> {
         self.selected(frame).filter(|_| self.camera.shot() == Shot::Eyes).map(|agent| agent.id.into())
     }
 }

@@ -1,4 +1,4 @@
-//! The camera: where it stands for each kind of shot, and between the scene and the screen.
+//! Places the camera for each kind of shot, and converts between the scene and the screen.
 
 use lookalive_engine::glam::camera::rh::{proj::opengl, view};
 use lookalive_engine::glam::{Mat4, Quat, Vec2, Vec3, Vec4Swizzles, vec2, vec3};
@@ -6,16 +6,16 @@ use lookalive_engine::{AgentState, Camera, ThingKind, ThingState};
 
 use super::Ray;
 
-/// Degrees from top to bottom.
+/// The vertical field of view, in degrees.
 const FIELD_OF_VIEW: f32 = 36.0;
 const EYES_FIELD_OF_VIEW: f32 = 70.0;
 const CLIP_PLANES: (f32, f32) = (0.15, 2000.0);
-/// Leaves a lone agent room to walk a few steps in view.
+/// The least distance of the default view, in metres. It leaves a lone agent room to walk a few steps in view.
 const MIN_DISTANCE: f32 = 10.0;
-/// The time constant, in seconds, with which it swings after an agent that turns.
+/// The time constant, in seconds, with which the camera swings after an agent that turns.
 const SWING: f32 = 0.5;
 const RADIANS_A_POINT: f32 = 0.005;
-const STEEPEST: f32 = 1.55;
+const MAX_PITCH: f32 = 1.55;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub enum Shot {
@@ -35,7 +35,7 @@ impl Shot {
     }
 }
 
-/// From what is looked at to the camera, in radians.
+/// The offset from the point that is looked at to the camera. The angles are in radians.
 #[derive(Clone, Copy, Default)]
 struct Boom {
     yaw: f32,
@@ -44,12 +44,12 @@ struct Boom {
 }
 
 impl Boom {
-    fn along(way: Vec3) -> Self {
-        let pitch = (way.y / way.length()).asin().clamp(-STEEPEST, STEEPEST);
-        Self { yaw: way.x.atan2(way.z), pitch, length: way.length() }
+    fn along(offset: Vec3) -> Self {
+        let pitch = (offset.y / offset.length()).asin().clamp(-MAX_PITCH, MAX_PITCH);
+        Self { yaw: offset.x.atan2(offset.z), pitch, length: offset.length() }
     }
 
-    fn way(self) -> Vec3 {
+    fn offset(self) -> Vec3 {
         Quat::from_rotation_y(self.yaw) * Quat::from_rotation_x(-self.pitch) * Vec3::Z * self.length
     }
 }
@@ -60,13 +60,15 @@ pub struct CameraRig {
     shot: Shot,
     pivot: Vec3,
     orbit: Boom,
-    /// From the agent's heading, and in its eye heights.
-    escort: Boom,
+    /// The boom of the shots that follow an agent. Its yaw is from the agent's heading, and its length is in eye
+    /// heights.
+    follow_boom: Boom,
     heading: Option<f32>,
-    /// What the scene asked for when the orbit was last placed.
+    /// The scene's `camera` at the time when the orbit was last placed.
     placed_for: Option<Option<Camera>>,
-    /// In points: the whole window, and the middle and the size of the part that no panel covers.
+    /// The size of the whole window, in points.
     screen: Vec2,
+    /// The middle and the size, in points, of the part of the window that no panel covers.
     viewport: (Vec2, Vec2),
     view: Mat4,
     projection: Mat4,
@@ -74,10 +76,21 @@ pub struct CameraRig {
 
 impl Default for CameraRig {
     fn default() -> Self {
-        let (orbit, screen) = (Boom::along(Vec3::Z), Vec2::ONE);
-        let (pivot, escort, heading, placed_for, view, projection) = Default::default();
-        let (eye, at, shot, viewport) = (Vec3::Z, pivot, Shot::Orbit, (screen / 2.0, screen));
-        Self { eye, at, shot, pivot, orbit, escort, heading, placed_for, screen, viewport, view, projection }
+        let screen = Vec2::ONE;
+        Self {
+            eye: Vec3::Z,
+            at: Vec3::ZERO,
+            shot: Shot::Orbit,
+            pivot: Vec3::ZERO,
+            orbit: Boom::along(Vec3::Z),
+            follow_boom: Boom::default(),
+            heading: None,
+            placed_for: None,
+            screen,
+            viewport: (screen / 2.0, screen),
+            view: Mat4::IDENTITY,
+            projection: Mat4::IDENTITY,
+        }
     }
 }
 
@@ -87,36 +100,41 @@ impl CameraRig {
     }
 
     pub fn cut_to(&mut self, shot: Shot) {
-        let way = if shot == Shot::Face { vec3(0.0, 0.05, 1.15) } else { vec3(-0.7, 1.1, -3.4) };
-        (self.shot, self.escort, self.heading) = (shot, Boom::along(way), None);
+        let offset = if shot == Shot::Face { vec3(0.0, 0.05, 1.15) } else { vec3(-0.7, 1.1, -3.4) };
+        self.shot = shot;
+        self.follow_boom = Boom::along(offset);
+        self.heading = None;
     }
 
     pub fn fit(&mut self, screen: Vec2, middle: Vec2, size: Vec2) {
-        (self.screen, self.viewport) = (screen.max(Vec2::ONE), (middle, size.max(Vec2::ONE)));
+        self.screen = screen.max(Vec2::ONE);
+        self.viewport = (middle, size.max(Vec2::ONE));
     }
 
-    /// Places the orbit at first and when the scene's `camera` is edited. Otherwise it is the user's.
-    pub fn take_in(&mut self, wanted: Option<Camera>, things: &[ThingState]) {
+    /// Places the orbit at first, and when the scene's `camera` is edited. Otherwise the user controls the orbit.
+    pub fn place_orbit(&mut self, wanted: Option<Camera>, things: &[ThingState]) {
         if self.placed_for == Some(wanted) {
             return;
         }
-        // A scene that is still broken has nothing to take in yet.
+        // A scene that is still broken has no things to frame, so the orbit is placed again later.
         self.placed_for = (!things.is_empty()).then_some(wanted);
         let asked = wanted.map(|camera| (camera.at, camera.look_at)).filter(|(at, look_at)| at != look_at);
-        let (eye, pivot) = asked.unwrap_or_else(|| taking_in(things));
-        (self.pivot, self.orbit) = (pivot, Boom::along(eye - pivot));
+        let (eye, pivot) = asked.unwrap_or_else(|| default_view(things));
+        self.pivot = pivot;
+        self.orbit = Boom::along(eye - pivot);
     }
 
-    /// Back to the scene's view.
+    /// Goes back to the scene's own view.
     pub fn reset(&mut self) {
-        (self.shot, self.placed_for) = (Shot::Orbit, None);
+        self.shot = Shot::Orbit;
+        self.placed_for = None;
     }
 
-    /// By a drag of so many points.
+    /// Turns the camera by a drag, which is in points.
     pub fn turn(&mut self, drag: Vec2) {
         let boom = self.boom();
         boom.yaw -= drag.x * RADIANS_A_POINT;
-        boom.pitch = (boom.pitch + drag.y * RADIANS_A_POINT).clamp(-STEEPEST, STEEPEST);
+        boom.pitch = (boom.pitch + drag.y * RADIANS_A_POINT).clamp(-MAX_PITCH, MAX_PITCH);
     }
 
     pub fn pan(&mut self, drag: Vec2) {
@@ -132,26 +150,26 @@ impl CameraRig {
         boom.length = (boom.length / factor).clamp(0.3, CLIP_PLANES.1 / 2.0);
     }
 
-    /// Call once in each frame. With no agent, every shot is the orbit.
+    /// Updates the view and the projection. Call this once in each frame. With no agent, every shot is the orbit.
     pub fn aim(&mut self, agent: Option<&AgentState>, real_seconds: f32) {
         let mut degrees = FIELD_OF_VIEW;
         (self.eye, self.at) = match (self.shot, agent.map(|agent| &agent.pose)) {
-            (Shot::Orbit, _) | (_, None) => (self.pivot + self.orbit.way(), self.pivot),
+            (Shot::Orbit, _) | (_, None) => (self.pivot + self.orbit.offset(), self.pivot),
             (Shot::Eyes, Some(pose)) => {
                 degrees = EYES_FIELD_OF_VIEW;
                 (pose.eyes, pose.eyes + pose.head.direction())
             }
             (shot, Some(pose)) => {
-                let (wanted, height) =
-                    (pose.body_yaw.to_radians(), pose.eyes.y - pose.position.y + pose.lowered);
+                let wanted = pose.body_yaw.to_radians();
+                let height = pose.eyes.y - pose.position.y + pose.lowered;
                 let heading = self.heading.get_or_insert(wanted);
                 let short_way = (wanted - *heading).sin().atan2((wanted - *heading).cos());
                 *heading += short_way * (1.0 - (-real_seconds / SWING).exp());
                 let at = pose.eyes - Vec3::Y * height * if shot == Shot::Face { 0.02 } else { 0.2 };
-                (at + Quat::from_rotation_y(*heading) * self.escort.way() * height, at)
+                (at + Quat::from_rotation_y(*heading) * self.follow_boom.offset() * height, at)
             }
         };
-        // Off centre, so that the middle of the picture is the middle of what the panels leave.
+        // The projection is off centre, so that the middle of the picture is the middle of what the panels leave.
         let (middle, size) = self.viewport;
         let shift = Mat4::from_translation(self.to_unit(middle).extend(0.0))
             * Mat4::from_scale((size / self.screen).extend(1.0));
@@ -172,7 +190,7 @@ impl CameraRig {
         CLIP_PLANES
     }
 
-    /// Where a point is on the screen, and how deep, if it is in the viewport.
+    /// Returns a point's position on the screen and its depth, if the point is in the viewport.
     pub fn project(&self, point: Vec3) -> Option<(Vec2, f32)> {
         let clip = self.transformation() * point.extend(1.0);
         let place = (clip.xy() / clip.w * vec2(1.0, -1.0) + 1.0) / 2.0 * self.screen;
@@ -181,11 +199,11 @@ impl CameraRig {
     }
 
     pub fn ray_through(&self, place: Vec2) -> Ray {
-        let way = self.projection.inverse().project_point3(self.to_unit(place).extend(0.0));
-        Ray { from: self.eye, direction: self.view.inverse().transform_vector3(way).normalize() }
+        let offset = self.projection.inverse().project_point3(self.to_unit(place).extend(0.0));
+        Ray { from: self.eye, direction: self.view.inverse().transform_vector3(offset).normalize() }
     }
 
-    /// Whether anything within `reach` of a point may be in the window.
+    /// Returns whether anything within `reach` metres of a point may be in the window.
     pub fn may_show(&self, point: Vec3, reach: f32) -> bool {
         let rows = self.transformation().transpose();
         let sides = [rows.x_axis, -rows.x_axis, rows.y_axis, -rows.y_axis].map(|row| rows.w_axis + row);
@@ -197,12 +215,13 @@ impl CameraRig {
     }
 
     fn boom(&mut self) -> &mut Boom {
-        if self.shot == Shot::Orbit { &mut self.orbit } else { &mut self.escort }
+        if self.shot == Shot::Orbit { &mut self.orbit } else { &mut self.follow_boom }
     }
 }
 
-/// From the front and above: agents face +Z unless they are turned.
-fn taking_in(things: &[ThingState]) -> (Vec3, Vec3) {
+/// Returns the eye and the pivot of a view that frames the things. The view is from the front and above, as agents face
+/// +Z unless they are turned.
+fn default_view(things: &[ThingState]) -> (Vec3, Vec3) {
     let points = things.iter().filter(|thing| thing.kind != ThingKind::Obstacle).map(|thing| thing.position);
     let bounds = points.map(|point| (point, point)).reduce(|a, b| (a.0.min(b.0), a.1.max(b.1)));
     let (least, most) = bounds.unwrap_or_default();

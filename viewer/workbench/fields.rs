@@ -4,16 +4,18 @@ use std::ops::RangeInclusive;
 
 use lookalive_engine::{Control, Setting};
 
-/// The groups that are tuned most come first. The others keep the order of the manual.
+/// The groups that come first, because they are tuned most. The other groups keep the order of the manual.
 const FIRST: [&str; 4] = ["interest", "likes", "pick", "novelty"];
-/// For the fields that are in no group.
+/// The title for the fields that are in no group.
 const UNGROUPED: &str = "noticing";
-/// A range that is wider than so many defaults leaves an even slider no room near the default.
-const WIDEST_EVEN: f32 = 16.0;
+/// The widest range, as a multiple of the default, that gets a linear slider. A wider range would leave a linear slider
+/// no room near the default.
+const MAX_LINEAR_RANGE: f32 = 16.0;
 
-/// Those whose name or help has the filter's text, under their groups' names.
+/// Returns the settings whose name or help contains the filter's text, under their groups' names.
 pub fn grouped<'a>(settings: &'a [Setting], filter: &str) -> Vec<(&'a str, Vec<&'a Setting>)> {
-    let (filter, mut groups) = (filter.trim().to_lowercase(), Vec::<(&str, Vec<_>)>::new());
+    let filter = filter.trim().to_lowercase();
+    let mut groups = Vec::<(&str, Vec<_>)>::new();
     let by_name = settings.iter().any(|setting| setting.field.contains(&filter));
     let is_found = |it: &&Setting| {
         if by_name { it.field.contains(&filter) } else { it.help.to_lowercase().contains(&filter) }
@@ -39,7 +41,7 @@ pub struct Scale {
 }
 
 impl Scale {
-    /// `None` unless it is a number.
+    /// Returns the scale of a setting's slider, or `None` if the setting is not a number.
     pub fn of(setting: &Setting) -> Option<Self> {
         let (least, most, is_whole) = match setting.control {
             Control::Number(least, most) => (least, most, false),
@@ -47,7 +49,7 @@ impl Scale {
             _ => return None,
         };
         let usual = setting.default.parse().map_or(0.0, f32::abs).max(0.25);
-        Some(Self { range: least..=most, is_logarithmic: most - least > WIDEST_EVEN * usual, is_whole })
+        Some(Self { range: least..=most, is_logarithmic: most - least > MAX_LINEAR_RANGE * usual, is_whole })
     }
 }
 
@@ -61,7 +63,7 @@ pub fn range(setting: &Setting) -> String {
     }
 }
 
-/// A setting's help without the manual's marks: backticks, and the targets of links.
+/// Returns a setting's help without its Markdown: backticks, and the targets of links.
 pub fn plain_help(help: &str) -> String {
     let mut text = help.replace('`', "");
     while let Some(middle) = text.find("](")

@@ -1,4 +1,4 @@
-//! All that the window shows of one moment, so that the past is drawn exactly as the present is.
+//! A snapshot of all that the window shows of one moment, so that the past is drawn exactly as the present is.
 
 use std::collections::BTreeMap;
 
@@ -9,19 +9,21 @@ use lookalive_engine::{
 
 use super::CameraRig;
 
-/// With more agents, only the selected one is inspected, and only those in the picture are posed.
-pub(super) const SMALL_CAST: usize = 40;
-/// The nearest so many are appraised.
+/// The most agents in a small scene. With more agents, only the selected agent is inspected, and only the agents in
+/// view are posed.
+pub(super) const SMALL_SCENE_AGENTS: usize = 40;
+/// The number of targets, nearest first, that are appraised for an inspected agent.
 const MAX_TARGETS: usize = 40;
-/// In an agent's heights: how far from its feet it, or its shadow, may reach.
+/// How far an agent or its shadow may reach from the agent's feet, as a multiple of the agent's height.
 const SHADOW_LENGTH: f32 = 2.0;
 
 pub struct Frame {
     pub tick: u64,
     pub time: f64,
     pub ground: Ground,
-    /// Both in the order of their names.
+    /// The things, in the order of their names.
     pub things: Vec<ThingState>,
+    /// The agents, in the order of their names.
     pub agents: Vec<AgentState>,
     pub figures: BTreeMap<ThingId, Figure>,
     pub inspections: BTreeMap<AgentId, Inspection>,
@@ -30,16 +32,16 @@ pub struct Frame {
 pub struct Inspection {
     pub insight: Insight,
     pub route: Vec<Vec3>,
-    /// Nearest first, each with its index among the frame's things.
+    /// The appraised targets, nearest first, each with its index among the frame's things.
     pub targets: Vec<(usize, Appraisal)>,
 }
 
 impl Frame {
     pub(super) fn capture(stage: &Stage, tick: u64, selected: Option<&Name>, camera: &CameraRig) -> Self {
         let simulation = stage.simulation();
-        let (things, agents): (Vec<_>, Vec<_>) =
-            (simulation.things().collect(), simulation.agents().collect());
-        let is_small = agents.len() <= SMALL_CAST;
+        let things: Vec<_> = simulation.things().collect();
+        let agents: Vec<_> = simulation.agents().collect();
+        let is_small = agents.len() <= SMALL_SCENE_AGENTS;
         // Posing is most of what a character costs.
         let is_posed = |thing: &&ThingState| {
             let height = thing.shape.map_or(0.0, |shape| shape.size().y);
@@ -52,8 +54,10 @@ impl Frame {
         let inspected = agents.iter().filter(|agent| is_small || Some(&agent.name) == selected);
         let inspections =
             inspected.filter_map(|agent| Some((agent.id, Inspection::of(agent, stage, &things)?)));
-        let (figures, inspections) = (figures.collect(), inspections.collect());
-        let (time, ground) = (simulation.time(), simulation.ground().clone());
+        let figures = figures.collect();
+        let inspections = inspections.collect();
+        let time = simulation.time();
+        let ground = simulation.ground().clone();
         Self { tick, time, ground, things, agents, figures, inspections }
     }
 
@@ -69,7 +73,7 @@ impl Frame {
         self.things.iter().find(|thing| thing.id == id).map(|thing| &thing.name)
     }
 
-    /// Roughly.
+    /// Returns a rough estimate of the frame's memory, in bytes.
     pub(super) fn bytes(&self) -> usize {
         const NODE: usize = 160;
         const INSPECTION: usize = 4000;

@@ -1,11 +1,11 @@
-//! The moments that can be scrubbed back to. They reach to the start, and grow sparser with age.
+//! The snapshots that can be scrubbed back to. The snapshots reach back to the start, and grow sparser with age.
 
 use std::rc::Rc;
 
 use super::Frame;
 
 pub(super) struct History {
-    /// Oldest first, each with its bytes.
+    /// The frames, oldest first, each with its size in bytes.
     frames: Vec<(Rc<Frame>, usize)>,
     spare_bytes: isize,
 }
@@ -20,11 +20,12 @@ impl History {
     }
 
     pub(super) fn keep(&mut self, frame: Frame) {
-        let (bytes, now) = (frame.bytes(), frame.time);
+        let bytes = frame.bytes();
+        let now = frame.time;
         self.spare_bytes -= bytes.cast_signed();
         self.frames.push((Rc::new(frame), bytes));
         while self.spare_bytes < 0 {
-            // The one that leaves the least gap for its age.
+            // The frame that leaves the least gap for its age is dropped, so that old frames thin out first.
             let loss =
                 |three: &[(Rc<Frame>, usize)]| (three[2].0.time - three[0].0.time) / (now - three[1].0.time);
             let least = self.frames.windows(3).map(loss).enumerate().min_by(|a, b| a.1.total_cmp(&b.1));
@@ -33,7 +34,7 @@ impl History {
         }
     }
 
-    /// The last one at or before a time, or else the first.
+    /// Returns the last frame at or before a time, or else the first frame.
     pub(super) fn at(&self, time: f64) -> Option<&Rc<Frame>> {
         let after = self.frames.partition_point(|(frame, _)| frame.time <= time);
         self.frames.get(after.saturating_sub(1)).map(|(frame, _)| frame)

@@ -1,4 +1,4 @@
-//! What the timeline shows: which rows, and which stretch of time.
+//! What the timeline shows: which rows, and which range of time.
 
 use std::collections::VecDeque;
 
@@ -7,17 +7,17 @@ use lookalive_engine::{AgentState, Name, TaskLayer};
 use super::Frame;
 use crate::timeline::{AgentTimeline, Span, TaskSpan, Timeline};
 
-/// Seconds.
+/// The least seconds that the timeline spans when it shows all of play.
 const SHORTEST: f64 = 8.0;
 
 pub enum Lane<'a> {
     Looks(&'a AgentState, Option<&'a AgentTimeline>),
-    /// The same agent's, in the run before the last replay.
+    /// The selected agent's looks in the run before the last replay.
     Earlier(&'a AgentTimeline),
     Tasks(TaskLayer, &'a VecDeque<Span<TaskSpan>>),
 }
 
-/// One for each agent, with more below the selected one's.
+/// Returns a lane for each agent, with more lanes below the selected agent's.
 pub fn lanes<'a>(
     frame: &'a Frame,
     selected: Option<&Name>,
@@ -26,35 +26,39 @@ pub fn lanes<'a>(
 ) -> Vec<Lane<'a>> {
     let mut lanes = Vec::new();
     for agent in &frame.agents {
-        let story = timeline.story(&agent.name);
-        lanes.push(Lane::Looks(agent, story));
+        let agent_timeline = timeline.of_agent(&agent.name);
+        lanes.push(Lane::Looks(agent, agent_timeline));
         if selected == Some(&agent.name) {
-            lanes.extend(earlier.and_then(|earlier| earlier.story(&agent.name)).map(Lane::Earlier));
+            lanes.extend(earlier.and_then(|earlier| earlier.of_agent(&agent.name)).map(Lane::Earlier));
             lanes.extend(
-                story.iter().flat_map(|it| &it.tasks).map(|(&layer, deeds)| Lane::Tasks(layer, deeds)),
+                agent_timeline
+                    .iter()
+                    .flat_map(|it| &it.tasks)
+                    .map(|(&layer, task_spans)| Lane::Tasks(layer, task_spans)),
             );
         }
     }
     lanes
 }
 
-/// In seconds.
+/// The range of time that the timeline shows, in seconds.
 #[derive(Clone, Copy)]
-pub struct Stretch {
-    /// Its length, which may be infinite for all that has been played.
+pub struct TimeRange {
+    /// The length that the user chose, which is infinite to show all that has been played.
     pub wanted: f64,
     start: f64,
     length: f64,
 }
 
-impl Default for Stretch {
+impl Default for TimeRange {
     fn default() -> Self {
         Self { wanted: 30.0, start: 0.0, length: 30.0 }
     }
 }
 
-impl Stretch {
-    /// Moves as little as it must to hold the time that is shown, and leaves no more room than it must beyond now.
+impl TimeRange {
+    /// Moves the range as little as it must to include the time `shown`, and leaves no more room than it must beyond
+    /// `now`.
     pub fn hold(&mut self, shown: f64, now: f64) {
         self.length = if self.wanted.is_finite() { self.wanted } else { now.max(SHORTEST) };
         self.start = self.start.min(shown).min(now - self.length).max(shown - self.length).max(0.0);

@@ -1,12 +1,14 @@
-//! What the designer does to a scene by hand. It goes by names, so that a replay can do it again.
+//! The edits that the designer makes to a scene by hand. An edit names its things, so that a replay can repeat the
+//! edit.
 
 use lookalive_engine::glam::Vec3;
 use lookalive_engine::{Error, Name, Place, Shape, Spec, Stage};
 
 const BALL: &str = "thrown_ball";
 const BALL_RADIUS: f32 = 0.12;
-/// Metres from its aim at which a throw begins, at most, and the metres a second at which it covers them.
+/// The most metres from its aim at which a throw begins.
 const LONGEST_THROW: f32 = 9.0;
+/// The speed, in metres a second, at which a ball covers the distance to its aim.
 const THROWING_SPEED: f32 = 8.0;
 const GRAVITY: Vec3 = Vec3::new(0.0, -9.81, 0.0);
 const FULL_DETAIL_RADIUS: f32 = 30.0;
@@ -18,10 +20,10 @@ pub enum Aim {
 }
 
 #[derive(Clone, Debug, PartialEq)]
-pub enum Intervention {
-    /// Others see it move.
+pub enum ManualEdit {
+    /// Moves a thing so that agents see the motion.
     Drag(Name, Vec3),
-    /// At once, for when no tick is coming to take it there.
+    /// Teleports a thing, for when play is paused and no tick would move the thing.
     Put(Name, Vec3),
     Importance(Name, f32),
     Lookable(Name, bool),
@@ -30,13 +32,13 @@ pub enum Intervention {
         from: Vec3,
         at: Vec3,
     },
-    /// Of the agents that have `driver: Player`.
+    /// Sets the walking direction of the agents that have `driver: Player`.
     Steer(Vec3),
-    /// The points near which a crowd has full detail.
-    Watch(Vec<Vec3>),
+    /// Sets the points near which a crowd has full detail.
+    Viewpoints(Vec<Vec3>),
 }
 
-impl Intervention {
+impl ManualEdit {
     pub(super) fn apply(&self, stage: &mut Stage) -> Result<(), Error> {
         let simulation = stage.simulation_mut();
         let find = |name: &Name| simulation.find(name).ok_or(Error::Removed);
@@ -59,19 +61,23 @@ impl Intervention {
             Self::Throw { from, at } => throw(stage, at.move_towards(*from, LONGEST_THROW), *at),
             Self::Steer(direction) => {
                 let players: Vec<_> = simulation.agents().filter(|it| it.is_player).map(|it| it.id).collect();
-                players.into_iter().try_for_each(|player| simulation.steer(player, *direction))
+                for player in players {
+                    simulation.steer(player, *direction)?;
+                }
+                Ok(())
             }
-            Self::Watch(points) => simulation.set_viewpoints(points, FULL_DETAIL_RADIUS),
+            Self::Viewpoints(points) => simulation.set_viewpoints(points, FULL_DETAIL_RADIUS),
         }
     }
 }
 
-/// There is one ball, so that the floor does not fill with them.
+/// Throws a ball. The last ball is removed first, so that the floor does not fill with balls.
 fn throw(stage: &mut Stage, from: Vec3, at: Vec3) -> Result<(), Error> {
     if let Some(last) = stage.simulation().find(BALL) {
         stage.simulation_mut().remove(last);
     }
     let ball = Spec::named(BALL).at(from).shape(Shape::Ball { radius: BALL_RADIUS }).importance(3.0);
-    let (ball, seconds) = (stage.add_target(ball.dynamic())?, (from.distance(at) / THROWING_SPEED).max(0.3));
+    let ball = stage.add_target(ball.dynamic())?;
+    let seconds = (from.distance(at) / THROWING_SPEED).max(0.3);
     stage.simulation_mut().launch(ball, (at - from) / seconds - GRAVITY * seconds / 2.0)
 }

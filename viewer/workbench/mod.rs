@@ -1,4 +1,4 @@
-//! All of the window that needs no display: play with its past, the camera, picking, and what panels say.
+//! The parts of the window that need no display: play with its history, the camera, picking, and the panels' contents.
 
 mod camera_rig;
 pub mod fields;
@@ -16,8 +16,8 @@ mod tests;
 
 pub use camera_rig::{CameraRig, Shot};
 pub use frame::{Frame, Inspection};
-pub use lanes::{Lane, Stretch, lanes};
-pub use manual_edits::{Aim, Intervention};
+pub use lanes::{Lane, TimeRange, lanes};
+pub use manual_edits::{Aim, ManualEdit};
 pub use notices::{Notice, Tone};
 pub use picking::{Grip, Hit, Ray, pick};
 pub use session::{SPEEDS, Session};

@@ -1,4 +1,4 @@
-//! What scripts have printed, and what else has been worth a line.
+//! The notices that the window shows: what scripts have printed, and other events that are worth a line.
 
 use std::collections::VecDeque;
 
@@ -8,7 +8,7 @@ use crate::output::{Line, Log};
 
 const MAX_KEPT: usize = 500;
 const MAX_FRESH: usize = 4;
-/// Real seconds for which a notice is fresh.
+/// The real seconds for which a notice is fresh.
 const FRESH: f64 = 5.0;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -19,7 +19,7 @@ pub enum Tone {
 }
 
 pub struct Notice {
-    /// Simulated seconds.
+    /// The simulated time of the notice, in seconds.
     pub time: f64,
     pub text: String,
     pub tone: Tone,
@@ -29,7 +29,7 @@ pub struct Notice {
 #[derive(Default)]
 pub struct Notices {
     pub all: VecDeque<Notice>,
-    /// For the terminal.
+    /// The lines that have yet to be printed to the terminal.
     pub unprinted: Vec<Line>,
     log: Log,
     real_time: f64,
@@ -45,7 +45,7 @@ impl Notices {
         self.real_time += real_seconds;
     }
 
-    /// What a replay races through is kept, but not announced again.
+    /// Adds an event's notice, if it has one. The notice of a replayed event is kept, but is not announced again.
     pub(super) fn note(&mut self, event: &Event, is_replayed: bool) {
         let Some(line) = self.log.line(event) else { return };
         let tone = match event.kind {
@@ -56,11 +56,13 @@ impl Notices {
         if let Some(text) = Log::notice(event) {
             self.keep(event.time, text, tone, if is_replayed { 0.0 } else { FRESH });
         }
-        self.unprinted.extend((!is_replayed).then_some(line));
+        if !is_replayed {
+            self.unprinted.push(line);
+        }
     }
 
     pub(super) fn say(&mut self, time: f64, text: String, tone: Tone) {
-        // A slider that is held where it is refused would say so in every frame.
+        // A slider that is held at a refused value would repeat its message in every frame.
         if self.fresh().last().is_none_or(|last| last.text != text) {
             self.unprinted.push(Line::remark(time, &text));
             self.keep(time, text, tone, FRESH);

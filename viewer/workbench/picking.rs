@@ -5,23 +5,23 @@ use lookalive_engine::{Name, ThingId, ThingKind, ThingState};
 
 use super::Frame;
 
-/// Radians. However small or far a target is, it takes clicks this near to its middle.
+/// However small or far a target is, a click within this many radians of its middle picks it.
 const MIN_HALF_ANGLE: f32 = 0.008;
-/// The built-in character's head is wider and higher than the shape that stands for it.
-const AGENT_SWELL: Vec3 = Vec3::new(1.15, 1.08, 1.15);
-/// The sine of the slope below which a line of sight meets a level plane too far off to steer by.
+/// The scale of an agent's box for picking. The built-in character's head is wider and higher than the agent's shape.
+const AGENT_BOX_SCALE: Vec3 = Vec3::new(1.15, 1.08, 1.15);
+/// The sine of the slope below which a line of sight meets a horizontal plane too far off to drag a thing by.
 const GRAZING: f32 = 0.1;
-const FURTHEST: f32 = 2000.0;
+const MAX_DISTANCE: f32 = 2000.0;
 
 #[derive(Clone, Copy, Debug)]
 pub struct Ray {
     pub from: Vec3,
-    /// Of length 1.
+    /// The ray's direction, as a unit vector.
     pub direction: Vec3,
 }
 
 pub struct Hit<'a> {
-    /// `None` for the ground.
+    /// The thing that was hit, or `None` for the ground.
     pub thing: Option<&'a ThingState>,
     pub point: Vec3,
 }
@@ -31,20 +31,24 @@ impl Ray {
         self.from + self.direction * distance
     }
 
-    /// To the box round it, from outside.
+    /// Returns the metres along the ray to a thing's bounding box, if the ray enters the box from outside.
     fn distance_to(self, thing: &ThingState) -> Option<f32> {
-        let (mut half, mut centre) = (thing.shape?.size() / 2.0, thing.position);
+        let mut half = thing.shape?.size() / 2.0;
+        let mut centre = thing.position;
         if thing.kind == ThingKind::Agent {
-            half *= AGENT_SWELL;
+            half *= AGENT_BOX_SCALE;
             centre.y += half.y;
         }
         if thing.kind != ThingKind::Obstacle {
             half = half.max(Vec3::splat(MIN_HALF_ANGLE * centre.distance(self.from)));
         }
         let back = Quat::from_rotation_y(-thing.yaw.to_radians());
-        let (from, direction) = (back * (self.from - centre), back * self.direction);
-        let (one, other) = ((-half - from) / direction, (half - from) / direction);
-        let (entry, exit) = (one.min(other).max_element(), one.max(other).min_element());
+        let from = back * (self.from - centre);
+        let direction = back * self.direction;
+        let one = (-half - from) / direction;
+        let other = (half - from) / direction;
+        let entry = one.min(other).max_element();
+        let exit = one.max(other).min_element();
         (0.0 < entry && entry <= exit).then_some(entry)
     }
 
@@ -54,11 +58,11 @@ impl Ray {
     }
 }
 
-pub fn pick(frame: &Frame, ray: Ray, unseen: Option<ThingId>) -> Option<Hit<'_>> {
-    let things = frame.things.iter().filter(|thing| Some(thing.id) != unseen);
+pub fn pick(frame: &Frame, ray: Ray, camera_agent: Option<ThingId>) -> Option<Hit<'_>> {
+    let things = frame.things.iter().filter(|thing| Some(thing.id) != camera_agent);
     let things = things.filter_map(|thing| Some((Some(thing), ray.distance_to(thing)?)));
     let ground =
-        frame.ground.distance_along(ray.from, ray.direction, FURTHEST).map(|distance| (None, distance));
+        frame.ground.distance_along(ray.from, ray.direction, MAX_DISTANCE).map(|distance| (None, distance));
     let (thing, distance) = things.chain(ground).min_by(|a, b| a.1.total_cmp(&b.1))?;
     Some(Hit { thing, point: ray.at(distance) })
 }
@@ -66,8 +70,9 @@ pub fn pick(frame: &Frame, ray: Ray, unseen: Option<ThingId>) -> Option<Hit<'_>>
 /// A thing that is being dragged.
 pub struct Grip {
     pub name: Name,
-    /// The point by which it is held, and from there to its position.
+    /// The point by which the thing is held.
     held: Vec3,
+    /// The vector from the held point to the thing's position.
     offset: Vec3,
 }
 
@@ -76,7 +81,8 @@ impl Grip {
         Self { name: thing.name.clone(), held, offset: thing.position - held }
     }
 
-    /// Gives its new position, if it has one: on the level, or else straight up or down.
+    /// Returns the thing's new position, if it has moved. The thing moves horizontally or, if `is_lifted`, straight up
+    /// or down.
     pub fn follow(&mut self, ray: Ray, is_lifted: bool) -> Option<Vec3> {
         let (way, distance) = (self.held - ray.from).normalize_and_length();
         let on = |normal| ray.on_plane(self.held, normal, 3.0 * distance);

@@ -5,16 +5,16 @@ use lookalive_engine::{AgentState, Cue, Datum, Insight, Name, Reason, TaskLayer,
 use super::{Frame, Inspection};
 use crate::output::{describe_visibility, unnamed_subject};
 
-/// Those who may have the head, strongest first.
+/// What may control an agent's head, strongest first.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Holder {
+pub enum HeadOwner {
     Animation,
     LookAt,
     Override,
     Automatic,
 }
 
-impl Holder {
+impl HeadOwner {
     pub const ALL: [(Self, &str); 4] = [
         (Self::Animation, "animation"),
         (Self::LookAt, "look_at"),
@@ -22,7 +22,7 @@ impl Holder {
         (Self::Automatic, "automatic"),
     ];
 
-    /// `None` with gaze off.
+    /// Returns what controls the agent's head, or `None` while gaze is off.
     pub fn of(agent: &AgentState, insight: &Insight) -> Option<Self> {
         let has_look_task = || {
             insight
@@ -71,7 +71,7 @@ pub fn because(agent: &AgentState, insight: &Insight) -> &'static str {
         (Reason::Social, Some(Cue::Avoiding)) => "It breaks off eye contact with a stranger.",
         (Reason::Social, _) => "Others are looking or pointing there.",
         (Reason::Intent, _) => "That is what it is about to act on, or points at.",
-        (Reason::Override, _) if Holder::of(agent, insight) == Some(Holder::LookAt) => {
+        (Reason::Override, _) if HeadOwner::of(agent, insight) == Some(HeadOwner::LookAt) => {
             "A look_at task directs it."
         }
         (Reason::Override, _) => "Its gaze_override directs it.",
@@ -81,7 +81,7 @@ pub fn because(agent: &AgentState, insight: &Insight) -> &'static str {
     }
 }
 
-/// The near targets that are no candidates, each with the cause as things are now. Near misses come first.
+/// Returns the near targets that are not candidates, each with the cause as things are now. Near misses come first.
 pub fn left_out<'a>(frame: &'a Frame, inspection: &Inspection) -> Vec<(&'a Name, String)> {
     let candidates = inspection.insight.decision.iter().flat_map(|made| &made.candidates);
     let mut targets: Vec<_> =

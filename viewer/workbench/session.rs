@@ -1,4 +1,4 @@
-//! A scene in play with its past: pausing, slowing, scrubbing back and replaying.
+//! A scene in play with its history: pausing, slowing, scrubbing back and replaying.
 
 use std::collections::VecDeque;
 use std::rc::Rc;
@@ -7,28 +7,28 @@ use std::time::{Duration, Instant};
 use lookalive_engine::glam::Vec3;
 use lookalive_engine::{Error, Name};
 
-use super::frame::SMALL_CAST;
+use super::frame::SMALL_SCENE_AGENTS;
 use super::history::History;
 use super::notices::Notices;
-use super::{CameraRig, Frame, Intervention, Tone};
+use super::{CameraRig, Frame, ManualEdit, Tone};
 use crate::playback::{LONGEST_CATCH_UP, Playback};
 use crate::timeline::Timeline;
 
 pub const SPEEDS: [f64; 6] = [0.05, 0.1, 0.25, 0.5, 1.0, 2.0];
 const HISTORY_BYTES: isize = 192 << 20;
-/// Seconds between the moments that are kept of a small scene.
-const MOMENT: f64 = 1.0 / 30.0;
-/// A replay keeps moments this share of the time that it has yet to go apart.
+/// The seconds between the snapshots that are kept of a small scene.
+const SNAPSHOT_INTERVAL: f64 = 1.0 / 30.0;
+/// The time between a replay's snapshots, as a share of the time that the replay has yet to play.
 const REPLAY_SPARSENESS: f64 = 0.02;
-/// Of a frame, so that the window answers during a long replay.
+/// The most time that a replay takes in one frame, so that the window responds during a long replay.
 const REPLAY_SLICE: Duration = Duration::from_millis(120);
-/// A scene with no more agents plays exactly as in `run`, wherever the camera is.
-const MAX_IN_FULL: usize = 500;
-/// Metres that the camera must go before a crowd is told.
-const WATCH_STEP: f32 = 2.0;
+/// A scene with no more agents than this plays exactly as in `run`, wherever the camera is.
+const MAX_IN_FULL_DETAIL: usize = 500;
+/// The metres that the camera must move before a crowd's viewpoints are updated.
+const VIEWPOINT_STEP: f32 = 2.0;
 
-/// Each intervention with the tick before which it was made.
-type Journal = VecDeque<(u64, Intervention)>;
+/// Each manual edit, with the tick before which the edit was made.
+type Journal = VecDeque<(u64, ManualEdit)>;
 
 struct Replay {
     to_tick: u64,
@@ -38,7 +38,7 @@ struct Replay {
 pub struct Session {
     pub playback: Playback,
     pub timeline: Timeline,
-    /// The run before the last replay, to compare with.
+    /// The timeline of the run before the last replay, for comparison.
     pub earlier: Option<Timeline>,
     pub earlier_end: f64,
     pub notices: Notices,
@@ -46,15 +46,15 @@ pub struct Session {
     pub selected: Option<Name>,
     pub is_paused: bool,
     pub speed: f64,
-    /// The time that is shown, unless that is the present.
+    /// The simulated time that is shown, in seconds, or `None` while the present is shown.
     past: Option<f64>,
-    /// Simulated seconds that are due and not yet played.
-    owed: f64,
+    /// The simulated seconds that are due and have not yet been played.
+    unplayed_seconds: f64,
     history: History,
     journal: Journal,
     replay: Option<Replay>,
     steering: Vec3,
-    watched: Vec<Vec3>,
+    viewpoints: Vec<Vec3>,
 }
 
 impl Session {
@@ -69,12 +69,12 @@ impl Session {
             is_paused: false,
             speed: 1.0,
             past: None,
-            owed: 0.0,
+            unplayed_seconds: 0.0,
             history: History::with_room(HISTORY_BYTES),
             journal: Journal::new(),
             replay: None,
             steering: Vec3::ZERO,
-            watched: Vec::new(),
+            viewpoints: Vec::new(),
         }
     }
 
@@ -82,17 +82,17 @@ impl Session {
         self.playback.stage.simulation().time()
     }
 
-    /// Whether the present is shown, so that it can be changed.
+    /// Returns whether the present is shown, so that the scene can be edited.
     pub fn is_live(&self) -> bool {
         self.past.is_none() && self.replay.is_none()
     }
 
-    /// From 0 to 1.
+    /// Returns the progress of the running replay, from 0 to 1.
     pub fn replay_progress(&self) -> Option<f32> {
         self.replay.as_ref().map(|replay| self.playback.ticks as f32 / replay.to_tick.max(1) as f32)
     }
 
-    /// The moment to draw.
+    /// Returns the snapshot to draw.
     pub fn frame(&mut self, camera: &CameraRig) -> Rc<Frame> {
         if self
             .selected
@@ -105,35 +105,35 @@ impl Session {
         kept.unwrap_or_else(|| Rc::new(self.capture(camera)))
     }
 
-    /// Lets so many real seconds pass. Saved files are taken in even if no tick is played.
+    /// Advances play by `real_seconds`. Saved files are reloaded even if no tick is played.
     pub fn advance(&mut self, real_seconds: f64, camera: &CameraRig) {
         self.notices.pass(real_seconds);
         let seconds =
             if self.is_paused { 0.0 } else { real_seconds.min(LONGEST_CATCH_UP.as_secs_f64()) * self.speed };
         if self.replay.is_some() {
-            return self.go_on_replaying(camera);
+            return self.continue_replay(camera);
         }
         if let Some(time) = self.past {
             self.past = Some(time + seconds).filter(|&time| time < self.now());
         } else {
-            self.watch(camera);
-            self.owed += seconds;
+            self.update_viewpoints(camera);
+            self.unplayed_seconds += seconds;
         }
-        while self.owed >= self.playback.tick_seconds() && !self.playback.is_over() {
-            self.owed -= self.playback.tick_seconds();
-            self.tick(MOMENT, camera);
+        while self.unplayed_seconds >= self.playback.tick_seconds() && !self.playback.is_over() {
+            self.unplayed_seconds -= self.playback.tick_seconds();
+            self.tick(SNAPSHOT_INTERVAL, camera);
         }
-        // A frame of no length is never refused.
+        // A frame of zero seconds only reloads files, and never returns an error.
         self.playback.stage.advance(0.0).ok();
         self.take_events();
     }
 
-    /// Pauses one tick on, or in the past one kept moment on.
+    /// Pauses one tick later or, while the past is shown, one snapshot later.
     pub fn step(&mut self, camera: &CameraRig) {
         self.is_paused = true;
         match self.past {
             Some(time) => self.past = self.history.after(time).map(|frame| frame.time),
-            None if self.is_live() && !self.playback.is_over() => self.tick(MOMENT, camera),
+            None if self.is_live() && !self.playback.is_over() => self.tick(SNAPSHOT_INTERVAL, camera),
             None => {}
         }
     }
@@ -143,7 +143,7 @@ impl Session {
         self.scrub_to(shown - self.playback.tick_seconds() / 2.0);
     }
 
-    /// Pauses at the last kept moment up to a time, or at the present for any time from there on.
+    /// Pauses at the last snapshot up to `time`, or at the present if `time` is not in the past.
     pub fn scrub_to(&mut self, time: f64) {
         if self.replay.is_none() {
             self.is_paused = true;
@@ -151,40 +151,43 @@ impl Session {
         }
     }
 
-    /// Plays from the start to the moment that is shown, with today's files and all that was done by hand till then.
+    /// Plays from the start to the moment that is shown, with the current files and all the manual edits up to that
+    /// moment.
     pub fn replay(&mut self) {
         let shown = self.past.and_then(|time| self.history.at(time));
         let to_tick = shown.map_or(self.playback.ticks, |frame| frame.tick);
         let to_do = self.journal.iter().filter(|&&(tick, _)| tick <= to_tick).cloned().collect();
         if self.replay.is_none()
-            && let Some(before) = self.begin_again(None)
+            && let Some(before) = self.restart(None)
         {
             self.earlier_end = before.now();
-            (self.earlier, self.selected, self.speed) =
-                (Some(before.timeline), before.selected, before.speed);
-            (self.replay, self.is_paused) = (Some(Replay { to_tick, to_do }), true);
+            self.earlier = Some(before.timeline);
+            self.selected = before.selected;
+            self.speed = before.speed;
+            self.replay = Some(Replay { to_tick, to_do });
+            self.is_paused = true;
         }
     }
 
-    /// From the start, with nothing done by hand. `None` is the same scene.
+    /// Opens a scene from the start, with no manual edits. `None` opens the current scene again.
     pub fn open(&mut self, scene: Option<&str>) {
-        if let Some(before) = self.begin_again(scene) {
+        if let Some(before) = self.restart(scene) {
             self.selected = before.selected.filter(|_| scene.is_none());
         }
     }
 
-    pub fn intervene(&mut self, intervention: Intervention) {
+    pub fn apply_edit(&mut self, edit: ManualEdit) {
         if !self.is_live() {
             return self.say("The past cannot be changed. Replay to here, or go back to now.", Tone::Bad);
         }
-        let result = self.carry_out(intervention);
+        let result = self.apply_and_record(edit);
         self.report(result);
     }
 
-    /// A length of 1 is the player's full speed.
+    /// Steers the player. A `direction` of length 1 is the player's full speed.
     pub fn steer(&mut self, direction: Vec3) {
         if self.is_live() && self.steering != direction {
-            self.intervene(Intervention::Steer(direction));
+            self.apply_edit(ManualEdit::Steer(direction));
         }
     }
 
@@ -193,7 +196,7 @@ impl Session {
         self.report(result);
     }
 
-    /// Every personality that has been tuned.
+    /// Saves every personality that has been tuned.
     pub fn save(&mut self) {
         let tuned: Vec<String> = self.playback.stage.tuned().map(str::to_owned).collect();
         for personality in tuned {
@@ -206,7 +209,7 @@ impl Session {
         }
     }
 
-    /// A line for each value that has been tuned and not saved, so that closing the window loses none.
+    /// Returns a line for each value that has been tuned and not saved, so that closing the window loses no value.
     pub fn unsaved(&self) -> Vec<String> {
         let stage = &self.playback.stage;
         let lines = stage.tuned().flat_map(|personality| {
@@ -227,8 +230,8 @@ impl Session {
         }
     }
 
-    /// Gives the session that has ended, unless the scene cannot be opened.
-    fn begin_again(&mut self, scene: Option<&str>) -> Option<Self> {
+    /// Starts a new session, and returns the session that has ended. Returns `None` if the scene cannot be opened.
+    fn restart(&mut self, scene: Option<&str>) -> Option<Self> {
         match self.playback.again(scene) {
             Ok(playback) => Some(std::mem::replace(self, Self::new(playback))),
             Err(cause) => {
@@ -238,39 +241,42 @@ impl Session {
         }
     }
 
-    fn carry_out(&mut self, intervention: Intervention) -> Result<(), Error> {
-        intervention.apply(&mut self.playback.stage)?;
-        match &intervention {
-            Intervention::Steer(direction) => self.steering = *direction,
-            Intervention::Watch(points) => self.watched.clone_from(points),
+    fn apply_and_record(&mut self, edit: ManualEdit) -> Result<(), Error> {
+        edit.apply(&mut self.playback.stage)?;
+        match &edit {
+            ManualEdit::Steer(direction) => self.steering = *direction,
+            ManualEdit::Viewpoints(points) => self.viewpoints.clone_from(points),
             _ => {}
         }
-        self.journal.push_back((self.playback.ticks, intervention));
+        self.journal.push_back((self.playback.ticks, edit));
         Ok(())
     }
 
-    fn go_on_replaying(&mut self, camera: &CameraRig) {
+    fn continue_replay(&mut self, camera: &CameraRig) {
         let began = Instant::now();
         while let Some(replay) = self.replay.as_mut().filter(|_| began.elapsed() < REPLAY_SLICE) {
-            let (ticks, to_tick) = (self.playback.ticks, replay.to_tick);
-            if let Some((_, intervention)) = replay.to_do.pop_front_if(|(tick, _)| *tick <= ticks) {
-                // Today's scene may lack the thing.
-                self.carry_out(intervention).ok();
+            let ticks = self.playback.ticks;
+            let to_tick = replay.to_tick;
+            if let Some((_, edit)) = replay.to_do.pop_front_if(|(tick, _)| *tick <= ticks) {
+                // The scene as it is now may lack the thing that the edit names.
+                self.apply_and_record(edit).ok();
             } else if ticks >= to_tick {
                 self.replay = None;
                 self.say("replayed with today's files", Tone::Good);
             } else {
                 let to_go = (to_tick - ticks) as f64 * self.playback.tick_seconds();
-                self.tick(MOMENT.max(REPLAY_SPARSENESS * to_go), camera);
+                self.tick(SNAPSHOT_INTERVAL.max(REPLAY_SPARSENESS * to_go), camera);
             }
         }
     }
 
-    /// Keeps the moment before it, if the last that was kept is so many seconds old. A crowd waits longer.
+    /// Plays one tick. First keeps a snapshot, if the last snapshot is `seconds` old. A crowd waits longer between
+    /// snapshots.
     fn tick(&mut self, seconds: f64, camera: &CameraRig) {
         let is_due = self.history.latest().is_none_or(|last| {
-            let crowding = last.agents.len().div_ceil(SMALL_CAST).max(1) as f64;
-            self.now() - last.time > seconds.max(MOMENT * crowding) - self.playback.tick_seconds() / 2.0
+            let crowding = last.agents.len().div_ceil(SMALL_SCENE_AGENTS).max(1) as f64;
+            self.now() - last.time
+                > seconds.max(SNAPSHOT_INTERVAL * crowding) - self.playback.tick_seconds() / 2.0
         });
         if is_due {
             self.history.keep(self.capture(camera));
@@ -290,14 +296,15 @@ impl Session {
         }
     }
 
-    /// In a crowd, has the engine spend its time on those near the camera and near what it orbits.
-    fn watch(&mut self, camera: &CameraRig) {
-        let is_crowd = self.history.latest().is_some_and(|frame| frame.agents.len() > MAX_IN_FULL);
+    /// In a crowd, gives full detail to the agents near the camera and near the point that the camera orbits.
+    fn update_viewpoints(&mut self, camera: &CameraRig) {
+        let is_crowd = self.history.latest().is_some_and(|frame| frame.agents.len() > MAX_IN_FULL_DETAIL);
         let points = if is_crowd { vec![camera.eye, camera.at] } else { Vec::new() };
-        let has_moved = points.iter().zip(&self.watched).any(|(now, then)| now.distance(*then) > WATCH_STEP);
-        if has_moved || points.len() != self.watched.len() {
-            // A camera that is beyond what the engine takes leaves things as they were.
-            self.carry_out(Intervention::Watch(points)).ok();
+        let has_moved =
+            points.iter().zip(&self.viewpoints).any(|(now, then)| now.distance(*then) > VIEWPOINT_STEP);
+        if has_moved || points.len() != self.viewpoints.len() {
+            // A camera beyond the engine's range of coordinates leaves the viewpoints as they were.
+            self.apply_and_record(ManualEdit::Viewpoints(points)).ok();
         }
     }
 }

@@ -1,14 +1,15 @@
-//! Scores as stacked bars: gains pile up from 0 and losses down, on one scale for all.
+//! Scores as stacked bars. Gains pile up from 0 and losses pile down, on one scale for all bars.
 
 use lookalive_engine::{Candidate, Decision};
 
 pub struct Part {
-    /// The term's place among all, so that it keeps its colour.
+    /// The term's index among all terms, so that the term keeps its colour.
     pub index: usize,
     pub term: &'static str,
     pub value: f32,
-    /// The lesser end, and the greater.
+    /// The lesser end of the part, on the scale of scores.
     pub from: f32,
+    /// The greater end of the part, on the scale of scores.
     pub to: f32,
 }
 
@@ -19,7 +20,7 @@ pub struct Stack {
 
 pub struct Stacks {
     pub each: Vec<Stack>,
-    /// All that a bar may have, each with its index.
+    /// Every term that a bar may have, each with its index.
     pub terms: Vec<(usize, &'static str)>,
     pub decimals: usize,
     least: f32,
@@ -28,7 +29,8 @@ pub struct Stacks {
 
 impl Stack {
     fn of(terms: impl Iterator<Item = (usize, (&'static str, f32))>) -> Self {
-        let (mut losses, mut gains) = (0.0, 0.0);
+        let mut losses = 0.0;
+        let mut gains = 0.0;
         let parts = terms.filter(|(_, (_, value))| value.abs() > 1e-3).map(|(index, (term, value))| {
             let end = if value < 0.0 { &mut losses } else { &mut gains };
             let before: f32 = std::mem::replace(end, *end + value);
@@ -39,7 +41,7 @@ impl Stack {
 }
 
 impl Stacks {
-    /// Of interest, or else of what a race and the path go by.
+    /// Stacks the terms of interest or, if `is_by_pull`, the salience and inhibition that a race and the path go by.
     pub fn of(candidates: &[&Candidate], is_by_pull: bool) -> Self {
         let terms_of = |it: &&Candidate| match is_by_pull {
             true => vec![(0, ("salience", it.salience)), (2, ("inhibition", it.inhibition))],
@@ -54,13 +56,14 @@ impl Stacks {
         Self { each, terms, decimals: if is_by_pull { 2 } else { 1 }, least, most }
     }
 
-    /// From 0 at the left of the longest loss to 1 at the right of the longest gain.
+    /// Returns a value's place along the scale, from 0 at the left of the longest loss to 1 at the right of the longest
+    /// gain.
     pub fn share_along(&self, value: f32) -> f32 {
         (value - self.least) / (self.most - self.least)
     }
 }
 
-/// The best so many, of which the last gives way to the one that was chosen.
+/// Returns the `most` best candidates. The chosen candidate replaces the last of them, if it is not among them.
 pub fn leaders(decision: &Decision, most: usize) -> Vec<&Candidate> {
     let (best, rest) = decision.candidates.split_at(most.min(decision.candidates.len()));
     let chosen = rest.iter().find(|candidate| Some(&candidate.name) == decision.at.as_ref());

@@ -1,13 +1,13 @@
-//! The workbench on small scenes in memory, with no display.
+//! Tests the workbench on small scenes in memory, with no display.
 
 use lookalive_engine::glam::{Vec2, Vec3, vec2, vec3};
 use lookalive_engine::{FileChange, Options, Project};
 
 use super::fields::{self, Scale};
 use super::history::History;
-use super::reasons::{self, Holder};
+use super::reasons::{self, HeadOwner};
 use super::*;
-use crate::playback::{Playback, Recipe};
+use crate::playback::{Playback, StageSettings};
 
 const SCENE: &str = "configs/scenes/shop.ron";
 const SHOP: &str = r#"(
@@ -38,19 +38,21 @@ impl Bench {
         let mut options = Options::default();
         options.explain = true;
         let playback =
-            Playback::new(project, "shop", Recipe { scene: "shop".into(), options, watching: None });
+            Playback::new(project, "shop", StageSettings { scene: "shop".into(), options, watching: None });
         let mut bench = Self { session: Session::new(playback.unwrap()), camera: CameraRig::default() };
         bench.camera.fit(vec2(1280.0, 720.0), vec2(466.0, 291.0), vec2(932.0, 514.0));
         let frame = bench.frame();
-        bench.camera.take_in(bench.session.playback.stage.camera(), &frame.things);
+        bench.camera.place_orbit(bench.session.playback.stage.camera(), &frame.things);
         bench.camera.aim(None, 0.0);
         bench
     }
 
-    /// In frames of a tenth of a second, and a hair more against rounding.
+    /// Lets real time pass, in frames of a tenth of a second. Each frame is slightly longer, so that rounding loses no
+    /// tick.
     fn pass(&mut self, real_seconds: f64) -> &mut Self {
-        (0..(10.0 * real_seconds).round() as u32)
-            .for_each(|_| self.session.advance(0.1 + 1e-9, &self.camera));
+        for _ in 0..(10.0 * real_seconds).round() as u32 {
+            self.session.advance(0.1 + 1e-9, &self.camera);
+        }
         self
     }
 
@@ -66,7 +68,7 @@ impl Bench {
     }
 
     fn looks(&self) -> Vec<String> {
-        self.session.timeline.story("mo").unwrap().looks.iter().map(ToString::to_string).collect()
+        self.session.timeline.of_agent("mo").unwrap().looks.iter().map(ToString::to_string).collect()
     }
 
     fn notices(&self) -> Vec<&str> {
@@ -102,7 +104,7 @@ fn the_past_is_as_it_was_and_plays_on_into_the_present() {
     assert_eq!((again.tick, &again.agents), (120, &then.agents));
     assert_eq!(again.inspections[&mo].insight, then.inspections[&mo].insight);
 
-    bench.session.intervene(Intervention::Importance("cake".into(), 9.0));
+    bench.session.apply_edit(ManualEdit::Importance("cake".into(), 9.0));
     assert!(bench.notices()[0].contains("past cannot be changed"));
     bench.session.step_back();
     assert_eq!(bench.frame().tick, 118);
@@ -118,17 +120,20 @@ fn the_past_is_as_it_was_and_plays_on_into_the_present() {
 fn a_replay_does_again_all_that_was_done_by_hand() {
     let mut bench = Bench::new("");
     let by_hand = [
-        Intervention::Drag("cake".into(), vec3(-1.0, 1.0, 2.0)),
-        Intervention::Steer(Vec3::Z),
-        Intervention::Importance("clock".into(), 10.0),
-        Intervention::Throw { from: vec3(0.0, 3.0, 8.0), at: vec3(0.0, 0.0, 2.0) },
-        Intervention::Override("mo".into(), Some(Aim::Thing("door".into()))),
-        Intervention::Override("mo".into(), None),
-        Intervention::Lookable("cake".into(), false),
-        Intervention::Put("mo".into(), vec3(0.5, 0.0, 0.0)),
+        ManualEdit::Drag("cake".into(), vec3(-1.0, 1.0, 2.0)),
+        ManualEdit::Steer(Vec3::Z),
+        ManualEdit::Importance("clock".into(), 10.0),
+        ManualEdit::Throw { from: vec3(0.0, 3.0, 8.0), at: vec3(0.0, 0.0, 2.0) },
+        ManualEdit::Override("mo".into(), Some(Aim::Thing("door".into()))),
+        ManualEdit::Override("mo".into(), None),
+        ManualEdit::Lookable("cake".into(), false),
+        ManualEdit::Put("mo".into(), vec3(0.5, 0.0, 0.0)),
     ];
-    by_hand.into_iter().for_each(|intervention| bench.pass(1.0).session.intervene(intervention));
-    let (before, looks) = (bench.pass(1.0).frame(), bench.looks());
+    for edit in by_hand {
+        bench.pass(1.0).session.apply_edit(edit);
+    }
+    let before = bench.pass(1.0).frame();
+    let looks = bench.looks();
     assert!(["cake, capture", "door, override"].iter().all(|it| looks.concat().contains(it)), "{looks:?}");
     bench.replay();
     let after = bench.frame();
@@ -156,7 +161,8 @@ fn a_replay_shows_the_same_moment_under_a_new_personality_beside_the_old_run() {
         ["not saved in default: likes.sweet: 500", "not saved in default: pick.highest: 1000"]
     );
 
-    let (frame, Session { selected, timeline, earlier, .. }) = (bench.frame(), &bench.session);
+    let frame = bench.frame();
+    let Session { selected, timeline, earlier, .. } = &bench.session;
     let rows = lanes(&frame, selected.as_ref(), timeline, earlier.as_ref());
     assert!(
         matches!(rows[..], [Lane::Looks(..), Lane::Earlier(old), Lane::Looks(..)] if old.looks.len() > 1)
@@ -165,9 +171,10 @@ fn a_replay_shows_the_same_moment_under_a_new_personality_beside_the_old_run() {
 
 #[test]
 fn a_ball_flies_through_its_aim_and_replaces_the_last() {
-    let (mut bench, at) = (Bench::new(""), vec3(-3.0, 1.0, 1.0));
+    let mut bench = Bench::new("");
+    let at = vec3(-3.0, 1.0, 1.0);
     for from in [vec3(0.0, 2.0, 6.0), vec3(-20.0, 30.0, 40.0)] {
-        bench.session.intervene(Intervention::Throw { from, at });
+        bench.session.apply_edit(ManualEdit::Throw { from, at });
         let misses = (0..90).map(|_| {
             bench.session.step(&bench.camera);
             bench.frame().thing("thrown_ball").unwrap().position.distance(at)
@@ -243,7 +250,7 @@ fn each_shot_goes_with_the_agent() {
     assert!(ahead[0] < -4.0 && (1.0..3.0).contains(&ahead[1]) && ahead[2] == 0.0, "{ahead:?}");
     bench.camera.turn(Vec2::ONE);
     bench.camera.reset();
-    bench.camera.take_in(bench.session.playback.stage.camera(), &frame.things);
+    bench.camera.place_orbit(bench.session.playback.stage.camera(), &frame.things);
     bench.camera.aim(Some(mo), 0.1);
     assert!(bench.camera.eye.distance(vec3(0.0, 5.0, 10.0)) < 1e-3);
 }
@@ -280,11 +287,11 @@ fn the_inspector_knows_who_has_the_head() {
     let mut bench = Bench::new(script);
     let holders = [0.5, 1.0, 1.0, 1.0, 1.0].map(|seconds| {
         let frame = bench.pass(seconds).frame();
-        Holder::of(&frame.agents[0], &frame.inspections[&frame.agents[0].id].insight)
+        HeadOwner::of(&frame.agents[0], &frame.inspections[&frame.agents[0].id].insight)
     });
     assert_eq!(
         holders[..4],
-        [Holder::Automatic, Holder::Override, Holder::LookAt, Holder::Animation].map(Some)
+        [HeadOwner::Automatic, HeadOwner::Override, HeadOwner::LookAt, HeadOwner::Animation].map(Some)
     );
     assert_eq!(holders[4], None);
 }
@@ -306,11 +313,11 @@ fn every_field_is_on_the_panel_once_and_can_be_found() {
 
 #[test]
 fn the_timeline_follows_the_present_and_holds_still_while_it_is_scrubbed() {
-    let mut stretch = Stretch::default();
+    let mut time_range = TimeRange::default();
     let starts = [(10.0, 10.0), (100.0, 100.0), (80.0, 100.0), (50.0, 100.0), (70.0, 100.0), (5.0, 5.0)].map(
         |(shown, now)| {
-            stretch.hold(shown, now);
-            stretch.time_at(0.0)
+            time_range.hold(shown, now);
+            time_range.time_at(0.0)
         },
     );
     assert_eq!(starts, [0.0, 70.0, 70.0, 50.0, 50.0, 0.0]);

@@ -1,6 +1,7 @@
-//! What a programmer would write with rapier: one world, stepped in each tick, and its own queries.
+//! The baseline that a programmer would write with rapier: one physics world, stepped in each tick, and rapier's
+//! queries.
 //!
-//! It only perceives. It is handed where everyone is, and nothing in it makes contacts.
+//! The baseline only perceives. It is given every agent's position, and none of its colliders makes contacts.
 
 use lookalive_engine::glam::{Quat, Vec3};
 use rapier3d::parry::shape::Cuboid;
@@ -8,19 +9,19 @@ use rapier3d::prelude::*;
 
 use crate::square::{Square, WALL};
 
-/// The default personality's, agent's and target's measures.
+/// These lengths, in metres, are those of the default personality, agent and target.
 const DETECTION_RADIUS: f32 = 5.0;
 const EYE_HEIGHT: f32 = 1.6;
 const AGENT_HEIGHT: f32 = 1.76;
 const AGENT_RADIUS: f32 = 0.24;
 const PROP_RADIUS: f32 = 0.15;
 
-/// As a collider's user data.
+/// The values of a collider's user data that mark a wall and an agent.
 const IS_WALL: u128 = 1;
 const IS_AGENT: u128 = 2;
 
-/// An agent's feet, and its yaw in degrees.
-pub type Stand = (Vec3, f32);
+/// The position of an agent's feet, and the agent's yaw in degrees.
+pub type Placement = (Vec3, f32);
 
 pub struct Baseline {
     world: PhysicsWorld,
@@ -28,7 +29,7 @@ pub struct Baseline {
 }
 
 impl Baseline {
-    pub fn new(square: &Square, stands: &[Stand]) -> Self {
+    pub fn new(square: &Square, placements: &[Placement]) -> Self {
         let mut world = PhysicsWorld::new();
         let mut add = |collider: ColliderBuilder, at: Vec3| {
             world.insert_collider(collider.translation(at).collision_groups(InteractionGroups::none()), None)
@@ -42,23 +43,25 @@ impl Baseline {
         }
         let capsule =
             ColliderBuilder::capsule_y(AGENT_HEIGHT / 2.0 - AGENT_RADIUS, AGENT_RADIUS).user_data(IS_AGENT);
-        let agents = stands
+        let agents = placements
             .iter()
             .map(|&(feet, _)| add(capsule.clone(), feet + Vec3::Y * AGENT_HEIGHT / 2.0))
             .collect();
         Self { world, agents }
     }
 
-    pub fn follow(&mut self, stands: &[Stand]) {
-        for (&agent, &(feet, _)) in self.agents.iter().zip(stands) {
+    pub fn follow(&mut self, placements: &[Placement]) {
+        for (&agent, &(feet, _)) in self.agents.iter().zip(placements) {
             self.world.colliders[agent].set_translation(feet + Vec3::Y * AGENT_HEIGHT / 2.0);
         }
         self.world.step();
     }
 
-    /// Gives how many targets the agent sees.
-    pub fn scan(&self, agent: usize, (feet, yaw): Stand) -> usize {
-        let (eyes, heading) = (feet + Vec3::Y * EYE_HEIGHT, Quat::from_rotation_y(yaw.to_radians()));
+    /// Returns how many targets the agent sees.
+    pub fn scan(&self, agent: usize, placement: Placement) -> usize {
+        let (feet, yaw) = placement;
+        let eyes = feet + Vec3::Y * EYE_HEIGHT;
+        let heading = Quat::from_rotation_y(yaw.to_radians());
         let pose = Pose::from_parts(eyes + heading * Vec3::Z * DETECTION_RADIUS, heading);
         let cube = Cuboid::new(Vec3::splat(DETECTION_RADIUS));
         let is_target =

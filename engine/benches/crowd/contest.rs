@@ -6,14 +6,14 @@ use lookalive_engine::{AgentId, Simulation, Stage};
 use rayon::prelude::*;
 use rayon::{ThreadPool, ThreadPoolBuilder};
 
-use crate::baseline::{Baseline, Stand};
+use crate::baseline::{Baseline, Placement};
 use crate::square::Square;
 use crate::{Fallible, HEAP, THREADS};
 
-/// A walker scans twice a second, so each scans once in a round.
+/// The ticks in one round of timing. A walker scans twice a second, so each walker scans once in a round.
 pub const TICKS_A_ROUND: usize = 30;
 
-/// The engine's own ticks.
+/// Timings and counts for the engine's own ticks.
 #[derive(Default)]
 pub struct Ticks {
     pub each: Vec<f64>,
@@ -26,7 +26,9 @@ impl Ticks {
     pub fn play(&mut self, stage: &mut Stage, count: usize) {
         let allocations = || HEAP.stats().allocations + HEAP.stats().reallocations;
         for _ in 0..count {
-            let (scans, allocated, start) = (stage.simulation().scans(), allocations(), Instant::now());
+            let scans = stage.simulation().scans();
+            let allocated = allocations();
+            let start = Instant::now();
             let mut since = start;
             stage.step_marking(|name| {
                 let taken = milliseconds_since(std::mem::replace(&mut since, Instant::now()));
@@ -62,13 +64,14 @@ impl Ticks {
     }
 }
 
-/// Means for one tick, and for one scan.
+/// The results of one round. Times are means for one tick, and counts of targets are means for one scan.
 #[derive(Default)]
 pub struct Round {
     pub tick: f64,
     pub index: f64,
-    /// The baseline's scans, done by the engine on one thread and on two.
+    /// The time that the engine takes to do the baseline's scans on one thread.
     pub scans_alone: f64,
+    /// The time that the engine takes to do the baseline's scans on two threads.
     pub scans_shared: f64,
     pub seen: f64,
     pub baseline_upkeep: f64,
@@ -91,10 +94,12 @@ pub struct Contest {
 impl Contest {
     pub fn new(square: &Square, stage: &Stage) -> Fallible<Self> {
         let agents: Vec<_> = stage.simulation().agents().map(|agent| agent.id).collect();
-        let stands = stands(stage.simulation(), &agents)?;
-        let mut baseline = Baseline::new(square, &stands);
-        // Its first steps build its tree.
-        (0..TICKS_A_ROUND).for_each(|_| baseline.follow(&stands));
+        let placements = placements(stage.simulation(), &agents)?;
+        let mut baseline = Baseline::new(square, &placements);
+        // Rapier builds its broad-phase tree in the first steps, which must not be timed.
+        for _ in 0..TICKS_A_ROUND {
+            baseline.follow(&placements);
+        }
         Ok(Self { baseline, agents, threads: ThreadPoolBuilder::new().num_threads(THREADS).build()? })
     }
 
@@ -105,14 +110,18 @@ impl Contest {
     }
 
     fn round(&mut self, stage: &mut Stage, ticks: &mut Ticks) -> Fallible<Round> {
-        let (mut round, mut frames, index_before) = (Round::default(), Vec::new(), ticks.total_of("index"));
-        let (a_tick, a_scan) = (1.0 / TICKS_A_ROUND as f64, 1.0 / self.agents.len() as f64);
+        let mut round = Round::default();
+        let mut frames = Vec::new();
+        let index_before = ticks.total_of("index");
+        let a_tick = 1.0 / TICKS_A_ROUND as f64;
+        let a_scan = 1.0 / self.agents.len() as f64;
         for turn in 0..TICKS_A_ROUND {
             ticks.play(stage, 1);
             let simulation = stage.simulation();
             let scan = |&agent: &AgentId| simulation.visible_to(agent).map_or(0, |seen| seen.len());
             let due = &self.agents[turn..];
-            // Only the first scans after a tick meet cold caches, so the two take turns and count double.
+            // Only the first scans after a tick meet cold caches, so one thread and two threads take alternate ticks,
+            // and each time counts double.
             let start = Instant::now();
             let (seen, time): (usize, _) = match turn % 2 {
                 0 => (due.iter().step_by(TICKS_A_ROUND).map(scan).sum(), &mut round.scans_alone),
@@ -123,7 +132,7 @@ impl Contest {
             };
             *time += 2.0 * a_tick * milliseconds_since(start);
             round.seen += a_scan * seen as f64;
-            frames.push(stands(simulation, &self.agents)?);
+            frames.push(placements(simulation, &self.agents)?);
         }
         round.tick = a_tick * ticks.each.iter().rev().take(TICKS_A_ROUND).sum::<f64>();
         round.index = a_tick * (ticks.total_of("index") - index_before);
@@ -132,7 +141,8 @@ impl Contest {
             let start = Instant::now();
             self.baseline.follow(frame);
             round.baseline_upkeep += a_tick * milliseconds_since(start);
-            let (due, start) = ((turn..frame.len()).step_by(TICKS_A_ROUND), Instant::now());
+            let due = (turn..frame.len()).step_by(TICKS_A_ROUND);
+            let start = Instant::now();
             let seen: usize = due.map(|agent| self.baseline.scan(agent, frame[agent])).sum();
             round.baseline_scans += a_tick * milliseconds_since(start);
             round.baseline_seen += a_scan * seen as f64;
@@ -141,7 +151,7 @@ impl Contest {
     }
 }
 
-fn stands(simulation: &Simulation, agents: &[AgentId]) -> Fallible<Vec<Stand>> {
+fn placements(simulation: &Simulation, agents: &[AgentId]) -> Fallible<Vec<Placement>> {
     agents.iter().map(|&agent| Ok(simulation.thing(agent).map(|it| (it.position, it.yaw))?)).collect()
 }
 

@@ -1,4 +1,5 @@
-//! A crowd's tick against a baseline that only perceives. They take turns, on the same movements.
+//! Times a crowd's tick against a baseline that only perceives. The engine and the baseline run in turn, on the same
+//! movements.
 //!
 //! `cargo bench --bench crowd -- 1000 10000` leaves out the largest crowd, which takes ten minutes.
 
@@ -23,17 +24,19 @@ static HEAP: &StatsAlloc<System> = &INSTRUMENTED_SYSTEM;
 const CROWDS: [usize; 3] = [1_000, 10_000, 100_000];
 const THREADS: usize = 2;
 const ROUNDS: usize = 10;
-/// The rounds end the first minute, by when memories are full.
+/// The ticks before timing starts. The rounds then end with the first minute, by when the agents' memories are full.
 const WARM_UP_TICKS: usize = 3600 - ROUNDS * TICKS_A_ROUND;
 const SETTLING_TICKS: usize = 120;
-/// Agents in full detail round the viewpoint.
+/// The number of agents in full detail round the viewpoint.
 const NEAR: usize = 1_000;
 const WAITING: &str = r#"on("never", |it| print(it)); wait(1e6);"#;
 
 fn main() -> Fallible<()> {
     let asked: Vec<usize> = std::env::args().filter_map(|argument| argument.parse().ok()).collect();
     let crowds = if asked.is_empty() { &CROWDS[..] } else { &asked };
-    crowds.iter().try_for_each(|&agents| measure_crowd(agents))?;
+    for &agents in crowds {
+        measure_crowd(agents)?;
+    }
     measure_waiting_scripts()
 }
 
@@ -88,7 +91,7 @@ fn measure_detail(square: &Square, stage: &mut Stage) -> Fallible<()> {
     let mut distances: Vec<f32> =
         stage.simulation().agents().map(|agent| agent.pose.position.length()).collect();
     distances.sort_by(f32::total_cmp);
-    // All start in full detail, and would keep it a little beyond the radius.
+    // All agents start in full detail, and would keep it a little beyond the radius, so the radius is first set to 0.
     for radius in [0.0, distances[NEAR]] {
         stage.simulation_mut().set_viewpoints(&[Vec3::ZERO], radius)?;
         Ticks::default().play(stage, SETTLING_TICKS);
@@ -107,12 +110,15 @@ fn measure_detail(square: &Square, stage: &mut Stage) -> Fallible<()> {
     Ok(())
 }
 
-/// The baseline here is the same crowd with no scripts.
+/// Times a crowd whose scripts all wait, against the same crowd with no scripts.
 fn measure_waiting_scripts() -> Fallible<()> {
     let square = Square::for_crowd(1_000);
     let mut stages = [square.stage(1, None)?, square.stage(1, Some(WAITING))?];
-    stages.iter_mut().for_each(|stage| Ticks::default().play(stage, SETTLING_TICKS));
-    let (mut ratios, mut in_scripts) = (Vec::new(), Vec::new());
+    for stage in &mut stages {
+        Ticks::default().play(stage, SETTLING_TICKS);
+    }
+    let mut ratios = Vec::new();
+    let mut in_scripts = Vec::new();
     for _ in 0..4 * ROUNDS {
         let [plain, scripted] = stages.each_mut().map(|stage| {
             let mut ticks = Ticks::default();
@@ -122,7 +128,8 @@ fn measure_waiting_scripts() -> Fallible<()> {
         ratios.push(scripted.mean() / plain.mean());
         in_scripts.push(scripted.mean_of("scripts") * 1e3);
     }
-    let (ratio, in_scripts) = (median(ratios), median(in_scripts));
+    let ratio = median(ratios);
+    let in_scripts = median(in_scripts);
     println!("1000 waiting scripts: {ratio:.2} times the tick without them; {in_scripts:.1} µs in scripts");
     Ok(())
 }

@@ -1,4 +1,4 @@
-//! The work: wanderers, as many props and a fifth as many walls, at ten square metres for each wanderer.
+//! The benchmark's scene: wanderers, as many props and a fifth as many walls, at ten square metres for each wanderer.
 
 use lookalive_engine::glam::{Vec3, vec3};
 use lookalive_engine::{Options, Project, Stage};
@@ -14,14 +14,15 @@ const WANDERING: &str = "Sequence(repeat: true, steps: [(do: Wander(15))])";
 pub struct Square {
     pub agents: usize,
     pub side: f32,
-    /// Each with its yaw in degrees.
+    /// Each wall's centre, and its yaw in degrees.
     pub walls: Vec<(Vec3, f32)>,
     pub props: Vec<Vec3>,
 }
 
 impl Square {
     pub fn for_crowd(agents: usize) -> Self {
-        let (side, mut random) = ((agents as f32 * SQUARE_METRES_EACH).sqrt(), Pcg32::seed_from_u64(1));
+        let side = (agents as f32 * SQUARE_METRES_EACH).sqrt();
+        let mut random = Pcg32::seed_from_u64(1);
         let mut anywhere = || {
             let [x, z, share] = [(); 3].map(|()| random.random::<f32>());
             (vec3(x - 0.5, 0.0, z - 0.5) * side, share)
@@ -33,7 +34,7 @@ impl Square {
         Self { agents, side, walls, props }
     }
 
-    /// `script` is for each wanderer, beside its sequence.
+    /// Builds the stage. Each wanderer runs `script`, if there is one, beside its sequence.
     pub fn stage(&self, threads: usize, script: Option<&str>) -> Fallible<Stage> {
         let Self { agents, side, .. } = self;
         let walls = self.walls.iter().enumerate().map(|(index, (at, yaw))| {
@@ -41,7 +42,8 @@ impl Square {
         });
         let props =
             self.props.iter().enumerate().map(|(index, at)| format!("(name: \"prop_{index}\", at: {at}),\n"));
-        let (walls, props): (String, String) = (walls.collect(), props.collect());
+        let walls: String = walls.collect();
+        let props: String = props.collect();
         let scripted = if script.is_some() { r#"script: "own""# } else { "" };
         let scene = format!(
             r#"Scene(ground: Plane(size: ({side}, {side})), obstacles: [{walls}], targets: [{props}],

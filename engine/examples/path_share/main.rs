@@ -13,8 +13,10 @@ fn main() -> Result<(), ProjectError> {
         let both_ways =
             |hz, bias| time_on_path(slope, hz, bias).map(|shares| shares.up.midpoint(shares.down));
         let ramp::Shares { up, down, salience } = time_on_path(slope, 60, 0.0)?;
-        let (slow, fast) = (both_ways(30, 0.0)?, both_ways(240, 0.0)?);
-        let (less, more) = (both_ways(60, -2.0)?, both_ways(60, 2.0)?);
+        let slow = both_ways(30, 0.0)?;
+        let fast = both_ways(240, 0.0)?;
+        let less = both_ways(60, -2.0)?;
+        let more = both_ways(60, 2.0)?;
         let bar = "█".repeat((up.midpoint(down) * BAR_WIDTH).round() as usize);
         println!(
             "{slope:>4}°{up:>6.2}{down:>6.2}{slow:>8.2}{fast:>8.2}{less:>10.2}{more:>8.2}{salience:>11.2}   {bar}"

@@ -2,11 +2,12 @@
 
 use lookalive_engine::{EventKind, Options, Project, ProjectError, Reason, Stage};
 
-/// Level metres.
+/// The ramp's horizontal length, in metres.
 const LENGTH: f32 = 160.0;
 const TARGET_SPACING: f32 = 2.0;
 const WALKERS_EACH_WAY: u8 = 12;
-/// The seconds that are counted. Everyone is under way at the first, and nobody has arrived at the last.
+/// The first and the last second that is counted. Every walker is moving at the first, and none has arrived at the
+/// last.
 const COUNTED: [u32; 2] = [3, 83];
 
 pub struct Shares {
@@ -18,9 +19,11 @@ pub struct Shares {
 
 pub fn time_on_path(slope_degrees: f32, hz: u32, bias: f32) -> Result<Shares, ProjectError> {
     let mut options = Options::default();
-    (options.hz, options.explain) = (hz, true);
+    options.hz = hz;
+    options.explain = true;
     let mut stage = Stage::new(project(slope_degrees.to_radians().tan(), bias), "ramp", options)?;
-    let (mut on_path, mut saliences) = ([0_u32; 2], Vec::new());
+    let mut on_path = [0_u32; 2];
+    let mut saliences = Vec::new();
     for tick in 0..COUNTED[1] * hz {
         stage.step();
         for event in stage.simulation_mut().drain_events() {
@@ -55,7 +58,8 @@ fn project(rise: f32, bias: f32) -> Project {
             format!(r#"(name: "{way}{index}", at: {place}, yaw: {yaw}, sequence: "{way}", lookable: false),"#)
         })
     });
-    let (targets, walkers): (String, String) = (targets.collect(), walkers.collect());
+    let targets: String = targets.collect();
+    let walkers: String = walkers.collect();
     let walk_to = |x, z| format!("(steps: [(do: WalkTo({}))])", at(x, 0.0, z));
     Project::from_files([
         ("ramp.obj", ramp),

@@ -1,29 +1,34 @@
-//! The recent motion of one point, whoever watches.
+//! The recent motion of one point, which does not depend on any observer.
 
 use glam::{Quat, Vec3};
 
 use crate::base::{Clock, Tick, TickPeriod};
 
-/// Seconds between samples, over which a velocity is measured, and within which a change must happen.
+/// The seconds between samples.
 const SAMPLE_INTERVAL: f32 = 0.05;
+/// The seconds over which a velocity is measured.
 const VELOCITY_WINDOW: f32 = 0.1;
+/// The seconds within which a turn or a speed-up must happen to count as a change.
 const CHANGE_WINDOW: f32 = 0.3;
-/// Seconds for which a start, a change or a stop still counts.
+/// The seconds for which a start, a change or a stop still counts.
 pub(super) const FRESH: f32 = 0.9;
-/// Metres a second. Whether that is enough to be seen is for each observer to say.
+/// The speed, in metres a second, above which a point has started to move. Each observer decides whether the motion is
+/// enough to be seen.
 const STARTED: f32 = 0.03;
+/// The speed, in metres a second, below which a moving point has stopped.
 const STOPPED: f32 = 0.015;
-/// A change is a turn of 25 degrees, or a speed-up of half.
+/// The cosine of 25 degrees, which is the least turn that counts as a change.
 const TURN_COSINE: f32 = 0.906_307_8;
+/// The least factor by which the speed must grow to count as a change.
 const SPEED_UP: f32 = 1.5;
-/// The time constant, in seconds, with which the top speed is forgotten. Longer than any loop of a limb.
+/// The time constant, in seconds, with which the peak speed decays. It is longer than any cycle of a limb.
 const PEAK_DECAY: f32 = 1.0;
 
 /// A tick in which samples are taken.
 #[derive(Clone, Copy)]
 pub(super) struct SampleStep {
     pub(super) clock: Clock,
-    /// Since the last.
+    /// The seconds since the last sample.
     pub(super) seconds: f32,
     peak_kept: f32,
     velocity_samples: usize,
@@ -34,42 +39,51 @@ impl SampleStep {
     pub(super) fn new(clock: Clock) -> Self {
         let period = period(clock);
         let count_in = |window: f32| ((window / period.seconds).round() as usize).max(1);
-        let (velocity_samples, change_samples) = (count_in(VELOCITY_WINDOW), count_in(CHANGE_WINDOW));
+        let velocity_samples = count_in(VELOCITY_WINDOW);
+        let change_samples = count_in(CHANGE_WINDOW);
         let peak_kept = (-period.seconds / PEAK_DECAY).exp();
         Self { clock, seconds: period.seconds, peak_kept, velocity_samples, change_samples }
     }
 }
 
-/// In which ticks a thing is sampled.
+/// Returns the period of the ticks in which a thing is sampled.
 pub(crate) fn period(clock: Clock) -> TickPeriod {
     clock.period(SAMPLE_INTERVAL)
 }
 
 pub(super) struct Track {
-    /// The latest first.
+    /// The last two sampled positions, the latest first.
     positions: [Vec3; 2],
-    /// Metres a second, now and a sample ago.
+    /// The velocity at the latest sample, in metres a second.
     pub(super) velocity: Vec3,
+    /// The velocity one sample earlier, in metres a second.
     pub(super) previous: Vec3,
-    /// The fastest velocity before those two, fading.
+    /// The fastest velocity before `velocity` and `previous`. It decays with time.
     peak: Vec3,
-    /// When it last moved at half of that or more.
-    last_brisk: Tick,
-    /// The latest start or change, and the velocity before it.
-    jolted: Option<(Tick, Vec3)>,
+    /// The last tick in which the point moved at more than half of the peak speed.
+    last_fast: Tick,
+    /// The tick of the latest start or change, and the velocity before that tick.
+    last_onset: Option<(Tick, Vec3)>,
 }
 
 impl Track {
     pub(super) fn at(position: Vec3) -> Self {
-        let (velocity, previous, peak) = Default::default();
-        Self { positions: [position; 2], velocity, previous, peak, last_brisk: Tick::default(), jolted: None }
+        Self {
+            positions: [position; 2],
+            velocity: Vec3::ZERO,
+            previous: Vec3::ZERO,
+            peak: Vec3::ZERO,
+            last_fast: Tick::default(),
+            last_onset: None,
+        }
     }
 
     pub(super) fn shift(&mut self, turn: Quat, moved: impl Fn(Vec3) -> Vec3) {
         self.positions = self.positions.map(moved);
-        (self.velocity, self.previous, self.peak) =
-            (turn * self.velocity, turn * self.previous, turn * self.peak);
-        self.jolted = None;
+        self.velocity = turn * self.velocity;
+        self.previous = turn * self.previous;
+        self.peak = turn * self.peak;
+        self.last_onset = None;
     }
 
     pub(super) fn is_at_rest(&self) -> bool {
@@ -93,51 +107,53 @@ impl Track {
         self.velocity = (position - self.positions[back - 1]) / (back as f32 * sample_step.seconds);
         self.positions = [position, self.positions[0]];
         if 4.0 * self.velocity.length_squared() > self.peak.length_squared() {
-            self.last_brisk = sample_step.clock.now();
+            self.last_fast = sample_step.clock.now();
         }
     }
 
-    /// Whether a limb moves much faster than it has of late. Letting it drop is no gesture.
-    pub(super) fn bursts_out(&self, least_speed: f32) -> bool {
+    /// Returns whether a limb moves much faster than it has of late. A limb that drops is not gesturing, and does not
+    /// count.
+    pub(super) fn has_sudden_speed(&self, min_speed: f32) -> bool {
         let speed = self.velocity.length();
-        speed > least_speed.max(SPEED_UP * self.peak.length()) && self.velocity.y > -0.2 * speed
+        speed > min_speed.max(SPEED_UP * self.peak.length()) && self.velocity.y > -0.2 * speed
     }
 
-    /// Notes a start or a change, unless the last is still fresh. Gives whether it did.
-    pub(super) fn onset(&mut self, before: Vec3, clock: Clock) -> bool {
+    /// Records a start or a change, unless the last one is still fresh. Returns whether it was recorded.
+    pub(super) fn note_onset(&mut self, before: Vec3, clock: Clock) -> bool {
         let is_new = self.fresh_onset(clock).is_none();
         if is_new {
-            self.jolted = Some((clock.now(), before));
+            self.last_onset = Some((clock.now(), before));
         }
         is_new
     }
 
-    /// The seconds since a start or a change, and what the velocity has gained since.
+    /// Returns the seconds since a fresh start or change, and the velocity that has been gained since.
     pub(super) fn fresh_onset(&self, clock: Clock) -> Option<(f32, Vec3)> {
-        let (tick, before) = self.jolted?;
+        let (tick, before) = self.last_onset?;
         (!clock.has_passed(FRESH, tick)).then(|| (clock.seconds_since(tick), self.velocity - before))
     }
 
-    /// Whether it is still, and has not only just stopped.
+    /// Returns whether the point is still, and has not only just stopped.
     pub(super) fn is_calm(&self, clock: Clock) -> bool {
         self.velocity.length() < STARTED && self.lost_velocity(clock).is_none()
     }
 
-    /// The velocity that it has just lost, if it has slowed down or stopped.
+    /// Returns the velocity that the point has just lost, if it has slowed down or stopped.
     pub(super) fn lost_velocity(&self, clock: Clock) -> Option<Vec3> {
         let has_slowed = 4.0 * self.velocity.length_squared() < self.peak.length_squared();
-        (has_slowed && !clock.has_passed(FRESH, self.last_brisk)).then_some(self.peak)
+        (has_slowed && !clock.has_passed(FRESH, self.last_fast)).then_some(self.peak)
     }
 }
 
-/// Finds where a whole body starts to move, or changes course.
+/// Detects when a whole body starts to move, or changes course.
 pub(super) struct Course {
-    /// The latest first. Zero while it was still.
+    /// The sampled velocities, the latest first. A velocity is zero if the body was still.
     velocities: [Vec3; 6],
     is_moving: bool,
-    /// A change counts as it begins, so going round and round is one.
+    /// Whether a change is going on. A change counts only as it begins, so going round and round is one change.
     is_changing: bool,
-    /// What moves from its first moment was not seen to start.
+    /// The tick before which no start or change counts, since a body that moves from its first moment was not seen to
+    /// start.
     settled: Tick,
 }
 
@@ -155,7 +171,7 @@ impl Course {
         self.is_moving
     }
 
-    /// At a start or a change along `axes`, gives the velocity before it.
+    /// Adds a sample. At a start, or a change along `axes`, returns the velocity before that event.
     pub(super) fn sample(&mut self, velocity: Vec3, axes: Vec3, sample_step: SampleStep) -> Option<Vec3> {
         let is_moving = velocity.length() > if self.is_moving { STOPPED } else { STARTED };
         let was_moving = std::mem::replace(&mut self.is_moving, is_moving);
@@ -166,14 +182,15 @@ impl Course {
         }
         let speed = velocity.length();
         let differs = |before: &Vec3| {
-            let (was, along) = (before.length_squared(), velocity.dot(*before));
+            let was = before.length_squared();
+            let along = velocity.dot(*before);
             let has_turned = along * along.abs() < TURN_COSINE * TURN_COSINE * speed * speed * was;
             speed > STARTED && (speed * speed > SPEED_UP * SPEED_UP * was || has_turned)
         };
-        let unlike = self.velocities.iter().take(sample_step.change_samples).copied().rfind(differs);
-        let was_changing = std::mem::replace(&mut self.is_changing, unlike.is_some());
+        let differing = self.velocities.iter().take(sample_step.change_samples).copied().rfind(differs);
+        let was_changing = std::mem::replace(&mut self.is_changing, differing.is_some());
         self.velocities.copy_within(..5, 1);
         self.velocities[0] = velocity;
-        if is_moving && !was_moving { Some(Vec3::ZERO) } else { unlike.filter(|_| !was_changing) }
+        if is_moving && !was_moving { Some(Vec3::ZERO) } else { differing.filter(|_| !was_changing) }
     }
 }

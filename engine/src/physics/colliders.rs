@@ -1,4 +1,4 @@
-//! What bodies bounce off: the ground, solid things, and the agents in a flying body's way.
+//! The colliders that bodies bounce off: the ground, solid things, and the agents in a flying body's way.
 
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -10,50 +10,64 @@ use crate::base::ThingId;
 use crate::components::{Joints, Transform};
 use crate::spatial::{Collider, Ground, PlacedShape, Shape, Space};
 
-/// Metres.
+/// The thickness, in metres, of the box that stands for a plane ground.
 const PLANE_THICKNESS: f32 = 10.0;
+/// The physics world's origin is rounded to a multiple of this many metres.
 const ORIGIN_GRID: f32 = 256.0;
-/// Metres beyond a body's next step within which agents are put in its way.
+/// The metres beyond a body's next step within which agents get colliders.
 const LOOK_AHEAD: f32 = 0.5;
 
+/// A body that is fast enough to hit agents.
+pub(super) struct FlyingBody {
+    pub(super) shape: Shape,
+    pub(super) transform: Transform,
+    /// The metres that the body travels in this tick.
+    pub(super) distance: f32,
+}
+
 pub(super) struct WorldColliders {
-    /// Where the physics world has its origin. Kilometres from it, `f32` would round slow motion away.
+    /// The origin of the physics world, in world space. Kilometres from the origin, `f32` would round slow motion away.
     pub(super) origin: Vec3,
     pub(super) is_stale: bool,
     ground: Option<(Ground, Option<ColliderHandle>)>,
     solids: Vec<ColliderHandle>,
-    /// `None` for an agent that a body started inside, as one that it throws may.
-    bystanders: BTreeMap<ThingId, Option<ColliderHandle>>,
+    /// The colliders of the agents near flying bodies. An agent has `None` if a body started inside it, as a body that
+    /// the agent throws may.
+    agents_nearby: BTreeMap<ThingId, Option<ColliderHandle>>,
 }
 
 impl WorldColliders {
-    pub(super) fn about(point: Vec3) -> Self {
+    pub(super) fn around(point: Vec3) -> Self {
         let origin = (point / ORIGIN_GRID).round() * ORIGIN_GRID;
-        Self { origin, is_stale: true, ground: None, solids: Vec::new(), bystanders: BTreeMap::new() }
+        Self { origin, is_stale: true, ground: None, solids: Vec::new(), agents_nearby: BTreeMap::new() }
     }
 
-    /// Each of `flights` is a body's shape, its place, and the metres that it goes in this tick.
-    pub(super) fn renew(
+    /// Rebuilds the ground's and the solids' colliders if they are stale, and gives colliders to the agents near
+    /// `flying_bodies`.
+    pub(super) fn update(
         &mut self,
         rapier: &mut PhysicsWorld,
         world: &World,
         space: &Space,
-        flights: &[(Shape, Transform, f32)],
+        flying_bodies: &[FlyingBody],
     ) {
         if std::mem::take(&mut self.is_stale) {
-            self.lay_ground(rapier, &space.ground);
-            self.solids.drain(..).for_each(|stale| drop(rapier.remove_collider(stale)));
+            self.update_ground(rapier, &space.ground);
+            for stale in self.solids.drain(..) {
+                rapier.remove_collider(stale);
+            }
             for (collider, transform) in &mut world.query::<(&Collider, &Transform)>() {
-                self.solids
-                    .extend(collider.is_solid.then(|| add(rapier, collider.placed(*transform), self.origin)));
+                if collider.is_solid {
+                    self.solids.push(add(rapier, collider.placed(*transform), self.origin));
+                }
             }
             rapier.wake_up_all(true);
         }
-        self.place_bystanders(rapier, world, space, flights);
+        self.update_agents(rapier, world, space, flying_bodies);
     }
 
-    fn lay_ground(&mut self, rapier: &mut PhysicsWorld, ground: &Ground) {
-        if let Some((_, Some(stale))) = self.ground.take_if(|(laid, _)| laid != ground) {
+    fn update_ground(&mut self, rapier: &mut PhysicsWorld, ground: &Ground) {
+        if let Some((_, Some(stale))) = self.ground.take_if(|(built, _)| built != ground) {
             rapier.remove_collider(stale);
         }
         self.ground.get_or_insert_with(|| {
@@ -79,31 +93,33 @@ impl WorldColliders {
         });
     }
 
-    fn place_bystanders(
+    fn update_agents(
         &mut self,
         rapier: &mut PhysicsWorld,
         world: &World,
         space: &Space,
-        flights: &[(Shape, Transform, f32)],
+        flying_bodies: &[FlyingBody],
     ) {
         let agents = world.view::<(&Collider, &Transform, &Joints)>();
         let mut in_the_way = BTreeSet::new();
-        for &(shape, Transform { position, yaw }, stride) in flights {
-            for thing in space.agents_near(position, shape.bounding_radius() + stride + LOOK_AHEAD) {
+        for &FlyingBody { shape, transform: Transform { position, yaw }, distance } in flying_bodies {
+            for thing in space.agents_near(position, shape.bounding_radius() + distance + LOOK_AHEAD) {
                 let Some((collider, transform, _)) = agents.get(thing.0) else { continue };
                 let agent = collider.placed(*transform);
-                let handle = self.bystanders.entry(thing).or_insert_with(|| {
+                let handle = self.agents_nearby.entry(thing).or_insert_with(|| {
                     (!agent.overlaps(&PlacedShape { shape, centre: position, yaw }))
                         .then(|| add(rapier, agent, self.origin))
                 });
-                handle
-                    .iter()
-                    .for_each(|&handle| rapier.colliders[handle].set_translation(agent.centre - self.origin));
+                if let Some(handle) = *handle {
+                    rapier.colliders[handle].set_translation(agent.centre - self.origin);
+                }
                 in_the_way.insert(thing);
             }
         }
-        for (_, passed) in self.bystanders.extract_if(.., |thing, _| !in_the_way.contains(thing)) {
-            passed.and_then(|handle| rapier.remove_collider(handle));
+        for (_, passed) in self.agents_nearby.extract_if(.., |thing, _| !in_the_way.contains(thing)) {
+            if let Some(handle) = passed {
+                rapier.remove_collider(handle);
+            }
         }
     }
 }

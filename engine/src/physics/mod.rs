@@ -1,4 +1,4 @@
-//! Targets that fall, bounce and roll, as rapier bodies. A scene without any has no physics world.
+//! Targets that fall, bounce and roll, as rapier bodies. A scene without such targets has no physics world.
 
 mod colliders;
 
@@ -13,80 +13,96 @@ use rapier3d::prelude::{
 use crate::base::{Angles, COORDINATE, Clock, ThingId, wrap_degrees};
 use crate::components::{Target, Transform};
 use crate::spatial::{Collider, Shape, Space};
-use colliders::WorldColliders;
+use colliders::{FlyingBody, WorldColliders};
 
-/// Steps a second that contacts need, whatever the tick rate.
+/// The physics steps a second that contacts need, whatever the tick rate.
 const MIN_RATE: f32 = 60.0;
-/// The share of its speed that a ball, or anything else, keeps in a bounce.
+/// The share of its speed that a ball keeps in a bounce.
 const BALL_BOUNCE: f32 = 0.55;
+/// The share of its speed that a body of any other shape keeps in a bounce.
 const OTHER_BOUNCE: f32 = 0.15;
-/// Stands in for rolling resistance, without which a ball never stops.
+/// The angular damping that stands in for rolling resistance, without which a ball never stops.
 const SPIN_DAMPING: f32 = 1.2;
-/// Metres a second below which a body passes agents by, so that nobody kicks away what lies about.
+/// The speed, in metres a second, below which a body passes through agents, so that no agent kicks away what lies on
+/// the ground.
 const FLYING: f32 = 0.5;
 
-/// On a target that physics moves.
+/// The component of a target that physics moves.
 #[derive(Default)]
 pub(crate) struct Dynamic {
-    /// The velocity that it is to take on in the next step.
+    /// The velocity, in metres a second, that the target takes on in the next step.
     pub(crate) launch: Option<Vec3>,
 }
 
 #[derive(Default)]
-pub(crate) struct Physics(Option<Box<Running>>);
+pub(crate) struct Physics(Option<Box<PhysicsState>>);
 
-struct Running {
+struct PhysicsState {
     rapier: PhysicsWorld,
     world_colliders: WorldColliders,
     bodies: BTreeMap<ThingId, PhysicsBody>,
 }
 
 struct PhysicsBody {
-    /// `None` while something else moves it.
+    /// The rapier body, or `None` while something other than physics moves the target.
     handle: Option<RigidBodyHandle>,
     shape: Shape,
-    /// Where the last step left it.
+    /// Where the last step left the target.
     transform: Transform,
 }
 
 impl Physics {
-    /// For when the ground or a solid thing has changed.
+    /// Marks the static colliders as stale, after the ground or a solid thing has changed.
     pub(crate) fn note_new_layout(&mut self) {
-        self.0.iter_mut().for_each(|running| running.world_colliders.is_stale = true);
+        if let Some(state) = &mut self.0 {
+            state.world_colliders.is_stale = true;
+        }
     }
 
     pub(crate) fn step(&mut self, world: &mut World, space: &Space, clock: Clock) {
         let Some((_, first)) = world.query_mut::<(&Dynamic, &Transform)>().into_iter().next() else {
-            // Removing the last body leaves the scenery ready for the next.
-            return self.0.iter_mut().for_each(|running| running.catch_up(world, space));
+            // The last body is removed but the physics world is kept, so that its static colliders are ready for the
+            // next body.
+            if let Some(state) = &mut self.0 {
+                state.sync_bodies(world, space);
+            }
+            return;
         };
-        let running = self.0.get_or_insert_with(|| {
-            let world_colliders = WorldColliders::about(first.position);
-            Box::new(Running { rapier: PhysicsWorld::new(), world_colliders, bodies: BTreeMap::new() })
+        let state = self.0.get_or_insert_with(|| {
+            let world_colliders = WorldColliders::around(first.position);
+            Box::new(PhysicsState { rapier: PhysicsWorld::new(), world_colliders, bodies: BTreeMap::new() })
         });
-        running.catch_up(world, space);
-        let Running { rapier, world_colliders, bodies } = &mut **running;
+        state.sync_bodies(world, space);
+        let PhysicsState { rapier, world_colliders, bodies } = &mut **state;
         let seconds = clock.seconds_per_tick();
-        let flights = bodies.values().filter_map(|body| {
+        let flying_bodies = bodies.values().filter_map(|body| {
             let speed = rapier.bodies[body.handle?].linvel().length();
-            (speed > FLYING).then_some((body.shape, body.transform, speed * seconds))
+            (speed > FLYING).then_some(FlyingBody {
+                shape: body.shape,
+                transform: body.transform,
+                distance: speed * seconds,
+            })
         });
-        let flights: Vec<_> = flights.collect();
-        world_colliders.renew(rapier, world, space, &flights);
+        let flying_bodies: Vec<_> = flying_bodies.collect();
+        world_colliders.update(rapier, world, space, &flying_bodies);
 
         let steps = (seconds * MIN_RATE - 1e-3).ceil().max(1.0);
         rapier.integration_parameters.dt = seconds / steps;
-        (0..steps as u32).for_each(|_| rapier.step());
-        running.write_back(world);
+        for _ in 0..steps as u32 {
+            rapier.step();
+        }
+        state.write_back(world);
     }
 }
 
-impl Running {
-    /// Follows what scripts, tasks and saves have done to the targets.
-    fn catch_up(&mut self, world: &mut World, space: &Space) {
+impl PhysicsState {
+    /// Updates the rapier bodies with what scripts, tasks and saves have done to the targets.
+    fn sync_bodies(&mut self, world: &mut World, space: &Space) {
         let Self { rapier, bodies, world_colliders } = self;
         for (_, gone) in bodies.extract_if(.., |thing, _| !world.satisfies::<&Dynamic>(thing.0)) {
-            gone.handle.and_then(|handle| rapier.remove_body(handle));
+            if let Some(handle) = gone.handle {
+                rapier.remove_body(handle);
+            }
         }
         type Thing<'a> = (Entity, &'a mut Dynamic, &'a Target, &'a Collider, &'a Transform);
         for (entity, dynamic, target, &Collider { shape, .. }, &transform) in world.query_mut::<Thing<'_>>() {
@@ -99,7 +115,8 @@ impl Running {
             if let Some(old) = body.handle.take_if(|_| is_altered).and_then(|it| rapier.remove_body(it)) {
                 velocity = velocity.or(Some(old.linvel()));
             }
-            (body.shape, body.transform) = (shape, transform);
+            body.shape = shape;
+            body.transform = transform;
             if is_free {
                 let handle = *body.handle.get_or_insert_with(|| {
                     let lifted = space.ground.burying(transform.position).map(|y| y + shape.size().y / 2.0);
@@ -110,7 +127,9 @@ impl Running {
                         Transform { position: position - world_colliders.origin, ..transform },
                     )
                 });
-                velocity.into_iter().for_each(|velocity| rapier.bodies[handle].set_linvel(velocity, true));
+                if let Some(velocity) = velocity {
+                    rapier.bodies[handle].set_linvel(velocity, true);
+                }
             }
         }
     }
@@ -119,7 +138,7 @@ impl Running {
         for (thing, body) in &mut self.bodies {
             let Some(rigid) = body.handle.map(|handle| &mut self.rapier.bodies[handle]) else { continue };
             let position = rigid.translation() + self.world_colliders.origin;
-            // What has fallen off the edge stays at the edge of the world.
+            // A body that has fallen off the ground stops at the limit of the world's coordinates.
             if !position.to_array().into_iter().all(|part| COORDINATE.contains(part)) {
                 rigid.set_enabled(false);
                 continue;
@@ -136,7 +155,7 @@ impl Running {
     }
 }
 
-/// Only a ball tumbles, since a thing's place in the scene has a yaw and no tilt.
+/// Adds a dynamic body. Only a ball tumbles, since a thing's transform has a yaw and no tilt.
 fn add_body(rapier: &mut PhysicsWorld, shape: Shape, transform: Transform) -> RigidBodyHandle {
     let is_ball = matches!(shape, Shape::Ball { .. });
     let body = RigidBodyBuilder::dynamic()

@@ -1,45 +1,20 @@
-//! Which actions help which conditions.
+//! Finds which actions help which conditions.
 
 use super::Plan;
-use super::plan::PlanAction;
+use super::plan::{Links, PlanAction};
 use crate::config::Diagnostic;
 use crate::sensors::Condition;
-
-/// For each condition of a goal or an action, the actions that help it, in the file's order.
-pub(super) type Providers = Vec<Vec<usize>>;
-
-#[derive(Debug, Default)]
-pub(super) struct Links {
-    /// An idle goal has one entry: its action.
-    pub(super) of_goals: Vec<Providers>,
-    pub(super) of_actions: Vec<Providers>,
-}
-
-pub(super) fn link(plan: &Plan) -> Links {
-    let providers = |conditions: &[Condition], parent: Option<usize>| {
-        let of = |wanted| {
-            let others = plan.actions.iter().enumerate().filter(|&(index, _)| Some(index) != parent);
-            let linked = others
-                .filter(|(_, action)| helps(action, wanted) && spoiled(action, wanted, conditions).is_none());
-            linked.map(|(index, _)| index).collect()
-        };
-        conditions.iter().map(of).collect()
-    };
-    let of_goals = plan.goals.iter().map(|goal| match &goal.action {
-        Some(action) => vec![Vec::from_iter(plan.position(&action.name))],
-        None => providers(&goal.conditions, None),
-    });
-    let of_actions =
-        plan.actions.iter().enumerate().map(|(index, action)| providers(&action.conditions, Some(index)));
-    Links { of_goals: of_goals.collect(), of_actions: of_actions.collect() }
-}
 
 fn helps(action: &PlanAction, condition: &Condition) -> bool {
     action.effects.iter().any(|effect| effect.key == condition.key && effect.direction == condition.wants())
 }
 
-/// A sibling that the action works against. The other end of a range on the same key does not count.
-fn spoiled<'a>(action: &PlanAction, wanted: &Condition, siblings: &'a [Condition]) -> Option<&'a Condition> {
+/// Returns a sibling condition that the action works against. The other end of a range on the same key does not count.
+fn conflicting_sibling<'a>(
+    action: &PlanAction,
+    wanted: &Condition,
+    siblings: &'a [Condition],
+) -> Option<&'a Condition> {
     siblings.iter().find(|other| {
         other.key != wanted.key
             && action
@@ -50,16 +25,39 @@ fn spoiled<'a>(action: &PlanAction, wanted: &Condition, siblings: &'a [Condition
 }
 
 impl Plan {
-    /// Why a condition has no provider.
+    /// Returns the providers of every condition of the plan's goals and actions.
+    pub(super) fn find_links(&self) -> Links {
+        let providers = |conditions: &[Condition], parent: Option<usize>| {
+            let of = |wanted| {
+                let others = self.actions.iter().enumerate().filter(|&(index, _)| Some(index) != parent);
+                let linked = others.filter(|(_, action)| {
+                    helps(action, wanted) && conflicting_sibling(action, wanted, conditions).is_none()
+                });
+                linked.map(|(index, _)| index).collect()
+            };
+            conditions.iter().map(of).collect()
+        };
+        let of_goals = self.goals.iter().map(|goal| match &goal.action {
+            Some(action) => vec![Vec::from_iter(self.position(&action.name))],
+            None => providers(&goal.conditions, None),
+        });
+        let of_actions =
+            self.actions.iter().enumerate().map(|(index, action)| providers(&action.conditions, Some(index)));
+        Links { of_goals: of_goals.collect(), of_actions: of_actions.collect() }
+    }
+
+    /// Returns the message that says why a condition has no provider.
     pub(super) fn why_unlinked(&self, wanted: &Condition, siblings: &[Condition]) -> String {
         let mut helpers = self.actions.iter().filter(|action| helps(action, wanted));
-        match helpers.find_map(|action| Some((&action.name.name, spoiled(action, wanted, siblings)?))) {
+        match helpers
+            .find_map(|action| Some((&action.name.name, conflicting_sibling(action, wanted, siblings)?)))
+        {
             Some((action, other)) => format!("`{action}` would help, but works against {other}"),
             None => format!("no action has the effect {}({:?})", wanted.wants().effect(), wanted.key.name),
         }
     }
 
-    /// Goals that no action helps, and actions that help no goal, however indirectly.
+    /// Returns a diagnostic for each goal that no action helps, and each action that helps no goal, however indirectly.
     pub(crate) fn loose_ends(&self) -> Vec<Diagnostic> {
         let mut problems = Vec::new();
         for (goal, providers) in self.goals.iter().zip(&self.links.of_goals) {

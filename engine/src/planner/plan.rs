@@ -1,6 +1,5 @@
 //! A plan file: goals, and the actions that may serve them.
 
-use super::links::{Links, link};
 use crate::base::{FileName, Name, NameOfOther, Reference, SECONDS};
 use crate::config::{
     FieldVisitor, Fields, Flag, ListOf, Number, Optional, Settings, Value, ValueParser, suggest,
@@ -10,25 +9,25 @@ use crate::sensors::{AnyCondition, Condition, Direction, KeyKind};
 use crate::tasks::DISTANCE;
 
 const COST: Number = Number::between(0.0, 1e6);
-/// What a goal or an action costs unless it says otherwise.
-const USUAL_COST: f32 = 1.0;
-/// A search may visit each action once for each other.
+/// The cost of a goal or an action that does not state its own.
+const DEFAULT_COST: f32 = 1.0;
+/// The most actions in a plan. The limit is needed because a search may visit each action once for each other action.
 const MAX_ACTIONS: usize = 256;
 
 #[derive(Debug)]
 pub(crate) struct Plan {
     pub(crate) name: Name,
     pub(crate) script: Option<Reference>,
-    /// Counts the versions of the script that it has been loaded with.
+    /// Counts the versions of the script with which the plan has been loaded.
     pub(crate) script_edition: u64,
     pub(super) distance_cost: f32,
-    pub(crate) goals: Vec<Goal>,
+    pub(crate) goals: Vec<PlanGoal>,
     pub(crate) actions: Vec<PlanAction>,
     pub(super) links: Links,
 }
 
 #[derive(Debug)]
-pub(crate) struct Goal {
+pub(crate) struct PlanGoal {
     pub(crate) name: Reference,
     pub(crate) conditions: Vec<Condition>,
     cost: Option<f32>,
@@ -55,16 +54,27 @@ pub(super) struct Effect {
     pub(super) direction: Direction,
 }
 
-impl Goal {
+/// For each condition of a goal or an action, the indices of the actions that help the condition, in the file's order.
+pub(super) type Providers = Vec<Vec<usize>>;
+
+#[derive(Debug, Default)]
+pub(super) struct Links {
+    /// The providers for each goal. An idle goal has one entry, which holds the goal's action.
+    pub(super) of_goals: Vec<Providers>,
+    pub(super) of_actions: Vec<Providers>,
+}
+
+impl PlanGoal {
     fn new(name: Reference) -> Self {
         Self { name, conditions: Vec::new(), cost: None, action: None }
     }
 
     pub(super) fn cost(&self) -> f32 {
-        self.cost.unwrap_or(USUAL_COST)
+        self.cost.unwrap_or(DEFAULT_COST)
     }
 
-    /// Otherwise idling, which is always cheap and near, would beat any goal that is a walk away.
+    /// Returns whether the goal is tried only after all others, as an idle goal with no cost is. Otherwise idling,
+    /// which is always cheap and near, would beat any goal that is a walk away.
     pub(super) fn is_last_resort(&self) -> bool {
         self.action.is_some() && self.cost.is_none()
     }
@@ -74,7 +84,7 @@ impl PlanAction {
     fn new(name: Reference) -> Self {
         Self {
             name,
-            cost: USUAL_COST,
+            cost: DEFAULT_COST,
             conditions: Vec::new(),
             effects: Vec::new(),
             enabled: Vec::new(),
@@ -86,7 +96,7 @@ impl PlanAction {
         }
     }
 
-    /// All that must hold for it to be done now.
+    /// Returns all the conditions that must hold for the action to be done now.
     pub(crate) fn requirements(&self) -> impl Iterator<Item = &Condition> {
         self.enabled.iter().chain(&self.conditions)
     }
@@ -108,7 +118,7 @@ impl Plan {
     pub(crate) fn read(name: &str, fields: &mut Fields<'_>) -> Self {
         let mut plan = Self::new(name);
         plan.describe(fields);
-        plan.actions = named_entries(fields, ("actions", "Action"), PlanAction::new, |_, _| ());
+        plan.actions = named_entries(fields, "actions", "Action", PlanAction::new, |_, _| ());
         if plan.actions.len() > MAX_ACTIONS {
             fields.refuse(
                 "actions",
@@ -116,13 +126,14 @@ impl Plan {
                 "give each kind of agent a plan of its own",
             );
         }
-        plan.goals =
-            named_entries(fields, ("goals", "Goal"), Goal::new, |goal, fields| plan.check_goal(goal, fields));
-        plan.links = link(&plan);
+        plan.goals = named_entries(fields, "goals", "Goal", PlanGoal::new, |goal, fields| {
+            plan.check_goal(goal, fields)
+        });
+        plan.links = plan.find_links();
         plan
     }
 
-    fn check_goal(&self, goal: &Goal, fields: &Fields<'_>) {
+    fn check_goal(&self, goal: &PlanGoal, fields: &Fields<'_>) {
         let has_conditions =
             fields.peek("conditions").is_some_and(|list| list.items().is_none_or(|items| !items.is_empty()));
         if has_conditions == fields.has("action") {
@@ -142,7 +153,7 @@ impl Plan {
         self.actions.iter().position(|own| own.name.name.as_str() == action)
     }
 
-    /// Each mention of a key, with the kind that it must be.
+    /// Returns each mention of a key in the plan, with the kind that the key must have.
     pub(crate) fn keys(&self) -> impl Iterator<Item = (&Reference, KeyKind)> {
         let of_goals = self.goals.iter().flat_map(|goal| &goal.conditions);
         let compared = of_goals
@@ -157,7 +168,8 @@ impl Plan {
 
 fn named_entries<S: Settings>(
     fields: &mut Fields<'_>,
-    (list, title): (&'static str, &'static str),
+    list: &'static str,
+    title: &'static str,
     new: fn(Reference) -> S,
     check: impl Fn(&S, &Fields<'_>),
 ) -> Vec<S> {
@@ -178,32 +190,32 @@ fn named_entries<S: Settings>(
 }
 
 impl Settings for Plan {
-    fn describe(&mut self, form: &mut impl FieldVisitor) {
-        form.field(
+    fn describe(&mut self, visitor: &mut impl FieldVisitor) {
+        visitor.field(
             "script",
             &mut self.script,
             Optional(FileName),
             "The file in `scripts/` with a function for each action. Left out: actions only walk.",
         );
-        form.field("distance_cost", &mut self.distance_cost, COST, "The cost of each metre to be walked.");
+        visitor.field("distance_cost", &mut self.distance_cost, COST, "The cost of each metre to be walked.");
     }
 }
 
-impl Settings for Goal {
-    fn describe(&mut self, form: &mut impl FieldVisitor) {
-        form.field(
+impl Settings for PlanGoal {
+    fn describe(&mut self, visitor: &mut impl FieldVisitor) {
+        visitor.field(
             "conditions",
             &mut self.conditions,
             ListOf(AnyCondition),
             "It is met when all of them hold.",
         );
-        form.field(
+        visitor.field(
             "action",
             &mut self.action,
             Optional(NameOfOther),
             "Instead of conditions: what to do when idle.",
         );
-        form.field(
+        visitor.field(
             "cost",
             &mut self.cost,
             Optional(COST),
@@ -213,41 +225,46 @@ impl Settings for Goal {
 }
 
 impl Settings for PlanAction {
-    fn describe(&mut self, form: &mut impl FieldVisitor) {
-        form.field("cost", &mut self.cost, COST, "The lower, the sooner it is chosen.");
-        form.field(
+    fn describe(&mut self, visitor: &mut impl FieldVisitor) {
+        visitor.field("cost", &mut self.cost, COST, "The lower, the sooner it is chosen.");
+        visitor.field(
             "conditions",
             &mut self.conditions,
             ListOf(AnyCondition),
             "What must hold first. Other actions may be done to bring it about.",
         );
-        form.field(
+        visitor.field(
             "effects",
             &mut self.effects,
             ListOf(AnyEffect),
             "`Increase(key)` and `Decrease(key)`. They change nothing: they say what it is good for.",
         );
-        form.field(
+        visitor.field(
             "enabled",
             &mut self.enabled,
             ListOf(AnyCondition),
             "Unless these hold it is left out. Nothing is done to bring them about.",
         );
-        form.field("target", &mut self.target, Optional(NameOfOther), "A target key to walk to first.");
-        form.field("range", &mut self.range, DISTANCE, "How near to the target it is done, in level metres.");
-        form.field(
+        visitor.field("target", &mut self.target, Optional(NameOfOther), "A target key to walk to first.");
+        visitor.field(
+            "range",
+            &mut self.range,
+            DISTANCE,
+            "How near to the target it is done, in level metres.",
+        );
+        visitor.field(
             "speed",
             &mut self.speed,
             Optional(SPEED),
             "Of that walk, in metres a second. Left out: the agent's own.",
         );
-        form.field(
+        visitor.field(
             "interruptible",
             &mut self.interruptible,
             Flag,
             "Whether the agent may change its mind once the function has begun, and turn to a far nearer target.",
         );
-        form.field(
+        visitor.field(
             "retry_after",
             &mut self.retry_after,
             SECONDS,
@@ -282,7 +299,7 @@ mod tests {
     fn the_manual_lists_every_field() {
         let name = || Reference { name: "".into(), at: Source::new("", "").at(0..0) };
         assert_manual_lists("plans.md", "plan", Plan::new(""));
-        assert_manual_lists("plans.md", "goal", Goal::new(name()));
+        assert_manual_lists("plans.md", "goal", PlanGoal::new(name()));
         assert_manual_lists("plans.md", "action", PlanAction::new(name()));
     }
 }

@@ -1,4 +1,4 @@
-//! One quick pass over all who have a plan, to find the few that need more than a check of their conditions.
+//! One quick pass over all agents that have a plan, to find the few that need more than a check of their conditions.
 
 use std::sync::Arc;
 
@@ -12,21 +12,21 @@ use crate::tasks::TaskQueue;
 pub(crate) struct Review {
     pub(crate) agent: AgentId,
     pub(crate) plan: Arc<Plan>,
-    /// The action in hand.
+    /// The index of the agent's active action.
     pub(crate) action: Option<usize>,
     pub(crate) loss: Option<Loss>,
-    /// Whether it is due to resolve, or its walk is over.
+    /// Whether the agent is due to resolve, or its walk is over.
     pub(crate) has_news: bool,
 }
 
-/// Of an action's target.
+/// How an action's target was lost.
 #[derive(Clone, Copy)]
 pub(crate) enum Loss {
     Removed,
     TakenBy(ThingId),
 }
 
-/// Leaves out those who cannot change their minds now.
+/// Returns a review of each agent that has a plan and may change its action now.
 pub(crate) fn review(world: &World, clock: Clock) -> Vec<Review> {
     let mut agents = world.query::<(Entity, &PlanState, &TaskQueue, &Transform)>();
     let agents = agents
@@ -34,7 +34,8 @@ pub(crate) fn review(world: &World, clock: Clock) -> Vec<Review> {
         .filter(|(_, plan_state, ..)| plan_state.is_open_to_change() || plan_state.is_resolve_due(clock));
     let things = world.view::<(&Transform, Option<&Target>)>();
     let reviews = agents.map(|(entity, plan_state, task_queue, own)| {
-        let (agent, plan) = (AgentId(entity), Arc::clone(&plan_state.plan));
+let agent = AgentId(entity);
+let plan = Arc::clone(&plan_state.plan);
         let mut review =
             Review { agent, plan, action: None, loss: None, has_news: plan_state.is_resolve_due(clock) };
         let Some(current) = &plan_state.current else { return review };

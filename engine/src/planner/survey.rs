@@ -3,7 +3,7 @@
 use glam::Vec3;
 
 use super::Plan;
-use super::links::Providers;
+use super::plan::Providers;
 use crate::base::Place;
 use crate::sensors::Condition;
 
@@ -13,16 +13,16 @@ pub(crate) struct ActionTarget {
     pub(crate) position: Vec3,
 }
 
-/// The world as one agent finds it now.
+/// The state of the world, as one agent senses it now.
 pub(crate) trait Facts {
     fn value(&mut self, key: &str) -> Option<f64>;
-    /// The target of the plan's action with this index, whose key is `key`.
+    /// Returns the target of the plan's action with the index `action`, whose target key is `key`.
     fn target(&mut self, action: usize, key: &str) -> Option<ActionTarget>;
     fn is_resting(&self, action: usize) -> bool;
     fn position(&self) -> Vec3;
 }
 
-/// A condition that does not hold: its place in its list, and its key's value.
+/// A condition that does not hold: its index in its list, and its key's value.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Unmet {
     pub(super) index: usize,
@@ -30,9 +30,9 @@ pub(super) struct Unmet {
 }
 
 #[derive(Clone, Debug)]
-pub(super) enum Standing {
-    /// No unmet goal leads to it, so its keys were not sensed.
-    Unasked,
+pub(super) enum ActionStatus {
+    /// No unmet goal leads to the action, so the action's keys were not sensed.
+    NotSensed,
     Resting,
     Disabled(Unmet),
     Targetless,
@@ -42,9 +42,9 @@ pub(super) enum Standing {
     },
 }
 
-pub(super) struct Survey<'a> {
+pub(super) struct ActionSurvey<'a> {
     pub(super) plan: &'a Plan,
-    pub(super) standings: Vec<Standing>,
+    pub(super) action_statuses: Vec<ActionStatus>,
     /// Whether each action is open, with a usable provider for each unmet condition.
     pub(super) usable: Vec<bool>,
 }
@@ -56,24 +56,24 @@ fn unmet(conditions: &[Condition], facts: &mut impl Facts) -> impl Iterator<Item
     })
 }
 
-impl<'a> Survey<'a> {
+impl<'a> ActionSurvey<'a> {
     pub(super) fn new(plan: &'a Plan) -> Self {
         Self {
             plan,
-            standings: vec![Standing::Unasked; plan.actions.len()],
+            action_statuses: vec![ActionStatus::NotSensed; plan.actions.len()],
             usable: vec![false; plan.actions.len()],
         }
     }
 
-    /// Gives the goal's unmet conditions, having looked into every action that leads to them.
-    pub(super) fn look_into(&mut self, goal: usize, facts: &mut impl Facts) -> Vec<Unmet> {
+    /// Surveys every action that leads to the goal's unmet conditions, and returns those conditions.
+    pub(super) fn survey_goal(&mut self, goal: usize, facts: &mut impl Facts) -> Vec<Unmet> {
         let plan = self.plan;
         let unmet: Vec<Unmet> = match plan.goals[goal].action {
             Some(_) => vec![Unmet { index: 0, value: None }],
             None => unmet(&plan.goals[goal].conditions, facts).collect(),
         };
         self.visit(&unmet, &plan.links.of_goals[goal], facts);
-        // Growing the set from nothing is what leaves out actions that need each other.
+        // The usable set grows from nothing, so actions that need each other in a cycle are left out.
         while let Some(action) =
             (0..plan.actions.len()).find(|&action| !self.usable[action] && self.is_provided(action))
         {
@@ -85,33 +85,34 @@ impl<'a> Survey<'a> {
     fn visit(&mut self, unmet: &[Unmet], providers: &Providers, facts: &mut impl Facts) {
         let plan = self.plan;
         for &action in unmet.iter().flat_map(|unmet| &providers[unmet.index]) {
-            if matches!(self.standings[action], Standing::Unasked) {
-                self.standings[action] = self.standing(action, facts);
-                if let Standing::Open { unmet, .. } = &self.standings[action] {
+            if matches!(self.action_statuses[action], ActionStatus::NotSensed) {
+                self.action_statuses[action] = self.action_status(action, facts);
+                if let ActionStatus::Open { unmet, .. } = &self.action_statuses[action] {
                     self.visit(&unmet.clone(), &plan.links.of_actions[action], facts);
                 }
             }
         }
     }
 
-    fn standing(&self, index: usize, facts: &mut impl Facts) -> Standing {
+    fn action_status(&self, index: usize, facts: &mut impl Facts) -> ActionStatus {
         let action = &self.plan.actions[index];
         if facts.is_resting(index) {
-            return Standing::Resting;
+            return ActionStatus::Resting;
         }
         if let Some(unmet) = unmet(&action.enabled, facts).next() {
-            return Standing::Disabled(unmet);
+            return ActionStatus::Disabled(unmet);
         }
         match action.target.as_ref().map(|key| facts.target(index, &key.name)) {
-            Some(None) => Standing::Targetless,
-            target => {
-                Standing::Open { unmet: unmet(&action.conditions, facts).collect(), target: target.flatten() }
-            }
+            Some(None) => ActionStatus::Targetless,
+            target => ActionStatus::Open {
+                unmet: unmet(&action.conditions, facts).collect(),
+                target: target.flatten(),
+            },
         }
     }
 
     fn is_provided(&self, action: usize) -> bool {
-        let Standing::Open { unmet, .. } = &self.standings[action] else { return false };
+        let ActionStatus::Open { unmet, .. } = &self.action_statuses[action] else { return false };
         unmet
             .iter()
             .all(|unmet| self.usable_among(&self.plan.links.of_actions[action][unmet.index]).next().is_some())

@@ -10,9 +10,9 @@ use crate::components::Joint;
 pub enum Reason {
     /// The draw fell on the most interesting target.
     Highest,
-    /// The draw fell on the second most interesting.
+    /// The draw fell on the second most interesting target.
     Second,
-    /// The draw fell on the third most interesting.
+    /// The draw fell on the third most interesting target.
     Third,
     /// The draw fell on any visible target.
     Random,
@@ -20,17 +20,17 @@ pub enum Reason {
     Idle,
     /// The target won the race.
     Race,
-    /// A walker watches its step.
+    /// The agent is walking, and looks at its path.
     Path,
     /// A sudden change took the look.
     Capture,
-    /// Another agent prompts it. The event's [`Cue`] says how.
+    /// Another agent prompts the look. The event's [`Cue`] says how.
     Social,
-    /// It is the target of the plan's action.
+    /// The agent looks at the target of its plan's action.
     Intent,
-    /// `gaze_override` or a `look_at` task directs it.
+    /// `gaze_override` or a `look_at` task directs the look.
     Override,
-    /// An animation, or the host, has the head.
+    /// An animation, or the game, controls the head.
     Animation,
     /// Gaze is switched off.
     GazeOff,
@@ -54,7 +54,7 @@ impl Reason {
         Self::GazeOff,
     ];
 
-    /// As the event log spells it.
+    /// Returns the reason's name, as the event log spells it.
     pub fn name(self) -> &'static str {
         match self {
             Self::Highest => "highest",
@@ -78,20 +78,20 @@ impl Reason {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Cue {
-    /// It looks at someone with whom it talks.
+    /// The agent looks at a partner in a conversation.
     Partner,
-    /// It looks away from them for a while, at another target or to one side.
+    /// The agent looks away from its partner for a while, at another target or to one side.
     Pause,
-    /// It returns a look.
+    /// The agent returns another agent's look.
     LookingBack,
-    /// It breaks eye contact, or keeps its eyes off something that it dislikes.
+    /// The agent breaks eye contact, or keeps its eyes off something that it dislikes.
     Avoiding,
-    /// It looks where others look or point.
+    /// The agent looks where other agents look or point.
     Following,
 }
 
 impl Cue {
-    /// As the event log spells it.
+    /// Returns the cue's name, as the event log spells it.
     pub fn name(self) -> &'static str {
         match self {
             Self::Partner => "partner",
@@ -103,50 +103,52 @@ impl Cue {
     }
 }
 
-/// A visible target's interest, and the unweighted terms that it was scored on.
+/// A visible target's interest, and the unweighted terms on which the target was scored.
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Candidate {
-    /// The target.
+    /// The target's name.
     pub name: Name,
     /// The weighted sum of the terms, plus the bonus.
     pub interest: f32,
-    /// From 1 to 10.
+    /// The target's importance, from 1 to 10.
     pub importance: f32,
-    /// Metres from the eyes.
+    /// The distance from the agent's eyes to the target, in metres.
     pub distance: f32,
-    /// From 0 to 10.
+    /// The term for how long the agent has looked at the target, from 0 to 10.
     pub time_looked_at: f32,
-    /// From 0 to the personality's `novelty.max`.
+    /// The target's novelty, from 0 to the personality's `novelty.max`.
     pub novelty: f32,
-    /// M: 1 as it appears, starts or changes course, fading to the 0.2 of steady motion. 0 if it is still.
+    /// The motion score M. It is 1 as the target appears, starts or changes course, and fades to the 0.2 of steady
+    /// motion. It is 0 for a still target.
     pub motion: f32,
-    /// 1 if a running task is about the target, else 0.
+    /// The relevance to tasks: 1 if a running task is about the target, and otherwise 0.
     pub task_relevance: f32,
-    /// From `likes` and `attend`.
+    /// The interest that `likes` and `attend` add.
     pub bonus: f32,
     /// The part of a moving agent that draws the eye.
     pub joint: Option<Joint>,
-    /// S: how much it stands out, from 0 to 1.
+    /// The salience S: how much the target stands out, from 0 to 1.
     pub salience: f32,
-    /// ω: what having looked at it adds to its salience. Never above 0.
+    /// The inhibition of return ω: what having looked at the target adds to its salience. It is never above 0.
     pub inhibition: f32,
     pub(crate) values: PerTerm,
     pub(crate) weighted: PerTerm,
 }
 
 impl Candidate {
-    /// What each term adds to `interest`, with its weight and sign, by the name of its field.
+    /// Returns what each term adds to `interest`, with its weight and sign. Each term is named as its field is.
     pub fn terms(&self) -> impl Iterator<Item = (&'static str, f32)> + use<> {
         ScoreTerm::ALL.map(|term| term.def().name).into_iter().zip(self.weighted)
     }
 
-    /// The value of each term before its weight and sign, in the order of [`terms`](Self::terms).
+    /// Returns the value of each term before its weight and sign, in the order of [`terms`](Self::terms).
     pub fn values(&self) -> impl Iterator<Item = (&'static str, f32)> + use<> {
         ScoreTerm::ALL.map(|term| term.def().name).into_iter().zip(self.values)
     }
 
-    /// Salience less inhibition, by which it races and distracts from the path.
+    /// Returns the salience as lowered by inhibition. By this pull the target races, and distracts a walker from its
+    /// path.
     pub fn pull(&self) -> f32 {
         self.salience + self.inhibition
     }
@@ -156,14 +158,14 @@ impl Candidate {
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct PathChoice {
-    /// The steepest on the way ahead, in degrees. Negative is downhill.
+    /// The steepest slope on the path ahead, in degrees. Negative is downhill.
     pub slope: f32,
-    /// Seconds since the last look at the path began, or since it set off.
+    /// The seconds since the last look at the path began, or since the walker set off.
     pub since_path: f32,
     /// The mean pull of the targets that stand out most.
     pub distraction: f32,
-    /// Evidence a second as it decided. Positive favours the path.
+    /// The drift rate as the walker decided, in evidence a second. Positive favours the path.
     pub drift: f32,
-    /// Metres along the way at which it looks, if the path won.
+    /// The metres along the path at which the walker looks, if the path won.
     pub ahead: Option<f32>,
 }

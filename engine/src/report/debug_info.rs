@@ -7,21 +7,23 @@ use super::event::TaskState;
 use crate::base::{Datum, Name};
 use crate::components::TaskLayer;
 
-/// See [`Stage::inspect`](crate::Stage::inspect). Its texts are for people, and their wording may change.
+/// One agent's state, as [`Stage::inspect`](crate::Stage::inspect) returns it. The texts are for people, and their
+/// wording may change.
 #[derive(Clone, Debug, Default, PartialEq)]
 #[non_exhaustive]
 pub struct Insight {
-    /// The one that is open, or else the latest. Only with [`Options::explain`](crate::Options).
+    /// The decision that is being made, or else the latest decision. It is recorded only with
+    /// [`Options::explain`](crate::Options).
     pub decision: Option<Arc<Decision>>,
-    /// Layer by layer, in the order in which they will run.
+    /// The agent's unfinished tasks, layer by layer, in the order in which they will run.
     pub tasks: Vec<TaskReport>,
-    /// Those of its own script, then of its action's function, then of the scene's script.
+    /// The coroutines of the agent's own script, then of its action's function, then of the scene's script.
     pub strands: Vec<StrandReport>,
-    /// As they were last sensed.
+    /// The agent's keys, as they were last sensed.
     pub keys: Vec<KeyReport>,
-    /// Its plan's goals.
+    /// The goals of the agent's plan.
     pub goals: Vec<PlanEntry>,
-    /// Its plan's actions.
+    /// The actions of the agent's plan.
     pub actions: Vec<PlanEntry>,
 }
 
@@ -29,27 +31,27 @@ pub struct Insight {
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct TaskReport {
-    /// The same as [`Task::id`](crate::Task::id).
+    /// The task's [`Task::id`](crate::Task::id).
     pub id: u64,
-    /// Much as a script would write it, such as `walk_to(statue)`.
+    /// The task, much as a script would write it, such as `walk_to(statue)`.
     pub call: String,
-    /// A bundle or a sequence has none.
+    /// The layer on which the task is queued. A bundle or a sequence has no layer.
     pub layer: Option<TaskLayer>,
-    /// A task that has been interrupted counts as queued.
+    /// The task's state. A task that has been interrupted counts as queued.
     pub state: TaskState,
-    /// The unfinished tasks that hold it up.
+    /// The unfinished tasks for which this task waits.
     pub waits_for: Vec<String>,
 }
 
-/// Where a script has got to.
+/// The state of one coroutine of a script.
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct StrandReport {
-    /// Its path from the project's folder.
+    /// The script's path from the project's folder.
     pub file: String,
-    /// The number and the text of the line at which it pauses, if it does.
+    /// The number and the text of the line at which the coroutine is paused, if it is paused.
     pub line: Option<(usize, String)>,
-    /// What it waits for, or that it has ended.
+    /// What the coroutine waits for, or a note that it has ended.
     pub status: String,
 }
 
@@ -57,20 +59,21 @@ pub struct StrandReport {
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct KeyReport {
-    /// The key.
+    /// The key's name.
     pub name: Name,
-    /// Its value, and the seconds since that was sensed. `None` until something has needed it.
+    /// The key's value, and the seconds since the value was sensed. `None` until something has needed the key.
     pub reading: Option<(Datum, f32)>,
 }
 
-/// A goal or an action.
+/// A goal or an action of an agent's plan.
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct PlanEntry {
-    /// Its name in the plan.
+    /// The name of the goal or the action in the plan.
     pub name: Name,
-    /// Whether the agent is at it now.
+    /// Whether the agent is working on this goal or action now.
     pub is_current: bool,
-    /// Each as it is written, with whether it held when its key was last sensed, if that ever was.
+    /// Each condition as it is written, with whether it held when its key was last sensed. The flag is `None` if the
+    /// key has never been sensed.
     pub conditions: Vec<(String, Option<bool>)>,
 }

@@ -7,46 +7,47 @@ use crate::base::Name;
 #[derive(Clone, Debug, Default, PartialEq)]
 #[non_exhaustive]
 pub struct Decision {
-    /// The simulated seconds at which it was made, or else begun.
+    /// The simulated time, in seconds, at which the decision was made, or at which it began if it is still open.
     pub time: f64,
-    /// `None` while evidence is still being gathered.
+    /// The reason for the choice, or `None` while evidence is still being gathered.
     pub why: Option<Reason>,
     /// The thing that was chosen, if any.
     pub at: Option<Name>,
-    /// Best first.
+    /// The targets that were scored, best first.
     pub candidates: Vec<Candidate>,
-    /// If it came to a `Ranked` pick.
+    /// The weighted draw, if the decision came to a `Ranked` pick.
     pub draw: Option<Draw>,
-    /// If it weighed its path first: the terms, and one trace, which ends at `bound` for the path
-    /// or at `-bound` for the surroundings.
+    /// The terms and the evidence, if the agent weighed its path first. The evidence has one trace, which ends at
+    /// `bound` for the path or at `-bound` for the surroundings.
     pub path: Option<(PathChoice, Evidence)>,
-    /// If it came to a `Race`: a trace for each candidate, and then one for idling.
+    /// The evidence, if the decision came to a `Race`. There is a trace for each candidate, and then a trace for
+    /// idling.
     pub race: Option<Evidence>,
 }
 
-/// A weighted draw.
+/// A weighted random draw.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Draw {
-    /// They add up to 1.
+    /// The probability of each outcome. The probabilities add up to 1.
     pub chances: [(Reason, f32); 5],
-    /// From 0 to 1: where it fell, with the chances laid end to end.
+    /// The random number that was drawn, from 0 to 1. With the chances laid end to end, it falls on the outcome.
     pub roll: f32,
 }
 
-/// How evidence grew until it was enough.
+/// How evidence grew until it reached the bound.
 ///
-/// It is worked out at once, so while a [`Decision`] is open the traces run on past the present.
+/// All the evidence is computed at once, so while a [`Decision`] is open the traces run on past the present.
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Evidence {
-    /// In simulated seconds.
+    /// The simulated time, in seconds, at which the traces start.
     pub start: f64,
-    /// Seconds from one value to the next.
+    /// The seconds from one value of a trace to the next.
     pub step: f32,
-    /// The value that decides.
+    /// The value that a trace must reach to end the decision.
     pub bound: f32,
-    /// Each begins with 0.
+    /// The evidence for each option, step by step. Each trace begins with 0.
     pub traces: Vec<Vec<f32>>,
 }
 
@@ -56,7 +57,10 @@ impl Evidence {
     }
 
     pub(crate) fn note(&mut self, step: f32, bound: f32, values: impl IntoIterator<Item = f32>) {
-        (self.step, self.bound) = (step, bound);
-        self.traces.iter_mut().zip(values).for_each(|(trace, value)| trace.push(value));
+        self.step = step;
+        self.bound = bound;
+        for (trace, value) in self.traces.iter_mut().zip(values) {
+            trace.push(value);
+        }
     }
 }

@@ -12,9 +12,9 @@ use crate::config::Diagnostic;
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Event {
-    /// Simulated seconds since the start.
+    /// The simulated seconds since the start of play.
     pub time: f64,
-    /// What it was.
+    /// What happened.
     pub kind: EventKind,
 }
 
@@ -25,104 +25,107 @@ pub enum EventKind {
     /// An agent decided where to look, even if that is where it was looking.
     #[non_exhaustive]
     Look {
-        /// Who decided.
+        /// The agent that decided.
         agent: Name,
-        /// `None` for a bare point, or for nothing at all.
+        /// The thing that is looked at. `None` for a bare point, or for nothing at all.
         at: Option<Name>,
-        /// What decided it.
+        /// The reason for the look.
         why: Reason,
         /// What prompted a social look, a look in a pause of a conversation, or a look away.
         cue: Option<Cue>,
-        /// What it chose from, best first. Empty unless [`Options::explain`](crate::Options) is set.
+        /// The targets from which the agent chose, best first. The list is empty unless
+        /// [`Options::explain`](crate::Options) is set.
         candidates: Vec<Candidate>,
-        /// If it weighed its path first. Also only with [`Options::explain`](crate::Options).
+        /// The terms of the choice, if the agent weighed its path first. `None` unless
+        /// [`Options::explain`](crate::Options) is set.
         path: Option<PathChoice>,
     },
     /// A task started or ended.
     #[non_exhaustive]
     Task {
-        /// Who carries it out: an agent, or the target of a `move_to`.
+        /// The thing that carries the task out: an agent, or the target of a `move_to`.
         agent: Name,
-        /// The same as [`Task::id`](crate::Task::id).
+        /// The task's [`Task::id`](crate::Task::id).
         id: u64,
         /// The name of the script function that makes such a task.
         task: Cow<'static, str>,
-        /// Its queue. A bundle or a sequence has none.
+        /// The layer on which the task is queued. A bundle or a sequence has no layer.
         layer: Option<TaskLayer>,
-        /// The state that it has just reached.
+        /// The state that the task has just reached.
         state: TaskState,
-        /// Why it failed or was cancelled.
+        /// Why the task failed or was cancelled.
         reason: Option<String>,
     },
-    /// A sensor ran. Only with [`Options::report_senses`](crate::Options).
+    /// A sensor ran. This event is reported only with [`Options::report_senses`](crate::Options).
     #[non_exhaustive]
     Sense {
-        /// `None` for a global key.
+        /// The agent whose key was sensed, or `None` for a global key.
         agent: Option<Name>,
-        /// The key that it senses.
+        /// The key that was sensed.
         key: Name,
-        /// A number, a thing, a vector or nothing.
+        /// The key's value: a number, a thing, a vector or nothing.
         value: Datum,
     },
     /// An agent's mood changed.
     #[non_exhaustive]
     Mood {
-        /// Whose it is.
+        /// The agent whose mood changed.
         agent: Name,
-        /// The personality that it now looks about with, or `None` for its own.
+        /// The personality that the agent's gaze now uses, or `None` for the agent's own personality.
         mood: Option<Name>,
     },
     /// An agent found nothing to do for an unmet goal or, with [`Options::explain`](crate::Options), chose an action.
     #[non_exhaustive]
     Resolve {
-        /// Who resolved.
+        /// The agent that resolved its plan.
         agent: Name,
-        /// In the plan's order.
+        /// A report on each goal, in the plan's order.
         goals: Vec<GoalReport>,
     },
     /// One of a plan's actions started, with the walk to its target, or ended.
     #[non_exhaustive]
     Action {
-        /// Who carries it out.
+        /// The agent that carries the action out.
         agent: Name,
-        /// What it is for.
+        /// The goal that the action serves.
         goal: Name,
-        /// Its name in the plan.
+        /// The action's name in the plan.
         action: Name,
-        /// The state that it has just reached.
+        /// The state that the action has just reached.
         state: TaskState,
-        /// A thing, a vector or nothing.
+        /// The action's target: a thing, a vector or nothing.
         target: Datum,
-        /// Why it failed or was cancelled.
+        /// Why the action failed or was cancelled.
         reason: Option<String>,
     },
     /// An agent began to speak.
     #[non_exhaustive]
     Say {
-        /// Who speaks.
+        /// The agent that speaks.
         agent: Name,
-        /// What it says.
+        /// The text that the agent says.
         text: Name,
     },
     /// A script printed a line.
     #[non_exhaustive]
     Print {
-        /// `None` for the scene's script.
+        /// The agent whose script printed, or `None` for the scene's script.
         agent: Option<Name>,
-        /// What it printed.
+        /// The text that the script printed.
         text: String,
     },
     /// A file was saved.
     #[non_exhaustive]
     Reload {
-        /// Its path from the project's folder.
+        /// The file's path from the project's folder.
         file: String,
-        /// Whether it is now in effect.
+        /// Whether the saved version is now in effect.
         ok: bool,
     },
     /// A file was refused, or a script failed.
     Error(Diagnostic),
-    /// Files that are each sound do not fit together. They play, but [`Project::check`](crate::Project::check) lists it.
+    /// Files that are each valid do not fit together. The files play, but [`Project::check`](crate::Project::check)
+    /// lists the mismatch.
     Warning(Diagnostic),
 }
 
@@ -130,15 +133,15 @@ pub enum EventKind {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum TaskState {
-    /// Waiting for its turn, or for other tasks.
+    /// The task waits for its turn in its queue, or for other tasks.
     Queued,
-    /// Running.
+    /// The task is running.
     Started,
-    /// Ended well.
+    /// The task has ended successfully.
     Succeeded,
-    /// Could not be done.
+    /// The task could not be done.
     Failed,
-    /// Was called off.
+    /// The task was cancelled.
     Cancelled,
 }
 
@@ -147,7 +150,7 @@ impl TaskState {
     pub(crate) const ALL: [Self; 5] =
         [Self::Queued, Self::Started, Self::Succeeded, Self::Failed, Self::Cancelled];
 
-    /// As scripts and the event log spell it.
+    /// Returns the state's name, as scripts and the event log spell it.
     pub fn name(self) -> &'static str {
         match self {
             Self::Queued => "queued",
@@ -162,7 +165,7 @@ impl TaskState {
 const MAX_KEPT: usize = 200_000;
 const MAX_SPARE: usize = 8192;
 
-/// Seconds for which an event is kept however many there are. That is longer than any frame.
+/// The seconds for which an event is kept, however many events there are. This is longer than any frame.
 const ALWAYS_KEPT_SECONDS: f64 = 1.0;
 
 #[derive(Debug, Default)]
@@ -172,9 +175,10 @@ pub(crate) struct Events {
 }
 
 impl Events {
-    /// A game that has no use for events must not run out of memory.
+    /// Drops old events other than errors and warnings, so that a game that never drains the queue does not run out of
+    /// memory.
     pub(crate) fn forget_stale(&mut self, clock: Clock) {
-        // A crowd's first tick makes a hundred times the events of any other.
+        // A crowd's first tick makes a hundred times the events of any other tick, so that capacity is given back.
         if self.queue.is_empty() && self.queue.capacity() > MAX_SPARE {
             self.queue.shrink_to(MAX_SPARE);
         }

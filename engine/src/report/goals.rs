@@ -1,4 +1,4 @@
-//! How an agent's goals stood when it resolved.
+//! The state of an agent's goals when the agent resolved its plan.
 
 use crate::base::Name;
 
@@ -6,36 +6,37 @@ use crate::base::Name;
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct GoalReport {
-    /// The goal.
+    /// The goal's name.
     pub name: Name,
-    /// What became of it.
+    /// What the resolver found for the goal.
     pub state: GoalState,
-    /// What it was compared on, if there is a way to it.
+    /// The cost by which the goal was compared with others, if a chain of actions leads to the goal.
     pub cost: Option<f32>,
-    /// That way's actions, from the one that can be done now to the one that helps the goal.
+    /// The chain of actions that leads to the goal, from the action that can be done now to the action that helps the
+    /// goal.
     pub actions: Vec<Name>,
-    /// For a blocked goal: the condition that is unmet, and why no action can help it.
+    /// For a blocked goal, the condition that is unmet and why no action can help that condition.
     pub blocked_by: Option<String>,
 }
 
-/// What the resolver made of a goal.
+/// What the resolver found for a goal.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum GoalState {
-    /// All its conditions hold.
+    /// All the goal's conditions hold.
     Met,
-    /// The agent works towards it.
+    /// The agent works towards the goal.
     Chosen,
-    /// There is a way to it, but another goal's costs less.
+    /// A chain of actions leads to the goal, but another goal's chain costs less.
     Dearer,
-    /// No action that can be done now leads to it.
+    /// No action that can be done now leads to the goal.
     Blocked,
-    /// It is for idling, and there is something else to do.
+    /// The goal is for idling, and the agent has something else to do.
     Spare,
 }
 
 impl GoalState {
-    /// As the event log spells it.
+    /// Returns the state's name, as the event log spells it.
     pub fn name(self) -> &'static str {
         match self {
             Self::Met => "met",

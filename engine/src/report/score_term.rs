@@ -19,17 +19,17 @@ pub(crate) enum ScoreTerm {
 pub(crate) type PerTerm = [f32; ScoreTerm::ALL.len()];
 
 pub(crate) struct TermDef {
-    /// The name in the outputs, which is also that of the weight in a personality's `interest`.
+    /// The term's name in the outputs, which is also the name of its weight in a personality's `interest`.
     pub(crate) name: &'static str,
-    /// 1 for a term that adds interest, and -1 for a term that takes interest away.
+    /// The sign is 1 for a term that adds interest, and -1 for a term that takes interest away.
     pub(crate) sign: f32,
     pub(crate) default_weight: f32,
-    /// The help on the weight. A term without help has a weight that a personality cannot set.
+    /// The help text of the weight. A term without help has a weight that a personality cannot set.
     pub(crate) help: Option<&'static str>,
 }
 
 impl ScoreTerm {
-    /// In the order of the variants.
+    /// Every term, in the order of the variants.
     pub(crate) const ALL: [Self; 7] = [
         Self::Importance,
         Self::Distance,

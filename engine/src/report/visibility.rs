@@ -1,42 +1,42 @@
-//! What one agent makes of one target at this moment.
+//! Whether one agent can see one target at this moment, and how the target seems to move.
 
 use glam::Vec3;
 
 use crate::base::ThingId;
 
-/// See [`Simulation::appraise`](crate::Simulation::appraise).
+/// How one target appears to one agent, as [`Simulation::appraise`](crate::Simulation::appraise) returns it.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Appraisal {
-    /// Whether it could be picked, or else why not.
+    /// Whether the target could be picked, or else why not.
     pub visibility: Visibility,
-    /// Where the line from the eyes ends: on the target, or on what hides it.
+    /// Where the line of sight from the eyes ends: on the target, or on what hides the target.
     pub point: Vec3,
-    /// How it seems to move from there.
+    /// How the target seems to move, as seen from the agent's eyes.
     pub motion: MotionType,
 }
 
-/// The first test that a target fails, in the order in which a scan makes them.
+/// The first test that a target fails. The variants are in the order in which a scan makes the tests.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 #[non_exhaustive]
 pub enum Visibility {
-    /// It has `lookable: false`, or is being carried.
+    /// The target has `lookable: false`, or is being carried.
     NotLookable,
-    /// Its layer is not among the personality's `see_layers`.
+    /// The target's layer is not among the personality's `see_layers`.
     OnOtherLayer,
-    /// No part of it is in the box.
+    /// No part of the target is in the agent's view box.
     OutsideBox,
-    /// `max_targets_in_range` other visible targets are nearer.
+    /// The agent sees `max_targets_in_range` other targets that are nearer.
     CrowdedOut,
-    /// By this thing, or else by the ground or the game's own physics.
+    /// The target is hidden by this thing or, for `None`, by the ground or the game's own physics.
     Hidden(Option<ThingId>),
-    /// It is seen, but lies beyond a walker's `walking_angle`.
+    /// The target is seen, but lies beyond a walker's `walking_angle`.
     Aside,
-    /// It is seen, but head and eyes cannot turn so far.
+    /// The target is seen, but the head and eyes cannot turn so far.
     OutOfReach,
-    /// It is seen, but `likes` or `attend` keeps the eyes off it for some or all of the time.
+    /// The target is seen, but `likes` or `attend` keeps the eyes off it for some or all of the time.
     Disliked,
-    /// It fails none.
+    /// The target passes every test.
     Visible,
 }
 
@@ -44,23 +44,23 @@ pub enum Visibility {
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum MotionType {
-    /// None, or too slow to be seen.
+    /// The target is still, or too slow to be seen to move.
     #[default]
     Still,
-    /// It has just appeared.
+    /// The target has just appeared.
     Appearance,
-    /// It has just started to move.
+    /// The target has just started to move.
     Onset,
-    /// It has just turned or sped up.
+    /// The target has just turned or sped up.
     Change,
-    /// It moves steadily.
+    /// The target moves steadily.
     Continuous,
-    /// It has just stopped.
+    /// The target has just stopped.
     Offset,
 }
 
 impl MotionType {
-    /// In lower case.
+    /// Returns the variant's name in lower case.
     pub fn name(self) -> &'static str {
         match self {
             Self::Still => "still",

@@ -1,6 +1,7 @@
 //! Every task that the engine has: its [`Action`], and its row in the table of tasks.
 //!
-//! A new task needs a variant, a row and an arm of [`Action::parts`] here, and its steps in `step_list.rs`.
+//! A new task needs a variant, a row and an arm of [`Action::parts`] here, and its steps in `step_list.rs`. The
+//! compiler then asks whether the task is a group, in `group.rs`, and what it outputs, in `steps/outputs.rs`.
 
 use super::definition::{
     Argument, BodyUse, DefaultLayer, OPTIONAL_TIME, PLACE, Parameter, ParameterKind, PerformerKind, TIME,
@@ -16,23 +17,23 @@ use crate::navigation::SPEED;
 pub enum Action {
     /// Walks onto a point or marker, or up to any other thing.
     WalkTo(Place),
-    /// Keeps about this far behind a thing, until it is cancelled.
+    /// Keeps about this far behind a thing, until the task is cancelled.
     Follow(ThingId, f32),
     /// Walks to a random point within this radius of where the agent began.
     Wander(f32),
     /// Turns the body to face a place.
     TurnTo(Place),
-    /// Turns the body; positive is to its left.
+    /// Turns the body by this angle. A positive angle turns to the agent's left.
     TurnBy(f32),
     /// Does nothing for a time.
     Idle(f32),
-    /// Plays a built-in clip or one of the character's own: for a time, or else once.
+    /// Plays a built-in clip or one of the character's own clips, for a time or else once.
     Play(Name, Option<f32>),
     /// Points for a time, after turning round if the place is behind.
     PointAt(Place, f32),
     /// Takes an item that is within reach.
     PickUp(ThingId),
-    /// Puts a held item down in front.
+    /// Puts a held item down in front of the agent.
     Drop(ThingId),
     /// Walks to an item and takes it.
     Fetch(ThingId),
@@ -40,7 +41,7 @@ pub enum Action {
     Deliver(ThingId, Place),
     /// Walks to a seat and sits down.
     Sit(ThingId),
-    /// Gets up.
+    /// Gets up from a seat.
     Stand,
     /// Speaks a text for a time.
     Say(Name, f32),
@@ -50,20 +51,20 @@ pub enum Action {
     GazeOff,
     /// Switches automatic gaze on, and off when the time is up or the task is cancelled.
     GazeFor(f32),
-    /// Looks at a place for a time, wherever it is, even with gaze off.
+    /// Looks at a place for a time, wherever the place is, even with gaze off.
     LookAt(Place, f32),
     /// Plays one of the project's sequences.
     RunSequence(Name),
-    /// What [`Simulation::bundle`](crate::Simulation::bundle) makes.
+    /// Runs other tasks in turn. [`Simulation::bundle`](crate::Simulation::bundle) makes this action.
     Bundle,
     /// Moves a target, not an agent, straight to a place at this speed.
     MoveTo(Place, f32),
-    /// One of the [game's own](crate::Project::add_task), by its name and with its arguments.
+    /// Does one of the [game's own tasks](crate::Project::add_task), given by its name and its arguments.
     Host(Name, Vec<Datum>),
 }
 
 impl Action {
-    /// The action's row in the table, and its arguments in the order of the row's parameters.
+    /// Returns the action's row in the table, and the action's arguments in the order of the row's parameters.
     #[inline]
     pub(super) fn parts(&self) -> (&'static TaskDef, [Option<Argument<&Name>>; 2]) {
         use Argument::{Name, Number, Place, Thing};
@@ -102,7 +103,7 @@ impl Action {
 }
 
 /// The table of tasks. The RON reader, the script bindings, the range checks, the game's takeovers and the manual all
-/// walk it.
+/// read this table.
 pub(crate) const TASKS: &[&TaskDef] = &[
     &WALK_TO,
     &FOLLOW,
@@ -352,7 +353,7 @@ const MOVE_TO: TaskDef = TaskDef {
     ..TaskDef::DEFAULT
 };
 
-/// Bundles and the game's tasks take lists, so they are read apart from the table.
+/// The row for bundles. Bundles and the game's tasks take lists, so they are read apart from the table.
 pub(super) const BUNDLE: TaskDef = TaskDef {
     name: "bundle",
     title: "Bundle",

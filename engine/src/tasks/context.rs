@@ -9,7 +9,7 @@ use crate::base::{Clock, Name, ThingId};
 use crate::navigation::NavQuery;
 use crate::report::Events;
 
-/// What tasks work on.
+/// The parts of the simulation that tasks borrow while they start, run and end.
 pub(crate) struct TaskContext<'a> {
     pub(crate) world: &'a World,
     pub(crate) terrain: NavQuery<'a>,

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use hecs::World;
 
-use super::groups::Group;
+use super::group::Group;
 use super::modifier::Preconditions;
 use super::queue::Job;
 use super::{Task, TaskQueue};
@@ -12,7 +12,7 @@ use super::{Task, TaskQueue};
 const MAX_TASKS_NAMED: usize = 8;
 
 #[derive(Clone, Copy, PartialEq)]
-enum Link {
+enum WaitEdge {
     WaitsFor,
     QueuedBehind,
 }
@@ -21,29 +21,29 @@ enum Link {
 enum VisitState {
     Unvisited,
     OnPath,
-    /// It leads to no cycle.
+    /// The task leads to no cycle.
     Clear,
     Failed,
 }
 
-struct Node {
+struct WaitNode {
     task: Task,
     waits_for: Vec<u64>,
-    /// The nearest task before it in its queue that waits for something. Others end by themselves.
+    /// The nearest task ahead in the same queue that waits for something. The other tasks ahead end by themselves.
     behind: Option<u64>,
     mark: VisitState,
 }
 
-struct Graph(BTreeMap<u64, Node>);
+struct WaitGraph(BTreeMap<u64, WaitNode>);
 
-/// The tasks to fail, each with a reason that names its cycle.
+/// Returns the tasks that must fail, each with a reason that names the task's cycle.
 pub(super) fn find(world: &World, groups: &BTreeMap<u64, Group>) -> Vec<(Task, String)> {
-    let mut graph = Graph(BTreeMap::new());
+    let mut graph = WaitGraph(BTreeMap::new());
     for task_queue in &mut world.query::<&TaskQueue>() {
         graph.add(task_queue);
     }
-    for Group { task, terms, members, .. } in groups.values() {
-        graph.insert(task, terms, members, None);
+    for Group { task, preconditions, members, .. } in groups.values() {
+        graph.insert(task, preconditions, members, None);
     }
     let starts: Vec<u64> = graph.0.keys().copied().collect();
     let mut failures = Vec::new();
@@ -59,80 +59,89 @@ pub(super) fn find(world: &World, groups: &BTreeMap<u64, Group>) -> Vec<(Task, S
     failures
 }
 
-impl Graph {
+impl WaitGraph {
     fn add(&mut self, task_queue: &TaskQueue) {
         let mut jobs: Vec<&Job> = task_queue.queued.iter().collect();
-        jobs.sort_unstable_by_key(|job| (job.layer, job.turn()));
+        jobs.sort_unstable_by_key(|job| (job.layer, job.sort_key()));
         for queue in jobs.chunk_by(|a, b| a.layer == b.layer) {
             let mut behind = None;
             for job in queue {
-                self.insert(&job.task, &job.terms, &[], behind.filter(|_| !job.interrupts));
-                if job.holds_its_queue() {
+                self.insert(&job.task, &job.preconditions, &[], behind.filter(|_| !job.interrupts));
+                if job.blocks_its_queue() {
                     behind = Some(job.task.id());
                 }
             }
         }
     }
 
-    fn insert(&mut self, task: &Task, terms: &Preconditions, members: &[Task], behind: Option<u64>) {
-        let waits_for = terms.waits.iter().map(|(_, other)| other).chain(members).map(Task::id).collect();
-        self.0.insert(task.id(), Node { task: task.clone(), waits_for, behind, mark: VisitState::Unvisited });
+    fn insert(&mut self, task: &Task, preconditions: &Preconditions, members: &[Task], behind: Option<u64>) {
+        let waits_for =
+            preconditions.waits.iter().map(|(_, other)| other).chain(members).map(Task::id).collect();
+        self.0.insert(
+            task.id(),
+            WaitNode { task: task.clone(), waits_for, behind, mark: VisitState::Unvisited },
+        );
     }
 
     fn mark(&mut self, id: u64, mark: VisitState) {
-        self.0.entry(id).and_modify(|node| node.mark = mark);
+        if let Some(node) = self.0.get_mut(&id) {
+            node.mark = mark;
+        }
     }
 
     fn mark_of(&self, id: u64) -> VisitState {
         self.0.get(&id).map_or(VisitState::Clear, |node| node.mark)
     }
 
-    fn open_link(&self, id: u64) -> Option<(u64, Link)> {
+    fn next_open_edge(&self, id: u64) -> Option<(u64, WaitEdge)> {
         let node = self.0.get(&id)?;
-        // A failed task leaves its queue, and those behind it move up.
+        // A failed task leaves its queue, and the tasks behind it move up.
         let behind = std::iter::successors(node.behind, |id| self.0.get(id)?.behind)
             .find(|&id| self.mark_of(id) != VisitState::Failed);
-        let waits = node.waits_for.iter().map(|&id| (id, Link::WaitsFor));
+        let waits = node.waits_for.iter().map(|&id| (id, WaitEdge::WaitsFor));
         waits
-            .chain(behind.map(|id| (id, Link::QueuedBehind)))
+            .chain(behind.map(|id| (id, WaitEdge::QueuedBehind)))
             .find(|&(id, _)| matches!(self.mark_of(id), VisitState::Unvisited | VisitState::OnPath))
     }
 
-    /// Depth first, without recursion: a chain of waits may be thousands long.
-    fn cycle_from(&mut self, start: u64) -> Option<Vec<(Task, Link)>> {
-        let mut path: Vec<(u64, Link)> = Vec::new();
+    /// Returns a cycle that can be reached from `start`. The search is depth first and does not recurse, since a chain
+    /// of waits may be thousands of tasks long.
+    fn cycle_from(&mut self, start: u64) -> Option<Vec<(Task, WaitEdge)>> {
+        let mut path: Vec<(u64, WaitEdge)> = Vec::new();
         let mut current = Some(start).filter(|&id| self.mark_of(id) == VisitState::Unvisited)?;
         loop {
             self.mark(current, VisitState::OnPath);
-            let Some((next, link)) = self.open_link(current) else {
+            let Some((next, edge)) = self.next_open_edge(current) else {
                 self.mark(current, VisitState::Clear);
                 current = path.pop()?.0;
                 continue;
             };
-            path.push((current, link));
+            path.push((current, edge));
             if self.mark_of(next) == VisitState::OnPath {
-                path.iter().for_each(|&(id, _)| self.mark(id, VisitState::Unvisited));
+                for &(id, _) in &path {
+                    self.mark(id, VisitState::Unvisited);
+                }
                 let first = path.iter().position(|&(id, _)| id == next)?;
-                return Some(self.culprits(&path[first..]));
+                return Some(self.tasks_to_fail(&path[first..]));
             }
             current = next;
         }
     }
 
-    /// Leaves out tasks that only stand between two others in a queue.
-    fn culprits(&self, cycle: &[(u64, Link)]) -> Vec<(Task, Link)> {
-        let arrivals = cycle.iter().cycle().skip(cycle.len() - 1).map(|&(_, link)| link);
+    /// Returns the tasks of a cycle, without any task that only stands between two others in a queue.
+    fn tasks_to_fail(&self, cycle: &[(u64, WaitEdge)]) -> Vec<(Task, WaitEdge)> {
+        let arrivals = cycle.iter().cycle().skip(cycle.len() - 1).map(|&(_, edge)| edge);
         let steps = cycle.iter().zip(arrivals);
-        let involved =
-            steps.filter(|&(&(_, leaves), arrives)| leaves == Link::WaitsFor || arrives == Link::WaitsFor);
-        involved.filter_map(|(&(id, link), _)| Some((self.0.get(&id)?.task.clone(), link))).collect()
+        let involved = steps
+            .filter(|&(&(_, leaves), arrives)| leaves == WaitEdge::WaitsFor || arrives == WaitEdge::WaitsFor);
+        involved.filter_map(|(&(id, edge), _)| Some((self.0.get(&id)?.task.clone(), edge))).collect()
     }
 }
 
-fn describe(cycle: &[(Task, Link)]) -> String {
-    let steps = cycle.iter().take(MAX_TASKS_NAMED).enumerate().map(|(index, (task, link))| {
+fn describe(cycle: &[(Task, WaitEdge)]) -> String {
+    let steps = cycle.iter().take(MAX_TASKS_NAMED).enumerate().map(|(index, (task, edge))| {
         let which = if index == 0 { "" } else { ", which" };
-        let verb = if *link == Link::WaitsFor { "waits for" } else { "is queued behind" };
+        let verb = if *edge == WaitEdge::WaitsFor { "waits for" } else { "is queued behind" };
         format!("{task}{which} {verb} ")
     });
     let end = match cycle {

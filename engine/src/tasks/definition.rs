@@ -4,10 +4,13 @@ use std::borrow::Cow;
 
 use glam::Vec3;
 
-use super::{Action, DISTANCE};
+use super::Action;
 use crate::base::{Name, Place, SECONDS, ThingId};
 use crate::components::{Clip, TaskLayer};
 use crate::config::Number;
+
+/// The range, in metres, of a distance that a task, a sensor or a sound may name.
+pub(crate) const DISTANCE: Number = Number::between(0.0, 10_000.0);
 
 /// One kind of task.
 pub(crate) struct TaskDef {
@@ -31,7 +34,7 @@ pub(crate) struct TaskDef {
 }
 
 impl TaskDef {
-    /// An agent's task on the base layer that leaves the feet where they are.
+    /// The defaults of a row: an agent's task on the base layer that leaves the feet where they are.
     pub(super) const DEFAULT: Self = Self {
         name: "",
         title: "",
@@ -45,12 +48,12 @@ impl TaskDef {
         takes_within: false,
     };
 
-    /// The action for these arguments. `None` if they do not fit the parameters.
+    /// Returns the action for these arguments, or `None` if the arguments do not fit the parameters.
     pub(crate) fn action(&self, arguments: Vec<Argument<Name>>) -> Option<Action> {
         (self.build)(&mut Arguments(arguments.into_iter()))
     }
 
-    /// Each list of parameters with which the task can be called, the shortest first.
+    /// Returns each list of parameters with which the task can be called, the shortest first.
     #[cfg(any(feature = "script", test))]
     pub(crate) fn overloads(&self) -> impl Iterator<Item = &'static [Parameter]> + use<> {
         let all = self.parameters;
@@ -58,7 +61,7 @@ impl TaskDef {
         (required..=all.len()).map(move |count| &all[..count])
     }
 
-    /// A call as a script writes it, such as `follow(who, distance)`.
+    /// Returns a call as a script writes it, such as `follow(who, distance)`.
     #[cfg(any(feature = "script", test))]
     pub(crate) fn call(&self, parameters: &[Parameter]) -> String {
         let names: Vec<&str> = parameters.iter().map(|parameter| parameter.name).collect();
@@ -73,7 +76,7 @@ pub(crate) enum PerformerKind {
     Target,
 }
 
-/// The queue that a task goes into unless the modifier `layer` names another.
+/// The queue that a task goes into, unless the modifier `layer` names another queue.
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum DefaultLayer {
     Fixed(TaskLayer),
@@ -110,7 +113,7 @@ pub(crate) enum ParameterKind {
     Seconds {
         is_optional: bool,
     },
-    /// `what` names the number in the message for one that is out of range.
+    /// A number in `range`. `what` names the number in the error message for a value that is out of range.
     Number {
         what: &'static str,
         range: Number,
@@ -127,7 +130,7 @@ impl Parameter {
         matches!(self.kind, ParameterKind::Seconds { is_optional: true })
     }
 
-    /// For a number: its name in a message, and the values that it may have.
+    /// For a number, returns its name in an error message and the range of its values.
     pub(crate) fn range(&self) -> Option<(&'static str, Number)> {
         use ParameterKind::{Clip, Number, Place, Seconds, Sequence, Text, Thing};
         match self.kind {
@@ -166,7 +169,7 @@ pub(crate) enum Argument<N> {
 }
 
 impl<N> Argument<N> {
-    /// The place or the thing that the argument names.
+    /// Returns the place or the thing that the argument names.
     fn place(&self) -> Option<Place> {
         match *self {
             Self::Place(place) => Some(place),
@@ -176,7 +179,8 @@ impl<N> Argument<N> {
     }
 }
 
-/// The arguments from which an action is built. Each method takes the next one, if that has the method's type.
+/// The arguments from which an action is built. Each method takes the next argument, and returns it if it has the
+/// method's type.
 pub(super) struct Arguments(std::vec::IntoIter<Argument<Name>>);
 
 impl Arguments {
@@ -198,7 +202,7 @@ impl Arguments {
 }
 
 impl Action {
-    /// The name of the script function that queues the action.
+    /// Returns the name of the script function that queues the action.
     pub fn name(&self) -> &str {
         if let Self::Host(name, _) = self { name } else { self.def().name }
     }
@@ -215,7 +219,7 @@ impl Action {
         self.parts().1.into_iter().flatten()
     }
 
-    /// Each argument that is a number, with its parameter.
+    /// Returns each argument that is a number, with its parameter.
     pub(crate) fn numbers(&self) -> impl Iterator<Item = (&'static Parameter, f32)> {
         self.def().parameters.iter().zip(self.arguments()).filter_map(|(parameter, argument)| {
             if let Argument::Number(number) = argument { Some((parameter, number)) } else { None }
@@ -232,7 +236,8 @@ impl Action {
         }
     }
 
-    /// The same action with the next of `things` in place of each thing that it names. A `None` keeps the thing.
+    /// Returns a copy of the action in which each thing is replaced by the next item of `things`. A `None` keeps the
+    /// thing.
     pub(super) fn with_things(&self, mut things: impl Iterator<Item = Option<ThingId>>) -> Self {
         if self.things().next().is_none() {
             return self.clone();
@@ -252,7 +257,7 @@ impl Action {
         self.parts().1.map(|argument| argument?.place()?.thing()).into_iter().flatten()
     }
 
-    /// Where the action leads: the last place or thing that it names.
+    /// Returns where the action leads, which is the last place or thing that it names.
     pub(super) fn place(&self) -> Option<Place> {
         self.arguments().filter_map(|argument| argument.place()).last()
     }
@@ -261,7 +266,7 @@ impl Action {
         if let Place::Point(point) = self.place()? { Some(point) } else { None }
     }
 
-    /// How long the action lasts, if it was given a time.
+    /// Returns the seconds for which the action lasts, if it was given a time.
     pub(crate) fn seconds(&self) -> Option<f32> {
         let time =
             self.numbers().find(|(parameter, _)| matches!(parameter.kind, ParameterKind::Seconds { .. }));

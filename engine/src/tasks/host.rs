@@ -8,7 +8,7 @@ use hecs::{Entity, World};
 use super::action::{BUNDLE, TASKS};
 use super::definition::BodyUse;
 use super::queue::Job;
-use super::step_list::STAND_OFF;
+use super::step_list::{STAND_OFF, Step, StepList};
 use super::{Action, Task, TaskQueue};
 use crate::base::{AgentId, Name, Place, ThingId};
 use crate::components::TaskLayer;
@@ -20,17 +20,17 @@ use crate::spatial::Collider;
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Assignment {
-    /// For [`Simulation::finish`](crate::Simulation::finish).
+    /// The task, which the game passes to [`Simulation::finish`](crate::Simulation::finish).
     pub task: Task,
-    /// Who is to do it.
+    /// The agent that is to do the task.
     pub agent: AgentId,
-    /// What to do: the task's own action, or a walk that is one part of it.
+    /// What to do: the task's own action, or a walk that is one part of the task.
     pub action: Action,
-    /// Its queue. For a clip, this is the part of the body.
+    /// The layer on which the task runs. For a clip, the layer is the part of the body.
     pub layer: TaskLayer,
-    /// Where the place or the thing that the action names is now.
+    /// The current position of the place or the thing that the action names.
     pub goal: Option<Vec3>,
-    /// For a walk: the level metres from `goal` at which it has arrived.
+    /// For a walk, the horizontal distance from `goal`, in metres, at which the agent has arrived.
     pub within: f32,
     /// The task's `speed`, if it was given one. A walk otherwise has the agent's `walk_speed`.
     pub speed: Option<f32>,
@@ -39,31 +39,43 @@ pub struct Assignment {
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) enum Executor {
     Game,
-    /// The game is not there, so the task just takes this many seconds.
+    /// No game is attached, so the task just takes this many seconds.
     StandIn(f32),
 }
 
-/// By name: the game's own tasks, and the engine's that it has taken over.
+impl Executor {
+    /// Returns the one step that takes the place of the engine's own steps.
+    pub(super) fn step_list(self) -> StepList {
+        let step = match self {
+            Self::Game => Step::Host,
+            Self::StandIn(seconds) => Step::Hold(seconds),
+        };
+        StepList { steps: vec![step], step_state: None }
+    }
+}
+
+/// The executor of each task that the game carries out, by name: the game's own tasks, and the engine's tasks that the
+/// game has taken over.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct HostTasks(pub(crate) BTreeMap<Name, Executor>);
 
 impl HostTasks {
-    /// Whether the engine has a task of this name.
+    /// Returns whether the engine has a task of this name.
     pub(crate) fn is_engines(name: &str) -> bool {
         name == BUNDLE.name || TASKS.iter().any(|def| def.name == name)
     }
 
-    /// Whether the engine has a task of this name that is done with the body, and so can be taken over.
+    /// Returns whether the engine has a task of this name that is done with the body, and so can be taken over.
     pub(crate) fn can_be_taken_over(name: &str) -> bool {
         TASKS.iter().any(|def| def.name == name && def.body != BodyUse::None)
     }
 
-    /// The names of the game's own tasks.
+    /// Returns the names of the game's own tasks.
     pub(crate) fn own_names(&self) -> impl Iterator<Item = &str> {
         self.0.keys().map(Name::as_str).filter(|name| !Self::is_engines(name))
     }
 
-    /// The message for a name that is not one of the game's own tasks.
+    /// Returns an error message if `name` is not one of the game's own tasks.
     pub(crate) fn lacks(&self, name: &str) -> Option<String> {
         self.own_names().all(|own| own != name).then(|| {
             let help = suggest(name, self.own_names());
@@ -72,7 +84,8 @@ impl HostTasks {
         })
     }
 
-    /// `None` if the engine does it. Moving is handed over only for agents that the game moves.
+    /// Returns the action's executor, or `None` if the engine carries the action out. An action that moves the body is
+    /// handed over only for agents that the game moves.
     pub(crate) fn executor(&self, action: &Action, performer: ThingId, world: &World) -> Option<Executor> {
         let executor = self.0.get(action.name()).copied();
         executor.filter(|_| !action.moves_the_body() || is_hosted(performer, world))
@@ -96,9 +109,9 @@ pub(crate) fn assignments(world: &World) -> Vec<Assignment> {
 }
 
 fn assignment(agent: AgentId, job: &Job, walker: &Walker, world: &World) -> Option<Assignment> {
-    let action = match job.plan.errand() {
+    let action = match job.step_list.host_walk() {
         Some(place) => Action::WalkTo(place),
-        None => job.plan.is_with_host().then(|| job.task.action().clone())?,
+        None => job.step_list.is_with_host().then(|| job.task.action().clone())?,
     };
     let body = action.place().and_then(Place::thing).and_then(|thing| world.get::<&Collider>(thing.0).ok());
     let half_width = body.map(|body| body.shape.size().with_y(0.0).max_element() / 2.0);
@@ -119,8 +132,13 @@ fn assignment(agent: AgentId, job: &Job, walker: &Walker, world: &World) -> Opti
     })
 }
 
-/// Gives whether the game had only one walk of the task to do, so that the task goes on.
+/// Records that the game has finished a walk. Returns whether the walk was only one step of the task, so that the task
+/// goes on.
 pub(crate) fn note_arrival(task: &Task, world: &World) -> bool {
     let Some(mut task_queue) = TaskQueue::open(world, task.performer()) else { return false };
-    task_queue.running.iter_mut().find(|job| job.task == *task).is_some_and(|job| job.plan.end_errand())
+    task_queue
+        .running
+        .iter_mut()
+        .find(|job| job.task == *task)
+        .is_some_and(|job| job.step_list.end_host_walk())
 }

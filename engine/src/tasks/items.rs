@@ -8,10 +8,11 @@ use crate::base::ThingId;
 use crate::components::{EyeOffset, Posture, Target, Transform};
 use crate::spatial::{Collider, Space};
 
-/// Where a carrying hand is from the eyes, and how much higher each further item is, in eye heights.
+/// The offset of a carrying hand from the eyes, in eye heights.
 const HAND: Vec3 = Vec3::new(0.145, -0.36, 0.225);
+/// How much higher each further item in a hand is, in eye heights.
 const STACKING: f32 = 0.09;
-/// Metres ahead of the feet at which an item is put down.
+/// The metres ahead of the feet at which an item is put down.
 const PUT_AHEAD: f32 = 0.5;
 
 /// What agents can do with a target.
@@ -21,11 +22,11 @@ pub(crate) struct Uses {
     pub(crate) seat: bool,
 }
 
-/// The first item is in the right hand, the second in the left, and so on.
+/// The items that an agent holds. The first item is in the right hand, the second in the left, and so on.
 #[derive(Debug, Default)]
 pub(crate) struct Hands(pub(crate) Vec<ThingId>);
 
-/// Keeps held items in their hands.
+/// Moves each held item to its holder's hand.
 pub(crate) fn carry(world: &World) {
     for (entity, _, hands, eye_offset, posture) in world
         .query::<(hecs::Entity, &TasksAsleep, &mut Hands, &EyeOffset, &Posture)>()
@@ -47,14 +48,16 @@ pub(crate) fn carry(world: &World) {
     }
 }
 
-/// Moves an item out of whoever's hands it is in, and into those of `holder`.
+/// Takes an item out of its current holder's hands, and puts it into the hands of `holder`.
 pub(crate) fn set_holder(world: &World, item: ThingId, holder: Option<ThingId>) {
     let Ok(mut target) = world.get::<&mut Target>(item.0) else { return };
     let hands = |agent: Option<ThingId>| world.get::<&mut Hands>(agent?.0).ok();
     if let Some(mut hands) = hands(std::mem::replace(&mut target.holder, holder)) {
         hands.0.retain(|&held| held != item);
     }
-    holder.into_iter().for_each(|holder| TasksAsleep::wake(world, holder));
+    if let Some(holder) = holder {
+        TasksAsleep::wake(world, holder);
+    }
     if let Some(mut hands) = hands(holder) {
         hands.0.push(item);
     }
@@ -68,7 +71,8 @@ pub(super) fn set_down(world: &World, item: ThingId, base: Vec3) {
     }
 }
 
-/// On the floor or the table in front of an agent, or at its feet if a wall is there.
+/// Returns the point at which an agent puts an item down: on the floor or the table in front of the agent, or at its
+/// feet if a wall is there.
 pub(super) fn place_in_front(agent: Transform, space: &Space) -> Vec3 {
     let hands = agent.position + Vec3::Y;
     let ahead = hands + Quat::from_rotation_y(agent.yaw.to_radians()) * Vec3::Z * PUT_AHEAD;
@@ -76,13 +80,15 @@ pub(super) fn place_in_front(agent: Transform, space: &Space) -> Vec3 {
     floor.map_or(agent.position, |floor| ahead.with_y(floor))
 }
 
-/// For an agent that is being removed.
+/// Puts down every item that an agent holds, before the agent is removed.
 pub(crate) fn drop_everything(world: &World, agent: ThingId, space: &Space) {
     let held = world
         .query_one::<(&Hands, &Transform)>(agent.0)
         .get()
         .map(|(hands, transform)| (hands.0.clone(), *transform));
     if let Ok((items, transform)) = held {
-        items.into_iter().for_each(|item| set_down(world, item, place_in_front(transform, space)));
+        for item in items {
+            set_down(world, item, place_in_front(transform, space));
+        }
     }
 }

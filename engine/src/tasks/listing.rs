@@ -1,4 +1,4 @@
-//! An agent's unfinished tasks, in words.
+//! Describes an agent's unfinished tasks in words.
 
 use hecs::World;
 
@@ -10,27 +10,29 @@ use crate::report::{TaskReport, TaskState};
 
 impl Runner {
     pub(crate) fn list(&self, world: &World, performer: ThingId) -> Vec<TaskReport> {
-        let report = |task: &Task, terms: &Preconditions, layer, state| {
-            let open = terms.waits.iter().map(|(_, other)| other).filter(|other| !other.is_done());
+        let report = |task: &Task, preconditions: &Preconditions, layer, state| {
+            let open = preconditions.waits.iter().map(|(_, other)| other).filter(|other| !other.is_done());
             let waits_for = open.map(|other| mention(other, Some(performer), world)).collect();
             TaskReport { id: task.id(), call: call(task.action(), world), layer, state, waits_for }
         };
         let groups = self.groups.values().filter(|group| group.task.performer() == performer);
         let mut reports: Vec<_> =
-            groups.map(|group| report(&group.task, &group.terms, None, group.task.state())).collect();
+            groups.map(|group| report(&group.task, &group.preconditions, None, group.task.state())).collect();
         if let Ok(task_queue) = world.get::<&TaskQueue>(performer.0) {
             let mut queued: Vec<_> = task_queue.queued.iter().collect();
-            queued.sort_by_key(|job| job.turn());
+            queued.sort_by_key(|job| job.sort_key());
             let running = task_queue.running.iter().map(|job| (job, TaskState::Started));
             let jobs = running.chain(queued.into_iter().map(|job| (job, TaskState::Queued)));
-            reports.extend(jobs.map(|(job, state)| report(&job.task, &job.terms, Some(job.layer), state)));
+            reports.extend(
+                jobs.map(|(job, state)| report(&job.task, &job.preconditions, Some(job.layer), state)),
+            );
         }
         reports.sort_by_key(|report| report.layer);
         reports
     }
 }
 
-/// Says whose it is, unless it is the reader's own.
+/// Returns a task as a call, with its performer's name in front unless the performer is `reader`.
 pub(crate) fn mention(task: &Task, reader: Option<ThingId>, world: &World) -> String {
     let call = call(task.action(), world);
     if reader == Some(task.performer()) { call } else { format!("{}'s {call}", task.performer_name()) }

@@ -1,10 +1,11 @@
-//! Task queues, waits, the actions and sequences. Knows nothing of Rhai.
+//! Task queues, waits, the actions and sequences. This module knows nothing of Rhai.
 
 mod action;
 mod context;
 mod cycles;
 mod definition;
-mod groups;
+mod group;
+mod group_runner;
 mod host;
 mod items;
 mod listing;
@@ -20,15 +21,15 @@ pub use action::Action;
 #[cfg(any(feature = "script", test))]
 pub(crate) use action::TASKS;
 pub(crate) use context::TaskContext;
-pub(crate) use definition::PerformerKind;
 #[cfg(feature = "script")]
 pub(crate) use definition::{Argument, ParameterKind, TaskDef};
+pub(crate) use definition::{DISTANCE, PerformerKind};
 pub use host::Assignment;
 pub(crate) use host::{Executor, HostTasks, assignments, note_arrival};
 pub(crate) use items::{Hands, Uses, carry, drop_everything, set_holder};
 pub(crate) use listing::mention;
 pub use modifier::Modifier;
-pub(crate) use modifier::{DISTANCE, RATE, Refusal};
+pub(crate) use modifier::{RATE, Refusal};
 pub(crate) use queue::{MAX_TASKS, TaskQueue, TasksAsleep, blocker_of};
 pub(crate) use runner::Runner;
 pub(crate) use sequence::Sequence;

@@ -7,35 +7,33 @@ use crate::components::TaskLayer;
 use crate::config::Number;
 use crate::report::TaskState;
 
-/// Metres that a task, a sensor or a sound may name.
-pub(crate) const DISTANCE: Number = Number::between(0.0, 10_000.0);
-/// Whatever `speed` stands for.
+/// The range of the modifier `speed`, whichever unit the task gives it.
 pub(crate) const RATE: Number = Number::between(0.01, 1000.0);
 
 /// A change to a task that has not started.
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub enum Modifier {
-    /// It holds its queue until this task has ended, in whatever way.
+    /// The task blocks its queue until the given task has ended, in whatever way.
     WaitFor(Task),
-    /// The same, but it fails unless that task succeeded.
+    /// The task blocks its queue until the given task has ended, and fails unless the given task succeeded.
     Needs(Task),
-    /// Its queue.
+    /// The task is queued on this layer.
     Layer(TaskLayer),
-    /// Higher goes first. The default is 0.
+    /// The task's priority in its queue. A higher priority goes first, and the default is 0.
     Priority(i64),
-    /// It goes first, and the running task resumes after it.
+    /// The task goes first, and the task that was running resumes afterwards.
     Interrupt,
-    /// It fails if it has not ended this many seconds after its start.
+    /// The task fails if it has not ended this many seconds after its start.
     Timeout(f32),
-    /// Metres a second for a walk, degrees a second for a turn, a multiple for a clip.
+    /// The task's speed: metres a second for a walk, degrees a second for a turn, and a multiple for a clip.
     Speed(f32),
     /// A walk ends this many metres from its goal.
     Within(f32),
 }
 
 impl Modifier {
-    /// The name of the script function.
+    /// Returns the name of the script function that applies the modifier.
     pub(crate) fn name(&self) -> &'static str {
         match self {
             Self::WaitFor(_) => "wait_for",
@@ -66,7 +64,7 @@ pub(crate) enum Refusal {
     Started,
     Unsuited,
     TooMany,
-    /// Bundles may nest only so deep.
+    /// Bundles would nest more deeply than this limit allows.
     TooDeep(usize),
     Removed,
 }
@@ -75,11 +73,11 @@ pub(crate) enum Refusal {
 pub(super) enum Dependency {
     WaitsFor,
     Needs,
-    /// The one before it in a bundle.
+    /// The other task comes before this task in a bundle.
     Follows,
 }
 
-/// What every task has, whether it occupies a layer or stands for other tasks.
+/// The dependencies and the timeout that every task has, whether the task occupies a layer or stands for other tasks.
 #[derive(Debug, Default)]
 pub(super) struct Preconditions {
     pub(super) waits: Vec<(Dependency, Task)>,
@@ -87,12 +85,12 @@ pub(super) struct Preconditions {
 }
 
 impl Preconditions {
-    pub(super) fn is_held_up(&self) -> bool {
+    pub(super) fn is_waiting(&self) -> bool {
         self.waits.iter().any(|(_, task)| !task.is_done())
     }
 
-    /// How a task ends without starting, if what it depends on went wrong.
-    pub(super) fn let_down(&self) -> Option<Outcome> {
+    /// Returns the outcome with which a task ends without starting, if a task that it depends on did not succeed.
+    pub(super) fn dependency_failure(&self) -> Option<Outcome> {
         let mut wrong = self.waits.iter().filter(|(dependency, task)| {
             *dependency != Dependency::WaitsFor && task.state() != TaskState::Succeeded
         });

@@ -1,4 +1,4 @@
-//! One agent's queues.
+//! One agent's task queues.
 
 use std::cmp::Reverse;
 use std::sync::atomic::{AtomicBool, Ordering};
@@ -12,53 +12,56 @@ use crate::base::{ThingId, Tick};
 use crate::components::TaskLayer;
 use crate::report::TaskState;
 
-/// Unfinished tasks for one agent. Only a loop that never waits gets near it.
+/// The most unfinished tasks for one agent. Only a script loop that never waits gets near this limit.
 pub(crate) const MAX_TASKS: usize = 10_000;
 
 /// An unfinished task that occupies a layer.
 #[derive(Debug)]
 pub(super) struct Job {
     pub(super) task: Task,
-    pub(super) terms: Preconditions,
+    pub(super) preconditions: Preconditions,
     pub(super) layer: TaskLayer,
     pub(super) priority: i64,
-    /// When it joined the queue.
-    pub(super) ticket: u64,
+    /// A counter that orders the jobs by when they joined the queue.
+    pub(super) enqueue_order: u64,
     pub(super) interrupts: bool,
     pub(super) speed: Option<f32>,
     pub(super) within: Option<f32>,
-    /// Why it will fail when its turn comes.
+    /// The reason with which the task will fail when its turn comes.
     pub(super) fail_reason: Option<String>,
-    pub(super) plan: StepList,
+    pub(super) step_list: StepList,
 }
 
 impl Job {
-    /// The least goes first: interruptions, then what they interrupted, then the rest.
-    pub(super) fn turn(&self) -> impl Ord + use<> {
-        (!self.interrupts, self.task.started().is_none(), Reverse(self.priority), self.ticket)
+    /// Returns the key that orders a queue. The least key goes first: interruptions, then the tasks that they
+    /// interrupted, then the rest.
+    pub(super) fn sort_key(&self) -> impl Ord + use<> {
+        (!self.interrupts, self.task.started().is_none(), Reverse(self.priority), self.enqueue_order)
     }
 
-    /// An interruption that waits lets the queue go on until its moment comes.
-    pub(super) fn holds_its_queue(&self) -> bool {
-        !self.interrupts && self.terms.is_held_up()
+    /// Returns whether the task waits, and so blocks the tasks behind it. An interruption that waits lets the queue go
+    /// on until its wait is over.
+    pub(super) fn blocks_its_queue(&self) -> bool {
+        !self.interrupts && self.preconditions.is_waiting()
     }
 }
 
-/// What need not be done for a task queue in each tick. Most of a crowd is in the middle of a walk or a wait.
+/// A cache of which work a task queue can skip in each tick. Most of a crowd is in the middle of a walk or a wait.
 #[derive(Clone, Copy, Debug, Default)]
 pub(super) struct QueueSleep {
-    /// No queued task can start.
+    /// Whether it is known that no queued task can start.
     pub(super) is_settled: bool,
-    /// The running tasks have nothing to do before this tick, or before the legs stop if they wait for that.
+    /// The running tasks have nothing to do before this tick, or before the walker stops if `waits_for_walker` is set.
     pub(super) until: Tick,
-    pub(super) waits_for_legs: bool,
-    /// How many items it held when its cues were written, if they stay as they are.
-    pub(super) cued_holding: Option<u32>,
+    pub(super) waits_for_walker: bool,
+    /// The number of items that the agent held when its `TaskOutputs` were written. `None` if the outputs must be
+    /// written again.
+    pub(super) items_in_outputs: Option<u32>,
 }
 
-/// Whether nothing can happen to an agent's tasks or hands before its legs stop, so that neither need be read.
+/// Whether nothing can happen to an agent's tasks or hands before its walker stops, so that neither need be read.
 ///
-/// It is atomic only so that one agent's task can clear another's while all are being gone through.
+/// The flag is atomic only so that one agent's task can clear another agent's flag during a query over all agents.
 #[derive(Default)]
 pub(crate) struct TasksAsleep(AtomicBool);
 
@@ -68,7 +71,9 @@ impl TasksAsleep {
     }
 
     pub(super) fn set(asleep: Option<&Self>, is_asleep: bool) {
-        asleep.into_iter().for_each(|it| it.0.store(is_asleep, Ordering::Relaxed));
+        if let Some(asleep) = asleep {
+            asleep.0.store(is_asleep, Ordering::Relaxed);
+        }
     }
 
     pub(super) fn wake(world: &World, thing: ThingId) {
@@ -78,23 +83,24 @@ impl TasksAsleep {
 
 #[derive(Debug, Default)]
 pub(crate) struct TaskQueue {
-    /// Of every layer, in the order of their ids. Interrupted tasks are among them.
+    /// The queued jobs of every layer, in the order of their ids. Interrupted tasks are among these jobs.
     pub(super) queued: Vec<Job>,
     pub(super) running: Vec<Job>,
-    /// How many of its tasks have ended, so that whoever waits for one need not ask it in every tick.
+    /// The number of the queue's tasks that have ended, so that code that waits for a task need not poll the task in
+    /// every tick.
     pub(crate) ended: u64,
-    /// While nothing has been queued, changed, started or ended.
+    /// The work that can be skipped. It is reset whenever a task is queued, changed, started or ended.
     pub(super) queue_sleep: QueueSleep,
 }
 
 impl TaskQueue {
-    /// The one way to change a task queue from outside.
+    /// Wakes a task queue, and borrows it mutably. This is the only way to change a task queue from outside.
     pub(super) fn open(world: &World, performer: ThingId) -> Option<RefMut<'_, Self>> {
         TasksAsleep::wake(world, performer);
         world.get::<&mut Self>(performer.0).ok()
     }
 
-    pub(super) fn waits_only_for_legs(&self) -> bool {
+    pub(super) fn waits_only_for_walker(&self) -> bool {
         (self.queued.is_empty() || self.queue_sleep.is_settled)
             && (self.running.is_empty() || self.queue_sleep.until == Tick::NEVER)
     }
@@ -114,19 +120,19 @@ impl TaskQueue {
         index.filter(|&index| self.queued[index].task == *task)
     }
 
-    /// The index of the task whose turn is next on a layer, unless it waits.
+    /// Returns the index of the task whose turn is next on a layer, unless that task waits.
     pub(super) fn next_on(&self, layer: TaskLayer) -> Option<usize> {
-        let in_line = |job: &Job| job.layer == layer && !(job.interrupts && job.terms.is_held_up());
+        let in_line = |job: &Job| job.layer == layer && !(job.interrupts && job.preconditions.is_waiting());
         let (index, first) = self
             .queued
             .iter()
             .enumerate()
             .filter(|(_, job)| in_line(job))
-            .min_by_key(|(_, job)| job.turn())?;
-        (!first.terms.is_held_up()).then_some(index)
+            .min_by_key(|(_, job)| job.sort_key())?;
+        (!first.preconditions.is_waiting()).then_some(index)
     }
 
-    /// Takes out the task that can start now, and the running one that it displaces.
+    /// Removes and returns the job that can start now, and the running job that it displaces.
     pub(super) fn take_ready(&mut self, layer: TaskLayer) -> Option<(Job, Option<Job>)> {
         let running = self.running.iter().position(|job| job.layer == layer);
         let next = self.next_on(layer)?;
@@ -144,7 +150,8 @@ impl TaskQueue {
     }
 }
 
-/// Most agents have one task at a time, and a list would start with room for four.
+/// Gives an empty list room for exactly one job. Most agents have one task at a time, and a `Vec` would start with room
+/// for four.
 pub(super) fn grow(jobs: &mut Vec<Job>) -> &mut Vec<Job> {
     if jobs.capacity() == 0 {
         jobs.reserve_exact(1);
@@ -152,13 +159,14 @@ pub(super) fn grow(jobs: &mut Vec<Job>) -> &mut Vec<Job> {
     jobs
 }
 
-/// The task behind which a queued task stands in its queue.
+/// Returns the task that is running, or first in line, on the layer on which `task` is queued.
 pub(crate) fn blocker_of(task: &Task, world: &World) -> Option<Task> {
     let task_queue =
         (task.state() == TaskState::Queued).then(|| world.get::<&TaskQueue>(task.performer().0).ok())??;
     let layer = task_queue.queued[task_queue.find_queued(task)?].layer;
     let running = task_queue.running.iter().find(|job| job.layer == layer);
-    let first = running
-        .or_else(|| task_queue.queued.iter().filter(|job| job.layer == layer).min_by_key(|job| job.turn()));
+    let first = running.or_else(|| {
+        task_queue.queued.iter().filter(|job| job.layer == layer).min_by_key(|job| job.sort_key())
+    });
     first.map(|job| job.task.clone()).filter(|first| first != task)
 }

@@ -1,4 +1,4 @@
-//! Queues, starts and ends tasks. A task ends as it is taken out of its task queue or group, so only once.
+//! Queues, starts and ends tasks. A task ends as it is taken out of its task queue or group, so it ends only once.
 
 use std::collections::BTreeMap;
 use std::sync::Arc;
@@ -6,7 +6,7 @@ use std::sync::Arc;
 use hecs::{Entity, World};
 
 use super::context::TaskContext;
-use super::groups::Group;
+use super::group::{Group, GroupKind};
 use super::modifier::{Dependency, Preconditions};
 use super::queue::{Job, MAX_TASKS, QueueSleep, TaskQueue, TasksAsleep};
 use super::step_list::StepList;
@@ -45,19 +45,19 @@ impl TaskContext<'_> {
 #[derive(Default)]
 pub(crate) struct Runner {
     pub(crate) sequences: BTreeMap<Name, Arc<Sequence>>,
-    /// By the id of their task.
+    /// The bundles and running sequences, by the id of their task.
     pub(super) groups: BTreeMap<u64, Group>,
-    /// The groups that something may be about to happen to. A sequence in the middle of a round is not among them.
+    /// The ids of the groups that are checked in each update. A sequence in the middle of a round is not among them.
     pub(super) watched: Vec<u64>,
     followers: Followers,
     last_id: u64,
-    last_ticket: u64,
-    /// Only a new wait, or a change to the order of a queue, can close a cycle.
+    last_enqueue_order: u64,
+    /// Whether to search for cycles of waits. Only a new wait, or a change to the order of a queue, can close a cycle.
     pub(super) may_have_cycles: bool,
 }
 
 impl Runner {
-    /// Gives those before. A running sequence notices its new version by itself.
+    /// Replaces the sequences, and returns the old sequences. A running sequence notices its new version by itself.
     pub(crate) fn set_sequences(
         &mut self,
         sequences: BTreeMap<Name, Arc<Sequence>>,
@@ -79,29 +79,29 @@ impl Runner {
         }
         self.last_id += 1;
         let task = Task::new(self.last_id, performer, Name::clone(&name), action);
-        if matches!(task.action(), Action::RunSequence(_) | Action::Bundle) {
+        if GroupKind::of(task.action()).is_some() {
             self.groups.insert(task.id(), Group::new(task.clone()));
             self.watched.push(task.id());
         } else {
             task_queue.enqueue(Job {
                 task: task.clone(),
-                terms: Preconditions::default(),
+                preconditions: Preconditions::default(),
                 layer: task.action().default_layer(),
                 priority: 0,
-                ticket: self.next_ticket(),
+                enqueue_order: self.next_enqueue_order(),
                 interrupts: false,
                 speed: None,
                 within: None,
                 fail_reason: None,
-                plan: StepList::default(),
+                step_list: StepList::default(),
             });
         }
         Ok(task)
     }
 
-    pub(super) fn next_ticket(&mut self) -> u64 {
-        self.last_ticket += 1;
-        self.last_ticket
+    pub(super) fn next_enqueue_order(&mut self) -> u64 {
+        self.last_enqueue_order += 1;
+        self.last_enqueue_order
     }
 
     pub(crate) fn modify(&mut self, world: &World, task: &Task, modifier: &Modifier) -> Result<(), Refusal> {
@@ -112,9 +112,11 @@ impl Runner {
             return Err(Refusal::Unsuited);
         }
         match *modifier {
-            Modifier::WaitFor(ref other) => self.bind(world, task, Dependency::WaitsFor, other),
-            Modifier::Needs(ref other) => self.bind(world, task, Dependency::Needs, other),
-            Modifier::Timeout(seconds) => self.with_terms(world, task, |terms| terms.timeout = Some(seconds)),
+            Modifier::WaitFor(ref other) => self.add_dependency(world, task, Dependency::WaitsFor, other),
+            Modifier::Needs(ref other) => self.add_dependency(world, task, Dependency::Needs, other),
+            Modifier::Timeout(seconds) => {
+                self.with_preconditions(world, task, |preconditions| preconditions.timeout = Some(seconds))
+            }
             Modifier::Layer(layer) => self.with_jobs(world, task, &mut |job| job.layer = layer),
             Modifier::Priority(priority) => self.with_jobs(world, task, &mut |job| job.priority = priority),
             Modifier::Interrupt => self.with_jobs(world, task, &mut |job| job.interrupts = true),
@@ -130,25 +132,35 @@ impl Runner {
         Ok(())
     }
 
-    /// A bundle's first task waits with it.
-    pub(super) fn bind(&mut self, world: &World, task: &Task, dependency: Dependency, other: &Task) {
-        self.with_terms(world, task, |terms| terms.waits.push((dependency, other.clone())));
+    /// Makes `task` depend on `other`. If `task` is a bundle, the bundle's first task gets the dependency too.
+    pub(super) fn add_dependency(
+        &mut self,
+        world: &World,
+        task: &Task,
+        dependency: Dependency,
+        other: &Task,
+    ) {
+        self.with_preconditions(world, task, |preconditions| {
+            preconditions.waits.push((dependency, other.clone()))
+        });
         if let Some(first) = self.groups.get(&task.id()).and_then(|group| group.members.first().cloned()) {
-            self.bind(world, &first, dependency, other);
+            self.add_dependency(world, &first, dependency, other);
         }
     }
 
-    fn with_terms(&mut self, world: &World, task: &Task, change: impl Fn(&mut Preconditions)) {
+    fn with_preconditions(&mut self, world: &World, task: &Task, change: impl Fn(&mut Preconditions)) {
         match self.groups.get_mut(&task.id()) {
-            Some(group) => change(&mut group.terms),
-            None => self.with_jobs(world, task, &mut |job| change(&mut job.terms)),
+            Some(group) => change(&mut group.preconditions),
+            None => self.with_jobs(world, task, &mut |job| change(&mut job.preconditions)),
         }
     }
 
-    /// The task's own job, or those of all in its bundle.
+    /// Applies `change` to the task's own job or, for a group, to the jobs of all its members.
     pub(super) fn with_jobs(&self, world: &World, task: &Task, change: &mut dyn FnMut(&mut Job)) {
         if let Some(group) = self.groups.get(&task.id()) {
-            group.members.iter().for_each(|member| self.with_jobs(world, member, change));
+            for member in &group.members {
+                self.with_jobs(world, member, change);
+            }
         } else if let Some(mut task_queue) = TaskQueue::open(world, task.performer())
             && let Some(index) = task_queue.find_queued(task)
         {
@@ -157,7 +169,7 @@ impl Runner {
         }
     }
 
-    /// Does nothing to a task that has ended.
+    /// Ends a task with `outcome`. Does nothing to a task that has already ended.
     pub(crate) fn end(&mut self, context: &mut TaskContext<'_>, task: &Task, outcome: Outcome) {
         if self.groups.get(&task.id()).is_some_and(|group| group.task == *task) {
             return self.end_group(context, task.id(), outcome);
@@ -183,10 +195,10 @@ impl Runner {
         task_queue.iter().flat_map(|task_queue| task_queue.tasks()).chain(groups).cloned().collect()
     }
 
-    /// Starts every task that can start, then tells gaze and body what the running ones want.
+    /// Starts every task that can start, then writes the `TaskOutputs` that gaze and body read.
     pub(crate) fn start_tasks(&mut self, context: &mut TaskContext<'_>) {
         let world = context.world;
-        // A task that ends as it starts may release one whose agent has already had its turn.
+        // A task that ends as it starts may release a task whose agent has already had its turn.
         let mut any_ended = true;
         while any_ended {
             any_ended = self.update_groups(context);
@@ -215,30 +227,30 @@ impl Runner {
             .iter()
             .filter(|(_, asleep, ..)| !TasksAsleep::is(Some(asleep)))
         {
-            if task_queue.queue_sleep.cued_holding != Some(hands.0.len() as u32) {
+            if task_queue.queue_sleep.items_in_outputs != Some(hands.0.len() as u32) {
                 write_outputs(task_queue, hands, task_outputs, world);
                 *no_outputs = NoTaskOutputs::of(task_outputs);
                 let stays =
                     task_queue.running.is_empty() || task_queue.queue_sleep.until > context.clock.now();
-                task_queue.queue_sleep.cued_holding = stays.then_some(hands.0.len() as u32);
+                task_queue.queue_sleep.items_in_outputs = stays.then_some(hands.0.len() as u32);
             }
-            TasksAsleep::set(Some(asleep), hands.0.is_empty() && task_queue.waits_only_for_legs());
+            TasksAsleep::set(Some(asleep), hands.0.is_empty() && task_queue.waits_only_for_walker());
         }
     }
 
-    /// Moves running tasks on, and ends those whose time is up or whose goal is reached.
+    /// Advances the running tasks, and ends each task whose time is up or whose goal is reached.
     pub(crate) fn finish_tasks(&mut self, context: &mut TaskContext<'_>) {
         let world = context.world;
         for (entity, task_queue, asleep, move_state) in
             &mut world.query::<(Entity, &mut TaskQueue, Option<&TasksAsleep>, Option<&MoveState>)>()
         {
-            let are_legs_busy = move_state.is_some_and(|move_state| move_state.is_busy);
-            if are_legs_busy && TasksAsleep::is(asleep) {
+            let is_walker_busy = move_state.is_some_and(|move_state| move_state.is_busy);
+            if is_walker_busy && TasksAsleep::is(asleep) {
                 continue;
             }
-            let QueueSleep { until, waits_for_legs, .. } = task_queue.queue_sleep;
+            let QueueSleep { until, waits_for_walker, .. } = task_queue.queue_sleep;
             if !task_queue.running.is_empty()
-                && (until <= context.clock.now() || (waits_for_legs && !are_legs_busy))
+                && (until <= context.clock.now() || (waits_for_walker && !is_walker_busy))
             {
                 TasksAsleep::set(asleep, false);
                 Performer { context, me: ThingId(entity), task_queue, followers: &mut self.followers }

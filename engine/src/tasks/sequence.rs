@@ -21,7 +21,7 @@ static CALLS: LazyLock<Vec<(&str, &[&str])>> = LazyLock::new(|| {
     calls.chain([(BUNDLE.title, &["tasks"][..]), (HOST.title, &["task", "with"])]).collect()
 });
 
-/// The name of a parameter in a sequence file, as in `Follow(who: "ada", distance: 2)`.
+/// Returns the name of a parameter in a sequence file, as in `Follow(who: "ada", distance: 2)`.
 fn field_name(parameter: &Parameter) -> &'static str {
     if let ParameterKind::Sequence = parameter.kind { "name" } else { parameter.name }
 }
@@ -30,20 +30,20 @@ fn field_name(parameter: &Parameter) -> &'static str {
 pub(crate) struct Sequence {
     pub(super) repeat: bool,
     pub(super) steps: Vec<SequenceStep>,
-    /// The sequences that it runs.
+    /// The other sequences that this sequence runs.
     pub(crate) others: Vec<Reference>,
-    /// The things that it names.
+    /// The things that the sequence names.
     pub(crate) things: Vec<Reference>,
-    /// The clips that it plays.
+    /// The clips that the sequence plays.
     pub(crate) clips: Vec<Reference>,
-    /// The game's tasks that it names.
+    /// The game's tasks that the sequence names.
     pub(crate) host_tasks: Vec<Reference>,
 }
 
 #[derive(Debug, PartialEq)]
 pub(super) struct SequenceStep {
     pub(super) step_def: StepDef,
-    /// Indices of steps.
+    /// The indices of the steps for which this step waits.
     pub(super) waits_for: Vec<usize>,
     pub(super) needs: Vec<usize>,
     pub(super) modifiers: Vec<Modifier>,
@@ -51,10 +51,10 @@ pub(super) struct SequenceStep {
 
 #[derive(Debug, PartialEq)]
 pub(super) struct StepDef {
-    /// Its things are blanks, which `names` fill in as each round is queued.
+    /// The step's action. Its things are placeholders, which are looked up from `names` as each round is queued.
     pub(super) action: Action,
     pub(super) names: Vec<Name>,
-    /// Of a bundle.
+    /// The members, if the action is a bundle.
     pub(super) parts: Vec<StepDef>,
 }
 
@@ -89,8 +89,8 @@ impl Sequence {
             let items = fields.take(field).and_then(Value::list).unwrap_or_default();
             items.into_iter().filter_map(|item| step_index(item, names)).collect()
         });
-        type Reader = fn(Value<'_>) -> Option<Modifier>;
-        let readers: [(&str, Reader); 6] = [
+        type ModifierReader = fn(Value<'_>) -> Option<Modifier>;
+        let readers: [(&str, ModifierReader); 6] = [
             ("layer", |value| value.one_of("layer", &TaskLayer::ALL, TaskLayer::name).map(Modifier::Layer)),
             ("priority", |value| {
                 value.parse().or_else(|| value.expected("a whole number")).map(Modifier::Priority)
@@ -116,7 +116,8 @@ impl Sequence {
 
     fn read_step_def(&mut self, value: Value<'_>) -> Option<StepDef> {
         let (title, mut fields) = value.call(&CALLS)?;
-        let (mut parts, known_things) = (Vec::new(), self.things.len());
+        let mut parts = Vec::new();
+        let known_things = self.things.len();
         let action = if let Some(def) = TASKS.iter().find(|def| def.title == title) {
             self.read_action(def, &mut fields)
         } else if title == HOST.title {
@@ -151,7 +152,8 @@ impl Sequence {
         def.action(arguments)
     }
 
-    /// A thing is noted by its name, and read as a blank handle that is filled in when the step is queued.
+    /// Reads one argument. A thing's name is recorded, and its handle is a placeholder that is filled in when the step
+    /// is queued.
     fn read_argument(&mut self, kind: ParameterKind, value: Value<'_>) -> Option<Argument<Name>> {
         let noted = |list: &mut Vec<Reference>, reference: Reference| {
             list.push(reference.clone());

@@ -2,21 +2,21 @@
 
 use glam::Vec3;
 
-use super::{Action, Executor};
+use super::Action;
 use crate::base::{Place, ThingId, Tick};
 
-/// Metres between an agent's middle and the thing that it walks up to, or puts an item on.
+/// The metres between an agent's middle and the thing that the agent walks up to, or puts an item on.
 pub(super) const STAND_OFF: f32 = 0.6;
-/// Seconds that it takes to reach for an item, or to put one down.
+/// The seconds that an agent takes to reach for an item, or to put an item down.
 pub(super) const REACH_SECONDS: f32 = 0.5;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(super) enum Step {
-    /// Only the host ends it.
+    /// Waits until the game ends the task.
     Host,
     Hold(f32),
     Play,
-    /// Holds an arm out.
+    /// Holds an arm out towards a place, for this many seconds.
     Reach(Place, f32),
     SetGaze(bool),
     Glide(Place, f32),
@@ -25,7 +25,7 @@ pub(super) enum Step {
     Wander(f32),
     Follow(ThingId, f32),
     Turn(Facing),
-    /// Gives way to any task that moves the agent.
+    /// Turns towards a place that is behind the agent. The turn is skipped if another task moves the agent.
     TurnIfBehind(Place),
     Handle(Handling),
 }
@@ -34,12 +34,12 @@ pub(super) enum Step {
 pub(super) enum Facing {
     Towards(Place),
     By(f32),
-    /// As one does after walking there.
+    /// The way that an agent faces after it has walked to this place.
     OnArrivalAt(Place),
     As(ThingId),
 }
 
-/// Steps that deal with an item or a seat. Those that a task turns out not to need end at once.
+/// The steps that deal with an item or a seat. A step that a task turns out not to need ends at once.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(super) enum Handling {
     CheckItem(ThingId),
@@ -53,31 +53,72 @@ pub(super) enum Handling {
     SitDown(ThingId),
 }
 
+/// When a step that has begun next needs to be advanced.
+#[derive(Clone, Copy)]
+pub(super) enum Wakeup {
+    EveryTick,
+    WhenWalkerStops,
+    /// The step has nothing to do until this many seconds after its start.
+    AfterSeconds(f32),
+}
+
 impl Step {
-    pub(super) fn uses_legs(self) -> bool {
-        matches!(
-            self,
+    pub(super) fn uses_walker(self) -> bool {
+        use Handling::{
+            CheckHeld, CheckItem, CheckReach, GoToItem, GoToSeat, LeaveOtherSeat, Put, SitDown, Take,
+        };
+        match self {
             Self::Walk(_)
-                | Self::Wander(_)
-                | Self::Follow(..)
-                | Self::Turn(_)
-                | Self::TurnIfBehind(_)
-                | Self::Handle(Handling::GoToItem(_) | Handling::GoToSeat(_))
-        )
+            | Self::Wander(_)
+            | Self::Follow(..)
+            | Self::Turn(_)
+            | Self::TurnIfBehind(_)
+            | Self::Handle(GoToItem(_) | GoToSeat(_)) => true,
+            Self::Host
+            | Self::Hold(_)
+            | Self::Play
+            | Self::Reach(..)
+            | Self::SetGaze(_)
+            | Self::Glide(..)
+            | Self::StandUp
+            | Self::Handle(
+                CheckItem(_) | CheckReach(_) | Take(_) | CheckHeld(_) | Put(..) | LeaveOtherSeat(_)
+                | SitDown(_),
+            ) => false,
+        }
+    }
+
+    pub(super) fn wakeup(self) -> Wakeup {
+        match self {
+            Self::Walk(Place::Point(_)) | Self::Wander(_) => Wakeup::WhenWalkerStops,
+            Self::Hold(seconds) => Wakeup::AfterSeconds(seconds),
+            Self::Host
+            | Self::Play
+            | Self::Reach(..)
+            | Self::SetGaze(_)
+            | Self::Glide(..)
+            | Self::StandUp
+            | Self::Walk(Place::Thing(_))
+            | Self::Follow(..)
+            | Self::Turn(_)
+            | Self::TurnIfBehind(_)
+            | Self::Handle(_) => Wakeup::EveryTick,
+        }
     }
 }
 
+/// The state of a step that has begun.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Begun {
-    pub(super) at: Tick,
-    /// Where the step's subject was when the agent last aimed for it.
+pub(super) struct StepState {
+    pub(super) started: Tick,
+    /// The position of the step's subject when the agent last aimed for that subject.
     pub(super) anchor: Vec3,
-    pub(super) errand: Errand,
+    pub(super) host_walk: HostWalk,
 }
 
-/// A step's walk, when it is the game that walks.
+/// The state of a step's walk, when the game does the walking.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(super) enum Errand {
+pub(super) enum HostWalk {
     None,
     To(Place),
     Done,
@@ -85,9 +126,9 @@ pub(super) enum Errand {
 
 #[derive(Debug, Default)]
 pub(super) struct StepList {
-    /// The current step is the last.
+    /// The steps that remain, in reverse order, so that the current step is the last.
     pub(super) steps: Vec<Step>,
-    pub(super) begun: Option<Begun>,
+    pub(super) step_state: Option<StepState>,
 }
 
 impl StepList {
@@ -135,22 +176,22 @@ impl StepList {
             Action::RunSequence(_) | Action::Bundle | Action::Host(..) => vec![Hold(0.0)],
         };
         steps.reverse();
-        Self { steps, begun: None }
+        Self { steps, step_state: None }
     }
 
-    pub(super) fn for_host(executor: Executor) -> Self {
-        let step = if let Executor::StandIn(seconds) = executor { Step::Hold(seconds) } else { Step::Host };
-        Self { steps: vec![step], begun: None }
+    pub(super) fn host_walk(&self) -> Option<Place> {
+        if let HostWalk::To(place) = self.step_state?.host_walk { Some(place) } else { None }
     }
 
-    pub(super) fn errand(&self) -> Option<Place> {
-        if let Errand::To(place) = self.begun?.errand { Some(place) } else { None }
-    }
-
-    /// Gives whether there was one.
-    pub(super) fn end_errand(&mut self) -> bool {
-        let begun = self.begun.as_mut().filter(|begun| begun.errand != Errand::None);
-        begun.map(|begun| begun.errand = Errand::Done).is_some()
+    /// Marks the game's walk as done. Returns whether the current step had such a walk.
+    pub(super) fn end_host_walk(&mut self) -> bool {
+        let Some(step_state) =
+            self.step_state.as_mut().filter(|step_state| step_state.host_walk != HostWalk::None)
+        else {
+            return false;
+        };
+        step_state.host_walk = HostWalk::Done;
+        true
     }
 
     pub(super) fn is_with_host(&self) -> bool {
@@ -159,10 +200,11 @@ impl StepList {
 
     pub(super) fn next(&mut self) {
         self.steps.pop();
-        self.begun = None;
+        self.step_state = None;
     }
 
-    /// After an interruption, a task with a goal works towards it afresh. Others go on where they were.
+    /// Prepares the steps for resuming after an interruption. A task with a goal starts again, and other tasks go on
+    /// where they were.
     pub(super) fn start_over_if_needed(&mut self, action: &Action) {
         if self.is_with_host() || matches!(action, Action::Host(..)) {
             return;

@@ -1,4 +1,4 @@
-//! The handle by which a task is followed.
+//! The handle through which a task's state is read.
 
 use std::fmt;
 use std::sync::{Arc, OnceLock};
@@ -31,19 +31,19 @@ impl Outcome {
     }
 }
 
-/// A queued, running or ended task. Cheap to clone, and readable for as long as it is kept.
+/// A queued, running or ended task. The handle is cheap to clone, and readable for as long as it is kept.
 ///
 /// The outcome lives in the handle, so the simulation keeps nothing for tasks that have ended.
 #[derive(Clone, Debug)]
-pub struct Task(Arc<Shared>);
+pub struct Task(Arc<TaskData>);
 
 #[derive(Debug)]
-struct Shared {
+struct TaskData {
     id: u64,
     performer: ThingId,
     performer_name: Name,
     action: Action,
-    /// The id of the running sequence of which it is a step.
+    /// The id of the running sequence of which the task is a step.
     sequence: OnceLock<u64>,
     started: OnceLock<Tick>,
     outcome: OnceLock<Outcome>,
@@ -51,7 +51,7 @@ struct Shared {
 
 impl Task {
     pub(super) fn new(id: u64, performer: ThingId, performer_name: Name, action: Action) -> Self {
-        Self(Arc::new(Shared {
+        Self(Arc::new(TaskData {
             id,
             performer,
             performer_name,
@@ -62,22 +62,22 @@ impl Task {
         }))
     }
 
-    /// Counts up from 1 in the order in which a simulation's tasks are queued.
+    /// Returns the task's id. Ids count up from 1 in the order in which a simulation's tasks are queued.
     pub fn id(&self) -> u64 {
         self.0.id
     }
 
-    /// The agent that carries it out, or the target that it moves.
+    /// Returns the agent that carries the task out, or the target that the task moves.
     pub fn performer(&self) -> ThingId {
         self.0.performer
     }
 
-    /// What it does.
+    /// Returns what the task does.
     pub fn action(&self) -> &Action {
         &self.0.action
     }
 
-    /// How far it has got.
+    /// Returns how far the task has got.
     pub fn state(&self) -> TaskState {
         match self.0.outcome.get() {
             Some(outcome) => outcome.state(),
@@ -86,12 +86,12 @@ impl Task {
         }
     }
 
-    /// Whether it has ended, in whatever way.
+    /// Returns whether the task has ended, in whatever way.
     pub fn is_done(&self) -> bool {
         self.0.outcome.get().is_some()
     }
 
-    /// Why it failed or was cancelled.
+    /// Returns why the task failed or was cancelled.
     pub fn reason(&self) -> Option<&str> {
         self.0.outcome.get()?.reason()
     }

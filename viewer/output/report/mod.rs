@@ -1,4 +1,4 @@
-//! `--report`: one page that needs nothing else, and runs no script.
+//! Writes the HTML page for `--report`. The page needs no other file, and runs no script.
 
 mod map;
 mod overlooked;
@@ -17,11 +17,13 @@ use crate::timeline::Timeline;
 use map::Trails;
 use overlooked::Survey;
 
-/// Of agents with a section of their own, and of lines of output.
+/// The most agents that get a section of their own.
 const MAX_AGENTS: usize = 24;
+/// The most lines of output that the page shows.
 const MAX_LINES: usize = 200;
-/// Seconds between the samples of a small scene. Larger ones wait as long again for each so many agents.
+/// The seconds between the samples of a small scene.
 const SAMPLING: f64 = 0.2;
+/// A larger scene waits another `SAMPLING` seconds between samples for each this many agents.
 const AGENTS_A_STEP: usize = 200;
 
 const NOTHING: Color = Color([213, 216, 221]);
@@ -49,12 +51,12 @@ impl Report {
         }
     }
 
-    /// Call after each tick.
+    /// Samples the trails and the targets' visibility, if a sample is due. Call this after each tick.
     pub(super) fn sample(&mut self, playback: &Playback) {
         let simulation = playback.stage.simulation();
         if simulation.time() >= self.next_sample {
-            let (things, agents): (Vec<_>, Vec<_>) =
-                (simulation.things().collect(), simulation.agents().collect());
+            let things: Vec<_> = simulation.things().collect();
+            let agents: Vec<_> = simulation.agents().collect();
             self.trails.sample(&agents);
             self.survey.sample(simulation, &things, &agents);
             self.next_sample =
@@ -63,10 +65,13 @@ impl Report {
     }
 
     pub(super) fn page(&self, playback: &Playback, summary: &Summary) -> String {
-        let (simulation, mut palette) = (playback.stage.simulation(), Palette::default());
+        let simulation = playback.stage.simulation();
+        let mut palette = Palette::default();
         let things: BTreeMap<Name, _> =
             simulation.things().map(|thing| (thing.name.clone(), thing)).collect();
-        let (seconds, agents, everyone) = (simulation.time(), summary.agents().count(), summary.everyone());
+        let seconds = simulation.time();
+        let agents = summary.agents().count();
+        let everyone = summary.everyone();
         let overlooked = self.survey.overlooked(&everyone);
         let page = html! {
             (DOCTYPE)
@@ -93,7 +98,7 @@ impl Report {
                                 (name) " "
                                 span.dim { (simulation.find_agent(name).and_then(|it| simulation.agent(it).ok()).map_or("removed".into(), |it| it.personality)) }
                             }
-                            @if let Some(story) = self.timeline.story(name) { (timeline::draw(story, shares, seconds, &mut palette)) }
+                            @if let Some(agent_timeline) = self.timeline.of_agent(name) { (timeline::draw(agent_timeline, shares, seconds, &mut palette)) }
                         }
                     }
                     @if agents > MAX_AGENTS { p.dim { "These are the first " (MAX_AGENTS) " of " (agents) " agents." } }

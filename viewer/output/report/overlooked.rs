@@ -1,4 +1,4 @@
-//! The targets that nobody looked at, and how near each came to it.
+//! The targets that nobody looked at, and how near each target came to being looked at.
 
 use std::collections::BTreeMap;
 
@@ -9,13 +9,15 @@ use crate::output::describe_visibility;
 use crate::output::summary::Shares;
 use crate::timeline::Subject;
 
-/// The nearest so many agents are asked about a target, and so many targets in one sample.
+/// The number of agents, nearest first, for which a target's visibility is tested.
 const MAX_ASKED: usize = 12;
+/// The most targets that are tested in one sample.
 const MAX_SAMPLED: usize = 500;
 const MAX_LISTED: usize = 100;
 
-/// The most of a scan's tests that a target has passed for anyone, and the nearest that it was when it did.
-struct Chance {
+/// The furthest that a target has got through a scan's tests for any agent, and the least distance at which it got so
+/// far.
+struct BestSighting {
     visibility: Visibility,
     agent: Name,
     metres: f32,
@@ -24,9 +26,9 @@ struct Chance {
 
 #[derive(Default)]
 pub(super) struct Survey {
-    /// `None` for a target that nobody has been asked about.
-    chances: BTreeMap<Name, Option<Chance>>,
-    /// Counts the targets that have been sampled, so that in a large scene they take turns.
+    /// Each target's best sighting, or `None` for a target that has not been tested for any agent.
+    sightings: BTreeMap<Name, Option<BestSighting>>,
+    /// Counts the targets that have been sampled, so that the targets of a large scene take turns.
     turn: usize,
 }
 
@@ -34,28 +36,30 @@ impl Survey {
     pub(super) fn sample(&mut self, simulation: &Simulation, things: &[ThingState], agents: &[AgentState]) {
         let mut open: Vec<_> = things.iter().filter(|thing| thing.kind == ThingKind::Target).collect();
         open.retain(|thing| {
-            let chance = self.chances.entry(thing.name.clone()).or_default();
-            chance.as_ref().is_none_or(|chance| chance.visibility != Visibility::Visible)
+            let sighting = self.sightings.entry(thing.name.clone()).or_default();
+            sighting.as_ref().is_none_or(|sighting| sighting.visibility != Visibility::Visible)
         });
-        let (mut agents, count): (Vec<_>, _) = (agents.iter().collect(), open.len().min(MAX_SAMPLED));
+        let mut agents: Vec<_> = agents.iter().collect();
+        let count = open.len().min(MAX_SAMPLED);
         for thing in open.iter().cycle().skip(self.turn % open.len().max(1)).take(count) {
             let metres = |agent: &AgentState| agent.pose.eyes.distance(thing.position);
             if agents.len() > MAX_ASKED {
                 agents.select_nth_unstable_by(MAX_ASKED, |a, b| metres(a).total_cmp(&metres(b)));
             }
-            let best = self.chances.entry(thing.name.clone()).or_default();
+            let best = self.sightings.entry(thing.name.clone()).or_default();
             for agent in agents.iter().take(MAX_ASKED) {
                 let Ok(visibility) = simulation.appraise(agent.id, thing.id).map(|it| it.visibility) else {
                     continue;
                 };
-                let (agent, metres) = (agent.name.clone(), metres(agent));
+                let metres = metres(agent);
+                let agent = agent.name.clone();
                 if best
                     .as_ref()
                     .is_none_or(|it| (rank(visibility), -metres) > (rank(it.visibility), -it.metres))
                 {
                     let cause =
                         describe_visibility(visibility, thing, |id| Some(simulation.thing(id).ok()?.name));
-                    *best = Some(Chance { visibility, agent, metres, cause });
+                    *best = Some(BestSighting { visibility, agent, metres, cause });
                 }
             }
         }
@@ -63,9 +67,11 @@ impl Survey {
     }
 
     pub(super) fn overlooked(&self, looks: &Shares) -> Markup {
-        let missed = self.chances.iter().filter(|&(name, _)| looks.of(&Subject::Thing(name.clone())) == 0.0);
-        let (passed_over, unseen): (Vec<_>, Vec<_>) = missed
-            .partition(|(_, chance)| chance.as_ref().is_some_and(|it| it.visibility >= Visibility::Aside));
+        let missed =
+            self.sightings.iter().filter(|&(name, _)| looks.of(&Subject::Thing(name.clone())) == 0.0);
+        let (passed_over, unseen): (Vec<_>, Vec<_>) = missed.partition(|(_, sighting)| {
+            sighting.as_ref().is_some_and(|it| it.visibility >= Visibility::Aside)
+        });
         html! {
             section {
                 h2 { "Targets that nobody saw" }
@@ -78,20 +84,20 @@ impl Survey {
     }
 }
 
-/// What hides it makes no difference.
+/// Returns the key by which visibilities are compared. Which thing hides a target makes no difference.
 fn rank(visibility: Visibility) -> Visibility {
     if let Visibility::Hidden(_) = visibility { Visibility::Hidden(None) } else { visibility }
 }
 
-fn table(rows: &[(&Name, &Option<Chance>)]) -> Markup {
+fn table(rows: &[(&Name, &Option<BestSighting>)]) -> Markup {
     html! {
-        table { @for (name, chance) in rows.iter().take(MAX_LISTED) { tr { td { (name) } td { (explain(chance.as_ref())) } } } }
+        table { @for (name, sighting) in rows.iter().take(MAX_LISTED) { tr { td { (name) } td { (explain(sighting.as_ref())) } } } }
         @if rows.len() > MAX_LISTED { p.dim { "And " (rows.len() - MAX_LISTED) " more." } }
     }
 }
 
-fn explain(chance: Option<&Chance>) -> String {
-    let Some(Chance { visibility, agent, metres, cause }) = chance else {
+fn explain(sighting: Option<&BestSighting>) -> String {
+    let Some(BestSighting { visibility, agent, metres, cause }) = sighting else {
         return "No agent was asked about it.".into();
     };
     match visibility {

@@ -1,4 +1,5 @@
-//! One agent along time: a row for each thing that it looked at, with its share, and for each layer of tasks.
+//! One agent's timeline: a row for each thing that the agent looked at, with its share, and a row for each layer of
+//! tasks.
 
 use std::fmt::Display;
 
@@ -10,13 +11,14 @@ use crate::colors::{Palette, color_of_task};
 use crate::output::summary::Shares;
 use crate::timeline::{AgentTimeline, Span, round_step};
 
-/// In the drawing's units, which are about pixels.
+/// The timeline's width in SVG units, which are about pixels. The other lengths here are in SVG units too.
 const WIDTH: f64 = 1080.0;
 const LABELS: f64 = 130.0;
 const SHARES: f64 = 130.0;
 const ROW: f64 = 19.0;
 const LETTER: f64 = 7.0;
-/// Of spans that end within this of each other only the first is drawn, so that a long run makes no huge page.
+/// Of spans that end within this many SVG units of each other only the first is drawn, so that a long run does not make
+/// a huge page.
 const FINEST: f64 = 0.6;
 
 #[derive(Clone, Copy)]
@@ -30,10 +32,17 @@ impl Axis {
     }
 }
 
-pub(super) fn draw(story: &AgentTimeline, shares: &Shares, seconds: f64, palette: &mut Palette) -> Markup {
-    let (axis, step, rows) = (Axis { seconds }, round_step(seconds / 10.0), shares.rows());
+pub(super) fn draw(
+    agent_timeline: &AgentTimeline,
+    shares: &Shares,
+    seconds: f64,
+    palette: &mut Palette,
+) -> Markup {
+    let axis = Axis { seconds };
+    let step = round_step(seconds / 10.0);
+    let rows = shares.rows();
     let top_of = |index: usize| ROW * index as f64 + if index < rows.len() { 0.0 } else { ROW / 2.0 };
-    let bottom = top_of(rows.len() + story.tasks.len());
+    let bottom = top_of(rows.len() + agent_timeline.tasks.len());
     let greatest = rows.iter().map(|row| row.share).fold(1e-9, f64::max);
     html! {
         svg viewBox=(format!("0 0 {WIDTH} {}", bottom + 18.0)) role="img" aria-label="Timeline" {
@@ -43,7 +52,7 @@ pub(super) fn draw(story: &AgentTimeline, shares: &Shares, seconds: f64, palette
             }
             @for (index, row) in rows.iter().enumerate() {
                 @let color = row.subject.and_then(|subject| palette.color(subject)).unwrap_or(NOTHING);
-                @let own = story.looks.iter().filter(|look| {
+                @let own = agent_timeline.looks.iter().filter(|look| {
                     rows.iter().map(|it| it.subject).find(|&it| it == Some(&look.what.subject)).flatten() == row.subject
                 });
                 g transform=(format!("translate(0 {})", top_of(index))) {
@@ -53,10 +62,10 @@ pub(super) fn draw(story: &AgentTimeline, shares: &Shares, seconds: f64, palette
                     rect x=(WIDTH - SHARES + 56.0) y="4" width=(format!("{:.1}", (SHARES - 56.0) * row.share / greatest)) height="10" rx="2" fill=(hex(color)) {}
                 }
             }
-            @for (index, (layer, deeds)) in story.tasks.iter().enumerate() {
+            @for (index, (layer, task_spans)) in agent_timeline.tasks.iter().enumerate() {
                 g transform=(format!("translate(0 {})", top_of(rows.len() + index))) {
                     text.dim y="13" { "tasks: " (layer.name()) }
-                    (spans(deeds.iter(), axis, |deed| (color_of_task(deed.state), &deed.task)))
+                    (spans(task_spans.iter(), axis, |task_span| (color_of_task(task_span.state), &task_span.task)))
                 }
             }
         }
@@ -66,13 +75,18 @@ pub(super) fn draw(story: &AgentTimeline, shares: &Shares, seconds: f64, palette
 fn spans<'a, T: Display + 'a>(
     spans: impl Iterator<Item = &'a Span<T>>,
     axis: Axis,
-    looks_of: impl Fn(&'a T) -> (Color, &'a str),
+    style_of: impl Fn(&'a T) -> (Color, &'a str),
 ) -> Markup {
     let mut free_from = 0.0;
     let drawn = spans.filter_map(|span| {
-        let (left, right) = (axis.x(span.start), axis.x(span.end.unwrap_or(axis.seconds)));
-        (right >= free_from).then(|| free_from = right.max(left + FINEST) + FINEST)?;
-        Some((span, left, (right - left - FINEST).max(FINEST), looks_of(&span.what)))
+        let left = axis.x(span.start);
+        let right = axis.x(span.end.unwrap_or(axis.seconds));
+        if right >= free_from {
+            free_from = right.max(left + FINEST) + FINEST;
+            Some((span, left, (right - left - FINEST).max(FINEST), style_of(&span.what)))
+        } else {
+            None
+        }
     });
     html! {
         @for (span, left, width, (color, label)) in drawn {

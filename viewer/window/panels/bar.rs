@@ -32,7 +32,7 @@ pub fn show(ui: &mut Ui, state: &mut UiState) {
             .on_hover_text("T")
             .clicked()
         {
-            state.take_up(Tool::Throw);
+            state.toggle_tool(Tool::Throw);
         }
         ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
             state.shows_help ^= ui.add(Button::new("Help  (H)").selected(state.shows_help)).clicked();
@@ -46,7 +46,8 @@ pub fn show(ui: &mut Ui, state: &mut UiState) {
 }
 
 fn pick_scene(ui: &mut Ui, state: &mut UiState) {
-    let (playback, mut chosen) = (&state.session.playback, None);
+    let playback = &state.session.playback;
+    let mut chosen = None;
     ComboBox::from_id_salt("scene")
         .selected_text(&playback.title)
         .width(130.0)
@@ -59,5 +60,7 @@ fn pick_scene(ui: &mut Ui, state: &mut UiState) {
                 }
             }
         });
-    chosen.iter().for_each(|scene| state.open(scene));
+    if let Some(scene) = chosen {
+        state.open(&scene);
+    }
 }

@@ -5,7 +5,7 @@ use kiss3d::egui::{Align2, Context, Label, Rect, Slider, SliderClamping};
 use super::widgets::{aside, floating};
 use crate::window::theme::PANEL;
 use crate::window::ui_state::UiState;
-use crate::workbench::{Frame, Intervention};
+use crate::workbench::{Frame, ManualEdit};
 
 const WIDTH: f32 = 226.0;
 
@@ -14,8 +14,9 @@ pub fn show(context: &Context, scene: Rect, state: &mut UiState, frame: &Frame) 
     else {
         return;
     };
-    let (before, mut lookable) = (thing.importance.unwrap_or(1.0), thing.lookable);
-    floating(context, "card", (scene, Align2::LEFT_TOP), PANEL, |ui| {
+    let before = thing.importance.unwrap_or(1.0);
+    let mut lookable = thing.lookable;
+    floating(context, "card", scene, Align2::LEFT_TOP, PANEL, |ui| {
         ui.set_width(WIDTH);
         ui.add(Label::new(thing.name.as_str()).truncate());
         aside(ui, format!("at: ({:.2}, {:.2}, {:.2})", thing.position.x, thing.position.y, thing.position.z));
@@ -28,10 +29,10 @@ pub fn show(context: &Context, scene: Rect, state: &mut UiState, frame: &Frame) 
                 .text("importance"),
         );
         if importance != before {
-            state.session.intervene(Intervention::Importance(thing.name.clone(), importance));
+            state.session.apply_edit(ManualEdit::Importance(thing.name.clone(), importance));
         }
         if ui.checkbox(&mut lookable, "lookable").changed() {
-            state.session.intervene(Intervention::Lookable(thing.name.clone(), lookable));
+            state.session.apply_edit(ManualEdit::Lookable(thing.name.clone(), lookable));
         }
         aside(ui, "Drag it to move it. This is not saved.");
     });

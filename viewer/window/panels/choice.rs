@@ -9,12 +9,13 @@ use crate::colors::Palette;
 use crate::window::theme::{ACCENT, DARK, DIM, INK, RAISED, SMALL, WELL};
 use crate::workbench::{Stack, Stacks, leaders};
 
-/// There is always room for as many, so that what is below does not jump at each decision.
+/// The number of rows of candidates. The room is always reserved, so that the widgets below do not jump at each
+/// decision.
 const ROWS: usize = 6;
 const ROW: f32 = 18.0;
 const NAME_WIDTH: f32 = 92.0;
 const SUM_WIDTH: f32 = 38.0;
-/// In the order of the terms.
+/// The colour of each score term, in the order of the terms.
 const TERM_COLORS: [Color32; 7] = [
     Color32::from_rgb(108, 164, 222),
     Color32::from_rgb(150, 140, 190),
@@ -43,22 +44,27 @@ pub fn show(ui: &mut Ui, decision: &Decision, now: f64, palette: &mut Palette) {
         ui.set_min_height(ROW * ROWS as f32);
         ui.spacing_mut().item_spacing.y = 0.0;
         for (candidate, stack) in shown.iter().zip(&stacks.each) {
-            bar(ui, candidate, (stack, &stacks), decision.at.as_ref() == Some(&candidate.name));
+            bar(ui, candidate, stack, &stacks, decision.at.as_ref() == Some(&candidate.name));
         }
     });
     legend(ui, &stacks);
-    decision.draw.iter().filter(|_| !shown.is_empty()).for_each(|draw| strip(ui, draw));
+    if let Some(draw) = &decision.draw
+        && !shown.is_empty()
+    {
+        strip(ui, draw);
+    }
     traces::show(ui, decision, now, palette);
 }
 
-fn bar(ui: &mut Ui, candidate: &Candidate, (stack, all): (&Stack, &Stacks), is_chosen: bool) {
+fn bar(ui: &mut Ui, candidate: &Candidate, stack: &Stack, all: &Stacks, is_chosen: bool) {
     let (row, response) = ui.allocate_exact_size(vec2(ui.available_width(), ROW), Sense::hover());
     let (name, rest) = row.split_left_right_at_x(row.left() + NAME_WIDTH);
-    let (room, ink) = (rest.with_max_x(rest.right() - SUM_WIDTH), if is_chosen { ACCENT } else { INK });
+    let room = rest.with_max_x(rest.right() - SUM_WIDTH);
+    let text_color = if is_chosen { ACCENT } else { INK };
     if is_chosen {
         ui.painter().rect_filled(row, 3.0, RAISED);
     }
-    write_in(ui, name, &candidate.name, ink);
+    write_in(ui, name, &candidate.name, text_color);
     let x = |value: f32| room.left() + room.width() * all.share_along(value);
     for part in &stack.parts {
         let area = Rect::from_x_y_ranges(x(part.from)..=x(part.to), room.shrink(3.0).y_range());
@@ -66,13 +72,12 @@ fn bar(ui: &mut Ui, candidate: &Candidate, (stack, all): (&Stack, &Stacks), is_c
     }
     ui.painter().vline(x(0.0), row.y_range(), Stroke::new(1.0, INK));
     let sum = format!("{:.*}", all.decimals, stack.sum);
-    ui.painter().text(row.right_center() - vec2(3.0, 0.0), Align2::RIGHT_CENTER, sum, SMALL, ink);
+    ui.painter().text(row.right_center() - vec2(3.0, 0.0), Align2::RIGHT_CENTER, sum, SMALL, text_color);
     response.on_hover_ui(|ui| {
         ui.label(candidate.name.as_str());
-        stack
-            .parts
-            .iter()
-            .for_each(|part| drop(ui.monospace(format!("{:>+7.2}  {}", part.value, part.term))));
+        for part in &stack.parts {
+            ui.monospace(format!("{:>+7.2}  {}", part.value, part.term));
+        }
     });
 }
 
@@ -93,7 +98,9 @@ fn legend(ui: &mut Ui, stacks: &Stacks) {
 fn strip(ui: &mut Ui, draw: &Draw) {
     heading(ui, "The chances, and where the draw fell");
     let (whole, _) = ui.allocate_exact_size(vec2(ui.available_width(), 26.0), Sense::hover());
-    let (area, mut before, mut listed) = (whole.with_min_y(whole.top() + 8.0), 0.0, Vec::new());
+    let area = whole.with_min_y(whole.top() + 8.0);
+    let mut before = 0.0;
+    let mut listed = Vec::new();
     let x = |share: f32| area.left() + area.width() * share;
     for &(reason, chance) in draw.chances.iter().filter(|(_, chance)| *chance > 0.0) {
         let part = Rect::from_x_y_ranges(x(before)..=x(before + chance), area.y_range());

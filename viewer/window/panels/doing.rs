@@ -17,13 +17,15 @@ pub fn show(ui: &mut Ui, insight: &Insight) {
     }
     for queue in insight.tasks.chunk_by(|a, b| a.layer == b.layer) {
         pair(ui, 66.0, RichText::new(layer_name(queue[0].layer)).color(DIM), |ui| {
-            queue.iter().take(MAX_IN_A_QUEUE).for_each(|report| task(ui, report));
+            for report in queue.iter().take(MAX_IN_A_QUEUE) {
+                task(ui, report);
+            }
             if queue.len() > MAX_IN_A_QUEUE {
                 aside(ui, format!("and {} more", queue.len() - MAX_IN_A_QUEUE));
             }
         });
     }
-    section(ui, "Scripts", &insight.strands, strand);
+    section(ui, "Scripts", &insight.strands, coroutine);
     section(ui, "Goals", &insight.goals, entry);
     section(ui, "Actions", &insight.actions, entry);
     section(ui, "Keys, with their age", &insight.keys, key);
@@ -32,7 +34,9 @@ pub fn show(ui: &mut Ui, insight: &Insight) {
 fn section<T>(ui: &mut Ui, title: &str, items: &[T], show: fn(&mut Ui, &T)) {
     if !items.is_empty() {
         heading(ui, title);
-        items.iter().for_each(|item| show(ui, item));
+        for item in items {
+            show(ui, item);
+        }
     }
 }
 
@@ -44,7 +48,7 @@ fn task(ui: &mut Ui, task: &TaskReport) {
     }
 }
 
-fn strand(ui: &mut Ui, StrandReport { file, line, status, .. }: &StrandReport) {
+fn coroutine(ui: &mut Ui, StrandReport { file, line, status, .. }: &StrandReport) {
     let number = line.as_ref().map(|(number, _)| format!(":{number}")).unwrap_or_default();
     ui.label(format!("{file}{number}"));
     if let Some((_, text)) = line {

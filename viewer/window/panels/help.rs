@@ -1,4 +1,4 @@
-//! The help on keys.
+//! The panel that lists the keys.
 
 use kiss3d::egui::{Align2, Context, Rect, RichText, Ui};
 
@@ -11,7 +11,7 @@ pub fn show(context: &Context, scene: Rect, state: &UiState) {
     if !state.shows_help {
         return;
     }
-    floating(context, "help", (scene, Align2::CENTER_CENTER), WELL, |ui| {
+    floating(context, "help", scene, Align2::CENTER_CENTER, WELL, |ui| {
         ui.spacing_mut().item_spacing.x = 10.0;
         ui.set_width(890.0_f32.min(scene.width() - 40.0));
         ui.columns(3, |columns| {
@@ -32,6 +32,8 @@ pub fn show(context: &Context, scene: Rect, state: &UiState) {
 
 fn section<'a>(ui: &mut Ui, title: &str, keys: impl Iterator<Item = (&'a str, &'a str)>) {
     ui.heading(title);
-    keys.for_each(|(key, does)| pair(ui, 78.0, RichText::new(key).color(ACCENT), |ui| drop(ui.label(does))));
+    for (key, does) in keys {
+        pair(ui, 78.0, RichText::new(key).color(ACCENT), |ui| drop(ui.label(does)));
+    }
     ui.add_space(8.0);
 }

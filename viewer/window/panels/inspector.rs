@@ -1,4 +1,4 @@
-//! The side panel: whom it is about, and its tabs.
+//! The side panel, with the selected agent's name and the tabs.
 
 use kiss3d::egui::{Button, Color32, Label, RichText, ScrollArea, Ui, vec2};
 

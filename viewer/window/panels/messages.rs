@@ -9,22 +9,26 @@ use crate::window::theme::{ALARM, AMBER, BAD, DIM, GOOD, INK, PANEL};
 use crate::window::ui_state::{Tool, UiState};
 use crate::workbench::{Frame, Notice, Tone};
 
-/// More are only counted, since each is laid out in every frame.
+/// The most problems that are listed. Further problems are only counted, since each listed problem is laid out in every
+/// frame.
 const MAX_PROBLEMS: usize = 20;
 
-/// Those that float over the scene. Gives what is left of it below the problems.
+/// Shows the messages that float over the scene. Returns the part of `scene` that is left below the problems.
 pub fn show(context: &Context, mut scene: Rect, state: &UiState, frame: &Frame) -> Rect {
-    let (session, problems) = (&state.session, state.session.playback.stage.problems());
+    let session = &state.session;
+    let problems = state.session.playback.stage.problems();
     if !problems.is_empty() {
-        let taken = floating(context, "problems", (scene, Align2::LEFT_TOP), ALARM, |ui| {
+        let taken = floating(context, "problems", scene, Align2::LEFT_TOP, ALARM, |ui| {
             list_problems(ui, scene, &problems)
         });
         scene.min.y = taken.bottom();
     }
     if session.notices.fresh().next().is_some() {
-        floating(context, "notices", (scene, Align2::LEFT_BOTTOM), PANEL, |ui| {
+        floating(context, "notices", scene, Align2::LEFT_BOTTOM, PANEL, |ui| {
             ui.set_max_width(scene.width() * 0.55);
-            session.notices.fresh().for_each(|notice| drop(ui.add(Label::new(text_of(notice)).truncate())));
+            for notice in session.notices.fresh() {
+                ui.add(Label::new(text_of(notice)).truncate());
+            }
         });
     }
     let progress = (session.replay_progress().map(|share| (share, "replaying"))).or(session
@@ -38,7 +42,7 @@ pub fn show(context: &Context, mut scene: Rect, state: &UiState, frame: &Frame) 
         _ => (!session.is_live()).then(|| format!("{:.1} s ago", session.now() - frame.time)),
     };
     if progress.is_some() || hint.is_some() {
-        floating(context, "hint", (scene, Align2::RIGHT_TOP), PANEL, |ui| {
+        floating(context, "hint", scene, Align2::RIGHT_TOP, PANEL, |ui| {
             match progress {
                 Some((share, what)) => ui.add(ProgressBar::new(share).desired_width(200.0).text(what)),
                 None => ui.add(Label::new(RichText::new(hint.unwrap_or_default()).color(AMBER)).extend()),

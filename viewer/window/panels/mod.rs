@@ -1,4 +1,4 @@
-//! Lays the panels out round the scene. Each has a file, and what they say comes from `workbench`.
+//! Lays the panels out round the scene. Each panel has a file, and the panels' contents come from `workbench`.
 
 mod bar;
 mod card;
@@ -21,12 +21,12 @@ use super::ui_state::UiState;
 use super::{keys, labels, pointer, theme};
 use crate::workbench::Frame;
 
-/// In points.
+/// The height of the top bar. This and the other panels' sizes are in points.
 const BAR_HEIGHT: f32 = 34.0;
 const INSPECTOR_WIDTH: f32 = 348.0;
 const TIMELINE_HEIGHT: f32 = 172.0;
 
-/// Also takes the keys and the pointer, and aims the camera.
+/// Shows the panels, handles the keys and the pointer, and aims the camera.
 pub fn show(context: &Context, state: &mut UiState, frame: &Frame, real_seconds: f32) {
     keys::take_pressed(context, state, frame);
     let screen = context.content_rect();
@@ -41,7 +41,7 @@ pub fn show(context: &Context, state: &mut UiState, frame: &Frame, real_seconds:
 
     pointer::take(&root.interact(scene, Id::new("scene"), Sense::click_and_drag()), state, frame);
     state.camera.fit(flat(screen.size()), flat(scene.center().to_vec2()), flat(scene.size()));
-    state.camera.take_in(state.session.playback.stage.camera(), &frame.things);
+    state.camera.place_orbit(state.session.playback.stage.camera(), &frame.things);
     state.camera.aim(state.selected(frame), real_seconds);
     labels::draw(&root.painter_at(scene), state, frame);
     if has_panels {

@@ -1,4 +1,4 @@
-//! Looks and tasks along time. Dragging in it scrubs.
+//! The timeline of looks and tasks. Dragging in the timeline scrubs through time.
 
 use std::collections::VecDeque;
 use std::fmt::Display;
@@ -9,10 +9,10 @@ use lookalive_engine::{Color, Name};
 use super::widgets::write_in;
 use crate::colors::color_of_task;
 use crate::timeline::{Span, round_step};
-use crate::window::paint::{color_of_agent, ink};
+use crate::window::paint::{color_of_agent, to_color32};
 use crate::window::theme::{AMBER, DARK, DIM, INK, RAISED, SMALL, WELL};
 use crate::window::ui_state::UiState;
-use crate::workbench::{Frame, Lane, Stretch, lanes};
+use crate::workbench::{Frame, Lane, TimeRange, lanes};
 
 const ROW: f32 = 17.0;
 const NAMES: f32 = 150.0;
@@ -21,8 +21,8 @@ const LENGTHS: [(f64, &str); 4] = [(f64::INFINITY, "all"), (120.0, "2 min"), (30
 
 #[derive(Clone, Default)]
 struct State {
-    stretch: Stretch,
-    /// Whose row was last brought into view.
+    time_range: TimeRange,
+    /// The agent whose row was last scrolled into view.
     shown: Option<Name>,
 }
 
@@ -31,37 +31,41 @@ fn with_state<R>(ui: &Ui, work: impl FnOnce(&mut State) -> R) -> R {
 }
 
 pub fn choose_length(ui: &mut Ui) {
-    let mut wanted = with_state(ui, |state| state.stretch.wanted);
-    LENGTHS.into_iter().for_each(|(seconds, name)| drop(ui.selectable_value(&mut wanted, seconds, name)));
-    with_state(ui, |state| state.stretch.wanted = wanted);
+    let mut wanted = with_state(ui, |state| state.time_range.wanted);
+    for (seconds, name) in LENGTHS {
+        ui.selectable_value(&mut wanted, seconds, name);
+    }
+    with_state(ui, |state| state.time_range.wanted = wanted);
 }
 
-/// From time to the screen.
+/// Converts between simulated seconds and x on the screen.
 #[derive(Clone, Copy)]
 struct Axis {
     across: Rangef,
-    stretch: Stretch,
+    time_range: TimeRange,
     now: f64,
 }
 
 impl Axis {
     fn x(self, time: f64) -> f32 {
-        self.across.clamp(self.across.min + self.across.span() * self.stretch.share_of(time) as f32)
+        self.across.clamp(self.across.min + self.across.span() * self.time_range.share_of(time) as f32)
     }
 
     fn time(self, x: f32) -> f64 {
-        self.stretch.time_at(f64::from((x - self.across.min) / self.across.span()))
+        self.time_range.time_at(f64::from((x - self.across.min) / self.across.span()))
     }
 }
 
 pub fn show(ui: &mut Ui, state: &mut UiState, frame: &Frame) {
-    let (whole, now, selected) =
-        (ui.available_rect_before_wrap(), state.session.now(), state.session.selected.clone());
-    let (stretch, is_new) = with_state(ui, |state| {
-        state.stretch.hold(frame.time, now);
-        (state.stretch, std::mem::replace(&mut state.shown, selected.clone()) != selected)
+    let whole = ui.available_rect_before_wrap();
+    let now = state.session.now();
+    let selected = state.session.selected.clone();
+    let (time_range, is_new) = with_state(ui, |state| {
+        state.time_range.hold(frame.time, now);
+        (state.time_range, std::mem::replace(&mut state.shown, selected.clone()) != selected)
     });
-    let axis = Axis { across: Rangef::new(whole.left() + NAMES, whole.right() - SCROLL_BAR), stretch, now };
+    let axis =
+        Axis { across: Rangef::new(whole.left() + NAMES, whole.right() - SCROLL_BAR), time_range, now };
     ui.spacing_mut().item_spacing.y = 0.0;
     let mut scrubbed = ruler(ui, axis);
 
@@ -70,7 +74,8 @@ pub fn show(ui: &mut Ui, state: &mut UiState, frame: &Frame) {
     let own = lanes
         .iter()
         .position(|lane| matches!(lane, Lane::Looks(agent, _) if Some(&agent.name) == selected.as_ref()));
-    let (mut list, mut clicked) = (ScrollArea::vertical().auto_shrink(false), None);
+    let mut list = ScrollArea::vertical().auto_shrink(false);
+    let mut clicked = None;
     if let Some(index) = own.filter(|_| is_new) {
         list = list.vertical_scroll_offset(ROW * (index as f32 - 2.0).max(0.0));
     }
@@ -84,7 +89,7 @@ pub fn show(ui: &mut Ui, state: &mut UiState, frame: &Frame) {
                 Some((palette.color(&look.subject)?, look.subject.to_string()))
             };
             match *lane {
-                Lane::Looks(agent, story) => {
+                Lane::Looks(agent, agent_timeline) => {
                     ui.painter().rect_filled(
                         name,
                         3.0,
@@ -101,16 +106,24 @@ pub fn show(ui: &mut Ui, state: &mut UiState, frame: &Frame) {
                     if ui.interact(name, Id::new(("name", index)), Sense::click()).clicked() {
                         clicked = Some(agent.name.clone());
                     }
-                    story.iter().for_each(|story| spans(ui, &response, axis, &story.looks, &mut of_look));
+                    if let Some(agent_timeline) = agent_timeline {
+                        spans(ui, &response, axis, &agent_timeline.looks, &mut of_look);
+                    }
                 }
-                Lane::Earlier(story) => {
+                Lane::Earlier(agent_timeline) => {
                     write_in(ui, name, "    before the replay", DIM);
-                    spans(ui, &response, Axis { now: session.earlier_end, ..axis }, &story.looks, of_look);
+                    spans(
+                        ui,
+                        &response,
+                        Axis { now: session.earlier_end, ..axis },
+                        &agent_timeline.looks,
+                        of_look,
+                    );
                 }
-                Lane::Tasks(layer, deeds) => {
+                Lane::Tasks(layer, task_spans) => {
                     write_in(ui, name, &format!("    {}", layer.name()), DIM);
-                    spans(ui, &response, axis, deeds, |deed| {
-                        Some((color_of_task(deed.state), deed.task.to_string()))
+                    spans(ui, &response, axis, task_spans, |task_span| {
+                        Some((color_of_task(task_span.state), task_span.task.to_string()))
                     });
                 }
             }
@@ -123,17 +136,20 @@ pub fn show(ui: &mut Ui, state: &mut UiState, frame: &Frame) {
         whole.with_min_y(whole.top() + 8.0).y_range(),
         Stroke::new(2.0, color),
     );
-    scrubbed.into_iter().for_each(|x| session.scrub_to(axis.time(x)));
+    if let Some(x) = scrubbed {
+        session.scrub_to(axis.time(x));
+    }
     if clicked.is_some() {
         with_state(ui, |state| state.shown.clone_from(&clicked));
         session.selected = clicked;
     }
 }
 
-/// Gives where it is pressed.
+/// Draws the time ruler. Returns the pointer's x while the ruler is pressed.
 fn ruler(ui: &mut Ui, axis: Axis) -> Option<f32> {
     let (row, _) = ui.allocate_exact_size(vec2(ui.available_width(), 16.0), Sense::hover());
-    let (first, last) = (axis.time(axis.across.min), axis.time(axis.across.max));
+    let first = axis.time(axis.across.min);
+    let last = axis.time(axis.across.max);
     let step = round_step((last - first) / 12.0);
     for time in ((first / step).ceil() as u64..=(last / step) as u64).map(|count| count as f64 * step) {
         ui.painter().vline(
@@ -162,24 +178,27 @@ fn spans<T: Display>(
     track: &Response,
     axis: Axis,
     spans: &VecDeque<Span<T>>,
-    mut looks_of: impl FnMut(&T) -> Option<(Color, String)>,
+    mut style_of: impl FnMut(&T) -> Option<(Color, String)>,
 ) {
-    let (mut free_from, mut hovered) = (f32::MIN, None);
+    let mut free_from = f32::MIN;
+    let mut hovered = None;
     for span in spans {
         let across = Rangef::new(axis.x(span.start), axis.x(span.end.unwrap_or(axis.now)));
-        // Of many in one pixel, the first will do.
+        // Of many spans in one pixel, only the first needs to be drawn.
         if across.span() <= 0.0 || across.max < free_from {
             continue;
         }
         free_from = across.max + 1.0;
         hovered = track.hover_pos().filter(|pointer| across.contains(pointer.x)).map(|_| span).or(hovered);
-        let Some((color, label)) = looks_of(&span.what) else { continue };
+        let Some((color, label)) = style_of(&span.what) else { continue };
         let area = Rect::from_x_y_ranges(
             across.min..=(across.max - 1.0).max(across.min + 1.0),
             track.rect.shrink(1.5).y_range(),
         );
-        ui.painter().rect_filled(area, 2.0, ink(color));
+        ui.painter().rect_filled(area, 2.0, to_color32(color));
         write_in(ui, area, &label, DARK);
     }
-    hovered.into_iter().for_each(|span| drop(track.clone().on_hover_text_at_pointer(span.to_string())));
+    if let Some(span) = hovered {
+        track.clone().on_hover_text_at_pointer(span.to_string());
+    }
 }

@@ -1,4 +1,4 @@
-//! Evidence as it grows: between path and surroundings, and in the race.
+//! Plots evidence as it grows, both for the choice between path and surroundings and for the race.
 
 use kiss3d::egui::{Align2, Color32, Pos2, Rect, Sense, Shape, Stroke, Ui, pos2, vec2};
 use lookalive_engine::{Decision, Evidence};
@@ -6,13 +6,13 @@ use lookalive_engine::{Decision, Evidence};
 use super::widgets::{aside, heading};
 use crate::colors::Palette;
 use crate::timeline::Subject;
-use crate::window::paint::ink;
+use crate::window::paint::to_color32;
 use crate::window::theme::{ACCENT, DIM, RAISED, SMALL, WELL};
 
 const HEIGHT: f32 = 76.0;
-/// Points at the right for the names of the leaders.
+/// The width, in points, that is kept at the right for the names of the leaders.
 const NAMES: f32 = 78.0;
-/// Seconds along the plot, unless it took longer.
+/// The seconds that the plot spans, unless the decision took longer.
 const SHORTEST: f32 = 0.4;
 const MAX_TRACES: usize = 12;
 
@@ -24,8 +24,12 @@ pub fn show(ui: &mut Ui, decision: &Decision, now: f64, palette: &mut Palette) {
         let plot = Plot::new(ui, evidence, -evidence.bound, until);
         plot.level(ui, evidence.bound, "path");
         plot.level(ui, -evidence.bound, "surroundings");
-        evidence.traces.iter().for_each(|trace| _ = plot.trace(ui, trace, ACCENT));
-        let (slope, since, distraction) = (terms.slope.round() + 0.0, terms.since_path, terms.distraction);
+        for trace in &evidence.traces {
+            plot.trace(ui, trace, ACCENT);
+        }
+        let slope = terms.slope.round() + 0.0;
+        let since = terms.since_path;
+        let distraction = terms.distraction;
         aside(
             ui,
             format!("slope {slope}°, {since:.1} s since the last look at it, distraction {distraction:.2}"),
@@ -41,7 +45,7 @@ pub fn show(ui: &mut Ui, decision: &Decision, now: f64, palette: &mut Palette) {
         racers.sort_by(|a, b| plot.latest(b.1).total_cmp(&plot.latest(a.1)));
         let mut free_from = plot.area.top() - 6.0;
         for (racer, trace) in racers.into_iter().take(MAX_TRACES) {
-            let color = palette.color(&racer).map_or(DIM, ink);
+            let color = palette.color(&racer).map_or(DIM, to_color32);
             let y = plot.trace(ui, trace, color).y.max(free_from + 6.0);
             if y <= plot.area.bottom() {
                 plot.name(ui, y, &racer.to_string(), color);
@@ -55,8 +59,9 @@ struct Plot {
     area: Rect,
     least: f32,
     most: f32,
-    /// Along the whole plot, and so far.
+    /// The number of steps along the whole plot.
     steps: f32,
+    /// The number of each trace's values that have been reached so far.
     shown: usize,
 }
 
@@ -91,7 +96,7 @@ impl Plot {
         ui.painter().text(pos2(self.area.right() + 4.0, y), Align2::LEFT_CENTER, name, SMALL, color);
     }
 
-    /// Gives where it ends.
+    /// Draws a trace, and returns the point at which the trace ends.
     fn trace(&self, ui: &Ui, trace: &[f32], color: Color32) -> Pos2 {
         let place = |(step, &value)| {
             pos2(self.area.left() + self.area.width() * step as f32 / self.steps, self.y(value))

@@ -6,8 +6,9 @@ use crate::window::theme::{AMBER, INK};
 use crate::window::ui_state::UiState;
 use crate::workbench::{Frame, SPEEDS};
 
-/// In points. A small window does without these two.
+/// The width, in points, that the buttons for the timeline's length need. A small window leaves the buttons out.
 const LENGTHS_WIDTH: f32 = 175.0;
+/// The width, in points, that the hint on walking needs. A small window leaves the hint out.
 const HINT_WIDTH: f32 = 105.0;
 
 pub fn show(ui: &mut Ui, UiState { session, camera, .. }: &mut UiState, frame: &Frame) {
@@ -31,9 +32,9 @@ pub fn show(ui: &mut Ui, UiState { session, camera, .. }: &mut UiState, frame: &
         ComboBox::from_id_salt("speed").selected_text(format!("{}×", session.speed)).width(64.0).show_ui(
             ui,
             |ui| {
-                SPEEDS.into_iter().for_each(|speed| {
-                    drop(ui.selectable_value(&mut session.speed, speed, format!("{speed}×")))
-                });
+                for speed in SPEEDS {
+                    ui.selectable_value(&mut session.speed, speed, format!("{speed}×"));
+                }
             },
         );
         let help = "Plays again from the start to this moment, with today's files and the same seed (Enter)";

@@ -11,17 +11,17 @@ use crate::window::theme::{AMBER, INK};
 use crate::workbench::Session;
 use crate::workbench::fields::{self, Scale};
 
-/// Points beside a slider, for its number.
+/// The width, in points, that is kept beside a slider for its number.
 const NUMBER_WIDTH: f32 = 66.0;
 
 #[derive(Clone, Default)]
 struct State {
     filter: String,
-    /// An agent's mood, which stays on the panel after it has passed.
+    /// An agent's name and the mood that is being tuned. The mood stays on the panel after it has passed.
     mood: Option<(Name, Name)>,
 }
 
-/// A field's new value, or `None` for its file's.
+/// A field's new value, or `None` to go back to the value in the file.
 type Change = Option<String>;
 
 pub fn show(ui: &mut Ui, session: &mut Session, agent: &AgentState) {

@@ -7,36 +7,36 @@ use super::choice;
 use super::widgets::{aside, heading, pair};
 use crate::window::theme::{ACCENT, DIM, SMALL};
 use crate::window::ui_state::{Tool, UiState};
-use crate::workbench::reasons::{self, Holder};
-use crate::workbench::{Frame, Inspection, Intervention};
+use crate::workbench::reasons::{self, HeadOwner};
+use crate::workbench::{Frame, Inspection, ManualEdit};
 
 pub fn show(ui: &mut Ui, state: &mut UiState, frame: &Frame, agent: &AgentState, inspection: &Inspection) {
     let insight = &inspection.insight;
-    // One line each, so that nothing below jumps as looks change.
+    // Each label is cut to one line, so that nothing below jumps as looks change.
     ui.add(Label::new(RichText::new(reasons::headline(agent)).size(15.0)).truncate());
     ui.add(Label::new(RichText::new(reasons::because(agent, insight)).font(SMALL)).truncate());
 
     heading(ui, "Who has the head, strongest first");
-    let holder = Holder::of(agent, insight);
+    let owner = HeadOwner::of(agent, insight);
     ui.horizontal(|ui| {
-        for (index, (rank, name)) in Holder::ALL.into_iter().enumerate() {
+        for (index, (rank, name)) in HeadOwner::ALL.into_iter().enumerate() {
             if index > 0 {
                 ui.weak("›");
             }
-            let text = RichText::new(name).color(if holder == Some(rank) { ACCENT } else { DIM });
+            let text = RichText::new(name).color(if owner == Some(rank) { ACCENT } else { DIM });
             ui.label(match rank {
-                _ if holder == Some(rank) => text.underline(),
-                Holder::Automatic if !agent.gaze_active => text.strikethrough(),
+                _ if owner == Some(rank) => text.underline(),
+                HeadOwner::Automatic if !agent.gaze_active => text.strikethrough(),
                 _ => text,
             });
         }
     });
     ui.horizontal(|ui| {
         if ui.add(Button::new("Override…  (O)").selected(state.tool == Tool::Override)).clicked() {
-            state.take_up(Tool::Override);
+            state.toggle_tool(Tool::Override);
         }
         if ui.add_enabled(agent.gaze_override.is_some(), Button::new("Clear")).clicked() {
-            state.session.intervene(Intervention::Override(agent.name.clone(), None));
+            state.session.apply_edit(ManualEdit::Override(agent.name.clone(), None));
         }
     });
 

@@ -1,4 +1,4 @@
-//! Small pieces that several panels use.
+//! Small widgets that several panels use.
 
 use kiss3d::egui::{
     Align2, Area, Color32, Context, Frame, Id, Label, Rect, Response, RichText, Sense, Ui, WidgetText, vec2,
@@ -18,7 +18,7 @@ pub fn aside(ui: &mut Ui, text: impl Into<String>) -> Response {
     ui.add(Label::new(RichText::new(text).font(SMALL).color(DIM)).wrap())
 }
 
-/// Two texts side by side, of which the first is cut to a width.
+/// Shows two texts side by side. The first text is truncated to `width` points.
 pub fn pair(ui: &mut Ui, width: f32, first: impl Into<WidgetText>, second: impl FnOnce(&mut Ui)) {
     ui.horizontal_top(|ui| {
         ui.vertical(|ui| {
@@ -34,7 +34,7 @@ pub fn swatch(ui: &mut Ui, color: Color32) {
     ui.painter().rect_filled(area, 2.0, color);
 }
 
-/// From the left of an area, if there is room for enough of it.
+/// Writes text from the left of an area, if the area has room for enough of the text.
 pub fn write_in(ui: &Ui, area: Rect, text: &str, color: Color32) {
     if area.width() < 16.0 {
         return;
@@ -47,11 +47,12 @@ pub fn write_in(ui: &Ui, area: Rect, text: &str, color: Color32) {
     }
 }
 
-/// A card over the scene, at one corner or edge of `within`. Gives the room that it takes.
+/// Shows a card over the scene, at one corner or edge of `within`. Returns the rectangle that the card takes.
 pub fn floating(
     context: &Context,
     name: &str,
-    (within, place): (Rect, Align2),
+    within: Rect,
+    place: Align2,
     fill: Color32,
     contents: impl FnOnce(&mut Ui),
 ) -> Rect {

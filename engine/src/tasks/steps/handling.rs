@@ -9,16 +9,19 @@ use crate::navigation::{Goal, Seat, Seating, WalkSettings};
 use crate::spatial::{Collider, PlacedShape};
 use crate::tasks::items::{Hands, Uses, place_in_front, set_down, set_holder};
 use crate::tasks::queue::Job;
-use crate::tasks::step_list::{Begun, Handling, REACH_SECONDS};
+use crate::tasks::step_list::{Handling, REACH_SECONDS, StepState};
 
-/// Metres from an agent's middle to an item's outline, and above its eyes and below its feet.
+/// The most metres from an agent's middle to the outline of an item that is within reach.
 const REACH: f32 = 1.2;
+/// The most metres above its eyes that an agent can reach.
 const REACH_UP: f32 = 0.7;
+/// The most metres below its feet that an agent can reach.
 const REACH_DOWN: f32 = 0.5;
-/// Metres in front of a seat from which one sits down, and behind its front edge at which one sits.
+/// The metres in front of a seat from which an agent sits down.
 const SEAT_FRONT: f32 = 0.35;
+/// The metres behind a seat's front edge at which an agent sits.
 const SEAT_DEPTH: f32 = 0.24;
-/// Metres in from a table's edge at which an item is put.
+/// The metres in from a table's edge at which an item is put.
 const TABLE_INSET: f32 = 0.2;
 
 impl Performer<'_, '_> {
@@ -26,46 +29,46 @@ impl Performer<'_, '_> {
         &self,
         handling: Handling,
         job: &Job,
-        begun: &mut Begun,
+        step_state: &mut StepState,
         is_first: bool,
     ) -> Progress {
         match handling {
-            Handling::CheckItem(item) => self.is_mine(item).map(|_| true),
+            Handling::CheckItem(item) => self.is_holding(item).map(|_| true),
             Handling::GoToItem(item) | Handling::CheckReach(item) | Handling::Take(item)
-                if self.is_mine(item)? =>
+                if self.is_holding(item)? =>
             {
                 Ok(true)
             }
-            Handling::GoToItem(item) => self.walk(Place::Thing(item), job, begun, is_first),
+            Handling::GoToItem(item) => self.walk(Place::Thing(item), job, step_state, is_first),
             Handling::CheckReach(item) => self.check_reach(item).map(|()| true),
             Handling::Take(item) => {
-                let has_reached = self.context.clock.has_passed(REACH_SECONDS, begun.at);
+                let has_reached = self.context.clock.has_passed(REACH_SECONDS, step_state.started);
                 if has_reached {
                     self.check_reach(item)?;
                     set_holder(self.context.world, item, Some(self.me));
                 }
                 Ok(has_reached)
             }
-            Handling::CheckHeld(item) if self.is_mine(item) == Ok(true) => Ok(true),
+            Handling::CheckHeld(item) if self.is_holding(item) == Ok(true) => Ok(true),
             Handling::CheckHeld(item) => Err(format!("it is not holding `{}`", self.name_of(item)?)),
             Handling::Put(item, place) => self.put(item, place).map(|()| true),
             Handling::LeaveOtherSeat(seat) => {
                 self.check_seat(seat)?;
-                let mut seating = self.own::<Seating>()?;
+                let mut seating = self.own_component::<Seating>()?;
                 seating.wants_to_sit = seating.seat.is_some_and(|taken| taken.thing == seat);
                 Ok(seating.wants_to_sit || seating.is_settled())
             }
-            Handling::GoToSeat(_) if self.own::<Seating>()?.seat.is_some() => Ok(true),
+            Handling::GoToSeat(_) if self.own_component::<Seating>()?.seat.is_some() => Ok(true),
             Handling::GoToSeat(seat) => {
                 if is_first {
                     let front = self.on_seat(seat, -SEAT_FRONT)?;
                     let floor = front.with_y(front.y - self.shape_of(seat)?.shape.size().y);
-                    self.set_off(
+                    self.start_walk(
                         Goal::Point(floor),
                         WalkSettings { speed: job.speed, ..WalkSettings::default() },
                     )?;
                 }
-                self.legs()?.has_finished()
+                self.walker()?.has_finished()
             }
             Handling::SitDown(seat) => {
                 self.check_seat(seat)?;
@@ -74,7 +77,7 @@ impl Performer<'_, '_> {
                     front: self.transform_of(self.me)?.position,
                     top: self.on_seat(seat, SEAT_DEPTH)?,
                 };
-                let mut seating = self.own::<Seating>()?;
+                let mut seating = self.own_component::<Seating>()?;
                 seating.seat.get_or_insert(taken);
                 seating.wants_to_sit = true;
                 Ok(seating.is_settled())
@@ -82,12 +85,13 @@ impl Performer<'_, '_> {
         }
     }
 
-    /// It is an error if the thing is no item, or another agent has it.
-    fn is_mine(&self, item: ThingId) -> Result<bool, String> {
-        if !self.part_of::<Uses>(item).is_ok_and(|uses| uses.item) {
+    /// Returns whether this agent holds the item. Returns an error if the thing is not an item, or another agent holds
+    /// it.
+    fn is_holding(&self, item: ThingId) -> Result<bool, String> {
+        if !self.component_of::<Uses>(item).is_ok_and(|uses| uses.item) {
             return Err(format!("`{}` is no item; give it `item: true`", self.name_of(item)?));
         }
-        match self.part_of::<Target>(item)?.holder {
+        match self.component_of::<Target>(item)?.holder {
             Some(holder) if holder != self.me => {
                 Err(format!("`{}` is held by {}", self.name_of(item)?, self.name_of(holder)?))
             }
@@ -96,8 +100,10 @@ impl Performer<'_, '_> {
     }
 
     fn check_reach(&self, item: ThingId) -> Result<(), String> {
-        let (me, shape) = (self.transform_of(self.me)?, self.shape_of(item)?);
-        let (eyes, half) = (me.focal_point(*self.part_of::<EyeOffset>(self.me)?), shape.shape.size().y / 2.0);
+        let me = self.transform_of(self.me)?;
+        let shape = self.shape_of(item)?;
+        let eyes = me.focal_point(*self.component_of::<EyeOffset>(self.me)?);
+        let half = shape.shape.size().y / 2.0;
         let away = shape.nearest_level_point(me.position).distance(me.position);
         let cause = if away > REACH {
             format!("{away:.1} m away; `fetch` walks to it first")
@@ -118,13 +124,14 @@ impl Performer<'_, '_> {
     }
 
     fn put(&self, item: ThingId, place: Option<Place>) -> Result<(), String> {
-        let (me, space) = (self.transform_of(self.me)?, self.context.terrain.space);
+        let me = self.transform_of(self.me)?;
+        let space = self.context.terrain.space;
         let base = match (place, place.and_then(Place::thing)) {
-            (_, Some(receiver)) if self.part_of::<Hands>(receiver).is_ok() => {
+            (_, Some(receiver)) if self.component_of::<Hands>(receiver).is_ok() => {
                 set_holder(self.context.world, item, Some(receiver));
                 return Ok(());
             }
-            (_, Some(table)) if self.part_of::<Collider>(table).is_ok() => {
+            (_, Some(table)) if self.component_of::<Collider>(table).is_ok() => {
                 let shape = self.shape_of(table)?;
                 let top = shape.centre.y + shape.shape.size().y / 2.0;
                 let spot = shape
@@ -133,7 +140,7 @@ impl Performer<'_, '_> {
                     .move_towards(shape.centre.with_y(top), TABLE_INSET);
                 Some(spot).filter(|_| {
                     top < me.position.y
-                        + self.part_of::<EyeOffset>(self.me).map_or(0.0, |eye_offset| eye_offset.height)
+                        + self.component_of::<EyeOffset>(self.me).map_or(0.0, |eye_offset| eye_offset.height)
                 })
             }
             (Some(place), _) => Some(self.position_of(place)?)
@@ -145,7 +152,7 @@ impl Performer<'_, '_> {
     }
 
     fn check_seat(&self, seat: ThingId) -> Result<(), String> {
-        if !self.part_of::<Uses>(seat).is_ok_and(|uses| uses.seat) {
+        if !self.component_of::<Uses>(seat).is_ok_and(|uses| uses.seat) {
             return Err(format!("`{}` is no seat; give it `seat: true`", self.name_of(seat)?));
         }
         let mut sitters = self.context.world.query::<(hecs::Entity, &Seating)>();
@@ -157,7 +164,8 @@ impl Performer<'_, '_> {
         })
     }
 
-    /// The point at the height of a seat's top that is this far behind the middle of its front edge.
+    /// Returns the point, at the height of a seat's top, that is `depth` metres behind the middle of the seat's front
+    /// edge.
     fn on_seat(&self, seat: ThingId, depth: f32) -> Result<Vec3, String> {
         let PlacedShape { shape, centre, yaw } = self.shape_of(seat)?;
         let half = shape.size() / 2.0;
@@ -165,6 +173,6 @@ impl Performer<'_, '_> {
     }
 
     pub(super) fn shape_of(&self, thing: ThingId) -> Result<PlacedShape, String> {
-        Ok(self.part_of::<Collider>(thing)?.placed(self.transform_of(thing)?))
+        Ok(self.component_of::<Collider>(thing)?.placed(self.transform_of(thing)?))
     }
 }

@@ -13,8 +13,8 @@ pub(super) use outputs::write_outputs;
 pub(crate) use walking::Roaming;
 
 use super::queue::{Job, QueueSleep, TaskQueue, grow};
-use super::step_list::{Begun, Errand, Step, StepList};
-use super::{Action, Outcome, TaskContext};
+use super::step_list::{Facing, HostWalk, Step, StepList, StepState, Wakeup};
+use super::{Action, Executor, Outcome, TaskContext};
 use crate::attention::GazeControls;
 use crate::base::{Name, Place, ThingId, Tick};
 use crate::body::Body;
@@ -22,12 +22,12 @@ use crate::components::{TaskLayer, Transform};
 use crate::navigation::{Seating, Walker};
 use crate::report::EventKind;
 
-/// Whether a step is done, or why its task fails.
+/// Whether a step is done, or else the reason for which the step's task fails.
 type Progress = Result<bool, String>;
 
 const REMOVED: &str = "the thing that it is about was removed";
 
-/// One agent, or one moving target, at its tasks.
+/// Runs the tasks of one agent, or of one moving target.
 pub(super) struct Performer<'a, 'd> {
     pub(super) context: &'a mut TaskContext<'d>,
     pub(super) me: ThingId,
@@ -36,21 +36,21 @@ pub(super) struct Performer<'a, 'd> {
 }
 
 impl<'d> Performer<'_, 'd> {
-    /// Gives whether any task ended.
+    /// Starts every queued task that can start. Returns whether any task ended.
     pub(super) fn start_ready(&mut self) -> bool {
         let mut any_ended = false;
         for layer in TaskLayer::ALL {
             while let Some((job, displaced)) = self.task_queue.take_ready(layer) {
                 if let Some(mut displaced) = displaced {
-                    self.break_off(&mut displaced);
+                    self.stop_step(&mut displaced);
                     self.task_queue.enqueue(displaced);
                 }
                 any_ended |= self.start(job);
             }
         }
-        // An ending may have let something start on an earlier layer, and a wait may end at any time.
+        // A task that ended may have let another start on an earlier layer, and a wait may end at any time.
         self.task_queue.queue_sleep.is_settled =
-            !any_ended && self.task_queue.queued.iter().all(|job| !job.terms.is_held_up());
+            !any_ended && self.task_queue.queued.iter().all(|job| !job.preconditions.is_waiting());
         any_ended
     }
 
@@ -59,20 +59,22 @@ impl<'d> Performer<'_, 'd> {
             let job = self.task_queue.running.remove(0);
             self.advance(job);
         }
-        let (clock, TaskQueue { running, queue_sleep, .. }) = (self.context.clock, &mut *self.task_queue);
-        (queue_sleep.until, queue_sleep.waits_for_legs, queue_sleep.cued_holding) =
-            (Tick::NEVER, false, None);
+        let clock = self.context.clock;
+        let TaskQueue { running, queue_sleep, .. } = &mut *self.task_queue;
+        queue_sleep.until = Tick::NEVER;
+        queue_sleep.waits_for_walker = false;
+        queue_sleep.items_in_outputs = None;
         for job in running {
-            let is_plain = job.terms.timeout.is_none() && job.task.action().things().next().is_none();
-            match (job.plan.steps.last(), job.plan.begun) {
-                (
-                    Some(Step::Walk(Place::Point(_)) | Step::Wander(_)),
-                    Some(Begun { errand: Errand::None, .. }),
-                ) if is_plain => {
-                    queue_sleep.waits_for_legs = true;
+            let may_sleep =
+                job.preconditions.timeout.is_none() && job.task.action().things().next().is_none();
+            match (job.step_list.steps.last().map(|step| step.wakeup()), job.step_list.step_state) {
+                (Some(Wakeup::WhenWalkerStops), Some(StepState { host_walk: HostWalk::None, .. }))
+                    if may_sleep =>
+                {
+                    queue_sleep.waits_for_walker = true;
                 }
-                (Some(&Step::Hold(seconds)), Some(begun)) if is_plain => {
-                    queue_sleep.until = queue_sleep.until.min(clock.after_tick(begun.at, seconds));
+                (Some(Wakeup::AfterSeconds(seconds)), Some(step_state)) if may_sleep => {
+                    queue_sleep.until = queue_sleep.until.min(clock.after_tick(step_state.started, seconds));
                 }
                 _ => queue_sleep.until = Tick::default(),
             }
@@ -80,73 +82,74 @@ impl<'d> Performer<'_, 'd> {
     }
 
     pub(super) fn close(&mut self, mut job: Job, outcome: Outcome) {
-        self.break_off(&mut job);
-        if let (Action::GazeFor(_), Some(_), Ok(mut controls)) =
-            (job.task.action(), job.task.started(), self.own::<GazeControls>())
+        self.stop_step(&mut job);
+        if let Action::GazeFor(_) = job.task.action()
+            && job.task.started().is_some()
+            && let Ok(mut controls) = self.own_component::<GazeControls>()
         {
             controls.active = false;
         }
-        (self.task_queue.ended, self.task_queue.queue_sleep) =
-            (self.task_queue.ended + 1, QueueSleep::default());
+        self.task_queue.ended += 1;
+        self.task_queue.queue_sleep = QueueSleep::default();
         self.context.mark_ended(&job.task, Some(job.layer), outcome);
     }
 
-    /// Starts or resumes a task, and gives whether it has ended.
+    /// Starts or resumes a task, and returns whether the task has ended.
     fn start(&mut self, mut job: Job) -> bool {
         let is_new = job.task.started().is_none();
         self.task_queue.queue_sleep = QueueSleep::default();
-        if let Some(outcome) = job.terms.let_down() {
+        if let Some(outcome) = job.preconditions.dependency_failure() {
             self.close(job, outcome);
             return true;
         }
         let action = job.task.action();
         if is_new {
-            job.terms.waits = Vec::new();
+            job.preconditions.waits = Vec::new();
             let executor = self.context.host_tasks.executor(action, self.me, self.context.world);
-            job.plan = executor.map_or_else(|| StepList::of(action), StepList::for_host);
+            job.step_list = executor.map_or_else(|| StepList::of(action), Executor::step_list);
             if let Action::Host(name, _) = action {
                 job.fail_reason = self.context.host_tasks.lacks(name);
             }
             self.context.mark_started(&job.task, Some(job.layer));
         }
-        let rival = self
+        let other_mover = self
             .task_queue
             .running
             .iter()
             .find(|other| action.moves_the_body() && other.task.action().moves_the_body());
-        let clash = rival
+        let conflict = other_mover
             .map(|other| format!("{} on the layer {} is moving the agent", other.task, other.layer.name()));
-        if let Some(reason) = job.fail_reason.take().or(clash) {
+        if let Some(reason) = job.fail_reason.take().or(conflict) {
             self.close(job, Outcome::Failed(reason));
             return true;
         }
-        if let (Action::Say(text, _), true) = (action, is_new) {
+        if is_new && let Action::Say(text, _) = action {
             let speech = EventKind::Say { agent: job.task.performer_name().clone(), text: text.clone() };
             self.context.events.push(self.context.clock, speech);
         }
         self.advance(job)
     }
 
-    /// Does all the steps that can be done now, and gives whether the task has ended.
+    /// Does all the steps that can be done now, and returns whether the task has ended.
     fn advance(&mut self, mut job: Job) -> bool {
         let outcome = loop {
-            let Some(&step) = job.plan.steps.last() else { break Some(Outcome::Succeeded) };
-            let is_first = job.plan.begun.is_none();
-            let mut begun = job.plan.begun.unwrap_or(Begun {
-                at: self.context.clock.now(),
+            let Some(&step) = job.step_list.steps.last() else { break Some(Outcome::Succeeded) };
+            let is_first = job.step_list.step_state.is_none();
+            let mut step_state = job.step_list.step_state.unwrap_or(StepState {
+                started: self.context.clock.now(),
                 anchor: Vec3::ZERO,
-                errand: Errand::None,
+                host_walk: HostWalk::None,
             });
             let things_exist = job.task.action().things().all(|thing| self.context.world.contains(thing.0));
             let progress = if things_exist {
-                self.perform(step, &job, &mut begun, is_first)
+                self.perform(step, &job, &mut step_state, is_first)
             } else {
                 Err(REMOVED.into())
             };
-            job.plan.begun = Some(begun);
+            job.step_list.step_state = Some(step_state);
             match progress {
-                Ok(true) => job.plan.next(),
-                Ok(false) => break job.terms.timed_out(&job.task, self.context.clock),
+                Ok(true) => job.step_list.next(),
+                Ok(false) => break job.preconditions.timed_out(&job.task, self.context.clock),
                 Err(reason) => break Some(Outcome::Failed(reason)),
             }
         };
@@ -158,80 +161,96 @@ impl<'d> Performer<'_, 'd> {
         has_ended
     }
 
-    fn perform(&mut self, step: Step, job: &Job, begun: &mut Begun, is_first: bool) -> Progress {
+    fn perform(&mut self, step: Step, job: &Job, step_state: &mut StepState, is_first: bool) -> Progress {
         match step {
             Step::Host => Ok(false),
             Step::Hold(seconds) | Step::Reach(_, seconds) => {
-                Ok(self.context.clock.has_passed(seconds, begun.at))
+                Ok(self.context.clock.has_passed(seconds, step_state.started))
             }
             Step::Play => {
                 let Action::Play(clip, seconds) = job.task.action() else { return Ok(true) };
-                let once = self.own::<Body>()?.clip_seconds(clip)? / job.speed.unwrap_or(1.0);
-                Ok(self.context.clock.has_passed(seconds.unwrap_or(once), begun.at))
+                let once = self.own_component::<Body>()?.clip_seconds(clip)? / job.speed.unwrap_or(1.0);
+                Ok(self.context.clock.has_passed(seconds.unwrap_or(once), step_state.started))
             }
             Step::SetGaze(active) => {
-                self.own::<GazeControls>().map(|mut controls| controls.active = active).map(|()| true)
+                self.own_component::<GazeControls>()?.active = active;
+                Ok(true)
             }
             Step::Glide(place, speed) => {
                 let goal = self.position_of(place)?;
-                let mut transform = self.own::<Transform>()?;
+                let mut transform = self.own_component::<Transform>()?;
                 if is_first {
-                    begun.anchor = transform.position;
+                    step_state.anchor = transform.position;
                 }
-                transform.position =
-                    begun.anchor.move_towards(goal, speed * self.context.clock.seconds_since(begun.at));
+                transform.position = step_state
+                    .anchor
+                    .move_towards(goal, speed * self.context.clock.seconds_since(step_state.started));
                 Ok(transform.position == goal)
             }
             Step::StandUp => {
-                let mut seating = self.own::<Seating>()?;
+                let mut seating = self.own_component::<Seating>()?;
                 seating.wants_to_sit = false;
                 Ok(seating.is_settled())
             }
-            Step::Walk(place) => self.walk(place, job, begun, is_first),
-            Step::Wander(radius) => self.wander(radius, job, begun, is_first),
-            Step::Follow(leader, distance) => self.follow(leader, distance, job, begun, is_first),
+            Step::Walk(place) => self.walk(place, job, step_state, is_first),
+            Step::Wander(radius) => self.wander(radius, job, step_state, is_first),
+            Step::Follow(leader, distance) => self.follow(leader, distance, job, step_state, is_first),
             Step::Turn(facing) => self.turn(facing, job, is_first),
             Step::TurnIfBehind(place) => self.turn_if_behind(place, job, is_first),
-            Step::Handle(handling) => self.handle(handling, job, begun, is_first),
+            Step::Handle(handling) => self.handle(handling, job, step_state, is_first),
         }
     }
 
-    /// Stops what the current step is doing, and leaves the plan ready to go on from there.
-    fn break_off(&mut self, job: &mut Job) {
-        let (Some(begun), Some(step)) = (job.plan.begun.take(), job.plan.steps.last_mut()) else { return };
-        let legs_are_taken = self.legs_are_taken();
-        let mut walker = self.own::<Walker>().ok();
+    /// Stops what the current step is doing, and leaves the step list ready to resume.
+    fn stop_step(&mut self, job: &mut Job) {
+        let (Some(step_state), Some(step)) =
+            (job.step_list.step_state.take(), job.step_list.steps.last_mut())
+        else {
+            return;
+        };
+        let is_walker_taken = self.is_walker_taken();
+        let mut walker = self.own_component::<Walker>().ok();
         match step {
             Step::Hold(seconds) | Step::Reach(_, seconds) => {
-                *seconds = (*seconds - self.context.clock.seconds_since(begun.at)).max(0.0)
+                *seconds = (*seconds - self.context.clock.seconds_since(step_state.started)).max(0.0)
             }
-            Step::Turn(super::step_list::Facing::By(degrees)) => {
+            Step::Turn(Facing::By(degrees)) => {
                 *degrees = walker.as_ref().map_or(0.0, |walker| walker.left_to_turn())
             }
-            _ => {}
+            Step::Host
+            | Step::Play
+            | Step::SetGaze(_)
+            | Step::Glide(..)
+            | Step::StandUp
+            | Step::Walk(_)
+            | Step::Wander(_)
+            | Step::Follow(..)
+            | Step::Turn(Facing::Towards(_) | Facing::OnArrivalAt(_) | Facing::As(_))
+            | Step::TurnIfBehind(_)
+            | Step::Handle(_) => {}
         }
-        if let Some(walker) = walker.as_mut().filter(|_| step.uses_legs() && !legs_are_taken) {
+        if let Some(walker) = walker.as_mut().filter(|_| step.uses_walker() && !is_walker_taken) {
             walker.stop();
         }
-        // Whatever comes between may leave the agent elsewhere, or seated.
-        job.plan.start_over_if_needed(job.task.action());
+        // The tasks that run before this task resumes may leave the agent elsewhere, or seated.
+        job.step_list.start_over_if_needed(job.task.action());
     }
 
-    /// By a task other than the one in hand, which is never among the running.
-    fn legs_are_taken(&self) -> bool {
+    /// Returns whether another task is moving the agent. The task that is being advanced is never in `running`.
+    fn is_walker_taken(&self) -> bool {
         self.task_queue.running.iter().any(|job| job.task.action().moves_the_body())
     }
 
-    fn own<C: Component>(&self) -> Result<RefMut<'d, C>, String> {
+    fn own_component<C: Component>(&self) -> Result<RefMut<'d, C>, String> {
         self.context.world.get::<&mut C>(self.me.0).map_err(|_| "only an agent can do this".into())
     }
 
-    fn part_of<C: Component>(&self, thing: ThingId) -> Result<Ref<'d, C>, String> {
+    fn component_of<C: Component>(&self, thing: ThingId) -> Result<Ref<'d, C>, String> {
         self.context.world.get::<&C>(thing.0).map_err(|_| REMOVED.into())
     }
 
     fn transform_of(&self, thing: ThingId) -> Result<Transform, String> {
-        self.part_of::<Transform>(thing).map(|transform| *transform)
+        self.component_of::<Transform>(thing).map(|transform| *transform)
     }
 
     fn position_of(&self, place: Place) -> Result<Vec3, String> {

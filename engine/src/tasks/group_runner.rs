@@ -1,52 +1,21 @@
-//! Tasks that occupy no layer and stand for other tasks: bundles and running sequences.
+//! Starts, advances and ends groups: bundles and running sequences.
 
 use std::sync::Arc;
 
 use hecs::World;
 use smallvec::SmallVec;
 
-use super::modifier::{Dependency, Preconditions};
+use super::group::{Group, GroupKind};
+use super::modifier::Dependency;
 use super::sequence::StepDef;
 use super::{Action, Modifier, Outcome, Refusal, Runner, Sequence, Task, TaskContext};
-use crate::base::{ThingId, Tick};
+use crate::base::ThingId;
 use crate::report::TaskState;
 
-/// Bundles within bundles.
-const DEEPEST_BUNDLE: usize = 32;
+/// The limit on how deeply bundles may nest.
+const MAX_BUNDLE_DEPTH: usize = 32;
 
-pub(super) struct Group {
-    pub(super) task: Task,
-    pub(super) terms: Preconditions,
-    pub(super) members: Vec<Task>,
-    depth: usize,
-    /// For a sequence: the version that is playing, and when its round began.
-    round: Option<(Arc<Sequence>, Tick)>,
-}
-
-impl Group {
-    pub(super) fn new(task: Task) -> Self {
-        Self { task, terms: Preconditions::default(), members: Vec::new(), depth: 0, round: None }
-    }
-
-    /// Then nothing happens to it before a step ends.
-    fn is_in_a_round(&self) -> bool {
-        self.round.is_some() && self.terms.timeout.is_none() && !self.members.iter().all(Task::is_done)
-    }
-
-    fn bundle_outcome(&self) -> Outcome {
-        match self.members.iter().find(|member| member.state() != TaskState::Succeeded) {
-            None => Outcome::Succeeded,
-            Some(member) if member.state() == TaskState::Cancelled => {
-                Outcome::Cancelled(format!("{member} was cancelled"))
-            }
-            Some(member) => {
-                Outcome::Failed(format!("{member} failed: {}", member.reason().unwrap_or_default()))
-            }
-        }
-    }
-}
-
-enum Next {
+enum GroupTransition {
     Start,
     Round(Arc<Sequence>),
     End(Outcome),
@@ -65,18 +34,20 @@ impl Runner {
         let depths =
             members.iter().filter_map(|member| self.groups.get(&member.id())).map(|group| group.depth + 1);
         let depth = Some(depths.max().unwrap_or(0))
-            .filter(|&depth| depth < DEEPEST_BUNDLE)
-            .ok_or(Refusal::TooDeep(DEEPEST_BUNDLE))?;
+            .filter(|&depth| depth < MAX_BUNDLE_DEPTH)
+            .ok_or(Refusal::TooDeep(MAX_BUNDLE_DEPTH))?;
         let task = self.queue(world, performer, Action::Bundle)?;
         for pair in members.windows(2) {
-            self.bind(world, &pair[1], Dependency::Follows, &pair[0]);
+            self.add_dependency(world, &pair[1], Dependency::Follows, &pair[0]);
         }
         self.groups.insert(task.id(), Group { members, depth, ..Group::new(task.clone()) });
-        // They queue in the bundle's order, whatever order they were made in.
+        // The members queue in the bundle's order, whatever order they were made in.
         let mut count = 0;
         self.with_jobs(world, &task, &mut |_| count += 1);
-        let mut tickets = (0..count).map(|_| self.next_ticket()).collect::<Vec<_>>().into_iter();
-        self.with_jobs(world, &task, &mut |job| job.ticket = tickets.next().unwrap_or(job.ticket));
+        let mut orders = (0..count).map(|_| self.next_enqueue_order()).collect::<Vec<_>>().into_iter();
+        self.with_jobs(world, &task, &mut |job| {
+            job.enqueue_order = orders.next().unwrap_or(job.enqueue_order)
+        });
         self.may_have_cycles = true;
         Ok(task)
     }
@@ -89,10 +60,12 @@ impl Runner {
     }
 
     fn cancel_each(&mut self, context: &mut TaskContext<'_>, tasks: &[Task], reason: &str) {
-        tasks.iter().for_each(|task| self.end(context, task, Outcome::Cancelled(reason.into())));
+        for task in tasks {
+            self.end(context, task, Outcome::Cancelled(reason.into()));
+        }
     }
 
-    /// Gives whether anything happened.
+    /// Starts, restarts or ends each group that is due. Returns whether any group was due.
     pub(super) fn update_groups(&mut self, context: &mut TaskContext<'_>) -> bool {
         let mut watched = std::mem::take(&mut self.watched);
         watched.append(context.dirty_groups);
@@ -101,55 +74,61 @@ impl Runner {
         let mut due = SmallVec::<[u64; 32]>::new();
         watched.retain(|id| {
             let Some(group) = self.groups.get(id) else { return false };
-            let is_due = self.next_for(group, context).is_some();
-            due.extend(is_due.then_some(*id));
+            let is_due = self.next_transition(group, context).is_some();
+            if is_due {
+                due.push(*id);
+            }
             is_due || !group.is_in_a_round()
         });
         self.watched = watched;
         for &id in &due {
-            // An earlier one may have cancelled it.
+            // A group earlier in the list may have cancelled this group.
             let Some(group) = self.groups.get(&id) else { continue };
-            match self.next_for(group, context) {
-                Some(Next::Start) => context.mark_started(&group.task, None),
-                Some(Next::Round(sequence)) => self.begin_round(context, id, sequence),
-                Some(Next::End(outcome)) => self.end_group(context, id, outcome),
+            match self.next_transition(group, context) {
+                Some(GroupTransition::Start) => context.mark_started(&group.task, None),
+                Some(GroupTransition::Round(sequence)) => self.begin_round(context, id, sequence),
+                Some(GroupTransition::End(outcome)) => self.end_group(context, id, outcome),
                 None => {}
             }
         }
         !due.is_empty()
     }
 
-    fn next_for(&self, group: &Group, context: &TaskContext<'_>) -> Option<Next> {
-        let Group { task, terms, members, round, .. } = group;
+    fn next_transition(&self, group: &Group, context: &TaskContext<'_>) -> Option<GroupTransition> {
+        let Group { task, preconditions, members, round, .. } = group;
         if task.started().is_none() {
-            return (!terms.is_held_up()).then(|| terms.let_down().map_or(Next::Start, Next::End));
+            return (!preconditions.is_waiting()).then(|| {
+                preconditions.dependency_failure().map_or(GroupTransition::Start, GroupTransition::End)
+            });
         }
         let all_ended = members.iter().rev().all(Task::is_done);
-        let next = match task.action() {
-            Action::RunSequence(name) => match (self.sequences.get(name), round) {
-                (None, _) => {
-                    Some(Next::End(Outcome::Failed(format!("there is no working sequence named `{name}`"))))
-                }
+        let next = match GroupKind::of(task.action())? {
+            GroupKind::Sequence(name) => match (self.sequences.get(name), round) {
+                (None, _) => Some(GroupTransition::End(Outcome::Failed(format!(
+                    "there is no working sequence named `{name}`"
+                )))),
                 (Some(newest), Some((playing, began))) if Arc::ptr_eq(newest, playing) => {
                     match playing.repeat {
                         _ if !all_ended => None,
-                        true => (context.clock.now() > *began).then(|| Next::Round(Arc::clone(playing))),
-                        false => Some(Next::End(Outcome::Succeeded)),
+                        true => (context.clock.now() > *began)
+                            .then(|| GroupTransition::Round(Arc::clone(playing))),
+                        false => Some(GroupTransition::End(Outcome::Succeeded)),
                     }
                 }
-                (Some(newest), _) => Some(Next::Round(Arc::clone(newest))),
+                (Some(newest), _) => Some(GroupTransition::Round(Arc::clone(newest))),
             },
-            _ => all_ended.then(|| Next::End(group.bundle_outcome())),
+            GroupKind::Bundle => all_ended.then(|| GroupTransition::End(group.bundle_outcome())),
         };
         match next {
-            Some(Next::End(_)) => next,
-            _ => terms.timed_out(task, context.clock).map(Next::End).or(next),
+            Some(GroupTransition::End(_)) => next,
+            _ => preconditions.timed_out(task, context.clock).map(GroupTransition::End).or(next),
         }
     }
 
     fn begin_round(&mut self, context: &mut TaskContext<'_>, id: u64, sequence: Arc<Sequence>) {
         let Some(group) = self.groups.get_mut(&id) else { return };
-        let (performer, stale) = (group.task.performer(), std::mem::take(&mut group.members));
+        let performer = group.task.performer();
+        let stale = std::mem::take(&mut group.members);
         group.round = Some((Arc::clone(&sequence), context.clock.now()));
         self.cancel_each(context, &stale, "its sequence was reloaded");
 
@@ -157,8 +136,12 @@ impl Runner {
         members.clear();
         members.reserve_exact(sequence.steps.len());
         let result = self.queue_round(context, performer, &sequence, &mut members);
-        members.iter().for_each(|member| member.mark_step_of(id));
-        self.groups.entry(id).and_modify(|group| group.members = members);
+        for member in &members {
+            member.mark_step_of(id);
+        }
+        if let Some(group) = self.groups.get_mut(&id) {
+            group.members = members;
+        }
         if result.is_err() {
             self.end_group(context, id, Outcome::Failed("the agent has too many unfinished tasks".into()));
         }

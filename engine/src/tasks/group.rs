@@ -1,0 +1,79 @@
+//! Groups are the tasks that occupy no layer and stand for other tasks: bundles and running sequences.
+
+use std::sync::Arc;
+
+use super::modifier::Preconditions;
+use super::{Action, Outcome, Sequence, Task};
+use crate::base::{Name, Tick};
+use crate::report::TaskState;
+
+pub(super) enum GroupKind<'a> {
+    Bundle,
+    Sequence(&'a Name),
+}
+
+impl<'a> GroupKind<'a> {
+    /// Returns `None` for an action that occupies a layer, and so is not a group.
+    pub(super) fn of(action: &'a Action) -> Option<Self> {
+        match action {
+            Action::Bundle => Some(Self::Bundle),
+            Action::RunSequence(name) => Some(Self::Sequence(name)),
+            Action::WalkTo(_)
+            | Action::Follow(..)
+            | Action::Wander(_)
+            | Action::TurnTo(_)
+            | Action::TurnBy(_)
+            | Action::Idle(_)
+            | Action::Play(..)
+            | Action::PointAt(..)
+            | Action::PickUp(_)
+            | Action::Drop(_)
+            | Action::Fetch(_)
+            | Action::Deliver(..)
+            | Action::Sit(_)
+            | Action::Stand
+            | Action::Say(..)
+            | Action::GazeOn
+            | Action::GazeOff
+            | Action::GazeFor(_)
+            | Action::LookAt(..)
+            | Action::MoveTo(..)
+            | Action::Host(..) => None,
+        }
+    }
+}
+
+pub(super) struct Group {
+    pub(super) task: Task,
+    pub(super) preconditions: Preconditions,
+    pub(super) members: Vec<Task>,
+    /// How many levels of groups a bundle has inside it.
+    pub(super) depth: usize,
+    /// For a sequence, the version that is playing and the tick at which its round began.
+    pub(super) round: Option<(Arc<Sequence>, Tick)>,
+}
+
+impl Group {
+    pub(super) fn new(task: Task) -> Self {
+        Self { task, preconditions: Preconditions::default(), members: Vec::new(), depth: 0, round: None }
+    }
+
+    /// Returns whether the group is a sequence to which nothing can happen before one of its steps ends.
+    pub(super) fn is_in_a_round(&self) -> bool {
+        self.round.is_some()
+            && self.preconditions.timeout.is_none()
+            && !self.members.iter().all(Task::is_done)
+    }
+
+    pub(super) fn bundle_outcome(&self) -> Outcome {
+        match self.members.iter().find(|member| member.state() != TaskState::Succeeded) {
+            None => Outcome::Succeeded,
+            Some(member) if member.state() == TaskState::Cancelled => {
+                Outcome::Cancelled(format!("{member} was cancelled"))
+            }
+            Some(member) => {
+                Outcome::Failed(format!("{member} failed: {}", member.reason().unwrap_or_default()))
+            }
+        }
+    }
+}
