@@ -35,7 +35,7 @@ use tuning::{CLOSE_LOOKS, FAR_LOOKS, ROOMY_LOOKS};
 pub(crate) fn move_everything(
     world: &mut World,
     threads: Option<&ThreadPool>,
-    terrain: NavQuery<'_>,
+    nav: NavQuery<'_>,
     crowd: &mut NeighbourGrid,
     clock: Clock,
 ) {
@@ -78,7 +78,7 @@ pub(crate) fn move_everything(
                 let others = looks_round.then(|| crowd.around(entity, transform.position));
                 *pace = match seating.seat {
                     Some(_) => walker.rest(),
-                    None => walker.step(transform, terrain, others.as_ref(), seconds),
+                    None => walker.step(transform, nav, others.as_ref(), seconds),
                 };
                 *move_state = walker.move_state();
             },

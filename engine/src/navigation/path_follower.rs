@@ -66,9 +66,9 @@ impl PathFollower {
         manner: WalkSettings,
         start: NavPoint,
         feet: Vec3,
-        terrain: NavQuery<'_>,
+        nav: NavQuery<'_>,
     ) -> Result<Self, String> {
-        Self::between(start, terrain.resolve(goal, start, feet)?, goal, manner, terrain)
+        Self::between(start, nav.resolve(goal, start, feet)?, goal, manner, nav)
     }
 
     /// For a goal that is known to be at `end`.
@@ -77,21 +77,21 @@ impl PathFollower {
         end: NavPoint,
         goal: Goal,
         manner: WalkSettings,
-        terrain: NavQuery<'_>,
+        nav: NavQuery<'_>,
     ) -> Result<Self, String> {
         let mut follower = Self {
             way: Box::new(Way { goal, corners: Vec::new(), taken: Vec::new() }),
             manner,
             next: None,
             is_last_leg: false,
-            mesh_version: terrain.version,
+            mesh_version: nav.version,
             since_check: 0.0,
             has_strayed: false,
             nearest: f32::MAX,
             stalled: 0.0,
             is_chasing: false,
         };
-        follower.plan(start, end, terrain)?;
+        follower.plan(start, end, nav)?;
         Ok(follower)
     }
 
@@ -101,14 +101,14 @@ impl PathFollower {
     }
 
     /// Heads for another side of the thing that it walks up to. False if there is none, or no such thing.
-    pub(super) fn try_another_side(&mut self, here: NavPoint, feet: Vec3, terrain: NavQuery<'_>) -> bool {
+    pub(super) fn try_another_side(&mut self, here: NavPoint, feet: Vec3, nav: NavQuery<'_>) -> bool {
         let Goal::Beside { thing, shape, gap } = self.way.goal else { return false };
         if self.way.taken.contains(&self.way.corners[0].0) {
             return false;
         }
         self.way.taken.push(self.way.corners[0].0);
-        let side = terrain.beside(thing, shape, gap, (here, feet), &self.way.taken);
-        let has_found = side.is_some_and(|side| self.plan(here, side, terrain).is_ok());
+        let side = nav.beside(thing, shape, gap, (here, feet), &self.way.taken);
+        let has_found = side.is_some_and(|side| self.plan(here, side, nav).is_ok());
         if has_found {
             self.nearest = f32::MAX;
         }
@@ -151,11 +151,11 @@ impl PathFollower {
         &mut self,
         (here, feet): (NavPoint, Vec3),
         speed: f32,
-        terrain: NavQuery<'_>,
+        nav: NavQuery<'_>,
         (seconds, looks_round): (f32, bool),
     ) -> Result<Bearing, String> {
-        if self.mesh_version != terrain.version || self.next.is_none() {
-            *self = Self::new(self.way.goal, self.manner, here, feet, terrain)?;
+        if self.mesh_version != nav.version || self.next.is_none() {
+            *self = Self::new(self.way.goal, self.manner, here, feet, nav)?;
         }
         self.pass_time(seconds);
         let is_check_due = self.has_strayed && self.since_check >= CHECK_INTERVAL;
@@ -165,7 +165,7 @@ impl PathFollower {
         if is_check_due
             || (!self.is_last_leg && distance <= if looks_round { LOOK_PAST.max(reached) } else { reached })
         {
-            self.pass_corners(here, reached, is_check_due, terrain)?;
+            self.pass_corners(here, reached, is_check_due, nav)?;
             (corner, beyond) = self.next.unwrap_or_default();
             distance = here.at.distance(corner);
         }
@@ -185,14 +185,14 @@ impl PathFollower {
         here: NavPoint,
         reached: f64,
         is_check_due: bool,
-        terrain: NavQuery<'_>,
+        nav: NavQuery<'_>,
     ) -> Result<(), String> {
         let (corners, mut is_straight) = (&mut self.way.corners, false);
         while let [.., (after, _), (next, _)] = corners[..] {
             let distance = here.at.distance(next.at);
             let sees_past = distance > reached
                 && (is_check_due || distance < LOOK_PAST)
-                && terrain.mesh.is_straight(here, after);
+                && nav.mesh.is_straight(here, after);
             if distance > reached && !sees_past {
                 break;
             }
@@ -204,16 +204,16 @@ impl PathFollower {
         if is_check_due {
             (self.since_check, self.has_strayed) = (0.0, false);
             // Others may have pushed it round a corner.
-            if !is_straight && !terrain.mesh.is_straight(here, next) {
-                self.plan(here, end, terrain)?;
+            if !is_straight && !nav.mesh.is_straight(here, next) {
+                self.plan(here, end, nav)?;
             }
         }
         Ok(())
     }
 
     /// Leaves at least the goal in `corners`.
-    fn plan(&mut self, start: NavPoint, end: NavPoint, terrain: NavQuery<'_>) -> Result<(), String> {
-        let turns = terrain.mesh.turns_between(start, end).ok_or("there is no way there")?;
+    fn plan(&mut self, start: NavPoint, end: NavPoint, nav: NavQuery<'_>) -> Result<(), String> {
+        let turns = nav.mesh.turns_between(start, end).ok_or("there is no way there")?;
         let corners = &mut self.way.corners;
         corners.clear();
         corners.reserve_exact(turns.len() + 1);

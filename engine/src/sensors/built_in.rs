@@ -25,7 +25,7 @@ pub(crate) struct SensorCache {
 /// What a built-in sensor reads.
 pub(crate) struct SensorContext<'a> {
     pub(crate) world: &'a World,
-    pub(crate) terrain: NavQuery<'a>,
+    pub(crate) nav: NavQuery<'a>,
     pub(crate) sensor_cache: &'a mut SensorCache,
     pub(crate) clock: Clock,
     pub(crate) seed: u64,
@@ -44,7 +44,7 @@ impl SensorContext<'_> {
         agent: Option<AgentId>,
         site: Option<Place>,
     ) -> Result<Reading, String> {
-        let now = (self.clock.now(), self.terrain.space.tags.revision);
+        let now = (self.clock.now(), self.nav.space.tags.revision);
         if self.sensor_cache.true_at != now {
             *self.sensor_cache = SensorCache { true_at: now, ..SensorCache::default() };
         }
@@ -68,7 +68,7 @@ impl SensorContext<'_> {
     }
 
     fn count_for(&mut self, agent: AgentId, sense: &Sense) -> Option<usize> {
-        let (world, space, me) = (self.world, self.terrain.space, ThingId::from(agent));
+        let (world, space, me) = (self.world, self.nav.space, ThingId::from(agent));
         let index = sense.tag_of_things().and_then(|tag| space.tags.of(tag));
         let is_wanted = |thing: &ThingId| index.is_none_or(|index| index.has(*thing));
 
@@ -135,11 +135,11 @@ impl SensorContext<'_> {
     fn target_for(&self, agent: AgentId, sense: &Sense) -> Option<Place> {
         let me = ThingId::from(agent);
         let here = me.position_in(self.world)?;
-        let index = sense.tag_of_things().and_then(|tag| self.terrain.space.tags.of(tag));
+        let index = sense.tag_of_things().and_then(|tag| self.nav.space.tags.of(tag));
         let remembered = || -> Option<Vec<(Tagged, Vec3, Tick)>> {
             let mut query = self.world.query_one::<(&Memory, &GazeSettings)>(agent.0);
             let (memory, settings) = query.get().ok()?;
-            let all = memory.whereabouts(self.terrain.space, settings.forget_after, self.clock);
+            let all = memory.whereabouts(self.nav.space, settings.forget_after, self.clock);
             Some(
                 all.filter_map(|(thing, position, tick)| Some((index?.get(thing)?, position, tick)))
                     .collect(),
@@ -153,7 +153,7 @@ impl SensorContext<'_> {
                     if seen {
                         let found = remembered()?.into_iter().map(|(found, ..)| found);
                         let is_known = |thing| {
-                            knows_whereabouts(self.world, self.terrain.space, agent, thing, self.clock)
+                            knows_whereabouts(self.world, self.nav.space, agent, thing, self.clock)
                         };
                         self.closest(here, found.filter(|&it| counts(it) && is_known(it.thing)))
                     } else {
@@ -200,7 +200,7 @@ impl SensorContext<'_> {
     }
 
     fn count_all(&mut self, tag: &Name, agent: Option<AgentId>) -> Option<usize> {
-        let index = self.terrain.space.tags.of(tag)?;
+        let index = self.nav.space.tags.of(tag)?;
         let free = self.sensor_cache.counts.get(tag).copied().unwrap_or_else(|| {
             let held = self
                 .world
@@ -226,7 +226,7 @@ impl SensorContext<'_> {
             self.clock,
         );
         let from = agent.and_then(|agent| ThingId::from(agent).position_in(self.world)).unwrap_or(centre);
-        self.terrain.random_point(from, centre, radius, &mut random).map(Place::Point)
+        self.nav.random_point(from, centre, radius, &mut random).map(Place::Point)
     }
 
     /// Ties go by name.

@@ -194,7 +194,7 @@ fn run_built_in(host: &mut impl SensorHost, id: KeyId, key: &Key) -> Option<Read
         },
         shunned: &shunned,
         world: context.world,
-        terrain: context.nav,
+        nav: context.nav,
         sensor_cache: &mut context.sensing.cache,
         clock: context.clock,
         seed: context.seed,

@@ -29,13 +29,13 @@ impl Simulation {
 
     pub(crate) fn plan_context(&mut self) -> PlanContext<'_> {
         let Self { world, space, navigation, by_name, events, dirty_groups, extensions, .. } = self;
-        let (terrain, host_tasks) = (navigation.over(space), &extensions.tasks);
+        let (nav, host_tasks) = (navigation.over(space), &extensions.tasks);
         PlanContext {
             planning: &mut self.planning,
             runner: &mut self.tasks,
             tasks: TaskContext {
                 world,
-                terrain,
+                nav,
                 by_name,
                 host_tasks,
                 clock: self.clock,

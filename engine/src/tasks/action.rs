@@ -1,10 +1,9 @@
 //! Every task that the engine has: its [`Action`], and its row in the table of tasks.
 //!
-//! A new task needs a variant, a row and an arm of [`Action::parts`] here, and its steps in `step_list.rs`. The
-//! compiler then asks whether the task is a group, in `group.rs`, and what it outputs, in `steps/outputs.rs`.
+//! A new task needs a variant, a row and an arm of [`Action::parts`] here, and its steps in `step_list.rs`.
 
 use super::definition::{
-    Argument, BodyUse, DefaultLayer, OPTIONAL_TIME, PLACE, Parameter, ParameterKind, PerformerKind, TIME,
+    Argument, BodyUse, DefaultLayer, OPTIONAL_TIME, Output, PLACE, Parameter, ParameterKind, PerformerKind, TIME,
     TaskDef, distance, number, thing,
 };
 use crate::base::{Datum, Name, Place, TURN, ThingId};
@@ -200,7 +199,7 @@ const PLAY: TaskDef = TaskDef {
     parameters: &[Parameter { name: "clip", kind: ParameterKind::Clip }, OPTIONAL_TIME],
     build: |it| Some(Action::Play(it.name()?, it.number())),
     help: "Plays `\"wave\"` (2 s, `right_arm`), `\"nod\"` or `\"shake_head\"` (1.2 s, `head`), `\"look_around\"` (4.5 s, `head`), or a clip of the agent's [character](characters.md#how-it-moves). Without a time, the clip plays once.",
-    layer: DefaultLayer::OfClip,
+    layer: DefaultLayer::OfClip, output: Output::Clip,
     takes_speed: true,
     ..TaskDef::DEFAULT
 };
@@ -211,7 +210,7 @@ const POINT_AT: TaskDef = TaskDef {
     parameters: &[PLACE, TIME],
     build: |it| Some(Action::PointAt(it.place()?, it.number()?)),
     help: "Points at the place, after turning round if the place is behind.",
-    layer: DefaultLayer::Fixed(TaskLayer::RightArm),
+    layer: DefaultLayer::Fixed(TaskLayer::RightArm), output: Output::Pointing,
     ..TaskDef::DEFAULT
 };
 
@@ -282,7 +281,7 @@ const SAY: TaskDef = TaskDef {
     parameters: &[Parameter { name: "text", kind: ParameterKind::Text }, TIME],
     build: |it| Some(Action::Say(it.name()?, it.number()?)),
     help: "Shows the text, and moves the mouth.",
-    layer: DefaultLayer::Fixed(TaskLayer::Voice),
+    layer: DefaultLayer::Fixed(TaskLayer::Voice), output: Output::Speech,
     body: BodyUse::None,
     ..TaskDef::DEFAULT
 };
@@ -326,7 +325,7 @@ const LOOK_AT: TaskDef = TaskDef {
     parameters: &[PLACE, TIME],
     build: |it| Some(Action::LookAt(it.place()?, it.number()?)),
     help: "Looks at the place, whatever is in the way.",
-    layer: DefaultLayer::Fixed(TaskLayer::Look),
+    layer: DefaultLayer::Fixed(TaskLayer::Look), output: Output::Look,
     body: BodyUse::None,
     ..TaskDef::DEFAULT
 };

@@ -12,7 +12,7 @@ use crate::report::Events;
 /// The parts of the simulation that tasks borrow while they start, run and end.
 pub(crate) struct TaskContext<'a> {
     pub(crate) world: &'a World,
-    pub(crate) terrain: NavQuery<'a>,
+    pub(crate) nav: NavQuery<'a>,
     pub(crate) by_name: &'a BTreeMap<Name, ThingId>,
     pub(crate) host_tasks: &'a HostTasks,
     pub(crate) clock: Clock,

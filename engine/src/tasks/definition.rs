@@ -27,6 +27,7 @@ pub(crate) struct TaskDef {
     pub(crate) performer: PerformerKind,
     pub(super) layer: DefaultLayer,
     pub(super) body: BodyUse,
+ pub(super) output: Output,
     /// Whether the modifier `speed` means anything for the task.
     pub(super) takes_speed: bool,
     /// Whether the modifier `within` means anything for the task.
@@ -43,7 +44,7 @@ impl TaskDef {
         help: "",
         performer: PerformerKind::Agent,
         layer: DefaultLayer::Fixed(TaskLayer::Base),
-        body: BodyUse::InPlace,
+        body: BodyUse::InPlace, output: Output::None,
         takes_speed: false,
         takes_within: false,
     };
@@ -96,6 +97,20 @@ pub(super) enum BodyUse {
     /// The agent turns or gets up, and goes nowhere.
     Steps,
     Walks,
+}
+
+/// What a running task asks of the agent's gaze or body.
+#[derive(Clone, Copy)]
+pub(super) enum Output {
+    None,
+    /// The agent points at the task's place.
+    Pointing,
+    /// The agent plays the clip that the task names.
+    Clip,
+    /// The agent looks at the task's place.
+    Look,
+    /// The agent speaks the task's text.
+    Speech,
 }
 
 #[derive(Clone, Copy)]
@@ -262,7 +277,12 @@ impl Action {
         self.arguments().filter_map(|argument| argument.place()).last()
     }
 
-    pub(crate) fn point(&self) -> Option<Vec3> {
+    /// Returns the first argument that is a name or a text.
+    pub(super) fn text(&self) -> Option<&Name> {
+        self.arguments().find_map(|argument| if let Argument::Name(name) = argument { Some(name) } else { None })
+    }
+
+pub(crate) fn point(&self) -> Option<Vec3> {
         if let Place::Point(point) = self.place()? { Some(point) } else { None }
     }
 

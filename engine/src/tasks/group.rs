@@ -15,31 +15,10 @@ pub(super) enum GroupKind<'a> {
 impl<'a> GroupKind<'a> {
     /// Returns `None` for an action that occupies a layer, and so is not a group.
     pub(super) fn of(action: &'a Action) -> Option<Self> {
-        match action {
-            Action::Bundle => Some(Self::Bundle),
-            Action::RunSequence(name) => Some(Self::Sequence(name)),
-            Action::WalkTo(_)
-            | Action::Follow(..)
-            | Action::Wander(_)
-            | Action::TurnTo(_)
-            | Action::TurnBy(_)
-            | Action::Idle(_)
-            | Action::Play(..)
-            | Action::PointAt(..)
-            | Action::PickUp(_)
-            | Action::Drop(_)
-            | Action::Fetch(_)
-            | Action::Deliver(..)
-            | Action::Sit(_)
-            | Action::Stand
-            | Action::Say(..)
-            | Action::GazeOn
-            | Action::GazeOff
-            | Action::GazeFor(_)
-            | Action::LookAt(..)
-            | Action::MoveTo(..)
-            | Action::Host(..) => None,
+        if let Action::RunSequence(name) = action {
+            return Some(Self::Sequence(name));
         }
+        (*action == Action::Bundle).then_some(Self::Bundle)
     }
 }
 

@@ -13,7 +13,7 @@ use super::{Action, Task, TaskQueue};
 use crate::base::{AgentId, Name, Place, ThingId};
 use crate::components::TaskLayer;
 use crate::config::suggest;
-use crate::navigation::{Driver, Walker};
+use crate::navigation::{HostMovement, Mover};
 use crate::spatial::Collider;
 
 /// A task that the game should be carrying out now.
@@ -97,18 +97,18 @@ impl HostTasks {
 }
 
 fn is_hosted(performer: ThingId, world: &World) -> bool {
-    world.get::<&Walker>(performer.0).is_ok_and(|walker| walker.driver == Driver::Host)
+    world.satisfies::<&HostMovement>(performer.0)
 }
 
 pub(crate) fn assignments(world: &World) -> Vec<Assignment> {
-    let mut agents = world.query::<(Entity, &TaskQueue, &Walker)>();
-    let all = agents.iter().flat_map(|(agent, task_queue, walker)| {
-        task_queue.running.iter().filter_map(move |job| assignment(AgentId(agent), job, walker, world))
+    let mut agents = world.query::<(Entity, &TaskQueue, Mover<'_>)>();
+    let all = agents.iter().flat_map(|(agent, task_queue, mover)| {
+        task_queue.running.iter().filter_map(move |job| assignment(AgentId(agent), job, mover, world))
     });
     all.collect()
 }
 
-fn assignment(agent: AgentId, job: &Job, walker: &Walker, world: &World) -> Option<Assignment> {
+fn assignment(agent: AgentId, job: &Job, mover: Mover<'_>, world: &World) -> Option<Assignment> {
     let action = match job.step_list.host_walk() {
         Some(place) => Action::WalkTo(place),
         None => job.step_list.is_with_host().then(|| job.task.action().clone())?,
@@ -127,7 +127,7 @@ fn assignment(agent: AgentId, job: &Job, walker: &Walker, world: &World) -> Opti
         layer: job.layer,
         goal: action.place().and_then(|place| place.position_in(world)),
         within,
-        speed: job.speed.or(action.walks().then_some(walker.walk_speed)),
+        speed: job.speed.or(action.walks().then_some(mover.walk_speed())),
         action,
     })
 }

@@ -63,11 +63,11 @@ pub(crate) struct Roam {
 }
 
 impl Roam {
-    fn follower(&mut self, start: NavPoint, terrain: NavQuery<'_>) -> Result<PathFollower, String> {
-        let found = terrain.random_spot(start, self.home, self.radius, &mut self.random);
+    fn follower(&mut self, start: NavPoint, nav: NavQuery<'_>) -> Result<PathFollower, String> {
+        let found = nav.random_spot(start, self.home, self.radius, &mut self.random);
         let (end, point) = found
             .ok_or_else(|| format!("it found nowhere to go within {} m of where it began", self.radius))?;
-        PathFollower::between(start, end, Goal::Point(point), self.manner, terrain)
+        PathFollower::between(start, end, Goal::Point(point), self.manner, nav)
     }
 }
 
@@ -116,14 +116,14 @@ impl Walker {
         goal: Goal,
         manner: WalkSettings,
         transform: &mut Transform,
-        terrain: NavQuery<'_>,
+        nav: NavQuery<'_>,
     ) -> Result<(), String> {
         let follower = PathFollower::new(
             goal,
             manner,
-            self.footing(transform, terrain).ok_or(NO_FOOTING)?,
+            self.footing(transform, nav).ok_or(NO_FOOTING)?,
             transform.position,
-            terrain,
+            nav,
         )?;
         self.order = Order::Walk(match &self.order {
             Order::Walk(before) if !self.is_following => follower.continuing(before),
@@ -187,21 +187,21 @@ impl Walker {
     pub(super) fn step(
         &mut self,
         transform: &mut Transform,
-        terrain: NavQuery<'_>,
+        nav: NavQuery<'_>,
         others: Option<&Neighbours>,
         seconds: f32,
     ) -> Speed {
-        if others.is_none() && self.cruise(transform, terrain, seconds) {
+        if others.is_none() && self.cruise(transform, nav, seconds) {
             return Speed(self.velocity.length());
         }
         self.is_cruising = false;
-        let spot = self.footing(transform, terrain);
+        let spot = self.footing(transform, nav);
         let mut order = std::mem::take(&mut self.order);
         if let (Order::Roam(roam), Some(spot)) = (&mut order, spot) {
-            order = roam.follower(spot, terrain).map_or_else(Order::Failed, Order::Walk);
+            order = roam.follower(spot, nav).map_or_else(Order::Failed, Order::Walk);
         }
         let is_active = self.is_active();
-        let mut stride = Stride { walker: self, transform, terrain, others, seconds };
+        let mut stride = Stride { walker: self, transform, nav, others, seconds };
         match (&mut order, spot) {
             (Order::Walk(follower), Some(spot)) => match stride.travel(follower, spot) {
                 Ok(false) => {}
@@ -230,8 +230,8 @@ impl Walker {
     }
 
     /// Takes one more step like the last, if that is all there is to do. Gives whether it has.
-    fn cruise(&mut self, transform: &mut Transform, terrain: NavQuery<'_>, seconds: f32) -> bool {
-        let is_undisturbed = self.is_cruising && self.located == Some((transform.position, terrain.version));
+    fn cruise(&mut self, transform: &mut Transform, nav: NavQuery<'_>, seconds: f32) -> bool {
+        let is_undisturbed = self.is_cruising && self.located == Some((transform.position, nav.version));
         let (Order::Walk(follower), Some(spot), true) = (&mut self.order, &mut self.spot, is_undisturbed)
         else {
             return false;
@@ -240,14 +240,14 @@ impl Walker {
         self.room -= step.length();
         if self.room > 1e-3 {
             *spot = spot.moved_by(step.into());
-        } else if let (to, None) = terrain.mesh.cast(*spot, spot.at + DVec2::from(step)) {
-            (*spot, self.room) = (to, terrain.mesh.room_at(to));
+        } else if let (to, None) = nav.mesh.cast(*spot, spot.at + DVec2::from(step)) {
+            (*spot, self.room) = (to, nav.mesh.room_at(to));
         } else {
             return false;
         }
         follower.pass_time(seconds);
         transform.position = Vec3::new(spot.at.x as f32, 0.0, spot.at.y as f32);
-        self.located = Some((transform.position, terrain.version));
+        self.located = Some((transform.position, nav.version));
         true
     }
 
@@ -264,19 +264,19 @@ impl Walker {
 
     /// Finds the navmesh and the floor again if the agent has been put elsewhere, or the level changed.
     #[inline(always)]
-    fn footing(&mut self, transform: &mut Transform, terrain: NavQuery<'_>) -> Option<NavPoint> {
-        if self.located != Some((transform.position, terrain.version)) {
-            self.locate(transform, terrain);
+    fn footing(&mut self, transform: &mut Transform, nav: NavQuery<'_>) -> Option<NavPoint> {
+        if self.located != Some((transform.position, nav.version)) {
+            self.locate(transform, nav);
         }
         self.spot
     }
 
-    fn locate(&mut self, transform: &mut Transform, terrain: NavQuery<'_>) {
+    fn locate(&mut self, transform: &mut Transform, nav: NavQuery<'_>) {
         let position = &mut transform.position;
-        position.y = terrain.space.floor_below(*position).unwrap_or(position.y);
-        (self.spot, self.room, self.dodge) = (terrain.footing(*position), 0.0, Dodge::default());
+        position.y = nav.space.floor_below(*position).unwrap_or(position.y);
+        (self.spot, self.room, self.dodge) = (nav.footing(*position), 0.0, Dodge::default());
         self.off_mesh = self.spot.map_or(Vec2::ZERO, |spot| (DVec2::from(position.xz()) - spot.at).as_vec2());
-        self.located = Some((*position, terrain.version));
+        self.located = Some((*position, nav.version));
         if let Order::Walk(follower) = &mut self.order {
             follower.forget_path();
         }

@@ -46,7 +46,7 @@ pub(in crate::navigation) struct Dodge {
 pub(super) struct Stride<'a> {
     pub(super) walker: &'a mut Walker,
     pub(super) transform: &'a mut Transform,
-    pub(super) terrain: NavQuery<'a>,
+    pub(super) nav: NavQuery<'a>,
     /// If it looks round in this tick.
     pub(super) others: Option<&'a Neighbours>,
     pub(super) seconds: f32,
@@ -59,14 +59,14 @@ impl Stride<'_> {
         let WalkSettings { speed, within, carries_on } = follower.manner;
         let (top_speed, feet) = (speed.unwrap_or(self.walker.walk_speed), self.transform.position);
         let Bearing { corner, remaining, is_last_leg } =
-            follower.advance((spot, feet), top_speed, self.terrain, (self.seconds, self.others.is_some()))?;
+            follower.advance((spot, feet), top_speed, self.nav, (self.seconds, self.others.is_some()))?;
         let (way, to_go) = ((corner - spot.at).as_vec2(), remaining - within);
         let is_taken = self.others.is_some_and(|others| {
             follower
                 .end_within(NEAR_END)
                 .is_some_and(|end| others.anyone_stands_at((end - spot.at).as_vec2()))
         });
-        if is_taken && to_go > 0.0 && follower.try_another_side(spot, feet, self.terrain) {
+        if is_taken && to_go > 0.0 && follower.try_another_side(spot, feet, self.nav) {
             return self.travel_again(follower, spot);
         }
         // Whoever finds the place taken stops beside the others.
@@ -104,7 +104,7 @@ impl Stride<'_> {
             && walker.dodge.sidestep.or(walker.dodge.velocity).is_none()
             && walker.turn_speed < 10.0
             && way.length().min(to_go) > LOOK_PAST as f32 + braking
-            && self.terrain.mesh.is_level
+            && self.nav.mesh.is_level
             && (transform.position.y, walker.off_mesh) == (0.0, Vec2::ZERO);
         Ok(false)
     }
@@ -119,7 +119,7 @@ impl Stride<'_> {
         if let Some(others) = self.others {
             let has_room = |turn: &Vec2| {
                 let probe = DVec2::from(turn.rotate(wanted).normalize_or_zero() * ELBOW_ROOM);
-                self.walker.room > ELBOW_ROOM || self.terrain.mesh.cast(spot, spot.at + probe).1.is_none()
+                self.walker.room > ELBOW_ROOM || self.nav.mesh.cast(spot, spot.at + probe).1.is_none()
             };
             let radians = others.sidestep(wanted, remaining);
             self.walker.dodge = Dodge {
@@ -151,12 +151,12 @@ impl Stride<'_> {
     /// Takes as much of a step as walls and bystanders allow, and gives that much.
     #[inline(always)]
     fn place(&mut self, from: NavPoint, step: DVec2, top_speed: f32) -> Vec2 {
-        let Self { walker, terrain, .. } = self;
+        let Self { walker, nav, .. } = self;
         let (to, room) = match walker.room - step.as_vec2().length() {
             room @ 1e-3.. => (from.moved_by(step), room),
             _ => {
-                let to = terrain.mesh.slide(from, step);
-                (to, terrain.mesh.room_at(to))
+                let to = nav.mesh.slide(from, step);
+                (to, nav.mesh.room_at(to))
             }
         };
         let moved = (to.at - from.at).as_vec2();
@@ -164,16 +164,16 @@ impl Stride<'_> {
             return Vec2::ZERO;
         }
         let (height, position) = (self.transform.position.y, &mut self.transform.position);
-        if walker.off_mesh == Vec2::ZERO && terrain.mesh.is_level && height == 0.0 {
+        if walker.off_mesh == Vec2::ZERO && nav.mesh.is_level && height == 0.0 {
             *position = Vec3::new(to.at.x as f32, 0.0, to.at.y as f32);
         } else {
             walker.off_mesh = walker.off_mesh.move_towards(Vec2::ZERO, top_speed * self.seconds);
             let level = (to.at + DVec2::from(walker.off_mesh)).as_vec2();
             let above = Vec3::new(level.x, height, level.y);
-            let floor = above.with_y(terrain.space.floor_near(above).unwrap_or(height));
+            let floor = above.with_y(nav.space.floor_near(above).unwrap_or(height));
             *position = above.move_towards(floor, (CLIMB_SPEED + top_speed) * self.seconds);
         }
-        (walker.spot, walker.room, walker.located) = (Some(to), room, Some((*position, terrain.version)));
+        (walker.spot, walker.room, walker.located) = (Some(to), room, Some((*position, nav.version)));
         moved
     }
 

@@ -111,7 +111,7 @@ impl Performer<'_, '_> {
             "too high".into()
         } else if shape.centre.y + half < me.position.y - REACH_DOWN {
             "too far below".into()
-        } else if self.context.terrain.space.is_walled(
+        } else if self.context.nav.space.is_walled(
             eyes,
             shape.centre.with_y(eyes.y.max(shape.centre.y + half)),
             &[Some(item)],
@@ -125,7 +125,7 @@ impl Performer<'_, '_> {
 
     fn put(&self, item: ThingId, place: Option<Place>) -> Result<(), String> {
         let me = self.transform_of(self.me)?;
-        let space = self.context.terrain.space;
+        let space = self.context.nav.space;
         let base = match (place, place.and_then(Place::thing)) {
             (_, Some(receiver)) if self.component_of::<Hands>(receiver).is_ok() => {
                 set_holder(self.context.world, item, Some(receiver));

@@ -2,7 +2,8 @@
 
 use hecs::World;
 
-use crate::base::Place;
+use crate::base::{Name, Place};
+use crate::tasks::definition::Output;
 use crate::components::{EyeOffset, Playing, TaskLayer, TaskOutputs, Transform};
 use crate::tasks::step_list::{Handling, Step};
 use crate::tasks::{Action, Hands, TaskQueue};
@@ -33,43 +34,16 @@ pub(in crate::tasks) fn write_outputs(
         let has_head = matches!(action, Action::Play(..) | Action::Host(..)) && job.layer == TaskLayer::Head;
         task_outputs.has_head |= has_head;
         task_outputs.host_has_head |= has_head && is_with_host;
-        match action {
-            &Action::PointAt(place, _) if is_with_host || matches!(step, Step::Reach(..)) => {
-                task_outputs.pointing = Some(place)
+        match action.def().output {
+            Output::Pointing if is_with_host || matches!(step, Step::Reach(..)) => task_outputs.pointing = action.place(),
+            Output::Clip if !is_with_host => {
+                let rate = job.speed.unwrap_or(1.0);
+                let playing = |clip: &Name| Playing { clip: clip.clone(), layer: job.layer, since: step_state.started, rate };
+                task_outputs.clips.extend(action.text().map(playing));
             }
-            Action::Play(clip, _) if !is_with_host => {
-                task_outputs.clips.push(Playing {
-                    clip: clip.clone(),
-                    layer: job.layer,
-                    since: step_state.started,
-                    rate: job.speed.unwrap_or(1.0),
-                });
-            }
-            &Action::LookAt(place, _) if !is_with_host => task_outputs.look_at = Some(place),
-            Action::Say(text, _) if !is_with_host => task_outputs.speech = Some(text.clone()),
-            Action::PointAt(..)
-            | Action::Play(..)
-            | Action::LookAt(..)
-            | Action::Say(..)
-            | Action::WalkTo(_)
-            | Action::Follow(..)
-            | Action::Wander(_)
-            | Action::TurnTo(_)
-            | Action::TurnBy(_)
-            | Action::Idle(_)
-            | Action::PickUp(_)
-            | Action::Drop(_)
-            | Action::Fetch(_)
-            | Action::Deliver(..)
-            | Action::Sit(_)
-            | Action::Stand
-            | Action::GazeOn
-            | Action::GazeOff
-            | Action::GazeFor(_)
-            | Action::RunSequence(_)
-            | Action::Bundle
-            | Action::MoveTo(..)
-            | Action::Host(..) => {}
+            Output::Look if !is_with_host => task_outputs.look_at = action.place(),
+            Output::Speech if !is_with_host => task_outputs.speech = action.text().cloned(),
+            Output::None | Output::Pointing | Output::Clip | Output::Look | Output::Speech => {}
         }
         match step {
             Step::Reach(place, _) => {

@@ -7,7 +7,7 @@ use rand::SeedableRng;
 use super::{Performer, Progress};
 use crate::base::{Place, Rng, ThingId, bearing, in_disc, wrap_degrees};
 use crate::components::{MarkerFacing, Transform};
-use crate::navigation::{Driver, Goal, Roam, Seating, WalkSettings, Walker};
+use crate::navigation::{Goal, HostMovement, Roam, Seating, WalkSettings, Walker};
 use crate::spatial::Collider;
 use crate::tasks::Action;
 use crate::tasks::queue::Job;
@@ -32,11 +32,10 @@ pub(crate) struct Roaming {
 
 impl<'d> Performer<'_, 'd> {
     pub(super) fn walker(&self) -> Result<RefMut<'d, Walker>, String> {
-        let walker = self.own_component::<Walker>()?;
-        if walker.driver == Driver::Host {
+        if self.context.world.satisfies::<&HostMovement>(self.me.0) {
             return Err("the host moves this agent, and has not taken over this kind of task".into());
         }
-        Ok(walker)
+        self.own_component::<Walker>()
     }
 
     fn is_walked_by_host(&self) -> bool {
@@ -44,7 +43,7 @@ impl<'d> Performer<'_, 'd> {
     }
 
     pub(super) fn start_walk(&self, goal: Goal, settings: WalkSettings) -> Result<(), String> {
-        self.walker()?.walk(goal, settings, &mut *self.own_component::<Transform>()?, self.context.terrain)
+        self.walker()?.walk(goal, settings, &mut *self.own_component::<Transform>()?, self.context.nav)
     }
 
     pub(super) fn walk(
@@ -98,7 +97,7 @@ impl<'d> Performer<'_, 'd> {
         let Some((thing, within)) = self.body_at(place).zip(job.within) else { return Ok(false) };
         let chest = self.transform_of(self.me)?.position + Vec3::Y;
         let shape = self.shape_of(thing)?;
-        let space = self.context.terrain.space;
+        let space = self.context.nav.space;
         let outline = shape.nearest_level_point(chest);
         Ok(chest.distance(outline) <= within && !space.is_walled(chest, shape.centre, &[Some(thing)]))
     }
@@ -108,7 +107,7 @@ impl<'d> Performer<'_, 'd> {
     fn body_at(&self, place: Place) -> Option<ThingId> {
         const KNEE: f32 = 0.55;
         let thing = place.thing().filter(|&thing| self.component_of::<Collider>(thing).is_ok());
-        thing.or_else(|| self.context.terrain.space.solid_at(self.position_of(place).ok()? + Vec3::Y * KNEE))
+        thing.or_else(|| self.context.nav.space.solid_at(self.position_of(place).ok()? + Vec3::Y * KNEE))
     }
 
     fn walks_on_after(&self, job: &Job, place: Place) -> bool {
@@ -125,7 +124,7 @@ impl<'d> Performer<'_, 'd> {
                 Some(thing) => Goal::Beside { thing, shape: self.shape_of(thing).ok()?, gap: STAND_OFF },
                 None => Goal::Point(self.position_of(onward).ok()?),
             };
-            Some(self.context.terrain.can_reach(self.position_of(place).ok()?, goal))
+            Some(self.context.nav.can_reach(self.position_of(place).ok()?, goal))
         };
         !turns_there && can_go_on() == Some(true)
     }
@@ -141,7 +140,7 @@ impl<'d> Performer<'_, 'd> {
             if is_first {
                 let here = self.transform_of(self.me)?.position;
                 let Roaming { home, random } = &mut *self.own_component()?;
-                let reachable = self.context.terrain.random_point(here, *home, radius, random);
+                let reachable = self.context.nav.random_point(here, *home, radius, random);
                 step_state.host_walk =
                     HostWalk::To(Place::Point(reachable.unwrap_or_else(|| *home + in_disc(radius, random))));
             }
