@@ -1,4 +1,4 @@
-//! Stands in for `script` in a build without that feature: a scene that names a script is refused.
+//! Replaces the module `script` in a build without that feature. A scene that names a script is refused.
 
 use std::collections::BTreeMap;
 use std::rc::Rc;
@@ -14,13 +14,13 @@ pub(crate) fn definitions(_: &Extensions) -> String {
     String::new()
 }
 
-/// There is never one of these, nor a program.
+/// A compiled file. This build never creates a unit or a program.
 pub(crate) struct Unit {
     pub(crate) mentions: Mentions,
 }
 
 impl Unit {
-    pub(crate) fn is_made_of(&self, _: &Source) -> bool {
+    pub(crate) fn is_built_from(&self, _: &Source) -> bool {
         false
     }
 }
@@ -30,11 +30,11 @@ pub(crate) struct Program {
 }
 
 impl Program {
-    pub(crate) fn is_made_of(&self, _: &Rc<Unit>, _: &BTreeMap<Name, Rc<Self>>) -> bool {
+    pub(crate) fn is_built_from(&self, _: &Rc<Unit>, _: &BTreeMap<Name, Rc<Self>>) -> bool {
         false
     }
 
-    pub(crate) fn lacks(&self, _: &Reference, _: &[&str]) -> Option<Diagnostic> {
+    pub(crate) fn check_function(&self, _: &Reference, _: &[&str]) -> Option<Diagnostic> {
         None
     }
 
@@ -89,9 +89,9 @@ impl Scripts {
 
     pub(crate) fn start_host_agent(&mut self, _: &mut Simulation, _: Name, _: Name) {}
 
-    pub(crate) fn perform(&mut self, _: &mut Simulation) {}
+    pub(crate) fn run_actions(&mut self, _: &mut Simulation) {}
 
-    pub(crate) fn whereabouts(&self, _: &Name, _: &Simulation) -> Vec<StrandReport> {
+    pub(crate) fn strand_reports(&self, _: &Name, _: &Simulation) -> Vec<StrandReport> {
         Vec::new()
     }
 

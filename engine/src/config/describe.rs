@@ -1,35 +1,35 @@
-//! How a struct of settings describes itself.
+//! The traits by which a struct of settings describes its fields.
 //!
-//! One description gives each field's name, range and meaning. Reading a file walks it, and so do an
-//! editor's list and the test that keeps the manual's tables true. Reading writes over whatever the struct holds,
-//! which is all that defaults, `extends` and agent types need.
+//! One description gives each field's name, range and meaning. The RON reader walks that description, and so do an
+//! editor's list and the test that keeps the manual's tables true. Reading overwrites the values that the struct
+//! already holds, which is all that defaults, `extends` and agent types need.
 
 use std::fmt::Debug;
 
-use super::{Control, Listing, Value};
+use super::{Control, Holder, Listing, Setting, Value};
 
 pub(crate) trait Settings {
-    fn describe(&mut self, form: &mut impl FieldVisitor);
+    fn describe(&mut self, visitor: &mut impl FieldVisitor);
 }
 
 pub(crate) trait FieldVisitor {
-    fn field<K: ValueParser<Value: Debug>>(
+    fn field<P: ValueParser<Value: Debug>>(
         &mut self,
         name: &'static str,
-        slot: &mut K::Value,
-        kind: K,
+        slot: &mut P::Value,
+        parser: P,
         help: &str,
     );
 
-    /// A nested struct whose fields are inherited one by one.
+    /// Visits a nested struct whose fields are inherited one by one.
     fn group(&mut self, name: &'static str, settings: &mut impl Settings);
 }
 
-/// What a field accepts.
+/// Parses, checks and prints the values that one field accepts.
 pub(crate) trait ValueParser {
     type Value;
 
-    /// Gives `None` only after reporting why.
+    /// Parses a value. Returns `None` only after reporting a problem.
     fn read(&self, value: Value<'_>) -> Option<Self::Value>;
 
     fn read_over(&self, value: Value<'_>, slot: &mut Self::Value) {
@@ -42,7 +42,7 @@ pub(crate) trait ValueParser {
         Control::Text
     }
 
-    /// As RON, if it fits on a line.
+    /// Returns the value as RON, or `None` if the value does not fit on a line.
     fn write(&self, _value: &Self::Value) -> Option<String> {
         None
     }
@@ -54,9 +54,32 @@ pub(crate) trait ValueParser {
         }
     }
 
-    /// The range, for the manual.
+    /// Returns the accepted range as text, for the manual.
     #[cfg(test)]
     fn range(&self) -> String {
         String::new()
+    }
+}
+
+/// Returns a row for each field of `settings`, for an editor.
+pub(crate) fn list_settings(settings: &mut impl Settings) -> Vec<Setting> {
+    let mut listing = Listing::default();
+    settings.describe(&mut listing);
+    listing.into_rows()
+}
+
+impl FieldVisitor for Listing {
+    fn field<P: ValueParser<Value: Debug>>(
+        &mut self,
+        name: &'static str,
+        slot: &mut P::Value,
+        parser: P,
+        help: &str,
+    ) {
+        parser.list(slot, name, help, self);
+    }
+
+    fn group(&mut self, name: &'static str, settings: &mut impl Settings) {
+        self.within(name, Holder::Struct, |listing| settings.describe(listing));
     }
 }

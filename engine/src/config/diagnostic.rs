@@ -5,18 +5,19 @@ use std::ops::Range;
 
 use annotate_snippets::{AnnotationKind, Level, Renderer, Snippet};
 
-/// In bytes. A file may be one line of many megabytes, and a message may quote it.
+/// The most bytes of a line that are quoted on each side of a problem. A file may be one line of many megabytes.
 const EXCERPT_MARGIN: usize = 200;
-const LONGEST_MESSAGE: usize = 2000;
+/// The longest message, in bytes. A message may quote a line of many megabytes.
+const MAX_MESSAGE_BYTES: usize = 2000;
 
-/// A problem in a file: where it is, its cause, and often how to mend it.
+/// A problem in a file, with its position, its cause and often a fix.
 ///
-/// `Display` gives one line; [`render`](Self::render) adds an excerpt and the notes.
+/// `Display` prints one line; [`render`](Self::render) adds an excerpt and the notes.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub struct Diagnostic(Box<Parts>);
+pub struct Diagnostic(Box<DiagnosticData>);
 
 #[derive(Clone, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
-struct Parts {
+struct DiagnosticData {
     file: String,
     line: usize,
     column: usize,
@@ -25,14 +26,14 @@ struct Parts {
     excerpt: String,
     marked_bytes: (usize, usize),
     is_warning: bool,
-    /// Innermost first.
+    /// The script calls that led to the problem, innermost first.
     calls: Vec<String>,
-    /// The first that met it, and how many more did.
+    /// The name of the first agent that met the problem, and the number of other agents that met it.
     agents: Option<(String, usize)>,
 }
 
 impl Diagnostic {
-    /// A problem with a file as a whole.
+    /// Creates a problem that concerns a whole file.
     pub(crate) fn in_file(file: &str, message: impl Into<String>) -> Self {
         Self::on_line(file, 1, "", 0..0, message.into())
     }
@@ -46,14 +47,14 @@ impl Diagnostic {
     ) -> Self {
         let start = text.floor_char_boundary(marked.start.saturating_sub(EXCERPT_MARGIN));
         let end = text.ceil_char_boundary(marked.start + EXCERPT_MARGIN);
-        Self(Box::new(Parts {
+        Self(Box::new(DiagnosticData {
             file: file.to_owned(),
             line,
             column: text[..marked.start].chars().count() + 1,
             message: shortened(message),
             excerpt: text[start..end].to_owned(),
             marked_bytes: (marked.start - start, marked.end.min(end) - start),
-            ..Parts::default()
+            ..DiagnosticData::default()
         }))
     }
 
@@ -82,43 +83,53 @@ impl Diagnostic {
         self
     }
 
-    /// The first on each line, counting the agents of the others.
+    /// Returns the first problem on each line. Each further problem on that line adds one to the first problem's
+    /// count of agents.
     #[cfg(feature = "script")]
-    pub(crate) fn one_a_line<'a>(problems: impl IntoIterator<Item = &'a Self>) -> Vec<Self> {
+    pub(crate) fn first_per_line<'a>(problems: impl IntoIterator<Item = &'a Self>) -> Vec<Self> {
         let mut firsts = std::collections::BTreeMap::<_, Self>::new();
         for problem in problems {
-            let count = |first: &mut Self| first.0.agents.iter_mut().for_each(|(_, others)| *others += 1);
-            firsts.entry(problem.place()).and_modify(count).or_insert_with(|| problem.clone());
+            match firsts.get_mut(&problem.place()) {
+                Some(first) => {
+                    if let Some((_, others)) = &mut first.0.agents {
+                        *others += 1;
+                    }
+                }
+                None => {
+                    firsts.insert(problem.place(), problem.clone());
+                }
+            }
         }
         firsts.into_values().collect()
     }
 
-    /// Its file and line.
+    /// Returns the problem's file and line.
     pub(crate) fn place(&self) -> (&str, usize) {
         (self.file(), self.line())
     }
 
-    /// The file's path from the project's folder, with `/` between its parts.
+    /// Returns the file's path from the project's folder, with `/` between its parts.
     pub fn file(&self) -> &str {
         &self.0.file
     }
 
-    /// Counted from 1.
+    /// Returns the line number, counted from 1.
     pub fn line(&self) -> usize {
         self.0.line
     }
 
-    /// In characters, counted from 1.
+    /// Returns the column, in characters, counted from 1.
     pub fn column(&self) -> usize {
         self.0.column
     }
 
-    /// Whether it may be no mistake at all, or one that the next save mends.
+    /// Returns whether the problem is only a warning: it may be no mistake at all, or a mistake that the next save
+    /// mends.
     pub fn is_warning(&self) -> bool {
         self.0.is_warning
     }
 
-    /// The cause, followed by the way to mend it where one is known.
+    /// Returns the cause, followed by the fix if one is known.
     pub fn message(&self) -> String {
         match &self.0.help {
             Some(help) => format!("{}; {help}", self.0.message),
@@ -126,7 +137,8 @@ impl Diagnostic {
         }
     }
 
-    /// For a problem that was met in play: the calls that led to it, innermost first, and then who met it.
+    /// Returns the notes on a problem that was met in play: the calls that led to the problem, innermost first, and
+    /// then the agents that met it.
     pub fn notes(&self) -> Vec<String> {
         let agents = self.0.agents.iter().map(|(agent, others)| match others {
             0 => format!("for the agent `{agent}`"),
@@ -135,9 +147,10 @@ impl Diagnostic {
         self.0.calls.iter().cloned().chain(agents).collect()
     }
 
-    /// Several lines of plain text that show the faulty line with the fault underlined.
+    /// Returns several lines of plain text that show the faulty line with the fault underlined.
     pub fn render(&self) -> String {
-        let Parts { file, line, column, message, help, excerpt, marked_bytes: (start, end), .. } = &*self.0;
+        let DiagnosticData { file, line, column, message, help, excerpt, marked_bytes: (start, end), .. } =
+            &*self.0;
         let snippet = Snippet::source(excerpt)
             .path(file)
             .line_start(*line)
@@ -155,8 +168,8 @@ impl Diagnostic {
 }
 
 fn shortened(mut text: String) -> String {
-    if text.len() > LONGEST_MESSAGE {
-        text.truncate(text.floor_char_boundary(LONGEST_MESSAGE));
+    if text.len() > MAX_MESSAGE_BYTES {
+        text.truncate(text.floor_char_boundary(MAX_MESSAGE_BYTES));
         text.push('…');
     }
     text

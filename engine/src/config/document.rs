@@ -1,4 +1,4 @@
-//! A RON file as values that know where they stand.
+//! Reads a RON file as values that carry their source positions.
 //!
 //! Each value is a slice of the source, which `ron` takes apart one level at a time. So every value
 //! has a position, one bad value does not hide the next, and no tree is kept in memory.
@@ -6,7 +6,7 @@
 use std::cell::RefCell;
 use std::fmt;
 use std::marker::PhantomData;
-use std::ops::Range;
+use std::ops::{Range, RangeInclusive};
 use std::sync::Arc;
 
 use ron::value::RawValue;
@@ -14,21 +14,22 @@ use serde::Deserialize;
 use serde::de::{Deserializer, MapAccess, SeqAccess, Visitor};
 
 use super::recovery::read_past_errors;
-use super::scanner::{with_plain_spaces, without_comments};
-use super::{Count, Diagnostic, Fields, Location, Source, ValueParser, suggest, syntax_errors};
+use super::scanner::{is_in_word, with_plain_spaces, without_comments};
+use super::{Diagnostic, Fields, Location, Source, suggest, syntax_errors};
 
 const NAMED_FIELDS: &str = "named fields in round brackets, as in `(field: value)`";
 
 /// The newest file format that this build reads.
 const FORMAT: u64 = 1;
-const LONGEST_QUOTE: usize = 40;
-/// Of one file. More would only say the same again, slowly.
+const MAX_QUOTE_CHARS: usize = 40;
+/// The most problems that are reported for one file. Further problems would be repetitive and slow to report.
 const MAX_PROBLEMS: usize = 500;
 
 /// Collects the problems found while one file is read.
 pub(crate) struct Document {
     source: Arc<Source>,
-    /// The text that is parsed: the source's, made [`parsable`] and with any errors repaired, byte for byte.
+    /// The text that is parsed: the source's text, made [`parsable`] and with any syntax errors repaired. Byte
+    /// offsets are the same in both texts.
     parsed: String,
     problems: RefCell<Vec<Diagnostic>>,
 }
@@ -42,7 +43,7 @@ impl Document {
     ) -> Result<T, Vec<Diagnostic>> {
         let document = Self::new(source, parsable(source.text()));
         if let Ok(root) = ron::from_str(&document.parsed) {
-            return document.judge(root, title, read);
+            return document.read_root(root, title, read);
         }
         if let Some(conflict) = source.merge_conflict() {
             return Err(vec![conflict]);
@@ -54,13 +55,15 @@ impl Document {
             });
         let document = Self::new(source, repaired.unwrap_or_default());
         let root = ron::from_str(&document.parsed).ok();
-        let mut others = root.and_then(|root| document.judge(root, title, read).err()).unwrap_or_default();
+        let mut others =
+            root.and_then(|root| document.read_root(root, title, read).err()).unwrap_or_default();
         others.retain(|other| errors.iter().all(|error| error.line() != other.line()));
         errors.extend(others);
         Err(errors)
     }
 
-    /// Looks through a file without judging it. `None` if it is no RON.
+    /// Parses a file and passes its root value to `look`, discarding any problems. Returns `None` if the file is
+    /// not valid RON.
     pub(super) fn parse_with<T>(source: &Arc<Source>, look: impl FnOnce(Value<'_>) -> T) -> Option<T> {
         let document = Self::new(source, parsable(source.text()));
         Some(look(document.value(ron::from_str(&document.parsed).ok()?)))
@@ -70,7 +73,7 @@ impl Document {
         Self { source: Arc::clone(source), parsed, problems: RefCell::default() }
     }
 
-    fn judge<T>(
+    fn read_root<T>(
         &self,
         root: &RawValue,
         title: &str,
@@ -87,7 +90,7 @@ impl Document {
     }
 
     fn value<'d>(&'d self, raw: &'d RawValue) -> Value<'d> {
-        // Trimming parses the value again, so only pay for it where there may be a comment.
+        // Trimming parses the value again, so a value is trimmed only where there may be a comment.
         let text = raw.get_ron().trim();
         let last_line = text.rsplit('\n').next().unwrap_or(text);
         let commented = text.starts_with('/') || last_line.contains('/');
@@ -95,14 +98,15 @@ impl Document {
     }
 }
 
-/// The text with plain spaces, and with no backslash that `ron` could refuse, in as many bytes. Whether a backslash
-/// is an escape or part of a path is decided when the value is read, from the source.
+/// Returns the text with plain spaces, and with no backslash that `ron` could refuse. Byte offsets do not change.
+/// Whether a backslash is an escape or part of a path is decided when the value is read, from the source.
 fn parsable(text: &str) -> String {
     let plain = with_plain_spaces(text, char::len_utf8);
     if !plain.contains('\\') {
         return plain;
     }
-    let (code, mut is_escaped) = (without_comments(&plain), false);
+    let code = without_comments(&plain);
+    let mut is_escaped = false;
     let masked = plain.char_indices().map(|(offset, character)| {
         let starts_escape = character == '\\' && !is_escaped && code.as_bytes()[offset] == b'"';
         is_escaped = starts_escape;
@@ -111,14 +115,14 @@ fn parsable(text: &str) -> String {
     masked.collect()
 }
 
-/// The text without the space and comments round it, if it is one value.
+/// Returns the text without the space and comments around it, or `None` if the text is not exactly one RON value.
 pub(crate) fn lone_value(text: &str) -> Option<String> {
-    // `ron` wants a line comment to end.
+    // `ron` refuses a line comment that has no line break after it.
     Some(ron::from_str::<&RawValue>(&format!("{text}\n")).ok()?.trim().get_ron().to_owned())
 }
 
 fn accept_format(value: Value<'_>) -> Option<()> {
-    let format = Count(1..=u64::MAX).read(value)?;
+    let format = value.whole_number(&(1..=u64::MAX))?;
     if format > FORMAT {
         return value.refuse(
             format!("this file is in format {format}, but this Lookalive reads up to format {FORMAT}"),
@@ -128,7 +132,14 @@ fn accept_format(value: Value<'_>) -> Option<()> {
     Some(())
 }
 
-/// One value in a document. Reading it as the wrong thing reports a problem and gives `None`.
+pub(super) fn describe_range(range: &RangeInclusive<u64>) -> String {
+    match range.end() {
+        &u64::MAX => format!("{} up", range.start()),
+        end => format!("{} to {end}", range.start()),
+    }
+}
+
+/// One value in a document. Reading the value as the wrong type reports a problem and returns `None`.
 #[derive(Clone, Copy)]
 pub(crate) struct Value<'d> {
     document: &'d Document,
@@ -149,7 +160,7 @@ impl<'d> Value<'d> {
         start..start + self.text.len()
     }
 
-    /// The fields of a struct, or the entries of a map.
+    /// Returns the fields of a struct, or the entries of a map.
     pub(super) fn members(self) -> Vec<(String, Self)> {
         let members =
             if self.text.starts_with('{') { self.entries() } else { self.body().map(|it| it.members()) };
@@ -166,7 +177,7 @@ impl<'d> Value<'d> {
         problems.push(self.location().problem(message).with_optional_help(help));
     }
 
-    /// Whether its file has room for another problem.
+    /// Returns whether the value's file is still within the limit on problems.
     pub(super) fn can_be_reported(self) -> bool {
         self.document.problems.borrow().len() <= MAX_PROBLEMS
     }
@@ -178,7 +189,7 @@ impl<'d> Value<'d> {
 
     pub(crate) fn expected<T>(self, what: &str) -> Option<T> {
         let first_line = self.with_backslashes().unwrap_or(self.text).lines().next().unwrap_or_default();
-        let quote: String = first_line.chars().take(LONGEST_QUOTE).collect();
+        let quote: String = first_line.chars().take(MAX_QUOTE_CHARS).collect();
         let cut = if quote.len() < self.text.len() { "…" } else { "" };
         let help = match self.split_title().0 {
             "Some" => Some("write the value alone, without `Some(..)`".to_owned()),
@@ -192,19 +203,20 @@ impl<'d> Value<'d> {
         None
     }
 
-    /// Reports nothing: for trying one form after another.
+    /// Deserialises the value without reporting a problem, so that the caller can try one form after another.
     pub(crate) fn parse<T: Deserialize<'d>>(self) -> Option<T> {
         ron::from_str(self.with_backslashes().unwrap_or(self.text)).ok()
     }
 
-    /// As it stands in the source, if it is a quoted text that has a backslash.
+    /// Returns the value as it is written in the source, if the value is a quoted string that has a backslash.
     fn with_backslashes(self) -> Option<&'d str> {
         let is_quoted = self.text.ends_with(['"', '#']);
         let written = is_quoted.then(|| self.document.source.text().get(self.span()))??;
         (written.ends_with(['"', '#']) && written.contains('\\')).then_some(written)
     }
 
-    /// The path of a file, with `/` between its parts. A backslash that Windows has put there starts no escape.
+    /// Reads the path of a file, and returns it with `/` between its parts. A backslash in a Windows path starts no
+    /// escape.
     pub(crate) fn path(self) -> Option<String> {
         let inside = self.with_backslashes().and_then(|text| text.strip_prefix('"')?.strip_suffix('"'));
         let literal = inside.filter(|text| !text.contains("\\u{") && !text.contains("\\\""));
@@ -227,7 +239,7 @@ impl<'d> Value<'d> {
         self.parse::<String>().is_some() || self.with_backslashes().is_some()
     }
 
-    /// The items of `[a, b]` or `(a, b)`, if it is either.
+    /// Returns the items of `[a, b]` or `(a, b)`, or `None` for any other value.
     pub(crate) fn items(self) -> Option<Vec<Self>> {
         if !self.text.starts_with(['[', '(']) {
             return None;
@@ -238,12 +250,27 @@ impl<'d> Value<'d> {
         }
     }
 
-    /// Whether its brackets hold values without names.
+    /// Reads the items of `[a, b]`.
+    pub(crate) fn list(self) -> Option<Vec<Self>> {
+        let items = self.written().starts_with('[').then(|| self.items());
+        items.flatten().or_else(|| self.expected("a list in square brackets"))
+    }
+
+    /// Reads a whole number within a range. The number may be written `5.0`.
+    pub(super) fn whole_number(self, range: &RangeInclusive<u64>) -> Option<u64> {
+        let is_whole = |number: &f64| number.fract() == 0.0 && (0.0..1e15).contains(number);
+        let count = self.parse().or_else(|| self.parse().filter(is_whole).map(|number| number as u64));
+        count
+            .filter(|count| range.contains(count))
+            .or_else(|| self.expected(&format!("a whole number from {}", describe_range(range))))
+    }
+
+    /// Returns whether the value's brackets hold values without field names.
     pub(crate) fn has_unnamed_values(self) -> bool {
         self.part(self.split_title().1).items().is_some_and(|items| !items.is_empty())
     }
 
-    /// The entries of `{"key": value}`.
+    /// Reads the entries of `{"key": value}`.
     pub(crate) fn entries(self) -> Option<Vec<(String, Self)>> {
         let parsed = self.text.starts_with('{').then(|| self.parse::<Children<'d, &RawValue>>());
         let Some(Children::Entries(raw)) = parsed.flatten() else {
@@ -261,7 +288,7 @@ impl<'d> Value<'d> {
         Some(entries.collect())
     }
 
-    /// The fields of `Title(a: 1)`, where the title may be left out.
+    /// Reads the fields of `Title(a: 1)`, where the title may be left out.
     pub(crate) fn fields(self, title: &str) -> Option<Fields<'d>> {
         let (written, _) = self.split_title();
         if written.is_empty() || written == title {
@@ -271,7 +298,7 @@ impl<'d> Value<'d> {
         }
     }
 
-    /// The one of `all` whose name is written here, in quotes.
+    /// Reads a name in quotes, and returns the item of `all` that has this name.
     pub(crate) fn one_of<T: Copy>(self, what: &str, all: &[T], name_of: fn(T) -> &'static str) -> Option<T> {
         let wanted = self.text()?;
         all.iter().copied().find(|&option| name_of(option) == wanted).or_else(|| {
@@ -281,12 +308,13 @@ impl<'d> Value<'d> {
         })
     }
 
-    /// Which of `titles` this is, with its fields. The brackets may be left out.
+    /// Reads an enum variant, and returns its title among `titles` and its fields. The brackets may be left out.
     pub(crate) fn variant(self, titles: &[&'static str]) -> Option<(&'static str, Fields<'d>)> {
         Some((self.title_among(titles)?, self.body()?))
     }
 
-    /// Which of `calls` this is, with its arguments by name, whether they are named or in order.
+    /// Reads one of `calls`, and returns its title and its arguments by name. The arguments may be named or
+    /// positional.
     pub(crate) fn call(
         self,
         calls: &[(&'static str, &'static [&'static str])],
@@ -322,7 +350,7 @@ impl<'d> Value<'d> {
         })
     }
 
-    /// The fields of a struct, whatever its title. A bare word, such as `true`, is none.
+    /// Reads the fields of a struct, whatever its title. A bare word, such as `true`, is refused.
     pub(crate) fn group(self) -> Option<Fields<'d>> {
         if self.split_title().1.is_empty() { self.expected(NAMED_FIELDS) } else { self.body() }
     }
@@ -349,7 +377,7 @@ impl<'d> Value<'d> {
 
     fn split_title(self) -> (&'d str, &'d str) {
         let length = if self.text.starts_with(char::is_alphabetic) {
-            self.text.find(|c| !syntax_errors::is_in_word(c)).unwrap_or(self.text.len())
+            self.text.find(|c| !is_in_word(c)).unwrap_or(self.text.len())
         } else {
             0
         };

@@ -11,7 +11,7 @@ use super::{Document, Holder, Source, Value};
 
 const INDENT: &str = "    ";
 
-/// A file as it was saved: with its own encoding, line ends and byte-order mark.
+/// A RON file that is being edited. The file keeps its own encoding, line ends and byte-order mark.
 #[derive(Clone)]
 pub(crate) struct RonEditor {
     path: String,
@@ -19,7 +19,7 @@ pub(crate) struct RonEditor {
     encoding: &'static Encoding,
 }
 
-/// Bytes of a [`Source`], and what is to stand there.
+/// A byte range in a [`Source`], and the text that replaces the range.
 type Splice = (Range<usize>, String);
 
 impl RonEditor {
@@ -45,28 +45,30 @@ impl RonEditor {
         }
     }
 
-    /// What is written for a field, as in `capture` or `pick.hold`. `None` if the file is no RON.
+    /// Returns the text that is written for a field such as `capture` or `pick.hold`. The outer `None` means that
+    /// the file is not valid RON, and the inner `None` that the field is left out.
     pub(crate) fn written(&self, field: &str) -> Option<Option<String>> {
         Document::parse_with(&self.source(), |root| {
             field.splitn(2, '.').try_fold(root, member).map(|value| value.written().to_owned())
         })
     }
 
-    /// Adds the field, and its group, if need be. `None` if the file is no RON.
+    /// Sets a field, and adds the field and its group if they are missing. Returns `None` if the file is not valid
+    /// RON.
     pub(crate) fn set(&mut self, field: &str, holder: Holder, value: &str) -> Option<()> {
         let source = self.source();
         let splices = Document::parse_with(&source, |root| {
             let Some((name, inner)) = field.split_once('.') else {
-                return put(source.text(), (root, true), (field, field), value);
+                return put(source.text(), root, true, field, field, value);
             };
             let label = if holder == Holder::Map { format!("{inner:?}") } else { inner.to_owned() };
             let whole = match (member(root, name), holder) {
-                (Some(group), _) => return put(source.text(), (group, false), (inner, &label), value),
+                (Some(group), _) => return put(source.text(), group, false, inner, &label, value),
                 (None, Holder::Struct) => format!("({label}: {value})"),
                 (None, Holder::Map) => format!("{{{label}: {value}}}"),
                 (None, Holder::Variant(title)) => format!("{title}({label}: {value})"),
             };
-            put(source.text(), (root, true), (name, name), &whole)
+            put(source.text(), root, true, name, name, &whole)
         })?;
         let line_end = ["\r\n", "\r"].into_iter().find(|end| self.text.contains(end)).unwrap_or("\n");
         for (span, text) in splices.into_iter().rev() {
@@ -76,36 +78,36 @@ impl RonEditor {
         Some(())
     }
 
-    /// From an offset in its source, which has no mark, only `\n`, and composed accents.
+    /// Converts a byte offset in the [`Source`] to a byte offset in the saved text. The two differ because a source
+    /// has no byte-order mark, only `\n` line ends, and composed accents.
     fn offset_of(&self, in_source: usize) -> usize {
         let mark = self.text.len() - self.text.trim_start_matches('\u{feff}').len();
         let length_in_source = |end: usize| composed(&self.text[mark..end]).replace("\r\n", "\n").len();
         let ends: Vec<usize> =
             (mark..=self.text.len()).filter(|&end| self.text.is_char_boundary(end)).collect();
-        // Of several ends that fit, the last one splits neither a line end nor a letter from its accent.
+        // Of several offsets that fit, the last splits neither a line end nor a letter from its accent.
         ends[ends.partition_point(|&end| length_in_source(end) <= in_source) - 1]
     }
 }
 
-fn member<'d>(holder: Value<'d>, name: &str) -> Option<Value<'d>> {
-    holder.members().into_iter().find_map(|(key, value)| (key == name).then_some(value))
+fn member<'d>(parent: Value<'d>, name: &str) -> Option<Value<'d>> {
+    parent.members().into_iter().find_map(|(key, value)| (key == name).then_some(value))
 }
 
-/// In the order of the text. A new member goes last: on a line of its own if the closing bracket has one.
-fn put(
-    text: &str,
-    (holder, is_root): (Value<'_>, bool),
-    (name, label): (&str, &str),
-    value: &str,
-) -> Vec<Splice> {
-    if let Some(old) = member(holder, name) {
+/// Returns the splices that set one member of `parent`, in the order of the text. `label` is `name` as it is
+/// written in RON. A new member goes last, on a line of its own if the closing bracket has its own line.
+fn put(text: &str, parent: Value<'_>, is_root: bool, name: &str, label: &str, value: &str) -> Vec<Splice> {
+    if let Some(old) = member(parent, name) {
         return vec![(old.span(), value.to_owned())];
     }
-    let (whole, entry, at) = (holder.span(), format!("{label}: {value}"), |offset| offset..offset);
-    if !holder.written().ends_with([')', '}']) {
+    let whole = parent.span();
+    let entry = format!("{label}: {value}");
+    let at = |offset| offset..offset;
+    if !parent.written().ends_with([')', '}']) {
         return vec![(at(whole.end), format!("({entry})"))];
     }
-    let (close, last) = (whole.end - 1, holder.members().pop().map(|(_, last)| last.span()));
+    let close = whole.end - 1;
+    let last = parent.members().pop().map(|(_, last)| last.span());
     let line_of = |offset: usize| text[..offset].rfind('\n').map_or(0, |end| end + 1);
     let indent_at = |offset: usize| {
         let line = &text[line_of(offset)..offset];

@@ -2,15 +2,17 @@
 
 use std::fmt::Debug;
 
-use super::{FieldVisitor, Listing, Settings, Value, ValueParser, suggest};
+use super::{FieldVisitor, Settings, Value, ValueParser, list_settings, suggest};
 
-/// Remembers which fields were asked for, so that [`finish`](Self::finish) can name the others.
+/// The fields of one struct. Remembers which fields were asked for, so that [`finish`](Self::finish) can report the
+/// others as unknown.
 pub(crate) struct Fields<'d> {
     whole: Value<'d>,
-    /// Each name, where it stands, and its value.
+    /// Each field's name, the position of that name, and the field's value.
     written: Vec<(&'d str, Value<'d>, Value<'d>)>,
     known: Vec<&'static str>,
-    /// As `group.field`. Listed only if some field is unknown.
+    /// The names of all settings, with nested ones as `group.field`. The list is filled only if some field is
+    /// unknown.
     in_groups: Vec<String>,
 }
 
@@ -50,15 +52,15 @@ impl<'d> Fields<'d> {
             .or_else(|| self.whole.refuse(format!("`{name}` is missing"), format!("add `{name}: ..`")))
     }
 
-    pub(crate) fn required<K: ValueParser>(&mut self, name: &'static str, kind: K) -> Option<K::Value> {
-        kind.read(self.require(name)?)
+    pub(crate) fn required<P: ValueParser>(&mut self, name: &'static str, parser: P) -> Option<P::Value> {
+        parser.read(self.require(name)?)
     }
 
-    pub(crate) fn optional<K: ValueParser>(&mut self, name: &'static str, kind: K) -> Option<K::Value> {
-        kind.read(self.take(name)?)
+    pub(crate) fn optional<P: ValueParser>(&mut self, name: &'static str, parser: P) -> Option<P::Value> {
+        parser.read(self.take(name)?)
     }
 
-    /// The structs in a list, each of which may be written with `title`.
+    /// Reads the structs in a list, each of which may be written with `title`.
     pub(crate) fn entries(
         &mut self,
         list: &'static str,
@@ -71,14 +73,15 @@ impl<'d> Fields<'d> {
             .filter_map(move |item| item.fields(title))
     }
 
-    /// Gives whether a list is short enough to be read. Its entries are compared with each other.
-    pub(crate) fn has_at_most(&mut self, most: usize, list: &'static str) -> bool {
-        let is_short = self.peek(list).and_then(Value::items).is_none_or(|items| items.len() <= most);
+    /// Returns whether a list has at most `max_entries` entries, and reports a problem if it has more. The limit exists
+    /// because the entries are compared with each other.
+    pub(crate) fn has_at_most(&mut self, max_entries: usize, list: &'static str) -> bool {
+        let is_short = self.peek(list).and_then(Value::items).is_none_or(|items| items.len() <= max_entries);
         if !is_short {
             self.known.push(list);
             self.refuse(
                 list,
-                format!("there are more than {most} {list}"),
+                format!("there are more than {max_entries} {list}"),
                 "share them between several files",
             );
         }
@@ -93,11 +96,11 @@ impl<'d> Fields<'d> {
     pub(crate) fn write_over(&mut self, settings: &mut impl Settings) {
         settings.describe(self);
         if self.written.iter().any(|(name, key, _)| !self.known.contains(name) && key.can_be_reported()) {
-            self.in_groups = Listing::of(settings).into_iter().map(|setting| setting.field).collect();
+            self.in_groups = list_settings(settings).into_iter().map(|setting| setting.field).collect();
         }
     }
 
-    /// Writes the fields over `settings`, then reports those that nothing asked for.
+    /// Writes the fields over `settings`, then reports the fields that nothing asked for.
     pub(crate) fn finish_into<S: Settings>(mut self, mut settings: S) -> S {
         self.write_over(&mut settings);
         self.finish();
@@ -118,15 +121,15 @@ impl<'d> Fields<'d> {
 }
 
 impl FieldVisitor for Fields<'_> {
-    fn field<K: ValueParser<Value: Debug>>(
+    fn field<P: ValueParser<Value: Debug>>(
         &mut self,
         name: &'static str,
-        slot: &mut K::Value,
-        kind: K,
+        slot: &mut P::Value,
+        parser: P,
         _: &str,
     ) {
         if let Some(value) = self.take(name) {
-            kind.read_over(value, slot);
+            parser.read_over(value, slot);
         }
     }
 

@@ -1,47 +1,43 @@
-//! Turns a description of settings into rows for an editor.
-
-use std::fmt::Debug;
-
-use super::{FieldVisitor, Settings, ValueParser};
+//! The rows in which an editor shows settings.
 
 /// One field of a personality. See [`Stage::settings`](crate::Stage::settings).
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Setting {
-    /// Its name, after its group's and a dot if it has one: `capture`, `pick.hold`, `likes.art`.
+    /// The field's name, after its group's name and a dot if it is in a group: `capture`, `pick.hold`, `likes.art`.
     pub field: String,
-    /// What it does.
+    /// A description of what the field does.
     pub help: String,
-    /// What it accepts.
+    /// The values that the field accepts.
     pub control: Control,
-    /// The value in effect, as RON. Empty for a field that is left out, or that is not listed.
+    /// The value in effect, as RON. The text is empty for a field that is left out, or that is not listed.
     pub value: String,
-    /// The value that the file gives, if it has been tuned to another.
+    /// The value in the file, if the field has been tuned to another value.
     pub saved: Option<String>,
-    /// The value where no file gives one.
+    /// The value that applies if no file sets the field.
     pub default: String,
     pub(crate) holder: Holder,
 }
 
-/// What a [`Setting`] accepts.
+/// The values that a [`Setting`] accepts.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub enum Control {
-    /// Any number from the first to the second.
+    /// Any number from the first bound to the second.
     Number(f32, f32),
-    /// The same, if it is whole.
+    /// Any whole number from the first bound to the second.
     Count(u64, u64),
-    /// `true` or `false`.
+    /// Either `true` or `false`.
     Flag,
-    /// One of these. The fields in its group depend on which.
+    /// One of the listed names. The other fields in the setting's group depend on the choice.
     Choice(&'static [&'static str]),
-    /// A name in quotes, or a list of them.
+    /// A name in quotes, or a list of such names.
     Text,
-    /// Too much for one line: it is best edited in the file.
+    /// A value that is too long for one line, and is best edited in the file.
     Unlisted,
 }
 
-/// What a setting is written in.
+/// The kind of RON container in which a setting is written.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub(crate) enum Holder {
     #[default]
@@ -59,36 +55,22 @@ pub(crate) struct Listing {
 }
 
 impl Listing {
-    pub(crate) fn of(settings: &mut impl Settings) -> Vec<Setting> {
-        let mut listing = Self::default();
-        settings.describe(&mut listing);
-        listing.rows
+    pub(crate) fn into_rows(self) -> Vec<Setting> {
+        self.rows
     }
 
     pub(crate) fn add(&mut self, name: &str, help: &str, control: Control, value: String) {
-        let (field, help, holder) = (format!("{}{name}", self.prefix), help.to_owned(), self.holder);
+        let field = format!("{}{name}", self.prefix);
+        let help = help.to_owned();
+        let holder = self.holder;
         self.rows.push(Setting { field, help, control, value, saved: None, default: String::new(), holder });
     }
 
     pub(crate) fn within(&mut self, name: &str, holder: Holder, add: impl FnOnce(&mut Self)) {
-        (self.prefix, self.holder) = (format!("{name}."), holder);
+        self.prefix = format!("{name}.");
+        self.holder = holder;
         add(self);
-        (self.prefix, self.holder) = Default::default();
-    }
-}
-
-impl FieldVisitor for Listing {
-    fn field<K: ValueParser<Value: Debug>>(
-        &mut self,
-        name: &'static str,
-        slot: &mut K::Value,
-        kind: K,
-        help: &str,
-    ) {
-        kind.list(slot, name, help, self);
-    }
-
-    fn group(&mut self, name: &'static str, settings: &mut impl Settings) {
-        self.within(name, Holder::Struct, |listing| settings.describe(listing));
+        self.prefix.clear();
+        self.holder = Holder::default();
     }
 }

@@ -1,4 +1,4 @@
-//! Reading RON, source positions and diagnostics. Knows no setting and no file system.
+//! Reads RON, with source positions and diagnostics. This module knows no setting and no file system.
 
 mod describe;
 mod diagnostic;
@@ -15,7 +15,7 @@ mod syntax_errors;
 #[cfg(test)]
 pub(crate) mod table;
 
-pub(crate) use describe::{FieldVisitor, Settings, ValueParser};
+pub(crate) use describe::{FieldVisitor, Settings, ValueParser, list_settings};
 pub use diagnostic::Diagnostic;
 pub(crate) use document::{Document, Value, lone_value};
 pub(crate) use editor::RonEditor;
@@ -26,9 +26,8 @@ pub(crate) use parsers::{Count, Flag, ListOf, MapOf, Number, Optional, Record, V
 #[cfg(feature = "script")]
 pub(crate) use recovery::{SyntaxError, read_past_errors};
 #[cfg(feature = "script")]
-pub(crate) use scanner::{with_plain_spaces, without_comments};
+pub(crate) use scanner::{is_in_word, with_plain_spaces, without_comments};
 pub(crate) use source::{Location, Source, composed, refuse_conflict};
 pub(crate) use suggest::{closest, did_you_mean, suggest};
-pub(crate) use syntax_errors::is_in_word;
 #[cfg(feature = "script")]
 pub(crate) use syntax_errors::{CURLY_QUOTES, innermost_open_bracket};

@@ -1,4 +1,4 @@
-//! The common kinds of field.
+//! The parsers for the common types of field.
 
 use std::collections::BTreeMap;
 use std::marker::PhantomData;
@@ -8,7 +8,7 @@ use glam::Vec3;
 
 use super::{Control, Holder, Listing, Settings, Value, ValueParser};
 
-/// A finite number within a range.
+/// Parses a finite number within a range.
 #[derive(Clone, Copy)]
 pub(crate) struct Number {
     min: f32,
@@ -20,12 +20,13 @@ impl Number {
         Self { min, max }
     }
 
-    /// The nearest number in the range.
+    /// Returns the nearest number in the range.
     pub(crate) fn clamp(self, number: f32) -> f32 {
         number.clamp(self.min, self.max)
     }
 
-    /// The same test for values that come from scripts and hosts. `NaN` is in no range.
+    /// Returns whether a number is in the range. Values from scripts and games get this check too. `NaN` is in no
+    /// range.
     pub(crate) fn contains(self, number: f32) -> bool {
         (self.min..=self.max).contains(&number)
     }
@@ -59,27 +60,14 @@ impl ValueParser for Number {
     }
 }
 
-/// A whole number, which may be written `5.0`.
+/// Parses a whole number within a range. The number may be written `5.0`.
 pub(crate) struct Count(pub(crate) RangeInclusive<u64>);
-
-impl Count {
-    fn limits(&self) -> String {
-        match self.0.end() {
-            &u64::MAX => format!("{} up", self.0.start()),
-            end => format!("{} to {end}", self.0.start()),
-        }
-    }
-}
 
 impl ValueParser for Count {
     type Value = u64;
 
     fn read(&self, value: Value<'_>) -> Option<u64> {
-        let is_whole = |number: &f64| number.fract() == 0.0 && (0.0..1e15).contains(number);
-        let count = value.parse().or_else(|| value.parse().filter(is_whole).map(|number| number as u64));
-        count
-            .filter(|count| self.0.contains(count))
-            .or_else(|| value.expected(&format!("a whole number from {}", self.limits())))
+        value.whole_number(&self.0)
     }
 
     fn control(&self) -> Control {
@@ -92,7 +80,7 @@ impl ValueParser for Count {
 
     #[cfg(test)]
     fn range(&self) -> String {
-        self.limits()
+        super::document::describe_range(&self.0)
     }
 }
 
@@ -114,7 +102,7 @@ impl ValueParser for Flag {
     }
 }
 
-/// `(x, y, z)` or `[x, y, z]`.
+/// Parses `(x, y, z)` or `[x, y, z]`, with each part in the given range.
 #[derive(Clone, Copy)]
 pub(crate) struct Vector(pub(crate) Number);
 
@@ -141,10 +129,10 @@ impl ValueParser for Vector {
     }
 }
 
-pub(crate) struct ListOf<K>(pub(crate) K);
+pub(crate) struct ListOf<P>(pub(crate) P);
 
-impl<K: ValueParser> ValueParser for ListOf<K> {
-    type Value = Vec<K::Value>;
+impl<P: ValueParser> ValueParser for ListOf<P> {
+    type Value = Vec<P::Value>;
 
     fn read(&self, value: Value<'_>) -> Option<Self::Value> {
         Some(value.list()?.into_iter().filter_map(|item| self.0.read(item)).collect())
@@ -156,18 +144,11 @@ impl<K: ValueParser> ValueParser for ListOf<K> {
     }
 }
 
-impl Value<'_> {
-    pub(crate) fn list(self) -> Option<Vec<Self>> {
-        let items = self.written().starts_with('[').then(|| self.items());
-        items.flatten().or_else(|| self.expected("a list in square brackets"))
-    }
-}
+/// Parses a map from strings to values, which is inherited key by key.
+pub(crate) struct MapOf<P>(pub(crate) P);
 
-/// A map from text to values, inherited key by key.
-pub(crate) struct MapOf<K>(pub(crate) K);
-
-impl<K: ValueParser> ValueParser for MapOf<K> {
-    type Value = BTreeMap<String, K::Value>;
+impl<P: ValueParser> ValueParser for MapOf<P> {
+    type Value = BTreeMap<String, P::Value>;
 
     fn read(&self, value: Value<'_>) -> Option<Self::Value> {
         let entries = value.entries()?.into_iter();
@@ -180,7 +161,9 @@ impl<K: ValueParser> ValueParser for MapOf<K> {
 
     fn list(&self, map: &mut Self::Value, name: &str, help: &str, listing: &mut Listing) {
         listing.within(name, Holder::Map, |listing| {
-            map.iter_mut().for_each(|(key, value)| self.0.list(value, key, help, listing));
+            for (key, value) in map.iter_mut() {
+                self.0.list(value, key, help, listing);
+            }
         });
     }
 
@@ -190,11 +173,11 @@ impl<K: ValueParser> ValueParser for MapOf<K> {
     }
 }
 
-/// A field that means something else when it is left out.
-pub(crate) struct Optional<K>(pub(crate) K);
+/// Parses a field that is `None` when it is left out.
+pub(crate) struct Optional<P>(pub(crate) P);
 
-impl<K: ValueParser> ValueParser for Optional<K> {
-    type Value = Option<K::Value>;
+impl<P: ValueParser> ValueParser for Optional<P> {
+    type Value = Option<P::Value>;
 
     fn read(&self, value: Value<'_>) -> Option<Self::Value> {
         self.0.read(value).map(Some)
@@ -210,7 +193,7 @@ impl<K: ValueParser> ValueParser for Optional<K> {
     }
 }
 
-/// A nested struct that is replaced whole.
+/// Parses a nested struct that is replaced whole, not inherited field by field.
 pub(crate) struct Record<S>(PhantomData<S>);
 
 impl<S> Record<S> {

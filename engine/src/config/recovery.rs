@@ -1,16 +1,17 @@
-//! Reading on past an error of syntax, so that one does not hide all that follows it.
+//! Recovers from syntax errors, so that one error does not hide all that follows it.
 
 use std::ops::Range;
 
 use super::Diagnostic;
 
-/// Each costs another parse, so a large file gets fewer.
+/// The most syntax errors that are reported for one file. Each error costs another parse, so a large file gets
+/// fewer.
 const MAX_SYNTAX_ERRORS: usize = 50;
 const MAX_BYTES_PARSED: usize = 32 << 20;
 
 pub(crate) struct SyntaxError {
     problem: Diagnostic,
-    /// Bytes of the text, and what was surely meant there.
+    /// A byte range in the text, and the replacement that the author surely meant.
     repair: Option<(Range<usize>, String)>,
 }
 
@@ -26,12 +27,14 @@ impl Diagnostic {
     }
 }
 
-/// Parses a copy of a text again after each repair. A second error on a line is left out, since it may come of the first.
+/// Parses a copy of the text, repairing each syntax error and parsing again. A second error on a line is left out,
+/// since the first error may have caused it.
 pub(crate) fn read_past_errors<T>(
     text: &str,
     mut parse: impl FnMut(&str) -> Result<T, SyntaxError>,
 ) -> (Option<T>, Vec<Diagnostic>) {
-    let (mut text, mut problems) = (text.to_owned(), Vec::<Diagnostic>::new());
+    let mut text = text.to_owned();
+    let mut problems = Vec::<Diagnostic>::new();
     for _ in 0..(MAX_BYTES_PARSED / text.len().max(1)).clamp(1, MAX_SYNTAX_ERRORS) {
         let SyntaxError { problem, repair } = match parse(&text) {
             Ok(parsed) => return (Some(parsed), problems),

@@ -1,9 +1,10 @@
 //! Tells code from comments and quoted text, in RON and in Rhai, without parsing either.
 
-/// A file with its comments blanked and its texts filled in with their quote, byte for byte.
+/// The result of scanning a file. In `code`, each byte of a comment is a space and each byte of a string is the
+/// string's quote, so byte offsets do not change.
 pub(super) struct Scan {
     pub(super) code: String,
-    /// The first text that runs past the end of its line.
+    /// The byte offset of the first string that runs past the end of its line.
     pub(super) unclosed_text: Option<usize>,
     pub(super) last_block_comment: usize,
 }
@@ -42,29 +43,39 @@ impl Scan {
     }
 }
 
+pub(crate) fn is_in_word(character: char) -> bool {
+    character.is_alphanumeric() || character == '_'
+}
+
 pub(crate) fn without_comments(text: &str) -> String {
     Scan::of(text).code
 }
 
-/// In bytes. Block comments nest in both languages.
+/// Returns the length of a block comment, in bytes. Block comments nest in both RON and Rhai.
 fn block_comment_length(from_opening: &str) -> usize {
-    let (bytes, mut depth, mut length) = (from_opening.as_bytes(), 0, 0);
+    let bytes = from_opening.as_bytes();
+    let mut depth = 0;
+    let mut length = 0;
     while length < bytes.len() {
         match bytes[length..] {
-            [b'/', b'*', ..] => (depth, length) = (depth + 1, length + 2),
+            [b'/', b'*', ..] => {
+                depth += 1;
+                length += 2;
+            }
             [b'*', b'/', ..] if depth == 1 => return length + 2,
-            [b'*', b'/', ..] => (depth, length) = (depth - 1, length + 2),
+            [b'*', b'/', ..] => {
+                depth -= 1;
+                length += 2;
+            }
             _ => length += 1,
         }
     }
     length
 }
 
-/// In bytes, for RON's `r"a"` and `r#"a"#`, and for Rhai's `#"a"#`.
+/// Returns the length, in bytes, of the raw string that starts `rest`: RON's `r"a"` or `r#"a"#`, or Rhai's `#"a"#`.
 fn raw_text_length(rest: &str, before: &str) -> Option<usize> {
-    if !rest.starts_with(['r', '#'])
-        || before.ends_with(|last| crate::config::is_in_word(last) || last == '#')
-    {
+    if !rest.starts_with(['r', '#']) || before.ends_with(|last| is_in_word(last) || last == '#') {
         return None;
     }
     let hashes_and_text = rest.strip_prefix('r').unwrap_or(rest);
@@ -74,7 +85,7 @@ fn raw_text_length(rest: &str, before: &str) -> Option<usize> {
     Some(rest.len() - inside.len() + inside.find(&closing)? + closing.len())
 }
 
-/// In bytes, with both quotes.
+/// Returns the length of a quoted string, in bytes, including both quotes.
 fn text_length(from_quote: &str) -> usize {
     let mut escaped = false;
     let end = from_quote.bytes().skip(1).position(|byte| {
@@ -85,14 +96,15 @@ fn text_length(from_quote: &str) -> usize {
     end.map_or(from_quote.len(), |end| end + 2)
 }
 
-/// The text with plain spaces for the no-break and other Unicode spaces in its code, which come with text that is
-/// pasted. `width` says how many plain spaces stand for one.
+/// Replaces the no-break and other Unicode spaces in the code, which come with pasted text, by plain spaces.
+/// `width` returns how many plain spaces replace a character.
 pub(crate) fn with_plain_spaces(text: &str, width: fn(char) -> usize) -> String {
     let is_unusual = |character: char| !character.is_ascii() && character.is_whitespace();
     if text.is_ascii() || !text.contains(is_unusual) {
         return text.to_owned();
     }
-    let (code, mut plain) = (without_comments(text), String::with_capacity(text.len()));
+    let code = without_comments(text);
+    let mut plain = String::with_capacity(text.len());
     for (offset, character) in text.char_indices() {
         match is_unusual(character) && code[offset..].starts_with(character) {
             true => plain.extend(std::iter::repeat_n(' ', width(character))),
@@ -102,9 +114,10 @@ pub(crate) fn with_plain_spaces(text: &str, width: fn(char) -> usize) -> String 
     plain
 }
 
-/// The offset of the first line, outside any comment, that git has left to mark a merge conflict.
+/// Returns the byte offset of the first line, outside any comment, that git has left to mark a merge conflict.
 pub(super) fn find_conflict_marker(text: &str) -> Option<usize> {
-    let (code, mut offset) = (without_comments(text), 0);
+    let code = without_comments(text);
+    let mut offset = 0;
     text.split_inclusive('\n').find_map(|line| {
         let start = offset;
         offset += line.len();

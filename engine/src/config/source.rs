@@ -1,4 +1,4 @@
-//! The text of a file, however it was saved, and places in it.
+//! The decoded text of a file, and locations in that text.
 
 use std::borrow::Cow;
 use std::ops::Range;
@@ -12,7 +12,7 @@ use super::scanner::{find_conflict_marker, without_comments};
 const CONFLICT_HELP: &str =
     "keep one of the two versions, and delete the lines with `<<<<<<<`, `=======` and `>>>>>>>`";
 
-/// For a level or a model that is stored as text.
+/// Returns an error if a level or a model that is stored as text has a git conflict marker.
 pub(crate) fn refuse_conflict(text: &str) -> Result<(), String> {
     match text.lines().position(|line| line.starts_with("<<<<<<<")) {
         Some(index) => {
@@ -22,7 +22,8 @@ pub(crate) fn refuse_conflict(text: &str) -> Result<(), String> {
     }
 }
 
-/// The text in Unicode's composed form. A letter with an accent can be stored in two ways that look the same.
+/// Returns the text in Unicode's composed form (NFC). A letter with an accent can be stored in two ways that look
+/// the same.
 pub(crate) fn composed(text: &str) -> Cow<'_, str> {
     if text.is_ascii() { text.into() } else { text.nfc().collect::<String>().into() }
 }
@@ -45,7 +46,7 @@ impl Source {
         Arc::new(Self { path: path.to_owned(), text, line_starts: OnceLock::new() })
     }
 
-    /// Reads UTF-8, or UTF-16 with its byte-order mark. Any other encoding would be a guess, so it is refused.
+    /// Decodes UTF-8, or UTF-16 with a byte-order mark. Any other encoding would be a guess, so it is refused.
     pub(crate) fn decode(path: &str, bytes: &[u8]) -> Result<Arc<Self>, Diagnostic> {
         let (text, _, is_damaged) = encoding_rs::UTF_8.decode(bytes);
         let source = Self::new(path, &text);
@@ -73,15 +74,16 @@ impl Source {
         Location { source: Arc::clone(self), span }
     }
 
-    /// Where a name first stands in quotes, outside any comment.
+    /// Returns the first location, outside any comment, at which a name is written in quotes.
     pub(crate) fn find_quoted(self: &Arc<Self>, name: &str) -> Option<Location> {
-        let (quoted, code) = (format!("{name:?}"), without_comments(&self.text));
+        let quoted = format!("{name:?}");
+        let code = without_comments(&self.text);
         let (start, _) =
             self.text.match_indices(&quoted).find(|&(start, _)| code.as_bytes()[start] == b'"')?;
         Some(self.at(start..start + quoted.len()))
     }
 
-    /// For a file that cannot be parsed: the problem, if a merge that was never finished is the cause.
+    /// Returns a problem if the file has a git conflict marker. Call this for a file that cannot be parsed.
     pub(crate) fn merge_conflict(self: &Arc<Self>) -> Option<Diagnostic> {
         let start = find_conflict_marker(&self.text)?;
         Some(
@@ -91,7 +93,7 @@ impl Source {
         )
     }
 
-    /// The byte offset of a line and a column in characters, both counted from 1.
+    /// Returns the byte offset of a line and a column in characters, both counted from 1.
     #[cfg(feature = "script")]
     pub(crate) fn offset(&self, line: usize, column: usize) -> usize {
         let span = self.line_span(line.clamp(1, self.line_starts().len()) - 1);
@@ -110,7 +112,7 @@ impl Source {
         })
     }
 
-    /// Without the line break.
+    /// Returns the byte range of a line, without the line break.
     fn line_span(&self, index: usize) -> Range<usize> {
         let starts = self.line_starts();
         starts[index]..starts.get(index + 1).unwrap_or(&self.text.len()) - 1
@@ -129,7 +131,7 @@ impl Location {
         self.source.path()
     }
 
-    /// The number and the text of the line on which it starts.
+    /// Returns the number and the trimmed text of the line on which the span starts.
     #[cfg(feature = "script")]
     pub(crate) fn line(&self) -> (usize, String) {
         let index = self.line_index();
@@ -141,13 +143,13 @@ impl Location {
         self.line_index() + 1
     }
 
-    /// The rest of the file.
+    /// Returns the text from the end of the span to the end of the file.
     #[cfg(feature = "script")]
     pub(crate) fn what_follows(&self) -> &str {
         self.source.text.get(self.span.end..).unwrap_or_default()
     }
 
-    /// Tells it from others without the cost of a [`problem`](Self::problem).
+    /// Returns a key that identifies the location, and costs less to build than a [`problem`](Self::problem).
     pub(crate) fn key(&self) -> (String, usize) {
         (self.file().to_owned(), self.span.start)
     }
@@ -157,7 +159,8 @@ impl Location {
     }
 
     pub(crate) fn problem(&self, message: impl Into<String>) -> Diagnostic {
-        let (source, index) = (&self.source, self.line_index());
+        let source = &self.source;
+        let index = self.line_index();
         let line = source.line_span(index);
         let within = |offset: usize| offset.clamp(line.start, line.end) - line.start;
         let marked = within(self.span.start)..within(self.span.end);

@@ -1,9 +1,10 @@
-//! "Did you mean" for names that do not exist.
+//! Makes "did you mean" suggestions for names that do not exist.
 
 const MAX_NAMES_LISTED: usize = 30;
-/// In bytes. Comparing two names takes the product of their lengths.
-const LONGEST_NAME: usize = 200;
-/// In lower case, with no separators. Each may be written for any other in its row.
+/// The longest name that is compared, in bytes. Comparing two names takes time in proportion to the product of
+/// their lengths.
+const MAX_NAME_BYTES: usize = 200;
+/// Groups of words that designers write for each other, in lower case and with no separators.
 const SYNONYMS: [&[&str]; 7] = [
     &["at", "position", "pos", "location"],
     &["yaw", "rotation", "angle", "facing", "heading"],
@@ -14,19 +15,19 @@ const SYNONYMS: [&[&str]; 7] = [
     &["seconds", "duration", "time"],
 ];
 
-/// So that `detectionRadius` finds `detection_radius`.
-fn plain(name: &str) -> String {
+/// Returns the name in lower case with no separators, so that `detectionRadius` finds `detection_radius`.
+fn normalised(name: &str) -> String {
     name.to_lowercase().replace(['_', '-', ' '], "")
 }
 
-/// The known name that `written` is most likely an error for.
+/// Returns the known name of which `written` is most likely a misspelling.
 pub(crate) fn closest<'a>(written: &str, known: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
-    let written = Some(plain(written)).filter(|written| written.len() <= LONGEST_NAME)?;
+    let written = Some(normalised(written)).filter(|written| written.len() <= MAX_NAME_BYTES)?;
     let allowed = (written.chars().count() / 3).max(1);
     known
         .into_iter()
-        .filter(|name| name.len() <= LONGEST_NAME)
-        .map(|name| (strsim::damerau_levenshtein(&written, &plain(name)), name))
+        .filter(|name| name.len() <= MAX_NAME_BYTES)
+        .map(|name| (strsim::damerau_levenshtein(&written, &normalised(name)), name))
         .filter(|&(distance, _)| distance <= allowed)
         .min()
         .map(|(_, name)| name)
@@ -36,19 +37,21 @@ pub(crate) fn did_you_mean(name: &str) -> String {
     format!("did you mean `{name}`?")
 }
 
-/// Help that names the closest known name, or else lists them if they are few.
+/// Returns help that names the closest known name, or else lists the known names if they are few.
 pub(crate) fn suggest<'a>(written: &str, known: impl IntoIterator<Item = &'a str>) -> Option<String> {
     let known: Vec<&str> = known.into_iter().collect();
-    if let Some(name) = closest(written, known.iter().copied()).or_else(|| of_like_meaning(written, &known)) {
+    if let Some(name) =
+        closest(written, known.iter().copied()).or_else(|| closest_by_meaning(written, &known))
+    {
         return Some(did_you_mean(name));
     }
     (1..=MAX_NAMES_LISTED).contains(&known.len()).then(|| format!("choose from `{}`", known.join("`, `")))
 }
 
-/// A synonym, or the only name that has `written` as one of its words.
-fn of_like_meaning<'a>(written: &str, known: &[&'a str]) -> Option<&'a str> {
-    let synonyms = SYNONYMS.iter().find(|row| row.contains(&plain(written).as_str()));
-    let synonym = synonyms.and_then(|row| known.iter().find(|name| row.contains(&plain(name).as_str())));
+/// Returns a known synonym of `written`, or else the only known name that has `written` as one of its words.
+fn closest_by_meaning<'a>(written: &str, known: &[&'a str]) -> Option<&'a str> {
+    let synonyms = SYNONYMS.iter().find(|row| row.contains(&normalised(written).as_str()));
+    let synonym = synonyms.and_then(|row| known.iter().find(|name| row.contains(&normalised(name).as_str())));
     let mut longer = known.iter().filter(|name| name.split('_').any(|word| word == written));
     synonym.or(longer.next().filter(|_| longer.next().is_none())).copied()
 }

@@ -1,4 +1,4 @@
-//! Turns the parser's complaint about a file into the error that caused it.
+//! Turns an error from the RON parser into a diagnostic that names the real cause.
 
 use std::sync::Arc;
 
@@ -8,13 +8,14 @@ use serde::de::IgnoredAny;
 
 use super::Source;
 use super::recovery::SyntaxError;
-use super::scanner::Scan;
+use super::scanner::{Scan, is_in_word};
 
 pub(crate) const CURLY_QUOTES: [char; 6] = ['“', '”', '„', '‘', '’', '«'];
 
 /// Describes the first syntax error in a file that should hold a `title`.
 ///
-/// `text` is the source's, with earlier errors repaired. A repair moves no byte, so that positions hold for both.
+/// `text` is the source's text, with earlier errors repaired. A repair moves no byte, so positions hold for both
+/// texts.
 pub(super) fn explain(source: &Arc<Source>, text: &str, title: &str) -> SyntaxError {
     let (stop, error) = parse_until_error(text);
     let scan = Scan::of(text);
@@ -41,7 +42,7 @@ pub(super) fn explain(source: &Arc<Source>, text: &str, title: &str) -> SyntaxEr
         let help = "end it with a straight quote, \", on the same line (curly quotes do not count)";
         return problem(quote, "this text has no closing quote", help);
     }
-    // The opening quote of the next text has closed it, and so the last one on the line is left over.
+    // The opening quote of the next string has closed this string, so the last quote on the line is left over.
     if let Some(opening) = before.strip_suffix('"').and_then(|_| text[..before.len() - 1].rfind('"'))
         && scan.unclosed_text.is_some_and(|left_over| !text[opening..left_over.max(opening)].contains('\n'))
     {
@@ -170,15 +171,13 @@ pub(super) fn explain(source: &Arc<Source>, text: &str, title: &str) -> SyntaxEr
     }
 }
 
-pub(crate) fn is_in_word(character: char) -> bool {
-    character.is_alphanumeric() || character == '_'
-}
-
-/// The text that opens `rest` with a wrong quote, in as many bytes.
+/// Returns the wrongly quoted string that starts `rest`, with straight double quotes and padded to the same length
+/// in bytes.
 fn with_straight_quotes(rest: &str) -> Option<String> {
     let mut quotes =
         rest.lines().next()?.match_indices(|c| c == '"' || c == '\'' || CURLY_QUOTES.contains(&c));
-    let ((_, opening), (end, closing)) = (quotes.next()?, quotes.next()?);
+    let (_, opening) = quotes.next()?;
+    let (end, closing) = quotes.next()?;
     Some(format!("\"{}\"{}", &rest[opening.len()..end], " ".repeat(opening.len() + closing.len() - 2)))
 }
 
@@ -191,7 +190,7 @@ fn parse_until_error(text: &str) -> (usize, Error) {
     (text.len() - parser.remainder().len(), result.err().unwrap_or(Error::ExpectedRawValue))
 }
 
-/// Its offset, the bracket, and the bracket that would close it.
+/// Returns the byte offset of the innermost open bracket, that bracket, and the bracket that would close it.
 pub(crate) fn innermost_open_bracket(code: &str) -> Option<(usize, char, char)> {
     let mut open = Vec::new();
     for (offset, character) in code.char_indices() {
@@ -206,7 +205,8 @@ pub(crate) fn innermost_open_bracket(code: &str) -> Option<(usize, char, char)> 
     open.pop()
 }
 
-/// As in `Closest("pear", seen`, given what stands before and after the bracket.
+/// Returns whether a call mixes positional and named arguments, as in `Closest("pear", seen: ..`. `before` and
+/// `inside` are the code before and after the opening bracket.
 fn mixes_arguments(before: &str, inside: &str) -> bool {
     before.ends_with(char::is_alphabetic)
         && inside.split_once(',').is_some_and(|(first, _)| !first.contains(':'))

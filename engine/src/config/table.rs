@@ -10,14 +10,16 @@ struct Table {
 }
 
 impl FieldVisitor for Table {
-    fn field<K: ValueParser<Value: Debug>>(
+    fn field<P: ValueParser<Value: Debug>>(
         &mut self,
         name: &'static str,
-        slot: &mut K::Value,
-        kind: K,
+        slot: &mut P::Value,
+        parser: P,
         help: &str,
     ) {
-        let (prefix, default, range) = (&self.prefix, as_ron(slot), kind.range());
+        let prefix = &self.prefix;
+        let default = as_ron(slot);
+        let range = parser.range();
         self.text += &format!("| `{prefix}{name}` | {default} | {range} | {help} |\n");
     }
 

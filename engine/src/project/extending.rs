@@ -1,4 +1,4 @@
-//! What a game adds for the designer's files to use.
+//! The methods by which a game adds tasks, sensors and functions for the designer's files to use.
 
 use std::sync::Arc;
 
@@ -11,9 +11,9 @@ impl Project {
     /// Has the game carry out every task of this name, through [`Simulation::assignments`].
     ///
     /// A new name, such as `open`, becomes `me.open(..)` in scripts, `Host("open", [..])` in sequences and
-    /// [`Action::Host`](crate::Action::Host) in Rust. The name of one of the engine's tasks, such as `play`,
-    /// takes that over; if it moves the body, only for agents with `driver: Host`. With `walk_to` the
-    /// game also gets the walks of `wander`, `fetch`, `deliver` and plans.
+    /// [`Action::Host`](crate::Action::Host) in Rust. The name of one of the engine's tasks, such as `play`, takes
+    /// that task over. A task that moves the body is taken over only for agents with `driver: Host`. With `walk_to`
+    /// the game also gets the walks of `wander`, `fetch`, `deliver` and plans.
     ///
     /// Tasks that are not done with the body, such as `look_at`, are refused.
     pub fn add_task(&mut self, name: &str) -> Result<(), Error> {
@@ -28,8 +28,9 @@ impl Project {
 
     /// Adds a sensor, which files name as `HostValue("name")` or `HostTarget("name")`.
     ///
-    /// It is called when its key is needed and its timer allows, with no agent if the key is global. It gives
-    /// a number or a flag for a value; a vector, a thing or a thing's name for a target; or [`Datum::Nothing`].
+    /// The sensor is called when its key is needed and its timer allows, with no agent if the key is global. The
+    /// sensor returns a number or a flag for a value; a vector, a thing or a thing's name for a target; or
+    /// [`Datum::Nothing`].
     pub fn add_sensor(
         &mut self,
         name: &str,
@@ -41,7 +42,8 @@ impl Project {
     /// Adds a function for scripts, with any number of arguments. In `me.name(1)` the agent is the first.
     ///
     /// An error or a panic stops the script, and is shown at the call. The function runs on the script's stack, of
-    /// which about a megabyte is free. Give it a name that neither Rhai nor the engine has: theirs come first.
+    /// which about a megabyte is free. Choose a name that neither Rhai nor the engine uses, since their functions
+    /// take precedence.
     pub fn add_function(
         &mut self,
         name: &str,
@@ -52,8 +54,8 @@ impl Project {
 
     /// Adds a function for scripts that only reads the simulation.
     ///
-    /// Scripts call it just as they call one from [`add_function`](Self::add_function). A sensor's script, and a
-    /// constant in the script of a sensors file or a plan, can call only a query.
+    /// Scripts call a query just as they call a function from [`add_function`](Self::add_function). A sensor's
+    /// script, and a constant in the script of a sensors file or a plan, can call only a query.
     pub fn add_query(
         &mut self,
         name: &str,

@@ -11,21 +11,22 @@ use crate::base::Reference;
 use crate::config::{Diagnostic, Source, composed, suggest};
 use crate::simulation::Extensions;
 
-/// A designer's files, which are the RON under `configs/` and the Rhai under `scripts/`, with the tasks,
-/// sensors and functions that the game adds for them to use.
+/// A designer's files, which are the RON under `configs/` and the Rhai under `scripts/`, with the tasks, sensors
+/// and functions that the game adds for those files to use.
 ///
-/// They are read once, when the project is opened. Paths start at the project's folder and have `/`
-/// between their parts.
+/// The files are read once, when the project is opened. Paths start at the project's folder and have `/` between
+/// their parts.
 #[derive(Clone, Debug)]
 pub struct Project {
     pub(crate) folder: Option<Folder>,
     files: BTreeMap<String, Content>,
     pub(crate) extensions: Extensions,
-    /// By the name of the personality.
+    /// The tuned values that have not been saved, by the name of the personality.
     pub(crate) tuning: BTreeMap<String, Tweaks>,
 }
 
-/// Why there is no project, scene or character. Mistakes inside files are [`Diagnostic`]s instead.
+/// The reason why a project, a scene or a character cannot be opened. Mistakes inside files are [`Diagnostic`]s
+/// instead.
 #[derive(Debug, thiserror::Error)]
 #[non_exhaustive]
 pub enum ProjectError {
@@ -35,13 +36,13 @@ pub enum ProjectError {
     /// No folder at or above the path holds `configs/`.
     #[error("{} is not in a project: neither it nor a folder above it holds `configs/`", .0.display())]
     NoProject(PathBuf),
-    /// The project has no such scene. The text says which it has.
+    /// The project has no such scene. The text says which scenes the project has.
     #[error("{0}")]
     NoScene(String),
     /// The file cannot serve as a character. The text says why, and what to do.
     #[error("{} cannot be used as a character: {}", .0.display(), .1)]
     NoCharacter(PathBuf, String),
-    /// One of the [`Options`](crate::Options) is out of range. The text says which.
+    /// One of the [`Options`](crate::Options) is out of range. The text names the option.
     #[error("{0}")]
     BadOption(String),
 }
@@ -53,20 +54,20 @@ pub struct FileChange {
     pub(crate) content: Option<Content>,
 }
 
-/// Packing tools write paths in several ways.
-fn plain(path: &str) -> String {
+/// Normalises a path, since packing tools write paths in several ways.
+fn normalised(path: &str) -> String {
     composed(path).replace('\\', "/").trim_start_matches("./").trim_start_matches('/').to_owned()
 }
 
 impl FileChange {
-    /// The file now holds these bytes.
+    /// Creates a change which says that the file now holds these bytes.
     pub fn saved(path: &str, bytes: impl AsRef<[u8]>) -> Self {
-        Self { path: plain(path), content: Some(Ok(bytes.as_ref().into())) }
+        Self { path: normalised(path), content: Some(Ok(bytes.as_ref().into())) }
     }
 
-    /// The file is gone.
+    /// Creates a change which says that the file has been deleted.
     pub fn deleted(path: &str) -> Self {
-        Self { path: plain(path), content: None }
+        Self { path: normalised(path), content: None }
     }
 }
 
@@ -87,9 +88,10 @@ impl Project {
         Ok(Self { folder: Some(folder), files, extensions: Extensions::default(), tuning: BTreeMap::new() })
     }
 
-    /// A project packed into a game, as pairs of path and content.
+    /// Creates a project from files that are packed into a game, given as pairs of path and content.
     pub fn from_files<P: Into<String>, B: AsRef<[u8]>>(files: impl IntoIterator<Item = (P, B)>) -> Self {
-        let files = files.into_iter().map(|(path, bytes)| (plain(&path.into()), Ok(bytes.as_ref().into())));
+        let files =
+            files.into_iter().map(|(path, bytes)| (normalised(&path.into()), Ok(bytes.as_ref().into())));
         Self {
             folder: None,
             files: files.collect(),
@@ -98,17 +100,18 @@ impl Project {
         }
     }
 
-    /// The project's own path for the file that it was opened by, if that was a file.
+    /// Returns the path, within the project, of the file by which the project was opened. Returns `None` if the
+    /// project was not opened by a file.
     pub fn opened_file(&self) -> Option<&str> {
         self.folder.as_ref()?.extra.as_deref()
     }
 
-    /// The names of its scenes, in order.
+    /// Returns the names of the project's scenes, in order.
     pub fn scenes(&self) -> impl Iterator<Item = &str> {
         self.names(FileKind::Scene)
     }
 
-    /// The path of a scene that is given by its name, or by that path itself.
+    /// Returns the path of a scene that is given by its name or by its path.
     pub fn scene_path(&self, scene: &str) -> Result<String, ProjectError> {
         [FileKind::Scene.path(&composed(scene)), composed(scene).into()]
             .into_iter()
@@ -120,7 +123,7 @@ impl Project {
             })
     }
 
-    /// Gives whether the file is now different.
+    /// Stores a saved file or removes a deleted file. Returns whether the file is now different.
     pub(crate) fn apply(&mut self, change: FileChange) -> bool {
         let differs = self.files.get(&change.path) != change.content.as_ref();
         match change.content {
@@ -130,7 +133,8 @@ impl Project {
         differs
     }
 
-    /// A level or a model, which is read when it is first asked for and watched from then on.
+    /// Returns the content of a level or a model. The file is read when it is first asked for, and watched from
+    /// then on.
     pub(crate) fn fetch(&mut self, path: &str) -> Option<Content> {
         if let Some(folder) = &self.folder {
             folder.assets().insert(path.to_owned());
@@ -165,7 +169,7 @@ impl Project {
         }
     }
 
-    /// The problem with a name that no file answers to.
+    /// Returns the problem for a reference to a file that does not exist.
     pub(crate) fn missing(&self, kind: FileKind, reference: &Reference) -> Diagnostic {
         let name = &reference.name;
         let stem = name.rsplit('/').next().and_then(|file| file.rsplit_once('.')).map(|(stem, _)| stem);

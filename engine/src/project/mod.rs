@@ -1,4 +1,4 @@
-//! Reading and watching files, and applying reloads. Joins scripts to the simulation.
+//! Reads, checks and watches a project's files. This module knows nothing of play: `runtime` applies the reloads.
 
 mod check;
 mod disk;

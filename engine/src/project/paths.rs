@@ -11,8 +11,9 @@ fn is_hidden(path: &str) -> bool {
     path.split('/').any(|part| part.starts_with(['.', '#'])) || path.ends_with(".d.rhai")
 }
 
-/// Whether it is a RON or Rhai file in one of the project's folders, even if it is misnamed and so not used.
-pub(crate) fn is_designers(path: &str) -> bool {
+/// Returns whether the path is a RON or Rhai file in one of the project's folders, even if the file is misnamed and
+/// so not used.
+pub(crate) fn is_designer_file(path: &str) -> bool {
     let lower = path.to_lowercase();
     !is_hidden(path)
         && [CONFIGS, SCRIPTS].contains(&lower.split('/').next().unwrap_or_default())
@@ -43,7 +44,7 @@ impl FileKind {
         Self::StandIns,
     ];
 
-    /// What stands before and after a name in its path.
+    /// Returns the text before and after a file's name in its path.
     fn affixes(self) -> (&'static str, &'static str) {
         match self {
             Self::Personality => ("configs/personalities/", ".ron"),
@@ -67,10 +68,10 @@ impl FileKind {
         path.strip_prefix(folder)?.strip_suffix(extension)
     }
 
-    /// For a file that is of no kind: the path that was most likely meant, if there is one.
+    /// Returns the path that was most likely meant for a file that is of no kind, if there is such a path.
     pub(crate) fn meant_for(path: &str) -> Option<String> {
         let (stem, extension) =
-            path.rsplit_once('.').filter(|_| is_designers(path) && Self::of(path).is_none())?;
+            path.rsplit_once('.').filter(|_| is_designer_file(path) && Self::of(path).is_none())?;
         let (_, inside) = stem.split_once('/')?;
         if extension.eq_ignore_ascii_case("rhai") {
             return Some(Self::Script.path(inside.strip_prefix("scripts/").unwrap_or(inside)));
@@ -81,7 +82,8 @@ impl FileKind {
         Some(format!("{CONFIGS}/{meant}/{name}.ron"))
     }
 
-    /// `None` for anything else, editors' litter and definition files included.
+    /// Returns the kind and the name of a file. Returns `None` for any other file, including editors' temporary
+    /// files and Rhai definition files.
     pub(crate) fn of(path: &str) -> Option<(Self, &str)> {
         Self::ALL.into_iter().filter(|_| !is_hidden(path)).find_map(|kind| Some((kind, kind.name_in(path)?)))
     }

@@ -2,12 +2,14 @@
 
 use std::collections::BTreeMap;
 
-/// By field. The kind of `pick` comes before the fields that depend on it.
+/// The tweaks of one personality, by field. The variant of `pick` sorts before the fields that depend on the
+/// variant.
 pub(crate) type Tweaks = BTreeMap<String, Tweak>;
 
 #[derive(Clone, Debug)]
 pub(crate) struct Tweak {
     pub(crate) value: String,
-    /// What the file said there, so that a later edit of the same field can win.
-    pub(crate) over: Option<String>,
+    /// The field's text in the file when the field was tuned. It is kept so that a later edit of the same field can
+    /// win.
+    pub(crate) file_value: Option<String>,
 }

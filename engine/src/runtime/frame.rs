@@ -1,4 +1,4 @@
-//! From a game's frames to the engine's ticks.
+//! Turns a game's frames into the engine's ticks.
 
 use std::collections::BTreeSet;
 
@@ -7,34 +7,36 @@ use crate::config::Number;
 use crate::project::Bake;
 use crate::simulation::{Error, checked, refused};
 
-/// Seconds. Playing all of a longer frame would only make the next one longer still.
-const LONGEST_FRAME: f64 = 0.25;
-/// The part of a tick that rounding may take from a frame that is meant to be a whole number of them.
+/// The longest frame that is played in full, in seconds. Playing all of a longer frame would only make the next
+/// frame longer still.
+const MAX_FRAME_SECONDS: f64 = 0.25;
+/// The rounding tolerance, in ticks, for a frame that is meant to be a whole number of ticks.
 const ROUNDING: f64 = 1e-4;
 
 impl Stage {
-    /// Plays the ticks that fall in a frame of this many seconds, and gives how many that was.
+    /// Plays the ticks that fall in a frame of this many seconds, and returns the number of ticks played.
     ///
-    /// What is read back afterwards is blended between the last two ticks, so it is smooth at any frame rate,
-    /// and one tick late. A frame of 0 plays nothing. Of a frame longer than a quarter of a second only the
-    /// last quarter is played, and what the game has moved leaps over the rest. A time that is negative,
-    /// infinite or NaN is refused.
+    /// The state that is read back afterwards is interpolated between the last two ticks, so it is smooth at any
+    /// frame rate, and one tick late. A frame of 0 seconds plays nothing. If a frame is longer than a quarter of a
+    /// second, only its last quarter of a second is played, and things that the game has moved jump over the rest.
+    /// A time that is negative, infinite or NaN is refused.
     pub fn advance(&mut self, seconds: f32) -> Result<u32, Error> {
         let seconds = f64::from(checked("a frame's seconds", Number::between(0.0, f32::MAX), seconds)?);
         if let Some(problem) = self.simulation.options().problem() {
             return Err(refused(problem));
         }
         if seconds == 0.0 {
-            self.take_saves();
+            self.reload_saved_files();
             return Ok(0);
         }
-        if seconds > LONGEST_FRAME {
-            self.simulation.skip_moves((1.0 - LONGEST_FRAME / seconds) as f32);
+        if seconds > MAX_FRAME_SECONDS {
+            self.simulation.skip_moves((1.0 - MAX_FRAME_SECONDS / seconds) as f32);
         }
-        let length = seconds.min(LONGEST_FRAME) * f64::from(self.simulation.clock().hz());
-        let (ticks, mut earlier) = ((self.unplayed + length + ROUNDING) as u32, None);
+        let length = seconds.min(MAX_FRAME_SECONDS) * f64::from(self.simulation.clock().hz());
+        let ticks = (self.unplayed + length + ROUNDING) as u32;
+        let mut earlier = None;
         for tick in 1..=ticks {
-            self.take_saves();
+            self.reload_saved_files();
             earlier = (tick == ticks).then(|| self.simulation.keep_tick());
             let played = f64::from(tick) - self.unplayed;
             self.tick(if played + ROUNDING >= length { 1.0 } else { (played / length) as f32 }, |_| ());
@@ -44,19 +46,20 @@ impl Stage {
         Ok(ticks)
     }
 
-    /// Plays exactly one tick, for a game with a fixed step of its own. Nothing is blended or late.
+    /// Plays exactly one tick, for a game with a fixed time step of its own. Nothing is interpolated or late.
     pub fn step(&mut self) {
         self.step_marking(|_| ());
     }
 
-    /// For benchmarks: calls `mark` with the name of each part of the tick as it ends. It may change.
+    /// Plays one tick, and calls `mark` with the name of each part of the tick as that part ends. This method is
+    /// for benchmarks, and may change.
     #[doc(hidden)]
     pub fn step_marking(&mut self, mark: impl FnMut(&'static str)) {
-        self.take_saves();
+        self.reload_saved_files();
         self.tick(1.0, mark);
     }
 
-    fn take_saves(&mut self) {
+    fn reload_saved_files(&mut self) {
         #[cfg(feature = "watch")]
         if let Some(changes) = self.watcher.as_ref().map(|watcher| watcher.changes()) {
             self.reload(changes);
@@ -76,7 +79,7 @@ impl Stage {
         mark("scripts");
         simulation.pursue_plans(scripts.sensors());
         mark("plans");
-        scripts.perform(simulation);
+        scripts.run_actions(simulation);
         mark("actions");
         simulation.step(share_of_frame, mark);
     }

@@ -1,5 +1,6 @@
 //! A scene in play, kept in step with its files.
 
+mod adding;
 mod frame;
 mod host_agents;
 mod reload;
@@ -26,31 +27,32 @@ use host_agents::HostAgents;
 
 /// One of a project's scenes in play: a [`Simulation`], and the scripts that direct it.
 ///
-/// A stage stays on the thread that made it, because paused scripts do.
+/// A stage must stay on the thread that made it, because paused scripts cannot move between threads.
 pub struct Stage {
     project: Project,
-    /// Empty if there is no scene.
+    /// The scene's path in the project. The path is empty if there is no scene.
     scene_path: String,
     compiler: Compiler,
     library: Library,
-    cast: ModelCache,
-    /// The version in effect.
+    model_cache: ModelCache,
+    /// The version of the scene that is in effect.
     scene: Scene,
     scene_parts: Vec<String>,
-    /// Of that version as it is written, whatever scripts have moved since. Crowds are scattered over it.
+    /// The navmesh of the scene as it is written, whatever scripts have moved since. Crowds are scattered over this
+    /// navmesh.
     navmesh: Option<Arc<NavMesh>>,
     crowd_warnings: Vec<Diagnostic>,
-    /// A newer version that has a problem, names a file that has one, or is being baked.
+    /// A newer version of the scene that has a problem, names a file that has a problem, or is being baked.
     waiting_scene: Option<SceneFile>,
     bake: Option<Bake>,
-    /// Files that were saved during play and are not yet in effect.
+    /// The paths of the files that were saved during play and are not yet in effect.
     refused: BTreeSet<String>,
     problems: BTreeSet<Diagnostic>,
     warnings: BTreeSet<Diagnostic>,
     simulation: Simulation,
     scripts: Scripts,
     host_agents: HostAgents,
-    /// The part of a tick by which the game's time is ahead.
+    /// The fraction of a tick by which the game's time is ahead of the simulation's.
     unplayed: f64,
     #[cfg(feature = "watch")]
     watcher: Option<Watcher>,
@@ -59,27 +61,26 @@ pub struct Stage {
 impl Stage {
     /// Sets up a scene, given by its name or by its path in the project.
     ///
-    /// If its files have [`problems`](Self::problems), the stage is empty until a
-    /// [`reload`](Self::reload) mends them. A character that cannot be used is the exception: the
-    /// built-in one stands in.
+    /// If the scene's files have [`problems`](Self::problems), the stage is empty until a [`reload`](Self::reload)
+    /// mends them. A character that cannot be used is the exception: the built-in character stands in.
     pub fn new(mut project: Project, scene: &str, options: Options) -> Result<Self, ProjectError> {
         if let Some(problem) = options.problem() {
             return Err(ProjectError::BadOption(problem));
         }
         let scene_path = project.scene_path(scene)?;
         let file = read_scene(&mut project, &scene_path);
-        Ok(Self::playing(project, scene_path, file, options))
+        Ok(Self::with_scene_file(project, scene_path, file, options))
     }
 
-    /// Sets up a stage with no scene, for a game that adds every thing itself. Its ground is the game's.
+    /// Sets up a stage with no scene, for a game that adds every thing itself. The game supplies the ground.
     ///
-    /// If an option is out of range, that is among its [`problems`](Self::problems), and
-    /// [`advance`](Self::advance) is refused.
+    /// An option that is out of range is listed among the stage's [`problems`](Self::problems), and
+    /// [`advance`](Self::advance) is then refused.
     pub fn empty(project: Project, options: Options) -> Self {
-        Self::playing(project, String::new(), SceneFile::empty(), options)
+        Self::with_scene_file(project, String::new(), SceneFile::empty(), options)
     }
 
-    fn playing(project: Project, scene_path: String, file: SceneFile, options: Options) -> Self {
+    fn with_scene_file(project: Project, scene_path: String, file: SceneFile, options: Options) -> Self {
         let compiler = Compiler::new();
         let mut stage = Self {
             waiting_scene: Some(file),
@@ -94,7 +95,7 @@ impl Stage {
             scene_path,
             compiler,
             library: Library::default(),
-            cast: ModelCache::default(),
+            model_cache: ModelCache::default(),
             scene: Scene::default(),
             scene_parts: Vec::new(),
             navmesh: None,
@@ -107,7 +108,7 @@ impl Stage {
         stage
     }
 
-    /// Takes in saved files from now on, before each tick. It does nothing for a project with no folder.
+    /// Reloads saved files from now on, before each tick. This call does nothing for a project with no folder.
     #[cfg(feature = "watch")]
     pub fn watch(&mut self, mode: WatchMode) -> std::io::Result<()> {
         self.watcher = Some(Watcher::new(&self.project, mode)?);
@@ -136,26 +137,27 @@ impl Stage {
     /// ```
     pub fn with_sight<R>(&mut self, sight: &dyn Sight, work: impl FnOnce(&mut Self) -> R) -> R {
         let source = self.simulation.sight_source();
-        let (borrower, was_lent) = (source.id, std::mem::replace(&mut source.is_lent, true));
+        let borrower = source.id;
+        let was_lent = std::mem::replace(&mut source.is_lent, true);
         let result = lend_sight(borrower, sight, || work(self));
         self.simulation.sight_source().is_lent = was_lent;
         result
     }
 
-    /// The value of one of an agent's keys, sensed now if its timer allows: a number, a thing, a
-    /// vector or nothing. `None` if the agent has no such key.
+    /// Returns the value of one of an agent's keys: a number, a thing, a vector or nothing. The key is sensed now
+    /// if its timer allows. Returns `None` if the agent has no such key.
     pub fn sense(&mut self, agent: AgentId, key: &str) -> Option<Datum> {
         let reading = self.simulation.sense(Some(agent), &composed(key), self.scripts.sensors())?;
         Some(self.simulation.datum_of(reading))
     }
 
-    /// What goes on inside an agent: its latest choice, tasks, scripts, keys and plan. It changes nothing.
+    /// Returns an agent's inner state: its latest choice, tasks, scripts, keys and plan. This call changes nothing.
     pub fn inspect(&self, agent: AgentId) -> Result<Insight, Error> {
-        let strands = self.scripts.whereabouts(&self.simulation.thing(agent)?.name, &self.simulation);
+        let strands = self.scripts.strand_reports(&self.simulation.thing(agent)?.name, &self.simulation);
         Ok(Insight { strands, ..self.simulation.insight(agent)? })
     }
 
-    /// Takes in files that the game has read itself. Whatever is broken stays as it last was, and is listed by
+    /// Reloads files that the game has read itself. A broken file keeps its last good version, and is listed by
     /// [`problems`](Self::problems) until it is mended.
     pub fn reload(&mut self, changes: impl IntoIterator<Item = FileChange>) {
         let changed = changes.into_iter().filter_map(|change| {
@@ -168,38 +170,41 @@ impl Stage {
             self.waiting_scene = Some(read_scene(&mut self.project, &self.scene_path));
         }
         if !changed.is_empty() {
-            self.project.drop_overtaken_tweaks();
+            self.project.drop_superseded_tweaks();
             self.load(&changed);
         }
     }
 
-    /// What is wrong now: refused files, and failed scripts, sensors and actions, in the order of file and line.
+    /// Returns the current problems, in the order of file and line: refused files, and failed scripts, sensors and
+    /// actions.
     pub fn problems(&self) -> Vec<Diagnostic> {
         let standing = self.problems.iter().chain(self.simulation.faults.iter()).cloned();
         standing.chain(self.scripts.failures()).collect::<BTreeSet<_>>().into_iter().collect()
     }
 
-    /// From 0 to 1, while a saved level is being baked. The scene before it plays on meanwhile.
+    /// Returns the progress, from 0 to 1, while a saved level is being baked. The previous scene plays on
+    /// meanwhile.
     pub fn bake_progress(&self) -> Option<f32> {
         self.bake.as_ref()?.progress()
     }
 
-    /// Its files as they are now, with all [tuning](Self::tune). A copy makes another stage from the same.
+    /// Returns the stage's files as they are now, with all [tuning](Self::tune). A clone of the project can set up
+    /// another stage from the same files.
     pub fn project(&self) -> &Project {
         &self.project
     }
 
-    /// The things in play.
+    /// Returns the simulation, which holds the things in play.
     pub fn simulation(&self) -> &Simulation {
         &self.simulation
     }
 
-    /// For a host's own changes between ticks, and for draining events.
+    /// Returns the simulation, for a game's own changes between ticks, and for draining events.
     pub fn simulation_mut(&mut self) -> &mut Simulation {
         &mut self.simulation
     }
 
-    /// The view that the scene asks for.
+    /// Returns the camera that the scene asks for.
     pub fn camera(&self) -> Option<Camera> {
         self.scene.camera
     }

@@ -16,7 +16,8 @@ impl Stage {
     pub(crate) fn load(&mut self, changed: &BTreeSet<String>) {
         let was_baking = self.bake.is_some() && changed.is_empty();
         self.refused.extend(changed.iter().cloned());
-        let (is_walkable, known_names) = (self.bake_waiting_scene(), self.library.len());
+        let is_walkable = self.bake_waiting_scene();
+        let known_names = self.library.len();
         let type_problems = self.read_agent_types();
         let edited_host_agents = self.host_agents.edited(&self.simulation);
         let mut loader = Loader::new(&self.project, &self.compiler, &mut self.library);
@@ -37,15 +38,15 @@ impl Stage {
         loader.problems.extend(unwalkable.map(|(file, cause)| file.unwalkable(&self.scene_path, cause)));
         let scene_files =
             newest.map_or(&self.scene_parts, |file| &file.parts).iter().chain([&self.scene_path]);
-        let verdict = match self.bake.as_ref().and_then(Bake::progress) {
+        let scene_validity = match self.bake.as_ref().and_then(Bake::progress) {
             Some(_) => None,
             None => Some(self.waiting_scene.is_none()),
         };
-        let mut verdicts: BTreeMap<String, Option<bool>> =
-            scene_files.map(|path| (path.clone(), verdict)).collect();
+        let mut validity: BTreeMap<String, Option<bool>> =
+            scene_files.map(|path| (path.clone(), scene_validity)).collect();
 
-        // A script may name any file as it runs. One that the scene does not name is at fault only if
-        // it is RON that has been saved, or an added agent uses it.
+        // A script may name any file as it runs. The problems of a file that the scene does not name are reported
+        // only if the file is RON that has been saved, or an added agent uses the file.
         const NAMED: [FileKind; 5] =
             [FileKind::Personality, FileKind::Sequence, FileKind::Sensors, FileKind::Plan, FileKind::Script];
         let files = NAMED.into_iter().flat_map(|kind| self.project.names(kind).map(move |name| (kind, name)));
@@ -60,62 +61,65 @@ impl Stage {
             loader.load(kind, name);
         }
         let mut problems = std::mem::take(&mut loader.problems);
-        verdicts.extend(loader.verdicts.iter().map(|(path, &ok)| (path.clone(), Some(ok))));
+        validity.extend(loader.validity.iter().map(|(path, &ok)| (path.clone(), Some(ok))));
         for (kind, name) in files.into_iter().chain([(FileKind::Personality, DEFAULT_PERSONALITY)]) {
             loader.load(kind, name);
         }
 
-        for (path, own) in type_problems.into_iter().filter(|(path, _)| self.host_agents.rest_on(path)) {
-            verdicts.insert(path, Some(own.is_empty()));
+        for (path, own) in type_problems.into_iter().filter(|(path, _)| self.host_agents.use_agent_type(path))
+        {
+            validity.insert(path, Some(own.is_empty()));
             problems.extend(own);
         }
-        // Characters take long to read, so those of unused types are read only if a script may add one.
+        // Characters take long to read, so the characters of unused agent types are read only if a script may add
+        // an agent.
         let adds_agents = self.library.programs.values().any(|program| program.unit.mentions.adds_agents);
         let things = accepted.as_ref().map_or(&self.scene, |file| &file.scene).things.values();
         let things = things
             .chain(self.host_agents.specs().map(|(_, spec)| spec))
             .chain(edited_host_agents.iter().map(|it| &it.1));
-        self.cast.gather(
+        self.model_cache.gather(
             &mut self.project,
             things,
             self.simulation.agent_types.values().filter(|_| adds_agents),
         );
-        problems.extend(self.cast.problems.iter().cloned());
+        problems.extend(self.model_cache.problems.iter().cloned());
         problems
             .extend(self.simulation.options().problem().map(|cause| Diagnostic::in_file("Options", cause)));
-        verdicts.extend(self.cast.verdicts.iter().map(|(path, &ok)| (path.clone(), Some(ok))));
+        validity.extend(self.model_cache.verdicts.iter().map(|(path, &ok)| (path.clone(), Some(ok))));
 
-        self.announce((changed, was_baking), &verdicts, problems);
+        self.report_reloads(changed, was_baking, &validity, problems);
         let has_new_names = self.library.len() > known_names;
         self.apply(accepted, edited_host_agents, has_new_names);
         self.warn();
     }
 
     fn warn(&mut self) {
-        let mut audit = CrossFileCheck::new(&self.library);
-        audit.scene(&self.scene);
-        let lacking = clips::in_scene(&self.scene, &self.library, &self.cast.model_library);
+        let mut cross_file = CrossFileCheck::new(&self.library);
+        cross_file.scene(&self.scene);
+        let lacking = clips::in_scene(&self.scene, &self.library, &self.model_cache.model_library);
         let units = self.library.programs.iter().map(|(name, it)| (name.clone(), it.unit.clone())).collect();
         let is_in_play = |name: &str| self.simulation.find(name).is_some();
         let unnamed = names::lacking(&self.scene, "the scene", &self.library, &units, is_in_play);
         let running = units.iter().filter(|(name, _)| self.scripts.is_running(name));
-        let all = (audit.problems().chain(lacking).chain(unnamed))
+        let all = (cross_file.problems().chain(lacking).chain(unnamed))
             .chain(running.flat_map(|(_, unit)| unit.mentions.warnings.iter().cloned()))
             .chain(scene_warnings::of_scene(&self.scene, &units))
             .chain(self.crowd_warnings.iter().cloned())
             .chain(self.project.ignored_files())
             .map(Diagnostic::into_warning);
         let before = std::mem::replace(&mut self.warnings, all.collect());
-        self.warnings
-            .difference(&before)
-            .for_each(|warning| self.simulation.report(EventKind::Warning(warning.clone())));
+        for warning in self.warnings.difference(&before) {
+            self.simulation.report(EventKind::Warning(warning.clone()));
+        }
     }
 
-    /// Gives whether the waiting scene has a navmesh: the present one, or a new one that is ready.
+    /// Starts a bake if the waiting scene needs one. Returns whether that scene has a navmesh: the present navmesh,
+    /// or a new one that is ready.
     fn bake_waiting_scene(&mut self) -> bool {
-        let sound = self.waiting_scene.as_ref().filter(|file| file.problems.is_empty());
+        let valid = self.waiting_scene.as_ref().filter(|file| file.problems.is_empty());
         let is_first = self.simulation.time() == 0.0;
-        let needed = sound
+        let needed = valid
             .map(|file| file.scene.input())
             .filter(|input| is_first || self.navmesh.is_none() || *input != self.scene.input());
         self.bake = needed.map(|input| match self.bake.take() {
@@ -125,7 +129,7 @@ impl Stage {
         self.bake.as_ref().is_none_or(Bake::is_ready)
     }
 
-    /// Gives each file's problems, by its path.
+    /// Reads every agent type into the simulation. Returns each file's path and problems.
     fn read_agent_types(&mut self) -> Vec<(String, Vec<Diagnostic>)> {
         let read = self.project.names(FileKind::AgentType).map(|name| {
             let path = FileKind::AgentType.path(name);
@@ -143,7 +147,7 @@ impl Stage {
         mut has_new_names: bool,
     ) {
         self.simulation.extensions = self.library.extensions.clone();
-        self.simulation.set_model_library(self.cast.model_library.clone());
+        self.simulation.set_model_library(self.model_cache.model_library.clone());
         self.simulation.set_personalities(self.library.personalities.clone());
         self.simulation.set_sequences(self.library.sequences.clone());
         has_new_names |= self.simulation.set_sensors(self.library.sensors.contents());
@@ -159,25 +163,28 @@ impl Stage {
                 self.crowd_warnings = scene.scatter_crowds(navmesh, seed, &self.scene);
             }
             self.simulation.apply_scene(&self.scene, &scene);
-            (self.scene, self.scene_parts) = (scene, parts);
+            self.scene = scene;
+            self.scene_parts = parts;
         }
         self.host_agents.apply(edited_host_agents, &mut self.simulation);
         let of_agents = (self.scene.things.iter().chain(self.host_agents.specs()))
             .filter_map(|(name, spec)| Some((Some(name.clone()), spec.agent.script.as_ref()?)));
         let wanted = of_agents.chain(self.scene.script.iter().map(|script| (None, script)));
         let wanted = wanted.map(|(owner, script)| (owner, script.name.clone())).collect();
-        // A script that failed may have been waiting for just such a name.
+        // A script that failed may have lacked one of the new names, so it is retried.
         self.scripts.assign(&mut self.simulation, self.library.programs.clone(), wanted, has_new_names);
     }
 
-    /// A verdict of `None` is for a file that is still being baked.
-    fn announce(
+    /// Reports the reload events and the new problems. `validity` says whether each file is good, and is `None` for
+    /// a file that is still being baked.
+    fn report_reloads(
         &mut self,
-        (changed, was_baking): (&BTreeSet<String>, bool),
-        verdicts: &BTreeMap<String, Option<bool>>,
+        changed: &BTreeSet<String>,
+        was_baking: bool,
+        validity: &BTreeMap<String, Option<bool>>,
         problems: BTreeSet<Diagnostic>,
     ) {
-        self.refused.retain(|file| match verdicts.get(file) {
+        self.refused.retain(|file| match validity.get(file) {
             Some(&Some(ok)) => {
                 if ok || was_baking || changed.contains(file) {
                     self.simulation.report(EventKind::Reload { file: file.clone(), ok });

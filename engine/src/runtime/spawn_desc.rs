@@ -1,4 +1,4 @@
-//! What a game says of a thing that it adds.
+//! The description that a game gives of a thing that it adds.
 
 use std::sync::Arc;
 
@@ -14,15 +14,15 @@ use crate::spatial::Shape;
 
 /// A thing to be added to a [`Stage`](crate::Stage), with a scene's fields, defaults and ranges.
 ///
-/// Nothing is checked until it is added. A field that its kind lacks is refused then.
+/// Nothing is checked until the thing is added. A field that the thing's kind lacks is refused then.
 #[derive(Clone, Debug)]
 #[must_use]
 pub struct Spec {
     pub(crate) name: Name,
-    pub(super) agent_type: Option<Name>,
+    pub(crate) agent_type: Option<Name>,
     at: Option<Vec3>,
     yaw: Option<f32>,
-    pub(super) personality: Option<Name>,
+    pub(crate) personality: Option<Name>,
     eye_height: Option<f32>,
     is_walked_by_engine: bool,
     shape: Option<Shape>,
@@ -34,7 +34,8 @@ pub struct Spec {
 }
 
 impl Spec {
-    /// The name must be free. Scripts find the thing by it, and it seeds an agent's random draws.
+    /// Starts a description. No other thing may have the name. Scripts find the thing by its name, and the name
+    /// seeds an agent's random numbers.
     pub fn named(name: &str) -> Self {
         Self {
             name: name.into(),
@@ -53,12 +54,12 @@ impl Spec {
         }
     }
 
-    /// An agent's feet, or any other thing's centre.
+    /// Sets the position, in metres, of an agent's feet or of any other thing's centre.
     pub fn at(self, position: Vec3) -> Self {
         Self { at: Some(position), ..self }
     }
 
-    /// Its heading, in degrees.
+    /// Sets the thing's yaw, in degrees.
     pub fn yaw(self, degrees: f32) -> Self {
         Self { yaw: Some(degrees % 360.0), ..self }
     }
@@ -69,37 +70,37 @@ impl Spec {
         Self { agent_type: Some(name.into()), ..self }
     }
 
-    /// One of the files in `configs/personalities/`, for an agent.
+    /// Sets an agent's personality, which is one of the files in `configs/personalities/`.
     pub fn personality(self, name: &str) -> Self {
         Self { personality: Some(name.replace('\\', "/").as_str().into()), ..self }
     }
 
-    /// Metres above an agent's feet.
+    /// Sets the height of an agent's eyes, in metres above its feet.
     pub fn eye_height(self, metres: f32) -> Self {
         Self { eye_height: Some(metres), ..self }
     }
 
-    /// Has the engine walk an agent, over the scene's ground. Otherwise the game moves it.
+    /// Has the engine walk an agent over the scene's ground. Otherwise the game moves the agent.
     pub fn walked_by_engine(self) -> Self {
         Self { is_walked_by_engine: true, ..self }
     }
 
-    /// For a target or an obstacle.
+    /// Sets the shape of a target or an obstacle.
     pub fn shape(self, shape: Shape) -> Self {
         Self { shape: Some(shape), ..self }
     }
 
-    /// Matched against personalities' `see_layers` and `occlusion_layers`.
+    /// Sets the layer, which is matched against personalities' `see_layers` and `occlusion_layers`.
     pub fn layer(self, name: &str) -> Self {
         Self { layer: Some(name.into()), ..self }
     }
 
-    /// From 1 to 10.
+    /// Sets the thing's importance, from 1 to 10.
     pub fn importance(self, importance: f32) -> Self {
         Self { importance: Some(importance), ..self }
     }
 
-    /// For `likes`, `always_notice`, sensors and scripts.
+    /// Sets the tags, which `likes`, `always_notice`, sensors and scripts use.
     pub fn tags(self, tags: &[&str]) -> Self {
         Self { tags: Some(tags.iter().map(|&tag| tag.into()).collect()), ..self }
     }
@@ -114,8 +115,9 @@ impl Spec {
         Self { is_dynamic: true, ..self }
     }
 
-    /// The thing's full description: the defaults of its kind or of its agent type, overwritten by this spec.
-    pub(super) fn resolve(&self, kind: ThingKind, simulation: &Simulation) -> Result<ThingSpec, Error> {
+    /// Returns the thing's full description: the defaults of its kind or of its agent type, overwritten by this
+    /// spec.
+    pub(crate) fn resolve(&self, kind: ThingKind, simulation: &Simulation) -> Result<ThingSpec, Error> {
         self.check_fields(kind)?;
         let mut thing = simulation.base_spec(kind, self.agent_type.as_ref())?;
         thing.at = checked_point(self.at.unwrap_or(thing.at))?;
@@ -144,7 +146,7 @@ impl Spec {
                 agent.has_eye_height = true;
             }
             if let Some(name) = &self.personality {
-                // The name stands in no file, so a problem with it shows the name alone.
+                // The name is written in no file, so a problem with the name shows the name alone.
                 agent.personality =
                     Some(Reference { name: name.clone(), at: Source::new("", name).at(0..name.len()) });
             }
@@ -152,7 +154,8 @@ impl Spec {
         Ok(thing)
     }
 
-    /// Refuses a field that a thing of this kind lacks, an empty name, and physics in a build that has none.
+    /// Refuses a field that a thing of this kind lacks, an empty name, and a dynamic target in a build without
+    /// physics.
     fn check_fields(&self, kind: ThingKind) -> Result<(), Error> {
         use ThingKind::{Agent, Obstacle, Target};
         let fields: [(&str, bool, &[ThingKind]); 8] = [

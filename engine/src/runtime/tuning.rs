@@ -1,4 +1,4 @@
-//! Trying out values in a personality, and saving them.
+//! Lets an editor try out values in a personality, and save them.
 
 use std::collections::BTreeSet;
 
@@ -9,7 +9,7 @@ use crate::project::{FileChange, FileKind, Tuned, Tweak, settings};
 use crate::simulation::{Error, refused, unknown};
 
 impl Stage {
-    /// Every field of a personality, with its help, its range and its value. `likes` has one for each tag
+    /// Returns every field of a personality, with its help, its range and its value. `likes` has a row for each tag
     /// that it names or that a thing in the scene has.
     pub fn settings(&self, personality: &str) -> Result<Vec<Setting>, Error> {
         let known = || self.library.personalities.keys().map(Name::as_str);
@@ -19,7 +19,8 @@ impl Stage {
         let tags = || in_scene.iter().map(Name::as_str).chain(profile.gaze.likes.keys().map(String::as_str));
         let saved =
             Tuned::open(&self.project, &self.library, personality).map(|it| settings(&it.profile, tags()));
-        let (saved, defaults) = (saved.unwrap_or_default(), settings(&profile.defaults(), tags()));
+        let saved = saved.unwrap_or_default();
+        let defaults = settings(&profile.defaults(), tags());
         let mut rows = settings(profile, tags());
         for row in &mut rows {
             let value_in =
@@ -27,15 +28,16 @@ impl Stage {
             let default = value_in(&defaults).unwrap_or_default();
             let is_tuned = self.project.tuning.get(personality).is_some_and(|it| it.contains_key(&row.field));
             let saved = is_tuned.then(|| value_in(&saved).unwrap_or_else(|| default.clone()));
-            (row.saved, row.default) = (saved, default);
+            row.saved = saved;
+            row.default = default;
         }
         Ok(rows)
     }
 
-    /// Gives a [field](Setting::field) a value, written as RON, as if its file had been saved so. `None` goes back
-    /// to the file's.
+    /// Sets a [field](Setting::field) to a value, written as RON, as if the personality's file had been saved with
+    /// that value. `None` restores the file's value.
     ///
-    /// It outlasts saves of that file, unless they change the same field.
+    /// The tuned value outlasts saves of that file, unless a save changes the same field.
     pub fn tune(&mut self, personality: &str, field: &str, value: Option<&str>) -> Result<(), Error> {
         self.settings(personality)?;
         let mut tweaks = self.project.tuning.get(personality).cloned().unwrap_or_default();
@@ -44,25 +46,26 @@ impl Stage {
         });
         if let Some(value) = value {
             let saved = Tuned::open(&self.project, &self.library, personality).map_err(refused)?;
-            let over = saved.draft.written(field).flatten();
+            let file_value = saved.editor.written(field).flatten();
             if saved.with(&tweaks, &self.library).set(field, value, &self.library).map_err(refused)? {
-                tweaks.insert(field.to_owned(), Tweak { value: value.to_owned(), over });
+                tweaks.insert(field.to_owned(), Tweak { value: value.to_owned(), file_value });
             }
         }
         self.project.tuning.insert(personality.to_owned(), tweaks);
-        self.project.drop_overtaken_tweaks();
+        self.project.drop_superseded_tweaks();
         self.load(&BTreeSet::new());
         Ok(())
     }
 
-    /// The personalities that have been tuned and not saved.
+    /// Returns the names of the personalities that have been tuned and not saved.
     pub fn tuned(&self) -> impl Iterator<Item = &str> {
         self.project.tuning.keys().map(String::as_str)
     }
 
-    /// Writes a personality's tuned values into its file, and gives that file's path in the project.
+    /// Writes a personality's tuned values into its file, and returns that file's path in the project.
     ///
-    /// All else in the file stays, including edits made since it was read. It is replaced in one step or not at all.
+    /// Everything else in the file stays, including edits made since the file was read. The file is replaced
+    /// atomically or not at all.
     pub fn save_tuning(&mut self, personality: &str) -> Result<String, Error> {
         self.settings(personality)?;
         let path = FileKind::Personality.path(personality);
@@ -76,7 +79,7 @@ impl Stage {
         self.reload([FileChange { path: path.clone(), content: on_disk.clone() }]);
         let saved = Tuned::open(&self.project, &self.library, personality).map_err(failure)?;
         let Some(tweaks) = self.project.tuning.get(personality) else { return Ok(path) };
-        let bytes = saved.with(tweaks, &self.library).draft.bytes();
+        let bytes = saved.with(tweaks, &self.library).editor.bytes();
         let written = folder.replace(&path, on_disk.and_then(Result::ok).as_deref(), &bytes);
         written.map_err(|error| failure(format!("{path}: {error}")))?;
         self.project.tuning.remove(personality);

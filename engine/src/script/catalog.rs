@@ -1,81 +1,90 @@
-//! How each of the engine's functions and properties is written: for messages, checks and editors.
+//! Describes each of the engine's script functions and properties, for messages, checks and editors.
 
 use std::sync::LazyLock;
 
 use crate::config::{closest, did_you_mean};
 use crate::tasks::{PerformerKind, TASKS};
 
-/// Its call, the type that it gives, and what it does. The names of parameters say what they take.
+/// Describes one overload of one of the engine's script functions.
 #[derive(Clone, Copy)]
-pub(crate) struct Function(&'static str, pub(crate) &'static str, pub(crate) &'static str);
+pub(crate) struct FunctionInfo {
+    /// The call as a script writes it, as in `me.sees(place)`. The name of each parameter says what it takes.
+    call: &'static str,
+    pub(crate) return_type: &'static str,
+    pub(crate) help: &'static str,
+}
 
-/// The functions that queue tasks, and then all others.
-pub(crate) static FUNCTIONS: LazyLock<Vec<Function>> = LazyLock::new(|| {
+const fn function(call: &'static str, return_type: &'static str, help: &'static str) -> FunctionInfo {
+    FunctionInfo { call, return_type, help }
+}
+
+/// The functions that queue tasks, followed by all the other functions.
+pub(crate) static FUNCTIONS: LazyLock<Vec<FunctionInfo>> = LazyLock::new(|| {
     let tasks = TASKS.iter().flat_map(|def| {
         let receiver = if def.performer == PerformerKind::Agent { "me" } else { "thing" };
         def.overloads()
-            .map(move |it| Function(format!("{receiver}.{}", def.call(it)).leak(), "task", def.help))
+            .map(move |it| function(format!("{receiver}.{}", def.call(it)).leak(), "task", def.help))
     });
     tasks.chain(OTHER_FUNCTIONS.iter().copied()).collect()
 });
 
 #[rustfmt::skip]
-const OTHER_FUNCTIONS: &[Function] = &[
-    Function("me.attend(target, bonus, seconds)", "()", "Adds to its interest in one target for a time."),
-    Function("me.talk_with(who)", "()", "Joins a conversation."),
-    Function("me.end_talk()", "()", "Leaves its conversation."),
-    Function("me.sense(key)", "?", "The value of one of its keys, or `()`."),
-    Function("me.sees(place)", "bool", "Whether it sees it now."),
-    Function("me.last_seen(target)", "?", "The position at which it last saw it, or `()`."),
-    Function("me.cancel_tasks()", "()", "Cancels all its tasks."),
-    Function("me.send(event)", "()", "Tells this agent's script, in the next tick."),
-    Function("me.send(event, data)", "()", "Tells this agent's script, in the next tick."),
-    Function("thing.launch(velocity)", "()", "Throws a dynamic target."),
-    Function("thing.remove()", "()", "Takes it out of the scene."),
-    Function("bundle(tasks)", "task", "Runs tasks in turn, and stops at the first that fails."),
-    Function("task.wait_for(tasks)", "task", "It starts only when they have ended."),
-    Function("task.needs(tasks)", "task", "It starts only when they have ended, and fails unless they succeeded."),
-    Function("task.layer(layer)", "task", "Moves it to another queue."),
-    Function("task.priority(number)", "task", "In a queue, the higher goes first."),
-    Function("task.interrupt()", "task", "It goes first, and the running task resumes after it."),
-    Function("task.timeout(seconds)", "task", "It fails if it runs longer."),
-    Function("task.speed(number)", "task", "Metres a second for a walk, degrees for a turn, a multiple for a clip."),
-    Function("task.within(metres)", "task", "A walk ends that far from its goal."),
-    Function("task.cancel()", "()", "Calls it off."),
-    Function("wait(seconds_or_tasks)", "bool", "Pauses the script. Gives whether all the tasks succeeded."),
-    Function("wait_for(seconds_or_tasks)", "bool", "The same as `wait`."),
-    Function("wait_any(tasks)", "task", "Pauses until one has ended, and gives that one."),
-    Function("wait_until(test)", "bool", "Pauses until the closure gives `true`."),
-    Function("wait_until(test, seconds)", "bool", "Pauses until the closure gives `true`, or gives `false` when time is up."),
-    Function("wait_event(event)", "?", "Pauses until it comes, and gives its data."),
-    Function("wait_event(event, seconds)", "?", "Pauses until it comes, or gives `()` when time is up."),
-    Function("start(closure)", "()", "Runs the closure as a second strand."),
-    Function("on(event, handler)", "()", "Starts a strand each time that the event comes."),
-    Function("emit(event)", "()", "Tells every script, in the next tick."),
-    Function("emit(event, data)", "()", "Tells every script, in the next tick."),
-    Function("checkpoint(value)", "()", "Keeps a value across reloads."),
-    Function("last_checkpoint()", "?", "That value, or `()`."),
-    Function("agent(who)", "thing", "The agent of this name."),
-    Function("target(target)", "thing", "The thing of this name."),
-    Function("agents()", "Array", "All agents, in the order of their names."),
-    Function("agents(tag)", "Array", "The agents that have this tag."),
-    Function("targets()", "Array", "All targets, in the order of their names."),
-    Function("targets(tag)", "Array", "The targets that have this tag."),
-    Function("add_target(fields)", "thing", "Adds a target, with the fields of a scene's entry."),
-    Function("add_agent(fields)", "thing", "Adds an agent, with the fields of a scene's entry."),
-    Function("sense(key)", "?", "The same as `me.sense(key)`. Where there is no `me`, a global key."),
-    Function("sound(place, radius, tag)", "()", "Makes a sound."),
-    Function("time()", "float", "Simulated seconds."),
-    Function("random()", "float", "From 0 up to 1. It follows the seed."),
-    Function("random(low, high)", "float", "From `low` up to `high`. It follows the seed."),
-    Function("distance(place, other_place)", "float", "Metres between them."),
-    Function("vec3(x, y, z)", "vec3", "A point or a direction."),
-    Function("vec3.length()", "float", "Its length."),
-    Function("assert(condition)", "()", "Fails the script if the condition is false."),
-    Function("assert(condition, text)", "()", "Fails the script if the condition is false."),
+const OTHER_FUNCTIONS: &[FunctionInfo] = &[
+    function("me.attend(target, bonus, seconds)", "()", "Adds to its interest in one target for a time."),
+    function("me.talk_with(who)", "()", "Joins a conversation."),
+    function("me.end_talk()", "()", "Leaves its conversation."),
+    function("me.sense(key)", "?", "The value of one of its keys, or `()`."),
+    function("me.sees(place)", "bool", "Whether it sees it now."),
+    function("me.last_seen(target)", "?", "The position at which it last saw it, or `()`."),
+    function("me.cancel_tasks()", "()", "Cancels all its tasks."),
+    function("me.send(event)", "()", "Tells this agent's script, in the next tick."),
+    function("me.send(event, data)", "()", "Tells this agent's script, in the next tick."),
+    function("thing.launch(velocity)", "()", "Throws a dynamic target."),
+    function("thing.remove()", "()", "Takes it out of the scene."),
+    function("bundle(tasks)", "task", "Runs tasks in turn, and stops at the first that fails."),
+    function("task.wait_for(tasks)", "task", "It starts only when they have ended."),
+    function("task.needs(tasks)", "task", "It starts only when they have ended, and fails unless they succeeded."),
+    function("task.layer(layer)", "task", "Moves it to another queue."),
+    function("task.priority(number)", "task", "In a queue, the higher goes first."),
+    function("task.interrupt()", "task", "It goes first, and the running task resumes after it."),
+    function("task.timeout(seconds)", "task", "It fails if it runs longer."),
+    function("task.speed(number)", "task", "Metres a second for a walk, degrees for a turn, a multiple for a clip."),
+    function("task.within(metres)", "task", "A walk ends that far from its goal."),
+    function("task.cancel()", "()", "Calls it off."),
+    function("wait(seconds_or_tasks)", "bool", "Pauses the script. Gives whether all the tasks succeeded."),
+    function("wait_for(seconds_or_tasks)", "bool", "The same as `wait`."),
+    function("wait_any(tasks)", "task", "Pauses until one has ended, and gives that one."),
+    function("wait_until(test)", "bool", "Pauses until the closure gives `true`."),
+    function("wait_until(test, seconds)", "bool", "Pauses until the closure gives `true`, or gives `false` when time is up."),
+    function("wait_event(event)", "?", "Pauses until it comes, and gives its data."),
+    function("wait_event(event, seconds)", "?", "Pauses until it comes, or gives `()` when time is up."),
+    function("start(closure)", "()", "Runs the closure as a second strand."),
+    function("on(event, handler)", "()", "Starts a strand each time that the event comes."),
+    function("emit(event)", "()", "Tells every script, in the next tick."),
+    function("emit(event, data)", "()", "Tells every script, in the next tick."),
+    function("checkpoint(value)", "()", "Keeps a value across reloads."),
+    function("last_checkpoint()", "?", "That value, or `()`."),
+    function("agent(who)", "thing", "The agent of this name."),
+    function("target(target)", "thing", "The thing of this name."),
+    function("agents()", "Array", "All agents, in the order of their names."),
+    function("agents(tag)", "Array", "The agents that have this tag."),
+    function("targets()", "Array", "All targets, in the order of their names."),
+    function("targets(tag)", "Array", "The targets that have this tag."),
+    function("add_target(fields)", "thing", "Adds a target, with the fields of a scene's entry."),
+    function("add_agent(fields)", "thing", "Adds an agent, with the fields of a scene's entry."),
+    function("sense(key)", "?", "The same as `me.sense(key)`. Where there is no `me`, a global key."),
+    function("sound(place, radius, tag)", "()", "Makes a sound."),
+    function("time()", "float", "Simulated seconds."),
+    function("random()", "float", "From 0 up to 1. It follows the seed."),
+    function("random(low, high)", "float", "From `low` up to `high`. It follows the seed."),
+    function("distance(place, other_place)", "float", "Metres between them."),
+    function("vec3(x, y, z)", "vec3", "A point or a direction."),
+    function("vec3.length()", "float", "Its length."),
+    function("assert(condition)", "()", "Fails the script if the condition is false."),
+    function("assert(condition, text)", "()", "Fails the script if the condition is false."),
 ];
 
-pub(crate) struct Property {
+pub(crate) struct PropertyInfo {
     pub(crate) owner: &'static str,
     pub(crate) name: &'static str,
     pub(crate) type_name: &'static str,
@@ -83,53 +92,53 @@ pub(crate) struct Property {
     pub(crate) help: &'static str,
 }
 
-const fn reading(
+const fn read_only(
     owner: &'static str,
     name: &'static str,
     type_name: &'static str,
     help: &'static str,
-) -> Property {
-    Property { owner, name, type_name, can_be_set: false, help }
+) -> PropertyInfo {
+    PropertyInfo { owner, name, type_name, can_be_set: false, help }
 }
 
-const fn setting(
+const fn read_write(
     owner: &'static str,
     name: &'static str,
     type_name: &'static str,
     help: &'static str,
-) -> Property {
-    Property { can_be_set: true, ..reading(owner, name, type_name, help) }
+) -> PropertyInfo {
+    PropertyInfo { can_be_set: true, ..read_only(owner, name, type_name, help) }
 }
 
-pub(crate) const PROPERTIES: &[Property] = &[
-    reading("thing", "name", "String", "Its name in the scene."),
-    reading("thing", "exists", "bool", "Whether it is still in the scene."),
-    setting("thing", "position", "vec3", "An agent's feet, or any other thing's centre."),
-    setting("thing", "yaw", "float", "Degrees. 0 faces +Z and 90 faces +X."),
-    setting("thing", "importance", "float", "From 1 to 10."),
-    setting("thing", "lookable", "bool", "Whether agents notice it."),
-    setting("thing", "tags", "Array", "Its tags."),
-    setting("thing", "data", "Map", "Values that outlive the script."),
-    setting("thing", "personality", "String", "A file in configs/personalities/."),
-    setting("thing", "gaze_active", "bool", "Whether automatic gaze is on."),
-    setting("thing", "gaze_override", "?", "A place to look at until it is set to `()`."),
-    setting("thing", "speaking", "bool", "True during a `say`. Set it for speech that is no task."),
-    reading("thing", "looking_at", "?", "A name, or `()`."),
-    reading("thing", "mood", "?", "The personality of its mood, or `()`."),
-    reading("thing", "goal", "?", "The goal that it pursues, or `()`."),
-    reading("thing", "action", "?", "The action that it performs, or `()`."),
-    reading("thing", "talking_with", "Array", "The others in its conversation."),
-    reading("thing", "seated", "bool", "Whether it sits."),
-    reading("thing", "holding", "Array", "The items that it carries."),
-    reading("task", "state", "String", "`queued`, `started`, `succeeded`, `failed` or `cancelled`."),
-    reading("task", "done", "bool", "Whether it has ended."),
-    reading("task", "reason", "?", "Why it failed or was cancelled, or `()`."),
-    setting("vec3", "x", "float", "Metres."),
-    setting("vec3", "y", "float", "Metres up."),
-    setting("vec3", "z", "float", "Metres."),
+pub(crate) const PROPERTIES: &[PropertyInfo] = &[
+    read_only("thing", "name", "String", "Its name in the scene."),
+    read_only("thing", "exists", "bool", "Whether it is still in the scene."),
+    read_write("thing", "position", "vec3", "An agent's feet, or any other thing's centre."),
+    read_write("thing", "yaw", "float", "Degrees. 0 faces +Z and 90 faces +X."),
+    read_write("thing", "importance", "float", "From 1 to 10."),
+    read_write("thing", "lookable", "bool", "Whether agents notice it."),
+    read_write("thing", "tags", "Array", "Its tags."),
+    read_write("thing", "data", "Map", "Values that outlive the script."),
+    read_write("thing", "personality", "String", "A file in configs/personalities/."),
+    read_write("thing", "gaze_active", "bool", "Whether automatic gaze is on."),
+    read_write("thing", "gaze_override", "?", "A place to look at until it is set to `()`."),
+    read_write("thing", "speaking", "bool", "True during a `say`. Set it for speech that is no task."),
+    read_only("thing", "looking_at", "?", "A name, or `()`."),
+    read_only("thing", "mood", "?", "The personality of its mood, or `()`."),
+    read_only("thing", "goal", "?", "The goal that it pursues, or `()`."),
+    read_only("thing", "action", "?", "The action that it performs, or `()`."),
+    read_only("thing", "talking_with", "Array", "The others in its conversation."),
+    read_only("thing", "seated", "bool", "Whether it sits."),
+    read_only("thing", "holding", "Array", "The items that it carries."),
+    read_only("task", "state", "String", "`queued`, `started`, `succeeded`, `failed` or `cancelled`."),
+    read_only("task", "done", "bool", "Whether it has ended."),
+    read_only("task", "reason", "?", "Why it failed or was cancelled, or `()`."),
+    read_write("vec3", "x", "float", "Metres."),
+    read_write("vec3", "y", "float", "Metres up."),
+    read_write("vec3", "z", "float", "Metres."),
 ];
 
-/// What only a scene file can set.
+/// The fields that only a scene file can set.
 const IN_THE_SCENE: [&str; 12] = [
     "character",
     "model",
@@ -145,19 +154,19 @@ const IN_THE_SCENE: [&str; 12] = [
     "dynamic",
 ];
 
-impl Function {
-    /// What stands before the dot, and its name.
+impl FunctionInfo {
+    /// Returns the receiver before the dot, if there is one, and the function's name.
     pub(crate) fn title(&self) -> (Option<&'static str>, &'static str) {
-        let call = self.0.split('(').next().unwrap_or_default();
+        let call = self.call.split('(').next().unwrap_or_default();
         call.split_once('.').map_or((None, call), |(receiver, name)| (Some(receiver), name))
     }
 
-    /// Those in the brackets.
+    /// Returns the names of the parameters in the brackets.
     pub(crate) fn parameters(&self) -> impl Iterator<Item = &'static str> + use<> {
-        self.0.split(['(', ')']).nth(1).unwrap_or_default().split(", ").filter(|name| !name.is_empty())
+        self.call.split(['(', ')']).nth(1).unwrap_or_default().split(", ").filter(|name| !name.is_empty())
     }
 
-    /// With what stands before the dot.
+    /// Returns the names of the parameters, starting with the receiver before the dot.
     pub(crate) fn all_parameters(&self) -> Vec<&'static str> {
         self.title().0.into_iter().chain(self.parameters()).collect()
     }
@@ -172,28 +181,33 @@ impl Function {
             "fields" => "#{name: \"..\"}",
             name => name,
         });
-        format!("{}({})", self.0.split('(').next().unwrap_or_default(), shown.collect::<Vec<_>>().join(", "))
+        format!(
+            "{}({})",
+            self.call.split('(').next().unwrap_or_default(),
+            shown.collect::<Vec<_>>().join(", ")
+        )
     }
 }
 
-pub(crate) fn forms_of(function: &str) -> impl Iterator<Item = &'static Function> {
+pub(crate) fn overloads_of(function: &str) -> impl Iterator<Item = &'static FunctionInfo> {
     FUNCTIONS.iter().filter(move |form| form.title().1 == function)
 }
 
-/// Help on a call that does not fit. `None` for a function that is not the engine's.
+/// Returns help for a call that matches no overload. Returns `None` for a function that is not the engine's.
 pub(crate) fn usage_of(function: &str) -> Option<String> {
-    let forms: Vec<String> = forms_of(function).map(Function::usage).collect();
+    let forms: Vec<String> = overloads_of(function).map(FunctionInfo::usage).collect();
     let places =
         if forms.first()?.contains("place") { ", where a place is a name or `[x, y, z]`" } else { "" };
     Some(format!("write `{}`{places}", forms.join("` or `")))
 }
 
-/// Whether a script's function of this name would be called in place of one of the engine's.
+/// Returns whether a script's function of this name would be called in place of one of the engine's functions.
 pub(crate) fn is_shadowed_by(function: &str, parameters: usize) -> bool {
-    forms_of(function).any(|form| form.title().0 != Some("vec3") && form.parameters().count() == parameters)
+    overloads_of(function)
+        .any(|form| form.title().0 != Some("vec3") && form.parameters().count() == parameters)
 }
 
-/// The message, if things have no such property.
+/// Returns an error message if things have no such property.
 pub(crate) fn lacks_property(name: &str) -> Option<String> {
     let known = PROPERTIES.iter().filter(|property| property.owner == "thing").map(|property| property.name);
     let help = match name {

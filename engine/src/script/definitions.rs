@@ -1,6 +1,6 @@
-//! The definition file from which editors complete and explain the engine's functions.
+//! Writes the definition file from which editors complete and explain the engine's functions.
 
-use super::catalog::{FUNCTIONS, PROPERTIES, Property};
+use super::catalog::{FUNCTIONS, PROPERTIES, PropertyInfo};
 use crate::simulation::Extensions;
 
 const HEADING: &str = "\
@@ -17,9 +17,14 @@ pub(crate) fn definitions(host: &Extensions) -> String {
         let parameters =
             function.all_parameters().into_iter().map(|name| format!("{name}: {}", type_of(name)));
         let parameters = parameters.collect::<Vec<_>>().join(", ");
-        format!("\n/// {}\nfn {}({parameters}) -> {};\n", function.2, function.title().1, function.1)
+        format!(
+            "\n/// {}\nfn {}({parameters}) -> {};\n",
+            function.help,
+            function.title().1,
+            function.return_type
+        )
     });
-    let properties = PROPERTIES.iter().map(|Property { owner, name, type_name, can_be_set, help }| {
+    let properties = PROPERTIES.iter().map(|PropertyInfo { owner, name, type_name, can_be_set, help }| {
         let setter = can_be_set
             .then(|| format!("\n/// {help}\nfn set {name}({owner}: {owner}, value: {type_name});\n"));
         format!(
@@ -37,7 +42,8 @@ pub(crate) fn definitions(host: &Extensions) -> String {
     [HEADING.to_owned()].into_iter().chain(functions).chain(properties).chain(tasks).chain(own).collect()
 }
 
-/// `?` where there are several, as for a place, or for a number that may be an integer.
+/// Returns the Rhai type of a parameter. The type is `?` if several are accepted, as for a place, or for a number
+/// that may be an integer.
 fn type_of(parameter: &str) -> &str {
     match parameter {
         "me" => "thing",

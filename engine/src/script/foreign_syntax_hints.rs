@@ -1,6 +1,6 @@
-//! How Rhai spells what designers bring from JavaScript, Python and Lua.
+//! Hints on how to write in Rhai the syntax that designers bring from JavaScript, Python and Lua.
 
-/// What was written, and the help for it.
+/// Each group of foreign words or operators, and the help for that group.
 const SPELLINGS: &[(&[&str], &str)] = &[
     (&["function", "def", "func"], "write `fn name() { .. }`"),
     (&["var", "local"], "write `let`"),
@@ -21,19 +21,19 @@ const SPELLINGS: &[(&[&str], &str)] = &[
     (&["=>"], "write a closure as `|| ..` or `|it| ..`"),
 ];
 
-/// For a word or a sign that Rhai has not.
+/// Returns the help for a word or an operator that Rhai does not have.
 pub(crate) fn help_for(written: &str) -> Option<&'static str> {
     SPELLINGS.iter().find(|(foreign, _)| foreign.contains(&written)).map(|spelling| spelling.1)
 }
 
-/// The foreign sign that the text starts with.
+/// Returns the foreign operator that the text starts with.
 pub(crate) fn leading_sign(text: &str) -> Option<&'static str> {
     let all = SPELLINGS.iter().flat_map(|spelling| spelling.0).copied();
     all.filter(|sign| !sign.starts_with(char::is_alphabetic))
         .find(|sign| text.starts_with(sign) && !text.starts_with("#{"))
 }
 
-/// What can stand in its place, so that the rest of the file is read.
+/// Returns the Rhai that can replace a foreign word or operator, so that the rest of the file can be parsed.
 pub(crate) fn replacement(written: &str) -> Option<&'static str> {
     Some(match written {
         "function" | "func" => "fn",

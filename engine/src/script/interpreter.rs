@@ -1,4 +1,4 @@
-//! Sets Rhai up: limits, `me`, imports, and no way to the real clock.
+//! Sets up the Rhai engine with limits, `me` and imports, and with no access to the real clock.
 
 use std::rc::Rc;
 
@@ -10,12 +10,15 @@ use rhai::{
 
 use super::api::{self, Finder, replacements};
 use super::limits::{MAX_CALL_LEVELS, MAX_ITEMS, MAX_NAMES, MAX_NESTING, MAX_TEXT_BYTES};
-use super::runtime::context::{Access, Fallible, ScriptError, in_script};
-use super::runtime::memory::ScriptPosition;
-use super::runtime::{callback, fiber, value_limits};
+use super::runtime::context::{in_script, with_context};
+use super::runtime::metering::ScriptPosition;
+use super::runtime::script_error::{Fallible, ScriptError};
+use super::runtime::script_state::Access;
+use super::runtime::{invoke, value_limits};
 use crate::report::EventKind;
 
-/// In operations, so that a loop that prints and never waits is stopped before it floods the log.
+/// The cost of a `print`, in Rhai operations. The cost stops a loop that prints and never waits before the loop
+/// floods the log.
 const PRINT_COST: u64 = 500;
 
 pub(crate) fn new() -> Engine {
@@ -30,7 +33,7 @@ pub(crate) fn new() -> Engine {
         .on_print(print)
         .on_debug(|text, _, _| print(text))
         .on_progress(|_| {
-            let may_go_on = fiber::with_context(|context| {
+            let may_go_on = with_context(|context| {
                 context.spend(1);
                 context.overrun.is_none()
             });
@@ -40,7 +43,7 @@ pub(crate) fn new() -> Engine {
     watch_memory(&mut engine);
     replacements::register(&mut engine);
     api::register(&mut engine);
-    callback::register(&mut engine);
+    invoke::register(&mut engine);
     engine
 }
 
@@ -58,7 +61,7 @@ fn provide_names(engine: &mut Engine) {
     engine.on_var(|name, _, place| match name {
         "me" => in_script(|context| match &context.script.me {
             Some(me) => Ok(Some(Dynamic::from(me.clone()))),
-            None if context.script.role == Access::ReadOnly => Err(ScriptError(
+            None if context.script.access == Access::ReadOnly => Err(ScriptError(
                 "only the functions of local keys and of actions have a `me`; this runs once for all agents"
                     .into(),
             )),
@@ -74,9 +77,9 @@ fn provide_names(engine: &mut Engine) {
                 .chain(place.this_ptr())
                 .filter(|it| value_limits::may_grow(it))
             {
-                fiber::with_context(|context| {
+                with_context(|context| {
                     context.spend_on_use(value);
-                    context.frames.note_use(place.call_level());
+                    context.call_stack.note_use(place.call_level());
                 });
             }
             Ok(Finder::named(name).map(Dynamic::from))
@@ -84,7 +87,8 @@ fn provide_names(engine: &mut Engine) {
     });
 }
 
-/// Only the debugger's hook is given the variables between two statements, and `this` where no variable is named.
+/// Registers the hook that measures a script's memory. Only the debugger's hook can see the variables between two
+/// statements, and can see `this` where no variable is named.
 #[expect(deprecated, reason = "Rhai marks this hook as deprecated only to say that it may change")]
 fn watch_memory(engine: &mut Engine) {
     engine.register_debugger(
@@ -102,8 +106,10 @@ fn watch_memory(engine: &mut Engine) {
             if (call.is_some() || node.is_stmt())
                 && matches!(event, DebuggerEvent::Start | DebuggerEvent::Step)
             {
-                let (scope, this, call_level) = (place.scope(), place.this_ptr(), place.call_level());
-                fiber::with_context(|context| {
+                let scope = place.scope();
+                let this = place.this_ptr();
+                let call_level = place.call_level();
+                with_context(|context| {
                     context.measure_variables(ScriptPosition { scope, this, call_level, pauses })
                 });
             }
@@ -113,14 +119,14 @@ fn watch_memory(engine: &mut Engine) {
 }
 
 fn print(text: &str) {
-    fiber::with_context(|context| {
+    with_context(|context| {
         context.spend(PRINT_COST + text.len() as u64 / 16);
         let agent = context.script.me.as_ref().map(|me| me.name.clone());
         context.simulation.report(EventKind::Print { agent, text: text.to_owned() });
     });
 }
 
-/// Serves the versions that the running script was loaded with.
+/// Resolves each import to the version that the running script was loaded with.
 struct Imports;
 
 impl ModuleResolver for Imports {
@@ -143,8 +149,8 @@ impl ModuleResolver for Imports {
         at: Position,
     ) -> Fallible<Shared<Module>> {
         let imported = in_script(|context| {
-            let family = context.script.program.family();
-            Ok(family.values().find_map(|program| program.imports.get(path)).map(Rc::clone))
+            let programs = context.script.program.with_all_imports();
+            Ok(programs.values().find_map(|program| program.imports.get(path)).map(Rc::clone))
         })?;
         let unit =
             &imported.as_ref().ok_or_else(|| EvalAltResult::ErrorModuleNotFound(path.into(), at))?.unit;

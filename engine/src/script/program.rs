@@ -10,12 +10,13 @@ use rhai::AST;
 use crate::base::{Mentions, Name, Reference};
 use crate::config::{Diagnostic, Location, Source, closest, did_you_mean, is_in_word};
 
-/// Agents of one script that may each use up a whole tick's operations before the rest are stopped early.
+/// The number of agents that may each use up a whole tick's operations in one script. Further agents that run the
+/// script are stopped early.
 const FULL_RUNAWAYS: u32 = 3;
 
 pub(crate) struct Call {
     pub(crate) function: Reference,
-    /// Those in the brackets.
+    /// The number of arguments in the brackets.
     pub(crate) arguments: usize,
     pub(crate) style: Style,
 }
@@ -24,7 +25,7 @@ pub(crate) struct Call {
 pub(crate) enum Style {
     Plain,
     Method,
-    /// As in `alias::function()`.
+    /// A call into an import, as in `alias::function()`.
     Qualified(Name),
 }
 
@@ -33,40 +34,44 @@ pub(crate) struct Unit {
     pub(crate) source: Arc<Source>,
     pub(crate) ast: AST,
     pub(crate) mentions: Mentions,
-    /// The file that each alias stands for.
+    /// Pairs of an import's alias and the file that the alias stands for.
     pub(crate) aliases: Vec<(Name, Name)>,
     pub(crate) calls: Vec<Call>,
-    /// What is wrong with it on its own. It is kept all the same, so that the rest can be checked.
+    /// The problems in this file alone. A unit with problems is still kept, so that the rest of the file can be
+    /// checked.
     pub(crate) problems: Vec<Diagnostic>,
 }
 
-/// A file with the versions of its imports that it was loaded with.
+/// A compiled file, with the versions of its imports that it was loaded with.
 pub(crate) struct Program {
     pub(crate) unit: Rc<Unit>,
     pub(crate) imports: BTreeMap<Name, Rc<Program>>,
-    /// Where it first ran out of operations, and how often it has.
+    /// The problem from the first time that the program ran out of operations, and the number of times that it has
+    /// done so.
     pub(crate) runaway: RefCell<Option<(Diagnostic, u32)>>,
 }
 
 impl Unit {
-    pub(crate) fn is_made_of(&self, source: &Source) -> bool {
+    pub(crate) fn is_built_from(&self, source: &Source) -> bool {
         self.source.text() == source.text()
     }
 }
 
 impl Program {
-    /// Whether it was made from these very parts.
-    pub(crate) fn is_made_of(&self, unit: &Rc<Unit>, imports: &BTreeMap<Name, Rc<Self>>) -> bool {
+    /// Returns whether the program was linked from these very instances of the unit and its imports.
+    pub(crate) fn is_built_from(&self, unit: &Rc<Unit>, imports: &BTreeMap<Name, Rc<Self>>) -> bool {
         Rc::ptr_eq(&self.unit, unit)
             && self.imports.values().map(Rc::as_ptr).eq(imports.values().map(Rc::as_ptr))
     }
 
-    /// A crowd in one endless loop would otherwise stop play for a minute.
+    /// Returns whether the program has run out of operations often enough to get a lower limit. A crowd in one
+    /// endless loop would otherwise stop play for a minute.
     pub(crate) fn is_known_runaway(&self) -> bool {
         self.runaway.borrow().as_ref().is_some_and(|&(_, count)| count >= FULL_RUNAWAYS)
     }
 
-    /// Gives the first such problem: each agent is stopped on another line of the same loop.
+    /// Records that the program ran out of operations. Returns the first such problem, since each agent is stopped
+    /// on a different line of the same loop.
     pub(crate) fn note_runaway(&self, problem: Diagnostic) -> Diagnostic {
         let mut runaway = self.runaway.borrow_mut();
         let (first, count) = runaway.get_or_insert((problem, 0));
@@ -74,15 +79,17 @@ impl Program {
         first.clone()
     }
 
-    /// How many of `offered` arguments the function takes. `None` if there is no such function, or it needs more.
+    /// Returns how many of `offered` arguments the function takes. Returns `None` if there is no such function, or
+    /// the function needs more arguments.
     pub(crate) fn parameters_of(&self, function: &str, offered: usize) -> Option<usize> {
         let forms = self.unit.ast.iter_fn_def().filter(|form| form.name == function);
         forms.map(|form| form.params.len()).filter(|&parameters| parameters <= offered).max()
     }
 
-    /// What is wrong, if a function that another file names cannot be called with `offered`.
-    pub(crate) fn lacks(&self, function: &Reference, offered: &[&str]) -> Option<Diagnostic> {
-        let (Reference { name, at }, file) = (function, self.unit.source.path());
+    /// Returns a problem if a function that another file names cannot be called with the `offered` arguments.
+    pub(crate) fn check_function(&self, function: &Reference, offered: &[&str]) -> Option<Diagnostic> {
+        let Reference { name, at } = function;
+        let file = self.unit.source.path();
         let signature = format!("`fn {name}({})`", offered.join(", "));
         if self.parameters_of(name, offered.len()).is_some() {
             None
@@ -108,13 +115,13 @@ impl Program {
         self.parameters_of(function, usize::MAX).is_some()
     }
 
-    /// Of the name in a function's definition.
+    /// Returns the location of the name in a function's definition.
     pub(crate) fn location_of(&self, function: &str) -> Location {
         definition_of(function, &self.unit.source)
     }
 
-    /// Itself and all that it imports, however indirectly, by path.
-    pub(crate) fn family(&self) -> BTreeMap<&str, &Self> {
+    /// Returns this program and all the programs that it imports, however indirectly, by path.
+    pub(crate) fn with_all_imports(&self) -> BTreeMap<&str, &Self> {
         let mut found = BTreeMap::new();
         let mut next = vec![self];
         while let Some(program) = next.pop() {
@@ -126,7 +133,7 @@ impl Program {
     }
 }
 
-/// Where the name stands in a function's definition.
+/// Searches the source for a function's definition, and returns the location of the function's name.
 pub(crate) fn definition_of(function: &str, source: &Arc<Source>) -> Location {
     let text = source.text();
     let is_defined_at = |&start: &usize| {

@@ -1,4 +1,5 @@
-//! Finds the names of clips that no character has. Like the audit's problems, these refuse nothing.
+//! Finds the names of clips that no character has. Like those of the cross-file check, these problems refuse no
+//! file.
 
 use std::collections::BTreeSet;
 
@@ -12,7 +13,7 @@ use crate::rig::Character;
 use crate::scene::{DEFAULT_PERSONALITY, Scene};
 use crate::simulation::ModelLibrary;
 
-/// The clips that a sequence, a personality or a script names.
+/// Returns the clips that a sequence, a personality or a script names.
 pub(crate) fn named_in<'a>(library: &'a Library, kind: FileKind, name: &str) -> &'a [Reference] {
     match kind {
         FileKind::Sequence if let Some(sequence) = library.sequences.get(name) => &sequence.clips,
@@ -24,7 +25,7 @@ pub(crate) fn named_in<'a>(library: &'a Library, kind: FileKind, name: &str) -> 
     }
 }
 
-/// The problem, if the clip is neither built in nor one of any of these characters'.
+/// Returns a problem if the clip is not built in and none of the characters has it.
 pub(crate) fn lacking(clip: &Reference, characters: &[&Character]) -> Option<Diagnostic> {
     let mut anyone = characters.iter().copied().map(Some).chain([None]);
     anyone
@@ -32,7 +33,7 @@ pub(crate) fn lacking(clip: &Reference, characters: &[&Character]) -> Option<Dia
         .then(|| clip.at.problem(unknown_clip(&clip.name, characters)))
 }
 
-/// Each agent's own sequence and personality against its own character.
+/// Checks the clips in each agent's sequence and personality against that agent's character.
 pub(crate) fn in_scene(
     scene: &Scene,
     library: &Library,

@@ -1,4 +1,4 @@
-//! Finds files that are each sound, but do not fit together.
+//! Finds files that are each valid, but do not fit together.
 //!
 //! These problems refuse nothing, since a designer saves one file at a time: a plan may name a key
 //! a moment before its sensor is written.
@@ -13,12 +13,12 @@ use crate::project::paths::FileKind;
 use crate::scene::{DEFAULT_PERSONALITY, Scene, ThingSpec};
 use crate::sensors::{Key, KeyKind, Scope, Site};
 
-/// A mention of a key, with the kind that it must be if that matters.
-type Need<'a> = (&'a Reference, Option<KeyKind>);
+/// A use of a key, with the kind that the key must have if the kind matters.
+type KeyUse<'a> = (&'a Reference, Option<KeyKind>);
 
 pub(crate) struct CrossFileCheck<'a> {
     library: &'a Library,
-    /// The first problem at each place, by file, line and column.
+    /// The first problem at each position, by file, line and column.
     found: BTreeMap<(String, usize, usize), Diagnostic>,
 }
 
@@ -31,13 +31,13 @@ impl<'a> CrossFileCheck<'a> {
         self.found.into_values()
     }
 
-    /// Each agent's plan and moods against its own sensors.
+    /// Checks each agent's plan and moods against that agent's sensors.
     pub(crate) fn scene(&mut self, scene: &Scene) {
         let mut done = BTreeSet::new();
         for (name, spec) in scene.things.iter().filter(|(_, spec)| spec.kind == ThingKind::Agent) {
             let agent = &spec.agent;
             let sensors: Vec<&Name> = agent.sensors.iter().map(|named| &named.name).collect();
-            // A crowd needs one look.
+            // The members of a crowd share their files, so one check serves them all.
             if done.insert((
                 sensors,
                 [&agent.plan, &agent.personality].map(|file| file.as_ref().map(|named| &named.name)),
@@ -47,13 +47,13 @@ impl<'a> CrossFileCheck<'a> {
         }
     }
 
-    /// A file against all the project's sensors, whoever may come to use it.
+    /// Checks a file against all the project's sensors, since any agent may come to use the file.
     pub(crate) fn file(&mut self, kind: FileKind, name: &str, all_sensors: &[&str]) {
         self.host_names(kind, name);
         let Some(keys) = self.keys_in(all_sensors.iter().copied()) else { return };
-        for (need, _) in self.needs_of(kind, name) {
-            if keys.iter().all(|key| key.key != *need) {
-                self.undefined(need, &keys, "no sensor defines");
+        for (key_use, _) in self.keys_used_by(kind, name) {
+            if keys.iter().all(|key| key.key != *key_use) {
+                self.undefined(key_use, &keys, "no sensor defines");
             }
         }
     }
@@ -62,20 +62,24 @@ impl<'a> CrossFileCheck<'a> {
         let Library { extensions, sequences, sensors, .. } = self.library;
         let tasks = sequences.get(name).filter(|_| kind == FileKind::Sequence).into_iter();
         for task in tasks.flat_map(|sequence| &sequence.host_tasks) {
-            extensions.tasks.lacks(&task.name).into_iter().for_each(|it| self.note(task.at.problem(it)));
+            if let Some(message) = extensions.tasks.lacks(&task.name) {
+                self.note(task.at.problem(message));
+            }
         }
         let keys =
             sensors.get(name).filter(|_| kind == FileKind::Sensors).into_iter().flat_map(|file| &file.keys);
         for sensor in keys.filter_map(|key| key.sense.host_sensor()) {
-            extensions.lacks_sensor(&sensor.name).into_iter().for_each(|it| self.note(sensor.at.problem(it)));
+            if let Some(message) = extensions.lacks_sensor(&sensor.name) {
+                self.note(sensor.at.problem(message));
+            }
         }
     }
 
     fn agent(&mut self, name: &Name, spec: &ThingSpec, scene: &Scene) {
         let agent = &spec.agent;
         let personality = agent.personality.as_ref().map_or(DEFAULT_PERSONALITY, |named| &named.name);
-        let mut needs = self.needs_of(FileKind::Personality, personality);
-        needs.extend(agent.plan.iter().flat_map(|plan| self.needs_of(FileKind::Plan, &plan.name)));
+        let mut key_uses = self.keys_used_by(FileKind::Personality, personality);
+        key_uses.extend(agent.plan.iter().flat_map(|plan| self.keys_used_by(FileKind::Plan, &plan.name)));
         let Some(keys) = self.keys_in(agent.sensors.iter().map(|named| named.name.as_str())) else { return };
         for (index, key) in keys.iter().enumerate() {
             if let Some(first) =
@@ -98,7 +102,7 @@ impl<'a> CrossFileCheck<'a> {
                             .problem(format!("a global key cannot rest on `{}`, which is local", site.name)),
                     );
                 }
-                Some(_) => needs.push((site, Some(KeyKind::Target))),
+                Some(_) => key_uses.push((site, Some(KeyKind::Target))),
                 None if scene.things.contains_key(&site.name) => {}
                 None => {
                     let known = keys
@@ -114,27 +118,25 @@ impl<'a> CrossFileCheck<'a> {
                 }
             }
         }
-        for (need, kind) in needs {
-            match keys.iter().find(|key| key.key == *need).map(|key| key.sense.kind()) {
-                None if kind == Some(KeyKind::Target) && scene.things.contains_key(&need.name) => {
+        for (key_use, kind) in key_uses {
+            match keys.iter().find(|key| key.key == *key_use).map(|key| key.sense.kind()) {
+                None if kind == Some(KeyKind::Target) && scene.things.contains_key(&key_use.name) => {
                     let problem =
-                        need.at.problem(format!("`{}` is a thing, and this needs a key", need.name));
-                    self.note(
-                        problem.with_help(format!(
-                            "add the sensor `(key: {0:?}, sense: Place({0:?}))`",
-                            need.name
-                        )),
-                    );
+                        key_use.at.problem(format!("`{}` is a thing, and this needs a key", key_use.name));
+                    self.note(problem.with_help(format!(
+                        "add the sensor `(key: {0:?}, sense: Place({0:?}))`",
+                        key_use.name
+                    )));
                 }
-                None => self.undefined(need, &keys, &format!("no sensor of `{name}` defines")),
+                None => self.undefined(key_use, &keys, &format!("no sensor of `{name}` defines")),
                 Some(KeyKind::World) if kind == Some(KeyKind::Target) => {
                     self.note(
-                        need.at.problem(format!("`{}` is a number, and this needs a place", need.name)),
+                        key_use.at.problem(format!("`{}` is a number, and this needs a place", key_use.name)),
                     );
                 }
                 Some(KeyKind::Target) if kind == Some(KeyKind::World) => {
                     let problem =
-                        need.at.problem(format!("`{}` is a place, and this needs a number", need.name));
+                        key_use.at.problem(format!("`{}` is a place, and this needs a number", key_use.name));
                     self.note(problem.with_help("an action whose `target` is missing is left out by itself"));
                 }
                 Some(_) => {}
@@ -142,12 +144,14 @@ impl<'a> CrossFileCheck<'a> {
         }
     }
 
-    /// It also notes a plan's loose ends.
-    fn needs_of(&mut self, kind: FileKind, name: &str) -> Vec<Need<'a>> {
+    /// Returns the keys that a file uses. For a plan, this also records goals and actions that lead nowhere.
+    fn keys_used_by(&mut self, kind: FileKind, name: &str) -> Vec<KeyUse<'a>> {
         let library = self.library;
         match kind {
             FileKind::Plan if let Some(plan) = library.plans.get(name) => {
-                plan.loose_ends().into_iter().for_each(|problem| self.note(problem));
+                for problem in plan.loose_ends() {
+                    self.note(problem);
+                }
                 plan.keys().map(|(key, kind)| (key, Some(kind))).collect()
             }
             FileKind::Personality if let Some(profile) = library.personalities.get(name) => {
@@ -161,18 +165,19 @@ impl<'a> CrossFileCheck<'a> {
         }
     }
 
-    /// `None` if one of the files is broken, since it may well define the key that seems to be missing.
+    /// Returns the keys that the sensors files define. Returns `None` if a file is broken, since that file may well
+    /// define the key that seems to be missing.
     fn keys_in<'n>(&self, files: impl Iterator<Item = &'n str>) -> Option<Vec<&'a Key>> {
         let files: Vec<_> = files.map(|name| self.library.sensors.get(name)).collect::<Option<_>>()?;
         Some(files.into_iter().flat_map(|file| &file.keys).collect())
     }
 
-    fn undefined(&mut self, need: &Reference, keys: &[&Key], lead: &str) {
-        let help = suggest(&need.name, keys.iter().map(|key| key.key.name.as_str()));
+    fn undefined(&mut self, key_use: &Reference, keys: &[&Key], lead: &str) {
+        let help = suggest(&key_use.name, keys.iter().map(|key| key.key.name.as_str()));
         let help = help.unwrap_or_else(|| {
             "define it in a file in configs/sensors/, and list that in the agent's `sensors`".into()
         });
-        self.note(need.at.problem(format!("{lead} the key `{}`", need.name)).with_help(help));
+        self.note(key_use.at.problem(format!("{lead} the key `{}`", key_use.name)).with_help(help));
     }
 
     fn note(&mut self, problem: Diagnostic) {

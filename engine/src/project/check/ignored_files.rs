@@ -8,7 +8,8 @@ use crate::scene::DEFAULT_PERSONALITY;
 impl Project {
     pub(crate) fn ignored_files(&self) -> Vec<Diagnostic> {
         let misplaced = self.paths().filter_map(|path| Some((path.to_owned(), FileKind::meant_for(path)?)));
-        // Any other file is asked for by name, and a name that is wrong is an error.
+        // Only the default personality is checked. Any other file is asked for by name, and a wrong name is an
+        // error.
         let false_defaults = self.names(FileKind::Personality).filter(|name| {
             *name != DEFAULT_PERSONALITY
                 && name.eq_ignore_ascii_case(DEFAULT_PERSONALITY)
@@ -26,7 +27,7 @@ impl Project {
         warnings.collect()
     }
 
-    /// Whether any RON or Rhai file has the name in quotes.
+    /// Returns whether any RON or Rhai file has the name in quotes.
     fn quotes(&self, name: &str) -> bool {
         let mut sources = self
             .paths()

@@ -21,20 +21,21 @@ use crate::script::{Compiler, definitions};
 use cross_file::CrossFileCheck;
 use vocabulary::Vocabulary;
 
-/// What the library does not hold of the files that are checked, each with its path.
+/// The checked files that the library does not hold.
 #[derive(Default)]
-struct Read<'a> {
-    /// And whether it is free of problems.
+struct CheckedFiles<'a> {
+    /// Each scene's path, the scene, and whether the scene is free of problems.
     scenes: Vec<(&'a str, Scene, bool)>,
     types: Vec<(&'a str, ThingSpec)>,
-    /// Those that nothing had named, by name.
-    strays: Vec<(FileKind, &'a str)>,
+    /// The kind and name of each file that no file read before it had named.
+    unreferenced: Vec<(FileKind, &'a str)>,
 }
 
-impl Read<'_> {
-    /// One that was only partly read would seem to lack sensors and clips.
-    fn sound_scenes(&self) -> impl Iterator<Item = &Scene> {
-        self.scenes.iter().filter(|(.., is_sound)| *is_sound).map(|(_, scene, _)| scene)
+impl CheckedFiles<'_> {
+    /// Returns the scenes that have no problems. A scene that was only partly read would seem to lack sensors and
+    /// clips.
+    fn valid_scenes(&self) -> impl Iterator<Item = &Scene> {
+        self.scenes.iter().filter(|(.., is_valid)| *is_valid).map(|(_, scene, _)| scene)
     }
 }
 
@@ -43,12 +44,13 @@ fn is_at_same_spot(a: &Diagnostic, b: &Diagnostic) -> bool {
 }
 
 impl Project {
-    /// Every problem in every file, in the order of file and line. Some may be only [warnings](Diagnostic::is_warning).
+    /// Returns every problem in every file, in the order of file and line. Some problems may be only
+    /// [warnings](Diagnostic::is_warning).
     pub fn check(&self) -> Vec<Diagnostic> {
         self.check_all(self.paths().filter(|path| FileKind::of(path).is_some()), true)
     }
 
-    /// Every problem in one file and in all that it names.
+    /// Returns every problem in one file and in all the files that it names.
     ///
     /// Outside the usual folders, a `.rhai` file is taken for a script, and any other for a scene
     /// unless it starts with `Personality`, `Sequence`, `Sensors`, `Plan`, `Host` or `AgentType`.
@@ -56,7 +58,8 @@ impl Project {
         self.check_all([path].into_iter(), false)
     }
 
-    /// A Rhai definition file, from which editors complete and explain the engine's functions and the game's.
+    /// Returns a Rhai definition file, from which editors complete and explain the engine's and the game's
+    /// functions.
     pub fn definitions(&self) -> String {
         let mut library = Library::default();
         Loader::new(self, &Compiler::new(), &mut library);
@@ -64,27 +67,38 @@ impl Project {
     }
 
     fn check_all<'a>(&self, paths: impl Iterator<Item = &'a str>, is_whole: bool) -> Vec<Diagnostic> {
-        let (compiler, mut library) = (Compiler::new(), Library::default());
+        let compiler = Compiler::new();
+        let mut library = Library::default();
         let mut loader = Loader::new(self, &compiler, &mut library);
         let read = self.read_all(paths, &mut loader);
-        let (mut problems, checked) = (std::mem::take(&mut loader.problems), loader.verdicts.clone());
-        // Any of these may supply a name.
+        let mut problems = std::mem::take(&mut loader.problems);
+        let checked = loader.validity.clone();
+        // Any sensors file or script may supply a name that a checked file uses.
         for kind in [FileKind::Sensors, FileKind::Script] {
-            self.names(kind).for_each(|name| _ = loader.load(kind, name));
+            for name in self.names(kind) {
+                loader.load(kind, name);
+            }
         }
         let units = loader.units;
-        let files: Vec<_> =
-            checked.keys().filter_map(|path| FileKind::of(path)).chain(read.strays.iter().copied()).collect();
+        let files: Vec<_> = checked
+            .keys()
+            .filter_map(|path| FileKind::of(path))
+            .chain(read.unreferenced.iter().copied())
+            .collect();
 
-        let (mut audit, all_sensors) =
-            (CrossFileCheck::new(&library), self.names(FileKind::Sensors).collect::<Vec<_>>());
-        read.sound_scenes().for_each(|scene| audit.scene(scene));
-        files.iter().for_each(|&(kind, name)| audit.file(kind, name, &all_sensors));
-        problems.extend(audit.problems());
+        let mut cross_file = CrossFileCheck::new(&library);
+        let all_sensors = self.names(FileKind::Sensors).collect::<Vec<_>>();
+        for scene in read.valid_scenes() {
+            cross_file.scene(scene);
+        }
+        for &(kind, name) in &files {
+            cross_file.file(kind, name, &all_sensors);
+        }
+        problems.extend(cross_file.problems());
         for (path, scene, _) in &read.scenes {
             problems.extend(names::lacking(scene, path, &library, &units, |_| false));
         }
-        problems.extend(read.sound_scenes().flat_map(|scene| scene_warnings::of_scene(scene, &units)));
+        problems.extend(read.valid_scenes().flat_map(|scene| scene_warnings::of_scene(scene, &units)));
         let scripts = files
             .iter()
             .filter(|(kind, _)| *kind == FileKind::Script)
@@ -94,9 +108,9 @@ impl Project {
             problems.extend(self.ignored_files());
         }
         problems.extend(self.check_characters(&read, &files, &library));
-        // A file that could not be read may well give what seems to be missing.
+        // A file that could not be read may well define what seems to be missing.
         let all_are_read =
-            read.scenes.iter().all(|(_, scene, is_sound)| *is_sound || !scene.things.is_empty())
+            read.scenes.iter().all(|(_, scene, is_valid)| *is_valid || !scene.things.is_empty())
                 && read.types.len() == self.names(FileKind::AgentType).count()
                 && self.names(FileKind::Script).all(|name| units.contains_key(name));
         if is_whole && all_are_read {
@@ -112,8 +126,12 @@ impl Project {
         problems.into_iter().collect()
     }
 
-    fn read_all<'a>(&self, paths: impl Iterator<Item = &'a str>, loader: &mut Loader<'_>) -> Read<'a> {
-        let mut read = Read::default();
+    fn read_all<'a>(
+        &self,
+        paths: impl Iterator<Item = &'a str>,
+        loader: &mut Loader<'_>,
+    ) -> CheckedFiles<'a> {
+        let mut read = CheckedFiles::default();
         for path in paths {
             match FileKind::of(path).unwrap_or_else(|| (self.guess_kind(path), path)) {
                 (FileKind::Scene, _) => {
@@ -128,7 +146,9 @@ impl Project {
                             ));
                         }
                         Ok(_) => {}
-                        Err(cause) => drop(loader.problems.insert(file.unwalkable(path, &cause))),
+                        Err(cause) => {
+                            loader.problems.insert(file.unwalkable(path, &cause));
+                        }
                     }
                     read.scenes.push((path, file.scene, file.problems.is_empty()));
                     loader.problems.extend(file.problems);
@@ -140,29 +160,34 @@ impl Project {
                     }
                     Err(problems) => loader.problems.extend(problems),
                 },
-                _ if loader.verdicts.contains_key(path) => {}
+                _ if loader.validity.contains_key(path) => {}
                 (kind, name) => {
                     loader.load_from(kind, name, path.to_owned());
-                    read.strays.push((kind, name));
+                    read.unreferenced.push((kind, name));
                 }
             }
         }
         read
     }
 
-    /// Their files, and the clips that `files` ask of them.
+    /// Checks the characters' files, and the clips that `files` expect the characters to have.
     fn check_characters(
         &self,
-        read: &Read<'_>,
+        read: &CheckedFiles<'_>,
         files: &[(FileKind, &str)],
         library: &Library,
     ) -> Vec<Diagnostic> {
-        let (mut cast, mut project) = (ModelCache::default(), self.clone());
-        let specs = read.sound_scenes().flat_map(|scene| scene.things.values());
-        cast.gather(&mut project, specs.chain(read.types.iter().map(|(_, spec)| spec)), [].into_iter());
-        let mut problems = cast.problems.clone();
+        let mut model_cache = ModelCache::default();
+        let mut project = self.clone();
+        let specs = read.valid_scenes().flat_map(|scene| scene.things.values());
+        model_cache.gather(
+            &mut project,
+            specs.chain(read.types.iter().map(|(_, spec)| spec)),
+            [].into_iter(),
+        );
+        let mut problems = model_cache.problems.clone();
         problems.extend(
-            read.sound_scenes().flat_map(|scene| clips::in_scene(scene, library, &cast.model_library)),
+            read.valid_scenes().flat_map(|scene| clips::in_scene(scene, library, &model_cache.model_library)),
         );
         let mut clips: Vec<_> =
             files.iter().flat_map(|&(kind, name)| clips::named_in(library, kind, name)).collect();
@@ -172,23 +197,29 @@ impl Project {
             !library.extensions.names.contains(&clip.name)
                 && clips::lacking(clip, &[]).is_some_and(is_unlisted)
         });
-        problems.extend(project.clips_of_nobody(&clips, &mut cast));
+        problems.extend(project.check_clips_against_all(&clips, &mut model_cache));
         problems
     }
 
-    /// A script may hand a sequence or a personality to any of the project's characters.
-    fn clips_of_nobody(&mut self, clips: &[&Reference], cast: &mut ModelCache) -> Vec<Diagnostic> {
+    /// Returns a problem for each clip that no character in the project has. A script may give a sequence or a
+    /// personality to any character.
+    fn check_clips_against_all(
+        &mut self,
+        clips: &[&Reference],
+        model_cache: &mut ModelCache,
+    ) -> Vec<Diagnostic> {
         if clips.is_empty() {
             return Vec::new();
         }
         let paths = |kind: FileKind| self.names(kind).map(|name| kind.path(name)).collect::<Vec<_>>();
-        let (scenes, types) = (paths(FileKind::Scene), paths(FileKind::AgentType));
+        let scenes = paths(FileKind::Scene);
+        let types = paths(FileKind::AgentType);
         let mut specs: Vec<_> = types.iter().filter_map(|path| read_agent_type(self, path).ok()).collect();
         specs.extend(scenes.iter().flat_map(|path| read_scene(self, path).scene.things.into_values()));
-        cast.gather(self, specs.iter(), [].into_iter());
+        model_cache.gather(self, specs.iter(), [].into_iter());
         // A character that cannot be read may well have the clip.
         let characters: Option<Vec<_>> =
-            cast.model_library.characters.iter().map(|(_, it)| it.as_deref()).collect();
+            model_cache.model_library.characters.iter().map(|(_, it)| it.as_deref()).collect();
         characters.iter().flat_map(|all| clips.iter().filter_map(|clip| clips::lacking(clip, all))).collect()
     }
 

@@ -1,6 +1,6 @@
-//! Finds the things that a scene's scripts and sequences name, and that it lacks.
+//! Finds the things that a scene's scripts and sequences name, and that the scene lacks.
 //!
-//! Like the audit's problems, these refuse nothing.
+//! Like those of the cross-file check, these problems refuse no file.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::rc::Rc;
@@ -11,10 +11,11 @@ use crate::project::load::library::Library;
 use crate::scene::Scene;
 use crate::script::Unit;
 
-/// Each costs a search of the scene for a similar name.
+/// The most missing things that are reported. Each costs a search of the scene for a similar name.
 const MAX_LISTED: usize = 100;
 
-/// `is_known` is for things from elsewhere. Imports are left out, since several scenes may share them.
+/// Returns a problem for each named thing that the scene lacks. `is_known` accepts things that come from elsewhere.
+/// Imported scripts are not checked, since several scenes may share them.
 pub(crate) fn lacking(
     scene: &Scene,
     title: &str,
@@ -34,23 +35,24 @@ pub(crate) fn lacking(
     let mentions = |script: &Name| units.get(script).map(|unit| &unit.mentions);
     let own: Vec<&Mentions> = scripts.iter().filter_map(|script| mentions(script)).collect();
 
-    let with_imports = reached(scripts, |script| mentions(script).map(|it| it.imports.as_slice()));
-    // An agent that is added may bring any other script.
+    let with_imports = transitive_closure(scripts, |script| mentions(script).map(|it| it.imports.as_slice()));
+    // An agent that a script adds may run any other script.
     let adds = with_imports.into_iter().filter_map(mentions).any(|it| it.adds_targets || it.adds_agents);
-    let may_come = |name: &str| {
+    let may_be_supplied = |name: &str| {
         is_known(name)
             || library.extensions.names.contains(name)
             || (adds && units.values().any(|unit| unit.mentions.may_make(name)))
     };
 
     let sequences = agents().flat_map(|agent| &agent.sequence).chain(own.iter().flat_map(|it| &it.sequences));
-    let sequences = reached(sequences.map(|it| &it.name).collect(), |name| {
+    let sequences = transitive_closure(sequences.map(|it| &it.name).collect(), |name| {
         library.sequences.get(name).map(|it| it.others.as_slice())
     });
     let of_sequences =
         sequences.into_iter().filter_map(|name| library.sequences.get(name)).flat_map(|it| &it.things);
     let named = own.iter().flat_map(|it| &it.things).chain(of_sequences);
-    let missing = named.filter(|thing| !scene.things.contains_key(&thing.name) && !may_come(&thing.name));
+    let missing =
+        named.filter(|thing| !scene.things.contains_key(&thing.name) && !may_be_supplied(&thing.name));
     let problems = missing.take(MAX_LISTED).map(|Reference { name, at }| {
         let help = suggest(name, scene.things.keys().map(Name::as_str));
         let help = help.unwrap_or_else(|| {
@@ -61,8 +63,8 @@ pub(crate) fn lacking(
     problems.collect()
 }
 
-/// Those files, and all that they name in turn.
-fn reached<'a>(
+/// Returns the given files, and all the files that they name, however indirectly.
+fn transitive_closure<'a>(
     mut all: BTreeSet<&'a Name>,
     named_by: impl Fn(&Name) -> Option<&'a [Reference]>,
 ) -> BTreeSet<&'a Name> {

@@ -8,7 +8,7 @@ use crate::config::Diagnostic;
 use crate::scene::Scene;
 use crate::script::Unit;
 
-/// The things that are out of place, and the scripts that do nothing.
+/// Returns warnings about the things that are out of place, and about the scripts that do nothing.
 pub(crate) fn of_scene(scene: &Scene, units: &BTreeMap<Name, Rc<Unit>>) -> Vec<Diagnostic> {
     let mentions = |script: &Name| units.get(script).map(|unit| &unit.mentions);
     // A chest may hide a jewel on purpose, until a script takes the chest away.

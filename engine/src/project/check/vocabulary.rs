@@ -1,4 +1,4 @@
-//! Finds the tags, layers, data, events and things that a project asks for and never gives, and the reverse.
+//! Finds the tags, layers, data, events and things that a project uses and never defines, and the reverse.
 //!
 //! These are warnings: a personality may like a tag that only its next scene will have.
 
@@ -16,18 +16,18 @@ use crate::script::Unit;
 use crate::sensors::{Key, Sense};
 use crate::spatial::GROUND_LAYER;
 
-/// Of each kind. Each costs a search of a file, and another for a similar name.
+/// The most warnings of each kind. Each warning costs a search of a file, and another search for a similar name.
 const MAX_LISTED: usize = 100;
 const FROM_GAME: &str = "if a game brings it, list it in `names` in configs/host/";
 
-/// Each name with the file that has it.
+/// Pairs of a name and the path of the file in which the name is written.
 type Written<'a> = BTreeSet<(&'a str, &'a str)>;
 
 pub(crate) struct Vocabulary<'a> {
     pub(crate) project: &'a Project,
     pub(crate) library: &'a Library,
     pub(crate) units: &'a BTreeMap<Name, Rc<Unit>>,
-    /// Of every scene and agent type, each with its file. A type has no name.
+    /// The name, description and file of each thing in every scene and agent type. An agent type has no name.
     pub(crate) things: Vec<(Option<&'a Name>, &'a ThingSpec, &'a str)>,
 }
 
@@ -78,7 +78,7 @@ impl Vocabulary<'_> {
         self.compare("layer", given.collect(), asked.chain([(GROUND_LAYER, String::new())]).collect())
     }
 
-    /// Those that are looked for, and that only the ground and obstacles have.
+    /// Warns of the layers in `see_layers` that only the ground and obstacles have.
     fn unseen_layers(&self) -> Vec<Diagnostic> {
         let (lookable, solid): (Vec<_>, Vec<_>) =
             (self.things.iter().map(|thing| thing.1)).partition(|spec| spec.is_target());
@@ -90,7 +90,7 @@ impl Vocabulary<'_> {
         let unseen = asked.filter(|&(layer, _)| {
             (layer == GROUND_LAYER || solid.contains(layer))
                 && !lookable.contains(layer)
-                && !self.may_come(layer)
+                && !self.may_be_supplied(layer)
         });
         let problems = unseen.take(MAX_LISTED).filter_map(|(layer, name)| {
             let at = self.find(layer, &FileKind::Personality.path(name))?;
@@ -109,8 +109,9 @@ impl Vocabulary<'_> {
             _ => None,
         });
         let read = self.scripts().flat_map(|it| &it.data_keys).map(|key| (&key.name, &key.at));
-        let unmet =
-            sensed.chain(read).filter(|(name, _)| !given.contains(name.as_str()) && !self.may_come(name));
+        let unmet = sensed
+            .chain(read)
+            .filter(|(name, _)| !given.contains(name.as_str()) && !self.may_be_supplied(name));
         let problems = unmet.take(MAX_LISTED).map(|(name, at)| {
             let problem = at.problem(format!("nothing has `{name}` in its `data`"));
             problem.with_help(suggest(name, given.iter().copied()).unwrap_or_else(|| FROM_GAME.into()))
@@ -118,7 +119,7 @@ impl Vocabulary<'_> {
         problems.collect()
     }
 
-    /// The texts with which scripts compare a mood, a personality, a goal, an action or a sound's tag.
+    /// Checks the strings with which scripts compare a mood, a personality, a goal, an action or a sound's tag.
     fn compared_names(&self) -> Vec<Diagnostic> {
         let Library { personalities, plans, .. } = self.library;
         let plans = || self.project.names(FileKind::Plan).filter_map(|name| plans.get(name));
@@ -151,7 +152,7 @@ impl Vocabulary<'_> {
             }));
         }
         let unheard =
-            self.scripts().flat_map(|it| &it.compared_sounds).filter(|tag| !self.may_come(&tag.name));
+            self.scripts().flat_map(|it| &it.compared_sounds).filter(|tag| !self.may_be_supplied(&tag.name));
         problems.extend(unheard.take(MAX_LISTED).map(|Reference { name, at }| {
             let meant = closest(name, self.scripts().flat_map(|it| &it.texts).map(Name::as_str));
             let help = meant.map_or_else(|| FROM_GAME.into(), did_you_mean);
@@ -169,13 +170,15 @@ impl Vocabulary<'_> {
         let asked: Written<'_> = asked.iter().map(|(name, file)| (*name, file.as_str())).collect();
         let [all_given, all_asked] =
             [&given, &asked].map(|all| all.iter().map(|it| it.0).collect::<BTreeSet<_>>());
-        let unmet = asked.iter().filter(|(name, _)| !all_given.contains(name) && !self.may_come(name));
+        let unmet = asked.iter().filter(|(name, _)| !all_given.contains(name) && !self.may_be_supplied(name));
         let unmet = unmet.take(MAX_LISTED).filter_map(|&(name, file)| {
             let problem = self.find(name, file)?.problem(format!("nothing has the {what} `{name}`"));
             Some(problem.with_optional_help(suggest(name, all_given.iter().copied())))
         });
-        // Glass has a layer that nobody names, and a tag may only describe. So only a near miss is worth a word.
-        let unused = given.iter().filter(|(name, _)| !all_asked.contains(name) && !self.may_come(name));
+        // Glass has a layer that nobody names, and a tag may only describe. So only a likely misspelling gets a
+        // warning.
+        let unused =
+            given.iter().filter(|(name, _)| !all_asked.contains(name) && !self.may_be_supplied(name));
         let unused = unused.take(MAX_LISTED).filter_map(|&(name, file)| {
             let meant = closest(name, all_asked.intersection(&all_given).copied())?;
             let problem = self.find(name, file)?.problem(format!("nothing uses the {what} `{name}`"));
@@ -185,7 +188,8 @@ impl Vocabulary<'_> {
     }
 
     fn events(&self) -> Vec<Diagnostic> {
-        let unsent = self.scripts().flat_map(|it| &it.events).filter(|event| !self.may_come(&event.name));
+        let unsent =
+            self.scripts().flat_map(|it| &it.events).filter(|event| !self.may_be_supplied(&event.name));
         let problems = unsent.take(MAX_LISTED).map(|event| {
             let meant = closest(&event.name, self.scripts().flat_map(|it| &it.texts).map(Name::as_str));
             let problem = event.at.problem(format!("no script sends the event `{}`", event.name));
@@ -194,7 +198,7 @@ impl Vocabulary<'_> {
         problems.collect()
     }
 
-    /// For imports, and for files that no scene uses yet.
+    /// Warns of the things that no scene has. This check covers imports, and files that no scene uses yet.
     fn names(&self) -> Vec<Diagnostic> {
         let known: BTreeSet<&str> = self.things.iter().filter_map(|thing| Some(thing.0?.as_str())).collect();
         let named = self
@@ -202,7 +206,7 @@ impl Vocabulary<'_> {
             .flat_map(|it| it.things.iter().chain(&it.compared_things))
             .chain(self.library.sequences.values().flat_map(|it| &it.things));
         let missing = named.filter(|thing| {
-            !known.is_empty() && !known.contains(thing.name.as_str()) && !self.may_come(&thing.name)
+            !known.is_empty() && !known.contains(thing.name.as_str()) && !self.may_be_supplied(&thing.name)
         });
         let problems = missing.take(MAX_LISTED).map(|thing| {
             let problem = thing.at.problem(format!("no scene has a thing named `{}`", thing.name));
@@ -215,11 +219,11 @@ impl Vocabulary<'_> {
         self.units.values().map(|unit| &unit.mentions)
     }
 
-    fn may_come(&self, name: &str) -> bool {
+    fn may_be_supplied(&self, name: &str) -> bool {
         self.library.extensions.names.contains(name) || self.scripts().any(|script| script.may_make(name))
     }
 
-    /// `None` where the file only inherits the name.
+    /// Returns where a file has a name in quotes, or `None` if the file only inherits the name.
     fn find(&self, name: &str, file: &str) -> Option<Location> {
         self.project.source(file).ok()?.find_quoted(name)
     }

@@ -1,4 +1,4 @@
-//! The last good version of every file that has had one.
+//! Holds the last good version of every file that has had a good version.
 
 use std::collections::BTreeMap;
 use std::rc::Rc;
@@ -21,7 +21,7 @@ pub(crate) struct Library {
     pub(crate) sensors: ScriptedFiles<Sensors>,
     pub(crate) plans: ScriptedFiles<Plan>,
     pub(crate) stand_ins: BTreeMap<Name, Extensions>,
-    /// The game's own, over all the stand-ins.
+    /// The game's own tasks, sensors and functions, which override all the stand-ins.
     pub(crate) extensions: Extensions,
 }
 
@@ -47,7 +47,7 @@ impl Library {
     }
 }
 
-/// Files that name functions, each with the version of its script that has them all.
+/// The files that name script functions, each with the version of its script that has all those functions.
 pub(crate) struct ScriptedFiles<T>(BTreeMap<Name, Scripted<T>>);
 
 struct Scripted<T> {
@@ -68,8 +68,8 @@ impl<T> ScriptedFiles<T> {
         self.0.get(name).map(|scripted| &*scripted.content)
     }
 
-    /// `content` is given the edition of its script. Keeping the very same content when nothing
-    /// has changed is what tells its users to carry on.
+    /// Stores a file if its text or its script has changed. `content` is given the edition number of the script. An
+    /// unchanged file keeps the same `Arc`, which tells its users to carry on without a restart.
     pub(crate) fn put(
         &mut self,
         name: &str,

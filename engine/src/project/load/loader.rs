@@ -18,25 +18,28 @@ use crate::sensors::{Key, Profile, Sensors};
 use crate::simulation::Extensions;
 use crate::tasks::Sequence;
 
-/// Files that extend or import one another in a row.
-const LONGEST_CHAIN: usize = 64;
-const MAX_BLAMED: usize = 500;
+/// The most files that may extend or import one another in a row.
+const MAX_CHAIN_LENGTH: usize = 64;
+const MAX_REPORTED_MISSING: usize = 500;
 
-/// One pass over a project's files. Each that is good, with all that it rests on, enters the library.
+/// One pass over a project's files. A file enters the library if that file and all its dependencies are free of
+/// problems.
 pub(crate) struct Loader<'a> {
     project: &'a Project,
     compiler: &'a Compiler,
     pub(crate) library: &'a mut Library,
-    /// By path, whether each file met so far is good.
-    pub(crate) verdicts: BTreeMap<String, bool>,
+    /// Whether each file that has been loaded so far is good, by path.
+    pub(crate) validity: BTreeMap<String, bool>,
     pub(crate) problems: BTreeSet<Diagnostic>,
-    /// Each script met so far that could be parsed, good or not.
+    /// Each script loaded so far that could be parsed, whether or not it is good.
     pub(crate) units: BTreeMap<Name, Rc<Unit>>,
-    /// The places that have been blamed for naming a missing file. A crowd's members share theirs.
-    blamed: BTreeSet<(String, usize)>,
+    /// The locations that have already been reported for naming a missing file. A crowd's members share one
+    /// location.
+    reported_missing: BTreeSet<(String, usize)>,
     /// The files being loaded, outermost first.
-    trail: Vec<String>,
-    /// The personalities of moods, which wait for an empty trail: one may extend the very file that names it.
+    load_stack: Vec<String>,
+    /// The personalities that moods name. They are loaded only when `load_stack` is empty, because such a
+    /// personality may extend the very file that names it.
     moods: Vec<Reference>,
 }
 
@@ -46,14 +49,14 @@ impl<'a> Loader<'a> {
             project,
             compiler,
             library,
-            verdicts: BTreeMap::new(),
+            validity: BTreeMap::new(),
             problems: BTreeSet::new(),
             units: BTreeMap::new(),
-            blamed: BTreeSet::new(),
-            trail: Vec::new(),
+            reported_missing: BTreeSet::new(),
+            load_stack: Vec::new(),
             moods: Vec::new(),
         };
-        // Scripts are checked against them, so they come first.
+        // Scripts are checked against the stand-ins, so the stand-ins are loaded first.
         loader.library.stand_ins.retain(|name, _| project.has(&FileKind::StandIns.path(name)));
         for name in project.names(FileKind::StandIns) {
             loader.load(FileKind::StandIns, name);
@@ -63,7 +66,7 @@ impl<'a> Loader<'a> {
         loader
     }
 
-    /// Loads all that a scene names. Gives whether each has a good version, new or old.
+    /// Loads all the files that a scene names. Returns whether each file has a good version, new or old.
     pub(crate) fn link_scene(&mut self, scene: &Scene) -> bool {
         let agents = scene.things.values().filter(|spec| spec.kind == ThingKind::Agent);
         let unplayable = agents.filter(|spec| !self.link_agent(spec)).count();
@@ -79,7 +82,7 @@ impl<'a> Loader<'a> {
                     || self.library.has(FileKind::Personality, DEFAULT_PERSONALITY)
             }
         };
-        // Without a short cut, so that every problem is found.
+        // `&` does not short-circuit, so every problem is found.
         has_personality
             & self.link(FileKind::Script, agent.script.as_ref())
             & self.link(FileKind::Sequence, agent.sequence.as_ref())
@@ -91,14 +94,14 @@ impl<'a> Loader<'a> {
         named.is_none_or(|named| self.follow(kind, named) || self.library.has(kind, &named.name))
     }
 
-    /// Loads a file, once. Gives whether it is good.
+    /// Loads a file, unless this pass has loaded it already. Returns whether the file is good.
     pub(crate) fn load(&mut self, kind: FileKind, name: &str) -> bool {
         let path = kind.path(name);
-        self.verdicts.get(&path).copied().unwrap_or_else(|| self.load_from(kind, name, path))
+        self.validity.get(&path).copied().unwrap_or_else(|| self.load_from(kind, name, path))
     }
 
     pub(crate) fn load_from(&mut self, kind: FileKind, name: &str, path: String) -> bool {
-        self.trail.push(path.clone());
+        self.load_stack.push(path.clone());
         let result = match kind {
             FileKind::Script => self.script(name, &path),
             FileKind::Sequence => self.sequence(name, &path),
@@ -107,36 +110,42 @@ impl<'a> Loader<'a> {
             FileKind::StandIns => self.stand_ins(name, &path),
             _ => self.personality(name, &path),
         };
-        self.trail.pop();
+        self.load_stack.pop();
         let good = result.map_err(|problems| self.problems.extend(problems)).is_ok();
-        self.verdicts.insert(path, good);
-        while let Some(mood) = self.moods.pop_if(|_| self.trail.is_empty()) {
+        self.validity.insert(path, good);
+        while let Some(mood) = self.moods.pop_if(|_| self.load_stack.is_empty()) {
             self.follow(FileKind::Personality, &mood);
         }
         good
     }
 
-    /// Loads what another file names, and blames that file for a name that leads nowhere.
+    /// Loads a file that another file names, and returns whether it is good. A missing file, a cycle or too long a
+    /// chain is reported at the reference.
     fn follow(&mut self, kind: FileKind, reference: &Reference) -> bool {
         let path = kind.path(&reference.name);
         let is_built_in = kind == FileKind::Personality && reference.name.as_str() == DEFAULT_PERSONALITY;
-        let problem = if let Some(start) = self.trail.iter().position(|outer| *outer == path) {
-            let ring: Vec<&str> =
-                self.trail[start..].iter().chain([&path]).filter_map(|path| kind.name_in(path)).collect();
+        let problem = if let Some(start) = self.load_stack.iter().position(|outer| *outer == path) {
+            let cycle: Vec<&str> = self.load_stack[start..]
+                .iter()
+                .chain([&path])
+                .filter_map(|path| kind.name_in(path))
+                .collect();
             let what = match kind {
                 FileKind::Script => "imports",
                 FileKind::Sequence => "sequences",
                 _ => "`extends`",
             };
-            reference.at.problem(format!("a ring of {what}: {}", ring.join(" -> ")))
-        } else if self.trail.len() >= LONGEST_CHAIN {
+            reference.at.problem(format!("a ring of {what}: {}", cycle.join(" -> ")))
+        } else if self.load_stack.len() >= MAX_CHAIN_LENGTH {
             reference
                 .at
-                .problem(format!("more than {LONGEST_CHAIN} files extend or import one another in a row"))
+                .problem(format!("more than {MAX_CHAIN_LENGTH} files extend or import one another in a row"))
         } else if self.project.has(&path) || is_built_in {
             return self.load(kind, &reference.name);
-        } else if self.blamed.len() < MAX_BLAMED && self.blamed.insert(reference.at.key()) {
-            self.verdicts.insert(path, false);
+        } else if self.reported_missing.len() < MAX_REPORTED_MISSING
+            && self.reported_missing.insert(reference.at.key())
+        {
+            self.validity.insert(path, false);
             self.project.missing(kind, reference)
         } else {
             return false;
@@ -145,7 +154,8 @@ impl<'a> Loader<'a> {
         false
     }
 
-    /// The error is empty where the fault lies in another file, and has been reported there.
+    /// Loads a personality. The list of errors is empty if the fault lies in another file, and has been reported
+    /// there.
     fn personality(&mut self, name: &str, path: &str) -> Result<(), Vec<Diagnostic>> {
         let personality = if self.project.has(path) {
             let source = self.project.source(path).map_err(|problem| vec![problem])?;
@@ -213,7 +223,7 @@ impl<'a> Loader<'a> {
         if let (Some(program), Some(script)) = (&program, &sensors.script) {
             let hooks = ["created", "update"].into_iter().filter(|hook| program.has_function(hook));
             refuse_if_any(hooks.filter_map(|hook| {
-                program.lacks(&Reference { name: hook.into(), at: script.at.clone() }, &[])
+                program.check_function(&Reference { name: hook.into(), at: script.at.clone() }, &[])
             }))?;
         }
         self.library
@@ -234,7 +244,8 @@ impl<'a> Loader<'a> {
         Ok(())
     }
 
-    /// The script that a file names, which must have these functions with at most these parameters.
+    /// Loads the script that a file names. The script must have each of `functions`, with at most the listed
+    /// parameters.
     fn script_with<'r>(
         &mut self,
         script: Option<&Reference>,
@@ -243,14 +254,18 @@ impl<'a> Loader<'a> {
         let Some(script) = script else { return Ok(None) };
         self.follow(FileKind::Script, script);
         let program = self.library.programs.get(&script.name).ok_or(Vec::new())?;
-        refuse_if_any(functions.filter_map(|(function, offered)| program.lacks(function, offered)))?;
+        refuse_if_any(functions.filter_map(|(function, offered)| program.check_function(function, offered)))?;
         Ok(Some(Rc::clone(program)))
     }
 
     fn script(&mut self, name: &str, path: &str) -> Result<(), Vec<Diagnostic>> {
         let source = self.project.source(path).map_err(|problem| vec![problem])?;
-        let known =
-            self.library.programs.get(name).map(|it| Rc::clone(&it.unit)).filter(|it| it.is_made_of(&source));
+        let known = self
+            .library
+            .programs
+            .get(name)
+            .map(|it| Rc::clone(&it.unit))
+            .filter(|it| it.is_built_from(&source));
         let unit = known.map_or_else(|| self.compiler.compile(&source).map(Rc::new), Ok)?;
         self.units.insert(name.into(), Rc::clone(&unit));
         let Mentions { imports, personalities, sequences, .. } = &unit.mentions;
@@ -264,10 +279,12 @@ impl<'a> Loader<'a> {
         let imported =
             |import: &Reference| Some((import.name.clone(), Rc::clone(programs.get(&import.name)?)));
         let imports = good_imports.into_iter().filter_map(imported).collect();
-        // Keeping the very same program is what tells its users not to start again.
-        if !programs.get(name).is_some_and(|program| program.is_made_of(&unit, &imports)) {
+        // An unchanged program keeps the same `Rc`, which tells its running scripts not to restart.
+        if !programs.get(name).is_some_and(|program| program.is_built_from(&unit, &imports)) {
             let program = self.compiler.link(Rc::clone(&unit), imports, &self.library.extensions)?;
-            programs.extend(is_supplied.then(|| (name.into(), Rc::new(program))));
+            if is_supplied {
+                programs.insert(name.into(), Rc::new(program));
+            }
         }
         if is_supplied { Ok(()) } else { Err(Vec::new()) }
     }

@@ -1,4 +1,4 @@
-//! Loads the files that a scene needs, and keeps the last good version of each.
+//! Loads the files that a scene needs, and keeps the last good version of each file.
 
 pub(crate) mod level;
 pub(crate) mod library;

@@ -1,4 +1,4 @@
-//! Bakes a scene's navmesh, on a thread of its own if that takes long and play is under way.
+//! Bakes a scene's navmesh. A bake that takes long runs on a background thread if play is under way.
 
 use std::sync::Arc;
 use std::thread::{self, JoinHandle};
@@ -19,20 +19,24 @@ pub(crate) struct Bake {
 impl Bake {
     pub(crate) fn start(input: NavMeshInput, may_block: bool) -> Self {
         let progress = Arc::new(BakeProgress::default());
-        let (plan, shared) = (input.clone(), Arc::clone(&progress));
-        let thread = (!may_block && !input.is_quick())
-            .then(|| thread::Builder::new().name("lookalive bake".into()).spawn(move || plan.bake(&shared)));
+        let thread_input = input.clone();
+        let thread_progress = Arc::clone(&progress);
+        let thread = (!may_block && !input.is_quick()).then(|| {
+            thread::Builder::new()
+                .name("lookalive bake".into())
+                .spawn(move || thread_input.bake(&thread_progress))
+        });
         let state =
             thread.and_then(Result::ok).map_or_else(|| State::Done(input.bake(&progress)), State::Running);
         Self { input, progress, state: Some(state) }
     }
 
-    /// From 0 to 1, until its result has been collected.
+    /// Returns the progress of a background bake, from 0 to 1, or `None` once the result has been collected.
     pub(crate) fn progress(&self) -> Option<f32> {
         matches!(self.state, Some(State::Running(_))).then(|| self.progress.share())
     }
 
-    /// Gives whether it has finished just now.
+    /// Collects the result if the background thread has finished. Returns whether this call collected the result.
     pub(crate) fn collect(&mut self) -> bool {
         let finished =
             self.state.take_if(|state| matches!(state, State::Running(thread) if thread.is_finished()));

@@ -19,12 +19,12 @@ const LISTS: [(&str, &str, ThingKind); 4] = [
     ("agents", "Agent", ThingKind::Agent),
 ];
 
-/// As much of a scene as could be read, so that the files which it names are checked as well.
+/// As much of a scene as could be read, so that the files which the scene names are checked as well.
 #[derive(Default)]
 pub(crate) struct SceneFile {
     pub(crate) scene: Scene,
     pub(crate) problems: Vec<Diagnostic>,
-    /// The paths of the agent types and the level that it names.
+    /// The paths of the agent types and the level that the scene names.
     pub(crate) parts: Vec<String>,
     ground_at: Option<Location>,
 }
@@ -37,7 +37,7 @@ impl SceneFile {
         }
     }
 
-    /// The problem with a navmesh that could not be baked.
+    /// Returns the problem for a navmesh that could not be baked.
     pub(crate) fn unwalkable(&self, path: &str, cause: &str) -> Diagnostic {
         let message = format!("the ground cannot be used: {cause}");
         match (&self.scene.ground, &self.ground_at) {
@@ -48,18 +48,23 @@ impl SceneFile {
     }
 }
 
-struct Reader<'a> {
+struct SceneReader<'a> {
     project: &'a Project,
-    /// `None` for a type that is missing or has a problem.
+    /// The agent types that have been read, by name. The value is `None` for a type that is missing or has a
+    /// problem.
     types: BTreeMap<Name, Option<ThingSpec>>,
-    /// Where the name of each thing stands, other than a crowd's members.
+    /// The location of each thing's name. A crowd's members have no entry.
     written_at: BTreeMap<Name, Location>,
     file: SceneFile,
 }
 
 pub(crate) fn read_scene(project: &mut Project, path: &str) -> SceneFile {
-    let mut reader =
-        Reader { project, types: BTreeMap::new(), written_at: BTreeMap::new(), file: SceneFile::default() };
+    let mut reader = SceneReader {
+        project,
+        types: BTreeMap::new(),
+        written_at: BTreeMap::new(),
+        file: SceneFile::default(),
+    };
     let source = project.source(path).map_err(|problem| vec![problem]);
     if let Err(problems) =
         source.and_then(|source| Document::read(&source, "Scene", |fields| reader.scene(fields)))
@@ -67,15 +72,17 @@ pub(crate) fn read_scene(project: &mut Project, path: &str) -> SceneFile {
         reader.file.problems.extend(problems);
     }
     reader.check_overrides();
-    let Reader { types, written_at, mut file, .. } = reader;
+    let SceneReader { types, written_at, mut file, .. } = reader;
     file.parts = types.keys().map(|name| FileKind::AgentType.path(name)).collect();
     match build_ground(project, &file.scene.ground, &mut file.parts) {
         Ok(ground) => file.scene.built_ground = ground,
         Err(problem) => file.problems.push(problem),
     }
-    // Built in one go, the map takes little more than half the memory.
+    // A map that is built in one go takes little more than half the memory.
     file.scene.things = std::mem::take(&mut file.scene.things).into_iter().collect();
-    file.scene.things.values_mut().for_each(|spec| spec.set_on(&file.scene.built_ground));
+    for spec in file.scene.things.values_mut() {
+        spec.set_on(&file.scene.built_ground);
+    }
     file.scene.misplacements = file.scene.find_misplacements(&written_at);
     file
 }
@@ -86,7 +93,7 @@ pub(crate) fn read_agent_type(project: &Project, path: &str) -> Result<ThingSpec
     })
 }
 
-impl Reader<'_> {
+impl SceneReader<'_> {
     fn scene(&mut self, fields: &mut Fields<'_>) {
         self.file.scene.describe(fields);
         self.file.ground_at = fields.peek("ground").map(Value::location);
@@ -101,11 +108,16 @@ impl Reader<'_> {
             }
         }
         for mut fields in fields.entries("crowds", "Crowd") {
-            let ((name, model), has_yaw) = (self.thing(&mut fields, ThingKind::Agent), fields.has("yaw"));
+            let (name, model) = self.thing(&mut fields, ThingKind::Agent);
+            let has_yaw = fields.has("yaw");
             let crowd = fields.finish_into(Crowd::default());
             let Some((name, written)) = name else { continue };
             let entry = CrowdEntry { name, written_at: written.location(), crowd, centre: model.at, has_yaw };
-            entry.member_names().all(|name| self.insert(name, model.as_member(), written));
+            for name in entry.member_names() {
+                if !self.insert(name, model.as_member(), written) {
+                    break;
+                }
+            }
             self.file.scene.crowds.push(entry);
         }
     }
@@ -121,7 +133,7 @@ impl Reader<'_> {
         (name, base.unwrap_or_else(|| ThingSpec::new(kind)).overwritten_by(fields))
     }
 
-    /// Gives whether there was room, and the name was free.
+    /// Adds a thing to the scene. Returns whether there was room, and the name was free.
     fn insert(&mut self, name: Name, spec: ThingSpec, written: Value<'_>) -> bool {
         if self.file.scene.things.len() >= MAX_THINGS {
             let help = "lower the `count` of its crowds, or share it between several scenes";

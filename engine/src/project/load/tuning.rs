@@ -1,30 +1,31 @@
-//! Values that an editor tries out in a personality.
+//! Applies the values that an editor tries out in a personality.
 //!
-//! They are written into a copy of its file, which is then read as any other. So what is saved is what was seen.
+//! The values are written into a copy of the personality's file, which is then read like any other file. So what is
+//! saved is what was seen.
 
 use std::sync::Arc;
 
 use super::library::Library;
 use crate::base::FileName;
 use crate::config::{
-    Diagnostic, Document, Holder, Listing, RonEditor, Setting, Settings, Source, lone_value,
+    Diagnostic, Document, Holder, RonEditor, Setting, Settings, Source, list_settings, lone_value,
 };
 use crate::project::Project;
 use crate::project::paths::FileKind;
 use crate::project::tweaks::Tweaks;
 use crate::sensors::Profile;
 
-/// For the default personality of a project that has no file for it.
+/// The text to start from for the default personality, in a project that has no file for it.
 const BLANK: &str = "Personality(\n)\n";
 
-/// A personality's file with some tweaks, and what that reads as.
+/// A personality's file with some tweaks applied, and the profile that is read from that file.
 pub(crate) struct Tuned {
-    pub(crate) draft: RonEditor,
+    pub(crate) editor: RonEditor,
     pub(crate) profile: Profile,
 }
 
 impl Project {
-    pub(crate) fn draft(&self, personality: &str) -> Option<RonEditor> {
+    pub(crate) fn editor(&self, personality: &str) -> Option<RonEditor> {
         let path = FileKind::Personality.path(personality);
         RonEditor::new(
             &path,
@@ -32,13 +33,13 @@ impl Project {
         )
     }
 
-    /// Drops the tweaks of fields that have since been edited in their file.
-    pub(crate) fn drop_overtaken_tweaks(&mut self) {
+    /// Drops the tweaks of fields that have been edited in their file since they were tuned.
+    pub(crate) fn drop_superseded_tweaks(&mut self) {
         let mut tuning = std::mem::take(&mut self.tuning);
         tuning.retain(|personality, tweaks| {
-            let draft = self.draft(personality);
-            let written = |field: &str| draft.as_ref().and_then(|draft| draft.written(field));
-            tweaks.retain(|field, tweak| written(field).is_none_or(|written| written == tweak.over));
+            let editor = self.editor(personality);
+            let written = |field: &str| editor.as_ref().and_then(|editor| editor.written(field));
+            tweaks.retain(|field, tweak| written(field).is_none_or(|written| written == tweak.file_value));
             !tweaks.is_empty()
         });
         self.tuning = tuning;
@@ -46,20 +47,23 @@ impl Project {
 }
 
 impl Tuned {
-    /// With no tweaks yet. What it extends must be in the library.
+    /// Opens a personality's file with no tweaks applied. The personality that the file extends must be in the
+    /// library.
     pub(crate) fn open(project: &Project, library: &Library, personality: &str) -> Result<Self, String> {
         let broken = || format!("{} has a problem; mend that first", FileKind::Personality.path(personality));
-        let draft = project.draft(personality).ok_or_else(broken)?;
-        Ok(Self { profile: read(&draft.source(), library).map_err(|_| broken())?, draft })
+        let editor = project.editor(personality).ok_or_else(broken)?;
+        Ok(Self { profile: read(&editor.source(), library).map_err(|_| broken())?, editor })
     }
 
-    /// Leaves out the tweaks that no longer fit the file.
+    /// Applies the tweaks, skipping any that no longer fit the file.
     pub(crate) fn with(mut self, tweaks: &Tweaks, library: &Library) -> Self {
-        tweaks.iter().for_each(|(field, tweak)| _ = self.set(field, &tweak.value, library));
+        for (field, tweak) in tweaks {
+            self.set(field, &tweak.value, library).ok();
+        }
         self
     }
 
-    /// Gives whether that changed anything. After an error nothing has.
+    /// Sets a field, and returns whether that changed anything. An error leaves everything unchanged.
     pub(crate) fn set(&mut self, field: &str, value: &str, library: &Library) -> Result<bool, String> {
         let list = |profile: &Profile| settings(profile, field.strip_prefix("likes."));
         let before = list(&self.profile);
@@ -71,14 +75,15 @@ impl Tuned {
         let value = lone_value(value).ok_or_else(|| format!("`{value}` is not one value in RON"))?;
         let others = before.iter().filter(|row| row.holder == holder && row.field != field);
         let write = |with_others: bool| {
-            let mut draft = self.draft.clone();
+            let mut editor = self.editor.clone();
             for row in before.iter().filter(|row| row.field == field || (with_others && row.holder == holder))
             {
-                draft.set(&row.field, holder, if row.field == field { &value } else { &row.value });
+                editor.set(&row.field, holder, if row.field == field { &value } else { &row.value });
             }
-            read(&draft.source(), library).map(|profile| Self { draft, profile })
+            read(&editor.source(), library).map(|profile| Self { editor, profile })
         };
-        // A variant inherits nothing, and one chance that is written makes the others 0.
+        // A variant inherits nothing, and writing one chance makes the other chances 0, so the variant's other
+        // fields may have to be written too.
         let keeps_others = |tuned: &Self| {
             let after = list(&tuned.profile);
             others.clone().all(|row| after.contains(row))
@@ -100,12 +105,14 @@ impl Tuned {
     }
 }
 
-/// `likes` has a row for each of `tags` too.
+/// Lists a profile's settings. `likes` also gets a row for each of `tags`.
 pub(crate) fn settings<'a>(profile: &Profile, tags: impl IntoIterator<Item = &'a str>) -> Vec<Setting> {
     let mut profile = profile.clone();
     let likes = &mut Arc::make_mut(&mut profile.gaze).likes;
-    tags.into_iter().for_each(|tag| _ = likes.entry(tag.to_owned()).or_default());
-    Listing::of(&mut profile)
+    for tag in tags {
+        likes.entry(tag.to_owned()).or_default();
+    }
+    list_settings(&mut profile)
 }
 
 fn read(source: &Arc<Source>, library: &Library) -> Result<Profile, Vec<Diagnostic>> {

@@ -1,4 +1,4 @@
-//! Turns the system's file events into reasons to look.
+//! Turns the operating system's file events into hints that the folder should be scanned.
 
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
@@ -7,33 +7,34 @@ use std::sync::mpsc::Sender;
 use notify::event::{AccessKind, AccessMode, ModifyKind};
 use notify::{Event, EventKind, RecommendedWatcher, RecursiveMode, Watcher};
 
-use super::settle::Writer;
+use super::settle::WriteState;
 use crate::project::disk::{self, Folder};
 use crate::project::paths::{CONFIGS, SCRIPTS};
 
-/// Only there does the system say when a writer closes a file.
+/// Whether the operating system reports when a writer closes a file. Only Linux does.
 const REPORTS_CLOSING: bool = cfg!(target_os = "linux");
 
 #[derive(Debug)]
 pub(crate) enum Hint {
-    /// `writer` is `None` for an event that says nothing of the file's writer, such as a change of permissions.
+    /// A file may have changed. `write_state` is `None` for an event that says nothing of the file's writer, such
+    /// as a change of permissions.
     File {
         path: String,
-        writer: Option<Writer>,
+        write_state: Option<WriteState>,
     },
-    /// A folder may have come or gone.
+    /// A folder may have been added or removed.
     Folders,
     Stop,
 }
 
-pub(crate) struct Listener {
+pub(crate) struct FileEventSource {
     watcher: RecommendedWatcher,
     /// The levels and models whose folders are watched.
     assets: BTreeSet<String>,
 }
 
-impl Listener {
-    /// `None` where the system cannot give events, which leaves polling.
+impl FileEventSource {
+    /// Subscribes to file events. Returns `None` if the operating system cannot send them, which leaves polling.
     pub(crate) fn new(folder: &Folder, hints: Sender<Hint>) -> Option<Self> {
         let watched = folder.clone();
         let forward = move |event: notify::Result<Event>| {
@@ -41,18 +42,19 @@ impl Listener {
                 hints.send(hint).ok();
             }
         };
-        let mut listener =
+        let mut event_source =
             Self { watcher: notify::recommended_watcher(forward).ok()?, assets: BTreeSet::new() };
-        listener.listen(folder);
-        Some(listener)
+        event_source.listen(folder);
+        Some(event_source)
     }
 
-    /// Whether a scene has named a level or a model since the last call of [`listen`](Self::listen).
-    pub(crate) fn is_behind(&self, folder: &Folder) -> bool {
+    /// Returns whether a scene has named a level or a model since the last call of [`listen`](Self::listen).
+    pub(crate) fn has_new_assets(&self, folder: &Folder) -> bool {
         *folder.assets() != self.assets
     }
 
-    /// The root is not watched in depth: it may hold a build folder, or a whole game.
+    /// Subscribes to the events of each folder that holds the project's files. The root is not watched recursively,
+    /// since it may hold a build folder, or a whole game.
     pub(crate) fn listen(&mut self, folder: &Folder) {
         self.assets = folder.assets().clone();
         let deep = [CONFIGS, SCRIPTS].map(|name| folder.root.join(name));
@@ -65,13 +67,13 @@ impl Listener {
             .collect();
         let flat = flat.into_iter().map(|path| (path, RecursiveMode::NonRecursive));
         for (path, mode) in flat.chain(deep.map(|path| (path, RecursiveMode::Recursive))) {
-            // A folder that is missing now is tried again when one appears.
+            // A folder that is missing now is tried again when a folder appears.
             self.watcher.watch(&path, mode).ok();
         }
     }
 }
 
-/// A level may lie outside the project, or be named by a path with `..` in it.
+/// Returns a file's absolute path. A level may lie outside the project, or be named by a path with `..` in it.
 fn on_disk(file: &str, folder: &Folder) -> Option<PathBuf> {
     disk::absolute(&folder.locate(file)).ok()
 }
@@ -83,17 +85,17 @@ fn project_path(path: &Path, folder: &Folder) -> Option<String> {
 }
 
 fn hints_in(event: &Event, folder: &Folder) -> Vec<Hint> {
-    let (writer, moves_names) = match event.kind {
-        EventKind::Access(AccessKind::Close(AccessMode::Write)) => (Some(Writer::Done), false),
-        // Reading, our own included, changes nothing.
+    let (write_state, moves_names) = match event.kind {
+        EventKind::Access(AccessKind::Close(AccessMode::Write)) => (Some(WriteState::Done), false),
+        // Reading a file changes nothing, and the watcher's own reads raise these events too.
         EventKind::Access(_) => return Vec::new(),
-        EventKind::Modify(ModifyKind::Data(_)) if REPORTS_CLOSING => (Some(Writer::Open), false),
-        EventKind::Remove(_) | EventKind::Modify(ModifyKind::Name(_)) => (Some(Writer::Done), true),
+        EventKind::Modify(ModifyKind::Data(_)) if REPORTS_CLOSING => (Some(WriteState::Open), false),
+        EventKind::Remove(_) | EventKind::Modify(ModifyKind::Name(_)) => (Some(WriteState::Done), true),
         EventKind::Create(_) => (None, true),
         _ => (None, false),
     };
     let hint = |path: &PathBuf| match project_path(path, folder) {
-        Some(path) => Some(Hint::File { path, writer }),
+        Some(path) => Some(Hint::File { path, write_state }),
         None => (moves_names && !path.is_file()).then_some(Hint::Folders),
     };
     event.paths.iter().filter_map(hint).collect()

@@ -1,7 +1,7 @@
 //! Watches a project's folder for saves.
 //!
-//! The system's events are only a reason to look. What counts is how the files differ from the last
-//! look, and a look is also taken at intervals. So no way of saving, and no lost event, is missed.
+//! The operating system's events only trigger a scan. What counts is how the files differ from the last scan, and
+//! scans also run at intervals. So no save is missed, however the editor saves and even if an event is lost.
 
 mod hints;
 mod settle;
@@ -12,27 +12,27 @@ use std::time::{Duration, Instant};
 
 use super::disk::Folder;
 use super::{FileChange, Project};
-use hints::{Hint, Listener};
-use settle::Settler;
+use hints::{FileEventSource, Hint};
+use settle::Debouncer;
 
-/// Between looks when nothing is happening.
-const BACKSTOP_INTERVAL: Duration = Duration::from_millis(500);
+/// The time between scans when nothing is happening, in case an event is lost.
+const FALLBACK_INTERVAL: Duration = Duration::from_millis(500);
 const POLL_INTERVAL: Duration = Duration::from_millis(100);
-/// Between looks while a save is under way.
+/// The time between scans while a save is under way.
 const SETTLING_INTERVAL: Duration = Duration::from_millis(8);
 
 /// How [`Stage::watch`](crate::Stage::watch) learns of saves.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum WatchMode {
-    /// From the system's events, and by looking twice a second in case there are none.
+    /// Uses the operating system's file events, and also polls twice a second in case there are no events.
     #[default]
     Events,
-    /// The same, but looking ten times a second: for network drives and shared folders.
+    /// Uses file events too, but polls ten times a second. This mode is for network drives and shared folders.
     Poll,
 }
 
-/// Reads saved files on a thread of its own, once they are completely written.
+/// Reads saved files on a background thread, once they are completely written.
 #[derive(Debug)]
 pub(crate) struct Watcher {
     changes: Receiver<Vec<FileChange>>,
@@ -40,23 +40,23 @@ pub(crate) struct Watcher {
 }
 
 impl Watcher {
-    /// Starts watching. It reports nothing for a project that has no folder.
+    /// Starts watching. The watcher reports nothing for a project that has no folder.
     pub(crate) fn new(project: &Project, mode: WatchMode) -> std::io::Result<Self> {
         let (report, changes) = mpsc::channel();
         let (hints, inbox) = mpsc::channel();
         if let Some(folder) = project.folder.clone() {
             // Every file is reported once, since it may have been saved after the project read it.
-            let settler = Settler::new(project.paths(), Instant::now());
+            let debouncer = Debouncer::new(project.paths(), Instant::now());
             let events = hints.clone();
             thread::Builder::new().name("lookalive watcher".into()).spawn(move || {
-                // Polling listens too, since only an event tells that a writer still has a file open.
-                let listener = Listener::new(&folder, events);
-                let is_polling = mode == WatchMode::Poll || listener.is_none();
+                // Polling subscribes to events too, since only an event tells that a writer still has a file open.
+                let event_source = FileEventSource::new(&folder, events);
+                let is_polling = mode == WatchMode::Poll || event_source.is_none();
                 watch(
                     &folder,
-                    settler,
-                    listener,
-                    if is_polling { POLL_INTERVAL } else { BACKSTOP_INTERVAL },
+                    debouncer,
+                    event_source,
+                    if is_polling { POLL_INTERVAL } else { FALLBACK_INTERVAL },
                     &inbox,
                     &report,
                 );
@@ -65,7 +65,7 @@ impl Watcher {
         Ok(Self { changes, hints })
     }
 
-    /// What has been saved since the last call. Never blocks.
+    /// Returns the files that have been saved or deleted since the last call. This call never blocks.
     pub(crate) fn changes(&self) -> Vec<FileChange> {
         self.changes.try_iter().flatten().collect()
     }
@@ -73,28 +73,28 @@ impl Watcher {
 
 impl Drop for Watcher {
     fn drop(&mut self) {
-        // It fails only if the thread has ended already.
+        // Sending fails only if the thread has ended already.
         self.hints.send(Hint::Stop).ok();
     }
 }
 
 fn watch(
     folder: &Folder,
-    mut settler: Settler,
-    mut listener: Option<Listener>,
+    mut debouncer: Debouncer,
+    mut event_source: Option<FileEventSource>,
     idle_interval: Duration,
     inbox: &Receiver<Hint>,
     report: &Sender<Vec<FileChange>>,
 ) {
     loop {
-        settler.observe(&folder.list(), Instant::now());
-        let changes = settler.take_settled(folder, Instant::now());
+        debouncer.observe(&folder.list(), Instant::now());
+        let changes = debouncer.take_settled(folder, Instant::now());
         if !changes.is_empty() && report.send(changes).is_err() {
             return;
         }
 
         let first =
-            match inbox.recv_timeout(if settler.is_busy() { SETTLING_INTERVAL } else { idle_interval }) {
+            match inbox.recv_timeout(if debouncer.is_busy() { SETTLING_INTERVAL } else { idle_interval }) {
                 Err(RecvTimeoutError::Disconnected) => return,
                 received => received.ok(),
             };
@@ -103,13 +103,14 @@ fn watch(
             match hint {
                 Hint::Stop => return,
                 Hint::Folders => folders_changed = true,
-                Hint::File { path, writer } => settler.touch(path, writer, Instant::now()),
+                Hint::File { path, write_state } => debouncer.touch(path, write_state, Instant::now()),
             }
         }
-        if let Some(listener) =
-            listener.as_mut().filter(|listener| folders_changed || listener.is_behind(folder))
+        if let Some(event_source) = event_source
+            .as_mut()
+            .filter(|event_source| folders_changed || event_source.has_new_assets(folder))
         {
-            listener.listen(folder);
+            event_source.listen(folder);
         }
     }
 }

@@ -1,4 +1,4 @@
-//! Decides when a save is complete.
+//! Debounces file changes, to decide when a save is complete.
 
 use std::collections::BTreeMap;
 use std::fs::Metadata;
@@ -7,20 +7,21 @@ use std::time::{Duration, Instant, SystemTime, UNIX_EPOCH};
 use crate::project::FileChange;
 use crate::project::disk::Folder;
 
-/// How long files must rest. Those of one checkout then arrive together.
-const QUIET: Duration = Duration::from_millis(25);
-/// For a file that is empty or missing, as some editors leave it before they write it, and for one whose writer
-/// may not have finished. And no file waits longer for others.
-const GRACE: Duration = Duration::from_millis(600);
-/// For a writer that still has the file open.
-const PATIENCE: Duration = Duration::from_secs(10);
-/// FAT, which is the coarsest, keeps time stamps in steps of two seconds.
+/// How long all files must stay unchanged before any is read. The files of one git checkout then arrive together.
+const QUIET_PERIOD: Duration = Duration::from_millis(25);
+/// The wait for a file that is empty or missing, as some editors leave a file before they write it, and for a file
+/// whose writer may not have finished. This is also the longest that a file waits for other files.
+const GRACE_PERIOD: Duration = Duration::from_millis(600);
+/// The wait for a file that its writer still has open.
+const OPEN_FILE_TIMEOUT: Duration = Duration::from_secs(10);
+/// The wait before a file with a coarse time stamp is read again. FAT, the coarsest file system, keeps time stamps
+/// in steps of two seconds.
 const COARSE_STEP: Duration = Duration::from_millis(2100);
 
-/// What the system's events have said of the program that writes a file.
+/// What the operating system's events have said of the program that writes a file.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(crate) enum Writer {
-    /// The system does not say, or the writer is on another machine.
+pub(crate) enum WriteState {
+    /// The operating system does not say, or the writer is on another machine.
     Unknown,
     Open,
     Done,
@@ -37,7 +38,7 @@ impl Stamp {
         Self { length: metadata.len(), modified: metadata.modified().ok() }
     }
 
-    /// Whether a second save of the same length could leave it unchanged.
+    /// Returns whether a second save of the same length could leave the stamp unchanged.
     fn is_coarse(self) -> bool {
         let since_epoch = self.modified.and_then(|time| time.duration_since(UNIX_EPOCH).ok());
         since_epoch.is_none_or(|time| time.subsec_nanos() == 0)
@@ -46,20 +47,21 @@ impl Stamp {
 
 struct Unsettled {
     changed: Instant,
-    writer: Writer,
+    write_state: WriteState,
 }
 
-pub(crate) struct Settler {
+pub(crate) struct Debouncer {
     stamps: BTreeMap<String, Stamp>,
     unsettled: BTreeMap<String, Unsettled>,
-    /// When each file with a coarse stamp is read once more, in case it was saved again under the same stamp.
+    /// The time at which each file with a coarse stamp is read once more, in case it was saved again under the same
+    /// stamp.
     rereads: BTreeMap<String, Instant>,
 }
 
-impl Settler {
+impl Debouncer {
     pub(crate) fn new<'a>(paths: impl Iterator<Item = &'a str>, now: Instant) -> Self {
         let unsettled =
-            paths.map(|path| (path.to_owned(), Unsettled { changed: now, writer: Writer::Unknown }));
+            paths.map(|path| (path.to_owned(), Unsettled { changed: now, write_state: WriteState::Unknown }));
         Self { stamps: BTreeMap::new(), unsettled: unsettled.collect(), rereads: BTreeMap::new() }
     }
 
@@ -67,9 +69,13 @@ impl Settler {
         !self.unsettled.is_empty()
     }
 
-    pub(crate) fn touch(&mut self, path: String, writer: Option<Writer>, now: Instant) {
-        let file = self.unsettled.entry(path).or_insert(Unsettled { changed: now, writer: Writer::Unknown });
-        (file.changed, file.writer) = (now, writer.unwrap_or(file.writer));
+    pub(crate) fn touch(&mut self, path: String, write_state: Option<WriteState>, now: Instant) {
+        let file = self
+            .unsettled
+            .entry(path)
+            .or_insert(Unsettled { changed: now, write_state: WriteState::Unknown });
+        file.changed = now;
+        file.write_state = write_state.unwrap_or(file.write_state);
     }
 
     pub(crate) fn observe(&mut self, listing: &BTreeMap<String, Metadata>, now: Instant) {
@@ -85,19 +91,19 @@ impl Settler {
             self.touch(path, None, now);
         }
         for (path, _) in self.rereads.extract_if(.., |_, due| *due <= now) {
-            self.unsettled.entry(path).or_insert(Unsettled { changed: now, writer: Writer::Done });
+            self.unsettled.entry(path).or_insert(Unsettled { changed: now, write_state: WriteState::Done });
         }
     }
 
     pub(crate) fn take_settled(&mut self, folder: &Folder, now: Instant) -> Vec<FileChange> {
-        let all_quiet = self.unsettled.values().all(|file| now - file.changed >= QUIET);
+        let all_quiet = self.unsettled.values().all(|file| now - file.changed >= QUIET_PERIOD);
         let mut changes = Vec::new();
         self.unsettled.retain(|path, file| {
             let seen = self.stamps.get(path);
-            let needed = match file.writer {
-                Writer::Open => PATIENCE,
-                Writer::Done if all_quiet && seen.is_some_and(|stamp| stamp.length > 0) => QUIET,
-                Writer::Done | Writer::Unknown => GRACE,
+            let needed = match file.write_state {
+                WriteState::Open => OPEN_FILE_TIMEOUT,
+                WriteState::Done if all_quiet && seen.is_some_and(|stamp| stamp.length > 0) => QUIET_PERIOD,
+                WriteState::Done | WriteState::Unknown => GRACE_PERIOD,
             };
             if now - file.changed < needed {
                 return true;
@@ -123,17 +129,18 @@ mod tests {
     /// A folder from which no events come, as on a network drive, and a clock that the test moves.
     struct Drive {
         folder: Folder,
-        settler: Settler,
+        debouncer: Debouncer,
         now: Instant,
         _root: tempfile::TempDir,
     }
 
     impl Drive {
         fn new() -> Self {
-            let (root, now) = (tempfile::tempdir().unwrap(), Instant::now());
+            let root = tempfile::tempdir().unwrap();
+            let now = Instant::now();
             std::fs::create_dir(root.path().join("scripts")).unwrap();
             let folder = Folder { root: root.path().into(), extra: None, assets: Default::default() };
-            Self { folder, settler: Settler::new([].into_iter(), now), now, _root: root }
+            Self { folder, debouncer: Debouncer::new([].into_iter(), now), now, _root: root }
         }
 
         fn save(&self, text: &str, whole_seconds: u64) {
@@ -143,13 +150,13 @@ mod tests {
             file.set_modified(UNIX_EPOCH + Duration::from_secs(whole_seconds)).unwrap();
         }
 
-        /// Polls ten times a second, and gives the texts that are reported.
+        /// Polls ten times a second, and returns the texts that are reported.
         fn poll(&mut self, tenths: u32) -> Vec<String> {
             let mut texts = Vec::new();
             for _ in 0..tenths {
                 self.now += Duration::from_millis(100);
-                self.settler.observe(&self.folder.list(), self.now);
-                for change in self.settler.take_settled(&self.folder, self.now) {
+                self.debouncer.observe(&self.folder.list(), self.now);
+                for change in self.debouncer.take_settled(&self.folder, self.now) {
                     texts.push(String::from_utf8(change.content.unwrap().unwrap().to_vec()).unwrap());
                 }
             }

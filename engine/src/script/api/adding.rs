@@ -1,4 +1,4 @@
-//! `add_target` and `add_agent`.
+//! Binds `add_target` and `add_agent`.
 
 use rhai::{Dynamic, Engine};
 
@@ -6,16 +6,19 @@ use crate::base::{Data, Datum};
 use crate::components::ThingKind;
 use crate::config::{Document, Source};
 use crate::scene::ThingSpec;
-use crate::script::runtime::context::{Context, ScriptError, acting};
+use crate::script::runtime::context::{Context, with_write_access};
 use crate::script::runtime::convert;
 use crate::script::runtime::handle::Handle;
+use crate::script::runtime::script_error::ScriptError;
 
-/// In operations.
+/// The cost of adding a thing, in Rhai operations.
 const ADDING_COST: u64 = 50;
 
 pub(crate) fn register(engine: &mut Engine) {
     for (function, kind) in [("add_target", ThingKind::Target), ("add_agent", ThingKind::Agent)] {
-        engine.register_fn(function, move |fields: Dynamic| acting(|context| add(context, kind, &fields)));
+        engine.register_fn(function, move |fields: Dynamic| {
+            with_write_access(|context| add(context, kind, &fields))
+        });
     }
 }
 
@@ -28,9 +31,11 @@ fn add(context: &mut Context<'_>, kind: ThingKind, map: &Dynamic) -> Result<Hand
     let agent_type = (kind == ThingKind::Agent).then(|| take("type")).flatten();
     let agent_type = agent_type.map(|name| convert::name(&name)).transpose()?;
     let at = take("at").map(|place| convert::point(context.simulation, &place)).transpose()?;
-    // Data may hold things, which RON cannot.
+    // `data` is taken out because it may hold things, which RON cannot express.
     let data = take("data").map(|data| convert::data(&data)).transpose()?;
-    fields.extend(at.map(|at| ("at".into(), Datum::Vector(at))));
+    if let Some(at) = at {
+        fields.insert("at".into(), Datum::Vector(at));
+    }
     let mut spec = overwritten(context.simulation.base_spec(kind, agent_type.as_ref())?, &fields)?;
     spec.set_on(context.simulation.ground());
     if let Some(path) = context.simulation.model_library.lacks(&spec) {
@@ -38,16 +43,18 @@ fn add(context: &mut Context<'_>, kind: ThingKind, map: &Dynamic) -> Result<Hand
     }
 
     let id = context.simulation.add_newcomer(&name, &spec, context.shared.programs.keys())?;
-    context.script.own_thing(id, context.simulation);
+    context.script.track_thing(id, context.simulation);
     let mut all_data = context.simulation.data(id)?;
     all_data.extend(data.unwrap_or_default());
     context.set_data(id, all_data, map)?;
-    context.shared.spawned.extend(spec.agent.script.iter().map(|script| (name.clone(), script.name.clone())));
+    if let Some(script) = &spec.agent.script {
+        context.shared.spawned.push((name.clone(), script.name.clone()));
+    }
     Ok(Handle { id, name })
 }
 
-/// Writes a script's map out as RON and reads that as a scene's entry, so that both have the same fields and ranges.
-/// A script gives `shape` and `driver` as texts that hold RON.
+/// Writes a script's map out as RON and reads that as a scene's entry, so that both have the same fields and
+/// ranges. A script gives `shape` and `driver` as strings that hold RON.
 fn overwritten(base: ThingSpec, fields: &Data) -> Result<ThingSpec, ScriptError> {
     let read = Document::read(&Source::new("", &as_struct(fields)), "", |fields| base.overwritten_by(fields));
     read.map_err(|problems| {

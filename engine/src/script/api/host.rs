@@ -1,22 +1,28 @@
-//! The game's own tasks and functions. They are looked up as they are called, since a save may add stand-ins.
+//! Binds the game's own tasks and functions. They are looked up as they are called, since a save may add stand-ins.
 
 use rhai::{Dynamic, Engine, EvalAltResult};
 
 use super::tasks;
 use crate::base::Datum;
-use crate::script::runtime::context::{Access, Fallible, ScriptError, in_script};
+use crate::script::runtime::context::in_script;
 use crate::script::runtime::convert;
 use crate::script::runtime::handle::Handle;
+use crate::script::runtime::script_error::{Fallible, ScriptError};
+use crate::script::runtime::script_state::Access;
 use crate::simulation::{Function, catching_panic};
 use crate::tasks::Action;
 
 #[expect(deprecated, reason = "Rhai marks this hook as deprecated only to say that it may change")]
 pub(crate) fn register(engine: &mut Engine) {
     engine.on_missing_function(|name, arguments, _, _| {
-        // An error from here would have no position. Rhai's own has, and gets this one's message later.
+        // An error returned from here would have no position. Rhai's own "function not found" error has a position,
+        // and gets this error's message later.
         call(name, arguments).or_else(|error| {
             let EvalAltResult::ErrorRuntime(cause, _) = *error else { return Err(error) };
-            in_script(|context| Ok(context.host_failure.replace((name.into(), cause.to_string())).and(None)))
+            in_script(|context| {
+                context.host_failure = Some((name.into(), cause.to_string()));
+                Ok(None)
+            })
         })
     });
 }
@@ -41,7 +47,7 @@ fn call(name: &str, arguments: &[&mut Dynamic]) -> Fallible<Option<Dynamic>> {
             let arguments = data(arguments)?;
             let result = match function {
                 Function::Query(query) => catching_panic(|| query(context.simulation, &arguments)),
-                Function::Command(command) if context.script.role == Access::ReadWrite => {
+                Function::Command(command) if context.script.access == Access::ReadWrite => {
                     catching_panic(|| command(context.simulation, &arguments))
                 }
                 Function::Command(_) => {

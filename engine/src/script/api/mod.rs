@@ -16,8 +16,10 @@ use rhai::{Dynamic, Engine, FuncRegistration};
 
 pub(crate) use scene::Finder;
 
-use super::runtime::context::{Access, Context, Fallible, ScriptError, in_script, only_observes};
+use super::runtime::context::{Context, in_script, read_only_error};
 use super::runtime::handle::Handle;
+use super::runtime::script_error::{Fallible, ScriptError};
+use super::runtime::script_state::Access;
 
 pub(crate) fn register(engine: &mut Engine) {
     vectors::register(engine);
@@ -35,7 +37,8 @@ pub(crate) fn register(engine: &mut Engine) {
 type Getter = fn(&Context<'_>, &Handle) -> Result<Dynamic, ScriptError>;
 type Setter = fn(&mut Context<'_>, &Handle, Dynamic) -> Result<(), ScriptError>;
 
-/// Before a value is handed to the engine. If it is too large, what follows is never done.
+/// Charges the script for copying a value to the engine. If the value is too large, the script is stopped and the
+/// binding's next step never runs.
 fn spend_on_copy(value: &Dynamic) -> Fallible<()> {
     in_script(|context| {
         context.spend_on_copy(value);
@@ -43,23 +46,24 @@ fn spend_on_copy(value: &Dynamic) -> Fallible<()> {
     })
 }
 
-/// A property of things.
+/// Registers a property of things that can be read and set.
 fn property(engine: &mut Engine, name: &'static str, get: Getter, set: Setter) {
     engine.register_get(name, move |thing: &mut Handle| {
         in_script(|context| {
-            get(context, thing.present(context)?).inspect(|value| context.spend_on_copy(value))
+            get(context, thing.existing(context.simulation)?).inspect(|value| context.spend_on_copy(value))
         })
     });
-    // A setter changes the world, not the handle. Saying so lets it work on `me`, which is constant.
+    // A setter changes the world, not the handle. Marking the setter as pure lets it work on `me`, which is
+    // constant.
     FuncRegistration::new_setter(name).with_purity(true).register_into_engine(
         engine,
         move |thing: &mut Handle, value: Dynamic| -> Fallible<()> {
             spend_on_copy(&value)?;
-            in_script(|context| match context.script.role {
-                Access::ReadWrite => set(context, thing.present(context)?, value),
+            in_script(|context| match context.script.access {
+                Access::ReadWrite => set(context, thing.existing(context.simulation)?, value),
                 // After a method such as `me.tags.len()`, Rhai writes back the value that it read.
                 Access::ReadOnly if get(context, thing)?.to_string() == value.to_string() => Ok(()),
-                Access::ReadOnly => Err(only_observes()),
+                Access::ReadOnly => Err(read_only_error()),
             })
         },
     );

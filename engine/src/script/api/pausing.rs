@@ -1,13 +1,13 @@
-//! The functions that pause a script.
+//! Binds `wait` and the other functions that pause (suspend) a script.
 
 use rhai::{Dynamic, Engine, FnPtr, NativeCallContext};
 
 use crate::base::Clock;
 use crate::report::TaskState;
-use crate::script::runtime::context::{Fallible, ScriptError, acting};
-use crate::script::runtime::debug_info::Pause;
-use crate::script::runtime::wait::Wait;
-use crate::script::runtime::{convert, fiber};
+use crate::script::runtime::context::{pause_strand, with_context, with_write_access};
+use crate::script::runtime::convert;
+use crate::script::runtime::script_error::{Fallible, ScriptError};
+use crate::script::runtime::wait::{PausePoint, Wait};
 use crate::tasks::Task;
 
 pub(crate) fn register(engine: &mut Engine) {
@@ -29,14 +29,15 @@ pub(crate) fn register(engine: &mut Engine) {
         });
 }
 
-/// It fails in a script that is being stopped, which is what ends a pause early.
+/// Returns the simulation's clock. This fails in a script that is being stopped, which is how a pause ends early.
 fn clock() -> Fallible<Clock> {
-    acting(|context| Ok(context.simulation.clock()))
+    with_write_access(|context| Ok(context.simulation.clock()))
 }
 
+/// Pauses the running strand until `wait` is over, and records the call for the inspector.
 fn pause(call: &NativeCallContext<'_>, wait: Wait) -> Fallible<()> {
-    fiber::with_context(|context| context.pause = Pause::at(call, &context.script.program));
-    fiber::pause(wait);
+    with_context(|context| context.pause = PausePoint::at(call, &context.script.program));
+    pause_strand(wait);
     clock().map(drop)
 }
 
@@ -50,9 +51,9 @@ fn wait(call: NativeCallContext<'_>, awaited: Dynamic) -> Fallible<bool> {
         pause(&call, Wait::Until(clock()?.after(convert::seconds(&awaited)?)))?;
         return Ok(true);
     }
-    let tasks = convert::tasks(&awaited).or_else(|mistake| {
+    let tasks = convert::tasks(&awaited).or_else(|error| {
         if awaited.is_array() {
-            Err(mistake)
+            Err(error)
         } else {
             convert::expected("seconds, a task or an array of tasks", &awaited)
         }
@@ -71,9 +72,10 @@ fn wait_any(call: NativeCallContext<'_>, awaited: Dynamic) -> Fallible<Task> {
 }
 
 fn wait_event(call: &NativeCallContext<'_>, event: &Dynamic, timeout: Option<f32>) -> Fallible<Dynamic> {
-    let (name, start) = (acting(|context| crate::script::api::events::listen_for(context, event))?, clock()?);
+    let name = with_write_access(|context| crate::script::api::events::listen_for(context, event))?;
+    let start = clock()?;
     pause(call, Wait::Event(name, timeout.map(|seconds| start.after(seconds))))?;
-    acting(|context| Ok(context.heard.take().map_or(Dynamic::UNIT, convert::dynamic)))
+    with_write_access(|context| Ok(context.event_data.take().map_or(Dynamic::UNIT, convert::dynamic)))
 }
 
 fn wait_until(call: &NativeCallContext<'_>, condition: &Dynamic, timeout: Option<f32>) -> Fallible<bool> {

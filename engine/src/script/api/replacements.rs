@@ -1,4 +1,4 @@
-//! Takes the place of those of Rhai's own functions that panic, hang, exhaust memory or reach the real clock.
+//! Replaces those of Rhai's own functions that panic, hang, exhaust memory or read the real clock.
 //!
 //! A panic would end a game that is built with `panic = "abort"`.
 
@@ -10,8 +10,9 @@ use rhai::{
 };
 
 use crate::script::limits::MAX_TEXT_BYTES;
-use crate::script::runtime::context::{Fallible, in_script};
+use crate::script::runtime::context::in_script;
 use crate::script::runtime::convert;
+use crate::script::runtime::script_error::Fallible;
 
 pub(crate) const NO_SLEEP: &str = "`sleep` would stop the whole scene; write `wait(seconds)`";
 pub(crate) const NO_CLOCK: &str = "scripts have no real clock; write `time()`";
@@ -28,13 +29,14 @@ pub(crate) fn register(engine: &mut Engine) {
         .register_fn("timestamp", || -> Fallible<()> { Err(NO_CLOCK.into()) })
         .register_fn("to_string", describe)
         .register_fn("to_debug", describe);
-    changing("pad").register_into_engine(engine, pad);
-    changing("replace").register_into_engine(engine, replace);
-    changing("replace").register_into_engine(engine, |text: &mut ImmutableString, old: char, new: &str| {
-        replace(text, &old.to_string(), new)
-    });
+    mutating_method("pad").register_into_engine(engine, pad);
+    mutating_method("replace").register_into_engine(engine, replace);
+    mutating_method("replace")
+        .register_into_engine(engine, |text: &mut ImmutableString, old: char, new: &str| {
+            replace(text, &old.to_string(), new)
+        });
     for name in ["sort", "sort_by"] {
-        changing(name).register_into_engine(
+        mutating_method(name).register_into_engine(
             engine,
             |call: NativeCallContext<'_>, items: &mut Array, comparer: FnPtr| {
                 sorted_by(&call, items, &comparer).map(|sorted| *items = sorted)
@@ -49,19 +51,19 @@ pub(crate) fn register(engine: &mut Engine) {
     for (sort, order, wrong) in
         [("sort", "order", Ordering::Greater), ("sort_desc", "order_desc", Ordering::Less)]
     {
-        changing(sort).register_into_engine(engine, move |items: &mut Array| {
+        mutating_method(sort).register_into_engine(engine, move |items: &mut Array| {
             sorted_plainly(items, wrong).map(|sorted| *items = sorted)
         });
         engine.register_fn(order, move |items: Array| sorted_plainly(&items, wrong));
     }
 }
 
-/// For a method that changes what it is called on, and so is refused for a constant.
-fn changing(name: &str) -> FuncRegistration {
+/// Starts to register a method that mutates its receiver, and so is refused for a constant.
+fn mutating_method(name: &str) -> FuncRegistration {
     FuncRegistration::new(name).with_purity(false)
 }
 
-fn fitting(bytes: usize) -> Fallible<()> {
+fn check_text_size(bytes: usize) -> Fallible<()> {
     if bytes <= MAX_TEXT_BYTES {
         Ok(())
     } else {
@@ -71,13 +73,13 @@ fn fitting(bytes: usize) -> Fallible<()> {
 
 fn pad(text: &mut ImmutableString, length: INT, padding: &str) -> Fallible<()> {
     let lacking = usize::try_from(length).unwrap_or(0).saturating_sub(text.chars().count());
-    fitting(lacking)?;
+    check_text_size(lacking)?;
     text.make_mut().extend(padding.chars().cycle().take(lacking));
     Ok(())
 }
 
 fn replace(text: &mut ImmutableString, old: &str, new: &str) -> Fallible<()> {
-    fitting(text.matches(old).count().saturating_mul(new.len()))?;
+    check_text_size(text.matches(old).count().saturating_mul(new.len()))?;
     *text = text.replace(old, new).into();
     Ok(())
 }
@@ -85,12 +87,12 @@ fn replace(text: &mut ImmutableString, old: &str, new: &str) -> Fallible<()> {
 fn sorted_by(call: &NativeCallContext<'_>, items: &[Dynamic], comparer: &FnPtr) -> Fallible<Array> {
     sorted(items, &|a, b| {
         let order: Dynamic = comparer.call_within_context(call, (a.clone(), b.clone()))?;
-        // As in Rhai, `true` says that the two are in order.
+        // As in Rhai, `true` says that the two items are in order.
         Ok(order.as_bool().or_else(|_| convert::number(&order).map(|order| order <= 0.0))?)
     })
 }
 
-/// Two that compare as `wrong` change places.
+/// Sorts numbers or strings without a comparer. Two items that compare as `wrong` change places.
 fn sorted_plainly(items: &[Dynamic], wrong: Ordering) -> Fallible<Array> {
     in_script(|context| {
         context.spend(items.len() as u64 * u64::from(items.len().max(1).ilog2()) / 2);
@@ -111,7 +113,7 @@ fn sorted_plainly(items: &[Dynamic], wrong: Ordering) -> Fallible<Array> {
     })
 }
 
-/// A merge sort, which keeps every item whatever the answers are.
+/// Sorts by merge sort, which keeps every item even if the comparer's answers are inconsistent.
 fn sorted(items: &[Dynamic], are_in_order: &dyn Fn(&Dynamic, &Dynamic) -> Fallible<bool>) -> Fallible<Array> {
     if items.len() < 2 {
         return Ok(items.to_vec());

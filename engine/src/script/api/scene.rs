@@ -1,15 +1,16 @@
-//! Finding things, and the time, chance and distance.
+//! Binds the functions for finding things, and for time, random numbers, distance and assertions.
 
 use rand::RngExt;
 use rhai::{Array, Dynamic, Engine, FuncRegistration};
 
 use crate::base::Name;
 use crate::components::ThingKind;
-use crate::script::runtime::context::{Fallible, ScriptError, in_script};
+use crate::script::runtime::context::in_script;
 use crate::script::runtime::convert::{self, widen};
 use crate::script::runtime::handle::Handle;
+use crate::script::runtime::script_error::{Fallible, ScriptError};
 
-/// What `agent(..)` or `target(..)` stands for where the compiler has respelt the call as an index.
+/// The value that stands for `agent` or `target` where the compiler has rewritten the call as an index.
 #[derive(Clone, Copy)]
 pub(crate) enum Finder {
     Agent,
@@ -17,11 +18,12 @@ pub(crate) enum Finder {
 }
 
 impl Finder {
-    /// Each function, and a variable of the same length that no designer would define.
+    /// Each finder, its function's name, and a placeholder variable of the same length that no designer would
+    /// define.
     const SPELLINGS: [(Self, &str, &str); 2] =
         [(Self::Agent, "agent", "_a_0_"), (Self::Target, "target", "_t_0__")];
 
-    pub(crate) fn standing_in_for(function: &str) -> Option<&'static str> {
+    pub(crate) fn placeholder_for(function: &str) -> Option<&'static str> {
         Self::SPELLINGS.iter().find(|spelling| spelling.1 == function).map(|spelling| spelling.2)
     }
 
@@ -37,7 +39,7 @@ impl Finder {
         in_script(|context| {
             let thing = convert::thing(context.simulation, name)?;
             if let Self::Agent = self {
-                thing.agent(context)?;
+                thing.agent(context.simulation)?;
             }
             Ok(thing)
         })
@@ -67,7 +69,8 @@ pub(crate) fn register(engine: &mut Engine) {
         .register_fn("assert", |holds: Dynamic, text: Dynamic| {
             assert(&holds, format!("assertion failed: {text}"))
         });
-    // Rhai writes the handle back after setting one of its properties.
+    // Rhai writes the handle back after setting one of its properties, so the index needs a setter that does
+    // nothing.
     FuncRegistration::new_index_setter()
         .with_purity(true)
         .register_into_engine(engine, |_: &mut Finder, _: Dynamic, _: Handle| ());
@@ -92,7 +95,8 @@ fn all(kind: ThingKind, tag: Option<&str>) -> Fallible<Array> {
 
 fn random_between(low: Dynamic, high: Dynamic) -> Fallible<f64> {
     in_script(|context| {
-        let (low, high) = (convert::number(&low)?, convert::number(&high)?);
+        let low = convert::number(&low)?;
+        let high = convert::number(&high)?;
         if !(high - low).is_finite() || low > high {
             return Err(ScriptError(format!(
                 "`random` needs a low and then a high number, not {low} and {high}"

@@ -1,10 +1,11 @@
-//! Sensing keys, seeing and making sounds.
+//! Binds the functions for sensing keys, seeing and making sounds.
 
 use rhai::{Dynamic, Engine};
 
-use crate::script::runtime::context::{Context, ScriptError, acting, in_script};
+use crate::script::runtime::context::{Context, in_script, with_write_access};
 use crate::script::runtime::convert;
 use crate::script::runtime::handle::Handle;
+use crate::script::runtime::script_error::ScriptError;
 
 pub(crate) fn register(engine: &mut Engine) {
     engine
@@ -16,18 +17,20 @@ pub(crate) fn register(engine: &mut Engine) {
         })
         .register_fn("sees", |agent: Handle, place: Dynamic| {
             in_script(|context| {
-                let (agent, place) = (agent.agent(context)?, convert::place(context.simulation, &place)?);
+                let agent = agent.agent(context.simulation)?;
+                let place = convert::place(context.simulation, &place)?;
                 Ok(context.simulation.sees(agent, place)?)
             })
         })
         .register_fn("last_seen", |agent: Handle, target: Dynamic| {
             in_script(|context| {
-                let (agent, target) = (agent.agent(context)?, convert::thing(context.simulation, &target)?);
+                let agent = agent.agent(context.simulation)?;
+                let target = convert::thing(context.simulation, &target)?;
                 Ok(context.simulation.last_seen(agent, target.id)?.map_or(Dynamic::UNIT, Dynamic::from))
             })
         })
         .register_fn("sound", |place: Dynamic, radius: Dynamic, tag: Dynamic| {
-            acting(|context| {
+            with_write_access(|context| {
                 context.spend(SOUND_COST);
                 let place = convert::place(context.simulation, &place)?;
                 Ok(context.simulation.sound(place, convert::single(&radius)?, &convert::name(&tag)?)?)
@@ -35,11 +38,12 @@ pub(crate) fn register(engine: &mut Engine) {
         });
 }
 
-/// In operations, so that a loop that makes sounds and never waits is soon stopped.
+/// The cost of making a sound, in Rhai operations. The cost soon stops a loop that makes sounds and never waits.
 const SOUND_COST: u64 = 500;
 
 fn sense(context: &mut Context<'_>, agent: Option<Handle>, key: &Dynamic) -> Result<Dynamic, ScriptError> {
-    let (agent, key) = (agent.map(|agent| agent.agent(context)).transpose()?, convert::name(key)?);
+    let agent = agent.map(|agent| agent.agent(context.simulation)).transpose()?;
+    let key = convert::name(key)?;
     let simulation = &mut *context.simulation;
     let reading = simulation.sense(agent, &key, context.shared).ok_or_else(|| {
         let known = simulation.key_names(agent);

@@ -1,21 +1,22 @@
-//! Queueing tasks, and what can be done with one.
+//! Binds the functions that queue, modify and cancel tasks.
 
 use rhai::{Dynamic, Engine};
 
 use crate::base::Name;
 use crate::components::TaskLayer;
-use crate::script::runtime::context::{Fallible, ScriptError, acting};
+use crate::script::runtime::context::with_write_access;
 use crate::script::runtime::convert::{self, one_of, place, single};
 use crate::script::runtime::handle::Handle;
+use crate::script::runtime::script_error::{Fallible, ScriptError};
 use crate::simulation::Simulation;
 use crate::tasks::{Action, Argument, Modifier, ParameterKind, TASKS, Task, TaskDef};
 
 const CANCELLED: &str = "a script cancelled it";
 
-type Made<T> = Result<T, ScriptError>;
-type OfValue = fn(&Dynamic) -> Made<Vec<Modifier>>;
+type BindingResult<T> = Result<T, ScriptError>;
+type ModifierParser = fn(&Dynamic) -> BindingResult<Vec<Modifier>>;
 
-const MODIFIERS: [(&str, OfValue); 7] = [
+const MODIFIERS: [(&str, ModifierParser); 7] = [
     ("wait_for", |others| Ok(convert::tasks(others)?.into_iter().map(Modifier::WaitFor).collect())),
     ("needs", |others| Ok(convert::tasks(others)?.into_iter().map(Modifier::Needs).collect())),
     ("layer", |name| Ok(vec![Modifier::Layer(one_of("layer", name, &TaskLayer::ALL, TaskLayer::name)?)])),
@@ -28,7 +29,7 @@ const MODIFIERS: [(&str, OfValue); 7] = [
     ("within", |metres| Ok(vec![Modifier::Within(single(metres)?)])),
 ];
 
-fn argument(simulation: &Simulation, kind: ParameterKind, value: &Dynamic) -> Made<Argument<Name>> {
+fn argument(simulation: &Simulation, kind: ParameterKind, value: &Dynamic) -> BindingResult<Argument<Name>> {
     Ok(match kind {
         ParameterKind::Place => Argument::Place(place(simulation, value)?),
         ParameterKind::Thing => Argument::Thing(convert::thing(simulation, value)?.id),
@@ -43,29 +44,35 @@ fn queue_call(performer: &Handle, def: &TaskDef, values: &[Dynamic]) -> Fallible
     queue(performer, |simulation| {
         let arguments =
             def.parameters.iter().zip(values).map(|(it, value)| argument(simulation, it.kind, value));
-        def.action(arguments.collect::<Made<_>>()?)
+        def.action(arguments.collect::<BindingResult<_>>()?)
             .ok_or_else(|| ScriptError(format!("write `{}`", def.call(def.parameters))))
     })
 }
 
-pub(crate) fn queue(performer: &Handle, action: impl FnOnce(&Simulation) -> Made<Action>) -> Fallible<Task> {
-    acting(|context| {
-        let (performer, action) = (performer.present(context)?.id, action(context.simulation)?);
+pub(crate) fn queue(
+    performer: &Handle,
+    action: impl FnOnce(&Simulation) -> BindingResult<Action>,
+) -> Fallible<Task> {
+    with_write_access(|context| {
+        let performer = performer.existing(context.simulation)?.id;
+        let action = action(context.simulation)?;
         if matches!(action, Action::GazeOn | Action::GazeOff | Action::GazeFor(_)) {
-            context.script.switched.insert(performer);
+            context.script.gaze_switched.insert(performer);
         }
         let task = context.simulation.queue(performer, action)?;
-        context.script.own(task.clone());
+        context.script.track_task(task.clone());
         Ok(task)
     })
 }
 
-/// Gives the task back, so that calls can be chained.
+/// Applies modifiers to a task, and returns the task so that calls can be chained.
 fn modify(task: Task, modifiers: Vec<Modifier>) -> Fallible<Task> {
-    acting(|context| {
-        Ok(modifiers.into_iter().try_for_each(|modifier| context.simulation.modify(&task, modifier))?)
+    with_write_access(|context| {
+        for modifier in modifiers {
+            context.simulation.modify(&task, modifier)?;
+        }
+        Ok(task)
     })
-    .map(|()| task)
 }
 
 pub(crate) fn register(engine: &mut Engine) {
@@ -97,22 +104,22 @@ pub(crate) fn register(engine: &mut Engine) {
         .register_get("reason", |task: &mut Task| task.reason().map_or(Dynamic::UNIT, Into::into))
         .register_fn("interrupt", |task: Task| modify(task, vec![Modifier::Interrupt]))
         .register_fn("bundle", |tasks: Dynamic| {
-            acting(|context| {
+            with_write_access(|context| {
                 let bundle = context.simulation.bundle(convert::tasks(&tasks)?)?;
                 let bundle = bundle.ok_or_else(|| ScriptError("a bundle needs at least one task".into()))?;
-                context.script.own(bundle.clone());
+                context.script.track_task(bundle.clone());
                 Ok(bundle)
             })
         })
         .register_fn("cancel", |task: Task| {
-            acting(|context| {
+            with_write_access(|context| {
                 context.simulation.cancel(&task, CANCELLED);
                 Ok(())
             })
         })
         .register_fn("cancel_tasks", |me: Handle| {
-            acting(|context| {
-                context.simulation.cancel_all(me.present(context)?.id, CANCELLED);
+            with_write_access(|context| {
+                context.simulation.cancel_all(me.existing(context.simulation)?.id, CANCELLED);
                 Ok(())
             })
         });

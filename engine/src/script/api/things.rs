@@ -1,14 +1,15 @@
-//! What scripts can do with any thing.
+//! Binds the properties and functions that every thing has.
 
 use rhai::{Dynamic, Engine, FuncRegistration};
 
-use super::agents::READINGS;
+use super::agents::READ_ONLY_PROPERTIES;
 use super::property;
 use crate::base::Datum;
 use crate::script::catalog;
-use crate::script::runtime::context::{Fallible, ScriptError, acting, in_script};
+use crate::script::runtime::context::{in_script, with_write_access};
 use crate::script::runtime::convert::{self, widen};
 use crate::script::runtime::handle::Handle;
+use crate::script::runtime::script_error::{Fallible, ScriptError};
 
 pub(crate) fn register(engine: &mut Engine) {
     let name = |thing: &mut Handle| thing.name.to_string();
@@ -17,20 +18,22 @@ pub(crate) fn register(engine: &mut Engine) {
         .register_get("name", name)
         .register_fn("to_string", name)
         .register_fn("to_debug", name)
-        .register_get("exists", |thing: &mut Handle| in_script(|context| Ok(thing.present(context).is_ok())))
+        .register_get("exists", |thing: &mut Handle| {
+            in_script(|context| Ok(thing.existing(context.simulation).is_ok()))
+        })
         .register_fn("launch", |thing: Handle, velocity: Dynamic| {
-            acting(|context| {
+            with_write_access(|context| {
                 let velocity = convert::vector("a velocity: `vec3(x, y, z)` or `[x, y, z]`", &velocity)?;
-                Ok(context.simulation.launch(thing.present(context)?.id, velocity)?)
+                Ok(context.simulation.launch(thing.existing(context.simulation)?.id, velocity)?)
             })
         })
         .register_fn("remove", |thing: Handle| {
-            acting(|context| {
+            with_write_access(|context| {
                 context.simulation.remove(thing.id);
                 Ok(())
             })
         });
-    // `looking_at` is a name, and designers compare it with handles.
+    // `looking_at` is a name, and designers compare it with handles, so a handle equals its name.
     for (operator, equal) in [("==", true), ("!=", false)] {
         engine
             .register_fn(operator, move |a: Handle, b: Handle| (a.id == b.id) == equal)
@@ -90,7 +93,8 @@ fn register_properties(engine: &mut Engine) {
     );
 }
 
-/// Rhai falls back on an indexer for a property that it cannot find.
+/// Registers an indexer that explains unknown properties. Rhai falls back on an indexer for a property that it
+/// cannot find.
 fn explain_unknown_properties(engine: &mut Engine) {
     fn unknown(name: &str) -> ScriptError {
         ScriptError(catalog::lacks_property(name).unwrap_or_else(|| format!("write `.{name}`")))
@@ -103,10 +107,12 @@ fn explain_unknown_properties(engine: &mut Engine) {
                 // After a method such as `me.name.len()`, Rhai writes back the value that it read.
                 let current = match name {
                     "name" => thing.name.to_string(),
-                    "exists" => thing.present(context).is_ok().to_string(),
-                    _ => READINGS.iter().find(|reading| reading.0 == name).ok_or_else(|| unknown(name))?.1(
-                        context, thing,
-                    )?
+                    "exists" => thing.existing(context.simulation).is_ok().to_string(),
+                    _ => READ_ONLY_PROPERTIES
+                        .iter()
+                        .find(|reading| reading.0 == name)
+                        .ok_or_else(|| unknown(name))?
+                        .1(context, thing)?
                     .to_string(),
                 };
                 if current == value.to_string() {

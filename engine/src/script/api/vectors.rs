@@ -1,10 +1,10 @@
-//! `vec3` and its arithmetic.
+//! Binds `vec3` and its arithmetic.
 
 use glam::Vec3;
 use rhai::{Array, Dynamic, Engine, FLOAT, INT};
 
-use crate::script::runtime::context::Fallible;
 use crate::script::runtime::convert::{single, widen};
+use crate::script::runtime::script_error::Fallible;
 
 pub(crate) fn register(engine: &mut Engine) {
     let show = |vector: &mut Vec3| format!("({}, {}, {})", vector.x, vector.y, vector.z);

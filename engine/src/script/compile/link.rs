@@ -1,4 +1,4 @@
-//! Joins a file to its imports, and finds the calls that no function fits.
+//! Links a script to its imports, and finds the calls that match no function.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::rc::Rc;
@@ -6,41 +6,40 @@ use std::rc::Rc;
 use crate::base::{Name, Reference};
 use crate::config::{Diagnostic, closest, did_you_mean};
 use crate::script::program::{Call, Style};
-use crate::script::{Compiler, Program, Unit, catalog};
+use crate::script::{Program, Unit, catalog};
 use crate::simulation::Extensions;
 
-/// The numbers of arguments that each function takes.
+/// The numbers of arguments that each function takes, by the function's name.
 pub(crate) type Signatures = BTreeMap<String, BTreeSet<usize>>;
 
-/// Of one file. Each costs a search for a similar name.
-const MAX_MISFITS: usize = 500;
+/// The most mismatched calls that are reported for one file. Each costs a search for a similar name.
+const MAX_MISMATCHES: usize = 500;
 
-impl Compiler {
-    /// Calls into an import that is not among `imports`, because it is broken, are not judged.
-    pub(crate) fn link(
-        &self,
-        unit: Rc<Unit>,
-        imports: BTreeMap<Name, Rc<Program>>,
-        host: &Extensions,
-    ) -> Result<Program, Vec<Diagnostic>> {
-        let program = Program { unit, imports, runaway: Default::default() };
-        let imported = program.unit.aliases.iter().map(|(alias, file)| {
-            (alias.as_str(), program.imports.get(file).map(|import| signatures(&import.unit)))
-        });
-        let family = program.family();
-        let map_keys = family.values().flat_map(|member| &member.unit.mentions.map_keys).map(String::as_str);
-        let callees = Callees {
-            built_in: &self.functions,
-            own: signatures(&program.unit),
-            imported: imported.collect(),
-            host: host.callable().collect(),
-            map_keys: map_keys.collect(),
-            text: program.unit.source.text(),
-        };
-        let misfits = program.unit.calls.iter().filter_map(|call| callees.misfit(call)).take(MAX_MISFITS);
-        let problems: Vec<Diagnostic> = misfits.chain(program.unit.problems.iter().cloned()).collect();
-        if problems.is_empty() { Ok(program) } else { Err(problems) }
-    }
+/// Links a unit to its imports, and checks each call. Calls into an import that is not among `imports`, because
+/// the import is broken, are not checked.
+pub(crate) fn link(
+    unit: Rc<Unit>,
+    imports: BTreeMap<Name, Rc<Program>>,
+    built_in: &Signatures,
+    host: &Extensions,
+) -> Result<Program, Vec<Diagnostic>> {
+    let program = Program { unit, imports, runaway: Default::default() };
+    let imported = program.unit.aliases.iter().map(|(alias, file)| {
+        (alias.as_str(), program.imports.get(file).map(|import| signatures(&import.unit)))
+    });
+    let programs = program.with_all_imports();
+    let map_keys = programs.values().flat_map(|member| &member.unit.mentions.map_keys).map(String::as_str);
+    let callees = Callees {
+        built_in,
+        own: signatures(&program.unit),
+        imported: imported.collect(),
+        host: host.callable().collect(),
+        map_keys: map_keys.collect(),
+        text: program.unit.source.text(),
+    };
+    let mismatches = program.unit.calls.iter().filter_map(|call| callees.mismatch(call)).take(MAX_MISMATCHES);
+    let problems: Vec<Diagnostic> = mismatches.chain(program.unit.problems.iter().cloned()).collect();
+    if problems.is_empty() { Ok(program) } else { Err(problems) }
 }
 
 fn signatures(unit: &Unit) -> Signatures {
@@ -52,25 +51,28 @@ fn signatures(unit: &Unit) -> Signatures {
 }
 
 struct Callees<'a> {
-    /// A method's first argument is what stands before the dot. Rhai's keywords have no numbers.
+    /// The functions of Rhai and the engine. A method's receiver counts as its first argument. Rhai's keyword
+    /// functions have an empty set of counts.
     built_in: &'a Signatures,
     own: Signatures,
-    /// By alias.
+    /// The functions of each import, by alias. The functions are `None` for a broken import.
     imported: Vec<(&'a str, Option<Signatures>)>,
     host: BTreeSet<&'a str>,
-    /// A closure that is kept in a map is called like a method.
+    /// The keys of the script's maps. A closure that is kept in a map is called like a method.
     map_keys: BTreeSet<&'a str>,
     text: &'a str,
 }
 
 impl Callees<'_> {
-    fn misfit(&self, call: &Call) -> Option<Diagnostic> {
+    fn mismatch(&self, call: &Call) -> Option<Diagnostic> {
         let Call { function: Reference { name, at }, arguments, style } = call;
-        let (name, is_method) = (name.as_str(), *style == Style::Method);
+        let name = name.as_str();
+        let is_method = *style == Style::Method;
         if let Style::Qualified(alias) = style {
-            return self.misfit_in_import(call, alias);
+            return self.mismatch_in_import(call, alias);
         }
-        let (own, built_in) = (self.own.get(name), self.built_in.get(name));
+        let own = self.own.get(name);
+        let built_in = self.built_in.get(name);
         let fits = own.is_some_and(|counts| counts.contains(arguments))
             || built_in.is_some_and(|counts| {
                 counts.is_empty() || counts.contains(&(arguments + usize::from(is_method)))
@@ -87,17 +89,17 @@ impl Callees<'_> {
             _ => {
                 return Some(
                     at.problem(format!("there is no function `{name}`"))
-                        .with_optional_help(self.advice(name)),
+                        .with_optional_help(self.help_for_unknown(name)),
                 );
             }
         };
         Some(at.problem(format!("`{name}` is not called like this")).with_help(help))
     }
 
-    fn misfit_in_import(&self, call: &Call, alias: &str) -> Option<Diagnostic> {
+    fn mismatch_in_import(&self, call: &Call, alias: &str) -> Option<Diagnostic> {
         let Call { function: Reference { name, at }, arguments, .. } = call;
         let mut files = self.imported.iter().filter(|import| import.0 == alias);
-        // An alias may stand for one file here and another there.
+        // An alias may stand for different files in different places, and then its calls are not checked.
         let functions = files.next()?.1.as_ref().filter(|_| files.next().is_none())?;
         match functions.get(name.as_str()) {
             Some(counts) if counts.contains(arguments) => None,
@@ -115,7 +117,7 @@ impl Callees<'_> {
         }
     }
 
-    fn advice(&self, name: &str) -> Option<String> {
+    fn help_for_unknown(&self, name: &str) -> Option<String> {
         let import =
             self.imported.iter().find(|(_, all)| all.as_ref().is_some_and(|all| all.contains_key(name)));
         let known = self.own.keys().chain(self.built_in.keys()).map(String::as_str);

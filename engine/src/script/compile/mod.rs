@@ -1,5 +1,6 @@
 //! Parses, links and lints scripts before they run.
 
+pub(crate) mod compiler;
 pub(crate) mod link;
 pub(crate) mod lint;
 pub(crate) mod parse;

@@ -1,4 +1,4 @@
-//! Turns Rhai's complaint about a file into the error that caused it.
+//! Turns an error from Rhai's parser into a diagnostic that names the real cause.
 
 use std::sync::Arc;
 
@@ -9,33 +9,40 @@ use crate::config::{
 };
 use crate::script::foreign_syntax_hints;
 use crate::script::limits::{MAX_NAMES, MAX_NESTING};
-use crate::script::runtime::errors::{location, lower_first, offset};
+use crate::script::positions::{location, offset};
+use crate::script::runtime::errors::lower_first;
 
 pub(crate) fn explain(source: &Arc<Source>, error: &ParseError) -> SyntaxError {
     let start = offset(source, error.position());
     let (before, rest) = source.text().split_at(start);
     let at = location(source, error.position());
-    let stop =
-        Stop { source, error: error.err_type(), at, before: &before[..end_of_code(before)], start, rest };
-    (stop.wrong_quotes())
-        .or_else(|| stop.foreign_word())
-        .or_else(|| stop.foreign_form())
-        .or_else(|| stop.open_bracket())
-        .unwrap_or_else(|| stop.as_rhai_has_it())
+    let failure = ParseFailure {
+        source,
+        error: error.err_type(),
+        at,
+        before: &before[..end_of_code(before)],
+        start,
+        rest,
+    };
+    (failure.wrong_quotes())
+        .or_else(|| failure.foreign_word())
+        .or_else(|| failure.foreign_form())
+        .or_else(|| failure.open_bracket())
+        .unwrap_or_else(|| failure.explain_by_kind())
 }
 
-/// Where the parser gave up.
-struct Stop<'a> {
+/// A parse error, with the text around the position at which the parser stopped.
+struct ParseFailure<'a> {
     source: &'a Arc<Source>,
     error: &'a ParseErrorType,
     at: Location,
-    /// Up to the end of the last code before `start`.
+    /// The text up to the end of the last code before `start`.
     before: &'a str,
     start: usize,
     rest: &'a str,
 }
 
-impl Stop<'_> {
+impl ParseFailure<'_> {
     fn wrong_quotes(&self) -> Option<SyntaxError> {
         let line = self.rest.lines().next().unwrap_or_default();
         let is_unclosed = matches!(self.error, ParseErrorType::BadInput(LexError::UnterminatedString));
@@ -53,18 +60,19 @@ impl Stop<'_> {
         })
     }
 
-    /// Rhai takes most for a variable, and so notices only at the word after.
+    /// Explains a keyword or an operator from another language. Rhai takes most such words for a variable, and so
+    /// fails only at the next word.
     fn foreign_word(&self) -> Option<SyntaxError> {
         let is_on_same_line = !self.source.text()[self.before.len()..self.start].contains('\n');
         let last = &self.before[self.before.trim_end_matches(is_in_word).len()..];
         let next = foreign_syntax_hints::leading_sign(self.rest)
             .or_else(|| self.rest.split(|c| !is_in_word(c)).next())?;
-        // A missing semicolon is noticed at the next line, whatever that starts with.
+        // A missing semicolon is noticed at the next line, whatever that line starts with.
         let (start, word) = match foreign_syntax_hints::help_for(last) {
             Some(_) if is_on_same_line || self.before.lines().next_back().map(str::trim) == Some("end") => {
                 (self.before.len() - last.len(), last)
             }
-            _ if self.lacks(";") && !is_on_same_line => return None,
+            _ if self.is_missing_token(";") && !is_on_same_line => return None,
             _ => (self.start, next),
         };
         let span = start..start + word.len();
@@ -97,7 +105,7 @@ impl Stop<'_> {
             (':', None | Some('\r' | '\n')) => {
                 ("a block does not start with `:`", "put it in braces: `{ .. }`")
             }
-            (':', Some(first)) if first.is_alphabetic() && self.lacks(";") => {
+            (':', Some(first)) if first.is_alphabetic() && self.is_missing_token(";") => {
                 return Some(self.error("a method is called with a dot", "write `me.walk_to(..)`", ":", "."));
             }
             (first, _)
@@ -128,7 +136,7 @@ impl Stop<'_> {
         })
     }
 
-    fn as_rhai_has_it(&self) -> SyntaxError {
+    fn explain_by_kind(&self) -> SyntaxError {
         let (cause, help) = match self.error {
             ParseErrorType::Reserved(word) => {
                 (format!("`{word}` is a reserved word in Rhai"), "choose another name")
@@ -152,8 +160,8 @@ impl Stop<'_> {
                 format!("this nests more than {MAX_NESTING} deep"),
                 "take parts of it out into variables or functions",
             ),
-            // Rhai notices at the next statement, which may be lines below.
-            _ if self.lacks(";") => {
+            // Rhai notices a missing semicolon at the next statement, which may be lines below.
+            _ if self.is_missing_token(";") => {
                 let end = self.before.len();
                 let problem = self.source.at(end..end).problem("a semicolon is missing");
                 return problem.with_help("add `;` to end the statement").repaired_by(end..end, ";");
@@ -163,7 +171,7 @@ impl Stop<'_> {
         self.at.problem(cause).with_help(help).into()
     }
 
-    fn lacks(&self, wanted: &str) -> bool {
+    fn is_missing_token(&self, wanted: &str) -> bool {
         !self.before.is_empty()
             && matches!(self.error, ParseErrorType::MissingToken(token, _) if token == wanted)
     }
@@ -173,7 +181,7 @@ impl Stop<'_> {
     }
 }
 
-/// The offset just past the last thing in `text` that is not space or a line comment.
+/// Returns the byte offset just past the last character in `text` that is not space or part of a line comment.
 fn end_of_code(text: &str) -> usize {
     let mut text = text.trim_end();
     loop {

@@ -1,24 +1,24 @@
-//! Runs the function of each action that is being performed.
+//! Runs the script function of each plan action that is being performed.
 
 use std::collections::BTreeMap;
 
 use super::callback::Entry;
-use super::context::{Access, ScriptState, Shared};
 use super::convert;
 use super::coroutine::Script;
-use super::functions::PLANS;
 use super::handle::Handle;
+use super::script_state::{Access, ScriptState};
+use super::shared_state::{FunctionFileKind, SharedScriptState};
 use crate::base::{Name, Purpose, stream_at};
 use crate::config::Diagnostic;
 use crate::report::TaskState;
 use crate::simulation::{ActionCall, Origin, Simulation};
 use crate::tasks::{Outcome, Task};
 
-/// By the agents' names.
+/// The running script of each agent's current action, by the agent's name.
 #[derive(Default)]
-pub(crate) struct Performers(BTreeMap<Name, (ActionCall, Script)>);
+pub(crate) struct ActionScripts(BTreeMap<Name, (ActionCall, Script)>);
 
-impl Performers {
+impl ActionScripts {
     pub(crate) fn scripts(&mut self) -> impl Iterator<Item = &mut Script> {
         self.0.values_mut().map(|(_, script)| script)
     }
@@ -31,7 +31,7 @@ impl Performers {
         self.0.get_mut(agent).map(|(_, script)| script)
     }
 
-    pub(crate) fn run(&mut self, simulation: &mut Simulation, shared: &mut Shared) {
+    pub(crate) fn run(&mut self, simulation: &mut Simulation, shared: &mut SharedScriptState) {
         for action_call in std::mem::take(&mut simulation.planning.new_action_calls) {
             self.start(action_call, simulation, shared);
         }
@@ -40,16 +40,21 @@ impl Performers {
             if !is_wanted {
                 script.stop(simulation, GIVEN_UP);
             }
-            is_wanted && go_on(action_call, script, simulation, shared)
+            is_wanted && resume_action(action_call, script, simulation, shared)
         });
     }
 
-    fn start(&mut self, action_call: ActionCall, simulation: &mut Simulation, shared: &mut Shared) {
+    fn start(
+        &mut self,
+        action_call: ActionCall,
+        simulation: &mut Simulation,
+        shared: &mut SharedScriptState,
+    ) {
         let Some(name) = simulation.name_of(action_call.agent.into()) else { return };
         let arguments = vec![convert::dynamic(action_call.target.clone())];
+        let ActionCall { plan, action, .. } = &action_call;
         let (program, call) =
-            match shared.prepare_call(simulation, (PLANS, &action_call.plan), &action_call.action, arguments)
-            {
+            match shared.prepare_call(simulation, FunctionFileKind::Plan, plan, action, arguments) {
                 Some(Ok(prepared)) => prepared,
                 Some(Err(problem)) => return fail(&action_call, problem, simulation),
                 None => {
@@ -71,22 +76,21 @@ impl Performers {
 
 const GIVEN_UP: &str = "its action was given up";
 
-/// Gives whether the action is still under way.
-fn go_on(
+/// Resumes an action's script, and ends the action if it has succeeded or failed. Returns whether the action is
+/// still under way.
+fn resume_action(
     action_call: &ActionCall,
     script: &mut Script,
     simulation: &mut Simulation,
-    shared: &mut Shared,
+    shared: &mut SharedScriptState,
 ) -> bool {
     let result = script.resume(simulation, shared);
-    script.state.disown_things();
+    script.state.untrack_things();
     if let Err(failure) = result {
         script.stop(simulation, "its action failed");
-        fail(
-            action_call,
-            shared.note_failure((PLANS, &action_call.plan), &action_call.action, failure),
-            simulation,
-        );
+        let problem =
+            shared.note_failure(FunctionFileKind::Plan, &action_call.plan, &action_call.action, failure);
+        fail(action_call, problem, simulation);
         return false;
     }
     simulation.fail_if_blocked(action_call.agent, script.state.tasks());
@@ -97,7 +101,7 @@ fn go_on(
     let Some(returned) = &script.state.returned else { return true };
     let last_task = returned.read_lock::<Task>().map(|task| task.clone());
     let has_failed = |task: &Task| task.is_done() && task.state() != TaskState::Succeeded;
-    let setback = |task: &Task| {
+    let describe_failure = |task: &Task| {
         format!(
             "its {} {}: {}",
             task.action().name(),
@@ -106,11 +110,15 @@ fn go_on(
         )
     };
     let outcome = match last_task.filter(has_failed) {
-        Some(task) => Outcome::Failed(setback(&task)),
+        Some(task) => Outcome::Failed(describe_failure(&task)),
         None if returned.as_bool() == Ok(false) => Outcome::Failed(
-            script.state.last_failed_task().map_or_else(|| "its function returned false".into(), setback),
+            script
+                .state
+                .last_failed_task()
+                .map_or_else(|| "its function returned false".into(), describe_failure),
         ),
-        // Otherwise the action would be chosen again, and queue the same tasks in every tick.
+        // The action lasts until its tasks end. Otherwise it would be chosen again, and queue the same tasks in
+        // every tick.
         None if script.state.has_unfinished_tasks() => return true,
         None => Outcome::Succeeded,
     };

@@ -1,16 +1,16 @@
-//! Between Rhai's values and the engine's.
+//! Converts between Rhai's values and the engine's.
 
 use glam::Vec3;
 use rhai::{Array, Dynamic, Map};
 
-use super::context::ScriptError;
 use super::handle::Handle;
+use super::script_error::ScriptError;
 use crate::base::{COORDINATE, Data, Datum, Name, Place, SECONDS};
 use crate::sensors::Reading;
 use crate::simulation::{Question, Simulation};
 use crate::tasks::Task;
 
-const DEEPEST_DATA: usize = 16;
+const MAX_DATA_DEPTH: usize = 16;
 
 pub(crate) fn expected<T>(what: &str, found: &Dynamic) -> Result<T, ScriptError> {
     let found = if let Some(thing) = found.read_lock::<Handle>() {
@@ -33,7 +33,7 @@ pub(crate) fn expected<T>(what: &str, found: &Dynamic) -> Result<T, ScriptError>
     Err(ScriptError(format!("expected {what}, found {found}")))
 }
 
-/// Integers serve wherever a number is wanted.
+/// Reads a number. An integer is accepted wherever a number is wanted.
 pub(crate) fn number(value: &Dynamic) -> Result<f64, ScriptError> {
     value
         .as_float()
@@ -45,7 +45,7 @@ pub(crate) fn single(value: &Dynamic) -> Result<f32, ScriptError> {
     number(value).map(|number| number as f32)
 }
 
-/// The `f64` that is written as this `f32` is, so that a scene's 0.1 equals a script's 0.1.
+/// Returns the `f64` that prints as this `f32` does, so that a scene's 0.1 equals a script's 0.1.
 pub(crate) fn widen(number: f32) -> f64 {
     number.to_string().parse().unwrap_or(f64::NAN)
 }
@@ -66,7 +66,7 @@ pub(crate) fn name(value: &Dynamic) -> Result<Name, ScriptError> {
         .or_else(|_| expected("a name in quotes", value))
 }
 
-/// One of a fixed set, by its name.
+/// Reads a name, and returns the item of `all` that has this name.
 pub(crate) fn one_of<T: Copy>(
     what: &str,
     value: &Dynamic,
@@ -82,7 +82,7 @@ pub(crate) fn unknown<'a>(what: &str, name: &str, known: impl IntoIterator<Item 
     crate::simulation::unknown(what, name, known).into()
 }
 
-/// A name or a handle.
+/// Reads a thing, which is given by its name or its handle.
 pub(crate) fn thing(simulation: &Simulation, value: &Dynamic) -> Result<Handle, ScriptError> {
     if let Some(handle) = value.read_lock::<Handle>() {
         return Ok(handle.clone());
@@ -102,7 +102,7 @@ pub(crate) fn place(simulation: &Simulation, value: &Dynamic) -> Result<Place, S
     vector("a place: a name, a thing, `vec3(x, y, z)` or `[x, y, z]`", value).map(Place::Point)
 }
 
-/// `wanted` says what else the value should have been.
+/// Reads a `vec3` or an array of three numbers. `wanted` describes the accepted values in the error message.
 pub(crate) fn vector(wanted: &str, value: &Dynamic) -> Result<Vec3, ScriptError> {
     if let Some(vector) = value.read_lock::<Vec3>() {
         return Ok(*vector);
@@ -120,7 +120,7 @@ pub(crate) fn point(simulation: &Simulation, value: &Dynamic) -> Result<Vec3, Sc
     }
 }
 
-/// One task, or an array of them.
+/// Reads one task, or an array of tasks.
 pub(crate) fn tasks(value: &Dynamic) -> Result<Vec<Task>, ScriptError> {
     let task = |value: &Dynamic| {
         value.read_lock::<Task>().map_or_else(|| expected("a task", value), |task| Ok(task.clone()))
@@ -143,8 +143,8 @@ pub(crate) fn datum(value: &Dynamic) -> Result<Datum, ScriptError> {
 }
 
 fn nested_datum(value: &Dynamic, depth: usize) -> Result<Datum, ScriptError> {
-    if depth > DEEPEST_DATA {
-        return Err(ScriptError(format!("data nests more than {DEEPEST_DATA} deep")));
+    if depth > MAX_DATA_DEPTH {
+        return Err(ScriptError(format!("data nests more than {MAX_DATA_DEPTH} deep")));
     }
     if let Some(map) = value.read_lock::<Map>() {
         let entries = map.iter().map(|(key, value)| Ok((key.to_string(), nested_datum(value, depth + 1)?)));
@@ -185,7 +185,7 @@ pub(crate) fn dynamic(datum: Datum) -> Dynamic {
     }
 }
 
-/// What a sensor's function has returned, as the answer to its question.
+/// Converts the value that a sensor's function has returned into the answer to `question`.
 pub(crate) fn to_reading(
     simulation: &Simulation,
     question: Question,

@@ -1,4 +1,4 @@
-//! One script in play, with its strands.
+//! Starts, resumes and stops the strands (coroutines) of one running script.
 
 use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
 use std::rc::Rc;
@@ -6,38 +6,42 @@ use std::rc::Rc;
 use rhai::Dynamic;
 
 use super::callback::Entry;
-use super::context::{Context, Fallible, ScriptState, Shared};
-use super::debug_info::Pause;
-use super::errors;
+use super::context::{Context, ScriptFiber};
 use super::fiber::{self, Fiber, FiberStep};
 use super::handle::Handle;
-use super::memory::Frames;
-use super::wait::Wait;
+use super::memory::CallStack;
+use super::script_error::Fallible;
+use super::script_state::ScriptState;
+use super::shared_state::SharedScriptState;
+use super::wait::{PausePoint, Wait};
+use super::{errors, invoke};
 use crate::base::{Datum, Name, Place};
 use crate::components::Signal;
 use crate::config::Diagnostic;
 use crate::script::Program;
 use crate::simulation::{Simulation, panic_message};
 
-/// Each has a guarded stack, and Linux allows a process about 32,000 of those.
+/// The most strands in all scripts together. Each strand has a stack with a guard page, and Linux allows a process
+/// about 32,000 such stacks.
 const MAX_LIVE_STRANDS: usize = 30_000;
-/// Of one script. Handlers that start faster than they end get here.
+/// The most strands in one script. Handlers that start faster than they end reach this limit.
 const MAX_OWN_STRANDS: usize = 2_000;
 
+/// One coroutine of a script. The manual calls a coroutine a strand.
 struct Strand {
-    fiber: Fiber<Fallible<()>>,
+    fiber: Fiber<ScriptFiber, Fallible<()>>,
     wait: Wait,
-    pause: Pause,
-    frames: Frames,
-    /// The data of the event that ended its wait.
-    heard: Option<Datum>,
+    pause: PausePoint,
+    call_stack: CallStack,
+    /// The data of the event that ended the strand's wait.
+    event_data: Option<Datum>,
 }
 
 pub(crate) struct Script {
     pub(crate) name: Name,
     pub(crate) state: ScriptState,
     pub(crate) failure: Option<Diagnostic>,
-    /// Whether its agent was added by another script, not by the scene.
+    /// Whether the script's agent was added by another script, not by the scene.
     pub(crate) is_spawned: bool,
     strands: Vec<Strand>,
 }
@@ -61,11 +65,11 @@ impl Script {
         self.strands.len()
     }
 
-    pub(crate) fn pauses(&self) -> impl Iterator<Item = (&Pause, &Wait)> {
+    pub(crate) fn pauses(&self) -> impl Iterator<Item = (&PausePoint, &Wait)> {
         self.strands.iter().map(|strand| (&strand.pause, &strand.wait))
     }
 
-    /// Whether it has a strand or a handler that can still run.
+    /// Returns whether the script has a strand or a handler that can still run.
     pub(crate) fn is_alive(&self) -> bool {
         !self.strands.is_empty() || !self.state.handlers.is_empty()
     }
@@ -76,29 +80,30 @@ impl Script {
 
     pub(crate) fn stop(&mut self, simulation: &mut Simulation, reason: &str) {
         self.strands.clear();
-        self.state.withdraw(simulation, reason);
+        self.state.undo_effects(simulation, reason);
     }
 
-    /// For a script whose agent has gone. One that had come to its end leaves its work behind.
-    pub(crate) fn retire(&mut self, simulation: &mut Simulation) {
+    /// Stops a script whose agent has been removed. A script that had come to its end leaves its effects behind,
+    /// unless another script added its agent.
+    pub(crate) fn stop_orphan(&mut self, simulation: &mut Simulation) {
         if self.is_spawned || self.is_alive() {
             self.stop(simulation, "its script's agent was removed");
         }
     }
 
-    /// From the top. Only the checkpoint stays.
+    /// Restarts the script from its top. Only the checkpoint is kept.
     pub(crate) fn restart(&mut self, program: Rc<Program>, simulation: &mut Simulation) {
         self.stop(simulation, "its script was reloaded");
         program.runaway.take();
         let checkpoint = self.state.checkpoint.take();
-        (self.state, self.failure) =
-            (ScriptState::new(self.state.me.take(), program, simulation.seed()), None);
+        self.state = ScriptState::new(self.state.me.take(), program, simulation.seed());
+        self.failure = None;
         self.state.checkpoint = checkpoint;
     }
 
-    pub(crate) fn hear(&mut self, signal: &Signal) {
+    pub(crate) fn receive(&mut self, signal: &Signal) {
         for strand in self.strands.iter_mut().filter(|strand| strand.wait.is_for(&signal.name)) {
-            strand.heard.get_or_insert_with(|| signal.data.clone());
+            strand.event_data.get_or_insert_with(|| signal.data.clone());
         }
         let handlers = self.state.handlers.iter().filter(|(name, _)| *name == signal.name);
         self.state
@@ -106,15 +111,23 @@ impl Script {
             .extend(handlers.map(|(_, handler)| Entry::Call(handler.clone(), signal.data.clone())));
     }
 
-    /// Gives the problem if the script fails now.
-    pub(crate) fn run(&mut self, simulation: &mut Simulation, shared: &mut Shared) -> Option<Diagnostic> {
+    /// Resumes the script, and stops it if it fails. Returns the problem if the script fails in this call.
+    pub(crate) fn run(
+        &mut self,
+        simulation: &mut Simulation,
+        shared: &mut SharedScriptState,
+    ) -> Option<Diagnostic> {
         let failure = self.resume(simulation, shared).err()?;
         self.stop(simulation, "its script failed");
         Some(self.failure.insert(failure.problem).clone())
     }
 
-    /// Runs the strands that are due, then new ones.
-    pub(crate) fn resume(&mut self, simulation: &mut Simulation, shared: &mut Shared) -> Result<(), Failure> {
+    /// Resumes the paused strands whose wait is over, and then starts the new strands.
+    pub(crate) fn resume(
+        &mut self,
+        simulation: &mut Simulation,
+        shared: &mut SharedScriptState,
+    ) -> Result<(), Failure> {
         run_in(&mut self.strands, Context::new(simulation, &mut self.state, shared))
     }
 }
@@ -124,13 +137,13 @@ pub(crate) struct Failure {
     pub(crate) is_overrun: bool,
 }
 
-/// For a function that cannot pause. Gives what it returns.
+/// Runs a function that cannot pause to its end, and returns the function's result.
 pub(crate) fn run_at_once(
     mut state: ScriptState,
     simulation: &mut Simulation,
-    shared: &mut Shared,
+    shared: &mut SharedScriptState,
 ) -> Result<Dynamic, Failure> {
-    // It is over too soon to count against the limit on waiting strands.
+    // The function ends too soon to count against the limit on waiting strands.
     let live_strands = std::mem::take(&mut shared.live_strands);
     let result = run_in(&mut Vec::new(), Context::new(simulation, &mut state, shared));
     shared.live_strands = live_strands;
@@ -152,23 +165,25 @@ fn run_strands(strands: &mut Vec<Strand>, context: &mut Context<'_>) -> Result<(
             strands.push(launch(entry, strands.len(), context)?);
         }
         let strand = &mut strands[index];
-        context.heard = strand.heard.take();
-        if context.heard.is_some() || strand.wait.is_over(context.simulation.clock()) {
-            context.frames = std::mem::take(&mut strand.frames);
+        context.event_data = strand.event_data.take();
+        if context.event_data.is_some() || strand.wait.is_over(context.simulation.clock()) {
+            context.call_stack = std::mem::take(&mut strand.call_stack);
             let Some(wait) = resume(&mut strand.fiber, context)? else {
                 strands.remove(index);
                 context.shared.live_strands -= 1;
                 continue;
             };
-            (strand.wait, strand.pause) = (wait, context.pause.clone());
-            strand.frames = std::mem::take(&mut context.frames);
+            strand.wait = wait;
+            strand.pause = context.pause.clone();
+            strand.call_stack = std::mem::take(&mut context.call_stack);
         }
         index += 1;
     }
 }
 
 fn launch(entry: Entry, own_strands: usize, context: &mut Context<'_>) -> Result<Strand, Diagnostic> {
-    let (engine, program) = (Rc::clone(&context.shared.engine), Rc::clone(&context.script.program));
+    let engine = Rc::clone(&context.shared.engine);
+    let program = Rc::clone(&context.script.program);
     let refusal = |cause: String| entry.location(&program).problem(format!("this cannot start: {cause}"));
     if own_strands >= MAX_OWN_STRANDS {
         return Err(refusal(format!(
@@ -180,14 +195,24 @@ fn launch(entry: Entry, own_strands: usize, context: &mut Context<'_>) -> Result
             .with_help("give a crowd a sequence instead"));
     }
     let stack = fiber::stack().map_err(|error| refusal(error.to_string()))?;
-    let fiber = Fiber::new(stack, move || entry.run(&engine, &program));
+    let fiber = Fiber::new(stack, move || invoke::run(entry, &engine, &program));
     context.shared.live_strands += 1;
-    Ok(Strand { fiber, wait: Wait::NextTick, pause: Pause::AT_START, frames: Frames::default(), heard: None })
+    Ok(Strand {
+        fiber,
+        wait: Wait::NextTick,
+        pause: PausePoint::AT_START,
+        call_stack: CallStack::default(),
+        event_data: None,
+    })
 }
 
-/// Gives what the strand now waits for, or `None` if it has ended.
-fn resume(fiber: &mut Fiber<Fallible<()>>, context: &mut Context<'_>) -> Result<Option<Wait>, Diagnostic> {
-    // One of Rhai's own functions may panic on a mistake. The engine's own panics are bugs, and are not hidden.
+/// Resumes one strand. Returns what the strand now waits for, or `None` if the strand has ended.
+fn resume(
+    fiber: &mut Fiber<ScriptFiber, Fallible<()>>,
+    context: &mut Context<'_>,
+) -> Result<Option<Wait>, Diagnostic> {
+    // One of Rhai's own functions may panic on a script's mistake. The engine's own panics are bugs, and are not
+    // hidden.
     let step = catch_unwind(AssertUnwindSafe(|| fiber.resume(context))).unwrap_or_else(|panic| {
         if context.is_in_engine {
             resume_unwind(panic);

@@ -1,52 +1,29 @@
-//! Where paused scripts stand, and what they wait for, in words.
-
-use std::sync::Arc;
-
-use rhai::{NativeCallContext, Position};
+//! Describes where scripts are paused and what they wait for, for the inspector.
 
 use super::coroutine::Script;
-use super::errors;
-use super::wait::Wait;
+use super::wait::{PausePoint, Wait};
 use crate::base::Tick;
-use crate::config::Source;
 use crate::report::StrandReport;
-use crate::script::Program;
+use crate::script::positions::location;
 use crate::simulation::Simulation;
 
-/// Of one script. Handlers may pile up by the thousand.
+/// The most strands that are listed for one script, and the most tasks for one strand. Handlers may pile up by the
+/// thousand.
 const MAX_LISTED: usize = 12;
 
-/// The call at which a strand pauses.
-#[derive(Clone)]
-pub(crate) struct Pause {
-    /// `None` for the script's own file.
-    file: Option<Arc<Source>>,
-    position: Position,
-}
-
-impl Pause {
-    pub(crate) const AT_START: Self = Self { file: None, position: Position::START };
-
-    pub(crate) fn at(call: &NativeCallContext<'_>, program: &Program) -> Self {
-        let imported = call.call_source().filter(|&path| path != program.unit.source.path());
-        let file = imported.and_then(|path| Some(Arc::clone(&program.family().get(path)?.unit.source)));
-        Self { file, position: call.call_position() }
-    }
-}
-
 impl Script {
-    pub(crate) fn whereabouts(&self, simulation: &Simulation) -> Vec<StrandReport> {
+    pub(crate) fn strand_reports(&self, simulation: &Simulation) -> Vec<StrandReport> {
         let own = &self.state.program.unit.source;
-        let paused = self.pauses().take(MAX_LISTED).map(|(Pause { file, position }, wait)| {
+        let paused = self.pauses().take(MAX_LISTED).map(|(PausePoint { file, position }, wait)| {
             let source = file.as_ref().unwrap_or(own);
-            let line = Some(errors::location(source, *position).line());
+            let line = Some(location(source, *position).line());
             StrandReport { file: source.path().into(), line, status: self.describe(wait, simulation) }
         });
         let mut reports: Vec<_> = paused.collect();
-        let heeded: Vec<&str> = self.state.handlers.iter().map(|(event, _)| event.as_str()).collect();
+        let events: Vec<&str> = self.state.handlers.iter().map(|(event, _)| event.as_str()).collect();
         let status = match &self.failure {
             Some(failure) => format!("has failed at line {}", failure.line()),
-            None if !heeded.is_empty() => format!("listens for {}", heeded.join(", ")),
+            None if !events.is_empty() => format!("listens for {}", events.join(", ")),
             None if !reports.is_empty() => return reports,
             None if self.state.unstarted.is_empty() => "has ended".into(),
             None => "is about to start".into(),

@@ -1,40 +1,29 @@
-//! Rhai's errors in play as diagnostics in a designer's terms.
-
-use std::sync::Arc;
+//! Turns Rhai's run-time errors into diagnostics that are worded for a designer.
 
 use rhai::{EvalAltResult, Position};
 
 use super::callback::CAPTURE;
-use super::context::{Context, Overrun};
-use crate::config::{Diagnostic, Location, Source, is_in_word};
-use crate::script::limits::{DEEPEST_VALUE, MAX_CALL_LEVELS, MAX_ITEMS, MAX_MEGABYTES, MAX_OPERATIONS};
+use super::context::Context;
+use crate::config::{Diagnostic, Location, is_in_word};
+use crate::script::limits::{
+    MAX_CALL_LEVELS, MAX_ITEMS, MAX_MEGABYTES, MAX_OPERATIONS, MAX_VALUE_DEPTH, Overrun,
+};
+use crate::script::positions::location;
 use crate::script::{Program, catalog, foreign_syntax_hints};
 
-pub(crate) fn offset(source: &Source, position: Position) -> usize {
-    source.offset(position.line().unwrap_or(1), position.position().unwrap_or(1))
-}
-
-/// Covers the word or the quoted text that starts at `position`.
-pub(crate) fn location(source: &Arc<Source>, position: Position) -> Location {
-    let start = offset(source, position);
-    let rest = &source.text()[start..];
-    let length = match rest.strip_prefix('"') {
-        Some(quoted) => quoted.find('"').map(|end| end + 2),
-        None => rest.find(|c| !is_in_word(c)),
-    };
-    source.at(start..source.text().ceil_char_boundary(start + length.unwrap_or(0).max(1)))
-}
-
-/// `error` is `None` if Rhai swallowed the stop that an overrun raised.
+/// Returns the diagnostic for a script that has failed. `error` is `None` if Rhai swallowed the error that an
+/// overrun raised.
 pub(crate) fn of_failure(context: &Context<'_>, error: Option<&EvalAltResult>) -> Diagnostic {
     let program = &context.script.program;
-    let (at, cause, calls) = unwind(program, error);
+    let (at, cause, calls) = unwrap_calls(program, error);
     let problem = match (context.overrun, cause) {
         (Some(Overrun::Stack), _) | (None, Some(EvalAltResult::ErrorStackOverflow(_))) => at
             .problem(format!("calls nest too deeply (the limit is {MAX_CALL_LEVELS})"))
             .with_help("look for a function that calls itself without end"),
         (Some(Overrun::Depth), _) => at
-            .problem(format!("arrays, maps or closures are inside each other more than {DEEPEST_VALUE} deep"))
+            .problem(format!(
+                "arrays, maps or closures are inside each other more than {MAX_VALUE_DEPTH} deep"
+            ))
             .with_help("look for a loop that puts a value into itself"),
         (Some(Overrun::Size), _) | (None, Some(EvalAltResult::ErrorDataTooLarge(..))) => at
             .problem(format!("a value is too large: over {MAX_ITEMS} items, or a megabyte of text"))
@@ -63,12 +52,15 @@ pub(crate) fn of_failure(context: &Context<'_>, error: Option<&EvalAltResult>) -
     problem.within(calls)
 }
 
-/// Where it went wrong, the cause, and the calls that led there, innermost first.
-fn unwind<'e>(
+/// Unwraps a nested error. Returns the location of the failure, its cause, and the calls that led there, innermost
+/// first.
+fn unwrap_calls<'e>(
     program: &Program,
     mut cause: Option<&'e EvalAltResult>,
 ) -> (Location, Option<&'e EvalAltResult>, Vec<String>) {
-    let (family, mut source, mut calls) = (program.family(), &program.unit.source, Vec::new());
+    let programs = program.with_all_imports();
+    let mut source = &program.unit.source;
+    let mut calls = Vec::new();
     let mut at = location(source, Position::START);
     while let Some(error) = cause {
         let has_place = !error.position().is_none();
@@ -87,7 +79,7 @@ fn unwind<'e>(
         };
         let from = has_place.then(|| format!(", from {}:{}", at.file(), at.line_number()));
         calls.push(format!("in {callee}{}", from.unwrap_or_default()));
-        source = family.get(file.as_str()).map_or(source, |member| &member.unit.source);
+        source = programs.get(file.as_str()).map_or(source, |member| &member.unit.source);
         cause = Some(inner);
     }
     let calls = calls.chunk_by(PartialEq::eq).rev().map(|same| match same {
@@ -120,7 +112,7 @@ fn describe(error: &EvalAltResult, at: &Location) -> Diagnostic {
         }
         EvalAltResult::ErrorRuntime(value, _) => at.problem(value.to_string()),
         EvalAltResult::ErrorVariableNotFound(name, _) => unknown_variable(name, at),
-        EvalAltResult::ErrorFunctionNotFound(signature, _) => describe_misfit(signature, at),
+        EvalAltResult::ErrorFunctionNotFound(signature, _) => describe_mismatch(signature, at),
         EvalAltResult::ErrorMismatchDataType(wanted, found, _) if wanted == "i64" && found == "f64" => {
             at.problem("this needs a whole number").with_help(TO_WHOLE)
         }
@@ -161,7 +153,7 @@ const SCOPE: &str = "a function sees only `me`, its own parameters and `global::
 pub(crate) const KEYS_ARE_NUMBERS: &str = "compare it, as in `me.sense(\"key\") > 0`";
 pub(crate) const TO_WHOLE: &str = "add `.to_int()`, as in `list[random(0, list.len()).to_int()]`";
 
-fn describe_misfit(signature: &str, at: &Location) -> Diagnostic {
+fn describe_mismatch(signature: &str, at: &Location) -> Diagnostic {
     let (function, arguments) = signature.split_once(" (").unwrap_or((signature, ""));
     if function.starts_with("anon$") {
         let help = "call `start`, `on` or `wait_until` inside the imported function that makes the closure";
@@ -183,7 +175,7 @@ fn describe_misfit(signature: &str, at: &Location) -> Diagnostic {
         .with_help(help)
 }
 
-/// The message with the names that the manual uses in place of those of Rust's types.
+/// Returns the message with Rust's type names replaced by the names that the manual uses.
 pub(crate) fn plain_types(message: &str) -> String {
     let message = message.replace("&str | ImmutableString | String", "string");
     let is_in_type = |character: char| is_in_word(character) || ":<>&".contains(character);

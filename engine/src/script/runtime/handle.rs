@@ -1,9 +1,10 @@
-//! The value by which a script holds a thing.
+//! The value by which a script refers to a thing.
 
-use super::context::{Context, ScriptError};
+use super::script_error::ScriptError;
 use crate::base::{AgentId, Name, Place, ThingId};
+use crate::simulation::Simulation;
 
-/// An agent, target, obstacle or marker, as a script holds it.
+/// A script's reference to an agent, a target, an obstacle or a marker.
 #[derive(Clone, PartialEq)]
 pub(crate) struct Handle {
     pub(crate) id: ThingId,
@@ -11,8 +12,9 @@ pub(crate) struct Handle {
 }
 
 impl Handle {
-    pub(crate) fn present(&self, context: &Context<'_>) -> Result<&Self, ScriptError> {
-        if context.simulation.exists(Place::Thing(self.id)) {
+    /// Returns the handle, or an error if its thing has been removed.
+    pub(crate) fn existing(&self, simulation: &Simulation) -> Result<&Self, ScriptError> {
+        if simulation.exists(Place::Thing(self.id)) {
             Ok(self)
         } else {
             Err(ScriptError(format!(
@@ -22,7 +24,7 @@ impl Handle {
         }
     }
 
-    pub(crate) fn agent(&self, context: &Context<'_>) -> Result<AgentId, ScriptError> {
-        Ok(context.simulation.as_agent(self.present(context)?.id)?)
+    pub(crate) fn agent(&self, simulation: &Simulation) -> Result<AgentId, ScriptError> {
+        Ok(simulation.as_agent(self.existing(simulation)?.id)?)
     }
 }

@@ -1,65 +1,61 @@
-//! How large and how deep a script's values are.
+//! Measures how large and how deep a script's values are.
 //!
 //! Rhai counts sorting or copying a whole array as one operation, checks no depth, and misses some ways to grow.
 
 use rhai::{Array, Blob, Dynamic, FnPtr, Map};
 use rustc_hash::FxHashSet;
 
-use super::context::{Context, Overrun};
-use crate::script::limits::{DEEPEST_VALUE, MAX_ITEMS, MAX_TEXT_BYTES};
+use crate::script::limits::{MAX_ITEMS, MAX_TEXT_BYTES, MAX_VALUE_DEPTH, Overrun};
 
-/// For each use of a variable, which Rhai may copy or go through.
-const ITEMS_AN_OPERATION: u64 = 128;
-/// For handing a value to the engine or back, which builds it anew.
-const COPIED_ITEMS_AN_OPERATION: u64 = 2;
-const BYTES_AN_ITEM: usize = 8;
-/// What an entry of a map, and an item that lies on the heap, take beyond the item itself.
-const BYTES_AN_ENTRY: usize = 64;
-const BYTES_A_BOX: usize = 48;
-/// Weighing a large value at every use would slow an index down to a copy.
-const MAX_USES_UNWEIGHED: u64 = 16;
+/// The bytes of a string that take as long to copy as one item.
+const BYTES_PER_ITEM: usize = 8;
+/// The bytes that an entry of a map takes, beyond the item itself.
+const BYTES_PER_ENTRY: usize = 64;
+/// The bytes that an item on the heap takes, beyond the item itself.
+const BYTES_PER_BOX: usize = 48;
 
-/// Which uses of variables are weighed. The gaps vary, so that no loop keeps in step with them.
+/// Chooses which uses of variables are measured. The gaps vary, so that no loop keeps in step with them.
 #[derive(Clone, Copy, Default)]
 pub(crate) struct Sampling {
-    weighed: u64,
-    skipped: u64,
+    pub(crate) measured: u64,
+    pub(crate) skipped: u64,
 }
 
 #[derive(Default)]
-pub(crate) struct Weight {
+pub(crate) struct ValueSize {
     items: usize,
-    /// Those of the items that are in maps, which take longer to copy.
+    /// The number of items that are in maps, and so take longer to copy.
     entries: usize,
-    /// Those of the items that lie on the heap: all but numbers and flags.
+    /// The number of items that lie on the heap, which is all but numbers and booleans.
     boxes: usize,
     bytes: usize,
-    /// The addresses of captured variables. A closure may capture itself.
+    /// The addresses of the captured variables that have been counted. A closure may capture itself.
     captured: FxHashSet<usize>,
 }
 
-impl Weight {
+impl ValueSize {
     pub(crate) fn of(value: &Dynamic) -> Result<Self, Overrun> {
-        let mut weight = Self::default();
-        weight.add(value, 0).map(|()| weight)
+        let mut size = Self::default();
+        size.add(value, 0).map(|()| size)
     }
 
-    /// The work of copying the value, in items.
-    fn work(&self) -> u64 {
-        (self.items + 3 * self.entries + self.bytes / BYTES_AN_ITEM) as u64
+    /// Returns the cost of copying the value, in items.
+    pub(crate) fn copy_cost(&self) -> u64 {
+        (self.items + 3 * self.entries + self.bytes / BYTES_PER_ITEM) as u64
     }
 
-    /// An estimate.
+    /// Returns an estimate of the value's memory, in bytes.
     pub(crate) fn bytes_in_memory(&self) -> usize {
         self.items * size_of::<Dynamic>()
-            + self.entries * BYTES_AN_ENTRY
-            + self.boxes * BYTES_A_BOX
+            + self.entries * BYTES_PER_ENTRY
+            + self.boxes * BYTES_PER_BOX
             + self.bytes
     }
 
-    fn add(&mut self, value: &Dynamic, depth: usize) -> Result<(), Overrun> {
+    /// Adds the size of a value that is nested `depth` deep. Fails as soon as a limit is exceeded.
+    pub(crate) fn add(&mut self, value: &Dynamic, depth: usize) -> Result<(), Overrun> {
         if value.is_shared() {
-            // It is locked while a method is being called on it.
+            // A shared value is locked while a method is being called on it.
             let Some(inner) = value.read_lock::<Dynamic>() else { return Ok(()) };
             let is_new = self.captured.insert(std::ptr::from_ref::<Dynamic>(&inner).addr());
             return if is_new { self.add(&inner, depth) } else { Ok(()) };
@@ -84,7 +80,7 @@ impl Weight {
         values: impl ExactSizeIterator<Item = &'a Dynamic>,
         depth: usize,
     ) -> Result<(), Overrun> {
-        if depth >= DEEPEST_VALUE {
+        if depth >= MAX_VALUE_DEPTH {
             return Err(Overrun::Depth);
         }
         self.items += values.len();
@@ -104,44 +100,4 @@ fn is_plain(value: &Dynamic) -> bool {
 
 pub(crate) fn may_grow(value: &Dynamic) -> bool {
     value.is_shared() || !(is_plain(value) || value.is_variant())
-}
-
-impl Context<'_> {
-    /// A value that is over a limit stops the script.
-    pub(crate) fn weigh(&mut self, value: &Dynamic) -> Weight {
-        let mut weight = Weight::default();
-        self.overrun = self.overrun.or(weight.add(value, 0).err());
-        weight
-    }
-
-    pub(crate) fn spend_on_use(&mut self, value: &Dynamic) {
-        let Sampling { weighed, skipped } = self.script.sampling;
-        let gap = weighed % (MAX_USES_UNWEIGHED + 1);
-        if skipped < gap {
-            self.script.sampling.skipped += 1;
-        } else {
-            // It stands for the uses that were skipped as well.
-            let operations = self.weigh(value).work() * (gap + 1) / ITEMS_AN_OPERATION;
-            self.script.sampling = Sampling { weighed: weighed + 1, skipped: 0 };
-            self.spend(operations);
-        }
-    }
-
-    /// For the `this` of a sensors file, after each call.
-    pub(crate) fn check_kept(&mut self, value: &Dynamic) {
-        self.shared.sensor_calls += 1;
-        // The golden ratio keeps in step with no number of sensors.
-        if (self.shared.sensor_calls as f64 * std::f64::consts::GOLDEN_RATIO).fract()
-            * (MAX_USES_UNWEIGHED as f64)
-            < 1.0
-        {
-            self.weigh(value);
-        }
-    }
-
-    pub(crate) fn spend_on_copy(&mut self, value: &Dynamic) {
-        let operations =
-            if may_grow(value) { self.weigh(value).work() / COPIED_ITEMS_AN_OPERATION } else { 0 };
-        self.spend(operations);
-    }
 }

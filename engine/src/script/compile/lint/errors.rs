@@ -1,21 +1,26 @@
-//! The mistakes that show in one file without running it.
+//! Finds the errors that show in one file without running it.
 
 use rhai::{ASTNode, Expr, FnCallExpr, Ident, Position, Stmt};
 
-use super::Survey;
+use super::Linter;
 use crate::base::Reference;
 use crate::script::api::replacements::{NO_CLOCK, NO_SLEEP};
 use crate::script::catalog;
+use crate::script::positions::{location, offset};
 use crate::script::program::Style;
-use crate::script::runtime::errors::{KEYS_ARE_NUMBERS, location, offset};
+use crate::script::runtime::errors::KEYS_ARE_NUMBERS;
 use crate::simulation::unknown;
 
-impl Survey<'_> {
-    pub(crate) fn judge_call(&mut self, call: &FnCallExpr, at: Position, style: &Style) {
+impl Linter<'_> {
+    pub(crate) fn check_call(&mut self, call: &FnCallExpr, at: Position, style: &Style) {
         let name = call.name.as_str();
         match name {
-            "!" => call.args.iter().for_each(|condition| self.judge_condition(condition)),
-            "sleep" | "timestamp" if *style == Style::Plain && self.is_engines(call) => {
+            "!" => {
+                for condition in &call.args {
+                    self.check_condition(condition);
+                }
+            }
+            "sleep" | "timestamp" if *style == Style::Plain && self.is_engine_call(call) => {
                 let message = if name == "sleep" { NO_SLEEP } else { NO_CLOCK };
                 self.problems.push(location(self.source, at).problem(message));
             }
@@ -23,7 +28,8 @@ impl Survey<'_> {
                 let help = "write `wait([a, b])` to pause the script, or `a.wait_for(b)` to make a task wait";
                 self.refuse(at, "a plain `wait_for` takes one task or one array", help);
             }
-            // Rhai makes closures with it too. Its copies escape every limit on memory.
+            // Rhai also uses `curry` to make closures, so only a written call is refused. The copies that `curry`
+            // makes escape every limit on memory.
             "curry" if self.source.text()[offset(self.source, at)..].starts_with(name) => {
                 self.refuse(at, "scripts have no `curry`", "write a closure: `|b| function(a, b)`");
             }
@@ -31,14 +37,16 @@ impl Survey<'_> {
         }
     }
 
-    pub(crate) fn judge_condition(&mut self, condition: &Expr) {
+    pub(crate) fn check_condition(&mut self, condition: &Expr) {
         match condition {
             Expr::And(parts, _) | Expr::Or(parts, _) => {
-                parts.iter().for_each(|part| self.judge_condition(part))
+                for part in parts.iter() {
+                    self.check_condition(part);
+                }
             }
-            Expr::Dot(chain, ..) => self.judge_condition(&chain.rhs),
+            Expr::Dot(chain, ..) => self.check_condition(&chain.rhs),
             Expr::FnCall(call, at) | Expr::MethodCall(call, at)
-                if call.name == "sense" && self.is_engines(call) =>
+                if call.name == "sense" && self.is_engine_call(call) =>
             {
                 self.refuse(*at, "a key is never `true` or `false`", KEYS_ARE_NUMBERS)
             }
@@ -46,18 +54,18 @@ impl Survey<'_> {
         }
     }
 
-    pub(crate) fn demand_one_of(&mut self, argument: &Expr, what: &str, known: &[&str]) {
+    pub(crate) fn require_one_of(&mut self, argument: &Expr, what: &str, known: &[&str]) {
         if let Some(Reference { name, at }) =
-            self.question(argument).filter(|it| !known.contains(&it.name.as_str()))
+            self.name_lookup(argument).filter(|it| !known.contains(&it.name.as_str()))
         {
             self.problems.push(at.problem(unknown(what, &name, known.iter().copied()).to_string()));
         }
     }
 
-    /// What follows a thing and a dot.
-    pub(crate) fn judge_property(&mut self, chain: &Expr) {
+    /// Checks the property that follows a thing and a dot.
+    pub(crate) fn check_property(&mut self, chain: &Expr) {
         match chain {
-            Expr::Dot(chain, ..) | Expr::Index(chain, ..) => self.judge_property(&chain.lhs),
+            Expr::Dot(chain, ..) | Expr::Index(chain, ..) => self.check_property(&chain.lhs),
             Expr::Property(property, at) => {
                 self.problems.extend(
                     catalog::lacks_property(&property.2).map(|it| location(self.source, *at).problem(it)),
@@ -67,8 +75,9 @@ impl Survey<'_> {
         }
     }
 
-    /// All closures made in a `for` share its one variable, so strands would all see its last value.
-    pub(crate) fn judge_capture(&mut self, variable: &Ident, outer: &[ASTNode<'_>]) {
+    /// Refuses a strand or a handler that captures a loop variable. All closures made in a `for` share its one
+    /// variable, so they would all see its last value.
+    pub(crate) fn check_capture(&mut self, variable: &Ident, outer: &[ASTNode<'_>]) {
         let name = &variable.name;
         let mut is_handed_over = false;
         for node in outer.iter().rev() {

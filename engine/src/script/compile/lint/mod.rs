@@ -1,4 +1,4 @@
-//! Walks a script once, for what it names and calls.
+//! Walks a script's syntax tree once, to collect the names and calls in the script and to find mistakes.
 
 mod errors;
 mod types;
@@ -13,64 +13,72 @@ use crate::base::{Mentions, Name, Reference};
 use crate::components::{EngineSignal, TaskLayer};
 use crate::config::{Diagnostic, Source};
 use crate::script::api::Finder;
+use crate::script::positions::location;
 use crate::script::program::{Call, Style, definition_of};
-use crate::script::runtime::errors::location;
 use crate::script::{Unit, catalog};
 use types::{Type, Types, bodies, member_name, walk};
 
-struct Survey<'a> {
+struct Linter<'a> {
     source: &'a Arc<Source>,
     types: Types,
     mentions: Mentions,
-    /// The texts that ask for a name or are compared with one, and so make none.
-    questions: BTreeSet<Position>,
+    /// The positions of the strings that look a name up or are compared with a name, and so define no name.
+    lookups: BTreeSet<Position>,
     aliases: Vec<(Name, Name)>,
     calls: Vec<Call>,
     problems: Vec<Diagnostic>,
 }
 
-pub(crate) fn survey(source: &Arc<Source>, ast: AST) -> Unit {
-    let (mentions, questions, aliases, calls, problems) = Default::default();
+pub(crate) fn lint(source: &Arc<Source>, ast: AST) -> Unit {
     let bodies = bodies(&ast);
-    let mut survey =
-        Survey { source, types: Types::of(&ast, &bodies), mentions, questions, aliases, calls, problems };
+    let mut linter = Linter {
+        source,
+        types: Types::of(&ast, &bodies),
+        mentions: Mentions::default(),
+        lookups: BTreeSet::new(),
+        aliases: Vec::new(),
+        calls: Vec::new(),
+        problems: Vec::new(),
+    };
     for body in &bodies {
-        survey.types.enter(body);
-        survey.judge_block(&body.statements);
-        walk(&body.statements, |node, outer| survey.visit(node, outer));
+        linter.types.enter(body);
+        linter.check_block(&body.statements);
+        walk(&body.statements, |node, outer| linter.visit(node, outer));
     }
     let functions = ast.iter_fn_def().filter(|function| !function.name.contains('$'));
     let first = functions.min_by_key(|function| (function.name != "main", function.body.start_position()));
     let first =
         first.map(|it| Reference { name: it.name.as_str().into(), at: definition_of(&it.name, source) });
-    survey.judge_top(ast.statements(), first);
-    let Survey { mentions, aliases, calls, problems, .. } = survey;
+    linter.check_top_level(ast.statements(), first);
+    let Linter { mentions, aliases, calls, problems, .. } = linter;
     Unit { source: Arc::clone(source), ast, mentions, aliases, calls, problems }
 }
 
-impl Survey<'_> {
+impl Linter<'_> {
     fn visit(&mut self, node: &ASTNode<'_>, outer: &[ASTNode<'_>]) {
         match node {
             ASTNode::Stmt(
                 Stmt::If(parts, _) | Stmt::While(parts, _) | Stmt::Do(parts, ..) | Stmt::TryCatch(parts, _),
             ) => {
-                self.judge_block(parts.body.statements());
-                self.judge_block(parts.branch.statements());
+                self.check_block(parts.body.statements());
+                self.check_block(parts.branch.statements());
             }
-            ASTNode::Stmt(Stmt::For(parts, _)) => self.judge_block(parts.2.body.statements()),
+            ASTNode::Stmt(Stmt::For(parts, _)) => self.check_block(parts.2.body.statements()),
             ASTNode::Stmt(Stmt::Block(block)) | ASTNode::Expr(Expr::Stmt(block)) => {
-                self.judge_block(block.statements())
+                self.check_block(block.statements())
             }
-            ASTNode::Stmt(Stmt::Switch(parts, at)) => self.judge_switch(&parts.0, *at),
-            ASTNode::Expr(Expr::StringConstant(text, at)) => self.judge_text(text, *at),
+            ASTNode::Stmt(Stmt::Switch(parts, at)) => self.check_switch(&parts.0, *at),
+            ASTNode::Expr(Expr::StringConstant(text, at)) => self.check_text(text, *at),
             ASTNode::Expr(chain @ (Expr::Dot(..) | Expr::Index(..))) if !is_rest_of_chain(chain, outer) => {
-                self.judge_chain(chain)
+                self.check_chain(chain)
             }
             _ => {}
         }
         match node {
             ASTNode::Stmt(Stmt::Share(captured)) => {
-                captured.iter().for_each(|(variable, _)| self.judge_capture(variable, outer))
+                for (variable, _) in captured.iter() {
+                    self.check_capture(variable, outer);
+                }
             }
             ASTNode::Stmt(Stmt::Import(import, at)) => self.visit_import(&import.0, &import.1, *at),
             ASTNode::Stmt(Stmt::Assignment(assignment)) => {
@@ -85,13 +93,13 @@ impl Survey<'_> {
                 self.visit_call(call, *at, style, outer);
             }
             ASTNode::Expr(Expr::MethodCall(call, at)) => self.visit_call(call, *at, Style::Method, outer),
-            ASTNode::Stmt(Stmt::If(parts, _) | Stmt::While(parts, _)) => self.judge_condition(&parts.expr),
+            ASTNode::Stmt(Stmt::If(parts, _) | Stmt::While(parts, _)) => self.check_condition(&parts.expr),
             ASTNode::Expr(Expr::Dot(chain, ..)) if self.is_thing(&chain.lhs) => {
-                self.judge_property(&chain.rhs)
+                self.check_property(&chain.rhs)
             }
             ASTNode::Expr(Expr::Index(chain, ..)) if is_finder(&chain.lhs) => {
                 if let Expr::Dot(found, ..) = &chain.rhs {
-                    self.judge_property(&found.rhs);
+                    self.check_property(&found.rhs);
                     if let Expr::StringConstant(name, _) = &found.lhs {
                         self.mentions.handles.insert(name.as_str().into());
                     }
@@ -101,7 +109,7 @@ impl Survey<'_> {
                 self.mentions.map_keys.extend(map.1.keys().map(ToString::to_string))
             }
             ASTNode::Expr(Expr::InterpolatedString(parts, _)) => self.note_beginning(parts),
-            ASTNode::Expr(Expr::StringConstant(text, at)) if !self.questions.contains(at) => {
+            ASTNode::Expr(Expr::StringConstant(text, at)) if !self.lookups.contains(at) => {
                 self.mentions.texts.insert(text.as_str().into());
             }
             _ => {}
@@ -109,7 +117,7 @@ impl Survey<'_> {
     }
 
     fn visit_import(&mut self, file: &Expr, alias: &Ident, at: Position) {
-        match self.question(file) {
+        match self.name_lookup(file) {
             _ if alias.name.is_empty() => {
                 let help = "write `import \"file\" as name;` and call `name::function()`";
                 self.refuse(at, "an import needs a name to be called by", help);
@@ -125,7 +133,8 @@ impl Survey<'_> {
     }
 
     fn visit_call(&mut self, call: &FnCallExpr, at: Position, style: Style, outer: &[ASTNode<'_>]) {
-        let (name, arguments) = (call.name.as_str(), call.args.len());
+        let name = call.name.as_str();
+        let arguments = call.args.len();
         match name {
             "+" => self.note_beginning(&call.args),
             "==" | "!=" if let [left, right] = &call.args[..] => {
@@ -136,7 +145,7 @@ impl Survey<'_> {
                 if let [list, tag] = &call.args[..]
                     && self.types.type_of(list) == Some(Type::Property("tags")) =>
             {
-                let tag = self.question(tag);
+                let tag = self.name_lookup(tag);
                 self.mentions.tags.extend(tag);
             }
             "remove" | "move_to" | "launch" | "fetch" | "pick_up" | "deliver" => {
@@ -144,12 +153,13 @@ impl Survey<'_> {
             }
             "add_target" => self.mentions.adds_targets = true,
             "add_agent" => self.mentions.adds_agents = true,
-            _ => self.judge_call(call, at, &style),
+            _ => self.check_call(call, at, &style),
         }
         let given = arguments + usize::from(style == Style::Method);
-        let form = catalog::forms_of(name).map(|form| form.all_parameters()).find(|all| all.len() == given);
-        // What is tried may well be missing on purpose.
-        if self.is_engines(call)
+        let form =
+            catalog::overloads_of(name).map(|form| form.all_parameters()).find(|all| all.len() == given);
+        // A name inside `try` may well be missing on purpose.
+        if self.is_engine_call(call)
             && !outer.iter().any(|node| matches!(node, ASTNode::Stmt(Stmt::TryCatch(..))))
         {
             for (parameter, argument) in form.iter().flatten().rev().zip(call.args.iter().rev()) {
@@ -173,7 +183,7 @@ impl Survey<'_> {
             ("agents" | "targets", _) => |it| &mut it.tags,
             ("on" | "wait_event", "event") if matches!(argument, Expr::StringConstant(name, _) if name.contains('.')) =>
             {
-                return self.demand_one_of(
+                return self.require_one_of(
                     argument,
                     "engine event",
                     &EngineSignal::ALL.map(EngineSignal::name),
@@ -181,32 +191,33 @@ impl Survey<'_> {
             }
             ("on" | "wait_event", "event") => |it| &mut it.events,
             (_, "layer") => {
-                return self.demand_one_of(argument, "layer", &TaskLayer::ALL.map(TaskLayer::name));
+                return self.require_one_of(argument, "layer", &TaskLayer::ALL.map(TaskLayer::name));
             }
             _ => return,
         };
-        let named = self.question(argument);
+        let named = self.name_lookup(argument);
         list(&mut self.mentions).extend(named);
     }
 
     fn visit_comparison(&mut self, subject: &Expr, value: &Expr) {
-        self.question(value);
+        self.name_lookup(value);
         match value {
-            // Rhai calls a number and a flag unequal, and says nothing.
-            Expr::BoolConstant(..) => self.judge_condition(subject),
-            _ => self.judge_comparison(subject, value),
+            // Rhai treats a number and a boolean as unequal, and raises no error.
+            Expr::BoolConstant(..) => self.check_condition(subject),
+            _ => self.check_comparison(subject, value),
         }
     }
 
-    /// Rather than the script's own, or an import's.
-    fn is_engines(&self, call: &FnCallExpr) -> bool {
-        self.types.is_engines(call)
+    /// Returns whether the call is to one of the engine's functions, rather than to the script's own or an
+    /// import's.
+    fn is_engine_call(&self, call: &FnCallExpr) -> bool {
+        self.types.is_engine_call(call)
     }
 
-    /// Whether it is sure to be one.
+    /// Returns whether the expression is certain to be a thing.
     fn is_thing(&self, expression: &Expr) -> bool {
         is_me(expression)
-            || matches!(expression, Expr::FnCall(call, _) if Finder::standing_in_for(&call.name).is_some() && self.is_engines(call))
+            || matches!(expression, Expr::FnCall(call, _) if Finder::placeholder_for(&call.name).is_some() && self.is_engine_call(call))
     }
 
     fn note_beginning(&mut self, parts: &[Expr]) {
@@ -217,10 +228,11 @@ impl Survey<'_> {
         }
     }
 
-    /// The name that is asked for, if it is a plain one.
-    fn question(&mut self, value: &Expr) -> Option<Reference> {
+    /// Marks a string literal as the lookup of a name, and returns the name. Returns `None` for any other
+    /// expression.
+    fn name_lookup(&mut self, value: &Expr) -> Option<Reference> {
         let Expr::StringConstant(name, at) = value else { return None };
-        self.questions.insert(*at);
+        self.lookups.insert(*at);
         Some(self.reference(name, *at))
     }
 
@@ -237,10 +249,12 @@ impl Survey<'_> {
             && is_me(&chain.lhs)
         {
             match property.2.as_str() {
-                "personality" if let Some(named) = self.question(value) => {
+                "personality" if let Some(named) = self.name_lookup(value) => {
                     self.mentions.personalities.push(named)
                 }
-                "gaze_override" if let Some(named) = self.question(value) => self.mentions.things.push(named),
+                "gaze_override" if let Some(named) = self.name_lookup(value) => {
+                    self.mentions.things.push(named)
+                }
                 _ => {}
             }
         }
@@ -259,7 +273,8 @@ fn is_finder(expression: &Expr) -> bool {
     matches!(expression, Expr::Variable(variable, ..) if Finder::named(&variable.1).is_some())
 }
 
-/// Rhai stores `a.b.c` as `a.(b.c)`, and the inner part is no value of its own.
+/// Returns whether the expression is the tail of a chain. Rhai stores `a.b.c` as `a.(b.c)`, and the inner part is
+/// no value of its own.
 fn is_rest_of_chain(expression: &Expr, outer: &[ASTNode<'_>]) -> bool {
     matches!(outer.last(), Some(ASTNode::Expr(Expr::Dot(chain, ..))) if std::ptr::eq(&chain.rhs, expression))
 }

@@ -1,4 +1,4 @@
-//! Works out what some of a script's values are sure to be, without running it.
+//! Infers the types of some of a script's values, without running the script.
 
 use std::collections::BTreeMap;
 
@@ -16,30 +16,30 @@ pub(crate) enum Type {
     Data,
     /// The data of one of the engine's events.
     Event(EngineSignal),
-    /// A field of such data.
+    /// A field of the data of one of the engine's events.
     Field(&'static str),
     /// A property of a thing or a task.
     Property(&'static str),
-    /// What `random` gives.
+    /// The result of `random`.
     Random,
 }
 
-/// One step of a chain such as `me.data.hunger`: the type of what stands before it, and the step.
-pub(crate) type Link<'e> = (Option<Type>, &'e Expr);
+/// One step of a chain such as `me.data.hunger`: the type of the value before the step, and the step itself.
+pub(crate) type ChainStep<'e> = (Option<Type>, &'e Expr);
 
-/// The types of a script's variables, by name. `None` where they differ or are not known.
+/// The inferred types of a script's variables. A type is `None` if it is unknown, or differs between assignments.
 #[derive(Default)]
 pub(crate) struct Types {
-    /// Of the parameters of each closure that handles one of the engine's events, by the closure's name.
+    /// The parameter's type for each closure that handles one of the engine's events, by the closure's name.
     handlers: BTreeMap<String, Option<Type>>,
-    /// Of the handles that each closure captures, by the closure's name and then the variable's.
+    /// The types of the handles that each closure captures, by the closure's name and then the variable's name.
     captures: BTreeMap<String, BTreeMap<String, Type>>,
-    /// Within the function that is being looked through, or the top of the file.
+    /// The types of the variables in the function body that was entered last, by name.
     variables: BTreeMap<String, Option<Type>>,
     own_functions: Vec<String>,
 }
 
-fn agree(known: &mut BTreeMap<String, Option<Type>>, name: &str, found: Option<Type>) {
+fn unify(known: &mut BTreeMap<String, Option<Type>>, name: &str, found: Option<Type>) {
     known
         .entry(name.into())
         .and_modify(|known| *known = known.filter(|&it| Some(it) == found))
@@ -57,17 +57,18 @@ pub(crate) fn walk(statements: &[Stmt], mut visit: impl FnMut(&ASTNode<'_>, &[AS
     }
 }
 
-/// The code of one function, or of the top of a file, which has no name.
-pub(crate) struct Body<'a> {
+/// The code of one function, or the top level of a file, whose name is empty.
+pub(crate) struct FunctionBody<'a> {
     function: &'a str,
     parameters: Vec<&'a str>,
     pub(crate) statements: Vec<Stmt>,
 }
 
-pub(crate) fn bodies(ast: &AST) -> Vec<Body<'_>> {
+pub(crate) fn bodies(ast: &AST) -> Vec<FunctionBody<'_>> {
     let functions = ast.iter_fn_def().map(|function| {
-        // Rhai shows a function's statements only to a walk.
-        let (mut alone, mut statements) = (Module::new(), Vec::new());
+        // Rhai exposes a function's statements only through a walk.
+        let mut alone = Module::new();
+        let mut statements = Vec::new();
         alone.set_script_fn(function.clone());
         AST::new([], alone).walk(&mut |path: &[ASTNode<'_>]| {
             if let [ASTNode::Stmt(statement)] = path {
@@ -76,14 +77,14 @@ pub(crate) fn bodies(ast: &AST) -> Vec<Body<'_>> {
             true
         });
         let parameters = function.params.iter().map(|name| name.as_str()).collect();
-        Body { function: &function.name, parameters, statements }
+        FunctionBody { function: &function.name, parameters, statements }
     });
-    let top = Body { function: "", parameters: Vec::new(), statements: ast.statements().to_vec() };
+    let top = FunctionBody { function: "", parameters: Vec::new(), statements: ast.statements().to_vec() };
     [top].into_iter().chain(functions).collect()
 }
 
 impl Types {
-    pub(crate) fn of(ast: &AST, bodies: &[Body<'_>]) -> Self {
+    pub(crate) fn of(ast: &AST, bodies: &[FunctionBody<'_>]) -> Self {
         let mut types = Self {
             own_functions: ast.iter_functions().map(|it| it.name.into()).collect(),
             ..Self::default()
@@ -97,11 +98,11 @@ impl Types {
                     let (name, captured) = closure;
                     let has_parameter =
                         ast.iter_functions().any(|it| it.name == name && it.params.len() > captured);
-                    agree(&mut types.handlers, &name, engine_event(event).filter(|_| has_parameter));
+                    unify(&mut types.handlers, &name, engine_event(event).filter(|_| has_parameter));
                 }
             });
         }
-        // The bodies come in no order, so the second round reaches the closures within closures.
+        // The bodies come in no order, so a second pass is needed to reach the closures within closures.
         for body in bodies.iter().chain(bodies) {
             types.enter(body);
             walk(&body.statements, |node, _| {
@@ -120,8 +121,9 @@ impl Types {
         types
     }
 
-    /// Call before asking about the expressions in one body. A variable has a type if all its values in the body do.
-    pub(crate) fn enter(&mut self, Body { function, parameters, statements }: &Body<'_>) {
+    /// Infers the types of one body's variables. Call this before asking about the expressions in that body. A
+    /// variable has a type if all its values in the body have that type.
+    pub(crate) fn enter(&mut self, FunctionBody { function, parameters, statements }: &FunctionBody<'_>) {
         let captured = |name: &str| self.captures.get(*function)?.get(name).copied();
         self.variables = parameters.iter().map(|&name| (name.into(), captured(name))).collect();
         // A closure's own parameter comes after the variables that it captures.
@@ -134,7 +136,7 @@ impl Types {
                 self.assign(&variable.1, self.type_of(&parts.1.rhs).filter(|_| !parts.0.is_op_assignment()));
             }
             ASTNode::Stmt(Stmt::For(parts, _)) => {
-                let is_list_of_things = matches!(&parts.2.expr, Expr::FnCall(call, _) if ["agents", "targets"].contains(&call.name.as_str()) && self.is_engines(call));
+                let is_list_of_things = matches!(&parts.2.expr, Expr::FnCall(call, _) if ["agents", "targets"].contains(&call.name.as_str()) && self.is_engine_call(call));
                 self.assign(&parts.0.name, is_list_of_things.then_some(Type::Thing));
                 if let Some(counter) = &parts.1 {
                     self.assign(&counter.name, None);
@@ -143,7 +145,7 @@ impl Types {
             ASTNode::Stmt(Stmt::TryCatch(parts, _)) if let Expr::Variable(error, ..) = &parts.expr => {
                 self.assign(&error.1, None)
             }
-            // A closure may assign to what it captures.
+            // A closure may assign to a variable that it captures.
             ASTNode::Stmt(Stmt::Share(captured)) => {
                 for (variable, _) in captured.iter() {
                     if self.handle(&variable.name).is_none() {
@@ -160,10 +162,10 @@ impl Types {
     }
 
     fn assign(&mut self, variable: &str, found: Option<Type>) {
-        agree(&mut self.variables, variable, found);
+        unify(&mut self.variables, variable, found);
     }
 
-    pub(crate) fn is_engines(&self, call: &FnCallExpr) -> bool {
+    pub(crate) fn is_engine_call(&self, call: &FnCallExpr) -> bool {
         !call.is_qualified() && self.own_functions.iter().all(|own| own != call.name.as_str())
     }
 
@@ -175,7 +177,7 @@ impl Types {
             }
             Expr::FnCall(call, _) => self.type_of_call(call),
             Expr::Dot(..) | Expr::Index(..) => {
-                self.links(expression).last().and_then(|&link| self.type_after(link))
+                self.chain_steps(expression).last().and_then(|&step| self.type_after(step))
             }
             _ => None,
         }
@@ -183,12 +185,12 @@ impl Types {
 
     fn type_of_call(&self, call: &FnCallExpr) -> Option<Type> {
         match call.name.as_str() {
-            _ if !self.is_engines(call) => None,
+            _ if !self.is_engine_call(call) => None,
             "random" => Some(Type::Random),
             "wait_event" => engine_event(call.args.first()?),
-            // Rhai has a `drop` too, and `wait_for` has two meanings.
+            // Rhai has a `drop` too, and `wait_for` has two meanings, so the types of these calls are unknown.
             "drop" | "wait_for" => None,
-            name => match catalog::forms_of(name).next()?.1 {
+            name => match catalog::overloads_of(name).next()?.return_type {
                 "thing" => Some(Type::Thing),
                 "task" => Some(Type::Task),
                 _ => None,
@@ -196,9 +198,11 @@ impl Types {
         }
     }
 
-    /// The steps of a chain of dots and indexes, after its first value.
-    pub(crate) fn links<'e>(&self, chain: &'e Expr) -> Vec<Link<'e>> {
-        let (mut links, mut rest, mut before) = (Vec::new(), chain, None);
+    /// Returns the steps of a chain of dots and indexes, after the chain's first value.
+    pub(crate) fn chain_steps<'e>(&self, chain: &'e Expr) -> Vec<ChainStep<'e>> {
+        let mut steps = Vec::new();
+        let mut rest = chain;
+        let mut before = None;
         let mut is_first = true;
         loop {
             let (step, further) = match rest {
@@ -210,28 +214,29 @@ impl Types {
             };
             if std::mem::take(&mut is_first) {
                 before = self.type_of(step);
-                // `target("vase").yaw = 1` has been respelt as an index.
+                // The compiler has rewritten the call in `target("vase").yaw = 1` as an index.
                 if let (Expr::Variable(variable, ..), Some(Expr::Dot(found, ..))) = (step, further)
                     && Finder::named(&variable.1).is_some()
                 {
-                    (before, rest) = (Some(Type::Thing), &found.rhs);
+                    before = Some(Type::Thing);
+                    rest = &found.rhs;
                     continue;
                 }
             } else {
-                links.push((before, step));
+                steps.push((before, step));
                 before = self.type_after((before, step));
             }
-            let Some(further) = further else { return links };
-            // What stands in square brackets is a value of its own, unless it is a plain name.
+            let Some(further) = further else { return steps };
+            // The expression in square brackets is a value of its own, unless it is a plain name.
             if matches!(rest, Expr::Index(..)) && member_name(first_step(further)).is_none() {
-                links.push((None, further));
-                return links;
+                steps.push((None, further));
+                return steps;
             }
             rest = further;
         }
     }
 
-    fn type_after(&self, (before, step): Link<'_>) -> Option<Type> {
+    fn type_after(&self, (before, step): ChainStep<'_>) -> Option<Type> {
         if let Expr::MethodCall(call, _) = step {
             return self.type_of_call(call).filter(|_| matches!(before, Some(Type::Thing | Type::Task)));
         }
@@ -256,7 +261,7 @@ fn first_step(chain: &Expr) -> &Expr {
     }
 }
 
-/// The name in `.name` or `["name"]`.
+/// Returns the name in `.name` or `["name"]`.
 pub(crate) fn member_name(step: &Expr) -> Option<&str> {
     match step {
         Expr::Property(property, _) => Some(&property.2),
@@ -270,7 +275,7 @@ fn engine_event(name: &Expr) -> Option<Type> {
     EngineSignal::ALL.into_iter().find(|signal| signal.name() == name.as_str()).map(Type::Event)
 }
 
-/// The name that Rhai has given a closure, and the number of variables that the closure captures.
+/// Returns the name that Rhai has given a closure, and the number of variables that the closure captures.
 fn closure_name(expression: &Expr) -> Option<(String, usize)> {
     let (pointer, captured) = match expression {
         // A closure that captures is a block that shares the variables and then curries them.

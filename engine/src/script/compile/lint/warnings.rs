@@ -1,24 +1,25 @@
-//! The mistakes with which a script runs without an error, and does not do what it says.
+//! Warns of the mistakes with which a script runs without an error, but does not do what it says.
 
 use rhai::{ASTFlags, ASTNode, Expr, Position, Stmt};
 
-use super::Survey;
+use super::Linter;
 use super::types::{Type, member_name, walk};
 use crate::base::{Mentions, Reference};
 use crate::config::{is_in_word, suggest, without_comments};
 use crate::report::{Reason, TaskState};
 use crate::script::catalog::PROPERTIES;
-use crate::script::runtime::errors::{TO_WHOLE, location, offset};
+use crate::script::positions::{location, offset};
+use crate::script::runtime::errors::TO_WHOLE;
 
-impl Survey<'_> {
+impl Linter<'_> {
     fn warn(&mut self, at: Position, message: String, help: impl Into<String>) {
         self.mentions
             .warnings
             .push(location(self.source, at).problem(message).with_help(help).into_warning());
     }
 
-    /// Only backticks fill in `${..}`.
-    pub(crate) fn judge_text(&mut self, text: &str, at: Position) {
+    /// Warns of `${..}` between double quotes, since only backticks interpolate.
+    pub(crate) fn check_text(&mut self, text: &str, at: Position) {
         let has_slot = text.split_once("${").is_some_and(|(_, rest)| rest.contains('}'));
         if has_slot && self.source.text()[offset(self.source, at)..].starts_with('"') {
             self.warn(
@@ -29,13 +30,13 @@ impl Survey<'_> {
         }
     }
 
-    /// For each step of a chain such as `me.data.hunger` or `look.target`.
-    pub(crate) fn judge_chain(&mut self, chain: &Expr) {
-        for (before, step) in self.types.links(chain) {
+    /// Checks each step of a chain such as `me.data.hunger` or `look.target`.
+    pub(crate) fn check_chain(&mut self, chain: &Expr) {
+        for (before, step) in self.types.chain_steps(chain) {
             let Some(name) = member_name(step) else { continue };
             match before {
                 Some(Type::Data) => {
-                    let key = self.question(step).unwrap_or_else(|| self.reference(name, step.position()));
+                    let key = self.name_lookup(step).unwrap_or_else(|| self.reference(name, step.position()));
                     self.mentions.data_keys.push(key);
                 }
                 Some(Type::Event(signal))
@@ -50,8 +51,8 @@ impl Survey<'_> {
         }
     }
 
-    /// For `subject == value`, where the value may be any expression.
-    pub(crate) fn judge_comparison(&mut self, subject: &Expr, value: &Expr) {
+    /// Checks `subject == value`, where the value may be any expression.
+    pub(crate) fn check_comparison(&mut self, subject: &Expr, value: &Expr) {
         match (self.types.type_of(subject), value) {
             (Some(Type::Random), Expr::IntegerConstant(..) | Expr::FloatConstant(..)) => {
                 let message =
@@ -59,18 +60,21 @@ impl Survey<'_> {
                 self.warn(subject.start_position(), message, format!("compare with `<`, or {TO_WHOLE}"));
             }
             (Some(subject), Expr::StringConstant(text, at)) => {
-                self.judge_value(subject, self.reference(text, *at))
+                self.check_value(subject, self.reference(text, *at))
             }
             _ => {}
         }
     }
 
-    /// Rhai keeps only the hashes of a switch's cases, so the texts are read from the source.
-    pub(crate) fn judge_switch(&mut self, subject: &Expr, at: Position) {
+    /// Checks the string cases of a `switch`. Rhai keeps only the hashes of the cases, so the strings are read from
+    /// the source.
+    pub(crate) fn check_switch(&mut self, subject: &Expr, at: Position) {
         let Some(subject) = self.types.type_of(subject) else { return };
-        let (source, start) = (self.source, offset(self.source, at));
+        let source = self.source;
+        let start = offset(self.source, at);
         let code = without_comments(&source.text()[start..]);
-        let (mut depth, mut index) = (0, 0);
+        let mut depth = 0;
+        let mut index = 0;
         while let Some(byte) = code.as_bytes().get(index) {
             let length = code[index..].bytes().take_while(|&it| it == b'"').count();
             let next = code.get(index + length..).unwrap_or_default().trim_start();
@@ -84,7 +88,7 @@ impl Survey<'_> {
                 b'"' if depth == 1 && is_case && length >= 2 => {
                     let span = start + index..start + index + length;
                     let name = source.text()[span.start + 1..span.end - 1].into();
-                    self.judge_value(subject, Reference { name, at: source.at(span) });
+                    self.check_value(subject, Reference { name, at: source.at(span) });
                 }
                 _ => {}
             }
@@ -92,14 +96,18 @@ impl Survey<'_> {
         }
     }
 
-    /// Notes a text that a value is compared with, or warns if the value can never be that.
-    fn judge_value(&mut self, subject: Type, text: Reference) {
+    /// Records a string that a value is compared with, or warns if the value can never equal that string.
+    fn check_value(&mut self, subject: Type, text: Reference) {
         let list: fn(&mut Mentions) -> &mut Vec<Reference> = match subject {
             Type::Property("state") => {
-                return self.demand("a task's `state`", &TaskState::ALL.map(TaskState::name), &text);
+                return self.warn_unless_one_of(
+                    "a task's `state`",
+                    &TaskState::ALL.map(TaskState::name),
+                    &text,
+                );
             }
             Type::Field("why") => {
-                return self.demand("the `why` of a look", &Reason::ALL.map(Reason::name), &text);
+                return self.warn_unless_one_of("the `why` of a look", &Reason::ALL.map(Reason::name), &text);
             }
             Type::Thing
             | Type::Property("name" | "looking_at")
@@ -123,7 +131,7 @@ impl Survey<'_> {
         list(&mut self.mentions).push(text);
     }
 
-    fn demand(&mut self, what: &str, known: &[&str], Reference { name, at }: &Reference) {
+    fn warn_unless_one_of(&mut self, what: &str, known: &[&str], Reference { name, at }: &Reference) {
         if !known.contains(&name.as_str()) {
             let problem = at.problem(format!("{what} is never `{name}`"));
             self.mentions
@@ -132,10 +140,10 @@ impl Survey<'_> {
         }
     }
 
-    /// Warns of the first statement in a block that follows one which never goes on to the next.
-    pub(crate) fn judge_block(&mut self, block: &[Stmt]) {
+    /// Warns of the first unreachable statement in a block.
+    pub(crate) fn check_block(&mut self, block: &[Stmt]) {
         let mut statements = block.iter().filter(|statement| !statement.is_noop());
-        let Some((help, dead)) = statements.find_map(why_final).zip(statements.next()) else { return };
+        let Some((help, dead)) = statements.find_map(unreachable_help).zip(statements.next()) else { return };
         let at = match dead {
             Stmt::Assignment(parts) => parts.1.lhs.start_position(),
             Stmt::Expr(expression) => expression.start_position(),
@@ -144,8 +152,9 @@ impl Survey<'_> {
         self.warn(at, "this code can never run".into(), help);
     }
 
-    /// For a file that only defines things.
-    pub(crate) fn judge_top(&mut self, top: &[Stmt], first_function: Option<Reference>) {
+    /// Prepares the warning for a file that only defines functions and constants, and so does nothing when it is
+    /// run.
+    pub(crate) fn check_top_level(&mut self, top: &[Stmt], first_function: Option<Reference>) {
         let only_defines = top.iter().all(|statement| match statement {
             Stmt::Var(parts, ..) => parts.1.is_constant(),
             other => matches!(other, Stmt::Import(..) | Stmt::Export(..) | Stmt::Noop(_)),
@@ -160,8 +169,8 @@ impl Survey<'_> {
     }
 }
 
-/// The help for code that follows this statement, if nothing after the statement can run.
-fn why_final(statement: &Stmt) -> Option<&'static str> {
+/// Returns the help for the code that follows this statement, if that code is unreachable.
+fn unreachable_help(statement: &Stmt) -> Option<&'static str> {
     match statement {
         Stmt::Return(..) | Stmt::BreakLoop(..) => Some("the line before it always leaves the block; remove one of them"),
         Stmt::While(parts, _) if matches!(parts.expr, Expr::Unit(_) | Expr::BoolConstant(true, _)) => {
@@ -173,7 +182,7 @@ fn why_final(statement: &Stmt) -> Option<&'static str> {
     }
 }
 
-/// Whether the body of a loop has a `break` of its own.
+/// Returns whether the body of a loop has a `break` of its own.
 fn can_break(body: &[Stmt]) -> bool {
     let mut found = false;
     walk(body, |node, outer| {
