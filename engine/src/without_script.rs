@@ -7,8 +7,8 @@ use std::sync::Arc;
 use crate::base::{Mentions, Name, Reference};
 use crate::config::{Diagnostic, Source};
 use crate::report::StrandReport;
-use crate::sensors::Reading;
-use crate::simulation::{Extensions, SensorCall, SensorScripts, Simulation};
+use crate::sensors::{Reading, SensorCall};
+use crate::simulation::{Extensions, SensorScripts, Simulation};
 
 pub(crate) fn definitions(_: &Extensions) -> String {
     String::new()

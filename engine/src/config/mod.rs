@@ -22,7 +22,7 @@ pub(crate) use editor::RonEditor;
 pub(crate) use fields::Fields;
 pub use listing::{Control, Setting};
 pub(crate) use listing::{Holder, Listing};
-pub(crate) use parsers::{Count, Flag, ListOf, MapOf, Number, Optional, Record, Vector};
+pub(crate) use parsers::{Count, Flag, ListOf, MapOf, Number, Optional, StructOf, Vector};
 #[cfg(feature = "script")]
 pub(crate) use recovery::{SyntaxError, read_past_errors};
 #[cfg(feature = "script")]

@@ -194,15 +194,15 @@ impl<P: ValueParser> ValueParser for Optional<P> {
 }
 
 /// Parses a nested struct that is replaced whole, not inherited field by field.
-pub(crate) struct Record<S>(PhantomData<S>);
+pub(crate) struct StructOf<S>(PhantomData<S>);
 
-impl<S> Record<S> {
+impl<S> StructOf<S> {
     pub(crate) const fn new() -> Self {
         Self(PhantomData)
     }
 }
 
-impl<S: Settings + Default> ValueParser for Record<S> {
+impl<S: Settings + Default> ValueParser for StructOf<S> {
     type Value = S;
 
     fn read(&self, value: Value<'_>) -> Option<S> {

@@ -23,4 +23,5 @@ pub(crate) use plan::Plan;
 use resolve::Choice;
 use state::ActionPhase;
 pub(crate) use state::PlanState;
+use survey::{ActionTarget, Facts};
 pub(crate) use update::{note_reloaded_sensors, pursue_plans, reload_plans};

@@ -6,6 +6,7 @@ use super::Stage;
 use crate::config::Number;
 use crate::project::Bake;
 use crate::simulation::{Error, checked, refused};
+use crate::{planner, sensors};
 
 /// The longest frame that is played in full, in seconds. Playing all of a longer frame would only make the next
 /// frame longer still.
@@ -72,12 +73,12 @@ impl Stage {
     fn tick(&mut self, share_of_frame: f32, mut mark: impl FnMut(&'static str)) {
         let Self { simulation, scripts, .. } = self;
         simulation.begin_tick();
-        simulation.create_sensors(scripts.sensors());
-        simulation.update_moods(scripts.sensors());
+        sensors::create_sensors(&mut simulation.with_scripts(scripts.sensors()));
+        sensors::update_moods(&mut simulation.with_scripts(scripts.sensors()));
         mark("moods");
         scripts.run(simulation);
         mark("scripts");
-        simulation.pursue_plans(scripts.sensors());
+        planner::pursue_plans(&mut simulation.with_scripts(scripts.sensors()));
         mark("plans");
         scripts.run_actions(simulation);
         mark("actions");

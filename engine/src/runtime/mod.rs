@@ -21,6 +21,7 @@ use crate::project::{WatchMode, Watcher};
 use crate::report::Insight;
 use crate::scene::{Camera, Scene};
 use crate::script::{Compiler, Scripts};
+use crate::sensors;
 use crate::simulation::{Error, Options, Simulation};
 use crate::spatial::{Sight, lend_sight};
 use host_agents::HostAgents;
@@ -147,8 +148,12 @@ impl Stage {
     /// Returns the value of one of an agent's keys: a number, a thing, a vector or nothing. The key is sensed now
     /// if its timer allows. Returns `None` if the agent has no such key.
     pub fn sense(&mut self, agent: AgentId, key: &str) -> Option<Datum> {
-        let reading = self.simulation.sense(Some(agent), &composed(key), self.scripts.sensors())?;
-        Some(self.simulation.datum_of(reading))
+        let reading = sensors::sense(
+            &mut self.simulation.with_scripts(self.scripts.sensors()),
+            Some(agent),
+            &composed(key),
+        )?;
+        Some(reading.to_datum(self.simulation.world()))
     }
 
     /// Returns an agent's inner state: its latest choice, tasks, scripts, keys and plan. This call changes nothing.

@@ -6,6 +6,7 @@ use std::sync::Arc;
 use super::Stage;
 use crate::base::Name;
 use crate::config::Diagnostic;
+use crate::planner;
 use crate::project::{
     Bake, CrossFileCheck, FileKind, Loader, SceneFile, clips, names, read_agent_type, scene_warnings,
 };
@@ -151,7 +152,7 @@ impl Stage {
         self.simulation.set_personalities(self.library.personalities.clone());
         self.simulation.set_sequences(self.library.sequences.clone());
         has_new_names |= self.simulation.set_sensors(self.library.sensors.contents());
-        self.simulation.set_plans(self.library.plans.contents());
+        planner::reload_plans(&mut self.simulation.plan_context(), self.library.plans.contents());
         self.scripts.set_functions(self.library.sensors.programs(), self.library.plans.programs());
         if let Some(SceneFile { mut scene, parts, .. }) = accepted {
             has_new_names |= scene.things.keys().any(|name| !self.scene.things.contains_key(name));

@@ -9,7 +9,9 @@ use crate::base::{
     wrap_degrees,
 };
 use crate::components::{IMPORTANCE, Target, ThingKind, Transform};
-use crate::config::{FieldVisitor, Fields, Flag, ListOf, MapOf, Number, Optional, Record, Settings, Vector};
+use crate::config::{
+    FieldVisitor, Fields, Flag, ListOf, MapOf, Number, Optional, Settings, StructOf, Vector,
+};
 use crate::navigation::{AnyDriver, Driver, Route, SPEED};
 use crate::rig::{AnyCharacterDesc, CharacterDesc};
 use crate::spatial::{
@@ -223,7 +225,7 @@ impl Settings for ThingSpec {
                 Flag,
                 "Whether it [falls and bounces](#dynamic-targets).",
             );
-            form.field("route", &mut self.route, Optional(Record::new()), "See [Routes](#routes).");
+            form.field("route", &mut self.route, Optional(StructOf::new()), "See [Routes](#routes).");
         }
     }
 }

@@ -8,7 +8,7 @@ use super::crowd::CrowdEntry;
 use super::entity_desc::ThingSpec;
 use super::placement::Misplacement;
 use crate::base::{COORDINATE, FileName, Name, Reference};
-use crate::config::{Count, FieldVisitor, Optional, Record, Settings, Vector};
+use crate::config::{Count, FieldVisitor, Optional, Settings, StructOf, Vector};
 use crate::navigation::NavMeshInput;
 use crate::spatial::{AnyGround, Ground, GroundSpec};
 
@@ -59,7 +59,7 @@ impl Settings for Scene {
             Optional(FileName),
             "A script for the scene as a whole. It has no `me`.",
         );
-        form.field("camera", &mut self.camera, Optional(Record::new()), "The window's view, as in `(at: (0, 3, -8), look_at: (0, 1, 0))`. Left out: it takes in everything.");
+        form.field("camera", &mut self.camera, Optional(StructOf::new()), "The window's view, as in `(at: (0, 3, -8), look_at: (0, 1, 0))`. Left out: it takes in everything.");
     }
 }
 

@@ -152,9 +152,8 @@ impl SensorContext<'_> {
                     let counts = |found: Tagged| self.counts(found, me) && !shunned.contains(&found.thing);
                     if seen {
                         let found = remembered()?.into_iter().map(|(found, ..)| found);
-                        let is_known = |thing| {
-                            knows_whereabouts(self.world, self.nav.space, agent, thing, self.clock)
-                        };
+                        let is_known =
+                            |thing| knows_whereabouts(self.world, self.nav.space, agent, thing, self.clock);
                         self.closest(here, found.filter(|&it| counts(it) && is_known(it.thing)))
                     } else {
                         self.closest(here, index?.nearest(here, counts).filter(|&found| counts(found)))

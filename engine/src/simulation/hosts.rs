@@ -33,15 +33,7 @@ impl Simulation {
         PlanContext {
             planning: &mut self.planning,
             runner: &mut self.tasks,
-            tasks: TaskContext {
-                world,
-                nav,
-                by_name,
-                host_tasks,
-                clock: self.clock,
-                events,
-                dirty_groups,
-            },
+            tasks: TaskContext { world, nav, by_name, host_tasks, clock: self.clock, events, dirty_groups },
             faults: &mut self.faults,
             explain: self.options.explain,
         }

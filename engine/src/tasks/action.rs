@@ -3,8 +3,8 @@
 //! A new task needs a variant, a row and an arm of [`Action::parts`] here, and its steps in `step_list.rs`.
 
 use super::definition::{
-    Argument, BodyUse, DefaultLayer, OPTIONAL_TIME, Output, PLACE, Parameter, ParameterKind, PerformerKind, TIME,
-    TaskDef, distance, number, thing,
+    Argument, BodyUse, DefaultLayer, OPTIONAL_TIME, Output, PLACE, Parameter, ParameterKind, PerformerKind,
+    TIME, TaskDef, distance, number, thing,
 };
 use crate::base::{Datum, Name, Place, TURN, ThingId};
 use crate::components::TaskLayer;
@@ -199,7 +199,8 @@ const PLAY: TaskDef = TaskDef {
     parameters: &[Parameter { name: "clip", kind: ParameterKind::Clip }, OPTIONAL_TIME],
     build: |it| Some(Action::Play(it.name()?, it.number())),
     help: "Plays `\"wave\"` (2 s, `right_arm`), `\"nod\"` or `\"shake_head\"` (1.2 s, `head`), `\"look_around\"` (4.5 s, `head`), or a clip of the agent's [character](characters.md#how-it-moves). Without a time, the clip plays once.",
-    layer: DefaultLayer::OfClip, output: Output::Clip,
+    layer: DefaultLayer::OfClip,
+    output: Output::Clip,
     takes_speed: true,
     ..TaskDef::DEFAULT
 };
@@ -210,7 +211,8 @@ const POINT_AT: TaskDef = TaskDef {
     parameters: &[PLACE, TIME],
     build: |it| Some(Action::PointAt(it.place()?, it.number()?)),
     help: "Points at the place, after turning round if the place is behind.",
-    layer: DefaultLayer::Fixed(TaskLayer::RightArm), output: Output::Pointing,
+    layer: DefaultLayer::Fixed(TaskLayer::RightArm),
+    output: Output::Pointing,
     ..TaskDef::DEFAULT
 };
 
@@ -281,7 +283,8 @@ const SAY: TaskDef = TaskDef {
     parameters: &[Parameter { name: "text", kind: ParameterKind::Text }, TIME],
     build: |it| Some(Action::Say(it.name()?, it.number()?)),
     help: "Shows the text, and moves the mouth.",
-    layer: DefaultLayer::Fixed(TaskLayer::Voice), output: Output::Speech,
+    layer: DefaultLayer::Fixed(TaskLayer::Voice),
+    output: Output::Speech,
     body: BodyUse::None,
     ..TaskDef::DEFAULT
 };
@@ -325,7 +328,8 @@ const LOOK_AT: TaskDef = TaskDef {
     parameters: &[PLACE, TIME],
     build: |it| Some(Action::LookAt(it.place()?, it.number()?)),
     help: "Looks at the place, whatever is in the way.",
-    layer: DefaultLayer::Fixed(TaskLayer::Look), output: Output::Look,
+    layer: DefaultLayer::Fixed(TaskLayer::Look),
+    output: Output::Look,
     body: BodyUse::None,
     ..TaskDef::DEFAULT
 };

@@ -27,7 +27,7 @@ pub(crate) struct TaskDef {
     pub(crate) performer: PerformerKind,
     pub(super) layer: DefaultLayer,
     pub(super) body: BodyUse,
- pub(super) output: Output,
+    pub(super) output: Output,
     /// Whether the modifier `speed` means anything for the task.
     pub(super) takes_speed: bool,
     /// Whether the modifier `within` means anything for the task.
@@ -44,7 +44,8 @@ impl TaskDef {
         help: "",
         performer: PerformerKind::Agent,
         layer: DefaultLayer::Fixed(TaskLayer::Base),
-        body: BodyUse::InPlace, output: Output::None,
+        body: BodyUse::InPlace,
+        output: Output::None,
         takes_speed: false,
         takes_within: false,
     };
@@ -279,10 +280,11 @@ impl Action {
 
     /// Returns the first argument that is a name or a text.
     pub(super) fn text(&self) -> Option<&Name> {
-        self.arguments().find_map(|argument| if let Argument::Name(name) = argument { Some(name) } else { None })
+        self.arguments()
+            .find_map(|argument| if let Argument::Name(name) = argument { Some(name) } else { None })
     }
 
-pub(crate) fn point(&self) -> Option<Vec3> {
+    pub(crate) fn point(&self) -> Option<Vec3> {
         if let Place::Point(point) = self.place()? { Some(point) } else { None }
     }
 

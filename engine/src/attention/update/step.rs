@@ -78,7 +78,7 @@ fn update_observed_gaze(
     really_looks: bool,
     context: &AttentionContext<'_>,
 ) -> bool {
-    let (Look { why, cue, place, .. }, clock) = (agent.look, context.inputs.clock);
+    let (Look { why, cue, place, .. }, clock) = (&*agent.look, context.inputs.clock);
     let is_averted = matches!(cue, Some(Cue::Pause | Cue::Avoiding)) && agent.look.thing().is_none();
     let place = place.filter(|_| really_looks && *why != Reason::Path && !is_averted);
     let since = if place == agent.outbox.observed_gaze.place {

@@ -6,6 +6,7 @@ use crate::script::runtime::context::{Context, in_script, with_write_access};
 use crate::script::runtime::convert;
 use crate::script::runtime::handle::Handle;
 use crate::script::runtime::script_error::ScriptError;
+use crate::sensors;
 
 pub(crate) fn register(engine: &mut Engine) {
     engine
@@ -45,14 +46,15 @@ fn sense(context: &mut Context<'_>, agent: Option<Handle>, key: &Dynamic) -> Res
     let agent = agent.map(|agent| agent.agent(context.simulation)).transpose()?;
     let key = convert::name(key)?;
     let simulation = &mut *context.simulation;
-    let reading = simulation.sense(agent, &key, context.shared).ok_or_else(|| {
-        let known = simulation.key_names(agent);
-        match agent {
-            Some(_) if known.is_empty() => {
-                ScriptError(format!("there is no key named `{key}`; give the agent `sensors` in the scene"))
+    let reading =
+        sensors::sense(&mut simulation.with_scripts(context.shared), agent, &key).ok_or_else(|| {
+            let known = simulation.sensing.key_names(simulation.world(), agent);
+            match agent {
+                Some(_) if known.is_empty() => ScriptError(format!(
+                    "there is no key named `{key}`; give the agent `sensors` in the scene"
+                )),
+                _ => convert::unknown(if agent.is_some() { "key" } else { "global key" }, &key, known),
             }
-            _ => convert::unknown(if agent.is_some() { "key" } else { "global key" }, &key, known),
-        }
-    })?;
-    Ok(convert::dynamic(simulation.datum_of(reading)))
+        })?;
+    Ok(convert::dynamic(reading.to_datum(simulation.world())))
 }

@@ -10,8 +10,10 @@ use super::script_state::{Access, ScriptState};
 use super::shared_state::{FunctionFileKind, SharedScriptState};
 use crate::base::{Name, Purpose, stream_at};
 use crate::config::Diagnostic;
+use crate::planner::{ActionCall, end_action, fail_if_blocked, is_performing};
 use crate::report::TaskState;
-use crate::simulation::{ActionCall, Origin, Simulation};
+use crate::sensors::Origin;
+use crate::simulation::Simulation;
 use crate::tasks::{Outcome, Task};
 
 /// The running script of each agent's current action, by the agent's name.
@@ -36,7 +38,7 @@ impl ActionScripts {
             self.start(action_call, simulation, shared);
         }
         self.0.retain(|_, (action_call, script)| {
-            let is_wanted = simulation.is_performing(action_call.agent, action_call.id);
+            let is_wanted = is_performing(simulation.world(), action_call.agent, action_call.id);
             if !is_wanted {
                 script.stop(simulation, GIVEN_UP);
             }
@@ -58,8 +60,11 @@ impl ActionScripts {
                 Some(Ok(prepared)) => prepared,
                 Some(Err(problem)) => return fail(&action_call, problem, simulation),
                 None => {
-                    return simulation
-                        .end_action(action_call.agent, Outcome::Failed("it has no function".into()));
+                    return end_action(
+                        &mut simulation.plan_context(),
+                        action_call.agent,
+                        Outcome::Failed("it has no function".into()),
+                    );
                 }
             };
         let random =
@@ -93,8 +98,8 @@ fn resume_action(
         fail(action_call, problem, simulation);
         return false;
     }
-    simulation.fail_if_blocked(action_call.agent, script.state.tasks());
-    if !simulation.is_performing(action_call.agent, action_call.id) {
+    fail_if_blocked(&mut simulation.plan_context(), action_call.agent, script.state.tasks());
+    if !is_performing(simulation.world(), action_call.agent, action_call.id) {
         script.stop(simulation, GIVEN_UP);
         return false;
     }
@@ -122,12 +127,20 @@ fn resume_action(
         None if script.state.has_unfinished_tasks() => return true,
         None => Outcome::Succeeded,
     };
-    simulation.end_action(action_call.agent, outcome);
+    end_action(&mut simulation.plan_context(), action_call.agent, outcome);
     false
 }
 
 fn fail(action_call: &ActionCall, problem: Diagnostic, simulation: &mut Simulation) {
     let reason = problem.to_string();
-    simulation.fault(Origin::Plan(action_call.plan.clone()), &action_call.action, problem);
-    simulation.end_action(action_call.agent, Outcome::Failed(reason));
+    let context = simulation.plan_context();
+    let origin = Origin::Plan(action_call.plan.clone());
+    context.faults.report_once(
+        origin,
+        &action_call.action,
+        problem,
+        context.tasks.events,
+        context.tasks.clock,
+    );
+    end_action(&mut simulation.plan_context(), action_call.agent, Outcome::Failed(reason));
 }

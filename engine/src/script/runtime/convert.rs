@@ -6,8 +6,8 @@ use rhai::{Array, Dynamic, Map};
 use super::handle::Handle;
 use super::script_error::ScriptError;
 use crate::base::{COORDINATE, Data, Datum, Name, Place, SECONDS};
-use crate::sensors::Reading;
-use crate::simulation::{Question, Simulation};
+use crate::sensors::{Question, Reading};
+use crate::simulation::Simulation;
 use crate::tasks::Task;
 
 const MAX_DATA_DEPTH: usize = 16;

@@ -13,8 +13,8 @@ use super::shared_state::{FunctionFileKind, SharedScriptState};
 use crate::base::{Name, Purpose, stream_at};
 use crate::config::Diagnostic;
 use crate::script::Program;
-use crate::sensors::Reading;
-use crate::simulation::{Question, SensorCall, SensorScripts, Simulation};
+use crate::sensors::{Question, Reading, SensorCall};
+use crate::simulation::{SensorScripts, Simulation};
 
 impl SharedScriptState {
     /// Prepares a call with as many of the arguments as the function takes. Returns `None` if there is no such
@@ -95,9 +95,9 @@ impl SensorScripts for SharedScriptState {
         let arguments = match question {
             Question::Nothing => Vec::new(),
             Question::Value => agent.collect(),
-            Question::Target { previous } => {
-                agent.chain([convert::dynamic(simulation.datum_of(Reading::of_place(previous)))]).collect()
-            }
+            Question::Target { previous } => agent
+                .chain([convert::dynamic(Reading::of_place(previous).to_datum(simulation.world()))])
+                .collect(),
             Question::IsDue { age_seconds } => vec![age_seconds.into()],
         };
         let Some(prepared) =

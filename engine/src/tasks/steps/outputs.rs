@@ -3,8 +3,8 @@
 use hecs::World;
 
 use crate::base::{Name, Place};
-use crate::tasks::definition::Output;
 use crate::components::{EyeOffset, Playing, TaskLayer, TaskOutputs, Transform};
+use crate::tasks::definition::Output;
 use crate::tasks::step_list::{Handling, Step};
 use crate::tasks::{Action, Hands, TaskQueue};
 
@@ -35,10 +35,17 @@ pub(in crate::tasks) fn write_outputs(
         task_outputs.has_head |= has_head;
         task_outputs.host_has_head |= has_head && is_with_host;
         match action.def().output {
-            Output::Pointing if is_with_host || matches!(step, Step::Reach(..)) => task_outputs.pointing = action.place(),
+            Output::Pointing if is_with_host || matches!(step, Step::Reach(..)) => {
+                task_outputs.pointing = action.place()
+            }
             Output::Clip if !is_with_host => {
                 let rate = job.speed.unwrap_or(1.0);
-                let playing = |clip: &Name| Playing { clip: clip.clone(), layer: job.layer, since: step_state.started, rate };
+                let playing = |clip: &Name| Playing {
+                    clip: clip.clone(),
+                    layer: job.layer,
+                    since: step_state.started,
+                    rate,
+                };
                 task_outputs.clips.extend(action.text().map(playing));
             }
             Output::Look if !is_with_host => task_outputs.look_at = action.place(),
