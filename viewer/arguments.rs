@@ -66,6 +66,9 @@ pub struct Play {
     /// Save a picture of the window when --seconds is reached
     #[arg(long, value_name = "FILE.png", requires = "seconds")]
     pub screenshot: Option<PathBuf>,
+    /// Save the window as a small animated GIF, from the start until --seconds is reached
+    #[arg(long, value_name = "FILE.gif", requires = "seconds")]
+    pub film: Option<PathBuf>,
     /// Start with the panels hidden; F brings them back
     #[arg(long)]
     pub no_panels: bool,

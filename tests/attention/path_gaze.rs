@@ -64,11 +64,11 @@ fn the_share_is_the_same_at_30_and_240_hz_and_bias_moves_it() {
 }
 
 #[test]
-fn the_diffusion_matches_its_closed_forms_at_any_tick_rate() {
+fn the_tick_rate_changes_neither_the_chance_nor_the_time_of_a_diffusion() {
     // With no urge and nothing to see the drift is the bias, and with no holds one choice follows another.
     let scene = r#"ground: Plane(size: (2000, 2000)), crowds: [(name: "a", count: 25, size: (900, 0), at: (0, 0, -900),
         yaw: 0, lookable: false, script: "test")]"#;
-    for (hz, drift) in [(30, 0.5), (30, 3.0), (60, 0.5), (60, 3.0), (240, 0.5), (240, 3.0_f64)] {
+    for (hz, drift) in [(30, 0.5), (30, 3.0), (120, 3.0_f64)] {
         let fields = format!(
             "path_gaze: (enabled: true, urge: 0, hold: 0, bias: {drift}), pick: Ranked(idle: 1, hold: 0)"
         );

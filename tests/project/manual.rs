@@ -27,23 +27,37 @@ fn examples(page: &str) -> Vec<(String, String)> {
 
 #[test]
 fn each_page_s_examples_check_and_play_when_added_to_the_project_in_turn() {
-    let mut played = 0;
+    let (mut played, mut idle) = (0, Vec::new());
     for page in pages() {
         let (mut setup, mut scene) = (Setup::files(shipped_files()).hz(10), "main".to_owned());
-        for (path, text) in examples(&fs::read_to_string(&page).unwrap()) {
-            setup = setup.file(&path, &text);
+        let examples = examples(&fs::read_to_string(&page).unwrap());
+        let mut before = Vec::new();
+        for (index, (path, text)) in examples.iter().enumerate() {
+            setup = setup.file(path, text);
             if path.starts_with("configs/scenes/") {
-                scene = path;
+                scene.clone_from(path);
             }
             // A tag may be asked for an example before it is given.
             let problems = setup.project().check();
             assert!(problems.iter().all(Diagnostic::is_warning), "{}: {problems:#?}", page.display());
-            setup.clone().open(&scene).run(40.0).assert_no_problems();
+            let mut play = setup.clone().open(&scene);
+            play.run(40.0).assert_no_problems();
+            // An example must change the play, unless another example on the page is the one that uses it.
+            let name = format!("\"{}\"", path.rsplit(['/', '.']).nth(1).unwrap());
+            let is_used_later = examples[index + 1..].iter().any(|(_, later)| later.contains(&name));
+            if index == 0 {
+                before = Setup::files(shipped_files()).hz(10).open("main").run(40.0).events.clone();
+            }
+            if play.events == before && !is_used_later && !page.ends_with("recipes.md") {
+                idle.push(format!("{}: {path}", page.display()));
+            }
+            before = play.events;
             played += 1;
         }
         assert_eq!(setup.project().check(), [], "{}", page.display());
     }
-    assert!(played >= 30, "{played}");
+    assert_eq!(idle, [""; 0], "these examples change nothing");
+ assert!(played >= 30, "{played}");
 }
 
 /// As a Markdown renderer makes it from a heading.
@@ -77,18 +91,22 @@ fn every_link_leads_somewhere() {
 }
 
 #[test]
-fn each_recipe_plays_when_it_is_given_to_the_keeper() {
+fn each_recipe_plays_and_changes_what_the_keeper_does() {
     let recipes = examples(include_str!("../../docs/recipes.md"));
     let (inn, scene) = &recipes[0];
     for (path, text) in &recipes[1..] {
         let field = if path.ends_with(".rhai") { "script" } else { "personality" };
         let keeper = format!(r#"name: "keeper", {field}: "{}""#, path.rsplit(['/', '.']).nth(1).unwrap());
-        let setup =
-            Setup::files(Vec::new()).file(path, text).file(inn, scene.replace(r#"name: "keeper""#, &keeper));
-        let mut play = setup.hz(10).open(inn);
-        let you = play.id("you");
-        play.run(1.0).simulation().teleport(you, vec3(-1.0, 0.0, 3.0), 180.0).unwrap();
-        play.run(40.0).assert_no_problems();
+        let play_with = |keeper: &str| {
+            let scene = scene.replace(r#"name: "keeper""#, keeper);
+            let mut play = Setup::files(Vec::new()).file(path, text).file(inn, scene).hz(10).open(inn);
+            let you = play.id("you");
+            play.run(1.0).simulation().teleport(you, vec3(-1.0, 0.0, 3.0), 180.0).unwrap();
+            play.run(40.0).assert_no_problems();
+            play
+        };
+        let play = play_with(&keeper);
+        assert!(play.events != play_with(r#"name: "keeper""#).events, "{path} changes nothing");
         let is_setback = |event: &&Event| {
             matches!(event.kind, EventKind::Warning(_) | EventKind::Task { state: TaskState::Failed, .. })
         };

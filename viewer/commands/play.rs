@@ -34,7 +34,7 @@ pub fn play(arguments: &Play) -> Result<(), Failure> {
     note(&format!("No window: {no_window}. {plan}"));
     let loading = Instant::now();
     without_window(open(pace, false)?, &Outputs::default(), loading)?;
-    match &arguments.screenshot {
+    match arguments.screenshot.as_ref().or(arguments.film.as_ref()) {
         Some(_) => Err(Failure::Other(format!("no screenshot was taken: {no_window}"))),
         None => Ok(()),
     }

@@ -2,6 +2,7 @@
 
 mod camera;
 mod figure;
+mod film;
 mod input;
 mod instanced_crowd;
 mod keys;
@@ -30,6 +31,7 @@ use crate::output::note;
 use crate::playback::Playback;
 use crate::workbench::{Session, Tone};
 use camera::Camera;
+use film::Film;
 use scene_renderer::SceneRenderer;
 use ui_state::UiState;
 
@@ -52,6 +54,10 @@ pub fn play(mut window: Window, playback: Playback, arguments: &Play) -> Result<
     let mut viewer =
         Viewer { renderer: SceneRenderer::new(&mut window), window, state, title: String::new() };
     let mut is_open = viewer.settle();
+    if let Some(path) = &arguments.film {
+        let filmed = viewer.film(path);
+        is_open &= filmed.map_err(|error| Failure::Other(format!("cannot save {}: {error}", path.display())))?;
+    }
     let mut last = Instant::now();
     while is_open && !viewer.state.session.playback.is_over() {
         let seconds = std::mem::replace(&mut last, Instant::now()).elapsed().as_secs_f64();
@@ -95,6 +101,20 @@ impl Viewer {
 
     fn settle(&mut self) -> bool {
         (0..SETTLING_FRAMES).all(|_| self.draw(0.0))
+    }
+
+    /// Plays to the end in equal steps, however long a frame takes to draw. Returns whether the window is still open.
+    fn film(&mut self, path: &Path) -> Result<bool, image::ImageError> {
+        let mut film = Film::create(path)?;
+        let seconds = film::FRAME_TIME.as_secs_f64();
+        while !self.state.session.playback.is_over() {
+            self.state.session.advance(seconds, &self.state.camera);
+            if !self.draw(seconds) {
+                return Ok(false);
+            }
+            film.add(self.window.snap_image())?;
+        }
+        Ok(true)
     }
 
     fn take_picture(&mut self) {
