@@ -1,27 +1,29 @@
-//! One step of gaze, head, lids and eyes.
+//! The system that steps gaze, the head, the lids and the eyes.
 //!
-//! Each is a long chain of sums that wait for one another. So a few agents are taken through one part at a time,
-//! and the processor works on several chains at once.
+//! Each stage is a long chain of dependent arithmetic. A group of agents therefore goes through one stage at a
+//! time, so that the processor overlaps several chains.
 
 use hecs::World;
 use rayon::ThreadPool;
 use smallvec::SmallVec;
 
-use super::clips::Gestures;
-use super::gaze::{GazeInputs, Shift};
+use super::bearing;
+use super::easing::Easings;
+use super::gaze::{GazeInputs, GazeShift};
+use super::gestures::Gestures;
 use super::head::{Head, HeadInputs};
 use super::settings::HeadSettings;
-use super::{Body, Easings, OnlyWalks, bearing};
+use super::state::{Body, OnlyWalks};
 use crate::base::{Clock, TickOffset, for_each_batch_beside, prefetch, wrap_degrees};
 use crate::components::{
     Detail, EyeOffset, Focus, HeadAngles, SLOW_UPDATE_SECONDS, Speaking, Speed, TaskLayer, Transform,
 };
 
-/// Agents that go through the parts together.
-const GROUP: usize = 16;
+/// The number of agents that go through the stages together.
+const GROUP_SIZE: usize = 16;
 
 #[derive(hecs::Query)]
-struct Agent<'a> {
+struct AimQuery<'a> {
     body: &'a mut Body,
     head: &'a mut HeadAngles,
     only_walks: &'a mut OnlyWalks,
@@ -29,22 +31,27 @@ struct Agent<'a> {
     speaking: &'a Speaking,
     transform: &'a Transform,
     eye_offset: &'a EyeOffset,
-    pace: &'a Speed,
+    speed: &'a Speed,
     detail: &'a Detail,
-    phase: &'a TickOffset,
+    tick_offset: &'a TickOffset,
 }
 
-/// The caller's thread does the `chore` first.
-pub(crate) fn aim(world: &World, threads: Option<&ThreadPool>, clock: Clock, chore: impl FnOnce()) {
-    let (far, now) = (clock.period(SLOW_UPDATE_SECONDS), clock.seconds());
-    let (each_tick, each_turn) = (Easings::over(clock.seconds_per_tick()), Easings::over(far.seconds));
-    let easings = |agent: &Agent<'_>| if *agent.detail == Detail::Full { &each_tick } else { &each_turn };
-    for_each_batch_beside::<Agent<'_>>(world, threads, chore, |batch| {
-        let mut due = batch.filter(|agent| *agent.detail == Detail::Full || far.is_due(*agent.phase));
-        let mut group = SmallVec::<[(Agent<'_>, Option<Shift>); GROUP]>::new();
+/// Steps each agent's gaze, head, lids and eyes. The calling thread runs `caller_job` first, while the worker
+/// threads begin.
+pub(crate) fn aim(world: &World, threads: Option<&ThreadPool>, clock: Clock, caller_job: impl FnOnce()) {
+    let far_period = clock.period(SLOW_UPDATE_SECONDS);
+    let now = clock.seconds();
+    let full_easings = Easings::over(clock.seconds_per_tick());
+    let far_easings = Easings::over(far_period.seconds);
+    let easings =
+        |agent: &AimQuery<'_>| if *agent.detail == Detail::Full { &full_easings } else { &far_easings };
+    for_each_batch_beside::<AimQuery<'_>>(world, threads, caller_job, |batch| {
+        let mut due =
+            batch.filter(|agent| *agent.detail == Detail::Full || far_period.is_due(*agent.tick_offset));
+        let mut group = SmallVec::<[(AimQuery<'_>, Option<GazeShift>); GROUP_SIZE]>::new();
         loop {
             group.clear();
-            for agent in due.by_ref().take(GROUP) {
+            for agent in due.by_ref().take(GROUP_SIZE) {
                 if *agent.detail == Detail::Far {
                     prefetch(&*agent.body);
                 }
@@ -57,7 +64,7 @@ pub(crate) fn aim(world: &World, threads: Option<&ThreadPool>, clock: Clock, cho
                 *shift = agent.step_gaze(now, easings(agent));
             }
             for (agent, shift) in group.iter_mut() {
-                agent.step_head(*shift, (clock, now), easings(agent));
+                agent.step_head(*shift, clock, now, easings(agent));
             }
             for four in group.chunks_mut(4) {
                 let mut heads = SmallVec::<[_; 4]>::new();
@@ -71,63 +78,64 @@ pub(crate) fn aim(world: &World, threads: Option<&ThreadPool>, clock: Clock, cho
     });
 }
 
-impl Agent<'_> {
+impl AimQuery<'_> {
     #[inline(always)]
-    fn step_gaze(&mut self, now: f64, easings: &Easings) -> Option<Shift> {
+    fn step_gaze(&mut self, now: f64, easings: &Easings) -> Option<GazeShift> {
         let body = &mut *self.body;
-        body.gait.step(*self.pace, easings);
-        // A clip that looks about keeps to nothing.
-        let is_aimless = matches!(self.focus, Focus::Yielded(_)) && body.gestures().looks_about;
+        body.gait.step(*self.speed, easings);
+        // A clip that looks around must not keep the eyes on a target.
+        let ignores_target = matches!(self.focus, Focus::Yielded(_)) && body.gestures().looks_around;
         let inputs = GazeInputs {
-            focus: if is_aimless { &Focus::Yielded(None) } else { self.focus },
+            focus: if ignores_target { &Focus::Yielded(None) } else { self.focus },
             eyes: self.transform.focal_point(*self.eye_offset),
             body_yaw: self.transform.yaw,
             sweep: body.gestures().sweep,
             now,
             easings,
-            manner: &body.body_settings.eyes,
+            settings: &body.body_settings.eyes,
         };
         if *self.detail == Detail::Far {
-            body.gaze.skip(&inputs, body.head.angles)
+            body.gaze.step_far(&inputs, body.head.angles)
         } else {
             body.gaze.step(&inputs)
         }
     }
 
     #[inline(always)]
-    fn step_head(&mut self, shift: Option<Shift>, (clock, now): (Clock, f64), easings: &Easings) {
-        let (body, yaw, is_far) = (&mut *self.body, self.transform.yaw, *self.detail == Detail::Far);
-        let (manner, blink) = (body.body_settings.head, body.body_settings.blink);
+    fn step_head(&mut self, shift: Option<GazeShift>, clock: Clock, now: f64, easings: &Easings) {
+        let body = &mut *self.body;
+        let yaw = self.transform.yaw;
+        let is_far = *self.detail == Detail::Far;
+        let head_settings = body.body_settings.head;
+        let blink = body.body_settings.blink;
         body.idle_since =
             matches!(self.focus, Focus::Idle { .. }).then(|| body.idle_since.unwrap_or(clock.now()));
-        let clip = body
-            .mixer
-            .as_ref()
-            .map(|mixer| (mixer, mixer.level(Some(TaskLayer::Head))))
-            .filter(|it| it.1 > 0.0);
-        let clip =
-            clip.map(|(mixer, level)| (bearing::vector(mixer.clips_alone(self.eye_offset.height).0), level));
+        let clip = body.mixer.as_ref().and_then(|mixer| {
+            let weight = mixer.weight(Some(TaskLayer::Head));
+            (weight > 0.0).then(|| (bearing::vector(mixer.sample_clips(self.eye_offset.height).0), weight))
+        });
         let turned = wrap_degrees(yaw - std::mem::replace(&mut body.yaw, yaw));
         let is_animated = matches!(self.focus, Focus::Yielded(_));
         body.head.step(&HeadInputs {
-            do_eyes_rest: is_far,
+            are_eyes_centred: is_far,
             goal: if is_far { body.gaze.centre } else { body.gaze.goal },
             shift,
-            turning: if is_animated { 0.0 } else { turned / easings.seconds },
+            body_turn_rate: if is_animated { 0.0 } else { turned / easings.seconds },
             gesture: body.gestures().head + body.gait.bob(),
-            room: body.gestures().room,
+            margin: body.gestures().margin,
             clip,
             arms_are_busy: body.gestures.as_deref().is_some_and(Gestures::occupies_an_arm),
             now,
             easings,
-            // An animation is made for a head that faces where the eyes look, and a far head looks for them.
-            manner: if is_animated || is_far {
-                HeadSettings { share: 1.0, joins_above: 0.0, ..manner }
+            // An animation assumes that the head faces where the eyes look, and a far agent looks with its head
+            // alone.
+            settings: if is_animated || is_far {
+                HeadSettings { share: 1.0, joins_above: 0.0, ..head_settings }
             } else {
-                manner
+                head_settings
             },
         });
-        body.blinker.step(shift, self.speaking.0, if is_far { blink.never() } else { blink }, now);
+        body.blinker.step(shift, self.speaking.0, if is_far { blink.disabled() } else { blink }, now);
         self.head.0 = body.head.angles;
         self.only_walks.0 = body.plays_nothing() && (is_far || body.gait.is_swinging());
     }

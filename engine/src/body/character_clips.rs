@@ -1,22 +1,24 @@
-//! What the body asks of a rigged character, and which clips there are.
+//! Looks up a character's clips, and poses the character from the body's state.
 
 use std::sync::Arc;
 
 use glam::Vec3;
 
-use super::clips::Arm;
-use super::{Body, Limb, PoseSnapshot};
+use super::gestures::ArmGesture;
+use super::limbs::Limb;
+use super::pose::PoseSnapshot;
+use super::state::Body;
 use crate::components::Clip;
 use crate::config::suggest;
-use crate::rig::{BUILT_IN, Character, Direction, Figure, LimbDirection, Mixer};
+use crate::rig::{BUILT_IN, Character, Figure, LimbTarget, Mixer, PoseTargets};
 
-/// A character's own clip goes before a built-in one of the same name.
+/// Returns a clip's length in seconds. A character's own clip wins over a built-in clip of the same name.
 pub(crate) fn clip_seconds(name: &str, character: Option<&Character>) -> Option<f32> {
     let own = character.and_then(|character| Some(character.model.0.clips[character.clip(name)?].seconds));
     own.or(Clip::named(name).map(Clip::seconds))
 }
 
-/// The message for a clip that none of these characters has.
+/// Returns the error message for a clip that none of these characters has.
 pub(crate) fn unknown_clip(name: &str, characters: &[&Character]) -> String {
     let own = characters.iter().flat_map(|character| &character.model.0.clips).map(|clip| clip.name.as_str());
     let help = suggest(name, own.chain(Clip::ALL.map(Clip::name)))
@@ -25,7 +27,7 @@ pub(crate) fn unknown_clip(name: &str, characters: &[&Character]) -> String {
 }
 
 impl Body {
-    /// The length of a clip, or why there is none.
+    /// Returns a clip's length in seconds, or an error message if the agent has no such clip.
     pub(crate) fn clip_seconds(&self, name: &str) -> Result<f32, String> {
         let character = self.mixer.as_ref().map(|mixer| &*mixer.character);
         clip_seconds(name, character).ok_or_else(|| match self.is_standing_in() {
@@ -34,7 +36,7 @@ impl Body {
         })
     }
 
-    /// Whether the built-in character takes the place of one that cannot be used.
+    /// Returns whether the built-in character replaces a character that cannot be used.
     pub(crate) fn is_standing_in(&self) -> bool {
         self.is_cast && self.mixer.is_none()
     }
@@ -51,23 +53,25 @@ impl Body {
             }
         };
         let limbs = gait.limbs(self.gestures().arms, posture.sitting);
-        let directed = |limb: Limb, side: usize, busy: f32| {
+        let limb_target = |limb: Limb, side: usize, override_weight: f32| {
             let [upper, lower] = limb.rotations([1.0, -1.0][side]);
-            LimbDirection { upper, lower, busy: busy.max(posture.sitting).min(1.0) }
+            LimbTarget { upper, lower, override_weight: override_weight.max(posture.sitting).min(1.0) }
         };
-        let busy = |Arm { waving, carrying, reach, .. }: Arm| waving.max(carrying).max(reach.length());
-        let direction = Direction {
+        let override_weight =
+            |ArmGesture { waving, carrying, reach, .. }: ArmGesture| waving.max(carrying).max(reach.length());
+        let targets = PoseTargets {
             head,
             torso_yaw,
             eye,
             fixation: Vec3::Y * eye_offset.height + head.rotation() * snapshot.to_fixation(),
             lid,
             mouth,
-            arms: [0, 1].map(|side| directed(limbs.arms[side], side, busy(self.gestures().arms[side]))),
-            legs: [0, 1].map(|side| directed(limbs.legs[side], side, 0.0)),
+            arms: [0, 1]
+                .map(|side| limb_target(limbs.arms[side], side, override_weight(self.gestures().arms[side]))),
+            legs: [0, 1].map(|side| limb_target(limbs.legs[side], side, 0.0)),
             sitting: posture.sitting,
             lowered: posture.lowered,
         };
-        Figure::new(mixer.character.model.clone(), mixer.pose(&direction), mixer.fit, transform)
+        Figure::new(mixer.character.model.clone(), mixer.pose(&targets), mixer.fit, transform)
     }
 }

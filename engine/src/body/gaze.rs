@@ -1,55 +1,59 @@
-//! The line of sight: it rests on a point in the world, moves along with it, or jumps to another.
+//! The line of sight, which fixates a point in the world, pursues the point, or makes a saccade to another point.
 //!
-//! The head plays no part here. The eyes get what is left after it, which is all that counter-rotation is.
+//! The head plays no part here. The eyes turn by what the head leaves over, which gives counter-rotation.
 
 use glam::{Quat, Vec2, Vec3};
 
-use super::bearing::{self, TOO_NEAR};
+use super::bearing::{self, MIN_DISTANCE};
+use super::easing::Easings;
 use super::pursuit::SmoothPursuit;
 use super::saccade::Saccade;
 use super::settings::EyeSettings;
-use super::{Easings, wander};
+use super::wander;
 use crate::base::{Angles, Rng, log_normal};
 use crate::components::{Focus, Subject};
 
 const FIXATION_LOG_DEVIATION: f32 = 0.55;
-/// Seconds. Nothing ends a fixation sooner.
-const SHORTEST_FIXATION: f32 = 0.09;
-/// A slip of this many degrees is made good after this many seconds, and a great one at once.
+/// The minimum duration of a fixation, in seconds.
+const MIN_FIXATION: f32 = 0.09;
+/// The error, in degrees, above which a catch-up saccade is made.
 const SLIP: f32 = 1.0;
+/// The delay, in seconds, before a catch-up saccade.
 const CATCH_UP_LATENCY: f64 = 0.17;
-const GREAT_SLIP: f32 = 10.0;
-/// Metres at which idle eyes meet.
+/// The error, in degrees, above which a catch-up saccade is made without delay.
+const LARGE_SLIP: f32 = 10.0;
+/// The distance, in metres, at which idle eyes converge.
 const IDLE_DEPTH: f32 = 8.0;
-/// The most degrees by which idle gaze goes ahead of a turning body.
+/// The most that idle gaze leads a turning body, in degrees.
 const MAX_LEAD: f32 = 90.0;
-/// A time constant, in seconds.
-pub(super) const VERGENCE_EASING: f32 = 0.1;
-/// Metres within which eyes cross no further.
-const NEAREST_VERGENCE: f32 = 0.1;
+/// The distance, in metres, within which the eyes converge no further.
+const MIN_VERGENCE_DEPTH: f32 = 0.1;
 
 pub(super) struct GazeInputs<'a> {
     pub(super) focus: &'a Focus,
-    /// In world space.
+    /// The point between the eyes, in world space.
     pub(super) eyes: Vec3,
     pub(super) body_yaw: f32,
-    /// What a clip that looks about adds, unless there is a target.
+    /// The (yaw, pitch), in degrees, that a clip that looks around adds to the gaze, unless there is a target.
     pub(super) sweep: Vec2,
-    /// Simulated seconds.
+    /// The current time, in simulated seconds.
     pub(super) now: f64,
     pub(super) easings: &'a Easings,
-    pub(super) manner: &'a EyeSettings,
+    pub(super) settings: &'a EyeSettings,
 }
 
 /// A saccade that has begun since the last step.
 #[derive(Clone, Copy)]
-pub(super) struct Shift {
+pub(super) struct GazeShift {
+    /// The time at which the saccade began, in simulated seconds.
     pub(super) start: f64,
-    pub(super) by: Vec2,
+    /// The change of (yaw, pitch), in degrees.
+    pub(super) delta: Vec2,
 }
 
+/// What the gaze follows. A change of source starts a saccade.
 #[derive(Clone, Copy, PartialEq)]
-enum Source {
+enum FocusSource {
     Idle,
     Animation,
     Target(Subject),
@@ -57,65 +61,71 @@ enum Source {
 
 pub(super) struct GazeState {
     pub(super) random: Rng,
-    /// Where it points now, and where it is or is going. Both from the body.
+    /// The current bearing of the gaze.
     pub(super) bearing: Vec2,
+    /// The bearing at which the current saccade ends, or the current bearing between saccades.
     pub(super) goal: Vec2,
-    /// One over the metres at which the eyes meet.
-    pub(super) nearness: f32,
-    /// From the eyes to the point under `goal`, in world space.
-    way: Vec3,
+    /// The reciprocal of the distance, in metres, at which the eyes converge.
+    pub(super) inverse_depth: f32,
+    /// The vector from the eyes to the point under `goal`, in world space.
+    to_goal: Vec3,
     saccade: Option<Saccade>,
     pursuit: SmoothPursuit,
-    source: Source,
-    /// The middle of what it looks at, and the place from there of this fixation. `None` before the first.
+    source: FocusSource,
+    /// The bearing of the centre of what the agent looks at.
     pub(super) centre: Vec2,
-    place: Option<Vec2>,
-    /// Where gaze was when an animation took the head, so that a nod goes to whoever was looked at.
-    left_at: Vec2,
-    /// When the next saccade may start, when it will for a look about, and when it must.
-    rested: f64,
-    restless: f64,
-    urgent: Option<f64>,
+    /// The current fixation's offset from `centre`, in degrees, or `None` before the first fixation on a target.
+    fixation_offset: Option<Vec2>,
+    /// The value of `centre` when an animation took the head, so that a nod goes to whoever was looked at.
+    previous_centre: Vec2,
+    /// The earliest time at which the next saccade may start, in simulated seconds.
+    earliest_saccade: f64,
+    /// The time at which the fixation ends by itself, with a saccade that explores, in simulated seconds.
+    fixation_end: f64,
+    /// The time at which a saccade must start, to a new target or to catch up, in simulated seconds.
+    forced_saccade: Option<f64>,
+    /// The point between the eyes in the last step, in world space.
     eyes: Option<Vec3>,
 }
 
 impl GazeState {
     pub(super) fn new(body_yaw: f32, now: f64, mut random: Rng) -> Self {
-        let restless = now
+        let fixation_end = now
             + f64::from(EyeSettings::default().fixation * log_normal(FIXATION_LOG_DEVIATION, &mut random));
-        let (bearing, goal, centre, left_at, place, saccade, pursuit, urgent, eyes) = Default::default();
-        let (way, nearness) = (bearing::direction(goal, body_yaw) * IDLE_DEPTH, 1.0 / IDLE_DEPTH);
-        let (source, rested) = (Source::Idle, now);
         Self {
             random,
-            bearing,
-            goal,
-            nearness,
-            way,
-            saccade,
-            pursuit,
-            source,
-            centre,
-            place,
-            left_at,
-            rested,
-            restless,
-            urgent,
-            eyes,
+            bearing: Vec2::ZERO,
+            goal: Vec2::ZERO,
+            inverse_depth: 1.0 / IDLE_DEPTH,
+            to_goal: bearing::direction(Vec2::ZERO, body_yaw) * IDLE_DEPTH,
+            saccade: None,
+            pursuit: SmoothPursuit::default(),
+            source: FocusSource::Idle,
+            centre: Vec2::ZERO,
+            fixation_offset: None,
+            previous_centre: Vec2::ZERO,
+            earliest_saccade: now,
+            fixation_end,
+            forced_saccade: None,
+            eyes: None,
         }
     }
 
     pub(super) fn teleport(&mut self, turn: Quat) {
-        self.saccade.iter_mut().for_each(|saccade| saccade.from = turn * saccade.from);
-        (self.way, self.eyes, self.pursuit) = (turn * self.way, None, SmoothPursuit::default());
+        if let Some(saccade) = &mut self.saccade {
+            saccade.from = turn * saccade.from;
+        }
+        self.to_goal = turn * self.to_goal;
+        self.eyes = None;
+        self.pursuit = SmoothPursuit::default();
     }
 
     #[inline(always)]
-    pub(super) fn step(&mut self, inputs: &GazeInputs<'_>) -> Option<Shift> {
+    pub(super) fn step(&mut self, inputs: &GazeInputs<'_>) -> Option<GazeShift> {
         let moved = self.eyes.replace(inputs.eyes).map_or(Vec3::ZERO, |before| inputs.eyes - before);
-        self.take_focus(inputs, moved);
-        self.carry(self.pursuit.velocity * inputs.easings.seconds - moved, inputs);
-        let shift = self.due(inputs).map(|start| self.jump(start, inputs));
+        self.update_focus(inputs, moved);
+        self.translate(self.pursuit.velocity * inputs.easings.seconds - moved, inputs);
+        let shift = self.due_saccade(inputs).map(|start| self.start_saccade(start, inputs));
 
         if self.saccade.as_ref().is_some_and(|saccade| saccade.end() <= inputs.now) {
             self.saccade = None;
@@ -124,42 +134,48 @@ impl GazeState {
             bearing::of(saccade.from, inputs.body_yaw, self.bearing)
                 .lerp(self.goal, saccade.progress(inputs.now))
         });
-        let nearness = 1.0 / self.way.length().max(NEAREST_VERGENCE);
-        self.nearness += (nearness - self.nearness) * inputs.easings.vergence;
+        let inverse_depth = 1.0 / self.to_goal.length().max(MIN_VERGENCE_DEPTH);
+        self.inverse_depth += (inverse_depth - self.inverse_depth) * inputs.easings.vergence;
         shift
     }
 
-    /// For a far agent: only finds the middle, for the head to turn to. The line of sight is left along the
-    /// face, from where an ordinary saccade takes it on once the agent is near.
-    pub(super) fn skip(&mut self, inputs: &GazeInputs<'_>, face: Angles) -> Option<Shift> {
-        self.take_focus(inputs, Vec3::ZERO);
+    /// Steps a far agent, for which only `centre` is found, for the head to turn to. The line of sight is left
+    /// along the face, from where an ordinary saccade continues once the agent is near.
+    pub(super) fn step_far(&mut self, inputs: &GazeInputs<'_>, face: Angles) -> Option<GazeShift> {
+        self.update_focus(inputs, Vec3::ZERO);
         self.centre = match inputs.focus.mark() {
-            Some(mark) => bearing::of(mark.point - inputs.eyes, inputs.body_yaw, self.centre),
-            None => self.centre_without_mark(inputs),
+            Some(anchor) => bearing::of(anchor.point - inputs.eyes, inputs.body_yaw, self.centre),
+            None => self.centre_without_anchor(inputs),
         };
-        (self.bearing, self.goal) = (bearing::vector(face), bearing::vector(face));
-        self.way = bearing::direction(self.goal, inputs.body_yaw) * self.depth(inputs);
-        (self.eyes, self.saccade, self.place, self.pursuit) = Default::default();
+        self.bearing = bearing::vector(face);
+        self.goal = self.bearing;
+        self.to_goal = bearing::direction(self.goal, inputs.body_yaw) * self.depth(inputs);
+        self.eyes = None;
+        self.saccade = None;
+        self.fixation_offset = None;
+        self.pursuit = SmoothPursuit::default();
         None
     }
 
-    /// Notes what is to be looked at, and how it moves.
+    /// Updates the source of the gaze, and the pursuit of the target's motion.
     #[inline(always)]
-    fn take_focus(&mut self, inputs: &GazeInputs<'_>, moved: Vec3) {
+    fn update_focus(&mut self, inputs: &GazeInputs<'_>, moved: Vec3) {
         let &GazeInputs { focus, eyes, now, easings, .. } = inputs;
         let (source, pursued) = match *focus {
-            Focus::Idle { .. } => (Source::Idle, None),
-            Focus::Yielded(None) => (Source::Animation, None),
-            Focus::On(mark) | Focus::Yielded(Some(mark)) => {
-                (Source::Target(mark.subject), mark.is_pursued.then_some(mark.point))
+            Focus::Idle { .. } => (FocusSource::Idle, None),
+            Focus::Yielded(None) => (FocusSource::Animation, None),
+            Focus::On(anchor) | Focus::Yielded(Some(anchor)) => {
+                (FocusSource::Target(anchor.subject), anchor.is_pursued.then_some(anchor.point))
             }
         };
         if self.source != source {
             self.source = source;
-            (self.left_at, self.place, self.urgent) = (self.centre, None, Some(now));
+            self.previous_centre = self.centre;
+            self.fixation_offset = None;
+            self.forced_saccade = Some(now);
             self.pursuit.begin(pursued, now);
         } else if let Some(point) =
-            pursued.filter(|point| point.distance_squared(eyes) >= TOO_NEAR * TOO_NEAR)
+            pursued.filter(|point| point.distance_squared(eyes) >= MIN_DISTANCE * MIN_DISTANCE)
         {
             self.pursuit.step(point, point - eyes, moved / easings.seconds, now, easings);
         } else {
@@ -167,79 +183,103 @@ impl GazeState {
         }
     }
 
-    fn centre_without_mark(&self, &GazeInputs { focus, sweep, .. }: &GazeInputs<'_>) -> Vec2 {
+    fn centre_without_anchor(&self, &GazeInputs { focus, sweep, .. }: &GazeInputs<'_>) -> Vec2 {
         match *focus {
             Focus::Idle { ahead } => sweep.with_x(ahead.clamp(-MAX_LEAD, MAX_LEAD) + sweep.x),
-            _ => self.left_at + sweep,
+            _ => self.previous_centre + sweep,
         }
     }
 
-    /// The metres to what is to be looked at.
+    /// Returns the distance, in metres, to what is to be looked at.
     fn depth(&self, &GazeInputs { focus, eyes, .. }: &GazeInputs<'_>) -> f32 {
         match (focus, focus.mark()) {
-            (_, Some(mark)) => mark.point.distance(eyes).max(2.0 * TOO_NEAR),
+            (_, Some(anchor)) => anchor.point.distance(eyes).max(2.0 * MIN_DISTANCE),
             (Focus::Idle { .. }, _) => IDLE_DEPTH,
-            _ => self.way.length().max(1.0),
+            _ => self.to_goal.length().max(1.0),
         }
     }
 
-    /// Moves the points that the eyes are on and have left, as seen from the eyes, and finds the middle again.
+    /// Moves the fixated point and the current saccade's origin by `by` metres relative to the eyes, and updates
+    /// `goal` and `centre`.
     #[inline(always)]
-    fn carry(&mut self, by: Vec3, inputs: &GazeInputs<'_>) {
+    fn translate(&mut self, by: Vec3, inputs: &GazeInputs<'_>) {
         let &GazeInputs { focus, eyes, body_yaw, .. } = inputs;
-        self.saccade.iter_mut().for_each(|saccade| saccade.from += by);
-        self.way += by;
+        if let Some(saccade) = &mut self.saccade {
+            saccade.from += by;
+        }
+        self.to_goal += by;
         [self.goal, self.centre] = match focus.mark() {
-            Some(mark) => bearing::of_both([self.way, mark.point - eyes], body_yaw, [self.goal, self.centre]),
-            None => [bearing::of(self.way, body_yaw, self.goal), self.centre_without_mark(inputs)],
+            Some(anchor) => {
+                bearing::of_both([self.to_goal, anchor.point - eyes], body_yaw, [self.goal, self.centre])
+            }
+            None => [bearing::of(self.to_goal, body_yaw, self.goal), self.centre_without_anchor(inputs)],
         };
-        // A point that has gone out of reach is dragged along, or it would come round the other side.
+        // A point that has gone out of reach is dragged along, or it would come back round the other side.
         if bearing::is_at_limit(self.goal) {
-            self.way = bearing::direction(self.goal, body_yaw) * self.way.length();
+            self.to_goal = bearing::direction(self.goal, body_yaw) * self.to_goal.length();
         }
     }
 
-    /// The start of a saccade, if one falls between the last step and now.
-    fn due(&mut self, &GazeInputs { now, easings, .. }: &GazeInputs<'_>) -> Option<f64> {
-        let aim = self.aim(self.place.unwrap_or_default());
-        // Two bearings are never further apart than their angles are.
+    /// Returns the start time of a saccade, in simulated seconds, if one is due between the last step and now.
+    fn due_saccade(&mut self, &GazeInputs { now, easings, .. }: &GazeInputs<'_>) -> Option<f64> {
+        let aim = self.aim(self.fixation_offset.unwrap_or_default());
+        // The first test is a cheap bound: the angle between two bearings is never more than their distance as
+        // vectors.
         if self.goal.distance_squared(aim) > SLIP * SLIP
-            && let slip = bearing::apart(self.goal, aim)
+            && let slip = bearing::angle_between(self.goal, aim)
             && slip > SLIP
         {
-            let at = if slip > GREAT_SLIP { now } else { now + CATCH_UP_LATENCY };
-            self.urgent = Some(self.urgent.map_or(at, |earlier| earlier.min(at)));
+            let at = if slip > LARGE_SLIP { now } else { now + CATCH_UP_LATENCY };
+            self.forced_saccade = Some(self.forced_saccade.map_or(at, |earlier| earlier.min(at)));
         }
-        if self.pursuit.is_absorbing {
-            self.restless = self.restless.max(now + CATCH_UP_LATENCY);
+        if self.pursuit.suppresses_wander {
+            self.fixation_end = self.fixation_end.max(now + CATCH_UP_LATENCY);
         }
-        let start = self.urgent.map_or(self.restless, |urgent| urgent.min(self.restless)).max(self.rested);
+        let start = self
+            .forced_saccade
+            .map_or(self.fixation_end, |forced_saccade| forced_saccade.min(self.fixation_end))
+            .max(self.earliest_saccade);
         (start <= now).then(|| start.max(now - f64::from(easings.seconds)))
     }
 
     #[inline(never)]
-    fn jump(&mut self, start: f64, inputs: &GazeInputs<'_>) -> Shift {
-        let (&GazeInputs { focus, body_yaw, manner: &manner, .. }, depth) = (inputs, self.depth(inputs));
-        // A saccade that only catches up aims at the same place on the target.
-        let kept = self.place.filter(|_| start < self.restless);
-        let place = kept.unwrap_or_else(|| match *focus {
-            Focus::Idle { .. } => wander::idly(self.place, manner, &mut self.random),
+    fn start_saccade(&mut self, start: f64, inputs: &GazeInputs<'_>) -> GazeShift {
+        let &GazeInputs { focus, body_yaw, settings: &settings, .. } = inputs;
+        let depth = self.depth(inputs);
+        // A catch-up saccade keeps the offset on the target, because the fixation has not ended.
+        let kept = self.fixation_offset.filter(|_| start < self.fixation_end);
+        let fixation_offset = kept.unwrap_or_else(|| match *focus {
+            Focus::Idle { .. } => wander::idle_offset(self.fixation_offset, settings, &mut self.random),
             Focus::Yielded(None) => Vec2::ZERO,
-            Focus::On(mark) | Focus::Yielded(Some(mark)) => {
-                wander::over(mark.spread, depth, self.place, manner, &mut self.random)
-            }
+            Focus::On(anchor) | Focus::Yielded(Some(anchor)) => wander::offset_on_target(
+                anchor.spread,
+                depth,
+                self.fixation_offset,
+                settings,
+                &mut self.random,
+            ),
         });
-        let (from, to) = (self.goal, self.aim(place));
-        let saccade = Saccade::new(self.way, bearing::apart(from, to), start, manner.speed, &mut self.random);
-        let fixation = manner.fixation * log_normal(FIXATION_LOG_DEVIATION, &mut self.random);
-        self.rested = saccade.end() + f64::from(SHORTEST_FIXATION);
-        self.restless = saccade.end() + f64::from(fixation);
-        (self.place, self.saccade, self.urgent) = (Some(place), Some(saccade), None);
-        (self.goal, self.way) = (to, bearing::direction(to, body_yaw) * depth);
-        Shift { start, by: to - from }
+        let from = self.goal;
+        let to = self.aim(fixation_offset);
+        let saccade = Saccade::new(
+            self.to_goal,
+            bearing::angle_between(from, to),
+            start,
+            settings.speed,
+            &mut self.random,
+        );
+        let fixation = settings.fixation * log_normal(FIXATION_LOG_DEVIATION, &mut self.random);
+        self.earliest_saccade = saccade.end() + f64::from(MIN_FIXATION);
+        self.fixation_end = saccade.end() + f64::from(fixation);
+        self.fixation_offset = Some(fixation_offset);
+        self.saccade = Some(saccade);
+        self.forced_saccade = None;
+        self.goal = to;
+        self.to_goal = bearing::direction(to, body_yaw) * depth;
+        GazeShift { start, delta: to - from }
     }
 
-    fn aim(&self, place: Vec2) -> Vec2 {
-        bearing::reachable(self.centre + place)
+    fn aim(&self, fixation_offset: Vec2) -> Vec2 {
+        bearing::reachable(self.centre + fixation_offset)
     }
 }

@@ -1,14 +1,24 @@
-//! Where an agent's face, hands and feet are.
+//! Computes the positions of an agent's face, hands and feet.
 
 use glam::Vec3;
 
-use super::{Body, Limb};
+use super::limbs::Limb;
+use super::state::Body;
 use crate::components::{EyeOffset, Joints, Posture};
 
-/// In eye heights: the left one's root from the eyes, and the lengths of its two parts.
-const ARM: (Vec3, f32, f32) = (Vec3::new(0.135, -0.24, 0.0), 0.15, 0.19);
-const LEG: (Vec3, f32, f32) = (Vec3::new(0.056, -0.51, 0.0), 0.22, 0.24);
-/// Eye heights from the point that the head turns about to the face.
+/// The measures of a left arm or leg, in eye heights.
+struct LimbProportions {
+    /// The position of the shoulder or the hip, relative to the eyes.
+    root: Vec3,
+    upper_length: f32,
+    lower_length: f32,
+}
+
+const ARM: LimbProportions =
+    LimbProportions { root: Vec3::new(0.135, -0.24, 0.0), upper_length: 0.15, lower_length: 0.19 };
+const LEG: LimbProportions =
+    LimbProportions { root: Vec3::new(0.056, -0.51, 0.0), upper_length: 0.22, lower_length: 0.24 };
+/// The distance from the head's pivot to the face, in eye heights.
 const FACE: f32 = 0.06;
 
 impl Body {
@@ -22,23 +32,26 @@ impl Body {
             tip(LEG, limbs.legs[1], -1.0),
         ];
         let mut joints = joints.map(|joint| joint * (eye_offset.height + posture.lowered));
-        // A clip of the character's own is seen as it moves the hands and the feet.
-        if let Some((mixer, level)) =
-            self.mixer.as_ref().map(|mixer| (mixer, mixer.level(None))).filter(|it| it.1 > 0.0)
+        // Other agents must see the hands and the feet where the character's own clip moves them.
+        if let Some(mixer) = &self.mixer
+            && let weight = mixer.weight(None)
+            && weight > 0.0
         {
-            let Joints(clipped) = mixer.clips_alone(eye_offset.height).1;
-            joints
-                .iter_mut()
-                .zip(clipped)
-                .skip(1)
-                .for_each(|(joint, clipped)| *joint = joint.lerp(clipped, level));
+            let Joints(animated) = mixer.sample_clips(eye_offset.height).1;
+            for (joint, animated) in joints.iter_mut().zip(animated).skip(1) {
+                *joint = joint.lerp(animated, weight);
+            }
         }
         Joints(joints)
     }
 }
 
-/// `side` is 1 on the left and -1 on the right.
-fn tip((root, upper, lower): (Vec3, f32, f32), limb: Limb, side: f32) -> Vec3 {
+/// Returns the position of a hand or a foot relative to the eyes, in eye heights. `side` is 1 on the left and -1 on
+/// the right.
+fn tip(proportions: LimbProportions, limb: Limb, side: f32) -> Vec3 {
+    let LimbProportions { root, upper_length, lower_length } = proportions;
     let [upper_turn, lower_turn] = limb.rotations(side);
-    root.with_x(root.x * side) + upper_turn * Vec3::NEG_Y * upper + lower_turn * Vec3::NEG_Y * lower
+    root.with_x(root.x * side)
+        + upper_turn * Vec3::NEG_Y * upper_length
+        + lower_turn * Vec3::NEG_Y * lower_length
 }

@@ -1,70 +1,73 @@
-//! How an agent stands and looks at one moment.
+//! An agent's posture and gaze at one moment.
 
 use glam::{Quat, Vec3};
 
 use super::bearing::{angles, vector};
-use super::limbs::Gait;
-use super::{Body, Limbs};
+use super::limbs::{Gait, Limbs};
+use super::state::Body;
 use crate::base::{Angles, ThingId};
 use crate::components::{EyeOffset, Focus, Posture, Transform};
 use crate::report::{Gaze, Reason};
 
-/// Eye heights from the bridge of the nose to each pupil: 63 mm apart, at 1.6 m.
-const EYE_OFFSET: f32 = 0.0197;
+/// The distance from the bridge of the nose to each pupil, in eye heights. At an eye height of 1.6 m the pupils are
+/// 63 mm apart.
+const PUPIL_OFFSET: f32 = 0.0197;
 
-/// How an agent stands and looks, as angles, for measuring and drawing it. A game wants [`Gaze`].
+/// An agent's posture and gaze as angles, for measuring and drawing the agent. A game should use [`Gaze`] instead.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Pose {
-    /// The feet, in world space.
+    /// The position of the feet, in world space.
     pub position: Vec3,
-    /// Degrees, in world space.
+    /// The body's yaw in world space, in degrees.
     pub body_yaw: f32,
-    /// Midway between the eyes, in world space.
+    /// The point midway between the eyes, in world space.
     pub eyes: Vec3,
-    /// Where the face points, in world space.
+    /// The direction of the face, in world space.
     pub head: Angles,
-    /// Where the eyes point, from the head.
+    /// The direction of the eyes, relative to the head.
     pub eye: Angles,
-    /// Where the eyes point, in world space.
+    /// The direction of the eyes, in world space.
     pub gaze: Angles,
-    /// The middle of what it looks at, if anything. The eyes roam about it.
+    /// The centre of what the agent looks at, if it looks at anything. The eyes wander around this point.
     pub point: Option<Vec3>,
-    /// From 0, open, to 1, shut.
+    /// The lids' position, from 0 for open to 1 for shut.
     pub lid: f32,
-    /// Metres by which sitting or crouching has lowered the eyes.
+    /// The distance, in metres, by which sitting or crouching has lowered the eyes.
     pub lowered: f32,
-    /// Walking, sitting, waving, pointing and carrying.
+    /// The angles of the limbs, from walking, sitting, waving, pointing and carrying.
     pub limbs: Limbs,
 }
 
-/// All of an agent that shows, in a form that can be blended with the last tick's.
+/// An agent's visible state, in a form that can be interpolated with the last tick's snapshot.
 #[derive(Clone, Copy)]
 pub(crate) struct PoseSnapshot {
     pub(crate) transform: Transform,
     pub(super) eye_offset: EyeOffset,
     pub(super) posture: Posture,
-    /// From the body, and from the head.
+    /// The direction of the face, relative to the body.
     pub(super) head: Angles,
+    /// The direction of the eyes, relative to the head.
     pub(super) eye: Angles,
     pub(super) torso_yaw: f32,
-    /// One over the metres at which the eyes meet.
-    pub(super) nearness: f32,
+    /// The reciprocal of the distance, in metres, at which the eyes converge.
+    pub(super) inverse_depth: f32,
     pub(super) lid: f32,
     pub(super) mouth: f32,
     pub(super) gait: Gait,
 }
 
 impl PoseSnapshot {
-    pub(crate) fn towards(self, next: Self, share: f32) -> Self {
-        let mix = |from: f32, to: f32| from + (to - from) * share;
-        let turn = |from: Angles, to: Angles| angles(vector(from).lerp(vector(to), share));
-        let (eye_offset, posture) = (self.eye_offset, self.posture);
+    pub(crate) fn towards(self, next: Self, fraction: f32) -> Self {
+        let mix = |from: f32, to: f32| from + (to - from) * fraction;
+        let turn = |from: Angles, to: Angles| angles(vector(from).lerp(vector(to), fraction));
+        let eye_offset = self.eye_offset;
+        let posture = self.posture;
         Self {
-            transform: self.transform.towards(next.transform, share),
+            transform: self.transform.towards(next.transform, fraction),
             eye_offset: EyeOffset {
                 height: mix(eye_offset.height, next.eye_offset.height),
-                lean: eye_offset.lean.lerp(next.eye_offset.lean, share),
+                lean: eye_offset.lean.lerp(next.eye_offset.lean, fraction),
             },
             posture: Posture {
                 sitting: mix(posture.sitting, next.posture.sitting),
@@ -73,26 +76,27 @@ impl PoseSnapshot {
             head: turn(self.head, next.head),
             eye: turn(self.eye, next.eye),
             torso_yaw: mix(self.torso_yaw, next.torso_yaw),
-            nearness: mix(self.nearness, next.nearness),
+            inverse_depth: mix(self.inverse_depth, next.inverse_depth),
             lid: mix(self.lid, next.lid),
             mouth: mix(self.mouth, next.mouth),
-            gait: self.gait.towards(next.gait, share),
+            gait: self.gait.lerp(next.gait, fraction),
         }
     }
 
-    /// From between the eyes to where they meet, in the head's space.
+    /// Returns the vector from between the eyes to the point where they converge, in the head's space.
     pub(super) fn to_fixation(self) -> Vec3 {
-        self.eye.direction() / self.nearness
+        self.eye.direction() / self.inverse_depth
     }
 
     fn each_eye(self) -> [Angles; 2] {
-        let (way, socket) =
-            (self.to_fixation(), Vec3::X * EYE_OFFSET * (self.eye_offset.height + self.posture.lowered));
-        [socket, -socket].map(|socket| Angles::of(way - socket))
+        let to_fixation = self.to_fixation();
+        let socket = Vec3::X * PUPIL_OFFSET * (self.eye_offset.height + self.posture.lowered);
+        [socket, -socket].map(|socket| Angles::of(to_fixation - socket))
     }
 
     pub(crate) fn gaze(self, target: Option<ThingId>, why: Reason, focus: Focus, weight: f32) -> Gaze {
-        let (head, eyes) = (self.head.rotation(), self.transform.focal_point(self.eye_offset));
+        let head = self.head.rotation();
+        let eyes = self.transform.focal_point(self.eye_offset);
         Gaze {
             target,
             why,
@@ -122,7 +126,7 @@ impl Body {
             head: self.head.angles,
             eye: self.head.eye,
             torso_yaw: self.head.torso_yaw(),
-            nearness: self.gaze.nearness,
+            inverse_depth: self.gaze.inverse_depth,
             lid: self.blinker.lid(self.head.eye.pitch, self.body_settings.blink),
             mouth: self.gestures().mouth,
             gait: self.gait,
@@ -131,7 +135,8 @@ impl Body {
 
     pub(crate) fn pose(&self, snapshot: PoseSnapshot, focus: Focus) -> Pose {
         let PoseSnapshot { transform, eye_offset, posture, eye, lid, .. } = snapshot;
-        let (head, eyes) = (snapshot.head.turned(transform.yaw), transform.focal_point(eye_offset));
+        let head = snapshot.head.turned(transform.yaw);
+        let eyes = transform.focal_point(eye_offset);
         let to_fixation = head.rotation() * snapshot.to_fixation();
         Pose {
             position: transform.position,

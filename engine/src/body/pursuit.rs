@@ -1,58 +1,72 @@
-//! Smooth pursuit: the eyes keep pace with a target that is slow enough.
+//! Smooth pursuit, in which the eyes match the velocity of a target that is slow enough.
 
 use glam::Vec3;
 
-use super::Easings;
+use super::easing::Easings;
 
-/// Seconds from a target's start to the eyes' start, and the time constant with which they then match it.
+/// The time, in seconds, from the start of a target's motion to the start of pursuit.
 const LATENCY: f64 = 0.15;
-pub(super) const TIME_CONSTANT: f32 = 0.05;
-/// Degrees a second: too slow to pursue, the most that is smooth, and a jump rather than a motion.
-const SLOWEST: f32 = 0.5;
-const FASTEST: f32 = 30.0;
-const JUMP: f32 = 300.0;
-/// Degrees a second above which the eyes have no time to roam over the target.
-const ABSORBING: f32 = 3.0;
+/// The angular speed, in degrees a second, below which a target is too slow to pursue.
+const MIN_SPEED: f32 = 0.5;
+/// The top speed of smooth pursuit, in degrees a second.
+const MAX_SPEED: f32 = 30.0;
+/// The angular speed, in degrees a second, above which a target has jumped rather than moved.
+const JUMP_SPEED: f32 = 300.0;
+/// The angular speed, in degrees a second, above which the eyes have no time to wander over the target.
+const MAX_WANDER_SPEED: f32 = 3.0;
 
 #[derive(Debug, Default)]
 pub(super) struct SmoothPursuit {
-    /// Where the target was in the last tick.
+    /// The target's position in the last tick, in world space.
     last: Option<Vec3>,
-    /// When the eyes take up the motion. `None` while the target is still.
+    /// The time at which pursuit starts, in simulated seconds, or `None` while the target is still.
     starts: Option<f64>,
-    /// Metres a second that the point under the eyes moves.
+    /// The velocity of the fixated point, in metres a second.
     pub(super) velocity: Vec3,
-    pub(super) is_absorbing: bool,
+    pub(super) suppresses_wander: bool,
 }
 
 impl SmoothPursuit {
-    /// For a new target. One that is already moving was seen to be, and is pursued at once.
+    /// Resets the pursuit for a new target. A target that is already moving was seen to move, so it is pursued
+    /// without latency.
     pub(super) fn begin(&mut self, point: Option<Vec3>, now: f64) {
         *self = Self { last: point, starts: Some(now), ..Self::default() };
     }
 
-    /// `way` runs from the eyes to `point`, and `own` is the eyes' velocity.
+    /// Updates the velocity for a target at `point`. `to_point` runs from the eyes to the target, and
+    /// `eye_velocity` is the eyes' own velocity in metres a second.
     #[inline(always)]
-    pub(super) fn step(&mut self, point: Vec3, way: Vec3, own: Vec3, now: f64, easings: &Easings) {
+    pub(super) fn step(
+        &mut self,
+        point: Vec3,
+        to_point: Vec3,
+        eye_velocity: Vec3,
+        now: f64,
+        easings: &Easings,
+    ) {
         let seconds = easings.seconds;
         if self.last == Some(point) && self.velocity == Vec3::ZERO {
-            (self.starts, self.is_absorbing) = (None, false);
+            self.starts = None;
+            self.suppresses_wander = false;
             return;
         }
-        let apparent = |velocity: Vec3| (velocity.cross(way).length() / way.length_squared()).to_degrees();
+        let angular_speed =
+            |velocity: Vec3| (velocity.cross(to_point).length() / to_point.length_squared()).to_degrees();
         let target = self.last.replace(point).map_or(Vec3::ZERO, |last| (point - last) / seconds);
-        // Someone who walks alongside moves fast through the world, and hardly at all across the eye.
-        let speed = apparent(target).min(apparent(target - own));
-        if speed > JUMP {
+        // The lower speed counts, because a target that walks alongside moves fast through the world but hardly
+        // across the eye.
+        let speed = angular_speed(target).min(angular_speed(target - eye_velocity));
+        if speed > JUMP_SPEED {
             return;
         }
-        let is_moving = apparent(target) > SLOWEST;
+        let is_moving = angular_speed(target) > MIN_SPEED;
         let has_started = is_moving && now >= *self.starts.get_or_insert(now + LATENCY);
-        let wanted = if has_started { target * (FASTEST / speed).min(1.0) } else { Vec3::ZERO };
+        let wanted = if has_started { target * (MAX_SPEED / speed).min(1.0) } else { Vec3::ZERO };
         self.velocity += (wanted - self.velocity) * easings.pursuit;
-        self.is_absorbing = speed > ABSORBING;
-        if !is_moving && apparent(self.velocity) <= SLOWEST {
-            (self.starts, self.velocity) = (None, Vec3::ZERO);
+        self.suppresses_wander = speed > MAX_WANDER_SPEED;
+        if !is_moving && angular_speed(self.velocity) <= MIN_SPEED {
+            self.starts = None;
+            self.velocity = Vec3::ZERO;
         }
     }
 }

@@ -57,55 +57,55 @@ impl Default for BlinkSettings {
 }
 
 impl BlinkSettings {
-    /// A blink that has begun still ends.
-    pub(super) fn never(self) -> Self {
+    /// Returns settings with which no blink starts. A blink that has begun still ends.
+    pub(super) fn disabled(self) -> Self {
         Self { rate: 0.0, talking: 0.0, with_shifts: 0.0, ..self }
     }
 }
 
 impl Settings for BodySettings {
-    fn describe(&mut self, form: &mut impl FieldVisitor) {
-        form.group("eyes", &mut self.eyes);
-        form.group("head", &mut self.head);
-        form.group("blink", &mut self.blink);
+    fn describe(&mut self, visitor: &mut impl FieldVisitor) {
+        visitor.group("eyes", &mut self.eyes);
+        visitor.group("head", &mut self.head);
+        visitor.group("blink", &mut self.blink);
         let help = "A clip that loops while it looks at nothing, such as `\"look_around\"`.";
-        form.field("idle_clip", &mut self.idle_clip, Optional(NameOfOther), help);
+        visitor.field("idle_clip", &mut self.idle_clip, Optional(NameOfOther), help);
     }
 }
 
 impl Settings for EyeSettings {
-    fn describe(&mut self, form: &mut impl FieldVisitor) {
+    fn describe(&mut self, visitor: &mut impl FieldVisitor) {
         let help = "How quickly the eyes jump, as a multiple of a person's. Drowsy eyes are slower.";
-        form.field("speed", &mut self.speed, Number::between(0.1, 1.5), help);
+        visitor.field("speed", &mut self.speed, Number::between(0.1, 1.5), help);
         let help = "The median seconds that they rest between jumps.";
-        form.field("fixation", &mut self.fixation, Number::between(0.1, 60.0), help);
+        visitor.field("fixation", &mut self.fixation, Number::between(0.1, 60.0), help);
         let help = "How widely they roam over what they look at. 0 stares at its centre.";
-        form.field("wander", &mut self.wander, Number::between(0.0, 3.0), help);
+        visitor.field("wander", &mut self.wander, Number::between(0.0, 3.0), help);
         let help = "Degrees to each side that it looks about when it looks at nothing.";
-        form.field("idle_range", &mut self.idle_range, Number::between(0.0, 60.0), help);
+        visitor.field("idle_range", &mut self.idle_range, Number::between(0.0, 60.0), help);
     }
 }
 
 impl Settings for HeadSettings {
-    fn describe(&mut self, form: &mut impl FieldVisitor) {
+    fn describe(&mut self, visitor: &mut impl FieldVisitor) {
         let degrees = Number::between(0.0, 180.0);
         let help = "How much of a turn the head makes. Near 0 it looks from the corners of its eyes.";
-        form.field("share", &mut self.share, SHARE, help);
+        visitor.field("share", &mut self.share, SHARE, help);
         let help = "How quickly it turns, as a multiple of the usual.";
-        form.field("speed", &mut self.speed, Number::between(0.1, 2.0), help);
+        visitor.field("speed", &mut self.speed, Number::between(0.1, 2.0), help);
         let help = "Degrees of a shift below which the eyes go alone.";
-        form.field("joins_above", &mut self.joins_above, degrees, help);
+        visitor.field("joins_above", &mut self.joins_above, degrees, help);
         let help = "Degrees to the side beyond which the shoulders turn too.";
-        form.field("torso_above", &mut self.torso_above, degrees, help);
+        visitor.field("torso_above", &mut self.torso_above, degrees, help);
     }
 }
 
 impl Settings for BlinkSettings {
-    fn describe(&mut self, form: &mut impl FieldVisitor) {
-        form.field("rate", &mut self.rate, BLINKS, "Blinks a minute. 0 never blinks in silence.");
-        form.field("talking", &mut self.talking, BLINKS, "Blinks a minute while it speaks.");
+    fn describe(&mut self, visitor: &mut impl FieldVisitor) {
+        visitor.field("rate", &mut self.rate, BLINKS, "Blinks a minute. 0 never blinks in silence.");
+        visitor.field("talking", &mut self.talking, BLINKS, "Blinks a minute while it speaks.");
         let help = "The chance that a large shift of gaze brings the next blink forward.";
-        form.field("with_shifts", &mut self.with_shifts, SHARE, help);
-        form.field("droop", &mut self.droop, SHARE, "How far the lids hang at rest. 0.3 looks sleepy.");
+        visitor.field("with_shifts", &mut self.with_shifts, SHARE, help);
+        visitor.field("droop", &mut self.droop, SHARE, "How far the lids hang at rest. 0.3 looks sleepy.");
     }
 }

@@ -4,7 +4,7 @@ use std::ops::{Add, Mul, Sub};
 
 use glam::Vec2;
 
-/// Degrees, or degrees a second.
+/// A spring's position in degrees, or its velocity in degrees a second, about one axis or two.
 pub(super) trait SpringValue:
     Copy + Add<Output = Self> + Sub<Output = Self> + Mul<f32, Output = Self>
 {
@@ -16,8 +16,12 @@ pub(super) trait SpringValue:
     }
 
     #[inline(always)]
-    fn towards(self, goal: Self, most: f32) -> Self {
-        if (goal - self).size_squared() <= most * most { goal } else { self + (goal - self).at_most(most) }
+    fn towards(self, goal: Self, max_step: f32) -> Self {
+        if (goal - self).size_squared() <= max_step * max_step {
+            goal
+        } else {
+            self + (goal - self).at_most(max_step)
+        }
     }
 }
 
@@ -37,19 +41,24 @@ impl SpringValue for Vec2 {
 pub(super) struct Spring<T> {
     pub(super) position: T,
     pub(super) velocity: T,
-    /// The radians of the last step, and the share that died away in it. Nearly every step is like the last.
-    last: (f32, f32),
+    /// The frequency times the duration of the last step. Nearly every step is like the last, so its decay is cached.
+    cached_radians: f32,
+    /// The fraction that decays in a step of `cached_radians`.
+    cached_decay: f32,
 }
 
 impl<T: SpringValue> Spring<T> {
-    /// By its exact solution. `frequency` is in radians a second.
+    /// Advances the spring towards `rest` by its exact solution. `frequency` is in radians a second, and
+    /// `top_speed` is in degrees a second.
     #[inline(always)]
     pub(super) fn step(&mut self, rest: T, frequency: f32, top_speed: f32, seconds: f32) {
         let radians = frequency * seconds;
-        if self.last.0 != radians {
-            self.last = (radians, 1.0 - (-radians).exp());
+        if self.cached_radians != radians {
+            self.cached_radians = radians;
+            self.cached_decay = 1.0 - (-radians).exp();
         }
-        let (offset, kept) = (self.position - rest, 1.0 - self.last.1);
+        let offset = self.position - rest;
+        let kept = 1.0 - self.cached_decay;
         let drift = self.velocity + offset * frequency;
         self.position = self.position.towards(rest + (offset + drift * seconds) * kept, top_speed * seconds);
         self.velocity = ((self.velocity - drift * radians) * kept).at_most(top_speed);

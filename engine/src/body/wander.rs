@@ -1,4 +1,5 @@
-//! Where on a target, or where ahead, the next fixation falls. Places are (yaw, pitch) in degrees from the centre.
+//! Chooses where the next fixation falls, on a target or ahead. Offsets are (yaw, pitch) in degrees from the
+//! centre.
 
 use std::f32::consts::TAU;
 
@@ -9,28 +10,32 @@ use super::settings::EyeSettings;
 use crate::base::Rng;
 use crate::components::Spread;
 
-/// The share of a target's outline that fixations keep within.
+/// The fraction of a target's extent that fixations keep within.
 const INSET: f32 = 0.75;
-/// Degrees from the centre. Even a speck is not stared at, and a wall is taken in piece by piece.
+/// The minimum radius of the wander, in degrees, so that even a tiny target is not stared at.
 const MIN_RADIUS: f32 = 0.8;
+/// The maximum radius of the wander, in degrees, so that a wall is taken in piece by piece.
 const MAX_RADIUS: f32 = 9.0;
-/// In eye heights from between the eyes: the two eyes, and the mouth.
+/// The positions of the two eyes and the mouth, in eye heights from the point between the eyes.
 const FEATURES: [Vec2; 3] = [vec2(0.021, 0.0), vec2(-0.021, 0.0), vec2(0.0, -0.044)];
-/// The chance that a look at one eye goes on to the other, rather than to the mouth.
+/// The chance that a look at one eye goes on to the other eye, rather than to the mouth.
 const EYE_TO_EYE: f32 = 0.65;
-/// The chance that an idle fixation moves on to somewhere new, and the degrees that it otherwise goes.
+/// The chance that an idle fixation moves to a new random place.
 const MOVING_ON: f32 = 0.22;
+/// The range of the step, in degrees, of an idle fixation that stays near the last fixation.
 const IDLE_STEP: std::ops::Range<f32> = 1.0..3.5;
-/// Idle eyes range less up and down than sideways, and a little below level, as shares of `idle_range`.
+/// The radii of the idle area, as fractions of `idle_range`. Idle eyes range less up and down than sideways.
 const IDLE_SHAPE: Vec2 = vec2(1.0, 0.5);
+/// The centre of the idle area, as fractions of `idle_range`. Idle eyes rest a little below level.
 const IDLE_CENTRE: Vec2 = vec2(0.0, -0.2);
 
-/// `last` is `None` for the first fixation on this target.
-pub(super) fn over(
+/// Returns the offset of the next fixation on a target that is `distance` metres away. `last` is the previous
+/// offset, or `None` for the first fixation on this target.
+pub(super) fn offset_on_target(
     spread: Spread,
     distance: f32,
     last: Option<Vec2>,
-    manner: EyeSettings,
+    settings: EyeSettings,
     random: &mut Rng,
 ) -> Vec2 {
     let degrees = |metres: f32| (metres / distance).atan().to_degrees();
@@ -38,15 +43,15 @@ pub(super) fn over(
         (Spread::Point, _) => Vec2::ZERO,
         (Spread::Over(half), _) => {
             let radii =
-                (half * INSET).map(|metres| degrees(metres).clamp(MIN_RADIUS, MAX_RADIUS)) * manner.wander;
+                (half * INSET).map(|metres| degrees(metres).clamp(MIN_RADIUS, MAX_RADIUS)) * settings.wander;
             let [one, other] = [(); 2].map(|()| in_circle(random) * radii);
-            // A first look lands near the middle. Later ones seek out what has not been seen.
+            // A first fixation lands near the centre. Later fixations seek out what has not been seen.
             last.map_or(one * 0.4, |last| if one.distance(last) > other.distance(last) { one } else { other })
         }
         (Spread::Face { eye_height }, _) => {
             let to_mouth = -FEATURES[2].y;
             let scale =
-                degrees(to_mouth * eye_height).clamp(MIN_RADIUS, MAX_RADIUS) / to_mouth * manner.wander;
+                degrees(to_mouth * eye_height).clamp(MIN_RADIUS, MAX_RADIUS) / to_mouth * settings.wander;
             let chance: f32 = random.random();
             let feature = match last {
                 Some(last) if last.y < -0.5 * to_mouth * scale => usize::from(chance < 0.5),
@@ -59,9 +64,11 @@ pub(super) fn over(
     }
 }
 
-pub(super) fn idly(last: Option<Vec2>, manner: EyeSettings, random: &mut Rng) -> Vec2 {
-    let (centre, radii) = (IDLE_CENTRE * manner.idle_range, IDLE_SHAPE * manner.idle_range);
-    let (anywhere, moves_on) = (in_circle(random), random.random::<f32>() < MOVING_ON);
+pub(super) fn idle_offset(last: Option<Vec2>, settings: EyeSettings, random: &mut Rng) -> Vec2 {
+    let centre = IDLE_CENTRE * settings.idle_range;
+    let radii = IDLE_SHAPE * settings.idle_range;
+    let anywhere = in_circle(random);
+    let moves_on = random.random::<f32>() < MOVING_ON;
     let step = anywhere.normalize_or_zero() * random.random_range(IDLE_STEP);
     let near = last.filter(|_| !moves_on).map(|last| {
         let is_inside = ((last + step - centre) / radii).length() <= 1.0;

@@ -1,27 +1,59 @@
-//! A file's animations, and the pose that they are blended into.
+//! A file's animation clips, and the pose that the clips are blended into.
 
 use glam::{Mat4, Quat, Vec3, Vec4};
-use serde_json::Value;
 
-use super::document::{Document, damaged, list, text, whole};
-use super::tree::{Tree, Trs, unit};
-use super::write::Property;
+use super::file::{GltfFile, damaged};
+use super::json::JsonInteger;
+use super::schema::{AnimationSamplerJson, ChannelJson};
+use super::tree::{Tree, Trs, normalize_or_identity};
 use crate::base::Name;
 
-/// Every node's place and morph weights.
+/// The property of a node that an animation channel drives.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum AnimatedProperty {
+    Translation,
+    Rotation,
+    Scale,
+    Weights,
+}
+
+impl AnimatedProperty {
+    pub(crate) const ALL: [Self; 4] = [Self::Translation, Self::Rotation, Self::Scale, Self::Weights];
+
+    /// Returns the property's `path` in glTF.
+    pub(super) fn name(self) -> &'static str {
+        match self {
+            Self::Translation => "translation",
+            Self::Rotation => "rotation",
+            Self::Scale => "scale",
+            Self::Weights => "weights",
+        }
+    }
+
+    /// Returns how many numbers make one value, or `None` for morph weights, whose count depends on the mesh.
+    pub(super) fn width(self) -> Option<usize> {
+        match self {
+            Self::Translation | Self::Scale => Some(3),
+            Self::Rotation => Some(4),
+            Self::Weights => None,
+        }
+    }
+}
+
+/// Every node's transform relative to its parent, and every node's morph weights.
 #[derive(Clone)]
-pub(crate) struct Posing {
+pub(crate) struct LocalPose {
     pub(crate) locals: Vec<Trs>,
     pub(crate) weights: Vec<Vec<f32>>,
 }
 
-impl Posing {
+impl LocalPose {
     pub(crate) fn at_rest(tree: &Tree) -> Self {
         let (locals, weights) = tree.nodes.iter().map(|node| (node.rest, node.weights.clone())).unzip();
         Self { locals, weights }
     }
 
-    /// From the file's origin.
+    /// Returns a node's matrix in the file's space.
     pub(crate) fn matrix(&self, tree: &Tree, node: usize) -> Mat4 {
         tree.ancestry(node).fold(Mat4::IDENTITY, |below, above| self.locals[above].matrix() * below)
     }
@@ -37,38 +69,38 @@ impl Posing {
 }
 
 #[derive(Clone, Copy, PartialEq)]
-enum Interpolation {
+enum KeyInterpolation {
     Step,
     Linear,
-    /// Each key has a tangent before and after it.
+    /// A cubic spline, in which each key has an in-tangent and an out-tangent.
     Cubic,
 }
 
 struct Channel {
     node: usize,
-    property: Property,
-    interpolation: Interpolation,
-    /// At least one.
+    property: AnimatedProperty,
+    interpolation: KeyInterpolation,
+    /// The time of each key, in seconds. There is at least one key.
     times: Vec<f32>,
     values: Vec<f32>,
     width: usize,
 }
 
-pub(crate) struct Clip {
+pub(crate) struct AnimationClip {
     pub(crate) name: Name,
     pub(crate) seconds: f32,
     channels: Vec<Channel>,
 }
 
-impl Clip {
-    pub(super) fn read_all(document: &Document, tree: &Tree) -> Result<Vec<Self>, String> {
-        let clips = list(&document.json["animations"]).iter().enumerate().map(|(index, written)| {
-            let channels = list(&written["channels"]).iter();
-            let channels = channels.filter_map(|channel| {
-                Channel::read(document, tree, channel, &written["samplers"]).transpose()
-            });
+impl AnimationClip {
+    pub(super) fn read_all(file: &GltfFile, tree: &Tree) -> Result<Vec<Self>, String> {
+        let clips = file.json.animations.iter().enumerate().map(|(index, animation)| {
+            let channels = animation
+                .channels
+                .iter()
+                .filter_map(|channel| Channel::read(file, tree, channel, &animation.samplers).transpose());
             let channels: Vec<Channel> = channels.collect::<Result<_, _>>()?;
-            let name = Some(text(&written["name"])).filter(|name| !name.trim().is_empty());
+            let name = Some(animation.name.as_str()).filter(|name| !name.trim().is_empty());
             Ok(Self {
                 name: name.map_or_else(|| format!("clip_{index}").as_str().into(), Name::from),
                 seconds: channels.iter().flat_map(|channel| &channel.times).copied().fold(0.0, f32::max),
@@ -78,31 +110,38 @@ impl Clip {
         clips.collect()
     }
 
-    /// Moves the `wanted` nodes a `share` of the way to how the clip has them at `time`. What a looping
-    /// clip travels from its first key to its last is taken out, since it is the agent that walks.
+    /// Blends the nodes for which `is_in_mask` holds towards the clip's pose at `time` seconds, by a `fraction`
+    /// from 0 to 1. A looping clip's root motion, from its first key to its last, is removed, because `navigation`
+    /// moves the agent.
     pub(crate) fn blend(
         &self,
-        pose: &mut Posing,
+        pose: &mut LocalPose,
         time: f32,
         is_loop: bool,
-        share: f32,
-        wanted: impl Fn(usize) -> bool,
+        fraction: f32,
+        is_in_mask: impl Fn(usize) -> bool,
     ) {
-        for channel in self.channels.iter().filter(|channel| wanted(channel.node)) {
-            let (value, local) = (channel.at(time), &mut pose.locals[channel.node]);
+        for channel in self.channels.iter().filter(|channel| is_in_mask(channel.node)) {
+            let value = channel.at(time);
+            let local = &mut pose.locals[channel.node];
             match channel.property {
-                Property::Translation => {
+                AnimatedProperty::Translation => {
                     let [now, first, last] =
                         [time, 0.0, self.seconds].map(|time| Vec3::from_array(channel.array_at(time)));
-                    let travelled =
+                    let root_motion =
                         if is_loop { (last - first) * time / self.seconds.max(1e-6) } else { Vec3::ZERO };
-                    local.translation = local.translation.lerp(now - travelled, share);
+                    local.translation = local.translation.lerp(now - root_motion, fraction);
                 }
-                Property::Rotation => local.rotation = local.rotation.slerp(channel.rotation_at(time), share),
-                Property::Scale => local.scale = local.scale.lerp(channel.array_at(time).into(), share),
-                Property::Weights => {
-                    let weights = pose.weights[channel.node].iter_mut().enumerate();
-                    weights.for_each(|(part, weight)| *weight += (value(part) - *weight) * share);
+                AnimatedProperty::Rotation => {
+                    local.rotation = local.rotation.slerp(channel.rotation_at(time), fraction)
+                }
+                AnimatedProperty::Scale => {
+                    local.scale = local.scale.lerp(channel.array_at(time).into(), fraction)
+                }
+                AnimatedProperty::Weights => {
+                    for (morph, weight) in pose.weights[channel.node].iter_mut().enumerate() {
+                        *weight += (value(morph) - *weight) * fraction;
+                    }
                 }
             }
         }
@@ -110,28 +149,29 @@ impl Clip {
 }
 
 impl Channel {
-    /// `None` for one that animates something other than a node.
+    /// Returns `None` for a channel that animates something other than a node.
     fn read(
-        document: &Document,
+        file: &GltfFile,
         tree: &Tree,
-        channel: &Value,
-        samplers: &Value,
+        channel: &ChannelJson,
+        samplers: &[AnimationSamplerJson],
     ) -> Result<Option<Self>, String> {
-        let node = whole(&channel["target"]["node"]).filter(|&node| node < tree.nodes.len());
+        let node = channel.target.node.get().filter(|&node| node < tree.nodes.len());
         let property =
-            Property::ALL.into_iter().find(|property| channel["target"]["path"] == property.name());
+            AnimatedProperty::ALL.into_iter().find(|property| channel.target.path == property.name());
         let Some((node, property)) = node.zip(property) else { return Ok(None) };
-        let sampler = whole(&channel["sampler"]).map_or(&Value::Null, |index| &samplers[index]);
-        let read = |part: &str| {
-            Ok::<Vec<f32>, String>(
-                document.numbers(&sampler[part])?.0.into_iter().map(|it| it as f32).collect(),
-            )
+        // A missing sampler has no accessors, so reading its keys reports the damage.
+        let missing = AnimationSamplerJson::default();
+        let sampler = channel.sampler.item_of(samplers).unwrap_or(&missing);
+        let read = |accessor: JsonInteger| -> Result<Vec<f32>, String> {
+            Ok(file.numbers(accessor)?.0.into_iter().map(|number| number as f32).collect())
         };
-        let (times, values) = (read("input")?, read("output")?);
-        let (interpolation, values_per_key) = match text(&sampler["interpolation"]) {
-            "STEP" => (Interpolation::Step, 1),
-            "CUBICSPLINE" => (Interpolation::Cubic, 3),
-            _ => (Interpolation::Linear, 1),
+        let times = read(sampler.input)?;
+        let values = read(sampler.output)?;
+        let (interpolation, values_per_key) = match sampler.interpolation.as_str() {
+            "STEP" => (KeyInterpolation::Step, 1),
+            "CUBICSPLINE" => (KeyInterpolation::Cubic, 3),
+            _ => (KeyInterpolation::Linear, 1),
         };
         let width = property.width().unwrap_or(tree.nodes[node].morphs.len());
         if width > 0 && values.len() != times.len() * width * values_per_key {
@@ -147,12 +187,13 @@ impl Channel {
         }))
     }
 
-    /// The keys before and after `time`, and the share of the way between them.
+    /// Returns the indices of the keys before and after `time`, and the fraction of the way between them.
     fn keys_at(&self, time: f32) -> (usize, usize, f32) {
         let after = self.times.partition_point(|&key| key <= time);
-        let (before, after) = (after.saturating_sub(1), after.min(self.times.len() - 1));
+        let before = after.saturating_sub(1);
+        let after = after.min(self.times.len() - 1);
         let span = self.times[after] - self.times[before];
-        let is_smooth = span > 0.0 && self.interpolation != Interpolation::Step;
+        let is_smooth = span > 0.0 && self.interpolation != KeyInterpolation::Step;
         (before, after, if is_smooth { (time - self.times[before]) / span } else { 0.0 })
     }
 
@@ -160,11 +201,12 @@ impl Channel {
         let (before, after, t) = self.keys_at(time);
         move |part| {
             let value = |slot: usize| self.values[slot * self.width + part];
-            if self.interpolation != Interpolation::Cubic {
+            if self.interpolation != KeyInterpolation::Cubic {
                 return value(before) + (value(after) - value(before)) * t;
             }
-            let (from, to, span) =
-                (value(3 * before + 1), value(3 * after + 1), self.times[after] - self.times[before]);
+            let from = value(3 * before + 1);
+            let to = value(3 * after + 1);
+            let span = self.times[after] - self.times[before];
             let tangents = (1.0 - t) * value(3 * before + 2) - t * value(3 * after);
             from + (to - from) * t * t * (3.0 - 2.0 * t) + span * t * (1.0 - t) * tangents
         }
@@ -175,11 +217,12 @@ impl Channel {
     }
 
     fn rotation_at(&self, time: f32) -> Quat {
-        if self.interpolation == Interpolation::Cubic {
-            return unit(Quat::from_array(self.array_at(time)));
+        if self.interpolation == KeyInterpolation::Cubic {
+            return normalize_or_identity(Quat::from_array(self.array_at(time)));
         }
-        let (before, after, share) = self.keys_at(time);
-        let key = |key: usize| unit(Quat::from_vec4(Vec4::from_slice(&self.values[4 * key..])));
-        key(before).slerp(key(after), share)
+        let (before, after, fraction) = self.keys_at(time);
+        let key =
+            |key: usize| normalize_or_identity(Quat::from_vec4(Vec4::from_slice(&self.values[4 * key..])));
+        key(before).slerp(key(after), fraction)
     }
 }

@@ -1,61 +1,67 @@
-//! Unpacks a glTF or GLB file, with the files beside it.
+//! Unpacks a glTF or GLB file, and loads the external files that it refers to.
 
 use base64::Engine;
 use serde_json::Value;
 
-use super::document::{Bytes, Document, Fetch, damaged, list, text, whole};
+use super::file::{Bytes, Fetch, GltfFile, damaged};
+use super::json::{JsonInteger, read_leniently, read_strictly};
 use super::meshopt;
+use super::schema::{GltfJson, RetainedJson};
 use crate::config::refuse_conflict;
 
-const MESHOPT: [&str; 2] = ["EXT_meshopt_compression", "KHR_meshopt_compression"];
 const CUT_SHORT: &str = "it is cut short; copy or export it again";
 
-impl Document {
+impl GltfFile {
     pub(super) fn read(bytes: &[u8], fetch: Fetch<'_>) -> Result<Self, String> {
-        let (json, blob) = split(bytes)?;
+        let (json, binary_chunk) = split(bytes)?;
         let json: Value = serde_json::from_slice(json).map_err(|error| match error.is_eof() {
             true => CUT_SHORT.to_owned(),
             false => refuse_conflict(&String::from_utf8_lossy(json))
                 .err()
                 .unwrap_or_else(|| "it is not glTF; export it as glTF 2.0, GLB or VRM".to_owned()),
         })?;
-        if !text(&json["asset"]["version"]).starts_with('2') {
+        // The version is checked before the rest is read, because glTF 1.0 has another schema.
+        let retained: RetainedJson = read_leniently(&json);
+        if !retained.asset.version.starts_with('2') {
             return Err("it is not glTF 2.0; export it as that, as GLB or as VRM".into());
         }
-        if list(&json["extensionsRequired"]).iter().any(|name| name == "KHR_draco_mesh_compression") {
+        if retained.extensions_required.iter().any(|name| name == "KHR_draco_mesh_compression") {
             return Err(
                 "its meshes are compressed with Draco; export it without compression, or with meshopt".into(),
             );
         }
-        let buffers = list(&json["buffers"]).iter().enumerate().map(|(index, buffer)| match &buffer["uri"] {
-            // What meshopt replaces need not be there.
-            _ if MESHOPT.iter().any(|name| buffer["extensions"][name]["fallback"] == true) => {
-                Ok(Bytes::default())
-            }
-            Value::String(uri) => load(uri, fetch),
-            _ => Ok(blob.filter(|_| index == 0).unwrap_or_default().into()),
+        let json: GltfJson = read_strictly(&json).map_err(|error| damaged(&error.to_string()))?;
+        let buffers = json.buffers.iter().enumerate().map(|(index, buffer)| match &buffer.uri {
+            // Decompression replaces a meshopt fallback buffer, so its file need not exist.
+            _ if buffer.extensions.iter().any(|meshopt| meshopt.fallback) => Ok(Bytes::default()),
+            Some(uri) => load(uri, fetch),
+            None => Ok(binary_chunk.filter(|_| index == 0).unwrap_or_default().into()),
         });
         let buffers: Vec<Bytes> = buffers.collect::<Result<_, _>>()?;
-        let slice = |view: &Value| {
-            let buffer = whole(&view["buffer"]).and_then(|index| buffers.get(index));
-            let (start, length) = (whole(&view["byteOffset"]).unwrap_or(0), whole(&view["byteLength"]));
-            let (buffer, length) = buffer.zip(length).ok_or_else(|| damaged("a view names no buffer"))?;
+        let slice = |buffer: JsonInteger, offset: JsonInteger, length: JsonInteger| {
+            let start = offset.get().unwrap_or(0);
+            let (buffer, length) = buffer
+                .item_of(&buffers)
+                .zip(length.get())
+                .ok_or_else(|| damaged("a view names no buffer"))?;
             buffer.get(start..).and_then(|rest| rest.get(..length)).ok_or(CUT_SHORT.to_owned())
         };
-        let views = list(&json["bufferViews"]).iter().map(|view| {
-            match MESHOPT.iter().map(|name| &view["extensions"][name]).find(|packed| packed.is_object()) {
-                Some(packed) => meshopt::decode(packed, slice(packed)?),
-                None => slice(view).map(<[u8]>::to_vec),
+        let views = json.buffer_views.iter().map(|view| match view.extensions.iter().next() {
+            Some(packed) => {
+                meshopt::decode(packed, slice(packed.buffer, packed.byte_offset, packed.byte_length)?)
             }
+            None => slice(view.buffer, view.byte_offset, view.byte_length).map(<[u8]>::to_vec),
         });
-        Ok(Self { views: views.collect::<Result<_, _>>()?, json })
+        Ok(Self { views: views.collect::<Result<_, _>>()?, json, retained })
     }
 
-    /// Each image as its file would hold it.
+    /// Returns the encoded bytes of each image, as an image file would hold them.
     pub(super) fn images(&self, fetch: Fetch<'_>) -> Result<Vec<Bytes>, String> {
-        let images = list(&self.json["images"]).iter().map(|image| match &image["uri"] {
-            Value::String(uri) => load(uri, fetch),
-            _ => (whole(&image["bufferView"]).and_then(|view| self.views.get(view)))
+        let images = self.json.images.iter().map(|image| match &image.uri {
+            Some(uri) => load(uri, fetch),
+            None => image
+                .buffer_view
+                .item_of(&self.views)
                 .map(|bytes| bytes.as_slice().into())
                 .ok_or_else(|| damaged("an image has no data")),
         });
@@ -63,7 +69,7 @@ impl Document {
     }
 }
 
-/// The JSON, and a GLB's binary chunk.
+/// Returns a file's JSON and, for a GLB file, its binary chunk.
 fn split(bytes: &[u8]) -> Result<(&[u8], Option<&[u8]>), String> {
     let word = |at: usize| Some(u32::from_le_bytes(*bytes.get(at..)?.first_chunk()?) as usize);
     let chunk = |at: usize| word(at).and_then(|length| bytes.get(at + 8..)?.get(..length)).ok_or(CUT_SHORT);

@@ -1,4 +1,4 @@
-//! Buffer views that are compressed with meshopt.
+//! Decodes buffer views that are compressed with meshopt.
 
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
@@ -8,33 +8,34 @@ use meshopt_rs::vertex::buffer::decode_vertex_buffer;
 use meshopt_rs::vertex::filter::{
     decode_filter_exp, decode_filter_oct_8, decode_filter_oct_16, decode_filter_quat,
 };
-use serde_json::Value;
 
-use super::document::{damaged, text, whole};
+use super::file::damaged;
+use super::schema::MeshoptJson;
 
-/// The format cannot pack anything more tightly, so a count that implies it is false.
-const BEST_RATIO: usize = 128;
-/// The first byte of vertices in the format's second version.
-const NEWER_VERTICES: u8 = 0xa1;
+/// The highest compression ratio that meshopt can reach. A count that implies a higher ratio is corrupt.
+const MAX_RATIO: usize = 128;
+/// The first byte of a vertex buffer in the second version of meshopt's format.
+const NEWER_VERTEX_HEADER: u8 = 0xa1;
 
-pub(super) fn decode(packed: &Value, bytes: &[u8]) -> Result<Vec<u8>, String> {
-    let mode = text(&packed["mode"]);
-    if mode == "ATTRIBUTES" && bytes.first() == Some(&NEWER_VERTICES) {
+pub(super) fn decode(packed: &MeshoptJson, bytes: &[u8]) -> Result<Vec<u8>, String> {
+    let mode = packed.mode.as_str();
+    if mode == "ATTRIBUTES" && bytes.first() == Some(&NEWER_VERTEX_HEADER) {
         return Err(
             "it uses the newer KHR_meshopt_compression; export it with EXT_meshopt_compression".into()
         );
     }
     let decoded = || {
-        let (count, stride) = (whole(&packed["count"])?, whole(&packed["byteStride"])?);
-        if count.checked_mul(stride)? > bytes.len().saturating_mul(BEST_RATIO) {
+        let count = packed.count.get()?;
+        let stride = packed.byte_stride.get()?;
+        if count.checked_mul(stride)? > bytes.len().saturating_mul(MAX_RATIO) {
             return None;
         }
         match mode {
-            "ATTRIBUTES" => filtered(vertices(count, stride, bytes)?, text(&packed["filter"]), stride),
+            "ATTRIBUTES" => filtered(vertices(count, stride, bytes)?, &packed.filter, stride),
             _ => indices(mode, count, stride, bytes),
         }
     };
-    // The decoder asserts, rather than checks, some of what it is given.
+    // The decoder panics on some invalid input, instead of returning an error.
     catch_unwind(AssertUnwindSafe(decoded)).ok().flatten().ok_or_else(|| damaged("bad meshopt data"))
 }
 
@@ -43,11 +44,11 @@ fn vertices(count: usize, stride: usize, bytes: &[u8]) -> Option<Vec<u8>> {
         let mut vertices = vec![[0_u8; SIZE]; count];
         decode_vertex_buffer(&mut vertices, bytes).ok().map(|()| vertices.into_flattened())
     }
-    // The decoder takes the stride from a type.
-    macro_rules! among {
+    // The decoder takes the stride from a type, so each stride needs its own instance.
+    macro_rules! decode_by_stride {
         ($($size:literal)*) => { match stride { $($size => of_size::<$size>(count, bytes),)* _ => None } };
     }
-    among!(4 8 12 16 20 24 28 32 36 40 44 48 52 56 60 64 68 72 76 80)
+    decode_by_stride!(4 8 12 16 20 24 28 32 36 40 44 48 52 56 60 64 68 72 76 80)
 }
 
 fn indices(mode: &str, count: usize, stride: usize, bytes: &[u8]) -> Option<Vec<u8>> {

@@ -1,12 +1,16 @@
-//! A model's nodes.
+//! A model's hierarchy of nodes.
 
 use glam::{Mat4, Quat, Vec3};
-use serde_json::Value;
 
-use super::document::{damaged, list, number, numbers, text, whole};
+use super::file::damaged;
+use super::json::float_array;
+use super::schema::{GltfJson, NodeJson};
 use crate::config::composed;
 
-/// Translation, rotation and scale, from a node's parent.
+/// The most ancestors that a node may have. No skeleton is deeper, so a longer chain of parents is a cycle.
+const MAX_DEPTH: usize = 1000;
+
+/// A node's translation, rotation and scale, relative to its parent.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) struct Trs {
     pub(crate) translation: Vec3,
@@ -22,54 +26,67 @@ impl Trs {
         Mat4::from_scale_rotation_translation(self.scale, self.rotation, self.translation)
     }
 
-    fn read(node: &Value) -> Self {
-        let (scale, rotation, translation) = match numbers(&node["matrix"]) {
+    fn read(node: &NodeJson) -> Self {
+        let (scale, rotation, translation) = match float_array(&node.matrix) {
             Some(matrix) => Mat4::from_cols_array(&matrix).to_scale_rotation_translation(),
             None => (
-                numbers(&node["scale"]).map_or(Vec3::ONE, Vec3::from),
-                numbers(&node["rotation"]).map_or(Quat::IDENTITY, Quat::from_array),
-                numbers(&node["translation"]).map_or(Vec3::ZERO, Vec3::from),
+                float_array(&node.scale).map_or(Vec3::ONE, Vec3::from),
+                float_array(&node.rotation).map_or(Quat::IDENTITY, Quat::from_array),
+                float_array(&node.translation).map_or(Vec3::ZERO, Vec3::from),
             ),
         };
-        Self { translation, rotation: unit(rotation), scale }
+        Self { translation, rotation: normalize_or_identity(rotation), scale }
     }
 }
 
-/// A quaternion of no length counts as no rotation.
-pub(super) fn unit(rotation: Quat) -> Quat {
-    Some(rotation.normalize()).filter(|unit| unit.is_finite()).unwrap_or(Quat::IDENTITY)
+/// Normalises a quaternion. A quaternion of zero length becomes the identity.
+pub(super) fn normalize_or_identity(rotation: Quat) -> Quat {
+    Some(rotation.normalize()).filter(|normalized| normalized.is_finite()).unwrap_or(Quat::IDENTITY)
 }
 
-pub(crate) struct Node {
+pub(crate) struct SceneNode {
     pub(crate) name: String,
     pub(crate) parent: Option<usize>,
     pub(crate) children: Vec<usize>,
     pub(crate) rest: Trs,
-    /// From the file's origin.
+    /// The node's matrix in the file's space, in the rest pose.
     pub(crate) rest_matrix: Mat4,
-    /// The names and the resting weights of its mesh's morphs.
+    /// The names of the morphs of the node's mesh.
     pub(crate) morphs: Vec<String>,
+    /// The weight of each morph in the rest pose.
     pub(crate) weights: Vec<f32>,
+    /// The index of the node's mesh in the file.
+    pub(crate) mesh: Option<usize>,
 }
 
-impl Node {
+impl SceneNode {
     pub(crate) fn new(name: &str, parent: Option<usize>, rest: Trs) -> Self {
-        let (children, morphs, weights) = Default::default();
-        Self { name: name.into(), parent, children, rest, rest_matrix: Mat4::IDENTITY, morphs, weights }
+        Self {
+            name: name.into(),
+            parent,
+            children: Vec::new(),
+            rest,
+            rest_matrix: Mat4::IDENTITY,
+            morphs: Vec::new(),
+            weights: Vec::new(),
+            mesh: None,
+        }
     }
 }
 
 pub(crate) struct Tree {
-    pub(crate) nodes: Vec<Node>,
-    /// Those of the scene that is shown, each after its parent.
+    pub(crate) nodes: Vec<SceneNode>,
+    /// The indices of the nodes in the displayed scene, each after its parent.
     pub(crate) order: Vec<usize>,
 }
 
 impl Tree {
-    /// The nodes' parents must make no ring.
-    pub(crate) fn new(mut nodes: Vec<Node>, is_shown: impl Fn(usize) -> bool) -> Self {
+    /// Links each node to its children and computes the rest matrices. The nodes' parents must not form a cycle.
+    pub(crate) fn new(mut nodes: Vec<SceneNode>, is_shown: impl Fn(usize) -> bool) -> Self {
         for index in 0..nodes.len() {
-            nodes[index].parent.into_iter().for_each(|parent| nodes[parent].children.push(index));
+            if let Some(parent) = nodes[index].parent {
+                nodes[parent].children.push(index);
+            }
         }
         let mut order: Vec<usize> =
             (0..nodes.len()).filter(|&root| nodes[root].parent.is_none() && is_shown(root)).collect();
@@ -83,69 +100,68 @@ impl Tree {
         Self { nodes, order }
     }
 
-    pub(super) fn read(json: &Value) -> Result<Self, String> {
-        let written = list(&json["nodes"]);
-        let mut nodes: Vec<Node> =
-            written.iter().enumerate().map(|(index, node)| read_node(index, node, json)).collect();
-        for (index, node) in written.iter().enumerate() {
-            for child in list(&node["children"]) {
-                let child = whole(child).and_then(|child| nodes.get_mut(child));
+    pub(super) fn read(json: &GltfJson) -> Result<Self, String> {
+        let mut nodes: Vec<SceneNode> =
+            json.nodes.iter().enumerate().map(|(index, node)| read_node(index, node, json)).collect();
+        for (index, node) in json.nodes.iter().enumerate() {
+            for child in &node.children {
+                let child = child.get().and_then(|child| nodes.get_mut(child));
                 child.ok_or_else(|| damaged("a node's child does not exist"))?.parent.get_or_insert(index);
             }
         }
-        let rings = (0..nodes.len()).any(|start| {
+        let has_cycle = (0..nodes.len()).any(|start| {
             std::iter::successors(Some(start), |&node| nodes[node].parent).nth(MAX_DEPTH).is_some()
         });
-        if rings {
+        if has_cycle {
             return Err(damaged("a node is its own ancestor"));
         }
         // Some exporters leave a skin's joints out of the scene.
-        let scene = &json["scenes"][whole(&json["scene"]).unwrap_or(0)];
-        let joints = list(&json["skins"]).iter().flat_map(|skin| list(&skin["joints"]));
-        let mut is_shown = vec![scene.is_null(); nodes.len()];
-        for node in
-            list(&scene["nodes"]).iter().chain(joints).filter_map(whole).filter(|&node| node < nodes.len())
-        {
-            std::iter::successors(Some(node), |&node| nodes[node].parent)
-                .for_each(|above| is_shown[above] = true);
+        let scene = json.scenes.get(json.scene.get().unwrap_or(0)).and_then(Option::as_ref);
+        let joints = json.skins.iter().flat_map(|skin| &skin.joints);
+        let listed = scene.into_iter().flat_map(|scene| &scene.nodes).chain(joints);
+        let mut is_shown = vec![scene.is_none(); nodes.len()];
+        for node in listed.filter_map(|node| node.get()).filter(|&node| node < nodes.len()) {
+            for ancestor in std::iter::successors(Some(node), |&node| nodes[node].parent) {
+                is_shown[ancestor] = true;
+            }
         }
         Ok(Self::new(nodes, |root| is_shown[root]))
     }
 
-    /// The node itself, its parent, and so on.
+    /// Returns `node`, its parent, and so on up to the root.
     pub(crate) fn ancestry(&self, node: usize) -> impl Iterator<Item = usize> {
         std::iter::successors(Some(node), |&node| self.nodes[node].parent)
     }
 
-    /// Whether `node` is `top` or hangs from it.
+    /// Returns whether `node` is `top` or a descendant of `top`.
     pub(crate) fn is_under(&self, node: usize, top: usize) -> bool {
         self.ancestry(node).any(|above| above == top)
     }
 
-    /// From the file's origin, at rest.
+    /// Returns a node's position in the file's space, in the rest pose.
     pub(crate) fn position(&self, node: usize) -> Vec3 {
         self.nodes[node].rest_matrix.w_axis.truncate()
     }
 }
 
-/// No skeleton is deeper than this, and a ring is endlessly so.
-const MAX_DEPTH: usize = 1000;
-
-fn read_node(index: usize, written: &Value, json: &Value) -> Node {
-    let name = Some(text(&written["name"])).filter(|name| !name.is_empty());
-    let mut node = Node::new(
+fn read_node(index: usize, node_json: &NodeJson, json: &GltfJson) -> SceneNode {
+    let name = Some(node_json.name.as_str()).filter(|name| !name.is_empty());
+    let mut node = SceneNode::new(
         &name.map_or_else(|| format!("node_{index}"), |name| composed(name).into()),
         None,
-        Trs::read(written),
+        Trs::read(node_json),
     );
-    let Some(mesh) = whole(&written["mesh"]).map(|mesh| &json["meshes"][mesh]) else { return node };
-    let first = &mesh["primitives"][0];
-    for morph in 0..list(&first["targets"]).len() {
-        let name = [mesh, first].into_iter().find_map(|owner| owner["extras"]["targetNames"][morph].as_str());
+    node.mesh = node_json.mesh.get();
+    let Some(mesh) = node_json.mesh.item_of(&json.meshes) else { return node };
+    let Some(primitive) = mesh.primitives.first() else { return node };
+    for morph in 0..primitive.targets.len() {
+        let name = [&mesh.extras, &primitive.extras]
+            .into_iter()
+            .find_map(|extras| extras.target_names.get(morph)?.as_str());
         node.morphs.push(name.map_or_else(|| format!("morph_{morph}"), |name| composed(name).into()));
-        node.weights.push(
-            [written, mesh].into_iter().find_map(|owner| number(&owner["weights"][morph])).unwrap_or(0.0),
-        );
+        let weight =
+            [&node_json.weights, &mesh.weights].into_iter().find_map(|weights| weights.get(morph)?.get());
+        node.weights.push(weight.unwrap_or(0.0));
     }
     node
 }

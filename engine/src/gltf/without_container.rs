@@ -1,8 +1,8 @@
-//! Stands in for `container` in a build without the feature `gltf`: every file is refused.
+//! Replaces `container` in a build without the feature `gltf`, and refuses every file.
 
-use super::document::{Bytes, Document, Fetch};
+use super::file::{Bytes, Fetch, GltfFile};
 
-impl Document {
+impl GltfFile {
     pub(super) fn read(_: &[u8], _: Fetch<'_>) -> Result<Self, String> {
         Err("this build of the engine reads no glTF; switch on its cargo feature `gltf`".into())
     }

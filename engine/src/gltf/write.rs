@@ -1,71 +1,77 @@
 //! Writes a model and one animation as a GLB file.
 //!
-//! The meshes are written afresh, so that no compression and no flaw of the source gets through.
+//! The meshes are encoded again, so that no compression and no flaw of the source file reaches the output.
 
 use glam::{Vec3, Vec4};
 use serde_json::{Map, Value, json};
 
-use super::document::{list, text};
-use super::{Contents, Material, Surface, Trs};
+use super::clip::AnimatedProperty;
+use super::model::ModelData;
+use super::schema::RetainedJson;
+use super::surface::{Material, Surface};
+use super::tree::Trs;
 
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub(crate) enum Property {
-    Translation,
-    Rotation,
-    Scale,
-    Weights,
-}
-
-impl Property {
-    pub(crate) const ALL: [Self; 4] = [Self::Translation, Self::Rotation, Self::Scale, Self::Weights];
-
-    pub(super) fn name(self) -> &'static str {
-        ["translation", "rotation", "scale", "weights"][self as usize]
-    }
-
-    /// The numbers in one value. For weights, that depends on the mesh.
-    pub(super) fn width(self) -> Option<usize> {
-        [Some(3), Some(4), Some(3), None][self as usize]
-    }
-}
-
-/// One property's values: one for each time, or one for all.
+/// The keys of one animated property: one value for each time, or a single value for all times.
 pub(crate) struct Curve {
-    /// `None` for the node that carries the whole model.
+    /// The animated node, or `None` for the root node that places the whole model in the world.
     pub(crate) node: Option<usize>,
-    pub(crate) property: Property,
+    pub(crate) property: AnimatedProperty,
     pub(crate) values: Vec<f32>,
     pub(crate) width: usize,
 }
 
-const FLOAT: u32 = 5126;
-const FOR_VERTICES: Option<u32> = Some(34962);
-const FOR_INDICES: Option<u32> = Some(34963);
+/// The type of an accessor's numbers. Each discriminant is glTF's code for the type.
+#[derive(Clone, Copy)]
+enum ComponentType {
+    UnsignedShort = 5123,
+    UnsignedInt = 5125,
+    Float = 5126,
+}
+
+impl ComponentType {
+    /// Returns the size of one number, in bytes.
+    fn size(self) -> usize {
+        match self {
+            Self::UnsignedShort => 2,
+            Self::UnsignedInt | Self::Float => 4,
+        }
+    }
+}
+
+// These are the values of a buffer view's `target`, for vertices and for indices.
+const ARRAY_BUFFER: Option<u32> = Some(34962);
+const ELEMENT_ARRAY_BUFFER: Option<u32> = Some(34963);
 
 #[derive(Default)]
-struct Writer {
-    blob: Vec<u8>,
+struct GlbBuilder {
+    binary_chunk: Vec<u8>,
     views: Vec<Value>,
     accessors: Vec<Value>,
 }
 
-/// `fit` places the model in the node `name` that carries it. `tint` is for tinted materials.
+/// Returns the bytes of a GLB file. `fit` places the model under a root node called `name`. `tint` multiplies the
+/// colour of tinted materials, and `times` are in seconds.
 pub(crate) fn write_glb(
-    model: &Contents,
+    model: &ModelData,
     name: &str,
     fit: Trs,
     tint: Vec3,
     times: &[f32],
     curves: &[Curve],
 ) -> Vec<u8> {
-    let (mut writer, tree) = (Writer::default(), &model.tree);
-    let (fitting, carrier) = (tree.nodes.len(), tree.nodes.len() + 1);
-    let mut materials = list(&model.json["materials"]).to_vec();
-    let (mut nodes, mut meshes, mut kept_morphs) = (Vec::new(), Vec::new(), Vec::new());
+    let mut builder = GlbBuilder::default();
+    let tree = &model.tree;
+    let fit_node = tree.nodes.len();
+    let root_node = tree.nodes.len() + 1;
+    let mut materials = model.retained.materials.clone();
+    let mut nodes = Vec::new();
+    let mut meshes = Vec::new();
+    let mut kept_morphs = Vec::new();
     for (index, node) in tree.nodes.iter().enumerate() {
-        // A face may have a hundred morphs, of megabytes each, of which a handful are ever moved.
-        let curve =
-            curves.iter().find(|curve| (curve.node, curve.property) == (Some(index), Property::Weights));
+        // Unused morphs are dropped, because a face may have a hundred, of megabytes each, and move only a few.
+        let curve = curves
+            .iter()
+            .find(|curve| (curve.node, curve.property) == (Some(index), AnimatedProperty::Weights));
         let moves =
             |morph: usize| curve.is_some_and(|it| it.values.chunks(it.width).any(|key| key[morph] != 0.0));
         let kept: Vec<usize> =
@@ -75,7 +81,7 @@ pub(crate) fn write_glb(
         if let Some(first) = surfaces.first() {
             let skin = first.skin.filter(|_| surfaces.iter().all(|surface| surface.skin.is_some()));
             let primitives = surfaces.iter().map(|surface| {
-                let mut primitive = writer.primitive(surface, &kept, skin.is_some());
+                let mut primitive = builder.primitive(surface, &kept, skin.is_some());
                 primitive["material"] = material_index(&surface.material, tint, &mut materials).into();
                 primitive
             });
@@ -85,7 +91,9 @@ pub(crate) fn write_glb(
                 mesh["extras"] = json!({"targetNames": kept.iter().map(|&morph| node.morphs[morph].as_str()).collect::<Value>()});
             }
             written["mesh"] = meshes.len().into();
-            skin.into_iter().for_each(|skin| written["skin"] = skin.into());
+            if let Some(skin) = skin {
+                written["skin"] = skin.into();
+            }
             meshes.push(mesh);
         }
         kept_morphs.push(if surfaces.is_empty() { Vec::new() } else { kept });
@@ -93,37 +101,35 @@ pub(crate) fn write_glb(
     }
     let roots: Vec<usize> =
         tree.order.iter().copied().filter(|&node| tree.nodes[node].parent.is_none()).collect();
-    nodes.extend([node_json("fit", fit, &roots), node_json(name, Trs::IDENTITY, &[fitting])]);
+    nodes.extend([node_json("fit", fit, &roots), node_json(name, Trs::IDENTITY, &[fit_node])]);
 
     let skins = model.skins.iter().map(|skin| {
-        // The last row must be exact.
-        let exact = skin
-            .0
-            .iter()
-            .flat_map(|(_, unbind)| glam::Mat4::from(glam::Affine3A::from_mat4(*unbind)).to_cols_array());
+        // glTF requires the last row of an inverse bind matrix to be exactly (0, 0, 0, 1).
+        let exact = skin.0.iter().flat_map(|(_, inverse_bind)| {
+            glam::Mat4::from(glam::Affine3A::from_mat4(*inverse_bind)).to_cols_array()
+        });
         let joints: Value = skin.0.iter().map(|&(node, _)| node).collect();
-        json!({"joints": joints, "inverseBindMatrices": writer.floats(&exact.collect::<Vec<_>>(), 16, None)})
+        json!({"joints": joints, "inverseBindMatrices": builder.floats(&exact.collect::<Vec<_>>(), 16, None)})
     });
     let skins: Vec<Value> = skins.collect();
-    let animation = writer.animation(name, times, curves, carrier, &kept_morphs);
+    let animation = builder.animation(name, times, curves, root_node, &kept_morphs);
     let images = model
         .images
         .iter()
-        .map(|image| json!({"bufferView": writer.view(image, None), "mimeType": media_type(image)}));
+        .map(|image| json!({"bufferView": builder.view(image, None), "mimeType": media_type(image)}));
     let images: Vec<Value> = images.collect();
-    let passed_on = |part: &str| list(&model.json[part]).to_vec();
     let parts = [
         ("nodes", nodes),
         ("meshes", meshes),
         ("skins", skins),
         ("animations", vec![animation]),
         ("materials", materials),
-        ("textures", passed_on("textures")),
-        ("samplers", passed_on("samplers")),
+        ("textures", model.retained.textures.clone()),
+        ("samplers", model.retained.samplers.clone()),
         ("images", images),
-        ("scenes", vec![json!({"nodes": [carrier]})]),
+        ("scenes", vec![json!({"nodes": [root_node]})]),
     ];
-    writer.finish(parts, &model.json)
+    builder.finish(parts, &model.retained)
 }
 
 fn node_json(name: &str, rest: Trs, children: &[usize]) -> Value {
@@ -158,12 +164,14 @@ fn media_type(image: &[u8]) -> &'static str {
     }
 }
 
-impl Writer {
+impl GlbBuilder {
     fn view(&mut self, bytes: &[u8], target: Option<u32>) -> usize {
-        let mut view = json!({"buffer": 0, "byteOffset": self.blob.len(), "byteLength": bytes.len()});
-        target.into_iter().for_each(|target| view["target"] = target.into());
-        self.blob.extend(bytes);
-        self.blob.resize(self.blob.len().next_multiple_of(4), 0);
+        let mut view = json!({"buffer": 0, "byteOffset": self.binary_chunk.len(), "byteLength": bytes.len()});
+        if let Some(target) = target {
+            view["target"] = target.into();
+        }
+        self.binary_chunk.extend(bytes);
+        self.binary_chunk.resize(self.binary_chunk.len().next_multiple_of(4), 0);
         self.views.push(view);
         self.views.len() - 1
     }
@@ -171,19 +179,21 @@ impl Writer {
     fn accessor(
         &mut self,
         bytes: &[u8],
-        (code, size): (u32, usize),
+        component: ComponentType,
         width: usize,
         target: Option<u32>,
     ) -> usize {
         let kind = ["SCALAR", "VEC2", "VEC3", "VEC4"].get(width - 1).unwrap_or(&"MAT4");
-        let (view, count) = (self.view(bytes, target), bytes.len() / size / width);
+        let view = self.view(bytes, target);
+        let count = bytes.len() / component.size() / width;
+        let code = component as u32;
         self.accessors.push(json!({"bufferView": view, "componentType": code, "count": count, "type": kind}));
         self.accessors.len() - 1
     }
 
     fn floats(&mut self, numbers: &[f32], width: usize, target: Option<u32>) -> usize {
         let bytes: Vec<u8> = numbers.iter().flat_map(|number| number.to_le_bytes()).collect();
-        let index = self.accessor(&bytes, (FLOAT, 4), width, target);
+        let index = self.accessor(&bytes, ComponentType::Float, width, target);
         for (bound, pick) in [("min", f32::min as fn(f32, f32) -> f32), ("max", f32::max)] {
             let of_part = |part: usize| numbers.iter().copied().skip(part).step_by(width).reduce(pick);
             self.accessors[index][bound] = (0..width).map(of_part).collect();
@@ -192,7 +202,7 @@ impl Writer {
     }
 
     fn vectors(&mut self, vectors: &[Vec3]) -> usize {
-        self.floats(&vectors.iter().flat_map(Vec3::to_array).collect::<Vec<_>>(), 3, FOR_VERTICES)
+        self.floats(&vectors.iter().flat_map(Vec3::to_array).collect::<Vec<_>>(), 3, ARRAY_BUFFER)
     }
 
     fn primitive(&mut self, surface: &Surface, morphs: &[usize], is_skinned: bool) -> Value {
@@ -200,28 +210,31 @@ impl Writer {
             json!({"POSITION": self.vectors(&surface.positions), "NORMAL": self.vectors(&surface.normals)});
         for (set, uvs) in surface.uv_sets.iter().enumerate() {
             let numbers: Vec<f32> = uvs.iter().flat_map(|uv| uv.to_array()).collect();
-            attributes[format!("TEXCOORD_{set}")] = self.floats(&numbers, 2, FOR_VERTICES).into();
+            attributes[format!("TEXCOORD_{set}")] = self.floats(&numbers, 2, ARRAY_BUFFER).into();
         }
         if !surface.colors.is_empty() {
             let numbers: Vec<f32> =
                 surface.colors.iter().flatten().map(|part| part.clamp(0.0, 1.0)).collect();
-            attributes["COLOR_0"] = self.floats(&numbers, 4, FOR_VERTICES).into();
+            attributes["COLOR_0"] = self.floats(&numbers, 4, ARRAY_BUFFER).into();
         }
         if is_skinned {
             let influences = surface.influences.as_flattened();
             let joints: Vec<u8> = influences.iter().flat_map(|(joint, _)| joint.to_le_bytes()).collect();
             let weights: Vec<f32> = influences.iter().map(|&(_, weight)| weight).collect();
-            attributes["JOINTS_0"] = self.accessor(&joints, (5123, 2), 4, FOR_VERTICES).into();
-            attributes["WEIGHTS_0"] = self.floats(&weights, 4, FOR_VERTICES).into();
+            attributes["JOINTS_0"] =
+                self.accessor(&joints, ComponentType::UnsignedShort, 4, ARRAY_BUFFER).into();
+            attributes["WEIGHTS_0"] = self.floats(&weights, 4, ARRAY_BUFFER).into();
         }
         let indices: Vec<u8> =
             surface.triangles.iter().flatten().flat_map(|index| index.to_le_bytes()).collect();
-        let mut primitive =
-            json!({"attributes": attributes, "indices": self.accessor(&indices, (5125, 4), 1, FOR_INDICES)});
+        let indices = self.accessor(&indices, ComponentType::UnsignedInt, 1, ELEMENT_ARRAY_BUFFER);
+        let mut primitive = json!({"attributes": attributes, "indices": indices});
         let targets = morphs.iter().map(|&morph| {
-            let [mut positions, mut normals] = [(); 2].map(|()| vec![Vec3::ZERO; surface.positions.len()]);
+            let mut positions = vec![Vec3::ZERO; surface.positions.len()];
+            let mut normals = positions.clone();
             for &(vertex, position, normal) in &surface.morphs[morph].0 {
-                (positions[vertex as usize], normals[vertex as usize]) = (position, normal);
+                positions[vertex as usize] = position;
+                normals[vertex as usize] = normal;
             }
             json!({"POSITION": self.vectors(&positions), "NORMAL": self.vectors(&normals)})
         });
@@ -236,13 +249,14 @@ impl Writer {
         name: &str,
         times: &[f32],
         curves: &[Curve],
-        carrier: usize,
+        root_node: usize,
         kept_morphs: &[Vec<usize>],
     ) -> Value {
         let [every_time, first_time] = [times, &times[..1]].map(|times| self.floats(times, 1, None));
-        let (mut samplers, mut channels) = (Vec::new(), Vec::new());
+        let mut samplers = Vec::new();
+        let mut channels = Vec::new();
         for Curve { node, property, values, width } in curves {
-            let node = node.unwrap_or(carrier);
+            let node = node.unwrap_or(root_node);
             let output = match property.width() {
                 Some(width) => self.floats(values, width, None),
                 None if kept_morphs[node].is_empty() => continue,
@@ -260,30 +274,34 @@ impl Writer {
         json!({"name": name, "samplers": samplers, "channels": channels})
     }
 
-    fn finish(self, parts: [(&str, Vec<Value>); 9], source: &Value) -> Vec<u8> {
-        let buffers = vec![json!({"byteLength": self.blob.len()})];
+    fn finish(self, parts: [(&str, Vec<Value>); 9], source: &RetainedJson) -> Vec<u8> {
+        let buffers = vec![json!({"byteLength": self.binary_chunk.len()})];
         let data = [("accessors", self.accessors), ("bufferViews", self.views), ("buffers", buffers)];
         let parts = parts.into_iter().chain(data).filter(|(_, items)| !items.is_empty());
         let mut root: Map<String, Value> =
             parts.map(|(part, items)| (part.to_owned(), items.into())).collect();
-        let passed_on =
+        let copied_json =
             json!([root.get("materials"), root.get("textures"), root.get("samplers")]).to_string();
-        for declared in ["extensionsUsed", "extensionsRequired"] {
-            let is_used = |name: &&Value| passed_on.contains(&format!("\"{}\":", text(name)));
-            let names: Vec<Value> = list(&source[declared]).iter().filter(is_used).cloned().collect();
-            root.extend((!names.is_empty()).then(|| (declared.to_owned(), names.into())));
+        for (key, declared) in
+            [("extensionsUsed", &source.extensions_used), ("extensionsRequired", &source.extensions_required)]
+        {
+            let is_used = |name: &&String| copied_json.contains(&format!("\"{name}\":"));
+            let names: Vec<String> = declared.iter().filter(is_used).cloned().collect();
+            if !names.is_empty() {
+                root.insert(key.to_owned(), names.into());
+            }
         }
         let mut asset = json!({"version": "2.0", "generator": "Lookalive"});
-        source["asset"]["copyright"]
-            .as_str()
-            .into_iter()
-            .for_each(|notice| asset["copyright"] = notice.into());
+        if let Some(notice) = source.asset.copyright.as_str() {
+            asset["copyright"] = notice.into();
+        }
         root.extend([("asset".to_owned(), asset), ("scene".to_owned(), 0.into())]);
 
         let mut json = Value::Object(root).to_string().into_bytes();
         json.resize(json.len().next_multiple_of(4), b' ');
         let word = |number: usize| (number as u32).to_le_bytes();
-        let (version, length) = (word(2), word(28 + json.len() + self.blob.len()));
+        let version = word(2);
+        let length = word(28 + json.len() + self.binary_chunk.len());
         [
             b"glTF",
             &version[..],
@@ -291,9 +309,9 @@ impl Writer {
             &word(json.len()),
             b"JSON",
             &json,
-            &word(self.blob.len()),
+            &word(self.binary_chunk.len()),
             b"BIN\0",
-            &self.blob,
+            &self.binary_chunk,
         ]
         .concat()
     }

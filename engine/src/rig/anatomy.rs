@@ -1,11 +1,13 @@
-//! Finds the head, the spine, the eyes and the limbs: by the designer's word, the VRM map, names, then shape.
+//! Finds the head, the spine, the eyes and the limbs. It tries the scene's overrides, the VRM bone map, the joints'
+//! names and the skeleton's shape, in that order.
 
 use super::bones::Bones;
 use super::names::{EYE, HEAD, LIMB_END, LOWER_LIMB, NECK, UPPER_ARM, UPPER_LEG};
 
-/// What is already known. An inner `None` or an empty list says that there is no such joint.
+/// The joints that the overrides or the VRM bone map have settled. An inner `None` or an empty list means that
+/// there is no such joint.
 #[derive(Default)]
-pub(super) struct Known {
+pub(super) struct KnownJoints {
     pub(super) head: Option<usize>,
     pub(super) neck: Option<Option<usize>>,
     pub(super) spine: Option<Vec<usize>>,
@@ -14,15 +16,16 @@ pub(super) struct Known {
     pub(super) legs: Option<Vec<usize>>,
 }
 
+/// The joints of an arm or a leg.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(super) struct Limb {
+pub(super) struct LimbChain {
     pub(super) upper: usize,
     pub(super) lower: usize,
     pub(super) end: Option<usize>,
 }
 
-impl Limb {
-    /// The hand or the foot, or else the last joint that it has.
+impl LimbChain {
+    /// Returns the hand or the foot, or else the limb's last joint.
     pub(super) fn tip(&self) -> usize {
         self.end.unwrap_or(self.lower)
     }
@@ -30,22 +33,26 @@ impl Limb {
 
 pub(super) struct Anatomy {
     pub(super) head: usize,
-    /// Both upwards.
+    /// The joints of the neck, from the lowest up.
     pub(super) neck: Vec<usize>,
+    /// The joints of the spine, from the hips up.
     pub(super) spine: Vec<usize>,
-    /// What the legs and the spine hang from.
+    /// The joint that the legs and the spine descend from.
     pub(super) hips: usize,
-    /// Up to two of each, and left first once the model's axes are known.
+    /// Up to two eyes. The left eye is first once the model's axes are known.
     pub(super) eyes: Vec<usize>,
-    pub(super) arms: Vec<Limb>,
-    pub(super) legs: Vec<Limb>,
+    /// Up to two arms. The left arm is first once the model's axes are known.
+    pub(super) arms: Vec<LimbChain>,
+    /// Up to two legs. The left leg is first once the model's axes are known.
+    pub(super) legs: Vec<LimbChain>,
     pub(super) is_head_guessed: bool,
 }
 
 impl Anatomy {
-    /// `None` without a head.
-    pub(super) fn find(bones: &Bones<'_>, known: Known) -> Option<Self> {
-        let (tree, pairs) = (bones.tree, bones.pairs());
+    /// Returns `None` if the model has no head.
+    pub(super) fn find(bones: &Bones<'_>, known: KnownJoints) -> Option<Self> {
+        let tree = bones.tree;
+        let pairs = bones.pairs();
         let limbs: Vec<[usize; 2]> =
             pairs.iter().copied().filter(|pair| pair.iter().all(|&top| bones.is_limb(top))).collect();
         let named_head = known
@@ -53,7 +60,8 @@ impl Anatomy {
             .or_else(|| bones.heaviest(bones.named(HEAD).filter(|&head| could_be_head(bones, head))));
         let head = named_head.or_else(|| head_by_shape(bones, &limbs, &pairs))?;
 
-        // Pairs that branch off the trunk below the head, from the hips up.
+        // Girdles are the pairs of limbs that branch off the trunk below the head. They are sorted from the hips
+        // up.
         let on_trunk = |top: usize| !tree.is_under(top, head) && bones.common_ancestor(top, head).is_some();
         let mut girdles: Vec<[usize; 2]> = limbs.into_iter().filter(|pair| on_trunk(pair[0])).collect();
         let height = |pair: &[usize; 2]| {
@@ -62,9 +70,9 @@ impl Anatomy {
         girdles.sort_by(|a, b| height(a).cmp(&height(b)).then(bones.mass[b[0]].total_cmp(&bones.mass[a[0]])));
         let lowest = girdles.first().copied();
         let highest = girdles.iter().rev().copied().max_by_key(height).filter(|&pair| Some(pair) != lowest);
-        let find = |known: Option<Vec<usize>>, cores, by_shape: Option<[usize; 2]>| -> Vec<Limb> {
-            let named =
-                known.or_else(|| Some(two_named(bones, cores, on_trunk)).filter(|tops| !tops.is_empty()));
+        let find = |known: Option<Vec<usize>>, base_names, by_shape: Option<[usize; 2]>| -> Vec<LimbChain> {
+            let named = known
+                .or_else(|| Some(two_named(bones, base_names, on_trunk)).filter(|tops| !tops.is_empty()));
             match named {
                 Some(tops) => tops.into_iter().filter_map(|upper| limb_from(bones, upper)).collect(),
                 None => by_shape
@@ -81,7 +89,7 @@ impl Anatomy {
 
         let mut trunk: Vec<usize> = tree.ancestry(head).skip(1).collect();
         trunk.reverse();
-        let fork = |limbs: &[Limb]| {
+        let fork = |limbs: &[LimbChain]| {
             limbs.first().and_then(|limb| trunk.iter().rposition(|&above| tree.is_under(limb.upper, above)))
         };
         let hips = fork(&legs).or(trunk.iter().position(|&joint| bones.own_mass[joint] > 0.0)).unwrap_or(0);
@@ -110,14 +118,15 @@ impl Anatomy {
     }
 }
 
-/// A head carries part of the mesh, and is neither above a limb nor on one.
+/// Returns whether a joint could be the head, which deforms the mesh and is neither above a limb nor on a limb.
 pub(super) fn could_be_head(bones: &Bones<'_>, joint: usize) -> bool {
     let mut limbs = bones.named(UPPER_ARM).chain(bones.named(UPPER_LEG));
     bones.deforms(joint)
         && !limbs.any(|limb| bones.tree.is_under(limb, joint) || bones.tree.is_under(joint, limb))
 }
 
-/// Beyond the last pair of limbs the trunk goes on to the head, which carries the most of what is there.
+/// Guesses the head from the skeleton's shape. Beyond the last pair of limbs the trunk continues to the head, which
+/// moves the most vertices there.
 fn head_by_shape(bones: &Bones<'_>, limbs: &[[usize; 2]], pairs: &[[usize; 2]]) -> Option<usize> {
     let tree = bones.tree;
     let is_in = |joint: usize, pairs: &[[usize; 2]]| {
@@ -125,7 +134,7 @@ fn head_by_shape(bones: &Bones<'_>, limbs: &[[usize; 2]], pairs: &[[usize; 2]]) 
     };
     let forks =
         limbs.iter().filter_map(|pair| tree.nodes[pair[0]].parent).filter(|&fork| !is_in(fork, limbs));
-    // Hips and chest. A third pair is long ears or antlers, on the head itself.
+    // The first two forks are the hips and the chest. A third pair is long ears or antlers, on the head itself.
     let mut forks: Vec<usize> = forks.collect();
     forks.dedup();
     let arms = two_named(bones, UPPER_ARM, |arm| bones.deforms(arm));
@@ -147,7 +156,7 @@ fn head_by_shape(bones: &Bones<'_>, limbs: &[[usize; 2]], pairs: &[[usize; 2]]) 
         .iter()
         .copied()
         .find(|&joint| pairs.iter().any(|pair| tree.nodes[pair[0]].parent == Some(joint)));
-    // A rigid mesh that hangs from a joint counts as that joint's.
+    // A rigid mesh that is a child of a joint counts towards that joint's mass.
     let carried = |joint: usize| {
         let parts =
             tree.nodes[joint].children.iter().filter(|&&part| tree.position(part) == tree.position(joint));
@@ -162,7 +171,7 @@ fn head_by_shape(bones: &Bones<'_>, limbs: &[[usize; 2]], pairs: &[[usize; 2]]) 
     with_features.or(heaviest).or_else(|| beyond.iter().copied().take(2).next_back())
 }
 
-/// The pair on the head that lies closest together: ears are further apart.
+/// Returns the pair of joints on the head that lie closest together, because ears are further apart than eyes.
 fn eyes_by_shape(bones: &Bones<'_>, head: usize, pairs: &[[usize; 2]]) -> Vec<usize> {
     let apart = |pair: &[usize; 2]| bones.tree.position(pair[0]).distance(bones.tree.position(pair[1]));
     let small =
@@ -170,19 +179,19 @@ fn eyes_by_shape(bones: &Bones<'_>, head: usize, pairs: &[[usize; 2]]) -> Vec<us
     small.min_by(|a, b| apart(a).total_cmp(&apart(b))).map_or_else(Vec::new, |pair| pair.to_vec())
 }
 
-/// The heaviest two with such a name, neither of which hangs from the other.
-fn two_named(bones: &Bones<'_>, cores: &[&str], is_fit: impl Fn(usize) -> bool) -> Vec<usize> {
-    let fit: Vec<usize> = bones.named(cores).filter(|&joint| is_fit(joint)).collect();
+/// Returns the two heaviest joints that have one of the `base_names`, and of which neither descends from the other.
+fn two_named(bones: &Bones<'_>, base_names: &[&str], is_eligible: impl Fn(usize) -> bool) -> Vec<usize> {
+    let eligible: Vec<usize> = bones.named(base_names).filter(|&joint| is_eligible(joint)).collect();
     let tops = || {
-        fit.iter()
-            .copied()
-            .filter(|&joint| !fit.iter().any(|&above| above != joint && bones.tree.is_under(joint, above)))
+        eligible.iter().copied().filter(|&joint| {
+            !eligible.iter().any(|&above| above != joint && bones.tree.is_under(joint, above))
+        })
     };
     let first = bones.heaviest(tops());
     first.into_iter().chain(bones.heaviest(tops().filter(|&other| Some(other) != first))).collect()
 }
 
-/// Skips a collarbone or a hip: the upper joint is where the two longest bones in a row begin.
+/// Returns the joint at which the two longest consecutive bones begin, which skips a collarbone or a hip.
 fn longest_pair_of_bones(bones: &Bones<'_>, top: usize) -> usize {
     let chain: Vec<usize> = bones.chain(top).collect();
     let length = |a: usize, b: usize| bones.tree.position(a).distance(bones.tree.position(b));
@@ -190,11 +199,11 @@ fn longest_pair_of_bones(bones: &Bones<'_>, top: usize) -> usize {
     spans.max_by(|a, b| a.1.total_cmp(&b.1)).map_or(top, |(upper, _)| upper)
 }
 
-fn limb_from(bones: &Bones<'_>, upper: usize) -> Option<Limb> {
-    let below = |top: usize, cores| {
-        let named = bones.named(cores).find(|&joint| joint != top && bones.tree.is_under(joint, top));
+fn limb_from(bones: &Bones<'_>, upper: usize) -> Option<LimbChain> {
+    let below = |top: usize, base_names| {
+        let named = bones.named(base_names).find(|&joint| joint != top && bones.tree.is_under(joint, top));
         named.or_else(|| bones.chain(top).nth(1))
     };
     let lower = below(upper, LOWER_LIMB)?;
-    Some(Limb { upper, lower, end: below(lower, LIMB_END) })
+    Some(LimbChain { upper, lower, end: below(lower, LIMB_END) })
 }

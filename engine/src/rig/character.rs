@@ -1,106 +1,114 @@
-//! A model with its parts found.
+//! A character: a model whose joints, morphs and clips have been identified.
 
 use glam::Vec3;
 
-use super::anatomy::{Anatomy, Known};
+use super::anatomy::{Anatomy, KnownJoints};
+use super::basis::ModelBasis;
 use super::bones::Bones;
 use super::character_desc::Overrides;
-use super::face::{self, Bind, Face};
-use super::frame::Frame;
-use super::gaits::Gaits;
+use super::error::{MAX_NAMES_SHOWN, RigError, unknown_name};
+use super::face::{self, Face, MorphBind};
+use super::gaits::GaitClips;
 use super::vrm::{LookAt, Vrm};
 use crate::base::Reference;
-use crate::config::{Diagnostic, suggest};
 use crate::gltf::{Model, Tree};
 
-/// How much a format's word on the way that a model faces counts against what its shape says.
-const GLTF_CONVENTION: f32 = 0.5;
-const VRM_CONVENTION: f32 = 0.8;
-const MAX_NAMES_SHOWN: usize = 100;
+/// The weight of glTF's conventional forward axis, in the vote against the evidence of the model's shape.
+const GLTF_FORWARD_WEIGHT: f32 = 0.5;
+/// The weight of VRM's conventional forward axis, in the vote against the evidence of the model's shape.
+const VRM_FORWARD_WEIGHT: f32 = 0.8;
 
 pub(crate) struct Character {
     pub(crate) model: Model,
     pub(super) anatomy: Anatomy,
-    pub(super) frame: Frame,
+    pub(super) basis: ModelBasis,
     pub(super) face: Face,
     pub(super) look_at: Option<LookAt>,
-    pub(super) gaits: Gaits,
-    /// Joints that turn down over the eyes. Only the built-in character has them.
+    pub(super) gaits: GaitClips,
+    /// The joints that rotate down over the eyes. Only the built-in character has lid joints.
     pub(super) lids: Vec<usize>,
-    pub(super) written_scale: Option<f32>,
+    pub(super) scale_override: Option<f32>,
     pub(super) format: &'static str,
     pub(super) notes: Vec<String>,
 }
 
-pub(crate) enum Unfit {
-    /// The cause, and what to do.
-    File(String),
-    Override(Diagnostic),
-}
-
 impl Character {
-    pub(crate) fn new(model: Model, overrides: &Overrides) -> Result<Self, Unfit> {
-        let (contents, mut notes) = (&*model.0, Vec::new());
-        let (bones, vrm, tree) = (Bones::of(contents), Vrm::of(contents), &contents.tree);
-        let mut known = told_by(overrides, &bones)?;
-        vrm.iter().for_each(|vrm| vrm.tell(&bones, &mut known, &mut notes));
-        let mut anatomy = Anatomy::find(&bones, known).ok_or_else(|| Unfit::File(headless(&bones)))?;
-        check(overrides, &anatomy, tree)?;
+    pub(crate) fn new(model: Model, overrides: &Overrides) -> Result<Self, RigError> {
+        let data = &*model.0;
+        let mut notes = Vec::new();
+        let bones = Bones::of(data);
+        let vrm = Vrm::of(data);
+        let tree = &data.tree;
+        let mut known = overridden_joints(overrides, &bones)?;
+        if let Some(vrm) = &vrm {
+            vrm.add_known_joints(&bones, &mut known, &mut notes);
+        }
+        let mut anatomy =
+            Anatomy::find(&bones, known).ok_or_else(|| RigError::File(no_head_message(&bones)))?;
+        check_overrides(overrides, &anatomy, tree)?;
 
-        let convention =
-            vrm.as_ref().map_or((Vec3::Z, GLTF_CONVENTION), |vrm| (vrm.forward(), VRM_CONVENTION));
-        let mut frame = Frame::find(&bones, &anatomy, overrides.up, overrides.forward, convention);
-        if !(frame.height.is_finite() && frame.natural_scale().is_finite() && bones.size.is_finite())
-            || frame.height < 1e-9
+        let (conventional_forward, convention_weight) =
+            vrm.as_ref().map_or((Vec3::Z, GLTF_FORWARD_WEIGHT), |vrm| (vrm.forward(), VRM_FORWARD_WEIGHT));
+        let mut basis = ModelBasis::find(
+            &bones,
+            &anatomy,
+            overrides.up,
+            overrides.forward,
+            conventional_forward,
+            convention_weight,
+        );
+        if !(basis.height.is_finite() && basis.natural_scale().is_finite() && bones.size.is_finite())
+            || basis.height < 1e-9
         {
-            return Err(Unfit::File(
+            return Err(RigError::File(
                 "it has no size, or a boundless one; export it again with its scale applied".into(),
             ));
         }
-        // Names may have the sides the wrong way round. The shape cannot.
-        let rightwards = |joint: usize| -tree.position(joint).dot(frame.left());
+        // Sides are decided by position, because names sometimes have left and right swapped.
+        let rightwards = |joint: usize| -tree.position(joint).dot(basis.left());
         anatomy.eyes.sort_by(|&a, &b| rightwards(a).total_cmp(&rightwards(b)));
         for limbs in [&mut anatomy.arms, &mut anatomy.legs] {
             limbs.sort_by(|a, b| rightwards(a.lower).total_cmp(&rightwards(b.lower)));
         }
-        let mut face = vrm.as_ref().map(Vrm::face).unwrap_or_default();
-        face.complete(tree);
+        let mut face = vrm.as_ref().map(|vrm| vrm.face(tree)).unwrap_or_default();
+        face.fill_from_names(tree);
         for (binds, written) in [(&mut face.blink, &overrides.blink), (&mut face.mouth, &overrides.mouth)] {
             if let Some(written) = written {
                 *binds =
                     written.iter().map(|name| morphs(tree, name)).collect::<Result<Vec<_>, _>>()?.concat();
             }
         }
-        let format = vrm.as_ref().map_or("glTF 2.0", |vrm| if vrm.is_old { "VRM 0.x" } else { "VRM 1.0" });
-        let (look_at, gaits) =
-            (vrm.as_ref().map(Vrm::look_at), Gaits::find(contents, &anatomy, &frame, &overrides.clips)?);
-        frame.origin += gaits.idle_offset(contents, &anatomy, &frame);
+        let format = vrm.as_ref().map_or("glTF 2.0", Vrm::format_name);
+        let look_at = vrm.as_ref().map(Vrm::look_at);
+        let gaits = GaitClips::find(data, &anatomy, &basis, &overrides.clips)?;
+        basis.origin += gaits.idle_offset(data, &anatomy, &basis);
         Ok(Self {
             anatomy,
-            frame,
+            basis,
             face,
             look_at,
             gaits,
             lids: Vec::new(),
-            written_scale: overrides.scale,
+            scale_override: overrides.scale,
             format,
             notes,
             model,
         })
     }
 
-    /// Metres for each of the file's units. `eye_height` is the agent's, if the scene gives one.
+    /// Returns the metres for each of the file's units. `eye_height` is the agent's, in metres, if the scene sets
+    /// it.
     pub(crate) fn scale(&self, eye_height: Option<f32>) -> f32 {
-        let to_eye_height = eye_height.map(|metres| metres / self.frame.eye_height);
-        self.written_scale.or(to_eye_height).unwrap_or_else(|| self.frame.natural_scale())
+        let to_eye_height = eye_height.map(|metres| metres / self.basis.eye_height);
+        self.scale_override.or(to_eye_height).unwrap_or_else(|| self.basis.natural_scale())
     }
 
-    /// Metres, at the size that it has by itself.
+    /// Returns the height of the eyes, in metres, when the scene sets no eye height.
     pub(crate) fn eye_height(&self) -> f32 {
-        self.frame.eye_height * self.scale(None)
+        self.basis.eye_height * self.scale(None)
     }
 
-    /// Among the file's own. Exact names go first, and then any that differ only in case.
+    /// Returns the index of a clip in the file. An exact name wins over a name that differs only in case.
     pub(crate) fn clip(&self, name: &str) -> Option<usize> {
         let names = || self.model.0.clips.iter().map(|clip| clip.name.as_str());
         names().position(|own| own == name).or_else(|| names().position(|own| own.eq_ignore_ascii_case(name)))
@@ -111,22 +119,8 @@ impl Character {
     }
 }
 
-pub(super) fn unknown<'a>(
-    what: &str,
-    written: &Reference,
-    known: impl IntoIterator<Item = &'a str>,
-) -> Unfit {
-    let known: Vec<&str> = known.into_iter().collect();
-    let help = suggest(&written.name, known.iter().copied()).unwrap_or_else(|| match known.len() {
-        0 => "it has none".into(),
-        _ => format!("it has: {}", known[..known.len().min(MAX_NAMES_SHOWN)].join(", ")),
-    });
-    Unfit::Override(
-        written.at.problem(format!("the character has no {what} named `{}`", written.name)).with_help(help),
-    )
-}
-
-fn headless(bones: &Bones<'_>) -> String {
+/// Returns the error message for a model in which no head is found.
+fn no_head_message(bones: &Bones<'_>) -> String {
     match bones.joints.len() {
         0..=2 => "it has no head, and no skeleton to look for one in; export it with its armature".into(),
         _ => {
@@ -145,26 +139,29 @@ fn headless(bones: &Bones<'_>) -> String {
     }
 }
 
-fn morphs(tree: &Tree, written: &Reference) -> Result<Vec<Bind>, Unfit> {
-    let binds: Vec<Bind> = face::named(tree, &written.name).collect();
+fn morphs(tree: &Tree, written: &Reference) -> Result<Vec<MorphBind>, RigError> {
+    let binds: Vec<MorphBind> = face::named(tree, &written.name).collect();
     let all = tree.nodes.iter().flat_map(|node| &node.morphs).map(String::as_str);
-    if binds.is_empty() { Err(unknown("morph", written, all)) } else { Ok(binds) }
+    if binds.is_empty() { Err(unknown_name("morph", written, all)) } else { Ok(binds) }
 }
 
-fn told_by(overrides: &Overrides, bones: &Bones<'_>) -> Result<Known, Unfit> {
+fn overridden_joints(overrides: &Overrides, bones: &Bones<'_>) -> Result<KnownJoints, RigError> {
     let name_of = |joint: &usize| bones.tree.nodes[*joint].name.as_str();
     let joint = |written: &Reference| {
         let found = bones
             .heaviest(bones.joints.iter().filter(|joint| name_of(joint) == written.name.as_str()).copied());
-        found.ok_or_else(|| unknown("joint", written, bones.joints.iter().map(name_of)))
+        found.ok_or_else(|| unknown_name("joint", written, bones.joints.iter().map(name_of)))
     };
     let all = |written: &mut dyn Iterator<Item = &Reference>| {
-        written.filter(|written| !written.name.is_empty()).map(joint).collect::<Result<Vec<usize>, Unfit>>()
+        written
+            .filter(|written| !written.name.is_empty())
+            .map(joint)
+            .collect::<Result<Vec<usize>, RigError>>()
     };
     let pair = |written: &[Option<Reference>; 2]| {
         written.iter().any(Option::is_some).then(|| all(&mut written.iter().flatten())).transpose()
     };
-    Ok(Known {
+    Ok(KnownJoints {
         head: overrides.head.as_ref().map(joint).transpose()?,
         neck: overrides
             .neck
@@ -178,37 +175,44 @@ fn told_by(overrides: &Overrides, bones: &Bones<'_>) -> Result<Known, Unfit> {
     })
 }
 
-/// Refuses joints that exist, but could not do their job.
-fn check(overrides: &Overrides, anatomy: &Anatomy, tree: &Tree) -> Result<(), Unfit> {
+/// Returns an error for an override whose joint exists, but is in the wrong place for its part.
+fn check_overrides(overrides: &Overrides, anatomy: &Anatomy, tree: &Tree) -> Result<(), RigError> {
     let is_among = |written: &Reference, joints: &mut dyn Iterator<Item = usize>| {
         written.name.is_empty()
             || joints.filter(|&joint| tree.nodes[joint].name == written.name.as_str()).count() > 0
     };
-    let head = &tree.nodes[anatomy.head].name;
-    let mut below = overrides.neck.iter().chain(overrides.spine.iter().flatten());
-    let in_head = || {
-        anatomy.eyes.iter().copied().filter(|&eye| eye != anatomy.head && tree.is_under(eye, anatomy.head))
+    let error = |written: &Reference, cause: &str| {
+        Err(RigError::Override(written.at.problem(format!("`{}` {cause}", written.name))))
     };
-    let mut limbs = overrides.arms.iter().chain(&overrides.legs).flatten();
-    let uppers = || anatomy.arms.iter().chain(&anatomy.legs).map(|limb| limb.upper);
-    let misplaced = None
-        .or(below
-            .find(|it| !is_among(it, &mut tree.ancestry(anatomy.head).skip(1)))
-            .map(|it| (it, format!("does not carry the head, `{head}`"))))
-        .or(overrides
+    let head = &tree.nodes[anatomy.head].name;
+    for written in overrides.neck.iter().chain(overrides.spine.iter().flatten()) {
+        if !is_among(written, &mut tree.ancestry(anatomy.head).skip(1)) {
+            return error(written, &format!("does not carry the head, `{head}`"));
+        }
+    }
+    for written in overrides.eyes.iter().flatten() {
+        let mut in_head = anatomy
             .eyes
             .iter()
-            .flatten()
-            .find(|it| !is_among(it, &mut in_head()))
-            .map(|it| (it, format!("does not hang from the head, `{head}`"))))
-        .or(limbs
-            .find(|it| !is_among(it, &mut uppers()))
-            .map(|it| (it, "has no elbow or knee below it".to_owned())));
-    let pairs = [&overrides.eyes, &overrides.arms, &overrides.legs].into_iter();
-    let mut twice = pairs.filter(|[left, right]| left == right).filter_map(|[_, right]| right.as_ref());
-    let misplaced = misplaced
-        .or(twice.find(|it| !it.name.is_empty()).map(|it| (it, "is named for both sides".to_owned())));
-    misplaced.map_or(Ok(()), |(written, cause)| {
-        Err(Unfit::Override(written.at.problem(format!("`{}` {cause}", written.name))))
-    })
+            .copied()
+            .filter(|&eye| eye != anatomy.head && tree.is_under(eye, anatomy.head));
+        if !is_among(written, &mut in_head) {
+            return error(written, &format!("does not hang from the head, `{head}`"));
+        }
+    }
+    for written in overrides.arms.iter().chain(&overrides.legs).flatten() {
+        let mut uppers = anatomy.arms.iter().chain(&anatomy.legs).map(|limb| limb.upper);
+        if !is_among(written, &mut uppers) {
+            return error(written, "has no elbow or knee below it");
+        }
+    }
+    for [left, right] in [&overrides.eyes, &overrides.arms, &overrides.legs] {
+        if let Some(written) = right
+            && left == right
+            && !written.name.is_empty()
+        {
+            return error(written, "is named for both sides");
+        }
+    }
+    Ok(())
 }

@@ -1,4 +1,4 @@
-//! What a scene says of an agent's character: its file, and any guess that is to be overridden.
+//! A scene's description of an agent's character: the file, and overrides for what the engine would guess.
 
 use glam::Vec3;
 
@@ -20,7 +20,8 @@ pub(crate) struct CharacterDesc {
     pub(crate) overrides: Overrides,
 }
 
-/// What is left out is guessed. An empty name says that there is none.
+/// The parts and axes that a scene names. A field that is left out is guessed, and an empty name means that the
+/// character has no such part.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub(crate) struct Overrides {
     pub(super) scale: Option<f32>,
@@ -29,54 +30,58 @@ pub(crate) struct Overrides {
     pub(super) head: Option<Reference>,
     pub(super) neck: Option<Reference>,
     pub(super) spine: Option<Vec<Reference>>,
-    /// Left, then right.
+    /// The left eye, then the right eye.
     pub(super) eyes: [Option<Reference>; 2],
+    /// The left upper arm, then the right upper arm.
     pub(super) arms: [Option<Reference>; 2],
+    /// The left thigh, then the right thigh.
     pub(super) legs: [Option<Reference>; 2],
     pub(super) blink: Option<Vec<Reference>>,
     pub(super) mouth: Option<Vec<Reference>>,
-    /// Idle, walk and run.
+    /// The idle, walk and run clips, in that order.
     pub(super) clips: [Option<Reference>; 3],
 }
 
 impl Settings for Overrides {
-    fn describe(&mut self, form: &mut impl FieldVisitor) {
-        let (name, names) = (|| Optional(NameOrNone), || Optional(ListOf(NameOfOther)));
-        form.field(
+    fn describe(&mut self, visitor: &mut impl FieldVisitor) {
+        let name = || Optional(NameOrNone);
+        let names = || Optional(ListOf(NameOfOther));
+        visitor.field(
             "scale",
             &mut self.scale,
             Optional(Number::between(1e-6, 1e6)),
             "Metres for each of the file's units.",
         );
-        form.field("up", &mut self.up, Optional(AnyAxis), "The file's axis that is up, such as `\"+Z\"`.");
-        form.field(
+        visitor.field("up", &mut self.up, Optional(AnyAxis), "The file's axis that is up, such as `\"+Z\"`.");
+        visitor.field(
             "forward",
             &mut self.forward,
             Optional(AnyAxis),
             "The axis that it faces, such as `\"-Y\"`.",
         );
-        form.field("head", &mut self.head, Optional(NameOfOther), "A joint.");
-        form.field("neck", &mut self.neck, name(), "The lowest joint of the neck.");
-        form.field("spine", &mut self.spine, names(), "The joints that twist, from the hips up.");
+        visitor.field("head", &mut self.head, Optional(NameOfOther), "A joint.");
+        visitor.field("neck", &mut self.neck, name(), "The lowest joint of the neck.");
+        visitor.field("spine", &mut self.spine, names(), "The joints that twist, from the hips up.");
         let pairs = [
             (["left_eye", "right_eye"], &mut self.eyes, "A joint that hangs from the head."),
             (["left_arm", "right_arm"], &mut self.arms, "The upper arm, or a foreleg."),
             (["left_leg", "right_leg"], &mut self.legs, "The thigh."),
         ];
         for (fields, slots, help) in pairs {
-            fields.into_iter().zip(slots).for_each(|(field, slot)| form.field(field, slot, name(), help));
+            for (field, slot) in fields.into_iter().zip(slots) {
+                visitor.field(field, slot, name(), help);
+            }
         }
-        form.field("blink", &mut self.blink, names(), "The morphs that shut the eyes.");
-        form.field("mouth", &mut self.mouth, names(), "The morphs that open the mouth.");
+        visitor.field("blink", &mut self.blink, names(), "The morphs that shut the eyes.");
+        visitor.field("mouth", &mut self.mouth, names(), "The morphs that open the mouth.");
         let clips = [
             ("idle", "The clip that it stands in."),
             ("walk", "The clip that it walks in."),
             ("run", "The clip that it runs in."),
         ];
-        clips
-            .into_iter()
-            .zip(&mut self.clips)
-            .for_each(|((field, help), slot)| form.field(field, slot, name(), help));
+        for ((field, help), slot) in clips.into_iter().zip(&mut self.clips) {
+            visitor.field(field, slot, name(), help);
+        }
     }
 }
 
@@ -90,7 +95,8 @@ impl ValueParser for AnyCharacterDesc {
             return Some(CharacterDesc { path: FileName.read(value)?, overrides: Overrides::default() });
         }
         let mut fields = value.fields("Character")?;
-        let (path, forward) = (fields.required("path", FileName), fields.peek("forward"));
+        let path = fields.required("path", FileName);
+        let forward = fields.peek("forward");
         let overrides = fields.finish_into(Overrides::default());
         if overrides.up.zip(overrides.forward).is_some_and(|(up, forward)| up.dot(forward) != 0.0) {
             return forward?.refuse("`forward` and `up` lie along the same axis", "change one of them");

@@ -1,11 +1,11 @@
-//! The morphs that blink, speak and look.
+//! Finds the morphs that blink, open the mouth and move the eyes.
 
-use super::names::{self, Expression, Side};
+use super::names::{self, BodySide, Expression};
 use crate::gltf::Tree;
 
-/// One morph of one node's mesh, and its weight when the expression is full.
+/// One morph of one node's mesh, and the morph's weight when the expression is at full strength.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(super) struct Bind {
+pub(super) struct MorphBind {
     pub(super) node: usize,
     pub(super) morph: usize,
     pub(super) weight: f32,
@@ -13,15 +13,15 @@ pub(super) struct Bind {
 
 #[derive(Default)]
 pub(super) struct Face {
-    pub(super) blink: Vec<Bind>,
-    pub(super) mouth: Vec<Bind>,
-    /// Left, right, up and down.
-    pub(super) look: [Vec<Bind>; 4],
+    pub(super) blink: Vec<MorphBind>,
+    pub(super) mouth: Vec<MorphBind>,
+    /// The morphs that look left, right, up and down, in that order.
+    pub(super) look: [Vec<MorphBind>; 4],
 }
 
 impl Face {
-    /// Fills in from the morphs' names what is still empty.
-    pub(super) fn complete(&mut self, tree: &Tree) {
+    /// Fills each expression that is still empty with the morphs whose names match the expression.
+    pub(super) fn fill_from_names(&mut self, tree: &Tree) {
         let [left, right, up, down] = &mut self.look;
         let parts = [
             (Expression::Blink, &mut self.blink),
@@ -37,9 +37,10 @@ impl Face {
     }
 }
 
-/// One morph for each eye, or else one for both: all three together would shut the lids twice over.
-fn by_name(tree: &Tree, node: usize, wanted: Expression) -> Vec<Bind> {
-    let plainest = |wanted_side| {
+/// Returns one morph for each eye, or else one morph for both eyes. All three together would shut the lids twice
+/// over.
+fn by_name(tree: &Tree, node: usize, wanted: Expression) -> Vec<MorphBind> {
+    let best_match = |wanted_side| {
         let meanings = tree.nodes[node]
             .morphs
             .iter()
@@ -47,17 +48,17 @@ fn by_name(tree: &Tree, node: usize, wanted: Expression) -> Vec<Bind> {
             .filter_map(|(morph, name)| Some((morph, names::of_morph(name)?)));
         let fitting =
             meanings.filter(|&(_, (expression, side, _))| (expression, side) == (wanted, wanted_side));
-        fitting.min_by_key(|&(_, (.., words))| words).map(|(morph, _)| Bind { node, morph, weight: 1.0 })
+        fitting.min_by_key(|&(_, (.., words))| words).map(|(morph, _)| MorphBind { node, morph, weight: 1.0 })
     };
-    let sides: Vec<Bind> =
-        [Side::Left, Side::Right].into_iter().filter_map(|side| plainest(Some(side))).collect();
-    if sides.len() == 2 { sides } else { plainest(None).map_or(sides, |both| vec![both]) }
+    let sides: Vec<MorphBind> =
+        [BodySide::Left, BodySide::Right].into_iter().filter_map(|side| best_match(Some(side))).collect();
+    if sides.len() == 2 { sides } else { best_match(None).map_or(sides, |both| vec![both]) }
 }
 
-/// Every mesh's morph of this name.
-pub(super) fn named<'a>(tree: &'a Tree, name: &'a str) -> impl Iterator<Item = Bind> + 'a {
+/// Returns the morph called `name` of every mesh that has such a morph.
+pub(super) fn named<'a>(tree: &'a Tree, name: &'a str) -> impl Iterator<Item = MorphBind> + 'a {
     tree.order.iter().filter_map(move |&node| {
-        Some(Bind {
+        Some(MorphBind {
             node,
             morph: tree.nodes[node].morphs.iter().position(|morph| morph == name)?,
             weight: 1.0,

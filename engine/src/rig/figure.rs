@@ -1,24 +1,30 @@
-//! A model as it is posed in one tick.
+//! A model in its pose of one tick.
 
 use glam::{Mat4, Quat, Vec3};
 
 use crate::components::Transform;
-use crate::gltf::{Model, Posing, Surface, Trs};
+use crate::gltf::{LocalPose, Model, Surface, Trs};
 
-/// An agent's character as it is posed now, for drawing it or for driving a game's own copy of its skeleton.
+/// An agent's character in its current pose, for drawing it or for driving a game's own copy of its skeleton.
 #[derive(Clone)]
 pub struct Figure {
     model: Model,
-    pub(super) pose: Posing,
-    /// From the file's space to the agent's, and from there to the world.
+    pub(super) pose: LocalPose,
+    /// The transform from the file's space to the agent's space.
     pub(super) fit: Trs,
+    /// The transform from the agent's space to world space.
     pub(super) placement: Trs,
-    /// By node, in world space.
+    /// Each node's matrix in world space.
     matrices: Vec<Mat4>,
 }
 
 impl Figure {
-    pub(crate) fn new(model: Model, pose: Posing, fit: Trs, Transform { position, yaw }: Transform) -> Self {
+    pub(crate) fn new(
+        model: Model,
+        pose: LocalPose,
+        fit: Trs,
+        Transform { position, yaw }: Transform,
+    ) -> Self {
         let placement = Trs {
             translation: position,
             rotation: Quat::from_rotation_y(yaw.to_radians()),
@@ -33,25 +39,26 @@ impl Figure {
         }
     }
 
-    /// Another one after the file has been saved again.
+    /// Returns the model that is posed. Saving the model's file again gives a different model.
     pub fn model(&self) -> &Model {
         &self.model
     }
 
-    /// Each of the file's nodes, in the file's order: its name, its matrix from its parent, and that in world space.
+    /// Returns each node's name, its matrix relative to its parent, and its matrix in world space, in the file's
+    /// order.
     pub fn nodes(&self) -> impl Iterator<Item = (&str, Mat4, Mat4)> {
         let nodes = self.model.0.tree.nodes.iter().zip(&self.pose.locals).zip(&self.matrices);
         nodes.map(|((node, local), &in_world)| (node.name.as_str(), local.matrix(), in_world))
     }
 
-    /// Each morph's name and weight, mesh by mesh.
+    /// Returns each morph's name and weight, mesh by mesh.
     pub fn morphs(&self) -> impl Iterator<Item = (&str, f32)> {
         let nodes = self.model.0.tree.nodes.iter().zip(&self.pose.weights);
         nodes.flat_map(|(node, weights)| node.morphs.iter().map(String::as_str).zip(weights.iter().copied()))
     }
 
-    /// Where a surface is in the world, unless it is skinned, or morphed just now. It is an index into
-    /// [`Model::surfaces`].
+    /// Returns a surface's matrix in world space, or `None` if the surface is skinned or currently morphed.
+    /// `surface` is an index into [`Model::surfaces`].
     pub fn placement(&self, surface: usize) -> Option<Mat4> {
         let is_morphed = |it: &Surface| {
             !it.morphs.is_empty() && self.pose.weights[it.node].iter().any(|&weight| weight != 0.0)
@@ -60,7 +67,7 @@ impl Figure {
         rigid.map(|surface| self.matrices[surface.node])
     }
 
-    /// A surface's positions and normals in world space, skinned and morphed.
+    /// Returns a surface's positions and normals in world space, skinned and morphed.
     pub fn vertices(&self, surface: usize) -> (Vec<Vec3>, Vec<Vec3>) {
         let surface = self.model.surfaces().get(surface);
         surface

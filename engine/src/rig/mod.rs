@@ -1,31 +1,35 @@
-//! Finds what a model's joints and morphs are for, and poses them. Does not know why anyone looks or walks.
+//! Finds what a model's joints and morphs are for, and poses them. This module does not know why an agent looks or
+//! walks.
 
 mod anatomy;
+mod basis;
 mod bones;
 mod built_in;
 mod character;
 mod character_desc;
-mod column;
+mod error;
 mod face;
 mod figure;
-mod frame;
 mod gaits;
+mod look_at_chain;
 mod mixer;
 mod names;
+mod pose_editor;
 mod posing;
-mod puppet;
 mod recording;
 mod report;
 mod skeleton;
 mod vrm;
+mod vrm_schema;
 
 pub(crate) use bones::bounds;
 pub(crate) use built_in::BUILT_IN;
-pub(crate) use character::{Character, Unfit};
+pub(crate) use character::Character;
 pub(crate) use character_desc::{AnyCharacterDesc, CharacterDesc, Overrides};
+pub(crate) use error::RigError;
 pub use figure::Figure;
 pub(crate) use mixer::Mixer;
-pub(crate) use posing::{Direction, LimbDirection};
+pub(crate) use posing::{LimbTarget, PoseTargets};
 pub use recording::Recording;
 pub use report::Rig;
 pub use skeleton::{BodyPart, Skeleton, SkeletonError};

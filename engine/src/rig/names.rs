@@ -1,6 +1,6 @@
-//! What the names of joints, morphs and clips say, across the common naming schemes.
+//! Interprets the names of joints, morphs and clips, across the common naming schemes.
 
-/// Words that schemes add to every joint.
+/// The words that naming schemes add to every joint.
 const FILLER: [&str; 21] = [
     "def",
     "mixamorig",
@@ -26,14 +26,16 @@ const FILLER: [&str; 21] = [
 ];
 
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(super) enum Side {
+pub(super) enum BodySide {
     Left,
     Right,
 }
 
-/// Lower-case words, split at signs, digits and capitals: `mixamorig:LeftUpLeg_01` gives mixamorig, left, up, leg.
+/// Splits a name into lower-case words at punctuation, digits and capitals. `mixamorig:LeftUpLeg_01` gives
+/// mixamorig, left, up and leg.
 pub(super) fn words(name: &str) -> Vec<String> {
-    let (letters, mut words) = (name.chars().collect::<Vec<_>>(), vec![String::new()]);
+    let letters = name.chars().collect::<Vec<_>>();
+    let mut words = vec![String::new()];
     for (index, &letter) in letters.iter().enumerate() {
         let is_lower = |index: Option<usize>| {
             index.and_then(|index| letters.get(index)).is_some_and(|it| it.is_lowercase())
@@ -43,28 +45,27 @@ pub(super) fn words(name: &str) -> Vec<String> {
         {
             words.push(String::new());
         }
-        words
-            .last_mut()
-            .into_iter()
-            .for_each(|word| word.extend(letter.to_lowercase().filter(|it| it.is_alphabetic())));
+        if let Some(word) = words.last_mut() {
+            word.extend(letter.to_lowercase().filter(|it| it.is_alphabetic()));
+        }
     }
     words.retain(|word| !word.is_empty());
     words
 }
 
-fn side_of(word: &str) -> Option<Side> {
+fn side_of(word: &str) -> Option<BodySide> {
     match word {
-        "l" | "left" | "leye" | "lefteye" => Some(Side::Left),
-        "r" | "right" | "reye" | "righteye" => Some(Side::Right),
+        "l" | "left" | "leye" | "lefteye" => Some(BodySide::Left),
+        "r" | "right" | "reye" | "righteye" => Some(BodySide::Right),
         _ => None,
     }
 }
 
-/// A joint's name without its prefix, its side and its number, and that side.
-pub(super) fn of_joint(name: &str) -> (String, Option<Side>) {
+/// Returns a joint's base name, without its prefix, its side and its number, and also returns the side.
+pub(super) fn of_joint(name: &str) -> (String, Option<BodySide>) {
     let words = words(name.rsplit([':', '|']).next().unwrap_or(name));
     let kept = words.iter().filter(|word| !FILLER.contains(&word.as_str()));
-    let core = kept.map(|word| {
+    let base_name = kept.map(|word| {
         if side_of(word).is_none() {
             word
         } else if word.ends_with("eye") {
@@ -73,7 +74,7 @@ pub(super) fn of_joint(name: &str) -> (String, Option<Side>) {
             ""
         }
     });
-    (core.collect(), words.iter().find_map(|word| side_of(word)))
+    (base_name.collect(), words.iter().find_map(|word| side_of(word)))
 }
 
 pub(super) const HEAD: &[&str] = &["head"];
@@ -96,7 +97,7 @@ pub(super) const LOWER_LIMB: &[&str] = &[
 ];
 pub(super) const LIMB_END: &[&str] = &["hand", "wrist", "foot", "ankle"];
 
-/// What a morph does to the face.
+/// The effect of a morph on the face.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(super) enum Expression {
     Blink,
@@ -107,13 +108,14 @@ pub(super) enum Expression {
     Down,
 }
 
-/// What a morph is for, the eye that it is limited to, and how many other words it has.
-pub(super) fn of_morph(name: &str) -> Option<(Expression, Option<Side>, usize)> {
+/// Returns a morph's expression, the eye that the morph is limited to, and the number of words in its name.
+pub(super) fn of_morph(name: &str) -> Option<(Expression, Option<BodySide>, usize)> {
     let words = words(name);
-    let (joined, side) = (words.concat(), words.iter().find_map(|word| side_of(word)));
+    let joined = words.concat();
+    let side = words.iter().find_map(|word| side_of(word));
     let has = |parts: &[&str]| parts.iter().any(|part| joined.contains(part));
     let outwards =
-        |out: bool| if (side == Some(Side::Left)) == out { Expression::Left } else { Expression::Right };
+        |out: bool| if (side == Some(BodySide::Left)) == out { Expression::Left } else { Expression::Right };
     let expression = match () {
         () if has(&["happy", "joy", "smile", "brow", "half", "squint"]) => return None,
         () if has(&["blink", "まばたき"]) || (has(&["eye", "lid"]) && has(&["clos", "shut"])) => {
@@ -134,13 +136,14 @@ pub(super) fn of_morph(name: &str) -> Option<(Expression, Option<Side>, usize)> 
     Some((expression, side, words.len()))
 }
 
-/// How many words a clip's name has besides one of `wanted`, if it has one of those.
-pub(super) fn distance_of_clip(name: &str, wanted: &[&str]) -> Option<usize> {
-    const IDLE_WORDS: [&str; 9] =
+/// Returns how many words a clip's name has besides the `wanted` words, or `None` if the name has no wanted word.
+pub(super) fn other_words_in_clip(name: &str, wanted: &[&str]) -> Option<usize> {
+    const IGNORED_WORDS: [&str; 9] =
         ["armature", "root", "loop", "mixamo", "anim", "animation", "cycle", "forward", "a"];
     let words = words(name.rsplit('|').next().unwrap_or(name));
-    let others =
-        words.iter().filter(|word| !wanted.contains(&word.as_str()) && !IDLE_WORDS.contains(&word.as_str()));
+    let others = words
+        .iter()
+        .filter(|word| !wanted.contains(&word.as_str()) && !IGNORED_WORDS.contains(&word.as_str()));
     words.iter().any(|word| wanted.contains(&word.as_str())).then(|| others.count())
 }
 
@@ -150,7 +153,7 @@ mod tests {
 
     #[test]
     fn the_common_schemes_name_the_same_joints() {
-        let left = |core: &str| (core.to_owned(), Some(Side::Left));
+        let left = |base_name: &str| (base_name.to_owned(), Some(BodySide::Left));
         for name in [
             "mixamorig:LeftEye",
             "eye_l",
@@ -182,10 +185,10 @@ mod tests {
     fn the_common_schemes_name_the_same_morphs() {
         let kind = |name| of_morph(name).map(|(expression, side, _)| (expression, side));
         for name in ["eyeBlinkLeft", "Eye_Blink_L", "vrc.blink_left", "LeyeClose_h", "Fcl_EYE_Close_L"] {
-            assert_eq!(kind(name), Some((Expression::Blink, Some(Side::Left))), "{name}");
+            assert_eq!(kind(name), Some((Expression::Blink, Some(BodySide::Left))), "{name}");
         }
         assert_eq!(["eyesClosed", "blendShape1.vrc_blink"].map(kind), [Some((Expression::Blink, None)); 2]);
-        assert_eq!(kind("eyeLookInRight"), Some((Expression::Left, Some(Side::Right))));
+        assert_eq!(kind("eyeLookInRight"), Some((Expression::Left, Some(BodySide::Right))));
         assert_eq!(["mouthClose", "blink_happy", "ReyeOpen_h"].map(kind), [None; 3]);
     }
 }

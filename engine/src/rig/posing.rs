@@ -1,155 +1,169 @@
-//! Poses a character: its own clips, then the built-in motions, then gaze on top.
+//! Poses a character with its own clips, then the built-in motions, and then gaze on top.
 
 use glam::{Quat, Vec3};
 
-use super::anatomy::Limb as Bones;
+use super::anatomy::LimbChain;
 use super::character::Character;
-use super::column::{Column, Turnable};
-use super::face::Bind;
+use super::face::MorphBind;
+use super::look_at_chain::{JointRotations, LookAtChain};
 use super::mixer::Mixer;
-use super::puppet::Puppet;
+use super::pose_editor::PoseEditor;
 use super::vrm::{LookAt, RangeMap};
 use crate::base::Angles;
 use crate::components::{Joints, TaskLayer};
-use crate::gltf::Posing;
+use crate::gltf::LocalPose;
 
-/// Degrees. An eye is never rolled inwards.
+/// The most that an eye turns from straight ahead, in degrees, so that the eye never rolls into the head.
 const MAX_EYE_TURN: f32 = 60.0;
-/// Of an arm's swing. Without it, arms that are lowered from a T leave the shoulders square.
+/// The fraction of an arm's swing that the collarbone takes. Without it, arms that are lowered from a T-pose leave
+/// the shoulders square.
 const COLLAR_SHARE: f32 = 0.15;
-/// The height of the hips, in eye heights, for which sitting lowers an agent.
+/// The height of the hips, as a fraction of eye height, that [`PoseTargets::lowered`] assumes for sitting.
 const USUAL_HIPS: f32 = 0.49;
-/// Degrees that a lid joint turns from open to shut.
+/// The angle, in degrees, that a lid joint turns from open to shut.
 const LID_TURN: f32 = 113.0;
-/// For look morphs outside VRM, which are full at this many degrees.
-const PLAIN_LOOK: RangeMap = RangeMap { input: 35.0, output: 1.0 };
+/// The range map for look morphs outside VRM, which reach full weight at 35 degrees.
+const DEFAULT_RANGE_MAP: RangeMap = RangeMap { input: 35.0, output: 1.0 };
 
-/// One of the built-in limbs, in the agent's space.
+/// The pose that the built-in motions give one limb, in the agent's space.
 #[derive(Clone, Copy)]
-pub(crate) struct LimbDirection {
-    /// What turns its upper and its lower part from hanging straight down.
+pub(crate) struct LimbTarget {
+    /// The rotation of the upper part from hanging straight down.
     pub(crate) upper: Quat,
+    /// The rotation of the lower part from hanging straight down.
     pub(crate) lower: Quat,
-    /// From 0 to 1: how much it does something other than hang or swing with the walk.
-    pub(crate) busy: f32,
+    /// How much the limb does something other than hang or swing with the walk, from 0 to 1.
+    pub(crate) override_weight: f32,
 }
 
-/// What the body has worked out for this tick, in the agent's space.
-pub(crate) struct Direction {
+/// The pose that `body` has computed for this tick, in the agent's space.
+pub(crate) struct PoseTargets {
     pub(crate) head: Angles,
     pub(crate) torso_yaw: f32,
-    /// From the head, and the point at which the eyes meet.
+    /// The direction of the eyes, relative to the head.
     pub(crate) eye: Angles,
+    /// The point at which the two eyes' lines of sight meet.
     pub(crate) fixation: Vec3,
     pub(crate) lid: f32,
     pub(crate) mouth: f32,
-    /// Left, then right.
-    pub(crate) arms: [LimbDirection; 2],
-    pub(crate) legs: [LimbDirection; 2],
+    /// The left arm, then the right arm.
+    pub(crate) arms: [LimbTarget; 2],
+    /// The left leg, then the right leg.
+    pub(crate) legs: [LimbTarget; 2],
     pub(crate) sitting: f32,
+    /// The distance, in metres, by which sitting lowers the hips.
     pub(crate) lowered: f32,
 }
 
 impl Mixer {
-    pub(crate) fn pose(&self, direction: &Direction) -> Posing {
-        let mut puppet = Puppet::new(&self.character, self.whole_body(), self.fit);
-        self.add_voices(&mut puppet.pose, true);
-        self.move_limbs(&mut puppet, direction);
-        self.add_voices(&mut puppet.pose, false);
-        puppet.aim_head(direction);
-        puppet.aim_eyes(direction);
-        puppet.move_face(direction);
-        puppet.pose
+    pub(crate) fn pose(&self, targets: &PoseTargets) -> LocalPose {
+        let mut editor = PoseEditor::new(&self.character, self.locomotion_pose(), self.fit);
+        self.blend_clips(&mut editor.pose, true);
+        self.move_limbs(&mut editor, targets);
+        self.blend_clips(&mut editor.pose, false);
+        editor.aim_head(targets);
+        editor.aim_eyes(targets);
+        editor.move_face(targets);
+        editor.pose
     }
 
-    /// Where its own clips alone put the face, and head, hands and feet from the eyes.
-    pub(crate) fn clips_alone(&self, eye_height: f32) -> (Angles, Joints) {
-        let mut puppet = Puppet::new(&self.character, self.whole_body(), self.fit);
-        [true, false].into_iter().for_each(|on_base| self.add_voices(&mut puppet.pose, on_base));
+    /// Returns the direction of the face, and the positions of the head, hands and feet relative to the eyes, as
+    /// the character's own clips alone pose them.
+    pub(crate) fn sample_clips(&self, eye_height: f32) -> (Angles, Joints) {
+        let mut editor = PoseEditor::new(&self.character, self.locomotion_pose(), self.fit);
+        self.blend_clips(&mut editor.pose, true);
+        self.blend_clips(&mut editor.pose, false);
         let anatomy = &self.character.anatomy;
-        let tip = |limb: Option<&Bones>| limb.map_or(anatomy.head, Bones::tip);
+        let tip = |limb: Option<&LimbChain>| limb.map_or(anatomy.head, LimbChain::tip);
         let joints =
             [None, anatomy.arms.first(), anatomy.arms.last(), anatomy.legs.first(), anatomy.legs.last()];
-        let joints = joints.map(|limb| puppet.position(tip(limb)) - Vec3::Y * eye_height);
-        (Angles::of(puppet.turned(anatomy.head) * Vec3::Z), Joints(joints))
+        let joints = joints.map(|limb| editor.position(tip(limb)) - Vec3::Y * eye_height);
+        (Angles::of(editor.rotation_from_rest(anatomy.head) * Vec3::Z), Joints(joints))
     }
 
-    /// The built-in motions show wherever no clip of its own does.
-    fn move_limbs(&self, puppet: &mut Puppet<'_>, direction: &Direction) {
-        let (anatomy, frame) = (&self.character.anatomy, &self.character.frame);
-        let unclipped = if self.character.gaits.idle.is_some() { self.walking } else { 1.0 };
-        let plain =
-            (unclipped - self.walking * self.own_gait()).max(0.0) * (1.0 - self.level(Some(TaskLayer::Base)));
-        let standing_limbs = anatomy.legs.iter().zip(direction.legs);
-        if frame.is_on_all_fours {
+    /// Applies the built-in motions to the limbs, as far as the character's own clips do not move them.
+    fn move_limbs(&self, editor: &mut PoseEditor<'_>, targets: &PoseTargets) {
+        let Character { anatomy, basis, .. } = &*self.character;
+        let without_idle_clip = if self.character.gaits.idle.is_some() { self.walk_weight } else { 1.0 };
+        let built_in_weight = (without_idle_clip - self.walk_weight * self.gait_clip_weight()).max(0.0)
+            * (1.0 - self.weight(Some(TaskLayer::Base)));
+        let legs = anatomy.legs.iter().zip(targets.legs);
+        if basis.is_on_all_fours {
             // Each foreleg keeps step with the opposite hind leg.
-            let forelegs = anatomy.arms.iter().zip(direction.legs.into_iter().rev());
-            return standing_limbs
-                .chain(forelegs)
-                .for_each(|(bones, limb)| puppet.bend_leg(bones, limb, plain));
+            let forelegs = anatomy.arms.iter().zip(targets.legs.into_iter().rev());
+            for (chain, limb) in legs.chain(forelegs) {
+                editor.bend_leg(chain, limb, built_in_weight);
+            }
+            return;
         }
-        standing_limbs.for_each(|(bones, limb)| puppet.bend_leg(bones, limb, plain.max(limb.busy)));
-        anatomy
-            .arms
-            .iter()
-            .zip(direction.arms)
-            .for_each(|(bones, limb)| puppet.point_arm(bones, limb, plain.max(limb.busy)));
-        let longer_legs = (frame.hip_height - USUAL_HIPS * frame.eye_height) * self.fit.scale.x;
-        if direction.sitting > 0.0 {
-            puppet.shift(anatomy.hips, Vec3::NEG_Y * (direction.lowered + longer_legs * direction.sitting));
+        for (chain, limb) in legs {
+            editor.bend_leg(chain, limb, built_in_weight.max(limb.override_weight));
+        }
+        for (chain, limb) in anatomy.arms.iter().zip(targets.arms) {
+            editor.point_arm(chain, limb, built_in_weight.max(limb.override_weight));
+        }
+        let longer_legs = (basis.hip_height - USUAL_HIPS * basis.eye_height) * self.fit.scale.x;
+        if targets.sitting > 0.0 {
+            editor.translate(anatomy.hips, Vec3::NEG_Y * (targets.lowered + longer_legs * targets.sitting));
         }
     }
 }
 
-impl Puppet<'_> {
-    /// A leg keeps the stance that the artist gave it, and swings from there.
-    fn bend_leg(&mut self, bones: &Bones, limb: LimbDirection, share: f32) {
+impl PoseEditor<'_> {
+    /// Swings a leg from the stance that the artist gave it.
+    fn bend_leg(&mut self, chain: &LimbChain, limb: LimbTarget, weight: f32) {
         for (joint, wanted) in
-            [(bones.upper, limb.upper), (bones.lower, limb.lower)].into_iter().filter(|_| share > 0.0)
+            [(chain.upper, limb.upper), (chain.lower, limb.lower)].into_iter().filter(|_| weight > 0.0)
         {
-            self.turn(joint, Quat::IDENTITY.slerp(wanted * self.turned(joint).inverse(), share));
+            self.rotate(
+                joint,
+                Quat::IDENTITY.slerp(wanted * self.rotation_from_rest(joint).inverse(), weight),
+            );
         }
     }
 
-    /// An arm's rest pose may be a T, an A or anything else, so it is pointed outright.
-    fn point_arm(&mut self, bones: &Bones, limb: LimbDirection, share: f32) {
-        let upper = self.rest_position(bones.lower) - self.rest_position(bones.upper);
-        let lower = bones.end.map_or(upper, |end| self.rest_position(end) - self.rest_position(bones.lower));
-        let (tree, head) = (self.character.tree(), self.character.anatomy.head);
+    /// Points an arm in an absolute direction, because its rest pose may be a T-pose, an A-pose or anything else.
+    fn point_arm(&mut self, chain: &LimbChain, limb: LimbTarget, weight: f32) {
+        let upper = self.rest_position(chain.lower) - self.rest_position(chain.upper);
+        let lower = chain.end.map_or(upper, |end| self.rest_position(end) - self.rest_position(chain.lower));
+        let tree = self.character.tree();
+        let head = self.character.anatomy.head;
         if let Some(collar) =
-            tree.nodes[bones.upper].parent.filter(|&it| share > 0.0 && !tree.is_under(head, it))
+            tree.nodes[chain.upper].parent.filter(|&it| weight > 0.0 && !tree.is_under(head, it))
         {
             self.swing(
                 collar,
-                self.turned(bones.upper) * upper,
+                self.rotation_from_rest(chain.upper) * upper,
                 limb.upper * Vec3::NEG_Y,
-                COLLAR_SHARE * share,
+                COLLAR_SHARE * weight,
             );
         }
-        for (joint, along, wanted) in [(bones.upper, upper, limb.upper), (bones.lower, lower, limb.lower)] {
-            if share > 0.0 {
-                self.swing(joint, self.turned(joint) * along, wanted * Vec3::NEG_Y, share);
+        for (joint, along, wanted) in [(chain.upper, upper, limb.upper), (chain.lower, lower, limb.lower)] {
+            if weight > 0.0 {
+                self.swing(joint, self.rotation_from_rest(joint) * along, wanted * Vec3::NEG_Y, weight);
             }
         }
     }
 
-    fn aim_head(&mut self, direction: &Direction) {
-        let Character { anatomy, frame, .. } = self.character;
-        let spine = if frame.is_on_all_fours { &[] } else { anatomy.spine.as_slice() };
-        let free = 1.0 - direction.arms[0].busy.max(direction.arms[1].busy);
-        let column = Column { spine, neck: &anatomy.neck, head: anatomy.head };
-        column.aim(self, direction.head, direction.torso_yaw, free);
+    fn aim_head(&mut self, targets: &PoseTargets) {
+        let Character { anatomy, basis, .. } = self.character;
+        let spine = if basis.is_on_all_fours { &[] } else { anatomy.spine.as_slice() };
+        let free = 1.0 - targets.arms[0].override_weight.max(targets.arms[1].override_weight);
+        let look_at_chain = LookAtChain { spine, neck: &anatomy.neck, head: anatomy.head };
+        look_at_chain.aim(self, targets.head, targets.torso_yaw, free);
     }
 
-    fn aim_eyes(&mut self, direction: &Direction) {
-        let (character, Angles { yaw, pitch }) = (self.character, direction.eye);
-        let (head, eyes) = (self.turned(character.anatomy.head), &character.anatomy.eyes);
-        let plain = LookAt {
+    fn aim_eyes(&mut self, targets: &PoseTargets) {
+        let character = self.character;
+        let Angles { yaw, pitch } = targets.eye;
+        let head = self.rotation_from_rest(character.anatomy.head);
+        let eyes = &character.anatomy.eyes;
+        let default_look_at = LookAt {
             uses_morphs: true,
-            inner: PLAIN_LOOK,
-            outer: PLAIN_LOOK,
-            up: PLAIN_LOOK,
-            down: PLAIN_LOOK,
+            inner: DEFAULT_RANGE_MAP,
+            outer: DEFAULT_RANGE_MAP,
+            up: DEFAULT_RANGE_MAP,
+            down: DEFAULT_RANGE_MAP,
         };
         match character.look_at {
             Some(look_at) if !look_at.uses_morphs && !eyes.is_empty() => {
@@ -157,45 +171,47 @@ impl Puppet<'_> {
                     let sideways = if (yaw > 0.0) == is_left { look_at.outer } else { look_at.inner };
                     let upwards = if pitch > 0.0 { look_at.up } else { look_at.down };
                     let shown = Angles {
-                        yaw: sideways.of(yaw) * yaw.signum(),
-                        pitch: upwards.of(pitch) * pitch.signum(),
+                        yaw: sideways.apply(yaw) * yaw.signum(),
+                        pitch: upwards.apply(pitch) * pitch.signum(),
                     };
-                    self.turn(eye, head * shown.rotation() * self.turned(eye).inverse());
+                    self.rotate(eye, head * shown.rotation() * self.rotation_from_rest(eye).inverse());
                 }
             }
-            // Each eye sits a little off the point that the engine aims from, and finds its own way.
+            // Each eye sits a little off the point that the engine aims from, so each eye is aimed separately.
             None if !eyes.is_empty() => {
                 for &eye in eyes {
-                    let way =
-                        (head.inverse() * (direction.fixation - self.position(eye))).normalize_or(Vec3::Z);
-                    let in_head = Angles::of(Vec3::Z.rotate_towards(way, MAX_EYE_TURN.to_radians()));
-                    self.turn(eye, head * in_head.rotation() * self.turned(eye).inverse());
+                    let direction =
+                        (head.inverse() * (targets.fixation - self.position(eye))).normalize_or(Vec3::Z);
+                    let in_head = Angles::of(Vec3::Z.rotate_towards(direction, MAX_EYE_TURN.to_radians()));
+                    self.rotate(eye, head * in_head.rotation() * self.rotation_from_rest(eye).inverse());
                 }
             }
             look_at => {
-                let LookAt { outer, up, down, .. } = look_at.filter(|it| it.uses_morphs).unwrap_or(plain);
+                let LookAt { outer, up, down, .. } =
+                    look_at.filter(|it| it.uses_morphs).unwrap_or(default_look_at);
                 let turns = [(outer, yaw), (outer, -yaw), (up, pitch), (down, -pitch)];
                 for (binds, (map, degrees)) in character.face.look.iter().zip(turns) {
-                    self.express(binds, map.of(degrees.max(0.0)).min(1.0));
+                    self.apply_expression(binds, map.apply(degrees.max(0.0)).min(1.0));
                 }
             }
         }
     }
 
-    fn move_face(&mut self, direction: &Direction) {
+    fn move_face(&mut self, targets: &PoseTargets) {
         let character = self.character;
-        self.express(&character.face.blink, direction.lid);
-        self.express(&character.face.mouth, direction.mouth);
-        let lifted = direction.eye.pitch.max(0.0) / 2.0 * (1.0 - direction.lid);
+        self.apply_expression(&character.face.blink, targets.lid);
+        self.apply_expression(&character.face.mouth, targets.mouth);
+        let lifted = targets.eye.pitch.max(0.0) / 2.0 * (1.0 - targets.lid);
         for &lid in &character.lids {
             self.pose.locals[lid].rotation *=
-                Quat::from_rotation_x((LID_TURN * direction.lid - lifted).to_radians());
+                Quat::from_rotation_x((LID_TURN * targets.lid - lifted).to_radians());
         }
     }
 
-    /// A clip that already shuts the eyes is not added to.
-    fn express(&mut self, binds: &[Bind], amount: f32) {
-        for &Bind { node, morph, weight } in binds {
+    /// Raises morphs towards their bound weights by `amount`, from 0 to 1. A morph that a clip has already raised
+    /// that far, such as shut eyes, is not added to.
+    fn apply_expression(&mut self, binds: &[MorphBind], amount: f32) {
+        for &MorphBind { node, morph, weight } in binds {
             let own = &mut self.pose.weights[node][morph];
             *own += (weight - *own).max(0.0) * amount;
         }

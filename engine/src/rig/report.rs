@@ -1,51 +1,55 @@
-//! What was found in a character file.
+//! The report of what was found in a character file.
 
-use super::anatomy::Limb;
+use super::anatomy::LimbChain;
+use super::basis::nearest_axis;
 use super::character::Character;
 use super::character_desc::AXES;
-use super::face::Bind;
-use super::frame::nearest_axis;
+use super::face::MorphBind;
 
-/// What [`Project::rig`](crate::Project::rig) found. Names are the file's own.
+/// The parts that [`Project::rig`](crate::Project::rig) found in a file. Joints, morphs and clips have the file's
+/// own names.
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Rig {
-    /// `glTF 2.0`, `VRM 0.x` or `VRM 1.0`.
+    /// The file's format: `glTF 2.0`, `VRM 0.x` or `VRM 1.0`.
     pub format: &'static str,
-    /// Metres for each of the file's units.
+    /// The metres for each of the file's units.
     pub scale: f32,
-    /// Metres, at that scale.
+    /// The character's height, in metres, at `scale`.
     pub height: f32,
-    /// Metres, at that scale.
+    /// The height of the eyes, in metres, at `scale`.
     pub eye_height: f32,
     /// The file's axis that is up, such as `+Y`.
     pub up: &'static str,
-    /// The axis that it faces.
+    /// The file's axis that the character faces, such as `+Z`.
     pub forward: &'static str,
-    /// Each of a scene's fields for one joint, such as `head` or `left_eye`, with the joint if there is one.
+    /// Each scene field that names one joint, such as `head` or `left_eye`, with the joint if one was found.
     pub joints: Vec<(&'static str, Option<String>)>,
-    /// From the hips up.
+    /// The joints of the spine, from the hips up.
     pub spine: Vec<String>,
     /// The morphs that shut the eyes.
     pub blink: Vec<String>,
     /// The morphs that open the mouth.
     pub mouth: Vec<String>,
-    /// `idle`, `walk` and `run`, each with its clip if there is one.
+    /// The gaits `idle`, `walk` and `run`, each with its clip if one was found.
     pub gaits: Vec<(&'static str, Option<String>)>,
-    /// Every clip.
+    /// The name of every clip in the file.
     pub clips: Vec<String>,
-    /// Sentences on what is missing or odd, and on what follows from it.
+    /// Sentences on what is missing or odd in the file, and on the consequences.
     pub notes: Vec<String>,
 }
 
 impl Character {
     pub(crate) fn report(&self) -> Rig {
-        let Self { anatomy, frame, face, gaits, .. } = self;
-        let (tree, clips, scale) = (self.tree(), &self.model.0.clips, self.scale(None));
+        let Self { anatomy, basis, face, gaits, .. } = self;
+        let tree = self.tree();
+        let clips = &self.model.0.clips;
+        let scale = self.scale(None);
         let name = |joint: usize| tree.nodes[joint].name.clone();
-        let axis =
-            |way| AXES.into_iter().find(|axis| Some(axis.1) == nearest_axis(way)).map_or("", |axis| axis.0);
-        let upper = |limbs: &[Limb], side: usize| limbs.get(side).map(|limb| limb.upper);
+        let axis = |direction| {
+            AXES.into_iter().find(|axis| Some(axis.1) == nearest_axis(direction)).map_or("", |axis| axis.0)
+        };
+        let upper = |limbs: &[LimbChain], side: usize| limbs.get(side).map(|limb| limb.upper);
         let joints = [
             ("head", Some(anatomy.head)),
             ("neck", anatomy.neck.first().copied()),
@@ -56,7 +60,7 @@ impl Character {
             ("left_leg", upper(&anatomy.legs, 0)),
             ("right_leg", upper(&anatomy.legs, 1)),
         ];
-        let morphs = |binds: &[Bind]| {
+        let morphs = |binds: &[MorphBind]| {
             let names = binds.iter().map(|bind| tree.nodes[bind.node].morphs[bind.morph].clone());
             names.collect::<std::collections::BTreeSet<_>>().into_iter().collect()
         };
@@ -65,10 +69,10 @@ impl Character {
         Rig {
             format: self.format,
             scale,
-            height: frame.height * scale,
+            height: basis.height * scale,
             eye_height: self.eye_height(),
-            up: axis(frame.up),
-            forward: axis(frame.forward),
+            up: axis(basis.up),
+            forward: axis(basis.forward),
             joints: joints.map(|(field, joint)| (field, joint.map(name))).into(),
             spine: anatomy.spine.iter().copied().map(name).collect(),
             blink: morphs(&face.blink),
@@ -81,8 +85,8 @@ impl Character {
 
     fn remarks(&self) -> impl Iterator<Item = &'static str> {
         let Self { anatomy, face, gaits, .. } = self;
-        let (has_eyes, has_look) =
-            (!anatomy.eyes.is_empty(), face.look.iter().any(|binds| !binds.is_empty()));
+        let has_eyes = !anatomy.eyes.is_empty();
+        let has_look = face.look.iter().any(|binds| !binds.is_empty());
         let vrm_bones = self.look_at.is_some_and(|look_at| !look_at.uses_morphs);
         let remarks = [
             (
@@ -91,10 +95,10 @@ impl Character {
             ),
             (self.scale(None) != 1.0, "Its size is not plausible in metres, so it is scaled."),
             (
-                self.frame.forward.abs().max_element() < 1.0,
+                self.basis.forward.abs().max_element() < 1.0,
                 "It stands at an angle to its axes, which is made up for.",
             ),
-            (self.frame.is_on_all_fours, "It stands on four legs, so its arms walk and do not gesture."),
+            (self.basis.is_on_all_fours, "It stands on four legs, so its arms walk and do not gesture."),
             (anatomy.neck.is_empty(), "It has no neck, so the head makes the whole turn."),
             (vrm_bones && !has_eyes, "It asks for its eye bones to be turned, but has none."),
             (vrm_bones && has_eyes, "Its eyes turn only as far as its VRM range maps say."),

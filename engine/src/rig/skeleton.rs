@@ -2,26 +2,26 @@
 
 use glam::{Quat, Vec3};
 
-use super::column::{Column, Turnable};
+use super::look_at_chain::{JointRotations, LookAtChain};
 use crate::base::Angles;
 use crate::report::Gaze;
 
-/// Bones of the spine, the neck, the head and the eyes together.
+/// The most bones that the spine, the neck, the head and the eyes may have together.
 const MAX_PARTS: usize = 32;
 
 /// What a bone of a [`Skeleton`] is for.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum BodyPart {
-    /// It twists in a look far to the side. There may be any number.
+    /// A bone that twists in a look far to the side. A skeleton may have any number of spine bones.
     Spine,
-    /// It takes a share of the head's turn. There may be any number.
+    /// A bone that takes a share of the head's turn. A skeleton may have any number of neck bones.
     Neck,
-    /// There must be exactly one.
+    /// The head. A skeleton must have exactly one head.
     Head,
-    /// The character's own left, which is +X at rest.
+    /// The character's own left eye, which is towards +X at rest.
     LeftEye,
-    /// The other.
+    /// The character's own right eye, which is towards -X at rest.
     RightEye,
 }
 
@@ -30,7 +30,7 @@ pub enum BodyPart {
 #[error("{0}")]
 pub struct SkeletonError(String);
 
-/// A game's own bones, as far as gaze needs them. One serves every character with that rig.
+/// A game's own bones, as far as gaze needs them. One skeleton serves every character with that rig.
 ///
 /// The bones may have any axes of their own, but no mirrored scale. At rest the whole character must
 /// face +Z with Y up, as in glTF; if yours does not, give it a root bone that turns it.
@@ -40,7 +40,7 @@ pub struct SkeletonError(String);
 /// # let mut stage = Stage::empty(Project::from_files::<&str, &str>([]), Options::default());
 /// # let ada = stage.add_agent(Spec::named("ada"))?;
 /// # stage.simulation_mut().set_gaze_override(ada, Some(Vec3::new(5.0, 1.6, 5.0).into()))?;
-/// # (0..120).for_each(|_| stage.step());
+/// # for _ in 0..120 { stage.step(); }
 /// let skeleton = Skeleton::new([
 ///     (None, Quat::IDENTITY, None),
 ///     (Some(0), Quat::IDENTITY, Some(BodyPart::Neck)),
@@ -55,8 +55,8 @@ pub struct SkeletonError(String);
 #[derive(Clone, Debug)]
 pub struct Skeleton {
     parents: Vec<Option<usize>>,
-    /// What undoes each bone's rest rotation in the character's space.
-    unrest: Vec<Quat>,
+    /// The inverse of each bone's rest rotation in the character's space.
+    inverse_rest: Vec<Quat>,
     spine: Vec<usize>,
     neck: Vec<usize>,
     head: usize,
@@ -64,8 +64,8 @@ pub struct Skeleton {
 }
 
 impl Skeleton {
-    /// Takes each bone, in the order of the game's poses: the index of its parent, its rotation from
-    /// that parent at rest, and what it is for.
+    /// Creates a skeleton from its bones, in the order of the game's poses. Each bone has the index of its parent,
+    /// its rest rotation relative to that parent, and the body part that it is.
     pub fn new(
         bones: impl IntoIterator<Item = (Option<usize>, Quat, Option<BodyPart>)>,
     ) -> Result<Self, SkeletonError> {
@@ -85,38 +85,48 @@ impl Skeleton {
         if parts.iter().flatten().count() > MAX_PARTS {
             return Err(SkeletonError(format!("more than {MAX_PARTS} bones have a part")));
         }
-        let (spine, neck) = (all(BodyPart::Spine), all(BodyPart::Neck));
+        let spine = all(BodyPart::Spine);
+        let neck = all(BodyPart::Neck);
         let eyes = [BodyPart::LeftEye, BodyPart::RightEye].map(all);
-        let mut skeleton = Self { parents, unrest: Vec::new(), spine, neck, head, eyes };
-        skeleton.unrest = (0..rest.len()).map(|bone| skeleton.whole(&rest, Some(bone)).inverse()).collect();
+        let mut skeleton = Self { parents, inverse_rest: Vec::new(), spine, neck, head, eyes };
+        skeleton.inverse_rest =
+            (0..rest.len()).map(|bone| skeleton.model_rotation(&rest, Some(bone)).inverse()).collect();
         Ok(skeleton)
     }
 
-    /// Turns spine, neck, head and eyes in a pose from the game's animation, by the gaze's weight.
+    /// Rotates the spine, the neck, the head and the eyes in a pose from the game's animation, blended by the
+    /// gaze's weight.
     ///
-    /// `pose` has each bone's rotation from its parent. The head keeps the tilt that the animation
-    /// gives it. After an error the pose is as it was.
+    /// `pose` has each bone's rotation relative to its parent. The head keeps the tilt that the animation gives it.
+    /// After an error the pose is unchanged.
     pub fn aim(&self, gaze: &Gaze, pose: &mut [Quat]) -> Result<(), SkeletonError> {
         if pose.len() != self.parents.len() {
-            let (given, own) = (pose.len(), self.parents.len());
+            let given = pose.len();
+            let own = self.parents.len();
             return Err(SkeletonError(format!("the pose has {given} bones, and the skeleton {own}")));
         }
         check_rotations(pose, self.parts().flat_map(|bone| self.ancestry(Some(bone))))?;
         let mut animated = [Quat::IDENTITY; MAX_PARTS];
-        self.parts().zip(&mut animated).for_each(|(bone, kept)| *kept = pose[bone]);
+        for (bone, saved) in self.parts().zip(&mut animated) {
+            *saved = pose[bone];
+        }
 
-        let mut posed = Posed { skeleton: self, pose };
+        let mut posed = SkeletonPose { skeleton: self, pose };
         let [face, chest] = [gaze.head, gaze.torso].map(|rotation| Angles::of(rotation * Vec3::Z));
-        Column { spine: &self.spine, neck: &self.neck, head: self.head }
+        LookAtChain { spine: &self.spine, neck: &self.neck, head: self.head }
             .aim(&mut posed, face, chest.yaw, 1.0);
         // A tilted head must not tilt the line of sight.
-        let head = posed.turned(self.head);
+        let head = posed.rotation_from_rest(self.head);
         for (bones, eye) in self.eyes.iter().zip(gaze.eyes) {
             let untilted = Angles::of(head * Vec3::Z).rotation();
             let wanted = head * Angles::of(head.inverse() * untilted * eye * Vec3::Z).rotation();
-            bones.iter().for_each(|&bone| posed.turn(bone, wanted * posed.turned(bone).inverse()));
+            for &bone in bones {
+                posed.rotate(bone, wanted * posed.rotation_from_rest(bone).inverse());
+            }
         }
-        self.parts().zip(animated).for_each(|(bone, own)| pose[bone] = own.slerp(pose[bone], gaze.weight));
+        for (bone, saved) in self.parts().zip(animated) {
+            pose[bone] = saved.slerp(pose[bone], gaze.weight);
+        }
         Ok(())
     }
 
@@ -128,32 +138,32 @@ impl Skeleton {
         std::iter::successors(bone, |&bone| self.parents[bone])
     }
 
-    /// In the character's space.
-    fn whole(&self, pose: &[Quat], bone: Option<usize>) -> Quat {
+    /// Returns a bone's rotation in the character's space.
+    fn model_rotation(&self, pose: &[Quat], bone: Option<usize>) -> Quat {
         self.ancestry(bone).fold(Quat::IDENTITY, |below, bone| pose[bone] * below).normalize()
     }
 }
 
 fn check_rotations(pose: &[Quat], mut bones: impl Iterator<Item = usize>) -> Result<(), SkeletonError> {
-    // Blending animations often leaves them a little short.
+    // The range is wide, because blending animations often leaves quaternions a little short.
     let broken = bones.find(|&bone| !(0.5..2.0).contains(&pose[bone].length()));
     broken.map_or(Ok(()), |bone| {
         Err(SkeletonError(format!("bone {bone} has {}, which is no rotation", pose[bone])))
     })
 }
 
-struct Posed<'a> {
+struct SkeletonPose<'a> {
     skeleton: &'a Skeleton,
     pose: &'a mut [Quat],
 }
 
-impl Turnable for Posed<'_> {
-    fn turned(&self, joint: usize) -> Quat {
-        self.skeleton.whole(self.pose, Some(joint)) * self.skeleton.unrest[joint]
+impl JointRotations for SkeletonPose<'_> {
+    fn rotation_from_rest(&self, joint: usize) -> Quat {
+        self.skeleton.model_rotation(self.pose, Some(joint)) * self.skeleton.inverse_rest[joint]
     }
 
-    fn turn(&mut self, joint: usize, by: Quat) {
-        let parent = self.skeleton.whole(self.pose, self.skeleton.parents[joint]);
+    fn rotate(&mut self, joint: usize, by: Quat) {
+        let parent = self.skeleton.model_rotation(self.pose, self.skeleton.parents[joint]);
         self.pose[joint] = (parent.inverse() * by * parent * self.pose[joint]).normalize();
     }
 }

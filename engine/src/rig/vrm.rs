@@ -1,14 +1,14 @@
-//! What VRM 0.x and 1.0 files say of themselves.
+//! Reads the bone map, the expressions and the look-at settings of VRM 0.x and 1.0 files.
 
 use glam::Vec3;
-use serde_json::Value;
 
-use super::anatomy::{Known, could_be_head};
+use super::anatomy::{KnownJoints, could_be_head};
 use super::bones::Bones;
-use super::face::{Bind, Face};
-use crate::gltf::{Contents, list, number, text, whole};
+use super::face::{Face, MorphBind};
+use super::vrm_schema::{Vrm0DegreeMapJson, Vrm0Json, Vrm1Json, Vrm1RangeMapJson};
+use crate::gltf::{JsonFloat, JsonInteger, ModelData, Tree, read_leniently};
 
-/// Turns degrees of gaze into degrees of an eye bone, or into a morph's weight.
+/// Maps degrees of gaze to degrees of an eye bone, or to a morph's weight.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct RangeMap {
     pub(super) input: f32,
@@ -16,7 +16,7 @@ pub(super) struct RangeMap {
 }
 
 impl RangeMap {
-    pub(super) fn of(self, degrees: f32) -> f32 {
+    pub(super) fn apply(self, degrees: f32) -> f32 {
         if self.input > 0.0 { degrees.abs().min(self.input) / self.input * self.output } else { 0.0 }
     }
 }
@@ -30,45 +30,59 @@ pub(super) struct LookAt {
     pub(super) down: RangeMap,
 }
 
-pub(super) struct Vrm<'a> {
-    model: &'a Contents,
-    json: &'a Value,
-    pub(super) is_old: bool,
+/// A file's VRM extension.
+pub(super) enum Vrm {
+    V0(Vrm0Json),
+    V1(Vrm1Json),
 }
 
-impl<'a> Vrm<'a> {
-    pub(super) fn of(model: &'a Contents) -> Option<Self> {
-        let versions = [("VRMC_vrm", false), ("VRM", true)].map(|(name, is_old)| Self {
-            model,
-            json: &model.json["extensions"][name],
-            is_old,
-        });
-        versions.into_iter().find(|vrm| vrm.json.is_object())
+impl Vrm {
+    /// Returns `None` for plain glTF. A file with both extensions counts as VRM 1.0.
+    pub(super) fn of(model: &ModelData) -> Option<Self> {
+        let extension = |name: &str| model.retained.extensions.get(name).filter(|json| json.is_object());
+        let v1 = extension("VRMC_vrm").map(|json| Self::V1(read_leniently(json)));
+        v1.or_else(|| extension("VRM").map(|json| Self::V0(read_leniently(json))))
     }
 
+    pub(super) fn format_name(&self) -> &'static str {
+        match self {
+            Self::V0(_) => "VRM 0.x",
+            Self::V1(_) => "VRM 1.0",
+        }
+    }
+
+    /// Returns the direction that the specification says a model faces.
     pub(super) fn forward(&self) -> Vec3 {
-        if self.is_old { Vec3::NEG_Z } else { Vec3::Z }
+        match self {
+            Self::V0(_) => Vec3::NEG_Z,
+            Self::V1(_) => Vec3::Z,
+        }
     }
 
-    /// Adds the joints that its map gets right to what is known, and notes the others.
-    pub(super) fn tell(&self, bones: &Bones<'_>, known: &mut Known, notes: &mut Vec<String>) {
-        let mut checked = |name: &str, is_fit: &dyn Fn(usize) -> bool| {
-            let written = self.bone(name)?;
-            let joint = whole(written).filter(|joint| bones.joints.contains(joint) && is_fit(*joint));
-            notes.extend(
-                joint.is_none().then(|| format!("The VRM map's `{name}` cannot be right, and is ignored.")),
-            );
+    /// Adds the bone map's plausible joints to `known`, and adds a note for each implausible joint.
+    pub(super) fn add_known_joints(
+        &self,
+        bones: &Bones<'_>,
+        known: &mut KnownJoints,
+        notes: &mut Vec<String>,
+    ) {
+        let mut checked = |name: &str, is_plausible: &dyn Fn(usize) -> bool| {
+            let joint =
+                self.bone(name)?.get().filter(|joint| bones.joints.contains(joint) && is_plausible(*joint));
+            if joint.is_none() {
+                notes.push(format!("The VRM map's `{name}` cannot be right, and is ignored."));
+            }
             joint
         };
         let tree = bones.tree;
         let others = ["hips", "spine", "neck", "leftUpperArm"]
-            .map(|name| self.bone(name).and_then(whole).filter(|&it| it < tree.nodes.len()));
+            .map(|name| self.bone(name).and_then(JsonInteger::get).filter(|&it| it < tree.nodes.len()));
         let is_head = |head: usize| {
             let is_on_top = others.iter().flatten().all(|&other| !tree.is_under(other, head));
             let limbs = ["leftUpperArm", "rightUpperArm", "leftUpperLeg", "rightUpperLeg"];
             let is_on_limb = limbs
                 .into_iter()
-                .filter_map(|name| whole(self.bone(name)?))
+                .filter_map(|name| self.bone(name)?.get())
                 .any(|limb| tree.is_under(head, limb));
             !is_on_limb
                 && could_be_head(bones, head)
@@ -77,8 +91,8 @@ impl<'a> Vrm<'a> {
         };
         known.head = known.head.or_else(|| checked("head", &is_head));
         let Some(head) = known.head else { return };
-        let mut both = |part: &str, is_fit: &dyn Fn(usize) -> bool| {
-            let [left, right] = ["left", "right"].map(|side| checked(&format!("{side}{part}"), is_fit));
+        let mut both = |part: &str, is_plausible: &dyn Fn(usize) -> bool| {
+            let [left, right] = ["left", "right"].map(|side| checked(&format!("{side}{part}"), is_plausible));
             left.zip(right).filter(|(left, right)| left != right).map(|(left, right)| vec![left, right])
         };
         let is_limb = |top: usize| !tree.is_under(top, head) && !tree.is_under(head, top);
@@ -91,15 +105,18 @@ impl<'a> Vrm<'a> {
             .or_else(|| checked("neck", &|neck| neck != head && tree.is_under(head, neck)).map(Some));
     }
 
-    fn bone(&self, name: &str) -> Option<&Value> {
-        let map = &self.json["humanoid"]["humanBones"];
-        let entry =
-            if self.is_old { list(map).iter().find(|entry| entry["bone"] == name)? } else { map.get(name)? };
-        entry.get("node")
+    /// Returns the node that the bone map gives for a humanoid bone, or `None` if the map gives no node.
+    fn bone(&self, name: &str) -> Option<JsonInteger> {
+        match self {
+            Self::V0(json) => json.humanoid.human_bones.iter().find(|entry| entry.bone == name)?.node,
+            Self::V1(json) => json.humanoid.human_bones.get(name)?.node,
+        }
     }
 
-    pub(super) fn face(&self) -> Face {
-        let of = |new: &str, old: &str| self.expression(if self.is_old { old } else { new });
+    pub(super) fn face(&self, tree: &Tree) -> Face {
+        let of = |v1_name: &str, v0_name: &str| {
+            self.expression(tree, if matches!(self, Self::V0(_)) { v0_name } else { v1_name })
+        };
         let each_eye = || [of("blinkLeft", "blink_l"), of("blinkRight", "blink_r")].concat();
         Face {
             blink: Some(of("blink", "blink")).filter(|both| !both.is_empty()).unwrap_or_else(each_eye),
@@ -108,57 +125,66 @@ impl<'a> Vrm<'a> {
         }
     }
 
-    /// 0.x binds by mesh, with weights to 100, and 1.0 by node, with weights to 1.
-    fn expression(&self, name: &str) -> Vec<Bind> {
-        let (binds, full) = if self.is_old {
-            let groups = list(&self.json["blendShapeMaster"]["blendShapeGroups"]).iter();
-            (
-                groups
-                    .filter(|group| text(&group["presetName"]).eq_ignore_ascii_case(name))
-                    .map(|group| &group["binds"])
-                    .next(),
-                100.0,
-            )
-        } else {
-            (Some(&self.json["expressions"]["preset"][name]["morphTargetBinds"]), 1.0)
+    /// Returns the morphs of the preset expression `name`, with weights from 0 to 1.
+    fn expression(&self, tree: &Tree, name: &str) -> Vec<MorphBind> {
+        let (binds, full_weight) = match self {
+            Self::V0(json) => {
+                let mut groups = json.blend_shape_master.blend_shape_groups.iter();
+                let group = groups.find(|group| group.preset_name.eq_ignore_ascii_case(name));
+                (group.map(|group| &group.binds), 100.0)
+            }
+            Self::V1(json) => {
+                (json.expressions.preset.get(name).map(|preset| &preset.morph_target_binds), 1.0)
+            }
         };
-        let tree = &self.model.tree;
-        let binds = binds.into_iter().flat_map(list).flat_map(|bind| {
-            let is_meant = move |&&node: &&usize| {
-                if self.is_old {
-                    self.model.json["nodes"][node]["mesh"] == bind["mesh"]
-                } else {
-                    bind["node"] == node
+        let mut found = Vec::new();
+        for bind in binds.into_iter().flatten() {
+            let Some(morph) = bind.index.get() else { continue };
+            let weight = bind.weight.get().map_or(1.0, |weight| weight / full_weight);
+            for &node in &tree.order {
+                let is_bound = match self {
+                    Self::V0(_) => bind.mesh.get() == tree.nodes[node].mesh,
+                    Self::V1(_) => bind.node.get() == Some(node),
+                };
+                if is_bound && morph < tree.nodes[node].morphs.len() {
+                    found.push(MorphBind { node, morph, weight });
                 }
-            };
-            tree.order.iter().filter(is_meant).filter_map(move |&node| {
-                let morph = whole(&bind["index"]).filter(|&morph| morph < tree.nodes[node].morphs.len())?;
-                Some(Bind {
-                    node,
-                    morph,
-                    weight: number(&bind["weight"]).map_or(1.0, |weight| weight / full),
-                })
-            })
-        });
-        binds.collect()
+            }
+        }
+        found
     }
 
     pub(super) fn look_at(&self) -> LookAt {
-        let (json, kind, prefix, input, output) = match self.is_old {
-            true => (&self.json["firstPerson"], "lookAtTypeName", "lookAt", "xRange", "yRange"),
-            false => (&self.json["lookAt"], "type", "rangeMap", "inputMaxValue", "outputScale"),
+        let kind = match self {
+            Self::V0(json) => &json.first_person.look_at_type_name,
+            Self::V1(json) => &json.look_at.kind,
         };
-        let uses_morphs = matches!(text(&json[kind]), "BlendShape" | "expression");
-        let map = |name: &str| {
-            let written = &json[format!("{prefix}{name}")];
-            let usual = if uses_morphs { 1.0 } else { 10.0 };
-            RangeMap {
-                input: number(&written[input]).unwrap_or(90.0),
-                output: number(&written[output]).unwrap_or(usual),
+        let uses_morphs = matches!(kind.as_str(), "BlendShape" | "expression");
+        let range_map = |input: JsonFloat, output: JsonFloat| RangeMap {
+            input: input.get().unwrap_or(90.0),
+            output: output.get().unwrap_or(if uses_morphs { 1.0 } else { 10.0 }),
+        };
+        match self {
+            Self::V0(Vrm0Json { first_person, .. }) => {
+                let read = |map: &Vrm0DegreeMapJson| range_map(map.x_range, map.y_range);
+                LookAt {
+                    uses_morphs,
+                    inner: read(&first_person.look_at_horizontal_inner),
+                    outer: read(&first_person.look_at_horizontal_outer),
+                    up: read(&first_person.look_at_vertical_up),
+                    down: read(&first_person.look_at_vertical_down),
+                }
             }
-        };
-        let [inner, outer, up, down] =
-            ["HorizontalInner", "HorizontalOuter", "VerticalUp", "VerticalDown"].map(map);
-        LookAt { uses_morphs, inner, outer, up, down }
+            Self::V1(Vrm1Json { look_at, .. }) => {
+                let read = |map: &Vrm1RangeMapJson| range_map(map.input_max_value, map.output_scale);
+                LookAt {
+                    uses_morphs,
+                    inner: read(&look_at.range_map_horizontal_inner),
+                    outer: read(&look_at.range_map_horizontal_outer),
+                    up: read(&look_at.range_map_vertical_up),
+                    down: read(&look_at.range_map_vertical_down),
+                }
+            }
+        }
     }
 }

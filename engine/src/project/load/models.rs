@@ -1,5 +1,5 @@
-//! Loads the models that scenes name. One that cannot be used stops nothing: its last good version, or else
-//! the built-in character, stands in.
+//! Loads the models that scenes name. A model that cannot be used does not stop play: its last good version, or
+//! else the built-in character, replaces it.
 
 use std::collections::BTreeMap;
 use std::path::Path;
@@ -9,48 +9,53 @@ use crate::base::Reference;
 use crate::config::{Diagnostic, composed};
 use crate::gltf::{Bytes, Model};
 use crate::project::{Project, ProjectError};
-use crate::rig::{Character, CharacterDesc, Overrides, Rig, Unfit};
+use crate::rig::{Character, CharacterDesc, Overrides, Rig, RigError};
 use crate::scene::ThingSpec;
 use crate::simulation::{ModelLibrary, Prop};
 
-/// Reading a model takes long, so it is read again only when one of its files has changed.
+/// A cache of the loaded models. Reading a model is slow, so a model is read again only when one of its files has
+/// changed.
 #[derive(Default)]
 pub(crate) struct ModelCache {
-    models: BTreeMap<String, Loaded>,
-    characters: Vec<Rigged>,
+    models: BTreeMap<String, CachedModel>,
+    characters: Vec<CachedCharacter>,
     pub(crate) model_library: ModelLibrary,
     pub(crate) problems: Vec<Diagnostic>,
-    /// By path, whether each file that is in use is good.
+    /// Whether each file that is in use is free of problems, by path.
     pub(crate) verdicts: BTreeMap<String, bool>,
 }
 
-struct Loaded {
+struct CachedModel {
     files: Vec<(String, Option<Bytes>)>,
     model: Result<Model, String>,
 }
 
-struct Rigged {
+struct CachedCharacter {
     character_desc: CharacterDesc,
     character: Arc<Character>,
 }
 
 impl ModelCache {
-    /// The problems of `spare` things, which a script may yet add, are not listed.
+    /// Loads the models and characters of all these things. Character problems are not listed for `spare` things,
+    /// which a script may add later.
     pub(crate) fn gather<'a>(
         &mut self,
         project: &mut Project,
         in_use: impl Iterator<Item = &'a ThingSpec>,
         spare: impl Iterator<Item = &'a ThingSpec>,
     ) {
-        let (before, known) = (std::mem::take(&mut self.model_library), std::mem::take(&mut self.characters));
-        (self.problems, self.verdicts) = Default::default();
+        let before = std::mem::take(&mut self.model_library);
+        let known = std::mem::take(&mut self.characters);
+        self.problems.clear();
+        self.verdicts.clear();
         for (spec, is_in_use) in in_use.map(|spec| (spec, true)).chain(spare.map(|spec| (spec, false))) {
             if let Some(character_desc) =
                 spec.agent.character.as_ref().filter(|&it| self.model_library.character(it).is_none())
             {
                 let character = self.character(project, character_desc, &known);
-                self.judge(&character_desc.path, character.as_ref().err().filter(|_| is_in_use));
-                // The very same overrides, if they have ever worked; otherwise any for this file.
+                self.record_result(&character_desc.path, character.as_ref().err().filter(|_| is_in_use));
+                // The fallback is the last good character with the same overrides, or else any character from this
+                // file.
                 let earlier = before.character(character_desc).flatten().or_else(|| {
                     before.characters.iter().find_map(|(old, character)| {
                         character.as_ref().filter(|_| old.path == character_desc.path)
@@ -64,7 +69,7 @@ impl ModelCache {
                 spec.model.as_ref().filter(|path| !self.model_library.props.contains_key(&path.name))
             {
                 let model = self.model(project, path).map_err(|cause| unusable("model", path, &cause));
-                self.judge(path, model.as_ref().err());
+                self.record_result(path, model.as_ref().err());
                 let earlier = before.props.get(&path.name).cloned().flatten();
                 let prop = match model {
                     Ok(model) if earlier.as_ref().is_none_or(|prop| prop.model != model) => {
@@ -78,7 +83,7 @@ impl ModelCache {
         self.models.retain(|path, _| self.verdicts.contains_key(path));
     }
 
-    fn judge(&mut self, path: &Reference, problem: Option<&Diagnostic>) {
+    fn record_result(&mut self, path: &Reference, problem: Option<&Diagnostic>) {
         for (file, _) in self.models.get(&path.name.to_string()).iter().flat_map(|loaded| &loaded.files) {
             *self.verdicts.entry(file.clone()).or_insert(true) &= problem.is_none();
         }
@@ -89,7 +94,7 @@ impl ModelCache {
         &mut self,
         project: &mut Project,
         character_desc: &CharacterDesc,
-        known: &[Rigged],
+        known: &[CachedCharacter],
     ) -> Result<Arc<Character>, Diagnostic> {
         let unusable = |cause: String| unusable("character", &character_desc.path, &cause);
         let model = self.model(project, &character_desc.path).map_err(unusable)?;
@@ -98,14 +103,16 @@ impl ModelCache {
             {
                 Some(same) => Arc::clone(&same.character),
                 None => Arc::new(Character::new(model, &character_desc.overrides).map_err(
-                    |unfit| match unfit {
-                        Unfit::File(cause) => unusable(cause),
-                        Unfit::Override(problem) => problem,
+                    |error| match error {
+                        RigError::File(cause) => unusable(cause),
+                        RigError::Override(problem) => problem,
                     },
                 )?),
             };
-        self.characters
-            .push(Rigged { character_desc: character_desc.clone(), character: Arc::clone(&character) });
+        self.characters.push(CachedCharacter {
+            character_desc: character_desc.clone(),
+            character: Arc::clone(&character),
+        });
         Ok(character)
     }
 
@@ -123,8 +130,9 @@ impl ModelCache {
                 content
             };
             let bytes = fetch(&path).unwrap_or(Err(NO_FILE.into()));
-            let model = bytes.and_then(|bytes| Model::read(&bytes, |uri| beside(&path, uri, &mut fetch)));
-            self.models.insert(path.clone(), Loaded { files, model });
+            let model =
+                bytes.and_then(|bytes| Model::read(&bytes, |uri| fetch_relative(&path, uri, &mut fetch)));
+            self.models.insert(path.clone(), CachedModel { files, model });
         }
         self.models[&path].model.clone()
     }
@@ -132,8 +140,8 @@ impl ModelCache {
 
 pub(crate) const NO_FILE: &str = "there is no such file; the path starts at the project's folder";
 
-/// A file that the one at `path` names.
-pub(crate) fn beside(
+/// Fetches the file that the glTF file at `path` refers to by the relative `uri`.
+pub(crate) fn fetch_relative(
     path: &str,
     uri: &str,
     fetch: impl FnOnce(&str) -> Option<Result<Bytes, String>>,
@@ -148,7 +156,7 @@ fn unusable(what: &str, path: &Reference, cause: &str) -> Diagnostic {
 }
 
 impl Project {
-    /// What is found in a glTF, GLB or VRM file, which need not be in any project.
+    /// Returns the parts that are found in a glTF, GLB or VRM file. The file need not be in any project.
     pub fn rig(file: impl AsRef<Path>) -> Result<Rig, ProjectError> {
         let file = file.as_ref();
         let bytes = std::fs::read(file).map_err(|error| ProjectError::Io(file.to_owned(), error))?;
@@ -158,9 +166,9 @@ impl Project {
                 .map_err(|error| format!("it needs the file {uri}, which cannot be read: {error}"))
         });
         let character = model.and_then(|model| {
-            Character::new(model, &Overrides::default()).map_err(|unfit| match unfit {
-                Unfit::File(cause) => cause,
-                Unfit::Override(problem) => problem.to_string(),
+            Character::new(model, &Overrides::default()).map_err(|error| match error {
+                RigError::File(cause) => cause,
+                RigError::Override(problem) => problem.to_string(),
             })
         });
         character

@@ -1,48 +1,18 @@
 //! Reads a level's triangles from OBJ, glTF or GLB.
 
 mod obj_file;
+mod triangles;
 
-use glam::Vec3;
-
-use super::models::{NO_FILE, beside};
+use super::models::{NO_FILE, fetch_relative};
 use crate::base::{COORDINATE, Reference};
 use crate::config::Diagnostic;
 use crate::gltf::Model;
 use crate::project::Project;
 use crate::spatial::{Ground, GroundSpec, Level};
+use triangles::Triangles;
 
-const MAX_TRIANGLES: usize = 5_000_000;
-
-#[derive(Default)]
-struct Triangles {
-    vertices: Vec<Vec3>,
-    corners: Vec<[u32; 3]>,
-}
-
-impl Triangles {
-    fn add(
-        &mut self,
-        vertices: impl Iterator<Item = Vec3>,
-        corners: impl Iterator<Item = [u32; 3]>,
-    ) -> Result<(), String> {
-        let first = self.vertices.len() as u32;
-        self.vertices.extend(vertices);
-        for triangle in corners {
-            if triangle.iter().any(|&corner| corner as usize >= self.vertices.len() - first as usize) {
-                return Err("a face names a vertex that does not exist; export it again".into());
-            }
-            self.corners.push(triangle.map(|corner| first + corner));
-        }
-        if self.corners.len().max(self.vertices.len() / 3) > MAX_TRIANGLES {
-            return Err(format!(
-                "it has more than {MAX_TRIANGLES} triangles; export a simpler version for walking on"
-            ));
-        }
-        Ok(())
-    }
-}
-
-/// `read` gets the path of each file that the ground rests on, whether or not it exists.
+/// Builds the ground that a scene describes. `read` receives the path of each file that the ground depends on,
+/// whether or not the file exists.
 pub(crate) fn build_ground(
     project: &mut Project,
     spec: &GroundSpec,
@@ -85,13 +55,13 @@ fn read_level(
         "obj" => obj_file::read(&bytes)?,
         _ => {
             let mut triangles = Triangles::default();
-            for surface in Model::read_geometry(&bytes, |uri| beside(path, uri, &mut fetch))? {
+            for surface in Model::read_geometry(&bytes, |uri| fetch_relative(path, uri, &mut fetch))? {
                 triangles.add(surface.positions.into_iter(), surface.triangles.into_iter())?;
             }
             triangles
         }
     };
-    // Leaving out vertices that no face uses keeps a stray one from stretching the level.
+    // Vertices that no face uses are left out, so that a stray vertex does not stretch the level's bounds.
     let mut kept = Triangles::default();
     let mut new_index = vec![None; vertices.len()];
     for triangle in corners {

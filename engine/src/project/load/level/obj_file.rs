@@ -1,11 +1,11 @@
-//! Wavefront OBJ.
+//! Reads a level's triangles from a Wavefront OBJ file.
 
 use glam::Vec3;
 
-use super::Triangles;
+use super::triangles::Triangles;
 use crate::config::{Source, refuse_conflict};
 
-pub(crate) fn read(bytes: &[u8]) -> Result<Triangles, String> {
+pub(super) fn read(bytes: &[u8]) -> Result<Triangles, String> {
     // Only numbers matter, so names and comments may be in any encoding.
     let source =
         Source::decode("", bytes).unwrap_or_else(|_| Source::new("", &String::from_utf8_lossy(bytes)));
@@ -17,7 +17,8 @@ pub(crate) fn read(bytes: &[u8]) -> Result<Triangles, String> {
         .map(geometry_only)
         .collect();
     let models = parse(&lines).map_err(|_| {
-        // The parser does not say where it failed. Once a line is bad, so is every longer beginning.
+        // The parser does not say where it failed. Every prefix that includes a bad line fails, so a binary search
+        // finds the line.
         let counts: Vec<usize> = (1..=lines.len()).collect();
         let line = counts.partition_point(|&count| parse(&lines[..count]).is_ok());
         let written: String = lines.get(line).unwrap_or(&"").chars().take(60).collect();
@@ -36,7 +37,7 @@ pub(crate) fn read(bytes: &[u8]) -> Result<Triangles, String> {
     Ok(triangles)
 }
 
-/// Materials and groups would only give the parser more to refuse.
+/// Blanks a line that is not a vertex or a face. Materials and groups would only give the parser more to refuse.
 fn geometry_only(line: &str) -> &str {
     if matches!(line.split_whitespace().next(), Some("v" | "vt" | "vn" | "f")) { line } else { "" }
 }

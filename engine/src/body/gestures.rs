@@ -1,22 +1,24 @@
-//! The built-in animations.
+//! The built-in animations: nodding, shaking the head, looking around, waving, reaching, carrying and speaking.
 
 use std::f32::consts::TAU;
 
 use glam::{Quat, Vec2, Vec3};
 
-use super::easing;
+use super::easing::easing;
 use crate::base::Clock;
 use crate::components::{Clip, EyeOffset, Playing, TaskLayer, TaskOutputs, Transform};
 
-/// Time constants in seconds. Easing after the clip means that no start, end or cancel pops.
+/// The time constant, in seconds, that smooths the head's gestures, so that no start, end or cancel of a clip pops.
 const HEAD_EASING: f32 = 0.04;
+/// The time constant, in seconds, that smooths the arms' gestures, so that no start, end or cancel of a clip pops.
 const ARM_EASING: f32 = 0.12;
-/// Degrees.
+/// The depth of a nod, in degrees.
 const NOD: f32 = 20.0;
+/// The amplitude of a head shake to each side, in degrees.
 const SHAKE: f32 = 22.0;
-/// Left and right, in eye heights from the feet.
+/// The positions of the left and the right shoulder relative to the feet, in eye heights.
 const SHOULDERS: [Vec3; 2] = [Vec3::new(0.135, 0.76, 0.0), Vec3::new(-0.135, 0.76, 0.0)];
-/// Where `look_around` looks, each from a share of its length on.
+/// The keys of `look_around`: the fraction of the clip at which each key starts, and its (yaw, pitch) in degrees.
 const LOOK_AROUND: [(f32, Vec2); 5] = [
     (0.0, Vec2::new(24.0, 0.0)),
     (0.12, Vec2::new(46.0, 3.0)),
@@ -25,28 +27,29 @@ const LOOK_AROUND: [(f32, Vec2); 5] = [
     (0.76, Vec2::ZERO),
 ];
 
-/// What one arm is doing. The weights run from 0 to 1.
+/// The gestures of one arm. The weights run from 0 to 1.
 #[derive(Clone, Copy, Debug, Default)]
-pub(super) struct Arm {
+pub(super) struct ArmGesture {
     pub(super) waving: f32,
-    /// From -1 to 1.
+    /// The side-to-side position of a wave, from -1 to 1.
     pub(super) swing: f32,
     pub(super) carrying: f32,
-    /// The direction that it stretches in, from the body. Its length is its weight.
+    /// The direction in which the arm reaches, relative to the body. The vector's length is the blend weight.
     pub(super) reach: Vec3,
 }
 
 #[derive(Debug, Default)]
 pub(super) struct Gestures {
-    /// As (yaw, pitch): what is added to the head, and to the gaze.
+    /// The (yaw, pitch), in degrees, that is added to the head.
     pub(super) head: Vec2,
+    /// The (yaw, pitch), in degrees, that is added to the gaze.
     pub(super) sweep: Vec2,
-    pub(super) looks_about: bool,
-    /// The degrees that the head needs, sideways and downwards, to make its gesture in full.
-    pub(super) room: Vec2,
-    head_drive: Vec2,
-    /// Left, then right.
-    pub(super) arms: [Arm; 2],
+    pub(super) looks_around: bool,
+    /// The angles, in degrees sideways and downwards, that the head needs to make its gesture in full.
+    pub(super) margin: Vec2,
+    head_target: Vec2,
+    /// The left arm, then the right arm.
+    pub(super) arms: [ArmGesture; 2],
     pub(super) mouth: f32,
 }
 
@@ -54,16 +57,16 @@ impl Gestures {
     pub(super) const NONE: Self = Self {
         head: Vec2::ZERO,
         sweep: Vec2::ZERO,
-        looks_about: false,
-        room: Vec2::ZERO,
-        head_drive: Vec2::ZERO,
-        arms: [Arm { waving: 0.0, swing: 0.0, carrying: 0.0, reach: Vec3::ZERO }; 2],
+        looks_around: false,
+        margin: Vec2::ZERO,
+        head_target: Vec2::ZERO,
+        arms: [ArmGesture { waving: 0.0, swing: 0.0, carrying: 0.0, reach: Vec3::ZERO }; 2],
         mouth: 0.0,
     };
 
-    pub(super) fn have_died_away(&self) -> bool {
+    pub(super) fn have_faded_out(&self) -> bool {
         let of_arms: f32 = self.arms.iter().map(|arm| arm.waving + arm.carrying + arm.reach.length()).sum();
-        of_arms + self.head.length() + self.head_drive.length() + self.mouth < 1e-5
+        of_arms + self.head.length() + self.head_target.length() + self.mouth < 1e-5
     }
 
     pub(super) fn moves_an_arm(&self) -> bool {
@@ -79,7 +82,8 @@ impl Gestures {
         task_outputs: &TaskOutputs,
         clips: impl Iterator<Item = &'a Playing>,
         is_speaking: bool,
-        (transform, eye_offset): (Transform, EyeOffset),
+        transform: Transform,
+        eye_offset: EyeOffset,
         clock: Clock,
     ) {
         let mut wanted = Self::default();
@@ -89,35 +93,38 @@ impl Gestures {
             match clip {
                 Clip::Nod => {
                     wanted.head.y -= NOD / 2.0 * (1.0 - phase(1.0 / 0.6).cos());
-                    wanted.room.y = NOD;
+                    wanted.margin.y = NOD;
                 }
                 Clip::ShakeHead => {
                     wanted.head.x += SHAKE * phase(1.0 / 0.6).sin();
-                    wanted.room.x = SHAKE;
+                    wanted.margin.x = SHAKE;
                 }
                 Clip::LookAround => {
-                    wanted.looks_about = true;
-                    let share = phase(1.0 / Clip::LookAround.seconds()) / TAU;
+                    wanted.looks_around = true;
+                    let fraction = phase(1.0 / Clip::LookAround.seconds()) / TAU;
                     wanted.sweep =
-                        LOOK_AROUND.iter().rfind(|stop| stop.0 <= share).map_or(Vec2::ZERO, |stop| stop.1);
+                        LOOK_AROUND.iter().rfind(|key| key.0 <= fraction).map_or(Vec2::ZERO, |key| key.1);
                 }
                 Clip::Wave => {
                     let arm = &mut wanted.arms[usize::from(playing.layer != TaskLayer::LeftArm)];
-                    (arm.waving, arm.swing) = (1.0, phase(2.0).sin());
+                    arm.waving = 1.0;
+                    arm.swing = phase(2.0).sin();
                 }
             }
         }
         if is_speaking {
-            // Two beats that never line up pass for syllables.
-            let beat = |hertz: f64| (std::f64::consts::TAU * (hertz * clock.seconds()).fract()).sin() as f32;
-            wanted.mouth = (0.45 + 0.4 * beat(4.1) + 0.25 * beat(1.7)).clamp(0.0, 1.0);
+            // Two sine waves that never line up look like syllables.
+            let sine = |hertz: f64| (std::f64::consts::TAU * (hertz * clock.seconds()).fract()).sin() as f32;
+            wanted.mouth = (0.45 + 0.4 * sine(4.1) + 0.25 * sine(1.7)).clamp(0.0, 1.0);
         }
         let [quick, slow] =
             [HEAD_EASING, ARM_EASING].map(|constant| easing(clock.seconds_per_tick(), constant));
-        // Eased twice over, so that not even its speed jumps when a clip is cut short.
-        self.head_drive += (wanted.head - self.head_drive) * quick;
-        self.head += (self.head_drive - self.head) * quick;
-        (self.sweep, self.looks_about, self.room) = (wanted.sweep, wanted.looks_about, wanted.room);
+        // The head is smoothed twice, so that not even its velocity jumps when a clip is cut short.
+        self.head_target += (wanted.head - self.head_target) * quick;
+        self.head += (self.head_target - self.head) * quick;
+        self.sweep = wanted.sweep;
+        self.looks_around = wanted.looks_around;
+        self.margin = wanted.margin;
         self.mouth += (wanted.mouth - self.mouth) * quick;
         for (side, (arm, wanted)) in self.arms.iter_mut().zip(wanted.arms).enumerate() {
             let reach = task_outputs.reaching[side].map_or(Vec3::ZERO, |point| {

@@ -1,25 +1,25 @@
-//! Which way a model stands and faces, and how large it is, from its rest pose.
+//! Finds a model's up and forward axes, its origin and its size, from its rest pose.
 
 use glam::{Mat3, Quat, Vec3};
 
-use super::anatomy::{Anatomy, Limb};
+use super::anatomy::{Anatomy, LimbChain};
 use super::bones::{Bones, bounds};
-use super::names::Side;
+use super::names::BodySide;
 use crate::gltf::Trs;
 
-/// Metres. A height outside this is taken to be in other units.
-const PLAUSIBLE: std::ops::Range<f32> = 0.2..6.0;
+/// The plausible heights of a character, in metres. A height outside this range is taken to be in other units.
+const PLAUSIBLE_HEIGHTS: std::ops::Range<f32> = 0.2..6.0;
 const USUAL_HEIGHT: f32 = 1.75;
-/// Where there are no eye joints, the eyes are this share of the way from the head's joint to its top.
+/// The height of the eyes in a model without eye joints, as a fraction of the way from the head's joint to its top.
 const EYE_LEVEL: f32 = 0.42;
-/// The cosine of a degree and a half.
-const SAME_WAY: f32 = 0.999_66;
+/// The cosine of 1.5 degrees. Directions that are closer than that count as parallel.
+const PARALLEL_COSINE: f32 = 0.999_66;
 
-/// In the file's own space and units.
-pub(super) struct Frame {
+/// A model's axes and measures, in the file's space and units.
+pub(super) struct ModelBasis {
     pub(super) up: Vec3,
     pub(super) forward: Vec3,
-    /// The point between the feet.
+    /// The point on the ground between the feet.
     pub(super) origin: Vec3,
     pub(super) height: f32,
     pub(super) eye_height: f32,
@@ -27,21 +27,24 @@ pub(super) struct Frame {
     pub(super) is_on_all_fours: bool,
 }
 
-impl Frame {
-    /// `convention` is the way that the format says it faces, and how much that counts.
+impl ModelBasis {
+    /// Guesses `up` and `forward` unless they are given. `conventional_forward` is the direction that the file
+    /// format says a model faces, and `convention_weight` is its weight in the vote on `forward`.
     pub(super) fn find(
         bones: &Bones<'_>,
         anatomy: &Anatomy,
         up: Option<Vec3>,
         forward: Option<Vec3>,
-        convention: (Vec3, f32),
+        conventional_forward: Vec3,
+        convention_weight: f32,
     ) -> Self {
         let at = |joint: usize| bones.tree.position(joint);
-        let (head, hips) = (at(anatomy.head), at(anatomy.hips));
-        let tips = |limbs: &[Limb]| mean(limbs.iter().map(|limb| at(limb.tip())));
+        let head = at(anatomy.head);
+        let hips = at(anatomy.hips);
+        let tips = |limbs: &[LimbChain]| mean(limbs.iter().map(|limb| at(limb.tip())));
         let tops = mean(anatomy.legs.iter().map(|leg| at(leg.upper)));
         let standing = tops.zip(tips(&anatomy.legs)).map(|(top, tip)| top - tip);
-        // Without legs, only a trunk that is nowhere near upright says that Y is not up.
+        // Without legs, the only evidence that Y is not up is a trunk that is far from upright.
         let lying =
             Some(head - hips).filter(|trunk| trunk.normalize_or(Vec3::Y).y < 0.1 && anatomy.arms.len() == 2);
         let up = up
@@ -52,15 +55,18 @@ impl Frame {
         let points = bones.vertices.iter().copied().chain(
             bones.vertices.is_empty().then_some(&bones.joints).into_iter().flatten().map(|&it| at(it)),
         );
-        let (least, most) = bounds(points);
-        let (bottom, top) = (least.dot(up).min(most.dot(up)), least.dot(up).max(most.dot(up)));
+        let (min, max) = bounds(points);
+        let bottom = min.dot(up).min(max.dot(up));
+        let top = min.dot(up).max(max.dot(up));
         let height = (top - bottom).max(f32::MIN_POSITIVE);
-        let level = |way: Vec3| way.reject_from_normalized(up);
-        let is_on_all_fours = standing.is_some() && level(head - hips).length() > (head - hips).dot(up).abs();
+        let horizontal = |direction: Vec3| direction.reject_from_normalized(up);
+        let is_on_all_fours =
+            standing.is_some() && horizontal(head - hips).length() > (head - hips).dot(up).abs();
 
-        let vote = |way: Option<Vec3>, least: f32, weight: f32| {
-            way.map(level)
-                .filter(|way| way.length() > least * height)
+        let vote = |direction: Option<Vec3>, min_length: f32, weight: f32| {
+            direction
+                .map(horizontal)
+                .filter(|direction| direction.length() > min_length * height)
                 .and_then(nearest_axis)
                 .unwrap_or_default()
                 * weight
@@ -71,11 +77,11 @@ impl Frame {
         let soles =
             mean(bones.vertices.iter().copied().filter(|vertex| vertex.dot(up) < bottom + 0.03 * height));
         let sided = anatomy.arms.iter().chain(&anatomy.legs).map(|limb| limb.lower).filter_map(|joint| {
-            Some((at(joint) - hips) * if bones.side(joint)? == Side::Left { 1.0 } else { -1.0 })
+            Some((at(joint) - hips) * if bones.side(joint)? == BodySide::Left { 1.0 } else { -1.0 })
         });
         let knees =
             anatomy.legs.iter().filter_map(|leg| Some(at(leg.lower) - at(leg.upper).midpoint(at(leg.end?))));
-        // The shape outvotes the names, whose sides are sometimes the viewer's.
+        // The shape outvotes the names, whose left and right are sometimes the viewer's.
         let votes = vote(is_on_all_fours.then_some(head - hips), 0.0, 8.0)
             + vote(eyes.map(|eyes| eyes - head), 0.01, 3.0)
             + vote(toes, 0.01, 2.0)
@@ -83,21 +89,22 @@ impl Frame {
             + vote(mean(knees), 0.005, 0.9)
             + vote(soles.zip(tips(&anatomy.legs)).map(|(soles, ankles)| soles - ankles), 0.01, 1.3)
             // A file that has Z up faces -Y, as in the tools that make such files.
-            + vote(Some(Quat::from_rotation_arc(Vec3::Y, up) * convention.0), 0.0, convention.1);
+            + vote(Some(Quat::from_rotation_arc(Vec3::Y, up) * conventional_forward), 0.0, convention_weight);
         let forward = forward.or(nearest_axis(votes)).unwrap_or(up.any_orthonormal_vector());
-        // A whole model may be turned off its axes. Shoulders and hips then both say so, as no mere pose does.
+        // A whole model may be rotated off its axes. Its shoulders and hips then agree on the angle, which a pose
+        // alone does not cause.
         let [by_arms, by_legs] = [&anatomy.arms, &anatomy.legs].map(|limbs| {
             let square = (at(limbs.first()?.upper) - at(limbs.get(1)?.upper)).cross(up).try_normalize()?;
             Some(square * square.dot(forward).signum())
         });
         let agreed = by_arms
             .zip(by_legs)
-            .filter(|(one, other)| one.dot(*other) > SAME_WAY && one.dot(forward) < SAME_WAY);
+            .filter(|(one, other)| one.dot(*other) > PARALLEL_COSINE && one.dot(forward) < PARALLEL_COSINE);
         let forward = agreed.map_or(forward, |(one, other)| (one + other).normalize());
 
-        // An origin that is about right is the artist's choice.
+        // An origin that is nearly right is kept, because the artist chose it.
         let floor = if bottom.abs() < 0.05 * height { 0.0 } else { bottom };
-        let middle = level(if is_on_all_fours { hips.midpoint(head) } else { hips });
+        let middle = horizontal(if is_on_all_fours { hips.midpoint(head) } else { hips });
         let origin = up * floor + if middle.length() < 0.25 * height { Vec3::ZERO } else { middle };
         let eye_level =
             eyes.map_or(head.dot(up) + EYE_LEVEL * (top - head.dot(up)).max(0.0), |eyes| eyes.dot(up));
@@ -113,13 +120,19 @@ impl Frame {
         }
     }
 
-    /// What brings it to metres, if nobody says: centimetres and the like where that fits.
+    /// Returns the metres for each of the file's units when the scene sets no size. A common unit, such as
+    /// centimetres, is chosen if it gives a plausible height.
     pub(super) fn natural_scale(&self) -> f32 {
         let unit = [0.01, 0.001, 100.0].into_iter().find(|unit| (0.8..3.0).contains(&(self.height * unit)));
-        if PLAUSIBLE.contains(&self.height) { 1.0 } else { unit.unwrap_or(USUAL_HEIGHT / self.height) }
+        if PLAUSIBLE_HEIGHTS.contains(&self.height) {
+            1.0
+        } else {
+            unit.unwrap_or(USUAL_HEIGHT / self.height)
+        }
     }
 
-    /// From the file's space to an agent's: Y up, facing +Z, with the feet at the origin.
+    /// Returns the transform from the file's space to an agent's space, which has Y up, +Z forward and the feet at
+    /// the origin.
     pub(super) fn fit(&self, scale: f32) -> Trs {
         let rotation = Quat::from_mat3(&Mat3::from_cols(self.left(), self.up, self.forward).transpose());
         Trs { translation: rotation * -self.origin * scale, rotation, scale: Vec3::splat(scale) }
@@ -135,7 +148,7 @@ fn mean(points: impl Iterator<Item = Vec3>) -> Option<Vec3> {
     (count > 0.0).then(|| sum / count)
 }
 
-pub(super) fn nearest_axis(way: Vec3) -> Option<Vec3> {
-    let axis = Vec3::AXES[way.abs().max_position()];
-    (way != Vec3::ZERO).then(|| axis * way.dot(axis).signum())
+pub(super) fn nearest_axis(direction: Vec3) -> Option<Vec3> {
+    let axis = Vec3::AXES[direction.abs().max_position()];
+    (direction != Vec3::ZERO).then(|| axis * direction.dot(axis).signum())
 }

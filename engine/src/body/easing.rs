@@ -1,0 +1,37 @@
+//! Exponential smoothing that gives the same motion at any tick rate.
+
+/// The time constant, in seconds, with which the limbs' swing follows the walking speed.
+const SWING_SECONDS: f32 = 0.1;
+/// The time constant, in seconds, with which smooth pursuit matches a target's velocity.
+const PURSUIT_SECONDS: f32 = 0.05;
+/// The time constant, in seconds, with which the eyes converge on a new depth.
+const VERGENCE_SECONDS: f32 = 0.1;
+/// The time constant, in seconds, with which the head drifts after gaze shifts that were too small to join.
+const HEAD_DRIFT_SECONDS: f32 = 4.0;
+
+/// The length of a step in seconds, and its smoothing factors, which are computed once for all agents.
+#[derive(Clone, Copy)]
+pub(super) struct Easings {
+    pub(super) seconds: f32,
+    pub(super) swing: f32,
+    pub(super) pursuit: f32,
+    pub(super) vergence: f32,
+    pub(super) drift: f32,
+}
+
+impl Easings {
+    pub(super) fn over(seconds: f32) -> Self {
+        Self {
+            seconds,
+            swing: easing(seconds, SWING_SECONDS),
+            pursuit: easing(seconds, PURSUIT_SECONDS),
+            vergence: easing(seconds, VERGENCE_SECONDS),
+            drift: easing(seconds, HEAD_DRIFT_SECONDS),
+        }
+    }
+}
+
+/// Returns the fraction of the way to a goal that is covered in `seconds`, given a time constant in seconds.
+pub(super) fn easing(seconds: f32, time_constant: f32) -> f32 {
+    1.0 - (-seconds / time_constant).exp()
+}

@@ -1,0 +1,108 @@
+//! The components that hold the state of an agent's body.
+
+use super::blink::Blinker;
+use super::gaze::GazeState;
+use super::gestures::Gestures;
+use super::head::Head;
+use super::limbs::Gait;
+use super::settings::BodySettings;
+use crate::base::{Clock, Purpose, Tick, stream};
+use crate::components::{Clip, EyeOffset, Playing, Speed, TaskLayer, TaskOutputs, Transform};
+use crate::rig::Mixer;
+
+pub(crate) struct Body {
+    /// The settings of the agent's personality, or of its current mood.
+    pub(crate) body_settings: BodySettings,
+    /// Whether the scene names a character for the agent.
+    pub(crate) is_cast: bool,
+    /// The animation state of the character that the scene names, if that character can be used.
+    pub(crate) mixer: Option<Box<Mixer>>,
+    pub(super) gaze: GazeState,
+    pub(super) head: Head,
+    pub(super) blinker: Blinker,
+    /// The built-in gestures that are playing or fading out. They are boxed because most of a crowd makes no
+    /// gestures.
+    pub(super) gestures: Option<Box<Gestures>>,
+    pub(super) gait: Gait,
+    pub(super) idle_since: Option<Tick>,
+    /// The body's yaw in the last tick, in degrees.
+    pub(super) yaw: f32,
+}
+
+impl Body {
+    pub(crate) fn new(agent: &str, yaw: f32, body_settings: BodySettings, seed: u64, clock: Clock) -> Self {
+        Self {
+            body_settings,
+            is_cast: false,
+            mixer: None,
+            gaze: GazeState::new(yaw, clock.seconds(), stream(seed, agent, Purpose::Eyes)),
+            head: Head::default(),
+            blinker: Blinker::new(clock.seconds(), stream(seed, agent, Purpose::Blink)),
+            gestures: None,
+            gait: Gait::default(),
+            idle_since: None,
+            yaw,
+        }
+    }
+
+    pub(crate) fn reseed(&mut self, agent: &str, seed: u64) {
+        self.gaze.random = stream(seed, agent, Purpose::Eyes);
+        self.blinker.random = stream(seed, agent, Purpose::Blink);
+    }
+
+    /// Adjusts for a teleport, so that the head and the eyes keep their angles relative to the body.
+    pub(crate) fn teleport(&mut self, from: Transform, to: Transform) {
+        self.yaw += to.yaw - from.yaw;
+        self.gaze.teleport(to.rotation() * from.rotation().inverse());
+    }
+
+    pub(super) fn play_clips(
+        &mut self,
+        task_outputs: &TaskOutputs,
+        is_speaking: bool,
+        speed: Speed,
+        transform: Transform,
+        eye_offset: EyeOffset,
+        clock: Clock,
+    ) {
+        if self.plays_nothing() && task_outputs.is_plain() && !is_speaking {
+            return;
+        }
+        let idle = self.body_settings.idle_clip.as_ref().zip(self.idle_since).map(|(clip, since)| {
+            let layer = Clip::named(&clip.name).map_or(TaskLayer::Head, Clip::default_layer);
+            Playing { clip: clip.name.clone(), layer, since, rate: 1.0 }
+        });
+        let playing = || task_outputs.clips.iter().chain(&idle);
+        if let Some(mixer) = &mut self.mixer {
+            mixer.step(playing(), speed.0, clock);
+        }
+        let is_built_in = |playing: &&Playing| {
+            self.mixer.as_ref().is_none_or(|it| it.character.clip(&playing.clip).is_none())
+        };
+        let mut clips = playing().filter(is_built_in).peekable();
+        let is_wanted = clips.peek().is_some() || !task_outputs.is_plain() || is_speaking;
+        if is_wanted || self.gestures.is_some() {
+            self.gestures.get_or_insert_default().step(
+                task_outputs,
+                clips,
+                is_speaking,
+                transform,
+                eye_offset,
+                clock,
+            );
+            self.gestures.take_if(|gestures| !is_wanted && gestures.have_faded_out());
+        }
+    }
+
+    pub(super) fn plays_nothing(&self) -> bool {
+        self.mixer.is_none() && self.body_settings.idle_clip.is_none() && self.gestures.is_none()
+    }
+
+    pub(super) fn gestures(&self) -> &Gestures {
+        self.gestures.as_deref().unwrap_or(&Gestures::NONE)
+    }
+}
+
+/// Whether an agent only walks, so that `animate` need not read its [`Body`].
+#[derive(Default)]
+pub(crate) struct OnlyWalks(pub(super) bool);
