@@ -112,6 +112,16 @@ fn a_problem_is_shown_on_screen() {
 }
 
 #[test]
+fn a_film_has_a_frame_for_each_80_milliseconds() {
+    let folder = portrait("");
+    assert!(play(&folder, "--no-panels --seconds 0.4 --film face.gif").output().unwrap().status.success());
+    let film = std::fs::read(folder.path("face.gif")).unwrap();
+    // Each frame starts with a control block that holds its delay, in hundredths of a second.
+    let frames = film.windows(6).filter(|it| it[..3] == [0x21, 0xf9, 4] && it[4..] == [8, 0]).count();
+    assert!(film.starts_with(b"GIF89a") && (5..=6).contains(&frames), "{frames}");
+}
+
+#[test]
 fn a_designer_selects_tunes_and_saves_and_then_breaks_and_mends_a_script() {
     const OWN: &str = "configs/personalities/own.ron";
     let scene = r#"(camera: (at: (0, 1, 8), look_at: (0, 1, 0)),

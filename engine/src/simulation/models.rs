@@ -11,7 +11,7 @@ use super::Simulation;
 use crate::base::{Name, Purpose, ThingId, stream};
 use crate::body::Body;
 use crate::components::{EyeOffset, Transform};
-use crate::gltf::{Model, Posing, Trs};
+use crate::gltf::{Model, LocalPose, Trs};
 use crate::navigation::Seating;
 use crate::rig::{Character, CharacterDesc, Figure, Mixer, bounds};
 use crate::scene::{EYE_HEIGHT, ThingSpec, agent_shape};
@@ -81,7 +81,7 @@ impl Simulation {
         let fit = Trs { translation: -*centre * scale, scale, ..Trs::IDENTITY };
         Some(Figure::new(
             model.clone(),
-            Posing::at_rest(&model.0.tree),
+            LocalPose::at_rest(&model.0.tree),
             fit,
             self.shown_transform(thing, *transform),
         ))
