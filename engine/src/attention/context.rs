@@ -35,9 +35,10 @@ pub(crate) struct AttentionContext<'a> {
     pub(crate) partners: &'a [ThingId],
     pub(crate) is_speaking: bool,
     pub(crate) detail: Detail,
-    /// Whether this is the agent's 10 Hz update, which tests that its target is still in view and reads its stimuli.
+    /// Whether this is the agent's 10 Hz update, in which the agent tests that its target is still in view and reads
+    /// its stimuli.
     pub(crate) is_slow_update: bool,
-    /// Seconds since the agent's last update.
+    /// The seconds since the agent's last update.
     pub(crate) seconds: f32,
     pub(crate) inputs: &'a Inputs<'a>,
 }

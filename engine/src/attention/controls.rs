@@ -1,10 +1,10 @@
-//! Who has the head.
+//! Decides what controls an agent's head.
 
 use super::perception::world_view::WorldView;
 use crate::base::{Place, ThingId};
 use crate::components::TaskOutputs;
 
-/// Strongest first.
+/// What controls an agent's head. The variants are in order of priority, highest first.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) enum HeadOwner {
     Animation { is_hosts: bool },
@@ -13,16 +13,16 @@ pub(crate) enum HeadOwner {
     Nobody,
 }
 
-/// The switches that scenes, scripts, tasks and hosts set. Taking the head changes none of them, so
-/// when the taker lets go the next in line is as it was left.
+/// The gaze switches that scenes, scripts, tasks and hosts set. Taking control of the head changes no switch, so when
+/// one owner lets go, the next owner resumes as it was left.
 #[derive(Debug, Default)]
 pub(crate) struct GazeControls {
     pub(crate) active: bool,
     pub(crate) gaze_override: Option<Place>,
     pub(crate) host_has_head: bool,
-    /// The others in its conversation. Each of them lists it too.
+    /// The other agents in this agent's conversation. Each partner lists this agent too.
     pub(crate) partners: Vec<ThingId>,
-    /// Apart from any `say` task.
+    /// Whether the agent has been set to speak, regardless of any `say` task.
     pub(crate) is_speaking: bool,
 }
 
@@ -31,16 +31,16 @@ impl GazeControls {
         self.is_speaking || task_outputs.speech.is_some()
     }
 
-    /// Whether gaze is automatic, and the agent neither talks nor points.
-    pub(crate) fn leave_it_be(&self, task_outputs: &TaskOutputs) -> bool {
-        self.ask_nothing()
+    /// Returns whether attention may sleep: gaze is automatic, and the agent neither talks nor points.
+    pub(crate) fn allow_sleep(&self, task_outputs: &TaskOutputs) -> bool {
+        self.allow_sleep_ignoring_tasks()
             && task_outputs.look_at.or(task_outputs.pointing).is_none()
             && !task_outputs.has_head
             && task_outputs.speech.is_none()
     }
 
-    /// The same, whatever its tasks.
-    pub(crate) fn ask_nothing(&self) -> bool {
+    /// Returns whether these switches let attention sleep, without regard to the agent's tasks.
+    pub(crate) fn allow_sleep_ignoring_tasks(&self) -> bool {
         self.active
             && !self.host_has_head
             && !self.is_speaking

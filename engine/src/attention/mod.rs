@@ -1,4 +1,5 @@
-//! What to look at: perceive, remember, score, pick. Knows nothing of bones, tasks or Rhai.
+//! Chooses what each agent looks at: perception, memory, scoring and selection. This module does not depend on bones,
+//! tasks or Rhai.
 
 mod context;
 mod controls;
@@ -90,7 +91,7 @@ struct DueAgent<'a> {
     context: AttentionContext<'a>,
 }
 
-/// Queues this tick's changes as stimuli for the agents near each. Call once in every tick.
+/// Queues each of this tick's changes as a stimulus for the agents near the change. Call this once in every tick.
 pub(crate) fn send_stimuli(
     queue: &mut StimulusQueue,
     world: &World,
@@ -125,15 +126,15 @@ pub(crate) fn attend(world: &World, threads: Option<&ThreadPool>, inputs: &Input
             let Some(own) = backend.space.proxy(ThingId(entity)) else { continue };
             let mut viewer = Viewer::new(own, transform.yaw, *read.speed);
             if detail == Detail::Far {
-                // A far agent's proxy may be some ticks old.
+                // A far agent's proxy may be some ticks old, so the eyes and heading come from the transform.
                 viewer.eyes = own.focal - own.position() + transform.position;
                 viewer.heading = Heading::of(transform.yaw);
             }
             let may_sleep = !is_slow_update
-                && controls.ask_nothing()
-                && (read.no_outputs.0 || controls.leave_it_be(task_outputs))
+                && controls.allow_sleep_ignoring_tasks()
+                && (read.no_outputs.0 || controls.allow_sleep(task_outputs))
                 && !stimuli.has_urgent(viewer.agent);
-            if may_sleep && written.sleep.keeps(written.focus, viewer, backend.space, clock.now()) {
+            if may_sleep && written.sleep.track_target(written.focus, viewer, backend.space, clock.now()) {
                 if let Focus::Idle { ahead } = written.focus {
                     let is_straight = read.move_state.is_cruising;
                     *ahead =
@@ -161,7 +162,7 @@ pub(crate) fn attend(world: &World, threads: Option<&ThreadPool>, inputs: &Input
             };
             due.push(DueAgent { written, controls, task_outputs, context });
         }
-        // Each agent's memory is loaded while the two agents before it are updated.
+        // Each agent's data is prefetched while the two agents before it are updated, to hide cache misses.
         for agent in due.iter().take(2) {
             agent.prefetch_lists();
         }
@@ -186,7 +187,7 @@ impl DueAgent<'_> {
         *written.focus = focus;
         written.has_events.0 = has_events;
         written.speaking.0 = context.is_speaking;
-        *written.sleep = if context.detail == Detail::Full && controls.leave_it_be(task_outputs) {
+        *written.sleep = if context.detail == Detail::Full && controls.allow_sleep(task_outputs) {
             AttentionSleep::of(&written.attention, focus, context)
         } else {
             AttentionSleep::default()
@@ -198,7 +199,7 @@ impl DueAgent<'_> {
         self.written.attention.change_detector.prefetch();
     }
 
-    /// Asks the processor to load the things that the update is about to test.
+    /// Prefetches the things that the update is about to test.
     fn prefetch_targets(&self) {
         let AttentionContext { viewer, world_view, is_slow_update, inputs, .. } = &self.context;
         let Attention { change_detector, look, .. } = &self.written.attention;
@@ -211,7 +212,7 @@ impl DueAgent<'_> {
     }
 }
 
-/// Publishes this tick's looks: to other agents, who read them in the next tick, to scripts and to the event log.
+/// Publishes this tick's looks to scripts, to the event log, and to other agents, which read them in the next tick.
 ///
 /// The system runs on one thread, so that the order of events never depends on threads.
 pub(crate) fn publish(
@@ -232,11 +233,17 @@ pub(crate) fn publish(
         }
         *observed_gaze = outbox.observed_gaze;
         if tracks_looks || outbox.events.is_some() {
-            outbox.events.get_or_insert_default().tell(ThingId(agent), name, look, subscriptions, signals);
+            outbox.events.get_or_insert_default().push_signals(
+                ThingId(agent),
+                name,
+                look,
+                subscriptions,
+                signals,
+            );
         }
         if let Some(DecisionTrace(trace)) = outbox.decision.take() {
             let (candidates, path) = trace
-                .map(|it| (it.candidates.clone(), it.path.as_ref().map(|path| path.0)))
+                .map(|decision| (decision.candidates.clone(), decision.path.as_ref().map(|path| path.0)))
                 .unwrap_or_default();
             let Look { why, cue, .. } = *look;
             events.push(
@@ -244,8 +251,8 @@ pub(crate) fn publish(
                 EventKind::Look { agent: name.clone(), at: look.name.clone(), why, cue, candidates, path },
             );
         }
-        if let Some(watched) = outbox.stares_at.and_then(|thing| social_gazes.get_mut(thing.0)) {
-            watched.starers.push(ThingId(agent));
+        if let Some(watched) = outbox.watched_agent.and_then(|thing| social_gazes.get_mut(thing.0)) {
+            watched.watchers.push(ThingId(agent));
         }
     }
 }

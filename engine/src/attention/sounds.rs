@@ -10,7 +10,7 @@ use crate::base::{Clock, Datum, Name};
 use crate::components::{EngineSignal, EyeOffset, Signal, Transform};
 use crate::spatial::Space;
 
-/// Startles every agent within `radius` metres of a sound, and adds a `sound.heard` event for each to `signals`.
+/// Startles every agent within `radius` metres of a sound, and adds a `sound.heard` event for each agent to `signals`.
 pub(crate) fn emit_sound(
     world: &mut World,
     space: &Space,
@@ -20,13 +20,16 @@ pub(crate) fn emit_sound(
     signals: &mut Vec<Signal>,
 ) {
     let mut hearers = Vec::new();
-    for agent in space.agents_near(sound.from, radius).into_iter().filter(|&it| Some(it) != sound.source) {
+    for agent in
+        space.agents_near(sound.from, radius).into_iter().filter(|&agent| Some(agent) != sound.source)
+    {
         let Ok((name, mut attention, hearing, transform, eye_offset)) =
             world.query_one_mut::<(&Name, Attention<'_>, &mut Hearing, &Transform, &EyeOffset)>(agent.0)
         else {
             continue;
         };
-        // The distance counts to the nearest point from feet to eyes, so that a sound on the floor carries as far.
+        // The distance is measured to the nearest point between feet and eyes, so that a sound on the floor carries as
+        // far as a sound at head height.
         let nearest = Vec3::clamp(sound.from, transform.position, transform.focal_point(*eye_offset));
         if nearest.distance(sound.from) <= radius {
             attention.hear(sound, clock);

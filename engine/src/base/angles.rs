@@ -5,20 +5,20 @@ use wide::f32x4;
 
 use crate::config::Number;
 
-/// Degrees that a designer may write as a heading or a turn.
+/// The range, in degrees, that a designer may write as a heading or a turn.
 pub(crate) const TURN: Number = Number::between(-3600.0, 3600.0);
 
 /// A direction in degrees. Y is up.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Angles {
-    /// 0 faces +Z; grows towards +X, which is an agent's left.
+    /// The degrees about the vertical. Yaw 0 faces +Z, and yaw grows towards +X, which is an agent's left.
     pub yaw: f32,
-    /// Positive is up.
+    /// The degrees above the horizontal. A negative pitch points down.
     pub pitch: f32,
 }
 
 impl Angles {
-    /// The direction of a vector of any length. The zero vector gives zero angles.
+    /// Returns the direction of a vector of any length. The zero vector has zero angles.
     #[inline]
     pub fn of(direction: Vec3) -> Self {
         let Vec3 { x, y, z } = direction;
@@ -26,28 +26,30 @@ impl Angles {
         Self { yaw, pitch }
     }
 
+    /// Returns the directions of two vectors, for the cost of one SIMD `atan2`.
     #[inline(always)]
     pub(crate) fn of_both(one: Vec3, other: Vec3) -> [Self; 2] {
-        let level = |way: Vec3| (way.x * way.x + way.z * way.z).sqrt();
+        let level = |vector: Vec3| (vector.x * vector.x + vector.z * vector.z).sqrt();
         let [yaw, pitch, other_yaw, other_pitch] =
             atan2([one.x, one.y, other.x, other.y], [one.z, level(one), other.z, level(other)]);
         [Self { yaw, pitch }, Self { yaw: other_yaw, pitch: other_pitch }]
     }
 
-    /// The rotation that turns +Z into this direction without rolling.
+    /// Returns the rotation that turns +Z into this direction without rolling.
     pub fn rotation(self) -> Quat {
         let ([sin_yaw, sin_pitch, ..], [cos_yaw, cos_pitch, ..]) =
             sin_cos([self.yaw / 2.0, self.pitch / 2.0, 0.0, 0.0]);
         Quat::from_xyzw(-cos_yaw * sin_pitch, sin_yaw * cos_pitch, sin_yaw * sin_pitch, cos_yaw * cos_pitch)
     }
 
-    /// This direction as a unit vector.
+    /// Returns this direction as a unit vector.
     pub fn direction(self) -> Vec3 {
         let ([sin_yaw, sin_pitch, ..], [cos_yaw, cos_pitch, ..]) = sin_cos([self.yaw, self.pitch, 0.0, 0.0]);
         Vec3::new(sin_yaw * cos_pitch, sin_pitch, cos_yaw * cos_pitch)
     }
 
-    /// Four directions, each as it is seen from something that points along its frame, at most 90 degrees to one side.
+    /// Returns each of four directions in the local space of its frame, which is the direction that the observer faces.
+    /// Each direction must be at most 90 degrees to one side of its frame.
     #[inline]
     pub(crate) fn each_within(directions: [Self; 4], frames: [Self; 4]) -> [Self; 4] {
         let columns = |[a, b, c, d]: [Self; 4]| {
@@ -56,25 +58,29 @@ impl Angles {
                 f32x4::from_array([a.pitch, b.pitch, c.pitch, d.pitch]),
             ]
         };
-        let ([yaw, pitch], [turn, tilt]) = (columns(directions), columns(frames));
-        let ((sin_yaw, cos_yaw), (sin_pitch, cos_pitch), (sin_tilt, cos_tilt)) =
-            (sin_cos_ahead(yaw - turn), sin_cos_ahead(pitch), sin_cos_ahead(tilt));
-        let (x, ahead) = (sin_yaw * cos_pitch, cos_yaw * cos_pitch);
-        let (y, z) = (sin_pitch * cos_tilt - ahead * sin_tilt, ahead * cos_tilt + sin_pitch * sin_tilt);
+        let [yaw, pitch] = columns(directions);
+        let [turn, tilt] = columns(frames);
+        let (sin_yaw, cos_yaw) = sin_cos_ahead(yaw - turn);
+        let (sin_pitch, cos_pitch) = sin_cos_ahead(pitch);
+        let (sin_tilt, cos_tilt) = sin_cos_ahead(tilt);
+        let x = sin_yaw * cos_pitch;
+        let ahead = cos_yaw * cos_pitch;
+        let y = sin_pitch * cos_tilt - ahead * sin_tilt;
+        let z = ahead * cos_tilt + sin_pitch * sin_tilt;
         let (yaws, pitches) = (atan2(x.into(), z.into()), atan2(y.into(), (x * x + z * z).sqrt().into()));
         std::array::from_fn(|lane| Self { yaw: yaws[lane], pitch: pitches[lane] })
     }
 
-    /// The same direction after turning left about the vertical.
+    /// Returns this direction, turned left about the vertical by `degrees`.
     pub(crate) fn turned(self, degrees: f32) -> Self {
         Self { yaw: wrap_degrees(self.yaw + degrees), pitch: self.pitch }
     }
 }
 
-/// Four at once, in degrees, for less than the standard library takes for one.
+/// Returns four arc tangents in degrees, in less time than the standard library takes for one.
 #[inline(always)]
 fn atan2(y: [f32; 4], x: [f32; 4]) -> [f32; 4] {
-    // The series for the arc tangent up to 1, to within 2e-8: Abramowitz and Stegun, 4.4.49.
+    // This series gives the arc tangent of 0 to 1 to within 2e-8. See Abramowitz and Stegun, 4.4.49.
     const TERMS: [f32; 8] = [
         -0.333_331_45,
         0.199_935_51,
@@ -85,16 +91,17 @@ fn atan2(y: [f32; 4], x: [f32; 4]) -> [f32; 4] {
         -0.016_165_737,
         0.002_866_225_7,
     ];
-    let (y, x, all) = (f32x4::from_array(y), f32x4::from_array(x), f32x4::splat);
-    let ratio = x.abs().fast_min(y.abs()) / x.abs().fast_max(y.abs()).fast_max(all(f32::MIN_POSITIVE));
+    let splat = f32x4::splat;
+    let (y, x) = (f32x4::from_array(y), f32x4::from_array(x));
+    let ratio = x.abs().fast_min(y.abs()) / x.abs().fast_max(y.abs()).fast_max(splat(f32::MIN_POSITIVE));
     let squared = ratio * ratio;
-    let pair = |term: usize| all(TERMS[term]) + all(TERMS[term + 1]) * squared;
+    let pair = |term: usize| splat(TERMS[term]) + splat(TERMS[term + 1]) * squared;
     let (a, b, c, d) = (pair(0), pair(2), pair(4), pair(6));
     let fourth = squared * squared;
     let series = (a + b * fourth) + (c + d * fourth) * (fourth * fourth);
     let degrees = (ratio + ratio * squared * series).to_degrees();
-    let degrees = y.abs().simd_gt(x.abs()).select(all(90.0) - degrees, degrees);
-    x.simd_lt(all(0.0)).select(all(180.0) - degrees, degrees).copysign(y).to_array()
+    let degrees = y.abs().simd_gt(x.abs()).select(splat(90.0) - degrees, degrees);
+    x.simd_lt(splat(0.0)).select(splat(180.0) - degrees, degrees).copysign(y).to_array()
 }
 
 #[inline]
@@ -103,20 +110,23 @@ fn sin_cos(degrees: [f32; 4]) -> ([f32; 4], [f32; 4]) {
     (sines.to_array(), cosines.to_array())
 }
 
-/// For angles from -90 to 90 degrees, by Taylor's series.
+/// Returns the sines and cosines of angles from -90 to 90 degrees, by Taylor series.
 #[inline(always)]
 fn sin_cos_ahead(degrees: f32x4) -> (f32x4, f32x4) {
     let angle = degrees.to_radians();
-    let (squared, all) = (angle * angle, f32x4::splat);
+    let squared = angle * angle;
+    let splat = f32x4::splat;
     let series = |[a, b, c, d, e, f, g]: [f32; 7]| {
-        (((((all(a) * squared + b) * squared + c) * squared + d) * squared + e) * squared + f) * squared + g
+        (((((splat(a) * squared + b) * squared + c) * squared + d) * squared + e) * squared + f) * squared + g
     };
     (angle * series(const { taylor_terms(1.0) }), series(const { taylor_terms(0.0) }))
 }
 
-/// Of the sine, whose first power is 1, or the cosine. The last comes first.
+/// Returns Taylor coefficients, with the highest power first. `power` is the power of the series' first term: 1 for the
+/// sine, and 0 for the cosine.
 const fn taylor_terms<const COUNT: usize>(mut power: f32) -> [f32; COUNT] {
-    let (mut terms, mut index) = ([1.0; COUNT], COUNT - 1);
+    let mut terms = [1.0; COUNT];
+    let mut index = COUNT - 1;
     while index > 0 {
         power += 2.0;
         terms[index - 1] = -terms[index] / (power * (power - 1.0));
@@ -125,21 +135,23 @@ const fn taylor_terms<const COUNT: usize>(mut power: f32) -> [f32; COUNT] {
     terms
 }
 
-/// A yaw as its sine and cosine, which are also the X and Z of the way that it faces.
+/// A yaw as its sine and cosine, which are also the X and Z of the direction that the yaw faces.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) struct Heading(pub(crate) Vec2);
 
 impl Heading {
-    /// Several times for each agent in a tick, so it is worked out in place.
+    /// Returns the heading of a yaw in degrees. The series is inlined, because each agent needs several headings in a
+    /// tick.
     #[inline(always)]
     pub(crate) fn of(yaw: f32) -> Self {
-        /// Adding it rounds a number to a whole one, which is then in the last bits.
+        /// Adding this constant rounds a float to a whole number, and leaves that number in the low bits.
         const ROUNDING: f32 = 12_582_912.0;
         const QUARTERS: [Vec2; 4] = [Vec2::X, Vec2::NEG_Y, Vec2::NEG_X, Vec2::Y];
         let quarters = yaw * (1.0 / 90.0) + ROUNDING;
         let rest = (yaw - (quarters - ROUNDING) * 90.0).to_radians();
-        let (sine, cosine, squared) =
-            (const { taylor_terms::<5>(1.0) }, const { taylor_terms::<5>(0.0) }, rest * rest);
+        let sine = const { taylor_terms::<5>(1.0) };
+        let cosine = const { taylor_terms::<5>(0.0) };
+        let squared = rest * rest;
         let term = |index: usize| Vec2::new(sine[index], cosine[index]);
         let fourth = squared * squared;
         let series =
@@ -147,23 +159,23 @@ impl Heading {
         Self(QUARTERS[quarters.to_bits() as usize % 4].rotate(series * Vec2::new(rest, 1.0)))
     }
 
-    /// The degrees that face a level way.
+    /// Returns the yaw, in degrees, that faces along a horizontal vector.
     #[inline]
-    pub(crate) fn yaw_of(way: Vec2) -> f32 {
-        atan2([way.x, 0.0, 0.0, 0.0], [way.y, 1.0, 1.0, 1.0])[0]
+    pub(crate) fn yaw_of(vector: Vec2) -> f32 {
+        atan2([vector.x, 0.0, 0.0, 0.0], [vector.y, 1.0, 1.0, 1.0])[0]
     }
 
-    pub(crate) fn to_world(self, way: Vec3) -> Vec3 {
+    pub(crate) fn to_world(self, vector: Vec3) -> Vec3 {
         let Vec2 { x: sin, y: cos } = self.0;
-        Vec3::new(way.x * cos + way.z * sin, way.y, way.z * cos - way.x * sin)
+        Vec3::new(vector.x * cos + vector.z * sin, vector.y, vector.z * cos - vector.x * sin)
     }
 
-    pub(crate) fn to_local(self, way: Vec3) -> Vec3 {
-        Self(self.0.with_x(-self.0.x)).to_world(way)
+    pub(crate) fn to_local(self, vector: Vec3) -> Vec3 {
+        Self(self.0.with_x(-self.0.x)).to_world(vector)
     }
 }
 
-/// The same angle above -180 and up to 180.
+/// Returns the equivalent angle that is above -180 and at most 180 degrees.
 #[inline(always)]
 pub(crate) fn wrap_degrees(degrees: f32) -> f32 {
     match degrees.abs() {
@@ -173,7 +185,7 @@ pub(crate) fn wrap_degrees(degrees: f32) -> f32 {
     }
 }
 
-/// The yaw that faces `to`, or `None` if it is straight above or below.
+/// Returns the yaw, in degrees, that faces `to`. Returns `None` if `to` is straight above or below `from`.
 pub(crate) fn bearing(from: Vec3, to: Vec3) -> Option<f32> {
     const MIN_LEVEL_DISTANCE: f32 = 1e-3;
     let level = (to - from).with_y(0.0);

@@ -2,7 +2,7 @@
 
 use crate::config::Number;
 
-/// Any length of time that a designer may ask for: up to about 115 days.
+/// The range, in seconds, of any duration that a designer may ask for. The limit is about 115 days.
 pub(crate) const SECONDS: Number = Number::between(0.0, 1e7);
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
@@ -11,7 +11,8 @@ pub(crate) struct Tick(u64);
 impl Tick {
     pub(crate) const NEVER: Self = Self(u64::MAX);
 
-    /// Enough for a [`Clock`] to tell it again for seven weeks at the highest rate.
+    /// Returns the low 32 bits of the tick. [`Clock::lengthen`] can restore the tick for seven weeks at the highest
+    /// tick rate.
     pub(crate) fn short(self) -> u32 {
         self.0 as u32
     }
@@ -36,7 +37,7 @@ impl Clock {
         self.now
     }
 
-    /// The latest tick of which this is the short form.
+    /// Returns the latest tick, up to now, for which [`Tick::short`] returns `short`.
     pub(crate) fn lengthen(self, short: u32) -> Tick {
         Tick(self.now.0 - u64::from(self.now.short().wrapping_sub(short)))
     }
@@ -66,7 +67,7 @@ impl Clock {
         then.0.saturating_sub(self.now.0) as f32 / self.hz as f32
     }
 
-    /// The first tick that is at least `seconds` from now.
+    /// Returns the first tick that is at least `seconds` from now.
     pub(crate) fn after(self, seconds: f32) -> Tick {
         self.after_tick(self.now, seconds)
     }
@@ -75,12 +76,12 @@ impl Clock {
         Tick(start.0 + self.ticks_in(seconds))
     }
 
-    /// The tick that is nearest to `seconds` from now, and not before now.
+    /// Returns the tick that is nearest to `seconds` from now, and not before now.
     pub(crate) fn nearest(self, seconds: f32) -> Tick {
         Tick(self.now.0 + (seconds * self.hz as f32).round() as u64)
     }
 
-    /// Turns that come round in the fewest ticks that make at least `seconds`.
+    /// Returns the period of the fewest ticks that last at least `seconds`.
     pub(crate) fn period(self, seconds: f32) -> TickPeriod {
         let ticks = self.ticks_in(seconds).max(1);
         TickPeriod {
@@ -90,7 +91,7 @@ impl Clock {
         }
     }
 
-    /// Exact, so that a script can compare it with a round number.
+    /// Returns the seconds since `then`. The result is exact, so that a script can compare it with a round number.
     pub(crate) fn age_of(self, then: Tick) -> f64 {
         (self.now.0 - then.0) as f64 / f64::from(self.hz)
     }
@@ -100,45 +101,48 @@ impl Clock {
     }
 
     fn ticks_in(self, seconds: f32) -> u64 {
-        // `ceil` is a call on most builds.
-        let (exact, whole) = (self.exact_ticks_in(seconds), self.exact_ticks_in(seconds) as i64);
+        // This rounds up by hand, because `ceil` is a library call on most builds.
+        let exact = self.exact_ticks_in(seconds);
+        let whole = exact as i64;
         (whole + i64::from((whole as f64) < exact)).max(0) as u64
     }
 
     fn exact_ticks_in(self, seconds: f32) -> f64 {
-        // 0.1 is a hair more than a tenth in binary, which must not cost a whole tick.
+        // In binary, 0.1 is slightly more than a tenth. That error must not round up to an extra tick.
         f64::from(seconds) * f64::from(self.hz) * (1.0 - f64::from(f32::EPSILON))
     }
 }
 
-/// When in a [`TickPeriod`] an agent's turn comes. Agents differ, so that every tick has its share of the work.
+/// An agent's position in every [`TickPeriod`], as a fraction of the period. The offsets of agents differ, so that
+/// periodic work is spread evenly over the ticks.
 #[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct TickOffset(pub(crate) u16);
 
+/// A repeating run of ticks. Each tick of the run is one turn, and each agent is due in one turn.
 #[derive(Clone, Copy)]
 pub(crate) struct TickPeriod {
     ticks: u32,
     turn: u32,
-    /// From one turn to the next.
+    /// The length of the period, in seconds.
     pub(crate) seconds: f32,
 }
 
 impl TickPeriod {
-    pub(crate) fn is_due(self, phase: TickOffset) -> bool {
-        self.turn_of(phase) == self.turn()
+    pub(crate) fn is_due(self, offset: TickOffset) -> bool {
+        self.turn_of(offset) == self.turn()
     }
 
-    /// In this tick, or in one of so many before it.
-    pub(crate) fn was_due(self, phase: TickOffset, ticks_before: u8) -> bool {
-        (self.turn() + self.turns() - self.turn_of(phase)) % self.turns() <= usize::from(ticks_before)
+    /// Returns whether the offset is due in this tick, or was due in one of the `ticks_before` ticks before it.
+    pub(crate) fn was_due(self, offset: TickOffset, ticks_before: u8) -> bool {
+        (self.turn() + self.turns() - self.turn_of(offset)) % self.turns() <= usize::from(ticks_before)
     }
 
     pub(crate) fn turn(self) -> usize {
         self.turn as usize
     }
 
-    pub(crate) fn turn_of(self, phase: TickOffset) -> usize {
-        ((u32::from(phase.0) * self.ticks) >> u16::BITS) as usize
+    pub(crate) fn turn_of(self, offset: TickOffset) -> usize {
+        ((u32::from(offset.0) * self.ticks) >> u16::BITS) as usize
     }
 
     pub(crate) fn turns(self) -> usize {

@@ -4,12 +4,12 @@ use glam::Vec3;
 
 use crate::config::{Value, ValueParser};
 
-/// Red, green and blue in sRGB.
+/// A colour as red, green and blue in sRGB.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Color(pub [u8; 3]);
 
 impl Color {
-    /// As glTF wants it.
+    /// Returns the colour in linear RGB, as glTF requires.
     pub(crate) fn linear(self) -> Vec3 {
         let shares = Vec3::from(self.0.map(f32::from)) / 255.0;
         shares.map(|share| if share <= 0.04045 { share / 12.92 } else { ((share + 0.055) / 1.055).powf(2.4) })

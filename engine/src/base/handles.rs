@@ -5,7 +5,7 @@ use hecs::{Entity, World};
 
 use super::name::Name;
 
-/// An agent, target, obstacle or marker. Once the thing is removed, its handle never names another.
+/// A handle to an agent, target, obstacle or marker. Once the thing is removed, its handle never names another thing.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct ThingId(pub(crate) Entity);
 
@@ -15,7 +15,7 @@ impl ThingId {
     }
 }
 
-/// An agent. It converts into the [`ThingId`] of the same agent.
+/// A handle to an agent. The handle converts into the [`ThingId`] of the same agent.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct AgentId(pub(crate) Entity);
 
@@ -29,9 +29,9 @@ impl From<AgentId> for ThingId {
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub enum Place {
-    /// Followed as it moves.
+    /// A thing. The place follows the thing as it moves.
     Thing(ThingId),
-    /// In world space.
+    /// A fixed point in world space.
     Point(Vec3),
 }
 

@@ -1,4 +1,4 @@
-//! The plain names in a script, for checking them against the rest of a project.
+//! The names that a script writes as literals, which are checked against the rest of the project.
 
 use std::collections::BTreeSet;
 
@@ -12,40 +12,41 @@ pub(crate) struct Mentions {
     pub(crate) sequences: Vec<Reference>,
     pub(crate) keys: Vec<Reference>,
     pub(crate) things: Vec<Reference>,
-    /// Those that it only compares with, and that a scene may therefore lack.
+    /// The names of things that the script only compares with, and that a scene may therefore lack.
     pub(crate) compared_things: Vec<Reference>,
-    /// The texts that it compares with a `mood`, a `personality`, a `goal`, an `action` and a sound's `tag`.
+    /// The strings that the script compares with a `mood`. The next four fields hold the strings that it compares with
+    /// a `personality`, a `goal`, an `action` and a sound's `tag`.
     pub(crate) compared_moods: Vec<Reference>,
     pub(crate) compared_personalities: Vec<Reference>,
     pub(crate) compared_goals: Vec<Reference>,
     pub(crate) compared_actions: Vec<Reference>,
     pub(crate) compared_sounds: Vec<Reference>,
-    /// The keys of `data` that it reads or sets.
+    /// The keys of `data` that the script reads or sets.
     pub(crate) data_keys: Vec<Reference>,
-    /// The things that it gets with `agent(..)` or `target(..)`.
+    /// The things that the script gets with `agent(..)` or `target(..)`.
     pub(crate) handles: BTreeSet<Name>,
-    /// Whether it moves or removes any thing.
+    /// Whether the script moves or removes any thing.
     pub(crate) moves_things: bool,
-    /// About the mistakes that show in the file alone, and that refuse nothing.
+    /// Warnings about mistakes that can be found from the file alone, and that do not stop the file from loading.
     pub(crate) warnings: Vec<Diagnostic>,
-    /// The warning for giving it to an agent or a scene, if it would then do nothing.
+    /// The warning to show if an agent or a scene runs the script. `None` unless running the script would do nothing.
     pub(crate) if_run_from_top: Option<Diagnostic>,
     pub(crate) clips: Vec<Reference>,
     pub(crate) tags: Vec<Reference>,
-    /// Those that it waits for.
+    /// The events that the script waits for.
     pub(crate) events: Vec<Reference>,
-    /// Those that it sets, in `data` or in any map.
+    /// The keys that the script sets, in `data` or in any map.
     pub(crate) map_keys: BTreeSet<String>,
     pub(crate) adds_targets: bool,
     pub(crate) adds_agents: bool,
-    /// Every other text in it, any of which it may make a name of.
+    /// Every other string in the script. The script may use any of these strings as a name.
     pub(crate) texts: BTreeSet<Name>,
-    /// Texts that it joins more to.
+    /// The strings that the script appends to, and that may therefore be the prefix of a name.
     pub(crate) beginnings: BTreeSet<Name>,
 }
 
 impl Mentions {
-    /// Whether the script may give this name to a thing, a tag, a layer or an event.
+    /// Returns whether the script may give this name to a thing, a tag, a layer or an event.
     pub(crate) fn may_make(&self, name: &str) -> bool {
         self.texts.contains(name)
             || self.beginnings.iter().any(|beginning| name.starts_with(beginning.as_str()))

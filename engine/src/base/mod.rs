@@ -1,4 +1,4 @@
-//! Names, handles, angles, the clock and seeded random numbers. Knows no system.
+//! Names, handles, angles, the clock and seeded random numbers. This module depends on no system.
 
 mod angles;
 mod clock;

@@ -16,11 +16,11 @@ use crate::config::{Location, Value, ValueParser, composed};
 #[derive(Clone, Eq, PartialOrd, Ord)]
 pub struct Name(Arc<str>);
 
-/// The one allocation of each name in the process.
+/// The table that holds the only allocation of each name in the process.
 #[derive(Default)]
 struct Interner {
     names: FxHashSet<Arc<str>>,
-    /// The number of names at which the unused ones are next dropped.
+    /// The number of names at which unused names are next dropped.
     sweep_at: usize,
 }
 
@@ -56,7 +56,7 @@ impl Hash for Name {
 }
 
 impl Name {
-    /// The name as a string slice.
+    /// Returns the name as a string slice.
     pub fn as_str(&self) -> &str {
         &self.0
     }
@@ -116,7 +116,7 @@ impl ValueParser for AnyName {
     }
 }
 
-/// A name that must exist elsewhere, and where it was written. Only the name counts for equality.
+/// A name that must be defined elsewhere, with the location where it was written. Equality compares only the name.
 #[derive(Clone, Debug)]
 pub(crate) struct Reference {
     pub(crate) name: Name,
@@ -143,7 +143,7 @@ impl ValueParser for NameOfOther {
     }
 }
 
-/// The name or the path of another file.
+/// Parses the name or the path of another file.
 pub(crate) struct FileName;
 
 impl ValueParser for FileName {

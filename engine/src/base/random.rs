@@ -1,4 +1,4 @@
-//! Random streams that belong to one agent and one purpose, so that nobody disturbs another's.
+//! Random streams. Each stream belongs to one agent and one purpose, so that a draw never shifts another stream.
 
 use glam::Vec3;
 use rand::RngExt;
@@ -9,7 +9,7 @@ use super::clock::{Clock, TickOffset};
 
 pub(crate) type Rng = Pcg32;
 
-/// The numbers are part of every seeded result: never change or reuse one.
+/// What a random stream is for. The discriminants are part of every seeded result, so never change or reuse one.
 #[derive(Clone, Copy)]
 pub(crate) enum Purpose {
     ScanTiming = 1,
@@ -31,24 +31,25 @@ pub(crate) enum Purpose {
 }
 
 pub(crate) fn stream(seed: u64, name: &str, purpose: Purpose) -> Rng {
-    // The standard library's hashers may change between releases.
+    // The hash is our own, because the standard library's hashers may change between releases.
     let key = mix(scramble(scramble(seed) ^ purpose as u64), name);
     Pcg32::new(key, scramble(key))
 }
 
-/// For draws that are made on demand: one `occasion` in one tick, however often others have drawn.
+/// Returns a stream for draws that are made on demand. The stream is keyed by `occasion` and the tick, so it does not
+/// depend on how many other draws were made.
 pub(crate) fn stream_at(seed: u64, name: &str, purpose: Purpose, occasion: &str, clock: Clock) -> Rng {
-    let moment = scramble(seed) ^ scramble(clock.seconds().to_bits());
-    stream(mix(moment, occasion), name, purpose)
+    let time_key = scramble(seed) ^ scramble(clock.seconds().to_bits());
+    stream(mix(time_key, occasion), name, purpose)
 }
 
-/// A level way of at most `radius`, evenly spread.
+/// Returns a horizontal vector that is uniformly distributed over a disc of `radius` metres.
 pub(crate) fn in_disc(radius: f32, random: &mut Rng) -> Vec3 {
     let (x, z) = random.random_range(0.0..std::f32::consts::TAU).sin_cos();
     Vec3::new(x, 0.0, z) * radius * random.random::<f32>().sqrt()
 }
 
-/// A factor whose median is 1.
+/// Returns a log-normally distributed factor whose median is 1.
 pub(crate) fn log_normal(log_deviation: f32, random: &mut Rng) -> f32 {
     (random.sample::<f32, _>(StandardNormal) * log_deviation).exp()
 }
@@ -57,7 +58,7 @@ fn mix(start: u64, text: &str) -> u64 {
     text.bytes().fold(start, |key, byte| scramble(key ^ u64::from(byte)))
 }
 
-/// One step of SplitMix64.
+/// Applies one step of SplitMix64.
 fn scramble(value: u64) -> u64 {
     let value = value.wrapping_add(0x9e37_79b9_7f4a_7c15);
     let value = (value ^ (value >> 30)).wrapping_mul(0xbf58_476d_1ce4_e5b9);

@@ -9,38 +9,38 @@ use super::name::Name;
 
 use crate::config::{ListOf, MapOf, Number, Value, ValueParser, Vector};
 
-/// Metres from the origin. Further out, `f32` positions are coarser than a centimetre.
+/// The range of a coordinate, in metres from the origin. Further out, `f32` positions are coarser than a centimetre.
 pub(crate) const COORDINATE: Number = Number::between(-100_000.0, 100_000.0);
 
-/// A thing's `data`. It outlives the script that wrote it.
+/// A thing's `data`. The data outlives the script that wrote it.
 pub type Data = BTreeMap<String, Datum>;
 
 /// One value in [`Data`].
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub enum Datum {
-    /// `()`.
+    /// No value, written `()`.
     Nothing,
-    /// `true` or `false`.
+    /// A boolean, written `true` or `false`.
     Flag(bool),
     /// A whole number.
     Integer(i64),
-    /// Any other number.
+    /// A floating-point number.
     Number(f64),
-    /// Text.
+    /// A string.
     Text(String),
-    /// `(x, y, z)`.
+    /// A vector, written `(x, y, z)`.
     Vector(Vec3),
-    /// A thing in the scene, with the name that it keeps after its removal.
+    /// A thing in the scene, with its name, which stays available after the thing is removed.
     Thing(ThingId, Name),
-    /// `[a, b]`.
+    /// A list, written `[a, b]`.
     List(Vec<Datum>),
-    /// `{"key": value}`.
+    /// A map, written `{"key": value}`.
     Map(Data),
 }
 
 impl Datum {
-    /// The value in a designer's words, for a message.
+    /// Describes the value in a designer's words, for use in a message.
     pub(crate) fn described(&self) -> String {
         match self {
             Self::Nothing => "`()`".into(),
@@ -70,9 +70,10 @@ impl ValueParser for AnyDatum {
             _ => (value.parse().map(Datum::Flag))
                 .or_else(|| value.parse().map(Datum::Integer))
                 .or_else(|| value.parse().filter(|number: &f64| number.is_finite()).map(Datum::Number))
-                .or_else(|| match value.is_text() {
-                    true => value.text().map(Datum::Text),
-                    false => {
+                .or_else(|| {
+                    if value.is_text() {
+                        value.text().map(Datum::Text)
+                    } else {
                         value.expected("a number, text in quotes, `true`, `false`, a vector, a list or a map")
                     }
                 }),

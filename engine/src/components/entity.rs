@@ -13,11 +13,11 @@ pub(crate) const IMPORTANCE: Number = Number::between(1.0, 10.0);
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum ThingKind {
-    /// Looks, walks and carries out tasks. Also a target for the others.
+    /// A character that looks, walks and carries out tasks. An agent is also a target for other agents.
     Agent,
-    /// Can be looked at.
+    /// A thing that agents can look at.
     Target,
-    /// Blocks sight.
+    /// A thing that blocks sight.
     Obstacle,
     /// A named place.
     Marker,
@@ -36,16 +36,17 @@ impl fmt::Display for ThingKind {
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub(crate) struct Transform {
-    /// An agent's feet; any other thing's centre.
+    /// The world position of an agent's feet, or of any other thing's centre.
     pub(crate) position: Vec3,
     pub(crate) yaw: f32,
 }
 
-/// From a thing's position to where it is looked at: an agent's eyes, otherwise nothing.
+/// The offset, in metres, from a thing's position to the point at which others look. That point is an agent's eyes. The
+/// offset of any other thing is zero.
 #[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct EyeOffset {
     pub(crate) height: f32,
-    /// Along X and Z in world space. Only a host leans an agent.
+    /// The offset along X and Z in world space. Only the host game makes an agent lean.
     pub(crate) lean: Vec2,
 }
 
@@ -64,7 +65,7 @@ impl Transform {
         Quat::from_rotation_y(self.yaw.to_radians())
     }
 
-    /// It turns the shorter way round.
+    /// Interpolates towards `other` by `share`, from 0 to 1. The yaw turns the shorter way round.
     pub(crate) fn towards(self, other: Self, share: f32) -> Self {
         Self {
             position: self.position + (other.position - self.position) * share,
@@ -73,7 +74,7 @@ impl Transform {
     }
 }
 
-/// On a marker that was given a yaw: whoever walks to it turns that way.
+/// Tags a marker that was given a yaw. An agent that walks to the marker turns to that yaw.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct MarkerFacing;
 
@@ -83,7 +84,7 @@ pub(crate) struct Target {
     pub(crate) importance: f32,
     pub(crate) lookable: bool,
     pub(crate) tags: Vec<Name>,
-    /// The agent that carries it. Written by `tasks`.
+    /// The agent that carries the thing. Written by `tasks`.
     pub(crate) holder: Option<ThingId>,
 }
 
@@ -93,16 +94,16 @@ impl Target {
     }
 }
 
-/// How far an agent has sat down. Written by `locomotion`.
+/// How far an agent has sat down. Written by `navigation`.
 #[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct Posture {
-    /// From 0, standing, to 1.
+    /// The progress of sitting down, from 0 (standing) to 1 (seated).
     pub(crate) sitting: f32,
-    /// Metres by which hips and eyes are lower than when it stands.
+    /// The metres by which the hips and eyes are lower than when the agent stands.
     pub(crate) lowered: f32,
 }
 
-/// An agent's speed over the ground in metres a second. Written by `locomotion`.
+/// An agent's speed over the ground, in metres per second. Written by `navigation`.
 #[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct Speed(pub(crate) f32);
 
@@ -112,7 +113,7 @@ impl Speed {
     }
 }
 
-/// Where an agent's face points, from its body. Written by `body`.
+/// The direction of an agent's face, relative to its body. Written by `body`.
 #[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct HeadAngles(pub(crate) Angles);
 
@@ -124,13 +125,13 @@ pub(crate) struct Limits {
     pub(crate) down: f32,
 }
 
-/// Of the head on the body.
+/// How far the head turns relative to the body.
 pub(crate) const HEAD_LIMITS: Limits = Limits { sideways: 80.0, up: 50.0, down: 55.0 };
-/// Of the eyes in the head.
+/// How far the eyes turn relative to the head.
 pub(crate) const EYE_LIMITS: Limits = Limits { sideways: 45.0, up: 30.0, down: 40.0 };
 
 impl Limits {
-    /// What head and eyes reach together, less a margin.
+    /// Returns the limits of the head and eyes together, less `margin` degrees.
     pub(crate) const fn of_gaze(margin: f32) -> Self {
         Self {
             sideways: HEAD_LIMITS.sideways + EYE_LIMITS.sideways - margin,

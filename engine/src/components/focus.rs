@@ -1,65 +1,67 @@
-//! What an agent's attention asks of its eyes, and what others can tell of it.
+//! What an agent's attention asks of its eyes, and what other agents can observe of its gaze.
 
 use glam::{Vec2, Vec3};
 
 use super::joints::Joint;
 use crate::base::{Place, ThingId, Tick};
 
-/// Where head and eyes should go. Written by `attention`.
+/// Where the head and eyes should point. Written by `attention`.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) enum Focus {
-    /// On nothing. `ahead` is the degrees to the left that the body is about to turn.
+    /// The agent looks at nothing. `ahead` is the degrees to the left that the body is about to turn.
     Idle {
         ahead: f32,
     },
     On(GazeAnchor),
-    /// An animation has the head. The eyes may keep to what they were on.
+    /// An animation controls the head. The eyes may stay on the anchor that they had before.
     Yielded(Option<GazeAnchor>),
 }
 
 impl Focus {
-    /// What the eyes keep to, whoever has the head.
+    /// Returns the anchor that the eyes stay on, whether gaze or an animation controls the head.
     pub(crate) fn mark(&self) -> Option<&GazeAnchor> {
         match self {
-            Self::On(mark) | Self::Yielded(Some(mark)) => Some(mark),
+            Self::On(anchor) | Self::Yielded(Some(anchor)) => Some(anchor),
             Self::Idle { .. } | Self::Yielded(None) => None,
         }
     }
 
     pub(crate) fn point(self) -> Option<Vec3> {
-        if let Self::On(mark) = self { Some(mark.point) } else { None }
+        if let Self::On(anchor) = self { Some(anchor.point) } else { None }
     }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) struct GazeAnchor {
-    /// In world space.
+    /// The point to look at, in world space.
     pub(crate) point: Vec3,
     pub(crate) subject: Subject,
     pub(crate) spread: Spread,
-    /// False for a point that only slides over the ground, which the eyes follow in steps.
+    /// Whether the eyes follow the point by smooth pursuit. False for a point that only slides over the ground, which
+    /// the eyes follow by saccades.
     pub(crate) is_pursued: bool,
 }
 
-/// Tells a look at something else from a move of the same thing. A bare point has neither part.
+/// The thing and the joint that are looked at, which tell a change of target from a move of the same target. Both are
+/// `None` for a bare point.
 pub(crate) type Subject = (Option<ThingId>, Option<Joint>);
 
-/// What there is round a point for fixations to wander over.
+/// The area round a gaze point over which fixations wander.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub(crate) enum Spread {
     #[default]
     Point,
-    /// Half its width, as the looker sees it, and half its height, in metres.
+    /// An area, given as half its width, as the viewer sees it, and half its height, in metres.
     Over(Vec2),
     Face {
         eye_height: f32,
     },
 }
 
-/// An agent as others saw it in the last tick. Written by `attention`.
+/// An agent's gaze as other agents observed it in the last tick. Written by `attention`.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub(crate) struct ObservedGaze {
-    /// What it looks at, unless that is plainly nothing: its path, or merely away.
+    /// The place that the agent looks at. `None` if the agent plainly looks at nothing: at its path, or merely away.
     pub(crate) place: Option<Place>,
     pub(crate) since: Tick,
     pub(crate) pointing: Option<Place>,
@@ -72,6 +74,6 @@ impl ObservedGaze {
     }
 }
 
-/// What [`ObservedGaze`] will say of it, for the agent's own body. Written by `attention`.
+/// Whether an agent is speaking, which its own body reads before [`ObservedGaze`] is updated. Written by `attention`.
 #[derive(Clone, Copy, Default)]
 pub(crate) struct Speaking(pub(crate) bool);

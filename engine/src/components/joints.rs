@@ -6,7 +6,7 @@ use glam::Vec3;
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Joint {
-    /// The face. It also stands for the body as a whole.
+    /// The face. This joint also stands for the body as a whole.
     Head,
     /// The left hand.
     LeftHand,
@@ -22,7 +22,7 @@ impl Joint {
     pub(crate) const ALL: [Self; 5] =
         [Self::Head, Self::LeftHand, Self::RightHand, Self::LeftFoot, Self::RightFoot];
 
-    /// As the event log spells it.
+    /// Returns the joint's name as the event log spells it.
     pub fn name(self) -> &'static str {
         match self {
             Self::Head => "head",
@@ -34,10 +34,11 @@ impl Joint {
     }
 }
 
-/// Metres from an agent's eyes, turned with its body, in the order of [`Joint::ALL`]. Written by `body`.
+/// The offset of each joint from the agent's eyes, in metres in the body's frame, in the order of [`Joint::ALL`].
+/// Written by `body`.
 #[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct Joints(pub(crate) [Vec3; 5]);
 
-/// Whether an agent's limbs only swing with its walk. Nobody then needs its [`Joints`]. Written by `body`.
+/// Whether an agent's limbs only swing with its walk. If so, no system needs the agent's [`Joints`]. Written by `body`.
 #[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct Striding(pub(crate) bool);

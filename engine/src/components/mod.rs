@@ -1,4 +1,4 @@
-//! The components that more than one system reads. Each has one writer.
+//! The components that more than one system reads. Each component has one writer.
 
 mod entity;
 mod focus;

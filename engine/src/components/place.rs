@@ -7,7 +7,7 @@ use super::entity::{Target, Transform};
 use crate::base::{Place, ThingId};
 
 impl ThingId {
-    /// `None` if the thing has been removed.
+    /// Returns the thing's position, or `None` if the thing has been removed.
     pub(crate) fn position_in(self, world: &World) -> Option<Vec3> {
         world.get::<&Transform>(self.0).ok().map(|transform| transform.position)
     }
@@ -19,7 +19,7 @@ impl ThingId {
 }
 
 impl Place {
-    /// `None` if the place is a thing that has been removed.
+    /// Returns the place's position, or `None` if the place is a thing that has been removed.
     pub(crate) fn position_in(self, world: &World) -> Option<Vec3> {
         match self {
             Self::Thing(thing) => thing.position_in(world),

@@ -1,4 +1,4 @@
-//! Events for scripts to hear, from other scripts and from the engine.
+//! The events that scripts listen for, from other scripts and from the engine.
 
 use rustc_hash::FxHashMap;
 
@@ -21,7 +21,7 @@ pub(crate) enum Audience {
 }
 
 impl Signal {
-    /// One of the engine's own, for an agent's script and the scene's.
+    /// Creates one of the engine's own events, which goes to the `listener` agent's script and to the scene's script.
     pub(crate) fn of_engine<'a>(
         kind: EngineSignal,
         listener: &Name,
@@ -45,7 +45,7 @@ impl EngineSignal {
     #[cfg(feature = "script")]
     pub(crate) const ALL: [Self; 5] = [Self::Look, Self::Noticed, Self::Lost, Self::LookedAt, Self::Heard];
 
-    /// The keys of its data.
+    /// Returns the keys of the event's data.
     #[cfg(feature = "script")]
     pub(crate) fn fields(self) -> &'static [&'static str] {
         match self {
@@ -81,10 +81,10 @@ impl SignalSet {
     }
 }
 
-/// Which of the engine's events the running scripts listen for. Gaze makes no event that nobody would hear.
+/// The engine's events that the running scripts listen for. Gaze creates no event that has no listener.
 #[derive(Default)]
 pub(crate) struct Subscriptions {
-    /// The scene's script hears the events of every agent.
+    /// The events that the scene's script listens for. That script receives the events of every agent.
     of_scene: SignalSet,
     of_agents: FxHashMap<ThingId, SignalSet>,
     of_anyone: SignalSet,
@@ -94,15 +94,20 @@ impl Subscriptions {
     #[cfg(feature = "script")]
     pub(crate) fn clear(&mut self) {
         self.of_agents.clear();
-        (self.of_scene, self.of_anyone) = Default::default();
+        self.of_scene = SignalSet::default();
+        self.of_anyone = SignalSet::default();
     }
 
-    /// `agent` is `None` for the scene's script.
+    /// Subscribes an agent's script to `signals`. `agent` is `None` for the scene's script.
     #[cfg(feature = "script")]
     pub(crate) fn add(&mut self, agent: Option<ThingId>, signals: SignalSet) {
         if signals != SignalSet::default() {
             self.of_anyone.0 |= signals.0;
-            agent.map_or(&mut self.of_scene, |agent| self.of_agents.entry(agent).or_default()).0 |= signals.0;
+            let subscribed = match agent {
+                Some(agent) => self.of_agents.entry(agent).or_default(),
+                None => &mut self.of_scene,
+            };
+            subscribed.0 |= signals.0;
         }
     }
 
@@ -110,7 +115,7 @@ impl Subscriptions {
         self.of_anyone.contains(signal)
     }
 
-    /// Whether the event would be heard if it happened to this thing.
+    /// Returns whether any script would receive the event if it happened to this thing.
     pub(crate) fn has(&self, thing: ThingId, signal: EngineSignal) -> bool {
         self.has_any(signal)
             && (self.of_scene.contains(signal)

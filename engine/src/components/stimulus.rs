@@ -1,8 +1,8 @@
-//! What may draw a look without being looked for.
+//! Changes in the world that may capture an agent's look between scans.
 
 use crate::base::ThingId;
 
-/// Found once, in world space, and sent to the agents nearby in the same tick.
+/// A change to one thing. The change is detected once, in world space, and sent to the agents nearby in the same tick.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) struct Change {
     pub(crate) thing: ThingId,
@@ -12,12 +12,13 @@ pub(crate) struct Change {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) enum ChangeKind {
     ImportanceRise,
-    /// Added, or made lookable.
+    /// The thing has been added, or made lookable.
     Appearance,
-    /// It, or one of its limbs, has started to move or has changed course.
+    /// The thing, or one of its limbs, has started to move or has changed course.
     MotionOnset,
-    /// It is travelling, and so may come out from cover. Repeated while that lasts.
+    /// The thing is travelling, and so may come out from behind an occluder. This change repeats while the thing
+    /// travels.
     Moving,
-    /// It has been moved or removed, and may have hidden something until now.
+    /// The thing has been moved or removed, and may have occluded a target until now.
     Uncovering,
 }

@@ -4,27 +4,27 @@ use glam::Vec3;
 
 use crate::base::{Name, Place, ThingId, Tick};
 
-/// A queue of tasks. An agent's layers run side by side, one task each.
+/// One of an agent's task queues. The layers run side by side, and each layer runs one task at a time.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 #[non_exhaustive]
 pub enum TaskLayer {
-    /// Walking, turning and idling.
+    /// The layer for walking, turning and idling.
     Base,
-    /// An animation here takes the head from gaze.
+    /// The layer for the head. An animation on this layer takes control of the head from gaze.
     Head,
-    /// The left arm.
+    /// The layer for the left arm.
     LeftArm,
-    /// The right arm.
+    /// The layer for the right arm.
     RightArm,
-    /// The left leg.
+    /// The layer for the left leg.
     LeftLeg,
-    /// The right leg.
+    /// The layer for the right leg.
     RightLeg,
-    /// Speech.
+    /// The layer for speech.
     Voice,
-    /// Switching gaze on and off.
+    /// The layer for switching gaze on and off.
     Gaze,
-    /// Directed looks.
+    /// The layer for directed looks.
     Look,
 }
 
@@ -41,7 +41,7 @@ impl TaskLayer {
         Self::Look,
     ];
 
-    /// As scripts and the event log spell it.
+    /// Returns the layer's name as scripts and the event log spell it.
     pub fn name(self) -> &'static str {
         match self {
             Self::Base => "base",
@@ -60,13 +60,13 @@ impl TaskLayer {
 /// A built-in animation.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Clip {
-    /// With the left arm on that layer, otherwise with the right.
+    /// Waves the left arm if the clip plays on the left arm's layer, and otherwise the right arm.
     Wave,
-    /// Yes.
+    /// Nods the head for "yes".
     Nod,
-    /// No.
+    /// Shakes the head for "no".
     ShakeHead,
-    /// To the left, to the right, and back.
+    /// Turns the head to the left, to the right, and back.
     LookAround,
 }
 
@@ -77,7 +77,7 @@ impl Clip {
         Self::ALL.into_iter().find(|clip| clip.name() == name)
     }
 
-    /// As scripts spell it.
+    /// Returns the clip's name as scripts spell it.
     pub(crate) fn name(self) -> &'static str {
         match self {
             Self::Wave => "wave",
@@ -87,7 +87,7 @@ impl Clip {
         }
     }
 
-    /// How long it plays unless a task says otherwise.
+    /// Returns the seconds for which the clip plays, unless a task sets another duration.
     pub(crate) fn seconds(self) -> f32 {
         match self {
             Self::Wave => 2.0,
@@ -112,25 +112,26 @@ pub(crate) struct Playing {
     pub(crate) rate: f32,
 }
 
-/// Written by `tasks`, afresh in each tick.
+/// What an agent's running tasks ask of its gaze and its body. `tasks` rewrites this component in each tick.
 #[derive(Debug, Default)]
 pub(crate) struct TaskOutputs {
     /// The things that running tasks are about.
     pub(crate) subjects: Vec<ThingId>,
     pub(crate) look_at: Option<Place>,
     pub(crate) pointing: Option<Place>,
-    /// Whether a clip plays on the head, and whether it is the host that plays it.
+    /// Whether a clip plays on the head.
     pub(crate) has_head: bool,
+    /// Whether the host game plays the clip on the head.
     pub(crate) host_has_head: bool,
     pub(crate) clips: Vec<Playing>,
     pub(crate) speech: Option<Name>,
-    /// The points that the left and the right arm stretch towards.
+    /// The points that the left arm and the right arm stretch towards, in that order.
     pub(crate) reaching: [Option<Vec3>; 2],
     pub(crate) carrying: [bool; 2],
 }
 
 impl TaskOutputs {
-    /// Whether they ask nothing of the arms and the head.
+    /// Returns whether the tasks play no clip, and neither reach nor carry with either arm.
     pub(crate) fn is_plain(&self) -> bool {
         self.clips.is_empty() && self.reaching == [None; 2] && self.carrying == [false; 2]
     }
@@ -138,22 +139,27 @@ impl TaskOutputs {
     pub(crate) fn clear(&mut self) {
         self.subjects.clear();
         self.clips.clear();
-        (self.pointing, self.host_has_head) = (None, false);
-        (self.look_at, self.has_head, self.speech, self.reaching) = (None, false, None, [None; 2]);
+        self.pointing = None;
+        self.host_has_head = false;
+        self.look_at = None;
+        self.has_head = false;
+        self.speech = None;
+        self.reaching = [None; 2];
     }
 }
 
-/// Whether an agent's [`TaskOutputs`] ask nothing of its head, its arms or its voice, so that they need not be read.
+/// Whether an agent's [`TaskOutputs`] ask nothing of its head, its arms or its voice. If so, systems need not read the
+/// outputs.
 #[derive(Clone, Copy, Default)]
 pub(crate) struct NoTaskOutputs(pub(crate) bool);
 
 impl NoTaskOutputs {
-    pub(crate) fn of(cues: &TaskOutputs) -> Self {
+    pub(crate) fn of(outputs: &TaskOutputs) -> Self {
         Self(
-            cues.is_plain()
-                && !cues.has_head
-                && cues.look_at.or(cues.pointing).is_none()
-                && cues.speech.is_none(),
+            outputs.is_plain()
+                && !outputs.has_head
+                && outputs.look_at.or(outputs.pointing).is_none()
+                && outputs.speech.is_none(),
         )
     }
 }

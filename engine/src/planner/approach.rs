@@ -1,18 +1,18 @@
-//! How near to its target an action is done.
+//! How near an agent must be to an action's target to perform the action.
 
 use glam::Vec3;
 
 use crate::spatial::Collider;
 
-/// Metres by which a walk aims inside the range, so that it does not end just outside.
+/// The metres by which a walk aims inside the range, so that the walk does not end just outside the range.
 const MARGIN: f32 = 0.05;
-/// Metres between two agents' middles when they stand face to face.
+/// The metres between two agents' centres when the agents stand face to face.
 const PERSONAL_SPACE: f32 = 0.9;
 
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Approach {
     range: f32,
-    /// From the target's middle to its outline, which is what walks measure from.
+    /// The metres from the target's centre to its outline. A walk measures its distance from the outline.
     half_width: f32,
     is_solid: bool,
 }
@@ -26,7 +26,8 @@ impl Approach {
         }
     }
 
-    /// For the walk's `within`. Nobody can reach the middle of a solid thing, so there its outline counts.
+    /// Returns the walk's `within`, in metres. No agent can reach the centre of a solid thing, so the range of a solid
+    /// target counts from its outline.
     pub(crate) fn within(self) -> f32 {
         (self.range - MARGIN - if self.is_solid { 0.0 } else { self.half_width }).max(0.0)
     }

@@ -1,4 +1,4 @@
-//! Where one agent has got to with its plan.
+//! One agent's progress through its plan.
 
 use std::sync::Arc;
 
@@ -9,30 +9,32 @@ use crate::base::{Clock, Datum, Name, Place, ThingId, Tick};
 use crate::config::Diagnostic;
 use crate::tasks::{Outcome, Task, TaskQueue};
 
-/// Seconds between resolves, while the agent may change its mind.
+/// The seconds between resolves, while the agent is free to change its action.
 const RESOLVE_INTERVAL: f32 = 1.0;
-/// Metres that a target must have gone to count as moving.
-const MOVED: f32 = 0.05;
-/// Successes in a row that change nothing, after which the designer is warned.
-const FUTILE: u32 = 10;
+/// The metres that a target must have travelled to count as moving.
+const MIN_MOVE: f32 = 0.05;
+/// The number of successes in a row that change nothing, after which the designer is warned.
+const MAX_FUTILE_SUCCESSES: u32 = 10;
+/// The seconds for which other targets are preferred to a target at which an action has failed.
 const SHUN_SECONDS: f32 = 30.0;
 
 #[derive(Clone)]
 pub(crate) struct Walk {
     pub(crate) task: Task,
     pub(crate) approach: Approach,
-    /// Where the target was when it began.
+    /// The target's position when the walk began.
     pub(crate) aimed_at: Vec3,
-    /// The agent's count of ended tasks at that time.
+    /// The agent's count of ended tasks when the walk began.
     pub(crate) ended_before: u64,
 }
 
 impl Walk {
     pub(crate) fn has_target_moved(&self, target: Vec3) -> bool {
-        target.distance(self.aimed_at) > MOVED
+        target.distance(self.aimed_at) > MIN_MOVE
     }
 
-    /// A walk to something that keeps moving is over once it is in range: it would be gone by the end.
+    /// Returns whether the walk is over. A walk to a moving target is over once the target is in range, because the
+    /// target would be gone by the end of the walk.
     pub(crate) fn is_over(&self, task_queue: &TaskQueue, agent: Vec3, target: Vec3) -> bool {
         (task_queue.ended != self.ended_before && self.task.is_done())
             || (self.has_target_moved(target) && self.approach.is_in_range(agent, target))
@@ -42,37 +44,39 @@ impl Walk {
 pub(crate) enum ActionPhase {
     Chosen,
     Walking(Walk),
-    /// With a number that no other performance has.
+    /// The action's function is running. The number identifies this call, and no other call has the same number.
     Performing(#[cfg_attr(not(feature = "script"), expect(dead_code, reason = "only scripts perform"))] u64),
 }
 
-/// The action in hand.
+/// The action that an agent is carrying out.
 pub(crate) struct ActiveAction {
     pub(crate) goal: Name,
     pub(crate) action: usize,
     pub(crate) target: Option<Place>,
-    /// The target as events and scripts get it, which outlasts its removal.
+    /// The target as events and scripts receive it. This value stays valid after the target is removed.
     pub(crate) target_datum: Datum,
-    /// Who held the target at the start. If another takes it, it is lost.
+    /// The agent that held the target when the action started. If another agent takes the target, the target is lost.
     pub(crate) holder: Option<ThingId>,
     pub(crate) phase: ActionPhase,
-    /// Since when one of its tasks has been queued behind a task that is not the action's.
+    /// The tick since which one of the action's tasks has been queued behind a task that is not the action's.
     pub(crate) blocked_since: Option<Tick>,
 }
 
 pub(crate) struct PlanState {
     pub(crate) plan: Arc<Plan>,
     pub(crate) current: Option<ActiveAction>,
-    /// Whether it has been reported that there is nothing to do.
+    /// Whether it has been reported that the agent has nothing to do.
     pub(crate) is_stuck: bool,
-    /// Set by a reload: it resolves even if the action is not interruptible.
+    /// Whether the agent must resolve even if its action is not interruptible. A reload sets this flag.
     pub(crate) must_resolve: bool,
     next_resolve: Tick,
-    /// For each action, the end of its rest.
+    /// For each action, the tick at which the action may be retried after a failure.
     pub(super) rested_at: Vec<Tick>,
-    /// The latest action and the value that it was to change, with how often in a row it has succeeded on that.
-    streak: (Option<(usize, Option<f64>)>, u32),
-    /// Targets at which an action has failed, each with the tick until which others are preferred.
+    /// The latest action's index, and the value of the key that the action was to change.
+    last_attempt: Option<(usize, Option<f64>)>,
+    /// How many times in a row `last_attempt` has succeeded.
+    successes_in_a_row: u32,
+    /// The targets at which an action has failed, each with the tick until which other targets are preferred.
     shunned: Vec<(ThingId, Tick)>,
 }
 
@@ -85,7 +89,8 @@ impl PlanState {
             must_resolve: false,
             next_resolve: Tick::default(),
             rested_at: vec![Tick::default(); plan.actions.len()],
-            streak: (None, 0),
+            last_attempt: None,
+            successes_in_a_row: 0,
             shunned: Vec::new(),
         }
     }
@@ -94,7 +99,7 @@ impl PlanState {
         Some(&self.plan.actions[self.current.as_ref()?.action].name.name)
     }
 
-    /// Whether an action is in hand that may still be given up.
+    /// Returns whether the agent has a current action that it may still give up.
     pub(crate) fn is_open_to_change(&self) -> bool {
         self.current.as_ref().is_some_and(|current| {
             self.must_resolve
@@ -108,30 +113,29 @@ impl PlanState {
             || (clock.now() >= self.next_resolve && (self.current.is_none() || self.is_open_to_change()))
     }
 
-    /// As soon as it may.
+    /// Makes the agent resolve as soon as its current action allows.
     pub(crate) fn resolve_soon(&mut self) {
         self.next_resolve = Tick::default();
     }
 
     pub(crate) fn note_resolve(&mut self, clock: Clock) {
-        let rests = self.rested_at.iter().copied().filter(|&end| end > clock.now());
-        (self.must_resolve, self.next_resolve) =
-            (false, rests.fold(clock.after(RESOLVE_INTERVAL), Tick::min));
+        let retries = self.rested_at.iter().copied().filter(|&end| end > clock.now());
+        self.next_resolve = retries.fold(clock.after(RESOLVE_INTERVAL), Tick::min);
+        self.must_resolve = false;
     }
 
-    /// Gives a warning if the action has now come round too often with no effect.
+    /// Records the start of an action. Returns a warning if the action has now repeated too often with no effect.
     pub(crate) fn note_start(&mut self, choice: Choice<'_>) -> Option<Diagnostic> {
         let attempt = choice.aim.map(|(_, value)| (choice.action, value));
-        if self.streak.0 != attempt {
-            self.streak = (attempt, 0);
+        if self.last_attempt != attempt {
+            self.last_attempt = attempt;
+            self.successes_in_a_row = 0;
         }
-        let (key, value) = choice.aim.filter(|_| self.streak.1 == FUTILE)?;
-        let (action, value) = (
-            &self.plan.actions[choice.action].name,
-            value.map_or_else(|| "missing".into(), |value| value.to_string()),
-        );
+        let (key, value) = choice.aim.filter(|_| self.successes_in_a_row == MAX_FUTILE_SUCCESSES)?;
+        let action = &self.plan.actions[choice.action].name;
+        let value = value.map_or_else(|| "missing".into(), |value| value.to_string());
         let problem = action.at.problem(format!(
-            "`{}` has succeeded {FUTILE} times in a row, but `{key}` is still {value}",
+            "`{}` has succeeded {MAX_FUTILE_SUCCESSES} times in a row, but `{key}` is still {value}",
             action.name
         ));
         Some(problem.with_help("an effect changes nothing by itself; see that the function changes what the key senses, and that its timer lets it run"))
@@ -139,10 +143,11 @@ impl PlanState {
 
     pub(crate) fn note_end(&mut self, ended: &ActiveAction, outcome: &Outcome, clock: Clock) {
         self.resolve_soon();
-        self.streak.1 = if *outcome == Outcome::Succeeded { self.streak.1.saturating_add(1) } else { 0 };
+        self.successes_in_a_row =
+            if *outcome == Outcome::Succeeded { self.successes_in_a_row.saturating_add(1) } else { 0 };
         if let Outcome::Failed(_) = outcome {
             self.rested_at[ended.action] = clock.after(self.plan.actions[ended.action].retry_after);
-            // A queue that is blocked is no fault of the target.
+            // A blocked task queue is no fault of the target, so the target is then not shunned.
             let target = ended.target.and_then(Place::thing).filter(|_| ended.blocked_since.is_none());
             self.shunned.retain(|&(thing, until)| until > clock.now() && Some(thing) != target);
             self.shunned.extend(target.map(|thing| (thing, clock.after(SHUN_SECONDS))));
@@ -153,12 +158,13 @@ impl PlanState {
         self.shunned.iter().filter(|&&(_, until)| until > clock.now()).map(|&(thing, _)| thing).collect()
     }
 
-    /// The key of the target of the action in hand.
+    /// Returns the key of the current action's target.
     pub(crate) fn target_key(&self) -> Option<&Name> {
         Some(&self.plan.actions[self.current.as_ref()?.action].target.as_ref()?.name)
     }
 
-    /// Where the action in hand stands in a new version of the plan, if neither it nor its script is edited.
+    /// Returns the current action's index in a new version of the plan, if neither the action nor its script has been
+    /// edited.
     pub(crate) fn action_in(&self, newest: &Plan) -> Option<usize> {
         let action = &self.plan.actions[self.current.as_ref()?.action];
         newest

@@ -13,31 +13,33 @@ use crate::navigation::NavQuery;
 use crate::spatial::{Tagged, exit_range};
 use crate::tasks::Hands;
 
-/// Answers that are the same for every agent, kept until time passes or things come and go.
+/// A cache of results that are the same for every agent. The cache is cleared when the clock advances, or when things
+/// or tags are added or removed.
 #[derive(Default)]
 pub(crate) struct SensorCache {
-    true_at: (Tick, u64),
+    /// The tick and the revision of the tag indexes for which the cache is valid.
+    valid_at: (Tick, u64),
     counts: BTreeMap<Name, usize>,
-    /// Each thing that is looked at, with one who looks, sorted.
+    /// A sorted list of pairs of a thing that is looked at and an agent that looks at the thing.
     looks: Option<Vec<(ThingId, ThingId)>>,
 }
 
 /// What a built-in sensor reads.
-pub(crate) struct SensorContext<'a> {
+pub(crate) struct BuiltInContext<'a> {
     pub(crate) world: &'a World,
     pub(crate) nav: NavQuery<'a>,
     pub(crate) sensor_cache: &'a mut SensorCache,
     pub(crate) clock: Clock,
     pub(crate) seed: u64,
-    /// What `Closest` gives only if there is nothing else.
+    /// The things that `Closest` returns only if there is no other candidate.
     pub(crate) shunned: &'a [ThingId],
-    /// For a `Count` with `within`: the things that it counted last time, sorted.
+    /// For a `Count` with `within`, the sorted things that the sensor counted last time.
     pub(crate) counted: &'a mut Vec<ThingId>,
 }
 
-impl SensorContext<'_> {
-    /// `agent` is `None` for a global key, and `site` is what the sense's own site stands for now.
-    /// An error is the cause of a fault.
+impl BuiltInContext<'_> {
+    /// Runs a built-in sensor. `agent` is `None` for a global key, and `site` is the place that the sense's `Site` now
+    /// stands for. An error is the cause of a fault.
     pub(crate) fn sense(
         &mut self,
         key: &Key,
@@ -45,8 +47,8 @@ impl SensorContext<'_> {
         site: Option<Place>,
     ) -> Result<Reading, String> {
         let now = (self.clock.now(), self.nav.space.tags.revision);
-        if self.sensor_cache.true_at != now {
-            *self.sensor_cache = SensorCache { true_at: now, ..SensorCache::default() };
+        if self.sensor_cache.valid_at != now {
+            *self.sensor_cache = SensorCache { valid_at: now, ..SensorCache::default() };
         }
         let count =
             |count: Option<usize>| count.map_or(Reading::Missing, |count| Reading::Value(count as i64));
@@ -68,7 +70,9 @@ impl SensorContext<'_> {
     }
 
     fn count_for(&mut self, agent: AgentId, sense: &Sense) -> Option<usize> {
-        let (world, space, me) = (self.world, self.nav.space, ThingId::from(agent));
+        let world = self.world;
+        let space = self.nav.space;
+        let me = ThingId::from(agent);
         let index = sense.tag_of_things().and_then(|tag| space.tags.of(tag));
         let is_wanted = |thing: &ThingId| index.is_none_or(|index| index.has(*thing));
 
@@ -77,7 +81,8 @@ impl SensorContext<'_> {
                 world.get::<&Hands>(agent.0).ok()?.0.iter().copied().filter(is_wanted).count()
             }
             Sense::Count { within, .. } => {
-                let (here, within) = (me.position_in(self.world)?, (*within)?);
+                let here = me.position_in(self.world)?;
+                let within = (*within)?;
                 let mut counted = Vec::new();
                 index?.for_each_within(here, exit_range(within), |found| {
                     let is_within = found.position.distance_squared(here) <= within * within;
@@ -94,7 +99,7 @@ impl SensorContext<'_> {
             Sense::Sees(_) => {
                 let mut query = world.query_one::<(&GazeSettings, &Transform, &EyeOffset)>(agent.0);
                 let (settings, transform, eye_offset) = query.get().ok()?;
-                // The index goes by agents' feet, and sight by their eyes.
+                // The index holds agents' feet, but sight is measured between eyes, so the radius adds an eye height.
                 let near = index?.within(
                     transform.position,
                     exit_range(settings.range()) + eye_offset.height.max(index?.tallest),
@@ -106,10 +111,11 @@ impl SensorContext<'_> {
                 .get::<&Hearing>(agent.0)
                 .ok()?
                 .within(*seconds, self.clock)
-                .filter(|sound| is_of(sound, tag))
+                .filter(|sound| has_tag(sound, tag))
                 .count(),
             Sense::LookingAt(_) => {
-                world.get::<&Look>(agent.0).ok()?.thing().into_iter().filter(is_wanted).count()
+                let looked_at = world.get::<&Look>(agent.0).ok()?.thing();
+                usize::from(looked_at.as_ref().is_some_and(is_wanted))
             }
             Sense::LookedAtBy(_) => {
                 let looks = self.sensor_cache.looks.get_or_insert_with(|| all_looks(world));
@@ -117,7 +123,7 @@ impl SensorContext<'_> {
                     looks[looks.partition_point(|look| look.0 < me)..].iter().take_while(|look| look.0 == me);
                 at_me.map(|look| look.1).filter(is_wanted).count()
             }
-            // These are sensed elsewhere, or give a place.
+            // These senses are evaluated elsewhere, or return a place.
             Sense::Data(_)
             | Sense::ScriptValue(_)
             | Sense::HostValue(_)
@@ -139,7 +145,7 @@ impl SensorContext<'_> {
         let remembered = || -> Option<Vec<(Tagged, Vec3, Tick)>> {
             let mut query = self.world.query_one::<(&Memory, &GazeSettings)>(agent.0);
             let (memory, settings) = query.get().ok()?;
-            let all = memory.whereabouts(self.nav.space, settings.forget_after, self.clock);
+            let all = memory.remembered_targets(self.nav.space, settings.forget_after, self.clock);
             Some(
                 all.filter_map(|(thing, position, tick)| Some((index?.get(thing)?, position, tick)))
                     .collect(),
@@ -154,7 +160,7 @@ impl SensorContext<'_> {
                         let found = remembered()?.into_iter().map(|(found, ..)| found);
                         let is_known =
                             |thing| knows_whereabouts(self.world, self.nav.space, agent, thing, self.clock);
-                        self.closest(here, found.filter(|&it| counts(it) && is_known(it.thing)))
+                        self.closest(here, found.filter(|&found| counts(found) && is_known(found.thing)))
                     } else {
                         self.closest(here, index?.nearest(here, counts).filter(|&found| counts(found)))
                     }
@@ -166,15 +172,15 @@ impl SensorContext<'_> {
             }
             Sense::LastSeen(_) => remembered()?
                 .into_iter()
-                .max_by_key(|known| (known.2, known.0.thing))
-                .map(|known| Place::Point(known.1)),
+                .max_by_key(|&(found, _, tick)| (tick, found.thing))
+                .map(|(_, position, _)| Place::Point(position)),
             Sense::LastHeard(tag) => {
                 let hearing = self.world.get::<&Hearing>(agent.0).ok()?;
                 let forget_after = self.world.get::<&GazeSettings>(agent.0).ok()?.forget_after;
-                let latest = hearing.within(forget_after, self.clock).find(|sound| is_of(sound, tag));
+                let latest = hearing.within(forget_after, self.clock).find(|sound| has_tag(sound, tag));
                 latest.map(|sound| Place::Point(sound.from))
             }
-            // These are sensed elsewhere, or give a number.
+            // These senses are evaluated elsewhere, or return a number.
             Sense::Place(_)
             | Sense::RandomPoint { .. }
             | Sense::ScriptTarget(_)
@@ -228,7 +234,7 @@ impl SensorContext<'_> {
         self.nav.random_point(from, centre, radius, &mut random).map(Place::Point)
     }
 
-    /// Ties go by name.
+    /// Returns the thing that is closest to `here`. Ties are broken by name.
     fn closest(&self, here: Vec3, things: impl Iterator<Item = Tagged>) -> Option<Place> {
         let name = |found: &Tagged| found.thing.name_in(self.world);
         let nearer = |a: &Tagged, b: &Tagged| {
@@ -240,14 +246,14 @@ impl SensorContext<'_> {
         things.min_by(nearer).map(|found| Place::Thing(found.thing))
     }
 
-    /// Neither the agent itself nor what is held.
+    /// Returns whether a thing counts for the agent's sensors. The agent itself and held items do not count.
     fn counts(&self, found: Tagged, me: ThingId) -> bool {
         let is_held = || found.thing.holder_in(self.world).is_some();
         found.thing != me && !(found.is_item && is_held())
     }
 }
 
-fn is_of(sound: &Sound, tag: &Option<Name>) -> bool {
+fn has_tag(sound: &Sound, tag: &Option<Name>) -> bool {
     tag.as_ref().is_none_or(|tag| sound.tag == *tag)
 }
 

@@ -5,6 +5,7 @@ use std::fmt;
 use crate::base::{NameOfOther, Reference};
 use crate::config::{Value, ValueParser};
 
+/// The direction in which a key's value changes.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) enum Direction {
     Up,
@@ -12,7 +13,7 @@ pub(crate) enum Direction {
 }
 
 impl Direction {
-    /// As an action's effect spells it.
+    /// Returns the direction's name as an action's effect spells it.
     pub(crate) fn effect(self) -> &'static str {
         match self {
             Self::Up => "Increase",
@@ -37,7 +38,7 @@ pub(crate) struct Condition {
 }
 
 impl Condition {
-    /// Never for a missing key.
+    /// Returns whether the condition holds for a value. No condition holds for a missing key.
     pub(crate) fn holds(&self, value: Option<f64>) -> bool {
         value.is_some_and(|value| match self.comparison {
             Comparison::AtLeast => value >= self.bound,
@@ -47,7 +48,7 @@ impl Condition {
         })
     }
 
-    /// The way that its key must move.
+    /// Returns the direction in which the key's value must change for the condition to hold.
     pub(crate) fn wants(&self) -> Direction {
         match self.comparison {
             Comparison::AtLeast | Comparison::Above => Direction::Up,

@@ -18,27 +18,28 @@ use crate::report::Events;
 pub(crate) struct SensorCall<'a> {
     pub(crate) file: &'a Name,
     pub(crate) function: &'a Name,
-    /// `None` for a global key, `created` and `update`.
+    /// The agent that is sensed for. `None` for a global key, and for the functions `created` and `update`.
     pub(crate) agent: Option<AgentId>,
     pub(crate) question: Question,
 }
 
+/// What a call of a sensors file's script must return.
 #[derive(Clone, Copy)]
 #[cfg_attr(not(feature = "script"), expect(dead_code, reason = "only scripts are called"))]
 pub(crate) enum Question {
-    /// `created` or `update`, which the script need not have.
+    /// The call is of `created` or `update`, which return nothing, and which the script need not define.
     Nothing,
     Value,
     Target {
         previous: Option<Place>,
     },
-    /// Answered with 1 or 0.
+    /// The call is of a custom timer. The reading is 1 if the sensor is due, and otherwise 0.
     IsDue {
         age_seconds: f64,
     },
 }
 
-/// The simulation, as sensors see it.
+/// The interface through which sensors use the simulation.
 ///
 /// A scripted sensor may call anything in the simulation, so sensing holds no borrow while a script runs.
 pub(crate) trait SensorHost {
@@ -51,7 +52,7 @@ pub(crate) trait SensorHost {
 
     fn find(&self, name: &str) -> Option<ThingId>;
 
-    /// Returns the targets at which the agent's actions have failed of late.
+    /// Returns the targets at which the agent's actions have recently failed.
     fn shunned_by(&self, agent: AgentId) -> Vec<ThingId>;
 }
 
@@ -68,12 +69,12 @@ pub(crate) struct Sensing {
     /// The keys that are being sensed, outermost first.
     pub(super) stack: Vec<OpenKey>,
     pub(super) cache: SensorCache,
-    /// Whether the keys on the stack have needed the game's `Sight` while it is not lent.
+    /// Whether a key on the stack has needed the game's `Sight` while the game has not lent it.
     pub(super) lacks_sight: bool,
 }
 
 impl Sensing {
-    /// Empties the stack, on which a panic that the game has caught may have left keys.
+    /// Empties the stack, because a panic that the game has caught may have left keys on it.
     pub(crate) fn begin_tick(&mut self) {
         self.stack.clear();
         self.lacks_sight = false;
@@ -83,8 +84,8 @@ impl Sensing {
         self.lacks_sight = !self.stack.is_empty();
     }
 
-    /// Returns whether the key that is being sensed cannot be had, through no fault of its own function.
-    pub(super) fn is_void(&self) -> bool {
+    /// Returns whether the key that is being sensed has no valid reading, through no fault of its own function.
+    pub(super) fn is_reading_invalid(&self) -> bool {
         self.lacks_sight || self.stack.last().is_some_and(|open| open.is_in_cycle)
     }
 
@@ -113,12 +114,13 @@ pub(crate) struct SensingContext<'a> {
     pub(crate) events: &'a mut Events,
     pub(crate) clock: Clock,
     pub(crate) seed: u64,
-    /// Whether each run of a sensor is an event.
+    /// Whether each run of a sensor is reported as an event.
     pub(crate) reports_senses: bool,
 }
 
 impl SensingContext<'_> {
-    /// Returns whether a key gives only things that the agent has seen, and `thing` has since moved out of its sight.
+    /// Returns whether a key returns only things that the agent has seen, and `thing` has since moved out of the
+    /// agent's sight.
     pub(crate) fn has_lost_track(&self, agent: AgentId, key: &str, thing: ThingId) -> bool {
         let files = &self.sensing.files;
         let sense = files.find_for_agent(self.world, agent, key).map(|id| &files.key(id).sense);

@@ -1,4 +1,4 @@
-//! Problems in sensors and actions, which play goes on through. Each is reported once.
+//! Problems in sensors and actions that do not stop play. Each problem is reported once.
 
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -12,7 +12,7 @@ pub(crate) enum Origin {
     Plan(Name),
 }
 
-/// The first of each key, function or action in each file.
+/// The first fault of each key, function or action in each file.
 #[derive(Default)]
 pub(crate) struct Faults {
     errors: BTreeMap<(Origin, Name), Diagnostic>,
@@ -20,7 +20,7 @@ pub(crate) struct Faults {
 }
 
 impl Faults {
-    /// The first on each line.
+    /// Returns the first error on each source line.
     pub(crate) fn iter(&self) -> impl Iterator<Item = &Diagnostic> {
         let mut lines = BTreeSet::new();
         self.errors.values().filter(move |problem| lines.insert(problem.place()))

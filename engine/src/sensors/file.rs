@@ -17,7 +17,7 @@ pub(crate) enum Timer {
     Always,
     Once,
     Interval(f32),
-    /// A function of the value's age.
+    /// A script function decides from the value's age whether the sensor runs.
     Custom(Reference),
 }
 
@@ -30,7 +30,7 @@ pub(crate) struct Key {
 }
 
 impl Key {
-    /// Each function that it names, with the parameters that it is offered.
+    /// Returns each script function that the key names, with the parameters that the function may take.
     pub(crate) fn functions(&self) -> impl Iterator<Item = (&Reference, &'static [&'static str])> {
         let is_target = self.sense.kind() == KeyKind::Target;
         let offered: &[&str] = match (self.scope, is_target) {
@@ -52,7 +52,8 @@ impl Key {
 pub(crate) struct Sensors {
     pub(crate) name: Name,
     pub(crate) script: Option<Reference>,
-    /// Counts the versions of the script that it has been loaded with.
+    /// The version number of the script that the file was loaded with. Each new version of the script raises the
+    /// number.
     pub(crate) script_edition: u64,
     pub(crate) keys: Vec<Key>,
 }
@@ -62,9 +63,8 @@ impl Sensors {
         let has_script = fields.has("script");
         let script = fields.optional("script", FileName);
         let mut keys: Vec<Key> = Vec::new();
-        for mut entry in
-            fields.has_at_most(MAX_KEYS, "keys").then(|| fields.entries("keys", "Key")).into_iter().flatten()
-        {
+        let entries = fields.has_at_most(MAX_KEYS, "keys").then(|| fields.entries("keys", "Key"));
+        for mut entry in entries.into_iter().flatten() {
             let key = read_key(&mut entry);
             if let Some(Key { key: Reference { name, .. }, .. }) = &key
                 && keys.iter().any(|other| other.key.name == *name)
@@ -94,7 +94,8 @@ impl Sensors {
 }
 
 fn read_key(fields: &mut Fields<'_>) -> Option<Key> {
-    let (key, sense) = (fields.required("key", NameOfOther), fields.required("sense", AnySense));
+    let key = fields.required("key", NameOfOther);
+    let sense = fields.required("sense", AnySense);
     let scope = fields.optional("scope", AnyScope).unwrap_or(Scope::Local);
     let timer = fields.optional("timer", AnyTimer).unwrap_or(Timer::Always);
     if scope == Scope::Global && sense.as_ref().is_some_and(|sense| !sense.is_same_for_all()) {

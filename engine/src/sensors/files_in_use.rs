@@ -9,7 +9,7 @@ use super::file::{Key, Scope, Sensors};
 use super::records::{Record, Records};
 use crate::base::{AgentId, Name, Reference, ThingId, Tick};
 
-/// A file that an agent has, or has had.
+/// A sensors file that an agent uses, or has used.
 pub(super) struct InUse {
     pub(super) records: Records,
     /// Whether the script's `created` succeeded. `None` until the function has been called.
@@ -52,7 +52,7 @@ pub(crate) struct SensorFiles {
 }
 
 impl SensorFiles {
-    /// Takes the newest version of every file.
+    /// Switches to the newest version of every file, and returns the files in use that have changed.
     pub(crate) fn reload(&mut self, all: BTreeMap<Name, Arc<Sensors>>) -> Vec<ReloadedFile> {
         let mut reloaded = Vec::new();
         for (index, used) in self.in_use.iter_mut().enumerate() {
@@ -76,7 +76,7 @@ impl SensorFiles {
 
     /// Gives an agent the named files, and returns whether any of them was not in use before.
     ///
-    /// The agent keeps what it has sensed from a file that it already had.
+    /// The agent keeps its readings from any file that it already had.
     pub(crate) fn assign(&mut self, world: &mut World, agent: ThingId, names: &[Reference]) -> bool {
         let Ok(own) = world.query_one_mut::<&mut SensorList>(agent.0) else { return false };
         let known = self.in_use.len();
@@ -139,7 +139,7 @@ impl SensorFiles {
         self.in_use.iter().position(|used| used.records.file.name.as_str() == name)
     }
 
-    fn take_up(&mut self, name: &str) -> Option<usize> {
+    fn start_using(&mut self, name: &str) -> Option<usize> {
         self.index_of(name).or_else(|| {
             self.in_use.push(InUse {
                 records: Records::new(self.all.get(name)?),
@@ -151,7 +151,7 @@ impl SensorFiles {
     }
 
     fn list(&mut self, names: &[Reference]) -> SensorList {
-        let list = SensorList(names.iter().filter_map(|named| self.take_up(&named.name)).collect());
+        let list = SensorList(names.iter().filter_map(|named| self.start_using(&named.name)).collect());
         self.lists.iter().find(|known| **known == list).cloned().unwrap_or_else(|| {
             self.lists.push(list.clone());
             list

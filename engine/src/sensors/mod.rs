@@ -1,4 +1,4 @@
-//! Keys, their sensors and timers, and moods. Knows nothing of Rhai.
+//! Keys, their sensors and timers, and moods. This module does not depend on Rhai.
 
 mod built_in;
 mod condition;

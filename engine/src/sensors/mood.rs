@@ -8,8 +8,8 @@ use crate::base::{Clock, FileName, Name, Reference, SECONDS, Tick};
 use crate::body::BodySettings;
 use crate::config::{Control, FieldVisitor, ListOf, Settings, Value, ValueParser};
 
-/// Seconds that a mood lasts at least, unless it says otherwise.
-const HOLD: f32 = 1.0;
+/// The minimum seconds that a mood lasts, unless the mood sets its own `hold`.
+const DEFAULT_HOLD: f32 = 1.0;
 
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) struct Mood {
@@ -18,7 +18,7 @@ pub(crate) struct Mood {
     hold: f32,
 }
 
-/// All that a personality file says.
+/// The whole content of a personality file.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub(crate) struct Profile {
     pub(crate) gaze: Arc<Personality>,
@@ -27,7 +27,7 @@ pub(crate) struct Profile {
 }
 
 impl Profile {
-    /// With the same kind of pick.
+    /// Returns the default profile, with the same kind of pick as this profile.
     pub(crate) fn defaults(&self) -> Self {
         Self { gaze: Arc::new(self.gaze.defaults()), ..Self::default() }
     }
@@ -41,7 +41,7 @@ impl Settings for Profile {
             "moods",
             &mut self.moods,
             ListOf(AnyMood),
-            "Other personalities to take on: see [Moods](sensors.md#moods).",
+            "Other personalities that the agent can take on. See [Moods](sensors.md#moods).",
         );
     }
 }
@@ -55,7 +55,7 @@ impl ValueParser for AnyMood {
         let mut fields = value.fields("Mood")?;
         let when = fields.required("when", ListOf(AnyCondition));
         let personality = fields.required("personality", FileName);
-        let hold = fields.optional("hold", SECONDS).unwrap_or(HOLD);
+        let hold = fields.optional("hold", SECONDS).unwrap_or(DEFAULT_HOLD);
         fields.finish();
         Some(Mood { when: when?, personality: personality?, hold })
     }
@@ -65,12 +65,11 @@ impl ValueParser for AnyMood {
     }
 }
 
-/// An agent's own personality, and the mood that it is in.
+/// An agent's own personality, and the mood that the agent is in.
 pub(crate) struct ActivePersonality {
     pub(crate) name: Name,
     pub(crate) profile: Arc<Profile>,
-
-    /// Its place in the profile's list, and when it began.
+    /// The mood's index in the profile's list, and the tick at which the mood began.
     mood: Option<(usize, Tick)>,
 }
 
@@ -79,7 +78,7 @@ impl ActivePersonality {
         Self { name, profile, mood: None }
     }
 
-    /// The name of the personality that it has taken on.
+    /// Returns the name of the personality that the current mood switches to.
     pub(crate) fn mood(&self) -> Option<&Name> {
         self.mood.map(|(index, _)| &self.profile.moods[index].personality.name)
     }
@@ -99,7 +98,8 @@ impl ActivePersonality {
         self.mood = mood.map(|index| (index, clock.now()));
     }
 
-    /// A mood goes on if the new profile has one that leads to the same personality.
+    /// Switches to a new profile. The current mood continues if the new profile has a mood that leads to the same
+    /// personality.
     pub(crate) fn adopt(&mut self, name: Name, profile: Arc<Profile>) {
         let same = profile.moods.iter().position(|mood| Some(&mood.personality.name) == self.mood());
         *self = Self { mood: same.zip(self.mood.map(|(_, since)| since)), ..Self::new(name, profile) };

@@ -15,11 +15,11 @@ use crate::body::Body;
 /// The project's personalities that have loaded, by name.
 pub(crate) type Personalities = BTreeMap<Name, Arc<Profile>>;
 
-/// The simulation, as moods see it.
+/// The interface through which moods use the simulation.
 pub(crate) trait MoodHost: SensorHost {
     fn personalities(&self) -> &Personalities;
 
-    /// Puts an agent in the mood with this index in its personality. `None` ends its mood.
+    /// Puts an agent in the mood with this index in its personality. `None` ends the agent's mood.
     fn enter_mood(&mut self, agent: AgentId, mood: Option<usize>);
 }
 

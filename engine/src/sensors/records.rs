@@ -1,4 +1,4 @@
-//! What has been sensed, and when.
+//! The cached reading of each key, and the tick at which it was sensed.
 
 use std::sync::Arc;
 
@@ -47,7 +47,7 @@ impl Reading {
         place.map_or(Self::Missing, Self::Target)
     }
 
-    /// `None` unless it is a number, a flag or nothing.
+    /// Converts a value to a reading. Returns `None` unless the value is a number, a boolean or `()`.
     pub(crate) fn of_datum(datum: &Datum) -> Option<Self> {
         match *datum {
             Datum::Nothing => Some(Self::Missing),
@@ -58,7 +58,8 @@ impl Reading {
         }
     }
 
-    /// A whole number becomes an integer, so that a script can index or count with it.
+    /// Converts a number to a reading, or returns `None` if the number is not finite. A whole number becomes an
+    /// integer, so that a script can index or count with it.
     pub(crate) fn of_number(number: f64) -> Option<Self> {
         let reading = if number.fract() == 0.0 { Self::Value(number as i64) } else { Self::Fraction(number) };
         number.is_finite().then_some(reading)
@@ -69,16 +70,16 @@ impl Reading {
 pub(crate) struct Record {
     pub(crate) reading: Reading,
     pub(crate) sensed: Tick,
-    /// When its timer was last asked.
+    /// The tick at which the key's timer was last checked.
     pub(crate) asked: Tick,
 }
 
-/// One file's keys, for all who use it.
+/// The records of one file's keys, for all agents that use the file.
 ///
-/// A key's records lie side by side, since a crowd senses the same keys one agent after another.
+/// A key's records are contiguous in memory, because a crowd senses the same keys one agent after another.
 pub(crate) struct Records {
     pub(crate) file: Arc<Sensors>,
-    /// For each key, by the agent's entity index. A global key has only the first.
+    /// One column for each key, indexed by the agent's entity index. A global key uses only the first row.
     columns: Vec<Vec<Option<Record>>>,
     /// The things that each `Count` with `within` counted last, by key and row.
     counted: FxHashMap<(usize, usize), Vec<ThingId>>,
@@ -97,13 +98,14 @@ impl Records {
         }
     }
 
-    /// `None` until it is first sensed.
+    /// Returns a key's record, or `None` if the key has not been sensed yet.
     pub(crate) fn get(&self, key: usize, agent: Option<AgentId>) -> Option<Record> {
         *self.columns[key].get(row(agent))?
     }
 
     pub(crate) fn set(&mut self, key: usize, agent: Option<AgentId>, record: Record) {
-        let (column, row) = (&mut self.columns[key], row(agent));
+        let column = &mut self.columns[key];
+        let row = row(agent);
         column.resize(column.len().max(row + 1), None);
         column[row] = Some(record);
     }
@@ -112,16 +114,21 @@ impl Records {
         self.counted.entry((key, row(agent))).or_default()
     }
 
-    /// For an agent that is new to the file: an earlier one may have had its row.
+    /// Clears the records of an agent that is new to the file, because an earlier agent may have had the same row.
     pub(crate) fn forget(&mut self, agent: AgentId) {
         let local = self.file.keys.iter().zip(&mut self.columns).filter(|(key, _)| key.scope == Scope::Local);
-        local.filter_map(|(_, column)| column.get_mut(row(Some(agent)))).for_each(|record| *record = None);
+        for (_, column) in local {
+            if let Some(record) = column.get_mut(row(Some(agent))) {
+                *record = None;
+            }
+        }
         for key in 0..self.columns.len() {
             self.counted.remove(&(key, row(Some(agent))));
         }
     }
 
-    /// Keys that have not changed keep their value and age. Gives the names of the former keys that have.
+    /// Switches to a new version of the file. Unchanged keys keep their value and age. Returns the names of the former
+    /// keys that have been edited or removed.
     pub(crate) fn adopt(&mut self, file: &Arc<Sensors>) -> Vec<Name> {
         let mut before = std::mem::replace(self, Self::new(file));
         let has_same_script = before.file.script_edition == file.script_edition;

@@ -19,7 +19,7 @@ fn in_use(host: &mut impl SensorHost, file: usize) -> &mut InUse {
     &mut host.sensing().sensing.files.in_use[file]
 }
 
-/// Calls `created` if that has not happened. Returns whether the file has a script that is fit to be called.
+/// Calls `created` unless it has already been called. Returns whether the file has a script that may be called.
 pub(super) fn ensure_created(host: &mut impl SensorHost, file: usize) -> bool {
     let used = in_use(host, file);
     if used.created.is_none() && used.records.file.script.is_some() {
@@ -30,7 +30,7 @@ pub(super) fn ensure_created(host: &mut impl SensorHost, file: usize) -> bool {
     in_use(host, file).created == Some(true)
 }
 
-/// Calls `update` once in each tick. Returns whether the file's script is fit to be called in this tick.
+/// Calls `update` at most once in each tick. Returns whether the file's script may be called in this tick.
 pub(super) fn ensure_updated(host: &mut impl SensorHost, file: usize) -> bool {
     let now = host.sensing().clock.now();
     if ensure_created(host, file) && in_use(host, file).updated.is_none_or(|(tick, _)| tick != now) {
@@ -55,8 +55,8 @@ pub(super) fn call(
         Err(problem) => problem,
     };
     let context = host.sensing();
-    // A function that fails on the missing keys of a cycle is not a second fault.
-    if !context.sensing.is_void() {
+    // A function that fails because a cycle left its keys missing is not reported as a second fault.
+    if !context.sensing.is_reading_invalid() {
         context.faults.report_once(Origin::Sensors(file), function, problem, context.events, context.clock);
     }
     None

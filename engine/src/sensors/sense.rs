@@ -6,26 +6,27 @@ use crate::base::{AnyName, COORDINATE, Name, NameOfOther, Reference, SECONDS};
 use crate::config::{Fields, Flag, Value, ValueParser, Vector};
 use crate::tasks::DISTANCE;
 
-/// Longer than the second between two resolves, so that no plan misses a sound.
+/// The default seconds for which `Hears` counts a sound. This is longer than the second between two resolves, so that
+/// no plan misses a sound.
 const HEARD_FOR: f32 = 2.0;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) enum KeyKind {
-    /// A number.
+    /// The key holds a number.
     World,
-    /// A point or a thing.
+    /// The key holds a point or a thing.
     Target,
 }
 
-/// A place as a file gives it.
+/// A place as it is written in a file.
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) enum Site {
-    /// A target key, or else a thing in the scene.
+    /// The name of a target key, or else of a thing in the scene.
     Named(Reference),
     Point(Vec3),
 }
 
-/// A tag of `None` stands for any.
+/// What a key's sensor measures. A tag of `None` matches any thing or sound.
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) enum Sense {
     Data(Name),
@@ -47,7 +48,7 @@ pub(crate) enum Sense {
     HostTarget(Reference),
 }
 
-/// What a sense names.
+/// The tag, place, function or host sensor that a sense refers to.
 enum Operand<'a> {
     Nothing,
     ThingTag(Option<&'a Name>),
@@ -58,7 +59,7 @@ enum Operand<'a> {
 }
 
 impl Sense {
-    /// What the sense gives, and what it names.
+    /// Returns the kind of value that the sense produces, and the sense's operand.
     fn signature(&self) -> (KeyKind, Operand<'_>) {
         use KeyKind::{Target, World};
         match self {
@@ -96,12 +97,12 @@ impl Sense {
         if let Operand::Site(site) = self.signature().1 { site } else { None }
     }
 
-    /// The tag by which the sense picks things or sounds.
+    /// Returns the tag by which the sense selects things or sounds.
     pub(crate) fn tag(&self) -> Option<&Name> {
         if let Operand::ThingTag(tag) | Operand::SoundTag(tag) = self.signature().1 { tag } else { None }
     }
 
-    /// The tag by which the sense picks things.
+    /// Returns the tag by which the sense selects things.
     pub(crate) fn tag_of_things(&self) -> Option<&Name> {
         if let Operand::ThingTag(tag) = self.signature().1 { tag } else { None }
     }
@@ -115,44 +116,49 @@ impl Sense {
 
 type Reader = fn(&mut Fields<'_>) -> Option<Sense>;
 
-/// Each sense as a file writes it: its title, the names of its arguments, and how they are read.
+/// Each sense as it is written in a file: its title, the names of its arguments, and the function that reads them.
 ///
-/// Optional arguments are read first, so that none is taken for unknown when a required one is refused.
+/// Optional arguments are read first, so that none is reported as unknown when a required argument is refused.
 const SENSES: &[(&str, &[&str], Reader)] = &[
-    ("Data", &["name"], |it| it.required("name", AnyName).map(Sense::Data)),
-    ("Holding", &["tag"], |it| Some(Sense::Holding(it.optional("tag", AnyName)))),
-    ("Count", &["tag", "within"], |it| {
-        Some(Sense::Count { within: it.optional("within", DISTANCE), tag: it.required("tag", AnyName)? })
-    }),
-    ("Sees", &["tag"], |it| it.required("tag", AnyName).map(Sense::Sees)),
-    ("Hears", &["tag", "seconds"], |it| {
-        Some(Sense::Hears {
-            tag: it.optional("tag", AnyName),
-            seconds: it.optional("seconds", SECONDS).unwrap_or(HEARD_FOR),
+    ("Data", &["name"], |fields| fields.required("name", AnyName).map(Sense::Data)),
+    ("Holding", &["tag"], |fields| Some(Sense::Holding(fields.optional("tag", AnyName)))),
+    ("Count", &["tag", "within"], |fields| {
+        Some(Sense::Count {
+            within: fields.optional("within", DISTANCE),
+            tag: fields.required("tag", AnyName)?,
         })
     }),
-    ("LookingAt", &["tag"], |it| Some(Sense::LookingAt(it.optional("tag", AnyName)))),
-    ("LookedAtBy", &["tag"], |it| Some(Sense::LookedAtBy(it.optional("tag", AnyName)))),
-    ("ScriptValue", &["function"], |it| it.required("function", NameOfOther).map(Sense::ScriptValue)),
-    ("HostValue", &["sensor"], |it| it.required("sensor", NameOfOther).map(Sense::HostValue)),
-    ("HostTarget", &["sensor"], |it| it.required("sensor", NameOfOther).map(Sense::HostTarget)),
-    ("Closest", &["tag", "seen"], |it| {
+    ("Sees", &["tag"], |fields| fields.required("tag", AnyName).map(Sense::Sees)),
+    ("Hears", &["tag", "seconds"], |fields| {
+        Some(Sense::Hears {
+            tag: fields.optional("tag", AnyName),
+            seconds: fields.optional("seconds", SECONDS).unwrap_or(HEARD_FOR),
+        })
+    }),
+    ("LookingAt", &["tag"], |fields| Some(Sense::LookingAt(fields.optional("tag", AnyName)))),
+    ("LookedAtBy", &["tag"], |fields| Some(Sense::LookedAtBy(fields.optional("tag", AnyName)))),
+    ("ScriptValue", &["function"], |fields| fields.required("function", NameOfOther).map(Sense::ScriptValue)),
+    ("HostValue", &["sensor"], |fields| fields.required("sensor", NameOfOther).map(Sense::HostValue)),
+    ("HostTarget", &["sensor"], |fields| fields.required("sensor", NameOfOther).map(Sense::HostTarget)),
+    ("Closest", &["tag", "seen"], |fields| {
         Some(Sense::Closest {
-            seen: it.optional("seen", Flag).unwrap_or(false),
-            tag: it.required("tag", AnyName)?,
+            seen: fields.optional("seen", Flag).unwrap_or(false),
+            tag: fields.required("tag", AnyName)?,
         })
     }),
     ("OwnPosition", &[], |_| Some(Sense::OwnPosition)),
-    ("Place", &["place"], |it| it.required("place", AnySite).map(Sense::Place)),
-    ("RandomPoint", &["radius", "around"], |it| {
+    ("Place", &["place"], |fields| fields.required("place", AnySite).map(Sense::Place)),
+    ("RandomPoint", &["radius", "around"], |fields| {
         Some(Sense::RandomPoint {
-            around: it.optional("around", AnySite),
-            radius: it.required("radius", DISTANCE)?,
+            around: fields.optional("around", AnySite),
+            radius: fields.required("radius", DISTANCE)?,
         })
     }),
-    ("LastSeen", &["tag"], |it| it.required("tag", AnyName).map(Sense::LastSeen)),
-    ("LastHeard", &["tag"], |it| Some(Sense::LastHeard(it.optional("tag", AnyName)))),
-    ("ScriptTarget", &["function"], |it| it.required("function", NameOfOther).map(Sense::ScriptTarget)),
+    ("LastSeen", &["tag"], |fields| fields.required("tag", AnyName).map(Sense::LastSeen)),
+    ("LastHeard", &["tag"], |fields| Some(Sense::LastHeard(fields.optional("tag", AnyName)))),
+    ("ScriptTarget", &["function"], |fields| {
+        fields.required("function", NameOfOther).map(Sense::ScriptTarget)
+    }),
 ];
 
 pub(super) struct AnySense;

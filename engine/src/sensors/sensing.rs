@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::built_in::SensorContext;
+use super::built_in::BuiltInContext;
 use super::condition::Condition;
 use super::context::{OpenKey, Question, SensingContext, SensorHost};
 use super::file::{Key, Timer};
@@ -13,7 +13,7 @@ use super::sense::{KeyKind, Sense, Site};
 use crate::base::{AgentId, COORDINATE, Datum, Place, Reference};
 use crate::report::EventKind;
 
-/// The most sensors that may read each other in a row.
+/// The longest chain of sensors that may read one another.
 const MAX_DEPTH: usize = 32;
 
 /// Returns a key's reading, or `None` if no sensor defines the key. With no agent, only global keys are defined.
@@ -99,7 +99,7 @@ fn may_be_due(context: &SensingContext<'_>, id: KeyId, record: Record) -> bool {
     }
 }
 
-/// Asks a custom timer whether its sensor should run. A timer that fails lets its sensor run.
+/// Asks a custom timer whether its sensor should run. If the timer's function fails, the sensor runs.
 fn is_due(host: &mut impl SensorHost, id: KeyId, key: &Key, record: Record) -> bool {
     let Timer::Custom(function) = &key.timer else { return true };
     let question = Question::IsDue { age_seconds: host.sensing().clock.age_of(record.sensed) };
@@ -108,7 +108,8 @@ fn is_due(host: &mut impl SensorHost, id: KeyId, key: &Key, record: Record) -> b
 }
 
 fn run_sensor(host: &mut impl SensorHost, id: KeyId, key: &Key) -> Record {
-    // `update` may read any key, this one too, without making a cycle.
+    // The key leaves the stack during `update`, so that `update` may read any key, this key too, without making a
+    // cycle.
     let own = host.sensing().sensing.stack.pop();
     let is_ready = ensure_updated(host, id.file);
     let context = host.sensing();
@@ -133,7 +134,7 @@ fn run_sensor(host: &mut impl SensorHost, id: KeyId, key: &Key) -> Record {
         run_built_in(host, id, key)
     };
     let context = host.sensing();
-    let reading = reading.filter(|_| !context.sensing.is_void()).unwrap_or(Reading::Missing);
+    let reading = reading.filter(|_| !context.sensing.is_reading_invalid()).unwrap_or(Reading::Missing);
     if context.reports_senses && !context.sensing.lacks_sight {
         let value = reading.to_datum(context.world);
         let event = EventKind::Sense { agent: context.agent_name(id), key: key.key.name.clone(), value };
@@ -178,7 +179,7 @@ fn run_built_in(host: &mut impl SensorHost, id: KeyId, key: &Key) -> Option<Read
     let site = key.sense.site().and_then(|site| match site {
         Site::Point(point) => Some(Place::Point(*point)),
         Site::Named(Reference { name, .. }) => {
-            // A key may share its name with the thing that it stands for.
+            // A key may have the same name as the thing that it refers to, and must not then read itself.
             let sensed = if *name == key.key.name { None } else { sense(host, id.agent, name) };
             sensed.map_or_else(|| host.find(name).map(Place::Thing), Reading::target)
         }
@@ -186,7 +187,7 @@ fn run_built_in(host: &mut impl SensorHost, id: KeyId, key: &Key) -> Option<Read
     let seeker = id.agent.filter(|_| matches!(key.sense, Sense::Closest { .. }));
     let shunned = seeker.map(|agent| host.shunned_by(agent)).unwrap_or_default();
     let mut context = host.sensing();
-    let mut built_in = SensorContext {
+    let mut built_in = BuiltInContext {
         counted: if matches!(key.sense, Sense::Count { within: Some(_), .. }) {
             context.sensing.files.in_use[id.file].records.counted(id.key, id.agent)
         } else {

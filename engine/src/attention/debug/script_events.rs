@@ -1,4 +1,4 @@
-//! What scripts are told of an agent's gaze.
+//! The events that tell scripts about an agent's gaze.
 
 use std::collections::BTreeMap;
 
@@ -12,16 +12,17 @@ use crate::components::{EngineSignal, Signal, Subscriptions};
 #[derive(Default)]
 pub(crate) struct GazeEvents {
     in_view: BTreeMap<Name, ThingId>,
-    untold: Vec<(EngineSignal, Name)>,
-    told_target: Option<Name>,
+    pending: Vec<(EngineSignal, Name)>,
+    reported_target: Option<Name>,
 }
 
 impl GazeEvents {
     pub(crate) fn has_any(&self) -> bool {
-        !self.untold.is_empty()
+        !self.pending.is_empty()
     }
 
-    /// For when nobody listens. The next listener is then told of all that is in view.
+    /// Forgets what is in view. Call this while no script listens, so that the next listener gets an event for every
+    /// target in view.
     pub(crate) fn forget_scan(&mut self) {
         self.in_view.clear();
     }
@@ -44,13 +45,13 @@ impl GazeEvents {
         for (kind, these, but_not) in
             [(EngineSignal::Lost, &before, &self.in_view), (EngineSignal::Noticed, &self.in_view, &before)]
         {
-            self.untold.extend(
+            self.pending.extend(
                 these.keys().filter(|&name| !but_not.contains_key(name)).map(|name| (kind, name.clone())),
             );
         }
     }
 
-    pub(crate) fn tell(
+    pub(crate) fn push_signals(
         &mut self,
         agent: ThingId,
         name: &Name,
@@ -58,8 +59,8 @@ impl GazeEvents {
         subscriptions: &Subscriptions,
         signals: &mut Vec<Signal>,
     ) {
-        let mut tell =
-            |kind: EngineSignal, target: Option<&Name>, (listener, listener_name): (ThingId, &Name)| {
+        let mut push =
+            |kind: EngineSignal, target: Option<&Name>, listener: ThingId, listener_name: &Name| {
                 if !subscriptions.has(listener, kind) {
                     return;
                 }
@@ -72,14 +73,14 @@ impl GazeEvents {
                         .chain(why);
                 signals.push(Signal::of_engine(kind, listener_name, entries));
             };
-        for (kind, target) in self.untold.drain(..) {
-            tell(kind, Some(&target), (agent, name));
+        for (kind, target) in self.pending.drain(..) {
+            push(kind, Some(&target), agent, name);
         }
-        if self.told_target != look.name {
-            self.told_target.clone_from(&look.name);
-            tell(EngineSignal::Look, look.name.as_ref(), (agent, name));
+        if self.reported_target != look.name {
+            self.reported_target.clone_from(&look.name);
+            push(EngineSignal::Look, look.name.as_ref(), agent, name);
             if let Some(target) = &look.name {
-                tell(EngineSignal::LookedAt, Some(target), (look.thing().unwrap_or(agent), target));
+                push(EngineSignal::LookedAt, Some(target), look.thing().unwrap_or(agent), target);
             }
         }
     }

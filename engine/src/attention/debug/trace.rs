@@ -1,4 +1,4 @@
-//! What a look is chosen on, gathered for those who ask why.
+//! Records the scores and draws behind each look, for the tools that explain it.
 
 use std::sync::Arc;
 
@@ -7,12 +7,12 @@ use crate::attention::scoring::ranking::Ranking;
 use crate::attention::settings::personality::Personality;
 use crate::report::{Decision, Evidence};
 
-/// Empty, and free, unless explanations are asked for.
+/// The record of one decision. The trace is empty, and costs nothing, unless explanations are switched on.
 #[derive(Clone, Default)]
 pub(crate) struct DecisionTrace(pub(crate) Option<Arc<Decision>>);
 
 impl DecisionTrace {
-    /// Keeps the weighing of the path, if that came first.
+    /// Starts a trace of the ranked candidates. Any earlier choice between path and surroundings is kept.
     pub(crate) fn with_ranking(
         mut self,
         ranking: &Ranking,
@@ -24,7 +24,8 @@ impl DecisionTrace {
                 Some(scored.explained(context.world_view.name(scored.seen.thing())?.clone(), personality))
             });
             let path = self.0.take().and_then(|earlier| Arc::unwrap_or_clone(earlier).path);
-            let (time, candidates) = (context.inputs.clock.seconds(), candidates.collect());
+            let time = context.inputs.clock.seconds();
+            let candidates = candidates.collect();
             self.0 = Some(Arc::new(Decision { time, candidates, path, ..Decision::default() }));
         }
         self
@@ -38,7 +39,8 @@ impl DecisionTrace {
     }
 }
 
-/// Room for so many traces, which began `late` seconds ago.
+/// Returns an empty record for `traces` evidence traces that began `late` seconds ago. Returns `None` unless
+/// explanations are switched on.
 pub(crate) fn evidence(traces: usize, late: f32, context: &AttentionContext<'_>) -> Option<Evidence> {
     context.inputs.explain.then(|| Evidence::new(context.inputs.clock.seconds() - f64::from(late), traces))
 }

@@ -5,72 +5,76 @@ use hecs::{Entity, ViewBorrow, World};
 use rayon::ThreadPool;
 
 use super::viewer::is_near_box;
-use crate::attention::settings::personality::{BOX_MARGIN, Personality, QUICKEST};
+use crate::attention::settings::personality::{BOX_MARGIN, MIN_REACTION_SHARE, Personality};
 use crate::base::{AgentId, Clock, Name, ThingId, TickOffset, release_spare, share_out};
 use crate::components::{Change, ChangeKind, Detail, SLOW_UPDATE_SECONDS, Speed};
 use crate::motion::Motion;
 use crate::spatial::{NearbyOccluders, SightBackend, SightProxy};
 
-/// Seconds for which a mover that was seen is taken to be in view still.
-pub(crate) const JUST_SEEN: f32 = 1.0;
-/// Metres a second above which coming into the box is an appearance too. Strollers come and go unremarked.
-pub(crate) const RUSHING: f32 = 3.0;
-/// Agents with a greater `detection_radius` are asked one by one. One such agent would otherwise widen the
-/// search for everyone.
-const FAR_SIGHTED: f32 = 12.0;
-/// Changes that a thread takes at a time.
-const BUNDLE: usize = 16;
+/// The seconds for which a mover that was seen is assumed to be still in view.
+pub(crate) const JUST_SEEN_SECONDS: f32 = 1.0;
+/// The speed, in metres per second, above which entering the view box counts as an appearance. Slower movers enter and
+/// leave the box without capturing a look.
+pub(crate) const FAST_MOVER_SPEED: f32 = 3.0;
+/// The `detection_radius`, in metres, above which an agent is tested on its own against each change. One such agent
+/// would otherwise widen the spatial query for every agent.
+const FAR_SIGHTED_RADIUS: f32 = 12.0;
+/// The number of changes that a thread takes at a time.
+const CHANGES_PER_BATCH: usize = 16;
+/// The index that ends a listener's linked list of stimuli.
 const END: u32 = u32::MAX;
 
 /// A change on its way to one agent.
 #[derive(Clone, Copy)]
 pub(crate) struct Stimulus {
     pub(crate) change: Change,
-    /// The tick of the sending, as `Tick::short` gives it.
+    /// The tick in which the stimulus was sent, as `Tick::short` returns it.
     pub(crate) sent: u32,
-    addressee: u32,
-    /// The index of the addressee's next stimulus in the same bucket.
+    listener_index: u32,
+    /// The index of the listener's next stimulus in the same bucket.
     next: u32,
 }
 
 #[derive(Clone, Copy)]
 struct Listener {
-    /// Its `detection_radius`.
+    /// The agent's `detection_radius`, in metres.
     radius: f32,
-    /// Whether it reacts too quickly for any stimulus to wait.
+    /// Whether the agent reacts too quickly for any stimulus to wait for a slow update.
     is_quick: bool,
-    /// Whether its own scans keep it aware of those in the open: while it stands, and while it walks.
+    /// Whether the agent scans often enough to stay aware of unoccluded movers. The first entry applies while the agent
+    /// stands, and the second while it walks.
     scans_often: [bool; 2],
+    /// The tick within the slow-update period in which the agent is due, which is also the index of its bucket.
     turn: u8,
-    /// Its first stimulus in the bucket of its turn, and in the urgent one.
+    /// The index of the agent's first stimulus in the bucket of its turn, and in the urgent bucket.
     first: [u32; 2],
 }
 
 /// A stimulus before it is put in a bucket.
 struct OutgoingStimulus {
     change: Change,
-    addressee: u32,
+    listener_index: u32,
     is_urgent: bool,
 }
 
-/// Changes, by the agent that they go to. No attention state is touched until it reads them.
+/// The queued changes for each agent. No attention component is touched until the agent reads its stimuli.
 ///
 /// Stimuli from slow movers, of which a crowd brings dozens a second, wait for the agent's next 10 Hz update. That
-/// update comes sooner than the agent can react, and the reaction time counts from the sending.
+/// update comes sooner than the agent can react, and the reaction time counts from when the stimulus was sent.
 #[derive(Default)]
 pub(crate) struct StimulusQueue {
-    /// By entity index.
+    /// Each agent's listener, indexed by entity index.
     listeners: Vec<Listener>,
-    /// One for each turn, and then one for what is urgent.
+    /// One bucket for each turn of the slow-update period, and then one bucket for urgent stimuli.
     buckets: Vec<Vec<Stimulus>>,
-    /// One list for each bundle of changes.
-    drafts: Vec<Vec<OutgoingStimulus>>,
-    /// The greatest radius of those who are not far-sighted.
-    widest: f32,
+    /// One list of outgoing stimuli for each batch of changes. The lists are kept so that their allocations are reused.
+    outgoing: Vec<Vec<OutgoingStimulus>>,
+    /// The greatest `detection_radius`, in metres, among the agents that are not in `far_sighted`.
+    max_radius: f32,
     far_sighted: Vec<ThingId>,
-    /// The layers that hide things from anyone.
-    blocking: Vec<Name>,
-    /// False once an agent has come, or taken on another personality.
+    /// The union of all agents' `occlusion_layers`.
+    occlusion_layers: Vec<Name>,
+    /// Whether `listeners` is up to date. False once an agent has been added, or has taken on another personality.
     pub(crate) knows_everyone: bool,
 }
 
@@ -80,15 +84,20 @@ impl StimulusQueue {
             && self.stimuli_for(agent, false).next().is_some()
     }
 
-    pub(crate) fn stimuli_for(&self, agent: AgentId, is_its_turn: bool) -> impl Iterator<Item = &Stimulus> {
-        let (mut buckets, mut next) = ([[].as_slice(); 2], [END; 2]);
-        if let (Some(listener), Some(urgent)) =
-            (self.listeners.get(agent.0.id() as usize), self.buckets.last())
+    pub(crate) fn stimuli_for(
+        &self,
+        agent: AgentId,
+        is_slow_update: bool,
+    ) -> impl Iterator<Item = &Stimulus> {
+        let mut buckets = [[].as_slice(); 2];
+        let mut next = [END; 2];
+        if let Some(listener) = self.listeners.get(agent.0.id() as usize)
+            && let Some(urgent) = self.buckets.last()
         {
-            (buckets, next) = (
-                [if is_its_turn { self.buckets[usize::from(listener.turn)].as_slice() } else { &[] }, urgent],
-                listener.first,
-            );
+            let waiting =
+                if is_slow_update { self.buckets[usize::from(listener.turn)].as_slice() } else { &[] };
+            buckets = [waiting, urgent];
+            next = listener.first;
         }
         std::iter::from_fn(move || {
             let (bucket, stimulus) =
@@ -98,7 +107,8 @@ impl StimulusQueue {
         })
     }
 
-    /// Call once in every tick. The changes of one tick are read in the order in which they are given.
+    /// Drops the stimuli that have been read, and queues the new changes. Call this once in every tick. An agent reads
+    /// the changes of one tick in the order of `changes`.
     pub(crate) fn deliver(
         &mut self,
         world: &World,
@@ -112,22 +122,27 @@ impl StimulusQueue {
             return;
         }
 
-        let mut drafts = std::mem::take(&mut self.drafts);
-        drafts.resize_with(drafts.len().max(changes.len().div_ceil(BUNDLE)), Vec::new);
-        let (bundles, agents) = (changes.rchunks(BUNDLE).zip(&mut drafts), (world.view(), world.view()));
+        let batch_count = changes.len().div_ceil(CHANGES_PER_BATCH);
+        let mut lists = std::mem::take(&mut self.outgoing);
+        lists.resize_with(lists.len().max(batch_count), Vec::new);
+        let motions = world.view();
+        let agents = world.view();
+        // The changes are taken in reverse, because `push` puts each stimulus at the front of its list.
         share_out(
-            threads.filter(|_| changes.len() > BUNDLE),
+            threads.filter(|_| changes.len() > CHANGES_PER_BATCH),
             || (),
-            bundles,
-            |(bundle, drafts)| {
-                bundle.iter().rev().for_each(|&change| self.address(change, backend, &agents, drafts));
+            changes.rchunks(CHANGES_PER_BATCH).zip(&mut lists),
+            |(batch, outgoing)| {
+                for &change in batch.iter().rev() {
+                    self.collect_stimuli(change, backend, &motions, &agents, outgoing);
+                }
             },
         );
-        for outgoing in drafts.iter_mut().flat_map(|drafts| drafts.drain(..)) {
-            self.push(outgoing, clock);
+        for stimulus in lists.iter_mut().flat_map(|outgoing| outgoing.drain(..)) {
+            self.push(stimulus, clock);
         }
-        release_spare(&mut drafts, changes.len().div_ceil(BUNDLE));
-        self.drafts = drafts;
+        release_spare(&mut lists, batch_count);
+        self.outgoing = lists;
     }
 
     /// Empties the urgent bucket, and the bucket of the agents whose slow update was in the last tick.
@@ -136,83 +151,92 @@ impl StimulusQueue {
         let urgent = period.turns();
         self.buckets.resize_with(urgent + 1, Vec::new);
         for read in [(period.turn() + urgent - 1) % urgent, urgent] {
-            let usual = self.buckets[read].len();
+            let needed = self.buckets[read].len();
             for stimulus in self.buckets[read].drain(..) {
-                let listener = &mut self.listeners[stimulus.addressee as usize];
-                // Another agent may have taken over the index.
+                let listener = &mut self.listeners[stimulus.listener_index as usize];
+                // Another agent, with another turn, may have taken over the entity index.
                 if read == urgent || read == usize::from(listener.turn) {
                     listener.first[usize::from(read == urgent)] = END;
                 }
             }
-            release_spare(&mut self.buckets[read], usual);
+            release_spare(&mut self.buckets[read], needed);
         }
     }
 
-    /// Puts a stimulus before all that its listener already has in the same bucket.
-    fn push(&mut self, OutgoingStimulus { change, addressee, is_urgent }: OutgoingStimulus, clock: Clock) {
-        let Listener { turn, first, .. } = &mut self.listeners[addressee as usize];
+    /// Puts a stimulus at the front of its listener's linked list in the bucket.
+    fn push(
+        &mut self,
+        OutgoingStimulus { change, listener_index, is_urgent }: OutgoingStimulus,
+        clock: Clock,
+    ) {
+        let Listener { turn, first, .. } = &mut self.listeners[listener_index as usize];
         let urgent = self.buckets.len() - 1;
         let bucket = &mut self.buckets[if is_urgent { urgent } else { usize::from(*turn) }];
         let next = std::mem::replace(&mut first[usize::from(is_urgent)], bucket.len() as u32);
-        bucket.push(Stimulus { change, sent: clock.now().short(), addressee, next });
+        bucket.push(Stimulus { change, sent: clock.now().short(), listener_index, next });
     }
 
-    /// Drafts a stimulus for each agent that may notice the change.
-    fn address(
+    /// Adds a stimulus to `outgoing` for each agent that may notice the change.
+    fn collect_stimuli(
         &self,
         change: Change,
         backend: SightBackend<'_>,
-        (motions, agents): &(ViewBorrow<'_, &Motion>, ViewBorrow<'_, (&Detail, &Speed)>),
-        drafts: &mut Vec<OutgoingStimulus>,
+        motions: &ViewBorrow<'_, &Motion>,
+        agents: &ViewBorrow<'_, (&Detail, &Speed)>,
+        outgoing: &mut Vec<OutgoingStimulus>,
     ) {
         let proxy = match change.kind {
             ChangeKind::Uncovering => backend
                 .space
                 .vacated
                 .get(&change.thing)
-                .filter(|it| backend.space.is_on_any(it, &self.blocking)),
+                .filter(|proxy| backend.space.is_on_any(proxy, &self.occlusion_layers)),
             _ => backend.space.proxy(change.thing),
         };
         let Some(&SightProxy { centre, half, focal, .. }) = proxy else { return };
-        let (widest, margin) = (self.widest, BOX_MARGIN + half.length());
-        let reach = (2.0 * widest + margin).hypot(widest + margin);
-        let rushes = motions.get(change.thing.0).is_some_and(|motion| motion.speed() > RUSHING);
-        let is_urgent = rushes || !matches!(change.kind, ChangeKind::MotionOnset | ChangeKind::Moving);
-        // A stroll in the open can surprise nobody.
-        let strolls = change.kind == ChangeKind::Moving && !rushes;
-        let screens = strolls.then(|| NearbyOccluders::round(focal, reach, &self.blocking, backend));
-        let mut stimuli = |agent: &SightProxy, is_listed: bool| {
-            let Some((Detail::Full, pace)) = agents.get(agent.thing.0) else { return };
-            let addressee = agent.thing.0.id();
-            let Listener { radius, is_quick, scans_often, .. } = self.listeners[addressee as usize];
-            let is_aware = |screens: &NearbyOccluders<'_>| {
-                !is_listed
-                    && scans_often[usize::from(pace.is_walking())]
-                    && !screens.may_hide_from(agent.focal)
+        let max_radius = self.max_radius;
+        let margin = BOX_MARGIN + half.length();
+        let reach = (2.0 * max_radius + margin).hypot(max_radius + margin);
+        let is_fast = motions.get(change.thing.0).is_some_and(|motion| motion.speed() > FAST_MOVER_SPEED);
+        let is_urgent = is_fast || !matches!(change.kind, ChangeKind::MotionOnset | ChangeKind::Moving);
+        // A slow mover that nothing occludes cannot surprise an agent that scans often, so that agent needs no
+        // stimulus.
+        let is_slow_mover = change.kind == ChangeKind::Moving && !is_fast;
+        let occluders =
+            is_slow_mover.then(|| NearbyOccluders::round(focal, reach, &self.occlusion_layers, backend));
+        let mut send_to = |agent: &SightProxy, is_far_sighted: bool| {
+            let Some((Detail::Full, speed)) = agents.get(agent.thing.0) else { return };
+            let listener_index = agent.thing.0.id();
+            let Listener { radius, is_quick, scans_often, .. } = self.listeners[listener_index as usize];
+            let is_aware = |occluders: &NearbyOccluders<'_>| {
+                !is_far_sighted
+                    && scans_often[usize::from(speed.is_walking())]
+                    && !occluders.may_hide_from(agent.focal)
             };
             if is_near_box((centre - agent.centre).xz(), agent.heading, radius, margin)
                 && (centre.y - agent.focal.y).abs() <= radius + margin
-                && (radius > FAR_SIGHTED) == is_listed
+                && (radius > FAR_SIGHTED_RADIUS) == is_far_sighted
                 && agent.thing != change.thing
-                && !screens.as_ref().is_some_and(is_aware)
+                && !occluders.as_ref().is_some_and(is_aware)
             {
-                drafts.push(OutgoingStimulus { change, addressee, is_urgent: is_urgent || is_quick });
+                outgoing.push(OutgoingStimulus { change, listener_index, is_urgent: is_urgent || is_quick });
             }
         };
-        if screens.as_ref().is_none_or(NearbyOccluders::may_hide_from_anyone) {
+        if occluders.as_ref().is_none_or(NearbyOccluders::may_hide_from_anyone) {
             backend.space.for_each_mover_in(
                 (centre.xz() - reach, centre.xz() + reach),
-                |pin| is_near_box(centre.xz() - pin.at, pin.heading, widest, margin),
-                |mover| stimuli(mover, false),
+                |entry| is_near_box(centre.xz() - entry.at, entry.heading, max_radius, margin),
+                |mover| send_to(mover, false),
             );
         }
-        self.far_sighted
-            .iter()
-            .filter_map(|&agent| backend.space.proxy(agent))
-            .for_each(|agent| stimuli(agent, true));
+        for &agent in &self.far_sighted {
+            if let Some(proxy) = backend.space.proxy(agent) {
+                send_to(proxy, true);
+            }
+        }
     }
 
-    /// Takes each agent's range and reaction time from its personality. Call whenever `knows_everyone` is false.
+    /// Copies each agent's range and reaction time from its personality. Call this whenever `knows_everyone` is false.
     pub(crate) fn register_listeners<'a>(
         &mut self,
         agents: impl Iterator<Item = (Entity, &'a Personality, TickOffset)>,
@@ -220,26 +244,30 @@ impl StimulusQueue {
     ) {
         let period = clock.period(SLOW_UPDATE_SECONDS);
         self.knows_everyone = true;
-        self.widest = 0.0;
+        self.max_radius = 0.0;
         self.far_sighted.clear();
-        self.blocking.clear();
-        for (agent, personality, phase) in agents {
-            let (index, radius) = (agent.id() as usize, personality.detection_radius);
-            let (is_quick, turn) =
-                (QUICKEST * personality.reaction_time < period.seconds, period.turn_of(phase) as u8);
+        self.occlusion_layers.clear();
+        for (agent, personality, offset) in agents {
+            let index = agent.id() as usize;
+            let radius = personality.detection_radius;
+            let is_quick = MIN_REACTION_SHARE * personality.reaction_time < period.seconds;
+            let turn = period.turn_of(offset) as u8;
             let scans_often = [personality.detection_interval_idle, personality.detection_interval_walking]
-                .map(|interval| interval * (1.0 + personality.interval_jitter) < JUST_SEEN);
-            let blank = Listener { radius, is_quick, scans_often, turn, first: [END; 2] };
-            self.listeners.resize(self.listeners.len().max(index + 1), blank);
+                .map(|interval| interval * (1.0 + personality.interval_jitter) < JUST_SEEN_SECONDS);
+            let listener = Listener { radius, is_quick, scans_often, turn, first: [END; 2] };
+            self.listeners.resize(self.listeners.len().max(index + 1), listener);
             let before = self.listeners[index];
             self.listeners[index] =
-                if before.turn == turn { Listener { first: before.first, ..blank } } else { blank };
-            match radius > FAR_SIGHTED {
-                true => self.far_sighted.push(ThingId(agent)),
-                false => self.widest = self.widest.max(radius),
+                if before.turn == turn { Listener { first: before.first, ..listener } } else { listener };
+            if radius > FAR_SIGHTED_RADIUS {
+                self.far_sighted.push(ThingId(agent));
+            } else {
+                self.max_radius = self.max_radius.max(radius);
             }
             for layer in &personality.occlusion_layers {
-                self.blocking.extend((!self.blocking.contains(layer)).then(|| layer.clone()));
+                if !self.occlusion_layers.contains(layer) {
+                    self.occlusion_layers.push(layer.clone());
+                }
             }
         }
     }
@@ -249,18 +277,22 @@ impl StimulusQueue {
 mod tests {
     use super::*;
 
-    /// Sends the first of two agents one stimulus in tick 3. Gives each tick in which an agent reads it, and which agent.
+    /// Sends the first of two agents one stimulus in tick 3. Returns each tick in which an agent reads the stimulus,
+    /// with that agent's index.
     fn readings(turn: u16, is_urgent: bool) -> Vec<(u32, usize)> {
-        let (mut world, mut clock, personality) = (World::new(), Clock::new(60), Personality::default());
+        let mut world = World::new();
+        let mut clock = Clock::new(60);
+        let personality = Personality::default();
         let agents = [world.spawn(()), world.spawn(())];
-        let (mut queue, offset, mut readings) =
-            (StimulusQueue::default(), TickOffset(turn * (u16::MAX / 6 + 1)), Vec::new());
+        let mut queue = StimulusQueue::default();
+        let offset = TickOffset(turn * (u16::MAX / 6 + 1));
+        let mut readings = Vec::new();
         queue.register_listeners(agents.iter().map(|&agent| (agent, &personality, offset)), clock);
         for tick in 0..30 {
             queue.drop_read(clock);
             if tick == 3 {
                 let change = Change { thing: ThingId(agents[1]), kind: ChangeKind::MotionOnset };
-                queue.push(OutgoingStimulus { change, addressee: agents[0].id(), is_urgent }, clock);
+                queue.push(OutgoingStimulus { change, listener_index: agents[0].id(), is_urgent }, clock);
             }
             let is_due = clock.period(SLOW_UPDATE_SECONDS).is_due(offset);
             for (index, &agent) in agents.iter().enumerate() {

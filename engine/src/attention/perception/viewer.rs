@@ -1,4 +1,4 @@
-//! One viewer, and one target as it finds it.
+//! An agent as a viewer, and a target as that viewer sees it.
 
 use glam::{Vec2, Vec3, Vec3Swizzles};
 
@@ -13,23 +13,23 @@ pub(crate) struct Viewer {
     pub(crate) eyes: Vec3,
     pub(crate) yaw: f32,
     pub(crate) heading: Heading,
-    pub(crate) pace: Speed,
+    pub(crate) speed: Speed,
     pub(crate) walking: bool,
 }
 
 impl Viewer {
-    pub(crate) fn new(own: &SightProxy, yaw: f32, pace: Speed) -> Self {
+    pub(crate) fn new(own: &SightProxy, yaw: f32, speed: Speed) -> Self {
         Self {
             agent: AgentId(own.thing.0),
             eyes: own.focal,
             yaw,
             heading: own.heading,
-            pace,
-            walking: pace.is_walking(),
+            speed,
+            walking: speed.is_walking(),
         }
     }
 
-    /// The direction of a point, measured from the body's heading.
+    /// Returns the direction of a point, relative to the body's heading.
     pub(crate) fn angles_to(self, point: Vec3) -> Angles {
         Angles::of(point - self.eyes).turned(-self.yaw)
     }
@@ -38,14 +38,14 @@ impl Viewer {
         ViewBox::ahead_of(self.eyes, self.yaw, personality.detection_radius)
     }
 
-    /// Whether a point is at most these degrees to one side.
+    /// Returns whether a point is at most `degrees` to either side of the body's heading.
     pub(crate) fn has_ahead(self, point: Vec3, degrees: f32) -> bool {
-        let way = (point - self.eyes).xz();
-        degrees >= 180.0 || way.dot(self.heading.0) >= (Heading::of(degrees).0.y - 1e-6) * way.length()
+        let offset = (point - self.eyes).xz();
+        degrees >= 180.0 || offset.dot(self.heading.0) >= (Heading::of(degrees).0.y - 1e-6) * offset.length()
     }
 }
 
-/// [`Limits`] in a form that is tested without working out any angle.
+/// [`Limits`] as sines and cosines, so that a point is tested without computing an angle.
 #[derive(Clone, Copy)]
 pub(crate) struct Cone {
     sideways_cosine: f32,
@@ -55,24 +55,27 @@ pub(crate) struct Cone {
 
 impl Cone {
     pub(crate) const fn of(limits: Limits) -> Self {
-        let (up_sine, down_sine) =
-            (cosine((90.0 - limits.up).max(0.0)), cosine((90.0 - limits.down).max(0.0)));
+        let up_sine = cosine((90.0 - limits.up).max(0.0));
+        let down_sine = cosine((90.0 - limits.down).max(0.0));
         Self { sideways_cosine: cosine(limits.sideways), up_sine, down_sine }
     }
 
     pub(crate) fn contains(self, point: Vec3, viewer: Viewer) -> bool {
-        let way = point - viewer.eyes;
-        let (level, length) = (way.xz().length(), way.length());
-        (way.xz().dot(viewer.heading.0) >= self.sideways_cosine * level)
-            & (way.y <= self.up_sine * length)
-            & (-way.y <= self.down_sine * length)
+        let offset = point - viewer.eyes;
+        let level = offset.xz().length();
+        let length = offset.length();
+        (offset.xz().dot(viewer.heading.0) >= self.sideways_cosine * level)
+            & (offset.y <= self.up_sine * length)
+            & (-offset.y <= self.down_sine * length)
     }
 }
 
-/// By its series, since `cos` cannot make a constant.
+/// Returns a cosine by Taylor series, because `f32::cos` is not a `const fn`.
 const fn cosine(degrees: f32) -> f32 {
-    let (squared, mut sum, mut term, mut power) =
-        (degrees.to_radians() * degrees.to_radians(), 1.0, 1.0, 0.0);
+    let squared = degrees.to_radians() * degrees.to_radians();
+    let mut sum = 1.0;
+    let mut term = 1.0;
+    let mut power = 0.0;
     while power < 20.0 {
         power += 2.0;
         term *= -squared / (power * (power - 1.0));
@@ -81,12 +84,12 @@ const fn cosine(degrees: f32) -> f32 {
     sum
 }
 
-/// A lookable target as one viewer finds it.
+/// A lookable target as one viewer sees it.
 #[derive(Clone, Copy)]
 pub(crate) struct VisibleTarget {
     pub(crate) proxy: SightProxy,
     pub(crate) distance: f32,
-    /// From its centre, or an agent's eyes, to a part that is in plain view.
+    /// The offset from the target's centre, or from an agent's eyes, to a part that is in plain view.
     pub(crate) offset: Vec3,
 }
 
@@ -97,12 +100,12 @@ impl VisibleTarget {
         self.proxy.thing
     }
 
-    /// The part that is in plain view.
+    /// Returns the world position of the part that is in plain view.
     pub(crate) fn point(&self) -> Vec3 {
         self.proxy.focal + self.offset
     }
 
-    /// Half its greatest measure.
+    /// Returns half of the target's greatest dimension, in metres.
     pub(crate) fn radius(&self) -> f32 {
         self.proxy.half.max_element()
     }
@@ -116,25 +119,28 @@ impl VisibleTarget {
             && self.is_in_cube(viewer, personality, exit_range(personality.detection_radius))
     }
 
-    /// For a cube that has the same centre as the box.
+    /// Returns whether the target overlaps a cube that has the same centre as the view box.
     fn is_in_cube(&self, viewer: Viewer, personality: &Personality, half_size: f32) -> bool {
         let centre = viewer.eyes + viewer.heading.to_world(Vec3::Z * personality.detection_radius);
         self.proxy.overlaps(&ViewBox { centre, half_size, yaw: viewer.yaw }, viewer.heading)
     }
 }
 
-/// A quick test on the level that errs towards yes. `reach` is a margin plus the thing's own radius.
+/// Returns whether a thing at `offset` from the viewer may overlap the view box. The test is quick, horizontal and
+/// conservative. `reach` is a margin plus the thing's own radius, in metres.
 #[inline(always)]
-pub(crate) fn is_near_box(way: Vec2, Heading(ahead): Heading, half_size: f32, reach: f32) -> bool {
-    (way.perp_dot(ahead).abs() <= half_size + reach)
-        & ((way.dot(ahead) - half_size).abs() <= half_size + reach)
+pub(crate) fn is_near_box(offset: Vec2, Heading(ahead): Heading, half_size: f32, reach: f32) -> bool {
+    (offset.perp_dot(ahead).abs() <= half_size + reach)
+        & ((offset.dot(ahead) - half_size).abs() <= half_size + reach)
 }
 
-/// A target is picked well inside what the agent can follow, or the look would end as it began.
+/// The cone in which a target may be picked. The cone lies well inside `REACHABLE`, or a look could end as soon as it
+/// began.
 const PICKABLE: Cone = Cone::of(Limits::of_gaze(8.0));
+/// The cone in which the head and eyes can follow a target.
 pub(crate) const REACHABLE: Cone = Cone::of(Limits::of_gaze(2.0));
 
-/// Whether it can be looked at by an agent that is willing to turn its head all the way.
+/// Returns whether the agent can start a look at a point, if the agent turns its head all the way.
 pub(crate) fn is_within_reach(point: Vec3, viewer: Viewer) -> bool {
     PICKABLE.contains(point, viewer)
 }

@@ -1,4 +1,4 @@
-//! What an agent can see: the box, then occlusion.
+//! Finds what an agent can see, by a test against its view box and then a test for occlusion.
 
 use glam::Vec3;
 use hecs::World;
@@ -12,12 +12,12 @@ use crate::spatial::{Hidden, OcclusionQuery, SightBackend, SightProxy};
 /// The fewest targets that are tested for occlusion together, since each batch gathers the occluders anew.
 const MIN_BATCH: usize = 16;
 
-/// What sight alone needs: the proxies, and names to settle ties by.
+/// The data that sight needs: the proxies, and the names by which ties are broken.
 #[derive(Clone, Copy)]
 pub(crate) struct VisionQuery<'w> {
     pub(crate) world: &'w World,
     pub(crate) backend: SightBackend<'w>,
-    /// Whether space has just been updated. Otherwise a thing that is asked about is measured afresh.
+    /// Whether the spatial index has just been updated. If not, the proxy of a queried thing is computed afresh.
     pub(crate) is_current: bool,
 }
 
@@ -28,12 +28,12 @@ impl<'w> VisionQuery<'w> {
         if self.is_current { space.proxy(thing).copied() } else { space.fresh_proxy(thing, self.world) }
     }
 
-    /// The point at which any thing is looked at.
+    /// Returns the point at which agents look at a thing of any kind.
     pub(crate) fn locate(&self, thing: ThingId) -> Option<Vec3> {
         self.proxy(thing).map(|proxy| proxy.focal).or_else(|| thing.position_in(self.world))
     }
 
-    /// The same for any place.
+    /// Returns the point at which agents look at a place.
     pub(crate) fn place(&self, place: Place) -> Option<Vec3> {
         match place {
             Place::Point(point) => Some(point),
@@ -41,12 +41,13 @@ impl<'w> VisionQuery<'w> {
         }
     }
 
-    /// What there is to see of a target from `eyes`.
+    /// Returns the area of a target, as seen from `eyes`, over which fixations wander.
     pub(crate) fn spread(&self, thing: ThingId, eyes: Vec3) -> Option<Spread> {
         let proxy = self.proxy(thing).filter(|proxy| proxy.importance > 0.0)?;
-        Some(match proxy.is_agent {
-            true => Spread::Face { eye_height: proxy.focal.y - proxy.position().y },
-            false => Spread::Over(proxy.half_seen_from(eyes)),
+        Some(if proxy.is_agent {
+            Spread::Face { eye_height: proxy.focal.y - proxy.position().y }
+        } else {
+            Spread::Over(proxy.half_seen_from(eyes))
         })
     }
 
@@ -58,7 +59,7 @@ impl<'w> VisionQuery<'w> {
         self.importance(thing).is_some()
     }
 
-    /// The thing, if it is a lookable target on a layer that the viewer sees. It may be hidden.
+    /// Returns the thing if it is a lookable target on a layer that the viewer sees. Occlusion is not tested.
     #[inline(always)]
     pub(crate) fn lookable(
         &self,
@@ -87,40 +88,40 @@ impl<'w> VisionQuery<'w> {
         })
     }
 
-    /// The `wanted` targets that are in the box and not hidden, in no order that a result may depend on.
-    /// Of more than `max_targets_in_range`, it gives the nearest.
+    /// Returns the `wanted` targets that are in the view box and not occluded. No result may depend on their order. If
+    /// there are more than `max_targets_in_range`, only the nearest targets are returned.
     pub(crate) fn visible(
         &self,
         viewer: Viewer,
         personality: &Personality,
         wanted: impl Fn(ThingId) -> bool,
     ) -> Scratch<VisibleTarget> {
-        let (mut untested, cover) =
-            (self.in_box(viewer, personality, wanted), self.cover(viewer, personality));
+        let mut untested = self.in_box(viewer, personality, wanted);
+        let occlusion = self.occlusion(viewer, personality);
         let drop_hidden = |batch: &mut Vec<VisibleTarget>| {
-            cover.retain_unhidden(batch, |seen| &seen.proxy, |seen, offset| seen.offset = offset);
+            occlusion.retain_unhidden(batch, |seen| &seen.proxy, |seen, offset| seen.offset = offset);
         };
-        let most = personality.max_targets_in_range as usize;
-        if untested.len() <= most {
+        let max_targets = personality.max_targets_in_range as usize;
+        if untested.len() <= max_targets {
             drop_hidden(&mut untested);
             return untested;
         }
-        // Rays are cast to the nearest first, a batch at a time, until enough are visible.
+        // To save raycasts, the nearest targets are tested first, a batch at a time, until enough are visible.
         let name = |seen: &VisibleTarget| seen.thing().name_in(self.world);
         let nearer = |a: &VisibleTarget, b: &VisibleTarget| {
             a.distance.total_cmp(&b.distance).then_with(|| name(a).cmp(&name(b)))
         };
         let mut visible = Scratch::<VisibleTarget>::default();
-        while visible.len() < most && !untested.is_empty() {
-            let later = untested.len().saturating_sub((most - visible.len()).max(MIN_BATCH));
+        while visible.len() < max_targets && !untested.is_empty() {
+            let later = untested.len().saturating_sub((max_targets - visible.len()).max(MIN_BATCH));
             untested.select_nth_unstable_by(later, |a, b| nearer(b, a));
             let mut batch: Scratch<VisibleTarget> = untested.drain(later..).collect();
             drop_hidden(&mut batch);
             visible.append(&mut batch);
         }
-        if visible.len() > most {
-            visible.select_nth_unstable_by(most, nearer);
-            visible.truncate(most);
+        if visible.len() > max_targets {
+            visible.select_nth_unstable_by(max_targets, nearer);
+            visible.truncate(max_targets);
         }
         visible
     }
@@ -141,14 +142,14 @@ impl<'w> VisionQuery<'w> {
         found
     }
 
-    /// Whether a thing that was in view has only just left the box, and so still counts as in view.
+    /// Returns whether a thing that was in view has only just left the view box, and so still counts as in view.
     pub(crate) fn lingers_at_edge(&self, viewer: Viewer, personality: &Personality, thing: ThingId) -> bool {
         let seen = self.lookable(viewer, personality, thing);
         seen.filter(|seen| seen.is_just_outside_box(viewer, personality))
             .is_some_and(|seen| self.clear_offset(viewer, personality, &seen).is_ok())
     }
 
-    /// The visible targets to which an occluder blocked the line before it was moved or removed.
+    /// Returns the visible targets that an occluder hid before the occluder was moved or removed.
     pub(crate) fn uncovered_by(
         &self,
         viewer: Viewer,
@@ -165,7 +166,8 @@ impl<'w> VisionQuery<'w> {
         self.visible(viewer, personality, was_behind)
     }
 
-    /// The same test as [`visible`](Self::visible), for one thing.
+    /// Returns the thing if it is lookable, in the view box and not occluded, as [`visible`](Self::visible) tests for
+    /// many things.
     pub(crate) fn in_view(
         &self,
         viewer: Viewer,
@@ -177,7 +179,7 @@ impl<'w> VisionQuery<'w> {
         self.if_unhidden(viewer, personality, seen)
     }
 
-    /// The thing, at any angle and distance, if it is lookable and not hidden.
+    /// Returns the thing, at any angle and distance, if it is lookable and not occluded.
     pub(crate) fn unhidden(
         &self,
         viewer: Viewer,
@@ -187,7 +189,7 @@ impl<'w> VisionQuery<'w> {
         self.if_unhidden(viewer, personality, self.lookable(viewer, personality, thing)?)
     }
 
-    /// The thing, at any angle, if it is lookable, within `range` metres and not hidden.
+    /// Returns the thing, at any angle, if it is lookable, within `range` metres and not occluded.
     pub(crate) fn in_plain_sight(
         &self,
         viewer: Viewer,
@@ -199,7 +201,8 @@ impl<'w> VisionQuery<'w> {
         self.if_unhidden(viewer, personality, seen)
     }
 
-    /// The same test for a bare point, or for the middle of `owner`, which is no target.
+    /// Returns whether a point is within `range` metres and not occluded. The point is either a bare point or the
+    /// centre of `owner`, a thing that is not a target.
     pub(crate) fn is_point_in_plain_sight(
         &self,
         viewer: Viewer,
@@ -211,7 +214,7 @@ impl<'w> VisionQuery<'w> {
         point.distance(viewer.eyes) <= range && !self.is_point_hidden(viewer, personality, point, owner)
     }
 
-    /// `owner` does not hide it.
+    /// Returns whether a point is occluded by anything other than `owner`.
     pub(crate) fn is_point_hidden(
         &self,
         viewer: Viewer,
@@ -219,30 +222,31 @@ impl<'w> VisionQuery<'w> {
         point: Vec3,
         owner: Option<ThingId>,
     ) -> bool {
-        // A point on the floor or on a wall is not hidden by it.
+        // The ray stops short, so that a floor or a wall does not occlude a point on its own surface.
         const SHORT_OF: f32 = 0.05;
         let to = point.move_towards(viewer.eyes, SHORT_OF);
-        self.cover(viewer, personality).is_blocked(to, owner.unwrap_or(viewer.agent.into()))
+        self.occlusion(viewer, personality).is_blocked(to, owner.unwrap_or(viewer.agent.into()))
     }
 
-    /// The way from the target's centre to a part that is not hidden.
+    /// Returns the offset from the target's centre to a part that is not occluded.
     pub(crate) fn clear_offset(
         &self,
         viewer: Viewer,
         personality: &Personality,
         seen: &VisibleTarget,
     ) -> Result<Vec3, Hidden> {
-        self.cover(viewer, personality).clear_offset(&seen.proxy)
+        self.occlusion(viewer, personality).clear_offset(&seen.proxy)
     }
 
-    /// For a hidden target: the thing that the line to it meets first, if it is a thing, and where.
-    pub(crate) fn hider(
+    /// Returns the first hit of the ray to an occluded target: the occluder, if it is a thing, and the point of the
+    /// hit.
+    pub(crate) fn first_occluder(
         &self,
         viewer: Viewer,
         personality: &Personality,
         seen: &VisibleTarget,
     ) -> (Option<ThingId>, Vec3) {
-        self.cover(viewer, personality).first_met(&seen.proxy)
+        self.occlusion(viewer, personality).first_met(&seen.proxy)
     }
 
     fn if_unhidden(
@@ -255,7 +259,7 @@ impl<'w> VisionQuery<'w> {
     }
 
     #[inline]
-    fn cover<'a>(&'a self, viewer: Viewer, personality: &'a Personality) -> OcclusionQuery<'a> {
+    fn occlusion<'a>(&'a self, viewer: Viewer, personality: &'a Personality) -> OcclusionQuery<'a> {
         OcclusionQuery {
             backend: self.backend,
             viewer: viewer.agent,

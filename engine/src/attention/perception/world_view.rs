@@ -13,7 +13,7 @@ use crate::components::{Joint, Joints, ObservedGaze, Target};
 use crate::motion::{Motion, Movement, View};
 use crate::spatial::{SightBackend, SightProxy};
 
-/// Everything in the scene, as far as gaze reads it.
+/// A read-only view of the components that gaze reads from every thing in the scene.
 pub(crate) struct WorldView<'w> {
     vision: VisionQuery<'w>,
     names: ViewBorrow<'w, &'static Name>,
@@ -55,14 +55,16 @@ impl<'w> WorldView<'w> {
     }
 
     pub(crate) fn prefetch_motion(&self, thing: ThingId) {
-        self.motions.get(thing.0).into_iter().for_each(|(motion, _)| prefetch(motion));
+        if let Some((motion, _)) = self.motions.get(thing.0) {
+            prefetch(motion);
+        }
     }
 
     pub(crate) fn observed_gaze(&self, agent: ThingId) -> Option<&ObservedGaze> {
         self.observed_gazes.get(agent.0)
     }
 
-    /// `None` for a thing that has never moved.
+    /// Returns a target's motion, or `None` if the target has never moved.
     pub(crate) fn motion(&self, seen: &VisibleTarget) -> Option<&Motion> {
         seen.proxy.is_restless.then(|| self.motions.get(seen.thing().0)).flatten().map(|(motion, _)| motion)
     }
@@ -73,13 +75,14 @@ impl<'w> WorldView<'w> {
         Some(View { motion, joints, eyes: viewer.eyes, centre, heading, radius: seen.radius(), clock })
     }
 
-    /// Where one of an agent's joints is.
+    /// Returns the world position of one of an agent's joints.
     pub(crate) fn locate_joint(&self, thing: ThingId, joint: Joint) -> Option<Vec3> {
-        let (proxy, joints) = (self.vision.proxy(thing)?, self.motions.get(thing.0)?.1?);
+        let proxy = self.vision.proxy(thing)?;
+        let joints = self.motions.get(thing.0)?.1?;
         Some(proxy.focal + proxy.heading.to_world(joints.0[joint as usize]))
     }
 
-    /// What the viewer makes of a target's motion. A hidden limb does not count.
+    /// Returns a target's motion as the viewer scores it. An occluded limb does not count.
     pub(crate) fn movement(
         &self,
         viewer: Viewer,

@@ -11,17 +11,18 @@ use crate::base::{AgentId, Clock, Place, ThingId};
 use crate::components::{HeadAngles, Speed, Transform};
 use crate::spatial::{Space, exit_range};
 
-/// Degrees past the edge of the field of view at which a thing that is in sight drops out of it.
+/// The degrees past the edge of the field of view at which a thing that is in sight drops out of sight.
 const EXIT_ANGLE: f32 = 5.0;
-/// Metres from where it was last seen within which a thing is still where the agent believes it to be.
-const UNMOVED: f32 = 0.25;
+/// The metres that a thing may be from where it was last seen, and still be where the agent believes it to be.
+const UNMOVED_DISTANCE: f32 = 0.25;
 
 fn viewer(vision: VisionQuery<'_>, agent: AgentId) -> Option<Viewer> {
     let yaw = vision.world.get::<&Transform>(agent.0).ok()?.yaw;
     Some(Viewer::new(&vision.proxy(agent.into())?, yaw, Speed::default()))
 }
 
-/// Counts the places that are in range, within the field of view and not hidden. The agent remembers those targets.
+/// Counts the places that are in range, within the field of view and not occluded. The agent remembers the targets that
+/// are counted.
 pub(crate) fn count_seen(
     world: &World,
     space: &Space,
@@ -46,14 +47,14 @@ fn count_seen_in(
     let mut query = world.query_one::<(&GazeSettings, &mut Memory, &HeadAngles)>(agent.0);
     let Ok((personality, memory, head)) = query.get() else { return 0 };
     let face = head.0.turned(viewer.yaw).direction();
-    let [entering, leaving] = [(personality.range(), 0.0), (exit_range(personality.range()), EXIT_ANGLE)]
-        .map(|(range, more)| {
-            (range, (personality.field_of_view / 2.0 + more).min(180.0).to_radians().cos() - 1e-6)
-        });
+    let min_cosine_with =
+        |margin: f32| (personality.field_of_view / 2.0 + margin).min(180.0).to_radians().cos() - 1e-6;
+    let entering = (personality.range(), min_cosine_with(0.0));
+    let leaving = (exit_range(personality.range()), min_cosine_with(EXIT_ANGLE));
     let is_seen = |&place: &Place| {
         let known = place.thing().and_then(|thing| memory.in_sight.binary_search(&thing).ok());
-        let (range, least_cosine) = if known.is_some() { leaving } else { entering };
-        let is_faced = |point: &Vec3| face.dot((point - viewer.eyes).normalize_or(face)) >= least_cosine;
+        let (range, min_cosine) = if known.is_some() { leaving } else { entering };
+        let is_faced = |point: &Vec3| face.dot((point - viewer.eyes).normalize_or(face)) >= min_cosine;
         let is_seen = vision.place(place).filter(is_faced).is_some_and(|point| match place.thing() {
             Some(thing) if vision.is_target(thing) => {
                 let seen = vision.in_plain_sight(viewer, personality, thing, range);
@@ -62,7 +63,9 @@ fn count_seen_in(
             owner => vision.is_point_in_plain_sight(viewer, personality, point, owner, range),
         });
         match (known, place.thing()) {
-            (Some(index), _) if !is_seen => drop(memory.in_sight.remove(index)),
+            (Some(index), _) if !is_seen => {
+                memory.in_sight.remove(index);
+            }
             (None, Some(thing)) if is_seen => {
                 memory.in_sight.retain(|other| world.contains(other.0));
                 memory.in_sight.insert(memory.in_sight.partition_point(|&other| other < thing), thing);
@@ -87,7 +90,9 @@ pub(crate) fn knows_whereabouts(
         .get::<&Memory>(agent.0)
         .ok()
         .and_then(|memory| memory.remembered_position(target, &personality, clock));
-    remembered.zip(target.position_in(world)).is_some_and(|(then, now)| then.distance(now) <= UNMOVED)
+    remembered
+        .zip(target.position_in(world))
+        .is_some_and(|(then, now)| then.distance(now) <= UNMOVED_DISTANCE)
         || space.with_backend(|backend| {
             let vision = VisionQuery { world, backend, is_current: false };
             count_seen_in(vision, agent, [target.into()], clock) > 0
@@ -96,7 +101,8 @@ pub(crate) fn knows_whereabouts(
         })
 }
 
-/// Returns the targets that a scan would find, as of the last update of the spatial index. `None` for a removed agent.
+/// Returns the targets that a scan would find, as of the last update of the spatial index. Returns `None` if the agent
+/// has been removed.
 pub(crate) fn find_visible(world: &World, space: &Space, agent: AgentId) -> Option<Vec<ThingId>> {
     let personality = world.get::<&GazeSettings>(agent.0).ok()?;
     space.with_backend(|backend| {

@@ -1,4 +1,4 @@
-//! Makes a scan's tests for one target, to say which of them it fails.
+//! Runs a scan's tests on one target, to report which test the target fails.
 
 use glam::Vec3;
 use hecs::World;
@@ -15,7 +15,7 @@ use crate::components::{Speed, Transform};
 use crate::report::{Appraisal, MotionType, Visibility};
 use crate::spatial::SightBackend;
 
-/// `None` unless both are in space.
+/// Explains whether an agent can see a target. Returns `None` unless both are in the spatial index.
 pub(crate) fn appraise(
     world: &World,
     backend: SightBackend<'_>,
@@ -24,9 +24,9 @@ pub(crate) fn appraise(
     clock: Clock,
 ) -> Option<Appraisal> {
     let mut query = world.query_one::<(&GazeSettings, &Interests, &Memory, &Transform, &Speed)>(agent.0);
-    let (personality, interests, memory, transform, &pace) = query.get().ok()?;
+    let (personality, interests, memory, transform, &speed) = query.get().ok()?;
     let world_view = WorldView::new(world, backend);
-    let viewer = Viewer::new(&world_view.proxy(agent.into())?, transform.yaw, pace);
+    let viewer = Viewer::new(&world_view.proxy(agent.into())?, transform.yaw, speed);
     let proxy = world_view.proxy(target)?;
     let Some(seen) = world_view.lookable(viewer, personality, target) else {
         let visibility = if proxy.is_lookable { Visibility::OnOtherLayer } else { Visibility::NotLookable };
@@ -39,9 +39,10 @@ pub(crate) fn appraise(
         visibility = Visibility::Disliked;
     }
     let is_hidden = |point| world_view.is_point_hidden(viewer, personality, point, Some(target));
-    let motion = match memory.has_just_appeared(target, clock) {
-        true => MotionType::Appearance,
-        false => world_view.view(&seen, viewer, clock).map(|view| view.kind(is_hidden)).unwrap_or_default(),
+    let motion = if memory.has_just_appeared(target, clock) {
+        MotionType::Appearance
+    } else {
+        world_view.view(&seen, viewer, clock).map(|view| view.kind(is_hidden)).unwrap_or_default()
     };
     Some(Appraisal { visibility, point, motion })
 }
@@ -57,17 +58,19 @@ fn visibility(
     }
 
     let Ok(offset) = world_view.clear_offset(viewer, personality, &seen) else {
-        let (hider, point) = world_view.hider(viewer, personality, &seen);
-        return (Visibility::Hidden(hider), point);
+        let (occluder, point) = world_view.first_occluder(viewer, personality, &seen);
+        return (Visibility::Hidden(occluder), point);
     };
     let seen = VisibleTarget { offset, ..seen };
-    if world_view.visible(viewer, personality, |_| true).iter().all(|it| it.thing() != seen.thing()) {
+    if world_view.visible(viewer, personality, |_| true).iter().all(|other| other.thing() != seen.thing()) {
         return (Visibility::CrowdedOut, seen.point());
     }
-    let visibility = match (is_pickable(&seen, viewer, personality), is_within_reach(seen.point(), viewer)) {
-        (true, _) => Visibility::Visible,
-        (false, true) => Visibility::Aside,
-        (false, false) => Visibility::OutOfReach,
+    let visibility = if is_pickable(&seen, viewer, personality) {
+        Visibility::Visible
+    } else if is_within_reach(seen.point(), viewer) {
+        Visibility::Aside
+    } else {
+        Visibility::OutOfReach
     };
     (visibility, seen.point())
 }

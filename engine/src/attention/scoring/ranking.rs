@@ -6,18 +6,18 @@ use crate::attention::settings::personality::Personality;
 use crate::base::{Name, Scratch, pooled};
 use crate::report::{Candidate, PerTerm, ScoreTerm};
 
-/// The points by which a dislike must outweigh a target's importance for the agent never to look at it.
+/// The points by which a dislike must outweigh a target's importance for the agent never to look at the target.
 const FULL_AVERSION: f32 = 10.0;
 
-/// The chance, from 0 to 1, that a target with this bonus is passed over.
+/// Returns the chance, from 0 to 1, that a target with this bonus is skipped.
 pub(crate) fn aversion(bonus: f32, importance: f32) -> f32 {
     ((-bonus - importance) / FULL_AVERSION).clamp(0.0, 1.0)
 }
 
-/// Visible targets, best first.
+/// The visible targets with their scores, best first.
 pub(crate) type Ranking = Scratch<Scored>;
 
-/// What the agent's own likes and doings add.
+/// What the agent's own likes and tasks add to a target's score.
 #[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct Intent {
     pub(crate) is_task_subject: bool,
@@ -28,8 +28,9 @@ pub(crate) struct Intent {
 pub(crate) struct Scored {
     pub(crate) seen: VisibleTarget,
     pub(crate) interest: f32,
-    /// Salience less inhibition, once it is asked for: a plain draw has no use for it.
-    pub(crate) pull: f32,
+    /// The salience less inhibition. This is 0 until `compute_net_salience` is called, because a ranked draw does not
+    /// need it.
+    pub(crate) net_salience: f32,
     past: MemoryTerms,
     intent: Intent,
 }
@@ -43,12 +44,12 @@ impl Scored {
         past: MemoryTerms,
         intent: Intent,
     ) -> Self {
-        let mut scored = Self { seen, interest: 0.0, pull: 0.0, past, intent };
+        let mut scored = Self { seen, interest: 0.0, net_salience: 0.0, past, intent };
         scored.interest = scored.weighted(personality).into_iter().sum();
         scored
     }
 
-    /// A term's value for this target, before its weight and sign.
+    /// Returns a term's value for this target, before the term's weight and sign are applied.
     #[inline]
     fn value(&self, term: ScoreTerm) -> f32 {
         match term {
@@ -62,19 +63,19 @@ impl Scored {
         }
     }
 
-    /// What each term adds to the interest.
+    /// Returns what each term adds to the interest.
     #[inline]
     fn weighted(&self, personality: &Personality) -> PerTerm {
         ScoreTerm::ALL.map(|term| term.def().sign * personality.interest[term] * self.value(term))
     }
 
-    /// S, and the ω that having looked at it adds.
+    /// Returns the salience S, and the inhibition ω that earlier looks at the target add to S. ω is never positive.
     fn salience(&self, personality: &Personality) -> (f32, f32) {
         let Self { seen, past, intent, .. } = self;
-        let wished =
+        let bonus =
             intent.bonus + personality.interest[ScoreTerm::TaskRelevance] * f32::from(intent.is_task_subject);
         let degrees = 2.0 * seen.radius().atan2(seen.distance).to_degrees();
-        let salience = personality.salience.of(seen.proxy.importance, degrees, past.movement.score, wished);
+        let salience = personality.salience.of(seen.proxy.importance, degrees, past.movement.score, bonus);
         (salience, 0.0 - personality.inhibition.strength * past.inhibition * salience)
     }
 
@@ -82,13 +83,14 @@ impl Scored {
         aversion(self.intent.bonus, self.seen.proxy.importance)
     }
 
-    pub(crate) fn work_out_pull(&mut self, personality: &Personality) {
+    pub(crate) fn compute_net_salience(&mut self, personality: &Personality) {
         let (salience, inhibition) = self.salience(personality);
-        self.pull = salience + inhibition;
+        self.net_salience = salience + inhibition;
     }
 
     pub(crate) fn explained(&self, name: Name, personality: &Personality) -> Candidate {
-        let (Self { seen, past, intent, .. }, (salience, inhibition)) = (self, self.salience(personality));
+        let Self { seen, past, intent, .. } = self;
+        let (salience, inhibition) = self.salience(personality);
         Candidate {
             name,
             interest: self.interest,

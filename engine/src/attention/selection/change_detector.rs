@@ -1,4 +1,4 @@
-//! Which of the changes near an agent it notices.
+//! Decides which of the nearby changes an agent notices.
 
 use glam::Vec3Swizzles;
 use smallvec::SmallVec;
@@ -6,42 +6,44 @@ use smallvec::SmallVec;
 use super::capture::Reactions;
 use crate::attention::context::AttentionContext;
 use crate::attention::memory::Memory;
-use crate::attention::perception::stimulus_queue::{JUST_SEEN, RUSHING};
+use crate::attention::perception::stimulus_queue::{FAST_MOVER_SPEED, JUST_SEEN_SECONDS};
 use crate::attention::perception::viewer::{VisibleTarget, is_near_box};
 use crate::attention::settings::personality::{BOX_MARGIN, Personality};
 use crate::base::{ThingId, Tick, prefetch};
 use crate::components::{Change, ChangeKind};
 use crate::spatial::Hidden;
 
-/// Seconds unseen after which coming out from cover is an appearance. Passing a pillar takes less.
-const LONG_UNSEEN: f32 = 4.0;
-const MAX_HIDDEN_MOVERS: usize = 8;
-/// The most seconds between looks for a mover that is deep behind cover, and how much faster it may have become.
-const LONGEST_WAIT: f32 = 0.6;
-const SPEEDING_UP: f32 = 1.25;
+/// The seconds that a mover must be unseen for its coming out from occlusion to count as an appearance. Passing behind
+/// a pillar takes less.
+const LONG_UNSEEN_SECONDS: f32 = 4.0;
+const MAX_OCCLUDED_MOVERS: usize = 8;
+/// The most seconds between the raycasts to a mover that is far behind an occluder.
+const MAX_CHECK_INTERVAL: f32 = 0.6;
+/// The factor by which an occluded mover is assumed to speed up, at most, between two raycasts.
+const SPEED_MARGIN: f32 = 1.25;
 
-/// A thing that moves behind cover.
+/// A thing that moves behind an occluder.
 struct OccludedMover {
     thing: ThingId,
-    /// From when on coming out would be an appearance.
+    /// The first tick at which the mover's coming into view would count as an appearance.
     is_appearance_from: Tick,
     next_check: Tick,
 }
 
 #[derive(Default)]
 pub(crate) struct ChangeDetector {
-    /// Things whose start or change is too slight to see so far.
+    /// The things whose start or change of course is so far too slight to see.
     faint: SmallVec<[ThingId; 2]>,
     occluded_movers: Vec<OccludedMover>,
 }
 
-/// The parts of an attention state that noticing reads and writes.
+/// The attention components that change detection reads and writes.
 pub(crate) struct DetectContext<'a> {
     pub(crate) personality: &'a Personality,
     pub(crate) memory: &'a mut Memory,
     pub(crate) reactions: &'a mut Reactions,
     pub(crate) context: &'a AttentionContext<'a>,
-    /// When what it notices happened.
+    /// The tick at which the change that is being handled happened.
     pub(crate) sent: Tick,
 }
 
@@ -50,7 +52,7 @@ impl ChangeDetector {
         prefetch(self.occluded_movers.as_slice());
     }
 
-    /// The hidden movers that the agent will look for in its next slow update.
+    /// Returns the occluded movers that the agent will test in its next slow update.
     pub(crate) fn due(&self, now: Tick) -> impl Iterator<Item = ThingId> {
         self.occluded_movers
             .iter()
@@ -59,7 +61,9 @@ impl ChangeDetector {
     }
 
     pub(crate) fn notice(&mut self, mut detect: DetectContext<'_>) {
-        let (personality, context, clock) = (detect.personality, detect.context, detect.context.inputs.clock);
+        let personality = detect.personality;
+        let context = detect.context;
+        let clock = detect.context.inputs.clock;
         if context.is_slow_update {
             detect.sent = clock.now();
             self.faint.retain(|&mut thing| detect.is_onset_faint(thing));
@@ -73,13 +77,17 @@ impl ChangeDetector {
             detect.sent = clock.lengthen(stimulus.sent);
             match kind {
                 ChangeKind::MotionOnset if !self.faint.contains(&thing) => {
-                    self.faint.extend(detect.is_onset_faint(thing).then_some(thing));
+                    if detect.is_onset_faint(thing) {
+                        self.faint.push(thing);
+                    }
                 }
                 ChangeKind::Moving
-                    if self.occluded_movers.len() < MAX_HIDDEN_MOVERS
-                        && self.occluded_movers.iter().all(|it| it.thing != thing) =>
+                    if self.occluded_movers.len() < MAX_OCCLUDED_MOVERS
+                        && self.occluded_movers.iter().all(|mover| mover.thing != thing) =>
                 {
-                    self.occluded_movers.extend(detect.occluded_mover(thing));
+                    if let Some(mover) = detect.occluded_mover(thing) {
+                        self.occluded_movers.push(mover);
+                    }
                 }
                 ChangeKind::MotionOnset | ChangeKind::Moving => {}
                 ChangeKind::Uncovering => detect.notice_uncovered(thing),
@@ -102,7 +110,8 @@ impl DetectContext<'_> {
         self.reactions.notice(Change { thing: seen.thing(), kind }, self.sent, self.personality, clock);
     }
 
-    /// Reacts to a start or a change that can be seen. Gives whether it is worth asking again.
+    /// Reacts to a start or a change of course that can be seen. Returns whether the onset is still too faint, and
+    /// should be tested again.
     fn is_onset_faint(&mut self, thing: ThingId) -> bool {
         let AttentionContext { viewer, world_view, inputs, .. } = *self.context;
         let Some(seen) = self.near_box(thing) else { return false };
@@ -117,15 +126,19 @@ impl DetectContext<'_> {
         false
     }
 
-    /// A mover, if it is behind cover. Reacts if it has rushed in instead.
+    /// Returns an entry to track if the mover is occluded. If the mover has instead entered the view box at speed,
+    /// reacts to it.
     fn occluded_mover(&mut self, thing: ThingId) -> Option<OccludedMover> {
-        let (AttentionContext { viewer, world_view, .. }, clock) = (*self.context, self.context.inputs.clock);
-        let unseen =
-            self.memory.last_seen(thing, clock).map_or(LONG_UNSEEN, |(_, tick)| clock.seconds_since(tick));
-        let seen = (unseen >= JUST_SEEN).then(|| self.near_box(thing))??;
+        let AttentionContext { viewer, world_view, .. } = *self.context;
+        let clock = self.context.inputs.clock;
+        let unseen = self
+            .memory
+            .last_seen(thing, clock)
+            .map_or(LONG_UNSEEN_SECONDS, |(_, tick)| clock.seconds_since(tick));
+        let seen = (unseen >= JUST_SEEN_SECONDS).then(|| self.near_box(thing))??;
         let speed = world_view.motion(&seen)?.speed();
         if let Err(hidden) = world_view.clear_offset(viewer, self.personality, &seen) {
-            let is_appearance_from = clock.after((LONG_UNSEEN - unseen).max(0.0));
+            let is_appearance_from = clock.after((LONG_UNSEEN_SECONDS - unseen).max(0.0));
             return Some(OccludedMover {
                 thing,
                 is_appearance_from,
@@ -134,14 +147,15 @@ impl DetectContext<'_> {
         }
         if seen.is_in_box(viewer, self.personality) {
             self.memory.see(&seen, self.personality, clock);
-            if speed > RUSHING && unseen >= LONG_UNSEEN {
+            if speed > FAST_MOVER_SPEED && unseen >= LONG_UNSEEN_SECONDS {
                 self.react(&seen, ChangeKind::Appearance);
             }
         }
         None
     }
 
-    /// Reacts if it has come out. Gives whether it is worth asking again.
+    /// Reacts if the mover has come out from occlusion. Returns whether the mover is still occluded, and should be
+    /// tested again.
     fn stays_hidden(&mut self, occluded_mover: &mut OccludedMover) -> bool {
         let AttentionContext { viewer, world_view, inputs, .. } = *self.context;
         let Some(seen) = self.near_box(occluded_mover.thing) else { return false };
@@ -159,15 +173,16 @@ impl DetectContext<'_> {
         false
     }
 
-    /// All that a door has just opened on has appeared, and the most important of it may take the look.
+    /// Records an appearance for each long-unseen target that a moved occluder, such as a door, has uncovered. Only the
+    /// most important target may capture the look.
     fn notice_uncovered(&mut self, occluder: ThingId) {
-        let (AttentionContext { viewer, world_view, inputs, .. }, clock) =
-            (*self.context, self.context.inputs.clock);
+        let AttentionContext { viewer, world_view, inputs, .. } = *self.context;
+        let clock = self.context.inputs.clock;
         let Some(before) = inputs.backend.space.vacated.get(&occluder) else { return };
         let mut uncovered = world_view.uncovered_by(viewer, self.personality, before);
         uncovered.retain(|seen| {
             let last_seen = self.memory.last_seen(seen.thing(), clock);
-            last_seen.is_none_or(|(_, tick)| clock.has_passed(LONG_UNSEEN, tick))
+            last_seen.is_none_or(|(_, tick)| clock.has_passed(LONG_UNSEEN_SECONDS, tick))
         });
         uncovered.sort_unstable_by(|a, b| {
             (b.proxy.importance.total_cmp(&a.proxy.importance))
@@ -181,15 +196,16 @@ impl DetectContext<'_> {
         }
     }
 
-    /// There is no use in looking for it before it can have come out.
+    /// Returns the tick of the next raycast to an occluded mover. An earlier raycast would be wasted, because the mover
+    /// cannot have come out yet.
     fn next_check(&self, Hidden { depth }: Hidden, speed: f32) -> Tick {
-        let seconds = depth / (SPEEDING_UP * speed.max(self.context.viewer.pace.0).max(0.1));
-        self.context.inputs.clock.after(seconds.min(LONGEST_WAIT))
+        let seconds = depth / (SPEED_MARGIN * speed.max(self.context.viewer.speed.0).max(0.1));
+        self.context.inputs.clock.after(seconds.min(MAX_CHECK_INTERVAL))
     }
 
     fn notice_tagged(&mut self) {
-        let (AttentionContext { viewer, world_view, inputs, .. }, personality) =
-            (*self.context, self.personality);
+        let AttentionContext { viewer, world_view, inputs, .. } = *self.context;
+        let personality = self.personality;
         if !personality.always_notice.is_empty() {
             let tagged =
                 |thing| world_view.tags(thing).iter().any(|tag| personality.always_notice.contains(tag));
@@ -205,9 +221,10 @@ impl DetectContext<'_> {
     fn near_box(&self, thing: ThingId) -> Option<VisibleTarget> {
         let AttentionContext { viewer, world_view, .. } = *self.context;
         let seen = world_view.lookable(viewer, self.personality, thing)?;
-        let (way, reach) = (seen.proxy.centre - viewer.eyes, BOX_MARGIN + seen.proxy.half.length());
+        let offset = seen.proxy.centre - viewer.eyes;
+        let reach = BOX_MARGIN + seen.proxy.half.length();
         let half_size = self.personality.detection_radius;
-        (is_near_box(way.xz(), viewer.heading, half_size, reach) & (way.y.abs() <= half_size + reach))
+        (is_near_box(offset.xz(), viewer.heading, half_size, reach) & (offset.y.abs() <= half_size + reach))
             .then_some(seen)
     }
 }

@@ -46,13 +46,13 @@ impl Interests {
         world_view: &WorldView<'_>,
         clock: Clock,
     ) -> f32 {
-        let attending = self.attending.iter().find(|it| it.thing == thing && it.until > clock.now());
+        let attending = self.attending.iter().find(|entry| entry.thing == thing && entry.until > clock.now());
         let tags = if likes.is_empty() { &[] } else { world_view.tags(thing) };
         let liked = tags.iter().filter_map(|tag| likes.get(tag.as_str()));
         liked.fold(attending.map_or(0.0, |attending| attending.bonus), |sum, bonus| sum + bonus)
     }
 
-    /// Returns the chance, from 0 to 1, that the agent passes a target over because it dislikes the target.
+    /// Returns the chance, from 0 to 1, that the agent skips a target because it dislikes the target.
     pub(in crate::attention) fn aversion_to(
         &self,
         thing: ThingId,

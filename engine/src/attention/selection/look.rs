@@ -12,11 +12,12 @@ use crate::components::{GazeAnchor, Joint, Spread};
 use crate::motion::View;
 use crate::report::{Cue, Reason};
 
-/// Degrees past `walking_angle` at which a walker lets go.
+/// The degrees past `walking_angle` at which a walking agent stops following its target.
 pub(crate) const WALKING_SLACK: f32 = 15.0;
+/// The seconds for which a target may be occluded before the look at it ends.
 const HIDDEN_SECONDS: f32 = 0.5;
-/// Seconds between the rays that ask whether something is still, or newly, in view.
-pub(crate) const GLANCE_INTERVAL: f32 = 0.1;
+/// The seconds between the raycasts that test whether a thing is still, or newly, in view.
+pub(crate) const SIGHT_CHECK_INTERVAL: f32 = 0.1;
 
 #[derive(Debug)]
 pub(crate) struct Look {
@@ -26,30 +27,29 @@ pub(crate) struct Look {
     pub(crate) cue: Option<Cue>,
     pub(crate) spread: Spread,
     offset: Vec3,
-    /// The hand or the foot that has drawn the eye from the face.
+    /// The hand or the foot that has drawn the eyes away from the target's face.
     limb: Option<Joint>,
     path: Option<PathPoint>,
     checked: Tick,
     hidden_since: Option<Tick>,
-    /// Whether the looker has been teleported since the last tick.
-    pub(crate) is_displaced: bool,
+    /// Whether the agent has been teleported since the last tick.
+    pub(crate) was_teleported: bool,
 }
 
 impl Look {
     pub(crate) fn new(why: Reason, place: Option<Place>, name: Option<Name>, clock: Clock) -> Self {
-        let (cue, spread, offset, limb, path, hidden_since, is_displaced) = Default::default();
         Self {
             why,
             place,
             name,
-            cue,
-            spread,
-            offset,
-            limb,
-            path,
+            cue: None,
+            spread: Spread::default(),
+            offset: Vec3::ZERO,
+            limb: None,
+            path: None,
             checked: clock.now(),
-            hidden_since,
-            is_displaced,
+            hidden_since: None,
+            was_teleported: false,
         }
     }
 
@@ -67,30 +67,31 @@ impl Look {
         self.place?.thing()
     }
 
-    /// Whether something sudden, its goal or another agent called for it, rather than a pick.
+    /// Returns whether a sudden change, the agent's goal or another agent caused the look, rather than a pick.
     pub(crate) fn is_prompted(&self) -> bool {
         matches!(self.why, Reason::Capture | Reason::Intent | Reason::Social)
     }
 
-    /// Whether it is at a partner in conversation, or away from one.
-    pub(crate) fn is_talk(&self) -> bool {
+    /// Returns whether the look is at a partner in conversation, or is a pause that looks away from a partner.
+    pub(crate) fn is_conversational(&self) -> bool {
         matches!(self.cue, Some(Cue::Partner | Cue::Pause))
     }
 
-    /// For a look that asks no more than to be kept on its place: the way from the place to the point.
+    /// Returns the offset from the look's place to the gaze point. Returns `None` for a look at a limb or at the path,
+    /// whose gaze point needs more than a fixed offset.
     pub(crate) fn plain_offset(&self) -> Option<Vec3> {
         (self.limb.is_none() && self.path.is_none()).then_some(self.offset)
     }
 
-    /// Takes the measure of its target, once.
-    pub(crate) fn size_up(&mut self, context: &AttentionContext<'_>) {
+    /// Measures the area of the target over which fixations wander. Call this once, as the look begins.
+    pub(crate) fn measure_spread(&mut self, context: &AttentionContext<'_>) {
         let spread = self.thing().and_then(|thing| context.world_view.spread(thing, context.viewer.eyes));
         self.spread = spread.unwrap_or(self.spread);
     }
 
-    /// What the eyes are asked to do.
-    pub(crate) fn mark(&self, world_view: &WorldView<'_>) -> Option<GazeAnchor> {
-        // Of a hand, or of an edge that shows round a wall, there is little to roam over.
+    /// Returns the anchor that the eyes should stay on.
+    pub(crate) fn anchor(&self, world_view: &WorldView<'_>) -> Option<GazeAnchor> {
+        // A hand, or an edge that shows round a wall, is too small for fixations to wander over.
         let is_small = self.limb.is_some() || self.offset != Vec3::ZERO;
         Some(GazeAnchor {
             point: self.point(world_view)?,
@@ -110,12 +111,12 @@ impl Look {
         }
     }
 
-    /// Whether this very tick found the target unhidden.
+    /// Returns whether the target was found unoccluded in this tick.
     pub(crate) fn is_confirmed(&self, clock: Clock) -> bool {
         self.checked == clock.now() && self.hidden_since.is_none()
     }
 
-    /// Whether the looker has been teleported away from what it looks at.
+    /// Returns whether the agent has been teleported away from the place that it looks at.
     pub(crate) fn is_left_behind(
         &mut self,
         personality: &Personality,
@@ -125,23 +126,24 @@ impl Look {
         let is_still_near = |thing| {
             world_view
                 .lookable(viewer, personality, thing)
-                .is_some_and(|it| it.distance <= personality.reach())
+                .is_some_and(|seen| seen.distance <= personality.reach())
         };
-        std::mem::take(&mut self.is_displaced)
-            && self.place.is_some_and(|it| !it.thing().is_some_and(is_still_near))
+        std::mem::take(&mut self.was_teleported)
+            && self.place.is_some_and(|place| !place.thing().is_some_and(is_still_near))
     }
 
-    /// Follows the target for one tick. False once it is gone, unlookable, out of reach or hidden.
+    /// Follows the target for one tick. Returns false once the target is removed, unlookable, out of reach or occluded.
     pub(crate) fn follow(
         &mut self,
         viewer: Viewer,
         personality: &Personality,
         context: &AttentionContext<'_>,
     ) -> bool {
-        let (world_view, clock) = (context.world_view, context.inputs.clock);
+        let world_view = context.world_view;
+        let clock = context.inputs.clock;
         if let Some(path) = &mut self.path {
             let Some(point) = path.advance(context) else { return false };
-            // Where the way goes out of sight, the eyes rest on the last of it.
+            // Where the path goes out of sight, the eyes rest on its last visible point.
             if !world_view.is_point_hidden(viewer, personality, point, None) {
                 self.place = Some(Place::Point(point));
             }
@@ -154,28 +156,32 @@ impl Look {
         };
         let Some(seen) = world_view.lookable(viewer, personality, thing) else { return false };
         if seen.distance > personality.reach()
-            && world_view.motion(&seen).is_some_and(|it| it.has_just_teleported(clock))
+            && world_view.motion(&seen).is_some_and(|motion| motion.has_just_teleported(clock))
         {
             return false;
         }
         if context.is_slow_update {
             self.checked = clock.now();
             match world_view.clear_offset(viewer, personality, &seen) {
-                Ok(offset) => (self.offset, self.hidden_since) = (offset, None),
+                Ok(offset) => {
+                    self.offset = offset;
+                    self.hidden_since = None;
+                }
                 Err(_) => self.hidden_since = self.hidden_since.or(Some(clock.now())),
             }
             self.find_limb(personality, context);
         }
-        // It was found hidden where it stood at the end of that tick.
-        let patience = HIDDEN_SECONDS + clock.seconds_per_tick();
-        let lost = self.hidden_since.is_some_and(|since| clock.has_passed(patience, since));
+        // Occlusion was tested with the positions at the end of a tick, so the wait is one tick longer.
+        let max_hidden_seconds = HIDDEN_SECONDS + clock.seconds_per_tick();
+        let lost = self.hidden_since.is_some_and(|since| clock.has_passed(max_hidden_seconds, since));
         can_follow(seen.proxy.focal + self.offset, viewer, personality) && !lost
     }
 
-    /// Goes to the limb that moves most, and stays on it for as long as it moves.
+    /// Moves the look to the target's limb that moves most, and keeps the look there for as long as that limb moves.
     pub(crate) fn find_limb(&mut self, personality: &Personality, context: &AttentionContext<'_>) {
-        let (AttentionContext { viewer, world_view, .. }, clock) = (*context, context.inputs.clock);
-        let seen = self.thing().and_then(|it| world_view.lookable(viewer, personality, it));
+        let AttentionContext { viewer, world_view, .. } = *context;
+        let clock = context.inputs.clock;
+        let seen = self.thing().and_then(|thing| world_view.lookable(viewer, personality, thing));
         let Some(seen) = seen.filter(|seen| seen.proxy.is_agent && self.cue.is_none()) else { return };
         let Some(view) = world_view.view(&seen, viewer, clock).filter(View::has_free_limbs) else {
             self.limb = None;

@@ -1,7 +1,7 @@
 //! When an agent scans, and how long it holds a look.
 //!
-//! Only the random factors are stored. The times come from the personality and the pace as they are
-//! now, so setting off or saving a file takes effect without waiting out an old interval.
+//! Only the random factors are stored. The times come from the agent's current personality and speed, so starting to
+//! walk or saving a file takes effect without waiting out an old interval.
 
 use rand::RngExt;
 
@@ -9,23 +9,25 @@ use crate::attention::settings::personality::Personality;
 use crate::base::{Clock, Rng, Tick, log_normal};
 use crate::components::Detail;
 
+/// The seconds within which an agent makes its first scan.
 const FIRST_SCAN_WITHIN: f32 = 0.5;
-const FAR_SLOWING: f32 = 8.0;
+/// The factor by which a far agent's scan interval is longer.
+const FAR_INTERVAL_FACTOR: f32 = 8.0;
 const HOLD_LOG_DEVIATION: f32 = 0.45;
 
 enum NextScan {
     First(Tick),
-    /// `stretch` runs from -1 to 1.
+    /// The next scan comes one interval after `last`. `jitter`, from -1 to 1, is multiplied by `interval_jitter`.
     After {
         last: Tick,
-        stretch: f32,
+        jitter: f32,
     },
 }
 
 pub(crate) struct Schedule {
     pub(crate) random: Rng,
     next_scan: NextScan,
-    /// When the hold began, and its length as a multiple of the median.
+    /// The tick at which the hold began, and the hold's length as a multiple of the median.
     hold: Option<(Tick, f32)>,
 }
 
@@ -44,19 +46,19 @@ impl Schedule {
     ) -> Tick {
         match self.next_scan {
             NextScan::First(tick) => tick,
-            NextScan::After { last, stretch } => {
+            NextScan::After { last, jitter } => {
                 let interval = if walking {
                     personality.detection_interval_walking
                 } else {
                     personality.detection_interval_idle
                 };
-                let interval = if detail == Detail::Far { FAR_SLOWING * interval } else { interval };
-                clock.after_tick(last, interval * (1.0 + stretch * personality.interval_jitter))
+                let interval = if detail == Detail::Far { FAR_INTERVAL_FACTOR * interval } else { interval };
+                clock.after_tick(last, interval * (1.0 + jitter * personality.interval_jitter))
             }
         }
     }
 
-    /// Unless it is over.
+    /// Returns the tick at which the hold ends, or `None` if the hold is over. `median` is in seconds.
     pub(crate) fn end_of_hold(&self, median: f32, clock: Clock) -> Option<Tick> {
         self.hold
             .map(|(since, factor)| clock.after_tick(since, median * factor))
@@ -68,7 +70,7 @@ impl Schedule {
     }
 
     pub(crate) fn note_scan(&mut self, clock: Clock) {
-        self.next_scan = NextScan::After { last: clock.now(), stretch: self.random.random_range(-1.0..=1.0) };
+        self.next_scan = NextScan::After { last: clock.now(), jitter: self.random.random_range(-1.0..=1.0) };
     }
 
     pub(crate) fn begin_hold(&mut self, clock: Clock) {
@@ -79,7 +81,7 @@ impl Schedule {
         self.hold.is_some_and(|(since, factor)| !clock.has_passed(median * factor, since))
     }
 
-    /// The seconds since the hold ended, up to one tick's.
+    /// Returns the seconds since the hold ended, up to the length of one tick.
     pub(crate) fn overdue(&self, median: f32, clock: Clock) -> f32 {
         let over = self.hold.map_or(0.0, |(since, factor)| clock.seconds_since(since) - median * factor);
         over.clamp(0.0, clock.seconds_per_tick())

@@ -1,4 +1,4 @@
-//! The settings for how a walker watches its step.
+//! The settings for how a walking agent looks at its path.
 
 use crate::config::{FieldVisitor, Flag, Number, Settings};
 
@@ -30,15 +30,17 @@ impl Default for PathGaze {
 impl Settings for PathGaze {
     fn describe(&mut self, form: &mut impl FieldVisitor) {
         let metres = Number::between(0.5, 50.0);
-        form.field("enabled", &mut self.enabled, Flag, "Whether it looks at its path while it walks.");
-        let help = "Above 0 it favours the path, and below 0 the surroundings. Try 2 or -2.";
+        form.field("enabled", &mut self.enabled, Flag, "Whether the agent looks at its path while walking.");
+        let help = "A bias above 0 favours the path, and below 0 the surroundings. Try 2 or -2.";
         form.field("bias", &mut self.bias, Number::between(-100.0, 100.0), help);
         let help = "How fast the need for another look at the path grows.";
         form.field("urge", &mut self.urge, Number::between(0.0, 100.0), help);
-        let help = "The slope, in degrees, at which it takes all the care it can.";
+        let help = "The slope, in degrees, at which the agent watches its path most.";
         form.field("max_slope", &mut self.max_slope, Number::between(1.0, 90.0), help);
-        form.field("nearest", &mut self.nearest, metres, "Metres ahead that it looks at `max_slope`.");
-        form.field("farthest", &mut self.farthest, metres, "Metres ahead that it looks on the flat.");
+        let help = "Metres ahead that the agent looks on a slope of `max_slope`.";
+        form.field("nearest", &mut self.nearest, metres, help);
+        let help = "Metres ahead that the agent looks on flat ground.";
+        form.field("farthest", &mut self.farthest, metres, help);
         let help = "The median seconds of a look at the path.";
         form.field("hold", &mut self.hold, Number::between(0.0, 3600.0), help);
     }

@@ -13,12 +13,13 @@ use crate::config::{Count, FieldVisitor, ListOf, MapOf, Number, Optional, Settin
 use crate::report::{PerTerm, ScoreTerm};
 use crate::spatial::GROUND_LAYER;
 
-/// Interest that `likes` and `attend` may add or take away.
+/// The range of the interest that `likes` and `attend` may add or take away.
 pub(crate) const BONUS: Number = Number::between(-1000.0, 1000.0);
-/// Metres round the box within which a hidden mover is watched for: it may come out inside.
+/// The metres round the view box within which an occluded mover is tracked, because the mover may come out inside the
+/// box.
 pub(crate) const BOX_MARGIN: f32 = 2.0;
-/// The quickest reaction, as a share of `reaction_time`. People have no reactions far below their median.
-pub(crate) const QUICKEST: f32 = 0.55;
+/// The quickest reaction, as a share of `reaction_time`. People have no reaction times far below their median.
+pub(crate) const MIN_REACTION_SHARE: f32 = 0.55;
 const WEIGHT: Number = Number::between(-100.0, 100.0);
 const NOVELTY: Number = Number::between(0.0, 1000.0);
 const INTERVAL: Number = Number::between(0.001, 3600.0);
@@ -69,7 +70,7 @@ pub(crate) struct Novelty {
 }
 
 impl Personality {
-    /// With the same kind of pick.
+    /// Returns the default personality, with the same kind of pick as this personality.
     pub(crate) fn defaults(&self) -> Self {
         match self.pick {
             Pick::Ranked(_) => Self::default(),
@@ -77,12 +78,13 @@ impl Personality {
         }
     }
 
-    /// Metres to the far side of the box.
+    /// Returns the metres from the eyes to the far side of the view box.
     pub(crate) fn range(&self) -> f32 {
         2.0 * self.detection_radius
     }
 
-    /// Metres within which a change may matter: to the far corner of the box, and a little more.
+    /// Returns the metres within which a change may matter: the distance to the far corner of the view box, plus a
+    /// margin.
     pub(crate) fn reach(&self) -> f32 {
         6.0_f32.sqrt() * self.detection_radius + BOX_MARGIN
     }
@@ -123,61 +125,61 @@ impl Settings for Personality {
             "see_layers",
             &mut self.see_layers,
             Optional(ListOf(AnyName)),
-            "The layers whose targets it notices. Left out: every layer.",
+            "The layers whose targets the agent notices. If left out, every layer.",
         );
         form.field(
             "occlusion_layers",
             &mut self.occlusion_layers,
             ListOf(AnyName),
-            "The layers whose things block its sight.",
+            "The layers whose things block the agent's sight.",
         );
         form.field(
             "detection_radius",
             &mut self.detection_radius,
             Number::between(0.01, 1000.0),
-            "Half the size of the box, in metres. It sees twice as far ahead.",
+            "Half the size of the agent's box, in metres. The agent sees twice as far ahead.",
         );
         form.field(
             "max_targets_in_range",
             &mut self.max_targets_in_range,
             Count(1..=100_000),
-            "With more targets in view, only the nearest count.",
+            "The most targets that a scan keeps. The nearest are kept.",
         );
         form.field(
             "detection_interval_walking",
             &mut self.detection_interval_walking,
             INTERVAL,
-            "Seconds between scans while it walks.",
+            "Seconds between scans while the agent walks.",
         );
         form.field(
             "detection_interval_idle",
             &mut self.detection_interval_idle,
             INTERVAL,
-            "Seconds between scans while it stands.",
+            "Seconds between scans while the agent stands.",
         );
         form.field(
             "interval_jitter",
             &mut self.interval_jitter,
             Number::between(0.0, 1.0),
-            "The share by which each interval is lengthened or shortened at random.",
+            "The share by which each scan interval is lengthened or shortened at random.",
         );
         form.field(
             "walking_angle",
             &mut self.walking_angle,
             Number::between(0.0, 180.0),
-            "Degrees to either side of its heading within which a walker picks.",
+            "Degrees to either side of its heading within which a walking agent picks targets.",
         );
         form.field(
             "field_of_view",
             &mut self.field_of_view,
             Number::between(0.0, 360.0),
-            "The width in degrees of the cone round its face within which it `sees`.",
+            "The width, in degrees, of the cone in front of the face within which the agent `sees`.",
         );
         form.field(
             "reaction_time",
             &mut self.reaction_time,
             Number::between(0.0, 60.0),
-            "The median seconds from a sudden change to the look at it.",
+            "The median seconds from a sudden change to the agent's look at the change.",
         );
         form.field(
             "reaction_spread",
@@ -189,13 +191,13 @@ impl Settings for Personality {
             "capture",
             &mut self.capture,
             Number::between(0.0, 1.0),
-            "The chance that a sudden change takes the look.",
+            "The chance that a sudden change captures the look.",
         );
         form.field(
             "always_notice",
             &mut self.always_notice,
             ListOf(AnyName),
-            "Tags that are sure to take the look on coming into view.",
+            "Tags whose targets always capture the look on coming into view.",
         );
         form.field(
             "forget_after",
@@ -208,12 +210,17 @@ impl Settings for Personality {
             "likes",
             &mut self.likes,
             MapOf(BONUS),
-            "Interest added for each tag, as in `{\"art\": 4, \"guard\": -6}`. A [dislike](gaze.md#dislikes) also keeps the eyes off.",
+            "Interest added for each tag, as in `{\"art\": 4, \"guard\": -6}`. A [dislike](gaze.md#dislikes) also keeps the eyes off the target.",
         );
         form.group("novelty", &mut self.novelty);
         form.group("salience", &mut self.salience);
         form.group("inhibition", &mut self.inhibition);
-        form.field("pick", &mut self.pick, AnyPick, "`Ranked` draws by interest; `Race` goes by salience.");
+        form.field(
+            "pick",
+            &mut self.pick,
+            AnyPick,
+            "How a target is picked: `Ranked` by interest, or `Race` by salience.",
+        );
         form.group("path_gaze", &mut self.path_gaze);
         form.group("social", &mut self.social);
     }
@@ -235,20 +242,20 @@ impl Settings for Novelty {
             "first_sight",
             &mut self.first_sight,
             NOVELTY,
-            "The novelty of a target that it has not seen before.",
+            "The novelty of a target that the agent has not seen before.",
         );
         form.field(
             "importance_rise",
             &mut self.importance_rise,
             NOVELTY,
-            "Gained when a target is more important than when last seen.",
+            "Novelty gained when a target is more important than when last seen.",
         );
         form.field(
             "per_look",
             &mut self.per_look,
             NOVELTY,
-            "Lost each time that a look at the target begins.",
+            "Novelty lost each time that a look at the target begins.",
         );
-        form.field("max", &mut self.max, NOVELTY, "Rises in importance take novelty no higher.");
+        form.field("max", &mut self.max, NOVELTY, "The highest novelty that rises in importance can give.");
     }
 }

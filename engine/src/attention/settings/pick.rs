@@ -1,4 +1,4 @@
-//! The two ways to pick a target, and the first of them: a weighted draw from a ranking.
+//! The choice between the two ways to pick a target, and the `Ranked` pick, which is a weighted draw from a ranking.
 
 use rand::RngExt;
 
@@ -10,10 +10,10 @@ use crate::report::{Draw, Reason};
 const TITLES: [&str; 2] = ["Ranked", "Race"];
 const CHANCE: Number = Number::between(0.0, 1000.0);
 const OUTCOMES: [(Reason, &str); 5] = [
-    (Reason::Highest, "The chance of the most interesting target."),
-    (Reason::Second, "The chance of the second most interesting."),
-    (Reason::Third, "The chance of the third most interesting."),
-    (Reason::Random, "The chance of any visible target."),
+    (Reason::Highest, "The chance of picking the most interesting target."),
+    (Reason::Second, "The chance of picking the second most interesting target."),
+    (Reason::Third, "The chance of picking the third most interesting target."),
+    (Reason::Random, "The chance of picking a visible target at random."),
     (Reason::Idle, "The chance of looking at nothing."),
 ];
 
@@ -24,7 +24,7 @@ pub(crate) enum Pick {
 }
 
 impl Pick {
-    /// The median seconds of a look.
+    /// Returns the median seconds for which a look is held.
     pub(crate) fn hold(&self) -> f32 {
         match self {
             Self::Ranked(ranked) => ranked.hold,
@@ -41,7 +41,7 @@ impl std::fmt::Debug for Pick {
 
 #[derive(Clone, Copy, PartialEq)]
 pub(crate) struct Ranked {
-    /// In the order of `OUTCOMES`. They are divided by their sum, which is above 0.
+    /// The chance of each outcome, in the order of `OUTCOMES`. The chances are divided by their sum, which is above 0.
     chances: [f32; 5],
     hold: f32,
 }
@@ -58,7 +58,8 @@ impl Ranked {
         Draw { chances: std::array::from_fn(|index| (OUTCOMES[index].0, self.chances[index] / sum)), roll }
     }
 
-    /// The place in a ranking of `count` targets on which a roll from 0 to 1 falls. `None` is idling.
+    /// Returns the outcome on which a roll from 0 to 1 falls, and the picked index in a ranking of `count` targets. An
+    /// index of `None` means idling.
     pub(crate) fn draw(&self, roll: f32, count: usize, random: &mut Rng) -> (Reason, Option<usize>) {
         let mut left = roll * self.chances.iter().sum::<f32>();
         let mut outcome = Reason::Idle;
@@ -84,7 +85,7 @@ impl Settings for Ranked {
         for ((reason, help), chance) in OUTCOMES.iter().zip(&mut self.chances) {
             form.field(reason.name(), chance, CHANCE, help);
         }
-        let help = "The median seconds before the next pick. 0 picks at every scan.";
+        let help = "The median seconds before the next pick. At 0, the agent picks at every scan.";
         form.field("hold", &mut self.hold, Number::between(0.0, 3600.0), help);
     }
 }
@@ -100,7 +101,7 @@ impl ValueParser for AnyPick {
             return Some(Pick::Race(fields.finish_into(Race::default())));
         }
         let mut ranked = Ranked::default();
-        // NaN marks a chance that is written but refused, so that it is not also reported as 0.
+        // NaN marks a chance that is written but refused, so that the chance is not also reported as 0.
         if OUTCOMES.iter().any(|(reason, _)| fields.has(reason.name())) {
             ranked.chances =
                 OUTCOMES.map(|(reason, _)| if fields.has(reason.name()) { f32::NAN } else { 0.0 });

@@ -21,10 +21,13 @@ impl Default for Race {
 impl Settings for Race {
     fn describe(&mut self, form: &mut impl FieldVisitor) {
         let up_to = |most| Number::between(0.0, most);
-        form.field("gain", &mut self.gain, up_to(1000.0), "Evidence a second for a salience of 1.");
-        form.field("noise", &mut self.noise, up_to(100.0), "More lets weaker targets win more often.");
-        form.field("threshold", &mut self.threshold, Number::between(0.01, 100.0), "The evidence that wins.");
-        let help = "Seconds after which the leader wins.";
+        let help = "The evidence that a target with a salience of 1 gains per second.";
+        form.field("gain", &mut self.gain, up_to(1000.0), help);
+        let help = "The noise in the evidence. More noise lets weaker targets win more often.";
+        form.field("noise", &mut self.noise, up_to(100.0), help);
+        let help = "The evidence that a target needs to win.";
+        form.field("threshold", &mut self.threshold, Number::between(0.01, 100.0), help);
+        let help = "Seconds after which the leading target wins.";
         form.field("timeout", &mut self.timeout, Number::between(0.01, 10.0), help);
         form.field("idle", &mut self.idle, up_to(1.0), "The salience of looking at nothing.");
         form.field("hold", &mut self.hold, up_to(3600.0), "The median seconds before the next race.");

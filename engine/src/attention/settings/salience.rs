@@ -1,12 +1,12 @@
-//! How much a target stands out, and how having looked at it holds the eye off.
+//! The settings for salience, which is how much a target stands out, and for inhibition of return.
 
 use crate::config::{FieldVisitor, Number, Settings};
 
 const WEIGHT: Number = Number::between(0.0, 10.0);
 const TIME_CONSTANT: Number = Number::between(0.01, 3600.0);
-/// Degrees that a target must cover for its size to count in full.
+/// The degrees of view that a target must cover for its size to count in full.
 const FULL_SIZE: f32 = 20.0;
-/// Salience for each point of importance, and of `likes`, `attend` and task relevance.
+/// The salience that each point of importance, `likes`, `attend` and task relevance adds.
 const PER_POINT: f32 = 0.1;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -23,7 +23,7 @@ impl Default for Salience {
 }
 
 impl Salience {
-    /// S, from 0 to 1, of a target that covers `degrees`.
+    /// Returns the salience S, from 0 to 1, of a target that covers `degrees` of the view.
     pub(crate) fn of(self, importance: f32, degrees: f32, motion: f32, bonus: f32) -> f32 {
         let size = (degrees / FULL_SIZE).min(1.0);
         (PER_POINT * (self.importance * importance + bonus) + self.size * size + self.motion * motion)
@@ -33,9 +33,10 @@ impl Salience {
 
 impl Settings for Salience {
     fn describe(&mut self, form: &mut impl FieldVisitor) {
-        form.field("importance", &mut self.importance, WEIGHT, "The salience of importance 10.");
-        form.field("size", &mut self.size, WEIGHT, "The salience of covering 20° or more.");
-        form.field("motion", &mut self.motion, WEIGHT, "The salience of having just started to move.");
+        form.field("importance", &mut self.importance, WEIGHT, "The salience that an importance of 10 adds.");
+        form.field("size", &mut self.size, WEIGHT, "The salience added if a target covers 20° or more.");
+        let help = "The salience added if a target has just started to move.";
+        form.field("motion", &mut self.motion, WEIGHT, help);
     }
 }
 
@@ -54,9 +55,11 @@ impl Default for Inhibition {
 
 impl Settings for Inhibition {
     fn describe(&mut self, form: &mut impl FieldVisitor) {
-        let help = "The share of its salience that a long look takes from a target.";
+        let help = "The share of a target's salience that a long look takes away.";
         form.field("strength", &mut self.strength, Number::between(0.0, 1.0), help);
-        form.field("rise", &mut self.rise, TIME_CONSTANT, "The time constant, in seconds, of losing it.");
-        form.field("decay", &mut self.decay, TIME_CONSTANT, "The time constant of getting it back.");
+        let help = "The time constant, in seconds, with which a target loses salience during a look.";
+        form.field("rise", &mut self.rise, TIME_CONSTANT, help);
+        let help = "The time constant, in seconds, with which a target regains salience.";
+        form.field("decay", &mut self.decay, TIME_CONSTANT, help);
     }
 }

@@ -22,15 +22,18 @@ impl Default for SocialSettings {
 
 impl Settings for SocialSettings {
     fn describe(&mut self, form: &mut impl FieldVisitor) {
-        let help = "The share of the time that it looks at its partner while it listens.";
+        let help = "The share of the time that the agent looks at its partner while listening.";
         form.field("listening", &mut self.listening, SHARE, help);
-        form.field("speaking", &mut self.speaking, SHARE, "The same while it speaks.");
-        let help = "About how many seconds a look at a partner lasts. Other social looks last half that.";
+        let help = "The share of the time that the agent looks at its partner while speaking.";
+        form.field("speaking", &mut self.speaking, SHARE, help);
+        let help = "About how many seconds a look at a partner lasts. Other social looks last half as long.";
         form.field("glance", &mut self.glance, Number::between(0.2, 600.0), help);
-        form.field("look_back", &mut self.look_back, SHARE, "The chance that it returns a stranger's look.");
-        let help = "The chance, in each second of eye contact with a stranger, that it breaks off.";
+        let help = "The chance that the agent returns a stranger's look.";
+        form.field("look_back", &mut self.look_back, SHARE, help);
+        let help = "The chance, in each second of eye contact with a stranger, that the agent looks away.";
         form.field("look_away", &mut self.look_away, SHARE, help);
-        let help = "The chance that it looks where a great many others look. One draws a third of it.";
+        let help =
+            "The chance that the agent looks where a crowd looks. One person gives a third of this chance.";
         form.field("follow", &mut self.follow, SHARE, help);
     }
 }

@@ -1,4 +1,4 @@
-//! Making the looks that other people prompt.
+//! Constructors for the looks that other agents prompt.
 
 use glam::{Vec2, Vec3};
 use rand::RngExt;
@@ -11,15 +11,18 @@ use crate::base::{Place, Rng, ThingId};
 use crate::components::Spread;
 use crate::report::{Cue, Reason};
 
-/// Degrees from a face at which averted eyes rest: to the side, and from below to a little above.
+/// The degrees to the side of a face at which averted eyes rest.
 const ASIDE: std::ops::Range<f32> = 14.0..30.0;
+/// The degrees above a face at which averted eyes rest. The range lies mostly below the face.
 const ABOVE: std::ops::Range<f32> = -20.0..8.0;
-/// Half the width and height, in metres, of the patch over which they then roam, and the metres to it.
+/// Half the width and height, in metres, of the patch over which averted eyes wander.
 const PATCH: Vec2 = Vec2::new(0.22, 0.15);
+/// The metres from the eyes to the patch over which averted eyes wander.
 const PATCH_DISTANCE: f32 = 3.0;
 
 impl Look {
-    /// `None` for someone who is out of sight, range or reach.
+    /// Returns a look at a person, or `None` if the person is occluded, out of range, or beyond the reach of head and
+    /// eyes.
     pub(crate) fn at_person(
         thing: ThingId,
         cue: Cue,
@@ -37,9 +40,10 @@ impl Look {
         context: &AttentionContext<'_>,
         random: &mut Rng,
     ) -> Option<Self> {
-        let (viewer, face) = (context.viewer, context.world_view.locate(thing)?);
+        let viewer = context.viewer;
+        let face = context.world_view.locate(thing)?;
         let mut angles = viewer.angles_to(face);
-        // Towards straight ahead, if the face is well to one side.
+        // If the face is well to one side, the eyes avert towards straight ahead.
         let side = if angles.yaw.abs() > ASIDE.end { -angles.yaw } else { random.random_range(-1.0..1.0) };
         angles.yaw += random.random_range(ASIDE).copysign(side);
         angles.pitch = (angles.pitch + random.random_range(ABOVE)).clamp(-60.0, 45.0);
@@ -47,7 +51,8 @@ impl Look {
         Some(Self::at_point(point, cue, context))
     }
 
-    /// At the thing if it can be seen, however far off, or else towards the place.
+    /// Returns a look that follows another agent's gaze. The look is at the thing if the thing can be seen, at any
+    /// distance, or else towards the place.
     pub(crate) fn following(
         place: Place,
         personality: &Personality,
@@ -60,14 +65,15 @@ impl Look {
         Some(at_thing.unwrap_or_else(|| Self::at_point(point, Cue::Following, context)))
     }
 
-    /// The glance with which someone begins to point.
+    /// Returns the glance that an agent gives a place as it begins to point there.
     pub(crate) fn along_arm(
         place: Place,
         personality: &Personality,
         context: &AttentionContext<'_>,
     ) -> Option<Self> {
         let mut look = Self::following(place, personality, context)?;
-        (look.why, look.cue) = (Reason::Intent, None);
+        look.why = Reason::Intent;
+        look.cue = None;
         Some(look)
     }
 

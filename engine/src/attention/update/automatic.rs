@@ -1,4 +1,4 @@
-//! One update of automatic gaze: something sudden comes first, then other people, then the ordinary pick.
+//! One update of automatic gaze. Sudden changes take priority, then social gaze, and then the ordinary pick.
 
 use super::choice::{choose_at_once, choose_for_pause, choose_in_time, decide, median_hold};
 use super::components::Attention;
@@ -19,7 +19,8 @@ pub(super) fn update_automatic_gaze(
     just_handed_back: bool,
     context: &AttentionContext<'_>,
 ) {
-    let (viewer, clock) = (context.viewer, context.inputs.clock);
+    let viewer = context.viewer;
+    let clock = context.inputs.clock;
 
     if context.detail == Detail::Full {
         agent.change_detector.notice(DetectContext {
@@ -37,30 +38,30 @@ pub(super) fn update_automatic_gaze(
     let pointed_at = context
         .pointing
         .filter(|_| begins_to_point && agent.personality.interest[ScoreTerm::TaskRelevance] > 0.0);
-    let drawn = captured_look(agent, context)
+    let priority_look = captured_look(agent, context)
         .or_else(|| Look::along_arm(pointed_at?, agent.personality, context))
         .or_else(|| {
             agent.interests.intention.as_mut().filter(|_| !startled)?.take_look(agent.personality, context)
         });
-    if let Some(look) = drawn {
+    if let Some(look) = priority_look {
         let ranking = scan_and_rank(agent, context);
         let trace = DecisionTrace::default().with_ranking(&ranking, agent.personality, context);
         return decide(agent, look, trace, context);
     }
-    let is_talk = agent.look.is_talk();
+    let is_conversational = agent.look.is_conversational();
     let prompted = agent.social_gaze.take_look(agent.look, agent.personality, context);
     let prompted = prompted.filter(|look| look.thing().is_none_or(|thing| !avoids(agent, thing, context)));
-    let turn = if context.partners.is_empty() {
+    let conversation_move = if context.partners.is_empty() {
         agent.social_gaze.conversation = None;
         ConversationMove::Free
     } else {
         let conversation = agent.social_gaze.conversation.get_or_insert_default();
-        conversation.turn(agent.look, agent.personality, context, &mut agent.social_gaze.random)
+        conversation.next_move(agent.look, agent.personality, context, &mut agent.social_gaze.random)
     };
-    let is_interrupted = holding && !is_talk && agent.look.is_prompted();
+    let is_interrupted = holding && !is_conversational && agent.look.is_prompted();
     let is_scan_due =
         clock.now() >= agent.schedule.next_scan(agent.personality, viewer.walking, context.detail, clock);
-    let stays = match (prompted, turn) {
+    let stays = match (prompted, conversation_move) {
         (Some(look), _) => return decide(agent, look, DecisionTrace::default(), context),
         (_, ConversationMove::Go(look)) if !is_interrupted => {
             return decide(agent, look, DecisionTrace::default(), context);
@@ -74,15 +75,15 @@ pub(super) fn update_automatic_gaze(
             return;
         }
         (_, ConversationMove::Stay) => true,
-        _ => holding && !is_talk,
+        _ => holding && !is_conversational,
     };
-    // A social look does not linger until the next scan.
-    let is_over = (agent.look.why == Reason::Social || is_talk) && !stays;
+    // A social look must not linger until the next scan, so the agent picks as soon as that look is over.
+    let is_over = (agent.look.why == Reason::Social || is_conversational) && !stays;
     if just_handed_back || is_over || !follow_target(agent, stays, context) {
         return choose_at_once(agent, context);
     }
     if is_scan_due && stays && agent.social_gaze.conversation.is_some() {
-        // Ranking tells the conversation how strongly other things draw the eyes.
+        // The targets are ranked only to tell the conversation how strongly other things draw the eyes.
         scan_and_rank(agent, context);
         return;
     }
@@ -92,19 +93,23 @@ pub(super) fn update_automatic_gaze(
     }
 }
 
-/// Gives whether the look can go on.
+/// Follows the current look's target for one update. Returns whether the look can go on.
 fn follow_target(agent: &mut Attention<'_>, holding: bool, context: &AttentionContext<'_>) -> bool {
-    let (AttentionContext { viewer, world_view, .. }, clock) = (*context, context.inputs.clock);
-    // Until the hold is over, a walker does turn its head for something sudden, its goal or other people.
-    let is_drawn = holding && agent.look.is_prompted();
+    let AttentionContext { viewer, world_view, .. } = *context;
+    let clock = context.inputs.clock;
+    // Until the hold is over, a walking agent may look past `walking_angle` for a sudden change, its goal or other
+    // people.
+    let is_prompted = holding && agent.look.is_prompted();
     if agent.look.is_left_behind(agent.personality, context) {
         return false;
     }
-    if is_drawn && matches!(agent.look.place, Some(Place::Point(_))) && agent.look.cue != Some(Cue::Following)
+    if is_prompted
+        && matches!(agent.look.place, Some(Place::Point(_)))
+        && agent.look.cue != Some(Cue::Following)
     {
         return true;
     }
-    let follower = Viewer { walking: viewer.walking && !is_drawn, ..viewer };
+    let follower = Viewer { walking: viewer.walking && !is_prompted, ..viewer };
     let goes_on = agent.look.follow(follower, agent.personality, context);
     let confirmed = agent.look.thing().filter(|_| goes_on && agent.look.is_confirmed(clock));
     if let Some(seen) = confirmed.and_then(|thing| world_view.lookable(viewer, agent.personality, thing)) {
@@ -114,9 +119,10 @@ fn follow_target(agent: &mut Attention<'_>, holding: bool, context: &AttentionCo
 }
 
 fn captured_look(agent: &mut Attention<'_>, context: &AttentionContext<'_>) -> Option<Look> {
-    let (AttentionContext { viewer, world_view, .. }, clock) = (*context, context.inputs.clock);
-    let stimulus = agent.reactions.next_capture(clock)?;
-    if let CaptureCause::Sight(thing) = stimulus
+    let AttentionContext { viewer, world_view, .. } = *context;
+    let clock = context.inputs.clock;
+    let cause = agent.reactions.next_capture(clock)?;
+    if let CaptureCause::Sight(thing) = cause
         && avoids(agent, thing, context)
         && !world_view.tags(thing).iter().any(|tag| agent.personality.always_notice.contains(tag))
     {
@@ -126,7 +132,7 @@ fn captured_look(agent: &mut Attention<'_>, context: &AttentionContext<'_>) -> O
         let seen = world_view.unhidden(viewer, agent.personality, thing)?;
         is_within_reach(seen.point(), viewer).then(|| Look::at(&seen, Reason::Capture, context))
     };
-    match stimulus {
+    match cause {
         CaptureCause::Sight(thing) => at_thing(thing),
         CaptureCause::Sound { from, source } => source.and_then(at_thing).or(Some(Look::new(
             Reason::Capture,

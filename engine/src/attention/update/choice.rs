@@ -1,9 +1,10 @@
-//! Chooses the next look from the visible targets: path or surroundings, and then the draw or the race.
+//! Chooses the next look from the visible targets: first between path and surroundings, and then by a ranked draw or a
+//! race.
 
 use rand::RngExt;
 
 use super::components::{Attention, ChoiceOutcome, PendingChoice};
-use super::scan::{rank, scan_and_rank, sort_by_pull, still_visible};
+use super::scan::{rank, scan_and_rank, sort_by_net_salience, still_visible};
 use crate::attention::context::AttentionContext;
 use crate::attention::debug::trace::{DecisionTrace, evidence};
 use crate::attention::perception::viewer::VisibleTarget;
@@ -15,7 +16,7 @@ use crate::attention::settings::race::Race;
 use crate::base::{Scratch, ThingId};
 use crate::report::{Cue, Reason};
 
-/// Degrees to either side of its heading within which an agent's idle eyes would come to rest on a target.
+/// The degrees to either side of an agent's heading within which its idle eyes would come to rest on a target.
 const STRAIGHT_AHEAD: f32 = 12.0;
 
 pub(super) fn decide(
@@ -28,54 +29,60 @@ pub(super) fn decide(
     if look.why == Reason::Path {
         agent.selection.path_seen = Some(clock.now());
     }
-    let trace = trace.amended(|made| {
-        (made.time, made.why, made.at) = (clock.seconds(), Some(look.why), look.name.clone())
+    let trace = trace.amended(|decision| {
+        decision.time = clock.seconds();
+        decision.why = Some(look.why);
+        decision.at = look.name.clone();
     });
     if trace.0.is_some() {
         agent.outbox.last_trace = trace.clone();
     }
     *agent.look = look;
-    agent.look.size_up(context);
+    agent.look.measure_spread(context);
     agent.look.find_limb(agent.personality, context);
     agent.schedule.begin_hold(clock);
-    (agent.outbox.decision, agent.selection.pending_choice) = (Some(trace), None);
+    agent.outbox.decision = Some(trace);
+    agent.selection.pending_choice = None;
 }
 
-/// The median seconds of a look like the present one.
+/// Returns the median seconds for which a look of the current kind is held.
 pub(super) fn median_hold(agent: &Attention<'_>) -> f32 {
     match agent.look.why {
         Reason::Path => agent.personality.path_gaze.hold,
-        // Looking aside in a pause stands for an idle pick, and gives way as soon as one would.
+        // A look aside in a pause stands for an idle pick, so it is held only as long as a pick.
         Reason::Social if agent.look.cue != Some(Cue::Pause) => agent.personality.social.glance / 2.0,
         _ => agent.personality.pick.hold(),
     }
 }
 
-/// For when the look has ended by itself, and there is nothing to stay on meanwhile.
+/// Chooses the next look in this tick. Call this when the look has ended by itself, so that the eyes have nothing to
+/// stay on while a choice takes its time.
 pub(super) fn choose_at_once(agent: &mut Attention<'_>, context: &AttentionContext<'_>) {
     let ranking = scan_and_rank(agent, context);
-    let weighed = minds_path(agent, context).then(|| weigh_path(agent, ranking.clone(), 0.0, context));
+    let weighed = uses_path_gaze(agent, context).then(|| weigh_path(agent, ranking.clone(), 0.0, context));
     let earlier = weighed.as_ref().map(|weighed| weighed.trace.clone()).unwrap_or_default();
-    if weighed.is_some_and(|weighed| conclude(agent, weighed, context)) {
+    if weighed.is_some_and(|weighed| apply_choice(agent, weighed, context)) {
         return;
     }
     if let Pick::Race(race) = agent.personality.pick {
         let raced = run_race(agent, race, ranking.clone(), earlier.clone(), 0.0, context);
-        if conclude(agent, raced, context) {
+        if apply_choice(agent, raced, context) {
             return;
         }
     }
     draw_and_decide(agent, ranking, earlier, context);
 }
 
-/// For each tick after the hold. `scanned` is this tick's scan, if there was one.
+/// Starts or finishes a choice that may take several ticks. Call this in each tick after the hold has ended. `scanned`
+/// is this tick's scan, if there was one.
 pub(super) fn choose_in_time(
     agent: &mut Attention<'_>,
     scanned: Option<Scratch<VisibleTarget>>,
     context: &AttentionContext<'_>,
 ) {
-    let (clock, minds_path) = (context.inputs.clock, minds_path(agent, context));
-    if !minds_path && matches!(agent.personality.pick, Pick::Ranked(_)) {
+    let clock = context.inputs.clock;
+    let uses_path_gaze = uses_path_gaze(agent, context);
+    if !uses_path_gaze && matches!(agent.personality.pick, Pick::Ranked(_)) {
         agent.selection.pending_choice = None;
         if let Some(visible) = scanned {
             let ranking = rank(agent, &visible, context);
@@ -86,34 +93,35 @@ pub(super) fn choose_in_time(
     if agent.selection.pending_choice.is_none() && agent.scans.count > 0 {
         let visible = scanned.unwrap_or_else(|| still_visible(agent, context));
         let ranking = rank(agent, &visible, context);
-        // The hold ended inside the last tick. Counting from there keeps slow tick rates true.
+        // The hold ended inside the last tick. Counting from that moment keeps the timing right at low tick rates.
         let late = agent.schedule.overdue(median_hold(agent), clock);
         agent.selection.pending_choice = Some(match agent.personality.pick {
-            Pick::Race(race) if !minds_path => {
+            Pick::Race(race) if !uses_path_gaze => {
                 run_race(agent, race, ranking, DecisionTrace::default(), late, context)
             }
             _ => weigh_path(agent, ranking, late, context),
         });
     }
-    while let Some(ripe) = agent.selection.pending_choice.take_if(|pending| pending.due <= clock.now()) {
-        match (ripe.outcome, agent.personality.pick) {
+    while let Some(due_choice) = agent.selection.pending_choice.take_if(|pending| pending.due <= clock.now())
+    {
+        match (due_choice.outcome, agent.personality.pick) {
             (ChoiceOutcome::Surroundings, Pick::Race(race)) => {
                 let visible = still_visible(agent, context);
                 let ranking = rank(agent, &visible, context);
                 agent.selection.pending_choice =
-                    Some(run_race(agent, race, ranking, ripe.trace, 0.0, context));
+                    Some(run_race(agent, race, ranking, due_choice.trace, 0.0, context));
             }
             (ChoiceOutcome::Surroundings, Pick::Ranked(_)) => {
                 let ranking = scan_and_rank(agent, context);
-                draw_and_decide(agent, ranking, ripe.trace, context);
+                draw_and_decide(agent, ranking, due_choice.trace, context);
             }
-            _ if conclude(agent, ripe, context) => {}
+            _ if apply_choice(agent, due_choice, context) => {}
             _ => choose_at_once(agent, context),
         }
     }
 }
 
-fn minds_path(agent: &Attention<'_>, context: &AttentionContext<'_>) -> bool {
+fn uses_path_gaze(agent: &Attention<'_>, context: &AttentionContext<'_>) -> bool {
     agent.personality.path_gaze.enabled && context.viewer.walking
 }
 
@@ -124,17 +132,24 @@ fn weigh_path(
     context: &AttentionContext<'_>,
 ) -> PendingChoice {
     let clock = context.inputs.clock;
-    sort_by_pull(agent, &mut ranking, context);
-    let neglect = agent.selection.path_seen.map_or(0.0, |tick| (clock.seconds_since(tick) - late).max(0.0));
-    let visible = ranking.iter().map(|scored| scored.pull);
+    sort_by_net_salience(agent, &mut ranking, context);
+    let unwatched_seconds =
+        agent.selection.path_seen.map_or(0.0, |tick| (clock.seconds_since(tick) - late).max(0.0));
+    let saliences = ranking.iter().map(|scored| scored.net_salience);
     let mut gathered = evidence(1, late, context);
-    let weighing =
-        weigh(agent.personality, visible, neglect, context, (&mut agent.selection.random, gathered.as_mut()));
+    let weighing = weigh(
+        agent.personality,
+        saliences,
+        unwatched_seconds,
+        context,
+        &mut agent.selection.random,
+        gathered.as_mut(),
+    );
     let trace = DecisionTrace::default().with_ranking(&ranking, agent.personality, context);
     PendingChoice {
         due: clock.nearest(weighing.seconds - late),
         outcome: weighing.point.map_or(ChoiceOutcome::Surroundings, ChoiceOutcome::Path),
-        trace: trace.amended(|open| open.path = Some(weighing.terms).zip(gathered)),
+        trace: trace.amended(|decision| decision.path = Some(weighing.terms).zip(gathered)),
     }
 }
 
@@ -147,21 +162,26 @@ fn run_race(
     context: &AttentionContext<'_>,
 ) -> PendingChoice {
     let avoided = keep_pickable(agent, &mut ranking, context);
-    sort_by_pull(agent, &mut ranking, context);
+    sort_by_net_salience(agent, &mut ranking, context);
     let mut traces = evidence(ranking.len() + 1, late, context);
-    let (winner, seconds) =
-        race.run(ranking.iter().map(|scored| scored.pull), &mut agent.selection.random, traces.as_mut());
+    let (winner, seconds) = race.run(
+        ranking.iter().map(|scored| scored.net_salience),
+        &mut agent.selection.random,
+        traces.as_mut(),
+    );
     PendingChoice {
         due: context.inputs.clock.nearest(seconds - late),
-        outcome: winner.map_or(ChoiceOutcome::Idle { avoided }, |place| {
-            ChoiceOutcome::Race(ranking[place].seen.thing())
+        outcome: winner.map_or(ChoiceOutcome::Idle { avoided }, |index| {
+            ChoiceOutcome::Race(ranking[index].seen.thing())
         }),
-        trace: earlier.with_ranking(&ranking, agent.personality, context).amended(|open| open.race = traces),
+        trace: earlier
+            .with_ranking(&ranking, agent.personality, context)
+            .amended(|decision| decision.race = traces),
     }
 }
 
-/// Drops the targets that cannot be picked, and those that a dislike passes over this time.
-/// Gives one of the latter that lies straight ahead.
+/// Drops the targets that cannot be picked, and the targets that a dislike skips this time. Returns a skipped target
+/// that lies straight ahead, if there is one.
 fn keep_pickable(
     agent: &mut Attention<'_>,
     ranking: &mut Ranking,
@@ -187,7 +207,8 @@ fn idle_look(agent: &mut Attention<'_>, avoided: Option<ThingId>, context: &Atte
     look
 }
 
-/// Fills a pause in a conversation with the ordinary pick among all but the partners, or else a look aside.
+/// Fills a pause in a conversation with the ordinary pick among all targets but the partners, or else with a look
+/// aside.
 pub(super) fn choose_for_pause(
     agent: &mut Attention<'_>,
     mut ranking: Ranking,
@@ -237,7 +258,7 @@ fn draw_look(
     let drawn = match agent.personality.pick {
         Pick::Ranked(ranked) => {
             let roll = agent.selection.random.random();
-            trace = trace.amended(|open| open.draw = Some(ranked.explained(roll)));
+            trace = trace.amended(|decision| decision.draw = Some(ranked.explained(roll)));
             ranked.draw(roll, ranking.len(), &mut agent.selection.random)
         }
         Pick::Race(_) => (Reason::Idle, None),
@@ -249,13 +270,16 @@ fn draw_look(
     (look, trace)
 }
 
-/// Looks where the outcome says. False if it names no look, or one that can no longer be given.
-fn conclude(
+/// Starts the look that a choice has picked. Returns false if the outcome names no look, or a look that is no longer
+/// possible.
+fn apply_choice(
     agent: &mut Attention<'_>,
     PendingChoice { outcome, trace, .. }: PendingChoice,
     context: &AttentionContext<'_>,
 ) -> bool {
-    look_for(agent, outcome, context).map(|look| decide(agent, look, trace, context)).is_some()
+    let Some(look) = look_for(agent, outcome, context) else { return false };
+    decide(agent, look, trace, context);
+    true
 }
 
 fn look_for(

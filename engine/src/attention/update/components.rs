@@ -23,7 +23,7 @@ use crate::base::{Clock, Purpose, Rng, ThingId, Tick, stream};
 use crate::components::ObservedGaze;
 use crate::report::{Decision, Reason};
 
-/// The gaze settings in effect: those of the agent's personality, or of its mood.
+/// The gaze settings in effect, which come from the agent's personality or from its mood.
 pub(crate) struct GazeSettings(pub(crate) Arc<Personality>);
 
 impl Deref for GazeSettings {
@@ -36,11 +36,11 @@ impl Deref for GazeSettings {
 
 /// Whether gaze or an animation drives the head.
 pub(crate) struct HeadControl {
-    /// `None` until the agent's first update.
+    /// What controls the head. `None` until the agent's first update.
     pub(super) owner: Option<HeadOwner>,
-    /// From 0, while the game's own animation has the head, to 1.
+    /// The weight of gaze in the head's pose, from 0, while the game's own animation controls the head, to 1.
     pub(crate) blend_weight: f32,
-    /// The look that the eyes keep while one of the engine's clips has the head.
+    /// The look that the eyes keep while one of the engine's clips controls the head.
     pub(super) before_animation: Option<Box<Look>>,
 }
 
@@ -57,11 +57,12 @@ pub(crate) struct Scans {
 pub(crate) struct Selection {
     pub(super) random: Rng,
     pub(super) pending_choice: Option<PendingChoice>,
-    /// For an agent that walks: when its last look at the path began, or else when it set off.
+    /// The tick at which a walking agent's last look at the path began, or else at which the agent set off. `None`
+    /// while the agent stands.
     pub(super) path_seen: Option<Tick>,
 }
 
-/// A choice that takes time. The eyes stay put until it is `due`.
+/// A choice that takes time. The eyes stay on the current look until the tick `due`.
 pub(crate) struct PendingChoice {
     pub(crate) due: Tick,
     pub(super) outcome: ChoiceOutcome,
@@ -73,7 +74,7 @@ pub(super) enum ChoiceOutcome {
     Path(PathPoint),
     Surroundings,
     Race(ThingId),
-    /// With a disliked target on which idle eyes would rest.
+    /// The agent idles. `avoided` is a disliked target on which the idle eyes would otherwise rest.
     Idle {
         avoided: Option<ThingId>,
     },
@@ -84,8 +85,8 @@ pub(super) enum ChoiceOutcome {
 pub(crate) struct GazeOutbox {
     /// The gaze that other agents will observe in the next tick.
     pub(in crate::attention) observed_gaze: ObservedGaze,
-    /// The agent that is to be told that this agent looks at it.
-    pub(in crate::attention) stares_at: Option<ThingId>,
+    /// The agent that is to be told, in this tick, that this agent looks at it.
+    pub(in crate::attention) watched_agent: Option<ThingId>,
     pub(in crate::attention) events: Option<Box<GazeEvents>>,
     /// The trace of a new look, until the look has been reported.
     pub(in crate::attention) decision: Option<DecisionTrace>,
@@ -159,21 +160,21 @@ impl Attention<'_> {
 
     /// Makes a teleported agent check its look and scan again.
     pub(crate) fn note_teleport(&mut self, clock: Clock) {
-        self.look.is_displaced = true;
+        self.look.was_teleported = true;
         self.selection.pending_choice = None;
         self.schedule.scan_now(clock);
     }
 
     pub(in crate::attention) fn hear(&mut self, sound: &Sound, clock: Clock) {
-        // Of a burst of sounds, the first takes the look.
+        // In a burst of sounds, only the first sound captures the look.
         if self.head.owner.is_none_or(|owner| owner == HeadOwner::Automatic) && !self.reactions.awaits_sound()
         {
-            let stimulus = CaptureCause::Sound { from: sound.from, source: sound.source };
-            self.reactions.startle(stimulus, self.personality, clock);
+            let cause = CaptureCause::Sound { from: sound.from, source: sound.source };
+            self.reactions.startle(cause, self.personality, clock);
         }
     }
 
-    /// Asks the processor to load every component that an update reads.
+    /// Prefetches every component that an update reads.
     pub(in crate::attention) fn prefetch(&self) {
         use crate::base::prefetch;
 
@@ -194,5 +195,5 @@ impl Attention<'_> {
 
 /// Returns the choice that is under way, or else the last choice for which targets were scored.
 pub(crate) fn latest_decision(selection: &Selection, outbox: &GazeOutbox) -> Option<Arc<Decision>> {
-    selection.pending_choice.as_ref().map_or(&outbox.last_trace, |open| &open.trace).0.clone()
+    selection.pending_choice.as_ref().map_or(&outbox.last_trace, |pending| &pending.trace).0.clone()
 }

@@ -10,42 +10,45 @@ use crate::attention::settings::pick::Pick;
 use crate::base::{Scratch, ThingId, prefetch};
 use crate::components::EngineSignal;
 
-/// Draws whether a dislike keeps the eyes off a target this time.
+/// Draws at random whether a dislike keeps the eyes off a target this time.
 pub(super) fn avoids(agent: &mut Attention<'_>, thing: ThingId, context: &AttentionContext<'_>) -> bool {
     let aversion =
         agent.interests.aversion_to(thing, agent.personality, context.world_view, context.inputs.clock);
     aversion > 0.0 && agent.selection.random.random::<f32>() < aversion
 }
 
-/// Gives what is visible. It is ranked only if something is to be picked from it.
+/// Scans, and returns the visible targets. The caller ranks the targets only if it is going to pick one.
 pub(super) fn scan(agent: &mut Attention<'_>, context: &AttentionContext<'_>) -> Scratch<VisibleTarget> {
-    let (personality, world_view, clock) = (&**agent.personality, context.world_view, context.inputs.clock);
+    let personality = &**agent.personality;
+    let world_view = context.world_view;
+    let clock = context.inputs.clock;
     agent.scans.count += 1;
     agent.schedule.note_scan(clock);
     let visible = world_view.visible(context.viewer, personality, |_| true);
-    let is_heard = |signal| context.inputs.subscriptions.has(context.viewer.agent.into(), signal);
-    if is_heard(EngineSignal::Noticed) || is_heard(EngineSignal::Lost) {
+    let has_listener = |signal| context.inputs.subscriptions.has(context.viewer.agent.into(), signal);
+    if has_listener(EngineSignal::Noticed) || has_listener(EngineSignal::Lost) {
         agent.outbox.events.get_or_insert_default().note_scan(&visible, personality, context);
     } else if let Some(events) = &mut agent.outbox.events {
         events.forget_scan();
     }
     for person in visible.iter().filter(|seen| seen.proxy.is_agent) {
-        world_view.observed_gaze(person.thing()).into_iter().for_each(prefetch);
+        if let Some(observed_gaze) = world_view.observed_gaze(person.thing()) {
+            prefetch(observed_gaze);
+        }
     }
     agent.memory.scan(&visible, personality, clock);
     agent.social_gaze.weigh_cues_to_follow(&visible, agent.look, personality, context);
-    match personality.path_gaze.enabled || matches!(personality.pick, Pick::Race(_)) {
-        true => {
-            let kept = agent.scans.visible.get_or_insert_default();
-            kept.clear();
-            kept.extend(visible.iter().map(|seen| (seen.thing(), seen.offset)));
-        }
-        false => agent.scans.visible = None,
+    if personality.path_gaze.enabled || matches!(personality.pick, Pick::Race(_)) {
+        let kept = agent.scans.visible.get_or_insert_default();
+        kept.clear();
+        kept.extend(visible.iter().map(|seen| (seen.thing(), seen.offset)));
+    } else {
+        agent.scans.visible = None;
     }
     visible
 }
 
-/// What the latest scan found, as it is now, without a ray for each.
+/// Returns the targets of the latest scan at their current positions, without casting a ray to each.
 pub(super) fn still_visible(
     agent: &mut Attention<'_>,
     context: &AttentionContext<'_>,
@@ -65,12 +68,13 @@ pub(super) fn rank(
     visible: &[VisibleTarget],
     context: &AttentionContext<'_>,
 ) -> Ranking {
-    let (personality, world_view, clock) = (&**agent.personality, context.world_view, context.inputs.clock);
+    let personality = &**agent.personality;
+    let world_view = context.world_view;
+    let clock = context.inputs.clock;
     agent.interests.drop_expired(clock);
-    visible
-        .iter()
-        .filter(|seen| seen.proxy.is_restless)
-        .for_each(|seen| world_view.prefetch_motion(seen.thing()));
+    for seen in visible.iter().filter(|seen| seen.proxy.is_restless) {
+        world_view.prefetch_motion(seen.thing());
+    }
     agent.memory.prefetch_histories();
     let intended = agent.interests.intention.as_ref().and_then(|intention| intention.place.thing());
     let scored = visible.iter().filter_map(|seen| {
@@ -84,7 +88,7 @@ pub(super) fn rank(
         Some(Scored::new(personality, *seen, past, intent))
     });
     let mut ranking: Ranking = scored.collect();
-    // Ties go by name.
+    // Ties are broken by name, so that the ranking does not depend on the order of the scan.
     ranking.sort_unstable_by(|a, b| {
         b.interest.total_cmp(&a.interest).then_with(|| world_view.by_name(&a.seen, &b.seen))
     });
@@ -99,10 +103,16 @@ pub(super) fn scan_and_rank(agent: &mut Attention<'_>, context: &AttentionContex
     rank(agent, &visible, context)
 }
 
-/// By salience less inhibition instead.
-pub(super) fn sort_by_pull(agent: &Attention<'_>, ranking: &mut Ranking, context: &AttentionContext<'_>) {
-    ranking.iter_mut().for_each(|scored| scored.work_out_pull(agent.personality));
+/// Sorts a ranking by salience less inhibition, greatest first, instead of by interest.
+pub(super) fn sort_by_net_salience(
+    agent: &Attention<'_>,
+    ranking: &mut Ranking,
+    context: &AttentionContext<'_>,
+) {
+    for scored in ranking.iter_mut() {
+        scored.compute_net_salience(agent.personality);
+    }
     ranking.sort_unstable_by(|a, b| {
-        b.pull.total_cmp(&a.pull).then_with(|| context.world_view.by_name(&a.seen, &b.seen))
+        b.net_salience.total_cmp(&a.net_salience).then_with(|| context.world_view.by_name(&a.seen, &b.seen))
     });
 }

@@ -13,25 +13,28 @@ use crate::base::{Heading, ThingId, Tick};
 use crate::components::Focus;
 use crate::spatial::Space;
 
-/// Metres in a tick. A target that goes further may have been teleported out of reach.
-const LEAP: f32 = 1.0;
+/// The most metres that a target may move in one tick while attention sleeps. A target that moves further may have been
+/// teleported out of reach.
+const MAX_TARGET_STEP: f32 = 1.0;
 
-/// Code that changes an attention component from outside the update must call [`wake`].
+/// The data with which an agent skips its attention update. Code that changes an attention component from outside the
+/// update must call [`wake`].
 #[derive(Clone, Copy, Default)]
 pub(crate) struct AttentionSleep {
-    /// When something is next due.
+    /// The tick at which the next timer is due.
     until: Tick,
-    /// From the target's middle to the mark.
+    /// The offset from the target's centre to the gaze point.
     offset: Vec3,
     /// The cosine of the widest angle to the side at which the agent still follows its target.
-    least_cosine: f32,
+    min_cosine: f32,
     is_walking: bool,
 }
 
 impl AttentionSleep {
-    /// The sleep that follows an update, for an agent with automatic gaze and nobody to talk to.
+    /// Returns the sleep that follows an update, for an agent with automatic gaze and no conversation.
     pub(crate) fn of(attention: &Attention<'_>, focus: Focus, context: &AttentionContext<'_>) -> Self {
-        let (viewer, personality) = (context.viewer, &attention.personality);
+        let viewer = context.viewer;
+        let personality = &attention.personality;
         let is_reached = focus.point().is_none_or(|point| REACHABLE.contains(point, viewer));
         let Some(offset) =
             attention.look.plain_offset().filter(|_| is_reached && attention.head.blend_weight == 1.0)
@@ -40,28 +43,28 @@ impl AttentionSleep {
         };
         let widest =
             if viewer.walking { (personality.walking_angle + WALKING_SLACK).min(180.0) } else { 180.0 };
-        let least_cosine = if focus.point().is_some() { Heading::of(widest).0.y } else { -1.0 };
-        Self { until: next_due(attention, context), offset, least_cosine, is_walking: viewer.walking }
+        let min_cosine = if focus.point().is_some() { Heading::of(widest).0.y } else { -1.0 };
+        Self { until: next_due(attention, context), offset, min_cosine, is_walking: viewer.walking }
     }
 
     /// Moves the gaze point along with its target. Returns false if the agent needs a full update.
     #[inline]
-    pub(crate) fn keeps(&self, focus: &mut Focus, viewer: Viewer, space: &Space, now: Tick) -> bool {
+    pub(crate) fn track_target(&self, focus: &mut Focus, viewer: Viewer, space: &Space, now: Tick) -> bool {
         if now >= self.until || viewer.walking != self.is_walking {
             return false;
         }
-        let Focus::On(mark) = focus else { return true };
-        if let Some(thing) = mark.subject.0 {
+        let Focus::On(anchor) = focus else { return true };
+        if let Some(thing) = anchor.subject.0 {
             let Some(target) = space.proxy(thing).filter(|target| target.is_lookable) else { return false };
-            if std::mem::replace(&mut mark.point, target.focal + self.offset).distance_squared(mark.point)
-                > LEAP * LEAP
-            {
+            let before = anchor.point;
+            anchor.point = target.focal + self.offset;
+            if before.distance_squared(anchor.point) > MAX_TARGET_STEP * MAX_TARGET_STEP {
                 return false;
             }
         }
-        let way = (mark.point - viewer.eyes).xz();
-        REACHABLE.contains(mark.point, viewer)
-            && way.dot(viewer.heading.0) >= self.least_cosine * way.length()
+        let to_target = (anchor.point - viewer.eyes).xz();
+        REACHABLE.contains(anchor.point, viewer)
+            && to_target.dot(viewer.heading.0) >= self.min_cosine * to_target.length()
     }
 }
 

@@ -1,4 +1,4 @@
-//! One agent's full attention update, whoever drives its head.
+//! One agent's full attention update, whatever controls its head.
 
 use super::automatic::update_automatic_gaze;
 use super::choice::median_hold;
@@ -13,10 +13,11 @@ use crate::base::{Place, Tick};
 use crate::components::{Focus, ObservedGaze};
 use crate::report::{Cue, Reason};
 
-/// Seconds in which gaze and a game's own animation fade into each other.
-const HANDING_OVER: f32 = 0.25;
+/// The seconds that a cross-fade between gaze and a game's own animation takes.
+const CROSS_FADE_SECONDS: f32 = 0.25;
 
-/// Gives where to look, and whether others or the log are to be told of anything.
+/// Updates one agent's attention. Returns the agent's focus, and whether there is anything to publish to other agents,
+/// scripts or the log.
 pub(in crate::attention) fn update(
     agent: &mut Attention<'_>,
     owner: HeadOwner,
@@ -24,7 +25,7 @@ pub(in crate::attention) fn update(
 ) -> (Focus, bool) {
     let before = agent.head.owner.replace(owner);
     let has_blend_weight = !matches!(owner, HeadOwner::Nobody | HeadOwner::Animation { is_hosts: true });
-    let fading = if before.is_some() { context.seconds / HANDING_OVER } else { 1.0 };
+    let fading = if before.is_some() { context.seconds / CROSS_FADE_SECONDS } else { 1.0 };
     agent.head.blend_weight =
         (agent.head.blend_weight + if has_blend_weight { fading } else { -fading }).clamp(0.0, 1.0);
     agent.selection.path_seen =
@@ -34,10 +35,10 @@ pub(in crate::attention) fn update(
     } else if before != Some(owner) {
         hand_over(agent, owner, context);
     }
-    agent.social_gaze.starers.clear();
+    agent.social_gaze.watchers.clear();
 
-    let mark = agent.look.mark(context.world_view);
-    let really_looks = mark.is_some_and(|mark| REACHABLE.contains(mark.point, context.viewer));
+    let anchor = agent.look.anchor(context.world_view);
+    let really_looks = anchor.is_some_and(|anchor| REACHABLE.contains(anchor.point, context.viewer));
     let watched = agent.look.thing().filter(|_| really_looks);
     if watched != agent.memory.watched() {
         let watched = watched.and_then(|thing| Some((thing, context.world_view.importance(thing)?)));
@@ -47,9 +48,9 @@ pub(in crate::attention) fn update(
     let focus = match owner {
         HeadOwner::Animation { is_hosts } => {
             let kept = agent.head.before_animation.as_ref().filter(|_| !is_hosts);
-            Focus::Yielded(kept.and_then(|look| look.mark(context.world_view)))
+            Focus::Yielded(kept.and_then(|look| look.anchor(context.world_view)))
         }
-        _ => mark.map_or_else(
+        _ => anchor.map_or_else(
             || Focus::Idle { ahead: context.mover.turn_ahead(context.feet, context.viewer.yaw) },
             Focus::On,
         ),
@@ -57,28 +58,26 @@ pub(in crate::attention) fn update(
     (focus, has_events || agent.outbox.events.as_ref().is_some_and(|events| events.has_any()))
 }
 
-/// The first tick in which a timer runs out.
+/// Returns the first tick in which one of the agent's timers runs out.
 pub(super) fn next_due(agent: &Attention<'_>, context: &AttentionContext<'_>) -> Tick {
-    let (clock, pending_choice) =
-        (context.inputs.clock, agent.selection.pending_choice.as_ref().map(|it| it.due));
-    // A look that the last tick ended may have left the next choice to this one.
-    let hold = agent.schedule.end_of_hold(median_hold(agent), clock).or(agent
-        .outbox
-        .decision
-        .as_ref()
-        .map(|_| clock.now()));
+    let clock = context.inputs.clock;
+    let pending_choice = agent.selection.pending_choice.as_ref().map(|pending| pending.due);
+    // A new look whose hold is already over leaves the next choice to the next tick, so the agent must not sleep.
+    let just_decided = agent.outbox.decision.is_some().then(|| clock.now());
+    let hold = agent.schedule.end_of_hold(median_hold(agent), clock).or(just_decided);
     let timers = [hold, pending_choice, agent.reactions.next_due(), agent.social_gaze.next_due()];
     let scan = agent.schedule.next_scan(agent.personality, context.viewer.walking, context.detail, clock);
     timers.into_iter().flatten().fold(scan, Tick::min)
 }
 
-/// Gives whether others must be told.
+/// Updates the gaze that other agents will observe. Returns whether there is a change or a reminder to publish.
 fn update_observed_gaze(
     agent: &mut Attention<'_>,
     really_looks: bool,
     context: &AttentionContext<'_>,
 ) -> bool {
-    let (Look { why, cue, place, .. }, clock) = (&*agent.look, context.inputs.clock);
+    let Look { why, cue, place, .. } = &*agent.look;
+    let clock = context.inputs.clock;
     let is_averted = matches!(cue, Some(Cue::Pause | Cue::Avoiding)) && agent.look.thing().is_none();
     let place = place.filter(|_| really_looks && *why != Reason::Path && !is_averted);
     let since = if place == agent.outbox.observed_gaze.place {
@@ -88,9 +87,11 @@ fn update_observed_gaze(
     };
     let observed_gaze =
         ObservedGaze { place, since, pointing: context.pointing, is_speaking: context.is_speaking };
-    agent.outbox.stares_at = observed_gaze.thing().filter(|&it| agent.social_gaze.is_reminder_due(it, clock));
-    (std::mem::replace(&mut agent.outbox.observed_gaze, observed_gaze) != observed_gaze)
-        | agent.outbox.stares_at.is_some()
+    agent.outbox.watched_agent =
+        observed_gaze.thing().filter(|&thing| agent.social_gaze.is_reminder_due(thing, clock));
+    let has_changed = agent.outbox.observed_gaze != observed_gaze;
+    agent.outbox.observed_gaze = observed_gaze;
+    has_changed | agent.outbox.watched_agent.is_some()
 }
 
 fn hand_over(agent: &mut Attention<'_>, owner: HeadOwner, context: &AttentionContext<'_>) {
@@ -104,8 +105,9 @@ fn hand_over(agent: &mut Attention<'_>, owner: HeadOwner, context: &AttentionCon
     let before = std::mem::replace(agent.look, look);
     agent.head.before_animation =
         (why == Reason::Animation && before.why != Reason::Path).then(|| Box::new(before));
-    (agent.outbox.decision, agent.selection.pending_choice) = (Some(DecisionTrace::default()), None);
-    agent.look.size_up(context);
+    agent.outbox.decision = Some(DecisionTrace::default());
+    agent.selection.pending_choice = None;
+    agent.look.measure_spread(context);
     agent.reactions.drop_pending();
     agent.social_gaze.drop_pending();
     *agent.change_detector = ChangeDetector::default();

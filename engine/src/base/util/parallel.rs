@@ -1,4 +1,4 @@
-//! Runs a system over all agents, on several threads where that pays.
+//! Runs a system over all agents, on several threads if there are enough agents.
 
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::{Mutex, PoisonError};
@@ -7,104 +7,124 @@ use hecs::{Batch, Query, World};
 use rayon::ThreadPool;
 use smallvec::SmallVec;
 
-/// Agents that a thread takes at a time. A smaller scene costs less than waking the threads.
+/// The number of agents that a thread takes at a time. A scene with no more agents than this runs on one thread,
+/// because waking the worker threads would cost more than the work.
 pub(crate) const BATCH: u32 = 128;
 
-/// `system` may write only to the agent that it is given, so the result is the same in any order.
+/// Runs `system` on each agent. `system` may write only to the agent that it is given, so that the result is the same
+/// in any order.
 ///
-/// The caller works beside the `helpers`, so nothing waits for a thread to wake.
+/// The calling thread works alongside the `workers`, so no work waits for a thread to wake.
 pub(crate) fn for_each_agent<Q: Query>(
     world: &World,
-    helpers: Option<&ThreadPool>,
+    workers: Option<&ThreadPool>,
     system: impl Fn(Q::Item<'_>) + Sync,
 ) where
     for<'a> Q::Item<'a>: Send,
 {
-    for_each_batch::<Q>(world, helpers, |batch| batch.for_each(&system));
+    for_each_batch::<Q>(world, workers, |batch| {
+        for agent in batch {
+            system(agent);
+        }
+    });
 }
 
-/// The same, for a system that fetches ahead.
+/// Like [`for_each_agent`], but gives `system` a whole batch of agents, so that the system can prefetch.
 pub(crate) fn for_each_batch<Q: Query>(
     world: &World,
-    helpers: Option<&ThreadPool>,
+    workers: Option<&ThreadPool>,
     system: impl Fn(Batch<'_, Q>) + Sync,
 ) where
     for<'a> Q::Item<'a>: Send,
 {
-    for_each_batch_beside::<Q>(world, helpers, || (), system);
+    for_each_batch_beside::<Q>(world, workers, || (), system);
 }
 
-/// The same, while the caller first does a `chore` that cannot be shared. Neither may write what the other reads.
+/// Like [`for_each_batch`], but the calling thread first runs `serial_work` while the workers start on the batches.
+/// Neither `serial_work` nor `system` may write what the other reads.
 pub(crate) fn for_each_batch_beside<Q: Query>(
     world: &World,
-    helpers: Option<&ThreadPool>,
-    chore: impl FnOnce(),
+    workers: Option<&ThreadPool>,
+    serial_work: impl FnOnce(),
     system: impl Fn(Batch<'_, Q>) + Sync,
 ) where
     for<'a> Q::Item<'a>: Send,
 {
     let mut query = world.query::<Q>();
-    let helpers = helpers.filter(|_| query.iter().len() > BATCH as usize);
-    share_out(helpers, chore, query.iter_batched(BATCH), system);
+    let workers = workers.filter(|_| query.iter().len() > BATCH as usize);
+    share_out(workers, serial_work, query.iter_batched(BATCH), system);
 }
 
-/// Does each of the `jobs` on whichever thread is free.
+/// Runs `work` on each of the `jobs`, on whichever thread is free. The calling thread runs `serial_work` first.
 pub(crate) fn share_out<T>(
-    helpers: Option<&ThreadPool>,
-    chore: impl FnOnce(),
+    workers: Option<&ThreadPool>,
+    serial_work: impl FnOnce(),
     jobs: impl Iterator<Item = T> + Send,
     work: impl Fn(T) + Sync,
 ) {
-    /// About as long as a batch takes. Falling asleep and being woken would take longer.
+    /// The most spins for which the calling thread waits for the workers, which is about as long as a batch takes.
+    /// Sleeping and being woken would take longer.
     const MAX_SPINS: u32 = 8_000;
-    let (jobs, at_work) = (Mutex::new(jobs), AtomicUsize::new(0));
+    let jobs = Mutex::new(jobs);
+    let busy_workers = AtomicUsize::new(0);
     let next = || jobs.lock().unwrap_or_else(PoisonError::into_inner).next();
-    let work = || std::iter::from_fn(next).for_each(&work);
-    let Some(helpers) = helpers else {
-        chore();
-        return work();
+    let run_jobs = || {
+        while let Some(job) = next() {
+            work(job);
+        }
     };
-    helpers.in_place_scope(|scope| {
-        for _ in 0..helpers.current_num_threads() {
+    let Some(workers) = workers else {
+        serial_work();
+        return run_jobs();
+    };
+    workers.in_place_scope(|scope| {
+        for _ in 0..workers.current_num_threads() {
             scope.spawn(|_| {
-                at_work.fetch_add(1, Ordering::Relaxed);
-                work();
-                at_work.fetch_sub(1, Ordering::Relaxed);
+                busy_workers.fetch_add(1, Ordering::Relaxed);
+                run_jobs();
+                busy_workers.fetch_sub(1, Ordering::Relaxed);
             });
         }
-        chore();
-        work();
-        (0..MAX_SPINS)
-            .take_while(|_| at_work.load(Ordering::Relaxed) > 0)
-            .for_each(|_| std::hint::spin_loop());
+        serial_work();
+        run_jobs();
+        for _ in 0..MAX_SPINS {
+            if busy_workers.load(Ordering::Relaxed) == 0 {
+                break;
+            }
+            std::hint::spin_loop();
+        }
     });
 }
 
-/// Asks for a value's memory some time before it is needed. A crowd does not fit in any cache, and waiting for
-/// memory would be most of its cost.
+/// Asks the processor to load a value into the cache before the value is needed. A crowd does not fit in any cache, so
+/// cache misses would otherwise be most of its cost.
 #[inline]
 pub(crate) fn prefetch<T: ?Sized>(value: &T) {
-    const LINE: usize = 64;
-    let (nothing, start): (&[u8], _) = (&[], std::ptr::from_ref(value).addr());
+    const CACHE_LINE: usize = 64;
+    let empty: &[u8] = &[];
+    let start = std::ptr::from_ref(value).addr();
     let fetch = |offset: usize| {
-        prefetch_index::prefetch_index(nothing, (start + offset).wrapping_sub(nothing.as_ptr().addr()));
+        prefetch_index::prefetch_index(empty, (start + offset).wrapping_sub(empty.as_ptr().addr()));
     };
-    // Counted so, the loop unrolls for a type of known size.
-    (0..size_of_val(value).div_ceil(LINE)).for_each(|line| fetch(line * LINE));
-    if align_of_val(value) < LINE {
+    // Looping over a count of cache lines lets the compiler unroll the loop for a type of known size.
+    for line in 0..size_of_val(value).div_ceil(CACHE_LINE) {
+        fetch(line * CACHE_LINE);
+    }
+    if align_of_val(value) < CACHE_LINE {
         fetch(size_of_val(value).saturating_sub(1));
     }
 }
 
-/// When an agent of a batch is worked on.
+/// When an agent in a batch is updated.
 pub(crate) enum AgentTurn {
-    /// Like those before and after it, which the processor sees coming.
+    /// The agent is updated at once. Its neighbours are updated too, so the hardware prefetcher loads its memory.
     Now,
-    /// As one of a few, once their memory has been fetched.
+    /// The agent is one of a few that are due, and is updated after the batch, once its memory has been prefetched.
     Soon,
     NotInThisTick,
 }
 
+/// Runs `work` on each agent of a batch when `turn` says so. `fetch` prefetches the memory of an agent that waits.
 #[inline(always)]
 pub(crate) fn take_turns<T>(
     batch: impl Iterator<Item = T>,
@@ -123,5 +143,7 @@ pub(crate) fn take_turns<T>(
             AgentTurn::NotInThisTick => {}
         }
     }
-    waiting.drain(..).for_each(work);
+    for agent in waiting.drain(..) {
+        work(agent);
+    }
 }

@@ -1,4 +1,4 @@
-//! Lists that are needed for a moment, and whose memory each thread uses again.
+//! Temporary lists, whose allocations each thread keeps in a pool and reuses.
 
 use std::cell::RefCell;
 use std::ops::{Deref, DerefMut};
@@ -8,7 +8,7 @@ pub(crate) trait Pooled: Sized + 'static {
     fn spare_lists() -> &'static LocalKey<RefCell<Vec<Vec<Self>>>>;
 }
 
-/// Lets there be a [`Scratch`] of a type.
+/// Implements [`Pooled`] for a type, so that a [`Scratch`] can hold the type.
 macro_rules! pooled {
     ($item:ty) => {
         impl $crate::base::Pooled for $item {
@@ -32,7 +32,7 @@ impl<T: Pooled> Default for Scratch<T> {
 impl<T: Pooled> Drop for Scratch<T> {
     fn drop(&mut self) {
         self.0.clear();
-        // This fails only while the thread is ending.
+        // The error can be ignored, because `try_with` fails only while the thread is ending.
         let _ = T::spare_lists().try_with(|spare| spare.borrow_mut().push(std::mem::take(&mut self.0)));
     }
 }

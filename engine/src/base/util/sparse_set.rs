@@ -1,11 +1,12 @@
-//! A value for each of some things, outside the world, so that having one moves no thing in memory.
+//! A map from things to values. The map is kept outside the ECS world, so that adding a value does not move the thing
+//! to another archetype.
 
 use crate::base::handles::ThingId;
 
 const NO_ROW: u32 = u32::MAX;
 
 pub(crate) struct SparseSet<T> {
-    /// By entity index.
+    /// Each thing's position in `rows`, indexed by entity index.
     row_of: Vec<u32>,
     rows: Vec<(ThingId, T)>,
 }
@@ -33,7 +34,7 @@ impl<T> SparseSet<T> {
         let row = self.row(thing).unwrap_or_else(|| {
             let index = thing.0.id() as usize;
             self.row_of.resize(self.row_of.len().max(index + 1), NO_ROW);
-            // A thing that has gone may have left its row to this one.
+            // A removed thing that had the same entity index may have left a row, which is then reused.
             if self.row_of[index] == NO_ROW {
                 self.row_of[index] = self.rows.len() as u32;
                 self.rows.push((thing, value));
@@ -46,11 +47,15 @@ impl<T> SparseSet<T> {
     }
 
     pub(crate) fn remove(&mut self, thing: ThingId) {
-        self.row(thing).into_iter().for_each(|row| self.remove_row(row));
+        if let Some(row) = self.row(thing) {
+            self.remove_row(row);
+        }
     }
 
     pub(crate) fn clear(&mut self) {
-        self.rows.drain(..).for_each(|(thing, _)| self.row_of[thing.0.id() as usize] = NO_ROW);
+        for (thing, _) in self.rows.drain(..) {
+            self.row_of[thing.0.id() as usize] = NO_ROW;
+        }
     }
 
     pub(crate) fn retain(&mut self, mut stays: impl FnMut(ThingId, &mut T) -> bool) {
@@ -70,6 +75,8 @@ impl<T> SparseSet<T> {
     fn remove_row(&mut self, row: usize) {
         let (gone, _) = self.rows.swap_remove(row);
         self.row_of[gone.0.id() as usize] = NO_ROW;
-        self.rows.get(row).into_iter().for_each(|(moved, _)| self.row_of[moved.0.id() as usize] = row as u32);
+        if let Some((moved, _)) = self.rows.get(row) {
+            self.row_of[moved.0.id() as usize] = row as u32;
+        }
     }
 }

@@ -1,9 +1,10 @@
-//! Lists that would waste much memory in a crowd.
+//! Growth and shrink policies for lists that would otherwise waste much memory in a crowd.
 
-/// The least items by which a list grows.
+/// The minimum number of items by which a list's capacity grows.
 const GROWTH: usize = 4;
 
-/// Gives the item's index. Growing by doubling would waste a quarter of a crowd's memory.
+/// Pushes an item and returns its index. The capacity grows in small steps, because doubling would waste a quarter of a
+/// crowd's memory.
 pub(crate) fn push_frugally<T>(list: &mut Vec<T>, item: T) -> usize {
     if list.len() == list.capacity() {
         list.reserve_exact(GROWTH.max(list.len() / 8));
@@ -12,8 +13,8 @@ pub(crate) fn push_frugally<T>(list: &mut Vec<T>, item: T) -> usize {
     list.len() - 1
 }
 
-/// For a list that is used again in each tick, and needed so many places in this one. A crowd that sets off as one
-/// needs many times more than it ever will again.
+/// Halves the capacity of a list that is reused in each tick, if the capacity is far above the `needed` items of this
+/// tick. A crowd that starts to walk all at once needs many times more capacity than it ever will again.
 pub(crate) fn release_spare<T>(list: &mut Vec<T>, needed: usize) {
     const SURPLUS: usize = 4;
     if list.capacity() > SURPLUS * (needed + 64) {
