@@ -1,4 +1,4 @@
-//! The movement of an agent that the game moves. The engine only measures it.
+//! The movement of an agent that the game moves. The engine only measures that movement.
 
 use glam::{Vec2, Vec3, Vec3Swizzles};
 use hecs::World;
@@ -10,24 +10,24 @@ use super::walker::TURN_SPEED;
 use crate::base::{AgentTurn, Clock, TickOffset, for_each_agent, wrap_degrees};
 use crate::components::{Detail, EyeOffset, Posture, SLOW_UPDATE_SECONDS, Speed, Transform};
 
-/// Metres from a corner at which the corner is reached.
+/// The distance in metres at which a corner counts as reached.
 const AT_CORNER: f32 = 0.3;
-/// Metres from a corner within which walking away from the corner counts as passing it.
+/// The distance in metres within which walking away from a corner counts as passing the corner.
 const NEAR_CORNER: f32 = 1.5;
 
 /// An agent with `driver: Host` has this component in place of a `Walker`.
 #[derive(Debug, Default)]
 pub(crate) struct HostMovement {
-    /// Metres a second. The game gets this speed with each walk that it is to carry out.
+    /// The walking speed in metres a second. The game gets this speed with each walk that it is to carry out.
     pub(crate) walk_speed: f32,
     /// The offset from the feet to the eyes, in the body's space, if the game has set one.
     pub(crate) eyes: Option<Vec3>,
     pub(super) velocity: Vec2,
-    /// Degrees a second, to the left.
+    /// The measured turning speed, in degrees a second to the left.
     pub(super) turn_speed: f32,
     /// The corners that are still to come, with the next corner last.
     route: Vec<Vec3>,
-    /// No corner is dropped in the tick for which the route is set.
+    /// Whether the route was set for this tick, in which case no corner is dropped.
     has_new_route: bool,
     last: Option<Transform>,
 }

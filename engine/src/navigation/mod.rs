@@ -1,4 +1,4 @@
-//! The navmesh, paths, steering, seats and routes. Does not know why anyone moves.
+//! The navmesh, pathfinding, steering, seats and routes. This module does not know why anything moves.
 
 mod avoidance;
 mod host_movement;
@@ -30,29 +30,30 @@ pub(crate) use walker::{AnyDriver, Driver, Roam, Walker};
 use crate::base::{AgentTurn, Clock, TickOffset, for_each_batch, prefetch, take_turns};
 use crate::components::{Detail, EyeOffset, Posture, SLOW_UPDATE_SECONDS, Speed, Transform};
 use neighbours::Closeness;
-use tuning::{CLOSE_LOOKS, FAR_LOOKS, ROOMY_LOOKS};
+use tuning::{CLOSE_CHECK_SECONDS, FAR_CHECK_SECONDS, ROOMY_CHECK_SECONDS};
 
 pub(crate) fn move_everything(
     world: &mut World,
     threads: Option<&ThreadPool>,
     nav: NavQuery<'_>,
-    crowd: &mut NeighbourGrid,
+    grid: &mut NeighbourGrid,
     clock: Clock,
 ) {
-    let stock = clock.period(SLOW_UPDATE_SECONDS);
-    crowd.gather(world, Detail::Full);
-    if stock.turn() == 0 {
-        crowd.gather(world, Detail::Far);
+    let slow = clock.period(SLOW_UPDATE_SECONDS);
+    grid.rebuild(world, Detail::Full);
+    if slow.turn() == 0 {
+        grid.rebuild(world, Detail::Far);
     }
-    let (seconds, [close, roomy, far]) = (
-        clock.seconds_per_tick(),
-        [CLOSE_LOOKS, ROOMY_LOOKS, FAR_LOOKS].map(|seconds| clock.period(seconds)),
-    );
-    type Legs<'a> = (Entity, &'a mut Walker, &'a mut MoveState, &'a mut Seating, &'a TickOffset, &'a Detail);
-    type Body<'a> = (&'a mut Transform, &'a mut Speed, &'a mut EyeOffset, &'a mut Posture);
-    for_each_batch::<(Legs<'_>, Body<'_>)>(world, threads, |batch| {
-        let turn = |((_, _, move_state, _, phase, detail), _): &mut (Legs<'_>, Body<'_>)| {
-            let turn = detail.turn(**phase, stock);
+    let seconds = clock.seconds_per_tick();
+    let close = clock.period(CLOSE_CHECK_SECONDS);
+    let roomy = clock.period(ROOMY_CHECK_SECONDS);
+    let far = clock.period(FAR_CHECK_SECONDS);
+    type Movement<'a> =
+        (Entity, &'a mut Walker, &'a mut MoveState, &'a mut Seating, &'a TickOffset, &'a Detail);
+    type Placement<'a> = (&'a mut Transform, &'a mut Speed, &'a mut EyeOffset, &'a mut Posture);
+    for_each_batch::<(Movement<'_>, Placement<'_>)>(world, threads, |batch| {
+        let turn = |((_, _, move_state, _, offset, detail), _): &mut (Movement<'_>, Placement<'_>)| {
+            let turn = detail.turn(**offset, slow);
             move_state.skipped += u8::from(matches!(turn, AgentTurn::NotInThisTick));
             turn
         };
@@ -61,24 +62,24 @@ pub(crate) fn move_everything(
             turn,
             |((_, walker, ..), _)| prefetch(&**walker),
             |(
-                (entity, walker, move_state, seating, &phase, &detail),
-                (transform, pace, eye_offset, posture),
+                (entity, walker, move_state, seating, &offset, &detail),
+                (transform, speed, eye_offset, posture),
             )| {
                 let seconds = seconds * f32::from(move_state.skipped + 1);
                 *posture = seating.step(transform, seconds);
                 *eye_offset = EyeOffset::upright(seating.eye_height - posture.lowered);
-                let looks_round = walker.is_active()
-                    && match (walker.dodge.closeness, detail) {
+                let checks_neighbours = walker.is_active()
+                    && match (walker.avoidance.closeness, detail) {
                         (Closeness::Touching, _) => true,
-                        (Closeness::Close, Detail::Full) => close.is_due(phase),
+                        (Closeness::Close, Detail::Full) => close.is_due(offset),
                         (Closeness::Close, Detail::Far) => true,
-                        (Closeness::Roomy, Detail::Full) => roomy.is_due(phase),
-                        (Closeness::Roomy, Detail::Far) => far.was_due(phase, move_state.skipped),
+                        (Closeness::Roomy, Detail::Full) => roomy.is_due(offset),
+                        (Closeness::Roomy, Detail::Far) => far.was_due(offset, move_state.skipped),
                     };
-                let others = looks_round.then(|| crowd.around(entity, transform.position));
-                *pace = match seating.seat {
+                let neighbours = checks_neighbours.then(|| grid.around(entity, transform.position));
+                *speed = match seating.seat {
                     Some(_) => walker.rest(),
-                    None => walker.step(transform, nav, others.as_ref(), seconds),
+                    None => walker.step(transform, nav, neighbours.as_ref(), seconds),
                 };
                 *move_state = walker.move_state();
             },

@@ -9,9 +9,9 @@ use super::walker::Walker;
 use crate::base::{Heading, prefetch, wrap_degrees};
 use crate::spatial::Space;
 
-/// Metres along its route that a walker's head leads its body.
+/// The metres along its route by which a walker's head leads its body.
 const FORESIGHT_METRES: f32 = 1.5;
-/// Seconds by which the head leads a turn that the game makes without a route.
+/// The seconds by which the head leads a turn that the game makes without a route.
 const FORESIGHT_SECONDS: f32 = 0.2;
 
 /// A query for whichever component moves an agent.
@@ -37,7 +37,7 @@ impl<'a> Mover<'a> {
         }
     }
 
-    /// Returns the metres that are left of the route, up to `most`. `None` if the agent has no route.
+    /// Returns the metres that are left of the route, up to `most`, or `None` if the agent has no route.
     pub(crate) fn left_to_go(self, feet: Vec3, most: f32) -> Option<f32> {
         let mut from = feet.xz();
         let mut sum = None::<f32>;
@@ -71,7 +71,8 @@ impl<'a> Mover<'a> {
             Self::Host(host) => host.velocity,
         };
         let mut direction = velocity.normalize_or_zero();
-        let (mut from, mut left) = (feet, metres);
+        let mut from = feet;
+        let mut left = metres;
         for corner in self.corners() {
             direction = (corner - from).normalize_or(direction);
             if from.distance(corner) >= left {
@@ -83,9 +84,10 @@ impl<'a> Mover<'a> {
         from + direction * left
     }
 
-    /// Returns the y that lies `metres` along a route that the game has set, measured on the level.
+    /// Returns the y at a horizontal distance of `metres` along a route that the game has set.
     pub(crate) fn height_ahead(self, feet: Vec3, metres: f32) -> Option<f32> {
-        let (mut from, mut left) = (feet, metres);
+        let mut from = feet;
+        let mut left = metres;
         for corner in self.host()?.route() {
             let length = from.xz().distance(corner.xz());
             if length > left {

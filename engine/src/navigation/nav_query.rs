@@ -1,4 +1,4 @@
-//! Where on the navmesh a point or a thing is, and where to stand to be at it.
+//! Navmesh queries, which find where a point is on the navmesh and where an agent should stand to be beside a thing.
 
 use std::f32::consts::TAU;
 use std::sync::Arc;
@@ -9,26 +9,27 @@ use super::navmesh::{BakeProgress, NavMesh, NavMeshInput, NavPoint};
 use crate::base::{Rng, ThingId, in_disc};
 use crate::spatial::{Ground, PlacedShape, Space};
 
-/// Metres that a point may lie off the navmesh, which keeps clear of walls, and still be reached.
+/// The metres that a goal point may lie off the navmesh and still be reached, since the navmesh keeps clear of walls.
 const POINT_TOLERANCE: f32 = 1.0;
-/// The same for the place beside a thing, which may be in the middle of a table.
+/// The metres that the place beside a thing may lie off the navmesh. That place may be in the middle of a table.
 const THING_TOLERANCE: f32 = 2.0;
-/// The same for an agent that has been put inside something.
+/// The metres that an agent may stand off the navmesh, as when it has been put inside a solid.
 const AGENT_TOLERANCE: f32 = 3.0;
-/// A floor further above or below than this, plus the level distance, is another storey.
+/// A floor is on another storey if it is further above or below than these metres plus the horizontal distance.
 const STOREY: f32 = 1.5;
-/// The height from which an agent must have a clear line to what it walks up to.
-const CHEST: f32 = 1.4;
+/// The height in metres from which an agent must have a clear line to the thing that it walks up to.
+const CHEST_HEIGHT: f32 = 1.4;
 const SIDES_TRIED: u8 = 8;
 const RANDOM_TRIES: usize = 30;
-const ELBOW_ROOM: f64 = 0.6;
+/// The metres that a place beside a thing must keep from every place that is taken.
+const MIN_SPACING: f64 = 0.6;
 
-/// The navmesh in use, and what it was baked from.
+/// The navmesh in use, and the input that it was baked from.
 #[derive(Default)]
 pub(crate) struct Navigation {
     pub(crate) input: Option<NavMeshInput>,
     mesh: Arc<NavMesh>,
-    /// Spots on an earlier mesh mean nothing on this one.
+    /// Counts the navmeshes installed so far. A `NavPoint` from an earlier navmesh is not valid on this one.
     version: u32,
 }
 
@@ -45,7 +46,8 @@ impl Navigation {
             return;
         }
         let input = NavMeshInput { ground: ground.clone(), solids: solids.collect() };
-        // The ground was baked when the scene was loaded. If a moved thing spoils that, the old mesh serves.
+        // The ground baked without error when the scene was loaded. If a moved thing makes the bake fail, the old
+        // navmesh stays in use.
         if self.input.as_ref() != Some(&input)
             && let Ok(mesh) = input.bake(&BakeProgress::default())
         {
@@ -54,7 +56,7 @@ impl Navigation {
     }
 
     pub(crate) fn edges(&self) -> impl Iterator<Item = ([Vec3; 2], bool)> {
-        self.mesh.drawing()
+        self.mesh.debug_edges()
     }
 
     pub(crate) fn over<'a>(&'a self, space: &'a Space) -> NavQuery<'a> {
@@ -65,13 +67,13 @@ impl Navigation {
 #[derive(Clone, Copy, Debug)]
 pub(crate) enum Goal {
     Point(Vec3),
-    /// `gap` metres from the thing's outline, on whichever side is best.
+    /// A place `gap` metres from a thing's outline, on whichever side is best.
     Beside {
         thing: ThingId,
         shape: PlacedShape,
         gap: f32,
     },
-    /// As far from one point towards the other as walls allow.
+    /// The place that is as far from `from` towards `to` as walls allow.
     Towards {
         from: Vec3,
         to: Vec3,
@@ -86,15 +88,16 @@ pub(crate) struct NavQuery<'a> {
 }
 
 impl NavQuery<'_> {
-    pub(super) fn footing(self, position: Vec3) -> Option<NavPoint> {
-        self.locate(position, AGENT_TOLERANCE, None).map(|(spot, _)| spot)
+    pub(super) fn nav_point_under(self, position: Vec3) -> Option<NavPoint> {
+        self.locate(position, AGENT_TOLERANCE, None).map(|(nav_point, _)| nav_point)
     }
 
     pub(crate) fn can_reach(self, from: Vec3, goal: Goal) -> bool {
-        self.footing(from).is_some_and(|start| self.resolve(goal, start, from).is_ok())
+        self.nav_point_under(from).is_some_and(|start| self.resolve(goal, start, from).is_ok())
     }
 
-    /// A point on the ground, level within `radius` of `centre`, that can be walked to from `from`.
+    /// Returns a random point on the ground that can be walked to from `from`, and is horizontally within `radius`
+    /// metres of `centre`.
     pub(crate) fn random_point(
         self,
         from: Vec3,
@@ -102,10 +105,10 @@ impl NavQuery<'_> {
         radius: f32,
         random: &mut Rng,
     ) -> Option<Vec3> {
-        self.random_spot(self.footing(from)?, centre, radius, random).map(|(_, point)| point)
+        self.random_nav_point(self.nav_point_under(from)?, centre, radius, random).map(|(_, point)| point)
     }
 
-    pub(super) fn random_spot(
+    pub(super) fn random_nav_point(
         self,
         start: NavPoint,
         centre: Vec3,
@@ -118,81 +121,89 @@ impl NavQuery<'_> {
         })
     }
 
-    /// The floor under a point that is on the navmesh, and roughly at its height.
+    /// Returns the y of the floor under a point that is on the navmesh and roughly at the navmesh's height.
     pub(super) fn floor_on_mesh(self, point: Vec3) -> f32 {
         if self.mesh.is_level { 0.0 } else { self.space.floor_near(point).unwrap_or(point.y) }
     }
 
-    /// The spot to walk to from `start`, where the walker's feet are at `feet`, or why there is none.
+    /// Returns the point to walk to from `start`, or the reason why there is none. `feet` is the walker's position.
     pub(super) fn resolve(self, goal: Goal, start: NavPoint, feet: Vec3) -> Result<NavPoint, String> {
         let on_my_island = |point: Vec3| {
-            let (spot, _) = self.locate(point, POINT_TOLERANCE, None).ok_or_else(|| {
+            let (nav_point, _) = self.locate(point, POINT_TOLERANCE, None).ok_or_else(|| {
                 format!("there is no ground to stand on at ({:.1}, {:.1}, {:.1})", point.x, point.y, point.z)
             })?;
-            Some(spot).filter(|&spot| self.mesh.are_connected(start, spot)).ok_or_else(|| NO_WAY.to_owned())
+            Some(nav_point)
+                .filter(|&nav_point| self.mesh.are_connected(start, nav_point))
+                .ok_or_else(|| NO_WAY.to_owned())
         };
         match goal {
             Goal::Point(point) => on_my_island(point),
-            Goal::Towards { from, to } => Ok(self.mesh.cast(on_my_island(from)?, to.xz().into()).0),
+            Goal::Towards { from, to } => Ok(self.mesh.raycast(on_my_island(from)?, to.xz().into()).0),
             Goal::Beside { thing, shape, gap } => {
-                self.beside(thing, shape, gap, (start, feet), &[]).ok_or_else(|| NO_WAY.into())
+                self.beside(thing, shape, gap, start, feet, &[]).ok_or_else(|| NO_WAY.into())
             }
         }
     }
 
-    /// The best spot to stand at a thing, other than those near any of `taken`.
+    /// Returns the best point at which to stand beside a thing, leaving out points near any of `taken`.
     pub(super) fn beside(
         self,
         thing: ThingId,
         shape: PlacedShape,
         gap: f32,
-        (start, feet): (NavPoint, Vec3),
+        start: NavPoint,
+        feet: Vec3,
         taken: &[NavPoint],
     ) -> Option<NavPoint> {
         let size = shape.shape.size();
         let bottom = shape.centre.y - size.y / 2.0;
         let ignored = [Some(thing), self.space.solid_at(shape.centre.with_y(bottom - 0.05))];
-        // Each gives a spot, its cost, and whether it is just where it was wanted.
+        // For one direction of approach, this returns a point, its cost, and whether the point is exactly where it was
+        // wanted.
         let coming_from = |from: Vec3| {
             let wanted = shape.nearest_level_point(from).move_towards(from, gap).with_y(bottom);
-            let (spot, stand) = self.locate(wanted, THING_TOLERANCE, Some(start))?;
-            let (chest, edge) = (stand + Vec3::Y * CHEST, shape.nearest_level_point(stand));
+            let (nav_point, stand) = self.locate(wanted, THING_TOLERANCE, Some(start))?;
+            let chest = stand + Vec3::Y * CHEST_HEIGHT;
+            let edge = shape.nearest_level_point(stand);
             let touch = edge.with_y(chest.y.clamp(bottom, bottom + size.y)).move_towards(chest, 0.05);
             let cost = feet.distance(stand) + 4.0 * edge.distance(stand);
-            let is_free = taken.iter().all(|other| other.at.distance(spot.at) > ELBOW_ROOM);
+            let is_free = taken.iter().all(|other| other.at.distance(nav_point.at) > MIN_SPACING);
             (is_free && !self.space.is_walled(chest, touch, &ignored))
-                .then(|| (spot, cost, stand.xz().distance(wanted.xz()) < 0.01))
+                .then(|| (nav_point, cost, stand.xz().distance(wanted.xz()) < 0.01))
         };
         let direct = coming_from(feet);
-        if let Some((spot, _, true)) = direct {
-            return Some(spot);
+        if let Some((nav_point, _, true)) = direct {
+            return Some(nav_point);
         }
         let sides = (0..SIDES_TRIED).filter_map(|side| {
             let (x, z) = (TAU * f32::from(side) / f32::from(SIDES_TRIED) + shape.yaw.to_radians()).sin_cos();
             coming_from(shape.centre + Vec3::new(x, 0.0, z) * (size.length() + gap))
         });
-        direct.into_iter().chain(sides).min_by(|a, b| a.1.total_cmp(&b.1)).map(|(spot, ..)| spot)
+        direct.into_iter().chain(sides).min_by(|a, b| a.1.total_cmp(&b.1)).map(|(nav_point, ..)| nav_point)
     }
 
-    /// The nearest spot to the floor under `point`, and where it truly is: the navmesh's heights are rough.
+    /// Returns the navmesh point that is nearest to the floor under `point`. Also returns that point's true position,
+    /// because the navmesh's heights are rough.
     fn locate(self, point: Vec3, radius: f32, reachable_from: Option<NavPoint>) -> Option<(NavPoint, Vec3)> {
         let point = point.with_y(self.space.floor_below(point).unwrap_or(point.y));
-        let mut near = self.mesh.nearest_spots(point.xz().into(), radius.into());
-        near.retain(|&(spot, _)| reachable_from.is_none_or(|start| self.mesh.are_connected(start, spot)));
+        let mut near = self.mesh.nearest_points(point.xz().into(), radius.into());
+        near.retain(|&(nav_point, _)| {
+            reachable_from.is_none_or(|start| self.mesh.are_connected(start, nav_point))
+        });
         let mut best: Option<(f32, NavPoint, Vec3)> = None;
-        for &(spot, distance) in near.iter() {
+        for &(nav_point, distance) in near.iter() {
             if best.is_some_and(|(cost, ..)| cost <= distance) {
                 break;
             }
-            let rough = self.mesh.rough_position(spot);
+            let rough = self.mesh.rough_position(nav_point);
             let position = rough.with_y(self.floor_on_mesh(rough));
             let rise = (position.y - point.y).abs();
             let cost = distance + 2.0 * (rise - distance - 0.1).max(0.0);
             if rise <= STOREY + distance && best.is_none_or(|(least, ..)| cost < least) {
-                best = Some((cost, spot, position));
+                best = Some((cost, nav_point, position));
             }
         }
-        best.map(|(_, spot, position)| (spot, position))
+        best.map(|(_, nav_point, position)| (nav_point, position))
     }
 }
 

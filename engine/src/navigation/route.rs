@@ -23,16 +23,26 @@ impl Default for Route {
 }
 
 impl Settings for Route {
-    fn describe(&mut self, form: &mut impl FieldVisitor) {
-        form.field(
+    fn describe(&mut self, visitor: &mut impl FieldVisitor) {
+        visitor.field(
             "points",
             &mut self.points,
             ListOf(Vector(COORDINATE)),
-            "Where the target goes from `at`, in order.",
+            "The points that the target goes to from `at`, in order.",
         );
-        form.field("speed", &mut self.speed, SPEED, "Metres a second.");
-        form.field("start_after", &mut self.start_after, SECONDS, "Seconds that it stays at `at` first.");
-        form.field("repeat", &mut self.repeat, Flag, "Go on from the last point to `at`, and round again.");
+        visitor.field("speed", &mut self.speed, SPEED, "The target's speed, in metres a second.");
+        visitor.field(
+            "start_after",
+            &mut self.start_after,
+            SECONDS,
+            "The seconds that the target waits at `at` before it starts.",
+        );
+        visitor.field(
+            "repeat",
+            &mut self.repeat,
+            Flag,
+            "Whether the target goes from the last point back to `at`, and round again.",
+        );
     }
 }
 
@@ -40,7 +50,7 @@ pub(crate) struct OnRoute {
     route: Route,
     home: Vec3,
     since: Tick,
-    /// An index into the points, where one past the last is home.
+    /// The index of the next point. The index after the last point stands for `home`.
     next: usize,
     odometer: Odometer,
 }
@@ -50,7 +60,8 @@ impl OnRoute {
         Self { route, home, since: clock.now(), next: 0, odometer: Odometer::default() }
     }
 
-    /// Carries on from where the target is. New points are taken from the first.
+    /// Replaces the route, and lets the target carry on from where it is. If the points have changed, the target heads
+    /// for the first point.
     pub(crate) fn edit(&mut self, route: Route) {
         if route.points != self.route.points {
             self.next = 0;
@@ -64,7 +75,7 @@ impl OnRoute {
             return;
         }
         let mut distance = speed * clock.seconds_per_tick();
-        // One lap a tick at most, since a lap may have no length.
+        // The target goes at most one lap in a tick, because a lap may have no length.
         for _ in 0..=points.len() {
             let Some(goal) = points.get(self.next).copied().or(repeat.then_some(self.home)) else { return };
             transform.yaw = bearing(transform.position, goal).unwrap_or(transform.yaw);

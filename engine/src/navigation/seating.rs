@@ -1,4 +1,4 @@
-//! Sitting down and getting up.
+//! Moves an agent as it sits down and gets up.
 
 use glam::Vec3;
 
@@ -6,13 +6,13 @@ use crate::base::{ThingId, smooth};
 use crate::components::{Posture, Transform};
 
 const SECONDS_TO_SIT: f32 = 0.7;
-/// How high the underside of the hips is, as a share of eye height.
+/// The height of the underside of the hips, as a fraction of eye height.
 const HIP: f32 = 0.45;
 
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Seat {
     pub(crate) thing: ThingId,
-    /// Where the agent stands before and after.
+    /// Where the agent stands before it sits down and after it gets up.
     pub(crate) front: Vec3,
     /// The point of the seat's top that is sat on.
     pub(crate) top: Vec3,
@@ -21,7 +21,7 @@ pub(crate) struct Seat {
 #[derive(Debug, Default)]
 pub(crate) struct Seating {
     pub(crate) eye_height: f32,
-    /// Set from the start of sitting down to the end of getting up.
+    /// The agent's seat, from the start of sitting down to the end of getting up.
     pub(crate) seat: Option<Seat>,
     pub(crate) wants_to_sit: bool,
     progress: f32,
@@ -32,9 +32,11 @@ impl Seating {
         if self.wants_to_sit { self.progress == 1.0 } else { self.seat.is_none() }
     }
 
-    /// For an agent that is put somewhere else.
+    /// Leaves the seat at once. Call it when the agent is put somewhere else.
     pub(crate) fn leave(&mut self) {
-        (self.seat, self.wants_to_sit, self.progress) = (None, false, 0.0);
+        self.seat = None;
+        self.wants_to_sit = false;
+        self.progress = 0.0;
     }
 
     pub(super) fn step(&mut self, transform: &mut Transform, seconds: f32) -> Posture {

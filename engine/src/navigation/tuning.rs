@@ -2,9 +2,11 @@
 
 use crate::config::Number;
 
-/// Metres a second.
+/// The range of a speed, in metres a second.
 pub(crate) const SPEED: Number = Number::between(0.01, 100.0);
-/// Seconds between a walker's looks round at the others: with someone close, with room, and far off.
-pub(super) const CLOSE_LOOKS: f32 = 0.03;
-pub(super) const ROOMY_LOOKS: f32 = 0.1;
-pub(super) const FAR_LOOKS: f32 = 0.3;
+/// The seconds between a walker's checks of its neighbours while a neighbour is close.
+pub(super) const CLOSE_CHECK_SECONDS: f32 = 0.03;
+/// The seconds between a walker's checks of its neighbours while no neighbour is close.
+pub(super) const ROOMY_CHECK_SECONDS: f32 = 0.1;
+/// The seconds between a far-LOD walker's checks of its neighbours while no neighbour is close.
+pub(super) const FAR_CHECK_SECONDS: f32 = 0.3;

@@ -1,4 +1,4 @@
-//! What a scene file says of one thing.
+//! The description of one thing in a scene file.
 
 use std::sync::{Arc, LazyLock};
 
@@ -23,18 +23,18 @@ use crate::tasks::Uses;
 const AGENT_RADIUS: f32 = 0.15;
 pub(crate) const EYE_HEIGHT: Number = Number::between(0.05, 100.0);
 
-/// With the height of its centre.
+/// Returns an agent's capsule, and the height of the capsule's centre above the feet in metres.
 pub(crate) fn agent_shape(eye_height: f32) -> (Shape, f32) {
     let [radius, height] = [AGENT_RADIUS, AGENT_HEIGHT].map(|share| share * eye_height);
     (Shape::Capsule { radius, height }, height / 2.0)
 }
 
-/// One thing in a scene. Each kind reads only the fields that mean something for it.
+/// One thing in a scene. Each kind of thing reads only the fields that apply to that kind.
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) struct ThingSpec {
     pub(crate) kind: ThingKind,
     pub(crate) at: Vec3,
-    /// Whether heights still count from the ground.
+    /// Whether the heights in `at` and `route` are still measured from the ground. `set_on` clears this flag.
     pub(crate) on_ground: bool,
     pub(crate) yaw: Option<f32>,
     pub(crate) shape: Shape,
@@ -48,7 +48,7 @@ pub(crate) struct ThingSpec {
     pub(crate) is_dynamic: bool,
     pub(crate) is_of_a_crowd: bool,
     pub(crate) model: Option<Reference>,
-    /// Shared by a crowd's members, and by all things that are no agents.
+    /// The fields that only agents use. A crowd's members share one copy, and so do all things that are not agents.
     pub(crate) agent: Arc<AgentSpec>,
 }
 
@@ -68,7 +68,7 @@ pub(crate) struct AgentSpec {
     pub(crate) driver: Driver,
 }
 
-static PLAIN_AGENT: LazyLock<Arc<AgentSpec>> = LazyLock::new(|| {
+static DEFAULT_AGENT: LazyLock<Arc<AgentSpec>> = LazyLock::new(|| {
     Arc::new(AgentSpec {
         personality: None,
         script: None,
@@ -108,7 +108,7 @@ impl ThingSpec {
             is_dynamic: false,
             is_of_a_crowd: false,
             model: None,
-            agent: Arc::clone(&PLAIN_AGENT),
+            agent: Arc::clone(&DEFAULT_AGENT),
         }
     }
 
@@ -116,7 +116,9 @@ impl ThingSpec {
     pub(crate) fn set_on(&mut self, ground: &Ground) {
         if std::mem::take(&mut self.on_ground) {
             let on_route = self.route.iter_mut().flat_map(|route| &mut route.points);
-            on_route.chain([&mut self.at]).for_each(|point| point.y += ground.height_at(*point));
+            for point in on_route.chain([&mut self.at]) {
+                point.y += ground.height_at(*point);
+            }
         }
     }
 
@@ -124,7 +126,7 @@ impl ThingSpec {
         Transform { position: self.at, yaw: wrap_degrees(self.yaw.unwrap_or(0.0)) }
     }
 
-    /// A marker has none.
+    /// Returns the thing's collider, or `None` for a marker.
     pub(crate) fn collider(&self) -> Option<Collider> {
         let (shape, lift) = match self.kind {
             ThingKind::Marker => return None,
@@ -143,7 +145,7 @@ impl ThingSpec {
         if self.kind == ThingKind::Agent {
             Arc::make_mut(&mut self.agent).has_eye_height |= fields.has("eye_height");
         }
-        // Each move of a solid thing needs a new navmesh.
+        // A solid must stay put, because each move of a solid needs a new navmesh.
         if let Some(solid) =
             fields.peek("solid").filter(|_| self.is_solid && (self.route.is_some() || self.uses.item))
         {
@@ -167,36 +169,56 @@ impl ThingSpec {
 }
 
 impl Settings for ThingSpec {
-    fn describe(&mut self, form: &mut impl FieldVisitor) {
+    fn describe(&mut self, visitor: &mut impl FieldVisitor) {
         let (at, yaw) = match self.kind {
-            ThingKind::Agent => ("Its feet.", "Its heading. 0 faces +Z and 90 faces +X."),
-            ThingKind::Marker => ("The place.", "The heading that whoever walks to it ends with."),
-            _ => ("Its centre.", "Its turn about the vertical."),
+            ThingKind::Agent => (
+                "The position of the agent's feet.",
+                "The agent's heading in degrees. 0 faces +Z and 90 faces +X.",
+            ),
+            ThingKind::Marker => (
+                "The marker's position.",
+                "The heading in degrees with which an agent ends a walk to the marker.",
+            ),
+            _ => (
+                "The position of the thing's centre.",
+                "The thing's rotation about the vertical, in degrees.",
+            ),
         };
-        form.field("at", &mut self.at, Vector(COORDINATE), at);
+        visitor.field("at", &mut self.at, Vector(COORDINATE), at);
         if self.kind != ThingKind::Agent {
-            let help = "Whether its heights count [from the ground](levels.md#placing-things).";
-            form.field("on_ground", &mut self.on_ground, Flag, help);
+            let help =
+                "Whether the thing's heights are measured [from the ground](levels.md#placing-things).";
+            visitor.field("on_ground", &mut self.on_ground, Flag, help);
         }
-        form.field("yaw", &mut self.yaw, Optional(TURN), yaw);
+        visitor.field("yaw", &mut self.yaw, Optional(TURN), yaw);
         match self.kind {
             ThingKind::Marker => return,
-            ThingKind::Agent => Arc::make_mut(&mut self.agent).describe(form),
-            _ => form.field("shape", &mut self.shape, AnyShape, "See [Shapes](#shapes)."),
+            ThingKind::Agent => Arc::make_mut(&mut self.agent).describe(visitor),
+            _ => visitor.field("shape", &mut self.shape, AnyShape, "See [Shapes](#shapes)."),
         }
-        form.field("layer", &mut self.layer, AnyName, "Matched against `see_layers` and `occlusion_layers`.");
-        form.field(
+        visitor.field(
+            "layer",
+            &mut self.layer,
+            AnyName,
+            "The thing's layer, for a personality's `see_layers` and `occlusion_layers`.",
+        );
+        visitor.field(
             "color",
             &mut self.color,
             Optional(HexColor),
-            "Its colour in the window, such as `\"#d9822b\"`.",
+            "The thing's colour in the window, such as `\"#d9822b\"`.",
         );
         if self.is_target() {
             let Target { importance, lookable, tags, .. } = &mut self.target;
-            form.field("importance", importance, IMPORTANCE, "How much it matters to everyone.");
-            form.field("lookable", lookable, Flag, "Whether agents notice it.");
-            form.field("tags", tags, ListOf(AnyName), "For `likes`, `always_notice`, sensors and scripts.");
-            form.field(
+            visitor.field("importance", importance, IMPORTANCE, "How much the thing matters to every agent.");
+            visitor.field("lookable", lookable, Flag, "Whether agents notice the thing.");
+            visitor.field(
+                "tags",
+                tags,
+                ListOf(AnyName),
+                "The thing's tags, for `likes`, `always_notice`, sensors and scripts.",
+            );
+            visitor.field(
                 "data",
                 &mut self.data,
                 MapOf(AnyDatum),
@@ -204,85 +226,97 @@ impl Settings for ThingSpec {
             );
         }
         if self.kind == ThingKind::Target {
-            let help = "A glTF or GLB file that is drawn in place of its shape, and as large as that.";
-            form.field("model", &mut self.model, Optional(FileName), help);
-            form.field("item", &mut self.uses.item, Flag, "Whether it can be picked up.");
-            form.field(
+            let help =
+                "A glTF or GLB file that is drawn in place of the target's shape, and scaled to that shape.";
+            visitor.field("model", &mut self.model, Optional(FileName), help);
+            visitor.field("item", &mut self.uses.item, Flag, "Whether the target can be picked up.");
+            visitor.field(
                 "seat",
                 &mut self.uses.seat,
                 Flag,
-                "Whether it can be sat on. A sitter faces its `yaw`.",
+                "Whether the target can be sat on. A seated agent faces the target's `yaw`.",
             );
-            form.field(
+            visitor.field(
                 "solid",
                 &mut self.is_solid,
                 Flag,
-                "Whether agents walk round it. It also blocks sight, unless it has a `layer` of its own. It can be no item, and have no route.",
+                "Whether agents walk round the target. A solid target also blocks sight, unless it has a `layer` of its own. It cannot be an item or have a route.",
             );
-            form.field(
+            visitor.field(
                 "dynamic",
                 &mut self.is_dynamic,
                 Flag,
-                "Whether it [falls and bounces](#dynamic-targets).",
+                "Whether the target [falls and bounces](#dynamic-targets).",
             );
-            form.field("route", &mut self.route, Optional(StructOf::new()), "See [Routes](#routes).");
+            visitor.field("route", &mut self.route, Optional(StructOf::new()), "See [Routes](#routes).");
         }
     }
 }
 
 impl Settings for AgentSpec {
-    fn describe(&mut self, form: &mut impl FieldVisitor) {
-        form.field(
+    fn describe(&mut self, visitor: &mut impl FieldVisitor) {
+        visitor.field(
             "personality",
             &mut self.personality,
             Optional(FileName),
             "A file in `configs/personalities/`. Left out: `\"default\"`.",
         );
-        form.field(
+        visitor.field(
             "script",
             &mut self.script,
             Optional(FileName),
             "A file in `scripts/`, in which `me` is this agent.",
         );
-        form.field(
+        visitor.field(
             "sequence",
             &mut self.sequence,
             Optional(FileName),
-            "A file in `configs/sequences/`, which it plays from the start.",
+            "A file in `configs/sequences/`, which the agent plays from the start.",
         );
-        form.field(
+        visitor.field(
             "sensors",
             &mut self.sensors,
             ListOf(FileName),
-            "Files in `configs/sensors/`, whose keys it can sense.",
+            "Files in `configs/sensors/`, whose keys the agent can sense.",
         );
-        form.field(
+        visitor.field(
             "plan",
             &mut self.plan,
             Optional(FileName),
-            "A file in `configs/plans/`, whose goals it pursues.",
+            "A file in `configs/plans/`, whose goals the agent pursues.",
         );
-        let help = "A glTF, GLB or VRM file: see [Characters](characters.md). Left out: the built-in one.";
-        form.field("character", &mut self.character, Optional(AnyCharacterDesc), help);
-        form.field("gaze_active", &mut self.gaze_active, Flag, "Whether automatic gaze starts switched on.");
-        form.field(
+        let help =
+            "A glTF, GLB or VRM file: see [Characters](characters.md). Left out: the built-in character.";
+        visitor.field("character", &mut self.character, Optional(AnyCharacterDesc), help);
+        visitor.field(
+            "gaze_active",
+            &mut self.gaze_active,
+            Flag,
+            "Whether automatic gaze starts switched on.",
+        );
+        visitor.field(
             "gaze_override",
             &mut self.gaze_override,
             Optional(NameOfOther),
-            "A thing to look at until a script says otherwise.",
+            "A thing that the agent looks at until a script says otherwise.",
         );
-        form.field(
+        visitor.field(
             "eye_height",
             &mut self.eye_height,
             EYE_HEIGHT,
-            "Metres above its feet. A `character` has its own, and is scaled to this if it is written.",
+            "The height of the eyes above the feet, in metres. A `character` has its own eye height, and is scaled to this height if the field is written.",
         );
-        form.field("walk_speed", &mut self.walk_speed, SPEED, "Metres a second.");
-        form.field(
+        visitor.field(
+            "walk_speed",
+            &mut self.walk_speed,
+            SPEED,
+            "The agent's walking speed, in metres a second.",
+        );
+        visitor.field(
             "driver",
             &mut self.driver,
             AnyDriver,
-            "Who moves it: `Engine`, `Player` for the keyboard, or `Host` for [a game](embedding.md).",
+            "Who moves the agent: `Engine`, `Player` for the keyboard, or `Host` for [a game](embedding.md).",
         );
     }
 }

@@ -1,8 +1,9 @@
-//! What a scene file describes. This is data only, and plays nothing.
+//! The data that a scene file describes. Nothing in this module plays a scene.
 
 mod crowd;
 mod entity_desc;
 mod placement;
+mod scatter;
 mod scene_desc;
 
 pub(crate) use crowd::{Crowd, CrowdEntry};

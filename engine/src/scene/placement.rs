@@ -1,4 +1,4 @@
-//! Finds the things that a scene puts inside a solid, under the ground or off it.
+//! Finds the things that a scene puts inside a solid, under the ground or off the ground.
 
 use std::collections::BTreeMap;
 
@@ -7,21 +7,14 @@ use parry3d::bounding_volume::Aabb;
 use parry3d::partitioning::{Bvh, BvhBuildStrategy};
 
 use super::entity_desc::ThingSpec;
-use super::scene_desc::Scene;
+use super::scene_desc::{Misplacement, Scene};
 use crate::base::Name;
 use crate::components::ThingKind;
-use crate::config::{Diagnostic, Location};
+use crate::config::Location;
 use crate::navigation::Driver;
 use crate::spatial::{GROUND_LAYER, Ground, PlacedShape, STEP_UP, TARGET_LAYER};
 
 const MAX_LISTED: usize = 100;
-
-/// A warning that holds unless a script moves one of the things that it is about.
-#[derive(Debug)]
-pub(crate) struct Misplacement {
-    pub(crate) things: Vec<Name>,
-    pub(crate) warning: Diagnostic,
-}
 
 struct Solids<'a> {
     all: Vec<(&'a Name, &'a ThingSpec, PlacedShape)>,
@@ -42,7 +35,7 @@ impl<'a> Solids<'a> {
         leaves.into_iter().map(|index| &self.all[index as usize])
     }
 
-    /// The first by name that holds all the points, of those that are `wanted`.
+    /// Returns the first solid, by name, that is `wanted` and contains all the points.
     fn holding(&self, points: &[Vec3], wanted: impl Fn(&Name, &ThingSpec) -> bool) -> Option<&'a Name> {
         let near = self.near(Aabb::new(points[0], points[0]));
         let holding = near
@@ -51,14 +44,19 @@ impl<'a> Solids<'a> {
     }
 }
 
-/// What is wrong with where one thing is.
-enum Fault<'a> {
+/// What is wrong with one thing's position.
+enum PlacementFault<'a> {
     Inside(&'a Name),
     UnderGround,
     OffGround,
 }
 
-fn fault_of<'a>(name: &Name, spec: &ThingSpec, ground: &Ground, solids: &Solids<'a>) -> Option<Fault<'a>> {
+fn fault_of<'a>(
+    name: &Name,
+    spec: &ThingSpec,
+    ground: &Ground,
+    solids: &Solids<'a>,
+) -> Option<PlacementFault<'a>> {
     if spec.kind == ThingKind::Agent {
         if spec.agent.driver == Driver::Host {
             return None;
@@ -69,39 +67,42 @@ fn fault_of<'a>(name: &Name, spec: &ThingSpec, ground: &Ground, solids: &Solids<
         let is_off = floor.is_none() && *ground != Ground::Host && solids.near(below).next().is_none();
         return solids
             .holding(&[knees], |_, _| true)
-            .map(Fault::Inside)
-            .or(is_off.then_some(Fault::OffGround));
+            .map(PlacementFault::Inside)
+            .or(is_off.then_some(PlacementFault::OffGround));
     }
     let shape = spec.placed_shape().filter(|_| spec.route.is_none() && !spec.is_dynamic)?;
     let extremes = shape.extremes();
     if extremes.iter().all(|&point| ground.burying(point).is_some_and(|surface| surface > point.y + 0.01)) {
-        return Some(Fault::UnderGround);
+        return Some(PlacementFault::UnderGround);
     }
-    // A jewel may well lie in a case that has a layer of its own, such as glass.
+    // Only the default layers count, because a jewel may well lie in a case that has a layer of its own, such as glass.
     let hides = |other: &Name, solid: &ThingSpec| {
         other != name && [GROUND_LAYER, TARGET_LAYER].contains(&solid.layer.as_str())
     };
     let is_lookable = spec.kind == ThingKind::Target && spec.target.lookable;
-    is_lookable.then(|| solids.holding(&extremes, hides))?.map(Fault::Inside)
+    is_lookable.then(|| solids.holding(&extremes, hides))?.map(PlacementFault::Inside)
 }
 
 impl Scene {
-    /// `written_at` has the place in the file of each thing that is to be judged.
+    /// Returns the warnings for misplaced things. `written_at` has the source location of each thing that is to be
+    /// checked.
     pub(crate) fn find_misplacements(&self, written_at: &BTreeMap<Name, Location>) -> Vec<Misplacement> {
         let solids = Solids::of(self);
         let found = written_at.iter().filter_map(|(name, at)| {
             let fault = fault_of(name, self.things.get(name)?, &self.built_ground, &solids)?;
             let mut things = vec![name.clone()];
             let (place, help) = match fault {
-                Fault::Inside(solid) => {
+                PlacementFault::Inside(solid) => {
                     things.push(solid.clone());
                     (
                         format!("inside `{solid}`"),
                         "move it out; `at` is the middle of an obstacle, not a corner",
                     )
                 }
-                Fault::UnderGround => ("under the ground".into(), "raise it, or write `on_ground: true`"),
-                Fault::OffGround => {
+                PlacementFault::UnderGround => {
+                    ("under the ground".into(), "raise it, or write `on_ground: true`")
+                }
+                PlacementFault::OffGround => {
                     ("off the ground".into(), "move it onto the ground, or make the ground larger")
                 }
             };

@@ -1,4 +1,4 @@
-//! What a scene file says.
+//! The description of a whole scene.
 
 use std::collections::BTreeMap;
 
@@ -6,33 +6,32 @@ use glam::Vec3;
 
 use super::crowd::CrowdEntry;
 use super::entity_desc::ThingSpec;
-use super::placement::Misplacement;
 use crate::base::{COORDINATE, FileName, Name, Reference};
-use crate::config::{Count, FieldVisitor, Optional, Settings, StructOf, Vector};
+use crate::config::{Count, Diagnostic, FieldVisitor, Optional, Settings, StructOf, Vector};
 use crate::navigation::NavMeshInput;
 use crate::spatial::{AnyGround, Ground, GroundSpec};
 
-/// What an agent has unless it names another. A project need not have a file for it.
+/// The personality of an agent that names no other. A project need not have a file for this personality.
 pub(crate) const DEFAULT_PERSONALITY: &str = "default";
 
 #[derive(Debug, Default)]
 pub(crate) struct Scene {
     pub(crate) seed: u64,
     pub(crate) ground: GroundSpec,
-    /// Made from `ground` by whoever can read its file.
+    /// The ground that the project's loader builds from `ground`, which may name a file.
     pub(crate) built_ground: Ground,
     pub(crate) script: Option<Reference>,
     pub(crate) camera: Option<Camera>,
     pub(crate) things: BTreeMap<Name, ThingSpec>,
-    /// Their members are among the things.
+    /// The scene's crowds. Their members are also in `things`.
     pub(crate) crowds: Vec<CrowdEntry>,
-    /// The seed with which the crowds have been scattered, once they have.
+    /// The seed with which the crowds were scattered, or `None` until they have been scattered.
     pub(crate) scattered_by: Option<u64>,
     pub(crate) misplacements: Vec<Misplacement>,
 }
 
 impl Scene {
-    /// What its navmesh is made from, as long as no script changes a solid thing.
+    /// Returns the input for the scene's navmesh, which holds as long as no script changes a solid thing.
     pub(crate) fn input(&self) -> NavMeshInput {
         let solids = self.things.values().filter(|spec| spec.is_solid).filter_map(ThingSpec::placed_shape);
         NavMeshInput { ground: self.built_ground.clone(), solids: solids.collect() }
@@ -40,36 +39,43 @@ impl Scene {
 }
 
 impl Settings for Scene {
-    fn describe(&mut self, form: &mut impl FieldVisitor) {
-        form.field(
+    fn describe(&mut self, visitor: &mut impl FieldVisitor) {
+        visitor.field(
             "seed",
             &mut self.seed,
             Count(0..=u64::MAX),
-            "Decides every random draw. `--seed` replaces it.",
+            "The seed for every random draw. `--seed` replaces it.",
         );
-        form.field(
+        visitor.field(
             "ground",
             &mut self.ground,
             AnyGround,
-            "`Plane`, `Mesh`, `Hills` or `Host`: see [Levels](levels.md).",
+            "The kind of ground: `Plane`, `Mesh`, `Hills` or `Host`. See [Levels](levels.md).",
         );
-        form.field(
+        visitor.field(
             "script",
             &mut self.script,
             Optional(FileName),
-            "A script for the scene as a whole. It has no `me`.",
+            "A script for the scene as a whole. The script has no `me`.",
         );
-        form.field("camera", &mut self.camera, Optional(StructOf::new()), "The window's view, as in `(at: (0, 3, -8), look_at: (0, 1, 0))`. Left out: it takes in everything.");
+        visitor.field("camera", &mut self.camera, Optional(StructOf::new()), "The window's view, as in `(at: (0, 3, -8), look_at: (0, 1, 0))`. Left out: the view takes in the whole scene.");
     }
 }
 
-/// The view that a scene asks a window for. The engine itself does not use it.
+/// A warning about where a thing is placed. The warning holds unless a script moves one of `things`.
+#[derive(Debug)]
+pub(crate) struct Misplacement {
+    pub(crate) things: Vec<Name>,
+    pub(crate) warning: Diagnostic,
+}
+
+/// The camera that a scene asks a viewer to use. The engine itself does not use the camera.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Camera {
-    /// Where the camera is.
+    /// The camera's position, in world space.
     pub at: Vec3,
-    /// What it looks at and orbits round.
+    /// The point that the camera looks at and orbits round, in world space.
     pub look_at: Vec3,
 }
 
@@ -80,9 +86,14 @@ impl Default for Camera {
 }
 
 impl Settings for Camera {
-    fn describe(&mut self, form: &mut impl FieldVisitor) {
-        form.field("at", &mut self.at, Vector(COORDINATE), "Where the camera is.");
-        form.field("look_at", &mut self.look_at, Vector(COORDINATE), "What it looks at.");
+    fn describe(&mut self, visitor: &mut impl FieldVisitor) {
+        visitor.field("at", &mut self.at, Vector(COORDINATE), "The camera's position.");
+        visitor.field(
+            "look_at",
+            &mut self.look_at,
+            Vector(COORDINATE),
+            "The point that the camera looks at.",
+        );
     }
 }
 

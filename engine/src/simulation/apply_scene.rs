@@ -1,4 +1,4 @@
-//! Brings the world in line with a scene file, touching only what was edited.
+//! Applies a scene file to the world, changing only what was edited.
 
 use hecs::Component;
 
@@ -13,11 +13,12 @@ use crate::scene::{AgentSpec, Scene, ThingSpec};
 use crate::spatial::tile_order;
 use crate::tasks::{Roaming, Uses};
 
-/// Metres.
+/// The edge of the tiles by which things are sorted before they are spawned, in metres.
 const TILE: f32 = 24.0;
+/// The edge of the tiles by which a crowd's members are sorted before they are spawned, in metres.
 const CROWD_TILE: f32 = 48.0;
 
-/// What the scene says of an agent's gaze, for going back to it.
+/// The gaze controls that the scene gives an agent, kept so that they can be restored.
 pub(crate) struct SceneGaze {
     active: bool,
     gaze_override: Option<Name>,
@@ -30,12 +31,13 @@ impl SceneGaze {
 }
 
 impl Simulation {
-    /// `before` is the version in effect: an empty scene at the start.
+    /// Applies the differences between two versions of a scene. `before` is the version in effect, which at the start
+    /// is an empty scene.
     pub(crate) fn apply_scene(&mut self, before: &Scene, scene: &Scene) {
         self.space.has_new_layout |= self.space.ground != scene.built_ground;
         self.space.ground = scene.built_ground.clone();
         self.reseed(self.options.seed.unwrap_or(scene.seed));
-        // The cause may have lain in the scene. What is not mended is reported again.
+        // The edit may have mended the cause of a fault. A fault that is not mended is reported again.
         self.faults.forget(|_| true);
         for (name, old) in &before.things {
             let stays = scene.things.get(name).is_some_and(|new| new.kind == old.kind);
@@ -46,20 +48,24 @@ impl Simulation {
         let mut added = Vec::new();
         for (name, new) in &scene.things {
             match (before.things.get(name), self.find(name)) {
-                // This also leaves out what a script has removed.
+                // An unedited thing is left alone, so a thing that a script has removed stays removed.
                 (Some(old), _) if old == new => {}
                 (Some(old), Some(thing)) => self.edit(thing, old, new),
                 (_, from_a_script) => {
-                    from_a_script.into_iter().for_each(|thing| self.remove(thing));
+                    if let Some(thing) = from_a_script {
+                        self.remove(thing);
+                    }
                     added.push(name);
                 }
             }
         }
 
-        let mut newcomers: Vec<_> = added.iter().map(|&name| (name, &scene.things[name])).collect();
-        newcomers.sort_by_cached_key(|&(name, spec)| place_in_memory(name, spec));
-        self.reserve_for(newcomers.iter().map(|&(_, spec)| spec));
-        newcomers.into_iter().for_each(|(name, spec)| _ = self.add(name, spec));
+        let mut to_spawn: Vec<_> = added.iter().map(|&name| (name, &scene.things[name])).collect();
+        to_spawn.sort_by_cached_key(|&(name, spec)| spawn_order(name, spec));
+        self.reserve_for(to_spawn.iter().map(|&(_, spec)| spec));
+        for (name, spec) in to_spawn {
+            self.add(name, spec);
+        }
         for (name, new) in &scene.things {
             let wanted = &new.agent.gaze_override;
             let edited = before.things.get(name).is_none_or(|old| old.agent.gaze_override != *wanted);
@@ -71,7 +77,7 @@ impl Simulation {
         }
     }
 
-    /// Goes back to what the scene says.
+    /// Restores the gaze override that the scene gives an agent.
     pub(crate) fn restore_gaze_override(&mut self, agent: AgentId) {
         if let Ok((scene, controls)) = self.world.query_one_mut::<(&SceneGaze, &mut GazeControls)>(agent.0) {
             controls.gaze_override = scene
@@ -102,16 +108,16 @@ impl Simulation {
         }
     }
 
-    /// The name must be free.
+    /// Spawns a thing. No other thing may have the name.
     pub(crate) fn add(&mut self, name: &Name, spec: &ThingSpec) -> ThingId {
         let thing = ThingId(self.spawn(name, spec));
         self.by_name.insert(name.clone(), thing);
-        self.fit_shape(thing, spec);
-        self.give_looks(thing, spec);
+        self.set_collider(thing, spec);
+        self.assign_model(thing, spec);
         self.start_route(thing, spec);
         self.put(thing, spec.is_dynamic.then(Dynamic::default));
         if self.clock.has_started() {
-            self.touched.insert(thing, (spec.target.importance, false));
+            self.changed_targets.insert(thing, (spec.target.importance, false));
         }
         self.give_sequence(thing, name_of(&spec.agent.sequence));
         self.give_sensors(thing, &spec.agent.sensors);
@@ -119,7 +125,7 @@ impl Simulation {
         thing
     }
 
-    /// Applies an edit of its agent type to a thing that is not the scene's.
+    /// Applies an edit of an agent type to an agent that was added during play.
     pub(crate) fn retype(&mut self, thing: ThingId, old: &ThingSpec, new: &ThingSpec) {
         self.edit(thing, old, new);
         if old.agent.gaze_override != new.agent.gaze_override {
@@ -152,8 +158,9 @@ impl Simulation {
             self.world
                 .query_one_mut::<(&mut GazeControls, &mut SceneGaze, &mut Seating, &mut Roaming)>(thing.0)
         {
-            (*scene_gaze, seating.eye_height, roaming.home) =
-                (SceneGaze::of(new), new.agent.eye_height, new.at);
+            *scene_gaze = SceneGaze::of(new);
+            seating.eye_height = new.agent.eye_height;
+            roaming.home = new.at;
 
             apply_edit(&mut controls.active, &old.agent.gaze_active, &new.agent.gaze_active);
         }
@@ -174,8 +181,8 @@ impl Simulation {
         }
         self.put(thing, Some(new.color));
         self.put(thing, Some(eye_offset(new)));
-        self.fit_shape(thing, new);
-        self.give_looks(thing, new);
+        self.set_collider(thing, new);
+        self.assign_model(thing, new);
         if old.is_dynamic != new.is_dynamic {
             self.put(thing, new.is_dynamic.then(Dynamic::default));
         }
@@ -197,7 +204,7 @@ impl Simulation {
             (Driver::Engine | Driver::Player, Ok((Some(walker), _))) => {
                 walker.set_is_player(is_player);
                 walker.walk_speed = spec.walk_speed;
-                walker.take_bearings();
+                walker.reset_avoidance();
             }
             (driver, _) => {
                 self.put(agent, (driver == Driver::Host).then(|| HostMovement::new(spec.walk_speed)));
@@ -206,8 +213,11 @@ impl Simulation {
         }
     }
 
-    fn fit_shape(&mut self, thing: ThingId, spec: &ThingSpec) {
-        let Some(collider) = spec.collider() else { return self.put(thing, spec.yaw.map(|_| MarkerFacing)) };
+    fn set_collider(&mut self, thing: ThingId, spec: &ThingSpec) {
+        let Some(collider) = spec.collider() else {
+            self.put(thing, spec.yaw.map(|_| MarkerFacing));
+            return;
+        };
         self.put(thing, Some(collider));
         self.space.put(thing, &self.world);
         self.index_tags(thing);
@@ -217,7 +227,8 @@ impl Simulation {
         self.put(thing, spec.route.clone().map(|route| OnRoute::new(route, spec.at, self.clock)));
     }
 
-    /// Sets a component or takes it away. Either is nothing to a thing that has gone or lacks it.
+    /// Inserts a component, or removes it if `component` is `None`. Nothing happens if the thing has been removed, or
+    /// lacks the component to remove.
     pub(crate) fn put<C: Component>(&mut self, thing: ThingId, component: Option<C>) {
         match component {
             Some(component) => drop(self.world.insert_one(thing.0, component)),
@@ -226,12 +237,14 @@ impl Simulation {
     }
 }
 
-/// A large crowd depends on neighbours on the ground being neighbours in memory, and likewise those whose turns
-/// fall in the same tick. Ties are left in the order of names.
-fn place_in_memory(name: &Name, spec: &ThingSpec) -> (bool, u64, u16) {
-    match spec.is_of_a_crowd {
-        true => (true, tile_order(spec.at, CROWD_TILE), TickOffset::of(name).0),
-        false => (false, tile_order(spec.at, TILE), 0),
+/// Returns the key by which things are sorted before they are spawned. A large crowd is fast only if agents are
+/// neighbours in memory when they are neighbours on the ground, and when their slow updates fall in the same tick. Ties
+/// stay in the order of names.
+fn spawn_order(name: &Name, spec: &ThingSpec) -> (bool, u64, u16) {
+    if spec.is_of_a_crowd {
+        (true, tile_order(spec.at, CROWD_TILE), TickOffset::of(name).0)
+    } else {
+        (false, tile_order(spec.at, TILE), 0)
     }
 }
 
@@ -243,7 +256,7 @@ pub(crate) fn eye_offset(spec: &ThingSpec) -> EyeOffset {
     EyeOffset::upright(if spec.kind == ThingKind::Agent { spec.agent.eye_height } else { 0.0 })
 }
 
-/// What play has made of a value stays, unless the file's value was edited.
+/// Overwrites `live` only if the file's value was edited, so that a change made during play survives a reload.
 fn apply_edit<T: PartialEq + Clone>(live: &mut T, old: &T, new: &T) {
     if old != new {
         live.clone_from(new);

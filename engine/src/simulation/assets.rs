@@ -1,4 +1,4 @@
-//! Takes the project's personalities, sensors, plans and sequences, and gives them to agents.
+//! Stores the project's personalities, sensors, plans and sequences, and assigns them to agents.
 
 use std::collections::BTreeMap;
 use std::sync::Arc;
@@ -20,7 +20,8 @@ use crate::tasks::{Action, Outcome, Sequence, Task, Uses};
 pub(crate) struct OwnSequence(Option<Task>);
 
 impl Simulation {
-    /// An agent's own sequence that has ended starts again if it was edited.
+    /// Takes the newest version of every sequence. If an agent's own sequence has ended and was edited, the sequence
+    /// starts again.
     pub(crate) fn set_sequences(&mut self, sequences: BTreeMap<Name, Arc<Sequence>>) {
         let before = self.tasks.set_sequences(sequences);
         let is_edited = |name: &Name| {
@@ -120,7 +121,7 @@ impl Simulation {
         self.world.query::<&PlanState>().iter().any(|state| state.plan.name.as_str() == name)
     }
 
-    /// Call after changing a thing's tags, or putting it into space again.
+    /// Updates a thing's entries in the tag indexes. Call it after changing the thing's tags, or after `Space::put`.
     pub(crate) fn index_tags(&mut self, thing: ThingId) {
         if let Ok((target, transform, eye_offset, uses)) =
             self.world.query_one_mut::<(&Target, &Transform, &EyeOffset, &Uses)>(thing.0)
@@ -141,7 +142,9 @@ impl Simulation {
         }
         if has_new_tag {
             let things: Vec<ThingId> = self.by_name.values().copied().collect();
-            things.into_iter().for_each(|thing| self.index_tags(thing));
+            for thing in things {
+                self.index_tags(thing);
+            }
         }
     }
 }

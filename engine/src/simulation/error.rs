@@ -1,4 +1,4 @@
-//! Why a simulation refuses a call.
+//! The errors with which a simulation refuses a call, and the checks of arguments.
 
 use glam::Vec3;
 
@@ -7,7 +7,7 @@ use crate::components::ThingKind;
 use crate::config::{Number, suggest};
 use crate::tasks::MAX_TASKS;
 
-/// A call that was refused. Nothing has changed.
+/// The reason why a call was refused. A refused call changes nothing.
 #[derive(Clone, Debug, PartialEq, thiserror::Error)]
 #[non_exhaustive]
 pub enum Error {
@@ -18,29 +18,29 @@ pub enum Error {
     #[error("`{name}` is {is}, and this needs {needed}")]
     #[non_exhaustive]
     WrongKind {
-        /// The thing.
+        /// The thing's name.
         name: Name,
-        /// What it is.
+        /// The thing's kind.
         is: ThingKind,
-        /// What it would have to be.
+        /// The kind that the call needs.
         needed: ThingKind,
     },
-    /// A number is out of range, or is no number.
+    /// A number is out of range, or is NaN.
     #[error("{what} must be from {range}, not {value}")]
     #[non_exhaustive]
     OutOfRange {
         /// What the number stands for.
         what: &'static str,
-        /// Its range, in words.
+        /// The allowed range, in words.
         range: String,
-        /// The number.
+        /// The number that was given.
         value: f32,
     },
     /// A name is unknown or taken, or the thing is not made for what was asked.
     #[error("{message}")]
     #[non_exhaustive]
     Refused {
-        /// The cause, with what may have been meant.
+        /// The cause, with a suggestion if a similar name exists.
         message: String,
     },
     /// A task, an override or a conversation names its own agent.
@@ -49,19 +49,20 @@ pub enum Error {
     /// A task can be changed only while it is queued.
     #[error("the task has already started or ended, so it cannot be changed")]
     TaskStarted,
-    /// A modifier or an action means nothing for what it was applied to.
+    /// A modifier does not apply to its task, or an action does not apply to its thing.
     #[error("`{what}` does not apply to {to}")]
     #[non_exhaustive]
     Unsuited {
-        /// The modifier or the action.
+        /// The name of the modifier or the action.
         what: &'static str,
-        /// The task or the thing.
+        /// The task or the thing to which the modifier or the action was applied.
         to: &'static str,
     },
-    /// The game answers sight queries itself, and this one was made where its [`Sight`](crate::Sight) is not lent.
+    /// The game answers sight queries itself, and this query was made where the game's [`Sight`](crate::Sight) is not
+    /// lent.
     #[error("the game's `Sight` is not lent here; ask inside `with_sight`, on the thread that calls it")]
     SightNotLent,
-    /// The agent's queues are full, or bundles nest too deeply.
+    /// The agent's task queues are full.
     #[error(
         "the agent already has {MAX_TASKS} unfinished tasks; a loop that queues tasks must also `wait` for them"
     )]
@@ -77,7 +78,9 @@ pub(crate) fn checked(what: &'static str, range: Number, value: f32) -> Result<f
 }
 
 pub(crate) fn checked_point(point: Vec3) -> Result<Vec3, Error> {
-    point.to_array().into_iter().try_for_each(|part| checked("a coordinate", COORDINATE, part).map(drop))?;
+    for coordinate in point.to_array() {
+        checked("a coordinate", COORDINATE, coordinate)?;
+    }
     Ok(point)
 }
 
@@ -85,7 +88,7 @@ pub(crate) fn refused(message: impl Into<String>) -> Error {
     Error::Refused { message: message.into() }
 }
 
-/// For a name that is none of those `known`.
+/// Returns the error for a name that is not among the `known` names.
 pub(crate) fn unknown<'a>(what: &str, name: &str, known: impl IntoIterator<Item = &'a str>) -> Error {
     let help = suggest(name, known).map(|help| format!("; {help}")).unwrap_or_default();
     refused(format!("there is no {what} named `{name}`{help}"))

@@ -1,4 +1,5 @@
-//! The tasks, sensors and script functions that a game adds, and what stands in for them without it.
+//! The tasks, sensors and script functions that a game adds, and the stand-ins that replace them when the game is
+//! absent.
 
 use std::any::Any;
 use std::collections::{BTreeMap, BTreeSet};
@@ -21,12 +22,12 @@ type Command = Arc<dyn Fn(&mut Simulation, &[Datum]) -> Result<Datum, String> + 
 #[derive(Clone)]
 #[cfg_attr(not(feature = "script"), expect(dead_code, reason = "only scripts call them"))]
 pub(crate) enum Function {
-    /// It only reads, so a sensor may call it.
+    /// A function that only reads the simulation, so a sensor may call it.
     Query(Query),
     Command(Command),
 }
 
-/// Runs some of the game's own code. A panic in it becomes an error with the panic's message.
+/// Runs some of the game's own code. A panic in that code becomes an error with the panic's message.
 pub(crate) fn catching_panic<T>(work: impl FnOnce() -> Result<T, String>) -> Result<T, String> {
     catch_unwind(AssertUnwindSafe(work))
         .unwrap_or_else(|panic| Err(format!("it panicked: {}", panic_message(&*panic))))
@@ -42,12 +43,12 @@ pub(crate) struct Extensions {
     pub(crate) tasks: HostTasks,
     pub(crate) sensors: BTreeMap<Name, Sensor>,
     pub(crate) functions: BTreeMap<Name, Function>,
-    /// Of the things, tags, layers, clips and events that the game brings.
+    /// The names of the things, tags, layers, clips and events that the game brings.
     pub(crate) names: BTreeSet<Name>,
 }
 
 impl Extensions {
-    /// The stand-ins in one of the files in `configs/host/`.
+    /// Reads the stand-ins from one of the files in `configs/host/`.
     pub(crate) fn read(fields: &mut Fields<'_>) -> Self {
         let mut all = Self::default();
         all.names.extend(fields.optional("names", ListOf(AnyName)).unwrap_or_default());
@@ -57,13 +58,17 @@ impl Extensions {
                 Some(name) if HostTasks::is_engines(name.as_str()) => {
                     entry.refuse("name", format!("`{name}` is one of the engine's tasks"), "leave it out");
                 }
-                name => all.tasks.0.extend(name.map(|name| (name, Executor::StandIn(seconds)))),
+                Some(name) => {
+                    all.tasks.0.insert(name, Executor::StandIn(seconds));
+                }
+                None => {}
             }
             entry.finish();
         }
         let mut constants = |list, title| {
             let entries = fields.entries(list, title).filter_map(|mut entry| {
-                let (name, value) = (entry.required("name", AnyName), entry.optional("value", AnyDatum));
+                let name = entry.required("name", AnyName);
+                let value = entry.optional("value", AnyDatum);
                 entry.finish();
                 Some((name?, value.unwrap_or(Datum::Nothing)))
             });
@@ -78,7 +83,7 @@ impl Extensions {
         all
     }
 
-    /// What `other` has goes before what it has itself.
+    /// Merges `other` into these extensions. Where both have an entry with one name, the entry from `other` wins.
     pub(crate) fn overlaid(mut self, other: &Self) -> Self {
         self.tasks.0.extend(other.tasks.0.clone());
         self.sensors.extend(other.sensors.clone());
@@ -87,13 +92,13 @@ impl Extensions {
         self
     }
 
-    /// What a script can call.
+    /// Returns the names of the game's tasks and functions that a script can call.
     #[cfg(feature = "script")]
     pub(crate) fn callable(&self) -> impl Iterator<Item = &str> {
         self.tasks.own_names().chain(self.functions.keys().map(Name::as_str))
     }
 
-    /// The message for a name that is not one of the game's sensors.
+    /// Returns an error message if the game has no sensor with this name.
     pub(crate) fn lacks_sensor(&self, name: &str) -> Option<String> {
         (!self.sensors.contains_key(name)).then(|| {
             let help = suggest(name, self.sensors.keys().map(Name::as_str));

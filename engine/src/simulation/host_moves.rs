@@ -38,9 +38,9 @@ impl HostMoves {
         self.0.remove(thing);
     }
 
-    /// Takes each thing to where it is at this share of the frame.
+    /// Moves each thing to where it is at this `share` of the frame, from 0 to 1.
     pub(super) fn follow(&mut self, world: &mut World, share: f32, clock: Clock) {
-        // Wherever the scene had put them, a game's things start where the game has them.
+        // In the first tick, things start where the game has put them, wherever the scene had them.
         if !clock.has_started() {
             self.skip(world, 1.0, clock);
         }
@@ -53,7 +53,8 @@ impl HostMoves {
         });
     }
 
-    /// Teleports each thing over the first share of its move, for a frame that is too long to be played whole.
+    /// Teleports each thing over the first `share` of its move, from 0 to 1, for a frame that is too long to be played
+    /// whole.
     pub(super) fn skip(&mut self, world: &mut World, share: f32, clock: Clock) {
         self.0.retain(|thing, Move { from, to }| {
             let before = *from;
@@ -67,7 +68,7 @@ impl HostMoves {
         });
     }
 
-    /// Leaves to the next tick whatever the frame's ticks have not done of each move.
+    /// Ends the frame. The next tick completes any part of a move that this frame's ticks have not done.
     pub(super) fn end_frame(&mut self) {
         self.0.retain(|_, Move { from, to }| {
             *from = *to;

@@ -8,7 +8,7 @@ use crate::planner::{PlanContext, PlanHost, PlanState};
 use crate::sensors::{MoodHost, Personalities, Reading, SensingContext, SensorCall, SensorHost};
 use crate::tasks::{Action, Modifier, Task, TaskContext};
 
-/// Runs the functions of sensors files' scripts.
+/// Runs the script functions that sensors files name.
 pub(crate) trait SensorScripts {
     fn call(&mut self, simulation: &mut Simulation, call: SensorCall<'_>) -> Result<Reading, Diagnostic>;
 }
@@ -29,7 +29,8 @@ impl Simulation {
 
     pub(crate) fn plan_context(&mut self) -> PlanContext<'_> {
         let Self { world, space, navigation, by_name, events, dirty_groups, extensions, .. } = self;
-        let (nav, host_tasks) = (navigation.over(space), &extensions.tasks);
+        let nav = navigation.over(space);
+        let host_tasks = &extensions.tasks;
         PlanContext {
             planning: &mut self.planning,
             runner: &mut self.tasks,

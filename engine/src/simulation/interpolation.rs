@@ -30,7 +30,7 @@ impl Interpolation {
         for (entity, &transform, move_state) in world.query_mut::<(Entity, &Transform, Option<&MoveState>)>()
         {
             let transform =
-                move_state.map_or(transform, |move_state| caught_up(transform, move_state, clock));
+                move_state.map_or(transform, |move_state| extrapolated(transform, move_state, clock));
             if moves.destination(ThingId(entity)).is_none() {
                 self.transforms.get_or_insert(ThingId(entity), transform);
             }
@@ -44,7 +44,8 @@ impl Interpolation {
     }
 }
 
-/// A far agent steps only now and then, but is shown to walk evenly.
-pub(super) fn caught_up(transform: Transform, move_state: &MoveState, clock: Clock) -> Transform {
+/// Adds the movement of the ticks that a far agent has skipped. Such an agent steps only now and then, but is shown to
+/// walk evenly.
+pub(super) fn extrapolated(transform: Transform, move_state: &MoveState, clock: Clock) -> Transform {
     Transform { position: transform.position + move_state.lag(clock.seconds_per_tick()), ..transform }
 }

@@ -13,9 +13,9 @@ const HYSTERESIS: f32 = 1.1;
 #[derive(Default)]
 pub(super) struct Viewpoints {
     pub(super) points: Vec<Vec3>,
-    /// Metres from a point within which agents have full detail.
+    /// The distance in metres from a point within which agents have full detail.
     pub(super) radius: f32,
-    /// Whether any agent may be far, or have to become so.
+    /// Whether any agent may be at the far LOD, or may have to change to it.
     pub(super) are_in_use: bool,
 }
 
@@ -37,7 +37,8 @@ pub(super) fn choose_details(world: &mut World, viewpoints: &Viewpoints, clock: 
         let by_distance =
             if points.is_empty() || points.iter().any(is_near) { Detail::Full } else { Detail::Far };
         match (std::mem::replace(detail, fixed.0.unwrap_or(by_distance)), *detail) {
-            // A far agent's motion is not measured, so the way that it has come must not count as a jump.
+            // A far agent's motion is not measured, so the distance that it has moved meanwhile must not count as a
+            // jump.
             (Detail::Far, Detail::Full) => *motion = Motion::new(*transform, *eye_offset, clock),
             (Detail::Full, Detail::Far) => motion.forget_limbs(),
             _ => {}

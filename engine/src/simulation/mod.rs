@@ -1,4 +1,4 @@
-//! Owns the world and runs the systems in order. Knows nothing of files, Rhai or the window.
+//! Owns the ECS world and runs the systems in order. This module knows nothing of files, Rhai or the window.
 
 mod api;
 mod apply_scene;
@@ -47,7 +47,8 @@ use lod::Viewpoints;
 
 /// The things in a scene, and all that they know and do.
 ///
-/// A call that is refused changes nothing. It is `Send + Sync` and touches no file. A [`Stage`](crate::Stage) fills and steps it.
+/// A call that is refused changes nothing. A simulation is `Send + Sync` and touches no file. A [`Stage`](crate::Stage)
+/// fills the simulation and runs its ticks.
 pub struct Simulation {
     world: World,
     by_name: BTreeMap<Name, ThingId>,
@@ -57,10 +58,10 @@ pub struct Simulation {
     pub(crate) model_library: ModelLibrary,
     space: Space,
     navigation: Navigation,
-    crowd: navigation::NeighbourGrid,
+    neighbour_grid: navigation::NeighbourGrid,
     physics: Physics,
     viewpoints: Viewpoints,
-    /// What has appeared, started to move or gained importance in this tick.
+    /// The things that have appeared, started to move or gained importance in this tick.
     changes: Vec<Change>,
     stimuli: StimulusQueue,
     /// The events that scripts will receive in the next tick.
@@ -73,11 +74,11 @@ pub struct Simulation {
     pub(crate) faults: Faults,
     pub(crate) extensions: Extensions,
     moves: HostMoves,
-    frames: Interpolation,
-    /// Whether it is a script or a sensor that reads, rather than the game.
+    interpolation: Interpolation,
+    /// Whether a tick is running, in which case the reader is a script or a sensor and not the game.
     is_ticking: bool,
     /// The importance and `lookable` that targets had before they were changed in this tick.
-    touched: BTreeMap<ThingId, (f32, bool)>,
+    changed_targets: BTreeMap<ThingId, (f32, bool)>,
     events: Events,
     clock: Clock,
     seed: u64,
@@ -94,7 +95,7 @@ const _: () = {
 
 impl Simulation {
     pub(crate) fn new(options: Options) -> Self {
-        // Results never depend on threads, so one thread stands in for a pool that cannot be made.
+        // Results never depend on the number of threads, so the calling thread works alone if the pool cannot be made.
         let pool =
             (options.threads > 1).then(|| ThreadPoolBuilder::new().num_threads(options.threads - 1).build());
         Self {
@@ -105,7 +106,7 @@ impl Simulation {
             model_library: ModelLibrary::default(),
             space: Space::default(),
             navigation: Navigation::default(),
-            crowd: navigation::NeighbourGrid::default(),
+            neighbour_grid: navigation::NeighbourGrid::default(),
             physics: Physics::default(),
             viewpoints: Viewpoints::default(),
             changes: Vec::new(),
@@ -120,9 +121,9 @@ impl Simulation {
             faults: Faults::default(),
             extensions: Extensions::default(),
             moves: HostMoves::default(),
-            frames: Interpolation::default(),
+            interpolation: Interpolation::default(),
             is_ticking: false,
-            touched: BTreeMap::new(),
+            changed_targets: BTreeMap::new(),
             events: Events::default(),
             clock: Clock::new(options.hz.clamp(*Options::HZ.start(), *Options::HZ.end())),
             seed: options.seed.unwrap_or(0),
@@ -132,20 +133,20 @@ impl Simulation {
         }
     }
 
-    /// Simulated seconds so far: the time of the tick that comes next.
+    /// Returns the simulated seconds so far, which is the time of the next tick.
     pub fn time(&self) -> f64 {
         self.clock.seconds()
     }
 
     /// Takes the events since the last call, oldest first.
     ///
-    /// A game that calls this at least once in each simulated second misses none. Of the events that nobody takes,
-    /// the errors, the warnings and the latest 100,000 are kept.
+    /// A game that calls this at least once in each simulated second misses no event. If nobody takes the events, the
+    /// simulation keeps the errors, the warnings and the latest 100,000 events.
     pub fn drain_events(&mut self) -> impl Iterator<Item = Event> {
         self.events.drain()
     }
 
-    /// How many events have been dropped so far because nobody took them.
+    /// Returns the number of events that have been dropped so far because nobody took them.
     pub fn dropped_events(&self) -> u64 {
         self.events.dropped
     }
@@ -166,7 +167,7 @@ impl Simulation {
         &mut self.space.sight
     }
 
-    /// The seed in effect: the options', or else the scene's.
+    /// Returns the seed in effect, which is [`Options::seed`] if that is set, and otherwise the scene's seed.
     pub fn seed(&self) -> u64 {
         self.seed
     }

@@ -1,4 +1,4 @@
-//! How a scene is played.
+//! The options with which a scene is played.
 
 use std::ops::RangeInclusive;
 
@@ -6,23 +6,24 @@ use std::ops::RangeInclusive;
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct Options {
-    /// Replaces the scene's own seed.
+    /// A seed that replaces the scene's own seed.
     pub seed: Option<u64>,
-    /// Ticks a second. A rate outside [`Options::HZ`] is refused. Default: 60.
+    /// The tick rate, in ticks a second. A rate outside [`Options::HZ`] is refused. The default is 60.
     pub hz: u32,
-    /// Threads that share the agents. Results do not depend on it. Default: 1, the caller's.
+    /// The number of threads that share the work on agents. Results do not depend on this number. The default is 1,
+    /// which is the calling thread.
     pub threads: usize,
     /// Whether look events carry their candidates, and each choice of action has a resolve event.
     pub explain: bool,
-    /// Whether each run of a sensor is an event. A crowd makes thousands of them in a tick.
+    /// Whether each run of a sensor is reported as an event. A crowd makes thousands of such events in a tick.
     pub report_senses: bool,
 }
 
 impl Options {
-    /// The tick rates that are supported.
+    /// The tick rates that are supported, in ticks a second.
     pub const HZ: RangeInclusive<u32> = 10..=1000;
 
-    /// Why the options cannot be used, if they cannot.
+    /// Returns the reason why the options cannot be used, if there is one.
     pub(crate) fn problem(&self) -> Option<String> {
         let (min, max) = Self::HZ.into_inner();
         (!Self::HZ.contains(&self.hz))

@@ -26,7 +26,7 @@ use crate::sensors::{ActivePersonality, SensorList};
 use crate::spatial::{Collider, IndexedTransform};
 use crate::tasks::{Hands, Roaming, TaskQueue, TasksAsleep, Uses};
 
-type TargetParts = (
+type TargetBundle = (
     Name,
     ThingKind,
     Transform,
@@ -40,9 +40,10 @@ type TargetParts = (
     IndexedTransform,
 );
 
-/// `M` is the `Walker` or the `HostMovement`. The bundle is one static type so that storage can be reserved for it.
+/// An agent's components. `M` is `Walker` or `HostMovement`. The bundle is one static type so that storage can be
+/// reserved for it.
 #[derive(Bundle)]
-struct AgentParts<M: Component> {
+struct AgentBundle<M: Component> {
     name: Name,
     kind: ThingKind,
     transform: Transform,
@@ -103,9 +104,10 @@ struct AgentParts<M: Component> {
 }
 
 impl Simulation {
-    /// Otherwise the world would grow by doubling, and a crowd take up to twice its size.
+    /// Reserves storage for the things that are about to be spawned. Otherwise the world would grow by doubling, and a
+    /// crowd would take up to twice the memory that it needs.
     pub(crate) fn reserve_for<'a>(&mut self, specs: impl ExactSizeIterator<Item = &'a ThingSpec> + Clone) {
-        // What has further components is kept elsewhere.
+        // Things with other components are left out, because they are stored in other archetypes.
         let plain = specs.clone().filter(|spec| {
             spec.agent.driver != Driver::Host
                 && spec.agent.plan.is_none()
@@ -114,13 +116,16 @@ impl Simulation {
         });
         let count = |kind| plain.clone().filter(|spec| spec.kind == kind).count() as u32;
         self.space.reserve(self.world.len() as usize + specs.len());
-        self.world.reserve::<AgentParts<Walker>>(count(ThingKind::Agent));
-        self.world.reserve::<TargetParts>(count(ThingKind::Target));
+        self.world.reserve::<AgentBundle<Walker>>(count(ThingKind::Agent));
+        self.world.reserve::<TargetBundle>(count(ThingKind::Target));
     }
 
     pub(crate) fn spawn(&mut self, name: &Name, spec: &ThingSpec) -> Entity {
-        let (name, kind, color) = (name.clone(), spec.kind, spec.color);
-        let (transform, eye_offset) = (spec.transform(), eye_offset(spec));
+        let name = name.clone();
+        let kind = spec.kind;
+        let color = spec.color;
+        let transform = spec.transform();
+        let eye_offset = eye_offset(spec);
         let Some(collider) = spec.collider() else {
             return self.world.spawn((name, kind, transform, eye_offset, color));
         };
@@ -135,9 +140,10 @@ impl Simulation {
                 IndexedTransform(transform),
             ));
         }
-        let (target, data, motion) =
-            (spec.target.clone(), spec.data.clone(), Motion::new(transform, eye_offset, self.clock));
-        let parts = (
+        let target = spec.target.clone();
+        let data = spec.data.clone();
+        let motion = Motion::new(transform, eye_offset, self.clock);
+        let target_bundle = (
             name,
             kind,
             transform,
@@ -151,29 +157,37 @@ impl Simulation {
             IndexedTransform(transform),
         );
         if kind != ThingKind::Agent {
-            return self.world.spawn(parts);
+            return self.world.spawn(target_bundle);
         }
         self.stimuli.knows_everyone = false;
         let walk_speed = spec.agent.walk_speed;
         match spec.agent.driver {
-            Driver::Host => self.world.spawn(self.agent_parts(parts, spec, HostMovement::new(walk_speed))),
-            driver => self.world.spawn(self.agent_parts(
-                parts,
+            Driver::Host => {
+                self.world.spawn(self.agent_bundle(target_bundle, spec, HostMovement::new(walk_speed)))
+            }
+            driver => self.world.spawn(self.agent_bundle(
+                target_bundle,
                 spec,
                 Walker::new(walk_speed, driver == Driver::Player),
             )),
         }
     }
 
-    fn agent_parts<M: Component>(&self, of_target: TargetParts, spec: &ThingSpec, mover: M) -> AgentParts<M> {
-        let (name, kind, transform, eye_offset, color, collider, target, data, uses, motion, _) = of_target;
+    fn agent_bundle<M: Component>(
+        &self,
+        target_bundle: TargetBundle,
+        spec: &ThingSpec,
+        mover: M,
+    ) -> AgentBundle<M> {
+        let (name, kind, transform, eye_offset, color, collider, target, data, uses, motion, _) =
+            target_bundle;
         let Self { seed, clock, .. } = *self;
         let mut seating = Seating::default();
         seating.eye_height = spec.agent.eye_height;
         let active_personality = self.personality_for(spec);
         let attention =
             AttentionComponents::new(&name, Arc::clone(&active_personality.profile.gaze), seed, clock);
-        AgentParts {
+        AgentBundle {
             tick_offset: TickOffset::of(&name),
             roaming: Roaming { home: spec.at, random: stream(seed, &name, Purpose::Wander) },
             settings: attention.settings,

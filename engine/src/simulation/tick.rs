@@ -15,12 +15,12 @@ impl Simulation {
         self.events.forget_stale(self.clock);
         self.sensing.begin_tick();
         self.space.note_sight_source();
-        self.space.tidy();
+        self.space.reindex_if_needed();
         self.is_ticking = true;
     }
 
-    /// The systems after those that may call scripts. The tick falls at this share of a frame, and `mark` is
-    /// called with the name of each part as it ends.
+    /// Runs the systems that come after the systems that may call scripts. `share_of_frame` is how far through its
+    /// frame the tick falls, from 0 to 1. `mark` is called with the name of each part of the tick as that part ends.
     pub(crate) fn step(&mut self, share_of_frame: f32, mut mark: impl FnMut(&'static str)) {
         self.take_changes();
         self.update_navmesh();
@@ -28,9 +28,13 @@ impl Simulation {
         mark("tasks");
         self.moves.follow(&mut self.world, share_of_frame, self.clock);
 
-        let Self { world, space, navigation, crowd, physics, stimuli, changes, events, signals, .. } = self;
-        let (threads, clock, subscriptions) = (self.threads.as_ref(), self.clock, &self.subscriptions);
-        navigation::move_everything(world, threads, navigation.over(space), crowd, clock);
+        let Self {
+            world, space, navigation, neighbour_grid, physics, stimuli, changes, events, signals, ..
+        } = self;
+        let threads = self.threads.as_ref();
+        let clock = self.clock;
+        let subscriptions = &self.subscriptions;
+        navigation::move_everything(world, threads, navigation.over(space), neighbour_grid, clock);
         tasks::carry(world);
         physics.step(world, space, clock);
         mark("walking");
@@ -44,7 +48,7 @@ impl Simulation {
         if clock.has_started() {
             changes.extend(space.vacated.keys().map(|&thing| Change { thing, kind: ChangeKind::Uncovering }));
         }
-        // Or the order in which an agent meets two changes would depend on who else is in the scene.
+        // Without sorting, the order in which an agent meets two changes would depend on what else is in the scene.
         changes.sort_unstable();
         mark("motion");
         let explain = self.options.explain;
@@ -64,10 +68,11 @@ impl Simulation {
             mark("events");
         });
         mark("eyes");
-        // Right after an agent's turn, so that no step is part far and part full.
+        // An agent's LOD changes right after its slow update, so that no step is part far and part full.
         lod::choose_details(&mut self.world, &self.viewpoints, self.clock);
 
-        // Tasks end on the boundary, so what waits for them starts at that same time, not a tick late.
+        // Tasks end after the clock advances, so that whatever waits for them starts at that same time and not a tick
+        // late.
         self.clock.advance();
         self.with_tasks(Runner::finish_tasks);
         self.is_ticking = false;
@@ -92,11 +97,11 @@ impl Simulation {
         self.navigation.install(input, mesh);
     }
 
-    /// A change that is undone within the tick is no change.
+    /// Turns this tick's changes to targets into `changes`. A change that is undone within the tick does not count.
     fn take_changes(&mut self) {
-        let touched = std::mem::take(&mut self.touched).into_iter();
+        let changed_targets = std::mem::take(&mut self.changed_targets).into_iter();
         self.changes.clear();
-        self.changes.extend(touched.filter_map(|(thing, (importance, lookable))| {
+        self.changes.extend(changed_targets.filter_map(|(thing, (importance, lookable))| {
             self.space.put(thing, &self.world);
             let target = self.world.get::<&Target>(thing.0).ok().filter(|target| target.is_lookable())?;
             let rise = (target.importance > importance).then_some(ChangeKind::ImportanceRise);

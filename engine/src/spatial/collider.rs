@@ -1,4 +1,4 @@
-//! A thing's shape, and geometry on one shape at a time.
+//! A thing's collider, and geometric queries on a single shape.
 
 use glam::{Quat, Vec3};
 use parry3d::bounding_volume::Aabb;
@@ -16,9 +16,9 @@ pub(crate) const AGENT_HEIGHT: f32 = 1.1;
 pub(crate) struct Collider {
     pub(crate) shape: Shape,
     pub(crate) layer: Name,
-    /// How far above the thing's position the shape's centre is.
+    /// The height of the shape's centre above the thing's position, in metres.
     pub(crate) lift: f32,
-    /// Whether agents walk round it, or on it.
+    /// Whether agents walk round the shape, or on it.
     pub(crate) is_solid: bool,
 }
 
@@ -48,7 +48,7 @@ impl PlacedShape {
         Pose::from_parts(self.centre, self.rotation())
     }
 
-    /// Its surface in world space. Round shapes are faceted.
+    /// Returns the vertices and triangles of the shape's surface, in world space. Round shapes are faceted.
     #[cfg(feature = "navmesh")]
     pub(crate) fn triangles(&self) -> (Vec<Vec3>, Vec<[u32; 3]>) {
         use parry3d::shape as parry;
@@ -68,17 +68,17 @@ impl PlacedShape {
     pub(crate) fn overlaps(&self, other: &Self) -> bool {
         use parry3d::query::intersection_test;
 
-        let test = self.shape.with_rapier(|own| {
-            other.shape.with_rapier(|theirs| intersection_test(&self.pose(), own, &other.pose(), theirs))
+        let test = self.shape.with_parry_shape(|own| {
+            other.shape.with_parry_shape(|theirs| intersection_test(&self.pose(), own, &other.pose(), theirs))
         });
         test.is_ok_and(|test| test.intersecting)
     }
 
     pub(crate) fn bounds(&self) -> Aabb {
-        self.shape.with_rapier(|shape| shape.compute_aabb(&self.pose()))
+        self.shape.with_parry_shape(|shape| shape.compute_aabb(&self.pose()))
     }
 
-    /// The points at which it reaches furthest: a box's corners, or else its ends along each axis.
+    /// Returns the shape's outermost points: a box's corners, or any other shape's ends along each axis.
     pub(crate) fn extremes(&self) -> Vec<Vec3> {
         let directions = match self.shape {
             Shape::Box { .. } => Aabb::new(Vec3::NEG_ONE, Vec3::ONE).vertices().to_vec(),
@@ -86,26 +86,29 @@ impl PlacedShape {
         };
         directions
             .into_iter()
-            .map(|way| self.centre + self.rotation() * (way * self.shape.size() / 2.0))
+            .map(|direction| self.centre + self.rotation() * (direction * self.shape.size() / 2.0))
             .collect()
     }
 
     pub(crate) fn contains(&self, point: Vec3) -> bool {
-        self.shape.with_rapier(|shape| shape.contains_point(&self.pose(), point))
+        self.shape.with_parry_shape(|shape| shape.contains_point(&self.pose(), point))
     }
 
-    /// The share of the way at which the line first meets the shape: 0 if it starts inside.
+    /// Casts a ray from `from` to `to`. Returns the fraction of the way at which the ray first hits the shape, which is
+    /// 0 if the ray starts inside.
     pub(crate) fn entered_at(&self, from: Vec3, to: Vec3) -> Option<f32> {
         let length = from.distance(to);
         let ray = Ray::new(from, (to - from).try_normalize()?);
-        let distance = self.shape.with_rapier(|shape| shape.cast_ray(&self.pose(), &ray, length, true))?;
+        let distance =
+            self.shape.with_parry_shape(|shape| shape.cast_ray(&self.pose(), &ray, length, true))?;
         Some(distance / length)
     }
 
-    /// The point of the shape's proxy on the ground that is nearest to `from`, at its height.
+    /// Returns the point of the shape's outline, seen from above, that is nearest to `from`. The point has the y of
+    /// `from`.
     pub(crate) fn nearest_level_point(&self, from: Vec3) -> Vec3 {
         let level = from.with_y(self.centre.y);
-        let nearest = self.shape.with_rapier(|shape| shape.project_point(&self.pose(), level, true));
+        let nearest = self.shape.with_parry_shape(|shape| shape.project_point(&self.pose(), level, true));
         nearest.point.with_y(from.y)
     }
 }

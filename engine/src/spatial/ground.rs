@@ -1,4 +1,4 @@
-//! What agents walk on.
+//! The ground on which agents walk, and raycasts against it.
 
 use std::fmt;
 use std::sync::Arc;
@@ -7,15 +7,13 @@ use glam::{Vec2, Vec3};
 use parry3d::query::{Ray, RayCast};
 use parry3d::shape::TriMesh;
 
-use super::hills::Hills;
-use crate::base::{FileName, Reference};
 use crate::config::{Number, Value, ValueParser};
 
-/// A floor is looked for from this many metres up, so that the next stair is found.
+/// A raycast for the floor starts this many metres above the feet, so that it finds the next stair.
 pub(crate) const STEP_UP: f32 = 0.7;
 /// The ground blocks sight for personalities that are occluded by this layer.
 pub(crate) const GROUND_LAYER: &str = "default";
-const PLANE_SIZE: Vec2 = Vec2::splat(100.0);
+pub(super) const PLANE_SIZE: Vec2 = Vec2::splat(100.0);
 
 /// A scene's ground.
 #[derive(Clone, Debug, PartialEq)]
@@ -23,12 +21,13 @@ const PLANE_SIZE: Vec2 = Vec2::splat(100.0);
 pub enum Ground {
     /// A level rectangle at y = 0, centred on the origin.
     Plane {
-        /// Metres along X and along Z.
+        /// The plane's size in metres, along X and along Z.
         size: Vec2,
     },
-    /// A level file, or hills.
+    /// A triangle mesh, from a level file or from generated hills.
     Mesh(Level),
-    /// The game's own. The engine has none: it hides nothing, and the engine walks nobody.
+    /// The game has its own ground, and the engine has none. No ground then blocks the engine's sight queries, and the
+    /// engine walks no agent.
     Host,
 }
 
@@ -39,7 +38,7 @@ impl Default for Ground {
 }
 
 impl Ground {
-    /// The least and the greatest corner of the box round it. The game's own ground has none.
+    /// Returns the minimum and maximum corners of the ground's bounding box, or `None` for the game's own ground.
     pub(crate) fn bounds(&self) -> Option<(Vec3, Vec3)> {
         match self {
             Self::Plane { size } => {
@@ -50,21 +49,21 @@ impl Ground {
         }
     }
 
-    /// The y of the ground on which an agent that is put at this point comes to stand, if there is any.
+    /// Returns the y of the ground on which an agent that is put at `point` comes to stand, if there is any ground.
     pub(crate) fn floor_for(&self, point: Vec3) -> Option<f32> {
         let from = point + Vec3::Y * STEP_UP;
         let below = self.distance_along(from, Vec3::NEG_Y, f32::MAX).map(|drop| from.y - drop);
         below.or_else(|| self.distance_along(point, Vec3::Y, f32::MAX).map(|rise| point.y + rise))
     }
 
-    /// The y of the highest ground above or below a point. 0 where there is none.
+    /// Returns the y of the highest ground above or below `point`, or 0 where there is no ground.
     pub(crate) fn height_at(&self, point: Vec3) -> f32 {
         let Self::Mesh(level) = self else { return 0.0 };
         let top = level.0.local_aabb().maxs.y + 1.0;
         self.distance_along(point.with_y(top), Vec3::NEG_Y, f32::MAX).map_or(0.0, |drop| top - drop)
     }
 
-    /// Whether it can hide nothing at or above this y from anything else there.
+    /// Returns whether the ground is sure to block no ray between two points that are at or above `y`.
     pub(crate) fn is_open_above(&self, y: f32) -> bool {
         match self {
             Self::Plane { .. } => y >= 0.0,
@@ -73,13 +72,14 @@ impl Ground {
         }
     }
 
-    /// The y of the ground above a point that has none below it.
+    /// Returns the y of the ground above `point`, if the point has no ground below it.
     pub(crate) fn burying(&self, point: Vec3) -> Option<f32> {
-        let way = |direction| self.distance_along(point, direction, f32::MAX);
-        way(Vec3::Y).filter(|_| way(Vec3::NEG_Y).is_none()).map(|rise| point.y + rise)
+        let raycast = |direction| self.distance_along(point, direction, f32::MAX);
+        raycast(Vec3::Y).filter(|_| raycast(Vec3::NEG_Y).is_none()).map(|rise| point.y + rise)
     }
 
-    /// Metres along a unit direction to the ground, from either side, if that is less than `furthest`.
+    /// Casts a ray along the unit vector `direction`, and returns the distance to the ground in metres if it is less
+    /// than `furthest`. The ray hits either side of the ground.
     pub fn distance_along(&self, from: Vec3, direction: Vec3, furthest: f32) -> Option<f32> {
         match self {
             Self::Plane { size } => {
@@ -94,22 +94,22 @@ impl Ground {
     }
 }
 
-/// Triangles in world space. Cheap to clone.
+/// A level's triangle mesh, in world space. A clone is cheap, because it shares the mesh.
 #[derive(Clone)]
 pub struct Level(Arc<TriMesh>);
 
 impl Level {
-    /// `None` without triangles. Each index must name a vertex.
+    /// Returns `None` if there are no triangles. Each index must refer to a vertex.
     pub(crate) fn new(vertices: Vec<Vec3>, triangles: Vec<[u32; 3]>) -> Option<Self> {
         TriMesh::new(vertices, triangles).ok().map(Arc::new).map(Self)
     }
 
-    /// In metres.
+    /// Returns the mesh's vertices, in metres.
     pub fn vertices(&self) -> &[Vec3] {
         self.0.vertices()
     }
 
-    /// Indices into the vertices.
+    /// Returns the mesh's triangles, each as three indices into [`vertices`](Self::vertices).
     pub fn triangles(&self) -> &[[u32; 3]] {
         self.0.indices()
     }
@@ -128,50 +128,7 @@ impl fmt::Debug for Level {
     }
 }
 
-/// The ground as a scene writes it.
-#[derive(Clone, Debug)]
-pub(crate) enum GroundSpec {
-    Plane { size: Vec2 },
-    Mesh { path: Reference, scale: f32 },
-    Hills(Hills),
-    Host,
-}
-
-impl Default for GroundSpec {
-    fn default() -> Self {
-        Self::Plane { size: PLANE_SIZE }
-    }
-}
-
-pub(crate) struct AnyGround;
-
-impl ValueParser for AnyGround {
-    type Value = GroundSpec;
-
-    fn read(&self, value: Value<'_>) -> Option<GroundSpec> {
-        let (title, mut fields) = value.variant(&["Plane", "Mesh", "Hills", "Host"])?;
-        let ground = match title {
-            "Hills" => return Some(GroundSpec::Hills(fields.finish_into(Hills::default()))),
-            "Host" => Some(GroundSpec::Host),
-            "Mesh" => {
-                let path = fields.required("path", FileName);
-                let scale =
-                    fields.take("scale").map_or(Some(1.0), |scale| Number::between(1e-6, 1e6).read(scale));
-                path.zip(scale).map(|(path, scale)| GroundSpec::Mesh { path, scale })
-            }
-            _ => {
-                let size = fields
-                    .take("size")
-                    .map_or(Some(PLANE_SIZE), |size| Extent(Number::between(1.0, 200_000.0)).read(size));
-                size.map(|size| GroundSpec::Plane { size })
-            }
-        };
-        fields.finish();
-        ground
-    }
-}
-
-/// Metres along X and along Z.
+/// Parses a size in metres, along X and along Z.
 pub(crate) struct Extent(pub(crate) Number);
 
 impl ValueParser for Extent {

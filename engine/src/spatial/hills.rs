@@ -1,4 +1,4 @@
-//! Rolling ground made from a few numbers.
+//! Generates rolling ground from a few settings.
 
 use std::f32::consts::TAU;
 
@@ -9,7 +9,7 @@ use super::{Extent, Level};
 use crate::base::{Purpose, stream};
 use crate::config::{Count, FieldVisitor, Number, Optional, Settings};
 
-/// Each wave's share of the height, and its length as a share of `wavelength`.
+/// Each sine wave's fraction of `height`, and its length as a fraction of `wavelength`.
 const WAVES: [(f32, f32); 3] = [(0.5, 1.0), (0.35, 0.73), (0.15, 0.41)];
 const CELLS_PER_WAVELENGTH: f32 = 24.0;
 const MAX_CELLS_ACROSS: f32 = 400.0;
@@ -30,36 +30,36 @@ impl Default for Hills {
 }
 
 impl Settings for Hills {
-    fn describe(&mut self, form: &mut impl FieldVisitor) {
-        form.field(
+    fn describe(&mut self, visitor: &mut impl FieldVisitor) {
+        visitor.field(
             "size",
             &mut self.size,
             Extent(Number::between(2.0, 500.0)),
-            "Metres along X and Z, centred on the origin.",
+            "The ground's size in metres along X and Z, centred on the origin.",
         );
-        form.field(
+        visitor.field(
             "height",
             &mut self.height,
             Number::between(0.0, 200.0),
-            "The most that a top lies above a hollow. y = 0 is midway.",
+            "The most metres that a hilltop lies above a hollow. y = 0 is midway.",
         );
-        form.field(
+        visitor.field(
             "wavelength",
             &mut self.wavelength,
             Number::between(2.0, 1000.0),
-            "About how far it is from one top to the next.",
+            "The rough distance in metres from one hilltop to the next.",
         );
-        form.field(
+        visitor.field(
             "floor",
             &mut self.floor,
             Optional(Number::between(-100.0, 100.0)),
             "The y up to which hollows are filled, so that flat ground lies between the hills.",
         );
-        form.field(
+        visitor.field(
             "seed",
             &mut self.seed,
             Count(0..=u64::MAX),
-            "Chooses the landscape. The scene's seed does not.",
+            "The seed for the landscape. The scene's seed does not affect the hills.",
         );
     }
 }

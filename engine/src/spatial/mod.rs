@@ -1,7 +1,8 @@
-//! Shapes, box and ray queries, and the ground. Knows nothing of gaze or tasks.
+//! Shapes, the ground, the spatial indexes, and box and ray queries. This module knows nothing of gaze or tasks.
 
 mod collider;
 mod ground;
+mod ground_spec;
 mod hills;
 mod index;
 mod shape;
@@ -11,8 +12,9 @@ mod sight_source;
 mod solids;
 
 pub(crate) use collider::{AGENT_HEIGHT, Collider, PlacedShape};
-pub(crate) use ground::{AnyGround, Extent, GROUND_LAYER, GroundSpec, STEP_UP};
+pub(crate) use ground::{Extent, GROUND_LAYER, STEP_UP};
 pub use ground::{Ground, Level};
+pub(crate) use ground_spec::{AnyGround, GroundSpec};
 #[cfg(test)]
 pub(crate) use hills::Hills;
 pub(crate) use index::cell_grid::{CellGrid, tile_order};

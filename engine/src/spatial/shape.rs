@@ -7,41 +7,41 @@ use crate::config::{Fields, Number, Value, ValueParser, Vector};
 
 const METRES: Number = Number::between(0.001, 10_000.0);
 
-/// A shape about its centre, in metres. Capsules and cylinders stand upright.
+/// A thing's shape, centred on the thing and measured in metres. Capsules and cylinders stand upright.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub enum Shape {
     /// A sphere.
     Ball {
-        /// Half its width.
+        /// The sphere's radius, in metres.
         radius: f32,
     },
     /// A box.
     Box {
-        /// Its whole width, height and depth.
+        /// The box's full width, height and depth, in metres.
         size: Vec3,
     },
     /// A cylinder with flat ends.
     Cylinder {
-        /// Half its width.
+        /// The cylinder's radius, in metres.
         radius: f32,
-        /// From end to end.
+        /// The cylinder's height from end to end, in metres.
         height: f32,
     },
     /// A cylinder with round ends.
     Capsule {
-        /// Half its width.
+        /// The capsule's radius, in metres.
         radius: f32,
-        /// From tip to tip.
+        /// The capsule's height from tip to tip, in metres.
         height: f32,
     },
 }
 
 impl Shape {
-    /// What a target gets if it is given no shape.
+    /// The shape of a target that is given no shape.
     pub(crate) const AUTOMATIC: Self = Self::Ball { radius: 0.15 };
 
-    /// The width, height and depth of the box that just holds it.
+    /// Returns the width, height and depth of the shape's bounding box, in metres.
     pub fn size(self) -> Vec3 {
         match self {
             Self::Ball { radius } => Vec3::splat(2.0 * radius),
@@ -52,7 +52,7 @@ impl Shape {
         }
     }
 
-    /// From its centre to a corner of that box.
+    /// Returns the distance in metres from the shape's centre to a corner of its bounding box.
     #[cfg(feature = "physics")]
     pub(crate) fn bounding_radius(self) -> f32 {
         self.size().length() / 2.0
@@ -60,11 +60,12 @@ impl Shape {
 
     #[cfg(feature = "physics")]
     pub(crate) fn shared(self) -> parry::SharedShape {
-        self.with_rapier(|shape| parry::SharedShape(shape.clone_dyn().into()))
+        self.with_parry_shape(|shape| parry::SharedShape(shape.clone_dyn().into()))
     }
 
-    /// Builds rapier's form of the shape on the stack, so that no thing needs an allocation.
-    pub(crate) fn with_rapier<R>(self, query: impl FnOnce(&dyn parry::Shape) -> R) -> R {
+    /// Calls `query` with parry's form of the shape. That form is built on the stack, so that no thing needs an
+    /// allocation.
+    pub(crate) fn with_parry_shape<R>(self, query: impl FnOnce(&dyn parry::Shape) -> R) -> R {
         match self {
             Self::Ball { radius } => query(&parry::Ball::new(radius)),
             Self::Box { size } => query(&parry::Cuboid::new(size / 2.0)),
@@ -77,7 +78,7 @@ impl Shape {
 const SHORT_CAPSULE: &str = "this capsule is shorter than its two round ends";
 
 impl Shape {
-    /// Refuses the measures that a scene file would be refused for.
+    /// Returns the shape, or an error if it has measures that a scene file may not have.
     pub(crate) fn checked(self) -> Result<Self, String> {
         let measures = match self {
             Self::Ball { radius } => [radius; 3],
@@ -117,7 +118,8 @@ fn read_measures(title: &str, fields: &mut Fields<'_>) -> Option<Shape> {
         "Box" => Some(Shape::Box { size: fields.required("size", Vector(METRES))? }),
         _ => {
             let [radius, height] = ["radius", "height"].map(|name| METRES.read(fields.require(name)?));
-            let (radius, height) = (radius?, height?);
+            let radius = radius?;
+            let height = height?;
             if title == "Cylinder" {
                 Some(Shape::Cylinder { radius, height })
             } else if height < 2.0 * radius {

@@ -1,4 +1,4 @@
-//! The questions that gaze asks of space, which a host may answer itself.
+//! The sight queries that gaze makes, which a game may answer with its own physics.
 
 use glam::Vec3;
 
@@ -6,19 +6,19 @@ use crate::base::{AgentId, Heading, Name, ThingId};
 
 /// Answers sight queries with a game's own physics. See [`Stage::with_sight`](crate::Stage::with_sight).
 ///
-/// Calls come from several threads at once when [`Options::threads`](crate::Options) is above 1.
-/// Play stays repeatable as long as the answers do.
+/// Calls come from several threads at once when [`Options::threads`](crate::Options) is above 1. Play stays
+/// deterministic as long as the answers are deterministic.
 pub trait Sight: Sync {
-    /// Whether anything stands on the line, other than its viewer and its target.
+    /// Returns whether anything blocks the line, other than the line's viewer and its target.
     fn is_blocked(&self, line: &SightLine<'_>) -> bool;
 
-    /// The things that overlap the box, in any order. `None` leaves it to the engine's own index.
+    /// Returns the things that overlap the view box, in any order. `None` leaves the query to the engine's own index.
     fn overlapping(&self, _view: &ViewBox) -> Option<Vec<ThingId>> {
         None
     }
 
-    /// The height of the floor at a point that is roughly on it, for walkers who watch their step.
-    /// `None` leaves it to the scene's ground, and then to the agent's route.
+    /// Returns the y of the floor at a point that is roughly on the floor, for walking agents that watch their step.
+    /// `None` leaves the height to the scene's ground, and then to the agent's route.
     fn floor_near(&self, _point: Vec3) -> Option<f32> {
         None
     }
@@ -28,27 +28,27 @@ pub trait Sight: Sync {
 #[derive(Clone, Copy, Debug)]
 #[non_exhaustive]
 pub struct SightLine<'a> {
-    /// The eyes.
+    /// The position of the viewer's eyes.
     pub from: Vec3,
-    /// Where the line meets the target.
+    /// The point at which the line meets the target.
     pub to: Vec3,
-    /// Whose eyes they are.
+    /// The agent that is looking.
     pub viewer: AgentId,
-    /// What it tries to see. For a bare point, the viewer again.
+    /// The thing that the viewer tries to see. If the viewer looks at a bare point, this is the viewer itself.
     pub target: ThingId,
-    /// The personality's `occlusion_layers`.
+    /// The `occlusion_layers` of the viewer's personality.
     pub layers: &'a [Name],
 }
 
-/// The cube in which an agent finds targets. Its near face passes through the eyes.
+/// The cube in which an agent finds targets. The cube's near face passes through the agent's eyes.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct ViewBox {
-    /// In world space.
+    /// The cube's centre, in world space.
     pub centre: Vec3,
-    /// Half the length of an edge, in metres.
+    /// Half the length of the cube's edge, in metres.
     pub half_size: f32,
-    /// The body's yaw, in degrees.
+    /// The yaw of the cube, in degrees, which is the yaw of the agent's body.
     pub yaw: f32,
 }
 
@@ -58,8 +58,8 @@ impl ViewBox {
     }
 }
 
-/// The metres beyond which a thing that has come within `range` counts as having left it. Without this hysteresis,
-/// a thing that sways at the edge would be found and lost over and over.
+/// Returns the distance in metres beyond which a thing that has come within `range` counts as having left the range.
+/// Without this hysteresis, a thing that sways at the edge would be found and lost over and over.
 pub(crate) fn exit_range(range: f32) -> f32 {
     range + (0.1 * range).min(0.5)
 }

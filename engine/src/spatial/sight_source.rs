@@ -2,7 +2,7 @@
 
 use std::sync::atomic::{AtomicU64, Ordering};
 
-/// Tells one space from all others in the process.
+/// An id that tells one space from all other spaces in the process.
 #[derive(Clone, Copy, PartialEq)]
 pub(crate) struct BorrowerId(u64);
 
@@ -13,11 +13,11 @@ impl Default for BorrowerId {
     }
 }
 
-/// Whether a space's queries are for a host to answer.
+/// Records whether the game is to answer a space's sight queries.
 #[derive(Default)]
 pub(crate) struct SightSource {
     pub(crate) id: BorrowerId,
-    /// Whether a loan is under way, though perhaps on another thread.
+    /// Whether the game's `Sight` is lent now, though perhaps on another thread.
     pub(crate) is_lent: bool,
     pub(crate) was_lent_for_last_tick: bool,
 }

@@ -1,4 +1,4 @@
-//! Questions about what can be stood on and what stands in the way: the ground and solid things.
+//! Finds floors and walls, by raycasts against the ground and solid things.
 
 use glam::Vec3;
 use parry3d::bounding_volume::Aabb;
@@ -6,15 +6,17 @@ use parry3d::bounding_volume::Aabb;
 use super::{PlacedShape, STEP_UP, Space};
 use crate::base::ThingId;
 
-const FURTHEST: f32 = 10_000.0;
+/// The length of a raycast for a floor, in metres.
+const MAX_RAY_LENGTH: f32 = 10_000.0;
 
 impl Space {
-    /// The height of what a thing at `point` would land on, or else of the ground that it is under.
+    /// Returns the y of the surface that a thing at `point` would land on, or else of the ground above the point.
     pub(crate) fn floor_below(&self, point: Vec3) -> Option<f32> {
         self.surface_below(point).or_else(|| self.ground_above(point))
     }
 
-    /// The same, for a height that is only roughly right: the nearer floor wins.
+    /// Returns the y of the floor at a point whose own y is only roughly right. The nearer of the floors below and
+    /// above wins.
     pub(crate) fn floor_near(&self, point: Vec3) -> Option<f32> {
         match self.surface_below(point) {
             Some(below) if point.y - below < STEP_UP => Some(below),
@@ -47,8 +49,8 @@ impl Space {
 
     fn surface_below(&self, point: Vec3) -> Option<f32> {
         let from = point + Vec3::Y * STEP_UP;
-        let ground = self.ground.distance_along(from, Vec3::NEG_Y, FURTHEST);
-        let drop = ground.unwrap_or(FURTHEST);
+        let ground = self.ground.distance_along(from, Vec3::NEG_Y, MAX_RAY_LENGTH);
+        let drop = ground.unwrap_or(MAX_RAY_LENGTH);
         let to = from - Vec3::Y * drop;
         let top =
             |(_, placed): (ThingId, &PlacedShape)| placed.entered_at(from, to).filter(|&share| share > 0.0);
@@ -57,8 +59,8 @@ impl Space {
     }
 
     fn ground_above(&self, point: Vec3) -> Option<f32> {
-        // From a little lower, so that no surface falls between this ray and the one downwards.
+        // This ray starts a little lower than the downward ray, so that no surface falls between the two.
         let from = point + Vec3::Y * (STEP_UP - 0.01);
-        self.ground.distance_along(from, Vec3::Y, FURTHEST).map(|distance| from.y + distance)
+        self.ground.distance_along(from, Vec3::Y, MAX_RAY_LENGTH).map(|distance| from.y + distance)
     }
 }

@@ -1,24 +1,28 @@
-//! Makes a navmesh, by one of two methods.
+//! Bakes a navmesh, either by triangulating a plane directly or from voxels.
 
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
 use super::{BakeProgress, NavMesh, NavMeshInput, flat, voxel};
 use crate::spatial::{Ground, PlacedShape};
 
-/// The one body that every navmesh is made for, in metres.
+/// The radius of the one body that every navmesh is baked for, in metres.
 pub(super) const RADIUS: f32 = 0.3;
+/// The height of the body that every navmesh is baked for, in metres.
 pub(super) const HEIGHT: f32 = 1.7;
+/// The highest step that an agent can climb, in metres.
 pub(super) const CLIMB: f32 = 0.5;
-/// A thing no higher than this is a rug.
-const FLUSH: f32 = 0.05;
+/// A solid whose top is no higher than these metres, such as a rug, is not in an agent's way.
+const MAX_FLAT_HEIGHT: f32 = 0.05;
 
 impl NavMeshInput {
-    /// A plane with nothing to step up on is cut up directly, in a fraction of the time of voxels.
+    /// Returns whether the bake needs no voxels. A plane with nothing to step up on is triangulated directly, in a
+    /// fraction of the time.
     pub(crate) fn is_quick(&self) -> bool {
         let is_step = |solid: &PlacedShape| {
-            (FLUSH..=CLIMB).contains(&span(solid).1) && solid.shape.size().with_y(1.0).min_element() > 0.2
+            (MAX_FLAT_HEIGHT..=CLIMB).contains(&top(solid))
+                && solid.shape.size().with_y(1.0).min_element() > 0.2
         };
-        let has_stairs = || self.solids.iter().any(|step| is_step(step) && self.leads_somewhere(step));
+        let has_stairs = || self.solids.iter().any(|step| is_step(step) && self.is_walked_on(step));
         match self.ground {
             Ground::Plane { .. } => !(has_stairs() && voxel::cell_size(self).is_ok()),
             Ground::Mesh(_) => false,
@@ -26,11 +30,12 @@ impl NavMeshInput {
         }
     }
 
-    /// A plinth or a bench on its own is walked round. A platform, or a step that joins another thing, is walked on.
-    fn leads_somewhere(&self, step: &PlacedShape) -> bool {
+    /// Returns whether agents walk on a low solid. They walk on a platform, or on a step that joins another solid, but
+    /// round a lone plinth or bench.
+    fn is_walked_on(&self, step: &PlacedShape) -> bool {
         let is_platform = step.shape.size().with_y(f32::MAX).min_element() >= 4.0 * RADIUS;
         let is_next_step = |other: &PlacedShape| {
-            (FLUSH..=CLIMB).contains(&(span(other).1 - span(step).1))
+            (MAX_FLAT_HEIGHT..=CLIMB).contains(&(top(other) - top(step)))
                 && other
                     .nearest_level_point(step.nearest_level_point(other.centre))
                     .distance(step.nearest_level_point(other.centre))
@@ -39,27 +44,31 @@ impl NavMeshInput {
         is_platform || self.solids.iter().any(is_next_step)
     }
 
-    /// The error says what is wrong with the level and how to mend it.
+    /// Bakes the navmesh. The error says what is wrong with the level and how to mend it.
     pub(crate) fn bake(&self, progress: &BakeProgress) -> Result<NavMesh, String> {
         let bake = || match &self.ground {
             Ground::Plane { size } if self.is_quick() => {
                 let in_the_way =
-                    self.solids.iter().filter(|solid| span(solid).1 > FLUSH && span(solid).0 < HEIGHT);
-                let is_level = self.solids.iter().all(|solid| !(0.0..=FLUSH).contains(&span(solid).1));
+                    self.solids.iter().filter(|solid| top(solid) > MAX_FLAT_HEIGHT && bottom(solid) < HEIGHT);
+                let is_level = self.solids.iter().all(|solid| !(0.0..=MAX_FLAT_HEIGHT).contains(&top(solid)));
                 flat::bake(*size, in_the_way).map(|mesh| NavMesh { is_level, ..mesh })
             }
             Ground::Host => Ok(NavMesh::default()),
             _ => voxel::bake(self, progress),
         };
-        // Both libraries assert on geometry that they cannot handle.
+        // Both `spade` and `rerecast` panic on geometry that they cannot handle.
         catch_unwind(AssertUnwindSafe(bake)).unwrap_or_else(|_| {
             Err("its geometry defeats the navmesh builder; simplify it, or move it slightly".into())
         })
     }
 }
 
-/// The heights of its bottom and its top.
-fn span(solid: &PlacedShape) -> (f32, f32) {
-    let half = solid.shape.size().y / 2.0;
-    (solid.centre.y - half, solid.centre.y + half)
+/// Returns the y of a solid's bottom.
+fn bottom(solid: &PlacedShape) -> f32 {
+    solid.centre.y - solid.shape.size().y / 2.0
+}
+
+/// Returns the y of a solid's top.
+fn top(solid: &PlacedShape) -> f32 {
+    solid.centre.y + solid.shape.size().y / 2.0
 }

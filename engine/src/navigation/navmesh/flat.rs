@@ -1,4 +1,4 @@
-//! A plane's navmesh: the outlines of what stands on it, grown by a body's radius, as holes.
+//! Bakes the navmesh of a plane. Each solid's outline, grown by the body's radius, becomes a hole.
 
 use std::f64::consts::TAU;
 
@@ -17,10 +17,11 @@ pub(super) fn bake<'a>(size: Vec2, solids: impl Iterator<Item = &'a PlacedShape>
     let half = DVec2::from(size) / 2.0;
     let border =
         [(1.0, 1.0), (-1.0, 1.0), (-1.0, -1.0), (1.0, -1.0)].map(|signs| half * DVec2::from(signs)).to_vec();
-    // Walls in a row would have edges on one line, which cannot be crossed with each other reliably.
+    // Each outline is grown by a slightly different margin. Otherwise walls in a row would have collinear edges, which
+    // cannot be intersected reliably.
     let holes: Vec<Vec<DVec2>> = solids
         .zip((0..16).cycle())
-        .map(|(solid, turn)| outline(solid, f64::from(RADIUS) + f64::from(turn) * 3e-4))
+        .map(|(solid, jitter)| outline(solid, f64::from(RADIUS) + f64::from(jitter) * 3e-4))
         .collect();
 
     let mut triangulation = ConstrainedDelaunayTriangulation::<Point2<f64>>::new();
@@ -47,7 +48,7 @@ pub(super) fn bake<'a>(size: Vec2, solids: impl Iterator<Item = &'a PlacedShape>
     Ok(NavMesh::new(free.map(|face| Triangle { region, corners: face.positions().map(corner) }).collect()))
 }
 
-/// Convex, and nowhere nearer to the shape than `margin`.
+/// Returns a convex outline round a solid that is nowhere nearer to the solid than `margin` metres.
 fn outline(solid: &PlacedShape, margin: f64) -> Vec<DVec2> {
     let half = DVec2::from(solid.shape.size().xz()) / 2.0;
     let (core, radius, corners) = match solid.shape {

@@ -1,4 +1,4 @@
-//! What a navmesh is made from.
+//! The input from which a navmesh is baked, and the progress of a bake.
 
 use std::sync::atomic::{AtomicU8, Ordering};
 
@@ -20,7 +20,7 @@ impl BakeProgress {
     }
 
     #[cfg(feature = "navmesh")]
-    pub(super) fn reach(&self, percent: u8) {
+    pub(super) fn set_percent(&self, percent: u8) {
         self.0.store(percent, Ordering::Relaxed);
     }
 }

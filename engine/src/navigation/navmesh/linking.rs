@@ -1,4 +1,4 @@
-//! Joins loose triangles into a navmesh.
+//! Links separate triangles into a navmesh.
 
 use glam::DVec2;
 use parry3d::bounding_volume::Aabb;
@@ -14,19 +14,19 @@ use crate::spatial::tile_order;
 pub(super) struct Corner {
     pub(super) at: DVec2,
     pub(super) height: f32,
-    /// The region in which a neighbour may have the same edge. `None` at a wall.
+    /// The region in which a neighbouring triangle may have the same edge, or `None` at a wall.
     pub(super) across: Option<RegionId>,
 }
 
 pub(super) struct Triangle {
-    /// Regions tell apart the triangles that lie above each other.
+    /// The triangle's region, which tells apart triangles that lie above each other.
     pub(super) region: RegionId,
-    /// Anticlockwise, as (x, z).
+    /// The corners, which run anticlockwise in (x, z).
     pub(super) corners: [Corner; 3],
 }
 
 impl Triangle {
-    /// Each corner, with the far end of its edge.
+    /// Returns each corner, with the far end of the edge that starts there.
     fn edges(&self) -> [(Corner, DVec2); 3] {
         std::array::from_fn(|index| (self.corners[index], self.corners[(index + 1) % 3].at))
     }
@@ -38,7 +38,7 @@ fn exact(point: DVec2) -> [u64; 2] {
 
 impl NavMesh {
     pub(super) fn new(mut triangles: Vec<Triangle>) -> Self {
-        // Neighbours on the ground are then neighbours in memory.
+        // Sorting makes triangles that are neighbours on the ground neighbours in memory.
         triangles.sort_by_cached_key(|triangle| tile_order(flat_point(triangle.corners[0].at), 8.0));
         let mut owners = FxHashMap::default();
         for (triangle, index) in triangles.iter().zip(0..) {
@@ -66,7 +66,8 @@ impl NavMesh {
     }
 }
 
-/// A search for a goal that cannot be reached would otherwise visit the whole island.
+/// Returns the island of each polygon. Without these labels, a search for an unreachable goal would visit a whole
+/// island.
 fn label_islands(polygons: &[[Edge; 3]]) -> Vec<u32> {
     let mut islands = vec![u32::MAX; polygons.len()];
     for island in 0..polygons.len() as u32 {

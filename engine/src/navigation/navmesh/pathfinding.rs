@@ -10,16 +10,16 @@ use rustc_hash::FxHashMap;
 use super::{Edge, NavMesh, NavPoint};
 use crate::base::{Scratch, pooled};
 
-/// Metres by which a path keeps off the ends of an edge, so that it never grazes a corner.
+/// The metres by which a path keeps off the ends of an edge, so that the path never grazes a corner.
 const CORNER_CLEARANCE: f64 = 0.12;
 
-/// An edge as it is seen on the way through.
+/// An edge that a path crosses, with its left and right ends as the walker sees them.
 #[derive(Clone, Copy)]
 struct Portal {
     left: DVec2,
     right: DVec2,
     into: u32,
-    /// Whether the right end, and the left end, is beside the corner of a wall.
+    /// For the right end and for the left end, whether that end is beside the corner of a wall.
     ends_at_wall: [bool; 2],
 }
 
@@ -29,7 +29,7 @@ impl Portal {
         Self { left: edge.to - inset, right: edge.from + inset, into, ends_at_wall: edge.ends_at_wall }
     }
 
-    /// The point that makes the way from `from` to `to` shortest.
+    /// Returns the point on the portal that makes the way from `from` to `to` shortest.
     fn crossing(self, from: DVec2, to: DVec2) -> DVec2 {
         let along = self.left - self.right;
         let [(from_share, from_off), (to_share, to_off)] = [from, to].map(|point| {
@@ -40,7 +40,7 @@ impl Portal {
     }
 }
 
-struct Node {
+struct PathNode {
     portal: Portal,
     at: DVec2,
     cost: f64,
@@ -49,17 +49,18 @@ struct Node {
 
 /// A point at which a path changes direction.
 struct PathCorner {
-    spot: NavPoint,
+    nav_point: NavPoint,
     is_at_wall: bool,
 }
 
 pooled!(PathCorner);
 pooled!(Portal);
-pooled!(Node);
+pooled!(PathNode);
 
 #[derive(Default)]
 struct Frontier {
-    /// Each node with its estimate. The bits of a positive float sort as the float does.
+    /// The open list, which holds each node's estimated total cost and its index. The bits of a positive float sort as
+    /// the float does.
     open: BinaryHeap<Reverse<(u64, usize)>>,
     best_by_portal: FxHashMap<(u32, u32), usize>,
 }
@@ -67,7 +68,7 @@ struct Frontier {
 thread_local!(static FRONTIER: RefCell<Frontier> = RefCell::default());
 
 impl NavMesh {
-    /// The corners of a path, without its two ends.
+    /// Finds a path, and returns its corners without its two ends.
     pub(in crate::navigation) fn turns_between(
         &self,
         start: NavPoint,
@@ -78,40 +79,42 @@ impl NavMesh {
         }
         let portals = FRONTIER.with_borrow_mut(|frontier| self.portals_between(start, end, frontier))?;
         let mut turns = funnel(start.at, &portals);
-        turns.retain(|turn| turn.spot.at != end.at);
+        turns.retain(|turn| turn.nav_point.at != end.at);
         // The search may pass a vertex in the open on its far side, which bends the path round nothing.
         let mut kept = Scratch::<NavPoint>::default();
         for (index, turn) in turns.iter().enumerate() {
-            let (before, after) =
-                (kept.last().map_or(start, |&spot| spot), turns.get(index + 1).map_or(end, |next| next.spot));
+            let (before, after) = (
+                kept.last().map_or(start, |&nav_point| nav_point),
+                turns.get(index + 1).map_or(end, |next| next.nav_point),
+            );
             if turn.is_at_wall || !self.is_straight(before, after) {
-                kept.push(turn.spot);
+                kept.push(turn.nav_point);
             }
         }
         Some(kept)
     }
 
-    /// The last portal is the goal itself.
+    /// Runs A*, and returns the portals that the path crosses. The last portal is the goal itself.
     fn portals_between(
         &self,
         start: NavPoint,
         end: NavPoint,
         frontier: &mut Frontier,
     ) -> Option<Scratch<Portal>> {
-        let point = |spot: NavPoint| Portal {
-            left: spot.at,
-            right: spot.at,
-            into: spot.polygon,
+        let point = |nav_point: NavPoint| Portal {
+            left: nav_point.at,
+            right: nav_point.at,
+            into: nav_point.polygon,
             ends_at_wall: [true; 2],
         };
-        let mut nodes: Scratch<Node> =
-            [Node { portal: point(start), at: start.at, cost: 0.0, parent: None }].into_iter().collect();
+        let mut nodes: Scratch<PathNode> =
+            [PathNode { portal: point(start), at: start.at, cost: 0.0, parent: None }].into_iter().collect();
         let Frontier { open, best_by_portal } = frontier;
         open.clear();
         best_by_portal.clear();
         open.push(Reverse((0, 0)));
         while let Some(Reverse((_, index))) = open.pop() {
-            let Node { portal: Portal { into: polygon, .. }, at, cost, parent } = nodes[index];
+            let PathNode { portal: Portal { into: polygon, .. }, at, cost, parent } = nodes[index];
             let came_from = parent.map(|parent| nodes[parent].portal.into);
             if came_from.is_some_and(|from| best_by_portal[&(from, polygon)] != index) {
                 continue;
@@ -132,7 +135,7 @@ impl NavMesh {
                 if best_by_portal.get(&(polygon, into)).is_none_or(|&best| cost < nodes[best].cost - 1e-3) {
                     best_by_portal.insert((polygon, into), nodes.len());
                     open.push(Reverse(((cost + crossing.distance(end.at)).to_bits(), nodes.len())));
-                    nodes.push(Node { portal, at: crossing, cost, parent: Some(index) });
+                    nodes.push(PathNode { portal, at: crossing, cost, parent: Some(index) });
                 }
             }
         }
@@ -140,9 +143,11 @@ impl NavMesh {
     }
 }
 
-/// Narrows a funnel from portal to portal. Where its sides cross, the path turns.
+/// Runs the funnel algorithm, which narrows a funnel from portal to portal. The path turns where the funnel's sides
+/// cross.
 fn funnel(mut apex: DVec2, portals: &[Portal]) -> Scratch<PathCorner> {
-    let (mut turns, mut first) = (Scratch::default(), 0);
+    let mut turns = Scratch::default();
+    let mut first = 0;
     while first < portals.len() {
         let (mut left, mut right) = (first, first);
         let is_left_of = |a: DVec2, b: DVec2| (b - apex).perp_dot(a - apex) > 0.0;
@@ -162,8 +167,9 @@ fn funnel(mut apex: DVec2, portals: &[Portal]) -> Scratch<PathCorner> {
             None
         });
         let Some((index, at, is_at_wall)) = turn else { break };
-        turns.push(PathCorner { spot: NavPoint { polygon: portals[index].into, at }, is_at_wall });
-        (apex, first) = (at, index + 1);
+        turns.push(PathCorner { nav_point: NavPoint { polygon: portals[index].into, at }, is_at_wall });
+        apex = at;
+        first = index + 1;
     }
     turns
 }
@@ -174,7 +180,7 @@ mod tests {
 
     use super::*;
 
-    /// The corners of the path from the origin, along +Y, through doors given as (y, least x, greatest x).
+    /// Returns the corners of the path from the origin, along +Y, through doors given as (y, least x, greatest x).
     fn corners(doors: &[(f64, f64, f64)]) -> Vec<[f64; 2]> {
         let portal = |&(y, low, high): &(f64, f64, f64)| Portal {
             left: dvec2(low, y),
@@ -183,7 +189,7 @@ mod tests {
             ends_at_wall: [true; 2],
         };
         let portals: Vec<Portal> = doors.iter().map(portal).collect();
-        funnel(DVec2::ZERO, &portals).iter().map(|corner| corner.spot.at.to_array()).collect()
+        funnel(DVec2::ZERO, &portals).iter().map(|corner| corner.nav_point.at.to_array()).collect()
     }
 
     #[test]

@@ -6,10 +6,11 @@
 use glam::{DMat3, DVec3, IVec2};
 use rerecast::CompactHeightfield;
 
-/// The edge of a square block in cells. No region leaves its block, and a block is quartered where it is uneven.
+/// The edge of the largest square block, in cells. No region leaves its block, and an uneven block is quartered.
 const MAX_BLOCK: i32 = 64;
 const MIN_BLOCK: i32 = 4;
-/// How far, in cell heights, a span may lie from its region's plane. A triangle's height then tells the storey.
+/// How far, in cell heights, a span may lie from its region's plane. The limit keeps a triangle's height exact enough
+/// to tell the storey.
 const MAX_UNEVENNESS: f64 = 3.0;
 
 /// The step to the next column in each of Recast's four directions.
@@ -26,7 +27,7 @@ pub(super) struct Span {
 }
 
 impl Span {
-    /// The walkable span that can be stepped on from this one, in one of the four [`DIRECTIONS`].
+    /// Returns the walkable span that can be stepped on from this span, in one of the four [`DIRECTIONS`].
     pub(super) fn neighbour(self, direction: usize, field: &CompactHeightfield) -> Option<Self> {
         let layer = field.spans[self.index].con(direction as u8)?;
         let column = self.column + DIRECTIONS[direction];
@@ -53,7 +54,7 @@ impl Block {
     }
 }
 
-/// The walkable spans in the columns from `min` up to but not including `max`.
+/// Returns the walkable spans in the columns from `min` up to but not including `max`.
 fn spans_between(min: IVec2, max: IVec2, field: &CompactHeightfield) -> impl Iterator<Item = Span> {
     let max = max.min(IVec2::new(field.width.into(), field.height.into()));
     let columns = (min.y..max.y).flat_map(move |z| (min.x..max.x).map(move |x| IVec2::new(x, z)));
@@ -68,7 +69,7 @@ pub(super) fn all_spans(field: &CompactHeightfield) -> impl Iterator<Item = Span
 }
 
 pub(super) struct Regions {
-    /// By the index of the span. `None` for a span that is not walkable.
+    /// The region of each span, by the span's index. A span that is not walkable has `None`.
     pub(super) of_span: Vec<Option<RegionId>>,
     /// The number of spans in each region.
     pub(super) sizes: Vec<usize>,
@@ -108,7 +109,8 @@ impl Regions {
         }
     }
 
-    /// Gives the next region all the free spans that the seed leads to inside its block, on one storey.
+    /// Assigns to a new region all the free spans that are connected to `seed` inside its block and on one storey.
+    /// Returns those spans.
     fn flood_fill(&mut self, seed: Span, block: Block, field: &CompactHeightfield) -> Vec<Span> {
         let region = Some(RegionId(self.sizes.len() as u32));
         // The region's height in each column of the block, with a margin of one column all round.
@@ -117,7 +119,8 @@ impl Regions {
         let slot = |column: IVec2| (column - block.min + 1).dot(IVec2::new(1, width)) as usize;
         heights[slot(seed.column)] = Some(field.spans[seed.index].y);
         self.of_span[seed.index] = region;
-        let (mut spans, mut visited) = (vec![seed], 0);
+        let mut spans = vec![seed];
+        let mut visited = 0;
         while let Some(&span) = spans.get(visited) {
             visited += 1;
             for next in (0..4).filter_map(|direction| span.neighbour(direction, field)) {
@@ -141,13 +144,14 @@ impl Regions {
     }
 }
 
-/// Whether all the spans lie close to the plane that fits them best, by least squares.
+/// Returns whether all the spans lie close to the plane that fits them best, by least squares.
 fn is_nearly_a_plane(spans: &[Span], field: &CompactHeightfield) -> bool {
     let samples = spans.iter().map(|span| {
         ((span.column - spans[0].column).as_dvec2().extend(1.0), f64::from(field.spans[span.index].y))
     });
     // The small diagonal keeps the equations solvable for a single row of spans.
-    let (mut moments, mut sums) = (DMat3::from_diagonal(DVec3::new(1e-3, 1e-3, 0.0)), DVec3::ZERO);
+    let mut moments = DMat3::from_diagonal(DVec3::new(1e-3, 1e-3, 0.0));
+    let mut sums = DVec3::ZERO;
     for (at, height) in samples.clone() {
         moments += DMat3::from_cols(at * at.x, at * at.y, at);
         sums += at * height;

@@ -6,13 +6,15 @@ use spade::{ConstrainedDelaunayTriangulation, InsertionError, Point2, Triangulat
 use super::contours::{Contour, Vertex};
 use super::regions::RegionId;
 
-/// The vertices of each triangle run anticlockwise. An edge inside the region has that same region across it.
+/// Returns a region's triangles, whose vertices run anticlockwise. An edge inside the region has that same region as
+/// `across`.
 pub(super) fn triangulate(
     region: RegionId,
     contours: &[Contour],
 ) -> Result<Vec<[Vertex; 3]>, InsertionError> {
     let mut triangulation = ConstrainedDelaunayTriangulation::<Point2<f64>>::new();
-    let (mut vertices, mut border) = (FxHashMap::default(), Vec::new());
+    let mut vertices = FxHashMap::default();
+    let mut border = Vec::new();
     for contour in contours {
         let mut handles = Vec::with_capacity(contour.len());
         for vertex in contour {
@@ -27,13 +29,15 @@ pub(super) fn triangulate(
         triangulation.add_constraint(from, to);
     }
 
-    // The region lies to the left of its border, so a flood fill from there finds its triangles and no hole's.
+    // The region lies to the left of its border, so a flood fill from there finds the region's triangles and enters no
+    // hole.
     let mut open: Vec<_> = border
         .iter()
         .filter_map(|&((from, to), _)| triangulation.get_edge_from_neighbors(from, to))
         .collect();
     let border: FxHashMap<_, _> = border.into_iter().collect();
-    let (mut is_filled, mut triangles) = (vec![false; triangulation.num_all_faces()], Vec::new());
+    let mut is_filled = vec![false; triangulation.num_all_faces()];
+    let mut triangles = Vec::new();
     while let Some(entry) = open.pop() {
         let Some(face) = entry.face().as_inner() else { continue };
         if std::mem::replace(&mut is_filled[face.index()], true) {

@@ -1,5 +1,5 @@
-//! Any level's navmesh, with slopes, stairs and floors. Recast's heightfield finds where a body fits, and that is
-//! then divided into regions, outlined and triangulated.
+//! Bakes the navmesh of any level, with slopes, stairs and floors. Recast's heightfield finds where a body fits, and
+//! that area is then divided into regions, outlined and triangulated.
 
 use glam::{DVec2, UVec3, Vec2, Vec3, Vec3A, Vec3Swizzles};
 use rerecast::{Aabb3d, AreaType, CompactHeightfield, HeightfieldBuilder, TriMesh};
@@ -12,19 +12,22 @@ use super::triangulate::triangulate;
 use super::{BakeProgress, NavMesh, NavMeshInput};
 use crate::spatial::{Ground, PlacedShape};
 
-/// Metres. The finer serves until the level is large; anything coarser closes doorways.
+/// Each cell size in metres, with the most cells that it may be used for. The finer size serves until the level is
+/// large, and a size above the coarser would close doorways.
 const CELL_SIZES: [(f32, f32); 2] = [(0.1, 2e6), (0.15, 12e6)];
 const CELL_HEIGHT: f32 = 0.1;
 const STEEPEST_DEGREES: f32 = 45.0;
-/// Square metres. A smaller island is the top of a piece of furniture, and a walk to a point on it should end beside it.
+/// The area of the smallest island that is kept, in square metres. A smaller island is the top of a piece of furniture,
+/// and a walk to a point on the furniture should end beside it.
 const MIN_ISLAND_AREA: f32 = 0.64;
 
-/// Refuses a level that would take too much memory, before any is taken.
+/// Returns the cell size in metres for a level. A level that would take too much memory is refused before any is
+/// allocated.
 pub(super) fn cell_size(input: &NavMeshInput) -> Result<f32, String> {
-    let (least, most) = bounds(&input.ground);
-    let size = most - least;
-    let fits = |&(cell, most_cells): &(f32, f32)| {
-        size.x * size.z / (cell * cell) <= most_cells && size.max_element() / CELL_HEIGHT < 60_000.0
+    let (min, max) = bounds(&input.ground);
+    let size = max - min;
+    let fits = |&(cell, max_cells): &(f32, f32)| {
+        size.x * size.z / (cell * cell) <= max_cells && size.max_element() / CELL_HEIGHT < 60_000.0
     };
     CELL_SIZES.into_iter().find(fits).map(|(cell, _)| cell).ok_or_else(|| {
         format!(
@@ -41,9 +44,9 @@ fn bounds(ground: &Ground) -> (Vec3, Vec3) {
 
 pub(super) fn bake(input: &NavMeshInput, progress: &BakeProgress) -> Result<NavMesh, String> {
     let (field, origin) = heightfield(input, progress)?;
-    progress.reach(60);
+    progress.set_percent(60);
     let regions = Regions::of(&field);
-    progress.reach(85);
+    progress.set_percent(85);
     let contours = contours::trace(&regions, &field);
     let corner = |Vertex { at, height, across }| Corner {
         at: DVec2::from(origin.xz()) + at.as_dvec2() * f64::from(field.cell_size),
@@ -57,8 +60,8 @@ pub(super) fn bake(input: &NavMeshInput, progress: &BakeProgress) -> Result<NavM
         triangles.extend(own.into_iter().map(|vertices| Triangle { region, corners: vertices.map(corner) }));
     }
     if triangles.is_empty() {
-        let (least, most) = bounds(&input.ground);
-        let size = most - least;
+        let (min, max) = bounds(&input.ground);
+        let size = max - min;
         return Err(format!(
             "nothing in it can be walked on. It is {:.2} m by {:.2} m and {:.2} m high; \
              if the file is not in metres, set `scale`, and if Z is up in it, export it with Y up",
@@ -72,23 +75,24 @@ fn failed(error: &dyn std::error::Error) -> String {
     format!("the navmesh builder failed: {error}")
 }
 
-/// The spans on which the middle of a body can be, and the point in the world from which they are measured.
+/// Returns the spans on which the middle of a body can stand, and the point in the world from which they are measured.
 fn heightfield(input: &NavMeshInput, progress: &BakeProgress) -> Result<(CompactHeightfield, Vec3), String> {
     let cell_size = cell_size(input)?;
-    let (least, most) = bounds(&input.ground);
+    let (min, max) = bounds(&input.ground);
     let tallest =
-        input.solids.iter().map(|solid| solid.centre.y + solid.shape.size().y / 2.0).fold(most.y, f32::max);
-    // Measured from a metre outside a corner of the level, which may be kilometres from the origin.
-    let origin = least - 1.0;
-    let aabb = Aabb3d { min: Vec3::ZERO, max: most.with_y(tallest.min(most.y + 500.0)) + 1.0 - origin };
+        input.solids.iter().map(|solid| solid.centre.y + solid.shape.size().y / 2.0).fold(max.y, f32::max);
+    // The origin is a metre outside a corner of the level, because the level may be kilometres from the world's origin.
+    let origin = min - 1.0;
+    let aabb = Aabb3d { min: Vec3::ZERO, max: max.with_y(tallest.min(max.y + 500.0)) + 1.0 - origin };
 
-    let (height, climb) = ((HEIGHT / CELL_HEIGHT).round() as u16, (CLIMB / CELL_HEIGHT).round() as u16);
+    let height = (HEIGHT / CELL_HEIGHT).round() as u16;
+    let climb = (CLIMB / CELL_HEIGHT).round() as u16;
 
     let mut field = HeightfieldBuilder { aabb, cell_size, cell_height: CELL_HEIGHT }
         .build()
         .map_err(|error| failed(&error))?;
     field.populate_from_trimesh(triangles(input, origin), height, climb).map_err(|error| failed(&error))?;
-    progress.reach(30);
+    progress.set_percent(30);
     let mut field = field.into_compact(height, climb).map_err(|error| failed(&error))?;
     for solid in &input.solids {
         clear_inside(&PlacedShape { centre: solid.centre - origin, ..*solid }, &mut field);
@@ -97,7 +101,8 @@ fn heightfield(input: &NavMeshInput, progress: &BakeProgress) -> Result<(Compact
     Ok((field, origin))
 }
 
-/// Only the surface of a solid is rasterised, which would leave a floor inside a large one.
+/// Marks the spans inside a solid as not walkable. Only a solid's surface is rasterised, which would leave a floor
+/// inside a large solid.
 fn clear_inside(solid: &PlacedShape, field: &mut CompactHeightfield) {
     let reach = solid.shape.size().xz().length() / 2.0;
     let limit = Vec2::new(field.width.into(), field.height.into());
@@ -114,11 +119,13 @@ fn clear_inside(solid: &PlacedShape, field: &mut CompactHeightfield) {
     }
 }
 
-/// The regions that have at least `min_spans` together with all the regions that they lead to.
+/// Returns the regions whose island has at least `min_spans` spans.
 fn on_large_islands(regions: &Regions, contours: &[Vec<Contour>], min_spans: usize) -> Vec<RegionId> {
-    let (mut is_visited, mut kept) = (vec![false; contours.len()], Vec::new());
+    let mut is_visited = vec![false; contours.len()];
+    let mut kept = Vec::new();
     for seed in 0..contours.len() as u32 {
-        let (mut open, mut island) = (vec![RegionId(seed)], Vec::new());
+        let mut open = vec![RegionId(seed)];
+        let mut island = Vec::new();
         while let Some(region) = open.pop() {
             if !std::mem::replace(&mut is_visited[region.0 as usize], true) {
                 island.push(region);
@@ -136,8 +143,8 @@ fn triangles(input: &NavMeshInput, origin: Vec3) -> TriMesh {
     let ground = match &input.ground {
         Ground::Mesh(level) => (level.vertices().to_vec(), level.triangles().to_vec()),
         plane => {
-            let (least, most) = bounds(plane);
-            (vec![least, least.with_z(most.z), most, least.with_x(most.x)], vec![[0, 1, 2], [0, 2, 3]])
+            let (min, max) = bounds(plane);
+            (vec![min, min.with_z(max.z), max, min.with_x(max.x)], vec![[0, 1, 2], [0, 2, 3]])
         }
     };
     let mut mesh = TriMesh { vertices: Vec::new(), indices: Vec::new(), area_types: Vec::new() };
@@ -145,7 +152,7 @@ fn triangles(input: &NavMeshInput, origin: Vec3) -> TriMesh {
         let first = mesh.vertices.len() as u32;
         for triangle in triangles {
             let [a, b, c] = triangle.map(|index| vertices[index as usize]);
-            // Either side may be up: exporters and mirrored parts disagree about winding.
+            // Either side of a triangle may be up, because exporters and mirrored parts disagree about winding.
             let is_gentle =
                 (b - a).cross(c - a).normalize_or_zero().y.abs() >= STEEPEST_DEGREES.to_radians().cos();
             mesh.indices.push(UVec3::from(triangle) + first);
@@ -164,7 +171,8 @@ mod tests {
     use crate::navigation::navmesh::regions::all_spans;
     use crate::spatial::Shape;
 
-    /// Posts, planks and steps at every height, so that floors have holes, slivers and several storeys.
+    /// Returns a level of posts, planks and steps at every height, so that floors have holes, slivers and several
+    /// storeys.
     fn clutter(seed: u64) -> NavMeshInput {
         let mut random = rand_pcg::Pcg32::seed_from_u64(seed);
         let mut between = |low: f32, high: f32| random.random_range(low..high);
@@ -208,7 +216,10 @@ mod tests {
             PlacedShape { shape: Shape::Box { size: Vec3::splat(6.0) }, centre: Vec3::Y * 2.9, yaw: 30.0 };
         let input = NavMeshInput { ground: Ground::Plane { size: Vec2::splat(20.0) }, solids: vec![house] };
         let mesh = bake(&input, &BakeProgress::default()).unwrap();
-        let spots = mesh.nearest_spots(DVec2::ZERO, 1.0);
-        assert!(!spots.is_empty() && spots.iter().all(|&(spot, _)| mesh.rough_position(spot).y > 5.0));
+        let nav_points = mesh.nearest_points(DVec2::ZERO, 1.0);
+        assert!(
+            !nav_points.is_empty()
+                && nav_points.iter().all(|&(nav_point, _)| mesh.rough_position(nav_point).y > 5.0)
+        );
     }
 }

@@ -1,4 +1,4 @@
-//! Stands in for `bake` in a build without the feature `navmesh`: there is nothing to walk on.
+//! Replaces `bake` in a build without the feature `navmesh`. Every navmesh is then empty.
 
 use super::{BakeProgress, NavMesh, NavMeshInput};
 

@@ -1,4 +1,4 @@
-//! An agent's legs: what they have been told to do, and where they are on the navmesh.
+//! The movement of an agent that the engine walks: its current order, and its place on the navmesh.
 
 mod stride;
 
@@ -13,14 +13,14 @@ use crate::components::{Speed, Transform};
 use crate::config::{Value, ValueParser};
 
 pub(super) use stride::TURN_SPEED;
-use stride::{Dodge, Stride};
+use stride::{Avoidance, Stride};
 
 /// Who moves an agent.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub(crate) enum Driver {
     #[default]
     Engine,
-    /// The engine, by tasks and otherwise by the player's steering.
+    /// The engine moves the agent by its tasks, and otherwise by the player's steering.
     Player,
     Host,
 }
@@ -46,14 +46,14 @@ enum Order {
     #[default]
     None,
     Walk(PathFollower),
-    /// A walk that is planned in its first step, and so on any thread.
+    /// A walk to a random point. The path is planned in the walk's first step, and so on any thread.
     Roam(Roam),
-    /// Degrees to the left that are still to turn, and degrees a second.
+    /// A turn on the spot, with the degrees to the left that are still to turn, and the speed in degrees a second.
     Turn(f32, f32),
     Failed(String),
 }
 
-/// To anywhere within `radius` of `home`.
+/// A walk to a random point within `radius` metres of `home`.
 #[derive(Debug)]
 pub(crate) struct Roam {
     pub(crate) home: Vec3,
@@ -64,7 +64,7 @@ pub(crate) struct Roam {
 
 impl Roam {
     fn follower(&mut self, start: NavPoint, nav: NavQuery<'_>) -> Result<PathFollower, String> {
-        let found = nav.random_spot(start, self.home, self.radius, &mut self.random);
+        let found = nav.random_nav_point(start, self.home, self.radius, &mut self.random);
         let (end, point) = found
             .ok_or_else(|| format!("it found nowhere to go within {} m of where it began", self.radius))?;
         PathFollower::between(start, end, Goal::Point(point), self.manner, nav)
@@ -76,24 +76,25 @@ pub(crate) struct Walker {
     /// Whether the player steers the agent while no task moves it.
     pub(crate) is_player: bool,
     pub(crate) walk_speed: f32,
-    /// The player's wish on the ground, at most 1 long.
+    /// The direction on the ground in which the player steers. Its length is at most 1.
     pub(crate) steering: Vec2,
-    /// It steps aside for walkers even while it has nowhere to go.
+    /// Whether the agent is following something. It then steps aside for walkers even while it has nowhere to go.
     pub(crate) is_following: bool,
     pub(super) velocity: Vec2,
     order: Order,
     turn_speed: f32,
 
-    /// In `f64`, or small steps far from the origin would be rounded away.
-    spot: Option<NavPoint>,
-    /// Metres that it can go from there without asking the navmesh.
-    room: f32,
-    pub(super) dodge: Dodge,
-    /// Whether it walks straight on at full speed, with nothing to mind before it next looks round.
+    /// The agent's place on the navmesh. It is in `f64`, or small steps far from the origin would be rounded away.
+    nav_point: Option<NavPoint>,
+    /// The metres that the agent can move from `nav_point` without a navmesh query.
+    clearance: f32,
+    pub(super) avoidance: Avoidance,
+    /// Whether the agent walks straight on at full speed, with nothing to react to before it next checks its
+    /// neighbours.
     is_cruising: bool,
-    /// From the spot to an agent that was put off the navmesh. It shrinks as the agent walks.
+    /// The offset from `nav_point` to an agent that was put off the navmesh. The offset shrinks as the agent walks.
     off_mesh: Vec2,
-    /// The position and the navmesh that `spot` is good for.
+    /// The position and the navmesh version for which `nav_point` is valid.
     located: Option<(Vec3, u32)>,
 }
 
@@ -114,32 +115,28 @@ impl Walker {
     pub(crate) fn walk(
         &mut self,
         goal: Goal,
-        manner: WalkSettings,
+        settings: WalkSettings,
         transform: &mut Transform,
         nav: NavQuery<'_>,
     ) -> Result<(), String> {
-        let follower = PathFollower::new(
-            goal,
-            manner,
-            self.footing(transform, nav).ok_or(NO_FOOTING)?,
-            transform.position,
-            nav,
-        )?;
+        let start = self.current_nav_point(transform, nav).ok_or(NOT_ON_NAVMESH)?;
+        let follower = PathFollower::new(goal, settings, start, transform.position, nav)?;
         self.order = Order::Walk(match &self.order {
             Order::Walk(before) if !self.is_following => follower.continuing(before),
             _ => follower,
         });
-        self.dodge = Dodge::default();
+        self.avoidance = Avoidance::default();
         Ok(())
     }
 
     pub(crate) fn roam(&mut self, roam: Roam) {
-        (self.order, self.dodge) = (Order::Roam(roam), Dodge::default());
+        self.order = Order::Roam(roam);
+        self.avoidance = Avoidance::default();
     }
 
-    /// For when it has been put or turned from outside.
-    pub(crate) fn take_bearings(&mut self) {
-        self.dodge = Dodge::default();
+    /// Makes the walker check its neighbours in its next step. Call it when other code has moved or turned the agent.
+    pub(crate) fn reset_avoidance(&mut self) {
+        self.avoidance = Avoidance::default();
     }
 
     pub(crate) fn turn(&mut self, degrees: f32, speed: Option<f32>) {
@@ -147,10 +144,11 @@ impl Walker {
     }
 
     pub(crate) fn stop(&mut self) {
-        (self.order, self.is_following) = (Order::None, false);
+        self.order = Order::None;
+        self.is_following = false;
     }
 
-    /// Whether the last order has been carried out, or why it never will be.
+    /// Returns whether the last order has been carried out, or the reason why it never will be.
     pub(crate) fn has_finished(&self) -> Result<bool, String> {
         match &self.order {
             Order::Failed(reason) => Err(reason.clone()),
@@ -180,7 +178,9 @@ impl Walker {
     }
 
     pub(super) fn rest(&mut self) -> Speed {
-        (self.velocity, self.turn_speed, self.dodge) = Default::default();
+        self.velocity = Vec2::ZERO;
+        self.turn_speed = 0.0;
+        self.avoidance = Avoidance::default();
         Speed(0.0)
     }
 
@@ -188,27 +188,27 @@ impl Walker {
         &mut self,
         transform: &mut Transform,
         nav: NavQuery<'_>,
-        others: Option<&Neighbours>,
+        neighbours: Option<&Neighbours>,
         seconds: f32,
     ) -> Speed {
-        if others.is_none() && self.cruise(transform, nav, seconds) {
+        if neighbours.is_none() && self.cruise(transform, nav, seconds) {
             return Speed(self.velocity.length());
         }
         self.is_cruising = false;
-        let spot = self.footing(transform, nav);
+        let nav_point = self.current_nav_point(transform, nav);
         let mut order = std::mem::take(&mut self.order);
-        if let (Order::Roam(roam), Some(spot)) = (&mut order, spot) {
-            order = roam.follower(spot, nav).map_or_else(Order::Failed, Order::Walk);
+        if let (Order::Roam(roam), Some(nav_point)) = (&mut order, nav_point) {
+            order = roam.follower(nav_point, nav).map_or_else(Order::Failed, Order::Walk);
         }
         let is_active = self.is_active();
-        let mut stride = Stride { walker: self, transform, nav, others, seconds };
-        match (&mut order, spot) {
-            (Order::Walk(follower), Some(spot)) => match stride.travel(follower, spot) {
+        let mut stride = Stride { walker: self, transform, nav, neighbours, seconds };
+        match (&mut order, nav_point) {
+            (Order::Walk(follower), Some(nav_point)) => match stride.travel(follower, nav_point) {
                 Ok(false) => {}
                 Ok(true) => order = Order::None,
                 Err(reason) => order = Order::Failed(reason),
             },
-            (Order::Walk(_) | Order::Roam(_), _) => order = Order::Failed(NO_FOOTING.into()),
+            (Order::Walk(_) | Order::Roam(_), _) => order = Order::Failed(NOT_ON_NAVMESH.into()),
             (Order::Turn(degrees, speed), _) => {
                 stride.walker.velocity = Vec2::ZERO;
                 *degrees -= stride.turn(*degrees, *speed);
@@ -216,37 +216,41 @@ impl Walker {
                     order = Order::None;
                 }
             }
-            (_, Some(spot)) if is_active => {
+            (_, Some(nav_point)) if is_active => {
                 let Walker { is_player, steering, walk_speed, .. } = *stride.walker;
-                let wish = if is_player { steering } else { Vec2::ZERO };
-                stride.go(spot, wish * walk_speed, walk_speed, f32::MAX, 0.0);
+                let direction = if is_player { steering } else { Vec2::ZERO };
+                stride.go(nav_point, direction * walk_speed, walk_speed, f32::MAX, 0.0);
             }
             _ => _ = stride.walker.rest(),
         }
         self.order = order;
-        // Measured as it is for an agent that a host moves.
-        let moved = spot.zip(self.spot).map_or(Vec2::ZERO, |(from, to)| (to.at - from.at).as_vec2());
+        // The speed is measured from the movement, as it is for an agent that the game moves.
+        let moved =
+            nav_point.zip(self.nav_point).map_or(Vec2::ZERO, |(from, to)| (to.at - from.at).as_vec2());
         Speed(moved.length() / seconds)
     }
 
-    /// Takes one more step like the last, if that is all there is to do. Gives whether it has.
+    /// The fast path, which repeats the last step if there is nothing else to do. Returns whether it took the step.
     fn cruise(&mut self, transform: &mut Transform, nav: NavQuery<'_>, seconds: f32) -> bool {
         let is_undisturbed = self.is_cruising && self.located == Some((transform.position, nav.version));
-        let (Order::Walk(follower), Some(spot), true) = (&mut self.order, &mut self.spot, is_undisturbed)
-        else {
+        if !is_undisturbed {
+            return false;
+        }
+        let (Order::Walk(follower), Some(nav_point)) = (&mut self.order, &mut self.nav_point) else {
             return false;
         };
         let step = self.velocity * seconds;
-        self.room -= step.length();
-        if self.room > 1e-3 {
-            *spot = spot.moved_by(step.into());
-        } else if let (to, None) = nav.mesh.cast(*spot, spot.at + DVec2::from(step)) {
-            (*spot, self.room) = (to, nav.mesh.room_at(to));
+        self.clearance -= step.length();
+        if self.clearance > 1e-3 {
+            *nav_point = nav_point.moved_by(step.into());
+        } else if let (to, None) = nav.mesh.raycast(*nav_point, nav_point.at + DVec2::from(step)) {
+            *nav_point = to;
+            self.clearance = nav.mesh.clearance_at(to);
         } else {
             return false;
         }
         follower.pass_time(seconds);
-        transform.position = Vec3::new(spot.at.x as f32, 0.0, spot.at.y as f32);
+        transform.position = Vec3::new(nav_point.at.x as f32, 0.0, nav_point.at.y as f32);
         self.located = Some((transform.position, nav.version));
         true
     }
@@ -262,20 +266,25 @@ impl Walker {
         }
     }
 
-    /// Finds the navmesh and the floor again if the agent has been put elsewhere, or the level changed.
+    /// Returns the agent's place on the navmesh. The place and the floor are found again if the agent has been put
+    /// elsewhere, or the level has changed.
     #[inline(always)]
-    fn footing(&mut self, transform: &mut Transform, nav: NavQuery<'_>) -> Option<NavPoint> {
+    fn current_nav_point(&mut self, transform: &mut Transform, nav: NavQuery<'_>) -> Option<NavPoint> {
         if self.located != Some((transform.position, nav.version)) {
             self.locate(transform, nav);
         }
-        self.spot
+        self.nav_point
     }
 
     fn locate(&mut self, transform: &mut Transform, nav: NavQuery<'_>) {
         let position = &mut transform.position;
         position.y = nav.space.floor_below(*position).unwrap_or(position.y);
-        (self.spot, self.room, self.dodge) = (nav.footing(*position), 0.0, Dodge::default());
-        self.off_mesh = self.spot.map_or(Vec2::ZERO, |spot| (DVec2::from(position.xz()) - spot.at).as_vec2());
+        self.nav_point = nav.nav_point_under(*position);
+        self.clearance = 0.0;
+        self.avoidance = Avoidance::default();
+        self.off_mesh = self
+            .nav_point
+            .map_or(Vec2::ZERO, |nav_point| (DVec2::from(position.xz()) - nav_point.at).as_vec2());
         self.located = Some((*position, nav.version));
         if let Order::Walk(follower) = &mut self.order {
             follower.forget_path();
@@ -283,7 +292,8 @@ impl Walker {
     }
 }
 
-const NO_FOOTING: &str = match cfg!(feature = "navmesh") {
-    true => "the agent is not on any ground that can be walked on",
-    false => "this build of the engine walks nobody; switch on its cargo feature `navmesh`",
+const NOT_ON_NAVMESH: &str = if cfg!(feature = "navmesh") {
+    "the agent is not on any ground that can be walked on"
+} else {
+    "this build of the engine walks nobody; switch on its cargo feature `navmesh`"
 };

@@ -1,4 +1,4 @@
-//! Changing things during play: what scripts and hosts may set.
+//! The calls by which scripts and games change things during play.
 
 use glam::{Vec3, Vec3Swizzles};
 use hecs::{Component, RefMut};
@@ -14,11 +14,11 @@ use crate::simulation::error::{checked, checked_point, checked_yaw, refused, unk
 use crate::simulation::{Error, Simulation, ThingState};
 use crate::tasks::{Outcome, Uses, drop_everything, set_holder};
 
-/// Metres a second.
+/// The range of a launch speed, in metres a second.
 const LAUNCH_SPEED: Number = Number::between(0.0, 300.0);
 
 impl Simulation {
-    /// At once, and others may see it jump. A target leaves its route.
+    /// Moves a thing at once, and agents may notice the jump. A target leaves its route.
     pub(crate) fn put_at(&mut self, thing: ThingId, position: Vec3) -> Result<(), Error> {
         let position = checked_point(position)?;
         let before = std::mem::replace(&mut self.part_mut::<Transform>(thing)?.position, position);
@@ -35,7 +35,8 @@ impl Simulation {
         Ok(())
     }
 
-    /// Gives a `dynamic` target a velocity, in metres a second. Whoever holds it lets go, and its tasks end.
+    /// Gives a `dynamic` target a velocity, in metres a second. An agent that holds the target lets go, and the
+    /// target's tasks are cancelled.
     pub fn launch(&mut self, target: impl Into<ThingId>, velocity: Vec3) -> Result<(), Error> {
         let target = target.into();
         let ThingState { name, kind, .. } = self.thing(target)?;
@@ -51,8 +52,8 @@ impl Simulation {
         Ok(())
     }
 
-    /// Walks an agent with `driver: Player` along the ground while no task moves it.
-    /// A length of 1 is its full speed, and zero stops it.
+    /// Walks an agent with `driver: Player` along the ground while no task moves the agent. A `direction` of length 1
+    /// gives the agent's full speed, and zero stops the agent.
     pub fn steer(&mut self, agent: AgentId, direction: Vec3) -> Result<(), Error> {
         let direction = checked_point(direction)?.xz().clamp_length_max(1.0);
         self.as_agent(agent.into())?;
@@ -62,13 +63,15 @@ impl Simulation {
         Ok(())
     }
 
-    /// From 1 to 10. A rise may capture the look of those who see it.
+    /// Sets an agent's or a target's importance, from 1 to 10. A rise may capture the gaze of agents that see the
+    /// thing.
     pub fn set_importance(&mut self, thing: impl Into<ThingId>, importance: f32) -> Result<(), Error> {
         self.target_mut(thing.into())?.importance = checked("importance", IMPORTANCE, importance)?;
         Ok(())
     }
 
-    /// Switching it off ends every automatic look at the thing; switching it on counts as appearing.
+    /// Sets whether agents notice a thing. Switching this off ends every automatic look at the thing, and switching it
+    /// on counts as the thing appearing.
     pub fn set_lookable(&mut self, thing: impl Into<ThingId>, lookable: bool) -> Result<(), Error> {
         self.target_mut(thing.into())?.lookable = lookable;
         Ok(())
@@ -88,7 +91,7 @@ impl Simulation {
         Ok(())
     }
 
-    /// Takes a thing out of the scene, if it is still there. An agent's tasks are cancelled.
+    /// Removes a thing from the scene, if the thing is still there. An agent's tasks are cancelled.
     pub fn remove(&mut self, thing: impl Into<ThingId>) {
         let thing = thing.into();
         let Ok(state) = self.thing(thing) else { return };
@@ -105,10 +108,11 @@ impl Simulation {
         self.scans_of_removed_agents += self.part_mut::<Scans>(thing).map_or(0, |scans| scans.count);
         drop_everything(&self.world, thing, &self.space);
         if self.part_mut::<Uses>(thing).is_ok_and(|uses| uses.seat) {
-            let sitters = self.world.query_mut::<&mut Seating>().into_iter();
-            sitters
-                .filter(|seating| seating.seat.is_some_and(|seat| seat.thing == thing))
-                .for_each(|seating| seating.wants_to_sit = false);
+            for seating in self.world.query_mut::<&mut Seating>() {
+                if seating.seat.is_some_and(|seat| seat.thing == thing) {
+                    seating.wants_to_sit = false;
+                }
+            }
         }
         self.by_name.remove(&state.name);
         self.space.remove(thing);
@@ -120,26 +124,30 @@ impl Simulation {
         let known = || self.personalities.keys().map(Name::as_str);
         let found = self.personalities.get_key_value(&Name::from(name));
         let (name, profile) = found.ok_or_else(|| unknown("working personality", name, known()))?;
-        let (name, profile) = (name.clone(), profile.clone());
+        let name = name.clone();
+        let profile = profile.clone();
         self.as_agent(agent.into())?;
         self.change_personality(agent, |personality| personality.adopt(name, profile));
         Ok(())
     }
 
-    /// Switches automatic gaze on or off.
+    /// Switches an agent's automatic gaze on or off.
     pub fn set_gaze_active(&mut self, agent: AgentId, active: bool) -> Result<(), Error> {
         self.part_mut::<GazeControls>(agent.into())?.active = active;
         Ok(())
     }
 
-    /// Makes an agent look at a place, wherever it is and even with gaze off, until it is cleared.
+    /// Makes an agent look at a place, wherever the place is and even with automatic gaze off. `None` clears the
+    /// override.
     pub fn set_gaze_override(&mut self, agent: AgentId, place: Option<Place>) -> Result<(), Error> {
-        place.map_or(Ok(()), |place| self.check_place(agent, place))?;
+        if let Some(place) = place {
+            self.check_place(agent, place)?;
+        }
         self.part_mut::<GazeControls>(agent.into())?.gaze_override = place;
         Ok(())
     }
 
-    /// Adds `bonus` to one agent's interest in a target for some seconds.
+    /// Adds `bonus` to one agent's interest in a target for `seconds`.
     pub fn attend(
         &mut self,
         agent: AgentId,
@@ -154,13 +162,14 @@ impl Simulation {
         Ok(())
     }
 
-    /// Says whether the host's own animation has the head. Gaze yields as it does to a head clip.
+    /// Sets whether the game's own animation controls an agent's head. Gaze then yields the head, as it does to a head
+    /// clip.
     pub fn claim_head(&mut self, agent: AgentId, claimed: bool) -> Result<(), Error> {
         self.part_mut::<GazeControls>(agent.into())?.host_has_head = claimed;
         Ok(())
     }
 
-    /// Sends an event to every script, as a script's `emit` does. They hear it in the next tick.
+    /// Sends an event to every script, as a script's `emit` does. The scripts receive the event in the next tick.
     pub fn emit(&mut self, event: &str, data: Datum) {
         self.signals.push(Signal { to: Audience::Everyone, name: event.into(), data });
     }
@@ -173,7 +182,8 @@ impl Simulation {
         }
     }
 
-    /// Call after putting a thing elsewhere, so that tasks in this very tick find it there.
+    /// Updates the spatial index and the movement state after a thing is put elsewhere, so that tasks in this very tick
+    /// find the thing there.
     pub(crate) fn note_moved(&mut self, thing: ThingId) {
         if let Ok(seating) = self.world.query_one_mut::<&mut Seating>(thing.0) {
             seating.leave();
@@ -184,15 +194,16 @@ impl Simulation {
     pub(crate) fn note_turned(&mut self, thing: ThingId) {
         self.space.put(thing, &self.world);
         if let Ok((walker, move_state)) = self.world.query_one_mut::<(&mut Walker, &mut MoveState)>(thing.0) {
-            walker.take_bearings();
+            walker.reset_avoidance();
             move_state.forget_lag();
         }
     }
 
-    /// Call before changing a target, so that the tick can tell whether the change is striking.
+    /// Records a target's importance and `lookable`. Call it before changing the target, so that the tick can tell
+    /// whether the change may capture attention.
     pub(crate) fn note_target(&mut self, thing: ThingId) {
         if let Ok(target) = self.world.get::<&Target>(thing.0) {
-            self.touched.entry(thing).or_insert((target.importance, target.is_lookable()));
+            self.changed_targets.entry(thing).or_insert((target.importance, target.is_lookable()));
         }
     }
 
@@ -201,7 +212,8 @@ impl Simulation {
         self.part_mut(thing)
     }
 
-    /// An agent has every part and a target most, so what lacks one is not even a target.
+    /// Returns a thing's component for changing. An agent has every component and a target has most, so the error says
+    /// that a thing without the component is not even a target.
     pub(crate) fn part_mut<C: Component>(&self, thing: ThingId) -> Result<RefMut<'_, C>, Error> {
         self.world.get::<&mut C>(thing.0).map_err(|_| self.lacking(thing, ThingKind::Target))
     }

@@ -1,13 +1,14 @@
-//! Who talks with whom.
+//! The calls that start and end conversations.
 
 use crate::attention::GazeControls;
 use crate::base::{AgentId, ThingId};
 use crate::simulation::{Error, Simulation};
 
 impl Simulation {
-    /// Has an agent leave its conversation and join `partner`'s, or begin one with it. It works both ways.
+    /// Makes an agent leave its conversation and join `partner`'s, or begin a conversation with `partner`. The link is
+    /// mutual.
     ///
-    /// Only gaze changes: nobody walks or turns.
+    /// Only gaze changes: no agent walks or turns.
     pub fn talk_with(&mut self, agent: AgentId, partner: AgentId) -> Result<(), Error> {
         if agent == partner {
             return Err(Error::AboutItself);
@@ -17,34 +18,35 @@ impl Simulation {
             return Ok(());
         }
         self.end_talk(agent);
-        let mut circle = self.part_mut::<GazeControls>(partner.into())?.partners.clone();
-        circle.push(partner.into());
-        for &member in &circle {
+        let mut members = self.part_mut::<GazeControls>(partner.into())?.partners.clone();
+        members.push(partner.into());
+        for &member in &members {
             self.part_mut::<GazeControls>(member)?.partners.push(agent.into());
         }
-        self.part_mut::<GazeControls>(agent.into())?.partners = circle;
+        self.part_mut::<GazeControls>(agent.into())?.partners = members;
         Ok(())
     }
 
-    /// Has an agent leave its conversation, if it is in one. The others go on if two are left.
+    /// Makes an agent leave its conversation, if it is in one. The conversation goes on if at least two agents are
+    /// left.
     pub fn end_talk(&mut self, agent: AgentId) {
         let me = ThingId::from(agent);
-        let circle = self.part_mut::<GazeControls>(me).map(|mut own| std::mem::take(&mut own.partners));
-        for member in circle.unwrap_or_default() {
+        let members = self.part_mut::<GazeControls>(me).map(|mut own| std::mem::take(&mut own.partners));
+        for member in members.unwrap_or_default() {
             if let Ok(mut theirs) = self.part_mut::<GazeControls>(member) {
                 theirs.partners.retain(|&partner| partner != me);
             }
         }
     }
 
-    /// The others in an agent's conversation, in the order in which they joined.
+    /// Returns the other agents in an agent's conversation, in the order in which they joined.
     #[cfg(feature = "script")]
     pub(crate) fn talking_with(&self, agent: AgentId) -> Vec<AgentId> {
         let controls = self.part_of_target::<GazeControls>(agent.into());
         controls.iter().flat_map(|controls| &controls.partners).map(|partner| AgentId(partner.0)).collect()
     }
 
-    /// Says whether an agent is speaking, for a voice that is not a `say` task.
+    /// Sets whether an agent is speaking, for a voice that is not a `say` task.
     pub fn set_speaking(&mut self, agent: AgentId, is_speaking: bool) -> Result<(), Error> {
         self.part_mut::<GazeControls>(agent.into())?.is_speaking = is_speaking;
         Ok(())

@@ -1,4 +1,5 @@
-//! Reading why an agent does what it does. Nothing here senses, draws or remembers.
+//! The calls that explain why an agent does what it does. No call here runs a sensor, draws a random number or changes
+//! an agent's memory.
 
 use glam::Vec3;
 
@@ -11,7 +12,7 @@ use crate::sensors::Condition;
 use crate::simulation::{Error, Simulation};
 
 impl Simulation {
-    /// Whether an agent could pick a target as things stood in the last tick, or else why not.
+    /// Returns whether an agent could pick a target as things stood in the last tick, and if not, why not.
     pub fn appraise(&self, agent: AgentId, target: impl Into<ThingId>) -> Result<Appraisal, Error> {
         let target = target.into();
         self.require_sight()?;
@@ -22,12 +23,13 @@ impl Simulation {
         appraisal.ok_or(Error::Removed)
     }
 
-    /// The edges of the polygons on which agents walk, each with whether it is a rim rather than a seam.
+    /// Returns the edges of the navmesh's polygons. Each comes with `true` if it is on the navmesh's border, and
+    /// `false` if it joins two polygons.
     pub fn navmesh_edges(&self) -> impl Iterator<Item = ([Vec3; 2], bool)> {
         self.navigation.edges()
     }
 
-    /// All but its scripts.
+    /// Returns an agent's debug information, except for the state of its scripts.
     pub(crate) fn insight(&self, agent: AgentId) -> Result<Insight, Error> {
         let selection = self.part_of_target::<Selection>(agent.into())?;
         let decision = latest_decision(&selection, &*self.part_of_target::<GazeOutbox>(agent.into())?);
@@ -49,7 +51,8 @@ impl Simulation {
                 let is_current = plan_state.action_name() == Some(&action.name.name);
                 self.plan_entry(agent, &action.name, is_current, action.requirements())
             });
-            (insight.goals, insight.actions) = (goals.collect(), actions.collect());
+            insight.goals = goals.collect();
+            insight.actions = actions.collect();
         }
         Ok(insight)
     }
@@ -66,10 +69,10 @@ impl Simulation {
         is_current: bool,
         conditions: impl IntoIterator<Item = &'a Condition>,
     ) -> PlanEntry {
-        let judged = conditions.into_iter().map(|condition| {
+        let evaluated = conditions.into_iter().map(|condition| {
             let record = self.sensing.files.last_record(&self.world, agent, &condition.key.name);
             (condition.to_string(), record.map(|record| condition.holds(record.reading.value())))
         });
-        PlanEntry { name: name.name.clone(), is_current, conditions: judged.collect() }
+        PlanEntry { name: name.name.clone(), is_current, conditions: evaluated.collect() }
     }
 }

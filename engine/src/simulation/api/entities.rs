@@ -6,11 +6,11 @@ use crate::scene::ThingSpec;
 use crate::simulation::error::{refused, unknown};
 use crate::simulation::{Error, Simulation};
 
-/// Things of all kinds, in a scene's file and in play.
+/// The most things of all kinds that a scene may have, both in its file and in play.
 pub(crate) const MAX_THINGS: usize = 300_000;
 
 impl Simulation {
-    /// The defaults of a kind of thing, or the fields of an agent type.
+    /// Returns the defaults for a kind of thing, or the fields of an agent type.
     pub(crate) fn base_spec(&self, kind: ThingKind, agent_type: Option<&Name>) -> Result<ThingSpec, Error> {
         match agent_type {
             Some(_) if kind != ThingKind::Agent => Err(refused("only an agent has a type")),
@@ -21,7 +21,8 @@ impl Simulation {
         }
     }
 
-    /// `scripts` are the names of those that work. It is for the caller to start the agent's.
+    /// Checks a new thing's name and references, and adds the thing. `scripts` are the names of the scripts that work.
+    /// The caller must start an agent's script.
     pub(crate) fn add_newcomer<'a>(
         &mut self,
         name: &Name,
@@ -35,19 +36,21 @@ impl Simulation {
             return Err(refused(format!("the scene already has {MAX_THINGS} things; remove some first")));
         }
         let agent = &spec.agent;
-        check("working personality", &agent.personality, self.personalities.keys())?;
-        check("working sequence", &agent.sequence, self.tasks.sequences.keys())?;
-        check("working script", &agent.script, scripts)?;
-        check("working sensors file", &agent.sensors, self.sensing.files.all.keys())?;
-        check("working plan", &agent.plan, self.planning.plans.keys())?;
-        check("thing", &agent.gaze_override, self.by_name.keys())?;
+        check_references("working personality", &agent.personality, self.personalities.keys())?;
+        check_references("working sequence", &agent.sequence, self.tasks.sequences.keys())?;
+        check_references("working script", &agent.script, scripts)?;
+        check_references("working sensors file", &agent.sensors, self.sensing.files.all.keys())?;
+        check_references("working plan", &agent.plan, self.planning.plans.keys())?;
+        check_references("thing", &agent.gaze_override, self.by_name.keys())?;
         let thing = self.add(name, spec);
-        self.as_agent(thing).into_iter().for_each(|agent| self.restore_gaze_override(agent));
+        if let Ok(agent) = self.as_agent(thing) {
+            self.restore_gaze_override(agent);
+        }
         Ok(thing)
     }
 }
 
-fn check<'a, 'b>(
+fn check_references<'a, 'b>(
     what: &str,
     named: impl IntoIterator<Item = &'a Reference>,
     known: impl Iterator<Item = &'b Name>,

@@ -1,4 +1,4 @@
-//! Reading a simulation.
+//! The calls that read the state of things and agents.
 
 use std::collections::BTreeSet;
 
@@ -17,98 +17,98 @@ use crate::sensors::ActivePersonality;
 use crate::simulation::{Error, Simulation};
 use crate::spatial::{Collider, Ground, Shape, ViewBox};
 
-/// Any thing as it is now.
+/// The current state of a thing of any kind.
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct ThingState {
-    /// Its handle.
+    /// The thing's handle.
     pub id: ThingId,
-    /// Unique in the scene.
+    /// The thing's name, which is unique in the scene.
     pub name: Name,
-    /// What it is.
+    /// Whether the thing is an agent, a target, an obstacle or a marker.
     pub kind: ThingKind,
-    /// An agent's feet; any other thing's centre.
+    /// The position of an agent's feet, or of any other thing's centre, in world space.
     pub position: Vec3,
-    /// Degrees.
+    /// The thing's yaw, in degrees.
     pub yaw: f32,
-    /// A marker has none.
+    /// The thing's shape, or `None` for a marker.
     pub shape: Option<Shape>,
-    /// If the scene gives it one.
+    /// The thing's colour, if the scene gives it a colour.
     pub color: Option<Color>,
-    /// Only agents and targets have one.
+    /// The importance of an agent or a target, or `None` for any other thing.
     pub importance: Option<f32>,
-    /// Whether agents notice it. A held item is not lookable.
+    /// Whether agents notice the thing. A held item is not lookable.
     pub lookable: bool,
-    /// The agent that carries it.
+    /// The agent that carries the thing.
     pub holder: Option<ThingId>,
 }
 
-/// An agent as it is now.
+/// The current state of an agent.
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct AgentState {
-    /// Its handle.
+    /// The agent's handle.
     pub id: AgentId,
-    /// Unique in the scene.
+    /// The agent's name, which is unique in the scene.
     pub name: Name,
-    /// The name of its personality.
+    /// The name of the agent's personality.
     pub personality: Name,
-    /// The personality that a mood has put in place of its own.
+    /// The personality that a mood has put in place of the agent's own.
     pub mood: Option<Name>,
-    /// The goal of its plan that it works towards.
+    /// The goal of the agent's plan that the agent works towards.
     pub goal: Option<Name>,
-    /// The action that it walks to or performs for that goal.
+    /// The plan's action that the agent is walking to or performing, for its goal.
     pub action: Option<Name>,
-    /// Body, head, eyes and lids.
+    /// The pose of the agent's body, head, eyes and lids.
     pub pose: Pose,
-    /// The thing that it looks at.
+    /// The name of the thing that the agent looks at.
     pub looking_at: Option<Name>,
-    /// Why it looks there.
+    /// The reason for the agent's current look.
     pub why: Reason,
     /// What prompted a social look, a look in a pause of a conversation, or a look away.
     pub cue: Option<Cue>,
     /// Whether automatic gaze is switched on.
     pub gaze_active: bool,
-    /// What it is made to look at.
+    /// The place that the agent is made to look at.
     pub gaze_override: Option<Place>,
-    /// Where it would find targets now.
+    /// The box in which the agent would find targets now.
     pub view_box: ViewBox,
-    /// What it is saying.
+    /// The words that the agent is saying.
     pub speech: Option<Name>,
-    /// Whether it says anything, or has been [set speaking](Simulation::set_speaking).
+    /// Whether the agent is saying anything, or has been [set speaking](Simulation::set_speaking).
     pub is_speaking: bool,
-    /// What it sits on, from the start of sitting down to the end of getting up.
+    /// The thing that the agent sits on, from the start of sitting down to the end of getting up.
     pub seat: Option<ThingId>,
-    /// Whether it has `driver: Player`.
+    /// Whether the agent has `driver: Player`.
     pub is_player: bool,
-    /// How much of it is worked out.
+    /// The agent's level of detail (LOD).
     pub detail: Detail,
 }
 
 impl Simulation {
-    /// The thing with this name.
+    /// Returns the handle of the thing with this name.
     pub fn find(&self, name: &str) -> Option<ThingId> {
         self.by_name.get(&*composed(name)).copied()
     }
 
-    /// The agent with this name.
+    /// Returns the handle of the agent with this name.
     pub fn find_agent(&self, name: &str) -> Option<AgentId> {
         self.as_agent(self.find(name)?).ok()
     }
 
-    /// Every thing, agents included, in the order of their names.
+    /// Returns the state of every thing, agents included, in the order of their names.
     pub fn things(&self) -> impl Iterator<Item = ThingState> {
         self.by_name.values().filter_map(|&thing| self.thing(thing).ok())
     }
 
-    /// Every agent, in the order of their names.
+    /// Returns the state of every agent, in the order of their names.
     pub fn agents(&self) -> impl Iterator<Item = AgentState> {
         self.by_name.values().filter_map(|&thing| self.agent(AgentId(thing.0)).ok())
     }
 
-    /// One thing.
+    /// Returns the state of one thing.
     pub fn thing(&self, thing: impl Into<ThingId>) -> Result<ThingState, Error> {
-        type Parts<'a> = (
+        type Components<'a> = (
             &'a Name,
             &'a ThingKind,
             &'a Transform,
@@ -117,7 +117,7 @@ impl Simulation {
             Option<&'a Target>,
         );
         let id = thing.into();
-        let mut query = self.world.query_one::<Parts<'_>>(id.0);
+        let mut query = self.world.query_one::<Components<'_>>(id.0);
         let (name, &kind, transform, &color, collider, target) = query.get().map_err(|_| Error::Removed)?;
         let transform = self.shown_transform(id, *transform);
         Ok(ThingState {
@@ -134,12 +134,13 @@ impl Simulation {
         })
     }
 
-    /// One agent.
+    /// Returns the state of one agent.
     pub fn agent(&self, id: AgentId) -> Result<AgentState, Error> {
-        type Looks<'a> = (&'a Name, &'a Look, &'a GazeSettings, &'a GazeControls, &'a Focus, &'a TaskOutputs);
-        type Stands<'a> = (&'a Body, &'a Seating, Option<&'a Walker>, &'a Detail);
-        type Wants<'a> = (&'a ActivePersonality, Option<&'a PlanState>);
-        let mut query = self.world.query_one::<(Looks<'_>, Stands<'_>, Wants<'_>)>(id.0);
+        type GazeQuery<'a> =
+            (&'a Name, &'a Look, &'a GazeSettings, &'a GazeControls, &'a Focus, &'a TaskOutputs);
+        type BodyQuery<'a> = (&'a Body, &'a Seating, Option<&'a Walker>, &'a Detail);
+        type PlanQuery<'a> = (&'a ActivePersonality, Option<&'a PlanState>);
+        let mut query = self.world.query_one::<(GazeQuery<'_>, BodyQuery<'_>, PlanQuery<'_>)>(id.0);
         let (
             (name, look, settings, controls, focus, task_outputs),
             (body, seating, walker, &detail),
@@ -168,7 +169,7 @@ impl Simulation {
         })
     }
 
-    /// An agent's or a target's tags.
+    /// Returns an agent's or a target's tags.
     pub fn tags(&self, thing: impl Into<ThingId>) -> Result<Vec<Name>, Error> {
         Ok(self.part_of_target::<Target>(thing.into())?.tags.clone())
     }
@@ -177,30 +178,30 @@ impl Simulation {
         self.world.query::<&Target>().iter().flat_map(|target| &target.tags).cloned().collect()
     }
 
-    /// A copy of an agent's or a target's data.
+    /// Returns a copy of an agent's or a target's data.
     pub fn data(&self, thing: impl Into<ThingId>) -> Result<Data, Error> {
         Ok(Data::clone(&*self.part_of_target::<Data>(thing.into())?))
     }
 
-    /// The items that an agent carries, in the order in which it took them.
+    /// Returns the items that an agent carries, in the order in which the agent took them.
     #[cfg(feature = "script")]
     pub(crate) fn held_by(&self, agent: AgentId) -> Vec<ThingState> {
         let hands = self.world.get::<&crate::tasks::Hands>(agent.0);
         hands.iter().flat_map(|hands| &hands.0).filter_map(|&item| self.thing(item).ok()).collect()
     }
 
-    /// What agents walk on.
+    /// Returns the ground on which agents walk.
     pub fn ground(&self) -> &Ground {
         &self.space.ground
     }
 
-    /// How many scans all agents have made so far.
+    /// Returns the number of scans that all agents have made so far.
     pub fn scans(&self) -> u64 {
         self.scans_of_removed_agents
             + self.world.query::<&Scans>().iter().map(|scans| scans.count).sum::<u64>()
     }
 
-    /// Returns the world, for the systems that take it.
+    /// Returns the ECS world, for the systems that take it.
     pub(crate) fn world(&self) -> &hecs::World {
         &self.world
     }

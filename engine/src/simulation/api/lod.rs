@@ -10,20 +10,23 @@ use crate::simulation::lod::DetailOverride;
 use crate::simulation::{Error, Simulation};
 
 impl Simulation {
-    /// Gives [`Detail::Far`] to agents that are further than `radius` metres from all of these points, such as
-    /// the camera. With no points, as at the start, every agent has [`Detail::Full`].
+    /// Gives [`Detail::Far`] to agents that are further than `radius` metres from all of these points, such as the
+    /// camera's position. With no points, as at the start, every agent has [`Detail::Full`].
     ///
-    /// A change reaches every agent within a tenth of a second, and nothing jumps on coming near. Looks then depend on the
-    /// points as well as on the seed.
+    /// A change reaches every agent within a tenth of a second, and an agent does not jump when it returns to full
+    /// detail. With viewpoints set, looks depend on the points as well as on the seed.
     pub fn set_viewpoints(&mut self, points: &[Vec3], radius: f32) -> Result<(), Error> {
-        points.iter().try_for_each(|&point| checked_point(point).map(drop))?;
+        for &point in points {
+            checked_point(point)?;
+        }
         self.viewpoints.radius = checked("a radius", Number::between(0.0, 1e6), radius)?;
         points.clone_into(&mut self.viewpoints.points);
         self.viewpoints.are_in_use |= !points.is_empty();
         Ok(())
     }
 
-    /// Fixes one agent's level of detail, as for a hero or someone off screen. `None` leaves it to the viewpoints.
+    /// Fixes one agent's level of detail (LOD), as for a hero or an agent that is off screen. `None` lets the
+    /// viewpoints decide the LOD.
     pub fn set_detail(&mut self, agent: AgentId, detail: Option<Detail>) -> Result<(), Error> {
         *self.part_mut::<DetailOverride>(agent.into())? = DetailOverride(detail);
         self.viewpoints.are_in_use = true;

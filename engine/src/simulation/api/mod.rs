@@ -1,4 +1,4 @@
-//! The calls by which games and scripts read and change a simulation. Each checks its arguments.
+//! The calls by which games and scripts read and change a simulation. Each call checks its arguments.
 
 pub(crate) mod components;
 pub(crate) mod control;

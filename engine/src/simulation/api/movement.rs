@@ -13,16 +13,17 @@ use crate::simulation::host_moves::note_teleport;
 use crate::simulation::{Error, Simulation};
 use crate::spatial::{Collider, Shape};
 
-/// Metres from above the feet.
+/// The range of the eyes' horizontal distance from the feet, in metres.
 const LEAN: Number = Number::between(0.0, 100.0);
 
 impl Simulation {
-    /// Says where an agent's feet, or any other thing's centre, are at the end of the coming frame.
+    /// Sets the position that an agent's feet, or any other thing's centre, reach at the end of the next frame.
     ///
-    /// The frame's ticks take it there evenly, and that draws the eye as any motion does. A target
-    /// leaves its route. An agent that the engine walks is put there at once.
+    /// The frame's ticks move the thing there evenly, and that motion draws the eye as any motion does. A target leaves
+    /// its route. An agent that the engine walks is put there at once.
     pub fn set_position(&mut self, thing: impl Into<ThingId>, position: Vec3) -> Result<(), Error> {
-        let (thing, position) = (thing.into(), checked_point(position)?);
+        let thing = thing.into();
+        let position = checked_point(position)?;
         match self.begin_move(thing)? {
             Some(wanted) => wanted.position = position,
             None => self.put_at(thing, position)?,
@@ -32,7 +33,8 @@ impl Simulation {
 
     /// Sets the yaw, in degrees, that the thing reaches at the end of the next frame.
     pub fn set_yaw(&mut self, thing: impl Into<ThingId>, yaw: f32) -> Result<(), Error> {
-        let (thing, yaw) = (thing.into(), checked_yaw(yaw)?);
+        let thing = thing.into();
+        let yaw = checked_yaw(yaw)?;
         match self.begin_move(thing)? {
             Some(wanted) => wanted.yaw = yaw,
             None => self.turn_at_once(thing, yaw)?,
@@ -40,26 +42,27 @@ impl Simulation {
         Ok(())
     }
 
-    /// Puts a thing somewhere at once, and nobody takes it for motion. Looks by it and at it end
-    /// unless the two are still near each other.
+    /// Puts a thing at a position and a yaw, in degrees, at once. No agent takes the jump for motion. A look by the
+    /// thing or at the thing ends, unless the viewer and the target are still near each other.
     pub fn teleport(&mut self, thing: impl Into<ThingId>, position: Vec3, yaw: f32) -> Result<(), Error> {
         let thing = thing.into();
         let to = Transform { position: checked_point(position)?, yaw: checked_yaw(yaw)? };
         let from = std::mem::replace(&mut *self.part_mut::<Transform>(thing)?, to);
         self.moves.cancel(thing);
-        self.frames.forget(thing);
+        self.interpolation.forget(thing);
         self.put::<OnRoute>(thing, None);
         self.note_moved(thing);
         note_teleport(&mut self.world, thing, from, to, self.clock);
         Ok(())
     }
 
-    /// Says where the eyes of an agent that the game moves are, in world space, as it crouches or leans.
+    /// Sets the position of the eyes, in world space, for an agent that the game moves, as when the agent crouches or
+    /// leans.
     ///
-    /// Call it after [`set_position`](Self::set_position) and [`set_yaw`](Self::set_yaw). They keep that
-    /// place on the body until the next call, and the agent is as much shorter to those who look for it.
+    /// Call this after [`set_position`](Self::set_position) and [`set_yaw`](Self::set_yaw). The eyes keep that place on
+    /// the body until the next call. Lowering the eyes also makes the agent shorter in other agents' sight queries.
     pub fn set_eyes(&mut self, agent: AgentId, eyes: Vec3) -> Result<(), Error> {
-        let thing = self.hosted(agent)?;
+        let thing = self.require_host_driver(agent)?;
         let body = self.shown_transform(thing, *self.part_of_target::<Transform>(thing)?);
         let from_feet = body.rotation().inverse() * (checked_point(eyes)? - body.position);
         checked("the eyes' height above the feet", EYE_HEIGHT, from_feet.y)?;
@@ -70,31 +73,35 @@ impl Simulation {
             host.eyes = Some(from_feet);
             let [standing, now] =
                 [seating.eye_height, from_feet.y].map(|height| agent_shape(height).0.size());
-            let (radius, height) = (standing.x.min(now.y) / 2.0, now.y);
-            (collider.shape, collider.lift) = (Shape::Capsule { radius, height }, height / 2.0);
+            let radius = standing.x.min(now.y) / 2.0;
+            let height = now.y;
+            collider.shape = Shape::Capsule { radius, height };
+            collider.lift = height / 2.0;
             self.space.tags.note_eye_height(thing, from_feet.y);
         }
         Ok(())
     }
 
-    /// Says by which corners an agent that the game moves is about to walk, the next one first.
+    /// Sets the corners through which an agent that the game moves is about to walk, with the next corner first.
     ///
-    /// Its head then leads into turns, and `path_gaze` looks along the way and weighs its slope.
-    /// Corners drop out as they are passed. With none, the agent is taken to go straight on.
+    /// The agent's head then leads into turns, and `path_gaze` looks along the route and weighs the route's slope.
+    /// Corners are dropped as they are passed. With no corners, the agent is taken to go straight on.
     pub fn set_route(&mut self, agent: AgentId, corners: &[Vec3]) -> Result<(), Error> {
-        corners.iter().try_for_each(|&corner| checked_point(corner).map(drop))?;
-        self.part_mut::<HostMovement>(self.hosted(agent)?)?.set_route(corners);
+        for &corner in corners {
+            checked_point(corner)?;
+        }
+        self.part_mut::<HostMovement>(self.require_host_driver(agent)?)?.set_route(corners);
         Ok(())
     }
 
-    /// The corners that an agent has yet to pass, whoever moves it.
+    /// Returns the corners that an agent has yet to pass, whether the engine or the game moves the agent.
     pub fn route(&self, agent: AgentId) -> Result<Vec<Vec3>, Error> {
         let mut query = self.world.query_one::<(&Transform, Mover<'_>)>(agent.0);
         let (transform, mover) = query.get().map_err(|_| Error::Removed)?;
         Ok(mover.route(transform.position, &self.space))
     }
 
-    fn hosted(&self, agent: AgentId) -> Result<ThingId, Error> {
+    fn require_host_driver(&self, agent: AgentId) -> Result<ThingId, Error> {
         if self.world.satisfies::<&HostMovement>(agent.0) {
             return Ok(agent.into());
         }
@@ -102,20 +109,23 @@ impl Simulation {
         Err(refused(format!("the engine moves `{name}`; give it `driver: Host`")))
     }
 
-    /// Gives where the thing is to end the frame. `None` for an agent that the engine walks.
+    /// Returns the transform at which a thing is to end the frame, for changing, or `None` for an agent that the engine
+    /// walks.
     fn begin_move(&mut self, thing: ThingId) -> Result<Option<&mut Transform>, Error> {
         let (&now, walker, route) =
             (self.world.query_one_mut::<(&Transform, Option<&Walker>, Option<&OnRoute>)>(thing.0))
                 .map_err(|_| Error::Removed)?;
-        let (is_walked, has_route) = (walker.is_some(), route.is_some());
-        self.frames.transforms.remove(thing);
+        let is_walked = walker.is_some();
+        let has_route = route.is_some();
+        self.interpolation.transforms.remove(thing);
         if has_route {
             self.put::<OnRoute>(thing, None);
         }
         Ok((!is_walked).then(|| self.moves.destination_mut(thing, now)))
     }
 
-    /// Teleports each thing over the first share of its move, for a frame that is too long to be played whole.
+    /// Teleports each thing over the first `share` of its move, from 0 to 1, for a frame that is too long to be played
+    /// whole.
     pub(crate) fn skip_moves(&mut self, share: f32) {
         self.moves.skip(&mut self.world, share, self.clock);
     }

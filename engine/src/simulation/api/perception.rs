@@ -1,4 +1,4 @@
-//! What agents see and hear, for scripts and hosts.
+//! The calls by which scripts and games ask what agents see, and make sounds.
 
 use glam::Vec3;
 
@@ -11,8 +11,8 @@ use crate::simulation::{Error, Simulation};
 use crate::tasks::DISTANCE;
 
 impl Simulation {
-    /// Whether a place is in range, within the head's field of view and not hidden, right now.
-    /// A target must also be lookable, and the agent then remembers where it was.
+    /// Returns whether a place is in an agent's range, within its head's field of view and not occluded, right now. A
+    /// target must also be lookable, and the agent then remembers where the target was.
     pub fn sees(&mut self, agent: AgentId, place: Place) -> Result<bool, Error> {
         self.require_sight().inspect_err(|_| self.sensing.note_lack_of_sight())?;
         self.as_agent(agent.into())?;
@@ -22,7 +22,8 @@ impl Simulation {
         Ok(count_seen(&self.world, &self.space, agent, [place], self.clock) > 0)
     }
 
-    /// The targets that a scan would find now: in the agent's box and not hidden. Nothing is remembered.
+    /// Returns the targets that a scan would find now, which are in the agent's view box and not occluded. The agent's
+    /// memory does not change.
     pub fn visible_to(&self, agent: AgentId) -> Result<Vec<ThingId>, Error> {
         self.require_sight()?;
         find_visible(&self.world, &self.space, agent).ok_or(Error::Removed)
@@ -32,7 +33,8 @@ impl Simulation {
         if self.space.lacks_hosts_sight() { Err(Error::SightNotLent) } else { Ok(()) }
     }
 
-    /// Where a target was when the agent last saw it, unless it never has or has forgotten.
+    /// Returns where a target was when the agent last saw it, or `None` if the agent has never seen the target or has
+    /// forgotten it.
     pub fn last_seen(&self, agent: AgentId, target: impl Into<ThingId>) -> Result<Option<Vec3>, Error> {
         let settings = self.part_of_target::<GazeSettings>(agent.into())?;
         Ok(self.part_of_target::<Memory>(agent.into())?.remembered_position(
@@ -42,7 +44,8 @@ impl Simulation {
         ))
     }
 
-    /// Makes a sound that every agent within `radius` hears, through walls too, and turns its eyes to.
+    /// Makes a sound at a place. Every agent within `radius` metres hears the sound, even through walls, and turns its
+    /// eyes to the place.
     pub fn sound(&mut self, place: Place, radius: f32, tag: &str) -> Result<(), Error> {
         let radius = checked("a radius", DISTANCE, radius)?;
         let from = match place {

@@ -1,4 +1,4 @@
-//! Queueing, changing and ending tasks.
+//! The calls that queue, change and end tasks.
 
 use crate::base::{SECONDS, ThingId};
 use crate::body::Body;
@@ -13,18 +13,24 @@ use crate::tasks::{
 };
 
 impl Simulation {
-    /// Queues a task for an agent, or an [`Action::MoveTo`] for a target. It can start in the next tick.
+    /// Queues a task for an agent, or an [`Action::MoveTo`] for a target. The task can start in the next tick.
     pub fn queue(&mut self, performer: impl Into<ThingId>, action: Action) -> Result<Task, Error> {
         let performer = performer.into();
-        // A thing that has gone fails the task instead, just as if it went a moment later.
+        // A removed thing is not refused here. It fails the task instead, just as if it were removed a moment later.
         if let Action::Host(name, _) = &action {
-            self.extensions.tasks.lacks(name).map_or(Ok(()), |message| Err(refused(message)))?;
+            if let Some(message) = self.extensions.tasks.lacks(name) {
+                return Err(refused(message));
+            }
         } else if action.things().any(|thing| thing == performer) {
             return Err(Error::AboutItself);
         }
-        action.point().map(checked_point).transpose()?;
+        if let Some(point) = action.point() {
+            checked_point(point)?;
+        }
         for (parameter, number) in action.numbers() {
-            parameter.range().map(|(what, range)| checked(what, range, number)).transpose()?;
+            if let Some((what, range)) = parameter.range() {
+                checked(what, range, number)?;
+            }
         }
         if action.def().performer == PerformerKind::Target {
             self.make_movable(performer)?;
@@ -37,21 +43,18 @@ impl Simulation {
         {
             body.clip_seconds(clip).map_err(refused)?;
         }
-        self.tasks.queue(&self.world, performer, action).map_err(|refusal| explain(refusal, None))
+        self.tasks.queue(&self.world, performer, action).map_err(|refusal| to_error(refusal, None))
     }
 
-    /// Makes one task of several that have not started. They run in turn, up to the first that fails.
+    /// Combines several tasks that have not started into one task. The tasks run in turn, up to the first that fails.
     ///
-    /// It belongs to the first one's performer. `None` if there are no tasks.
+    /// The bundle belongs to the first task's performer. Returns `None` if there are no tasks.
     pub fn bundle(&mut self, tasks: Vec<Task>) -> Result<Option<Task>, Error> {
-        let performer = tasks.first().map(Task::performer);
-        performer
-            .map(|performer| self.tasks.bundle(&self.world, performer, tasks))
-            .transpose()
-            .map_err(|refusal| explain(refusal, None))
+        let Some(performer) = tasks.first().map(Task::performer) else { return Ok(None) };
+        self.tasks.bundle(&self.world, performer, tasks).map(Some).map_err(|refusal| to_error(refusal, None))
     }
 
-    /// Changes a task that has not started.
+    /// Applies a modifier to a task that has not started.
     pub fn modify(&mut self, task: &Task, modifier: Modifier) -> Result<(), Error> {
         match modifier {
             Modifier::Timeout(seconds) => checked("seconds", SECONDS, seconds)?,
@@ -60,28 +63,30 @@ impl Simulation {
             _ => 0.0,
         };
         let subject = Some((modifier.name(), task.action().def().name));
-        self.tasks.modify(&self.world, task, &modifier).map_err(|refusal| explain(refusal, subject))
+        self.tasks.modify(&self.world, task, &modifier).map_err(|refusal| to_error(refusal, subject))
     }
 
-    /// Calls a task off, unless it has ended.
+    /// Cancels a task, unless the task has ended.
     pub fn cancel(&mut self, task: &Task, reason: &str) {
         self.end(task, Outcome::Cancelled(reason.to_owned()));
     }
 
-    /// Calls off all of a thing's tasks.
+    /// Cancels all of a thing's tasks.
     pub fn cancel_all(&mut self, performer: impl Into<ThingId>, reason: &str) {
-        self.tasks.tasks_of(&self.world, performer.into()).iter().for_each(|task| self.cancel(task, reason));
+        for task in self.tasks.tasks_of(&self.world, performer.into()).iter() {
+            self.cancel(task, reason);
+        }
     }
 
-    /// The tasks that the game should be carrying out now: see [`Project::add_task`](crate::Project::add_task).
+    /// Returns the tasks that the game should be carrying out now. See [`Project::add_task`](crate::Project::add_task).
     ///
-    /// Each is listed from its start until [`finish`](Self::finish). One that drops out of the list
-    /// sooner was cancelled, timed out or interrupted, and the game should stop doing it.
+    /// Each task is listed from its start until [`finish`](Self::finish). A task that leaves the list sooner was
+    /// cancelled, timed out or interrupted, and the game should stop carrying it out.
     pub fn assignments(&self) -> Vec<Assignment> {
         assignments(&self.world)
     }
 
-    /// Reports an assignment as done, or gives the reason why it failed. A task that has ended stays as it is.
+    /// Reports that an assignment is done, or why it failed. A task that has already ended keeps its outcome.
     pub fn finish(&mut self, task: &Task, result: Result<(), String>) {
         if result.is_err() || !note_arrival(task, &self.world) {
             self.end(task, result.map_or_else(Outcome::Failed, |()| Outcome::Succeeded));
@@ -92,7 +97,7 @@ impl Simulation {
         self.with_tasks(|runner, context| runner.end(context, task, outcome));
     }
 
-    /// Few targets ever move by a task, so only those get queues.
+    /// Gives a target a task queue. Few targets ever move by a task, so a target starts without a queue.
     fn make_movable(&mut self, target: ThingId) -> Result<(), Error> {
         if self.thing(target)?.kind != ThingKind::Target {
             return Err(self.lacking(target, ThingKind::Target));
@@ -108,13 +113,13 @@ impl Simulation {
     }
 }
 
-fn explain(refusal: Refusal, subject: Option<(&'static str, &'static str)>) -> Error {
+fn to_error(refusal: Refusal, subject: Option<(&'static str, &'static str)>) -> Error {
     match (refusal, subject) {
         (Refusal::Unsuited, Some((what, to))) => Error::Unsuited { what, to },
         (Refusal::Started | Refusal::Unsuited, _) => Error::TaskStarted,
         (Refusal::TooMany, _) => Error::TooManyTasks,
         (Refusal::TooDeep(most), _) => {
-            crate::simulation::refused(format!("bundles are inside each other more than {most} deep"))
+            refused(format!("bundles are inside each other more than {most} deep"))
         }
         (Refusal::Removed, _) => Error::Removed,
     }

@@ -1,22 +1,22 @@
-//! Items sorted by the cell of the ground that they are over, so that a row of cells is one slice.
+//! A uniform grid over the ground. Items are sorted by cell, so a row of cells is one slice.
 //!
-//! It is filled whole, which for things that all move costs less than keeping any tree. The cells wrap
-//! round, so a small table serves a world of any size: far cells only share a slice.
+//! The grid is always rebuilt whole, which costs less than updating any tree when all the items move. The cells wrap
+//! round, so a small table serves a world of any size: distant cells merely share a slice.
 
 use glam::{Vec2, Vec3};
 use wide::f32x4;
 
-/// Makes every cell's number positive, so that cutting off a fraction rounds down.
+/// An offset that makes every cell coordinate positive, so that truncation rounds down.
 const CELLS_TO_ORIGIN: f32 = 131_072.0;
 
 pub(crate) struct CellGrid<T> {
     cells_per_metre: f32,
-    /// A power of two.
+    /// The number of cells along each side of the table, which is a power of two.
     side: u32,
-    /// Where each cell's items start, and then where the last one's end.
+    /// The index in `items` at which each cell starts, followed by the index at which the last cell ends.
     starts: Vec<u32>,
     items: Vec<T>,
-    /// Each item's cell, while it is being filled.
+    /// Scratch space for `fill`, which holds each item's cell.
     cells: Vec<u32>,
 }
 
@@ -31,17 +31,20 @@ impl<T: Copy> CellGrid<T> {
         self.items.len()
     }
 
-    /// `cell` is in metres, and at least 1. `place` gives an item's (x, z).
-    pub(crate) fn fill(&mut self, cell: f32, items: &[T], place: impl Fn(&T) -> Vec2) {
+    /// Rebuilds the grid from `items`. `cell_size` is in metres, and at least 1. `position` returns an item's (x, z).
+    pub(crate) fn fill(&mut self, cell_size: f32, items: &[T], position: impl Fn(&T) -> Vec2) {
         let count = items.len();
-        (self.cells_per_metre, self.side) = (1.0 / cell, (count.isqrt() as u32).max(16).next_power_of_two());
+        self.cells_per_metre = 1.0 / cell_size;
+        self.side = (count.isqrt() as u32).max(16).next_power_of_two();
         self.starts.clear();
         self.starts.resize((self.side * self.side) as usize + 2, 0);
         let mut cells = std::mem::take(&mut self.cells);
         cells.clear();
         cells.reserve_exact(count);
-        cells.extend(items.iter().map(|item| self.cell_of(place(item)) as u32));
-        cells.iter().for_each(|&cell| self.starts[cell as usize + 2] += 1);
+        cells.extend(items.iter().map(|item| self.cell_of(position(item)) as u32));
+        for &cell in &cells {
+            self.starts[cell as usize + 2] += 1;
+        }
         self.cells = cells;
         let mut sum = 0;
         for start in &mut self.starts {
@@ -51,8 +54,9 @@ impl<T: Copy> CellGrid<T> {
         self.items.truncate(count);
         self.items.reserve_exact(count - self.items.len());
         self.items.extend_from_slice(&items[self.items.len()..]);
-        // Placing a cell's items moves its entry on to where the next cell starts.
-        let (starts, sorted) = (&mut self.starts[1..], self.items.as_mut_slice());
+        // Placing a cell's items advances its entry in `starts` to where the next cell starts.
+        let starts = &mut self.starts[1..];
+        let sorted = self.items.as_mut_slice();
         for (&item, &cell) in items.iter().zip(&self.cells) {
             let next = &mut starts[cell as usize];
             sorted[*next as usize] = item;
@@ -60,52 +64,61 @@ impl<T: Copy> CellGrid<T> {
         }
     }
 
-    /// Calls `found` once for each item between two corners that `passes`, and for some others that do.
+    /// Calls `found` once for each item between the corners `min` and `max` that `passes`. It may also be called for
+    /// items outside the corners that pass.
     ///
-    /// Items are sifted before any is handed on, with no branch on the outcome, which nothing could predict.
+    /// Items are filtered into a buffer before `found` is called. This avoids a branch on `passes`, which the processor
+    /// could not predict.
     #[inline(always)]
     pub(crate) fn query<'a>(
         &'a self,
-        (least, most): (Vec2, Vec2),
+        (min, max): (Vec2, Vec2),
         passes: impl Fn(&T) -> bool,
         mut found: impl FnMut(&'a T),
     ) {
-        const TRAY: usize = 64;
-        let ([left, near, right, far], side) = (self.columns_and_rows(least, most), self.side);
+        const BUFFER_LEN: usize = 64;
+        let [left, near, right, far] = self.columns_and_rows(min, max);
+        let side = self.side;
         let count = |from: u32, to: u32| (to.saturating_sub(from) + 1).min(side);
-        let (mut column, mut width, depth) = (left & (side - 1), count(left, right), count(near, far));
-        let (mut tray, mut passed) = ([0_u32; TRAY], 0);
-        // Twice if it goes over the table's edge.
+        let mut column = left & (side - 1);
+        let mut width = count(left, right);
+        let depth = count(near, far);
+        let mut buffer = [0_u32; BUFFER_LEN];
+        let mut passed = 0;
+        // This loop runs twice if the rectangle wraps round the table's edge.
         while width > 0 {
             let cells = width.min(side - column);
             for row in near..near + depth {
                 let first = self.index(column, row);
                 let (from, to) = (self.starts[first], self.starts[first + cells as usize]);
                 for (item, index) in self.items[from as usize..to as usize].iter().zip(from..) {
-                    if passed >= TRAY {
-                        self.hand_on(&tray, &mut found);
+                    if passed >= BUFFER_LEN {
+                        self.flush(&buffer, &mut found);
                         passed = 0;
                     }
-                    tray[passed] = index;
+                    buffer[passed] = index;
                     passed += usize::from(passes(item));
                 }
             }
-            (column, width) = (0, width - cells);
+            column = 0;
+            width = width - cells;
         }
-        for &index in &tray[..passed] {
+        for &index in &buffer[..passed] {
             found(&self.items[index as usize]);
         }
     }
 
     #[cold]
     #[inline(never)]
-    fn hand_on<'a>(&'a self, indices: &[u32], found: &mut impl FnMut(&'a T)) {
-        indices.iter().for_each(|&index| found(&self.items[index as usize]));
+    fn flush<'a>(&'a self, indices: &[u32], found: &mut impl FnMut(&'a T)) {
+        for &index in indices {
+            found(&self.items[index as usize]);
+        }
     }
 
-    /// The items that share a cell with this place.
-    pub(crate) fn at_mut(&mut self, place: Vec2) -> &mut [T] {
-        let cell = self.cell_of(place);
+    /// Returns the items in the cell that contains `position`.
+    pub(crate) fn at_mut(&mut self, position: Vec2) -> &mut [T] {
+        let cell = self.cell_of(position);
         &mut self.items[self.starts[cell] as usize..self.starts[cell + 1] as usize]
     }
 
@@ -122,8 +135,8 @@ impl<T: Copy> CellGrid<T> {
     }
 
     #[inline]
-    fn cell_of(&self, place: Vec2) -> usize {
-        let [column, row, ..] = self.columns_and_rows(place, Vec2::ZERO);
+    fn cell_of(&self, position: Vec2) -> usize {
+        let [column, row, ..] = self.columns_and_rows(position, Vec2::ZERO);
         self.index(column, row)
     }
 
@@ -132,7 +145,8 @@ impl<T: Copy> CellGrid<T> {
     }
 }
 
-/// A number by which points sort tile by tile, with most tiles beside those before them. A tile is centred on the origin.
+/// Returns a Morton (Z-order) key that sorts points tile by tile, so that most tiles are beside the tiles before them.
+/// `tile` is a tile's edge in metres, and one tile is centred on the origin.
 pub(crate) fn tile_order(point: Vec3, tile: f32) -> u64 {
     let spread = |metres: f32| {
         let tile = (metres / tile + 0.5 + CELLS_TO_ORIGIN) as u64;

@@ -1,4 +1,5 @@
-//! One layer's things, in four indexes: for what stays put, what moves, far agents, and what is large.
+//! The spatial indexes of one layer: grids for static things, moving things and far agents, and a tree for large
+//! things.
 
 use glam::{Vec2, Vec3Swizzles};
 use parry3d::bounding_volume::Aabb;
@@ -8,25 +9,25 @@ use super::query_rect::GridEntry;
 use crate::base::Name;
 use crate::spatial::{CellGrid, Collider, GROUND_LAYER, SightProxy};
 
-/// The layer of a target that names none.
+/// The layer of a target that names no layer.
 pub(crate) const TARGET_LAYER: &str = "targets";
-/// Metres along a cell's edge, unless the things on a grid are wider.
+/// The edge of a grid cell in metres, unless the things in the grid are wider.
 const MIN_CELL: f32 = 4.0;
-/// A thing that reaches further than these metres would widen every search of its grid.
-pub(crate) const LARGE: f32 = 6.0;
+/// A thing with a radius above this many metres goes in the tree, because it would widen every query of a grid.
+pub(crate) const LARGE_RADIUS: f32 = 6.0;
 
-/// One cache line.
+/// A proxy that fills exactly one cache line.
 #[derive(Clone, Copy)]
 #[repr(align(64))]
-pub(crate) struct Line(pub(crate) Option<SightProxy>);
+pub(crate) struct AlignedProxy(pub(crate) Option<SightProxy>);
 
 #[derive(Default)]
 pub(crate) struct LayerGrid {
     grid: CellGrid<GridEntry>,
-    /// The greatest radius among them.
-    reach: f32,
-    /// Those for the next filling.
-    pub(crate) coming: Vec<GridEntry>,
+    /// The greatest radius of any entry in the grid, in metres.
+    max_radius: f32,
+    /// The entries that the next `fill` will put in the grid.
+    pub(crate) pending: Vec<GridEntry>,
 }
 
 impl LayerGrid {
@@ -35,35 +36,39 @@ impl LayerGrid {
     }
 
     pub(crate) fn leaves(&self) -> impl Iterator<Item = u32> {
-        self.grid.items().iter().filter(|entry| !entry.is_struck_out()).map(|entry| entry.leaf)
+        self.grid.items().iter().filter(|entry| !entry.is_removed()).map(|entry| entry.leaf)
     }
 
-    /// With those that are coming, and these.
-    pub(crate) fn fill(&mut self, leaves: &[u32], proxies: &[Line]) {
-        self.coming
+    /// Rebuilds the grid from the pending entries and the proxies of `leaves`.
+    pub(crate) fn fill(&mut self, leaves: &[u32], proxies: &[AlignedProxy]) {
+        self.pending
             .extend(leaves.iter().filter_map(|&leaf| proxies[leaf as usize].0.as_ref()).map(GridEntry::of));
         // The bits of a positive float sort as the float does, and are quicker to compare.
-        self.reach = f32::from_bits(self.coming.iter().map(|entry| entry.radius.to_bits()).fold(0, u32::max));
-        self.grid.fill(MIN_CELL.max(2.0 * self.reach), &self.coming, |entry| entry.at);
-        self.coming.clear();
+        self.max_radius =
+            f32::from_bits(self.pending.iter().map(|entry| entry.radius.to_bits()).fold(0, u32::max));
+        self.grid.fill(MIN_CELL.max(2.0 * self.max_radius), &self.pending, |entry| entry.at);
+        self.pending.clear();
     }
 
-    pub(crate) fn strike_out(&mut self, proxy: &SightProxy) {
-        let entries = self.grid.at_mut(proxy.centre.xz()).iter_mut();
-        entries.filter(|entry| entry.leaf == proxy.thing.0.id()).for_each(GridEntry::strike_out);
+    pub(crate) fn remove(&mut self, proxy: &SightProxy) {
+        for entry in self.grid.at_mut(proxy.centre.xz()) {
+            if entry.leaf == proxy.thing.0.id() {
+                entry.mark_removed();
+            }
+        }
     }
 
     #[inline(always)]
     pub(crate) fn query<'a>(
         &self,
-        (least, most): (Vec2, Vec2),
-        proxies: &'a [Line],
+        (min, max): (Vec2, Vec2),
+        proxies: &'a [AlignedProxy],
         passes: impl Fn(&GridEntry) -> bool,
         found: &mut impl FnMut(&'a SightProxy),
     ) {
         if self.len() > 0 {
             self.grid.query(
-                (least - self.reach, most + self.reach),
+                (min - self.max_radius, max + self.max_radius),
                 passes,
                 #[inline(always)]
                 |entry| {
@@ -78,33 +83,34 @@ impl LayerGrid {
 
 pub(crate) struct Layer {
     pub(crate) name: Name,
-    /// Whether it is the part of the targets' layer that is solid, and so blocks sight as obstacles do.
+    /// Whether this layer holds the solid things of the targets' layer, which block sight as obstacles do.
     is_solid_targets: bool,
-    pub(crate) still: LayerGrid,
-    pub(crate) loose: LayerGrid,
-    /// Those that `loose` is filled with, by entity index.
-    pub(crate) loose_leaves: Vec<u32>,
-    /// Far agents, who are drawn again only now and then.
-    pub(crate) far: LayerGrid,
-
+    pub(crate) static_grid: LayerGrid,
+    pub(crate) dynamic_grid: LayerGrid,
+    /// The entity indices of the things that `dynamic_grid` is built from.
+    pub(crate) dynamic_leaves: Vec<u32>,
+    /// The agents at the far LOD, whose entries are updated only once in `FAR_UPDATE_SECONDS`.
+    pub(crate) far_grid: LayerGrid,
+    /// Whether `dynamic_grid` must be rebuilt.
     pub(crate) is_stale: bool,
-    pub(crate) has_lost_some: bool,
-    pub(crate) large: Bvh,
+    /// Whether `dynamic_leaves` lists things that have left the dynamic grid.
+    pub(crate) has_stale_leaves: bool,
+    pub(crate) large_tree: Bvh,
 }
 
 impl Layer {
-    /// An empty layer for things such as this one.
+    /// Returns an empty layer for things that have a collider such as this one.
     pub(crate) fn of(collider: &Collider) -> Self {
         Self {
             name: collider.layer.clone(),
             is_solid_targets: is_solid_target(collider),
-            still: LayerGrid::default(),
-            loose: LayerGrid::default(),
-            loose_leaves: Vec::new(),
-            far: LayerGrid::default(),
+            static_grid: LayerGrid::default(),
+            dynamic_grid: LayerGrid::default(),
+            dynamic_leaves: Vec::new(),
+            far_grid: LayerGrid::default(),
             is_stale: false,
-            has_lost_some: false,
-            large: Bvh::default(),
+            has_stale_leaves: false,
+            large_tree: Bvh::default(),
         }
     }
 
@@ -120,13 +126,13 @@ impl Layer {
 
     pub(crate) fn for_each_large_in<'a>(
         &self,
-        (least, most): (Vec2, Vec2),
-        proxies: &'a [Line],
+        (min, max): (Vec2, Vec2),
+        proxies: &'a [AlignedProxy],
         found: &mut dyn FnMut(&'a SightProxy),
     ) {
         let leaves = self
-            .large
-            .leaves(|node| node.mins().xz().cmple(most).all() && node.maxs().xz().cmpge(least).all());
+            .large_tree
+            .leaves(|node| node.mins().xz().cmple(max).all() && node.maxs().xz().cmpge(min).all());
         leaves.filter_map(|leaf| proxies[leaf as usize].0.as_ref()).for_each(found);
     }
 }

@@ -1,14 +1,16 @@
-//! The ground that a query covers, and the little of each thing that it is first tried against.
+//! The broad phase of a query: the rectangle of ground that the query covers, and the grid entries that are tested
+//! against it.
 
 use glam::{Vec2, Vec2Swizzles, Vec3Swizzles};
 
 use crate::base::Heading;
 use crate::spatial::SightProxy;
 
-/// Metres that every patch is wider, so that rounding drops nothing that only touches it.
-const HAIR: f32 = 0.02;
+/// The metres by which every query rectangle is widened, so that rounding drops no thing that only touches the
+/// rectangle.
+const TOLERANCE: f32 = 0.02;
 
-/// The circle round a thing, as seen from above.
+/// A thing's bounding circle, seen from above.
 #[derive(Clone, Copy)]
 pub(crate) struct GridEntry {
     pub(crate) at: Vec2,
@@ -21,16 +23,17 @@ pub(crate) struct GridEntry {
 impl GridEntry {
     #[inline(always)]
     pub(crate) fn of(proxy: &SightProxy) -> Self {
-        let (at, radius) = (proxy.centre.xz(), proxy.level_radius());
+        let at = proxy.centre.xz();
+        let radius = proxy.level_radius();
         Self { at, heading: proxy.heading, radius, leaf: proxy.thing.0.id() }
     }
 
-    /// Every comparison with it fails from then on.
-    pub(crate) fn strike_out(&mut self) {
+    /// Marks the entry as removed. Its position becomes NaN, so every later comparison with the entry fails.
+    pub(crate) fn mark_removed(&mut self) {
         self.at = Vec2::NAN;
     }
 
-    pub(crate) fn is_struck_out(&self) -> bool {
+    pub(crate) fn is_removed(&self) -> bool {
         self.at.is_nan()
     }
 }
@@ -39,29 +42,31 @@ impl GridEntry {
 #[derive(Clone, Copy)]
 pub(crate) struct QueryRect {
     pub(crate) centre: Vec2,
-    /// A unit vector.
+    /// The rectangle's first axis, as a unit vector.
     pub(crate) along: Vec2,
-    /// Half its size along that, and across it.
+    /// Half the rectangle's size in metres, along the first axis and across it.
     pub(crate) half: Vec2,
 }
 
 impl QueryRect {
     #[inline]
-    pub(crate) fn round(centre: Vec2, half: Vec2) -> Self {
+    pub(crate) fn around(centre: Vec2, half: Vec2) -> Self {
         Self { centre, along: Vec2::X, half }
     }
 
     #[inline(always)]
     pub(crate) fn corners(self) -> (Vec2, Vec2) {
-        let reach = self.along.abs() * self.half.x + self.along.abs().yx() * self.half.y + HAIR;
+        let reach = self.along.abs() * self.half.x + self.along.abs().yx() * self.half.y + TOLERANCE;
         (self.centre - reach, self.centre + reach)
     }
 
-    /// It errs towards yes.
+    /// Returns whether an entry's circle may overlap the rectangle. The test has false positives, but no false
+    /// negatives.
     #[inline(always)]
-    pub(crate) fn meets(self, entry: &GridEntry) -> bool {
-        let (way, half) = (entry.at - self.centre, self.half + HAIR);
-        (way.dot(self.along).abs() <= half.x + entry.radius)
-            & (way.perp_dot(self.along).abs() <= half.y + entry.radius)
+    pub(crate) fn may_overlap(self, entry: &GridEntry) -> bool {
+        let offset = entry.at - self.centre;
+        let half = self.half + TOLERANCE;
+        (offset.dot(self.along).abs() <= half.x + entry.radius)
+            & (offset.perp_dot(self.along).abs() <= half.y + entry.radius)
     }
 }

@@ -1,4 +1,5 @@
-//! Keeps every thing's proxy, and each layer's indexes in step with them. No physics step is needed.
+//! Keeps every thing's proxy, and keeps each layer's spatial indexes in step with the proxies. No physics step is
+//! needed.
 
 use std::collections::BTreeMap;
 
@@ -7,8 +8,8 @@ use hecs::{Entity, World};
 use parry3d::bounding_volume::{Aabb, BoundingVolume};
 use parry3d::partitioning::Bvh;
 
-use super::layer::{LARGE, Layer, Line, bounds};
-use super::proxy::Parts;
+use super::layer::{AlignedProxy, LARGE_RADIUS, Layer, bounds};
+use super::proxy::ProxyComponents;
 use super::query_rect::{GridEntry, QueryRect};
 use super::tags::Tags;
 use crate::base::{Clock, Name, Scratch, SparseSet, ThingId, pooled, prefetch};
@@ -16,16 +17,19 @@ use crate::components::{Detail, EyeOffset, FAR_UPDATE_SECONDS, Speed, Transform}
 use crate::spatial::sight_source::SightSource;
 use crate::spatial::{Collider, Ground, PlacedShape, SightProxy};
 
-/// Updates after which a thing that has stopped counts as still again, and between looks for such things.
-const SETTLING: u32 = 256;
-/// Every query tests this many strays before it pays to index them.
+/// The number of updates after which a thing that has stopped counts as static again. It is also the number of updates
+/// between searches for such things.
+const SETTLE_UPDATES: u32 = 256;
+/// The most things that stay outside the indexes. Every query tests each of them, which up to this number costs less
+/// than reindexing.
 const MAX_UNINDEXED: usize = 64;
 
+/// Which of a layer's indexes holds a thing.
 #[derive(Clone, Copy, Default, PartialEq)]
-enum Home {
+enum IndexKind {
     #[default]
-    Nowhere,
-    /// Added or changed since the last update, and so in no index.
+    None,
+    /// The thing was added or changed since the last update, and so is in no index.
     Unindexed,
     Static,
     Dynamic,
@@ -35,14 +39,14 @@ enum Home {
 
 #[derive(Clone, Copy, Default)]
 struct Slot {
-    home: Home,
-    /// The update in which its proxy was last drawn anew.
-    drawn_in: u32,
+    index_kind: IndexKind,
+    /// The update in which the thing's proxy was last rebuilt.
+    rebuilt_in: u32,
 }
 
 pooled!(ThingId);
 
-/// Where a thing other than an agent was when its proxy was drawn.
+/// The transform that a thing other than an agent had when its proxy was built.
 pub(crate) struct IndexedTransform(pub(crate) Transform);
 
 #[derive(Default)]
@@ -50,42 +54,48 @@ pub(crate) struct Space {
     pub(crate) ground: Ground,
     pub(crate) sight: SightSource,
     layers: Vec<Layer>,
-    /// Both by entity index, which is also the leaf index in the trees.
-    proxies: Vec<Line>,
+    /// `proxies` and `slots` are indexed by entity index, which is also the leaf index in the trees.
+    proxies: Vec<AlignedProxy>,
     slots: Vec<Slot>,
     unindexed: SparseSet<()>,
     updates: u32,
-    /// The things other than agents that have moved, for whoever measures motion to take.
+    /// The things other than agents that have moved. The motion system empties this set.
     pub(crate) moved: SparseSet<()>,
-    /// The proxies that things other than agents had before they were moved or removed. Each tick clears it.
+    /// The proxies that things other than agents had before they were moved or removed. Each tick clears this map.
     pub(crate) vacated: BTreeMap<ThingId, SightProxy>,
-    /// The solid things again, of whatever layer.
+    /// A second index of the solid things, from all layers.
     solids: Bvh,
     solid_shapes: SparseSet<PlacedShape>,
     pub(crate) tags: Tags,
-    /// Set when the ground or a solid thing changes, for whoever keeps a navmesh to clear.
+    /// Whether the ground or a solid thing has changed. The navmesh update clears this flag.
     pub(crate) has_new_layout: bool,
 }
 
 impl Space {
-    /// Adds a thing, or takes note at once of whatever has changed in it. A marker has no part in space.
+    /// Adds a thing, or rebuilds its proxy at once from its components. A marker is ignored, because it has no
+    /// collider.
     pub(crate) fn put(&mut self, thing: ThingId, world: &World) {
-        let mut query = world.query_one::<(Parts<'_>, Option<&Speed>)>(thing.0);
-        let Ok((parts, pace)) = query.get() else { return };
-        if let Ok(mut drawn) = world.get::<&mut IndexedTransform>(thing.0) {
-            drawn.0 = *parts.1;
+        let mut query = world.query_one::<(ProxyComponents<'_>, Option<&Speed>)>(thing.0);
+        let Ok((components, speed)) = query.get() else { return };
+        let (collider, transform, ..) = components;
+        if let Ok(mut indexed) = world.get::<&mut IndexedTransform>(thing.0) {
+            indexed.0 = *transform;
         }
-        let layer = self.layers.iter().position(|layer| layer.holds(parts.0)).unwrap_or_else(|| {
-            self.layers.push(Layer::of(parts.0));
+        let layer = self.layers.iter().position(|layer| layer.holds(collider)).unwrap_or_else(|| {
+            self.layers.push(Layer::of(collider));
             self.layers.len() - 1
         });
         let count = self.slots.len().max(thing.0.id() as usize + 1);
         self.slots.resize(count, Slot::default());
-        self.proxies.resize(count, Line(None));
-        self.redraw(SightProxy::new(thing, parts, layer as u32, pace.is_some()), parts);
+        self.proxies.resize(count, AlignedProxy(None));
+        self.replace_proxy(
+            SightProxy::new(thing, components, layer as u32, speed.is_some()),
+            collider,
+            transform,
+        );
     }
 
-    /// For so many entities in all, so that a large scene takes no more memory than it needs.
+    /// Reserves room for `count` entities in all, so that a large scene takes no more memory than it needs.
     pub(crate) fn reserve(&mut self, count: usize) {
         self.slots.reserve_exact(count.saturating_sub(self.slots.len()));
         self.proxies.reserve_exact(count.saturating_sub(self.proxies.len()));
@@ -101,73 +111,80 @@ impl Space {
         }
     }
 
-    /// Catches up with the agents, and with everything that has moved.
+    /// Updates the proxies and indexes for the agents, and for every other thing that has moved.
     pub(crate) fn update(&mut self, world: &World, clock: Clock) {
-        let draws_far = clock.period(FAR_UPDATE_SECONDS).turn() == 0;
+        let updates_far = clock.period(FAR_UPDATE_SECONDS).turn() == 0;
         self.updates = self.updates.wrapping_add(1);
         let mut others = world.query::<(Entity, &Transform, &IndexedTransform)>();
-        let moved = others.iter().filter(|(_, transform, drawn)| drawn.0 != **transform);
+        let moved = others.iter().filter(|(_, transform, indexed)| indexed.0 != **transform);
         let moved: Scratch<ThingId> = moved.map(|(entity, ..)| ThingId(entity)).collect();
         drop(others);
-        moved.iter().for_each(|&thing| self.put(thing, world));
+        for &thing in moved.iter() {
+            self.put(thing, world);
+        }
         for (entity, collider, transform, eye_offset, &detail) in
             &mut world.query::<(Entity, &Collider, &Transform, &EyeOffset, &Detail)>()
         {
-            if detail == Detail::Far && !draws_far {
+            if detail == Detail::Far && !updates_far {
                 continue;
             }
-            let (thing, leaf) = (ThingId(entity), entity.id() as usize);
-            let (Some(proxy), home) = (&mut self.proxies[leaf].0, &mut self.slots[leaf].home) else {
-                continue;
-            };
-            let (layer, is_small) =
-                (&mut self.layers[proxy.layer as usize], collider.shape.size().x <= 2.0 * LARGE);
-            match (*home, detail) {
-                (Home::Dynamic, Detail::Full) if is_small => {
+            let thing = ThingId(entity);
+            let leaf = entity.id() as usize;
+            let Some(proxy) = &mut self.proxies[leaf].0 else { continue };
+            let index_kind = &mut self.slots[leaf].index_kind;
+            let layer = &mut self.layers[proxy.layer as usize];
+            let is_small = collider.shape.size().x <= 2.0 * LARGE_RADIUS;
+            match (*index_kind, detail) {
+                (IndexKind::Dynamic, Detail::Full) if is_small => {
                     proxy.follow(collider, transform, eye_offset);
                     layer.is_stale = true;
                 }
-                (Home::Dynamic | Home::Far, Detail::Far) if is_small => {
+                (IndexKind::Dynamic | IndexKind::Far, Detail::Far) if is_small => {
                     proxy.follow(collider, transform, eye_offset);
-                    layer.has_lost_some |= std::mem::replace(home, Home::Far) == Home::Dynamic;
-                    layer.far.coming.push(GridEntry::of(proxy));
+                    layer.has_stale_leaves |=
+                        std::mem::replace(index_kind, IndexKind::Far) == IndexKind::Dynamic;
+                    layer.far_grid.pending.push(GridEntry::of(proxy));
                 }
                 _ => self.put(thing, world),
             }
             self.tags.follow(thing, transform.position);
         }
-        for layer in
-            self.layers.iter_mut().filter(|layer| draws_far && layer.far.len() + layer.far.coming.len() > 0)
+        for layer in self
+            .layers
+            .iter_mut()
+            .filter(|layer| updates_far && layer.far_grid.len() + layer.far_grid.pending.len() > 0)
         {
-            layer.far.fill(&[], &self.proxies);
+            layer.far_grid.fill(&[], &self.proxies);
         }
         self.reindex();
-        self.tags.renew_worn();
+        self.tags.rebuild_degraded_trees();
     }
 
-    /// For before many queries that come between two updates.
-    pub(crate) fn tidy(&mut self) {
+    /// Reindexes if too many things are outside the indexes. Call it before making many queries between two updates.
+    pub(crate) fn reindex_if_needed(&mut self) {
         if self.unindexed.len() > MAX_UNINDEXED {
             self.reindex();
         }
     }
 
-    /// As of the last update.
+    /// Returns a thing's proxy as of the last update.
     #[inline]
     pub(crate) fn proxy(&self, thing: ThingId) -> Option<&SightProxy> {
         self.proxies.get(thing.0.id() as usize)?.0.as_ref().filter(|proxy| proxy.thing == thing)
     }
 
     pub(crate) fn prefetch(&self, thing: ThingId) {
-        self.proxies.get(thing.0.id() as usize).into_iter().for_each(prefetch);
+        if let Some(proxy) = self.proxies.get(thing.0.id() as usize) {
+            prefetch(proxy);
+        }
     }
 
-    /// As it is at this very moment.
+    /// Builds a proxy from a thing's current components, which may have changed since the last update.
     pub(crate) fn fresh_proxy(&self, thing: ThingId, world: &World) -> Option<SightProxy> {
         let known = self.proxy(thing)?;
         let mut fresh = SightProxy::new(
             thing,
-            world.query_one::<Parts<'_>>(thing.0).get().ok()?,
+            world.query_one::<ProxyComponents<'_>>(thing.0).get().ok()?,
             known.layer,
             known.is_agent,
         );
@@ -175,7 +192,7 @@ impl Space {
         Some(fresh)
     }
 
-    /// Whatever has this entity index now.
+    /// Returns the thing that has this entity index now.
     pub(crate) fn thing_at(&self, index: u32) -> Option<ThingId> {
         Some(self.proxies.get(index as usize)?.0.as_ref()?.thing)
     }
@@ -184,13 +201,13 @@ impl Space {
         &self.layers[proxy.layer as usize].name
     }
 
-    /// Whether a query for these layers finds the thing.
+    /// Returns whether a query for these layers finds the thing.
     pub(crate) fn is_on_any(&self, proxy: &SightProxy, layers: &[Name]) -> bool {
         self.layers[proxy.layer as usize].is_among(layers)
     }
 
-    /// Calls `found` once for each thing on `layers` (`None`: every layer) that reaches over a patch, and for some
-    /// others. Their order depends on who else is in the scene.
+    /// Calls `found` once for each thing on `layers` that overlaps `rect`, and possibly for other things on those
+    /// layers. `None` stands for every layer. The order of the calls depends on what else is in the scene.
     #[inline(always)]
     pub(crate) fn for_each_in<'a>(
         &'a self,
@@ -198,13 +215,13 @@ impl Space {
         rect: QueryRect,
         mut found: impl FnMut(&'a SightProxy),
     ) {
-        let (is_wanted, corners) =
-            (|layer: &Layer| layers.is_none_or(|layers| layer.is_among(layers)), rect.corners());
+        let is_wanted = |layer: &Layer| layers.is_none_or(|layers| layer.is_among(layers));
+        let corners = rect.corners();
         for layer in self.layers.iter().filter(|layer| is_wanted(layer)) {
-            for entries in [&layer.still, &layer.loose, &layer.far] {
-                entries.query(corners, &self.proxies, |entry| rect.meets(entry), &mut found);
+            for grid in [&layer.static_grid, &layer.dynamic_grid, &layer.far_grid] {
+                grid.query(corners, &self.proxies, |entry| rect.may_overlap(entry), &mut found);
             }
-            if !layer.large.is_empty() {
+            if !layer.large_tree.is_empty() {
                 layer.for_each_large_in(corners, &self.proxies, &mut found);
             }
         }
@@ -214,7 +231,8 @@ impl Space {
         }
     }
 
-    /// The same for the agents in full detail between two corners whose entry `passes`, right after an update.
+    /// Calls `found` once for each agent in full detail that lies between two corners and whose grid entry `passes`,
+    /// and possibly for other things. Call it only right after an update.
     #[inline(always)]
     pub(crate) fn for_each_mover_in(
         &self,
@@ -223,19 +241,23 @@ impl Space {
         mut found: impl FnMut(&SightProxy),
     ) {
         for layer in &self.layers {
-            layer.loose.query(corners, &self.proxies, &passes, &mut found);
-            if !layer.large.is_empty() {
+            layer.dynamic_grid.query(corners, &self.proxies, &passes, &mut found);
+            if !layer.large_tree.is_empty() {
                 layer.for_each_large_in(corners, &self.proxies, &mut found);
             }
         }
     }
 
-    /// At least the agents that come within `radius`, in the order of their handles.
+    /// Returns the agents that come within `radius` metres of `point`, and possibly some just beyond, in the order of
+    /// their handles.
     pub(crate) fn agents_near(&self, point: Vec3, radius: f32) -> Vec<ThingId> {
-        // They may have walked on since the last update.
-        let (radius, mut near) = (radius + 1.0, Vec::new());
-        self.for_each_in(None, QueryRect::round(point.xz(), Vec2::splat(radius)), |proxy| {
-            near.extend((proxy.is_agent && distance_to(proxy, point) <= radius).then_some(proxy.thing));
+        // The extra metre allows for agents that have walked on since the last update.
+        let radius = radius + 1.0;
+        let mut near = Vec::new();
+        self.for_each_in(None, QueryRect::around(point.xz(), Vec2::splat(radius)), |proxy| {
+            if proxy.is_agent && distance_to(proxy, point) <= radius {
+                near.push(proxy.thing);
+            }
         });
         near.sort_unstable();
         near
@@ -250,8 +272,9 @@ impl Space {
         leaves.filter_map(|leaf| self.thing_at(leaf)).filter_map(|it| Some((it, self.solid_shapes.get(it)?)))
     }
 
-    fn redraw(&mut self, mut proxy: SightProxy, (collider, transform, ..): Parts<'_>) {
-        let (thing, leaf) = (proxy.thing, proxy.thing.0.id());
+    fn replace_proxy(&mut self, mut proxy: SightProxy, collider: &Collider, transform: &Transform) {
+        let thing = proxy.thing;
+        let leaf = proxy.thing.0.id();
         self.unindex(leaf);
         if let Some(&before) = self.proxy(thing) {
             let footprint = |it: &SightProxy| (it.centre, it.half, it.heading, it.layer);
@@ -266,7 +289,7 @@ impl Space {
             self.tags.follow(thing, transform.position);
         }
         self.proxies[leaf as usize].0 = Some(proxy);
-        self.slots[leaf as usize] = Slot { home: Home::Unindexed, drawn_in: self.updates };
+        self.slots[leaf as usize] = Slot { index_kind: IndexKind::Unindexed, rebuilt_in: self.updates };
         self.unindexed.get_or_insert(thing, ());
         self.set_solid(thing, collider.is_solid.then(|| collider.placed(*transform)));
     }
@@ -295,65 +318,68 @@ impl Space {
     fn unindex(&mut self, leaf: u32) {
         let Some(proxy) = &self.proxies[leaf as usize].0 else { return };
         let layer = &mut self.layers[proxy.layer as usize];
-        match std::mem::take(&mut self.slots[leaf as usize].home) {
-            Home::Nowhere => {}
-            Home::Unindexed => self.unindexed.remove(proxy.thing),
-            Home::Static => layer.still.strike_out(proxy),
-            Home::Dynamic => {
-                layer.loose.strike_out(proxy);
-                layer.has_lost_some = true;
+        match std::mem::take(&mut self.slots[leaf as usize].index_kind) {
+            IndexKind::None => {}
+            IndexKind::Unindexed => self.unindexed.remove(proxy.thing),
+            IndexKind::Static => layer.static_grid.remove(proxy),
+            IndexKind::Dynamic => {
+                layer.dynamic_grid.remove(proxy);
+                layer.has_stale_leaves = true;
             }
-            Home::Far => layer.far.strike_out(proxy),
-            Home::Large => layer.large.remove(leaf),
+            IndexKind::Far => layer.far_grid.remove(proxy),
+            IndexKind::Large => layer.large_tree.remove(leaf),
         }
     }
 
     fn reindex(&mut self) {
         let Self { layers, proxies, slots, unindexed, updates, .. } = self;
-        for layer in layers.iter_mut().filter(|layer| layer.has_lost_some) {
-            layer.loose_leaves.retain(|&leaf| slots[leaf as usize].home == Home::Dynamic);
-            (layer.has_lost_some, layer.is_stale) = (false, true);
+        for layer in layers.iter_mut().filter(|layer| layer.has_stale_leaves) {
+            layer.dynamic_leaves.retain(|&leaf| slots[leaf as usize].index_kind == IndexKind::Dynamic);
+            layer.has_stale_leaves = false;
+            layer.is_stale = true;
         }
-        let may_settle = unindexed.len() > MAX_UNINDEXED || updates.is_multiple_of(SETTLING);
+        let may_settle = unindexed.len() > MAX_UNINDEXED || updates.is_multiple_of(SETTLE_UPDATES);
         for leaf in unindexed.things().map(|thing| thing.0.id()) {
             let Some(proxy) = &proxies[leaf as usize].0 else { continue };
             let layer = &mut layers[proxy.layer as usize];
-            slots[leaf as usize].home = if proxy.level_radius() > LARGE {
-                layer.large.insert(bounds(proxy), leaf);
-                Home::Large
+            slots[leaf as usize].index_kind = if proxy.level_radius() > LARGE_RADIUS {
+                layer.large_tree.insert(bounds(proxy), leaf);
+                IndexKind::Large
             } else {
-                layer.loose_leaves.push(leaf);
+                layer.dynamic_leaves.push(leaf);
                 layer.is_stale = true;
-                Home::Dynamic
+                IndexKind::Dynamic
             };
         }
         unindexed.clear();
         for layer in layers {
-            let rests = |leaf: u32, slots: &[Slot]| {
-                let has_stopped = updates.wrapping_sub(slots[leaf as usize].drawn_in) > SETTLING;
+            let is_at_rest = |leaf: u32, slots: &[Slot]| {
+                let has_stopped = updates.wrapping_sub(slots[leaf as usize].rebuilt_in) > SETTLE_UPDATES;
                 proxies[leaf as usize].0.is_some_and(|it| !it.is_agent && (has_stopped || !it.is_restless))
             };
-            // Filling the still grid again must be worth it.
+            // Rebuilding the static grid pays only if enough things would move into it.
             if may_settle
-                && layer.loose_leaves.iter().filter(|&&leaf| rests(leaf, slots)).count()
-                    > layer.still.len() / 16
+                && layer.dynamic_leaves.iter().filter(|&&leaf| is_at_rest(leaf, slots)).count()
+                    > layer.static_grid.len() / 16
             {
-                let mut still: Vec<u32> =
-                    layer.loose_leaves.extract_if(.., |leaf| rests(*leaf, slots)).collect();
-                still.iter().for_each(|&leaf| slots[leaf as usize].home = Home::Static);
-                still.extend(layer.still.leaves());
-                layer.still.fill(&still, proxies);
-                layer.still.coming = Vec::new();
+                let mut static_leaves: Vec<u32> =
+                    layer.dynamic_leaves.extract_if(.., |leaf| is_at_rest(*leaf, slots)).collect();
+                for &leaf in &static_leaves {
+                    slots[leaf as usize].index_kind = IndexKind::Static;
+                }
+                static_leaves.extend(layer.static_grid.leaves());
+                layer.static_grid.fill(&static_leaves, proxies);
+                layer.static_grid.pending = Vec::new();
                 layer.is_stale = true;
             }
             if std::mem::take(&mut layer.is_stale) {
-                layer.loose.fill(&layer.loose_leaves, proxies);
+                layer.dynamic_grid.fill(&layer.dynamic_leaves, proxies);
             }
         }
     }
 }
 
-/// To the box round it.
+/// Returns the distance in metres from `point` to the proxy's axis-aligned bounding box.
 pub(crate) fn distance_to(proxy: &SightProxy, point: Vec3) -> f32 {
     ((point - proxy.centre).abs() - proxy.half_bounds()).max(Vec3::ZERO).length()
 }

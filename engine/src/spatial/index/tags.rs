@@ -1,6 +1,7 @@
 //! Finds things by tag, with an index for each tag that a sensor asks about.
 //!
-//! A crowd asks in every tick, so all that an answer needs is packed here, apart from the world.
+//! A crowd queries these indexes in every tick, so all the data that a query needs is packed here, apart from the ECS
+//! world.
 
 use glam::Vec3;
 use parry3d::bounding_volume::Aabb;
@@ -9,29 +10,29 @@ use parry3d::partitioning::{Bvh, BvhBuildStrategy, BvhNode, BvhWorkspace};
 use super::point_grid::PointGrid;
 use crate::base::{Name, ThingId};
 
-/// Metres that a thing may go before its place in a tree is renewed.
-const SLACK: f32 = 0.5;
+/// The metres that a thing may move before its leaf is inserted into the tree again.
+const LEAF_MARGIN: f32 = 0.5;
 
 #[derive(Clone, Copy)]
 pub(crate) struct Tagged {
     pub(crate) thing: ThingId,
     pub(crate) position: Vec3,
-    /// Only an item can be held.
+    /// Whether the thing is an item. Only an item can be held.
     pub(crate) is_item: bool,
 }
 
 /// The things that have one tag.
 #[derive(Default)]
 pub(crate) struct TagIndex {
-    /// By entity index, which is also the leaf index.
+    /// The members by entity index, which is also the leaf index in the tree.
     members: Vec<Option<Tagged>>,
-    /// For what is near.
+    /// The index for queries within a radius.
     grid: PointGrid,
-    /// For what is nearest, however far that is.
+    /// The index for nearest-member queries, at any distance.
     tree: Bvh,
-    /// Insertions since the tree was last built whole, which is what keeps it shallow and in order.
-    wear: u32,
-    /// The greatest eye height that any member has had.
+    /// The number of insertions since the tree was last rebuilt. Only a rebuild keeps the tree shallow and in order.
+    insertions: u32,
+    /// The greatest eye height that any member has had, in metres.
     pub(crate) tallest: f32,
 }
 
@@ -54,8 +55,11 @@ impl TagIndex {
 
     pub(crate) fn for_each_within(&self, point: Vec3, radius: f32, mut found: impl FnMut(Tagged)) {
         self.grid.for_each_near(point, radius, |leaf| {
-            let is_within = |member: &Tagged| member.position.distance_squared(point) <= radius * radius;
-            self.member(leaf).filter(is_within).into_iter().for_each(&mut found);
+            if let Some(member) = self.member(leaf)
+                && member.position.distance_squared(point) <= radius * radius
+            {
+                found(member);
+            }
         });
     }
 
@@ -65,7 +69,7 @@ impl TagIndex {
         all
     }
 
-    /// At least all that are as near as the nearest of those that count.
+    /// Returns at least every member that is as near to `point` as the nearest member for which `counts` is true.
     pub(crate) fn nearest(
         &self,
         point: Vec3,
@@ -75,10 +79,10 @@ impl TagIndex {
             self.member(leaf).filter(|&member| counts(member)).map(|member| member.position.distance(point))
         };
         let best = self.tree.find_best(f32::MAX, |node, _| distance_to(node, point), of_leaf);
-        // The first search leaves ties to the shape of the tree.
-        let near = best
-            .into_iter()
-            .flat_map(move |(_, least)| self.tree.leaves(move |node| distance_to(node, point) <= least));
+        // `find_best` breaks ties by the shape of the tree, so a second search collects all the tied members.
+        let near = best.into_iter().flat_map(move |(_, distance)| {
+            self.tree.leaves(move |node| distance_to(node, point) <= distance)
+        });
         near.filter_map(|leaf| self.member(leaf))
     }
 
@@ -88,17 +92,16 @@ impl TagIndex {
 
     fn insert(&mut self, member: Tagged) {
         let leaf = member.thing.0.id();
-        if self.len() >= self.grid.room() {
-            self.grid = PointGrid::with_room_for(2 * self.len());
-            self.members
-                .iter()
-                .flatten()
-                .for_each(|member| self.grid.insert(member.thing.0.id(), member.position));
+        if self.len() >= self.grid.capacity() {
+            self.grid = PointGrid::with_capacity(2 * self.len());
+            for member in self.members.iter().flatten() {
+                self.grid.insert(member.thing.0.id(), member.position);
+            }
         }
         self.members.resize(self.members.len().max(leaf as usize + 1), None);
         self.members[leaf as usize] = Some(member);
         self.grid.insert(leaf, member.position);
-        self.plant(leaf, member.position);
+        self.insert_leaf(leaf, member.position);
     }
 
     fn remove(&mut self, leaf: u32) {
@@ -113,28 +116,31 @@ impl TagIndex {
         self.grid.follow(leaf, std::mem::replace(&mut member.position, position), position);
         if self.tree.leaf_node(leaf).is_some_and(|node| distance_to(node, position) > 0.0) {
             self.tree.remove(leaf);
-            self.plant(leaf, position);
+            self.insert_leaf(leaf, position);
         }
     }
 
-    fn plant(&mut self, leaf: u32, position: Vec3) {
-        self.tree.insert(Aabb::from_half_extents(position, Vec3::splat(SLACK)), leaf);
-        self.wear += 1;
+    fn insert_leaf(&mut self, leaf: u32, position: Vec3) {
+        self.tree.insert(Aabb::from_half_extents(position, Vec3::splat(LEAF_MARGIN)), leaf);
+        self.insertions += 1;
     }
 }
 
 #[derive(Default)]
 pub(crate) struct Tags {
     indices: Vec<(Name, TagIndex)>,
-    /// Counts additions, removals and changes of tag, for whoever keeps a count.
+    /// Counts additions, removals and changes of tag, so that a caller can tell when a cached count is stale.
     pub(crate) revision: u64,
 }
 
 impl Tags {
-    /// Gives whether the tag is new. Its index is then empty until things are [`put`](Self::put) again.
+    /// Creates an index for a tag, and returns whether the tag is new. A new index is empty until things are
+    /// [`put`](Self::put) again.
     pub(crate) fn start_index(&mut self, tag: &Name) -> bool {
         let is_new = self.of(tag).is_none();
-        self.indices.extend(is_new.then(|| (tag.clone(), TagIndex::default())));
+        if is_new {
+            self.indices.push((tag.clone(), TagIndex::default()));
+        }
         is_new
     }
 
@@ -165,17 +171,19 @@ impl Tags {
 
     #[inline]
     pub(crate) fn follow(&mut self, thing: ThingId, position: Vec3) {
-        self.indices.iter_mut().for_each(|(_, index)| index.follow(thing.0.id(), position));
+        for (_, index) in &mut self.indices {
+            index.follow(thing.0.id(), position);
+        }
     }
 
-    pub(crate) fn renew_worn(&mut self) {
+    pub(crate) fn rebuild_degraded_trees(&mut self) {
         for (_, index) in
-            self.indices.iter_mut().filter(|(_, index)| index.wear > index.tree.leaf_count() / 2 + 16)
+            self.indices.iter_mut().filter(|(_, index)| index.insertions > index.tree.leaf_count() / 2 + 16)
         {
             let workspace = &mut BvhWorkspace::default();
             index.tree.rebuild(workspace, BvhBuildStrategy::Binned);
             index.tree.refit(workspace);
-            index.wear = 0;
+            index.insertions = 0;
         }
     }
 }

@@ -1,7 +1,7 @@
-//! Puts each sight query to the host if it has lent its physics, and otherwise to the engine's index.
+//! Sends each sight query to the game if the game has lent its `Sight`, and otherwise to the engine's index.
 //!
-//! A game's physics is seldom `'static`, and a query may come from deep inside a paused script. So the
-//! loan is kept in a thread-local for as long as it lasts.
+//! A game's physics is seldom `'static`, and a query may come from deep inside a paused script. The borrowed `Sight` is
+//! therefore kept in a thread-local for as long as the loan lasts.
 
 use glam::{Vec2, Vec3, Vec3Swizzles};
 use scoped_tls_hkt::scoped_thread_local;
@@ -11,7 +11,7 @@ use crate::spatial::index::query_rect::QueryRect;
 use crate::spatial::sight_source::BorrowerId;
 use crate::spatial::{Sight, SightProxy, Space, ViewBox};
 
-/// One stage's `Sight`, and the loans to other stages that began before it on this thread.
+/// The `Sight` that is lent to one stage, linked to the earlier loans to other stages on this thread.
 struct Loan<'a> {
     borrower: BorrowerId,
     sight: &'a dyn Sight,
@@ -45,22 +45,25 @@ impl Space {
         })
     }
 
-    /// Whether the game answers this space's queries, but cannot be asked here. The engine's own index would then
-    /// see through the game's walls.
+    /// Returns whether the game answers this space's sight queries, but its `Sight` is not lent here. The engine's own
+    /// index would then see through the game's walls.
     pub(crate) fn lacks_hosts_sight(&self) -> bool {
         (self.sight.is_lent || self.sight.was_lent_for_last_tick)
             && self.with_backend(|backend| backend.host.is_none())
     }
 
-    /// Call as a tick begins. A tick uses the game's `Sight` if it is lent then, and the engine's index if not.
+    /// Records who answers this tick's sight queries: the game's `Sight` if it is lent now, and otherwise the engine's
+    /// index. Call it as a tick begins.
     pub(crate) fn note_sight_source(&mut self) {
         let is_lent = self.with_backend(|backend| backend.host.is_some());
-        (self.sight.is_lent, self.sight.was_lent_for_last_tick) = (is_lent, is_lent);
+        self.sight.is_lent = is_lent;
+        self.sight.was_lent_for_last_tick = is_lent;
     }
 }
 
 impl SightBackend<'_> {
-    /// Calls `found` for things that overlap the box, at least for all on `layers` (`None`: every layer).
+    /// Calls `found` for things that overlap the view box, and at least for all such things on `layers`. `None` stands
+    /// for every layer.
     pub(crate) fn overlapping(
         self,
         view: &ViewBox,
@@ -70,7 +73,10 @@ impl SightBackend<'_> {
         if let Some(mut things) = self.host.and_then(|host| host.overlapping(view)) {
             things.sort_unstable();
             things.dedup();
-            return things.into_iter().filter_map(|thing| self.space.proxy(thing)).for_each(found);
+            for proxy in things.into_iter().filter_map(|thing| self.space.proxy(thing)) {
+                found(proxy);
+            }
+            return;
         }
         let heading = Heading::of(view.yaw);
 
@@ -86,7 +92,7 @@ impl SightBackend<'_> {
         );
     }
 
-    /// Whether only the engine's things can block a line that stays above this height.
+    /// Returns whether only the engine's things can block a ray that stays at or above `y`.
     #[inline]
     pub(crate) fn is_open_above(self, y: f32) -> bool {
         self.host.is_none() && self.space.ground.is_open_above(y)

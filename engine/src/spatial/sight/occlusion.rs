@@ -9,10 +9,10 @@ use crate::base::{AgentId, Name, ThingId};
 use crate::spatial::index::query_rect::QueryRect;
 use crate::spatial::{GROUND_LAYER, SightBackend, SightLine, SightProxy};
 
-/// A target wider or taller than this many metres may show round what hides its centre.
+/// A target that is wider or taller than this many metres may show round an occluder that hides its centre.
 const LARGE_TARGET: f32 = 1.0;
 
-type Blockers<'a> = SmallVec<[&'a SightProxy; 8]>;
+type Occluders<'a> = SmallVec<[&'a SightProxy; 8]>;
 
 #[derive(Clone, Copy)]
 pub(crate) struct OcclusionQuery<'a> {
@@ -22,92 +22,103 @@ pub(crate) struct OcclusionQuery<'a> {
     pub(crate) layers: &'a [Name],
 }
 
-/// Of a target of which no part shows.
+/// The result of an occlusion test in which no part of the target is visible.
 #[derive(Clone, Copy)]
 pub(crate) struct Hidden {
-    /// About the metres that it, or the viewer, must go before it can. 0 if that is not known.
+    /// Roughly the metres that the target or the viewer must move before the target can be visible, or 0 if that is not
+    /// known.
     pub(crate) depth: f32,
 }
 
 impl<'a> OcclusionQuery<'a> {
-    /// `target` does not block it.
+    /// Returns whether the ray from the eyes to `to` is blocked. `target` itself does not block the ray.
     pub(crate) fn is_blocked(&self, to: Vec3, target: ThingId) -> bool {
-        let mut near = Blockers::new();
-        self.gather(RayCull::between(self.eyes, to, 0.0), target, &mut near);
-        near.iter().any(|thing| thing.entered_at(self.eyes, to).is_some())
+        let mut near = Occluders::new();
+        self.gather_occluders(RayCull::between(self.eyes, to, 0.0), target, &mut near);
+        near.iter().any(|occluder| occluder.entered_at(self.eyes, to).is_some())
             || self.is_blocked_by_ground_or_host(to, target)
     }
 
-    /// The way from where a target is looked at to a part of it that shows.
+    /// Returns the offset from a target's focal point to a visible part of the target.
     pub(crate) fn clear_offset(&self, target: &SightProxy) -> Result<Vec3, Hidden> {
-        let mut near = Blockers::new();
-        self.gather(self.ray_cull_to(target), target.thing, &mut near);
+        let mut near = Occluders::new();
+        self.gather_occluders(self.ray_cull_to(target), target.thing, &mut near);
         self.clear_offset_past(&near, target)
     }
 
-    /// Keeps the items whose proxy shows, and tells each its [`clear_offset`](Self::clear_offset). The few things that
-    /// could hide any of them are gathered once.
+    /// Keeps the items whose proxy is visible, and calls `on_visible` with each such item and its
+    /// [`clear_offset`](Self::clear_offset). The few occluders that could hide any item are gathered only once.
     #[inline]
     pub(crate) fn retain_unhidden<T>(
         &self,
         items: &mut Vec<T>,
         proxy_of: impl Fn(&T) -> &SightProxy,
-        shows: impl Fn(&mut T, Vec3),
+        on_visible: impl Fn(&mut T, Vec3),
     ) {
-        let (mut footprints, mut near) = (Footprints::default(), Blockers::new());
+        let mut footprints = Footprints::default();
+        let mut near = Occluders::new();
         if self.backend.host.is_none() && !items.is_empty() {
-            let (least, most) =
-                items.iter().map(&proxy_of).fold((self.eyes.xz(), self.eyes.xz()), |(least, most), it| {
-                    (least.min(it.focal.xz() - width_of(it)), most.max(it.focal.xz() + width_of(it)))
+            let (min, max) =
+                items.iter().map(&proxy_of).fold((self.eyes.xz(), self.eyes.xz()), |(min, max), it| {
+                    (min.min(it.focal.xz() - width_of(it)), max.max(it.focal.xz() + width_of(it)))
                 });
-            let rect = QueryRect::round(least.midpoint(most), (most - least) / 2.0);
-            self.backend.space.for_each_in(Some(self.layers), rect, |thing| {
-                if thing.thing != self.viewer.into() {
-                    footprints.push(thing);
+            let rect = QueryRect::around(min.midpoint(max), (max - min) / 2.0);
+            self.backend.space.for_each_in(Some(self.layers), rect, |occluder| {
+                if occluder.thing != self.viewer.into() {
+                    footprints.push(occluder);
                 }
             });
         }
         items.retain_mut(|item| {
             let target = proxy_of(item);
             near.clear();
-            footprints.for_each_met(self.ray_cull_to(target), |thing| {
-                if thing.thing != target.thing {
-                    near.push(thing);
+            footprints.for_each_overlapping(self.ray_cull_to(target), |occluder| {
+                if occluder.thing != target.thing {
+                    near.push(occluder);
                 }
             });
-            self.clear_offset_past(&near, target).map(|offset| shows(item, offset)).is_ok()
+            let Ok(offset) = self.clear_offset_past(&near, target) else { return false };
+            on_visible(item, offset);
+            true
         });
     }
 
-    /// What the line to a hidden target meets first, unless that is no thing, and where.
+    /// Returns the thing that the ray to a hidden target hits first, and the point of the hit. The thing is `None` if
+    /// the ray hits the ground or the game's physics first.
     pub(crate) fn first_met(&self, target: &SightProxy) -> (Option<ThingId>, Vec3) {
-        let (eyes, to, mut near) = (self.eyes, target.focal, Blockers::new());
-        self.gather(RayCull::between(eyes, to, 0.0), target.thing, &mut near);
-        let things = near.iter().filter_map(|thing| Some((Some(thing.thing), thing.entered_at(eyes, to)?)));
+        let eyes = self.eyes;
+        let to = target.focal;
+        let mut near = Occluders::new();
+        self.gather_occluders(RayCull::between(eyes, to, 0.0), target.thing, &mut near);
+        let hits =
+            near.iter().filter_map(|occluder| Some((Some(occluder.thing), occluder.entered_at(eyes, to)?)));
         let (direction, length) = (to - eyes).normalize_and_length();
         let ground = self.is_blocked_by_ground_or_host(to, target.thing).then(|| {
             let distance = self.backend.space.ground.distance_along(eyes, direction, length);
             (None, distance.map_or(1.0, |distance| distance / length))
         });
-        let (thing, share) = things.chain(ground).min_by(|a, b| a.1.total_cmp(&b.1)).unwrap_or((None, 1.0));
-        (thing, eyes.lerp(to, share))
+        let (hit, share) = hits.chain(ground).min_by(|a, b| a.1.total_cmp(&b.1)).unwrap_or((None, 1.0));
+        (hit, eyes.lerp(to, share))
     }
 
-    /// It holds the lines to every part of the target.
+    /// Returns a strip that contains the rays to every part of the target.
     #[inline]
     fn ray_cull_to(&self, target: &SightProxy) -> RayCull {
         RayCull::between(self.eyes, target.focal, width_of(target))
     }
 
-    fn gather(&self, ray_cull: RayCull, target: ThingId, near: &mut Blockers<'a>) {
+    fn gather_occluders(&self, ray_cull: RayCull, target: ThingId, near: &mut Occluders<'a>) {
         if self.backend.host.is_none() {
             self.backend.space.for_each_in(
                 Some(self.layers),
                 ray_cull.rect(),
                 #[inline(always)]
-                |thing| {
-                    if ray_cull.meets(thing) && thing.thing != target && thing.thing != self.viewer.into() {
-                        near.push(thing);
+                |occluder| {
+                    if ray_cull.may_overlap(occluder)
+                        && occluder.thing != target
+                        && occluder.thing != self.viewer.into()
+                    {
+                        near.push(occluder);
                     }
                 },
             );
@@ -121,31 +132,38 @@ impl<'a> OcclusionQuery<'a> {
         if is_open && near.is_empty() { Ok(Vec3::ZERO) } else { self.try_each_part(near, target, is_open) }
     }
 
-    /// `is_open` says that only the things that are `near` can be in the way.
+    /// Casts rays to the target's focal point and, if the target is large, to its top and sides. `is_open` says that
+    /// only the occluders in `near` can block a ray.
     fn try_each_part(
         &self,
         near: &[&SightProxy],
         target: &SightProxy,
         is_open: bool,
     ) -> Result<Vec3, Hidden> {
-        let (eyes, focal, width) = (self.eyes, target.focal, width_of(target));
-        let (across, length) = ((focal - eyes).xz().perp(), (focal - eyes).xz().length());
+        let eyes = self.eyes;
+        let focal = target.focal;
+        let width = width_of(target);
+        let across = (focal - eyes).xz().perp();
+        let length = (focal - eyes).xz().length();
         let is_large = 2.0 * target.half.max_element() > LARGE_TARGET;
         let [top, left, right] = if is_large { target.top_and_sides(eyes) } else { [focal; 3] };
-        let (points, mut blocked_at, mut depth) = ([focal, top, left, right], f32x4::INFINITY, 0.0_f32);
-        for thing in near {
-            let shares = thing.each_entered_at(eyes, &points);
+        let points = [focal, top, left, right];
+        let mut blocked_at = f32x4::INFINITY;
+        let mut depth = 0.0_f32;
+        for occluder in near {
+            let shares = occluder.each_entered_at(eyes, &points);
             blocked_at = blocked_at.fast_min(shares);
-            if shares.as_array()[0] <= 1.0 && !thing.is_restless {
+            if shares.as_array()[0] <= 1.0 && !occluder.is_restless {
                 let overlap =
-                    thing.extent_along(across, length) - across.dot((thing.centre - eyes).xz()).abs();
-                let above = thing.centre.y + thing.half.y - eyes.y.max(target.centre.y + target.half.y);
+                    occluder.extent_along(across, length) - across.dot((occluder.centre - eyes).xz()).abs();
+                let above = occluder.centre.y + occluder.half.y - eyes.y.max(target.centre.y + target.half.y);
                 depth = depth.max(above.min(overlap / length - width));
             }
         }
         let well_short = 2.0 * width + target.level_radius();
         for (&point, share) in points.iter().zip(blocked_at.to_array()).take(if is_large { 4 } else { 1 }) {
-            // Stopping at the surface keeps a picture sunk into a wall, or a ball into the ground, in view.
+            // The ray stops at the target's surface, so that a picture sunk into a wall, or a ball sunk into the
+            // ground, stays visible.
             let surface = || target.entered_at(eyes, point).unwrap_or(1.0);
             let is_blocked = share <= 1.0 && ((1.0 - share) * length > well_short || share <= surface());
             if !is_blocked
@@ -169,7 +187,7 @@ impl<'a> OcclusionQuery<'a> {
     }
 }
 
-/// How far a target reaches, on the level, from where it is looked at.
+/// Returns how far a target extends horizontally from its focal point, in metres.
 #[inline]
 fn width_of(target: &SightProxy) -> f32 {
     target.level_radius() + (target.focal - target.centre).xz().abs().element_sum()
