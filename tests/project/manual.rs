@@ -57,7 +57,7 @@ fn each_page_s_examples_check_and_play_when_added_to_the_project_in_turn() {
         assert_eq!(setup.project().check(), [], "{}", page.display());
     }
     assert_eq!(idle, [""; 0], "these examples change nothing");
- assert!(played >= 30, "{played}");
+    assert!(played >= 30, "{played}");
 }
 
 /// As a Markdown renderer makes it from a heading.

@@ -56,7 +56,8 @@ pub fn play(mut window: Window, playback: Playback, arguments: &Play) -> Result<
     let mut is_open = viewer.settle();
     if let Some(path) = &arguments.film {
         let filmed = viewer.film(path);
-        is_open &= filmed.map_err(|error| Failure::Other(format!("cannot save {}: {error}", path.display())))?;
+        is_open &=
+            filmed.map_err(|error| Failure::Other(format!("cannot save {}: {error}", path.display())))?;
     }
     let mut last = Instant::now();
     while is_open && !viewer.state.session.playback.is_over() {

@@ -23,7 +23,9 @@ impl ValueParser for HexColor {
 
     fn read(&self, value: Value<'_>) -> Option<Color> {
         let text = value.text()?;
-        let digits = text.strip_prefix('#').filter(|digits| digits.len() == 6);
+        let digits = text
+            .strip_prefix('#')
+            .filter(|digits| digits.len() == 6 && digits.bytes().all(|it| it.is_ascii_hexdigit()));
         match digits.and_then(|digits| u32::from_str_radix(digits, 16).ok()).map(u32::to_be_bytes) {
             Some([_, red, green, blue]) => Some(Color([red, green, blue])),
             None => value.expected("a colour such as \"#d9822b\""),

@@ -59,12 +59,16 @@ mod tests {
     /// speed and of duration for a smaller and a larger size.
     #[test]
     fn sizes_outside_the_fit_have_human_speeds_and_durations() {
-        for (degrees, speeds, milliseconds) in [(1.5, 101.1..158.6, 16.0..36.0), (23.2, 529.6..674.2, 68.0..88.0)] {
+        for (degrees, speeds, milliseconds) in
+            [(1.5, 101.1..158.6, 16.0..36.0), (23.2, 529.6..674.2, 68.0..88.0)]
+        {
             let mut random = Rng::seed_from_u64(1);
-            let mut all: Vec<_> = (0..501).map(|_| Saccade::new(Vec3::Z, degrees, 0.0, 1.0, &mut random)).collect();
+            let mut all: Vec<_> =
+                (0..501).map(|_| Saccade::new(Vec3::Z, degrees, 0.0, 1.0, &mut random)).collect();
             all.sort_by(|a, b| a.seconds.total_cmp(&b.seconds));
             let at = |step: u32| degrees * all[250].progress(f64::from(step) / 10_000.0);
-            let fast: Vec<f32> = (0..2000).map(|step| (at(step + 1) - at(step)) * 1e4).filter(|&it| it > 20.0).collect();
+            let fast: Vec<f32> =
+                (0..2000).map(|step| (at(step + 1) - at(step)) * 1e4).filter(|&it| it > 20.0).collect();
             assert!(speeds.contains(&fast.iter().copied().fold(0.0, f32::max)), "{degrees}");
             assert!(milliseconds.contains(&(fast.len() as f32 / 10.0)), "{degrees}: {}", fast.len());
         }

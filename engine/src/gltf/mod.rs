@@ -14,8 +14,6 @@ mod surface;
 mod tree;
 mod write;
 
-// `simulation` still knows `LocalPose` by its old name.
-pub(crate) use clip::LocalPose as Posing;
 pub(crate) use clip::{AnimatedProperty, LocalPose};
 pub(crate) use file::Bytes;
 pub(crate) use json::{JsonFloat, JsonInteger, read_leniently};

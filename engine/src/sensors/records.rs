@@ -133,10 +133,12 @@ impl Records {
         let mut before = std::mem::replace(self, Self::new(file));
         let has_same_script = before.file.script_edition == file.script_edition;
         let mut changed: Vec<Name> = before.file.keys.iter().map(|key| key.key.name.clone()).collect();
-        for (key, column) in file.keys.iter().zip(&mut self.columns) {
+        for (new_index, (key, column)) in file.keys.iter().zip(&mut self.columns).enumerate() {
             let same = before.file.keys.iter().position(|old| old == key);
             if let Some(index) = same.filter(|_| has_same_script || key.functions().next().is_none()) {
                 *column = std::mem::take(&mut before.columns[index]);
+                let counted = before.counted.extract_if(|&(old_index, _), _| old_index == index);
+                self.counted.extend(counted.map(|((_, row), things)| ((new_index, row), things)));
                 changed.retain(|name| *name != key.key.name);
             }
         }

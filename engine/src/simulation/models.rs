@@ -11,7 +11,7 @@ use super::Simulation;
 use crate::base::{Name, Purpose, ThingId, stream};
 use crate::body::Body;
 use crate::components::{EyeOffset, Transform};
-use crate::gltf::{Model, LocalPose, Trs};
+use crate::gltf::{LocalPose, Model, Trs};
 use crate::navigation::Seating;
 use crate::rig::{Character, CharacterDesc, Figure, Mixer, bounds};
 use crate::scene::{EYE_HEIGHT, ThingSpec, agent_shape};

@@ -74,3 +74,38 @@ impl Race {
         ((leader + 1 < racers.len()).then_some(leader), taken * step)
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use rand::SeedableRng;
+
+    use super::*;
+
+    const TRIALS: u32 = 40_000;
+
+    #[test]
+    fn the_diffusion_matches_its_closed_forms() {
+        let mut random = Rng::seed_from_u64(1);
+        for drift in [-1.0_f32, 0.5, 3.0] {
+            let trials: Vec<_> = (0..TRIALS).map(|_| diffuse(|_| drift, &mut random, None)).collect();
+            let chance = trials.iter().filter(|trial| trial.0).count() as f32 / TRIALS as f32;
+            let seconds = trials.iter().map(|trial| trial.1).sum::<f32>() / TRIALS as f32;
+            // The variance of the noise is 2.25 a second.
+            let ratios =
+                [chance * (1.0 + (-2.0 * drift / 2.25).exp()), seconds * drift / (drift / 2.25).tanh()];
+            assert!(ratios.iter().all(|ratio| (ratio - 1.0).abs() < 0.02), "{drift}: {ratios:?}");
+        }
+    }
+
+    #[test]
+    fn equal_racers_win_equally_often_and_a_more_salient_one_wins_more() {
+        let mut random = Rng::seed_from_u64(2);
+        let mut wins = [0.0_f32; 3];
+        for _ in 0..TRIALS {
+            if let (Some(winner), _) = Race::default().run([0.4, 0.6, 0.4].into_iter(), &mut random, None) {
+                wins[winner] += 1.0;
+            }
+        }
+        assert!((wins[0] / wins[2] - 1.0).abs() < 0.08 && wins[1] > 1.5 * wins[0], "{wins:?}");
+    }
+}
