@@ -25,11 +25,34 @@ fn examples(page: &str) -> Vec<(String, String)> {
     .collect()
 }
 
+/// Returns whether an agent that is added to the scene does something else when it is given a file.
+fn changes_a_new_agent(setup: &Setup, scene: &str, path: &str) -> bool {
+    let field = match path.rsplit('/').nth(1).unwrap() {
+        "scripts" => "script",
+        "personalities" => "personality",
+        "sequences" => "sequence",
+        "agent_types" => "type",
+        // Only a game's own code uses the stand-ins, and the page's Rust examples are doctests.
+        folder => return folder == "host",
+    };
+    let name = path.rsplit(['/', '.']).nth(1).unwrap();
+    let [with, without] = [format!(r#"{field}: "{name}""#), String::new()].map(|field| {
+        let agents = format!(r#"agents: [(name: "trial", at: (1, 0, 1), {field}),"#);
+        let text = setup.text_of(scene).replacen("agents: [", &agents, 1);
+        let mut play = setup.clone().file(scene, text).open(scene);
+        let poses: Vec<_> = play.trace("trial", 20.0).iter().map(|it| it.pose).collect();
+        play.assert_no_problems();
+        (play.events, poses)
+    });
+    with != without
+}
+
 #[test]
 fn each_page_s_examples_check_and_play_when_added_to_the_project_in_turn() {
     let (mut played, mut idle) = (0, Vec::new());
     for page in pages() {
-        let (mut setup, mut scene) = (Setup::files(shipped_files()).hz(10), "main".to_owned());
+        let (mut setup, mut scene) =
+            (Setup::files(shipped_files()).hz(10), "configs/scenes/main.ron".to_owned());
         let examples = examples(&fs::read_to_string(&page).unwrap());
         let mut before = Vec::new();
         for (index, (path, text)) in examples.iter().enumerate() {
@@ -42,13 +65,14 @@ fn each_page_s_examples_check_and_play_when_added_to_the_project_in_turn() {
             assert!(problems.iter().all(Diagnostic::is_warning), "{}: {problems:#?}", page.display());
             let mut play = setup.clone().open(&scene);
             play.run(40.0).assert_no_problems();
-            // An example must change the play, unless another example on the page is the one that uses it.
+            // An example must change the play, or else a later example or a new agent that uses it.
             let name = format!("\"{}\"", path.rsplit(['/', '.']).nth(1).unwrap());
             let is_used_later = examples[index + 1..].iter().any(|(_, later)| later.contains(&name));
             if index == 0 {
                 before = Setup::files(shipped_files()).hz(10).open("main").run(40.0).events.clone();
             }
-            if play.events == before && !is_used_later && !page.ends_with("recipes.md") {
+            let is_idle = play.events == before && !is_used_later && !page.ends_with("recipes.md");
+            if is_idle && !changes_a_new_agent(&setup, &scene, path) {
                 idle.push(format!("{}: {path}", page.display()));
             }
             before = play.events;
@@ -106,7 +130,11 @@ fn each_recipe_plays_and_changes_what_the_keeper_does() {
             play
         };
         let play = play_with(&keeper);
-        assert!(play.events != play_with(r#"name: "keeper""#).events, "{path} changes nothing");
+        let only_asserts = text.lines().skip(1).all(|line| line.starts_with("assert("));
+        assert!(
+            only_asserts || play.events != play_with(r#"name: "keeper""#).events,
+            "{path} changes nothing"
+        );
         let is_setback = |event: &&Event| {
             matches!(event.kind, EventKind::Warning(_) | EventKind::Task { state: TaskState::Failed, .. })
         };

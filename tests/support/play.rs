@@ -83,6 +83,12 @@ impl Setup {
         self
     }
 
+    /// The text that was last given for the file at `path`.
+    pub fn text_of(&self, path: &str) -> String {
+        let (_, bytes) = self.files.iter().rfind(|(given, _)| given == path).expect("the file was given");
+        String::from_utf8(bytes.clone()).unwrap()
+    }
+
     pub fn project(&self) -> Project {
         let mut project = Project::from_files(self.files.clone());
         self.extensions.iter().for_each(|extend| extend(&mut project));

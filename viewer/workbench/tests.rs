@@ -308,7 +308,10 @@ fn every_field_is_on_the_panel_once_and_can_be_found() {
         ["capture", "forget_after"].map(|it| Scale::of(found(it)[0]).unwrap().is_logarithmic),
         [false, true]
     );
-    assert_eq!(fields::plain_help(&found("moods")[0].help), "Other personalities to take on: see Moods.");
+    assert_eq!(
+        fields::plain_help(&found("moods")[0].help),
+        "Other personalities that the agent can take on. See Moods."
+    );
 }
 
 #[test]
