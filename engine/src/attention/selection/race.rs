@@ -39,7 +39,7 @@ pub(crate) fn diffuse(
             return (bound > 0.0, seconds);
         }
         evidence = next;
-        seconds = seconds + STEP;
+        seconds += STEP;
     }
 }
 

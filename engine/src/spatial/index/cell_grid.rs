@@ -101,7 +101,7 @@ impl<T: Copy> CellGrid<T> {
                 }
             }
             column = 0;
-            width = width - cells;
+            width -= cells;
         }
         for &index in &buffer[..passed] {
             found(&self.items[index as usize]);
