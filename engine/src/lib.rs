@@ -73,6 +73,8 @@ mod body;
 
 mod tasks;
 
+mod hierarchy;
+
 mod sensors;
 
 mod planner;
@@ -94,6 +96,7 @@ pub use components::{Detail, Joint, TaskLayer, ThingKind};
 pub use config::{Control, Diagnostic, Setting};
 pub use glam;
 pub use gltf::{Material, Model, Surface};
+pub use navigation::DoorState;
 #[cfg(feature = "watch")]
 pub use project::WatchMode;
 pub use project::{FileChange, Project, ProjectError};

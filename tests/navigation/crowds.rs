@@ -279,8 +279,10 @@ fn the_plaza_has_two_thousand_visitors_who_stroll_and_look_at_its_sights() {
         .filter(|(now, before)| now.pose.position.distance(before.pose.position) > 2.0);
     let sights: BTreeSet<_> =
         play.simulation().things().filter(|it| it.kind == ThingKind::Target).map(|it| it.name).collect();
-    let on_sights =
-        now.iter().filter(|agent| agent.looking_at.as_ref().is_some_and(|name| sights.contains(name)));
+    // Only about a dozen look at a sight in any one tick, so the looks of the whole run are counted.
+    let on_sights = play.events.iter().filter(
+        |event| matches!(&event.kind, EventKind::Look { at: Some(name), .. } if sights.contains(name)),
+    );
     let counts = (now.len(), walked.count(), on_sights.count());
-    assert!(counts.0 == 2000 && counts.1 > 1000 && counts.2 > 10, "{counts:?}");
+    assert!(counts.0 == 2000 && counts.1 > 1000 && counts.2 > 50, "{counts:?}");
 }

@@ -156,7 +156,7 @@ fn a_level_that_cannot_be_used_is_refused_with_its_cause_and_its_fix() {
         (
             "a.obj",
             square(8000.0),
-            "it is 8000 m by 8000 m and 0 m high, and at most about 500 m by 500 m can be baked; if the file is not in metres, set `scale`",
+            "it is 8000 m by 8000 m and 0 m high, and at most 4 km by 4 km can be baked; if the file is not in metres, set `scale`",
         ),
         ("a.obj", square(0.5), "nothing in it can be walked on. It is 0.50 m by 0.50 m"),
         ("a.obj", "v 0 0 0\nv 0 9 0\nv 9 9 0\nf 1 2 3".into(), "export it with Y up"),

@@ -3,7 +3,7 @@
 use lookalive_engine::glam::vec3;
 use lookalive_engine::{Action, Place, TaskState};
 
-use crate::support::{Block, as_obstacles, try_rooms};
+use crate::support::{Block, as_obstacles, try_furnished_rooms, try_rooms};
 
 #[test]
 fn random_rooms_load_and_are_walked() {
@@ -24,4 +24,9 @@ fn a_lone_post_or_two_boxes_on_a_large_floor_are_no_trouble() {
         play.run(5.0);
         assert_eq!(task.state(), TaskState::Succeeded);
     }
+}
+
+#[test]
+fn twenty_agents_sit_fetch_and_cross_in_furnished_rooms() {
+    try_furnished_rooms(0..20);
 }

@@ -107,8 +107,10 @@ fn a_picture_behind_a_wall_is_walked_up_to_from_its_own_side() {
 
 #[test]
 fn a_walk_that_is_blocked_fails_after_a_while_and_a_new_order_can_follow() {
-    let fields =
-        format!(r#"{}, agents: [(name: "ada", at: (0, 0, -4), script: "test"), (name: "bo")]"#, doorway(0.9));
+    let fields = format!(
+        r#"{}, agents: [(name: "ada", at: (0, 0, -4), script: "test"), (name: "bo", driver: Player)]"#,
+        doorway(0.9)
+    );
     let mut play = Setup::scene(&fields).script("me.walk_to([0, 0, 4]); me.walk_to([3, 0, -3]);").start();
     play.finish(2, 15.0, |play| assert!(least_distance(play) > 0.39));
     assert_has(&play.task(1).reason, "the way is blocked");

@@ -106,8 +106,8 @@ fn triangles_and_navmesh_cells() {
     scene(
         level,
         &[("hall.obj", &(corners(5000) + "f 1 2 3"))],
-        "cells | 12 million",
-        "at most about 500 m by 500 m",
+        "a level's size | 4 km by 4 km",
+        "at most 4 km by 4 km",
     );
     let fan = format!("{}f 1{}", corners(9), " 2 3".repeat(2_500_002));
     scene(level, &[("hall.obj", &fan)], "level | 5,000,000", "more than 5000000 triangles");

@@ -249,3 +249,28 @@ fn on_the_trail_the_walkers_mind_the_steep_parts_and_birds_ball_and_wave_draw_th
             .any(|event| matches!(event.kind, EventKind::Task { state: TaskState::Failed, .. }))
     );
 }
+
+#[test]
+fn ferry_passengers_board_sit_watch_each_other_and_the_shore_and_get_off() {
+    let passengers = ["ada", "bo", "cy"];
+    let mut play = played("ferry", 12.0);
+    assert!(passengers.iter().all(|name| play.agent(name).seat.is_some()) && play.position("ferry").x > -8.0);
+    play.run(33.0).assert_no_problems();
+    assert_eq!(play.prints(), ["Everyone is ashore."]);
+    for name in passengers {
+        let aboard: Vec<Look> =
+            play.looks(name).into_iter().filter(|look| (7.0..30.0).contains(&look.time)).collect();
+        let saw = |names: &[&str]| aboard.iter().any(|look| names.contains(&look.at.as_str()));
+        assert!(saw(&passengers) && saw(&["willow", "heron", "mill", "lighthouse"]), "{name}");
+        assert!(play.position(name).x > 15.0);
+    }
+}
+
+#[test]
+fn in_stealth_the_player_opens_the_back_door_by_walking_into_it() {
+    let mut play = shipped().open("stealth");
+    let you = play.agent("you").id;
+    play.simulation().teleport(you, Vec3::new(-7.5, 0.0, 3.0), 180.0).unwrap();
+    play.simulation().steer(you, Vec3::NEG_Z).unwrap();
+    assert!(play.run(3.0).position("you").z < 1.0, "{}", play.position("you"));
+}

@@ -2,7 +2,7 @@
 
 #[cfg(target_os = "linux")]
 use crate::support::refusals::script;
-use crate::support::{assert_edits_are_survived, try_rooms};
+use crate::support::{assert_edits_are_survived, try_furnished_rooms, try_rooms};
 
 #[test]
 fn none_of_ten_thousand_random_edits_ends_play() {
@@ -12,6 +12,11 @@ fn none_of_ten_thousand_random_edits_ends_play() {
 #[test]
 fn a_thousand_random_rooms_load_and_are_walked() {
     try_rooms(0..1000);
+}
+
+#[test]
+fn twenty_agents_sit_fetch_and_cross_in_two_hundred_furnished_flats() {
+    try_furnished_rooms(0..200);
 }
 
 #[cfg(target_os = "linux")]

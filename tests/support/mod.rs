@@ -2,6 +2,7 @@
 
 mod baked;
 mod folder;
+mod furnished_rooms;
 mod minds;
 mod play;
 mod random_edits;
@@ -16,6 +17,7 @@ use lookalive_engine::glam::Vec3;
 
 pub use baked::{Baked, Eyes, degrees_between, look_about};
 pub use folder::{Folder, GIVE_UP, Live, json_lines, lookalive, outcome, shipped_files};
+pub use furnished_rooms::try_furnished_rooms;
 pub use minds::{ACTIONS, FUNCTIONS, PLAN, SENSORS, data_keys};
 pub use play::{Look, PERSONALITY, Play, SCENE, SCRIPT, STARING, Setup};
 pub use random_edits::assert_edits_are_survived;

@@ -55,7 +55,8 @@ fn grip(state: &UiState, frame: &Frame, place: Pos2) -> Option<Grip> {
 }
 
 fn click(state: &mut UiState, Hit { thing, point }: Hit<'_>) {
-    let thing = thing.filter(|thing| thing.importance.is_some());
+    let thing =
+        thing.filter(|thing| thing.importance.is_some() || thing.door.is_some() || thing.parent.is_some());
     match (std::mem::replace(&mut state.tool, Tool::Select), state.session.selected.clone()) {
         (Tool::Throw, _) => state.session.apply_edit(ManualEdit::Throw { from: state.camera.eye, at: point }),
         (Tool::Override, Some(agent)) => {

@@ -100,10 +100,7 @@ impl SceneRenderer {
             });
             let kept = is_current.then(|| before.remove(&thing.id)).flatten();
             let mut nodes = kept.unwrap_or_else(|| self.build(thing, figure));
-            nodes
-                .placed
-                .set_position(thing.position)
-                .set_rotation(Quat::from_rotation_y(thing.yaw.to_radians()));
+            nodes.placed.set_position(thing.position).set_rotation(thing.rotation());
             if let Some(figure_nodes) = &mut nodes.figure_nodes
                 && let Some(figure) = figure
             {

@@ -1,6 +1,6 @@
 //! What lies under the pointer, and where a dragged thing goes.
 
-use lookalive_engine::glam::{Quat, Vec3};
+use lookalive_engine::glam::Vec3;
 use lookalive_engine::{Name, ThingId, ThingKind, ThingState};
 
 use super::Frame;
@@ -37,12 +37,12 @@ impl Ray {
         let mut centre = thing.position;
         if thing.kind == ThingKind::Agent {
             half *= AGENT_BOX_SCALE;
-            centre.y += half.y;
+            centre += thing.rotation() * Vec3::Y * half.y;
         }
         if thing.kind != ThingKind::Obstacle {
             half = half.max(Vec3::splat(MIN_HALF_ANGLE * centre.distance(self.from)));
         }
-        let back = Quat::from_rotation_y(-thing.yaw.to_radians());
+        let back = thing.rotation().inverse();
         let from = back * (self.from - centre);
         let direction = back * self.direction;
         let one = (-half - from) / direction;

@@ -7,6 +7,7 @@ use super::perception::viewer::Viewer;
 use super::perception::world_view::WorldView;
 use crate::base::{Clock, Place, ThingId};
 use crate::components::{Detail, Subscriptions};
+use crate::motion::Riders;
 use crate::navigation::Mover;
 use crate::spatial::SightBackend;
 
@@ -15,6 +16,7 @@ use crate::spatial::SightBackend;
 pub(crate) struct Inputs<'a> {
     pub(crate) backend: SightBackend<'a>,
     pub(crate) stimuli: &'a StimulusQueue,
+    pub(crate) riders: &'a Riders,
     pub(crate) clock: Clock,
     /// Whether each decision keeps a trace for the inspector.
     pub(crate) explain: bool,

@@ -39,7 +39,7 @@ pub(crate) use sounds::emit_sound;
 pub(crate) use update::components::{
     Attention, AttentionComponents, GazeOutbox, GazeSettings, HeadControl, Scans, Selection, latest_decision,
 };
-pub(crate) use update::sleep::{AttentionSleep, wake};
+pub(crate) use update::sleep::{AttentionSleep, carry_look, wake};
 
 use crate::base::{BATCH, Clock, Heading, Name, ThingId, TickOffset, for_each_batch};
 use crate::components::{
@@ -113,7 +113,7 @@ pub(crate) fn send_stimuli(
 /// Updates the attention of each agent that is due, and sets its `Focus`.
 pub(crate) fn attend(world: &World, threads: Option<&ThreadPool>, inputs: &Inputs<'_>) {
     let Inputs { backend, stimuli, clock, .. } = *inputs;
-    let world_view = &WorldView::new(world, backend);
+    let world_view = &WorldView::new(world, backend, inputs.riders);
     let [slow, far] = [SLOW_UPDATE_SECONDS, FAR_UPDATE_SECONDS].map(|seconds| clock.period(seconds));
     for_each_batch::<(Entity, Written<'_>, Read<'_>)>(world, threads, |batch| {
         let mut due = SmallVec::<[DueAgent<'_>; BATCH as usize]>::new();
@@ -124,7 +124,7 @@ pub(crate) fn attend(world: &World, threads: Option<&ThreadPool>, inputs: &Input
                 continue;
             }
             let Some(own) = backend.space.proxy(ThingId(entity)) else { continue };
-            let mut viewer = Viewer::new(own, transform.yaw, *read.speed);
+            let mut viewer = Viewer::new(own, transform, *read.speed);
             if detail == Detail::Far {
                 // A far agent's proxy may be some ticks old, so the eyes and heading come from the transform.
                 viewer.eyes = own.focal - own.position() + transform.position;

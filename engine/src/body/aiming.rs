@@ -85,9 +85,17 @@ impl AimQuery<'_> {
         body.gait.step(*self.speed, easings);
         // A clip that looks around must not keep the eyes on a target.
         let ignores_target = matches!(self.focus, Focus::Yielded(_)) && body.gestures().looks_around;
+        let eyes = self.transform.focal_point(*self.eye_offset);
+        // A tilted agent's eyes and head turn as an upright agent's would, in a world that is tilted the other way.
+        let untilted = (!self.transform.tilt.is_upright())
+            .then(|| self.focus.mapped(|point| eyes + self.transform.untilted(point - eyes)));
         let inputs = GazeInputs {
-            focus: if ignores_target { &Focus::Yielded(None) } else { self.focus },
-            eyes: self.transform.focal_point(*self.eye_offset),
+            focus: if ignores_target {
+                &Focus::Yielded(None)
+            } else {
+                untilted.as_ref().unwrap_or(self.focus)
+            },
+            eyes,
             body_yaw: self.transform.yaw,
             sweep: body.gestures().sweep,
             now,

@@ -120,6 +120,16 @@ impl GazeState {
         self.pursuit = SmoothPursuit::default();
     }
 
+    pub(super) fn carry(&mut self, turn: Quat, carried: impl Fn(Vec3) -> Vec3) {
+        if let Some(saccade) = &mut self.saccade {
+            saccade.from = turn * saccade.from;
+        }
+        self.to_goal = turn * self.to_goal;
+        self.eyes = self.eyes.map(&carried);
+        self.pursuit.last = self.pursuit.last.map(&carried);
+        self.pursuit.velocity = turn * self.pursuit.velocity;
+    }
+
     #[inline(always)]
     pub(super) fn step(&mut self, inputs: &GazeInputs<'_>) -> Option<GazeShift> {
         let moved = self.eyes.replace(inputs.eyes).map_or(Vec3::ZERO, |before| inputs.eyes - before);

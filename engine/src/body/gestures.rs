@@ -2,7 +2,7 @@
 
 use std::f32::consts::TAU;
 
-use glam::{Quat, Vec2, Vec3};
+use glam::{Vec2, Vec3};
 
 use super::easing::easing;
 use crate::base::Clock;
@@ -128,8 +128,7 @@ impl Gestures {
         self.mouth += (wanted.mouth - self.mouth) * quick;
         for (side, (arm, wanted)) in self.arms.iter_mut().zip(wanted.arms).enumerate() {
             let reach = task_outputs.reaching[side].map_or(Vec3::ZERO, |point| {
-                let from_feet =
-                    Quat::from_rotation_y(-transform.yaw.to_radians()) * (point - transform.position);
+                let from_feet = transform.point_to_local(point);
                 (from_feet - SHOULDERS[side] * eye_offset.height).normalize_or_zero()
             });
             arm.waving += (wanted.waving - arm.waving) * slow;

@@ -4,7 +4,7 @@ use glam::Vec3;
 
 use super::limbs::Limb;
 use super::state::Body;
-use crate::components::{EyeOffset, Joints, Posture};
+use crate::components::{EyeOffset, Joint, Joints, Posture, Transform};
 
 /// The measures of a left arm or leg, in eye heights.
 struct LimbProportions {
@@ -22,6 +22,22 @@ const LEG: LimbProportions =
 const FACE: f32 = 0.06;
 
 impl Body {
+    /// Returns the transform of one of the agent's joints, in world space. Only the head turns apart from the body.
+    pub(crate) fn joint_transform(
+        &self,
+        joint: Joint,
+        transform: Transform,
+        eye_offset: EyeOffset,
+        posture: Posture,
+    ) -> Transform {
+        let offset = self.joints(eye_offset, posture).0[joint as usize];
+        let position = transform.focal_point(eye_offset) + transform.rotation() * offset;
+        if joint == Joint::Head {
+            Transform::from_rotation(position, transform.rotation() * self.head.angles.rotation())
+        } else {
+            Transform { position, ..transform }
+        }
+    }
     pub(super) fn joints(&self, eye_offset: EyeOffset, posture: Posture) -> Joints {
         let limbs = self.gait.limbs(self.gestures().arms, posture.sitting);
         let joints = [

@@ -135,9 +135,14 @@ impl Body {
 
     pub(crate) fn pose(&self, snapshot: PoseSnapshot, focus: Focus) -> Pose {
         let PoseSnapshot { transform, eye_offset, posture, eye, lid, .. } = snapshot;
-        let head = snapshot.head.turned(transform.yaw);
+        let upright_head = snapshot.head.turned(transform.yaw);
         let eyes = transform.focal_point(eye_offset);
-        let to_fixation = head.rotation() * snapshot.to_fixation();
+        let mut head = upright_head;
+        let mut to_fixation = upright_head.rotation() * snapshot.to_fixation();
+        if !transform.tilt.is_upright() {
+            head = Angles::of(transform.tilt_in_world() * upright_head.direction());
+            to_fixation = transform.tilt_in_world() * to_fixation;
+        }
         Pose {
             position: transform.position,
             body_yaw: transform.yaw,

@@ -18,7 +18,7 @@ const MAX_WANDER_SPEED: f32 = 3.0;
 #[derive(Debug, Default)]
 pub(super) struct SmoothPursuit {
     /// The target's position in the last tick, in world space.
-    last: Option<Vec3>,
+    pub(super) last: Option<Vec3>,
     /// The time at which pursuit starts, in simulated seconds, or `None` while the target is still.
     starts: Option<f64>,
     /// The velocity of the fixated point, in metres a second.

@@ -56,6 +56,16 @@ impl Body {
         self.gaze.teleport(to.rotation() * from.rotation().inverse());
     }
 
+    /// Moves what the eyes remember with whatever carries the agent. The eyes then rest on what rides with the agent,
+    /// and pursue what passes by.
+    pub(crate) fn carry(&mut self, before: Transform, now: Transform) {
+        let turn = crate::base::wrap_degrees(now.yaw - before.yaw);
+        self.yaw += turn;
+        self.gaze.carry(glam::Quat::from_rotation_y(turn.to_radians()), |point| {
+            now.point_to_world(before.point_to_local(point))
+        });
+    }
+
     pub(super) fn play_clips(
         &mut self,
         task_outputs: &TaskOutputs,

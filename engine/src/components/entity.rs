@@ -2,9 +2,9 @@
 
 use std::fmt;
 
-use glam::{Quat, Vec2, Vec3};
+use glam::Vec2;
 
-use crate::base::{Angles, Name, ThingId, wrap_degrees};
+use crate::base::{Angles, Name, ThingId};
 use crate::config::Number;
 
 pub(crate) const IMPORTANCE: Number = Number::between(1.0, 10.0);
@@ -34,13 +34,6 @@ impl fmt::Display for ThingKind {
     }
 }
 
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub(crate) struct Transform {
-    /// The world position of an agent's feet, or of any other thing's centre.
-    pub(crate) position: Vec3,
-    pub(crate) yaw: f32,
-}
-
 /// The offset, in metres, from a thing's position to the point at which others look. That point is an agent's eyes. The
 /// offset of any other thing is zero.
 #[derive(Clone, Copy, Debug, Default)]
@@ -53,24 +46,6 @@ pub(crate) struct EyeOffset {
 impl EyeOffset {
     pub(crate) fn upright(height: f32) -> Self {
         Self { height, lean: Vec2::ZERO }
-    }
-}
-
-impl Transform {
-    pub(crate) fn focal_point(self, eye_offset: EyeOffset) -> Vec3 {
-        self.position + Vec3::new(eye_offset.lean.x, eye_offset.height, eye_offset.lean.y)
-    }
-
-    pub(crate) fn rotation(self) -> Quat {
-        Quat::from_rotation_y(self.yaw.to_radians())
-    }
-
-    /// Interpolates towards `other` by `share`, from 0 to 1. The yaw turns the shorter way round.
-    pub(crate) fn towards(self, other: Self, share: f32) -> Self {
-        Self {
-            position: self.position + (other.position - self.position) * share,
-            yaw: wrap_degrees(self.yaw + wrap_degrees(other.yaw - self.yaw) * share),
-        }
     }
 }
 

@@ -26,6 +26,14 @@ impl Focus {
         }
     }
 
+    /// Returns the same focus with its point moved.
+    pub(crate) fn mapped(mut self, map: impl FnOnce(Vec3) -> Vec3) -> Self {
+        if let Self::On(anchor) | Self::Yielded(Some(anchor)) = &mut self {
+            anchor.point = map(anchor.point);
+        }
+        self
+    }
+
     pub(crate) fn point(self) -> Option<Vec3> {
         if let Self::On(anchor) = self { Some(anchor.point) } else { None }
     }

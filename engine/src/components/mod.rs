@@ -8,11 +8,11 @@ mod place;
 mod signals;
 mod stimulus;
 mod task_outputs;
+mod transform;
 
 pub use entity::ThingKind;
 pub(crate) use entity::{
     EYE_LIMITS, EyeOffset, HEAD_LIMITS, HeadAngles, IMPORTANCE, Limits, MarkerFacing, Posture, Speed, Target,
-    Transform,
 };
 pub(crate) use focus::{Focus, GazeAnchor, ObservedGaze, Speaking, Spread, Subject};
 pub use joints::Joint;
@@ -25,3 +25,4 @@ pub(crate) use signals::{Audience, EngineSignal, Signal, Subscriptions};
 pub(crate) use stimulus::{Change, ChangeKind};
 pub use task_outputs::TaskLayer;
 pub(crate) use task_outputs::{Clip, NoTaskOutputs, Playing, TaskOutputs};
+pub(crate) use transform::{Tilt, Transform};

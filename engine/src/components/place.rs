@@ -3,7 +3,8 @@
 use glam::Vec3;
 use hecs::World;
 
-use super::entity::{Target, Transform};
+use super::entity::Target;
+use super::transform::Transform;
 use crate::base::{Place, ThingId};
 
 impl ThingId {

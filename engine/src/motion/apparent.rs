@@ -4,7 +4,7 @@
 
 use glam::Vec3;
 
-use super::Motion;
+use super::thing_motion::Motion;
 use super::track::{FRESH, Track};
 use crate::base::{Clock, Heading};
 use crate::components::{Joint, Joints};

@@ -2,50 +2,24 @@
 //! attention.
 
 mod apparent;
+mod riders;
+mod thing_motion;
 mod track;
 
-use glam::Vec3;
 use hecs::{Entity, World};
 use rayon::ThreadPool;
 
 pub(crate) use apparent::{Movement, View, fading};
+pub(crate) use riders::{Riders, SeenMotion};
+pub(crate) use thing_motion::Motion;
 pub(crate) use track::period;
 
 use crate::base::{
-    AgentTurn, Clock, SparseSet, ThingId, Tick, TickOffset, for_each_batch_beside, prefetch, take_turns,
-    wrap_degrees,
+    AgentTurn, Clock, SparseSet, ThingId, TickOffset, for_each_batch_beside, prefetch, take_turns,
 };
-use crate::components::{
-    Change, ChangeKind, Detail, EyeOffset, FAR_UPDATE_SECONDS, Joints, Striding, Target, Transform,
-};
-use track::{Course, SampleStep, Track};
-
-/// The seconds after an onset event in which a thing raises no other, so that one start is not reported limb by limb.
-const EVENT_GAP: f32 = 0.4;
-/// The most seconds between reports that a thing is moving.
-const REPORT_INTERVAL: f32 = 1.0;
-/// The most metres that a thing travels between reports that it is moving.
-const REPORT_DISTANCE: f32 = 1.5;
-/// The speed, in eye heights a second, above which a limb has an onset. A turn of the head stays below this speed.
-const MIN_GESTURE: f32 = 0.45;
-/// For each joint, the multiple of the body's speed that is added to `MIN_GESTURE`, so that walking causes no onset.
-const GAIT: [f32; 5] = [0.0, 1.0, 1.0, 2.0, 2.0];
-
-/// How a target has been moving.
-pub(crate) struct Motion {
-    /// The track of the target's centre, or of an agent's eyes, in world space.
-    body: Track,
-    course: Course,
-    /// The tracks of an agent's joints, as [`Joints`] measures them.
-    limbs: Option<Box<[Track; 5]>>,
-    is_striding: bool,
-    /// How fast the body turns to its left, in radians a second.
-    turning: f32,
-    yaw: f32,
-    next_event: Tick,
-    next_report: Tick,
-    teleported: Option<Tick>,
-}
+use crate::components::{Change, ChangeKind, Detail, EyeOffset, Joints, Striding, Target, Transform};
+use thing_motion::centre;
+use track::SampleStep;
 
 /// The events that an agent's motion has raised in this tick.
 #[derive(Default)]
@@ -115,99 +89,5 @@ pub(crate) fn report(world: &mut World, moving: &mut SparseSet<()>, clock: Clock
             }
             is_moving
         });
-    }
-}
-
-/// Returns the point whose motion is tracked. The lean is left out, or a game's idle animation would keep catching
-/// eyes.
-fn centre(transform: Transform, eye_offset: EyeOffset) -> Vec3 {
-    transform.position + Vec3::Y * eye_offset.height
-}
-
-impl Motion {
-    pub(crate) fn new(transform: Transform, eye_offset: EyeOffset, clock: Clock) -> Self {
-        Self {
-            body: Track::at(centre(transform, eye_offset)),
-            course: Course::new(clock),
-            limbs: None,
-            is_striding: false,
-            turning: 0.0,
-            yaw: transform.yaw,
-            next_event: clock.now(),
-            next_report: clock.now(),
-            teleported: None,
-        }
-    }
-
-    /// Moves the recorded samples with the thing, so that a teleport is not seen as motion. The course that the thing
-    /// takes next is not seen as a change either.
-    pub(crate) fn teleport(&mut self, from: Transform, to: Transform, clock: Clock) {
-        let turn = to.rotation() * from.rotation().inverse();
-        self.body.shift(turn, |position| to.position + turn * (position - from.position));
-        self.course.settle(clock);
-        self.yaw = self.yaw + to.yaw - from.yaw;
-        self.teleported = Some(clock.now());
-    }
-
-    /// Drops the limbs' tracks when the agent is no longer sampled. Otherwise a wave would draw eyes for ever.
-    pub(crate) fn forget_limbs(&mut self) {
-        self.limbs = None;
-    }
-
-    pub(crate) fn has_just_teleported(&self, clock: Clock) -> bool {
-        self.teleported.is_some_and(|tick| clock.seconds_since(tick) <= FAR_UPDATE_SECONDS)
-    }
-
-    pub(crate) fn is_under_way(&self) -> bool {
-        self.course.is_moving()
-    }
-
-    /// Returns the body's speed, in metres a second.
-    pub(crate) fn speed(&self) -> f32 {
-        self.body.velocity.length()
-    }
-
-    fn sample(
-        &mut self,
-        transform: Transform,
-        eye_offset: EyeOffset,
-        joints: Option<&Joints>,
-        sample_step: SampleStep,
-    ) -> [Option<ChangeKind>; 2] {
-        let clock = sample_step.clock;
-        let centre = centre(transform, eye_offset);
-        self.body.sample(centre, sample_step);
-        // An agent's vertical motion is left out, so that a stair is not a change of course.
-        let axes = if joints.is_some() { Vec3::new(1.0, 0.0, 1.0) } else { Vec3::ONE };
-        let before = self.course.sample(self.body.velocity, axes, sample_step);
-        let mut has_onset = before.is_some_and(|before| self.body.note_onset(before, clock));
-        if let Some(Joints(joints)) = joints {
-            let turned = wrap_degrees(transform.yaw - self.yaw);
-            self.turning = turned.to_radians() / sample_step.seconds;
-            self.yaw = transform.yaw;
-            let speed = self.speed();
-            // Limbs that only swing with a walk can neither have an onset nor draw the eye, so they are not tracked.
-            if self.is_striding == self.limbs.is_some() {
-                self.limbs = (!self.is_striding).then(|| Box::new(joints.map(Track::at)));
-            }
-            for ((limb, &position), gait) in
-                self.limbs.as_deref_mut().into_iter().flatten().zip(joints).zip(GAIT)
-            {
-                limb.sample(position, sample_step);
-                has_onset |= limb.has_sudden_speed(MIN_GESTURE * eye_offset.height + gait * speed)
-                    && limb.note_onset(Vec3::ZERO, clock);
-            }
-        }
-        let report_interval = REPORT_INTERVAL.min(REPORT_DISTANCE / self.speed());
-        let mut events = [None; 2];
-        if has_onset && clock.now() >= self.next_event {
-            self.next_event = clock.after(EVENT_GAP);
-            events[0] = Some(ChangeKind::MotionOnset);
-        }
-        if self.course.is_moving() && clock.now() >= self.next_report {
-            self.next_report = clock.after(report_interval);
-            events[1] = Some(ChangeKind::Moving);
-        }
-        events
     }
 }

@@ -79,11 +79,15 @@ impl Track {
     }
 
     pub(super) fn shift(&mut self, turn: Quat, moved: impl Fn(Vec3) -> Vec3) {
+        self.carry(turn, moved);
+        self.last_onset = None;
+    }
+
+    pub(super) fn carry(&mut self, turn: Quat, moved: impl Fn(Vec3) -> Vec3) {
         self.positions = self.positions.map(moved);
         self.velocity = turn * self.velocity;
         self.previous = turn * self.previous;
         self.peak = turn * self.peak;
-        self.last_onset = None;
     }
 
     pub(super) fn is_at_rest(&self) -> bool {
@@ -165,6 +169,10 @@ impl Course {
 
     pub(super) fn settle(&mut self, clock: Clock) {
         self.settled = Self::new(clock).settled;
+    }
+
+    pub(super) fn turn(&mut self, turn: Quat) {
+        self.velocities = self.velocities.map(|velocity| turn * velocity);
     }
 
     pub(super) fn is_moving(&self) -> bool {

@@ -7,7 +7,7 @@ use rayon::ThreadPool;
 use super::neighbours::MoveState;
 use super::seating::Seating;
 use super::walker::TURN_SPEED;
-use crate::base::{AgentTurn, Clock, TickOffset, for_each_agent, wrap_degrees};
+use crate::base::{AgentTurn, Clock, Heading, TickOffset, for_each_agent, wrap_degrees};
 use crate::components::{Detail, EyeOffset, Posture, SLOW_UPDATE_SECONDS, Speed, Transform};
 
 /// The distance in metres at which a corner counts as reached.
@@ -51,6 +51,11 @@ impl HostMovement {
         }
     }
 
+    /// Moves the last measured transform with the agent's parent, so that being carried is not measured as walking.
+    pub(crate) fn carry(&mut self, before: Transform, now: Transform) {
+        self.last = self.last.map(|last| now.to_world(before.to_local(last)));
+    }
+
     pub(super) fn route(&self) -> impl Iterator<Item = Vec3> {
         self.route.iter().rev().copied()
     }
@@ -88,7 +93,7 @@ pub(super) fn measure_host_agents(world: &World, threads: Option<&ThreadPool>, c
         *posture = seating.step(transform, seconds);
         *eye_offset = EyeOffset::upright(seating.eye_height - posture.lowered);
         if let Some(eyes) = host.eyes {
-            *eye_offset = EyeOffset { height: eyes.y, lean: (transform.rotation() * eyes).xz() };
+            *eye_offset = EyeOffset { height: eyes.y, lean: Heading::of(transform.yaw).to_world(eyes).xz() };
             posture.lowered = seating.eye_height - eyes.y;
         }
         if seating.seat.is_some() {

@@ -2,9 +2,10 @@
 
 use glam::{Vec2, Vec3, Vec3Swizzles};
 use hecs::{Entity, World};
+use smallvec::SmallVec;
 
 use super::avoidance::{OrcaLine, nearest_allowed};
-use crate::base::{Scratch, pooled};
+use crate::base::{Scratch, ThingId, pooled};
 use crate::components::{Detail, Transform};
 use crate::spatial::CellGrid;
 
@@ -13,22 +14,48 @@ const RANGE: f32 = 3.0;
 const MAX_NEIGHBOURS: usize = 10;
 /// An agent that is this many metres above or below is on another floor.
 const HEADROOM: f32 = 1.5;
-/// The metres that walkers like to keep between their centres.
-const COMFORTABLE_GAP: f32 = 0.6;
-/// The metres between their centres that walkers put up with in a jam.
-const JAM_GAP: f32 = 0.3;
-/// The least metres between the centres of a walker and an agent that stands still.
-const STANDING_GAP: f32 = 0.4;
-/// The seconds without progress over which the gap shrinks from `COMFORTABLE_GAP` to the least that is allowed.
+/// The gap between two walkers' centres that they put up with in a jam, as a share of the sum of their radii.
+const JAM_GAP: f32 = 0.5;
+/// The gap into which no walker steps towards another, as a share of the sum of their radii.
+const PRESSING_GAP: f32 = 0.42;
+/// The least gap between a walker and an agent that stands still, as a share of the sum of their radii.
+const STANDING_GAP: f32 = 2.0 / 3.0;
+/// The seconds without progress after which a walker slips past other walkers with hardly any gap, so that no jam lasts.
+pub(super) const SLIP_AFTER: f32 = 10.0;
+/// The most metres between two talkers that a walker does not pass between, and the metres that it keeps from them.
+const TALK_RANGE: f32 = 3.0;
+const TALK_GAP: f32 = 0.3;
+/// The seconds without progress over which the gap shrinks from the sum of the radii to the least that is allowed.
 const PATIENCE: std::ops::Range<f32> = 1.0..4.0;
 /// The most that a walker turns aside, in radians, for a neighbour that is straight ahead.
 const MAX_SIDESTEP: f32 = 0.6;
 
+/// What a walker can expect of another agent.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub(super) enum Stance {
+    /// The agent stays put: it sits, turns, or is moved by the player or the game.
+    #[default]
+    Fixed,
+    /// The agent stands, and steps aside if it is asked to.
+    Idle,
+    /// The agent has nowhere to go, but avoids walkers as they avoid it.
+    GivingWay,
+    Walking,
+}
+
+impl Stance {
+    fn gives_way(self) -> bool {
+        matches!(self, Self::GivingWay | Self::Walking)
+    }
+}
+
 /// The state of an agent's movement after its last step, which other agents and tasks read.
 #[derive(Clone, Copy, Default)]
 pub(crate) struct MoveState {
-    pub(super) velocity: Vec2,
-    pub(super) gives_way: bool,
+    /// Metres a second, as (x, z), relative to whatever carries the agent.
+    pub(crate) velocity: Vec2,
+    pub(super) radius: f32,
+    pub(super) stance: Stance,
     /// Whether the agent has yet to carry out its last order.
     pub(crate) is_busy: bool,
     /// Whether the agent will go straight on for some metres yet.
@@ -44,7 +71,7 @@ impl MoveState {
 
     /// Returns the offset by which the agent would have moved in the ticks that it skipped.
     pub(crate) fn lag(&self, seconds_per_tick: f32) -> Vec3 {
-        let seconds = if self.gives_way { f32::from(self.skipped) * seconds_per_tick } else { 0.0 };
+        let seconds = if self.stance.gives_way() { f32::from(self.skipped) * seconds_per_tick } else { 0.0 };
         (self.velocity * seconds).extend(0.0).xzy()
     }
 }
@@ -54,15 +81,18 @@ struct GridAgent {
     index: u32,
     position: Vec3,
     velocity: Vec2,
-    gives_way: bool,
+    radius: f32,
+    stance: Stance,
 }
 
 /// A grid of all agents as they were before any moved in this tick. A far agent's entry may be a few ticks old.
 #[derive(Default)]
-pub(crate) struct NeighbourGrid {
+pub(super) struct NeighbourGrid {
     full: CellGrid<GridAgent>,
     far: CellGrid<GridAgent>,
     agents: Vec<GridAgent>,
+    /// The middle of each pair of talkers that stand near each other, with half their distance.
+    talks: CellGrid<(Vec3, f32)>,
 }
 
 impl NeighbourGrid {
@@ -72,12 +102,13 @@ impl NeighbourGrid {
             world.query_mut::<(Entity, &Detail, &MoveState, &Transform)>()
         {
             if detail == wanted {
-                let MoveState { velocity, gives_way, .. } = *move_state;
+                let MoveState { velocity, radius, stance, .. } = *move_state;
                 self.agents.push(GridAgent {
                     index: entity.id(),
                     position: transform.position,
                     velocity,
-                    gives_way,
+                    radius,
+                    stance,
                 });
             }
         }
@@ -85,7 +116,30 @@ impl NeighbourGrid {
         grid.fill(RANGE, &self.agents, |agent| agent.position.xz());
     }
 
-    pub(super) fn around(&self, me: Entity, position: Vec3) -> Neighbours {
+    pub(super) fn note_talkers(&mut self, world: &World, talkers: impl Iterator<Item = [ThingId; 2]>) {
+        let middle = |pair: [ThingId; 2]| {
+            let [one, other] = pair.map(|agent| {
+                let is_standing = !world.get::<&MoveState>(agent.0).ok()?.stance.gives_way();
+                agent.position_in(world).filter(|_| is_standing)
+            });
+            let (one, other) = one.zip(other).filter(|(one, other)| one.distance(*other) <= TALK_RANGE)?;
+            Some((one.midpoint(other), one.distance(other) / 2.0))
+        };
+        let middles: Vec<_> = talkers.filter_map(middle).collect();
+        if !middles.is_empty() || self.talks.len() > 0 {
+            self.talks.fill(RANGE, &middles, |(middle, _)| middle.xz());
+        }
+    }
+
+    /// Returns whether a body at `place` would touch any agent but the one at `except`.
+    pub(super) fn is_taken(&self, place: Vec3, radius: f32, except: Vec3) -> bool {
+        let near = self.around(Entity::DANGLING, place, radius);
+        near.agents
+            .iter()
+            .any(|other| other.distance < other.gap && other.offset.distance((except - place).xz()) > 0.05)
+    }
+
+    pub(super) fn around(&self, me: Entity, position: Vec3, radius: f32) -> Neighbours {
         let mut near = Scratch::<Neighbour>::default();
         for grid in [&self.full, &self.far] {
             if grid.len() > 0 {
@@ -99,7 +153,7 @@ impl NeighbourGrid {
                     |other| {
                         let offset = other.position - position;
                         if offset.y.abs() < HEADROOM {
-                            near.push(Neighbour::at(offset.xz(), other, me));
+                            near.push(Neighbour::at(offset.xz(), other, me, radius));
                         }
                     },
                 );
@@ -111,29 +165,63 @@ impl NeighbourGrid {
             let by_distance = a.distance.to_bits().cmp(&b.distance.to_bits());
             by_distance.then_with(|| order(a).partial_cmp(&order(b)).unwrap_or(std::cmp::Ordering::Equal))
         });
-        Neighbours(near)
+        let mut talks = SmallVec::new();
+        if self.talks.len() > 0 {
+            let is_near = |(middle, _): &(Vec3, f32)| {
+                middle.distance(position) < RANGE + 1.0 && (middle.y - position.y).abs() < HEADROOM
+            };
+            self.talks.query(
+                (position.xz() - RANGE - 1.0, position.xz() + RANGE + 1.0),
+                is_near,
+                |&(middle, half)| {
+                    talks.push(((middle - position).xz(), half + TALK_GAP));
+                },
+            );
+        }
+        Neighbours { agents: near, talks }
     }
 }
 
-struct Neighbour {
-    offset: Vec2,
+pub(super) struct Neighbour {
+    pub(super) index: u32,
+    pub(super) offset: Vec2,
+    pub(super) stance: Stance,
     distance: f32,
     velocity: Vec2,
-    gives_way: bool,
+    /// The metres that the walker likes to keep from this neighbour's centre: the sum of their radii.
+    gap: f32,
 }
 
 impl Neighbour {
-    fn at(offset: Vec2, &GridAgent { index, velocity, gives_way, .. }: &GridAgent, me: Entity) -> Self {
-        if offset.length_squared() < 1e-6 {
-            // Two agents in the very same place must part in opposite directions.
-            let offset = Vec2::X * if index > me.id() { 0.01 } else { -0.01 };
-            return Self { offset, distance: offset.length(), velocity, gives_way };
-        }
-        Self { offset, distance: offset.length(), velocity, gives_way }
+    fn at(
+        offset: Vec2,
+        &GridAgent { index, velocity, radius, stance, .. }: &GridAgent,
+        me: Entity,
+        own_radius: f32,
+    ) -> Self {
+        // Two agents in the very same place must part in opposite directions.
+        let offset = if offset.length_squared() < 1e-6 {
+            Vec2::X * if index > me.id() { 0.01 } else { -0.01 }
+        } else {
+            offset
+        };
+        // An agent that has not yet taken a step, or that the game moves, counts as being of the walker's size.
+        let gap = own_radius + if radius > 0.0 { radius } else { own_radius };
+        Self { index, offset, stance, distance: offset.length(), velocity, gap }
     }
 }
 
 pooled!(Neighbour);
+
+/// Standing agents and conversations that together block a walker's heading.
+pub(super) struct GroupAhead {
+    /// The least turns, in radians, that lead past the group: one negative and one positive.
+    pub(super) turns: [f32; 2],
+    /// The metres to the nearest part of the group that is in the way.
+    pub(super) distance: f32,
+    /// The entity index of the nearest agent in the way, if that agent would step aside.
+    pub(super) idler: Option<u32>,
+}
 
 /// How close a walker is to its neighbours, which decides how often it must check them.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -146,38 +234,85 @@ pub(super) enum Closeness {
 }
 
 /// The agents near one walker, nearest first, with their offsets on the ground.
-pub(super) struct Neighbours(Scratch<Neighbour>);
+pub(super) struct Neighbours {
+    agents: Scratch<Neighbour>,
+    /// The offset and the radius of the space between each pair of talkers.
+    talks: SmallVec<[(Vec2, f32); 2]>,
+}
 
 impl Neighbours {
     pub(super) fn anyone_on_the_move(&self) -> bool {
-        self.0.iter().any(|other| other.gives_way)
+        self.agents.iter().any(|other| other.stance.gives_way())
+    }
+
+    pub(super) fn anyone_is_walking(&self) -> bool {
+        self.agents.iter().any(|other| other.stance == Stance::Walking)
+    }
+
+    /// Returns the agents that are close to a walker and not behind it.
+    pub(super) fn blockers(&self, heading: Vec2) -> impl Iterator<Item = &Neighbour> {
+        self.agents
+            .iter()
+            .filter(move |other| other.distance < 1.6 * other.gap && other.offset.dot(heading) > 0.0)
+    }
+
+    /// Finds the standing agents and the conversations that block a heading before the walker's goal.
+    #[inline]
+    pub(super) fn group_ahead(&self, heading: Vec2, remaining: f32) -> Option<GroupAhead> {
+        let standing = self.agents.iter().filter(|other| !other.stance.gives_way());
+        let discs = standing
+            .map(|other| (other.offset, other.gap, (other.stance == Stance::Idle).then_some(other.index)));
+        let discs = discs.chain(self.talks.iter().map(|&(offset, radius)| (offset, radius, None)));
+        // A walker that is bound for the group, or for a place in it, does not go round.
+        let discs = discs
+            .filter(|&(offset, radius, _)| offset.dot(heading) > 0.0 && offset.length() + radius < remaining);
+        let (first, _, idler) =
+            discs.clone().find(|&(offset, radius, _)| heading.perp_dot(offset).abs() < radius)?;
+        let arcs: SmallVec<[[f32; 2]; 16]> = discs
+            .map(|(offset, radius, _)| {
+                let half = (1.05 * radius / offset.length()).min(0.97).asin();
+                [-half, half].map(|side| heading.angle_to(offset) + side)
+            })
+            .collect();
+        let mut turns = [0.0_f32; 2];
+        while let Some(arc) = arcs
+            .iter()
+            .find(|arc| arc[0] <= turns[1] && arc[1] >= turns[0] && (arc[0] < turns[0] || arc[1] > turns[1]))
+        {
+            turns = [turns[0].min(arc[0]), turns[1].max(arc[1])];
+        }
+        Some(GroupAhead { turns, distance: first.length(), idler })
     }
 
     pub(super) fn anyone_stands_at(&self, offset: Vec2) -> bool {
-        self.0.iter().any(|other| !other.gives_way && other.offset.distance(offset) < COMFORTABLE_GAP)
+        self.agents.iter().any(|other| !other.stance.gives_way() && other.offset.distance(offset) < other.gap)
     }
 
-    /// Returns whether a step would press into an agent that stands still.
-    pub(super) fn blocks_step(&self, step: Vec2) -> bool {
-        let presses = |other: &Neighbour| other.offset.distance(step) < STANDING_GAP.min(other.distance);
-        self.0.iter().any(|other| !other.gives_way && presses(other))
+    /// Returns whether a step of `seconds` would press into an agent that stands still, or into another walker.
+    pub(super) fn blocks_step(&self, step: Vec2, seconds: f32, is_slipping: bool) -> bool {
+        self.agents.iter().take_while(|other| other.distance < 2.0 * other.gap + step.length()).any(|other| {
+            let (offset, least) = match other.stance.gives_way() {
+                true if is_slipping => return false,
+                true => (other.offset + other.velocity * seconds, PRESSING_GAP),
+                false => (other.offset, STANDING_GAP),
+            };
+            offset.distance(step) < (least * other.gap).min(offset.length())
+        })
     }
 
     /// Returns the turn, in radians to the right, that takes a walker past the first agent in its way. Without this
     /// turn, two walkers who meet head on would each wait for the other to choose a side.
     pub(super) fn sidestep(&self, wanted: Vec2, remaining: f32) -> f32 {
         let ahead = wanted.normalize_or_zero();
-        let in_the_way = self.0.iter().find(|other| {
+        let in_the_way = self.agents.iter().find(|other| {
             let along = other.offset.dot(ahead);
             let closing = (wanted - other.velocity).dot(ahead) > 0.3 * wanted.length();
-            along > 0.0
-                && along < remaining
-                && closing
-                && ahead.perp_dot(other.offset).abs() < COMFORTABLE_GAP
+            along > 0.0 && along < remaining && closing && ahead.perp_dot(other.offset).abs() < other.gap
         });
         in_the_way.map_or(0.0, |other| {
             let is_oncoming = other.velocity.dot(ahead) < -0.1;
-            let is_to_the_right = ahead.perp_dot(other.offset) > if is_oncoming { JAM_GAP } else { 0.05 };
+            let is_to_the_right =
+                ahead.perp_dot(other.offset) > if is_oncoming { JAM_GAP * other.gap } else { 0.05 };
             MAX_SIDESTEP * (1.0 - other.distance / RANGE) * if is_to_the_right { -1.0 } else { 1.0 }
         })
     }
@@ -186,11 +321,14 @@ impl Neighbours {
     /// checks at `Closeness::Roomy`.
     pub(super) fn closeness(&self, stride: f32) -> Closeness {
         let is_within = |other: &Neighbour, metres: f32| other.distance < metres + 1.5 * stride;
-        match self.0.first() {
-            _ if self.0.iter().any(|other| !other.gives_way && is_within(other, STANDING_GAP + 0.1)) => {
+        match self.agents.first() {
+            _ if self.agents.iter().any(|other| {
+                !other.stance.gives_way() && is_within(other, STANDING_GAP * other.gap + 0.1)
+            }) =>
+            {
                 Closeness::Touching
             }
-            Some(nearest) if is_within(nearest, COMFORTABLE_GAP) => Closeness::Close,
+            Some(nearest) if is_within(nearest, nearest.gap) => Closeness::Close,
             _ => Closeness::Roomy,
         }
     }
@@ -201,14 +339,18 @@ impl Neighbours {
         let impatience = ((stalled - PATIENCE.start) / (PATIENCE.end - PATIENCE.start)).clamp(0.0, 1.0);
         let mut lines = [OrcaLine::default(); MAX_NEIGHBOURS];
         let mut is_free = true;
-        for (line, other) in lines.iter_mut().zip(self.0.iter()) {
-            let (least, share) = if other.gives_way { (JAM_GAP, 0.5) } else { (STANDING_GAP + 0.02, 1.0) };
-            let gap = COMFORTABLE_GAP + (least - COMFORTABLE_GAP) * impatience;
+        for (line, other) in lines.iter_mut().zip(self.agents.iter()) {
+            let (least, share) = match other.stance {
+                Stance::Walking | Stance::GivingWay if stalled > SLIP_AFTER => (JAM_GAP / 4.0, 0.5),
+                Stance::Walking | Stance::GivingWay => (JAM_GAP, 0.5),
+                Stance::Fixed | Stance::Idle => (STANDING_GAP + 0.03, 1.0),
+            };
+            let gap = other.gap * (1.0 + (least - 1.0) * impatience);
             *line = OrcaLine::for_neighbour(other.offset, other.velocity, velocity, gap, share);
             is_free &= line.allows(wanted);
         }
         (!is_free).then(|| {
-            let chosen = nearest_allowed(&lines[..self.0.len().min(MAX_NEIGHBOURS)], wanted, top_speed);
+            let chosen = nearest_allowed(&lines[..self.agents.len().min(MAX_NEIGHBOURS)], wanted, top_speed);
             if chosen.is_finite() { chosen } else { Vec2::ZERO }
         })
     }

@@ -1,122 +1,196 @@
-//! Follows a path, and notices when the walker makes no progress.
+//! Plans a walker's path, follows the path, and notices when that gets nowhere.
+
+use std::cell::RefCell;
 
 use glam::{DVec2, Vec2, Vec3};
 
-use super::navmesh::NavPoint;
-use super::{Goal, NavQuery};
+use super::nav_query::NavQuery;
+use super::navmesh::{NavMesh, NavPoint, Search, SearchState, Waypoint};
+use super::requests::{BatchContext, Request};
+use super::standing::{Goal, NO_WAY};
+use crate::components::Transform;
 
-/// The distance in metres from a corner at which the walker starts to look for a straight line past the corner.
+/// The metres from a corner at which a walker starts to look past the corner.
 pub(super) const LOOK_PAST: f64 = 1.0;
-/// The distance in metres at which a corner counts as reached.
+/// The metres from a corner at which a walker of human size has reached the corner.
 const AT_CORNER: f64 = 0.15;
 /// The seconds between checks that the next corner can still be walked to in a straight line.
 const CHECK_INTERVAL: f32 = 0.5;
-/// The metres that a walker must come nearer to its goal for that to count as progress.
+/// The metres nearer to the goal that count as progress.
 const PROGRESS: f32 = 0.2;
+/// The seconds between tries to find a path on a navmesh that is being rebuilt, and the most seconds of trying.
+const RETRY_INTERVAL: f32 = 0.2;
+const MAX_RETRY_SECONDS: f32 = 5.0;
+/// The most agents that one walk finds another way round.
+const MAX_BLOCKERS: usize = 4;
+
+thread_local!(static SEARCH: RefCell<Search> = RefCell::default());
 
 #[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct WalkSettings {
-    /// The walking speed in metres a second. `None` stands for the agent's own speed.
+    /// The speed in metres a second, or `None` for the agent's own speed.
     pub(crate) speed: Option<f32>,
-    /// The distance in metres from the goal at which the agent has arrived.
+    /// The metres short of the goal at which the walker has arrived.
     pub(crate) within: f32,
-    /// Whether another walk follows at once, so that the agent does not slow down.
+    /// Whether another walk follows at once, in which case the walker does not stop.
     pub(crate) carries_on: bool,
+    /// The unit direction of the walk that follows, or zero if that is not known.
+    pub(crate) onward: Vec2,
+    /// Whether the walker has something to do at the goal, and so cannot stop short because someone stands there.
+    pub(crate) must_arrive: bool,
 }
 
-/// A walker's progress along a path. The data that each step reads is inline, and the rest is boxed in `path`.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(super) enum PlanStatus {
+    Done,
+    /// The walker plans in its first step after this many seconds.
+    Due(f32),
+    /// The walker is in the queue for long searches.
+    Queued,
+    Searching,
+}
+
+/// A walk in progress. What each step reads is stored inline, and the rest is boxed.
 #[derive(Debug)]
 pub(super) struct PathFollower {
     path: Box<PlannedPath>,
     pub(super) settings: WalkSettings,
-    /// The next corner, with the length of the path beyond it in metres. It is `None` until the path is planned.
+    /// The next corner, with the length of the path beyond it. `None` while there is no path.
     next: Option<(DVec2, f32)>,
     is_last_leg: bool,
-    mesh_version: u32,
+    pub(super) status: PlanStatus,
+    /// The navmesh's revision when the way to the next corner was last known to be free.
+    checked_revision: u32,
     since_check: f32,
     /// Whether the walker has gone anywhere but straight to the next corner since the last check.
     pub(super) has_strayed: bool,
-    /// The metres of path that remained when the walker last made progress.
+    /// The least metres that have been left to go.
     nearest: f32,
-    /// The seconds since the walker last made progress.
+    /// The seconds without progress.
     pub(super) stalled: f32,
-    /// Whether the goal has moved since the walker last made progress.
+    /// The value of `stalled` when the walker last looked for the cause.
+    diagnosed_at: f32,
+    /// Whether the goal has moved since there was last any progress.
     pub(super) is_chasing: bool,
 }
 
 #[derive(Debug)]
 struct PlannedPath {
     goal: Goal,
-    /// The path's corners, with the goal first and the next corner last. Each has the length of the path beyond it, in
-    /// metres.
-    corners: Vec<(NavPoint, f64)>,
-    /// The places beside the goal where another agent turned out to be standing.
-    taken: Vec<NavPoint>,
+    /// Where the walker is to stand. `None` until the goal has been looked up on the navmesh.
+    end: Option<Waypoint>,
+    /// The end first and the next corner last, each with the length of the path beyond it.
+    corners: Vec<(Waypoint, f32)>,
+    /// The places at the goal where an agent turned out to be standing.
+    taken: Vec<DVec2>,
+    /// The places of the agents that block a passage and do not step aside.
+    blockers: Vec<DVec2>,
+    planned_revision: u32,
+    /// The seconds for which no path has been found on a navmesh that is being rebuilt.
+    retried: f32,
+    /// The reason why a long search has failed.
+    failure: Option<String>,
 }
 
-/// The corner that a walker heads for in this tick.
+/// Where to head in this tick.
 #[derive(Clone, Copy)]
 pub(super) struct SteeringTarget {
     pub(super) corner: DVec2,
-    /// The metres of path that are left.
+    /// The metres that are left of the path.
     pub(super) remaining: f32,
     pub(super) is_last_leg: bool,
 }
 
 impl PathFollower {
-    pub(super) fn new(
-        goal: Goal,
-        settings: WalkSettings,
-        start: NavPoint,
-        feet: Vec3,
-        nav: NavQuery<'_>,
-    ) -> Result<Self, String> {
-        Self::between(start, nav.resolve(goal, start, feet)?, goal, settings, nav)
-    }
-
-    /// Plans a path to a goal that is already known to be at `end`.
-    pub(super) fn between(
-        start: NavPoint,
-        end: NavPoint,
-        goal: Goal,
-        settings: WalkSettings,
-        nav: NavQuery<'_>,
-    ) -> Result<Self, String> {
-        let mut follower = Self {
-            path: Box::new(PlannedPath { goal, corners: Vec::new(), taken: Vec::new() }),
+    /// Returns a walk that is planned in its first step. `end` is where the goal is on the navmesh, if that is known.
+    pub(super) fn new(goal: Goal, end: Option<Waypoint>, settings: WalkSettings) -> Self {
+        let path = PlannedPath {
+            goal,
+            end,
+            corners: Vec::new(),
+            taken: Vec::new(),
+            blockers: Vec::new(),
+            planned_revision: 0,
+            retried: 0.0,
+            failure: None,
+        };
+        Self {
+            path: Box::new(path),
             settings,
             next: None,
             is_last_leg: false,
-            mesh_version: nav.version,
+            status: PlanStatus::Due(0.0),
+            checked_revision: 0,
             since_check: 0.0,
             has_strayed: false,
             nearest: f32::MAX,
             stalled: 0.0,
+            diagnosed_at: 0.0,
             is_chasing: false,
-        };
-        follower.plan(start, end, nav)?;
-        Ok(follower)
+        }
     }
 
-    /// Takes over the record of progress from `before`, which followed the path to the same thing's earlier position.
-    pub(super) fn continuing(self, before: &Self) -> Self {
-        Self { nearest: before.nearest, stalled: before.stalled, is_chasing: true, ..self }
+    /// Heads for where a goal has moved to. The walker keeps to its old path until it has the new one.
+    pub(super) fn retarget(&mut self, goal: Goal, end: Option<Waypoint>, settings: WalkSettings) {
+        self.path.goal = goal;
+        self.path.end = end;
+        self.path.taken.clear();
+        self.settings = settings;
+        self.is_chasing = true;
+        // A search that is under way ends first, or a far goal that keeps moving would never get a path.
+        if self.status == PlanStatus::Done {
+            self.status = PlanStatus::Due(0.0);
+        }
     }
 
-    /// Heads for another side of the thing that the walker walks up to. Returns false if no other side is free, or if
-    /// the goal is not a thing.
+    /// Starts the count of seconds without progress again.
+    pub(super) fn reset_progress(&mut self) {
+        self.nearest = f32::MAX;
+        self.stalled = 0.0;
+    }
+
+    /// Returns true once in each `interval` seconds without progress.
+    pub(super) fn is_diagnosis_due(&mut self, interval: f32) -> bool {
+        let is_due = (self.stalled - self.diagnosed_at).abs() >= interval;
+        if is_due {
+            self.diagnosed_at = self.stalled;
+        }
+        is_due
+    }
+
+    /// Heads for another side of the thing or the seat that is the goal. Returns false if there is no other side.
     pub(super) fn try_another_side(&mut self, here: NavPoint, feet: Vec3, nav: NavQuery<'_>) -> bool {
-        let Goal::Beside { thing, shape, gap } = self.path.goal else { return false };
-        if self.path.taken.contains(&self.path.corners[0].0) {
+        let path = &mut *self.path;
+        let (Goal::Beside { .. } | Goal::Seat { .. }, Some(end)) = (path.goal, path.end) else {
+            return false;
+        };
+        if path.taken.contains(&end.at) {
             return false;
         }
-        self.path.taken.push(self.path.corners[0].0);
-        let side = nav.beside(thing, shape, gap, here, feet, &self.path.taken);
-        let has_found = side.is_some_and(|side| self.plan(here, side, nav).is_ok());
-        if has_found {
-            self.nearest = f32::MAX;
+        path.taken.push(end.at);
+        let Ok(side) = nav.resolve(path.goal, here, feet, &path.taken) else { return false };
+        let apart =
+            |at: DVec2| at.as_vec2().distance(Vec2::new(path.goal.position().x, path.goal.position().z));
+        // A walker that has to reach the thing would rather wait than stand much further off.
+        if self.settings.must_arrive
+            && matches!(path.goal, Goal::Beside { .. })
+            && apart(side.at) > apart(end.at).max(0.8) + 0.2
+        {
+            return false;
         }
-        has_found
+        path.end = Some(nav.mesh.waypoint(side));
+        self.status = PlanStatus::Due(0.0);
+        self.nearest = f32::MAX;
+        true
+    }
+
+    /// Looks for a path that does not lead past an agent. If there is no such path, the walker keeps its old path.
+    pub(super) fn avoid(&mut self, blocker: DVec2) {
+        let blockers = &mut self.path.blockers;
+        if blockers.len() < MAX_BLOCKERS && blockers.iter().all(|known| known.distance(blocker) > 0.1) {
+            blockers.push(blocker);
+            self.status = PlanStatus::Due(0.0);
+        }
     }
 
     pub(super) fn next_corner(&self) -> Option<Vec2> {
@@ -125,7 +199,7 @@ impl PathFollower {
 
     /// Returns the corners that are still to come, ending with the goal.
     pub(super) fn corners(&self) -> impl Iterator<Item = Vec2> {
-        // The boxed path is read lazily, because most callers need only the first corner.
+        // Most callers need only the first corner, which is stored inline.
         let later = self
             .next
             .into_iter()
@@ -133,12 +207,65 @@ impl PathFollower {
         self.next.map(|(corner, _)| corner).into_iter().chain(later).map(|corner| corner.as_vec2())
     }
 
-    /// Makes the next step plan the path again. Call it when the walker has been put somewhere else.
-    pub(super) fn forget_path(&mut self) {
-        self.next = None;
+    /// Returns points along the path, `spacing` metres apart, each with the path's direction there.
+    pub(super) fn samples(
+        &self,
+        mesh: &NavMesh,
+        mut here: NavPoint,
+        spacing: f32,
+    ) -> impl Iterator<Item = (NavPoint, Vec2)> {
+        let mut corners = self.corners().map(DVec2::from).peekable();
+        std::iter::from_fn(move || {
+            while corners.next_if(|corner| corner.distance(here.at) < 1e-3).is_some() {}
+            let way = *corners.peek()? - here.at;
+            let (next, wall) = mesh.raycast(here, here.at + way.clamp_length_max(spacing.into()));
+            let sample = (std::mem::replace(&mut here, next), way.as_vec2().normalize_or_zero());
+            wall.is_none().then_some(sample)
+        })
     }
 
-    /// Returns the end of the path, if the end is within `metres` of the next corner along the path.
+    /// Returns the direction in which the path leaves the next corner, or zero if the walker stops there.
+    pub(super) fn direction_after_corner(&self) -> Vec2 {
+        let Some(corner) = self.next_corner().filter(|_| !self.is_last_leg) else {
+            return self.settings.onward;
+        };
+        // A rounded corner is several corners close together.
+        let beyond = self
+            .corners()
+            .skip(1)
+            .find(|other| other.distance(corner) > 1.0)
+            .or_else(|| self.corners().last());
+        beyond.map_or(Vec2::ZERO, |beyond| (beyond - corner).normalize_or_zero())
+    }
+
+    pub(super) fn end(&self) -> Option<Waypoint> {
+        self.path.end
+    }
+
+    /// Drops the path. Call it when the walker has been put somewhere else, or is on another navmesh.
+    pub(super) fn forget_path(&mut self) {
+        self.next = None;
+        self.path.end = None;
+        self.status = PlanStatus::Due(0.0);
+        self.reset_progress();
+    }
+
+    /// Moves the path with the platform that it lies on. The goal moves too if `is_aboard` says that it is on the platform.
+    pub(super) fn carry(&mut self, before: Transform, now: Transform, is_aboard: impl Fn(Vec3) -> bool) {
+        let path = &mut *self.path;
+        if is_aboard(path.goal.position()) {
+            path.goal.carry(before, now);
+        }
+        for waypoint in path.corners.iter_mut().map(|(corner, _)| corner).chain(&mut path.end) {
+            waypoint.at = now.level_to_world(before.level_to_local(waypoint.at));
+            waypoint.height += now.position.y - before.position.y;
+        }
+        if self.next.is_some() {
+            self.note_next();
+        }
+    }
+
+    /// Returns where the path ends, if the path beyond the next corner is at most `metres` long.
     pub(super) fn end_within(&self, metres: f32) -> Option<DVec2> {
         let (next, beyond) = self.next?;
         (beyond <= metres).then(|| if self.is_last_leg { next } else { self.path.corners[0].0.at })
@@ -149,61 +276,73 @@ impl PathFollower {
         self.stalled += seconds;
     }
 
-    /// Drops the corners that have been passed, and returns the corner to head for. `checks_neighbours` is true in the
-    /// ticks in which the walker checks its neighbours, when it may also look past a corner.
+    /// Plans the path if that is due. The error is the reason why the walk fails.
+    #[inline(always)]
+    pub(super) fn plan_if_due(
+        &mut self,
+        here: NavPoint,
+        feet: Vec3,
+        nav: NavQuery<'_>,
+        batch: &mut BatchContext,
+        seconds: f32,
+    ) -> Result<(), String> {
+        match self.status {
+            PlanStatus::Due(delay) if delay > seconds => self.status = PlanStatus::Due(delay - seconds),
+            PlanStatus::Due(_) => {
+                return self.plan(here, feet, nav, batch).or_else(|reason| self.retry(reason, nav));
+            }
+            PlanStatus::Done | PlanStatus::Queued | PlanStatus::Searching => {}
+        }
+        Ok(())
+    }
+
+    /// Passes the corners that have been reached, and returns where to head. Returns `None` while there is no path.
+    /// `may_look_past` says whether the walker may cut a corner in this tick.
     #[inline(always)]
     pub(super) fn advance(
         &mut self,
         here: NavPoint,
-        feet: Vec3,
         speed: f32,
-        nav: NavQuery<'_>,
+        mesh: &NavMesh,
         seconds: f32,
-        checks_neighbours: bool,
-    ) -> Result<SteeringTarget, String> {
-        if self.mesh_version != nav.version || self.next.is_none() {
-            *self = Self::new(self.path.goal, self.settings, here, feet, nav)?;
-        }
+        may_look_past: bool,
+    ) -> Option<SteeringTarget> {
+        let (mut corner, mut beyond) = self.next?;
         self.pass_time(seconds);
-        let is_check_due = self.has_strayed && self.since_check >= CHECK_INTERVAL;
-        let (mut corner, mut beyond) = self.next.unwrap_or_default();
+        let is_check_due = (self.has_strayed || self.checked_revision != mesh.revision)
+            && self.since_check >= CHECK_INTERVAL;
         let mut distance = here.at.distance(corner);
-        let reached = AT_CORNER.max(f64::from(speed * seconds));
+        let reached = (AT_CORNER * f64::from(mesh.body.radius / 0.3)).max(f64::from(speed * seconds));
         if is_check_due
-            || (!self.is_last_leg
-                && distance <= if checks_neighbours { LOOK_PAST.max(reached) } else { reached })
+            || (!self.is_last_leg && distance <= if may_look_past { LOOK_PAST.max(reached) } else { reached })
         {
-            self.pass_corners(here, reached, is_check_due, nav)?;
-            (corner, beyond) = self.next.unwrap_or_default();
+            self.pass_corners(here, reached, is_check_due, mesh);
+            (corner, beyond) = self.next?;
             distance = here.at.distance(corner);
         }
 
         let remaining = distance as f32 + beyond;
-        // Squeezing up to an agent that blocks the way gains a little distance, which must not reset `stalled`.
+        // Squeezing up to an agent that blocks the way gains a little, which must not start the wait again.
         let enough = PROGRESS.min(speed) * (1.0 + self.stalled.min(3.0) / 2.0);
         if remaining < self.nearest - enough {
             self.nearest = remaining;
+            self.diagnosed_at = 0.0;
             self.stalled = 0.0;
             self.is_chasing = false;
         }
-        Ok(SteeringTarget { corner, remaining, is_last_leg: self.is_last_leg })
+        Some(SteeringTarget { corner, remaining, is_last_leg: self.is_last_leg })
     }
 
     #[inline(never)]
-    fn pass_corners(
-        &mut self,
-        here: NavPoint,
-        reached: f64,
-        is_check_due: bool,
-        nav: NavQuery<'_>,
-    ) -> Result<(), String> {
+    fn pass_corners(&mut self, here: NavPoint, reached: f64, is_check_due: bool, mesh: &NavMesh) {
         let corners = &mut self.path.corners;
+        let count = corners.len();
         let mut is_straight = false;
         while let [.., (after, _), (next, _)] = corners[..] {
             let distance = here.at.distance(next.at);
-            let sees_past = distance > reached
-                && (is_check_due || distance < LOOK_PAST)
-                && nav.mesh.is_straight(here, after);
+            // The navmesh does not know the agents that the path goes round.
+            let may_cut = (is_check_due && self.path.blockers.is_empty()) || distance < LOOK_PAST;
+            let sees_past = distance > reached && may_cut && mesh.is_straight(here, after);
             if distance > reached && !sees_past {
                 break;
             }
@@ -211,36 +350,129 @@ impl PathFollower {
             is_straight = sees_past;
         }
         let next = corners[corners.len() - 1].0;
-        let end = corners[0].0;
+        if corners.len() < count && self.path.planned_revision != mesh.revision {
+            self.checked_revision = self.path.planned_revision;
+            self.since_check = CHECK_INTERVAL;
+        }
         self.note_next();
         if is_check_due {
             self.since_check = 0.0;
             self.has_strayed = false;
-            // Other agents may have pushed the walker round a corner.
-            if !is_straight && !nav.mesh.is_straight(here, next) {
-                self.plan(here, end, nav)?;
+            self.checked_revision = mesh.revision;
+            // Other agents may have pushed the walker round a corner, or a solid may have moved into the way.
+            if !is_straight && self.status == PlanStatus::Done && !mesh.is_straight(here, next) {
+                self.status = PlanStatus::Due(0.0);
             }
         }
+    }
+
+    #[inline(never)]
+    fn plan(
+        &mut self,
+        here: NavPoint,
+        feet: Vec3,
+        nav: NavQuery<'_>,
+        batch: &mut BatchContext,
+    ) -> Result<(), String> {
+        let path = &mut *self.path;
+        if let Some(reason) = path.failure.take() {
+            return Err(reason);
+        }
+        let has_changed = self.next.is_some() && path.planned_revision != nav.mesh.revision;
+        let end = match path.end.filter(|_| !has_changed) {
+            Some(end) => end,
+            None => *path.end.insert(nav.mesh.waypoint(nav.resolve(path.goal, here, feet, &[])?)),
+        };
+        if path.blockers.is_empty() && nav.mesh.is_straight(here, end) {
+            self.take_path(&[], nav.mesh);
+            return Ok(());
+        }
+        let state = SEARCH.with_borrow_mut(|search| {
+            search.start(nav.mesh, here, end, &path.blockers);
+            search.run(nav.mesh, &mut batch.search_budget)
+        });
+        if let SearchState::Running = state {
+            self.status = PlanStatus::Queued;
+            batch.ask(Request::LongSearch);
+        }
+        self.take_result(state, nav.mesh);
+        self.path.failure.take().map_or(Ok(()), Err)
+    }
+
+    /// Goes on with the walker's long search, and takes the nodes that the search expands off `budget`.
+    pub(super) fn continue_search(
+        &mut self,
+        search: &mut Search,
+        here: NavPoint,
+        mesh: &NavMesh,
+        budget: &mut u32,
+    ) {
+        match (self.status, self.path.end) {
+            (PlanStatus::Queued, Some(end)) => search.start(mesh, here, end, &self.path.blockers),
+            (PlanStatus::Searching, Some(_)) => {}
+            (PlanStatus::Queued | PlanStatus::Searching, None) => return self.status = PlanStatus::Due(0.0),
+            (PlanStatus::Done | PlanStatus::Due(_), _) => return,
+        }
+        self.status = PlanStatus::Searching;
+        self.take_result(search.run(mesh, budget), mesh);
+    }
+
+    fn take_result(&mut self, state: SearchState, mesh: &NavMesh) {
+        match state {
+            SearchState::Running => {}
+            SearchState::Found(turns) => self.take_path(&turns, mesh),
+            SearchState::NoWay if self.next.is_some() && !self.path.blockers.is_empty() => {
+                self.path.blockers.clear();
+                self.status = PlanStatus::Done;
+            }
+            SearchState::NoWay => {
+                self.path.failure = Some(NO_WAY.into());
+                self.status = PlanStatus::Due(0.0);
+            }
+        }
+    }
+
+    /// Waits for a navmesh that is being rebuilt, or else returns the reason as the walk's failure.
+    fn retry(&mut self, reason: String, nav: NavQuery<'_>) -> Result<(), String> {
+        // One more try is due after a rebuild, which may have spoilt a search that was under way.
+        let is_final = if nav.is_settled {
+            self.path.planned_revision == nav.mesh.revision || self.path.retried == 0.0
+        } else {
+            self.path.retried >= MAX_RETRY_SECONDS
+        };
+        if is_final && !nav.is_new {
+            return Err(reason);
+        }
+        self.forget_path();
+        self.path.planned_revision = nav.mesh.revision;
+        self.path.retried += RETRY_INTERVAL;
+        self.status = PlanStatus::Due(RETRY_INTERVAL);
         Ok(())
     }
 
-    /// Finds a path from `start` to `end`. Afterwards `corners` holds at least the goal.
-    fn plan(&mut self, start: NavPoint, end: NavPoint, nav: NavQuery<'_>) -> Result<(), String> {
-        let turns = nav.mesh.turns_between(start, end).ok_or("there is no way there")?;
-        let corners = &mut self.path.corners;
-        corners.clear();
-        corners.reserve_exact(turns.len() + 1);
-        corners.push((end, 0.0));
-        for &turn in turns.iter().rev() {
-            let (after, beyond) = corners[corners.len() - 1];
-            corners.push((turn, beyond + turn.at.distance(after.at)));
+    fn take_path(&mut self, turns: &[Waypoint], mesh: &NavMesh) {
+        let path = &mut *self.path;
+        let Some(end) = path.end else { return };
+        // A way that has become longer is no lack of progress.
+        if !self.is_chasing && (path.planned_revision != mesh.revision || !path.blockers.is_empty()) {
+            self.nearest = f32::MAX;
         }
+        path.corners.clear();
+        path.corners.reserve_exact(turns.len() + 1);
+        path.corners.push((end, 0.0));
+        for &turn in turns.iter().rev() {
+            let (after, beyond) = path.corners[path.corners.len() - 1];
+            path.corners.push((turn, beyond + turn.at.distance(after.at) as f32));
+        }
+        path.planned_revision = mesh.revision;
+        path.retried = 0.0;
+        self.checked_revision = mesh.revision;
+        self.status = PlanStatus::Done;
         self.note_next();
-        Ok(())
     }
 
     fn note_next(&mut self) {
-        self.next = self.path.corners.last().map(|&(corner, beyond)| (corner.at, beyond as f32));
+        self.next = self.path.corners.last().map(|&(corner, beyond)| (corner.at, beyond));
         self.is_last_leg = self.path.corners.len() == 1;
     }
 }

@@ -2,8 +2,8 @@
 
 use glam::Vec3;
 
-use super::SPEED;
 use super::odometer::Odometer;
+use super::tuning::SPEED;
 use crate::base::{COORDINATE, Clock, SECONDS, Tick, bearing};
 use crate::components::Transform;
 use crate::config::{FieldVisitor, Flag, ListOf, Settings, Vector};
@@ -83,5 +83,12 @@ impl OnRoute {
             distance = left_over;
             self.next = (self.next + 1) % (points.len() + 1);
         }
+    }
+}
+
+/// Moves each thing that has a route.
+pub(crate) fn follow_routes(world: &mut hecs::World, clock: Clock) {
+    for (route, transform) in world.query_mut::<(&mut OnRoute, &mut Transform)>() {
+        route.step(transform, clock);
     }
 }

@@ -39,6 +39,13 @@ impl Seating {
         self.progress = 0.0;
     }
 
+    /// Moves the seat's points with whatever carries the agent.
+    pub(crate) fn carry(&mut self, before: Transform, now: Transform) {
+        if let Some(Seat { front, top, .. }) = &mut self.seat {
+            [*front, *top] = [*front, *top].map(|point| now.point_to_world(before.point_to_local(point)));
+        }
+    }
+
     pub(super) fn step(&mut self, transform: &mut Transform, seconds: f32) -> Posture {
         let Some(Seat { front, top, .. }) = self.seat else { return Posture::default() };
         let change = if self.wants_to_sit { seconds } else { -seconds } / SECONDS_TO_SIT;

@@ -102,12 +102,12 @@ impl WorldColliders {
     ) {
         let agents = world.view::<(&Collider, &Transform, &Joints)>();
         let mut in_the_way = BTreeSet::new();
-        for &FlyingBody { shape, transform: Transform { position, yaw }, distance } in flying_bodies {
+        for &FlyingBody { shape, transform: Transform { position, yaw, tilt }, distance } in flying_bodies {
             for thing in space.agents_near(position, shape.bounding_radius() + distance + LOOK_AHEAD) {
                 let Some((collider, transform, _)) = agents.get(thing.0) else { continue };
                 let agent = collider.placed(*transform);
                 let handle = self.agents_nearby.entry(thing).or_insert_with(|| {
-                    (!agent.overlaps(&PlacedShape { shape, centre: position, yaw }))
+                    (!agent.overlaps(&PlacedShape { shape, centre: position, yaw, tilt }))
                         .then(|| add(rapier, agent, self.origin))
                 });
                 if let Some(handle) = *handle {

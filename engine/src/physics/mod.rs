@@ -155,7 +155,7 @@ impl PhysicsState {
     }
 }
 
-/// Adds a dynamic body. Only a ball tumbles, since a thing's transform has a yaw and no tilt.
+/// Adds a dynamic body. Only a ball tumbles, since the other shapes stay upright.
 fn add_body(rapier: &mut PhysicsWorld, shape: Shape, transform: Transform) -> RigidBodyHandle {
     let is_ball = matches!(shape, Shape::Ball { .. });
     let body = RigidBodyBuilder::dynamic()

@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use glam::Vec3;
 use hecs::World;
 
 use super::approach::Approach;
@@ -11,11 +12,11 @@ use super::resolve::Choice;
 use super::state::{ActionPhase, ActiveAction, PlanState, Walk};
 use crate::attention::{self, Interests, Look};
 use crate::base::{AgentId, Place, ThingId};
-use crate::components::Transform;
+use crate::components::{Tilt, Transform};
 use crate::report::{EventKind, TaskState};
 use crate::sensors::Reading;
-use crate::spatial::Collider;
-use crate::tasks::{Modifier, Outcome, Task, TaskQueue, blocker_of, mention, note_arrival};
+use crate::spatial::{Collider, PlacedShape, Shape};
+use crate::tasks::{Modifier, Outcome, Task, TaskContext, TaskQueue, blocker_of, mention, note_arrival};
 
 /// Seconds for which an action waits behind a task that is not its own, before the action fails.
 const MAX_BLOCKED_SECONDS: f32 = 10.0;
@@ -89,7 +90,7 @@ pub(super) fn advance_action(host: &mut impl PlanHost, agent: AgentId, plan: &Pl
         }
     }
     let approach = approach(world, place, action.range);
-    if approach.is_in_range(here, there) {
+    if approach.is_in_range(here, there) && is_unwalled(context, agent, here, place, there) {
         return perform(context, agent, plan);
     }
     let speed = action.speed.map(Modifier::Speed);
@@ -132,6 +133,25 @@ pub(crate) fn fail_if_blocked(
         end_action(context, agent, Outcome::Failed(reason));
     }
     Some(())
+}
+
+/// Returns whether an action's target is on the agent's storey, with no wall between the two.
+fn is_unwalled(context: &PlanContext<'_>, agent: AgentId, feet: Vec3, place: Place, there: Vec3) -> bool {
+    let TaskContext { world, navigation, space, .. } = context.tasks;
+    let of_thing = place.thing().and_then(|thing| {
+        let mut query = world.query_one::<(&Collider, &Transform)>(thing.0);
+        query.get().ok().map(|(collider, transform)| collider.placed(*transform))
+    });
+    // A bare point stands for the place just above it, since the point may lie on the floor.
+    let at_point = || PlacedShape {
+        shape: Shape::AUTOMATIC,
+        centre: there + Vec3::Y * 0.3,
+        yaw: 0.0,
+        tilt: Tilt::default(),
+    };
+    let shape = of_thing.unwrap_or_else(at_point);
+    let thing = place.thing().filter(|_| of_thing.is_some()).or_else(|| space.solid_at(shape.centre));
+    navigation.for_agent(world, Some(agent.into()), space).has_clear_reach(feet, thing, shape)
 }
 
 fn approach(world: &World, place: Place, range: f32) -> Approach {

@@ -1,6 +1,6 @@
 //! A model in its pose of one tick.
 
-use glam::{Mat4, Quat, Vec3};
+use glam::{Mat4, Vec3};
 
 use crate::components::Transform;
 use crate::gltf::{LocalPose, Model, Surface, Trs};
@@ -19,17 +19,9 @@ pub struct Figure {
 }
 
 impl Figure {
-    pub(crate) fn new(
-        model: Model,
-        pose: LocalPose,
-        fit: Trs,
-        Transform { position, yaw }: Transform,
-    ) -> Self {
-        let placement = Trs {
-            translation: position,
-            rotation: Quat::from_rotation_y(yaw.to_radians()),
-            scale: Vec3::ONE,
-        };
+    pub(crate) fn new(model: Model, pose: LocalPose, fit: Trs, transform: Transform) -> Self {
+        let placement =
+            Trs { translation: transform.position, rotation: transform.rotation(), scale: Vec3::ONE };
         Self {
             matrices: pose.matrices(&model.0.tree, placement.matrix() * fit.matrix()),
             model,

@@ -8,13 +8,12 @@ mod spawn_desc;
 mod tuning;
 
 use std::collections::BTreeSet;
-use std::sync::Arc;
 
 pub use spawn_desc::Spec;
 
 use crate::base::{AgentId, Datum};
 use crate::config::{Diagnostic, composed};
-use crate::navigation::NavMesh;
+use crate::navigation::BakedMeshes;
 use crate::project::{Bake, FileChange, Library, ModelCache, Project, ProjectError, SceneFile, read_scene};
 #[cfg(feature = "watch")]
 use crate::project::{WatchMode, Watcher};
@@ -41,8 +40,8 @@ pub struct Stage {
     scene_parts: Vec<String>,
     /// The navmesh of the scene as it is written, whatever scripts have moved since. Crowds are scattered over this
     /// navmesh.
-    navmesh: Option<Arc<NavMesh>>,
-    crowd_warnings: Vec<Diagnostic>,
+    navmesh: Option<BakedMeshes>,
+    fit_warnings: Vec<Diagnostic>,
     /// A newer version of the scene that has a problem, names a file that has a problem, or is being baked.
     waiting_scene: Option<SceneFile>,
     bake: Option<Bake>,
@@ -100,7 +99,7 @@ impl Stage {
             scene: Scene::default(),
             scene_parts: Vec::new(),
             navmesh: None,
-            crowd_warnings: Vec::new(),
+            fit_warnings: Vec::new(),
             refused: BTreeSet::new(),
             problems: BTreeSet::new(),
             warnings: BTreeSet::new(),

@@ -1,7 +1,6 @@
 //! Brings a stage in line with its files.
 
 use std::collections::{BTreeMap, BTreeSet};
-use std::sync::Arc;
 
 use super::Stage;
 use crate::base::Name;
@@ -106,7 +105,7 @@ impl Stage {
         let all = (cross_file.problems().chain(lacking).chain(unnamed))
             .chain(running.flat_map(|(_, unit)| unit.mentions.warnings.iter().cloned()))
             .chain(scene_warnings::of_scene(&self.scene, &units))
-            .chain(self.crowd_warnings.iter().cloned())
+            .chain(self.fit_warnings.iter().cloned())
             .chain(self.project.ignored_files())
             .map(Diagnostic::into_warning);
         let before = std::mem::replace(&mut self.warnings, all.collect());
@@ -156,12 +155,12 @@ impl Stage {
         self.scripts.set_functions(self.library.sensors.programs(), self.library.plans.programs());
         if let Some(SceneFile { mut scene, parts, .. }) = accepted {
             has_new_names |= scene.things.keys().any(|name| !self.scene.things.contains_key(name));
-            if let Some((input, mesh)) = self.bake.take().and_then(Bake::into_mesh) {
-                self.simulation.install_navmesh(input, Arc::clone(self.navmesh.insert(Arc::new(mesh))));
+            if let Some(meshes) = self.bake.take().and_then(Bake::into_meshes) {
+                self.simulation.install_navmesh(self.navmesh.insert(meshes).clone());
             }
             if let Some(navmesh) = &self.navmesh {
                 let seed = self.simulation.options().seed.unwrap_or(scene.seed);
-                self.crowd_warnings = scene.scatter_crowds(navmesh, seed, &self.scene);
+                self.fit_warnings = scene.scatter_crowds(navmesh, seed, &self.scene);
             }
             self.simulation.apply_scene(&self.scene, &scene);
             self.scene = scene;

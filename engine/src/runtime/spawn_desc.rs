@@ -8,7 +8,7 @@ use crate::base::{Name, Reference, TURN};
 use crate::components::{IMPORTANCE, ThingKind};
 use crate::config::Source;
 use crate::navigation::Driver;
-use crate::scene::{EYE_HEIGHT, ThingSpec};
+use crate::scene::{BODY_RADIUS, EYE_HEIGHT, ThingSpec};
 use crate::simulation::{Error, Simulation, checked, checked_point, refused};
 use crate::spatial::Shape;
 
@@ -24,6 +24,7 @@ pub struct Spec {
     yaw: Option<f32>,
     pub(crate) personality: Option<Name>,
     eye_height: Option<f32>,
+    radius: Option<f32>,
     is_walked_by_engine: bool,
     shape: Option<Shape>,
     layer: Option<Name>,
@@ -44,6 +45,7 @@ impl Spec {
             yaw: None,
             personality: None,
             eye_height: None,
+            radius: None,
             is_walked_by_engine: false,
             shape: None,
             layer: None,
@@ -78,6 +80,11 @@ impl Spec {
     /// Sets the height of an agent's eyes, in metres above its feet.
     pub fn eye_height(self, metres: f32) -> Self {
         Self { eye_height: Some(metres), ..self }
+    }
+
+    /// Sets the metres that an agent keeps from walls and from others when the engine walks it.
+    pub fn radius(self, metres: f32) -> Self {
+        Self { radius: Some(metres), ..self }
     }
 
     /// Has the engine walk an agent over the scene's ground. Otherwise the game moves the agent.
@@ -145,6 +152,9 @@ impl Spec {
                 agent.eye_height = checked("eye_height", EYE_HEIGHT, metres)?;
                 agent.has_eye_height = true;
             }
+            if let Some(metres) = self.radius {
+                agent.radius = Some(checked("radius", BODY_RADIUS, metres)?);
+            }
             if let Some(name) = &self.personality {
                 // The name is written in no file, so a problem with the name shows the name alone.
                 agent.personality =
@@ -158,7 +168,8 @@ impl Spec {
     /// physics.
     fn check_fields(&self, kind: ThingKind) -> Result<(), Error> {
         use ThingKind::{Agent, Obstacle, Target};
-        let fields: [(&str, bool, &[ThingKind]); 8] = [
+        let fields: [(&str, bool, &[ThingKind]); 9] = [
+            ("radius", self.radius.is_some(), &[Agent]),
             ("personality", self.personality.is_some(), &[Agent]),
             ("eye_height", self.eye_height.is_some(), &[Agent]),
             ("driver", self.is_walked_by_engine, &[Agent]),

@@ -5,6 +5,7 @@ use glam::{Vec2, Vec3};
 use super::entity_desc::ThingSpec;
 use crate::base::Name;
 use crate::config::{Count, FieldVisitor, Location, Number, Settings};
+use crate::navigation::BodySize;
 use crate::spatial::Extent;
 
 #[derive(Debug)]
@@ -38,6 +39,7 @@ pub(crate) struct CrowdEntry {
     pub(crate) written_at: Location,
     pub(crate) crowd: Crowd,
     pub(crate) centre: Vec3,
+    pub(crate) body: BodySize,
     /// Whether the entry gives a yaw. Without a yaw, each member faces a random way.
     pub(crate) has_yaw: bool,
 }

@@ -4,24 +4,25 @@ use std::sync::{Arc, LazyLock};
 
 use glam::Vec3;
 
+use super::parents::AnyJoint;
 use crate::base::{
     AnyDatum, AnyName, COORDINATE, Color, Data, FileName, HexColor, Name, NameOfOther, Reference, TURN,
     wrap_degrees,
 };
-use crate::components::{IMPORTANCE, Target, ThingKind, Transform};
+use crate::components::{IMPORTANCE, Joint, Target, ThingKind, Tilt, Transform};
 use crate::config::{
     FieldVisitor, Fields, Flag, ListOf, MapOf, Number, Optional, Settings, StructOf, Vector,
 };
-use crate::navigation::{AnyDriver, Driver, Route, SPEED};
+use crate::navigation::{AnyDriver, BodySize, DoorSettings, Driver, Route, SPEED};
 use crate::rig::{AnyCharacterDesc, CharacterDesc};
-use crate::spatial::{
-    AGENT_HEIGHT, AnyShape, Collider, GROUND_LAYER, Ground, PlacedShape, Shape, TARGET_LAYER,
-};
+use crate::spatial::{AGENT_HEIGHT, AnyShape, Collider, GROUND_LAYER, Ground, Shape, TARGET_LAYER};
 use crate::tasks::Uses;
 
 /// The radius of an agent's capsule, as a multiple of its eye height.
 const AGENT_RADIUS: f32 = 0.15;
 pub(crate) const EYE_HEIGHT: Number = Number::between(0.05, 100.0);
+/// The range of a body's radius for walking, in metres.
+pub(crate) const BODY_RADIUS: Number = Number::between(0.02, 20.0);
 
 /// Returns an agent's capsule, and the height of the capsule's centre above the feet in metres.
 pub(crate) fn agent_shape(eye_height: f32) -> (Shape, f32) {
@@ -37,6 +38,10 @@ pub(crate) struct ThingSpec {
     /// Whether the heights in `at` and `route` are still measured from the ground. `set_on` clears this flag.
     pub(crate) on_ground: bool,
     pub(crate) yaw: Option<f32>,
+    pub(crate) tilt: Tilt,
+    /// The thing on which this thing rides. `at`, `yaw` and `tilt` are then in the parent's space, or its joint's.
+    pub(crate) parent: Option<Reference>,
+    pub(crate) joint: Option<Joint>,
     pub(crate) shape: Shape,
     pub(crate) layer: Name,
     pub(crate) color: Option<Color>,
@@ -45,6 +50,8 @@ pub(crate) struct ThingSpec {
     pub(crate) route: Option<Route>,
     pub(crate) uses: Uses,
     pub(crate) is_solid: bool,
+    pub(crate) walkable: Option<bool>,
+    pub(crate) door: Option<DoorSettings>,
     pub(crate) is_dynamic: bool,
     pub(crate) is_of_a_crowd: bool,
     pub(crate) model: Option<Reference>,
@@ -64,6 +71,7 @@ pub(crate) struct AgentSpec {
     pub(crate) character: Option<CharacterDesc>,
     pub(crate) eye_height: f32,
     pub(crate) has_eye_height: bool,
+    pub(crate) radius: Option<f32>,
     pub(crate) walk_speed: f32,
     pub(crate) driver: Driver,
 }
@@ -80,6 +88,7 @@ static DEFAULT_AGENT: LazyLock<Arc<AgentSpec>> = LazyLock::new(|| {
         character: None,
         eye_height: 1.6,
         has_eye_height: false,
+        radius: None,
         walk_speed: 1.4,
         driver: Driver::default(),
     })
@@ -97,6 +106,9 @@ impl ThingSpec {
             at: Vec3::ZERO,
             on_ground: false,
             yaw: (kind != ThingKind::Marker).then_some(0.0),
+            tilt: Tilt::default(),
+            parent: None,
+            joint: None,
             shape,
             layer: layer.into(),
             color: None,
@@ -105,6 +117,8 @@ impl ThingSpec {
             route: None,
             uses: Uses::default(),
             is_solid: kind == ThingKind::Obstacle,
+            walkable: None,
+            door: None,
             is_dynamic: false,
             is_of_a_crowd: false,
             model: None,
@@ -122,8 +136,23 @@ impl ThingSpec {
         }
     }
 
+    /// Returns the transform as it is written, which is in the parent's space. A door's leaf is closed.
     pub(crate) fn transform(&self) -> Transform {
-        Transform { position: self.at, yaw: wrap_degrees(self.yaw.unwrap_or(0.0)) }
+        Transform { position: self.at, yaw: wrap_degrees(self.yaw.unwrap_or(0.0)), tilt: self.tilt }
+    }
+
+    /// Returns the transform with which the thing starts. `frame` is the transform of its parent, if it has one.
+    pub(crate) fn start_transform(&self, frame: Option<Transform>) -> Transform {
+        let closed = frame.map_or(self.transform(), |frame| frame.to_world(self.transform()));
+        self.door
+            .filter(|door| door.open)
+            .map_or(closed, |door| closed.to_world(door.offset(self.shape, 1.0)))
+    }
+
+    /// Returns the size of body for which the engine finds this thing's paths, or `None` if the engine finds none.
+    pub(crate) fn body_size(&self) -> Option<BodySize> {
+        let is_walked = self.kind == ThingKind::Agent && self.agent.driver != Driver::Host;
+        is_walked.then(|| BodySize::new(self.agent.eye_height, self.agent.radius))
     }
 
     /// Returns the thing's collider, or `None` for a marker.
@@ -133,11 +162,8 @@ impl ThingSpec {
             ThingKind::Agent => agent_shape(self.agent.eye_height),
             _ => (self.shape, 0.0),
         };
-        Some(Collider { shape, layer: self.layer.clone(), lift, is_solid: self.is_solid })
-    }
-
-    pub(crate) fn placed_shape(&self) -> Option<PlacedShape> {
-        Some(self.collider()?.placed(self.transform()))
+        let walkable = self.walkable.or((self.door.is_some() || self.uses.seat).then_some(false));
+        Some(Collider { shape, layer: self.layer.clone(), lift, is_solid: self.is_solid, walkable })
     }
 
     pub(crate) fn overwritten_by(mut self, fields: &mut Fields<'_>) -> Self {
@@ -145,12 +171,54 @@ impl ThingSpec {
         if self.kind == ThingKind::Agent {
             Arc::make_mut(&mut self.agent).has_eye_height |= fields.has("eye_height");
         }
-        // A solid must stay put, because each move of a solid needs a new navmesh.
-        if let Some(solid) =
-            fields.peek("solid").filter(|_| self.is_solid && (self.route.is_some() || self.uses.item))
+        self.is_solid |= self.door.is_some();
+        self.refuse_conflicts(fields);
+        self
+    }
+
+    /// Reports the fields that cannot be used together.
+    fn refuse_conflicts(&self, fields: &Fields<'_>) {
+        if self.door.is_some() {
+            if !matches!(self.shape, Shape::Box { .. }) || self.shape == Shape::AUTOMATIC {
+                fields.refuse(
+                    "door",
+                    "a door's leaf must be a box",
+                    "write `shape: Box(size: (0.9, 2, 0.05))`",
+                );
+            } else if self.route.is_some() || self.uses.item || self.uses.seat {
+                fields.refuse(
+                    "door",
+                    "a door can have no route, and be neither an item nor a seat",
+                    "leave `door` out",
+                );
+            }
+        } else if self.is_solid && self.uses.item {
+            fields.refuse("solid", "a solid target can be no item", "leave `solid` out");
+        }
+        if self.walkable.is_some() && !self.is_solid {
+            fields.refuse(
+                "walkable",
+                "only a solid thing is walked on",
+                "write `solid: true`, or leave `walkable` out",
+            );
+        }
+        if self.joint.is_some() && self.parent.is_none() {
+            fields.refuse(
+                "joint",
+                "a `joint` needs a `parent`",
+                "name the agent whose joint it is, as in `parent: \"ada\"`",
+            );
+        }
+        for (field, is_set) in
+            [("route", self.route.is_some()), ("dynamic", self.is_dynamic), ("on_ground", self.on_ground)]
         {
-            solid
-                .report("a solid target can be no item, and have no route", Some("leave `solid` out".into()));
+            if is_set && self.parent.is_some() {
+                fields.refuse(
+                    field,
+                    format!("a thing that has a `parent` cannot have `{field}`"),
+                    "leave one of the two out",
+                );
+            }
         }
         if self.is_dynamic && cfg!(not(feature = "physics")) {
             let help = "switch on its cargo feature `physics`, or have the game move the target";
@@ -160,7 +228,6 @@ impl ThingSpec {
             let message = "a dynamic target can have no route, and be neither solid nor a seat";
             fields.refuse("dynamic", message, "leave `dynamic` out");
         }
-        self
     }
 
     pub(crate) fn is_target(&self) -> bool {
@@ -191,6 +258,17 @@ impl Settings for ThingSpec {
             visitor.field("on_ground", &mut self.on_ground, Flag, help);
         }
         visitor.field("yaw", &mut self.yaw, Optional(TURN), yaw);
+        if self.kind != ThingKind::Marker {
+            visitor.field(
+                "pitch",
+                &mut self.tilt.pitch,
+                TURN,
+                "The degrees by which the front is raised. An agent with a `pitch` of 90 lies on its back.",
+            );
+            visitor.field("roll", &mut self.tilt.roll, TURN, "The degrees by which the left side is raised.");
+        }
+        visitor.field("parent", &mut self.parent, Optional(NameOfOther), "A thing to [ride on](riding.md). `at`, `yaw`, `pitch` and `roll` are then measured from that thing.");
+        visitor.field("joint", &mut self.joint, Optional(AnyJoint), "The parent's joint to ride on: `\"head\"`, `\"left_hand\"`, `\"right_hand\"`, `\"left_foot\"` or `\"right_foot\"`.");
         match self.kind {
             ThingKind::Marker => return,
             ThingKind::Agent => Arc::make_mut(&mut self.agent).describe(visitor),
@@ -225,10 +303,12 @@ impl Settings for ThingSpec {
                 "Values for scripts and sensors, as in `{\"hunger\": 80}`.",
             );
         }
+        if self.kind == ThingKind::Agent {
+            return;
+        }
+        let help = "A glTF or GLB file that is drawn in place of the shape, and scaled to that shape.";
+        visitor.field("model", &mut self.model, Optional(FileName), help);
         if self.kind == ThingKind::Target {
-            let help =
-                "A glTF or GLB file that is drawn in place of the target's shape, and scaled to that shape.";
-            visitor.field("model", &mut self.model, Optional(FileName), help);
             visitor.field("item", &mut self.uses.item, Flag, "Whether the target can be picked up.");
             visitor.field(
                 "seat",
@@ -240,7 +320,7 @@ impl Settings for ThingSpec {
                 "solid",
                 &mut self.is_solid,
                 Flag,
-                "Whether agents walk round the target. A solid target also blocks sight, unless it has a `layer` of its own. It cannot be an item or have a route.",
+                "Whether agents walk round the target. A solid target also blocks sight, unless it has a `layer` of its own. It cannot be an item.",
             );
             visitor.field(
                 "dynamic",
@@ -248,8 +328,15 @@ impl Settings for ThingSpec {
                 Flag,
                 "Whether the target [falls and bounces](#dynamic-targets).",
             );
-            visitor.field("route", &mut self.route, Optional(StructOf::new()), "See [Routes](#routes).");
         }
+        visitor.field("walkable", &mut self.walkable, Optional(Flag), "Whether agents walk on top of a solid thing. Left out: they walk on [floors and steps, and not on furniture](levels.md#floors-and-furniture).");
+        visitor.field(
+            "door",
+            &mut self.door,
+            Optional(StructOf::new()),
+            "Makes the thing a solid [door](doors.md), as in `door: ()`.",
+        );
+        visitor.field("route", &mut self.route, Optional(StructOf::new()), "See [Routes](#routes).");
     }
 }
 
@@ -306,6 +393,7 @@ impl Settings for AgentSpec {
             EYE_HEIGHT,
             "The height of the eyes above the feet, in metres. A `character` has its own eye height, and is scaled to this height if the field is written.",
         );
+        visitor.field("radius", &mut self.radius, Optional(BODY_RADIUS), "The metres that the agent keeps from walls and from others. Left out: 0.3 for a person, and [in proportion](levels.md#bodies-of-other-sizes) for other eye heights.");
         visitor.field(
             "walk_speed",
             &mut self.walk_speed,

@@ -2,11 +2,12 @@
 
 mod crowd;
 mod entity_desc;
+mod parents;
 mod placement;
 mod scatter;
 mod scene_desc;
 
 pub(crate) use crowd::{Crowd, CrowdEntry};
-pub(crate) use entity_desc::{AgentSpec, EYE_HEIGHT, ThingSpec, agent_shape};
+pub(crate) use entity_desc::{AgentSpec, BODY_RADIUS, EYE_HEIGHT, ThingSpec, agent_shape};
 pub use scene_desc::Camera;
 pub(crate) use scene_desc::{DEFAULT_PERSONALITY, Scene};

@@ -12,7 +12,7 @@ use super::scene_desc::Scene;
 use crate::base::{Purpose, Rng, stream};
 use crate::components::ThingKind;
 use crate::config::Diagnostic;
-use crate::navigation::{Island, NavMesh};
+use crate::navigation::{BakedMeshes, Island, NavMesh};
 use crate::spatial::Ground;
 
 /// The metres between the centres of two agents, which is the gap that walkers keep where there is room.
@@ -197,11 +197,16 @@ fn feet(at: Vec3, ground: &Ground) -> Vec3 {
 }
 
 impl Scene {
-    /// Places each crowd's members, and returns a warning for each crowd that does not fit.
+    /// Places each crowd's members, and returns a warning for each crowd or agent that does not fit.
     ///
     /// `before` is the version of the scene that is in effect. A member keeps its spot from that version if the spot is
     /// still free.
-    pub(crate) fn scatter_crowds(&mut self, navmesh: &NavMesh, seed: u64, before: &Self) -> Vec<Diagnostic> {
+    pub(crate) fn scatter_crowds(
+        &mut self,
+        meshes: &BakedMeshes,
+        seed: u64,
+        before: &Self,
+    ) -> Vec<Diagnostic> {
         self.scattered_by = Some(seed);
         let ground = &self.built_ground;
         let mut taken = Occupancy::default();
@@ -211,8 +216,11 @@ impl Scene {
         for agent in singles.filter(|_| !self.crowds.is_empty()) {
             taken.insert(feet(agent.at, ground));
         }
-        let mut scatters: Vec<_> =
-            self.crowds.iter().map(|entry| Scatter::new(entry, ground, navmesh)).collect();
+        let mut scatters: Vec<_> = self
+            .crowds
+            .iter()
+            .map(|entry| Scatter::new(entry, ground, meshes.for_body(entry.body)))
+            .collect();
         // Members that keep their spots are placed first, so that no member that has to move takes those spots.
         let mut kept = FxHashMap::default();
         for (entry, scatter) in
@@ -246,6 +254,7 @@ impl Scene {
             }
             warnings.extend(scatter.warning(entry));
         }
+        warnings.extend(self.find_oversized(meshes));
         warnings
     }
 }

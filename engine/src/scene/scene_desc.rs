@@ -7,8 +7,8 @@ use glam::Vec3;
 use super::crowd::CrowdEntry;
 use super::entity_desc::ThingSpec;
 use crate::base::{COORDINATE, FileName, Name, Reference};
-use crate::config::{Count, Diagnostic, FieldVisitor, Optional, Settings, StructOf, Vector};
-use crate::navigation::NavMeshInput;
+use crate::config::{Count, Diagnostic, FieldVisitor, Location, Optional, Settings, StructOf, Vector};
+use crate::navigation::{BodySize, NavMeshInput, Solid};
 use crate::spatial::{AnyGround, Ground, GroundSpec};
 
 /// The personality of an agent that names no other. A project need not have a file for this personality.
@@ -28,13 +28,26 @@ pub(crate) struct Scene {
     /// The seed with which the crowds were scattered, or `None` until they have been scattered.
     pub(crate) scattered_by: Option<u64>,
     pub(crate) misplacements: Vec<Misplacement>,
+    /// The agents that the engine walks and that are not of a person's size, each with the location of its name.
+    pub(crate) odd_sized: Vec<(Name, Location)>,
 }
 
 impl Scene {
     /// Returns the input for the scene's navmesh, which holds as long as no script changes a solid thing.
     pub(crate) fn input(&self) -> NavMeshInput {
-        let solids = self.things.values().filter(|spec| spec.is_solid).filter_map(ThingSpec::placed_shape);
-        NavMeshInput { ground: self.built_ground.clone(), solids: solids.collect() }
+        let blocks_paths =
+            |spec: &&ThingSpec| spec.is_solid && spec.door.is_none_or(|door| door.open || door.locked);
+        let solid = |spec: &ThingSpec| {
+            Some(Solid { shape: self.placed_shape(spec)?, walkable: spec.collider()?.walkable })
+        };
+        let mut bodies = vec![BodySize::HUMAN];
+        for body in self.things.values().filter_map(ThingSpec::body_size) {
+            if !bodies.contains(&body) {
+                bodies.push(body);
+            }
+        }
+        let solids = self.things.values().filter(blocks_paths).filter_map(solid).collect();
+        NavMeshInput { ground: self.built_ground.clone(), solids, bodies }
     }
 }
 
@@ -112,6 +125,7 @@ mod tests {
         assert_manual_lists("scenes.md", "obstacle", ThingSpec::new(ThingKind::Obstacle));
         assert_manual_lists("scenes.md", "marker", ThingSpec::new(ThingKind::Marker));
         assert_manual_lists("scenes.md", "route", Route::default());
+        assert_manual_lists("doors.md", "door", crate::navigation::DoorSettings::default());
         assert_manual_lists("scenes.md", "crowd", crate::scene::crowd::Crowd::default());
         assert_manual_lists("levels.md", "hills", crate::spatial::Hills::default());
     }

@@ -21,7 +21,11 @@ const fn function(call: &'static str, return_type: &'static str, help: &'static 
 /// The functions that queue tasks, followed by all the other functions.
 pub(crate) static FUNCTIONS: LazyLock<Vec<FunctionInfo>> = LazyLock::new(|| {
     let tasks = TASKS.iter().flat_map(|def| {
-        let receiver = if def.performer == PerformerKind::Agent { "me" } else { "thing" };
+        let receiver = if matches!(def.performer, PerformerKind::Agent | PerformerKind::AgentOrProp) {
+            "me"
+        } else {
+            "thing"
+        };
         def.overloads()
             .map(move |it| function(format!("{receiver}.{}", def.call(it)).leak(), "task", def.help))
     });
@@ -40,6 +44,7 @@ const OTHER_FUNCTIONS: &[FunctionInfo] = &[
     function("me.send(event)", "()", "Tells this agent's script, in the next tick."),
     function("me.send(event, data)", "()", "Tells this agent's script, in the next tick."),
     function("thing.launch(velocity)", "()", "Throws a dynamic target."),
+        function("thing.attach_to(who, joint)", "()", "Puts it on an agent's joint, such as `\"head\"` or `\"right_hand\"`."),
     function("thing.remove()", "()", "Takes it out of the scene."),
     function("bundle(tasks)", "task", "Runs tasks in turn, and stops at the first that fails."),
     function("task.wait_for(tasks)", "task", "It starts only when they have ended."),
@@ -115,6 +120,11 @@ pub(crate) const PROPERTIES: &[PropertyInfo] = &[
     read_only("thing", "exists", "bool", "Whether it is still in the scene."),
     read_write("thing", "position", "vec3", "An agent's feet, or any other thing's centre."),
     read_write("thing", "yaw", "float", "Degrees. 0 faces +Z and 90 faces +X."),
+    read_write("thing", "pitch", "float", "Degrees by which its front is raised."),
+    read_write("thing", "roll", "float", "Degrees by which its left side is raised."),
+    read_write("thing", "parent", "?", "The thing that it rides on, or `()`."),
+    read_write("thing", "locked", "bool", "Whether a door is locked."),
+    read_only("thing", "is_open", "bool", "Whether a door is open at all."),
     read_write("thing", "importance", "float", "From 1 to 10."),
     read_write("thing", "lookable", "bool", "Whether agents notice it."),
     read_write("thing", "tags", "Array", "Its tags."),
@@ -139,7 +149,10 @@ pub(crate) const PROPERTIES: &[PropertyInfo] = &[
 ];
 
 /// The fields that only a scene file can set.
-const IN_THE_SCENE: [&str; 12] = [
+const IN_THE_SCENE: [&str; 15] = [
+    "radius",
+    "walkable",
+    "door",
     "character",
     "model",
     "walk_speed",

@@ -9,8 +9,8 @@ use super::{Key, KeyKind, Reading, Sense};
 use crate::attention::{GazeSettings, Hearing, Look, Memory, Sound, count_seen, knows_whereabouts};
 use crate::base::{AgentId, Clock, Data, Datum, Name, Place, Purpose, ThingId, Tick, stream_at};
 use crate::components::{EyeOffset, Transform};
-use crate::navigation::NavQuery;
-use crate::spatial::{Tagged, exit_range};
+use crate::navigation::Navigation;
+use crate::spatial::{Space, Tagged, exit_range};
 use crate::tasks::Hands;
 
 /// A cache of results that are the same for every agent. The cache is cleared when the clock advances, or when things
@@ -27,7 +27,8 @@ pub(crate) struct SensorCache {
 /// What a built-in sensor reads.
 pub(crate) struct BuiltInContext<'a> {
     pub(crate) world: &'a World,
-    pub(crate) nav: NavQuery<'a>,
+    pub(crate) navigation: &'a Navigation,
+    pub(crate) space: &'a Space,
     pub(crate) sensor_cache: &'a mut SensorCache,
     pub(crate) clock: Clock,
     pub(crate) seed: u64,
@@ -46,7 +47,7 @@ impl BuiltInContext<'_> {
         agent: Option<AgentId>,
         site: Option<Place>,
     ) -> Result<Reading, String> {
-        let now = (self.clock.now(), self.nav.space.tags.revision);
+        let now = (self.clock.now(), self.space.tags.revision);
         if self.sensor_cache.valid_at != now {
             *self.sensor_cache = SensorCache { valid_at: now, ..SensorCache::default() };
         }
@@ -71,7 +72,7 @@ impl BuiltInContext<'_> {
 
     fn count_for(&mut self, agent: AgentId, sense: &Sense) -> Option<usize> {
         let world = self.world;
-        let space = self.nav.space;
+        let space = self.space;
         let me = ThingId::from(agent);
         let index = sense.tag_of_things().and_then(|tag| space.tags.of(tag));
         let is_wanted = |thing: &ThingId| index.is_none_or(|index| index.has(*thing));
@@ -141,11 +142,11 @@ impl BuiltInContext<'_> {
     fn target_for(&self, agent: AgentId, sense: &Sense) -> Option<Place> {
         let me = ThingId::from(agent);
         let here = me.position_in(self.world)?;
-        let index = sense.tag_of_things().and_then(|tag| self.nav.space.tags.of(tag));
+        let index = sense.tag_of_things().and_then(|tag| self.space.tags.of(tag));
         let remembered = || -> Option<Vec<(Tagged, Vec3, Tick)>> {
             let mut query = self.world.query_one::<(&Memory, &GazeSettings)>(agent.0);
             let (memory, settings) = query.get().ok()?;
-            let all = memory.remembered_targets(self.nav.space, settings.forget_after, self.clock);
+            let all = memory.remembered_targets(self.space, settings.forget_after, self.clock);
             Some(
                 all.filter_map(|(thing, position, tick)| Some((index?.get(thing)?, position, tick)))
                     .collect(),
@@ -159,7 +160,7 @@ impl BuiltInContext<'_> {
                     if seen {
                         let found = remembered()?.into_iter().map(|(found, ..)| found);
                         let is_known =
-                            |thing| knows_whereabouts(self.world, self.nav.space, agent, thing, self.clock);
+                            |thing| knows_whereabouts(self.world, self.space, agent, thing, self.clock);
                         self.closest(here, found.filter(|&found| counts(found) && is_known(found.thing)))
                     } else {
                         self.closest(here, index?.nearest(here, counts).filter(|&found| counts(found)))
@@ -205,7 +206,7 @@ impl BuiltInContext<'_> {
     }
 
     fn count_all(&mut self, tag: &Name, agent: Option<AgentId>) -> Option<usize> {
-        let index = self.nav.space.tags.of(tag)?;
+        let index = self.space.tags.of(tag)?;
         let free = self.sensor_cache.counts.get(tag).copied().unwrap_or_else(|| {
             let held = self
                 .world
@@ -231,7 +232,10 @@ impl BuiltInContext<'_> {
             self.clock,
         );
         let from = agent.and_then(|agent| ThingId::from(agent).position_in(self.world)).unwrap_or(centre);
-        self.nav.random_point(from, centre, radius, &mut random).map(Place::Point)
+        self.navigation
+            .for_agent(self.world, agent.map(ThingId::from), self.space)
+            .random_point(from, centre, radius, &mut random)
+            .map(Place::Point)
     }
 
     /// Returns the thing that is closest to `here`. Ties are broken by name.

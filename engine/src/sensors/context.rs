@@ -10,8 +10,9 @@ use super::sense::Sense;
 use crate::attention::knows_whereabouts;
 use crate::base::{AgentId, Clock, Datum, Name, Place, Reference, ThingId};
 use crate::config::Diagnostic;
-use crate::navigation::NavQuery;
+use crate::navigation::Navigation;
 use crate::report::Events;
+use crate::spatial::Space;
 
 /// One call of a function in a sensors file's script.
 #[cfg_attr(not(feature = "script"), expect(dead_code, reason = "only scripts are called"))]
@@ -108,7 +109,8 @@ impl Sensing {
 /// The parts of the simulation that sensing reads and changes between two calls of a script.
 pub(crate) struct SensingContext<'a> {
     pub(crate) world: &'a World,
-    pub(crate) nav: NavQuery<'a>,
+    pub(crate) navigation: &'a Navigation,
+    pub(crate) space: &'a Space,
     pub(crate) sensing: &'a mut Sensing,
     pub(crate) faults: &'a mut Faults,
     pub(crate) events: &'a mut Events,
@@ -125,8 +127,8 @@ impl SensingContext<'_> {
         let files = &self.sensing.files;
         let sense = files.find_for_agent(self.world, agent, key).map(|id| &files.key(id).sense);
         matches!(sense, Some(Sense::Closest { seen: true, .. }))
-            && !self.nav.space.lacks_hosts_sight()
-            && !knows_whereabouts(self.world, self.nav.space, agent, thing, self.clock)
+            && !self.space.lacks_hosts_sight()
+            && !knows_whereabouts(self.world, self.space, agent, thing, self.clock)
     }
 
     pub(super) fn agent_name(&self, id: KeyId) -> Option<Name> {

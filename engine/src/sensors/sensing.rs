@@ -171,7 +171,7 @@ fn run_game_sensor(
 fn run_built_in(host: &mut impl SensorHost, id: KeyId, key: &Key) -> Option<Reading> {
     let context = host.sensing();
     if matches!(key.sense, Sense::Sees(_) | Sense::Closest { seen: true, .. })
-        && context.nav.space.lacks_hosts_sight()
+        && context.space.lacks_hosts_sight()
     {
         context.sensing.note_lack_of_sight();
         return None;
@@ -195,7 +195,8 @@ fn run_built_in(host: &mut impl SensorHost, id: KeyId, key: &Key) -> Option<Read
         },
         shunned: &shunned,
         world: context.world,
-        nav: context.nav,
+        navigation: context.navigation,
+        space: context.space,
         sensor_cache: &mut context.sensing.cache,
         clock: context.clock,
         seed: context.seed,

@@ -7,7 +7,8 @@ use crate::attention::{Attention, GazeControls};
 use crate::base::{AgentId, Data, Name, Place, Purpose, Reference, ThingId, TickOffset, stream};
 use crate::body::Body;
 use crate::components::{EyeOffset, MarkerFacing, Target, ThingKind, Transform};
-use crate::navigation::{Driver, HostMovement, OnRoute, Seating, Walker};
+use crate::hierarchy;
+use crate::navigation::{Door, Driver, HostMovement, OnRoute, Seating, Walker};
 use crate::physics::Dynamic;
 use crate::scene::{AgentSpec, Scene, ThingSpec};
 use crate::spatial::tile_order;
@@ -46,11 +47,15 @@ impl Simulation {
             }
         }
         let mut added = Vec::new();
+        let mut to_place = Vec::new();
         for (name, new) in &scene.things {
             match (before.things.get(name), self.find(name)) {
                 // An unedited thing is left alone, so a thing that a script has removed stays removed.
                 (Some(old), _) if old == new => {}
-                (Some(old), Some(thing)) => self.edit(thing, old, new),
+                (Some(old), Some(thing)) => {
+                    self.edit(thing, old, new);
+                    to_place.extend(is_placed_anew(old, new).then_some(name));
+                }
                 (_, from_a_script) => {
                     if let Some(thing) = from_a_script {
                         self.remove(thing);
@@ -60,16 +65,31 @@ impl Simulation {
             }
         }
 
-        let mut to_spawn: Vec<_> = added.iter().map(|&name| (name, &scene.things[name])).collect();
-        to_spawn.sort_by_cached_key(|&(name, spec)| spawn_order(name, spec));
-        self.reserve_for(to_spawn.iter().map(|&(_, spec)| spec));
-        for (name, spec) in to_spawn {
-            self.add(name, spec);
+        let is_new = |name: &Name| added.binary_search(&name).is_ok();
+        let has_new_parent =
+            |spec: &ThingSpec| spec.parent.as_ref().is_some_and(|parent| is_new(&parent.name));
+        to_place.extend(
+            scene
+                .things
+                .iter()
+                .filter(|&(name, spec)| has_new_parent(spec) && !is_new(name))
+                .map(|(name, _)| name),
+        );
+        self.reserve_for(added.iter().map(|&name| &scene.things[name]));
+        let mut in_order: Vec<_> =
+            added.iter().chain(&to_place).map(|&name| (name, &scene.things[name])).collect();
+        // A parent is in its place before its children are put in theirs.
+        in_order.sort_by_cached_key(|&(name, spec)| (scene.ancestors(spec).count(), spawn_order(name, spec)));
+        for (name, spec) in in_order {
+            if is_new(name) {
+                self.add(name, spec);
+            } else if let Some(thing) = self.find(name) {
+                self.place_as_written(thing, spec);
+            }
         }
         for (name, new) in &scene.things {
             let wanted = &new.agent.gaze_override;
             let edited = before.things.get(name).is_none_or(|old| old.agent.gaze_override != *wanted);
-            let is_new = |name| added.binary_search(&name).is_ok();
             let renewed = is_new(name) || wanted.as_ref().is_some_and(|wanted| is_new(&wanted.name));
             if let Some(agent) = self.find_agent(name).filter(|_| edited || renewed) {
                 self.restore_gaze_override(agent);
@@ -110,10 +130,15 @@ impl Simulation {
 
     /// Spawns a thing. No other thing may have the name.
     pub(crate) fn add(&mut self, name: &Name, spec: &ThingSpec) -> ThingId {
-        let thing = ThingId(self.spawn(name, spec));
+        let parent = self.written_parent(spec);
+        let thing = ThingId(self.spawn(name, spec, spec.start_transform(parent.map(|(_, frame)| frame))));
         self.by_name.insert(name.clone(), thing);
+        self.put(thing, spec.door.map(|settings| Door::new(settings, self.clock)));
         self.set_collider(thing, spec);
         self.assign_model(thing, spec);
+        if let Some((parent, _)) = parent {
+            self.hierarchy.attach(&self.world, &self.space, thing, parent, spec.joint, self.clock);
+        }
         self.start_route(thing, spec);
         self.put(thing, spec.is_dynamic.then(Dynamic::default));
         if self.clock.has_started() {
@@ -128,17 +153,65 @@ impl Simulation {
     /// Applies an edit of an agent type to an agent that was added during play.
     pub(crate) fn retype(&mut self, thing: ThingId, old: &ThingSpec, new: &ThingSpec) {
         self.edit(thing, old, new);
+        if is_placed_anew(old, new) {
+            self.place_as_written(thing, new);
+        }
         if old.agent.gaze_override != new.agent.gaze_override {
             self.restore_gaze_override(AgentId(thing.0));
         }
     }
 
+    /// Returns the parent that a spec names and that parent's transform, unless a script has removed the parent.
+    fn written_parent(&self, spec: &ThingSpec) -> Option<(ThingId, Transform)> {
+        let parent = self.find(&spec.parent.as_ref()?.name)?;
+        Some((parent, hierarchy::frame_of(&self.world, parent, spec.joint)?))
+    }
+
+    /// Gives a thing the parent that its spec names, and puts the thing at the spec's place on that parent.
+    fn place_as_written(&mut self, thing: ThingId, spec: &ThingSpec) {
+        let parent = self.written_parent(spec);
+        self.hierarchy.detach(&self.world, thing, self.clock);
+        if parent.is_none() && spec.parent.is_some() {
+            return;
+        }
+        if let Ok((transform, door)) =
+            self.world.query_one_mut::<(&mut Transform, Option<&mut Door>)>(thing.0)
+        {
+            *transform = spec.start_transform(parent.map(|(_, frame)| frame));
+            if let Some((door, settings)) = door.zip(spec.door) {
+                *door = Door::new(settings, self.clock);
+            }
+        }
+        self.note_moved(thing);
+        // A script may have made the parent ride on this thing, and a ring must not come of that.
+        if let Some((parent, _)) = parent
+            .filter(|&(parent, _)| self.hierarchy.frame_for(&self.world, thing, parent, spec.joint).is_ok())
+        {
+            self.hierarchy.attach(&self.world, &self.space, thing, parent, spec.joint, self.clock);
+        }
+    }
+
+    /// Applies the edits of a thing's transform and of its door. A door keeps its state unless that was edited.
+    fn edit_transform(&mut self, thing: ThingId, old: &ThingSpec, new: &ThingSpec) {
+        let door = self.world.remove_one::<Door>(thing.0).ok();
+        let Ok(transform) = self.world.query_one_mut::<&mut Transform>(thing.0) else { return };
+        let mut closed = door.as_ref().map_or(*transform, |door| door.closed(old.shape, *transform));
+        if old.parent.is_none() && new.parent.is_none() {
+            apply_edit(&mut closed.position, &old.at, &new.at);
+            apply_edit(&mut closed.yaw, &old.transform().yaw, &new.transform().yaw);
+            apply_edit(&mut closed.tilt, &old.tilt, &new.tilt);
+        }
+        let door =
+            new.door.map(|settings| door.unwrap_or_else(|| Door::new(settings, self.clock)).edited(settings));
+        *transform = door
+            .as_ref()
+            .map_or(closed, |door| closed.to_world(door.settings.offset(new.shape, door.openness)));
+        self.put(thing, door);
+    }
+
     fn edit(&mut self, thing: ThingId, old: &ThingSpec, new: &ThingSpec) {
         self.note_target(thing);
-        if let Ok(transform) = self.world.query_one_mut::<&mut Transform>(thing.0) {
-            apply_edit(&mut transform.position, &old.at, &new.at);
-            apply_edit(&mut transform.yaw, &old.transform().yaw, &new.transform().yaw);
-        }
+        self.edit_transform(thing, old, new);
         if let Ok((target, data, uses)) =
             self.world.query_one_mut::<(&mut Target, &mut Data, &mut Uses)>(thing.0)
         {
@@ -160,7 +233,9 @@ impl Simulation {
         {
             *scene_gaze = SceneGaze::of(new);
             seating.eye_height = new.agent.eye_height;
-            roaming.home = new.at;
+            if new.parent.is_none() {
+                roaming.home = new.at;
+            }
 
             apply_edit(&mut controls.active, &old.agent.gaze_active, &new.agent.gaze_active);
         }
@@ -209,6 +284,7 @@ impl Simulation {
             (driver, _) => {
                 self.put(agent, (driver == Driver::Host).then(|| HostMovement::new(spec.walk_speed)));
                 self.put(agent, (driver != Driver::Host).then(|| Walker::new(spec.walk_speed, is_player)));
+                self.hierarchy.update_support(&self.world, agent);
             }
         }
     }
@@ -246,6 +322,13 @@ fn spawn_order(name: &Name, spec: &ThingSpec) -> (bool, u64, u16) {
     } else {
         (false, tile_order(spec.at, TILE), 0)
     }
+}
+
+/// Returns whether an edit changes a thing's parent, or its place on a parent.
+fn is_placed_anew(old: &ThingSpec, new: &ThingSpec) -> bool {
+    old.parent != new.parent
+        || old.joint != new.joint
+        || (new.parent.is_some() && old.transform() != new.transform())
 }
 
 fn name_of(reference: &Option<Reference>) -> Option<Name> {

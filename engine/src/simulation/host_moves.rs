@@ -3,7 +3,7 @@
 //! Frames do not line up with ticks. If a tick simply took the latest position, a steady walk would seem to stop
 //! and start.
 
-use hecs::World;
+use hecs::{Satisfies, World};
 
 use crate::attention::{self, Attention};
 use crate::base::{Clock, SparseSet, ThingId};
@@ -38,19 +38,29 @@ impl HostMoves {
         self.0.remove(thing);
     }
 
-    /// Moves each thing to where it is at this `share` of the frame, from 0 to 1.
-    pub(super) fn follow(&mut self, world: &mut World, share: f32, clock: Clock) {
+    /// Moves each thing to where it is at this `share` of the frame, from 0 to 1, and calls `on_placed` with the thing. Returns those of the things that are not agents.
+    pub(super) fn follow(
+        &mut self,
+        world: &mut World,
+        share: f32,
+        clock: Clock,
+        mut on_placed: impl FnMut(ThingId),
+    ) -> Vec<ThingId> {
         // In the first tick, things start where the game has put them, wherever the scene had them.
         if !clock.has_started() {
             self.skip(world, 1.0, clock);
         }
-        let mut transforms = world.view_mut::<&mut Transform>();
+        let mut props = Vec::new();
+        let mut transforms = world.view_mut::<(&mut Transform, Satisfies<&Body>)>();
         self.0.retain(|thing, &mut Move { from, to }| {
-            let Some(transform) = transforms.get_mut(thing.0) else { return false };
+            let Some((transform, is_agent)) = transforms.get_mut(thing.0) else { return false };
+            on_placed(thing);
+            props.extend((!is_agent).then_some(thing));
             let has_arrived = share >= 1.0 || from == to;
             *transform = if has_arrived { to } else { from.towards(to, share) };
             !has_arrived
         });
+        props
     }
 
     /// Teleports each thing over the first `share` of its move, from 0 to 1, for a frame that is too long to be played

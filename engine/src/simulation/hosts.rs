@@ -29,12 +29,21 @@ impl Simulation {
 
     pub(crate) fn plan_context(&mut self) -> PlanContext<'_> {
         let Self { world, space, navigation, by_name, events, dirty_groups, extensions, .. } = self;
-        let nav = navigation.over(space);
+
         let host_tasks = &extensions.tasks;
         PlanContext {
             planning: &mut self.planning,
             runner: &mut self.tasks,
-            tasks: TaskContext { world, nav, by_name, host_tasks, clock: self.clock, events, dirty_groups },
+            tasks: TaskContext {
+                world,
+                navigation,
+                space,
+                by_name,
+                host_tasks,
+                clock: self.clock,
+                events,
+                dirty_groups,
+            },
             faults: &mut self.faults,
             explain: self.options.explain,
         }
@@ -48,7 +57,8 @@ impl SensorHost for ScriptedSimulation<'_> {
             self.simulation;
         SensingContext {
             world,
-            nav: navigation.over(space),
+            navigation,
+            space,
             sensing,
             faults,
             events,

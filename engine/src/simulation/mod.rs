@@ -14,7 +14,7 @@ mod options;
 mod spawn;
 mod tick;
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use hecs::World;
 use rayon::{ThreadPool, ThreadPoolBuilder};
@@ -33,7 +33,8 @@ pub use options::Options;
 use crate::attention::StimulusQueue;
 use crate::base::{Clock, Name, ThingId};
 use crate::components::{Change, Signal, Subscriptions};
-use crate::navigation::{self, Navigation};
+use crate::hierarchy::Hierarchy;
+use crate::navigation::Navigation;
 use crate::physics::Physics;
 use crate::planner::Planning;
 use crate::report::{Event, EventKind, Events};
@@ -58,7 +59,9 @@ pub struct Simulation {
     pub(crate) model_library: ModelLibrary,
     space: Space,
     navigation: Navigation,
-    neighbour_grid: navigation::NeighbourGrid,
+    hierarchy: Hierarchy,
+    /// Each pair of agents that are in one conversation, with the lower handle first.
+    talkers: BTreeSet<[ThingId; 2]>,
     physics: Physics,
     viewpoints: Viewpoints,
     /// The things that have appeared, started to move or gained importance in this tick.
@@ -106,7 +109,8 @@ impl Simulation {
             model_library: ModelLibrary::default(),
             space: Space::default(),
             navigation: Navigation::default(),
-            neighbour_grid: navigation::NeighbourGrid::default(),
+            hierarchy: Hierarchy::default(),
+            talkers: BTreeSet::new(),
             physics: Physics::default(),
             viewpoints: Viewpoints::default(),
             changes: Vec::new(),

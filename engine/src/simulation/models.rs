@@ -1,4 +1,4 @@
-//! Gives agents their characters, and targets their models.
+//! Gives agents their characters, and other things their models.
 
 use std::collections::BTreeMap;
 use std::sync::Arc;
@@ -12,7 +12,7 @@ use crate::base::{Name, Purpose, ThingId, stream};
 use crate::body::Body;
 use crate::components::{EyeOffset, Transform};
 use crate::gltf::{LocalPose, Model, Trs};
-use crate::navigation::Seating;
+use crate::navigation::{BodySize, Seating, Walker};
 use crate::rig::{Character, CharacterDesc, Figure, Mixer, bounds};
 use crate::scene::{EYE_HEIGHT, ThingSpec, agent_shape};
 use crate::spatial::Collider;
@@ -63,11 +63,14 @@ struct CharacterRef {
     eye_height: Option<f32>,
 }
 
-/// The path of a target's model.
+/// The radius that the scene gives an agent's body.
+struct BodyRadius(f32);
+
+/// The path of a target's or an obstacle's model.
 struct ModelPath(Name);
 
 impl Simulation {
-    /// Returns an agent's character or a target's model in its current pose, or `None` for any other thing.
+    /// Returns an agent's character or another thing's `model` in its current pose, or `None` for a thing without either.
     ///
     /// The pose is computed in this call, so characters cost little until they are asked for.
     pub fn figure(&self, thing: impl Into<ThingId>) -> Option<Figure> {
@@ -94,6 +97,7 @@ impl Simulation {
             self.world.query_mut::<(Entity, &CharacterRef)>().into_iter().map(|(agent, _)| agent).collect();
         for agent in agents {
             self.bind_character(ThingId(agent));
+            self.update_body_size(ThingId(agent));
         }
     }
 
@@ -111,7 +115,18 @@ impl Simulation {
                 body.mixer = None;
             }
         }
+        self.put(thing, spec.agent.radius.map(BodyRadius));
         self.bind_character(thing);
+        self.update_body_size(thing);
+    }
+
+    fn update_body_size(&mut self, agent: ThingId) {
+        if let Ok((walker, seating, radius)) =
+            self.world.query_one_mut::<(&mut Walker, &Seating, Option<&BodyRadius>)>(agent.0)
+        {
+            walker.body = BodySize::new(seating.eye_height, radius.map(|it| it.0));
+            self.navigation.require(walker.body);
+        }
     }
 
     fn bind_character(&mut self, agent: ThingId) {

@@ -120,11 +120,11 @@ impl Simulation {
         self.world.reserve::<TargetBundle>(count(ThingKind::Target));
     }
 
-    pub(crate) fn spawn(&mut self, name: &Name, spec: &ThingSpec) -> Entity {
+    pub(crate) fn spawn(&mut self, name: &Name, spec: &ThingSpec, transform: Transform) -> Entity {
         let name = name.clone();
         let kind = spec.kind;
         let color = spec.color;
-        let transform = spec.transform();
+
         let eye_offset = eye_offset(spec);
         let Some(collider) = spec.collider() else {
             return self.world.spawn((name, kind, transform, eye_offset, color));
@@ -189,7 +189,7 @@ impl Simulation {
             AttentionComponents::new(&name, Arc::clone(&active_personality.profile.gaze), seed, clock);
         AgentBundle {
             tick_offset: TickOffset::of(&name),
-            roaming: Roaming { home: spec.at, random: stream(seed, &name, Purpose::Wander) },
+            roaming: Roaming { home: transform.position, random: stream(seed, &name, Purpose::Wander) },
             settings: attention.settings,
             look: attention.look,
             head_control: attention.head_control,

@@ -1,10 +1,9 @@
 //! One tick's systems, in order.
 
-use std::sync::Arc;
-
 use super::{Simulation, lod};
 use crate::components::{Change, ChangeKind, Target};
-use crate::navigation::{NavMesh, NavMeshInput};
+use crate::hierarchy::{self, CarryContext};
+use crate::navigation::{BakedMeshes, Walker};
 use crate::planner::PlanContext;
 use crate::tasks::{self, Runner, TaskContext};
 use crate::{attention, body, motion, navigation};
@@ -23,28 +22,44 @@ impl Simulation {
     /// frame the tick falls, from 0 to 1. `mark` is called with the name of each part of the tick as that part ends.
     pub(crate) fn step(&mut self, share_of_frame: f32, mut mark: impl FnMut(&'static str)) {
         self.take_changes();
-        self.update_navmesh();
+        if !self.clock.has_started() {
+            self.update_navmesh();
+        }
         self.with_tasks(Runner::start_tasks);
         mark("tasks");
-        self.moves.follow(&mut self.world, share_of_frame, self.clock);
+        self.move_things(share_of_frame);
+        self.update_navmesh();
 
         let Self {
-            world, space, navigation, neighbour_grid, physics, stimuli, changes, events, signals, ..
+            world,
+            space,
+            navigation,
+            hierarchy,
+            talkers,
+            physics,
+            stimuli,
+            changes,
+            events,
+            signals,
+            ..
         } = self;
         let threads = self.threads.as_ref();
         let clock = self.clock;
         let subscriptions = &self.subscriptions;
-        navigation::move_everything(world, threads, navigation.over(space), neighbour_grid, clock);
+        navigation::walk(world, threads, navigation, space, talkers.iter().copied(), clock);
         tasks::carry(world);
         physics.step(world, space, clock);
         mark("walking");
         body::animate(world, threads, clock);
+        // What rides on a walker or on a joint follows in the same tick.
+        hierarchy::carry_everything(&mut CarryContext { hierarchy, world, space, clock });
         mark("limbs");
         motion::measure_agents(world, threads, clock, || {
             space.update(world, clock);
             mark("index");
         });
         motion::report(world, &mut space.moved, clock, changes);
+        hierarchy.riders.measure(world, clock, changes);
         if clock.has_started() {
             changes.extend(space.vacated.keys().map(|&thing| Change { thing, kind: ChangeKind::Uncovering }));
         }
@@ -58,7 +73,14 @@ impl Simulation {
             attention::attend(
                 world,
                 threads,
-                &attention::Inputs { backend, stimuli, clock, explain, subscriptions },
+                &attention::Inputs {
+                    backend,
+                    riders: &hierarchy.riders,
+                    stimuli,
+                    clock,
+                    explain,
+                    subscriptions,
+                },
             );
         });
         space.vacated.clear();
@@ -75,6 +97,7 @@ impl Simulation {
         // late.
         self.clock.advance();
         self.with_tasks(Runner::finish_tasks);
+        hierarchy::carry_everything(&mut self.carry_context());
         self.is_ticking = false;
         mark("tasks");
     }
@@ -84,17 +107,42 @@ impl Simulation {
         work(runner, &mut tasks)
     }
 
-    fn update_navmesh(&mut self) {
-        if std::mem::take(&mut self.space.has_new_layout) {
-            self.physics.note_new_layout();
-            let solids = self.by_name.values().filter_map(|&thing| self.space.solid_shape(thing));
-            self.navigation.update(&self.space.ground, solids);
+    pub(super) fn carry_context(&mut self) -> CarryContext<'_> {
+        CarryContext {
+            hierarchy: &mut self.hierarchy,
+            world: &self.world,
+            space: &mut self.space,
+            clock: self.clock,
         }
     }
 
-    /// Takes a navmesh that was baked elsewhere, for a scene that is about to be applied.
-    pub(crate) fn install_navmesh(&mut self, input: NavMeshInput, mesh: Arc<NavMesh>) {
-        self.navigation.install(input, mesh);
+    /// Moves what the game moves, what has a route and each door's leaf, and then all that rides on those.
+    fn move_things(&mut self, share_of_frame: f32) {
+        let Self { world, space, navigation, hierarchy, moves, .. } = self;
+        for prop in
+            moves.follow(world, share_of_frame, self.clock, |thing| hierarchy.note_placed_by_game(thing))
+        {
+            space.refresh(prop, world);
+        }
+        navigation::follow_routes(world, self.clock);
+        navigation::move_doors(world, space, navigation, self.clock);
+        hierarchy::carry_everything(&mut self.carry_context());
+    }
+
+    fn update_navmesh(&mut self) {
+        if std::mem::take(&mut self.space.has_new_layout) {
+            self.physics.note_new_layout();
+        }
+        self.navigation.update(&self.world, &mut self.space, self.clock);
+        hierarchy::update_decks(&self.hierarchy, &self.world, &self.space, &mut self.navigation);
+    }
+
+    /// Takes navmeshes that were baked elsewhere, for a scene that is about to be applied.
+    pub(crate) fn install_navmesh(&mut self, meshes: BakedMeshes) {
+        self.navigation.install(meshes);
+        for walker in self.world.query_mut::<&Walker>() {
+            self.navigation.require(walker.body);
+        }
     }
 
     /// Turns this tick's changes to targets into `changes`. A change that is undone within the tick does not count.

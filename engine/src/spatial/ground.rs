@@ -115,6 +115,20 @@ impl Level {
     }
 }
 
+#[cfg(feature = "navmesh")]
+impl Level {
+    /// Returns the triangles whose bounds touch a box.
+    pub(crate) fn triangles_in(
+        &self,
+        bounds: parry3d::bounding_volume::Aabb,
+    ) -> impl Iterator<Item = [Vec3; 3]> {
+        use parry3d::bounding_volume::BoundingVolume;
+
+        let indices = self.0.bvh().leaves(move |node| node.aabb().intersects(&bounds));
+        indices.map(|index| self.triangles()[index as usize].map(|vertex| self.vertices()[vertex as usize]))
+    }
+}
+
 impl PartialEq for Level {
     fn eq(&self, other: &Self) -> bool {
         Arc::ptr_eq(&self.0, &other.0)

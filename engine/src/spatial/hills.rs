@@ -13,6 +13,8 @@ use crate::config::{Count, FieldVisitor, Number, Optional, Settings};
 const WAVES: [(f32, f32); 3] = [(0.5, 1.0), (0.35, 0.73), (0.15, 0.41)];
 const CELLS_PER_WAVELENGTH: f32 = 24.0;
 const MAX_CELLS_ACROSS: f32 = 400.0;
+/// The most metres along a cell, for hills so large that `MAX_CELLS_ACROSS` would lose their shape.
+const LARGEST_CELL: f32 = 4.0;
 
 #[derive(Clone, Debug)]
 pub(crate) struct Hills {
@@ -34,7 +36,7 @@ impl Settings for Hills {
         visitor.field(
             "size",
             &mut self.size,
-            Extent(Number::between(2.0, 500.0)),
+            Extent(Number::between(2.0, 4000.0)),
             "The ground's size in metres along X and Z, centred on the origin.",
         );
         visitor.field(
@@ -75,8 +77,9 @@ impl Hills {
                 random.random_range(0.0..TAU),
             )
         });
-        let cells =
-            (self.size * CELLS_PER_WAVELENGTH / self.wavelength).ceil().min(Vec2::splat(MAX_CELLS_ACROSS));
+        let cells = (self.size * CELLS_PER_WAVELENGTH / self.wavelength)
+            .ceil()
+            .min((self.size / LARGEST_CELL).max(Vec2::splat(MAX_CELLS_ACROSS)));
         let (columns, rows) = (cells.x as u32, cells.y as u32);
         let vertices = (0..=rows)
             .flat_map(|row| (0..=columns).map(move |column| Vec2::new(column as f32, row as f32)))

@@ -12,17 +12,27 @@ const MAX_RAY_LENGTH: f32 = 10_000.0;
 impl Space {
     /// Returns the y of the surface that a thing at `point` would land on, or else of the ground above the point.
     pub(crate) fn floor_below(&self, point: Vec3) -> Option<f32> {
-        self.surface_below(point).or_else(|| self.ground_above(point))
+        self.floor_below_within(point, STEP_UP)
+    }
+
+    /// Returns the y of the first surface below a place that is `step_up` metres above `point`, or else of the ground above.
+    pub(crate) fn floor_below_within(&self, point: Vec3, step_up: f32) -> Option<f32> {
+        self.surface_below(point, step_up).or_else(|| self.ground_above(point, step_up))
     }
 
     /// Returns the y of the floor at a point whose own y is only roughly right. The nearer of the floors below and
     /// above wins.
     pub(crate) fn floor_near(&self, point: Vec3) -> Option<f32> {
-        match self.surface_below(point) {
-            Some(below) if point.y - below < STEP_UP => Some(below),
+        self.floor_near_within(point, STEP_UP)
+    }
+
+    /// Returns the y of the floor near a point, for a body that steps up by `step_up` metres.
+    pub(crate) fn floor_near_within(&self, point: Vec3, step_up: f32) -> Option<f32> {
+        match self.surface_below(point, step_up) {
+            Some(below) if point.y - below < step_up => Some(below),
             below => below
                 .into_iter()
-                .chain(self.ground_above(point))
+                .chain(self.ground_above(point, step_up))
                 .min_by(|a, b| (a - point.y).abs().total_cmp(&(b - point.y).abs())),
         }
     }
@@ -47,8 +57,8 @@ impl Space {
             })
     }
 
-    fn surface_below(&self, point: Vec3) -> Option<f32> {
-        let from = point + Vec3::Y * STEP_UP;
+    fn surface_below(&self, point: Vec3, step_up: f32) -> Option<f32> {
+        let from = point + Vec3::Y * step_up;
         let ground = self.ground.distance_along(from, Vec3::NEG_Y, MAX_RAY_LENGTH);
         let drop = ground.unwrap_or(MAX_RAY_LENGTH);
         let to = from - Vec3::Y * drop;
@@ -58,9 +68,9 @@ impl Space {
         solid.map(|share| share * drop).or(ground).map(|distance| from.y - distance)
     }
 
-    fn ground_above(&self, point: Vec3) -> Option<f32> {
+    fn ground_above(&self, point: Vec3, step_up: f32) -> Option<f32> {
         // This ray starts a little lower than the downward ray, so that no surface falls between the two.
-        let from = point + Vec3::Y * (STEP_UP - 0.01);
+        let from = point + Vec3::Y * (step_up - 0.01);
         self.ground.distance_along(from, Vec3::Y, MAX_RAY_LENGTH).map(|distance| from.y + distance)
     }
 }

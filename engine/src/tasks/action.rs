@@ -56,8 +56,12 @@ pub enum Action {
     RunSequence(Name),
     /// Runs other tasks in turn. [`Simulation::bundle`](crate::Simulation::bundle) makes this action.
     Bundle,
-    /// Moves a target, not an agent, straight to a place at this speed.
+    /// Moves a target or an obstacle straight to a place at this speed.
     MoveTo(Place, f32),
+    /// Opens a door.
+    Open,
+    /// Closes a door.
+    Close,
     /// Does one of the [game's own tasks](crate::Project::add_task), given by its name and its arguments.
     Host(Name, Vec<Datum>),
 }
@@ -89,6 +93,8 @@ impl Action {
             Self::LookAt(place, seconds) => (&LOOK_AT, [Some(Place(place)), Some(Number(seconds))]),
             Self::RunSequence(ref sequence) => (&RUN_SEQUENCE, [Some(Name(sequence)), None]),
             Self::MoveTo(place, speed) => (&MOVE_TO, [Some(Place(place)), Some(Number(speed))]),
+            Self::Open => (&OPEN, [None, None]),
+            Self::Close => (&CLOSE, [None, None]),
             Self::Bundle => (&BUNDLE, [None, None]),
             Self::Host(_, ref arguments) => {
                 // A game's task is about the first thing among its arguments.
@@ -125,6 +131,8 @@ pub(crate) const TASKS: &[&TaskDef] = &[
     &LOOK_AT,
     &RUN_SEQUENCE,
     &MOVE_TO,
+    &OPEN,
+    &CLOSE,
 ];
 
 const WALK_TO: TaskDef = TaskDef {
@@ -178,7 +186,8 @@ const TURN_BY: TaskDef = TaskDef {
     title: "TurnBy",
     parameters: &[number("degrees", "a turn", TURN)],
     build: |it| Some(Action::TurnBy(it.number()?)),
-    help: "Turns the body. A positive angle turns to the agent's left.",
+    help: "Turns an agent, a target or an obstacle. A positive angle turns to its left.",
+    performer: PerformerKind::AgentOrProp,
     body: BodyUse::Steps,
     takes_speed: true,
     ..TaskDef::DEFAULT
@@ -350,10 +359,28 @@ const MOVE_TO: TaskDef = TaskDef {
     title: "MoveTo",
     parameters: &[PLACE, number("speed", "a speed", SPEED)],
     build: |it| Some(Action::MoveTo(it.place()?, it.number()?)),
-    help: "Moves a target, and not an agent, in a straight line at that many metres a second.",
-    performer: PerformerKind::Target,
+    help: "Moves a target or an obstacle in a straight line at that many metres a second.",
+    performer: PerformerKind::Prop,
     body: BodyUse::None,
     ..TaskDef::DEFAULT
+};
+
+const OPEN: TaskDef = TaskDef {
+    name: "open",
+    title: "Open",
+    build: |_| Some(Action::Open),
+    help: "Opens a [door](doors.md), as in `target(\"gate\").open()`. Fails if the door is locked.",
+    performer: PerformerKind::Door,
+    body: BodyUse::None,
+    ..TaskDef::DEFAULT
+};
+
+const CLOSE: TaskDef = TaskDef {
+    name: "close",
+    title: "Close",
+    build: |_| Some(Action::Close),
+    help: "Closes a door, once nobody is in the doorway.",
+    ..OPEN
 };
 
 /// The row for bundles. Bundles and the game's tasks take lists, so they are read apart from the table.

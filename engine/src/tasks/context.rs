@@ -6,13 +6,15 @@ use hecs::World;
 
 use super::HostTasks;
 use crate::base::{Clock, Name, ThingId};
-use crate::navigation::NavQuery;
+use crate::navigation::Navigation;
 use crate::report::Events;
+use crate::spatial::Space;
 
 /// The parts of the simulation that tasks borrow while they start, run and end.
 pub(crate) struct TaskContext<'a> {
     pub(crate) world: &'a World,
-    pub(crate) nav: NavQuery<'a>,
+    pub(crate) navigation: &'a Navigation,
+    pub(crate) space: &'a Space,
     pub(crate) by_name: &'a BTreeMap<Name, ThingId>,
     pub(crate) host_tasks: &'a HostTasks,
     pub(crate) clock: Clock,

@@ -75,7 +75,10 @@ impl TaskDef {
 #[derive(Clone, Copy, PartialEq)]
 pub(crate) enum PerformerKind {
     Agent,
-    Target,
+    /// A target or an obstacle.
+    Prop,
+    AgentOrProp,
+    Door,
 }
 
 /// The queue that a task goes into, unless the modifier `layer` names another queue.

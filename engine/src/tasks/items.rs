@@ -39,10 +39,9 @@ pub(crate) fn carry(world: &World) {
         for (index, item) in hands.0.iter().enumerate() {
             let side = if index % 2 == 0 { -1.0 } else { 1.0 };
             let hand = (HAND.with_x(HAND.x * side) + Vec3::Y * STACKING * (index / 2) as f32) * size;
-            let position =
-                holder.focal_point(*eye_offset) + Quat::from_rotation_y(holder.yaw.to_radians()) * hand;
+            let position = holder.focal_point(*eye_offset) + holder.rotation() * hand;
             if let Ok(mut transform) = world.get::<&mut Transform>(item.0) {
-                *transform = Transform { position, yaw: holder.yaw };
+                *transform = Transform { position, ..holder };
             }
         }
     }

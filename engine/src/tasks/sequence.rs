@@ -15,7 +15,8 @@ use crate::config::{Fields, Flag, ListOf, Value, ValueParser, Vector, suggest};
 
 /// Each task that a step may do: its title, and the names of its arguments.
 static CALLS: LazyLock<Vec<(&str, &[&str])>> = LazyLock::new(|| {
-    let of_agents = TASKS.iter().filter(|def| def.performer == PerformerKind::Agent);
+    let of_agents =
+        TASKS.iter().filter(|def| matches!(def.performer, PerformerKind::Agent | PerformerKind::AgentOrProp));
     let calls =
         of_agents.map(|def| (def.title, &*def.parameters.iter().map(field_name).collect::<Vec<_>>().leak()));
     calls.chain([(BUNDLE.title, &["tasks"][..]), (HOST.title, &["task", "with"])]).collect()

@@ -20,6 +20,8 @@ pub(super) enum Step {
     Reach(Place, f32),
     SetGaze(bool),
     Glide(Place, f32),
+    /// Opens a door, or closes it.
+    SetDoor(bool),
     StandUp,
     Walk(Place),
     Wander(f32),
@@ -43,7 +45,12 @@ pub(super) enum Facing {
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(super) enum Handling {
     CheckItem(ThingId),
+    /// Gets up, unless the place is within reach of the seat, or is an item that the agent holds.
+    StandUpFor(Place),
     GoToItem(ThingId),
+    /// Walks to where an item is to be put, unless the agent is still seated.
+    GoToPlace(Place),
+    FacePlace(Place),
     CheckReach(ThingId),
     Take(ThingId),
     CheckHeld(ThingId),
@@ -65,7 +72,8 @@ pub(super) enum Wakeup {
 impl Step {
     pub(super) fn uses_walker(self) -> bool {
         use Handling::{
-            CheckHeld, CheckItem, CheckReach, GoToItem, GoToSeat, LeaveOtherSeat, Put, SitDown, Take,
+            CheckHeld, CheckItem, CheckReach, FacePlace, GoToItem, GoToPlace, GoToSeat, LeaveOtherSeat, Put,
+            SitDown, StandUpFor, Take,
         };
         match self {
             Self::Walk(_)
@@ -73,17 +81,18 @@ impl Step {
             | Self::Follow(..)
             | Self::Turn(_)
             | Self::TurnIfBehind(_)
-            | Self::Handle(GoToItem(_) | GoToSeat(_)) => true,
+            | Self::Handle(GoToItem(_) | GoToPlace(_) | FacePlace(_) | GoToSeat(_)) => true,
             Self::Host
             | Self::Hold(_)
             | Self::Play
             | Self::Reach(..)
             | Self::SetGaze(_)
             | Self::Glide(..)
+            | Self::SetDoor(_)
             | Self::StandUp
             | Self::Handle(
                 CheckItem(_) | CheckReach(_) | Take(_) | CheckHeld(_) | Put(..) | LeaveOtherSeat(_)
-                | SitDown(_),
+                | SitDown(_) | StandUpFor(_),
             ) => false,
         }
     }
@@ -97,6 +106,7 @@ impl Step {
             | Self::Reach(..)
             | Self::SetGaze(_)
             | Self::Glide(..)
+            | Self::SetDoor(_)
             | Self::StandUp
             | Self::Walk(Place::Thing(_))
             | Self::Follow(..)
@@ -114,6 +124,12 @@ pub(super) struct StepState {
     /// The position of the step's subject when the agent last aimed for that subject.
     pub(super) anchor: Vec3,
     pub(super) host_walk: HostWalk,
+    /// Whether the agent has aimed ahead of a subject that was moving.
+    pub(super) is_leading: bool,
+    /// The bearing, in degrees, from a leader to where the leader has come from.
+    pub(super) trail_yaw: f32,
+    /// The degrees that a target or an obstacle has turned so far.
+    pub(super) turned: f32,
 }
 
 /// The state of a step's walk, when the game does the walking.
@@ -134,12 +150,16 @@ pub(super) struct StepList {
 impl StepList {
     pub(super) fn of(action: &Action) -> Self {
         use Handling::{
-            CheckHeld, CheckItem, CheckReach, GoToItem, GoToSeat, LeaveOtherSeat, Put, SitDown, Take,
+            CheckHeld, CheckItem, CheckReach, FacePlace, GoToItem, GoToPlace, GoToSeat, LeaveOtherSeat, Put,
+            SitDown, StandUpFor, Take,
         };
         use Step::{Handle, Hold, Reach, SetGaze, StandUp, Turn, TurnIfBehind, Walk};
         let take = |item| [Handle(CheckReach(item)), TurnIfBehind(Place::Thing(item)), Handle(Take(item))];
-        let fetch =
-            |item| [Handle(CheckItem(item)), StandUp, Handle(GoToItem(item))].into_iter().chain(take(item));
+        let fetch = |item| {
+            [Handle(CheckItem(item)), Handle(StandUpFor(Place::Thing(item))), Handle(GoToItem(item))]
+                .into_iter()
+                .chain(take(item))
+        };
         let mut steps = match *action {
             Action::WalkTo(place) => vec![StandUp, Walk(place), Turn(Facing::OnArrivalAt(place))],
             Action::Follow(leader, distance) => vec![StandUp, Step::Follow(leader, distance)],
@@ -151,7 +171,12 @@ impl StepList {
             Action::Drop(item) => vec![Handle(CheckHeld(item)), Handle(Put(item, None))],
             Action::Fetch(item) => fetch(item).collect(),
             Action::Deliver(item, place) => {
-                let hand_over = [Walk(place), Turn(Facing::Towards(place)), Reach(place, REACH_SECONDS)];
+                let hand_over = [
+                    Handle(StandUpFor(place)),
+                    Handle(GoToPlace(place)),
+                    Handle(FacePlace(place)),
+                    Reach(place, REACH_SECONDS),
+                ];
                 fetch(item)
                     .chain(hand_over)
                     .chain([Handle(CheckHeld(item)), Handle(Put(item, Some(place)))])
@@ -168,6 +193,8 @@ impl StepList {
             Action::GazeOn => vec![SetGaze(true)],
             Action::GazeOff => vec![SetGaze(false)],
             Action::GazeFor(seconds) => vec![SetGaze(true), Hold(seconds)],
+            Action::Open => vec![Step::SetDoor(true)],
+            Action::Close => vec![Step::SetDoor(false)],
             Action::MoveTo(place, speed) => vec![Step::Glide(place, speed)],
             Action::Idle(seconds) | Action::Say(_, seconds) | Action::LookAt(_, seconds) => {
                 vec![Hold(seconds)]

@@ -2,6 +2,8 @@
 
 use kiss3d::egui::{Align2, Context, Label, Rect, Slider, SliderClamping};
 
+use lookalive_engine::ThingState;
+
 use super::widgets::{aside, floating};
 use crate::window::theme::PANEL;
 use crate::window::ui_state::UiState;
@@ -14,12 +16,16 @@ pub fn show(context: &Context, scene: Rect, state: &mut UiState, frame: &Frame) 
     else {
         return;
     };
-    let before = thing.importance.unwrap_or(1.0);
+
     let mut lookable = thing.lookable;
     floating(context, "card", scene, Align2::LEFT_TOP, PANEL, |ui| {
         ui.set_width(WIDTH);
         ui.add(Label::new(thing.name.as_str()).truncate());
         aside(ui, format!("at: ({:.2}, {:.2}, {:.2})", thing.position.x, thing.position.y, thing.position.z));
+        for fact in facts(thing, frame) {
+            aside(ui, fact);
+        }
+        let Some(before) = thing.importance else { return };
         let mut importance = before;
         ui.add(
             Slider::new(&mut importance, 1.0..=10.0)
@@ -36,4 +42,15 @@ pub fn show(context: &Context, scene: Rect, state: &mut UiState, frame: &Frame) 
         }
         aside(ui, "Drag it to move it. This is not saved.");
     });
+}
+
+/// Returns a line each for the thing's tilt, its parent and its door, where the thing has them.
+fn facts(thing: &ThingState, frame: &Frame) -> impl Iterator<Item = String> + use<> {
+    let is_tilted = thing.pitch != 0.0 || thing.roll != 0.0;
+    let tilt = is_tilted.then(|| format!("pitch: {:.0}, roll: {:.0}", thing.pitch, thing.roll));
+    let parent = thing.parent.and_then(|parent| frame.things.iter().find(|other| other.id == parent));
+    let door = thing.door.map(|door| {
+        format!("door: {:.0}% open{}", 100.0 * door.openness, if door.is_locked { ", locked" } else { "" })
+    });
+    tilt.into_iter().chain(parent.map(|parent| format!("rides on {}", parent.name))).chain(door)
 }

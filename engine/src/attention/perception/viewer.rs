@@ -4,7 +4,7 @@ use glam::{Vec2, Vec3, Vec3Swizzles};
 
 use crate::attention::settings::personality::Personality;
 use crate::base::{AgentId, Angles, Heading, ThingId, pooled};
-use crate::components::{Limits, Speed};
+use crate::components::{Limits, Speed, Tilt, Transform};
 use crate::spatial::{SightProxy, ViewBox, exit_range};
 
 #[derive(Clone, Copy)]
@@ -12,17 +12,19 @@ pub(crate) struct Viewer {
     pub(crate) agent: AgentId,
     pub(crate) eyes: Vec3,
     pub(crate) yaw: f32,
+    pub(in crate::attention) tilt: Tilt,
     pub(crate) heading: Heading,
     pub(crate) speed: Speed,
     pub(crate) walking: bool,
 }
 
 impl Viewer {
-    pub(crate) fn new(own: &SightProxy, yaw: f32, speed: Speed) -> Self {
+    pub(crate) fn new(own: &SightProxy, transform: &Transform, speed: Speed) -> Self {
         Self {
             agent: AgentId(own.thing.0),
             eyes: own.focal,
-            yaw,
+            yaw: transform.yaw,
+            tilt: transform.tilt,
             heading: own.heading,
             speed,
             walking: speed.is_walking(),
@@ -31,16 +33,43 @@ impl Viewer {
 
     /// Returns the direction of a point, relative to the body's heading.
     pub(crate) fn angles_to(self, point: Vec3) -> Angles {
-        Angles::of(point - self.eyes).turned(-self.yaw)
+        Angles::of(self.offset_to(point)).turned(-self.yaw)
+    }
+
+    fn eye_transform(self) -> Transform {
+        Transform { position: self.eyes, yaw: self.yaw, tilt: self.tilt }
+    }
+
+    /// Returns the offset from the eyes to a point, as it would be if the body were upright.
+    #[inline(always)]
+    pub(crate) fn offset_to(self, point: Vec3) -> Vec3 {
+        self.eye_transform().untilted(point - self.eyes)
+    }
+
+    /// Returns the unit vector, in world space, for a direction relative to the body.
+    pub(crate) fn direction(self, angles: Angles) -> Vec3 {
+        let upright = angles.turned(self.yaw).direction();
+        if self.tilt.is_upright() { upright } else { self.eye_transform().tilt_in_world() * upright }
+    }
+
+    /// Returns the centre of a view box. The box stays upright, and lies in front of the chest.
+    #[inline(always)]
+    fn box_centre(self, half_size: f32) -> Vec3 {
+        if self.tilt.is_upright() {
+            self.eyes + self.heading.to_world(Vec3::Z * half_size)
+        } else {
+            self.eye_transform().point_to_world(Vec3::Z * half_size)
+        }
     }
 
     pub(crate) fn view_box(self, personality: &Personality) -> ViewBox {
-        ViewBox::ahead_of(self.eyes, self.yaw, personality.detection_radius)
+        let half_size = personality.detection_radius;
+        ViewBox { centre: self.box_centre(half_size), half_size, yaw: self.yaw }
     }
 
     /// Returns whether a point is at most `degrees` to either side of the body's heading.
     pub(crate) fn has_ahead(self, point: Vec3, degrees: f32) -> bool {
-        let offset = (point - self.eyes).xz();
+        let offset = self.offset_to(point).xz();
         degrees >= 180.0 || offset.dot(self.heading.0) >= (Heading::of(degrees).0.y - 1e-6) * offset.length()
     }
 }
@@ -61,7 +90,7 @@ impl Cone {
     }
 
     pub(crate) fn contains(self, point: Vec3, viewer: Viewer) -> bool {
-        let offset = point - viewer.eyes;
+        let offset = viewer.offset_to(point);
         let level = offset.xz().length();
         let length = offset.length();
         (offset.xz().dot(viewer.heading.0) >= self.sideways_cosine * level)
@@ -121,7 +150,7 @@ impl VisibleTarget {
 
     /// Returns whether the target overlaps a cube that has the same centre as the view box.
     fn is_in_cube(&self, viewer: Viewer, personality: &Personality, half_size: f32) -> bool {
-        let centre = viewer.eyes + viewer.heading.to_world(Vec3::Z * personality.detection_radius);
+        let centre = viewer.box_centre(personality.detection_radius);
         self.proxy.overlaps(&ViewBox { centre, half_size, yaw: viewer.yaw }, viewer.heading)
     }
 }

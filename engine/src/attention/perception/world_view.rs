@@ -10,12 +10,13 @@ use super::vision::VisionQuery;
 use crate::attention::settings::personality::Personality;
 use crate::base::{Clock, Name, ThingId, prefetch};
 use crate::components::{Joint, Joints, ObservedGaze, Target};
-use crate::motion::{Motion, Movement, View};
+use crate::motion::{Motion, Movement, Riders, SeenMotion, View};
 use crate::spatial::{SightBackend, SightProxy};
 
 /// A read-only view of the components that gaze reads from every thing in the scene.
 pub(crate) struct WorldView<'w> {
     vision: VisionQuery<'w>,
+    riders: &'w Riders,
     names: ViewBorrow<'w, &'static Name>,
     targets: ViewBorrow<'w, &'static Target>,
     motions: ViewBorrow<'w, (&'static Motion, Option<&'static Joints>)>,
@@ -31,10 +32,11 @@ impl<'w> std::ops::Deref for WorldView<'w> {
 }
 
 impl<'w> WorldView<'w> {
-    pub(crate) fn new(world: &'w World, backend: SightBackend<'w>) -> Self {
+    pub(crate) fn new(world: &'w World, backend: SightBackend<'w>, riders: &'w Riders) -> Self {
         let vision = VisionQuery { world, backend, is_current: true };
         Self {
             vision,
+            riders,
             names: world.view(),
             targets: world.view(),
             motions: world.view(),
@@ -65,13 +67,34 @@ impl<'w> WorldView<'w> {
     }
 
     /// Returns a target's motion, or `None` if the target has never moved.
-    pub(crate) fn motion(&self, seen: &VisibleTarget) -> Option<&Motion> {
-        seen.proxy.is_restless.then(|| self.motions.get(seen.thing().0)).flatten().map(|(motion, _)| motion)
+    pub(crate) fn motion(&self, seen: &VisibleTarget, viewer: Viewer) -> Option<&Motion> {
+        self.motion_and_joints(seen, viewer).map(|(motion, _)| motion)
+    }
+
+    /// A target that rides with the viewer is seen to move only as it moves on their vehicle.
+    #[inline]
+    fn motion_and_joints(&self, seen: &VisibleTarget, viewer: Viewer) -> Option<(&Motion, Option<&Joints>)> {
+        let (motion, joints) = seen.proxy.is_restless.then(|| self.motions.get(seen.thing().0))??;
+        match self.riders.seen_by(viewer.agent.into(), seen.thing()) {
+            SeenMotion::Absolute => Some((motion, joints)),
+            SeenMotion::Relative(motion) => Some((motion, joints)),
+            SeenMotion::Still => None,
+        }
+    }
+
+    /// Returns whether a thing is the viewer's vehicle, or rides on the same vehicle.
+    pub(crate) fn rides_with(&self, thing: ThingId, viewer: Viewer) -> bool {
+        !matches!(self.riders.seen_by(viewer.agent.into(), thing), SeenMotion::Absolute)
+    }
+
+    /// Returns whether the viewer wears or carries a thing.
+    pub(crate) fn is_worn_by(&self, thing: ThingId, viewer: Viewer) -> bool {
+        self.riders.vehicle_of(thing) == Some(viewer.agent.into())
     }
 
     pub(crate) fn view(&self, seen: &VisibleTarget, viewer: Viewer, clock: Clock) -> Option<View<'_>> {
-        let SightProxy { thing, focal: centre, heading, is_restless, .. } = seen.proxy;
-        let (motion, joints) = is_restless.then(|| self.motions.get(thing.0))??;
+        let SightProxy { focal: centre, heading, .. } = seen.proxy;
+        let (motion, joints) = self.motion_and_joints(seen, viewer)?;
         Some(View { motion, joints, eyes: viewer.eyes, centre, heading, radius: seen.radius(), clock })
     }
 

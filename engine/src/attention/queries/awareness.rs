@@ -17,8 +17,8 @@ const EXIT_ANGLE: f32 = 5.0;
 const UNMOVED_DISTANCE: f32 = 0.25;
 
 fn viewer(vision: VisionQuery<'_>, agent: AgentId) -> Option<Viewer> {
-    let yaw = vision.world.get::<&Transform>(agent.0).ok()?.yaw;
-    Some(Viewer::new(&vision.proxy(agent.into())?, yaw, Speed::default()))
+    let transform = vision.world.get::<&Transform>(agent.0).ok()?;
+    Some(Viewer::new(&vision.proxy(agent.into())?, &transform, Speed::default()))
 }
 
 /// Counts the places that are in range, within the field of view and not occluded. The agent remembers the targets that
@@ -46,7 +46,7 @@ fn count_seen_in(
     let Some(viewer) = places.peek().and_then(|_| viewer(vision, agent)) else { return 0 };
     let mut query = world.query_one::<(&GazeSettings, &mut Memory, &HeadAngles)>(agent.0);
     let Ok((personality, memory, head)) = query.get() else { return 0 };
-    let face = head.0.turned(viewer.yaw).direction();
+    let face = viewer.direction(head.0);
     let min_cosine_with =
         |margin: f32| (personality.field_of_view / 2.0 + margin).min(180.0).to_radians().cos() - 1e-6;
     let entering = (personality.range(), min_cosine_with(0.0));

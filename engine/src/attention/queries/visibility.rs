@@ -12,6 +12,7 @@ use crate::attention::settings::personality::Personality;
 use crate::attention::update::components::GazeSettings;
 use crate::base::{AgentId, Clock, ThingId};
 use crate::components::{Speed, Transform};
+use crate::motion::Riders;
 use crate::report::{Appraisal, MotionType, Visibility};
 use crate::spatial::SightBackend;
 
@@ -19,14 +20,15 @@ use crate::spatial::SightBackend;
 pub(crate) fn appraise(
     world: &World,
     backend: SightBackend<'_>,
+    riders: &Riders,
     agent: AgentId,
     target: ThingId,
     clock: Clock,
 ) -> Option<Appraisal> {
     let mut query = world.query_one::<(&GazeSettings, &Interests, &Memory, &Transform, &Speed)>(agent.0);
     let (personality, interests, memory, transform, &speed) = query.get().ok()?;
-    let world_view = WorldView::new(world, backend);
-    let viewer = Viewer::new(&world_view.proxy(agent.into())?, transform.yaw, speed);
+    let world_view = WorldView::new(world, backend, riders);
+    let viewer = Viewer::new(&world_view.proxy(agent.into())?, transform, speed);
     let proxy = world_view.proxy(target)?;
     let Some(seen) = world_view.lookable(viewer, personality, target) else {
         let visibility = if proxy.is_lookable { Visibility::OnOtherLayer } else { Visibility::NotLookable };

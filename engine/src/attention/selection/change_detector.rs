@@ -136,7 +136,7 @@ impl DetectContext<'_> {
             .last_seen(thing, clock)
             .map_or(LONG_UNSEEN_SECONDS, |(_, tick)| clock.seconds_since(tick));
         let seen = (unseen >= JUST_SEEN_SECONDS).then(|| self.near_box(thing))??;
-        let speed = world_view.motion(&seen)?.speed();
+        let speed = world_view.motion(&seen, viewer)?.speed();
         if let Err(hidden) = world_view.clear_offset(viewer, self.personality, &seen) {
             let is_appearance_from = clock.after((LONG_UNSEEN_SECONDS - unseen).max(0.0));
             return Some(OccludedMover {
@@ -159,7 +159,7 @@ impl DetectContext<'_> {
     fn stays_hidden(&mut self, occluded_mover: &mut OccludedMover) -> bool {
         let AttentionContext { viewer, world_view, inputs, .. } = *self.context;
         let Some(seen) = self.near_box(occluded_mover.thing) else { return false };
-        let Some(motion) = world_view.motion(&seen).filter(|motion| motion.is_under_way()) else {
+        let Some(motion) = world_view.motion(&seen, viewer).filter(|motion| motion.is_under_way()) else {
             return false;
         };
         if let Err(hidden) = world_view.clear_offset(viewer, self.personality, &seen) {
@@ -178,7 +178,11 @@ impl DetectContext<'_> {
     fn notice_uncovered(&mut self, occluder: ThingId) {
         let AttentionContext { viewer, world_view, inputs, .. } = *self.context;
         let clock = self.context.inputs.clock;
-        let Some(before) = inputs.backend.space.vacated.get(&occluder) else { return };
+        let Some(before) =
+            inputs.backend.space.vacated.get(&occluder).filter(|_| !world_view.rides_with(occluder, viewer))
+        else {
+            return;
+        };
         let mut uncovered = world_view.uncovered_by(viewer, self.personality, before);
         uncovered.retain(|seen| {
             let last_seen = self.memory.last_seen(seen.thing(), clock);

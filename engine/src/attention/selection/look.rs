@@ -156,7 +156,7 @@ impl Look {
         };
         let Some(seen) = world_view.lookable(viewer, personality, thing) else { return false };
         if seen.distance > personality.reach()
-            && world_view.motion(&seen).is_some_and(|motion| motion.has_just_teleported(clock))
+            && world_view.motion(&seen, viewer).is_some_and(|motion| motion.has_just_teleported(clock))
         {
             return false;
         }

@@ -47,7 +47,7 @@ impl Look {
         let side = if angles.yaw.abs() > ASIDE.end { -angles.yaw } else { random.random_range(-1.0..1.0) };
         angles.yaw += random.random_range(ASIDE).copysign(side);
         angles.pitch = (angles.pitch + random.random_range(ABOVE)).clamp(-60.0, 45.0);
-        let point = viewer.eyes + angles.turned(viewer.yaw).direction() * PATCH_DISTANCE;
+        let point = viewer.eyes + viewer.direction(angles) * PATCH_DISTANCE;
         Some(Self::at_point(point, cue, context))
     }
 

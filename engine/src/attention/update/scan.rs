@@ -77,7 +77,8 @@ pub(super) fn rank(
     }
     agent.memory.prefetch_histories();
     let intended = agent.interests.intention.as_ref().and_then(|intention| intention.place.thing());
-    let scored = visible.iter().filter_map(|seen| {
+    let others = visible.iter().filter(|seen| !world_view.is_worn_by(seen.thing(), context.viewer));
+    let scored = others.filter_map(|seen| {
         let thing = seen.thing();
         let bonus = agent.interests.bonus_for(thing, personality, world_view, clock);
         let past = agent.memory.recall(thing, personality, clock, |was_moving| {

@@ -8,9 +8,10 @@ use super::components::Attention;
 use super::step::next_due;
 use crate::attention::context::AttentionContext;
 use crate::attention::perception::viewer::{REACHABLE, Viewer};
-use crate::attention::selection::look::WALKING_SLACK;
-use crate::base::{Heading, ThingId, Tick};
+use crate::attention::selection::look::{Look, WALKING_SLACK};
+use crate::base::{Heading, Place, ThingId, Tick};
 use crate::components::Focus;
+use crate::report::Cue;
 use crate::spatial::Space;
 
 /// The most metres that a target may move in one tick while attention sleeps. A target that moves further may have been
@@ -62,7 +63,7 @@ impl AttentionSleep {
                 return false;
             }
         }
-        let to_target = (anchor.point - viewer.eyes).xz();
+        let to_target = viewer.offset_to(anchor.point).xz();
         REACHABLE.contains(anchor.point, viewer)
             && to_target.dot(viewer.heading.0) >= self.min_cosine * to_target.length()
     }
@@ -72,5 +73,15 @@ impl AttentionSleep {
 pub(crate) fn wake(world: &hecs::World, agent: ThingId) {
     if let Ok(mut sleep) = world.get::<&mut AttentionSleep>(agent.0) {
         *sleep = AttentionSleep::default();
+    }
+}
+
+/// Moves a look at nothing in particular with whatever carries the agent, so that averted eyes do not slide backwards.
+pub(crate) fn carry_look(world: &hecs::World, agent: ThingId, carried: impl Fn(Vec3) -> Vec3) {
+    if let Ok((look, focus)) = world.query_one::<(&mut Look, &mut Focus)>(agent.0).get()
+        && let (Some(Place::Point(point)), Some(Cue::Pause | Cue::Avoiding)) = (&mut look.place, look.cue)
+    {
+        *point = carried(*point);
+        *focus = focus.mapped(carried);
     }
 }

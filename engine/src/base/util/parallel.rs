@@ -130,7 +130,7 @@ pub(crate) fn take_turns<T>(
     batch: impl Iterator<Item = T>,
     turn: impl Fn(&mut T) -> AgentTurn,
     fetch: impl Fn(&T),
-    work: impl Fn(T),
+    mut work: impl FnMut(T),
 ) {
     let mut waiting = SmallVec::<[T; BATCH as usize]>::new();
     for mut agent in batch {

@@ -4,7 +4,8 @@ use glam::IVec2;
 use rerecast::CompactHeightfield;
 use rustc_hash::FxHashMap;
 
-use super::regions::{DIRECTIONS, RegionId, Regions, all_spans};
+use super::regions::{DIRECTIONS, Regions};
+use super::tile::RegionId;
 
 /// How far, in cells, a simplified wall may lie from the traced wall.
 const MAX_ERROR: f32 = 1.1;
@@ -34,7 +35,7 @@ struct CellSide {
 /// Returns the contours of each region, in the order of the regions.
 pub(super) fn trace(regions: &Regions, field: &CompactHeightfield) -> Vec<Vec<Contour>> {
     let mut borders: Vec<Vec<CellSide>> = regions.sizes.iter().map(|_| Vec::new()).collect();
-    for span in all_spans(field) {
+    for span in regions.spans(field) {
         let Some(region) = regions.of_span[span.index] else { continue };
         for (direction, outwards) in DIRECTIONS.into_iter().enumerate() {
             let across = span.neighbour(direction, field).and_then(|other| regions.of_span[other.index]);

@@ -1,83 +1,73 @@
-//! Links separate triangles into a navmesh.
+//! Links the edges on a tile's border to the polygons of the tiles beside it.
 
 use glam::DVec2;
-use parry3d::bounding_volume::Aabb;
-use parry3d::partitioning::{Bvh, BvhBuildStrategy};
-use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::regions::RegionId;
-use super::{Edge, NavMesh, flat_point};
-use crate::spatial::tile_order;
+use super::mesh::NavMesh;
+use super::tile::{Across, Edge, Link, NavPoint, PolygonId};
 
-/// A corner of a triangle, with the edge that starts there.
-#[derive(Clone, Copy)]
-pub(super) struct Corner {
-    pub(super) at: DVec2,
-    pub(super) height: f32,
-    /// The region in which a neighbouring triangle may have the same edge, or `None` at a wall.
-    pub(super) across: Option<RegionId>,
-}
-
-pub(super) struct Triangle {
-    /// The triangle's region, which tells apart triangles that lie above each other.
-    pub(super) region: RegionId,
-    /// The corners, which run anticlockwise in (x, z).
-    pub(super) corners: [Corner; 3],
-}
-
-impl Triangle {
-    /// Returns each corner, with the far end of the edge that starts there.
-    fn edges(&self) -> [(Corner, DVec2); 3] {
-        std::array::from_fn(|index| (self.corners[index], self.corners[(index + 1) % 3].at))
-    }
-}
-
-fn exact(point: DVec2) -> [u64; 2] {
-    point.to_array().map(f64::to_bits)
-}
+/// Metres that two edges must share to be linked.
+const MIN_OVERLAP: f64 = 1e-6;
+/// Metres by which two polygons' rough heights may differ beyond a step, where the polygons meet.
+const HEIGHT_TOLERANCE: f32 = 0.3;
 
 impl NavMesh {
-    pub(super) fn new(mut triangles: Vec<Triangle>) -> Self {
-        // Sorting makes triangles that are neighbours on the ground neighbours in memory.
-        triangles.sort_by_cached_key(|triangle| tile_order(flat_point(triangle.corners[0].at), 8.0));
-        let mut owners = FxHashMap::default();
-        for (triangle, index) in triangles.iter().zip(0..) {
-            for (from, to) in triangle.edges() {
-                owners.insert((triangle.region, exact(from.at), exact(to)), index);
-            }
-        }
-        let edge = |(from, to): (Corner, DVec2)| Edge {
-            from: from.at,
-            to,
-            height: from.height,
-            neighbour: from.across.and_then(|other| owners.get(&(other, exact(to), exact(from.at))).copied()),
-            ends_at_wall: [false; 2],
-        };
-        let mut polygons: Vec<[Edge; 3]> =
-            triangles.iter().map(|triangle| triangle.edges().map(edge)).collect();
-        let walls = polygons.iter().flatten().filter(|edge| edge.neighbour.is_none());
-        let wall_vertices: FxHashSet<_> = walls.map(|edge| exact(edge.from)).collect();
-        for edge in polygons.iter_mut().flatten() {
-            edge.ends_at_wall = [edge.from, edge.to].map(|end| wall_vertices.contains(&exact(end)));
-        }
-        let bounds = polygons.iter().map(|edges| Aabb::from_points(edges.map(|edge| flat_point(edge.from))));
-        let tree = Bvh::from_iter(BvhBuildStrategy::Binned, bounds.enumerate());
-        Self { islands: label_islands(&polygons), polygons, tree, is_level: false }
+    /// Returns the tiles that touch a node's square, and the tiles in the square.
+    pub(super) fn tiles_around(&self, node: u32) -> Vec<u32> {
+        let mut tiles = Vec::new();
+        self.for_each_tile_in(self.rect(node), |tile| tiles.push(tile));
+        tiles
     }
-}
 
-/// Returns the island of each polygon. Without these labels, a search for an unreachable goal would visit a whole
-/// island.
-fn label_islands(polygons: &[[Edge; 3]]) -> Vec<u32> {
-    let mut islands = vec![u32::MAX; polygons.len()];
-    for island in 0..polygons.len() as u32 {
-        let mut open = vec![island];
-        while let Some(index) = open.pop() {
-            if islands[index as usize] == u32::MAX {
-                islands[index as usize] = island;
-                open.extend(polygons[index as usize].iter().filter_map(|edge| edge.neighbour));
+    /// Makes a tile's links to the tiles in `changed` again, and keeps its links to other tiles.
+    pub(super) fn relink(&mut self, id: u32, changed: &[u32]) {
+        let mut links = Vec::new();
+        let mut ranges = Vec::new();
+        let tile = self.tile(id);
+        for &(index, side) in &tile.border {
+            let edge = &tile.polygons[index as usize][usize::from(side)];
+            let first = links.len();
+            let is_kept = |link: &&Link| {
+                !changed.contains(&link.into.tile) && self.nodes[link.into.tile as usize].children.is_none()
+            };
+            links.extend(tile.links_of(edge).iter().filter(is_kept));
+            for &other in changed.iter().filter(|&&other| other != id) {
+                self.add_links(PolygonId { tile: id, index }, edge, other, &mut links);
+            }
+            ranges.push(Across::Border { first: first as u32, count: (links.len() - first) as u16 });
+        }
+        let tile = &mut self.nodes[id as usize].tile;
+        for (&(index, side), across) in tile.border.iter().zip(ranges) {
+            tile.polygons[index as usize][usize::from(side)].across = across;
+        }
+        tile.links = links;
+    }
+
+    fn add_links(&self, owner: PolygonId, edge: &Edge, other: u32, links: &mut Vec<Link>) {
+        let along = usize::from(edge.from.x == edge.to.x);
+        let across = 1 - along;
+        let tile = self.tile(other);
+        for &(index, side) in &tile.border {
+            let theirs = &tile.polygons[index as usize][usize::from(side)];
+            if theirs.from[across] != edge.from[across] || theirs.to[across] != edge.from[across] {
+                continue;
+            }
+            let low = edge.from[along].min(edge.to[along]).max(theirs.from[along].min(theirs.to[along]));
+            let high = edge.from[along].max(edge.to[along]).min(theirs.from[along].max(theirs.to[along]));
+            if high - low < MIN_OVERLAP {
+                continue;
+            }
+            let point = |coordinate: f64| {
+                let mut point: DVec2 = edge.from;
+                point[along] = coordinate;
+                point
+            };
+            let into = PolygonId { tile: other, index };
+            let [own, their] = [owner, into]
+                .map(|polygon| self.rough_height(NavPoint { polygon, at: point(low.midpoint(high)) }));
+            if (own - their).abs() <= self.body.climb + HEIGHT_TOLERANCE {
+                let (from, to) = if edge.from[along] < edge.to[along] { (low, high) } else { (high, low) };
+                links.push(Link { from: point(from), to: point(to), owner: owner.index, into });
             }
         }
     }
-    islands
 }

@@ -1,35 +1,41 @@
 //! Pathfinding: A* from edge to edge of the navmesh, and then the funnel algorithm through those edges.
+//!
+//! A search can stop when its budget is spent, and go on in a later tick.
 
-use std::cell::RefCell;
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
 use glam::DVec2;
 use rustc_hash::FxHashMap;
 
-use super::{Edge, NavMesh, NavPoint};
+use super::mesh::NavMesh;
+use super::tile::{Across, NavPoint, PolygonId, Waypoint};
 use crate::base::{Scratch, pooled};
 
-/// The metres by which a path keeps off the ends of an edge, so that the path never grazes a corner.
-const CORNER_CLEARANCE: f64 = 0.12;
+/// The share of the body's radius by which a path keeps off the ends of an edge, so that it never grazes a corner.
+const CORNER_CLEARANCE: f64 = 0.4;
 
-/// An edge that a path crosses, with its left and right ends as the walker sees them.
+/// An edge as it is seen on the way through.
 #[derive(Clone, Copy)]
 struct Portal {
     left: DVec2,
     right: DVec2,
-    into: u32,
-    /// For the right end and for the left end, whether that end is beside the corner of a wall.
+    into: PolygonId,
+    /// Whether the right end, and the left end, is beside the corner of a wall.
     ends_at_wall: [bool; 2],
 }
 
 impl Portal {
-    fn through(edge: &Edge, into: u32) -> Self {
-        let inset = (edge.to - edge.from).clamp_length_max(3.0 * CORNER_CLEARANCE) / 3.0;
-        Self { left: edge.to - inset, right: edge.from + inset, into, ends_at_wall: edge.ends_at_wall }
+    fn at(spot: NavPoint) -> Self {
+        Self { left: spot.at, right: spot.at, into: spot.polygon, ends_at_wall: [true; 2] }
     }
 
-    /// Returns the point on the portal that makes the way from `from` to `to` shortest.
+    fn inset(self, metres: f64) -> Self {
+        let inset = (self.left - self.right).clamp_length_max(3.0 * metres) / 3.0;
+        Self { left: self.left - inset, right: self.right + inset, ..self }
+    }
+
+    /// Returns the point of the portal that makes the way from `from` to `to` shortest.
     fn crossing(self, from: DVec2, to: DVec2) -> DVec2 {
         let along = self.left - self.right;
         let [(from_share, from_off), (to_share, to_off)] = [from, to].map(|point| {
@@ -40,106 +46,170 @@ impl Portal {
     }
 }
 
+#[derive(Clone, Copy)]
 struct PathNode {
     portal: Portal,
     at: DVec2,
     cost: f64,
-    parent: Option<usize>,
+    parent: Option<u32>,
+    /// The navmesh's revision when the node was made.
+    revision: u32,
 }
 
 /// A point at which a path changes direction.
 struct PathCorner {
-    nav_point: NavPoint,
+    spot: NavPoint,
     is_at_wall: bool,
 }
 
 pooled!(PathCorner);
 pooled!(Portal);
-pooled!(PathNode);
 
-#[derive(Default)]
-struct Frontier {
-    /// The open list, which holds each node's estimated total cost and its index. The bits of a positive float sort as
-    /// the float does.
-    open: BinaryHeap<Reverse<(u64, usize)>>,
-    best_by_portal: FxHashMap<(u32, u32), usize>,
+pub(in crate::navigation) enum SearchState {
+    /// The budget is spent.
+    Running,
+    /// Holds the corners of the path, without its start and its end.
+    Found(Scratch<Waypoint>),
+    NoWay,
 }
 
-thread_local!(static FRONTIER: RefCell<Frontier> = RefCell::default());
+/// One path search. Starting another search reuses the memory.
+#[derive(Default)]
+pub(in crate::navigation) struct Search {
+    nodes: Vec<PathNode>,
+    /// Each open node, with the bits of its estimate. The bits of a positive float sort as the float does.
+    open: BinaryHeap<Reverse<(u64, u32)>>,
+    best_by_portal: FxHashMap<(PolygonId, PolygonId), u32>,
+    end: Waypoint,
+    /// The spot at `end`, with the revision at which it was found.
+    end_spot: Option<(NavPoint, u32)>,
+    /// The places of agents that block a passage.
+    blockers: Vec<DVec2>,
+    start_revision: u32,
+}
 
-impl NavMesh {
-    /// Finds a path, and returns its corners without its two ends.
-    pub(in crate::navigation) fn turns_between(
-        &self,
+impl Search {
+    pub(in crate::navigation) fn start(
+        &mut self,
+        mesh: &NavMesh,
         start: NavPoint,
-        end: NavPoint,
-    ) -> Option<Scratch<NavPoint>> {
-        if self.is_straight(start, end) {
-            return Some(Scratch::default());
-        }
-        let portals = FRONTIER.with_borrow_mut(|frontier| self.portals_between(start, end, frontier))?;
-        let mut turns = funnel(start.at, &portals);
-        turns.retain(|turn| turn.nav_point.at != end.at);
-        // The search may pass a vertex in the open on its far side, which bends the path round nothing.
-        let mut kept = Scratch::<NavPoint>::default();
-        for (index, turn) in turns.iter().enumerate() {
-            let (before, after) = (
-                kept.last().map_or(start, |&nav_point| nav_point),
-                turns.get(index + 1).map_or(end, |next| next.nav_point),
-            );
-            if turn.is_at_wall || !self.is_straight(before, after) {
-                kept.push(turn.nav_point);
-            }
-        }
-        Some(kept)
+        end: Waypoint,
+        blockers: &[DVec2],
+    ) {
+        self.nodes.clear();
+        self.open.clear();
+        self.best_by_portal.clear();
+        let revision = mesh.revision;
+        self.nodes.push(PathNode {
+            portal: Portal::at(start),
+            at: start.at,
+            cost: 0.0,
+            parent: None,
+            revision,
+        });
+        self.open.push(Reverse((0, 0)));
+        self.end = end;
+        self.end_spot = None;
+        blockers.clone_into(&mut self.blockers);
+        self.start_revision = revision;
     }
 
-    /// Runs A*, and returns the portals that the path crosses. The last portal is the goal itself.
-    fn portals_between(
-        &self,
-        start: NavPoint,
-        end: NavPoint,
-        frontier: &mut Frontier,
-    ) -> Option<Scratch<Portal>> {
-        let point = |nav_point: NavPoint| Portal {
-            left: nav_point.at,
-            right: nav_point.at,
-            into: nav_point.polygon,
-            ends_at_wall: [true; 2],
-        };
-        let mut nodes: Scratch<PathNode> =
-            [PathNode { portal: point(start), at: start.at, cost: 0.0, parent: None }].into_iter().collect();
-        let Frontier { open, best_by_portal } = frontier;
-        open.clear();
-        best_by_portal.clear();
-        open.push(Reverse((0, 0)));
-        while let Some(Reverse((_, index))) = open.pop() {
-            let PathNode { portal: Portal { into: polygon, .. }, at, cost, parent } = nodes[index];
-            let came_from = parent.map(|parent| nodes[parent].portal.into);
-            if came_from.is_some_and(|from| best_by_portal[&(from, polygon)] != index) {
+    /// Expands at most `budget` nodes, and takes the number that it has expanded off `budget`.
+    pub(in crate::navigation) fn run(&mut self, mesh: &NavMesh, budget: &mut u32) -> SearchState {
+        if self.end_spot.is_none_or(|(spot, revision)| !mesh.is_current(spot, revision)) {
+            self.end_spot = mesh.point_at(self.end).map(|spot| (spot, mesh.revision));
+        }
+        let Some((end, _)) = self.end_spot else { return SearchState::NoWay };
+        while *budget > 0 {
+            let Some(Reverse((_, index))) = self.open.pop() else { return SearchState::NoWay };
+            *budget -= 1;
+            let PathNode { portal: Portal { into: polygon, .. }, at, parent, revision, .. } =
+                self.nodes[index as usize];
+            let came_from = parent.map(|parent| self.nodes[parent as usize].portal.into);
+            let is_superseded = came_from.is_some_and(|from| self.best_by_portal[&(from, polygon)] != index);
+            if is_superseded || !mesh.is_current(NavPoint { polygon, at }, revision) {
                 continue;
             }
             if polygon == end.polygon {
-                let trail = std::iter::successors(Some(&nodes[index]), |node| Some(&nodes[node.parent?]));
-                let mut portals: Scratch<Portal> =
-                    [point(end)].into_iter().chain(trail.map(|node| node.portal)).collect();
-                portals.pop();
-                portals.reverse();
-                return Some(portals);
+                return SearchState::Found(self.corners(mesh, index, end));
             }
-            for edge in self.edges(polygon) {
-                let Some(into) = edge.neighbour.filter(|&into| Some(into) != came_from) else { continue };
-                let portal = Portal::through(edge, into);
-                let crossing = portal.crossing(at, end.at);
-                let cost = cost + at.distance(crossing);
-                if best_by_portal.get(&(polygon, into)).is_none_or(|&best| cost < nodes[best].cost - 1e-3) {
-                    best_by_portal.insert((polygon, into), nodes.len());
-                    open.push(Reverse(((cost + crossing.distance(end.at)).to_bits(), nodes.len())));
-                    nodes.push(PathNode { portal, at: crossing, cost, parent: Some(index) });
+            for edge in mesh.edges(polygon) {
+                let (left, right, ends_at_wall) = (edge.to, edge.from, edge.ends_at_wall);
+                if let Across::Polygon(neighbour) = edge.across {
+                    let into = PolygonId { index: neighbour, ..polygon };
+                    self.visit(mesh, index, came_from, Portal { left, right, into, ends_at_wall });
+                }
+                for link in mesh.tile(polygon.tile).links_of(edge) {
+                    let ends_at_wall =
+                        [ends_at_wall[0] && link.from == right, ends_at_wall[1] && link.to == left];
+                    self.visit(
+                        mesh,
+                        index,
+                        came_from,
+                        Portal { left: link.to, right: link.from, into: link.into, ends_at_wall },
+                    );
                 }
             }
         }
-        None
+        SearchState::Running
+    }
+
+    fn visit(&mut self, mesh: &NavMesh, parent: u32, came_from: Option<PolygonId>, portal: Portal) {
+        let radius = f64::from(mesh.body.radius);
+        let is_blocked_by =
+            |at: &DVec2| portal.left.distance(*at).max(portal.right.distance(*at)) < 2.5 * radius;
+        if Some(portal.into) == came_from || self.blockers.iter().any(is_blocked_by) {
+            return;
+        }
+        let from = self.nodes[parent as usize];
+        let portal = portal.inset(CORNER_CLEARANCE * radius);
+        let at = portal.crossing(from.at, self.end.at);
+        let cost = from.cost + from.at.distance(at);
+        let key = (from.portal.into, portal.into);
+        if self.best_by_portal.get(&key).is_none_or(|&best| cost < self.nodes[best as usize].cost - 1e-3) {
+            let index = self.nodes.len() as u32;
+            self.best_by_portal.insert(key, index);
+            self.open.push(Reverse(((cost + at.distance(self.end.at)).to_bits(), index)));
+            self.nodes.push(PathNode { portal, at, cost, parent: Some(parent), revision: mesh.revision });
+        }
+    }
+
+    /// Returns the corners of the path that ends with a node.
+    fn corners(&self, mesh: &NavMesh, last: u32, end: NavPoint) -> Scratch<Waypoint> {
+        let trail = std::iter::successors(Some(&self.nodes[last as usize]), |node| {
+            Some(&self.nodes[node.parent? as usize])
+        });
+        let mut portals: Scratch<Portal> =
+            [Portal::at(end)].into_iter().chain(trail.map(|node| node.portal)).collect();
+        portals.pop();
+        portals.reverse();
+        let start = NavPoint { polygon: self.nodes[0].portal.into, at: self.nodes[0].at };
+        let mut turns = funnel(start.at, &portals);
+        turns.retain(|turn| turn.spot.at != end.at);
+        // A tile that has been rebuilt during the search has other polygons now, so its corners are found again.
+        let current = |spot: NavPoint| {
+            let is_current = mesh.is_current(spot, self.start_revision);
+            if is_current {
+                Some(spot)
+            } else {
+                mesh.nearest_points(spot.at, 1.0).first().map(|&(spot, _)| spot)
+            }
+        };
+        // The search may pass a vertex in the open on its far side, which bends the path round nothing.
+        let mut kept = Scratch::<Waypoint>::default();
+        let mut before = current(start).unwrap_or(end);
+        for (index, turn) in turns.iter().enumerate() {
+            let after = turns.get(index + 1).and_then(|next| current(next.spot)).unwrap_or(end);
+            if let Some(spot) = current(turn.spot)
+                && (turn.is_at_wall
+                    || !self.blockers.is_empty()
+                    || !mesh.is_straight(before, mesh.waypoint(after)))
+            {
+                kept.push(mesh.waypoint(spot));
+                before = spot;
+            }
+        }
+        kept
     }
 }
 
@@ -167,7 +237,7 @@ fn funnel(mut apex: DVec2, portals: &[Portal]) -> Scratch<PathCorner> {
             None
         });
         let Some((index, at, is_at_wall)) = turn else { break };
-        turns.push(PathCorner { nav_point: NavPoint { polygon: portals[index].into, at }, is_at_wall });
+        turns.push(PathCorner { spot: NavPoint { polygon: portals[index].into, at }, is_at_wall });
         apex = at;
         first = index + 1;
     }
@@ -185,11 +255,11 @@ mod tests {
         let portal = |&(y, low, high): &(f64, f64, f64)| Portal {
             left: dvec2(low, y),
             right: dvec2(high, y),
-            into: 0,
+            into: PolygonId { tile: 0, index: 0 },
             ends_at_wall: [true; 2],
         };
         let portals: Vec<Portal> = doors.iter().map(portal).collect();
-        funnel(DVec2::ZERO, &portals).iter().map(|corner| corner.nav_point.at.to_array()).collect()
+        funnel(DVec2::ZERO, &portals).iter().map(|corner| corner.spot.at.to_array()).collect()
     }
 
     #[test]

@@ -6,8 +6,9 @@
 use glam::{DMat3, DVec3, IVec2};
 use rerecast::CompactHeightfield;
 
-/// The edge of the largest square block, in cells. No region leaves its block, and an uneven block is quartered.
-const MAX_BLOCK: i32 = 64;
+use super::tile::{RegionId, TILE_CELLS};
+
+/// The edge, in cells, of the smallest square block. No region leaves its block, and an uneven block is quartered.
 const MIN_BLOCK: i32 = 4;
 /// How far, in cell heights, a span may lie from its region's plane. The limit keeps a triangle's height exact enough
 /// to tell the storey.
@@ -16,8 +17,8 @@ const MAX_UNEVENNESS: f64 = 3.0;
 /// The step to the next column in each of Recast's four directions.
 pub(super) const DIRECTIONS: [IVec2; 4] = [IVec2::NEG_X, IVec2::Y, IVec2::X, IVec2::NEG_Y];
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
-pub(super) struct RegionId(pub(super) u32);
+/// The region of every walkable span in the margin round the tile.
+const MARGIN: RegionId = RegionId(u32::MAX);
 
 /// One walkable surface in one column of the heightfield.
 #[derive(Clone, Copy)]
@@ -64,26 +65,32 @@ fn spans_between(min: IVec2, max: IVec2, field: &CompactHeightfield) -> impl Ite
     spans.filter(|span| field.areas[span.index].is_walkable())
 }
 
-pub(super) fn all_spans(field: &CompactHeightfield) -> impl Iterator<Item = Span> {
-    spans_between(IVec2::ZERO, IVec2::MAX, field)
-}
-
 pub(super) struct Regions {
     /// The region of each span, by the span's index. A span that is not walkable has `None`.
     pub(super) of_span: Vec<Option<RegionId>>,
     /// The number of spans in each region.
     pub(super) sizes: Vec<usize>,
+    /// The tile's first column.
+    min: IVec2,
 }
 
 impl Regions {
-    pub(super) fn of(field: &CompactHeightfield) -> Self {
-        let mut regions = Self { of_span: vec![None; field.spans.len()], sizes: Vec::new() };
-        for z in (0..i32::from(field.height)).step_by(MAX_BLOCK as usize) {
-            for x in (0..i32::from(field.width)).step_by(MAX_BLOCK as usize) {
-                regions.divide(Block { min: IVec2::new(x, z), size: MAX_BLOCK }, field);
-            }
+    /// Divides the tile whose first column is `min`.
+    pub(super) fn of(field: &CompactHeightfield, min: IVec2) -> Self {
+        let mut regions = Self { of_span: vec![None; field.spans.len()], sizes: Vec::new(), min };
+        let tile = Block { min, size: TILE_CELLS };
+        regions.divide(tile, field);
+        for span in
+            spans_between(min - 1, min + TILE_CELLS + 1, field).filter(|span| !tile.contains(span.column))
+        {
+            regions.of_span[span.index] = Some(MARGIN);
         }
         regions
+    }
+
+    /// Returns the walkable spans of the tile.
+    pub(super) fn spans<'a>(&self, field: &'a CompactHeightfield) -> impl Iterator<Item = Span> + use<'a> {
+        spans_between(self.min, self.min + TILE_CELLS, field)
     }
 
     fn divide(&mut self, block: Block, field: &CompactHeightfield) {

@@ -4,7 +4,7 @@ use rustc_hash::FxHashMap;
 use spade::{ConstrainedDelaunayTriangulation, InsertionError, Point2, Triangulation};
 
 use super::contours::{Contour, Vertex};
-use super::regions::RegionId;
+use super::tile::RegionId;
 
 /// Returns a region's triangles, whose vertices run anticlockwise. An edge inside the region has that same region as
 /// `across`.

@@ -1,166 +1,213 @@
-//! Bakes the navmesh of any level, with slopes, stairs and floors. Recast's heightfield finds where a body fits, and
-//! that area is then divided into regions, outlined and triangulated.
+//! Builds a tile that has slopes, stairs or storeys. Recast's heightfield finds where a body fits, and that surface is
+//! divided into regions, outlined and triangulated.
+//!
+//! The work comes in short stages, so that a rebuild during play can be spread over several ticks.
 
-use glam::{DVec2, UVec3, Vec2, Vec3, Vec3A, Vec3Swizzles};
-use rerecast::{Aabb3d, AreaType, CompactHeightfield, HeightfieldBuilder, TriMesh};
+use glam::{DVec2, IVec2, Vec2, Vec3, Vec3A, Vec3Swizzles};
+use rerecast::{Aabb3d, AreaType, CompactHeightfield, Heightfield, HeightfieldBuilder};
 
-use super::bake::{CLIMB, HEIGHT, RADIUS};
-use super::contours::{self, Contour, Vertex};
-use super::linking::{Corner, Triangle};
-use super::regions::{RegionId, Regions};
+use super::body_size::BodySize;
+use super::contours::{self, Vertex};
+use super::floors::{FLUSH, Role};
+use super::ground_kind::{ground_rect, is_gentle};
+use super::mesh::NavMesh;
+use super::regions::Regions;
+use super::tile::{Corner, Rect, RegionId, Surface, TILE_CELLS, Tile, Triangle, flat_point};
 use super::triangulate::triangulate;
-use super::{BakeProgress, NavMesh, NavMeshInput};
 use crate::spatial::{Ground, PlacedShape};
 
-/// Each cell size in metres, with the most cells that it may be used for. The finer size serves until the level is
-/// large, and a size above the coarser would close doorways.
-const CELL_SIZES: [(f32, f32); 2] = [(0.1, 2e6), (0.15, 12e6)];
-const CELL_HEIGHT: f32 = 0.1;
-const STEEPEST_DEGREES: f32 = 45.0;
-/// The area of the smallest island that is kept, in square metres. A smaller island is the top of a piece of furniture,
-/// and a walk to a point on the furniture should end beside it.
-const MIN_ISLAND_AREA: f32 = 0.64;
+/// The most triangles that one stage rasterises.
+const TRIANGLES_IN_A_STAGE: usize = 300;
+/// The most cell heights in a column.
+const MAX_LAYERS: f32 = 60_000.0;
 
-/// Returns the cell size in metres for a level. A level that would take too much memory is refused before any is
-/// allocated.
-pub(super) fn cell_size(input: &NavMeshInput) -> Result<f32, String> {
-    let (min, max) = bounds(&input.ground);
-    let size = max - min;
-    let fits = |&(cell, max_cells): &(f32, f32)| {
-        size.x * size.z / (cell * cell) <= max_cells && size.max_element() / CELL_HEIGHT < 60_000.0
-    };
-    CELL_SIZES.into_iter().find(fits).map(|(cell, _)| cell).ok_or_else(|| {
-        format!(
-            "it is {:.0} m by {:.0} m and {:.0} m high, and at most about 500 m by 500 m can be baked; \
-             if the file is not in metres, set `scale` (0.01 for centimetres)",
-            size.x, size.z, size.y
-        )
-    })
+enum Stage {
+    /// Holds the triangles that are still to be rasterised, each with whether it can be walked on.
+    Rasterise(Heightfield, Vec<([Vec3; 3], bool)>),
+    Filter(Heightfield),
+    Compact(Heightfield),
+    Erode(CompactHeightfield),
+    Divide(CompactHeightfield),
+    Triangulate(CompactHeightfield, Regions),
 }
 
-fn bounds(ground: &Ground) -> (Vec3, Vec3) {
-    ground.bounds().unwrap_or_default()
+pub(super) enum Progress {
+    Continues(Box<VoxelJob>),
+    Done(Tile),
 }
 
-pub(super) fn bake(input: &NavMeshInput, progress: &BakeProgress) -> Result<NavMesh, String> {
-    let (field, origin) = heightfield(input, progress)?;
-    progress.set_percent(60);
-    let regions = Regions::of(&field);
-    progress.set_percent(85);
-    let contours = contours::trace(&regions, &field);
-    let corner = |Vertex { at, height, across }| Corner {
-        at: DVec2::from(origin.xz()) + at.as_dvec2() * f64::from(field.cell_size),
-        height: origin.y + f32::from(height) * CELL_HEIGHT,
-        across,
-    };
-    let min_spans = (MIN_ISLAND_AREA / field.cell_size.powi(2)).round() as usize;
-    let mut triangles = Vec::new();
-    for region in on_large_islands(&regions, &contours, min_spans) {
-        let own = triangulate(region, &contours[region.0 as usize]).map_err(|error| failed(&error))?;
-        triangles.extend(own.into_iter().map(|vertices| Triangle { region, corners: vertices.map(corner) }));
+/// One tile that is being built, from the geometry as it was at the start.
+pub(super) struct VoxelJob {
+    pub(super) tile: u32,
+    stage: Stage,
+    grid: Grid,
+    /// The solids, relative to the grid's origin.
+    solids: Vec<(PlacedShape, Role)>,
+}
+
+/// The voxels of one tile, with a margin round the tile so that walls just outside count.
+#[derive(Clone, Copy)]
+struct Grid {
+    /// The least corner, in world space. The voxels are measured from here, since the tile may be kilometres away.
+    origin: Vec3,
+    cell: f32,
+    cell_height: f32,
+    margin: i32,
+    body: BodySize,
+}
+
+impl Grid {
+    fn layers(self, metres: f32) -> u16 {
+        (metres / self.cell_height).round().max(1.0) as u16
     }
-    if triangles.is_empty() {
-        let (min, max) = bounds(&input.ground);
-        let size = max - min;
-        return Err(format!(
-            "nothing in it can be walked on. It is {:.2} m by {:.2} m and {:.2} m high; \
-             if the file is not in metres, set `scale`, and if Z is up in it, export it with Y up",
-            size.x, size.z, size.y
-        ));
+
+    fn radius_cells(self) -> u16 {
+        (self.body.radius / self.cell).round().max(1.0) as u16
     }
-    Ok(NavMesh::new(triangles))
+}
+
+/// Returns the metres round a tile within which geometry can change the tile.
+pub(super) fn margin(mesh: &NavMesh, tile_size: i32) -> f64 {
+    f64::from(mesh.body.radius) * 1.1 + 4.0 * mesh.cell * f64::from(tile_size.min(4))
+}
+
+impl VoxelJob {
+    pub(super) fn new(mesh: &NavMesh, tile: u32, solids: &[(PlacedShape, Role)]) -> Result<Self, String> {
+        let body = mesh.body;
+        let cell = mesh.cell * f64::from(mesh.nodes[tile as usize].square.size);
+        let cell_height = (body.height / 17.0).clamp(0.025, mesh.cell as f32);
+        let mut grid = Grid { origin: Vec3::ZERO, cell: cell as f32, cell_height, margin: 0, body };
+        grid.margin = i32::from(grid.radius_cells()) + 3;
+        let rect = mesh.rect(tile).grown(f64::from(grid.margin) * cell);
+
+        let mut triangles = ground_triangles(&mesh.ground, rect);
+        for (floor, _) in solids.iter().filter(|(_, role)| *role != Role::Furniture) {
+            let (vertices, indices) = floor.triangles();
+            triangles
+                .extend(indices.into_iter().map(|corners| corners.map(|index| vertices[index as usize])));
+        }
+        let heights = triangles.iter().flatten().map(|corner| corner.y);
+        let (low, high) = heights.fold((f32::MAX, f32::MIN), |(low, high), y| (low.min(y), high.max(y)));
+        let (low, high) = if triangles.is_empty() { (0.0, 0.0) } else { (low, high) };
+        // Every tile rounds heights to the same layers.
+        grid.origin = flat_point(rect.min).with_y(((low - 1.0) / cell_height).floor() * cell_height);
+        let side = (TILE_CELLS + 2 * grid.margin) as f32 * grid.cell;
+        let tall = (high + 1.0 - grid.origin.y).min(MAX_LAYERS * cell_height);
+        let aabb = Aabb3d { min: Vec3::ZERO, max: Vec3::new(side, tall, side) };
+        let field = HeightfieldBuilder { aabb, cell_size: grid.cell, cell_height }
+            .build()
+            .map_err(|error| failed(&error))?;
+        let local = |triangle: [Vec3; 3]| (triangle.map(|corner| corner - grid.origin), is_gentle(triangle));
+        let stage = Stage::Rasterise(field, triangles.into_iter().map(local).collect());
+        let solids = solids
+            .iter()
+            .map(|&(shape, role)| (PlacedShape { centre: shape.centre - grid.origin, ..shape }, role));
+        Ok(Self { tile, stage, grid, solids: solids.collect() })
+    }
+
+    /// Does the next stage.
+    pub(super) fn step(mut self: Box<Self>, mesh: &NavMesh) -> Result<Progress, String> {
+        let grid = self.grid;
+        let (height, climb) = (grid.layers(grid.body.height), grid.layers(grid.body.climb));
+        self.stage = match self.stage {
+            Stage::Rasterise(mut field, mut triangles) => {
+                for (triangle, is_gentle) in
+                    triangles.drain(triangles.len().saturating_sub(TRIANGLES_IN_A_STAGE)..)
+                {
+                    let area = if is_gentle { AreaType::DEFAULT_WALKABLE } else { AreaType::NOT_WALKABLE };
+                    field
+                        .rasterize_triangle(triangle.map(Vec3A::from), area, climb)
+                        .map_err(|error| failed(&error))?;
+                }
+                if triangles.is_empty() { Stage::Filter(field) } else { Stage::Rasterise(field, triangles) }
+            }
+            Stage::Filter(mut field) => {
+                field.filter_low_hanging_walkable_obstacles(climb);
+                field.filter_ledge_spans(height, climb);
+                field.filter_walkable_low_height_spans(height);
+                Stage::Compact(field)
+            }
+            Stage::Compact(field) => {
+                Stage::Erode(field.into_compact(height, climb).map_err(|error| failed(&error))?)
+            }
+            Stage::Erode(mut field) => {
+                for (solid, role) in &self.solids {
+                    block(solid, *role, grid, &mut field);
+                }
+                field.erode_walkable_area(grid.radius_cells());
+                Stage::Divide(field)
+            }
+            Stage::Divide(field) => {
+                let regions = Regions::of(&field, IVec2::splat(grid.margin));
+                Stage::Triangulate(field, regions)
+            }
+            Stage::Triangulate(field, regions) => {
+                return finish(mesh, self.tile, grid, &field, &regions).map(Progress::Done);
+            }
+        };
+        Ok(Progress::Continues(self))
+    }
 }
 
 fn failed(error: &dyn std::error::Error) -> String {
     format!("the navmesh builder failed: {error}")
 }
 
-/// Returns the spans on which the middle of a body can stand, and the point in the world from which they are measured.
-fn heightfield(input: &NavMeshInput, progress: &BakeProgress) -> Result<(CompactHeightfield, Vec3), String> {
-    let cell_size = cell_size(input)?;
-    let (min, max) = bounds(&input.ground);
-    let tallest =
-        input.solids.iter().map(|solid| solid.centre.y + solid.shape.size().y / 2.0).fold(max.y, f32::max);
-    // The origin is a metre outside a corner of the level, because the level may be kilometres from the world's origin.
-    let origin = min - 1.0;
-    let aabb = Aabb3d { min: Vec3::ZERO, max: max.with_y(tallest.min(max.y + 500.0)) + 1.0 - origin };
-
-    let height = (HEIGHT / CELL_HEIGHT).round() as u16;
-    let climb = (CLIMB / CELL_HEIGHT).round() as u16;
-
-    let mut field = HeightfieldBuilder { aabb, cell_size, cell_height: CELL_HEIGHT }
-        .build()
-        .map_err(|error| failed(&error))?;
-    field.populate_from_trimesh(triangles(input, origin), height, climb).map_err(|error| failed(&error))?;
-    progress.set_percent(30);
-    let mut field = field.into_compact(height, climb).map_err(|error| failed(&error))?;
-    for solid in &input.solids {
-        clear_inside(&PlacedShape { centre: solid.centre - origin, ..*solid }, &mut field);
+fn ground_triangles(ground: &Ground, rect: Rect) -> Vec<[Vec3; 3]> {
+    if let Ground::Mesh(level) = ground {
+        return level.triangles_in(rect.column()).collect();
     }
-    field.erode_walkable_area((RADIUS / cell_size).round() as u16);
-    Ok((field, origin))
+    let part = rect.grown(1.0).clipped(ground_rect(ground));
+    let [a, b, c, d] = part.corners().map(flat_point);
+    if part.min.cmplt(part.max).all() { vec![[a, b, c], [a, c, d]] } else { Vec::new() }
 }
 
-/// Marks the spans inside a solid as not walkable. Only a solid's surface is rasterised, which would leave a floor
-/// inside a large solid.
-fn clear_inside(solid: &PlacedShape, field: &mut CompactHeightfield) {
-    let reach = solid.shape.size().xz().length() / 2.0;
+/// Marks the spans on which a body would be inside a solid. Furniture is not rasterised, or its top would be a floor.
+/// Of a floor only the surface is rasterised, which would leave a room inside a large one.
+fn block(solid: &PlacedShape, role: Role, grid: Grid, field: &mut CompactHeightfield) {
+    let bounds = solid.bounds();
+    let (bottom, top) = solid.span();
     let limit = Vec2::new(field.width.into(), field.height.into());
-    let [min, max] = [-reach, reach]
-        .map(|offset| ((solid.centre.xz() + offset) / field.cell_size).clamp(Vec2::ZERO, limit).as_u16vec2());
+    let [min, max] = [bounds.mins.xz() - grid.cell, bounds.maxs.xz() + 2.0 * grid.cell]
+        .map(|corner| (corner / grid.cell).clamp(Vec2::ZERO, limit).as_u16vec2());
     for (x, z) in (min.y..max.y).flat_map(|z| (min.x..max.x).map(move |x| (x, z))) {
-        let middle = (Vec2::new(x.into(), z.into()) + 0.5) * field.cell_size;
+        let middle = ((Vec2::new(x.into(), z.into()) + 0.5) * grid.cell).extend(0.0).xzy();
+        // A wall that is thinner than a cell must still block a row of cells.
+        let is_under =
+            role == Role::Furniture && solid.nearest_level_point(middle).distance(middle) <= 0.5 * grid.cell;
         for index in field.cell_at(x, z).index_range() {
-            let waist = f32::from(field.spans[index].y) * CELL_HEIGHT + HEIGHT / 2.0;
-            if solid.contains(Vec3::new(middle.x, waist, middle.y)) {
+            // Rasterising rounds a floor up by as much as a cell's height.
+            let floor = (f32::from(field.spans[index].y) - 0.5) * grid.cell_height;
+            let is_blocked = if role == Role::Furniture {
+                is_under && top > floor + FLUSH && bottom < floor + grid.body.height
+            } else {
+                top > floor + grid.body.climb && solid.contains(middle.with_y(floor + grid.body.height / 2.0))
+            };
+            if is_blocked {
                 field.areas[index] = AreaType::NOT_WALKABLE;
             }
         }
     }
 }
 
-/// Returns the regions whose island has at least `min_spans` spans.
-fn on_large_islands(regions: &Regions, contours: &[Vec<Contour>], min_spans: usize) -> Vec<RegionId> {
-    let mut is_visited = vec![false; contours.len()];
-    let mut kept = Vec::new();
-    for seed in 0..contours.len() as u32 {
-        let mut open = vec![RegionId(seed)];
-        let mut island = Vec::new();
-        while let Some(region) = open.pop() {
-            if !std::mem::replace(&mut is_visited[region.0 as usize], true) {
-                island.push(region);
-                open.extend(contours[region.0 as usize].iter().flatten().filter_map(|vertex| vertex.across));
-            }
-        }
-        if island.iter().map(|region| regions.sizes[region.0 as usize]).sum::<usize>() >= min_spans {
-            kept.extend(island);
-        }
-    }
-    kept
-}
-
-fn triangles(input: &NavMeshInput, origin: Vec3) -> TriMesh {
-    let ground = match &input.ground {
-        Ground::Mesh(level) => (level.vertices().to_vec(), level.triangles().to_vec()),
-        plane => {
-            let (min, max) = bounds(plane);
-            (vec![min, min.with_z(max.z), max, min.with_x(max.x)], vec![[0, 1, 2], [0, 2, 3]])
-        }
+fn finish(
+    mesh: &NavMesh,
+    tile: u32,
+    grid: Grid,
+    field: &CompactHeightfield,
+    regions: &Regions,
+) -> Result<Tile, String> {
+    let square = mesh.nodes[tile as usize].square;
+    let corner = |Vertex { at, height, across }| {
+        let at: DVec2 = mesh.grid_point(square.min * TILE_CELLS + (at - grid.margin) * square.size);
+        Corner { at, height: grid.origin.y + f32::from(height) * grid.cell_height, across }
     };
-    let mut mesh = TriMesh { vertices: Vec::new(), indices: Vec::new(), area_types: Vec::new() };
-    for (vertices, triangles) in [ground].into_iter().chain(input.solids.iter().map(PlacedShape::triangles)) {
-        let first = mesh.vertices.len() as u32;
-        for triangle in triangles {
-            let [a, b, c] = triangle.map(|index| vertices[index as usize]);
-            // Either side of a triangle may be up, because exporters and mirrored parts disagree about winding.
-            let is_gentle =
-                (b - a).cross(c - a).normalize_or_zero().y.abs() >= STEEPEST_DEGREES.to_radians().cos();
-            mesh.indices.push(UVec3::from(triangle) + first);
-            mesh.area_types.push(if is_gentle { AreaType::DEFAULT_WALKABLE } else { AreaType::NOT_WALKABLE });
-        }
-        mesh.vertices.extend(vertices.into_iter().map(|vertex| Vec3A::from(vertex - origin)));
+    let mut triangles = Vec::new();
+    for (contours, region) in contours::trace(regions, field).iter().zip((0..).map(RegionId)) {
+        let own = triangulate(region, contours).map_err(|error| failed(&error))?;
+        triangles.extend(own.into_iter().map(|vertices| Triangle { region, corners: vertices.map(corner) }));
     }
-    mesh
+    Ok(Tile::new(&triangles, mesh.rect(tile), Surface::OnGround(0)))
 }
 
 #[cfg(test)]
@@ -168,32 +215,42 @@ mod tests {
     use rand::{RngExt, SeedableRng};
 
     use super::*;
-    use crate::navigation::navmesh::regions::all_spans;
+    use crate::components::Tilt;
     use crate::spatial::Shape;
 
-    /// Returns a level of posts, planks and steps at every height, so that floors have holes, slivers and several
-    /// storeys.
-    fn clutter(seed: u64) -> NavMeshInput {
-        let mut random = rand_pcg::Pcg32::seed_from_u64(seed);
-        let mut between = |low: f32, high: f32| random.random_range(low..high);
-        let solids = (0..60).map(|_| PlacedShape {
-            shape: Shape::Box { size: Vec3::new(between(0.05, 5.0), between(0.1, 0.6), between(0.05, 3.0)) },
-            centre: Vec3::new(between(-8.0, 8.0), between(0.0, 2.0).powi(2), between(-8.0, 8.0)),
-            yaw: between(0.0, 360.0),
-        });
-        NavMeshInput { ground: Ground::Plane { size: Vec2::splat(18.0) }, solids: solids.collect() }
+    /// Returns the regions of the one tile of a small plane with these floors on it.
+    fn regions_with(floors: impl Iterator<Item = PlacedShape>) -> (NavMesh, Box<VoxelJob>) {
+        let ground = Ground::Plane { size: Vec2::splat(20.0) };
+        let extent = Rect { min: DVec2::splat(-2.2), max: DVec2::splat(2.1) };
+        let mesh = NavMesh::covering(extent, ground, BodySize::HUMAN);
+        let floors: Vec<_> = floors.map(|shape| (shape, Role::Floor)).collect();
+        let mut job = Box::new(VoxelJob::new(&mesh, 0, &floors).unwrap());
+        while !matches!(job.stage, Stage::Triangulate(..)) {
+            let Progress::Continues(next) = job.step(&mesh).unwrap() else { unreachable!() };
+            job = next;
+        }
+        (mesh, job)
     }
 
     #[test]
     fn the_triangles_of_every_region_fill_its_contours_exactly_and_cover_its_spans() {
-        for seed in 0..40 {
-            let (field, _) = heightfield(&clutter(seed), &BakeProgress::default()).unwrap();
-            let regions = Regions::of(&field);
-            assert_eq!(regions.sizes.iter().sum::<usize>(), all_spans(&field).count());
+        let (mut covered, mut spans) = (0, 0);
+        for seed in 0..300 {
+            // Posts, planks and steps at every height give floors holes, slivers and several storeys.
+            let mut random = rand_pcg::Pcg32::seed_from_u64(seed);
+            let mut between = |low: f32, high: f32| random.random_range(low..high);
+            let clutter = (0..10).map(|_| PlacedShape {
+                shape: Shape::Box {
+                    size: Vec3::new(between(0.05, 5.0), between(0.1, 0.6), between(0.05, 3.0)),
+                },
+                centre: Vec3::new(between(-3.5, 3.5), between(0.0, 2.0).powi(2), between(-3.5, 3.5)),
+                yaw: between(0.0, 360.0),
+                tilt: Tilt::default(),
+            });
+            let Stage::Triangulate(field, regions) = regions_with(clutter).1.stage else { unreachable!() };
             let twice_area = |ring: &[Vertex]| -> i32 {
                 ring.iter().zip(ring.iter().cycle().skip(1)).map(|(a, b)| a.at.perp_dot(b.at)).sum()
             };
-            let mut covered = 0;
             for (contours, region) in contours::trace(&regions, &field).iter().zip((0..).map(RegionId)) {
                 let triangles = triangulate(region, contours).unwrap();
                 let filled: i32 = triangles.iter().map(|triangle| twice_area(triangle)).sum();
@@ -205,21 +262,20 @@ mod tests {
                 assert_eq!(on_border.count(), contours.iter().flatten().count(), "{seed}");
                 covered += filled / 2;
             }
-            let share = f64::from(covered) / all_spans(&field).count() as f64;
-            assert!((0.96..1.04).contains(&share), "{seed}: {share}");
+            assert_eq!(regions.sizes.iter().sum::<usize>(), regions.spans(&field).count());
+            spans += regions.spans(&field).count();
         }
+        assert!((0.96..1.04).contains(&(f64::from(covered) / spans as f64)), "{covered} of {spans}");
     }
 
     #[test]
     fn there_is_no_floor_inside_a_large_solid() {
-        let house =
-            PlacedShape { shape: Shape::Box { size: Vec3::splat(6.0) }, centre: Vec3::Y * 2.9, yaw: 30.0 };
-        let input = NavMeshInput { ground: Ground::Plane { size: Vec2::splat(20.0) }, solids: vec![house] };
-        let mesh = bake(&input, &BakeProgress::default()).unwrap();
-        let nav_points = mesh.nearest_points(DVec2::ZERO, 1.0);
-        assert!(
-            !nav_points.is_empty()
-                && nav_points.iter().all(|&(nav_point, _)| mesh.rough_position(nav_point).y > 5.0)
-        );
+        let shape = Shape::Box { size: Vec3::splat(6.0) };
+        let house = PlacedShape { shape, centre: Vec3::Y * 2.9, yaw: 30.0, tilt: Tilt::default() };
+        let (mut mesh, job) = regions_with([house].into_iter());
+        let Progress::Done(tile) = job.step(&mesh).unwrap() else { unreachable!() };
+        mesh.put(0, tile);
+        let spots = mesh.nearest_points(DVec2::ZERO, 1.0);
+        assert!(!spots.is_empty() && spots.iter().all(|&(spot, _)| mesh.rough_height(spot) > 5.0));
     }
 }

@@ -3,11 +3,11 @@
 use std::sync::Arc;
 use std::thread::{self, JoinHandle};
 
-use crate::navigation::{BakeProgress, NavMesh, NavMeshInput};
+use crate::navigation::{BakeProgress, BakedMeshes, NavMeshInput};
 
 enum State {
-    Running(JoinHandle<Result<NavMesh, String>>),
-    Done(Result<NavMesh, String>),
+    Running(JoinHandle<Result<BakedMeshes, String>>),
+    Done(Result<BakedMeshes, String>),
 }
 
 pub(crate) struct Bake {
@@ -54,7 +54,7 @@ impl Bake {
         matches!(self.state, Some(State::Done(Ok(_))))
     }
 
-    pub(crate) fn into_mesh(self) -> Option<(NavMeshInput, NavMesh)> {
-        if let Some(State::Done(Ok(mesh))) = self.state { Some((self.input, mesh)) } else { None }
+    pub(crate) fn into_meshes(self) -> Option<BakedMeshes> {
+        if let Some(State::Done(Ok(meshes))) = self.state { Some(meshes) } else { None }
     }
 }

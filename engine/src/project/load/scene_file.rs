@@ -6,6 +6,7 @@ use super::level::{build_ground, unusable};
 use crate::base::{AnyName, FileName, Name, Reference};
 use crate::components::ThingKind;
 use crate::config::{Diagnostic, Document, Fields, Location, Settings, Value, ValueParser, suggest};
+use crate::navigation::BodySize;
 use crate::project::Project;
 use crate::project::paths::FileKind;
 use crate::scene::{Crowd, CrowdEntry, Scene, ThingSpec};
@@ -72,6 +73,7 @@ pub(crate) fn read_scene(project: &mut Project, path: &str) -> SceneFile {
         reader.file.problems.extend(problems);
     }
     reader.check_overrides();
+    reader.file.problems.extend(reader.file.scene.check_parents());
     let SceneReader { types, written_at, mut file, .. } = reader;
     file.parts = types.keys().map(|name| FileKind::AgentType.path(name)).collect();
     match build_ground(project, &file.scene.ground, &mut file.parts) {
@@ -102,6 +104,7 @@ impl SceneReader<'_> {
                 let (name, spec) = self.thing(&mut fields, kind);
                 if let Some((name, written)) = name {
                     self.written_at.insert(name.clone(), written.location());
+                    self.note_size(&name, &spec, written);
                     self.insert(name, spec, written);
                 }
                 fields.finish();
@@ -110,9 +113,22 @@ impl SceneReader<'_> {
         for mut fields in fields.entries("crowds", "Crowd") {
             let (name, model) = self.thing(&mut fields, ThingKind::Agent);
             let has_yaw = fields.has("yaw");
+            if model.parent.is_some() {
+                fields.refuse("parent", "a crowd cannot have a `parent`", "list its members as `agents`");
+            }
             let crowd = fields.finish_into(Crowd::default());
             let Some((name, written)) = name else { continue };
-            let entry = CrowdEntry { name, written_at: written.location(), crowd, centre: model.at, has_yaw };
+            let entry = CrowdEntry {
+                name,
+                written_at: written.location(),
+                crowd,
+                centre: model.at,
+                body: model.body_size().unwrap_or_default(),
+                has_yaw,
+            };
+            if let Some(first) = entry.member_names().next() {
+                self.note_size(&first, &model, written);
+            }
             for name in entry.member_names() {
                 if !self.insert(name, model.as_member(), written) {
                     break;
@@ -131,6 +147,12 @@ impl SceneReader<'_> {
         let agent_type = (kind == ThingKind::Agent).then(|| fields.optional("type", FileName)).flatten();
         let base = agent_type.and_then(|agent_type| self.agent_type(&agent_type));
         (name, base.unwrap_or_else(|| ThingSpec::new(kind)).overwritten_by(fields))
+    }
+
+    fn note_size(&mut self, name: &Name, spec: &ThingSpec, written: Value<'_>) {
+        if spec.body_size().is_some_and(|body| body != BodySize::HUMAN) {
+            self.file.scene.odd_sized.push((name.clone(), written.location()));
+        }
     }
 
     /// Adds a thing to the scene. Returns whether there was room, and the name was free.

@@ -54,7 +54,7 @@ fn add(context: &mut Context<'_>, kind: ThingKind, map: &Dynamic) -> Result<Hand
 }
 
 /// Writes a script's map out as RON and reads that as a scene's entry, so that both have the same fields and
-/// ranges. A script gives `shape` and `driver` as strings that hold RON.
+/// ranges. A script gives `shape`, `driver` and a door's `side` as strings that hold RON.
 fn overwritten(base: ThingSpec, fields: &Data) -> Result<ThingSpec, ScriptError> {
     let read = Document::read(&Source::new("", &as_struct(fields)), "", |fields| base.overwritten_by(fields));
     read.map_err(|problems| {
@@ -64,7 +64,7 @@ fn overwritten(base: ThingSpec, fields: &Data) -> Result<ThingSpec, ScriptError>
 
 fn as_struct(fields: &Data) -> String {
     let fields = fields.iter().map(|(field, value)| match (field.as_str(), value) {
-        ("shape" | "driver", Datum::Text(ron)) => format!("{field}: {ron},"),
+        ("shape" | "driver" | "side", Datum::Text(ron)) => format!("{field}: {ron},"),
         _ => format!("{field}: {},", as_ron(value)),
     });
     format!("({})", fields.collect::<String>())

@@ -19,7 +19,10 @@ fn text(name: Option<Name>) -> Dynamic {
 }
 
 /// The properties of agents that can only be read.
-pub(crate) const READ_ONLY_PROPERTIES: [(&str, Getter); 7] = [
+pub(crate) const READ_ONLY_PROPERTIES: [(&str, Getter); 8] = [
+    ("is_open", |context, thing| {
+        Ok(context.simulation.thing(thing.id)?.door.is_some_and(|door| door.openness > 0.0).into())
+    }),
     ("looking_at", |context, thing| Ok(text(state(context, thing)?.looking_at))),
     ("mood", |context, thing| Ok(text(state(context, thing)?.mood))),
     ("goal", |context, thing| Ok(text(state(context, thing)?.goal))),

@@ -27,7 +27,8 @@ pub(crate) fn register(engine: &mut Engine) {
     });
 }
 
-fn call(name: &str, arguments: &[&mut Dynamic]) -> Fallible<Option<Dynamic>> {
+/// Calls one of the game's tasks or functions. Returns `None` if the game has neither by this name.
+pub(super) fn call(name: &str, arguments: &[&mut Dynamic]) -> Fallible<Option<Dynamic>> {
     let found = in_script(|context| {
         let extensions = &context.simulation.extensions;
         Ok((extensions.tasks.own_names().any(|own| own == name), extensions.functions.get(name).cloned()))

@@ -2,14 +2,15 @@
 
 use rhai::{Dynamic, Engine};
 
+use super::host;
 use crate::base::Name;
 use crate::components::TaskLayer;
-use crate::script::runtime::context::with_write_access;
+use crate::script::runtime::context::{in_script, with_write_access};
 use crate::script::runtime::convert::{self, one_of, place, single};
 use crate::script::runtime::handle::Handle;
 use crate::script::runtime::script_error::{Fallible, ScriptError};
 use crate::simulation::Simulation;
-use crate::tasks::{Action, Argument, Modifier, ParameterKind, TASKS, Task, TaskDef};
+use crate::tasks::{Action, Argument, Modifier, ParameterKind, PerformerKind, TASKS, Task, TaskDef};
 
 const CANCELLED: &str = "a script cancelled it";
 
@@ -49,6 +50,16 @@ fn queue_call(performer: &Handle, def: &TaskDef, values: &[Dynamic]) -> Fallible
     })
 }
 
+/// Queues a door's task. For anything but a door, the name may be one of the game's own tasks or functions.
+fn call_on_door(thing: Handle, def: &TaskDef) -> Fallible<Dynamic> {
+    let is_door =
+        in_script(|context| Ok(context.simulation.thing(thing.id).is_ok_and(|it| it.door.is_some())))?;
+    if !is_door && let Some(result) = host::call(def.name, &[&mut Dynamic::from(thing.clone())])? {
+        return Ok(result);
+    }
+    queue_call(&thing, def, &[]).map(Dynamic::from)
+}
+
 pub(crate) fn queue(
     performer: &Handle,
     action: impl FnOnce(&Simulation) -> BindingResult<Action>,
@@ -79,6 +90,9 @@ pub(crate) fn register(engine: &mut Engine) {
     for &def in TASKS {
         for parameters in def.overloads() {
             match parameters {
+                [] if def.performer == PerformerKind::Door => {
+                    engine.register_fn(def.name, move |thing: Handle| call_on_door(thing, def))
+                }
                 [] => engine.register_fn(def.name, move |me: Handle| queue_call(&me, def, &[])),
                 [_] => engine
                     .register_fn(def.name, move |me: Handle, only: Dynamic| queue_call(&me, def, &[only])),

@@ -5,6 +5,7 @@ use rhai::{Dynamic, Engine, FuncRegistration};
 use super::agents::READ_ONLY_PROPERTIES;
 use super::property;
 use crate::base::Datum;
+use crate::components::Joint;
 use crate::script::catalog;
 use crate::script::runtime::context::{in_script, with_write_access};
 use crate::script::runtime::convert::{self, widen};
@@ -25,6 +26,17 @@ pub(crate) fn register(engine: &mut Engine) {
             with_write_access(|context| {
                 let velocity = convert::vector("a velocity: `vec3(x, y, z)` or `[x, y, z]`", &velocity)?;
                 Ok(context.simulation.launch(thing.existing(context.simulation)?.id, velocity)?)
+            })
+        })
+        .register_fn("attach_to", |thing: Handle, agent: Dynamic, joint: Dynamic| {
+            with_write_access(|context| {
+                let agent = context.simulation.as_agent(convert::thing(context.simulation, &agent)?.id)?;
+                let joint = convert::one_of("joint", &joint, &Joint::ALL, Joint::name)?;
+                Ok(context.simulation.set_parent_joint(
+                    thing.existing(context.simulation)?.id,
+                    agent,
+                    joint,
+                )?)
             })
         })
         .register_fn("remove", |thing: Handle| {
@@ -59,6 +71,46 @@ fn register_properties(engine: &mut Engine) {
         "yaw",
         |context, thing| Ok(widen(context.simulation.thing(thing.id)?.yaw).into()),
         |context, thing, value| Ok(context.simulation.turn_at_once(thing.id, convert::single(&value)?)?),
+    );
+    property(
+        engine,
+        "pitch",
+        |context, thing| Ok(widen(context.simulation.thing(thing.id)?.pitch).into()),
+        |context, thing, value| {
+            let roll = context.simulation.thing(thing.id)?.roll;
+            Ok(context.simulation.tilt_at_once(thing.id, convert::single(&value)?, roll)?)
+        },
+    );
+    property(
+        engine,
+        "roll",
+        |context, thing| Ok(widen(context.simulation.thing(thing.id)?.roll).into()),
+        |context, thing, value| {
+            let pitch = context.simulation.thing(thing.id)?.pitch;
+            Ok(context.simulation.tilt_at_once(thing.id, pitch, convert::single(&value)?)?)
+        },
+    );
+    property(
+        engine,
+        "parent",
+        |context, thing| {
+            let parent = context.simulation.thing(thing.id)?.parent;
+            let handle = parent.and_then(|id| Some(Handle { id, name: context.simulation.name_of(id)? }));
+            Ok(handle.map_or(Dynamic::UNIT, Dynamic::from))
+        },
+        |context, thing, value| {
+            let parent =
+                (!value.is_unit()).then(|| convert::thing(context.simulation, &value)).transpose()?;
+            Ok(context.simulation.set_parent(thing.id, parent.map(|parent| parent.id))?)
+        },
+    );
+    property(
+        engine,
+        "locked",
+        |context, thing| {
+            Ok(context.simulation.thing(thing.id)?.door.is_some_and(|door| door.is_locked).into())
+        },
+        |context, thing, value| Ok(context.simulation.set_locked(thing.id, convert::flag(&value)?)?),
     );
     property(
         engine,

@@ -7,12 +7,12 @@ use crate::attention::{BONUS, GazeControls, Interests, Scans};
 use crate::base::{AgentId, Data, Datum, Name, Place, SECONDS, ThingId};
 use crate::components::{Audience, IMPORTANCE, Signal, Target, ThingKind, Transform};
 use crate::config::Number;
-use crate::navigation::{MoveState, OnRoute, Seating, Walker};
+use crate::navigation::{Door, MoveState, OnRoute, Seating, Walker};
 use crate::physics::Dynamic;
-use crate::planner;
 use crate::simulation::error::{checked, checked_point, checked_yaw, refused, unknown};
 use crate::simulation::{Error, Simulation, ThingState};
 use crate::tasks::{Outcome, Uses, drop_everything, set_holder};
+use crate::{hierarchy, planner};
 
 /// The range of a launch speed, in metres a second.
 const LAUNCH_SPEED: Number = Number::between(0.0, 300.0);
@@ -31,6 +31,9 @@ impl Simulation {
 
     pub(crate) fn turn_at_once(&mut self, thing: ThingId, yaw: f32) -> Result<(), Error> {
         self.part_mut::<Transform>(thing)?.yaw = checked_yaw(yaw)?;
+        if let Ok(walker) = self.world.query_one_mut::<&mut Walker>(thing.0) {
+            walker.hold_yaw();
+        }
         self.note_turned(thing);
         Ok(())
     }
@@ -50,6 +53,22 @@ impl Simulation {
         self.space.put(target, &self.world);
         self.cancel_all(target, "it was launched");
         Ok(())
+    }
+
+    /// Locks or unlocks a door. Nobody opens a locked door, and no path leads through one. A door that is open when it is
+    /// locked stays open until it is closed.
+    pub fn set_locked(&mut self, door: impl Into<ThingId>, is_locked: bool) -> Result<(), Error> {
+        let door = door.into();
+        self.door_mut(door)?.is_locked = is_locked;
+        self.space.changed_solids.insert(door);
+        Ok(())
+    }
+
+    pub(super) fn door_mut(&self, door: ThingId) -> Result<RefMut<'_, Door>, Error> {
+        let name = self.thing(door)?.name;
+        self.world
+            .get::<&mut Door>(door.0)
+            .map_err(|_| refused(format!("`{name}` is not a door; give it `door: ()` in the scene")))
     }
 
     /// Walks an agent with `driver: Player` along the ground while no task moves the agent. A `direction` of length 1
@@ -114,6 +133,7 @@ impl Simulation {
                 }
             }
         }
+        self.hierarchy.remove(&self.world, thing, self.clock);
         self.by_name.remove(&state.name);
         self.space.remove(thing);
         drop(self.world.take(thing.0));
@@ -197,6 +217,7 @@ impl Simulation {
             walker.reset_avoidance();
             move_state.forget_lag();
         }
+        hierarchy::carry_children(&mut self.carry_context(), thing);
     }
 
     /// Records a target's importance and `lookable`. Call it before changing the target, so that the tick can tell

@@ -22,6 +22,7 @@ impl Simulation {
         members.push(partner.into());
         for &member in &members {
             self.part_mut::<GazeControls>(member)?.partners.push(agent.into());
+            self.talkers.insert(pair(member, agent.into()));
         }
         self.part_mut::<GazeControls>(agent.into())?.partners = members;
         Ok(())
@@ -33,6 +34,7 @@ impl Simulation {
         let me = ThingId::from(agent);
         let members = self.part_mut::<GazeControls>(me).map(|mut own| std::mem::take(&mut own.partners));
         for member in members.unwrap_or_default() {
+            self.talkers.remove(&pair(member, me));
             if let Ok(mut theirs) = self.part_mut::<GazeControls>(member) {
                 theirs.partners.retain(|&partner| partner != me);
             }
@@ -51,4 +53,8 @@ impl Simulation {
         self.part_mut::<GazeControls>(agent.into())?.is_speaking = is_speaking;
         Ok(())
     }
+}
+
+fn pair(one: ThingId, other: ThingId) -> [ThingId; 2] {
+    [one.min(other), one.max(other)]
 }

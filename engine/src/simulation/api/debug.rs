@@ -18,8 +18,9 @@ impl Simulation {
         self.require_sight()?;
         self.check_place(agent, target.into())?;
         self.part_of_target::<Target>(target)?;
-        let appraisal =
-            self.space.with_backend(|backend| appraise(&self.world, backend, agent, target, self.clock));
+        let appraisal = self.space.with_backend(|backend| {
+            appraise(&self.world, backend, &self.hierarchy.riders, agent, target, self.clock)
+        });
         appraisal.ok_or(Error::Removed)
     }
 

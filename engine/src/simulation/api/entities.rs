@@ -1,7 +1,9 @@
 //! Adds things during play, for a script or a game.
 
+use super::parents::too_deep;
 use crate::base::{Name, Reference, ThingId};
 use crate::components::ThingKind;
+use crate::hierarchy::MAX_DEPTH;
 use crate::scene::ThingSpec;
 use crate::simulation::error::{refused, unknown};
 use crate::simulation::{Error, Simulation};
@@ -42,6 +44,15 @@ impl Simulation {
         check_references("working sensors file", &agent.sensors, self.sensing.files.all.keys())?;
         check_references("working plan", &agent.plan, self.planning.plans.keys())?;
         check_references("thing", &agent.gaze_override, self.by_name.keys())?;
+        check_references("thing", &spec.parent, self.by_name.keys())?;
+        if let Some(parent) = spec.parent.as_ref().and_then(|parent| self.find(&parent.name)) {
+            if spec.joint.is_some() {
+                self.as_agent(parent)?;
+            }
+            if self.hierarchy.chain(parent).count() > MAX_DEPTH {
+                return Err(too_deep());
+            }
+        }
         let thing = self.add(name, spec);
         if let Ok(agent) = self.as_agent(thing) {
             self.restore_gaze_override(agent);

@@ -2,15 +2,15 @@
 
 use std::collections::BTreeSet;
 
-use glam::Vec3;
+use glam::{Quat, Vec3};
 use hecs::{Component, Ref};
 
 use crate::attention::{GazeControls, GazeSettings, Look, Scans};
 use crate::base::{AgentId, Color, Data, Name, Place, ThingId};
 use crate::body::{Body, Pose};
-use crate::components::{Detail, Focus, Target, TaskOutputs, ThingKind, Transform};
+use crate::components::{Detail, Focus, Target, TaskOutputs, ThingKind, Tilt, Transform};
 use crate::config::composed;
-use crate::navigation::{Seating, Walker};
+use crate::navigation::{Door, DoorState, Seating, Walker};
 use crate::planner::PlanState;
 use crate::report::{Cue, Reason};
 use crate::sensors::ActivePersonality;
@@ -31,6 +31,14 @@ pub struct ThingState {
     pub position: Vec3,
     /// The thing's yaw, in degrees.
     pub yaw: f32,
+    /// The degrees by which the thing's front is raised.
+    pub pitch: f32,
+    /// The degrees by which the thing's left side is raised.
+    pub roll: f32,
+    /// The thing that this thing has been [given to ride on](Simulation::set_parent).
+    pub parent: Option<ThingId>,
+    /// The state of a door, or `None` for any other thing.
+    pub door: Option<DoorState>,
     /// The thing's shape, or `None` for a marker.
     pub shape: Option<Shape>,
     /// The thing's colour, if the scene gives it a colour.
@@ -41,6 +49,18 @@ pub struct ThingState {
     pub lookable: bool,
     /// The agent that carries the thing.
     pub holder: Option<ThingId>,
+}
+
+impl ThingState {
+    /// Returns the thing's yaw, pitch and roll as one rotation.
+    pub fn rotation(&self) -> Quat {
+        Transform {
+            position: self.position,
+            yaw: self.yaw,
+            tilt: Tilt { pitch: self.pitch, roll: self.roll },
+        }
+        .rotation()
+    }
 }
 
 /// The current state of an agent.
@@ -115,10 +135,12 @@ impl Simulation {
             &'a Option<Color>,
             Option<&'a Collider>,
             Option<&'a Target>,
+            Option<&'a Door>,
         );
         let id = thing.into();
         let mut query = self.world.query_one::<Components<'_>>(id.0);
-        let (name, &kind, transform, &color, collider, target) = query.get().map_err(|_| Error::Removed)?;
+        let (name, &kind, transform, &color, collider, target, door) =
+            query.get().map_err(|_| Error::Removed)?;
         let transform = self.shown_transform(id, *transform);
         Ok(ThingState {
             id,
@@ -126,6 +148,10 @@ impl Simulation {
             kind,
             position: transform.position,
             yaw: transform.yaw,
+            pitch: transform.tilt.pitch,
+            roll: transform.tilt.roll,
+            parent: self.hierarchy.parent_of(id),
+            door: door.map(Door::state),
             shape: collider.map(|collider| collider.shape),
             color,
             importance: target.map(|target| target.importance),

@@ -9,5 +9,6 @@ pub(crate) mod frames;
 pub(crate) mod inspect;
 pub(crate) mod lod;
 pub(crate) mod movement;
-pub(crate) mod perception;
+pub(crate) mod parents;
+mod perception;
 pub(crate) mod tasks;

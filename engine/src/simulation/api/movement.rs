@@ -2,10 +2,10 @@
 
 use glam::{Vec3, Vec3Swizzles};
 
-use crate::base::{AgentId, ThingId};
-
-use crate::components::Transform;
+use crate::base::{AgentId, TURN, ThingId};
+use crate::components::{Tilt, Transform};
 use crate::config::Number;
+use crate::motion::Motion;
 use crate::navigation::{HostMovement, Mover, OnRoute, Seating, Walker};
 use crate::scene::{EYE_HEIGHT, agent_shape};
 use crate::simulation::error::{checked, checked_point, checked_yaw, refused};
@@ -42,17 +42,42 @@ impl Simulation {
         Ok(())
     }
 
-    /// Puts a thing at a position and a yaw, in degrees, at once. No agent takes the jump for motion. A look by the
+    /// Sets how the thing leans at the end of the next frame, in degrees. A positive pitch raises the thing's front, and a
+    /// positive roll raises its left side. An agent with a pitch of 90 lies on its back.
+    pub fn set_tilt(&mut self, thing: impl Into<ThingId>, pitch: f32, roll: f32) -> Result<(), Error> {
+        let thing = thing.into();
+        let tilt = checked_tilt(pitch, roll)?;
+        match self.begin_move(thing)? {
+            Some(wanted) => wanted.tilt = tilt,
+            None => self.tilt_at_once(thing, pitch, roll)?,
+        }
+        Ok(())
+    }
+
+    pub(crate) fn tilt_at_once(&mut self, thing: ThingId, pitch: f32, roll: f32) -> Result<(), Error> {
+        self.part_mut::<Transform>(thing)?.tilt = checked_tilt(pitch, roll)?;
+        self.note_turned(thing);
+        Ok(())
+    }
+
+    /// Puts a thing at a position and a yaw, in degrees, at once, with all that rides on it. No agent takes the jump for motion. A look by the
     /// thing or at the thing ends, unless the viewer and the target are still near each other.
     pub fn teleport(&mut self, thing: impl Into<ThingId>, position: Vec3, yaw: f32) -> Result<(), Error> {
         let thing = thing.into();
-        let to = Transform { position: checked_point(position)?, yaw: checked_yaw(yaw)? };
-        let from = std::mem::replace(&mut *self.part_mut::<Transform>(thing)?, to);
+        let from = *self.part_mut::<Transform>(thing)?;
+        let to = Transform { position: checked_point(position)?, yaw: checked_yaw(yaw)?, ..from };
+        *self.part_mut::<Transform>(thing)? = to;
         self.moves.cancel(thing);
         self.interpolation.forget(thing);
         self.put::<OnRoute>(thing, None);
         self.note_moved(thing);
         note_teleport(&mut self.world, thing, from, to, self.clock);
+        for rider in self.hierarchy.descendants(thing) {
+            self.interpolation.forget(rider);
+            if let Ok((&now, motion)) = self.world.query_one_mut::<(&Transform, &mut Motion)>(rider.0) {
+                motion.teleport(from.to_world(to.to_local(now)), now, self.clock);
+            }
+        }
         Ok(())
     }
 
@@ -129,4 +154,8 @@ impl Simulation {
     pub(crate) fn skip_moves(&mut self, share: f32) {
         self.moves.skip(&mut self.world, share, self.clock);
     }
+}
+
+fn checked_tilt(pitch: f32, roll: f32) -> Result<Tilt, Error> {
+    Ok(Tilt { pitch: checked("pitch", TURN, pitch)?, roll: checked("roll", TURN, roll)? })
 }

@@ -6,14 +6,15 @@ use crate::components::ThingKind;
 use crate::navigation::OnRoute;
 use crate::simulation::error::{checked, checked_point};
 use crate::simulation::{Error, Simulation, refused};
-use crate::spatial::Collider;
+
 use crate::tasks::{
     Action, Assignment, DISTANCE, Modifier, Outcome, PerformerKind, RATE, Refusal, Task, TaskQueue,
     assignments, note_arrival,
 };
 
 impl Simulation {
-    /// Queues a task for an agent, or an [`Action::MoveTo`] for a target. The task can start in the next tick.
+    /// Queues a task, which can start in the next tick. Most tasks are for agents. A target or an obstacle takes
+    /// [`Action::MoveTo`] and [`Action::TurnBy`], and a door takes [`Action::Open`] and [`Action::Close`].
     pub fn queue(&mut self, performer: impl Into<ThingId>, action: Action) -> Result<Task, Error> {
         let performer = performer.into();
         // A removed thing is not refused here. It fails the task instead, just as if it were removed a moment later.
@@ -32,10 +33,14 @@ impl Simulation {
                 checked(what, range, number)?;
             }
         }
-        if action.def().performer == PerformerKind::Target {
-            self.make_movable(performer)?;
-        } else {
-            self.as_agent(performer)?;
+        match (action.def().performer, self.as_agent(performer)) {
+            (PerformerKind::Agent, agent) => drop(agent?),
+            (PerformerKind::AgentOrProp, Ok(_)) => {}
+            (PerformerKind::Prop | PerformerKind::AgentOrProp, _) => self.make_movable(performer)?,
+            (PerformerKind::Door, _) => {
+                drop(self.door_mut(performer)?);
+                self.give_task_queue(performer);
+            }
         }
         if let (Action::Play(clip, _), Ok(body)) = (&action, self.world.get::<&Body>(performer.0))
             && !body.is_standing_in()
@@ -97,19 +102,20 @@ impl Simulation {
         self.with_tasks(|runner, context| runner.end(context, task, outcome));
     }
 
-    /// Gives a target a task queue. Few targets ever move by a task, so a target starts without a queue.
-    fn make_movable(&mut self, target: ThingId) -> Result<(), Error> {
-        if self.thing(target)?.kind != ThingKind::Target {
-            return Err(self.lacking(target, ThingKind::Target));
+    fn make_movable(&mut self, prop: ThingId) -> Result<(), Error> {
+        if !matches!(self.thing(prop)?.kind, ThingKind::Target | ThingKind::Obstacle) {
+            return Err(self.lacking(prop, ThingKind::Target));
         }
-        if self.part_mut::<Collider>(target)?.is_solid {
-            return Err(Error::Unsuited { what: "move_to", to: "a solid target" });
-        }
-        self.put::<OnRoute>(target, None);
-        if !self.world.satisfies::<&TaskQueue>(target.0) {
-            self.put(target, Some(TaskQueue::default()));
-        }
+        self.put::<OnRoute>(prop, None);
+        self.give_task_queue(prop);
         Ok(())
+    }
+
+    /// Few things other than agents ever have a task, so those things start without a queue.
+    fn give_task_queue(&mut self, thing: ThingId) {
+        if !self.world.satisfies::<&TaskQueue>(thing.0) {
+            self.put(thing, Some(TaskQueue::default()));
+        }
     }
 }
 

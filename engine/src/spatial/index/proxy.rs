@@ -12,6 +12,8 @@ use crate::spatial::{AGENT_HEIGHT, Collider, Shape, ViewBox};
 #[derive(Clone, Copy, Debug, PartialEq)]
 enum ProxyShape {
     Box,
+    /// An upright box round a tilted shape. The space keeps the true shape, for raycasts.
+    Tilted,
     Cylinder,
     /// A ball counts as a capsule whose straight part has no length.
     Capsule,
@@ -47,7 +49,11 @@ impl SightProxy {
         layer: u32,
         is_agent: bool,
     ) -> Self {
-        let (centre, half) = if is_agent {
+        let (centre, half) = if !transform.tilt.is_upright() {
+            let placed = collider.placed(*transform);
+            let heading = Heading::of(transform.yaw);
+            (placed.centre, Vec3::from(Vec3::AXES.map(|axis| placed.extent(heading.to_world(axis)))))
+        } else if is_agent {
             agent_bounds(collider, transform, eye_offset)
         } else {
             (transform.position, collider.shape.size() / 2.0)
@@ -61,6 +67,7 @@ impl SightProxy {
             importance: target.map_or(0.0, |target| target.importance),
             layer,
             shape: match collider.shape {
+                _ if !transform.tilt.is_upright() => ProxyShape::Tilted,
                 Shape::Box { .. } => ProxyShape::Box,
                 Shape::Cylinder { .. } => ProxyShape::Cylinder,
                 Shape::Ball { .. } | Shape::Capsule { .. } => ProxyShape::Capsule,
@@ -88,7 +95,7 @@ impl SightProxy {
     /// `length`, which must be that vector's length.
     pub(crate) fn extent_along(&self, direction: Vec2, length: f32) -> f32 {
         match self.shape {
-            ProxyShape::Box => {
+            ProxyShape::Box | ProxyShape::Tilted => {
                 self.half.z * direction.dot(self.heading.0).abs()
                     + self.half.x * direction.perp_dot(self.heading.0).abs()
             }
@@ -103,7 +110,11 @@ impl SightProxy {
 
     /// Returns the furthest that the shape extends from its centre in any horizontal direction, in metres.
     pub(crate) fn level_radius(&self) -> f32 {
-        if self.shape == ProxyShape::Box { self.half.xz().length() } else { self.half.x }
+        if matches!(self.shape, ProxyShape::Box | ProxyShape::Tilted) {
+            self.half.xz().length()
+        } else {
+            self.half.x
+        }
     }
 
     /// Returns whether the shape overlaps the view box. `heading` is the box's yaw.
@@ -127,7 +138,7 @@ impl SightProxy {
                 level + (outside.y - (self.half.y - radius)).max(0.0).powi(2) <= radius * radius
             }
             ProxyShape::Cylinder => level <= radius * radius && outside.y <= self.half.y,
-            ProxyShape::Box => {
+            ProxyShape::Box | ProxyShape::Tilted => {
                 let are_apart = |axis: Vec2| {
                     let of_view =
                         view.half_size * (axis.dot(heading.0).abs() + axis.perp_dot(heading.0).abs());
@@ -153,7 +164,7 @@ impl SightProxy {
                 .start()
         };
         match self.shape {
-            ProxyShape::Box => {
+            ProxyShape::Box | ProxyShape::Tilted => {
                 let start = self.heading.to_local(start);
                 let direction = self.heading.to_local(direction);
                 (0..3)
@@ -177,6 +188,10 @@ impl SightProxy {
                     .reduce(f32::min)
             }
         }
+    }
+
+    pub(crate) fn is_tilted(&self) -> bool {
+        self.shape == ProxyShape::Tilted
     }
 
     /// Casts four rays as [`entered_at`](Self::entered_at) does. A ray that misses the shape gets infinity.
@@ -227,7 +242,7 @@ impl SightProxy {
         let half = self.half * INSET;
         let across = self.across(from);
         let side = match self.shape {
-            ProxyShape::Box => {
+            ProxyShape::Box | ProxyShape::Tilted => {
                 self.heading.to_world(half.copysign(self.heading.to_local(across)).with_y(0.0))
             }
             _ => across * half.x,

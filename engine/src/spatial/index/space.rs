@@ -1,7 +1,7 @@
 //! Keeps every thing's proxy, and keeps each layer's spatial indexes in step with the proxies. No physics step is
 //! needed.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use glam::{Vec2, Vec3, Vec3Swizzles};
 use hecs::{Entity, World};
@@ -67,7 +67,13 @@ pub(crate) struct Space {
     solids: Bvh,
     solid_shapes: SparseSet<PlacedShape>,
     pub(crate) tags: Tags,
-    /// Whether the ground or a solid thing has changed. The navmesh update clears this flag.
+    /// The true shapes of the things that are tilted.
+    tilted: SparseSet<PlacedShape>,
+    /// The solid things that have been added, moved or removed. The navmesh update empties this set.
+    pub(crate) changed_solids: BTreeSet<ThingId>,
+    /// The transforms that things other than agents had before they were moved. The hierarchy empties this map.
+    pub(crate) displaced: BTreeMap<ThingId, Transform>,
+    /// Whether the ground or a solid thing has changed. Physics clears this flag.
     pub(crate) has_new_layout: bool,
 }
 
@@ -78,8 +84,10 @@ impl Space {
         let mut query = world.query_one::<(ProxyComponents<'_>, Option<&Speed>)>(thing.0);
         let Ok((components, speed)) = query.get() else { return };
         let (collider, transform, ..) = components;
-        if let Ok(mut indexed) = world.get::<&mut IndexedTransform>(thing.0) {
-            indexed.0 = *transform;
+        if let Ok(mut indexed) = world.get::<&mut IndexedTransform>(thing.0)
+            && indexed.0 != *transform
+        {
+            self.displaced.entry(thing).or_insert(std::mem::replace(&mut indexed.0, *transform));
         }
         let layer = self.layers.iter().position(|layer| layer.holds(collider)).unwrap_or_else(|| {
             self.layers.push(Layer::of(collider));
@@ -95,6 +103,17 @@ impl Space {
         );
     }
 
+    /// Rebuilds the proxy of a thing other than an agent, if the thing has moved since the proxy was built.
+    pub(crate) fn refresh(&mut self, thing: ThingId, world: &World) {
+        let has_moved = world
+            .query_one::<(&Transform, &IndexedTransform)>(thing.0)
+            .get()
+            .is_ok_and(|(now, indexed)| *now != indexed.0);
+        if has_moved {
+            self.put(thing, world);
+        }
+    }
+
     /// Reserves room for `count` entities in all, so that a large scene takes no more memory than it needs.
     pub(crate) fn reserve(&mut self, count: usize) {
         self.slots.reserve_exact(count.saturating_sub(self.slots.len()));
@@ -107,6 +126,7 @@ impl Space {
             self.unindex(thing.0.id());
             self.proxies[thing.0.id() as usize].0 = None;
             self.tags.remove(thing);
+            self.tilted.remove(thing);
             self.set_solid(thing, None);
         }
     }
@@ -133,13 +153,15 @@ impl Space {
             let Some(proxy) = &mut self.proxies[leaf].0 else { continue };
             let index_kind = &mut self.slots[leaf].index_kind;
             let layer = &mut self.layers[proxy.layer as usize];
-            let is_small = collider.shape.size().x <= 2.0 * LARGE_RADIUS;
+            let is_plain = collider.shape.size().x <= 2.0 * LARGE_RADIUS
+                && transform.tilt.is_upright()
+                && !proxy.is_tilted();
             match (*index_kind, detail) {
-                (IndexKind::Dynamic, Detail::Full) if is_small => {
+                (IndexKind::Dynamic, Detail::Full) if is_plain => {
                     proxy.follow(collider, transform, eye_offset);
                     layer.is_stale = true;
                 }
-                (IndexKind::Dynamic | IndexKind::Far, Detail::Far) if is_small => {
+                (IndexKind::Dynamic | IndexKind::Far, Detail::Far) if is_plain => {
                     proxy.follow(collider, transform, eye_offset);
                     layer.has_stale_leaves |=
                         std::mem::replace(index_kind, IndexKind::Far) == IndexKind::Dynamic;
@@ -263,6 +285,34 @@ impl Space {
         near
     }
 
+    /// Casts a ray at a thing's true shape. Returns the share of the way at which the ray first hits the shape.
+    #[inline]
+    pub(crate) fn entered_at(&self, proxy: &SightProxy, from: Vec3, to: Vec3) -> Option<f32> {
+        let share = proxy.entered_at(from, to)?;
+        if proxy.is_tilted() { self.tilted.get(proxy.thing)?.entered_at(from, to) } else { Some(share) }
+    }
+
+    /// Returns the agents and targets whose bounds come within `metres` of a shape's bounds, in the order of their handles.
+    pub(crate) fn things_near(&self, shape: &PlacedShape, metres: f32) -> Vec<ThingId> {
+        let bounds = shape.bounds().loosened(metres);
+        let mut near = Vec::new();
+        self.for_each_in(
+            None,
+            QueryRect::around(bounds.center().xz(), bounds.half_extents().xz()),
+            |proxy| {
+                if proxy.importance > 0.0 && super::layer::bounds(proxy).intersects(&bounds) {
+                    near.push(proxy.thing);
+                }
+            },
+        );
+        near.sort_unstable();
+        near
+    }
+
+    pub(crate) fn solid_things(&self) -> impl Iterator<Item = ThingId> {
+        self.solid_shapes.things()
+    }
+
     pub(crate) fn solid_shape(&self, thing: ThingId) -> Option<PlacedShape> {
         self.solid_shapes.get(thing).copied()
     }
@@ -291,6 +341,10 @@ impl Space {
         self.proxies[leaf as usize].0 = Some(proxy);
         self.slots[leaf as usize] = Slot { index_kind: IndexKind::Unindexed, rebuilt_in: self.updates };
         self.unindexed.get_or_insert(thing, ());
+        self.tilted.remove(thing);
+        if proxy.is_tilted() {
+            self.tilted.get_or_insert(thing, collider.placed(*transform));
+        }
         self.set_solid(thing, collider.is_solid.then(|| collider.placed(*transform)));
     }
 
@@ -305,6 +359,7 @@ impl Space {
             return;
         }
         self.has_new_layout = true;
+        self.changed_solids.insert(thing);
         if self.solid_shapes.get(thing).is_some() {
             self.solid_shapes.remove(thing);
             self.solids.remove(thing.0.id());

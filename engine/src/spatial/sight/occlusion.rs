@@ -35,7 +35,7 @@ impl<'a> OcclusionQuery<'a> {
     pub(crate) fn is_blocked(&self, to: Vec3, target: ThingId) -> bool {
         let mut near = Occluders::new();
         self.gather_occluders(RayCull::between(self.eyes, to, 0.0), target, &mut near);
-        near.iter().any(|occluder| occluder.entered_at(self.eyes, to).is_some())
+        near.iter().any(|occluder| self.backend.space.entered_at(occluder, self.eyes, to).is_some())
             || self.is_blocked_by_ground_or_host(to, target)
     }
 
@@ -90,8 +90,9 @@ impl<'a> OcclusionQuery<'a> {
         let to = target.focal;
         let mut near = Occluders::new();
         self.gather_occluders(RayCull::between(eyes, to, 0.0), target.thing, &mut near);
-        let hits =
-            near.iter().filter_map(|occluder| Some((Some(occluder.thing), occluder.entered_at(eyes, to)?)));
+        let hits = near.iter().filter_map(|occluder| {
+            Some((Some(occluder.thing), self.backend.space.entered_at(occluder, eyes, to)?))
+        });
         let (direction, length) = (to - eyes).normalize_and_length();
         let ground = self.is_blocked_by_ground_or_host(to, target.thing).then(|| {
             let distance = self.backend.space.ground.distance_along(eyes, direction, length);
@@ -151,9 +152,16 @@ impl<'a> OcclusionQuery<'a> {
         let mut blocked_at = f32x4::INFINITY;
         let mut depth = 0.0_f32;
         for occluder in near {
-            let shares = occluder.each_entered_at(eyes, &points);
+            let shares = if occluder.is_tilted() {
+                f32x4::from_array(
+                    points
+                        .map(|to| self.backend.space.entered_at(occluder, eyes, to).unwrap_or(f32::INFINITY)),
+                )
+            } else {
+                occluder.each_entered_at(eyes, &points)
+            };
             blocked_at = blocked_at.fast_min(shares);
-            if shares.as_array()[0] <= 1.0 && !occluder.is_restless {
+            if shares.as_array()[0] <= 1.0 && !occluder.is_restless && !occluder.is_tilted() {
                 let overlap =
                     occluder.extent_along(across, length) - across.dot((occluder.centre - eyes).xz()).abs();
                 let above = occluder.centre.y + occluder.half.y - eyes.y.max(target.centre.y + target.half.y);
@@ -164,7 +172,7 @@ impl<'a> OcclusionQuery<'a> {
         for (&point, share) in points.iter().zip(blocked_at.to_array()).take(if is_large { 4 } else { 1 }) {
             // The ray stops at the target's surface, so that a picture sunk into a wall, or a ball sunk into the
             // ground, stays visible.
-            let surface = || target.entered_at(eyes, point).unwrap_or(1.0);
+            let surface = || self.backend.space.entered_at(target, eyes, point).unwrap_or(1.0);
             let is_blocked = share <= 1.0 && ((1.0 - share) * length > well_short || share <= surface());
             if !is_blocked
                 && (is_open || !self.is_blocked_by_ground_or_host(eyes.lerp(point, surface()), target.thing))

@@ -6,7 +6,8 @@ use glam::Vec3;
 
 use super::{Performer, Progress};
 use crate::base::{Angles, ThingId, bearing, wrap_degrees};
-use crate::navigation::{Goal, WalkSettings};
+use crate::motion::Motion;
+use crate::navigation::{Goal, MoveState, TURN_SPEED, WalkSettings};
 use crate::tasks::Task;
 use crate::tasks::queue::Job;
 use crate::tasks::step_list::StepState;
@@ -21,6 +22,12 @@ const MAX_ANGLE: f32 = 95.0;
 const FACING_SLACK: f32 = 40.0;
 /// A follower that has fallen this many metres behind hurries.
 const FALLEN_BEHIND: f32 = 1.5;
+/// The speed, in metres a second, above which a leader is under way.
+const UNDER_WAY: f32 = 0.15;
+/// The seconds ahead of its slot that a follower aims while the leader is under way, so that it never arrives and stops.
+const LEAD_SECONDS: f32 = 1.0;
+/// The metres a second that a follower gains on its leader for each metre that it is behind its slot.
+const CATCH_UP_RATE: f32 = 0.8;
 /// The factor by which a hurrying follower's speed grows.
 const HURRY: f32 = 1.3;
 
@@ -79,26 +86,55 @@ impl Performer<'_, '_> {
             walker.is_following = true;
             (walker.has_finished(), walker.walk_speed)
         };
-        if is_first || has_arrived.is_err() || there.distance(step_state.anchor) > SLACK {
+        let velocity = self.velocity_of(leader);
+        let is_under_way = velocity.length() > UNDER_WAY;
+        let (angle, radius) = slot_offset(self.followers.slot_of(leader, &job.task), distance);
+        let behind = me.position.distance(there) - radius;
+        let top_speed = job
+            .speed
+            .unwrap_or(walk_speed * if is_under_way || behind > FALLEN_BEHIND { HURRY } else { 1.0 });
+        let speed = if is_under_way {
+            (velocity.length() + CATCH_UP_RATE * behind).clamp(UNDER_WAY / 2.0, top_speed.max(UNDER_WAY))
+        } else {
+            top_speed
+        };
+        let is_new_start = is_first || has_arrived.is_err();
+        if is_new_start || there.distance(step_state.anchor) > SLACK || is_under_way != step_state.is_leading
+        {
             // "Behind" is where the leader has come from, so that a leader that turns on the spot moves no follower.
-            let came_from = if is_first || has_arrived.is_err() { me.position } else { step_state.anchor };
-            let (angle, radius) = slot_offset(self.followers.slot_of(leader, &job.task), distance);
-            let yaw = bearing(there, came_from).unwrap_or(180.0) + angle;
-            let to: Vec3 = there + Angles { yaw, pitch: 0.0 }.direction() * radius;
-            let hurry = if me.position.distance(there) > radius + FALLEN_BEHIND { HURRY } else { 1.0 };
-            let settings = WalkSettings {
-                speed: Some(job.speed.unwrap_or(walk_speed * hurry)),
-                within: 0.1,
-                carries_on: false,
+            let has_moved = !is_new_start && there.distance(step_state.anchor) > SLACK / 4.0;
+            if has_moved || is_new_start {
+                let came_from = if has_moved { step_state.anchor } else { me.position };
+                step_state.trail_yaw = bearing(there, came_from).unwrap_or(180.0);
+            }
+            let yaw = step_state.trail_yaw + angle;
+            let lead = if is_under_way {
+                velocity.normalize() * (velocity.length() * LEAD_SECONDS).max(2.0 * SLACK)
+            } else {
+                Vec3::ZERO
             };
+            let to: Vec3 = there + Angles { yaw, pitch: 0.0 }.direction() * radius + lead;
             step_state.anchor = there;
+            step_state.is_leading = is_under_way;
+            let settings = WalkSettings { speed: Some(speed), within: 0.1, ..WalkSettings::default() };
             self.start_walk(Goal::Towards { from: there, to }, settings)?;
+        } else if is_under_way {
+            self.walker()?.set_speed(speed);
         } else if has_arrived == Ok(true) {
             let off = bearing(me.position, there).map_or(0.0, |yaw| wrap_degrees(yaw - me.yaw));
             if off.abs() > FACING_SLACK {
-                self.walker()?.turn(off, None);
+                self.walker()?.turn(off, TURN_SPEED);
             }
         }
         Ok(false)
+    }
+
+    /// Returns a thing's horizontal velocity, in metres a second.
+    fn velocity_of(&self, thing: ThingId) -> Vec3 {
+        let of_agent =
+            self.component_of::<MoveState>(thing).map(|it| Vec3::new(it.velocity.x, 0.0, it.velocity.y));
+        of_agent
+            .or_else(|_| self.component_of::<Motion>(thing).map(|it| it.velocity().with_y(0.0)))
+            .unwrap_or_default()
     }
 }

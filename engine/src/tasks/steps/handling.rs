@@ -3,13 +3,13 @@
 use glam::Vec3;
 
 use super::{Performer, Progress};
-use crate::base::{Angles, Place, ThingId};
+use crate::base::{Place, ThingId};
 use crate::components::{EyeOffset, Target};
-use crate::navigation::{Goal, Seat, Seating, WalkSettings};
+use crate::navigation::{Goal, Seat, Seating, WalkSettings, seat_point};
 use crate::spatial::{Collider, PlacedShape};
 use crate::tasks::items::{Hands, Uses, place_in_front, set_down, set_holder};
 use crate::tasks::queue::Job;
-use crate::tasks::step_list::{Handling, REACH_SECONDS, StepState};
+use crate::tasks::step_list::{Facing, Handling, REACH_SECONDS, StepState};
 
 /// The most metres from an agent's middle to the outline of an item that is within reach.
 const REACH: f32 = 1.2;
@@ -17,10 +17,10 @@ const REACH: f32 = 1.2;
 const REACH_UP: f32 = 0.7;
 /// The most metres below its feet that an agent can reach.
 const REACH_DOWN: f32 = 0.5;
-/// The metres in front of a seat from which an agent sits down.
-const SEAT_FRONT: f32 = 0.35;
-/// The metres behind a seat's front edge at which an agent sits.
-const SEAT_DEPTH: f32 = 0.24;
+/// The most metres from a seated agent's middle to a place that the agent reaches without getting up.
+const SEATED_REACH: f32 = 0.9;
+/// The metres that a seat may move before the path to the seat is planned again.
+const SEAT_DRIFT: f32 = 0.3;
 /// The metres in from a table's edge at which an item is put.
 const TABLE_INSET: f32 = 0.2;
 
@@ -39,6 +39,17 @@ impl Performer<'_, '_> {
             {
                 Ok(true)
             }
+            Handling::StandUpFor(place) => {
+                let stays = self.is_seated() && self.is_in_seated_reach(place)?;
+                let mut seating = self.own_component::<Seating>()?;
+                seating.wants_to_sit &= stays;
+                Ok(seating.is_settled())
+            }
+            Handling::GoToItem(_) | Handling::GoToPlace(_) | Handling::FacePlace(_) if self.is_seated() => {
+                Ok(true)
+            }
+            Handling::GoToPlace(place) => self.walk(place, job, step_state, is_first),
+            Handling::FacePlace(place) => self.turn(Facing::Towards(place), job, is_first),
             Handling::GoToItem(item) => self.walk(Place::Thing(item), job, step_state, is_first),
             Handling::CheckReach(item) => self.check_reach(item).map(|()| true),
             Handling::Take(item) => {
@@ -58,25 +69,25 @@ impl Performer<'_, '_> {
                 seating.wants_to_sit = seating.seat.is_some_and(|taken| taken.thing == seat);
                 Ok(seating.wants_to_sit || seating.is_settled())
             }
-            Handling::GoToSeat(_) if self.own_component::<Seating>()?.seat.is_some() => Ok(true),
+            Handling::GoToSeat(_) if self.is_seated() => Ok(true),
             Handling::GoToSeat(seat) => {
-                if is_first {
-                    let front = self.on_seat(seat, -SEAT_FRONT)?;
-                    let floor = front.with_y(front.y - self.shape_of(seat)?.shape.size().y);
-                    self.start_walk(
-                        Goal::Point(floor),
-                        WalkSettings { speed: job.speed, ..WalkSettings::default() },
-                    )?;
+                self.check_seat(seat)?;
+                let shape = self.shape_of(seat)?;
+                if is_first || shape.centre.distance(step_state.anchor) > SEAT_DRIFT {
+                    step_state.anchor = shape.centre;
+                    let settings =
+                        WalkSettings { speed: job.speed, must_arrive: true, ..WalkSettings::default() };
+                    self.start_walk(Goal::Seat { thing: seat, shape }, settings)?;
                 }
                 self.walker()?.has_finished()
             }
             Handling::SitDown(seat) => {
                 self.check_seat(seat)?;
-                let taken = Seat {
-                    thing: seat,
-                    front: self.transform_of(self.me)?.position,
-                    top: self.on_seat(seat, SEAT_DEPTH)?,
-                };
+                let (shape, feet) = (self.shape_of(seat)?, self.transform_of(self.me)?.position);
+                if !self.is_seated() && !self.nav().can_sit_from(feet, seat, &shape) {
+                    return Err(format!("`{}` is out of reach", self.name_of(seat)?));
+                }
+                let taken = Seat { thing: seat, front: feet, top: seat_point(&shape) };
                 let mut seating = self.own_component::<Seating>()?;
                 seating.seat.get_or_insert(taken);
                 seating.wants_to_sit = true;
@@ -111,7 +122,7 @@ impl Performer<'_, '_> {
             "too high".into()
         } else if shape.centre.y + half < me.position.y - REACH_DOWN {
             "too far below".into()
-        } else if self.context.nav.space.is_walled(
+        } else if self.context.space.is_walled(
             eyes,
             shape.centre.with_y(eyes.y.max(shape.centre.y + half)),
             &[Some(item)],
@@ -125,7 +136,7 @@ impl Performer<'_, '_> {
 
     fn put(&self, item: ThingId, place: Option<Place>) -> Result<(), String> {
         let me = self.transform_of(self.me)?;
-        let space = self.context.nav.space;
+        let space = self.context.space;
         let base = match (place, place.and_then(Place::thing)) {
             (_, Some(receiver)) if self.component_of::<Hands>(receiver).is_ok() => {
                 set_holder(self.context.world, item, Some(receiver));
@@ -164,12 +175,29 @@ impl Performer<'_, '_> {
         })
     }
 
-    /// Returns the point, at the height of a seat's top, that is `depth` metres behind the middle of the seat's front
-    /// edge.
-    fn on_seat(&self, seat: ThingId, depth: f32) -> Result<Vec3, String> {
-        let PlacedShape { shape, centre, yaw } = self.shape_of(seat)?;
-        let half = shape.size() / 2.0;
-        Ok(centre + Vec3::Y * half.y + Angles { yaw, pitch: 0.0 }.direction() * (half.z - depth).max(0.0))
+    fn is_seated(&self) -> bool {
+        self.own_component::<Seating>().is_ok_and(|seating| seating.seat.is_some())
+    }
+
+    fn is_in_seated_reach(&self, place: Place) -> Result<bool, String> {
+        let thing = place.thing();
+        if thing.and_then(|thing| thing.holder_in(self.context.world)) == Some(self.me) {
+            return Ok(true);
+        }
+        let me = self.transform_of(self.me)?;
+        let eyes = me.focal_point(*self.component_of::<EyeOffset>(self.me)?);
+        let point = match thing.and_then(|thing| self.shape_of(thing).ok()) {
+            Some(shape) => shape.nearest_level_point(eyes).with_y(shape.span().1.min(eyes.y)),
+            None => self.position_of(place)?,
+        };
+        let is_at_height = (me.position.y - REACH_DOWN..eyes.y + REACH_UP).contains(&point.y);
+        Ok(is_at_height
+            && (point - eyes).with_y(0.0).length() <= SEATED_REACH
+            && !self.context.space.is_walled(
+                eyes,
+                (point + Vec3::Y * 0.05).move_towards(eyes, 0.05),
+                &[thing],
+            ))
     }
 
     pub(super) fn shape_of(&self, thing: ThingId) -> Result<PlacedShape, String> {

@@ -3,6 +3,7 @@
 mod follow;
 mod handling;
 mod outputs;
+mod props;
 mod walking;
 
 use glam::Vec3;
@@ -19,7 +20,7 @@ use crate::attention::GazeControls;
 use crate::base::{Name, Place, ThingId, Tick};
 use crate::body::Body;
 use crate::components::{TaskLayer, Transform};
-use crate::navigation::{Seating, Walker};
+use crate::navigation::{NavQuery, Seating, Walker};
 use crate::report::EventKind;
 
 /// Whether a step is done, or else the reason for which the step's task fails.
@@ -136,9 +137,12 @@ impl<'d> Performer<'_, 'd> {
             let Some(&step) = job.step_list.steps.last() else { break Some(Outcome::Succeeded) };
             let is_first = job.step_list.step_state.is_none();
             let mut step_state = job.step_list.step_state.unwrap_or(StepState {
+                trail_yaw: 0.0,
                 started: self.context.clock.now(),
                 anchor: Vec3::ZERO,
                 host_walk: HostWalk::None,
+                is_leading: false,
+                turned: 0.0,
             });
             let things_exist = job.task.action().things().all(|thing| self.context.world.contains(thing.0));
             let progress = if things_exist {
@@ -176,17 +180,10 @@ impl<'d> Performer<'_, 'd> {
                 self.own_component::<GazeControls>()?.active = active;
                 Ok(true)
             }
-            Step::Glide(place, speed) => {
-                let goal = self.position_of(place)?;
-                let mut transform = self.own_component::<Transform>()?;
-                if is_first {
-                    step_state.anchor = transform.position;
-                }
-                transform.position = step_state
-                    .anchor
-                    .move_towards(goal, speed * self.context.clock.seconds_since(step_state.started));
-                Ok(transform.position == goal)
-            }
+            Step::Glide(place, speed) => self.glide(place, speed, step_state, is_first),
+            Step::SetDoor(open) => self.set_door(open, step_state),
+            Step::StandUp if self.is_prop() => Ok(true),
+            Step::Turn(Facing::By(degrees)) if self.is_prop() => self.spin(degrees, job, step_state),
             Step::StandUp => {
                 let mut seating = self.own_component::<Seating>()?;
                 seating.wants_to_sit = false;
@@ -215,12 +212,14 @@ impl<'d> Performer<'_, 'd> {
                 *seconds = (*seconds - self.context.clock.seconds_since(step_state.started)).max(0.0)
             }
             Step::Turn(Facing::By(degrees)) => {
-                *degrees = walker.as_ref().map_or(0.0, |walker| walker.left_to_turn())
+                *degrees =
+                    walker.as_ref().map_or(*degrees - step_state.turned, |walker| walker.left_to_turn())
             }
             Step::Host
             | Step::Play
             | Step::SetGaze(_)
             | Step::Glide(..)
+            | Step::SetDoor(_)
             | Step::StandUp
             | Step::Walk(_)
             | Step::Wander(_)
@@ -239,6 +238,11 @@ impl<'d> Performer<'_, 'd> {
     /// Returns whether another task is moving the agent. The task that is being advanced is never in `running`.
     fn is_walker_taken(&self) -> bool {
         self.task_queue.running.iter().any(|job| job.task.action().moves_the_body())
+    }
+
+    /// Returns queries on the navmesh that this agent walks on.
+    fn nav(&self) -> NavQuery<'d> {
+        self.context.navigation.for_agent(self.context.world, Some(self.me), self.context.space)
     }
 
     fn own_component<C: Component>(&self) -> Result<RefMut<'d, C>, String> {

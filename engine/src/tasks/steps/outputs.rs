@@ -65,6 +65,7 @@ pub(in crate::tasks) fn write_outputs(
             | Step::Play
             | Step::SetGaze(_)
             | Step::Glide(..)
+            | Step::SetDoor(_)
             | Step::StandUp
             | Step::Walk(_)
             | Step::Wander(_)
@@ -73,7 +74,10 @@ pub(in crate::tasks) fn write_outputs(
             | Step::TurnIfBehind(_)
             | Step::Handle(
                 Handling::CheckItem(_)
+                | Handling::StandUpFor(_)
                 | Handling::GoToItem(_)
+                | Handling::GoToPlace(_)
+                | Handling::FacePlace(_)
                 | Handling::CheckReach(_)
                 | Handling::CheckHeld(_)
                 | Handling::Put(..)

@@ -1,13 +1,13 @@
 //! The steps that walk and turn.
 
-use glam::Vec3;
+use glam::{Vec3, Vec3Swizzles};
 use hecs::RefMut;
 use rand::SeedableRng;
 
 use super::{Performer, Progress};
 use crate::base::{Place, Rng, ThingId, bearing, in_disc, wrap_degrees};
 use crate::components::{MarkerFacing, Transform};
-use crate::navigation::{Goal, HostMovement, Roam, Seating, WalkSettings, Walker};
+use crate::navigation::{Goal, HostMovement, Roam, Seating, TURN_SPEED, WalkSettings, Walker};
 use crate::spatial::Collider;
 use crate::tasks::Action;
 use crate::tasks::queue::Job;
@@ -43,7 +43,8 @@ impl<'d> Performer<'_, 'd> {
     }
 
     pub(super) fn start_walk(&self, goal: Goal, settings: WalkSettings) -> Result<(), String> {
-        self.walker()?.walk(goal, settings, &mut *self.own_component::<Transform>()?, self.context.nav)
+        let nav = self.nav();
+        self.walker()?.walk(goal, settings, &mut *self.own_component::<Transform>()?, nav)
     }
 
     pub(super) fn walk(
@@ -71,17 +72,26 @@ impl<'d> Performer<'_, 'd> {
             step_state.anchor = there;
             let within =
                 job.within.map(|within| if is_closing_in { (within - DRIFT).max(0.0) } else { within });
-            let mut settings =
-                WalkSettings { speed: job.speed, within: within.unwrap_or(0.0), carries_on: is_closing_in };
+            let mut settings = WalkSettings {
+                speed: job.speed,
+                within: within.unwrap_or(0.0),
+                carries_on: is_closing_in,
+                ..WalkSettings::default()
+            };
             let goal = match self.body_at(place) {
                 Some(thing) => {
                     let shape = self.shape_of(thing)?;
                     let gap = within.map_or(STAND_OFF, |within| within.min(STAND_OFF));
                     settings.within = (settings.within - gap).max(0.0);
+                    settings.must_arrive =
+                        matches!(job.task.action(), Action::Fetch(_) | Action::Deliver(..));
                     Goal::Beside { thing, shape, gap }
                 }
                 None => {
-                    settings.carries_on |= self.walks_on_after(job, place);
+                    if let Some(onward) = self.next_goal(job, place) {
+                        settings.carries_on = true;
+                        settings.onward = (onward - there).xz().normalize_or_zero();
+                    }
                     if let Action::Deliver(..) = job.task.action() {
                         settings.within = STAND_OFF;
                     }
@@ -97,9 +107,9 @@ impl<'d> Performer<'_, 'd> {
         let Some((thing, within)) = self.body_at(place).zip(job.within) else { return Ok(false) };
         let chest = self.transform_of(self.me)?.position + Vec3::Y;
         let shape = self.shape_of(thing)?;
-        let space = self.context.nav.space;
         let outline = shape.nearest_level_point(chest);
-        Ok(chest.distance(outline) <= within && !space.is_walled(chest, shape.centre, &[Some(thing)]))
+        Ok(chest.distance(outline) <= within
+            && self.nav().has_clear_reach(chest - Vec3::Y, Some(thing), shape))
     }
 
     /// Returns the thing that the agent walks up to rather than onto: the place itself, or the solid in which the place
@@ -107,26 +117,25 @@ impl<'d> Performer<'_, 'd> {
     fn body_at(&self, place: Place) -> Option<ThingId> {
         const KNEE: f32 = 0.55;
         let thing = place.thing().filter(|&thing| self.component_of::<Collider>(thing).is_ok());
-        thing.or_else(|| self.context.nav.space.solid_at(self.position_of(place).ok()? + Vec3::Y * KNEE))
+        thing.or_else(|| self.context.space.solid_at(self.position_of(place).ok()? + Vec3::Y * KNEE))
     }
 
-    fn walks_on_after(&self, job: &Job, place: Place) -> bool {
+    /// Returns the goal of the next task, if that is a walk which goes on from `place` without a stop.
+    fn next_goal(&self, job: &Job, place: Place) -> Option<Vec3> {
         let turns_there =
             place.thing().is_some_and(|marker| self.component_of::<MarkerFacing>(marker).is_ok());
         let next =
             self.task_queue.next_on(job.layer).map(|index| self.task_queue.queued[index].task.action());
         let (Action::WalkTo(_), Some(&Action::WalkTo(onward))) = (job.task.action(), next) else {
-            return false;
+            return None;
+        };
+        let there = self.position_of(onward).ok().filter(|_| !turns_there)?;
+        let goal = match self.body_at(onward) {
+            Some(thing) => Goal::Beside { thing, shape: self.shape_of(thing).ok()?, gap: STAND_OFF },
+            None => Goal::Point(there),
         };
         // A next walk that will fail at once must not cut this walk short.
-        let can_go_on = || {
-            let goal = match self.body_at(onward) {
-                Some(thing) => Goal::Beside { thing, shape: self.shape_of(thing).ok()?, gap: STAND_OFF },
-                None => Goal::Point(self.position_of(onward).ok()?),
-            };
-            Some(self.context.nav.can_reach(self.position_of(place).ok()?, goal))
-        };
-        !turns_there && can_go_on() == Some(true)
+        self.nav().can_reach(self.position_of(place).ok()?, goal).then_some(there)
     }
 
     pub(super) fn wander(
@@ -140,7 +149,7 @@ impl<'d> Performer<'_, 'd> {
             if is_first {
                 let here = self.transform_of(self.me)?.position;
                 let Roaming { home, random } = &mut *self.own_component()?;
-                let reachable = self.context.nav.random_point(here, *home, radius, random);
+                let reachable = self.nav().random_point(here, *home, radius, random);
                 step_state.host_walk =
                     HostWalk::To(Place::Point(reachable.unwrap_or_else(|| *home + in_disc(radius, random))));
             }
@@ -149,9 +158,13 @@ impl<'d> Performer<'_, 'd> {
         if is_first {
             let mut walker = self.walker()?;
             let Roaming { home, random } = &mut *self.own_component()?;
-            let settings =
-                WalkSettings { speed: job.speed, within: job.within.unwrap_or(0.0), carries_on: false };
-            walker.roam(Roam { home: *home, radius, random: Rng::from_rng(random), manner: settings });
+            let settings = WalkSettings {
+                speed: job.speed,
+                within: job.within.unwrap_or(0.0),
+                carries_on: false,
+                ..WalkSettings::default()
+            };
+            walker.roam(Roam { home: *home, radius, random: Rng::from_rng(random), settings });
         }
         self.walker()?.has_finished()
     }
@@ -183,7 +196,7 @@ impl<'d> Performer<'_, 'd> {
                 walker.stop();
                 return Ok(true);
             };
-            walker.turn(degrees, job.speed.filter(|_| !job.task.action().walks()));
+            walker.turn(degrees, job.speed.filter(|_| !job.task.action().walks()).unwrap_or(TURN_SPEED));
         }
         walker.has_finished()
     }
