@@ -33,8 +33,10 @@ pub enum Command {
     Rig(Rig),
     /// Write an agent's performance as a glTF animation
     Bake(Bake),
-    /// Find saccades, fixations and blinks as an eye tracker would, and compare them with people's
+    /// Find saccades, fixations, blinks and head turns as a tracker would, and compare them with people's
     Measure(Measure),
+    /// Write the personality whose head and eyes move most like a recording
+    Fit(Fit),
 }
 
 #[derive(Args, Clone)]
@@ -159,6 +161,18 @@ pub struct Measure {
     /// Replaces a scene's seed
     #[arg(long, value_name = "N")]
     pub seed: Option<u64>,
+}
+
+#[derive(Args)]
+pub struct Fit {
+    /// A FILE.csv or FILE.csv.gz from a headset, or from `run --pose`
+    pub recording: PathBuf,
+    /// The personality file to write, which must not exist yet
+    #[arg(long, value_name = "FILE.ron")]
+    pub out: PathBuf,
+    /// How many personalities to try
+    #[arg(long, value_name = "N", default_value_t = 200, value_parser = clap::value_parser!(u32).range(4..=100_000))]
+    pub trials: u32,
 }
 
 fn seconds(text: &str) -> Result<f64, String> {

@@ -6,6 +6,7 @@ mod colors;
 mod commands;
 mod eye_tracking;
 mod failure;
+mod head_tracking;
 mod output;
 mod playback;
 mod timeline;
@@ -28,6 +29,7 @@ fn main() -> ExitCode {
         Command::Rig(arguments) => commands::rig(&arguments),
         Command::Bake(arguments) => commands::bake(&arguments),
         Command::Measure(arguments) => commands::measure(&arguments),
+        Command::Fit(arguments) => commands::fit(&arguments),
         Command::Check(arguments) => commands::check(&arguments),
         Command::New(arguments) => commands::new(&arguments),
         Command::Definitions => commands::definitions(),

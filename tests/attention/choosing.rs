@@ -54,7 +54,7 @@ fn interest_through_five_scans_by_hand() {
     // The statue is 4 m away with importance 7; the vase 2 m away with 3. Scans are 2 s apart.
     let targets = r#"(name: "statue", at: (0, 1.6, 4), importance: 7), (name: "vase", at: (1.2, 1.6, 1.6), importance: 3)"#;
     let play = directed(targets, r#"wait(7); target("vase").importance = 4;"#)
-        .keen("detection_interval_idle: 2, interval_jitter: 0, capture: 0")
+        .keen("detection_interval_idle: 2, interval_jitter: 0, capture: 0, interest: (momentum: 0)")
         .play(9.0);
     // Looking for 2 s leaves e^-0.5 = 0.6065 of the way to 10; looking away keeps e^-0.2 = 0.8187.
     let by_hand = [

@@ -70,7 +70,11 @@ fn equal_targets_share_ten_minutes_and_no_score_runs_away() {
             assert_near(share * f64::from(count), 1.0, 0.25);
         }
         for candidate in play.looks("ada").into_iter().flat_map(|look| look.candidates) {
-            assert!((-6.51..=8.51).contains(&candidate.interest), "{candidate:?}");
+            let momentum = candidate.terms().find(|term| term.0 == "momentum").unwrap().1;
+            assert!(
+                momentum.abs() <= 2.0 && (-6.51..=8.51).contains(&(candidate.interest - momentum)),
+                "{candidate:?}"
+            );
         }
     }
 }

@@ -21,7 +21,7 @@ fn wood(ada: &str, script: &str) -> Setup {
 
 #[test]
 fn sees_needs_range_the_field_of_view_a_clear_line_and_a_lookable_target() {
-    let mut play = wood("gaze_active: false", "").start();
+    let mut play = wood("gaze_active: false", "").personality("head: (sway: 0)").start();
     let (ada, wolf) = (play.agent("ada").id, play.id("wolf"));
     let at_angle =
         |degrees: f32| vec3(3.0 * degrees.to_radians().sin(), 1.6, 3.0 * degrees.to_radians().cos());

@@ -123,9 +123,10 @@ fn gaze_goes_on_top_of_a_clip_and_over_spine_and_neck_unless_the_clip_is_on_the_
     let (on_base, poses, _) = baked(cast(&animated(), &script("base")), 4.0);
     let turns = ["Hips", "Spine", "Chest", "Neck", "Head"].map(|joint| yaw(&on_base, joint, 55));
     assert!(turns[0].abs() < 0.01 && turns.windows(2).all(|pair| pair[1] > pair[0] + 5.0), "{turns:?}");
-    assert_near(yaw(&on_base, "Head", 100), poses[55].head.yaw, 1.0);
+    assert_near(yaw(&on_base, "Head", 100), poses[100].head.yaw, 1.0);
 
-    let (on_head, poses, play) = baked(cast(&animated(), &script("head")), 6.0);
+    let (on_head, poses, play) =
+        baked(cast(&animated(), &script("head")).personality("head: (sway: 0)"), 6.0);
     assert_eq!(
         play.looks("ada").iter().map(|look| look.why).collect::<Vec<_>>(),
         [Reason::Override, Reason::Animation, Reason::Override]

@@ -76,14 +76,23 @@ fn the_default_personality_measures_as_human_from_the_csv_alone_and_as_the_manua
     }
     assert!((120..=220).contains(&lids.windows(2).filter(|pair| pair[0] < 0.7 && pair[1] >= 0.7).count()));
 
+    let blinks: Vec<usize> = (1..lids.len()).filter(|&at| lids[at - 1] < 0.7 && lids[at] >= 0.7).collect();
+    let logs: Vec<f32> = blinks.windows(2).map(|pair| ((pair[1] - pair[0]) as f32).ln()).collect();
+    let mean = logs.iter().sum::<f32>() / logs.len() as f32;
+    assert_near(
+        (logs.iter().map(|it| (it - mean).powi(2)).sum::<f32>() / logs.len() as f32).sqrt(),
+        0.85,
+        0.15,
+    );
+
     folder.write("poses.csv", &csv);
     let table = String::from_utf8(folder.lookalive("measure poses.csv").output().unwrap().stdout).unwrap();
-    assert!(!table.contains('*') && table.lines().count() == 11, "{table}");
+    assert!(!table.contains('*') && table.lines().count() == 27, "{table}");
     let manual = include_str!("../../docs/eyes.md");
     let numbers = |line: &str| {
         line[11..].split([' ', '-', '°']).filter_map(|word| word.parse().ok()).collect::<Vec<f64>>()
     };
-    for line in table.lines().skip(1).filter(|line| !line.is_empty()) {
+    for line in table.lines().take(11).skip(1).filter(|line| !line.is_empty()) {
         let shown = manual.lines().find(|shown| shown.starts_with(&line[..10])).unwrap();
         // Another platform's rounding may lead to other looks. The counts are left out.
         numbers(line)
@@ -245,7 +254,8 @@ fn blinks_come_17_times_a_minute_and_26_in_speech_and_mostly_with_great_shifts_i
         let blinks = played(&script);
         let evoked = blinks.iter().filter(|&tick| tick % 120 < 5).count() as f64 / 600.0;
         assert!((least..most).contains(&evoked), "{evoked}");
-        assert_near(blinks.len() as f64 / 60.0, 17, 1.0);
+        // Blinks cluster, so an hour's rate has a standard error of 0.55.
+        assert_near(blinks.len() as f64 / 60.0, 17, 1.6);
     }
     assert_eq!(blinks(&Setup::ada("").personality("blink: (rate: 0)").start().trace("ada", 60.0)), [0; 0]);
 }
@@ -259,7 +269,7 @@ fn a_lid_closes_in_80_ms_opens_in_200_and_follows_the_eyes_down() {
     assert!((78..=81).contains(&shut) && (295..=301).contains(&open), "{shut} {open}");
 
     let lid_at = |height: f64, droop: f64| {
-        let fields = format!("blink: (rate: 0, droop: {droop}), head: (share: 0)");
+        let fields = format!("blink: (rate: 0, droop: {droop}), head: (share: 0, sway: 0)");
         Setup::ada(&format!("me.gaze_override = [0, {height}, 2];"))
             .personality(&fields)
             .play(1.0)

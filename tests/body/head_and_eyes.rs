@@ -1,7 +1,7 @@
 //! How head, eyes, lids and limbs move.
 
 use lookalive_engine::glam::{Vec3, vec2, vec3};
-use lookalive_engine::{Angles, Pose};
+use lookalive_engine::{AgentState, Angles, Pose};
 use rand::{RngExt, SeedableRng};
 
 use crate::support::{STARING, Setup, assert_near, degrees_apart};
@@ -72,7 +72,7 @@ fn no_random_path_with_teleports_gives_a_nan_a_jump_or_an_angle_past_its_limit()
 fn a_target_that_wavers_behind_the_back_does_not_swing_the_head() {
     let fields = r#"agents: [(name: "ada", gaze_override: "t")],
         targets: [(name: "t", at: (0.5, 1.6, -3), route: (points: [(-0.5, 1.6, -3)], repeat: true))]"#;
-    let trace = Setup::scene(fields).play(1.0).trace("ada", 6.0);
+    let trace = Setup::scene(fields).personality(STARING).play(1.0).trace("ada", 6.0);
     assert!(trace.iter().all(|ada| ada.pose.head.yaw > 79.0));
 }
 
@@ -82,7 +82,7 @@ fn the_eyes_lead_and_the_head_follows_40_ms_later_and_brings_them_back() {
         Setup::ada("wait(1); me.gaze_override = [3, 3, 4];").personality(&still("")).hz(1000).play(1.0);
     let trace = play.trace("ada", 2.0);
     let first = |moved: fn(&Pose) -> bool| trace.iter().position(|ada| moved(&ada.pose)).unwrap();
-    assert_eq!((first(|pose| pose.eye.yaw > 0.0), first(|pose| pose.head.yaw > 0.0)), (1, 41));
+    assert_eq!((first(|pose| pose.eye.yaw > 0.0), first(|pose| pose.head.yaw > 0.0)), (1, 42));
     assert!(first(|pose| pose.gaze.yaw > 36.8) < 200 && trace[150].pose.eye.yaw > 22.0);
     let settled = trace[1999].pose;
     assert!(settled.gaze.direction().abs_diff_eq(vec3(3.0, 1.4, 4.0).normalize(), 1e-4));
@@ -99,17 +99,18 @@ fn small_shifts_are_left_to_the_eyes_and_great_ones_turn_the_torso_too() {
     let after = |degrees: f32, head: &str, task: &str| {
         let (x, z) = degrees.to_radians().sin_cos();
         let script = format!("me.gaze_override = [{}, 1.6, {}]; {task}", 4.0 * x, 4.0 * z);
-        let play = Setup::ada(&script).personality(&still(&format!("head: ({head})"))).play(1.2);
+        let play =
+            Setup::ada(&script).personality(&format!("see_layers: [], head: (sway: 0, {head})")).play(2.5);
         let (pose, torso) = (play.agent("ada").pose, Angles::of(play.gaze("ada").torso * Vec3::Z));
         assert_near(pose.gaze.yaw, degrees, 0.01);
         (pose.head.yaw.round(), (pose.body_yaw + torso.yaw).round())
     };
     assert_eq!(
-        [after(10.0, "", ""), after(20.0, "", ""), after(45.0, "", "")],
-        [(2.0, 0.0), (16.0, 0.0), (36.0, 0.0)]
+        [after(10.0, "joins_above: 60", ""), after(20.0, "", ""), after(45.0, "", "")],
+        [(4.0, 0.0), (16.0, 0.0), (36.0, 0.0)]
     );
     assert_eq!([after(-80.0, "", ""), after(120.0, "", "")], [(-68.0, -18.0), (80.0, 35.0)]);
-    assert_eq!(after(80.0, "", r#"me.play("wave");"#), (68.0, 0.0));
+    assert_eq!(after(80.0, "", r#"me.play("wave", 3);"#), (68.0, 0.0));
     assert_eq!(
         [after(10.0, "joins_above: 5, share: 1", ""), after(50.0, "share: 0", "")],
         [(10.0, 0.0), (14.0, 0.0)]
@@ -238,4 +239,72 @@ fn a_nod_follows_a_passing_target_and_goes_to_one_at_the_side() {
     let passing = nodding("at: (-4, 1.6, 2), route: (points: [(5, 1.6, 2)])");
     assert_near(passing.last().unwrap().pose.gaze.yaw, 43.5, 5.0);
     assert!(nodding("at: (3, 1.6, 0)").iter().all(|ada| ada.pose.head.yaw > 74.0));
+}
+
+#[test]
+fn the_head_is_never_still_and_the_eyes_stay_on_their_mark() {
+    let trace = Setup::ada("me.gaze_override = [2, 1, 3];").play(2.0).trace("ada", 30.0);
+    let speed = |pair: &[AgentState]| {
+        pair[0].pose.head.direction().distance(pair[1].pose.head.direction()).to_degrees() * 60.0
+    };
+    assert!(trace.windows(2).filter(|pair| speed(pair) < 0.5).count() < trace.len() / 10);
+    assert!(trace.iter().any(|ada| ada.pose.head_roll.abs() > 2.0));
+    assert!(
+        trace.iter().all(|ada| ada.pose.gaze.direction().abs_diff_eq(vec3(2.0, -0.6, 3.0).normalize(), 1e-3))
+    );
+}
+
+#[test]
+fn a_head_speed_of_0_holds_the_head_perfectly_still() {
+    let script = r#"me.talk_with("bo"); me.say("Hello", 5); me.walk_to([0, 0, 2]);"#;
+    let trace = Setup::ada(script).personality("head: (speed: 0)").start().trace("ada", 20.0);
+    assert!(
+        trace.iter().all(|ada| (ada.pose.head.yaw, ada.pose.head.pitch, ada.pose.head_roll)
+            == (ada.pose.body_yaw, 0.0, 0.0))
+    );
+    assert!(trace.iter().any(|ada| ada.pose.eye.yaw.abs() > 5.0));
+}
+
+#[test]
+fn a_startled_head_is_quicker_and_a_chosen_look_takes_several_jumps() {
+    // The head's peak speed, and the gaze's jumps of over 3 degrees, on the way to a target 70 degrees to the left.
+    let turn = |capture: u8| {
+        let scene = r#"script: "test", agents: [(name: "ada")], targets: [(name: "t", at: (3.76, 1.6, 1.37), lookable: false)]"#;
+        let setup = Setup::scene(scene).script(r#"wait(1); target("t").lookable = true;"#);
+        let trace = setup
+            .personality(&format!("{STARING}, capture: {capture}, pick: Ranked(highest: 1)"))
+            .hz(240)
+            .play(1.0)
+            .trace("ada", 6.0);
+        let steps = |part: fn(&Pose) -> f32| {
+            trace
+                .windows(2)
+                .map(|pair| (part(&pair[1].pose) - part(&pair[0].pose)) * 240.0)
+                .collect::<Vec<_>>()
+        };
+        let jumps = steps(|pose| pose.gaze.yaw)
+            .split(|&speed| speed < 30.0)
+            .filter(|run| run.iter().sum::<f32>() > 3.0 * 240.0)
+            .count();
+        (steps(|pose| pose.head.yaw).into_iter().fold(0.0, f32::max), jumps)
+    };
+    let (chosen, startled) = (turn(0), turn(1));
+    assert!(startled.0 > 1.8 * chosen.0 && chosen.1 >= 3 && startled.1 == 2, "{chosen:?} {startled:?}");
+}
+
+#[test]
+fn a_speakers_head_keeps_time_and_a_listener_nods_now_and_then() {
+    let dips = |talk: u8, agent: &str| {
+        let script = r#"me.gaze_override = [0, 1.6, 5]; agent("bo").gaze_override = [3, 1.6, 5]; me.talk_with("bo"); me.say("..", 99);"#;
+        let trace = Setup::ada(script)
+            .personality(&format!("head: (sway: 0, talk: {talk})"))
+            .play(1.0)
+            .trace(agent, 90.0);
+        trace
+            .windows(2)
+            .filter(|pair| pair[0].pose.head.pitch >= -1.0 && pair[1].pose.head.pitch < -1.0)
+            .count()
+    };
+    let counts = [dips(1, "ada"), dips(1, "bo"), dips(0, "ada"), dips(0, "bo")];
+    assert!(matches!(counts, [80..=153, 14..=56, 0, 0]), "{counts:?}");
 }

@@ -2,5 +2,6 @@
 
 mod characters;
 mod eye_movements;
+mod fitting;
 mod head_and_eyes;
 mod rigs;

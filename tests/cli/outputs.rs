@@ -26,7 +26,7 @@ fn read(folder: &Folder, path: &str) -> String {
 fn assert_whole_lines(folder: &Folder) -> usize {
     let (events, poses) = (read(folder, "events.jsonl"), read(folder, "poses.csv"));
     assert!(events.ends_with('\n') && poses.ends_with('\n') && !json_lines(events.as_bytes()).is_empty());
-    assert!(poses.lines().all(|row| row.split(',').count() == 13));
+    assert!(poses.lines().all(|row| row.split(',').count() == 14));
     poses.lines().count() - 1
 }
 

@@ -33,7 +33,7 @@ fn events_on_standard_output_are_all_that_it_carries() {
     let events =
         json_lines(&folder.lookalive("run test --seconds 2 --events - --explain").output().unwrap().stdout);
     let candidate = json!({"name": "vase", "interest": 4.5, "importance": 1.0, "distance": 3.0, "time_looked_at": 0.0,
-        "novelty": 5.0, "motion": 0.0, "task_relevance": 0.0, "bonus": 0.0, "joint": null,
+        "novelty": 5.0, "motion": 0.0, "task_relevance": 0.0, "bonus": 0.0, "momentum": 0.0, "joint": null,
         "salience": 0.1072, "inhibition": 0.0});
     let task = |t, state| json!({"t": t, "event": "task", "agent": "ada", "id": 1, "task": "idle", "layer": "base", "state": state, "reason": null});
     let expected = [
@@ -67,11 +67,11 @@ fn poses_have_a_row_for_each_agent_and_tick_and_names_stay_text() {
     assert_eq!(rows.len(), 1 + 2 * 5);
     assert_eq!(
         rows[0],
-        "t,agent,x,y,z,body_yaw,head_yaw,head_pitch,gaze_yaw,gaze_pitch,eye_yaw,eye_pitch,lid"
+        "t,agent,x,y,z,body_yaw,head_yaw,head_pitch,gaze_yaw,gaze_pitch,eye_yaw,eye_pitch,lid,head_roll"
     );
     assert_eq!(
         rows[9..],
-        ["0.4,'=1+1,1,0,2,90,90,0,90,0,0,0,0", r#"0.4,"Zoë, ""Z""",0,0,-50,0,0,0,0,0,0,0,0"#]
+        ["0.4,'=1+1,1,0,2,90,90,0,90,0,0,0,0,0", r#"0.4,"Zoë, ""Z""",0,0,-50,0,0,0,0,0,0,0,0,0"#]
     );
 }
 

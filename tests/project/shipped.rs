@@ -263,6 +263,10 @@ fn ferry_passengers_board_sit_watch_each_other_and_the_shore_and_get_off() {
         let saw = |names: &[&str]| aboard.iter().any(|look| names.contains(&look.at.as_str()));
         assert!(saw(&passengers) && saw(&["willow", "heron", "mill", "lighthouse"]), "{name}");
         assert!(play.position(name).x > 15.0);
+        let skipper =
+            aboard.iter().flat_map(|look| &look.candidates).filter(|it| it.name.as_str() == "skipper");
+        // A turn of his head is motion, but the ferry's own is not.
+        assert!(skipper.map(|it| it.motion).any(|motion| motion == 0.0), "{name} sees the skipper as moving");
     }
 }
 

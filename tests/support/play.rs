@@ -8,8 +8,8 @@ use lookalive_engine::{
 pub const SCENE: &str = "configs/scenes/test.ron";
 pub const PERSONALITY: &str = "configs/personalities/default.ron";
 pub const SCRIPT: &str = "scripts/test.rhai";
-/// Personality fields for eyes that rest on the very middle of a target, or straight ahead.
-pub const STARING: &str = "eyes: (wander: 0, idle_range: 0)";
+/// Personality fields for eyes that rest on the very middle of a target, or straight ahead, in a head that does not sway.
+pub const STARING: &str = "eyes: (wander: 0, idle_range: 0), head: (sway: 0)";
 
 #[derive(Clone)]
 pub struct Setup {

@@ -59,7 +59,7 @@ fn turns_end_facing_a_thing_a_point_and_an_angle_and_tilt_nothing() {
     for (turn, yaw) in turns {
         let play = Setup::scene(fields)
             .script(&format!("me.{turn};"))
-            .personality(&format!("{STARING}, head: (joins_above: 0)"))
+            .personality(&STARING.replace("sway: 0", "sway: 0, joins_above: 0"))
             .play(4.0);
         let pose = play.agent("ada").pose;
         assert_eq!(play.task(1).state(), TaskState::Succeeded);

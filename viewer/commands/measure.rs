@@ -2,11 +2,12 @@
 
 use std::collections::BTreeMap;
 use std::fs::File;
-use std::io;
+use std::io::{self, Write};
 
 use crate::arguments::{Measure, Outputs, Playing};
 use crate::eye_tracking::{Findings, Sample, read_poses, write_table};
 use crate::failure::Failure;
+use crate::head_tracking::{HeadFigures, HeadSample, PEOPLE};
 use crate::output::note;
 use crate::playback::{Pace, Playback};
 
@@ -37,7 +38,16 @@ pub fn measure(arguments: &Measure) -> Result<(), Failure> {
             "warning: {hz} samples a second are too few to measure saccades; record with `--hz {HZ}`"
         ));
     }
-    Ok(write_table(&findings, &mut io::stdout().lock())?)
+    let out = &mut io::stdout().lock();
+    write_table(&findings, out)?;
+    let heads: Vec<Vec<HeadSample>> =
+        recordings.values().map(|samples| samples.iter().filter_map(|it| it.head).collect()).collect();
+    let (figures, seconds) = HeadFigures::of(&heads);
+    if seconds > 0.0 {
+        writeln!(out)?;
+        HeadFigures::write_table(&[("found", figures), ("explorers", PEOPLE)], out)?;
+    }
+    Ok(())
 }
 
 fn read(path: &str) -> Result<Recordings, Failure> {
@@ -71,7 +81,12 @@ fn record(arguments: &Measure) -> Result<Recordings, Failure> {
         for agent in
             agents.filter(|agent| arguments.agent.as_deref().is_none_or(|name| name == agent.name.as_str()))
         {
-            let sample = Sample { time, gaze: agent.pose.gaze, lid: agent.pose.lid };
+            let sample = Sample {
+                time,
+                gaze: agent.pose.gaze,
+                lid: agent.pose.lid,
+                head: Some(HeadSample::of(time, &agent.pose)),
+            };
             recordings.entry(agent.name.to_string()).or_default().push(sample);
         }
     }

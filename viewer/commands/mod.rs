@@ -3,6 +3,7 @@
 mod bake;
 mod check;
 mod definitions;
+mod fit;
 mod measure;
 mod new;
 mod play;
@@ -12,6 +13,7 @@ mod run;
 pub use bake::bake;
 pub use check::check;
 pub use definitions::definitions;
+pub use fit::fit;
 pub use measure::measure;
 pub use new::new;
 pub use play::play;

@@ -14,7 +14,7 @@ use lookalive_engine::{Cue, Name, Reason, ThingId, ThingState, Visibility};
 
 pub use events::problem_as_json;
 pub use log::{Line, Log};
-pub use recorder::Recorder;
+pub use recorder::{Recorder, progress_bar};
 pub use sinks::{AtomicFile, Pipe, is_stdout};
 pub use terminal::{Plain, note};
 

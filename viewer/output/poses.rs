@@ -6,7 +6,8 @@ use lookalive_engine::{AgentState, Pose};
 
 use super::{measure, time};
 
-const COLUMNS: &str = "t,agent,x,y,z,body_yaw,head_yaw,head_pitch,gaze_yaw,gaze_pitch,eye_yaw,eye_pitch,lid";
+const COLUMNS: &str =
+    "t,agent,x,y,z,body_yaw,head_yaw,head_pitch,gaze_yaw,gaze_pitch,eye_yaw,eye_pitch,lid,head_roll";
 
 pub(super) struct PoseWriter<W: Write>(csv::Writer<W>);
 
@@ -18,9 +19,10 @@ impl<W: Write> PoseWriter<W> {
     }
 
     pub(super) fn write(&mut self, seconds: f64, agent: &AgentState) -> io::Result<()> {
-        let Pose { position, body_yaw, head, gaze, eye, lid, .. } = agent.pose;
+        let Pose { position, body_yaw, head, gaze, eye, lid, head_roll, .. } = agent.pose;
         let angles = [head, gaze, eye].into_iter().flat_map(|angles| [angles.yaw, angles.pitch]);
-        let measures = position.to_array().into_iter().chain([body_yaw]).chain(angles).chain([lid]);
+        let measures =
+            position.to_array().into_iter().chain([body_yaw]).chain(angles).chain([lid, head_roll]);
         let labels = [time(seconds).to_string(), as_text(&agent.name)];
         self.row(labels.into_iter().chain(measures.map(|number| measure(number).to_string())))
     }

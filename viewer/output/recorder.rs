@@ -151,7 +151,7 @@ impl Recorder {
     fn show_progress(&mut self, playback: &Playback) {
         let length = playback.last_tick.unwrap_or(0);
         self.progress
-            .get_or_insert_with(|| bar(length, "{bar:40} {percent}%, {eta} to go"))
+            .get_or_insert_with(|| progress_bar(length, "{bar:40} {percent}%, {eta} to go"))
             .set_position(playback.ticks);
     }
 
@@ -164,13 +164,13 @@ impl Recorder {
         };
         let bar = self.progress.get_or_insert_with(|| {
             note("Baking the level. The scene before it plays on meanwhile.");
-            bar(100, "{bar:40} {percent}%")
+            progress_bar(100, "{bar:40} {percent}%")
         });
         bar.set_position((share * 100.0) as u64);
     }
 }
 
-fn bar(length: u64, template: &str) -> ProgressBar {
+pub fn progress_bar(length: u64, template: &str) -> ProgressBar {
     ProgressBar::new(length)
         .with_style(ProgressStyle::with_template(template).unwrap_or_else(|_| ProgressStyle::default_bar()))
 }

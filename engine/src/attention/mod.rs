@@ -44,7 +44,7 @@ pub(crate) use update::sleep::{AttentionSleep, carry_look, wake};
 use crate::base::{BATCH, Clock, Heading, Name, ThingId, TickOffset, for_each_batch};
 use crate::components::{
     Change, Detail, EngineSignal, FAR_UPDATE_SECONDS, Focus, NoTaskOutputs, ObservedGaze,
-    SLOW_UPDATE_SECONDS, Signal, Speaking, Speed, Subscriptions, TaskOutputs, Transform,
+    SLOW_UPDATE_SECONDS, Signal, Speed, Subscriptions, Talk, TaskOutputs, Transform,
 };
 use crate::navigation::{MoveState, Mover};
 use crate::report::{EventKind, Events};
@@ -66,7 +66,7 @@ struct Written<'a> {
     sleep: &'a mut AttentionSleep,
     focus: &'a mut Focus,
     has_events: &'a mut HasGazeEvents,
-    speaking: &'a mut Speaking,
+    talk: &'a mut Talk,
 }
 
 /// The agent's own components that the attention system only reads.
@@ -186,7 +186,16 @@ impl DueAgent<'_> {
         let (focus, has_events) = update::step::update(&mut written.attention, owner, context);
         *written.focus = focus;
         written.has_events.0 = has_events;
-        written.speaking.0 = context.is_speaking;
+        let speaks = |&partner: &ThingId| {
+            context.world_view.observed_gaze(partner).is_some_and(|gaze| gaze.is_speaking)
+        };
+        *written.talk = if context.is_speaking {
+            Talk::Speaking
+        } else if context.partners.iter().any(speaks) {
+            Talk::Listening
+        } else {
+            Talk::Silent
+        };
         *written.sleep = if context.detail == Detail::Full && controls.allow_sleep(task_outputs) {
             AttentionSleep::of(&written.attention, focus, context)
         } else {

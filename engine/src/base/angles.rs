@@ -42,6 +42,11 @@ impl Angles {
         Quat::from_xyzw(-cos_yaw * sin_pitch, sin_yaw * cos_pitch, sin_yaw * sin_pitch, cos_yaw * cos_pitch)
     }
 
+    /// Returns the rotation that turns +Z into this direction, and then leans to the left by `roll` degrees.
+    pub(crate) fn rolled(self, roll: f32) -> Quat {
+        self.rotation() * Quat::from_rotation_z(-roll.to_radians())
+    }
+
     /// Returns this direction as a unit vector.
     pub fn direction(self) -> Vec3 {
         let ([sin_yaw, sin_pitch, ..], [cos_yaw, cos_pitch, ..]) = sin_cos([self.yaw, self.pitch, 0.0, 0.0]);
@@ -49,9 +54,10 @@ impl Angles {
     }
 
     /// Returns each of four directions in the local space of its frame, which is the direction that the observer faces.
-    /// Each direction must be at most 90 degrees to one side of its frame.
+    /// Each direction must be at most 90 degrees to one side of its frame. Each frame is rolled to the left by
+    /// its degrees in `rolls`.
     #[inline]
-    pub(crate) fn each_within(directions: [Self; 4], frames: [Self; 4]) -> [Self; 4] {
+    pub(crate) fn each_within(directions: [Self; 4], frames: [Self; 4], rolls: [f32; 4]) -> [Self; 4] {
         let columns = |[a, b, c, d]: [Self; 4]| {
             [
                 f32x4::from_array([a.yaw, b.yaw, c.yaw, d.yaw]),
@@ -67,6 +73,8 @@ impl Angles {
         let ahead = cos_yaw * cos_pitch;
         let y = sin_pitch * cos_tilt - ahead * sin_tilt;
         let z = ahead * cos_tilt + sin_pitch * sin_tilt;
+        let (sin_roll, cos_roll) = sin_cos_ahead(f32x4::from_array(rolls));
+        let (x, y) = (x * cos_roll - y * sin_roll, y * cos_roll + x * sin_roll);
         let (yaws, pitches) = (atan2(x.into(), z.into()), atan2(y.into(), (x * x + z * z).sqrt().into()));
         std::array::from_fn(|lane| Self { yaw: yaws[lane], pitch: pitches[lane] })
     }
@@ -215,9 +223,9 @@ mod tests {
             let other = other.turned(angles.yaw * 1.3);
             let other = Angles { yaw: angles.yaw + wrap_degrees(other.yaw - angles.yaw), ..other };
             assert!(
-                Angles::each_within([other; 4], [angles; 4])[3]
+                Angles::each_within([other; 4], [angles; 4], [9.0; 4])[3]
                     .direction()
-                    .abs_diff_eq(rotation.inverse() * other.direction(), 2e-6)
+                    .abs_diff_eq(angles.rolled(9.0).inverse() * other.direction(), 2e-6)
             );
             assert!(Heading::of(angles.yaw).to_world(Vec3::ONE).abs_diff_eq(turn * Vec3::ONE, 1e-6));
         }

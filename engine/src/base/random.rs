@@ -28,6 +28,7 @@ pub(crate) enum Purpose {
     IdleClip = 12,
     TickOffset = 13,
     Scatter = 14,
+    Sway = 15,
 }
 
 pub(crate) fn stream(seed: u64, name: &str, purpose: Purpose) -> Rng {

@@ -3,6 +3,7 @@
 //! Each stage is a long chain of dependent arithmetic. A group of agents therefore goes through one stage at a
 //! time, so that the processor overlaps several chains.
 
+use glam::Vec2;
 use hecs::World;
 use rayon::ThreadPool;
 use smallvec::SmallVec;
@@ -11,12 +12,14 @@ use super::bearing;
 use super::easing::Easings;
 use super::gaze::{GazeInputs, GazeShift};
 use super::gestures::Gestures;
-use super::head::{Head, HeadInputs};
+use super::head::{Head, HeadInputs, LEAD};
 use super::settings::HeadSettings;
+use super::spring::SpringValue;
 use super::state::{Body, OnlyWalks};
+use super::sway::sway;
 use crate::base::{Clock, TickOffset, for_each_batch_beside, prefetch, wrap_degrees};
 use crate::components::{
-    Detail, EyeOffset, Focus, HeadAngles, SLOW_UPDATE_SECONDS, Speaking, Speed, TaskLayer, Transform,
+    Detail, EyeOffset, Focus, HeadAngles, Pace, SLOW_UPDATE_SECONDS, Speed, Talk, TaskLayer, Transform,
 };
 
 /// The number of agents that go through the stages together.
@@ -28,7 +31,7 @@ struct AimQuery<'a> {
     head: &'a mut HeadAngles,
     only_walks: &'a mut OnlyWalks,
     focus: &'a Focus,
-    speaking: &'a Speaking,
+    talk: &'a Talk,
     transform: &'a Transform,
     eye_offset: &'a EyeOffset,
     speed: &'a Speed,
@@ -98,15 +101,13 @@ impl AimQuery<'_> {
             eyes,
             body_yaw: self.transform.yaw,
             sweep: body.gestures().sweep,
+            face: bearing::vector(body.head.angles),
+            head_speed: body.body_settings.head.speed,
             now,
             easings,
             settings: &body.body_settings.eyes,
         };
-        if *self.detail == Detail::Far {
-            body.gaze.step_far(&inputs, body.head.angles)
-        } else {
-            body.gaze.step(&inputs)
-        }
+        if *self.detail == Detail::Far { body.gaze.step_far(&inputs) } else { body.gaze.step(&inputs) }
     }
 
     #[inline(always)]
@@ -123,18 +124,29 @@ impl AimQuery<'_> {
             (weight > 0.0).then(|| (bearing::vector(mixer.sample_clips(self.eye_offset.height).0), weight))
         });
         let turned = wrap_degrees(yaw - std::mem::replace(&mut body.yaw, yaw));
+        // The sway fades to a new size, so that the head does not jump as play starts or a mood changes.
+        let is_held_still = head_settings.speed == 0.0;
+        body.sway = body.sway.towards(if is_held_still { 0.0 } else { head_settings.sway }, easings.seconds);
+        let bob = if is_held_still { Vec2::ZERO } else { body.gait.bob() };
+        let involuntary = bob.extend(0.0) + sway(body.sway_key, now) * body.sway;
         let is_animated = matches!(self.focus, Focus::Yielded(_));
         body.head.step(&HeadInputs {
             are_eyes_centred: is_far,
-            goal: if is_far { body.gaze.centre } else { body.gaze.goal },
-            shift,
-            body_turn_rate: if is_animated { 0.0 } else { turned / easings.seconds },
-            gesture: body.gestures().head + body.gait.bob(),
+            goal: if is_far { body.gaze.centre } else { body.gaze.resting_bearing() },
+            cue: body.gaze.head_cue.take(),
+            lead: match self.focus {
+                Focus::Idle { .. } => Some(LEAD),
+                Focus::On(anchor) => (anchor.pace != Pace::Planned).then_some(0.0),
+                Focus::Yielded(_) => None,
+            },
+            body_turn: if is_animated { 0.0 } else { turned },
+            gesture: body.gestures().head,
+            sway: involuntary,
             margin: body.gestures().margin,
             clip,
             arms_are_busy: body.gestures.as_deref().is_some_and(Gestures::occupies_an_arm),
             now,
-            easings,
+            seconds: easings.seconds,
             // An animation assumes that the head faces where the eyes look, and a far agent looks with its head
             // alone.
             settings: if is_animated || is_far {
@@ -143,7 +155,12 @@ impl AimQuery<'_> {
                 head_settings
             },
         });
-        body.blinker.step(shift, self.speaking.0, if is_far { blink.disabled() } else { blink }, now);
+        body.blinker.step(
+            shift,
+            *self.talk == Talk::Speaking,
+            if is_far { blink.disabled() } else { blink },
+            now,
+        );
         self.head.0 = body.head.angles;
         self.only_walks.0 = body.plays_nothing() && (is_far || body.gait.is_swinging());
     }

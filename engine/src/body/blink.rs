@@ -13,20 +13,21 @@ const CLOSING: f32 = 0.08;
 const SHUT: f32 = 0.02;
 /// The time, in seconds, that the lids take to open.
 const OPENING: f32 = 0.2;
-const INTERVAL_LOG_DEVIATION: f32 = 0.5;
+/// The standard deviation of the logarithm of the time between blinks. People's blinks cluster this much.
+const INTERVAL_LOG_DEVIATION: f32 = 0.85;
 /// The size of a gaze shift, in degrees, up to which the shift never evokes a blink.
 const SMALL_SHIFT: f32 = 18.0;
 /// The size of a gaze shift, in degrees, at which the chance of a blink has grown to `with_shifts`.
 const LARGE_SHIFT: f32 = 38.0;
 /// The number of blinks by which an agent may be ahead of its blink rate. A darting agent would otherwise flutter.
-const MAX_AHEAD: f32 = 2.0;
+const MAX_AHEAD: f64 = 2.0;
 /// How far the lid drops, as a fraction of shut, when the eyes look as far down as they can.
 const DOWNWARD_DROP: f32 = 0.4;
 
 pub(super) struct Blinker {
     pub(super) random: Rng,
     /// The time until the next blink, in mean intervals. In that unit, a change of rate takes effect at once.
-    wait: f32,
+    wait: f64,
     last_step_time: f64,
     /// The time at which the latest blink began, in simulated seconds.
     start: f64,
@@ -36,7 +37,7 @@ pub(super) struct Blinker {
 impl Blinker {
     pub(super) fn new(now: f64, mut random: Rng) -> Self {
         Self {
-            wait: random.random_range(0.1..1.0),
+            wait: f64::from(random.random_range(0.1..1.0_f32)),
             last_step_time: now,
             random,
             start: f64::NEG_INFINITY,
@@ -53,7 +54,7 @@ impl Blinker {
         now: f64,
     ) {
         let rate = if is_speaking { settings.talking } else { settings.rate } / 60.0;
-        self.wait -= rate * (now - std::mem::replace(&mut self.last_step_time, now)) as f32;
+        self.wait -= f64::from(rate) * (now - std::mem::replace(&mut self.last_step_time, now));
         if shift.is_some() || self.wait <= 0.0 {
             self.consider_blinking(shift, rate, settings, now);
         }
@@ -64,21 +65,22 @@ impl Blinker {
     /// Starts a blink if a gaze shift evokes a blink or a spontaneous blink is due. `rate` is in blinks a second.
     fn consider_blinking(&mut self, shift: Option<GazeShift>, rate: f32, settings: BlinkSettings, now: f64) {
         let open_again = self.start + f64::from(CLOSING + SHUT + OPENING);
+        let spontaneous = (self.wait <= 0.0).then(|| open_again.max(now + self.wait / f64::from(rate)));
         let evoked = shift.filter(|shift| {
             let size = (shift.delta.length() - SMALL_SHIFT) / (LARGE_SHIFT - SMALL_SHIFT);
             size > 0.0
                 && shift.start >= open_again
+                && spontaneous.is_none_or(|due| shift.start < due)
                 && self.wait < MAX_AHEAD
                 && self.random.random::<f32>() < size.min(1.0) * settings.with_shifts
         });
-        let spontaneous = (self.wait <= 0.0).then(|| open_again.max(now + f64::from(self.wait / rate)));
         if let Some(start) =
             evoked.map(|shift| shift.start).or(spontaneous).filter(|&at| rate > 0.0 && at <= now)
         {
             self.start = start;
             // Dividing by the mean of the distribution makes the blink rate match the setting.
             let mean = (INTERVAL_LOG_DEVIATION * INTERVAL_LOG_DEVIATION / 2.0).exp();
-            self.wait += log_normal(INTERVAL_LOG_DEVIATION, &mut self.random) / mean;
+            self.wait += f64::from(log_normal(INTERVAL_LOG_DEVIATION, &mut self.random) / mean);
         }
     }
 

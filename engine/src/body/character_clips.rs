@@ -59,11 +59,12 @@ impl Body {
         };
         let override_weight =
             |ArmGesture { waving, carrying, reach, .. }: ArmGesture| waving.max(carrying).max(reach.length());
+        let head = head.rolled(snapshot.head_roll);
         let targets = PoseTargets {
             head,
             torso_yaw,
             eye,
-            fixation: Vec3::Y * eye_offset.height + head.rotation() * snapshot.to_fixation(),
+            fixation: Vec3::Y * eye_offset.height + head * snapshot.to_fixation(),
             lid,
             mouth,
             arms: [0, 1]

@@ -6,8 +6,6 @@ const SWING_SECONDS: f32 = 0.1;
 const PURSUIT_SECONDS: f32 = 0.05;
 /// The time constant, in seconds, with which the eyes converge on a new depth.
 const VERGENCE_SECONDS: f32 = 0.1;
-/// The time constant, in seconds, with which the head drifts after gaze shifts that were too small to join.
-const HEAD_DRIFT_SECONDS: f32 = 4.0;
 
 /// The length of a step in seconds, and its smoothing factors, which are computed once for all agents.
 #[derive(Clone, Copy)]
@@ -16,7 +14,6 @@ pub(super) struct Easings {
     pub(super) swing: f32,
     pub(super) pursuit: f32,
     pub(super) vergence: f32,
-    pub(super) drift: f32,
 }
 
 impl Easings {
@@ -26,7 +23,6 @@ impl Easings {
             swing: easing(seconds, SWING_SECONDS),
             pursuit: easing(seconds, PURSUIT_SECONDS),
             vergence: easing(seconds, VERGENCE_SECONDS),
-            drift: easing(seconds, HEAD_DRIFT_SECONDS),
         }
     }
 }

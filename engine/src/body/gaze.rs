@@ -6,12 +6,13 @@ use glam::{Quat, Vec2, Vec3};
 
 use super::bearing::{self, MIN_DISTANCE};
 use super::easing::Easings;
+use super::head::HeadCue;
 use super::pursuit::SmoothPursuit;
 use super::saccade::Saccade;
 use super::settings::EyeSettings;
 use super::wander;
-use crate::base::{Angles, Rng, log_normal};
-use crate::components::{Focus, Subject};
+use crate::base::{Rng, log_normal};
+use crate::components::{Focus, Pace, Subject};
 
 const FIXATION_LOG_DEVIATION: f32 = 0.55;
 /// The minimum duration of a fixation, in seconds.
@@ -22,6 +23,16 @@ const SLIP: f32 = 1.0;
 const CATCH_UP_LATENCY: f64 = 0.17;
 /// The error, in degrees, above which a catch-up saccade is made without delay.
 const LARGE_SLIP: f32 = 10.0;
+/// The degrees above which a shift lands short, and the share of the rest that it covers.
+const EXACT_SHIFT: f32 = 20.0;
+const UNDERSHOOT_GAIN: f32 = 0.9;
+/// The seconds by which the head sets off before the eyes, for a planned shift of more than `EXACT_SHIFT`.
+const HEAD_START: f64 = 0.08;
+/// The degrees a second at which the eyes get on, over their jumps and fixations, on the way to a planned look. At this
+/// pace the eyes stay just ahead of a head of the usual speed.
+const HOPPING_SPEED: f32 = 125.0;
+/// The most seconds of a fixation on the way to a planned look.
+const MAX_STOPOVER: f32 = 0.3;
 /// The distance, in metres, at which idle eyes converge.
 const IDLE_DEPTH: f32 = 8.0;
 /// The most that idle gaze leads a turning body, in degrees.
@@ -36,6 +47,10 @@ pub(super) struct GazeInputs<'a> {
     pub(super) body_yaw: f32,
     /// The (yaw, pitch), in degrees, that a clip that looks around adds to the gaze, unless there is a target.
     pub(super) sweep: Vec2,
+    /// The bearing of the face.
+    pub(super) face: Vec2,
+    /// The head's speed, as a multiple of the usual. At 0 the eyes must not wait for the head.
+    pub(super) head_speed: f32,
     /// The current time, in simulated seconds.
     pub(super) now: f64,
     pub(super) easings: &'a Easings,
@@ -86,6 +101,10 @@ pub(super) struct GazeState {
     forced_saccade: Option<f64>,
     /// The point between the eyes in the last step, in world space.
     eyes: Option<Vec3>,
+    /// The time at which the last saccade ends, if it stops short on the way to a planned look.
+    stopover: Option<f64>,
+    /// What the head is to react to in this step.
+    pub(super) head_cue: Option<HeadCue>,
 }
 
 impl GazeState {
@@ -108,6 +127,8 @@ impl GazeState {
             fixation_end,
             forced_saccade: None,
             eyes: None,
+            stopover: None,
+            head_cue: None,
         }
     }
 
@@ -135,6 +156,10 @@ impl GazeState {
         let moved = self.eyes.replace(inputs.eyes).map_or(Vec3::ZERO, |before| inputs.eyes - before);
         self.update_focus(inputs, moved);
         self.translate(self.pursuit.velocity * inputs.easings.seconds - moved, inputs);
+        let is_planned = self.head_cue.is_some_and(|cue| cue.pace == Pace::Planned);
+        if is_planned && inputs.head_speed > 0.0 && self.goal.distance(self.centre) > EXACT_SHIFT {
+            self.earliest_saccade = self.earliest_saccade.max(inputs.now + HEAD_START);
+        }
         let shift = self.due_saccade(inputs).map(|start| self.start_saccade(start, inputs));
 
         if self.saccade.as_ref().is_some_and(|saccade| saccade.end() <= inputs.now) {
@@ -151,13 +176,13 @@ impl GazeState {
 
     /// Steps a far agent, for which only `centre` is found, for the head to turn to. The line of sight is left
     /// along the face, from where an ordinary saccade continues once the agent is near.
-    pub(super) fn step_far(&mut self, inputs: &GazeInputs<'_>, face: Angles) -> Option<GazeShift> {
+    pub(super) fn step_far(&mut self, inputs: &GazeInputs<'_>) -> Option<GazeShift> {
         self.update_focus(inputs, Vec3::ZERO);
         self.centre = match inputs.focus.mark() {
             Some(anchor) => bearing::of(anchor.point - inputs.eyes, inputs.body_yaw, self.centre),
             None => self.centre_without_anchor(inputs),
         };
-        self.bearing = bearing::vector(face);
+        self.bearing = inputs.face;
         self.goal = self.bearing;
         self.to_goal = bearing::direction(self.goal, inputs.body_yaw) * self.depth(inputs);
         self.eyes = None;
@@ -183,6 +208,10 @@ impl GazeState {
             self.previous_centre = self.centre;
             self.fixation_offset = None;
             self.forced_saccade = Some(now);
+            if let Some(stopover) = self.stopover.take() {
+                self.earliest_saccade = stopover + f64::from(MIN_FIXATION);
+            }
+            self.head_cue = Some(HeadCue { time: now, pace: pace_of(focus) });
             self.pursuit.begin(pursued, now);
         } else if let Some(point) =
             pursued.filter(|point| point.distance_squared(eyes) >= MIN_DISTANCE * MIN_DISTANCE)
@@ -232,7 +261,8 @@ impl GazeState {
 
     /// Returns the start time of a saccade, in simulated seconds, if one is due between the last step and now.
     fn due_saccade(&mut self, &GazeInputs { now, easings, .. }: &GazeInputs<'_>) -> Option<f64> {
-        let aim = self.aim(self.fixation_offset.unwrap_or_default());
+        let aim = self.resting_bearing();
+
         // The first test is a cheap bound: the angle between two bearings is never more than their distance as
         // vectors.
         if self.goal.distance_squared(aim) > SLIP * SLIP
@@ -257,7 +287,7 @@ impl GazeState {
         let &GazeInputs { focus, body_yaw, settings: &settings, .. } = inputs;
         let depth = self.depth(inputs);
         // A catch-up saccade keeps the offset on the target, because the fixation has not ended.
-        let kept = self.fixation_offset.filter(|_| start < self.fixation_end);
+        let kept = self.fixation_offset.filter(|_| start < self.fixation_end || self.stopover.is_some());
         let fixation_offset = kept.unwrap_or_else(|| match *focus {
             Focus::Idle { .. } => wander::idle_offset(self.fixation_offset, settings, &mut self.random),
             Focus::Yielded(None) => Vec2::ZERO,
@@ -270,7 +300,11 @@ impl GazeState {
             ),
         });
         let from = self.goal;
-        let to = self.aim(fixation_offset);
+        let aim = self.aim(fixation_offset);
+        let to = landing(from, aim, inputs);
+        let is_on_the_way = from.distance(aim) > settings.longest_jump
+            && pace_of(focus) == Pace::Planned
+            && inputs.head_speed > 0.0;
         let saccade = Saccade::new(
             self.to_goal,
             bearing::angle_between(from, to),
@@ -279,7 +313,20 @@ impl GazeState {
             &mut self.random,
         );
         let fixation = settings.fixation * log_normal(FIXATION_LOG_DEVIATION, &mut self.random);
-        self.earliest_saccade = saccade.end() + f64::from(MIN_FIXATION);
+        self.stopover = is_on_the_way.then(|| saccade.end());
+        let is_leading_body = matches!(*focus, Focus::Idle { ahead } if ahead.abs() > EXACT_SHIFT);
+        let least = if is_on_the_way {
+            let hop = to.distance(from) / (HOPPING_SPEED * inputs.head_speed);
+            (hop - (saccade.end() - start) as f32).clamp(MIN_FIXATION, MAX_STOPOVER)
+        } else {
+            MIN_FIXATION
+        };
+        self.earliest_saccade = saccade.end() + f64::from(least);
+        // A head that leads a turning body has to be as quick as the body.
+        self.head_cue.get_or_insert(HeadCue {
+            time: start,
+            pace: if is_leading_body { Pace::Startled } else { Pace::Direct },
+        });
         self.fixation_end = saccade.end() + f64::from(fixation);
         self.fixation_offset = Some(fixation_offset);
         self.saccade = Some(saccade);
@@ -289,7 +336,36 @@ impl GazeState {
         GazeShift { start, delta: to - from }
     }
 
+    /// Returns the bearing at which the gaze will come to rest, however many saccades that takes.
+    #[inline(always)]
+    pub(super) fn resting_bearing(&self) -> Vec2 {
+        self.aim(self.fixation_offset.unwrap_or_default())
+    }
+
     fn aim(&self, fixation_offset: Vec2) -> Vec2 {
         bearing::reachable(self.centre + fixation_offset)
+    }
+}
+
+fn pace_of(focus: &Focus) -> Pace {
+    match focus {
+        Focus::On(anchor) => anchor.pace,
+
+        Focus::Idle { ahead } if ahead.abs() > EXACT_SHIFT => Pace::Direct,
+        Focus::Idle { .. } => Pace::Planned,
+        Focus::Yielded(_) => Pace::Direct,
+    }
+}
+
+/// Returns where a saccade towards `aim` lands. A large one lands short, and a planned shift is split into even jumps.
+fn landing(from: Vec2, aim: Vec2, &GazeInputs { focus, head_speed, settings, .. }: &GazeInputs<'_>) -> Vec2 {
+    let pace = pace_of(focus);
+    let (way, degrees) = (aim - from).normalize_and_length();
+    if pace == Pace::Planned && head_speed > 0.0 && degrees > settings.longest_jump {
+        from + way * degrees / (degrees / settings.longest_jump).ceil()
+    } else if pace != Pace::Direct && degrees > EXACT_SHIFT {
+        aim - way * (1.0 - UNDERSHOOT_GAIN) * (degrees - EXACT_SHIFT)
+    } else {
+        aim
     }
 }

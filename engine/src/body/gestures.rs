@@ -5,8 +5,9 @@ use std::f32::consts::TAU;
 use glam::{Vec2, Vec3};
 
 use super::easing::easing;
+use super::sway;
 use crate::base::Clock;
-use crate::components::{Clip, EyeOffset, Playing, TaskLayer, TaskOutputs, Transform};
+use crate::components::{Clip, EyeOffset, Playing, Talk, TaskLayer, TaskOutputs, Transform};
 
 /// The time constant, in seconds, that smooths the head's gestures, so that no start, end or cancel of a clip pops.
 const HEAD_EASING: f32 = 0.04;
@@ -15,7 +16,7 @@ const ARM_EASING: f32 = 0.12;
 /// The depth of a nod, in degrees.
 const NOD: f32 = 20.0;
 /// The amplitude of a head shake to each side, in degrees.
-const SHAKE: f32 = 22.0;
+pub(super) const SHAKE: f32 = 22.0;
 /// The positions of the left and the right shoulder relative to the feet, in eye heights.
 const SHOULDERS: [Vec3; 2] = [Vec3::new(0.135, 0.76, 0.0), Vec3::new(-0.135, 0.76, 0.0)];
 /// The keys of `look_around`: the fraction of the clip at which each key starts, and its (yaw, pitch) in degrees.
@@ -26,6 +27,14 @@ const LOOK_AROUND: [(f32, Vec2); 5] = [
     (0.5, Vec2::new(-46.0, 0.0)),
     (0.76, Vec2::ZERO),
 ];
+
+/// What the head's part in talk is worked out from.
+pub(super) struct Talking {
+    pub(super) talk: Talk,
+    pub(super) key: u64,
+    /// The size of the beats and nods, as a multiple of the usual.
+    pub(super) amount: f32,
+}
 
 /// The gestures of one arm. The weights run from 0 to 1.
 #[derive(Clone, Copy, Debug, Default)]
@@ -81,7 +90,7 @@ impl Gestures {
         &mut self,
         task_outputs: &TaskOutputs,
         clips: impl Iterator<Item = &'a Playing>,
-        is_speaking: bool,
+        talking: Talking,
         transform: Transform,
         eye_offset: EyeOffset,
         clock: Clock,
@@ -112,7 +121,14 @@ impl Gestures {
                 }
             }
         }
-        if is_speaking {
+        match talking.talk {
+            Talk::Speaking => wanted.head += sway::beat(talking.key, clock.seconds()) * talking.amount,
+            Talk::Listening => {
+                wanted.head.y += sway::listening_nod(talking.key, clock.seconds()) * talking.amount
+            }
+            Talk::Silent => {}
+        }
+        if talking.talk == Talk::Speaking {
             // Two sine waves that never line up look like syllables.
             let sine = |hertz: f64| (std::f64::consts::TAU * (hertz * clock.seconds()).fract()).sin() as f32;
             wanted.mouth = (0.45 + 0.4 * sine(4.1) + 0.25 * sine(1.7)).clamp(0.0, 1.0);

@@ -1,23 +1,38 @@
-//! The head and the torso follow the gaze, later and more slowly, and the eyes make up the rest.
+//! The head and the torso turn towards what is looked at, more slowly than the eyes, and the eyes make up the rest.
 
-use glam::Vec2;
+use glam::{Vec2, Vec3, Vec3Swizzles};
 
 use super::bearing::{angles, clamp, vector};
-use super::easing::Easings;
-use super::gaze::GazeShift;
+use super::gestures::SHAKE;
 use super::settings::HeadSettings;
 use super::spring::{Spring, SpringValue};
+use super::turns::{MAX_TURNS, PEAK_RATIO, Turns};
 use crate::base::Angles;
-use crate::components::{EYE_LIMITS, HEAD_LIMITS, Limits};
+use crate::components::{EYE_LIMITS, HEAD_LIMITS, Limits, Pace};
 
-/// The time, in seconds, by which the eyes start before the head.
+/// The time, in seconds, by which the eyes start before the head, unless the look was planned.
 const DELAY: f64 = 0.04;
-/// The natural frequency of the head's critically damped spring, in radians a second.
-const HEAD_FREQUENCY: f32 = 11.0;
+/// The seconds that a turn of `TYPICAL_TURN` degrees takes, and the power of a turn's size with which that time grows.
+const TYPICAL_SECONDS: f32 = 0.86;
+const TYPICAL_TURN: f32 = 30.0;
+const SIZE_EXPONENT: f32 = 0.3;
+/// The least seconds that a turn takes, at the usual speed.
+const MIN_SECONDS: f32 = 0.4;
+/// The share of the usual time that a startled turn takes.
+const STARTLED_TIME: f32 = 0.45;
+/// The seconds between two corrections of the head's course, while no saccade prompts one.
+const CORRECTION_INTERVAL: f64 = 0.25;
+/// The least share of its error that a correction takes away, so that the head drifts after small shifts.
+const DRIFT: f32 = 0.06;
+/// The degrees by which the head leads a turning body before the body stops carrying the head round.
+pub(super) const LEAD: f32 = 35.0;
+/// The degrees of a turn above which the head hurries to a look that the agent is told to make, since the eyes alone
+/// cannot reach that far.
+const BEYOND_EYES: f32 = 45.0;
 /// The natural frequency of the torso's critically damped spring, in radians a second.
-const TORSO_FREQUENCY: f32 = 6.0;
-/// The head's top speed, in degrees a second.
-const HEAD_TOP_SPEED: f32 = 300.0;
+const TORSO_FREQUENCY: f32 = 4.5;
+/// The head's top speed on the body, in degrees a second.
+const HEAD_TOP_SPEED: f32 = 270.0;
 /// The eyes' top speed in the head, in degrees a second.
 const EYE_TOP_SPEED: f32 = 790.0;
 /// The part of a turn, in degrees, of which the eyes keep their share. The head makes all the rest of the turn.
@@ -28,16 +43,32 @@ const COMFORT: Limits = Limits { sideways: 36.0, up: 22.0, down: 30.0 };
 const TORSO_SHARE: f32 = 0.6;
 /// The most that the torso twists, in degrees.
 const MAX_TORSO: f32 = 35.0;
+/// The degrees of roll for each degree that the neck is turned. The neck's joints tip a turned head the other way.
+const ROLL_BY_YAW: f32 = -0.04;
+/// The degrees of roll for each degree of yaw times each degree of pitch, as a head that both turns and bows leans over.
+const ROLL_BY_BOW: f32 = -0.003;
 
-pub(super) struct HeadInputs<'a> {
+/// A moment at which the head corrects its course, because the eyes jump or have something new to look at.
+#[derive(Clone, Copy)]
+pub(super) struct HeadCue {
+    /// The time, in simulated seconds.
+    pub(super) time: f64,
+    pub(super) pace: Pace,
+}
+
+pub(super) struct HeadInputs {
     pub(super) are_eyes_centred: bool,
-    /// The bearing that the gaze is going to.
+    /// The bearing at which the gaze will come to rest.
     pub(super) goal: Vec2,
-    pub(super) shift: Option<GazeShift>,
-    /// The rate, in degrees a second, at which the body turns under a head that is to stay still in the world.
-    pub(super) body_turn_rate: f32,
-    /// The (yaw, pitch), in degrees, that a nod, a shake or the walk adds.
+    pub(super) cue: Option<HeadCue>,
+    /// The degrees by which the body has turned in this step, under a head that is to stay still in the world.
+    pub(super) body_turn: f32,
+    /// The degrees by which the head keeps ahead of a body that turns its way, or `None` for a head in no hurry.
+    pub(super) lead: Option<f32>,
+    /// The (yaw, pitch), in degrees, that a nod or a shake adds.
     pub(super) gesture: Vec2,
+    /// The (yaw, pitch, roll), in degrees, that the sway, the breath and the walk add.
+    pub(super) sway: Vec3,
     /// The angles, in degrees sideways and downwards, that the head keeps clear of its limits, so that a gesture is
     /// not cut off.
     pub(super) margin: Vec2,
@@ -46,7 +77,8 @@ pub(super) struct HeadInputs<'a> {
     /// Whether an arm is in use. A twist of the torso would swing the arms away from what they point at or carry.
     pub(super) arms_are_busy: bool,
     pub(super) now: f64,
-    pub(super) easings: &'a Easings,
+    /// The length of this step.
+    pub(super) seconds: f32,
     pub(super) settings: HeadSettings,
 }
 
@@ -54,15 +86,18 @@ pub(super) struct HeadInputs<'a> {
 pub(super) struct Head {
     /// The direction of the face relative to the body, including the torso's twist.
     pub(super) angles: Angles,
+    /// The degrees by which the head leans towards the left shoulder.
+    pub(super) roll: f32,
     /// The direction of the eyes relative to the head.
     pub(super) eye: Angles,
     /// How far the eyes follow the gaze: from 0, while they are centred or a clip controls them, to 1.
     eye_freedom: f32,
-    neck: Spring<Vec2>,
+    /// The bearing of the face without gestures and sway.
+    neck: Vec2,
+    turns: Turns,
     torso: Spring<f32>,
-    /// The sum of the gaze shifts that the head has not joined, as (yaw, pitch) in degrees.
-    unfollowed: Vec2,
-    joins_at: Option<f64>,
+    /// The time of the next correction, in simulated seconds.
+    next_correction: f64,
 }
 
 impl Head {
@@ -72,37 +107,25 @@ impl Head {
     }
 
     #[inline(always)]
-    pub(super) fn step(&mut self, inputs: &HeadInputs<'_>) {
-        let &HeadInputs { now, easings: &Easings { seconds, drift, .. }, settings, .. } = inputs;
-        if inputs.are_eyes_centred {
-            self.unfollowed = Vec2::ZERO;
-        } else if self.joins_at.is_none() {
-            self.unfollowed *= 1.0 - drift;
+    pub(super) fn step(&mut self, inputs: &HeadInputs) {
+        let is_held_still = inputs.settings.speed == 0.0;
+        if is_held_still {
+            self.neck = self.neck.towards(Vec2::ZERO, HEAD_TOP_SPEED * inputs.seconds);
+            self.turns = Turns::default();
+            self.torso.step(0.0, TORSO_FREQUENCY, HEAD_TOP_SPEED, inputs.seconds);
+        } else {
+            self.turn(inputs);
+            self.twist_torso(inputs);
         }
-        if let Some(GazeShift { start, delta }) = inputs.shift {
-            self.unfollowed += delta;
-            if self.unfollowed.length() > settings.joins_above {
-                self.joins_at.get_or_insert(start + DELAY);
-            }
-        }
-        // The tick is split at the moment of joining, so that the motion is the same at any tick rate.
-        let mut remaining = seconds;
-        if let Some(at) = self.joins_at.filter(|&at| at <= now) {
-            remaining = ((now - at) as f32).min(seconds);
-            self.turn(seconds - remaining, inputs);
-            self.joins_at = None;
-            self.unfollowed = Vec2::ZERO;
-        }
-        self.turn(remaining, inputs);
-        let free = self.neck.position + inputs.gesture;
-        let head =
-            clamp(HEAD_LIMITS, inputs.clip.map_or(free, |(animated, weight)| free.lerp(animated, weight)));
-        self.angles = angles(head);
-
-        self.eye_freedom = match inputs.clip {
-            _ if inputs.are_eyes_centred => 0.0,
-            clip => 1.0 - clip.map_or(0.0, |(_, weight)| weight),
-        };
+        // A sideways gesture shrinks smoothly as the neck nears its limit, where a clamp would jolt the head.
+        let swaying = clamp(HEAD_LIMITS, self.neck + inputs.sway.xy());
+        let sideways = inputs.gesture.x * ((HEAD_LIMITS.sideways - swaying.x.abs()) / SHAKE).min(1.0);
+        let free = swaying + inputs.gesture.with_x(sideways);
+        let (animated, weight) = inputs.clip.unwrap_or_default();
+        self.angles = angles(clamp(HEAD_LIMITS, free.lerp(animated, weight)));
+        let lean = self.neck.x * (ROLL_BY_YAW + ROLL_BY_BOW * self.neck.y);
+        self.roll = (lean + inputs.sway.z) * inputs.settings.roll * (1.0 - weight);
+        self.eye_freedom = if inputs.are_eyes_centred { 0.0 } else { 1.0 - weight };
     }
 
     /// Turns the eyes of up to four heads, after the heads have been stepped. Each head comes with the bearing of
@@ -111,43 +134,77 @@ impl Head {
     pub(super) fn turn_eyes(heads: &mut [(&mut Self, Vec2, f32)]) {
         let mut gazes = [Angles::default(); 4];
         let mut faces = [Angles::default(); 4];
+        let mut rolls = [0.0; 4];
         for (lane, (head, gaze, _)) in heads.iter().enumerate().take(4) {
             // The yaw is clamped, because gaze far round the other side would wrap and send the eyes the wrong way.
             let yaw = head.angles.yaw + (gaze.x - head.angles.yaw).clamp(-90.0, 90.0);
             gazes[lane] = Angles { yaw, pitch: gaze.y };
             faces[lane] = head.angles;
+            rolls[lane] = head.roll;
         }
-        for ((head, _, seconds), in_head) in heads.iter_mut().zip(Angles::each_within(gazes, faces)) {
+        for ((head, _, seconds), in_head) in heads.iter_mut().zip(Angles::each_within(gazes, faces, rolls)) {
             let wanted = clamp(EYE_LIMITS, vector(in_head)) * head.eye_freedom;
             head.eye = angles(vector(head.eye).towards(wanted, EYE_TOP_SPEED * *seconds));
         }
     }
 
     #[inline(always)]
-    fn turn(
-        &mut self,
-        seconds: f32,
-        &HeadInputs { goal, body_turn_rate, margin, arms_are_busy, settings, .. }: &HeadInputs<'_>,
-    ) {
-        let followed = goal - self.unfollowed;
-        let rest = followed - followed.clamp_length_max(SHARED_DEGREES) * (1.0 - settings.share);
-        let gaze = if self.joins_at.is_some() { followed } else { goal };
-        let limits = Limits {
-            sideways: HEAD_LIMITS.sideways - margin.x,
-            down: HEAD_LIMITS.down - margin.y,
-            ..HEAD_LIMITS
-        };
-        let rest = clamp(limits, gaze - clamp(COMFORT, gaze - rest));
-        // The neck counter-rotates as the body turns, because the spring alone would let the head overshoot its
-        // target.
-        let before = self.neck.position;
-        let top_speed = HEAD_TOP_SPEED * settings.speed;
-        self.neck.position.x -= body_turn_rate * settings.share * seconds;
-        self.neck.step(rest, HEAD_FREQUENCY * settings.speed, top_speed, seconds);
-        self.neck.position = before.towards(clamp(HEAD_LIMITS, self.neck.position), top_speed * seconds);
+    fn turn(&mut self, inputs: &HeadInputs) {
+        let &HeadInputs { now, seconds, body_turn, settings, .. } = inputs;
+        self.turns.advance(seconds);
+        if body_turn != 0.0 {
+            self.counter_rotate(inputs);
+        }
+        if let Some(HeadCue { time, pace }) = inputs.cue {
+            self.correct(if pace == Pace::Planned { time } else { time + DELAY }, pace, inputs);
+        } else if self.next_correction <= now && self.turns.count() + 2 < MAX_TURNS {
+            self.correct(self.next_correction.max(now - f64::from(seconds)), Pace::Direct, inputs);
+        }
+        let planned = self.turns.position();
+        self.neck = self
+            .neck
+            .towards(clamp(HEAD_LIMITS, planned), HEAD_TOP_SPEED * settings.speed.max(1.0) * seconds);
+        if self.neck != planned {
+            self.turns.displace_to(self.neck);
+        }
+    }
 
-        let twist = ((followed.x.abs() - settings.torso_above) * TORSO_SHARE).clamp(0.0, MAX_TORSO);
-        let twist = if arms_are_busy { 0.0 } else { twist.copysign(followed.x) };
+    /// Keeps the head still in the world while the body turns. A head that wants to go the body's way, and has
+    /// fallen behind, is carried along instead.
+    fn counter_rotate(&mut self, inputs: &HeadInputs) {
+        let way = inputs.body_turn.signum();
+        let lead = inputs.lead.unwrap_or(f32::MIN);
+        let wanted = (resting_bearing(inputs).x - (self.neck.x - inputs.body_turn)) * way;
+        let carried = wanted.clamp(0.0, inputs.body_turn.abs())
+            * (2.0 * (lead - self.neck.x * way) / LEAD).clamp(0.0, 1.0);
+        self.turns.end.x -= inputs.body_turn;
+        if carried > 0.0 {
+            self.turns.displace_to(self.turns.position() + Vec2::X * carried * way);
+        }
+    }
+
+    /// Adds a turn that takes the head from where its present turns will end towards where it should rest.
+    #[inline(never)]
+    fn correct(&mut self, start: f64, pace: Pace, inputs: &HeadInputs) {
+        let settings = inputs.settings;
+        self.next_correction = start + CORRECTION_INTERVAL;
+        let error = resting_bearing(inputs) - self.turns.end;
+        let joined = error.length_squared() / (settings.joins_above * settings.share).powi(2).max(1e-6);
+        let by = error * joined.clamp(DRIFT, 1.0);
+        let degrees = by.length();
+        if degrees > 1e-3 {
+            let usual = (TYPICAL_SECONDS * (degrees / TYPICAL_TURN).powf(SIZE_EXPONENT)).max(MIN_SECONDS);
+            let is_hurried = pace == Pace::Startled || (pace == Pace::Direct && degrees > BEYOND_EYES);
+            let hurried = usual * if is_hurried { STARTLED_TIME } else { 1.0 };
+            let seconds = hurried.max(PEAK_RATIO * degrees / HEAD_TOP_SPEED) / settings.speed;
+            self.turns.add(by, seconds, (inputs.now - start) as f32);
+        }
+    }
+
+    #[inline(always)]
+    fn twist_torso(&mut self, &HeadInputs { goal, arms_are_busy, seconds, settings, .. }: &HeadInputs) {
+        let twist = ((goal.x.abs() - settings.torso_above) * TORSO_SHARE).clamp(0.0, MAX_TORSO);
+        let twist = if arms_are_busy { 0.0 } else { twist.copysign(goal.x) };
         if twist == 0.0 && self.torso.position.abs() + self.torso.velocity.abs() < 1e-3 {
             self.torso.position = 0.0;
             self.torso.velocity = 0.0;
@@ -155,4 +212,15 @@ impl Head {
             self.torso.step(twist, TORSO_FREQUENCY * settings.speed, HEAD_TOP_SPEED, seconds);
         }
     }
+}
+
+/// Returns the bearing at which the head rests while the gaze is at its goal.
+fn resting_bearing(&HeadInputs { goal, margin, settings, .. }: &HeadInputs) -> Vec2 {
+    let shared = goal - goal.clamp_length_max(SHARED_DEGREES) * (1.0 - settings.share);
+    let limits = Limits {
+        sideways: HEAD_LIMITS.sideways - margin.x,
+        down: HEAD_LIMITS.down - margin.y,
+        ..HEAD_LIMITS
+    };
+    clamp(limits, goal - clamp(COMFORT, goal - shared))
 }

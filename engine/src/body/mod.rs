@@ -17,6 +17,8 @@ mod saccade;
 mod settings;
 mod spring;
 mod state;
+mod sway;
+mod turns;
 mod wander;
 
 use hecs::World;
@@ -32,7 +34,7 @@ pub(crate) use state::{Body, OnlyWalks};
 
 use crate::base::{Clock, TickOffset, for_each_agent};
 use crate::components::{
-    Detail, EyeOffset, Joints, NoTaskOutputs, Posture, SLOW_UPDATE_SECONDS, Speaking, Speed, Striding,
+    Detail, EyeOffset, Joints, NoTaskOutputs, Posture, SLOW_UPDATE_SECONDS, Speed, Striding, Talk,
     TaskOutputs, Transform,
 };
 use crate::motion;
@@ -45,7 +47,7 @@ struct AnimateQuery<'a> {
     only_walks: &'a mut OnlyWalks,
     task_outputs: &'a TaskOutputs,
     no_task_outputs: &'a NoTaskOutputs,
-    speaking: &'a Speaking,
+    talk: &'a Talk,
     speed: &'a Speed,
     transform: &'a Transform,
     eye_offset: &'a EyeOffset,
@@ -60,17 +62,17 @@ pub(crate) fn animate(world: &World, threads: Option<&ThreadPool>, clock: Clock)
     let far_period = clock.period(SLOW_UPDATE_SECONDS);
     for_each_agent::<AnimateQuery<'_>>(world, threads, |agent| {
         let AnimateQuery { body, striding, only_walks, task_outputs, .. } = agent;
-        let is_speaking = agent.speaking.0;
+        let talk = *agent.talk;
         let is_far = *agent.detail == Detail::Far;
         let may_skip = only_walks.0 && (striding.0 || is_far);
         // A far agent that only walks starts a gesture at its next slow update, which saves reading its tasks.
         if may_skip
             && ((is_far && !far_period.is_due(*agent.tick_offset))
-                || (!is_speaking && (agent.no_task_outputs.0 || task_outputs.is_plain())))
+                || (talk == Talk::Silent && (agent.no_task_outputs.0 || task_outputs.is_plain())))
         {
             return;
         }
-        body.play_clips(task_outputs, is_speaking, *agent.speed, *agent.transform, *agent.eye_offset, clock);
+        body.play_clips(task_outputs, talk, *agent.speed, *agent.transform, *agent.eye_offset, clock);
         let is_gesturing = body.gestures().moves_an_arm()
             || body.mixer.as_ref().is_some_and(|mixer| mixer.weight(None) > 0.0);
         only_walks.0 &= body.plays_nothing();

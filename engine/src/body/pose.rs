@@ -25,6 +25,8 @@ pub struct Pose {
     pub eyes: Vec3,
     /// The direction of the face, in world space.
     pub head: Angles,
+    /// The degrees by which the head leans towards the left shoulder.
+    pub head_roll: f32,
     /// The direction of the eyes, relative to the head.
     pub eye: Angles,
     /// The direction of the eyes, in world space.
@@ -47,6 +49,7 @@ pub(crate) struct PoseSnapshot {
     pub(super) posture: Posture,
     /// The direction of the face, relative to the body.
     pub(super) head: Angles,
+    pub(super) head_roll: f32,
     /// The direction of the eyes, relative to the head.
     pub(super) eye: Angles,
     pub(super) torso_yaw: f32,
@@ -74,6 +77,7 @@ impl PoseSnapshot {
                 lowered: mix(posture.lowered, next.posture.lowered),
             },
             head: turn(self.head, next.head),
+            head_roll: mix(self.head_roll, next.head_roll),
             eye: turn(self.eye, next.eye),
             torso_yaw: mix(self.torso_yaw, next.torso_yaw),
             inverse_depth: mix(self.inverse_depth, next.inverse_depth),
@@ -95,7 +99,7 @@ impl PoseSnapshot {
     }
 
     pub(crate) fn gaze(self, target: Option<ThingId>, why: Reason, focus: Focus, weight: f32) -> Gaze {
-        let head = self.head.rotation();
+        let head = self.head.rolled(self.head_roll);
         let eyes = self.transform.focal_point(self.eye_offset);
         Gaze {
             target,
@@ -124,6 +128,7 @@ impl Body {
             eye_offset,
             posture,
             head: self.head.angles,
+            head_roll: self.head.roll,
             eye: self.head.eye,
             torso_yaw: self.head.torso_yaw(),
             inverse_depth: self.gaze.inverse_depth,
@@ -138,7 +143,7 @@ impl Body {
         let upright_head = snapshot.head.turned(transform.yaw);
         let eyes = transform.focal_point(eye_offset);
         let mut head = upright_head;
-        let mut to_fixation = upright_head.rotation() * snapshot.to_fixation();
+        let mut to_fixation = upright_head.rolled(snapshot.head_roll) * snapshot.to_fixation();
         if !transform.tilt.is_upright() {
             head = Angles::of(transform.tilt_in_world() * upright_head.direction());
             to_fixation = transform.tilt_in_world() * to_fixation;
@@ -148,6 +153,7 @@ impl Body {
             body_yaw: transform.yaw,
             eyes,
             head,
+            head_roll: snapshot.head_roll,
             eye,
             gaze: Angles::of(to_fixation),
             point: focus.point(),

@@ -20,6 +20,7 @@ pub(super) struct EyeSettings {
     pub(super) fixation: f32,
     pub(super) wander: f32,
     pub(super) idle_range: f32,
+    pub(super) longest_jump: f32,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -28,6 +29,9 @@ pub(super) struct HeadSettings {
     pub(super) speed: f32,
     pub(super) joins_above: f32,
     pub(super) torso_above: f32,
+    pub(super) sway: f32,
+    pub(super) roll: f32,
+    pub(super) talk: f32,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -40,13 +44,13 @@ pub(super) struct BlinkSettings {
 
 impl Default for EyeSettings {
     fn default() -> Self {
-        Self { speed: 1.0, fixation: 0.24, wander: 1.0, idle_range: 12.0 }
+        Self { speed: 1.0, fixation: 0.24, wander: 1.0, idle_range: 12.0, longest_jump: 30.0 }
     }
 }
 
 impl Default for HeadSettings {
     fn default() -> Self {
-        Self { share: 0.8, speed: 1.0, joins_above: 15.0, torso_above: 50.0 }
+        Self { share: 0.8, speed: 1.0, joins_above: 8.0, torso_above: 50.0, sway: 1.0, roll: 1.0, talk: 1.0 }
     }
 }
 
@@ -83,6 +87,8 @@ impl Settings for EyeSettings {
         visitor.field("wander", &mut self.wander, Number::between(0.0, 3.0), help);
         let help = "Degrees to each side that it looks about when it looks at nothing.";
         visitor.field("idle_range", &mut self.idle_range, Number::between(0.0, 60.0), help);
+        let help = "The most degrees that the eyes jump at once on the way to a look that the agent has chosen. A longer way takes a run of jumps.";
+        visitor.field("longest_jump", &mut self.longest_jump, Number::between(8.0, 180.0), help);
     }
 }
 
@@ -91,12 +97,31 @@ impl Settings for HeadSettings {
         let degrees = Number::between(0.0, 180.0);
         let help = "How much of a turn the head makes. Near 0 it looks from the corners of its eyes.";
         visitor.field("share", &mut self.share, SHARE, help);
-        let help = "How quickly it turns, as a multiple of the usual.";
-        visitor.field("speed", &mut self.speed, Number::between(0.1, 2.0), help);
-        let help = "Degrees of a shift below which the eyes go alone.";
+        let help = "How quickly the head turns, as a multiple of the usual. 0 holds the head perfectly still, except in clips.";
+        visitor.field("speed", &mut self.speed, Number::between(0.0, 2.0), help);
+        let help = "The degrees of a shift below which the head only drifts after the eyes.";
         visitor.field("joins_above", &mut self.joins_above, degrees, help);
         let help = "Degrees to the side beyond which the shoulders turn too.";
         visitor.field("torso_above", &mut self.torso_above, degrees, help);
+        let multiple = Number::between(0.0, 3.0);
+        visitor.field(
+            "sway",
+            &mut self.sway,
+            multiple,
+            "How much the head sways and moves with the breath, as a multiple of the usual.",
+        );
+        visitor.field(
+            "roll",
+            &mut self.roll,
+            multiple,
+            "How much the head leans towards a shoulder as it turns and sways, as a multiple of the usual.",
+        );
+        visitor.field(
+            "talk",
+            &mut self.talk,
+            multiple,
+            "How much the head keeps time with speech, and nods while listening, as a multiple of the usual.",
+        );
     }
 }
 

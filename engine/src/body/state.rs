@@ -1,13 +1,15 @@
 //! The components that hold the state of an agent's body.
 
+use rand::RngExt;
+
 use super::blink::Blinker;
 use super::gaze::GazeState;
-use super::gestures::Gestures;
+use super::gestures::{Gestures, Talking};
 use super::head::Head;
 use super::limbs::Gait;
 use super::settings::BodySettings;
 use crate::base::{Clock, Purpose, Tick, stream};
-use crate::components::{Clip, EyeOffset, Playing, Speed, TaskLayer, TaskOutputs, Transform};
+use crate::components::{Clip, EyeOffset, Playing, Speed, Talk, TaskLayer, TaskOutputs, Transform};
 use crate::rig::Mixer;
 
 pub(crate) struct Body {
@@ -24,6 +26,10 @@ pub(crate) struct Body {
     /// gestures.
     pub(super) gestures: Option<Box<Gestures>>,
     pub(super) gait: Gait,
+    /// The random number that makes this agent's sway, beats and nods its own.
+    pub(super) sway_key: u64,
+    /// The present size of the sway, as a multiple of the usual.
+    pub(super) sway: f32,
     pub(super) idle_since: Option<Tick>,
     /// The body's yaw in the last tick, in degrees.
     pub(super) yaw: f32,
@@ -40,6 +46,8 @@ impl Body {
             blinker: Blinker::new(clock.seconds(), stream(seed, agent, Purpose::Blink)),
             gestures: None,
             gait: Gait::default(),
+            sway: 0.0,
+            sway_key: stream(seed, agent, Purpose::Sway).random(),
             idle_since: None,
             yaw,
         }
@@ -48,6 +56,7 @@ impl Body {
     pub(crate) fn reseed(&mut self, agent: &str, seed: u64) {
         self.gaze.random = stream(seed, agent, Purpose::Eyes);
         self.blinker.random = stream(seed, agent, Purpose::Blink);
+        self.sway_key = stream(seed, agent, Purpose::Sway).random();
     }
 
     /// Adjusts for a teleport, so that the head and the eyes keep their angles relative to the body.
@@ -69,13 +78,13 @@ impl Body {
     pub(super) fn play_clips(
         &mut self,
         task_outputs: &TaskOutputs,
-        is_speaking: bool,
+        talk: Talk,
         speed: Speed,
         transform: Transform,
         eye_offset: EyeOffset,
         clock: Clock,
     ) {
-        if self.plays_nothing() && task_outputs.is_plain() && !is_speaking {
+        if self.plays_nothing() && task_outputs.is_plain() && talk == Talk::Silent {
             return;
         }
         let idle = self.body_settings.idle_clip.as_ref().zip(self.idle_since).map(|(clip, since)| {
@@ -90,12 +99,20 @@ impl Body {
             self.mixer.as_ref().is_none_or(|it| it.character.clip(&playing.clip).is_none())
         };
         let mut clips = playing().filter(is_built_in).peekable();
-        let is_wanted = clips.peek().is_some() || !task_outputs.is_plain() || is_speaking;
+        let is_wanted = clips.peek().is_some() || !task_outputs.is_plain() || talk != Talk::Silent;
         if is_wanted || self.gestures.is_some() {
             self.gestures.get_or_insert_default().step(
                 task_outputs,
                 clips,
-                is_speaking,
+                Talking {
+                    talk,
+                    key: self.sway_key,
+                    amount: if self.body_settings.head.speed == 0.0 {
+                        0.0
+                    } else {
+                        self.body_settings.head.talk
+                    },
+                },
                 transform,
                 eye_offset,
                 clock,

@@ -48,6 +48,18 @@ pub(crate) struct GazeAnchor {
     /// Whether the eyes follow the point by smooth pursuit. False for a point that only slides over the ground, which
     /// the eyes follow by saccades.
     pub(crate) is_pursued: bool,
+    pub(crate) pace: Pace,
+}
+
+/// How the eyes and the head get to a new look.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum Pace {
+    /// The agent has chosen the look. The head sets off first, and the eyes go along with it in several jumps.
+    Planned,
+    /// The agent has been told to look. The eyes get there in one jump, and the head follows.
+    Direct,
+    /// Something has caught the agent's eye. The eyes jump at once, and the head follows quickly.
+    Startled,
 }
 
 /// The thing and the joint that are looked at, which tell a change of target from a move of the same target. Both are
@@ -82,6 +94,12 @@ impl ObservedGaze {
     }
 }
 
-/// Whether an agent is speaking, which its own body reads before [`ObservedGaze`] is updated. Written by `attention`.
-#[derive(Clone, Copy, Default)]
-pub(crate) struct Speaking(pub(crate) bool);
+/// An agent's part in talk, which its own body reads before [`ObservedGaze`] is updated. Written by `attention`.
+#[derive(Clone, Copy, Default, PartialEq)]
+pub(crate) enum Talk {
+    #[default]
+    Silent,
+    Speaking,
+    /// Another agent in this agent's conversation is speaking.
+    Listening,
+}

@@ -14,7 +14,7 @@ pub use entity::ThingKind;
 pub(crate) use entity::{
     EYE_LIMITS, EyeOffset, HEAD_LIMITS, HeadAngles, IMPORTANCE, Limits, MarkerFacing, Posture, Speed, Target,
 };
-pub(crate) use focus::{Focus, GazeAnchor, ObservedGaze, Speaking, Spread, Subject};
+pub(crate) use focus::{Focus, GazeAnchor, ObservedGaze, Pace, Spread, Subject, Talk};
 pub use joints::Joint;
 pub(crate) use joints::{Joints, Striding};
 pub use lod::Detail;

@@ -76,7 +76,14 @@ impl Riders {
                 (query.get(), world.get::<&Transform>(vehicle.0))
                 && period(clock).is_due(agent.map_or_else(TickOffset::default, |(.., &offset)| offset))
             {
-                motion.carry(std::mem::replace(frame, *now), *now);
+                let before = std::mem::replace(frame, *now);
+                if transform.tilt.is_upright() {
+                    // An agent that stays upright on a rolling deck goes with the spot that it is on, and does not sway.
+                    let spot = before.point_to_world(now.point_to_local(transform.position));
+                    motion.carry(Transform::at(spot, before.yaw), Transform::at(transform.position, now.yaw));
+                } else {
+                    motion.carry(before, *now);
+                }
                 motion.is_striding = agent.is_some_and(|(_, striding, _)| striding.0);
                 let [onset, _] =
                     motion.sample(transform, eye_offset, agent.map(|(joints, ..)| joints), sample_step);

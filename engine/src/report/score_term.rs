@@ -13,6 +13,7 @@ pub(crate) enum ScoreTerm {
     Motion,
     TaskRelevance,
     Bonus,
+    Momentum,
 }
 
 /// A number for each term, in the order of [`ScoreTerm::ALL`].
@@ -30,7 +31,7 @@ pub(crate) struct TermDef {
 
 impl ScoreTerm {
     /// Every term, in the order of the variants.
-    pub(crate) const ALL: [Self; 7] = [
+    pub(crate) const ALL: [Self; 8] = [
         Self::Importance,
         Self::Distance,
         Self::TimeLookedAt,
@@ -38,6 +39,7 @@ impl ScoreTerm {
         Self::Motion,
         Self::TaskRelevance,
         Self::Bonus,
+        Self::Momentum,
     ];
 
     #[inline]
@@ -56,6 +58,14 @@ impl ScoreTerm {
                 ("task_relevance", 1.0, 5.0, Some("Interest in what a running task is about."))
             }
             Self::Bonus => ("bonus", 1.0, 1.0, None),
+            Self::Momentum => (
+                "momentum",
+                1.0,
+                2.0,
+                Some(
+                    "Interest in a target that lies near the last look, and onwards in the direction of the last shift.",
+                ),
+            ),
         };
         TermDef { name, sign, default_weight, help }
     }

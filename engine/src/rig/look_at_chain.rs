@@ -27,14 +27,17 @@ pub(super) struct LookAtChain<'a> {
 }
 
 impl LookAtChain<'_> {
-    /// Points the head at `face`, and twists the spine by `torso_yaw` degrees. `freedom`, from 0 to 1, is how far
+    /// Gives the head the rotation `face`, and twists the spine by `torso_yaw` degrees. `freedom`, from 0 to 1, is how far
     /// the spine may bend with the head.
-    pub(super) fn aim(&self, joints: &mut impl JointRotations, face: Angles, torso_yaw: f32, freedom: f32) {
-        // Gaze sets only yaw and pitch, so the head keeps the roll that a clip gives it.
+    pub(super) fn aim(&self, joints: &mut impl JointRotations, face: Quat, torso_yaw: f32, freedom: f32) {
+        // The head keeps the roll that a clip gives it, on top of its own.
         let animated = joints.rotation_from_rest(self.head);
-        let wanted = face.rotation() * Angles::of(animated * Vec3::Z).rotation().inverse() * animated;
+        let wanted = face * Angles::of(animated * Vec3::Z).rotation().inverse() * animated;
         let count = self.spine.len() as f32;
-        let twist = Angles { yaw: torso_yaw / count, pitch: SPINE_PITCH * face.pitch * freedom / count };
+        let twist = Angles {
+            yaw: torso_yaw / count,
+            pitch: SPINE_PITCH * Angles::of(face * Vec3::Z).pitch * freedom / count,
+        };
         for &joint in self.spine {
             joints.rotate(joint, twist.rotation());
         }

@@ -38,7 +38,7 @@ pub(crate) struct LimbTarget {
 
 /// The pose that `body` has computed for this tick, in the agent's space.
 pub(crate) struct PoseTargets {
-    pub(crate) head: Angles,
+    pub(crate) head: Quat,
     pub(crate) torso_yaw: f32,
     /// The direction of the eyes, relative to the head.
     pub(crate) eye: Angles,

@@ -112,13 +112,13 @@ impl Skeleton {
         }
 
         let mut posed = SkeletonPose { skeleton: self, pose };
-        let [face, chest] = [gaze.head, gaze.torso].map(|rotation| Angles::of(rotation * Vec3::Z));
+        let chest = Angles::of(gaze.torso * Vec3::Z);
         LookAtChain { spine: &self.spine, neck: &self.neck, head: self.head }
-            .aim(&mut posed, face, chest.yaw, 1.0);
-        // A tilted head must not tilt the line of sight.
+            .aim(&mut posed, gaze.head, chest.yaw, 1.0);
+        // The roll that the game's animation gives the head must not tilt the line of sight.
         let head = posed.rotation_from_rest(self.head);
         for (bones, eye) in self.eyes.iter().zip(gaze.eyes) {
-            let untilted = Angles::of(head * Vec3::Z).rotation();
+            let untilted = Quat::from_rotation_arc(gaze.head * Vec3::Z, head * Vec3::Z) * gaze.head;
             let wanted = head * Angles::of(head.inverse() * untilted * eye * Vec3::Z).rotation();
             for &bone in bones {
                 posed.rotate(bone, wanted * posed.rotation_from_rest(bone).inverse());

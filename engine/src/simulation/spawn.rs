@@ -16,8 +16,8 @@ use crate::attention::{
 use crate::base::{Color, Data, Name, Purpose, TickOffset, stream};
 use crate::body::{Body, OnlyWalks};
 use crate::components::{
-    Detail, EyeOffset, Focus, HeadAngles, Joints, NoTaskOutputs, ObservedGaze, Posture, Speaking, Speed,
-    Striding, Target, TaskOutputs, ThingKind, Transform,
+    Detail, EyeOffset, Focus, HeadAngles, Joints, NoTaskOutputs, ObservedGaze, Posture, Speed, Striding,
+    Talk, Target, TaskOutputs, ThingKind, Transform,
 };
 use crate::motion::{Motion, MotionEvents};
 use crate::navigation::{Driver, HostMovement, MoveState, Seating, Walker};
@@ -94,7 +94,7 @@ struct AgentBundle<M: Component> {
     scene_gaze: SceneGaze,
     focus: Focus,
     observed_gaze: ObservedGaze,
-    speaking: Speaking,
+    talk: Talk,
 
     body: Body,
     head: HeadAngles,
@@ -236,7 +236,7 @@ impl Simulation {
             sleep: AttentionSleep::default(),
             has_events: HasGazeEvents::default(),
             observed_gaze: ObservedGaze::default(),
-            speaking: Speaking::default(),
+            talk: Talk::default(),
             head: HeadAngles::default(),
             joints: Joints::default(),
             striding: Striding::default(),

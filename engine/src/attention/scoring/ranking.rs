@@ -33,6 +33,7 @@ pub(crate) struct Scored {
     pub(crate) net_salience: f32,
     past: MemoryTerms,
     intent: Intent,
+    momentum: f32,
 }
 
 pooled!(Scored);
@@ -43,8 +44,9 @@ impl Scored {
         seen: VisibleTarget,
         past: MemoryTerms,
         intent: Intent,
+        momentum: f32,
     ) -> Self {
-        let mut scored = Self { seen, interest: 0.0, net_salience: 0.0, past, intent };
+        let mut scored = Self { seen, interest: 0.0, net_salience: 0.0, past, intent, momentum };
         scored.interest = scored.weighted(personality).into_iter().sum();
         scored
     }
@@ -60,6 +62,7 @@ impl Scored {
             ScoreTerm::Motion => self.past.movement.score,
             ScoreTerm::TaskRelevance => f32::from(self.intent.is_task_subject),
             ScoreTerm::Bonus => self.intent.bonus,
+            ScoreTerm::Momentum => self.momentum,
         }
     }
 

@@ -8,7 +8,7 @@ use crate::attention::perception::viewer::{REACHABLE, Viewer, VisibleTarget, is_
 use crate::attention::perception::world_view::WorldView;
 use crate::attention::settings::personality::Personality;
 use crate::base::{Clock, Name, Place, ThingId, Tick};
-use crate::components::{GazeAnchor, Joint, Spread};
+use crate::components::{GazeAnchor, Joint, Pace, Spread};
 use crate::motion::View;
 use crate::report::{Cue, Reason};
 
@@ -98,6 +98,19 @@ impl Look {
             subject: (self.thing(), self.limb),
             spread: if is_small { Spread::Over(Vec2::ZERO) } else { self.spread },
             is_pursued: self.path.is_none(),
+            pace: match self.why {
+                Reason::Capture => Pace::Startled,
+                Reason::Override | Reason::Animation | Reason::Intent => Pace::Direct,
+                Reason::Highest
+                | Reason::Second
+                | Reason::Third
+                | Reason::Random
+                | Reason::Idle
+                | Reason::Race
+                | Reason::Path
+                | Reason::Social
+                | Reason::GazeOff => Pace::Planned,
+            },
         })
     }
 

@@ -37,6 +37,9 @@ pub(super) fn decide(
     if trace.0.is_some() {
         agent.outbox.last_trace = trace.clone();
     }
+    if let Some((thing, point)) = look.thing().zip(look.point(context.world_view)) {
+        agent.selection.scan_path.note_look(thing, point - context.viewer.eyes);
+    }
     *agent.look = look;
     agent.look.measure_spread(context);
     agent.look.find_limb(agent.personality, context);

@@ -11,6 +11,7 @@ use crate::attention::debug::script_events::GazeEvents;
 use crate::attention::debug::trace::DecisionTrace;
 use crate::attention::memory::Memory;
 use crate::attention::perception::hearing::Sound;
+use crate::attention::scoring::scan_path::ScanPath;
 use crate::attention::selection::capture::{CaptureCause, Reactions};
 use crate::attention::selection::change_detector::ChangeDetector;
 use crate::attention::selection::interests::Interests;
@@ -60,6 +61,7 @@ pub(crate) struct Selection {
     /// The tick at which a walking agent's last look at the path began, or else at which the agent set off. `None`
     /// while the agent stands.
     pub(super) path_seen: Option<Tick>,
+    pub(super) scan_path: ScanPath,
 }
 
 /// A choice that takes time. The eyes stay on the current look until the tick `due`.
@@ -123,6 +125,7 @@ impl AttentionComponents {
                 random: stream(seed, agent, Purpose::Pick),
                 pending_choice: None,
                 path_seen: None,
+                scan_path: ScanPath::default(),
             },
             interests: Interests::default(),
             change_detector: ChangeDetector::default(),

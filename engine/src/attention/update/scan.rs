@@ -86,7 +86,8 @@ pub(super) fn rank(
         })?;
         let intent =
             Intent { is_task_subject: context.subjects.contains(&thing) || intended == Some(thing), bonus };
-        Some(Scored::new(personality, *seen, past, intent))
+        let momentum = agent.selection.scan_path.momentum(thing, seen.proxy.focal - context.viewer.eyes);
+        Some(Scored::new(personality, *seen, past, intent, momentum))
     });
     let mut ranking: Ranking = scored.collect();
     // Ties are broken by name, so that the ranking does not depend on the order of the scan.

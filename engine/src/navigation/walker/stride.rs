@@ -91,7 +91,17 @@ impl Stride<'_, '_> {
         }
         let out_of_sweep =
             self.walker.avoidance.is_near_door.then(|| self.context.way_out_of_sweep(feet)).flatten();
-        if let Some(aside) = out_of_sweep.map(|way| way * top_speed).or(self.walker.avoidance.waiting) {
+        if let Some(way) = out_of_sweep {
+            // The walker backs into any queue behind it, and the queue gives way.
+            self.walker.avoidance.is_slipping = true;
+            let velocity = self
+                .walker
+                .velocity
+                .move_towards(way * SIDEWAYS_SPEED * top_speed, 2.0 * ACCELERATION * seconds);
+            self.walker.velocity = self.move_by(here, (velocity * seconds).into(), top_speed) / seconds;
+            return Ok(false);
+        }
+        if let Some(aside) = self.walker.avoidance.waiting {
             follower.reset_progress();
             self.wait(here, aside, direction, top_speed);
             return Ok(false);
