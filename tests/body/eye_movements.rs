@@ -245,17 +245,17 @@ fn blinks(trace: &[AgentState]) -> Vec<usize> {
 
 #[test]
 fn blinks_come_17_times_a_minute_and_26_in_speech_and_mostly_with_great_shifts_if_there_are_any() {
-    let played = |script: &str| blinks(&Setup::ada(script).hz(20).start().trace("ada", 3600.0));
-    assert_near(played("").len() as f64 / 60.0, 17, 1.0);
-    assert_near(played("me.speaking = true;").len() as f64 / 60.0, 26, 1.5);
+    // Blinks cluster, so it takes four hours to bring the rate's standard error under 0.3.
+    let played = |script: &str| blinks(&Setup::ada(script).hz(20).start().trace("ada", 240.0 * 60.0));
+    assert_near(played("").len() as f64 / 240.0, 17, 1.0);
+    assert_near(played("me.speaking = true;").len() as f64 / 240.0, 26, 1.5);
     for (metres, least, most) in [(2, 0.6, 0.9), (0, 0.0, 0.15)] {
         let script =
             format!("let x = {metres}.3; loop {{ me.gaze_override = [x, 1.6, 3]; x = -x; wait(6); }}");
         let blinks = played(&script);
-        let evoked = blinks.iter().filter(|&tick| tick % 120 < 5).count() as f64 / 600.0;
+        let evoked = blinks.iter().filter(|&tick| tick % 120 < 5).count() as f64 / 2400.0;
         assert!((least..most).contains(&evoked), "{evoked}");
-        // Blinks cluster, so an hour's rate has a standard error of 0.55.
-        assert_near(blinks.len() as f64 / 60.0, 17, 1.6);
+        assert_near(blinks.len() as f64 / 240.0, 17, 1.0);
     }
     assert_eq!(blinks(&Setup::ada("").personality("blink: (rate: 0)").start().trace("ada", 60.0)), [0; 0]);
 }
