@@ -4,6 +4,7 @@ use std::io::{self, Write};
 
 use super::Findings;
 use super::detect::Saccade;
+use crate::statistics::median;
 
 type Span = (f32, f32);
 
@@ -56,9 +57,4 @@ fn beside(value: Option<f32>, (least, most): Span) -> String {
         (format!("{value:.0}"), if (least..=most).contains(&value) { ' ' } else { '*' })
     });
     format!("{shown:>6}{star} {least:.0}-{most:.0}")
-}
-
-fn median(mut values: Vec<f32>) -> Option<f32> {
-    values.sort_unstable_by(f32::total_cmp);
-    values.get(values.len() / 2).copied()
 }

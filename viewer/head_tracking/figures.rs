@@ -5,6 +5,8 @@ use std::io::{self, Write};
 use lookalive_engine::glam::{Quat, Vec2, Vec3, Vec3Swizzles};
 use lookalive_engine::{Angles, Pose};
 
+use crate::statistics;
+
 /// The rate to which every recording is resampled, so that trackers of different rates give the same figures.
 pub(super) const HZ: f32 = 30.0;
 /// The samples over which a spread, or the largest shift, is taken.
@@ -207,6 +209,7 @@ impl HeadFigures {
                 all.add(&Stretch::resampled(samples));
             }
         }
+        let median = |values| statistics::median(values).unwrap_or(0.0);
         let seconds = all.speeds.len() as f32 / HZ;
         let share = |part: usize, whole: usize| 100.0 * part as f32 / whole.max(1) as f32;
         let still = share(all.speeds.iter().filter(|&&speed| speed < STILL).count(), all.speeds.len());
@@ -253,11 +256,6 @@ impl HeadFigures {
         }
         Ok(())
     }
-}
-
-fn median(mut values: Vec<f32>) -> f32 {
-    let middle = values.len() / 2;
-    if values.is_empty() { 0.0 } else { *values.select_nth_unstable_by(middle, f32::total_cmp).1 }
 }
 
 #[cfg(test)]

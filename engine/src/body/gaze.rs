@@ -1,6 +1,6 @@
 //! The line of sight, which fixates a point in the world, pursues the point, or makes a saccade to another point.
 //!
-//! The head plays no part here. The eyes turn by what the head leaves over, which gives counter-rotation.
+//! The head's angle plays no part here. The eyes turn by what the head leaves over, which gives counter-rotation.
 
 use glam::{Quat, Vec2, Vec3};
 
@@ -301,10 +301,8 @@ impl GazeState {
         });
         let from = self.goal;
         let aim = self.aim(fixation_offset);
-        let to = landing(from, aim, inputs);
-        let is_on_the_way = from.distance(aim) > settings.longest_jump
-            && pace_of(focus) == Pace::Planned
-            && inputs.head_speed > 0.0;
+        let first_hop = first_hop(from, aim, inputs);
+        let to = first_hop.unwrap_or_else(|| landing(from, aim, pace_of(focus)));
         let saccade = Saccade::new(
             self.to_goal,
             bearing::angle_between(from, to),
@@ -313,9 +311,8 @@ impl GazeState {
             &mut self.random,
         );
         let fixation = settings.fixation * log_normal(FIXATION_LOG_DEVIATION, &mut self.random);
-        self.stopover = is_on_the_way.then(|| saccade.end());
-        let is_leading_body = matches!(*focus, Focus::Idle { ahead } if ahead.abs() > EXACT_SHIFT);
-        let least = if is_on_the_way {
+        self.stopover = first_hop.map(|_| saccade.end());
+        let least = if first_hop.is_some() {
             let hop = to.distance(from) / (HOPPING_SPEED * inputs.head_speed);
             (hop - (saccade.end() - start) as f32).clamp(MIN_FIXATION, MAX_STOPOVER)
         } else {
@@ -325,7 +322,7 @@ impl GazeState {
         // A head that leads a turning body has to be as quick as the body.
         self.head_cue.get_or_insert(HeadCue {
             time: start,
-            pace: if is_leading_body { Pace::Startled } else { Pace::Direct },
+            pace: if is_leading_body(focus) { Pace::Startled } else { Pace::Direct },
         });
         self.fixation_end = saccade.end() + f64::from(fixation);
         self.fixation_offset = Some(fixation_offset);
@@ -347,23 +344,35 @@ impl GazeState {
     }
 }
 
+/// Returns whether idle gaze runs ahead of a body that is about to make a large turn.
+fn is_leading_body(focus: &Focus) -> bool {
+    matches!(*focus, Focus::Idle { ahead } if ahead.abs() > EXACT_SHIFT)
+}
+
 fn pace_of(focus: &Focus) -> Pace {
     match focus {
         Focus::On(anchor) => anchor.pace,
-
-        Focus::Idle { ahead } if ahead.abs() > EXACT_SHIFT => Pace::Direct,
+        Focus::Idle { .. } if is_leading_body(focus) => Pace::Direct,
         Focus::Idle { .. } => Pace::Planned,
         Focus::Yielded(_) => Pace::Direct,
     }
 }
 
-/// Returns where a saccade towards `aim` lands. A large one lands short, and a planned shift is split into even jumps.
-fn landing(from: Vec2, aim: Vec2, &GazeInputs { focus, head_speed, settings, .. }: &GazeInputs<'_>) -> Vec2 {
-    let pace = pace_of(focus);
+/// Returns the end of the first of several even jumps, if the way to `aim` is planned and too long for one jump.
+fn first_hop(
+    from: Vec2,
+    aim: Vec2,
+    &GazeInputs { focus, head_speed, settings, .. }: &GazeInputs<'_>,
+) -> Option<Vec2> {
     let (way, degrees) = (aim - from).normalize_and_length();
-    if pace == Pace::Planned && head_speed > 0.0 && degrees > settings.longest_jump {
-        from + way * degrees / (degrees / settings.longest_jump).ceil()
-    } else if pace != Pace::Direct && degrees > EXACT_SHIFT {
+    (pace_of(focus) == Pace::Planned && head_speed > 0.0 && degrees > settings.longest_jump)
+        .then(|| from + way * degrees / (degrees / settings.longest_jump).ceil())
+}
+
+/// Returns where a single saccade towards `aim` lands. A large one lands short, unless its pace is direct.
+fn landing(from: Vec2, aim: Vec2, pace: Pace) -> Vec2 {
+    let (way, degrees) = (aim - from).normalize_and_length();
+    if pace != Pace::Direct && degrees > EXACT_SHIFT {
         aim - way * (1.0 - UNDERSHOOT_GAIN) * (degrees - EXACT_SHIFT)
     } else {
         aim

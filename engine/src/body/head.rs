@@ -172,12 +172,12 @@ impl Head {
     /// Keeps the head still in the world while the body turns. A head that wants to go the body's way, and has
     /// fallen behind, is carried along instead.
     fn counter_rotate(&mut self, inputs: &HeadInputs) {
+        self.turns.end.x -= inputs.body_turn;
+        let Some(lead) = inputs.lead else { return };
         let way = inputs.body_turn.signum();
-        let lead = inputs.lead.unwrap_or(f32::MIN);
         let wanted = (resting_bearing(inputs).x - (self.neck.x - inputs.body_turn)) * way;
         let carried = wanted.clamp(0.0, inputs.body_turn.abs())
             * (2.0 * (lead - self.neck.x * way) / LEAD).clamp(0.0, 1.0);
-        self.turns.end.x -= inputs.body_turn;
         if carried > 0.0 {
             self.turns.displace_to(self.turns.position() + Vec2::X * carried * way);
         }

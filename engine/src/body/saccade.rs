@@ -2,7 +2,7 @@
 
 use glam::Vec3;
 
-use crate::base::{Rng, log_normal};
+use crate::base::{Rng, log_normal, minimum_jerk};
 
 /// The asymptote of peak speed in the main sequence, in degrees a second. The main sequence and the speed profile
 /// are fitted to the recordings that the manual names.
@@ -43,8 +43,7 @@ impl Saccade {
     /// Returns the fraction of the distance that is covered by the time `now`.
     pub(super) fn progress(&self, now: f64) -> f32 {
         let time = ((now - self.start) as f32 / self.seconds).clamp(0.0, 1.0);
-        let early = (time / BURST_TIME).min(1.0);
-        let burst = early.powi(3) * (10.0 - 15.0 * early + 6.0 * early * early);
+        let burst = minimum_jerk((time / BURST_TIME).min(1.0));
         BURST_DISTANCE * burst + (1.0 - BURST_DISTANCE) * time * time * (3.0 - 2.0 * time)
     }
 }

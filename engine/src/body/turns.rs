@@ -6,6 +6,8 @@
 use glam::Vec2;
 use smallvec::SmallVec;
 
+use crate::base::minimum_jerk;
+
 /// The most turns that are under way at once.
 pub(super) const MAX_TURNS: usize = 7;
 /// The ratio of a minimum-jerk turn's peak speed to its mean speed.
@@ -31,8 +33,7 @@ pub(super) struct Turns {
 /// Returns the share of a turn that is still to come.
 #[inline(always)]
 fn share_left(phase: f32) -> f32 {
-    let time = phase.max(0.0);
-    1.0 - time * time * time * (10.0 + time * (6.0 * time - 15.0))
+    1.0 - minimum_jerk(phase.max(0.0))
 }
 
 impl Turns {

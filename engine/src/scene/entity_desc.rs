@@ -141,9 +141,14 @@ impl ThingSpec {
         Transform { position: self.at, yaw: wrap_degrees(self.yaw.unwrap_or(0.0)), tilt: self.tilt }
     }
 
-    /// Returns the transform with which the thing starts. `frame` is the transform of its parent, if it has one.
+    /// Returns the written transform in world space. `frame` is the transform of the thing's parent, if it has one.
+    pub(super) fn transform_in(&self, frame: Option<Transform>) -> Transform {
+        frame.map_or(self.transform(), |frame| frame.to_world(self.transform()))
+    }
+
+    /// Returns the transform with which the thing starts. It differs from `transform_in` for a door that starts open.
     pub(crate) fn start_transform(&self, frame: Option<Transform>) -> Transform {
-        let closed = frame.map_or(self.transform(), |frame| frame.to_world(self.transform()));
+        let closed = self.transform_in(frame);
         self.door
             .filter(|door| door.open)
             .map_or(closed, |door| closed.to_world(door.offset(self.shape, 1.0)))
@@ -179,7 +184,7 @@ impl ThingSpec {
     /// Reports the fields that cannot be used together.
     fn refuse_conflicts(&self, fields: &Fields<'_>) {
         if self.door.is_some() {
-            if !matches!(self.shape, Shape::Box { .. }) || self.shape == Shape::AUTOMATIC {
+            if !matches!(self.shape, Shape::Box { .. }) {
                 fields.refuse(
                     "door",
                     "a door's leaf must be a box",

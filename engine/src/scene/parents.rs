@@ -61,12 +61,10 @@ impl Scene {
     }
 
     fn check_parent(&self, child: &Name, spec: &ThingSpec) -> Option<Diagnostic> {
-        let Reference { name, at } = spec.parent.as_ref()?;
-        let Some(parent) = self.things.get(name) else {
-            let help = suggest(name, self.things.keys().map(Name::as_str));
-            return Some(
-                at.problem(format!("the scene has nothing named `{name}`")).with_optional_help(help),
-            );
+        let reference @ Reference { name, at } = spec.parent.as_ref()?;
+        let parent = match self.look_up(reference) {
+            Ok(parent) => parent,
+            Err(problem) => return Some(problem),
         };
         let chain: Vec<&str> = self.ancestors(spec).map(|(name, _)| name.as_str()).collect();
         if let Some(end) = chain.iter().position(|&above| above == child.as_str()) {

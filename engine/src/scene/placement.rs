@@ -59,7 +59,7 @@ fn blocked_swing<'a>(
     scene: &Scene,
     solids: &Solids<'a>,
 ) -> Option<PlacementFault<'a>> {
-    let closed = scene.frame_of(spec)?.map_or(spec.transform(), |frame| frame.to_world(spec.transform()));
+    let closed = spec.transform_in(scene.frame_of(spec)?);
     let points = spec.door?.swept_points(&spec.collider()?.placed(closed));
     let is_fixed = |other: &Name, solid: &ThingSpec| other != name && solid.door.is_none();
     let solid = points.iter().find_map(|&point| solids.holding(&[point], is_fixed));

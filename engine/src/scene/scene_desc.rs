@@ -7,7 +7,9 @@ use glam::Vec3;
 use super::crowd::CrowdEntry;
 use super::entity_desc::ThingSpec;
 use crate::base::{COORDINATE, FileName, Name, Reference};
-use crate::config::{Count, Diagnostic, FieldVisitor, Location, Optional, Settings, StructOf, Vector};
+use crate::config::{
+    Count, Diagnostic, FieldVisitor, Location, Optional, Settings, StructOf, Vector, suggest,
+};
 use crate::navigation::{BodySize, NavMeshInput, Solid};
 use crate::spatial::{AnyGround, Ground, GroundSpec};
 
@@ -33,6 +35,13 @@ pub(crate) struct Scene {
 }
 
 impl Scene {
+    /// Returns the thing that a field names, or else the problem that the scene lacks the thing.
+    pub(crate) fn look_up(&self, Reference { name, at }: &Reference) -> Result<&ThingSpec, Diagnostic> {
+        self.things.get(name).ok_or_else(|| {
+            let help = suggest(name, self.things.keys().map(Name::as_str));
+            at.problem(format!("the scene has nothing named `{name}`")).with_optional_help(help)
+        })
+    }
     /// Returns the input for the scene's navmesh, which holds as long as no script changes a solid thing.
     pub(crate) fn input(&self) -> NavMeshInput {
         let blocks_paths =

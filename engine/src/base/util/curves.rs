@@ -4,3 +4,9 @@
 pub(crate) fn smooth(share: f32) -> f32 {
     share * share * (3.0 - 2.0 * share)
 }
+
+/// Returns the minimum-jerk curve of `share`, which is like [`smooth`] but also has zero acceleration at both ends.
+#[inline(always)]
+pub(crate) fn minimum_jerk(share: f32) -> f32 {
+    share * share * share * (10.0 + share * (6.0 * share - 15.0))
+}

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use super::level::{build_ground, unusable};
 use crate::base::{AnyName, FileName, Name, Reference};
 use crate::components::ThingKind;
-use crate::config::{Diagnostic, Document, Fields, Location, Settings, Value, ValueParser, suggest};
+use crate::config::{Diagnostic, Document, Fields, Location, Settings, Value, ValueParser};
 use crate::navigation::BodySize;
 use crate::project::Project;
 use crate::project::paths::FileKind;
@@ -180,16 +180,12 @@ impl SceneReader<'_> {
     }
 
     fn check_overrides(&mut self) {
-        let things = &self.file.scene.things;
-        for (agent, spec) in things {
-            let Some(Reference { name, at }) = &spec.agent.gaze_override else { continue };
+        for (agent, spec) in &self.file.scene.things {
+            let Some(reference @ Reference { name, at }) = &spec.agent.gaze_override else { continue };
             if name == agent {
                 self.file.problems.push(at.problem(format!("`{agent}` cannot look at itself")));
-            } else if !things.contains_key(name) {
-                let help = suggest(name, things.keys().map(Name::as_str));
-                self.file.problems.push(
-                    at.problem(format!("the scene has nothing named `{name}`")).with_optional_help(help),
-                );
+            } else {
+                self.file.problems.extend(self.file.scene.look_up(reference).err());
             }
         }
     }

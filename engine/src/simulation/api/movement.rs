@@ -60,8 +60,8 @@ impl Simulation {
         Ok(())
     }
 
-    /// Puts a thing at a position and a yaw, in degrees, at once, with all that rides on it. No agent takes the jump for motion. A look by the
-    /// thing or at the thing ends, unless the viewer and the target are still near each other.
+    /// Puts a thing at a position and a yaw, in degrees, at once, with all that rides on it. No agent takes the jump
+    /// for motion. A look by the thing or at the thing ends, unless the viewer and the target are still near each other.
     pub fn teleport(&mut self, thing: impl Into<ThingId>, position: Vec3, yaw: f32) -> Result<(), Error> {
         let thing = thing.into();
         let from = *self.part_mut::<Transform>(thing)?;
