@@ -83,9 +83,7 @@ fn bar(ui: &mut Ui, candidate: &Candidate, stack: &Stack, all: &Stacks, is_chose
 }
 
 fn legend(ui: &mut Ui, stacks: &Stacks) {
-    let terms = &stacks.terms;
-    let (first, second) = terms.split_at(terms.len().min(3));
-    for row in [first, second].into_iter().filter(|row| !row.is_empty()) {
+    for row in stacks.terms.chunks(3) {
         ui.horizontal(|ui| {
             ui.spacing_mut().item_spacing.x = 4.0;
             for &(index, term) in row {

@@ -8,7 +8,7 @@ use super::mesh::NavMesh;
 use crate::spatial::{Ground, PlacedShape};
 
 #[derive(Debug, Default)]
-pub(crate) struct BakeProgress;
+pub(crate) struct BakeProgress {}
 
 impl BakeProgress {
     pub(crate) fn share(&self) -> f32 {
