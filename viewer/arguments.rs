@@ -170,8 +170,8 @@ pub struct Fit {
     /// The personality file to write, which must not exist yet
     #[arg(long, value_name = "FILE.ron")]
     pub out: PathBuf,
-    /// How many personalities to try
-    #[arg(long, value_name = "N", default_value_t = 200, value_parser = clap::value_parser!(u32).range(4..=100_000))]
+    /// How many personalities to try, in rounds of 16
+    #[arg(long, value_name = "N", default_value_t = 192, value_parser = clap::value_parser!(u32).range(1..=100_000))]
     pub trials: u32,
 }
 

@@ -5,3 +5,4 @@ mod eye_movements;
 mod fitting;
 mod head_and_eyes;
 mod rigs;
+mod whole_body;

@@ -1,6 +1,7 @@
 //! Other people's levels and characters, from the folder that `LOOKALIVE_TEST_DATA` names.
 
 mod characters;
+mod feet;
 mod levels;
 
 use std::path::Path;

@@ -1,6 +1,7 @@
 //! Scenes for tests: in memory, or in a folder for the program.
 
 mod baked;
+pub mod feet;
 mod folder;
 mod furnished_rooms;
 mod minds;
@@ -42,13 +43,18 @@ pub fn degrees_apart(a: f32, b: f32) -> f32 {
 
 /// The heights of a level's triangles straight above and below a point, worked out without the engine.
 pub fn floors_at(level: &Level, at: Vec3) -> impl Iterator<Item = f32> {
-    level.triangles().iter().filter_map(move |triangle| {
-        let [a, b, c] = triangle.map(|corner| level.vertices()[corner as usize] - at.with_y(0.0));
-        let weights = [(b, c), (c, a), (a, b)].map(|(from, to)| from.x * to.z - from.z * to.x);
-        let sum: f32 = weights.iter().sum();
-        weights
-            .iter()
-            .all(|weight| weight / sum >= -1e-4)
-            .then(|| (weights[0] * a.y + weights[1] * b.y + weights[2] * c.y) / sum)
-    })
+    level
+        .triangles()
+        .iter()
+        .filter_map(move |triangle| height_in(triangle.map(|corner| level.vertices()[corner as usize]), at))
+}
+
+fn height_in(triangle: [Vec3; 3], at: Vec3) -> Option<f32> {
+    let [a, b, c] = triangle.map(|corner| corner - at.with_y(0.0));
+    let weights = [(b, c), (c, a), (a, b)].map(|(from, to)| from.x * to.z - from.z * to.x);
+    let sum: f32 = weights.iter().sum();
+    weights
+        .iter()
+        .all(|weight| weight / sum >= -1e-4)
+        .then(|| (weights[0] * a.y + weights[1] * b.y + weights[2] * c.y) / sum)
 }

@@ -7,7 +7,7 @@ use flate2::read::MultiGzDecoder;
 
 use crate::arguments;
 use crate::failure::Failure;
-use crate::head_tracking::{self, Fit, HeadFigures, read_recording};
+use crate::head_tracking::{self, Fit, HeadFigures, ROUND, read_recording};
 use crate::output::{note, progress_bar};
 
 /// The least seconds of tracking that give steady figures.
@@ -39,8 +39,9 @@ pub fn fit(arguments::Fit { recording: path, out, trials }: &arguments::Fit) -> 
         std::fs::create_dir_all(folder)?;
     }
 
-    let bar = progress_bar(u64::from(*trials), "fitting {wide_bar} {pos}/{len} trials, {eta} left");
-    let fitted = head_tracking::fit(&wanted, recording.pace, *trials as usize, || bar.inc(1));
+    let rounds = (*trials as usize).div_ceil(ROUND);
+    let bar = progress_bar((rounds * ROUND) as u64, "fitting {wide_bar} {pos}/{len} trials, {eta} left");
+    let fitted = head_tracking::fit(&wanted, recording.pace, rounds, || bar.inc(1));
     bar.finish_and_clear();
     let Fit { personality, before, after } = fitted.map_err(Failure::Other)?;
     let source = path.file_name().unwrap_or_default();

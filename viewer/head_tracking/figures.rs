@@ -21,8 +21,9 @@ const SHIFTING: f32 = 45.0;
 const MIN_DEGREES: f32 = 5.0;
 
 /// Each figure's name, and the least value that still counts when two figures are compared by their ratio.
-const ROWS: [(&str, f32); 14] = [
+const ROWS: [(&str, f32); 19] = [
     ("head speed, °/s", 2.0),
+    ("its 95th centile, °/s", 2.0),
     ("time under 3°/s, %", 8.0),
     ("peak of a 30° turn, °/s", 1.0),
     ("time to that peak, %", 1.0),
@@ -30,18 +31,24 @@ const ROWS: [(&str, f32); 14] = [
     ("spread of roll, °", 0.5),
     ("spread of eye yaw, °", 1.0),
     ("spread of eye pitch, °", 1.0),
+    ("spread of gaze yaw, °", 5.0),
+    ("spread of gaze pitch, °", 1.0),
     ("shifts a minute", 10.0),
     ("median shift, °", 1.0),
     ("largest shift in 8 s, °", 1.0),
     ("shifts that go on, %", 10.0),
     ("head with 5-12° shift, %", 20.0),
-    ("head with larger one, %", 20.0),
+    ("head with larger one, %", 2.0),
+    ("head before larger, °/s", 20.0),
+    ("eyes behind the head, %", 2.0),
 ];
 
 /// The figures of 21 people who explore scanned places in a headset, from EyeNavGS (Ding, Lee, Zhu, Guan, Sun, Hsu and
 /// Liu, 2025).
-pub const PEOPLE: HeadFigures =
-    HeadFigures([22.9, 3.6, 70.9, 50.0, 48.5, 3.2, 7.0, 5.9, 113.9, 13.7, 40.5, 51.2, 86.5, 78.9]);
+pub const PEOPLE: HeadFigures = HeadFigures([
+    22.9, 87.6, 3.6, 70.9, 50.0, 48.5, 3.3, 7.0, 5.9, 36.7, 12.0, 113.9, 13.7, 40.5, 51.2, 86.5, 78.9, 21.1,
+    17.1,
+]);
 
 #[derive(Clone, Copy)]
 pub struct HeadSample {
@@ -122,12 +129,17 @@ struct Observations {
     turn_peaks: Vec<f32>,
     times_to_peak: Vec<f32>,
     pitch_shares: Vec<f32>,
-    spreads: [Vec<f32>; 3],
+    /// The spreads of roll, of the eyes' yaw and pitch, and of the gaze's yaw and pitch.
+    spreads: [Vec<f32>; 5],
     shifts: Vec<f32>,
     largest_shifts: Vec<f32>,
     onward_shifts: usize,
     /// How far the head goes in half a second, as a share of a small shift and of a larger one.
     head_shares: [Vec<f32>; 2],
+    /// The head's speed in the direction of a larger shift, just before that shift.
+    speeds_before: Vec<f32>,
+    /// The share of the head's turning in which the eyes are on the side that the head turns from.
+    trailing_shares: Vec<f32>,
 }
 
 impl Observations {
@@ -136,16 +148,26 @@ impl Observations {
             stretch.head.windows(3).map(|it| offset(it[0].xy(), it[2].xy()) * HZ / 2.0).collect();
         let speeds: Vec<f32> = velocities.iter().map(|velocity| velocity.length()).collect();
         self.add_turns(&speeds);
-        self.add_shifts(stretch);
+        self.add_shifts(stretch, &velocities);
         self.speeds.extend(speeds);
         for window in velocities.chunks_exact(WINDOW) {
             let power: Vec2 = window.iter().map(|&velocity| velocity * velocity).sum();
             self.pitch_shares.push((power.y / power.x.max(1e-6)).sqrt());
         }
-        for (head, eye) in stretch.head.chunks_exact(WINDOW).zip(stretch.eye.chunks_exact(WINDOW)) {
-            self.spreads[0].push(spread(head.iter().map(|head| head.z)));
-            self.spreads[1].push(spread(eye.iter().map(|eye| eye.x)));
-            self.spreads[2].push(spread(eye.iter().map(|eye| eye.y)));
+        for (index, velocities) in velocities.chunks_exact(WINDOW).enumerate() {
+            let window = index * WINDOW + 1..(index + 1) * WINDOW + 1;
+            let (eye, gaze) = (&stretch.eye[window.clone()], &stretch.gaze[window.clone()]);
+            self.spreads[0].push(spread(stretch.head[window].iter().map(|head| head.z)));
+            for axis in 0..2 {
+                self.spreads[1 + axis].push(spread(eye.iter().map(|eye| eye[axis])));
+                self.spreads[3 + axis].push(spread(gaze.iter().map(|gaze| gaze[axis])));
+            }
+            // A tracker's straight ahead is seldom the head's, so the eyes are measured from their mean.
+            let mean = eye.iter().sum::<Vec2>().x / WINDOW as f32;
+            let leads = eye.iter().zip(velocities).map(|(eye, velocity)| (eye.x - mean) * velocity.x);
+            let (ahead, all) =
+                leads.fold((0.0, 1e-6), |(ahead, all), lead| (ahead + lead.max(0.0), all + lead.abs()));
+            self.trailing_shares.push(1.0 - ahead / all);
         }
     }
 
@@ -169,7 +191,7 @@ impl Observations {
         }
     }
 
-    fn add_shifts(&mut self, Stretch { head, gaze, .. }: &Stretch) {
+    fn add_shifts(&mut self, Stretch { head, gaze, .. }: &Stretch, velocities: &[Vec2]) {
         let is_fast: Vec<bool> =
             gaze.windows(2).map(|pair| offset(pair[0], pair[1]).length() * HZ > SHIFTING).collect();
         let mut largest = vec![0.0_f32; gaze.len() / WINDOW];
@@ -186,6 +208,9 @@ impl Observations {
             if let Some(largest) = largest.get_mut(start / WINDOW) {
                 *largest = largest.max(degrees);
             }
+            if let Some(before) = start.checked_sub(4).filter(|_| degrees >= 12.0) {
+                self.speeds_before.push(velocities[before].dot(way));
+            }
             if let Some(later) = head.get(start + HZ as usize / 2) {
                 self.head_shares[usize::from(degrees >= 12.0)]
                     .push(offset(head[start].xy(), later.xy()).dot(way) / degrees);
@@ -194,6 +219,8 @@ impl Observations {
         self.largest_shifts.extend(largest);
     }
 }
+
+pub(super) type Errors = [f64; ROWS.len()];
 
 /// One value for each row. A figure with nothing to take it from is 0.
 #[derive(Clone, Copy)]
@@ -215,10 +242,13 @@ impl HeadFigures {
         let still = share(all.speeds.iter().filter(|&&speed| speed < STILL).count(), all.speeds.len());
         let (onward, rate) =
             (share(all.onward_shifts, all.shifts.len()), 60.0 * all.shifts.len() as f32 / seconds.max(1.0));
-        let ([roll, eye_yaw, eye_pitch], [small, large]) =
+        all.speeds.sort_by(f32::total_cmp);
+        let fast = all.speeds.get(all.speeds.len() * 19 / 20).copied().unwrap_or(0.0);
+        let ([roll, eye_yaw, eye_pitch, gaze_yaw, gaze_pitch], [small, large]) =
             (all.spreads.map(median), all.head_shares.map(median));
         let figures = [
             median(all.speeds),
+            fast,
             still,
             median(all.turn_peaks),
             100.0 * median(all.times_to_peak),
@@ -226,23 +256,27 @@ impl HeadFigures {
             roll,
             eye_yaw,
             eye_pitch,
+            gaze_yaw,
+            gaze_pitch,
             rate,
             median(all.shifts),
             median(all.largest_shifts),
             onward,
             100.0 * small,
             100.0 * large,
+            median(all.speeds_before),
+            100.0 * median(all.trailing_shares),
         ];
         (Self(figures), seconds)
     }
 
-    /// Returns the root mean square of the logarithms of the ratios between two sets of figures.
-    pub(super) fn distance(&self, other: &Self) -> f32 {
-        let pairs = self.0.iter().zip(other.0).zip(ROWS);
-        let squares = pairs.map(|((one, other), (_, floor))| {
-            ((one.max(0.0) + floor) / (other.max(0.0) + floor)).ln().powi(2)
-        });
-        (squares.sum::<f32>() / ROWS.len() as f32).sqrt()
+    /// Returns the logarithm of each figure's ratio to the figure that is wanted.
+    pub(super) fn errors(&self, wanted: &Self) -> Errors {
+        std::array::from_fn(|row| {
+            let [own, wanted] =
+                [self, wanted].map(|figures| f64::from(figures.0[row].max(0.0) + ROWS[row].1));
+            (own / wanted).ln()
+        })
     }
 
     /// Writes a row for each figure, with a column for each of `columns`.
@@ -284,7 +318,8 @@ mod tests {
             };
             let samples =
                 (0..60 * hz).filter(|index| !(30 * hz..32 * hz).contains(index)).map(sample).collect();
-            let (HeadFigures([_, still, peak, to_peak, _, roll, ..]), seconds) = HeadFigures::of([&samples]);
+            let (HeadFigures([_, _, still, peak, to_peak, _, roll, ..]), seconds) =
+                HeadFigures::of([&samples]);
             let is_near = [(seconds, 58.0), (still, 52.0), (peak, 48.0), (to_peak, 50.0), (roll, 2.83)];
             assert!(
                 is_near.iter().all(|(value, expected)| (value / expected - 1.0).abs() < 0.07),

@@ -1,13 +1,13 @@
 //! Finds the personality whose head and eyes move most like a recording, by playing a trial scene over and over.
 
-use std::cell::RefCell;
 use std::f32::consts::TAU;
 use std::fmt::Write;
 
 use cobyla::{Func, RhoBeg};
 use lookalive_engine::{Options, Project, Stage};
+use rayon::prelude::*;
 
-use super::figures::{HZ, HeadFigures, HeadSample};
+use super::figures::{Errors, HZ, HeadFigures, HeadSample};
 
 /// The agents in the trial scene, the things round each of them, and the seconds that the scene is played for.
 const AGENTS: u16 = 12;
@@ -30,19 +30,32 @@ const fn knob(group: &'static str, field: &'static str, [least, start, most]: [f
     Knob { group, field, least, start, most }
 }
 
-const KNOBS: [Knob; 11] = [
-    knob("", "detection_interval_idle", [0.4, 3.0, 8.0]),
+const KNOBS: [Knob; 14] = [
+    knob("", "detection_interval_idle", [0.4, 3.0, 10.0]),
     knob("interest", "momentum", [0.5, 2.0, 20.0]),
+    knob("pick", "hold", [0.3, 1.2, 6.0]),
     knob("eyes", "fixation", [0.12, 0.24, 1.0]),
     knob("eyes", "wander", [0.3, 1.0, 3.0]),
-    knob("eyes", "idle_range", [3.0, 12.0, 50.0]),
-    knob("eyes", "longest_jump", [8.0, 30.0, 120.0]),
+    knob("eyes", "idle_range", [3.0, 12.0, 60.0]),
+    knob("eyes", "jump", [8.0, 22.0, 120.0]),
     knob("head", "share", [0.3, 0.8, 1.0]),
     knob("head", "speed", [0.4, 1.0, 2.0]),
+    knob("head", "lead", [0.03, 0.15, 0.5]),
     knob("head", "joins_above", [1.0, 8.0, 40.0]),
-    knob("head", "sway", [0.1, 1.0, 3.0]),
-    knob("head", "roll", [0.1, 1.0, 3.0]),
+    knob("head", "sway", [0.2, 1.0, 3.0]),
+    knob("head", "roll", [0.2, 1.0, 3.0]),
+    knob("body", "turn_speed", [45.0, 220.0, 400.0]),
 ];
+
+/// The trials in one round of the search. Each moves every knob up or down, by the rows of a Hadamard matrix, so that
+/// all the trials together measure each knob's effect and their noise averages out.
+pub const ROUND: usize = 16;
+/// How far the knobs are moved in the first round and in the last, as shares of their ranges.
+const STEPS: [f64; 2] = [0.14, 0.06];
+/// The cost of a move of one step, against the squared errors. The cost keeps a knob that changes little where it is.
+const DAMPING: f64 = 0.0004;
+
+type Point = [f64; KNOBS.len()];
 
 /// Returns a personality's RON for a point of the search. Each coordinate runs from 0 to 1 over its field's range.
 fn personality(point: &[f64]) -> String {
@@ -56,6 +69,7 @@ fn personality(point: &[f64]) -> String {
             group.iter().map(|(it, value)| format!("{}: {value:.2}", it.field)).collect();
         match group[0].0.group {
             "" => format!("    {},\n", written.join(", ")),
+            "pick" => format!("    pick: Ranked({}),\n", written.join(", ")),
             name => format!("    {name}: ({}),\n", written.join(", ")),
         }
     });
@@ -94,14 +108,14 @@ fn stroll(pace: f32) -> String {
     if pace < STANDING { String::new() } else { format!("loop {{ {walk} }}") }
 }
 
-fn play(personality: &str, scene: &str, script: &str) -> Result<HeadFigures, String> {
+fn play(personality: &str, scene: &str, script: &str, seed: u64) -> Result<HeadFigures, String> {
     let files = [
         ("configs/personalities/default.ron", personality),
         ("configs/scenes/trial.ron", scene),
         ("scripts/stroll.rhai", script),
     ];
     let mut options = Options::default();
-    (options.hz, options.threads) = (HZ as u32, 1);
+    (options.hz, options.threads, options.seed) = (HZ as u32, 1, Some(seed));
     let mut stage =
         Stage::new(Project::from_files(files), "trial", options).map_err(|error| error.to_string())?;
     let agents: Vec<_> = stage.simulation().agents().map(|agent| agent.id).collect();
@@ -129,38 +143,77 @@ pub struct Fit {
     pub after: HeadFigures,
 }
 
-/// Tries at most `trials` personalities, and calls `on_trial` after each. `pace` is in metres a second.
-pub fn fit(wanted: &HeadFigures, pace: f32, trials: usize, on_trial: impl Fn()) -> Result<Fit, String> {
-    let (scene, script) = (trial_scene(), stroll(pace));
-    let mut start: Vec<f64> = KNOBS.iter().map(|it| (it.start / it.least).log(it.most / it.least)).collect();
-    let before = play(&personality(&start), &scene, &script)?;
-    let best = RefCell::new((start.clone(), before));
-    let cost = |point: &[f64], (): &mut ()| {
-        let figures = play(&personality(point), &scene, &script);
-        on_trial();
-        let Ok(figures) = figures else { return f64::from(f32::MAX) };
-        let mut best = best.borrow_mut();
-        if figures.distance(wanted) < best.1.distance(wanted) {
-            *best = (point.to_vec(), figures);
-        }
-        f64::from(figures.distance(wanted))
-    };
-    // Each trial has noise of its own, which soon shrinks the optimiser's steps. A new start widens them again.
-    for step in [0.3, 0.2, 0.12, 0.07] {
-        let constraints: [&dyn Func<()>; 0] = [];
-        // The best point is kept above, whatever reason the optimiser gives for stopping.
-        _ = cobyla::minimize(
-            cost,
-            &start,
-            &[(0.0, 1.0); KNOBS.len()],
-            &constraints,
-            (),
-            trials.div_ceil(4),
-            RhoBeg::All(step),
-            None,
-        );
-        start.clone_from(&best.borrow().0);
+/// How the errors depend on the knobs near one point of the search.
+struct LinearModel {
+    centre: Point,
+    errors: Errors,
+    slopes: [Errors; KNOBS.len()],
+}
+
+impl LinearModel {
+    /// Returns 1 if a trial moves a knob up, and otherwise -1. Odd rounds mirror the even ones, which cancels the
+    /// effect that two knobs have together.
+    fn direction(round: usize, trial: usize, knob: usize) -> f64 {
+        if ((trial & (knob + 1)).count_ones() as usize + round).is_multiple_of(2) { 1.0 } else { -1.0 }
     }
-    let (point, after) = best.into_inner();
-    Ok(Fit { personality: personality(&point), before, after })
+
+    fn of(round: usize, centre: Point, step: f64, trials: &[Errors]) -> Self {
+        let mean = |weight: &dyn Fn(usize) -> f64| -> Errors {
+            std::array::from_fn(|row| {
+                trials.iter().enumerate().map(|(trial, it)| weight(trial) * it[row]).sum::<f64>()
+                    / ROUND as f64
+            })
+        };
+        let slopes = std::array::from_fn(|knob| mean(&|trial| Self::direction(round, trial, knob) / step));
+        Self { centre, errors: mean(&|_| 1.0), slopes }
+    }
+
+    fn error(&self, point: &[f64], row: usize) -> f64 {
+        let moves = point.iter().zip(self.centre).zip(&self.slopes);
+        self.errors[row] + moves.map(|((to, from), slopes)| (to - from) * slopes[row]).sum::<f64>()
+    }
+}
+
+/// Returns the point, within two steps of `from`, at which the mean of the models has the least squared error.
+fn best_point(models: &[LinearModel], from: Point, step: f64) -> Point {
+    let cost = |point: &[f64], (): &mut ()| {
+        let error =
+            |row| models.iter().map(|model| model.error(point, row)).sum::<f64>() / models.len() as f64;
+        let moved: f64 = point.iter().zip(from).map(|(to, from)| ((to - from) / step).powi(2)).sum();
+        (0..models[0].errors.len()).map(|row| error(row).powi(2)).sum::<f64>() + DAMPING * moved
+    };
+    let bounds = from.map(|at| ((at - 2.0 * step).max(0.0), (at + 2.0 * step).min(1.0)));
+    let constraints: [&dyn Func<()>; 0] = [];
+    // The optimiser returns its best point, whatever reason it gives for stopping.
+    let best = match cobyla::minimize(cost, &from, &bounds, &constraints, (), 2000, RhoBeg::All(step), None) {
+        Ok((_, best, _)) => best,
+        Err((_, best, _)) => best,
+    };
+    std::array::from_fn(|knob| best[knob])
+}
+
+/// Searches for some rounds of Gauss-Newton steps, and calls `on_trial` after each trial. `pace` is in metres a second.
+pub fn fit(
+    wanted: &HeadFigures,
+    pace: f32,
+    rounds: usize,
+    on_trial: impl Fn() + Sync,
+) -> Result<Fit, String> {
+    let (scene, script) = (trial_scene(), stroll(pace));
+    let figures = |point: &Point, seed: usize| play(&personality(point), &scene, &script, seed as u64);
+    let start = KNOBS.map(|it| (it.start / it.least).log(it.most / it.least));
+    let (mut point, mut models) = (start, Vec::new());
+    for round in 0..rounds {
+        let step = STEPS[0] * (STEPS[1] / STEPS[0]).powf(round as f64 / rounds as f64);
+        let centre = point.map(|at| at.clamp(step, 1.0 - step));
+        let trial = |trial: usize| {
+            let moved =
+                std::array::from_fn(|knob| centre[knob] + step * LinearModel::direction(round, trial, knob));
+            figures(&moved, round * ROUND + trial).inspect(|_| on_trial()).map(|it| it.errors(wanted))
+        };
+        let trials: Vec<Errors> = (0..ROUND).into_par_iter().map(trial).collect::<Result<_, _>>()?;
+        models.push(LinearModel::of(round, centre, step, &trials));
+        point = best_point(&models[round.saturating_sub(1)..], point, step);
+    }
+    Ok(Fit { personality: personality(&point), before: figures(&start, 0)?, after: figures(&point, 0)? })
 }

@@ -5,5 +5,5 @@ mod fit;
 mod recording;
 
 pub use figures::{HeadFigures, HeadSample, PEOPLE};
-pub use fit::{Fit, fit};
+pub use fit::{Fit, ROUND, fit};
 pub use recording::read_recording;

@@ -3,8 +3,10 @@
 //! Each stage is a long chain of dependent arithmetic. A group of agents therefore goes through one stage at a
 //! time, so that the processor overlaps several chains.
 
+use std::sync::{Mutex, PoisonError};
+
 use glam::Vec2;
-use hecs::World;
+use hecs::{Entity, World};
 use rayon::ThreadPool;
 use smallvec::SmallVec;
 
@@ -19,14 +21,18 @@ use super::state::{Body, OnlyWalks};
 use super::sway::sway;
 use crate::base::{Clock, TickOffset, for_each_batch_beside, prefetch, wrap_degrees};
 use crate::components::{
-    Detail, EyeOffset, Focus, HeadAngles, Pace, SLOW_UPDATE_SECONDS, Speed, Talk, TaskLayer, Transform,
+    Detail, EyeOffset, Focus, HeadAngles, Pace, Posture, SLOW_UPDATE_SECONDS, Speed, Talk, TaskLayer,
+    Transform,
 };
 
 /// The number of agents that go through the stages together.
 const GROUP_SIZE: usize = 16;
+/// The share by which a full walk adds to the head's sway.
+const WALKING_SWAY: f32 = 0.5;
 
 #[derive(hecs::Query)]
 struct AimQuery<'a> {
+    entity: Entity,
     body: &'a mut Body,
     head: &'a mut HeadAngles,
     only_walks: &'a mut OnlyWalks,
@@ -35,13 +41,20 @@ struct AimQuery<'a> {
     transform: &'a Transform,
     eye_offset: &'a EyeOffset,
     speed: &'a Speed,
+    posture: &'a Posture,
     detail: &'a Detail,
     tick_offset: &'a TickOffset,
 }
 
 /// Steps each agent's gaze, head, lids and eyes. The calling thread runs `caller_job` first, while the worker
-/// threads begin.
-pub(crate) fn aim(world: &World, threads: Option<&ThreadPool>, clock: Clock, caller_job: impl FnOnce()) {
+/// threads begin. Returns the agents whose feet should follow their look, each with the degrees to turn.
+pub(crate) fn aim(
+    world: &World,
+    threads: Option<&ThreadPool>,
+    clock: Clock,
+    caller_job: impl FnOnce(),
+) -> Vec<(Entity, f32)> {
+    let steps = Mutex::new(Vec::new());
     let far_period = clock.period(SLOW_UPDATE_SECONDS);
     let now = clock.seconds();
     let full_easings = Easings::over(clock.seconds_per_tick());
@@ -68,6 +81,9 @@ pub(crate) fn aim(world: &World, threads: Option<&ThreadPool>, clock: Clock, cal
             }
             for (agent, shift) in group.iter_mut() {
                 agent.step_head(*shift, clock, now, easings(agent));
+                if let Some(degrees) = agent.step_stance(easings(agent).seconds) {
+                    steps.lock().unwrap_or_else(PoisonError::into_inner).push((agent.entity, degrees));
+                }
             }
             for four in group.chunks_mut(4) {
                 let mut heads = SmallVec::<[_; 4]>::new();
@@ -79,13 +95,14 @@ pub(crate) fn aim(world: &World, threads: Option<&ThreadPool>, clock: Clock, cal
             }
         }
     });
+    steps.into_inner().unwrap_or_else(PoisonError::into_inner)
 }
 
 impl AimQuery<'_> {
     #[inline(always)]
     fn step_gaze(&mut self, now: f64, easings: &Easings) -> Option<GazeShift> {
         let body = &mut *self.body;
-        body.gait.step(*self.speed, easings);
+
         // A clip that looks around must not keep the eyes on a target.
         let ignores_target = matches!(self.focus, Focus::Yielded(_)) && body.gestures().looks_around;
         let eyes = self.transform.focal_point(*self.eye_offset);
@@ -102,12 +119,29 @@ impl AimQuery<'_> {
             body_yaw: self.transform.yaw,
             sweep: body.gestures().sweep,
             face: bearing::vector(body.head.angles),
-            head_speed: body.body_settings.head.speed,
+            head: &body.body_settings.head,
+            sway_key: body.sway_key,
+            turn_speed: body.body_settings.stance.turn_speed,
             now,
             easings,
             settings: &body.body_settings.eyes,
         };
         if *self.detail == Detail::Far { body.gaze.step_far(&inputs) } else { body.gaze.step(&inputs) }
+    }
+
+    #[inline(always)]
+    fn step_stance(&mut self, seconds: f32) -> Option<f32> {
+        let body = &mut *self.body;
+        let is_free = || {
+            matches!(self.focus, Focus::On(_))
+                && !body.gait.is_swinging()
+                && self.posture.sitting == 0.0
+                && self.transform.tilt.is_upright()
+                && body.mixer.as_ref().is_none_or(|mixer| mixer.weight(Some(TaskLayer::Base)) == 0.0)
+        };
+        let eagerness = body.body_settings.stance.follow;
+        let yaw = (eagerness > 0.0 && is_free()).then_some(body.gaze.centre.x);
+        body.stance.step(yaw, eagerness, seconds)
     }
 
     #[inline(always)]
@@ -124,15 +158,19 @@ impl AimQuery<'_> {
             (weight > 0.0).then(|| (bearing::vector(mixer.sample_clips(self.eye_offset.height).0), weight))
         });
         let turned = wrap_degrees(yaw - std::mem::replace(&mut body.yaw, yaw));
+        let watches_path = matches!(self.focus, Focus::On(anchor) if !anchor.is_pursued);
+        let stride = if watches_path { body.body_settings.stance.careful_stride } else { 1.0 };
+        body.gait.step(*self.speed, turned, stride, easings);
         // The sway fades to a new size, so that the head does not jump as play starts or a mood changes.
         let is_held_still = head_settings.speed == 0.0;
         body.sway = body.sway.towards(if is_held_still { 0.0 } else { head_settings.sway }, easings.seconds);
         let bob = if is_held_still { Vec2::ZERO } else { body.gait.bob() };
-        let involuntary = bob.extend(0.0) + sway(body.sway_key, now) * body.sway;
+        let involuntary = bob.extend(0.0)
+            + sway(body.sway_key, now) * body.sway * (1.0 + WALKING_SWAY * body.gait.amplitude);
         let is_animated = matches!(self.focus, Focus::Yielded(_));
         body.head.step(&HeadInputs {
             are_eyes_centred: is_far,
-            goal: if is_far { body.gaze.centre } else { body.gaze.resting_bearing() },
+            goal: if is_far { body.gaze.centre } else { body.gaze.bearing_for_head() },
             cue: body.gaze.head_cue.take(),
             lead: match self.focus {
                 Focus::Idle { .. } => Some(LEAD),

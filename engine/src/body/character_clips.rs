@@ -10,7 +10,7 @@ use super::pose::PoseSnapshot;
 use super::state::Body;
 use crate::components::Clip;
 use crate::config::suggest;
-use crate::rig::{BUILT_IN, Character, Figure, LimbTarget, Mixer, PoseTargets};
+use crate::rig::{BUILT_IN, Character, Figure, Footing, LimbTarget, Mixer, PoseTargets};
 
 /// Returns a clip's length in seconds. A character's own clip wins over a built-in clip of the same name.
 pub(crate) fn clip_seconds(name: &str, character: Option<&Character>) -> Option<f32> {
@@ -41,7 +41,8 @@ impl Body {
         self.is_cast && self.mixer.is_none()
     }
 
-    pub(crate) fn figure(&self, snapshot: PoseSnapshot) -> Figure {
+    /// `floor` gives the y of the floor near a point in world space, or `None` where the feet are not to be placed.
+    pub(crate) fn figure(&self, snapshot: PoseSnapshot, floor: impl Fn(Vec3) -> Option<f32>) -> Figure {
         let PoseSnapshot { transform, eye_offset, posture, head, eye, torso_yaw, lid, mouth, gait, .. } =
             snapshot;
         let built_in;
@@ -60,6 +61,7 @@ impl Body {
         let override_weight =
             |ArmGesture { waving, carrying, reach, .. }: ArmGesture| waving.max(carrying).max(reach.length());
         let head = head.rolled(snapshot.head_roll);
+        let floor = |point: Vec3| Some(floor(transform.point_to_world(point))? - transform.position.y);
         let targets = PoseTargets {
             head,
             torso_yaw,
@@ -70,6 +72,12 @@ impl Body {
             arms: [0, 1]
                 .map(|side| limb_target(limbs.arms[side], side, override_weight(self.gestures().arms[side]))),
             legs: [0, 1].map(|side| limb_target(limbs.legs[side], side, 0.0)),
+            footing: Footing {
+                hip_yaw: snapshot.hip_yaw,
+                stride: gait.stride,
+                steps: gait.pivot_steps(),
+                floor: &floor,
+            },
             sitting: posture.sitting,
             lowered: posture.lowered,
         };

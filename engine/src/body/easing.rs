@@ -2,6 +2,8 @@
 
 /// The time constant, in seconds, with which the limbs' swing follows the walking speed.
 const SWING_SECONDS: f32 = 0.1;
+/// The time constant, in seconds, with which the stride's length follows the agent's looks at its path.
+const STRIDE_SECONDS: f32 = 1.5;
 /// The time constant, in seconds, with which smooth pursuit matches a target's velocity.
 const PURSUIT_SECONDS: f32 = 0.05;
 /// The time constant, in seconds, with which the eyes converge on a new depth.
@@ -12,6 +14,7 @@ const VERGENCE_SECONDS: f32 = 0.1;
 pub(super) struct Easings {
     pub(super) seconds: f32,
     pub(super) swing: f32,
+    pub(super) stride: f32,
     pub(super) pursuit: f32,
     pub(super) vergence: f32,
 }
@@ -21,6 +24,7 @@ impl Easings {
         Self {
             seconds,
             swing: easing(seconds, SWING_SECONDS),
+            stride: easing(seconds, STRIDE_SECONDS),
             pursuit: easing(seconds, PURSUIT_SECONDS),
             vergence: easing(seconds, VERGENCE_SECONDS),
         }

@@ -6,33 +6,29 @@ use glam::{Quat, Vec2, Vec3};
 
 use super::bearing::{self, MIN_DISTANCE};
 use super::easing::Easings;
+use super::fixation::{CATCH_UP_LATENCY, EXACT_SHIFT, FIXATION_LOG_DEVIATION, Fixation, Way};
 use super::head::HeadCue;
 use super::pursuit::SmoothPursuit;
 use super::saccade::Saccade;
-use super::settings::EyeSettings;
+use super::settings::{EyeSettings, HeadSettings};
+use super::sway::restlessness;
 use super::wander;
 use crate::base::{Rng, log_normal};
 use crate::components::{Focus, Pace, Subject};
 
-const FIXATION_LOG_DEVIATION: f32 = 0.55;
 /// The minimum duration of a fixation, in seconds.
 const MIN_FIXATION: f32 = 0.09;
 /// The error, in degrees, above which a catch-up saccade is made.
 const SLIP: f32 = 1.0;
-/// The delay, in seconds, before a catch-up saccade.
-const CATCH_UP_LATENCY: f64 = 0.17;
+
 /// The error, in degrees, above which a catch-up saccade is made without delay.
 const LARGE_SLIP: f32 = 10.0;
-/// The degrees above which a shift lands short, and the share of the rest that it covers.
-const EXACT_SHIFT: f32 = 20.0;
-const UNDERSHOOT_GAIN: f32 = 0.9;
-/// The seconds by which the head sets off before the eyes, for a planned shift of more than `EXACT_SHIFT`.
-const HEAD_START: f64 = 0.08;
-/// The degrees a second at which the eyes get on, over their jumps and fixations, on the way to a planned look. At this
-/// pace the eyes stay just ahead of a head of the usual speed.
-const HOPPING_SPEED: f32 = 125.0;
-/// The most seconds of a fixation on the way to a planned look.
-const MAX_STOPOVER: f32 = 0.3;
+/// The seconds of the body's turn that one jump covers, when the eyes run ahead of the body.
+const LEADING_SECONDS: f32 = 0.35;
+/// The body's turning speed, in degrees a second, that a head keeps ahead of without hurrying.
+const EASY_TURN_SPEED: f32 = 100.0;
+/// The log standard deviation of the speed of the head's turns.
+const VIGOUR_LOG_DEVIATION: f32 = 0.22;
 /// The distance, in metres, at which idle eyes converge.
 const IDLE_DEPTH: f32 = 8.0;
 /// The most that idle gaze leads a turning body, in degrees.
@@ -49,8 +45,11 @@ pub(super) struct GazeInputs<'a> {
     pub(super) sweep: Vec2,
     /// The bearing of the face.
     pub(super) face: Vec2,
-    /// The head's speed, as a multiple of the usual. At 0 the eyes must not wait for the head.
-    pub(super) head_speed: f32,
+    pub(super) head: &'a HeadSettings,
+    /// The body's top turning speed, in degrees a second.
+    pub(super) turn_speed: f32,
+    /// The random number that makes this agent's lively and quiet spells its own.
+    pub(super) sway_key: u64,
     /// The current time, in simulated seconds.
     pub(super) now: f64,
     pub(super) easings: &'a Easings,
@@ -89,20 +88,23 @@ pub(super) struct GazeState {
     source: FocusSource,
     /// The bearing of the centre of what the agent looks at.
     pub(super) centre: Vec2,
-    /// The current fixation's offset from `centre`, in degrees, or `None` before the first fixation on a target.
-    fixation_offset: Option<Vec2>,
+    /// The current fixation, or `None` before the first fixation on a target.
+    fixation: Option<Fixation>,
+    /// The fixation that the head has set off for, before the eyes jump there.
+    next: Option<Fixation>,
+    /// The unit direction of the last shift.
+    onward: Vec2,
     /// The value of `centre` when an animation took the head, so that a nod goes to whoever was looked at.
     previous_centre: Vec2,
     /// The earliest time at which the next saccade may start, in simulated seconds.
     earliest_saccade: f64,
     /// The time at which the fixation ends by itself, with a saccade that explores, in simulated seconds.
     fixation_end: f64,
-    /// The time at which a saccade must start, to a new target or to catch up, in simulated seconds.
-    forced_saccade: Option<f64>,
+    /// The time at which a saccade must start to catch up with the target, in simulated seconds.
+    catch_up: Option<f64>,
     /// The point between the eyes in the last step, in world space.
     eyes: Option<Vec3>,
-    /// The time at which the last saccade ends, if it stops short on the way to a planned look.
-    stopover: Option<f64>,
+
     /// What the head is to react to in this step.
     pub(super) head_cue: Option<HeadCue>,
 }
@@ -121,13 +123,15 @@ impl GazeState {
             pursuit: SmoothPursuit::default(),
             source: FocusSource::Idle,
             centre: Vec2::ZERO,
-            fixation_offset: None,
+            fixation: None,
+            next: None,
+            onward: Vec2::ZERO,
             previous_centre: Vec2::ZERO,
             earliest_saccade: now,
             fixation_end,
-            forced_saccade: None,
+            catch_up: None,
             eyes: None,
-            stopover: None,
+
             head_cue: None,
         }
     }
@@ -156,11 +160,20 @@ impl GazeState {
         let moved = self.eyes.replace(inputs.eyes).map_or(Vec3::ZERO, |before| inputs.eyes - before);
         self.update_focus(inputs, moved);
         self.translate(self.pursuit.velocity * inputs.easings.seconds - moved, inputs);
-        let is_planned = self.head_cue.is_some_and(|cue| cue.pace == Pace::Planned);
-        if is_planned && inputs.head_speed > 0.0 && self.goal.distance(self.centre) > EXACT_SHIFT {
-            self.earliest_saccade = self.earliest_saccade.max(inputs.now + HEAD_START);
+        self.check_slip(inputs);
+        let step_start = inputs.now - f64::from(inputs.easings.seconds);
+        let planning_time = self.fixation_end - f64::from(lead(inputs));
+        if self.next.is_none() && (self.fixation.is_none() || planning_time <= inputs.now) {
+            self.plan(
+                if self.fixation.is_none() { inputs.now } else { planning_time.max(step_start) },
+                inputs,
+            );
         }
-        let shift = self.due_saccade(inputs).map(|start| self.start_saccade(start, inputs));
+        let due = self
+            .catch_up
+            .map_or(self.fixation_end, |it| it.min(self.fixation_end))
+            .max(self.earliest_saccade);
+        let shift = (due <= inputs.now).then(|| self.start_saccade(due.max(step_start), inputs));
 
         if self.saccade.as_ref().is_some_and(|saccade| saccade.end() <= inputs.now) {
             self.saccade = None;
@@ -187,7 +200,8 @@ impl GazeState {
         self.to_goal = bearing::direction(self.goal, inputs.body_yaw) * self.depth(inputs);
         self.eyes = None;
         self.saccade = None;
-        self.fixation_offset = None;
+        self.fixation = None;
+        self.next = None;
         self.pursuit = SmoothPursuit::default();
         None
     }
@@ -206,12 +220,9 @@ impl GazeState {
         if self.source != source {
             self.source = source;
             self.previous_centre = self.centre;
-            self.fixation_offset = None;
-            self.forced_saccade = Some(now);
-            if let Some(stopover) = self.stopover.take() {
-                self.earliest_saccade = stopover + f64::from(MIN_FIXATION);
-            }
-            self.head_cue = Some(HeadCue { time: now, pace: pace_of(focus) });
+            self.fixation = None;
+            self.next = None;
+            self.catch_up = None;
             self.pursuit.begin(pursued, now);
         } else if let Some(point) =
             pursued.filter(|point| point.distance_squared(eyes) >= MIN_DISTANCE * MIN_DISTANCE)
@@ -259,89 +270,123 @@ impl GazeState {
         }
     }
 
-    /// Returns the start time of a saccade, in simulated seconds, if one is due between the last step and now.
-    fn due_saccade(&mut self, &GazeInputs { now, easings, .. }: &GazeInputs<'_>) -> Option<f64> {
-        let aim = self.resting_bearing();
-
+    /// Schedules a catch-up saccade if the target has slipped from under the eyes.
+    #[inline(always)]
+    fn check_slip(&mut self, inputs: &GazeInputs<'_>) {
+        let &GazeInputs { now, focus, .. } = inputs;
+        let Some(fixation) = self.fixation else { return };
+        let aim = self.bearing_of(fixation);
         // The first test is a cheap bound: the angle between two bearings is never more than their distance as
         // vectors.
         if self.goal.distance_squared(aim) > SLIP * SLIP
             && let slip = bearing::angle_between(self.goal, aim)
             && slip > SLIP
         {
-            let at = if slip > LARGE_SLIP { now } else { now + CATCH_UP_LATENCY };
-            self.forced_saccade = Some(self.forced_saccade.map_or(at, |earlier| earlier.min(at)));
+            if slip > LARGE_SLIP && matches!(focus, Focus::Idle { .. }) {
+                // The body is about to turn, so the eyes set off on a new way.
+                self.fixation =
+                    Some(Fixation { shortfall: self.goal - self.aim(fixation.offset), ..fixation });
+                self.next = None;
+                self.catch_up = None;
+                self.fixation_end = now + f64::from(lead(inputs));
+            } else {
+                let at = if slip > LARGE_SLIP { now } else { now + f64::from(CATCH_UP_LATENCY) };
+                self.catch_up = Some(self.catch_up.map_or(at, |earlier| earlier.min(at)));
+            }
         }
-        if self.pursuit.suppresses_wander {
-            self.fixation_end = self.fixation_end.max(now + CATCH_UP_LATENCY);
+        if self.pursuit.suppresses_wander && self.next.is_none() && fixation.has_arrived() {
+            self.fixation_end = self.fixation_end.max(now + f64::from(lead(inputs) + CATCH_UP_LATENCY));
         }
-        let start = self
-            .forced_saccade
-            .map_or(self.fixation_end, |forced_saccade| forced_saccade.min(self.fixation_end))
-            .max(self.earliest_saccade);
-        (start <= now).then(|| start.max(now - f64::from(easings.seconds)))
+    }
+
+    /// Chooses the next fixation at `time`, in simulated seconds, and sends the head there.
+    #[inline(never)]
+    fn plan(&mut self, time: f64, inputs: &GazeInputs<'_>) {
+        let &GazeInputs { focus, settings: &settings, head, turn_speed, .. } = inputs;
+        let restlessness = restlessness(inputs.sway_key, time);
+
+        let last = self.fixation.map(|it| wander::Last { offset: it.offset, onward: self.onward });
+        let offset = match (self.fixation, *focus) {
+            (Some(fixation), _) if !fixation.has_arrived() => fixation.offset,
+            (_, Focus::Idle { .. }) => wander::idle_offset(last, settings, &mut self.random),
+            (_, Focus::Yielded(None)) => Vec2::ZERO,
+            (_, Focus::On(anchor) | Focus::Yielded(Some(anchor))) => {
+                wander::offset_on_target(anchor.spread, self.depth(inputs), last, settings, &mut self.random)
+            }
+        };
+        let way = self.aim(offset) - self.goal;
+        let pace = pace_of(focus);
+        let is_leading = is_leading_body(focus);
+
+        let usual_jump = (pace == Pace::Planned && head.speed > 0.0)
+            .then(|| settings.jump.max(if is_leading { LEADING_SECONDS * turn_speed } else { 0.0 }));
+        self.next = Some(Fixation::on(
+            Way { offset, degrees: way, pace, usual_jump },
+            settings,
+            restlessness,
+            &mut self.random,
+        ));
+        if self.fixation.is_none() {
+            // The eyes wait for a head that sets off first, unless the shift is too small to move the head much.
+            let waits = pace == Pace::Planned && way.length() > head.joins_above;
+            self.fixation_end = time + f64::from(if waits { lead(inputs) } else { 0.0 });
+        }
+        // A head that leads a turning body has to be as quick as the body.
+        let haste = if is_leading { (turn_speed / EASY_TURN_SPEED).max(1.0) } else { 1.0 };
+        self.head_cue = Some(HeadCue {
+            time,
+            pace: if self.fixation.is_none() { pace } else { Pace::Planned },
+            vigour: haste * restlessness.cbrt() * log_normal(VIGOUR_LOG_DEVIATION, &mut self.random),
+        });
     }
 
     #[inline(never)]
     fn start_saccade(&mut self, start: f64, inputs: &GazeInputs<'_>) -> GazeShift {
-        let &GazeInputs { focus, body_yaw, settings: &settings, .. } = inputs;
-        let depth = self.depth(inputs);
-        // A catch-up saccade keeps the offset on the target, because the fixation has not ended.
-        let kept = self.fixation_offset.filter(|_| start < self.fixation_end || self.stopover.is_some());
-        let fixation_offset = kept.unwrap_or_else(|| match *focus {
-            Focus::Idle { .. } => wander::idle_offset(self.fixation_offset, settings, &mut self.random),
-            Focus::Yielded(None) => Vec2::ZERO,
-            Focus::On(anchor) | Focus::Yielded(Some(anchor)) => wander::offset_on_target(
-                anchor.spread,
-                depth,
-                self.fixation_offset,
-                settings,
-                &mut self.random,
-            ),
-        });
-        let from = self.goal;
-        let aim = self.aim(fixation_offset);
-        let first_hop = first_hop(from, aim, inputs);
-        let to = first_hop.unwrap_or_else(|| landing(from, aim, pace_of(focus)));
-        let saccade = Saccade::new(
-            self.to_goal,
-            bearing::angle_between(from, to),
-            start,
-            settings.speed,
-            &mut self.random,
-        );
-        let fixation = settings.fixation * log_normal(FIXATION_LOG_DEVIATION, &mut self.random);
-        self.stopover = first_hop.map(|_| saccade.end());
-        let least = if first_hop.is_some() {
-            let hop = to.distance(from) / (HOPPING_SPEED * inputs.head_speed);
-            (hop - (saccade.end() - start) as f32).clamp(MIN_FIXATION, MAX_STOPOVER)
-        } else {
-            MIN_FIXATION
-        };
-        self.earliest_saccade = saccade.end() + f64::from(least);
-        // A head that leads a turning body has to be as quick as the body.
-        self.head_cue.get_or_insert(HeadCue {
-            time: start,
-            pace: if is_leading_body(focus) { Pace::Startled } else { Pace::Direct },
-        });
-        self.fixation_end = saccade.end() + f64::from(fixation);
-        self.fixation_offset = Some(fixation_offset);
+        let &GazeInputs { body_yaw, settings, .. } = inputs;
+        // A catch-up saccade goes to the same place on the target, because the fixation has not ended.
+        let next = self.next.take_if(|_| self.fixation_end <= start);
+        let fixation = next.or(self.fixation).unwrap_or_default();
+        let (from, to) = (self.goal, self.bearing_of(fixation));
+        let degrees = bearing::angle_between(from, to);
+        let saccade = Saccade::new(self.to_goal, degrees, start, settings.speed, &mut self.random);
+        if next.is_some() {
+            self.fixation_end = saccade.end() + f64::from(fixation.seconds);
+            self.onward = (to - from).normalize_or(self.onward);
+        }
+        self.earliest_saccade = saccade.end() + f64::from(MIN_FIXATION);
+        self.fixation = Some(fixation);
         self.saccade = Some(saccade);
-        self.forced_saccade = None;
+        self.catch_up = None;
         self.goal = to;
-        self.to_goal = bearing::direction(to, body_yaw) * depth;
+        self.to_goal = bearing::direction(to, body_yaw) * self.depth(inputs);
         GazeShift { start, delta: to - from }
     }
 
-    /// Returns the bearing at which the gaze will come to rest, however many saccades that takes.
+    /// Returns the bearing that the head is to turn to, which is that of the next fixation once that is planned.
     #[inline(always)]
-    pub(super) fn resting_bearing(&self) -> Vec2 {
-        self.aim(self.fixation_offset.unwrap_or_default())
+    pub(super) fn bearing_for_head(&self) -> Vec2 {
+        let fixation = self.next.or(self.fixation).unwrap_or_default();
+        self.bearing_of(fixation) - fixation.head_lag
     }
 
-    fn aim(&self, fixation_offset: Vec2) -> Vec2 {
-        bearing::reachable(self.centre + fixation_offset)
+    #[inline(always)]
+    fn bearing_of(&self, fixation: Fixation) -> Vec2 {
+        bearing::reachable(self.aim(fixation.offset) + fixation.shortfall)
     }
+
+    #[inline(always)]
+    fn aim(&self, offset: Vec2) -> Vec2 {
+        bearing::reachable(self.centre + offset)
+    }
+}
+
+/// Returns the seconds by which the head sets off before a planned saccade.
+#[inline(always)]
+fn lead(&GazeInputs { focus, head, turn_speed, .. }: &GazeInputs<'_>) -> f32 {
+    // The eyes cannot wait for the head if the body is already turning quickly.
+    let share =
+        if is_leading_body(focus) { (2.0 - turn_speed / EASY_TURN_SPEED).clamp(0.0, 1.0) } else { 1.0 };
+    if head.speed > 0.0 { head.lead * share } else { 0.0 }
 }
 
 /// Returns whether idle gaze runs ahead of a body that is about to make a large turn.
@@ -352,29 +397,7 @@ fn is_leading_body(focus: &Focus) -> bool {
 fn pace_of(focus: &Focus) -> Pace {
     match focus {
         Focus::On(anchor) => anchor.pace,
-        Focus::Idle { .. } if is_leading_body(focus) => Pace::Direct,
         Focus::Idle { .. } => Pace::Planned,
         Focus::Yielded(_) => Pace::Direct,
-    }
-}
-
-/// Returns the end of the first of several even jumps, if the way to `aim` is planned and too long for one jump.
-fn first_hop(
-    from: Vec2,
-    aim: Vec2,
-    &GazeInputs { focus, head_speed, settings, .. }: &GazeInputs<'_>,
-) -> Option<Vec2> {
-    let (way, degrees) = (aim - from).normalize_and_length();
-    (pace_of(focus) == Pace::Planned && head_speed > 0.0 && degrees > settings.longest_jump)
-        .then(|| from + way * degrees / (degrees / settings.longest_jump).ceil())
-}
-
-/// Returns where a single saccade towards `aim` lands. A large one lands short, unless its pace is direct.
-fn landing(from: Vec2, aim: Vec2, pace: Pace) -> Vec2 {
-    let (way, degrees) = (aim - from).normalize_and_length();
-    if pace != Pace::Direct && degrees > EXACT_SHIFT {
-        aim - way * (1.0 - UNDERSHOOT_GAIN) * (degrees - EXACT_SHIFT)
-    } else {
-        aim
     }
 }

@@ -13,17 +13,17 @@ use crate::components::{EYE_LIMITS, HEAD_LIMITS, Limits, Pace};
 /// The time, in seconds, by which the eyes start before the head, unless the look was planned.
 const DELAY: f64 = 0.04;
 /// The seconds that a turn of `TYPICAL_TURN` degrees takes, and the power of a turn's size with which that time grows.
-const TYPICAL_SECONDS: f32 = 0.86;
+const TYPICAL_SECONDS: f32 = 0.92;
 const TYPICAL_TURN: f32 = 30.0;
-const SIZE_EXPONENT: f32 = 0.3;
+const SIZE_EXPONENT: f32 = 0.15;
 /// The least seconds that a turn takes, at the usual speed.
-const MIN_SECONDS: f32 = 0.4;
+const MIN_SECONDS: f32 = 0.55;
 /// The share of the usual time that a startled turn takes.
 const STARTLED_TIME: f32 = 0.45;
 /// The seconds between two corrections of the head's course, while no saccade prompts one.
 const CORRECTION_INTERVAL: f64 = 0.25;
 /// The least share of its error that a correction takes away, so that the head drifts after small shifts.
-const DRIFT: f32 = 0.06;
+const DRIFT: f32 = 0.08;
 /// The degrees by which the head leads a turning body before the body stops carrying the head round.
 pub(super) const LEAD: f32 = 35.0;
 /// The degrees of a turn above which the head hurries to a look that the agent is told to make, since the eyes alone
@@ -37,6 +37,8 @@ const HEAD_TOP_SPEED: f32 = 270.0;
 const EYE_TOP_SPEED: f32 = 790.0;
 /// The part of a turn, in degrees, of which the eyes keep their share. The head makes all the rest of the turn.
 const SHARED_DEGREES: f32 = 60.0;
+/// The head's share of a look up or down, as a fraction of its share of a look sideways.
+const PITCH_SHARE: f32 = 0.8;
 /// The furthest that the head leaves the eyes from straight ahead, in degrees, however small the head's share is.
 const COMFORT: Limits = Limits { sideways: 36.0, up: 22.0, down: 30.0 };
 /// The fraction of the yaw beyond `torso_above` that the torso takes.
@@ -44,21 +46,25 @@ const TORSO_SHARE: f32 = 0.6;
 /// The most that the torso twists, in degrees.
 const MAX_TORSO: f32 = 35.0;
 /// The degrees of roll for each degree that the neck is turned. The neck's joints tip a turned head the other way.
-const ROLL_BY_YAW: f32 = -0.04;
+const ROLL_BY_YAW: f32 = -0.055;
+/// The degrees of roll for each degree of yaw times each degree of lean, since a leaning neck turns about a tilted axis.
+const ROLL_BY_LEAN: f32 = 0.035;
 /// The degrees of roll for each degree of yaw times each degree of pitch, as a head that both turns and bows leans over.
 const ROLL_BY_BOW: f32 = -0.003;
 
-/// A moment at which the head corrects its course, because the eyes jump or have something new to look at.
+/// A moment at which the head corrects its course, because the next fixation has been chosen.
 #[derive(Clone, Copy)]
 pub(super) struct HeadCue {
     /// The time, in simulated seconds.
     pub(super) time: f64,
     pub(super) pace: Pace,
+    /// The speed of this turn, as a multiple of the usual.
+    pub(super) vigour: f32,
 }
 
 pub(super) struct HeadInputs {
     pub(super) are_eyes_centred: bool,
-    /// The bearing at which the gaze will come to rest.
+    /// The bearing of the fixation that the head is to turn to.
     pub(super) goal: Vec2,
     pub(super) cue: Option<HeadCue>,
     /// The degrees by which the body has turned in this step, under a head that is to stay still in the world.
@@ -123,7 +129,7 @@ impl Head {
         let free = swaying + inputs.gesture.with_x(sideways);
         let (animated, weight) = inputs.clip.unwrap_or_default();
         self.angles = angles(clamp(HEAD_LIMITS, free.lerp(animated, weight)));
-        let lean = self.neck.x * (ROLL_BY_YAW + ROLL_BY_BOW * self.neck.y);
+        let lean = self.neck.x * (ROLL_BY_YAW + ROLL_BY_LEAN * inputs.sway.z + ROLL_BY_BOW * self.neck.y);
         self.roll = (lean + inputs.sway.z) * inputs.settings.roll * (1.0 - weight);
         self.eye_freedom = if inputs.are_eyes_centred { 0.0 } else { 1.0 - weight };
     }
@@ -155,10 +161,14 @@ impl Head {
         if body_turn != 0.0 {
             self.counter_rotate(inputs);
         }
-        if let Some(HeadCue { time, pace }) = inputs.cue {
-            self.correct(if pace == Pace::Planned { time } else { time + DELAY }, pace, inputs);
+        if let Some(cue) = inputs.cue {
+            self.correct(
+                HeadCue { time: cue.time + if cue.pace == Pace::Planned { 0.0 } else { DELAY }, ..cue },
+                inputs,
+            );
         } else if self.next_correction <= now && self.turns.count() + 2 < MAX_TURNS {
-            self.correct(self.next_correction.max(now - f64::from(seconds)), Pace::Direct, inputs);
+            let time = self.next_correction.max(now - f64::from(seconds));
+            self.correct(HeadCue { time, pace: Pace::Direct, vigour: 1.0 }, inputs);
         }
         let planned = self.turns.position();
         self.neck = self
@@ -185,7 +195,7 @@ impl Head {
 
     /// Adds a turn that takes the head from where its present turns will end towards where it should rest.
     #[inline(never)]
-    fn correct(&mut self, start: f64, pace: Pace, inputs: &HeadInputs) {
+    fn correct(&mut self, HeadCue { time: start, pace, vigour }: HeadCue, inputs: &HeadInputs) {
         let settings = inputs.settings;
         self.next_correction = start + CORRECTION_INTERVAL;
         let error = resting_bearing(inputs) - self.turns.end;
@@ -193,7 +203,8 @@ impl Head {
         let by = error * joined.clamp(DRIFT, 1.0);
         let degrees = by.length();
         if degrees > 1e-3 {
-            let usual = (TYPICAL_SECONDS * (degrees / TYPICAL_TURN).powf(SIZE_EXPONENT)).max(MIN_SECONDS);
+            let usual =
+                (TYPICAL_SECONDS * (degrees / TYPICAL_TURN).powf(SIZE_EXPONENT)).max(MIN_SECONDS) / vigour;
             let is_hurried = pace == Pace::Startled || (pace == Pace::Direct && degrees > BEYOND_EYES);
             let hurried = usual * if is_hurried { STARTLED_TIME } else { 1.0 };
             let seconds = hurried.max(PEAK_RATIO * degrees / HEAD_TOP_SPEED) / settings.speed;
@@ -205,10 +216,7 @@ impl Head {
     fn twist_torso(&mut self, &HeadInputs { goal, arms_are_busy, seconds, settings, .. }: &HeadInputs) {
         let twist = ((goal.x.abs() - settings.torso_above) * TORSO_SHARE).clamp(0.0, MAX_TORSO);
         let twist = if arms_are_busy { 0.0 } else { twist.copysign(goal.x) };
-        if twist == 0.0 && self.torso.position.abs() + self.torso.velocity.abs() < 1e-3 {
-            self.torso.position = 0.0;
-            self.torso.velocity = 0.0;
-        } else {
+        if twist != 0.0 || !self.torso.settle() {
             self.torso.step(twist, TORSO_FREQUENCY * settings.speed, HEAD_TOP_SPEED, seconds);
         }
     }
@@ -216,7 +224,8 @@ impl Head {
 
 /// Returns the bearing at which the head rests while the gaze is at its goal.
 fn resting_bearing(&HeadInputs { goal, margin, settings, .. }: &HeadInputs) -> Vec2 {
-    let shared = goal - goal.clamp_length_max(SHARED_DEGREES) * (1.0 - settings.share);
+    let shared =
+        goal - goal.clamp_length_max(SHARED_DEGREES) * (1.0 - settings.share * Vec2::new(1.0, PITCH_SHARE));
     let limits = Limits {
         sideways: HEAD_LIMITS.sideways - margin.x,
         down: HEAD_LIMITS.down - margin.y,

@@ -1,20 +1,11 @@
 //! The built-in motions of the arms and the legs.
 
-use std::f32::consts::{PI, TAU};
+use std::f32::consts::PI;
 
-use glam::{Quat, Vec2, Vec3};
+use glam::{Quat, Vec3};
 
-use super::easing::Easings;
+use super::gait::Gait;
 use super::gestures::ArmGesture;
-use crate::base::Heading;
-use crate::components::Speed;
-
-/// The distance that two steps cover, in metres.
-const STRIDE: f32 = 1.45;
-/// The speed, in metres a second, at which the limbs swing fully.
-const FULL_SWING_SPEED: f32 = 1.3;
-/// The amplitude of the head's bob in walking, in degrees.
-const HEAD_BOB: f32 = 1.1;
 
 /// The angles of a two-part limb, in degrees. With all angles at zero the limb hangs straight down.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -40,39 +31,7 @@ pub struct Limbs {
     pub legs: [Limb; 2],
 }
 
-#[derive(Clone, Copy, Debug, Default)]
-pub(super) struct Gait {
-    /// The phase of the stride, in radians. The phase follows distance, so that the feet keep step at any speed.
-    phase: f32,
-    /// How fully the limbs swing, from 0 to 1.
-    amplitude: f32,
-}
-
 impl Gait {
-    pub(super) fn step(&mut self, Speed(speed): Speed, easings: &Easings) {
-        self.phase += TAU * speed * easings.seconds / STRIDE;
-        if self.phase >= TAU {
-            self.phase %= TAU;
-        }
-        let wanted = if speed < FULL_SWING_SPEED { (speed / FULL_SWING_SPEED).sqrt() } else { 1.0 };
-        self.amplitude += (wanted - self.amplitude) * easings.swing;
-    }
-
-    pub(super) fn is_swinging(&self) -> bool {
-        self.amplitude > 0.02
-    }
-
-    pub(super) fn lerp(self, next: Self, fraction: f32) -> Self {
-        Self { phase: self.phase + (next.phase - self.phase).rem_euclid(TAU) * fraction, ..next }
-    }
-
-    /// Returns the (yaw, pitch), in degrees, that the walk adds to the head: a sway with each stride and a dip with
-    /// each step.
-    pub(super) fn bob(&self) -> Vec2 {
-        let sway = Heading::of(self.phase.to_degrees()).0.x;
-        Vec2::new(sway, 1.0 - 2.0 * sway * sway) * HEAD_BOB * self.amplitude
-    }
-
     pub(super) fn limbs(&self, arms: [ArmGesture; 2], sitting: f32) -> Limbs {
         let phases = [self.phase, self.phase + PI];
         Limbs {
@@ -117,7 +76,11 @@ impl Gait {
     fn leg(&self, phase: f32, sitting: f32) -> Limb {
         // The knee bends while the leg swings forwards.
         let bend = -45.0 * phase.cos().max(0.0) * self.amplitude;
-        let walking = Limb { swing: (24.0 * phase.sin() + 4.0) * self.amplitude, bend, ..Limb::default() };
+        let walking = Limb {
+            swing: (24.0 * phase.sin() * self.stride + 4.0) * self.amplitude,
+            bend,
+            ..Limb::default()
+        };
         walking.lerp(Limb { swing: 80.0, spread: 0.0, bend: -80.0, flare: 0.0 }, sitting)
     }
 }

@@ -3,7 +3,8 @@
 use glam::{Quat, Vec3};
 
 use super::bearing::{angles, vector};
-use super::limbs::{Gait, Limbs};
+use super::gait::Gait;
+use super::limbs::Limbs;
 use super::state::Body;
 use crate::base::{Angles, ThingId};
 use crate::components::{EyeOffset, Focus, Posture, Transform};
@@ -21,6 +22,8 @@ pub struct Pose {
     pub position: Vec3,
     /// The body's yaw in world space, in degrees.
     pub body_yaw: f32,
+    /// The degrees by which the hips are twisted to the left of the feet.
+    pub hip_yaw: f32,
     /// The point midway between the eyes, in world space.
     pub eyes: Vec3,
     /// The direction of the face, in world space.
@@ -52,7 +55,9 @@ pub(crate) struct PoseSnapshot {
     pub(super) head_roll: f32,
     /// The direction of the eyes, relative to the head.
     pub(super) eye: Angles,
+    /// The twists of the shoulders on the hips, and of the hips on the feet, in degrees to the left.
     pub(super) torso_yaw: f32,
+    pub(super) hip_yaw: f32,
     /// The reciprocal of the distance, in metres, at which the eyes converge.
     pub(super) inverse_depth: f32,
     pub(super) lid: f32,
@@ -80,6 +85,7 @@ impl PoseSnapshot {
             head_roll: mix(self.head_roll, next.head_roll),
             eye: turn(self.eye, next.eye),
             torso_yaw: mix(self.torso_yaw, next.torso_yaw),
+            hip_yaw: mix(self.hip_yaw, next.hip_yaw),
             inverse_depth: mix(self.inverse_depth, next.inverse_depth),
             lid: mix(self.lid, next.lid),
             mouth: mix(self.mouth, next.mouth),
@@ -106,7 +112,7 @@ impl PoseSnapshot {
             why,
             point: focus.point(),
             fixation: eyes + self.transform.rotation() * head * self.to_fixation(),
-            torso: Quat::from_rotation_y(self.torso_yaw.to_radians()),
+            torso: Quat::from_rotation_y((self.torso_yaw + self.hip_yaw).to_radians()),
             head,
             eyes: self.each_eye().map(Angles::rotation),
             lid: self.lid,
@@ -131,6 +137,7 @@ impl Body {
             head_roll: self.head.roll,
             eye: self.head.eye,
             torso_yaw: self.head.torso_yaw(),
+            hip_yaw: self.stance.hip_yaw(),
             inverse_depth: self.gaze.inverse_depth,
             lid: self.blinker.lid(self.head.eye.pitch, self.body_settings.blink),
             mouth: self.gestures().mouth,
@@ -151,6 +158,7 @@ impl Body {
         Pose {
             position: transform.position,
             body_yaw: transform.yaw,
+            hip_yaw: snapshot.hip_yaw,
             eyes,
             head,
             head_roll: snapshot.head_roll,

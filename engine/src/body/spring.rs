@@ -64,3 +64,15 @@ impl<T: SpringValue> Spring<T> {
         self.velocity = ((self.velocity - drift * radians) * kept).at_most(top_speed);
     }
 }
+
+impl Spring<f32> {
+    /// Stops a spring that has all but come to rest at 0. Returns whether the spring is at rest there.
+    #[inline(always)]
+    pub(super) fn settle(&mut self) -> bool {
+        let is_at_rest = self.position.abs() + self.velocity.abs() < 1e-3;
+        if is_at_rest {
+            (self.position, self.velocity) = (0.0, 0.0);
+        }
+        is_at_rest
+    }
+}

@@ -3,11 +3,12 @@
 use rand::RngExt;
 
 use super::blink::Blinker;
+use super::gait::Gait;
 use super::gaze::GazeState;
 use super::gestures::{Gestures, Talking};
 use super::head::Head;
-use super::limbs::Gait;
 use super::settings::BodySettings;
+use super::stance::Stance;
 use crate::base::{Clock, Purpose, Tick, stream};
 use crate::components::{Clip, EyeOffset, Playing, Speed, Talk, TaskLayer, TaskOutputs, Transform};
 use crate::rig::Mixer;
@@ -26,6 +27,7 @@ pub(crate) struct Body {
     /// gestures.
     pub(super) gestures: Option<Box<Gestures>>,
     pub(super) gait: Gait,
+    pub(super) stance: Stance,
     /// The random number that makes this agent's sway, beats and nods its own.
     pub(super) sway_key: u64,
     /// The present size of the sway, as a multiple of the usual.
@@ -46,6 +48,7 @@ impl Body {
             blinker: Blinker::new(clock.seconds(), stream(seed, agent, Purpose::Blink)),
             gestures: None,
             gait: Gait::default(),
+            stance: Stance::default(),
             sway: 0.0,
             sway_key: stream(seed, agent, Purpose::Sway).random(),
             idle_since: None,
@@ -93,7 +96,7 @@ impl Body {
         });
         let playing = || task_outputs.clips.iter().chain(&idle);
         if let Some(mixer) = &mut self.mixer {
-            mixer.step(playing(), speed.0, clock);
+            mixer.step(playing(), speed.0, self.gait.stride, clock);
         }
         let is_built_in = |playing: &&Playing| {
             self.mixer.as_ref().is_none_or(|it| it.character.clip(&playing.clip).is_none())

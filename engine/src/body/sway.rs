@@ -8,7 +8,10 @@ use glam::Vec3;
 
 /// The bands of the sway. Each has its knots a second, and its degrees of (yaw, pitch, roll).
 const BANDS: [(f64, Vec3); 3] =
-    [(0.9, Vec3::new(3.0, 3.0, 4.0)), (3.1, Vec3::new(1.2, 1.25, 1.4)), (8.3, Vec3::new(0.38, 0.6, 0.52))];
+    [(0.9, Vec3::new(0.7, 4.3, 3.7)), (3.1, Vec3::new(0.3, 1.1, 1.15)), (8.3, Vec3::new(0.22, 0.9, 0.62))];
+/// The knots a second of the slow changes in an agent's restlessness, and the share by which each knot may differ from 1.
+const SPELL_RATE: f64 = 0.18;
+const SPELL_DEPTH: f32 = 0.55;
 /// The breaths a second at rest, and the degrees by which each lifts the face.
 const BREATH_RATE: f64 = 0.25;
 const BREATH: f32 = 0.4;
@@ -46,6 +49,17 @@ fn noise(key: u64, knots: f64) -> Vec3 {
     draw(key, index) * before + draw(key, index + 1) * (1.0 - before - after) + draw(key, index + 2) * after
 }
 
+/// Returns how restless an agent is at a time in seconds, as a multiple of the usual. People are lively in some spells
+/// and quiet in others.
+pub(super) fn restlessness(key: u64, now: f64) -> f32 {
+    slow_factors(key, now).x.powi(2)
+}
+
+#[inline(always)]
+fn slow_factors(key: u64, now: f64) -> Vec3 {
+    Vec3::ONE + SPELL_DEPTH * noise(!key, SPELL_RATE * now)
+}
+
 /// Returns the (yaw, pitch, roll), in degrees, of the sway and the breath at a time in seconds.
 #[inline(always)]
 pub(super) fn sway(key: u64, now: f64) -> Vec3 {
@@ -53,9 +67,12 @@ pub(super) fn sway(key: u64, now: f64) -> Vec3 {
         .into_iter()
         .zip(0..)
         .map(|((rate, degrees), band)| noise(key.rotate_left(16 * band), rate * now) * degrees);
+    // A restless agent sways more, and the head's roll also has spells of its own.
+    let slow = slow_factors(key, now);
+    let size = Vec3::new(1.0, 1.0, slow.z.midpoint(1.0)) * slow.x * slow.x.sqrt();
     let (_, breath) = slot(key, BREATH_RATE * now);
     let inhaled = crate::base::smooth(1.0 - (2.0 * breath - 1.0).abs());
-    bands.sum::<Vec3>() + Vec3::Y * BREATH * (2.0 * inhaled - 1.0)
+    bands.sum::<Vec3>() * size + Vec3::Y * BREATH * (2.0 * inhaled - 1.0)
 }
 
 /// Returns the (yaw, pitch), in degrees, with which a speaker's head marks its stressed syllables.

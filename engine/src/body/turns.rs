@@ -1,6 +1,6 @@
 //! The head's path as a sum of minimum-jerk turns, which is a function of time.
 //!
-//! Each turn speeds up and slows down evenly. A turn that starts before the last has ended blends with it, as people's
+//! Each turn speeds up and slows down smoothly. A turn that starts before the last has ended blends with it, as people's
 //! corrections do (Flash and Henis, 1991).
 
 use glam::Vec2;
@@ -10,8 +10,10 @@ use crate::base::minimum_jerk;
 
 /// The most turns that are under way at once.
 pub(super) const MAX_TURNS: usize = 7;
-/// The ratio of a minimum-jerk turn's peak speed to its mean speed.
-pub(super) const PEAK_RATIO: f32 = 1.875;
+/// How much sooner a turn gets going than it comes to rest. A turn then peaks at about a third of its time.
+const SKEW: f32 = 0.65;
+/// The ratio of a turn's peak speed to its mean speed.
+pub(super) const PEAK_RATIO: f32 = 2.13;
 
 #[derive(Clone, Copy, Debug)]
 struct Turn {
@@ -33,7 +35,8 @@ pub(super) struct Turns {
 /// Returns the share of a turn that is still to come.
 #[inline(always)]
 fn share_left(phase: f32) -> f32 {
-    1.0 - minimum_jerk(phase.max(0.0))
+    let phase = phase.max(0.0);
+    1.0 - minimum_jerk(phase + SKEW * phase * (1.0 - phase))
 }
 
 impl Turns {

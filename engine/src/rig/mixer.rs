@@ -58,7 +58,14 @@ impl Mixer {
         }
     }
 
-    pub(crate) fn step<'a>(&mut self, playing: impl Iterator<Item = &'a Playing>, speed: f32, clock: Clock) {
+    /// `speed` is in metres a second, and `stride` is the share of the usual stride.
+    pub(crate) fn step<'a>(
+        &mut self,
+        playing: impl Iterator<Item = &'a Playing>,
+        speed: f32,
+        stride: f32,
+        clock: Clock,
+    ) {
         let seconds = clock.seconds_per_tick();
         let Character { gaits, model, .. } = &*self.character;
         for state in &mut self.clip_states {
@@ -106,7 +113,7 @@ impl Mixer {
         self.idle_time =
             gaits.idle.map_or(0.0, |idle| looped(self.idle_time + seconds, model.0.clips[idle].seconds));
         if let Some(((_, walked), (_, ran))) = gaits.walk.or(gaits.run).zip(gaits.run.or(gaits.walk)) {
-            let cycle = (walked + (ran - walked) * self.run_weight) * self.fit.scale.x;
+            let cycle = (walked + (ran - walked) * self.run_weight) * self.fit.scale.x * stride;
             self.gait_phase = (self.gait_phase + speed * seconds / cycle).fract();
         }
     }

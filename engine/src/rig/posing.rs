@@ -5,6 +5,7 @@ use glam::{Quat, Vec3};
 use super::anatomy::LimbChain;
 use super::character::Character;
 use super::face::MorphBind;
+use super::foot_placement::{Footing, GaitWeights};
 use super::look_at_chain::{JointRotations, LookAtChain};
 use super::mixer::Mixer;
 use super::pose_editor::PoseEditor;
@@ -37,7 +38,7 @@ pub(crate) struct LimbTarget {
 }
 
 /// The pose that `body` has computed for this tick, in the agent's space.
-pub(crate) struct PoseTargets {
+pub(crate) struct PoseTargets<'a> {
     pub(crate) head: Quat,
     pub(crate) torso_yaw: f32,
     /// The direction of the eyes, relative to the head.
@@ -50,16 +51,25 @@ pub(crate) struct PoseTargets {
     pub(crate) arms: [LimbTarget; 2],
     /// The left leg, then the right leg.
     pub(crate) legs: [LimbTarget; 2],
+    pub(crate) footing: Footing<'a>,
     pub(crate) sitting: f32,
     /// The distance, in metres, by which sitting lowers the hips.
     pub(crate) lowered: f32,
 }
 
 impl Mixer {
-    pub(crate) fn pose(&self, targets: &PoseTargets) -> LocalPose {
+    pub(crate) fn pose(&self, targets: &PoseTargets<'_>) -> LocalPose {
         let mut editor = PoseEditor::new(&self.character, self.locomotion_pose(), self.fit);
         self.blend_clips(&mut editor.pose, true);
         self.move_limbs(&mut editor, targets);
+        if targets.sitting < 1.0 && !self.character.basis.is_on_all_fours {
+            let weights = GaitWeights {
+                standing: 1.0 - targets.sitting,
+                built_in: self.built_in_weight(),
+                clip: self.walk_weight * self.gait_clip_weight(),
+            };
+            editor.place_feet(&targets.footing, weights);
+        }
         self.blend_clips(&mut editor.pose, false);
         editor.aim_head(targets);
         editor.aim_eyes(targets);
@@ -81,12 +91,17 @@ impl Mixer {
         (Angles::of(editor.rotation_from_rest(anatomy.head) * Vec3::Z), Joints(joints))
     }
 
-    /// Applies the built-in motions to the limbs, as far as the character's own clips do not move them.
-    fn move_limbs(&self, editor: &mut PoseEditor<'_>, targets: &PoseTargets) {
-        let Character { anatomy, basis, .. } = &*self.character;
+    /// Returns how much of the stance and the walk, from 0 to 1, none of the character's own clips shows.
+    fn built_in_weight(&self) -> f32 {
         let without_idle_clip = if self.character.gaits.idle.is_some() { self.walk_weight } else { 1.0 };
-        let built_in_weight = (without_idle_clip - self.walk_weight * self.gait_clip_weight()).max(0.0)
-            * (1.0 - self.weight(Some(TaskLayer::Base)));
+        (without_idle_clip - self.walk_weight * self.gait_clip_weight()).max(0.0)
+            * (1.0 - self.weight(Some(TaskLayer::Base)))
+    }
+
+    /// Applies the built-in motions to the limbs, as far as the character's own clips do not move them.
+    fn move_limbs(&self, editor: &mut PoseEditor<'_>, targets: &PoseTargets<'_>) {
+        let Character { anatomy, basis, .. } = &*self.character;
+        let built_in_weight = self.built_in_weight();
         let legs = anatomy.legs.iter().zip(targets.legs);
         if basis.is_on_all_fours {
             // Each foreleg keeps step with the opposite hind leg.
@@ -145,7 +160,7 @@ impl PoseEditor<'_> {
         }
     }
 
-    fn aim_head(&mut self, targets: &PoseTargets) {
+    fn aim_head(&mut self, targets: &PoseTargets<'_>) {
         let Character { anatomy, basis, .. } = self.character;
         let spine = if basis.is_on_all_fours { &[] } else { anatomy.spine.as_slice() };
         let free = 1.0 - targets.arms[0].override_weight.max(targets.arms[1].override_weight);
@@ -153,7 +168,7 @@ impl PoseEditor<'_> {
         look_at_chain.aim(self, targets.head, targets.torso_yaw, free);
     }
 
-    fn aim_eyes(&mut self, targets: &PoseTargets) {
+    fn aim_eyes(&mut self, targets: &PoseTargets<'_>) {
         let character = self.character;
         let Angles { yaw, pitch } = targets.eye;
         let head = self.rotation_from_rest(character.anatomy.head);
@@ -197,7 +212,7 @@ impl PoseEditor<'_> {
         }
     }
 
-    fn move_face(&mut self, targets: &PoseTargets) {
+    fn move_face(&mut self, targets: &PoseTargets<'_>) {
         let character = self.character;
         self.apply_expression(&character.face.blink, targets.lid);
         self.apply_expression(&character.face.mouth, targets.mouth);

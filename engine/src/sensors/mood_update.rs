@@ -11,6 +11,7 @@ use super::sensing::first_unmet;
 use crate::attention::{self, GazeSettings, StimulusQueue};
 use crate::base::{AgentId, Name};
 use crate::body::Body;
+use crate::navigation::Walker;
 
 /// The project's personalities that have loaded, by name.
 pub(crate) type Personalities = BTreeMap<Name, Arc<Profile>>;
@@ -52,13 +53,18 @@ pub(crate) fn apply_personality(
     stimuli: &mut StimulusQueue,
 ) {
     attention::wake(world, agent.into());
-    let Ok((own, settings, body)) =
-        world.query_one_mut::<(&ActivePersonality, &mut GazeSettings, &mut Body)>(agent.0)
+    let Ok((own, settings, body, walker)) =
+        world.query_one_mut::<(&ActivePersonality, &mut GazeSettings, &mut Body, Option<&mut Walker>)>(
+            agent.0,
+        )
     else {
         return;
     };
     let profile = own.mood().and_then(|mood| personalities.get(mood)).unwrap_or(&own.profile);
     body.body_settings = profile.body.clone();
+    if let Some(walker) = walker {
+        walker.top_turn_speed = profile.body.stance.turn_speed;
+    }
     stimuli.knows_everyone &= Arc::ptr_eq(&settings.0, &profile.gaze);
     settings.0 = Arc::clone(&profile.gaze);
 }

@@ -283,7 +283,10 @@ impl Simulation {
             }
             (driver, _) => {
                 self.put(agent, (driver == Driver::Host).then(|| HostMovement::new(spec.walk_speed)));
-                self.put(agent, (driver != Driver::Host).then(|| Walker::new(spec.walk_speed, is_player)));
+                let turn_speed =
+                    self.world.get::<&Body>(agent.0).map(|body| body.body_settings.stance.turn_speed).ok();
+                let walker = turn_speed.map(|turn_speed| Walker::new(spec.walk_speed, turn_speed, is_player));
+                self.put(agent, walker.filter(|_| driver != Driver::Host));
                 self.hierarchy.update_support(&self.world, agent);
             }
         }

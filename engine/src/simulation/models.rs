@@ -12,7 +12,7 @@ use crate::base::{Name, Purpose, ThingId, stream};
 use crate::body::Body;
 use crate::components::{EyeOffset, Transform};
 use crate::gltf::{LocalPose, Model, Trs};
-use crate::navigation::{BodySize, Seating, Walker};
+use crate::navigation::{BodySize, Seating, Support, Walker};
 use crate::rig::{Character, CharacterDesc, Figure, Mixer, bounds};
 use crate::scene::{EYE_HEIGHT, ThingSpec, agent_shape};
 use crate::spatial::Collider;
@@ -76,7 +76,11 @@ impl Simulation {
     pub fn figure(&self, thing: impl Into<ThingId>) -> Option<Figure> {
         let thing = thing.into();
         if let Ok(body) = self.world.get::<&Body>(thing.0) {
-            return Some(body.figure(self.shown_snapshot(thing)?));
+            let snapshot = self.shown_snapshot(thing)?;
+            // The engine does not know the floor under an agent that the game moves.
+            let is_on_floor = snapshot.transform.tilt.is_upright()
+                && self.world.get::<&Walker>(thing.0).is_ok_and(|walker| walker.support != Support::Parent);
+            return Some(body.figure(snapshot, |point| is_on_floor.then(|| self.space.floor_near(point))?));
         }
         let mut query = self.world.query_one::<(&ModelPath, &Transform, &Collider)>(thing.0);
         let (ModelPath(path), transform, collider) = query.get().ok()?;

@@ -168,7 +168,11 @@ impl Simulation {
             driver => self.world.spawn(self.agent_bundle(
                 target_bundle,
                 spec,
-                Walker::new(walk_speed, driver == Driver::Player),
+                Walker::new(
+                    walk_speed,
+                    self.personality_for(spec).profile.body.stance.turn_speed,
+                    driver == Driver::Player,
+                ),
             )),
         }
     }

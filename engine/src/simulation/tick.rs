@@ -85,10 +85,15 @@ impl Simulation {
         });
         space.vacated.clear();
         mark("attention");
-        body::aim(world, threads, clock, || {
+        let steps = body::aim(world, threads, clock, || {
             attention::publish(world, clock, events, subscriptions, signals);
             mark("events");
         });
+        for (agent, degrees) in steps {
+            if let Ok(walker) = world.query_one_mut::<&mut Walker>(agent) {
+                walker.step_round(degrees);
+            }
+        }
         mark("eyes");
         // An agent's LOD changes right after its slow update, so that no step is part far and part full.
         lod::choose_details(&mut self.world, &self.viewpoints, self.clock);

@@ -7,13 +7,16 @@ use crate::attention::context::AttentionContext;
 use crate::attention::perception::viewer::{REACHABLE, Viewer, VisibleTarget, is_within_reach};
 use crate::attention::perception::world_view::WorldView;
 use crate::attention::settings::personality::Personality;
-use crate::base::{Clock, Name, Place, ThingId, Tick};
+use crate::base::{Angles, Clock, Name, Place, ThingId, Tick, wrap_degrees};
 use crate::components::{GazeAnchor, Joint, Pace, Spread};
 use crate::motion::View;
 use crate::report::{Cue, Reason};
 
 /// The degrees past `walking_angle` at which a walking agent stops following its target.
 pub(crate) const WALKING_SLACK: f32 = 15.0;
+/// The least degrees of a body's turn that ends a look, and the degrees by which that turn must leave the target behind.
+const MIN_TURN: f32 = 20.0;
+const LEFT_BEHIND: f32 = 55.0;
 /// The seconds for which a target may be occluded before the look at it ends.
 const HIDDEN_SECONDS: f32 = 0.5;
 /// The seconds between the raycasts that test whether a thing is still, or newly, in view.
@@ -220,4 +223,14 @@ pub(crate) fn can_follow(point: Vec3, viewer: Viewer, personality: &Personality)
 pub(crate) fn is_pickable(seen: &VisibleTarget, viewer: Viewer, personality: &Personality) -> bool {
     is_within_reach(seen.point(), viewer)
         && (!viewer.walking || viewer.has_ahead(seen.point(), personality.walking_angle))
+}
+
+/// Returns whether the body is about to turn so far from a point that a person would let go of the point, and look
+/// where the turn leads.
+pub(crate) fn turns_away_from(point: Vec3, context: &AttentionContext<'_>) -> bool {
+    let ahead = context.turn_ahead;
+    ahead.abs() > MIN_TURN && {
+        let yaw = wrap_degrees(Angles::of(point - context.viewer.eyes).yaw - context.viewer.yaw);
+        (ahead - yaw) * ahead.signum() > LEFT_BEHIND
+    }
 }

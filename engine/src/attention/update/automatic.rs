@@ -8,7 +8,7 @@ use crate::attention::debug::trace::DecisionTrace;
 use crate::attention::perception::viewer::{Viewer, is_within_reach};
 use crate::attention::selection::capture::CaptureCause;
 use crate::attention::selection::change_detector::DetectContext;
-use crate::attention::selection::look::Look;
+use crate::attention::selection::look::{Look, turns_away_from};
 use crate::attention::social::conversation::ConversationMove;
 use crate::base::Place;
 use crate::components::Detail;
@@ -108,6 +108,10 @@ fn follow_target(agent: &mut Attention<'_>, holding: bool, context: &AttentionCo
         && agent.look.cue != Some(Cue::Following)
     {
         return true;
+    }
+    let is_own_choice = !is_prompted && !agent.look.is_conversational() && agent.look.thing().is_some();
+    if is_own_choice && agent.look.point(world_view).is_some_and(|point| turns_away_from(point, context)) {
+        return false;
     }
     let follower = Viewer { walking: viewer.walking && !is_prompted, ..viewer };
     let goes_on = agent.look.follow(follower, agent.personality, context);

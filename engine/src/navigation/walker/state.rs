@@ -16,6 +16,8 @@ use crate::navigation::standing::Goal;
 
 /// The seconds for which a walker leaves its yaw alone after a script or the game has set the yaw.
 const YAW_HOLD_SECONDS: f32 = 0.25;
+/// The degrees a second at which an idle agent steps round after a look.
+const STEP_ROUND_SPEED: f32 = 90.0;
 
 pub(super) const NO_FOOTING: &str = match cfg!(feature = "navmesh") {
     true => "the agent is not on any ground that can be walked on",
@@ -93,8 +95,10 @@ pub(crate) struct Walker {
     pub(in crate::navigation) avoidance: Avoidance,
     pub(super) order: Order,
     pub(super) yielding: Option<Box<Yielding>>,
-    /// Degrees a second.
+    /// The degrees a second at which the body turns now.
     pub(super) turn_speed: f32,
+    /// The most degrees a second at which the body turns, unless a task sets a speed.
+    pub(crate) top_turn_speed: f32,
     /// The seconds for which the walker still leaves its yaw alone.
     pub(super) yaw_held_for: f32,
     /// The agent's place on the navmesh. It is in `f64`, or small steps far from the origin would be rounded away.
@@ -109,8 +113,8 @@ pub(crate) struct Walker {
 }
 
 impl Walker {
-    pub(crate) fn new(walk_speed: f32, is_player: bool) -> Self {
-        Self { walk_speed, is_player, ..Self::default() }
+    pub(crate) fn new(walk_speed: f32, top_turn_speed: f32, is_player: bool) -> Self {
+        Self { walk_speed, is_player, top_turn_speed, ..Self::default() }
     }
 
     pub(crate) fn set_is_player(&mut self, is_player: bool) {
@@ -164,8 +168,18 @@ impl Walker {
         self.give(Order::Roam(roam));
     }
 
-    pub(crate) fn turn(&mut self, degrees: f32, speed: f32) {
-        self.give(Order::Turn(degrees, speed));
+    /// Turns by `degrees` to the left, at `speed` degrees a second or else at the agent's own speed.
+    pub(crate) fn turn(&mut self, degrees: f32, speed: Option<f32>) {
+        self.give(Order::Turn(degrees, speed.unwrap_or(self.top_turn_speed)));
+    }
+
+    /// Turns an agent that has nothing else to do with its feet, at the easy pace of a body that follows its eyes.
+    pub(crate) fn step_round(&mut self, degrees: f32) {
+        let is_free =
+            matches!(self.order, Order::None | Order::Failed(_)) && !self.is_active() && !self.is_player;
+        if is_free && self.support != Support::Parent && self.yaw_held_for == 0.0 {
+            self.turn(degrees, Some(self.top_turn_speed.min(STEP_ROUND_SPEED)));
+        }
     }
 
     pub(crate) fn stop(&mut self) {

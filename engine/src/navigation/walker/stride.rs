@@ -15,8 +15,8 @@ use crate::navigation::tuning::{FAR_CHECK_SECONDS, ROOMY_CHECK_SECONDS};
 const ACCELERATION: f32 = 3.5;
 /// The default turning speed, in degrees a second.
 pub(crate) const TURN_SPEED: f32 = 220.0;
-/// The turning acceleration, in degrees a second squared.
-const TURN_ACCELERATION: f32 = 1100.0;
+/// The seconds in which the body gets up to the agent's own turning speed.
+const TURN_RAMP_SECONDS: f32 = 0.2;
 /// The speed in metres a second at which the feet rise or drop to a stair, on top of the walking speed.
 const CLIMB_SPEED: f32 = 2.5;
 /// The last metres of a path, which the agent walks straight at the goal without turning to face the goal.
@@ -203,7 +203,7 @@ impl Stride<'_, '_> {
         self.walker.yaw_held_for = self.walker.yaw_held_for.max(f32::MIN_POSITIVE);
         self.go(here, aside, top_speed, 0.0, 0.0);
         if !is_held && facing != Vec2::ZERO {
-            self.turn(wrap_degrees(Heading::yaw_of(facing) - self.transform.yaw), TURN_SPEED);
+            self.turn(wrap_degrees(Heading::yaw_of(facing) - self.transform.yaw), self.walker.top_turn_speed);
         }
     }
 
@@ -253,7 +253,7 @@ impl Stride<'_, '_> {
         self.walker.velocity = self.walker.velocity.move_towards(chosen, ACCELERATION * seconds);
         if wanted != Vec2::ZERO && !is_yaw_held {
             let facing = Heading::yaw_of(direction * top_speed / 2.0 + self.walker.velocity);
-            self.turn(wrap_degrees(facing - self.transform.yaw), TURN_SPEED);
+            self.turn(wrap_degrees(facing - self.transform.yaw), self.walker.top_turn_speed);
         }
         let step = self.walker.velocity * seconds;
         if step != Vec2::ZERO {
@@ -301,10 +301,10 @@ impl Stride<'_, '_> {
 
     /// Turns the body by up to `degrees`, and returns the degrees turned.
     pub(super) fn turn(&mut self, degrees: f32, top_speed: f32) -> f32 {
-        let can_stop_from = (2.0 * TURN_ACCELERATION * degrees.abs()).sqrt();
-        let speed = (self.walker.turn_speed + TURN_ACCELERATION * self.context.seconds)
-            .min(top_speed)
-            .min(can_stop_from);
+        let acceleration = self.walker.top_turn_speed / TURN_RAMP_SECONDS;
+        let can_stop_from = (2.0 * acceleration * degrees.abs()).sqrt();
+        let speed =
+            (self.walker.turn_speed + acceleration * self.context.seconds).min(top_speed).min(can_stop_from);
         let step = (speed * self.context.seconds).min(degrees.abs()).copysign(degrees);
         self.walker.turn_speed = speed;
         self.transform.yaw = wrap_degrees(self.transform.yaw + step);

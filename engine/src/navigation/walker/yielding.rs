@@ -4,7 +4,7 @@ use glam::{DVec2, Vec3, Vec3Swizzles};
 
 use super::orders::Order;
 use super::state::{Support, Walker, Yielding};
-use super::stride::TURN_SPEED;
+
 use crate::base::wrap_degrees;
 use crate::components::Transform;
 use crate::navigation::doorways::distance_to_segment;
@@ -93,7 +93,7 @@ impl Walker {
                 if degrees.abs() < 0.5 {
                     self.give(Order::None)
                 } else {
-                    self.order = Order::Turn(degrees, TURN_SPEED)
+                    self.order = Order::Turn(degrees, self.top_turn_speed)
                 }
             }
             None => {}

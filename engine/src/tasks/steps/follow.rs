@@ -7,7 +7,7 @@ use glam::Vec3;
 use super::{Performer, Progress};
 use crate::base::{Angles, ThingId, bearing, wrap_degrees};
 use crate::motion::Motion;
-use crate::navigation::{Goal, MoveState, TURN_SPEED, WalkSettings};
+use crate::navigation::{Goal, MoveState, WalkSettings};
 use crate::tasks::Task;
 use crate::tasks::queue::Job;
 use crate::tasks::step_list::StepState;
@@ -123,7 +123,7 @@ impl Performer<'_, '_> {
         } else if has_arrived == Ok(true) {
             let off = bearing(me.position, there).map_or(0.0, |yaw| wrap_degrees(yaw - me.yaw));
             if off.abs() > FACING_SLACK {
-                self.walker()?.turn(off, TURN_SPEED);
+                self.walker()?.turn(off, None);
             }
         }
         Ok(false)

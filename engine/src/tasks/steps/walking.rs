@@ -7,7 +7,7 @@ use rand::SeedableRng;
 use super::{Performer, Progress};
 use crate::base::{Place, Rng, ThingId, bearing, in_disc, wrap_degrees};
 use crate::components::{MarkerFacing, Transform};
-use crate::navigation::{Goal, HostMovement, Roam, Seating, TURN_SPEED, WalkSettings, Walker};
+use crate::navigation::{Goal, HostMovement, Roam, Seating, WalkSettings, Walker};
 use crate::spatial::Collider;
 use crate::tasks::Action;
 use crate::tasks::queue::Job;
@@ -196,7 +196,7 @@ impl<'d> Performer<'_, 'd> {
                 walker.stop();
                 return Ok(true);
             };
-            walker.turn(degrees, job.speed.filter(|_| !job.task.action().walks()).unwrap_or(TURN_SPEED));
+            walker.turn(degrees, job.speed.filter(|_| !job.task.action().walks()));
         }
         walker.has_finished()
     }
