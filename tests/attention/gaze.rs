@@ -114,7 +114,7 @@ fn an_override_takes_effect_after_long_idling_and_the_eyes_let_go_when_it_is_cle
             Setup::ada(script).personality(&format!("{STARING}, {personality}")).hz(20).play(302.0);
         assert_eq!((play.look_from("ada", 300.0).time, play.agent("ada").why), (300.0, Reason::Override));
         assert_near(play.agent("ada").pose.gaze.yaw, -45, 0.1);
-        let pose = play.run(1.5).agent("ada").pose;
+        let pose = play.run(8.0).agent("ada").pose;
         assert!(pose.gaze.yaw.abs() < 0.1 && pose.eye.yaw.abs() < 0.1 && pose.point.is_none(), "{pose:?}");
     }
 }

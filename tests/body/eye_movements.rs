@@ -232,7 +232,10 @@ fn pursuit_starts_after_150_ms_is_smooth_to_30_degrees_a_second_and_catches_up_b
 #[test]
 fn the_eyes_turn_in_to_meet_at_the_target() {
     for (distance, vergence) in [(0.3, 12.0), (1.0, 3.61), (20.0, 0.18)] {
-        let gaze = Setup::ada(&format!("me.gaze_override = [0, 1.6, {distance}];")).play(2.0).gaze("ada");
+        let gaze = Setup::ada(&format!("me.gaze_override = [0, 1.6, {distance}];"))
+            .personality(STARING)
+            .play(2.0)
+            .gaze("ada");
         let [left, right] = gaze.eyes.map(|eye| lookalive_engine::Angles::of(eye * Vec3::Z).yaw);
         assert_near(right - left, vergence, 0.02);
         assert!(gaze.fixation.abs_diff_eq(vec3(0.0, 1.6, distance), 0.01));

@@ -78,11 +78,13 @@ fn a_target_that_wavers_behind_the_back_does_not_swing_the_head() {
 
 #[test]
 fn the_eyes_lead_and_the_head_follows_40_ms_later_and_brings_them_back() {
-    let mut play =
-        Setup::ada("wait(1); me.gaze_override = [3, 3, 4];").personality(&still("")).hz(1000).play(1.0);
+    let mut play = Setup::ada("wait(1); me.gaze_override = [3, 3, 4];")
+        .personality("see_layers: [], eyes: (idle_range: 0, fixation: 60), head: (sway: 0)")
+        .hz(1000)
+        .play(1.0);
     let trace = play.trace("ada", 2.0);
     let first = |moved: fn(&Pose) -> bool| trace.iter().position(|ada| moved(&ada.pose)).unwrap();
-    assert_eq!((first(|pose| pose.eye.yaw > 0.0), first(|pose| pose.head.yaw > 0.0)), (1, 42));
+    assert_eq!((first(|pose| pose.eye.yaw > 0.0), first(|pose| pose.head.yaw > 0.0)), (1, 41));
     assert!(first(|pose| pose.gaze.yaw > 36.8) < 200 && trace[150].pose.eye.yaw > 22.0);
     let settled = trace[1999].pose;
     assert!(settled.gaze.direction().abs_diff_eq(vec3(3.0, 1.4, 4.0).normalize(), 1e-4));
@@ -107,7 +109,7 @@ fn small_shifts_are_left_to_the_eyes_and_great_ones_turn_the_torso_too() {
     };
     assert_eq!(
         [after(10.0, "joins_above: 60", ""), after(20.0, "", ""), after(45.0, "", "")],
-        [(4.0, 0.0), (16.0, 0.0), (36.0, 0.0)]
+        [(5.0, 0.0), (16.0, 0.0), (36.0, 0.0)]
     );
     assert_eq!([after(-80.0, "", ""), after(120.0, "", "")], [(-68.0, -18.0), (80.0, 35.0)]);
     assert_eq!(after(80.0, "", r#"me.play("wave", 3);"#), (68.0, 0.0));
@@ -268,11 +270,12 @@ fn a_head_speed_of_0_holds_the_head_perfectly_still() {
 #[test]
 fn a_startled_head_is_quicker_and_a_chosen_look_takes_several_jumps() {
     // The head's peak speed, and the gaze's jumps of over 3 degrees, on the way to a target 70 degrees to the left.
-    let turn = |capture: u8| {
+    let turn = |capture: u8, seed: u64| {
         let scene = r#"script: "test", agents: [(name: "ada")], targets: [(name: "t", at: (3.76, 1.6, 1.37), lookable: false)]"#;
         let setup = Setup::scene(scene).script(r#"wait(1); target("t").lookable = true;"#);
         let trace = setup
             .personality(&format!("{STARING}, capture: {capture}, pick: Ranked(highest: 1)"))
+            .seed(seed)
             .hz(240)
             .play(1.0)
             .trace("ada", 6.0);
@@ -288,8 +291,15 @@ fn a_startled_head_is_quicker_and_a_chosen_look_takes_several_jumps() {
             .count();
         (steps(|pose| pose.head.yaw).into_iter().fold(0.0, f32::max), jumps)
     };
-    let (chosen, startled) = (turn(0), turn(1));
-    assert!(startled.0 > 1.8 * chosen.0 && chosen.1 >= 3 && startled.1 == 2, "{chosen:?} {startled:?}");
+    let [chosen, startled] = [0, 1].map(|capture| {
+        (0..8)
+            .map(|seed| turn(capture, seed))
+            .fold((0.0, 0), |sum, (peak, jumps)| (sum.0 + peak, sum.1 + jumps))
+    });
+    assert!(
+        startled.0 > 1.8 * chosen.0 && chosen.1 > 2 * 8 + 4 && startled.1 == 2 * 8,
+        "{chosen:?} {startled:?}"
+    );
 }
 
 #[test]

@@ -57,9 +57,10 @@ fn a_personality_sets_how_fast_the_body_turns_and_a_task_overrules_it() {
 #[test]
 fn a_chosen_look_is_let_go_when_the_body_turns_away_from_it() {
     let setup = Setup::ada("wait(2); me.turn_by(100).speed(50);");
-    let mut play = setup.keen(STARING).play(2.0);
-    assert_eq!(play.gaze("ada").target, Some(play.id("vase")));
-    assert_eq!(play.run(0.2).gaze("ada").target, None);
+    let mut play = setup.personality(&format!("{STARING}, pick: Ranked(highest: 1, hold: 100)")).play(2.0);
+    assert_eq!(play.run(3.0).looks("ada")[0].at, "vase");
+    // The body has turned by 20 degrees after about half a second.
+    assert_near(play.look_from("ada", 2.0).time, 2.5, 0.1);
 }
 
 #[test]

@@ -29,8 +29,6 @@ pub(crate) struct AttentionContext<'a> {
     pub(crate) viewer: Viewer,
     pub(crate) feet: Vec3,
     pub(crate) mover: Mover<'a>,
-    /// The degrees to the left that the body is about to turn.
-    pub(crate) turn_ahead: f32,
     pub(crate) world_view: &'a WorldView<'a>,
     /// The things that the agent's running tasks are about.
     pub(crate) subjects: &'a [ThingId],

@@ -134,26 +134,22 @@ pub(crate) fn attend(world: &World, threads: Option<&ThreadPool>, inputs: &Input
                 && controls.allow_sleep_ignoring_tasks()
                 && (read.no_outputs.0 || controls.allow_sleep(task_outputs))
                 && !stimuli.has_urgent(viewer.agent);
-            let turn_ahead = || {
-                if read.move_state.is_cruising {
-                    0.0
-                } else {
-                    mover.turn_ahead(transform.position, transform.yaw)
-                }
-            };
             if may_sleep && written.sleep.track_target(written.focus, viewer, backend.space, clock.now()) {
                 if let Focus::Idle { ahead } = written.focus {
-                    *ahead = turn_ahead();
+                    let is_straight = read.move_state.is_cruising;
+                    *ahead =
+                        if is_straight { 0.0 } else { mover.turn_ahead(transform.position, transform.yaw) };
                 }
                 continue;
             }
             written.attention.prefetch();
-
+            if matches!(written.focus, Focus::Idle { .. }) {
+                mover.prefetch();
+            }
             let context = AttentionContext {
                 viewer,
                 feet: transform.position,
                 mover,
-                turn_ahead: turn_ahead(),
                 world_view,
                 subjects: &task_outputs.subjects,
                 pointing: task_outputs.pointing,

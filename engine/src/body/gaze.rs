@@ -3,6 +3,7 @@
 //! The head's angle plays no part here. The eyes turn by what the head leaves over, which gives counter-rotation.
 
 use glam::{Quat, Vec2, Vec3};
+use rand::SeedableRng;
 
 use super::bearing::{self, MIN_DISTANCE};
 use super::easing::Easings;
@@ -48,7 +49,7 @@ pub(super) struct GazeInputs<'a> {
     pub(super) head: &'a HeadSettings,
     /// The body's top turning speed, in degrees a second.
     pub(super) turn_speed: f32,
-    /// The random number that makes this agent's lively and quiet spells its own.
+    /// The random number that makes this agent's fixations and its lively spells its own.
     pub(super) sway_key: u64,
     /// The current time, in simulated seconds.
     pub(super) now: f64,
@@ -71,6 +72,16 @@ enum FocusSource {
     Idle,
     Animation,
     Target(Subject),
+}
+
+impl FocusSource {
+    fn of(focus: &Focus) -> Self {
+        match focus {
+            Focus::Idle { .. } => Self::Idle,
+            Focus::Yielded(None) => Self::Animation,
+            Focus::On(anchor) | Focus::Yielded(Some(anchor)) => Self::Target(anchor.subject),
+        }
+    }
 }
 
 pub(super) struct GazeState {
@@ -158,22 +169,23 @@ impl GazeState {
     #[inline(always)]
     pub(super) fn step(&mut self, inputs: &GazeInputs<'_>) -> Option<GazeShift> {
         let moved = self.eyes.replace(inputs.eyes).map_or(Vec3::ZERO, |before| inputs.eyes - before);
+        // A saccade that was due before the look changed still happens, as it would at a higher tick rate.
+        let last_shift =
+            (self.source != FocusSource::of(inputs.focus)).then(|| self.saccade_if_due(inputs)).flatten();
         self.update_focus(inputs, moved);
         self.translate(self.pursuit.velocity * inputs.easings.seconds - moved, inputs);
         self.check_slip(inputs);
         let step_start = inputs.now - f64::from(inputs.easings.seconds);
-        let planning_time = self.fixation_end - f64::from(lead(inputs));
+        // The next fixation is planned no sooner than the last saccade ends.
+        let planning_time = (self.fixation_end - f64::from(lead(inputs)))
+            .max(self.earliest_saccade - f64::from(MIN_FIXATION));
         if self.next.is_none() && (self.fixation.is_none() || planning_time <= inputs.now) {
             self.plan(
                 if self.fixation.is_none() { inputs.now } else { planning_time.max(step_start) },
                 inputs,
             );
         }
-        let due = self
-            .catch_up
-            .map_or(self.fixation_end, |it| it.min(self.fixation_end))
-            .max(self.earliest_saccade);
-        let shift = (due <= inputs.now).then(|| self.start_saccade(due.max(step_start), inputs));
+        let shift = self.saccade_if_due(inputs).or(last_shift);
 
         if self.saccade.as_ref().is_some_and(|saccade| saccade.end() <= inputs.now) {
             self.saccade = None;
@@ -210,15 +222,12 @@ impl GazeState {
     #[inline(always)]
     fn update_focus(&mut self, inputs: &GazeInputs<'_>, moved: Vec3) {
         let &GazeInputs { focus, eyes, now, easings, .. } = inputs;
-        let (source, pursued) = match *focus {
-            Focus::Idle { .. } => (FocusSource::Idle, None),
-            Focus::Yielded(None) => (FocusSource::Animation, None),
-            Focus::On(anchor) | Focus::Yielded(Some(anchor)) => {
-                (FocusSource::Target(anchor.subject), anchor.is_pursued.then_some(anchor.point))
-            }
-        };
+        let source = FocusSource::of(focus);
+        let pursued = focus.mark().filter(|anchor| anchor.is_pursued).map(|anchor| anchor.point);
         if self.source != source {
             self.source = source;
+            // A fresh stream keeps a look the same, whether or not the last one's next fixation was planned in time.
+            self.random = Rng::seed_from_u64(inputs.sway_key ^ (now * 1000.0).round() as u64);
             self.previous_centre = self.centre;
             self.fixation = None;
             self.next = None;
@@ -294,7 +303,8 @@ impl GazeState {
                 self.catch_up = Some(self.catch_up.map_or(at, |earlier| earlier.min(at)));
             }
         }
-        if self.pursuit.suppresses_wander && self.next.is_none() && fixation.has_arrived() {
+        if self.pursuit.suppresses_wander && fixation.has_arrived() {
+            self.next = None;
             self.fixation_end = self.fixation_end.max(now + f64::from(lead(inputs) + CATCH_UP_LATENCY));
         }
     }
@@ -338,6 +348,14 @@ impl GazeState {
             pace: if self.fixation.is_none() { pace } else { Pace::Planned },
             vigour: haste * restlessness.cbrt() * log_normal(VIGOUR_LOG_DEVIATION, &mut self.random),
         });
+    }
+
+    #[inline(always)]
+    fn saccade_if_due(&mut self, inputs: &GazeInputs<'_>) -> Option<GazeShift> {
+        let planned = self.next.map(|_| self.fixation_end);
+        let due = planned.into_iter().chain(self.catch_up).reduce(f64::min)?.max(self.earliest_saccade);
+        (due <= inputs.now)
+            .then(|| self.start_saccade(due.max(inputs.now - f64::from(inputs.easings.seconds)), inputs))
     }
 
     #[inline(never)]

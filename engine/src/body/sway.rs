@@ -12,6 +12,8 @@ const BANDS: [(f64, Vec3); 3] =
 /// The knots a second of the slow changes in an agent's restlessness, and the share by which each knot may differ from 1.
 const SPELL_RATE: f64 = 0.18;
 const SPELL_DEPTH: f32 = 0.55;
+/// The share by which those knots differ from one agent to the next.
+const INDIVIDUALITY: f32 = 0.15;
 /// The breaths a second at rest, and the degrees by which each lifts the face.
 const BREATH_RATE: f64 = 0.25;
 const BREATH: f32 = 0.4;
@@ -57,7 +59,7 @@ pub(super) fn restlessness(key: u64, now: f64) -> f32 {
 
 #[inline(always)]
 fn slow_factors(key: u64, now: f64) -> Vec3 {
-    Vec3::ONE + SPELL_DEPTH * noise(!key, SPELL_RATE * now)
+    Vec3::ONE + INDIVIDUALITY * draw(key, -1) + SPELL_DEPTH * noise(!key, SPELL_RATE * now)
 }
 
 /// Returns the (yaw, pitch, roll), in degrees, of the sway and the breath at a time in seconds.

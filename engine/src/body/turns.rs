@@ -10,10 +10,10 @@ use crate::base::minimum_jerk;
 
 /// The most turns that are under way at once.
 pub(super) const MAX_TURNS: usize = 7;
-/// How much sooner a turn gets going than it comes to rest. A turn then peaks at about a third of its time.
-const SKEW: f32 = 0.65;
+/// How much sooner a turn gets going than it comes to rest. A turn then peaks at about two fifths of its time.
+const SKEW: f32 = 0.5;
 /// The ratio of a turn's peak speed to its mean speed.
-pub(super) const PEAK_RATIO: f32 = 2.13;
+pub(super) const PEAK_RATIO: f32 = 2.04;
 
 #[derive(Clone, Copy, Debug)]
 struct Turn {

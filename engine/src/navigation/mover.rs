@@ -6,7 +6,7 @@ use hecs::Query;
 use super::host_movement::HostMovement;
 use super::path_follower::PathFollower;
 use super::walker::Walker;
-use crate::base::{Heading, wrap_degrees};
+use crate::base::{Heading, prefetch, wrap_degrees};
 use crate::spatial::Space;
 
 /// The metres along its route by which a walker's head leads its body.
@@ -22,6 +22,13 @@ pub(crate) enum Mover<'a> {
 }
 
 impl<'a> Mover<'a> {
+    pub(crate) fn prefetch(self) {
+        match self {
+            Self::Engine(walker) => prefetch(walker),
+            Self::Host(host) => prefetch(host),
+        }
+    }
+
     /// Returns the agent's own speed, in metres a second.
     pub(crate) fn walk_speed(self) -> f32 {
         match self {

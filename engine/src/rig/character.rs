@@ -9,6 +9,7 @@ use super::character_desc::Overrides;
 use super::error::{MAX_NAMES_SHOWN, RigError, unknown_name};
 use super::face::{self, Face, MorphBind};
 use super::gaits::GaitClips;
+use super::sole::{Sole, find_soles};
 use super::vrm::{LookAt, Vrm};
 use crate::base::Reference;
 use crate::gltf::{Model, Tree};
@@ -25,6 +26,7 @@ pub(crate) struct Character {
     pub(super) face: Face,
     pub(super) look_at: Option<LookAt>,
     pub(super) gaits: GaitClips,
+pub(super) soles: Option<[Sole; 2]>,
     /// The joints that rotate down over the eyes. Only the built-in character has lid joints.
     pub(super) lids: Vec<usize>,
     pub(super) scale_override: Option<f32>,
@@ -82,8 +84,7 @@ impl Character {
         let look_at = vrm.as_ref().map(Vrm::look_at);
         let gaits = GaitClips::find(data, &anatomy, &basis, &overrides.clips)?;
         basis.origin += gaits.idle_offset(data, &anatomy, &basis);
-        Ok(Self {
-            anatomy,
+        Ok(Self { soles: find_soles(data, &anatomy, &basis), anatomy,
             basis,
             face,
             look_at,

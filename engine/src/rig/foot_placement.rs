@@ -5,10 +5,10 @@ use glam::{Quat, Vec3};
 use super::anatomy::LimbChain;
 use super::look_at_chain::JointRotations;
 use super::pose_editor::PoseEditor;
+use crate::base::Angles;
 
-/// How far the sole reaches behind and ahead of the ankle, as shares of the leg's length.
-const HEEL: f32 = 0.08;
-const TOE: f32 = 0.22;
+/// The metres by which a foot may poke into a riser before the foot is lifted onto the tread.
+const INSET: f32 = 0.015;
 /// The most that the floor under a foot may differ from the agent's own height, as a share of the leg's length. A
 /// greater difference is a ledge or a piece of furniture, which the foot leaves alone.
 const MAX_RISE: f32 = 0.6;
@@ -55,36 +55,36 @@ struct FootTarget {
     rise: f32,
 }
 
-/// Returns the metres by which the floor raises an ankle, and the tilt that lays the sole on that floor. `ankle` is
-/// the point on level ground under the ankle, and `along` runs from heel to toe for the length of a leg.
-fn rest_on_floor(floor: &dyn Fn(Vec3) -> Option<f32>, ankle: Vec3, along: Vec3) -> Option<(f32, Quat)> {
-    let height = |offset: Vec3| floor(ankle + offset).filter(|y| y.abs() < MAX_RISE * along.length());
+/// Returns the metres by which the floor raises an ankle, and the tilt that lays the sole on that floor. `under_ankle`
+/// is on level ground, `sole` has offsets from there, and `max_rise` is in metres.
+fn rest_on_floor(
+    floor: &dyn Fn(Vec3) -> Option<f32>,
+    under_ankle: Vec3,
+    sole: impl Iterator<Item = Vec3>,
+    max_rise: f32,
+) -> Option<(f32, Quat)> {
+    let height = |offset: Vec3| floor(under_ankle + offset).filter(|y| y.abs() < max_rise);
     let centre = height(Vec3::ZERO)?;
-    let slope = |axis: Vec3| {
-        let slope = height(axis * SLOPE_SPAN).map_or(0.0, |y| (y - centre) / SLOPE_SPAN);
-        if slope.abs() < MAX_SLOPE { slope } else { 0.0 }
-    };
-    let gradient = Vec3::new(slope(Vec3::X), 0.0, slope(Vec3::Z));
+    let slope = |axis: Vec3| height(axis * SLOPE_SPAN).map_or(0.0, |y| (y - centre) / SLOPE_SPAN);
+let gradient = Some(Vec3::new(slope(Vec3::X), 0.0, slope(Vec3::Z))).filter(|it| it.length() < MAX_SLOPE).unwrap_or_default();
     // A sole that lies across the edge of a stair rests on the upper tread.
-    let ends =
-        [-HEEL * along, TOE * along].into_iter().filter_map(|end| Some(height(end)? - gradient.dot(end)));
-    Some((ends.fold(centre, f32::max), Quat::from_rotation_arc(Vec3::Y, (Vec3::Y - gradient).normalize())))
+    let rises = sole.filter_map(|offset| {
+        let level = offset.with_y(0.0).move_towards(Vec3::ZERO, INSET);
+        Some(height(level)? - gradient.dot(level) - offset.y.max(0.0))
+    });
+    Some((rises.fold(centre, f32::max), Quat::from_rotation_arc(Vec3::Y, (Vec3::Y - gradient).normalize())))
 }
 
 impl PoseEditor<'_> {
     pub(super) fn place_feet(&mut self, footing: &Footing<'_>, weights: GaitWeights) {
         let anatomy = &self.character.anatomy;
-        let &[left @ LimbChain { end: Some(_), .. }, right @ LimbChain { end: Some(_), .. }] =
-            anatomy.legs.as_slice()
-        else {
-            return;
-        };
-        let legs = [left, right];
+        let (Some(soles), &[left, right]) = (&self.character.soles, anatomy.legs.as_slice()) else { return };
+let legs = [left, right];
         // The built-in walk swings the legs like pendulums, so the body must sink for the lower foot to stay down.
         let lifts = legs.map(|leg| self.position(leg.tip()).y - self.rest_position(leg.tip()).y);
         let sink = lifts[0].min(lifts[1]).max(0.0) * weights.built_in * weights.standing;
         let targets =
-            [0, 1].map(|side| self.foot_target(legs[side], footing.steps[side], sink, footing, weights));
+            [0, 1].map(|side| self.foot_target(legs[side], &soles[side], footing.steps[side], sink, footing, weights));
 
         let lowest = targets[0].rise.min(targets[1].rise);
         let hip_shift = Vec3::Y * (lowest - sink);
@@ -104,8 +104,7 @@ impl PoseEditor<'_> {
 
     fn foot_target(
         &self,
-        leg: LimbChain,
-        step: FootStep,
+        leg: LimbChain, sole: &[Vec3], step: FootStep,
         sink: f32,
         footing: &Footing<'_>,
         weights: GaitWeights,
@@ -118,8 +117,10 @@ impl PoseEditor<'_> {
         let level = weights.built_in * weights.standing;
         let rotation = pivot * self.rotation_from_rest(leg.tip()).slerp(Quat::IDENTITY, level);
 
-        let length = self.rest_position(leg.upper).y;
-        let on_floor = rest_on_floor(footing.floor, ankle.with_y(0.0), pivot * Vec3::Z * length);
+        let under_rest = self.rest_position(leg.tip()).with_y(0.0);
+let heading = Quat::from_rotation_y(Angles::of(rotation * Vec3::Z).yaw.to_radians());
+let sole = sole.iter().map(|&vertex| heading * (self.in_agent_space(vertex) - under_rest));
+let on_floor = rest_on_floor(footing.floor, ankle.with_y(0.0), sole, MAX_RISE * self.rest_position(leg.upper).y);
         let (rise, tilt) = on_floor.unwrap_or((0.0, Quat::IDENTITY));
         let rise = rise * weights.standing;
         FootTarget {

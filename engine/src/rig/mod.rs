@@ -20,6 +20,7 @@ mod posing;
 mod recording;
 mod report;
 mod skeleton;
+mod sole;
 mod vrm;
 mod vrm_schema;
 

@@ -62,7 +62,7 @@ impl Mixer {
         let mut editor = PoseEditor::new(&self.character, self.locomotion_pose(), self.fit);
         self.blend_clips(&mut editor.pose, true);
         self.move_limbs(&mut editor, targets);
-        if targets.sitting < 1.0 && !self.character.basis.is_on_all_fours {
+        if targets.sitting < 1.0 {
             let weights = GaitWeights {
                 standing: 1.0 - targets.sitting,
                 built_in: self.built_in_weight(),

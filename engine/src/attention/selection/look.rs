@@ -7,16 +7,17 @@ use crate::attention::context::AttentionContext;
 use crate::attention::perception::viewer::{REACHABLE, Viewer, VisibleTarget, is_within_reach};
 use crate::attention::perception::world_view::WorldView;
 use crate::attention::settings::personality::Personality;
-use crate::base::{Angles, Clock, Name, Place, ThingId, Tick, wrap_degrees};
+use crate::base::{Clock, Name, Place, ThingId, Tick, wrap_degrees};
 use crate::components::{GazeAnchor, Joint, Pace, Spread};
 use crate::motion::View;
 use crate::report::{Cue, Reason};
 
 /// The degrees past `walking_angle` at which a walking agent stops following its target.
 pub(crate) const WALKING_SLACK: f32 = 15.0;
-/// The least degrees of a body's turn that ends a look, and the degrees by which that turn must leave the target behind.
-const MIN_TURN: f32 = 20.0;
-const LEFT_BEHIND: f32 = 55.0;
+/// The degrees by which a body must turn away from a target, and the degrees to the side at which the target must then
+/// lie, for a chosen look to end.
+const TURNED_AWAY: f32 = 12.0;
+const LEFT_BEHIND: f32 = 20.0;
 /// The seconds for which a target may be occluded before the look at it ends.
 const HIDDEN_SECONDS: f32 = 0.5;
 /// The seconds between the raycasts that test whether a thing is still, or newly, in view.
@@ -33,6 +34,8 @@ pub(crate) struct Look {
     /// The hand or the foot that has drawn the eyes away from the target's face.
     limb: Option<Joint>,
     path: Option<PathPoint>,
+    /// The body's yaw, and the target's yaw relative to the body, as the look began. Both are in degrees.
+    first_yaws: Option<[f32; 2]>,
     checked: Tick,
     hidden_since: Option<Tick>,
     /// Whether the agent has been teleported since the last tick.
@@ -50,6 +53,7 @@ impl Look {
             offset: Vec3::ZERO,
             limb: None,
             path: None,
+            first_yaws: None,
             checked: clock.now(),
             hidden_since: None,
             was_teleported: false,
@@ -58,7 +62,12 @@ impl Look {
 
     pub(crate) fn at(seen: &VisibleTarget, why: Reason, context: &AttentionContext<'_>) -> Self {
         let name = context.world_view.name(seen.thing()).cloned();
-        Self { offset: seen.offset, ..Self::new(why, Some(seen.thing().into()), name, context.inputs.clock) }
+        let first_yaws = Some([context.viewer.yaw, context.viewer.angles_to(seen.point()).yaw]);
+        Self {
+            offset: seen.offset,
+            first_yaws,
+            ..Self::new(why, Some(seen.thing().into()), name, context.inputs.clock)
+        }
     }
 
     pub(crate) fn at_path(mut path: PathPoint, context: &AttentionContext<'_>) -> Option<Self> {
@@ -130,6 +139,20 @@ impl Look {
     /// Returns whether the target was found unoccluded in this tick.
     pub(crate) fn is_confirmed(&self, clock: Clock) -> bool {
         self.checked == clock.now() && self.hidden_since.is_none()
+    }
+
+    /// Returns whether the body has turned away from the target. People then let go of what they were looking at.
+    pub(crate) fn is_turned_from(
+        &self,
+        &AttentionContext { viewer, world_view, .. }: &AttentionContext<'_>,
+    ) -> bool {
+        let Some([body_yaw, target_yaw]) = self.first_yaws else { return false };
+        let turned = wrap_degrees(viewer.yaw - body_yaw);
+        turned.abs() > TURNED_AWAY
+            && self.point(world_view).is_some_and(|point| {
+                let behind = |yaw: f32| -yaw * turned.signum();
+                behind(viewer.angles_to(point).yaw) > LEFT_BEHIND.max(behind(target_yaw) + TURNED_AWAY)
+            })
     }
 
     /// Returns whether the agent has been teleported away from the place that it looks at.
@@ -223,14 +246,4 @@ pub(crate) fn can_follow(point: Vec3, viewer: Viewer, personality: &Personality)
 pub(crate) fn is_pickable(seen: &VisibleTarget, viewer: Viewer, personality: &Personality) -> bool {
     is_within_reach(seen.point(), viewer)
         && (!viewer.walking || viewer.has_ahead(seen.point(), personality.walking_angle))
-}
-
-/// Returns whether the body is about to turn so far from a point that a person would let go of the point, and look
-/// where the turn leads.
-pub(crate) fn turns_away_from(point: Vec3, context: &AttentionContext<'_>) -> bool {
-    let ahead = context.turn_ahead;
-    ahead.abs() > MIN_TURN && {
-        let yaw = wrap_degrees(Angles::of(point - context.viewer.eyes).yaw - context.viewer.yaw);
-        (ahead - yaw) * ahead.signum() > LEFT_BEHIND
-    }
 }

@@ -8,7 +8,7 @@ use crate::attention::debug::trace::DecisionTrace;
 use crate::attention::perception::viewer::{Viewer, is_within_reach};
 use crate::attention::selection::capture::CaptureCause;
 use crate::attention::selection::change_detector::DetectContext;
-use crate::attention::selection::look::{Look, turns_away_from};
+use crate::attention::selection::look::Look;
 use crate::attention::social::conversation::ConversationMove;
 use crate::base::Place;
 use crate::components::Detail;
@@ -109,8 +109,11 @@ fn follow_target(agent: &mut Attention<'_>, holding: bool, context: &AttentionCo
     {
         return true;
     }
-    let is_own_choice = !is_prompted && !agent.look.is_conversational() && agent.look.thing().is_some();
-    if is_own_choice && agent.look.point(world_view).is_some_and(|point| turns_away_from(point, context)) {
+    if context.is_slow_update
+        && !is_prompted
+        && !agent.look.is_conversational()
+        && agent.look.is_turned_from(context)
+    {
         return false;
     }
     let follower = Viewer { walking: viewer.walking && !is_prompted, ..viewer };

@@ -9,7 +9,7 @@ use crate::attention::context::AttentionContext;
 use crate::attention::debug::trace::{DecisionTrace, evidence};
 use crate::attention::perception::viewer::VisibleTarget;
 use crate::attention::scoring::ranking::Ranking;
-use crate::attention::selection::look::{Look, can_follow, is_pickable, turns_away_from};
+use crate::attention::selection::look::{Look, can_follow, is_pickable};
 use crate::attention::selection::path::weigh;
 use crate::attention::settings::pick::Pick;
 use crate::attention::settings::race::Race;
@@ -197,9 +197,7 @@ fn keep_pickable(
         if is_avoided && context.viewer.has_ahead(scored.seen.point(), STRAIGHT_AHEAD) {
             avoided = avoided.or(Some(scored.seen.thing()));
         }
-        !is_avoided
-            && is_pickable(&scored.seen, context.viewer, agent.personality)
-            && !turns_away_from(scored.seen.point(), context)
+        !is_avoided && is_pickable(&scored.seen, context.viewer, agent.personality)
     });
     avoided
 }

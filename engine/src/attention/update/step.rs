@@ -50,7 +50,10 @@ pub(in crate::attention) fn update(
             let kept = agent.head.before_animation.as_ref().filter(|_| !is_hosts);
             Focus::Yielded(kept.and_then(|look| look.anchor(context.world_view)))
         }
-        _ => anchor.map_or(Focus::Idle { ahead: context.turn_ahead }, Focus::On),
+        _ => anchor.map_or_else(
+            || Focus::Idle { ahead: context.mover.turn_ahead(context.feet, context.viewer.yaw) },
+            Focus::On,
+        ),
     };
     (focus, has_events || agent.outbox.events.as_ref().is_some_and(|events| events.has_any()))
 }
