@@ -31,7 +31,10 @@ pub fn color_of(thing: &ThingState) -> Color {
             AGENT_COLORS[thing.name.bytes().map(usize::from).sum::<usize>() % AGENT_COLORS.len()]
         }
         ThingKind::Target => [232, 176, 72],
+        ThingKind::Marker if thing.region.is_some() => [152, 156, 158],
         ThingKind::Marker => [120, 128, 140],
+        ThingKind::Zone => [[36.0, 214.0], [38.0, 200.0], [56.0, 150.0]]
+            .map(|[dark, lit]| (dark + (lit - dark) * thing.light.unwrap_or(1.0)) as u8),
         _ => [206, 204, 198],
     }))
 }

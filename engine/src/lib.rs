@@ -101,9 +101,9 @@ pub use navigation::DoorState;
 pub use project::WatchMode;
 pub use project::{FileChange, Project, ProjectError};
 pub use report::{
-    Appraisal, Candidate, Cue, Decision, Draw, Event, EventKind, Evidence, Gaze, GoalReport, GoalState,
-    Insight, KeyReport, MotionType, PathChoice, PlanEntry, Reason, StrandReport, TaskReport, TaskState,
-    Visibility,
+    Appraisal, Candidate, Cue, Decision, Detectability, Draw, Event, EventKind, Evidence, Gaze, GoalReport,
+    GoalState, Insight, KeyReport, MotionType, PathChoice, PlanEntry, Reason, StrandReport, TaskReport,
+    TaskState, Visibility,
 };
 pub use rig::{BodyPart, Figure, Recording, Rig, Skeleton, SkeletonError};
 pub use runtime::{Spec, Stage};

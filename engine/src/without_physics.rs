@@ -4,6 +4,7 @@ use glam::Vec3;
 use hecs::World;
 
 use crate::base::Clock;
+use crate::components::Hit;
 use crate::spatial::Space;
 
 #[derive(Default)]
@@ -17,5 +18,7 @@ pub(crate) struct Physics {}
 impl Physics {
     pub(crate) fn note_new_layout(&mut self) {}
 
-    pub(crate) fn step(&mut self, _: &mut World, _: &Space, _: Clock) {}
+    pub(crate) fn step(&mut self, _: &mut World, _: &Space, _: Clock) -> Vec<Hit> {
+        Vec::new()
+    }
 }

@@ -24,7 +24,7 @@ fn planted_feet_are_within_3_cm_of_a_slope_and_of_stairs() {
                 "{name} from {low}: standing {standing:.3}; median, 90th centile and most in walking {walking:.3?}"
             );
             // Feet that slide over the edge of a stair are briefly off, so a tenth of a walk is excused.
-assert!(standing < 0.03 && walking.iter().all(|gaps| gaps[1] < 0.03));
+            assert!(standing < 0.03 && walking.iter().all(|gaps| gaps[1] < 0.03));
         }
     }
 }

@@ -1,6 +1,8 @@
 //! Tasks, their queues and sequences.
 
 mod actions;
+mod directing;
 mod graphs;
 mod queues;
 mod sequences;
+mod variety;

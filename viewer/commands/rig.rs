@@ -36,6 +36,7 @@ fn as_json(rig: &Rig) -> Value {
         ("up", json!(rig.up)),
         ("forward", json!(rig.forward)),
         ("clips", json!(rig.clips)),
+        ("expressions", json!(rig.expressions)),
         ("notes", json!(rig.notes)),
     ];
     named.chain(others).collect()
@@ -47,8 +48,10 @@ fn describe(rig: &Rig, path: &str, out: &mut impl Write) -> io::Result<()> {
     for note in &rig.notes {
         writeln!(out, "- {note}")?;
     }
-    if !rig.clips.is_empty() {
-        writeln!(out, "\n{}: {}", counted(rig.clips.len(), "clip"), rig.clips.join(", "))?;
+    for (what, names) in [("clip", &rig.clips), ("expression", &rig.expressions)] {
+        if !names.is_empty() {
+            writeln!(out, "\n{}: {}", counted(names.len(), what), names.join(", "))?;
+        }
     }
     writeln!(
         out,

@@ -58,6 +58,10 @@ pub(super) fn event_as_json(event: &Event, explain: bool) -> Option<Value> {
         EventKind::Say { agent, text, .. } => {
             ("say", json!({"agent": agent.as_str(), "text": text.as_str()}))
         }
+        EventKind::Hit { target, other, position, speed, .. } => (
+            "hit",
+            json!({"target": target.as_str(), "other": other.as_deref(), "position": position.to_array().map(measure), "speed": measure(*speed)}),
+        ),
         EventKind::Print { agent, text, .. } => ("print", json!({"agent": agent.as_deref(), "text": text})),
         EventKind::Reload { file, ok, .. } => ("reload", json!({"file": file, "ok": ok})),
         EventKind::Error(problem) => ("error", problem_as_json(problem)),

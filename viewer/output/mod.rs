@@ -67,6 +67,7 @@ pub fn describe_visibility(
             .and_then(name_of)
             .map_or("not lookable".into(), |holder| format!("carried by {holder}")),
         Visibility::OnOtherLayer => "on a layer not in see_layers".into(),
+        Visibility::TooDark => "in too little light".into(),
         Visibility::OutsideBox => "outside the box".into(),
         Visibility::CrowdedOut => "beyond max_targets_in_range".into(),
         Visibility::Hidden(by) => {

@@ -145,7 +145,7 @@ impl Recorder {
         if let Some((report, out)) = self.report {
             out.write(report.page(playback, &self.summary).as_bytes())?;
         }
-        self.summary.write(&playback.title, simulation, &mut Plain(self.text))
+        self.summary.write(&playback.title, &playback.stage, &mut Plain(self.text))
     }
 
     fn show_progress(&mut self, playback: &Playback) {

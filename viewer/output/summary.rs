@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::io::{self, Write};
 
-use lookalive_engine::{Event, EventKind, Name, Simulation, ThingKind};
+use lookalive_engine::{Event, EventKind, Name, Simulation, Stage, ThingKind};
 
 use super::counted;
 use crate::timeline::Subject;
@@ -31,6 +31,25 @@ impl Shares {
     fn add(&mut self, subject: &Subject, seconds: f64) {
         *self.seconds.entry(subject.clone()).or_default() += seconds;
         self.total += seconds;
+    }
+
+    /// Returns the same time, added up by the tags of the things that were looked at. A thing with two tags counts for both.
+    fn by_tag(&self, simulation: &Simulation) -> Self {
+        let mut tagged = Self::default();
+        for (subject, &seconds) in &self.seconds {
+            let Subject::Thing(name) = subject else { continue };
+            for tag in simulation.find(name).and_then(|thing| simulation.tags(thing).ok()).unwrap_or_default()
+            {
+                tagged.add(&Subject::Thing(tag), seconds);
+            }
+        }
+        Self { total: self.total, ..tagged }
+    }
+
+    fn add_all(&mut self, other: &Self) {
+        for (subject, &seconds) in &other.seconds {
+            self.add(subject, seconds);
+        }
     }
 
     /// Returns the subject's share of all the time, from 0 to 1.
@@ -112,13 +131,32 @@ impl Summary {
 
     pub(super) fn everyone(&self) -> Shares {
         let mut everyone = Shares::default();
-        for (subject, &seconds) in self.agents().flat_map(|(_, shares)| &shares.seconds) {
-            everyone.add(subject, seconds);
-        }
+        self.agents().for_each(|(_, shares)| everyone.add_all(shares));
         everyone
     }
 
-    pub(super) fn write(&self, title: &str, simulation: &Simulation, out: &mut impl Write) -> io::Result<()> {
+    /// Returns a title and the shares for each crowd, and for the looks by tag of each crowd and of everyone.
+    pub(super) fn totals(&self, stage: &Stage) -> Vec<(String, Shares)> {
+        let mut crowds = BTreeMap::<&str, Shares>::new();
+        for (name, shares) in self.agents() {
+            if let Some(crowd) = stage.crowd_of(name) {
+                crowds.entry(crowd).or_default().add_all(shares);
+            }
+        }
+        let mut totals = vec![("all agents, by tag".to_owned(), self.everyone().by_tag(stage.simulation()))];
+        for (crowd, shares) in crowds.into_iter().take(MAX_AGENTS_LISTED) {
+            let by_tag = shares.by_tag(stage.simulation());
+            totals.extend([
+                (format!("the crowd {crowd}"), shares),
+                (format!("the crowd {crowd}, by tag"), by_tag),
+            ]);
+        }
+        totals.retain(|(_, shares)| !shares.rows().is_empty());
+        totals
+    }
+
+    pub(super) fn write(&self, title: &str, stage: &Stage, out: &mut impl Write) -> io::Result<()> {
+        let simulation = stage.simulation();
         let now = simulation.time();
         let agents = simulation.agents().count();
         let everyone = self.everyone();
@@ -133,6 +171,10 @@ impl Summary {
         } else {
             writeln!(out, "\nall agents together")?;
             everyone.write(out)?;
+        }
+        for (title, shares) in self.totals(stage) {
+            writeln!(out, "\n{title}")?;
+            shares.write(out)?;
         }
         let lookable = simulation.things().filter(|thing| thing.lookable && thing.kind == ThingKind::Target);
         let is_missed = |name: &Name| !everyone.seconds.contains_key(&Subject::Thing(name.clone()));

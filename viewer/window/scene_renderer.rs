@@ -66,7 +66,7 @@ impl SceneRenderer {
         self.update_ground(&frame.ground);
         let mut before = std::mem::take(&mut self.thing_nodes);
         for thing in frame.things.iter().filter(|thing| Some(thing.id) != camera_agent) {
-            let appearance = (thing.shape, color_of(thing));
+            let appearance = (thing.shape.or(thing.region), color_of(thing));
             let height = thing.shape.map_or(0.0, |it| it.size().y);
             let figure = frame.figures.get(&thing.id);
             if thing.kind == ThingKind::Agent {
@@ -100,7 +100,9 @@ impl SceneRenderer {
             });
             let kept = is_current.then(|| before.remove(&thing.id)).flatten();
             let mut nodes = kept.unwrap_or_else(|| self.build(thing, figure));
-            nodes.placed.set_position(thing.position).set_rotation(thing.rotation());
+            // A marker's area lies along X and Z, whichever way the marker faces.
+            let rotation = if thing.kind == ThingKind::Marker { Quat::IDENTITY } else { thing.rotation() };
+            nodes.placed.set_position(thing.position).set_rotation(rotation);
             if let Some(figure_nodes) = &mut nodes.figure_nodes
                 && let Some(figure) = figure
             {
@@ -152,12 +154,24 @@ impl SceneRenderer {
             Some(Shape::Cylinder { radius, height }) => Some(SceneNode3d::cylinder(radius, height)),
             Some(Shape::Capsule { radius, height }) => Some(rod(radius, height - 2.0 * radius)),
             Some(shape) => Some(SceneNode3d::cube(shape.size().x, shape.size().y, shape.size().z)),
-            None => Some(SceneNode3d::cylinder(0.09, DISC_HEIGHT)),
+            None => Some(footprint(thing.region)),
         };
         if let Some(mesh) = mesh {
-            attach(&mut placed, mesh, Vec3::ZERO, color);
+            // A region is drawn as a patch on its floor, so that it hides nothing. A lamp's patch lies on top of a dark one.
+            let size = thing.region.map_or(Vec3::ZERO, Shape::size);
+            let lift = thing.light.map_or(0.0, |light| DISC_HEIGHT * (light - 0.4) - size.y / 2.0);
+            attach(&mut placed, mesh, Vec3::Y * lift, color);
         }
         let figure_nodes = figure.map(|figure| FigureNodes::new(&mut whole, figure.model(), color));
-        ThingNodes { whole, placed, figure_nodes, appearance: (thing.shape, color) }
+        ThingNodes { whole, placed, figure_nodes, appearance: (thing.shape.or(thing.region), color) }
+    }
+}
+
+/// Returns a thin plate with the outline of a zone or an area, or else a marker's dot.
+fn footprint(region: Option<Shape>) -> SceneNode3d {
+    match region {
+        Some(Shape::Box { size }) => SceneNode3d::cube(size.x, DISC_HEIGHT, size.z),
+        Some(round) => SceneNode3d::cylinder(round.size().x / 2.0, DISC_HEIGHT),
+        None => SceneNode3d::cylinder(0.09, DISC_HEIGHT),
     }
 }

@@ -8,6 +8,7 @@ use crate::output::{describe_visibility, unnamed_subject};
 /// What may control an agent's head, strongest first.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum HeadOwner {
+    Glance,
     Animation,
     LookAt,
     Override,
@@ -15,7 +16,8 @@ pub enum HeadOwner {
 }
 
 impl HeadOwner {
-    pub const ALL: [(Self, &str); 4] = [
+    pub const ALL: [(Self, &str); 5] = [
+        (Self::Glance, "glance"),
         (Self::Animation, "animation"),
         (Self::LookAt, "look_at"),
         (Self::Override, "override"),
@@ -24,16 +26,14 @@ impl HeadOwner {
 
     /// Returns what controls the agent's head, or `None` while gaze is off.
     pub fn of(agent: &AgentState, insight: &Insight) -> Option<Self> {
-        let has_look_task = || {
-            insight
-                .tasks
-                .iter()
-                .any(|task| task.state == TaskState::Started && task.call.starts_with("look_at("))
+        let runs = |layer| {
+            insight.tasks.iter().any(|task| task.state == TaskState::Started && task.layer == Some(layer))
         };
         match agent.why {
             Reason::GazeOff => None,
             Reason::Animation => Some(Self::Animation),
-            Reason::Override if has_look_task() => Some(Self::LookAt),
+            Reason::Override if runs(TaskLayer::Glance) => Some(Self::Glance),
+            Reason::Override if runs(TaskLayer::Look) => Some(Self::LookAt),
             Reason::Override => Some(Self::Override),
             _ => Some(Self::Automatic),
         }
@@ -71,6 +71,10 @@ pub fn because(agent: &AgentState, insight: &Insight) -> &'static str {
         (Reason::Social, Some(Cue::Avoiding)) => "It breaks off eye contact with a stranger.",
         (Reason::Social, _) => "Others are looking or pointing there.",
         (Reason::Intent, _) => "That is what it is about to act on, or points at.",
+        (Reason::Override, Some(Cue::Avoiding)) => "A look_away task directs it.",
+        (Reason::Override, _) if HeadOwner::of(agent, insight) == Some(HeadOwner::Glance) => {
+            "A glance task directs it, and it will then go back."
+        }
         (Reason::Override, _) if HeadOwner::of(agent, insight) == Some(HeadOwner::LookAt) => {
             "A look_at task directs it."
         }
@@ -96,6 +100,16 @@ pub fn left_out<'a>(frame: &'a Frame, inspection: &Inspection) -> Vec<(&'a Name,
         (&thing.name, cause)
     });
     causes.collect()
+}
+
+/// Returns the targets that the agent sees, each with its visibility and the factors that take from it.
+pub fn seen<'a>(frame: &'a Frame, inspection: &Inspection) -> impl Iterator<Item = (&'a Name, String)> {
+    inspection.targets.iter().filter_map(|(index, appraisal)| {
+        let seen = appraisal.detectability?;
+        let factors = seen.factors().into_iter().filter(|factor| factor.1 < 0.995);
+        let factors: Vec<String> = factors.map(|(name, factor)| format!("{name} {factor:.2}")).collect();
+        Some((&frame.things[*index].name, format!("{:.2}: {}", seen.total(), factors.join(" × "))))
+    })
 }
 
 pub fn layer_name(layer: Option<TaskLayer>) -> &'static str {

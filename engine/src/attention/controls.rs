@@ -2,13 +2,17 @@
 
 use super::perception::world_view::WorldView;
 use crate::base::{Place, ThingId};
-use crate::components::TaskOutputs;
+use crate::components::{DirectedLook, LookStyle, TaskOutputs};
 
 /// What controls an agent's head. The variants are in order of priority, highest first.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) enum HeadOwner {
-    Animation { is_hosts: bool },
-    Directed(Place),
+    /// A glance comes before the engine's own animations, but not before the game's.
+    Glance(DirectedLook),
+    Animation {
+        is_hosts: bool,
+    },
+    Directed(DirectedLook),
     Automatic,
     Nobody,
 }
@@ -33,10 +37,7 @@ impl GazeControls {
 
     /// Returns whether attention may sleep: gaze is automatic, and the agent neither talks nor points.
     pub(crate) fn allow_sleep(&self, task_outputs: &TaskOutputs) -> bool {
-        self.allow_sleep_ignoring_tasks()
-            && task_outputs.look_at.or(task_outputs.pointing).is_none()
-            && !task_outputs.has_head
-            && task_outputs.speech.is_none()
+        self.allow_sleep_ignoring_tasks() && !task_outputs.involves_gaze()
     }
 
     /// Returns whether these switches let attention sleep, without regard to the agent's tasks.
@@ -49,12 +50,18 @@ impl GazeControls {
     }
 
     pub(crate) fn head_owner(&self, task_outputs: &TaskOutputs, world_view: &WorldView<'_>) -> HeadOwner {
-        let exists = |place: &Place| place.thing().is_none_or(|thing| world_view.locate(thing).is_some());
-        if task_outputs.has_head || self.host_has_head {
-            HeadOwner::Animation { is_hosts: self.host_has_head || task_outputs.host_has_head }
-        } else if let Some(place) = task_outputs.look_at.filter(exists).or(self.gaze_override.filter(exists))
-        {
-            HeadOwner::Directed(place)
+        let exists = |look: &DirectedLook| {
+            look.place.and_then(Place::thing).is_none_or(|thing| world_view.locate(thing).is_some())
+        };
+        let gaze_override =
+            self.gaze_override.map(|place| DirectedLook { place: Some(place), style: LookStyle::USUAL });
+        let is_hosts = self.host_has_head || task_outputs.host_has_head;
+        if let Some(glance) = task_outputs.glance.filter(|glance| !is_hosts && exists(glance)) {
+            HeadOwner::Glance(glance)
+        } else if task_outputs.has_head || is_hosts {
+            HeadOwner::Animation { is_hosts }
+        } else if let Some(look) = task_outputs.look_at.filter(exists).or(gaze_override.filter(exists)) {
+            HeadOwner::Directed(look)
         } else if self.active {
             HeadOwner::Automatic
         } else {

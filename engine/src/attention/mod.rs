@@ -23,6 +23,7 @@ pub(crate) use memory::Memory;
 pub(crate) use perception::hearing::{Hearing, Sound};
 pub(crate) use perception::stimulus_queue::StimulusQueue;
 pub(crate) use queries::awareness::{count_seen, find_visible, knows_whereabouts};
+pub(crate) use queries::detectability::detectability;
 pub(crate) use queries::visibility::appraise;
 pub(crate) use selection::capture::Reactions;
 pub(crate) use selection::change_detector::ChangeDetector;
@@ -35,7 +36,7 @@ pub(crate) use settings::pick::Ranked;
 #[cfg(test)]
 pub(crate) use settings::race::Race;
 pub(crate) use social::social_gaze::SocialGaze;
-pub(crate) use sounds::emit_sound;
+pub(crate) use sounds::{begin_speech, emit_sound};
 pub(crate) use update::components::{
     Attention, AttentionComponents, GazeOutbox, GazeSettings, HeadControl, Scans, Selection, latest_decision,
 };
@@ -230,6 +231,7 @@ pub(crate) fn publish(
     events: &mut Events,
     subscriptions: &Subscriptions,
     signals: &mut Vec<Signal>,
+    new_speakers: &mut Vec<ThingId>,
 ) {
     let tracks_looks =
         subscriptions.has_any(EngineSignal::Look) || subscriptions.has_any(EngineSignal::LookedAt);
@@ -239,6 +241,9 @@ pub(crate) fn publish(
     {
         if !std::mem::take(&mut has_events.0) {
             continue;
+        }
+        if outbox.observed_gaze.is_speaking && !observed_gaze.is_speaking {
+            new_speakers.push(ThingId(agent));
         }
         *observed_gaze = outbox.observed_gaze;
         if tracks_looks || outbox.events.is_some() {

@@ -32,6 +32,7 @@ pub(crate) struct Mentions {
     /// The warning to show if an agent or a scene runs the script. `None` unless running the script would do nothing.
     pub(crate) if_run_from_top: Option<Diagnostic>,
     pub(crate) clips: Vec<Reference>,
+    pub(crate) expressions: Vec<Reference>,
     pub(crate) tags: Vec<Reference>,
     /// The events that the script waits for.
     pub(crate) events: Vec<Reference>,

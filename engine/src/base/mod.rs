@@ -19,7 +19,7 @@ pub use handles::{AgentId, Place, ThingId};
 pub(crate) use mentions::Mentions;
 pub use name::Name;
 pub(crate) use name::{AnyName, FileName, NameOfOther, Reference};
-pub(crate) use random::{Purpose, Rng, in_disc, log_normal, stream, stream_at};
+pub(crate) use random::{Purpose, Rng, in_disc, log_normal, stream, stream_at, variant_of};
 pub(crate) use util::curves::{minimum_jerk, smooth};
 pub(crate) use util::parallel::{
     AgentTurn, BATCH, for_each_agent, for_each_batch, for_each_batch_beside, prefetch, share_out, take_turns,

@@ -29,6 +29,7 @@ pub(crate) enum Purpose {
     TickOffset = 13,
     Scatter = 14,
     Sway = 15,
+    Variant = 16,
 }
 
 pub(crate) fn stream(seed: u64, name: &str, purpose: Purpose) -> Rng {
@@ -42,6 +43,11 @@ pub(crate) fn stream(seed: u64, name: &str, purpose: Purpose) -> Rng {
 pub(crate) fn stream_at(seed: u64, name: &str, purpose: Purpose, occasion: &str, clock: Clock) -> Rng {
     let time_key = scramble(seed) ^ scramble(clock.seconds().to_bits());
     stream(mix(time_key, occasion), name, purpose)
+}
+
+/// Returns the index of the variant that the thing of this name has, among a struct's `count` variants.
+pub(crate) fn variant_of(seed: u64, name: &str, count: usize) -> usize {
+    if count > 1 { stream(seed, name, Purpose::Variant).random_range(0..count as u32) as usize } else { 0 }
 }
 
 /// Returns a horizontal vector that is uniformly distributed over a disc of `radius` metres.

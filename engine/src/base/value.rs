@@ -63,6 +63,12 @@ impl ValueParser for AnyDatum {
 
     fn read(&self, value: Value<'_>) -> Option<Datum> {
         match value.written().as_bytes() {
+            _ if value.is_between() => {
+                let read = |end: Value<'_>| {
+                    end.parse().filter(|it: &f64| it.abs() < 1e15).or_else(|| end.expected("a number"))
+                };
+                value.between(read).map(Datum::Number)
+            }
             b"()" => Some(Datum::Nothing),
             [b'(', ..] => Vector(COORDINATE).read(value).map(Datum::Vector),
             [b'[', ..] => ListOf(Self).read(value).map(Datum::List),

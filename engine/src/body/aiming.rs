@@ -21,8 +21,8 @@ use super::state::{Body, OnlyWalks};
 use super::sway::sway;
 use crate::base::{Clock, TickOffset, for_each_batch_beside, prefetch, wrap_degrees};
 use crate::components::{
-    Detail, EyeOffset, Focus, HeadAngles, Pace, Posture, SLOW_UPDATE_SECONDS, Speed, Talk, TaskLayer,
-    Transform,
+    Detail, EyeOffset, Focus, HeadAngles, LookStyle, Pace, Posture, SLOW_UPDATE_SECONDS, Speed, Talk,
+    TaskLayer, Transform,
 };
 
 /// The number of agents that go through the stages together.
@@ -168,7 +168,14 @@ impl AimQuery<'_> {
         let involuntary = bob.extend(0.0)
             + sway(body.sway_key, now) * body.sway * (1.0 + WALKING_SWAY * body.gait.amplitude);
         let is_animated = matches!(self.focus, Focus::Yielded(_));
+        let style = if let Focus::On(anchor) = self.focus { anchor.style } else { LookStyle::USUAL };
+        let head_settings = HeadSettings {
+            speed: head_settings.speed * style.speed(),
+            joins_above: if style.head_share().is_some() { 0.0 } else { head_settings.joins_above },
+            ..head_settings
+        };
         body.head.step(&HeadInputs {
+            task_share: style.head_share().filter(|_| !is_far),
             are_eyes_centred: is_far,
             goal: if is_far { body.gaze.centre } else { body.gaze.bearing_for_head() },
             cue: body.gaze.head_cue.take(),

@@ -13,6 +13,7 @@ const CLOSING: f32 = 0.08;
 const SHUT: f32 = 0.02;
 /// The time, in seconds, that the lids take to open.
 const OPENING: f32 = 0.2;
+pub(crate) const BLINK_SECONDS: f32 = CLOSING + SHUT + OPENING;
 /// The standard deviation of the logarithm of the time between blinks. People's blinks cluster this much.
 const INTERVAL_LOG_DEVIATION: f32 = 0.85;
 /// The size of a gaze shift, in degrees, up to which the shift never evokes a blink.
@@ -59,12 +60,19 @@ impl Blinker {
             self.consider_blinking(shift, rate, settings, now);
         }
         let age = (now - self.start) as f32;
-        self.closure = if age < CLOSING + SHUT + OPENING { closure(age) } else { 0.0 };
+        self.closure = if age < BLINK_SECONDS { closure(age) } else { 0.0 };
+    }
+
+    /// Starts a blink at `now`, in simulated seconds, unless the lids are still closing.
+    pub(super) fn blink(&mut self, now: f64) {
+        if now >= self.start + f64::from(CLOSING + SHUT) {
+            self.start = now;
+        }
     }
 
     /// Starts a blink if a gaze shift evokes a blink or a spontaneous blink is due. `rate` is in blinks a second.
     fn consider_blinking(&mut self, shift: Option<GazeShift>, rate: f32, settings: BlinkSettings, now: f64) {
-        let open_again = self.start + f64::from(CLOSING + SHUT + OPENING);
+        let open_again = self.start + f64::from(BLINK_SECONDS);
         let spontaneous = (self.wait <= 0.0).then(|| open_again.max(now + self.wait / f64::from(rate)));
         let evoked = shift.filter(|shift| {
             let size = (shift.delta.length() - SMALL_SHIFT) / (LARGE_SHIFT - SMALL_SHIFT);

@@ -10,7 +10,7 @@ use super::pose::PoseSnapshot;
 use super::state::Body;
 use crate::components::Clip;
 use crate::config::suggest;
-use crate::rig::{BUILT_IN, Character, Figure, Footing, LimbTarget, Mixer, PoseTargets};
+use crate::rig::{BUILT_IN, Character, Figure, Footing, LimbTarget, Mixer, PoseTargets, unknown_expression};
 
 /// Returns a clip's length in seconds. A character's own clip wins over a built-in clip of the same name.
 pub(crate) fn clip_seconds(name: &str, character: Option<&Character>) -> Option<f32> {
@@ -34,6 +34,12 @@ impl Body {
             true => format!("its character cannot be used, and the built-in one has no clip named `{name}`"),
             false => unknown_clip(name, character.as_slice()),
         })
+    }
+
+    /// Returns an error message if the agent's character has no such expression.
+    pub(crate) fn lacks_expression(&self, name: &str) -> Option<String> {
+        let character = self.mixer.as_ref().map_or(&**BUILT_IN, |mixer| &mixer.character);
+        unknown_expression(name, [character].into_iter()).filter(|_| !self.is_standing_in())
     }
 
     /// Returns whether the built-in character replaces a character that cannot be used.
@@ -73,11 +79,13 @@ impl Body {
                 .map(|side| limb_target(limbs.arms[side], side, override_weight(self.gestures().arms[side]))),
             legs: [0, 1].map(|side| limb_target(limbs.legs[side], side, 0.0)),
             footing: Footing {
+                crouch: if posture.sitting == 0.0 { posture.lowered.max(0.0) } else { 0.0 },
                 hip_yaw: snapshot.hip_yaw,
                 stride: gait.stride,
                 steps: gait.pivot_steps(),
                 floor: &floor,
             },
+            expressions: self.expressions(),
             sitting: posture.sitting,
             lowered: posture.lowered,
         };

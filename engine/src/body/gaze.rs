@@ -15,7 +15,7 @@ use super::settings::{EyeSettings, HeadSettings};
 use super::sway::restlessness;
 use super::wander;
 use crate::base::{Rng, log_normal};
-use crate::components::{Focus, Pace, Subject};
+use crate::components::{Focus, LookStyle, Pace, Subject};
 
 /// The minimum duration of a fixation, in seconds.
 const MIN_FIXATION: f32 = 0.09;
@@ -71,15 +71,20 @@ pub(super) struct GazeShift {
 enum FocusSource {
     Idle,
     Animation,
-    Target(Subject),
+    Target(Subject, LookStyle),
 }
 
 impl FocusSource {
+    /// Returns whether a task has set how far the head goes, as a glance does.
+    fn has_head_share(self) -> bool {
+        matches!(self, Self::Target(_, style) if style.head_share().is_some())
+    }
+
     fn of(focus: &Focus) -> Self {
         match focus {
             Focus::Idle { .. } => Self::Idle,
             Focus::Yielded(None) => Self::Animation,
-            Focus::On(anchor) | Focus::Yielded(Some(anchor)) => Self::Target(anchor.subject),
+            Focus::On(anchor) | Focus::Yielded(Some(anchor)) => Self::Target(anchor.subject, anchor.style),
         }
     }
 }
@@ -97,6 +102,8 @@ pub(super) struct GazeState {
     saccade: Option<Saccade>,
     pursuit: SmoothPursuit,
     source: FocusSource,
+    /// Whether the eyes are coming back from a look that the head did not follow, which takes a single jump.
+    is_returning: bool,
     /// The bearing of the centre of what the agent looks at.
     pub(super) centre: Vec2,
     /// The current fixation, or `None` before the first fixation on a target.
@@ -133,6 +140,7 @@ impl GazeState {
             saccade: None,
             pursuit: SmoothPursuit::default(),
             source: FocusSource::Idle,
+            is_returning: false,
             centre: Vec2::ZERO,
             fixation: None,
             next: None,
@@ -225,7 +233,11 @@ impl GazeState {
         let source = FocusSource::of(focus);
         let pursued = focus.mark().filter(|anchor| anchor.is_pursued).map(|anchor| anchor.point);
         if self.source != source {
-            self.source = source;
+            self.is_returning = std::mem::replace(&mut self.source, source).has_head_share();
+            if source.has_head_share() {
+                // A glance is timed to the frame, so it waits for no fixation to run its least time.
+                self.earliest_saccade -= f64::from(MIN_FIXATION);
+            }
             // A fresh stream keeps a look the same, whether or not the last one's next fixation was planned in time.
             self.random = Rng::seed_from_u64(inputs.sway_key ^ (now * 1000.0).round() as u64);
             self.previous_centre = self.centre;
@@ -325,7 +337,7 @@ impl GazeState {
             }
         };
         let way = self.aim(offset) - self.goal;
-        let pace = pace_of(focus);
+        let pace = if std::mem::take(&mut self.is_returning) { Pace::Direct } else { pace_of(focus) };
         let is_leading = is_leading_body(focus);
 
         let usual_jump = (pace == Pace::Planned && head.speed > 0.0)
@@ -346,6 +358,7 @@ impl GazeState {
         self.head_cue = Some(HeadCue {
             time,
             pace: if self.fixation.is_none() { pace } else { Pace::Planned },
+            is_new_look: self.fixation.is_none(),
             vigour: haste * restlessness.cbrt() * log_normal(VIGOUR_LOG_DEVIATION, &mut self.random),
         });
     }

@@ -1,4 +1,5 @@
-//! The built-in animations: nodding, shaking the head, looking around, waving, reaching, carrying and speaking.
+//! The built-in animations: nodding, shaking the head, looking around, waving, reaching, carrying, speaking
+//! and expressions.
 
 use std::f32::consts::TAU;
 
@@ -6,7 +7,7 @@ use glam::{Vec2, Vec3};
 
 use super::easing::easing;
 use super::sway;
-use crate::base::Clock;
+use crate::base::{Clock, Name};
 use crate::components::{Clip, EyeOffset, Playing, Talk, TaskLayer, TaskOutputs, Transform};
 
 /// The time constant, in seconds, that smooths the head's gestures, so that no start, end or cancel of a clip pops.
@@ -60,22 +61,25 @@ pub(super) struct Gestures {
     /// The left arm, then the right arm.
     pub(super) arms: [ArmGesture; 2],
     pub(super) mouth: f32,
+    pub(super) expressions: Vec<(Name, f32)>,
 }
 
-impl Gestures {
-    pub(super) const NONE: Self = Self {
-        head: Vec2::ZERO,
-        sweep: Vec2::ZERO,
-        looks_around: false,
-        margin: Vec2::ZERO,
-        head_target: Vec2::ZERO,
-        arms: [ArmGesture { waving: 0.0, swing: 0.0, carrying: 0.0, reach: Vec3::ZERO }; 2],
-        mouth: 0.0,
-    };
+pub(super) static NO_GESTURES: Gestures = Gestures {
+    head: Vec2::ZERO,
+    sweep: Vec2::ZERO,
+    looks_around: false,
+    margin: Vec2::ZERO,
+    head_target: Vec2::ZERO,
+    arms: [ArmGesture { waving: 0.0, swing: 0.0, carrying: 0.0, reach: Vec3::ZERO }; 2],
+    mouth: 0.0,
+    expressions: Vec::new(),
+};
 
+impl Gestures {
     pub(super) fn have_faded_out(&self) -> bool {
         let of_arms: f32 = self.arms.iter().map(|arm| arm.waving + arm.carrying + arm.reach.length()).sum();
         of_arms + self.head.length() + self.head_target.length() + self.mouth < 1e-5
+            && self.expressions.is_empty()
     }
 
     pub(super) fn moves_an_arm(&self) -> bool {
@@ -84,6 +88,20 @@ impl Gestures {
 
     pub(super) fn occupies_an_arm(&self) -> bool {
         self.moves_an_arm() || self.arms.iter().any(|arm| arm.carrying > 0.01)
+    }
+
+    /// Moves each expression's weight by a `share` of the way to 1 if it is `wanted`, and otherwise to 0.
+    fn fade_expressions(&mut self, wanted: &[Name], share: f32) {
+        for name in wanted {
+            if self.expressions.iter().all(|(shown, _)| shown != name) {
+                self.expressions.push((name.clone(), 0.0));
+            }
+        }
+        self.expressions.retain_mut(|(name, weight)| {
+            let is_wanted = wanted.contains(name);
+            *weight += (f32::from(is_wanted) - *weight) * share;
+            is_wanted || *weight > 1e-3
+        });
     }
 
     pub(super) fn step<'a>(
@@ -142,6 +160,7 @@ impl Gestures {
         self.looks_around = wanted.looks_around;
         self.margin = wanted.margin;
         self.mouth += (wanted.mouth - self.mouth) * quick;
+        self.fade_expressions(&task_outputs.expressions, slow);
         for (side, (arm, wanted)) in self.arms.iter_mut().zip(wanted.arms).enumerate() {
             let reach = task_outputs.reaching[side].map_or(Vec3::ZERO, |point| {
                 let from_feet = transform.point_to_local(point);

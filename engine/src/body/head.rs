@@ -41,6 +41,8 @@ const SHARED_DEGREES: f32 = 60.0;
 const PITCH_SHARE: f32 = 0.8;
 /// The furthest that the head leaves the eyes from straight ahead, in degrees, however small the head's share is.
 const COMFORT: Limits = Limits { sideways: 36.0, up: 22.0, down: 30.0 };
+/// The same limits for a task that asks for little of the head. They leave the eyes room to make up for the sway.
+const STRAIN: Limits = Limits { sideways: 42.0, up: 26.0, down: 35.0 };
 /// The fraction of the yaw beyond `torso_above` that the torso takes.
 const TORSO_SHARE: f32 = 0.6;
 /// The most that the torso twists, in degrees.
@@ -60,6 +62,7 @@ pub(super) struct HeadCue {
     pub(super) pace: Pace,
     /// The speed of this turn, as a multiple of the usual.
     pub(super) vigour: f32,
+    pub(super) is_new_look: bool,
 }
 
 pub(super) struct HeadInputs {
@@ -67,6 +70,8 @@ pub(super) struct HeadInputs {
     /// The bearing of the fixation that the head is to turn to.
     pub(super) goal: Vec2,
     pub(super) cue: Option<HeadCue>,
+    /// The share of the shift that the head makes from where it was, if a task sets that.
+    pub(super) task_share: Option<f32>,
     /// The degrees by which the body has turned in this step, under a head that is to stay still in the world.
     pub(super) body_turn: f32,
     /// The degrees by which the head keeps ahead of a body that turns its way, or `None` for a head in no hurry.
@@ -101,6 +106,8 @@ pub(super) struct Head {
     /// The bearing of the face without gestures and sway.
     neck: Vec2,
     turns: Turns,
+    /// The bearing at which the head was to rest when the look began.
+    origin: Vec2,
     torso: Spring<f32>,
     /// The time of the next correction, in simulated seconds.
     next_correction: f64,
@@ -162,13 +169,16 @@ impl Head {
             self.counter_rotate(inputs);
         }
         if let Some(cue) = inputs.cue {
+            if cue.is_new_look {
+                self.origin = self.turns.end;
+            }
             self.correct(
                 HeadCue { time: cue.time + if cue.pace == Pace::Planned { 0.0 } else { DELAY }, ..cue },
                 inputs,
             );
         } else if self.next_correction <= now && self.turns.count() + 2 < MAX_TURNS {
             let time = self.next_correction.max(now - f64::from(seconds));
-            self.correct(HeadCue { time, pace: Pace::Direct, vigour: 1.0 }, inputs);
+            self.correct(HeadCue { time, pace: Pace::Direct, vigour: 1.0, is_new_look: false }, inputs);
         }
         let planned = self.turns.position();
         self.neck = self
@@ -185,7 +195,7 @@ impl Head {
         self.turns.end.x -= inputs.body_turn;
         let Some(lead) = inputs.lead else { return };
         let way = inputs.body_turn.signum();
-        let wanted = (resting_bearing(inputs).x - (self.neck.x - inputs.body_turn)) * way;
+        let wanted = (self.resting_bearing(inputs).x - (self.neck.x - inputs.body_turn)) * way;
         let carried = wanted.clamp(0.0, inputs.body_turn.abs())
             * (2.0 * (lead - self.neck.x * way) / LEAD).clamp(0.0, 1.0);
         if carried > 0.0 {
@@ -195,10 +205,10 @@ impl Head {
 
     /// Adds a turn that takes the head from where its present turns will end towards where it should rest.
     #[inline(never)]
-    fn correct(&mut self, HeadCue { time: start, pace, vigour }: HeadCue, inputs: &HeadInputs) {
+    fn correct(&mut self, HeadCue { time: start, pace, vigour, .. }: HeadCue, inputs: &HeadInputs) {
         let settings = inputs.settings;
         self.next_correction = start + CORRECTION_INTERVAL;
-        let error = resting_bearing(inputs) - self.turns.end;
+        let error = self.resting_bearing(inputs) - self.turns.end;
         let joined = error.length_squared() / (settings.joins_above * settings.share).powi(2).max(1e-6);
         let by = error * joined.clamp(DRIFT, 1.0);
         let degrees = by.length();
@@ -213,23 +223,30 @@ impl Head {
     }
 
     #[inline(always)]
-    fn twist_torso(&mut self, &HeadInputs { goal, arms_are_busy, seconds, settings, .. }: &HeadInputs) {
+    fn twist_torso(&mut self, inputs: &HeadInputs) {
+        let &HeadInputs { arms_are_busy, seconds, settings, .. } = inputs;
+        let goal = if inputs.task_share.is_some() { self.turns.end } else { inputs.goal };
         let twist = ((goal.x.abs() - settings.torso_above) * TORSO_SHARE).clamp(0.0, MAX_TORSO);
         let twist = if arms_are_busy { 0.0 } else { twist.copysign(goal.x) };
         if twist != 0.0 || !self.torso.settle() {
             self.torso.step(twist, TORSO_FREQUENCY * settings.speed, HEAD_TOP_SPEED, seconds);
         }
     }
-}
 
-/// Returns the bearing at which the head rests while the gaze is at its goal.
-fn resting_bearing(&HeadInputs { goal, margin, settings, .. }: &HeadInputs) -> Vec2 {
-    let shared =
-        goal - goal.clamp_length_max(SHARED_DEGREES) * (1.0 - settings.share * Vec2::new(1.0, PITCH_SHARE));
-    let limits = Limits {
-        sideways: HEAD_LIMITS.sideways - margin.x,
-        down: HEAD_LIMITS.down - margin.y,
-        ..HEAD_LIMITS
-    };
-    clamp(limits, goal - clamp(COMFORT, goal - shared))
+    /// Returns the bearing at which the head rests while the gaze is at its goal.
+    fn resting_bearing(&self, &HeadInputs { goal, margin, settings, task_share, .. }: &HeadInputs) -> Vec2 {
+        let left_to_eyes = match task_share {
+            Some(share) => clamp(STRAIN, (goal - self.origin) * (1.0 - share)),
+            None => clamp(
+                COMFORT,
+                goal.clamp_length_max(SHARED_DEGREES) * (1.0 - settings.share * Vec2::new(1.0, PITCH_SHARE)),
+            ),
+        };
+        let limits = Limits {
+            sideways: HEAD_LIMITS.sideways - margin.x,
+            down: HEAD_LIMITS.down - margin.y,
+            ..HEAD_LIMITS
+        };
+        clamp(limits, goal - left_to_eyes)
+    }
 }

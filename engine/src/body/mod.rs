@@ -28,6 +28,7 @@ use hecs::World;
 use rayon::ThreadPool;
 
 pub(crate) use aiming::aim;
+pub(crate) use blink::BLINK_SECONDS;
 pub(crate) use character_clips::{clip_seconds, unknown_clip};
 pub use limbs::{Limb, Limbs};
 pub use pose::Pose;

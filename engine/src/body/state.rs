@@ -5,11 +5,11 @@ use rand::RngExt;
 use super::blink::Blinker;
 use super::gait::Gait;
 use super::gaze::GazeState;
-use super::gestures::{Gestures, Talking};
+use super::gestures::{Gestures, NO_GESTURES, Talking};
 use super::head::Head;
 use super::settings::BodySettings;
 use super::stance::Stance;
-use crate::base::{Clock, Purpose, Tick, stream};
+use crate::base::{Clock, Name, Purpose, Tick, stream};
 use crate::components::{Clip, EyeOffset, Playing, Speed, Talk, TaskLayer, TaskOutputs, Transform};
 use crate::rig::Mixer;
 
@@ -124,12 +124,21 @@ impl Body {
         }
     }
 
+    pub(crate) fn blink(&mut self, clock: Clock) {
+        self.blinker.blink(clock.seconds());
+    }
+
+    /// Returns the expressions that show or are fading, each with its weight from 0 to 1.
+    pub(crate) fn expressions(&self) -> &[(Name, f32)] {
+        &self.gestures().expressions
+    }
+
     pub(super) fn plays_nothing(&self) -> bool {
         self.mixer.is_none() && self.body_settings.idle_clip.is_none() && self.gestures.is_none()
     }
 
     pub(super) fn gestures(&self) -> &Gestures {
-        self.gestures.as_deref().unwrap_or(&Gestures::NONE)
+        self.gestures.as_deref().unwrap_or(&NO_GESTURES)
     }
 }
 

@@ -21,6 +21,8 @@ pub enum ThingKind {
     Obstacle,
     /// A named place.
     Marker,
+    /// A space with a light of its own.
+    Zone,
 }
 
 impl fmt::Display for ThingKind {
@@ -30,6 +32,7 @@ impl fmt::Display for ThingKind {
             Self::Target => "a target",
             Self::Obstacle => "an obstacle",
             Self::Marker => "a marker",
+            Self::Zone => "a zone",
         })
     }
 }
@@ -52,6 +55,10 @@ impl EyeOffset {
 /// Tags a marker that was given a yaw. An agent that walks to the marker turns to that yaw.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct MarkerFacing;
+
+/// The size of a marker that is an area, in metres along X and Z.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct MarkerArea(pub(crate) Vec2);
 
 /// What makes a thing worth a look.
 #[derive(Clone, Debug, PartialEq)]

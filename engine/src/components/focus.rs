@@ -49,7 +49,40 @@ pub(crate) struct GazeAnchor {
     /// the eyes follow by saccades.
     pub(crate) is_pursued: bool,
     pub(crate) pace: Pace,
+    pub(crate) style: LookStyle,
 }
+
+/// How a task wants its look carried out. The numbers are percentages, which keeps a crowd's [`Focus`] small.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct LookStyle {
+    head_percent: Option<u8>,
+    speed_percent: u16,
+}
+
+impl LookStyle {
+    /// The style that leaves everything to the personality.
+    pub(crate) const USUAL: Self = Self { head_percent: None, speed_percent: 100 };
+
+    pub(crate) fn new(head_share: Option<f32>, speed: Option<f32>) -> Self {
+        Self {
+            head_percent: head_share.map(|share| (100.0 * share).round() as u8),
+            speed_percent: speed.map_or(100, |speed| (100.0 * speed.min(MAX_LOOK_SPEED)).round() as u16),
+        }
+    }
+
+    /// Returns the share of the shift that the head makes from where it is, if the task sets that.
+    pub(crate) fn head_share(self) -> Option<f32> {
+        self.head_percent.map(|percent| f32::from(percent) / 100.0)
+    }
+
+    /// Returns the head's speed, as a multiple of the personality's.
+    pub(crate) fn speed(self) -> f32 {
+        f32::from(self.speed_percent) / 100.0
+    }
+}
+
+/// The most that a task speeds a head up. A quicker head would only jump.
+const MAX_LOOK_SPEED: f32 = 4.0;
 
 /// How the eyes and the head get to a new look.
 #[derive(Clone, Copy, Debug, PartialEq)]

@@ -6,15 +6,17 @@ mod joints;
 mod lod;
 mod place;
 mod signals;
+mod sound;
 mod stimulus;
 mod task_outputs;
 mod transform;
 
 pub use entity::ThingKind;
 pub(crate) use entity::{
-    EYE_LIMITS, EyeOffset, HEAD_LIMITS, HeadAngles, IMPORTANCE, Limits, MarkerFacing, Posture, Speed, Target,
+    EYE_LIMITS, EyeOffset, HEAD_LIMITS, HeadAngles, IMPORTANCE, Limits, MarkerArea, MarkerFacing, Posture,
+    Speed, Target,
 };
-pub(crate) use focus::{Focus, GazeAnchor, ObservedGaze, Pace, Spread, Subject, Talk};
+pub(crate) use focus::{Focus, GazeAnchor, LookStyle, ObservedGaze, Pace, Spread, Subject, Talk};
 pub use joints::Joint;
 pub(crate) use joints::{Joints, Striding};
 pub use lod::Detail;
@@ -22,7 +24,8 @@ pub(crate) use lod::{FAR_UPDATE_SECONDS, SLOW_UPDATE_SECONDS};
 #[cfg(feature = "script")]
 pub(crate) use signals::SignalSet;
 pub(crate) use signals::{Audience, EngineSignal, Signal, Subscriptions};
+pub(crate) use sound::{Hit, ImpactSound, Muffle};
 pub(crate) use stimulus::{Change, ChangeKind};
 pub use task_outputs::TaskLayer;
-pub(crate) use task_outputs::{Clip, NoTaskOutputs, Playing, TaskOutputs};
+pub(crate) use task_outputs::{Clip, DirectedLook, NoTaskOutputs, Playing, TaskOutputs};
 pub(crate) use transform::{Tilt, Transform};

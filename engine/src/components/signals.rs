@@ -22,13 +22,18 @@ pub(crate) enum Audience {
 
 impl Signal {
     /// Creates one of the engine's own events, which goes to the `listener` agent's script and to the scene's script.
+    /// An event without a listener goes to every script.
     pub(crate) fn of_engine<'a>(
         kind: EngineSignal,
-        listener: &Name,
+        listener: Option<&Name>,
         entries: impl IntoIterator<Item = (&'a str, Datum)>,
     ) -> Self {
         let data = Datum::Map(entries.into_iter().map(|(key, value)| (key.to_owned(), value)).collect());
-        Self { to: Audience::AgentAndScene(listener.clone()), name: kind.name().into(), data }
+        Self {
+            to: listener.cloned().map_or(Audience::Everyone, Audience::AgentAndScene),
+            name: kind.name().into(),
+            data,
+        }
     }
 }
 
@@ -39,11 +44,13 @@ pub(crate) enum EngineSignal {
     Lost,
     LookedAt,
     Heard,
+    Hit,
 }
 
 impl EngineSignal {
     #[cfg(feature = "script")]
-    pub(crate) const ALL: [Self; 5] = [Self::Look, Self::Noticed, Self::Lost, Self::LookedAt, Self::Heard];
+    pub(crate) const ALL: [Self; 6] =
+        [Self::Look, Self::Noticed, Self::Lost, Self::LookedAt, Self::Heard, Self::Hit];
 
     /// Returns the keys of the event's data.
     #[cfg(feature = "script")]
@@ -51,6 +58,7 @@ impl EngineSignal {
         match self {
             Self::Look | Self::LookedAt => &["agent", "target", "why"],
             Self::Noticed | Self::Lost => &["agent", "target"],
+            Self::Hit => &["target", "other", "position", "speed"],
             Self::Heard => &["agent", "tag", "position", "source"],
         }
     }
@@ -62,6 +70,7 @@ impl EngineSignal {
             Self::Lost => "gaze.lost",
             Self::LookedAt => "gaze.looked_at",
             Self::Heard => "sound.heard",
+            Self::Hit => "target.hit",
         }
     }
 }

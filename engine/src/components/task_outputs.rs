@@ -2,6 +2,7 @@
 
 use glam::Vec3;
 
+use super::LookStyle;
 use crate::base::{Name, Place, ThingId, Tick};
 
 /// One of an agent's task queues. The layers run side by side, and each layer runs one task at a time.
@@ -26,10 +27,16 @@ pub enum TaskLayer {
     Gaze,
     /// The layer for directed looks.
     Look,
+    /// The layer for glances, which come before any other look.
+    Glance,
+    /// The layer for facial expressions.
+    Face,
+    /// The layer for blinks.
+    Lids,
 }
 
 impl TaskLayer {
-    pub(crate) const ALL: [Self; 9] = [
+    pub(crate) const ALL: [Self; 12] = [
         Self::Base,
         Self::Head,
         Self::LeftArm,
@@ -39,6 +46,9 @@ impl TaskLayer {
         Self::Voice,
         Self::Gaze,
         Self::Look,
+        Self::Glance,
+        Self::Face,
+        Self::Lids,
     ];
 
     /// Returns the layer's name as scripts and the event log spell it.
@@ -53,6 +63,9 @@ impl TaskLayer {
             Self::Voice => "voice",
             Self::Gaze => "gaze",
             Self::Look => "look",
+            Self::Glance => "glance",
+            Self::Face => "face",
+            Self::Lids => "lids",
         }
     }
 }
@@ -112,12 +125,21 @@ pub(crate) struct Playing {
     pub(crate) rate: f32,
 }
 
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct DirectedLook {
+    /// The place to look at, or `None` to look away from whatever the agent was looking at.
+    pub(crate) place: Option<Place>,
+    pub(crate) style: LookStyle,
+}
+
 /// What an agent's running tasks ask of its gaze and its body. `tasks` rewrites this component in each tick.
 #[derive(Debug, Default)]
 pub(crate) struct TaskOutputs {
     /// The things that running tasks are about.
     pub(crate) subjects: Vec<ThingId>,
-    pub(crate) look_at: Option<Place>,
+    pub(crate) look_at: Option<DirectedLook>,
+    pub(crate) glance: Option<DirectedLook>,
+    pub(crate) expressions: Vec<Name>,
     pub(crate) pointing: Option<Place>,
     /// Whether a clip plays on the head.
     pub(crate) has_head: bool,
@@ -131,9 +153,20 @@ pub(crate) struct TaskOutputs {
 }
 
 impl TaskOutputs {
-    /// Returns whether the tasks play no clip, and neither reach nor carry with either arm.
+    /// Returns whether the tasks play no clip, show no expression, and neither reach nor carry with either arm.
     pub(crate) fn is_plain(&self) -> bool {
-        self.clips.is_empty() && self.reaching == [None; 2] && self.carrying == [false; 2]
+        self.clips.is_empty()
+            && self.expressions.is_empty()
+            && self.reaching == [None; 2]
+            && self.carrying == [false; 2]
+    }
+
+    /// Returns whether the tasks ask anything of gaze: a look, a head clip, pointing or speech.
+    pub(crate) fn involves_gaze(&self) -> bool {
+        self.has_head
+            || self.look_at.or(self.glance).is_some()
+            || self.pointing.is_some()
+            || self.speech.is_some()
     }
 
     pub(crate) fn clear(&mut self) {
@@ -142,6 +175,8 @@ impl TaskOutputs {
         self.pointing = None;
         self.host_has_head = false;
         self.look_at = None;
+        self.glance = None;
+        self.expressions.clear();
         self.has_head = false;
         self.speech = None;
         self.reaching = [None; 2];
@@ -155,11 +190,6 @@ pub(crate) struct NoTaskOutputs(pub(crate) bool);
 
 impl NoTaskOutputs {
     pub(crate) fn of(outputs: &TaskOutputs) -> Self {
-        Self(
-            outputs.is_plain()
-                && !outputs.has_head
-                && outputs.look_at.or(outputs.pointing).is_none()
-                && outputs.speech.is_none(),
-        )
+        Self(outputs.is_plain() && !outputs.involves_gaze())
     }
 }

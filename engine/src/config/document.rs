@@ -17,6 +17,8 @@ use super::recovery::read_past_errors;
 use super::scanner::{is_in_word, with_plain_spaces, without_comments};
 use super::{Diagnostic, Fields, Location, Source, suggest, syntax_errors};
 
+use super::variation::{Variant, WHERE_ALLOWED};
+
 const NAMED_FIELDS: &str = "named fields in round brackets, as in `(field: value)`";
 
 /// The newest file format that this build reads.
@@ -32,6 +34,7 @@ pub(crate) struct Document {
     /// offsets are the same in both texts.
     parsed: String,
     problems: RefCell<Vec<Diagnostic>>,
+    pub(super) variant: RefCell<Option<Variant>>,
 }
 
 impl Document {
@@ -70,7 +73,7 @@ impl Document {
     }
 
     fn new(source: &Arc<Source>, parsed: String) -> Self {
-        Self { source: Arc::clone(source), parsed, problems: RefCell::default() }
+        Self { source: Arc::clone(source), parsed, problems: RefCell::default(), variant: RefCell::default() }
     }
 
     fn read_root<T>(
@@ -94,7 +97,7 @@ impl Document {
         let text = raw.get_ron().trim();
         let last_line = text.rsplit('\n').next().unwrap_or(text);
         let commented = text.starts_with('/') || last_line.contains('/');
-        Value { document: self, text: if commented { raw.trim().get_ron() } else { text } }
+        Value { document: self, text: if commented { raw.trim().get_ron() } else { text } }.chosen()
     }
 }
 
@@ -142,7 +145,7 @@ pub(super) fn describe_range(range: &RangeInclusive<u64>) -> String {
 /// One value in a document. Reading the value as the wrong type reports a problem and returns `None`.
 #[derive(Clone, Copy)]
 pub(crate) struct Value<'d> {
-    document: &'d Document,
+    pub(super) document: &'d Document,
     text: &'d str,
 }
 
@@ -174,7 +177,11 @@ impl<'d> Value<'d> {
             MAX_PROBLEMS => (format!("this file has more than {MAX_PROBLEMS} problems"), None),
             _ => return,
         };
-        problems.push(self.location().problem(message).with_optional_help(help));
+        let problem = self.location().problem(message).with_optional_help(help);
+        // Each variant of a struct meets the same mistake.
+        if self.document.variant.borrow().is_none() || !problems.contains(&problem) {
+            problems.push(problem);
+        }
     }
 
     /// Returns whether the value's file is still within the limit on problems.
@@ -192,6 +199,12 @@ impl<'d> Value<'d> {
         let quote: String = first_line.chars().take(MAX_QUOTE_CHARS).collect();
         let cut = if quote.len() < self.text.len() { "…" } else { "" };
         let help = match self.split_title().0 {
+            // A `OneOf` that is left unresolved in a variant has already been reported.
+            "OneOf" if self.document.variant.borrow().is_some() => return None,
+            "Between" if self.is_between() => {
+                Some("`Between` is for numbers; write `OneOf([..])`".to_owned())
+            }
+            "Between" | "OneOf" => Some(WHERE_ALLOWED.to_owned()),
             "Some" => Some("write the value alone, without `Some(..)`".to_owned()),
             "None" => Some("leave the field out instead".to_owned()),
             _ if self.parse::<String>().is_some_and(|text| what.contains(&format!("`{text}`"))) => {
@@ -258,6 +271,11 @@ impl<'d> Value<'d> {
 
     /// Reads a whole number within a range. The number may be written `5.0`.
     pub(super) fn whole_number(self, range: &RangeInclusive<u64>) -> Option<u64> {
+        if self.is_between() {
+            return self
+                .between(|end| end.whole_number(range).map(|end| end as f64))
+                .map(|it| it.round() as u64);
+        }
         let is_whole = |number: &f64| number.fract() == 0.0 && (0.0..1e15).contains(number);
         let count = self.parse().or_else(|| self.parse().filter(is_whole).map(|number| number as u64));
         count
@@ -272,20 +290,28 @@ impl<'d> Value<'d> {
 
     /// Reads the entries of `{"key": value}`.
     pub(crate) fn entries(self) -> Option<Vec<(String, Self)>> {
-        let parsed = self.text.starts_with('{').then(|| self.parse::<Children<'d, &RawValue>>());
-        let Some(Children::Entries(raw)) = parsed.flatten() else {
-            return self.expected("a map such as `{\"key\": 1}`");
-        };
         let mut seen = std::collections::BTreeSet::new();
-        let entries = raw.into_iter().filter_map(|(key, value)| {
-            let written = self.document.value(key);
+        let entries = self.pairs()?.into_iter().filter_map(|(written, value)| {
             let key = written.text()?;
             if !seen.insert(key.clone()) {
                 return written.refuse(format!("the key \"{key}\" is written twice"), "remove one of them");
             }
-            Some((key, self.document.value(value)))
+            Some((key, value))
         });
         Some(entries.collect())
+    }
+
+    /// Reads the keys and the values of a map.
+    pub(super) fn pairs(self) -> Option<Vec<(Self, Self)>> {
+        let parsed = self.text.starts_with('{').then(|| self.parse::<Children<'d, &RawValue>>());
+        let Some(Children::Entries(raw)) = parsed.flatten() else {
+            return self.expected("a map such as `{\"key\": 1}`");
+        };
+        Some(
+            raw.into_iter()
+                .map(|(key, value)| (self.document.value(key), self.document.value(value)))
+                .collect(),
+        )
     }
 
     /// Reads the fields of `Title(a: 1)`, where the title may be left out.
@@ -355,7 +381,7 @@ impl<'d> Value<'d> {
         if self.split_title().1.is_empty() { self.expected(NAMED_FIELDS) } else { self.body() }
     }
 
-    fn body(self) -> Option<Fields<'d>> {
+    pub(super) fn body(self) -> Option<Fields<'d>> {
         let (_, rest) = self.split_title();
         let children = match rest {
             "" => Some(Children::Items(Vec::new())),
@@ -371,11 +397,11 @@ impl<'d> Value<'d> {
         Some(Fields::new(self, entries.collect()))
     }
 
-    fn part(self, text: &'d str) -> Self {
+    pub(super) fn part(self, text: &'d str) -> Self {
         Self { document: self.document, text }
     }
 
-    fn split_title(self) -> (&'d str, &'d str) {
+    pub(super) fn split_title(self) -> (&'d str, &'d str) {
         let length = if self.text.starts_with(char::is_alphabetic) {
             self.text.find(|c| !is_in_word(c)).unwrap_or(self.text.len())
         } else {

@@ -25,6 +25,13 @@ impl<'d> Fields<'d> {
         self.whole
     }
 
+    /// Takes the struct apart again, for another variant.
+    pub(super) fn read_again(&mut self) {
+        if let Some(fresh) = self.whole.body() {
+            self.written = fresh.written;
+        }
+    }
+
     pub(super) fn members(&self) -> Vec<(String, Value<'d>)> {
         self.written.iter().map(|&(name, _, value)| (name.to_owned(), value)).collect()
     }
@@ -38,7 +45,9 @@ impl<'d> Fields<'d> {
     }
 
     pub(crate) fn take(&mut self, name: &'static str) -> Option<Value<'d>> {
-        self.known.push(name);
+        if !self.known.contains(&name) {
+            self.known.push(name);
+        }
         let mut found = self.written.iter().filter(|(key, ..)| *key == name);
         let (.., value) = found.next()?;
         for (_, again, _) in found {

@@ -14,6 +14,7 @@ mod suggest;
 mod syntax_errors;
 #[cfg(test)]
 pub(crate) mod table;
+mod variation;
 
 pub(crate) use describe::{FieldVisitor, Settings, ValueParser, list_settings};
 pub use diagnostic::Diagnostic;
@@ -31,3 +32,4 @@ pub(crate) use source::{Location, Source, composed, refuse_conflict};
 pub(crate) use suggest::{closest, did_you_mean, suggest};
 #[cfg(feature = "script")]
 pub(crate) use syntax_errors::{CURLY_QUOTES, innermost_open_bracket};
+pub(crate) use variation::shuffled;

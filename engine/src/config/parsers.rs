@@ -42,6 +42,9 @@ impl ValueParser for Number {
     type Value = f32;
 
     fn read(&self, value: Value<'_>) -> Option<f32> {
+        if value.is_between() {
+            return value.between(|end| self.read(end).map(f64::from)).map(|number| number as f32);
+        }
         let number = value.parse::<f32>().filter(|&number| self.contains(number));
         number.or_else(|| value.expected(&format!("a number from {self}")))
     }

@@ -1,4 +1,4 @@
-//! Moves an agent as it sits down and gets up.
+//! Moves an agent as it sits down, crouches and gets up.
 
 use glam::Vec3;
 
@@ -6,6 +6,9 @@ use crate::base::{ThingId, smooth};
 use crate::components::{Posture, Transform};
 
 const SECONDS_TO_SIT: f32 = 0.7;
+const SECONDS_TO_CROUCH: f32 = 0.45;
+/// The share of its eye height by which a crouch lowers an agent.
+const CROUCH: f32 = 0.36;
 /// The height of the underside of the hips, as a fraction of eye height.
 const HIP: f32 = 0.45;
 
@@ -25,11 +28,25 @@ pub(crate) struct Seating {
     pub(crate) seat: Option<Seat>,
     pub(crate) wants_to_sit: bool,
     progress: f32,
+    pub(crate) wants_to_crouch: bool,
+    /// The progress of crouching, from 0 to 1.
+    crouch: f32,
 }
 
 impl Seating {
     pub(crate) fn is_settled(&self) -> bool {
-        if self.wants_to_sit { self.progress == 1.0 } else { self.seat.is_none() }
+        self.crouch == f32::from(self.wants_to_crouch)
+            && if self.wants_to_sit { self.progress == 1.0 } else { self.seat.is_none() }
+    }
+
+    pub(crate) fn sit_at_once(&mut self, seat: Seat) {
+        *self = Self {
+            eye_height: self.eye_height,
+            seat: Some(seat),
+            wants_to_sit: true,
+            progress: 1.0,
+            ..Self::default()
+        };
     }
 
     /// Leaves the seat at once. Call it when the agent is put somewhere else.
@@ -47,7 +64,14 @@ impl Seating {
     }
 
     pub(super) fn step(&mut self, transform: &mut Transform, seconds: f32) -> Posture {
-        let Some(Seat { front, top, .. }) = self.seat else { return Posture::default() };
+        let Some(Seat { front, top, .. }) = self.seat else {
+            if self.crouch == 0.0 && !self.wants_to_crouch {
+                return Posture::default();
+            }
+            let change = if self.wants_to_crouch { seconds } else { -seconds } / SECONDS_TO_CROUCH;
+            self.crouch = (self.crouch + change).clamp(0.0, 1.0);
+            return Posture { sitting: 0.0, lowered: smooth(self.crouch) * CROUCH * self.eye_height };
+        };
         let change = if self.wants_to_sit { seconds } else { -seconds } / SECONDS_TO_SIT;
         self.progress = (self.progress + change).clamp(0.0, 1.0);
         if self.progress == 0.0 {

@@ -188,6 +188,14 @@ impl NavQuery<'_> {
             && (1..=12).all(|step| is_clear_at(step as f32 * height / 34.0))
     }
 
+    /// Returns where an agent that starts on a seat stands when it gets up.
+    pub(crate) fn place_to_sit_from(self, thing: ThingId, seat: PlacedShape) -> Vec3 {
+        let ahead =
+            seat.centre + Heading::of(seat.yaw).to_world(Vec3::Z) * (seat.shape.size().z / 2.0 + SEAT_GAP);
+        let on_floor = || ahead.with_y(self.space.floor_below_within(ahead, 0.0).unwrap_or(seat.span().0));
+        self.seat_entry(thing, seat, ahead, |_| true).map_or_else(on_floor, |entry| self.position_of(entry))
+    }
+
     fn seat_entry(
         self,
         thing: ThingId,

@@ -74,6 +74,7 @@ pub(crate) fn walk(
                 let seconds = clock.seconds_per_tick() * f32::from(move_state.skipped + 1);
                 *agent.posture = seating.step(transform, seconds);
                 *agent.eye_offset = EyeOffset::upright(seating.eye_height - agent.posture.lowered);
+                walker.is_crouched = seating.wants_to_crouch;
                 let checks_neighbours = walker.is_active()
                     && match (walker.avoidance.closeness, *agent.detail) {
                         (Closeness::Touching, _) | (Closeness::Close, Detail::Far) => true,

@@ -1,6 +1,7 @@
 //! Targets that fall, bounce and roll, as rapier bodies. A scene without such targets has no physics world.
 
 mod colliders;
+mod hits;
 
 use std::collections::BTreeMap;
 
@@ -10,8 +11,8 @@ use rapier3d::prelude::{
     CoefficientCombineRule, ColliderBuilder, PhysicsWorld, RigidBodyBuilder, RigidBodyHandle,
 };
 
-use crate::base::{Angles, COORDINATE, Clock, ThingId, wrap_degrees};
-use crate::components::{Target, Transform};
+use crate::base::{Angles, COORDINATE, Clock, ThingId, Tick, wrap_degrees};
+use crate::components::{Hit, Target, Transform};
 use crate::spatial::{Collider, Shape, Space};
 use colliders::{FlyingBody, WorldColliders};
 
@@ -49,6 +50,10 @@ struct PhysicsBody {
     shape: Shape,
     /// Where the last step left the target.
     transform: Transform,
+    /// The velocity before the last step, in metres a second.
+    velocity: Vec3,
+    /// The tick from which a hit counts as a new one.
+    next_hit: Tick,
 }
 
 impl Physics {
@@ -59,14 +64,15 @@ impl Physics {
         }
     }
 
-    pub(crate) fn step(&mut self, world: &mut World, space: &Space, clock: Clock) {
+    /// Moves the bodies by one tick, and returns what they have hit.
+    pub(crate) fn step(&mut self, world: &mut World, space: &Space, clock: Clock) -> Vec<Hit> {
         let Some((_, first)) = world.query_mut::<(&Dynamic, &Transform)>().into_iter().next() else {
             // The last body is removed but the physics world is kept, so that its static colliders are ready for the
             // next body.
             if let Some(state) = &mut self.0 {
                 state.sync_bodies(world, space);
             }
-            return;
+            return Vec::new();
         };
         let state = self.0.get_or_insert_with(|| {
             let world_colliders = WorldColliders::around(first.position);
@@ -86,12 +92,16 @@ impl Physics {
         let flying_bodies: Vec<_> = flying_bodies.collect();
         world_colliders.update(rapier, world, space, &flying_bodies);
 
+        for body in bodies.values_mut() {
+            body.velocity = body.handle.map_or(Vec3::ZERO, |handle| rapier.bodies[handle].linvel());
+        }
         let steps = (seconds * MIN_RATE - 1e-3).ceil().max(1.0);
         rapier.integration_parameters.dt = seconds / steps;
         for _ in 0..steps as u32 {
             rapier.step();
         }
         state.write_back(world);
+        state.find_hits(world, space, clock)
     }
 }
 
@@ -106,8 +116,13 @@ impl PhysicsState {
         }
         type Thing<'a> = (Entity, &'a mut Dynamic, &'a Target, &'a Collider, &'a Transform);
         for (entity, dynamic, target, &Collider { shape, .. }, &transform) in world.query_mut::<Thing<'_>>() {
-            let body =
-                bodies.entry(ThingId(entity)).or_insert(PhysicsBody { handle: None, shape, transform });
+            let body = bodies.entry(ThingId(entity)).or_insert(PhysicsBody {
+                handle: None,
+                shape,
+                transform,
+                velocity: Vec3::ZERO,
+                next_hit: Tick::default(),
+            });
             let is_placed = body.transform.position != transform.position;
             let mut velocity = dynamic.launch.take();
             let is_free = target.holder.is_none() && (!is_placed || velocity.is_some());

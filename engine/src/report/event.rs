@@ -98,6 +98,18 @@ pub enum EventKind {
         /// Why the action failed or was cancelled.
         reason: Option<String>,
     },
+    /// A dynamic target has hit something.
+    #[non_exhaustive]
+    Hit {
+        /// The dynamic target.
+        target: Name,
+        /// The thing that was hit, or `None` for the ground.
+        other: Option<Name>,
+        /// The position of the target's centre.
+        position: glam::Vec3,
+        /// The metres a second at which the target met the surface.
+        speed: f32,
+    },
     /// An agent began to speak.
     #[non_exhaustive]
     Say {

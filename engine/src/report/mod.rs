@@ -17,4 +17,4 @@ pub use event::{Event, EventKind, TaskState};
 pub use gaze::Gaze;
 pub use goals::{GoalReport, GoalState};
 pub(crate) use score_term::{PerTerm, ScoreTerm};
-pub use visibility::{Appraisal, MotionType, Visibility};
+pub use visibility::{Appraisal, Detectability, MotionType, Visibility};

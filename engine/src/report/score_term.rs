@@ -14,6 +14,7 @@ pub(crate) enum ScoreTerm {
     TaskRelevance,
     Bonus,
     Momentum,
+    Speech,
 }
 
 /// A number for each term, in the order of [`ScoreTerm::ALL`].
@@ -31,7 +32,7 @@ pub(crate) struct TermDef {
 
 impl ScoreTerm {
     /// Every term, in the order of the variants.
-    pub(crate) const ALL: [Self; 8] = [
+    pub(crate) const ALL: [Self; 9] = [
         Self::Importance,
         Self::Distance,
         Self::TimeLookedAt,
@@ -40,6 +41,7 @@ impl ScoreTerm {
         Self::TaskRelevance,
         Self::Bonus,
         Self::Momentum,
+        Self::Speech,
     ];
 
     #[inline]
@@ -57,6 +59,12 @@ impl ScoreTerm {
             Self::TaskRelevance => {
                 ("task_relevance", 1.0, 5.0, Some("Interest in what a running task is about."))
             }
+            Self::Speech => (
+                "speech",
+                1.0,
+                8.0,
+                Some("Interest in an agent that speaks. At 0, the start of speech turns no head either."),
+            ),
             Self::Bonus => ("bonus", 1.0, 1.0, None),
             Self::Momentum => (
                 "momentum",

@@ -14,6 +14,43 @@ pub struct Appraisal {
     pub point: Vec3,
     /// How the target seems to move, as seen from the agent's eyes.
     pub motion: MotionType,
+    /// How well the agent sees the target, or `None` if the agent does not [see](crate::Simulation::sees) it.
+    pub detectability: Option<Detectability>,
+}
+
+/// The factors of how well an agent sees a place. Each is above 0 and at most 1.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Detectability {
+    /// The factor for distance, which falls from 1 at 2 m to 0.2 at the end of the agent's range.
+    pub distance: f32,
+    /// The factor for the angle from the gaze, which falls from 1 at 10° to 0.25 at the edge of the field of view.
+    pub angle: f32,
+    /// The share of the target that shows. Sitting or crouching makes an agent smaller.
+    pub exposure: f32,
+    /// The light on the target, as it seems to eyes that are used to the light round themselves.
+    pub light: f32,
+    /// The factor for motion, from 0.7 for a thing that keeps still to 1 at 2 m/s.
+    pub motion: f32,
+}
+
+impl Detectability {
+    /// Returns each factor with its name.
+    pub fn factors(&self) -> [(&'static str, f32); 5] {
+        let Self { distance, angle, exposure, light, motion } = *self;
+        [
+            ("distance", distance),
+            ("angle", angle),
+            ("exposure", exposure),
+            ("light", light),
+            ("motion", motion),
+        ]
+    }
+
+    /// Returns the product of the factors, which is the [visibility](crate::Simulation::visibility).
+    pub fn total(&self) -> f32 {
+        self.factors().into_iter().map(|factor| factor.1).product()
+    }
 }
 
 /// The first test that a target fails. The variants are in the order in which a scan makes the tests.
@@ -24,6 +61,8 @@ pub enum Visibility {
     NotLookable,
     /// The target's layer is not among the personality's `see_layers`.
     OnOtherLayer,
+    /// The target is in too little light to be seen from this far away.
+    TooDark,
     /// No part of the target is in the agent's view box.
     OutsideBox,
     /// The agent sees `max_targets_in_range` other targets that are nearer.

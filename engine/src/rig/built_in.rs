@@ -19,6 +19,25 @@ const TILT: f32 = 48.0;
 const SKIN: [u8; 3] = [226, 178, 142];
 const NOSE: [u8; 3] = [214, 146, 112];
 
+#[derive(Clone, Copy)]
+struct Expression {
+    name: &'static str,
+    /// The metres by which the corners of the mouth, and the brows, are raised.
+    smile: f32,
+    brow_lift: f32,
+    /// The share by which the mouth gets taller.
+    gape: f32,
+    /// The slope at which the brows fall towards the nose.
+    frown: f32,
+}
+
+const EXPRESSIONS: [Expression; 4] = [
+    Expression { name: "happy", smile: 0.028, brow_lift: 0.008, gape: 0.3, frown: 0.0 },
+    Expression { name: "sad", smile: -0.018, brow_lift: 0.004, gape: 0.0, frown: -0.4 },
+    Expression { name: "angry", smile: -0.008, brow_lift: -0.008, gape: 0.0, frown: 0.45 },
+    Expression { name: "surprised", smile: 0.0, brow_lift: 0.022, gape: 1.6, frown: -0.1 },
+];
+
 pub(crate) static BUILT_IN: LazyLock<Arc<Character>> = LazyLock::new(|| {
     let mut builder = CharacterBuilder::default();
     let lids = builder.body();
@@ -111,11 +130,13 @@ impl CharacterBuilder {
 
         let mouth = self.joint("mouth", Some(head), vec3(0.0, -0.148, 0.172));
         let mut lips = ellipsoid(vec3(0.055, 0.011, 0.02));
-        let opened =
-            lips.positions.iter().zip(0..).map(|(at, vertex)| (vertex, Vec3::Y * 2.2 * at.y, Vec3::ZERO));
-        lips.morphs.push(Morph(opened.collect()));
-        self.nodes[mouth].morphs = vec!["mouth_open".into()];
-        self.nodes[mouth].weights = vec![0.0];
+        add_morph(&mut lips, |at| 2.2 * at.y);
+        for &Expression { smile, gape, .. } in &EXPRESSIONS {
+            add_morph(&mut lips, |at| smile * ((at.x / 0.055).powi(2) - 0.2) + gape * at.y);
+        }
+        self.name_morphs(mouth, ["mouth_open"].into_iter().chain(EXPRESSIONS.map(|it| it.name)));
+        let brows = self.joint("brows", Some(head), Vec3::ZERO);
+        self.name_morphs(brows, EXPRESSIONS.map(|it| it.name).into_iter());
         self.add(mouth, lips, Vec3::ZERO, plain([140, 64, 58]));
 
         let lids = [("left", 1.0), ("right", -1.0)].map(|(side, x)| {
@@ -125,7 +146,11 @@ impl CharacterBuilder {
                 vec3(x * SKULL_RADIUS, -0.03, 0.0),
                 plain(NOSE),
             );
-            self.add(head, ellipsoid(vec3(0.06, 0.013, 0.02)), vec3(x * 0.095, 0.118, 0.178), hair.clone());
+            let mut brow = ellipsoid(vec3(0.06, 0.013, 0.02));
+            for &Expression { brow_lift, frown, .. } in &EXPRESSIONS {
+                add_morph(&mut brow, |at| brow_lift + frown * x * at.x);
+            }
+            self.add(brows, brow, vec3(x * 0.095, 0.118, 0.178), hair.clone());
             let [eye, lid] = ["eye", "lid"]
                 .map(|part| self.joint(&format!("{side}_{part}"), Some(head), vec3(x * 0.092, 0.012, 0.168)));
             self.add(
@@ -152,6 +177,11 @@ impl CharacterBuilder {
         lids.to_vec()
     }
 
+    fn name_morphs<'a>(&mut self, node: usize, names: impl Iterator<Item = &'a str>) {
+        self.nodes[node].morphs = names.map(str::to_owned).collect();
+        self.nodes[node].weights = vec![0.0; self.nodes[node].morphs.len()];
+    }
+
     fn joint(&mut self, name: &str, parent: Option<usize>, translation: Vec3) -> usize {
         self.nodes.push(SceneNode::new(name, parent, Trs { translation, ..Trs::IDENTITY }));
         self.nodes.len() - 1
@@ -163,6 +193,13 @@ impl CharacterBuilder {
         }
         self.surfaces.push(Surface { node, material, ..surface });
     }
+}
+
+/// Adds a morph that raises each vertex by the metres that `rise` gives for the vertex's position.
+fn add_morph(surface: &mut Surface, rise: impl Fn(Vec3) -> f32) {
+    let offsets =
+        surface.positions.iter().zip(0..).map(|(&at, vertex)| (vertex, Vec3::Y * rise(at), Vec3::ZERO));
+    surface.morphs.push(Morph(offsets.collect()));
 }
 
 fn plain(color: [u8; 3]) -> Material {

@@ -26,7 +26,7 @@ pub(crate) struct Character {
     pub(super) face: Face,
     pub(super) look_at: Option<LookAt>,
     pub(super) gaits: GaitClips,
-pub(super) soles: Option<[Sole; 2]>,
+    pub(super) soles: Option<[Sole; 2]>,
     /// The joints that rotate down over the eyes. Only the built-in character has lid joints.
     pub(super) lids: Vec<usize>,
     pub(super) scale_override: Option<f32>,
@@ -84,7 +84,9 @@ impl Character {
         let look_at = vrm.as_ref().map(Vrm::look_at);
         let gaits = GaitClips::find(data, &anatomy, &basis, &overrides.clips)?;
         basis.origin += gaits.idle_offset(data, &anatomy, &basis);
-        Ok(Self { soles: find_soles(data, &anatomy, &basis), anatomy,
+        Ok(Self {
+            soles: find_soles(data, &anatomy, &basis),
+            anatomy,
             basis,
             face,
             look_at,

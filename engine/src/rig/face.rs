@@ -1,6 +1,10 @@
-//! Finds the morphs that blink, open the mouth and move the eyes.
+//! Finds the morphs that blink, open the mouth, move the eyes and make expressions.
 
+use std::collections::BTreeMap;
+
+use super::Character;
 use super::names::{self, BodySide, Expression};
+use crate::config::suggest;
 use crate::gltf::Tree;
 
 /// One morph of one node's mesh, and the morph's weight when the expression is at full strength.
@@ -17,11 +21,29 @@ pub(super) struct Face {
     pub(super) mouth: Vec<MorphBind>,
     /// The morphs that look left, right, up and down, in that order.
     pub(super) look: [Vec<MorphBind>; 4],
+    /// The VRM expressions and the single morphs, by their names in lower case.
+    pub(super) expressions: BTreeMap<String, Vec<MorphBind>>,
 }
 
 impl Face {
+    pub(super) fn expression(&self, name: &str) -> Option<&[MorphBind]> {
+        self.expressions.get(&name.to_lowercase()).map(Vec::as_slice)
+    }
+
     /// Fills each expression that is still empty with the morphs whose names match the expression.
     pub(super) fn fill_from_names(&mut self, tree: &Tree) {
+        let mut of_morphs = BTreeMap::<String, Vec<MorphBind>>::new();
+        for &node in &tree.order {
+            for (morph, name) in tree.nodes[node].morphs.iter().enumerate() {
+                of_morphs.entry(name.to_lowercase()).or_default().push(MorphBind {
+                    node,
+                    morph,
+                    weight: 1.0,
+                });
+            }
+        }
+        of_morphs.append(&mut self.expressions);
+        self.expressions = of_morphs;
         let [left, right, up, down] = &mut self.look;
         let parts = [
             (Expression::Blink, &mut self.blink),
@@ -63,5 +85,19 @@ pub(super) fn named<'a>(tree: &'a Tree, name: &'a str) -> impl Iterator<Item = M
             morph: tree.nodes[node].morphs.iter().position(|morph| morph == name)?,
             weight: 1.0,
         })
+    })
+}
+
+/// Returns an error message if none of the characters has an expression of this name.
+pub(crate) fn unknown_expression<'a>(
+    name: &str,
+    mut characters: impl Iterator<Item = &'a Character> + Clone,
+) -> Option<String> {
+    let known =
+        characters.clone().flat_map(|character| character.face.expressions.keys()).map(String::as_str);
+    characters.all(|character| character.face.expression(name).is_none()).then(|| {
+        let help = suggest(&name.to_lowercase(), known)
+            .unwrap_or("`lookalive rig FILE` lists a character's expressions".into());
+        format!("there is no expression or morph named `{name}`; {help}")
     })
 }

@@ -16,6 +16,8 @@ const MAX_RISE: f32 = 0.6;
 const SLOPE_SPAN: f32 = 0.02;
 /// The steepest floor, as rise over run, that a sole lies flat on. Anything steeper is the edge of a stair.
 const MAX_SLOPE: f32 = 1.0;
+/// The degrees by which the back leans forwards in a crouch that is as deep as the back is long.
+const CROUCH_LEAN: f32 = 50.0;
 
 /// What a turn on the spot does to one foot.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -27,6 +29,8 @@ pub(crate) struct FootStep {
 }
 
 pub(crate) struct Footing<'a> {
+    /// The metres by which a crouch lowers the eyes.
+    pub(crate) crouch: f32,
     /// The degrees by which the hips turn to the left while the feet stay put.
     pub(crate) hip_yaw: f32,
     /// The length of the stride, as a share of the usual.
@@ -66,7 +70,9 @@ fn rest_on_floor(
     let height = |offset: Vec3| floor(under_ankle + offset).filter(|y| y.abs() < max_rise);
     let centre = height(Vec3::ZERO)?;
     let slope = |axis: Vec3| height(axis * SLOPE_SPAN).map_or(0.0, |y| (y - centre) / SLOPE_SPAN);
-let gradient = Some(Vec3::new(slope(Vec3::X), 0.0, slope(Vec3::Z))).filter(|it| it.length() < MAX_SLOPE).unwrap_or_default();
+    let gradient = Some(Vec3::new(slope(Vec3::X), 0.0, slope(Vec3::Z)))
+        .filter(|it| it.length() < MAX_SLOPE)
+        .unwrap_or_default();
     // A sole that lies across the edge of a stair rests on the upper tread.
     let rises = sole.filter_map(|offset| {
         let level = offset.with_y(0.0).move_towards(Vec3::ZERO, INSET);
@@ -79,24 +85,30 @@ impl PoseEditor<'_> {
     pub(super) fn place_feet(&mut self, footing: &Footing<'_>, weights: GaitWeights) {
         let anatomy = &self.character.anatomy;
         let (Some(soles), &[left, right]) = (&self.character.soles, anatomy.legs.as_slice()) else { return };
-let legs = [left, right];
+        let legs = [left, right];
         // The built-in walk swings the legs like pendulums, so the body must sink for the lower foot to stay down.
         let lifts = legs.map(|leg| self.position(leg.tip()).y - self.rest_position(leg.tip()).y);
         let sink = lifts[0].min(lifts[1]).max(0.0) * weights.built_in * weights.standing;
-        let targets =
-            [0, 1].map(|side| self.foot_target(legs[side], &soles[side], footing.steps[side], sink, footing, weights));
+        let targets = [0, 1].map(|side| {
+            self.foot_target(legs[side], &soles[side], footing.steps[side], sink, footing, weights)
+        });
 
         let lowest = targets[0].rise.min(targets[1].rise);
-        let hip_shift = Vec3::Y * (lowest - sink);
+        // In a crouch the hips go down and back, and the back leans forwards to keep the head over the feet.
+        let back_length = (self.rest_position(anatomy.head) - self.rest_position(anatomy.hips)).length();
+        let lean = CROUCH_LEAN * (footing.crouch / back_length.max(1e-3)).min(1.0);
+        let bowed = Quat::from_rotation_x(lean.to_radians());
+        let head_shift = (bowed * Vec3::Y - Vec3::Y) * back_length;
+        let hip_shift = Vec3::Y * (lowest - sink - footing.crouch) - head_shift * Vec3::new(0.0, 1.0, 0.6);
         let is_in_place = |(leg, target): (&LimbChain, &FootTarget)| {
             self.position(leg.tip()).abs_diff_eq(target.ankle, 1e-4)
                 && self.rotation_from_rest(leg.tip()).abs_diff_eq(target.rotation, 1e-4)
         };
-        if footing.hip_yaw == 0.0 && legs.iter().zip(&targets).all(is_in_place) {
+        if footing.hip_yaw == 0.0 && footing.crouch == 0.0 && legs.iter().zip(&targets).all(is_in_place) {
             return;
         }
         self.translate(anatomy.hips, hip_shift);
-        self.rotate(anatomy.hips, Quat::from_rotation_y(footing.hip_yaw.to_radians()));
+        self.rotate(anatomy.hips, Quat::from_rotation_y(footing.hip_yaw.to_radians()) * bowed);
         for (leg, target) in legs.into_iter().zip(targets) {
             self.reach(leg, target);
         }
@@ -104,7 +116,9 @@ let legs = [left, right];
 
     fn foot_target(
         &self,
-        leg: LimbChain, sole: &[Vec3], step: FootStep,
+        leg: LimbChain,
+        sole: &[Vec3],
+        step: FootStep,
         sink: f32,
         footing: &Footing<'_>,
         weights: GaitWeights,
@@ -118,9 +132,10 @@ let legs = [left, right];
         let rotation = pivot * self.rotation_from_rest(leg.tip()).slerp(Quat::IDENTITY, level);
 
         let under_rest = self.rest_position(leg.tip()).with_y(0.0);
-let heading = Quat::from_rotation_y(Angles::of(rotation * Vec3::Z).yaw.to_radians());
-let sole = sole.iter().map(|&vertex| heading * (self.in_agent_space(vertex) - under_rest));
-let on_floor = rest_on_floor(footing.floor, ankle.with_y(0.0), sole, MAX_RISE * self.rest_position(leg.upper).y);
+        let heading = Quat::from_rotation_y(Angles::of(rotation * Vec3::Z).yaw.to_radians());
+        let sole = sole.iter().map(|&vertex| heading * (self.in_agent_space(vertex) - under_rest));
+        let on_floor =
+            rest_on_floor(footing.floor, ankle.with_y(0.0), sole, MAX_RISE * self.rest_position(leg.upper).y);
         let (rise, tilt) = on_floor.unwrap_or((0.0, Quat::IDENTITY));
         let rise = rise * weights.standing;
         FootTarget {

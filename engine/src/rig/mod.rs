@@ -29,6 +29,7 @@ pub(crate) use built_in::BUILT_IN;
 pub(crate) use character::Character;
 pub(crate) use character_desc::{AnyCharacterDesc, CharacterDesc, Overrides};
 pub(crate) use error::RigError;
+pub(crate) use face::unknown_expression;
 pub use figure::Figure;
 pub(crate) use foot_placement::{FootStep, Footing};
 pub(crate) use mixer::Mixer;

@@ -25,9 +25,11 @@ impl<'a> PoseEditor<'a> {
 
     pub(super) fn rest_position(&self, joint: usize) -> Vec3 {
         self.in_agent_space(self.character.tree().position(joint))
-}
+    }
 
-pub(super) fn in_agent_space(&self, point_in_file: Vec3) -> Vec3 { self.fit.transform_point3(point_in_file) }
+    pub(super) fn in_agent_space(&self, point_in_file: Vec3) -> Vec3 {
+        self.fit.transform_point3(point_in_file)
+    }
 
     /// Rotates a joint by a `fraction`, from 0 to 1, of the rotation that takes the direction `from` to the
     /// direction `to`.

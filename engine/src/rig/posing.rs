@@ -10,7 +10,7 @@ use super::look_at_chain::{JointRotations, LookAtChain};
 use super::mixer::Mixer;
 use super::pose_editor::PoseEditor;
 use super::vrm::{LookAt, RangeMap};
-use crate::base::Angles;
+use crate::base::{Angles, Name};
 use crate::components::{Joints, TaskLayer};
 use crate::gltf::LocalPose;
 
@@ -47,6 +47,8 @@ pub(crate) struct PoseTargets<'a> {
     pub(crate) fixation: Vec3,
     pub(crate) lid: f32,
     pub(crate) mouth: f32,
+    /// Each expression that shows, with its weight from 0 to 1.
+    pub(crate) expressions: &'a [(Name, f32)],
     /// The left arm, then the right arm.
     pub(crate) arms: [LimbTarget; 2],
     /// The left leg, then the right leg.
@@ -216,6 +218,9 @@ impl PoseEditor<'_> {
         let character = self.character;
         self.apply_expression(&character.face.blink, targets.lid);
         self.apply_expression(&character.face.mouth, targets.mouth);
+        for (name, weight) in targets.expressions {
+            self.apply_expression(character.face.expression(name).unwrap_or_default(), *weight);
+        }
         let lifted = targets.eye.pitch.max(0.0) / 2.0 * (1.0 - targets.lid);
         for &lid in &character.lids {
             self.pose.locals[lid].rotation *=

@@ -35,6 +35,8 @@ pub struct Rig {
     pub gaits: Vec<(&'static str, Option<String>)>,
     /// The name of every clip in the file.
     pub clips: Vec<String>,
+    /// The name, in lower case, of every VRM expression and morph in the file.
+    pub expressions: Vec<String>,
     /// Sentences on what is missing or odd in the file, and on the consequences.
     pub notes: Vec<String>,
 }
@@ -79,6 +81,7 @@ impl Character {
             mouth: morphs(&face.mouth),
             gaits: gaits.map(|(field, clip)| (field, clip.map(|clip| clips[clip].name.to_string()))).into(),
             clips: clips.iter().map(|clip| clip.name.to_string()).collect(),
+            expressions: face.expressions.keys().cloned().collect(),
             notes: self.notes.iter().cloned().chain(self.remarks().map(String::from)).collect(),
         }
     }

@@ -37,12 +37,18 @@ pub(super) fn find_soles(model: &ModelData, anatomy: &Anatomy, basis: &ModelBasi
             let (sine, cosine) = (TAU * f32::from(direction) / f32::from(DIRECTIONS)).sin_cos();
             // A foot is long and narrow, so its length counts for less, or every direction would find a toe or the heel.
             let way = basis.forward * cosine / 1.5 + basis.left() * sine;
-            foot.iter().filter(|vertex| vertex.dot(basis.up) <= top).max_by(|a, b| a.dot(way).total_cmp(&b.dot(way)))
+            foot.iter()
+                .filter(|vertex| vertex.dot(basis.up) <= top)
+                .max_by(|a, b| a.dot(way).total_cmp(&b.dot(way)))
         };
         let tops = LEVELS.map(|level| bottom + level * basis.height);
-        let mut sole: Sole = tops.into_iter().flat_map(|top| (0..DIRECTIONS).filter_map(move |it| outermost(top, it))).copied().collect();
+        let mut sole: Sole = tops
+            .into_iter()
+            .flat_map(|top| (0..DIRECTIONS).filter_map(move |it| outermost(top, it)))
+            .copied()
+            .collect();
         sole.sort_by_key(|vertex| vertex.to_array().map(f32::to_bits));
-sole.dedup();
+        sole.dedup();
         sole
     }))
 }

@@ -8,6 +8,12 @@ use super::face::{Face, MorphBind};
 use super::vrm_schema::{Vrm0DegreeMapJson, Vrm0Json, Vrm1Json, Vrm1RangeMapJson};
 use crate::gltf::{JsonFloat, JsonInteger, ModelData, Tree, read_leniently};
 
+use super::vrm_schema::MorphBindJson;
+use std::collections::BTreeMap;
+
+/// The presets of VRM 0.x that VRM 1.0 has renamed.
+const RENAMED_PRESETS: [(&str, &str); 3] = [("joy", "happy"), ("sorrow", "sad"), ("fun", "relaxed")];
+
 /// Maps degrees of gaze to degrees of an eye bone, or to a morph's weight.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct RangeMap {
@@ -114,31 +120,46 @@ impl Vrm {
     }
 
     pub(super) fn face(&self, tree: &Tree) -> Face {
+        let expressions = self.expressions(tree);
         let of = |v1_name: &str, v0_name: &str| {
-            self.expression(tree, if matches!(self, Self::V0(_)) { v0_name } else { v1_name })
+            let name = if matches!(self, Self::V0(_)) { v0_name } else { v1_name };
+            expressions.get(&name.to_lowercase()).cloned().unwrap_or_default()
         };
         let each_eye = || [of("blinkLeft", "blink_l"), of("blinkRight", "blink_r")].concat();
         Face {
             blink: Some(of("blink", "blink")).filter(|both| !both.is_empty()).unwrap_or_else(each_eye),
             mouth: of("aa", "a"),
             look: ["lookLeft", "lookRight", "lookUp", "lookDown"].map(|name| of(name, name)),
+            expressions,
         }
     }
 
-    /// Returns the morphs of the preset expression `name`, with weights from 0 to 1.
-    fn expression(&self, tree: &Tree, name: &str) -> Vec<MorphBind> {
-        let (binds, full_weight) = match self {
-            Self::V0(json) => {
-                let mut groups = json.blend_shape_master.blend_shape_groups.iter();
-                let group = groups.find(|group| group.preset_name.eq_ignore_ascii_case(name));
-                (group.map(|group| &group.binds), 100.0)
-            }
-            Self::V1(json) => {
-                (json.expressions.preset.get(name).map(|preset| &preset.morph_target_binds), 1.0)
-            }
+    /// Returns every expression that has morphs, by its name in lower case. VRM 0.x's presets also get the names that they
+    /// have in VRM 1.0.
+    fn expressions(&self, tree: &Tree) -> BTreeMap<String, Vec<MorphBind>> {
+        let renamed = |name| RENAMED_PRESETS.iter().find(|it| it.0 == name).map_or(name, |it| it.1);
+        let named: Vec<(&str, &Vec<MorphBindJson>)> = match self {
+            Self::V0(json) => (json.blend_shape_master.blend_shape_groups.iter())
+                .flat_map(|group| {
+                    [&group.name, &group.preset_name, renamed(&group.preset_name)]
+                        .map(|name| (name, &group.binds))
+                })
+                .collect(),
+            Self::V1(json) => (json.expressions.custom.iter().chain(&json.expressions.preset))
+                .map(|(name, it)| (name.as_str(), &it.morph_target_binds))
+                .collect(),
         };
+        let bound = named.into_iter().map(|(name, binds)| (name.to_lowercase(), self.morphs(tree, binds)));
+        bound
+            .filter(|(name, morphs)| !morphs.is_empty() && !["", "unknown"].contains(&name.as_str()))
+            .collect()
+    }
+
+    /// Returns the morphs of an expression, with weights from 0 to 1.
+    fn morphs(&self, tree: &Tree, binds: &[MorphBindJson]) -> Vec<MorphBind> {
+        let full_weight = if matches!(self, Self::V0(_)) { 100.0 } else { 1.0 };
         let mut found = Vec::new();
-        for bind in binds.into_iter().flatten() {
+        for bind in binds {
             let Some(morph) = bind.index.get() else { continue };
             let weight = bind.weight.get().map_or(1.0, |weight| weight / full_weight);
             for &node in &tree.order {

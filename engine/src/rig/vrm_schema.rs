@@ -47,6 +47,7 @@ pub(super) struct Vrm0BlendShapeMasterJson {
 #[derive(Default, Deserialize)]
 #[serde(default, rename_all = "camelCase")]
 pub(super) struct Vrm0BlendShapeGroupJson {
+    pub(super) name: String,
     pub(super) preset_name: String,
     pub(super) binds: Vec<MorphBindJson>,
 }
@@ -88,6 +89,7 @@ pub(super) struct Vrm1RangeMapJson {
 #[serde(default, rename_all = "camelCase")]
 pub(super) struct Vrm1ExpressionsJson {
     pub(super) preset: BTreeMap<String, Vrm1ExpressionJson>,
+    pub(super) custom: BTreeMap<String, Vrm1ExpressionJson>,
 }
 
 #[derive(Default, Deserialize)]

@@ -74,6 +74,7 @@ impl Stage {
         let Self { simulation, scripts, .. } = self;
         simulation.begin_tick();
         sensors::create_sensors(&mut simulation.with_scripts(scripts.sensors()));
+        sensors::update_meters(&mut simulation.with_scripts(scripts.sensors()));
         sensors::update_moods(&mut simulation.with_scripts(scripts.sensors()));
         mark("moods");
         scripts.run(simulation);

@@ -68,7 +68,7 @@ impl Stage {
             return Err(ProjectError::BadOption(problem));
         }
         let scene_path = project.scene_path(scene)?;
-        let file = read_scene(&mut project, &scene_path);
+        let file = read_scene(&mut project, &scene_path, options.seed);
         Ok(Self::with_scene_file(project, scene_path, file, options))
     }
 
@@ -171,7 +171,8 @@ impl Stage {
         let changed: BTreeSet<String> = changed.collect();
         let parts = self.waiting_scene.as_ref().map_or(&self.scene_parts, |file| &file.parts);
         if changed.iter().any(|path| *path == self.scene_path || parts.contains(path)) {
-            self.waiting_scene = Some(read_scene(&mut self.project, &self.scene_path));
+            self.waiting_scene =
+                Some(read_scene(&mut self.project, &self.scene_path, self.simulation.options().seed));
         }
         if !changed.is_empty() {
             self.project.drop_superseded_tweaks();
@@ -206,6 +207,12 @@ impl Stage {
     /// Returns the simulation, for a game's own changes between ticks, and for draining events.
     pub fn simulation_mut(&mut self) -> &mut Simulation {
         &mut self.simulation
+    }
+
+    /// Returns the name of the scene's crowd that an agent is a member of.
+    pub fn crowd_of<'a>(&self, agent: &'a str) -> Option<&'a str> {
+        self.scene.things.get(agent).filter(|spec| spec.is_of_a_crowd)?;
+        Some(agent.rsplit_once('_')?.0)
     }
 
     /// Returns the camera that the scene asks for.

@@ -74,14 +74,14 @@ impl Stage {
         // Characters take long to read, so the characters of unused agent types are read only if a script may add
         // an agent.
         let adds_agents = self.library.programs.values().any(|program| program.unit.mentions.adds_agents);
-        let things = accepted.as_ref().map_or(&self.scene, |file| &file.scene).things.values();
+        let things = accepted.as_ref().map_or(&self.scene, |file| &file.scene).specs();
         let things = things
             .chain(self.host_agents.specs().map(|(_, spec)| spec))
             .chain(edited_host_agents.iter().map(|it| &it.1));
         self.model_cache.gather(
             &mut self.project,
             things,
-            self.simulation.agent_types.values().filter(|_| adds_agents),
+            self.simulation.agent_types.values().flatten().filter(|_| adds_agents),
         );
         problems.extend(self.model_cache.problems.iter().cloned());
         problems

@@ -126,7 +126,7 @@ impl Spec {
     /// spec.
     pub(crate) fn resolve(&self, kind: ThingKind, simulation: &Simulation) -> Result<ThingSpec, Error> {
         self.check_fields(kind)?;
-        let mut thing = simulation.base_spec(kind, self.agent_type.as_ref())?;
+        let mut thing = simulation.base_spec(&self.name, kind, self.agent_type.as_ref())?;
         thing.at = checked_point(self.at.unwrap_or(thing.at))?;
         if let Some(yaw) = self.yaw {
             thing.yaw = Some(checked("yaw", TURN, yaw)?);

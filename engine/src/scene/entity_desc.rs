@@ -2,20 +2,22 @@
 
 use std::sync::{Arc, LazyLock};
 
-use glam::Vec3;
+use glam::{Vec2, Vec3};
 
 use super::parents::AnyJoint;
 use crate::base::{
     AnyDatum, AnyName, COORDINATE, Color, Data, FileName, HexColor, Name, NameOfOther, Reference, TURN,
     wrap_degrees,
 };
-use crate::components::{IMPORTANCE, Joint, Target, ThingKind, Tilt, Transform};
+use crate::components::{IMPORTANCE, ImpactSound, Joint, Target, ThingKind, Tilt, Transform};
 use crate::config::{
-    FieldVisitor, Fields, Flag, ListOf, MapOf, Number, Optional, Settings, StructOf, Vector,
+    FieldVisitor, Fields, Flag, ListOf, MapOf, Number, Optional, Settings, StructOf, Value, Vector,
 };
 use crate::navigation::{AnyDriver, BodySize, DoorSettings, Driver, Route, SPEED};
 use crate::rig::{AnyCharacterDesc, CharacterDesc};
-use crate::spatial::{AGENT_HEIGHT, AnyShape, Collider, GROUND_LAYER, Ground, Shape, TARGET_LAYER};
+use crate::spatial::{
+    AGENT_HEIGHT, AnyShape, Collider, Extent, GROUND_LAYER, Ground, LIGHT, Shape, TARGET_LAYER,
+};
 use crate::tasks::Uses;
 
 /// The radius of an agent's capsule, as a multiple of its eye height.
@@ -53,6 +55,12 @@ pub(crate) struct ThingSpec {
     pub(crate) walkable: Option<bool>,
     pub(crate) door: Option<DoorSettings>,
     pub(crate) is_dynamic: bool,
+    pub(crate) impact_sound: Option<ImpactSound>,
+    pub(crate) muffle: f32,
+    /// A zone's light.
+    pub(crate) light: f32,
+    /// A marker's size along X and Z, in metres.
+    pub(crate) area: Option<Vec2>,
     pub(crate) is_of_a_crowd: bool,
     pub(crate) model: Option<Reference>,
     /// The fields that only agents use. A crowd's members share one copy, and so do all things that are not agents.
@@ -67,6 +75,9 @@ pub(crate) struct AgentSpec {
     pub(crate) sensors: Vec<Reference>,
     pub(crate) plan: Option<Reference>,
     pub(crate) gaze_override: Option<Reference>,
+    pub(crate) sitting_on: Option<Reference>,
+    pub(crate) talking_with: Option<Reference>,
+    pub(crate) holding: Vec<Reference>,
     pub(crate) gaze_active: bool,
     pub(crate) character: Option<CharacterDesc>,
     pub(crate) eye_height: f32,
@@ -84,6 +95,9 @@ static DEFAULT_AGENT: LazyLock<Arc<AgentSpec>> = LazyLock::new(|| {
         sensors: Vec::new(),
         plan: None,
         gaze_override: None,
+        sitting_on: None,
+        talking_with: None,
+        holding: Vec::new(),
         gaze_active: true,
         character: None,
         eye_height: 1.6,
@@ -99,7 +113,9 @@ impl ThingSpec {
         let (shape, layer) = match kind {
             ThingKind::Agent => (Shape::AUTOMATIC, "agents"),
             ThingKind::Target => (Shape::AUTOMATIC, TARGET_LAYER),
-            ThingKind::Obstacle | ThingKind::Marker => (Shape::Box { size: Vec3::ONE }, GROUND_LAYER),
+            ThingKind::Obstacle | ThingKind::Marker | ThingKind::Zone => {
+                (Shape::Box { size: Vec3::ONE }, GROUND_LAYER)
+            }
         };
         Self {
             kind,
@@ -120,6 +136,10 @@ impl ThingSpec {
             walkable: None,
             door: None,
             is_dynamic: false,
+            impact_sound: None,
+            muffle: 0.0,
+            light: 0.2,
+            area: None,
             is_of_a_crowd: false,
             model: None,
             agent: Arc::clone(&DEFAULT_AGENT),
@@ -160,10 +180,10 @@ impl ThingSpec {
         is_walked.then(|| BodySize::new(self.agent.eye_height, self.agent.radius))
     }
 
-    /// Returns the thing's collider, or `None` for a marker.
+    /// Returns the thing's collider, or `None` for a marker or a zone.
     pub(crate) fn collider(&self) -> Option<Collider> {
         let (shape, lift) = match self.kind {
-            ThingKind::Marker => return None,
+            ThingKind::Marker | ThingKind::Zone => return None,
             ThingKind::Agent => agent_shape(self.agent.eye_height),
             _ => (self.shape, 0.0),
         };
@@ -174,7 +194,12 @@ impl ThingSpec {
     pub(crate) fn overwritten_by(mut self, fields: &mut Fields<'_>) -> Self {
         self.describe(fields);
         if self.kind == ThingKind::Agent {
-            Arc::make_mut(&mut self.agent).has_eye_height |= fields.has("eye_height");
+            let agent = Arc::make_mut(&mut self.agent);
+            agent.has_eye_height |= fields.has("eye_height");
+            // Each radius needs a navmesh of its own, so a varying radius comes in a few classes, a fifth apart.
+            if fields.peek("radius").is_some_and(Value::is_between) {
+                agent.radius = agent.radius.map(|radius| ((4.0 * radius.log2()).round() / 4.0).exp2());
+            }
         }
         self.is_solid |= self.door.is_some();
         self.refuse_conflicts(fields);
@@ -224,6 +249,12 @@ impl ThingSpec {
                     "leave one of the two out",
                 );
             }
+        }
+        if self.impact_sound.is_some() && !self.is_dynamic {
+            fields.refuse("impact_sound", "only a dynamic target hits things", "write `dynamic: true`");
+        }
+        if self.muffle > 0.0 && !self.is_solid {
+            fields.refuse("muffle", "only a solid thing muffles sound", "write `solid: true`");
         }
         if self.is_dynamic && cfg!(not(feature = "physics")) {
             let help = "switch on its cargo feature `physics`, or have the game move the target";
@@ -275,7 +306,24 @@ impl Settings for ThingSpec {
         visitor.field("parent", &mut self.parent, Optional(NameOfOther), "A thing to [ride on](riding.md). `at`, `yaw`, `pitch` and `roll` are then measured from that thing.");
         visitor.field("joint", &mut self.joint, Optional(AnyJoint), "The parent's joint to ride on: `\"head\"`, `\"left_hand\"`, `\"right_hand\"`, `\"left_foot\"` or `\"right_foot\"`.");
         match self.kind {
-            ThingKind::Marker => return,
+            ThingKind::Marker => {
+                let help = "Makes the marker an area of this many metres along X and Z. Each walk to the marker goes to a random place in the area.";
+                return visitor.field(
+                    "size",
+                    &mut self.area,
+                    Optional(Extent(Number::between(0.0, 10_000.0))),
+                    help,
+                );
+            }
+            ThingKind::Zone => {
+                visitor.field("shape", &mut self.shape, AnyShape, "See [Shapes](scenes.md#shapes).");
+                return visitor.field(
+                    "light",
+                    &mut self.light,
+                    LIGHT,
+                    "The light inside the zone. Outside every zone the light is 1.",
+                );
+            }
             ThingKind::Agent => Arc::make_mut(&mut self.agent).describe(visitor),
             _ => visitor.field("shape", &mut self.shape, AnyShape, "See [Shapes](#shapes)."),
         }
@@ -333,7 +381,12 @@ impl Settings for ThingSpec {
                 Flag,
                 "Whether the target [falls and bounces](#dynamic-targets).",
             );
+            let help = "The [sound](seeing.md#sound) that a dynamic target makes when it hits something, as in `(tag: \"glass\", radius: 15)`.";
+            visitor.field("impact_sound", &mut self.impact_sound, Optional(StructOf::new()), help);
         }
+        let help =
+            "The share of its range that a [sound](seeing.md#sound) loses in going through a solid thing.";
+        visitor.field("muffle", &mut self.muffle, Number::between(0.0, 1.0), help);
         visitor.field("walkable", &mut self.walkable, Optional(Flag), "Whether agents walk on top of a solid thing. Left out: they walk on [floors and steps, and not on furniture](levels.md#floors-and-furniture).");
         visitor.field(
             "door",
@@ -391,6 +444,16 @@ impl Settings for AgentSpec {
             &mut self.gaze_override,
             Optional(NameOfOther),
             "A thing that the agent looks at until a script says otherwise.",
+        );
+        let help = "A seat on which the agent starts, wherever its `at` is.";
+        visitor.field("sitting_on", &mut self.sitting_on, Optional(NameOfOther), help);
+        let help = "An agent whose [conversation](social.md#conversation) this agent starts in.";
+        visitor.field("talking_with", &mut self.talking_with, Optional(NameOfOther), help);
+        visitor.field(
+            "holding",
+            &mut self.holding,
+            ListOf(NameOfOther),
+            "The items that the agent starts with in its hands.",
         );
         visitor.field(
             "eye_height",

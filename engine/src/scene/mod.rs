@@ -4,6 +4,7 @@ mod crowd;
 mod entity_desc;
 mod parents;
 mod placement;
+mod references;
 mod scatter;
 mod scene_desc;
 

@@ -81,7 +81,11 @@ fn fault_of<'a>(
         return blocked_swing(name, spec, scene, solids);
     }
     if spec.kind == ThingKind::Agent {
-        if spec.agent.driver == Driver::Host || spec.parent.is_some() || !spec.tilt.is_upright() {
+        if spec.agent.driver == Driver::Host
+            || spec.parent.is_some()
+            || spec.agent.sitting_on.is_some()
+            || !spec.tilt.is_upright()
+        {
             return None;
         }
         let floor = ground.floor_for(spec.at);

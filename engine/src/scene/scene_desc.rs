@@ -25,6 +25,8 @@ pub(crate) struct Scene {
     pub(crate) script: Option<Reference>,
     pub(crate) camera: Option<Camera>,
     pub(crate) things: BTreeMap<Name, ThingSpec>,
+    /// Every variant of the entries and agent types that vary, whether or not a thing has picked it.
+    pub(crate) variants: Vec<ThingSpec>,
     /// The scene's crowds. Their members are also in `things`.
     pub(crate) crowds: Vec<CrowdEntry>,
     /// The seed with which the crowds were scattered, or `None` until they have been scattered.
@@ -35,6 +37,11 @@ pub(crate) struct Scene {
 }
 
 impl Scene {
+    /// Returns the description of each thing, and of each variant that a thing could have had under another seed.
+    pub(crate) fn specs(&self) -> impl Iterator<Item = &ThingSpec> + Clone {
+        self.things.values().chain(&self.variants)
+    }
+
     /// Returns the thing that a field names, or else the problem that the scene lacks the thing.
     pub(crate) fn look_up(&self, Reference { name, at }: &Reference) -> Result<&ThingSpec, Diagnostic> {
         self.things.get(name).ok_or_else(|| {
@@ -133,6 +140,7 @@ mod tests {
         assert_manual_lists("scenes.md", "target", ThingSpec::new(ThingKind::Target));
         assert_manual_lists("scenes.md", "obstacle", ThingSpec::new(ThingKind::Obstacle));
         assert_manual_lists("scenes.md", "marker", ThingSpec::new(ThingKind::Marker));
+        assert_manual_lists("seeing.md", "zone", ThingSpec::new(ThingKind::Zone));
         assert_manual_lists("scenes.md", "route", Route::default());
         assert_manual_lists("doors.md", "door", crate::navigation::DoorSettings::default());
         assert_manual_lists("scenes.md", "crowd", crate::scene::crowd::Crowd::default());

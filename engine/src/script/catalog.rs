@@ -39,6 +39,7 @@ const OTHER_FUNCTIONS: &[FunctionInfo] = &[
     function("me.end_talk()", "()", "Leaves its conversation."),
     function("me.sense(key)", "?", "The value of one of its keys, or `()`."),
     function("me.sees(place)", "bool", "Whether it sees it now."),
+    function("me.visibility(place)", "float", "How well it sees it now, from 0 to 1."),
     function("me.last_seen(target)", "?", "The position at which it last saw it, or `()`."),
     function("me.cancel_tasks()", "()", "Cancels all its tasks."),
     function("me.send(event)", "()", "Tells this agent's script, in the next tick."),
@@ -53,17 +54,20 @@ const OTHER_FUNCTIONS: &[FunctionInfo] = &[
     function("task.priority(number)", "task", "In a queue, the higher goes first."),
     function("task.interrupt()", "task", "It goes first, and the running task resumes after it."),
     function("task.timeout(seconds)", "task", "It fails if it runs longer."),
-    function("task.speed(number)", "task", "Metres a second for a walk, degrees for a turn, a multiple for a clip."),
+    function("task.speed(number)", "task", "Metres a second for a walk, degrees for a turn, a multiple for a clip or a look."),
+    function("task.head(share)", "task", "The share of a look that the head makes, from 0 to 1."),
     function("task.within(metres)", "task", "A walk ends that far from its goal."),
     function("task.cancel()", "()", "Calls it off."),
     function("wait(seconds_or_tasks)", "bool", "Pauses the script. Gives whether all the tasks succeeded."),
     function("wait_for(seconds_or_tasks)", "bool", "The same as `wait`."),
+    function("at(seconds)", "()", "Pauses until that time in the scene. After a reload, a beat that is past is skipped."),
     function("wait_any(tasks)", "task", "Pauses until one has ended, and gives that one."),
     function("wait_until(test)", "bool", "Pauses until the closure gives `true`."),
     function("wait_until(test, seconds)", "bool", "Pauses until the closure gives `true`, or gives `false` when time is up."),
     function("wait_event(event)", "?", "Pauses until it comes, and gives its data."),
     function("wait_event(event, seconds)", "?", "Pauses until it comes, or gives `()` when time is up."),
-    function("start(closure)", "()", "Runs the closure as a second strand."),
+    function("start(closure)", "strand", "Runs the closure as a second strand."),
+    function("strand.cancel()", "()", "Ends it, and cancels the tasks that it has queued."),
     function("on(event, handler)", "()", "Starts a strand each time that the event comes."),
     function("emit(event)", "()", "Tells every script, in the next tick."),
     function("emit(event, data)", "()", "Tells every script, in the next tick."),
@@ -125,6 +129,7 @@ pub(crate) const PROPERTIES: &[PropertyInfo] = &[
     read_write("thing", "parent", "?", "The thing that it rides on, or `()`."),
     read_write("thing", "locked", "bool", "Whether a door is locked."),
     read_only("thing", "is_open", "bool", "Whether a door is open at all."),
+    read_write("thing", "light", "float", "A zone's light, from 0 to 1."),
     read_write("thing", "importance", "float", "From 1 to 10."),
     read_write("thing", "lookable", "bool", "Whether agents notice it."),
     read_write("thing", "tags", "Array", "Its tags."),
@@ -139,17 +144,23 @@ pub(crate) const PROPERTIES: &[PropertyInfo] = &[
     read_only("thing", "action", "?", "The action that it performs, or `()`."),
     read_only("thing", "talking_with", "Array", "The others in its conversation."),
     read_only("thing", "seated", "bool", "Whether it sits."),
+    read_only("thing", "crouched", "bool", "Whether it crouches."),
     read_only("thing", "holding", "Array", "The items that it carries."),
     read_only("task", "state", "String", "`queued`, `started`, `succeeded`, `failed` or `cancelled`."),
     read_only("task", "done", "bool", "Whether it has ended."),
     read_only("task", "reason", "?", "Why it failed or was cancelled, or `()`."),
+    read_only("strand", "done", "bool", "Whether it has ended or been cancelled."),
     read_write("vec3", "x", "float", "Metres."),
     read_write("vec3", "y", "float", "Metres up."),
     read_write("vec3", "z", "float", "Metres."),
 ];
 
 /// The fields that only a scene file can set.
-const IN_THE_SCENE: [&str; 15] = [
+const IN_THE_SCENE: [&str; 19] = [
+    "muffle",
+    "impact_sound",
+    "sitting_on",
+    "size",
     "radius",
     "walkable",
     "door",
@@ -218,6 +229,12 @@ pub(crate) fn usage_of(function: &str) -> Option<String> {
 pub(crate) fn is_shadowed_by(function: &str, parameters: usize) -> bool {
     overloads_of(function)
         .any(|form| form.title().0 != Some("vec3") && form.parameters().count() == parameters)
+}
+
+/// Returns whether a game's or a script's own function of this name is used in place of the engine's.
+pub(crate) fn yields_name(function: &str) -> bool {
+    ["at", "head", "visibility"].contains(&function)
+        || TASKS.iter().any(|def| def.name == function && def.yields_name)
 }
 
 /// Returns an error message if things have no such property.

@@ -47,8 +47,8 @@ pub(crate) fn definitions(host: &Extensions) -> String {
 fn type_of(parameter: &str) -> &str {
     match parameter {
         "me" => "thing",
-        "thing" | "task" | "vec3" => parameter,
-        "clip" | "event" | "key" | "layer" | "sequence" | "tag" => "String",
+        "thing" | "task" | "strand" | "vec3" => parameter,
+        "clip" | "expression" | "event" | "key" | "layer" | "sequence" | "tag" => "String",
         "closure" | "handler" | "test" => "FnPtr",
         "condition" => "bool",
         "fields" => "Map",

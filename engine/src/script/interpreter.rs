@@ -122,7 +122,9 @@ fn print(text: &str) {
     with_context(|context| {
         context.spend(PRINT_COST + text.len() as u64 / 16);
         let agent = context.script.me.as_ref().map(|me| me.name.clone());
-        context.simulation.report(EventKind::Print { agent, text: text.to_owned() });
+        if !context.is_skipping() {
+            context.simulation.report(EventKind::Print { agent, text: text.to_owned() });
+        }
     });
 }
 

@@ -5,8 +5,11 @@ use std::collections::BTreeMap;
 use glam::Vec3;
 use hecs::{Entity, World};
 
+use super::records::Record;
 use super::{Key, KeyKind, Reading, Sense};
-use crate::attention::{GazeSettings, Hearing, Look, Memory, Sound, count_seen, knows_whereabouts};
+use crate::attention::{
+    GazeSettings, Hearing, Look, Memory, Sound, count_seen, detectability, knows_whereabouts,
+};
 use crate::base::{AgentId, Clock, Data, Datum, Name, Place, Purpose, ThingId, Tick, stream_at};
 use crate::components::{EyeOffset, Transform};
 use crate::navigation::Navigation;
@@ -36,6 +39,8 @@ pub(crate) struct BuiltInContext<'a> {
     pub(crate) shunned: &'a [ThingId],
     /// For a `Count` with `within`, the sorted things that the sensor counted last time.
     pub(crate) counted: &'a mut Vec<ThingId>,
+    /// What the key's sensor gave last time.
+    pub(crate) before: Option<Record>,
 }
 
 impl BuiltInContext<'_> {
@@ -61,6 +66,7 @@ impl BuiltInContext<'_> {
                     if around.is_some() { site } else { agent.map(|agent| Place::Thing(agent.into())) };
                 Reading::of_place(centre.and_then(|centre| self.random_point(key, agent, centre, *radius)))
             }
+            (Sense::Awareness { tag, rise, decay }, Some(agent)) => self.awareness(agent, tag, *rise, *decay),
             (Sense::Data(name), Some(agent)) => return self.data(agent, name),
             (sense, Some(agent)) => match sense.kind() {
                 KeyKind::World => count(self.count_for(agent, sense)),
@@ -97,17 +103,7 @@ impl BuiltInContext<'_> {
                 *self.counted = counted;
                 self.counted.len()
             }
-            Sense::Sees(_) => {
-                let mut query = world.query_one::<(&GazeSettings, &Transform, &EyeOffset)>(agent.0);
-                let (settings, transform, eye_offset) = query.get().ok()?;
-                // The index holds agents' feet, but sight is measured between eyes, so the radius adds an eye height.
-                let near = index?.within(
-                    transform.position,
-                    exit_range(settings.range()) + eye_offset.height.max(index?.tallest),
-                );
-                let places = near.into_iter().map(|found| Place::Thing(found.thing));
-                count_seen(world, space, agent, places, self.clock)
-            }
+            Sense::Sees(tag) => count_seen(world, space, agent, self.in_range(agent, tag)?, self.clock),
             Sense::Hears { tag, seconds } => world
                 .get::<&Hearing>(agent.0)
                 .ok()?
@@ -126,6 +122,7 @@ impl BuiltInContext<'_> {
             }
             // These senses are evaluated elsewhere, or return a place.
             Sense::Data(_)
+            | Sense::Awareness { .. }
             | Sense::ScriptValue(_)
             | Sense::HostValue(_)
             | Sense::Closest { .. }
@@ -190,12 +187,40 @@ impl BuiltInContext<'_> {
             | Sense::Holding(_)
             | Sense::Count { .. }
             | Sense::Sees(_)
+            | Sense::Awareness { .. }
             | Sense::Hears { .. }
             | Sense::LookingAt(_)
             | Sense::LookedAtBy(_)
             | Sense::ScriptValue(_)
             | Sense::HostValue(_) => None,
         }
+    }
+
+    /// Returns the things with a tag that may be within an agent's range of sight.
+    fn in_range(&self, agent: AgentId, tag: &Name) -> Option<Vec<Place>> {
+        let index = self.space.tags.of(tag)?;
+        let mut query = self.world.query_one::<(&GazeSettings, &Transform, &EyeOffset)>(agent.0);
+        let (settings, transform, eye_offset) = query.get().ok()?;
+        // The index holds agents' feet, but sight is measured between eyes, so the radius adds an eye height.
+        let radius = exit_range(settings.range()) + eye_offset.height.max(index.tallest);
+        Some(index.within(transform.position, radius).into_iter().map(|found| found.thing.into()).collect())
+    }
+
+    /// Fills or drains a meter over the time since it was last sensed.
+    fn awareness(&self, agent: AgentId, tag: &Name, rise: f32, decay: f32) -> Reading {
+        let places = self.in_range(agent, tag).unwrap_or_default();
+        // Seeing a thing also puts it in the agent's memory, for `LastSeen`.
+        count_seen(self.world, self.space, agent, places.iter().copied(), self.clock);
+        let visibility = self.space.with_backend(|backend| {
+            let seen =
+                places.into_iter().filter_map(|place| detectability(self.world, backend, agent, place));
+            seen.map(|factors| factors.total()).fold(0.0, f32::max)
+        });
+        let rate = if visibility > 0.0 { visibility / rise } else { -1.0 / decay };
+        let level = self.before.map_or(0.0, |before| {
+            before.reading.value().unwrap_or(0.0) + f64::from(rate) * self.clock.age_of(before.sensed)
+        });
+        Reading::of_number(level.clamp(0.0, 1.0)).unwrap_or(Reading::Missing)
     }
 
     fn data(&self, agent: AgentId, name: &str) -> Result<Reading, String> {

@@ -106,6 +106,17 @@ impl SensorFiles {
         keys.map(|Key { key, .. }| (key.name.clone(), self.last_record(world, agent, &key.name))).collect()
     }
 
+    /// Returns each key of the files in an agent's list, as that agent's own.
+    pub(super) fn key_ids(&self, list: &SensorList, agent: AgentId) -> impl Iterator<Item = KeyId> {
+        list.0.iter().flat_map(move |&file| {
+            (0..self.in_use[file].records.file.keys.len()).map(move |key| KeyId {
+                agent: Some(agent),
+                file,
+                key,
+            })
+        })
+    }
+
     pub(crate) fn last_record(&self, world: &World, agent: AgentId, key: &str) -> Option<Record> {
         self.record(self.find_for_agent(world, agent, key)?)
     }

@@ -25,4 +25,4 @@ pub(crate) use mood_update::{MoodHost, Personalities, apply_personality, update_
 pub(crate) use records::Reading;
 pub(crate) use script_calls::create_sensors;
 pub(crate) use sense::{KeyKind, Sense, Site};
-pub(crate) use sensing::{first_unmet, sense};
+pub(crate) use sensing::{first_unmet, sense, update_meters};

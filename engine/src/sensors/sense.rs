@@ -3,7 +3,7 @@
 use glam::Vec3;
 
 use crate::base::{AnyName, COORDINATE, Name, NameOfOther, Reference, SECONDS};
-use crate::config::{Fields, Flag, Value, ValueParser, Vector};
+use crate::config::{Fields, Flag, Number, Value, ValueParser, Vector};
 use crate::tasks::DISTANCE;
 
 /// The default seconds for which `Hears` counts a sound. This is longer than the second between two resolves, so that
@@ -31,17 +31,35 @@ pub(crate) enum Site {
 pub(crate) enum Sense {
     Data(Name),
     Holding(Option<Name>),
-    Count { tag: Name, within: Option<f32> },
+    Count {
+        tag: Name,
+        within: Option<f32>,
+    },
     Sees(Name),
-    Hears { tag: Option<Name>, seconds: f32 },
+    /// A meter from 0 to 1. `rise` and `decay` are the seconds that it takes to fill in plain view, and to drain.
+    Awareness {
+        tag: Name,
+        rise: f32,
+        decay: f32,
+    },
+    Hears {
+        tag: Option<Name>,
+        seconds: f32,
+    },
     LookingAt(Option<Name>),
     LookedAtBy(Option<Name>),
     ScriptValue(Reference),
     HostValue(Reference),
-    Closest { tag: Name, seen: bool },
+    Closest {
+        tag: Name,
+        seen: bool,
+    },
     OwnPosition,
     Place(Site),
-    RandomPoint { radius: f32, around: Option<Site> },
+    RandomPoint {
+        radius: f32,
+        around: Option<Site>,
+    },
     LastSeen(Name),
     LastHeard(Option<Name>),
     ScriptTarget(Reference),
@@ -64,7 +82,9 @@ impl Sense {
         use KeyKind::{Target, World};
         match self {
             Self::Data(_) => (World, Operand::Nothing),
-            Self::Count { tag, .. } | Self::Sees(tag) => (World, Operand::ThingTag(Some(tag))),
+            Self::Count { tag, .. } | Self::Sees(tag) | Self::Awareness { tag, .. } => {
+                (World, Operand::ThingTag(Some(tag)))
+            }
             Self::Holding(tag) | Self::LookingAt(tag) | Self::LookedAtBy(tag) => {
                 (World, Operand::ThingTag(tag.as_ref()))
             }
@@ -129,6 +149,14 @@ const SENSES: &[(&str, &[&str], Reader)] = &[
         })
     }),
     ("Sees", &["tag"], |fields| fields.required("tag", AnyName).map(Sense::Sees)),
+    ("Awareness", &["tag", "rise", "decay"], |fields| {
+        let seconds = Number::between(0.01, 3600.0);
+        Some(Sense::Awareness {
+            rise: fields.optional("rise", seconds).unwrap_or(1.0),
+            decay: fields.optional("decay", seconds).unwrap_or(10.0),
+            tag: fields.required("tag", AnyName)?,
+        })
+    }),
     ("Hears", &["tag", "seconds"], |fields| {
         Some(Sense::Hears {
             tag: fields.optional("tag", AnyName),

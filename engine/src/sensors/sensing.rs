@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use super::SensorList;
 use super::built_in::BuiltInContext;
 use super::condition::Condition;
 use super::context::{OpenKey, Question, SensingContext, SensorHost};
@@ -10,8 +11,11 @@ use super::files_in_use::KeyId;
 use super::records::{Reading, Record};
 use super::script_calls::{call, ensure_created, ensure_updated};
 use super::sense::{KeyKind, Sense, Site};
+use crate::base::TickOffset;
 use crate::base::{AgentId, COORDINATE, Datum, Place, Reference};
+use crate::components::SLOW_UPDATE_SECONDS;
 use crate::report::EventKind;
+use hecs::Entity;
 
 /// The longest chain of sensors that may read one another.
 const MAX_DEPTH: usize = 32;
@@ -28,6 +32,25 @@ pub(crate) fn sense(host: &mut impl SensorHost, agent: Option<AgentId>, key: &st
         || (is_closest && thing.holder_in(context.world).is_some())
         || agent.is_some_and(|agent| context.has_lost_track(agent, key, thing));
     Some(if is_gone { Reading::Missing } else { reading })
+}
+
+/// Senses each `Awareness` key ten times a second, since such a meter fills whether or not anything reads it.
+pub(crate) fn update_meters(host: &mut impl SensorHost) {
+    let is_meter = |key: &Key| matches!(key.sense, Sense::Awareness { .. });
+    let SensingContext { world, sensing, clock, .. } = host.sensing();
+    if !sensing.files.keys().any(is_meter) {
+        return;
+    }
+    let period = clock.period(SLOW_UPDATE_SECONDS);
+    let mut due = Vec::new();
+    for (agent, list, _) in
+        world.query::<(Entity, &SensorList, &TickOffset)>().iter().filter(|it| period.is_due(*it.2))
+    {
+        due.extend(sensing.files.key_ids(list, AgentId(agent)).filter(|&id| is_meter(sensing.files.key(id))));
+    }
+    for id in due {
+        read(host, id);
+    }
 }
 
 /// Returns the first condition that does not hold. The keys of later conditions are not sensed.
@@ -170,7 +193,7 @@ fn run_game_sensor(
 
 fn run_built_in(host: &mut impl SensorHost, id: KeyId, key: &Key) -> Option<Reading> {
     let context = host.sensing();
-    if matches!(key.sense, Sense::Sees(_) | Sense::Closest { seen: true, .. })
+    if matches!(key.sense, Sense::Sees(_) | Sense::Awareness { .. } | Sense::Closest { seen: true, .. })
         && context.space.lacks_hosts_sight()
     {
         context.sensing.note_lack_of_sight();
@@ -188,6 +211,7 @@ fn run_built_in(host: &mut impl SensorHost, id: KeyId, key: &Key) -> Option<Read
     let shunned = seeker.map(|agent| host.shunned_by(agent)).unwrap_or_default();
     let mut context = host.sensing();
     let mut built_in = BuiltInContext {
+        before: context.sensing.files.record(id),
         counted: if matches!(key.sense, Sense::Count { within: Some(_), .. }) {
             context.sensing.files.in_use[id.file].records.counted(id.key, id.agent)
         } else {

@@ -6,11 +6,12 @@ use super::Simulation;
 use crate::attention::{Attention, GazeControls};
 use crate::base::{AgentId, Data, Name, Place, Purpose, Reference, ThingId, TickOffset, stream};
 use crate::body::Body;
-use crate::components::{EyeOffset, MarkerFacing, Target, ThingKind, Transform};
+use crate::components::{EyeOffset, MarkerArea, MarkerFacing, Muffle, Target, ThingKind, Transform};
 use crate::hierarchy;
 use crate::navigation::{Door, Driver, HostMovement, OnRoute, Seating, Walker};
 use crate::physics::Dynamic;
 use crate::scene::{AgentSpec, Scene, ThingSpec};
+use crate::spatial::Zone;
 use crate::spatial::tile_order;
 use crate::tasks::{Roaming, Uses};
 
@@ -94,7 +95,12 @@ impl Simulation {
             if let Some(agent) = self.find_agent(name).filter(|_| edited || renewed) {
                 self.restore_gaze_override(agent);
             }
+            let old = before.things.get(name).filter(|_| !is_new(name)).map(|old| &*old.agent);
+            if let Some(agent) = self.find_agent(name).filter(|_| old != Some(&new.agent)) {
+                self.start_as_written(agent, old, &new.agent);
+            }
         }
+        self.space.zones.update(&self.world);
     }
 
     /// Restores the gaze override that the scene gives an agent.
@@ -134,6 +140,10 @@ impl Simulation {
         let thing = ThingId(self.spawn(name, spec, spec.start_transform(parent.map(|(_, frame)| frame))));
         self.by_name.insert(name.clone(), thing);
         self.put(thing, spec.door.map(|settings| Door::new(settings, self.clock)));
+        self.put(
+            thing,
+            (spec.kind == ThingKind::Zone).then_some(Zone { shape: spec.shape, light: spec.light }),
+        );
         self.set_collider(thing, spec);
         self.assign_model(thing, spec);
         if let Some((parent, _)) = parent {
@@ -212,6 +222,10 @@ impl Simulation {
     fn edit(&mut self, thing: ThingId, old: &ThingSpec, new: &ThingSpec) {
         self.note_target(thing);
         self.edit_transform(thing, old, new);
+        if let Ok(zone) = self.world.query_one_mut::<&mut Zone>(thing.0) {
+            zone.shape = new.shape;
+            apply_edit(&mut zone.light, &old.light, &new.light);
+        }
         if let Ok((target, data, uses)) =
             self.world.query_one_mut::<(&mut Target, &mut Data, &mut Uses)>(thing.0)
         {
@@ -294,10 +308,14 @@ impl Simulation {
 
     fn set_collider(&mut self, thing: ThingId, spec: &ThingSpec) {
         let Some(collider) = spec.collider() else {
-            self.put(thing, spec.yaw.map(|_| MarkerFacing));
+            let is_zone = spec.kind == ThingKind::Zone;
+            self.put(thing, spec.yaw.filter(|_| !is_zone).map(|_| MarkerFacing));
+            self.put(thing, spec.area.map(MarkerArea));
             return;
         };
         self.put(thing, Some(collider));
+        self.put(thing, (spec.muffle > 0.0).then_some(Muffle(spec.muffle)));
+        self.put(thing, spec.impact_sound.clone());
         self.space.put(thing, &self.world);
         self.index_tags(thing);
     }

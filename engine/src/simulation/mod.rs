@@ -7,11 +7,13 @@ mod error;
 mod extensions;
 mod host_moves;
 mod hosts;
+mod impacts;
 mod interpolation;
 mod lod;
 mod models;
 mod options;
 mod spawn;
+mod starting;
 mod tick;
 
 use std::collections::{BTreeMap, BTreeSet};
@@ -54,8 +56,8 @@ pub struct Simulation {
     world: World,
     by_name: BTreeMap<Name, ThingId>,
     personalities: Personalities,
-    /// The agent types from which scripts and the game may add agents.
-    pub(crate) agent_types: BTreeMap<Name, ThingSpec>,
+    /// The variants of the agent types from which scripts and the game may add agents.
+    pub(crate) agent_types: BTreeMap<Name, Vec<ThingSpec>>,
     pub(crate) model_library: ModelLibrary,
     space: Space,
     navigation: Navigation,

@@ -48,7 +48,7 @@ impl Simulation {
         let subscriptions = &self.subscriptions;
         navigation::walk(world, threads, navigation, space, talkers.iter().copied(), clock);
         tasks::carry(world);
-        physics.step(world, space, clock);
+        let hits = physics.step(world, space, clock);
         mark("walking");
         body::animate(world, threads, clock);
         // What rides on a walker or on a joint follows in the same tick.
@@ -58,6 +58,7 @@ impl Simulation {
             space.update(world, clock);
             mark("index");
         });
+        space.zones.update(world);
         motion::report(world, &mut space.moved, clock, changes);
         hierarchy.riders.measure(world, clock, changes);
         if clock.has_started() {
@@ -85,14 +86,21 @@ impl Simulation {
         });
         space.vacated.clear();
         mark("attention");
+        let mut new_speakers = Vec::new();
         let steps = body::aim(world, threads, clock, || {
-            attention::publish(world, clock, events, subscriptions, signals);
+            attention::publish(world, clock, events, subscriptions, signals, &mut new_speakers);
             mark("events");
         });
         for (agent, degrees) in steps {
             if let Ok(walker) = world.query_one_mut::<&mut Walker>(agent) {
                 walker.step_round(degrees);
             }
+        }
+        for speaker in new_speakers {
+            attention::begin_speech(world, space, speaker, clock);
+        }
+        for hit in hits {
+            self.report_hit(hit);
         }
         mark("eyes");
         // An agent's LOD changes right after its slow update, so that no step is part far and part full.

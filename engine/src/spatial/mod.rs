@@ -10,6 +10,7 @@ mod sight;
 mod sight_provider;
 mod sight_source;
 mod solids;
+mod zones;
 
 pub(crate) use collider::{AGENT_HEIGHT, Collider, PlacedShape};
 pub(crate) use ground::{Extent, GROUND_LAYER, STEP_UP};
@@ -30,3 +31,4 @@ pub(crate) use sight::occlusion::{Hidden, OcclusionQuery};
 pub(crate) use sight_provider::exit_range;
 pub use sight_provider::{Sight, SightLine, ViewBox};
 pub(crate) use sight_source::SightSource;
+pub(crate) use zones::{LIGHT, Zone};

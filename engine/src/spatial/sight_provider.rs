@@ -22,6 +22,11 @@ pub trait Sight: Sync {
     fn floor_near(&self, _point: Vec3) -> Option<f32> {
         None
     }
+
+    /// Returns the light at a point, from 0 (pitch dark) to 1 (bright). `None` leaves the light to the scene's zones.
+    fn light_at(&self, _point: Vec3) -> Option<f32> {
+        None
+    }
 }
 
 /// A line from an agent's eyes to the surface of a target, in world space.

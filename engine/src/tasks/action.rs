@@ -40,7 +40,7 @@ pub enum Action {
     Deliver(ThingId, Place),
     /// Walks to a seat and sits down.
     Sit(ThingId),
-    /// Gets up from a seat.
+    /// Gets up from a seat or a crouch.
     Stand,
     /// Speaks a text for a time.
     Say(Name, f32),
@@ -52,6 +52,16 @@ pub enum Action {
     GazeFor(f32),
     /// Looks at a place for a time, wherever the place is, even with gaze off.
     LookAt(Place, f32),
+    /// Looks at a place with the eyes for a time, over any other look, and then goes back to that look.
+    Glance(Place, f32),
+    /// Looks aside for a time, from whatever the agent was looking at.
+    LookAway(f32),
+    /// Blinks once.
+    Blink,
+    /// Shows one of the character's expressions or morphs for a time.
+    Express(Name, f32),
+    /// Crouches, until the agent stands or sits.
+    Crouch,
     /// Plays one of the project's sequences.
     RunSequence(Name),
     /// Runs other tasks in turn. [`Simulation::bundle`](crate::Simulation::bundle) makes this action.
@@ -91,6 +101,11 @@ impl Action {
             Self::GazeOff => (&GAZE_OFF, [None, None]),
             Self::GazeFor(seconds) => (&GAZE_FOR, [Some(Number(seconds)), None]),
             Self::LookAt(place, seconds) => (&LOOK_AT, [Some(Place(place)), Some(Number(seconds))]),
+            Self::Glance(place, seconds) => (&GLANCE, [Some(Place(place)), Some(Number(seconds))]),
+            Self::LookAway(seconds) => (&LOOK_AWAY, [Some(Number(seconds)), None]),
+            Self::Blink => (&BLINK, [None, None]),
+            Self::Express(ref name, seconds) => (&EXPRESS, [Some(Name(name)), Some(Number(seconds))]),
+            Self::Crouch => (&CROUCH, [None, None]),
             Self::RunSequence(ref sequence) => (&RUN_SEQUENCE, [Some(Name(sequence)), None]),
             Self::MoveTo(place, speed) => (&MOVE_TO, [Some(Place(place)), Some(Number(speed))]),
             Self::Open => (&OPEN, [None, None]),
@@ -123,12 +138,17 @@ pub(crate) const TASKS: &[&TaskDef] = &[
     &FETCH,
     &DELIVER,
     &SIT,
+    &CROUCH,
     &STAND,
     &SAY,
     &GAZE_ON,
     &GAZE_OFF,
     &GAZE_FOR,
     &LOOK_AT,
+    &GLANCE,
+    &LOOK_AWAY,
+    &BLINK,
+    &EXPRESS,
     &RUN_SEQUENCE,
     &MOVE_TO,
     &OPEN,
@@ -281,7 +301,7 @@ const STAND: TaskDef = TaskDef {
     title: "Stand",
     parameters: &[],
     build: |_| Some(Action::Stand),
-    help: "Gets up from a seat. A walk or a turn gets up by itself.",
+    help: "Gets up from a seat or a crouch. A walk or a turn gets up from a seat by itself.",
     body: BodyUse::Steps,
     ..TaskDef::DEFAULT
 };
@@ -339,8 +359,61 @@ const LOOK_AT: TaskDef = TaskDef {
     help: "Looks at the place, whatever is in the way.",
     layer: DefaultLayer::Fixed(TaskLayer::Look),
     output: Output::Look,
+    takes_speed: true,
     body: BodyUse::None,
     ..TaskDef::DEFAULT
+};
+
+const GLANCE: TaskDef = TaskDef {
+    name: "glance",
+    title: "Glance",
+    build: |it| Some(Action::Glance(it.place()?, it.number()?)),
+    help: "Looks at the place with the eyes. A glance starts at once over any other look, and then goes back to that look.",
+    layer: DefaultLayer::Fixed(TaskLayer::Glance),
+    output: Output::Glance,
+    yields_name: true,
+    ..LOOK_AT
+};
+
+const LOOK_AWAY: TaskDef = TaskDef {
+    name: "look_away",
+    title: "LookAway",
+    parameters: &[TIME],
+    build: |it| Some(Action::LookAway(it.number()?)),
+    help: "Looks aside from whatever the agent was looking at, or else from its partner.",
+    yields_name: true,
+    ..LOOK_AT
+};
+
+const BLINK: TaskDef = TaskDef {
+    name: "blink",
+    title: "Blink",
+    build: |_| Some(Action::Blink),
+    help: "Blinks once, which takes 0.3 s.",
+    layer: DefaultLayer::Fixed(TaskLayer::Lids),
+    body: BodyUse::None,
+    yields_name: true,
+    ..TaskDef::DEFAULT
+};
+
+const EXPRESS: TaskDef = TaskDef {
+    name: "express",
+    title: "Express",
+    parameters: &[Parameter { name: "expression", kind: ParameterKind::Expression }, TIME],
+    build: |it| Some(Action::Express(it.name()?, it.number()?)),
+    help: "Fades in one of the character's VRM expressions or morphs. The built-in character has `\"happy\"`, `\"sad\"`, `\"angry\"` and `\"surprised\"`.",
+    layer: DefaultLayer::Fixed(TaskLayer::Face),
+    output: Output::Expression,
+    ..BLINK
+};
+
+const CROUCH: TaskDef = TaskDef {
+    name: "crouch",
+    title: "Crouch",
+    build: |_| Some(Action::Crouch),
+    help: "Crouches until `stand` or `sit`. A crouched agent is a third lower, and walks at about half its speed.",
+    layer: DefaultLayer::Fixed(TaskLayer::Base),
+    ..BLINK
 };
 
 const RUN_SEQUENCE: TaskDef = TaskDef {
@@ -371,6 +444,7 @@ const OPEN: TaskDef = TaskDef {
     build: |_| Some(Action::Open),
     help: "Opens a [door](doors.md), as in `target(\"gate\").open()`. Fails if the door is locked.",
     performer: PerformerKind::Door,
+    yields_name: true,
     body: BodyUse::None,
     ..TaskDef::DEFAULT
 };

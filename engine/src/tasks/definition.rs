@@ -32,6 +32,8 @@ pub(crate) struct TaskDef {
     pub(super) takes_speed: bool,
     /// Whether the modifier `within` means anything for the task.
     pub(super) takes_within: bool,
+    /// Whether a game's own task or function may have the same name, and is then used in place of this task.
+    pub(crate) yields_name: bool,
 }
 
 impl TaskDef {
@@ -48,6 +50,7 @@ impl TaskDef {
         output: Output::None,
         takes_speed: false,
         takes_within: false,
+        yields_name: false,
     };
 
     /// Returns the action for these arguments, or `None` if the arguments do not fit the parameters.
@@ -111,8 +114,12 @@ pub(super) enum Output {
     Pointing,
     /// The agent plays the clip that the task names.
     Clip,
-    /// The agent looks at the task's place.
+    /// The agent looks at the task's place, or aside if the task has no place.
     Look,
+    /// The agent glances at the task's place.
+    Glance,
+    /// The agent shows the expression that the task names.
+    Expression,
     /// The agent speaks the task's text.
     Speech,
 }
@@ -140,6 +147,8 @@ pub(crate) enum ParameterKind {
     Text,
     /// The name of an animation clip.
     Clip,
+    /// The name of a character's expression or morph.
+    Expression,
     /// The name of a sequence file.
     Sequence,
 }
@@ -151,11 +160,11 @@ impl Parameter {
 
     /// For a number, returns its name in an error message and the range of its values.
     pub(crate) fn range(&self) -> Option<(&'static str, Number)> {
-        use ParameterKind::{Clip, Number, Place, Seconds, Sequence, Text, Thing};
+        use ParameterKind::{Clip, Expression, Number, Place, Seconds, Sequence, Text, Thing};
         match self.kind {
             Seconds { .. } => Some(("seconds", SECONDS)),
             Number { what, range } => Some((what, range)),
-            Place | Thing | Text | Clip | Sequence => None,
+            Place | Thing | Text | Clip | Expression | Sequence => None,
         }
     }
 }
@@ -319,7 +328,10 @@ mod tests {
             ParameterKind::Place => Argument::Place(Place::Point(Vec3::X)),
             ParameterKind::Thing => Argument::Thing(ThingId(hecs::Entity::DANGLING)),
             ParameterKind::Seconds { .. } | ParameterKind::Number { .. } => Argument::Number(2.0),
-            ParameterKind::Text | ParameterKind::Clip | ParameterKind::Sequence => Argument::Name("a".into()),
+            ParameterKind::Text
+            | ParameterKind::Clip
+            | ParameterKind::Sequence
+            | ParameterKind::Expression => Argument::Name("a".into()),
         };
         for def in TASKS {
             for parameters in def.overloads() {

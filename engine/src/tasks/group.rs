@@ -28,8 +28,8 @@ pub(super) struct Group {
     pub(super) members: Vec<Task>,
     /// How many levels of groups a bundle has inside it.
     pub(super) depth: usize,
-    /// For a sequence, the version that is playing and the tick at which its round began.
-    pub(super) round: Option<(Arc<Sequence>, Tick)>,
+    /// For a sequence, the version that is playing, the tick at which its round began, and whether another round follows.
+    pub(super) round: Option<(Arc<Sequence>, Tick, bool)>,
 }
 
 impl Group {

@@ -2,7 +2,11 @@
 
 use std::sync::Arc;
 
+use super::Roaming;
+use super::sequence::Round;
+use super::stops::Stopper;
 use hecs::World;
+use rand::RngExt;
 use smallvec::SmallVec;
 
 use super::group::{Group, GroupKind};
@@ -54,6 +58,7 @@ impl Runner {
 
     pub(super) fn end_group(&mut self, context: &mut TaskContext<'_>, id: u64, outcome: Outcome) {
         if let Some(group) = self.groups.remove(&id) {
+            self.end_stops(context, id);
             self.cancel_each(context, &group.members, &format!("it was part of {}", group.task));
             context.mark_ended(&group.task, None, outcome);
         }
@@ -107,8 +112,8 @@ impl Runner {
                 (None, _) => Some(GroupTransition::End(Outcome::Failed(format!(
                     "there is no working sequence named `{name}`"
                 )))),
-                (Some(newest), Some((playing, began))) if Arc::ptr_eq(newest, playing) => {
-                    match playing.repeat {
+                (Some(newest), Some((playing, began, repeat))) if Arc::ptr_eq(newest, playing) => {
+                    match repeat {
                         _ if !all_ended => None,
                         true => (context.clock.now() > *began)
                             .then(|| GroupTransition::Round(Arc::clone(playing))),
@@ -129,13 +134,29 @@ impl Runner {
         let Some(group) = self.groups.get_mut(&id) else { return };
         let performer = group.task.performer();
         let stale = std::mem::take(&mut group.members);
-        group.round = Some((Arc::clone(&sequence), context.clock.now()));
+        let mut roaming = context.world.get::<&mut Roaming>(performer.0).ok();
+        let mut roll = || roaming.as_mut().map_or(0.0, |roaming| roaming.random.random::<f32>());
+        let count = sequence.variants.len();
+        let round = &sequence.variants[if count > 1 { (roll() * count as f32) as usize } else { 0 }];
+        let mut is_played: SmallVec<[bool; 16]> =
+            round.steps.iter().map(|step| step.chance == 1.0 || roll() < step.chance).collect();
+        drop(roaming);
+        // A step is left out together with any step that it needs.
+        while let Some(index) = (0..is_played.len())
+            .find(|&it| is_played[it] && round.steps[it].needs.iter().any(|&needed| !is_played[needed]))
+        {
+            is_played[index] = false;
+        }
+        group.round = Some((Arc::clone(&sequence), context.clock.now(), round.repeat));
+        if !round.stops.is_empty() || self.stoppers.contains_key(&id) {
+            self.stoppers.entry(id).or_insert_with(|| Stopper::new(performer)).stops.clone_from(&round.stops);
+        }
         self.cancel_each(context, &stale, "its sequence was reloaded");
 
         let mut members = stale;
         members.clear();
-        members.reserve_exact(sequence.steps.len());
-        let result = self.queue_round(context, performer, &sequence, &mut members);
+        members.reserve_exact(round.steps.len());
+        let result = self.queue_round(context, performer, round, &is_played, &mut members);
         for member in &members {
             member.mark_step_of(id);
         }
@@ -151,15 +172,20 @@ impl Runner {
         &mut self,
         context: &TaskContext<'_>,
         performer: ThingId,
-        sequence: &Sequence,
+        round: &Round,
+        is_played: &[bool],
         members: &mut Vec<Task>,
     ) -> Result<(), Refusal> {
-        for step in &sequence.steps {
+        let played = || round.steps.iter().zip(is_played).filter(|it| *it.1).map(|it| it.0);
+        for step in played() {
             members.push(self.queue_step_def(context, performer, &step.step_def)?);
         }
-        for (step, task) in sequence.steps.iter().zip(&*members) {
-            let waits = step.waits_for.iter().map(|&index| Modifier::WaitFor(members[index].clone()));
-            let needs = step.needs.iter().map(|&index| Modifier::Needs(members[index].clone()));
+        let task_of = |&index: &usize| {
+            is_played[index].then(|| members[is_played[..index].iter().filter(|&&it| it).count()].clone())
+        };
+        for (step, task) in played().zip(&*members) {
+            let waits = step.waits_for.iter().filter_map(task_of).map(Modifier::WaitFor);
+            let needs = step.needs.iter().filter_map(task_of).map(Modifier::Needs);
             for modifier in waits.chain(needs).chain(step.modifiers.iter().cloned()) {
                 self.modify(context.world, task, &modifier)?;
             }

@@ -6,7 +6,7 @@ use glam::Vec3;
 use hecs::{Entity, World};
 
 use super::action::{BUNDLE, TASKS};
-use super::definition::{BodyUse, PerformerKind};
+use super::definition::BodyUse;
 use super::queue::Job;
 use super::step_list::{STAND_OFF, Step, StepList};
 use super::{Action, Task, TaskQueue};
@@ -60,11 +60,10 @@ impl Executor {
 pub(crate) struct HostTasks(pub(crate) BTreeMap<Name, Executor>);
 
 impl HostTasks {
-    /// Returns whether the engine has a task of this name for agents. A door's tasks leave their names free, so that a
-    /// game can give its agents an `open` of its own.
+    /// Returns whether the engine keeps this name for a task of its own. Other tasks leave their names free, so that a
+    /// game can give its agents an `open` or a `crouch` of its own.
     pub(crate) fn is_engines(name: &str) -> bool {
-        name == BUNDLE.name
-            || TASKS.iter().any(|def| def.name == name && def.performer != PerformerKind::Door)
+        name == BUNDLE.name || TASKS.iter().any(|def| def.name == name && !def.yields_name)
     }
 
     /// Returns whether the engine has a task of this name that is done with the body, and so can be taken over.
@@ -89,8 +88,7 @@ impl HostTasks {
     /// Returns the action's executor, or `None` if the engine carries the action out. An action that moves the body is
     /// handed over only for agents that the game moves.
     pub(crate) fn executor(&self, action: &Action, performer: ThingId, world: &World) -> Option<Executor> {
-        let executor =
-            self.0.get(action.name()).copied().filter(|_| action.def().performer != PerformerKind::Door);
+        let executor = self.0.get(action.name()).copied().filter(|_| !action.def().yields_name);
         executor.filter(|_| !action.moves_the_body() || is_hosted(performer, world))
     }
 
@@ -128,7 +126,7 @@ fn assignment(agent: AgentId, job: &Job, mover: Mover<'_>, world: &World) -> Opt
         task: job.task.clone(),
         agent,
         layer: job.layer,
-        goal: action.place().and_then(|place| place.position_in(world)),
+        goal: action.place().and_then(|place| job.goal_at(place, world)),
         within,
         speed: job.speed.or(action.walks().then_some(mover.walk_speed())),
         action,

@@ -15,6 +15,7 @@ mod runner;
 mod sequence;
 mod step_list;
 mod steps;
+mod stops;
 mod task;
 
 pub use action::Action;
@@ -29,7 +30,7 @@ pub(crate) use host::{Executor, HostTasks, assignments, note_arrival};
 pub(crate) use items::{Hands, Uses, carry, drop_everything, set_holder};
 pub(crate) use listing::mention;
 pub use modifier::Modifier;
-pub(crate) use modifier::{RATE, Refusal};
+pub(crate) use modifier::{RATE, Refusal, SHARE};
 pub(crate) use queue::{MAX_TASKS, TaskQueue, TasksAsleep, blocker_of};
 pub(crate) use runner::Runner;
 pub(crate) use sequence::Sequence;

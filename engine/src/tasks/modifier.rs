@@ -1,6 +1,6 @@
 //! What can be changed about a task before it starts.
 
-use super::definition::DefaultLayer;
+use super::definition::{DefaultLayer, Output};
 use super::{Action, Outcome, Task};
 use crate::base::Clock;
 use crate::components::TaskLayer;
@@ -9,6 +9,8 @@ use crate::report::TaskState;
 
 /// The range of the modifier `speed`, whichever unit the task gives it.
 pub(crate) const RATE: Number = Number::between(0.01, 1000.0);
+/// The range of a share or a chance.
+pub(crate) const SHARE: Number = Number::between(0.0, 1.0);
 
 /// A change to a task that has not started.
 #[derive(Clone, Debug, PartialEq)]
@@ -26,10 +28,13 @@ pub enum Modifier {
     Interrupt,
     /// The task fails if it has not ended this many seconds after its start.
     Timeout(f32),
-    /// The task's speed: metres a second for a walk, degrees a second for a turn, and a multiple for a clip.
+    /// The task's speed: metres a second for a walk, degrees a second for a turn, and a multiple for a clip or
+    /// for the head in a look.
     Speed(f32),
     /// A walk ends this many metres from its goal.
     Within(f32),
+    /// The share of a look, from 0 to 1, that the head makes from where it is. The eyes make the rest.
+    Head(f32),
 }
 
 impl Modifier {
@@ -44,6 +49,7 @@ impl Modifier {
             Self::Timeout(_) => "timeout",
             Self::Speed(_) => "speed",
             Self::Within(_) => "within",
+            Self::Head(_) => "head",
         }
     }
 
@@ -54,6 +60,7 @@ impl Modifier {
             Self::Layer(_) | Self::Priority(_) | Self::Interrupt => def.layer != DefaultLayer::None,
             Self::Speed(_) => def.takes_speed,
             Self::Within(_) => def.takes_within,
+            Self::Head(_) => matches!(def.output, Output::Look | Output::Glance),
         }
     }
 }

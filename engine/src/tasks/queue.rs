@@ -3,12 +3,13 @@
 use std::cmp::Reverse;
 use std::sync::atomic::{AtomicBool, Ordering};
 
+use glam::Vec3;
 use hecs::{RefMut, World};
 
 use super::Task;
 use super::modifier::Preconditions;
 use super::step_list::StepList;
-use crate::base::{ThingId, Tick};
+use crate::base::{Place, ThingId, Tick};
 use crate::components::TaskLayer;
 use crate::report::TaskState;
 
@@ -27,12 +28,21 @@ pub(super) struct Job {
     pub(super) interrupts: bool,
     pub(super) speed: Option<f32>,
     pub(super) within: Option<f32>,
+    pub(super) head_share: Option<f32>,
+    /// The offset, from the centre of the area that the task leads to, of the place that was drawn in it.
+    pub(super) area_offset: Option<Vec3>,
     /// The reason with which the task will fail when its turn comes.
     pub(super) fail_reason: Option<String>,
     pub(super) step_list: StepList,
 }
 
 impl Job {
+    /// Returns the position of a place, or the drawn position in it if the place is the task's area.
+    pub(super) fn goal_at(&self, place: Place, world: &World) -> Option<Vec3> {
+        let offset = self.area_offset.filter(|_| self.task.action().place() == Some(place));
+        Some(place.position_in(world)? + offset.unwrap_or_default())
+    }
+
     /// Returns the key that orders a queue. The least key goes first: interruptions, then the tasks that they
     /// interrupted, then the rest.
     pub(super) fn sort_key(&self) -> impl Ord + use<> {

@@ -11,6 +11,7 @@ use super::modifier::{Dependency, Preconditions};
 use super::queue::{Job, MAX_TASKS, QueueSleep, TaskQueue, TasksAsleep};
 use super::step_list::StepList;
 use super::steps::{Followers, Performer, write_outputs};
+use super::stops::Stopper;
 use super::{Action, Hands, Modifier, Outcome, Refusal, Sequence, Task, cycles};
 use crate::base::{Name, ThingId};
 use crate::components::{NoTaskOutputs, TaskLayer, TaskOutputs};
@@ -50,6 +51,8 @@ pub(crate) struct Runner {
     /// The ids of the groups that are checked in each update. A sequence in the middle of a round is not among them.
     pub(super) watched: Vec<u64>,
     followers: Followers,
+    /// The running sequences that have `stops`, by the id of their task.
+    pub(super) stoppers: BTreeMap<u64, Stopper>,
     last_id: u64,
     last_enqueue_order: u64,
     /// Whether to search for cycles of waits. Only a new wait, or a change to the order of a queue, can close a cycle.
@@ -92,6 +95,8 @@ impl Runner {
                 interrupts: false,
                 speed: None,
                 within: None,
+                head_share: None,
+                area_offset: None,
                 fail_reason: None,
                 step_list: StepList::default(),
             });
@@ -123,12 +128,15 @@ impl Runner {
             Modifier::Speed(speed) => self.with_jobs(world, task, &mut |job| {
                 job.speed = Some(speed).filter(|_| job.task.action().walks() || job.task == *task);
             }),
+            Modifier::Head(share) => self.with_jobs(world, task, &mut |job| job.head_share = Some(share)),
             Modifier::Within(metres) => self.with_jobs(world, task, &mut |job| {
                 job.within = Some(metres).filter(|_| modifier.suits(job.task.action()));
             }),
         }
-        self.may_have_cycles |=
-            !matches!(modifier, Modifier::Timeout(_) | Modifier::Speed(_) | Modifier::Within(_));
+        self.may_have_cycles |= !matches!(
+            modifier,
+            Modifier::Timeout(_) | Modifier::Speed(_) | Modifier::Within(_) | Modifier::Head(_)
+        );
         Ok(())
     }
 
@@ -198,6 +206,7 @@ impl Runner {
     /// Starts every task that can start, then writes the `TaskOutputs` that gaze and body read.
     pub(crate) fn start_tasks(&mut self, context: &mut TaskContext<'_>) {
         let world = context.world;
+        self.make_stops(context);
         // A task that ends as it starts may release a task whose agent has already had its turn.
         let mut any_ended = true;
         while any_ended {

@@ -4,8 +4,10 @@ use std::sync::LazyLock;
 
 use hecs::Entity;
 
+use super::SHARE;
 use super::action::{BUNDLE, HOST, TASKS};
 use super::definition::{Argument, Parameter, ParameterKind, PerformerKind, TaskDef};
+use super::stops::Stop;
 use super::{Action, DISTANCE, Modifier, RATE};
 use crate::base::{
     AnyDatum, AnyName, COORDINATE, FileName, Name, NameOfOther, Place, Reference, SECONDS, ThingId,
@@ -29,20 +31,34 @@ fn field_name(parameter: &Parameter) -> &'static str {
 
 #[derive(Debug, Default, PartialEq)]
 pub(crate) struct Sequence {
+    /// The sequence with each variant of its `Between` and `OneOf` values. There is at least one.
+    pub(super) variants: Vec<Round>,
+    pub(crate) mentions: SequenceMentions,
+}
+
+/// What one round of a sequence does.
+#[derive(Debug, Default, PartialEq)]
+pub(super) struct Round {
     pub(super) repeat: bool,
     pub(super) steps: Vec<SequenceStep>,
-    /// The other sequences that this sequence runs.
-    pub(crate) others: Vec<Reference>,
-    /// The things that the sequence names.
+    pub(super) stops: Vec<Stop>,
+}
+
+/// The names that a sequence uses, which are checked against the rest of the project.
+#[derive(Debug, Default, PartialEq)]
+pub(crate) struct SequenceMentions {
+    pub(crate) sequences: Vec<Reference>,
     pub(crate) things: Vec<Reference>,
-    /// The clips that the sequence plays.
     pub(crate) clips: Vec<Reference>,
-    /// The game's tasks that the sequence names.
+    pub(crate) expressions: Vec<Reference>,
+    pub(crate) tags: Vec<Reference>,
     pub(crate) host_tasks: Vec<Reference>,
 }
 
 #[derive(Debug, PartialEq)]
 pub(super) struct SequenceStep {
+    /// The chance, from 0 to 1, that a round has this step.
+    pub(super) chance: f32,
     pub(super) step_def: StepDef,
     /// The indices of the steps for which this step waits.
     pub(super) waits_for: Vec<usize>,
@@ -61,10 +77,26 @@ pub(super) struct StepDef {
 
 impl Sequence {
     pub(crate) fn read(fields: &mut Fields<'_>) -> Self {
-        let mut sequence =
-            Self { repeat: fields.optional("repeat", Flag).unwrap_or(false), ..Self::default() };
+        let mut mentions = SequenceMentions::default();
+        let variants = fields.variants(|_, fields| mentions.read_round(fields));
+        let SequenceMentions { sequences, things, clips, expressions, tags, host_tasks } = &mut mentions;
+        for list in [sequences, things, clips, expressions, tags, host_tasks] {
+            // Each variant names most of the same things again.
+            list.sort_by_cached_key(|it| it.at.key());
+            list.dedup_by_key(|it| it.at.key());
+        }
+        Self { variants, mentions }
+    }
+}
+
+impl SequenceMentions {
+    fn read_round(&mut self, fields: &mut Fields<'_>) -> Round {
+        let mut round =
+            Round { repeat: fields.optional("repeat", Flag).unwrap_or(false), ..Round::default() };
+        round.stops = fields.entries("stops", "Stop").filter_map(Stop::read).collect();
+        self.tags.extend(round.stops.iter().map(|stop| stop.tag.clone()));
         if !fields.has_at_most(crate::tasks::queue::MAX_TASKS, "steps") {
-            return sequence;
+            return round;
         }
         let written = fields.take("steps").and_then(Value::list).unwrap_or_default();
         let mut steps: Vec<Fields<'_>> = written.into_iter().filter_map(fields_of_step).collect();
@@ -77,11 +109,10 @@ impl Sequence {
             names.push(name);
         }
         for mut fields in steps {
-            let step = sequence.read_step(&mut fields, &names);
-            sequence.steps.extend(step);
+            round.steps.extend(self.read_step(&mut fields, &names));
             fields.finish();
         }
-        sequence
+        round
     }
 
     fn read_step(&mut self, fields: &mut Fields<'_>, names: &[Option<Name>]) -> Option<SequenceStep> {
@@ -91,14 +122,19 @@ impl Sequence {
             items.into_iter().filter_map(|item| step_index(item, names)).collect()
         });
         type ModifierReader = fn(Value<'_>) -> Option<Modifier>;
-        let readers: [(&str, ModifierReader); 6] = [
+        let readers: [(&str, ModifierReader); 7] = [
             ("layer", |value| value.one_of("layer", &TaskLayer::ALL, TaskLayer::name).map(Modifier::Layer)),
             ("priority", |value| {
-                value.parse().or_else(|| value.expected("a whole number")).map(Modifier::Priority)
+                let whole =
+                    |value: Value<'_>| value.parse::<i64>().or_else(|| value.expected("a whole number"));
+                let varied =
+                    || value.between(|end| whole(end).map(|it| it as f64)).map(|it| it.round() as i64);
+                if value.is_between() { varied() } else { whole(value) }.map(Modifier::Priority)
             }),
             ("interrupt", |value| Flag.read(value)?.then_some(Modifier::Interrupt)),
             ("timeout", |value| SECONDS.read(value).map(Modifier::Timeout)),
             ("speed", |value| RATE.read(value).map(Modifier::Speed)),
+            ("head", |value| SHARE.read(value).map(Modifier::Head)),
             ("within", |value| DISTANCE.read(value).map(Modifier::Within)),
         ];
         let modifiers = readers.into_iter().filter_map(|(field, read)| {
@@ -112,7 +148,8 @@ impl Sequence {
             }
         });
         let modifiers = modifiers.collect();
-        Some(SequenceStep { step_def: step_def?, waits_for, needs, modifiers })
+        let chance = fields.optional("chance", SHARE).unwrap_or(1.0);
+        Some(SequenceStep { chance, step_def: step_def?, waits_for, needs, modifiers })
     }
 
     fn read_step_def(&mut self, value: Value<'_>) -> Option<StepDef> {
@@ -172,7 +209,8 @@ impl Sequence {
             ParameterKind::Number { range, .. } => Argument::Number(range.read(value)?),
             ParameterKind::Text => Argument::Name(value.text()?.as_str().into()),
             ParameterKind::Clip => noted(&mut self.clips, NameOfOther.read(value)?),
-            ParameterKind::Sequence => noted(&mut self.others, FileName.read(value)?),
+            ParameterKind::Expression => noted(&mut self.expressions, NameOfOther.read(value)?),
+            ParameterKind::Sequence => noted(&mut self.sequences, FileName.read(value)?),
         })
     }
 }

@@ -4,6 +4,7 @@ use glam::Vec3;
 
 use super::Action;
 use crate::base::{Place, ThingId, Tick};
+use crate::body::BLINK_SECONDS;
 
 /// The metres between an agent's middle and the thing that the agent walks up to, or puts an item on.
 pub(super) const STAND_OFF: f32 = 0.6;
@@ -23,6 +24,8 @@ pub(super) enum Step {
     /// Opens a door, or closes it.
     SetDoor(bool),
     StandUp,
+    SetCrouch(bool),
+    Blink,
     Walk(Place),
     Wander(f32),
     Follow(ThingId, f32),
@@ -90,6 +93,8 @@ impl Step {
             | Self::Glide(..)
             | Self::SetDoor(_)
             | Self::StandUp
+            | Self::SetCrouch(_)
+            | Self::Blink
             | Self::Handle(
                 CheckItem(_) | CheckReach(_) | Take(_) | CheckHeld(_) | Put(..) | LeaveOtherSeat(_)
                 | SitDown(_) | StandUpFor(_),
@@ -108,6 +113,8 @@ impl Step {
             | Self::Glide(..)
             | Self::SetDoor(_)
             | Self::StandUp
+            | Self::SetCrouch(_)
+            | Self::Blink
             | Self::Walk(Place::Thing(_))
             | Self::Follow(..)
             | Self::Turn(_)
@@ -186,17 +193,25 @@ impl StepList {
                 Handle(LeaveOtherSeat(seat)),
                 Handle(GoToSeat(seat)),
                 Turn(Facing::As(seat)),
+                Step::SetCrouch(false),
                 Handle(SitDown(seat)),
             ],
             Action::Play(..) => vec![Step::Play],
-            Action::Stand => vec![StandUp],
+            Action::Stand => vec![StandUp, Step::SetCrouch(false)],
+            Action::Crouch => vec![StandUp, Step::SetCrouch(true)],
+            Action::Blink => vec![Step::Blink, Hold(BLINK_SECONDS)],
             Action::GazeOn => vec![SetGaze(true)],
             Action::GazeOff => vec![SetGaze(false)],
             Action::GazeFor(seconds) => vec![SetGaze(true), Hold(seconds)],
             Action::Open => vec![Step::SetDoor(true)],
             Action::Close => vec![Step::SetDoor(false)],
             Action::MoveTo(place, speed) => vec![Step::Glide(place, speed)],
-            Action::Idle(seconds) | Action::Say(_, seconds) | Action::LookAt(_, seconds) => {
+            Action::Idle(seconds)
+            | Action::Say(_, seconds)
+            | Action::LookAt(_, seconds)
+            | Action::Glance(_, seconds)
+            | Action::LookAway(seconds)
+            | Action::Express(_, seconds) => {
                 vec![Hold(seconds)]
             }
             // A group or the game carries these out, so the engine has nothing to do.

@@ -90,6 +90,11 @@ impl Report {
                         section { h2 { "From above" } (map::draw(simulation.ground(), &things, &self.trails, &everyone)) }
                         section { h2 { "Where everyone looked" } (bars(&everyone, &mut palette)) }
                     }
+                    div.pair {
+                        @for (title, shares) in summary.totals(&playback.stage) {
+                            section { h2 { "Looks of " (title) } (bars(&shares, &mut palette)) }
+                        }
+                    }
                     (overlooked)
                     @for (name, shares) in summary.agents().take(MAX_AGENTS) {
                         section {

@@ -10,6 +10,9 @@ use crate::window::ui_state::{Tool, UiState};
 use crate::workbench::reasons::{self, HeadOwner};
 use crate::workbench::{Frame, Inspection, ManualEdit};
 
+/// The most targets, nearest first, whose visibility is listed.
+const MAX_SEEN: usize = 6;
+
 pub fn show(ui: &mut Ui, state: &mut UiState, frame: &Frame, agent: &AgentState, inspection: &Inspection) {
     let insight = &inspection.insight;
     // Each label is cut to one line, so that nothing below jumps as looks change.
@@ -44,6 +47,12 @@ pub fn show(ui: &mut Ui, state: &mut UiState, frame: &Frame, agent: &AgentState,
         choice::show(ui, decision, frame.time, &mut state.palette);
     }
 
+    heading(ui, "Visibility of what it sees");
+    for (name, factors) in reasons::seen(frame, inspection).take(MAX_SEEN) {
+        pair(ui, 92.0, name.as_str(), |ui| {
+            drop(ui.add(Label::new(RichText::new(factors).font(SMALL).color(DIM)).wrap()))
+        });
+    }
     heading(ui, "Left out");
     let left_out = reasons::left_out(frame, inspection);
     if left_out.is_empty() {

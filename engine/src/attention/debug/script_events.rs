@@ -71,7 +71,7 @@ impl GazeEvents {
                     [("agent", text(name)), ("target", target.map_or(Datum::Nothing, |name| text(name)))]
                         .into_iter()
                         .chain(why);
-                signals.push(Signal::of_engine(kind, listener_name, entries));
+                signals.push(Signal::of_engine(kind, Some(listener_name), entries));
             };
         for (kind, target) in self.pending.drain(..) {
             push(kind, Some(&target), agent, name);

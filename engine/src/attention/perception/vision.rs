@@ -11,6 +11,10 @@ use crate::spatial::{Hidden, OcclusionQuery, SightBackend, SightProxy};
 
 /// The fewest targets that are tested for occlusion together, since each batch gathers the occluders anew.
 const MIN_BATCH: usize = 16;
+/// The light in which a thing is seen at the agent's full range. In less light, the range shrinks in proportion.
+const ENOUGH_LIGHT: f32 = 1.0 / 3.0;
+/// The metres within which a thing is seen however dark it is.
+const SEEN_IN_ANY_LIGHT: f32 = 1.5;
 
 /// The data that sight needs: the proxies, and the names by which ties are broken.
 #[derive(Clone, Copy)]
@@ -59,7 +63,8 @@ impl<'w> VisionQuery<'w> {
         self.importance(thing).is_some()
     }
 
-    /// Returns the thing if it is a lookable target on a layer that the viewer sees. Occlusion is not tested.
+    /// Returns the thing if it is a lookable target on a layer that the viewer sees, in enough light.
+    /// Occlusion is not tested.
     #[inline(always)]
     pub(crate) fn lookable(
         &self,
@@ -80,12 +85,20 @@ impl<'w> VisionQuery<'w> {
         let is_on = |layers: &Vec<Name>| layers.contains(self.backend.space.layer_of(proxy));
         (proxy.is_lookable
             && proxy.thing != viewer.agent.into()
-            && personality.see_layers.as_ref().is_none_or(is_on))
+            && personality.see_layers.as_ref().is_none_or(is_on)
+            && self.is_lit(viewer, personality, proxy.centre))
         .then(|| VisibleTarget {
             proxy: *proxy,
             distance: proxy.focal.distance(viewer.eyes),
             offset: Vec3::ZERO,
         })
+    }
+
+    /// Returns whether there is enough light at a point to see anything there from this far away.
+    #[inline(always)]
+    pub(crate) fn is_lit(&self, viewer: Viewer, personality: &Personality, point: Vec3) -> bool {
+        let share = self.backend.light_seen(viewer.eyes, point) / ENOUGH_LIGHT;
+        share >= 1.0 || point.distance(viewer.eyes) <= (share * personality.range()).max(SEEN_IN_ANY_LIGHT)
     }
 
     /// Returns the `wanted` targets that are in the view box and not occluded. No result may depend on their order. If
@@ -211,7 +224,9 @@ impl<'w> VisionQuery<'w> {
         owner: Option<ThingId>,
         range: f32,
     ) -> bool {
-        point.distance(viewer.eyes) <= range && !self.is_point_hidden(viewer, personality, point, owner)
+        point.distance(viewer.eyes) <= range
+            && self.is_lit(viewer, personality, point)
+            && !self.is_point_hidden(viewer, personality, point, owner)
     }
 
     /// Returns whether a point is occluded by anything other than `owner`.
@@ -259,7 +274,11 @@ impl<'w> VisionQuery<'w> {
     }
 
     #[inline]
-    fn occlusion<'a>(&'a self, viewer: Viewer, personality: &'a Personality) -> OcclusionQuery<'a> {
+    pub(crate) fn occlusion<'a>(
+        &'a self,
+        viewer: Viewer,
+        personality: &'a Personality,
+    ) -> OcclusionQuery<'a> {
         OcclusionQuery {
             backend: self.backend,
             viewer: viewer.agent,

@@ -8,6 +8,7 @@ use hecs::{ViewBorrow, World};
 use super::viewer::{Viewer, VisibleTarget};
 use super::vision::VisionQuery;
 use crate::attention::settings::personality::Personality;
+use crate::attention::settings::social::Manners;
 use crate::base::{Clock, Name, ThingId, prefetch};
 use crate::components::{Joint, Joints, ObservedGaze, Target};
 use crate::motion::{Motion, Movement, Riders, SeenMotion, View};
@@ -54,6 +55,17 @@ impl<'w> WorldView<'w> {
 
     pub(crate) fn tags(&self, thing: ThingId) -> &[Name] {
         self.targets.get(thing.0).map_or(&[], |target| &target.tags)
+    }
+
+    /// Returns whether a thing has a tag in the personality's `always_notice`.
+    pub(crate) fn must_notice(&self, personality: &Personality, thing: ThingId) -> bool {
+        self.tags(thing).iter().any(|tag| personality.always_notice.contains(tag))
+    }
+
+    /// Returns a personality's manners toward one agent.
+    pub(crate) fn manners(&self, personality: &Personality, agent: ThingId) -> Manners {
+        let manners = personality.social.toward_tags(self.tags(agent));
+        if self.must_notice(personality, agent) { Manners { look_away: 0.0, ..manners } } else { manners }
     }
 
     pub(crate) fn prefetch_motion(&self, thing: ThingId) {

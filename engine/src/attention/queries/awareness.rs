@@ -1,5 +1,6 @@
 //! What an agent sees now and what it has seen, for sensors, scripts and games.
 
+use crate::attention::Personality;
 use glam::Vec3;
 use hecs::World;
 
@@ -16,9 +17,51 @@ const EXIT_ANGLE: f32 = 5.0;
 /// The metres that a thing may be from where it was last seen, and still be where the agent believes it to be.
 const UNMOVED_DISTANCE: f32 = 0.25;
 
-fn viewer(vision: VisionQuery<'_>, agent: AgentId) -> Option<Viewer> {
+pub(super) fn viewer(vision: VisionQuery<'_>, agent: AgentId) -> Option<Viewer> {
     let transform = vision.world.get::<&Transform>(agent.0).ok()?;
     Some(Viewer::new(&vision.proxy(agent.into())?, &transform, Speed::default()))
+}
+
+/// What an agent sees at a place.
+pub(super) enum Sighting {
+    Target(VisibleTarget),
+    Point(Vec3),
+}
+
+/// The range and the field of view within which an agent `sees`.
+pub(super) struct SightCone<'a> {
+    viewer: Viewer,
+    personality: &'a Personality,
+    /// The unit vector along which the face points.
+    pub(super) face: Vec3,
+}
+
+impl<'a> SightCone<'a> {
+    pub(super) fn new(viewer: Viewer, head: &HeadAngles, personality: &'a Personality) -> Self {
+        Self { viewer, personality, face: viewer.direction(head.0) }
+    }
+
+    /// Tests one place. A thing that `was_in_sight` has a slightly larger cone.
+    pub(super) fn test(&self, vision: VisionQuery<'_>, place: Place, was_in_sight: bool) -> Option<Sighting> {
+        let Self { viewer, personality, face } = *self;
+        let (range, margin) = if was_in_sight {
+            (exit_range(personality.range()), EXIT_ANGLE)
+        } else {
+            (personality.range(), 0.0)
+        };
+        let min_cosine = (personality.field_of_view / 2.0 + margin).min(180.0).to_radians().cos() - 1e-6;
+        let point = vision
+            .place(place)
+            .filter(|point| face.dot((point - viewer.eyes).normalize_or(face)) >= min_cosine)?;
+        match place.thing() {
+            Some(thing) if vision.is_target(thing) => {
+                vision.in_plain_sight(viewer, personality, thing, range).map(Sighting::Target)
+            }
+            owner => vision
+                .is_point_in_plain_sight(viewer, personality, point, owner, range)
+                .then_some(Sighting::Point(point)),
+        }
+    }
 }
 
 /// Counts the places that are in range, within the field of view and not occluded. The agent remembers the targets that
@@ -46,22 +89,14 @@ fn count_seen_in(
     let Some(viewer) = places.peek().and_then(|_| viewer(vision, agent)) else { return 0 };
     let mut query = world.query_one::<(&GazeSettings, &mut Memory, &HeadAngles)>(agent.0);
     let Ok((personality, memory, head)) = query.get() else { return 0 };
-    let face = viewer.direction(head.0);
-    let min_cosine_with =
-        |margin: f32| (personality.field_of_view / 2.0 + margin).min(180.0).to_radians().cos() - 1e-6;
-    let entering = (personality.range(), min_cosine_with(0.0));
-    let leaving = (exit_range(personality.range()), min_cosine_with(EXIT_ANGLE));
+    let cone = SightCone::new(viewer, head, personality);
     let is_seen = |&place: &Place| {
         let known = place.thing().and_then(|thing| memory.in_sight.binary_search(&thing).ok());
-        let (range, min_cosine) = if known.is_some() { leaving } else { entering };
-        let is_faced = |point: &Vec3| face.dot((point - viewer.eyes).normalize_or(face)) >= min_cosine;
-        let is_seen = vision.place(place).filter(is_faced).is_some_and(|point| match place.thing() {
-            Some(thing) if vision.is_target(thing) => {
-                let seen = vision.in_plain_sight(viewer, personality, thing, range);
-                seen.inspect(|seen| memory.see(seen, personality, clock)).is_some()
-            }
-            owner => vision.is_point_in_plain_sight(viewer, personality, point, owner, range),
-        });
+        let sighting = cone.test(vision, place, known.is_some());
+        if let Some(Sighting::Target(seen)) = &sighting {
+            memory.see(seen, personality, clock);
+        }
+        let is_seen = sighting.is_some();
         match (known, place.thing()) {
             (Some(index), _) if !is_seen => {
                 memory.in_sight.remove(index);

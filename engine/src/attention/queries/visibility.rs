@@ -3,6 +3,7 @@
 use glam::Vec3;
 use hecs::World;
 
+use super::detectability::detectability;
 use crate::attention::memory::Memory;
 use crate::attention::perception::viewer::{Viewer, VisibleTarget, is_within_reach};
 use crate::attention::perception::world_view::WorldView;
@@ -31,8 +32,17 @@ pub(crate) fn appraise(
     let viewer = Viewer::new(&world_view.proxy(agent.into())?, transform, speed);
     let proxy = world_view.proxy(target)?;
     let Some(seen) = world_view.lookable(viewer, personality, target) else {
-        let visibility = if proxy.is_lookable { Visibility::OnOtherLayer } else { Visibility::NotLookable };
-        return Some(Appraisal { visibility, point: proxy.focal, motion: MotionType::Still });
+        let visibility = match (proxy.is_lookable, world_view.is_lit(viewer, personality, proxy.centre)) {
+            (false, _) => Visibility::NotLookable,
+            (true, true) => Visibility::OnOtherLayer,
+            (true, false) => Visibility::TooDark,
+        };
+        return Some(Appraisal {
+            visibility,
+            point: proxy.focal,
+            motion: MotionType::Still,
+            detectability: None,
+        });
     };
     let (mut visibility, point) = visibility(&world_view, viewer, personality, seen);
     if visibility == Visibility::Visible
@@ -46,7 +56,12 @@ pub(crate) fn appraise(
     } else {
         world_view.view(&seen, viewer, clock).map(|view| view.kind(is_hidden)).unwrap_or_default()
     };
-    Some(Appraisal { visibility, point, motion })
+    Some(Appraisal {
+        visibility,
+        point,
+        motion,
+        detectability: detectability(world, backend, agent, target.into()),
+    })
 }
 
 fn visibility(

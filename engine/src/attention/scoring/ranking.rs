@@ -17,11 +17,14 @@ pub(crate) fn aversion(bonus: f32, importance: f32) -> f32 {
 /// The visible targets with their scores, best first.
 pub(crate) type Ranking = Scratch<Scored>;
 
-/// What the agent's own likes and tasks add to a target's score.
+/// What the agent's own likes, tasks and hearing add to a target's score.
 #[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct Intent {
     pub(crate) is_task_subject: bool,
     pub(crate) bonus: f32,
+    pub(crate) is_heard: bool,
+    /// Whether the target has a tag that the agent must `always_notice`.
+    pub(crate) must_be_noticed: bool,
 }
 
 #[derive(Clone, Copy)]
@@ -63,6 +66,7 @@ impl Scored {
             ScoreTerm::TaskRelevance => f32::from(self.intent.is_task_subject),
             ScoreTerm::Bonus => self.intent.bonus,
             ScoreTerm::Momentum => self.momentum,
+            ScoreTerm::Speech => f32::from(self.intent.is_heard),
         }
     }
 
@@ -75,15 +79,19 @@ impl Scored {
     /// Returns the salience S, and the inhibition ω that earlier looks at the target add to S. ω is never positive.
     fn salience(&self, personality: &Personality) -> (f32, f32) {
         let Self { seen, past, intent, .. } = self;
-        let bonus =
-            intent.bonus + personality.interest[ScoreTerm::TaskRelevance] * f32::from(intent.is_task_subject);
+        let weighted = |term| personality.interest[term] * self.value(term);
+        let bonus = intent.bonus + weighted(ScoreTerm::TaskRelevance) + weighted(ScoreTerm::Speech);
         let degrees = 2.0 * seen.radius().atan2(seen.distance).to_degrees();
         let salience = personality.salience.of(seen.proxy.importance, degrees, past.movement.score, bonus);
         (salience, 0.0 - personality.inhibition.strength * past.inhibition * salience)
     }
 
     pub(crate) fn aversion(&self) -> f32 {
-        aversion(self.intent.bonus, self.seen.proxy.importance)
+        if self.intent.must_be_noticed {
+            0.0
+        } else {
+            aversion(self.intent.bonus, self.seen.proxy.importance)
+        }
     }
 
     pub(crate) fn compute_net_salience(&mut self, personality: &Personality) {

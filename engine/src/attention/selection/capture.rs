@@ -13,6 +13,8 @@ const HABITUATION_SECONDS: f64 = 10.0;
 const SPANS: usize = 20;
 /// The seconds after a capture in which the eyes have barely arrived, so that mere motion cannot capture them again.
 const SETTLING_SECONDS: f32 = 0.4;
+/// The chance that the start of speech captures the look, as a share of the chance for a sudden change.
+const SPEECH_CAPTURE: f32 = 0.7;
 
 /// Draws a reaction time, in seconds. As in people, the distribution has a long tail of slow reactions.
 fn reaction_seconds(personality: &Personality, random: &mut Rng) -> f32 {
@@ -96,6 +98,15 @@ impl Reactions {
                 due,
                 is_mere_motion: change.kind == ChangeKind::MotionOnset,
             });
+        }
+    }
+
+    /// Draws whether the start of someone's speech captures the look.
+    pub(crate) fn overhear(&mut self, speaker: ThingId, personality: &Personality, clock: Clock) {
+        let habituation = (1 + self.noticed.add(clock)) as f32;
+        if self.random.random::<f32>() * habituation < SPEECH_CAPTURE * personality.capture {
+            let due = clock.after(reaction_seconds(personality, &mut self.random));
+            self.react(Pending { cause: CaptureCause::Sight(speaker), due, is_mere_motion: true });
         }
     }
 

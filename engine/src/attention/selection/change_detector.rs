@@ -211,8 +211,7 @@ impl DetectContext<'_> {
         let AttentionContext { viewer, world_view, inputs, .. } = *self.context;
         let personality = self.personality;
         if !personality.always_notice.is_empty() {
-            let tagged =
-                |thing| world_view.tags(thing).iter().any(|tag| personality.always_notice.contains(tag));
+            let tagged = |thing| world_view.must_notice(personality, thing);
             let in_view = world_view.visible(viewer, personality, tagged);
             let mut in_view: SmallVec<[ThingId; 16]> = in_view.iter().map(VisibleTarget::thing).collect();
             let before = self.reactions.in_view().iter().copied();

@@ -61,6 +61,9 @@ impl Interests {
         clock: Clock,
     ) -> f32 {
         let bonus = self.bonus_for(thing, personality, world_view, clock);
+        if bonus < 0.0 && world_view.must_notice(personality, thing) {
+            return 0.0;
+        }
         aversion(bonus, world_view.importance(thing).unwrap_or(0.0))
     }
 }

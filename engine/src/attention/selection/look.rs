@@ -8,7 +8,7 @@ use crate::attention::perception::viewer::{REACHABLE, Viewer, VisibleTarget, is_
 use crate::attention::perception::world_view::WorldView;
 use crate::attention::settings::personality::Personality;
 use crate::base::{Clock, Name, Place, ThingId, Tick, wrap_degrees};
-use crate::components::{GazeAnchor, Joint, Pace, Spread};
+use crate::components::{GazeAnchor, Joint, LookStyle, Pace, Spread};
 use crate::motion::View;
 use crate::report::{Cue, Reason};
 
@@ -30,6 +30,7 @@ pub(crate) struct Look {
     pub(crate) name: Option<Name>,
     pub(crate) cue: Option<Cue>,
     pub(crate) spread: Spread,
+    pub(crate) style: LookStyle,
     offset: Vec3,
     /// The hand or the foot that has drawn the eyes away from the target's face.
     limb: Option<Joint>,
@@ -50,6 +51,7 @@ impl Look {
             name,
             cue: None,
             spread: Spread::default(),
+            style: LookStyle::USUAL,
             offset: Vec3::ZERO,
             limb: None,
             path: None,
@@ -110,6 +112,7 @@ impl Look {
             subject: (self.thing(), self.limb),
             spread: if is_small { Spread::Over(Vec2::ZERO) } else { self.spread },
             is_pursued: self.path.is_none(),
+            style: self.style,
             pace: match self.why {
                 Reason::Capture => Pace::Startled,
                 Reason::Override | Reason::Animation | Reason::Intent => Pace::Direct,

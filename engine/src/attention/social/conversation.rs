@@ -7,6 +7,7 @@ use crate::attention::context::AttentionContext;
 use crate::attention::scoring::ranking::Ranking;
 use crate::attention::selection::look::{Look, SIGHT_CHECK_INTERVAL, is_pickable};
 use crate::attention::settings::personality::Personality;
+use crate::attention::settings::social::Manners;
 use crate::base::{Rng, ThingId, Tick, log_normal};
 use crate::report::Cue;
 
@@ -72,7 +73,8 @@ impl Conversation {
             self.choose_partner(personality, context, random);
         }
         let Some(partner) = self.partner else { return ConversationMove::Free };
-        let is_contact = self.wants_contact(look, personality, context, random);
+        let is_contact =
+            self.wants_contact(look, context.world_view.manners(personality, partner), context, random);
         match look.cue {
             Some(Cue::Partner) if is_contact && look.thing() == Some(partner) => ConversationMove::Stay,
             _ if is_contact => Look::at_person(partner, Cue::Partner, personality, context)
@@ -127,11 +129,10 @@ impl Conversation {
     fn wants_contact(
         &mut self,
         look: &Look,
-        personality: &Personality,
+        social: Manners,
         context: &AttentionContext<'_>,
         random: &mut Rng,
     ) -> bool {
-        let social = personality.social;
         let clock = context.inputs.clock;
         let is_speaking = context.is_speaking;
         let share = if is_speaking { social.speaking } else { social.listening }

@@ -40,15 +40,23 @@ impl Look {
         context: &AttentionContext<'_>,
         random: &mut Rng,
     ) -> Option<Self> {
+        Some(Self::away_from_point(context.world_view.locate(thing)?, cue, context, random))
+    }
+
+    pub(crate) fn away_from_point(
+        face: Vec3,
+        cue: Cue,
+        context: &AttentionContext<'_>,
+        random: &mut Rng,
+    ) -> Self {
         let viewer = context.viewer;
-        let face = context.world_view.locate(thing)?;
         let mut angles = viewer.angles_to(face);
         // If the face is well to one side, the eyes avert towards straight ahead.
         let side = if angles.yaw.abs() > ASIDE.end { -angles.yaw } else { random.random_range(-1.0..1.0) };
         angles.yaw += random.random_range(ASIDE).copysign(side);
         angles.pitch = (angles.pitch + random.random_range(ABOVE)).clamp(-60.0, 45.0);
         let point = viewer.eyes + viewer.direction(angles) * PATCH_DISTANCE;
-        Some(Self::at_point(point, cue, context))
+        Self::at_point(point, cue, context)
     }
 
     /// Returns a look that follows another agent's gaze. The look is at the thing if the thing can be seen, at any

@@ -123,7 +123,12 @@ impl SocialGaze {
             Impulse::LookBack(thing) if looks_at_me(thing) && look.thing() != Some(thing) => {
                 Look::at_person(thing, Cue::LookingBack, personality, context)
             }
-            Impulse::LookAway(thing) if looks_at_me(thing) && look.thing() == Some(thing) => {
+            // A mood may have changed the manners during the reaction time.
+            Impulse::LookAway(thing)
+                if looks_at_me(thing)
+                    && look.thing() == Some(thing)
+                    && context.world_view.manners(personality, thing).look_away > 0.0 =>
+            {
                 Look::away_from(thing, Cue::Avoiding, context, &mut self.random)
             }
             Impulse::Follow(place) => Look::following(place, personality, context),
@@ -140,12 +145,12 @@ impl SocialGaze {
                 break;
             }
             let (chance, impulse) = if look.thing() == Some(watcher) {
-                (personality.social.look_away, Impulse::LookAway(watcher))
+                (world_view.manners(personality, watcher).look_away, Impulse::LookAway(watcher))
             } else if clock.now() >= self.next_look_back
                 && world_view.in_view(viewer, personality, watcher).is_some()
             {
                 self.next_look_back = clock.after(LOOK_BACK_COOLDOWN);
-                (personality.social.look_back, Impulse::LookBack(watcher))
+                (world_view.manners(personality, watcher).look_back, Impulse::LookBack(watcher))
             } else {
                 continue;
             };

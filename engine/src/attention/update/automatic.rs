@@ -131,7 +131,6 @@ fn captured_look(agent: &mut Attention<'_>, context: &AttentionContext<'_>) -> O
     let cause = agent.reactions.next_capture(clock)?;
     if let CaptureCause::Sight(thing) = cause
         && avoids(agent, thing, context)
-        && !world_view.tags(thing).iter().any(|tag| agent.personality.always_notice.contains(tag))
     {
         return None;
     }

@@ -53,7 +53,7 @@ pub(super) fn median_hold(agent: &Attention<'_>) -> f32 {
     match agent.look.why {
         Reason::Path => agent.personality.path_gaze.hold,
         // A look aside in a pause stands for an idle pick, so it is held only as long as a pick.
-        Reason::Social if agent.look.cue != Some(Cue::Pause) => agent.personality.social.glance / 2.0,
+        Reason::Social if agent.look.cue != Some(Cue::Pause) => agent.personality.social.usual.glance / 2.0,
         _ => agent.personality.pick.hold(),
     }
 }

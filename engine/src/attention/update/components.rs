@@ -22,6 +22,7 @@ use crate::attention::settings::personality::Personality;
 use crate::attention::social::social_gaze::SocialGaze;
 use crate::base::{Clock, Purpose, Rng, ThingId, Tick, stream};
 use crate::components::ObservedGaze;
+use crate::report::ScoreTerm;
 use crate::report::{Decision, Reason};
 
 /// The gaze settings in effect, which come from the agent's personality or from its mood.
@@ -43,6 +44,8 @@ pub(crate) struct HeadControl {
     pub(crate) blend_weight: f32,
     /// The look that the eyes keep while one of the engine's clips controls the head.
     pub(super) before_animation: Option<Box<Look>>,
+    /// The owner and the look that a glance has interrupted.
+    pub(super) before_glance: Option<Box<(Option<HeadOwner>, Look)>>,
 }
 
 /// The result of the agent's scans.
@@ -117,7 +120,12 @@ impl AttentionComponents {
         Self {
             settings: GazeSettings(personality),
             look: Look::new(Reason::Idle, None, None, clock),
-            head_control: HeadControl { owner: None, blend_weight: 1.0, before_animation: None },
+            head_control: HeadControl {
+                owner: None,
+                blend_weight: 1.0,
+                before_animation: None,
+                before_glance: None,
+            },
             memory: Memory::default(),
             scans: Scans::default(),
             schedule: Schedule::new(stream(seed, agent, Purpose::ScanTiming), clock),
@@ -174,6 +182,15 @@ impl Attention<'_> {
         {
             let cause = CaptureCause::Sound { from: sound.from, source: sound.source };
             self.reactions.startle(cause, self.personality, clock);
+        }
+    }
+
+    pub(in crate::attention) fn overhear(&mut self, speaker: ThingId, clock: Clock) {
+        if self.head.owner == Some(HeadOwner::Automatic)
+            && self.personality.interest[ScoreTerm::Speech] > 0.0
+            && self.look.thing() != Some(speaker)
+        {
+            self.reactions.overhear(speaker, self.personality, clock);
         }
     }
 

@@ -84,8 +84,12 @@ pub(super) fn rank(
         let past = agent.memory.recall(thing, personality, clock, |was_moving| {
             world_view.movement(context.viewer, personality, seen, was_moving, clock)
         })?;
-        let intent =
-            Intent { is_task_subject: context.subjects.contains(&thing) || intended == Some(thing), bonus };
+        let intent = Intent {
+            is_task_subject: context.subjects.contains(&thing) || intended == Some(thing),
+            bonus,
+            is_heard: seen.proxy.is_agent && world_view.observed_gaze(thing).is_some_and(|it| it.is_speaking),
+            must_be_noticed: bonus < 0.0 && world_view.must_notice(personality, thing),
+        };
         let momentum = agent.selection.scan_path.momentum(thing, seen.proxy.focal - context.viewer.eyes);
         Some(Scored::new(personality, *seen, past, intent, momentum))
     });

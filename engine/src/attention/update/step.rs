@@ -9,8 +9,9 @@ use crate::attention::debug::trace::DecisionTrace;
 use crate::attention::perception::viewer::REACHABLE;
 use crate::attention::selection::change_detector::ChangeDetector;
 use crate::attention::selection::look::Look;
-use crate::base::{Place, Tick};
-use crate::components::{Focus, ObservedGaze};
+use crate::base::Angles;
+use crate::base::Tick;
+use crate::components::{DirectedLook, Focus, ObservedGaze};
 use crate::report::{Cue, Reason};
 
 /// The seconds that a cross-fade between gaze and a game's own animation takes.
@@ -23,7 +24,16 @@ pub(in crate::attention) fn update(
     owner: HeadOwner,
     context: &AttentionContext<'_>,
 ) -> (Focus, bool) {
-    let before = agent.head.owner.replace(owner);
+    let mut before = agent.head.owner.replace(owner);
+    if let HeadOwner::Glance(glance) = owner {
+        if before != Some(owner) {
+            begin_glance(agent, before, glance, context);
+        }
+    } else if let Some(interrupted) = agent.head.before_glance.take() {
+        (before, *agent.look) = *interrupted;
+        agent.schedule.begin_hold(context.inputs.clock);
+        agent.outbox.decision = Some(DecisionTrace::default());
+    }
     let has_blend_weight = !matches!(owner, HeadOwner::Nobody | HeadOwner::Animation { is_hosts: true });
     let fading = if before.is_some() { context.seconds / CROSS_FADE_SECONDS } else { 1.0 };
     agent.head.blend_weight =
@@ -32,7 +42,7 @@ pub(in crate::attention) fn update(
         context.viewer.walking.then(|| agent.selection.path_seen.unwrap_or(context.inputs.clock.now()));
     if owner == HeadOwner::Automatic {
         update_automatic_gaze(agent, before.is_some_and(|before| before != owner), context);
-    } else if before != Some(owner) {
+    } else if before != Some(owner) && !matches!(owner, HeadOwner::Glance(_)) {
         hand_over(agent, owner, context);
     }
     agent.social_gaze.watchers.clear();
@@ -94,14 +104,53 @@ fn update_observed_gaze(
     has_changed | agent.outbox.watched_agent.is_some()
 }
 
-fn hand_over(agent: &mut Attention<'_>, owner: HeadOwner, context: &AttentionContext<'_>) {
-    let (why, place) = match owner {
-        HeadOwner::Directed(place) => (Reason::Override, Some(place)),
-        HeadOwner::Animation { .. } => (Reason::Animation, None),
-        HeadOwner::Nobody | HeadOwner::Automatic => (Reason::GazeOff, None),
+/// Starts a glance, and keeps what it interrupts. The agent's memory and its pending reactions are left as they are.
+fn begin_glance(
+    agent: &mut Attention<'_>,
+    before: Option<HeadOwner>,
+    glance: DirectedLook,
+    context: &AttentionContext<'_>,
+) {
+    let look = directed_look(agent, glance, context);
+    let interrupted = std::mem::replace(agent.look, look);
+    agent.head.before_glance.get_or_insert_with(|| Box::new((before, interrupted)));
+    agent.look.measure_spread(context);
+    agent.outbox.decision = Some(DecisionTrace::default());
+    agent.selection.pending_choice = None;
+}
+
+fn directed_look(
+    agent: &mut Attention<'_>,
+    DirectedLook { place, style }: DirectedLook,
+    context: &AttentionContext<'_>,
+) -> Look {
+    let AttentionContext { viewer, world_view, .. } = *context;
+    let mut look = if let Some(place) = place {
+        let name = place.thing().and_then(|thing| world_view.name(thing));
+        Look::new(Reason::Override, Some(place), name.cloned(), context.inputs.clock)
+    } else {
+        // An agent that is already looking aside turns from its partner, and not back towards the partner.
+        let watched =
+            agent.look.thing().or(context.partners.first().copied()).and_then(|it| world_view.locate(it));
+        let ahead = || viewer.eyes + viewer.direction(Angles::default());
+        let from = watched.or_else(|| agent.look.point(world_view)).unwrap_or_else(ahead);
+        Look::away_from_point(from, Cue::Avoiding, context, &mut agent.social_gaze.random)
     };
-    let name = place.and_then(Place::thing).and_then(|thing| context.world_view.name(thing));
-    let look = Look::new(why, place, name.cloned(), context.inputs.clock);
+    look.why = Reason::Override;
+    look.style = style;
+    look
+}
+
+fn hand_over(agent: &mut Attention<'_>, owner: HeadOwner, context: &AttentionContext<'_>) {
+    let unaimed = |why| Look::new(why, None, None, context.inputs.clock);
+    let look = match owner {
+        HeadOwner::Directed(directed) | HeadOwner::Glance(directed) => {
+            directed_look(agent, directed, context)
+        }
+        HeadOwner::Animation { .. } => unaimed(Reason::Animation),
+        HeadOwner::Nobody | HeadOwner::Automatic => unaimed(Reason::GazeOff),
+    };
+    let why = look.why;
     let before = std::mem::replace(agent.look, look);
     agent.head.before_animation =
         (why == Reason::Animation && before.why != Reason::Path).then(|| Box::new(before));

@@ -16,6 +16,8 @@ use crate::navigation::standing::Goal;
 
 /// The seconds for which a walker leaves its yaw alone after a script or the game has set the yaw.
 const YAW_HOLD_SECONDS: f32 = 0.25;
+/// The share of its walking speed that a crouched agent has.
+const CROUCHED_SPEED: f32 = 0.55;
 /// The degrees a second at which an idle agent steps round after a look.
 const STEP_ROUND_SPEED: f32 = 90.0;
 
@@ -91,6 +93,7 @@ pub(crate) struct Walker {
     pub(crate) steering: Vec2,
     /// Whether the agent follows another, and so steps aside for walkers even while it has nowhere to go.
     pub(crate) is_following: bool,
+    pub(in crate::navigation) is_crouched: bool,
     pub(in crate::navigation) velocity: Vec2,
     pub(in crate::navigation) avoidance: Avoidance,
     pub(super) order: Order,
@@ -115,6 +118,11 @@ pub(crate) struct Walker {
 impl Walker {
     pub(crate) fn new(walk_speed: f32, top_turn_speed: f32, is_player: bool) -> Self {
         Self { walk_speed, is_player, top_turn_speed, ..Self::default() }
+    }
+
+    /// Returns the metres a second at which the agent walks, unless a task sets a speed.
+    pub(super) fn own_speed(&self) -> f32 {
+        if self.is_crouched { CROUCHED_SPEED * self.walk_speed } else { self.walk_speed }
     }
 
     pub(crate) fn set_is_player(&mut self, is_player: bool) {

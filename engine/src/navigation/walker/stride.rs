@@ -50,7 +50,7 @@ impl Stride<'_, '_> {
     pub(super) fn travel(&mut self, follower: &mut PathFollower, here: NavPoint) -> Result<bool, String> {
         let StepContext { nav, neighbours, seconds, .. } = self.context;
         let WalkSettings { speed, carries_on, must_arrive, .. } = follower.settings;
-        let top_speed = speed.unwrap_or(self.walker.walk_speed);
+        let top_speed = speed.unwrap_or(self.walker.own_speed());
         let feet = self.transform.position;
         follower.plan_if_due(here, feet, nav, self.context.batch, seconds)?;
         let Some(SteeringTarget { corner, remaining, is_last_leg }) =
@@ -142,7 +142,8 @@ impl Stride<'_, '_> {
 
     /// Takes one step of an agent that has no path: the player, or an agent that only gives way.
     pub(super) fn steer(&mut self, here: NavPoint) {
-        let Walker { is_player, steering, walk_speed, .. } = *self.walker;
+        let Walker { is_player, steering, .. } = *self.walker;
+        let walk_speed = self.walker.own_speed();
         if self.context.neighbours.is_some() {
             self.walker.avoidance.is_near_door = self.is_near_door(walk_speed);
         }

@@ -1,4 +1,4 @@
-//! Finds the names of clips that no character has. Like those of the cross-file check, these problems refuse no
+//! Finds the names of clips and expressions that no character has. Like those of the cross-file check, these problems refuse no
 //! file.
 
 use std::collections::BTreeSet;
@@ -9,14 +9,38 @@ use crate::components::ThingKind;
 use crate::config::Diagnostic;
 use crate::project::load::library::Library;
 use crate::project::paths::FileKind;
-use crate::rig::Character;
+use crate::rig::{BUILT_IN, Character, unknown_expression};
 use crate::scene::{DEFAULT_PERSONALITY, Scene};
 use crate::simulation::ModelLibrary;
 
-/// Returns the clips that a sequence, a personality or a script names.
-pub(crate) fn named_in<'a>(library: &'a Library, kind: FileKind, name: &str) -> &'a [Reference] {
+type NamedIn = for<'a> fn(&'a Library, FileKind, &str) -> &'a [Reference];
+pub(crate) type Lacking = fn(&Reference, &[&Character]) -> Option<Diagnostic>;
+
+/// For clips and for expressions: what a file names, and the problem with a name.
+pub(crate) const CHECKS: [(NamedIn, Lacking); 2] =
+    [(named_in, lacking), (expressions_in, lacking_expression)];
+
+fn expressions_in<'a>(library: &'a Library, kind: FileKind, name: &str) -> &'a [Reference] {
     match kind {
-        FileKind::Sequence if let Some(sequence) = library.sequences.get(name) => &sequence.clips,
+        FileKind::Sequence if let Some(sequence) = library.sequences.get(name) => {
+            &sequence.mentions.expressions
+        }
+        FileKind::Script if let Some(program) = library.programs.get(name) => {
+            &program.unit.mentions.expressions
+        }
+        _ => &[],
+    }
+}
+
+fn lacking_expression(expression: &Reference, characters: &[&Character]) -> Option<Diagnostic> {
+    let anyone = characters.iter().copied().chain([&**BUILT_IN]);
+    unknown_expression(&expression.name, anyone).map(|message| expression.at.problem(message))
+}
+
+/// Returns the clips that a sequence, a personality or a script names.
+fn named_in<'a>(library: &'a Library, kind: FileKind, name: &str) -> &'a [Reference] {
+    match kind {
+        FileKind::Sequence if let Some(sequence) = library.sequences.get(name) => &sequence.mentions.clips,
         FileKind::Personality if let Some(profile) = library.personalities.get(name) => {
             profile.body.idle_clip.as_slice()
         }
@@ -26,7 +50,7 @@ pub(crate) fn named_in<'a>(library: &'a Library, kind: FileKind, name: &str) -> 
 }
 
 /// Returns a problem if the clip is not built in and none of the characters has it.
-pub(crate) fn lacking(clip: &Reference, characters: &[&Character]) -> Option<Diagnostic> {
+fn lacking(clip: &Reference, characters: &[&Character]) -> Option<Diagnostic> {
     let mut anyone = characters.iter().copied().map(Some).chain([None]);
     anyone
         .all(|character| clip_seconds(&clip.name, character).is_none())
@@ -40,7 +64,7 @@ pub(crate) fn in_scene(
     model_library: &ModelLibrary,
 ) -> BTreeSet<Diagnostic> {
     let mut problems = BTreeSet::new();
-    for agent in scene.things.values().filter(|spec| spec.kind == ThingKind::Agent).map(|spec| &spec.agent) {
+    for agent in scene.specs().filter(|spec| spec.kind == ThingKind::Agent).map(|spec| &spec.agent) {
         let character = match agent
             .character
             .as_ref()

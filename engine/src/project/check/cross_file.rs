@@ -61,7 +61,7 @@ impl<'a> CrossFileCheck<'a> {
     fn host_names(&mut self, kind: FileKind, name: &str) {
         let Library { extensions, sequences, sensors, .. } = self.library;
         let tasks = sequences.get(name).filter(|_| kind == FileKind::Sequence).into_iter();
-        for task in tasks.flat_map(|sequence| &sequence.host_tasks) {
+        for task in tasks.flat_map(|sequence| &sequence.mentions.host_tasks) {
             if let Some(message) = extensions.tasks.lacks(&task.name) {
                 self.note(task.at.problem(message));
             }

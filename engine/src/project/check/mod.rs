@@ -26,7 +26,8 @@ use vocabulary::Vocabulary;
 struct CheckedFiles<'a> {
     /// Each scene's path, the scene, and whether the scene is free of problems.
     scenes: Vec<(&'a str, Scene, bool)>,
-    types: Vec<(&'a str, ThingSpec)>,
+    /// Each agent type's path and variants.
+    types: Vec<(&'a str, Vec<ThingSpec>)>,
     /// The kind and name of each file that no file read before it had named.
     unreferenced: Vec<(FileKind, &'a str)>,
 }
@@ -115,9 +116,12 @@ impl Project {
                 && self.names(FileKind::Script).all(|name| units.contains_key(name));
         if is_whole && all_are_read {
             let of_scenes = read.scenes.iter().flat_map(|(path, scene, _)| {
-                scene.things.iter().map(|(name, spec)| (Some(name), spec, *path))
+                let variants = scene.variants.iter().map(|spec| (None, spec, *path));
+                scene.things.iter().map(|(name, spec)| (Some(name), spec, *path)).chain(variants)
             });
-            let things = of_scenes.chain(read.types.iter().map(|(path, spec)| (None, spec, *path))).collect();
+            let of_types =
+                read.types.iter().flat_map(|(path, all)| all.iter().map(|spec| (None, spec, *path)));
+            let things = of_scenes.chain(of_types).collect();
             let mut warnings =
                 Vocabulary { project: self, library: &library, units: &units, things }.warnings();
             warnings.retain(|warning| problems.iter().all(|problem| !is_at_same_spot(problem, warning)));
@@ -135,7 +139,7 @@ impl Project {
         for path in paths {
             match FileKind::of(path).unwrap_or_else(|| (self.guess_kind(path), path)) {
                 (FileKind::Scene, _) => {
-                    let mut file = read_scene(&mut self.clone(), path);
+                    let mut file = read_scene(&mut self.clone(), path, None);
                     loader.link_scene(&file.scene);
                     match file.scene.input().bake(&BakeProgress::default()) {
                         Ok(navmesh) if file.problems.is_empty() => {
@@ -154,9 +158,11 @@ impl Project {
                     loader.problems.extend(file.problems);
                 }
                 (FileKind::AgentType, _) => match read_agent_type(self, path) {
-                    Ok(spec) => {
-                        loader.link_agent(&spec);
-                        read.types.push((path, spec));
+                    Ok(variants) => {
+                        for spec in &variants {
+                            loader.link_agent(spec);
+                        }
+                        read.types.push((path, variants));
                     }
                     Err(problems) => loader.problems.extend(problems),
                 },
@@ -179,33 +185,35 @@ impl Project {
     ) -> Vec<Diagnostic> {
         let mut model_cache = ModelCache::default();
         let mut project = self.clone();
-        let specs = read.valid_scenes().flat_map(|scene| scene.things.values());
+        let specs = read.valid_scenes().flat_map(Scene::specs);
         model_cache.gather(
             &mut project,
-            specs.chain(read.types.iter().map(|(_, spec)| spec)),
+            specs.chain(read.types.iter().flat_map(|(_, variants)| variants)),
             [].into_iter(),
         );
         let mut problems = model_cache.problems.clone();
         problems.extend(
             read.valid_scenes().flat_map(|scene| clips::in_scene(scene, library, &model_cache.model_library)),
         );
-        let mut clips: Vec<_> =
-            files.iter().flat_map(|&(kind, name)| clips::named_in(library, kind, name)).collect();
-        clips.retain(|clip| {
+        let mut doubtful = Vec::new();
+        for (named_in, lacking) in clips::CHECKS {
+            let named = files.iter().flat_map(|&(kind, name)| named_in(library, kind, name));
             let is_unlisted =
                 |problem: Diagnostic| problems.iter().all(|listed| !is_at_same_spot(listed, &problem));
-            !library.extensions.names.contains(&clip.name)
-                && clips::lacking(clip, &[]).is_some_and(is_unlisted)
-        });
-        problems.extend(project.check_clips_against_all(&clips, &mut model_cache));
+            let named = named.filter(|it| {
+                !library.extensions.names.contains(&it.name) && lacking(it, &[]).is_some_and(is_unlisted)
+            });
+            doubtful.extend(named.map(|it| (it, lacking)));
+        }
+        problems.extend(project.check_clips_against_all(&doubtful, &mut model_cache));
         problems
     }
 
-    /// Returns a problem for each clip that no character in the project has. A script may give a sequence or a
+    /// Returns a problem for each clip or expression that no character in the project has. A script may give a sequence or a
     /// personality to any character.
     fn check_clips_against_all(
         &mut self,
-        clips: &[&Reference],
+        clips: &[(&Reference, clips::Lacking)],
         model_cache: &mut ModelCache,
     ) -> Vec<Diagnostic> {
         if clips.is_empty() {
@@ -214,13 +222,19 @@ impl Project {
         let paths = |kind: FileKind| self.names(kind).map(|name| kind.path(name)).collect::<Vec<_>>();
         let scenes = paths(FileKind::Scene);
         let types = paths(FileKind::AgentType);
-        let mut specs: Vec<_> = types.iter().filter_map(|path| read_agent_type(self, path).ok()).collect();
-        specs.extend(scenes.iter().flat_map(|path| read_scene(self, path).scene.things.into_values()));
+        let mut specs: Vec<_> =
+            types.iter().filter_map(|path| read_agent_type(self, path).ok()).flatten().collect();
+        for path in &scenes {
+            specs.extend(read_scene(self, path, None).scene.specs().cloned());
+        }
         model_cache.gather(self, specs.iter(), [].into_iter());
         // A character that cannot be read may well have the clip.
         let characters: Option<Vec<_>> =
             model_cache.model_library.characters.iter().map(|(_, it)| it.as_deref()).collect();
-        characters.iter().flat_map(|all| clips.iter().filter_map(|clip| clips::lacking(clip, all))).collect()
+        characters
+            .iter()
+            .flat_map(|all| clips.iter().filter_map(|(clip, lacking)| lacking(clip, all)))
+            .collect()
     }
 
     fn guess_kind(&self, path: &str) -> FileKind {

@@ -23,7 +23,7 @@ pub(crate) fn lacking(
     units: &BTreeMap<Name, Rc<Unit>>,
     is_known: impl Fn(&str) -> bool,
 ) -> Vec<Diagnostic> {
-    let agents = || scene.things.values().map(|spec| &spec.agent);
+    let agents = || scene.specs().map(|spec| &spec.agent);
     let of_plans =
         agents().filter_map(|agent| library.plans.get(&agent.plan.as_ref()?.name)?.script.as_ref());
     let of_sensors = agents()
@@ -46,10 +46,12 @@ pub(crate) fn lacking(
 
     let sequences = agents().flat_map(|agent| &agent.sequence).chain(own.iter().flat_map(|it| &it.sequences));
     let sequences = transitive_closure(sequences.map(|it| &it.name).collect(), |name| {
-        library.sequences.get(name).map(|it| it.others.as_slice())
+        library.sequences.get(name).map(|it| it.mentions.sequences.as_slice())
     });
-    let of_sequences =
-        sequences.into_iter().filter_map(|name| library.sequences.get(name)).flat_map(|it| &it.things);
+    let of_sequences = sequences
+        .into_iter()
+        .filter_map(|name| library.sequences.get(name))
+        .flat_map(|it| &it.mentions.things);
     let named = own.iter().flat_map(|it| &it.things).chain(of_sequences);
     let missing =
         named.filter(|thing| !scene.things.contains_key(&thing.name) && !may_be_supplied(&thing.name));

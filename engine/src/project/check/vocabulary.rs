@@ -46,23 +46,24 @@ impl Vocabulary<'_> {
     }
 
     fn tags(&self) -> Vec<Diagnostic> {
-        let given = self
-            .things
-            .iter()
-            .flat_map(|&(_, spec, file)| spec.target.tags.iter().map(move |tag| (tag.as_str(), file)));
+        let given = self.things.iter().flat_map(|&(_, spec, file)| {
+            let of_sound = spec.impact_sound.iter().map(|sound| &sound.tag);
+            spec.target.tags.iter().chain(of_sound).map(move |tag| (tag.as_str(), file))
+        });
         let liked = self.library.personalities.iter().flat_map(|(name, profile)| {
-            let tags = profile
-                .gaze
-                .always_notice
-                .iter()
-                .map(Name::as_str)
-                .chain(profile.gaze.likes.keys().map(String::as_str));
+            let tags = profile.gaze.always_notice.iter().map(Name::as_str).chain(
+                profile.gaze.likes.keys().chain(profile.gaze.social.toward.keys()).map(String::as_str),
+            );
             tags.map(|tag| (tag, FileKind::Personality.path(name)))
         });
         let sensed =
             self.keys().filter_map(|key| Some((key.sense.tag()?.as_str(), key.key.at.file().to_owned())));
-        let sought =
-            self.scripts().flat_map(|it| &it.tags).map(|tag| (tag.name.as_str(), tag.at.file().to_owned()));
+        let stopped_at = self.library.sequences.values().flat_map(|it| &it.mentions.tags);
+        let sought = self
+            .scripts()
+            .flat_map(|it| &it.tags)
+            .chain(stopped_at)
+            .map(|tag| (tag.name.as_str(), tag.at.file().to_owned()));
         self.compare("tag", given.collect(), liked.chain(sensed).chain(sought).collect())
     }
 
@@ -151,8 +152,12 @@ impl Vocabulary<'_> {
                 at.problem(format!("{lack} `{name}`")).with_help(help)
             }));
         }
-        let unheard =
-            self.scripts().flat_map(|it| &it.compared_sounds).filter(|tag| !self.may_be_supplied(&tag.name));
+        let of_impacts: BTreeSet<&Name> =
+            self.things.iter().filter_map(|thing| Some(&thing.1.impact_sound.as_ref()?.tag)).collect();
+        let unheard = self
+            .scripts()
+            .flat_map(|it| &it.compared_sounds)
+            .filter(|tag| !of_impacts.contains(&tag.name) && !self.may_be_supplied(&tag.name));
         problems.extend(unheard.take(MAX_LISTED).map(|Reference { name, at }| {
             let meant = closest(name, self.scripts().flat_map(|it| &it.texts).map(Name::as_str));
             let help = meant.map_or_else(|| FROM_GAME.into(), did_you_mean);
@@ -204,7 +209,7 @@ impl Vocabulary<'_> {
         let named = self
             .scripts()
             .flat_map(|it| it.things.iter().chain(&it.compared_things))
-            .chain(self.library.sequences.values().flat_map(|it| &it.things));
+            .chain(self.library.sequences.values().flat_map(|it| &it.mentions.things));
         let missing = named.filter(|thing| {
             !known.is_empty() && !known.contains(thing.name.as_str()) && !self.may_be_supplied(&thing.name)
         });

@@ -68,7 +68,7 @@ impl<'a> Loader<'a> {
 
     /// Loads all the files that a scene names. Returns whether each file has a good version, new or old.
     pub(crate) fn link_scene(&mut self, scene: &Scene) -> bool {
-        let agents = scene.things.values().filter(|spec| spec.kind == ThingKind::Agent);
+        let agents = scene.specs().filter(|spec| spec.kind == ThingKind::Agent);
         let unplayable = agents.filter(|spec| !self.link_agent(spec)).count();
         self.link(FileKind::Script, scene.script.as_ref()) && unplayable == 0
     }
@@ -206,7 +206,9 @@ impl<'a> Loader<'a> {
             "Sequence",
             Sequence::read,
         )?;
-        if sequence.others.iter().filter(|other| !self.follow(FileKind::Sequence, other)).count() > 0 {
+        if sequence.mentions.sequences.iter().filter(|other| !self.follow(FileKind::Sequence, other)).count()
+            > 0
+        {
             return Err(Vec::new());
         }
         if self.library.sequences.get(name).is_none_or(|playing| **playing != sequence) {

@@ -3,9 +3,9 @@
 use std::collections::BTreeMap;
 
 use super::level::{build_ground, unusable};
-use crate::base::{AnyName, FileName, Name, Reference};
+use crate::base::{AnyName, FileName, Name, Reference, variant_of};
 use crate::components::ThingKind;
-use crate::config::{Diagnostic, Document, Fields, Location, Settings, Value, ValueParser};
+use crate::config::{Diagnostic, Document, Fields, Location, Settings, Value, ValueParser, shuffled};
 use crate::navigation::BodySize;
 use crate::project::Project;
 use crate::project::paths::FileKind;
@@ -13,9 +13,10 @@ use crate::scene::{Crowd, CrowdEntry, Scene, ThingSpec};
 use crate::simulation::MAX_THINGS;
 use crate::spatial::{Ground, GroundSpec};
 
-const LISTS: [(&str, &str, ThingKind); 4] = [
+const LISTS: [(&str, &str, ThingKind); 5] = [
     ("obstacles", "Obstacle", ThingKind::Obstacle),
     ("markers", "Marker", ThingKind::Marker),
+    ("zones", "Zone", ThingKind::Zone),
     ("targets", "Target", ThingKind::Target),
     ("agents", "Agent", ThingKind::Agent),
 ];
@@ -51,18 +52,22 @@ impl SceneFile {
 
 struct SceneReader<'a> {
     project: &'a Project,
-    /// The agent types that have been read, by name. The value is `None` for a type that is missing or has a
+    /// The variants of the agent types that have been read, by name. The value is `None` for a type that is missing or has a
     /// problem.
-    types: BTreeMap<Name, Option<ThingSpec>>,
+    types: BTreeMap<Name, Option<Vec<ThingSpec>>>,
+    /// The seed that replaces the scene's own.
+    seed: Option<u64>,
     /// The location of each thing's name. A crowd's members have no entry.
     written_at: BTreeMap<Name, Location>,
     file: SceneFile,
 }
 
-pub(crate) fn read_scene(project: &mut Project, path: &str) -> SceneFile {
+/// Reads a scene. `seed` replaces the scene's own seed, by which each thing picks its variant.
+pub(crate) fn read_scene(project: &mut Project, path: &str, seed: Option<u64>) -> SceneFile {
     let mut reader = SceneReader {
         project,
         types: BTreeMap::new(),
+        seed,
         written_at: BTreeMap::new(),
         file: SceneFile::default(),
     };
@@ -72,7 +77,7 @@ pub(crate) fn read_scene(project: &mut Project, path: &str) -> SceneFile {
     {
         reader.file.problems.extend(problems);
     }
-    reader.check_overrides();
+    reader.file.problems.extend(reader.file.scene.check_references());
     reader.file.problems.extend(reader.file.scene.check_parents());
     let SceneReader { types, written_at, mut file, .. } = reader;
     file.parts = types.keys().map(|name| FileKind::AgentType.path(name)).collect();
@@ -89,9 +94,10 @@ pub(crate) fn read_scene(project: &mut Project, path: &str) -> SceneFile {
     file
 }
 
-pub(crate) fn read_agent_type(project: &Project, path: &str) -> Result<ThingSpec, Vec<Diagnostic>> {
+/// Returns the variants of an agent type, of which there is at least one.
+pub(crate) fn read_agent_type(project: &Project, path: &str) -> Result<Vec<ThingSpec>, Vec<Diagnostic>> {
     Document::read(&project.source(path).map_err(|problem| vec![problem])?, "AgentType", |fields| {
-        ThingSpec::new(ThingKind::Agent).overwritten_by(fields)
+        fields.variants(|_, fields| ThingSpec::new(ThingKind::Agent).overwritten_by(fields))
     })
 }
 
@@ -101,8 +107,16 @@ impl SceneReader<'_> {
         self.file.ground_at = fields.peek("ground").map(Value::location);
         for (list, title, kind) in LISTS {
             for mut fields in fields.entries(list, title) {
-                let (name, spec) = self.thing(&mut fields, kind);
+                let name = read_name(&mut fields);
+                let variants = fields.variants(|index, fields| {
+                    // A lone agent needs only its own variant of its type.
+                    let own = |count| name.as_ref().map_or(0, |(name, _)| self.variant_of(name, count));
+                    let index = own(usize::from(u8::MAX) + 1) as u8 ^ index;
+                    self.thing(fields, kind, index).0
+                });
                 if let Some((name, written)) = name {
+                    let spec = variants[self.variant_of(&name, variants.len())].clone();
+                    self.keep_for_checks(variants);
                     self.written_at.insert(name.clone(), written.location());
                     self.note_size(&name, &spec, written);
                     self.insert(name, spec, written);
@@ -111,13 +125,25 @@ impl SceneReader<'_> {
             }
         }
         for mut fields in fields.entries("crowds", "Crowd") {
-            let (name, model) = self.thing(&mut fields, ThingKind::Agent);
+            let name = read_name(&mut fields);
+            let variants = fields.variants(|index, fields| {
+                let (spec, has_varied_type) = self.thing(fields, ThingKind::Agent, index);
+                if has_varied_type {
+                    fields.note_varied();
+                }
+                if spec.parent.is_some() {
+                    fields.refuse("parent", "a crowd cannot have a `parent`", "list its members as `agents`");
+                }
+                let mut crowd = Crowd::default();
+                fields.write_over(&mut crowd);
+                (spec, crowd)
+            });
+            let (variants, mut crowds): (Vec<ThingSpec>, Vec<Crowd>) = variants.into_iter().unzip();
             let has_yaw = fields.has("yaw");
-            if model.parent.is_some() {
-                fields.refuse("parent", "a crowd cannot have a `parent`", "list its members as `agents`");
-            }
-            let crowd = fields.finish_into(Crowd::default());
+            fields.finish();
             let Some((name, written)) = name else { continue };
+            let own = self.variant_of(&name, variants.len());
+            let (model, crowd) = (&variants[own], crowds.swap_remove(own));
             let entry = CrowdEntry {
                 name,
                 written_at: written.location(),
@@ -127,26 +153,37 @@ impl SceneReader<'_> {
                 has_yaw,
             };
             if let Some(first) = entry.member_names().next() {
-                self.note_size(&first, &model, written);
+                self.note_size(&first, model, written);
             }
             for name in entry.member_names() {
-                if !self.insert(name, model.as_member(), written) {
+                let member = variants[self.variant_of(&name, variants.len())].as_member();
+                if !self.insert(name, member, written) {
                     break;
                 }
             }
             self.file.scene.crowds.push(entry);
+            self.keep_for_checks(variants);
         }
     }
 
-    fn thing<'d>(
-        &mut self,
-        fields: &mut Fields<'d>,
-        kind: ThingKind,
-    ) -> (Option<(Name, Value<'d>)>, ThingSpec) {
-        let name = fields.require("name").and_then(|written| Some((AnyName.read(written)?, written)));
+    /// Reads one variant of a thing. Also returns whether the thing has an agent type that varies.
+    fn thing(&mut self, fields: &mut Fields<'_>, kind: ThingKind, variant: u8) -> (ThingSpec, bool) {
         let agent_type = (kind == ThingKind::Agent).then(|| fields.optional("type", FileName)).flatten();
-        let base = agent_type.and_then(|agent_type| self.agent_type(&agent_type));
-        (name, base.unwrap_or_else(|| ThingSpec::new(kind)).overwritten_by(fields))
+        let bases = agent_type.and_then(|agent_type| self.agent_type(&agent_type)).unwrap_or_default();
+        // The type's variant is shuffled, or the type's first varying value would go with the entry's first.
+        let base = bases.get(usize::from(shuffled(variant, usize::from(u8::MAX))) % bases.len().max(1));
+        (base.cloned().unwrap_or_else(|| ThingSpec::new(kind)).overwritten_by(fields), bases.len() > 1)
+    }
+
+    fn variant_of(&self, name: &str, count: usize) -> usize {
+        variant_of(self.seed.unwrap_or(self.file.scene.seed), name, count)
+    }
+
+    /// Keeps the variants that no thing may have picked, so that the files which they name are checked under any seed.
+    fn keep_for_checks(&mut self, mut variants: Vec<ThingSpec>) {
+        if variants.len() > 1 {
+            self.file.scene.variants.append(&mut variants);
+        }
     }
 
     fn note_size(&mut self, name: &Name, spec: &ThingSpec, written: Value<'_>) {
@@ -168,25 +205,22 @@ impl SceneReader<'_> {
         false
     }
 
-    fn agent_type(&mut self, reference: &Reference) -> Option<ThingSpec> {
+    fn agent_type(&mut self, reference: &Reference) -> Option<&[ThingSpec]> {
         let Self { project, types, file, .. } = self;
         let known = types.entry(reference.name.clone()).or_insert_with(|| {
             let path = FileKind::AgentType.path(&reference.name);
             let missing = || Err(vec![project.missing(FileKind::AgentType, reference)]);
             let spec = if project.has(&path) { read_agent_type(project, &path) } else { missing() };
-            spec.map_err(|problems| file.problems.extend(problems)).ok()
-        });
-        known.clone()
-    }
-
-    fn check_overrides(&mut self) {
-        for (agent, spec) in &self.file.scene.things {
-            let Some(reference @ Reference { name, at }) = &spec.agent.gaze_override else { continue };
-            if name == agent {
-                self.file.problems.push(at.problem(format!("`{agent}` cannot look at itself")));
-            } else {
-                self.file.problems.extend(self.file.scene.look_up(reference).err());
+            let variants = spec.map_err(|problems| file.problems.extend(problems)).ok()?;
+            if variants.len() > 1 {
+                file.scene.variants.extend_from_slice(&variants);
             }
-        }
+            Some(variants)
+        });
+        known.as_deref()
     }
+}
+
+fn read_name<'d>(fields: &mut Fields<'d>) -> Option<(Name, Value<'d>)> {
+    fields.require("name").and_then(|written| Some((AnyName.read(written)?, written)))
 }

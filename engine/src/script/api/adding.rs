@@ -36,7 +36,7 @@ fn add(context: &mut Context<'_>, kind: ThingKind, map: &Dynamic) -> Result<Hand
     if let Some(at) = at {
         fields.insert("at".into(), Datum::Vector(at));
     }
-    let mut spec = overwritten(context.simulation.base_spec(kind, agent_type.as_ref())?, &fields)?;
+    let mut spec = overwritten(context.simulation.base_spec(&name, kind, agent_type.as_ref())?, &fields)?;
     spec.set_on(context.simulation.ground());
     if let Some(path) = context.simulation.model_library.lacks(&spec) {
         return Err(ScriptError(format!("{path} is not loaded; name it in the scene, or in an agent type")));

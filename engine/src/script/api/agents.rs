@@ -19,7 +19,7 @@ fn text(name: Option<Name>) -> Dynamic {
 }
 
 /// The properties of agents that can only be read.
-pub(crate) const READ_ONLY_PROPERTIES: [(&str, Getter); 8] = [
+pub(crate) const READ_ONLY_PROPERTIES: [(&str, Getter); 9] = [
     ("is_open", |context, thing| {
         Ok(context.simulation.thing(thing.id)?.door.is_some_and(|door| door.openness > 0.0).into())
     }),
@@ -32,6 +32,7 @@ pub(crate) const READ_ONLY_PROPERTIES: [(&str, Getter); 8] = [
         let named = partners.filter_map(|partner| context.simulation.thing(partner).ok());
         Ok(named.map(|partner| Dynamic::from(Handle { id: partner.id, name: partner.name })).collect())
     }),
+    ("crouched", |context, thing| Ok(state(context, thing)?.is_crouched.into())),
     ("seated", |context, thing| Ok(state(context, thing)?.seat.is_some().into())),
     ("holding", |context, thing| {
         let held = context.simulation.held_by(thing.agent(context.simulation)?);

@@ -6,11 +6,12 @@ use super::spend_on_copy;
 use crate::base::{Datum, Name};
 use crate::components::{Audience, EngineSignal, Signal};
 use crate::script::runtime::callback::{Callback, Entry, SharedCallback};
-use crate::script::runtime::context::{Context, with_write_access};
+use crate::script::runtime::context::{Context, unless_past, with_write_access};
 use crate::script::runtime::convert;
 use crate::script::runtime::handle::Handle;
 use crate::script::runtime::memory::Reservations;
 use crate::script::runtime::script_error::{Fallible, ScriptError};
+use crate::script::runtime::strand_handle::StrandHandle;
 
 /// The cost of starting a strand, in Rhai operations. The cost soon stops strands that start strands without a
 /// pause.
@@ -26,7 +27,20 @@ pub(crate) fn register(engine: &mut Engine) {
             with_write_access(|context| {
                 context.spend(STRAND_COST);
                 let callback = callback(&call, closure, 0, context)?;
-                context.script.unstarted.push_back(Entry::Call(callback, Datum::Nothing));
+                let handle = StrandHandle::default();
+                context.script.unstarted.push_back(Entry::Call(
+                    callback,
+                    Datum::Nothing,
+                    Some(handle.clone()),
+                ));
+                Ok(handle)
+            })
+        })
+        .register_type_with_name::<StrandHandle>("strand")
+        .register_get("done", |strand: &mut StrandHandle| strand.is_done())
+        .register_fn("cancel", |strand: StrandHandle| {
+            with_write_access(|context| {
+                strand.cancel(context.simulation);
                 Ok(())
             })
         })
@@ -94,7 +108,7 @@ pub(crate) fn listen_for(context: &mut Context<'_>, event: &Dynamic) -> Result<N
 
 fn send(to: Option<Handle>, event: &Dynamic, data: &Dynamic) -> Fallible<()> {
     spend_on_copy(data)?;
-    with_write_access(|context| {
+    unless_past(|context| {
         let name = convert::name(event)?;
         if name.contains('.') {
             return Err(ScriptError(format!(

@@ -10,8 +10,11 @@ use crate::script::runtime::script_error::{Fallible, ScriptError};
 use crate::script::runtime::wait::{PausePoint, Wait};
 use crate::tasks::Task;
 
+use super::host;
+
 pub(crate) fn register(engine: &mut Engine) {
     engine
+        .register_fn("at", at)
         .register_fn("wait", wait)
         .register_fn("wait_for", wait)
         .register_fn("wait_any", wait_any)
@@ -36,7 +39,10 @@ fn clock() -> Fallible<Clock> {
 
 /// Pauses the running strand until `wait` is over, and records the call for the inspector.
 fn pause(call: &NativeCallContext<'_>, wait: Wait) -> Fallible<()> {
-    with_context(|context| context.pause = PausePoint::at(call, &context.script.program));
+    with_context(|context| {
+        context.end_skipping();
+        context.pause = PausePoint::at(call, &context.script.program);
+    });
     pause_strand(wait);
     clock().map(drop)
 }
@@ -45,11 +51,28 @@ fn pause_unless_over(call: &NativeCallContext<'_>, wait: Wait) -> Fallible<()> {
     if wait.is_over(clock()?) { Ok(()) } else { pause(call, wait) }
 }
 
+fn at(call: NativeCallContext<'_>, mut time: Dynamic) -> Fallible<Dynamic> {
+    if let Some(result) = host::call("at", &[&mut time])? {
+        return Ok(result);
+    }
+    let time = convert::seconds(&time).and_then(|_| convert::number(&time))?;
+    if let Some(seconds) = with_write_access(|context| Ok(context.begin_beat(time)))? {
+        pause_unless_over(&call, Wait::Until(clock()?.after(seconds)))?;
+    }
+    Ok(Dynamic::UNIT)
+}
+
+/// Pauses for a time, less the part that lies in a past beat. Even `wait(0)` lets a tick pass.
+fn wait_seconds(call: &NativeCallContext<'_>, seconds: f32) -> Fallible<()> {
+    match with_write_access(|context| Ok(context.skip_seconds(seconds)))? {
+        Some(left) => pause(call, Wait::Until(clock()?.after(left))),
+        None => Ok(()),
+    }
+}
+
 fn wait(call: NativeCallContext<'_>, awaited: Dynamic) -> Fallible<bool> {
     if awaited.is_int() || awaited.is_float() {
-        // Even `wait(0)` lets a tick pass.
-        pause(&call, Wait::Until(clock()?.after(convert::seconds(&awaited)?)))?;
-        return Ok(true);
+        return wait_seconds(&call, convert::seconds(&awaited)?).map(|()| true);
     }
     let tasks = convert::tasks(&awaited).or_else(|error| {
         if awaited.is_array() {
@@ -58,6 +81,9 @@ fn wait(call: NativeCallContext<'_>, awaited: Dynamic) -> Fallible<bool> {
             convert::expected("seconds, a task or an array of tasks", &awaited)
         }
     })?;
+    if let Some(seconds) = with_write_access(|context| Ok(context.seconds_of_skipped(&tasks)))? {
+        return wait_seconds(&call, seconds).map(|()| true);
+    }
     pause_unless_over(&call, Wait::All(tasks.clone()))?;
     Ok(tasks.iter().all(|task| task.state() == TaskState::Succeeded))
 }

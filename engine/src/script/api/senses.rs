@@ -2,11 +2,13 @@
 
 use rhai::{Dynamic, Engine};
 
-use crate::script::runtime::context::{Context, in_script, with_write_access};
+use crate::script::runtime::context::{Context, in_script, unless_past};
 use crate::script::runtime::convert;
 use crate::script::runtime::handle::Handle;
 use crate::script::runtime::script_error::ScriptError;
 use crate::sensors;
+
+use super::host;
 
 pub(crate) fn register(engine: &mut Engine) {
     engine
@@ -23,6 +25,17 @@ pub(crate) fn register(engine: &mut Engine) {
                 Ok(context.simulation.sees(agent, place)?)
             })
         })
+        .register_fn("visibility", |agent: Handle, mut place: Dynamic| {
+            if let Some(result) = host::call("visibility", &[&mut Dynamic::from(agent.clone()), &mut place])?
+            {
+                return Ok(result);
+            }
+            in_script(|context| {
+                let agent = agent.agent(context.simulation)?;
+                let place = convert::place(context.simulation, &place)?;
+                Ok(convert::widen(context.simulation.visibility(agent, place)?).into())
+            })
+        })
         .register_fn("last_seen", |agent: Handle, target: Dynamic| {
             in_script(|context| {
                 let agent = agent.agent(context.simulation)?;
@@ -31,7 +44,7 @@ pub(crate) fn register(engine: &mut Engine) {
             })
         })
         .register_fn("sound", |place: Dynamic, radius: Dynamic, tag: Dynamic| {
-            with_write_access(|context| {
+            unless_past(|context| {
                 context.spend(SOUND_COST);
                 let place = convert::place(context.simulation, &place)?;
                 Ok(context.simulation.sound(place, convert::single(&radius)?, &convert::name(&tag)?)?)

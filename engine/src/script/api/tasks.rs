@@ -17,7 +17,7 @@ const CANCELLED: &str = "a script cancelled it";
 type BindingResult<T> = Result<T, ScriptError>;
 type ModifierParser = fn(&Dynamic) -> BindingResult<Vec<Modifier>>;
 
-const MODIFIERS: [(&str, ModifierParser); 7] = [
+const MODIFIERS: [(&str, ModifierParser); 8] = [
     ("wait_for", |others| Ok(convert::tasks(others)?.into_iter().map(Modifier::WaitFor).collect())),
     ("needs", |others| Ok(convert::tasks(others)?.into_iter().map(Modifier::Needs).collect())),
     ("layer", |name| Ok(vec![Modifier::Layer(one_of("layer", name, &TaskLayer::ALL, TaskLayer::name)?)])),
@@ -27,6 +27,7 @@ const MODIFIERS: [(&str, ModifierParser); 7] = [
     }),
     ("timeout", |seconds| Ok(vec![Modifier::Timeout(single(seconds)?)])),
     ("speed", |speed| Ok(vec![Modifier::Speed(single(speed)?)])),
+    ("head", |share| Ok(vec![Modifier::Head(single(share)?)])),
     ("within", |metres| Ok(vec![Modifier::Within(single(metres)?)])),
 ];
 
@@ -36,28 +37,32 @@ fn argument(simulation: &Simulation, kind: ParameterKind, value: &Dynamic) -> Bi
         ParameterKind::Thing => Argument::Thing(convert::thing(simulation, value)?.id),
         ParameterKind::Seconds { .. } | ParameterKind::Number { .. } => Argument::Number(single(value)?),
         ParameterKind::Text => Argument::Name(value.to_string().as_str().into()),
-        ParameterKind::Clip | ParameterKind::Sequence => Argument::Name(convert::name(value)?),
+        ParameterKind::Clip | ParameterKind::Expression | ParameterKind::Sequence => {
+            Argument::Name(convert::name(value)?)
+        }
     })
 }
 
-/// Queues one of the engine's tasks with the values that a script has given for its parameters.
-fn queue_call(performer: &Handle, def: &TaskDef, values: &[Dynamic]) -> Fallible<Task> {
-    queue(performer, |simulation| {
+/// Queues one of the engine's tasks with the values that a script has given for its parameters. If the task yields its
+/// name, the game's own task or function of that name is called instead, unless the call is a door's.
+fn queue_call(performer: Handle, def: &TaskDef, values: &mut [Dynamic]) -> Fallible<Dynamic> {
+    let is_door =
+        || in_script(|context| Ok(context.simulation.thing(performer.id).is_ok_and(|it| it.door.is_some())));
+    if def.yields_name && !(def.performer == PerformerKind::Door && is_door()?) {
+        let receiver = &mut Dynamic::from(performer.clone());
+        if let Some(result) =
+            host::call(def.name, &[receiver].into_iter().chain(&mut *values).collect::<Vec<_>>())?
+        {
+            return Ok(result);
+        }
+    }
+    let task = queue(&performer, |simulation| {
         let arguments =
             def.parameters.iter().zip(values).map(|(it, value)| argument(simulation, it.kind, value));
         def.action(arguments.collect::<BindingResult<_>>()?)
             .ok_or_else(|| ScriptError(format!("write `{}`", def.call(def.parameters))))
-    })
-}
-
-/// Queues a door's task. For anything but a door, the name may be one of the game's own tasks or functions.
-fn call_on_door(thing: Handle, def: &TaskDef) -> Fallible<Dynamic> {
-    let is_door =
-        in_script(|context| Ok(context.simulation.thing(thing.id).is_ok_and(|it| it.door.is_some())))?;
-    if !is_door && let Some(result) = host::call(def.name, &[&mut Dynamic::from(thing.clone())])? {
-        return Ok(result);
-    }
-    queue_call(&thing, def, &[]).map(Dynamic::from)
+    });
+    task.map(Dynamic::from)
 }
 
 pub(crate) fn queue(
@@ -71,7 +76,7 @@ pub(crate) fn queue(
             context.script.gaze_switched.insert(performer);
         }
         let task = context.simulation.queue(performer, action)?;
-        context.script.track_task(task.clone());
+        context.track_task(&task);
         Ok(task)
     })
 }
@@ -90,16 +95,14 @@ pub(crate) fn register(engine: &mut Engine) {
     for &def in TASKS {
         for parameters in def.overloads() {
             match parameters {
-                [] if def.performer == PerformerKind::Door => {
-                    engine.register_fn(def.name, move |thing: Handle| call_on_door(thing, def))
-                }
-                [] => engine.register_fn(def.name, move |me: Handle| queue_call(&me, def, &[])),
+                [] => engine.register_fn(def.name, move |me: Handle| queue_call(me, def, &mut [])),
                 [_] => engine
-                    .register_fn(def.name, move |me: Handle, only: Dynamic| queue_call(&me, def, &[only])),
-                [_, _, ..] => engine
-                    .register_fn(def.name, move |me: Handle, first: Dynamic, second: Dynamic| {
-                        queue_call(&me, def, &[first, second])
-                    }),
+                    .register_fn(def.name, move |me: Handle, only: Dynamic| queue_call(me, def, &mut [only])),
+                [_, _, ..] => {
+                    engine.register_fn(def.name, move |me: Handle, first: Dynamic, second: Dynamic| {
+                        queue_call(me, def, &mut [first, second])
+                    })
+                }
             };
         }
     }
@@ -121,7 +124,7 @@ pub(crate) fn register(engine: &mut Engine) {
             with_write_access(|context| {
                 let bundle = context.simulation.bundle(convert::tasks(&tasks)?)?;
                 let bundle = bundle.ok_or_else(|| ScriptError("a bundle needs at least one task".into()))?;
-                context.script.track_task(bundle.clone());
+                context.track_task(&bundle);
                 Ok(bundle)
             })
         })

@@ -7,7 +7,7 @@ use super::property;
 use crate::base::Datum;
 use crate::components::Joint;
 use crate::script::catalog;
-use crate::script::runtime::context::{in_script, with_write_access};
+use crate::script::runtime::context::{in_script, unless_past, with_write_access};
 use crate::script::runtime::convert::{self, widen};
 use crate::script::runtime::handle::Handle;
 use crate::script::runtime::script_error::{Fallible, ScriptError};
@@ -23,7 +23,7 @@ pub(crate) fn register(engine: &mut Engine) {
             in_script(|context| Ok(thing.existing(context.simulation).is_ok()))
         })
         .register_fn("launch", |thing: Handle, velocity: Dynamic| {
-            with_write_access(|context| {
+            unless_past(|context| {
                 let velocity = convert::vector("a velocity: `vec3(x, y, z)` or `[x, y, z]`", &velocity)?;
                 Ok(context.simulation.launch(thing.existing(context.simulation)?.id, velocity)?)
             })
@@ -119,6 +119,14 @@ fn register_properties(engine: &mut Engine) {
             Ok(context.simulation.thing(thing.id)?.importance.map_or(Dynamic::UNIT, |it| widen(it).into()))
         },
         |context, thing, value| Ok(context.simulation.set_importance(thing.id, convert::single(&value)?)?),
+    );
+    property(
+        engine,
+        "light",
+        |context, thing| {
+            Ok(context.simulation.thing(thing.id)?.light.map_or(Dynamic::UNIT, |it| widen(it).into()))
+        },
+        |context, thing, value| Ok(context.simulation.set_light(thing.id, convert::single(&value)?)?),
     );
     property(
         engine,

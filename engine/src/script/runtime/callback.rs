@@ -6,6 +6,7 @@
 use rhai::{Dynamic, FnPtr, NativeCallContext, NativeCallContextStore, Position};
 
 use super::memory::Reservations;
+use super::strand_handle::StrandHandle;
 use crate::base::{Datum, Name};
 use crate::config::Location;
 use crate::script::Program;
@@ -42,7 +43,8 @@ impl Callback {
 
 pub(crate) enum Entry {
     Top,
-    Call(SharedCallback, Datum),
+    /// Runs a closure with an event's data, or with the handle that `start` gave.
+    Call(SharedCallback, Datum, Option<StrandHandle>),
     /// Runs the constants and imports of a file of functions, and returns the [`Callback`] that holds them.
     Prelude,
     Function(FunctionCall),
@@ -58,7 +60,7 @@ pub(crate) struct FunctionCall {
 impl Entry {
     pub(crate) fn location(&self, program: &Program) -> Location {
         match self {
-            Self::Call(callback, _) => location(&program.unit.source, callback.call_context.pos),
+            Self::Call(callback, ..) => location(&program.unit.source, callback.call_context.pos),
             Self::Function(call) => program.location_of(&call.name),
             Self::Top | Self::Prelude => location(&program.unit.source, Position::START),
         }

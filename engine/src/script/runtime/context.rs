@@ -2,15 +2,18 @@
 
 use rhai::EvalAltResult;
 
+use super::beats::PastBeat;
 use super::fiber::{self, FiberKind};
 use super::memory::CallStack;
 use super::script_error::{Fallible, ScriptError};
 use super::script_state::{Access, ScriptState};
 use super::shared_state::SharedScriptState;
+use super::strand_handle::StrandHandle;
 use super::wait::{PausePoint, Wait};
 use crate::base::Datum;
 use crate::script::limits::{MAX_OPERATIONS, Overrun};
 use crate::simulation::Simulation;
+use crate::tasks::Task;
 
 /// The most Rhai operations in a tick for a script that has already run out of operations for several agents.
 const MAX_OPERATIONS_OF_A_RUNAWAY: u64 = 20_000;
@@ -32,6 +35,9 @@ pub(crate) struct Context<'a> {
     pub(crate) event_data: Option<Datum>,
     /// The call at which the running strand pauses next.
     pub(crate) pause: PausePoint,
+    /// The handle of the running strand, if `start` began that strand.
+    pub(crate) strand: Option<StrandHandle>,
+    pub(super) past_beat: Option<PastBeat>,
     /// The memory of the running strand's variables.
     pub(crate) call_stack: CallStack,
     /// Whether the engine's own code is running, in which case a panic is no fault of the script's.
@@ -58,11 +64,22 @@ impl<'a> Context<'a> {
             script,
             shared,
             event_data: None,
+            strand: None,
+            past_beat: None,
             pause: PausePoint::AT_START,
             call_stack: CallStack::default(),
             is_in_engine: false,
             overrun: None,
             host_failure: None,
+        }
+    }
+
+    /// Records a task that the running strand has queued, so that the task ends with its script, strand or past beat.
+    pub(crate) fn track_task(&mut self, task: &Task) {
+        self.script.track_task(task.clone());
+        self.note_beat_task(task);
+        if let Some(strand) = &self.strand {
+            strand.track_task(task.clone());
         }
     }
 
@@ -115,4 +132,9 @@ pub(crate) fn with_write_access<T>(
 
 pub(crate) fn read_only_error() -> ScriptError {
     ScriptError("a sensor can neither wait nor change the world; do that in an action or a script".into())
+}
+
+/// Runs the body of a binding whose effect happens only once, such as a sound. A past beat has no such effects.
+pub(crate) fn unless_past(work: impl FnOnce(&mut Context<'_>) -> Result<(), ScriptError>) -> Fallible<()> {
+    with_write_access(|context| if context.is_skipping() { Ok(()) } else { work(context) })
 }

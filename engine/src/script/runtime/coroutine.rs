@@ -13,6 +13,7 @@ use super::memory::CallStack;
 use super::script_error::Fallible;
 use super::script_state::ScriptState;
 use super::shared_state::SharedScriptState;
+use super::strand_handle::StrandHandle;
 use super::wait::{PausePoint, Wait};
 use super::{errors, invoke};
 use crate::base::{Datum, Name, Place};
@@ -35,6 +36,8 @@ struct Strand {
     call_stack: CallStack,
     /// The data of the event that ended the strand's wait.
     event_data: Option<Datum>,
+    /// The handle of a strand that `start` began.
+    handle: Option<StrandHandle>,
 }
 
 pub(crate) struct Script {
@@ -54,7 +57,7 @@ impl Script {
         is_spawned: bool,
         simulation: &Simulation,
     ) -> Self {
-        Self { is_spawned, ..Self::with_state(name, ScriptState::new(me, program, simulation.seed())) }
+        Self { is_spawned, ..Self::with_state(name, ScriptState::new(me, program, simulation)) }
     }
 
     pub(crate) fn with_state(name: Name, state: ScriptState) -> Self {
@@ -96,7 +99,7 @@ impl Script {
         self.stop(simulation, "its script was reloaded");
         program.runaway.take();
         let checkpoint = self.state.checkpoint.take();
-        self.state = ScriptState::new(self.state.me.take(), program, simulation.seed());
+        self.state = ScriptState::new(self.state.me.take(), program, simulation);
         self.failure = None;
         self.state.checkpoint = checkpoint;
     }
@@ -108,7 +111,7 @@ impl Script {
         let handlers = self.state.handlers.iter().filter(|(name, _)| *name == signal.name);
         self.state
             .unstarted
-            .extend(handlers.map(|(_, handler)| Entry::Call(handler.clone(), signal.data.clone())));
+            .extend(handlers.map(|(_, handler)| Entry::Call(handler.clone(), signal.data.clone(), None)));
     }
 
     /// Resumes the script, and stops it if it fails. Returns the problem if the script fails in this call.
@@ -165,19 +168,27 @@ fn run_strands(strands: &mut Vec<Strand>, context: &mut Context<'_>) -> Result<(
             strands.push(launch(entry, strands.len(), context)?);
         }
         let strand = &mut strands[index];
+
         context.event_data = strand.event_data.take();
-        if context.event_data.is_some() || strand.wait.is_over(context.simulation.clock()) {
+        let mut has_ended = strand.handle.as_ref().is_some_and(StrandHandle::is_done);
+        if !has_ended && (context.event_data.is_some() || strand.wait.is_over(context.simulation.clock())) {
             context.call_stack = std::mem::take(&mut strand.call_stack);
-            let Some(wait) = resume(&mut strand.fiber, context)? else {
-                strands.remove(index);
-                context.shared.live_strands -= 1;
-                continue;
-            };
-            strand.wait = wait;
-            strand.pause = context.pause.clone();
-            strand.call_stack = std::mem::take(&mut context.call_stack);
+            context.strand.clone_from(&strand.handle);
+            let wait = resume(&mut strand.fiber, context)?;
+            context.end_skipping();
+            has_ended = wait.is_none();
+            if let Some(wait) = wait {
+                strand.wait = wait;
+                strand.pause = context.pause.clone();
+                strand.call_stack = std::mem::take(&mut context.call_stack);
+            }
         }
-        index += 1;
+        if has_ended {
+            strands.remove(index).handle.inspect(StrandHandle::mark_done);
+            context.shared.live_strands -= 1;
+        } else {
+            index += 1;
+        }
     }
 }
 
@@ -195,6 +206,7 @@ fn launch(entry: Entry, own_strands: usize, context: &mut Context<'_>) -> Result
             .with_help("give a crowd a sequence instead"));
     }
     let stack = fiber::stack().map_err(|error| refusal(error.to_string()))?;
+    let handle = if let Entry::Call(.., handle) = &entry { handle.clone() } else { None };
     let fiber = Fiber::new(stack, move || invoke::run(entry, &engine, &program));
     context.shared.live_strands += 1;
     Ok(Strand {
@@ -203,6 +215,7 @@ fn launch(entry: Entry, own_strands: usize, context: &mut Context<'_>) -> Result
         pause: PausePoint::AT_START,
         call_stack: CallStack::default(),
         event_data: None,
+        handle,
     })
 }
 

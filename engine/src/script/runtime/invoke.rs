@@ -2,7 +2,9 @@
 
 #![expect(deprecated, reason = "Rhai marks stored contexts as deprecated only to say that they may change")]
 
-use rhai::{AST, ASTFlags, Dynamic, Engine, Expr, FnPtr, Module, NativeCallContext, ScriptFuncDef, Stmt};
+use rhai::{
+    AST, ASTFlags, ASTNode, Dynamic, Engine, Expr, FnPtr, Module, NativeCallContext, ScriptFuncDef, Stmt,
+};
 
 use super::callback::{CAPTURE, Callback, Entry, FunctionCall, SharedCallback};
 use super::context::{in_script, with_context};
@@ -15,7 +17,7 @@ use crate::script::{Program, catalog};
 pub(crate) fn run(entry: Entry, engine: &Engine, program: &Program) -> Fallible<()> {
     let returned = match entry {
         Entry::Top => return engine.run_ast(&program.unit.ast),
-        Entry::Call(callback, data) => {
+        Entry::Call(callback, data, _) => {
             let arguments: Vec<Dynamic> =
                 callback.takes_data.then(|| convert::dynamic(data)).into_iter().collect();
             let call = callback.call_context.create_context(engine);
@@ -58,6 +60,10 @@ fn prelude(engine: &Engine, whole: &AST) -> Fallible<AST> {
     let capture = engine.compile(format!("{CAPTURE}()"))?;
     let mut functions = Module::new();
     for function in whole.iter_fn_def() {
+        // A script's own helper wins over an engine function that yields its name, unless the helper itself calls that name.
+        if catalog::yields_name(&function.name) && !calls_own_name(function) {
+            functions.set_script_fn(ScriptFuncDef::clone(function));
+        }
         let name = non_shadowing_name(&function.name, function.params.len()).into();
         functions.set_script_fn(ScriptFuncDef { name, ..ScriptFuncDef::clone(function) });
     }
@@ -74,4 +80,17 @@ fn non_shadowing_name(function: &str, parameters: usize) -> String {
     } else {
         function.to_owned()
     }
+}
+
+fn calls_own_name(function: &ScriptFuncDef) -> bool {
+    let mut is_other = |path: &[ASTNode<'_>]| match path.last() {
+        Some(
+            ASTNode::Stmt(Stmt::FnCall(call, _))
+            | ASTNode::Expr(Expr::FnCall(call, _) | Expr::MethodCall(call, _)),
+        ) => call.name != function.name,
+        _ => true,
+    };
+    let mut alone = Module::new();
+    alone.set_script_fn(function.clone());
+    !AST::new([], alone).walk(&mut is_other)
 }

@@ -1,6 +1,7 @@
 //! Runs, pauses and resumes scripts, within limits on time and memory.
 
 pub(crate) mod actions;
+pub(crate) mod beats;
 pub(crate) mod callback;
 pub(crate) mod context;
 pub(crate) mod convert;
@@ -17,5 +18,6 @@ pub(crate) mod metering;
 pub(crate) mod script_error;
 pub(crate) mod script_state;
 pub(crate) mod shared_state;
+pub(crate) mod strand_handle;
 pub(crate) mod value_limits;
 pub(crate) mod wait;

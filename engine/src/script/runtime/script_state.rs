@@ -30,6 +30,8 @@ pub(crate) struct ScriptState {
     pub(crate) me: Option<Handle>,
     pub(crate) program: Rc<Program>,
     pub(crate) access: Access,
+    /// The time in the scene, in seconds, at which the script started from its top.
+    pub(crate) started: f64,
     /// The value that the script's function returned, if the script began in a function.
     pub(crate) returned: Option<Dynamic>,
     pub(crate) random: Rng,
@@ -54,7 +56,7 @@ pub(crate) struct ScriptState {
 
 /// Pushes an item, but first drops the dead items if the list would have to grow. A script can then run for ever in
 /// bounded memory.
-fn push_pruning<T>(list: &mut Vec<T>, item: T, is_alive: impl Fn(&T) -> bool) {
+pub(super) fn push_pruning<T>(list: &mut Vec<T>, item: T, is_alive: impl Fn(&T) -> bool) {
     if list.len() == list.capacity() {
         list.retain(is_alive);
         list.reserve(list.len());
@@ -64,9 +66,12 @@ fn push_pruning<T>(list: &mut Vec<T>, item: T, is_alive: impl Fn(&T) -> bool) {
 
 impl ScriptState {
     /// Creates the state of a script that starts from its top.
-    pub(crate) fn new(me: Option<Handle>, program: Rc<Program>, seed: u64) -> Self {
-        let random = stream(seed, me.as_ref().map_or("", |me| &me.name), Purpose::Script);
-        Self::starting_at(Entry::Top, Access::ReadWrite, me, program, random)
+    pub(crate) fn new(me: Option<Handle>, program: Rc<Program>, simulation: &Simulation) -> Self {
+        let random = stream(simulation.seed(), me.as_ref().map_or("", |me| &me.name), Purpose::Script);
+        Self {
+            started: simulation.time(),
+            ..Self::starting_at(Entry::Top, Access::ReadWrite, me, program, random)
+        }
     }
 
     pub(crate) fn starting_at(
@@ -80,6 +85,7 @@ impl ScriptState {
             me,
             program,
             access,
+            started: 0.0,
             returned: None,
             random,
             unstarted: VecDeque::from([entry]),

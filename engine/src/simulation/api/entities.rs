@@ -1,7 +1,7 @@
 //! Adds things during play, for a script or a game.
 
 use super::parents::too_deep;
-use crate::base::{Name, Reference, ThingId};
+use crate::base::{Name, Reference, ThingId, variant_of};
 use crate::components::ThingKind;
 use crate::hierarchy::MAX_DEPTH;
 use crate::scene::ThingSpec;
@@ -12,13 +12,20 @@ use crate::simulation::{Error, Simulation};
 pub(crate) const MAX_THINGS: usize = 300_000;
 
 impl Simulation {
-    /// Returns the defaults for a kind of thing, or the fields of an agent type.
-    pub(crate) fn base_spec(&self, kind: ThingKind, agent_type: Option<&Name>) -> Result<ThingSpec, Error> {
+    /// Returns the defaults for a kind of thing, or the variant of an agent type that a thing of this name has.
+    pub(crate) fn base_spec(
+        &self,
+        thing: &str,
+        kind: ThingKind,
+        agent_type: Option<&Name>,
+    ) -> Result<ThingSpec, Error> {
         match agent_type {
             Some(_) if kind != ThingKind::Agent => Err(refused("only an agent has a type")),
-            Some(name) => (self.agent_types.get(name).cloned()).ok_or_else(|| {
-                unknown("working agent type", name, self.agent_types.keys().map(Name::as_str))
-            }),
+            Some(name) => (self
+                .agent_types
+                .get(name)
+                .map(|all| all[variant_of(self.seed, thing, all.len())].clone()))
+            .ok_or_else(|| unknown("working agent type", name, self.agent_types.keys().map(Name::as_str))),
             None => Ok(ThingSpec::new(kind)),
         }
     }
@@ -45,6 +52,7 @@ impl Simulation {
         check_references("working plan", &agent.plan, self.planning.plans.keys())?;
         check_references("thing", &agent.gaze_override, self.by_name.keys())?;
         check_references("thing", &spec.parent, self.by_name.keys())?;
+        self.check_start(agent)?;
         if let Some(parent) = spec.parent.as_ref().and_then(|parent| self.find(&parent.name)) {
             if spec.joint.is_some() {
                 self.as_agent(parent)?;
@@ -56,6 +64,7 @@ impl Simulation {
         let thing = self.add(name, spec);
         if let Ok(agent) = self.as_agent(thing) {
             self.restore_gaze_override(agent);
+            self.start_as_written(agent, None, &spec.agent);
         }
         Ok(thing)
     }

@@ -8,13 +8,14 @@ use hecs::{Component, Ref};
 use crate::attention::{GazeControls, GazeSettings, Look, Scans};
 use crate::base::{AgentId, Color, Data, Name, Place, ThingId};
 use crate::body::{Body, Pose};
-use crate::components::{Detail, Focus, Target, TaskOutputs, ThingKind, Tilt, Transform};
+use crate::components::{Detail, Focus, MarkerArea, Target, TaskOutputs, ThingKind, Tilt, Transform};
 use crate::config::composed;
 use crate::navigation::{Door, DoorState, Seating, Walker};
 use crate::planner::PlanState;
 use crate::report::{Cue, Reason};
 use crate::sensors::ActivePersonality;
 use crate::simulation::{Error, Simulation};
+use crate::spatial::Zone;
 use crate::spatial::{Collider, Ground, Shape, ViewBox};
 
 /// The current state of a thing of any kind.
@@ -25,7 +26,7 @@ pub struct ThingState {
     pub id: ThingId,
     /// The thing's name, which is unique in the scene.
     pub name: Name,
-    /// Whether the thing is an agent, a target, an obstacle or a marker.
+    /// Which of a scene's lists the thing comes from.
     pub kind: ThingKind,
     /// The position of an agent's feet, or of any other thing's centre, in world space.
     pub position: Vec3,
@@ -39,8 +40,12 @@ pub struct ThingState {
     pub parent: Option<ThingId>,
     /// The state of a door, or `None` for any other thing.
     pub door: Option<DoorState>,
-    /// The thing's shape, or `None` for a marker.
+    /// The thing's shape, or `None` for a marker or a zone.
     pub shape: Option<Shape>,
+    /// The space that a zone fills, or the flat box of a marker that is an area.
+    pub region: Option<Shape>,
+    /// A zone's light, from 0 to 1.
+    pub light: Option<f32>,
     /// The thing's colour, if the scene gives it a colour.
     pub color: Option<Color>,
     /// The importance of an agent or a target, or `None` for any other thing.
@@ -99,6 +104,8 @@ pub struct AgentState {
     pub is_speaking: bool,
     /// The thing that the agent sits on, from the start of sitting down to the end of getting up.
     pub seat: Option<ThingId>,
+    /// Whether the agent crouches.
+    pub is_crouched: bool,
     /// Whether the agent has `driver: Player`.
     pub is_player: bool,
     /// The agent's level of detail (LOD).
@@ -136,10 +143,12 @@ impl Simulation {
             Option<&'a Collider>,
             Option<&'a Target>,
             Option<&'a Door>,
+            Option<&'a Zone>,
+            Option<&'a MarkerArea>,
         );
         let id = thing.into();
         let mut query = self.world.query_one::<Components<'_>>(id.0);
-        let (name, &kind, transform, &color, collider, target, door) =
+        let (name, &kind, transform, &color, collider, target, door, zone, area) =
             query.get().map_err(|_| Error::Removed)?;
         let transform = self.shown_transform(id, *transform);
         Ok(ThingState {
@@ -153,6 +162,10 @@ impl Simulation {
             parent: self.hierarchy.parent_of(id),
             door: door.map(Door::state),
             shape: collider.map(|collider| collider.shape),
+            region: zone
+                .map(|zone| zone.shape)
+                .or(area.map(|MarkerArea(size)| Shape::Box { size: Vec3::new(size.x, 0.0, size.y) })),
+            light: zone.map(|zone| zone.light),
             color,
             importance: target.map(|target| target.importance),
             lookable: target.is_some_and(Target::is_lookable),
@@ -187,12 +200,18 @@ impl Simulation {
             speech: task_outputs.speech.clone(),
             is_speaking: controls.speaks(task_outputs),
             seat: seating.seat.map(|seat| seat.thing),
+            is_crouched: seating.wants_to_crouch,
             is_player: walker.is_some_and(|walker| walker.is_player),
             detail,
             gaze_active: controls.active,
             gaze_override: controls.gaze_override.filter(|&place| self.exists(place)),
             view_box: ViewBox::ahead_of(pose.eyes, pose.body_yaw, settings.detection_radius),
         })
+    }
+
+    /// Returns the expressions that an agent's face shows, each with its weight from 0 to 1, for a game's own character.
+    pub fn expressions(&self, agent: AgentId) -> Result<Vec<(Name, f32)>, Error> {
+        Ok(self.part_of_target::<Body>(agent.into())?.expressions().to_vec())
     }
 
     /// Returns an agent's or a target's tags.

@@ -2,9 +2,11 @@
 
 use glam::Vec3;
 
-use crate::attention::{GazeSettings, Memory, Sound, count_seen, emit_sound, find_visible};
+use crate::attention::{GazeSettings, Memory, Sound, count_seen, detectability, emit_sound, find_visible};
 use crate::base::{AgentId, Place, ThingId};
 use crate::components::EyeOffset;
+use crate::components::ThingKind;
+use crate::spatial::{LIGHT, Zone};
 
 use crate::simulation::error::{checked, checked_point};
 use crate::simulation::{Error, Simulation};
@@ -20,6 +22,22 @@ impl Simulation {
             checked_point(point)?;
         }
         Ok(count_seen(&self.world, &self.space, agent, [place], self.clock) > 0)
+    }
+
+    /// Returns how well an agent sees a place, from 0 to 1. The value is above 0 exactly when the agent
+    /// [`sees`](Self::sees) the place. [`appraise`](Self::appraise) gives the factors.
+    pub fn visibility(&mut self, agent: AgentId, place: Place) -> Result<f32, Error> {
+        self.sees(agent, place)?;
+        let factors = self.space.with_backend(|backend| detectability(&self.world, backend, agent, place));
+        Ok(factors.map_or(0.0, |factors| factors.total()))
+    }
+
+    /// Sets a zone's light, from 0 to 1.
+    pub fn set_light(&mut self, zone: ThingId, light: f32) -> Result<(), Error> {
+        let light = checked("a light", LIGHT, light)?;
+        self.world.get::<&mut Zone>(zone.0).map_err(|_| self.lacking(zone, ThingKind::Zone))?.light = light;
+        self.space.zones.update(&self.world);
+        Ok(())
     }
 
     /// Returns the targets that a scan would find now, which are in the agent's view box and not occluded. The agent's
@@ -44,8 +62,8 @@ impl Simulation {
         ))
     }
 
-    /// Makes a sound at a place. Every agent within `radius` metres hears the sound, even through walls, and turns its
-    /// eyes to the place.
+    /// Makes a sound at a place. Every agent within `radius` metres hears the sound, and turns its eyes to the place.
+    /// Only a thing with `muffle` shortens that range.
     pub fn sound(&mut self, place: Place, radius: f32, tag: &str) -> Result<(), Error> {
         let radius = checked("a radius", DISTANCE, radius)?;
         let from = match place {

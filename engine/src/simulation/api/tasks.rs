@@ -3,12 +3,12 @@
 use crate::base::{SECONDS, ThingId};
 use crate::body::Body;
 use crate::components::ThingKind;
-use crate::navigation::OnRoute;
+use crate::navigation::{HostMovement, OnRoute};
 use crate::simulation::error::{checked, checked_point};
 use crate::simulation::{Error, Simulation, refused};
 
 use crate::tasks::{
-    Action, Assignment, DISTANCE, Modifier, Outcome, PerformerKind, RATE, Refusal, Task, TaskQueue,
+    Action, Assignment, DISTANCE, Modifier, Outcome, PerformerKind, RATE, Refusal, SHARE, Task, TaskQueue,
     assignments, note_arrival,
 };
 
@@ -48,6 +48,13 @@ impl Simulation {
         {
             body.clip_seconds(clip).map_err(refused)?;
         }
+        // A game's own character may have any expression.
+        if let (Action::Express(name, _), Ok(body)) = (&action, self.world.get::<&Body>(performer.0))
+            && (body.is_cast || !self.world.satisfies::<&HostMovement>(performer.0))
+            && let Some(message) = body.lacks_expression(name)
+        {
+            return Err(refused(message));
+        }
         self.tasks.queue(&self.world, performer, action).map_err(|refusal| to_error(refusal, None))
     }
 
@@ -64,6 +71,7 @@ impl Simulation {
         match modifier {
             Modifier::Timeout(seconds) => checked("seconds", SECONDS, seconds)?,
             Modifier::Speed(speed) => checked("a speed", RATE, speed)?,
+            Modifier::Head(share) => checked("a share", SHARE, share)?,
             Modifier::Within(metres) => checked("a distance", DISTANCE, metres)?,
             _ => 0.0,
         };

@@ -15,6 +15,7 @@ use super::tags::Tags;
 use crate::base::{Clock, Name, Scratch, SparseSet, ThingId, pooled, prefetch};
 use crate::components::{Detail, EyeOffset, FAR_UPDATE_SECONDS, Speed, Transform};
 use crate::spatial::sight_source::SightSource;
+use crate::spatial::zones::Zones;
 use crate::spatial::{Collider, Ground, PlacedShape, SightProxy};
 
 /// The number of updates after which a thing that has stopped counts as static again. It is also the number of updates
@@ -67,6 +68,7 @@ pub(crate) struct Space {
     solids: Bvh,
     solid_shapes: SparseSet<PlacedShape>,
     pub(crate) tags: Tags,
+    pub(crate) zones: Zones,
     /// The true shapes of the things that are tilted.
     tilted: SparseSet<PlacedShape>,
     /// The solid things that have been added, moved or removed. The navmesh update empties this set.

@@ -111,6 +111,8 @@ impl<'d> Performer<'_, 'd> {
             if let Action::Host(name, _) = action {
                 job.fail_reason = self.context.host_tasks.lacks(name);
             }
+            job.area_offset =
+                action.place().filter(|_| action.walks()).and_then(|place| self.draw_in_area(place));
             self.context.mark_started(&job.task, Some(job.layer));
         }
         let other_mover = self
@@ -189,6 +191,15 @@ impl<'d> Performer<'_, 'd> {
                 seating.wants_to_sit = false;
                 Ok(seating.is_settled())
             }
+            Step::SetCrouch(is_crouched) => {
+                let mut seating = self.own_component::<Seating>()?;
+                seating.wants_to_crouch = is_crouched;
+                Ok(seating.is_settled())
+            }
+            Step::Blink => {
+                self.own_component::<Body>()?.blink(self.context.clock);
+                Ok(true)
+            }
             Step::Walk(place) => self.walk(place, job, step_state, is_first),
             Step::Wander(radius) => self.wander(radius, job, step_state, is_first),
             Step::Follow(leader, distance) => self.follow(leader, distance, job, step_state, is_first),
@@ -221,6 +232,8 @@ impl<'d> Performer<'_, 'd> {
             | Step::Glide(..)
             | Step::SetDoor(_)
             | Step::StandUp
+            | Step::SetCrouch(_)
+            | Step::Blink
             | Step::Walk(_)
             | Step::Wander(_)
             | Step::Follow(..)

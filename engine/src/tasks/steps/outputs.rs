@@ -3,10 +3,13 @@
 use hecs::World;
 
 use crate::base::{Name, Place};
-use crate::components::{EyeOffset, Playing, TaskLayer, TaskOutputs, Transform};
+use crate::components::{DirectedLook, EyeOffset, LookStyle, Playing, TaskLayer, TaskOutputs, Transform};
 use crate::tasks::definition::Output;
 use crate::tasks::step_list::{Handling, Step};
 use crate::tasks::{Action, Hands, TaskQueue};
+
+/// The share of a glance that the head makes, unless the task says otherwise.
+const GLANCE_HEAD_SHARE: f32 = 0.12;
 
 pub(in crate::tasks) fn write_outputs(
     task_queue: &TaskQueue,
@@ -34,6 +37,9 @@ pub(in crate::tasks) fn write_outputs(
         let has_head = matches!(action, Action::Play(..) | Action::Host(..)) && job.layer == TaskLayer::Head;
         task_outputs.has_head |= has_head;
         task_outputs.host_has_head |= has_head && is_with_host;
+        let directed = |head_share| {
+            Some(DirectedLook { place: action.place(), style: LookStyle::new(head_share, job.speed) })
+        };
         match action.def().output {
             Output::Pointing if is_with_host || matches!(step, Step::Reach(..)) => {
                 task_outputs.pointing = action.place()
@@ -48,9 +54,11 @@ pub(in crate::tasks) fn write_outputs(
                 };
                 task_outputs.clips.extend(action.text().map(playing));
             }
-            Output::Look if !is_with_host => task_outputs.look_at = action.place(),
+            Output::Look => task_outputs.look_at = directed(job.head_share),
+            Output::Glance => task_outputs.glance = directed(job.head_share.or(Some(GLANCE_HEAD_SHARE))),
+            Output::Expression => task_outputs.expressions.extend(action.text().cloned()),
             Output::Speech if !is_with_host => task_outputs.speech = action.text().cloned(),
-            Output::None | Output::Pointing | Output::Clip | Output::Look | Output::Speech => {}
+            Output::None | Output::Pointing | Output::Clip | Output::Speech => {}
         }
         match step {
             Step::Reach(place, _) => {
@@ -67,6 +75,8 @@ pub(in crate::tasks) fn write_outputs(
             | Step::Glide(..)
             | Step::SetDoor(_)
             | Step::StandUp
+            | Step::SetCrouch(_)
+            | Step::Blink
             | Step::Walk(_)
             | Step::Wander(_)
             | Step::Follow(..)

@@ -2,11 +2,11 @@
 
 use glam::{Vec3, Vec3Swizzles};
 use hecs::RefMut;
-use rand::SeedableRng;
+use rand::{RngExt, SeedableRng};
 
-use super::{Performer, Progress};
+use super::{Performer, Progress, REMOVED};
 use crate::base::{Place, Rng, ThingId, bearing, in_disc, wrap_degrees};
-use crate::components::{MarkerFacing, Transform};
+use crate::components::{MarkerArea, MarkerFacing, Transform};
 use crate::navigation::{Goal, HostMovement, Roam, Seating, WalkSettings, Walker};
 use crate::spatial::Collider;
 use crate::tasks::Action;
@@ -23,6 +23,10 @@ const FINAL_TURN: f32 = 25.0;
 const CLOSING_IN: f32 = 2.5;
 /// The degrees to the side beyond which an arm cannot point.
 const BEHIND: f32 = 80.0;
+/// The height above a place, in metres, at which a solid thing counts as being on that place.
+const KNEE: f32 = 0.55;
+/// The random places in an area that a walker tries before it settles for the middle.
+const AREA_TRIES: usize = 32;
 
 /// The centre of an agent's wandering, and the random stream from which its goals are drawn.
 pub(crate) struct Roaming {
@@ -59,7 +63,7 @@ impl<'d> Performer<'_, 'd> {
             return Ok(step_state.host_walk == HostWalk::Done);
         }
         let here = self.transform_of(self.me)?.position;
-        let there = self.position_of(place)?;
+        let there = job.goal_at(place, self.context.world).ok_or(REMOVED)?;
         let drift = there.distance(step_state.anchor);
         let apart = (there - here).with_y(0.0).length();
         // Slowing down for where a moving thing was would never bring the agent within reach of where it is.
@@ -103,6 +107,23 @@ impl<'d> Performer<'_, 'd> {
         self.walker()?.has_finished()
     }
 
+    /// Draws a free place in a marker's area, and returns its offset from the marker. Returns `None` for any other place.
+    pub(super) fn draw_in_area(&self, place: Place) -> Option<Vec3> {
+        let MarkerArea(size) = *self.component_of::<MarkerArea>(place.thing()?).ok()?;
+        let (centre, here) = (self.position_of(place).ok()?, self.transform_of(self.me).ok()?.position);
+        let random = &mut self.own_component::<Roaming>().ok()?.random;
+        let mut offsets = (0..AREA_TRIES).map(|_| {
+            let share = Vec3::new(random.random_range(-0.5..0.5), 0.0, random.random_range(-0.5..0.5));
+            let point = centre + share * Vec3::new(size.x, 0.0, size.y);
+            point.with_y(self.context.space.floor_near(point).unwrap_or(point.y)) - centre
+        });
+        let is_free = |&offset: &Vec3| {
+            self.context.space.solid_at(centre + offset + Vec3::Y * KNEE).is_none()
+                && (self.is_walked_by_host() || self.nav().can_reach(here, Goal::Point(centre + offset)))
+        };
+        offsets.find(is_free)
+    }
+
     fn is_within(&self, place: Place, job: &Job) -> Result<bool, String> {
         let Some((thing, within)) = self.body_at(place).zip(job.within) else { return Ok(false) };
         let chest = self.transform_of(self.me)?.position + Vec3::Y;
@@ -115,7 +136,9 @@ impl<'d> Performer<'_, 'd> {
     /// Returns the thing that the agent walks up to rather than onto: the place itself, or the solid in which the place
     /// lies.
     fn body_at(&self, place: Place) -> Option<ThingId> {
-        const KNEE: f32 = 0.55;
+        if place.thing().is_some_and(|marker| self.component_of::<MarkerArea>(marker).is_ok()) {
+            return None;
+        }
         let thing = place.thing().filter(|&thing| self.component_of::<Collider>(thing).is_ok());
         thing.or_else(|| self.context.space.solid_at(self.position_of(place).ok()? + Vec3::Y * KNEE))
     }

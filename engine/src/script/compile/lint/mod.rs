@@ -178,6 +178,7 @@ impl Linter<'_> {
         let list: fn(&mut Mentions) -> &mut Vec<Reference> = match (function, parameter) {
             (_, "place" | "other_place" | "who" | "item" | "seat" | "target") => |it| &mut it.things,
             (_, "clip") => |it| &mut it.clips,
+            (_, "expression") => |it| &mut it.expressions,
             (_, "sequence") => |it| &mut it.sequences,
             (_, "key") => |it| &mut it.keys,
             ("agents" | "targets", _) => |it| &mut it.tags,
