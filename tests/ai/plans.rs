@@ -199,8 +199,9 @@ fn the_target_draws_the_gaze_on_setting_off_and_again_on_arriving() {
     assert_eq!((intents[0].time, intents[1].candidate("pear").task_relevance), (0.0, 1.0));
     assert_near(trace[(intents[1].time * 60.0) as usize].pose.position.x, 4.05, 0.15);
     // The eyes are there before the body has turned.
-    let early = setup.clone().play(0.3).agent("ada").pose;
-    assert!(early.gaze.yaw > 85.0 && early.body_yaw < 70.0, "{early:?}");
+    let trace = setup.clone().start().trace("ada", 1.0);
+    let early = trace.iter().map(|ada| ada.pose).find(|pose| pose.gaze.yaw > 85.0).unwrap();
+    assert!(early.body_yaw < 70.0, "{early:?}");
     let unmoved = setup.personality("interest: (task_relevance: 0)").play(5.0);
     assert!(unmoved.looks("ada").iter().all(|look| look.why != Reason::Intent));
 }

@@ -120,7 +120,7 @@ fn cover_and_a_crouch_hide_more_and_motion_less() {
     let script = r#"let p = agent("player"); at(1); p.crouch(); at(2); p.walk_to([0, 0, 3]); at(4); p.cancel_tasks(); p.stand();"#;
     let cover = r#"obstacles: [(name: "wall", at: (0, 0.6, 5.4), shape: Box(size: (3, 1.2, 0.2)))],"#;
     let mut play = watch(0.0, &format!(r#"script: "test", {cover}"#)).script(script).play(0.5);
-    assert_near(visibility(&mut play, "guard", "player"), 0.42 * 0.4, 0.001);
+    assert_near(visibility(&mut play, "guard", "player"), 0.42 * 0.2, 0.001);
     assert_eq!(visibility(play.run(1.3), "guard", "player"), 0.0);
 
     let mut play = watch(0.0, r#"script: "test","#).script(script).play(0.5);
@@ -161,10 +161,10 @@ fn a_thrown_thing_tells_what_it_hits_makes_its_sound_and_then_lies_quiet() {
     let scene = r#"obstacles: [(name: "wall", at: (0, 1.5, 4), shape: Box(size: (5, 3, 0.2)))], agents: [(name: "ada", at: (3, 0, 0), script: "test")],
         targets: [(name: "bottle", at: (0, 1.5, 2), dynamic: true, shape: Cylinder(radius: 0.04, height: 0.24), impact_sound: (tag: "glass"))]"#;
     let script = r#"on("target.hit", |hit| print(`${hit.target} ${hit.other ?? "ground"} ${hit.speed.round()}`));
-        on("sound.heard", |sound| print(sound.tag)); target("bottle").launch([0, 2, 8]);"#;
+        on("sound.heard", |sound| print(sound.tag)); target("bottle").launch([0, 3, 8]);"#;
     for hz in [30, 60, 240] {
         let play = Setup::scene(scene).script(script).hz(hz).play(10.0);
-        assert_eq!(play.prints()[..4], ["bottle wall 8.0", "glass", "bottle ground 5.0", "glass"]);
+        assert_eq!(play.prints()[..4], ["bottle wall 8.0", "glass", "bottle ground 6.0", "glass"]);
         let hits: Vec<_> =
             play.events.iter().filter(|event| matches!(event.kind, EventKind::Hit { .. })).collect();
         assert!(hits.len() <= 3 && hits.iter().all(|hit| hit.time < 1.5), "{hits:?}");
@@ -175,7 +175,7 @@ fn a_thrown_thing_tells_what_it_hits_makes_its_sound_and_then_lies_quiet() {
 fn the_thief_gets_the_gem_in_the_dark_and_is_caught_in_the_light() {
     let outcome = |light: &str| {
         let setup = Setup::files(shipped_files());
-        let scene = setup.text_of("configs/scenes/heist.ron").replace("0.12", light);
+        let scene = setup.text_of("configs/scenes/heist.ron").replace("0.04", light);
         let mut play = setup.file("configs/scenes/heist.ron", scene).hz(30).open("heist");
         let said = |words: &str, play: &Play| {
             play.events
@@ -185,6 +185,6 @@ fn the_thief_gets_the_gem_in_the_dark_and_is_caught_in_the_light() {
         play.run(60.0).assert_no_problems();
         (said("What was that?", &play), said("Halt!", &play), !play.prints().is_empty())
     };
-    assert_eq!(outcome("0.12"), (true, false, true));
+    assert_eq!(outcome("0.04"), (true, false, true));
     assert!(outcome("1").1);
 }

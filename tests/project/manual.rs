@@ -118,7 +118,8 @@ fn every_link_leads_somewhere() {
 fn each_recipe_plays_and_changes_what_the_keeper_does() {
     let recipes = examples(include_str!("../../docs/recipes.md"));
     let (inn, scene) = &recipes[0];
-    for (path, text) in &recipes[1..] {
+    // The whole scenes are played with the other pages' examples.
+    for (path, text) in recipes.iter().filter(|recipe| !recipe.0.contains("/scenes/")) {
         let field = if path.ends_with(".rhai") { "script" } else { "personality" };
         let keeper = format!(r#"name: "keeper", {field}: "{}""#, path.rsplit(['/', '.']).nth(1).unwrap());
         let play_with = |keeper: &str| {

@@ -127,9 +127,10 @@ fn edit_during_play(scene: usize, all: &[(String, String)], edits: usize, begun:
 
 pub fn assert_edits_are_survived(edits: usize) {
     let mut all = shipped_files();
-    // Two thousand visitors would add only time.
-    let plaza = all.iter_mut().find(|file| file.0.ends_with("scenes/plaza.ron")).unwrap();
-    plaza.1 = plaza.1.replace("00, at:", ", at:");
+    // Large crowds would add only time.
+    for (_, text) in &mut all {
+        *text = text.replace("00, at:", ", at:").replace("count: 100,", "count: 4,");
+    }
     let scenes: Vec<usize> =
         (0..all.len()).filter(|&index| all[index].0.starts_with("configs/scenes/")).collect();
     let each = edits.div_ceil(scenes.len());

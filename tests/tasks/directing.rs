@@ -142,7 +142,7 @@ fn a_games_own_task_or_function_wins_over_a_new_name() {
 
 #[test]
 fn mistakes_in_directing_are_explained() {
-    let problem = |script: &str| Setup::ada(script).play(0.1).problem();
+    let problem = |script: &str| Setup::ada(script).open("test").run(0.1).problem();
     for (script, message) in [
         (r#"me.glance("vase", 1).head(2);"#, "a share must be from 0 to 1"),
         (r#"me.walk_to("vase").head(1);"#, "`head` means nothing for walk_to"),

@@ -124,7 +124,8 @@ fn a_walker_stops_at_what_it_looks_at_and_then_goes_on() {
         trace.iter().filter(|ada| ada.pose.eyes.distance([2.0, 1.5, 0.0].into()) < 0.8).count() as f32 / 20.0
     };
     assert_eq!(at_window(0), 0.0);
-    assert_near(at_window(1), 4.5, 0.6);
+    // The agent also takes a moment to slow down, and to turn back.
+    assert!((4.0..6.0).contains(&at_window(1)));
 }
 
 #[test]

@@ -1,7 +1,8 @@
 //! One tick's systems, in order.
 
 use super::{Simulation, lod};
-use crate::components::{Change, ChangeKind, Target};
+use crate::attention::GazeControls;
+use crate::components::{Change, ChangeKind, ObservedGaze, Target};
 use crate::hierarchy::{self, CarryContext};
 use crate::navigation::{BakedMeshes, Walker};
 use crate::planner::PlanContext;
@@ -92,7 +93,10 @@ impl Simulation {
             mark("events");
         });
         for (agent, degrees) in steps {
-            if let Ok(walker) = world.query_one_mut::<&mut Walker>(agent) {
+            // An agent in a conversation steps round only towards a partner, and never turns its back on one.
+            if let Ok((walker, controls, gaze)) = world.query_one_mut::<(&mut Walker, &GazeControls, &ObservedGaze)>(agent)
+                && (controls.partners.is_empty() || gaze.thing().is_some_and(|thing| controls.partners.contains(&thing)))
+            {
                 walker.step_round(degrees);
             }
         }

@@ -11,7 +11,7 @@ use crate::spatial::{Hidden, OcclusionQuery, SightBackend, SightProxy};
 
 /// The fewest targets that are tested for occlusion together, since each batch gathers the occluders anew.
 const MIN_BATCH: usize = 16;
-/// The light in which a thing is seen at the agent's full range. In less light, the range shrinks in proportion.
+/// The light in which a thing is seen at the agent's full range. In less light, the range shrinks.
 const ENOUGH_LIGHT: f32 = 1.0 / 3.0;
 /// The metres within which a thing is seen however dark it is.
 const SEEN_IN_ANY_LIGHT: f32 = 1.5;
@@ -98,7 +98,8 @@ impl<'w> VisionQuery<'w> {
     #[inline(always)]
     pub(crate) fn is_lit(&self, viewer: Viewer, personality: &Personality, point: Vec3) -> bool {
         let share = self.backend.light_seen(viewer.eyes, point) / ENOUGH_LIGHT;
-        share >= 1.0 || point.distance(viewer.eyes) <= (share * personality.range()).max(SEEN_IN_ANY_LIGHT)
+        // The light that reaches the eyes falls with the square of the distance.
+        share >= 1.0 || point.distance(viewer.eyes) <= (share.sqrt() * personality.range()).max(SEEN_IN_ANY_LIGHT)
     }
 
     /// Returns the `wanted` targets that are in the view box and not occluded. No result may depend on their order. If

@@ -1,6 +1,7 @@
 //! Line-of-sight queries and occlusion, from the engine's indexes or from a game's physics.
 
 pub(crate) mod backend;
+mod light;
 pub(crate) mod nearby_occluders;
 pub(crate) mod occlusion;
 pub(crate) mod ray_cull;
