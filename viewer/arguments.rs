@@ -138,12 +138,18 @@ pub struct Rig {
 pub struct Bake {
     /// A scene's name or path
     pub scene: String,
-    /// Whose performance to write
+    /// Whose performance to write [default: the whole scene]
     #[arg(long, value_name = "NAME")]
-    pub agent: String,
-    /// Where to write it (- for standard output)
-    #[arg(long, value_name = "FILE.glb")]
+    pub agent: Option<String>,
+    /// Where to write it: FILE.glb, FILE.vrma for one agent's VRM animation, or - for standard output
+    #[arg(long, value_name = "FILE")]
     pub out: PathBuf,
+    /// The time in the scene at which the animation starts; it ends at --seconds
+    #[arg(long, value_name = "S", default_value_t = 0.0, value_parser = seconds, allow_negative_numbers = true)]
+    pub from: f64,
+    /// Leave out the meshes, and so their morphs
+    #[arg(long)]
+    pub animation_only: bool,
     #[command(flatten)]
     pub playing: Playing,
 }

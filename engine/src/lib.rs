@@ -42,6 +42,8 @@
 //! | `navmesh` | agents that the engine walks |
 //! | `physics` | targets that fall and bounce |
 //! | `gltf` | characters, models and levels from glTF and VRM |
+//! | `draco` | glTF meshes that are compressed with Draco |
+//! | `fbx` | characters, clips, models and levels from FBX; needs a C compiler |
 
 #![warn(missing_docs)]
 
@@ -55,6 +57,11 @@ mod components;
 mod report;
 
 mod gltf;
+
+#[cfg_attr(not(feature = "fbx"), path = "without_fbx.rs")]
+mod fbx;
+
+mod obj;
 
 mod spatial;
 
@@ -105,10 +112,10 @@ pub use report::{
     GoalState, Insight, KeyReport, MotionType, PathChoice, PlanEntry, Reason, StrandReport, TaskReport,
     TaskState, Visibility,
 };
-pub use rig::{BodyPart, Figure, Recording, Rig, Skeleton, SkeletonError};
+pub use rig::{BakeError, BodyPart, Figure, Recording, Rig, Skeleton, SkeletonError};
 pub use runtime::{Spec, Stage};
 pub use scene::Camera;
-pub use simulation::{AgentState, Error, Options, Simulation, ThingState};
+pub use simulation::{AgentState, Error, Options, SceneRecording, Simulation, ThingState};
 pub use spatial::{Ground, Level, Shape, Sight, SightLine, ViewBox};
 pub use tasks::{Action, Assignment, Modifier, Task};
 

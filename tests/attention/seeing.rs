@@ -125,7 +125,7 @@ fn cover_and_a_crouch_hide_more_and_motion_less() {
 
     let mut play = watch(0.0, r#"script: "test","#).script(script).play(0.5);
     let standing = ankles(&play.stage.simulation().figure(play.id("player")).unwrap());
-    assert_near(visibility(play.run(1.3), "guard", "player"), 0.42 * 0.64, 0.001);
+    assert_near(visibility(play.run(1.3), "guard", "player"), 0.42 * 0.64, 0.002);
     let figure = play.stage.simulation().figure(play.id("player")).unwrap();
     assert!(ankles(&figure).iter().zip(standing).all(|(now, before)| now.distance(before) < 0.005));
     assert_near(

@@ -1,12 +1,12 @@
-//! Characters in play: their clips, their files going wrong, and baking.
+//! Characters in play: their clips, their hands, and their files going wrong.
 
-use lookalive_engine::glam::{Quat, Vec3, vec3};
+use lookalive_engine::glam::{Mat4, Quat, Vec3, vec3};
 use lookalive_engine::{Angles, EventKind, FileChange, Reason, TaskState};
 use rand::{RngExt, SeedableRng};
 use serde_json::json;
 
 use crate::support::{
-    Baked, Folder, Play, Rig, SCENE, SCRIPT, Setup, assert_has, assert_near, degrees_between, glb,
+    Baked, Folder, Play, Rig, SCENE, SCRIPT, Setup, assert_has, assert_near, degrees_between, edited, glb,
 };
 
 const FILE: &str = "models/a.glb";
@@ -34,7 +34,7 @@ fn about_z(degrees: f32) -> Quat {
 }
 
 /// Its idle holds the arms 45 degrees down. `Cheer` holds both up for 2 s, and `Peer` turns the head 50 degrees right.
-fn animated() -> Rig {
+pub fn animated() -> Rig {
     let arms = |degrees: f32, keys: usize| {
         vec![("LeftArm", vec![about_z(degrees); keys]), ("RightArm", vec![about_z(-degrees); keys])]
     };
@@ -202,11 +202,12 @@ fn a_file_that_cannot_be_used_says_why_and_the_built_in_character_plays_on() {
         (sound[..300].to_vec(), "it is cut short"),
         (Vec::new(), "it is cut short"),
         (b"<html>".to_vec(), "it is not glTF; export it as"),
-        (b"Kaydara FBX Binary".to_vec(), "it is FBX"),
+        (b"Kaydara FBX Binary".to_vec(), "it is cut short"),
         (
-            glb(&json!({"asset": asset, "extensionsRequired": ["KHR_draco_mesh_compression"]}), &[]),
-            "compressed with Draco; export it without",
+            glb(&json!({"asset": asset, "extensionsRequired": ["ACME_bones"]}), &[]),
+            "it requires the extension ACME_bones",
         ),
+        (glb(&json!({"asset": asset, "nodes": vec![json!({}); 5000]}), &[]), "more than 4096 nodes"),
         (glb(&json!({"asset": asset, "nodes": [{"name": "Crate"}]}), &[]), "it has no head, and no skeleton"),
         (
             Rig::of(&[("a", "", [0.0; 3]), ("b", "a", [0.0, 1.0, 0.0]), ("c", "b", [0.0, 2.0, 0.0])]).glb(),
@@ -314,43 +315,75 @@ fn a_script_adds_an_agent_of_a_type_with_a_character_and_a_target_has_a_model() 
 }
 
 #[test]
-fn what_bake_writes_matches_the_run_for_the_built_in_character_and_for_a_file_s() {
-    for (character, head, eye) in [("", "head", "left_eye"), (r#"character: "a.glb""#, "Head", "LeftEye")] {
-        let scene = format!(
-            r#"(agents: [(name: "ada", script: "test", {character})], targets: [(name: "t", at: (3, 0.5, 6)), (name: "u", at: (-2, 3, 7))])"#
-        );
-        let folder = Folder::with(&[
-            (SCENE, &scene),
-            (SCRIPT, r#"wait(2); wait(me.walk_to([2, 0, 3])); me.turn_by(400); me.play("nod");"#),
-        ]);
-        folder.write("a.glb", animated().glb());
-        assert!(
-            folder
-                .lookalive("bake test --agent ada --seconds 10 --seed 5 --out o.glb")
-                .output()
-                .unwrap()
-                .status
-                .success()
-        );
-        let baked = Baked::read(&std::fs::read(folder.path("o.glb")).unwrap());
-        let csv = String::from_utf8(
-            folder.lookalive("run test --seconds 10 --seed 5 --pose -").output().unwrap().stdout,
-        )
-        .unwrap();
-        assert_eq!(baked.times.len(), 600);
-        for (frame, row) in csv.lines().skip(1).enumerate() {
-            let cell = |column: usize| row.split(',').nth(column).unwrap().parse::<f32>().unwrap();
-            let way = |column| Angles { yaw: cell(column), pitch: cell(column + 1) }.direction();
-            assert_near(baked.times[frame], cell(0), 1e-5);
-            assert!(baked.position("ada", frame).abs_diff_eq(vec3(cell(2), cell(3), cell(4)), 0.001));
-            assert!(degrees_between(baked.facing(head, Vec3::Z, frame), way(6)) < 0.5, "{head} {frame}");
-            // An eye is off the middle of the head, so it turns in a little.
-            assert!(degrees_between(baked.facing(eye, Vec3::Z, frame), way(8)) < 5.0, "{eye} {frame}");
+fn a_clip_from_another_file_plays_on_the_same_skeleton_and_on_a_different_one() {
+    let source =
+        Rig::human().clip("mixamo.com", vec![("LeftArm", vec![about_z(0.0), about_z(60.0), about_z(60.0)])]);
+    let meshless = edited(&source.glb(), |file| file["meshes"] = json!([]));
+    // The other skeleton has other names, other joint axes, another size and an A-pose, and has Z up.
+    let other = Rig::human()
+        .without("Shoulder")
+        .bent(&["LeftArm", "LeftForeArm", "LeftHand"], about_z(-40.0))
+        .renamed(|_, name| name.replace("ForeArm", "_lowerarm").replace("Arm", "_upperarm"))
+        .in_file(Mat4::from_rotation_x(90_f32.to_radians()) * Mat4::from_scale(Vec3::splat(80.0)));
+    for (rig, shoulder) in [(Rig::human(), "LeftArm"), (other, "Left_upperarm")] {
+        let scene = r#"agents: [(name: "ada", character: (path: "a.glb", clips: ["clips/reach.glb"]), script: "test", gaze_active: false)]"#;
+        let setup = Setup::scene(scene).personality("head: (speed: 0)").script(r#"me.play("reach");"#);
+        let (baked, _, mut play) =
+            baked(setup.file("a.glb", rig.glb()).file("clips/reach.glb", &meshless).hz(30), 1.6);
+        for (seconds, degrees) in [(0.5, 30.0), (1.5, 60.0)] {
+            let arm = along(&baked, shoulder, "LeftHand", seconds);
+            assert!(degrees_between(arm, about_z(degrees) * Vec3::X) < 2.0, "{shoulder} at {seconds}: {arm}");
         }
-        let failure = folder.lookalive("bake test --agent bo --seconds 1 --out o.glb").output().unwrap();
-        assert!(
-            failure.status.code() == Some(2)
-                && String::from_utf8_lossy(&failure.stderr).contains("it has: ada")
+        assert_near(baked.position("LeftFoot", 45).y / baked.position("Head", 45).y, 0.08 / 1.55, 0.005);
+        play.stage.reload([FileChange::saved("clips/reach.glb", Rig::human().glb())]);
+        assert_has(
+            &play.run(0.1).problem(),
+            "the clip file clips/reach.glb cannot be used: it has no animation",
         );
     }
+    let alone = Setup::scene(ADA).file(FILE, meshless).script("").project().check();
+    assert!(alone[0].is_warning() && alone[0].to_string().contains("has no mesh"), "{alone:?}");
+}
+
+#[test]
+fn a_held_thing_and_a_thing_on_a_joint_stay_in_the_character_s_own_hands() {
+    let scene = r#"agents: [(name: "ada", character: "a", holding: ["cup"], script: "test", gaze_override: "post")],
+        targets: [(name: "cup", item: true), (name: "ring", parent: "ada", joint: "left_hand"), (name: "post", at: (-9, 1, 0))]"#;
+    let mut play =
+        Setup::scene(scene).file("a", animated().glb()).script("me.walk_to([1, 0, 5]);").hz(30).start();
+    for _ in 0..8 {
+        let ada = play.run(0.4).id("ada");
+        let figure = play.simulation().figure(ada).unwrap();
+        for (thing, hand) in [("cup", "RightHand"), ("ring", "LeftHand")] {
+            let wrist = figure.nodes().find(|node| node.0 == hand).unwrap().2.w_axis.truncate();
+            assert_near(play.position(thing).distance(wrist), 0.065, 0.03);
+        }
+    }
+}
+
+#[test]
+fn a_mesh_is_hidden_by_its_name_and_a_missing_texture_is_only_a_warning() {
+    let surfaces = |hide: &str| {
+        let scene = format!(r#"agents: [(name: "ada", character: (path: "a", hide: [{hide}]))]"#);
+        let mut play = Setup::scene(&scene).file("a", Rig::human().rigid().glb()).open("test");
+        let ada = play.id("ada");
+        (play.simulation().figure(ada).unwrap().model().surfaces().len(), play.stage.problems())
+    };
+    assert_eq!(surfaces("").0 - surfaces(r#""LeftEye", "RightFoot""#).0, 3);
+    assert_has(
+        &surfaces(r#""LeftEey""#).1[0].to_string(),
+        "no mesh named `LeftEey`; did you mean `LeftEye`?",
+    );
+
+    let textured = edited(&Rig::human().glb(), |file| {
+        file["images"] = json!([{"uri": "skin.png"}, {"uri": "unused.png"}]);
+        file["textures"] = json!([{"source": 0}]);
+        file["materials"] = json!([{"pbrMetallicRoughness": {"baseColorTexture": {"index": 0}}}]);
+        file["meshes"][0]["primitives"][0]["material"] = 0.into();
+    });
+    let setup = Setup::scene(ADA).file(FILE, textured).script("");
+    let warnings = setup.project().check();
+    assert!(warnings.len() == 1 && warnings[0].is_warning(), "{warnings:?}");
+    assert_has(&warnings[0].to_string(), "is drawn without a texture: it needs the file models/skin.png");
+    assert!(has_joint(&mut setup.play(0.1), "LeftHand"));
 }

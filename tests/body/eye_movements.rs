@@ -152,7 +152,9 @@ fn while_walking_gaze_stays_within_a_degree_of_its_point_between_saccades() {
         assert!(bob > 500, "the head bobs");
         let gaze = directions(&trace);
         let mut rests = vec![0];
-        rests.extend(saccades(&gaze, 60.0).into_iter().flat_map(|(run, _)| [run.start.saturating_sub(4), run.end + 6]));
+        rests.extend(
+            saccades(&gaze, 60.0).into_iter().flat_map(|(run, _)| [run.start.saturating_sub(4), run.end + 6]),
+        );
         rests.push(trace.len());
         let mut worst = 0.0_f32;
         for rest in

@@ -1,5 +1,6 @@
 //! How eyes, heads and characters move.
 
+mod baking;
 mod characters;
 mod eye_movements;
 mod fitting;

@@ -5,7 +5,7 @@ use std::f32::consts::{FRAC_PI_2, PI};
 use lookalive_engine::glam::{Mat4, Vec3, vec3};
 use serde_json::{Value, json};
 
-use crate::support::{Baked, Eyes, Folder, Rig, Setup, assert_has, assert_near, look_about};
+use crate::support::{Baked, Eyes, Folder, Rig, Setup, assert_has, assert_near, edited, look_about};
 
 const EYES: Eyes<'static> = Eyes::Real(["LeftEye", "RightEye"]);
 
@@ -118,6 +118,130 @@ fn where_names_say_nothing_the_shape_does_on_two_legs_or_four() {
         }
     }
     assert_has(&report(&Rig::dog())["notes"].to_string(), "four legs");
+}
+
+#[test]
+fn the_head_is_found_behind_a_prefix_under_an_antenna_and_where_its_bone_moves_no_mesh() {
+    let knight = Rig::human().rigid().renamed(|_, name| format!("knight{name}"));
+    let found = report(&knight);
+    assert_eq!(
+        [&found["head"], &found["left_eye"], &found["right_arm"]],
+        ["knightHead", "knightLeftEye", "knightRightArm"]
+    );
+    assert!(!found["notes"].to_string().contains("by the skeleton's shape"));
+
+    let robot =
+        Rig::human().without("Eye").renamed(|_, name| name.replace("Neck", "Dome").replace("Head", "Tip"));
+    assert_eq!(report(&robot.lump("Dome", 0.2, 4).lump("Tip", 0.01, 90))["head"], "Dome");
+
+    let hollow =
+        Rig::human().without("Eye").without("Head").with_control("Head", Some("Neck"), vec3(0.0, 1.55, 0.0));
+    assert_eq!(report(&hollow)["head"], "Neck");
+    let warnings = |character: &str| {
+        let scene = format!(r#"agents: [(name: "ada", character: {character})]"#);
+        Setup::scene(&scene).file("a", hollow.glb()).project().check()
+    };
+    assert_has(&warnings(r#""a""#)[0].to_string(), r#"if that is right, write `head: "Neck"`"#);
+    assert_eq!(warnings(r#"(path: "a", head: "Neck")"#), []);
+}
+
+#[test]
+fn a_dinosaur_stands_on_two_legs_and_a_horse_on_four_with_its_true_thighs() {
+    let trunk = [
+        ("Hips", "", [0.0, 1.2, -0.6]),
+        ("Chest", "Hips", [0.0, 1.25, 0.5]),
+        ("Neck", "Chest", [0.0, 1.35, 0.7]),
+        ("Head", "Neck", [0.0, 1.6, 1.0]),
+        ("*A", "Hips", [0.2, 1.15, -0.6]),
+        ("*B", "*A", [0.2, 0.88, -0.5]),
+        ("*C", "*B", [0.2, 0.48, -0.7]),
+        ("*D", "*C", [0.2, 0.03, -0.65]),
+    ];
+    let with_arms = |elbow: f32, hand: f32| {
+        let arms = [
+            ("*E", "Chest", [0.2, 1.15, 0.5]),
+            ("*F", "*E", [0.2, elbow, 0.5]),
+            ("*G", "*F", [0.2, hand, 0.6]),
+        ];
+        report(&Rig::of(&[&trunk[..], &arms].concat()))
+    };
+    let (dinosaur, horse) = (with_arms(0.95, 0.8), with_arms(0.6, 0.03));
+    assert_has(&dinosaur["notes"].to_string(), "two legs with a level trunk");
+    assert_has(&horse["notes"].to_string(), "four legs");
+    assert_eq!([&dinosaur["left_leg"], &horse["left_leg"], &horse["forward"]], ["LeftA", "LeftA", "+Z"]);
+}
+
+#[test]
+fn one_bone_may_turn_both_eyes() {
+    let rig = Rig::human().without("RightEye").renamed(|_, name| name.replace("LeftEye", "Eyes"));
+    assert_looks(&rig, "Head", Eyes::Real(["Eyes"; 2]));
+}
+
+#[test]
+fn a_second_skeleton_of_the_same_joints_follows_the_first() {
+    let rig = Rig::human();
+    let file = edited(&rig.glb(), |file| {
+        let count = file["nodes"].as_array().unwrap().len();
+        let shifted = |indices: &Value| {
+            indices
+                .as_array()
+                .unwrap()
+                .iter()
+                .map(|it| it.as_u64().unwrap() + count as u64)
+                .collect::<Value>()
+        };
+        let mut skin = file["skins"][0].clone();
+        skin["joints"] = shifted(&skin["joints"]);
+        file["skins"].as_array_mut().unwrap().push(skin);
+        for index in 0..count {
+            let mut copy = file["nodes"][index].clone();
+            copy["name"] = format!("{}.001", copy["name"].as_str().unwrap()).into();
+            if index + 1 < count {
+                copy["children"] = shifted(&copy["children"]);
+            } else {
+                copy["skin"] = 1.into();
+            }
+            file["nodes"].as_array_mut().unwrap().push(copy);
+        }
+        file["scenes"][0]["nodes"] = json!([0, count - 1, count, 2 * count - 1]);
+    });
+    for (head, eyes) in [("Head", EYES), ("Head.001", Eyes::Real(["LeftEye.001", "RightEye.001"]))] {
+        let (_, face, eye) = look_about(&file, head, Vec3::Z, eyes);
+        assert!(face < 0.5 && eye < 0.5, "{head}: {face} {eye}");
+    }
+}
+
+#[test]
+fn a_vrm_gives_its_eye_offset_and_its_elbows_but_not_hair_for_eyes() {
+    let eyeless = vrm(Rig::human().without("Eye"), false, &MAP[..3], json!({}));
+    let offset = eyeless.in_head_space(vec3(0.0, 0.16, 0.08)).to_array();
+    let eyeless = vrm(eyeless, false, &MAP[..3], json!({"lookAt": {"offsetFromHeadBone": offset}}));
+    assert_near(report(&eyeless)["eye_height"].as_f64().unwrap(), 1.71, 0.001);
+
+    let hairy = [("LeftHair", 0.1), ("RightHair", -0.1)]
+        .into_iter()
+        .fold(Rig::human(), |rig, (name, x)| rig.with_control(name, Some("Head"), vec3(x, 1.7, 0.0)));
+    let map = [&MAP[..3], &[("leftEye", "LeftHair"), ("rightEye", "RightHair")]].concat();
+    let found = report(&vrm(hairy, false, &map, json!({})));
+    assert_eq!(found["left_eye"], "LeftEye");
+    assert_has(&found["notes"].to_string(), "`leftEye` cannot be right");
+
+    // The shoulder is mapped as the upper arm, so the next joint is a twist bone that is not the elbow.
+    let nameless = Rig::human().renamed(|_, name| name.replace("ForeArm", "Bend").replace("Arm", "Twist"));
+    let arms = [
+        ("leftUpperArm", "LeftShoulder"),
+        ("rightUpperArm", "RightShoulder"),
+        ("rightLowerArm", "RightBend"),
+        ("rightHand", "RightHand"),
+    ];
+    let scene = Setup::scene(r#"agents: [(name: "ada", character: "a", script: "test")]"#)
+        .script(r#"me.play("wave");"#);
+    let mut play =
+        scene.file("a", vrm(nameless, false, &[&MAP[..], &arms].concat(), json!({})).glb()).hz(20).start();
+    let baked = Baked::read(&Baked::of(&mut play, |_, tick| tick < 20).0);
+    let [upper, twist, lower] =
+        ["RightShoulder", "RightTwist", "RightBend"].map(|joint| baked.facing(joint, Vec3::X, 19));
+    assert!(upper.abs_diff_eq(twist, 0.001) && upper.angle_between(lower) > 0.5);
 }
 
 fn vrm(rig: Rig, is_old: bool, bones: &[(&str, &str)], rest: Value) -> Rig {
@@ -235,7 +359,7 @@ fn blink_morphs_are_found_among_a_hundred_and_shut_the_lids_only_once() {
     poses
         .iter()
         .enumerate()
-        .for_each(|(frame, pose)| assert_near(baked.weights("body", frame)[1], pose.lid, 1e-5));
+        .for_each(|(frame, pose)| assert_near(baked.weights("body", frame)[102], pose.lid, 1e-5));
 }
 
 #[test]

@@ -2,8 +2,9 @@
 
 use lookalive_engine::glam::vec3;
 use lookalive_engine::{Ground, TaskState};
+use serde_json::json;
 
-use crate::support::{Folder, Live, Play, SCENE, SCRIPT, Setup, assert_has, assert_near};
+use crate::support::{Folder, Live, Play, SCENE, SCRIPT, Setup, assert_has, assert_near, floors_at};
 
 /// A floor from x = -10 to 10, a ramp that rises 3 m along its far edge, and a deck back over the floor.
 const HOUSE: &str = "# two floors
@@ -148,6 +149,92 @@ fn gltf_is_read_with_its_nodes_from_a_glb_a_side_file_or_a_data_uri() {
     }
 }
 
+fn triangle_with(accessor: &str, extensions: &str) -> String {
+    format!(
+        r#"{{"asset": {{"version": "2.0"}}, "nodes": [{{"mesh": 0}}], "accessors": [{accessor}],
+        "meshes": [{{"primitives": [{{"attributes": {{"POSITION": 0}}{extensions}}}]}}],
+        "bufferViews": [{{"buffer": 0, "byteLength": 6}}], "buffers": [{{"uri": "data:;base64,RFJBQ08C"}}]}}"#
+    )
+}
+
+fn fbx(objects: &str, connections: &str) -> String {
+    format!("; FBX 7.4.0 project file\nObjects: {{\n{objects}}}\nConnections: {{\n{connections}}}\n")
+}
+
+fn deep_fbx() -> String {
+    let nodes = (1..1200).map(|id| {
+        (format!("Model: {id}, \"Model::n\", \"Null\" {{\n}}\n"), format!("C: \"OO\",{id},{}\n", id - 1))
+    });
+    let (objects, connections): (String, String) = nodes.unzip();
+    fbx(&objects, &connections)
+}
+
+fn level_of(play: &Play) -> lookalive_engine::Level {
+    let Ground::Mesh(level) = play.stage.simulation().ground().clone() else { panic!("no level") };
+    level
+}
+
+#[test]
+fn an_fbx_in_centimetres_is_a_level_in_metres() {
+    let objects = "Geometry: 1, \"Geometry::\", \"Mesh\" {\nVertices: *12 {\na: 0,0,0,0,0,900,900,0,900,900,0,0\n}\n\
+        PolygonVertexIndex: *4 {\na: 0,1,2,-4\n}\n}\nModel: 2, \"Model::floor\", \"Mesh\" {\nProperties70: {\n\
+        P: \"Lcl Translation\", \"Lcl Translation\", \"\", \"A\",-400,0,-500\n}\n}\n";
+    let play = in_level("a.fbx", fbx(objects, "C: \"OO\",1,2\nC: \"OO\",2,0\n"), "").script("").start();
+    assert_eq!(corners(&play), [[-4, 0, -5], [-4, 0, 4], [5, 0, -5], [5, 0, 4]]);
+}
+
+#[test]
+fn a_gltf_level_has_its_instances_and_lacks_hidden_nodes_and_other_scenes() {
+    let (text, buffer) = gltf(r#""uri": "a.bin","#);
+    let level = |edit: fn(&mut serde_json::Value)| {
+        let mut file = serde_json::from_str(&text).unwrap();
+        edit(&mut file);
+        level_of(&in_level("a.gltf", file.to_string(), "").file("a.bin", &buffer).script("").start())
+    };
+    // The square's own corners serve as the instances' translations.
+    let instanced = level(|file| {
+        file["nodes"][1]["extensions"] =
+            json!({"EXT_mesh_gpu_instancing": {"attributes": {"TRANSLATION": 0}}})
+    });
+    assert!(instanced.triangles().len() == 8 && instanced.vertices().contains(&vec3(12.0, 0.0, 13.0)));
+    let plain = level(|file| {
+        file["scenes"] = json!([{"nodes": [0, 2]}, {"nodes": [4]}]);
+        file["skins"] = json!([{"joints": [4]}]);
+        let hidden = json!({"children": [3], "extensions": {"KHR_node_visibility": {"visible": false}}});
+        file["nodes"].as_array_mut().unwrap().extend([
+            hidden,
+            json!({"mesh": 0}),
+            json!({"mesh": 0, "skin": 0}),
+        ]);
+        file["meshes"][0]["primitives"].as_array_mut().unwrap().push(json!({"attributes": {"NORMAL": 0}}));
+    });
+    assert_eq!(plain.triangles().len(), 2);
+}
+
+#[test]
+fn an_obj_level_has_its_colours_which_reload_and_no_floor_in_the_gap_of_a_concave_face() {
+    let outline = [(-6, -6), (-6, 6), (-2, 6), (-2, -2), (2, -2), (2, 6), (6, 6), (6, -6)];
+    let vertices: String = outline.iter().map(|(x, z)| format!("v {x} 0 {z} 1 0 0 1\n")).collect();
+    let text = format!(
+        "mtllib a.mtl\n{vertices}vt 0.5\nvn -1.#IND00 0 0\nusemtl tiles\nf 1/1/1 2/1/1 3 4 5 6 7 8\n"
+    );
+    let mut play = in_level("a.obj", text, "").file("a.mtl", "newmtl tiles\nKd 0 1 0.5").script("").start();
+    let level = level_of(&play);
+    assert_eq!(
+        [vec3(-4.0, 0.0, 1.0), vec3(0.1, 0.0, 1.0)].map(|at| floors_at(&level, at).count() > 0),
+        [true, false]
+    );
+    assert_eq!(
+        (level.surfaces()[0].material.color, level.surfaces()[0].colors[0]),
+        ([0.0, 1.0, 0.5, 1.0], [1.0, 0.0, 0.0, 1.0])
+    );
+    play.save("a.mtl", "newmtl tiles\nKd 1 1 0");
+    while play.stage.bake_progress().is_some() {
+        play.advance(0.0);
+    }
+    assert_eq!(level_of(&play).surfaces()[0].material.color, [1.0, 1.0, 0.0, 1.0]);
+}
+
 #[test]
 fn a_level_that_cannot_be_used_is_refused_with_its_cause_and_its_fix() {
     let square = |size: f32| format!("v 0 0 0\nv 0 0 {size}\nv {size} 0 {size}\nv {size} 0 0\nf 1 2 3 4\n");
@@ -163,13 +250,28 @@ fn a_level_that_cannot_be_used_is_refused_with_its_cause_and_its_fix() {
         ("a.obj", square(9.0).replace("v 0 0 9", "v 0 0 9,5"), "its line 2, `v 0 0 9,5`"),
         ("a.obj", square(9.0).replace("v 0 0 9", "v 0 0 nan"), "it has a vertex at"),
         ("a.obj", square(9.0).replace("3 4", "3 7"), "its line 5"),
-        ("a.fbx", "x".into(), "it must end in .obj, .gltf or .glb"),
+        ("a.fbx", "<html>".repeat(20), "it is damaged (bad FBX data"),
+        ("a.fbx", deep_fbx(), "a node has over 1000 ancestors"),
         ("a.glb", "<html>".into(), "it is not glTF"),
         ("a.gltf", gltf(r#""uri": "gone.bin","#).0, "it needs the file gone.bin"),
         (
             "a.gltf",
-            gltf("").0.replace("KHR_texture_basisu", "KHR_draco_mesh_compression"),
-            "export it without compression",
+            gltf("").0.replace("KHR_texture_basisu", "ACME_walls"),
+            "it requires the extension ACME_walls",
+        ),
+        ("a.gltf", "[".repeat(100_000), "it is not glTF"),
+        (
+            "a.gltf",
+            triangle_with(r#"{"componentType": 5126, "count": 4000000000, "type": "VEC3"}"#, ""),
+            "MB of memory",
+        ),
+        (
+            "a.gltf",
+            triangle_with(
+                r#"{"componentType": 5126, "count": 3, "type": "VEC3"}"#,
+                r#", "extensions": {"KHR_draco_mesh_compression": {"bufferView": 0}}"#,
+            ),
+            "bad Draco data",
         ),
     ];
     for (path, text, message) in cases {

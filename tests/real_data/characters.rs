@@ -1,10 +1,8 @@
 //! Other people's characters, from the folder in `LOOKALIVE_TEST_DATA`, whose README credits them.
 
-use std::process::Command;
-
 use lookalive_engine::glam::Vec3;
 
-use super::character_file;
+use super::{character_file, validate};
 use crate::support::{Baked, Eyes, Folder, Rig, Setup, glb, look_about};
 
 const VALID: Eyes<'static> = Eyes::Real(["LeftEye", "RightEye"]);
@@ -48,17 +46,6 @@ fn baked_files_have_no_errors_in_the_validator() {
             folder.path(name)
         });
     let files: Vec<_> = files.collect();
-    let validate = |files: &[_]| {
-        let output = Command::new("node")
-            .arg(concat!(env!("CARGO_MANIFEST_DIR"), "/.ci/validate.js"))
-            .args(files)
-            .output()
-            .unwrap();
-        (
-            output.status.success(),
-            String::from_utf8_lossy(&[output.stdout, output.stderr].concat()).into_owned(),
-        )
-    };
     let (is_valid, report) = validate(&files);
     assert!(is_valid && report.lines().count() == 9, "{report}");
     // The rigs that the tests build leave out much that the format requires.

@@ -2,9 +2,11 @@
 
 mod characters;
 mod feet;
+mod formats;
 mod levels;
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
+use std::process::Command;
 
 /// `path` starts from the folder of test data.
 pub fn data_file(path: &str) -> Vec<u8> {
@@ -15,4 +17,14 @@ pub fn data_file(path: &str) -> Vec<u8> {
 
 pub fn character_file(name: &str) -> Vec<u8> {
     data_file(&format!("characters/{name}"))
+}
+
+/// Whether Khronos's validator finds no error in the files, and its report.
+pub fn validate(files: &[PathBuf]) -> (bool, String) {
+    let output = Command::new("node")
+        .arg(concat!(env!("CARGO_MANIFEST_DIR"), "/.ci/validate.js"))
+        .args(files)
+        .output()
+        .unwrap();
+    (output.status.success(), String::from_utf8_lossy(&[output.stdout, output.stderr].concat()).into_owned())
 }

@@ -63,9 +63,6 @@ impl Baked {
 
     /// In world space in a frame, or else in the source file's own space at rest.
     fn matrix(&self, node: &gltf::Node<'_>, frame: Option<usize>) -> Mat4 {
-        if frame.is_none() && node.name() == Some("fit") {
-            return Mat4::IDENTITY;
-        }
         let (index, (translation, rotation, scale)) = (node.index(), node.transform().decomposed());
         let local = Mat4::from_scale_rotation_translation(
             self.value(index, 2, frame, scale).into(),
@@ -92,7 +89,19 @@ impl Baked {
             .normalize()
     }
 
-    /// Of the morphs that were baked.
+    pub fn node_names(&self) -> Vec<&str> {
+        self.file.nodes().map(|node| node.name().unwrap()).collect()
+    }
+
+    pub fn has_meshes(&self) -> bool {
+        self.file.meshes().count() > 0
+    }
+
+    /// The length of a node's X axis in world space.
+    pub fn scale(&self, node: &str, frame: usize) -> f32 {
+        self.matrix(&self.node(node), Some(frame)).x_axis.length()
+    }
+
     pub fn weights(&self, node: &str, frame: usize) -> Vec<f32> {
         let node = self.node(node);
         let count = node.mesh().unwrap().weights().unwrap().len();

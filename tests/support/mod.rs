@@ -23,7 +23,7 @@ pub use minds::{ACTIONS, FUNCTIONS, PLAN, SENSORS, data_keys};
 pub use play::{Look, PERSONALITY, Play, SCENE, SCRIPT, STARING, Setup};
 pub use random_edits::assert_edits_are_survived;
 pub use random_rooms::{Block, as_obstacles, try_rooms};
-pub use rigs::{Rig, glb};
+pub use rigs::{Rig, edited, glb};
 
 #[track_caller]
 pub fn assert_near(actual: impl Into<f64>, expected: impl Into<f64>, tolerance: f64) {

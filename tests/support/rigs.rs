@@ -13,6 +13,8 @@ pub struct Rig {
     joints: Vec<Joint>,
     /// Joints that carry no mesh.
     controls: Vec<String>,
+    /// Joints with another mesh than one small triangle: the triangles' size in metres, and their number.
+    lumps: Vec<(&'static str, f32, usize)>,
     /// From the character's space to the file's.
     pub to_file: Mat4,
     morphs: Vec<String>,
@@ -109,6 +111,20 @@ impl Rig {
         self
     }
 
+    pub fn lump(mut self, joint: &'static str, size: f32, triangles: usize) -> Self {
+        self.lumps.push((joint, size, triangles));
+        self
+    }
+
+    /// These joints are turned about the first of them, in the rest pose.
+    pub fn bent(mut self, names: &[&str], turn: Quat) -> Self {
+        let pivot = self.joints[self.node(names[0])].2;
+        for joint in self.joints.iter_mut().filter(|joint| names.contains(&joint.0.as_str())) {
+            joint.2 = pivot + turn * (joint.2 - pivot);
+        }
+        self
+    }
+
     pub fn in_file(self, to_file: Mat4) -> Self {
         Self { to_file, ..self }
     }
@@ -134,6 +150,10 @@ impl Rig {
     /// With positions quantised, and compressed with meshopt.
     pub fn packed(self) -> Self {
         Self { is_packed: true, ..self }
+    }
+
+    pub fn in_head_space(&self, offset: Vec3) -> Vec3 {
+        self.matrix(self.node("Head")).inverse().transform_vector3(offset)
     }
 
     pub fn node(&self, name: &str) -> usize {
@@ -176,12 +196,12 @@ impl Rig {
             if self.is_rigid {
                 nodes[index]["mesh"] = 0.into();
             }
-            // A triangle for each joint.
-            positions.extend(
-                [Vec3::X, Vec3::NEG_X, Vec3::Y]
-                    .map(|corner| self.to_file.transform_point3(*at + corner * 0.02)),
-            );
-            owners.extend([[index as u8, 0, 0, 0]; 3]);
+            let (_, size, count) =
+                self.lumps.iter().copied().find(|lump| lump.0 == name).unwrap_or(("", 0.02, 1));
+            let triangle = [Vec3::X, Vec3::NEG_X, Vec3::Y]
+                .map(|corner| self.to_file.transform_point3(*at + corner * size));
+            positions.extend(triangle.repeat(count));
+            owners.extend([[index as u8, 0, 0, 0]].repeat(3 * count));
         }
         let mut primitive = json!({});
         let mut file = json!({"asset": {"version": "2.0"}, "scene": 0});
@@ -290,4 +310,12 @@ impl Data {
         self.views.push(json!({"buffer": 1, "byteLength": 8 * vertices.len(), "byteStride": 8, "extensions": {"EXT_meshopt_compression": packed}}));
         index
     }
+}
+
+/// Changes the JSON of a GLB file.
+pub fn edited(bytes: &[u8], edit: impl FnOnce(&mut Value)) -> Vec<u8> {
+    let file = gltf::Glb::from_slice(bytes).unwrap();
+    let mut json = serde_json::from_slice(&file.json).unwrap();
+    edit(&mut json);
+    glb(&json, &file.bin.unwrap())
 }

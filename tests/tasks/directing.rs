@@ -145,7 +145,7 @@ fn mistakes_in_directing_are_explained() {
     let problem = |script: &str| Setup::ada(script).open("test").run(0.1).problem();
     for (script, message) in [
         (r#"me.glance("vase", 1).head(2);"#, "a share must be from 0 to 1"),
-        (r#"me.walk_to("vase").head(1);"#, "`head` means nothing for walk_to"),
+        (r#"me.walk_to("vase").head(1);"#, "`head` does not apply to walk_to"),
         (r#"let mood = "hapy"; me.express(mood, 1);"#, "did you mean `happy`"),
         ("at(-1);", "from 0 to"),
     ] {

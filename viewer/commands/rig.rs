@@ -36,6 +36,7 @@ fn as_json(rig: &Rig) -> Value {
         ("up", json!(rig.up)),
         ("forward", json!(rig.forward)),
         ("clips", json!(rig.clips)),
+        ("meshes", json!(rig.meshes)),
         ("expressions", json!(rig.expressions)),
         ("notes", json!(rig.notes)),
     ];
@@ -47,6 +48,9 @@ fn describe(rig: &Rig, path: &str, out: &mut impl Write) -> io::Result<()> {
     writeln!(out, "{path}: {format}, {height:.2} m tall, with its eyes at {eye_height:.2} m\n")?;
     for note in &rig.notes {
         writeln!(out, "- {note}")?;
+    }
+    if !rig.meshes.is_empty() {
+        writeln!(out, "\nmeshes: {}", rig.meshes.join(", "))?;
     }
     for (what, names) in [("clip", &rig.clips), ("expression", &rig.expressions)] {
         if !names.is_empty() {

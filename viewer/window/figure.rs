@@ -7,6 +7,7 @@ use std::hash::{DefaultHasher, Hash, Hasher};
 use std::rc::Rc;
 use std::sync::Arc;
 
+use image::{DynamicImage, ImageFormat};
 use kiss3d::color::Color as Linear;
 use kiss3d::egui::Color32;
 use kiss3d::resource::{GpuMesh3d, Texture, TextureManager};
@@ -15,6 +16,7 @@ use lookalive_engine::glam::{Quat, Vec3};
 use lookalive_engine::{Figure, Model, Surface};
 
 use super::paint::{linear, matt};
+use super::vertex_colors;
 
 /// The longest side of a texture, in pixels. Graphics adapters refuse much larger textures.
 const MAX_TEXTURE_SIDE: u32 = 4096;
@@ -47,6 +49,12 @@ impl FigureNodes {
                 *is_deformed = true;
                 part.set_position(Vec3::ZERO).set_rotation(Quat::IDENTITY).set_local_scale(1.0, 1.0, 1.0);
                 let (mut positions, mut normals) = figure.vertices(index);
+                if let Some(surface) =
+                    self.model.surfaces().get(index).filter(|surface| vertex_colors::are_shown(surface))
+                {
+                    [positions, normals] =
+                        [positions, normals].map(|it| vertex_colors::at_corners(&it, &surface.triangles));
+                }
                 part.modify_vertices(&mut |old| std::mem::swap(old, &mut positions));
                 part.modify_normals(&mut |old| std::mem::swap(old, &mut normals));
             }
@@ -54,20 +62,23 @@ impl FigureNodes {
     }
 }
 
-pub fn build(
-    Surface { positions, normals, material, .. }: &Surface,
-    triangles: Vec<[u32; 3]>,
-    tint: Linear,
-) -> SceneNode3d {
-    let uvs = material.texture.as_ref().map(|(_, uvs)| uvs.clone());
-    let mesh = GpuMesh3d::new(positions.clone(), triangles, Some(normals.clone()), uvs, true);
+pub fn build(surface: &Surface, triangles: Vec<[u32; 3]>, tint: Linear) -> SceneNode3d {
+    let Surface { positions, normals, material, .. } = surface;
+    let (mesh, texture) = if vertex_colors::are_shown(surface) {
+        let (mesh, atlas) = vertex_colors::build(surface, &triangles);
+        (mesh, cached(atlas.as_raw(), false, || Some(atlas.clone().into())))
+    } else {
+        let uvs = material.texture.as_ref().map(|(_, uvs)| uvs.clone());
+        let texture = material.texture.as_ref().and_then(|(file, _)| cached(file, true, || decode(file)));
+        (GpuMesh3d::new(positions.clone(), triangles, Some(normals.clone()), uvs, true), texture)
+    };
     let mut part = matt(SceneNode3d::mesh(Rc::new(RefCell::new(mesh)), Vec3::ONE));
     let color = Vec3::from_slice(&material.color)
         * if material.is_tinted { Vec3::new(tint.r, tint.g, tint.b) } else { Vec3::ONE };
     part.set_color(Linear::new(color.x, color.y, color.z, material.color[3]))
         .set_alpha_mode(material.cutoff.map_or(AlphaMode::Opaque, AlphaMode::Mask))
         .enable_backface_culling(!material.is_double_sided);
-    match material.texture.as_ref().and_then(|(file, _)| texture(file)) {
+    match texture {
         Some(texture) => drop(part.set_texture(texture)),
         None if material.is_unlit => {
             drop(part.set_emissive(Linear::new(GLOW * color.x, GLOW * color.y, GLOW * color.z, 1.0)))
@@ -77,20 +88,24 @@ pub fn build(
     part
 }
 
-/// Returns the cached texture of an image file. Returns `None` if the image cannot be decoded, which leaves the plain
-/// colour.
-fn texture(file: &[u8]) -> Option<Arc<Texture>> {
+/// Returns `None` if the image cannot be decoded, which leaves the plain colour.
+fn decode(file: &[u8]) -> Option<DynamicImage> {
+    // TGA has no signature by which it could be recognised.
+    let format = image::guess_format(file).unwrap_or(ImageFormat::Tga);
+    let image = image::load_from_memory_with_format(file, format).ok()?;
+    let is_too_large = image.width().max(image.height()) > MAX_TEXTURE_SIDE;
+    Some(if is_too_large { image.thumbnail(MAX_TEXTURE_SIDE, MAX_TEXTURE_SIDE) } else { image })
+}
+
+/// Returns the texture that has been made for these bytes, or else makes it from `image`.
+fn cached(bytes: &[u8], has_mipmaps: bool, image: impl Fn() -> Option<DynamicImage>) -> Option<Arc<Texture>> {
     let mut hasher = DefaultHasher::new();
-    file.hash(&mut hasher);
+    bytes.hash(&mut hasher);
     let name = format!("{:x}", hasher.finish());
     TextureManager::get_global_manager(|textures| {
         textures.get(&name).or_else(|| {
-            let mut image = image::load_from_memory(file).ok()?;
-            if image.width().max(image.height()) > MAX_TEXTURE_SIDE {
-                image = image.thumbnail(MAX_TEXTURE_SIDE, MAX_TEXTURE_SIDE);
-            }
-            textures.set_generate_mipmaps(true);
-            Some(textures.add_image_with_color_space(image, &name, true))
+            textures.set_generate_mipmaps(has_mipmaps);
+            Some(textures.add_image_with_color_space(image()?, &name, true))
         })
     })
 }

@@ -17,6 +17,7 @@ mod scene_renderer;
 mod terrain;
 mod theme;
 mod ui_state;
+mod vertex_colors;
 
 use std::path::{Path, PathBuf};
 use std::time::Instant;

@@ -14,7 +14,7 @@ use lookalive_engine::{Figure, Ground, Shape, ThingId, ThingKind, ThingState};
 use super::figure::FigureNodes;
 use super::instanced_crowd::{Batch, COARSE_FROM, InstancedCrowd};
 use super::paint::{AMBIENT, LIGHTS, attach, color_of, ellipsoid, linear, matt, rod};
-use super::{lambert, terrain};
+use super::{figure, lambert, terrain};
 use crate::workbench::{CameraRig, Frame};
 
 const SKY: Color32 = Color32::from_rgb(206, 216, 226);
@@ -138,6 +138,14 @@ impl SceneRenderer {
         let (mesh, at) = match ground {
             _ if self.ground.is_some() => return,
             Ground::Plane { size } => (SceneNode3d::cube(size.x, 0.1, size.y), Vec3::Y * -0.05),
+            Ground::Mesh(level) if !level.surfaces().is_empty() => {
+                let mut whole = self.root.add_group();
+                for surface in level.surfaces() {
+                    whole.add_child(figure::build(surface, surface.triangles.clone(), linear(FLOOR)));
+                }
+                self.ground = Some((ground.clone(), whole));
+                return;
+            }
             Ground::Mesh(level) => (terrain::build(level), Vec3::ZERO),
             _ => return,
         };

@@ -14,13 +14,13 @@ use crate::rig::{BUILT_IN, Character, Figure, Footing, LimbTarget, Mixer, PoseTa
 
 /// Returns a clip's length in seconds. A character's own clip wins over a built-in clip of the same name.
 pub(crate) fn clip_seconds(name: &str, character: Option<&Character>) -> Option<f32> {
-    let own = character.and_then(|character| Some(character.model.0.clips[character.clip(name)?].seconds));
+    let own = character.and_then(|character| Some(character.clips[character.clip(name)?].seconds));
     own.or(Clip::named(name).map(Clip::seconds))
 }
 
 /// Returns the error message for a clip that none of these characters has.
 pub(crate) fn unknown_clip(name: &str, characters: &[&Character]) -> String {
-    let own = characters.iter().flat_map(|character| &character.model.0.clips).map(|clip| clip.name.as_str());
+    let own = characters.iter().flat_map(|character| &character.clips).map(|clip| clip.name.as_str());
     let help = suggest(name, own.chain(Clip::ALL.map(Clip::name)))
         .unwrap_or("`lookalive rig FILE` lists the clips that a character has".into());
     format!("there is no clip named `{name}`; {help}")
@@ -89,6 +89,6 @@ impl Body {
             sitting: posture.sitting,
             lowered: posture.lowered,
         };
-        Figure::new(mixer.character.model.clone(), mixer.pose(&targets), mixer.fit, transform)
+        Figure::of_character(mixer, &targets, transform)
     }
 }

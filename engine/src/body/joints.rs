@@ -30,14 +30,29 @@ impl Body {
         eye_offset: EyeOffset,
         posture: Posture,
     ) -> Transform {
-        let offset = self.joints(eye_offset, posture).0[joint as usize];
-        let position = transform.focal_point(eye_offset) + transform.rotation() * offset;
+        let position = self.end_of_limb(joint, transform, eye_offset, posture).unwrap_or_else(|| {
+            transform.focal_point(eye_offset)
+                + transform.rotation() * self.joints(eye_offset, posture).0[joint as usize]
+        });
         if joint == Joint::Head {
             Transform::from_rotation(position, transform.rotation() * self.head.angles.rotation())
         } else {
             Transform { position, ..transform }
         }
     }
+    /// Returns where a hand or a foot of the agent's own character is, in world space. Returns `None` for the built-in
+    /// character, whose limbs need no skeleton to be found.
+    pub(crate) fn end_of_limb(
+        &self,
+        joint: Joint,
+        transform: Transform,
+        eye_offset: EyeOffset,
+        posture: Posture,
+    ) -> Option<Vec3> {
+        self.mixer.as_ref().filter(|_| joint != Joint::Head)?;
+        self.figure(self.snapshot(transform, eye_offset, posture), |_| None).end_of_limb(joint)
+    }
+
     pub(super) fn joints(&self, eye_offset: EyeOffset, posture: Posture) -> Joints {
         let limbs = self.gait.limbs(self.gestures().arms, posture.sitting);
         let joints = [

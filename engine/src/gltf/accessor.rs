@@ -4,15 +4,26 @@ use super::file::{GltfFile, damaged};
 use super::json::JsonInteger;
 use super::schema::AccessorJson;
 
-/// The most numbers in an accessor without a buffer view, whose length no bytes in the file limit.
-const MAX_ZEROS: usize = 50_000_000;
-
 /// Where an array's bytes are, and how each number is encoded.
 struct ArrayLayout {
     buffer_view: JsonInteger,
     byte_offset: JsonInteger,
     component_type: JsonInteger,
     normalized: bool,
+}
+
+impl AccessorJson {
+    /// Returns how many numbers make an element.
+    pub(super) fn width(&self) -> Option<usize> {
+        match self.element_type.as_str() {
+            "SCALAR" => Some(1),
+            "VEC2" => Some(2),
+            "VEC3" => Some(3),
+            "VEC4" => Some(4),
+            "MAT4" => Some(16),
+            _ => None,
+        }
+    }
 }
 
 impl GltfFile {
@@ -32,29 +43,26 @@ impl GltfFile {
 
     /// Returns every number of an accessor, and how many numbers make an element. An `f64` holds any index exactly.
     pub(super) fn numbers(&self, accessor: JsonInteger) -> Result<(Vec<f64>, usize), String> {
-        let read = accessor.item_of(&self.json.accessors).and_then(|accessor| self.read_accessor(accessor));
+        let accessor = accessor.item_of(&self.json.accessors);
+        let width = accessor.and_then(AccessorJson::width).unwrap_or(0);
+        self.budget
+            .spend::<f64>(accessor.and_then(|it| it.count.get()).unwrap_or(0).saturating_mul(width))?;
+        let read = accessor.and_then(|accessor| self.read_accessor(accessor));
         let is_finite = |(numbers, _): &(Vec<f64>, usize)| numbers.iter().all(|number| number.is_finite());
         read.filter(is_finite).ok_or_else(|| damaged("an array is missing, or holds what is no number"))
     }
 
     fn read_accessor(&self, accessor: &AccessorJson) -> Option<(Vec<f64>, usize)> {
-        let width = match accessor.element_type.as_str() {
-            "SCALAR" => 1,
-            "VEC2" => 2,
-            "VEC3" => 3,
-            "VEC4" => 4,
-            "MAT4" => 16,
-            _ => return None,
-        };
+        let width = accessor.width()?;
         let count = accessor.count.get()?;
         let &AccessorJson { buffer_view, byte_offset, component_type, normalized, .. } = accessor;
         let layout = ArrayLayout { buffer_view, byte_offset, component_type, normalized };
         let mut numbers = match buffer_view {
-            JsonInteger::Absent => vec![0.0; count.checked_mul(width).filter(|&length| length <= MAX_ZEROS)?],
+            JsonInteger::Absent => vec![0.0; count * width],
             _ => self.read_array(&layout, count, width)?,
         };
         if let Some(sparse) = &accessor.sparse {
-            let count = sparse.count.get()?;
+            let count = sparse.count.get().filter(|&changed| changed <= count)?;
             let index_layout = ArrayLayout {
                 buffer_view: sparse.indices.buffer_view,
                 byte_offset: sparse.indices.byte_offset,

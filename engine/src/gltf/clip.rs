@@ -5,17 +5,8 @@ use glam::{Mat4, Quat, Vec3, Vec4};
 use super::file::{GltfFile, damaged};
 use super::json::JsonInteger;
 use super::schema::{AnimationSamplerJson, ChannelJson};
-use super::tree::{Tree, Trs, normalize_or_identity};
+use super::tree::{AnimatedProperty, Tree, Trs, normalize_or_identity};
 use crate::base::Name;
-
-/// The property of a node that an animation channel drives.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub(crate) enum AnimatedProperty {
-    Translation,
-    Rotation,
-    Scale,
-    Weights,
-}
 
 impl AnimatedProperty {
     pub(crate) const ALL: [Self; 4] = [Self::Translation, Self::Rotation, Self::Scale, Self::Weights];
@@ -76,12 +67,13 @@ enum KeyInterpolation {
     Cubic,
 }
 
-struct Channel {
-    node: usize,
-    property: AnimatedProperty,
+#[derive(Clone)]
+pub(crate) struct Channel {
+    pub(crate) node: usize,
+    pub(crate) property: AnimatedProperty,
     interpolation: KeyInterpolation,
     /// The time of each key, in seconds. There is at least one key.
-    times: Vec<f32>,
+    pub(crate) times: Vec<f32>,
     values: Vec<f32>,
     width: usize,
 }
@@ -89,10 +81,15 @@ struct Channel {
 pub(crate) struct AnimationClip {
     pub(crate) name: Name,
     pub(crate) seconds: f32,
-    channels: Vec<Channel>,
+    pub(crate) channels: Vec<Channel>,
 }
 
 impl AnimationClip {
+    pub(crate) fn new(name: Name, channels: Vec<Channel>) -> Self {
+        let seconds = channels.iter().flat_map(|channel| &channel.times).copied().fold(0.0, f32::max);
+        Self { name, seconds, channels }
+    }
+
     pub(super) fn read_all(file: &GltfFile, tree: &Tree) -> Result<Vec<Self>, String> {
         let clips = file.json.animations.iter().enumerate().map(|(index, animation)| {
             let channels = animation
@@ -101,11 +98,7 @@ impl AnimationClip {
                 .filter_map(|channel| Channel::read(file, tree, channel, &animation.samplers).transpose());
             let channels: Vec<Channel> = channels.collect::<Result<_, _>>()?;
             let name = Some(animation.name.as_str()).filter(|name| !name.trim().is_empty());
-            Ok(Self {
-                name: name.map_or_else(|| format!("clip_{index}").as_str().into(), Name::from),
-                seconds: channels.iter().flat_map(|channel| &channel.times).copied().fold(0.0, f32::max),
-                channels,
-            })
+            Ok(Self::new(name.map_or_else(|| format!("clip_{index}").as_str().into(), Name::from), channels))
         });
         clips.collect()
     }
@@ -149,6 +142,22 @@ impl AnimationClip {
 }
 
 impl Channel {
+    /// Returns a channel that is linear between its keys, or `None` if there are no keys or no values.
+    pub(crate) fn linear(
+        node: usize,
+        property: AnimatedProperty,
+        times: Vec<f32>,
+        values: Vec<f32>,
+    ) -> Option<Self> {
+        let width = values.len().checked_div(times.len()).filter(|&width| width > 0)?;
+        Some(Self { node, property, interpolation: KeyInterpolation::Linear, times, values, width })
+    }
+
+    /// Returns the same keys for another node.
+    pub(crate) fn on_node(&self, node: usize) -> Self {
+        Self { node, ..self.clone() }
+    }
+
     /// Returns `None` for a channel that animates something other than a node.
     fn read(
         file: &GltfFile,
@@ -197,7 +206,8 @@ impl Channel {
         (before, after, if is_smooth { (time - self.times[before]) / span } else { 0.0 })
     }
 
-    fn at(&self, time: f32) -> impl Fn(usize) -> f32 {
+    /// Returns a function from the index of a component to its value at `time`.
+    pub(crate) fn at(&self, time: f32) -> impl Fn(usize) -> f32 {
         let (before, after, t) = self.keys_at(time);
         move |part| {
             let value = |slot: usize| self.values[slot * self.width + part];
@@ -212,7 +222,7 @@ impl Channel {
         }
     }
 
-    fn array_at<const N: usize>(&self, time: f32) -> [f32; N] {
+    pub(crate) fn array_at<const N: usize>(&self, time: f32) -> [f32; N] {
         std::array::from_fn(self.at(time))
     }
 

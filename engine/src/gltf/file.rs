@@ -2,14 +2,15 @@
 
 use std::sync::Arc;
 
+use super::budget::MemoryBudget;
 use super::schema::{GltfJson, RetainedJson};
 
 pub(crate) type Bytes = Arc<[u8]>;
-/// A callback that returns the contents of an external file, given its URI relative to the glTF file.
-pub(super) type Fetch<'a> = &'a mut dyn FnMut(&str) -> Result<Bytes, String>;
+/// A callback that returns the contents of an external file, given its path relative to the model's file.
+pub(crate) type Fetch<'a> = &'a mut dyn FnMut(&str) -> Result<Bytes, String>;
 
 /// Returns the error message for a damaged file.
-pub(super) fn damaged(cause: &str) -> String {
+pub(crate) fn damaged(cause: &str) -> String {
     format!("it is damaged ({cause}); export it again")
 }
 
@@ -18,4 +19,5 @@ pub(super) struct GltfFile {
     pub(super) retained: RetainedJson,
     /// The decompressed bytes of each buffer view.
     pub(super) views: Vec<Vec<u8>>,
+    pub(super) budget: MemoryBudget,
 }

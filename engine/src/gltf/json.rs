@@ -34,7 +34,7 @@ pub(crate) enum JsonInteger {
     /// The field is left out or `null`.
     #[default]
     Absent,
-    /// The number is negative, as VRM 0.x writes "no index", is written as a float, or does not fit in 32 bits.
+    /// The number is negative, as VRM 0.x writes "no index", has a fraction, or does not fit in 32 bits.
     Invalid,
     Valid(usize),
 }
@@ -76,8 +76,9 @@ impl Visitor<'_> for IntegerVisitor {
         Ok(JsonInteger::Valid(number as usize))
     }
 
-    fn visit_f64<E>(self, _: f64) -> Result<JsonInteger, E> {
-        Ok(JsonInteger::Invalid)
+    fn visit_f64<E>(self, number: f64) -> Result<JsonInteger, E> {
+        let is_whole = f64::from(number as u32) == number;
+        Ok(if is_whole { JsonInteger::Valid(number as usize) } else { JsonInteger::Invalid })
     }
 }
 
@@ -245,7 +246,7 @@ mod tests {
 
     #[test]
     fn nulls_empty_containers_and_odd_indices_are_tolerated() {
-        let children = json!([null, [], {"index": -1}, {"index": 1.5}, {"index": 2}]);
+        let children = json!([null, [], {"index": -1}, {"index": 1.5}, {"index": 2.0}]);
         let sample: Sample =
             read_strictly(&json!({"index": null, "scale": {}, "children": children})).unwrap();
         assert!(sample.index == JsonInteger::Absent && sample.scale.is_empty());

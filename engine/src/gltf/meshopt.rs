@@ -1,14 +1,13 @@
 //! Decodes buffer views that are compressed with meshopt.
 
-use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::f32::consts::FRAC_1_SQRT_2;
 
 use meshopt_rs::index::buffer::decode_index_buffer;
 use meshopt_rs::index::sequence::decode_index_sequence;
 use meshopt_rs::vertex::buffer::decode_vertex_buffer;
-use meshopt_rs::vertex::filter::{
-    decode_filter_exp, decode_filter_oct_8, decode_filter_oct_16, decode_filter_quat,
-};
+use meshopt_rs::vertex::filter::{decode_filter_exp, decode_filter_oct_8, decode_filter_oct_16};
 
+use super::budget::MemoryBudget;
 use super::file::damaged;
 use super::schema::MeshoptJson;
 
@@ -17,7 +16,7 @@ const MAX_RATIO: usize = 128;
 /// The first byte of a vertex buffer in the second version of meshopt's format.
 const NEWER_VERTEX_HEADER: u8 = 0xa1;
 
-pub(super) fn decode(packed: &MeshoptJson, bytes: &[u8]) -> Result<Vec<u8>, String> {
+pub(super) fn decode(packed: &MeshoptJson, bytes: &[u8], budget: &MemoryBudget) -> Result<Vec<u8>, String> {
     let mode = packed.mode.as_str();
     if mode == "ATTRIBUTES" && bytes.first() == Some(&NEWER_VERTEX_HEADER) {
         return Err(
@@ -35,8 +34,9 @@ pub(super) fn decode(packed: &MeshoptJson, bytes: &[u8]) -> Result<Vec<u8>, Stri
             _ => indices(mode, count, stride, bytes),
         }
     };
-    // The decoder panics on some invalid input, instead of returning an error.
-    catch_unwind(AssertUnwindSafe(decoded)).ok().flatten().ok_or_else(|| damaged("bad meshopt data"))
+    let [count, stride] = [packed.count, packed.byte_stride].map(|it| it.get().unwrap_or(0));
+    budget.spend::<u8>(count.saturating_mul(stride.max(size_of::<u32>())))?;
+    decoded().ok_or_else(|| damaged("bad meshopt data"))
 }
 
 fn vertices(count: usize, stride: usize, bytes: &[u8]) -> Option<Vec<u8>> {
@@ -55,7 +55,10 @@ fn indices(mode: &str, count: usize, stride: usize, bytes: &[u8]) -> Option<Vec<
     let mut indices = vec![0_u32; count];
     match mode {
         "TRIANGLES" if count.is_multiple_of(3) => decode_index_buffer(&mut indices, bytes).ok()?,
-        "INDICES" => decode_index_sequence(&mut indices, bytes).ok()?,
+        // The decoder panics if the bytes run out. Each index ends at the latest with a byte below 128.
+        "INDICES" if bytes.iter().skip(1).filter(|&&byte| byte < 128).count() >= count => {
+            decode_index_sequence(&mut indices, bytes).ok()?;
+        }
         _ => return None,
     }
     Some(indices.into_iter().flat_map(|index| index.to_le_bytes().into_iter().take(stride)).collect())
@@ -74,7 +77,7 @@ fn filtered(mut bytes: Vec<u8>, filter: &str, stride: usize) -> Option<Vec<u8>> 
             bytes
         }
         ("OCTAHEDRAL", 8) => in_shorts(&bytes, decode_filter_oct_16),
-        ("QUATERNION", 8) => in_shorts(&bytes, decode_filter_quat),
+        ("QUATERNION", 8) => in_shorts(&bytes, decode_quaternions),
         ("EXPONENTIAL", _) => {
             let mut words: Vec<u32> =
                 bytes.as_chunks().0.iter().map(|&word| u32::from_le_bytes(word)).collect();
@@ -83,4 +86,48 @@ fn filtered(mut bytes: Vec<u8>, filter: &str, stride: usize) -> Option<Vec<u8>> 
         }
         _ => return None,
     })
+}
+
+/// Restores the largest component of each quaternion. The crate's own filter takes the other components as unsigned.
+fn decode_quaternions(quaternions: &mut [[u16; 4]]) {
+    for stored in quaternions {
+        let scale = FRAC_1_SQRT_2 / f32::from(stored[3] | 3);
+        let [a, b, c] = [0, 1, 2].map(|part| f32::from(stored[part] as i16) * scale);
+        let mut parts = [(1.0 - a * a - b * b - c * c).max(0.0).sqrt(), a, b, c];
+        parts.rotate_right(usize::from(stored[3] & 3));
+        *stored = parts.map(|part| (part * 32_767.0).round() as i16 as u16);
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_quaternion_keeps_its_negative_components() {
+        // The largest component is w, and x is -0.5.
+        let mut quaternions = [[-1447_i16 as u16, 0, 0, 2047]];
+        decode_quaternions(&mut quaternions);
+        let parts = quaternions[0].map(|part| f32::from(part as i16) / 32_767.0);
+        assert!(glam::Vec4::from(parts).abs_diff_eq(glam::vec4(-0.5, 0.0, 0.0, 0.866), 0.001), "{parts:?}");
+    }
+
+    #[test]
+    fn no_bytes_make_a_decoder_panic() {
+        use rand::{RngExt, SeedableRng};
+
+        let mut random = rand_pcg::Pcg32::seed_from_u64(1);
+        for _ in 0..20_000 {
+            let high = random.random_range(0..2) << 7;
+            let mut bytes: Vec<u8> =
+                (0..random.random_range(1..90)).map(|_| random.random::<u8>() | high).collect();
+            let count = 3 * random.random_range(0..20);
+            bytes[0] = 0xa0;
+            assert!(vertices(count, 4, &bytes).is_none_or(|decoded| decoded.len() == 4 * count));
+            for (mode, header) in [("TRIANGLES", 0xe1), ("INDICES", 0xd1)] {
+                bytes[0] = header;
+                assert!(indices(mode, count, 4, &bytes).is_none_or(|decoded| decoded.len() == 4 * count));
+            }
+        }
+    }
 }

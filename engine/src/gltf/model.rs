@@ -5,55 +5,51 @@ use std::sync::Arc;
 use glam::{Mat4, Vec3};
 
 use super::clip::AnimationClip;
-use super::file::{Bytes, GltfFile};
+use super::file::{Bytes, Fetch, GltfFile};
 use super::schema::RetainedJson;
 use super::surface::{Skin, Surface};
-use super::tree::Tree;
+use super::tree::{SceneNode, Tree, Trs};
 
-/// The meshes of a glTF file. A model is cheap to clone, and is equal only to its clones.
+/// The meshes of a glTF, FBX or OBJ file. A model is cheap to clone, and is equal only to its clones.
 #[derive(Clone)]
 pub struct Model(pub(crate) Arc<ModelData>);
 
+#[derive(Clone, Default)]
 pub(crate) struct ModelData {
+    pub(crate) format: &'static str,
     pub(crate) tree: Tree,
     pub(crate) surfaces: Vec<Surface>,
     pub(crate) skins: Vec<Skin>,
-    pub(crate) clips: Vec<AnimationClip>,
+    pub(crate) clips: Vec<Arc<AnimationClip>>,
     /// The JSON that a baked file copies, and the root's extensions.
     pub(crate) retained: RetainedJson,
-    pub(crate) images: Vec<Bytes>,
+    /// The bytes of each of a glTF file's images, or `None` for an image that is missing.
+    pub(crate) images: Vec<Option<Bytes>>,
+    /// Why each missing texture could not be read.
+    pub(crate) warnings: Vec<String>,
+}
+
+impl From<ModelData> for Model {
+    fn from(mut data: ModelData) -> Self {
+        data.warnings.sort();
+        data.warnings.dedup();
+        Self(Arc::new(data))
+    }
 }
 
 impl Model {
-    /// Reads a glTF, GLB or VRM file. `fetch` returns an external file, given its relative URI. An error says what
-    /// is wrong and how to fix it.
-    pub(crate) fn read(
-        bytes: &[u8],
-        mut fetch: impl FnMut(&str) -> Result<Bytes, String>,
-    ) -> Result<Self, String> {
-        let file = GltfFile::read(bytes, &mut fetch)?;
-        let tree = Tree::read(&file.json)?;
-        let images = file.images(&mut fetch)?;
+    /// Reads a glTF, GLB or VRM file. An error says what is wrong and how to fix it.
+    pub(crate) fn read_gltf(bytes: &[u8], fetch: Fetch<'_>) -> Result<Self, String> {
+        let file = GltfFile::read(bytes, fetch)?;
+        let tree = Tree::read(&file)?;
+        let images = file.images(fetch);
         let skins = Skin::read_all(&file, &tree)?;
-        let surfaces = Surface::read_all(&file, &tree, &skins, &images)?;
-        let clips = AnimationClip::read_all(&file, &tree)?;
-        Ok(Self(Arc::new(ModelData { tree, surfaces, skins, clips, retained: file.retained, images })))
-    }
-
-    /// Reads only the triangles, transformed by their nodes. The file's textures need not exist.
-    pub(crate) fn read_geometry(
-        bytes: &[u8],
-        mut fetch: impl FnMut(&str) -> Result<Bytes, String>,
-    ) -> Result<Vec<Surface>, String> {
-        let file = GltfFile::read(bytes, &mut fetch)?;
-        let tree = Tree::read(&file.json)?;
-        let mut surfaces = Surface::read_all(&file, &tree, &Skin::read_all(&file, &tree)?, &[])?;
-        for Surface { positions, node, .. } in &mut surfaces {
-            for position in positions {
-                *position = tree.nodes[*node].rest_matrix.transform_point3(*position);
-            }
-        }
-        Ok(surfaces)
+        let mut warnings = Vec::new();
+        let surfaces = Surface::read_all(&file, &tree, &skins, &images, &mut warnings)?;
+        let clips = AnimationClip::read_all(&file, &tree)?.into_iter().map(Arc::new).collect();
+        let images = images.into_iter().map(Result::ok).collect();
+        let retained = file.retained;
+        Ok(ModelData { format: "glTF 2.0", tree, surfaces, skins, clips, retained, images, warnings }.into())
     }
 
     /// Returns the model's surfaces. Each surface is drawn with one material.
@@ -68,7 +64,7 @@ impl ModelData {
     pub(crate) fn deform(
         &self,
         surface: &Surface,
-        matrices: &[Mat4],
+        matrices: impl Fn(usize) -> Mat4,
         weights: &[f32],
     ) -> (Vec<Vec3>, Vec<Vec3>) {
         let mut positions = surface.positions.clone();
@@ -80,9 +76,11 @@ impl ModelData {
             }
         }
         let skin = surface.skin.iter().flat_map(|&skin| &self.skins[skin].0);
-        let palette: Vec<Mat4> = skin.map(|&(node, inverse_bind)| matrices[node] * inverse_bind).collect();
-        for (vertex, (position, normal)) in positions.iter_mut().zip(&mut normals).enumerate() {
-            let matrix = surface.influences.get(vertex).map_or(matrices[surface.node], |influences| {
+        let palette: Vec<Mat4> = skin.map(|&(node, inverse_bind)| matrices(node) * inverse_bind).collect();
+        let rigid = matrices(surface.node);
+        let mut influences = surface.influences_by_vertex();
+        for (position, normal) in positions.iter_mut().zip(&mut normals) {
+            let matrix = influences.next().map_or(rigid, |influences| {
                 let used = influences.iter().filter(|(_, weight)| *weight > 0.0);
                 used.map(|&(joint, weight)| palette[usize::from(joint)] * weight).sum()
             });
@@ -92,10 +90,23 @@ impl ModelData {
         (positions, normals)
     }
 
-    /// Returns a surface's positions in the file's rest pose.
-    pub(crate) fn at_rest(&self, surface: &Surface) -> Vec<Vec3> {
-        let matrices: Vec<Mat4> = self.tree.nodes.iter().map(|node| node.rest_matrix).collect();
-        self.deform(surface, &matrices, &self.tree.nodes[surface.node].weights).0
+    /// Returns a surface's positions and normals in the file's rest pose.
+    pub(crate) fn at_rest(&self, surface: &Surface) -> (Vec<Vec3>, Vec<Vec3>) {
+        self.deform(surface, |node| self.tree.nodes[node].rest_matrix, &self.tree.nodes[surface.node].weights)
+    }
+
+    /// Returns every vertex in the file's rest pose.
+    pub(crate) fn rest_vertices(&self) -> impl Iterator<Item = Vec3> {
+        self.surfaces.iter().flat_map(|surface| self.at_rest(surface).0)
+    }
+
+    /// Returns a model of one node with these surfaces.
+    pub(crate) fn rigid(name: &str, surfaces: Vec<Surface>) -> Self {
+        Self {
+            tree: Tree::new(vec![SceneNode::new(name, None, Trs::IDENTITY)], |_| true),
+            surfaces,
+            ..Self::default()
+        }
     }
 }
 

@@ -29,11 +29,11 @@ pub(super) struct GltfJson {
 /// The parts of a file that a model keeps after loading. A value of the wrong type here is ignored.
 ///
 /// Materials, textures and samplers stay raw, because a baked file copies them whole.
-#[derive(Default, Deserialize)]
+#[derive(Clone, Default, Deserialize)]
 #[serde(default, rename_all = "camelCase")]
 pub(crate) struct RetainedJson {
     pub(super) asset: AssetJson,
-    pub(super) extensions_used: Vec<String>,
+
     pub(super) extensions_required: Vec<String>,
     pub(super) materials: Vec<Value>,
     pub(super) textures: Vec<Value>,
@@ -42,7 +42,7 @@ pub(crate) struct RetainedJson {
     pub(crate) extensions: BTreeMap<String, Value>,
 }
 
-#[derive(Default, Deserialize)]
+#[derive(Clone, Default, Deserialize)]
 #[serde(default, rename_all = "camelCase")]
 pub(super) struct AssetJson {
     pub(super) version: String,
@@ -68,6 +68,28 @@ pub(super) struct NodeJson {
     pub(super) mesh: JsonInteger,
     pub(super) skin: JsonInteger,
     pub(super) weights: Vec<JsonFloat>,
+    pub(super) extensions: NodeExtensionsJson,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default, rename_all = "camelCase")]
+pub(super) struct NodeExtensionsJson {
+    #[serde(rename = "EXT_mesh_gpu_instancing")]
+    pub(super) instancing: InstancingJson,
+    #[serde(rename = "KHR_node_visibility")]
+    pub(super) visibility: VisibilityJson,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default, rename_all = "camelCase")]
+pub(super) struct InstancingJson {
+    pub(super) attributes: AttributesJson,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default, rename_all = "camelCase")]
+pub(super) struct VisibilityJson {
+    pub(super) visible: Option<bool>,
 }
 
 #[derive(Default, Deserialize)]
@@ -89,6 +111,23 @@ pub(super) struct PrimitiveJson {
     pub(super) targets: Vec<AttributesJson>,
     #[serde(deserialize_with = "lenient")]
     pub(super) extras: ExtrasJson,
+    pub(super) extensions: PrimitiveExtensionsJson,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default, rename_all = "camelCase")]
+pub(super) struct PrimitiveExtensionsJson {
+    #[serde(rename = "KHR_draco_mesh_compression")]
+    pub(super) draco: Option<DracoJson>,
+}
+
+#[cfg_attr(not(feature = "draco"), allow(dead_code))]
+#[derive(Default, Deserialize)]
+#[serde(default, rename_all = "camelCase")]
+pub(super) struct DracoJson {
+    pub(super) buffer_view: JsonInteger,
+    /// The id that each attribute has in the compressed mesh.
+    pub(super) attributes: BTreeMap<String, JsonInteger>,
 }
 
 /// The `extras` of a mesh or a primitive. Exporters put the names of morphs there by convention.
@@ -116,12 +155,10 @@ impl AttributesJson {
         self.accessor("COLOR_0")
     }
 
-    pub(super) fn joints(&self) -> JsonInteger {
-        self.accessor("JOINTS_0")
-    }
-
-    pub(super) fn weights(&self) -> JsonInteger {
-        self.accessor("WEIGHTS_0")
+    /// Returns the accessors of `JOINTS_0` and `WEIGHTS_0`, of `JOINTS_1` and `WEIGHTS_1`, and so on.
+    pub(super) fn influence_sets(&self) -> impl Iterator<Item = [JsonInteger; 2]> {
+        let sets = (0..).map(|set| ["JOINTS", "WEIGHTS"].map(|name| self.accessor(&format!("{name}_{set}"))));
+        sets.take_while(|&[joints, _]| joints != JsonInteger::Absent)
     }
 
     /// Returns the accessors of `TEXCOORD_0`, `TEXCOORD_1` and so on, up to the first that is absent.
@@ -130,7 +167,7 @@ impl AttributesJson {
         accessors.take_while(|&accessor| accessor != JsonInteger::Absent)
     }
 
-    fn accessor(&self, semantic: &str) -> JsonInteger {
+    pub(super) fn accessor(&self, semantic: &str) -> JsonInteger {
         self.0.get(semantic).copied().unwrap_or_default()
     }
 }
@@ -176,6 +213,8 @@ pub(super) struct AnimationSamplerJson {
 #[derive(Default, Deserialize)]
 #[serde(default, rename_all = "camelCase")]
 pub(super) struct AccessorJson {
+    #[serde(deserialize_with = "lenient")]
+    pub(super) name: String,
     pub(super) buffer_view: JsonInteger,
     pub(super) byte_offset: JsonInteger,
     pub(super) component_type: JsonInteger,

@@ -1,14 +1,25 @@
 //! A model's hierarchy of nodes.
 
+use std::collections::BTreeSet;
+
 use glam::{Mat4, Quat, Vec3};
 
-use super::file::damaged;
-use super::json::float_array;
+use super::file::{GltfFile, damaged};
+use super::json::{JsonInteger, float_array};
 use super::schema::{GltfJson, NodeJson};
 use crate::config::composed;
 
 /// The most ancestors that a node may have. No skeleton is deeper, so a longer chain of parents is a cycle.
-const MAX_DEPTH: usize = 1000;
+pub(crate) const MAX_DEPTH: usize = 1000;
+
+/// The property of a node that an animation channel drives.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum AnimatedProperty {
+    Translation,
+    Rotation,
+    Scale,
+    Weights,
+}
 
 /// A node's translation, rotation and scale, relative to its parent.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -24,6 +35,25 @@ impl Trs {
 
     pub(crate) fn matrix(self) -> Mat4 {
         Mat4::from_scale_rotation_translation(self.scale, self.rotation, self.translation)
+    }
+
+    /// Returns the transform that applies `inner` and then this transform, whose scale must be uniform.
+    pub(crate) fn after(self, inner: Self) -> Self {
+        Self {
+            translation: self.matrix().transform_point3(inner.translation),
+            rotation: self.rotation * inner.rotation,
+            scale: self.scale * inner.scale,
+        }
+    }
+
+    /// Returns the numbers of one property, or the `weights` for [`AnimatedProperty::Weights`].
+    pub(crate) fn numbers(self, property: AnimatedProperty, weights: &[f32]) -> Vec<f32> {
+        match property {
+            AnimatedProperty::Translation => self.translation.to_array().into(),
+            AnimatedProperty::Rotation => normalize_or_identity(self.rotation).to_array().into(),
+            AnimatedProperty::Scale => self.scale.to_array().into(),
+            AnimatedProperty::Weights => weights.into(),
+        }
     }
 
     fn read(node: &NodeJson) -> Self {
@@ -44,6 +74,7 @@ pub(super) fn normalize_or_identity(rotation: Quat) -> Quat {
     Some(rotation.normalize()).filter(|normalized| normalized.is_finite()).unwrap_or(Quat::IDENTITY)
 }
 
+#[derive(Clone)]
 pub(crate) struct SceneNode {
     pub(crate) name: String,
     pub(crate) parent: Option<usize>,
@@ -74,6 +105,7 @@ impl SceneNode {
     }
 }
 
+#[derive(Clone, Default)]
 pub(crate) struct Tree {
     pub(crate) nodes: Vec<SceneNode>,
     /// The indices of the nodes in the displayed scene, each after its parent.
@@ -100,7 +132,11 @@ impl Tree {
         Self { nodes, order }
     }
 
-    pub(super) fn read(json: &GltfJson) -> Result<Self, String> {
+    pub(super) fn read(GltfFile { json, budget, .. }: &GltfFile) -> Result<Self, String> {
+        // Each node that uses a mesh gets the names of the mesh's morphs.
+        for mesh in json.nodes.iter().filter_map(|node| node.mesh.item_of(&json.meshes)) {
+            budget.spend::<[String; 4]>(mesh.primitives.first().map_or(0, |it| it.targets.len()))?;
+        }
         let mut nodes: Vec<SceneNode> =
             json.nodes.iter().enumerate().map(|(index, node)| read_node(index, node, json)).collect();
         for (index, node) in json.nodes.iter().enumerate() {
@@ -113,19 +149,25 @@ impl Tree {
             std::iter::successors(Some(start), |&node| nodes[node].parent).nth(MAX_DEPTH).is_some()
         });
         if has_cycle {
-            return Err(damaged("a node is its own ancestor"));
+            return Err(damaged(&format!("a node is its own ancestor, or has over {MAX_DEPTH} ancestors")));
         }
-        // Some exporters leave a skin's joints out of the scene.
         let scene = json.scenes.get(json.scene.get().unwrap_or(0)).and_then(Option::as_ref);
-        let joints = json.skins.iter().flat_map(|skin| &skin.joints);
-        let listed = scene.into_iter().flat_map(|scene| &scene.nodes).chain(joints);
-        let mut is_shown = vec![scene.is_none(); nodes.len()];
-        for node in listed.filter_map(|node| node.get()).filter(|&node| node < nodes.len()) {
-            for ancestor in std::iter::successors(Some(node), |&node| nodes[node].parent) {
-                is_shown[ancestor] = true;
-            }
-        }
-        Ok(Self::new(nodes, |root| is_shown[root]))
+        let root_of = |node: &JsonInteger| {
+            std::iter::successors(node.get().filter(|&it| it < nodes.len()), |&it| nodes[it].parent).last()
+        };
+        let mut shown: BTreeSet<usize> = scene.iter().flat_map(|it| &it.nodes).filter_map(root_of).collect();
+        // Some exporters leave a skin's joints out of the scene.
+        let in_scene = (0..nodes.len())
+            .filter(|&it| root_of(&JsonInteger::Valid(it)).is_some_and(|it| shown.contains(&it)));
+        let skins: BTreeSet<usize> = in_scene.filter_map(|node| json.nodes[node].skin.get()).collect();
+        shown.extend(
+            skins
+                .into_iter()
+                .filter_map(|skin| json.skins.get(skin))
+                .flat_map(|it| &it.joints)
+                .filter_map(root_of),
+        );
+        Ok(Self::new(nodes, |root| scene.is_none() || shown.contains(&root)))
     }
 
     /// Returns `node`, its parent, and so on up to the root.
@@ -158,6 +200,9 @@ fn read_node(index: usize, node_json: &NodeJson, json: &GltfJson) -> SceneNode {
         let name = [&mesh.extras, &primitive.extras]
             .into_iter()
             .find_map(|extras| extras.target_names.get(morph)?.as_str());
+        // FBX2glTF puts a morph's name on its accessor.
+        let accessor = primitive.targets[morph].position().item_of(&json.accessors);
+        let name = name.or(accessor.map(|it| it.name.as_str()).filter(|name| !name.is_empty()));
         node.morphs.push(name.map_or_else(|| format!("morph_{morph}"), |name| composed(name).into()));
         let weight =
             [&node_json.weights, &mesh.weights].into_iter().find_map(|weights| weights.get(morph)?.get());

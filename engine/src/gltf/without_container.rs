@@ -7,7 +7,7 @@ impl GltfFile {
         Err("this build of the engine reads no glTF; switch on its cargo feature `gltf`".into())
     }
 
-    pub(super) fn images(&self, _: Fetch<'_>) -> Result<Vec<Bytes>, String> {
-        Ok(Vec::new())
+    pub(super) fn images(&self, _: Fetch<'_>) -> Vec<Result<Bytes, String>> {
+        Vec::new()
     }
 }

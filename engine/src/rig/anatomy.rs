@@ -2,7 +2,12 @@
 //! names and the skeleton's shape, in that order.
 
 use super::bones::Bones;
-use super::names::{EYE, HEAD, LIMB_END, LOWER_LIMB, NECK, UPPER_ARM, UPPER_LEG};
+use super::names::{BOTH_EYES, EYE, HEAD, LIMB_END, LOWER_LIMB, NECK, UPPER_ARM, UPPER_LEG, is_appendage};
+
+/// The least share of a leg's length that a thigh has. A shorter bone above the thigh belongs to the pelvis.
+const MIN_THIGH: f32 = 0.18;
+/// The least area that a guessed head has, as a share of the largest part beyond the chest.
+const MIN_HEAD_AREA: f32 = 0.4;
 
 /// The joints that the overrides or the VRM bone map have settled. An inner `None` or an empty list means that
 /// there is no such joint.
@@ -14,6 +19,8 @@ pub(super) struct KnownJoints {
     pub(super) eyes: Option<Vec<usize>>,
     pub(super) arms: Option<Vec<usize>>,
     pub(super) legs: Option<Vec<usize>>,
+    /// The limbs whose every joint the VRM bone map gives.
+    pub(super) limbs: Vec<LimbChain>,
 }
 
 /// The joints of an arm or a leg.
@@ -58,7 +65,10 @@ impl Anatomy {
         let named_head = known
             .head
             .or_else(|| bones.heaviest(bones.named(HEAD).filter(|&head| could_be_head(bones, head))));
-        let head = named_head.or_else(|| head_by_shape(bones, &limbs, &pairs))?;
+        let head = named_head
+            .or_else(|| carrier_of_named_head(bones, &limbs))
+            .or_else(|| head_by_shape(bones, &limbs, &pairs))
+            .or_else(|| bones.named(HEAD).last())?;
 
         // Girdles are the pairs of limbs that branch off the trunk below the head. They are sorted from the hips
         // up.
@@ -70,22 +80,23 @@ impl Anatomy {
         girdles.sort_by(|a, b| height(a).cmp(&height(b)).then(bones.mass[b[0]].total_cmp(&bones.mass[a[0]])));
         let lowest = girdles.first().copied();
         let highest = girdles.iter().rev().copied().max_by_key(height).filter(|&pair| Some(pair) != lowest);
-        let find = |known: Option<Vec<usize>>, base_names, by_shape: Option<[usize; 2]>| -> Vec<LimbChain> {
+        let chain_from = |upper: usize| {
+            known.limbs.iter().copied().find(|limb| limb.upper == upper).or_else(|| limb_from(bones, upper))
+        };
+        let find = |known: Option<Vec<usize>>,
+                    base_names,
+                    by_shape: Option<[usize; 2]>,
+                    upper_of: fn(&Bones<'_>, usize) -> usize| {
             let named = known
                 .or_else(|| Some(two_named(bones, base_names, on_trunk)).filter(|tops| !tops.is_empty()));
-            match named {
-                Some(tops) => tops.into_iter().filter_map(|upper| limb_from(bones, upper)).collect(),
-                None => by_shape
-                    .into_iter()
-                    .flatten()
-                    .filter_map(|top| limb_from(bones, longest_pair_of_bones(bones, top)))
-                    .collect(),
-            }
+            let uppers = named
+                .unwrap_or_else(|| by_shape.into_iter().flatten().map(|top| upper_of(bones, top)).collect());
+            uppers.into_iter().filter_map(chain_from).collect::<Vec<_>>()
         };
-        let arms = find(known.arms, UPPER_ARM, highest);
+        let arms = find(known.arms, UPPER_ARM, highest, longest_pair_of_bones);
         let is_arm =
             |pair: &[usize; 2]| arms.iter().any(|arm| pair.iter().any(|&top| tree.is_under(arm.upper, top)));
-        let legs = find(known.legs, UPPER_LEG, lowest.filter(|pair| !is_arm(pair)));
+        let legs = find(known.legs, UPPER_LEG, lowest.filter(|pair| !is_arm(pair)), thigh_by_shape);
 
         let mut trunk: Vec<usize> = tree.ancestry(head).skip(1).collect();
         trunk.reverse();
@@ -102,7 +113,12 @@ impl Anatomy {
         };
         let (below, neck) = trunk.split_at(neck_from.unwrap_or(trunk.len()));
         let eyes = known.eyes.unwrap_or_else(|| {
-            let named = two_named(bones, EYE, |eye| eye != head && tree.is_under(eye, head));
+            let mut named = named_eyes(bones, head);
+            if named.is_empty() {
+                let for_both =
+                    bones.named(BOTH_EYES).filter(|&it| bones.skinned.contains(&it) && bones.deforms(it));
+                named.extend(bones.heaviest(for_both.filter(|&joint| bones.hangs_from(joint, head))));
+            }
             if named.is_empty() && named_head.is_none() { eyes_by_shape(bones, head, &pairs) } else { named }
         });
         Some(Self {
@@ -123,6 +139,21 @@ pub(super) fn could_be_head(bones: &Bones<'_>, joint: usize) -> bool {
     let mut limbs = bones.named(UPPER_ARM).chain(bones.named(UPPER_LEG));
     bones.deforms(joint)
         && !limbs.any(|limb| bones.tree.is_under(limb, joint) || bones.tree.is_under(joint, limb))
+}
+
+pub(super) fn named_eyes(bones: &Bones<'_>, head: usize) -> Vec<usize> {
+    two_named(bones, EYE, |eye| bones.hangs_from(eye, head))
+}
+
+/// Returns the joint that moves the head's mesh, where the joint that is named like a head moves none.
+fn carrier_of_named_head(bones: &Bones<'_>, limbs: &[[usize; 2]]) -> Option<usize> {
+    let mut carriers =
+        bones.named(HEAD).filter_map(|head| bones.tree.ancestry(head).find(|&it| bones.deforms(it)));
+    carriers.find(|&carrier| {
+        !limbs.is_empty()
+            && could_be_head(bones, carrier)
+            && !limbs.iter().any(|pair| bones.tree.is_under(pair[0], carrier))
+    })
 }
 
 /// Guesses the head from the skeleton's shape. Beyond the last pair of limbs the trunk continues to the head, which
@@ -150,6 +181,7 @@ fn head_by_shape(bones: &Bones<'_>, limbs: &[[usize; 2]], pairs: &[[usize; 2]]) 
                 && tree.is_under(joint, chest)
                 && !is_in(joint, pairs)
                 && could_be_head(bones, joint)
+                && !is_appendage(bones.base_name(joint))
         })
         .collect();
     let with_features = beyond
@@ -157,16 +189,20 @@ fn head_by_shape(bones: &Bones<'_>, limbs: &[[usize; 2]], pairs: &[[usize; 2]]) 
         .copied()
         .find(|&joint| pairs.iter().any(|pair| tree.nodes[pair[0]].parent == Some(joint)));
     // A rigid mesh that is a child of a joint counts towards that joint's mass.
-    let carried = |joint: usize| {
+    let carried = |amounts: &[f32], joint: usize| {
         let parts =
             tree.nodes[joint].children.iter().filter(|&&part| tree.position(part) == tree.position(joint));
-        bones.own_mass[joint] + parts.map(|&part| bones.own_mass[part]).sum::<f32>()
+        amounts[joint] + parts.map(|&part| amounts[part]).sum::<f32>()
     };
+    // The ball on an antenna may have more vertices than the head, but is far smaller.
+    let largest = beyond.iter().map(|&joint| carried(&bones.own_area, joint)).fold(0.0, f32::max);
+    let is_large = |joint: usize| carried(&bones.own_area, joint) >= MIN_HEAD_AREA * largest;
+    let carried = |joint: usize| carried(&bones.own_mass, joint);
     let heaviest = beyond
         .iter()
         .rev()
         .copied()
-        .filter(|&joint| carried(joint) > 0.0)
+        .filter(|&joint| carried(joint) > 0.0 && is_large(joint))
         .max_by(|&a, &b| carried(a).total_cmp(&carried(b)));
     with_features.or(heaviest).or_else(|| beyond.iter().copied().take(2).next_back())
 }
@@ -197,6 +233,18 @@ fn longest_pair_of_bones(bones: &Bones<'_>, top: usize) -> usize {
     let length = |a: usize, b: usize| bones.tree.position(a).distance(bones.tree.position(b));
     let spans = chain.array_windows().rev().map(|&[a, b, c]| (a, length(a, b) + length(b, c)));
     spans.max_by(|a, b| a.1.total_cmp(&b.1)).map_or(top, |(upper, _)| upper)
+}
+
+/// Returns the first joint of a leg whose bone is long and leads towards the foot. In a horse, the two longest bones
+/// are below the thigh.
+fn thigh_by_shape(bones: &Bones<'_>, top: usize) -> usize {
+    let chain: Vec<usize> = bones.chain(top).collect();
+    let at = |joint: usize| bones.tree.position(joint);
+    let leg = at(chain[chain.len() - 1]) - at(top);
+    let is_thigh = |&&[upper, lower, _]: &&[usize; 3]| {
+        (at(lower) - at(upper)).dot(leg) > MIN_THIGH * leg.length_squared()
+    };
+    chain.array_windows().find(is_thigh).map_or_else(|| longest_pair_of_bones(bones, top), |joints| joints[0])
 }
 
 fn limb_from(bones: &Bones<'_>, upper: usize) -> Option<LimbChain> {

@@ -24,7 +24,16 @@ pub(super) struct ModelBasis {
     pub(super) height: f32,
     pub(super) eye_height: f32,
     pub(super) hip_height: f32,
-    pub(super) is_on_all_fours: bool,
+    pub(super) build: Build,
+}
+
+/// How a character stands.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(super) enum Build {
+    Upright,
+    /// On two legs with a level trunk, as a bird or a dinosaur stands.
+    Level,
+    OnAllFours,
 }
 
 impl ModelBasis {
@@ -60,8 +69,17 @@ impl ModelBasis {
         let top = min.dot(up).max(max.dot(up));
         let height = (top - bottom).max(f32::MIN_POSITIVE);
         let horizontal = |direction: Vec3| direction.reject_from_normalized(up);
-        let is_on_all_fours =
-            standing.is_some() && horizontal(head - hips).length() > (head - hips).dot(up).abs();
+        let leg_length = tops.unwrap_or(hips).dot(up) - bottom;
+        let shoulders = mean(anatomy.arms.iter().map(|arm| at(arm.upper)));
+        let has_forelegs = tips(&anatomy.arms).zip(shoulders).is_some_and(|(tips, shoulders)| {
+            tips.dot(up) - bottom < 0.3 * leg_length
+                && horizontal(shoulders - hips).length() > 0.4 * leg_length
+        });
+        let build = match standing {
+            Some(_) if has_forelegs => Build::OnAllFours,
+            Some(_) if horizontal(head - hips).length() > (head - hips).dot(up).abs() => Build::Level,
+            _ => Build::Upright,
+        };
 
         let vote = |direction: Option<Vec3>, min_length: f32, weight: f32| {
             direction
@@ -82,7 +100,7 @@ impl ModelBasis {
         let knees =
             anatomy.legs.iter().filter_map(|leg| Some(at(leg.lower) - at(leg.upper).midpoint(at(leg.end?))));
         // The shape outvotes the names, whose left and right are sometimes the viewer's.
-        let votes = vote(is_on_all_fours.then_some(head - hips), 0.0, 8.0)
+        let votes = vote((build != Build::Upright).then_some(head - hips), 0.0, 8.0)
             + vote(eyes.map(|eyes| eyes - head), 0.01, 3.0)
             + vote(toes, 0.01, 2.0)
             + vote(mean(sided).map(|left| left.cross(up)), 0.01, 1.1)
@@ -104,7 +122,7 @@ impl ModelBasis {
 
         // An origin that is nearly right is kept, because the artist chose it.
         let floor = if bottom.abs() < 0.05 * height { 0.0 } else { bottom };
-        let middle = horizontal(if is_on_all_fours { hips.midpoint(head) } else { hips });
+        let middle = horizontal(if build == Build::OnAllFours { hips.midpoint(head) } else { hips });
         let origin = up * floor + if middle.length() < 0.25 * height { Vec3::ZERO } else { middle };
         let eye_level =
             eyes.map_or(head.dot(up) + EYE_LEVEL * (top - head.dot(up)).max(0.0), |eyes| eyes.dot(up));
@@ -116,7 +134,7 @@ impl ModelBasis {
             height,
             eye_height,
             hip_height: tops.unwrap_or(hips).dot(up) - floor,
-            is_on_all_fours,
+            build,
         }
     }
 

@@ -1,8 +1,11 @@
 //! A model's nodes as a skeleton: which nodes deform the mesh, and which nodes mirror each other.
 
+use std::collections::{BTreeMap, BTreeSet};
+
 use glam::Vec3;
 
 use super::names::{self, BodySide};
+use super::twins::find_leaders;
 use crate::gltf::{ModelData, Tree};
 
 /// How far a joint may be from its twin's mirror image, as a fraction of the skeleton's size.
@@ -16,6 +19,12 @@ pub(super) struct Bones<'a> {
     pub(super) joints: Vec<usize>,
     /// For each node, the number of vertices that the node moves directly, counted by skin weight.
     pub(super) own_mass: Vec<f32>,
+    /// For each node, the area of the mesh that the node moves directly, in the file's units squared.
+    pub(super) own_area: Vec<f32>,
+    /// The joint that each copy of a joint follows. A copy is not among `joints`, and its mass counts for its leader.
+    pub(super) leaders: BTreeMap<usize, usize>,
+    /// The nodes that a skin names.
+    pub(super) skinned: BTreeSet<usize>,
     /// For each node, the `own_mass` of the node and all its descendants.
     pub(super) mass: Vec<f32>,
     /// For each node, the length of the longest chain of its descendants, and the next joint of that chain.
@@ -29,28 +38,40 @@ pub(super) struct Bones<'a> {
 impl<'a> Bones<'a> {
     pub(super) fn of(model: &'a ModelData) -> Self {
         let tree = &model.tree;
-        let mut own_mass = vec![0.0; tree.nodes.len()];
+        let names = names::of_joints(tree.nodes.iter().map(|node| node.name.as_str()));
+        let leaders = find_leaders(model, &names);
+        let [mut own_mass, mut own_area] = [0; 2].map(|_| vec![0.0; tree.nodes.len()]);
         let mut is_mesh = vec![false; tree.nodes.len()];
+        let mut vertices = Vec::new();
         for surface in &model.surfaces {
-            let node = &tree.nodes[surface.node];
-            match surface.skin {
-                Some(skin) => {
-                    is_mesh[surface.node] = node.children.is_empty();
-                    for &(joint, weight) in surface.influences.as_flattened() {
-                        own_mass[model.skins[skin].0[usize::from(joint)].0] += weight;
-                    }
+            is_mesh[surface.node] = surface.skin.is_some() && tree.nodes[surface.node].children.is_empty();
+            let positions = model.at_rest(surface).0;
+            let mut influences = surface.influences_by_vertex();
+            for area in vertex_areas(&positions, &surface.triangles) {
+                for &(joint, weight) in influences.next().unwrap_or(&[(0, 1.0)]) {
+                    let node =
+                        surface.skin.map_or(surface.node, |skin| model.skins[skin].0[usize::from(joint)].0);
+                    let node = leaders.get(&node).copied().unwrap_or(node);
+                    own_mass[node] += weight;
+                    own_area[node] += weight * area;
                 }
-                None => own_mass[surface.node] += surface.positions.len() as f32,
             }
+            vertices.extend(positions);
         }
-        let joints: Vec<usize> = tree.order.iter().copied().filter(|&node| !is_mesh[node]).collect();
+        let joints: Vec<usize> = tree
+            .order
+            .iter()
+            .copied()
+            .filter(|node| !is_mesh[*node] && !leaders.contains_key(node))
+            .collect();
+        let skinned: BTreeSet<usize> =
+            model.skins.iter().flat_map(|skin| &skin.0).map(|joint| joint.0).collect();
         // In a skinned model, a sword in one hand must not make that arm the longer.
         let is_prop = |node: usize| {
-            let is_joint = || model.skins.iter().any(|skin| skin.0.iter().any(|joint| joint.0 == node));
             own_mass[node] > 0.0
                 && tree.nodes[node].children.is_empty()
-                && !model.skins.is_empty()
-                && !is_joint()
+                && !skinned.is_empty()
+                && !skinned.contains(&node)
         };
         let mut mass = own_mass.clone();
         let mut longest_chain = vec![(0.0_f32, None); tree.nodes.len()];
@@ -62,21 +83,44 @@ impl<'a> Bones<'a> {
                 longest_chain[parent] = (length, Some(node));
             }
         }
-        let vertices: Vec<Vec3> = model.surfaces.iter().flat_map(|surface| model.at_rest(surface)).collect();
+
         let (min, max) = bounds(
             joints
                 .iter()
                 .filter(|&&joint| mass[joint] > 0.0 || vertices.is_empty())
                 .map(|&joint| tree.position(joint)),
         );
-        let names = tree.nodes.iter().map(|node| names::of_joint(&node.name)).collect();
-        Self { tree, joints, own_mass, mass, longest_chain, names, vertices, size: min.distance(max) }
+        Self {
+            tree,
+            joints,
+            own_mass,
+            own_area,
+            leaders,
+            skinned,
+            mass,
+            longest_chain,
+            names,
+            vertices,
+            size: min.distance(max),
+        }
     }
 
     /// Returns whether a node moves any vertex, which a control or an IK target does not. In a file with no mesh
     /// nothing tells them apart, so every node counts.
     pub(super) fn deforms(&self, node: usize) -> bool {
         self.mass[node] > 0.0 || self.vertices.is_empty()
+    }
+
+    /// Returns whether a node descends from a joint, or from a copy of the joint.
+    pub(super) fn hangs_from(&self, node: usize, joint: usize) -> bool {
+        self.tree
+            .ancestry(node)
+            .skip(1)
+            .any(|above| above == joint || self.leaders.get(&above) == Some(&joint))
+    }
+
+    pub(super) fn base_name(&self, node: usize) -> &str {
+        &self.names[node].0
     }
 
     pub(super) fn side(&self, node: usize) -> Option<BodySide> {
@@ -143,6 +187,18 @@ impl<'a> Bones<'a> {
     pub(super) fn common_ancestor(&self, one: usize, other: usize) -> Option<usize> {
         self.tree.ancestry(one).find(|&above| self.tree.is_under(other, above))
     }
+}
+
+/// Returns each vertex's share of the area of the triangles round it.
+fn vertex_areas(positions: &[Vec3], triangles: &[[u32; 3]]) -> Vec<f32> {
+    let mut areas = vec![0.0; positions.len()];
+    for triangle in triangles {
+        let [a, b, c] = triangle.map(|corner| positions[corner as usize]);
+        for &corner in triangle {
+            areas[corner as usize] += (b - a).cross(c - a).length() / 6.0;
+        }
+    }
+    areas
 }
 
 /// Returns the minimum and the maximum corner of the points' bounding box.

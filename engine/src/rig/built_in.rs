@@ -8,7 +8,7 @@ use glam::{Quat, Vec3, vec3};
 use super::character::Character;
 use super::character_desc::Overrides;
 use crate::base::Color;
-use crate::gltf::{Material, Model, ModelData, Morph, RetainedJson, SceneNode, Surface, Tree, Trs};
+use crate::gltf::{Material, Model, ModelData, Morph, SceneNode, Surface, Tree, Trs};
 
 /// The radius of the skull, in metres, for an eye height of 1.6 m.
 const SKULL_RADIUS: f32 = 0.235;
@@ -42,15 +42,10 @@ pub(crate) static BUILT_IN: LazyLock<Arc<Character>> = LazyLock::new(|| {
     let mut builder = CharacterBuilder::default();
     let lids = builder.body();
     let CharacterBuilder { nodes, surfaces } = builder;
-    let model = Model(Arc::new(ModelData {
-        tree: Tree::new(nodes, |_| true),
-        surfaces,
-        skins: Vec::new(),
-        clips: Vec::new(),
-        retained: RetainedJson::default(),
-        images: Vec::new(),
-    }));
-    let Ok(character) = Character::new(model, &Overrides::default()) else { unreachable!("it has a head") };
+    let model = Model::from(ModelData { tree: Tree::new(nodes, |_| true), surfaces, ..ModelData::default() });
+    let Ok(character) = Character::new(model, &Overrides::default(), &[]) else {
+        unreachable!("it has a head")
+    };
     Arc::new(Character { lids, ..character })
 });
 

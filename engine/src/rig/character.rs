@@ -1,5 +1,7 @@
 //! A character: a model whose joints, morphs and clips have been identified.
 
+use std::sync::Arc;
+
 use glam::Vec3;
 
 use super::anatomy::{Anatomy, KnownJoints};
@@ -9,18 +11,30 @@ use super::character_desc::Overrides;
 use super::error::{MAX_NAMES_SHOWN, RigError, unknown_name};
 use super::face::{self, Face, MorphBind};
 use super::gaits::GaitClips;
+use super::humanoid::Humanoid;
+use super::retarget::ClipFile;
 use super::sole::{Sole, find_soles};
 use super::vrm::{LookAt, Vrm};
 use crate::base::Reference;
-use crate::gltf::{Model, Tree};
+use crate::gltf::{AnimationClip, Model, ModelData, Tree};
 
 /// The weight of glTF's conventional forward axis, in the vote against the evidence of the model's shape.
 const GLTF_FORWARD_WEIGHT: f32 = 0.5;
 /// The weight of VRM's conventional forward axis, in the vote against the evidence of the model's shape.
 const VRM_FORWARD_WEIGHT: f32 = 0.8;
 
+/// The most nodes of a character. Finding the parts takes time in proportion to the square of their number.
+const MAX_NODES: usize = 4096;
+
 pub(crate) struct Character {
     pub(crate) model: Model,
+    /// The model's own clips, and then those from other files.
+    pub(crate) clips: Vec<Arc<AnimationClip>>,
+    /// For each clip, the velocity that is taken off its hips, so that the body stays with its agent.
+    pub(super) root_motion: Vec<Vec3>,
+    pub(super) humanoid: Humanoid,
+    /// Each joint that follows a copy of itself, with that copy. Parents come first.
+    pub(super) twins: Vec<(usize, usize)>,
     pub(super) anatomy: Anatomy,
     pub(super) basis: ModelBasis,
     pub(super) face: Face,
@@ -35,7 +49,30 @@ pub(crate) struct Character {
 }
 
 impl Character {
-    pub(crate) fn new(model: Model, overrides: &Overrides) -> Result<Self, RigError> {
+    pub(crate) fn new(
+        model: Model,
+        overrides: &Overrides,
+        clip_files: &[ClipFile<'_>],
+    ) -> Result<Self, RigError> {
+        if model.0.tree.nodes.len() > MAX_NODES {
+            return Err(RigError::File(format!(
+                "it has more than {MAX_NODES} nodes; export the character alone"
+            )));
+        }
+        let mut character = Self::identify(without_meshes(model, &overrides.hide)?, overrides)?;
+        for file in clip_files {
+            let clips = file.clips_for(&character)?;
+            character.clips.extend(clips.into_iter().map(Arc::new));
+        }
+        character.root_motion = character.clips.iter().map(|clip| character.root_motion_of(clip)).collect();
+        character.gaits = GaitClips::find(&character, &overrides.gaits)?;
+        let offset = character.idle_offset();
+        character.basis.origin += offset;
+        Ok(character)
+    }
+
+    /// Finds the joints and the morphs.
+    fn identify(model: Model, overrides: &Overrides) -> Result<Self, RigError> {
         let data = &*model.0;
         let mut notes = Vec::new();
         let bones = Bones::of(data);
@@ -47,7 +84,7 @@ impl Character {
         }
         let mut anatomy =
             Anatomy::find(&bones, known).ok_or_else(|| RigError::File(no_head_message(&bones)))?;
-        check_overrides(overrides, &anatomy, tree)?;
+        check_overrides(overrides, &anatomy, &bones)?;
 
         let (conventional_forward, convention_weight) =
             vrm.as_ref().map_or((Vec3::Z, GLTF_FORWARD_WEIGHT), |vrm| (vrm.forward(), VRM_FORWARD_WEIGHT));
@@ -66,6 +103,13 @@ impl Character {
                 "it has no size, or a boundless one; export it again with its scale applied".into(),
             ));
         }
+        if let Some(offset) = vrm.as_ref().and_then(Vrm::eye_offset).filter(|_| anatomy.eyes.is_empty()) {
+            let height =
+                (tree.nodes[anatomy.head].rest_matrix.transform_point3(offset) - basis.origin).dot(basis.up);
+            basis.eye_height = Some(height)
+                .filter(|it| (0.05..1.5).contains(&(it / basis.height)))
+                .unwrap_or(basis.eye_height);
+        }
         // Sides are decided by position, because names sometimes have left and right swapped.
         let rightwards = |joint: usize| -tree.position(joint).dot(basis.left());
         anatomy.eyes.sort_by(|&a, &b| rightwards(a).total_cmp(&rightwards(b)));
@@ -80,17 +124,19 @@ impl Character {
                     written.iter().map(|name| morphs(tree, name)).collect::<Result<Vec<_>, _>>()?.concat();
             }
         }
-        let format = vrm.as_ref().map_or("glTF 2.0", Vrm::format_name);
+        let format = vrm.as_ref().map_or(data.format, Vrm::format_name);
         let look_at = vrm.as_ref().map(Vrm::look_at);
-        let gaits = GaitClips::find(data, &anatomy, &basis, &overrides.clips)?;
-        basis.origin += gaits.idle_offset(data, &anatomy, &basis);
         Ok(Self {
+            clips: data.clips.clone(),
+            root_motion: Vec::new(),
+            humanoid: Humanoid::find(&bones, &anatomy, &basis, vrm.as_ref()),
+            twins: tree.order.iter().filter_map(|node| Some((*node, *bones.leaders.get(node)?))).collect(),
             soles: find_soles(data, &anatomy, &basis),
             anatomy,
             basis,
             face,
             look_at,
-            gaits,
+            gaits: GaitClips::default(),
             lids: Vec::new(),
             scale_override: overrides.scale,
             format,
@@ -111,15 +157,39 @@ impl Character {
         self.basis.eye_height * self.scale(None)
     }
 
-    /// Returns the index of a clip in the file. An exact name wins over a name that differs only in case.
+    /// Returns a clip's index. An exact name wins over a name that differs only in case, and a clip file over the
+    /// character's own file.
     pub(crate) fn clip(&self, name: &str) -> Option<usize> {
-        let names = || self.model.0.clips.iter().map(|clip| clip.name.as_str());
-        names().position(|own| own == name).or_else(|| names().position(|own| own.eq_ignore_ascii_case(name)))
+        let find = |is_same: fn(&str, &str) -> bool| {
+            let position =
+                |clips: &[Arc<AnimationClip>]| clips.iter().position(|clip| is_same(&clip.name, name));
+            let (own, listed) = self.clips.split_at(self.model.0.clips.len());
+            position(listed).map(|index| own.len() + index).or_else(|| position(own))
+        };
+        find(|a, b| a == b).or_else(|| find(str::eq_ignore_ascii_case))
     }
 
     pub(super) fn tree(&self) -> &Tree {
         &self.model.0.tree
     }
+}
+
+fn without_meshes(model: Model, hidden: &[Reference]) -> Result<Model, RigError> {
+    if hidden.is_empty() {
+        return Ok(model);
+    }
+    let name_of = |node: usize| model.0.tree.nodes[node].name.as_str();
+    let mut data = ModelData::clone(&model.0);
+    for written in hidden {
+        let is_hidden =
+            |node: usize| model.0.tree.ancestry(node).any(|above| name_of(above) == written.name.as_str());
+        let nodes = || model.surfaces().chunk_by(|a, b| a.node == b.node).map(|surfaces| surfaces[0].node);
+        if !nodes().any(is_hidden) {
+            return Err(unknown_name("mesh", written, nodes().map(name_of)));
+        }
+        data.surfaces.retain(|surface| !is_hidden(surface.node));
+    }
+    Ok(data.into())
 }
 
 /// Returns the error message for a model in which no head is found.
@@ -175,11 +245,13 @@ fn overridden_joints(overrides: &Overrides, bones: &Bones<'_>) -> Result<KnownJo
         eyes: pair(&overrides.eyes)?,
         arms: pair(&overrides.arms)?,
         legs: pair(&overrides.legs)?,
+        limbs: Vec::new(),
     })
 }
 
 /// Returns an error for an override whose joint exists, but is in the wrong place for its part.
-fn check_overrides(overrides: &Overrides, anatomy: &Anatomy, tree: &Tree) -> Result<(), RigError> {
+fn check_overrides(overrides: &Overrides, anatomy: &Anatomy, bones: &Bones<'_>) -> Result<(), RigError> {
+    let tree = bones.tree;
     let is_among = |written: &Reference, joints: &mut dyn Iterator<Item = usize>| {
         written.name.is_empty()
             || joints.filter(|&joint| tree.nodes[joint].name == written.name.as_str()).count() > 0
@@ -194,11 +266,7 @@ fn check_overrides(overrides: &Overrides, anatomy: &Anatomy, tree: &Tree) -> Res
         }
     }
     for written in overrides.eyes.iter().flatten() {
-        let mut in_head = anatomy
-            .eyes
-            .iter()
-            .copied()
-            .filter(|&eye| eye != anatomy.head && tree.is_under(eye, anatomy.head));
+        let mut in_head = anatomy.eyes.iter().copied().filter(|&eye| bones.hangs_from(eye, anatomy.head));
         if !is_among(written, &mut in_head) {
             return error(written, &format!("does not hang from the head, `{head}`"));
         }

@@ -20,6 +20,13 @@ pub(crate) struct CharacterDesc {
     pub(crate) overrides: Overrides,
 }
 
+impl CharacterDesc {
+    /// Returns the path of the character's own file, and then of each clip file.
+    pub(crate) fn files(&self) -> impl Iterator<Item = &Reference> {
+        std::iter::once(&self.path).chain(&self.overrides.clips)
+    }
+}
+
 /// The parts and axes that a scene names. A field that is left out is guessed, and an empty name means that the
 /// character has no such part.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -39,13 +46,25 @@ pub(crate) struct Overrides {
     pub(super) blink: Option<Vec<Reference>>,
     pub(super) mouth: Option<Vec<Reference>>,
     /// The idle, walk and run clips, in that order.
-    pub(super) clips: [Option<Reference>; 3],
+    pub(super) gaits: [Option<Reference>; 3],
+    /// The paths of the files whose clips the character gets.
+    clips: Vec<Reference>,
+    /// The names of the meshes that are left out.
+    pub(super) hide: Vec<Reference>,
 }
 
 impl Settings for Overrides {
     fn describe(&mut self, visitor: &mut impl FieldVisitor) {
         let name = || Optional(NameOrNone);
         let names = || Optional(ListOf(NameOfOther));
+        let help = "Files whose [clips](#clips-from-other-files) the character gets.";
+        visitor.field("clips", &mut self.clips, ListOf(FileName), help);
+        visitor.field(
+            "hide",
+            &mut self.hide,
+            ListOf(NameOfOther),
+            "The meshes to leave out, such as spare weapons.",
+        );
         visitor.field(
             "scale",
             &mut self.scale,
@@ -74,12 +93,12 @@ impl Settings for Overrides {
         }
         visitor.field("blink", &mut self.blink, names(), "The morphs that shut the eyes.");
         visitor.field("mouth", &mut self.mouth, names(), "The morphs that open the mouth.");
-        let clips = [
+        let gaits = [
             ("idle", "The clip that it stands in."),
             ("walk", "The clip that it walks in."),
             ("run", "The clip that it runs in."),
         ];
-        for ((field, help), slot) in clips.into_iter().zip(&mut self.clips) {
+        for ((field, help), slot) in gaits.into_iter().zip(&mut self.gaits) {
             visitor.field(field, slot, name(), help);
         }
     }

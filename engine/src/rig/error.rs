@@ -29,3 +29,8 @@ pub(super) fn unknown_name<'a>(
         written.at.problem(format!("the character has no {what} named `{}`", written.name)).with_help(help),
     )
 }
+
+/// Why a performance cannot be written.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("{0}")]
+pub struct BakeError(pub(crate) String);

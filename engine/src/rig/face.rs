@@ -13,6 +13,14 @@ pub(super) struct MorphBind {
     pub(super) node: usize,
     pub(super) morph: usize,
     pub(super) weight: f32,
+    /// Whether the expression is either off or at full strength.
+    pub(super) is_binary: bool,
+}
+
+impl MorphBind {
+    pub(super) fn plain(node: usize, morph: usize) -> Self {
+        Self { node, morph, weight: 1.0, is_binary: false }
+    }
 }
 
 #[derive(Default)]
@@ -35,11 +43,7 @@ impl Face {
         let mut of_morphs = BTreeMap::<String, Vec<MorphBind>>::new();
         for &node in &tree.order {
             for (morph, name) in tree.nodes[node].morphs.iter().enumerate() {
-                of_morphs.entry(name.to_lowercase()).or_default().push(MorphBind {
-                    node,
-                    morph,
-                    weight: 1.0,
-                });
+                of_morphs.entry(name.to_lowercase()).or_default().push(MorphBind::plain(node, morph));
             }
         }
         of_morphs.append(&mut self.expressions);
@@ -70,7 +74,7 @@ fn by_name(tree: &Tree, node: usize, wanted: Expression) -> Vec<MorphBind> {
             .filter_map(|(morph, name)| Some((morph, names::of_morph(name)?)));
         let fitting =
             meanings.filter(|&(_, (expression, side, _))| (expression, side) == (wanted, wanted_side));
-        fitting.min_by_key(|&(_, (.., words))| words).map(|(morph, _)| MorphBind { node, morph, weight: 1.0 })
+        fitting.min_by_key(|&(_, (.., words))| words).map(|(morph, _)| MorphBind::plain(node, morph))
     };
     let sides: Vec<MorphBind> =
         [BodySide::Left, BodySide::Right].into_iter().filter_map(|side| best_match(Some(side))).collect();
@@ -80,11 +84,7 @@ fn by_name(tree: &Tree, node: usize, wanted: Expression) -> Vec<MorphBind> {
 /// Returns the morph called `name` of every mesh that has such a morph.
 pub(super) fn named<'a>(tree: &'a Tree, name: &'a str) -> impl Iterator<Item = MorphBind> + 'a {
     tree.order.iter().filter_map(move |&node| {
-        Some(MorphBind {
-            node,
-            morph: tree.nodes[node].morphs.iter().position(|morph| morph == name)?,
-            weight: 1.0,
-        })
+        Some(MorphBind::plain(node, tree.nodes[node].morphs.iter().position(|morph| morph == name)?))
     })
 }
 

@@ -1,9 +1,29 @@
 //! A model in its pose of one tick.
 
+use std::sync::Arc;
+
 use glam::{Mat4, Vec3};
 
-use crate::components::Transform;
+use super::character::Character;
+use super::mixer::Mixer;
+use super::names::BodySide;
+use super::posing::PoseTargets;
+use crate::base::{Angles, Name};
+use crate::components::{Joint, Transform};
 use crate::gltf::{LocalPose, Model, Surface, Trs};
+
+/// The distance from the wrist to the middle of a hand without fingers, as a share of the forearm's length.
+const PALM: f32 = 0.25;
+
+/// What a face does, whatever morphs or joints show it.
+#[derive(Clone, Default)]
+pub(super) struct FaceState {
+    /// The direction of the eyes, relative to the head.
+    pub(super) eye: Angles,
+    pub(super) lid: f32,
+    pub(super) mouth: f32,
+    pub(super) expressions: Vec<(Name, f32)>,
+}
 
 /// An agent's character in its current pose, for drawing it or for driving a game's own copy of its skeleton.
 #[derive(Clone)]
@@ -16,6 +36,9 @@ pub struct Figure {
     pub(super) placement: Trs,
     /// Each node's matrix in world space.
     matrices: Vec<Mat4>,
+    /// The character that is posed, unless the model is a prop.
+    pub(super) character: Option<Arc<Character>>,
+    pub(super) face: FaceState,
 }
 
 impl Figure {
@@ -28,7 +51,33 @@ impl Figure {
             pose,
             fit,
             placement,
+            character: None,
+            face: FaceState::default(),
         }
+    }
+
+    pub(crate) fn of_character(mixer: &Mixer, targets: &PoseTargets<'_>, transform: Transform) -> Self {
+        let &PoseTargets { eye, lid, mouth, expressions, .. } = targets;
+        Self {
+            character: Some(Arc::clone(&mixer.character)),
+            face: FaceState { eye, lid, mouth, expressions: expressions.into() },
+            ..Self::new(mixer.character.model.clone(), mixer.pose(targets), mixer.fit, transform)
+        }
+    }
+
+    /// Returns the middle of a hand, or an ankle, in world space. Returns `None` if the character has no such limb.
+    pub(crate) fn end_of_limb(&self, joint: Joint) -> Option<Vec3> {
+        let Character { anatomy, humanoid, .. } = &**self.character.as_ref()?;
+        let at = |node: usize| self.matrices[node].w_axis.truncate();
+        let (arm, side) = match joint {
+            Joint::Head => return None,
+            Joint::LeftFoot => return Some(at(anatomy.legs.first()?.tip())),
+            Joint::RightFoot => return Some(at(anatomy.legs.last()?.tip())),
+            Joint::LeftHand => (anatomy.arms.first()?, BodySide::Left),
+            Joint::RightHand => (anatomy.arms.last()?, BodySide::Right),
+        };
+        let wrist = at(arm.tip());
+        Some(humanoid.knuckle(side).map_or(wrist + (wrist - at(arm.lower)) * PALM, at))
     }
 
     /// Returns the model that is posed. Saving the model's file again gives a different model.
@@ -63,7 +112,7 @@ impl Figure {
     pub fn vertices(&self, surface: usize) -> (Vec<Vec3>, Vec<Vec3>) {
         let surface = self.model.surfaces().get(surface);
         surface
-            .map(|it| self.model.0.deform(it, &self.matrices, &self.pose.weights[it.node]))
+            .map(|it| self.model.0.deform(it, |node| self.matrices[node], &self.pose.weights[it.node]))
             .unwrap_or_default()
     }
 }

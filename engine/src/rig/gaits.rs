@@ -2,12 +2,12 @@
 
 use glam::Vec3;
 
-use super::anatomy::{Anatomy, LimbChain};
-use super::basis::ModelBasis;
+use super::anatomy::LimbChain;
+use super::character::Character;
 use super::error::{RigError, unknown_name};
 use super::names::other_words_in_clip;
 use crate::base::Reference;
-use crate::gltf::{LocalPose, ModelData};
+use crate::gltf::{AnimationClip, LocalPose};
 
 const WORDS: [&[&str]; 3] =
     [&["idle", "idling", "stand", "standing"], &["walk", "walking"], &["run", "running", "jog", "jogging"]];
@@ -15,8 +15,11 @@ const WORDS: [&[&str]; 3] =
 const MAX_OTHER_WORDS: usize = 1;
 /// The fraction of a cycle for which a foot is on the ground, in walking and in running.
 const DUTY_FACTORS: [f32; 2] = [0.55, 0.35];
+/// How far a fall carries the hips, as a share of the character's height.
+const MAX_FALL: f32 = 0.6;
 const SAMPLES: u8 = 24;
 
+#[derive(Default)]
 pub(super) struct GaitClips {
     pub(super) idle: Option<usize>,
     /// The index of the walk clip, and the distance that one cycle covers, in the file's units.
@@ -26,13 +29,8 @@ pub(super) struct GaitClips {
 }
 
 impl GaitClips {
-    pub(super) fn find(
-        model: &ModelData,
-        anatomy: &Anatomy,
-        basis: &ModelBasis,
-        written: &[Option<Reference>; 3],
-    ) -> Result<Self, RigError> {
-        let names = || model.clips.iter().map(|clip| clip.name.as_str());
+    pub(super) fn find(character: &Character, written: &[Option<Reference>; 3]) -> Result<Self, RigError> {
+        let names = || character.clips.iter().map(|clip| clip.name.as_str());
         let [idle, walk, run] = [0, 1, 2].map(|gait| match &written[gait] {
             Some(written) if written.name.is_empty() => Ok(None),
             Some(written) => names()
@@ -40,14 +38,20 @@ impl GaitClips {
                 .map(Some)
                 .ok_or_else(|| unknown_name("clip", written, names())),
             None => {
-                let fitting = names()
-                    .enumerate()
-                    .filter_map(|(clip, name)| Some((other_words_in_clip(name, WORDS[gait])?, clip)));
-                Ok(fitting.min().filter(|&(others, _)| others <= MAX_OTHER_WORDS).map(|(_, clip)| clip))
+                // A clip from a file that the scene lists is meant to be used, whatever else its name says.
+                let fitting = names().enumerate().filter_map(|(clip, name)| {
+                    Some((
+                        clip < character.model.0.clips.len(),
+                        other_words_in_clip(name, WORDS[gait])?,
+                        clip,
+                    ))
+                });
+                let best = fitting.min().filter(|&(is_own, others, _)| !is_own || others <= MAX_OTHER_WORDS);
+                Ok(best.map(|(.., clip)| clip))
             }
         });
         let with_stride = |clip: Option<usize>, duty_factor: f32| {
-            clip.map(|clip| (clip, foot_travel(model, clip, anatomy, basis) / duty_factor))
+            clip.map(|clip| (clip, foot_travel(character, &character.clips[clip]) / duty_factor))
         };
         Ok(Self {
             idle: idle?,
@@ -55,31 +59,50 @@ impl GaitClips {
             run: with_stride(run?, DUTY_FACTORS[1]),
         })
     }
+}
 
+impl Character {
     /// Returns the horizontal offset of the idle clip's hips from the rest pose, in the file's units. In some files
     /// every clip stands far from the rest pose.
-    pub(super) fn idle_offset(&self, model: &ModelData, anatomy: &Anatomy, basis: &ModelBasis) -> Vec3 {
-        let mut pose = LocalPose::at_rest(&model.tree);
-        if let Some(idle) = self.idle {
-            model.clips[idle].blend(&mut pose, 0.0, true, 1.0, |_| true);
-        }
-        let offset =
-            pose.matrix(&model.tree, anatomy.hips).w_axis.truncate() - model.tree.position(anatomy.hips);
-        Some(offset.reject_from_normalized(basis.up))
-            .filter(|it| it.length() > 0.03 * basis.height)
+    pub(super) fn idle_offset(&self) -> Vec3 {
+        let hips = self.anatomy.hips;
+        let offset = self
+            .gaits
+            .idle
+            .map(|idle| self.position_in(&self.clips[idle], 0.0, true, hips) - self.tree().position(hips));
+        let offset = offset.map(|offset| offset.reject_from_normalized(self.basis.up));
+        offset.filter(|it| it.length() > 0.03 * self.basis.height).unwrap_or_default()
+    }
+
+    /// Returns the velocity at which a clip carries the body away, in the space of the hips' parent. A clip that goes no
+    /// further than a fall does has none.
+    pub(super) fn root_motion_of(&self, clip: &AnimationClip) -> Vec3 {
+        let (tree, hips) = (self.tree(), self.anatomy.hips);
+        let [first, last] = [0.0, clip.seconds].map(|time| self.position_in(clip, time, false, hips));
+        let travel = (last - first).reject_from_normalized(self.basis.up);
+        let local = tree.nodes[hips]
+            .parent
+            .map_or(travel, |it| tree.nodes[it].rest_matrix.inverse().transform_vector3(travel));
+        Some(local / clip.seconds)
+            .filter(|it| it.is_finite() && travel.length() > MAX_FALL * self.basis.height)
             .unwrap_or_default()
+    }
+
+    fn position_in(&self, clip: &AnimationClip, time: f32, is_loop: bool, joint: usize) -> Vec3 {
+        let mut pose = LocalPose::at_rest(self.tree());
+        clip.blend(&mut pose, time, is_loop, 1.0, |_| true);
+        pose.matrix(self.tree(), joint).w_axis.truncate()
     }
 }
 
 /// Returns how far a foot moves back and forth, in the file's units. The body travels that far while the foot is
 /// down.
-fn foot_travel(model: &ModelData, clip: usize, anatomy: &Anatomy, basis: &ModelBasis) -> f32 {
-    let clip = &model.clips[clip];
+fn foot_travel(character: &Character, clip: &AnimationClip) -> f32 {
+    let Character { anatomy, basis, .. } = character;
     let foot = anatomy.legs.first().map(LimbChain::tip);
     let positions = (0..SAMPLES).filter_map(|sample| {
-        let mut pose = LocalPose::at_rest(&model.tree);
-        clip.blend(&mut pose, clip.seconds * f32::from(sample) / f32::from(SAMPLES), true, 1.0, |_| true);
-        Some(pose.matrix(&model.tree, foot?).w_axis.truncate().dot(basis.forward))
+        let time = clip.seconds * f32::from(sample) / f32::from(SAMPLES);
+        Some(character.position_in(clip, time, true, foot?).dot(basis.forward))
     });
     let (min, max) =
         positions.fold((f32::MAX, f32::MIN), |(min, max), position| (min.min(position), max.max(position)));

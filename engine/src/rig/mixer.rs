@@ -45,8 +45,7 @@ impl Mixer {
     /// Creates a mixer whose idle clip starts at `phase`, from 0 to 1, so that a crowd does not breathe in step.
     pub(crate) fn new(character: Arc<Character>, eye_height: Option<f32>, phase: f32) -> Self {
         let fit = character.basis.fit(character.scale(eye_height));
-        let idle_time =
-            character.gaits.idle.map_or(0.0, |idle| phase * character.model.0.clips[idle].seconds);
+        let idle_time = character.gaits.idle.map_or(0.0, |idle| phase * character.clips[idle].seconds);
         Self {
             character,
             fit,
@@ -67,7 +66,7 @@ impl Mixer {
         clock: Clock,
     ) {
         let seconds = clock.seconds_per_tick();
-        let Character { gaits, model, .. } = &*self.character;
+        let Character { gaits, clips, .. } = &*self.character;
         for state in &mut self.clip_states {
             state.is_playing = false;
         }
@@ -110,8 +109,7 @@ impl Mixer {
             ((speed - RUN_BLEND_SPEEDS.start) / (RUN_BLEND_SPEEDS.end - RUN_BLEND_SPEEDS.start))
                 .clamp(0.0, 1.0),
         );
-        self.idle_time =
-            gaits.idle.map_or(0.0, |idle| looped(self.idle_time + seconds, model.0.clips[idle].seconds));
+        self.idle_time = gaits.idle.map_or(0.0, |idle| looped(self.idle_time + seconds, clips[idle].seconds));
         if let Some(((_, walked), (_, ran))) = gaits.walk.or(gaits.run).zip(gaits.run.or(gaits.walk)) {
             let cycle = (walked + (ran - walked) * self.run_weight) * self.fit.scale.x * stride;
             self.gait_phase = (self.gait_phase + speed * seconds / cycle).fract();
@@ -133,8 +131,7 @@ impl Mixer {
 
     /// Returns the blend of the idle, walk and run clips, which lies under the clips of the base layer.
     pub(super) fn locomotion_pose(&self) -> LocalPose {
-        let Character { gaits, model, .. } = &*self.character;
-        let clips = &model.0.clips;
+        let Character { gaits, model, clips, .. } = &*self.character;
         let mut pose = LocalPose::at_rest(&model.0.tree);
         if let Some(idle) = gaits.idle {
             clips[idle].blend(&mut pose, self.idle_time, true, 1.0, |_| true);
@@ -175,8 +172,12 @@ impl Mixer {
                     || top.is_some_and(|top| tree.is_under(node, top))
                     || (has_face && !tree.nodes[node].morphs.is_empty())
             };
-            let clip = &character.model.0.clips[state.clip];
-            clip.blend(pose, looped(state.time, clip.seconds), false, smooth(state.weight), is_masked_in);
+            let clip = &character.clips[state.clip];
+            let (time, weight) = (looped(state.time, clip.seconds), smooth(state.weight));
+            clip.blend(pose, time, false, weight, is_masked_in);
+            if on_base {
+                pose.locals[anatomy.hips].translation -= character.root_motion[state.clip] * time * weight;
+            }
         }
     }
 }

@@ -25,7 +25,7 @@ const FILLER: [&str; 21] = [
     "stretch",
 ];
 
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) enum BodySide {
     Left,
     Right,
@@ -77,11 +77,48 @@ pub(super) fn of_joint(name: &str) -> (String, Option<BodySide>) {
     (base_name.collect(), words.iter().find_map(|word| side_of(word)))
 }
 
+/// Returns the base name and the side of each of a model's nodes. If no base name is `head`, the names may have the
+/// character's own name in front, as `knightHead` has.
+pub(super) fn of_joints<'a>(names: impl Iterator<Item = &'a str> + Clone) -> Vec<(String, Option<BodySide>)> {
+    let mut all: Vec<_> = names.clone().map(of_joint).collect();
+    let prefixes = names.zip(&all).filter(|(name, _)| words(name).last().is_some_and(|word| word == "head"));
+    let prefixes: Vec<String> =
+        prefixes.filter_map(|(_, (base, _))| base.strip_suffix("head").map(String::from)).collect();
+    let users = |prefix: &&String| all.iter().filter(|(base, _)| base.starts_with(*prefix)).count();
+    // With a plain `head`, the empty prefix has the most users, and nothing changes.
+    if let Some(prefix) = prefixes.iter().filter(|prefix| *prefix != "fore").max_by_key(users) {
+        for (base, _) in &mut all {
+            *base = base.strip_prefix(prefix).unwrap_or(base).to_owned();
+        }
+    }
+    all
+}
+
+/// Returns which finger a joint belongs to, from 0 for the thumb. A bone inside the palm belongs to none.
+pub(super) fn finger_of(name: &str) -> Option<u8> {
+    const FINGERS: [&[&str]; 5] = [&["thumb"], &["index"], &["mid"], &["ring"], &["pinky", "little"]];
+    let name = name.rsplit([':', '|']).next()?.to_lowercase();
+    let named = (0..).zip(FINGERS).find(|(_, words)| words.iter().any(|word| name.contains(word)));
+    // Biped numbers its fingers.
+    let numbered =
+        || name.split_once("finger")?.1.bytes().next()?.checked_sub(b'0').filter(|&digit| digit < 5);
+    named
+        .map(|(finger, _)| finger)
+        .or_else(numbered)
+        .filter(|&it| it == 0 || !["metacarpal", "palm"].iter().any(|word| name.contains(word)))
+}
+
+/// Returns whether a base name is that of something which grows on a head.
+pub(super) fn is_appendage(base_name: &str) -> bool {
+    ["antenn", "aerial", "horn", "hair", "helmet"].iter().any(|word| base_name.contains(word))
+}
+
 pub(super) const HEAD: &[&str] = &["head"];
 pub(super) const NECK: &[&str] = &["neck", "necktwist", "necklower"];
 pub(super) const EYE: &[&str] = &["eye", "eyeball", "faceeye", "facialeye"];
-pub(super) const UPPER_ARM: &[&str] = &["upperarm", "arm", "uparm", "armupper", "shldrbend"];
-pub(super) const UPPER_LEG: &[&str] = &["thigh", "upleg", "upperleg", "legupper", "thighbend"];
+pub(super) const BOTH_EYES: &[&str] = &["eyes", "botheyes", "eyeballs", "両目"];
+pub(super) const UPPER_ARM: &[&str] = &["humerus", "upperarm", "arm", "uparm", "armupper", "shldrbend"];
+pub(super) const UPPER_LEG: &[&str] = &["femur", "thigh", "upleg", "upperleg", "legupper", "thighbend"];
 pub(super) const LOWER_LIMB: &[&str] = &[
     "forearm",
     "lowerarm",
@@ -123,24 +160,37 @@ pub(super) fn of_morph(name: &str) -> Option<(Expression, Option<BodySide>, usiz
         }
         () if has(&["jawopen", "mouthopen", "visemeaa"])
             || joined.ends_with("vaa")
-            || joined.ends_with("mtha") =>
+            || joined.ends_with("mtha")
+            || joined == "vopen" =>
         {
             Expression::Mouth
         }
         () if has(&["lookup"]) => Expression::Up,
         () if has(&["lookdown"]) => Expression::Down,
         () if has(&["lookout", "lookin"]) => outwards(has(&["lookout"])),
-        () if has(&["lookleft", "lookright"]) => return Some((outwards(true), None, words.len())),
-        () => return None,
+        // In `Eye_L_Look_R`, the eye comes before the word and the direction after it.
+        () => {
+            let (before, after) = words.split_at(words.iter().position(|word| word.starts_with("look"))?);
+            let direction =
+                side_of(after.concat().strip_prefix("look")?).or_else(|| side_of(after.get(1)?))?;
+            let expression = if direction == BodySide::Left { Expression::Left } else { Expression::Right };
+            return Some((expression, before.iter().find_map(|word| side_of(word)), words.len()));
+        }
     };
     Some((expression, side, words.len()))
 }
 
-/// Returns how many words a clip's name has besides the `wanted` words, or `None` if the name has no wanted word.
+/// Returns how many words a clip's name has besides the `wanted` words, or `None` if the name has no wanted word,
+/// or has a word that makes it another motion.
 pub(super) fn other_words_in_clip(name: &str, wanted: &[&str]) -> Option<usize> {
     const IGNORED_WORDS: [&str; 9] =
         ["armature", "root", "loop", "mixamo", "anim", "animation", "cycle", "forward", "a"];
+    const OTHER_MOTIONS: &str = "aim attack back backward backwards block climb crawl crouch crouching death down fall \
+        falling fly hit jump left lie right sit sitting start stop strafe swim swimming to turn up";
     let words = words(name.rsplit('|').next().unwrap_or(name));
+    if words.iter().any(|word| OTHER_MOTIONS.split(' ').any(|other| other == word)) {
+        return None;
+    }
     let others = words
         .iter()
         .filter(|word| !wanted.contains(&word.as_str()) && !IGNORED_WORDS.contains(&word.as_str()));
@@ -189,6 +239,10 @@ mod tests {
         }
         assert_eq!(["eyesClosed", "blendShape1.vrc_blink"].map(kind), [Some((Expression::Blink, None)); 2]);
         assert_eq!(kind("eyeLookInRight"), Some((Expression::Left, Some(BodySide::Right))));
+        assert_eq!(
+            ["Eye_L_Look_R", "lookRight"].map(kind),
+            [Some(BodySide::Left), None].map(|eye| Some((Expression::Right, eye)))
+        );
         assert_eq!(["mouthClose", "blink_happy", "ReyeOpen_h"].map(kind), [None; 3]);
     }
 }

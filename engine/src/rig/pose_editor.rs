@@ -39,6 +39,25 @@ impl<'a> PoseEditor<'a> {
         }
     }
 
+    pub(super) fn set_rotation_from_rest(&mut self, joint: usize, rotation: Quat) {
+        self.rotate(joint, rotation * self.rotation_from_rest(joint).inverse());
+    }
+
+    /// Gives a joint this position, and this rotation from the rest pose.
+    pub(super) fn place(&mut self, joint: usize, position: Vec3, rotation: Quat) {
+        self.set_rotation_from_rest(joint, rotation);
+        self.translate(joint, position - self.position(joint));
+    }
+
+    /// Moves each copy of a joint to where its leader is.
+    pub(super) fn follow_leaders(&mut self) {
+        for &(follower, leader) in &self.character.twins {
+            let offset = self.rest_position(follower) - self.rest_position(leader);
+            let rotation = self.rotation_from_rest(leader);
+            self.place(follower, self.position(leader) + rotation * offset, rotation);
+        }
+    }
+
     pub(super) fn translate(&mut self, joint: usize, by: Vec3) {
         let parent = Mat3::from_mat4(self.matrix(self.character.tree().nodes[joint].parent));
         self.pose.locals[joint].translation += inverse(parent) * by;

@@ -3,6 +3,7 @@
 use glam::{Quat, Vec3};
 
 use super::anatomy::LimbChain;
+use super::basis::Build;
 use super::character::Character;
 use super::face::MorphBind;
 use super::foot_placement::{Footing, GaitWeights};
@@ -74,7 +75,10 @@ impl Mixer {
         }
         self.blend_clips(&mut editor.pose, false);
         editor.aim_head(targets);
+        // The eyes may be in a second skeleton, and may have copies of their own.
+        editor.follow_leaders();
         editor.aim_eyes(targets);
+        editor.follow_leaders();
         editor.move_face(targets);
         editor.pose
     }
@@ -105,7 +109,7 @@ impl Mixer {
         let Character { anatomy, basis, .. } = &*self.character;
         let built_in_weight = self.built_in_weight();
         let legs = anatomy.legs.iter().zip(targets.legs);
-        if basis.is_on_all_fours {
+        if basis.build == Build::OnAllFours {
             // Each foreleg keeps step with the opposite hind leg.
             let forelegs = anatomy.arms.iter().zip(targets.legs.into_iter().rev());
             for (chain, limb) in legs.chain(forelegs) {
@@ -116,8 +120,10 @@ impl Mixer {
         for (chain, limb) in legs {
             editor.bend_leg(chain, limb, built_in_weight.max(limb.override_weight));
         }
+        // Wings and a dinosaur's arms do not hang and swing as a person's arms do.
+        let hanging = if basis.build == Build::Upright { built_in_weight } else { 0.0 };
         for (chain, limb) in anatomy.arms.iter().zip(targets.arms) {
-            editor.point_arm(chain, limb, built_in_weight.max(limb.override_weight));
+            editor.point_arm(chain, limb, hanging.max(limb.override_weight));
         }
         let longer_legs = (basis.hip_height - USUAL_HIPS * basis.eye_height) * self.fit.scale.x;
         if targets.sitting > 0.0 {
@@ -164,10 +170,33 @@ impl PoseEditor<'_> {
 
     fn aim_head(&mut self, targets: &PoseTargets<'_>) {
         let Character { anatomy, basis, .. } = self.character;
-        let spine = if basis.is_on_all_fours { &[] } else { anatomy.spine.as_slice() };
+        let spine = if basis.build == Build::Upright { anatomy.spine.as_slice() } else { &[] };
         let free = 1.0 - targets.arms[0].override_weight.max(targets.arms[1].override_weight);
         let look_at_chain = LookAtChain { spine, neck: &anatomy.neck, head: anatomy.head };
+        // A Biped's collarbones hang from the neck, and must stay with the chest as the neck turns.
+        let tree = self.character.tree();
+        let is_on_neck =
+            |&joint: &usize| tree.nodes[joint].parent.is_some_and(|parent| anatomy.neck.contains(&parent));
+        let chest = anatomy.neck.first().and_then(|&neck| tree.nodes[neck].parent);
+        let collars = anatomy
+            .arms
+            .iter()
+            .filter_map(|arm| tree.ancestry(arm.upper).take(2).find(is_on_neck).zip(chest));
+        let pinned = collars.map(|(collar, chest)| {
+            let to_chest = self.rotation_from_rest(chest).inverse();
+            (
+                collar,
+                chest,
+                to_chest * (self.position(collar) - self.position(chest)),
+                to_chest * self.rotation_from_rest(collar),
+            )
+        });
+        let pinned: Vec<_> = pinned.collect();
         look_at_chain.aim(self, targets.head, targets.torso_yaw, free);
+        for (collar, chest, offset, rotation) in pinned {
+            let from_chest = self.rotation_from_rest(chest);
+            self.place(collar, self.position(chest) + from_chest * offset, from_chest * rotation);
+        }
     }
 
     fn aim_eyes(&mut self, targets: &PoseTargets<'_>) {
@@ -191,7 +220,7 @@ impl PoseEditor<'_> {
                         yaw: sideways.apply(yaw) * yaw.signum(),
                         pitch: upwards.apply(pitch) * pitch.signum(),
                     };
-                    self.rotate(eye, head * shown.rotation() * self.rotation_from_rest(eye).inverse());
+                    self.set_rotation_from_rest(eye, head * shown.rotation());
                 }
             }
             // Each eye sits a little off the point that the engine aims from, so each eye is aimed separately.
@@ -200,7 +229,7 @@ impl PoseEditor<'_> {
                     let direction =
                         (head.inverse() * (targets.fixation - self.position(eye))).normalize_or(Vec3::Z);
                     let in_head = Angles::of(Vec3::Z.rotate_towards(direction, MAX_EYE_TURN.to_radians()));
-                    self.rotate(eye, head * in_head.rotation() * self.rotation_from_rest(eye).inverse());
+                    self.set_rotation_from_rest(eye, head * in_head.rotation());
                 }
             }
             look_at => {
@@ -231,7 +260,8 @@ impl PoseEditor<'_> {
     /// Raises morphs towards their bound weights by `amount`, from 0 to 1. A morph that a clip has already raised
     /// that far, such as shut eyes, is not added to.
     fn apply_expression(&mut self, binds: &[MorphBind], amount: f32) {
-        for &MorphBind { node, morph, weight } in binds {
+        for &MorphBind { node, morph, weight, is_binary } in binds {
+            let amount = if is_binary { f32::from(amount > 0.5) } else { amount };
             let own = &mut self.pose.weights[node][morph];
             *own += (weight - *own).max(0.0) * amount;
         }

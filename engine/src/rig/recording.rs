@@ -1,36 +1,45 @@
 //! Collects an agent's poses as an animation.
 
-use glam::Vec4;
+use std::collections::{BTreeMap, BTreeSet};
+use std::sync::Arc;
 
-use super::figure::Figure;
+use glam::{Quat, Vec3};
+
+use super::character::Character;
+use super::figure::{FaceState, Figure};
 use crate::base::Color;
-use crate::gltf::{AnimatedProperty, Curve, Model, Trs, write_glb};
+use crate::gltf::{AnimatedProperty, Curve, GlbWriter, Grouping, LocalPose, Model, Performance, Trs};
 
-/// Values that differ by less than this count as unchanged.
-const TOLERANCE: f32 = 1e-6;
-
-/// A series of an agent's poses, to be written as a glTF animation.
+/// A series of an agent's poses, to be written as a glTF or VRM animation.
 pub struct Recording {
     model: Model,
-    fit: Trs,
+    pub(super) character: Option<Arc<Character>>,
     /// The time of each pose, in seconds, rising from 0.
-    times: Vec<f32>,
-    /// One curve for each property of each node. A curve holds a single value until that value first changes.
-    curves: Vec<Curve>,
+    pub(super) times: Vec<f32>,
+    /// The curves of each node, in the order of [`AnimatedProperty::ALL`]. `None` has the transform from the file's space
+    /// to the world's.
+    curves: BTreeMap<Option<usize>, [Curve; 4]>,
+    pub(super) faces: Vec<FaceState>,
 }
 
 impl Recording {
     /// Starts a recording with the pose `first` at time 0.
     pub fn new(first: &Figure) -> Self {
         let nodes = std::iter::once(None).chain(first.model().0.tree.order.iter().copied().map(Some));
-        let curves = nodes.flat_map(|node| {
-            AnimatedProperty::ALL.map(|property| {
-                let values = value_of(first, node, property);
-                Curve { node, property, width: values.len(), values }
-            })
+        let curves = nodes.map(|node| {
+            (
+                node,
+                AnimatedProperty::ALL
+                    .map(|property| Curve::new(node, property, value_of(first, node, property))),
+            )
         });
-        let curves = curves.filter(|curve| curve.width > 0).collect();
-        Self { model: first.model().clone(), fit: first.fit, times: vec![0.0], curves }
+        Self {
+            model: first.model().clone(),
+            character: first.character.clone(),
+            times: vec![0.0],
+            curves: curves.collect(),
+            faces: Vec::from_iter(first.character.is_some().then(|| first.face.clone())),
+        }
     }
 
     /// Adds a pose, `seconds` after the first pose. A pose is ignored if it is not later than the last pose, or if
@@ -42,61 +51,116 @@ impl Recording {
         {
             return;
         }
-        for Curve { node, property, values, width } in &mut self.curves {
-            let mut value = value_of(figure, *node, *property);
-            let last = &values[values.len() - *width..];
-            // A rotation has two quaternions, and players interpolate the long way round if the sign flips between
-            // keys.
-            if *property == AnimatedProperty::Rotation
-                && Vec4::from_slice(&value).dot(Vec4::from_slice(last)) < 0.0
-            {
-                for part in &mut value {
-                    *part = -*part;
-                }
-            }
-            if values.len() == *width {
-                if nearly_equal(&value, last) {
-                    continue;
-                }
-                *values = values.repeat(self.times.len());
-            }
-            values.extend(value);
+        for curve in self.curves.values_mut().flatten() {
+            curve.push(self.times.len(), value_of(figure, curve.node, curve.property));
         }
+        self.faces.extend(self.character.is_some().then(|| figure.face.clone()));
         self.times.push(seconds);
     }
 
-    /// Returns a GLB file with the character and one animation, both called `name`. `color` tints the built-in
-    /// character's clothes and hair.
-    pub fn into_glb(mut self, name: &str, color: Color) -> Vec<u8> {
-        let nodes = &self.model.0.tree.nodes;
-        self.curves.retain(|curve| match curve.node.map(|node| &nodes[node]) {
-            Some(node) => !nearly_equal(&curve.values, &part_of(node.rest, &node.weights, curve.property)),
-            None => curve.property != AnimatedProperty::Scale,
-        });
-        // One curve must span the whole time, so that the animation keeps its length even if nothing moves.
-        if let Some(first) = self.curves.first_mut().filter(|curve| curve.values.len() == curve.width) {
-            first.values = first.values.repeat(self.times.len());
-        }
-        write_glb(&self.model.0, name, self.fit, color.linear(), &self.times, &self.curves)
+    /// Returns a GLB file with the character, in a scene and an animation that are both called `name`. The file has the
+    /// source's nodes and morphs, and no others. `color` tints the built-in character's clothes and hair.
+    pub fn into_glb(self, name: &str, color: Color) -> Vec<u8> {
+        self.write_alone(name, Some(color))
     }
-}
 
-fn nearly_equal(one: &[f32], other: &[f32]) -> bool {
-    one.len() == other.len() && one.iter().zip(other).all(|(a, b)| (a - b).abs() < TOLERANCE)
+    /// Returns a GLB file as [`into_glb`](Self::into_glb) does, but without meshes, and so without morphs.
+    pub fn into_animation(self, name: &str) -> Vec<u8> {
+        self.write_alone(name, None)
+    }
+
+    fn write_alone(mut self, name: &str, color: Option<Color>) -> Vec<u8> {
+        let mut writer = GlbWriter::default();
+        let model = self.model.clone();
+        let tree = &model.0.tree;
+        let roots_of = |skin: usize| {
+            model.0.skins[skin].0.iter().map(|joint| tree.ancestry(joint.0).last()).collect::<BTreeSet<_>>()
+        };
+        // glTF requires a skin's joints to have one root, which an FBX file need not have.
+        if model.surfaces().iter().filter_map(|surface| surface.skin).any(|skin| roots_of(skin).len() > 1) {
+            self.write(&mut writer, Some(name), color, 0.0);
+            return writer.finish(name);
+        }
+        // A skinned mesh's own transform has no effect, and must not be animated.
+        let is_skinned = |node: usize| model.surfaces().iter().any(|it| it.node == node && it.skin.is_some());
+        let roots = tree.order.iter().copied().take_while(|&node| tree.nodes[node].parent.is_none());
+        for root in roots.filter(|&root| !is_skinned(root) || !tree.nodes[root].children.is_empty()) {
+            let placed = (0..self.times.len())
+                .map(|key| self.transform(None, key).after(self.transform(Some(root), key)));
+            let placed: Vec<Trs> = placed.collect();
+            for curve in self.curves.get_mut(&Some(root)).into_iter().flat_map(|curves| &mut curves[..3]) {
+                let property = curve.property;
+                *curve =
+                    Curve::of_keys(curve.node, property, placed.iter().map(|it| it.numbers(property, &[])));
+            }
+        }
+        self.write(&mut writer, None, color, 0.0);
+        writer.finish(name)
+    }
+
+    /// Adds the model and its curves to a file, starting `delay` seconds late. With a `name`, a new node of that name
+    /// places the model, and is returned.
+    pub(crate) fn write(
+        self,
+        writer: &mut GlbWriter,
+        name: Option<&str>,
+        color: Option<Color>,
+        delay: f32,
+    ) -> Option<usize> {
+        let grouping = name.map_or(Grouping::None, |name| Grouping::Under(name, self.transform(None, 0)));
+        let nodes = &self.model.0.tree.nodes;
+        let is_needed = |curve: &Curve| match curve.node.map(|node| &nodes[node]) {
+            Some(node) => !curve.is_always(&node.rest.numbers(curve.property, &node.weights)),
+            None => {
+                name.is_some()
+                    && matches!(curve.property, AnimatedProperty::Translation | AnimatedProperty::Rotation)
+            }
+        };
+        // One curve is kept and spans the whole time, so that the animation has its length even if nothing moves.
+        let mut all =
+            self.curves.into_values().flatten().skip_while(|curve| curve.node.is_none() && name.is_none());
+        let first = all.next().map(|curve| curve.spanning(self.times.len()));
+        let curves: Vec<Curve> = first.into_iter().chain(all.filter(is_needed)).collect();
+        let times: Vec<f32> = self.times.iter().map(|time| delay + time).collect();
+        let tint = color.map(|color| color.linear());
+        writer.add(&Performance { model: &self.model, grouping, tint, times: &times, curves: &curves })
+    }
+
+    /// Returns a node's transform at one of the times. `None` stands for the model's place in the world.
+    pub(crate) fn transform(&self, node: Option<usize>, key: usize) -> Trs {
+        let [translation, rotation, scale, _] = self.curves[&node].each_ref().map(|curve| curve.key(key));
+        Trs {
+            translation: Vec3::from_slice(translation),
+            rotation: Quat::from_slice(rotation),
+            scale: Vec3::from_slice(scale),
+        }
+    }
+
+    /// Returns the joints' pose at one of the times.
+    pub(super) fn pose(&self, key: usize) -> LocalPose {
+        let mut pose = LocalPose::at_rest(&self.model.0.tree);
+        for &node in self.curves.keys().flatten() {
+            pose.locals[node] = self.transform(Some(node), key);
+        }
+        pose
+    }
+
+    /// Returns whether any property has changed.
+    pub(crate) fn has_moved(&self) -> bool {
+        self.curves.values().flatten().any(|curve| curve.values.len() > curve.width)
+    }
+
+    /// Returns about how many bytes the keys take.
+    pub(crate) fn bytes(&self) -> usize {
+        let numbers =
+            self.times.len() + self.curves.values().flatten().map(|curve| curve.values.len()).sum::<usize>();
+        numbers * size_of::<f32>() + size_of_val(&self.faces[..])
+    }
 }
 
 fn value_of(figure: &Figure, node: Option<usize>, property: AnimatedProperty) -> Vec<f32> {
     match node {
-        Some(node) => part_of(figure.pose.locals[node], &figure.pose.weights[node], property),
-        None => part_of(figure.placement, &[], property),
-    }
-}
-
-fn part_of(transform: Trs, weights: &[f32], property: AnimatedProperty) -> Vec<f32> {
-    match property {
-        AnimatedProperty::Translation => transform.translation.to_array().into(),
-        AnimatedProperty::Rotation => transform.rotation.normalize().to_array().into(),
-        AnimatedProperty::Scale => transform.scale.to_array().into(),
-        AnimatedProperty::Weights => weights.into(),
+        Some(node) => figure.pose.locals[node].numbers(property, &figure.pose.weights[node]),
+        None => figure.placement.after(figure.fit).numbers(property, &[]),
     }
 }

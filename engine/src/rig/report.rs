@@ -1,7 +1,7 @@
 //! The report of what was found in a character file.
 
 use super::anatomy::LimbChain;
-use super::basis::nearest_axis;
+use super::basis::{Build, nearest_axis};
 use super::character::Character;
 use super::character_desc::AXES;
 use super::face::MorphBind;
@@ -11,7 +11,7 @@ use super::face::MorphBind;
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Rig {
-    /// The file's format: `glTF 2.0`, `VRM 0.x` or `VRM 1.0`.
+    /// The file's format: `glTF 2.0`, `VRM 0.x`, `VRM 1.0` or `FBX`.
     pub format: &'static str,
     /// The metres for each of the file's units.
     pub scale: f32,
@@ -35,6 +35,8 @@ pub struct Rig {
     pub gaits: Vec<(&'static str, Option<String>)>,
     /// The name of every clip in the file.
     pub clips: Vec<String>,
+    /// The name of every mesh in the file.
+    pub meshes: Vec<String>,
     /// The name, in lower case, of every VRM expression and morph in the file.
     pub expressions: Vec<String>,
     /// Sentences on what is missing or odd in the file, and on the consequences.
@@ -45,7 +47,7 @@ impl Character {
     pub(crate) fn report(&self) -> Rig {
         let Self { anatomy, basis, face, gaits, .. } = self;
         let tree = self.tree();
-        let clips = &self.model.0.clips;
+        let clips = &self.clips;
         let scale = self.scale(None);
         let name = |joint: usize| tree.nodes[joint].name.clone();
         let axis = |direction| {
@@ -81,9 +83,32 @@ impl Character {
             mouth: morphs(&face.mouth),
             gaits: gaits.map(|(field, clip)| (field, clip.map(|clip| clips[clip].name.to_string()))).into(),
             clips: clips.iter().map(|clip| clip.name.to_string()).collect(),
+            meshes: self
+                .model
+                .surfaces()
+                .chunk_by(|a, b| a.node == b.node)
+                .map(|it| name(it[0].node))
+                .collect(),
             expressions: face.expressions.keys().cloned().collect(),
-            notes: self.notes.iter().cloned().chain(self.remarks().map(String::from)).collect(),
+            notes: (self.doubts().map(|doubt| format!("It {doubt}.")))
+                .chain(self.model.0.warnings.iter().map(|cause| format!("A texture is missing: {cause}.")))
+                .chain(self.notes.iter().cloned())
+                .chain(self.remarks().map(String::from))
+                .collect(),
         }
+    }
+
+    /// Returns what may well be a mistake, each as the rest of a sentence about the character.
+    pub(crate) fn doubts(&self) -> impl Iterator<Item = String> {
+        let head = &self.tree().nodes[self.anatomy.head].name;
+        let meshless = self.model.surfaces().is_empty().then(|| {
+            "has no mesh, so nothing is drawn; a file of clips belongs in another character's `clips`"
+                .to_owned()
+        });
+        let guessed = self.anatomy.is_head_guessed.then(|| {
+            format!("has no joint that is named like a head and moves a mesh, so `{head}` was found by the skeleton's shape; if that is right, write `head: {head:?}`")
+        });
+        meshless.into_iter().chain(guessed)
     }
 
     fn remarks(&self) -> impl Iterator<Item = &'static str> {
@@ -91,20 +116,29 @@ impl Character {
         let has_eyes = !anatomy.eyes.is_empty();
         let has_look = face.look.iter().any(|binds| !binds.is_empty());
         let vrm_bones = self.look_at.is_some_and(|look_at| !look_at.uses_morphs);
+        let vrm_morphs = self.look_at.is_some() && !vrm_bones;
         let remarks = [
-            (
-                anatomy.is_head_guessed,
-                "No joint is named like a head, so it was found by the skeleton's shape.",
-            ),
+            (!self.twins.is_empty(), "It has more than one skeleton, and the others follow the largest."),
             (self.scale(None) != 1.0, "Its size is not plausible in metres, so it is scaled."),
             (
                 self.basis.forward.abs().max_element() < 1.0,
                 "It stands at an angle to its axes, which is made up for.",
             ),
-            (self.basis.is_on_all_fours, "It stands on four legs, so its arms walk and do not gesture."),
+            (
+                self.basis.build == Build::Level,
+                "It stands on two legs with a level trunk, so its arms move only to gesture.",
+            ),
+            (
+                self.basis.build == Build::OnAllFours,
+                "It stands on four legs, so its arms walk and do not gesture.",
+            ),
             (anatomy.neck.is_empty(), "It has no neck, so the head makes the whole turn."),
             (vrm_bones && !has_eyes, "It asks for its eye bones to be turned, but has none."),
             (vrm_bones && has_eyes, "Its eyes turn only as far as its VRM range maps say."),
+            (
+                has_eyes && vrm_morphs && !has_look,
+                "Its eyes do not move, because its look expressions have no morphs.",
+            ),
             (!has_eyes && has_look, "Its eyes move by morphs."),
             (!has_eyes && !has_look, "It has no eyes to turn, so only the head shows where it looks."),
             (face.blink.is_empty(), "It has no morph that shuts the eyes, so it does not blink."),

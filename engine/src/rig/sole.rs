@@ -5,7 +5,7 @@ use std::f32::consts::TAU;
 use glam::Vec3;
 
 use super::anatomy::Anatomy;
-use super::basis::ModelBasis;
+use super::basis::{Build, ModelBasis};
 use crate::gltf::ModelData;
 
 /// How far a foot reaches from its ankle, as a share of the character's height.
@@ -19,12 +19,14 @@ const DIRECTIONS: u8 = 12;
 /// The outermost vertices of a foot and of its underside, in the rest pose and the file's space.
 pub(super) type Sole = Vec<Vec3>;
 
-/// Returns the left sole and the right one, or `None` for a character that does not stand on two feet.
+/// Returns the left sole and the right one, or `None` for a character that does not stand upright on two feet.
 pub(super) fn find_soles(model: &ModelData, anatomy: &Anatomy, basis: &ModelBasis) -> Option<[Sole; 2]> {
-    let (&[left, right], false) = (anatomy.legs.as_slice(), basis.is_on_all_fours) else { return None };
+    let (&[left, right], false) = (anatomy.legs.as_slice(), basis.build != Build::Upright) else {
+        return None;
+    };
     let ankles = [left.end?, right.end?].map(|joint| model.tree.position(joint));
     let mut feet = [Vec::new(), Vec::new()];
-    for vertex in model.surfaces.iter().flat_map(|surface| model.at_rest(surface)) {
+    for vertex in model.rest_vertices() {
         let side = usize::from(vertex.distance_squared(ankles[1]) < vertex.distance_squared(ankles[0]));
         let offset = vertex - ankles[side];
         if offset.length() < FOOT_REACH * basis.height && offset.dot(basis.up) < LEVELS[1] * basis.height {

@@ -24,6 +24,7 @@ pub(super) struct Vrm0HumanoidJson {
 #[derive(Default, Deserialize)]
 #[serde(default, rename_all = "camelCase")]
 pub(super) struct Vrm0FirstPersonJson {
+    pub(super) first_person_bone_offset: BTreeMap<String, JsonFloat>,
     pub(super) look_at_type_name: String,
     pub(super) look_at_horizontal_inner: Vrm0DegreeMapJson,
     pub(super) look_at_horizontal_outer: Vrm0DegreeMapJson,
@@ -50,9 +51,10 @@ pub(super) struct Vrm0BlendShapeGroupJson {
     pub(super) name: String,
     pub(super) preset_name: String,
     pub(super) binds: Vec<MorphBindJson>,
+    pub(super) is_binary: bool,
 }
 
-/// The extension `VRMC_vrm`, which is VRM 1.0.
+/// The extension `VRMC_vrm`, which is VRM 1.0, or `VRMC_vrm_animation`, which has the same shape.
 #[derive(Default, Deserialize)]
 #[serde(default, rename_all = "camelCase")]
 pub(super) struct Vrm1Json {
@@ -72,6 +74,7 @@ pub(super) struct Vrm1HumanoidJson {
 pub(super) struct Vrm1LookAtJson {
     #[serde(rename = "type")]
     pub(super) kind: String,
+    pub(super) offset_from_head_bone: Vec<JsonFloat>,
     pub(super) range_map_horizontal_inner: Vrm1RangeMapJson,
     pub(super) range_map_horizontal_outer: Vrm1RangeMapJson,
     pub(super) range_map_vertical_up: Vrm1RangeMapJson,
@@ -96,6 +99,9 @@ pub(super) struct Vrm1ExpressionsJson {
 #[serde(default, rename_all = "camelCase")]
 pub(super) struct Vrm1ExpressionJson {
     pub(super) morph_target_binds: Vec<MorphBindJson>,
+    pub(super) is_binary: bool,
+    /// In a VRM animation, the node whose X is the expression's weight.
+    pub(super) node: JsonInteger,
 }
 
 /// An entry of the humanoid bone map, in either version.

@@ -105,7 +105,7 @@ impl Stage {
         let all = (cross_file.problems().chain(lacking).chain(unnamed))
             .chain(running.flat_map(|(_, unit)| unit.mentions.warnings.iter().cloned()))
             .chain(scene_warnings::of_scene(&self.scene, &units))
-            .chain(self.fit_warnings.iter().cloned())
+            .chain(self.fit_warnings.iter().chain(&self.model_cache.warnings).cloned())
             .chain(self.project.ignored_files())
             .map(Diagnostic::into_warning);
         let before = std::mem::replace(&mut self.warnings, all.collect());

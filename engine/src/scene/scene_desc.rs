@@ -32,6 +32,7 @@ pub(crate) struct Scene {
     /// The seed with which the crowds were scattered, or `None` until they have been scattered.
     pub(crate) scattered_by: Option<u64>,
     pub(crate) misplacements: Vec<Misplacement>,
+    pub(crate) ground_warnings: Vec<Diagnostic>,
     /// The agents that the engine walks and that are not of a person's size, each with the location of its name.
     pub(crate) odd_sized: Vec<(Name, Location)>,
 }

@@ -12,6 +12,7 @@ mod interpolation;
 mod lod;
 mod models;
 mod options;
+mod scene_recording;
 mod spawn;
 mod starting;
 mod tick;
@@ -31,6 +32,7 @@ pub(crate) use extensions::{catching_panic, panic_message};
 pub(crate) use hosts::SensorScripts;
 pub(crate) use models::{ModelLibrary, Prop};
 pub use options::Options;
+pub use scene_recording::SceneRecording;
 
 use crate::attention::StimulusQueue;
 use crate::base::{Clock, Name, ThingId};

@@ -52,7 +52,7 @@ pub(crate) struct Prop {
 
 impl Prop {
     pub(crate) fn of(model: Model) -> Self {
-        let (min, max) = bounds(model.surfaces().iter().flat_map(|surface| model.0.at_rest(surface)));
+        let (min, max) = bounds(model.0.rest_vertices());
         Self { centre: min.midpoint(max), size: (max - min).max_element().max(1e-9), model }
     }
 }

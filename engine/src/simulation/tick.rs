@@ -48,7 +48,7 @@ impl Simulation {
         let clock = self.clock;
         let subscriptions = &self.subscriptions;
         navigation::walk(world, threads, navigation, space, talkers.iter().copied(), clock);
-        tasks::carry(world);
+        let holders = tasks::carry(world);
         let hits = physics.step(world, space, clock);
         mark("walking");
         body::animate(world, threads, clock);
@@ -92,10 +92,13 @@ impl Simulation {
             attention::publish(world, clock, events, subscriptions, signals, &mut new_speakers);
             mark("events");
         });
+        tasks::carry_again(world, &holders);
         for (agent, degrees) in steps {
             // An agent in a conversation steps round only towards a partner, and never turns its back on one.
-            if let Ok((walker, controls, gaze)) = world.query_one_mut::<(&mut Walker, &GazeControls, &ObservedGaze)>(agent)
-                && (controls.partners.is_empty() || gaze.thing().is_some_and(|thing| controls.partners.contains(&thing)))
+            if let Ok((walker, controls, gaze)) =
+                world.query_one_mut::<(&mut Walker, &GazeControls, &ObservedGaze)>(agent)
+                && (controls.partners.is_empty()
+                    || gaze.thing().is_some_and(|thing| controls.partners.contains(&thing)))
             {
                 walker.step_round(degrees);
             }

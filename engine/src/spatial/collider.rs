@@ -92,15 +92,9 @@ impl PlacedShape {
     /// Returns the vertices and triangles of the shape's surface, in world space. Round shapes are faceted.
     #[cfg(feature = "navmesh")]
     pub(crate) fn triangles(&self) -> (Vec<Vec3>, Vec<[u32; 3]>) {
-        use parry3d::shape as parry;
-
-        const FACETS: u32 = 16;
         let (vertices, triangles) = match self.shape {
-            Shape::Ball { radius } => parry::Ball::new(radius).to_trimesh(FACETS, FACETS / 2),
-            Shape::Box { size } => parry::Cuboid::new(size / 2.0).to_trimesh(),
-            Shape::Cylinder { radius, height } | Shape::Capsule { radius, height } => {
-                parry::Cylinder::new(height / 2.0, radius).to_trimesh(FACETS)
-            }
+            Shape::Capsule { radius, height } => Shape::Cylinder { radius, height }.triangles(),
+            shape => shape.triangles(),
         };
         (vertices.into_iter().map(|vertex| self.centre + self.rotation() * vertex).collect(), triangles)
     }

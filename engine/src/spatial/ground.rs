@@ -8,6 +8,7 @@ use parry3d::query::{Ray, RayCast};
 use parry3d::shape::TriMesh;
 
 use crate::config::{Number, Value, ValueParser};
+use crate::gltf::Surface;
 
 /// A raycast for the floor starts this many metres above the feet, so that it finds the next stair.
 pub(crate) const STEP_UP: f32 = 0.7;
@@ -96,12 +97,21 @@ impl Ground {
 
 /// A level's triangle mesh, in world space. A clone is cheap, because it shares the mesh.
 #[derive(Clone)]
-pub struct Level(Arc<TriMesh>);
+pub struct Level(Arc<TriMesh>, Arc<[Surface]>);
 
 impl Level {
     /// Returns `None` if there are no triangles. Each index must refer to a vertex.
     pub(crate) fn new(vertices: Vec<Vec3>, triangles: Vec<[u32; 3]>) -> Option<Self> {
-        TriMesh::new(vertices, triangles).ok().map(Arc::new).map(Self)
+        TriMesh::new(vertices, triangles).ok().map(|mesh| Self(Arc::new(mesh), Arc::default()))
+    }
+
+    pub(crate) fn with_surfaces(self, surfaces: Vec<Surface>) -> Self {
+        Self(self.0, surfaces.into())
+    }
+
+    /// Returns the level's surfaces with their materials, in world space. A level without colours or textures has none.
+    pub fn surfaces(&self) -> &[Surface] {
+        &self.1
     }
 
     /// Returns the mesh's vertices, in metres.
@@ -132,7 +142,9 @@ impl Level {
 impl PartialEq for Level {
     fn eq(&self, other: &Self) -> bool {
         Arc::ptr_eq(&self.0, &other.0)
-            || (self.vertices() == other.vertices() && self.triangles() == other.triangles())
+            || (self.vertices() == other.vertices()
+                && self.triangles() == other.triangles()
+                && self.1 == other.1)
     }
 }
 

@@ -63,6 +63,21 @@ impl Shape {
         self.with_parry_shape(|shape| parry::SharedShape(shape.clone_dyn().into()))
     }
 
+    /// Returns the vertices and triangles of the shape's surface. Round shapes are faceted.
+    pub(crate) fn triangles(self) -> (Vec<Vec3>, Vec<[u32; 3]>) {
+        const FACETS: u32 = 16;
+        match self {
+            Self::Ball { radius } => parry::Ball::new(radius).to_trimesh(FACETS, FACETS / 2),
+            Self::Box { size } => parry::Cuboid::new(size / 2.0).to_trimesh(),
+            Self::Cylinder { radius, height } => {
+                parry::Cylinder::new(height / 2.0, radius).to_trimesh(FACETS)
+            }
+            Self::Capsule { radius, height } => {
+                parry::Capsule::new_y(height / 2.0 - radius, radius).to_trimesh(FACETS, FACETS / 2)
+            }
+        }
+    }
+
     /// Calls `query` with parry's form of the shape. That form is built on the stack, so that no thing needs an
     /// allocation.
     pub(crate) fn with_parry_shape<R>(self, query: impl FnOnce(&dyn parry::Shape) -> R) -> R {

@@ -5,7 +5,8 @@ use hecs::World;
 
 use super::TasksAsleep;
 use crate::base::ThingId;
-use crate::components::{EyeOffset, Posture, Target, Transform};
+use crate::body::Body;
+use crate::components::{EyeOffset, Joint, Posture, Target, Transform};
 use crate::spatial::{Collider, Space};
 
 /// The offset of a carrying hand from the eyes, in eye heights.
@@ -26,25 +27,46 @@ pub(crate) struct Uses {
 #[derive(Debug, Default)]
 pub(crate) struct Hands(pub(crate) Vec<ThingId>);
 
-/// Moves each held item to its holder's hand.
-pub(crate) fn carry(world: &World) {
-    for (entity, _, hands, eye_offset, posture) in world
-        .query::<(hecs::Entity, &TasksAsleep, &mut Hands, &EyeOffset, &Posture)>()
+/// Moves each held item to its holder's hand. Returns the holders that have a character of their own, whose hands move
+/// again as they aim.
+pub(crate) fn carry(world: &World) -> Vec<ThingId> {
+    let mut with_characters = Vec::new();
+    for (entity, _, hands, body) in world
+        .query::<(hecs::Entity, &TasksAsleep, &mut Hands, &Body)>()
         .iter()
-        .filter(|(_, asleep, hands, ..)| !TasksAsleep::is(Some(asleep)) && !hands.0.is_empty())
+        .filter(|(_, asleep, hands, _)| !TasksAsleep::is(Some(asleep)) && !hands.0.is_empty())
     {
         hands.0.retain(|item| world.contains(item.0));
-        let Ok(holder) = world.get::<&Transform>(entity).map(|transform| *transform) else { continue };
-        let size = eye_offset.height + posture.lowered;
-        for (index, item) in hands.0.iter().enumerate() {
-            let side = if index % 2 == 0 { -1.0 } else { 1.0 };
-            let hand = (HAND.with_x(HAND.x * side) + Vec3::Y * STACKING * (index / 2) as f32) * size;
-            let position = holder.focal_point(*eye_offset) + holder.rotation() * hand;
-            if let Ok(mut transform) = world.get::<&mut Transform>(item.0) {
-                *transform = Transform { position, ..holder };
-            }
+        place_items(world, ThingId(entity), hands);
+        with_characters.extend(body.mixer.is_some().then_some(ThingId(entity)));
+    }
+    with_characters
+}
+
+/// Moves the items of these holders to their hands.
+pub(crate) fn carry_again(world: &World, holders: &[ThingId]) {
+    for &holder in holders {
+        if let Ok(hands) = world.get::<&Hands>(holder.0) {
+            place_items(world, holder, &hands);
         }
     }
+}
+
+fn place_items(world: &World, agent: ThingId, hands: &Hands) -> Option<()> {
+    let holder = *world.get::<&Transform>(agent.0).ok()?;
+    let mut query = world.query_one::<(&Body, &EyeOffset, &Posture)>(agent.0);
+    let (body, &eye_offset, &posture) = query.get().ok()?;
+    let size = eye_offset.height + posture.lowered;
+    for (index, item) in hands.0.iter().enumerate() {
+        let (joint, side) = if index % 2 == 0 { (Joint::RightHand, -1.0) } else { (Joint::LeftHand, 1.0) };
+        let built_in = holder.focal_point(eye_offset) + holder.rotation() * HAND.with_x(HAND.x * side) * size;
+        let hand = body.end_of_limb(joint, holder, eye_offset, posture).unwrap_or(built_in);
+        let position = hand + holder.rotation() * Vec3::Y * STACKING * (index / 2) as f32 * size;
+        if let Ok(mut transform) = world.get::<&mut Transform>(item.0) {
+            *transform = Transform { position, ..holder };
+        }
+    }
+    Some(())
 }
 
 /// Takes an item out of its current holder's hands, and puts it into the hands of `holder`.

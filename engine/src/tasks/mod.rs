@@ -27,7 +27,7 @@ pub(crate) use definition::{Argument, ParameterKind, TaskDef};
 pub(crate) use definition::{DISTANCE, PerformerKind};
 pub use host::Assignment;
 pub(crate) use host::{Executor, HostTasks, assignments, note_arrival};
-pub(crate) use items::{Hands, Uses, carry, drop_everything, set_holder};
+pub(crate) use items::{Hands, Uses, carry, carry_again, drop_everything, set_holder};
 pub(crate) use listing::mention;
 pub use modifier::Modifier;
 pub(crate) use modifier::{RATE, Refusal, SHARE};

@@ -99,7 +99,8 @@ impl<'w> VisionQuery<'w> {
     pub(crate) fn is_lit(&self, viewer: Viewer, personality: &Personality, point: Vec3) -> bool {
         let share = self.backend.light_seen(viewer.eyes, point) / ENOUGH_LIGHT;
         // The light that reaches the eyes falls with the square of the distance.
-        share >= 1.0 || point.distance(viewer.eyes) <= (share.sqrt() * personality.range()).max(SEEN_IN_ANY_LIGHT)
+        share >= 1.0
+            || point.distance(viewer.eyes) <= (share.sqrt() * personality.range()).max(SEEN_IN_ANY_LIGHT)
     }
 
     /// Returns the `wanted` targets that are in the view box and not occluded. No result may depend on their order. If

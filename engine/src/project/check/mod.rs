@@ -191,7 +191,7 @@ impl Project {
             specs.chain(read.types.iter().flat_map(|(_, variants)| variants)),
             [].into_iter(),
         );
-        let mut problems = model_cache.problems.clone();
+        let mut problems = [&model_cache.problems[..], &model_cache.warnings].concat();
         problems.extend(
             read.valid_scenes().flat_map(|scene| clips::in_scene(scene, library, &model_cache.model_library)),
         );

@@ -27,5 +27,9 @@ pub(crate) fn of_scene(scene: &Scene, units: &BTreeMap<Name, Rc<Unit>>) -> Vec<D
     let scripts = scene.things.values().flat_map(|spec| &spec.agent.script).chain(&scene.script);
     let scripts: BTreeSet<&Name> = scripts.map(|script| &script.name).collect();
     let idle = scripts.into_iter().filter_map(|script| mentions(script)?.if_run_from_top.clone());
-    misplaced.map(|found| found.warning.clone()).chain(idle).collect()
+    misplaced
+        .map(|found| found.warning.clone())
+        .chain(idle)
+        .chain(scene.ground_warnings.iter().cloned())
+        .collect()
 }

@@ -3,6 +3,7 @@
 pub(crate) mod level;
 pub(crate) mod library;
 pub(crate) mod loader;
+mod model_file;
 pub(crate) mod models;
 pub(crate) mod navmesh_bake;
 pub(crate) mod scene_file;

@@ -5,11 +5,12 @@ use std::collections::BTreeMap;
 use std::path::Path;
 use std::sync::Arc;
 
+use super::model_file::{read_model, texture_warnings};
 use crate::base::Reference;
-use crate::config::{Diagnostic, composed};
+use crate::config::Diagnostic;
 use crate::gltf::{Bytes, Model};
 use crate::project::{Project, ProjectError};
-use crate::rig::{Character, CharacterDesc, Overrides, Rig, RigError};
+use crate::rig::{Character, CharacterDesc, ClipFile, Overrides, Rig, RigError};
 use crate::scene::ThingSpec;
 use crate::simulation::{ModelLibrary, Prop};
 
@@ -21,6 +22,7 @@ pub(crate) struct ModelCache {
     characters: Vec<CachedCharacter>,
     pub(crate) model_library: ModelLibrary,
     pub(crate) problems: Vec<Diagnostic>,
+    pub(crate) warnings: Vec<Diagnostic>,
     /// Whether each file that is in use is free of problems, by path.
     pub(crate) verdicts: BTreeMap<String, bool>,
 }
@@ -32,6 +34,8 @@ struct CachedModel {
 
 struct CachedCharacter {
     character_desc: CharacterDesc,
+    /// The character's own model, and then the model of each clip file.
+    models: Vec<Model>,
     character: Arc<Character>,
 }
 
@@ -47,13 +51,21 @@ impl ModelCache {
         let before = std::mem::take(&mut self.model_library);
         let known = std::mem::take(&mut self.characters);
         self.problems.clear();
+        self.warnings.clear();
         self.verdicts.clear();
         for (spec, is_in_use) in in_use.map(|spec| (spec, true)).chain(spare.map(|spec| (spec, false))) {
             if let Some(character_desc) =
                 spec.agent.character.as_ref().filter(|&it| self.model_library.character(it).is_none())
             {
                 let character = self.character(project, character_desc, &known);
-                self.record_result(&character_desc.path, character.as_ref().err().filter(|_| is_in_use));
+                let problem = character.as_ref().err().filter(|_| is_in_use);
+                self.record_result(character_desc.files(), problem);
+                if let Some(character) = character.as_ref().ok().filter(|_| is_in_use) {
+                    let Reference { name, at } = &character_desc.path;
+                    let doubts = character.doubts().map(|doubt| format!("the character {name} {doubt}"));
+                    self.warnings.extend(doubts.map(|text| at.problem(text).into_warning()));
+                    self.warn_of_textures(&character_desc.path, &character.model);
+                }
                 // The fallback is the last good character with the same overrides, or else any character from this
                 // file.
                 let earlier = before.character(character_desc).flatten().or_else(|| {
@@ -69,7 +81,10 @@ impl ModelCache {
                 spec.model.as_ref().filter(|path| !self.model_library.props.contains_key(&path.name))
             {
                 let model = self.model(project, path).map_err(|cause| unusable("model", path, &cause));
-                self.record_result(path, model.as_ref().err());
+                self.record_result([path].into_iter(), model.as_ref().err());
+                if let Ok(model) = &model {
+                    self.warn_of_textures(path, model);
+                }
                 let earlier = before.props.get(&path.name).cloned().flatten();
                 let prop = match model {
                     Ok(model) if earlier.as_ref().is_none_or(|prop| prop.model != model) => {
@@ -83,8 +98,19 @@ impl ModelCache {
         self.models.retain(|path, _| self.verdicts.contains_key(path));
     }
 
-    fn record_result(&mut self, path: &Reference, problem: Option<&Diagnostic>) {
-        for (file, _) in self.models.get(&path.name.to_string()).iter().flat_map(|loaded| &loaded.files) {
+    fn warn_of_textures(&mut self, path: &Reference, model: &Model) {
+        self.warnings
+            .extend(texture_warnings(&path.name, model).map(|text| path.at.problem(text).into_warning()));
+    }
+
+    fn record_result<'a>(
+        &mut self,
+        paths: impl Iterator<Item = &'a Reference>,
+        problem: Option<&Diagnostic>,
+    ) {
+        for (file, _) in
+            paths.filter_map(|path| self.models.get(path.name.as_str())).flat_map(|loaded| &loaded.files)
+        {
             *self.verdicts.entry(file.clone()).or_insert(true) &= problem.is_none();
         }
         self.problems.extend(problem.cloned());
@@ -96,23 +122,28 @@ impl ModelCache {
         character_desc: &CharacterDesc,
         known: &[CachedCharacter],
     ) -> Result<Arc<Character>, Diagnostic> {
-        let unusable = |cause: String| unusable("character", &character_desc.path, &cause);
-        let model = self.model(project, &character_desc.path).map_err(unusable)?;
+        let kinds = std::iter::once("character").chain(std::iter::repeat("clip file"));
+        let read = character_desc.files().zip(kinds);
+        // Every file is read, even after one has failed, so that each is watched.
+        let models: Vec<_> = read
+            .map(|(path, what)| self.model(project, path).map_err(|cause| unusable(what, path, &cause)))
+            .collect();
+        let models: Vec<Model> = models.into_iter().collect::<Result<_, _>>()?;
         let character =
-            match known.iter().find(|it| it.character_desc == *character_desc && it.character.model == model)
-            {
+            match known.iter().find(|it| it.character_desc == *character_desc && it.models == models) {
                 Some(same) => Arc::clone(&same.character),
-                None => Arc::new(Character::new(model, &character_desc.overrides).map_err(
-                    |error| match error {
-                        RigError::File(cause) => unusable(cause),
+                None => {
+                    let paths = character_desc.files().zip(&models).skip(1);
+                    let clip_files: Vec<_> = paths.map(|(path, model)| ClipFile { path, model }).collect();
+                    let character = Character::new(models[0].clone(), &character_desc.overrides, &clip_files);
+                    Arc::new(character.map_err(|error| match error {
+                        RigError::File(cause) => unusable("character", &character_desc.path, &cause),
                         RigError::Override(problem) => problem,
-                    },
-                )?),
+                    })?)
+                }
             };
-        self.characters.push(CachedCharacter {
-            character_desc: character_desc.clone(),
-            character: Arc::clone(&character),
-        });
+        let character_desc = character_desc.clone();
+        self.characters.push(CachedCharacter { character_desc, models, character: Arc::clone(&character) });
         Ok(character)
     }
 
@@ -124,31 +155,15 @@ impl ModelCache {
         };
         if !self.models.get(&path).is_some_and(|loaded| loaded.files.iter().all(&mut is_current)) {
             let mut files = Vec::new();
-            let mut fetch = |file: &str| {
+            let model = read_model(&path, |file| {
                 let content = project.fetch(file);
                 files.push((file.to_owned(), content.clone().and_then(Result::ok)));
                 content
-            };
-            let bytes = fetch(&path).unwrap_or(Err(NO_FILE.into()));
-            let model =
-                bytes.and_then(|bytes| Model::read(&bytes, |uri| fetch_relative(&path, uri, &mut fetch)));
+            });
             self.models.insert(path.clone(), CachedModel { files, model });
         }
         self.models[&path].model.clone()
     }
-}
-
-pub(crate) const NO_FILE: &str = "there is no such file; the path starts at the project's folder";
-
-/// Fetches the file that the glTF file at `path` refers to by the relative `uri`.
-pub(crate) fn fetch_relative(
-    path: &str,
-    uri: &str,
-    fetch: impl FnOnce(&str) -> Option<Result<Bytes, String>>,
-) -> Result<Bytes, String> {
-    let uri = composed(uri).replace('\\', "/");
-    let beside = format!("{}{uri}", &path[..path.rfind('/').map_or(0, |slash| slash + 1)]);
-    fetch(&beside).ok_or(format!("it needs the file {beside}, which does not exist"))?
 }
 
 fn unusable(what: &str, path: &Reference, cause: &str) -> Diagnostic {
@@ -156,17 +171,21 @@ fn unusable(what: &str, path: &Reference, cause: &str) -> Diagnostic {
 }
 
 impl Project {
-    /// Returns the parts that are found in a glTF, GLB or VRM file. The file need not be in any project.
+    /// Returns the parts that are found in a glTF, GLB, VRM or FBX file. The file need not be in any project.
     pub fn rig(file: impl AsRef<Path>) -> Result<Rig, ProjectError> {
         let file = file.as_ref();
-        let bytes = std::fs::read(file).map_err(|error| ProjectError::Io(file.to_owned(), error))?;
-        let model = Model::read(&bytes, |uri| {
-            let read = std::fs::read(file.with_file_name(uri));
-            read.map(Bytes::from)
-                .map_err(|error| format!("it needs the file {uri}, which cannot be read: {error}"))
+        let bytes =
+            Bytes::from(std::fs::read(file).map_err(|error| ProjectError::Io(file.to_owned(), error))?);
+        let name = file.file_name().unwrap_or_default().to_string_lossy();
+        let model = read_model(&name, |path| {
+            if path == name {
+                Some(Ok(bytes.clone()))
+            } else {
+                Some(Ok(std::fs::read(file.with_file_name(path)).ok()?.into()))
+            }
         });
         let character = model.and_then(|model| {
-            Character::new(model, &Overrides::default()).map_err(|error| match error {
+            Character::new(model, &Overrides::default(), &[]).map_err(|error| match error {
                 RigError::File(cause) => cause,
                 RigError::Override(problem) => problem.to_string(),
             })

@@ -82,7 +82,7 @@ pub(crate) fn read_scene(project: &mut Project, path: &str, seed: Option<u64>) -
     let SceneReader { types, written_at, mut file, .. } = reader;
     file.parts = types.keys().map(|name| FileKind::AgentType.path(name)).collect();
     match build_ground(project, &file.scene.ground, &mut file.parts) {
-        Ok(ground) => file.scene.built_ground = ground,
+        Ok(built) => (file.scene.built_ground, file.scene.ground_warnings) = built,
         Err(problem) => file.problems.push(problem),
     }
     // A map that is built in one go takes little more than half the memory.

@@ -1,0 +1,7 @@
+//! Replaces `fbx` in a build without that feature, and refuses every file.
+
+use crate::gltf::{Fetch, Model};
+
+pub(crate) fn read(_: &[u8], _: Fetch<'_>) -> Result<Model, String> {
+    Err("this build of the engine reads no FBX; switch on its cargo feature `fbx`".into())
+}
