@@ -127,7 +127,7 @@ pub struct New {
 
 #[derive(Args)]
 pub struct Rig {
-    /// A glTF, GLB or VRM file
+    /// A glTF, GLB, VRM or FBX file
     pub file: PathBuf,
     /// Print it as a JSON object
     #[arg(long)]

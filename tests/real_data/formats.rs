@@ -2,7 +2,7 @@
 
 use std::process::Command;
 
-use lookalive_engine::glam::{Vec3, vec3};
+use lookalive_engine::glam::{Mat3, Vec3, vec3};
 use lookalive_engine::{Angles, Ground};
 use rand::{RngExt, SeedableRng};
 
@@ -129,7 +129,7 @@ fn no_damage_to_an_fbx_or_a_draco_file_panics() {
     }
 }
 
-/// Prints the camera's and the letter's positions, and each character's head with its direction, in glTF's axes.
+/// Prints the camera's and the letter's positions, and each head's position and its turn since the start, in glTF's axes.
 const IMPORT: &str = r#"
 import bpy, numpy, mathutils
 numpy.bool = bool  # Blender 3.4's importer uses a name that numpy has dropped.
@@ -137,7 +137,8 @@ bpy.ops.wm.read_factory_settings(use_empty=True)
 bpy.context.scene.render.fps = 30
 bpy.ops.import_scene.gltf(filepath="o.glb")
 say = lambda name, v: print("@", name, v.x, v.z, -v.y)
-for frame in (90, 480, 840):
+first = {}
+for frame in (0, 90, 480, 840):
     bpy.context.scene.frame_set(frame)
     for it in bpy.data.objects:
         if it.type == "CAMERA" or it.name == "letter":
@@ -149,8 +150,9 @@ for frame in (90, 480, 840):
             bone = next(b for b in it.pose.bones if b.name.endswith("Head"))
             posed = it.matrix_world @ bone.matrix
             say(f"{frame} {top.name} at", posed.translation)
-            below = top.matrix_world.inverted() @ it.matrix_world @ bone.bone.matrix_local
-            say(f"{frame} {top.name} faces", (posed @ below.inverted()).to_3x3() @ mathutils.Vector((0, -1, 0)))
+            turn = (posed @ first.setdefault(top.name, posed).inverted()).to_3x3()
+            for name, axis in (("x", (1, 0, 0)), ("y", (0, 0, 1)), ("z", (0, -1, 0))):
+                say(f"{frame} {top.name} {name}", turn @ mathutils.Vector(axis))
 "#;
 
 #[test]
@@ -196,18 +198,20 @@ fn the_baked_cutscene_is_valid_and_blender_has_each_head_where_the_poses_say() {
     let poses = outcome(folder.lookalive("run cutscene --hz 30 --pose -")).1;
     for (name, frame) in ["ann", "bob"].into_iter().flat_map(|name| [90, 480, 840].map(|frame| (name, frame)))
     {
-        let row = poses.lines().filter(|row| row.split(',').nth(1) == Some(name)).nth(frame).unwrap();
-        let cell = |column: usize| row.split(',').nth(column).unwrap().parse::<f32>().unwrap();
+        let rows: Vec<&str> = poses.lines().filter(|row| row.split(',').nth(1) == Some(name)).collect();
+        let cell =
+            |frame: usize, column: usize| rows[frame].split(',').nth(column).unwrap().parse::<f32>().unwrap();
         let head = imported(format!("{frame} {name} at"));
         assert!(
-            head.with_y(0.0).distance(vec3(cell(2), 0.0, cell(4))) < 0.15 && (1.3..1.75).contains(&head.y),
+            head.with_y(0.0).distance(vec3(cell(frame, 2), 0.0, cell(frame, 4))) < 0.15
+                && (1.3..1.75).contains(&head.y),
             "{name} {frame}: {head}"
         );
-        let off = degrees_between(
-            imported(format!("{frame} {name} faces")),
-            Angles { yaw: cell(6), pitch: cell(7) }.direction(),
-        );
-        assert!(off < 1.0, "{name} {frame}: {off}");
+        let [x, y, z] = ["x", "y", "z"].map(|axis| imported(format!("{frame} {name} {axis}")));
+        let [first, now] =
+            [0, frame].map(|frame| Angles { yaw: cell(frame, 6), pitch: cell(frame, 7) }.direction());
+        let off = degrees_between(Mat3::from_cols(x, y, z) * first, now);
+        assert!(off < 0.1, "{name} {frame}: {off}");
     }
     assert!(imported("90 CAMERA at".into()).abs_diff_eq(vec3(0.0, 1.7, 3.0), 1e-3));
     assert!(imported("90 EMPTY at".into()).abs_diff_eq(vec3(0.0, 0.82, 0.8), 1e-3));

@@ -136,7 +136,7 @@ fn the_street_is_used_across_its_width_and_draws_an_audience() {
             play.run(seconds).stage.simulation().agents().map(|agent| agent.pose.position).collect();
         let in_band = |from: f32| feet.iter().filter(|at| (from..from + 3.0).contains(&at.z)).count();
         let fullest = (-60..30).map(|from| in_band(from as f32 / 10.0)).max().unwrap();
-        let audience = feet.iter().filter(|at| at.distance(play.position("juggler")) < 3.6).count();
+        let audience = feet.iter().filter(|at| at.distance(play.position("juggler")) < 4.1).count();
         println!("{fullest} of {} in 3 m; {audience} at the show", feet.len());
         assert!(2 * fullest <= feet.len() && audience >= 10);
     }

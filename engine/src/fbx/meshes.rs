@@ -58,15 +58,20 @@ impl<'a, 'f> MeshReader<'a, 'f> {
             surface.node = index;
             if let Some((deformer, (skin, joint_of_cluster))) = deformer.zip(skin.as_ref()) {
                 surface.skin = Some(*skin);
-                surface.set_influences(4, vertices.iter().map(|&vertex| {
-                    let own =
-                        deformer.vertices.get(vertex as usize).map(|it| (it.weight_begin, it.num_weights));
-                    let (first, count) = own.unwrap_or_default();
-                    let weights = deformer.weights.iter().skip(first as usize).take(count as usize);
-                    weights.filter_map(|it| {
-                        Some((*joint_of_cluster.get(it.cluster_index as usize)?, finite(it.weight)))
-                    })
-                }));
+                surface.set_influences(
+                    4,
+                    vertices.iter().map(|&vertex| {
+                        let own = deformer
+                            .vertices
+                            .get(vertex as usize)
+                            .map(|it| (it.weight_begin, it.num_weights));
+                        let (first, count) = own.unwrap_or_default();
+                        let weights = deformer.weights.iter().skip(first as usize).take(count as usize);
+                        weights.filter_map(|it| {
+                            Some((*joint_of_cluster.get(it.cluster_index as usize)?, finite(it.weight)))
+                        })
+                    }),
+                );
             }
             surface.morphs = self.morphs(mesh, &vertices)?;
             surface.material =

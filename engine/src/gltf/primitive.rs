@@ -138,11 +138,16 @@ impl Surface {
             sets.push((self.per_vertex::<4>(file, joints, 0.0)?, self.per_vertex::<4>(file, weights, 0.0)?));
         }
         let sets = &sets;
-        self.set_influences(4 * sets.len(), (0..self.positions.len()).map(|vertex| {
-            let of_vertex =
-                sets.iter().filter_map(move |(joints, weights)| joints.get(vertex).zip(weights.get(vertex)));
-            of_vertex.flat_map(|(joints, &weights)| joints.map(|joint| joint as u16).into_iter().zip(weights))
-        }));
+        self.set_influences(
+            4 * sets.len(),
+            (0..self.positions.len()).map(|vertex| {
+                let of_vertex = sets
+                    .iter()
+                    .filter_map(move |(joints, weights)| joints.get(vertex).zip(weights.get(vertex)));
+                of_vertex
+                    .flat_map(|(joints, &weights)| joints.map(|joint| joint as u16).into_iter().zip(weights))
+            }),
+        );
         let is_sound = sets.iter().all(|(_, weights)| !weights.is_empty())
             && self.influences.iter().all(|&(joint, _)| usize::from(joint) < joint_count);
         is_sound.then_some(()).ok_or_else(|| damaged("a vertex names a joint that its skin lacks"))

@@ -47,7 +47,10 @@ impl Surface {
 
     /// Sets the influences from each vertex's joints and weights, which may be in any order and have any sum. Each vertex
     /// gets room for at least `slots` influences.
-    pub(crate) fn set_influences<I: Iterator<Item = (u16, f32)>>(&mut self, slots: usize, vertices: impl Iterator<Item = I>,
+    pub(crate) fn set_influences<I: Iterator<Item = (u16, f32)>>(
+        &mut self,
+        slots: usize,
+        vertices: impl Iterator<Item = I>,
     ) {
         let heaviest_first = vertices.map(|influences| {
             let mut merged = SmallVec::<[(u16, f32); 4]>::new();
@@ -66,7 +69,11 @@ impl Surface {
             merged
         });
         let vertices: Vec<_> = heaviest_first.collect();
-        let width = vertices.iter().map(SmallVec::len).fold(slots.min(MAX_INFLUENCES), usize::max).next_multiple_of(4);
+        let width = vertices
+            .iter()
+            .map(SmallVec::len)
+            .fold(slots.min(MAX_INFLUENCES), usize::max)
+            .next_multiple_of(4);
         let padded = vertices.into_iter().flat_map(|influences| {
             let sum: f32 = influences.iter().map(|it| it.1).sum();
             let shares = influences.into_iter().map(move |(joint, weight)| (joint, weight / sum));

@@ -60,11 +60,12 @@ struct FootTarget {
 }
 
 /// Returns the metres by which the floor raises an ankle, and the tilt that lays the sole on that floor. `under_ankle`
-/// is on level ground, `sole` has offsets from there, and `max_rise` is in metres.
+/// is on level ground, and `sole` has offsets from there. `ankle_height` and `max_rise` are in metres.
 fn rest_on_floor(
     floor: &dyn Fn(Vec3) -> Option<f32>,
     under_ankle: Vec3,
     sole: impl Iterator<Item = Vec3>,
+    ankle_height: f32,
     max_rise: f32,
 ) -> Option<(f32, Quat)> {
     let height = |offset: Vec3| floor(under_ankle + offset).filter(|y| y.abs() < max_rise);
@@ -73,12 +74,15 @@ fn rest_on_floor(
     let gradient = Some(Vec3::new(slope(Vec3::X), 0.0, slope(Vec3::Z)))
         .filter(|it| it.length() < MAX_SLOPE)
         .unwrap_or_default();
+    let tilt = Quat::from_rotation_arc(Vec3::Y, (Vec3::Y - gradient).normalize());
     // A sole that lies across the edge of a stair rests on the upper tread.
     let rises = sole.filter_map(|offset| {
-        let level = offset.with_y(0.0).move_towards(Vec3::ZERO, INSET);
-        Some(height(level)? - gradient.dot(level) - offset.y.max(0.0))
+        let inset =
+            offset.with_y(0.0).move_towards(Vec3::ZERO, INSET).with_y(offset.y.max(0.0) - ankle_height);
+        let tilted = tilt * inset + Vec3::Y * ankle_height;
+        Some(height(tilted.with_y(0.0))? - tilted.y)
     });
-    Some((rises.fold(centre, f32::max), Quat::from_rotation_arc(Vec3::Y, (Vec3::Y - gradient).normalize())))
+    Some((rises.fold(centre, f32::max), tilt))
 }
 
 impl PoseEditor<'_> {
@@ -134,8 +138,9 @@ impl PoseEditor<'_> {
         let under_rest = self.rest_position(leg.tip()).with_y(0.0);
         let heading = Quat::from_rotation_y(Angles::of(rotation * Vec3::Z).yaw.to_radians());
         let sole = sole.iter().map(|&vertex| heading * (self.in_agent_space(vertex) - under_rest));
+        let [ankle_height, hip_height] = [leg.tip(), leg.upper].map(|joint| self.rest_position(joint).y);
         let on_floor =
-            rest_on_floor(footing.floor, ankle.with_y(0.0), sole, MAX_RISE * self.rest_position(leg.upper).y);
+            rest_on_floor(footing.floor, ankle.with_y(0.0), sole, ankle_height, MAX_RISE * hip_height);
         let (rise, tilt) = on_floor.unwrap_or((0.0, Quat::IDENTITY));
         let rise = rise * weights.standing;
         FootTarget {

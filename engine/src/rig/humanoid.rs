@@ -12,6 +12,9 @@ use super::names::{BodySide, finger_of};
 use super::pose_editor::PoseEditor;
 use super::vrm::Vrm;
 
+/// The fraction of an arm's swing that the collarbone takes. Without it, arms that are lowered from a T-pose leave
+/// the shoulders square.
+pub(super) const COLLAR_SHARE: f32 = 0.15;
 /// The least bend of an elbow, in degrees, that shows how the upper arm is twisted.
 const MIN_BEND: f32 = 15.0;
 const INDEX: u8 = 1;
@@ -177,6 +180,11 @@ fn straightening(
         Quat::from_rotation_x(front.y.atan2(front.z)) * rotation
     };
     match bone {
+        HumanBone::Shoulder(side) => {
+            let arm =
+                (position(HumanBone::Arm(side, 1))? - position(HumanBone::Arm(side, 0))?).try_normalize()?;
+            Some(Quat::IDENTITY.slerp(Quat::from_rotation_arc(arm, outwards(side)), COLLAR_SHARE))
+        }
         HumanBone::Arm(side, 0) => {
             let elbow = position(HumanBone::Arm(side, 1))?;
             let rotation = aimed(elbow, outwards(side))?;

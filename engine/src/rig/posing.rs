@@ -7,6 +7,7 @@ use super::basis::Build;
 use super::character::Character;
 use super::face::MorphBind;
 use super::foot_placement::{Footing, GaitWeights};
+use super::humanoid::COLLAR_SHARE;
 use super::look_at_chain::{JointRotations, LookAtChain};
 use super::mixer::Mixer;
 use super::pose_editor::PoseEditor;
@@ -17,9 +18,6 @@ use crate::gltf::LocalPose;
 
 /// The most that an eye turns from straight ahead, in degrees, so that the eye never rolls into the head.
 const MAX_EYE_TURN: f32 = 60.0;
-/// The fraction of an arm's swing that the collarbone takes. Without it, arms that are lowered from a T-pose leave
-/// the shoulders square.
-const COLLAR_SHARE: f32 = 0.15;
 /// The height of the hips, as a fraction of eye height, that [`PoseTargets::lowered`] assumes for sitting.
 const USUAL_HIPS: f32 = 0.49;
 /// The angle, in degrees, that a lid joint turns from open to shut.

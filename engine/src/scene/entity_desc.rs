@@ -359,7 +359,8 @@ impl Settings for ThingSpec {
         if self.kind == ThingKind::Agent {
             return;
         }
-        let help = "A glTF or GLB file that is drawn in place of the shape, and scaled to that shape.";
+        let help =
+            "A glTF, GLB, FBX or OBJ file that is drawn in place of the shape, and scaled to that shape.";
         visitor.field("model", &mut self.model, Optional(FileName), help);
         if self.kind == ThingKind::Target {
             visitor.field("item", &mut self.uses.item, Flag, "Whether the target can be picked up.");
@@ -430,8 +431,7 @@ impl Settings for AgentSpec {
             Optional(FileName),
             "A file in `configs/plans/`, whose goals the agent pursues.",
         );
-        let help =
-            "A glTF, GLB or VRM file: see [Characters](characters.md). Left out: the built-in character.";
+        let help = "A glTF, GLB, VRM or FBX file: see [Characters](characters.md). Left out: the built-in character.";
         visitor.field("character", &mut self.character, Optional(AnyCharacterDesc), help);
         visitor.field(
             "gaze_active",

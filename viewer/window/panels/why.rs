@@ -21,7 +21,8 @@ pub fn show(ui: &mut Ui, state: &mut UiState, frame: &Frame, agent: &AgentState,
 
     heading(ui, "Who has the head, strongest first");
     let owner = HeadOwner::of(agent, insight);
-    ui.horizontal(|ui| {
+    ui.horizontal_wrapped(|ui| {
+        ui.spacing_mut().item_spacing.x = 3.0;
         for (index, (rank, name)) in HeadOwner::ALL.into_iter().enumerate() {
             if index > 0 {
                 ui.weak("›");

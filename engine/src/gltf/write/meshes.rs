@@ -21,9 +21,9 @@ pub(super) struct MeshWriter {
     pub(super) textures: Vec<Value>,
     pub(super) samplers: Vec<Value>,
     pub(super) images: Vec<Value>,
-    /// The extensions that the copied materials and textures use, and those without which a texture has no image.
+    /// The extensions that the copied materials and textures use. None is listed as required, so that an importer which
+    /// lacks one loses a texture and not the whole performance.
     pub(super) extensions_used: BTreeSet<String>,
-    pub(super) extensions_required: BTreeSet<String>,
     image_files: Vec<Bytes>,
 }
 
@@ -124,7 +124,6 @@ impl MeshWriter {
         for (name, image) in others {
             texture["extensions"][name] = json!({"source": image});
             self.extensions_used.insert(name.clone());
-            self.extensions_required.extend(plain.is_none().then(|| name.clone()));
         }
         if let Some(sampler) =
             source["sampler"].as_u64().and_then(|it| model.retained.samplers.get(it as usize))

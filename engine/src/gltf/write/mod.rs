@@ -191,9 +191,8 @@ impl GlbWriter {
         let animation = (!self.channels.is_empty())
             .then(|| json!({"name": name, "samplers": self.samplers, "channels": self.channels}));
         let used = meshes.extensions_used.iter().chain(extensions.keys());
-        let lists: [(&str, Vec<Value>); 15] = [
+        let lists: [(&str, Vec<Value>); 14] = [
             ("extensionsUsed", used.map(|name| json!(name)).collect()),
-            ("extensionsRequired", meshes.extensions_required.into_iter().map(Value::from).collect()),
             ("scenes", vec![json!({"name": name, "nodes": self.roots})]),
             ("nodes", self.nodes),
             ("cameras", self.cameras),
