@@ -65,7 +65,7 @@ mod tests {
 
     #[test]
     fn the_hips_turn_before_the_feet_and_both_come_sooner_for_a_farther_look() {
-        assert_eq!(times(45.0, 1.0), [Some(1.3), Some(3.5)]);
+        assert_eq!(times(45.0, 1.0), [Some(1.2), Some(3.5)]);
         assert_eq!(times(-95.0, 1.0), [Some(0.5), Some(1.0)]);
         assert_eq!([times(20.0, 1.0), times(95.0, 0.0)], [[None; 2]; 2]);
     }

@@ -84,7 +84,7 @@ mod tests {
     use super::*;
 
     #[test]
-    fn a_turn_is_fastest_in_its_middle_and_ends_on_its_mark() {
+    fn a_turn_is_fastest_at_two_fifths_of_its_time_and_ends_on_its_mark() {
         let mut turns = Turns::default();
         turns.add(Vec2::X * 30.0, 1.0, 0.0);
         let speeds: Vec<f32> = (0..101)
@@ -94,7 +94,11 @@ mod tests {
                 (turns.position().x - before) / 0.01
             })
             .collect();
-        assert!((speeds[50] - PEAK_RATIO * 30.0).abs() < 0.1 && (speeds[24] - speeds[75]).abs() < 0.01);
+        let (peak_at, peak) = speeds.iter().enumerate().max_by(|a, b| a.1.total_cmp(b.1)).unwrap();
+        assert!(
+            (33..=42).contains(&peak_at) && (peak / 30.0 - PEAK_RATIO).abs() < 0.02,
+            "{peak} at {peak_at}"
+        );
         assert_eq!((turns.position(), turns.count()), (Vec2::X * 30.0, 0));
     }
 

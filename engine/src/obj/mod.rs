@@ -48,9 +48,15 @@ pub(crate) fn read(bytes: &[u8], fetch: Fetch<'_>) -> Result<Model, String> {
                 budget.spend::<[Corner; 3]>(words.clone().count())?;
                 reader.face(words, groups.entry(material.clone()).or_default())
             }
-            "usemtl" => Some(rest.trim().clone_into(&mut material)),
-            "mtllib" => Some(library.read(rest.trim(), fetch)),
-            _ => Some(()),
+            "usemtl" => {
+                rest.trim().clone_into(&mut material);
+                continue;
+            }
+            "mtllib" => {
+                library.read(rest.trim(), fetch);
+                continue;
+            }
+            _ => continue,
         };
         read.ok_or_else(|| {
             let written: String = line.chars().take(60).collect();
