@@ -35,6 +35,11 @@ fn a_recording_that_cannot_be_used_is_refused_with_the_cause() {
             "r.csv:3: `head_yaw` is `left`, which is not a number",
         ),
         (swinging(10, 40.0, None), "too short: it has 10 s of tracking"),
+        (
+            swinging(10, 40.0, None).replace("head_yaw", "Head Yaw") + " \n,,,,\n",
+            "too short: it has 10 s of tracking",
+        ),
+        (format!("{HEADER}0,0\n"), "r.csv:2: the row has 2 cells"),
         (swinging(35, 40.0, Some("")), "too short: it has 27 s of tracking"),
         (swinging(35, 40.0, Some("NaN")), "too short: it has 27 s of tracking"),
         (swinging(60, 0.7, None), "seem to be in radians"),

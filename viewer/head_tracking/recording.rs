@@ -23,9 +23,10 @@ pub struct Recording {
 /// Reads a recording. A row with an empty or NaN angle is a gap in tracking, and is left out. An error has the number of
 /// the line that is wrong, and the cause.
 pub fn read_recording(source: impl Read) -> Result<Recording, (u64, String)> {
-    let mut reader = csv::ReaderBuilder::new().trim(csv::Trim::All).from_reader(source);
+    let mut reader = csv::ReaderBuilder::new().trim(csv::Trim::All).flexible(true).from_reader(source);
     let header = reader.headers().map_err(|error| (1, error.to_string()))?.clone();
-    let column = |name: &str| header.iter().position(|title| title == name);
+    let column =
+        |name: &str| header.iter().position(|title| title.replace(' ', "_").eq_ignore_ascii_case(name));
     if let Some(missing) = NEEDED.into_iter().find(|name| column(name).is_none()) {
         return Err((1, format!("it lacks the column `{missing}`; a recording needs {}", NEEDED.join(", "))));
     }
@@ -36,6 +37,11 @@ pub fn read_recording(source: impl Read) -> Result<Recording, (u64, String)> {
     let (mut metres, mut seconds) = (0.0, 0.0);
     for (row, line) in reader.records().zip(2..) {
         let row = row.map_err(|error| (line, error.to_string()))?;
+        if row.iter().all(str::is_empty) {
+            continue;
+        } else if row.len() != header.len() {
+            return Err((line, format!("the row has {} cells, and the header {}", row.len(), header.len())));
+        }
         let mut values = [0.0_f64; 8];
         for ((value, name), column) in values.iter_mut().zip(&names).zip(&numbers) {
             *value = match column.map(|column| &row[column]) {

@@ -10,10 +10,10 @@ use crate::base::minimum_jerk;
 
 /// The most turns that are under way at once.
 pub(super) const MAX_TURNS: usize = 7;
-/// How much sooner a turn gets going than it comes to rest. A turn then peaks at about two fifths of its time.
+/// How much sooner a turn gets going than it comes to rest. A turn then peaks at about a third of its time.
 const SKEW: f32 = 0.5;
 /// The ratio of a turn's peak speed to its mean speed.
-pub(super) const PEAK_RATIO: f32 = 2.04;
+pub(super) const PEAK_RATIO: f32 = 2.14;
 
 #[derive(Clone, Copy, Debug)]
 struct Turn {
@@ -84,7 +84,7 @@ mod tests {
     use super::*;
 
     #[test]
-    fn a_turn_is_fastest_at_two_fifths_of_its_time_and_ends_on_its_mark() {
+    fn a_turn_is_fastest_at_a_third_of_its_time_and_ends_on_its_mark() {
         let mut turns = Turns::default();
         turns.add(Vec2::X * 30.0, 1.0, 0.0);
         let speeds: Vec<f32> = (0..101)
@@ -96,7 +96,7 @@ mod tests {
             .collect();
         let (peak_at, peak) = speeds.iter().enumerate().max_by(|a, b| a.1.total_cmp(b.1)).unwrap();
         assert!(
-            (33..=42).contains(&peak_at) && (peak / 30.0 - PEAK_RATIO).abs() < 0.02,
+            (32..=36).contains(&peak_at) && (peak / 30.0 - PEAK_RATIO).abs() < 0.02,
             "{peak} at {peak_at}"
         );
         assert_eq!((turns.position(), turns.count()), (Vec2::X * 30.0, 0));

@@ -31,6 +31,11 @@ impl MemoryBudget {
         if self.spent.get() > self.total { Err(self.exceeded()) } else { Ok(()) }
     }
 
+    /// Gives back bytes that were counted and have been freed.
+    pub(super) fn release(&self, bytes: usize) {
+        self.spent.set(self.spent.get().saturating_sub(bytes));
+    }
+
     pub(crate) fn exceeded(&self) -> String {
         format!("it would take more than {} MB of memory; export a simpler version", self.total >> 20)
     }

@@ -156,6 +156,10 @@ impl Surface {
     fn read_morph(&self, file: &GltfFile, target: &AttributesJson) -> Result<Morph, String> {
         let positions = self.per_vertex(file, target.position(), 0.0)?;
         let normals = self.per_vertex(file, target.normal(), 0.0)?;
+        // Only the vertices that move are kept. An eighth of the cost of the whole arrays stays, and limits the time.
+        file.budget.release((positions.len() + normals.len()) * size_of::<[f64; 3]>() / 8 * 7);
+        file.budget
+            .spend::<(u32, Vec3, Vec3)>(positions.iter().filter(|&&position| position != [0.0; 3]).count())?;
         let moved = positions.into_iter().zip(0..).filter(|&(position, _)| position != [0.0; 3]);
         let normal = |vertex: u32| normals.get(vertex as usize).map_or(Vec3::ZERO, |&normal| normal.into());
         Ok(Morph(moved.map(|(position, vertex)| (vertex, position.into(), normal(vertex))).collect()))

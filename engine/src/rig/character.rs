@@ -25,6 +25,8 @@ const VRM_FORWARD_WEIGHT: f32 = 0.8;
 
 /// The most nodes of a character. Finding the parts takes time in proportion to the square of their number.
 const MAX_NODES: usize = 4096;
+/// The most clips in a file. Each clip is tried out on the whole skeleton.
+const MAX_CLIPS: usize = 2000;
 
 pub(crate) struct Character {
     pub(crate) model: Model,
@@ -58,6 +60,9 @@ impl Character {
             return Err(RigError::File(format!(
                 "it has more than {MAX_NODES} nodes; export the character alone"
             )));
+        }
+        if model.0.clips.len() > MAX_CLIPS {
+            return Err(RigError::File(format!("it has more than {MAX_CLIPS} clips; export fewer")));
         }
         let mut character = Self::identify(without_meshes(model, &overrides.hide)?, overrides)?;
         for file in clip_files {

@@ -38,7 +38,7 @@ impl ClipFile<'_> {
         let clips = &self.model.0.clips;
         if clips.is_empty() {
             return Err(unusable("it has no animation; export it again with its animation"));
-        } else if clips.iter().map(|clip| clip.seconds).sum::<f32>() > MAX_SECONDS {
+        } else if clips.iter().map(|clip| clip.seconds.max(1.0)).sum::<f32>() > MAX_SECONDS {
             return Err(unusable(&format!("its clips last for more than {MAX_SECONDS} s; export fewer")));
         }
         let source = Character::new(self.model.clone(), &Overrides::default(), &[]).map_err(|_| {
