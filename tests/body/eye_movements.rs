@@ -87,7 +87,7 @@ fn the_default_personality_measures_as_human_from_the_csv_alone_and_as_the_manua
 
     folder.write("poses.csv", &csv);
     let table = String::from_utf8(folder.lookalive("measure poses.csv").output().unwrap().stdout).unwrap();
-    assert!(!table.contains('*') && table.lines().count() == 27, "{table}");
+    assert!(!table.contains('*') && table.lines().count() == 32, "{table}");
     let manual = include_str!("../../docs/eyes.md");
     let numbers = |line: &str| {
         line[11..].split([' ', '-', '°']).filter_map(|word| word.parse().ok()).collect::<Vec<f64>>()

@@ -251,6 +251,11 @@ fn a_level_that_cannot_be_used_is_refused_with_its_cause_and_its_fix() {
         ("a.obj", square(9.0).replace("v 0 0 9", "v 0 0 nan"), "it has a vertex at"),
         ("a.obj", square(9.0).replace("3 4", "3 7"), "its line 5"),
         ("a.fbx", "<html>".repeat(20), "it is damaged (bad FBX data"),
+        (
+            "a.obj",
+            square(9.0).replace("3 4", &"3 2 3 4 ".repeat(3000)),
+            "its line 5 is a concave face of more than 10000 corners",
+        ),
         ("a.fbx", deep_fbx(), "a node has over 1000 ancestors"),
         ("a.glb", "<html>".into(), "it is not glTF"),
         ("a.gltf", gltf(r#""uri": "gone.bin","#).0, "it needs the file gone.bin"),

@@ -109,7 +109,7 @@ fn triangles_and_navmesh_cells() {
         "a level's size | 4 km by 4 km",
         "at most 4 km by 4 km",
     );
-    let fan = format!("{}f 1{}", corners(9), " 2 3".repeat(2_500_002));
+    let fan = format!("{}f 1 2{}", corners(9), " 3".repeat(5_000_001));
     scene(level, &[("hall.obj", &fan)], "level | 5,000,000", "more than 5000000 triangles");
 }
 

@@ -46,7 +46,11 @@ pub(crate) fn read(bytes: &[u8], fetch: Fetch<'_>) -> Result<Model, String> {
             "v" | "vt" | "vn" => reader.vertex(keyword, words),
             "f" => {
                 budget.spend::<[Corner; 3]>(words.clone().count())?;
-                reader.face(words, groups.entry(material.clone()).or_default())
+                let group = groups.entry(material.clone()).or_default();
+                let added = reader.corners(words).map(|corners| reader.add_face(&corners, group));
+                added
+                    .transpose()
+                    .map_err(|cause| format!("its line {number} is {cause}; export it triangulated"))?
             }
             "usemtl" => {
                 rest.trim().clone_into(&mut material);
@@ -118,7 +122,7 @@ impl ObjReader {
         Some(())
     }
 
-    fn face(&self, words: SplitWhitespace<'_>, group: &mut Group) -> Option<()> {
+    fn corners(&self, words: SplitWhitespace<'_>) -> Option<Vec<Corner>> {
         let corners = words.map(|word| {
             let mut parts = word.split('/');
             // An index counts from 1, or back from the latest item.
@@ -133,7 +137,10 @@ impl ObjReader {
             };
             Some((index(self.positions.len())?, index(self.uvs.len()), index(self.normals.len())))
         });
-        let corners: Vec<Corner> = corners.collect::<Option<_>>()?;
+        corners.collect()
+    }
+
+    fn add_face(&self, corners: &[Corner], group: &mut Group) -> Result<(), String> {
         let outline: Vec<Vec3> = corners.iter().map(|corner| self.positions[corner.0]).collect();
         for triangle in polygon::triangulate(&outline)? {
             group.triangles.push(triangle.map(|index| {
@@ -143,7 +150,7 @@ impl ObjReader {
                 })
             }));
         }
-        Some(())
+        Ok(())
     }
 
     fn surface(&self, Group { corners, triangles, .. }: Group) -> Surface {

@@ -3,21 +3,21 @@
 use earcut::Earcut;
 use glam::Vec3;
 
-/// The most corners of a face. Clipping ears takes time in proportion to the square of their number.
+/// The most corners of a concave face. Clipping ears takes time in proportion to the square of their number.
 const MAX_CORNERS: usize = 10_000;
 
-/// Returns triangles of indices into `outline`, wound as the outline is. Returns `None` for too many corners.
-pub(super) fn triangulate(outline: &[Vec3]) -> Option<Vec<[usize; 3]>> {
+/// Returns triangles of indices into `outline`, wound as the outline is.
+pub(super) fn triangulate(outline: &[Vec3]) -> Result<Vec<[usize; 3]>, String> {
     let fan = (2..outline.len()).map(|corner| [0, corner - 1, corner]);
     let area = |[a, b, c]: [usize; 3]| (outline[b] - outline[a]).cross(outline[c] - outline[a]);
     let normal = fan.clone().map(area).sum::<Vec3>().try_normalize();
     // A fan covers the polygon exactly if none of its triangles is flipped.
     let Some(normal) = normal.filter(|&normal| fan.clone().any(|triangle| area(triangle).dot(normal) < 0.0))
     else {
-        return Some(fan.collect());
+        return Ok(fan.collect());
     };
     if outline.len() > MAX_CORNERS {
-        return None;
+        return Err(format!("a concave face of more than {MAX_CORNERS} corners"));
     }
     let (across, along) = normal.any_orthonormal_pair();
     let flat =
@@ -26,7 +26,7 @@ pub(super) fn triangulate(outline: &[Vec3]) -> Option<Vec<[usize; 3]>> {
     Earcut::new().earcut(flat, &[], &mut corners);
     let wound =
         |&[a, b, c]: &[usize; 3]| if area([a, b, c]).dot(normal) < 0.0 { [a, c, b] } else { [a, b, c] };
-    Some(corners.as_chunks().0.iter().map(wound).collect())
+    Ok(corners.as_chunks().0.iter().map(wound).collect())
 }
 
 #[cfg(test)]

@@ -133,9 +133,14 @@ impl Stage {
     fn read_agent_types(&mut self) -> Vec<(String, Vec<Diagnostic>)> {
         let read = self.project.names(FileKind::AgentType).map(|name| {
             let path = FileKind::AgentType.path(name);
-            let spec = read_agent_type(&self.project, &path);
-            let problems = spec.map(|spec| self.simulation.agent_types.insert(name.into(), spec)).err();
-            (path, problems.unwrap_or_default())
+            if self.library.is_current(&self.project, &path) {
+                return (path, Vec::new());
+            }
+            let problems = read_agent_type(&self.project, &path).map(|variants| {
+                self.simulation.agent_types.insert(name.into(), variants);
+                self.library.mark_current(&self.project, &path);
+            });
+            (path, problems.err().unwrap_or_default())
         });
         read.collect()
     }

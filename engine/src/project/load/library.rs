@@ -7,6 +7,7 @@ use std::sync::Arc;
 use crate::base::Name;
 use crate::config::Source;
 use crate::planner::Plan;
+use crate::project::Project;
 use crate::project::paths::FileKind;
 use crate::script::Program;
 use crate::sensors::{Profile, Sensors};
@@ -23,9 +24,23 @@ pub(crate) struct Library {
     pub(crate) stand_ins: BTreeMap<Name, Extensions>,
     /// The game's own tasks, sensors and functions, which override all the stand-ins.
     pub(crate) extensions: Extensions,
+    /// The bytes from which the good version of each sequence and agent type was read, by path. Such a file may have 256
+    /// variants, which is too many to read again whenever some other file is saved.
+    read_from: BTreeMap<String, Arc<[u8]>>,
 }
 
 impl Library {
+    /// Returns whether a file is as it was when [`mark_current`](Self::mark_current) was last called for it.
+    pub(crate) fn is_current(&self, project: &Project, path: &str) -> bool {
+        matches!(project.content(path), Some(Ok(bytes)) if self.read_from.get(path) == Some(bytes))
+    }
+
+    pub(crate) fn mark_current(&mut self, project: &Project, path: &str) {
+        if let Some(Ok(bytes)) = project.content(path) {
+            self.read_from.insert(path.into(), Arc::clone(bytes));
+        }
+    }
+
     pub(crate) fn has(&self, kind: FileKind, name: &str) -> bool {
         match kind {
             FileKind::Script => self.programs.contains_key(name),

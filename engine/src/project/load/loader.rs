@@ -201,19 +201,27 @@ impl<'a> Loader<'a> {
     }
 
     fn sequence(&mut self, name: &str, path: &str) -> Result<(), Vec<Diagnostic>> {
-        let sequence = Document::read(
-            &self.project.source(path).map_err(|problem| vec![problem])?,
-            "Sequence",
-            Sequence::read,
-        )?;
+        let sequence = match self.library.sequences.get(name) {
+            Some(known) if self.library.is_current(self.project, path) => Arc::clone(known),
+            _ => {
+                let source = self.project.source(path).map_err(|problem| vec![problem])?;
+                Arc::new(Document::read(&source, "Sequence", Sequence::read)?)
+            }
+        };
         if sequence.mentions.sequences.iter().filter(|other| !self.follow(FileKind::Sequence, other)).count()
             > 0
         {
             return Err(Vec::new());
         }
-        if self.library.sequences.get(name).is_none_or(|playing| **playing != sequence) {
-            self.library.sequences.insert(name.into(), Arc::new(sequence));
+        if self
+            .library
+            .sequences
+            .get(name)
+            .is_none_or(|playing| !Arc::ptr_eq(playing, &sequence) && *playing != sequence)
+        {
+            self.library.sequences.insert(name.into(), sequence);
         }
+        self.library.mark_current(self.project, path);
         Ok(())
     }
 
