@@ -23,13 +23,15 @@ mod write;
 
 pub(crate) use budget::MemoryBudget;
 pub(crate) use clip::{AnimationClip, Channel, LocalPose};
-pub(crate) use file::{Bytes, Fetch, damaged};
+pub(crate) use file::{Bytes, Fetch};
 pub(crate) use json::{JsonFloat, JsonInteger, read_leniently};
 pub use material::Material;
 pub(crate) use material::fetch_texture;
 pub use model::Model;
 pub(crate) use model::ModelData;
+pub(crate) use surface::Morph;
 pub use surface::Surface;
-pub(crate) use surface::{Morph, Skin};
-pub(crate) use tree::{AnimatedProperty, MAX_DEPTH, SceneNode, Tree, Trs};
+pub(crate) use tree::{AnimatedProperty, SceneNode, Tree, Trs};
 pub(crate) use write::{Curve, GlbWriter, Grouping, Performance};
+#[cfg(feature = "fbx")]
+pub(crate) use {file::damaged, surface::Skin, tree::MAX_DEPTH};

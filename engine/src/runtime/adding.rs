@@ -11,7 +11,7 @@ use crate::simulation::{Error, refused};
 impl Stage {
     /// Adds an agent, which the game moves unless the spec says otherwise. Others see it appear.
     ///
-    /// The agent stays until [`Simulation::remove`], or until the scene is saved with a thing of the same name.
+    /// The agent stays until [`Simulation::remove`](crate::Simulation::remove), or until the scene is saved with a thing of the same name.
     pub fn add_agent(&mut self, spec: Spec) -> Result<AgentId, Error> {
         self.add(spec, ThingKind::Agent).map(|thing| AgentId(thing.0))
     }
