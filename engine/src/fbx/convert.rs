@@ -3,7 +3,7 @@
 use glam::{Mat4, Quat, Vec3};
 use ufbx::{AllocatorOpts, ErrorType};
 
-use crate::gltf::{MAX_DEPTH, MemoryBudget, Trs, damaged};
+use crate::gltf::{MAX_DEPTH, MemoryBudget, Trs, damaged, normalize_or_identity};
 
 /// Returns a node's index in the model, or `None` for the root that ufbx puts first.
 pub(super) fn node_index(node: &ufbx::Node) -> Option<usize> {
@@ -19,9 +19,7 @@ pub(super) fn vector(ufbx::Vec3 { x, y, z }: ufbx::Vec3) -> Vec3 {
 }
 
 pub(super) fn rotation(ufbx::Quat { x, y, z, w }: ufbx::Quat) -> Quat {
-    Some(Quat::from_array([x, y, z, w].map(finite)).normalize())
-        .filter(|it| it.is_finite())
-        .unwrap_or(Quat::IDENTITY)
+    normalize_or_identity(Quat::from_array([x, y, z, w].map(finite)))
 }
 
 pub(super) fn transform(own: ufbx::Transform) -> Trs {

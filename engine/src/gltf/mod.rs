@@ -34,4 +34,4 @@ pub use surface::Surface;
 pub(crate) use tree::{AnimatedProperty, SceneNode, Tree, Trs};
 pub(crate) use write::{Curve, GlbWriter, Grouping, Performance};
 #[cfg(feature = "fbx")]
-pub(crate) use {file::damaged, surface::Skin, tree::MAX_DEPTH};
+pub(crate) use {file::damaged, surface::Skin, tree::MAX_DEPTH, tree::normalize_or_identity};

@@ -70,7 +70,7 @@ impl Trs {
 }
 
 /// Normalises a quaternion. A quaternion of zero length becomes the identity.
-pub(super) fn normalize_or_identity(rotation: Quat) -> Quat {
+pub(crate) fn normalize_or_identity(rotation: Quat) -> Quat {
     Some(rotation.normalize()).filter(|normalized| normalized.is_finite()).unwrap_or(Quat::IDENTITY)
 }
 

@@ -168,6 +168,6 @@ impl PoseEditor<'_> {
         self.swing(leg.upper, knee - hip, to_knee, 1.0);
         let knee = self.position(leg.lower);
         self.swing(leg.lower, self.position(leg.tip()) - knee, target.ankle - knee, 1.0);
-        self.rotate(leg.tip(), target.rotation * self.rotation_from_rest(leg.tip()).inverse());
+        self.set_rotation_from_rest(leg.tip(), target.rotation);
     }
 }

@@ -63,6 +63,7 @@ struct Retargeter<'a> {
     target: &'a Character,
     /// The target's node of the same name, for each of the source's nodes that has one.
     namesakes: BTreeMap<usize, usize>,
+    source_vrm: Option<Vrm>,
 }
 
 impl<'a> Retargeter<'a> {
@@ -77,7 +78,7 @@ impl<'a> Retargeter<'a> {
             bare_names(target.tree()).filter(|(_, node)| !followers.contains(node)).collect();
         let namesakes =
             bare_names(source.tree()).filter_map(|(name, node)| Some((node, *by_name.get(name)?))).collect();
-        Self { source, target, namesakes }
+        Self { source, target, namesakes, source_vrm: Vrm::of(&source.model.0) }
     }
 
     /// Copies a clip joint by joint, which keeps the face and any other extra joints. Returns `None` unless the two
@@ -169,8 +170,7 @@ impl<'a> Retargeter<'a> {
 
     /// Drives the target's morphs by the source's morphs of the same names, and by a VRM animation's expressions.
     fn morph_channels(&self, clip: &AnimationClip, times: &[f32]) -> Vec<Channel> {
-        let vrm = Vrm::of(&self.source.model.0);
-        let expressions = vrm.as_ref().map(Vrm::expression_nodes).unwrap_or_default();
+        let expressions = self.source_vrm.as_ref().map(Vrm::expression_nodes).unwrap_or_default();
         let mut drivers = BTreeMap::<usize, BTreeMap<usize, (&Channel, usize, f32)>>::new();
         for channel in &clip.channels {
             let names: Vec<&str> = match channel.property {

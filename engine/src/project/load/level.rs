@@ -28,8 +28,7 @@ pub(crate) fn build_ground(
                 project.fetch(file)
             });
             let model = model.map_err(|cause| unusable(path, &cause))?;
-            let warnings =
-                texture_warnings(&path.name, &model).map(|text| path.at.problem(text).into_warning());
+            let warnings = texture_warnings(path, &model);
             let level = level_of(&model, *scale).map_err(|cause| unusable(path, &cause))?;
             return Ok((Ground::Mesh(level), warnings.collect()));
         }

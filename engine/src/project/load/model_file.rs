@@ -1,6 +1,7 @@
 //! Reads a model in any of the formats.
 
-use crate::config::composed;
+use crate::base::Reference;
+use crate::config::{Diagnostic, composed};
 use crate::gltf::{Bytes, Fetch, Model};
 use crate::{fbx, obj};
 
@@ -29,6 +30,8 @@ pub(super) fn read_model(
 }
 
 /// Returns the warnings about a model's missing textures.
-pub(super) fn texture_warnings(path: &str, model: &Model) -> impl Iterator<Item = String> {
-    model.0.warnings.iter().map(move |cause| format!("{path} is drawn without a texture: {cause}"))
+pub(super) fn texture_warnings(path: &Reference, model: &Model) -> impl Iterator<Item = Diagnostic> {
+    let texts =
+        model.0.warnings.iter().map(|cause| format!("{} is drawn without a texture: {cause}", path.name));
+    texts.map(|text| path.at.problem(text).into_warning())
 }

@@ -64,7 +64,7 @@ impl ModelCache {
                     let Reference { name, at } = &character_desc.path;
                     let doubts = character.doubts().map(|doubt| format!("the character {name} {doubt}"));
                     self.warnings.extend(doubts.map(|text| at.problem(text).into_warning()));
-                    self.warn_of_textures(&character_desc.path, &character.model);
+                    self.warnings.extend(texture_warnings(&character_desc.path, &character.model));
                 }
                 // The fallback is the last good character with the same overrides, or else any character from this
                 // file.
@@ -83,7 +83,7 @@ impl ModelCache {
                 let model = self.model(project, path).map_err(|cause| unusable("model", path, &cause));
                 self.record_result([path].into_iter(), model.as_ref().err());
                 if let Ok(model) = &model {
-                    self.warn_of_textures(path, model);
+                    self.warnings.extend(texture_warnings(path, model));
                 }
                 let earlier = before.props.get(&path.name).cloned().flatten();
                 let prop = match model {
@@ -96,11 +96,6 @@ impl ModelCache {
             }
         }
         self.models.retain(|path, _| self.verdicts.contains_key(path));
-    }
-
-    fn warn_of_textures(&mut self, path: &Reference, model: &Model) {
-        self.warnings
-            .extend(texture_warnings(&path.name, model).map(|text| path.at.problem(text).into_warning()));
     }
 
     fn record_result<'a>(
