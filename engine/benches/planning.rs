@@ -93,13 +93,13 @@ fn stage(agents: usize, report_senses: bool) -> Fallible<Stage> {
 fn play(stage: &mut Stage, ticks: u32, tally: &mut Tally) -> Fallible<()> {
     for _ in 0..ticks {
         let mut since = Instant::now();
-        stage.step_marking(|part| {
+        stage.advance_marking(1.0 / 60.0, |part| {
             let taken = std::mem::replace(&mut since, Instant::now()).elapsed();
             tally.whole += taken;
             if matches!(part, "moods" | "plans") {
                 tally.deciding += taken;
             }
-        });
+        })?;
         for event in stage.simulation_mut().drain_events() {
             tally.sensings += usize::from(matches!(event.kind, EventKind::Sense { .. }));
             tally.actions +=

@@ -1,136 +1,160 @@
-//! Times a crowd's tick against a baseline that only perceives. The engine and the baseline run in turn, on the same
-//! movements.
+//! Times a game's frame with a crowd, against baselines that only perceive.
 //!
-//! `cargo bench --bench crowd -- 1000 10000` leaves out the largest crowd, which takes ten minutes.
+//! `cargo bench --bench crowd -- 50 10000` runs only the rows that are named.
 
 mod baseline;
-mod contest;
+mod game;
+mod rounds;
 mod square;
+mod statistics;
 
 use std::alloc::System;
+use std::time::Instant;
 
-use lookalive_engine::glam::Vec3;
-use lookalive_engine::{Detail, Stage};
 use stats_alloc::{INSTRUMENTED_SYSTEM, StatsAlloc};
 
-use contest::{Contest, Round, TICKS_A_ROUND, Ticks, median, quantile};
-use square::Square;
+use game::{FRAMES_A_SECOND, Frames, Game};
+use rounds::{FRAMES_A_ROUND, Round, play_rounds};
+use square::{Square, Terrain};
+use statistics::{median, milliseconds_since, quantile};
 
 type Fallible<T> = Result<T, Box<dyn std::error::Error>>;
 
 #[global_allocator]
 static HEAP: &StatsAlloc<System> = &INSTRUMENTED_SYSTEM;
 
-const CROWDS: [usize; 3] = [1_000, 10_000, 100_000];
 const THREADS: usize = 2;
 const ROUNDS: usize = 10;
-/// The ticks before timing starts. The rounds then end with the first minute, by when the agents' memories are full.
-const WARM_UP_TICKS: usize = 3600 - ROUNDS * TICKS_A_ROUND;
-const SETTLING_TICKS: usize = 120;
-/// The number of agents in full detail round the viewpoint.
-const NEAR: usize = 1_000;
-const WAITING: &str = r#"on("never", |it| print(it)); wait(1e6);"#;
+/// The frames before timing starts. The rounds then end with the first minute, by when the agents' memories are full.
+const WARM_UP_FRAMES: usize = 60 * FRAMES_A_SECOND - ROUNDS * FRAMES_A_ROUND;
+/// The metres round the viewpoint that hold about 1,500 agents.
+const NEAR: f32 = 65.0;
+/// Each row's name, its number of agents, its ground, and the radius of full detail.
+const ROWS: [(&str, usize, Terrain, Option<f32>); 5] = [
+    ("50", 50, Terrain::Flat, None),
+    ("1000", 1_000, Terrain::Flat, None),
+    ("10000", 10_000, Terrain::Flat, None),
+    ("100000", 100_000, Terrain::Flat, Some(NEAR)),
+    ("hills", 100_000, Terrain::Hills, Some(NEAR)),
+];
 
 fn main() -> Fallible<()> {
-    let asked: Vec<usize> = std::env::args().filter_map(|argument| argument.parse().ok()).collect();
-    let crowds = if asked.is_empty() { &CROWDS[..] } else { &asked };
-    for &agents in crowds {
-        measure_crowd(agents)?;
+    let asked: Vec<String> = std::env::args().skip(1).filter(|argument| !argument.starts_with('-')).collect();
+    let is_asked = |name: &str| asked.is_empty() || asked.iter().any(|it| it == name);
+    for (name, agents, terrain, radius) in ROWS {
+        if is_asked(name) {
+            println!("{name}");
+            measure_crowd(&Square::for_crowd(agents, terrain), radius)?;
+        }
     }
-    measure_waiting_scripts()
+    if is_asked("calls") {
+        measure_calls()?;
+    }
+    if is_asked("scripts") {
+        measure_waiting_scripts()?;
+    }
+    Ok(())
 }
 
-fn measure_crowd(agents: usize) -> Fallible<()> {
-    let square = Square::for_crowd(agents);
+fn measure_crowd(square: &Square, radius: Option<f32>) -> Fallible<()> {
+    let scenery_bytes = heap_of_scenery(square)?;
     let heap_before = heap_bytes();
-    let mut stage = square.stage(THREADS, None)?;
-    let heap_loaded = heap_bytes();
-    Ticks::default().play(&mut stage, WARM_UP_TICKS);
-    let (rounds, ticks) = Contest::new(&square, &stage)?.play(&mut stage, ROUNDS)?;
-    let of = |figure: fn(&Round) -> f64| median(rounds.iter().map(figure));
-    let row = |name: &str, time: fn(&Round) -> f64| {
-        let ratio = median(rounds.iter().map(|round| time(round) / round.baseline()));
-        println!(
-            "  {name:<26}{:>8.2} ms {ratio:>6.2} of the baseline, {:.1} times as fast",
-            of(time),
-            ratio.recip()
-        );
-    };
+    let start = Instant::now();
+    let mut game = Game::new(square, radius, "")?;
+    let loading = start.elapsed().as_secs_f64();
+    let mut first = Frames::default();
+    game.play(WARM_UP_FRAMES, &mut first)?;
+    let (rounds, frames) = play_rounds(&mut game, ROUNDS)?;
+    let of = |figure: &dyn Fn(&Round) -> f64| median(rounds.iter().map(figure));
+    let count = frames.each.len();
 
-    println!("{agents} agents");
-    println!(
-        "  {:<26}{:>8.2} ms, of which {:.2} to keep up its world",
-        "baseline",
-        of(Round::baseline),
-        of(|round| round.baseline_upkeep)
-    );
-    row("perception, one thread", |round| round.index + round.scans_alone);
-    row("perception, two threads", |round| round.index + round.scans_shared);
-    row("whole tick, two threads", |round| round.tick);
-    ticks.print_parts();
-    let [middle, slow] = [0.5, 0.99].map(|share| quantile(ticks.each.iter().copied(), share));
+    println!("  frame: {:.3} ms, with {} agents in full detail", of(&|it| it.frame), frames.near / count);
+    for (index, name) in ["plain", "careful"].into_iter().enumerate() {
+        println!(
+            "  {name} baseline: {:.3} ms, of which the frame is {:.3}; a scan sees {:.1} targets",
+            of(&|it| it.baselines[index]),
+            of(&|it| it.frame / it.baselines[index]),
+            of(&|it| it.seen[index]),
+        );
+    }
+    let [middle, slow] = [0.5, 0.99].map(|share| quantile(frames.each.iter().copied(), share));
     println!("  99th percentile: {:.2} times the median", slow / middle);
-    println!("  for each agent: {:.2} µs", of(|round| round.tick) * 1e3 / agents as f64);
+    let parts: Vec<_> = frames.parts().map(|(name, mean)| format!("{name} {mean:.3}")).collect();
+    println!("  {}", parts.join(", "));
+    let first_seconds =
+        first.each.iter().take(5 * FRAMES_A_SECOND).sum::<f64>() / (5 * FRAMES_A_SECOND) as f64;
     println!(
-        "  in a tick: {:.0} scans, {:.0} allocations; a scan sees {:.2} targets, and the baseline's {:.2}",
-        ticks.scans as f64 / ticks.each.len() as f64,
-        ticks.allocations as f64 / ticks.each.len() as f64,
-        of(|round| round.seen),
-        of(|round| round.baseline_seen),
+        "  loading: {loading:.1} s; first frame: {:.1} ms; first 5 s: {first_seconds:.2} ms a frame",
+        first.each[0]
     );
-    let [loaded, played] =
-        [heap_loaded, heap_bytes()].map(|bytes| (bytes - heap_before) as f64 / 1024.0 / agents as f64);
-    println!("  all the heap, for each agent: {loaded:.1} KB when loaded, {played:.1} KB after a minute");
-    if agents > NEAR {
-        measure_detail(&square, &mut stage)?;
+    let allocations = frames.allocations / count;
+    drop((rounds, frames, first));
+    let bytes = (heap_bytes() - heap_before - scenery_bytes) / square.agents;
+    let walking =
+        game.stage.simulation().agents().filter(|it| it.pose.limbs.legs[0].swing.abs() > 0.1).count();
+    println!(
+        "  {allocations} allocations in a frame; {bytes} bytes for each agent; {walking} agents are walking"
+    );
+    Ok(())
+}
+
+/// Returns the bytes that the scene takes without its agents.
+fn heap_of_scenery(square: &Square) -> Fallible<usize> {
+    let before = heap_bytes();
+    let mut stage = square.stage(0, "")?;
+    stage.step();
+    Ok(heap_bytes() - before)
+}
+
+/// Times single calls among 1,000 agents and among 100,000. A frame is played between calls, as in a game.
+fn measure_calls() -> Fallible<()> {
+    let mut games = Vec::new();
+    for (agents, radius) in [(1_000, NEAR / 10.0), (100_000, NEAR)] {
+        let mut game = Game::new(&Square::for_crowd(agents, Terrain::Flat), Some(radius), "")?;
+        game.play(5 * FRAMES_A_SECOND, &mut Frames::default())?;
+        games.push((game, Vec::new()));
+    }
+    for _ in 0..ROUNDS * FRAMES_A_ROUND {
+        for (game, times) in &mut games {
+            times.push(time_calls(game)?);
+        }
+        for (game, _) in &mut games {
+            game.play(1, &mut Frames::default())?;
+        }
+    }
+    for (index, call) in ["changing a personality", "removing", "adding"].into_iter().enumerate() {
+        let [small, large] = [0, 1].map(|it| 1e3 * median(games[it].1.iter().map(|times| times[index])));
+        println!("{call}: {small:.1} µs among 1,000, and {:.2} times that among 100,000", large / small);
     }
     Ok(())
 }
 
-fn measure_detail(square: &Square, stage: &mut Stage) -> Fallible<()> {
-    let mut distances: Vec<f32> =
-        stage.simulation().agents().map(|agent| agent.pose.position.length()).collect();
-    distances.sort_by(f32::total_cmp);
-    // All agents start in full detail, and would keep it a little beyond the radius, so the radius is first set to 0.
-    for radius in [0.0, distances[NEAR]] {
-        stage.simulation_mut().set_viewpoints(&[Vec3::ZERO], radius)?;
-        Ticks::default().play(stage, SETTLING_TICKS);
-    }
-    let (rounds, ticks) = Contest::new(square, stage)?.play(stage, ROUNDS / 2)?;
-    println!(
-        "  {:<26}{:>8.2} ms {:>6.2} of the baseline",
-        format!(
-            "with {} in full detail",
-            stage.simulation().agents().filter(|it| it.detail == Detail::Full).count()
-        ),
-        median(rounds.iter().map(|round| round.tick)),
-        median(rounds.iter().map(|round| round.tick / round.baseline())),
-    );
-    ticks.print_parts();
-    Ok(())
+fn time_calls(game: &mut Game) -> Fallible<[f64; 3]> {
+    let (slot, newcomer) = game.draw_replacement()?;
+    let start = Instant::now();
+    game.stage.simulation_mut().set_personality(game.agents[slot], "alert")?;
+    let changed = milliseconds_since(start);
+    game.stage.simulation_mut().remove(game.agents[slot]);
+    let removed = milliseconds_since(start);
+    game.agents[slot] = game.stage.add_agent(newcomer)?;
+    Ok([changed, removed - changed, milliseconds_since(start) - removed])
 }
 
 /// Times a crowd whose scripts all wait, against the same crowd with no scripts.
 fn measure_waiting_scripts() -> Fallible<()> {
-    let square = Square::for_crowd(1_000);
-    let mut stages = [square.stage(1, None)?, square.stage(1, Some(WAITING))?];
-    for stage in &mut stages {
-        Ticks::default().play(stage, SETTLING_TICKS);
-    }
+    let square = Square::for_crowd(1_000, Terrain::Flat);
+    let mut games = [Game::new(&square, None, "")?, Game::new(&square, None, r#"script: "waiting""#)?];
     let mut ratios = Vec::new();
-    let mut in_scripts = Vec::new();
-    for _ in 0..4 * ROUNDS {
-        let [plain, scripted] = stages.each_mut().map(|stage| {
-            let mut ticks = Ticks::default();
-            ticks.play(stage, TICKS_A_ROUND);
-            ticks
-        });
-        ratios.push(scripted.mean() / plain.mean());
-        in_scripts.push(scripted.mean_of("scripts") * 1e3);
+    for _ in 0..5 * ROUNDS {
+        let mut means = [0.0; 2];
+        for (game, mean) in games.iter_mut().zip(&mut means) {
+            let mut frames = Frames::default();
+            game.play(FRAMES_A_ROUND, &mut frames)?;
+            *mean = frames.mean();
+        }
+        ratios.push(means[1] / means[0]);
     }
-    let ratio = median(ratios);
-    let in_scripts = median(in_scripts);
-    println!("1000 waiting scripts: {ratio:.2} times the tick without them; {in_scripts:.1} µs in scripts");
+    println!("1000 waiting scripts: {:.2} times the frame without them", median(ratios));
     Ok(())
 }
 

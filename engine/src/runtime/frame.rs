@@ -22,6 +22,17 @@ impl Stage {
     /// second, only its last quarter of a second is played, and things that the game has moved jump over the rest.
     /// A time that is negative, infinite or NaN is refused.
     pub fn advance(&mut self, seconds: f32) -> Result<u32, Error> {
+        self.advance_marking(seconds, |_| ())
+    }
+
+    /// Does what [`advance`](Self::advance) does, and calls `mark` with the name of each part of a tick as that part
+    /// ends. This method is for benchmarks, and may change.
+    #[doc(hidden)]
+    pub fn advance_marking(
+        &mut self,
+        seconds: f32,
+        mut mark: impl FnMut(&'static str),
+    ) -> Result<u32, Error> {
         let seconds = f64::from(checked("a frame's seconds", Number::between(0.0, f32::MAX), seconds)?);
         if let Some(problem) = self.simulation.options().problem() {
             return Err(refused(problem));
@@ -39,8 +50,9 @@ impl Stage {
         for tick in 1..=ticks {
             self.reload_saved_files();
             earlier = (tick == ticks).then(|| self.simulation.keep_tick());
+            mark("interpolation");
             let played = f64::from(tick) - self.unplayed;
-            self.tick(if played + ROUNDING >= length { 1.0 } else { (played / length) as f32 }, |_| ());
+            self.tick(if played + ROUNDING >= length { 1.0 } else { (played / length) as f32 }, &mut mark);
         }
         self.unplayed = (self.unplayed + length - f64::from(ticks)).max(0.0);
         self.simulation.end_frame(earlier, self.unplayed as f32);
@@ -49,15 +61,8 @@ impl Stage {
 
     /// Plays exactly one tick, for a game with a fixed time step of its own. Nothing is interpolated or late.
     pub fn step(&mut self) {
-        self.step_marking(|_| ());
-    }
-
-    /// Plays one tick, and calls `mark` with the name of each part of the tick as that part ends. This method is
-    /// for benchmarks, and may change.
-    #[doc(hidden)]
-    pub fn step_marking(&mut self, mark: impl FnMut(&'static str)) {
         self.reload_saved_files();
-        self.tick(1.0, mark);
+        self.tick(1.0, &mut |_| ());
     }
 
     fn reload_saved_files(&mut self) {
@@ -70,7 +75,7 @@ impl Stage {
         }
     }
 
-    fn tick(&mut self, share_of_frame: f32, mut mark: impl FnMut(&'static str)) {
+    fn tick(&mut self, share_of_frame: f32, mark: &mut dyn FnMut(&'static str)) {
         let Self { simulation, scripts, .. } = self;
         simulation.begin_tick();
         sensors::create_sensors(&mut simulation.with_scripts(scripts.sensors()));

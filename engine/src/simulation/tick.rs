@@ -21,7 +21,7 @@ impl Simulation {
 
     /// Runs the systems that come after the systems that may call scripts. `share_of_frame` is how far through its
     /// frame the tick falls, from 0 to 1. `mark` is called with the name of each part of the tick as that part ends.
-    pub(crate) fn step(&mut self, share_of_frame: f32, mut mark: impl FnMut(&'static str)) {
+    pub(crate) fn step(&mut self, share_of_frame: f32, mark: &mut dyn FnMut(&'static str)) {
         self.take_changes();
         if !self.clock.has_started() {
             self.update_navmesh();

@@ -29,6 +29,14 @@ impl Simulation {
         Ok(snapshot.gaze(target, look.why, focus, smooth(blend_weight)))
     }
 
+    /// Returns the gaze of each agent in [full detail](crate::Detail), as [`gaze`](Self::gaze) does. The time that this takes
+    /// does not depend on the number of far agents.
+    pub fn near_gazes(&self) -> Vec<(AgentId, Gaze)> {
+        let mut agents = self.world.query::<(hecs::Entity, &crate::Detail)>();
+        let near = agents.iter().filter(|it| *it.1 == crate::Detail::Full).map(|it| AgentId(it.0));
+        near.filter_map(|agent| Some((agent, self.gaze(agent).ok()?))).collect()
+    }
+
     /// Returns a thing's transform, interpolated for the latest frame. A thing that the game moves is where the game
     /// last put it.
     pub(crate) fn shown_transform(&self, thing: ThingId, latest: Transform) -> Transform {
