@@ -1,6 +1,7 @@
 //! Decides what controls an agent's head.
 
 use super::perception::world_view::WorldView;
+use crate::base::{LazyBox, SharedDefault};
 use crate::base::{Place, ThingId};
 use crate::components::{DirectedLook, LookStyle, TaskOutputs};
 
@@ -19,9 +20,12 @@ pub(crate) enum HeadOwner {
 
 /// The gaze switches that scenes, scripts, tasks and hosts set. Taking control of the head changes no switch, so when
 /// one owner lets go, the next owner resumes as it was left.
+pub(crate) type GazeControls = LazyBox<Switches>;
+
 #[derive(Debug, Default)]
-pub(crate) struct GazeControls {
-    pub(crate) active: bool,
+pub(crate) struct Switches {
+    /// Whether automatic gaze is switched off.
+    pub(crate) is_off: bool,
     pub(crate) gaze_override: Option<Place>,
     pub(crate) host_has_head: bool,
     /// The other agents in this agent's conversation. Each partner lists this agent too.
@@ -30,19 +34,37 @@ pub(crate) struct GazeControls {
     pub(crate) is_speaking: bool,
 }
 
+impl SharedDefault for Switches {
+    const DEFAULT: &'static Self = &Self {
+        is_off: false,
+        gaze_override: None,
+        host_has_head: false,
+        partners: Vec::new(),
+        is_speaking: false,
+    };
+}
+
 impl GazeControls {
+    pub(crate) fn set_active(&mut self, active: bool) {
+        if self.is_off == active {
+            self.is_off = !active;
+        }
+    }
+
+    pub(crate) fn set_override(&mut self, place: Option<Place>) {
+        if self.gaze_override != place {
+            self.gaze_override = place;
+        }
+    }
+
     pub(crate) fn speaks(&self, task_outputs: &TaskOutputs) -> bool {
         self.is_speaking || task_outputs.speech.is_some()
     }
 
     /// Returns whether attention may sleep: gaze is automatic, and the agent neither talks nor points.
     pub(crate) fn allow_sleep(&self, task_outputs: &TaskOutputs) -> bool {
-        self.allow_sleep_ignoring_tasks() && !task_outputs.involves_gaze()
-    }
-
-    /// Returns whether these switches let attention sleep, without regard to the agent's tasks.
-    pub(crate) fn allow_sleep_ignoring_tasks(&self) -> bool {
-        self.active
+        !self.is_off
+            && !task_outputs.involves_gaze()
             && !self.host_has_head
             && !self.is_speaking
             && self.gaze_override.is_none()
@@ -62,7 +84,7 @@ impl GazeControls {
             HeadOwner::Animation { is_hosts }
         } else if let Some(look) = task_outputs.look_at.filter(exists).or(gaze_override.filter(exists)) {
             HeadOwner::Directed(look)
-        } else if self.active {
+        } else if !self.is_off {
             HeadOwner::Automatic
         } else {
             HeadOwner::Nobody

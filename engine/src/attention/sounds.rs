@@ -32,8 +32,10 @@ pub(crate) fn emit_sound(
         space.agents_near(sound.from, radius).into_iter().filter(|&agent| Some(agent) != sound.source)
     {
         let carried = share_carried(world, space, sound, agent);
-        let Ok((name, mut attention, hearing, transform, eye_offset)) =
-            world.query_one_mut::<(&Name, Attention<'_>, &mut Hearing, &Transform, &EyeOffset)>(agent.0)
+        let Ok((name, attention, hearing, transform, eye_offset)) =
+            world.query_one_mut::<(&Name, Option<Attention<'_>>, &mut Hearing, &Transform, &EyeOffset)>(
+                agent.0,
+            )
         else {
             continue;
         };
@@ -41,7 +43,10 @@ pub(crate) fn emit_sound(
         // far as a sound at head height.
         let nearest = Vec3::clamp(sound.from, transform.position, transform.focal_point(*eye_offset));
         if nearest.distance(sound.from) <= radius * carried {
-            attention.hear(sound, clock);
+            // A far agent reads its hearing at its next turn.
+            if let Some(mut attention) = attention {
+                attention.hear(sound, clock);
+            }
             hearing.keep(sound.clone());
             hearers.push(name.clone());
             wake(world, agent);

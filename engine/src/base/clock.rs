@@ -9,7 +9,17 @@ pub(crate) const SECONDS: Number = Number::between(0.0, 1e7);
 pub(crate) struct Tick(u64);
 
 impl Tick {
+    pub(crate) const FIRST: Self = Self(0);
     pub(crate) const NEVER: Self = Self(u64::MAX);
+
+    pub(crate) fn plus(self, ticks: u32) -> Self {
+        Self(self.0 + u64::from(ticks))
+    }
+
+    /// Returns the ticks from `earlier` to this tick, which are negative if `earlier` is the later of the two.
+    pub(crate) fn ticks_after(self, earlier: Self) -> f32 {
+        self.0.wrapping_sub(earlier.0) as i64 as f32
+    }
 
     /// Returns the low 32 bits of the tick. [`Clock::lengthen`] can restore the tick for seven weeks at the highest
     /// tick rate.
@@ -132,16 +142,16 @@ impl TickPeriod {
         self.turn_of(offset) == self.turn()
     }
 
-    /// Returns whether the offset is due in this tick, or was due in one of the `ticks_before` ticks before it.
-    pub(crate) fn was_due(self, offset: TickOffset, ticks_before: u8) -> bool {
-        (self.turn() + self.turns() - self.turn_of(offset)) % self.turns() <= usize::from(ticks_before)
+    /// Returns the ticks from this tick to the next tick in which the offset is due, which are at least 1.
+    pub(crate) fn ticks_until_due(self, offset: TickOffset) -> u32 {
+        ((self.turn_of(offset) + self.turns() - self.turn() - 1) % self.turns() + 1) as u32
     }
 
     pub(crate) fn turn(self) -> usize {
         self.turn as usize
     }
 
-    pub(crate) fn turn_of(self, offset: TickOffset) -> usize {
+    fn turn_of(self, offset: TickOffset) -> usize {
         ((u32::from(offset.0) * self.ticks) >> u16::BITS) as usize
     }
 

@@ -21,8 +21,10 @@ pub use name::Name;
 pub(crate) use name::{AnyName, FileName, NameOfOther, Reference};
 pub(crate) use random::{Purpose, Rng, in_disc, log_normal, stream, stream_at, variant_of};
 pub(crate) use util::curves::{minimum_jerk, smooth};
+pub(crate) use util::lazy_box::{LazyBox, SharedDefault};
 pub(crate) use util::parallel::{
-    AgentTurn, BATCH, for_each_agent, for_each_batch, for_each_batch_beside, prefetch, share_out, take_turns,
+    BATCH, PREFETCH_DISTANCE, Results, for_each_agent, for_each_batch, for_each_batch_beside, prefetch,
+    share_in_batches,
 };
 pub(crate) use util::scratch::{Pooled, Scratch, pooled};
 pub(crate) use util::sparse_set::SparseSet;

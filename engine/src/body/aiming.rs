@@ -17,12 +17,11 @@ use super::gestures::Gestures;
 use super::head::{Head, HeadInputs, LEAD};
 use super::settings::HeadSettings;
 use super::spring::SpringValue;
-use super::state::{Body, OnlyWalks};
+use super::state::Body;
 use super::sway::sway;
-use crate::base::{Clock, TickOffset, for_each_batch_beside, prefetch, wrap_degrees};
+use crate::base::{Clock, for_each_batch_beside, wrap_degrees};
 use crate::components::{
-    Detail, EyeOffset, Focus, HeadAngles, LookStyle, Pace, Posture, SLOW_UPDATE_SECONDS, Speed, Talk,
-    TaskLayer, Transform,
+    EyeOffset, Focus, HeadAngles, LookStyle, Pace, Posture, Speed, Talk, TaskLayer, Transform,
 };
 
 /// The number of agents that go through the stages together.
@@ -35,15 +34,13 @@ struct AimQuery<'a> {
     entity: Entity,
     body: &'a mut Body,
     head: &'a mut HeadAngles,
-    only_walks: &'a mut OnlyWalks,
+
     focus: &'a Focus,
     talk: &'a Talk,
     transform: &'a Transform,
     eye_offset: &'a EyeOffset,
     speed: &'a Speed,
     posture: &'a Posture,
-    detail: &'a Detail,
-    tick_offset: &'a TickOffset,
 }
 
 /// Steps each agent's gaze, head, lids and eyes. The calling thread runs `caller_job` first, while the worker
@@ -55,43 +52,32 @@ pub(crate) fn aim(
     caller_job: impl FnOnce(),
 ) -> Vec<(Entity, f32)> {
     let steps = Mutex::new(Vec::new());
-    let far_period = clock.period(SLOW_UPDATE_SECONDS);
+
     let now = clock.seconds();
-    let full_easings = Easings::over(clock.seconds_per_tick());
-    let far_easings = Easings::over(far_period.seconds);
-    let easings =
-        |agent: &AimQuery<'_>| if *agent.detail == Detail::Full { &full_easings } else { &far_easings };
-    for_each_batch_beside::<AimQuery<'_>>(world, threads, caller_job, |batch| {
-        let mut due =
-            batch.filter(|agent| *agent.detail == Detail::Full || far_period.is_due(*agent.tick_offset));
+    let easings = &Easings::over(clock.seconds_per_tick());
+    for_each_batch_beside::<AimQuery<'_>>(world, threads, caller_job, |mut batch| {
         let mut group = SmallVec::<[(AimQuery<'_>, Option<GazeShift>); GROUP_SIZE]>::new();
         loop {
             group.clear();
-            for agent in due.by_ref().take(GROUP_SIZE) {
-                if *agent.detail == Detail::Far {
-                    prefetch(&*agent.body);
-                }
-                group.push((agent, None));
-            }
+            group.extend(batch.by_ref().take(GROUP_SIZE).map(|agent| (agent, None)));
             if group.is_empty() {
                 return;
             }
             for (agent, shift) in group.iter_mut() {
-                *shift = agent.step_gaze(now, easings(agent));
+                *shift = agent.step_gaze(now, easings);
             }
             for (agent, shift) in group.iter_mut() {
-                agent.step_head(*shift, clock, now, easings(agent));
-                if let Some(degrees) = agent.step_stance(easings(agent).seconds) {
+                agent.step_head(*shift, clock, now, easings);
+                if let Some(degrees) = agent.step_stance(easings.seconds) {
                     steps.lock().unwrap_or_else(PoisonError::into_inner).push((agent.entity, degrees));
                 }
             }
             for four in group.chunks_mut(4) {
                 let mut heads = SmallVec::<[_; 4]>::new();
                 for (agent, _) in four {
-                    let seconds = easings(agent).seconds;
-                    heads.push((&mut agent.body.head, agent.body.gaze.bearing, seconds));
+                    heads.push((&mut agent.body.head, agent.body.gaze.bearing));
                 }
-                Head::turn_eyes(&mut heads);
+                Head::turn_eyes(&mut heads, easings.seconds);
             }
         }
     });
@@ -118,15 +104,15 @@ impl AimQuery<'_> {
             eyes,
             body_yaw: self.transform.yaw,
             sweep: body.gestures().sweep,
-            face: bearing::vector(body.head.angles),
-            head: &body.body_settings.head,
+
+            head: &body.animator.settings.head,
             sway_key: body.sway_key,
-            turn_speed: body.body_settings.stance.turn_speed,
+            turn_speed: body.animator.settings.stance.turn_speed,
             now,
             easings,
-            settings: &body.body_settings.eyes,
+            settings: &body.animator.settings.eyes,
         };
-        if *self.detail == Detail::Far { body.gaze.step_far(&inputs) } else { body.gaze.step(&inputs) }
+        body.gaze.step(&inputs)
     }
 
     #[inline(always)]
@@ -137,9 +123,9 @@ impl AimQuery<'_> {
                 && !body.gait.is_swinging()
                 && self.posture.sitting == 0.0
                 && self.transform.tilt.is_upright()
-                && body.mixer.as_ref().is_none_or(|mixer| mixer.weight(Some(TaskLayer::Base)) == 0.0)
+                && body.animator.mixer.as_ref().is_none_or(|mixer| mixer.weight(Some(TaskLayer::Base)) == 0.0)
         };
-        let eagerness = body.body_settings.stance.follow;
+        let eagerness = body.animator.settings.stance.follow;
         let yaw = (eagerness > 0.0 && is_free()).then_some(body.gaze.centre.x);
         body.stance.step(yaw, eagerness, seconds)
     }
@@ -148,18 +134,18 @@ impl AimQuery<'_> {
     fn step_head(&mut self, shift: Option<GazeShift>, clock: Clock, now: f64, easings: &Easings) {
         let body = &mut *self.body;
         let yaw = self.transform.yaw;
-        let is_far = *self.detail == Detail::Far;
-        let head_settings = body.body_settings.head;
-        let blink = body.body_settings.blink;
+
+        let head_settings = body.animator.settings.head;
+        let blink = body.animator.settings.blink;
         body.idle_since =
             matches!(self.focus, Focus::Idle { .. }).then(|| body.idle_since.unwrap_or(clock.now()));
-        let clip = body.mixer.as_ref().and_then(|mixer| {
+        let clip = body.animator.mixer.as_ref().and_then(|mixer| {
             let weight = mixer.weight(Some(TaskLayer::Head));
             (weight > 0.0).then(|| (bearing::vector(mixer.sample_clips(self.eye_offset.height).0), weight))
         });
         let turned = wrap_degrees(yaw - std::mem::replace(&mut body.yaw, yaw));
         let watches_path = matches!(self.focus, Focus::On(anchor) if !anchor.is_pursued);
-        let stride = if watches_path { body.body_settings.stance.careful_stride } else { 1.0 };
+        let stride = if watches_path { body.animator.settings.stance.careful_stride } else { 1.0 };
         body.gait.step(*self.speed, turned, stride, easings);
         // The sway fades to a new size, so that the head does not jump as play starts or a mood changes.
         let is_held_still = head_settings.speed == 0.0;
@@ -175,9 +161,8 @@ impl AimQuery<'_> {
             ..head_settings
         };
         body.head.step(&HeadInputs {
-            task_share: style.head_share().filter(|_| !is_far),
-            are_eyes_centred: is_far,
-            goal: if is_far { body.gaze.centre } else { body.gaze.bearing_for_head() },
+            task_share: style.head_share(),
+            goal: body.gaze.bearing_for_head(),
             cue: body.gaze.head_cue.take(),
             lead: match self.focus {
                 Focus::Idle { .. } => Some(LEAD),
@@ -192,21 +177,14 @@ impl AimQuery<'_> {
             arms_are_busy: body.gestures.as_deref().is_some_and(Gestures::occupies_an_arm),
             now,
             seconds: easings.seconds,
-            // An animation assumes that the head faces where the eyes look, and a far agent looks with its head
-            // alone.
-            settings: if is_animated || is_far {
+            // An animation assumes that the head faces where the eyes look.
+            settings: if is_animated {
                 HeadSettings { share: 1.0, joins_above: 0.0, ..head_settings }
             } else {
                 head_settings
             },
         });
-        body.blinker.step(
-            shift,
-            *self.talk == Talk::Speaking,
-            if is_far { blink.disabled() } else { blink },
-            now,
-        );
+        body.blinker.step(shift, *self.talk == Talk::Speaking, blink, now);
         self.head.0 = body.head.angles;
-        self.only_walks.0 = body.plays_nothing() && (is_far || body.gait.is_swinging());
     }
 }

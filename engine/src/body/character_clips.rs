@@ -1,5 +1,6 @@
 //! Looks up a character's clips, and poses the character from the body's state.
 
+use super::state::Animator;
 use std::sync::Arc;
 
 use glam::Vec3;
@@ -26,7 +27,7 @@ pub(crate) fn unknown_clip(name: &str, characters: &[&Character]) -> String {
     format!("there is no clip named `{name}`; {help}")
 }
 
-impl Body {
+impl Animator {
     /// Returns a clip's length in seconds, or an error message if the agent has no such clip.
     pub(crate) fn clip_seconds(&self, name: &str) -> Result<f32, String> {
         let character = self.mixer.as_ref().map(|mixer| &*mixer.character);
@@ -46,13 +47,15 @@ impl Body {
     pub(crate) fn is_standing_in(&self) -> bool {
         self.is_cast && self.mixer.is_none()
     }
+}
 
+impl Body {
     /// `floor` gives the y of the floor near a point in world space, or `None` where the feet are not to be placed.
     pub(crate) fn figure(&self, snapshot: PoseSnapshot, floor: impl Fn(Vec3) -> Option<f32>) -> Figure {
         let PoseSnapshot { transform, eye_offset, posture, head, eye, torso_yaw, lid, mouth, gait, .. } =
             snapshot;
         let built_in;
-        let mixer = match &self.mixer {
+        let mixer = match &self.animator.mixer {
             Some(mixer) => mixer,
             None => {
                 built_in = Mixer::new(Arc::clone(&BUILT_IN), Some(eye_offset.height + posture.lowered), 0.0);

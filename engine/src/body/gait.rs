@@ -41,17 +41,33 @@ impl Default for Gait {
     }
 }
 
+fn amplitude_at(speed: f32) -> f32 {
+    if speed < FULL_SWING_SPEED { (speed / FULL_SWING_SPEED).sqrt() } else { 1.0 }
+}
+
 impl Gait {
+    /// Returns the gait of an agent that had this `phase`, and has walked steadily for `seconds` since.
+    pub(super) fn steady(phase: f32, Speed(speed): Speed, seconds: f32) -> Self {
+        let mut gait = Self { phase, amplitude: amplitude_at(speed), ..Self::default() };
+        gait.cover(speed * seconds);
+        gait
+    }
+
+    #[inline(always)]
+    fn cover(&mut self, metres: f32) {
+        self.phase += TAU * metres / (STRIDE * self.stride);
+        if self.phase >= TAU {
+            self.phase %= TAU;
+        }
+    }
+
     /// `turned` is the degrees that the body has turned in this step, and `stride` is the wanted share of the usual
     /// stride.
     #[inline(always)]
     pub(super) fn step(&mut self, Speed(speed): Speed, turned: f32, stride: f32, easings: &Easings) {
         self.stride += (stride - self.stride) * easings.stride;
-        self.phase += TAU * speed * easings.seconds / (STRIDE * self.stride);
-        if self.phase >= TAU {
-            self.phase %= TAU;
-        }
-        let wanted = if speed < FULL_SWING_SPEED { (speed / FULL_SWING_SPEED).sqrt() } else { 1.0 };
+        self.cover(speed * easings.seconds);
+        let wanted = amplitude_at(speed);
         self.amplitude += (wanted - self.amplitude) * easings.swing;
 
         let pivoting =

@@ -44,8 +44,7 @@ pub(super) struct GazeInputs<'a> {
     pub(super) body_yaw: f32,
     /// The (yaw, pitch), in degrees, that a clip that looks around adds to the gaze, unless there is a target.
     pub(super) sweep: Vec2,
-    /// The bearing of the face.
-    pub(super) face: Vec2,
+
     pub(super) head: &'a HeadSettings,
     /// The body's top turning speed, in degrees a second.
     pub(super) turn_speed: f32,
@@ -207,23 +206,10 @@ impl GazeState {
         shift
     }
 
-    /// Steps a far agent, for which only `centre` is found, for the head to turn to. The line of sight is left
-    /// along the face, from where an ordinary saccade continues once the agent is near.
-    pub(super) fn step_far(&mut self, inputs: &GazeInputs<'_>) -> Option<GazeShift> {
-        self.update_focus(inputs, Vec3::ZERO);
-        self.centre = match inputs.focus.mark() {
-            Some(anchor) => bearing::of(anchor.point - inputs.eyes, inputs.body_yaw, self.centre),
-            None => self.centre_without_anchor(inputs),
-        };
-        self.bearing = inputs.face;
-        self.goal = self.bearing;
-        self.to_goal = bearing::direction(self.goal, inputs.body_yaw) * self.depth(inputs);
-        self.eyes = None;
-        self.saccade = None;
-        self.fixation = None;
-        self.next = None;
-        self.pursuit = SmoothPursuit::default();
-        None
+    /// Puts the line of sight at a bearing, from where an ordinary saccade goes on.
+    pub(super) fn rest_at(&mut self, bearing: Vec2, body_yaw: f32) {
+        (self.bearing, self.goal, self.centre) = (bearing, bearing, bearing);
+        self.to_goal = bearing::direction(bearing, body_yaw) * IDLE_DEPTH;
     }
 
     /// Updates the source of the gaze, and the pursuit of the target's motion.

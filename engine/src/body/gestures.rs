@@ -1,6 +1,7 @@
 //! The built-in animations: nodding, shaking the head, looking around, waving, reaching, carrying, speaking
 //! and expressions.
 
+use crate::components::Speed;
 use std::f32::consts::TAU;
 
 use glam::{Vec2, Vec3};
@@ -29,9 +30,18 @@ const LOOK_AROUND: [(f32, Vec2); 5] = [
     (0.76, Vec2::ZERO),
 ];
 
-/// What the head's part in talk is worked out from.
-pub(super) struct Talking {
+/// What an agent's clips and gestures are worked out from.
+#[derive(Clone, Copy)]
+pub(super) struct Playback<'a> {
+    pub(super) task_outputs: &'a TaskOutputs,
     pub(super) talk: Talk,
+    pub(super) speed: Speed,
+    pub(super) transform: Transform,
+    pub(super) eye_offset: EyeOffset,
+}
+
+/// How an agent's head moves in talk.
+pub(super) struct Talking {
     pub(super) key: u64,
     /// The size of the beats and nods, as a multiple of the usual.
     pub(super) amount: f32,
@@ -106,11 +116,10 @@ impl Gestures {
 
     pub(super) fn step<'a>(
         &mut self,
-        task_outputs: &TaskOutputs,
+        Playback { task_outputs, talk, transform, eye_offset, .. }: Playback<'_>,
         clips: impl Iterator<Item = &'a Playing>,
         talking: Talking,
-        transform: Transform,
-        eye_offset: EyeOffset,
+        seconds: f32,
         clock: Clock,
     ) {
         let mut wanted = Self::default();
@@ -139,20 +148,19 @@ impl Gestures {
                 }
             }
         }
-        match talking.talk {
+        match talk {
             Talk::Speaking => wanted.head += sway::beat(talking.key, clock.seconds()) * talking.amount,
             Talk::Listening => {
                 wanted.head.y += sway::listening_nod(talking.key, clock.seconds()) * talking.amount
             }
             Talk::Silent => {}
         }
-        if talking.talk == Talk::Speaking {
+        if talk == Talk::Speaking {
             // Two sine waves that never line up look like syllables.
             let sine = |hertz: f64| (std::f64::consts::TAU * (hertz * clock.seconds()).fract()).sin() as f32;
             wanted.mouth = (0.45 + 0.4 * sine(4.1) + 0.25 * sine(1.7)).clamp(0.0, 1.0);
         }
-        let [quick, slow] =
-            [HEAD_EASING, ARM_EASING].map(|constant| easing(clock.seconds_per_tick(), constant));
+        let [quick, slow] = [HEAD_EASING, ARM_EASING].map(|constant| easing(seconds, constant));
         // The head is smoothed twice, so that not even its velocity jumps when a clip is cut short.
         self.head_target += (wanted.head - self.head_target) * quick;
         self.head += (self.head_target - self.head) * quick;

@@ -66,7 +66,6 @@ pub(super) struct HeadCue {
 }
 
 pub(super) struct HeadInputs {
-    pub(super) are_eyes_centred: bool,
     /// The bearing of the fixation that the head is to turn to.
     pub(super) goal: Vec2,
     pub(super) cue: Option<HeadCue>,
@@ -101,7 +100,7 @@ pub(super) struct Head {
     pub(super) roll: f32,
     /// The direction of the eyes relative to the head.
     pub(super) eye: Angles,
-    /// How far the eyes follow the gaze: from 0, while they are centred or a clip controls them, to 1.
+    /// How far the eyes follow the gaze: from 0, while a clip controls them, to 1.
     eye_freedom: f32,
     /// The bearing of the face without gestures and sway.
     neck: Vec2,
@@ -114,6 +113,14 @@ pub(super) struct Head {
 }
 
 impl Head {
+    /// Returns a head that rests with its face at a bearing.
+    pub(super) fn resting_at(face: Vec2, eye: Vec2) -> Self {
+        let mut head =
+            Self { angles: angles(face), eye: angles(eye), neck: face, origin: face, ..Self::default() };
+        head.turns.end = face;
+        head
+    }
+
     /// Returns the torso's twist, in degrees to the left of the body.
     pub(super) fn torso_yaw(&self) -> f32 {
         self.torso.position
@@ -138,26 +145,26 @@ impl Head {
         self.angles = angles(clamp(HEAD_LIMITS, free.lerp(animated, weight)));
         let lean = self.neck.x * (ROLL_BY_YAW + ROLL_BY_LEAN * inputs.sway.z + ROLL_BY_BOW * self.neck.y);
         self.roll = (lean + inputs.sway.z) * inputs.settings.roll * (1.0 - weight);
-        self.eye_freedom = if inputs.are_eyes_centred { 0.0 } else { 1.0 - weight };
+        self.eye_freedom = 1.0 - weight;
     }
 
     /// Turns the eyes of up to four heads, after the heads have been stepped. Each head comes with the bearing of
-    /// its gaze and the length of its step in seconds.
+    /// its gaze.
     #[inline(always)]
-    pub(super) fn turn_eyes(heads: &mut [(&mut Self, Vec2, f32)]) {
+    pub(super) fn turn_eyes(heads: &mut [(&mut Self, Vec2)], seconds: f32) {
         let mut gazes = [Angles::default(); 4];
         let mut faces = [Angles::default(); 4];
         let mut rolls = [0.0; 4];
-        for (lane, (head, gaze, _)) in heads.iter().enumerate().take(4) {
+        for (lane, (head, gaze)) in heads.iter().enumerate().take(4) {
             // The yaw is clamped, because gaze far round the other side would wrap and send the eyes the wrong way.
             let yaw = head.angles.yaw + (gaze.x - head.angles.yaw).clamp(-90.0, 90.0);
             gazes[lane] = Angles { yaw, pitch: gaze.y };
             faces[lane] = head.angles;
             rolls[lane] = head.roll;
         }
-        for ((head, _, seconds), in_head) in heads.iter_mut().zip(Angles::each_within(gazes, faces, rolls)) {
+        for ((head, _), in_head) in heads.iter_mut().zip(Angles::each_within(gazes, faces, rolls)) {
             let wanted = clamp(EYE_LIMITS, vector(in_head)) * head.eye_freedom;
-            head.eye = angles(vector(head.eye).towards(wanted, EYE_TOP_SPEED * *seconds));
+            head.eye = angles(vector(head.eye).towards(wanted, EYE_TOP_SPEED * seconds));
         }
     }
 

@@ -49,7 +49,7 @@ impl Body {
         eye_offset: EyeOffset,
         posture: Posture,
     ) -> Option<Vec3> {
-        self.mixer.as_ref().filter(|_| joint != Joint::Head)?;
+        self.animator.mixer.as_ref().filter(|_| joint != Joint::Head)?;
         self.figure(self.snapshot(transform, eye_offset, posture), |_| None).end_of_limb(joint)
     }
 
@@ -64,7 +64,7 @@ impl Body {
         ];
         let mut joints = joints.map(|joint| joint * (eye_offset.height + posture.lowered));
         // Other agents must see the hands and the feet where the character's own clip moves them.
-        if let Some(mixer) = &self.mixer
+        if let Some(mixer) = &self.animator.mixer
             && let weight = mixer.weight(None)
             && weight > 0.0
         {

@@ -7,7 +7,7 @@ use super::gait::Gait;
 use super::limbs::Limbs;
 use super::state::Body;
 use crate::base::{Angles, ThingId};
-use crate::components::{EyeOffset, Focus, Posture, Transform};
+use crate::components::{EyeOffset, Posture, Transform};
 use crate::report::{Gaze, Reason};
 
 /// The distance from the bridge of the nose to each pupil, in eye heights. At an eye height of 1.6 m the pupils are
@@ -66,13 +66,14 @@ pub(crate) struct PoseSnapshot {
 }
 
 impl PoseSnapshot {
+    /// Interpolates all but the transform, which is that of `next`.
     pub(crate) fn towards(self, next: Self, fraction: f32) -> Self {
         let mix = |from: f32, to: f32| from + (to - from) * fraction;
         let turn = |from: Angles, to: Angles| angles(vector(from).lerp(vector(to), fraction));
         let eye_offset = self.eye_offset;
         let posture = self.posture;
         Self {
-            transform: self.transform.towards(next.transform, fraction),
+            transform: next.transform,
             eye_offset: EyeOffset {
                 height: mix(eye_offset.height, next.eye_offset.height),
                 lean: eye_offset.lean.lerp(next.eye_offset.lean, fraction),
@@ -104,13 +105,13 @@ impl PoseSnapshot {
         [socket, -socket].map(|socket| Angles::of(to_fixation - socket))
     }
 
-    pub(crate) fn gaze(self, target: Option<ThingId>, why: Reason, focus: Focus, weight: f32) -> Gaze {
+    pub(crate) fn gaze(self, target: Option<ThingId>, why: Reason, point: Option<Vec3>, weight: f32) -> Gaze {
         let head = self.head.rolled(self.head_roll);
         let eyes = self.transform.focal_point(self.eye_offset);
         Gaze {
             target,
             why,
-            point: focus.point(),
+            point,
             fixation: eyes + self.transform.rotation() * head * self.to_fixation(),
             torso: Quat::from_rotation_y((self.torso_yaw + self.hip_yaw).to_radians()),
             head,
@@ -139,13 +140,13 @@ impl Body {
             torso_yaw: self.head.torso_yaw(),
             hip_yaw: self.stance.hip_yaw(),
             inverse_depth: self.gaze.inverse_depth,
-            lid: self.blinker.lid(self.head.eye.pitch, self.body_settings.blink),
+            lid: self.blinker.lid(self.head.eye.pitch, self.animator.settings.blink),
             mouth: self.gestures().mouth,
             gait: self.gait,
         }
     }
 
-    pub(crate) fn pose(&self, snapshot: PoseSnapshot, focus: Focus) -> Pose {
+    pub(crate) fn pose(&self, snapshot: PoseSnapshot, point: Option<Vec3>) -> Pose {
         let PoseSnapshot { transform, eye_offset, posture, eye, lid, .. } = snapshot;
         let upright_head = snapshot.head.turned(transform.yaw);
         let eyes = transform.focal_point(eye_offset);
@@ -164,7 +165,7 @@ impl Body {
             head_roll: snapshot.head_roll,
             eye,
             gaze: Angles::of(to_fixation),
-            point: focus.point(),
+            point,
             lid,
             lowered: posture.lowered,
             limbs: snapshot.gait.limbs(self.gestures().arms, posture.sitting),

@@ -85,13 +85,6 @@ impl Default for BlinkSettings {
     }
 }
 
-impl BlinkSettings {
-    /// Returns settings with which no blink starts. A blink that has begun still ends.
-    pub(super) fn disabled(self) -> Self {
-        Self { rate: 0.0, talking: 0.0, with_shifts: 0.0, ..self }
-    }
-}
-
 impl Settings for BodySettings {
     fn describe(&mut self, visitor: &mut impl FieldVisitor) {
         visitor.group("eyes", &mut self.eyes);

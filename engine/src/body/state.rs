@@ -1,6 +1,8 @@
 //! The components that hold the state of an agent's body.
 
+use super::gestures::Playback;
 use rand::RngExt;
+use std::sync::Arc;
 
 use super::blink::Blinker;
 use super::gait::Gait;
@@ -10,16 +12,23 @@ use super::head::Head;
 use super::settings::BodySettings;
 use super::stance::Stance;
 use crate::base::{Clock, Name, Purpose, Tick, stream};
-use crate::components::{Clip, EyeOffset, Playing, Speed, Talk, TaskLayer, TaskOutputs, Transform};
+use crate::components::{Clip, Playing, Talk, TaskLayer, Transform};
 use crate::rig::Mixer;
 
-pub(crate) struct Body {
+/// What an agent's body has at any level of detail.
+#[derive(Clone, Default)]
+pub(crate) struct Animator {
     /// The settings of the agent's personality, or of its current mood.
-    pub(crate) body_settings: BodySettings,
+    pub(crate) settings: Arc<BodySettings>,
     /// Whether the scene names a character for the agent.
     pub(crate) is_cast: bool,
     /// The animation state of the character that the scene names, if that character can be used.
     pub(crate) mixer: Option<Box<Mixer>>,
+}
+
+/// The body of an agent in full detail.
+pub(crate) struct Body {
+    pub(crate) animator: Animator,
     pub(super) gaze: GazeState,
     pub(super) head: Head,
     pub(super) blinker: Blinker,
@@ -38,11 +47,9 @@ pub(crate) struct Body {
 }
 
 impl Body {
-    pub(crate) fn new(agent: &str, yaw: f32, body_settings: BodySettings, seed: u64, clock: Clock) -> Self {
+    pub(crate) fn new(agent: &str, yaw: f32, animator: Animator, seed: u64, clock: Clock) -> Self {
         Self {
-            body_settings,
-            is_cast: false,
-            mixer: None,
+            animator,
             gaze: GazeState::new(yaw, clock.seconds(), stream(seed, agent, Purpose::Eyes)),
             head: Head::default(),
             blinker: Blinker::new(clock.seconds(), stream(seed, agent, Purpose::Blink)),
@@ -78,46 +85,43 @@ impl Body {
         });
     }
 
+    /// Advances the character's clips by `seconds`, and the gestures by `gesture_seconds`.
     pub(super) fn play_clips(
         &mut self,
-        task_outputs: &TaskOutputs,
-        talk: Talk,
-        speed: Speed,
-        transform: Transform,
-        eye_offset: EyeOffset,
+        playback: Playback<'_>,
+        [seconds, gesture_seconds]: [f32; 2],
         clock: Clock,
     ) {
+        let Playback { task_outputs, talk, speed, .. } = playback;
         if self.plays_nothing() && task_outputs.is_plain() && talk == Talk::Silent {
             return;
         }
-        let idle = self.body_settings.idle_clip.as_ref().zip(self.idle_since).map(|(clip, since)| {
+        let idle = self.animator.settings.idle_clip.as_ref().zip(self.idle_since).map(|(clip, since)| {
             let layer = Clip::named(&clip.name).map_or(TaskLayer::Head, Clip::default_layer);
             Playing { clip: clip.name.clone(), layer, since, rate: 1.0 }
         });
         let playing = || task_outputs.clips.iter().chain(&idle);
-        if let Some(mixer) = &mut self.mixer {
-            mixer.step(playing(), speed.0, self.gait.stride, clock);
+        if let Some(mixer) = &mut self.animator.mixer {
+            mixer.step(playing(), speed.0, self.gait.stride, seconds, clock);
         }
         let is_built_in = |playing: &&Playing| {
-            self.mixer.as_ref().is_none_or(|it| it.character.clip(&playing.clip).is_none())
+            self.animator.mixer.as_ref().is_none_or(|it| it.character.clip(&playing.clip).is_none())
         };
         let mut clips = playing().filter(is_built_in).peekable();
         let is_wanted = clips.peek().is_some() || !task_outputs.is_plain() || talk != Talk::Silent;
         if is_wanted || self.gestures.is_some() {
             self.gestures.get_or_insert_default().step(
-                task_outputs,
+                playback,
                 clips,
                 Talking {
-                    talk,
                     key: self.sway_key,
-                    amount: if self.body_settings.head.speed == 0.0 {
+                    amount: if self.animator.settings.head.speed == 0.0 {
                         0.0
                     } else {
-                        self.body_settings.head.talk
+                        self.animator.settings.head.talk
                     },
                 },
-                transform,
-                eye_offset,
+                gesture_seconds,
                 clock,
             );
             self.gestures.take_if(|gestures| !is_wanted && gestures.have_faded_out());
@@ -134,14 +138,10 @@ impl Body {
     }
 
     pub(super) fn plays_nothing(&self) -> bool {
-        self.mixer.is_none() && self.body_settings.idle_clip.is_none() && self.gestures.is_none()
+        self.animator.mixer.is_none() && self.animator.settings.idle_clip.is_none() && self.gestures.is_none()
     }
 
     pub(super) fn gestures(&self) -> &Gestures {
         self.gestures.as_deref().unwrap_or(&NO_GESTURES)
     }
 }
-
-/// Whether an agent only walks, so that `animate` need not read its [`Body`].
-#[derive(Default)]
-pub(crate) struct OnlyWalks(pub(super) bool);

@@ -52,6 +52,9 @@ impl EyeOffset {
     }
 }
 
+/// Tags a thing other than an agent that may move in a tick. Only such things are checked for moves, and interpolated.
+pub(crate) struct Movable;
+
 /// Tags a marker that was given a yaw. An agent that walks to the marker turns to that yaw.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct MarkerFacing;

@@ -1,5 +1,6 @@
 //! What an agent's running tasks ask of its gaze and its body.
 
+use crate::base::{LazyBox, SharedDefault};
 use glam::Vec3;
 
 use super::LookStyle;
@@ -132,10 +133,12 @@ pub(crate) struct DirectedLook {
     pub(crate) style: LookStyle,
 }
 
-/// What an agent's running tasks ask of its gaze and its body. `tasks` rewrites this component in each tick.
+/// What an agent's running tasks ask of its gaze and its body. Written by `tasks`.
+pub(crate) type TaskOutputs = LazyBox<Outputs>;
+
 #[derive(Debug, Default)]
-pub(crate) struct TaskOutputs {
-    /// The things that running tasks are about.
+pub(crate) struct Outputs {
+    /// The targets that running tasks are about.
     pub(crate) subjects: Vec<ThingId>,
     pub(crate) look_at: Option<DirectedLook>,
     pub(crate) glance: Option<DirectedLook>,
@@ -152,7 +155,27 @@ pub(crate) struct TaskOutputs {
     pub(crate) carrying: [bool; 2],
 }
 
-impl TaskOutputs {
+impl SharedDefault for Outputs {
+    const DEFAULT: &'static Self = &Self {
+        subjects: Vec::new(),
+        look_at: None,
+        glance: None,
+        expressions: Vec::new(),
+        pointing: None,
+        has_head: false,
+        host_has_head: false,
+        clips: Vec::new(),
+        speech: None,
+        reaching: [None; 2],
+        carrying: [false; 2],
+    };
+}
+
+impl Outputs {
+    pub(crate) fn is_empty(&self) -> bool {
+        self.subjects.is_empty() && self.is_plain() && !self.involves_gaze()
+    }
+
     /// Returns whether the tasks play no clip, show no expression, and neither reach nor carry with either arm.
     pub(crate) fn is_plain(&self) -> bool {
         self.clips.is_empty()
@@ -180,16 +203,5 @@ impl TaskOutputs {
         self.has_head = false;
         self.speech = None;
         self.reaching = [None; 2];
-    }
-}
-
-/// Whether an agent's [`TaskOutputs`] ask nothing of its head, its arms or its voice. If so, systems need not read the
-/// outputs.
-#[derive(Clone, Copy, Default)]
-pub(crate) struct NoTaskOutputs(pub(crate) bool);
-
-impl NoTaskOutputs {
-    pub(crate) fn of(outputs: &TaskOutputs) -> Self {
-        Self(outputs.is_plain() && !outputs.involves_gaze())
     }
 }

@@ -1,11 +1,12 @@
 //! Which thing rides on which.
 
+use crate::body::with_body;
+use crate::components::Segment;
 use std::collections::{BTreeMap, BTreeSet};
 
 use hecs::World;
 
 use crate::base::{Clock, ThingId};
-use crate::body::Body;
 use crate::components::{EyeOffset, Joint, Posture, Transform};
 use crate::motion::Riders;
 use crate::navigation::{Support, Walker};
@@ -57,15 +58,27 @@ pub(crate) struct Hierarchy {
 }
 
 /// Returns the transform of a parent, or of one of its joints.
-pub(crate) fn frame_of(world: &World, parent: ThingId, joint: Option<Joint>) -> Option<Transform> {
-    let transform = *world.get::<&Transform>(parent.0).ok()?;
+pub(crate) fn frame_of(
+    world: &World,
+    parent: ThingId,
+    joint: Option<Joint>,
+    clock: Clock,
+) -> Option<Transform> {
+    let mut query = world.query_one::<(&Transform, Option<(&Segment, &EyeOffset, &Posture)>)>(parent.0);
+    let (&transform, agent) = query.get().ok()?;
+    let transform =
+        agent.map_or(transform, |(segment, ..)| segment.transform_at(transform, clock.now(), 0.0));
     let Some(joint) = joint else { return Some(transform) };
-    let mut query = world.query_one::<(&Body, &EyeOffset, &Posture)>(parent.0);
-    let (body, &eye_offset, &posture) = query.get().ok()?;
-    Some(body.joint_transform(joint, transform, eye_offset, posture))
+    let (_, &eye_offset, &posture) = agent?;
+    with_body(world, parent, 0.0, clock, |body| body.joint_transform(joint, transform, eye_offset, posture))
 }
 
 impl Hierarchy {
+    /// Returns the things that ride on others.
+    pub(crate) fn riders(&self) -> impl Iterator<Item = ThingId> {
+        self.attachments.keys().copied()
+    }
+
     /// Returns the parent that a scene, a script or the game has given a thing.
     pub(crate) fn parent_of(&self, child: ThingId) -> Option<ThingId> {
         self.attachments.get(&child).filter(|it| it.is_named).map(|it| it.parent)
@@ -98,6 +111,7 @@ impl Hierarchy {
         child: ThingId,
         parent: ThingId,
         joint: Option<Joint>,
+        clock: Clock,
     ) -> Result<Transform, Refusal> {
         if let Some(steps) = self.chain(parent).position(|above| above == child) {
             return Err(Refusal::Cycle(
@@ -111,7 +125,7 @@ impl Hierarchy {
         if self.chain(parent).count() + below > MAX_DEPTH {
             return Err(Refusal::TooDeep);
         }
-        frame_of(world, parent, joint).ok_or(Refusal::NoFrame)
+        frame_of(world, parent, joint, clock).ok_or(Refusal::NoFrame)
     }
 
     /// Makes a thing ride on a parent from where it is now. `frame_for` must have allowed that.
@@ -124,12 +138,12 @@ impl Hierarchy {
         joint: Option<Joint>,
         clock: Clock,
     ) {
-        let Some(frame) = frame_of(world, parent, joint) else { return };
-        let is_on_top = |(transform, _): (&Transform, &Body)| {
+        let Some(frame) = frame_of(world, parent, joint, clock) else { return };
+        let is_on_top = |(transform, _): (&Transform, &Posture)| {
             transform.tilt.is_upright()
                 && space.solid_shape(parent).is_some_and(|it| it.has_on_top(transform.position, ON_TOP))
         };
-        let is_standing = world.query_one::<(&Transform, &Body)>(child.0).get().is_ok_and(is_on_top);
+        let is_standing = world.query_one::<(&Transform, &Posture)>(child.0).get().is_ok_and(is_on_top);
         let mount = if is_standing { Mount::OnTop } else { Mount::Fixed(joint) };
         self.set(
             world,

@@ -1,7 +1,7 @@
 //! Moves each rider with the thing that it rides on.
 
 use glam::Vec3;
-use hecs::{Entity, With, World};
+use hecs::World;
 
 use super::attachments::{Attachment, Hierarchy, Mount, ON_TOP, frame_of};
 use crate::attention;
@@ -10,7 +10,7 @@ use crate::body::Body;
 use crate::components::{Target, Transform};
 use crate::navigation::{Door, HostMovement, Navigation, OnRoute, Seating, Walker};
 use crate::physics::Dynamic;
-use crate::spatial::{Collider, IndexedTransform, PlacedShape, Space};
+use crate::spatial::{Collider, PlacedShape, Space};
 use crate::tasks::{Roaming, TaskQueue, Uses};
 
 /// The metres above or below a top within which an item lies on that top.
@@ -27,9 +27,7 @@ pub(crate) struct CarryContext<'a> {
 pub(crate) fn carry_everything(context: &mut CarryContext<'_>) {
     let world = context.world;
     // Routes and tasks move things without telling the space.
-    for thing in &mut world.query::<With<Entity, (&IndexedTransform, hecs::Or<&OnRoute, &TaskQueue>)>>() {
-        context.space.refresh(ThingId(thing), world);
-    }
+    context.space.refresh_each::<hecs::Or<&OnRoute, &TaskQueue>>(world);
     end_finished_rides(context);
     let parents = context.hierarchy.children.keys().chain(context.space.displaced.keys());
     let mut roots: Vec<ThingId> = parents.map(|&thing| context.hierarchy.root_of(thing)).collect();
@@ -145,10 +143,10 @@ fn find_riders(context: &mut CarryContext<'_>, parent: ThingId, before: Transfor
 }
 
 fn carry(context: &mut CarryContext<'_>, child: ThingId) -> Option<()> {
-    let CarryContext { hierarchy, world, space, .. } = context;
+    let CarryContext { hierarchy, world, space, clock } = context;
     let attachment = hierarchy.attachments.get_mut(&child)?;
     let joint = if let Mount::Fixed(joint) = attachment.mount { joint } else { None };
-    let now = frame_of(world, attachment.parent, joint)?;
+    let now = frame_of(world, attachment.parent, joint, *clock)?;
     let before = std::mem::replace(&mut attachment.frame, now);
     let is_held = child.holder_in(world).is_some();
     if before == now || is_held {
@@ -172,7 +170,7 @@ fn carry(context: &mut CarryContext<'_>, child: ThingId) -> Option<()> {
     space.refresh(child, world);
 
     type Agent<'a> = (
-        &'a mut Body,
+        Option<&'a mut Body>,
         &'a mut Seating,
         &'a mut Roaming,
         Option<&'a mut Walker>,
@@ -184,7 +182,9 @@ fn carry(context: &mut CarryContext<'_>, child: ThingId) -> Option<()> {
     let platform = space.solid_shape(attachment.parent).map(|shape| shape.placed_at(before));
     let is_aboard =
         |point: Vec3| platform.is_some_and(|it| it.nearest_level_point(point).distance(point) < 0.1);
-    body.carry(before, now);
+    if let Some(body) = body {
+        body.carry(before, now);
+    }
     seating.carry(before, now);
     if is_aboard(roaming.home) {
         roaming.home = carried(roaming.home);

@@ -36,6 +36,11 @@ pub(crate) struct Movement {
     pub(crate) joint: Option<Joint>,
 }
 
+impl Movement {
+    /// The movement of a walker whose motion is not measured.
+    pub(crate) const WALKING: Self = Self { score: STEADY, joint: Some(Joint::Head) };
+}
+
 /// One target, seen from `eyes`.
 #[derive(Clone, Copy)]
 pub(crate) struct View<'a> {

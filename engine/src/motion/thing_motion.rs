@@ -77,9 +77,12 @@ impl Motion {
         self.body.velocity
     }
 
-    /// Drops the limbs' tracks when the agent is no longer sampled. Otherwise a wave would draw eyes for ever.
-    pub(crate) fn forget_limbs(&mut self) {
-        self.limbs = None;
+    /// Returns the motion of an agent that has just come near. The agent's walk goes on at the tick `resumes`, and that
+    /// does not count as a start.
+    pub(crate) fn resuming(transform: Transform, eye_offset: EyeOffset, resumes: Tick, clock: Clock) -> Self {
+        let mut motion = Self::new(transform, eye_offset, clock);
+        motion.course.settle_after(resumes.max(clock.now()), clock);
+        motion
     }
 
     pub(crate) fn has_just_teleported(&self, clock: Clock) -> bool {

@@ -168,7 +168,11 @@ impl Course {
     }
 
     pub(super) fn settle(&mut self, clock: Clock) {
-        self.settled = Self::new(clock).settled;
+        self.settle_after(clock.now(), clock);
+    }
+
+    pub(super) fn settle_after(&mut self, start: Tick, clock: Clock) {
+        self.settled = clock.after_tick(start, VELOCITY_WINDOW + SAMPLE_INTERVAL);
     }
 
     pub(super) fn turn(&mut self, turn: Quat) {

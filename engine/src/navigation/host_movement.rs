@@ -1,14 +1,17 @@
 //! The movement of an agent that the game moves. The engine only measures that movement.
 
+use crate::base::Tick;
+use crate::components::{Far, Near, due_agents};
 use glam::{Vec2, Vec3, Vec3Swizzles};
 use hecs::World;
+use hecs::{Query, With};
 use rayon::ThreadPool;
 
 use super::neighbours::MoveState;
 use super::seating::Seating;
 use super::walker::TURN_SPEED;
-use crate::base::{AgentTurn, Clock, Heading, TickOffset, for_each_agent, wrap_degrees};
-use crate::components::{Detail, EyeOffset, Posture, SLOW_UPDATE_SECONDS, Speed, Transform};
+use crate::base::{Clock, Heading, for_each_agent, wrap_degrees};
+use crate::components::{EyeOffset, Posture, Speed, Transform};
 
 /// The distance in metres at which a corner counts as reached.
 const AT_CORNER: f32 = 0.3;
@@ -30,6 +33,7 @@ pub(crate) struct HostMovement {
     /// Whether the route was set for this tick, in which case no corner is dropped.
     has_new_route: bool,
     last: Option<Transform>,
+    measured: Option<Tick>,
 }
 
 impl HostMovement {
@@ -76,20 +80,28 @@ impl HostMovement {
     }
 }
 
+#[derive(Query)]
+struct HostAgent<'a> {
+    host: &'a mut HostMovement,
+    move_state: &'a mut MoveState,
+    seating: &'a mut Seating,
+    transform: &'a mut Transform,
+    speed: &'a mut Speed,
+    eye_offset: &'a mut EyeOffset,
+    posture: &'a mut Posture,
+}
+
 /// Measures the speed of each agent that the game moves, and places its eyes.
 pub(super) fn measure_host_agents(world: &World, threads: Option<&ThreadPool>, clock: Clock) {
-    type Movement<'a> =
-        (&'a mut HostMovement, &'a mut MoveState, &'a mut Seating, &'a TickOffset, &'a Detail);
-    type Placement<'a> = (&'a mut Transform, &'a mut Speed, &'a mut EyeOffset, &'a mut Posture);
-    let slow = clock.period(SLOW_UPDATE_SECONDS);
-    for_each_agent::<(Movement<'_>, Placement<'_>)>(world, threads, |(movement, placement)| {
-        let (host, move_state, seating, &offset, detail) = movement;
-        let (transform, speed, eye_offset, posture) = placement;
-        if matches!(detail.turn(offset, slow), AgentTurn::NotInThisTick) {
-            move_state.skipped += 1;
-            return;
-        }
-        let seconds = clock.seconds_per_tick() * f32::from(move_state.skipped + 1);
+    for_each_agent::<With<HostAgent<'_>, &Near>>(world, threads, |agent| agent.measure(clock));
+    due_agents(&mut world.query::<Far<HostAgent<'_>>>(), clock).for_each(|agent| agent.measure(clock));
+}
+
+impl HostAgent<'_> {
+    fn measure(self, clock: Clock) {
+        let Self { host, move_state, seating, transform, speed, eye_offset, posture } = self;
+        let last = host.measured.replace(clock.now());
+        let seconds = last.map_or(clock.seconds_per_tick(), |tick| clock.seconds_since(tick));
         *posture = seating.step(transform, seconds);
         *eye_offset = EyeOffset::upright(seating.eye_height - posture.lowered);
         if let Some(eyes) = host.eyes {
@@ -104,5 +116,5 @@ pub(super) fn measure_host_agents(world: &World, threads: Option<&ThreadPool>, c
         }
         *speed = Speed(host.velocity.length());
         *move_state = MoveState { velocity: host.velocity, ..MoveState::default() };
-    });
+    }
 }

@@ -1,5 +1,7 @@
 //! Looks ahead along an agent's route, whether the engine or the game moves the agent.
 
+use super::neighbours::MoveState;
+use crate::components::Transform;
 use glam::{Vec2, Vec3, Vec3Swizzles};
 use hecs::Query;
 
@@ -100,7 +102,7 @@ impl<'a> Mover<'a> {
     }
 
     /// Predicts the degrees to the left that the agent is about to turn.
-    pub(crate) fn turn_ahead(self, feet: Vec3, yaw: f32) -> f32 {
+    fn turn_ahead(self, feet: Vec3, yaw: f32) -> f32 {
         let towards = |way: Vec2| wrap_degrees(Heading::yaw_of(way) - yaw);
         let leg = self.follower().and_then(PathFollower::next_corner).map(|corner| corner - feet.xz());
         if let Some(leg) = leg.filter(|leg| leg.length() >= FORESIGHT_METRES) {
@@ -131,5 +133,13 @@ impl<'a> Mover<'a> {
 
     fn host(self) -> Option<&'a HostMovement> {
         if let Self::Host(host) = self { Some(host) } else { None }
+    }
+}
+
+impl MoveState {
+    /// Predicts the degrees to the left that an agent is about to turn. `mover` is not read while the agent goes straight on.
+    #[inline]
+    pub(crate) fn turn_ahead(&self, mover: Mover<'_>, transform: &Transform) -> f32 {
+        if self.is_cruising { 0.0 } else { mover.turn_ahead(transform.position, transform.yaw) }
     }
 }

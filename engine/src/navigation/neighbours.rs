@@ -1,12 +1,15 @@
 //! Finds a walker's neighbours, and steers the walker round them.
 
+use crate::base::{Clock, Tick};
+use crate::components::{Near, Segment, far_period};
 use glam::{Vec2, Vec3, Vec3Swizzles};
 use hecs::{Entity, World};
+use hecs::{Query, With, Without};
 use smallvec::SmallVec;
 
 use super::avoidance::{OrcaLine, nearest_allowed};
 use crate::base::{Scratch, ThingId, pooled};
-use crate::components::{Detail, Transform};
+use crate::components::Transform;
 use crate::spatial::CellGrid;
 
 /// The distance in metres within which other agents are neighbours. It is also the size of the grid's cells.
@@ -56,24 +59,9 @@ pub(crate) struct MoveState {
     pub(crate) velocity: Vec2,
     pub(super) radius: f32,
     pub(super) stance: Stance,
-    /// Whether the agent has yet to carry out its last order.
-    pub(crate) is_busy: bool,
+
     /// Whether the agent will go straight on for some metres yet.
-    pub(crate) is_cruising: bool,
-    /// The ticks since the agent's last step. Only a far agent skips ticks.
-    pub(super) skipped: u8,
-}
-
-impl MoveState {
-    pub(crate) fn forget_lag(&mut self) {
-        self.skipped = 0;
-    }
-
-    /// Returns the offset by which the agent would have moved in the ticks that it skipped.
-    pub(crate) fn lag(&self, seconds_per_tick: f32) -> Vec3 {
-        let seconds = if self.stance.gives_way() { f32::from(self.skipped) * seconds_per_tick } else { 0.0 };
-        (self.velocity * seconds).extend(0.0).xzy()
-    }
+    pub(super) is_cruising: bool,
 }
 
 #[derive(Clone, Copy)]
@@ -85,35 +73,39 @@ struct GridAgent {
     stance: Stance,
 }
 
-/// A grid of all agents as they were before any moved in this tick. A far agent's entry may be a few ticks old.
+/// A grid of all agents as they were before any moved in this tick. The far agents' grid is rebuilt once
+/// in each period of far turns, and its agents are taken to have gone straight on since.
 #[derive(Default)]
 pub(super) struct NeighbourGrid {
     full: CellGrid<GridAgent>,
     far: CellGrid<GridAgent>,
-    agents: Vec<GridAgent>,
+    far_built: Tick,
+    /// The seconds since the far grid was built.
+    far_age: f32,
     /// The middle of each pair of talkers that stand near each other, with half their distance.
     talks: CellGrid<(Vec3, f32)>,
 }
 
+fn fill<Q: Query>(grid: &mut CellGrid<GridAgent>, world: &World, clock: Clock) {
+    let mut query = world.query::<With<(Entity, &MoveState, &Transform, &Segment), Q>>();
+    let agents =
+        query.iter().map(|(entity, &MoveState { velocity, radius, stance, .. }, &transform, segment)| {
+            let position = segment.transform_at(transform, clock.now(), 0.0).position;
+            GridAgent { index: entity.id(), position, velocity, radius, stance }
+        });
+    grid.fill(RANGE, &agents.collect::<Vec<_>>(), |agent| agent.position.xz());
+}
+
 impl NeighbourGrid {
-    pub(super) fn rebuild(&mut self, world: &mut World, wanted: Detail) {
-        self.agents.clear();
-        for (entity, &detail, move_state, transform) in
-            world.query_mut::<(Entity, &Detail, &MoveState, &Transform)>()
-        {
-            if detail == wanted {
-                let MoveState { velocity, radius, stance, .. } = *move_state;
-                self.agents.push(GridAgent {
-                    index: entity.id(),
-                    position: transform.position,
-                    velocity,
-                    radius,
-                    stance,
-                });
-            }
+    pub(super) fn rebuild(&mut self, world: &World, clock: Clock) {
+        fill::<With<(), &Near>>(&mut self.full, world, clock);
+        // The far grid of the sight index is rebuilt in turn 0, and one tick should not have to rebuild both.
+        let period = far_period(clock);
+        if period.turn() == period.turns() / 2 {
+            fill::<Without<(), &Near>>(&mut self.far, world, clock);
+            self.far_built = clock.now();
         }
-        let grid = if wanted == Detail::Far { &mut self.far } else { &mut self.full };
-        grid.fill(RANGE, &self.agents, |agent| agent.position.xz());
+        self.far_age = clock.seconds_since(self.far_built);
     }
 
     pub(super) fn note_talkers(&mut self, world: &World, talkers: impl Iterator<Item = [ThingId; 2]>) {
@@ -131,6 +123,10 @@ impl NeighbourGrid {
         }
     }
 
+    pub(super) fn prefetch_around(&self, position: Vec3) {
+        self.far.prefetch((position.xz() - RANGE, position.xz() + RANGE));
+    }
+
     /// Returns whether a body at `place` would touch any agent but the one at `except`.
     pub(super) fn is_taken(&self, place: Vec3, radius: f32, except: Vec3) -> bool {
         let near = self.around(Entity::DANGLING, place, radius);
@@ -141,7 +137,7 @@ impl NeighbourGrid {
 
     pub(super) fn around(&self, me: Entity, position: Vec3, radius: f32) -> Neighbours {
         let mut near = Scratch::<Neighbour>::default();
-        for grid in [&self.full, &self.far] {
+        for (grid, age) in [(&self.full, 0.0), (&self.far, self.far_age)] {
             if grid.len() > 0 {
                 grid.query(
                     (position.xz() - RANGE, position.xz() + RANGE),
@@ -153,7 +149,7 @@ impl NeighbourGrid {
                     |other| {
                         let offset = other.position - position;
                         if offset.y.abs() < HEADROOM {
-                            near.push(Neighbour::at(offset.xz(), other, me, radius));
+                            near.push(Neighbour::at(offset.xz() + other.velocity * age, other, me, radius));
                         }
                     },
                 );

@@ -2,6 +2,7 @@
 
 use super::bottleneck::{Bottleneck, Claim};
 use crate::base::ThingId;
+use crate::base::Tick;
 
 pub(super) enum Request {
     /// The walker's path search is too long for its batch, and must join the queue.
@@ -12,6 +13,8 @@ pub(super) enum Request {
     /// The walker is stuck in a passage in which two cannot pass.
     NewBottleneck(Bottleneck),
     Claim(Claim),
+    /// The order for which a task waits is carried out at this tick.
+    WakeTask(Tick),
 }
 
 /// What the walkers of one batch share in one tick. A batch is the same on any number of threads.

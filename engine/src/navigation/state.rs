@@ -58,6 +58,11 @@ impl Navigation {
         self.decks.retain_mut(|deck| std::mem::take(&mut deck.is_in_use));
     }
 
+    /// Tells walkers which pairs of agents are in one conversation, so that no walker passes between them.
+    pub(crate) fn note_talkers(&mut self, world: &World, talkers: impl Iterator<Item = [ThingId; 2]>) {
+        self.neighbours.note_talkers(world, talkers);
+    }
+
     /// Returns whether a platform's top is walked on as a deck, because the platform moves.
     pub(crate) fn is_moving(&self, platform: ThingId) -> bool {
         self.meshes.is_moving(platform)

@@ -8,5 +8,3 @@ pub(crate) const SPEED: Number = Number::between(0.01, 100.0);
 pub(super) const CLOSE_CHECK_SECONDS: f32 = 0.03;
 /// The seconds between a walker's checks of its neighbours while no neighbour is close.
 pub(super) const ROOMY_CHECK_SECONDS: f32 = 0.1;
-/// The seconds between a far-LOD walker's checks of its neighbours while no neighbour is close.
-pub(super) const FAR_CHECK_SECONDS: f32 = 0.3;

@@ -1,7 +1,8 @@
 //! The system that steps every walker, and then carries out the walkers' requests.
 
-use std::sync::{Mutex, PoisonError};
-
+use crate::base::{Results, Tick, share_in_batches};
+use crate::components::{FAR_UPDATE_SECONDS, Far, Near, Segment, due_agents, far_period};
+use hecs::With;
 use hecs::{Entity, Query, World};
 use rayon::ThreadPool;
 
@@ -11,10 +12,10 @@ use super::neighbours::{Closeness, MoveState};
 use super::requests::{BatchContext, Request};
 use super::seating::Seating;
 use super::state::Navigation;
-use super::tuning::{CLOSE_CHECK_SECONDS, FAR_CHECK_SECONDS, ROOMY_CHECK_SECONDS};
+use super::tuning::{CLOSE_CHECK_SECONDS, ROOMY_CHECK_SECONDS};
 use super::walker::{StepContext, Walker};
-use crate::base::{AgentTurn, Clock, ThingId, TickOffset, for_each_batch, prefetch, take_turns};
-use crate::components::{Detail, EyeOffset, Posture, SLOW_UPDATE_SECONDS, Speed, Transform};
+use crate::base::{Clock, ThingId, TickOffset, for_each_batch};
+use crate::components::{EyeOffset, Posture, Speed, Transform};
 use crate::spatial::Space;
 
 /// The nodes that the path searches of one batch of walkers may expand in a second. A search that does not end
@@ -33,121 +34,160 @@ struct Walking<'a> {
     speed: &'a mut Speed,
     eye_offset: &'a mut EyeOffset,
     posture: &'a mut Posture,
+    segment: &'a mut Segment,
     offset: &'a TickOffset,
-    detail: &'a Detail,
+    entity: Entity,
 }
 
-/// Moves every agent by one tick. `talkers` lists the pairs of agents that are in one conversation.
+/// What every walker's step reads in one tick.
+#[derive(Clone, Copy)]
+struct Surroundings<'a> {
+    navigation: &'a Navigation,
+    space: &'a Space,
+    clock: Clock,
+}
+
+impl Walking<'_> {
+    /// Takes one step that lasts this many ticks.
+    #[inline(always)]
+    fn step(
+        &mut self,
+        ticks: u32,
+        checks_neighbours: bool,
+        around: Surroundings<'_>,
+        batch: &mut BatchContext,
+    ) {
+        let Self { walker, seating, transform, .. } = self;
+        let Surroundings { navigation, space, clock } = around;
+        let seconds = clock.seconds_per_tick() * ticks as f32;
+        *self.posture = seating.step(transform, seconds);
+        *self.eye_offset = EyeOffset::upright(seating.eye_height - self.posture.lowered);
+        walker.is_crouched = seating.wants_to_crouch;
+        let neighbours = (checks_neighbours && walker.is_active())
+            .then(|| navigation.neighbours.around(self.entity, transform.position, walker.body.radius));
+        batch.walker = ThingId(self.entity);
+        *self.speed = if seating.seat.is_some() {
+            walker.rest()
+        } else {
+            let context = StepContext {
+                nav: navigation.for_walker(walker, space),
+                neighbours: neighbours.as_ref(),
+                doorways: &navigation.doorways,
+                bottlenecks: &navigation.bottlenecks,
+                batch,
+                seconds,
+            };
+            walker.step(transform, context)
+        };
+        *self.move_state = walker.move_state(seating.seat.is_some());
+        if walker.is_awaited && !walker.is_busy() {
+            walker.is_awaited = false;
+            batch.ask(Request::WakeTask(clock.now().plus(ticks)));
+        }
+    }
+
+    /// Takes a far agent to where it will be at its next turn.
+    fn take_segment(&mut self, around: Surroundings<'_>, batch: &mut BatchContext) {
+        let now = around.clock.now();
+        if self.segment.is_under_way(now) {
+            return;
+        }
+        let ticks = far_period(around.clock).ticks_until_due(self.offset.of_cohort());
+        let (before, was_busy) = (*self.transform, self.walker.is_busy());
+        self.step(ticks, true, around, batch);
+        if was_busy || before != *self.transform {
+            *self.segment = Segment::between(before, *self.transform, now, ticks);
+        }
+    }
+}
+
+/// Moves the agents in full detail by one tick, and each far agent that has its turn or is `newly_far` by one segment.
+/// Returns the agents whose tasks wait for an order that is now carried out, each with the tick at which the order ends.
 pub(crate) fn walk(
     world: &mut World,
     threads: Option<&ThreadPool>,
     navigation: &mut Navigation,
     space: &Space,
-    talkers: impl Iterator<Item = [ThingId; 2]>,
+    newly_far: &[ThingId],
     clock: Clock,
-) {
-    let slow = clock.period(SLOW_UPDATE_SECONDS);
-    navigation.neighbours.rebuild(world, Detail::Full);
-    if slow.turn() == 0 {
-        navigation.neighbours.rebuild(world, Detail::Far);
-        navigation.neighbours.note_talkers(world, talkers);
-    }
-    let [close, roomy, far] =
-        [CLOSE_CHECK_SECONDS, ROOMY_CHECK_SECONDS, FAR_CHECK_SECONDS].map(|it| clock.period(it));
-    let search_budget = (BATCH_NODES_PER_SECOND * clock.seconds_per_tick()).max(100.0) as u32;
-    let all_requests = Mutex::new(Vec::new());
-    let shared = &*navigation;
-    for_each_batch::<(Entity, Walking<'_>)>(world, threads, |agents| {
-        let mut batch =
-            BatchContext { search_budget, walker: ThingId(Entity::DANGLING), requests: Vec::new() };
-        let turn = |(_, agent): &mut (Entity, Walking<'_>)| {
-            let turn = agent.detail.turn(*agent.offset, slow);
-            agent.move_state.skipped += u8::from(matches!(turn, AgentTurn::NotInThisTick));
-            turn
-        };
-        take_turns(
-            agents,
-            turn,
-            |(_, agent)| prefetch(&*agent.walker),
-            |(entity, agent)| {
-                let Walking { walker, move_state, seating, transform, offset: &offset, .. } = agent;
-                let seconds = clock.seconds_per_tick() * f32::from(move_state.skipped + 1);
-                *agent.posture = seating.step(transform, seconds);
-                *agent.eye_offset = EyeOffset::upright(seating.eye_height - agent.posture.lowered);
-                walker.is_crouched = seating.wants_to_crouch;
-                let checks_neighbours = walker.is_active()
-                    && match (walker.avoidance.closeness, *agent.detail) {
-                        (Closeness::Touching, _) | (Closeness::Close, Detail::Far) => true,
-                        (Closeness::Close, Detail::Full) => close.is_due(offset),
-                        (Closeness::Roomy, Detail::Full) => roomy.is_due(offset),
-                        (Closeness::Roomy, Detail::Far) => far.was_due(offset, move_state.skipped),
-                    };
-                let neighbours = checks_neighbours
-                    .then(|| shared.neighbours.around(entity, transform.position, walker.body.radius));
-                batch.walker = ThingId(entity);
-                *agent.speed = if seating.seat.is_some() {
-                    walker.rest()
-                } else {
-                    let context = StepContext {
-                        nav: shared.for_walker(walker, space),
-                        neighbours: neighbours.as_ref(),
-                        doorways: &shared.doorways,
-                        bottlenecks: &shared.bottlenecks,
-                        batch: &mut batch,
-                        seconds,
-                    };
-                    walker.step(transform, context)
-                };
-                *move_state = walker.move_state(seating.seat.is_some());
-            },
-        );
-        if !batch.requests.is_empty() {
-            all_requests.lock().unwrap_or_else(PoisonError::into_inner).append(&mut batch.requests);
+) -> Vec<(ThingId, Tick)> {
+    navigation.neighbours.rebuild(world, clock);
+    let around = Surroundings { navigation, space, clock };
+    let requests = Results::default();
+    let new_batch = |seconds: f32| BatchContext {
+        search_budget: (BATCH_NODES_PER_SECOND * seconds).max(100.0) as u32,
+        walker: ThingId(Entity::DANGLING),
+        requests: Vec::new(),
+    };
+    let [close, roomy] = [CLOSE_CHECK_SECONDS, ROOMY_CHECK_SECONDS].map(|it| clock.period(it));
+    for_each_batch::<With<Walking<'_>, &Near>>(world, threads, |agents| {
+        let mut batch = new_batch(clock.seconds_per_tick());
+        // An agent that has just come near is still shown on its last segment.
+        for mut agent in agents.filter(|agent| !agent.segment.is_under_way(clock.now())) {
+            let checks_neighbours = match agent.walker.avoidance.closeness {
+                Closeness::Touching => true,
+                Closeness::Close => close.is_due(*agent.offset),
+                Closeness::Roomy => roomy.is_due(*agent.offset),
+            };
+            agent.step(1, checks_neighbours, around, &mut batch);
         }
+        requests.add(batch.requests);
     });
-    let mut requests = all_requests.into_inner().unwrap_or_else(PoisonError::into_inner);
-    // The threads finish in any order. The sort is stable, so each walker's requests keep theirs.
-    requests.sort_by_key(|&(walker, _)| walker);
-    for (walker, request) in requests {
-        carry_out(request, walker, world, navigation, space, clock);
+    share_in_batches(threads, due_agents(&mut world.query::<Far<Walking<'_>>>(), clock), |mut agents| {
+        let mut batch = new_batch(FAR_UPDATE_SECONDS / 2.0);
+        for index in 0..agents.len() {
+            if let Some(later) = agents.get(index + 2) {
+                later.walker.prefetch_way(around.navigation.for_walker(later.walker, space));
+                around.navigation.neighbours.prefetch_around(later.transform.position);
+            }
+            agents[index].take_segment(around, &mut batch);
+        }
+        requests.add(batch.requests);
+    });
+    let mut batch = new_batch(FAR_UPDATE_SECONDS);
+    for agent in newly_far {
+        if let Ok(mut agent) = world.query_one_mut::<Walking<'_>>(agent.0) {
+            agent.take_segment(around, &mut batch);
+        }
+    }
+    requests.add(batch.requests);
+
+    let mut finished = Vec::new();
+    for (walker, request) in requests.sorted_by_agent(|&(walker, _)| walker) {
+        match request {
+            Request::LongSearch => navigation.search_queue.push_back(walker),
+            Request::OpenDoor(door) => {
+                if let Ok(door) = world.query_one_mut::<&mut Door>(door.0) {
+                    door.push_open(clock);
+                }
+            }
+            Request::StepAside(index) => ask_to_step_aside(walker, index, world, navigation, space),
+            Request::NewBottleneck(passage) => navigation.bottlenecks.add(passage, clock),
+            Request::Claim(claim) => navigation.bottlenecks.note(claim, clock),
+            Request::WakeTask(tick) => finished.push((walker, tick)),
+        }
     }
     navigation.bottlenecks.update(clock);
     run_long_searches(world, navigation, space, clock);
     measure_host_agents(world, threads, clock);
+    finished
 }
 
-fn carry_out(
-    request: Request,
+fn ask_to_step_aside(
     walker: ThingId,
+    blocker_index: u32,
     world: &mut World,
-    navigation: &mut Navigation,
+    navigation: &Navigation,
     space: &Space,
-    clock: Clock,
 ) {
-    match request {
-        Request::LongSearch => navigation.search_queue.push_back(walker),
-        Request::OpenDoor(door) => {
-            if let Ok(door) = world.query_one_mut::<&mut Door>(door.0) {
-                door.push_open(clock);
-            }
+    let Some(blocker) = space.thing_at(blocker_index).filter(|&blocker| blocker != walker) else { return };
+    let mut walkers = world.view_mut::<(&mut Walker, &Transform)>();
+    if let [Some((asker, _)), Some((blocker, &place))] = walkers.get_disjoint_mut([walker.0, blocker.0]) {
+        let way = navigation.for_walker(asker, space);
+        match asker.find_place_aside(place.position, blocker.body.radius, way, &navigation.neighbours) {
+            Some(aside) => blocker.step_aside(aside, place),
+            None => asker.avoid(place.position),
         }
-        Request::StepAside(index) => {
-            let Some(blocker) = space.thing_at(index).filter(|&blocker| blocker != walker) else { return };
-            let mut walkers = world.view_mut::<(&mut Walker, &Transform)>();
-            if let [Some((asker, _)), Some((blocker, &place))] =
-                walkers.get_disjoint_mut([walker.0, blocker.0])
-            {
-                let way = navigation.for_walker(asker, space);
-                let aside =
-                    asker.find_place_aside(place.position, blocker.body.radius, way, &navigation.neighbours);
-                match aside {
-                    Some(aside) => blocker.step_aside(aside, place),
-                    None => asker.avoid(place.position),
-                }
-            }
-        }
-        Request::NewBottleneck(passage) => navigation.bottlenecks.add(passage, clock),
-        Request::Claim(claim) => navigation.bottlenecks.note(claim, clock),
     }
 }
 

@@ -7,7 +7,7 @@ use hecs::World;
 use rapier3d::prelude::{ColliderBuilder, ColliderHandle, PhysicsWorld, TriMeshFlags};
 
 use crate::base::ThingId;
-use crate::components::{Joints, Transform};
+use crate::components::{Speed, Transform};
 use crate::spatial::{Collider, Ground, PlacedShape, Shape, Space};
 
 /// The thickness, in metres, of the box that stands for a plane ground.
@@ -100,7 +100,7 @@ impl WorldColliders {
         space: &Space,
         flying_bodies: &[FlyingBody],
     ) {
-        let agents = world.view::<(&Collider, &Transform, &Joints)>();
+        let agents = world.view::<(&Collider, &Transform, &Speed)>();
         let mut in_the_way = BTreeSet::new();
         for &FlyingBody { shape, transform: Transform { position, yaw, tilt }, distance } in flying_bodies {
             for thing in space.agents_near(position, shape.bounding_radius() + distance + LOOK_AHEAD) {

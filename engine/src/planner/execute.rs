@@ -16,7 +16,7 @@ use crate::components::{Tilt, Transform};
 use crate::report::{EventKind, TaskState};
 use crate::sensors::Reading;
 use crate::spatial::{Collider, PlacedShape, Shape};
-use crate::tasks::{Modifier, Outcome, Task, TaskContext, TaskQueue, blocker_of, mention, note_arrival};
+use crate::tasks::{Modifier, Outcome, Task, TaskContext, TaskQueue, blocker_of, mention};
 
 /// Seconds for which an action waits behind a task that is not its own, before the action fails.
 const MAX_BLOCKED_SECONDS: f32 = 10.0;
@@ -76,7 +76,7 @@ pub(super) fn advance_action(host: &mut impl PlanHost, agent: AgentId, plan: &Pl
     drop(query);
     let Some((place, there)) = target else { return perform(context, agent, plan) };
     if let Some(walk) = finished_walk {
-        if !note_arrival(&walk.task, world) {
+        if !context.runner.end_host_walk(&walk.task, world) {
             context.runner.end(&mut context.tasks, &walk.task, Outcome::Succeeded);
         }
         match walk.task.outcome()?.clone() {

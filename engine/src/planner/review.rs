@@ -1,5 +1,6 @@
 //! One quick pass over all agents that have a plan, to find the few that need more than a check of their conditions.
 
+use crate::components::for_each_updated_agent;
 use std::sync::Arc;
 
 use hecs::{Entity, World};
@@ -26,16 +27,14 @@ pub(crate) enum Loss {
     TakenBy(ThingId),
 }
 
+type Planner<'a> = (Entity, &'a PlanState, &'a TaskQueue, &'a Transform);
+
 /// Returns a review of each agent that has a plan and may change its action now.
 pub(crate) fn review(world: &World, clock: Clock) -> Vec<Review> {
-    let mut agents = world.query::<(Entity, &PlanState, &TaskQueue, &Transform)>();
-    let agents = agents
-        .iter()
-        .filter(|(_, plan_state, ..)| plan_state.is_open_to_change() || plan_state.is_resolve_due(clock));
     let things = world.view::<(&Transform, Option<&Target>)>();
-    let reviews = agents.map(|(entity, plan_state, task_queue, own)| {
-let agent = AgentId(entity);
-let plan = Arc::clone(&plan_state.plan);
+    let review = |(entity, plan_state, task_queue, own): Planner<'_>| {
+        let agent = AgentId(entity);
+        let plan = Arc::clone(&plan_state.plan);
         let mut review =
             Review { agent, plan, action: None, loss: None, has_news: plan_state.is_resolve_due(clock) };
         let Some(current) = &plan_state.current else { return review };
@@ -50,9 +49,14 @@ let plan = Arc::clone(&plan_state.plan);
         };
         review.loss =
             holder.filter(|&taker| Some(taker) != current.holder && taker != agent.into()).map(Loss::TakenBy);
-        review.has_news |=
-            matches!(&current.phase, ActionPhase::Walking(walk) if walk.is_over(task_queue, own.position, there));
+        review.has_news |= matches!(&current.phase, ActionPhase::Walking(walk) if walk.is_over(task_queue, own.position, there));
         review
+    };
+    let mut reviews = Vec::new();
+    for_each_updated_agent::<Planner<'_>>(world, clock, |agent| {
+        if agent.1.is_open_to_change() || agent.1.is_resolve_due(clock) {
+            reviews.push(review(agent));
+        }
     });
-    reviews.collect()
+    reviews
 }

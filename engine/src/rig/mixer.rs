@@ -16,6 +16,7 @@ const WALK_SPEED: f32 = 0.5;
 const RUN_BLEND_SPEEDS: Range<f32> = 2.0..3.0;
 
 /// The playback state of one clip that a task or the personality plays.
+#[derive(Clone)]
 struct ClipState {
     clip: usize,
     layer: TaskLayer,
@@ -29,6 +30,7 @@ struct ClipState {
 }
 
 /// The animation state of one agent's character.
+#[derive(Clone)]
 pub(crate) struct Mixer {
     pub(crate) character: Arc<Character>,
     /// The transform from the file's space to the agent's space.
@@ -63,9 +65,9 @@ impl Mixer {
         playing: impl Iterator<Item = &'a Playing>,
         speed: f32,
         stride: f32,
+        seconds: f32,
         clock: Clock,
     ) {
-        let seconds = clock.seconds_per_tick();
         let Character { gaits, clips, .. } = &*self.character;
         for state in &mut self.clip_states {
             state.is_playing = false;
@@ -113,6 +115,13 @@ impl Mixer {
         if let Some(((_, walked), (_, ran))) = gaits.walk.or(gaits.run).zip(gaits.run.or(gaits.walk)) {
             let cycle = (walked + (ran - walked) * self.run_weight) * self.fit.scale.x * stride;
             self.gait_phase = (self.gait_phase + speed * seconds / cycle).fract();
+        }
+    }
+
+    /// Gives each clip the weight that it would have if the mixer had been stepped in every tick since the clip began.
+    pub(crate) fn finish_fades(&mut self, clock: Clock) {
+        for state in self.clip_states.iter_mut().filter(|state| state.is_playing) {
+            state.weight = (clock.seconds_since(state.since) / FADE_SECONDS).min(1.0);
         }
     }
 

@@ -46,16 +46,18 @@ impl Stage {
         }
         let length = seconds.min(MAX_FRAME_SECONDS) * f64::from(self.simulation.clock().hz());
         let ticks = (self.unplayed + length + ROUNDING) as u32;
-        let mut earlier = None;
+
         for tick in 1..=ticks {
             self.reload_saved_files();
-            earlier = (tick == ticks).then(|| self.simulation.keep_tick());
+            if tick == ticks {
+                self.simulation.keep_tick();
+            }
             mark("interpolation");
             let played = f64::from(tick) - self.unplayed;
             self.tick(if played + ROUNDING >= length { 1.0 } else { (played / length) as f32 }, &mut mark);
         }
         self.unplayed = (self.unplayed + length - f64::from(ticks)).max(0.0);
-        self.simulation.end_frame(earlier, self.unplayed as f32);
+        self.simulation.end_frame(ticks > 0, self.unplayed as f32);
         Ok(ticks)
     }
 
@@ -78,6 +80,7 @@ impl Stage {
     fn tick(&mut self, share_of_frame: f32, mark: &mut dyn FnMut(&'static str)) {
         let Self { simulation, scripts, .. } = self;
         simulation.begin_tick();
+        mark("levels of detail");
         sensors::create_sensors(&mut simulation.with_scripts(scripts.sensors()));
         sensors::update_meters(&mut simulation.with_scripts(scripts.sensors()));
         sensors::update_moods(&mut simulation.with_scripts(scripts.sensors()));

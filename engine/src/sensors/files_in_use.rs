@@ -1,5 +1,6 @@
 //! The project's sensors files, and which agent uses which file.
 
+use super::sense::Sense;
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
@@ -86,6 +87,16 @@ impl SensorFiles {
         }
         *own = list;
         self.in_use.len() > known
+    }
+
+    /// Returns whether a key of these files may ask where the agent has seen a target.
+    pub(crate) fn use_memory(&self, list: &SensorList) -> bool {
+        let mut keys = list.0.iter().flat_map(|&file| &self.in_use[file].records.file.keys);
+        keys.any(|key| {
+            matches!(key.sense, Sense::LastSeen(_) | Sense::Closest { seen: true, .. })
+                || key.sense.function().is_some()
+                || key.sense.host_sensor().is_some()
+        })
     }
 
     /// Returns whether any agent has the named file.

@@ -22,7 +22,7 @@ pub(crate) struct Mood {
 #[derive(Clone, Debug, Default, PartialEq)]
 pub(crate) struct Profile {
     pub(crate) gaze: Arc<Personality>,
-    pub(crate) body: BodySettings,
+    pub(crate) body: Arc<BodySettings>,
     pub(crate) moods: Vec<Mood>,
 }
 
@@ -36,7 +36,7 @@ impl Profile {
 impl Settings for Profile {
     fn describe(&mut self, form: &mut impl FieldVisitor) {
         Arc::make_mut(&mut self.gaze).describe(form);
-        self.body.describe(form);
+        Arc::make_mut(&mut self.body).describe(form);
         form.field(
             "moods",
             &mut self.moods,

@@ -1,5 +1,10 @@
 //! Switches agents between their personalities and their moods.
 
+use super::sensing::sense_for_mood;
+use crate::base::TickOffset;
+use crate::body::with_animator;
+use crate::components::{Near, SLOW_UPDATE_SECONDS, for_each_updated_agent};
+use hecs::Satisfies;
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
@@ -7,10 +12,8 @@ use hecs::{Entity, World};
 
 use super::context::SensorHost;
 use super::mood::{ActivePersonality, Profile};
-use super::sensing::first_unmet;
-use crate::attention::{self, GazeSettings, StimulusQueue};
+use crate::attention::{self, GazeSettings};
 use crate::base::{AgentId, Name};
-use crate::body::Body;
 use crate::navigation::Walker;
 
 /// The project's personalities that have loaded, by name.
@@ -30,14 +33,20 @@ pub(crate) fn update_moods(host: &mut impl MoodHost) {
         return;
     }
     let context = host.sensing();
-    let changeable: Vec<_> = (context.world.query::<(Entity, &ActivePersonality)>().iter())
-        .filter(|(_, own)| own.may_change(context.clock))
-        .map(|(entity, own)| (AgentId(entity), Arc::clone(&own.profile), own.mood_index()))
-        .collect();
-    for (agent, profile, before) in changeable {
+    let slow = context.clock.period(SLOW_UPDATE_SECONDS);
+    let mut changeable = Vec::new();
+    type Moody<'a> = (Entity, &'a ActivePersonality, &'a TickOffset, Satisfies<&'a Near>);
+    for_each_updated_agent::<Moody<'_>>(context.world, context.clock, |(entity, own, &offset, is_near)| {
+        if own.may_change(context.clock) {
+            let is_slow_update = !is_near || slow.is_due(offset);
+            changeable.push((AgentId(entity), Arc::clone(&own.profile), own.mood_index(), is_slow_update));
+        }
+    });
+    for (agent, profile, before, is_slow_update) in changeable {
         let mood = profile.moods.iter().position(|mood| {
-            first_unmet(host, agent, &mood.when).is_none()
-                && host.personalities().contains_key(&mood.personality.name)
+            mood.when.iter().all(|condition| {
+                condition.holds(sense_for_mood(host, agent, &condition.key.name, is_slow_update))
+            }) && host.personalities().contains_key(&mood.personality.name)
         });
         if mood != before {
             host.enter_mood(agent, mood);
@@ -46,25 +55,19 @@ pub(crate) fn update_moods(host: &mut impl MoodHost) {
 }
 
 /// Copies the settings of an agent's personality, or of its mood, to the components that use them.
-pub(crate) fn apply_personality(
-    world: &mut World,
-    agent: AgentId,
-    personalities: &Personalities,
-    stimuli: &mut StimulusQueue,
-) {
+pub(crate) fn apply_personality(world: &mut World, agent: AgentId, personalities: &Personalities) {
     attention::wake(world, agent.into());
-    let Ok((own, settings, body, walker)) =
-        world.query_one_mut::<(&ActivePersonality, &mut GazeSettings, &mut Body, Option<&mut Walker>)>(
-            agent.0,
-        )
+    let Ok((own, settings, walker)) =
+        world.query_one_mut::<(&ActivePersonality, &mut GazeSettings, Option<&mut Walker>)>(agent.0)
     else {
         return;
     };
     let profile = own.mood().and_then(|mood| personalities.get(mood)).unwrap_or(&own.profile);
-    body.body_settings = profile.body.clone();
+    let body = Arc::clone(&profile.body);
     if let Some(walker) = walker {
         walker.top_turn_speed = profile.body.stance.turn_speed;
     }
-    stimuli.knows_everyone &= Arc::ptr_eq(&settings.0, &profile.gaze);
+
     settings.0 = Arc::clone(&profile.gaze);
+    with_animator(world, agent.into(), |animator| animator.settings = body);
 }

@@ -1,5 +1,7 @@
 //! Runs a sensor when its key is needed and its timer allows.
 
+use crate::components::{Near, for_each_updated_agent};
+use hecs::Satisfies;
 use std::sync::Arc;
 
 use super::SensorList;
@@ -34,6 +36,24 @@ pub(crate) fn sense(host: &mut impl SensorHost, agent: Option<AgentId>, key: &st
     Some(if is_gone { Reading::Missing } else { reading })
 }
 
+/// Returns a key's value for a mood's condition. A `Sees` key casts rays, so a mood has such a key sensed again only in
+/// the agent's slow updates.
+pub(super) fn sense_for_mood(
+    host: &mut impl SensorHost,
+    agent: AgentId,
+    key: &str,
+    is_slow_update: bool,
+) -> Option<f64> {
+    let SensingContext { world, sensing, clock, .. } = host.sensing();
+    let id = sensing.find(world, Some(agent), key)?;
+    let may_be_kept = !is_slow_update && matches!(sensing.files.key(id).sense, Sense::Sees(_));
+    let kept = sensing
+        .files
+        .record(id)
+        .filter(|record| may_be_kept && !clock.has_passed(SLOW_UPDATE_SECONDS, record.sensed));
+    kept.map_or_else(|| read(host, id), |record| record.reading).value()
+}
+
 /// Senses each `Awareness` key ten times a second, since such a meter fills whether or not anything reads it.
 pub(crate) fn update_meters(host: &mut impl SensorHost) {
     let is_meter = |key: &Key| matches!(key.sense, Sense::Awareness { .. });
@@ -43,11 +63,14 @@ pub(crate) fn update_meters(host: &mut impl SensorHost) {
     }
     let period = clock.period(SLOW_UPDATE_SECONDS);
     let mut due = Vec::new();
-    for (agent, list, _) in
-        world.query::<(Entity, &SensorList, &TickOffset)>().iter().filter(|it| period.is_due(*it.2))
-    {
-        due.extend(sensing.files.key_ids(list, AgentId(agent)).filter(|&id| is_meter(sensing.files.key(id))));
-    }
+    type Metered<'a> = (Entity, &'a SensorList, &'a TickOffset, Satisfies<&'a Near>);
+    for_each_updated_agent::<Metered<'_>>(world, clock, |(agent, list, &offset, is_near)| {
+        if !is_near || period.is_due(offset) {
+            due.extend(
+                sensing.files.key_ids(list, AgentId(agent)).filter(|&id| is_meter(sensing.files.key(id))),
+            );
+        }
+    });
     for id in due {
         read(host, id);
     }

@@ -1,5 +1,8 @@
 //! Applies a scene file to the world, changing only what was edited.
 
+use super::cohorts::TILE;
+use crate::attention::FarAttention;
+use crate::body::with_animator;
 use hecs::Component;
 
 use super::Simulation;
@@ -15,8 +18,6 @@ use crate::spatial::Zone;
 use crate::spatial::tile_order;
 use crate::tasks::{Roaming, Uses};
 
-/// The edge of the tiles by which things are sorted before they are spawned, in metres.
-const TILE: f32 = 24.0;
 /// The edge of the tiles by which a crowd's members are sorted before they are spawned, in metres.
 const CROWD_TILE: f32 = 48.0;
 
@@ -106,30 +107,29 @@ impl Simulation {
     /// Restores the gaze override that the scene gives an agent.
     pub(crate) fn restore_gaze_override(&mut self, agent: AgentId) {
         if let Ok((scene, controls)) = self.world.query_one_mut::<(&SceneGaze, &mut GazeControls)>(agent.0) {
-            controls.gaze_override = scene
-                .gaze_override
-                .as_ref()
-                .and_then(|name| self.by_name.get(name))
-                .copied()
-                .map(Place::Thing);
+            let thing = scene.gaze_override.as_ref().and_then(|name| self.by_name.get(name));
+            controls.set_override(thing.copied().map(Place::Thing));
         }
     }
 
     #[cfg_attr(not(feature = "script"), expect(dead_code, reason = "only scripts are withdrawn"))]
     pub(crate) fn restore_gaze_switch(&mut self, agent: ThingId) {
         if let Ok((scene, controls)) = self.world.query_one_mut::<(&SceneGaze, &mut GazeControls)>(agent.0) {
-            controls.active = scene.active;
+            controls.set_active(scene.active);
         }
     }
 
     fn reseed(&mut self, seed: u64) {
         if std::mem::replace(&mut self.seed, seed) != seed {
-            for (name, mut attention, body, roaming) in
-                self.world.query_mut::<(&Name, Attention<'_>, &mut Body, &mut Roaming)>()
-            {
+            for (name, roaming) in self.world.query_mut::<(&Name, &mut Roaming)>() {
                 roaming.random = stream(seed, name, Purpose::Wander);
+            }
+            for (name, mut attention, body) in self.world.query_mut::<(&Name, Attention<'_>, &mut Body)>() {
                 attention.reseed(name, seed);
                 body.reseed(name, seed);
+            }
+            for (name, attention) in self.world.query_mut::<(&Name, &mut FarAttention)>() {
+                attention.reseed(stream(seed, name, Purpose::Pick));
             }
         }
     }
@@ -174,7 +174,7 @@ impl Simulation {
     /// Returns the parent that a spec names and that parent's transform, unless a script has removed the parent.
     fn written_parent(&self, spec: &ThingSpec) -> Option<(ThingId, Transform)> {
         let parent = self.find(&spec.parent.as_ref()?.name)?;
-        Some((parent, hierarchy::frame_of(&self.world, parent, spec.joint)?))
+        Some((parent, hierarchy::frame_of(&self.world, parent, spec.joint, self.clock)?))
     }
 
     /// Gives a thing the parent that its spec names, and puts the thing at the spec's place on that parent.
@@ -194,9 +194,9 @@ impl Simulation {
         }
         self.note_moved(thing);
         // A script may have made the parent ride on this thing, and a ring must not come of that.
-        if let Some((parent, _)) = parent
-            .filter(|&(parent, _)| self.hierarchy.frame_for(&self.world, thing, parent, spec.joint).is_ok())
-        {
+        if let Some((parent, _)) = parent.filter(|&(parent, _)| {
+            self.hierarchy.frame_for(&self.world, thing, parent, spec.joint, self.clock).is_ok()
+        }) {
             self.hierarchy.attach(&self.world, &self.space, thing, parent, spec.joint, self.clock);
         }
     }
@@ -251,7 +251,9 @@ impl Simulation {
                 roaming.home = new.at;
             }
 
-            apply_edit(&mut controls.active, &old.agent.gaze_active, &new.agent.gaze_active);
+            if old.agent.gaze_active != new.agent.gaze_active {
+                controls.set_active(new.agent.gaze_active);
+            }
         }
         if new.kind == ThingKind::Agent {
             self.set_driver(thing, &new.agent);
@@ -298,10 +300,11 @@ impl Simulation {
             (driver, _) => {
                 self.put(agent, (driver == Driver::Host).then(|| HostMovement::new(spec.walk_speed)));
                 let turn_speed =
-                    self.world.get::<&Body>(agent.0).map(|body| body.body_settings.stance.turn_speed).ok();
+                    with_animator(&self.world, agent, |animator| animator.settings.stance.turn_speed);
                 let walker = turn_speed.map(|turn_speed| Walker::new(spec.walk_speed, turn_speed, is_player));
                 self.put(agent, walker.filter(|_| driver != Driver::Host));
                 self.hierarchy.update_support(&self.world, agent);
+                self.tasks.wake(&self.world, agent);
             }
         }
     }
@@ -316,6 +319,12 @@ impl Simulation {
         self.put(thing, Some(collider));
         self.put(thing, (spec.muffle > 0.0).then_some(Muffle(spec.muffle)));
         self.put(thing, spec.impact_sound.clone());
+        if spec.uses.item || spec.is_dynamic || spec.route.is_some() || spec.door.is_some() {
+            self.mark_movable(thing);
+        }
+        if spec.agent.script.is_some() || spec.agent.plan.is_some() {
+            self.keep_memory_for_scripts(thing);
+        }
         self.space.put(thing, &self.world);
         self.index_tags(thing);
     }

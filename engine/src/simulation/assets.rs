@@ -1,5 +1,8 @@
 //! Stores the project's personalities, sensors, plans and sequences, and assigns them to agents.
 
+use crate::attention::{Memory, MemoryUser};
+use crate::sensors::Sense;
+use crate::sensors::SensorList;
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
@@ -84,7 +87,7 @@ impl Simulation {
                 plan_state.resolve_soon();
             }
         }
-        sensors::apply_personality(&mut self.world, agent, &self.personalities, &mut self.stimuli);
+        sensors::apply_personality(&mut self.world, agent, &self.personalities);
     }
 
     /// Takes the newest version of every sensors file. Returns whether a file in use has changed.
@@ -95,12 +98,27 @@ impl Simulation {
             planner::note_reloaded_sensors(&mut self.plan_context(), file);
         }
         self.index_searched_tags();
+        if !reloaded.is_empty() {
+            for (list, memory) in self.world.query_mut::<(&SensorList, &mut Memory)>() {
+                memory.set_user(MemoryUser::Sensor, self.sensing.files.use_memory(list));
+            }
+        }
         !reloaded.is_empty()
     }
 
     pub(super) fn give_sensors(&mut self, agent: ThingId, names: &[Reference]) {
         if self.sensing.files.assign(&mut self.world, agent, names) {
             self.index_searched_tags();
+        }
+        if let Ok((list, memory)) = self.world.query_one_mut::<(&SensorList, &mut Memory)>(agent.0) {
+            memory.set_user(MemoryUser::Sensor, self.sensing.files.use_memory(list));
+        }
+    }
+
+    /// Makes an agent remember all that it sees from now on, because a script may ask.
+    pub(crate) fn keep_memory_for_scripts(&mut self, agent: ThingId) {
+        if let Ok(memory) = self.world.query_one_mut::<&mut Memory>(agent.0) {
+            memory.set_user(MemoryUser::Script, true);
         }
     }
 
@@ -137,8 +155,9 @@ impl Simulation {
     fn index_searched_tags(&mut self) {
         let keys = self.sensing.files.keys();
         let mut has_new_tag = false;
-        for tag in keys.filter_map(|key| key.sense.tag_of_things()) {
-            has_new_tag |= self.space.tags.start_index(tag);
+        for (tag, sense) in keys.filter_map(|key| Some((key.sense.tag_of_things()?, &key.sense))) {
+            has_new_tag |=
+                self.space.tags.start_index(tag, matches!(sense, Sense::Closest { seen: false, .. }));
         }
         if has_new_tag {
             let things: Vec<ThingId> = self.by_name.values().copied().collect();

@@ -3,6 +3,7 @@
 //! Frames do not line up with ticks. If a tick simply took the latest position, a steady walk would seem to stop
 //! and start.
 
+use crate::attention::{FarAttention, Look};
 use hecs::{Satisfies, World};
 
 use crate::attention::{self, Attention};
@@ -51,7 +52,7 @@ impl HostMoves {
             self.skip(world, 1.0, clock);
         }
         let mut props = Vec::new();
-        let mut transforms = world.view_mut::<(&mut Transform, Satisfies<&Body>)>();
+        let mut transforms = world.view_mut::<(&mut Transform, Satisfies<&Look>)>();
         self.0.retain(|thing, &mut Move { from, to }| {
             let Some((transform, is_agent)) = transforms.get_mut(thing.0) else { return false };
             on_placed(thing);
@@ -95,6 +96,9 @@ pub(super) fn note_teleport(world: &mut World, thing: ThingId, from: Transform, 
     }
     if let Ok(host) = world.query_one_mut::<&mut HostMovement>(thing.0) {
         host.note_teleport();
+    }
+    if let Ok(attention) = world.query_one_mut::<&mut FarAttention>(thing.0) {
+        attention.pick_soon();
     }
     if let Ok((mut attention, body)) = world.query_one_mut::<(Attention<'_>, &mut Body)>(thing.0) {
         body.teleport(from, to);

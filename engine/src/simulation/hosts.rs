@@ -41,6 +41,8 @@ impl Simulation {
                 by_name,
                 host_tasks,
                 clock: self.clock,
+                reports_tasks: self.options.report_tasks,
+                allows_sleep: self.options.shortcuts,
                 events,
                 dirty_groups,
             },

@@ -3,8 +3,11 @@
 mod api;
 mod apply_scene;
 mod assets;
+mod bundles;
+mod cohorts;
 mod error;
 mod extensions;
+mod far_turns;
 mod host_moves;
 mod hosts;
 mod impacts;
@@ -17,6 +20,7 @@ mod spawn;
 mod starting;
 mod tick;
 
+use rustc_hash::FxHashSet;
 use std::collections::{BTreeMap, BTreeSet};
 
 use hecs::World;
@@ -45,10 +49,10 @@ use crate::report::{Event, EventKind, Events};
 use crate::scene::ThingSpec;
 use crate::sensors::{Faults, Personalities, Sensing};
 use crate::spatial::{SightSource, Space};
-use crate::tasks::Runner;
+use crate::tasks::{Carriers, Runner};
 use host_moves::HostMoves;
 use interpolation::Interpolation;
-use lod::Viewpoints;
+use lod::Lod;
 
 /// The things in a scene, and all that they know and do.
 ///
@@ -66,8 +70,10 @@ pub struct Simulation {
     hierarchy: Hierarchy,
     /// Each pair of agents that are in one conversation, with the lower handle first.
     talkers: BTreeSet<[ThingId; 2]>,
+    speakers: FxHashSet<ThingId>,
+    carriers: Carriers,
     physics: Physics,
-    viewpoints: Viewpoints,
+    lod: Lod,
     /// The things that have appeared, started to move or gained importance in this tick.
     changes: Vec<Change>,
     stimuli: StimulusQueue,
@@ -92,7 +98,8 @@ pub struct Simulation {
     options: Options,
     /// Worker threads. The calling thread works too, so there are `threads - 1`.
     threads: Option<ThreadPool>,
-    scans_of_removed_agents: u64,
+    /// The scans of far agents, and of agents that have been removed or have become far since.
+    past_scans: u64,
 }
 
 const _: () = {
@@ -115,8 +122,10 @@ impl Simulation {
             navigation: Navigation::default(),
             hierarchy: Hierarchy::default(),
             talkers: BTreeSet::new(),
+            speakers: FxHashSet::default(),
+            carriers: Carriers::default(),
             physics: Physics::default(),
-            viewpoints: Viewpoints::default(),
+            lod: Lod::default(),
             changes: Vec::new(),
             stimuli: StimulusQueue::default(),
             dirty_groups: Vec::new(),
@@ -137,7 +146,7 @@ impl Simulation {
             seed: options.seed.unwrap_or(0),
             threads: pool.and_then(Result::ok),
             options,
-            scans_of_removed_agents: 0,
+            past_scans: 0,
         }
     }
 

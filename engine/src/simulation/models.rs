@@ -1,5 +1,6 @@
 //! Gives agents their characters, and other things their models.
 
+use crate::body::with_animator;
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
@@ -9,7 +10,6 @@ use rand::RngExt;
 
 use super::Simulation;
 use crate::base::{Name, Purpose, ThingId, stream};
-use crate::body::Body;
 use crate::components::{EyeOffset, Transform};
 use crate::gltf::{LocalPose, Model, Trs};
 use crate::navigation::{BodySize, Seating, Support, Walker};
@@ -75,12 +75,14 @@ impl Simulation {
     /// The pose is computed in this call, so characters cost little until they are asked for.
     pub fn figure(&self, thing: impl Into<ThingId>) -> Option<Figure> {
         let thing = thing.into();
-        if let Ok(body) = self.world.get::<&Body>(thing.0) {
-            let snapshot = self.shown_snapshot(thing)?;
+        let of_agent = self.with_shown_body(thing, |body, snapshot| {
             // The engine does not know the floor under an agent that the game moves.
             let is_on_floor = snapshot.transform.tilt.is_upright()
                 && self.world.get::<&Walker>(thing.0).is_ok_and(|walker| walker.support != Support::Parent);
-            return Some(body.figure(snapshot, |point| is_on_floor.then(|| self.space.floor_near(point))?));
+            body.figure(snapshot, |point| is_on_floor.then(|| self.space.floor_near(point))?)
+        });
+        if of_agent.is_some() {
+            return of_agent;
         }
         let mut query = self.world.query_one::<(&ModelPath, &Transform, &Collider)>(thing.0);
         let (ModelPath(path), transform, collider) = query.get().ok()?;
@@ -113,12 +115,10 @@ impl Simulation {
             thing,
             spec.agent.character.clone().map(|character_desc| CharacterRef { character_desc, eye_height }),
         );
-        if let Ok(body) = self.world.query_one_mut::<&mut Body>(thing.0) {
-            body.is_cast = spec.agent.character.is_some();
-            if !body.is_cast {
-                body.mixer = None;
-            }
-        }
+        with_animator(&self.world, thing, |animator| {
+            animator.is_cast = spec.agent.character.is_some();
+            animator.mixer.take_if(|_| !animator.is_cast);
+        });
         self.put(thing, spec.agent.radius.map(BodyRadius));
         self.bind_character(thing);
         self.update_body_size(thing);
@@ -135,29 +135,32 @@ impl Simulation {
 
     fn bind_character(&mut self, agent: ThingId) {
         type Components<'a> =
-            (&'a Name, &'a CharacterRef, &'a mut Body, &'a mut Seating, &'a mut EyeOffset, &'a mut Collider);
-        let Ok((name, character_ref, body, seating, eye_offset, collider)) =
-            self.world.query_one_mut::<Components<'_>>(agent.0)
-        else {
+            (&'a Name, &'a CharacterRef, &'a mut Seating, &'a mut EyeOffset, &'a mut Collider);
+        let mut query = self.world.query_one::<Components<'_>>(agent.0);
+        let Ok((name, character_ref, seating, eye_offset, collider)) = query.get() else {
             return;
         };
         let Some(character) = self.model_library.character(&character_ref.character_desc).flatten() else {
-            body.mixer = None;
+            with_animator(&self.world, agent, |animator| animator.mixer = None);
             return;
         };
         let is_current = |mixer: &Mixer| {
             Arc::ptr_eq(&mixer.character, character)
                 && mixer.fit.scale.x == character.scale(character_ref.eye_height)
         };
-        if !body.mixer.as_deref().is_some_and(is_current) {
-            let phase = stream(self.seed, name, Purpose::IdleClip).random();
-            body.mixer = Some(Box::new(Mixer::new(Arc::clone(character), character_ref.eye_height, phase)));
-        }
+        with_animator(&self.world, agent, |animator| {
+            if !animator.mixer.as_deref().is_some_and(is_current) {
+                let phase = stream(self.seed, name, Purpose::IdleClip).random();
+                animator.mixer =
+                    Some(Box::new(Mixer::new(Arc::clone(character), character_ref.eye_height, phase)));
+            }
+        });
         let eye_height = character_ref.eye_height.unwrap_or(EYE_HEIGHT.clamp(character.eye_height()));
         if seating.eye_height != eye_height {
             eye_offset.height = eye_offset.height + eye_height - seating.eye_height;
             seating.eye_height = eye_height;
             (collider.shape, collider.lift) = agent_shape(eye_height);
+            drop(query);
             self.space.put(agent, &self.world);
             self.index_tags(agent);
         }

@@ -17,6 +17,14 @@ pub struct Options {
     pub explain: bool,
     /// Whether each run of a sensor is reported as an event. A crowd makes thousands of such events in a tick.
     pub report_senses: bool,
+    /// Whether each look is reported as an event. The default is `true`.
+    pub report_looks: bool,
+    /// Whether the start and the end of each task is reported as an event. The default is `true`.
+    pub report_tasks: bool,
+    /// Whether systems skip the agents and things that have nothing to do. Tests switch this off, to show that skipping
+    /// changes nothing.
+    #[doc(hidden)]
+    pub shortcuts: bool,
 }
 
 impl Options {
@@ -33,6 +41,15 @@ impl Options {
 
 impl Default for Options {
     fn default() -> Self {
-        Self { seed: None, hz: 60, threads: 1, explain: false, report_senses: false }
+        Self {
+            seed: None,
+            hz: 60,
+            threads: 1,
+            explain: false,
+            report_senses: false,
+            report_looks: true,
+            report_tasks: true,
+            shortcuts: true,
+        }
     }
 }

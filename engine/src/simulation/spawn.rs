@@ -1,107 +1,28 @@
-//! The components that each kind of thing starts with.
+//! Spawns things with their components.
 
 use std::sync::Arc;
 
-use hecs::{Bundle, Component, Entity};
+use hecs::{Component, Entity};
 
 use super::Simulation;
 use super::apply_scene::{SceneGaze, eye_offset};
 use super::assets::OwnSequence;
+use super::bundles::{AgentBundle, NearArchetype, NearBundle, TargetBundle};
+use super::cohorts::{self, with_slack};
 use super::lod::DetailOverride;
-use crate::attention::{
-    AttentionComponents, AttentionSleep, ChangeDetector, GazeControls, GazeOutbox, GazeSettings,
-    HasGazeEvents, HeadControl, Hearing, Interests, Look, Memory, Reactions, Scans, Schedule, Selection,
-    SocialGaze,
-};
-use crate::base::{Color, Data, Name, Purpose, TickOffset, stream};
-use crate::body::{Body, OnlyWalks};
+use crate::attention::{FarAttention, GazeControls, GazeSettings, Hearing, Interests, Look, Memory};
+use crate::base::{Name, Purpose, TickOffset, stream};
+use crate::body::{Animator, Body, FarBody};
 use crate::components::{
-    Detail, EyeOffset, Focus, HeadAngles, Joints, NoTaskOutputs, ObservedGaze, Posture, Speed, Striding,
-    Talk, Target, TaskOutputs, ThingKind, Transform,
+    Detail, HeadAngles, ObservedGaze, Posture, Segment, Speed, TaskOutputs, ThingKind, Transform,
 };
-use crate::motion::{Motion, MotionEvents};
+use crate::motion::Motion;
 use crate::navigation::{Driver, HostMovement, MoveState, Seating, Walker};
+use crate::report::Reason;
 use crate::scene::ThingSpec;
-use crate::sensors::{ActivePersonality, SensorList};
+use crate::sensors::SensorList;
 use crate::spatial::{Collider, IndexedTransform};
-use crate::tasks::{Hands, Roaming, TaskQueue, TasksAsleep, Uses};
-
-type TargetBundle = (
-    Name,
-    ThingKind,
-    Transform,
-    EyeOffset,
-    Option<Color>,
-    Collider,
-    Target,
-    Data,
-    Uses,
-    Motion,
-    IndexedTransform,
-);
-
-/// An agent's components. `M` is `Walker` or `HostMovement`. The bundle is one static type so that storage can be
-/// reserved for it.
-#[derive(Bundle)]
-struct AgentBundle<M: Component> {
-    name: Name,
-    kind: ThingKind,
-    transform: Transform,
-    eye_offset: EyeOffset,
-    color: Option<Color>,
-    collider: Collider,
-    target: Target,
-    data: Data,
-    uses: Uses,
-    motion: Motion,
-    motion_events: MotionEvents,
-    detail: Detail,
-    detail_override: DetailOverride,
-    tick_offset: TickOffset,
-
-    mover: M,
-    move_state: MoveState,
-    speed: Speed,
-    seating: Seating,
-    posture: Posture,
-
-    task_queue: TaskQueue,
-    asleep: TasksAsleep,
-    task_outputs: TaskOutputs,
-    no_outputs: NoTaskOutputs,
-    hands: Hands,
-    roaming: Roaming,
-    sequence: OwnSequence,
-
-    active_personality: ActivePersonality,
-    sensors: SensorList,
-    hearing: Hearing,
-    settings: GazeSettings,
-    look: Look,
-    head_control: HeadControl,
-    memory: Memory,
-    scans: Scans,
-    schedule: Schedule,
-    selection: Selection,
-    interests: Interests,
-    change_detector: ChangeDetector,
-    reactions: Reactions,
-    social_gaze: SocialGaze,
-    outbox: GazeOutbox,
-    sleep: AttentionSleep,
-    has_events: HasGazeEvents,
-    controls: GazeControls,
-    scene_gaze: SceneGaze,
-    focus: Focus,
-    observed_gaze: ObservedGaze,
-    talk: Talk,
-
-    body: Body,
-    head: HeadAngles,
-    joints: Joints,
-    striding: Striding,
-    only_walks: OnlyWalks,
-}
+use crate::tasks::{Hands, Roaming, TaskQueue};
 
 impl Simulation {
     /// Reserves storage for the things that are about to be spawned. Otherwise the world would grow by doubling, and a
@@ -113,138 +34,105 @@ impl Simulation {
                 && spec.agent.plan.is_none()
                 && spec.agent.character.is_none()
                 && spec.model.is_none()
+                && (spec.kind != ThingKind::Agent || self.lod.detail_at(spec.at, Detail::Far) == Detail::Full)
         });
-        let count = |kind| plain.clone().filter(|spec| spec.kind == kind).count() as u32;
-        self.space.reserve(self.world.len() as usize + specs.len());
-        self.world.reserve::<AgentBundle<Walker>>(count(ThingKind::Agent));
-        self.world.reserve::<TargetBundle>(count(ThingKind::Target));
+        let [agents, targets] = [ThingKind::Agent, ThingKind::Target]
+            .map(|kind| plain.clone().filter(|spec| spec.kind == kind).count() as u32);
+        self.space.reserve(with_slack(self.world.len() + specs.len() as u32) as usize);
+        self.world.reserve::<NearArchetype<Walker>>(with_slack(agents));
+        self.world.reserve::<TargetBundle>(targets);
     }
 
     pub(crate) fn spawn(&mut self, name: &Name, spec: &ThingSpec, transform: Transform) -> Entity {
+        let ThingSpec { kind, color, uses, .. } = *spec;
         let name = name.clone();
-        let kind = spec.kind;
-        let color = spec.color;
-
         let eye_offset = eye_offset(spec);
         let Some(collider) = spec.collider() else {
             return self.world.spawn((name, kind, transform, eye_offset, color));
         };
+        let indexed = IndexedTransform(transform);
         if !spec.is_target() {
+            return self.world.spawn((name, kind, transform, eye_offset, color, collider, indexed));
+        }
+        if kind != ThingKind::Agent {
+            let (target, data) = (spec.target.clone(), spec.data.clone());
+            let motion = Motion::new(transform, eye_offset, self.clock);
             return self.world.spawn((
-                name,
-                kind,
-                transform,
-                eye_offset,
-                color,
-                collider,
-                IndexedTransform(transform),
+                name, kind, transform, eye_offset, color, collider, target, data, uses, motion, indexed,
             ));
         }
-        let target = spec.target.clone();
-        let data = spec.data.clone();
-        let motion = Motion::new(transform, eye_offset, self.clock);
-        let target_bundle = (
-            name,
-            kind,
-            transform,
-            eye_offset,
-            color,
-            collider,
-            target,
-            data,
-            spec.uses,
-            motion,
-            IndexedTransform(transform),
-        );
-        if kind != ThingKind::Agent {
-            return self.world.spawn(target_bundle);
-        }
-        self.stimuli.knows_everyone = false;
         let walk_speed = spec.agent.walk_speed;
         match spec.agent.driver {
             Driver::Host => {
-                self.world.spawn(self.agent_bundle(target_bundle, spec, HostMovement::new(walk_speed)))
+                self.spawn_agent(name, spec, transform, collider, |_| HostMovement::new(walk_speed))
             }
-            driver => self.world.spawn(self.agent_bundle(
-                target_bundle,
-                spec,
-                Walker::new(
-                    walk_speed,
-                    self.personality_for(spec).profile.body.stance.turn_speed,
-                    driver == Driver::Player,
-                ),
-            )),
+            driver => self.spawn_agent(name, spec, transform, collider, |turn_speed| {
+                Walker::new(walk_speed, turn_speed, driver == Driver::Player)
+            }),
         }
     }
 
-    fn agent_bundle<M: Component>(
-        &self,
-        target_bundle: TargetBundle,
+    /// `mover` returns the component that moves an agent with a given turning speed.
+    fn spawn_agent<M: Component>(
+        &mut self,
+        name: Name,
         spec: &ThingSpec,
-        mover: M,
-    ) -> AgentBundle<M> {
-        let (name, kind, transform, eye_offset, color, collider, target, data, uses, motion, _) =
-            target_bundle;
+        transform: Transform,
+        collider: Collider,
+        mover: impl FnOnce(f32) -> M,
+    ) -> Entity {
         let Self { seed, clock, .. } = *self;
         let mut seating = Seating::default();
         seating.eye_height = spec.agent.eye_height;
+        let mut controls = GazeControls::default();
+        controls.set_active(spec.agent.gaze_active);
         let active_personality = self.personality_for(spec);
-        let attention =
-            AttentionComponents::new(&name, Arc::clone(&active_personality.profile.gaze), seed, clock);
-        AgentBundle {
-            tick_offset: TickOffset::of(&name),
-            roaming: Roaming { home: transform.position, random: stream(seed, &name, Purpose::Wander) },
-            settings: attention.settings,
-            look: attention.look,
-            head_control: attention.head_control,
-            memory: attention.memory,
-            scans: attention.scans,
-            schedule: attention.schedule,
-            selection: attention.selection,
-            interests: attention.interests,
-            change_detector: attention.change_detector,
-            reactions: attention.reactions,
-            social_gaze: attention.social_gaze,
-            outbox: attention.outbox,
-            body: Body::new(&name, transform.yaw, active_personality.profile.body.clone(), seed, clock),
-            controls: GazeControls { active: spec.agent.gaze_active, ..GazeControls::default() },
-            scene_gaze: SceneGaze::of(spec),
-            focus: Focus::Idle { ahead: 0.0 },
-            name,
-            kind,
+        let animator =
+            Animator { settings: Arc::clone(&active_personality.profile.body), is_cast: false, mixer: None };
+        let tick_offset = TickOffset::of(&name);
+        let agent = self.world.spawn(AgentBundle {
+            mover: mover(animator.settings.stance.turn_speed),
+            name: name.clone(),
+            kind: spec.kind,
             transform,
-            eye_offset,
-            color,
+            eye_offset: eye_offset(spec),
+            color: spec.color,
             collider,
-            target,
-            data,
-            uses,
-            motion,
-            mover,
-            seating,
-            active_personality,
-            motion_events: MotionEvents::default(),
-            detail: Detail::default(),
+            target: spec.target.clone(),
+            data: spec.data.clone(),
+            uses: spec.uses,
             detail_override: DetailOverride::default(),
+            tick_offset,
             move_state: MoveState::default(),
+            segment: Segment::default(),
             speed: Speed::default(),
+            seating,
             posture: Posture::default(),
             task_queue: TaskQueue::default(),
-            asleep: TasksAsleep::default(),
             task_outputs: TaskOutputs::default(),
-            no_outputs: NoTaskOutputs::default(),
             hands: Hands::default(),
+            roaming: Roaming { home: transform.position, random: stream(seed, &name, Purpose::Wander) },
             sequence: OwnSequence::default(),
+            settings: GazeSettings(Arc::clone(&active_personality.profile.gaze)),
+            active_personality,
             sensors: SensorList::default(),
             hearing: Hearing::default(),
-            sleep: AttentionSleep::default(),
-            has_events: HasGazeEvents::default(),
+            look: Look::new(Reason::Idle, None, None, clock),
+            memory: Memory::default(),
+            interests: Interests::default(),
+            controls,
+            scene_gaze: SceneGaze::of(spec),
             observed_gaze: ObservedGaze::default(),
-            talk: Talk::default(),
             head: HeadAngles::default(),
-            joints: Joints::default(),
-            striding: Striding::default(),
-            only_walks: OnlyWalks::default(),
+        });
+        if self.lod.detail_at(transform.position, Detail::Far) == Detail::Far {
+            let attention = FarAttention::new(stream(seed, &name, Purpose::Pick), clock);
+            cohorts::of(tick_offset).join(&mut self.world, agent, attention, FarBody::new(animator, clock));
+        } else {
+            let body = Body::new(&name, transform.yaw, animator, seed, clock);
+            let motion = Motion::new(transform, eye_offset(spec), clock);
+            self.world.insert(agent, NearBundle::new(&name, body, motion, seed, clock)).ok();
         }
+        agent
     }
 }

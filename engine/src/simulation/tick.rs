@@ -1,12 +1,14 @@
 //! One tick's systems, in order.
 
-use super::{Simulation, lod};
-use crate::attention::GazeControls;
+use super::{Simulation, far_turns};
+use crate::attention::{Audience, GazeControls, GazeNews, WorldView};
+use crate::base::Results;
 use crate::components::{Change, ChangeKind, ObservedGaze, Target};
+use crate::components::{Hit, SLOW_UPDATE_SECONDS};
 use crate::hierarchy::{self, CarryContext};
 use crate::navigation::{BakedMeshes, Walker};
 use crate::planner::PlanContext;
-use crate::tasks::{self, Runner, TaskContext};
+use crate::tasks::{Runner, TaskContext};
 use crate::{attention, body, motion, navigation};
 
 impl Simulation {
@@ -15,6 +17,7 @@ impl Simulation {
         self.events.forget_stale(self.clock);
         self.sensing.begin_tick();
         self.space.note_sight_source();
+        self.choose_details();
         self.space.reindex_if_needed();
         self.is_ticking = true;
     }
@@ -31,68 +34,100 @@ impl Simulation {
         self.move_things(share_of_frame);
         self.update_navmesh();
 
-        let Self {
-            world,
-            space,
-            navigation,
-            hierarchy,
-            talkers,
-            physics,
-            stimuli,
-            changes,
-            events,
-            signals,
-            ..
-        } = self;
-        let threads = self.threads.as_ref();
-        let clock = self.clock;
-        let subscriptions = &self.subscriptions;
-        navigation::walk(world, threads, navigation, space, talkers.iter().copied(), clock);
-        let holders = tasks::carry(world);
-        let hits = physics.step(world, space, clock);
+        let hits = self.walk();
         mark("walking");
-        body::animate(world, threads, clock);
+        body::animate(&self.world, self.threads.as_ref(), self.clock);
         // What rides on a walker or on a joint follows in the same tick.
-        hierarchy::carry_everything(&mut CarryContext { hierarchy, world, space, clock });
+        hierarchy::carry_everything(&mut self.carry_context());
         mark("limbs");
-        motion::measure_agents(world, threads, clock, || {
+        self.find_changes(mark);
+        let news = self.update_attention(mark);
+        self.aim(news, mark);
+        for hit in hits {
+            self.report_hit(hit);
+        }
+        mark("eyes");
+
+        // Tasks end after the clock advances, so that whatever waits for them starts at that same time and not a tick
+        // late.
+        self.clock.advance();
+        self.with_tasks(Runner::finish_tasks);
+        hierarchy::carry_everything(&mut self.carry_context());
+        self.is_ticking = false;
+        mark("tasks");
+    }
+
+    /// Moves the agents, the items that they carry and the dynamic targets. Returns what those targets have hit.
+    fn walk(&mut self) -> Vec<Hit> {
+        let Self { world, space, navigation, clock, .. } = self;
+        if clock.period(SLOW_UPDATE_SECONDS).turn() == 0 {
+            navigation.note_talkers(world, self.talkers.iter().copied());
+        }
+        let arrivals =
+            navigation::walk(world, self.threads.as_ref(), navigation, space, &self.lod.newly_far, *clock);
+        self.tasks.note_arrivals(arrivals);
+        self.carriers.carry(world, *clock);
+        self.physics.step(world, space, *clock)
+    }
+
+    /// Updates the spatial indexes, and queues the changes that agents may notice.
+    fn find_changes(&mut self, mark: &mut dyn FnMut(&'static str)) {
+        let Self { world, space, hierarchy, changes, .. } = self;
+        let clock = self.clock;
+        if !self.options.shortcuts {
+            space.refresh_each::<()>(world);
+        }
+        changes.extend(motion::measure_agents(world, self.threads.as_ref(), clock, || {
             space.update(world, clock);
             mark("index");
-        });
+        }));
         space.zones.update(world);
-        motion::report(world, &mut space.moved, clock, changes);
+        motion::measure_targets(world, &mut space.moved, clock, changes);
         hierarchy.riders.measure(world, clock, changes);
         if clock.has_started() {
             changes.extend(space.vacated.keys().map(|&thing| Change { thing, kind: ChangeKind::Uncovering }));
         }
-        // Without sorting, the order in which an agent meets two changes would depend on what else is in the scene.
-        changes.sort_unstable();
+        self.stimuli.update(world, space, changes, clock);
         mark("motion");
-        let explain = self.options.explain;
-        space.with_backend(|backend| {
-            attention::send_stimuli(stimuli, world, threads, backend, changes, clock);
-            mark("delivery");
-            attention::attend(
-                world,
-                threads,
-                &attention::Inputs {
-                    backend,
-                    riders: &hierarchy.riders,
-                    stimuli,
-                    clock,
-                    explain,
-                    subscriptions,
-                },
-            );
+    }
+
+    fn update_attention(&mut self, mark: &mut dyn FnMut(&'static str)) -> Vec<GazeNews> {
+        let Self { world, hierarchy, stimuli, subscriptions, speakers, options, .. } = &*self;
+        let threads = self.threads.as_ref();
+        let news = Results::default();
+        self.past_scans += self.space.with_backend(|backend| {
+            let inputs = &attention::Inputs {
+                backend,
+                riders: &hierarchy.riders,
+                stimuli,
+                clock: self.clock,
+                explain: options.explain,
+                reports_looks: options.report_looks,
+                allows_sleep: options.shortcuts,
+                subscriptions,
+                speakers,
+            };
+            let world_view = &WorldView::new(world, backend, inputs.riders);
+            attention::attend(world, threads, world_view, inputs, &news);
+            mark("attention");
+            far_turns::take_turns(world, threads, world_view, inputs, &news)
         });
-        space.vacated.clear();
-        mark("attention");
+        self.space.vacated.clear();
+        mark("far attention");
+        news.sorted_by_agent(|news| news.agent)
+    }
+
+    /// Publishes the looks, and carries them out with eyes, head and feet.
+    fn aim(&mut self, news: Vec<GazeNews>, mark: &mut dyn FnMut(&'static str)) {
+        let Self { world, space, events, signals, speakers, .. } = self;
+        let clock = self.clock;
+        self.tasks.note_looks(news.iter().map(|news| news.agent));
         let mut new_speakers = Vec::new();
-        let steps = body::aim(world, threads, clock, || {
-            attention::publish(world, clock, events, subscriptions, signals, &mut new_speakers);
+        let steps = body::aim(world, self.threads.as_ref(), clock, || {
+            new_speakers = attention::publish(world, news, Audience { events, signals, speakers }, clock);
             mark("events");
         });
-        tasks::carry_again(world, &holders);
+        self.carriers.carry_again(world, clock);
         for (agent, degrees) in steps {
             // An agent in a conversation steps round only towards a partner, and never turns its back on one.
             if let Ok((walker, controls, gaze)) =
@@ -106,20 +141,6 @@ impl Simulation {
         for speaker in new_speakers {
             attention::begin_speech(world, space, speaker, clock);
         }
-        for hit in hits {
-            self.report_hit(hit);
-        }
-        mark("eyes");
-        // An agent's LOD changes right after its slow update, so that no step is part far and part full.
-        lod::choose_details(&mut self.world, &self.viewpoints, self.clock);
-
-        // Tasks end after the clock advances, so that whatever waits for them starts at that same time and not a tick
-        // late.
-        self.clock.advance();
-        self.with_tasks(Runner::finish_tasks);
-        hierarchy::carry_everything(&mut self.carry_context());
-        self.is_ticking = false;
-        mark("tasks");
     }
 
     pub(crate) fn with_tasks<R>(&mut self, work: impl FnOnce(&mut Runner, &mut TaskContext<'_>) -> R) -> R {

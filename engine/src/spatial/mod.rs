@@ -26,7 +26,6 @@ pub(crate) use index::tags::Tagged;
 pub(crate) use shape::AnyShape;
 pub use shape::Shape;
 pub(crate) use sight::backend::{SightBackend, lend_sight};
-pub(crate) use sight::nearby_occluders::NearbyOccluders;
 pub(crate) use sight::occlusion::{Hidden, OcclusionQuery};
 pub(crate) use sight_provider::exit_range;
 pub use sight_provider::{Sight, SightLine, ViewBox};

@@ -18,6 +18,10 @@ pub(crate) struct TaskContext<'a> {
     pub(crate) by_name: &'a BTreeMap<Name, ThingId>,
     pub(crate) host_tasks: &'a HostTasks,
     pub(crate) clock: Clock,
+    /// Whether the start and the end of each task is reported as an event.
+    pub(crate) reports_tasks: bool,
+    /// Whether a task queue may skip the ticks in which it has nothing to do.
+    pub(crate) allows_sleep: bool,
     pub(crate) events: &'a mut Events,
     /// The ids of running sequences of which a step has ended.
     pub(crate) dirty_groups: &'a mut Vec<u64>,

@@ -1,6 +1,9 @@
 //! Finds tasks that wait for each other in a cycle, and so could never start.
 
+use super::group::{Groups, groups_of};
+use crate::base::ThingId;
 use std::collections::BTreeMap;
+use std::collections::BTreeSet;
 
 use hecs::World;
 
@@ -36,14 +39,30 @@ struct WaitNode {
 
 struct WaitGraph(BTreeMap<u64, WaitNode>);
 
-/// Returns the tasks that must fail, each with a reason that names the task's cycle.
-pub(super) fn find(world: &World, groups: &BTreeMap<u64, Group>) -> Vec<(Task, String)> {
+/// Returns the tasks that must fail, each with a reason that names the task's cycle. Only the `performers` are searched,
+/// and those whose tasks they wait for.
+pub(super) fn find(world: &World, groups: &Groups, mut performers: Vec<ThingId>) -> Vec<(Task, String)> {
     let mut graph = WaitGraph(BTreeMap::new());
-    for task_queue in &mut world.query::<&TaskQueue>() {
-        graph.add(task_queue);
-    }
-    for Group { task, preconditions, members, .. } in groups.values() {
-        graph.insert(task, preconditions, members, None);
+    let mut searched = BTreeSet::new();
+    while let Some(performer) = performers.pop() {
+        let Some(task_queue) =
+            world.get::<&TaskQueue>(performer.0).ok().filter(|_| searched.insert(performer))
+        else {
+            continue;
+        };
+        graph.add(&task_queue);
+        performers.extend(
+            task_queue
+                .queued
+                .iter()
+                .flat_map(|job| &job.preconditions.waits)
+                .map(|(_, task)| task.performer()),
+        );
+        for Group { task, preconditions, members, .. } in groups_of(groups, &task_queue) {
+            graph.insert(task, preconditions, members, None);
+            performers
+                .extend(preconditions.waits.iter().map(|(_, task)| task).chain(members).map(Task::performer));
+        }
     }
     let starts: Vec<u64> = graph.0.keys().copied().collect();
     let mut failures = Vec::new();

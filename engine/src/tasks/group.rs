@@ -1,5 +1,7 @@
 //! Groups are the tasks that occupy no layer and stand for other tasks: bundles and running sequences.
 
+use super::queue::TaskQueue;
+use rustc_hash::FxHashMap;
 use std::sync::Arc;
 
 use super::modifier::Preconditions;
@@ -20,6 +22,14 @@ impl<'a> GroupKind<'a> {
         }
         (*action == Action::Bundle).then_some(Self::Bundle)
     }
+}
+
+/// The bundles and running sequences, by the id of their task.
+pub(super) type Groups = FxHashMap<u64, Box<Group>>;
+
+/// Returns the groups that a queue's owner performs, oldest first.
+pub(super) fn groups_of<'a>(groups: &'a Groups, task_queue: &TaskQueue) -> impl Iterator<Item = &'a Group> {
+    task_queue.groups.iter().filter_map(|id| Some(&**groups.get(id)?))
 }
 
 pub(super) struct Group {

@@ -44,7 +44,7 @@ impl Runner {
         for pair in members.windows(2) {
             self.add_dependency(world, &pair[1], Dependency::Follows, &pair[0]);
         }
-        self.groups.insert(task.id(), Group { members, depth, ..Group::new(task.clone()) });
+        self.groups.insert(task.id(), Box::new(Group { members, depth, ..Group::new(task.clone()) }));
         // The members queue in the bundle's order, whatever order they were made in.
         let mut count = 0;
         self.with_jobs(world, &task, &mut |_| count += 1);
@@ -52,12 +52,15 @@ impl Runner {
         self.with_jobs(world, &task, &mut |job| {
             job.enqueue_order = orders.next().unwrap_or(job.enqueue_order)
         });
-        self.may_have_cycles = true;
+        self.cycle_suspects.push(performer);
         Ok(task)
     }
 
     pub(super) fn end_group(&mut self, context: &mut TaskContext<'_>, id: u64, outcome: Outcome) {
         if let Some(group) = self.groups.remove(&id) {
+            if let Some(mut task_queue) = self.schedule.open(context.world, group.task.performer()) {
+                task_queue.groups.retain(|other| *other != id);
+            }
             self.end_stops(context, id);
             self.cancel_each(context, &group.members, &format!("it was part of {}", group.task));
             context.mark_ended(&group.task, None, outcome);

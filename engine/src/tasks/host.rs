@@ -132,14 +132,3 @@ fn assignment(agent: AgentId, job: &Job, mover: Mover<'_>, world: &World) -> Opt
         action,
     })
 }
-
-/// Records that the game has finished a walk. Returns whether the walk was only one step of the task, so that the task
-/// goes on.
-pub(crate) fn note_arrival(task: &Task, world: &World) -> bool {
-    let Some(mut task_queue) = TaskQueue::open(world, task.performer()) else { return false };
-    task_queue
-        .running
-        .iter_mut()
-        .find(|job| job.task == *task)
-        .is_some_and(|job| job.step_list.end_host_walk())
-}

@@ -1,9 +1,11 @@
 //! Items in agents' hands.
 
+use crate::base::Clock;
+use crate::components::{Movable, Segment, TaskOutputs};
 use glam::{Quat, Vec3};
+use hecs::With;
 use hecs::World;
 
-use super::TasksAsleep;
 use crate::base::ThingId;
 use crate::body::Body;
 use crate::components::{EyeOffset, Joint, Posture, Target, Transform};
@@ -27,40 +29,50 @@ pub(crate) struct Uses {
 #[derive(Debug, Default)]
 pub(crate) struct Hands(pub(crate) Vec<ThingId>);
 
-/// Moves each held item to its holder's hand. Returns the holders that have a character of their own, whose hands move
-/// again as they aim.
-pub(crate) fn carry(world: &World) -> Vec<ThingId> {
-    let mut with_characters = Vec::new();
-    for (entity, _, hands, body) in world
-        .query::<(hecs::Entity, &TasksAsleep, &mut Hands, &Body)>()
-        .iter()
-        .filter(|(_, asleep, hands, _)| !TasksAsleep::is(Some(asleep)) && !hands.0.is_empty())
-    {
-        hands.0.retain(|item| world.contains(item.0));
-        place_items(world, ThingId(entity), hands);
-        with_characters.extend(body.mixer.is_some().then_some(ThingId(entity)));
-    }
-    with_characters
-}
+/// The agents that hold items.
+#[derive(Default)]
+pub(crate) struct Carriers(Vec<ThingId>);
 
-/// Moves the items of these holders to their hands.
-pub(crate) fn carry_again(world: &World, holders: &[ThingId]) {
-    for &holder in holders {
-        if let Ok(hands) = world.get::<&Hands>(holder.0) {
-            place_items(world, holder, &hands);
+impl Carriers {
+    /// Moves each held item to its holder's hand, and tells the holder's arms that they carry.
+    pub(crate) fn carry(&mut self, world: &World, clock: Clock) {
+        // The last tick's carriers are visited once more, in case their hands are now empty.
+        self.0.extend(world.query::<With<&Target, &Movable>>().iter().filter_map(|item| item.holder));
+        self.0.sort_unstable();
+        self.0.dedup();
+        self.0.retain(|&agent| {
+            let mut query = world.query_one::<(&mut Hands, &mut TaskOutputs)>(agent.0);
+            let Ok((hands, task_outputs)) = query.get() else { return false };
+            hands.0.retain(|item| world.contains(item.0));
+            task_outputs.carrying = [hands.0.len() > 1, !hands.0.is_empty()];
+            place_items(world, agent, hands, clock);
+            !hands.0.is_empty()
+        });
+    }
+
+    /// Moves the items of the agents with a character of their own once more, because their hands move as they aim.
+    pub(crate) fn carry_again(&self, world: &World, clock: Clock) {
+        for &agent in &self.0 {
+            if let Ok((hands, body)) = world.query_one::<(&Hands, &Body)>(agent.0).get()
+                && body.animator.mixer.is_some()
+            {
+                place_items(world, agent, hands, clock);
+            }
         }
     }
 }
 
-fn place_items(world: &World, agent: ThingId, hands: &Hands) -> Option<()> {
-    let holder = *world.get::<&Transform>(agent.0).ok()?;
-    let mut query = world.query_one::<(&Body, &EyeOffset, &Posture)>(agent.0);
-    let (body, &eye_offset, &posture) = query.get().ok()?;
+fn place_items(world: &World, agent: ThingId, hands: &Hands, clock: Clock) -> Option<()> {
+    let end = *world.get::<&Transform>(agent.0).ok()?;
+    let mut query = world.query_one::<(Option<&Body>, &Segment, &EyeOffset, &Posture)>(agent.0);
+    let (body, segment, &eye_offset, &posture) = query.get().ok()?;
+    let holder = segment.transform_at(end, clock.now().plus(1), 0.0);
     let size = eye_offset.height + posture.lowered;
     for (index, item) in hands.0.iter().enumerate() {
         let (joint, side) = if index % 2 == 0 { (Joint::RightHand, -1.0) } else { (Joint::LeftHand, 1.0) };
         let built_in = holder.focal_point(eye_offset) + holder.rotation() * HAND.with_x(HAND.x * side) * size;
-        let hand = body.end_of_limb(joint, holder, eye_offset, posture).unwrap_or(built_in);
+        let hand =
+            body.and_then(|body| body.end_of_limb(joint, holder, eye_offset, posture)).unwrap_or(built_in);
         let position = hand + holder.rotation() * Vec3::Y * STACKING * (index / 2) as f32 * size;
         if let Ok(mut transform) = world.get::<&mut Transform>(item.0) {
             *transform = Transform { position, ..holder };
@@ -76,9 +88,7 @@ pub(crate) fn set_holder(world: &World, item: ThingId, holder: Option<ThingId>) 
     if let Some(mut hands) = hands(std::mem::replace(&mut target.holder, holder)) {
         hands.0.retain(|&held| held != item);
     }
-    if let Some(holder) = holder {
-        TasksAsleep::wake(world, holder);
-    }
+
     if let Some(mut hands) = hands(holder) {
         hands.0.push(item);
     }

@@ -1,5 +1,6 @@
 //! Describes an agent's unfinished tasks in words.
 
+use super::group::groups_of;
 use hecs::World;
 
 use super::definition::Argument;
@@ -15,10 +16,12 @@ impl Runner {
             let waits_for = open.map(|other| mention(other, Some(performer), world)).collect();
             TaskReport { id: task.id(), call: call(task.action(), world), layer, state, waits_for }
         };
-        let groups = self.groups.values().filter(|group| group.task.performer() == performer);
-        let mut reports: Vec<_> =
-            groups.map(|group| report(&group.task, &group.preconditions, None, group.task.state())).collect();
+        let mut reports = Vec::new();
         if let Ok(task_queue) = world.get::<&TaskQueue>(performer.0) {
+            let groups = groups_of(&self.groups, &task_queue);
+            reports.extend(
+                groups.map(|group| report(&group.task, &group.preconditions, None, group.task.state())),
+            );
             let mut queued: Vec<_> = task_queue.queued.iter().collect();
             queued.sort_by_key(|job| job.sort_key());
             let running = task_queue.running.iter().map(|job| (job, TaskState::Started));

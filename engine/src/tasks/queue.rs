@@ -1,10 +1,10 @@
 //! One agent's task queues.
 
+use smallvec::SmallVec;
 use std::cmp::Reverse;
-use std::sync::atomic::{AtomicBool, Ordering};
 
 use glam::Vec3;
-use hecs::{RefMut, World};
+use hecs::World;
 
 use super::Task;
 use super::modifier::Preconditions;
@@ -56,38 +56,17 @@ impl Job {
     }
 }
 
-/// A cache of which work a task queue can skip in each tick. Most of a crowd is in the middle of a walk or a wait.
-#[derive(Clone, Copy, Debug, Default)]
-pub(super) struct QueueSleep {
-    /// Whether it is known that no queued task can start.
-    pub(super) is_settled: bool,
-    /// The running tasks have nothing to do before this tick, or before the walker stops if `waits_for_walker` is set.
-    pub(super) until: Tick,
-    pub(super) waits_for_walker: bool,
-    /// The number of items that the agent held when its `TaskOutputs` were written. `None` if the outputs must be
-    /// written again.
-    pub(super) items_in_outputs: Option<u32>,
+/// What wakes a task queue that has nothing to do for now. Any change to the queue wakes it too.
+#[derive(Clone, Copy, Debug)]
+pub(super) enum Sleep {
+    Awake,
+    /// The queue sleeps until a tick, or until a thing that its task is about moves or is removed.
+    Until(Tick, Option<ThingId>),
 }
 
-/// Whether nothing can happen to an agent's tasks or hands before its walker stops, so that neither need be read.
-///
-/// The flag is atomic only so that one agent's task can clear another agent's flag during a query over all agents.
-#[derive(Default)]
-pub(crate) struct TasksAsleep(AtomicBool);
-
-impl TasksAsleep {
-    pub(super) fn is(asleep: Option<&Self>) -> bool {
-        asleep.is_some_and(|it| it.0.load(Ordering::Relaxed))
-    }
-
-    pub(super) fn set(asleep: Option<&Self>, is_asleep: bool) {
-        if let Some(asleep) = asleep {
-            asleep.0.store(is_asleep, Ordering::Relaxed);
-        }
-    }
-
-    pub(super) fn wake(world: &World, thing: ThingId) {
-        Self::set(world.get::<&Self>(thing.0).ok().as_deref(), false);
+impl Default for Sleep {
+    fn default() -> Self {
+        Self::Until(Tick::NEVER, None)
     }
 }
 
@@ -99,22 +78,14 @@ pub(crate) struct TaskQueue {
     /// The number of the queue's tasks that have ended, so that code that waits for a task need not poll the task in
     /// every tick.
     pub(crate) ended: u64,
-    /// The work that can be skipped. It is reset whenever a task is queued, changed, started or ended.
-    pub(super) queue_sleep: QueueSleep,
+    /// The ids of the bundles and the running sequences that the queue's owner performs.
+    pub(super) groups: SmallVec<[u64; 1]>,
+    /// Whether it is known that no queued task can start. Any change to the queue clears this cache.
+    pub(super) is_settled: bool,
+    pub(super) sleep: Sleep,
 }
 
 impl TaskQueue {
-    /// Wakes a task queue, and borrows it mutably. This is the only way to change a task queue from outside.
-    pub(super) fn open(world: &World, performer: ThingId) -> Option<RefMut<'_, Self>> {
-        TasksAsleep::wake(world, performer);
-        world.get::<&mut Self>(performer.0).ok()
-    }
-
-    pub(super) fn waits_only_for_walker(&self) -> bool {
-        (self.queued.is_empty() || self.queue_sleep.is_settled)
-            && (self.running.is_empty() || self.queue_sleep.until == Tick::NEVER)
-    }
-
     pub(super) fn tasks(&self) -> impl Iterator<Item = &Task> {
         self.running.iter().chain(&self.queued).map(|job| &job.task)
     }
@@ -122,7 +93,7 @@ impl TaskQueue {
     pub(super) fn enqueue(&mut self, job: Job) {
         let index = self.queued.partition_point(|other| other.task.id() < job.task.id());
         grow(&mut self.queued).insert(index, job);
-        self.queue_sleep = QueueSleep::default();
+        self.is_settled = false;
     }
 
     pub(super) fn find_queued(&self, task: &Task) -> Option<usize> {
@@ -152,7 +123,7 @@ impl TaskQueue {
     }
 
     pub(super) fn take(&mut self, task: &Task) -> Option<Job> {
-        self.queue_sleep = QueueSleep::default();
+        self.is_settled = false;
         match self.running.iter().position(|job| job.task == *task) {
             Some(index) => Some(self.running.remove(index)),
             None => self.find_queued(task).map(|index| self.queued.remove(index)),

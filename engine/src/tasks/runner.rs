@@ -1,21 +1,25 @@
 //! Queues, starts and ends tasks. A task ends as it is taken out of its task queue or group, so it ends only once.
 
+use super::group::{Groups, groups_of};
+use super::schedule::Schedule;
+use crate::base::Tick;
+use crate::components::Outputs;
+use rustc_hash::FxHashMap;
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use hecs::{Entity, World};
+use hecs::World;
 
 use super::context::TaskContext;
 use super::group::{Group, GroupKind};
 use super::modifier::{Dependency, Preconditions};
-use super::queue::{Job, MAX_TASKS, QueueSleep, TaskQueue, TasksAsleep};
+use super::queue::{Job, MAX_TASKS, TaskQueue};
 use super::step_list::StepList;
 use super::steps::{Followers, Performer, write_outputs};
 use super::stops::Stopper;
 use super::{Action, Hands, Modifier, Outcome, Refusal, Sequence, Task, cycles};
 use crate::base::{Name, ThingId};
-use crate::components::{NoTaskOutputs, TaskLayer, TaskOutputs};
-use crate::navigation::MoveState;
+use crate::components::{TaskLayer, TaskOutputs};
 use crate::report::EventKind;
 
 impl TaskContext<'_> {
@@ -31,6 +35,9 @@ impl TaskContext<'_> {
     }
 
     fn report(&mut self, task: &Task, layer: Option<TaskLayer>) {
+        if !self.reports_tasks {
+            return;
+        }
         let event = EventKind::Task {
             agent: task.performer_name().clone(),
             id: task.id(),
@@ -46,17 +53,25 @@ impl TaskContext<'_> {
 #[derive(Default)]
 pub(crate) struct Runner {
     pub(crate) sequences: BTreeMap<Name, Arc<Sequence>>,
-    /// The bundles and running sequences, by the id of their task.
-    pub(super) groups: BTreeMap<u64, Group>,
+
+    pub(super) groups: Groups,
     /// The ids of the groups that are checked in each update. A sequence in the middle of a round is not among them.
     pub(super) watched: Vec<u64>,
     followers: Followers,
     /// The running sequences that have `stops`, by the id of their task.
-    pub(super) stoppers: BTreeMap<u64, Stopper>,
+    pub(super) stoppers: FxHashMap<u64, Stopper>,
     last_id: u64,
     last_enqueue_order: u64,
-    /// Whether to search for cycles of waits. Only a new wait, or a change to the order of a queue, can close a cycle.
-    pub(super) may_have_cycles: bool,
+    /// The ids of the sequences whose stop is under way.
+    pub(super) stopping: Vec<u64>,
+    /// The agents whose look may have changed since the stops were last checked.
+    pub(super) lookers: Vec<ThingId>,
+    /// The performers from whose tasks to search for cycles of waits. Only a new wait, or a change to the order of a queue,
+    /// can close a cycle.
+    pub(super) cycle_suspects: Vec<ThingId>,
+    pub(super) schedule: Schedule,
+    /// Scratch space for one agent's outputs, so that an agent without outputs allocates none.
+    outputs: Outputs,
 }
 
 impl Runner {
@@ -76,14 +91,15 @@ impl Runner {
         action: Action,
     ) -> Result<Task, Refusal> {
         let name = world.get::<&Name>(performer.0).map_err(|_| Refusal::Removed)?;
-        let mut task_queue = TaskQueue::open(world, performer).ok_or(Refusal::Removed)?;
+        let mut task_queue = self.schedule.open(world, performer).ok_or(Refusal::Removed)?;
         if task_queue.queued.len() + task_queue.running.len() >= MAX_TASKS {
             return Err(Refusal::TooMany);
         }
         self.last_id += 1;
         let task = Task::new(self.last_id, performer, Name::clone(&name), action);
         if GroupKind::of(task.action()).is_some() {
-            self.groups.insert(task.id(), Group::new(task.clone()));
+            self.groups.insert(task.id(), Box::new(Group::new(task.clone())));
+            task_queue.groups.push(task.id());
             self.watched.push(task.id());
         } else {
             task_queue.enqueue(Job {
@@ -133,10 +149,12 @@ impl Runner {
                 job.within = Some(metres).filter(|_| modifier.suits(job.task.action()));
             }),
         }
-        self.may_have_cycles |= !matches!(
+        if !matches!(
             modifier,
             Modifier::Timeout(_) | Modifier::Speed(_) | Modifier::Within(_) | Modifier::Head(_)
-        );
+        ) {
+            self.cycle_suspects.push(task.performer());
+        }
         Ok(())
     }
 
@@ -164,16 +182,16 @@ impl Runner {
     }
 
     /// Applies `change` to the task's own job or, for a group, to the jobs of all its members.
-    pub(super) fn with_jobs(&self, world: &World, task: &Task, change: &mut dyn FnMut(&mut Job)) {
-        if let Some(group) = self.groups.get(&task.id()) {
-            for member in &group.members {
+    pub(super) fn with_jobs(&mut self, world: &World, task: &Task, change: &mut dyn FnMut(&mut Job)) {
+        if let Some(members) = self.groups.get(&task.id()).map(|group| group.members.clone()) {
+            for member in &members {
                 self.with_jobs(world, member, change);
             }
-        } else if let Some(mut task_queue) = TaskQueue::open(world, task.performer())
+        } else if let Some(mut task_queue) = self.schedule.open(world, task.performer())
             && let Some(index) = task_queue.find_queued(task)
         {
             change(&mut task_queue.queued[index]);
-            task_queue.queue_sleep = QueueSleep::default();
+            task_queue.is_settled = false;
         }
     }
 
@@ -183,7 +201,7 @@ impl Runner {
             return self.end_group(context, task.id(), outcome);
         }
         let world = context.world;
-        if let Some(mut task_queue) = TaskQueue::open(world, task.performer())
+        if let Some(mut task_queue) = self.schedule.open(world, task.performer())
             && let Some(job) = task_queue.take(task)
         {
             Performer {
@@ -197,10 +215,33 @@ impl Runner {
     }
 
     pub(crate) fn tasks_of(&self, world: &World, performer: ThingId) -> Vec<Task> {
-        let groups =
-            self.groups.values().map(|group| &group.task).filter(|task| task.performer() == performer);
-        let task_queue = world.get::<&TaskQueue>(performer.0);
-        task_queue.iter().flat_map(|task_queue| task_queue.tasks()).chain(groups).cloned().collect()
+        let Ok(task_queue) = world.get::<&TaskQueue>(performer.0) else { return Vec::new() };
+        task_queue
+            .tasks()
+            .chain(groups_of(&self.groups, &task_queue).map(|group| &group.task))
+            .cloned()
+            .collect()
+    }
+
+    /// Records that the game has finished a walk. Returns whether the walk was only one step of the task, so that the task
+    /// goes on.
+    pub(crate) fn end_host_walk(&mut self, task: &Task, world: &World) -> bool {
+        let Some(mut task_queue) = self.schedule.open(world, task.performer()) else { return false };
+        task_queue
+            .running
+            .iter_mut()
+            .find(|job| job.task == *task)
+            .is_some_and(|job| job.step_list.end_host_walk())
+    }
+
+    /// Makes a performer's running tasks check on their progress in this tick.
+    pub(crate) fn wake(&mut self, world: &World, performer: ThingId) {
+        self.schedule.open(world, performer);
+    }
+
+    /// Takes the performers whose walkers have carried out an order, each with the tick at which the order ends.
+    pub(crate) fn note_arrivals(&mut self, arrivals: Vec<(ThingId, Tick)>) {
+        self.schedule.note_arrivals(arrivals);
     }
 
     /// Starts every task that can start, then writes the `TaskOutputs` that gaze and body read.
@@ -211,61 +252,43 @@ impl Runner {
         let mut any_ended = true;
         while any_ended {
             any_ended = self.update_groups(context);
-            if std::mem::take(&mut self.may_have_cycles) {
-                for (task, reason) in cycles::find(world, &self.groups) {
-                    self.end(context, &task, Outcome::Failed(reason));
-                    any_ended = true;
+            for (task, reason) in cycles::find(world, &self.groups, std::mem::take(&mut self.cycle_suspects))
+            {
+                self.end(context, &task, Outcome::Failed(reason));
+                any_ended = true;
+            }
+            self.for_each_awake(context, |mut performer| any_ended |= performer.start_ready());
+        }
+        let mut agents = world.view::<(&TaskQueue, &Hands, &mut TaskOutputs)>();
+        for performer in self.schedule.awake() {
+            if let Some((task_queue, hands, task_outputs)) = agents.get_mut(performer.0) {
+                write_outputs(task_queue, hands, &mut self.outputs, world);
+                self.outputs.carrying = task_outputs.carrying;
+                match self.outputs.is_empty() {
+                    true => *task_outputs = TaskOutputs::default(),
+                    false => std::mem::swap(&mut **task_outputs, &mut self.outputs),
                 }
             }
-            for (entity, task_queue, _) in world
-                .query::<(Entity, &mut TaskQueue, Option<&TasksAsleep>)>()
-                .iter()
-                .filter(|(_, task_queue, asleep)| {
-                    !TasksAsleep::is(*asleep)
-                        && !task_queue.queued.is_empty()
-                        && !task_queue.queue_sleep.is_settled
-                })
-            {
-                any_ended |=
-                    Performer { context, me: ThingId(entity), task_queue, followers: &mut self.followers }
-                        .start_ready();
-            }
         }
-        for (task_queue, asleep, hands, task_outputs, no_outputs) in world
-            .query::<(&mut TaskQueue, &TasksAsleep, &Hands, &mut TaskOutputs, &mut NoTaskOutputs)>()
-            .iter()
-            .filter(|(_, asleep, ..)| !TasksAsleep::is(Some(asleep)))
-        {
-            if task_queue.queue_sleep.items_in_outputs != Some(hands.0.len() as u32) {
-                write_outputs(task_queue, hands, task_outputs, world);
-                *no_outputs = NoTaskOutputs::of(task_outputs);
-                let stays =
-                    task_queue.running.is_empty() || task_queue.queue_sleep.until > context.clock.now();
-                task_queue.queue_sleep.items_in_outputs = stays.then_some(hands.0.len() as u32);
-            }
-            TasksAsleep::set(Some(asleep), hands.0.is_empty() && task_queue.waits_only_for_walker());
+        drop(agents);
+        if context.allows_sleep {
+            self.schedule.send_to_sleep(world, context.clock);
         }
     }
 
     /// Advances the running tasks, and ends each task whose time is up or whose goal is reached.
     pub(crate) fn finish_tasks(&mut self, context: &mut TaskContext<'_>) {
-        let world = context.world;
-        for (entity, task_queue, asleep, move_state) in
-            &mut world.query::<(Entity, &mut TaskQueue, Option<&TasksAsleep>, Option<&MoveState>)>()
-        {
-            let is_walker_busy = move_state.is_some_and(|move_state| move_state.is_busy);
-            if is_walker_busy && TasksAsleep::is(asleep) {
-                continue;
-            }
-            let QueueSleep { until, waits_for_walker, .. } = task_queue.queue_sleep;
-            if !task_queue.running.is_empty()
-                && (until <= context.clock.now() || (waits_for_walker && !is_walker_busy))
-            {
-                TasksAsleep::set(asleep, false);
-                Performer { context, me: ThingId(entity), task_queue, followers: &mut self.followers }
-                    .advance_running();
+        self.schedule.wake_due(context.world, context.clock.now());
+        self.for_each_awake(context, |mut performer| performer.advance_running());
+        while self.update_groups(context) {}
+    }
+
+    fn for_each_awake<'d>(&mut self, context: &mut TaskContext<'d>, mut work: impl FnMut(Performer<'_, 'd>)) {
+        let mut task_queues = context.world.view::<&mut TaskQueue>();
+        for &me in self.schedule.awake() {
+            if let Some(task_queue) = task_queues.get_mut(me.0) {
+                work(Performer { context, me, task_queue, followers: &mut self.followers });
             }
         }
-        while self.update_groups(context) {}
     }
 }

@@ -104,7 +104,9 @@ impl Step {
 
     pub(super) fn wakeup(self) -> Wakeup {
         match self {
-            Self::Walk(Place::Point(_)) | Self::Wander(_) => Wakeup::WhenWalkerStops,
+            Self::Walk(_)
+            | Self::Wander(_)
+            | Self::Turn(Facing::By(_) | Facing::OnArrivalAt(_) | Facing::As(_)) => Wakeup::WhenWalkerStops,
             Self::Hold(seconds) => Wakeup::AfterSeconds(seconds),
             Self::Host
             | Self::Play
@@ -115,9 +117,8 @@ impl Step {
             | Self::StandUp
             | Self::SetCrouch(_)
             | Self::Blink
-            | Self::Walk(Place::Thing(_))
             | Self::Follow(..)
-            | Self::Turn(_)
+            | Self::Turn(Facing::Towards(_))
             | Self::TurnIfBehind(_)
             | Self::Handle(_) => Wakeup::EveryTick,
         }

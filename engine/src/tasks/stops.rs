@@ -1,5 +1,6 @@
 //! A sequence's `stops`: an agent that looks at a thing with some tag may walk up to it, stay a while, and go on.
 
+use super::queue::TaskQueue;
 use rand::RngExt;
 
 use super::context::TaskContext;
@@ -55,12 +56,19 @@ impl Stopper {
         Self { agent, stops: Vec::new(), considered: None, under_way: None, next_stop: Tick::default() }
     }
 
-    /// Starts the cooldown of a stop that is over. Returns the stop to make now, and its thing.
-    fn choose(&mut self, TaskContext { world, clock, .. }: &TaskContext<'_>) -> Option<(Stop, ThingId)> {
+    /// Starts the cooldown if the stop is over. Returns whether the stop is still under way.
+    fn goes_on(&mut self, TaskContext { world, clock, .. }: &TaskContext<'_>) -> bool {
         if let Some((_, thing, cooldown)) = self.under_way.take_if(|(task, ..)| task.is_done()) {
             self.next_stop = clock.after(cooldown);
-            world.get::<&mut Interests>(self.agent.0).ok()?.attend(thing, 0.0, clock.now());
+            if let Ok(mut interests) = world.get::<&mut Interests>(self.agent.0) {
+                interests.attend(thing, 0.0, clock.now());
+            }
         }
+        self.under_way.is_some()
+    }
+
+    /// Returns the stop to make now, and its thing.
+    fn choose(&mut self, TaskContext { world, clock, .. }: &TaskContext<'_>) -> Option<(Stop, ThingId)> {
         if self.under_way.is_some() || clock.now() < self.next_stop {
             return None;
         }
@@ -74,18 +82,30 @@ impl Stopper {
 }
 
 impl Runner {
+    /// Takes the agents whose look may have changed in this tick.
+    pub(crate) fn note_looks(&mut self, agents: impl Iterator<Item = ThingId>) {
+        if !self.stoppers.is_empty() {
+            self.lookers.extend(agents);
+        }
+    }
+
     /// Starts a stop for each agent whose new look calls for one.
     pub(super) fn make_stops(&mut self, context: &TaskContext<'_>) {
-        let mut stoppers = std::mem::take(&mut self.stoppers);
-        for stopper in stoppers.values_mut() {
-            // An agent with too many tasks simply does not stop.
-            if let Some((stop, thing)) = stopper.choose(context)
-                && let Ok(task) = self.queue_stop(context, stopper.agent, &stop, thing)
-            {
-                stopper.under_way = Some((task, thing, stop.cooldown));
+        self.stopping.retain(|id| self.stoppers.get_mut(id).is_some_and(|stopper| stopper.goes_on(context)));
+        for agent in std::mem::take(&mut self.lookers) {
+            let groups = context.world.get::<&TaskQueue>(agent.0).map(|task_queue| task_queue.groups.clone());
+            for id in groups.unwrap_or_default() {
+                // An agent with too many tasks simply does not stop.
+                if let Some((stop, thing)) =
+                    self.stoppers.get_mut(&id).and_then(|stopper| stopper.choose(context))
+                    && let Ok(task) = self.queue_stop(context, agent, &stop, thing)
+                    && let Some(stopper) = self.stoppers.get_mut(&id)
+                {
+                    stopper.under_way = Some((task, thing, stop.cooldown));
+                    self.stopping.push(id);
+                }
             }
         }
-        self.stoppers = stoppers;
     }
 
     fn queue_stop(

@@ -21,13 +21,27 @@ impl GazeEvents {
         !self.pending.is_empty()
     }
 
-    /// Forgets what is in view. Call this while no script listens, so that the next listener gets an event for every
-    /// target in view.
-    pub(crate) fn forget_scan(&mut self) {
-        self.in_view.clear();
+    /// Returns whether a script listens for the targets that come into an agent's view or leave it.
+    pub(crate) fn are_scans_heard(context: &AttentionContext<'_>) -> bool {
+        let has_listener = |signal| context.inputs.subscriptions.has(context.viewer.agent.into(), signal);
+        has_listener(EngineSignal::Noticed) || has_listener(EngineSignal::Lost)
     }
 
-    pub(crate) fn note_scan(
+    pub(crate) fn note_scan_in(
+        events: &mut Option<Box<Self>>,
+        visible: &[VisibleTarget],
+        personality: &Personality,
+        context: &AttentionContext<'_>,
+    ) {
+        if Self::are_scans_heard(context) {
+            events.get_or_insert_default().note_scan(visible, personality, context);
+        } else if let Some(events) = events {
+            // The next listener must get an event for every target in view.
+            events.in_view.clear();
+        }
+    }
+
+    fn note_scan(
         &mut self,
         visible: &[VisibleTarget],
         personality: &Personality,

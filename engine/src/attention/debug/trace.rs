@@ -1,5 +1,7 @@
 //! Records the scores and draws behind each look, for the tools that explain it.
 
+use crate::attention::Look;
+use crate::base::Clock;
 use std::sync::Arc;
 
 use crate::attention::context::AttentionContext;
@@ -29,6 +31,15 @@ impl DecisionTrace {
             self.0 = Some(Arc::new(Decision { time, candidates, path, ..Decision::default() }));
         }
         self
+    }
+
+    /// Completes the trace with the look that was decided on.
+    pub(crate) fn of_look(self, look: &Look, clock: Clock) -> Self {
+        self.amended(|decision| {
+            decision.time = clock.seconds();
+            decision.why = Some(look.why);
+            decision.at = look.name.clone();
+        })
     }
 
     pub(crate) fn amended(mut self, change: impl FnOnce(&mut Decision)) -> Self {

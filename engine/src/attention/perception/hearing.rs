@@ -1,5 +1,6 @@
 //! The sounds that an agent has heard.
 
+use crate::base::{LazyBox, SharedDefault};
 use std::collections::VecDeque;
 
 use glam::Vec3;
@@ -17,10 +18,16 @@ pub(crate) struct Sound {
 }
 
 /// The sounds that an agent has heard, the latest first.
-#[derive(Default)]
-pub(crate) struct Hearing(VecDeque<Sound>);
+pub(crate) type Hearing = LazyBox<Sounds>;
 
-impl Hearing {
+#[derive(Default)]
+pub(crate) struct Sounds(VecDeque<Sound>);
+
+impl SharedDefault for Sounds {
+    const DEFAULT: &'static Self = &Self(VecDeque::new());
+}
+
+impl Sounds {
     pub(crate) fn keep(&mut self, sound: Sound) {
         self.0.truncate(MAX_SOUNDS_KEPT - 1);
         self.0.push_front(sound);

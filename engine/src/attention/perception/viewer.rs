@@ -1,5 +1,6 @@
 //! An agent as a viewer, and a target as that viewer sees it.
 
+use crate::components::EyeOffset;
 use glam::{Vec2, Vec3, Vec3Swizzles};
 
 use crate::attention::settings::personality::Personality;
@@ -26,6 +27,20 @@ impl Viewer {
             yaw: transform.yaw,
             tilt: transform.tilt,
             heading: own.heading,
+            speed,
+            walking: speed.is_walking(),
+        }
+    }
+
+    /// Returns the viewer that an agent is by its components, which saves reading its proxy.
+    pub(crate) fn at(agent: AgentId, transform: &Transform, eye_offset: EyeOffset, speed: Speed) -> Self {
+        let Transform { yaw, tilt, .. } = *transform;
+        Self {
+            agent,
+            eyes: transform.focal_point(eye_offset),
+            yaw,
+            tilt,
+            heading: Heading::of(yaw),
             speed,
             walking: speed.is_walking(),
         }

@@ -76,7 +76,7 @@ impl<'w> VisionQuery<'w> {
     }
 
     #[inline(always)]
-    fn as_target(
+    pub(crate) fn as_target(
         &self,
         viewer: Viewer,
         personality: &Personality,
@@ -142,7 +142,7 @@ impl<'w> VisionQuery<'w> {
     }
 
     #[inline]
-    fn in_box(
+    pub(crate) fn in_box(
         &self,
         viewer: Viewer,
         personality: &Personality,
@@ -171,7 +171,7 @@ impl<'w> VisionQuery<'w> {
         personality: &Personality,
         occluder: &SightProxy,
     ) -> Scratch<VisibleTarget> {
-        if !self.backend.space.is_on_any(occluder, &personality.occlusion_layers) {
+        if !self.backend.space.is_on_any(occluder.layer, &personality.occlusion_layers) {
             return Scratch::default();
         }
         let was_behind = |thing| {
@@ -266,7 +266,7 @@ impl<'w> VisionQuery<'w> {
         self.occlusion(viewer, personality).first_met(&seen.proxy)
     }
 
-    fn if_unhidden(
+    pub(crate) fn if_unhidden(
         &self,
         viewer: Viewer,
         personality: &Personality,

@@ -86,7 +86,8 @@ impl<'w> WorldView<'w> {
     /// A target that rides with the viewer is seen to move only as it moves on their vehicle.
     #[inline]
     fn motion_and_joints(&self, seen: &VisibleTarget, viewer: Viewer) -> Option<(&Motion, Option<&Joints>)> {
-        let (motion, joints) = seen.proxy.is_restless.then(|| self.motions.get(seen.thing().0))??;
+        let (motion, joints) =
+            (seen.proxy.is_restless && !seen.proxy.is_far).then(|| self.motions.get(seen.thing().0))??;
         match self.riders.seen_by(viewer.agent.into(), seen.thing()) {
             SeenMotion::Absolute => Some((motion, joints)),
             SeenMotion::Relative(motion) => Some((motion, joints)),
@@ -126,6 +127,9 @@ impl<'w> WorldView<'w> {
         was_moving: bool,
         clock: Clock,
     ) -> Movement {
+        if seen.proxy.is_far {
+            return if seen.proxy.is_restless { Movement::WALKING } else { Movement::default() };
+        }
         let is_hidden = |point| self.vision.is_point_hidden(viewer, personality, point, Some(seen.thing()));
         self.view(seen, viewer, clock).map(|view| view.movement(was_moving, is_hidden)).unwrap_or_default()
     }

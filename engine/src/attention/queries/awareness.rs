@@ -1,6 +1,8 @@
 //! What an agent sees now and what it has seen, for sensors, scripts and games.
 
 use crate::attention::Personality;
+use crate::base::Heading;
+use crate::components::EyeOffset;
 use glam::Vec3;
 use hecs::World;
 
@@ -18,8 +20,12 @@ const EXIT_ANGLE: f32 = 5.0;
 const UNMOVED_DISTANCE: f32 = 0.25;
 
 pub(super) fn viewer(vision: VisionQuery<'_>, agent: AgentId) -> Option<Viewer> {
-    let transform = vision.world.get::<&Transform>(agent.0).ok()?;
-    Some(Viewer::new(&vision.proxy(agent.into())?, &transform, Speed::default()))
+    let mut query = vision.world.query_one::<(&Transform, &EyeOffset)>(agent.0);
+    let (transform, &eye_offset) = query.get().ok()?;
+    Some(match vision.is_current {
+        true => Viewer::new(&vision.proxy(agent.into())?, transform, Speed::default()),
+        false => Viewer::at(agent, transform, eye_offset, Speed::default()),
+    })
 }
 
 /// What an agent sees at a place.
@@ -49,16 +55,20 @@ impl<'a> SightCone<'a> {
         } else {
             (personality.range(), 0.0)
         };
-        let min_cosine = (personality.field_of_view / 2.0 + margin).min(180.0).to_radians().cos() - 1e-6;
-        let point = vision
-            .place(place)
+        let min_cosine = Heading::of((personality.field_of_view / 2.0 + margin).min(180.0)).0.y - 1e-6;
+        let proxy = place.thing().and_then(|thing| vision.proxy(thing));
+        let point = proxy
+            .map(|proxy| proxy.focal)
+            .or_else(|| vision.place(place))
             .filter(|point| face.dot((point - viewer.eyes).normalize_or(face)) >= min_cosine)?;
-        match place.thing() {
-            Some(thing) if vision.is_target(thing) => {
-                vision.in_plain_sight(viewer, personality, thing, range).map(Sighting::Target)
+        match proxy.filter(|proxy| proxy.importance > 0.0) {
+            Some(target) => {
+                let seen =
+                    vision.as_target(viewer, personality, &target).filter(|seen| seen.distance <= range)?;
+                vision.if_unhidden(viewer, personality, seen).map(Sighting::Target)
             }
-            owner => vision
-                .is_point_in_plain_sight(viewer, personality, point, owner, range)
+            None => vision
+                .is_point_in_plain_sight(viewer, personality, point, place.thing(), range)
                 .then_some(Sighting::Point(point)),
         }
     }
@@ -103,7 +113,8 @@ fn count_seen_in(
             }
             (None, Some(thing)) if is_seen => {
                 memory.in_sight.retain(|other| world.contains(other.0));
-                memory.in_sight.insert(memory.in_sight.partition_point(|&other| other < thing), thing);
+                let index = memory.in_sight.partition_point(|&other| other < thing);
+                memory.in_sight.insert(index, thing);
             }
             _ => {}
         }

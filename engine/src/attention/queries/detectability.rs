@@ -1,5 +1,7 @@
 //! How well an agent sees a place, by degrees.
 
+use crate::base::ThingId;
+use crate::components::Speed;
 use glam::Vec3;
 use hecs::World;
 
@@ -55,7 +57,7 @@ pub(crate) fn detectability(
 ) -> Option<Detectability> {
     let vision = VisionQuery { world, backend, is_current: false };
     let viewer = viewer(vision, agent)?;
-    let mut query = world.query_one::<(&GazeSettings, &Memory, &HeadAngles, &Focus)>(agent.0);
+    let mut query = world.query_one::<(&GazeSettings, &Memory, &HeadAngles, Option<&Focus>)>(agent.0);
     let (personality, memory, head, focus) = query.get().ok()?;
     let cone = SightCone::new(viewer, head, personality);
     let was_in_sight = place.thing().is_some_and(|thing| memory.in_sight.contains(&thing));
@@ -74,10 +76,19 @@ pub(crate) fn detectability(
         }
     };
     let direction_to = |point: Vec3| (point - viewer.eyes).normalize_or(cone.face);
-    let off_gaze =
-        focus.point().map_or(cone.face, direction_to).angle_between(direction_to(point)).to_degrees();
-    let speed =
-        place.thing().and_then(|thing| world.get::<&Motion>(thing.0).ok()).map_or(0.0, |it| it.speed());
+    let off_gaze = focus
+        .and_then(|focus| focus.point())
+        .map_or(cone.face, direction_to)
+        .angle_between(direction_to(point))
+        .to_degrees();
+    let speed_of = |thing: ThingId| {
+        world
+            .get::<&Motion>(thing.0)
+            .map(|it| it.speed())
+            .or_else(|_| world.get::<&Speed>(thing.0).map(|it| it.0))
+            .ok()
+    };
+    let speed = place.thing().and_then(speed_of).unwrap_or(0.0);
     Some(Detectability {
         distance: falling(point.distance(viewer.eyes), [NEAR, personality.range()], AT_FULL_RANGE),
         angle: falling(off_gaze, [CENTRAL, personality.field_of_view / 2.0], AT_EDGE),

@@ -72,9 +72,9 @@ impl ChangeDetector {
                 occluded_mover.next_check > clock.now() || detect.stays_hidden(occluded_mover)
             });
         }
-        for stimulus in context.inputs.stimuli.stimuli_for(context.viewer.agent, context.is_slow_update) {
+        for stimulus in context.stimuli {
             let Change { thing, kind } = stimulus.change;
-            detect.sent = clock.lengthen(stimulus.sent);
+            detect.sent = stimulus.sent;
             match kind {
                 ChangeKind::MotionOnset if !self.faint.contains(&thing) => {
                     if detect.is_onset_faint(thing) {

@@ -1,10 +1,15 @@
 //! What an agent's scripts, tasks and plan add to its interest in targets.
 
 use super::intention::Intention;
+use super::look::Look;
+use crate::attention::context::AttentionContext;
+use crate::attention::perception::viewer::VisibleTarget;
 use crate::attention::perception::world_view::WorldView;
+use crate::attention::scoring::ranking::Intent;
 use crate::attention::scoring::ranking::aversion;
 use crate::attention::settings::personality::Personality;
 use crate::base::{Clock, Place, ThingId, Tick};
+use crate::base::{LazyBox, SharedDefault};
 
 /// A bonus from `attend`.
 struct Attending {
@@ -13,13 +18,19 @@ struct Attending {
     until: Tick,
 }
 
+pub(crate) type Interests = LazyBox<Bonuses>;
+
 #[derive(Default)]
-pub(crate) struct Interests {
+pub(crate) struct Bonuses {
     attending: Vec<Attending>,
     /// The target of the action that the agent's plan has chosen.
     pub(in crate::attention) intention: Option<Box<Intention>>,
     /// The place at which the agent last began to point.
     pub(in crate::attention) pointed: Option<Place>,
+}
+
+impl SharedDefault for Bonuses {
+    const DEFAULT: &'static Self = &Self { attending: Vec::new(), intention: None, pointed: None };
 }
 
 impl Interests {
@@ -35,11 +46,40 @@ impl Interests {
     }
 
     pub(in crate::attention) fn drop_expired(&mut self, clock: Clock) {
-        self.attending.retain(|attending| attending.until > clock.now());
+        if let Some(bonuses) = self.if_allocated() {
+            bonuses.attending.retain(|attending| attending.until > clock.now());
+        }
+    }
+
+    /// Returns the look at the target of the agent's action, if such a look is due.
+    pub(in crate::attention) fn take_intended_look(
+        &mut self,
+        personality: &Personality,
+        context: &AttentionContext<'_>,
+    ) -> Option<Look> {
+        self.if_allocated()?.intention.as_mut()?.take_look(personality, context)
+    }
+
+    /// Returns what the agent's likes, tasks and hearing add to a target's score.
+    pub(in crate::attention) fn intent_for(
+        &self,
+        seen: &VisibleTarget,
+        personality: &Personality,
+        context: &AttentionContext<'_>,
+    ) -> Intent {
+        let (thing, world_view) = (seen.thing(), context.world_view);
+        let bonus = self.bonus_for(thing, personality, world_view, context.inputs.clock);
+        let intended = self.intention.as_ref().and_then(|intention| intention.place.thing());
+        Intent {
+            is_task_subject: context.subjects.contains(&thing) || intended == Some(thing),
+            bonus,
+            is_heard: seen.proxy.is_agent && context.inputs.speakers.contains(&thing),
+            must_be_noticed: bonus < 0.0 && world_view.must_notice(personality, thing),
+        }
     }
 
     /// Returns the interest that `likes` and `attend` add to a target.
-    pub(in crate::attention) fn bonus_for(
+    fn bonus_for(
         &self,
         thing: ThingId,
         Personality { likes, .. }: &Personality,

@@ -1,6 +1,8 @@
 //! One look, and when an automatic look must end.
 
+use crate::components::{EyeOffset, Transform};
 use glam::{Vec2, Vec3};
+use hecs::World;
 
 use super::path::PathPoint;
 use crate::attention::context::AttentionContext;
@@ -137,6 +139,18 @@ impl Look {
                 None => world_view.locate(thing).map(|centre| centre + self.offset),
             },
         }
+    }
+
+    /// Returns the gaze point between ticks, when the spatial index may be out of date.
+    pub(crate) fn point_in(&self, world: &World) -> Option<Vec3> {
+        let Place::Thing(thing) = self.place? else { return self.place?.position_in(world) };
+        let mut query = world.query_one::<(&Transform, &EyeOffset)>(thing.0);
+        query.get().ok().map(|(transform, &eye_offset)| transform.focal_point(eye_offset) + self.offset)
+    }
+
+    /// Stops following a limb or the path, which only an agent in full detail does.
+    pub(crate) fn simplify(&mut self) {
+        (self.limb, self.path, self.hidden_since) = (None, None, None);
     }
 
     /// Returns whether the target was found unoccluded in this tick.

@@ -7,13 +7,11 @@ use rand::RngExt;
 
 use crate::attention::settings::personality::Personality;
 use crate::base::{Clock, Rng, Tick, log_normal};
-use crate::components::Detail;
 
 /// The seconds within which an agent makes its first scan.
 const FIRST_SCAN_WITHIN: f32 = 0.5;
-/// The factor by which a far agent's scan interval is longer.
-const FAR_INTERVAL_FACTOR: f32 = 8.0;
-const HOLD_LOG_DEVIATION: f32 = 0.45;
+
+pub(crate) const HOLD_LOG_DEVIATION: f32 = 0.45;
 
 enum NextScan {
     First(Tick),
@@ -37,22 +35,12 @@ impl Schedule {
         Self { random, next_scan: NextScan::First(first), hold: None }
     }
 
-    pub(crate) fn next_scan(
-        &self,
-        personality: &Personality,
-        walking: bool,
-        detail: Detail,
-        clock: Clock,
-    ) -> Tick {
+    pub(crate) fn next_scan(&self, personality: &Personality, walking: bool, clock: Clock) -> Tick {
         match self.next_scan {
             NextScan::First(tick) => tick,
             NextScan::After { last, jitter } => {
-                let interval = if walking {
-                    personality.detection_interval_walking
-                } else {
-                    personality.detection_interval_idle
-                };
-                let interval = if detail == Detail::Far { FAR_INTERVAL_FACTOR * interval } else { interval };
+                let interval = personality.scan_interval(walking);
+
                 clock.after_tick(last, interval * (1.0 + jitter * personality.interval_jitter))
             }
         }

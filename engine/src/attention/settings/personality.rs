@@ -40,6 +40,7 @@ pub(crate) struct Personality {
     pub(crate) capture: f32,
     pub(crate) always_notice: Vec<Name>,
     pub(crate) forget_after: f32,
+    pub(crate) max_remembered: u64,
     pub(crate) interest: Weights,
     pub(crate) likes: BTreeMap<String, f32>,
     pub(crate) novelty: Novelty,
@@ -78,6 +79,10 @@ impl Personality {
         }
     }
 
+    pub(crate) fn scan_interval(&self, is_walking: bool) -> f32 {
+        if is_walking { self.detection_interval_walking } else { self.detection_interval_idle }
+    }
+
     /// Returns the metres from the eyes to the far side of the view box.
     pub(crate) fn range(&self) -> f32 {
         2.0 * self.detection_radius
@@ -107,6 +112,7 @@ impl Default for Personality {
             capture: 0.9,
             always_notice: Vec::new(),
             forget_after: 30.0,
+            max_remembered: 48,
             interest: Weights(ScoreTerm::ALL.map(|term| term.def().default_weight)),
             likes: BTreeMap::new(),
             novelty: Novelty { first_sight: 5.0, importance_rise: 10.0, per_look: 1.0, max: 30.0 },
@@ -205,6 +211,7 @@ impl Settings for Personality {
             SECONDS,
             "Seconds out of sight after which a target is new again.",
         );
+        form.field("max_remembered", &mut self.max_remembered, Count(1..=1_000_000), "The most targets that the agent [remembers](gaze.md#memory), unless a script or a sensor uses its memory.");
         form.group("interest", &mut self.interest);
         form.field(
             "likes",

@@ -58,9 +58,8 @@ impl Ranked {
         Draw { chances: std::array::from_fn(|index| (OUTCOMES[index].0, self.chances[index] / sum)), roll }
     }
 
-    /// Returns the outcome on which a roll from 0 to 1 falls, and the picked index in a ranking of `count` targets. An
-    /// index of `None` means idling.
-    pub(crate) fn draw(&self, roll: f32, count: usize, random: &mut Rng) -> (Reason, Option<usize>) {
+    /// Returns the outcome on which a roll from 0 to 1 falls.
+    pub(crate) fn outcome(&self, roll: f32) -> Reason {
         let mut left = roll * self.chances.iter().sum::<f32>();
         let mut outcome = Reason::Idle;
         for (&(reason, _), chance) in OUTCOMES.iter().zip(self.chances).filter(|&(_, chance)| chance > 0.0) {
@@ -70,6 +69,12 @@ impl Ranked {
                 break;
             }
         }
+        outcome
+    }
+
+    /// Returns the outcome of a roll, and the picked index in a ranking of `count` targets. An index of `None` means idling.
+    pub(crate) fn draw(&self, roll: f32, count: usize, random: &mut Rng) -> (Reason, Option<usize>) {
+        let outcome = self.outcome(roll);
         match (outcome, count) {
             (Reason::Idle, _) | (_, 0) => (Reason::Idle, None),
             (Reason::Second, 2..) => (outcome, Some(1)),

@@ -143,7 +143,7 @@ impl Conversation {
         let stretched = swing * self.phase.map_or(1.0, |phase| phase.stretch);
         let has_contact = look.thing().is_some_and(|thing| context.partners.contains(&thing));
         let surplus = &mut self.surplus[usize::from(is_speaking)];
-        *surplus += (f32::from(u8::from(has_contact)) - share) * context.seconds;
+        *surplus += (f32::from(u8::from(has_contact)) - share) * context.inputs.clock.seconds_per_tick();
         *surplus = surplus.clamp(-stretched - MAX_DEFICIT, stretched + MAX_DEFICIT);
 
         let begins_to_speak = is_speaking && !self.was_speaking;

@@ -3,6 +3,7 @@
 use super::choice::{choose_at_once, choose_for_pause, choose_in_time, decide, median_hold};
 use super::components::Attention;
 use super::scan::{avoids, scan, scan_and_rank};
+use crate::attention::Personality;
 use crate::attention::context::AttentionContext;
 use crate::attention::debug::trace::DecisionTrace;
 use crate::attention::perception::viewer::{Viewer, is_within_reach};
@@ -11,7 +12,6 @@ use crate::attention::selection::change_detector::DetectContext;
 use crate::attention::selection::look::Look;
 use crate::attention::social::conversation::ConversationMove;
 use crate::base::Place;
-use crate::components::Detail;
 use crate::report::{Cue, Reason, ScoreTerm};
 
 pub(super) fn update_automatic_gaze(
@@ -22,27 +22,25 @@ pub(super) fn update_automatic_gaze(
     let viewer = context.viewer;
     let clock = context.inputs.clock;
 
-    if context.detail == Detail::Full {
-        agent.change_detector.notice(DetectContext {
-            personality: agent.personality,
-            memory: agent.memory,
-            reactions: agent.reactions,
-            context,
-            sent: clock.now(),
-        });
-    }
+    agent.change_detector.notice(DetectContext {
+        personality: agent.personality,
+        memory: agent.memory,
+        reactions: agent.reactions,
+        context,
+        sent: clock.now(),
+    });
     let holding = agent.schedule.is_holding(median_hold(agent), clock);
     let startled = holding && agent.look.why == Reason::Capture;
-    let begins_to_point =
-        std::mem::replace(&mut agent.interests.pointed, context.pointing) != context.pointing;
+    let begins_to_point = agent.interests.pointed != context.pointing;
+    if begins_to_point {
+        agent.interests.pointed = context.pointing;
+    }
     let pointed_at = context
         .pointing
         .filter(|_| begins_to_point && agent.personality.interest[ScoreTerm::TaskRelevance] > 0.0);
     let priority_look = captured_look(agent, context)
         .or_else(|| Look::along_arm(pointed_at?, agent.personality, context))
-        .or_else(|| {
-            agent.interests.intention.as_mut().filter(|_| !startled)?.take_look(agent.personality, context)
-        });
+        .or_else(|| (!startled).then(|| agent.interests.take_intended_look(agent.personality, context))?);
     if let Some(look) = priority_look {
         let ranking = scan_and_rank(agent, context);
         let trace = DecisionTrace::default().with_ranking(&ranking, agent.personality, context);
@@ -59,8 +57,7 @@ pub(super) fn update_automatic_gaze(
         conversation.next_move(agent.look, agent.personality, context, &mut agent.social_gaze.random)
     };
     let is_interrupted = holding && !is_conversational && agent.look.is_prompted();
-    let is_scan_due =
-        clock.now() >= agent.schedule.next_scan(agent.personality, viewer.walking, context.detail, clock);
+    let is_scan_due = clock.now() >= agent.schedule.next_scan(agent.personality, viewer.walking, clock);
     let stays = match (prompted, conversation_move) {
         (Some(look), _) => return decide(agent, look, DecisionTrace::default(), context),
         (_, ConversationMove::Go(look)) if !is_interrupted => {
@@ -126,16 +123,24 @@ fn follow_target(agent: &mut Attention<'_>, holding: bool, context: &AttentionCo
 }
 
 fn captured_look(agent: &mut Attention<'_>, context: &AttentionContext<'_>) -> Option<Look> {
-    let AttentionContext { viewer, world_view, .. } = *context;
-    let clock = context.inputs.clock;
-    let cause = agent.reactions.next_capture(clock)?;
+    let cause = agent.reactions.next_capture(context.inputs.clock)?;
     if let CaptureCause::Sight(thing) = cause
         && avoids(agent, thing, context)
     {
         return None;
     }
+    look_at_cause(cause, agent.personality, context)
+}
+
+pub(super) fn look_at_cause(
+    cause: CaptureCause,
+    personality: &Personality,
+    context: &AttentionContext<'_>,
+) -> Option<Look> {
+    let AttentionContext { viewer, world_view, .. } = *context;
+    let clock = context.inputs.clock;
     let at_thing = |thing| {
-        let seen = world_view.unhidden(viewer, agent.personality, thing)?;
+        let seen = world_view.unhidden(viewer, personality, thing)?;
         is_within_reach(seen.point(), viewer).then(|| Look::at(&seen, Reason::Capture, context))
     };
     match cause {

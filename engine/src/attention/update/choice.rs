@@ -29,11 +29,7 @@ pub(super) fn decide(
     if look.why == Reason::Path {
         agent.selection.path_seen = Some(clock.now());
     }
-    let trace = trace.amended(|decision| {
-        decision.time = clock.seconds();
-        decision.why = Some(look.why);
-        decision.at = look.name.clone();
-    });
+    let trace = trace.of_look(&look, clock);
     if trace.0.is_some() {
         agent.outbox.last_trace = trace.clone();
     }
@@ -135,7 +131,7 @@ fn weigh_path(
     context: &AttentionContext<'_>,
 ) -> PendingChoice {
     let clock = context.inputs.clock;
-    sort_by_net_salience(agent, &mut ranking, context);
+    sort_by_net_salience(agent.personality, &mut ranking, context);
     let unwatched_seconds =
         agent.selection.path_seen.map_or(0.0, |tick| (clock.seconds_since(tick) - late).max(0.0));
     let saliences = ranking.iter().map(|scored| scored.net_salience);
@@ -165,7 +161,7 @@ fn run_race(
     context: &AttentionContext<'_>,
 ) -> PendingChoice {
     let avoided = keep_pickable(agent, &mut ranking, context);
-    sort_by_net_salience(agent, &mut ranking, context);
+    sort_by_net_salience(agent.personality, &mut ranking, context);
     let mut traces = evidence(ranking.len() + 1, late, context);
     let (winner, seconds) = race.run(
         ranking.iter().map(|scored| scored.net_salience),

@@ -22,8 +22,8 @@ use crate::attention::settings::personality::Personality;
 use crate::attention::social::social_gaze::SocialGaze;
 use crate::base::{Clock, Purpose, Rng, ThingId, Tick, stream};
 use crate::components::ObservedGaze;
+use crate::report::Decision;
 use crate::report::ScoreTerm;
-use crate::report::{Decision, Reason};
 
 /// The gaze settings in effect, which come from the agent's personality or from its mood.
 pub(crate) struct GazeSettings(pub(crate) Arc<Personality>);
@@ -99,52 +99,19 @@ pub(crate) struct GazeOutbox {
     pub(super) last_trace: DecisionTrace,
 }
 
-/// The attention components of a new agent.
-pub(crate) struct AttentionComponents {
-    pub(crate) settings: GazeSettings,
-    pub(crate) look: Look,
-    pub(crate) head_control: HeadControl,
-    pub(crate) memory: Memory,
-    pub(crate) scans: Scans,
-    pub(crate) schedule: Schedule,
-    pub(crate) selection: Selection,
-    pub(crate) interests: Interests,
-    pub(crate) change_detector: ChangeDetector,
-    pub(crate) reactions: Reactions,
-    pub(crate) social_gaze: SocialGaze,
-    pub(crate) outbox: GazeOutbox,
-}
-
-impl AttentionComponents {
-    pub(crate) fn new(agent: &str, personality: Arc<Personality>, seed: u64, clock: Clock) -> Self {
-        Self {
-            settings: GazeSettings(personality),
-            look: Look::new(Reason::Idle, None, None, clock),
-            head_control: HeadControl {
-                owner: None,
-                blend_weight: 1.0,
-                before_animation: None,
-                before_glance: None,
-            },
-            memory: Memory::default(),
-            scans: Scans::default(),
-            schedule: Schedule::new(stream(seed, agent, Purpose::ScanTiming), clock),
-            selection: Selection {
-                random: stream(seed, agent, Purpose::Pick),
-                pending_choice: None,
-                path_seen: None,
-                scan_path: ScanPath::default(),
-            },
-            interests: Interests::default(),
-            change_detector: ChangeDetector::default(),
-            reactions: Reactions::new(stream(seed, agent, Purpose::Capture)),
-            social_gaze: SocialGaze::new(stream(seed, agent, Purpose::Social)),
-            outbox: GazeOutbox::default(),
-        }
+impl HeadControl {
+    pub(crate) fn new() -> Self {
+        Self { owner: None, blend_weight: 1.0, before_animation: None, before_glance: None }
     }
 }
 
-/// A query for all of one agent's attention components.
+impl Selection {
+    pub(crate) fn new(random: Rng) -> Self {
+        Self { random, pending_choice: None, path_seen: None, scan_path: ScanPath::default() }
+    }
+}
+
+/// A query for all the attention components of an agent in full detail.
 #[derive(Query)]
 pub(crate) struct Attention<'a> {
     pub(in crate::attention) personality: &'a GazeSettings,
@@ -201,7 +168,7 @@ impl Attention<'_> {
         prefetch(self.personality);
         prefetch(self.look);
         prefetch(self.head);
-        prefetch(self.memory);
+        prefetch(&**self.memory);
         prefetch(self.scans);
         prefetch(self.schedule);
         prefetch(self.selection);

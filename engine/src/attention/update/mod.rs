@@ -3,6 +3,8 @@
 mod automatic;
 mod choice;
 pub(crate) mod components;
+pub(crate) mod far;
+mod far_pick;
 mod scan;
 pub(crate) mod sleep;
 pub(crate) mod step;

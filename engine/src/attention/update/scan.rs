@@ -1,14 +1,15 @@
 //! Finds the targets that an agent can see, and ranks them.
 
+use crate::attention::Personality;
+use crate::attention::debug::script_events::GazeEvents;
 use rand::RngExt;
 
 use super::components::Attention;
 use crate::attention::context::AttentionContext;
 use crate::attention::perception::viewer::VisibleTarget;
-use crate::attention::scoring::ranking::{Intent, Ranking, Scored};
+use crate::attention::scoring::ranking::{Ranking, Scored};
 use crate::attention::settings::pick::Pick;
 use crate::base::{Scratch, ThingId, prefetch};
-use crate::components::EngineSignal;
 
 /// Draws at random whether a dislike keeps the eyes off a target this time.
 pub(super) fn avoids(agent: &mut Attention<'_>, thing: ThingId, context: &AttentionContext<'_>) -> bool {
@@ -25,12 +26,7 @@ pub(super) fn scan(agent: &mut Attention<'_>, context: &AttentionContext<'_>) ->
     agent.scans.count += 1;
     agent.schedule.note_scan(clock);
     let visible = world_view.visible(context.viewer, personality, |_| true);
-    let has_listener = |signal| context.inputs.subscriptions.has(context.viewer.agent.into(), signal);
-    if has_listener(EngineSignal::Noticed) || has_listener(EngineSignal::Lost) {
-        agent.outbox.events.get_or_insert_default().note_scan(&visible, personality, context);
-    } else if let Some(events) = &mut agent.outbox.events {
-        events.forget_scan();
-    }
+    GazeEvents::note_scan_in(&mut agent.outbox.events, &visible, personality, context);
     for person in visible.iter().filter(|seen| seen.proxy.is_agent) {
         if let Some(observed_gaze) = world_view.observed_gaze(person.thing()) {
             prefetch(observed_gaze);
@@ -76,28 +72,21 @@ pub(super) fn rank(
         world_view.prefetch_motion(seen.thing());
     }
     agent.memory.prefetch_histories();
-    let intended = agent.interests.intention.as_ref().and_then(|intention| intention.place.thing());
+
     let others = visible.iter().filter(|seen| !world_view.is_worn_by(seen.thing(), context.viewer));
     let scored = others.filter_map(|seen| {
         let thing = seen.thing();
-        let bonus = agent.interests.bonus_for(thing, personality, world_view, clock);
+
         let past = agent.memory.recall(thing, personality, clock, |was_moving| {
             world_view.movement(context.viewer, personality, seen, was_moving, clock)
         })?;
-        let intent = Intent {
-            is_task_subject: context.subjects.contains(&thing) || intended == Some(thing),
-            bonus,
-            is_heard: seen.proxy.is_agent && world_view.observed_gaze(thing).is_some_and(|it| it.is_speaking),
-            must_be_noticed: bonus < 0.0 && world_view.must_notice(personality, thing),
-        };
+        let intent = agent.interests.intent_for(seen, personality, context);
         let momentum = agent.selection.scan_path.momentum(thing, seen.proxy.focal - context.viewer.eyes);
         Some(Scored::new(personality, *seen, past, intent, momentum))
     });
     let mut ranking: Ranking = scored.collect();
-    // Ties are broken by name, so that the ranking does not depend on the order of the scan.
-    ranking.sort_unstable_by(|a, b| {
-        b.interest.total_cmp(&a.interest).then_with(|| world_view.by_name(&a.seen, &b.seen))
-    });
+
+    sort_by_interest(&mut ranking, context);
     if let Some(conversation) = &mut agent.social_gaze.conversation {
         conversation.note_ranking(&ranking, personality, context);
     }
@@ -109,14 +98,21 @@ pub(super) fn scan_and_rank(agent: &mut Attention<'_>, context: &AttentionContex
     rank(agent, &visible, context)
 }
 
-/// Sorts a ranking by salience less inhibition, greatest first, instead of by interest.
+/// Sorts a ranking by interest, greatest first. Ties are broken by name, so that the order of the scan does not count.
+pub(super) fn sort_by_interest(ranking: &mut Ranking, context: &AttentionContext<'_>) {
+    ranking.sort_unstable_by(|a, b| {
+        b.interest.total_cmp(&a.interest).then_with(|| context.world_view.by_name(&a.seen, &b.seen))
+    });
+}
+
+/// Sorts a ranking by salience less inhibition, greatest first.
 pub(super) fn sort_by_net_salience(
-    agent: &Attention<'_>,
+    personality: &Personality,
     ranking: &mut Ranking,
     context: &AttentionContext<'_>,
 ) {
     for scored in ranking.iter_mut() {
-        scored.compute_net_salience(agent.personality);
+        scored.compute_net_salience(personality);
     }
     ranking.sort_unstable_by(|a, b| {
         b.net_salience.total_cmp(&a.net_salience).then_with(|| context.world_view.by_name(&a.seen, &b.seen))

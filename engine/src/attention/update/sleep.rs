@@ -78,10 +78,12 @@ pub(crate) fn wake(world: &hecs::World, agent: ThingId) {
 
 /// Moves a look at nothing in particular with whatever carries the agent, so that averted eyes do not slide backwards.
 pub(crate) fn carry_look(world: &hecs::World, agent: ThingId, carried: impl Fn(Vec3) -> Vec3) {
-    if let Ok((look, focus)) = world.query_one::<(&mut Look, &mut Focus)>(agent.0).get()
+    if let Ok((look, focus)) = world.query_one::<(&mut Look, Option<&mut Focus>)>(agent.0).get()
         && let (Some(Place::Point(point)), Some(Cue::Pause | Cue::Avoiding)) = (&mut look.place, look.cue)
     {
         *point = carried(*point);
-        *focus = focus.mapped(carried);
+        if let Some(focus) = focus {
+            *focus = focus.mapped(carried);
+        }
     }
 }

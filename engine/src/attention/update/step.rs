@@ -10,6 +10,7 @@ use crate::attention::perception::viewer::REACHABLE;
 use crate::attention::selection::change_detector::ChangeDetector;
 use crate::attention::selection::look::Look;
 use crate::base::Angles;
+use crate::base::Rng;
 use crate::base::Tick;
 use crate::components::{DirectedLook, Focus, ObservedGaze};
 use crate::report::{Cue, Reason};
@@ -17,13 +18,13 @@ use crate::report::{Cue, Reason};
 /// The seconds that a cross-fade between gaze and a game's own animation takes.
 const CROSS_FADE_SECONDS: f32 = 0.25;
 
-/// Updates one agent's attention. Returns the agent's focus, and whether there is anything to publish to other agents,
-/// scripts or the log.
+/// Updates one agent's attention. Returns the agent's focus, unless the agent is idle, and whether there is anything to
+/// publish to other agents, scripts or the log.
 pub(in crate::attention) fn update(
     agent: &mut Attention<'_>,
     owner: HeadOwner,
     context: &AttentionContext<'_>,
-) -> (Focus, bool) {
+) -> (Option<Focus>, bool) {
     let mut before = agent.head.owner.replace(owner);
     if let HeadOwner::Glance(glance) = owner {
         if before != Some(owner) {
@@ -35,7 +36,8 @@ pub(in crate::attention) fn update(
         agent.outbox.decision = Some(DecisionTrace::default());
     }
     let has_blend_weight = !matches!(owner, HeadOwner::Nobody | HeadOwner::Animation { is_hosts: true });
-    let fading = if before.is_some() { context.seconds / CROSS_FADE_SECONDS } else { 1.0 };
+    let fading =
+        if before.is_some() { context.inputs.clock.seconds_per_tick() / CROSS_FADE_SECONDS } else { 1.0 };
     agent.head.blend_weight =
         (agent.head.blend_weight + if has_blend_weight { fading } else { -fading }).clamp(0.0, 1.0);
     agent.selection.path_seen =
@@ -58,12 +60,9 @@ pub(in crate::attention) fn update(
     let focus = match owner {
         HeadOwner::Animation { is_hosts } => {
             let kept = agent.head.before_animation.as_ref().filter(|_| !is_hosts);
-            Focus::Yielded(kept.and_then(|look| look.anchor(context.world_view)))
+            Some(Focus::Yielded(kept.and_then(|look| look.anchor(context.world_view))))
         }
-        _ => anchor.map_or_else(
-            || Focus::Idle { ahead: context.mover.turn_ahead(context.feet, context.viewer.yaw) },
-            Focus::On,
-        ),
+        _ => anchor.map(Focus::On),
     };
     (focus, has_events || agent.outbox.events.as_ref().is_some_and(|events| events.has_any()))
 }
@@ -76,8 +75,21 @@ pub(super) fn next_due(agent: &Attention<'_>, context: &AttentionContext<'_>) ->
     let just_decided = agent.outbox.decision.is_some().then(|| clock.now());
     let hold = agent.schedule.end_of_hold(median_hold(agent), clock).or(just_decided);
     let timers = [hold, pending_choice, agent.reactions.next_due(), agent.social_gaze.next_due()];
-    let scan = agent.schedule.next_scan(agent.personality, context.viewer.walking, context.detail, clock);
+    let scan = agent.schedule.next_scan(agent.personality, context.viewer.walking, clock);
     timers.into_iter().flatten().fold(scan, Tick::min)
+}
+
+/// Returns a look as other agents observe it. `really_looks` says whether the head and eyes reach the look's point.
+pub(super) fn observe(
+    look: &Look,
+    really_looks: bool,
+    before: &ObservedGaze,
+    context: &AttentionContext<'_>,
+) -> ObservedGaze {
+    let is_averted = matches!(look.cue, Some(Cue::Pause | Cue::Avoiding)) && look.thing().is_none();
+    let place = look.place.filter(|_| really_looks && look.why != Reason::Path && !is_averted);
+    let since = if place == before.place { before.since } else { context.inputs.clock.now() };
+    ObservedGaze { place, since, pointing: context.pointing, is_speaking: context.is_speaking }
 }
 
 /// Updates the gaze that other agents will observe. Returns whether there is a change or a reminder to publish.
@@ -86,17 +98,8 @@ fn update_observed_gaze(
     really_looks: bool,
     context: &AttentionContext<'_>,
 ) -> bool {
-    let Look { why, cue, place, .. } = &*agent.look;
     let clock = context.inputs.clock;
-    let is_averted = matches!(cue, Some(Cue::Pause | Cue::Avoiding)) && agent.look.thing().is_none();
-    let place = place.filter(|_| really_looks && *why != Reason::Path && !is_averted);
-    let since = if place == agent.outbox.observed_gaze.place {
-        agent.outbox.observed_gaze.since
-    } else {
-        clock.now()
-    };
-    let observed_gaze =
-        ObservedGaze { place, since, pointing: context.pointing, is_speaking: context.is_speaking };
+    let observed_gaze = observe(agent.look, really_looks, &agent.outbox.observed_gaze, context);
     agent.outbox.watched_agent =
         observed_gaze.thing().filter(|&thing| agent.social_gaze.is_reminder_due(thing, clock));
     let has_changed = agent.outbox.observed_gaze != observed_gaze;
@@ -111,7 +114,7 @@ fn begin_glance(
     glance: DirectedLook,
     context: &AttentionContext<'_>,
 ) {
-    let look = directed_look(agent, glance, context);
+    let look = directed_look(glance, agent.look, &mut agent.social_gaze.random, context);
     let interrupted = std::mem::replace(agent.look, look);
     agent.head.before_glance.get_or_insert_with(|| Box::new((before, interrupted)));
     agent.look.measure_spread(context);
@@ -120,8 +123,9 @@ fn begin_glance(
 }
 
 fn directed_look(
-    agent: &mut Attention<'_>,
     DirectedLook { place, style }: DirectedLook,
+    before: &Look,
+    random: &mut Rng,
     context: &AttentionContext<'_>,
 ) -> Look {
     let AttentionContext { viewer, world_view, .. } = *context;
@@ -131,25 +135,35 @@ fn directed_look(
     } else {
         // An agent that is already looking aside turns from its partner, and not back towards the partner.
         let watched =
-            agent.look.thing().or(context.partners.first().copied()).and_then(|it| world_view.locate(it));
+            before.thing().or(context.partners.first().copied()).and_then(|it| world_view.locate(it));
         let ahead = || viewer.eyes + viewer.direction(Angles::default());
-        let from = watched.or_else(|| agent.look.point(world_view)).unwrap_or_else(ahead);
-        Look::away_from_point(from, Cue::Avoiding, context, &mut agent.social_gaze.random)
+        let from = watched.or_else(|| before.point(world_view)).unwrap_or_else(ahead);
+        Look::away_from_point(from, Cue::Avoiding, context, random)
     };
     look.why = Reason::Override;
     look.style = style;
     look
 }
 
-fn hand_over(agent: &mut Attention<'_>, owner: HeadOwner, context: &AttentionContext<'_>) {
+/// Returns the look with which an owner other than automatic gaze takes the head.
+pub(super) fn look_of(
+    owner: HeadOwner,
+    before: &Look,
+    random: &mut Rng,
+    context: &AttentionContext<'_>,
+) -> Look {
     let unaimed = |why| Look::new(why, None, None, context.inputs.clock);
-    let look = match owner {
+    match owner {
         HeadOwner::Directed(directed) | HeadOwner::Glance(directed) => {
-            directed_look(agent, directed, context)
+            directed_look(directed, before, random, context)
         }
         HeadOwner::Animation { .. } => unaimed(Reason::Animation),
         HeadOwner::Nobody | HeadOwner::Automatic => unaimed(Reason::GazeOff),
-    };
+    }
+}
+
+fn hand_over(agent: &mut Attention<'_>, owner: HeadOwner, context: &AttentionContext<'_>) {
+    let look = look_of(owner, agent.look, &mut agent.social_gaze.random, context);
     let why = look.why;
     let before = std::mem::replace(agent.look, look);
     agent.head.before_animation =

@@ -1,15 +1,17 @@
 //! Runs a system over all agents, on several threads if there are enough agents.
 
+use crate::base::ThingId;
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::{Mutex, PoisonError};
 
 use hecs::{Batch, Query, World};
 use rayon::ThreadPool;
-use smallvec::SmallVec;
 
 /// The number of agents that a thread takes at a time. A scene with no more agents than this runs on one thread,
 /// because waking the worker threads would cost more than the work.
 pub(crate) const BATCH: u32 = 128;
+/// How many agents ahead a quick loop prefetches.
+pub(crate) const PREFETCH_DISTANCE: usize = 8;
 
 /// Runs `system` on each agent. `system` may write only to the agent that it is given, so that the result is the same
 /// in any order.
@@ -56,7 +58,7 @@ pub(crate) fn for_each_batch_beside<Q: Query>(
 }
 
 /// Runs `work` on each of the `jobs`, on whichever thread is free. The calling thread runs `serial_work` first.
-pub(crate) fn share_out<T>(
+fn share_out<T>(
     workers: Option<&ThreadPool>,
     serial_work: impl FnOnce(),
     jobs: impl Iterator<Item = T> + Send,
@@ -115,35 +117,44 @@ pub(crate) fn prefetch<T: ?Sized>(value: &T) {
     }
 }
 
-/// When an agent in a batch is updated.
-pub(crate) enum AgentTurn {
-    /// The agent is updated at once. Its neighbours are updated too, so the hardware prefetcher loads its memory.
-    Now,
-    /// The agent is one of a few that are due, and is updated after the batch, once its memory has been prefetched.
-    Soon,
-    NotInThisTick,
+/// Gives `system` the `items` in batches, on whichever thread is free. The batches are the same on any number of threads.
+pub(crate) fn share_in_batches<T: Send>(
+    workers: Option<&ThreadPool>,
+    mut items: impl Iterator<Item = T> + Send,
+    system: impl Fn(Vec<T>) + Sync,
+) {
+    let mut next_batch = move || {
+        let first = items.next()?;
+        let mut batch = Vec::with_capacity(BATCH as usize);
+        batch.push(first);
+        batch.extend(items.by_ref().take(BATCH as usize - 1));
+        Some(batch)
+    };
+    let Some(first) = next_batch() else { return };
+    let workers = workers.filter(|_| first.len() == BATCH as usize);
+    share_out(workers, || (), [first].into_iter().chain(std::iter::from_fn(next_batch)), system);
 }
 
-/// Runs `work` on each agent of a batch when `turn` says so. `fetch` prefetches the memory of an agent that waits.
-#[inline(always)]
-pub(crate) fn take_turns<T>(
-    batch: impl Iterator<Item = T>,
-    turn: impl Fn(&mut T) -> AgentTurn,
-    fetch: impl Fn(&T),
-    mut work: impl FnMut(T),
-) {
-    let mut waiting = SmallVec::<[T; BATCH as usize]>::new();
-    for mut agent in batch {
-        match turn(&mut agent) {
-            AgentTurn::Now => work(agent),
-            AgentTurn::Soon => {
-                fetch(&agent);
-                waiting.push(agent);
-            }
-            AgentTurn::NotInThisTick => {}
+/// The results that the batches of a parallel system leave for the calling thread.
+pub(crate) struct Results<T>(Mutex<Vec<T>>);
+
+impl<T> Default for Results<T> {
+    fn default() -> Self {
+        Self(Mutex::default())
+    }
+}
+
+impl<T> Results<T> {
+    pub(crate) fn add(&self, mut results: Vec<T>) {
+        if !results.is_empty() {
+            self.0.lock().unwrap_or_else(PoisonError::into_inner).append(&mut results);
         }
     }
-    for agent in waiting.drain(..) {
-        work(agent);
+
+    /// Returns the results by agent, because the threads finish in any order. Each agent's results keep their order.
+    pub(crate) fn sorted_by_agent(self, agent: impl Fn(&T) -> ThingId) -> Vec<T> {
+        let mut results = self.0.into_inner().unwrap_or_else(PoisonError::into_inner);
+        results.sort_by_cached_key(agent);
+        results
     }
 }

@@ -4,6 +4,7 @@
 use crate::base::handles::ThingId;
 
 const NO_ROW: u32 = u32::MAX;
+const MAX_SPARE_ROWS: usize = 4096;
 
 pub(crate) struct SparseSet<T> {
     /// Each thing's position in `rows`, indexed by entity index.
@@ -56,6 +57,8 @@ impl<T> SparseSet<T> {
         for (thing, _) in self.rows.drain(..) {
             self.row_of[thing.0.id() as usize] = NO_ROW;
         }
+        // Loading a scene puts every thing in some sets, and play puts few there.
+        self.rows.shrink_to(MAX_SPARE_ROWS);
     }
 
     pub(crate) fn retain(&mut self, mut stays: impl FnMut(ThingId, &mut T) -> bool) {

@@ -96,6 +96,18 @@ impl NavMesh {
         &self.tile(polygon.tile).polygons[polygon.index as usize]
     }
 
+    /// Prefetches the polygon of a point, which may be out of date.
+    #[inline]
+    pub(in crate::navigation) fn prefetch(&self, NavPoint { polygon, .. }: NavPoint) {
+        if let Some(edges) = self
+            .nodes
+            .get(polygon.tile as usize)
+            .and_then(|node| node.tile.polygons.get(polygon.index as usize))
+        {
+            crate::base::prefetch(edges);
+        }
+    }
+
     /// Calls `found` for each tile that touches a rectangle.
     pub(super) fn for_each_tile_in(&self, rect: Rect, mut found: impl FnMut(u32)) {
         let mut open = smallvec::SmallVec::<[u32; 32]>::new();

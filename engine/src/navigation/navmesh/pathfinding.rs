@@ -14,6 +14,10 @@ use crate::base::{Scratch, pooled};
 
 /// The share of the body's radius by which a path keeps off the ends of an edge, so that it never grazes a corner.
 const CORNER_CLEARANCE: f64 = 0.4;
+/// The metres from the goal within which the search is exact, and the share by which it overestimates the way beyond.
+/// An exact search across a town would visit most of the town, to save a walker a few steps in a hundred.
+const EXACT_METRES: f64 = 40.0;
+const OVERESTIMATE: f64 = 0.15;
 
 /// An edge as it is seen on the way through.
 #[derive(Clone, Copy)]
@@ -169,7 +173,9 @@ impl Search {
         if self.best_by_portal.get(&key).is_none_or(|&best| cost < self.nodes[best as usize].cost - 1e-3) {
             let index = self.nodes.len() as u32;
             self.best_by_portal.insert(key, index);
-            self.open.push(Reverse(((cost + at.distance(self.end.at)).to_bits(), index)));
+            let to_go = at.distance(self.end.at);
+            let estimate = cost + to_go + OVERESTIMATE * (to_go - EXACT_METRES).max(0.0);
+            self.open.push(Reverse((estimate.to_bits(), index)));
             self.nodes.push(PathNode { portal, at, cost, parent: Some(parent), revision: mesh.revision });
         }
     }

@@ -93,6 +93,8 @@ pub(crate) struct Walker {
     pub(crate) steering: Vec2,
     /// Whether the agent follows another, and so steps aside for walkers even while it has nowhere to go.
     pub(crate) is_following: bool,
+    /// Whether a task sleeps until the walker has carried out its order.
+    pub(crate) is_awaited: bool,
     pub(in crate::navigation) is_crouched: bool,
     pub(in crate::navigation) velocity: Vec2,
     pub(in crate::navigation) avoidance: Avoidance,
@@ -248,8 +250,13 @@ impl Walker {
         Speed(0.0)
     }
 
+    /// Returns whether the walker has yet to carry out its last order.
+    pub(in crate::navigation) fn is_busy(&self) -> bool {
+        !matches!(self.order, Order::None | Order::Failed(_)) && self.yielding.is_none()
+    }
+
     pub(in crate::navigation) fn move_state(&self, is_seated: bool) -> MoveState {
-        let is_busy = !matches!(self.order, Order::None | Order::Failed(_)) && self.yielding.is_none();
+        let is_busy = self.is_busy();
         let stance = if is_seated || self.support == Support::Parent {
             Stance::Fixed
         } else if self.is_active() {
@@ -259,14 +266,7 @@ impl Walker {
         } else {
             Stance::Idle
         };
-        MoveState {
-            velocity: self.velocity,
-            radius: self.body.radius,
-            stance,
-            is_busy,
-            is_cruising: self.is_cruising,
-            skipped: 0,
-        }
+        MoveState { velocity: self.velocity, radius: self.body.radius, stance, is_cruising: self.is_cruising }
     }
 
     /// Goes on with the walker's long path search. Returns whether the search needs more of a later tick's budget.
@@ -307,6 +307,13 @@ impl Walker {
         }
         if let Some(yielding) = &mut self.yielding {
             yielding.home = now.to_world(before.to_local(yielding.home));
+        }
+    }
+
+    /// Prefetches the polygon that the walker is in.
+    pub(in crate::navigation) fn prefetch_way(&self, nav: NavQuery<'_>) {
+        if let Some(here) = self.nav_point {
+            nav.mesh.prefetch(here);
         }
     }
 

@@ -1,5 +1,6 @@
 //! One tick of walking or turning, which speeds up and slows down, slides along walls and steers round other agents.
 
+use crate::components::FAR_UPDATE_SECONDS;
 use glam::{DVec2, Vec2, Vec2Swizzles, Vec3};
 
 use super::obstacles::DOOR_RANGE;
@@ -9,7 +10,7 @@ use crate::components::Transform;
 use crate::navigation::navmesh::NavPoint;
 use crate::navigation::neighbours::{Closeness, SLIP_AFTER};
 use crate::navigation::path_follower::{LOOK_PAST, PathFollower, PlanStatus, SteeringTarget, WalkSettings};
-use crate::navigation::tuning::{FAR_CHECK_SECONDS, ROOMY_CHECK_SECONDS};
+use crate::navigation::tuning::ROOMY_CHECK_SECONDS;
 
 /// The walking acceleration, in metres a second squared.
 const ACCELERATION: f32 = 3.5;
@@ -127,7 +128,7 @@ impl Stride<'_, '_> {
                 .max(walker.velocity.length() - 2.0 * ACCELERATION * seconds)
                 .min((2.0 * ACCELERATION * to_go.max(0.0)).sqrt()),
         );
-        let braking = top_speed * (top_speed / (2.0 * ACCELERATION) + 1.5 * FAR_CHECK_SECONDS);
+        let braking = top_speed * (top_speed / (2.0 * ACCELERATION) + 1.5 * FAR_UPDATE_SECONDS);
         walker.is_cruising = walker.velocity.distance_squared(direction * top_speed) < 1e-5
             && walker.avoidance.sidestep.or(walker.avoidance.velocity).is_none()
             && !walker.avoidance.is_near_door
@@ -154,7 +155,7 @@ impl Stride<'_, '_> {
         !self
             .context
             .doorways
-            .near(self.transform.position, DOOR_RANGE + speed * FAR_CHECK_SECONDS)
+            .near(self.transform.position, DOOR_RANGE + speed * FAR_UPDATE_SECONDS)
             .is_empty()
     }
 

@@ -40,6 +40,7 @@ pub(crate) fn register(engine: &mut Engine) {
             in_script(|context| {
                 let agent = agent.agent(context.simulation)?;
                 let target = convert::thing(context.simulation, &target)?;
+                context.simulation.keep_memory_for_scripts(agent.into());
                 Ok(context.simulation.last_seen(agent, target.id)?.map_or(Dynamic::UNIT, Dynamic::from))
             })
         })

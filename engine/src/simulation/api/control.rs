@@ -1,13 +1,16 @@
 //! The calls by which scripts and games change things during play.
 
+use crate::components::{Movable, Segment};
+use crate::spatial::IndexedTransform;
 use glam::{Vec3, Vec3Swizzles};
+use hecs::Without;
 use hecs::{Component, RefMut};
 
 use crate::attention::{BONUS, GazeControls, Interests, Scans};
 use crate::base::{AgentId, Data, Datum, Name, Place, SECONDS, ThingId};
 use crate::components::{Audience, IMPORTANCE, Signal, Target, ThingKind, Transform};
 use crate::config::Number;
-use crate::navigation::{Door, MoveState, OnRoute, Seating, Walker};
+use crate::navigation::{Door, OnRoute, Seating, Walker};
 use crate::physics::Dynamic;
 use crate::simulation::error::{checked, checked_point, checked_yaw, refused, unknown};
 use crate::simulation::{Error, Simulation, ThingState};
@@ -124,7 +127,8 @@ impl Simulation {
             if state.kind == ThingKind::Agent { "the agent was removed" } else { "the target was removed" },
         );
         self.end_talk(AgentId(thing.0));
-        self.scans_of_removed_agents += self.part_mut::<Scans>(thing).map_or(0, |scans| scans.count);
+        self.past_scans += self.world.get::<&Scans>(thing.0).map_or(0, |scans| scans.count);
+        self.speakers.remove(&thing);
         drop_everything(&self.world, thing, &self.space);
         if self.part_mut::<Uses>(thing).is_ok_and(|uses| uses.seat) {
             for seating in self.world.query_mut::<&mut Seating>() {
@@ -153,7 +157,7 @@ impl Simulation {
 
     /// Switches an agent's automatic gaze on or off.
     pub fn set_gaze_active(&mut self, agent: AgentId, active: bool) -> Result<(), Error> {
-        self.part_mut::<GazeControls>(agent.into())?.active = active;
+        self.part_mut::<GazeControls>(agent.into())?.set_active(active);
         Ok(())
     }
 
@@ -163,7 +167,7 @@ impl Simulation {
         if let Some(place) = place {
             self.check_place(agent, place)?;
         }
-        self.part_mut::<GazeControls>(agent.into())?.gaze_override = place;
+        self.part_mut::<GazeControls>(agent.into())?.set_override(place);
         Ok(())
     }
 
@@ -213,11 +217,22 @@ impl Simulation {
 
     pub(crate) fn note_turned(&mut self, thing: ThingId) {
         self.space.put(thing, &self.world);
-        if let Ok((walker, move_state)) = self.world.query_one_mut::<(&mut Walker, &mut MoveState)>(thing.0) {
+        if let Ok((walker, segment)) = self.world.query_one_mut::<(&mut Walker, &mut Segment)>(thing.0) {
             walker.reset_avoidance();
-            move_state.forget_lag();
+            *segment = Segment::default();
+            self.tasks.wake(&self.world, thing);
+        }
+        if self.is_ticking {
+            self.mark_movable(thing);
         }
         hierarchy::carry_children(&mut self.carry_context(), thing);
+    }
+
+    /// Has a thing other than an agent checked for moves in each tick from now on.
+    pub(crate) fn mark_movable(&mut self, thing: ThingId) {
+        if self.world.satisfies::<Without<&IndexedTransform, &Movable>>(thing.0) {
+            self.put(thing, Some(Movable));
+        }
     }
 
     /// Records a target's importance and `lookable`. Call it before changing the target, so that the tick can tell

@@ -32,7 +32,10 @@ impl Simulation {
     /// left.
     pub fn end_talk(&mut self, agent: AgentId) {
         let me = ThingId::from(agent);
-        let members = self.part_mut::<GazeControls>(me).map(|mut own| std::mem::take(&mut own.partners));
+        let members = self
+            .part_mut::<GazeControls>(me)
+            .ok()
+            .and_then(|mut own| Some(std::mem::take(&mut own.if_allocated()?.partners)));
         for member in members.unwrap_or_default() {
             self.talkers.remove(&pair(member, me));
             if let Ok(mut theirs) = self.part_mut::<GazeControls>(member) {

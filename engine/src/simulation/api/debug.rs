@@ -1,6 +1,7 @@
 //! The calls that explain why an agent does what it does. No call here runs a sensor, draws a random number or changes
 //! an agent's memory.
 
+use crate::attention::FarAttention;
 use glam::Vec3;
 
 use crate::attention::{GazeOutbox, Selection, appraise, latest_decision};
@@ -32,8 +33,11 @@ impl Simulation {
 
     /// Returns an agent's debug information, except for the state of its scripts.
     pub(crate) fn insight(&self, agent: AgentId) -> Result<Insight, Error> {
-        let selection = self.part_of_target::<Selection>(agent.into())?;
-        let decision = latest_decision(&selection, &*self.part_of_target::<GazeOutbox>(agent.into())?);
+        self.as_agent(agent.into())?;
+        let decision = match self.world.query_one::<(&Selection, &GazeOutbox)>(agent.0).get() {
+            Ok((selection, outbox)) => latest_decision(selection, outbox),
+            Err(_) => self.part_of_target::<FarAttention>(agent.into())?.latest_decision(),
+        };
         let keys =
             self.sensing.files.records_of(&self.world, agent).into_iter().map(|(name, record)| KeyReport {
                 name,

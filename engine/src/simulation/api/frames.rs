@@ -1,89 +1,142 @@
 //! The calls that read the simulation between two ticks, as a game's frames do.
 
-use crate::attention::{HeadControl, Look};
-use crate::base::{AgentId, Place, ThingId, smooth};
-use crate::body::{Body, PoseSnapshot};
-use crate::components::{EyeOffset, Focus, Posture, Transform};
-use crate::navigation::MoveState;
-use crate::report::Gaze;
-use crate::simulation::interpolation::{Interpolation, extrapolated};
+use glam::Vec3;
+use hecs::{Entity, Query};
+
+use crate::attention::{GazeControls, HeadControl, Look};
+use crate::base::{AgentId, Place, Results, ThingId, for_each_batch, smooth};
+use crate::body::{Body, PoseSnapshot, with_body};
+use crate::components::{EyeOffset, Focus, Posture, Segment, TaskOutputs, Transform};
+use crate::report::{Gaze, Reason};
+use crate::simulation::interpolation::Earlier;
 use crate::simulation::{Error, Simulation};
 
-/// The state before a frame's last tick. It is held aside while that tick runs, because scripts must read the tick's
-/// own values and not interpolated values.
-pub(crate) struct EarlierTick(Interpolation);
+/// The components that an agent's pose is read from, apart from its body.
+#[derive(Clone, Copy, Query)]
+struct Posed<'a> {
+    entity: Entity,
+    transform: &'a Transform,
+    segment: &'a Segment,
+    eye_offset: &'a EyeOffset,
+    posture: &'a Posture,
+    earlier: Option<&'a Earlier>,
+}
+
+type NearGaze<'a> = (Posed<'a>, &'a Body, &'a HeadControl, &'a Look, &'a Focus);
 
 impl Simulation {
     /// Returns where an agent looks and why, as of the latest frame.
     pub fn gaze(&self, agent: AgentId) -> Result<Gaze, Error> {
-        let mut query = self.world.query_one::<(&HeadControl, &Look, &Focus)>(agent.0);
-        let ((head, look, &focus), snapshot) =
-            query.get().ok().zip(self.shown_snapshot(agent.into())).ok_or(Error::Removed)?;
-        let earlier = self
-            .interpolation
-            .snapshots
-            .get(agent.into())
-            .map_or(head.blend_weight, |&(_, blend_weight)| blend_weight);
-        let blend_weight = earlier + (head.blend_weight - earlier) * self.interpolation.share;
-        let target = look.place.filter(|&place| self.exists(place)).and_then(Place::thing);
-        Ok(snapshot.gaze(target, look.why, focus, smooth(blend_weight)))
+        if let Ok(near) = self.world.query_one::<NearGaze<'_>>(agent.0).get() {
+            return Ok(self.near_gaze(near));
+        }
+        let mut query = self.world.query_one::<(&Look, &GazeControls, &TaskOutputs)>(agent.0);
+        let (look, controls, task_outputs) = query.get().map_err(|_| Error::Removed)?;
+        let has_head = !(controls.host_has_head || task_outputs.host_has_head || look.why == Reason::GazeOff);
+        let snapshot = self.with_shown_body(agent.into(), |_, snapshot| snapshot).ok_or(Error::Removed)?;
+        Ok(snapshot.gaze(self.target_of(look), look.why, look.point_in(&self.world), f32::from(has_head)))
     }
 
-    /// Returns the gaze of each agent in [full detail](crate::Detail), as [`gaze`](Self::gaze) does. The time that this takes
-    /// does not depend on the number of far agents.
+    /// Returns what [`gaze`](Self::gaze) returns for each agent in [full detail](crate::Detail).
+    /// The simulation's threads share the work, and far agents add nothing to it.
     pub fn near_gazes(&self) -> Vec<(AgentId, Gaze)> {
-        let mut agents = self.world.query::<(hecs::Entity, &crate::Detail)>();
-        let near = agents.iter().filter(|it| *it.1 == crate::Detail::Full).map(|it| AgentId(it.0));
-        near.filter_map(|agent| Some((agent, self.gaze(agent).ok()?))).collect()
+        let batches = Results::default();
+        for_each_batch::<NearGaze<'_>>(&self.world, self.threads.as_ref(), |batch| {
+            let gazes: Vec<_> = batch.map(|agent| (AgentId(agent.0.entity), self.near_gaze(agent))).collect();
+            batches.add(vec![gazes]);
+        });
+        batches.sorted_by_agent(|batch| batch[0].0.into()).concat()
+    }
+
+    #[inline]
+    fn near_gaze(&self, (posed, body, head, look, focus): NearGaze<'_>) -> Gaze {
+        let earlier = posed.earlier.and_then(|earlier| earlier.pose.as_ref()).zip(self.interpolation.share);
+        let weight = earlier
+            .map_or(head.blend_weight, |(&(_, weight), share)| weight + (head.blend_weight - weight) * share);
+        self.shown_snapshot(posed, body).gaze(self.target_of(look), look.why, focus.point(), smooth(weight))
+    }
+
+    fn target_of(&self, look: &Look) -> Option<ThingId> {
+        look.place.filter(|&place| self.exists(place)).and_then(Place::thing)
+    }
+
+    /// Returns the middle of what an agent looks at.
+    pub(super) fn gaze_point(&self, look: &Look, focus: Option<&Focus>) -> Option<Vec3> {
+        focus.map_or_else(|| look.point_in(&self.world), |focus| focus.point())
     }
 
     /// Returns a thing's transform, interpolated for the latest frame. A thing that the game moves is where the game
     /// last put it.
     pub(crate) fn shown_transform(&self, thing: ThingId, latest: Transform) -> Transform {
-        let lag = self.viewpoints.are_in_use.then(|| self.world.get::<&MoveState>(thing.0).ok()).flatten();
-        let latest = lag.map_or(latest, |move_state| extrapolated(latest, &move_state, self.clock));
-        match (
-            self.moves.destination(thing).filter(|_| !self.is_ticking),
-            self.interpolation.transforms.get(thing),
-        ) {
-            (Some(wanted), _) => wanted,
-            (_, Some(earlier)) => earlier.towards(latest, self.interpolation.share),
-            _ => latest,
+        let mut query = self.world.query_one::<(&Segment, Option<&Earlier>)>(thing.0);
+        let (segment, earlier) =
+            query.get().map_or((None, None), |(segment, earlier)| (Some(segment), earlier));
+        self.interpolated(thing, latest, segment, earlier)
+    }
+
+    #[inline]
+    fn interpolated(
+        &self,
+        thing: ThingId,
+        latest: Transform,
+        segment: Option<&Segment>,
+        earlier: Option<&Earlier>,
+    ) -> Transform {
+        if let Some(wanted) = self.moves.destination(thing).filter(|_| !self.is_ticking) {
+            return wanted;
+        }
+        let earlier = match earlier {
+            Some(Earlier { pose, is_placed_by_game }) => {
+                pose.as_ref().filter(|_| !is_placed_by_game).map(|(pose, _)| &pose.transform)
+            }
+            None => self.interpolation.transforms.get(thing),
+        };
+        // A far agent's transform jumps to the end of each segment, so only the segment says where the agent is.
+        match segment.filter(|segment| segment.ends >= self.clock.now()) {
+            Some(segment) => segment.transform_at(latest, self.clock.now(), self.interpolation.late()),
+            None => earlier
+                .zip(self.interpolation.share)
+                .map_or(latest, |(earlier, share)| earlier.towards(latest, share)),
         }
     }
 
-    pub(crate) fn shown_snapshot(&self, agent: ThingId) -> Option<PoseSnapshot> {
-        let mut query = self.world.query_one::<(&Body, &Transform, &EyeOffset, &Posture)>(agent.0);
-        let (body, &transform, &eye_offset, &posture) = query.get().ok()?;
-        let latest = body.snapshot(transform, eye_offset, posture);
-        let mut snapshot = self
-            .interpolation
-            .snapshots
-            .get(agent)
-            .map_or(latest, |(earlier, _)| earlier.towards(latest, self.interpolation.share));
-        snapshot.transform = self.shown_transform(agent, transform);
-        Some(snapshot)
+    #[inline]
+    fn shown_snapshot(&self, posed: Posed<'_>, body: &Body) -> PoseSnapshot {
+        let transform =
+            self.interpolated(ThingId(posed.entity), *posed.transform, Some(posed.segment), posed.earlier);
+        let latest = body.snapshot(transform, *posed.eye_offset, *posed.posture);
+        let earlier = posed.earlier.and_then(|earlier| earlier.pose.as_ref()).zip(self.interpolation.share);
+        earlier.map_or(latest, |((earlier, _), share)| earlier.towards(latest, share))
+    }
+
+    /// Calls `read` with an agent's body and its pose, as of the latest frame.
+    pub(crate) fn with_shown_body<R>(
+        &self,
+        agent: ThingId,
+        read: impl FnOnce(&Body, PoseSnapshot) -> R,
+    ) -> Option<R> {
+        let mut query = self.world.query_one::<Posed<'_>>(agent.0);
+        let posed = query.get().ok()?;
+        with_body(&self.world, agent, self.interpolation.late(), self.clock, |body| {
+            read(body, self.shown_snapshot(posed, body))
+        })
     }
 
     /// Records the state to interpolate from. Call it before a frame's last tick.
-    pub(crate) fn keep_tick(&mut self) -> EarlierTick {
-        self.show_latest_tick();
-        let mut interpolation = std::mem::take(&mut self.interpolation);
-        interpolation.record(&mut self.world, &self.moves, self.clock);
-        EarlierTick(interpolation)
+    pub(crate) fn keep_tick(&mut self) {
+        self.interpolation.record(&self.world, self.threads.as_ref(), &self.moves, self.hierarchy.riders());
     }
 
+    /// Stops interpolating, because scripts must read a tick's own values.
     pub(crate) fn show_latest_tick(&mut self) {
-        self.interpolation.transforms.clear();
-        self.interpolation.snapshots.clear();
+        self.interpolation.share = None;
     }
 
-    /// Sets up interpolation at the end of a frame. `earlier` is `None` after a frame in which no tick ran.
-    pub(crate) fn end_frame(&mut self, earlier: Option<EarlierTick>, share: f32) {
-        if let Some(EarlierTick(interpolation)) = earlier {
-            self.interpolation = interpolation;
+    /// Sets up interpolation at the end of a frame. `has_ticked` says whether the frame has played any tick.
+    pub(crate) fn end_frame(&mut self, has_ticked: bool, share: f32) {
+        if has_ticked || self.interpolation.share.is_some() {
+            self.interpolation.share = Some(share);
         }
-        self.interpolation.share = share;
         self.moves.end_frame();
     }
 }

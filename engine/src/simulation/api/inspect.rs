@@ -7,7 +7,7 @@ use hecs::{Component, Ref};
 
 use crate::attention::{GazeControls, GazeSettings, Look, Scans};
 use crate::base::{AgentId, Color, Data, Name, Place, ThingId};
-use crate::body::{Body, Pose};
+use crate::body::Pose;
 use crate::components::{Detail, Focus, MarkerArea, Target, TaskOutputs, ThingKind, Tilt, Transform};
 use crate::config::composed;
 use crate::navigation::{Door, DoorState, Seating, Walker};
@@ -176,16 +176,18 @@ impl Simulation {
     /// Returns the state of one agent.
     pub fn agent(&self, id: AgentId) -> Result<AgentState, Error> {
         type GazeQuery<'a> =
-            (&'a Name, &'a Look, &'a GazeSettings, &'a GazeControls, &'a Focus, &'a TaskOutputs);
-        type BodyQuery<'a> = (&'a Body, &'a Seating, Option<&'a Walker>, &'a Detail);
+            (&'a Name, &'a Look, &'a GazeSettings, &'a GazeControls, Option<&'a Focus>, &'a TaskOutputs);
+        type BodyQuery<'a> = (&'a Seating, Option<&'a Walker>);
         type PlanQuery<'a> = (&'a ActivePersonality, Option<&'a PlanState>);
         let mut query = self.world.query_one::<(GazeQuery<'_>, BodyQuery<'_>, PlanQuery<'_>)>(id.0);
         let (
             (name, look, settings, controls, focus, task_outputs),
-            (body, seating, walker, &detail),
+            (seating, walker),
             (active_personality, plan_state),
         ) = query.get().map_err(|_| Error::Removed)?;
-        let pose = body.pose(self.shown_snapshot(id.into()).ok_or(Error::Removed)?, *focus);
+        let pose = self
+            .with_shown_body(id.into(), |body, snapshot| body.pose(snapshot, self.gaze_point(look, focus)));
+        let pose = pose.ok_or(Error::Removed)?;
         Ok(AgentState {
             id,
             name: name.clone(),
@@ -202,8 +204,8 @@ impl Simulation {
             seat: seating.seat.map(|seat| seat.thing),
             is_crouched: seating.wants_to_crouch,
             is_player: walker.is_some_and(|walker| walker.is_player),
-            detail,
-            gaze_active: controls.active,
+            detail: if focus.is_some() { Detail::Full } else { Detail::Far },
+            gaze_active: !controls.is_off,
             gaze_override: controls.gaze_override.filter(|&place| self.exists(place)),
             view_box: ViewBox::ahead_of(pose.eyes, pose.body_yaw, settings.detection_radius),
         })
@@ -211,7 +213,7 @@ impl Simulation {
 
     /// Returns the expressions that an agent's face shows, each with its weight from 0 to 1, for a game's own character.
     pub fn expressions(&self, agent: AgentId) -> Result<Vec<(Name, f32)>, Error> {
-        Ok(self.part_of_target::<Body>(agent.into())?.expressions().to_vec())
+        self.with_shown_body(agent.into(), |body, _| body.expressions().to_vec()).ok_or(Error::Removed)
     }
 
     /// Returns an agent's or a target's tags.
@@ -242,8 +244,7 @@ impl Simulation {
 
     /// Returns the number of scans that all agents have made so far.
     pub fn scans(&self) -> u64 {
-        self.scans_of_removed_agents
-            + self.world.query::<&Scans>().iter().map(|scans| scans.count).sum::<u64>()
+        self.past_scans + self.world.query::<&Scans>().iter().map(|scans| scans.count).sum::<u64>()
     }
 
     /// Returns the ECS world, for the systems that take it.

@@ -1,5 +1,6 @@
 //! The calls that set agents' level of detail (LOD).
 
+use crate::components::Near;
 use glam::Vec3;
 
 use crate::base::AgentId;
@@ -19,17 +20,20 @@ impl Simulation {
         for &point in points {
             checked_point(point)?;
         }
-        self.viewpoints.radius = checked("a radius", Number::between(0.0, 1e6), radius)?;
-        points.clone_into(&mut self.viewpoints.points);
-        self.viewpoints.are_in_use |= !points.is_empty();
+        self.move_viewpoints(points, checked("a radius", Number::between(0.0, 1e6), radius)?);
         Ok(())
+    }
+
+    /// Returns the number of agents in full detail.
+    pub fn near_count(&self) -> usize {
+        self.world.query::<&Near>().iter().len()
     }
 
     /// Fixes one agent's level of detail (LOD), as for a hero or an agent that is off screen. `None` lets the
     /// viewpoints decide the LOD.
     pub fn set_detail(&mut self, agent: AgentId, detail: Option<Detail>) -> Result<(), Error> {
         *self.part_mut::<DetailOverride>(agent.into())? = DetailOverride(detail);
-        self.viewpoints.are_in_use = true;
+        self.lod.to_check.push(agent.into());
         Ok(())
     }
 }

@@ -68,12 +68,12 @@ impl Simulation {
         let to = Transform { position: checked_point(position)?, yaw: checked_yaw(yaw)?, ..from };
         *self.part_mut::<Transform>(thing)? = to;
         self.moves.cancel(thing);
-        self.interpolation.forget(thing);
+        self.interpolation.forget(&self.world, thing);
         self.put::<OnRoute>(thing, None);
         self.note_moved(thing);
         note_teleport(&mut self.world, thing, from, to, self.clock);
         for rider in self.hierarchy.descendants(thing) {
-            self.interpolation.forget(rider);
+            self.interpolation.forget(&self.world, rider);
             if let Ok((&now, motion)) = self.world.query_one_mut::<(&Transform, &mut Motion)>(rider.0) {
                 motion.teleport(from.to_world(to.to_local(now)), now, self.clock);
             }
@@ -142,7 +142,7 @@ impl Simulation {
                 .map_err(|_| Error::Removed)?;
         let is_walked = walker.is_some();
         let has_route = route.is_some();
-        self.interpolation.transforms.remove(thing);
+        self.interpolation.note_placed_by_game(&mut self.world, thing);
         if has_route {
             self.put::<OnRoute>(thing, None);
         }

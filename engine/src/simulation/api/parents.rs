@@ -56,17 +56,19 @@ impl Simulation {
         if self.world.satisfies::<&Dynamic>(child.0) {
             return Err(refused(format!("`{name}` is dynamic, so it cannot have a parent")));
         }
-        self.hierarchy.frame_for(&self.world, child, parent, joint).map_err(|refusal| match refusal {
-            Refusal::Cycle(ring) => {
-                let above = ring.into_iter().skip(1).filter_map(|thing| self.name_of(thing));
-                let above: Vec<String> = above.map(|name| format!("`{name}`")).collect();
-                refused(format!(
-                    "the parents would form a ring: `{name}` rides on {}",
-                    above.join(", which rides on ")
-                ))
+        self.hierarchy.frame_for(&self.world, child, parent, joint, self.clock).map_err(|refusal| {
+            match refusal {
+                Refusal::Cycle(ring) => {
+                    let above = ring.into_iter().skip(1).filter_map(|thing| self.name_of(thing));
+                    let above: Vec<String> = above.map(|name| format!("`{name}`")).collect();
+                    refused(format!(
+                        "the parents would form a ring: `{name}` rides on {}",
+                        above.join(", which rides on ")
+                    ))
+                }
+                Refusal::TooDeep => too_deep(),
+                Refusal::NoFrame => Error::Removed,
             }
-            Refusal::TooDeep => too_deep(),
-            Refusal::NoFrame => Error::Removed,
         })
     }
 }

@@ -1,7 +1,7 @@
 //! The calls that queue, change and end tasks.
 
 use crate::base::{SECONDS, ThingId};
-use crate::body::Body;
+use crate::body::{Animator, with_animator};
 use crate::components::ThingKind;
 use crate::navigation::{HostMovement, OnRoute};
 use crate::simulation::error::{checked, checked_point};
@@ -9,7 +9,7 @@ use crate::simulation::{Error, Simulation, refused};
 
 use crate::tasks::{
     Action, Assignment, DISTANCE, Modifier, Outcome, PerformerKind, RATE, Refusal, SHARE, Task, TaskQueue,
-    assignments, note_arrival,
+    assignments,
 };
 
 impl Simulation {
@@ -42,17 +42,22 @@ impl Simulation {
                 self.give_task_queue(performer);
             }
         }
-        if let (Action::Play(clip, _), Ok(body)) = (&action, self.world.get::<&Body>(performer.0))
-            && !body.is_standing_in()
-            && self.extensions.tasks.executor(&action, performer, &self.world).is_none()
-        {
-            body.clip_seconds(clip).map_err(refused)?;
-        }
-        // A game's own character may have any expression.
-        if let (Action::Express(name, _), Ok(body)) = (&action, self.world.get::<&Body>(performer.0))
-            && (body.is_cast || !self.world.satisfies::<&HostMovement>(performer.0))
-            && let Some(message) = body.lacks_expression(name)
-        {
+        let problem = |animator: &mut Animator| match &action {
+            Action::Play(clip, _)
+                if !animator.is_standing_in()
+                    && self.extensions.tasks.executor(&action, performer, &self.world).is_none() =>
+            {
+                animator.clip_seconds(clip).err()
+            }
+            // A game's own character may have any expression.
+            Action::Express(name, _)
+                if animator.is_cast || !self.world.satisfies::<&HostMovement>(performer.0) =>
+            {
+                animator.lacks_expression(name)
+            }
+            _ => None,
+        };
+        if let Some(message) = with_animator(&self.world, performer, problem).flatten() {
             return Err(refused(message));
         }
         self.tasks.queue(&self.world, performer, action).map_err(|refusal| to_error(refusal, None))
@@ -101,7 +106,7 @@ impl Simulation {
 
     /// Reports that an assignment is done, or why it failed. A task that has already ended keeps its outcome.
     pub fn finish(&mut self, task: &Task, result: Result<(), String>) {
-        if result.is_err() || !note_arrival(task, &self.world) {
+        if result.is_err() || !self.tasks.end_host_walk(task, &self.world) {
             self.end(task, result.map_or_else(Outcome::Failed, |()| Outcome::Succeeded));
         }
     }
@@ -123,6 +128,7 @@ impl Simulation {
     fn give_task_queue(&mut self, thing: ThingId) {
         if !self.world.satisfies::<&TaskQueue>(thing.0) {
             self.put(thing, Some(TaskQueue::default()));
+            self.mark_movable(thing);
         }
     }
 }

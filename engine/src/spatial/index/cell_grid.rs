@@ -3,6 +3,8 @@
 //! The grid is always rebuilt whole, which costs less than updating any tree when all the items move. The cells wrap
 //! round, so a small table serves a world of any size: distant cells merely share a slice.
 
+use crate::base::prefetch;
+use crate::base::release_spare;
 use glam::{Vec2, Vec3};
 use wide::f32x4;
 
@@ -16,13 +18,11 @@ pub(crate) struct CellGrid<T> {
     /// The index in `items` at which each cell starts, followed by the index at which the last cell ends.
     starts: Vec<u32>,
     items: Vec<T>,
-    /// Scratch space for `fill`, which holds each item's cell.
-    cells: Vec<u32>,
 }
 
 impl<T> Default for CellGrid<T> {
     fn default() -> Self {
-        Self { cells_per_metre: 1.0, side: 1, starts: vec![0; 2], items: Vec::new(), cells: Vec::new() }
+        Self { cells_per_metre: 1.0, side: 1, starts: vec![0; 2], items: Vec::new() }
     }
 }
 
@@ -38,26 +38,25 @@ impl<T: Copy> CellGrid<T> {
         self.side = (count.isqrt() as u32).max(16).next_power_of_two();
         self.starts.clear();
         self.starts.resize((self.side * self.side) as usize + 2, 0);
-        let mut cells = std::mem::take(&mut self.cells);
-        cells.clear();
-        cells.reserve_exact(count);
-        cells.extend(items.iter().map(|item| self.cell_of(position(item)) as u32));
+        let cells: Vec<u32> = items.iter().map(|item| self.cell_of(position(item)) as u32).collect();
         for &cell in &cells {
             self.starts[cell as usize + 2] += 1;
         }
-        self.cells = cells;
         let mut sum = 0;
         for start in &mut self.starts {
             sum += *start;
             *start = sum;
         }
         self.items.truncate(count);
+        release_spare(&mut self.items, count);
+        let table_len = self.starts.len();
+        release_spare(&mut self.starts, table_len);
         self.items.reserve_exact(count - self.items.len());
         self.items.extend_from_slice(&items[self.items.len()..]);
         // Placing a cell's items advances its entry in `starts` to where the next cell starts.
         let starts = &mut self.starts[1..];
         let sorted = self.items.as_mut_slice();
-        for (&item, &cell) in items.iter().zip(&self.cells) {
+        for (&item, &cell) in items.iter().zip(&cells) {
             let next = &mut starts[cell as usize];
             sorted[*next as usize] = item;
             *next += 1;
@@ -105,6 +104,16 @@ impl<T: Copy> CellGrid<T> {
         }
         for &index in &buffer[..passed] {
             found(&self.items[index as usize]);
+        }
+    }
+
+    /// Prefetches the first items of each row of cells between two corners.
+    #[inline]
+    pub(crate) fn prefetch(&self, (min, max): (Vec2, Vec2)) {
+        let [left, near, _, far] = self.columns_and_rows(min, max);
+        for row in near..=far {
+            let first = self.starts[self.index(left, row)] as usize;
+            prefetch(&self.items[first..self.items.len().min(first + 4)]);
         }
     }
 

@@ -26,8 +26,8 @@ pub(crate) struct LayerGrid {
     grid: CellGrid<GridEntry>,
     /// The greatest radius of any entry in the grid, in metres.
     max_radius: f32,
-    /// The entries that the next `fill` will put in the grid.
-    pub(crate) pending: Vec<GridEntry>,
+    /// The metres that a thing may be from its entry.
+    margin: f32,
 }
 
 impl LayerGrid {
@@ -39,21 +39,27 @@ impl LayerGrid {
         self.grid.items().iter().filter(|entry| !entry.is_removed()).map(|entry| entry.leaf)
     }
 
-    /// Rebuilds the grid from the pending entries and the proxies of `leaves`.
-    pub(crate) fn fill(&mut self, leaves: &[u32], proxies: &[AlignedProxy]) {
-        self.pending
-            .extend(leaves.iter().filter_map(|&leaf| proxies[leaf as usize].0.as_ref()).map(GridEntry::of));
+    /// Rebuilds the grid from the proxies of `leaves`. Each thing may afterwards move by up to `margin` metres.
+    pub(crate) fn fill(&mut self, leaves: &[u32], proxies: &[AlignedProxy], margin: f32) {
+        let mut entries = Vec::with_capacity(leaves.len());
+        let things = leaves.iter().filter_map(|&leaf| proxies[leaf as usize].0.as_ref());
+        entries.extend(things.map(|proxy| GridEntry::of(proxy, margin)));
+        self.margin = margin;
         // The bits of a positive float sort as the float does, and are quicker to compare.
         self.max_radius =
-            f32::from_bits(self.pending.iter().map(|entry| entry.radius.to_bits()).fold(0, u32::max));
-        self.grid.fill(MIN_CELL.max(2.0 * self.max_radius), &self.pending, |entry| entry.at);
-        self.pending.clear();
+            f32::from_bits(entries.iter().map(|entry| entry.radius.to_bits()).fold(0, u32::max));
+        self.grid.fill(MIN_CELL.max(2.0 * self.max_radius), &entries, |entry| entry.at);
     }
 
     pub(crate) fn remove(&mut self, proxy: &SightProxy) {
-        for entry in self.grid.at_mut(proxy.centre.xz()) {
-            if entry.leaf == proxy.thing.0.id() {
-                entry.mark_removed();
+        // A cell is wider than twice the margin, so the corners of the margin's square reach every cell that it touches.
+        let corners = [Vec2::ONE, Vec2::NEG_ONE, Vec2::new(1.0, -1.0), Vec2::new(-1.0, 1.0)];
+        for corner in corners {
+            let cell = self.grid.at_mut(proxy.centre.xz() + corner * self.margin);
+            if let Some(entry) =
+                cell.iter_mut().find(|entry| entry.leaf == proxy.thing.0.id() && !entry.is_removed())
+            {
+                return entry.mark_removed();
             }
         }
     }
@@ -89,7 +95,7 @@ pub(crate) struct Layer {
     pub(crate) dynamic_grid: LayerGrid,
     /// The entity indices of the things that `dynamic_grid` is built from.
     pub(crate) dynamic_leaves: Vec<u32>,
-    /// The agents at the far LOD, whose entries are updated only once in `FAR_UPDATE_SECONDS`.
+    /// The agents at the far LOD. The grid is rebuilt once in `FAR_UPDATE_SECONDS`.
     pub(crate) far_grid: LayerGrid,
     /// Whether `dynamic_grid` must be rebuilt.
     pub(crate) is_stale: bool,

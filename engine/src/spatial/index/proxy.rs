@@ -30,11 +30,13 @@ pub(crate) struct SightProxy {
     pub(crate) focal: Vec3,
     /// The thing's importance, or 0 if the thing is not a target.
     pub(crate) importance: f32,
-    pub(crate) layer: u32,
+    pub(crate) layer: u16,
     shape: ProxyShape,
     pub(crate) is_lookable: bool,
     pub(crate) is_agent: bool,
-    /// Whether the thing may be moving. It is false only if the thing has never moved.
+    /// Whether the thing is an agent at the far level of detail.
+    pub(crate) is_far: bool,
+    /// Whether the thing may be moving. It is false only if the thing has never moved, or is a far agent that stands.
     pub(crate) is_restless: bool,
 }
 
@@ -46,7 +48,7 @@ impl SightProxy {
     pub(crate) fn new(
         thing: ThingId,
         (collider, transform, eye_offset, target): ProxyComponents<'_>,
-        layer: u32,
+        layer: u16,
         is_agent: bool,
     ) -> Self {
         let (centre, half) = if !transform.tilt.is_upright() {
@@ -74,6 +76,7 @@ impl SightProxy {
             },
             is_lookable: target.is_some_and(Target::is_lookable),
             is_agent,
+            is_far: false,
             is_restless: is_agent,
         }
     }

@@ -3,7 +3,6 @@
 
 use glam::{Vec2, Vec2Swizzles, Vec3Swizzles};
 
-use crate::base::Heading;
 use crate::spatial::SightProxy;
 
 /// The metres by which every query rectangle is widened, so that rounding drops no thing that only touches the
@@ -14,7 +13,7 @@ const TOLERANCE: f32 = 0.02;
 #[derive(Clone, Copy)]
 pub(crate) struct GridEntry {
     pub(crate) at: Vec2,
-    pub(crate) heading: Heading,
+
     pub(crate) radius: f32,
     /// The thing's entity index.
     pub(crate) leaf: u32,
@@ -22,10 +21,8 @@ pub(crate) struct GridEntry {
 
 impl GridEntry {
     #[inline(always)]
-    pub(crate) fn of(proxy: &SightProxy) -> Self {
-        let at = proxy.centre.xz();
-        let radius = proxy.level_radius();
-        Self { at, heading: proxy.heading, radius, leaf: proxy.thing.0.id() }
+    pub(crate) fn of(proxy: &SightProxy, margin: f32) -> Self {
+        Self { at: proxy.centre.xz(), radius: proxy.level_radius() + margin, leaf: proxy.thing.0.id() }
     }
 
     /// Marks the entry as removed. Its position becomes NaN, so every later comparison with the entry fails.

@@ -1,6 +1,9 @@
 //! Keeps every thing's proxy, and keeps each layer's spatial indexes in step with the proxies. No physics step is
 //! needed.
 
+use crate::base::{PREFETCH_DISTANCE, release_spare};
+use crate::components::{Far, Movable, Near, due_agents, far_period};
+use hecs::{Query, Satisfies, With};
 use std::collections::{BTreeMap, BTreeSet};
 
 use glam::{Vec2, Vec3, Vec3Swizzles};
@@ -10,10 +13,10 @@ use parry3d::partitioning::Bvh;
 
 use super::layer::{AlignedProxy, LARGE_RADIUS, Layer, bounds};
 use super::proxy::ProxyComponents;
-use super::query_rect::{GridEntry, QueryRect};
+use super::query_rect::QueryRect;
 use super::tags::Tags;
 use crate::base::{Clock, Name, Scratch, SparseSet, ThingId, pooled, prefetch};
-use crate::components::{Detail, EyeOffset, FAR_UPDATE_SECONDS, Speed, Transform};
+use crate::components::{EyeOffset, Speed, Transform};
 use crate::spatial::sight_source::SightSource;
 use crate::spatial::zones::Zones;
 use crate::spatial::{Collider, Ground, PlacedShape, SightProxy};
@@ -24,6 +27,9 @@ const SETTLE_UPDATES: u32 = 256;
 /// The most things that stay outside the indexes. Every query tests each of them, which up to this number costs less
 /// than reindexing.
 const MAX_UNINDEXED: usize = 64;
+/// The metres that a far agent may walk in one turn and keep its entry in the far grid. A faster agent goes in the
+/// dynamic grid.
+const FAR_MARGIN: f32 = 0.6;
 
 /// Which of a layer's indexes holds a thing.
 #[derive(Clone, Copy, Default, PartialEq)]
@@ -41,11 +47,14 @@ enum IndexKind {
 #[derive(Clone, Copy, Default)]
 struct Slot {
     index_kind: IndexKind,
+    layer: u16,
     /// The update in which the thing's proxy was last rebuilt.
     rebuilt_in: u32,
 }
 
 pooled!(ThingId);
+
+type Placement<'a> = (Entity, &'a Collider, &'a Transform, &'a EyeOffset);
 
 /// The transform that a thing other than an agent had when its proxy was built.
 pub(crate) struct IndexedTransform(pub(crate) Transform);
@@ -83,8 +92,9 @@ impl Space {
     /// Adds a thing, or rebuilds its proxy at once from its components. A marker is ignored, because it has no
     /// collider.
     pub(crate) fn put(&mut self, thing: ThingId, world: &World) {
-        let mut query = world.query_one::<(ProxyComponents<'_>, Option<&Speed>)>(thing.0);
-        let Ok((components, speed)) = query.get() else { return };
+        let mut query =
+            world.query_one::<(ProxyComponents<'_>, Satisfies<&Speed>, Satisfies<&Near>)>(thing.0);
+        let Ok((components, is_agent, is_near)) = query.get() else { return };
         let (collider, transform, ..) = components;
         if let Ok(mut indexed) = world.get::<&mut IndexedTransform>(thing.0)
             && indexed.0 != *transform
@@ -98,11 +108,9 @@ impl Space {
         let count = self.slots.len().max(thing.0.id() as usize + 1);
         self.slots.resize(count, Slot::default());
         self.proxies.resize(count, AlignedProxy(None));
-        self.replace_proxy(
-            SightProxy::new(thing, components, layer as u32, speed.is_some()),
-            collider,
-            transform,
-        );
+        let mut proxy = SightProxy::new(thing, components, layer as u16, is_agent);
+        proxy.is_far = is_agent && !is_near;
+        self.replace_proxy(proxy, collider, transform);
     }
 
     /// Rebuilds the proxy of a thing other than an agent, if the thing has moved since the proxy was built.
@@ -133,55 +141,90 @@ impl Space {
         }
     }
 
-    /// Updates the proxies and indexes for the agents, and for every other thing that has moved.
-    pub(crate) fn update(&mut self, world: &World, clock: Clock) {
-        let updates_far = clock.period(FAR_UPDATE_SECONDS).turn() == 0;
-        self.updates = self.updates.wrapping_add(1);
-        let mut others = world.query::<(Entity, &Transform, &IndexedTransform)>();
-        let moved = others.iter().filter(|(_, transform, indexed)| indexed.0 != **transform);
+    /// Rebuilds the proxy of each thing that satisfies `Q` and has moved.
+    pub(crate) fn refresh_each<Q: Query>(&mut self, world: &World) {
+        let mut things = world.query::<With<(Entity, &Transform, &IndexedTransform), Q>>();
+        let moved = things.iter().filter(|(_, transform, indexed)| indexed.0 != **transform);
         let moved: Scratch<ThingId> = moved.map(|(entity, ..)| ThingId(entity)).collect();
-        drop(others);
+        drop(things);
         for &thing in moved.iter() {
             self.put(thing, world);
         }
-        for (entity, collider, transform, eye_offset, &detail) in
-            &mut world.query::<(Entity, &Collider, &Transform, &EyeOffset, &Detail)>()
-        {
-            if detail == Detail::Far && !updates_far {
-                continue;
-            }
-            let thing = ThingId(entity);
-            let leaf = entity.id() as usize;
-            let Some(proxy) = &mut self.proxies[leaf].0 else { continue };
-            let index_kind = &mut self.slots[leaf].index_kind;
-            let layer = &mut self.layers[proxy.layer as usize];
-            let is_plain = collider.shape.size().x <= 2.0 * LARGE_RADIUS
-                && transform.tilt.is_upright()
-                && !proxy.is_tilted();
-            match (*index_kind, detail) {
-                (IndexKind::Dynamic, Detail::Full) if is_plain => {
-                    proxy.follow(collider, transform, eye_offset);
-                    layer.is_stale = true;
-                }
-                (IndexKind::Dynamic | IndexKind::Far, Detail::Far) if is_plain => {
-                    proxy.follow(collider, transform, eye_offset);
-                    layer.has_stale_leaves |=
-                        std::mem::replace(index_kind, IndexKind::Far) == IndexKind::Dynamic;
-                    layer.far_grid.pending.push(GridEntry::of(proxy));
-                }
-                _ => self.put(thing, world),
-            }
-            self.tags.follow(thing, transform.position);
+    }
+
+    /// Updates the proxies and indexes for the agents that have been stepped, and for every other thing that has moved.
+    pub(crate) fn update(&mut self, world: &World, clock: Clock) {
+        self.updates = self.updates.wrapping_add(1);
+        self.refresh_each::<&Movable>(world);
+        for agent in &mut world.query::<With<Placement<'_>, &Near>>() {
+            self.follow(agent, world);
         }
-        for layer in self
-            .layers
-            .iter_mut()
-            .filter(|layer| updates_far && layer.far_grid.len() + layer.far_grid.pending.len() > 0)
-        {
-            layer.far_grid.fill(&[], &self.proxies);
+        let mut far = world.query::<Far<(Placement<'_>, &Speed)>>();
+        let due: Vec<_> = due_agents(&mut far, clock).collect();
+        for (index, &(agent, speed)) in due.iter().enumerate() {
+            if let Some(((later, ..), _)) = due.get(index + PREFETCH_DISTANCE) {
+                self.prefetch(ThingId(*later));
+                prefetch(&self.slots[later.id() as usize]);
+            }
+            self.follow(agent, world);
+            if let Some(proxy) = &mut self.proxies[agent.0.id() as usize].0 {
+                proxy.is_restless = speed.is_walking();
+            }
         }
         self.reindex();
+        if far_period(clock).turn() == 0 {
+            self.rebuild_far_grids();
+        }
         self.tags.rebuild_degraded_trees();
+    }
+
+    #[inline(always)]
+    fn follow(&mut self, (entity, collider, transform, eye_offset): Placement<'_>, world: &World) {
+        let leaf = entity.id() as usize;
+        let Some(proxy) = &mut self.proxies[leaf].0 else { return };
+        let is_plain = collider.shape.size().x <= 2.0 * LARGE_RADIUS
+            && transform.tilt.is_upright()
+            && !proxy.is_tilted();
+        match self.slots[leaf].index_kind {
+            IndexKind::Dynamic if is_plain => {
+                proxy.follow(collider, transform, eye_offset);
+                self.layers[usize::from(proxy.layer)].is_stale = true;
+            }
+            IndexKind::Far
+                if is_plain
+                    && (transform.position - proxy.centre).xz().length_squared()
+                        < FAR_MARGIN * FAR_MARGIN =>
+            {
+                proxy.follow(collider, transform, eye_offset);
+            }
+            _ => self.put(ThingId(entity), world),
+        }
+        self.tags.follow(ThingId(entity), transform.position);
+    }
+
+    /// Moves the far agents from the dynamic grids into the far grids, and rebuilds the far grids. Each far agent has one
+    /// turn between two rebuilds.
+    fn rebuild_far_grids(&mut self) {
+        let Self { layers, proxies, slots, .. } = self;
+        for (index, layer) in layers.iter_mut().enumerate() {
+            let is_far = |leaf: &mut u32| proxies[*leaf as usize].0.is_some_and(|proxy| proxy.is_far);
+            let newcomers = layer
+                .dynamic_leaves
+                .extract_if(.., is_far)
+                .map(|leaf| slots[leaf as usize].index_kind = IndexKind::Far)
+                .count();
+            if newcomers > 0 {
+                let count = layer.dynamic_leaves.len();
+                release_spare(&mut layer.dynamic_leaves, count);
+                layer.dynamic_grid.fill(&layer.dynamic_leaves, proxies, 0.0);
+            }
+            if newcomers + layer.far_grid.len() > 0 {
+                let members = slots.iter().zip(0..).filter(|(slot, _)| {
+                    slot.index_kind == IndexKind::Far && usize::from(slot.layer) == index
+                });
+                layer.far_grid.fill(&members.map(|(_, leaf)| leaf).collect::<Vec<_>>(), proxies, FAR_MARGIN);
+            }
+        }
     }
 
     /// Reindexes if too many things are outside the indexes. Call it before making many queries between two updates.
@@ -225,9 +268,9 @@ impl Space {
         &self.layers[proxy.layer as usize].name
     }
 
-    /// Returns whether a query for these layers finds the thing.
-    pub(crate) fn is_on_any(&self, proxy: &SightProxy, layers: &[Name]) -> bool {
-        self.layers[proxy.layer as usize].is_among(layers)
+    /// Returns whether a query for these `layers` finds a thing whose proxy has this `layer`.
+    pub(crate) fn is_on_any(&self, layer: u16, layers: &[Name]) -> bool {
+        self.layers[usize::from(layer)].is_among(layers)
     }
 
     /// Calls `found` once for each thing on `layers` that overlaps `rect`, and possibly for other things on those
@@ -255,21 +298,26 @@ impl Space {
         }
     }
 
-    /// Calls `found` once for each agent in full detail that lies between two corners and whose grid entry `passes`,
-    /// and possibly for other things. Call it only right after an update.
-    #[inline(always)]
-    pub(crate) fn for_each_mover_in(
-        &self,
-        corners: (Vec2, Vec2),
-        passes: impl Fn(&GridEntry) -> bool,
-        mut found: impl FnMut(&SightProxy),
-    ) {
-        for layer in &self.layers {
-            layer.dynamic_grid.query(corners, &self.proxies, &passes, &mut found);
-            if !layer.large_tree.is_empty() {
-                layer.for_each_large_in(corners, &self.proxies, &mut found);
+    /// Calls `found` once for each far agent within `radius` metres of a point, and possibly for other far agents.
+    pub(crate) fn for_each_far_agent_near(&self, point: Vec2, radius: f32, mut found: impl FnMut(ThingId)) {
+        let corners = (point - radius, point + radius);
+        let mut found = |proxy: &SightProxy| {
+            if proxy.is_far {
+                found(proxy.thing)
             }
+        };
+        for layer in &self.layers {
+            for grid in [&layer.dynamic_grid, &layer.far_grid] {
+                grid.query(
+                    corners,
+                    &self.proxies,
+                    |entry| entry.at.distance_squared(point) <= (radius + entry.radius).powi(2),
+                    &mut found,
+                );
+            }
+            layer.for_each_large_in(corners, &self.proxies, &mut found);
         }
+        self.unindexed.things().filter_map(|it| self.proxy(it)).for_each(found);
     }
 
     /// Returns the agents that come within `radius` metres of `point`, and possibly some just beyond, in the order of
@@ -341,7 +389,8 @@ impl Space {
             self.tags.follow(thing, transform.position);
         }
         self.proxies[leaf as usize].0 = Some(proxy);
-        self.slots[leaf as usize] = Slot { index_kind: IndexKind::Unindexed, rebuilt_in: self.updates };
+        self.slots[leaf as usize] =
+            Slot { index_kind: IndexKind::Unindexed, layer: proxy.layer, rebuilt_in: self.updates };
         self.unindexed.get_or_insert(thing, ());
         self.tilted.remove(thing);
         if proxy.is_tilted() {
@@ -425,12 +474,11 @@ impl Space {
                     slots[leaf as usize].index_kind = IndexKind::Static;
                 }
                 static_leaves.extend(layer.static_grid.leaves());
-                layer.static_grid.fill(&static_leaves, proxies);
-                layer.static_grid.pending = Vec::new();
+                layer.static_grid.fill(&static_leaves, proxies, 0.0);
                 layer.is_stale = true;
             }
             if std::mem::take(&mut layer.is_stale) {
-                layer.dynamic_grid.fill(&layer.dynamic_leaves, proxies);
+                layer.dynamic_grid.fill(&layer.dynamic_leaves, proxies, 0.0);
             }
         }
     }

@@ -28,8 +28,9 @@ pub(crate) struct TagIndex {
     members: Vec<Option<Tagged>>,
     /// The index for queries within a radius.
     grid: PointGrid,
-    /// The index for nearest-member queries, at any distance.
-    tree: Bvh,
+    /// The index for nearest-member queries, at any distance. The tree is kept only if a sensor makes such queries.
+    tree: Option<Bvh>,
+    count: usize,
     /// The number of insertions since the tree was last rebuilt. Only a rebuild keeps the tree shallow and in order.
     insertions: u32,
     /// The greatest eye height that any member has had, in metres.
@@ -42,7 +43,7 @@ fn distance_to(node: &BvhNode, point: Vec3) -> f32 {
 
 impl TagIndex {
     pub(crate) fn len(&self) -> usize {
-        self.tree.leaf_count() as usize
+        self.count
     }
 
     pub(crate) fn has(&self, thing: ThingId) -> bool {
@@ -78,10 +79,12 @@ impl TagIndex {
         let of_leaf = |leaf, _| {
             self.member(leaf).filter(|&member| counts(member)).map(|member| member.position.distance(point))
         };
-        let best = self.tree.find_best(f32::MAX, |node, _| distance_to(node, point), of_leaf);
+        let best = self.tree.as_ref().and_then(|tree| {
+            Some((tree, tree.find_best(f32::MAX, |node, _| distance_to(node, point), of_leaf)?))
+        });
         // `find_best` breaks ties by the shape of the tree, so a second search collects all the tied members.
-        let near = best.into_iter().flat_map(move |(_, distance)| {
-            self.tree.leaves(move |node| distance_to(node, point) <= distance)
+        let near = best.into_iter().flat_map(move |(tree, (_, distance))| {
+            tree.leaves(move |node| distance_to(node, point) <= distance)
         });
         near.filter_map(|leaf| self.member(leaf))
     }
@@ -100,6 +103,7 @@ impl TagIndex {
         }
         self.members.resize(self.members.len().max(leaf as usize + 1), None);
         self.members[leaf as usize] = Some(member);
+        self.count += 1;
         self.grid.insert(leaf, member.position);
         self.insert_leaf(leaf, member.position);
     }
@@ -107,22 +111,29 @@ impl TagIndex {
     fn remove(&mut self, leaf: u32) {
         if let Some(member) = self.members.get_mut(leaf as usize).and_then(Option::take) {
             self.grid.remove(leaf, member.position);
-            self.tree.remove(leaf);
+            self.count -= 1;
+            if let Some(tree) = &mut self.tree {
+                tree.remove(leaf);
+            }
         }
     }
 
     fn follow(&mut self, leaf: u32, position: Vec3) {
         let Some(Some(member)) = self.members.get_mut(leaf as usize) else { return };
         self.grid.follow(leaf, std::mem::replace(&mut member.position, position), position);
-        if self.tree.leaf_node(leaf).is_some_and(|node| distance_to(node, position) > 0.0) {
-            self.tree.remove(leaf);
+        if let Some(tree) = &mut self.tree
+            && tree.leaf_node(leaf).is_some_and(|node| distance_to(node, position) > 0.0)
+        {
+            tree.remove(leaf);
             self.insert_leaf(leaf, position);
         }
     }
 
     fn insert_leaf(&mut self, leaf: u32, position: Vec3) {
-        self.tree.insert(Aabb::from_half_extents(position, Vec3::splat(LEAF_MARGIN)), leaf);
-        self.insertions += 1;
+        if let Some(tree) = &mut self.tree {
+            tree.insert(Aabb::from_half_extents(position, Vec3::splat(LEAF_MARGIN)), leaf);
+            self.insertions += 1;
+        }
     }
 }
 
@@ -134,12 +145,16 @@ pub(crate) struct Tags {
 }
 
 impl Tags {
-    /// Creates an index for a tag, and returns whether the tag is new. A new index is empty until things are
-    /// [`put`](Self::put) again.
-    pub(crate) fn start_index(&mut self, tag: &Name) -> bool {
-        let is_new = self.of(tag).is_none();
+    /// Creates an index for a tag, unless there is one that will do. Returns whether the index is new. A new index is
+    /// empty until things are [`put`](Self::put) again.
+    pub(crate) fn start_index(&mut self, tag: &Name, finds_nearest: bool) -> bool {
+        let is_new = self.of(tag).is_none_or(|index| finds_nearest && index.tree.is_none());
         if is_new {
-            self.indices.push((tag.clone(), TagIndex::default()));
+            self.indices.retain(|(own, _)| own != tag);
+            self.indices.push((
+                tag.clone(),
+                TagIndex { tree: finds_nearest.then(Bvh::default), ..TagIndex::default() },
+            ));
         }
         is_new
     }
@@ -177,13 +192,13 @@ impl Tags {
     }
 
     pub(crate) fn rebuild_degraded_trees(&mut self) {
-        for (_, index) in
-            self.indices.iter_mut().filter(|(_, index)| index.insertions > index.tree.leaf_count() / 2 + 16)
-        {
-            let workspace = &mut BvhWorkspace::default();
-            index.tree.rebuild(workspace, BvhBuildStrategy::Binned);
-            index.tree.refit(workspace);
-            index.insertions = 0;
+        for (_, TagIndex { tree, insertions, .. }) in &mut self.indices {
+            if let Some(tree) = tree.as_mut().filter(|tree| *insertions > tree.leaf_count() / 2 + 16) {
+                let workspace = &mut BvhWorkspace::default();
+                tree.rebuild(workspace, BvhBuildStrategy::Binned);
+                tree.refit(workspace);
+                *insertions = 0;
+            }
         }
     }
 }

@@ -2,6 +2,5 @@
 
 pub(crate) mod backend;
 mod light;
-pub(crate) mod nearby_occluders;
 pub(crate) mod occlusion;
 pub(crate) mod ray_cull;

@@ -73,10 +73,6 @@ pub(crate) struct Footprints<'a> {
 }
 
 impl<'a> Footprints<'a> {
-    pub(crate) fn is_empty(&self) -> bool {
-        self.things.is_empty()
-    }
-
     pub(crate) fn push(&mut self, thing: &'a SightProxy) {
         let batch = self.things.len() / 4;
         let lane = self.things.len() % 4;

@@ -6,6 +6,8 @@ mod outputs;
 mod props;
 mod walking;
 
+use crate::body::{Animator, with_animator};
+use crate::components::Segment;
 use glam::Vec3;
 use hecs::{Component, Ref, RefMut};
 
@@ -13,11 +15,11 @@ pub(super) use follow::Followers;
 pub(super) use outputs::write_outputs;
 pub(crate) use walking::Roaming;
 
-use super::queue::{Job, QueueSleep, TaskQueue, grow};
-use super::step_list::{Facing, HostWalk, Step, StepList, StepState, Wakeup};
+use super::queue::{Job, TaskQueue, grow};
+use super::step_list::{Facing, HostWalk, Step, StepList, StepState};
 use super::{Action, Executor, Outcome, TaskContext};
 use crate::attention::GazeControls;
-use crate::base::{Name, Place, ThingId, Tick};
+use crate::base::{Name, Place, ThingId};
 use crate::body::Body;
 use crate::components::{TaskLayer, Transform};
 use crate::navigation::{NavQuery, Seating, Walker};
@@ -26,6 +28,7 @@ use crate::report::EventKind;
 /// Whether a step is done, or else the reason for which the step's task fails.
 type Progress = Result<bool, String>;
 
+const ONLY_AGENTS: &str = "only an agent can do this";
 const REMOVED: &str = "the thing that it is about was removed";
 
 /// Runs the tasks of one agent, or of one moving target.
@@ -39,6 +42,9 @@ pub(super) struct Performer<'a, 'd> {
 impl<'d> Performer<'_, 'd> {
     /// Starts every queued task that can start. Returns whether any task ended.
     pub(super) fn start_ready(&mut self) -> bool {
+        if self.task_queue.queued.is_empty() || self.task_queue.is_settled {
+            return false;
+        }
         let mut any_ended = false;
         for layer in TaskLayer::ALL {
             while let Some((job, displaced)) = self.task_queue.take_ready(layer) {
@@ -50,7 +56,7 @@ impl<'d> Performer<'_, 'd> {
             }
         }
         // A task that ended may have let another start on an earlier layer, and a wait may end at any time.
-        self.task_queue.queue_sleep.is_settled =
+        self.task_queue.is_settled =
             !any_ended && self.task_queue.queued.iter().all(|job| !job.preconditions.is_waiting());
         any_ended
     }
@@ -60,26 +66,6 @@ impl<'d> Performer<'_, 'd> {
             let job = self.task_queue.running.remove(0);
             self.advance(job);
         }
-        let clock = self.context.clock;
-        let TaskQueue { running, queue_sleep, .. } = &mut *self.task_queue;
-        queue_sleep.until = Tick::NEVER;
-        queue_sleep.waits_for_walker = false;
-        queue_sleep.items_in_outputs = None;
-        for job in running {
-            let may_sleep =
-                job.preconditions.timeout.is_none() && job.task.action().things().next().is_none();
-            match (job.step_list.steps.last().map(|step| step.wakeup()), job.step_list.step_state) {
-                (Some(Wakeup::WhenWalkerStops), Some(StepState { host_walk: HostWalk::None, .. }))
-                    if may_sleep =>
-                {
-                    queue_sleep.waits_for_walker = true;
-                }
-                (Some(Wakeup::AfterSeconds(seconds)), Some(step_state)) if may_sleep => {
-                    queue_sleep.until = queue_sleep.until.min(clock.after_tick(step_state.started, seconds));
-                }
-                _ => queue_sleep.until = Tick::default(),
-            }
-        }
     }
 
     pub(super) fn close(&mut self, mut job: Job, outcome: Outcome) {
@@ -88,17 +74,17 @@ impl<'d> Performer<'_, 'd> {
             && job.task.started().is_some()
             && let Ok(mut controls) = self.own_component::<GazeControls>()
         {
-            controls.active = false;
+            controls.set_active(false);
         }
         self.task_queue.ended += 1;
-        self.task_queue.queue_sleep = QueueSleep::default();
+        self.task_queue.is_settled = false;
         self.context.mark_ended(&job.task, Some(job.layer), outcome);
     }
 
     /// Starts or resumes a task, and returns whether the task has ended.
     fn start(&mut self, mut job: Job) -> bool {
         let is_new = job.task.started().is_none();
-        self.task_queue.queue_sleep = QueueSleep::default();
+        self.task_queue.is_settled = false;
         if let Some(outcome) = job.preconditions.dependency_failure() {
             self.close(job, outcome);
             return true;
@@ -147,10 +133,12 @@ impl<'d> Performer<'_, 'd> {
                 turned: 0.0,
             });
             let things_exist = job.task.action().things().all(|thing| self.context.world.contains(thing.0));
-            let progress = if things_exist {
-                self.perform(step, &job, &mut step_state, is_first)
-            } else {
+            let progress = if !things_exist {
                 Err(REMOVED.into())
+            } else if !is_first && step.uses_walker() && self.is_on_segment() {
+                Ok(false)
+            } else {
+                self.perform(step, &job, &mut step_state, is_first)
             };
             job.step_list.step_state = Some(step_state);
             match progress {
@@ -175,11 +163,13 @@ impl<'d> Performer<'_, 'd> {
             }
             Step::Play => {
                 let Action::Play(clip, seconds) = job.task.action() else { return Ok(true) };
-                let once = self.own_component::<Body>()?.clip_seconds(clip)? / job.speed.unwrap_or(1.0);
+                let seconds_of = |animator: &mut Animator| animator.clip_seconds(clip);
+                let once = with_animator(self.context.world, self.me, seconds_of).ok_or(ONLY_AGENTS)??
+                    / job.speed.unwrap_or(1.0);
                 Ok(self.context.clock.has_passed(seconds.unwrap_or(once), step_state.started))
             }
             Step::SetGaze(active) => {
-                self.own_component::<GazeControls>()?.active = active;
+                self.own_component::<GazeControls>()?.set_active(active);
                 Ok(true)
             }
             Step::Glide(place, speed) => self.glide(place, speed, step_state, is_first),
@@ -197,7 +187,10 @@ impl<'d> Performer<'_, 'd> {
                 Ok(seating.is_settled())
             }
             Step::Blink => {
-                self.own_component::<Body>()?.blink(self.context.clock);
+                // A far agent's lids rest.
+                if let Ok(mut body) = self.own_component::<Body>() {
+                    body.blink(self.context.clock);
+                }
                 Ok(true)
             }
             Step::Walk(place) => self.walk(place, job, step_state, is_first),
@@ -248,6 +241,12 @@ impl<'d> Performer<'_, 'd> {
         job.step_list.start_over_if_needed(job.task.action());
     }
 
+    /// Returns whether the agent is far, and not yet where its walker already is.
+    fn is_on_segment(&self) -> bool {
+        self.component_of::<Segment>(self.me)
+            .is_ok_and(|segment| segment.is_under_way(self.context.clock.now()))
+    }
+
     /// Returns whether another task is moving the agent. The task that is being advanced is never in `running`.
     fn is_walker_taken(&self) -> bool {
         self.task_queue.running.iter().any(|job| job.task.action().moves_the_body())
@@ -259,7 +258,7 @@ impl<'d> Performer<'_, 'd> {
     }
 
     fn own_component<C: Component>(&self) -> Result<RefMut<'d, C>, String> {
-        self.context.world.get::<&mut C>(self.me.0).map_err(|_| "only an agent can do this".into())
+        self.context.world.get::<&mut C>(self.me.0).map_err(|_| ONLY_AGENTS.into())
     }
 
     fn component_of<C: Component>(&self, thing: ThingId) -> Result<Ref<'d, C>, String> {

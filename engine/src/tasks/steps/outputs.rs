@@ -1,9 +1,10 @@
 //! Writes the `TaskOutputs` that tell gaze and body what the running tasks want in this tick.
 
+use crate::components::{Outputs, Target};
 use hecs::World;
 
 use crate::base::{Name, Place};
-use crate::components::{DirectedLook, EyeOffset, LookStyle, Playing, TaskLayer, TaskOutputs, Transform};
+use crate::components::{DirectedLook, EyeOffset, LookStyle, Playing, TaskLayer, Transform};
 use crate::tasks::definition::Output;
 use crate::tasks::step_list::{Handling, Step};
 use crate::tasks::{Action, Hands, TaskQueue};
@@ -14,7 +15,7 @@ const GLANCE_HEAD_SHARE: f32 = 0.12;
 pub(in crate::tasks) fn write_outputs(
     task_queue: &TaskQueue,
     hands: &Hands,
-    task_outputs: &mut TaskOutputs,
+    task_outputs: &mut Outputs,
     world: &World,
 ) {
     let point_of = |place: Place| match place {
@@ -26,14 +27,14 @@ pub(in crate::tasks) fn write_outputs(
             .map(|(transform, eye_offset)| transform.focal_point(*eye_offset)),
     };
     task_outputs.clear();
-    task_outputs.carrying = [hands.0.len() > 1, !hands.0.is_empty()];
+
     for job in &task_queue.running {
         let (Some(step_state), Some(&step)) = (job.step_list.step_state, job.step_list.steps.last()) else {
             continue;
         };
         let action = job.task.action();
         let is_with_host = step == Step::Host;
-        task_outputs.subjects.extend(action.things());
+        task_outputs.subjects.extend(action.things().filter(|thing| world.satisfies::<&Target>(thing.0)));
         let has_head = matches!(action, Action::Play(..) | Action::Host(..)) && job.layer == TaskLayer::Head;
         task_outputs.has_head |= has_head;
         task_outputs.host_has_head |= has_head && is_with_host;

@@ -2,26 +2,27 @@
 //!
 //! In a crowd, an agent sees a hundred targets in half a minute and looks at few. Only those few get a `LookHistory`.
 
+use std::cmp::Reverse;
+
+use super::history::{LookHistory, MemoryTerms};
+use super::recent_looks::RecentLooks;
+use crate::attention::perception::viewer::VisibleTarget;
+use crate::attention::settings::personality::{Novelty, Personality};
+use crate::base::{LazyBox, SharedDefault};
 use glam::Vec3;
 use smallvec::SmallVec;
 
-use super::perception::viewer::VisibleTarget;
-use super::settings::personality::{Novelty, Personality};
 use crate::base::{Clock, ThingId, Tick, prefetch, push_frugally};
-use crate::motion::{Movement, fading};
+use crate::motion::Movement;
 use crate::spatial::Space;
 
-/// The limit that `time_looked_at` approaches. Without a limit, that term would swamp importance within minutes.
-const MAX_TIME_LOOKED_AT: f32 = 10.0;
-/// The time constant, in seconds, with which `time_looked_at` rises during a look.
-const TIRING_SECONDS: f32 = 4.0;
-/// The time constant, in seconds, with which `time_looked_at` decays after a look.
-const RECOVERY_SECONDS: f32 = 10.0;
 /// The steps into which a record quantises each point of importance.
 const IMPORTANCE_STEPS: f32 = 25.0;
 /// The minimum seconds between the sweeps that drop forgotten records. Until a sweep, a forgotten record is only
 /// ignored.
 const SWEEP_INTERVAL: f32 = 2.0;
+/// How many times as long a full memory keeps a target that has been looked at.
+const LOOKED_AT_WEIGHT: f32 = 4.0;
 
 /// Returns the generation of a target's handle, which tells the target from earlier things that had the same entity
 /// index.
@@ -44,60 +45,20 @@ struct SeenRecord {
     has_history: bool,
 }
 
-/// What the agent also remembers of a target that it has looked at, or that has appeared or gained importance.
+/// What may ask an agent where it has seen a target. Such an agent forgets a target only after `forget_after`.
 #[derive(Clone, Copy)]
-struct LookHistory {
-    target: ThingId,
-    novelty: f32,
-    /// `time_looked_at` and `inhibition` hold their values at the tick `updated`. The current values are computed on
-    /// demand, so memory costs nothing per tick.
-    time_looked_at: f32,
-    inhibition: f32,
-    updated: u32,
-    appeared: Option<u32>,
+pub(crate) enum MemoryUser {
+    Script,
+    Sensor,
 }
 
-impl LookHistory {
-    /// Returns the current `time_looked_at` and inhibition.
-    fn current_values(&self, watched: bool, personality: &Personality, clock: Clock) -> (f32, f32) {
-        let age = clock.seconds_since(clock.lengthen(self.updated));
-        let towards =
-            |from: f32, goal: f32, time_constant: f32| goal + (from - goal) * (-age / time_constant).exp();
-        let time = self.time_looked_at;
-        let inhibition = self.inhibition;
-        if watched {
-            (
-                towards(time, MAX_TIME_LOOKED_AT, TIRING_SECONDS),
-                towards(inhibition, 1.0, personality.inhibition.rise),
-            )
-        } else {
-            (towards(time, 0.0, RECOVERY_SECONDS), towards(inhibition, 0.0, personality.inhibition.decay))
-        }
-    }
-
-    /// Returns the motion score that the target's appearance earns, while the appearance is recent.
-    fn appearance(&self, clock: Clock) -> Option<f32> {
-        fading(clock.seconds_since(clock.lengthen(self.appeared?)))
-    }
-
-    fn store_current_values(&mut self, watched: bool, personality: &Personality, clock: Clock) {
-        (self.time_looked_at, self.inhibition) = self.current_values(watched, personality, clock);
-        self.updated = clock.now().short();
-    }
-}
-
-/// The terms of interest and salience that depend on the past.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub(crate) struct MemoryTerms {
-    pub(crate) novelty: f32,
-    pub(crate) time_looked_at: f32,
-    /// The inhibition of return I, from 0 to 1.
-    pub(crate) inhibition: f32,
-    pub(crate) movement: Movement,
-}
+/// An agent's memory. A far agent has none, unless a script or a sensor uses it.
+pub(crate) type Memory = LazyBox<Records>;
 
 #[derive(Default)]
-pub(crate) struct Memory {
+pub(crate) struct Records {
+    /// Whether each [`MemoryUser`] uses the memory.
+    users: [bool; 2],
     /// The entity index of each record's target. The indices are kept apart from the records, so that a search reads
     /// few cache lines.
     keys: Vec<u32>,
@@ -109,10 +70,71 @@ pub(crate) struct Memory {
     swept: Tick,
     /// The sorted things that were in sight when `sees` last tested each. Such a thing stays in sight a little further
     /// out.
-    pub(super) in_sight: Vec<ThingId>,
+    pub(in crate::attention) in_sight: Vec<ThingId>,
+}
+
+impl SharedDefault for Records {
+    const DEFAULT: &'static Self = &Self {
+        users: [false; 2],
+        keys: Vec::new(),
+        records: Vec::new(),
+        histories: Vec::new(),
+        watched: None,
+        scanned: None,
+        swept: Tick::FIRST,
+        in_sight: Vec::new(),
+    };
 }
 
 impl Memory {
+    pub(crate) fn set_user(&mut self, user: MemoryUser, is_used: bool) {
+        if self.users[user as usize] != is_used {
+            self.users[user as usize] = is_used;
+        }
+    }
+
+    /// Returns the latest looks of an agent that becomes far. The agent forgets all else that no script or sensor uses.
+    pub(in crate::attention) fn reduce(&mut self) -> RecentLooks {
+        let mut latest = self.histories.clone();
+        latest.sort_unstable_by_key(|history| {
+            Reverse((Some(history.target) == self.watched, history.updated, history.target))
+        });
+        if !self.is_exact() {
+            let in_sight =
+                self.if_allocated().map(|records| std::mem::take(&mut records.in_sight)).unwrap_or_default();
+            *self = Self::default();
+            if !in_sight.is_empty() {
+                self.in_sight = in_sight;
+            }
+        }
+        RecentLooks(std::array::from_fn(|index| latest.get(index).copied()))
+    }
+
+    /// Adds the looks of an agent that has come near. `watched` is the target that the agent looks at now.
+    pub(in crate::attention) fn restore(
+        &mut self,
+        looks: RecentLooks,
+        watched: Option<ThingId>,
+        personality: &Personality,
+        clock: Clock,
+    ) {
+        for history in looks.0.into_iter().flatten() {
+            // The importance at that look is not known, so no importance may count as a rise.
+            let index = self
+                .find(history.target)
+                .unwrap_or_else(|| self.refresh_record(None, history.target, f32::MAX, personality, clock));
+            *self.history_or_insert(index, history.target, personality, clock) = history;
+        }
+        self.watched = watched;
+    }
+}
+
+impl Records {
+    /// Returns whether a script or a sensor uses the memory.
+    pub(in crate::attention) fn is_exact(&self) -> bool {
+        self.users != [false; 2]
+    }
+
     pub(crate) fn scan(&mut self, visible: &[VisibleTarget], personality: &Personality, clock: Clock) {
         // Forgetting moves records, so it must come before the records' indices are looked up.
         self.make_room(visible.len(), personality, clock);
@@ -129,6 +151,7 @@ impl Memory {
             self.store_position(index, seen, clock);
         }
         self.scanned = Some(clock.now());
+        self.keep_within_limit(personality, clock);
     }
 
     pub(crate) fn prefetch(&self) {
@@ -154,19 +177,9 @@ impl Memory {
         movement: impl FnOnce(bool) -> Movement,
     ) -> Option<MemoryTerms> {
         let index = self.find(target)?;
-        let mut movement = movement(self.records[index].was_moving);
+        let movement = movement(self.records[index].was_moving);
         self.records[index].was_moving = movement.score > 0.0;
-        let Some(history) = self.history_of(index) else {
-            return Some(MemoryTerms {
-                novelty: personality.novelty.first_sight,
-                movement,
-                ..MemoryTerms::default()
-            });
-        };
-        movement.score = movement.score.max(history.appearance(clock).unwrap_or(0.0));
-        let (time_looked_at, inhibition) =
-            history.current_values(self.watched == Some(target), personality, clock);
-        Some(MemoryTerms { novelty: history.novelty, time_looked_at, inhibition, movement })
+        Some(LookHistory::terms(self.history_of(index), self.watched, movement, personality, clock))
     }
 
     /// Returns where a target was when the agent last saw it, unless the agent has forgotten the target.
@@ -234,9 +247,7 @@ impl Memory {
         }
         if let Some((target, importance)) = now {
             let index = self.refresh_record(self.find(target), target, importance, personality, clock);
-            let history = self.history_or_insert(index, target, personality, clock);
-            history.store_current_values(false, personality, clock);
-            history.novelty = (history.novelty - personality.novelty.per_look).max(0.0);
+            self.history_or_insert(index, target, personality, clock).begin_look(personality, clock);
             self.watched = Some(target);
         }
     }
@@ -266,20 +277,10 @@ impl Memory {
         personality: &Personality,
         clock: Clock,
     ) -> &mut LookHistory {
-        let novelty = personality.novelty.first_sight;
-        let updated = clock.now().short();
         let had_history = std::mem::replace(&mut self.records[index].has_history, true);
         let known = had_history.then(|| self.histories.iter().position(|history| history.target == target));
         let position = known.flatten().unwrap_or_else(|| {
-            let new = LookHistory {
-                target,
-                novelty,
-                time_looked_at: 0.0,
-                inhibition: 0.0,
-                updated,
-                appeared: None,
-            };
-            push_frugally(&mut self.histories, new)
+            push_frugally(&mut self.histories, LookHistory::new(target, personality, clock))
         });
         &mut self.histories[position]
     }
@@ -287,6 +288,7 @@ impl Memory {
     fn record_sighting(&mut self, seen: &VisibleTarget, personality: &Personality, clock: Clock) -> usize {
         // An agent that never scans still sees things, so its records must be swept here too.
         self.make_room(1, personality, clock);
+        self.keep_within_limit(personality, clock);
         let known = self.find(seen.thing());
         let index = self.refresh_record(known, seen.thing(), seen.proxy.importance, personality, clock);
         self.store_position(index, seen, clock);
@@ -343,11 +345,45 @@ impl Memory {
         self.swept = clock.now();
         for index in (0..self.keys.len()).rev() {
             if self.is_forgotten(index, personality, clock) {
-                self.drop_history(index);
-                self.keys.swap_remove(index);
-                self.records.swap_remove(index);
+                self.remove(index);
             }
         }
+    }
+
+    /// Forgets the targets that were seen longest ago, for their importance, while there are more than `max_remembered`.
+    /// What is in view now is kept, however much that is.
+    fn keep_within_limit(&mut self, personality: &Personality, clock: Clock) {
+        let limit = personality.max_remembered as usize;
+        if self.keys.len() <= limit || self.is_exact() {
+            return;
+        }
+        let now = clock.now().short();
+        let in_view_since = self.scanned.map_or(0, |scanned| now.wrapping_sub(scanned.short()));
+        let mut ranked = SmallVec::<[(u32, u32, u32); 96]>::new();
+        for (index, (record, &key)) in self.records.iter().zip(&self.keys).enumerate() {
+            let age = now.wrapping_sub(record.seen);
+            if age > in_view_since && self.watched.is_none_or(|watched| watched.0.id() != key) {
+                let weight = f32::from(record.importance.max(1))
+                    * if record.has_history { LOOKED_AT_WEIGHT } else { 1.0 };
+                // The bits of a positive float sort as the float does.
+                ranked.push(((weight / age as f32).to_bits(), key, index as u32));
+            }
+        }
+        // Forgetting a few more than needed makes the next scans cheaper.
+        let count = (self.keys.len() - limit + limit / 8).min(ranked.len());
+        if count < ranked.len() {
+            ranked.select_nth_unstable(count);
+        }
+        ranked[..count].sort_unstable_by_key(|&(.., index)| Reverse(index));
+        for &(.., index) in &ranked[..count] {
+            self.remove(index as usize);
+        }
+    }
+
+    fn remove(&mut self, index: usize) {
+        self.drop_history(index);
+        self.keys.swap_remove(index);
+        self.records.swap_remove(index);
     }
 
     #[inline(always)]

@@ -1,0 +1,45 @@
+//! The straight piece of a far agent's walk that lies between two of its turns.
+
+use glam::Vec3;
+
+use super::transform::Transform;
+use crate::base::{Tick, wrap_degrees};
+
+/// A far agent takes a whole segment in one step, so its [`Transform`] is already at the segment's end. The position on
+/// the way is worked out when it is read. Written by `navigation`.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Segment {
+    pub(crate) ends: Tick,
+    /// The metres and the degrees that the agent covers in each tick.
+    step: Vec3,
+    turn: f32,
+}
+
+impl Segment {
+    pub(crate) fn between(from: Transform, to: Transform, now: Tick, ticks: u32) -> Self {
+        let share = 1.0 / ticks as f32;
+        Self {
+            ends: now.plus(ticks),
+            step: (to.position - from.position) * share,
+            turn: wrap_degrees(to.yaw - from.yaw) * share,
+        }
+    }
+
+    pub(crate) fn is_under_way(&self, now: Tick) -> bool {
+        now < self.ends
+    }
+
+    /// Returns where the agent is at a time that lies `late` ticks before `now`. `end` is the agent's transform.
+    #[inline]
+    pub(crate) fn transform_at(&self, end: Transform, now: Tick, late: f32) -> Transform {
+        let left = self.ends.ticks_after(now) + late;
+        if left <= 0.0 {
+            return end;
+        }
+        Transform {
+            position: end.position - self.step * left,
+            yaw: wrap_degrees(end.yaw - self.turn * left),
+            ..end
+        }
+    }
+}
