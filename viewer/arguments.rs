@@ -85,6 +85,9 @@ pub struct Run {
     /// Play in real time, reloading files as they are saved
     #[arg(long)]
     pub watch: bool,
+    /// Give full detail only within this many metres of what the scene's camera looks at
+    #[arg(long, value_name = "METRES", value_parser = metres, allow_negative_numbers = true)]
+    pub near: Option<f32>,
     #[command(flatten)]
     pub outputs: Outputs,
 }
@@ -179,6 +182,13 @@ pub struct Fit {
     /// How many personalities to try, in rounds of 16
     #[arg(long, value_name = "N", default_value_t = 192, value_parser = clap::value_parser!(u32).range(1..=100_000))]
     pub trials: u32,
+}
+
+fn metres(text: &str) -> Result<f32, String> {
+    text.parse()
+        .ok()
+        .filter(|metres| (0.0..=1e6).contains(metres))
+        .ok_or_else(|| "write a number of metres from 0 to 1000000".into())
 }
 
 fn seconds(text: &str) -> Result<f64, String> {

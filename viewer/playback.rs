@@ -37,6 +37,8 @@ pub struct Playback {
     pub pace: Pace,
     pub ticks: u64,
     pub last_tick: Option<u64>,
+    /// The metres round the point that the scene's camera looks at within which agents have full detail.
+    pub near: Option<f32>,
     stage_settings: StageSettings,
     next_tick_at: Option<Instant>,
 }
@@ -87,6 +89,7 @@ impl Playback {
             pace,
             ticks: 0,
             last_tick: None,
+            near: None,
             stage_settings,
             next_tick_at: None,
         })
@@ -143,6 +146,11 @@ impl Playback {
 
     /// Reloads the files that have been saved, then plays one tick.
     pub fn step(&mut self) {
+        if let Some(radius) = self.near {
+            // A save may move the camera. The radius and the camera have been checked, so the call is never refused.
+            let point = self.stage.camera().unwrap_or_default().look_at;
+            self.stage.simulation_mut().set_viewpoints(&[point], radius).ok();
+        }
         self.stage.step();
         self.ticks += 1;
         self.next_tick_at =

@@ -64,7 +64,7 @@ fn any_number_of_threads_gives_the_same_bytes() {
     assert!(alone.0.len() > 100_000 && alone == run(2) && alone == run(4));
 }
 
-/// Work is shared between threads only above 128 agents.
+/// Work is shared between threads only above 128 agents in full detail, or 128 far agents in one turn.
 #[test]
 fn threads_change_nothing_in_a_crowd_with_walls_plans_races_moods_and_levels_of_detail() {
     let walls: String = (-2..=2)
@@ -74,6 +74,7 @@ fn threads_change_nothing_in_a_crowd_with_walls_plans_races_moods_and_levels_of_
         .collect();
     let scene = format!(
         r#"(obstacles: [{walls}], crowds: [
+            (name: "walker", count: 1200, size: (90, 90), sequence: "roam"),
             (name: "racer", count: 150, size: (36, 36), personality: "racing", sequence: "roam"),
             (name: "planner", count: 150, size: (36, 36), personality: "moody", sensors: ["test"], plan: "test", data: {{"rested": 0}}),
         ])"#
@@ -87,7 +88,7 @@ fn threads_change_nothing_in_a_crowd_with_walls_plans_races_moods_and_levels_of_
    .hz(20);
     let run = |threads: usize| {
         let mut play = setup.clone().options(|options| options.threads = threads).start();
-        play.simulation().set_viewpoints(&[Vec3::ZERO], 12.0).unwrap();
+        play.simulation().set_viewpoints(&[Vec3::ZERO], 14.0).unwrap();
         play.run(6.0).assert_no_problems();
         (play.simulation().agents().collect::<Vec<_>>(), play.events)
     };
@@ -96,7 +97,8 @@ fn threads_change_nothing_in_a_crowd_with_walls_plans_races_moods_and_levels_of_
         |reason| events.iter().any(|it| matches!(it.kind, EventKind::Look { why, .. } if why == reason));
     assert!(has_look(Reason::Race) && has_look(Reason::Path) && has_look(Reason::Intent));
     assert!(agents.iter().any(|it| it.detail == Detail::Far) && agents.iter().any(|it| it.mood.is_some()));
-    assert!(run(3) == (agents, events));
+    let alone = (agents, events);
+    assert!(run(2) == alone && run(4) == alone);
 }
 
 /// Most tests play with explanations, and games play without.

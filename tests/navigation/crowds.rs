@@ -12,7 +12,7 @@ use rand_pcg::Pcg32;
 use rapier3d::parry::shape::Cuboid;
 use rapier3d::prelude::{Collider, ColliderBuilder, PhysicsWorld, Pose, QueryFilter, Ray};
 
-use crate::support::{Play, Setup, assert_near, degrees_apart, shipped_files};
+use crate::support::{Play, Setup, assert_near, degrees_apart, lookalive, outcome, shipped_files};
 
 const WANDERING: (&str, &str) =
     ("configs/sequences/wandering.ron", "(repeat: true, steps: [(do: Wander(15))])");
@@ -285,4 +285,20 @@ fn the_plaza_has_two_thousand_visitors_who_stroll_and_look_at_its_sights() {
     );
     let counts = (now.len(), walked.count(), on_sights.count());
     assert!(counts.0 == 2000 && counts.1 > 1000 && counts.2 > 50, "{counts:?}");
+}
+
+#[test]
+fn the_city_has_twenty_thousand_people_and_near_keeps_full_detail_round_the_camera() {
+    let stats = |arguments: &str| {
+        let (status, out, err) = outcome(lookalive(&format!("run {arguments} --hz 10 --stats -")));
+        assert_eq!(status, 0, "{err}");
+        let stats: serde_json::Value = serde_json::from_str(&out).unwrap();
+        ["agents", "near"].map(|key| stats[key].as_f64().unwrap())
+    };
+    let [agents, near] = stats("city --seconds 3 --near 40");
+    assert!(agents == 20_000.0 && (300.0..900.0).contains(&near), "{agents} {near}");
+    assert_eq!(stats("plaza --seconds 0.2"), [2000.0; 2]);
+    assert_eq!(stats("plaza --seconds 0.2 --near 0"), [2000.0, 0.0]);
+    let (status, _, err) = outcome(lookalive("run plaza --near -1"));
+    assert!(status == 2 && err.contains("metres from 0"), "{err}");
 }

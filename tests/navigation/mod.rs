@@ -3,6 +3,7 @@
 mod bodies;
 mod crowds;
 mod doors;
+mod far_agents;
 mod levels;
 mod moving_solids;
 mod people;

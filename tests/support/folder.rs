@@ -37,6 +37,14 @@ pub fn json_lines(bytes: &[u8]) -> Vec<Value> {
 
 /// The repository's own project, as pairs of path and text.
 pub fn shipped_files() -> Vec<(String, String)> {
+    // The tests that play every scene get a hundredth of the city's people. One test plays the whole city.
+    let thinned = |text: String| {
+        if text.contains("Twenty thousand") { text.replace("000, at:", "0, at:") } else { text }
+    };
+    whole_shipped_files().into_iter().map(|(path, text)| (path, thinned(text))).collect()
+}
+
+fn whole_shipped_files() -> Vec<(String, String)> {
     let folders = [
         "configs/personalities",
         "configs/agent_types",

@@ -10,7 +10,8 @@ use crate::playback::{Pace, Playback};
 pub fn run(arguments: &Run) -> Result<(), Failure> {
     let pace = if arguments.watch { Pace::RealTime } else { Pace::FlatOut };
     let loading = Instant::now();
-    let playback = Playback::open(Some(&arguments.scene), &arguments.playing, pace, &arguments.outputs)?;
+    let mut playback = Playback::open(Some(&arguments.scene), &arguments.playing, pace, &arguments.outputs)?;
+    playback.near = arguments.near;
     without_window(playback, &arguments.outputs, loading)
 }
 

@@ -60,7 +60,7 @@ impl Recorder {
             events: lines(&outputs.events)?,
             explain: outputs.explain,
             poses: lines(&outputs.pose)?.map(PoseWriter::new).transpose()?,
-            stats: whole(&outputs.stats)?.map(|sink| (Stats { load, ticks: Vec::new() }, sink)),
+            stats: whole(&outputs.stats)?.map(|sink| (Stats { load, ticks: Vec::new(), near: 0 }, sink)),
             report: whole(&outputs.report)?.map(|sink| (Report::default(), sink)),
             text: if paths.iter().any(|path| is_stdout(path)) {
                 Box::new(io::stderr())
@@ -80,6 +80,7 @@ impl Recorder {
         playback.step();
         if let Some((stats, _)) = &mut self.stats {
             stats.ticks.push(before.elapsed());
+            stats.near += playback.stage.simulation().near_count();
         }
         if let Some(poses) = &mut self.poses {
             for agent in playback.stage.simulation().agents() {

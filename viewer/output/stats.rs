@@ -10,6 +10,8 @@ use super::rounded;
 pub(super) struct Stats {
     pub(super) load: Duration,
     pub(super) ticks: Vec<Duration>,
+    /// The sum, over the ticks, of the number of agents in full detail.
+    pub(super) near: usize,
 }
 
 impl Stats {
@@ -24,6 +26,7 @@ impl Stats {
         let mean = self.ticks.iter().sum::<Duration>().div_f64(self.ticks.len().max(1) as f64);
         json!({
             "agents": count(ThingKind::Agent),
+            "near": rounded(self.near as f64 / self.ticks.len().max(1) as f64, 1),
             "targets": count(ThingKind::Target),
             "ticks": self.ticks.len(),
             "scans": simulation.scans(),

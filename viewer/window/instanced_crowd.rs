@@ -1,5 +1,8 @@
-//! Draws all characters that have the same model in one draw call for each part, if no part of the model deforms.
+//! Draws all characters that have the same model in one draw call for each part. The GPU skins the parts that
+//! have a skin, and no part is morphed.
 
+use super::gpu_skin::GpuSkin;
+use super::lambert;
 use kiss3d::color::{Color as Linear, WHITE};
 use kiss3d::scene::{InstanceData3d, SceneNode3d};
 use lookalive_engine::glam::{Mat3, Mat4, Vec3};
@@ -44,9 +47,26 @@ impl Batch {
     }
 }
 
+/// One mesh of a part, with its skin if it has one.
+struct Mesh {
+    batch: Batch,
+    skin: Option<GpuSkin>,
+}
+
+impl Mesh {
+    fn show(&mut self) {
+        if let Some(skin) = &mut self.skin
+            && let Some(palette) = skin.take_palette()
+        {
+            lambert::apply_skinned(&mut self.batch.node, &skin.influences, palette);
+        }
+        self.batch.show();
+    }
+}
+
 struct Part {
-    fine: Batch,
-    coarse: Batch,
+    fine: Mesh,
+    coarse: Mesh,
     /// The size of the part's bounding box, in the part's own space.
     size: Vec3,
 }
@@ -59,7 +79,8 @@ pub struct InstancedCrowd {
 }
 
 impl InstancedCrowd {
-    pub fn suits(figure: &Figure) -> bool {
+    /// Returns whether no part of the character is skinned, or morphed just now.
+    pub fn is_rigid(figure: &Figure) -> bool {
         (0..figure.model().surfaces().len()).all(|surface| figure.placement(surface).is_some())
     }
 
@@ -68,21 +89,29 @@ impl InstancedCrowd {
         let parts = model.surfaces().iter().map(|surface| {
             let corners = || surface.positions.iter().copied();
             let size = corners().fold(Vec3::MIN, Vec3::max) - corners().fold(Vec3::MAX, Vec3::min);
-            let [fine, coarse] = [surface.triangles.clone(), coarsened(surface)]
-                .map(|triangles| Batch::new(&mut whole, build(surface, triangles, WHITE)));
+            let [fine, coarse] = [surface.triangles.clone(), coarsened(surface)].map(|triangles| Mesh {
+                skin: GpuSkin::new(surface, &triangles),
+                batch: Batch::new(&mut whole, build(surface, triangles, WHITE)),
+            });
             Part { fine, coarse, size }
         });
         Self { parts: parts.collect(), model: model.clone(), whole, members: 0 }
     }
 
-    /// Adds a character that is `distance` metres from the camera. A part that is deformed just now is left out.
+    /// Adds a character that is `distance` metres from the camera. A rigid part that is morphed just now is left
+    /// out.
     pub fn add(&mut self, figure: &Figure, tint: Linear, distance: f32) {
         self.members += 1;
         for (index, (part, surface)) in self.parts.iter_mut().zip(self.model.surfaces()).enumerate() {
             let is_seen = |matrix: &Mat4| matrix.transform_vector3(part.size).length() > MIN_ANGLE * distance;
-            let Some(matrix) = figure.placement(index).filter(is_seen) else { continue };
-            let batch = if distance < COARSE_FROM { &mut part.fine } else { &mut part.coarse };
-            batch.add(matrix, if surface.material.is_tinted { tint } else { WHITE });
+            let Mesh { batch, skin } = if distance < COARSE_FROM { &mut part.fine } else { &mut part.coarse };
+            let matrix = match skin {
+                Some(skin) => skin.add(figure, index).then_some(Mat4::IDENTITY),
+                None => figure.placement(index).filter(is_seen),
+            };
+            if let Some(matrix) = matrix {
+                batch.add(matrix, if surface.material.is_tinted { tint } else { WHITE });
+            }
         }
     }
 

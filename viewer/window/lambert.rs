@@ -1,10 +1,11 @@
-//! A small diffuse material, which takes the place of kiss3d's own on a software renderer.
+//! A small diffuse material, which skins crowds, and takes the place of kiss3d's own on a software renderer.
 //!
 //! kiss3d's shader is very large, and branches on its uniforms. Lavapipe 22 compiles a new copy of such a shader, with
 //! the uniforms folded in, for each draw call, and never frees one. This shader has no such branch.
 
 use std::any::Any;
 use std::cell::RefCell;
+use std::collections::HashMap;
 use std::f32::consts::PI;
 use std::rc::Rc;
 use std::sync::Arc;
@@ -23,46 +24,65 @@ use lookalive_engine::glam::{Mat4, Vec3, Vec4};
 use super::paint::{AMBIENT, LIGHTS};
 
 const NAME: &str = "lambert";
+const SKINNED: &str = "skinned_lambert";
 
 /// The shader's struct `Uniforms`, as its rows.
 type Uniforms = [Vec4; 13];
 
-/// Registers the material, which [`apply`] uses from then on. The window must have multisampling off.
-pub fn install() {
-    let material: Box<dyn Material3d> = Box::new(Lambert::new());
+/// Registers the material. With `is_for_all`, [`apply`] uses the material from then on.
+pub fn install(is_for_all: bool) {
+    let shader = Context::get().device.create_shader_module(wgpu::include_wgsl!("lambert.wgsl"));
+    let material: Box<dyn Material3d> = Box::new(Lambert { shader, pipelines: HashMap::new() });
     let material = Rc::new(RefCell::new(material));
-    MaterialManager3d::get_global_manager(|materials| materials.add(Rc::clone(&material), NAME));
+    for name in [SKINNED].into_iter().chain(is_for_all.then_some(NAME)) {
+        MaterialManager3d::get_global_manager(|materials| materials.add(Rc::clone(&material), name));
+    }
 }
 
-/// Sets the material on a mesh, if the material has been installed.
+/// Sets the material on a mesh, if the material has been installed for all meshes.
 pub fn apply(node: &mut SceneNode3d) {
     if let Some(material) = MaterialManager3d::get_global_manager(|materials| materials.get(NAME)) {
         node.set_material(material);
     }
 }
 
-struct Lambert {
-    one_sided: wgpu::RenderPipeline,
-    two_sided: wgpu::RenderPipeline,
-}
-
-impl Lambert {
-    fn new() -> Self {
-        let shader = Context::get().device.create_shader_module(wgpu::include_wgsl!("lambert.wgsl"));
-        Self { one_sided: pipeline(&shader, Some(wgpu::Face::Back)), two_sided: pipeline(&shader, None) }
+/// Has the vertex shader skin the instances of a mesh, with the palette that [`GpuSkin`](super::gpu_skin::GpuSkin) has made.
+pub fn apply_skinned(node: &mut SceneNode3d, influences: &wgpu::Buffer, palette: wgpu::TextureView) {
+    // kiss3d's shadow pass would draw the mesh unskinned.
+    node.set_material_with_name(SKINNED).set_casts_shadows(false);
+    if let Some(object) = node.data_mut().object_mut() {
+        object.set_user_data(Box::new(Skinning { influences: influences.clone(), palette }));
     }
 }
 
-fn pipeline(shader: &wgpu::ShaderModule, cull_mode: Option<wgpu::Face>) -> wgpu::RenderPipeline {
+struct Skinning {
+    influences: wgpu::Buffer,
+    palette: wgpu::TextureView,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+struct PipelineKey {
+    is_one_sided: bool,
+    is_skinned: bool,
+    samples: u32,
+}
+
+struct Lambert {
+    shader: wgpu::ShaderModule,
+    pipelines: HashMap<PipelineKey, wgpu::RenderPipeline>,
+}
+
+fn pipeline(shader: &wgpu::ShaderModule, key: PipelineKey) -> wgpu::RenderPipeline {
     use wgpu::VertexStepMode::{Instance, Vertex};
 
-    let attributes: [(_, &[wgpu::VertexAttribute]); 6] = [
+    let attributes: [(_, &[wgpu::VertexAttribute]); 7] = [
         (Vertex, &wgpu::vertex_attr_array![0 => Float32x3]),
         (Vertex, &wgpu::vertex_attr_array![1 => Float32x2]),
         (Vertex, &wgpu::vertex_attr_array![2 => Float32x3]),
         (Instance, &wgpu::vertex_attr_array![3 => Float32x3]),
         (Instance, &wgpu::vertex_attr_array![4 => Float32x4]),
         (Instance, &wgpu::vertex_attr_array![5 => Float32x3, 6 => Float32x3, 7 => Float32x3]),
+        (Vertex, &wgpu::vertex_attr_array![8 => Float32x4, 9 => Float32x4]),
     ];
     let buffers = attributes.map(|(step_mode, attributes)| {
         let array_stride = attributes.iter().map(|attribute| attribute.format.size()).sum();
@@ -73,8 +93,8 @@ fn pipeline(shader: &wgpu::ShaderModule, cull_mode: Option<wgpu::Face>) -> wgpu:
         layout: None,
         vertex: wgpu::VertexState {
             module: shader,
-            entry_point: None,
-            buffers: &buffers,
+            entry_point: Some(if key.is_skinned { "skinned_vertex" } else { "vertex" }),
+            buffers: &buffers[..buffers.len() - usize::from(!key.is_skinned)],
             compilation_options: Default::default(),
         },
         fragment: Some(wgpu::FragmentState {
@@ -83,7 +103,10 @@ fn pipeline(shader: &wgpu::ShaderModule, cull_mode: Option<wgpu::Face>) -> wgpu:
             targets: &[Some(Context::render_format().into())],
             compilation_options: Default::default(),
         }),
-        primitive: wgpu::PrimitiveState { cull_mode, ..Default::default() },
+        primitive: wgpu::PrimitiveState {
+            cull_mode: key.is_one_sided.then_some(wgpu::Face::Back),
+            ..Default::default()
+        },
         depth_stencil: Some(wgpu::DepthStencilState {
             format: Context::depth_format(),
             depth_write_enabled: Some(true),
@@ -91,7 +114,7 @@ fn pipeline(shader: &wgpu::ShaderModule, cull_mode: Option<wgpu::Face>) -> wgpu:
             stencil: Default::default(),
             bias: Default::default(),
         }),
-        multisample: Default::default(),
+        multisample: wgpu::MultisampleState { count: key.samples, ..Default::default() },
         multiview_mask: None,
         cache: None,
     })
@@ -200,8 +223,26 @@ impl Material3d for Lambert {
             0,
             bytemuck::cast_slice(&uniforms.map(|row| row.to_array())),
         );
-        let pipeline = if data.backface_culling_enabled() { &self.one_sided } else { &self.two_sided };
+        let skinning = data.user_data().downcast_ref::<Skinning>();
+        let key = PipelineKey {
+            is_one_sided: data.backface_culling_enabled(),
+            is_skinned: skinning.is_some(),
+            samples: context.sample_count,
+        };
+        let pipeline = self.pipelines.entry(key).or_insert_with(|| pipeline(&self.shader, key));
         render_pass.set_pipeline(pipeline);
+        if let Some(Skinning { influences, palette }) = skinning {
+            let group = Context::get().create_bind_group(&wgpu::BindGroupDescriptor {
+                label: Some(SKINNED),
+                layout: &pipeline.get_bind_group_layout(1),
+                entries: &[wgpu::BindGroupEntry {
+                    binding: 0,
+                    resource: wgpu::BindingResource::TextureView(palette),
+                }],
+            });
+            render_pass.set_bind_group(1, &group, &[]);
+            render_pass.set_vertex_buffer(buffers.len() as u32, influences.slice(..));
+        }
         render_pass.set_bind_group(0, bindings.group(pipeline, data.texture()), &[]);
         for (buffer, slot) in buffers.iter().flatten().zip(0..) {
             render_pass.set_vertex_buffer(slot, buffer.slice(..));

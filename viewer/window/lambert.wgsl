@@ -13,6 +13,8 @@ struct Uniforms {
 @group(0) @binding(0) var<uniform> uniforms: Uniforms;
 @group(0) @binding(1) var albedo_texture: texture_2d<f32>;
 @group(0) @binding(2) var albedo_sampler: sampler;
+// Each line holds the matrices of one instance's joints, with a texel for each of a matrix's three rows.
+@group(1) @binding(0) var palette: texture_2d<f32>;
 
 struct Vertex {
     @location(0) position: vec3<f32>,
@@ -43,6 +45,27 @@ fn vertex(in: Vertex) -> Fragment {
     let normal = normalize(mat3x3(cross(y, z), cross(z, x), cross(x, y)) * in.normal);
     let world_normal = (uniforms.world_from_node * vec4(normal, 0.0)).xyz;
     return Fragment(uniforms.clip_from_world * world, in.uv, world_normal, in.instance_color * uniforms.color);
+}
+
+@vertex
+fn skinned_vertex(
+    in: Vertex,
+    @location(8) joints: vec4<f32>,
+    @location(9) weights: vec4<f32>,
+    @builtin(instance_index) instance: u32,
+) -> Fragment {
+    var rows = mat3x4<f32>();
+    for (var influence = 0; influence < 4; influence++) {
+        let texel = vec2(3 * u32(joints[influence]), instance);
+        rows += weights[influence] * mat3x4(
+            textureLoad(palette, texel, 0),
+            textureLoad(palette, texel + vec2(1u, 0u), 0),
+            textureLoad(palette, texel + vec2(2u, 0u), 0),
+        );
+    }
+    let world = vec4(vec4(in.position, 1.0) * rows, 1.0);
+    let normal = normalize(vec4(in.normal, 0.0) * rows);
+    return Fragment(uniforms.clip_from_world * world, in.uv, normal, in.instance_color * uniforms.color);
 }
 
 @fragment

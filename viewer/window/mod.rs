@@ -3,6 +3,7 @@
 mod camera;
 mod figure;
 mod film;
+mod gpu_skin;
 mod input;
 mod instanced_crowd;
 mod keys;

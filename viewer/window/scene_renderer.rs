@@ -21,6 +21,9 @@ const SKY: Color32 = Color32::from_rgb(206, 216, 226);
 const FLOOR: Color32 = Color32::from_rgb(168, 164, 156);
 const SHADOW: Color32 = Color32::from_rgb(132, 129, 124);
 const DISC_HEIGHT: f32 = 0.012;
+const PAWN_HEAD: Color32 = Color32::from_rgb(226, 192, 164);
+/// The metres from the camera within which a skinned member of a crowd is drawn by itself, so that its face moves.
+const MORPHED_WITHIN: f32 = 6.0;
 
 struct ThingNodes {
     whole: SceneNode3d,
@@ -36,8 +39,11 @@ pub struct SceneRenderer {
     ground: Option<(Ground, SceneNode3d)>,
     thing_nodes: BTreeMap<ThingId, ThingNodes>,
     instanced_crowds: Vec<InstancedCrowd>,
-    /// The discs that are drawn under the agents when there are no real shadows.
-    shadow_discs: Option<Batch>,
+    /// The discs that are drawn under the agents that cast no real shadow.
+    shadow_discs: Batch,
+    has_shadows: bool,
+    /// The plain bodies and heads that stand for the agents that are too far off to be posed.
+    pawns: [Batch; 2],
 }
 
 impl SceneRenderer {
@@ -49,17 +55,28 @@ impl SceneRenderer {
         window.set_tonemap(Tonemap::None);
         window.set_background_color(linear(SKY));
         window.set_ambient(AMBIENT);
-        if is_software {
-            lambert::install();
-        }
+        lambert::install(is_software);
         let mut root = SceneNode3d::empty();
         let [key, fill] =
             LIGHTS.map(|(direction, intensity)| Light::directional(direction).with_intensity(intensity));
         root.add_light(key);
         root.add_light(fill.with_casts_shadows(false));
-        let shadow_discs =
-            is_software.then(|| Batch::new(&mut root, matt(SceneNode3d::cylinder(1.0, DISC_HEIGHT))));
-        Self { root, ground: None, thing_nodes: BTreeMap::new(), instanced_crowds: Vec::new(), shadow_discs }
+        let shadow_discs = Batch::new(&mut root, matt(SceneNode3d::cylinder(1.0, DISC_HEIGHT)));
+        let pawns = [(6, 4), (5, 3)].map(|(round, up)| {
+            Batch::new(
+                &mut root,
+                matt(SceneNode3d::render_mesh(kiss3d::procedural::unit_sphere(round, up, true), Vec3::ONE)),
+            )
+        });
+        Self {
+            root,
+            ground: None,
+            thing_nodes: BTreeMap::new(),
+            instanced_crowds: Vec::new(),
+            shadow_discs,
+            has_shadows: !is_software,
+            pawns,
+        }
     }
 
     pub fn update(&mut self, frame: &Frame, camera: &CameraRig, camera_agent: Option<ThingId>) {
@@ -69,29 +86,37 @@ impl SceneRenderer {
             let appearance = (thing.shape.or(thing.region), color_of(thing));
             let height = thing.shape.map_or(0.0, |it| it.size().y);
             let figure = frame.figures.get(&thing.id);
+            let distance = camera.eye.distance(thing.position);
             if thing.kind == ThingKind::Agent {
-                // In a crowd, the agents that are out of view are not posed.
-                if figure.is_none() {
+                let Some(figure) = figure else {
+                    if camera.may_show(thing.position, height) {
+                        self.add_pawn(thing.position, height, appearance.1);
+                    }
+                    continue;
+                };
+                let is_skinned =
+                    figure.model().surfaces().iter().any(|it| it.influences_by_vertex().len() > 0);
+                let is_instanced = if is_skinned {
+                    frame.is_crowd() && distance > MORPHED_WITHIN
+                }
+                // An agent that has spoken near the camera keeps a figure of its own, whose mouth can move.
+                else if distance < COARSE_FROM {
+                    !before.contains_key(&thing.id) && InstancedCrowd::is_rigid(figure)
+                } else {
+                    InstancedCrowd::is_rigid(figure)
+                        || self.instanced_crowds.iter().any(|it| it.model == *figure.model())
+                };
+                if !self.has_shadows || (is_skinned && is_instanced) {
+                    let size = vec3(0.18 * height, 1.0, 0.18 * height);
+                    self.shadow_discs.add(
+                        Mat4::from_scale_rotation_translation(size, Quat::IDENTITY, thing.position),
+                        linear(SHADOW),
+                    );
+                }
+                if is_instanced {
+                    self.instanced_crowd_for(figure).add(figure, linear(appearance.1), distance);
                     continue;
                 }
-                let size = vec3(0.18 * height, 1.0, 0.18 * height);
-                let place = Mat4::from_scale_rotation_translation(size, Quat::IDENTITY, thing.position);
-                if let Some(shadow_discs) = &mut self.shadow_discs {
-                    shadow_discs.add(place, linear(SHADOW));
-                }
-            }
-            let distance = camera.eye.distance(thing.position);
-            // An agent that has spoken near the camera keeps a figure of its own, whose mouth can move.
-            let is_instanced = |figure: &&Figure| match distance < COARSE_FROM {
-                true => !before.contains_key(&thing.id) && InstancedCrowd::suits(figure),
-                false => {
-                    InstancedCrowd::suits(figure)
-                        || self.instanced_crowds.iter().any(|it| it.model == *figure.model())
-                }
-            };
-            if let Some(figure) = figure.filter(|_| thing.kind == ThingKind::Agent).filter(is_instanced) {
-                self.instanced_crowd_for(figure).add(figure, linear(appearance.1), distance);
-                continue;
             }
             let is_current = before.get(&thing.id).is_some_and(|nodes| {
                 nodes.appearance == appearance
@@ -113,10 +138,24 @@ impl SceneRenderer {
         for mut stale in before.into_values() {
             stale.whole.remove();
         }
-        if let Some(shadow_discs) = &mut self.shadow_discs {
-            shadow_discs.show();
+        for batch in self.pawns.iter_mut().chain([&mut self.shadow_discs]) {
+            batch.show();
         }
         self.instanced_crowds.retain_mut(InstancedCrowd::show);
+    }
+
+    fn add_pawn(&mut self, feet: Vec3, height: f32, color: Color32) {
+        let parts = [(vec3(0.28, 0.92, 0.28), 0.43, color), (Vec3::splat(0.19), 0.91, PAWN_HEAD)];
+        for (batch, (size, lift, color)) in self.pawns.iter_mut().zip(parts) {
+            batch.add(
+                Mat4::from_scale_rotation_translation(
+                    size * height,
+                    Quat::IDENTITY,
+                    feet + Vec3::Y * lift * height,
+                ),
+                linear(color),
+            );
+        }
     }
 
     fn instanced_crowd_for(&mut self, figure: &Figure) -> &mut InstancedCrowd {

@@ -21,7 +21,7 @@ pub fn are_shown(surface: &Surface) -> bool {
 }
 
 /// Returns the value of each corner of each triangle.
-pub fn at_corners(values: &[Vec3], triangles: &[[u32; 3]]) -> Vec<Vec3> {
+pub fn at_corners<T: Copy>(values: &[T], triangles: &[[u32; 3]]) -> Vec<T> {
     triangles.iter().flatten().map(|&vertex| values[vertex as usize]).collect()
 }
 

@@ -1,5 +1,6 @@
 //! A snapshot of all that the window shows of one moment, so that the past is drawn exactly as the present is.
 
+use rayon::prelude::*;
 use std::collections::BTreeMap;
 
 use lookalive_engine::glam::Vec3;
@@ -16,6 +17,10 @@ pub(super) const SMALL_SCENE_AGENTS: usize = 40;
 const MAX_TARGETS: usize = 40;
 /// How far an agent or its shadow may reach from the agent's feet, as a multiple of the agent's height.
 const SHADOW_LENGTH: f32 = 2.0;
+/// The most agents that are posed, nearest first.
+const MAX_POSED: usize = 1_500;
+/// The fewest things that are worth posing on another thread.
+const JOB: usize = 32;
 
 pub struct Frame {
     pub tick: u64,
@@ -43,14 +48,21 @@ impl Frame {
         let agents: Vec<_> = simulation.agents().collect();
         let is_small = agents.len() <= SMALL_SCENE_AGENTS;
         // Posing is most of what a character costs.
-        let is_posed = |thing: &&ThingState| {
-            let height = thing.shape.map_or(0.0, |shape| shape.size().y);
+        let is_agent = |thing: &&ThingState| thing.kind == ThingKind::Agent;
+        let is_in_view = |thing: &&ThingState| {
             is_small
-                || thing.kind != ThingKind::Agent
-                || camera.may_show(thing.position, SHADOW_LENGTH * height)
+                || camera
+                    .may_show(thing.position, SHADOW_LENGTH * thing.shape.map_or(0.0, |shape| shape.size().y))
         };
+        let mut posed: Vec<_> = things.iter().filter(is_agent).filter(is_in_view).collect();
+        if posed.len() > MAX_POSED {
+            posed
+                .select_nth_unstable_by_key(MAX_POSED, |thing| thing.position.distance(camera.eye).to_bits());
+            posed.truncate(MAX_POSED);
+        }
+        posed.extend(things.iter().filter(|thing| !is_agent(thing)));
         let figures =
-            things.iter().filter(is_posed).filter_map(|it| Some((it.id, simulation.figure(it.id)?)));
+            posed.into_par_iter().with_min_len(JOB).filter_map(|it| Some((it.id, simulation.figure(it.id)?)));
         let inspected = agents.iter().filter(|agent| is_small || Some(&agent.name) == selected);
         let inspections =
             inspected.filter_map(|agent| Some((agent.id, Inspection::of(agent, stage, &things)?)));
@@ -59,6 +71,10 @@ impl Frame {
         let time = simulation.time();
         let ground = simulation.ground().clone();
         Self { tick, time, ground, things, agents, figures, inspections }
+    }
+
+    pub fn is_crowd(&self) -> bool {
+        self.agents.len() > SMALL_SCENE_AGENTS
     }
 
     pub fn thing(&self, name: &str) -> Option<&ThingState> {

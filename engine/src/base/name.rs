@@ -1,10 +1,11 @@
 //! Names of things, layers, tags and files.
 
+use arcstr::ArcStr;
 use std::borrow::Borrow;
 use std::fmt;
 use std::hash::{Hash, Hasher};
 use std::ops::Deref;
-use std::sync::{Arc, LazyLock, Mutex, PoisonError};
+use std::sync::{LazyLock, Mutex, PoisonError};
 
 use rustc_hash::FxHashSet;
 
@@ -14,12 +15,12 @@ use crate::config::{Location, Value, ValueParser, composed};
 ///
 /// Accents are composed, so names that look the same are equal.
 #[derive(Clone, Eq, PartialOrd, Ord)]
-pub struct Name(Arc<str>);
+pub struct Name(ArcStr);
 
 /// The table that holds the only allocation of each name in the process.
 #[derive(Default)]
 struct Interner {
-    names: FxHashSet<Arc<str>>,
+    names: FxHashSet<ArcStr>,
     /// The number of names at which unused names are next dropped.
     sweep_at: usize,
 }
@@ -27,31 +28,31 @@ struct Interner {
 static INTERNER: LazyLock<Mutex<Interner>> = LazyLock::new(Mutex::default);
 
 impl Interner {
-    fn intern(&mut self, text: &str) -> Arc<str> {
+    fn intern(&mut self, text: &str) -> ArcStr {
         if let Some(known) = self.names.get(text) {
-            return Arc::clone(known);
+            return known.clone();
         }
         // A script may make new names for ever, so the table must not keep them all.
         if self.names.len() >= self.sweep_at {
-            self.names.retain(|name| Arc::strong_count(name) > 1);
+            self.names.retain(|name| ArcStr::strong_count(name) != Some(1));
             self.sweep_at = (2 * self.names.len()).max(self.names.capacity() / 2).max(256);
         }
-        let name = Arc::from(text);
-        self.names.insert(Arc::clone(&name));
+        let name = ArcStr::from(text);
+        self.names.insert(name.clone());
         name
     }
 }
 
 impl PartialEq for Name {
     fn eq(&self, other: &Self) -> bool {
-        std::ptr::addr_eq(Arc::as_ptr(&self.0), Arc::as_ptr(&other.0))
+        ArcStr::ptr_eq(&self.0, &other.0)
     }
 }
 
 /// Hashes the text, as `Borrow<str>` requires.
 impl Hash for Name {
     fn hash<H: Hasher>(&self, state: &mut H) {
-        self.0.hash(state);
+        self.as_str().hash(state);
     }
 }
 
@@ -169,7 +170,7 @@ mod tests {
         for number in 0..10_000 {
             interner.intern(&number.to_string());
         }
-        assert!(Arc::ptr_eq(&kept, &interner.intern("kept")));
+        assert!(ArcStr::ptr_eq(&kept, &interner.intern("kept")));
         assert!(interner.names.len() < 1000);
     }
 }

@@ -30,7 +30,7 @@ pub(crate) use segment::Segment;
 pub(crate) use signals::SignalSet;
 pub(crate) use signals::{Audience, EngineSignal, Signal, Subscriptions};
 pub(crate) use sound::{Hit, ImpactSound, Muffle};
-pub(crate) use stimulus::{Change, ChangeKind};
+pub(crate) use stimulus::{Change, ChangeKind, SPEED_UP, is_change_of_course};
 pub use task_outputs::TaskLayer;
 pub(crate) use task_outputs::{Clip, DirectedLook, Outputs, Playing, TaskOutputs};
 pub(crate) use transform::{Tilt, Transform};

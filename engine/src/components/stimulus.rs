@@ -1,6 +1,7 @@
 //! Changes in the world that may capture an agent's look between scans.
 
 use crate::base::ThingId;
+use glam::Vec3;
 
 /// A change to one thing. The change is detected once, in world space, and sent to the agents nearby in the same tick.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -21,4 +22,16 @@ pub(crate) enum ChangeKind {
     Moving,
     /// The thing has been moved or removed, and may have occluded a target until now.
     Uncovering,
+}
+
+/// The cosine of 25 degrees, which is the least turn that counts as a change.
+const TURN_COSINE: f32 = 0.906_307_8;
+/// The least factor by which the speed must grow to count as a change.
+pub(crate) const SPEED_UP: f32 = 1.5;
+
+/// Returns whether a thing has turned or sped up enough, from one velocity to another, to be noticed.
+#[inline]
+pub(crate) fn is_change_of_course(before: Vec3, now: Vec3) -> bool {
+    let (was, is, along) = (before.length_squared(), now.length_squared(), now.dot(before));
+    is > SPEED_UP * SPEED_UP * was || along * along.abs() < TURN_COSINE * TURN_COSINE * is * was
 }

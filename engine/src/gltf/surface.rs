@@ -40,8 +40,9 @@ pub(crate) struct Morph(pub(crate) Vec<(u32, Vec3, Vec3)>);
 pub(crate) struct Skin(pub(crate) Vec<(usize, Mat4)>);
 
 impl Surface {
-    /// Returns each vertex's influences, or nothing for a surface without a skin.
-    pub(crate) fn influences_by_vertex(&self) -> std::slice::Chunks<'_, (u16, f32)> {
+    /// Returns the joints that move each vertex, with weights that sum to 1. A surface without a skin has no such lists.
+    /// [`Figure::skin_matrix`](crate::Figure::skin_matrix) gives each joint's matrix.
+    pub fn influences_by_vertex(&self) -> std::slice::Chunks<'_, (u16, f32)> {
         self.influences.chunks((self.influences.len() / self.positions.len().max(1)).max(1))
     }
 

@@ -2,6 +2,8 @@
 //!
 //! Only the target's own velocities are used, so the observer's motion never counts.
 
+use crate::components::FAR_UPDATE_SECONDS;
+use crate::spatial::SightProxy;
 use glam::Vec3;
 
 use super::thing_motion::Motion;
@@ -37,8 +39,16 @@ pub(crate) struct Movement {
 }
 
 impl Movement {
-    /// The movement of a walker whose motion is not measured.
-    pub(crate) const WALKING: Self = Self { score: STEADY, joint: Some(Joint::Head) };
+    /// Returns the movement of a far agent, whose motion is not measured.
+    pub(crate) fn of_far_agent(proxy: &SightProxy) -> Self {
+        let score = fading(FAR_UPDATE_SECONDS * (f32::from(proxy.since_onset) + 0.25)).unwrap_or(STEADY);
+        if proxy.is_restless { Self { score, joint: Some(Joint::Head) } } else { Self::default() }
+    }
+
+    /// Returns whether the movement is a start or a change, rather than steady.
+    pub(crate) fn is_onset(self) -> bool {
+        self.score > STEADY
+    }
 }
 
 /// One target, seen from `eyes`.

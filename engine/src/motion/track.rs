@@ -1,5 +1,6 @@
 //! The recent motion of one point, which does not depend on any observer.
 
+use crate::components::{SPEED_UP, is_change_of_course};
 use glam::{Quat, Vec3};
 
 use crate::base::{Clock, Tick, TickPeriod};
@@ -17,10 +18,7 @@ pub(super) const FRESH: f32 = 0.9;
 const STARTED: f32 = 0.03;
 /// The speed, in metres a second, below which a moving point has stopped.
 const STOPPED: f32 = 0.015;
-/// The cosine of 25 degrees, which is the least turn that counts as a change.
-const TURN_COSINE: f32 = 0.906_307_8;
-/// The least factor by which the speed must grow to count as a change.
-const SPEED_UP: f32 = 1.5;
+
 /// The time constant, in seconds, with which the peak speed decays. It is longer than any cycle of a limb.
 const PEAK_DECAY: f32 = 1.0;
 
@@ -192,13 +190,8 @@ impl Course {
             self.velocities = [velocity; 6];
             return None;
         }
-        let speed = velocity.length();
-        let differs = |before: &Vec3| {
-            let was = before.length_squared();
-            let along = velocity.dot(*before);
-            let has_turned = along * along.abs() < TURN_COSINE * TURN_COSINE * speed * speed * was;
-            speed > STARTED && (speed * speed > SPEED_UP * SPEED_UP * was || has_turned)
-        };
+        let is_fast_enough = velocity.length() > STARTED;
+        let differs = |&before: &Vec3| is_fast_enough && is_change_of_course(before, velocity);
         let differing = self.velocities.iter().take(sample_step.change_samples).copied().rfind(differs);
         let was_changing = std::mem::replace(&mut self.is_changing, differing.is_some());
         self.velocities.copy_within(..5, 1);

@@ -2,6 +2,7 @@
 
 mod avoidance;
 mod bottleneck;
+mod corners;
 mod deck;
 mod door;
 mod doorways;

@@ -1,5 +1,7 @@
 //! Plans a walker's path, follows the path, and notices when that gets nowhere.
 
+use super::corners::Corners;
+use crate::base::{LazyBox, SharedDefault, prefetch};
 use std::cell::RefCell;
 
 use glam::{DVec2, Vec2, Vec3};
@@ -23,6 +25,10 @@ const RETRY_INTERVAL: f32 = 0.2;
 const MAX_RETRY_SECONDS: f32 = 5.0;
 /// The most agents that one walk finds another way round.
 const MAX_BLOCKERS: usize = 4;
+/// The most nodes that a search for the way back to a path expands, before the whole path is planned again.
+const REJOIN_NODES: u32 = 1_000;
+/// The fewest steps between two checks of the line to the next corner, which spaces out a far agent's checks.
+const STEPS_A_CHECK: f32 = 5.0;
 
 thread_local!(static SEARCH: RefCell<Search> = RefCell::default());
 
@@ -45,6 +51,8 @@ pub(super) enum PlanStatus {
     Done,
     /// The walker plans in its first step after this many seconds.
     Due(f32),
+    /// The walker plans the way to a corner of its path in its next step.
+    RejoinDue,
     /// The walker is in the queue for long searches.
     Queued,
     Searching,
@@ -79,17 +87,33 @@ struct PlannedPath {
     goal: Goal,
     /// Where the walker is to stand. `None` until the goal has been looked up on the navmesh.
     end: Option<Waypoint>,
-    /// The end first and the next corner last, each with the length of the path beyond it.
-    corners: Vec<(Waypoint, f32)>,
+    corners: Corners,
+    planned_revision: u32,
+    setbacks: LazyBox<Setbacks>,
+}
+
+/// What has gone wrong on a walk.
+#[derive(Debug, Default)]
+struct Setbacks {
     /// The places at the goal where an agent turned out to be standing.
     taken: Vec<DVec2>,
     /// The places of the agents that block a passage and do not step aside.
     blockers: Vec<DVec2>,
-    planned_revision: u32,
     /// The seconds for which no path has been found on a navmesh that is being rebuilt.
     retried: f32,
     /// The reason why a long search has failed.
     failure: Option<String>,
+}
+
+impl SharedDefault for Setbacks {
+    const DEFAULT: &'static Self =
+        &Self { taken: Vec::new(), blockers: Vec::new(), retried: 0.0, failure: None };
+}
+
+impl PlannedPath {
+    fn take_failure(&mut self) -> Result<(), String> {
+        self.setbacks.if_allocated().and_then(|setbacks| setbacks.failure.take()).map_or(Ok(()), Err)
+    }
 }
 
 /// Where to head in this tick.
@@ -107,12 +131,9 @@ impl PathFollower {
         let path = PlannedPath {
             goal,
             end,
-            corners: Vec::new(),
-            taken: Vec::new(),
-            blockers: Vec::new(),
+            corners: Corners::default(),
             planned_revision: 0,
-            retried: 0.0,
-            failure: None,
+            setbacks: LazyBox::default(),
         };
         Self {
             path: Box::new(path),
@@ -134,11 +155,13 @@ impl PathFollower {
     pub(super) fn retarget(&mut self, goal: Goal, end: Option<Waypoint>, settings: WalkSettings) {
         self.path.goal = goal;
         self.path.end = end;
-        self.path.taken.clear();
+        if let Some(setbacks) = self.path.setbacks.if_allocated() {
+            setbacks.taken.clear();
+        }
         self.settings = settings;
         self.is_chasing = true;
         // A search that is under way ends first, or a far goal that keeps moving would never get a path.
-        if self.status == PlanStatus::Done {
+        if matches!(self.status, PlanStatus::Done | PlanStatus::RejoinDue) {
             self.status = PlanStatus::Due(0.0);
         }
     }
@@ -164,11 +187,11 @@ impl PathFollower {
         let (Goal::Beside { .. } | Goal::Seat { .. }, Some(end)) = (path.goal, path.end) else {
             return false;
         };
-        if path.taken.contains(&end.at) {
+        if path.setbacks.taken.contains(&end.at) {
             return false;
         }
-        path.taken.push(end.at);
-        let Ok(side) = nav.resolve(path.goal, here, feet, &path.taken) else { return false };
+        path.setbacks.taken.push(end.at);
+        let Ok(side) = nav.resolve(path.goal, here, feet, &path.setbacks.taken) else { return false };
         let apart =
             |at: DVec2| at.as_vec2().distance(Vec2::new(path.goal.position().x, path.goal.position().z));
         // A walker that has to reach the thing would rather wait than stand much further off.
@@ -186,7 +209,7 @@ impl PathFollower {
 
     /// Looks for a path that does not lead past an agent. If there is no such path, the walker keeps its old path.
     pub(super) fn avoid(&mut self, blocker: DVec2) {
-        let blockers = &mut self.path.blockers;
+        let blockers = &mut self.path.setbacks.blockers;
         if blockers.len() < MAX_BLOCKERS && blockers.iter().all(|known| known.distance(blocker) > 0.1) {
             blockers.push(blocker);
             self.status = PlanStatus::Due(0.0);
@@ -203,7 +226,7 @@ impl PathFollower {
         let later = self
             .next
             .into_iter()
-            .flat_map(|_| self.path.corners.iter().rev().skip(1).map(|(corner, _)| corner.at));
+            .flat_map(|_| self.path.corners.list.iter().rev().skip(1).map(|corner| corner.at));
         self.next.map(|(corner, _)| corner).into_iter().chain(later).map(|corner| corner.as_vec2())
     }
 
@@ -256,9 +279,10 @@ impl PathFollower {
         if is_aboard(path.goal.position()) {
             path.goal.carry(before, now);
         }
-        for waypoint in path.corners.iter_mut().map(|(corner, _)| corner).chain(&mut path.end) {
-            waypoint.at = now.level_to_world(before.level_to_local(waypoint.at));
-            waypoint.height += now.position.y - before.position.y;
+        let corners = path.corners.list.iter_mut().map(|corner| (&mut corner.at, &mut corner.height));
+        for (at, height) in corners.chain(path.end.as_mut().map(|end| (&mut end.at, &mut end.height))) {
+            *at = now.level_to_world(before.level_to_local(*at));
+            *height += now.position.y - before.position.y;
         }
         if self.next.is_some() {
             self.note_next();
@@ -268,7 +292,7 @@ impl PathFollower {
     /// Returns where the path ends, if the path beyond the next corner is at most `metres` long.
     pub(super) fn end_within(&self, metres: f32) -> Option<DVec2> {
         let (next, beyond) = self.next?;
-        (beyond <= metres).then(|| if self.is_last_leg { next } else { self.path.corners[0].0.at })
+        (beyond <= metres).then(|| if self.is_last_leg { next } else { self.path.corners.list[0].at })
     }
 
     pub(super) fn pass_time(&mut self, seconds: f32) {
@@ -286,9 +310,13 @@ impl PathFollower {
         batch: &mut BatchContext,
         seconds: f32,
     ) -> Result<(), String> {
+        if self.status == PlanStatus::RejoinDue && self.rejoin(here, nav.mesh) {
+            return Ok(());
+        }
         match self.status {
             PlanStatus::Due(delay) if delay > seconds => self.status = PlanStatus::Due(delay - seconds),
-            PlanStatus::Due(_) => {
+
+            PlanStatus::Due(_) | PlanStatus::RejoinDue => {
                 return self.plan(here, feet, nav, batch).or_else(|reason| self.retry(reason, nav));
             }
             PlanStatus::Done | PlanStatus::Queued | PlanStatus::Searching => {}
@@ -310,7 +338,7 @@ impl PathFollower {
         let (mut corner, mut beyond) = self.next?;
         self.pass_time(seconds);
         let is_check_due = (self.has_strayed || self.checked_revision != mesh.revision)
-            && self.since_check >= CHECK_INTERVAL;
+            && self.since_check >= CHECK_INTERVAL.max(STEPS_A_CHECK * seconds - self.stalled);
         let mut distance = here.at.distance(corner);
         let reached = (AT_CORNER * f64::from(mesh.body.radius / 0.3)).max(f64::from(speed * seconds));
         if is_check_due
@@ -335,34 +363,75 @@ impl PathFollower {
 
     #[inline(never)]
     fn pass_corners(&mut self, here: NavPoint, reached: f64, is_check_due: bool, mesh: &NavMesh) {
-        let corners = &mut self.path.corners;
+        let corners = &mut self.path.corners.list;
         let count = corners.len();
         let mut is_straight = false;
-        while let [.., (after, _), (next, _)] = corners[..] {
+        while let [.., after, next] = corners[..] {
             let distance = here.at.distance(next.at);
             // The navmesh does not know the agents that the path goes round.
-            let may_cut = (is_check_due && self.path.blockers.is_empty()) || distance < LOOK_PAST;
-            let sees_past = distance > reached && may_cut && mesh.is_straight(here, after);
+            let may_cut = (is_check_due && self.path.setbacks.blockers.is_empty()) || distance < LOOK_PAST;
+            let sees_past = distance > reached && may_cut && mesh.is_straight(here, after.waypoint());
             if distance > reached && !sees_past {
                 break;
             }
             corners.pop();
             is_straight = sees_past;
         }
-        let next = corners[corners.len() - 1].0;
+        let next = corners[corners.len() - 1].waypoint();
         if corners.len() < count && self.path.planned_revision != mesh.revision {
             self.checked_revision = self.path.planned_revision;
             self.since_check = CHECK_INTERVAL;
         }
         self.note_next();
+        if self.path.corners.is_next_coarse() && self.status == PlanStatus::Done {
+            self.status = PlanStatus::RejoinDue;
+        }
         if is_check_due {
             self.since_check = 0.0;
             self.has_strayed = false;
             self.checked_revision = mesh.revision;
             // Other agents may have pushed the walker round a corner, or a solid may have moved into the way.
             if !is_straight && self.status == PlanStatus::Done && !mesh.is_straight(here, next) {
-                self.status = PlanStatus::Due(0.0);
+                // A navmesh that has changed may have a better way altogether.
+                self.status = if self.path.planned_revision == mesh.revision {
+                    PlanStatus::RejoinDue
+                } else {
+                    PlanStatus::Due(0.0)
+                };
             }
+        }
+    }
+
+    /// Plans the way to a corner some way along the path, and keeps the rest. Returns whether a short search has done so.
+    #[inline(never)]
+    fn rejoin(&mut self, here: NavPoint, mesh: &NavMesh) -> bool {
+        let PlannedPath { corners, setbacks, .. } = &mut *self.path;
+        let Some(index) = corners.to_rejoin().filter(|_| setbacks.blockers.is_empty()) else { return false };
+        let state = SEARCH.with_borrow_mut(|search| {
+            search.start(mesh, here, corners.list[index].waypoint(), &[]);
+            search.run(mesh, &mut { REJOIN_NODES })
+        });
+        let SearchState::Found(turns) = state else { return false };
+        corners.rejoin(index, &turns);
+        self.status = PlanStatus::Done;
+        self.note_next();
+        true
+    }
+
+    /// Forgets most of a long path. See [`Corners::thin`].
+    pub(super) fn thin(&mut self) {
+        if self.path.setbacks.blockers.is_empty() {
+            self.path.corners.thin();
+        }
+    }
+
+    pub(super) fn prefetch(&self) {
+        prefetch(&*self.path);
+    }
+
+    pub(super) fn prefetch_corners(&self) {
+        if let Some(next) = self.path.corners.list.last() {
+            prefetch(next);
         }
     }
 
@@ -375,20 +444,18 @@ impl PathFollower {
         batch: &mut BatchContext,
     ) -> Result<(), String> {
         let path = &mut *self.path;
-        if let Some(reason) = path.failure.take() {
-            return Err(reason);
-        }
+        path.take_failure()?;
         let has_changed = self.next.is_some() && path.planned_revision != nav.mesh.revision;
         let end = match path.end.filter(|_| !has_changed) {
             Some(end) => end,
             None => *path.end.insert(nav.mesh.waypoint(nav.resolve(path.goal, here, feet, &[])?)),
         };
-        if path.blockers.is_empty() && nav.mesh.is_straight(here, end) {
+        if path.setbacks.blockers.is_empty() && nav.mesh.is_straight(here, end) {
             self.take_path(&[], nav.mesh);
             return Ok(());
         }
         let state = SEARCH.with_borrow_mut(|search| {
-            search.start(nav.mesh, here, end, &path.blockers);
+            search.start(nav.mesh, here, end, &path.setbacks.blockers);
             search.run(nav.mesh, &mut batch.search_budget)
         });
         if let SearchState::Running = state {
@@ -396,7 +463,7 @@ impl PathFollower {
             batch.ask(Request::LongSearch);
         }
         self.take_result(state, nav.mesh);
-        self.path.failure.take().map_or(Ok(()), Err)
+        self.path.take_failure()
     }
 
     /// Goes on with the walker's long search, and takes the nodes that the search expands off `budget`.
@@ -408,10 +475,10 @@ impl PathFollower {
         budget: &mut u32,
     ) {
         match (self.status, self.path.end) {
-            (PlanStatus::Queued, Some(end)) => search.start(mesh, here, end, &self.path.blockers),
+            (PlanStatus::Queued, Some(end)) => search.start(mesh, here, end, &self.path.setbacks.blockers),
             (PlanStatus::Searching, Some(_)) => {}
             (PlanStatus::Queued | PlanStatus::Searching, None) => return self.status = PlanStatus::Due(0.0),
-            (PlanStatus::Done | PlanStatus::Due(_), _) => return,
+            (PlanStatus::Done | PlanStatus::Due(_) | PlanStatus::RejoinDue, _) => return,
         }
         self.status = PlanStatus::Searching;
         self.take_result(search.run(mesh, budget), mesh);
@@ -421,12 +488,12 @@ impl PathFollower {
         match state {
             SearchState::Running => {}
             SearchState::Found(turns) => self.take_path(&turns, mesh),
-            SearchState::NoWay if self.next.is_some() && !self.path.blockers.is_empty() => {
-                self.path.blockers.clear();
+            SearchState::NoWay if self.next.is_some() && !self.path.setbacks.blockers.is_empty() => {
+                self.path.setbacks.blockers.clear();
                 self.status = PlanStatus::Done;
             }
             SearchState::NoWay => {
-                self.path.failure = Some(NO_WAY.into());
+                self.path.setbacks.failure = Some(NO_WAY.into());
                 self.status = PlanStatus::Due(0.0);
             }
         }
@@ -436,16 +503,16 @@ impl PathFollower {
     fn retry(&mut self, reason: String, nav: NavQuery<'_>) -> Result<(), String> {
         // One more try is due after a rebuild, which may have spoilt a search that was under way.
         let is_final = if nav.is_settled {
-            self.path.planned_revision == nav.mesh.revision || self.path.retried == 0.0
+            self.path.planned_revision == nav.mesh.revision || self.path.setbacks.retried == 0.0
         } else {
-            self.path.retried >= MAX_RETRY_SECONDS
+            self.path.setbacks.retried >= MAX_RETRY_SECONDS
         };
         if is_final && !nav.is_new {
             return Err(reason);
         }
         self.forget_path();
         self.path.planned_revision = nav.mesh.revision;
-        self.path.retried += RETRY_INTERVAL;
+        self.path.setbacks.retried += RETRY_INTERVAL;
         self.status = PlanStatus::Due(RETRY_INTERVAL);
         Ok(())
     }
@@ -454,25 +521,22 @@ impl PathFollower {
         let path = &mut *self.path;
         let Some(end) = path.end else { return };
         // A way that has become longer is no lack of progress.
-        if !self.is_chasing && (path.planned_revision != mesh.revision || !path.blockers.is_empty()) {
+        if !self.is_chasing && (path.planned_revision != mesh.revision || !path.setbacks.blockers.is_empty())
+        {
             self.nearest = f32::MAX;
         }
-        path.corners.clear();
-        path.corners.reserve_exact(turns.len() + 1);
-        path.corners.push((end, 0.0));
-        for &turn in turns.iter().rev() {
-            let (after, beyond) = path.corners[path.corners.len() - 1];
-            path.corners.push((turn, beyond + turn.at.distance(after.at) as f32));
-        }
+        path.corners.replace(turns, end);
         path.planned_revision = mesh.revision;
-        path.retried = 0.0;
+        if let Some(setbacks) = path.setbacks.if_allocated() {
+            setbacks.retried = 0.0;
+        }
         self.checked_revision = mesh.revision;
         self.status = PlanStatus::Done;
         self.note_next();
     }
 
     fn note_next(&mut self) {
-        self.next = self.path.corners.last().map(|&(corner, beyond)| (corner.at, beyond));
-        self.is_last_leg = self.path.corners.len() == 1;
+        self.next = self.path.corners.list.last().map(|corner| (corner.at, corner.beyond));
+        self.is_last_leg = self.path.corners.list.len() == 1;
     }
 }

@@ -1,6 +1,7 @@
 //! The system that steps every walker, and then carries out the walkers' requests.
 
 use crate::base::{Results, Tick, share_in_batches};
+use crate::components::SLOW_UPDATE_SECONDS;
 use crate::components::{FAR_UPDATE_SECONDS, Far, Near, Segment, due_agents, far_period};
 use hecs::With;
 use hecs::{Entity, Query, World};
@@ -24,6 +25,9 @@ const BATCH_NODES_PER_SECOND: f32 = 24_000.0;
 /// The nodes that the queue for long searches may expand in a second, and the further nodes for each walker that waits.
 const QUEUE_NODES_PER_SECOND: f32 = 120_000.0;
 const QUEUE_NODES_PER_WALKER: f32 = 60.0;
+
+/// The number of steps ahead at which a far agent's way begins to be prefetched.
+const PREFETCH_STAGES: usize = 3;
 
 #[derive(Query)]
 struct Walking<'a> {
@@ -95,8 +99,9 @@ impl Walking<'_> {
         let ticks = far_period(around.clock).ticks_until_due(self.offset.of_cohort());
         let (before, was_busy) = (*self.transform, self.walker.is_busy());
         self.step(ticks, true, around, batch);
+        self.walker.thin_path();
         if was_busy || before != *self.transform {
-            *self.segment = Segment::between(before, *self.transform, now, ticks);
+            *self.segment = self.segment.next(before, *self.transform, now, ticks);
         }
     }
 }
@@ -134,11 +139,15 @@ pub(crate) fn walk(
         requests.add(batch.requests);
     });
     share_in_batches(threads, due_agents(&mut world.query::<Far<Walking<'_>>>(), clock), |mut agents| {
-        let mut batch = new_batch(FAR_UPDATE_SECONDS / 2.0);
+        let mut batch = new_batch(SLOW_UPDATE_SECONDS);
         for index in 0..agents.len() {
-            if let Some(later) = agents.get(index + 2) {
-                later.walker.prefetch_way(around.navigation.for_walker(later.walker, space));
-                around.navigation.neighbours.prefetch_around(later.transform.position);
+            for stage in 0..PREFETCH_STAGES {
+                if let Some(Walking { walker, .. }) = agents.get(index + PREFETCH_STAGES - stage) {
+                    walker.prefetch_way(around.navigation.for_walker(walker, space).mesh, stage);
+                }
+            }
+            if let Some(next) = agents.get(index + 1) {
+                around.navigation.neighbours.prefetch_around(next.transform.position);
             }
             agents[index].take_segment(around, &mut batch);
         }

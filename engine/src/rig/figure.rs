@@ -108,6 +108,13 @@ impl Figure {
         rigid.map(|surface| self.matrices[surface.node])
     }
 
+    /// Returns the matrix that takes a skinned surface's vertices to world space, for one of the joints that
+    /// [influence](Surface::influences_by_vertex) them. A shader can skin the surface with these matrices.
+    pub fn skin_matrix(&self, surface: usize, joint: u16) -> Option<Mat4> {
+        let skin = &self.model.0.skins[self.model.surfaces().get(surface)?.skin?];
+        skin.0.get(usize::from(joint)).map(|&(node, inverse_bind)| self.matrices[node] * inverse_bind)
+    }
+
     /// Returns a surface's positions and normals in world space, skinned and morphed.
     pub fn vertices(&self, surface: usize) -> (Vec<Vec3>, Vec<Vec3>) {
         let surface = self.model.surfaces().get(surface);

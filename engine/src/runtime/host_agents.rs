@@ -1,7 +1,9 @@
 //! The record of the agents that the game adds. These agents outlast reloads, and follow the saves of their agent
 //! type.
 
-use std::collections::{BTreeMap, BTreeSet};
+use crate::scene::AgentSpec;
+use std::collections::BTreeMap;
+use std::sync::Arc;
 
 use super::spawn_desc::Spec;
 use crate::base::{Name, Place, ThingId};
@@ -20,11 +22,12 @@ struct HostAgent {
 /// The agents that the game has added. Other things name no files, and so need no record.
 #[derive(Default)]
 pub(crate) struct HostAgents {
-    by_name: BTreeMap<Name, HostAgent>,
+    by_name: BTreeMap<Name, Box<HostAgent>>,
     /// The number of agents that were left when removed agents were last dropped.
     count_after_pruning: usize,
-    /// Each pair of an agent type and a personality with which an agent has been added.
-    kinds: BTreeSet<(Option<Name>, Option<Name>)>,
+    /// Each pair of an agent type and a personality with which an agent has been added, with the latest such agent's
+    /// fields. Agents with equal fields share them.
+    kinds: BTreeMap<(Option<Name>, Option<Name>), Arc<AgentSpec>>,
 }
 
 impl HostAgents {
@@ -60,10 +63,14 @@ impl HostAgents {
     }
 
     /// Records an added agent. Returns whether it is the first agent with its pair of agent type and personality.
-    pub(crate) fn insert(&mut self, id: ThingId, description: Spec, spec: ThingSpec) -> bool {
+    pub(crate) fn insert(&mut self, id: ThingId, description: Spec, mut spec: ThingSpec) -> bool {
         let personality = spec.agent.personality.as_ref().map(|it| it.name.clone());
-        let is_first = self.kinds.insert((description.agent_type.clone(), personality));
-        self.by_name.insert(description.name.clone(), HostAgent { id, description, spec });
+        let kind = (description.agent_type.clone(), personality);
+        if let Some(same) = self.kinds.get(&kind).filter(|latest| **latest == spec.agent) {
+            spec.agent = Arc::clone(same);
+        }
+        let is_first = self.kinds.insert(kind, Arc::clone(&spec.agent)).is_none();
+        self.by_name.insert(description.name.clone(), Box::new(HostAgent { id, description, spec }));
         is_first
     }
 

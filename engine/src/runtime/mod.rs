@@ -7,6 +7,7 @@ mod reload;
 mod spawn_desc;
 mod tuning;
 
+use crate::scene::FoldedCrowds;
 use std::collections::BTreeSet;
 
 pub use spawn_desc::Spec;
@@ -35,8 +36,9 @@ pub struct Stage {
     compiler: Compiler,
     library: Library,
     model_cache: ModelCache,
-    /// The version of the scene that is in effect.
+    /// The version of the scene that is in effect. Except during a load, its crowds' members are in `folded_crowds`.
     scene: Scene,
+    folded_crowds: FoldedCrowds,
     scene_parts: Vec<String>,
     /// The navmesh of the scene as it is written, whatever scripts have moved since. Crowds are scattered over this
     /// navmesh.
@@ -97,6 +99,7 @@ impl Stage {
             library: Library::default(),
             model_cache: ModelCache::default(),
             scene: Scene::default(),
+            folded_crowds: FoldedCrowds::default(),
             scene_parts: Vec::new(),
             navmesh: None,
             fit_warnings: Vec::new(),
@@ -211,7 +214,7 @@ impl Stage {
 
     /// Returns the name of the scene's crowd that an agent is a member of.
     pub fn crowd_of<'a>(&self, agent: &'a str) -> Option<&'a str> {
-        self.scene.things.get(agent).filter(|spec| spec.is_of_a_crowd)?;
+        self.scene.crowds.iter().find(|entry| entry.has_member(agent))?;
         Some(agent.rsplit_once('_')?.0)
     }
 

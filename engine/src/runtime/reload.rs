@@ -14,6 +14,12 @@ use crate::scene::{DEFAULT_PERSONALITY, ThingSpec};
 
 impl Stage {
     pub(crate) fn load(&mut self, changed: &BTreeSet<String>) {
+        self.scene.unfold_crowds(std::mem::take(&mut self.folded_crowds));
+        self.load_unfolded(changed);
+        self.folded_crowds = self.scene.fold_crowds();
+    }
+
+    fn load_unfolded(&mut self, changed: &BTreeSet<String>) {
         let was_baking = self.bake.is_some() && changed.is_empty();
         self.refused.extend(changed.iter().cloned());
         let is_walkable = self.bake_waiting_scene();

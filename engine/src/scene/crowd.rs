@@ -45,6 +45,13 @@ pub(crate) struct CrowdEntry {
 }
 
 impl CrowdEntry {
+    pub(crate) fn has_member(&self, name: &str) -> bool {
+        let number = name.strip_prefix(self.name.as_str()).and_then(|rest| rest.strip_prefix('_'));
+        number.is_some_and(|number| {
+            number.parse().is_ok_and(|index: u64| index < self.crowd.count && index.to_string() == number)
+        })
+    }
+
     pub(crate) fn member_names(&self) -> impl Iterator<Item = Name> {
         (0..self.crowd.count).map(|index| format!("{}_{index}", self.name).as_str().into())
     }

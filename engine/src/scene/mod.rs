@@ -2,6 +2,7 @@
 
 mod crowd;
 mod entity_desc;
+mod folding;
 mod parents;
 mod placement;
 mod references;
@@ -10,5 +11,6 @@ mod scene_desc;
 
 pub(crate) use crowd::{Crowd, CrowdEntry};
 pub(crate) use entity_desc::{AgentSpec, BODY_RADIUS, EYE_HEIGHT, ThingSpec, agent_shape};
+pub(crate) use folding::FoldedCrowds;
 pub use scene_desc::Camera;
 pub(crate) use scene_desc::{DEFAULT_PERSONALITY, Scene};

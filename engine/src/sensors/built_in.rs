@@ -1,5 +1,6 @@
 //! The sensors that need no script.
 
+use smallvec::SmallVec;
 use std::collections::BTreeMap;
 
 use glam::Vec3;
@@ -197,13 +198,20 @@ impl BuiltInContext<'_> {
     }
 
     /// Returns the things with a tag that may be within an agent's range of sight.
-    fn in_range(&self, agent: AgentId, tag: &Name) -> Option<Vec<Place>> {
+    fn in_range(&self, agent: AgentId, tag: &Name) -> Option<SmallVec<[Place; 16]>> {
         let index = self.space.tags.of(tag)?;
         let mut query = self.world.query_one::<(&GazeSettings, &Transform, &EyeOffset)>(agent.0);
         let (settings, transform, eye_offset) = query.get().ok()?;
         // The index holds agents' feet, but sight is measured between eyes, so the radius adds an eye height.
         let radius = exit_range(settings.range()) + eye_offset.height.max(index.tallest);
-        Some(index.within(transform.position, radius).into_iter().map(|found| found.thing.into()).collect())
+        let mut places = SmallVec::new();
+        index.for_each_within(transform.position, radius, |found| {
+            if found.thing != agent.into() {
+                self.space.prefetch(found.thing);
+                places.push(found.thing.into());
+            }
+        });
+        Some(places)
     }
 
     /// Fills or drains a meter over the time since it was last sensed.

@@ -3,6 +3,7 @@
 use super::sensing::sense_for_mood;
 use crate::base::TickOffset;
 use crate::body::with_animator;
+use crate::components::far_period;
 use crate::components::{Near, SLOW_UPDATE_SECONDS, for_each_updated_agent};
 use hecs::Satisfies;
 use std::collections::BTreeMap;
@@ -15,6 +16,9 @@ use super::mood::{ActivePersonality, Profile};
 use crate::attention::{self, GazeSettings};
 use crate::base::{AgentId, Name};
 use crate::navigation::Walker;
+
+/// A far agent's moods sense a `Sees` key in one of this many turns.
+const FAR_TURNS_FOR_SIGHT: usize = 3;
 
 /// The project's personalities that have loaded, by name.
 pub(crate) type Personalities = BTreeMap<Name, Arc<Profile>>;
@@ -34,19 +38,33 @@ pub(crate) fn update_moods(host: &mut impl MoodHost) {
     }
     let context = host.sensing();
     let slow = context.clock.period(SLOW_UPDATE_SECONDS);
+    let far = far_period(context.clock);
+    let far_turn = context.clock.now().short() as usize / far.turns();
     let mut changeable = Vec::new();
     type Moody<'a> = (Entity, &'a ActivePersonality, &'a TickOffset, Satisfies<&'a Near>);
     for_each_updated_agent::<Moody<'_>>(context.world, context.clock, |(entity, own, &offset, is_near)| {
         if own.may_change(context.clock) {
-            let is_slow_update = !is_near || slow.is_due(offset);
-            changeable.push((AgentId(entity), Arc::clone(&own.profile), own.mood_index(), is_slow_update));
+            let is_due = if is_near {
+                slow.is_due(offset)
+            } else {
+                (far_turn + usize::from(offset.0)) % FAR_TURNS_FOR_SIGHT == 0
+            };
+            let max_age = if is_due {
+                0.0
+            } else if is_near {
+                slow.seconds
+            } else {
+                FAR_TURNS_FOR_SIGHT as f32 * far.seconds
+            };
+            changeable.push((AgentId(entity), Arc::clone(&own.profile), own.mood_index(), max_age));
         }
     });
-    for (agent, profile, before, is_slow_update) in changeable {
+    for (agent, profile, before, max_age) in changeable {
         let mood = profile.moods.iter().position(|mood| {
-            mood.when.iter().all(|condition| {
-                condition.holds(sense_for_mood(host, agent, &condition.key.name, is_slow_update))
-            }) && host.personalities().contains_key(&mood.personality.name)
+            mood.when
+                .iter()
+                .all(|condition| condition.holds(sense_for_mood(host, agent, &condition.key.name, max_age)))
+                && host.personalities().contains_key(&mood.personality.name)
         });
         if mood != before {
             host.enter_mood(agent, mood);

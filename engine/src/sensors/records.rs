@@ -1,11 +1,12 @@
 //! The cached reading of each key, and the tick at which it was sensed.
 
+use crate::base::SparseSet;
 use std::sync::Arc;
 
 use hecs::World;
 use rustc_hash::FxHashMap;
 
-use super::{Scope, Sensors};
+use super::Sensors;
 use crate::base::{AgentId, Datum, Name, Place, ThingId, Tick};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -74,13 +75,19 @@ pub(crate) struct Record {
     pub(crate) asked: Tick,
 }
 
+/// The records of one key: one for a global key, and otherwise one for each agent.
+#[derive(Default)]
+struct Column {
+    global: Option<Record>,
+    local: SparseSet<Record>,
+}
+
 /// The records of one file's keys, for all agents that use the file.
 ///
 /// A key's records are contiguous in memory, because a crowd senses the same keys one agent after another.
 pub(crate) struct Records {
     pub(crate) file: Arc<Sensors>,
-    /// One column for each key, indexed by the agent's entity index. A global key uses only the first row.
-    columns: Vec<Vec<Option<Record>>>,
+    columns: Vec<Column>,
     /// The things that each `Count` with `within` counted last, by key and row.
     counted: FxHashMap<(usize, usize), Vec<ThingId>>,
 }
@@ -93,21 +100,23 @@ impl Records {
     pub(crate) fn new(file: &Arc<Sensors>) -> Self {
         Self {
             file: Arc::clone(file),
-            columns: vec![Vec::new(); file.keys.len()],
+            columns: file.keys.iter().map(|_| Column::default()).collect(),
             counted: FxHashMap::default(),
         }
     }
 
     /// Returns a key's record, or `None` if the key has not been sensed yet.
     pub(crate) fn get(&self, key: usize, agent: Option<AgentId>) -> Option<Record> {
-        *self.columns[key].get(row(agent))?
+        let Column { global, local } = &self.columns[key];
+        agent.map_or(*global, |agent| local.get(agent.into()).copied())
     }
 
     pub(crate) fn set(&mut self, key: usize, agent: Option<AgentId>, record: Record) {
-        let column = &mut self.columns[key];
-        let row = row(agent);
-        column.resize(column.len().max(row + 1), None);
-        column[row] = Some(record);
+        let Column { global, local } = &mut self.columns[key];
+        match agent {
+            Some(agent) => *local.get_or_insert(agent.into(), record) = record,
+            None => *global = Some(record),
+        }
     }
 
     pub(crate) fn counted(&mut self, key: usize, agent: Option<AgentId>) -> &mut Vec<ThingId> {
@@ -116,13 +125,8 @@ impl Records {
 
     /// Clears the records of an agent that is new to the file, because an earlier agent may have had the same row.
     pub(crate) fn forget(&mut self, agent: AgentId) {
-        let local = self.file.keys.iter().zip(&mut self.columns).filter(|(key, _)| key.scope == Scope::Local);
-        for (_, column) in local {
-            if let Some(record) = column.get_mut(row(Some(agent))) {
-                *record = None;
-            }
-        }
-        for key in 0..self.columns.len() {
+        for (key, column) in self.columns.iter_mut().enumerate() {
+            column.local.remove(agent.into());
             self.counted.remove(&(key, row(Some(agent))));
         }
     }

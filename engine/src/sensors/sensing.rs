@@ -36,21 +36,19 @@ pub(crate) fn sense(host: &mut impl SensorHost, agent: Option<AgentId>, key: &st
     Some(if is_gone { Reading::Missing } else { reading })
 }
 
-/// Returns a key's value for a mood's condition. A `Sees` key casts rays, so a mood has such a key sensed again only in
-/// the agent's slow updates.
+/// Returns a key's value for a mood's condition. A `Sees` key casts rays, so a mood takes the last reading of such a key
+/// while that is less than `max_age` seconds old.
 pub(super) fn sense_for_mood(
     host: &mut impl SensorHost,
     agent: AgentId,
     key: &str,
-    is_slow_update: bool,
+    max_age: f32,
 ) -> Option<f64> {
     let SensingContext { world, sensing, clock, .. } = host.sensing();
     let id = sensing.find(world, Some(agent), key)?;
-    let may_be_kept = !is_slow_update && matches!(sensing.files.key(id).sense, Sense::Sees(_));
-    let kept = sensing
-        .files
-        .record(id)
-        .filter(|record| may_be_kept && !clock.has_passed(SLOW_UPDATE_SECONDS, record.sensed));
+    let may_be_kept = matches!(sensing.files.key(id).sense, Sense::Sees(_));
+    let kept =
+        sensing.files.record(id).filter(|record| may_be_kept && !clock.has_passed(max_age, record.sensed));
     kept.map_or_else(|| read(host, id), |record| record.reading).value()
 }
 

@@ -21,6 +21,7 @@ pub(crate) use hills::Hills;
 pub(crate) use index::cell_grid::{CellGrid, tile_order};
 pub(crate) use index::layer::TARGET_LAYER;
 pub(crate) use index::proxy::SightProxy;
+pub(crate) use index::query_rect::GridEntry;
 pub(crate) use index::space::{IndexedTransform, Space};
 pub(crate) use index::tags::Tagged;
 pub(crate) use shape::AnyShape;

@@ -140,6 +140,11 @@ pub(crate) struct VisibleTarget {
 pooled!(VisibleTarget);
 
 impl VisibleTarget {
+    #[inline(always)]
+    pub(crate) fn new(proxy: SightProxy, viewer: Viewer) -> Self {
+        Self { proxy, distance: proxy.focal.distance(viewer.eyes), offset: Vec3::ZERO }
+    }
+
     pub(crate) fn thing(&self) -> ThingId {
         self.proxy.thing
     }

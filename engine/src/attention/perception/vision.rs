@@ -1,6 +1,9 @@
 //! Finds what an agent can see, by a test against its view box and then a test for occlusion.
 
+use crate::base::Heading;
+use crate::spatial::GridEntry;
 use glam::Vec3;
+use glam::{Vec2, Vec3Swizzles};
 use hecs::World;
 
 use super::viewer::{Viewer, VisibleTarget};
@@ -87,11 +90,7 @@ impl<'w> VisionQuery<'w> {
             && proxy.thing != viewer.agent.into()
             && personality.see_layers.as_ref().is_none_or(is_on)
             && self.is_lit(viewer, personality, proxy.centre))
-        .then(|| VisibleTarget {
-            proxy: *proxy,
-            distance: proxy.focal.distance(viewer.eyes),
-            offset: Vec3::ZERO,
-        })
+        .then(|| VisibleTarget::new(*proxy, viewer))
     }
 
     /// Returns whether there is enough light at a point to see anything there from this far away.
@@ -111,7 +110,7 @@ impl<'w> VisionQuery<'w> {
         personality: &Personality,
         wanted: impl Fn(ThingId) -> bool,
     ) -> Scratch<VisibleTarget> {
-        let mut untested = self.in_box(viewer, personality, wanted);
+        let mut untested = self.in_box(viewer, personality, |_| true, wanted);
         let occlusion = self.occlusion(viewer, personality);
         let drop_hidden = |batch: &mut Vec<VisibleTarget>| {
             occlusion.retain_unhidden(batch, |seen| &seen.proxy, |seen, offset| seen.offset = offset);
@@ -142,19 +141,44 @@ impl<'w> VisionQuery<'w> {
     }
 
     #[inline]
-    pub(crate) fn in_box(
+    fn in_box(
         &self,
         viewer: Viewer,
         personality: &Personality,
+        passes: impl Fn(&GridEntry) -> bool,
         wanted: impl Fn(ThingId) -> bool,
     ) -> Scratch<VisibleTarget> {
         let mut found = Scratch::<VisibleTarget>::default();
-        self.backend.overlapping(&viewer.view_box(personality), personality.see_layers.as_deref(), |proxy| {
-            if let Some(seen) = self.as_target(viewer, personality, proxy).filter(|_| wanted(proxy.thing)) {
-                found.push(seen);
-            }
-        });
+        self.backend.overlapping(
+            &viewer.view_box(personality),
+            personality.see_layers.as_deref(),
+            passes,
+            |proxy| {
+                if let Some(seen) = self.as_target(viewer, personality, proxy).filter(|_| wanted(proxy.thing))
+                {
+                    found.push(seen);
+                }
+            },
+        );
         found
+    }
+
+    /// Returns the targets in the view box that lie at most `degrees` to either side, and possibly others in the box.
+    /// Occlusion is not tested.
+    pub(crate) fn in_box_ahead(
+        &self,
+        viewer: Viewer,
+        personality: &Personality,
+        degrees: f32,
+    ) -> Scratch<VisibleTarget> {
+        let Vec2 { x: sine, y: cosine } = Heading::of(degrees).0;
+        let slack = if degrees < 90.0 && viewer.tilt.is_upright() { 0.0 } else { f32::INFINITY };
+        let passes = |entry: &GridEntry| {
+            let offset = entry.at - viewer.eyes.xz();
+            offset.perp_dot(viewer.heading.0).abs() * cosine - offset.dot(viewer.heading.0) * sine
+                <= entry.radius + slack
+        };
+        self.in_box(viewer, personality, passes, |_| true)
     }
 
     /// Returns whether a thing that was in view has only just left the view box, and so still counts as in view.

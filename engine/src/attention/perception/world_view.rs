@@ -128,7 +128,7 @@ impl<'w> WorldView<'w> {
         clock: Clock,
     ) -> Movement {
         if seen.proxy.is_far {
-            return if seen.proxy.is_restless { Movement::WALKING } else { Movement::default() };
+            return Movement::of_far_agent(&seen.proxy);
         }
         let is_hidden = |point| self.vision.is_point_hidden(viewer, personality, point, Some(seen.thing()));
         self.view(seen, viewer, clock).map(|view| view.movement(was_moving, is_hidden)).unwrap_or_default()

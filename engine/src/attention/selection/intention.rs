@@ -1,11 +1,11 @@
 //! The two looks that an agent gives the target of its action: the first as the agent sets off, and the second as it
 //! arrives.
 
-use super::look::{Look, SIGHT_CHECK_INTERVAL};
+use super::look::Look;
 use crate::attention::context::AttentionContext;
 use crate::attention::perception::viewer::is_within_reach;
 use crate::attention::settings::personality::Personality;
-use crate::base::{Place, Tick};
+use crate::base::Place;
 use crate::report::{Reason, ScoreTerm};
 
 /// The horizontal distance from the target, in metres, at which the second look is due.
@@ -21,12 +21,13 @@ enum NextLook {
 pub(crate) struct Intention {
     pub(crate) place: Place,
     next_look: NextLook,
-    next_try: Tick,
+    /// Whether the first look has been tried. Further tries wait for the slow updates.
+    has_tried: bool,
 }
 
 impl Intention {
     pub(crate) fn new(place: Place) -> Self {
-        Self { place, next_look: NextLook::OnSettingOff, next_try: Tick::default() }
+        Self { place, next_look: NextLook::OnSettingOff, has_tried: false }
     }
 
     /// Returns the look that is due now, if the look's target can be seen.
@@ -38,12 +39,12 @@ impl Intention {
         let AttentionContext { viewer, world_view, .. } = *context;
         let clock = context.inputs.clock;
         if self.next_look == NextLook::Nothing
-            || clock.now() < self.next_try
+            || (self.has_tried && !context.is_slow_update)
             || personality.interest[ScoreTerm::TaskRelevance] <= 0.0
         {
             return None;
         }
-        self.next_try = clock.after(SIGHT_CHECK_INTERVAL);
+        self.has_tried = true;
         let point = world_view.place(self.place)?;
         let is_arriving = (point - viewer.eyes).with_y(0.0).length() <= ARRIVAL_DISTANCE;
         if !is_within_reach(point, viewer) || (self.next_look == NextLook::OnArriving && !is_arriving) {

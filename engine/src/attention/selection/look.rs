@@ -22,8 +22,6 @@ const TURNED_AWAY: f32 = 12.0;
 const LEFT_BEHIND: f32 = 20.0;
 /// The seconds for which a target may be occluded before the look at it ends.
 const HIDDEN_SECONDS: f32 = 0.5;
-/// The seconds between the raycasts that test whether a thing is still, or newly, in view.
-pub(crate) const SIGHT_CHECK_INTERVAL: f32 = 0.1;
 
 #[derive(Debug)]
 pub(crate) struct Look {
@@ -210,7 +208,15 @@ impl Look {
             Some(Place::Point(point)) => return can_follow(point, viewer, personality),
             Some(Place::Thing(thing)) => thing,
         };
-        let Some(seen) = world_view.lookable(viewer, personality, thing) else { return false };
+        // Light and layers are tested only in the slow updates, as occlusion is.
+        let seen = match context.is_slow_update {
+            true => world_view.lookable(viewer, personality, thing),
+            false => world_view
+                .proxy(thing)
+                .filter(|proxy| proxy.is_lookable)
+                .map(|proxy| VisibleTarget::new(proxy, viewer)),
+        };
+        let Some(seen) = seen else { return false };
         if seen.distance > personality.reach()
             && world_view.motion(&seen, viewer).is_some_and(|motion| motion.has_just_teleported(clock))
         {
@@ -227,10 +233,19 @@ impl Look {
             }
             self.find_limb(personality, context);
         }
+        let is_lost = self.lost_at(clock).is_some_and(|tick| tick <= clock.now());
+        can_follow(seen.proxy.focal + self.offset, viewer, personality) && !is_lost
+    }
+
+    /// Returns the tick at which the look ends if its target stays occluded.
+    pub(crate) fn lost_at(&self, clock: Clock) -> Option<Tick> {
         // Occlusion was tested with the positions at the end of a tick, so the wait is one tick longer.
-        let max_hidden_seconds = HIDDEN_SECONDS + clock.seconds_per_tick();
-        let lost = self.hidden_since.is_some_and(|since| clock.has_passed(max_hidden_seconds, since));
-        can_follow(seen.proxy.focal + self.offset, viewer, personality) && !lost
+        Some(clock.after_tick(self.hidden_since?, HIDDEN_SECONDS + clock.seconds_per_tick()))
+    }
+
+    /// Returns the seconds since the look began or was last tested for occlusion.
+    pub(crate) fn unchecked_seconds(&self, clock: Clock) -> f32 {
+        clock.seconds_since(self.checked)
     }
 
     /// Moves the look to the target's limb that moves most, and keeps the look there for as long as that limb moves.

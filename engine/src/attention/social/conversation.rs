@@ -1,11 +1,12 @@
 //! Gaze in conversation: the agent looks at a partner and away, for the shares of time set for speaking and listening.
 
+use crate::components::SLOW_UPDATE_SECONDS;
 use rand::RngExt;
 use smallvec::SmallVec;
 
 use crate::attention::context::AttentionContext;
 use crate::attention::scoring::ranking::Ranking;
-use crate::attention::selection::look::{Look, SIGHT_CHECK_INTERVAL, is_pickable};
+use crate::attention::selection::look::{Look, is_pickable};
 use crate::attention::settings::personality::Personality;
 use crate::attention::settings::social::Manners;
 use crate::base::{Rng, ThingId, Tick, log_normal};
@@ -69,7 +70,7 @@ impl Conversation {
     ) -> ConversationMove {
         let clock = context.inputs.clock;
         if clock.now() >= self.next_check {
-            self.next_check = clock.after(SIGHT_CHECK_INTERVAL);
+            self.next_check = clock.after(SLOW_UPDATE_SECONDS);
             self.choose_partner(personality, context, random);
         }
         let Some(partner) = self.partner else { return ConversationMove::Free };

@@ -63,7 +63,7 @@ pub(crate) struct SocialGaze {
     pub(crate) random: Rng,
     /// The state of the agent's conversation. `None` while the agent has no partner.
     pub(crate) conversation: Option<Box<Conversation>>,
-    /// The agents that look at this agent, and whose reminder came in the last tick.
+    /// The agents that look at this agent, and whose reminder has come since the last slow update.
     pub(crate) watchers: SmallVec<[ThingId; 2]>,
     reminded: Option<(ThingId, Tick)>,
     next_look_back: Tick,
@@ -85,10 +85,11 @@ impl SocialGaze {
     }
 
     /// Returns whether `watched` is to be told now that this agent looks at it.
-    pub(crate) fn is_reminder_due(&mut self, watched: ThingId, clock: Clock) -> bool {
-        let is_due = self
-            .reminded
-            .is_none_or(|(thing, at)| thing != watched || clock.has_passed(REMINDER_INTERVAL, at));
+    pub(crate) fn is_reminder_due(&mut self, watched: ThingId, context: &AttentionContext<'_>) -> bool {
+        let clock = context.inputs.clock;
+        let is_due = self.reminded.is_none_or(|(thing, at)| {
+            thing != watched || (context.is_slow_update && clock.has_passed(REMINDER_INTERVAL, at))
+        });
         if is_due {
             self.reminded = Some((watched, clock.now()));
         }
@@ -111,7 +112,7 @@ impl SocialGaze {
         personality: &Personality,
         context: &AttentionContext<'_>,
     ) -> Option<Look> {
-        if !self.watchers.is_empty() {
+        if context.is_slow_update && !self.watchers.is_empty() {
             self.weigh_watchers(look, personality, context);
         }
         let (_, impulse) = self.pending.take_if(|(due, _)| *due <= context.inputs.clock.now())?;

@@ -1,5 +1,6 @@
 //! A far agent's pick, which scores the targets first and casts rays only until the pick is settled.
 
+use crate::attention::perception::viewer::is_within_reach;
 use rand::RngExt;
 use rand::seq::SliceRandom;
 
@@ -14,9 +15,16 @@ use crate::attention::selection::look::{Look, is_pickable};
 use crate::attention::settings::pick::Pick;
 use crate::report::Reason;
 
+/// The seconds between the looks that other people draw from an agent in full detail with a `capture` of 1, in a crowd.
+/// Habituation keeps that rate nearly the same however dense the crowd is.
+const CAPTURE_INTERVAL: f32 = 6.3;
+
 impl FarAgent<'_> {
     pub(super) fn pick(&mut self, context: &AttentionContext<'_>) -> (Look, DecisionTrace) {
         let trace = self.scan_if_watched(context);
+        if let Some(seen) = self.draw_capture(context) {
+            return (Look::at(&seen, Reason::Capture, context), trace);
+        }
         let (picked, trace) = match self.personality.pick {
             Pick::Ranked(ranked) => {
                 let roll = self.attention.random.random();
@@ -55,6 +63,27 @@ impl FarAgent<'_> {
         DecisionTrace::default().with_ranking(&ranking, self.personality, context)
     }
 
+    /// Draws whether a mover that has just set off or turned captures the look.
+    ///
+    /// A far agent reads no changes between its picks, so the chance grows with the time since the last look began.
+    fn draw_capture(&mut self, context: &AttentionContext<'_>) -> Option<VisibleTarget> {
+        let AttentionContext { viewer, world_view, inputs, .. } = *context;
+        let chance = self.personality.capture * self.look.unchecked_seconds(inputs.clock) / CAPTURE_INTERVAL;
+        if self.attention.random.random::<f32>() >= chance {
+            return None;
+        }
+        let mut movers = world_view.in_box_ahead(viewer, self.personality, 180.0);
+        movers.retain(|seen| {
+            world_view.movement(viewer, self.personality, seen, false, inputs.clock).is_onset()
+                && is_within_reach(seen.point(), viewer)
+                && self.interests.aversion_to(seen.thing(), self.personality, world_view, inputs.clock) == 0.0
+        });
+        movers.sort_unstable_by(|a, b| {
+            a.distance.total_cmp(&b.distance).then_with(|| world_view.by_name(a, b))
+        });
+        movers.iter().find_map(|&seen| world_view.if_unhidden(viewer, self.personality, seen))
+    }
+
     /// Returns the target for an outcome of the ranked draw, as `Ranked::draw` would among the visible targets.
     fn draw(&mut self, outcome: Reason, context: &AttentionContext<'_>) -> Option<(Reason, VisibleTarget)> {
         if outcome == Reason::Idle {
@@ -79,7 +108,8 @@ impl FarAgent<'_> {
     /// Returns the targets that could be picked, if they are not occluded.
     fn candidates(&self, context: &AttentionContext<'_>) -> Ranking {
         let AttentionContext { viewer, world_view, .. } = *context;
-        let mut in_box = world_view.in_box(viewer, self.personality, |_| true);
+        let degrees = if viewer.walking { self.personality.walking_angle } else { 180.0 };
+        let mut in_box = world_view.in_box_ahead(viewer, self.personality, degrees);
         let most = self.personality.max_targets_in_range as usize;
         if in_box.len() > most {
             in_box.select_nth_unstable_by(most, |a, b| {

@@ -47,7 +47,9 @@ pub(in crate::attention) fn update(
     } else if before != Some(owner) && !matches!(owner, HeadOwner::Glance(_)) {
         hand_over(agent, owner, context);
     }
-    agent.social_gaze.watchers.clear();
+    if context.is_slow_update {
+        agent.social_gaze.watchers.clear();
+    }
 
     let anchor = agent.look.anchor(context.world_view);
     let really_looks = anchor.is_some_and(|anchor| REACHABLE.contains(anchor.point, context.viewer));
@@ -74,7 +76,13 @@ pub(super) fn next_due(agent: &Attention<'_>, context: &AttentionContext<'_>) ->
     // A new look whose hold is already over leaves the next choice to the next tick, so the agent must not sleep.
     let just_decided = agent.outbox.decision.is_some().then(|| clock.now());
     let hold = agent.schedule.end_of_hold(median_hold(agent), clock).or(just_decided);
-    let timers = [hold, pending_choice, agent.reactions.next_due(), agent.social_gaze.next_due()];
+    let timers = [
+        hold,
+        pending_choice,
+        agent.look.lost_at(clock),
+        agent.reactions.next_due(),
+        agent.social_gaze.next_due(),
+    ];
     let scan = agent.schedule.next_scan(agent.personality, context.viewer.walking, clock);
     timers.into_iter().flatten().fold(scan, Tick::min)
 }
@@ -98,10 +106,9 @@ fn update_observed_gaze(
     really_looks: bool,
     context: &AttentionContext<'_>,
 ) -> bool {
-    let clock = context.inputs.clock;
     let observed_gaze = observe(agent.look, really_looks, &agent.outbox.observed_gaze, context);
     agent.outbox.watched_agent =
-        observed_gaze.thing().filter(|&thing| agent.social_gaze.is_reminder_due(thing, clock));
+        observed_gaze.thing().filter(|&thing| agent.social_gaze.is_reminder_due(thing, context));
     let has_changed = agent.outbox.observed_gaze != observed_gaze;
     agent.outbox.observed_gaze = observed_gaze;
     has_changed | agent.outbox.watched_agent.is_some()

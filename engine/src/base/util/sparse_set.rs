@@ -23,6 +23,19 @@ impl<T> SparseSet<T> {
         self.row(thing).map(|row| &self.rows[row].1)
     }
 
+    pub(crate) fn get_mut(&mut self, thing: ThingId) -> Option<&mut T> {
+        self.row(thing).map(|row| &mut self.rows[row].1)
+    }
+
+    /// Returns the value of whichever thing has this entity index.
+    pub(crate) fn at_index(&self, index: u32) -> Option<&T> {
+        Some(&self.rows.get(*self.row_of.get(index as usize)? as usize)?.1)
+    }
+
+    pub(crate) fn values(&self) -> impl Iterator<Item = &T> {
+        self.rows.iter().map(|(_, value)| value)
+    }
+
     pub(crate) fn len(&self) -> usize {
         self.rows.len()
     }

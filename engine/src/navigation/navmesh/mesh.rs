@@ -1,5 +1,7 @@
 //! The quadtree of tiles that makes up one navmesh.
 
+use super::tile::Across;
+use crate::base::prefetch;
 use glam::{DVec2, IVec2, Vec2};
 use rustc_hash::FxHashMap;
 
@@ -96,16 +98,27 @@ impl NavMesh {
         &self.tile(polygon.tile).polygons[polygon.index as usize]
     }
 
-    /// Prefetches the polygon of a point, which may be out of date.
+    /// Prefetches the tile of a point in stage 0, its polygon in stage 1, and then the polygons round that. The point may be
+    /// out of date.
     #[inline]
-    pub(in crate::navigation) fn prefetch(&self, NavPoint { polygon, .. }: NavPoint) {
-        if let Some(edges) = self
-            .nodes
-            .get(polygon.tile as usize)
-            .and_then(|node| node.tile.polygons.get(polygon.index as usize))
-        {
-            crate::base::prefetch(edges);
+    pub(in crate::navigation) fn prefetch(
+        &self,
+        NavPoint { polygon, .. }: NavPoint,
+        stage: usize,
+    ) -> Option<()> {
+        let tile = &self.nodes.get(polygon.tile as usize)?.tile;
+        match stage {
+            0 => prefetch(tile),
+            1 => prefetch(tile.polygons.get(polygon.index as usize)?),
+            _ => {
+                for edge in tile.polygons.get(polygon.index as usize)? {
+                    if let Across::Polygon(index) = edge.across {
+                        prefetch(&tile.polygons[index as usize]);
+                    }
+                }
+            }
         }
+        Some(())
     }
 
     /// Calls `found` for each tile that touches a rectangle.

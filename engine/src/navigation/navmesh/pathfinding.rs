@@ -127,6 +127,7 @@ impl Search {
         while *budget > 0 {
             let Some(Reverse((_, index))) = self.open.pop() else { return SearchState::NoWay };
             *budget -= 1;
+
             let PathNode { portal: Portal { into: polygon, .. }, at, parent, revision, .. } =
                 self.nodes[index as usize];
             let came_from = parent.map(|parent| self.nodes[parent as usize].portal.into);

@@ -1,5 +1,6 @@
 //! The `Walker` component, and the orders that tasks give it.
 
+use crate::navigation::NavMesh;
 use glam::{DVec2, Vec2, Vec3, Vec3Swizzles};
 
 use super::orders::{Order, Roam};
@@ -112,6 +113,8 @@ pub(crate) struct Walker {
     pub(super) clearance: f32,
     /// Whether the walker goes straight on at full speed, with nothing to mind before it next checks its neighbours.
     pub(super) is_cruising: bool,
+    /// Whether the last step slid along a wall.
+    pub(super) has_met_wall: bool,
     /// The offset from `nav_point` to an agent that was put off the navmesh. The offset shrinks as the agent walks.
     pub(super) off_mesh: Vec2,
     pub(super) located: Option<Located>,
@@ -310,10 +313,21 @@ impl Walker {
         }
     }
 
-    /// Prefetches the polygon that the walker is in.
-    pub(in crate::navigation) fn prefetch_way(&self, nav: NavQuery<'_>) {
-        if let Some(here) = self.nav_point {
-            nav.mesh.prefetch(here);
+    /// Prefetches what a far agent's step reads. Each of the `PREFETCH_STAGES` follows the pointers that the last has fetched.
+    #[inline]
+    pub(in crate::navigation) fn prefetch_way(&self, mesh: &NavMesh, stage: usize) {
+        let Some((here, follower)) = self.nav_point.zip(self.follower()) else { return };
+        mesh.prefetch(here, stage);
+        match stage {
+            0 => follower.prefetch(),
+            1 => follower.prefetch_corners(),
+            _ => {}
+        }
+    }
+
+    pub(in crate::navigation) fn thin_path(&mut self) {
+        if let Order::Walk(follower) = &mut self.order {
+            follower.thin();
         }
     }
 

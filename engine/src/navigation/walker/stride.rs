@@ -54,9 +54,13 @@ impl Stride<'_, '_> {
         let top_speed = speed.unwrap_or(self.walker.own_speed());
         let feet = self.transform.position;
         follower.plan_if_due(here, feet, nav, self.context.batch, seconds)?;
-        let Some(SteeringTarget { corner, remaining, is_last_leg }) =
-            follower.advance(here, top_speed, nav.mesh, seconds, neighbours.is_some())
-        else {
+        let Some(SteeringTarget { corner, remaining, is_last_leg }) = follower.advance(
+            here,
+            top_speed,
+            nav.mesh,
+            seconds,
+            neighbours.is_some() && seconds < FAR_UPDATE_SECONDS,
+        ) else {
             self.go(here, Vec2::ZERO, top_speed, 0.0, 0.0);
             return Ok(false);
         };
@@ -82,8 +86,10 @@ impl Stride<'_, '_> {
             return Err(format!("{cause}: it has come no nearer for {:.0} s", follower.stalled));
         }
 
-        follower.has_strayed |=
-            self.walker.velocity.perp_dot(to_corner).abs() > STRAYING_SPEED * to_corner.length();
+        // A far agent checks its line to the corner only once it has met a wall, since the check reads many polygons.
+        let has_met_wall = std::mem::take(&mut self.walker.has_met_wall);
+        follower.has_strayed |= (has_met_wall || seconds < FAR_UPDATE_SECONDS)
+            && self.walker.velocity.perp_dot(to_corner).abs() > STRAYING_SPEED * to_corner.length();
         if let Some(neighbours) = neighbours {
             let aside = self.context.wait_for_turn(follower, here, feet);
             self.walker.avoidance.waiting = aside.map(|aside| (2.0 * aside).clamp_length_max(top_speed));
@@ -272,7 +278,9 @@ impl Stride<'_, '_> {
             clearance @ 1e-3.. => (from.moved_by(step), clearance),
             _ => {
                 let to = nav.mesh.slide(from, step);
-                (to, nav.mesh.clearance_at(to))
+                walker.has_met_wall |= to.at != from.at + step;
+                // A far agent's next step is longer than almost any clearance.
+                (to, if seconds < FAR_UPDATE_SECONDS { nav.mesh.clearance_at(to) } else { 0.0 })
             }
         };
         let moved = (to.at - from.at).as_vec2();

@@ -85,8 +85,7 @@ pub(crate) fn read_scene(project: &mut Project, path: &str, seed: Option<u64>) -
         Ok(built) => (file.scene.built_ground, file.scene.ground_warnings) = built,
         Err(problem) => file.problems.push(problem),
     }
-    // A map that is built in one go takes little more than half the memory.
-    file.scene.things = std::mem::take(&mut file.scene.things).into_iter().collect();
+
     for spec in file.scene.things.values_mut() {
         spec.set_on(&file.scene.built_ground);
     }

@@ -1,9 +1,11 @@
 //! The spatial indexes of one layer: grids for static things, moving things and far agents, and a tree for large
 //! things.
 
+use crate::base::prefetch;
 use glam::{Vec2, Vec3Swizzles};
 use parry3d::bounding_volume::Aabb;
 use parry3d::partitioning::Bvh;
+use smallvec::SmallVec;
 
 use super::query_rect::GridEntry;
 use crate::base::Name;
@@ -15,6 +17,8 @@ pub(crate) const TARGET_LAYER: &str = "targets";
 const MIN_CELL: f32 = 4.0;
 /// A thing with a radius above this many metres goes in the tree, because it would widen every query of a grid.
 pub(crate) const LARGE_RADIUS: f32 = 6.0;
+
+pub(crate) type Leaves = SmallVec<[u32; 64]>;
 
 /// A proxy that fills exactly one cache line.
 #[derive(Clone, Copy)]
@@ -64,25 +68,20 @@ impl LayerGrid {
         }
     }
 
+    /// Adds the leaves that lie between two corners and pass to a list, and prefetches their proxies.
     #[inline(always)]
-    pub(crate) fn query<'a>(
+    pub(crate) fn gather(
         &self,
         (min, max): (Vec2, Vec2),
-        proxies: &'a [AlignedProxy],
+        proxies: &[AlignedProxy],
         passes: impl Fn(&GridEntry) -> bool,
-        found: &mut impl FnMut(&'a SightProxy),
+        leaves: &mut Leaves,
     ) {
         if self.len() > 0 {
-            self.grid.query(
-                (min - self.max_radius, max + self.max_radius),
-                passes,
-                #[inline(always)]
-                |entry| {
-                    if let Some(proxy) = &proxies[entry.leaf as usize].0 {
-                        found(proxy);
-                    }
-                },
-            );
+            self.grid.query((min - self.max_radius, max + self.max_radius), passes, |entry| {
+                prefetch(&proxies[entry.leaf as usize]);
+                leaves.push(entry.leaf);
+            });
         }
     }
 }
@@ -91,10 +90,14 @@ pub(crate) struct Layer {
     pub(crate) name: Name,
     /// Whether this layer holds the solid things of the targets' layer, which block sight as obstacles do.
     is_solid_targets: bool,
+    /// Whether any target has been on the layer.
+    pub(crate) has_targets: bool,
     pub(crate) static_grid: LayerGrid,
     pub(crate) dynamic_grid: LayerGrid,
     /// The entity indices of the things that `dynamic_grid` is built from.
     pub(crate) dynamic_leaves: Vec<u32>,
+    /// The far agents that have been put in the dynamic grid since the far grid was rebuilt.
+    pub(crate) far_in_dynamic_grid: Vec<u32>,
     /// The agents at the far LOD. The grid is rebuilt once in `FAR_UPDATE_SECONDS`.
     pub(crate) far_grid: LayerGrid,
     /// Whether `dynamic_grid` must be rebuilt.
@@ -110,9 +113,11 @@ impl Layer {
         Self {
             name: collider.layer.clone(),
             is_solid_targets: is_solid_target(collider),
+            has_targets: false,
             static_grid: LayerGrid::default(),
             dynamic_grid: LayerGrid::default(),
             dynamic_leaves: Vec::new(),
+            far_in_dynamic_grid: Vec::new(),
             far_grid: LayerGrid::default(),
             is_stale: false,
             has_stale_leaves: false,

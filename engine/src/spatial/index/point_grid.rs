@@ -6,7 +6,7 @@
 use glam::{IVec2, Vec3, Vec3Swizzles};
 
 /// The edge of a cell in metres. It lies between the radius of a tight group and the range of sight.
-const CELL: f32 = 6.0;
+const CELL: f32 = 8.0;
 const END: u32 = u32::MAX;
 
 /// A grid of small integer ids, each at one point.

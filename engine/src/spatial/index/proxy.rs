@@ -36,6 +36,8 @@ pub(crate) struct SightProxy {
     pub(crate) is_agent: bool,
     /// Whether the thing is an agent at the far level of detail.
     pub(crate) is_far: bool,
+    /// A far walker's turns since it last set off or changed course.
+    pub(crate) since_onset: u8,
     /// Whether the thing may be moving. It is false only if the thing has never moved, or is a far agent that stands.
     pub(crate) is_restless: bool,
 }
@@ -77,6 +79,7 @@ impl SightProxy {
             is_lookable: target.is_some_and(Target::is_lookable),
             is_agent,
             is_far: false,
+            since_onset: u8::MAX,
             is_restless: is_agent,
         }
     }

@@ -1,7 +1,10 @@
 //! Keeps every thing's proxy, and keeps each layer's spatial indexes in step with the proxies. No physics step is
 //! needed.
 
+use super::layer::Leaves;
+use super::query_rect::GridEntry;
 use crate::base::{PREFETCH_DISTANCE, release_spare};
+use crate::components::Segment;
 use crate::components::{Far, Movable, Near, due_agents, far_period};
 use hecs::{Query, Satisfies, With};
 use std::collections::{BTreeMap, BTreeSet};
@@ -108,6 +111,7 @@ impl Space {
         let count = self.slots.len().max(thing.0.id() as usize + 1);
         self.slots.resize(count, Slot::default());
         self.proxies.resize(count, AlignedProxy(None));
+        self.layers[layer].has_targets |= components.3.is_some();
         let mut proxy = SightProxy::new(thing, components, layer as u16, is_agent);
         proxy.is_far = is_agent && !is_near;
         self.replace_proxy(proxy, collider, transform);
@@ -159,16 +163,18 @@ impl Space {
         for agent in &mut world.query::<With<Placement<'_>, &Near>>() {
             self.follow(agent, world);
         }
-        let mut far = world.query::<Far<(Placement<'_>, &Speed)>>();
+        let mut far = world.query::<Far<(Placement<'_>, &Speed, &Segment)>>();
         let due: Vec<_> = due_agents(&mut far, clock).collect();
-        for (index, &(agent, speed)) in due.iter().enumerate() {
-            if let Some(((later, ..), _)) = due.get(index + PREFETCH_DISTANCE) {
+        for (index, &(agent, speed, segment)) in due.iter().enumerate() {
+            if let Some(((later, ..), ..)) = due.get(index + PREFETCH_DISTANCE) {
                 self.prefetch(ThingId(*later));
                 prefetch(&self.slots[later.id() as usize]);
             }
             self.follow(agent, world);
             if let Some(proxy) = &mut self.proxies[agent.0.id() as usize].0 {
                 proxy.is_restless = speed.is_walking();
+                proxy.since_onset =
+                    if segment.is_under_way(clock.now()) { segment.since_onset } else { u8::MAX };
             }
         }
         self.reindex();
@@ -207,6 +213,7 @@ impl Space {
     fn rebuild_far_grids(&mut self) {
         let Self { layers, proxies, slots, .. } = self;
         for (index, layer) in layers.iter_mut().enumerate() {
+            layer.far_in_dynamic_grid = Vec::new();
             let is_far = |leaf: &mut u32| proxies[*leaf as usize].0.is_some_and(|proxy| proxy.is_far);
             let newcomers = layer
                 .dynamic_leaves
@@ -280,16 +287,60 @@ impl Space {
         &'a self,
         layers: Option<&[Name]>,
         rect: QueryRect,
+        found: impl FnMut(&'a SightProxy),
+    ) {
+        self.for_each_passing(
+            |layer| layers.is_none_or(|layers| layer.is_among(layers)),
+            rect,
+            |_| true,
+            found,
+        );
+    }
+
+    /// Does what [`for_each_in`](Self::for_each_in) does, but may leave out any thing that is no target, or whose grid entry
+    /// does not pass.
+    #[inline(always)]
+    pub(crate) fn for_each_target_in<'a>(
+        &'a self,
+        layers: Option<&[Name]>,
+        rect: QueryRect,
+        passes: impl Fn(&GridEntry) -> bool,
+        found: impl FnMut(&'a SightProxy),
+    ) {
+        self.for_each_passing(
+            |layer| layer.has_targets && layers.is_none_or(|layers| layer.is_among(layers)),
+            rect,
+            passes,
+            found,
+        );
+    }
+
+    #[inline(always)]
+    fn for_each_passing<'a>(
+        &'a self,
+        is_wanted: impl Fn(&Layer) -> bool,
+        rect: QueryRect,
+        passes: impl Fn(&GridEntry) -> bool,
         mut found: impl FnMut(&'a SightProxy),
     ) {
-        let is_wanted = |layer: &Layer| layers.is_none_or(|layers| layer.is_among(layers));
         let corners = rect.corners();
+        let mut leaves = Leaves::new();
         for layer in self.layers.iter().filter(|layer| is_wanted(layer)) {
             for grid in [&layer.static_grid, &layer.dynamic_grid, &layer.far_grid] {
-                grid.query(corners, &self.proxies, |entry| rect.may_overlap(entry), &mut found);
+                grid.gather(
+                    corners,
+                    &self.proxies,
+                    |entry| rect.may_overlap(entry) & passes(entry),
+                    &mut leaves,
+                );
             }
             if !layer.large_tree.is_empty() {
                 layer.for_each_large_in(corners, &self.proxies, &mut found);
+            }
+        }
+        for &leaf in &leaves {
+            if let Some(proxy) = &self.proxies[leaf as usize].0 {
+                found(proxy);
             }
         }
         if self.unindexed.len() > 0 {
@@ -306,18 +357,15 @@ impl Space {
                 found(proxy.thing)
             }
         };
+        let is_near = |entry: &GridEntry| entry.at.distance_squared(point) <= (radius + entry.radius).powi(2);
+        let mut leaves = Leaves::new();
         for layer in &self.layers {
-            for grid in [&layer.dynamic_grid, &layer.far_grid] {
-                grid.query(
-                    corners,
-                    &self.proxies,
-                    |entry| entry.at.distance_squared(point) <= (radius + entry.radius).powi(2),
-                    &mut found,
-                );
-            }
+            layer.far_grid.gather(corners, &self.proxies, is_near, &mut leaves);
+            leaves.extend_from_slice(&layer.far_in_dynamic_grid);
             layer.for_each_large_in(corners, &self.proxies, &mut found);
         }
-        self.unindexed.things().filter_map(|it| self.proxy(it)).for_each(found);
+        leaves.extend(self.unindexed.things().map(|thing| thing.0.id()));
+        leaves.iter().filter_map(|&leaf| self.proxies[leaf as usize].0.as_ref()).for_each(found);
     }
 
     /// Returns the agents that come within `radius` metres of `point`, and possibly some just beyond, in the order of
@@ -453,6 +501,7 @@ impl Space {
                 IndexKind::Large
             } else {
                 layer.dynamic_leaves.push(leaf);
+                layer.far_in_dynamic_grid.extend(proxy.is_far.then_some(leaf));
                 layer.is_stale = true;
                 IndexKind::Dynamic
             };

@@ -3,6 +3,7 @@
 //! A crowd queries these indexes in every tick, so all the data that a query needs is packed here, apart from the ECS
 //! world.
 
+use crate::base::SparseSet;
 use glam::Vec3;
 use parry3d::bounding_volume::Aabb;
 use parry3d::partitioning::{Bvh, BvhBuildStrategy, BvhNode, BvhWorkspace};
@@ -24,13 +25,13 @@ pub(crate) struct Tagged {
 /// The things that have one tag.
 #[derive(Default)]
 pub(crate) struct TagIndex {
-    /// The members by entity index, which is also the leaf index in the tree.
-    members: Vec<Option<Tagged>>,
+    /// A member's entity index is its leaf index in the tree.
+    members: SparseSet<Tagged>,
     /// The index for queries within a radius.
     grid: PointGrid,
     /// The index for nearest-member queries, at any distance. The tree is kept only if a sensor makes such queries.
     tree: Option<Bvh>,
-    count: usize,
+
     /// The number of insertions since the tree was last rebuilt. Only a rebuild keeps the tree shallow and in order.
     insertions: u32,
     /// The greatest eye height that any member has had, in metres.
@@ -43,7 +44,7 @@ fn distance_to(node: &BvhNode, point: Vec3) -> f32 {
 
 impl TagIndex {
     pub(crate) fn len(&self) -> usize {
-        self.count
+        self.members.len()
     }
 
     pub(crate) fn has(&self, thing: ThingId) -> bool {
@@ -51,7 +52,7 @@ impl TagIndex {
     }
 
     pub(crate) fn get(&self, thing: ThingId) -> Option<Tagged> {
-        self.member(thing.0.id()).filter(|member| member.thing == thing)
+        self.members.get(thing).copied()
     }
 
     pub(crate) fn for_each_within(&self, point: Vec3, radius: f32, mut found: impl FnMut(Tagged)) {
@@ -62,12 +63,6 @@ impl TagIndex {
                 found(member);
             }
         });
-    }
-
-    pub(crate) fn within(&self, point: Vec3, radius: f32) -> Vec<Tagged> {
-        let mut all = Vec::new();
-        self.for_each_within(point, radius, |member| all.push(member));
-        all
     }
 
     /// Returns at least every member that is as near to `point` as the nearest member for which `counts` is true.
@@ -90,36 +85,37 @@ impl TagIndex {
     }
 
     fn member(&self, leaf: u32) -> Option<Tagged> {
-        *self.members.get(leaf as usize)?
+        self.members.at_index(leaf).copied()
     }
 
     fn insert(&mut self, member: Tagged) {
         let leaf = member.thing.0.id();
         if self.len() >= self.grid.capacity() {
             self.grid = PointGrid::with_capacity(2 * self.len());
-            for member in self.members.iter().flatten() {
+            for member in self.members.values() {
                 self.grid.insert(member.thing.0.id(), member.position);
             }
         }
-        self.members.resize(self.members.len().max(leaf as usize + 1), None);
-        self.members[leaf as usize] = Some(member);
-        self.count += 1;
+        self.members.get_or_insert(member.thing, member);
+
         self.grid.insert(leaf, member.position);
         self.insert_leaf(leaf, member.position);
     }
 
     fn remove(&mut self, leaf: u32) {
-        if let Some(member) = self.members.get_mut(leaf as usize).and_then(Option::take) {
+        if let Some(member) = self.member(leaf) {
+            self.members.remove(member.thing);
             self.grid.remove(leaf, member.position);
-            self.count -= 1;
+
             if let Some(tree) = &mut self.tree {
                 tree.remove(leaf);
             }
         }
     }
 
-    fn follow(&mut self, leaf: u32, position: Vec3) {
-        let Some(Some(member)) = self.members.get_mut(leaf as usize) else { return };
+    fn follow(&mut self, thing: ThingId, position: Vec3) {
+        let Some(member) = self.members.get_mut(thing) else { return };
+        let leaf = thing.0.id();
         self.grid.follow(leaf, std::mem::replace(&mut member.position, position), position);
         if let Some(tree) = &mut self.tree
             && tree.leaf_node(leaf).is_some_and(|node| distance_to(node, position) > 0.0)
@@ -187,7 +183,7 @@ impl Tags {
     #[inline]
     pub(crate) fn follow(&mut self, thing: ThingId, position: Vec3) {
         for (_, index) in &mut self.indices {
-            index.follow(thing.0.id(), position);
+            index.follow(thing, position);
         }
     }
 

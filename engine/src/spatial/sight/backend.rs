@@ -3,6 +3,7 @@
 //! A game's physics is seldom `'static`, and a query may come from deep inside a paused script. The borrowed `Sight` is
 //! therefore kept in a thread-local for as long as the loan lasts.
 
+use crate::spatial::index::query_rect::GridEntry;
 use glam::{Vec2, Vec3, Vec3Swizzles};
 use scoped_tls_hkt::scoped_thread_local;
 
@@ -63,11 +64,12 @@ impl Space {
 
 impl SightBackend<'_> {
     /// Calls `found` for things that overlap the view box, and at least for all such things on `layers`. `None` stands
-    /// for every layer.
+    /// for every layer. Things whose grid entries do not pass may be left out.
     pub(crate) fn overlapping(
         self,
         view: &ViewBox,
         layers: Option<&[Name]>,
+        passes: impl Fn(&GridEntry) -> bool,
         mut found: impl FnMut(&SightProxy),
     ) {
         if let Some(mut things) = self.host.and_then(|host| host.overlapping(view)) {
@@ -80,9 +82,10 @@ impl SightBackend<'_> {
         }
         let heading = Heading::of(view.yaw);
 
-        self.space.for_each_in(
+        self.space.for_each_target_in(
             layers,
             QueryRect { centre: view.centre.xz(), along: heading.0, half: Vec2::splat(view.half_size) },
+            passes,
             #[inline(always)]
             |proxy| {
                 if proxy.overlaps(view, heading) {
