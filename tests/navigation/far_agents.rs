@@ -56,7 +56,7 @@ fn behaviour(setup: Setup, detail: Detail) -> (f32, BTreeMap<u32, f32>) {
     let mut play = start(setup, detail);
     let importances: BTreeMap<_, _> =
         play.simulation().things().filter_map(|it| Some((it.name, it.importance? as u32))).collect();
-    let mut dbg = BTreeMap::new();
+    
     let mut before: Vec<_> = play.simulation().agents().collect();
     let (mut metres, mut looks) = (0.0, BTreeMap::<u32, f32>::new());
     for _ in 0..300 {
@@ -64,29 +64,15 @@ fn behaviour(setup: Setup, detail: Detail) -> (f32, BTreeMap<u32, f32>) {
         for (agent, before) in now.iter().zip(&before) {
             assert_eq!(agent.detail, detail);
             metres += agent.pose.position.distance(before.pose.position);
-            *dbg.entry(format!(
-                "{:?}{:?}{:?}",
-                agent.why,
-                agent.cue,
-                agent.looking_at.as_ref().map(|n| importances[n])
-            ))
-            .or_insert(0) += 1;
             if let Some(name) = &agent.looking_at {
                 *looks.entry(importances[name]).or_default() += 1.0;
             }
         }
         before = now;
     }
-    println!("{dbg:?}");
-    let mut c = BTreeMap::new();
-    for e in &play.events {
-        if let EventKind::Look { why, .. } = e.kind {
-            *c.entry(format!("{why:?}")).or_insert(0) += 1;
-        }
-    }
-    println!("{c:?}");
+    
     let total: f32 = looks.values().sum();
-    println!("{detail:?}: {metres} m, {total} looks, {looks:?}, {} scans", play.simulation().scans());
+    
     (metres, looks.into_iter().map(|(importance, count)| (importance, count / total)).collect())
 }
 
@@ -94,7 +80,7 @@ fn behaviour(setup: Setup, detail: Detail) -> (f32, BTreeMap<u32, f32>) {
 fn far_agents_walk_as_far_and_share_their_looks_out_as_in_full_detail() {
     let [(metres, shares), (far_metres, far_shares)] =
         [Detail::Full, Detail::Far].map(|it| behaviour(square(600, "").hz(30), it));
-    println!("{shares:?}\n{far_shares:?}");
+    println!("{metres} m, {shares:?}\n{far_metres} m, {far_shares:?}");
     assert_near(far_metres / metres, 1.0, 0.1);
     assert_eq!(shares.len(), 4);
     for (importance, share) in shares {
@@ -238,10 +224,7 @@ fn every_scene_has_the_same_events_and_poses_with_the_shortcuts_off() {
             (play.run(seconds).simulation().agents().collect::<Vec<_>>(), play.events)
         });
         let difference = quick.1.iter().zip(&thorough.1).find(|(one, other)| one != other);
-        if difference.is_some() || quick != thorough {
-            println!("{scene} {difference:?}");
-            continue;
-        }
+        assert_eq!(difference, None, "{scene}");
         assert!(!quick.1.is_empty() && quick == thorough, "{scene}");
     }
 }
@@ -259,21 +242,4 @@ fn a_game_can_leave_out_the_events_of_looks_and_of_tasks() {
     let (looks, tasks, agents) = count(true, true);
     assert!(looks > 20 && tasks > 20);
     assert_eq!([count(false, true), count(true, false)], [(0, tasks, agents.clone()), (looks, 0, agents)]);
-}
-
-#[test]
-fn dbg_other() {
-    for (name, setup) in [
-        (
-            "curious",
-            square(300, "personality: \"curious\", walk_speed: 1.1, importance: 2").file(
-                "configs/personalities/curious.ron",
-                include_str!("../../configs/personalities/curious.ron"),
-            ),
-        ),
-        ("race", square(300, "").personality("pick: Race")),
-    ] {
-        let r = [Detail::Full, Detail::Far].map(|it| behaviour(setup.clone().hz(30), it));
-        println!("{name} {:?}\n {:?}", r[0], r[1]);
-    }
 }

@@ -116,11 +116,10 @@ fn measure_calls() -> Fallible<()> {
     }
     for _ in 0..ROUNDS * FRAMES_A_ROUND {
         for (game, times) in &mut games {
-            times.push(time_calls(game)?);
-        }
-        for (game, _) in &mut games {
-            game.play(1, &mut Frames::default())?;
-        }
+game.play(1, &mut Frames::default())?;
+// The first call after a frame mostly times how much code that frame has pushed out of the caches.
+time_calls(game)?;
+times.push(time_calls(game)?); }
     }
     for (index, call) in ["changing a personality", "removing", "adding"].into_iter().enumerate() {
         let [small, large] = [0, 1].map(|it| 1e3 * median(games[it].1.iter().map(|times| times[index])));

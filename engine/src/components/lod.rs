@@ -7,9 +7,9 @@ use crate::base::{Clock, TickOffset, TickPeriod};
 /// The seconds between the slow updates of an agent in full detail.
 pub(crate) const SLOW_UPDATE_SECONDS: f32 = 0.1;
 /// The seconds between a far agent's turns. No system visits a far agent between its turns.
-pub(crate) const FAR_UPDATE_SECONDS: f32 = 0.3;
+pub(crate) const FAR_UPDATE_SECONDS: f32 = 0.4;
 /// The number of cohorts. At 60 Hz, one cohort has its turn in each tick.
-pub(crate) const COHORTS: usize = 18;
+pub(crate) const COHORTS: usize = 24;
 
 /// An agent's level of detail. See [`Simulation::set_viewpoints`](crate::Simulation::set_viewpoints).
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -18,8 +18,8 @@ pub enum Detail {
     /// The agent is simulated in full, in every tick.
     #[default]
     Full,
-    /// The agent walks, does its tasks and turns its head to the targets that it picks, in about three steps a second.
-    /// Only sounds startle the agent, its own moves startle nobody, and its eyes and lids rest.
+    /// The agent walks, does its tasks and turns its head to the targets that it picks, in one step every 0.4 s. The agent
+    /// scans about a quarter as often, its moves startle no agent in full detail, and its eyes and lids rest.
     Far,
 }
 

@@ -7,7 +7,7 @@ use super::transform::Transform;
 use crate::base::{Tick, wrap_degrees};
 
 /// The segments after an onset in which no other counts, as a change that goes on is one change in full detail too.
-const FRESH_SEGMENTS: u8 = 2;
+const FRESH_SEGMENTS: u8 = 1;
 
 /// A far agent takes a whole segment in one step, so its [`Transform`] is already at the segment's end. The position on
 /// the way is worked out when it is read. Written by `navigation`.

@@ -2,6 +2,7 @@
 //!
 //! A passage is found when a walker gets stuck in it. From then on the passage works like a traffic light.
 
+use crate::components::FAR_UPDATE_SECONDS;
 use glam::{DVec2, Vec2, Vec3, Vec3Swizzles};
 use smallvec::SmallVec;
 
@@ -28,7 +29,7 @@ const WAIT_ASIDE: f32 = 0.9;
 const TURN_SECONDS: f32 = 5.0;
 const CLEARING_SECONDS: f32 = 15.0;
 /// The seconds for which a claim counts. A far walker claims less often than others.
-const CLAIM_SECONDS: f32 = 0.35;
+const CLAIM_SECONDS: f32 = FAR_UPDATE_SECONDS + 0.05;
 /// The seconds after which a passage that nobody uses is forgotten.
 const FORGET_SECONDS: f32 = 60.0;
 

@@ -49,7 +49,8 @@ macro_rules! cohorts {
     ($($index:literal)*) => { [$(&Cohort::<$index>),*] };
 }
 
-const ALL: [&dyn CohortStorage; COHORTS] = cohorts!(0 1 2 3 4 5 6 7 8 9 10 11 12 13 14 15 16 17);
+const ALL: [&dyn CohortStorage; COHORTS] =
+    cohorts!(0 1 2 3 4 5 6 7 8 9 10 11 12 13 14 15 16 17 18 19 20 21 22 23);
 
 pub(super) fn of(offset: TickOffset) -> &'static dyn CohortStorage {
     ALL[offset.cohort()]

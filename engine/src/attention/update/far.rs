@@ -27,7 +27,7 @@ use crate::components::{EyeOffset, ObservedGaze, far_period};
 use crate::report::{Cue, Decision, Reason};
 
 /// The factor by which a far agent holds a look that it has picked for longer than an agent in full detail does.
-const PICK_INTERVAL_FACTOR: f32 = 2.0;
+const PICK_INTERVAL_FACTOR: f32 = 1.5;
 
 /// What a far agent has in place of most attention components.
 pub(crate) struct FarAttention {

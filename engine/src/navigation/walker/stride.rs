@@ -38,6 +38,11 @@ const CORNER_SPEED: f32 = 1.4;
 /// The share of its speed that an agent has when it walks sideways or backwards.
 const SIDEWAYS_SPEED: f32 = 0.7;
 
+/// Returns whether a step of this many seconds is a far agent's segment.
+fn is_long(seconds: f32) -> bool {
+    seconds > FAR_UPDATE_SECONDS / 2.0
+}
+
 /// One walker's step in one tick.
 pub(super) struct Stride<'a, 'b> {
     pub(super) walker: &'a mut Walker,
@@ -54,13 +59,9 @@ impl Stride<'_, '_> {
         let top_speed = speed.unwrap_or(self.walker.own_speed());
         let feet = self.transform.position;
         follower.plan_if_due(here, feet, nav, self.context.batch, seconds)?;
-        let Some(SteeringTarget { corner, remaining, is_last_leg }) = follower.advance(
-            here,
-            top_speed,
-            nav.mesh,
-            seconds,
-            neighbours.is_some() && seconds < FAR_UPDATE_SECONDS,
-        ) else {
+        let Some(SteeringTarget { corner, remaining, is_last_leg }) =
+            follower.advance(here, top_speed, nav.mesh, seconds, neighbours.is_some() && !is_long(seconds))
+        else {
             self.go(here, Vec2::ZERO, top_speed, 0.0, 0.0);
             return Ok(false);
         };
@@ -88,7 +89,7 @@ impl Stride<'_, '_> {
 
         // A far agent checks its line to the corner only once it has met a wall, since the check reads many polygons.
         let has_met_wall = std::mem::take(&mut self.walker.has_met_wall);
-        follower.has_strayed |= (has_met_wall || seconds < FAR_UPDATE_SECONDS)
+        follower.has_strayed |= (has_met_wall || !is_long(seconds))
             && self.walker.velocity.perp_dot(to_corner).abs() > STRAYING_SPEED * to_corner.length();
         if let Some(neighbours) = neighbours {
             let aside = self.context.wait_for_turn(follower, here, feet);
@@ -134,7 +135,7 @@ impl Stride<'_, '_> {
                 .max(walker.velocity.length() - 2.0 * ACCELERATION * seconds)
                 .min((2.0 * ACCELERATION * to_go.max(0.0)).sqrt()),
         );
-        let braking = top_speed * (top_speed / (2.0 * ACCELERATION) + 1.5 * FAR_UPDATE_SECONDS);
+        let braking = top_speed * (top_speed / (2.0 * ACCELERATION) + 4.5 * ROOMY_CHECK_SECONDS);
         walker.is_cruising = walker.velocity.distance_squared(direction * top_speed) < 1e-5
             && walker.avoidance.sidestep.or(walker.avoidance.velocity).is_none()
             && !walker.avoidance.is_near_door
@@ -280,7 +281,7 @@ impl Stride<'_, '_> {
                 let to = nav.mesh.slide(from, step);
                 walker.has_met_wall |= to.at != from.at + step;
                 // A far agent's next step is longer than almost any clearance.
-                (to, if seconds < FAR_UPDATE_SECONDS { nav.mesh.clearance_at(to) } else { 0.0 })
+                (to, if is_long(seconds) { 0.0 } else { nav.mesh.clearance_at(to) })
             }
         };
         let moved = (to.at - from.at).as_vec2();

@@ -32,7 +32,7 @@ const SETTLE_UPDATES: u32 = 256;
 const MAX_UNINDEXED: usize = 64;
 /// The metres that a far agent may walk in one turn and keep its entry in the far grid. A faster agent goes in the
 /// dynamic grid.
-const FAR_MARGIN: f32 = 0.6;
+const FAR_MARGIN: f32 = 0.8;
 
 /// Which of a layer's indexes holds a thing.
 #[derive(Clone, Copy, Default, PartialEq)]
