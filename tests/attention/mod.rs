@@ -4,6 +4,7 @@ mod choosing;
 mod company;
 mod gaze;
 mod interest;
+mod memory_limit;
 mod motion;
 mod path_gaze;
 mod perception;

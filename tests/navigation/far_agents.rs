@@ -56,7 +56,7 @@ fn behaviour(setup: Setup, detail: Detail) -> (f32, BTreeMap<u32, f32>) {
     let mut play = start(setup, detail);
     let importances: BTreeMap<_, _> =
         play.simulation().things().filter_map(|it| Some((it.name, it.importance? as u32))).collect();
-    
+
     let mut before: Vec<_> = play.simulation().agents().collect();
     let (mut metres, mut looks) = (0.0, BTreeMap::<u32, f32>::new());
     for _ in 0..300 {
@@ -70,9 +70,9 @@ fn behaviour(setup: Setup, detail: Detail) -> (f32, BTreeMap<u32, f32>) {
         }
         before = now;
     }
-    
+
     let total: f32 = looks.values().sum();
-    
+
     (metres, looks.into_iter().map(|(importance, count)| (importance, count / total)).collect())
 }
 
@@ -242,4 +242,25 @@ fn a_game_can_leave_out_the_events_of_looks_and_of_tasks() {
     let (looks, tasks, agents) = count(true, true);
     assert!(looks > 20 && tasks > 20);
     assert_eq!([count(false, true), count(true, false)], [(0, tasks, agents.clone()), (looks, 0, agents)]);
+}
+
+#[test]
+fn a_mood_senses_sees_ten_times_a_second_in_full_detail_and_still_follows_what_is_seen() {
+    for (detail, expected, delay) in [(Detail::Full, 60, 0.15), (Detail::Far, 5, 1.3)] {
+        let scene = r#"agents: [(name: "ada", sensors: ["test"])], targets: [(name: "rat", at: (0, 1, -3), tags: ["rat"])]"#;
+        let setup = Setup::scene(scene)
+            .personality(r#"moods: [(when: [AtLeast("rats", 1)], personality: "scared")]"#)
+            .file("configs/personalities/scared.ron", "(capture: 1)")
+            .file("configs/sensors/test.ron", r#"(keys: [(key: "rats", sense: Sees(tag: "rat"))])"#);
+        let mut play = start(setup, detail);
+        let sensings = play
+            .run(7.2)
+            .events
+            .iter()
+            .filter(|it| it.time >= 1.2 && matches!(it.kind, EventKind::Sense { .. }));
+        assert_eq!(sensings.count(), expected);
+        let rat = play.id("rat");
+        play.simulation().teleport(rat, vec3(0.0, 1.0, 3.0), 0.0).unwrap();
+        assert_eq!(play.run(delay).agent("ada").mood.as_deref(), Some("scared"));
+    }
 }

@@ -222,6 +222,29 @@ mod real_data {
     use super::*;
 
     #[test]
+    fn a_character_has_the_same_pose_in_a_crowd_where_the_gpu_skins_it() {
+        let picture = |others: usize, script: &str| {
+            let scene = format!(
+                r#"(camera: (at: (0, 1, 7), look_at: (0, 1, 0)), ground: Plane(size: (200, 200)),
+                agents: [(name: "ada", character: "a.glb", script: "test", gaze_override: "far")],
+                markers: [(name: "far", at: (0, 1.67, 50))], crowds: [(name: "c", count: {others}, at: (0, 0, 60), size: (20, 20))])"#
+            );
+            let folder = Folder::with(&[(SCENE, &scene), (SCRIPT, script)]);
+            folder.write("a.glb", crate::real_data::character_file("valid_casual.meshopt.glb"));
+            let (status, pixels) = screenshot(&folder);
+            assert_eq!(status, 0);
+            pixels
+        };
+        let waving = r#"wait(me.play("wave"));"#;
+        let in_crowd = picture(60, waving);
+        let [same, other] = [waving, "wait(9);"].map(|script| {
+            let alone = picture(1, script);
+            alone.iter().zip(&in_crowd).filter(|(a, b)| a.2[1].abs_diff(b.2[1]) > 30).count()
+        });
+        assert!(other > 300 && same < other / 10, "{same} {other}");
+    }
+
+    #[test]
     fn a_character_is_drawn_textured_and_shuts_its_eyes_though_it_has_65_morphs() {
         let face = |droop: f64| {
             let scene = r#"(camera: (at: (0, 1.67, 0.6), look_at: (0, 1.67, 0)),

@@ -1,14 +1,14 @@
 //! Draws all characters that have the same model in one draw call for each part. The GPU skins the parts that
 //! have a skin, and no part is morphed.
 
-use super::gpu_skin::GpuSkin;
-use super::lambert;
 use kiss3d::color::{Color as Linear, WHITE};
 use kiss3d::scene::{InstanceData3d, SceneNode3d};
 use lookalive_engine::glam::{Mat3, Mat4, Vec3};
 use lookalive_engine::{Figure, Model, Surface};
 
 use super::figure::build;
+use super::gpu_skin::GpuSkin;
+use super::lambert;
 
 /// The metres from the camera beyond which a coarser mesh is drawn.
 pub const COARSE_FROM: f32 = 25.0;

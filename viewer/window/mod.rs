@@ -23,19 +23,18 @@ mod vertex_colors;
 use std::path::{Path, PathBuf};
 use std::time::Instant;
 
+use camera::Camera;
+use film::Film;
 use kiss3d::window::Window;
-
 pub use open::open;
+use scene_renderer::SceneRenderer;
+use ui_state::UiState;
 
 use crate::arguments::Play;
 use crate::failure::Failure;
 use crate::output::note;
 use crate::playback::Playback;
 use crate::workbench::{Session, Tone};
-use camera::Camera;
-use film::Film;
-use scene_renderer::SceneRenderer;
-use ui_state::UiState;
 
 /// The number of frames that compile shaders and lay out the panels. These frames are not part of play.
 const SETTLING_FRAMES: usize = 2;

@@ -1,12 +1,12 @@
 //! A snapshot of all that the window shows of one moment, so that the past is drawn exactly as the present is.
 
-use rayon::prelude::*;
 use std::collections::BTreeMap;
 
 use lookalive_engine::glam::Vec3;
 use lookalive_engine::{
     AgentId, AgentState, Appraisal, Figure, Ground, Insight, Name, Stage, ThingId, ThingKind, ThingState,
 };
+use rayon::prelude::*;
 
 use super::CameraRig;
 

@@ -11,12 +11,11 @@ mod statistics;
 use std::alloc::System;
 use std::time::Instant;
 
-use stats_alloc::{INSTRUMENTED_SYSTEM, StatsAlloc};
-
 use game::{FRAMES_A_SECOND, Frames, Game};
 use rounds::{FRAMES_A_ROUND, Round, play_rounds};
 use square::{Square, Terrain};
 use statistics::{median, milliseconds_since, quantile};
+use stats_alloc::{INSTRUMENTED_SYSTEM, StatsAlloc};
 
 type Fallible<T> = Result<T, Box<dyn std::error::Error>>;
 
@@ -116,10 +115,11 @@ fn measure_calls() -> Fallible<()> {
     }
     for _ in 0..ROUNDS * FRAMES_A_ROUND {
         for (game, times) in &mut games {
-game.play(1, &mut Frames::default())?;
-// The first call after a frame mostly times how much code that frame has pushed out of the caches.
-time_calls(game)?;
-times.push(time_calls(game)?); }
+            game.play(1, &mut Frames::default())?;
+            // The first call after a frame mostly times how much code that frame has pushed out of the caches.
+            time_calls(game)?;
+            times.push(time_calls(game)?);
+        }
     }
     for (index, call) in ["changing a personality", "removing", "adding"].into_iter().enumerate() {
         let [small, large] = [0, 1].map(|it| 1e3 * median(games[it].1.iter().map(|times| times[index])));

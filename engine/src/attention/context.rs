@@ -1,17 +1,15 @@
 //! What an agent's attention reads, and never changes, during one update.
 
-use super::controls::GazeControls;
-use super::perception::stimulus_queue::Stimulus;
-use crate::components::{Speed, TaskOutputs, Transform};
 use glam::Vec3;
 use hecs::Query;
 use rustc_hash::FxHashSet;
 
-use super::perception::stimulus_queue::StimulusQueue;
+use super::controls::GazeControls;
+use super::perception::stimulus_queue::{Stimulus, StimulusQueue};
 use super::perception::viewer::Viewer;
 use super::perception::world_view::WorldView;
 use crate::base::{Clock, Place, ThingId};
-use crate::components::Subscriptions;
+use crate::components::{Speed, Subscriptions, TaskOutputs, Transform};
 use crate::motion::Riders;
 use crate::navigation::Mover;
 use crate::spatial::SightBackend;

@@ -1,8 +1,7 @@
 //! Decides what controls an agent's head.
 
 use super::perception::world_view::WorldView;
-use crate::base::{LazyBox, SharedDefault};
-use crate::base::{Place, ThingId};
+use crate::base::{LazyBox, Place, SharedDefault, ThingId};
 use crate::components::{DirectedLook, LookStyle, TaskOutputs};
 
 /// What controls an agent's head. The variants are in order of priority, highest first.

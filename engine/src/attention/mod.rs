@@ -16,10 +16,14 @@ mod social;
 mod sounds;
 mod update;
 
+pub(crate) use context::Inputs;
 pub(crate) use controls::GazeControls;
 pub(crate) use memory::{Memory, MemoryUser};
+pub(crate) use near::attend;
+pub(crate) use news::{Audience, GazeNews, publish};
 pub(crate) use perception::hearing::{Hearing, Sound};
 pub(crate) use perception::stimulus_queue::StimulusQueue;
+pub(crate) use perception::world_view::WorldView;
 pub(crate) use queries::awareness::{count_seen, find_visible, knows_whereabouts};
 pub(crate) use queries::detectability::detectability;
 pub(crate) use queries::visibility::appraise;
@@ -38,10 +42,5 @@ pub(crate) use sounds::{begin_speech, emit_sound};
 pub(crate) use update::components::{
     Attention, GazeOutbox, GazeSettings, HeadControl, Scans, Selection, latest_decision,
 };
-pub(crate) use update::sleep::{AttentionSleep, carry_look, wake};
-
-pub(crate) use context::Inputs;
-pub(crate) use near::attend;
-pub(crate) use news::{Audience, GazeNews, publish};
-pub(crate) use perception::world_view::WorldView;
 pub(crate) use update::far::{FarAgent, FarAttention};
+pub(crate) use update::sleep::{AttentionSleep, carry_look, wake};

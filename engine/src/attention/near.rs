@@ -1,11 +1,13 @@
 //! The attention system for agents in full detail.
 
+use std::ops::Range;
+
 use hecs::{Entity, Query, World};
 use rayon::ThreadPool;
 
 use super::context::{AttentionContext, Inputs, Situation};
 use super::news::GazeNews;
-use super::perception::stimulus_queue::Stimuli;
+use super::perception::stimulus_queue::Stimulus;
 use super::perception::viewer::Viewer;
 use super::perception::world_view::WorldView;
 use super::update::components::Attention;
@@ -32,7 +34,8 @@ struct DueAgent<'a> {
     agent: NearAgent<'a>,
     viewer: Viewer,
     is_slow_update: bool,
-    stimuli: Stimuli,
+    /// Which of the batch's stimuli the agent reads.
+    stimuli: Range<usize>,
 }
 
 /// Updates the attention of each agent in full detail that is due, and sets its `Focus`.
@@ -46,18 +49,21 @@ pub(crate) fn attend(
     let Inputs { backend, clock, .. } = *inputs;
     let slow = clock.period(SLOW_UPDATE_SECONDS);
     for_each_batch::<NearAgent<'_>>(world, threads, |batch| {
-        let mut due = Vec::with_capacity(32);
+        let (mut due, mut all_stimuli) = (Vec::with_capacity(48), Vec::with_capacity(128));
         for agent in batch {
             let Situation { transform, speed, mover, controls, task_outputs } = agent.situation;
             let Some(own) = backend.space.proxy(ThingId(agent.entity)) else { continue };
             let viewer = Viewer::new(own, transform, *speed);
             let is_slow_update = slow.is_due(*agent.offset);
-            let stimuli = inputs.stimuli.stimuli_for(
+            let first = all_stimuli.len();
+            inputs.stimuli.gather_for(
                 viewer,
                 agent.attention.personality,
                 is_slow_update,
                 backend.space,
+                &mut all_stimuli,
             );
+            let stimuli = first..all_stimuli.len();
             let may_sleep = inputs.allows_sleep
                 && !is_slow_update
                 && stimuli.is_empty()
@@ -84,9 +90,9 @@ pub(crate) fn attend(
                 after_next.prefetch_lists();
             }
             if let Some(next) = due.get(index + 1) {
-                next.prefetch_targets(world_view, inputs);
+                next.prefetch_targets(&all_stimuli, world_view, inputs);
             }
-            batch_news.extend(due[index].update(world_view, inputs));
+            batch_news.extend(due[index].update(&all_stimuli, world_view, inputs));
         }
         news.add(batch_news);
     });
@@ -94,12 +100,17 @@ pub(crate) fn attend(
 
 impl DueAgent<'_> {
     #[inline]
-    fn update(&mut self, world_view: &WorldView<'_>, inputs: &Inputs<'_>) -> Option<GazeNews> {
+    fn update(
+        &mut self,
+        stimuli: &[Stimulus],
+        world_view: &WorldView<'_>,
+        inputs: &Inputs<'_>,
+    ) -> Option<GazeNews> {
         let NearAgent { attention, situation, move_state, focus: own_focus, talk, sleep, .. } =
             &mut self.agent;
         let Situation { controls, task_outputs, mover, transform, .. } = *situation;
         let context = situation.context(self.viewer, self.is_slow_update, world_view, inputs);
-        let context = &AttentionContext { stimuli: &self.stimuli, ..context };
+        let context = &AttentionContext { stimuli: &stimuli[self.stimuli.clone()], ..context };
         let (anchor, has_news) =
             step::update(attention, controls.head_owner(task_outputs, world_view), context);
         let focus = anchor.unwrap_or_else(|| Focus::Idle { ahead: move_state.turn_ahead(mover, transform) });
@@ -135,9 +146,9 @@ impl DueAgent<'_> {
     }
 
     /// Prefetches the things that the update is about to test.
-    fn prefetch_targets(&self, world_view: &WorldView<'_>, inputs: &Inputs<'_>) {
+    fn prefetch_targets(&self, stimuli: &[Stimulus], world_view: &WorldView<'_>, inputs: &Inputs<'_>) {
         let Attention { change_detector, look, .. } = &self.agent.attention;
-        let senders = self.stimuli.iter().map(|stimulus| stimulus.change.thing);
+        let senders = stimuli[self.stimuli.clone()].iter().map(|stimulus| stimulus.change.thing);
         for thing in senders.chain(change_detector.due(inputs.clock.now())).chain(look.thing()) {
             inputs.backend.space.prefetch(thing);
             world_view.prefetch_motion(thing);

@@ -2,18 +2,15 @@
 
 use glam::Vec3;
 use hecs::World;
+use parry3d::bounding_volume::Aabb;
 
+use super::GazeControls;
 use super::perception::hearing::{Hearing, Sound};
 use super::update::components::Attention;
 use super::update::sleep::wake;
-use crate::base::{Clock, Datum, Name};
-use crate::components::{EngineSignal, EyeOffset, Signal, Transform};
+use crate::base::{Clock, Datum, Name, ThingId};
+use crate::components::{EngineSignal, EyeOffset, Muffle, Signal, Transform};
 use crate::spatial::Space;
-
-use super::GazeControls;
-use crate::base::ThingId;
-use crate::components::Muffle;
-use parry3d::bounding_volume::Aabb;
 
 /// The metres within which the start of speech may turn heads.
 const SPEECH_RADIUS: f32 = 8.0;

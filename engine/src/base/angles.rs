@@ -39,12 +39,30 @@ impl Angles {
     pub fn rotation(self) -> Quat {
         let ([sin_yaw, sin_pitch, ..], [cos_yaw, cos_pitch, ..]) =
             sin_cos([self.yaw / 2.0, self.pitch / 2.0, 0.0, 0.0]);
-        Quat::from_xyzw(-cos_yaw * sin_pitch, sin_yaw * cos_pitch, sin_yaw * sin_pitch, cos_yaw * cos_pitch)
+        yaw_then_pitch([sin_yaw, cos_yaw], [sin_pitch, cos_pitch])
     }
 
     /// Returns the rotation that turns +Z into this direction, and then leans to the left by `roll` degrees.
     pub(crate) fn rolled(self, roll: f32) -> Quat {
-        self.rotation() * Quat::from_rotation_z(-roll.to_radians())
+        let ([sin_yaw, sin_pitch, sin_roll, _], [cos_yaw, cos_pitch, cos_roll, _]) =
+            sin_cos([self.yaw / 2.0, self.pitch / 2.0, -roll / 2.0, 0.0]);
+        yaw_then_pitch([sin_yaw, cos_yaw], [sin_pitch, cos_pitch])
+            * Quat::from_xyzw(0.0, 0.0, sin_roll, cos_roll)
+    }
+
+    /// Returns what [`of`](Self::of) and then [`rotation`](Self::rotation) return for two directions that lie ahead, without
+    /// finding any angle.
+    #[inline]
+    pub(crate) fn rotations_to([one, other]: [Vec3; 2]) -> [Quat; 2] {
+        let level = |direction: Vec3| (direction.x * direction.x + direction.z * direction.z).sqrt();
+        let opposite = f32x4::from_array([one.x, one.y, other.x, other.y]);
+        let adjacent = f32x4::from_array([one.z, level(one), other.z, level(other)]);
+        // The diagonal of a rhombus halves its angle.
+        let diagonal = adjacent + (opposite * opposite + adjacent * adjacent).sqrt();
+        let length =
+            (opposite * opposite + diagonal * diagonal).sqrt().fast_max(f32x4::splat(f32::MIN_POSITIVE));
+        let (sines, cosines) = ((opposite / length).to_array(), (diagonal / length).to_array());
+        [0, 2].map(|lane| yaw_then_pitch([sines[lane], cosines[lane]], [sines[lane + 1], cosines[lane + 1]]))
     }
 
     /// Returns this direction as a unit vector.
@@ -83,6 +101,12 @@ impl Angles {
     pub(crate) fn turned(self, degrees: f32) -> Self {
         Self { yaw: wrap_degrees(self.yaw + degrees), pitch: self.pitch }
     }
+}
+
+/// Returns a rotation from the sines and cosines of half its yaw and half its pitch.
+#[inline(always)]
+fn yaw_then_pitch([sin_yaw, cos_yaw]: [f32; 2], [sin_pitch, cos_pitch]: [f32; 2]) -> Quat {
+    Quat::from_xyzw(-cos_yaw * sin_pitch, sin_yaw * cos_pitch, sin_yaw * sin_pitch, cos_yaw * cos_pitch)
 }
 
 /// Returns four arc tangents in degrees, in less time than the standard library takes for one.

@@ -1,12 +1,12 @@
 //! Names of things, layers, tags and files.
 
-use arcstr::ArcStr;
 use std::borrow::Borrow;
 use std::fmt;
 use std::hash::{Hash, Hasher};
 use std::ops::Deref;
 use std::sync::{LazyLock, Mutex, PoisonError};
 
+use arcstr::ArcStr;
 use rustc_hash::FxHashSet;
 
 use crate::config::{Location, Value, ValueParser, composed};

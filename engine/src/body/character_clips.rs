@@ -1,6 +1,5 @@
 //! Looks up a character's clips, and poses the character from the body's state.
 
-use super::state::Animator;
 use std::sync::Arc;
 
 use glam::Vec3;
@@ -8,7 +7,7 @@ use glam::Vec3;
 use super::gestures::ArmGesture;
 use super::limbs::Limb;
 use super::pose::PoseSnapshot;
-use super::state::Body;
+use super::state::{Animator, Body};
 use crate::components::Clip;
 use crate::config::suggest;
 use crate::rig::{BUILT_IN, Character, Figure, Footing, LimbTarget, Mixer, PoseTargets, unknown_expression};

@@ -1,7 +1,6 @@
 //! The built-in animations: nodding, shaking the head, looking around, waving, reaching, carrying, speaking
 //! and expressions.
 
-use crate::components::Speed;
 use std::f32::consts::TAU;
 
 use glam::{Vec2, Vec3};
@@ -9,7 +8,7 @@ use glam::{Vec2, Vec3};
 use super::easing::easing;
 use super::sway;
 use crate::base::{Clock, Name};
-use crate::components::{Clip, EyeOffset, Playing, Talk, TaskLayer, TaskOutputs, Transform};
+use crate::components::{Clip, EyeOffset, Playing, Speed, Talk, TaskLayer, TaskOutputs, Transform};
 
 /// The time constant, in seconds, that smooths the head's gestures, so that no start, end or cancel of a clip pops.
 const HEAD_EASING: f32 = 0.04;

@@ -6,7 +6,7 @@ use super::bearing::{angles, vector};
 use super::gait::Gait;
 use super::limbs::Limbs;
 use super::state::Body;
-use crate::base::{Angles, ThingId};
+use crate::base::{Angles, Heading, ThingId};
 use crate::components::{EyeOffset, Posture, Transform};
 use crate::report::{Gaze, Reason};
 
@@ -99,23 +99,20 @@ impl PoseSnapshot {
         self.eye.direction() / self.inverse_depth
     }
 
-    fn each_eye(self) -> [Angles; 2] {
-        let to_fixation = self.to_fixation();
-        let socket = Vec3::X * PUPIL_OFFSET * (self.eye_offset.height + self.posture.lowered);
-        [socket, -socket].map(|socket| Angles::of(to_fixation - socket))
-    }
-
     pub(crate) fn gaze(self, target: Option<ThingId>, why: Reason, point: Option<Vec3>, weight: f32) -> Gaze {
         let head = self.head.rolled(self.head_roll);
         let eyes = self.transform.focal_point(self.eye_offset);
+        let to_fixation = self.to_fixation();
+        let socket = Vec3::X * PUPIL_OFFSET * (self.eye_offset.height + self.posture.lowered);
+        let Heading(half_twist) = Heading::of((self.torso_yaw + self.hip_yaw) / 2.0);
         Gaze {
             target,
             why,
             point,
-            fixation: eyes + self.transform.rotation() * head * self.to_fixation(),
-            torso: Quat::from_rotation_y((self.torso_yaw + self.hip_yaw).to_radians()),
+            fixation: eyes + self.transform.direction_to_world(head * to_fixation),
+            torso: Quat::from_xyzw(0.0, half_twist.x, 0.0, half_twist.y),
             head,
-            eyes: self.each_eye().map(Angles::rotation),
+            eyes: Angles::rotations_to([to_fixation - socket, to_fixation + socket]),
             lid: self.lid,
             mouth: self.mouth,
             weight,

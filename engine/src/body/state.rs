@@ -1,13 +1,13 @@
 //! The components that hold the state of an agent's body.
 
-use super::gestures::Playback;
-use rand::RngExt;
 use std::sync::Arc;
+
+use rand::RngExt;
 
 use super::blink::Blinker;
 use super::gait::Gait;
 use super::gaze::GazeState;
-use super::gestures::{Gestures, NO_GESTURES, Talking};
+use super::gestures::{Gestures, NO_GESTURES, Playback, Talking};
 use super::head::Head;
 use super::settings::BodySettings;
 use super::stance::Stance;

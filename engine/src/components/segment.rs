@@ -1,8 +1,8 @@
 //! The straight piece of a far agent's walk that lies between two of its turns.
 
-use super::stimulus::is_change_of_course;
 use glam::Vec3;
 
+use super::stimulus::is_change_of_course;
 use super::transform::Transform;
 use crate::base::{Tick, wrap_degrees};
 

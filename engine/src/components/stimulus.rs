@@ -1,7 +1,8 @@
 //! Changes in the world that may capture an agent's look between scans.
 
-use crate::base::ThingId;
 use glam::Vec3;
+
+use crate::base::ThingId;
 
 /// A change to one thing. The change is detected once, in world space, and sent to the agents nearby in the same tick.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]

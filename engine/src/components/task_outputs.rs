@@ -1,10 +1,9 @@
 //! What an agent's running tasks ask of its gaze and its body.
 
-use crate::base::{LazyBox, SharedDefault};
 use glam::Vec3;
 
 use super::LookStyle;
-use crate::base::{Name, Place, ThingId, Tick};
+use crate::base::{LazyBox, Name, Place, SharedDefault, ThingId, Tick};
 
 /// One of an agent's task queues. The layers run side by side, and each layer runs one task at a time.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]

@@ -3,7 +3,7 @@
 use glam::{DVec2, EulerRot, Quat, Vec3, Vec3Swizzles};
 
 use super::entity::EyeOffset;
-use crate::base::wrap_degrees;
+use crate::base::{Heading, wrap_degrees};
 
 /// How a thing leans, in degrees. The roll is applied first, then the pitch, then the thing's yaw.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -77,6 +77,11 @@ impl Transform {
 
     pub(crate) fn point_to_world(self, local: Vec3) -> Vec3 {
         self.position + self.rotation() * local
+    }
+
+    #[inline]
+    pub(crate) fn direction_to_world(self, local: Vec3) -> Vec3 {
+        if self.tilt.is_upright() { Heading::of(self.yaw).to_world(local) } else { self.rotation() * local }
     }
 
     pub(crate) fn point_to_local(self, point: Vec3) -> Vec3 {

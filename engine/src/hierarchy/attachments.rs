@@ -1,13 +1,12 @@
 //! Which thing rides on which.
 
-use crate::body::with_body;
-use crate::components::Segment;
 use std::collections::{BTreeMap, BTreeSet};
 
 use hecs::World;
 
 use crate::base::{Clock, ThingId};
-use crate::components::{EyeOffset, Joint, Posture, Transform};
+use crate::body::with_body;
+use crate::components::{EyeOffset, Joint, Posture, Segment, Transform};
 use crate::motion::Riders;
 use crate::navigation::{Support, Walker};
 use crate::spatial::Space;

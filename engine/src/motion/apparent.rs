@@ -2,15 +2,14 @@
 //!
 //! Only the target's own velocities are used, so the observer's motion never counts.
 
-use crate::components::FAR_UPDATE_SECONDS;
-use crate::spatial::SightProxy;
 use glam::Vec3;
 
 use super::thing_motion::Motion;
 use super::track::{FRESH, Track};
 use crate::base::{Clock, Heading};
-use crate::components::{Joint, Joints};
+use crate::components::{FAR_UPDATE_SECONDS, Joint, Joints};
 use crate::report::MotionType;
+use crate::spatial::SightProxy;
 
 /// The apparent speed, in degrees a second, above which a thing is seen to move.
 const MOVING: f32 = 1.5;

@@ -6,20 +6,18 @@ mod riders;
 mod thing_motion;
 mod track;
 
-use crate::base::{BATCH, Results};
+pub(crate) use apparent::{Movement, View, fading};
 use hecs::{Entity, World};
 use rayon::ThreadPool;
-use smallvec::SmallVec;
-
-pub(crate) use apparent::{Movement, View, fading};
 pub(crate) use riders::{Riders, SeenMotion};
+use smallvec::SmallVec;
 pub(crate) use thing_motion::Motion;
-pub(crate) use track::period;
-
-use crate::base::{Clock, SparseSet, ThingId, TickOffset, for_each_batch_beside, prefetch};
-use crate::components::{Change, ChangeKind, EyeOffset, Joints, Striding, Target, Transform};
 use thing_motion::centre;
 use track::SampleStep;
+pub(crate) use track::period;
+
+use crate::base::{BATCH, Clock, Results, SparseSet, ThingId, TickOffset, for_each_batch_beside, prefetch};
+use crate::components::{Change, ChangeKind, EyeOffset, Joints, Striding, Target, Transform};
 
 /// Samples the motion of the agents in full detail that are due in this tick, and returns a change for each that starts,
 /// changes course or travels. The calling thread runs `serial_work` first.

@@ -1,9 +1,9 @@
 //! The recent motion of one point, which does not depend on any observer.
 
-use crate::components::{SPEED_UP, is_change_of_course};
 use glam::{Quat, Vec3};
 
 use crate::base::{Clock, Tick, TickPeriod};
+use crate::components::{SPEED_UP, is_change_of_course};
 
 /// The seconds between samples.
 const SAMPLE_INTERVAL: f32 = 0.05;

@@ -2,13 +2,13 @@
 //!
 //! A passage is found when a walker gets stuck in it. From then on the passage works like a traffic light.
 
-use crate::components::FAR_UPDATE_SECONDS;
 use glam::{DVec2, Vec2, Vec3, Vec3Swizzles};
 use smallvec::SmallVec;
 
 use super::doorways::{crossing, distance_to_segment};
 use super::navmesh::{NavMesh, NavPoint};
 use crate::base::{Clock, Tick};
+use crate::components::FAR_UPDATE_SECONDS;
 use crate::spatial::CellGrid;
 
 /// The width of the navmesh, in radii of a body, below which two walkers cannot pass in comfort.

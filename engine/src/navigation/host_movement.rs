@@ -1,17 +1,14 @@
 //! The movement of an agent that the game moves. The engine only measures that movement.
 
-use crate::base::Tick;
-use crate::components::{Far, Near, due_agents};
 use glam::{Vec2, Vec3, Vec3Swizzles};
-use hecs::World;
-use hecs::{Query, With};
+use hecs::{Query, With, World};
 use rayon::ThreadPool;
 
 use super::neighbours::MoveState;
 use super::seating::Seating;
 use super::walker::TURN_SPEED;
-use crate::base::{Clock, Heading, for_each_agent, wrap_degrees};
-use crate::components::{EyeOffset, Posture, Speed, Transform};
+use crate::base::{Clock, Heading, Tick, for_each_agent, wrap_degrees};
+use crate::components::{EyeOffset, Far, Near, Posture, Speed, Transform, due_agents};
 
 /// The distance in metres at which a corner counts as reached.
 const AT_CORNER: f32 = 0.3;

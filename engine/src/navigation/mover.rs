@@ -1,14 +1,14 @@
 //! Looks ahead along an agent's route, whether the engine or the game moves the agent.
 
-use super::neighbours::MoveState;
-use crate::components::Transform;
 use glam::{Vec2, Vec3, Vec3Swizzles};
 use hecs::Query;
 
 use super::host_movement::HostMovement;
+use super::neighbours::MoveState;
 use super::path_follower::PathFollower;
 use super::walker::Walker;
 use crate::base::{Heading, prefetch, wrap_degrees};
+use crate::components::Transform;
 use crate::spatial::Space;
 
 /// The metres along its route by which a walker's head leads its body.

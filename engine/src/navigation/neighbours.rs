@@ -1,19 +1,18 @@
 //! Finds a walker's neighbours, and steers the walker round them.
 
-use crate::base::{Clock, Tick};
-use crate::components::{Near, Segment, far_period};
 use glam::{Vec2, Vec3, Vec3Swizzles};
-use hecs::{Entity, World};
-use hecs::{Query, With, Without};
+use hecs::{Entity, Query, With, Without, World};
 use smallvec::SmallVec;
 
 use super::avoidance::{OrcaLine, nearest_allowed};
-use crate::base::{Scratch, ThingId, pooled};
-use crate::components::Transform;
+use crate::base::{Clock, Scratch, ThingId, Tick, pooled};
+use crate::components::{Near, Segment, Transform, far_period};
 use crate::spatial::CellGrid;
 
 /// The distance in metres within which other agents are neighbours. It is also the size of the grid's cells.
-const RANGE: f32 = 3.0;
+pub(super) const RANGE: f32 = 3.0;
+/// The same distance for a far agent, which need not give way as early to look natural.
+pub(super) const FAR_RANGE: f32 = 2.0;
 const MAX_NEIGHBOURS: usize = 10;
 /// An agent that is this many metres above or below is on another floor.
 const HEADROOM: f32 = 1.5;
@@ -124,25 +123,26 @@ impl NeighbourGrid {
     }
 
     pub(super) fn prefetch_around(&self, position: Vec3) {
-        self.far.prefetch((position.xz() - RANGE, position.xz() + RANGE));
+        self.far.prefetch((position.xz() - FAR_RANGE, position.xz() + FAR_RANGE));
     }
 
     /// Returns whether a body at `place` would touch any agent but the one at `except`.
     pub(super) fn is_taken(&self, place: Vec3, radius: f32, except: Vec3) -> bool {
-        let near = self.around(Entity::DANGLING, place, radius);
+        let near = self.around(Entity::DANGLING, place, radius, RANGE);
         near.agents
             .iter()
             .any(|other| other.distance < other.gap && other.offset.distance((except - place).xz()) > 0.05)
     }
 
-    pub(super) fn around(&self, me: Entity, position: Vec3, radius: f32) -> Neighbours {
+    /// Returns the agents within `range` metres of a walker of this `radius`.
+    pub(super) fn around(&self, me: Entity, position: Vec3, radius: f32, range: f32) -> Neighbours {
         let mut near = Scratch::<Neighbour>::default();
         for (grid, age) in [(&self.full, 0.0), (&self.far, self.far_age)] {
             if grid.len() > 0 {
                 grid.query(
-                    (position.xz() - RANGE, position.xz() + RANGE),
+                    (position.xz() - range, position.xz() + range),
                     |other| {
-                        ((other.position - position).xz().length_squared() < RANGE * RANGE)
+                        ((other.position - position).xz().length_squared() < range * range)
                             & (other.index != me.id())
                     },
                     #[inline(always)]

@@ -1,15 +1,15 @@
 //! Plans a walker's path, follows the path, and notices when that gets nowhere.
 
-use super::corners::Corners;
-use crate::base::{LazyBox, SharedDefault, prefetch};
 use std::cell::RefCell;
 
 use glam::{DVec2, Vec2, Vec3};
 
+use super::corners::Corners;
 use super::nav_query::NavQuery;
 use super::navmesh::{NavMesh, NavPoint, Search, SearchState, Waypoint};
 use super::requests::{BatchContext, Request};
 use super::standing::{Goal, NO_WAY};
+use crate::base::{LazyBox, SharedDefault, prefetch};
 use crate::components::Transform;
 
 /// The metres from a corner at which a walker starts to look past the corner.

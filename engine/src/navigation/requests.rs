@@ -1,8 +1,7 @@
 //! What a walker asks of the rest of the world. Walkers step in parallel, so requests are carried out afterwards.
 
 use super::bottleneck::{Bottleneck, Claim};
-use crate::base::ThingId;
-use crate::base::Tick;
+use crate::base::{ThingId, Tick};
 
 pub(super) enum Request {
     /// The walker's path search is too long for its batch, and must join the queue.

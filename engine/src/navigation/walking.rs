@@ -1,22 +1,21 @@
 //! The system that steps every walker, and then carries out the walkers' requests.
 
-use crate::base::{Results, Tick, share_in_batches};
-use crate::components::SLOW_UPDATE_SECONDS;
-use crate::components::{FAR_UPDATE_SECONDS, Far, Near, Segment, due_agents, far_period};
-use hecs::With;
-use hecs::{Entity, Query, World};
+use hecs::{Entity, Query, With, World};
 use rayon::ThreadPool;
 
 use super::door::Door;
 use super::host_movement::measure_host_agents;
-use super::neighbours::{Closeness, MoveState};
+use super::neighbours::{Closeness, FAR_RANGE, MoveState, RANGE};
 use super::requests::{BatchContext, Request};
 use super::seating::Seating;
 use super::state::Navigation;
 use super::tuning::{CLOSE_CHECK_SECONDS, ROOMY_CHECK_SECONDS};
 use super::walker::{StepContext, Walker};
-use crate::base::{Clock, ThingId, TickOffset, for_each_batch};
-use crate::components::{EyeOffset, Posture, Speed, Transform};
+use crate::base::{Clock, Results, ThingId, Tick, TickOffset, for_each_batch, share_in_batches};
+use crate::components::{
+    EyeOffset, FAR_UPDATE_SECONDS, Far, Near, Posture, SLOW_UPDATE_SECONDS, Segment, Speed, Transform,
+    due_agents, far_period,
+};
 use crate::spatial::Space;
 
 /// The nodes that the path searches of one batch of walkers may expand in a second. A search that does not end
@@ -27,7 +26,7 @@ const QUEUE_NODES_PER_SECOND: f32 = 120_000.0;
 const QUEUE_NODES_PER_WALKER: f32 = 60.0;
 
 /// The number of steps ahead at which a far agent's way begins to be prefetched.
-const PREFETCH_STAGES: usize = 3;
+const PREFETCH_STAGES: usize = 2;
 
 #[derive(Query)]
 struct Walking<'a> {
@@ -52,23 +51,18 @@ struct Surroundings<'a> {
 }
 
 impl Walking<'_> {
-    /// Takes one step that lasts this many ticks.
+    /// Takes one step that lasts this many ticks. The walker checks its neighbours within `range` metres, if that is given.
     #[inline(always)]
-    fn step(
-        &mut self,
-        ticks: u32,
-        checks_neighbours: bool,
-        around: Surroundings<'_>,
-        batch: &mut BatchContext,
-    ) {
+    fn step(&mut self, ticks: u32, range: Option<f32>, around: Surroundings<'_>, batch: &mut BatchContext) {
         let Self { walker, seating, transform, .. } = self;
         let Surroundings { navigation, space, clock } = around;
         let seconds = clock.seconds_per_tick() * ticks as f32;
         *self.posture = seating.step(transform, seconds);
         *self.eye_offset = EyeOffset::upright(seating.eye_height - self.posture.lowered);
         walker.is_crouched = seating.wants_to_crouch;
-        let neighbours = (checks_neighbours && walker.is_active())
-            .then(|| navigation.neighbours.around(self.entity, transform.position, walker.body.radius));
+        let neighbours = range.filter(|_| walker.is_active()).map(|range| {
+            navigation.neighbours.around(self.entity, transform.position, walker.body.radius, range)
+        });
         batch.walker = ThingId(self.entity);
         *self.speed = if seating.seat.is_some() {
             walker.rest()
@@ -98,7 +92,7 @@ impl Walking<'_> {
         }
         let ticks = far_period(around.clock).ticks_until_due(self.offset.of_cohort());
         let (before, was_busy) = (*self.transform, self.walker.is_busy());
-        self.step(ticks, true, around, batch);
+        self.step(ticks, Some(FAR_RANGE), around, batch);
         self.walker.thin_path();
         if was_busy || before != *self.transform {
             *self.segment = self.segment.next(before, *self.transform, now, ticks);
@@ -134,7 +128,7 @@ pub(crate) fn walk(
                 Closeness::Close => close.is_due(*agent.offset),
                 Closeness::Roomy => roomy.is_due(*agent.offset),
             };
-            agent.step(1, checks_neighbours, around, &mut batch);
+            agent.step(1, checks_neighbours.then_some(RANGE), around, &mut batch);
         }
         requests.add(batch.requests);
     });

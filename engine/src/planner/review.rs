@@ -1,13 +1,12 @@
 //! One quick pass over all agents that have a plan, to find the few that need more than a check of their conditions.
 
-use crate::components::for_each_updated_agent;
 use std::sync::Arc;
 
 use hecs::{Entity, World};
 
 use super::{ActionPhase, Plan, PlanState};
 use crate::base::{AgentId, Clock, Place, ThingId};
-use crate::components::{Target, Transform};
+use crate::components::{Target, Transform, for_each_updated_agent};
 use crate::tasks::TaskQueue;
 
 pub(crate) struct Review {

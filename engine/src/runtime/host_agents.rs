@@ -1,7 +1,6 @@
 //! The record of the agents that the game adds. These agents outlast reloads, and follow the saves of their agent
 //! type.
 
-use crate::scene::AgentSpec;
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
@@ -9,7 +8,7 @@ use super::spawn_desc::Spec;
 use crate::base::{Name, Place, ThingId};
 use crate::components::ThingKind;
 use crate::project::FileKind;
-use crate::scene::ThingSpec;
+use crate::scene::{AgentSpec, ThingSpec};
 use crate::simulation::Simulation;
 
 struct HostAgent {

@@ -7,9 +7,9 @@ mod reload;
 mod spawn_desc;
 mod tuning;
 
-use crate::scene::FoldedCrowds;
 use std::collections::BTreeSet;
 
+use host_agents::HostAgents;
 pub use spawn_desc::Spec;
 
 use crate::base::{AgentId, Datum};
@@ -19,12 +19,11 @@ use crate::project::{Bake, FileChange, Library, ModelCache, Project, ProjectErro
 #[cfg(feature = "watch")]
 use crate::project::{WatchMode, Watcher};
 use crate::report::Insight;
-use crate::scene::{Camera, Scene};
+use crate::scene::{Camera, FoldedCrowds, Scene};
 use crate::script::{Compiler, Scripts};
 use crate::sensors;
 use crate::simulation::{Error, Options, Simulation};
 use crate::spatial::{Sight, lend_sight};
-use host_agents::HostAgents;
 
 /// One of a project's scenes in play: a [`Simulation`], and the scripts that direct it.
 ///

@@ -1,10 +1,10 @@
 //! The sensors that need no script.
 
-use smallvec::SmallVec;
 use std::collections::BTreeMap;
 
 use glam::Vec3;
 use hecs::{Entity, World};
+use smallvec::SmallVec;
 
 use super::records::Record;
 use super::{Key, KeyKind, Reading, Sense};

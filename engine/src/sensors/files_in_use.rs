@@ -1,6 +1,5 @@
 //! The project's sensors files, and which agent uses which file.
 
-use super::sense::Sense;
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
@@ -8,6 +7,7 @@ use hecs::World;
 
 use super::file::{Key, Scope, Sensors};
 use super::records::{Record, Records};
+use super::sense::Sense;
 use crate::base::{AgentId, Name, Reference, ThingId, Tick};
 
 /// A sensors file that an agent uses, or has used.

@@ -1,20 +1,17 @@
 //! Switches agents between their personalities and their moods.
 
-use super::sensing::sense_for_mood;
-use crate::base::TickOffset;
-use crate::body::with_animator;
-use crate::components::far_period;
-use crate::components::{Near, SLOW_UPDATE_SECONDS, for_each_updated_agent};
-use hecs::Satisfies;
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use hecs::{Entity, World};
+use hecs::{Entity, Satisfies, World};
 
 use super::context::SensorHost;
 use super::mood::{ActivePersonality, Profile};
+use super::sensing::sense_for_mood;
 use crate::attention::{self, GazeSettings};
-use crate::base::{AgentId, Name};
+use crate::base::{AgentId, Name, TickOffset};
+use crate::body::with_animator;
+use crate::components::{Near, SLOW_UPDATE_SECONDS, far_period, for_each_updated_agent};
 use crate::navigation::Walker;
 
 /// A far agent's moods sense a `Sees` key in one of this many turns.

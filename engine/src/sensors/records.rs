@@ -1,13 +1,12 @@
 //! The cached reading of each key, and the tick at which it was sensed.
 
-use crate::base::SparseSet;
 use std::sync::Arc;
 
 use hecs::World;
 use rustc_hash::FxHashMap;
 
 use super::Sensors;
-use crate::base::{AgentId, Datum, Name, Place, ThingId, Tick};
+use crate::base::{AgentId, Datum, Name, Place, SparseSet, ThingId, Tick};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) enum Reading {

@@ -1,8 +1,8 @@
 //! Runs a sensor when its key is needed and its timer allows.
 
-use crate::components::{Near, for_each_updated_agent};
-use hecs::Satisfies;
 use std::sync::Arc;
+
+use hecs::{Entity, Satisfies};
 
 use super::SensorList;
 use super::built_in::BuiltInContext;
@@ -13,11 +13,9 @@ use super::files_in_use::KeyId;
 use super::records::{Reading, Record};
 use super::script_calls::{call, ensure_created, ensure_updated};
 use super::sense::{KeyKind, Sense, Site};
-use crate::base::TickOffset;
-use crate::base::{AgentId, COORDINATE, Datum, Place, Reference};
-use crate::components::SLOW_UPDATE_SECONDS;
+use crate::base::{AgentId, COORDINATE, Datum, Place, Reference, TickOffset};
+use crate::components::{Near, SLOW_UPDATE_SECONDS, for_each_updated_agent};
 use crate::report::EventKind;
-use hecs::Entity;
 
 /// The longest chain of sensors that may read one another.
 const MAX_DEPTH: usize = 32;

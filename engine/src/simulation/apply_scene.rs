@@ -1,21 +1,18 @@
 //! Applies a scene file to the world, changing only what was edited.
 
-use super::cohorts::TILE;
-use crate::attention::FarAttention;
-use crate::body::with_animator;
 use hecs::Component;
 
 use super::Simulation;
-use crate::attention::{Attention, GazeControls};
+use super::cohorts::TILE;
+use crate::attention::{Attention, FarAttention, GazeControls};
 use crate::base::{AgentId, Data, Name, Place, Purpose, Reference, ThingId, TickOffset, stream};
-use crate::body::Body;
+use crate::body::{Body, with_animator};
 use crate::components::{EyeOffset, MarkerArea, MarkerFacing, Muffle, Target, ThingKind, Transform};
 use crate::hierarchy;
 use crate::navigation::{Door, Driver, HostMovement, OnRoute, Seating, Walker};
 use crate::physics::Dynamic;
 use crate::scene::{AgentSpec, Scene, ThingSpec};
-use crate::spatial::Zone;
-use crate::spatial::tile_order;
+use crate::spatial::{Zone, tile_order};
 use crate::tasks::{Roaming, Uses};
 
 /// The edge of the tiles by which a crowd's members are sorted before they are spawned, in metres.

@@ -1,20 +1,18 @@
 //! Stores the project's personalities, sensors, plans and sequences, and assigns them to agents.
 
-use crate::attention::{Memory, MemoryUser};
-use crate::sensors::Sense;
-use crate::sensors::SensorList;
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use hecs::Entity;
 
 use super::Simulation;
+use crate::attention::{Memory, MemoryUser};
 use crate::base::{AgentId, Name, Reference, ThingId};
 use crate::components::{EyeOffset, Target, Transform};
 use crate::planner::{self, PlanState};
 use crate::report::EventKind;
 use crate::scene::{DEFAULT_PERSONALITY, ThingSpec};
-use crate::sensors::{self, ActivePersonality, Origin, Personalities, Sensors};
+use crate::sensors::{self, ActivePersonality, Origin, Personalities, Sense, SensorList, Sensors};
 use crate::spatial::Tagged;
 use crate::tasks::{Action, Outcome, Sequence, Task, Uses};
 

@@ -151,3 +151,22 @@ impl NearBundle {
         }
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::navigation::Walker;
+
+    /// A crowd's tick is bound by memory, so a component must not grow unnoticed.
+    #[test]
+    fn an_agents_components_stay_within_their_bytes() {
+        let sizes = [
+            size_of::<FarArchetype<Walker, ()>>(),
+            size_of::<NearBundle>(),
+            size_of::<Walker>(),
+            size_of::<Body>(),
+        ];
+
+        assert!(sizes.into_iter().zip([1200, 1768, 280, 648]).all(|(size, most)| size <= most), "{sizes:?}");
+    }
+}

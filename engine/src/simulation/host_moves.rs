@@ -3,10 +3,9 @@
 //! Frames do not line up with ticks. If a tick simply took the latest position, a steady walk would seem to stop
 //! and start.
 
-use crate::attention::{FarAttention, Look};
 use hecs::{Satisfies, World};
 
-use crate::attention::{self, Attention};
+use crate::attention::{self, Attention, FarAttention, Look};
 use crate::base::{Clock, SparseSet, ThingId};
 use crate::body::Body;
 use crate::components::Transform;

@@ -20,11 +20,7 @@ mod spawn;
 mod starting;
 mod tick;
 
-use rustc_hash::FxHashSet;
 use std::collections::{BTreeMap, BTreeSet};
-
-use hecs::World;
-use rayon::{ThreadPool, ThreadPoolBuilder};
 
 pub(crate) use api::entities::MAX_THINGS;
 pub use api::inspect::{AgentState, ThingState};
@@ -33,9 +29,15 @@ pub(crate) use error::{checked, checked_point, refused, unknown};
 pub(crate) use extensions::{Extensions, Function};
 #[cfg(feature = "script")]
 pub(crate) use extensions::{catching_panic, panic_message};
+use hecs::World;
+use host_moves::HostMoves;
 pub(crate) use hosts::SensorScripts;
+use interpolation::Interpolation;
+use lod::Lod;
 pub(crate) use models::{ModelLibrary, Prop};
 pub use options::Options;
+use rayon::{ThreadPool, ThreadPoolBuilder};
+use rustc_hash::FxHashSet;
 pub use scene_recording::SceneRecording;
 
 use crate::attention::StimulusQueue;
@@ -50,9 +52,6 @@ use crate::scene::ThingSpec;
 use crate::sensors::{Faults, Personalities, Sensing};
 use crate::spatial::{SightSource, Space};
 use crate::tasks::{Carriers, Runner};
-use host_moves::HostMoves;
-use interpolation::Interpolation;
-use lod::Lod;
 
 /// The things in a scene, and all that they know and do.
 ///

@@ -1,6 +1,5 @@
 //! Gives agents their characters, and other things their models.
 
-use crate::body::with_animator;
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
@@ -10,6 +9,7 @@ use rand::RngExt;
 
 use super::Simulation;
 use crate::base::{Name, Purpose, ThingId, stream};
+use crate::body::with_animator;
 use crate::components::{EyeOffset, Transform};
 use crate::gltf::{LocalPose, Model, Trs};
 use crate::navigation::{BodySize, Seating, Support, Walker};

@@ -3,8 +3,7 @@
 use super::{Simulation, far_turns};
 use crate::attention::{Audience, GazeControls, GazeNews, WorldView};
 use crate::base::Results;
-use crate::components::{Change, ChangeKind, ObservedGaze, Target};
-use crate::components::{Hit, SLOW_UPDATE_SECONDS};
+use crate::components::{Change, ChangeKind, Hit, ObservedGaze, SLOW_UPDATE_SECONDS, Target};
 use crate::hierarchy::{self, CarryContext};
 use crate::navigation::{BakedMeshes, Walker};
 use crate::planner::PlanContext;

@@ -1,16 +1,14 @@
 //! Finds tasks that wait for each other in a cycle, and so could never start.
 
-use super::group::{Groups, groups_of};
-use crate::base::ThingId;
-use std::collections::BTreeMap;
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 
 use hecs::World;
 
-use super::group::Group;
+use super::group::{Group, Groups, groups_of};
 use super::modifier::Preconditions;
 use super::queue::Job;
 use super::{Task, TaskQueue};
+use crate::base::ThingId;
 
 const MAX_TASKS_NAMED: usize = 8;
 

@@ -1,10 +1,11 @@
 //! Groups are the tasks that occupy no layer and stand for other tasks: bundles and running sequences.
 
-use super::queue::TaskQueue;
-use rustc_hash::FxHashMap;
 use std::sync::Arc;
 
+use rustc_hash::FxHashMap;
+
 use super::modifier::Preconditions;
+use super::queue::TaskQueue;
 use super::{Action, Outcome, Sequence, Task};
 use crate::base::{Name, Tick};
 use crate::report::TaskState;

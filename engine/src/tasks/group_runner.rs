@@ -2,17 +2,15 @@
 
 use std::sync::Arc;
 
-use super::Roaming;
-use super::sequence::Round;
-use super::stops::Stopper;
 use hecs::World;
 use rand::RngExt;
 use smallvec::SmallVec;
 
 use super::group::{Group, GroupKind};
 use super::modifier::Dependency;
-use super::sequence::StepDef;
-use super::{Action, Modifier, Outcome, Refusal, Runner, Sequence, Task, TaskContext};
+use super::sequence::{Round, StepDef};
+use super::stops::Stopper;
+use super::{Action, Modifier, Outcome, Refusal, Roaming, Runner, Sequence, Task, TaskContext};
 use crate::base::ThingId;
 use crate::report::TaskState;
 

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use glam::Vec3;
-use hecs::{Entity, World};
+use hecs::World;
 
 use super::action::{BUNDLE, TASKS};
 use super::definition::BodyUse;
@@ -101,12 +101,20 @@ fn is_hosted(performer: ThingId, world: &World) -> bool {
     world.satisfies::<&HostMovement>(performer.0)
 }
 
-pub(crate) fn assignments(world: &World) -> Vec<Assignment> {
-    let mut agents = world.query::<(Entity, &TaskQueue, Mover<'_>)>();
-    let all = agents.iter().flat_map(|(agent, task_queue, mover)| {
-        task_queue.running.iter().filter_map(move |job| assignment(AgentId(agent), job, mover, world))
-    });
-    all.collect()
+/// Returns the tasks that the game is carrying out for these performers.
+pub(super) fn assignments(world: &World, performers: &[ThingId]) -> Vec<Assignment> {
+    let mut all = Vec::new();
+    for performer in performers {
+        if let Ok((task_queue, mover)) = world.query_one::<(&TaskQueue, Mover<'_>)>(performer.0).get() {
+            all.extend(
+                task_queue
+                    .running
+                    .iter()
+                    .filter_map(|job| assignment(AgentId(performer.0), job, mover, world)),
+            );
+        }
+    }
+    all
 }
 
 fn assignment(agent: AgentId, job: &Job, mover: Mover<'_>, world: &World) -> Option<Assignment> {

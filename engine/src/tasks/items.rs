@@ -1,14 +1,11 @@
 //! Items in agents' hands.
 
-use crate::base::Clock;
-use crate::components::{Movable, Segment, TaskOutputs};
 use glam::{Quat, Vec3};
-use hecs::With;
-use hecs::World;
+use hecs::{With, World};
 
-use crate::base::ThingId;
+use crate::base::{Clock, ThingId};
 use crate::body::Body;
-use crate::components::{EyeOffset, Joint, Posture, Target, Transform};
+use crate::components::{EyeOffset, Joint, Movable, Posture, Segment, Target, TaskOutputs, Transform};
 use crate::spatial::{Collider, Space};
 
 /// The offset of a carrying hand from the eyes, in eye heights.

@@ -1,9 +1,9 @@
 //! Describes an agent's unfinished tasks in words.
 
-use super::group::groups_of;
 use hecs::World;
 
 use super::definition::Argument;
+use super::group::groups_of;
 use super::modifier::Preconditions;
 use super::{Action, Runner, Task, TaskQueue};
 use crate::base::{Name, Place, ThingId};

@@ -27,7 +27,7 @@ pub(crate) use context::TaskContext;
 pub(crate) use definition::{Argument, ParameterKind, TaskDef};
 pub(crate) use definition::{DISTANCE, PerformerKind};
 pub use host::Assignment;
-pub(crate) use host::{Executor, HostTasks, assignments};
+pub(crate) use host::{Executor, HostTasks};
 pub(crate) use items::{Carriers, Hands, Uses, drop_everything, set_holder};
 pub(crate) use listing::mention;
 pub use modifier::Modifier;

@@ -1,10 +1,10 @@
 //! One agent's task queues.
 
-use smallvec::SmallVec;
 use std::cmp::Reverse;
 
 use glam::Vec3;
 use hecs::World;
+use smallvec::SmallVec;
 
 use super::Task;
 use super::modifier::Preconditions;

@@ -1,25 +1,23 @@
 //! Queues, starts and ends tasks. A task ends as it is taken out of its task queue or group, so it ends only once.
 
-use super::group::{Groups, groups_of};
-use super::schedule::Schedule;
-use crate::base::Tick;
-use crate::components::Outputs;
-use rustc_hash::FxHashMap;
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use hecs::World;
+use rustc_hash::FxHashMap;
 
 use super::context::TaskContext;
-use super::group::{Group, GroupKind};
+use super::group::{Group, GroupKind, Groups, groups_of};
+use super::host::{Assignment, assignments};
 use super::modifier::{Dependency, Preconditions};
 use super::queue::{Job, MAX_TASKS, TaskQueue};
+use super::schedule::Schedule;
 use super::step_list::StepList;
 use super::steps::{Followers, Performer, write_outputs};
 use super::stops::Stopper;
 use super::{Action, Hands, Modifier, Outcome, Refusal, Sequence, Task, cycles};
-use crate::base::{Name, ThingId};
-use crate::components::{TaskLayer, TaskOutputs};
+use crate::base::{Name, ThingId, Tick};
+use crate::components::{Outputs, TaskLayer, TaskOutputs};
 use crate::report::EventKind;
 
 impl TaskContext<'_> {
@@ -232,6 +230,13 @@ impl Runner {
             .iter_mut()
             .find(|job| job.task == *task)
             .is_some_and(|job| job.step_list.end_host_walk())
+    }
+
+    /// Returns the tasks that the game is carrying out. A queue with such a task never sleeps.
+    pub(crate) fn assignments(&self, world: &World) -> Vec<Assignment> {
+        let mut performers = self.schedule.awake.clone();
+        performers.sort_unstable();
+        assignments(world, &performers)
     }
 
     /// Makes a performer's running tasks check on their progress in this tick.

@@ -20,7 +20,7 @@ struct Subject {
 
 #[derive(Default)]
 pub(super) struct Schedule {
-    awake: Vec<ThingId>,
+    pub(super) awake: Vec<ThingId>,
     timers: BTreeSet<(Tick, ThingId)>,
     /// The performers whose walkers have carried out an order, each with the tick at which the order ends.
     arrivals: Vec<(ThingId, Tick)>,
@@ -95,6 +95,9 @@ impl Schedule {
             }
             task_queue.sleep = Sleep::Until(until, subject);
             task_queue.queued.shrink_to_fit();
+            for job in &mut task_queue.running {
+                job.step_list.steps.shrink_to_fit();
+            }
             false
         });
         release_spare(awake, count);

@@ -1,10 +1,10 @@
 //! A sequence's `stops`: an agent that looks at a thing with some tag may walk up to it, stay a while, and go on.
 
-use super::queue::TaskQueue;
 use rand::RngExt;
 
 use super::context::TaskContext;
 use super::definition::DISTANCE;
+use super::queue::TaskQueue;
 use super::{Action, Modifier, Outcome, Refusal, Roaming, Runner, SHARE, Task};
 use crate::attention::Interests;
 use crate::base::{NameOfOther, Reference, SECONDS, ThingId, Tick};

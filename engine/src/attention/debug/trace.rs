@@ -1,12 +1,12 @@
 //! Records the scores and draws behind each look, for the tools that explain it.
 
-use crate::attention::Look;
-use crate::base::Clock;
 use std::sync::Arc;
 
+use crate::attention::Look;
 use crate::attention::context::AttentionContext;
 use crate::attention::scoring::ranking::Ranking;
 use crate::attention::settings::personality::Personality;
+use crate::base::Clock;
 use crate::report::{Decision, Evidence};
 
 /// The record of one decision. The trace is empty, and costs nothing, unless explanations are switched on.

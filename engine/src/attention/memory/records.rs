@@ -4,15 +4,15 @@
 
 use std::cmp::Reverse;
 
+use glam::Vec3;
+use smallvec::SmallVec;
+use wide::i32x4;
+
 use super::history::{LookHistory, MemoryTerms};
 use super::recent_looks::RecentLooks;
 use crate::attention::perception::viewer::VisibleTarget;
 use crate::attention::settings::personality::{Novelty, Personality};
-use crate::base::{LazyBox, SharedDefault};
-use glam::Vec3;
-use smallvec::SmallVec;
-
-use crate::base::{Clock, ThingId, Tick, prefetch, push_frugally};
+use crate::base::{Clock, LazyBox, SharedDefault, ThingId, Tick, prefetch, push_frugally};
 use crate::motion::Movement;
 use crate::spatial::Space;
 
@@ -253,12 +253,27 @@ impl Records {
     }
 
     fn find(&self, target: ThingId) -> Option<usize> {
-        // There is no early exit inside a run of keys, so that the compiler can compare the run with SIMD.
-        const RUN: usize = 16;
-        let key = target.0.id();
-        let (runs, _) = self.keys.as_chunks::<RUN>();
-        let run = runs.iter().position(|run| run.iter().fold(false, |found, &other| found | (other == key)));
-        (RUN * run.unwrap_or(runs.len())..self.keys.len()).find(|&index| self.is_record_of(index, target))
+        // An earlier thing with the same entity index may have left a record, so a matching key is only a candidate.
+        let key = i32x4::splat(target.0.id().cast_signed());
+        for (keys, first) in self.keys.chunks(64).zip((0..).step_by(64)) {
+            let (fours, rest) = keys.as_chunks::<4>();
+            let mut matches = 0_u64;
+            for (four, shift) in fours.iter().zip((0..).step_by(4)) {
+                matches |= u64::from(i32x4::from_array(four.map(u32::cast_signed)).simd_eq(key).to_bitmask())
+                    << shift;
+            }
+            for (&other, shift) in rest.iter().zip(4 * fours.len()..) {
+                matches |= u64::from(other == target.0.id()) << shift;
+            }
+            while matches != 0 {
+                let index = first + matches.trailing_zeros() as usize;
+                if self.records[index].generation == generation(target) {
+                    return Some(index);
+                }
+                matches &= matches - 1;
+            }
+        }
+        None
     }
 
     fn is_record_of(&self, index: usize, target: ThingId) -> bool {

@@ -1,11 +1,10 @@
 //! The sounds that an agent has heard.
 
-use crate::base::{LazyBox, SharedDefault};
 use std::collections::VecDeque;
 
 use glam::Vec3;
 
-use crate::base::{Clock, Name, ThingId, Tick};
+use crate::base::{Clock, LazyBox, Name, SharedDefault, ThingId, Tick};
 
 const MAX_SOUNDS_KEPT: usize = 64;
 

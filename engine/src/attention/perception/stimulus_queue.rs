@@ -2,7 +2,6 @@
 
 use glam::{Vec2, Vec3, Vec3Swizzles};
 use hecs::World;
-use smallvec::SmallVec;
 
 use super::viewer::{Viewer, is_near_box};
 use crate::attention::settings::personality::{BOX_MARGIN, MIN_REACTION_SHARE, Personality};
@@ -29,8 +28,6 @@ pub(crate) struct Stimulus {
     margin: f32,
     layer: u16,
 }
-
-pub(crate) type Stimuli = SmallVec<[Stimulus; 8]>;
 
 #[derive(Default)]
 struct StimulusGrid {
@@ -108,16 +105,17 @@ impl StimulusQueue {
         self.slow.rebuild();
     }
 
-    /// Returns the changes that an agent is to read in this tick, oldest first.
+    /// Adds the changes that an agent is to read in this tick to `stimuli`, oldest first.
     #[inline]
-    pub(crate) fn stimuli_for(
+    pub(crate) fn gather_for(
         &self,
         viewer: Viewer,
         personality: &Personality,
         is_slow_update: bool,
         space: &Space,
-    ) -> Stimuli {
-        let mut stimuli = Stimuli::new();
+        stimuli: &mut Vec<Stimulus>,
+    ) {
+        let first = stimuli.len();
         let radius = personality.detection_radius;
         self.urgent.for_each_near(viewer, radius, |&stimulus| {
             if stimulus.change.kind != ChangeKind::Uncovering
@@ -136,9 +134,8 @@ impl StimulusQueue {
             });
         }
         // Without sorting, the order in which an agent meets two changes would depend on what else is in the scene.
-        if stimuli.len() > 1 {
-            stimuli.sort_unstable_by_key(|stimulus| (stimulus.sent, stimulus.change));
+        if stimuli.len() > first + 1 {
+            stimuli[first..].sort_unstable_by_key(|stimulus| (stimulus.sent, stimulus.change));
         }
-        stimuli
     }
 }

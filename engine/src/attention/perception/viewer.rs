@@ -1,11 +1,10 @@
 //! An agent as a viewer, and a target as that viewer sees it.
 
-use crate::components::EyeOffset;
 use glam::{Vec2, Vec3, Vec3Swizzles};
 
 use crate::attention::settings::personality::Personality;
 use crate::base::{AgentId, Angles, Heading, ThingId, pooled};
-use crate::components::{Limits, Speed, Tilt, Transform};
+use crate::components::{EyeOffset, Limits, Speed, Tilt, Transform};
 use crate::spatial::{SightProxy, ViewBox, exit_range};
 
 #[derive(Clone, Copy)]

@@ -1,16 +1,13 @@
 //! Finds what an agent can see, by a test against its view box and then a test for occlusion.
 
-use crate::base::Heading;
-use crate::spatial::GridEntry;
-use glam::Vec3;
-use glam::{Vec2, Vec3Swizzles};
+use glam::{Vec2, Vec3, Vec3Swizzles};
 use hecs::World;
 
 use super::viewer::{Viewer, VisibleTarget};
 use crate::attention::settings::personality::Personality;
-use crate::base::{Name, Place, Scratch, ThingId};
+use crate::base::{Heading, Name, Place, Scratch, ThingId};
 use crate::components::Spread;
-use crate::spatial::{Hidden, OcclusionQuery, SightBackend, SightProxy};
+use crate::spatial::{GridEntry, Hidden, OcclusionQuery, SightBackend, SightProxy};
 
 /// The fewest targets that are tested for occlusion together, since each batch gathers the occluders anew.
 const MIN_BATCH: usize = 16;

@@ -1,17 +1,15 @@
 //! What an agent sees now and what it has seen, for sensors, scripts and games.
 
-use crate::attention::Personality;
-use crate::base::Heading;
-use crate::components::EyeOffset;
 use glam::Vec3;
 use hecs::World;
 
+use crate::attention::Personality;
 use crate::attention::memory::Memory;
 use crate::attention::perception::viewer::{Viewer, VisibleTarget};
 use crate::attention::perception::vision::VisionQuery;
 use crate::attention::update::components::GazeSettings;
-use crate::base::{AgentId, Clock, Place, ThingId};
-use crate::components::{HeadAngles, Speed, Transform};
+use crate::base::{AgentId, Clock, Heading, Place, ThingId};
+use crate::components::{EyeOffset, HeadAngles, Speed, Transform};
 use crate::spatial::{Space, exit_range};
 
 /// The degrees past the edge of the field of view at which a thing that is in sight drops out of sight.

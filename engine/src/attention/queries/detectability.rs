@@ -1,15 +1,13 @@
 //! How well an agent sees a place, by degrees.
 
-use crate::base::ThingId;
-use crate::components::Speed;
 use glam::Vec3;
 use hecs::World;
 
 use super::awareness::{SightCone, Sighting, viewer};
 use crate::attention::perception::vision::VisionQuery;
 use crate::attention::{GazeSettings, Memory};
-use crate::base::{AgentId, Place, smooth};
-use crate::components::{EyeOffset, Focus, HeadAngles, Posture};
+use crate::base::{AgentId, Place, ThingId, smooth};
+use crate::components::{EyeOffset, Focus, HeadAngles, Posture, Speed};
 use crate::motion::Motion;
 use crate::report::Detectability;
 use crate::spatial::{OcclusionQuery, SightBackend, SightProxy};

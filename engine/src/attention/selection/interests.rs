@@ -5,11 +5,9 @@ use super::look::Look;
 use crate::attention::context::AttentionContext;
 use crate::attention::perception::viewer::VisibleTarget;
 use crate::attention::perception::world_view::WorldView;
-use crate::attention::scoring::ranking::Intent;
-use crate::attention::scoring::ranking::aversion;
+use crate::attention::scoring::ranking::{Intent, aversion};
 use crate::attention::settings::personality::Personality;
-use crate::base::{Clock, Place, ThingId, Tick};
-use crate::base::{LazyBox, SharedDefault};
+use crate::base::{Clock, LazyBox, Place, SharedDefault, ThingId, Tick};
 
 /// A bonus from `attend`.
 struct Attending {

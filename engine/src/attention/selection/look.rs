@@ -1,6 +1,5 @@
 //! One look, and when an automatic look must end.
 
-use crate::components::{EyeOffset, Transform};
 use glam::{Vec2, Vec3};
 use hecs::World;
 
@@ -10,7 +9,7 @@ use crate::attention::perception::viewer::{REACHABLE, Viewer, VisibleTarget, is_
 use crate::attention::perception::world_view::WorldView;
 use crate::attention::settings::personality::Personality;
 use crate::base::{Clock, Name, Place, ThingId, Tick, wrap_degrees};
-use crate::components::{GazeAnchor, Joint, LookStyle, Pace, Spread};
+use crate::components::{EyeOffset, GazeAnchor, Joint, LookStyle, Pace, Spread, Transform};
 use crate::motion::View;
 use crate::report::{Cue, Reason};
 

@@ -1,6 +1,5 @@
 //! Gaze in conversation: the agent looks at a partner and away, for the shares of time set for speaking and listening.
 
-use crate::components::SLOW_UPDATE_SECONDS;
 use rand::RngExt;
 use smallvec::SmallVec;
 
@@ -10,6 +9,7 @@ use crate::attention::selection::look::{Look, is_pickable};
 use crate::attention::settings::personality::Personality;
 use crate::attention::settings::social::Manners;
 use crate::base::{Rng, ThingId, Tick, log_normal};
+use crate::components::SLOW_UPDATE_SECONDS;
 use crate::report::Cue;
 
 /// The share of an agent's usual eye contact that is left while the agent walks.

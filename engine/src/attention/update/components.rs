@@ -22,8 +22,7 @@ use crate::attention::settings::personality::Personality;
 use crate::attention::social::social_gaze::SocialGaze;
 use crate::base::{Clock, Purpose, Rng, ThingId, Tick, stream};
 use crate::components::ObservedGaze;
-use crate::report::Decision;
-use crate::report::ScoreTerm;
+use crate::report::{Decision, ScoreTerm};
 
 /// The gaze settings in effect, which come from the agent's personality or from its mood.
 pub(crate) struct GazeSettings(pub(crate) Arc<Personality>);

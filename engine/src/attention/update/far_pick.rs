@@ -1,6 +1,5 @@
 //! A far agent's pick, which scores the targets first and casts rays only until the pick is settled.
 
-use crate::attention::perception::viewer::is_within_reach;
 use rand::RngExt;
 use rand::seq::SliceRandom;
 
@@ -9,7 +8,7 @@ use super::scan::{sort_by_interest, sort_by_net_salience};
 use crate::attention::context::AttentionContext;
 use crate::attention::debug::script_events::GazeEvents;
 use crate::attention::debug::trace::DecisionTrace;
-use crate::attention::perception::viewer::VisibleTarget;
+use crate::attention::perception::viewer::{VisibleTarget, is_within_reach};
 use crate::attention::scoring::ranking::{Ranking, Scored};
 use crate::attention::selection::look::{Look, is_pickable};
 use crate::attention::settings::pick::Pick;

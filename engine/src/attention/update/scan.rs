@@ -1,11 +1,11 @@
 //! Finds the targets that an agent can see, and ranks them.
 
-use crate::attention::Personality;
-use crate::attention::debug::script_events::GazeEvents;
 use rand::RngExt;
 
 use super::components::Attention;
+use crate::attention::Personality;
 use crate::attention::context::AttentionContext;
+use crate::attention::debug::script_events::GazeEvents;
 use crate::attention::perception::viewer::VisibleTarget;
 use crate::attention::scoring::ranking::{Ranking, Scored};
 use crate::attention::settings::pick::Pick;

@@ -9,9 +9,7 @@ use crate::attention::debug::trace::DecisionTrace;
 use crate::attention::perception::viewer::REACHABLE;
 use crate::attention::selection::change_detector::ChangeDetector;
 use crate::attention::selection::look::Look;
-use crate::base::Angles;
-use crate::base::Rng;
-use crate::base::Tick;
+use crate::base::{Angles, Rng, Tick};
 use crate::components::{DirectedLook, Focus, ObservedGaze};
 use crate::report::{Cue, Reason};
 

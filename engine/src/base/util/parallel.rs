@@ -1,11 +1,12 @@
 //! Runs a system over all agents, on several threads if there are enough agents.
 
-use crate::base::ThingId;
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::{Mutex, PoisonError};
 
 use hecs::{Batch, Query, World};
 use rayon::ThreadPool;
+
+use crate::base::ThingId;
 
 /// The number of agents that a thread takes at a time. A scene with no more agents than this runs on one thread,
 /// because waking the worker threads would cost more than the work.

@@ -1,7 +1,5 @@
 //! The quadtree of tiles that makes up one navmesh.
 
-use super::tile::Across;
-use crate::base::prefetch;
 use glam::{DVec2, IVec2, Vec2};
 use rustc_hash::FxHashMap;
 
@@ -9,6 +7,7 @@ use super::body_size::BodySize;
 use super::tile::{
     Edge, Island, NavPoint, PolygonId, Rect, Square, Surface, TILE_CELLS, Tile, Waypoint, flat_point,
 };
+use crate::base::prefetch;
 use crate::spatial::Ground;
 
 /// Metres along a voxel's edge, for a body of human size or less.
@@ -98,8 +97,7 @@ impl NavMesh {
         &self.tile(polygon.tile).polygons[polygon.index as usize]
     }
 
-    /// Prefetches the tile of a point in stage 0, its polygon in stage 1, and then the polygons round that. The point may be
-    /// out of date.
+    /// Prefetches the tile of a point in stage 0, and then its polygon. The point may be out of date.
     #[inline]
     pub(in crate::navigation) fn prefetch(
         &self,
@@ -109,14 +107,7 @@ impl NavMesh {
         let tile = &self.nodes.get(polygon.tile as usize)?.tile;
         match stage {
             0 => prefetch(tile),
-            1 => prefetch(tile.polygons.get(polygon.index as usize)?),
-            _ => {
-                for edge in tile.polygons.get(polygon.index as usize)? {
-                    if let Across::Polygon(index) = edge.across {
-                        prefetch(&tile.polygons[index as usize]);
-                    }
-                }
-            }
+            _ => prefetch(tile.polygons.get(polygon.index as usize)?),
         }
         Some(())
     }
@@ -168,6 +159,12 @@ impl NavMesh {
     #[inline]
     pub(in crate::navigation) fn is_level(&self, spot: NavPoint) -> bool {
         self.tile(spot.polygon.tile).surface == Surface::Level
+    }
+
+    /// Returns whether a point's polygon lies on the ground itself, with no solid to stand on.
+    #[inline]
+    pub(in crate::navigation) fn is_on_ground(&self, spot: NavPoint) -> bool {
+        matches!(self.tile(spot.polygon.tile).surface, Surface::OnGround(count) if spot.polygon.index < count)
     }
 
     /// Returns the y of the floor at a point, closely enough to tell the storey.

@@ -1,11 +1,11 @@
 //! The `Walker` component, and the orders that tasks give it.
 
-use crate::navigation::NavMesh;
 use glam::{DVec2, Vec2, Vec3, Vec3Swizzles};
 
 use super::orders::{Order, Roam};
 use crate::base::ThingId;
 use crate::components::{Speed, Transform};
+use crate::navigation::NavMesh;
 use crate::navigation::bottleneck::Bottlenecks;
 use crate::navigation::doorways::Doorways;
 use crate::navigation::nav_query::NavQuery;
@@ -318,11 +318,7 @@ impl Walker {
     pub(in crate::navigation) fn prefetch_way(&self, mesh: &NavMesh, stage: usize) {
         let Some((here, follower)) = self.nav_point.zip(self.follower()) else { return };
         mesh.prefetch(here, stage);
-        match stage {
-            0 => follower.prefetch(),
-            1 => follower.prefetch_corners(),
-            _ => {}
-        }
+        if stage == 0 { follower.prefetch() } else { follower.prefetch_corners() }
     }
 
     pub(in crate::navigation) fn thin_path(&mut self) {

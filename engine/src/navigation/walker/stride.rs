@@ -1,12 +1,11 @@
 //! One tick of walking or turning, which speeds up and slows down, slides along walls and steers round other agents.
 
-use crate::components::FAR_UPDATE_SECONDS;
 use glam::{DVec2, Vec2, Vec2Swizzles, Vec3};
 
 use super::obstacles::DOOR_RANGE;
 use super::state::{Avoidance, Located, StepContext, Walker};
 use crate::base::{Heading, wrap_degrees};
-use crate::components::Transform;
+use crate::components::{FAR_UPDATE_SECONDS, Transform};
 use crate::navigation::navmesh::NavPoint;
 use crate::navigation::neighbours::{Closeness, SLIP_AFTER};
 use crate::navigation::path_follower::{LOOK_PAST, PathFollower, PlanStatus, SteeringTarget, WalkSettings};
@@ -227,7 +226,8 @@ impl Stride<'_, '_> {
                 self.context.detour(neighbours, here, heading, remaining, before).map(Vec2::from_angle);
             let has_room = |turn: &Vec2| {
                 let probe = DVec2::from(turn.rotate(heading) * SIDESTEP_CLEARANCE);
-                self.walker.clearance > SIDESTEP_CLEARANCE
+                is_long(seconds)
+                    || self.walker.clearance > SIDESTEP_CLEARANCE
                     || nav.mesh.raycast(here, here.at + probe).1.is_none()
             };
             let sidestep = || {
@@ -300,7 +300,12 @@ impl Stride<'_, '_> {
             let above = Vec3::new(level.x, position.y, level.y);
             // An agent that is off the navmesh may be in a piece of furniture, and must not climb onto that.
             let on_mesh = Vec3::new(to.at.x as f32, position.y, to.at.y as f32);
-            let floor = above.with_y(nav.floor_near(on_mesh).unwrap_or(position.y));
+            let floor = if nav.mesh.is_on_ground(to) {
+                Some(nav.mesh.rough_height(to))
+            } else {
+                nav.floor_near(on_mesh)
+            };
+            let floor = above.with_y(floor.unwrap_or(position.y));
             *position = above.move_towards(floor, (CLIMB_SPEED + top_speed) * seconds);
         }
         walker.nav_point = Some(to);

@@ -2,13 +2,12 @@
 
 use rhai::{Dynamic, Engine};
 
+use super::host;
 use crate::script::runtime::context::{Context, in_script, unless_past};
 use crate::script::runtime::convert;
 use crate::script::runtime::handle::Handle;
 use crate::script::runtime::script_error::ScriptError;
 use crate::sensors;
-
-use super::host;
 
 pub(crate) fn register(engine: &mut Engine) {
     engine

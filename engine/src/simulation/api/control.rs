@@ -1,19 +1,17 @@
 //! The calls by which scripts and games change things during play.
 
-use crate::components::{Movable, Segment};
-use crate::spatial::IndexedTransform;
 use glam::{Vec3, Vec3Swizzles};
-use hecs::Without;
-use hecs::{Component, RefMut};
+use hecs::{Component, RefMut, Without};
 
 use crate::attention::{BONUS, GazeControls, Interests, Scans};
 use crate::base::{AgentId, Data, Datum, Name, Place, SECONDS, ThingId};
-use crate::components::{Audience, IMPORTANCE, Signal, Target, ThingKind, Transform};
+use crate::components::{Audience, IMPORTANCE, Movable, Segment, Signal, Target, ThingKind, Transform};
 use crate::config::Number;
 use crate::navigation::{Door, OnRoute, Seating, Walker};
 use crate::physics::Dynamic;
 use crate::simulation::error::{checked, checked_point, checked_yaw, refused, unknown};
 use crate::simulation::{Error, Simulation, ThingState};
+use crate::spatial::IndexedTransform;
 use crate::tasks::{Outcome, Uses, drop_everything, set_holder};
 use crate::{hierarchy, planner};
 

@@ -1,10 +1,9 @@
 //! The calls that explain why an agent does what it does. No call here runs a sensor, draws a random number or changes
 //! an agent's memory.
 
-use crate::attention::FarAttention;
 use glam::Vec3;
 
-use crate::attention::{GazeOutbox, Selection, appraise, latest_decision};
+use crate::attention::{FarAttention, GazeOutbox, Selection, appraise, latest_decision};
 use crate::base::{AgentId, Reference, ThingId};
 use crate::components::Target;
 use crate::planner::PlanState;

@@ -15,8 +15,7 @@ use crate::planner::PlanState;
 use crate::report::{Cue, Reason};
 use crate::sensors::ActivePersonality;
 use crate::simulation::{Error, Simulation};
-use crate::spatial::Zone;
-use crate::spatial::{Collider, Ground, Shape, ViewBox};
+use crate::spatial::{Collider, Ground, Shape, ViewBox, Zone};
 
 /// The current state of a thing of any kind.
 #[derive(Clone, Debug, PartialEq)]

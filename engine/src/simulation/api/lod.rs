@@ -1,10 +1,9 @@
 //! The calls that set agents' level of detail (LOD).
 
-use crate::components::Near;
 use glam::Vec3;
 
 use crate::base::AgentId;
-use crate::components::Detail;
+use crate::components::{Detail, Near};
 use crate::config::Number;
 use crate::simulation::error::{checked, checked_point};
 use crate::simulation::lod::DetailOverride;

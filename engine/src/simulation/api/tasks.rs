@@ -6,10 +6,8 @@ use crate::components::ThingKind;
 use crate::navigation::{HostMovement, OnRoute};
 use crate::simulation::error::{checked, checked_point};
 use crate::simulation::{Error, Simulation, refused};
-
 use crate::tasks::{
     Action, Assignment, DISTANCE, Modifier, Outcome, PerformerKind, RATE, Refusal, SHARE, Task, TaskQueue,
-    assignments,
 };
 
 impl Simulation {
@@ -101,7 +99,7 @@ impl Simulation {
     /// Each task is listed from its start until [`finish`](Self::finish). A task that leaves the list sooner was
     /// cancelled, timed out or interrupted, and the game should stop carrying it out.
     pub fn assignments(&self) -> Vec<Assignment> {
-        assignments(&self.world)
+        self.tasks.assignments(&self.world)
     }
 
     /// Reports that an assignment is done, or why it failed. A task that has already ended keeps its outcome.

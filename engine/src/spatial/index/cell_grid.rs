@@ -3,10 +3,10 @@
 //! The grid is always rebuilt whole, which costs less than updating any tree when all the items move. The cells wrap
 //! round, so a small table serves a world of any size: distant cells merely share a slice.
 
-use crate::base::prefetch;
-use crate::base::release_spare;
 use glam::{Vec2, Vec3};
 use wide::f32x4;
+
+use crate::base::{prefetch, release_spare};
 
 /// An offset that makes every cell coordinate positive, so that truncation rounds down.
 const CELLS_TO_ORIGIN: f32 = 131_072.0;

@@ -1,14 +1,13 @@
 //! The spatial indexes of one layer: grids for static things, moving things and far agents, and a tree for large
 //! things.
 
-use crate::base::prefetch;
 use glam::{Vec2, Vec3Swizzles};
 use parry3d::bounding_volume::Aabb;
 use parry3d::partitioning::Bvh;
 use smallvec::SmallVec;
 
 use super::query_rect::GridEntry;
-use crate::base::Name;
+use crate::base::{Name, prefetch};
 use crate::spatial::{CellGrid, Collider, GROUND_LAYER, SightProxy};
 
 /// The layer of a target that names no layer.

@@ -1,5 +1,6 @@
 //! The spatial indexes: grids that find things by place, layer and tag.
 
+mod agents;
 pub(crate) mod cell_grid;
 pub(crate) mod layer;
 pub(crate) mod point_grid;

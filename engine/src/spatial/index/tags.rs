@@ -3,13 +3,12 @@
 //! A crowd queries these indexes in every tick, so all the data that a query needs is packed here, apart from the ECS
 //! world.
 
-use crate::base::SparseSet;
 use glam::Vec3;
 use parry3d::bounding_volume::Aabb;
 use parry3d::partitioning::{Bvh, BvhBuildStrategy, BvhNode, BvhWorkspace};
 
 use super::point_grid::PointGrid;
-use crate::base::{Name, ThingId};
+use crate::base::{Name, SparseSet, ThingId};
 
 /// The metres that a thing may move before its leaf is inserted into the tree again.
 const LEAF_MARGIN: f32 = 0.5;

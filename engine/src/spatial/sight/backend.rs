@@ -3,12 +3,11 @@
 //! A game's physics is seldom `'static`, and a query may come from deep inside a paused script. The borrowed `Sight` is
 //! therefore kept in a thread-local for as long as the loan lasts.
 
-use crate::spatial::index::query_rect::GridEntry;
 use glam::{Vec2, Vec3, Vec3Swizzles};
 use scoped_tls_hkt::scoped_thread_local;
 
 use crate::base::{Heading, Name};
-use crate::spatial::index::query_rect::QueryRect;
+use crate::spatial::index::query_rect::{GridEntry, QueryRect};
 use crate::spatial::sight_source::BorrowerId;
 use crate::spatial::{Sight, SightProxy, Space, ViewBox};
 

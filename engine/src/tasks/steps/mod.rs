@@ -6,12 +6,9 @@ mod outputs;
 mod props;
 mod walking;
 
-use crate::body::{Animator, with_animator};
-use crate::components::Segment;
+pub(super) use follow::Followers;
 use glam::Vec3;
 use hecs::{Component, Ref, RefMut};
-
-pub(super) use follow::Followers;
 pub(super) use outputs::write_outputs;
 pub(crate) use walking::Roaming;
 
@@ -20,8 +17,8 @@ use super::step_list::{Facing, HostWalk, Step, StepList, StepState};
 use super::{Action, Executor, Outcome, TaskContext};
 use crate::attention::GazeControls;
 use crate::base::{Name, Place, ThingId};
-use crate::body::Body;
-use crate::components::{TaskLayer, Transform};
+use crate::body::{Animator, Body, with_animator};
+use crate::components::{Segment, TaskLayer, Transform};
 use crate::navigation::{NavQuery, Seating, Walker};
 use crate::report::EventKind;
 

@@ -1,10 +1,9 @@
 //! Writes the `TaskOutputs` that tell gaze and body what the running tasks want in this tick.
 
-use crate::components::{Outputs, Target};
 use hecs::World;
 
 use crate::base::{Name, Place};
-use crate::components::{DirectedLook, EyeOffset, LookStyle, Playing, TaskLayer, Transform};
+use crate::components::{DirectedLook, EyeOffset, LookStyle, Outputs, Playing, Target, TaskLayer, Transform};
 use crate::tasks::definition::Output;
 use crate::tasks::step_list::{Handling, Step};
 use crate::tasks::{Action, Hands, TaskQueue};
