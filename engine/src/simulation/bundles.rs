@@ -167,6 +167,6 @@ mod tests {
             size_of::<Body>(),
         ];
 
-        assert!(sizes.into_iter().zip([1200, 1768, 280, 648]).all(|(size, most)| size <= most), "{sizes:?}");
+        assert!(sizes.into_iter().zip([1232, 1768, 280, 648]).all(|(size, most)| size <= most), "{sizes:?}");
     }
 }

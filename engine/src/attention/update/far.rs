@@ -17,6 +17,7 @@ use crate::attention::news::GazeNews;
 use crate::attention::perception::hearing::Hearing;
 use crate::attention::perception::viewer::{REACHABLE, Viewer};
 use crate::attention::perception::world_view::WorldView;
+use crate::attention::scoring::scan_path::ScanPath;
 use crate::attention::selection::capture::CaptureCause;
 use crate::attention::selection::interests::Interests;
 use crate::attention::selection::look::{Look, can_follow};
@@ -34,6 +35,7 @@ pub(crate) struct FarAttention {
     pub(super) random: Rng,
     next_pick: Tick,
     pub(super) looks: RecentLooks,
+    pub(super) scan_path: ScanPath,
     pub(super) script_events: Option<Box<GazeEvents>>,
     /// The trace of the last look for which targets were scored.
     last_trace: DecisionTrace,
@@ -45,6 +47,7 @@ impl FarAttention {
             random,
             next_pick: clock.now(),
             looks: RecentLooks::default(),
+            scan_path: ScanPath::default(),
             script_events: None,
             last_trace: DecisionTrace::default(),
         }
@@ -59,6 +62,7 @@ impl FarAttention {
                 .after(near.personality.pick.hold() * log_normal(HOLD_LOG_DEVIATION, &mut random)),
             random,
             looks: near.memory.reduce(),
+            scan_path: std::mem::take(&mut near.selection.scan_path),
             script_events: near.outbox.events.take(),
             last_trace: std::mem::take(&mut near.outbox.last_trace),
         }
@@ -151,6 +155,9 @@ impl FarAgent<'_> {
             self.attention.next_pick = clock.after(seconds);
             *self.look = look;
             self.look.measure_spread(context);
+            if let Some((thing, point)) = self.look.thing().zip(self.look.point(world_view)) {
+                self.attention.scan_path.note_look(thing, point - viewer.eyes);
+            }
         }
         turn.point = self.look.point(world_view);
         let really_looks = turn.point.is_some_and(|point| REACHABLE.contains(point, viewer));

@@ -14,9 +14,10 @@ use crate::attention::selection::look::{Look, is_pickable};
 use crate::attention::settings::pick::Pick;
 use crate::report::Reason;
 
-/// The seconds between the looks that other people draw from an agent in full detail with a `capture` of 1, in a crowd.
-/// Habituation keeps that rate nearly the same however dense the crowd is.
-const CAPTURE_INTERVAL: f32 = 6.3;
+/// The seconds between the looks that other people draw from a far agent with a `capture` of 1. The value is fitted so
+/// that a far agent in a crowd looks at people for as much of the time as an agent in full detail does. Habituation
+/// keeps that rate nearly the same however dense the crowd is.
+const CAPTURE_INTERVAL: f32 = 10.0;
 
 impl FarAgent<'_> {
     pub(super) fn pick(&mut self, context: &AttentionContext<'_>) -> (Look, DecisionTrace) {
@@ -134,7 +135,9 @@ impl FarAgent<'_> {
                 personality,
                 inputs.clock,
             );
-            Scored::new(personality, *seen, past, self.interests.intent_for(seen, personality, context), 0.0)
+            let intent = self.interests.intent_for(seen, personality, context);
+            let momentum = self.attention.scan_path.momentum(seen.thing(), seen.proxy.focal - viewer.eyes);
+            Scored::new(personality, *seen, past, intent, momentum)
         });
         scored.collect()
     }
