@@ -19,7 +19,7 @@ pub enum Detail {
     #[default]
     Full,
     /// The agent walks, does its tasks and turns its head to the targets that it picks, in one step every 0.4 s. The agent
-    /// scans about a quarter as often, its moves startle no agent in full detail, and its eyes and lids rest.
+    /// scans only to pick a look, its moves startle no agent in full detail, and its eyes and lids rest.
     Far,
 }
 

@@ -44,7 +44,7 @@ pub(crate) fn update_moods(host: &mut impl MoodHost) {
             let is_due = if is_near {
                 slow.is_due(offset)
             } else {
-                (far_turn + usize::from(offset.0)) % FAR_TURNS_FOR_SIGHT == 0
+                (far_turn + usize::from(offset.0)).is_multiple_of(FAR_TURNS_FOR_SIGHT)
             };
             let max_age = if is_due {
                 0.0
