@@ -3,8 +3,6 @@
 //! Each stage is a long chain of dependent arithmetic. A group of agents therefore goes through one stage at a
 //! time, so that the processor overlaps several chains.
 
-use std::sync::{Mutex, PoisonError};
-
 use glam::Vec2;
 use hecs::{Entity, World};
 use rayon::ThreadPool;
@@ -19,7 +17,7 @@ use super::settings::HeadSettings;
 use super::spring::SpringValue;
 use super::state::Body;
 use super::sway::sway;
-use crate::base::{Clock, for_each_batch_beside, wrap_degrees};
+use crate::base::{Clock, Results, ThingId, for_each_batch_beside, wrap_degrees};
 use crate::components::{
     EyeOffset, Focus, HeadAngles, LookStyle, Pace, Posture, Speed, Talk, TaskLayer, Transform,
 };
@@ -51,8 +49,7 @@ pub(crate) fn aim(
     clock: Clock,
     caller_job: impl FnOnce(),
 ) -> Vec<(Entity, f32)> {
-    let steps = Mutex::new(Vec::new());
-
+    let steps = Results::default();
     let now = clock.seconds();
     let easings = &Easings::over(clock.seconds_per_tick());
     for_each_batch_beside::<AimQuery<'_>>(world, threads, caller_job, |mut batch| {
@@ -69,7 +66,7 @@ pub(crate) fn aim(
             for (agent, shift) in group.iter_mut() {
                 agent.step_head(*shift, clock, now, easings);
                 if let Some(degrees) = agent.step_stance(easings.seconds) {
-                    steps.lock().unwrap_or_else(PoisonError::into_inner).push((agent.entity, degrees));
+                    steps.add(vec![(agent.entity, degrees)]);
                 }
             }
             for four in group.chunks_mut(4) {
@@ -81,7 +78,7 @@ pub(crate) fn aim(
             }
         }
     });
-    steps.into_inner().unwrap_or_else(PoisonError::into_inner)
+    steps.sorted_by_agent(|&(agent, _)| ThingId(agent))
 }
 
 impl AimQuery<'_> {

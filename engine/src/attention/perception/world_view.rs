@@ -53,6 +53,10 @@ impl<'w> WorldView<'w> {
         self.name(one.thing()).cmp(&self.name(other.thing()))
     }
 
+    pub(crate) fn by_distance(&self, one: &VisibleTarget, other: &VisibleTarget) -> Ordering {
+        one.distance.total_cmp(&other.distance).then_with(|| self.by_name(one, other))
+    }
+
     pub(crate) fn tags(&self, thing: ThingId) -> &[Name] {
         self.targets.get(thing.0).map_or(&[], |target| &target.tags)
     }

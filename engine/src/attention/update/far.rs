@@ -155,11 +155,11 @@ impl FarAgent<'_> {
             self.attention.next_pick = clock.after(seconds);
             *self.look = look;
             self.look.measure_spread(context);
-            if let Some((thing, point)) = self.look.thing().zip(self.look.point(world_view)) {
-                self.attention.scan_path.note_look(thing, point - viewer.eyes);
-            }
         }
         turn.point = self.look.point(world_view);
+        if let Some((thing, point)) = self.look.thing().zip(turn.point).filter(|_| decision.is_some()) {
+            self.attention.scan_path.note_look(thing, point - viewer.eyes);
+        }
         let really_looks = turn.point.is_some_and(|point| REACHABLE.contains(point, viewer));
         let observed_gaze = observe(self.look, really_looks, self.observed_gaze, context);
         turn.news = (decision.is_some() || observed_gaze != *self.observed_gaze).then(|| {

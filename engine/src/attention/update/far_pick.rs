@@ -78,9 +78,7 @@ impl FarAgent<'_> {
                 && is_within_reach(seen.point(), viewer)
                 && self.interests.aversion_to(seen.thing(), self.personality, world_view, inputs.clock) == 0.0
         });
-        movers.sort_unstable_by(|a, b| {
-            a.distance.total_cmp(&b.distance).then_with(|| world_view.by_name(a, b))
-        });
+        movers.sort_unstable_by(|a, b| world_view.by_distance(a, b));
         movers.iter().find_map(|&seen| world_view.if_unhidden(viewer, self.personality, seen))
     }
 
@@ -112,9 +110,7 @@ impl FarAgent<'_> {
         let mut in_box = world_view.in_box_ahead(viewer, self.personality, degrees);
         let most = self.personality.max_targets_in_range as usize;
         if in_box.len() > most {
-            in_box.select_nth_unstable_by(most, |a, b| {
-                a.distance.total_cmp(&b.distance).then_with(|| world_view.by_name(a, b))
-            });
+            in_box.select_nth_unstable_by(most, |a, b| world_view.by_distance(a, b));
             in_box.truncate(most);
         }
         self.score(&in_box, context)
