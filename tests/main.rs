@@ -8,6 +8,7 @@ mod cli;
 mod host;
 mod navigation;
 mod project;
+mod saves;
 mod script;
 mod support;
 mod tasks;

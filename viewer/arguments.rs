@@ -47,10 +47,10 @@ pub struct Playing {
     /// Replaces the scene's seed
     #[arg(long, value_name = "N")]
     pub seed: Option<u64>,
-    /// Ticks a second
-    #[arg(long, value_name = "N", default_value_t = Options::default().hz)]
+    /// Ticks a second [default: 60]
+    #[arg(long, value_name = "N")]
     #[arg(value_parser = value_parser!(u32).range(i64::from(*Options::HZ.start())..=i64::from(*Options::HZ.end())))]
-    pub hz: u32,
+    pub hz: Option<u32>,
     /// Threads to share the agents between; results do not depend on it [default: one for each core]
     #[arg(long, value_name = "N", value_parser = value_parser!(u8).range(1..))]
     pub threads: Option<u8>,
@@ -65,6 +65,9 @@ pub struct Play {
     pub scene: Option<String>,
     #[command(flatten)]
     pub playing: Playing,
+    /// Go on from a saved game; --seconds then counts from the load
+    #[arg(long, value_name = "FILE")]
+    pub load: Option<PathBuf>,
     /// Save a picture of the window when --seconds is reached
     #[arg(long, value_name = "FILE.png", requires = "seconds")]
     pub screenshot: Option<PathBuf>,
@@ -82,6 +85,9 @@ pub struct Run {
     pub scene: String,
     #[command(flatten)]
     pub playing: Playing,
+    /// Go on from a saved game; --seconds then counts from the load
+    #[arg(long, value_name = "FILE")]
+    pub load: Option<PathBuf>,
     /// Play in real time, reloading files as they are saved
     #[arg(long)]
     pub watch: bool,
@@ -109,6 +115,9 @@ pub struct Outputs {
     /// Write a page with timelines, shares of attention, a map and what nobody saw (- for standard output)
     #[arg(long, value_name = "FILE.html")]
     pub report: Option<PathBuf>,
+    /// Write a saved game at the end, which --load goes on from (- for standard output)
+    #[arg(long, value_name = "FILE")]
+    pub save: Option<PathBuf>,
 }
 
 #[derive(Args)]

@@ -9,6 +9,7 @@ mod failure;
 mod head_tracking;
 mod output;
 mod playback;
+mod saved_game;
 mod statistics;
 mod timeline;
 #[cfg(feature = "window")]

@@ -1,5 +1,6 @@
 //! Opens a scene and plays it for as long, and as fast, as the command line asks.
 
+use crate::saved_game::SavedGame;
 use std::path::Path;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::{Duration, Instant};
@@ -25,17 +26,22 @@ pub enum Pace {
 /// The settings from which a stage is made, besides its project.
 #[derive(Clone)]
 pub struct StageSettings {
-    pub scene: String,
+    /// `None` leaves the scene to the saved game.
+    pub scene: Option<String>,
     pub options: Options,
     /// How to watch for saves, or `None` to play as fast as possible.
     pub watching: Option<WatchMode>,
+    /// The saved game that play starts from.
+    pub save: Option<SavedGame>,
 }
 
 pub struct Playback {
     pub stage: Stage,
     pub title: String,
     pub pace: Pace,
+    /// The ticks that the scene has played, including those before a saved game was loaded.
     pub ticks: u64,
+    pub first_tick: u64,
     pub last_tick: Option<u64>,
     /// The metres round the point that the scene's camera looks at within which agents have full detail.
     pub near: Option<f32>,
@@ -46,17 +52,20 @@ pub struct Playback {
 impl Playback {
     pub fn open(
         scene: Option<&str>,
+        load: Option<&Path>,
         playing: &Playing,
         pace: Pace,
         outputs: &Outputs,
     ) -> Result<Self, Failure> {
         let title = scene.unwrap_or("main");
-        let (project, scene) = find(title)?;
+        let save = load.map(SavedGame::read).transpose()?;
+        let (project, found) = find(title)?;
+        let scene = (scene.is_some() || save.is_none()).then_some(found);
         let mut options = Options::default();
         let cores = || std::thread::available_parallelism().map_or(1, usize::from);
         options.threads = playing.threads.map_or_else(cores, usize::from);
         options.seed = playing.seed;
-        options.hz = playing.hz;
+        options.hz = playing.hz.unwrap_or(options.hz);
         options.explain = outputs.explain;
         options.report_senses = outputs.events.is_some();
         let seconds = playing.seconds.or((pace == Pace::FlatOut).then_some(DEFAULT_SECONDS));
@@ -70,24 +79,42 @@ impl Playback {
         })
         .ok();
         let mode = if playing.poll { WatchMode::Poll } else { WatchMode::Events };
-        let stage_settings =
-            StageSettings { scene, options, watching: (pace == Pace::RealTime).then_some(mode) };
-        let last_tick = seconds.map(|seconds| (seconds * f64::from(playing.hz)).round() as u64);
-        Ok(Self { last_tick, ..Self::new(project, title, stage_settings)? })
+        let stage_settings = StageSettings {
+            scene,
+            options,
+            watching: (pace == Pace::RealTime).then_some(mode),
+            save: save.clone(),
+        };
+        let playback = Self::new(project, title, stage_settings)?;
+        save.map_or(Ok(()), |save| save.check_options(playing, playback.stage.simulation()))?;
+        let ticks = seconds.map(|seconds| (seconds * f64::from(playback.hz())).round() as u64);
+        Ok(Self { last_tick: ticks.map(|ticks| playback.first_tick + ticks), ..playback })
     }
 
     /// Makes a playback that has no last tick.
     pub fn new(project: Project, title: &str, stage_settings: StageSettings) -> Result<Self, Failure> {
-        let mut stage = Stage::new(project, &stage_settings.scene, stage_settings.options.clone())?;
+        let options = stage_settings.options.clone();
+        let mut stage = match &stage_settings.scene {
+            Some(scene) => Stage::new(project, scene, options)?,
+            None => Stage::empty(project, options),
+        };
+        if let Some(save) = &stage_settings.save {
+            save.load_into(&mut stage)?;
+        }
+        let saved_scene = stage.scene_path().filter(|_| stage_settings.scene.is_none());
+        let title =
+            saved_scene.and_then(|path| Path::new(path).file_stem()?.to_str()).unwrap_or(title).to_owned();
+        let ticks = ticks_of(&stage);
         if let Some(mode) = stage_settings.watching {
             stage.watch(mode).map_err(|error| Failure::Other(format!("cannot watch for saves: {error}")))?;
         }
         let pace = if stage_settings.watching.is_some() { Pace::RealTime } else { Pace::FlatOut };
         Ok(Self {
             stage,
-            title: title.to_owned(),
+            title,
             pace,
-            ticks: 0,
+            ticks,
+            first_tick: ticks,
             last_tick: None,
             near: None,
             stage_settings,
@@ -100,7 +127,8 @@ impl Playback {
     #[cfg(feature = "window")]
     pub fn again(&self, scene: Option<&str>) -> Result<Self, String> {
         let stage_settings = StageSettings {
-            scene: scene.unwrap_or(&self.stage_settings.scene).to_owned(),
+            scene: scene.map(str::to_owned).or_else(|| self.stage_settings.scene.clone()),
+            save: self.stage_settings.save.clone().filter(|_| scene.is_none()),
             ..self.stage_settings.clone()
         };
         let project = self.stage.project().clone();
@@ -111,12 +139,28 @@ impl Playback {
         if scene.is_none() && again.unless_refused().is_err() {
             return Err("It cannot start again until its problems are mended.".into());
         }
-        Ok(Self { last_tick: self.last_tick, ..again })
+        Ok(Self { last_tick: self.last_tick.map(|last| last - self.first_tick + again.first_tick), ..again })
     }
 
+    /// Goes back to a save of this very playback, under the files as they are now.
     #[cfg(feature = "window")]
+    pub fn go_back_to(&mut self, save: &[u8]) -> Result<(), lookalive_engine::LoadError> {
+        self.stage.load(save)?;
+        self.ticks = ticks_of(&self.stage);
+        Ok(())
+    }
+
+    pub fn hz(&self) -> u32 {
+        self.stage.simulation().hz()
+    }
+
     pub fn tick_seconds(&self) -> f64 {
-        1.0 / f64::from(self.stage_settings.options.hz)
+        1.0 / f64::from(self.hz())
+    }
+
+    /// Returns the time in the scene, in seconds, at which this playback began.
+    pub fn start_time(&self) -> f64 {
+        self.first_tick as f64 * self.tick_seconds()
     }
 
     /// Returns an error if problems keep the scene from playing. A character that cannot be used is not such a problem.
@@ -153,9 +197,12 @@ impl Playback {
         }
         self.stage.step();
         self.ticks += 1;
-        self.next_tick_at =
-            self.next_tick_at.map(|due| due + Duration::from_secs(1) / self.stage_settings.options.hz);
+        self.next_tick_at = self.next_tick_at.map(|due| due + Duration::from_secs(1) / self.hz());
     }
+}
+
+fn ticks_of(stage: &Stage) -> u64 {
+    (stage.simulation().time() * f64::from(stage.simulation().hz())).round() as u64
 }
 
 /// Returns the project that has the scene, and the scene's name in that project.

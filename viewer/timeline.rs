@@ -1,5 +1,6 @@
 //! Records what each agent looked at and did, and when, for the timelines of the window and the report.
 
+use lookalive_engine::{AgentState, Simulation};
 use std::borrow::Cow;
 use std::collections::{BTreeMap, VecDeque};
 use std::fmt;
@@ -42,7 +43,7 @@ impl fmt::Display for Subject {
     }
 }
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct Span<T> {
     pub start: f64,
     /// The end in simulated seconds, or `None` while the span lasts.
@@ -60,7 +61,7 @@ impl<T: fmt::Display> fmt::Display for Span<T> {
 }
 
 /// A look, which lasts for as long as decisions keep to the same subject. The reason is that of the first decision.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct Look {
     pub subject: Subject,
     why: Reason,
@@ -73,7 +74,7 @@ impl fmt::Display for Look {
     }
 }
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct TaskSpan {
     id: u64,
     pub task: Cow<'static, str>,
@@ -92,16 +93,39 @@ impl fmt::Display for TaskSpan {
 }
 
 /// One agent's looks and tasks, oldest first.
-#[derive(Debug, Default)]
+#[derive(Clone, Debug, Default)]
 pub struct AgentTimeline {
     pub looks: VecDeque<Span<Look>>,
     pub tasks: BTreeMap<TaskLayer, VecDeque<Span<TaskSpan>>>,
 }
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Timeline(BTreeMap<Name, AgentTimeline>);
 
 impl Timeline {
+    /// Starts with the looks that are under way, which a loaded game has.
+    pub fn new(simulation: &Simulation) -> Self {
+        let start = simulation.time();
+        let timeline =
+            |what| AgentTimeline { looks: [Span { start, end: None, what }].into(), tasks: BTreeMap::new() };
+        Self(looks_under_way(simulation).map(|(agent, look)| (agent, timeline(look))).collect())
+    }
+
+    /// Forgets what the ticks from `time` on have done.
+    #[cfg(feature = "window")]
+    pub fn cut_at(&mut self, time: f64) {
+        for AgentTimeline { looks, tasks } in self.0.values_mut() {
+            looks.retain(|look| look.start < time);
+            looks.back_mut().into_iter().for_each(|last| last.end = None);
+            for spans in tasks.values_mut() {
+                spans.retain(|span| span.start < time);
+                for span in spans.iter_mut().filter(|span| span.end > Some(time)) {
+                    (span.end, span.what.state, span.what.reason) = (None, TaskState::Started, None);
+                }
+            }
+        }
+    }
+
     pub fn of_agent(&self, agent: &str) -> Option<&AgentTimeline> {
         self.0.get(agent)
     }
@@ -147,6 +171,15 @@ impl Timeline {
             _ => {}
         }
     }
+}
+
+/// Returns each agent's look, unless play has yet to start.
+pub fn looks_under_way(simulation: &Simulation) -> impl Iterator<Item = (Name, Look)> {
+    simulation.agents().take_while(|_| simulation.time() > 0.0).map(
+        |AgentState { name, looking_at, why, cue, .. }| {
+            (name, Look { subject: Subject::of(looking_at.as_ref(), why, cue), why, cue })
+        },
+    )
 }
 
 fn begin<T>(spans: &mut VecDeque<Span<T>>, start: f64, what: T, most: usize) {

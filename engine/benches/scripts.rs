@@ -94,7 +94,8 @@ fn seconds_in_plain_rhai(script: &str) -> Fallible<f64> {
         let is_last = WAITED.fetch_add(1, Ordering::Relaxed) + 1 == WAITS;
         if is_last { Err(Box::<rhai::EvalAltResult>::from("done")) } else { Ok(true) }
     });
-    let ast = engine.compile(format!("fn wait_until(test) {{ while !test.call() {{ wait(0); }} }} {script}"))?;
+    let ast =
+        engine.compile(format!("fn wait_until(test) {{ while !test.call() {{ wait(0); }} }} {script}"))?;
     WAITED.store(0, Ordering::Relaxed);
     let start = Instant::now();
     let result = engine.run_ast(&ast);

@@ -113,7 +113,7 @@ pub use report::{
     TaskState, Visibility,
 };
 pub use rig::{BakeError, BodyPart, Figure, Recording, Rig, Skeleton, SkeletonError};
-pub use runtime::{Spec, Stage};
+pub use runtime::{LoadError, Spec, Stage};
 pub use scene::Camera;
 pub use simulation::{AgentState, Error, Options, SceneRecording, Simulation, ThingState};
 pub use spatial::{Ground, Level, Shape, Sight, SightLine, ViewBox};

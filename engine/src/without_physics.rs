@@ -1,13 +1,16 @@
 //! Stands in for `physics` in a build without that feature, where a dynamic target is refused.
 
+use crate::base::{Damage, Sections};
+use crate::spatial::Ground;
 use glam::Vec3;
 use hecs::World;
+use serde::{Deserialize, Serialize};
 
 use crate::base::Clock;
 use crate::components::Hit;
 use crate::spatial::Space;
 
-#[derive(Default)]
+#[derive(Default, Serialize, Deserialize)]
 pub(crate) struct Dynamic {
     pub(crate) launch: Option<Vec3>,
 }
@@ -16,6 +19,14 @@ pub(crate) struct Dynamic {
 pub(crate) struct Physics {}
 
 impl Physics {
+    pub(crate) fn save(&self, sections: &mut Sections<'_>) {
+        sections.put("physics", &None::<()>);
+    }
+
+    pub(crate) fn load(_: &Sections<'_>, _: Option<&Ground>) -> Result<Self, Damage> {
+        Ok(Self {})
+    }
+
     pub(crate) fn note_new_layout(&mut self) {}
 
     pub(crate) fn step(&mut self, _: &mut World, _: &Space, _: Clock) -> Vec<Hit> {

@@ -1,7 +1,7 @@
 //! Replaces the module `script` in a build without that feature. A scene that names a script is refused.
 
+use crate::base::{Damage, Fingerprint, Sections};
 use std::collections::BTreeMap;
-use std::rc::Rc;
 use std::sync::Arc;
 
 use crate::base::{Mentions, Name, Reference};
@@ -26,11 +26,12 @@ impl Unit {
 }
 
 pub(crate) struct Program {
-    pub(crate) unit: Rc<Unit>,
+    pub(crate) unit: Arc<Unit>,
+    pub(crate) fingerprint: Fingerprint,
 }
 
 impl Program {
-    pub(crate) fn is_built_from(&self, _: &Rc<Unit>, _: &BTreeMap<Name, Rc<Self>>) -> bool {
+    pub(crate) fn is_built_from(&self, _: &Arc<Unit>, _: &BTreeMap<Name, Arc<Self>>) -> bool {
         false
     }
 
@@ -57,8 +58,8 @@ impl Compiler {
 
     pub(crate) fn link(
         &self,
-        _: Rc<Unit>,
-        _: BTreeMap<Name, Rc<Program>>,
+        _: Arc<Unit>,
+        _: BTreeMap<Name, Arc<Program>>,
         _: &Extensions,
     ) -> Result<Program, Vec<Diagnostic>> {
         Err(Vec::new())
@@ -75,16 +76,23 @@ impl Scripts {
     pub(crate) fn assign(
         &mut self,
         _: &mut Simulation,
-        _: BTreeMap<Name, Rc<Program>>,
+        _: BTreeMap<Name, Arc<Program>>,
         _: BTreeMap<Option<Name>, Name>,
         _: bool,
     ) {
     }
 
-    pub(crate) fn set_functions(&mut self, _: BTreeMap<Name, Rc<Program>>, _: BTreeMap<Name, Rc<Program>>) {}
+    pub(crate) fn set_functions(&mut self, _: BTreeMap<Name, Arc<Program>>, _: BTreeMap<Name, Arc<Program>>) {
+    }
 
     pub(crate) fn sensors(&mut self) -> &mut dyn SensorScripts {
         self
+    }
+
+    pub(crate) fn save(&self, _: &mut Sections<'_>) {}
+
+    pub(crate) fn loaded(&self, _: &Sections<'_>, _: &mut Simulation) -> Result<Self, Damage> {
+        Ok(Self)
     }
 
     pub(crate) fn start_host_agent(&mut self, _: &mut Simulation, _: Name, _: Name) {}

@@ -1,7 +1,7 @@
 //! How eyes, heads and characters move.
 
 mod baking;
-mod characters;
+pub mod characters;
 mod eye_movements;
 mod fitting;
 mod head_and_eyes;

@@ -117,7 +117,7 @@ fn triangles_and_navmesh_cells() {
 fn live_scripts_and_strands() {
     script(
         "loop { start(|| wait(999)); if random() < 0.01 { wait(0); } }",
-        "all scripts | 2,000;",
+        "strands of one script | 2,000",
         "2000 strands and handlers",
     );
     script(
@@ -126,13 +126,6 @@ fn live_scripts_and_strands() {
         "10000 handlers",
     );
     script(r#"loop { emit("bell"); }"#, "tick | 100,000", "100000 events");
-    let crowd = r#"(crowds: [(name: "c", count: 16, script: "test")])"#;
-    scene(
-        crowd,
-        &[(SCRIPT, "for i in 0..1900 { start(|| wait(999)); }")],
-        "all scripts | 2,000; 30,000",
-        "30000 scripts and strands",
-    );
 }
 
 #[test]

@@ -104,10 +104,7 @@ fn mistakes_with_strands_events_and_added_things_are_named() {
             "on(\"e\", || wait(99)); loop { for i in 0..500 { emit(\"e\"); } wait(0); }",
             "2000 strands and handlers",
         ),
-        (
-            "let bo = agent(\"bo\"); start(|| print(bo.name)); bo.idle(1).wait();",
-            "not `it.walk_to(..).wait()`",
-        ),
+        ("let list = [1]; list.map(|it| list.len());", "this variable is in use"),
         ("add_target(#{name: \"vase\"});", "empty or taken"),
         ("add_target(#{name: \"x\", importnace: 2});", "did you mean `importance`?"),
         ("add_agent(#{name: \"x\", script: \"tset\"});", "did you mean `test`?"),

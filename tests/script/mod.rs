@@ -3,4 +3,5 @@
 mod basics;
 mod events;
 mod mistakes;
+mod pausing;
 mod warnings;

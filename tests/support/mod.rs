@@ -7,11 +7,13 @@ mod furnished_rooms;
 mod minds;
 mod play;
 mod random_edits;
+mod random_programs;
 mod random_rooms;
 #[cfg(target_os = "linux")]
 pub mod refusals;
 pub mod report;
 mod rigs;
+pub mod saves;
 
 use lookalive_engine::Level;
 use lookalive_engine::glam::Vec3;
@@ -22,6 +24,7 @@ pub use furnished_rooms::try_furnished_rooms;
 pub use minds::{ACTIONS, FUNCTIONS, PLAN, SENSORS, data_keys};
 pub use play::{Look, PERSONALITY, Play, SCENE, SCRIPT, STARING, Setup};
 pub use random_edits::assert_edits_are_survived;
+pub use random_programs::RandomProgram;
 pub use random_rooms::{Block, as_obstacles, try_rooms};
 pub use rigs::{Rig, edited, glb};
 

@@ -210,6 +210,15 @@ impl Play {
         self
     }
 
+    /// Loads a saved game, and forgets the events so far.
+    #[track_caller]
+    pub fn load(&mut self, save: &[u8]) -> &mut Self {
+        self.stage.load(save).unwrap();
+        self.events = self.stage.simulation_mut().drain_events().collect();
+        self.hz = self.stage.simulation().hz();
+        self
+    }
+
     pub fn simulation(&mut self) -> &mut Simulation {
         self.stage.simulation_mut()
     }

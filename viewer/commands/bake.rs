@@ -29,8 +29,8 @@ enum Recorder<'a> {
 pub fn bake(arguments: &Bake) -> Result<(), Failure> {
     let Bake { scene, agent, out, from, playing, .. } = arguments;
     let format = format_of(arguments)?;
-    let mut playback = Playback::open(Some(scene), playing, Pace::FlatOut, &Outputs::default())?;
-    let first_tick = (from * f64::from(playing.hz)).round() as u64;
+    let mut playback = Playback::open(Some(scene), None, playing, Pace::FlatOut, &Outputs::default())?;
+    let first_tick = (from * f64::from(playback.hz())).round() as u64;
     match playback.last_tick.map(|last| last.saturating_sub(first_tick)) {
         Some(0) => return Err(Failure::WrongCall("there is nothing to bake in no time; a bake runs from --from until --seconds, so raise --seconds".into())),
         Some(ticks) if ticks > MAX_TICKS => {
@@ -51,7 +51,7 @@ pub fn bake(arguments: &Bake) -> Result<(), Failure> {
         playback.step();
         print_events(&mut playback, &mut log);
         if let Some(key) = key {
-            recorder.add((key as f64 / f64::from(playing.hz)) as f32, playback.stage.simulation())?;
+            recorder.add((key as f64 / f64::from(playback.hz())) as f32, playback.stage.simulation())?;
         }
     }
     if playback.was_cut_short() {

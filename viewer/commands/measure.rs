@@ -67,11 +67,12 @@ fn record(arguments: &Measure) -> Result<Recordings, Failure> {
     let playing = Playing {
         seconds: Some(arguments.seconds),
         seed: arguments.seed,
-        hz: HZ,
+        hz: Some(HZ),
         threads: None,
         poll: false,
     };
-    let mut playback = Playback::open(Some(&arguments.source), &playing, Pace::FlatOut, &Outputs::default())?;
+    let mut playback =
+        Playback::open(Some(&arguments.source), None, &playing, Pace::FlatOut, &Outputs::default())?;
     let mut recordings = Recordings::new();
     while !playback.is_over() && playback.stage.problems().is_empty() {
         let time = playback.stage.simulation().time();

@@ -12,7 +12,13 @@ use crate::playback::{Pace, Playback};
 pub fn play(arguments: &Play) -> Result<(), Failure> {
     let open = |pace, explain| {
         let outputs = Outputs { explain, ..Outputs::default() };
-        Playback::open(arguments.scene.as_deref(), &arguments.playing, pace, &outputs)
+        Playback::open(
+            arguments.scene.as_deref(),
+            arguments.load.as_deref(),
+            &arguments.playing,
+            pace,
+            &outputs,
+        )
     };
 
     #[cfg(feature = "window")]

@@ -1,5 +1,6 @@
 //! `lookalive run`.
 
+use std::path::{Path, PathBuf};
 use std::time::Instant;
 
 use crate::arguments::{Outputs, Run};
@@ -10,7 +11,17 @@ use crate::playback::{Pace, Playback};
 pub fn run(arguments: &Run) -> Result<(), Failure> {
     let pace = if arguments.watch { Pace::RealTime } else { Pace::FlatOut };
     let loading = Instant::now();
-    let mut playback = Playback::open(Some(&arguments.scene), &arguments.playing, pace, &arguments.outputs)?;
+    let load = arguments.load.as_deref();
+    let Outputs { events, pose, stats, report, .. } = &arguments.outputs;
+    let is_loaded = |path: &&PathBuf| load.is_some_and(|load| is_same_file(load, path));
+    if let Some(path) = [events, pose, stats, report].into_iter().flatten().find(is_loaded) {
+        return Err(Failure::WrongCall(format!(
+            "an output would overwrite the saved game `{}`",
+            path.display()
+        )));
+    }
+    let mut playback =
+        Playback::open(Some(&arguments.scene), load, &arguments.playing, pace, &arguments.outputs)?;
     playback.near = arguments.near;
     without_window(playback, &arguments.outputs, loading)
 }
@@ -34,4 +45,8 @@ pub(super) fn without_window(
         return Err(Failure::Other("interrupted before the end".into()));
     }
     Failure::unless_none(playback.stage.problems().len())
+}
+
+fn is_same_file(a: &Path, b: &Path) -> bool {
+    a.canonicalize().is_ok_and(|a| b.canonicalize().is_ok_and(|b| a == b))
 }

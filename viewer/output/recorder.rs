@@ -27,6 +27,7 @@ pub struct Recorder {
     poses: Option<PoseWriter<LineSink>>,
     stats: Option<(Stats, AtomicFile)>,
     report: Option<(Report, AtomicFile)>,
+    save: Option<AtomicFile>,
     /// Where text for people goes: standard output or, if another output uses that, standard error.
     text: Box<dyn Write>,
     log: Log,
@@ -38,7 +39,10 @@ pub struct Recorder {
 impl Recorder {
     pub fn open(outputs: &Outputs, playback: &Playback, load: Duration) -> Result<Self, Failure> {
         let paths: Vec<&PathBuf> =
-            [&outputs.events, &outputs.pose, &outputs.stats, &outputs.report].into_iter().flatten().collect();
+            [&outputs.events, &outputs.pose, &outputs.stats, &outputs.report, &outputs.save]
+                .into_iter()
+                .flatten()
+                .collect();
         if let Some((_, twice)) =
             paths.iter().enumerate().find(|(index, path)| paths[..*index].contains(path))
         {
@@ -61,14 +65,15 @@ impl Recorder {
             explain: outputs.explain,
             poses: lines(&outputs.pose)?.map(PoseWriter::new).transpose()?,
             stats: whole(&outputs.stats)?.map(|sink| (Stats { load, ticks: Vec::new(), near: 0 }, sink)),
-            report: whole(&outputs.report)?.map(|sink| (Report::default(), sink)),
+            report: whole(&outputs.report)?.map(|sink| (Report::new(playback.stage.simulation()), sink)),
+            save: whole(&outputs.save)?,
             text: if paths.iter().any(|path| is_stdout(path)) {
                 Box::new(io::stderr())
             } else {
                 Box::new(pipe)
             },
             log,
-            summary: Summary::default(),
+            summary: Summary::new(playback.stage.simulation()),
             started: Instant::now(),
             progress: None,
         })
@@ -139,6 +144,10 @@ impl Recorder {
         }
         self.flush()?;
         let simulation = playback.stage.simulation();
+        // A run that was interrupted has not reached the moment that was to be saved, so an earlier save is kept.
+        if let Some(out) = self.save.filter(|_| !playback.was_cut_short()) {
+            out.write(&playback.stage.save())?;
+        }
         if let Some((stats, out)) = self.stats {
             out.write(format!("{}\n", stats.into_json(simulation)).as_bytes())?;
         }
@@ -150,10 +159,10 @@ impl Recorder {
     }
 
     fn show_progress(&mut self, playback: &Playback) {
-        let length = playback.last_tick.unwrap_or(0);
+        let length = playback.last_tick.map_or(0, |last| last - playback.first_tick);
         self.progress
             .get_or_insert_with(|| progress_bar(length, "{bar:40} {percent}%, {eta} to go"))
-            .set_position(playback.ticks);
+            .set_position(playback.ticks - playback.first_tick);
     }
 
     fn show_baking(&mut self, share: Option<f32>) {

@@ -1,5 +1,6 @@
 //! The summary, at the end of a run, of which agent looked at what.
 
+use crate::timeline::{Look, looks_under_way};
 use std::collections::BTreeMap;
 use std::io::{self, Write};
 
@@ -106,6 +107,15 @@ impl History {
 pub(super) struct Summary(BTreeMap<Name, History>);
 
 impl Summary {
+    /// Starts with the looks that are under way, which a loaded game has.
+    pub(super) fn new(simulation: &Simulation) -> Self {
+        let since = simulation.time();
+        let history = |(agent, look): (Name, Look)| {
+            (agent, History { current: look.subject, since, shares: Shares::default(), shifts: 0 })
+        };
+        Self(looks_under_way(simulation).map(history).collect())
+    }
+
     pub(super) fn note(&mut self, event: &Event) {
         let EventKind::Look { agent, at, why, cue, .. } = &event.kind else { return };
         let subject = Subject::of(at.as_ref(), *why, *cue);

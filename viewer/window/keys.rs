@@ -16,6 +16,7 @@ pub const HELP: [(&str, &[(&str, &str)]); 4] = [
             (", and .", "step back and on"),
             ("- and +", "slower and faster"),
             ("End", "back to now"),
+            ("L", "play on from here"),
             ("Enter", "replay to here"),
             ("Home", "start again"),
         ],
@@ -77,6 +78,7 @@ fn press(key: Key, state: &mut UiState, frame: &Frame) {
     match key {
         Key::Space => session.is_paused ^= true,
         Key::End => session.scrub_to(f64::INFINITY),
+        Key::L => session.play_from_here(),
         Key::Enter => session.replay(),
         Key::Home => session.open(None),
         Key::V => state.camera.cut_to(state.camera.shot().next()),

@@ -8,7 +8,7 @@ use lookalive_engine::glam::Vec3;
 use lookalive_engine::{Error, Name};
 
 use super::frame::SMALL_SCENE_AGENTS;
-use super::history::History;
+use super::history::{Autosave, History};
 use super::notices::Notices;
 use super::{CameraRig, Frame, ManualEdit, Tone};
 use crate::playback::{LONGEST_CATCH_UP, Playback};
@@ -16,6 +16,11 @@ use crate::timeline::Timeline;
 
 pub const SPEEDS: [f64; 6] = [0.05, 0.1, 0.25, 0.5, 1.0, 2.0];
 const HISTORY_BYTES: isize = 192 << 20;
+const AUTOSAVE_BYTES: isize = 128 << 20;
+/// The simulated seconds between the autosaves of a small scene.
+const AUTOSAVE_INTERVAL: f64 = 0.5;
+/// The most bytes that are autosaved for each simulated second, so that saving a crowd does not slow play.
+const AUTOSAVE_RATE: f64 = 2e6;
 /// The seconds between the snapshots that are kept of a small scene.
 const SNAPSHOT_INTERVAL: f64 = 1.0 / 30.0;
 /// The time between a replay's snapshots, as a share of the time that the replay has yet to play.
@@ -31,8 +36,11 @@ const VIEWPOINT_STEP: f32 = 2.0;
 type Journal = VecDeque<(u64, ManualEdit)>;
 
 struct Replay {
+    from_tick: u64,
     to_tick: u64,
     to_do: Journal,
+    /// Whether play goes on afterwards, as opposed to staying paused.
+    plays_on: bool,
 }
 
 pub struct Session {
@@ -50,7 +58,8 @@ pub struct Session {
     past: Option<f64>,
     /// The simulated seconds that are due and have not yet been played.
     unplayed_seconds: f64,
-    history: History,
+    history: History<Frame>,
+    autosaves: History<Autosave>,
     journal: Journal,
     replay: Option<Replay>,
     steering: Vec3,
@@ -60,8 +69,8 @@ pub struct Session {
 impl Session {
     pub fn new(playback: Playback) -> Self {
         Self {
+            timeline: Timeline::new(playback.stage.simulation()),
             playback,
-            timeline: Timeline::default(),
             earlier: None,
             earlier_end: 0.0,
             notices: Notices::default(),
@@ -71,6 +80,7 @@ impl Session {
             past: None,
             unplayed_seconds: 0.0,
             history: History::with_room(HISTORY_BYTES),
+            autosaves: History::with_room(AUTOSAVE_BYTES),
             journal: Journal::new(),
             replay: None,
             steering: Vec3::ZERO,
@@ -89,7 +99,9 @@ impl Session {
 
     /// Returns the progress of the running replay, from 0 to 1.
     pub fn replay_progress(&self) -> Option<f32> {
-        self.replay.as_ref().map(|replay| self.playback.ticks as f32 / replay.to_tick.max(1) as f32)
+        self.replay.as_ref().map(|&Replay { from_tick, to_tick, .. }| {
+            (self.playback.ticks - from_tick) as f32 / (to_tick - from_tick).max(1) as f32
+        })
     }
 
     /// Returns the snapshot to draw.
@@ -164,9 +176,39 @@ impl Session {
             self.earlier = Some(before.timeline);
             self.selected = before.selected;
             self.speed = before.speed;
-            self.replay = Some(Replay { to_tick, to_do });
+            self.replay = Some(Replay { from_tick: self.playback.ticks, to_tick, to_do, plays_on: false });
             self.is_paused = true;
         }
+    }
+
+    /// Makes the moment that is shown the present, and plays on from there under the current files.
+    pub fn play_from_here(&mut self) {
+        let shown = self.past.and_then(|time| self.history.at(time)).map(|frame| (frame.time, frame.tick));
+        let Some(((time, to_tick), autosave)) =
+            shown.and_then(|shown| Some((shown, Rc::clone(self.autosaves.at(shown.0)?))))
+        else {
+            return self.say("This is the present. Drag on the timeline to go back first.", Tone::Bad);
+        };
+        let end = self.now();
+        if let Err(error) = self.playback.go_back_to(&autosave.save) {
+            return self.say(&error.to_string(), Tone::Bad);
+        }
+        (self.earlier, self.earlier_end) = (Some(self.timeline.clone()), end);
+        self.timeline.cut_at(autosave.time);
+        self.history.forget_after(autosave.time);
+        self.autosaves.forget_after(autosave.time);
+        self.notices.all.retain(|notice| notice.time < autosave.time);
+        // An autosave is made after the manual edits of its tick, and so has those.
+        let from_tick = self.playback.ticks;
+        let mut to_do = self.journal.split_off(self.journal.partition_point(|&(tick, _)| tick <= from_tick));
+        to_do.retain(|&(tick, _)| tick <= to_tick);
+        (self.steering, self.viewpoints) = Default::default();
+        for (_, edit) in self.journal.clone() {
+            self.note_controls(&edit);
+        }
+        self.past = None;
+        self.replay = Some(Replay { from_tick, to_tick, to_do, plays_on: true });
+        self.say(&format!("playing on from {time:.2} s with today's files"), Tone::Good);
     }
 
     /// Opens a scene from the start, with no manual edits. `None` opens the current scene again.
@@ -178,7 +220,7 @@ impl Session {
 
     pub fn apply_edit(&mut self, edit: ManualEdit) {
         if !self.is_live() {
-            return self.say("The past cannot be changed. Replay to here, or go back to now.", Tone::Bad);
+            return self.say("The past cannot be changed. Play on from here, or go back to now.", Tone::Bad);
         }
         let result = self.apply_and_record(edit);
         self.report(result);
@@ -243,13 +285,17 @@ impl Session {
 
     fn apply_and_record(&mut self, edit: ManualEdit) -> Result<(), Error> {
         edit.apply(&mut self.playback.stage)?;
-        match &edit {
+        self.note_controls(&edit);
+        self.journal.push_back((self.playback.ticks, edit));
+        Ok(())
+    }
+
+    fn note_controls(&mut self, edit: &ManualEdit) {
+        match edit {
             ManualEdit::Steer(direction) => self.steering = *direction,
             ManualEdit::Viewpoints(points) => self.viewpoints.clone_from(points),
             _ => {}
         }
-        self.journal.push_back((self.playback.ticks, edit));
-        Ok(())
     }
 
     fn continue_replay(&mut self, camera: &CameraRig) {
@@ -261,8 +307,11 @@ impl Session {
                 // The scene as it is now may lack the thing that the edit names.
                 self.apply_and_record(edit).ok();
             } else if ticks >= to_tick {
+                self.is_paused = !replay.plays_on;
                 self.replay = None;
-                self.say("replayed with today's files", Tone::Good);
+                if self.is_paused {
+                    self.say("replayed with today's files", Tone::Good);
+                }
             } else {
                 let to_go = (to_tick - ticks) as f64 * self.playback.tick_seconds();
                 self.tick(SNAPSHOT_INTERVAL.max(REPLAY_SPARSENESS * to_go), camera);
@@ -280,6 +329,12 @@ impl Session {
         });
         if is_due {
             self.history.keep(self.capture(camera));
+        }
+        let is_autosave_due = self.autosaves.latest().is_none_or(|last| {
+            self.now() - last.time >= AUTOSAVE_INTERVAL.max(last.save.len() as f64 / AUTOSAVE_RATE)
+        });
+        if is_autosave_due {
+            self.autosaves.keep(Autosave { time: self.now(), save: self.playback.stage.save() });
         }
         self.playback.step();
         self.take_events();

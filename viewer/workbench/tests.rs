@@ -37,8 +37,11 @@ impl Bench {
         ]);
         let mut options = Options::default();
         options.explain = true;
-        let playback =
-            Playback::new(project, "shop", StageSettings { scene: "shop".into(), options, watching: None });
+        let playback = Playback::new(
+            project,
+            "shop",
+            StageSettings { scene: Some("shop".into()), options, watching: None, save: None },
+        );
         let mut bench = Self { session: Session::new(playback.unwrap()), camera: CameraRig::default() };
         bench.camera.fit(vec2(1280.0, 720.0), vec2(466.0, 291.0), vec2(932.0, 514.0));
         let frame = bench.frame();
@@ -167,6 +170,50 @@ fn a_replay_shows_the_same_moment_under_a_new_personality_beside_the_old_run() {
     assert!(
         matches!(rows[..], [Lane::Looks(..), Lane::Earlier(old), Lane::Looks(..)] if old.looks.len() > 1)
     );
+}
+
+#[test]
+fn play_goes_on_from_the_past_at_once_with_what_was_done_by_hand_until_then() {
+    let script = "let laps = 0; loop { wait(1); laps += 1; print(laps); }";
+    let drag =
+        |bench: &mut Bench, x| bench.session.apply_edit(ManualEdit::Put("cake".into(), vec3(x, 1.0, 2.5)));
+    let [mut straight, mut rewound] = [(); 2].map(|()| Bench::new(script));
+    for bench in [&mut straight, &mut rewound] {
+        drag(bench.pass(2.0), -1.0);
+        drag(bench.pass(2.2), 0.5);
+    }
+    drag(rewound.pass(2.0), 3.0);
+    rewound.pass(2.0).session.scrub_to(4.4);
+    rewound.session.play_from_here();
+    assert!(rewound.session.now() > 3.8, "it starts from a recent save");
+    rewound.pass(0.1);
+    assert!(rewound.session.is_live() && !rewound.session.is_paused && rewound.session.earlier_end > 8.0);
+
+    for bench in [&mut straight, &mut rewound] {
+        while bench.session.playback.ticks < 600 {
+            bench.session.step(&bench.camera);
+        }
+    }
+    assert_eq!(rewound.frame().thing("cake").unwrap().position.x, 0.5);
+    assert_eq!(
+        (rewound.looks(), rewound.frame().agents[0].pose),
+        (straight.looks(), straight.frame().agents[0].pose)
+    );
+}
+
+#[test]
+fn play_goes_on_from_the_past_under_today_s_files() {
+    let mut bench = Bench::new("");
+    bench.pass(9.0).session.scrub_to(6.0);
+    let before = bench.looks();
+    for (field, value) in [("likes.sweet", "500"), ("pick.highest", "1000")] {
+        bench.session.tune("default", field, Some(value));
+    }
+    bench.session.play_from_here();
+    let looks = bench.pass(6.0).looks();
+    assert_eq!(looks[..2], before[..2]);
+    let last = bench.session.timeline.of_agent("mo").unwrap().looks.back().unwrap();
+    assert!(last.start < 8.0 && last.to_string().contains("cake"), "{looks:?}");
 }
 
 #[test]

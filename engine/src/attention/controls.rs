@@ -1,11 +1,13 @@
 //! Decides what controls an agent's head.
 
+use serde::{Deserialize, Serialize};
+
 use super::perception::world_view::WorldView;
 use crate::base::{LazyBox, Place, SharedDefault, ThingId};
 use crate::components::{DirectedLook, LookStyle, TaskOutputs};
 
 /// What controls an agent's head. The variants are in order of priority, highest first.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub(crate) enum HeadOwner {
     /// A glance comes before the engine's own animations, but not before the game's.
     Glance(DirectedLook),
@@ -21,7 +23,7 @@ pub(crate) enum HeadOwner {
 /// one owner lets go, the next owner resumes as it was left.
 pub(crate) type GazeControls = LazyBox<Switches>;
 
-#[derive(Debug, Default)]
+#[derive(Debug, Default, Serialize, Deserialize)]
 pub(crate) struct Switches {
     /// Whether automatic gaze is switched off.
     pub(crate) is_off: bool,

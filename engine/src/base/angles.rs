@@ -1,6 +1,7 @@
 //! Directions in degrees.
 
 use glam::{Quat, Vec2, Vec3};
+use serde::{Deserialize, Serialize};
 use wide::f32x4;
 
 use crate::config::Number;
@@ -9,7 +10,7 @@ use crate::config::Number;
 pub(crate) const TURN: Number = Number::between(-3600.0, 3600.0);
 
 /// A direction in degrees. Y is up.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Angles {
     /// The degrees about the vertical. Yaw 0 faces +Z, and yaw grows towards +X, which is an agent's left.
     pub yaw: f32,
@@ -168,7 +169,7 @@ const fn taylor_terms<const COUNT: usize>(mut power: f32) -> [f32; COUNT] {
 }
 
 /// A yaw as its sine and cosine, which are also the X and Z of the direction that the yaw faces.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Heading(pub(crate) Vec2);
 
 impl Heading {

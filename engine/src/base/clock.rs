@@ -1,11 +1,13 @@
 //! Time as a count of ticks.
 
+use serde::{Deserialize, Serialize};
+
 use crate::config::Number;
 
 /// The range, in seconds, of any duration that a designer may ask for. The limit is about 115 days.
 pub(crate) const SECONDS: Number = Number::between(0.0, 1e7);
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub(crate) struct Tick(u64);
 
 impl Tick {
@@ -28,7 +30,7 @@ impl Tick {
     }
 }
 
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 pub(crate) struct Clock {
     now: Tick,
     hz: u32,
@@ -125,7 +127,7 @@ impl Clock {
 
 /// An agent's position in every [`TickPeriod`], as a fraction of the period. The offsets of agents differ, so that
 /// periodic work is spread evenly over the ticks.
-#[derive(Clone, Copy, Debug, Default)]
+#[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
 pub(crate) struct TickOffset(pub(crate) u16);
 
 /// A repeating run of ticks. Each tick of the run is one turn, and each agent is due in one turn.

@@ -1,11 +1,12 @@
 //! The colour that a scene gives a thing.
 
 use glam::Vec3;
+use serde::{Deserialize, Serialize};
 
 use crate::config::{Value, ValueParser};
 
 /// A colour as red, green and blue in sRGB.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Color(pub [u8; 3]);
 
 impl Color {

@@ -7,6 +7,7 @@ mod handles;
 mod mentions;
 mod name;
 mod random;
+mod saving;
 mod util;
 mod value;
 
@@ -20,6 +21,9 @@ pub(crate) use mentions::Mentions;
 pub use name::Name;
 pub(crate) use name::{AnyName, FileName, NameOfOther, Reference};
 pub(crate) use random::{Purpose, Rng, in_disc, log_normal, stream, stream_at, variant_of};
+pub(crate) use saving::{
+    Bytes, Damage, Fingerprint, MAX_SAVED_DEPTH, Sections, Unlinked, decode, encode, encode_onto, unlinked,
+};
 pub(crate) use util::curves::{minimum_jerk, smooth};
 pub(crate) use util::lazy_box::{LazyBox, SharedDefault};
 pub(crate) use util::parallel::{
@@ -28,6 +32,6 @@ pub(crate) use util::parallel::{
 };
 pub(crate) use util::scratch::{Pooled, Scratch, pooled};
 pub(crate) use util::sparse_set::SparseSet;
-pub(crate) use util::vec_growth::{push_frugally, release_spare};
+pub(crate) use util::vec_growth::{frugal_growth, push_frugally, release_spare};
 pub(crate) use value::{AnyDatum, COORDINATE};
 pub use value::{Data, Datum};

@@ -1,5 +1,6 @@
 //! Names of things, layers, tags and files.
 
+use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
 use std::borrow::Borrow;
 use std::fmt;
 use std::hash::{Hash, Hasher};
@@ -96,6 +97,32 @@ impl fmt::Debug for Name {
     }
 }
 
+impl Serialize for Name {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.serialize_str(self)
+    }
+}
+
+impl<'de> Deserialize<'de> for Name {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        struct Text;
+
+        impl de::Visitor<'_> for Text {
+            type Value = Name;
+
+            fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+                f.write_str("a name")
+            }
+
+            fn visit_str<E>(self, text: &str) -> Result<Name, E> {
+                Ok(text.into())
+            }
+        }
+
+        deserializer.deserialize_str(Text)
+    }
+}
+
 fn unless_empty(text: &str, value: Value<'_>) -> Option<Name> {
     if text.trim().is_empty() {
         return value.refuse("a name cannot be empty", "write a name between the quotes");
@@ -118,10 +145,17 @@ impl ValueParser for AnyName {
 }
 
 /// A name that must be defined elsewhere, with the location where it was written. Equality compares only the name.
-#[derive(Clone, Debug)]
+#[derive(Clone, Serialize, Deserialize)]
 pub(crate) struct Reference {
     pub(crate) name: Name,
+    #[serde(skip, default = "Location::nowhere")]
     pub(crate) at: Location,
+}
+
+impl fmt::Debug for Reference {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        fmt::Debug::fmt(&self.name, f)
+    }
 }
 
 impl PartialEq for Reference {

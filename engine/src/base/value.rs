@@ -1,8 +1,10 @@
 //! Free-form values that scenes and scripts keep on a thing.
 
+use super::saving::nested;
 use std::collections::BTreeMap;
 
 use glam::Vec3;
+use serde::{Deserialize, Serialize};
 
 use super::handles::ThingId;
 use super::name::Name;
@@ -16,7 +18,7 @@ pub(crate) const COORDINATE: Number = Number::between(-100_000.0, 100_000.0);
 pub type Data = BTreeMap<String, Datum>;
 
 /// One value in [`Data`].
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub enum Datum {
     /// No value, written `()`.
@@ -34,9 +36,9 @@ pub enum Datum {
     /// A thing in the scene, with its name, which stays available after the thing is removed.
     Thing(ThingId, Name),
     /// A list, written `[a, b]`.
-    List(Vec<Datum>),
+    List(#[serde(deserialize_with = "nested")] Vec<Datum>),
     /// A map, written `{"key": value}`.
-    Map(Data),
+    Map(#[serde(deserialize_with = "nested")] Data),
 }
 
 impl Datum {

@@ -1,6 +1,7 @@
 //! Blinks, and the position of the eyelids as a function of time.
 
 use rand::RngExt;
+use serde::{Deserialize, Serialize};
 
 use super::gaze::GazeShift;
 use super::settings::BlinkSettings;
@@ -25,6 +26,7 @@ const MAX_AHEAD: f64 = 2.0;
 /// How far the lid drops, as a fraction of shut, when the eyes look as far down as they can.
 const DOWNWARD_DROP: f32 = 0.4;
 
+#[derive(Serialize, Deserialize)]
 pub(super) struct Blinker {
     pub(super) random: Rng,
     /// The time until the next blink, in mean intervals. In that unit, a change of rate takes effect at once.

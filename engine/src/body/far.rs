@@ -2,6 +2,7 @@
 
 use glam::{Vec2, Vec3};
 use hecs::{Or, World};
+use serde::{Deserialize, Serialize};
 
 use super::bearing::{self, angles, vector};
 use super::gait::Gait;
@@ -18,6 +19,7 @@ const HEAD_SPEED: f32 = 120.0;
 /// A time in seconds after which every gesture has faded in.
 const FADED_IN: f32 = 100.0;
 
+#[derive(Serialize, Deserialize)]
 pub(crate) struct FarBody {
     animator: Animator,
     /// The tick of the agent's latest turn. The other fields hold from then on.

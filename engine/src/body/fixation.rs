@@ -1,6 +1,7 @@
 //! Plans the next fixation: how far towards a place the eyes jump, how long they rest, and how far the head goes along.
 
 use glam::Vec2;
+use serde::{Deserialize, Serialize};
 
 use super::settings::EyeSettings;
 
@@ -29,7 +30,7 @@ const BRIEF: f32 = 0.4;
 const MAX_HEAD_LAG: f32 = 0.6;
 
 /// A place on which the eyes rest. Offsets are (yaw, pitch) in degrees.
-#[derive(Clone, Copy, Debug, Default)]
+#[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
 pub(super) struct Fixation {
     /// The offset, from the target's centre, of the place that the eyes are on their way to.
     pub(super) offset: Vec2,

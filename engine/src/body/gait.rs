@@ -3,6 +3,7 @@
 use std::f32::consts::{PI, TAU};
 
 use glam::Vec2;
+use serde::{Deserialize, Serialize};
 
 use super::easing::Easings;
 use crate::base::Heading;
@@ -21,7 +22,7 @@ const PIVOT_LIFT: f32 = 0.05;
 /// The degrees a second of a turn on the spot at which the feet step fully.
 const FULL_PIVOT_SPEED: f32 = 30.0;
 
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 pub(super) struct Gait {
     /// The phase of the stride, in radians. The phase follows distance, so that the feet keep step at any speed.
     pub(super) phase: f32,

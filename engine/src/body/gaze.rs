@@ -4,6 +4,7 @@
 
 use glam::{Quat, Vec2, Vec3};
 use rand::SeedableRng;
+use serde::{Deserialize, Serialize};
 
 use super::bearing::{self, MIN_DISTANCE};
 use super::easing::Easings;
@@ -66,7 +67,7 @@ pub(super) struct GazeShift {
 }
 
 /// What the gaze follows. A change of source starts a saccade.
-#[derive(Clone, Copy, PartialEq)]
+#[derive(Clone, Copy, PartialEq, Serialize, Deserialize)]
 enum FocusSource {
     Idle,
     Animation,
@@ -88,6 +89,7 @@ impl FocusSource {
     }
 }
 
+#[derive(Serialize, Deserialize)]
 pub(super) struct GazeState {
     pub(super) random: Rng,
     /// The current bearing of the gaze.

@@ -4,6 +4,7 @@
 use std::f32::consts::TAU;
 
 use glam::{Vec2, Vec3};
+use serde::{Deserialize, Serialize};
 
 use super::easing::easing;
 use super::sway;
@@ -47,7 +48,7 @@ pub(super) struct Talking {
 }
 
 /// The gestures of one arm. The weights run from 0 to 1.
-#[derive(Clone, Copy, Debug, Default)]
+#[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
 pub(super) struct ArmGesture {
     pub(super) waving: f32,
     /// The side-to-side position of a wave, from -1 to 1.
@@ -57,7 +58,7 @@ pub(super) struct ArmGesture {
     pub(super) reach: Vec3,
 }
 
-#[derive(Debug, Default)]
+#[derive(Debug, Default, Serialize, Deserialize)]
 pub(super) struct Gestures {
     /// The (yaw, pitch), in degrees, that is added to the head.
     pub(super) head: Vec2,

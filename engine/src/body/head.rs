@@ -1,6 +1,7 @@
 //! The head and the torso turn towards what is looked at, more slowly than the eyes, and the eyes make up the rest.
 
 use glam::{Vec2, Vec3, Vec3Swizzles};
+use serde::{Deserialize, Serialize};
 
 use super::bearing::{angles, clamp, vector};
 use super::gestures::SHAKE;
@@ -55,7 +56,7 @@ const ROLL_BY_LEAN: f32 = 0.035;
 const ROLL_BY_BOW: f32 = -0.003;
 
 /// A moment at which the head corrects its course, because the next fixation has been chosen.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Serialize, Deserialize)]
 pub(super) struct HeadCue {
     /// The time, in simulated seconds.
     pub(super) time: f64,
@@ -92,7 +93,7 @@ pub(super) struct HeadInputs {
     pub(super) settings: HeadSettings,
 }
 
-#[derive(Debug, Default)]
+#[derive(Debug, Default, Serialize, Deserialize)]
 pub(super) struct Head {
     /// The direction of the face relative to the body, including the torso's twist.
     pub(super) angles: Angles,

@@ -1,6 +1,7 @@
 //! An agent's posture and gaze at one moment.
 
 use glam::{Quat, Vec3};
+use serde::{Deserialize, Serialize};
 
 use super::bearing::{angles, vector};
 use super::gait::Gait;
@@ -45,7 +46,7 @@ pub struct Pose {
 }
 
 /// An agent's visible state, in a form that can be interpolated with the last tick's snapshot.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Serialize, Deserialize)]
 pub(crate) struct PoseSnapshot {
     pub(crate) transform: Transform,
     pub(super) eye_offset: EyeOffset,

@@ -1,6 +1,7 @@
 //! Smooth pursuit, in which the eyes match the velocity of a target that is slow enough.
 
 use glam::Vec3;
+use serde::{Deserialize, Serialize};
 
 use super::easing::Easings;
 
@@ -15,7 +16,7 @@ const JUMP_SPEED: f32 = 300.0;
 /// The angular speed, in degrees a second, above which the eyes have no time to wander over the target.
 const MAX_WANDER_SPEED: f32 = 3.0;
 
-#[derive(Debug, Default)]
+#[derive(Debug, Default, Serialize, Deserialize)]
 pub(super) struct SmoothPursuit {
     /// The target's position in the last tick, in world space.
     pub(super) last: Option<Vec3>,

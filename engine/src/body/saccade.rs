@@ -1,6 +1,7 @@
 //! One saccade, which is a jump of the eyes, as a function of time.
 
 use glam::Vec3;
+use serde::{Deserialize, Serialize};
 
 use crate::base::{Rng, log_normal, minimum_jerk};
 
@@ -20,7 +21,7 @@ const BURST_TIME: f32 = 0.6;
 /// The ratio of peak speed to mean speed, for the speed profile.
 const PEAK_RATIO: f32 = 2.02;
 
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 pub(super) struct Saccade {
     /// The vector from the eyes to the point that the saccade left, in world space.
     pub(super) from: Vec3,

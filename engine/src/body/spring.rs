@@ -3,6 +3,7 @@
 use std::ops::{Add, Mul, Sub};
 
 use glam::Vec2;
+use serde::{Deserialize, Serialize};
 
 /// A spring's position in degrees, or its velocity in degrees a second, about one axis or two.
 pub(super) trait SpringValue:
@@ -37,7 +38,7 @@ impl SpringValue for Vec2 {
     }
 }
 
-#[derive(Debug, Default)]
+#[derive(Debug, Default, Serialize, Deserialize)]
 pub(super) struct Spring<T> {
     pub(super) position: T,
     pub(super) velocity: T,

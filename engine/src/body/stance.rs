@@ -1,5 +1,7 @@
 //! The whole body follows a long or far look: first the hips turn, and then the feet step round.
 
+use serde::{Deserialize, Serialize};
+
 use super::spring::Spring;
 
 /// The degrees to the side that a look can stay at for ever, without moving the body.
@@ -16,7 +18,7 @@ const MAX_HIPS: f32 = 22.0;
 const HIP_FREQUENCY: f32 = 5.0;
 const HIP_SPEED: f32 = 90.0;
 
-#[derive(Debug, Default)]
+#[derive(Debug, Default, Serialize, Deserialize)]
 pub(super) struct Stance {
     /// How far and how long the agent has looked aside, positive to the left, in degrees times seconds.
     strain: f32,

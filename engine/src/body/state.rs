@@ -1,8 +1,10 @@
 //! The components that hold the state of an agent's body.
 
+use crate::base::{Unlinked, unlinked};
 use std::sync::Arc;
 
 use rand::RngExt;
+use serde::{Deserialize, Serialize};
 
 use super::blink::Blinker;
 use super::gait::Gait;
@@ -16,17 +18,20 @@ use crate::components::{Clip, Playing, Talk, TaskLayer, Transform};
 use crate::rig::Mixer;
 
 /// What an agent's body has at any level of detail.
-#[derive(Clone, Default)]
+#[derive(Clone, Default, Serialize, Deserialize)]
 pub(crate) struct Animator {
     /// The settings of the agent's personality, or of its current mood.
+    #[serde(skip, default = "Unlinked::unlinked")]
     pub(crate) settings: Arc<BodySettings>,
     /// Whether the scene names a character for the agent.
     pub(crate) is_cast: bool,
     /// The animation state of the character that the scene names, if that character can be used.
+    #[serde(skip)]
     pub(crate) mixer: Option<Box<Mixer>>,
 }
 
 /// The body of an agent in full detail.
+#[derive(Serialize, Deserialize)]
 pub(crate) struct Body {
     pub(crate) animator: Animator,
     pub(super) gaze: GazeState,
@@ -145,3 +150,5 @@ impl Body {
         self.gestures.as_deref().unwrap_or(&NO_GESTURES)
     }
 }
+
+unlinked!(BodySettings);

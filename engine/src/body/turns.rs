@@ -4,6 +4,7 @@
 //! corrections do (Flash and Henis, 1991).
 
 use glam::Vec2;
+use serde::{Deserialize, Serialize};
 use smallvec::SmallVec;
 
 use crate::base::minimum_jerk;
@@ -15,7 +16,7 @@ const SKEW: f32 = 0.5;
 /// The ratio of a turn's peak speed to its mean speed.
 pub(super) const PEAK_RATIO: f32 = 2.14;
 
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 struct Turn {
     /// The change of (yaw, pitch), in degrees.
     by: Vec2,
@@ -25,7 +26,7 @@ struct Turn {
     rate: f32,
 }
 
-#[derive(Debug, Default)]
+#[derive(Debug, Default, Serialize, Deserialize)]
 pub(super) struct Turns {
     /// The bearing at which the head comes to rest once every turn has ended.
     pub(super) end: Vec2,

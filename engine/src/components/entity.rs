@@ -3,6 +3,7 @@
 use std::fmt;
 
 use glam::Vec2;
+use serde::{Deserialize, Serialize};
 
 use crate::base::{Angles, Name, ThingId};
 use crate::config::Number;
@@ -10,7 +11,7 @@ use crate::config::Number;
 pub(crate) const IMPORTANCE: Number = Number::between(1.0, 10.0);
 
 /// Which of a scene's lists a thing comes from.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub enum ThingKind {
     /// A character that looks, walks and carries out tasks. An agent is also a target for other agents.
@@ -39,7 +40,7 @@ impl fmt::Display for ThingKind {
 
 /// The offset, in metres, from a thing's position to the point at which others look. That point is an agent's eyes. The
 /// offset of any other thing is zero.
-#[derive(Clone, Copy, Debug, Default)]
+#[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
 pub(crate) struct EyeOffset {
     pub(crate) height: f32,
     /// The offset along X and Z in world space. Only the host game makes an agent lean.
@@ -53,18 +54,19 @@ impl EyeOffset {
 }
 
 /// Tags a thing other than an agent that may move in a tick. Only such things are checked for moves, and interpolated.
+#[derive(Serialize, Deserialize)]
 pub(crate) struct Movable;
 
 /// Tags a marker that was given a yaw. An agent that walks to the marker turns to that yaw.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 pub(crate) struct MarkerFacing;
 
 /// The size of a marker that is an area, in metres along X and Z.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 pub(crate) struct MarkerArea(pub(crate) Vec2);
 
 /// What makes a thing worth a look.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Target {
     pub(crate) importance: f32,
     pub(crate) lookable: bool,
@@ -80,7 +82,7 @@ impl Target {
 }
 
 /// How far an agent has sat down. Written by `navigation`.
-#[derive(Clone, Copy, Debug, Default)]
+#[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
 pub(crate) struct Posture {
     /// The progress of sitting down, from 0 (standing) to 1 (seated).
     pub(crate) sitting: f32,
@@ -89,7 +91,7 @@ pub(crate) struct Posture {
 }
 
 /// An agent's speed over the ground, in metres per second. Written by `navigation`.
-#[derive(Clone, Copy, Debug, Default)]
+#[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
 pub(crate) struct Speed(pub(crate) f32);
 
 impl Speed {
@@ -99,7 +101,7 @@ impl Speed {
 }
 
 /// The direction of an agent's face, relative to its body. Written by `body`.
-#[derive(Clone, Copy, Debug, Default)]
+#[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
 pub(crate) struct HeadAngles(pub(crate) Angles);
 
 /// How far a joint turns from rest, in degrees.

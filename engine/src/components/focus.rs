@@ -1,12 +1,13 @@
 //! What an agent's attention asks of its eyes, and what other agents can observe of its gaze.
 
 use glam::{Vec2, Vec3};
+use serde::{Deserialize, Serialize};
 
 use super::joints::Joint;
 use crate::base::{Place, ThingId, Tick};
 
 /// Where the head and eyes should point. Written by `attention`.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub(crate) enum Focus {
     /// The agent looks at nothing. `ahead` is the degrees to the left that the body is about to turn.
     Idle {
@@ -39,7 +40,7 @@ impl Focus {
     }
 }
 
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub(crate) struct GazeAnchor {
     /// The point to look at, in world space.
     pub(crate) point: Vec3,
@@ -53,7 +54,7 @@ pub(crate) struct GazeAnchor {
 }
 
 /// How a task wants its look carried out. The numbers are percentages, which keeps a crowd's [`Focus`] small.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub(crate) struct LookStyle {
     head_percent: Option<u8>,
     speed_percent: u16,
@@ -85,7 +86,7 @@ impl LookStyle {
 const MAX_LOOK_SPEED: f32 = 4.0;
 
 /// How the eyes and the head get to a new look.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub(crate) enum Pace {
     /// The agent has chosen the look. The head sets off first, and the eyes go along with it in several jumps.
     Planned,
@@ -100,7 +101,7 @@ pub(crate) enum Pace {
 pub(crate) type Subject = (Option<ThingId>, Option<Joint>);
 
 /// The area round a gaze point over which fixations wander.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub(crate) enum Spread {
     #[default]
     Point,
@@ -112,7 +113,7 @@ pub(crate) enum Spread {
 }
 
 /// An agent's gaze as other agents observed it in the last tick. Written by `attention`.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub(crate) struct ObservedGaze {
     /// The place that the agent looks at. `None` if the agent plainly looks at nothing: at its path, or merely away.
     pub(crate) place: Option<Place>,
@@ -128,7 +129,7 @@ impl ObservedGaze {
 }
 
 /// An agent's part in talk, which its own body reads before [`ObservedGaze`] is updated. Written by `attention`.
-#[derive(Clone, Copy, Default, PartialEq)]
+#[derive(Clone, Copy, Default, PartialEq, Serialize, Deserialize)]
 pub(crate) enum Talk {
     #[default]
     Silent,

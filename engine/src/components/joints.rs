@@ -1,9 +1,10 @@
 //! The parts of an agent whose motion others notice.
 
 use glam::Vec3;
+use serde::{Deserialize, Serialize};
 
 /// A part of an agent that can draw a look.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub enum Joint {
     /// The face. This joint also stands for the body as a whole.
@@ -36,9 +37,9 @@ impl Joint {
 
 /// The offset of each joint from the agent's eyes, in metres in the body's frame, in the order of [`Joint::ALL`].
 /// Written by `body`.
-#[derive(Clone, Copy, Debug, Default)]
+#[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
 pub(crate) struct Joints(pub(crate) [Vec3; 5]);
 
 /// Whether an agent's limbs only swing with its walk. If so, no system needs the agent's [`Joints`]. Written by `body`.
-#[derive(Clone, Copy, Debug, Default)]
+#[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
 pub(crate) struct Striding(pub(crate) bool);

@@ -1,6 +1,7 @@
 //! The level of detail (LOD) at which an agent is simulated, and the cohorts in which far agents take their turns.
 
 use hecs::{Query, QueryBorrow, With, Without, World};
+use serde::{Deserialize, Serialize};
 
 use crate::base::{Clock, TickOffset, TickPeriod};
 
@@ -12,7 +13,7 @@ pub(crate) const FAR_UPDATE_SECONDS: f32 = 0.4;
 pub(crate) const COHORTS: usize = 24;
 
 /// An agent's level of detail. See [`Simulation::set_viewpoints`](crate::Simulation::set_viewpoints).
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub enum Detail {
     /// The agent is simulated in full, in every tick.
@@ -24,6 +25,7 @@ pub enum Detail {
 }
 
 /// Tags an agent in full detail.
+#[derive(Serialize, Deserialize)]
 pub(crate) struct Near;
 
 /// A query for far agents. The agents of each cohort are stored in archetypes of their own.

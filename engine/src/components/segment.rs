@@ -1,6 +1,7 @@
 //! The straight piece of a far agent's walk that lies between two of its turns.
 
 use glam::Vec3;
+use serde::{Deserialize, Serialize};
 
 use super::stimulus::is_change_of_course;
 use super::transform::Transform;
@@ -11,7 +12,7 @@ const FRESH_SEGMENTS: u8 = 1;
 
 /// A far agent takes a whole segment in one step, so its [`Transform`] is already at the segment's end. The position on
 /// the way is worked out when it is read. Written by `navigation`.
-#[derive(Clone, Copy, Debug, Default)]
+#[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
 pub(crate) struct Segment {
     pub(crate) ends: Tick,
     /// The metres and the degrees that the agent covers in each tick.

@@ -1,10 +1,11 @@
 //! The events that scripts listen for, from other scripts and from the engine.
 
 use rustc_hash::FxHashMap;
+use serde::{Deserialize, Serialize};
 
 use crate::base::{Datum, Name, ThingId};
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 #[cfg_attr(not(feature = "script"), expect(dead_code, reason = "only scripts listen"))]
 pub(crate) struct Signal {
     pub(crate) to: Audience,
@@ -12,7 +13,7 @@ pub(crate) struct Signal {
     pub(crate) data: Datum,
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 #[cfg_attr(not(feature = "script"), expect(dead_code, reason = "only scripts listen"))]
 pub(crate) enum Audience {
     Everyone,
@@ -37,7 +38,7 @@ impl Signal {
     }
 }
 
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub(crate) enum EngineSignal {
     Look,
     Noticed,
@@ -76,7 +77,7 @@ impl EngineSignal {
 }
 
 /// A set of the engine's events, with one bit for each.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub(crate) struct SignalSet(u8);
 
 impl SignalSet {
@@ -91,7 +92,7 @@ impl SignalSet {
 }
 
 /// The engine's events that the running scripts listen for. Gaze creates no event that has no listener.
-#[derive(Default)]
+#[derive(Default, Serialize, Deserialize)]
 pub(crate) struct Subscriptions {
     /// The events that the scene's script listens for. That script receives the events of every agent.
     of_scene: SignalSet,

@@ -1,12 +1,13 @@
 //! The sounds that things make and muffle.
 
 use glam::Vec3;
+use serde::{Deserialize, Serialize};
 
 use crate::base::{AnyName, Name, ThingId};
 use crate::config::{FieldVisitor, Number, Settings};
 
 /// The share of its range, from 0 to 1, that a sound loses in going through a solid thing.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 pub(crate) struct Muffle(pub(crate) f32);
 
 /// A dynamic target's collision. Written by `physics`.
@@ -21,7 +22,7 @@ pub(crate) struct Hit {
 }
 
 /// The sound that a dynamic target makes when it hits something.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub(crate) struct ImpactSound {
     pub(crate) tag: Name,
     /// The metres that the sound of a hard hit carries.

@@ -1,17 +1,18 @@
 //! Changes in the world that may capture an agent's look between scans.
 
 use glam::Vec3;
+use serde::{Deserialize, Serialize};
 
 use crate::base::ThingId;
 
 /// A change to one thing. The change is detected once, in world space, and sent to the agents nearby in the same tick.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub(crate) struct Change {
     pub(crate) thing: ThingId,
     pub(crate) kind: ChangeKind,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub(crate) enum ChangeKind {
     ImportanceRise,
     /// The thing has been added, or made lookable.

@@ -1,12 +1,13 @@
 //! What an agent's running tasks ask of its gaze and its body.
 
 use glam::Vec3;
+use serde::{Deserialize, Serialize};
 
 use super::LookStyle;
 use crate::base::{LazyBox, Name, Place, SharedDefault, ThingId, Tick};
 
 /// One of an agent's task queues. The layers run side by side, and each layer runs one task at a time.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 #[non_exhaustive]
 pub enum TaskLayer {
     /// The layer for walking, turning and idling.
@@ -117,7 +118,7 @@ impl Clip {
     }
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub(crate) struct Playing {
     pub(crate) clip: Name,
     pub(crate) layer: TaskLayer,
@@ -125,7 +126,7 @@ pub(crate) struct Playing {
     pub(crate) rate: f32,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub(crate) struct DirectedLook {
     /// The place to look at, or `None` to look away from whatever the agent was looking at.
     pub(crate) place: Option<Place>,
@@ -135,7 +136,7 @@ pub(crate) struct DirectedLook {
 /// What an agent's running tasks ask of its gaze and its body. Written by `tasks`.
 pub(crate) type TaskOutputs = LazyBox<Outputs>;
 
-#[derive(Debug, Default)]
+#[derive(Debug, Default, Serialize, Deserialize)]
 pub(crate) struct Outputs {
     /// The targets that running tasks are about.
     pub(crate) subjects: Vec<ThingId>,

@@ -1,12 +1,13 @@
 //! Where a thing is, and how it is turned.
 
 use glam::{DVec2, EulerRot, Quat, Vec3, Vec3Swizzles};
+use serde::{Deserialize, Serialize};
 
 use super::entity::EyeOffset;
 use crate::base::{Heading, wrap_degrees};
 
 /// How a thing leans, in degrees. The roll is applied first, then the pitch, then the thing's yaw.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Tilt {
     /// A positive pitch raises the thing's front. An agent with a pitch of 90 lies on its back.
     pub(crate) pitch: f32,
@@ -21,7 +22,7 @@ impl Tilt {
     }
 }
 
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Transform {
     /// The world position of an agent's feet, or of any other thing's centre.
     pub(crate) position: Vec3,

@@ -4,6 +4,7 @@ use std::fmt;
 use std::ops::Range;
 
 use annotate_snippets::{AnnotationKind, Level, Renderer, Snippet};
+use serde::{Deserialize, Serialize};
 
 /// The most bytes of a line that are quoted on each side of a problem. A file may be one line of many megabytes.
 const EXCERPT_MARGIN: usize = 200;
@@ -13,10 +14,10 @@ const MAX_MESSAGE_BYTES: usize = 2000;
 /// A problem in a file, with its position, its cause and often a fix.
 ///
 /// `Display` prints one line; [`render`](Self::render) adds an excerpt and the notes.
-#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub struct Diagnostic(Box<DiagnosticData>);
 
-#[derive(Clone, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 struct DiagnosticData {
     file: String,
     line: usize,

@@ -2,6 +2,7 @@
 
 use std::borrow::Cow;
 use std::ops::Range;
+use std::sync::LazyLock;
 use std::sync::{Arc, OnceLock};
 
 use unicode_normalization::UnicodeNormalization;
@@ -127,6 +128,12 @@ pub(crate) struct Location {
 }
 
 impl Location {
+    /// Returns the location of something that comes from a saved game, and so from no file.
+    pub(crate) fn nowhere() -> Self {
+        static EMPTY: LazyLock<Arc<Source>> = LazyLock::new(|| Source::new("", ""));
+        EMPTY.at(0..0)
+    }
+
     pub(crate) fn file(&self) -> &str {
         self.source.path()
     }

@@ -3,6 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use hecs::World;
+use serde::{Deserialize, Serialize};
 
 use crate::base::{Clock, ThingId};
 use crate::body::with_body;
@@ -16,7 +17,7 @@ pub(crate) const MAX_DEPTH: usize = 32;
 /// The metres above or below a top within which an agent's feet are on that top.
 pub(super) const ON_TOP: f32 = 0.3;
 
-#[derive(Clone, Copy, PartialEq)]
+#[derive(Clone, Copy, PartialEq, Serialize, Deserialize)]
 pub(super) enum Mount {
     /// The child turns and tilts with its parent, or with one of the parent's joints.
     Fixed(Option<Joint>),
@@ -26,6 +27,7 @@ pub(super) enum Mount {
     Seated,
 }
 
+#[derive(Serialize, Deserialize)]
 pub(super) struct Attachment {
     pub(super) parent: ThingId,
     pub(super) mount: Mount,
@@ -47,7 +49,7 @@ pub(crate) enum Refusal {
     NoFrame,
 }
 
-#[derive(Default)]
+#[derive(Default, Serialize, Deserialize)]
 pub(crate) struct Hierarchy {
     pub(super) attachments: BTreeMap<ThingId, Attachment>,
     pub(super) children: BTreeMap<ThingId, BTreeSet<ThingId>>,

@@ -1,12 +1,14 @@
 //! The motion of things that ride on a vehicle, as the other riders on that vehicle see it.
 
 use hecs::World;
+use serde::{Deserialize, Serialize};
 
 use super::thing_motion::Motion;
 use super::track::{SampleStep, period};
 use crate::base::{Clock, SparseSet, ThingId, TickOffset};
 use crate::components::{Change, ChangeKind, EyeOffset, Joints, Striding, Target, Transform};
 
+#[derive(Serialize, Deserialize)]
 struct Rider {
     /// The thing at the top of the rider's chain of parents.
     vehicle: ThingId,
@@ -16,7 +18,7 @@ struct Rider {
     motion: Box<Motion>,
 }
 
-#[derive(Default)]
+#[derive(Default, Serialize, Deserialize)]
 pub(crate) struct Riders(SparseSet<Rider>);
 
 /// Which record of a thing's motion an observer sees.

@@ -1,6 +1,7 @@
 //! The component that records how one thing has been moving.
 
 use glam::Vec3;
+use serde::{Deserialize, Serialize};
 
 use super::track::{Course, SampleStep, Track};
 use crate::base::{Clock, Tick, wrap_degrees};
@@ -18,6 +19,7 @@ const MIN_GESTURE: f32 = 0.45;
 const GAIT: [f32; 5] = [0.0, 1.0, 1.0, 2.0, 2.0];
 
 /// How a target has been moving.
+#[derive(Serialize, Deserialize)]
 pub(crate) struct Motion {
     /// The track of the target's centre, or of an agent's eyes, in world space.
     pub(super) body: Track,

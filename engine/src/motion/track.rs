@@ -1,6 +1,7 @@
 //! The recent motion of one point, which does not depend on any observer.
 
 use glam::{Quat, Vec3};
+use serde::{Deserialize, Serialize};
 
 use crate::base::{Clock, Tick, TickPeriod};
 use crate::components::{SPEED_UP, is_change_of_course};
@@ -49,6 +50,7 @@ pub(crate) fn period(clock: Clock) -> TickPeriod {
     clock.period(SAMPLE_INTERVAL)
 }
 
+#[derive(Serialize, Deserialize)]
 pub(super) struct Track {
     /// The last two sampled positions, the latest first.
     positions: [Vec3; 2],
@@ -148,6 +150,7 @@ impl Track {
 }
 
 /// Detects when a whole body starts to move, or changes course.
+#[derive(Serialize, Deserialize)]
 pub(super) struct Course {
     /// The sampled velocities, the latest first. A velocity is zero if the body was still.
     velocities: [Vec3; 6],

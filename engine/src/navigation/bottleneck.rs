@@ -3,6 +3,7 @@
 //! A passage is found when a walker gets stuck in it. From then on the passage works like a traffic light.
 
 use glam::{DVec2, Vec2, Vec3, Vec3Swizzles};
+use serde::{Deserialize, Serialize};
 use smallvec::SmallVec;
 
 use super::doorways::{crossing, distance_to_segment};
@@ -33,7 +34,7 @@ const CLAIM_SECONDS: f32 = FAR_UPDATE_SECONDS + 0.05;
 /// The seconds after which a passage that nobody uses is forgotten.
 const FORGET_SECONDS: f32 = 60.0;
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Serialize, Deserialize)]
 pub(super) struct Bottleneck {
     /// The middles of the two ends, as (x, z). Direction 0 leads from the first end to the second.
     ends: [Vec2; 2],
@@ -164,7 +165,7 @@ impl Bottleneck {
     }
 }
 
-#[derive(Default)]
+#[derive(Default, Serialize, Deserialize)]
 pub(super) struct Bottlenecks {
     all: Vec<Bottleneck>,
     /// Points along each passage, at most `GRID_SPACING` apart, each with the passage's index.

@@ -1,6 +1,7 @@
 //! The corners of a planned path.
 
 use glam::DVec2;
+use serde::{Deserialize, Serialize};
 
 use super::navmesh::Waypoint;
 
@@ -9,7 +10,7 @@ const LEG_METRES: f32 = 50.0;
 /// The metres along a path after which a walker that has been pushed off the path joins it again.
 const REJOIN_METRES: f32 = 12.0;
 
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 pub(super) struct Corner {
     pub(super) at: DVec2,
     pub(super) height: f32,
@@ -23,7 +24,7 @@ impl Corner {
     }
 }
 
-#[derive(Debug, Default)]
+#[derive(Debug, Default, Serialize, Deserialize)]
 pub(super) struct Corners {
     /// The end first, and the next corner last.
     pub(super) list: Vec<Corner>,

@@ -1,6 +1,7 @@
 //! The navmesh of a moving platform's top, which moves with the platform.
 
 use glam::DVec2;
+use serde::{Deserialize, Serialize};
 
 use super::navmesh::{BodySize, NavMesh, bake_deck};
 use crate::base::ThingId;
@@ -11,6 +12,7 @@ use crate::spatial::PlacedShape;
 const TOLERANCE: f32 = 0.03;
 const ANGLE_TOLERANCE: f32 = 2.0;
 
+#[derive(Serialize, Deserialize)]
 pub(super) struct Deck {
     pub(super) platform: ThingId,
     /// The deck in world space.

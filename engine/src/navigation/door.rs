@@ -2,6 +2,7 @@
 
 use glam::{Vec2, Vec3, Vec3Swizzles};
 use hecs::{Entity, World};
+use serde::{Deserialize, Serialize};
 
 use super::doorways::Doorway;
 use super::seating::Seating;
@@ -22,7 +23,7 @@ const TOUCHING: f32 = 0.2;
 const MAX_WAIT_SECONDS: f32 = 3.0;
 
 /// The end of the leaf, seen from its front, at which it is hinged or towards which it slides.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 enum DoorSide {
     Left,
     Right,
@@ -45,7 +46,7 @@ impl ValueParser for AnySide {
 }
 
 /// What a scene says of a door.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub(crate) struct DoorSettings {
     sliding: bool,
     side: DoorSide,
@@ -167,6 +168,7 @@ pub struct DoorState {
     pub is_locked: bool,
 }
 
+#[derive(Serialize, Deserialize)]
 pub(crate) struct Door {
     pub(crate) settings: DoorSettings,
     pub(crate) wants_open: bool,

@@ -1,6 +1,7 @@
 //! The doors that are not fully open, as walkers see them.
 
 use glam::{Vec2, Vec3, Vec3Swizzles};
+use serde::{Deserialize, Serialize};
 use smallvec::SmallVec;
 
 use crate::base::ThingId;
@@ -10,7 +11,7 @@ use crate::spatial::CellGrid;
 const CELL: f32 = 6.0;
 
 /// The place of one closed leaf.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Serialize, Deserialize)]
 pub(super) struct Doorway {
     pub(super) thing: ThingId,
     /// The two ends of the closed leaf, as (x, z).
@@ -90,7 +91,7 @@ pub(super) fn crossing(from: Vec2, to: Vec2, [start, end]: [Vec2; 2]) -> Option<
     ((0.0..=1.0).contains(&share) && (0.0..=1.0).contains(&across)).then_some(share)
 }
 
-#[derive(Default)]
+#[derive(Default, Serialize, Deserialize)]
 pub(super) struct Doorways {
     grid: CellGrid<Doorway>,
     /// Half the width of the widest leaf, in metres.

@@ -3,6 +3,7 @@
 use glam::{Vec2, Vec3, Vec3Swizzles};
 use hecs::{Query, With, World};
 use rayon::ThreadPool;
+use serde::{Deserialize, Serialize};
 
 use super::neighbours::MoveState;
 use super::seating::Seating;
@@ -16,7 +17,7 @@ const AT_CORNER: f32 = 0.3;
 const NEAR_CORNER: f32 = 1.5;
 
 /// An agent with `driver: Host` has this component in place of a `Walker`.
-#[derive(Debug, Default)]
+#[derive(Debug, Default, Serialize, Deserialize)]
 pub(crate) struct HostMovement {
     /// The walking speed in metres a second. The game gets this speed with each walk that it is to carry out.
     pub(crate) walk_speed: f32,

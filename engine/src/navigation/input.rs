@@ -1,6 +1,9 @@
 //! What a scene's navmeshes are baked from, before the scene is played.
 
+use std::sync::OnceLock;
+
 use super::navmesh::{BakeProgress, BodySize, Geometry, NavMesh, Solid, bake_mesh, is_quick};
+use crate::base::Fingerprint;
 use crate::spatial::Ground;
 
 #[derive(Clone, Debug, PartialEq)]
@@ -16,9 +19,21 @@ pub(crate) struct NavMeshInput {
 pub(crate) struct BakedMeshes {
     pub(super) input: NavMeshInput,
     pub(super) meshes: Vec<NavMesh>,
+    fingerprint: OnceLock<Fingerprint>,
 }
 
 impl BakedMeshes {
+    /// Returns a fingerprint of the ground and the navmeshes, which tells whether a save's caches still fit them.
+    pub(crate) fn fingerprint(&self) -> Fingerprint {
+        *self.fingerprint.get_or_init(|| {
+            let ground = match &self.input.ground {
+                Ground::Mesh(level) => Fingerprint::of(&(level.vertices(), level.triangles())),
+                other => Fingerprint::of(&other.bounds()),
+            };
+            Fingerprint::of(&(ground, &self.input.solids, &self.meshes))
+        })
+    }
+
     /// Returns the navmesh for a size of body, or else the navmesh for a human.
     pub(crate) fn for_body(&self, body: BodySize) -> &NavMesh {
         self.meshes.iter().find(|mesh| mesh.body == body).unwrap_or(&self.meshes[0])
@@ -47,6 +62,6 @@ impl NavMeshInput {
                 size.x, size.z, size.y
             ));
         }
-        Ok(BakedMeshes { input: self.clone(), meshes })
+        Ok(BakedMeshes { input: self.clone(), meshes, fingerprint: OnceLock::new() })
     }
 }

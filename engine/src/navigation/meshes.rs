@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 
 use hecs::World;
+use serde::{Deserialize, Serialize};
 
 use super::door::Door;
 use super::input::BakedMeshes;
@@ -22,7 +23,9 @@ const MAX_SETTLE_SECONDS: f32 = 5.0;
 /// The least metres along a solid that moves as a platform. Anything smaller is rebuilt where it is.
 const MIN_PLATFORM: f32 = 1.2;
 
+#[derive(Serialize, Deserialize)]
 pub(super) struct SizedMesh {
+    #[serde(skip)]
     pub(super) mesh: NavMesh,
     /// A number that no other navmesh of this simulation has had.
     pub(super) id: u32,
@@ -32,21 +35,22 @@ pub(super) struct SizedMesh {
 }
 
 /// A platform that has moved of late.
+#[derive(Serialize, Deserialize)]
 struct MovingPlatform {
     moved: Tick,
     /// Whether the top has been given back to the navmesh.
     has_settled: bool,
 }
 
-#[derive(Default)]
+#[derive(Default, Serialize, Deserialize)]
 pub(super) struct Meshes {
     pub(super) all: Vec<SizedMesh>,
     /// The solids, by entity index.
-    geometry: Geometry,
+    pub(super) geometry: Geometry,
     /// A bake that has been installed, and has not yet been compared with the things in play.
     installed: Option<Vec<Solid>>,
     platforms: BTreeMap<ThingId, MovingPlatform>,
-    last_id: u32,
+    pub(super) last_id: u32,
     /// The work that may still be done in this tick. A piece of work that takes more is paid off in later ticks.
     credit: f32,
 }

@@ -17,6 +17,7 @@ mod odometer;
 mod path_follower;
 mod requests;
 mod route;
+mod saving;
 mod seating;
 mod standing;
 mod state;

@@ -2,6 +2,7 @@
 
 use glam::{Vec2, Vec3, Vec3Swizzles};
 use hecs::{Entity, Query, With, Without, World};
+use serde::{Deserialize, Serialize};
 use smallvec::SmallVec;
 
 use super::avoidance::{OrcaLine, nearest_allowed};
@@ -33,7 +34,7 @@ const PATIENCE: std::ops::Range<f32> = 1.0..4.0;
 const MAX_SIDESTEP: f32 = 0.6;
 
 /// What a walker can expect of another agent.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub(super) enum Stance {
     /// The agent stays put: it sits, turns, or is moved by the player or the game.
     #[default]
@@ -52,7 +53,7 @@ impl Stance {
 }
 
 /// The state of an agent's movement after its last step, which other agents and tasks read.
-#[derive(Clone, Copy, Default)]
+#[derive(Clone, Copy, Default, Serialize, Deserialize)]
 pub(crate) struct MoveState {
     /// Metres a second, as (x, z), relative to whatever carries the agent.
     pub(crate) velocity: Vec2,
@@ -63,7 +64,7 @@ pub(crate) struct MoveState {
     pub(super) is_cruising: bool,
 }
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Serialize, Deserialize)]
 struct GridAgent {
     index: u32,
     position: Vec3,
@@ -74,7 +75,7 @@ struct GridAgent {
 
 /// A grid of all agents as they were before any moved in this tick. The far agents' grid is rebuilt once
 /// in each period of far turns, and its agents are taken to have gone straight on since.
-#[derive(Default)]
+#[derive(Default, Serialize, Deserialize)]
 pub(super) struct NeighbourGrid {
     full: CellGrid<GridAgent>,
     far: CellGrid<GridAgent>,
@@ -220,7 +221,7 @@ pub(super) struct GroupAhead {
 }
 
 /// How close a walker is to its neighbours, which decides how often it must check them.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub(super) enum Closeness {
     /// The walker has just set off, or could press into an agent that stands still.
     #[default]

@@ -1,12 +1,13 @@
 //! Keeps small steps accurate far from the origin.
 
 use glam::Vec3;
+use serde::{Deserialize, Serialize};
 
 /// Carries the `f32` rounding error of each step over to the next step.
 ///
 /// At 5 km from the origin a position is accurate to half a millimetre, which is half of a slow target's step at 1000
 /// Hz.
-#[derive(Clone, Copy, Debug, Default)]
+#[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
 pub(super) struct Odometer {
     rounded_off: Vec3,
 }

@@ -3,6 +3,7 @@
 use std::cell::RefCell;
 
 use glam::{DVec2, Vec2, Vec3};
+use serde::{Deserialize, Serialize};
 
 use super::corners::Corners;
 use super::nav_query::NavQuery;
@@ -32,7 +33,7 @@ const STEPS_A_CHECK: f32 = 5.0;
 
 thread_local!(static SEARCH: RefCell<Search> = RefCell::default());
 
-#[derive(Clone, Copy, Debug, Default)]
+#[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
 pub(crate) struct WalkSettings {
     /// The speed in metres a second, or `None` for the agent's own speed.
     pub(crate) speed: Option<f32>,
@@ -46,7 +47,7 @@ pub(crate) struct WalkSettings {
     pub(crate) must_arrive: bool,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub(super) enum PlanStatus {
     Done,
     /// The walker plans in its first step after this many seconds.
@@ -59,7 +60,7 @@ pub(super) enum PlanStatus {
 }
 
 /// A walk in progress. What each step reads is stored inline, and the rest is boxed.
-#[derive(Debug)]
+#[derive(Debug, Serialize, Deserialize)]
 pub(super) struct PathFollower {
     path: Box<PlannedPath>,
     pub(super) settings: WalkSettings,
@@ -82,7 +83,7 @@ pub(super) struct PathFollower {
     pub(super) is_chasing: bool,
 }
 
-#[derive(Debug)]
+#[derive(Debug, Serialize, Deserialize)]
 struct PlannedPath {
     goal: Goal,
     /// Where the walker is to stand. `None` until the goal has been looked up on the navmesh.
@@ -93,7 +94,7 @@ struct PlannedPath {
 }
 
 /// What has gone wrong on a walk.
-#[derive(Debug, Default)]
+#[derive(Debug, Default, Serialize, Deserialize)]
 struct Setbacks {
     /// The places at the goal where an agent turned out to be standing.
     taken: Vec<DVec2>,

@@ -1,6 +1,7 @@
 //! Targets that travel along a list of points.
 
 use glam::Vec3;
+use serde::{Deserialize, Serialize};
 
 use super::odometer::Odometer;
 use super::tuning::SPEED;
@@ -8,7 +9,7 @@ use crate::base::{COORDINATE, Clock, SECONDS, Tick, bearing};
 use crate::components::Transform;
 use crate::config::{FieldVisitor, Flag, ListOf, Settings, Vector};
 
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Route {
     pub(crate) points: Vec<Vec3>,
     speed: f32,
@@ -46,6 +47,7 @@ impl Settings for Route {
     }
 }
 
+#[derive(Serialize, Deserialize)]
 pub(crate) struct OnRoute {
     route: Route,
     home: Vec3,

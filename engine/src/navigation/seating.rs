@@ -1,6 +1,7 @@
 //! Moves an agent as it sits down, crouches and gets up.
 
 use glam::Vec3;
+use serde::{Deserialize, Serialize};
 
 use crate::base::{ThingId, smooth};
 use crate::components::{Posture, Transform};
@@ -12,7 +13,7 @@ const CROUCH: f32 = 0.36;
 /// The height of the underside of the hips, as a fraction of eye height.
 const HIP: f32 = 0.45;
 
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 pub(crate) struct Seat {
     pub(crate) thing: ThingId,
     /// Where the agent stands before it sits down and after it gets up.
@@ -21,7 +22,7 @@ pub(crate) struct Seat {
     pub(crate) top: Vec3,
 }
 
-#[derive(Debug, Default)]
+#[derive(Debug, Default, Serialize, Deserialize)]
 pub(crate) struct Seating {
     pub(crate) eye_height: f32,
     /// The agent's seat, from the start of sitting down to the end of getting up.

@@ -3,6 +3,7 @@
 use std::f32::consts::TAU;
 
 use glam::{DVec2, Vec3, Vec3Swizzles};
+use serde::{Deserialize, Serialize};
 
 use super::nav_query::NavQuery;
 use super::navmesh::NavPoint;
@@ -31,7 +32,7 @@ const SEAT_ENTRIES: [(f32, f32); 6] =
 pub(super) const NO_WAY: &str =
     "there is no way there: it is walled in, or the way is too steep, low or narrow";
 
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 pub(crate) enum Goal {
     Point(Vec3),
     /// A place `gap` metres from a thing's outline, on whichever side is best.

@@ -4,6 +4,7 @@ use std::collections::VecDeque;
 
 use glam::Vec3;
 use hecs::World;
+use serde::{Deserialize, Serialize};
 
 use super::bottleneck::Bottlenecks;
 use super::deck::Deck;
@@ -17,11 +18,14 @@ use super::walker::{Support, Walker};
 use crate::base::{Clock, ThingId};
 use crate::spatial::{PlacedShape, Space};
 
-#[derive(Default)]
+#[derive(Default, Serialize, Deserialize)]
 pub(crate) struct Navigation {
+    #[serde(skip)]
     pub(super) meshes: Meshes,
-    decks: Vec<Deck>,
+    #[serde(skip)]
+    pub(super) decks: Vec<Deck>,
     /// The navmesh of a body that has none.
+    #[serde(skip)]
     empty: NavMesh,
     /// The sizes of body that have come into play since the last tick.
     new_bodies: Vec<BodySize>,

@@ -5,6 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use glam::Vec3;
 use hecs::World;
 use rapier3d::prelude::{ColliderBuilder, ColliderHandle, PhysicsWorld, TriMeshFlags};
+use serde::{Deserialize, Serialize};
 
 use crate::base::ThingId;
 use crate::components::{Speed, Transform};
@@ -25,11 +26,15 @@ pub(super) struct FlyingBody {
     pub(super) distance: f32,
 }
 
+#[derive(Serialize, Deserialize)]
 pub(super) struct WorldColliders {
     /// The origin of the physics world, in world space. Kilometres from the origin, `f32` would round slow motion away.
     pub(super) origin: Vec3,
     pub(super) is_stale: bool,
-    ground: Option<(Ground, Option<ColliderHandle>)>,
+    /// The ground that `ground_handle` was built from.
+    #[serde(skip)]
+    pub(super) ground: Option<Ground>,
+    pub(super) ground_handle: Option<ColliderHandle>,
     solids: Vec<ColliderHandle>,
     /// The colliders of the agents near flying bodies. An agent has `None` if a body started inside it, as a body that
     /// the agent throws may.
@@ -39,7 +44,14 @@ pub(super) struct WorldColliders {
 impl WorldColliders {
     pub(super) fn around(point: Vec3) -> Self {
         let origin = (point / ORIGIN_GRID).round() * ORIGIN_GRID;
-        Self { origin, is_stale: true, ground: None, solids: Vec::new(), agents_nearby: BTreeMap::new() }
+        Self {
+            origin,
+            is_stale: true,
+            ground: None,
+            ground_handle: None,
+            solids: Vec::new(),
+            agents_nearby: BTreeMap::new(),
+        }
     }
 
     /// Rebuilds the ground's and the solids' colliders if they are stale, and gives colliders to the agents near
@@ -67,30 +79,14 @@ impl WorldColliders {
     }
 
     fn update_ground(&mut self, rapier: &mut PhysicsWorld, ground: &Ground) {
-        if let Some((_, Some(stale))) = self.ground.take_if(|(built, _)| built != ground) {
+        if self.ground.replace(ground.clone()).as_ref() == Some(ground) {
+            return;
+        }
+        if let Some(stale) = self.ground_handle {
             rapier.remove_collider(stale);
         }
-        self.ground.get_or_insert_with(|| {
-            let collider = match ground {
-                Ground::Plane { size } => Some(
-                    ColliderBuilder::cuboid(size.x / 2.0, PLANE_THICKNESS / 2.0, size.y / 2.0)
-                        .translation(Vec3::NEG_Y * PLANE_THICKNESS / 2.0 - self.origin),
-                ),
-                Ground::Host => None,
-                Ground::Mesh(level) => {
-                    // Level files wind their triangles either way, and a ball must not trip on their seams.
-                    let vertices = level.vertices().iter().map(|&vertex| vertex - self.origin).collect();
-                    let triangles = level.triangles().to_vec();
-                    ColliderBuilder::trimesh_with_flags(
-                        vertices,
-                        triangles,
-                        TriMeshFlags::FIX_INTERNAL_EDGES_TWO_SIDED,
-                    )
-                    .ok()
-                }
-            };
-            (ground.clone(), collider.map(|collider| rapier.insert_collider(collider, None)))
-        });
+        self.ground_handle =
+            ground_collider(ground, self.origin).map(|collider| rapier.insert_collider(collider, None));
     }
 
     fn update_agents(
@@ -120,6 +116,27 @@ impl WorldColliders {
             if let Some(handle) = passed {
                 rapier.remove_collider(handle);
             }
+        }
+    }
+}
+
+pub(super) fn ground_collider(ground: &Ground, origin: Vec3) -> Option<ColliderBuilder> {
+    match ground {
+        Ground::Plane { size } => Some(
+            ColliderBuilder::cuboid(size.x / 2.0, PLANE_THICKNESS / 2.0, size.y / 2.0)
+                .translation(Vec3::NEG_Y * PLANE_THICKNESS / 2.0 - origin),
+        ),
+        Ground::Host => None,
+        Ground::Mesh(level) => {
+            // Level files wind their triangles either way, and a ball must not trip on their seams.
+            let vertices = level.vertices().iter().map(|&vertex| vertex - origin).collect();
+            let triangles = level.triangles().to_vec();
+            ColliderBuilder::trimesh_with_flags(
+                vertices,
+                triangles,
+                TriMeshFlags::FIX_INTERNAL_EDGES_TWO_SIDED,
+            )
+            .ok()
         }
     }
 }

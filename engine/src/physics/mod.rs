@@ -2,6 +2,7 @@
 
 mod colliders;
 mod hits;
+mod saving;
 
 use std::collections::BTreeMap;
 
@@ -15,6 +16,7 @@ use crate::base::{Angles, COORDINATE, Clock, ThingId, Tick, wrap_degrees};
 use crate::components::{Hit, Target, Transform};
 use crate::spatial::{Collider, Shape, Space};
 use colliders::{FlyingBody, WorldColliders};
+use serde::{Deserialize, Serialize};
 
 /// The physics steps a second that contacts need, whatever the tick rate.
 const MIN_RATE: f32 = 60.0;
@@ -29,7 +31,7 @@ const SPIN_DAMPING: f32 = 1.2;
 const FLYING: f32 = 0.5;
 
 /// The component of a target that physics moves.
-#[derive(Default)]
+#[derive(Default, Serialize, Deserialize)]
 pub(crate) struct Dynamic {
     /// The velocity, in metres a second, that the target takes on in the next step.
     pub(crate) launch: Option<Vec3>,
@@ -44,6 +46,7 @@ struct PhysicsState {
     bodies: BTreeMap<ThingId, PhysicsBody>,
 }
 
+#[derive(Serialize, Deserialize)]
 struct PhysicsBody {
     /// The rapier body, or `None` while something other than physics moves the target.
     handle: Option<RigidBodyHandle>,

@@ -1,6 +1,7 @@
 //! How near an agent must be to an action's target to perform the action.
 
 use glam::Vec3;
+use serde::{Deserialize, Serialize};
 
 use crate::spatial::Collider;
 
@@ -9,7 +10,7 @@ const MARGIN: f32 = 0.05;
 /// The metres between two agents' centres when the agents stand face to face.
 const PERSONAL_SPACE: f32 = 0.9;
 
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 pub(crate) struct Approach {
     range: f32,
     /// The metres from the target's centre to its outline. A walk measures its distance from the outline.

@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use hecs::RefMut;
+use serde::{Deserialize, Serialize};
 
 use super::plan::Plan;
 use super::state::PlanState;
@@ -14,7 +15,7 @@ use crate::sensors::{Faults, Origin, SensorHost};
 use crate::tasks::{Modifier, Runner, Task, TaskContext};
 
 /// An action whose function is to be called.
-#[cfg_attr(not(feature = "script"), expect(dead_code, reason = "only scripts perform"))]
+#[derive(Clone, Serialize, Deserialize)]
 pub(crate) struct ActionCall {
     pub(crate) id: u64,
     pub(crate) agent: AgentId,
@@ -23,8 +24,9 @@ pub(crate) struct ActionCall {
     pub(crate) target: Datum,
 }
 
-#[derive(Default)]
+#[derive(Default, Serialize, Deserialize)]
 pub(crate) struct Planning {
+    #[serde(skip)]
     pub(crate) plans: BTreeMap<Name, Arc<Plan>>,
     /// The actions whose functions scripts are to call in this tick.
     pub(crate) new_action_calls: Vec<ActionCall>,

@@ -5,6 +5,7 @@ use crate::config::{
     FieldVisitor, Fields, Flag, ListOf, Number, Optional, Settings, Value, ValueParser, suggest,
 };
 use crate::navigation::SPEED;
+use crate::sensors::FileVersion;
 use crate::sensors::{AnyCondition, Condition, Direction, KeyKind};
 use crate::tasks::DISTANCE;
 
@@ -18,8 +19,7 @@ const MAX_ACTIONS: usize = 256;
 pub(crate) struct Plan {
     pub(crate) name: Name,
     pub(crate) script: Option<Reference>,
-    /// Counts the versions of the script with which the plan has been loaded.
-    pub(crate) script_edition: u64,
+    pub(crate) version: FileVersion,
     pub(super) distance_cost: f32,
     pub(crate) goals: Vec<PlanGoal>,
     pub(crate) actions: Vec<PlanAction>,
@@ -34,7 +34,7 @@ pub(crate) struct PlanGoal {
     pub(super) action: Option<Reference>,
 }
 
-#[derive(Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq)]
 pub(crate) struct PlanAction {
     pub(crate) name: Reference,
     pub(super) cost: f32,
@@ -48,7 +48,7 @@ pub(crate) struct PlanAction {
     pub(super) retry_after: f32,
 }
 
-#[derive(Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq)]
 pub(super) struct Effect {
     pub(super) key: Reference,
     pub(super) direction: Direction,
@@ -81,7 +81,7 @@ impl PlanGoal {
 }
 
 impl PlanAction {
-    fn new(name: Reference) -> Self {
+    pub(super) fn new(name: Reference) -> Self {
         Self {
             name,
             cost: DEFAULT_COST,
@@ -103,11 +103,11 @@ impl PlanAction {
 }
 
 impl Plan {
-    fn new(name: &str) -> Self {
+    pub(super) fn new(name: &str) -> Self {
         Self {
             name: name.into(),
             script: None,
-            script_edition: 0,
+            version: FileVersion::default(),
             distance_cost: 1.0,
             goals: Vec::new(),
             actions: Vec::new(),

@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use glam::Vec3;
+use serde::{Deserialize, Serialize};
 
 use super::{Approach, Choice, Plan};
 use crate::base::{Clock, Datum, Name, Place, ThingId, Tick};
@@ -18,7 +19,7 @@ const MAX_FUTILE_SUCCESSES: u32 = 10;
 /// The seconds for which other targets are preferred to a target at which an action has failed.
 const SHUN_SECONDS: f32 = 30.0;
 
-#[derive(Clone)]
+#[derive(Clone, Serialize, Deserialize)]
 pub(crate) struct Walk {
     pub(crate) task: Task,
     pub(crate) approach: Approach,
@@ -41,14 +42,16 @@ impl Walk {
     }
 }
 
+#[derive(Serialize, Deserialize)]
 pub(crate) enum ActionPhase {
     Chosen,
     Walking(Walk),
     /// The action's function is running. The number identifies this call, and no other call has the same number.
-    Performing(#[cfg_attr(not(feature = "script"), expect(dead_code, reason = "only scripts perform"))] u64),
+    Performing(u64),
 }
 
 /// The action that an agent is carrying out.
+#[derive(Serialize, Deserialize)]
 pub(crate) struct ActiveAction {
     pub(crate) goal: Name,
     pub(crate) action: usize,
@@ -62,7 +65,9 @@ pub(crate) struct ActiveAction {
     pub(crate) blocked_since: Option<Tick>,
 }
 
+#[derive(Serialize, Deserialize)]
 pub(crate) struct PlanState {
+    #[serde(with = "super::saving::by_name")]
     pub(crate) plan: Arc<Plan>,
     pub(crate) current: Option<ActiveAction>,
     /// Whether it has been reported that the agent has nothing to do.
@@ -171,7 +176,7 @@ impl PlanState {
             .actions
             .iter()
             .position(|other| other == action)
-            .filter(|_| newest.script_edition == self.plan.script_edition)
+            .filter(|_| newest.version.script == self.plan.version.script)
     }
 
     pub(crate) fn adopt(&mut self, newest: &Arc<Plan>) {

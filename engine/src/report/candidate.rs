@@ -1,11 +1,13 @@
 //! Why a look was chosen, and how each candidate scored.
 
+use serde::{Deserialize, Serialize};
+
 use super::{PerTerm, ScoreTerm};
 use crate::base::Name;
 use crate::components::Joint;
 
 /// Why an agent looks where it does.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 #[non_exhaustive]
 pub enum Reason {
     /// The draw fell on the most interesting target.
@@ -75,7 +77,7 @@ impl Reason {
 }
 
 /// What prompts a [`Reason::Social`] look.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub enum Cue {
     /// The agent looks at a partner in a conversation.
@@ -104,7 +106,7 @@ impl Cue {
 }
 
 /// A visible target's interest, and the unweighted terms on which the target was scored.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Candidate {
     /// The target's name.
@@ -155,7 +157,7 @@ impl Candidate {
 }
 
 /// What a walker weighed in choosing between its path and its surroundings.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct PathChoice {
     /// The steepest slope on the path ahead, in degrees. Negative is downhill.

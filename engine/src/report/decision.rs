@@ -1,10 +1,12 @@
 //! All that went into one choice of a look.
 
+use serde::{Deserialize, Serialize};
+
 use super::candidate::{Candidate, PathChoice, Reason};
 use crate::base::Name;
 
 /// A choice for which targets were scored. See [`Insight::decision`](crate::Insight::decision).
-#[derive(Clone, Debug, Default, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Decision {
     /// The simulated time, in seconds, at which the decision was made, or at which it began if it is still open.
@@ -26,7 +28,7 @@ pub struct Decision {
 }
 
 /// A weighted random draw.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Draw {
     /// The probability of each outcome. The probabilities add up to 1.
@@ -38,7 +40,7 @@ pub struct Draw {
 /// How evidence grew until it reached the bound.
 ///
 /// All the evidence is computed at once, so while a [`Decision`] is open the traces run on past the present.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Evidence {
     /// The simulated time, in seconds, at which the traces start.

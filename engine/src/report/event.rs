@@ -187,6 +187,16 @@ pub(crate) struct Events {
 }
 
 impl Events {
+    /// Takes over the errors, warnings and reloads that another queue still holds, as events of now.
+    pub(crate) fn keep_messages_of(&mut self, other: &mut Self, clock: Clock) {
+        let is_message = |event: &Event| {
+            matches!(event.kind, EventKind::Error(_) | EventKind::Warning(_) | EventKind::Reload { .. })
+        };
+        let messages =
+            other.queue.drain(..).filter(is_message).map(|event| Event { time: clock.seconds(), ..event });
+        self.queue.splice(..0, messages);
+    }
+
     /// Drops old events other than errors and warnings, so that a game that never drains the queue does not run out of
     /// memory.
     pub(crate) fn forget_stale(&mut self, clock: Clock) {

@@ -1,6 +1,7 @@
 //! A scene's description of an agent's character: the file, and overrides for what the engine would guess.
 
 use glam::Vec3;
+use serde::{Deserialize, Serialize};
 
 use crate::base::{FileName, NameOfOther, Reference};
 use crate::config::{FieldVisitor, ListOf, Number, Optional, Settings, Value, ValueParser};
@@ -14,7 +15,7 @@ pub(super) const AXES: [(&str, Vec3); 6] = [
     ("-Z", Vec3::NEG_Z),
 ];
 
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub(crate) struct CharacterDesc {
     pub(crate) path: Reference,
     pub(crate) overrides: Overrides,
@@ -29,7 +30,7 @@ impl CharacterDesc {
 
 /// The parts and axes that a scene names. A field that is left out is guessed, and an empty name means that the
 /// character has no such part.
-#[derive(Clone, Debug, Default, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Overrides {
     pub(super) scale: Option<f32>,
     pub(super) up: Option<Vec3>,

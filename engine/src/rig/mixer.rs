@@ -1,7 +1,10 @@
 //! Tracks which of a character's own clips are playing, with the time and the blend weight of each.
 
+use crate::base::Name;
 use std::ops::Range;
 use std::sync::Arc;
+
+use serde::{Deserialize, Serialize};
 
 use super::character::Character;
 use crate::base::{Clock, Tick, smooth};
@@ -16,7 +19,7 @@ const WALK_SPEED: f32 = 0.5;
 const RUN_BLEND_SPEEDS: Range<f32> = 2.0..3.0;
 
 /// The playback state of one clip that a task or the personality plays.
-#[derive(Clone)]
+#[derive(Clone, Serialize, Deserialize)]
 struct ClipState {
     clip: usize,
     layer: TaskLayer,
@@ -43,7 +46,45 @@ pub(crate) struct Mixer {
     run_weight: f32,
 }
 
+/// What a save keeps of a mixer. Clips are named, because the character's file may change.
+#[derive(Serialize, Deserialize)]
+pub(crate) struct SavedMixer {
+    clips: Vec<(Name, ClipState)>,
+    idle_time: f32,
+    gait_phase: f32,
+    walk_weight: f32,
+    run_weight: f32,
+}
+
 impl Mixer {
+    pub(crate) fn saved(&self) -> SavedMixer {
+        let Self { idle_time, gait_phase, walk_weight, run_weight, .. } = *self;
+        let clips = self
+            .clip_states
+            .iter()
+            .map(|state| (self.character.clips[state.clip].name.clone(), state.clone()));
+        SavedMixer { clips: clips.collect(), idle_time, gait_phase, walk_weight, run_weight }
+    }
+
+    pub(crate) fn restore(&mut self, saved: SavedMixer) {
+        let clips = &self.character.clips;
+        let states = saved.clips.into_iter().filter_map(|(name, state)| {
+            let same = clips.get(state.clip).is_some_and(|clip| clip.name == name).then_some(state.clip);
+            Some(ClipState {
+                clip: same.or_else(|| clips.iter().position(|clip| clip.name == name))?,
+                ..state
+            })
+        });
+        self.clip_states = states.collect();
+        SavedMixer {
+            idle_time: self.idle_time,
+            gait_phase: self.gait_phase,
+            walk_weight: self.walk_weight,
+            run_weight: self.run_weight,
+            ..
+        } = saved;
+    }
+
     /// Creates a mixer whose idle clip starts at `phase`, from 0 to 1, so that a crowd does not breathe in step.
     pub(crate) fn new(character: Arc<Character>, eye_height: Option<f32>, phase: f32) -> Self {
         let fit = character.basis.fit(character.scale(eye_height));

@@ -37,7 +37,7 @@ pub(crate) use error::RigError;
 pub(crate) use face::unknown_expression;
 pub use figure::Figure;
 pub(crate) use foot_placement::{FootStep, Footing};
-pub(crate) use mixer::Mixer;
+pub(crate) use mixer::{Mixer, SavedMixer};
 pub(crate) use posing::{LimbTarget, PoseTargets};
 pub use recording::Recording;
 pub use report::Rig;

@@ -44,7 +44,7 @@ impl Stage {
         let lacks_model = self.simulation.model_library.lacks(&spec).is_some();
         let is_first = self.host_agents.insert(id, description, spec);
         if is_first || lacks_model {
-            self.load(&BTreeSet::new());
+            self.sync_with_files(&BTreeSet::new());
         }
         Ok(id)
     }

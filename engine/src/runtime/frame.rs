@@ -73,7 +73,7 @@ impl Stage {
             self.reload(changes);
         }
         if self.bake.as_mut().is_some_and(Bake::collect) {
-            self.load(&BTreeSet::new());
+            self.sync_with_files(&BTreeSet::new());
         }
     }
 

@@ -1,8 +1,11 @@
 //! The record of the agents that the game adds. These agents outlast reloads, and follow the saves of their agent
 //! type.
 
+use crate::base::{Damage, Sections};
 use std::collections::BTreeMap;
 use std::sync::Arc;
+
+use serde::{Deserialize, Serialize};
 
 use super::spawn_desc::Spec;
 use crate::base::{Name, Place, ThingId};
@@ -11,6 +14,9 @@ use crate::project::FileKind;
 use crate::scene::{AgentSpec, ThingSpec};
 use crate::simulation::Simulation;
 
+const SECTION: &str = "host agents";
+
+#[derive(Serialize, Deserialize)]
 struct HostAgent {
     id: ThingId,
     /// The description that the game gave for the agent.
@@ -30,6 +36,18 @@ pub(crate) struct HostAgents {
 }
 
 impl HostAgents {
+    pub(crate) fn save(&self, sections: &mut Sections<'_>) {
+        sections.put(SECTION, &self.by_name.values().collect::<Vec<_>>());
+    }
+
+    pub(crate) fn load(sections: &Sections<'_>) -> Result<Self, Damage> {
+        let mut loaded = Self::default();
+        for HostAgent { id, description, spec } in sections.get::<Vec<_>>(SECTION)? {
+            loaded.insert(id, description, spec);
+        }
+        Ok(loaded)
+    }
+
     pub(crate) fn specs(&self) -> impl Iterator<Item = (&Name, &ThingSpec)> {
         self.by_name.iter().map(|(name, host_agent)| (name, &host_agent.spec))
     }

@@ -4,12 +4,15 @@ mod adding;
 mod frame;
 mod host_agents;
 mod reload;
+mod save_file;
+mod saving;
 mod spawn_desc;
 mod tuning;
 
 use std::collections::BTreeSet;
 
 use host_agents::HostAgents;
+pub use save_file::LoadError;
 pub use spawn_desc::Spec;
 
 use crate::base::{AgentId, Datum};
@@ -27,7 +30,7 @@ use crate::spatial::{Sight, lend_sight};
 
 /// One of a project's scenes in play: a [`Simulation`], and the scripts that direct it.
 ///
-/// A stage must stay on the thread that made it, because paused scripts cannot move between threads.
+/// A stage is `Send`, so any one thread at a time may play it.
 pub struct Stage {
     project: Project,
     /// The scene's path in the project. The path is empty if there is no scene.
@@ -58,6 +61,11 @@ pub struct Stage {
     #[cfg(feature = "watch")]
     watcher: Option<Watcher>,
 }
+
+const _: () = {
+    const fn is_send<T: Send>() {}
+    is_send::<Stage>();
+};
 
 impl Stage {
     /// Sets up a scene, given by its name or by its path in the project.
@@ -106,7 +114,7 @@ impl Stage {
             problems: BTreeSet::new(),
             warnings: BTreeSet::new(),
         };
-        stage.load(&BTreeSet::new());
+        stage.sync_with_files(&BTreeSet::new());
         stage
     }
 
@@ -178,7 +186,7 @@ impl Stage {
         }
         if !changed.is_empty() {
             self.project.drop_superseded_tweaks();
-            self.load(&changed);
+            self.sync_with_files(&changed);
         }
     }
 

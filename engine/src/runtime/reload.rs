@@ -1,5 +1,6 @@
 //! Brings a stage in line with its files.
 
+use crate::scene::Scene;
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::Stage;
@@ -13,13 +14,13 @@ use crate::report::EventKind;
 use crate::scene::{DEFAULT_PERSONALITY, ThingSpec};
 
 impl Stage {
-    pub(crate) fn load(&mut self, changed: &BTreeSet<String>) {
+    pub(crate) fn sync_with_files(&mut self, changed: &BTreeSet<String>) {
         self.scene.unfold_crowds(std::mem::take(&mut self.folded_crowds));
-        self.load_unfolded(changed);
+        self.sync_unfolded(changed);
         self.folded_crowds = self.scene.fold_crowds();
     }
 
-    fn load_unfolded(&mut self, changed: &BTreeSet<String>) {
+    fn sync_unfolded(&mut self, changed: &BTreeSet<String>) {
         let was_baking = self.bake.is_some() && changed.is_empty();
         self.refused.extend(changed.iter().cloned());
         let is_walkable = self.bake_waiting_scene();
@@ -164,20 +165,29 @@ impl Stage {
         has_new_names |= self.simulation.set_sensors(self.library.sensors.contents());
         planner::reload_plans(&mut self.simulation.plan_context(), self.library.plans.contents());
         self.scripts.set_functions(self.library.sensors.programs(), self.library.plans.programs());
-        if let Some(SceneFile { mut scene, parts, .. }) = accepted {
-            has_new_names |= scene.things.keys().any(|name| !self.scene.things.contains_key(name));
+        if let Some(SceneFile { scene, parts, .. }) = accepted {
             if let Some(meshes) = self.bake.take().and_then(Bake::into_meshes) {
                 self.simulation.install_navmesh(self.navmesh.insert(meshes).clone());
             }
-            if let Some(navmesh) = &self.navmesh {
-                let seed = self.simulation.options().seed.unwrap_or(scene.seed);
-                self.fit_warnings = scene.scatter_crowds(navmesh, seed, &self.scene);
-            }
-            self.simulation.apply_scene(&self.scene, &scene);
-            self.scene = scene;
+            has_new_names |= self.apply_scene(scene);
             self.scene_parts = parts;
         }
         self.host_agents.apply(edited_host_agents, &mut self.simulation);
+        self.assign_scripts(has_new_names);
+    }
+
+    /// Puts another version of the scene in effect. Returns whether that version has a thing with a new name.
+    pub(super) fn apply_scene(&mut self, mut scene: Scene) -> bool {
+        if let Some(navmesh) = &self.navmesh {
+            let seed = self.simulation.options().seed.unwrap_or(scene.seed);
+            self.fit_warnings = scene.scatter_crowds(navmesh, seed, &self.scene);
+        }
+        self.simulation.apply_scene(&self.scene, &scene);
+        let before = std::mem::replace(&mut self.scene, scene);
+        self.scene.things.keys().any(|name| !before.things.contains_key(name))
+    }
+
+    pub(super) fn assign_scripts(&mut self, has_new_names: bool) {
         let of_agents = (self.scene.things.iter().chain(self.host_agents.specs()))
             .filter_map(|(name, spec)| Some((Some(name.clone()), spec.agent.script.as_ref()?)));
         let wanted = of_agents.chain(self.scene.script.iter().map(|script| (None, script)));

@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use glam::Vec3;
+use serde::{Deserialize, Serialize};
 
 use crate::base::{Name, Reference, TURN};
 use crate::components::{IMPORTANCE, ThingKind};
@@ -15,7 +16,7 @@ use crate::spatial::Shape;
 /// A thing to be added to a [`Stage`](crate::Stage), with a scene's fields, defaults and ranges.
 ///
 /// Nothing is checked until the thing is added. A field that the thing's kind lacks is refused then.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 #[must_use]
 pub struct Spec {
     pub(crate) name: Name,

@@ -53,7 +53,7 @@ impl Stage {
         }
         self.project.tuning.insert(personality.to_owned(), tweaks);
         self.project.drop_superseded_tweaks();
-        self.load(&BTreeSet::new());
+        self.sync_with_files(&BTreeSet::new());
         Ok(())
     }
 

@@ -1,6 +1,7 @@
 //! A crowd: many agents that come from one entry in a scene.
 
 use glam::{Vec2, Vec3};
+use serde::{Deserialize, Serialize};
 
 use super::entity_desc::ThingSpec;
 use crate::base::Name;
@@ -8,7 +9,7 @@ use crate::config::{Count, FieldVisitor, Location, Number, Settings};
 use crate::navigation::BodySize;
 use crate::spatial::Extent;
 
-#[derive(Debug)]
+#[derive(Debug, Serialize, Deserialize)]
 pub(crate) struct Crowd {
     pub(super) count: u64,
     pub(super) size: Vec2,
@@ -33,9 +34,10 @@ impl Settings for Crowd {
 }
 
 /// One entry in a scene's `crowds`.
-#[derive(Debug)]
+#[derive(Debug, Serialize, Deserialize)]
 pub(crate) struct CrowdEntry {
     pub(crate) name: Name,
+    #[serde(skip, default = "Location::nowhere")]
     pub(crate) written_at: Location,
     pub(crate) crowd: Crowd,
     pub(crate) centre: Vec3,

@@ -3,6 +3,7 @@
 use std::sync::{Arc, LazyLock};
 
 use glam::{Vec2, Vec3};
+use serde::{Deserialize, Serialize};
 
 use super::parents::AnyJoint;
 use crate::base::{
@@ -33,7 +34,7 @@ pub(crate) fn agent_shape(eye_height: f32) -> (Shape, f32) {
 }
 
 /// One thing in a scene. Each kind of thing reads only the fields that apply to that kind.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub(crate) struct ThingSpec {
     pub(crate) kind: ThingKind,
     pub(crate) at: Vec3,
@@ -67,7 +68,7 @@ pub(crate) struct ThingSpec {
     pub(crate) agent: Arc<AgentSpec>,
 }
 
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub(crate) struct AgentSpec {
     pub(crate) personality: Option<Reference>,
     pub(crate) script: Option<Reference>,

@@ -4,12 +4,13 @@ use std::sync::Arc;
 
 use glam::Vec3;
 use rustc_hash::FxHashMap;
+use serde::{Deserialize, Serialize};
 
 use super::entity_desc::ThingSpec;
 use super::scene_desc::Scene;
 
 /// What tells one member from the others that have the same variant of their crowd's entry.
-#[derive(Debug)]
+#[derive(Debug, Serialize, Deserialize)]
 struct Member {
     variant: u32,
     at: Vec3,
@@ -17,10 +18,16 @@ struct Member {
 }
 
 /// The members of all a scene's crowds, in the order of the crowds and of the members' numbers.
-#[derive(Debug, Default)]
+#[derive(Debug, Default, Serialize, Deserialize)]
 pub(crate) struct FoldedCrowds {
     variants: Vec<ThingSpec>,
     members: Vec<Member>,
+}
+
+impl FoldedCrowds {
+    pub(super) fn is_whole(&self) -> bool {
+        self.members.iter().all(|member| (member.variant as usize) < self.variants.len())
+    }
 }
 
 impl Scene {

@@ -6,6 +6,7 @@ mod folding;
 mod parents;
 mod placement;
 mod references;
+mod saving;
 mod scatter;
 mod scene_desc;
 

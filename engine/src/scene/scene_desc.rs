@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 
 use glam::Vec3;
+use serde::{Deserialize, Serialize};
 
 use super::crowd::CrowdEntry;
 use super::entity_desc::ThingSpec;
@@ -16,24 +17,31 @@ use crate::spatial::{AnyGround, Ground, GroundSpec};
 /// The personality of an agent that names no other. A project need not have a file for this personality.
 pub(crate) const DEFAULT_PERSONALITY: &str = "default";
 
-#[derive(Debug, Default)]
+#[derive(Debug, Default, Serialize, Deserialize)]
 pub(crate) struct Scene {
     pub(crate) seed: u64,
+    #[serde(skip)]
     pub(crate) ground: GroundSpec,
     /// The ground that the project's loader builds from `ground`, which may name a file.
+    #[serde(skip)]
     pub(crate) built_ground: Ground,
     pub(crate) script: Option<Reference>,
+    #[serde(skip)]
     pub(crate) camera: Option<Camera>,
     pub(crate) things: BTreeMap<Name, ThingSpec>,
     /// Every variant of the entries and agent types that vary, whether or not a thing has picked it.
+    #[serde(skip)]
     pub(crate) variants: Vec<ThingSpec>,
     /// The scene's crowds. Their members are also in `things`.
     pub(crate) crowds: Vec<CrowdEntry>,
     /// The seed with which the crowds were scattered, or `None` until they have been scattered.
     pub(crate) scattered_by: Option<u64>,
+    #[serde(skip)]
     pub(crate) misplacements: Vec<Misplacement>,
+    #[serde(skip)]
     pub(crate) ground_warnings: Vec<Diagnostic>,
     /// The agents that the engine walks and that are not of a person's size, each with the location of its name.
+    #[serde(skip)]
     pub(crate) odd_sized: Vec<(Name, Location)>,
 }
 

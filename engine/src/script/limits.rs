@@ -4,6 +4,9 @@
 pub(crate) const MAX_CALL_LEVELS: usize = 32;
 /// The deepest nesting of expressions and blocks.
 pub(crate) const MAX_NESTING: usize = 96;
+/// The most bytes of the caller's stack that a script may use. Rhai evaluates by recursion, so the deepest nesting in
+/// each of the deepest calls would overflow a thread's stack.
+pub(crate) const MAX_STACK_BYTES: usize = 768 << 10;
 /// The most variables in scope, and the most functions in a file. Rhai searches them all for each name that it
 /// meets.
 pub(crate) const MAX_NAMES: usize = 2000;

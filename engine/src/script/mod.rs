@@ -1,8 +1,8 @@
-//! Compiles Rhai, runs it on coroutines, and binds the engine's functions. This module reads no files: it is given
+//! Compiles Rhai, runs it in coroutines, and binds the engine's functions. This module reads no files: it is given
 //! their text.
 //!
-//! The manual and the code call each of a script's coroutines a strand. A script is paused (suspended) in
-//! `api/pausing.rs`, through `runtime/fiber.rs`, and resumed in `runtime/coroutine.rs`.
+//! The manual and the code call each of a script's coroutines a strand. A strand asks for a pause in `api/pausing.rs`,
+//! is suspended by `interpreter/`, and is resumed in `runtime/strands.rs`.
 
 mod api;
 mod catalog;
@@ -12,9 +12,15 @@ mod foreign_syntax_hints;
 mod interpreter;
 mod limits;
 mod positions;
+mod prelude;
 mod program;
+mod rhai_engine;
 mod runtime;
+mod saving;
 mod scheduler;
+mod script_error;
+mod syntax;
+mod wait;
 
 pub(crate) use compile::compiler::Compiler;
 pub(crate) use definitions::definitions;

@@ -1,9 +1,10 @@
 //! Compiled scripts.
 
-use std::cell::RefCell;
+use super::interpreter::Code;
+use super::prelude::prelude;
+use crate::base::Fingerprint;
 use std::collections::BTreeMap;
-use std::rc::Rc;
-use std::sync::Arc;
+use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError};
 
 use rhai::AST;
 
@@ -44,11 +45,24 @@ pub(crate) struct Unit {
 
 /// A compiled file, with the versions of its imports that it was loaded with.
 pub(crate) struct Program {
-    pub(crate) unit: Rc<Unit>,
-    pub(crate) imports: BTreeMap<Name, Rc<Program>>,
+    pub(crate) unit: Arc<Unit>,
+    pub(crate) imports: BTreeMap<Name, Arc<Program>>,
+    /// The fingerprint of the text of the file and of all its imports.
+    pub(crate) fingerprint: Fingerprint,
     /// The problem from the first time that the program ran out of operations, and the number of times that it has
     /// done so.
-    pub(crate) runaway: RefCell<Option<(Diagnostic, u32)>>,
+    runaway: Mutex<Option<(Diagnostic, u32)>>,
+    /// The lowered code for each [`Role`], made when the program first runs in that role.
+    code: [OnceLock<Code>; 2],
+}
+
+/// How the engine uses a script.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Role {
+    /// The script runs from its top, for an agent or for the scene.
+    Script,
+    /// The engine calls the script's functions, for a sensors file or a plan.
+    Functions,
 }
 
 impl Unit {
@@ -58,22 +72,42 @@ impl Unit {
 }
 
 impl Program {
+    pub(crate) fn new(unit: Arc<Unit>, imports: BTreeMap<Name, Arc<Self>>) -> Self {
+        let of_imports: Vec<_> = imports.values().map(|import| import.fingerprint).collect();
+        let fingerprint = Fingerprint::of(&(Fingerprint::of_text(unit.source.text()), of_imports));
+        Self { unit, imports, fingerprint, runaway: Mutex::default(), code: Default::default() }
+    }
+
+    pub(crate) fn code(&self, role: Role) -> &Code {
+        self.code[role as usize].get_or_init(|| {
+            let imports = self.with_all_imports().into_values().flat_map(|member| &member.imports);
+            let imports =
+                imports.map(|(name, import)| (name.clone(), (&import.unit.source, &import.unit.ast)));
+            let prelude = (role == Role::Functions).then(|| prelude(&self.unit.ast));
+            Code::new((&self.unit.source, prelude.as_ref().unwrap_or(&self.unit.ast)), imports.collect())
+        })
+    }
+
+    pub(crate) fn runaway(&self) -> MutexGuard<'_, Option<(Diagnostic, u32)>> {
+        self.runaway.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
     /// Returns whether the program was linked from these very instances of the unit and its imports.
-    pub(crate) fn is_built_from(&self, unit: &Rc<Unit>, imports: &BTreeMap<Name, Rc<Self>>) -> bool {
-        Rc::ptr_eq(&self.unit, unit)
-            && self.imports.values().map(Rc::as_ptr).eq(imports.values().map(Rc::as_ptr))
+    pub(crate) fn is_built_from(&self, unit: &Arc<Unit>, imports: &BTreeMap<Name, Arc<Self>>) -> bool {
+        Arc::ptr_eq(&self.unit, unit)
+            && self.imports.values().map(Arc::as_ptr).eq(imports.values().map(Arc::as_ptr))
     }
 
     /// Returns whether the program has run out of operations often enough to get a lower limit. A crowd in one
     /// endless loop would otherwise stop play for a minute.
     pub(crate) fn is_known_runaway(&self) -> bool {
-        self.runaway.borrow().as_ref().is_some_and(|&(_, count)| count >= FULL_RUNAWAYS)
+        self.runaway().as_ref().is_some_and(|&(_, count)| count >= FULL_RUNAWAYS)
     }
 
     /// Records that the program ran out of operations. Returns the first such problem, since each agent is stopped
     /// on a different line of the same loop.
     pub(crate) fn note_runaway(&self, problem: Diagnostic) -> Diagnostic {
-        let mut runaway = self.runaway.borrow_mut();
+        let mut runaway = self.runaway();
         let (first, count) = runaway.get_or_insert((problem, 0));
         *count += 1;
         first.clone()
@@ -126,7 +160,7 @@ impl Program {
         let mut next = vec![self];
         while let Some(program) = next.pop() {
             if found.insert(program.unit.source.path(), program).is_none() {
-                next.extend(program.imports.values().map(Rc::as_ref));
+                next.extend(program.imports.values().map(Arc::as_ref));
             }
         }
         found

@@ -1,12 +1,12 @@
 //! Decides which scripts run, and delivers the events that they listen for.
 
 use std::collections::BTreeMap;
-use std::rc::Rc;
+use std::sync::Arc;
 
 use super::runtime::actions::ActionScripts;
-use super::runtime::coroutine::Script;
 use super::runtime::handle::Handle;
 use super::runtime::shared_state::{FunctionFileKind, SharedScriptState};
+use super::runtime::strands::Script;
 use super::{Compiler, Program};
 use crate::base::Name;
 use crate::components::Audience;
@@ -17,9 +17,9 @@ use crate::simulation::{SensorScripts, Simulation};
 /// All the running scripts of a scene. The scene's own script, whose key is `None`, runs first. The agents' scripts
 /// follow in the order of the agents' names.
 pub(crate) struct Scripts {
-    by_owner: BTreeMap<Option<Name>, Script>,
-    action_scripts: ActionScripts,
-    shared: SharedScriptState,
+    pub(super) by_owner: BTreeMap<Option<Name>, Box<Script>>,
+    pub(super) action_scripts: ActionScripts,
+    pub(super) shared: SharedScriptState,
 }
 
 impl Scripts {
@@ -27,15 +27,15 @@ impl Scripts {
         Self {
             by_owner: BTreeMap::new(),
             action_scripts: ActionScripts::default(),
-            shared: SharedScriptState::new(Rc::clone(&compiler.engine)),
+            shared: SharedScriptState::new(Arc::clone(&compiler.engine)),
         }
     }
 
     /// Sets the scripts of the sensors files and of the plans, by the names of those files.
     pub(crate) fn set_functions(
         &mut self,
-        sensors: BTreeMap<Name, Rc<Program>>,
-        plans: BTreeMap<Name, Rc<Program>>,
+        sensors: BTreeMap<Name, Arc<Program>>,
+        plans: BTreeMap<Name, Arc<Program>>,
     ) {
         self.shared.set_function_files(FunctionFileKind::Sensors, sensors);
         self.shared.set_function_files(FunctionFileKind::Plan, plans);
@@ -60,7 +60,7 @@ impl Scripts {
     pub(crate) fn assign(
         &mut self,
         simulation: &mut Simulation,
-        programs: BTreeMap<Name, Rc<Program>>,
+        programs: BTreeMap<Name, Arc<Program>>,
         mut wanted: BTreeMap<Option<Name>, Name>,
         retry: bool,
     ) {
@@ -72,13 +72,13 @@ impl Scripts {
                 .is_some_and(|now| Some(now) != script.state.me.as_ref().map(|me| me.id));
             let stays = !is_replaced && named.as_ref().map_or(script.is_spawned, |name| *name == script.name);
             let newest = programs.get(&script.name).filter(|newest| {
-                !Rc::ptr_eq(newest, &script.state.program) || (retry && script.failure.is_some())
+                !Arc::ptr_eq(newest, &script.state.program) || (retry && script.failure.is_some())
             });
             if !stays {
                 script.stop(simulation, "the scene took its script away");
                 wanted.extend(named.map(|name| (owner.clone(), name)));
             } else if let Some(newest) = newest {
-                script.restart(Rc::clone(newest), simulation);
+                script.restart(Arc::clone(newest), simulation);
             }
             stays
         });
@@ -97,7 +97,7 @@ impl Scripts {
     /// Resumes each paused strand whose wait is over.
     pub(crate) fn run(&mut self, simulation: &mut Simulation) {
         self.deliver(simulation);
-        self.shared.live_strands = self.all().map(|script| script.strand_count()).sum();
+
         let mut fresh = Vec::new();
         self.by_owner.retain(|_, script| {
             if script.is_orphaned(simulation) {
@@ -130,9 +130,9 @@ impl Scripts {
 
     pub(crate) fn strand_reports(&self, agent: &Name, simulation: &Simulation) -> Vec<StrandReport> {
         let scripts = [
-            self.by_owner.get(&Some(agent.clone())),
+            self.by_owner.get(&Some(agent.clone())).map(Box::as_ref),
             self.action_scripts.get(agent),
-            self.by_owner.get(&None),
+            self.by_owner.get(&None).map(Box::as_ref),
         ];
         scripts.into_iter().flatten().flat_map(|script| script.strand_reports(simulation)).collect()
     }
@@ -142,7 +142,7 @@ impl Scripts {
     }
 
     fn all(&mut self) -> impl Iterator<Item = &mut Script> {
-        self.by_owner.values_mut().chain(self.action_scripts.scripts())
+        self.by_owner.values_mut().map(Box::as_mut).chain(self.action_scripts.scripts())
     }
 
     fn start(&mut self, simulation: &mut Simulation, owner: Option<Name>, name: Name, is_spawned: bool) {
@@ -150,8 +150,8 @@ impl Scripts {
             .as_ref()
             .and_then(|agent| Some(Handle { id: simulation.find(agent)?, name: agent.clone() }));
         if let Some(program) = self.shared.programs.get(&name).filter(|_| me.is_some() == owner.is_some()) {
-            let script = Script::new(name, Rc::clone(program), me, is_spawned, simulation);
-            if let Some(mut former) = self.by_owner.insert(owner, script) {
+            let script = Script::new(name, Arc::clone(program), me, is_spawned, simulation);
+            if let Some(mut former) = self.by_owner.insert(owner, script.into()) {
                 former.stop_orphan(simulation);
             }
         }

@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 
 use glam::Vec3;
 use hecs::{Entity, World};
+use serde::{Deserialize, Serialize};
 use smallvec::SmallVec;
 
 use super::records::Record;
@@ -19,7 +20,7 @@ use crate::tasks::Hands;
 
 /// A cache of results that are the same for every agent. The cache is cleared when the clock advances, or when things
 /// or tags are added or removed.
-#[derive(Default)]
+#[derive(Default, Serialize, Deserialize)]
 pub(crate) struct SensorCache {
     /// The tick and the revision of the tag indexes for which the cache is valid.
     valid_at: (Tick, u64),

@@ -1,6 +1,7 @@
 //! The state of sensing, and what sensing needs from the simulation.
 
 use hecs::World;
+use serde::{Deserialize, Serialize};
 
 use super::built_in::SensorCache;
 use super::faults::{Faults, Origin};
@@ -58,13 +59,14 @@ pub(crate) trait SensorHost {
 }
 
 /// A key that is being sensed.
+#[derive(Serialize, Deserialize)]
 pub(super) struct OpenKey {
     pub(super) id: KeyId,
     /// Whether the key has turned out to read itself, through other keys.
     pub(super) is_in_cycle: bool,
 }
 
-#[derive(Default)]
+#[derive(Default, Serialize, Deserialize)]
 pub(crate) struct Sensing {
     pub(crate) files: SensorFiles,
     /// The keys that are being sensed, outermost first.

@@ -2,18 +2,20 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use serde::{Deserialize, Serialize};
+
 use crate::base::{Clock, Name};
 use crate::config::Diagnostic;
 use crate::report::{EventKind, Events};
 
-#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub(crate) enum Origin {
     Sensors(Name),
     Plan(Name),
 }
 
 /// The first fault of each key, function or action in each file.
-#[derive(Default)]
+#[derive(Default, Serialize, Deserialize)]
 pub(crate) struct Faults {
     errors: BTreeMap<(Origin, Name), Diagnostic>,
     warned: BTreeSet<(Origin, Name)>,

@@ -1,6 +1,11 @@
 //! A file of sensors: its keys, each with a scope and a timer.
 
+use std::sync::Arc;
+
+use serde::{Deserialize, Serialize};
+
 use super::sense::{AnySense, KeyKind, Sense};
+use crate::base::Fingerprint;
 use crate::base::{FileName, Name, NameOfOther, Reference, SECONDS};
 use crate::config::{Fields, Value, ValueParser};
 
@@ -48,17 +53,27 @@ impl Key {
     }
 }
 
+/// Tells one version of a sensors file or a plan from another, in a reload and in a saved game.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub(crate) struct FileVersion {
+    pub(crate) text: Fingerprint,
+    pub(crate) script: Option<Fingerprint>,
+}
+
 #[derive(Debug)]
 pub(crate) struct Sensors {
     pub(crate) name: Name,
     pub(crate) script: Option<Reference>,
-    /// The version number of the script that the file was loaded with. Each new version of the script raises the
-    /// number.
-    pub(crate) script_edition: u64,
+    pub(crate) version: FileVersion,
     pub(crate) keys: Vec<Key>,
 }
 
 impl Sensors {
+    /// Returns a file with no keys, which stands for a file that a saved game names.
+    pub(super) fn stand_in(name: Name, version: FileVersion) -> Arc<Self> {
+        Arc::new(Self { name, script: None, version, keys: Vec::new() })
+    }
+
     pub(crate) fn read(name: &str, fields: &mut Fields<'_>) -> Self {
         let has_script = fields.has("script");
         let script = fields.optional("script", FileName);
@@ -85,7 +100,7 @@ impl Sensors {
             entry.finish();
             keys.extend(key);
         }
-        Self { name: name.into(), script, script_edition: 0, keys }
+        Self { name: name.into(), script, version: FileVersion::default(), keys }
     }
 
     pub(crate) fn position(&self, key: &str) -> Option<usize> {

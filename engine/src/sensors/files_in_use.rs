@@ -1,9 +1,11 @@
 //! The project's sensors files, and which agent uses which file.
 
+use super::file::FileVersion;
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use hecs::World;
+use serde::{Deserialize, Serialize};
 
 use super::file::{Key, Scope, Sensors};
 use super::records::{Record, Records};
@@ -11,6 +13,7 @@ use super::sense::Sense;
 use crate::base::{AgentId, Name, Reference, ThingId, Tick};
 
 /// A sensors file that an agent uses, or has used.
+#[derive(Serialize, Deserialize)]
 pub(super) struct InUse {
     pub(super) records: Records,
     /// Whether the script's `created` succeeded. `None` until the function has been called.
@@ -20,7 +23,7 @@ pub(super) struct InUse {
 }
 
 /// An agent's files in the scene's order, as indices into the files in use. Agents share equal lists.
-#[derive(Clone, Default, PartialEq)]
+#[derive(Clone, Default, PartialEq, Serialize, Deserialize)]
 pub(crate) struct SensorList(Arc<[usize]>);
 
 impl SensorList {
@@ -30,7 +33,7 @@ impl SensorList {
 }
 
 /// One key of one file in use, for one agent or for all agents.
-#[derive(Clone, Copy, PartialEq)]
+#[derive(Clone, Copy, PartialEq, Serialize, Deserialize)]
 pub(super) struct KeyId {
     pub(super) agent: Option<AgentId>,
     pub(super) file: usize,
@@ -45,8 +48,9 @@ pub(crate) struct ReloadedFile {
     pub(crate) edited_keys: Vec<Name>,
 }
 
-#[derive(Default)]
+#[derive(Default, Serialize, Deserialize)]
 pub(crate) struct SensorFiles {
+    #[serde(skip)]
     pub(crate) all: BTreeMap<Name, Arc<Sensors>>,
     pub(super) in_use: Vec<InUse>,
     lists: Vec<SensorList>,
@@ -57,19 +61,21 @@ impl SensorFiles {
     pub(crate) fn reload(&mut self, all: BTreeMap<Name, Arc<Sensors>>) -> Vec<ReloadedFile> {
         let mut reloaded = Vec::new();
         for (index, used) in self.in_use.iter_mut().enumerate() {
-            let before = &used.records.file;
-            let Some(file) = all.get(&before.name).filter(|file| !Arc::ptr_eq(file, before)) else {
+            let before = Arc::clone(&used.records.file);
+            // Only a saved game can name a file that is gone, because a reload keeps the last good version.
+            let gone = || Sensors::stand_in(before.name.clone(), FileVersion::default());
+            let file = all.get(&before.name).cloned().unwrap_or_else(gone);
+            if Arc::ptr_eq(&file, &before) {
                 continue;
-            };
-            if file.script_edition != before.script_edition {
+            }
+            if file.version.script != before.version.script {
                 used.created = None;
                 used.updated = None;
             }
-            reloaded.push(ReloadedFile {
-                index,
-                name: file.name.clone(),
-                edited_keys: used.records.adopt(file),
-            });
+            let edited_keys = used.records.adopt(&file);
+            if file.version != before.version {
+                reloaded.push(ReloadedFile { index, name: file.name.clone(), edited_keys });
+            }
         }
         self.all = all;
         reloaded
@@ -87,6 +93,15 @@ impl SensorFiles {
         }
         *own = list;
         self.in_use.len() > known
+    }
+
+    /// Makes a list from a saved game share its memory with equal lists. Returns `None` for a list that this save cannot
+    /// have had.
+    pub(crate) fn relink(&self, list: &mut SensorList) -> Option<()> {
+        if !list.0.is_empty() {
+            list.clone_from(self.lists.iter().find(|known| *known == list)?);
+        }
+        list.0.iter().all(|&file| file < self.in_use.len()).then_some(())
     }
 
     /// Returns whether a key of these files may ask where the agent has seen a target.

@@ -18,7 +18,7 @@ pub(crate) use condition::{AnyCondition, Condition, Direction};
 pub(crate) use context::Question;
 pub(crate) use context::{Sensing, SensingContext, SensorCall, SensorHost};
 pub(crate) use faults::{Faults, Origin};
-pub(crate) use file::{Key, Scope, Sensors};
+pub(crate) use file::{FileVersion, Key, Scope, Sensors};
 pub(crate) use files_in_use::{ReloadedFile, SensorList};
 pub(crate) use mood::{ActivePersonality, Profile};
 pub(crate) use mood_update::{MoodHost, Personalities, apply_personality, update_moods};

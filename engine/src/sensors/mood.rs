@@ -1,6 +1,9 @@
 //! Moods: other personalities that an agent takes on while conditions hold.
 
+use crate::base::{Unlinked, unlinked};
 use std::sync::Arc;
+
+use serde::{Deserialize, Serialize};
 
 use super::{AnyCondition, Condition};
 use crate::attention::Personality;
@@ -66,12 +69,16 @@ impl ValueParser for AnyMood {
 }
 
 /// An agent's own personality, and the mood that the agent is in.
+#[derive(Serialize, Deserialize)]
 pub(crate) struct ActivePersonality {
     pub(crate) name: Name,
+    #[serde(skip, default = "Unlinked::unlinked")]
     pub(crate) profile: Arc<Profile>,
     /// The mood's index in the profile's list, and the tick at which the mood began.
     mood: Option<(usize, Tick)>,
 }
+
+unlinked!(Profile);
 
 impl ActivePersonality {
     pub(crate) fn new(name: Name, profile: Arc<Profile>) -> Self {
@@ -96,6 +103,16 @@ impl ActivePersonality {
 
     pub(crate) fn enter(&mut self, mood: Option<usize>, clock: Clock) {
         self.mood = mood.map(|index| (index, clock.now()));
+    }
+
+    /// Gives a personality from a saved game today's profile. `saved_moods` lists the moods that the profile had.
+    pub(crate) fn relink(&mut self, name: Name, profile: Arc<Profile>, saved_moods: &[Name]) {
+        let mood = self.mood.and_then(|(index, since)| {
+            let is_same = |mood: &Mood| Some(&mood.personality.name) == saved_moods.get(index);
+            let same = profile.moods.get(index).is_some_and(is_same).then_some(index);
+            Some((same.or_else(|| profile.moods.iter().position(is_same))?, since))
+        });
+        *self = Self { name, profile, mood };
     }
 
     /// Switches to a new profile. The current mood continues if the new profile has a mood that leads to the same

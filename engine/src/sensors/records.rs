@@ -1,5 +1,7 @@
 //! The cached reading of each key, and the tick at which it was sensed.
 
+use crate::base::Fingerprint;
+use serde::{Deserialize, Serialize};
 use std::sync::Arc;
 
 use hecs::World;
@@ -8,7 +10,7 @@ use rustc_hash::FxHashMap;
 use super::Sensors;
 use crate::base::{AgentId, Datum, Name, Place, SparseSet, ThingId, Tick};
 
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub(crate) enum Reading {
     Missing,
     Value(i64),
@@ -66,7 +68,7 @@ impl Reading {
     }
 }
 
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 pub(crate) struct Record {
     pub(crate) reading: Reading,
     pub(crate) sensed: Tick,
@@ -75,7 +77,7 @@ pub(crate) struct Record {
 }
 
 /// The records of one key: one for a global key, and otherwise one for each agent.
-#[derive(Default)]
+#[derive(Default, Serialize, Deserialize)]
 struct Column {
     global: Option<Record>,
     local: SparseSet<Record>,
@@ -84,8 +86,13 @@ struct Column {
 /// The records of one file's keys, for all agents that use the file.
 ///
 /// A key's records are contiguous in memory, because a crowd senses the same keys one agent after another.
+#[derive(Serialize, Deserialize)]
 pub(crate) struct Records {
+    /// After a load, this is a stand-in until the records [adopt](Self::adopt) today's file.
+    #[serde(with = "by_version")]
     pub(crate) file: Arc<Sensors>,
+    /// The name and the fingerprint of each column's key.
+    keys: Vec<(Name, Fingerprint)>,
     columns: Vec<Column>,
     /// The things that each `Count` with `within` counted last, by key and row.
     counted: FxHashMap<(usize, usize), Vec<ThingId>>,
@@ -99,6 +106,7 @@ impl Records {
     pub(crate) fn new(file: &Arc<Sensors>) -> Self {
         Self {
             file: Arc::clone(file),
+            keys: file.keys.iter().map(|key| (key.key.name.clone(), Fingerprint::of_entry(key))).collect(),
             columns: file.keys.iter().map(|_| Column::default()).collect(),
             counted: FxHashMap::default(),
         }
@@ -134,17 +142,36 @@ impl Records {
     /// keys that have been edited or removed.
     pub(crate) fn adopt(&mut self, file: &Arc<Sensors>) -> Vec<Name> {
         let mut before = std::mem::replace(self, Self::new(file));
-        let has_same_script = before.file.script_edition == file.script_edition;
-        let mut changed: Vec<Name> = before.file.keys.iter().map(|key| key.key.name.clone()).collect();
+        let has_same_text = before.file.version.text == file.version.text;
+        let has_same_script = before.file.version.script == file.version.script;
+        let mut changed: Vec<Name> = before.keys.iter().map(|(name, _)| name.clone()).collect();
         for (new_index, (key, column)) in file.keys.iter().zip(&mut self.columns).enumerate() {
-            let same = before.file.keys.iter().position(|old| old == key);
-            if let Some(index) = same.filter(|_| has_same_script || key.functions().next().is_none()) {
-                *column = std::mem::take(&mut before.columns[index]);
+            let (name, fingerprint) = &self.keys[new_index];
+            let same =
+                before.keys.iter().position(|old| old.0 == *name && (has_same_text || old.1 == *fingerprint));
+            if let Some(index) = same.filter(|_| has_same_script || key.functions().next().is_none())
+                && let Some(kept) = before.columns.get_mut(index)
+            {
+                *column = std::mem::take(kept);
                 let counted = before.counted.extract_if(|&(old_index, _), _| old_index == index);
                 self.counted.extend(counted.map(|((_, row), things)| ((new_index, row), things)));
                 changed.retain(|name| *name != key.key.name);
             }
         }
         changed
+    }
+}
+
+mod by_version {
+    use serde::{Deserializer, Serializer};
+
+    use super::{Arc, Deserialize, Sensors, Serialize};
+
+    pub(super) fn serialize<S: Serializer>(file: &Sensors, serializer: S) -> Result<S::Ok, S::Error> {
+        (&file.name, file.version).serialize(serializer)
+    }
+
+    pub(super) fn deserialize<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Arc<Sensors>, D::Error> {
+        Deserialize::deserialize(deserializer).map(|(name, version)| Sensors::stand_in(name, version))
     }
 }

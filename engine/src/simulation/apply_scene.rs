@@ -1,6 +1,7 @@
 //! Applies a scene file to the world, changing only what was edited.
 
 use hecs::Component;
+use serde::{Deserialize, Serialize};
 
 use super::Simulation;
 use super::cohorts::TILE;
@@ -19,6 +20,7 @@ use crate::tasks::{Roaming, Uses};
 const CROWD_TILE: f32 = 48.0;
 
 /// The gaze controls that the scene gives an agent, kept so that they can be restored.
+#[derive(Serialize, Deserialize)]
 pub(crate) struct SceneGaze {
     active: bool,
     gaze_override: Option<Name>,

@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use hecs::Entity;
+use serde::{Deserialize, Serialize};
 
 use super::Simulation;
 use crate::attention::{Memory, MemoryUser};
@@ -17,7 +18,7 @@ use crate::spatial::Tagged;
 use crate::tasks::{Action, Outcome, Sequence, Task, Uses};
 
 /// The task that plays the sequence that the scene gives an agent.
-#[derive(Default)]
+#[derive(Default, Serialize, Deserialize)]
 pub(crate) struct OwnSequence(Option<Task>);
 
 impl Simulation {
@@ -26,7 +27,8 @@ impl Simulation {
     pub(crate) fn set_sequences(&mut self, sequences: BTreeMap<Name, Arc<Sequence>>) {
         let before = self.tasks.set_sequences(sequences);
         let is_edited = |name: &Name| {
-            before.get(name).map(Arc::as_ptr) != self.tasks.sequences.get(name).map(Arc::as_ptr)
+            before.get(name).map(|it| it.fingerprint)
+                != self.tasks.sequences.get(name).map(|it| it.fingerprint)
         };
         let ended = self.world.query_mut::<&OwnSequence>().into_iter().filter_map(|OwnSequence(task)| {
             let task = task.as_ref()?;

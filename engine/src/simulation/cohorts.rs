@@ -2,6 +2,7 @@
 
 use glam::Vec3;
 use hecs::{Bundle, Entity, World};
+use serde::{Deserialize, Serialize};
 
 use super::bundles::{FarArchetype, NearArchetype, NearBundle, ObstacleBundle, TargetBundle};
 use crate::attention::FarAttention;
@@ -15,7 +16,8 @@ use crate::spatial::tile_order;
 pub(super) const TILE: f32 = 24.0;
 
 /// Tags the far agents of cohort `N`.
-struct Cohort<const N: usize>;
+#[derive(Serialize, Deserialize)]
+pub(super) struct Cohort<const N: usize>;
 
 /// The changes of archetype that depend on a cohort's tag. An agent that has been removed is ignored.
 pub(super) trait CohortStorage {

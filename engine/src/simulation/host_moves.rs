@@ -4,6 +4,7 @@
 //! and start.
 
 use hecs::{Satisfies, World};
+use serde::{Deserialize, Serialize};
 
 use crate::attention::{self, Attention, FarAttention, Look};
 use crate::base::{Clock, SparseSet, ThingId};
@@ -13,14 +14,14 @@ use crate::motion::Motion;
 use crate::navigation::HostMovement;
 
 /// A thing's transform at the start of the frame and at its end.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Serialize, Deserialize)]
 struct Move {
     from: Transform,
     to: Transform,
 }
 
 /// The moves that the ticks have not yet caught up with.
-#[derive(Default)]
+#[derive(Default, Serialize, Deserialize)]
 pub(super) struct HostMoves(SparseSet<Move>);
 
 impl HostMoves {

@@ -2,6 +2,7 @@
 
 use hecs::{Entity, Or, With, Without, World};
 use rayon::ThreadPool;
+use serde::{Deserialize, Serialize};
 
 use super::host_moves::HostMoves;
 use crate::attention::HeadControl;
@@ -12,7 +13,7 @@ use crate::spatial::Collider;
 
 /// The state of an agent in full detail at the tick before the latest. A far agent needs none, because its pose can be
 /// worked out for any time.
-#[derive(Default)]
+#[derive(Default, Serialize, Deserialize)]
 pub(super) struct Earlier {
     /// The pose, with the blend weight of the gaze.
     pub(super) pose: Option<(PoseSnapshot, f32)>,
@@ -20,7 +21,7 @@ pub(super) struct Earlier {
     pub(super) is_placed_by_game: bool,
 }
 
-#[derive(Default)]
+#[derive(Default, Serialize, Deserialize)]
 pub(super) struct Interpolation {
     /// The transforms that the other things which may move had at the tick before the latest.
     pub(super) transforms: SparseSet<Transform>,

@@ -2,6 +2,7 @@
 
 use glam::{Vec3, Vec3Swizzles};
 use hecs::{Entity, With};
+use serde::{Deserialize, Serialize};
 
 use super::bundles::NearBundle;
 use super::{Simulation, cohorts};
@@ -17,7 +18,7 @@ const HYSTERESIS: f32 = 1.1;
 const COMPACTING_FACTOR: usize = 2;
 const COMPACTING_SURPLUS: usize = 5_000;
 
-#[derive(Default)]
+#[derive(Default, Serialize, Deserialize)]
 pub(super) struct Lod {
     viewpoints: Vec<Vec3>,
     /// The distance in metres from a viewpoint within which agents have full detail.
@@ -31,7 +32,7 @@ pub(super) struct Lod {
 }
 
 /// The level of detail that the game has given an agent, wherever the agent is.
-#[derive(Default)]
+#[derive(Default, Serialize, Deserialize)]
 pub(super) struct DetailOverride(pub(super) Option<Detail>);
 
 impl Lod {

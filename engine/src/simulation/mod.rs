@@ -5,6 +5,7 @@ mod apply_scene;
 mod assets;
 mod bundles;
 mod cohorts;
+mod columns;
 mod error;
 mod extensions;
 mod far_turns;
@@ -15,11 +16,13 @@ mod interpolation;
 mod lod;
 mod models;
 mod options;
+mod saving;
 mod scene_recording;
 mod spawn;
 mod starting;
 mod tick;
 
+use api::components::Attached;
 use std::collections::{BTreeMap, BTreeSet};
 
 pub(crate) use api::entities::MAX_THINGS;
@@ -60,6 +63,7 @@ use crate::tasks::{Carriers, Runner};
 pub struct Simulation {
     world: World,
     by_name: BTreeMap<Name, ThingId>,
+    attached: Attached,
     personalities: Personalities,
     /// The variants of the agent types from which scripts and the game may add agents.
     pub(crate) agent_types: BTreeMap<Name, Vec<ThingSpec>>,
@@ -114,6 +118,7 @@ impl Simulation {
         Self {
             world: World::new(),
             by_name: BTreeMap::new(),
+            attached: Attached::default(),
             personalities: BTreeMap::new(),
             agent_types: BTreeMap::new(),
             model_library: ModelLibrary::default(),
@@ -186,5 +191,10 @@ impl Simulation {
     /// Returns the seed in effect, which is [`Options::seed`] if that is set, and otherwise the scene's seed.
     pub fn seed(&self) -> u64 {
         self.seed
+    }
+
+    /// Returns the tick rate, in ticks a second, which is [`Options::hz`] or else that of the save that was loaded.
+    pub fn hz(&self) -> u32 {
+        self.clock.hz()
     }
 }

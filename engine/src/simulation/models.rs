@@ -6,6 +6,7 @@ use std::sync::Arc;
 use glam::Vec3;
 use hecs::Entity;
 use rand::RngExt;
+use serde::{Deserialize, Serialize};
 
 use super::Simulation;
 use crate::base::{Name, Purpose, ThingId, stream};
@@ -58,16 +59,19 @@ impl Prop {
 }
 
 /// The character that the scene gives an agent.
-struct CharacterRef {
+#[derive(Serialize, Deserialize)]
+pub(super) struct CharacterRef {
     character_desc: CharacterDesc,
     eye_height: Option<f32>,
 }
 
 /// The radius that the scene gives an agent's body.
-struct BodyRadius(f32);
+#[derive(Serialize, Deserialize)]
+pub(super) struct BodyRadius(f32);
 
 /// The path of a target's or an obstacle's model.
-struct ModelPath(Name);
+#[derive(Serialize, Deserialize)]
+pub(super) struct ModelPath(Name);
 
 impl Simulation {
     /// Returns an agent's character or another thing's `model` in its current pose, or `None` for a thing without either.

@@ -4,6 +4,7 @@ use glam::{Quat, Vec2, Vec3};
 use parry3d::bounding_volume::Aabb;
 use parry3d::math::Pose;
 use parry3d::query::Ray;
+use serde::{Deserialize, Serialize};
 
 use super::Shape;
 use crate::base::Name;
@@ -12,7 +13,7 @@ use crate::components::{EyeOffset, Tilt, Transform};
 /// The height of an agent, as a multiple of the height of its eyes.
 pub(crate) const AGENT_HEIGHT: f32 = 1.1;
 
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Collider {
     pub(crate) shape: Shape,
     pub(crate) layer: Name,
@@ -35,7 +36,7 @@ impl Collider {
     }
 }
 
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub(crate) struct PlacedShape {
     pub(crate) shape: Shape,
     pub(crate) centre: Vec3,

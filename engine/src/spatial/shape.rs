@@ -2,13 +2,14 @@
 
 use glam::Vec3;
 use parry3d::shape as parry;
+use serde::{Deserialize, Serialize};
 
 use crate::config::{Fields, Number, Value, ValueParser, Vector};
 
 const METRES: Number = Number::between(0.001, 10_000.0);
 
 /// A thing's shape, centred on the thing and measured in metres. Capsules and cylinders stand upright.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub enum Shape {
     /// A sphere.

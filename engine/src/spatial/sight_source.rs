@@ -2,6 +2,8 @@
 
 use std::sync::atomic::{AtomicU64, Ordering};
 
+use serde::{Deserialize, Serialize};
+
 /// An id that tells one space from all other spaces in the process.
 #[derive(Clone, Copy, PartialEq)]
 pub(crate) struct BorrowerId(u64);
@@ -14,10 +16,12 @@ impl Default for BorrowerId {
 }
 
 /// Records whether the game is to answer a space's sight queries.
-#[derive(Default)]
+#[derive(Default, Serialize, Deserialize)]
 pub(crate) struct SightSource {
+    #[serde(skip)]
     pub(crate) id: BorrowerId,
     /// Whether the game's `Sight` is lent now, though perhaps on another thread.
+    #[serde(skip)]
     pub(crate) is_lent: bool,
     pub(crate) was_lent_for_last_tick: bool,
 }

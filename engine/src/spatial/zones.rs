@@ -3,6 +3,7 @@
 use glam::Vec3;
 use hecs::World;
 use parry3d::bounding_volume::Aabb;
+use serde::{Deserialize, Serialize};
 
 use super::{PlacedShape, Shape};
 use crate::components::Transform;
@@ -10,14 +11,14 @@ use crate::config::Number;
 
 pub(crate) const LIGHT: Number = Number::between(0.0, 1.0);
 
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 pub(crate) struct Zone {
     pub(crate) shape: Shape,
     pub(crate) light: f32,
 }
 
 /// Each zone's bounds, shape and light, the smallest zone first.
-#[derive(Default)]
+#[derive(Default, Serialize, Deserialize)]
 pub(crate) struct Zones(Vec<(Aabb, PlacedShape, f32)>);
 
 impl Zones {

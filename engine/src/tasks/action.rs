@@ -2,6 +2,8 @@
 //!
 //! A new task needs a variant, a row and an arm of [`Action::parts`] here, and its steps in `step_list.rs`.
 
+use serde::{Deserialize, Serialize};
+
 use super::definition::{
     Argument, BodyUse, DefaultLayer, OPTIONAL_TIME, Output, PLACE, Parameter, ParameterKind, PerformerKind,
     TIME, TaskDef, distance, number, thing,
@@ -11,7 +13,7 @@ use crate::components::TaskLayer;
 use crate::navigation::SPEED;
 
 /// What a task does. Times are in seconds, lengths in metres and angles in degrees.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub enum Action {
     /// Walks onto a point or marker, or up to any other thing.

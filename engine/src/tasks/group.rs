@@ -1,12 +1,12 @@
 //! Groups are the tasks that occupy no layer and stand for other tasks: bundles and running sequences.
 
-use std::sync::Arc;
-
+use crate::base::Fingerprint;
 use rustc_hash::FxHashMap;
+use serde::{Deserialize, Serialize};
 
 use super::modifier::Preconditions;
 use super::queue::TaskQueue;
-use super::{Action, Outcome, Sequence, Task};
+use super::{Action, Outcome, Task};
 use crate::base::{Name, Tick};
 use crate::report::TaskState;
 
@@ -33,6 +33,7 @@ pub(super) fn groups_of<'a>(groups: &'a Groups, task_queue: &TaskQueue) -> impl 
     task_queue.groups.iter().filter_map(|id| Some(&**groups.get(id)?))
 }
 
+#[derive(Serialize, Deserialize)]
 pub(super) struct Group {
     pub(super) task: Task,
     pub(super) preconditions: Preconditions,
@@ -40,7 +41,7 @@ pub(super) struct Group {
     /// How many levels of groups a bundle has inside it.
     pub(super) depth: usize,
     /// For a sequence, the version that is playing, the tick at which its round began, and whether another round follows.
-    pub(super) round: Option<(Arc<Sequence>, Tick, bool)>,
+    pub(super) round: Option<(Fingerprint, Tick, bool)>,
 }
 
 impl Group {

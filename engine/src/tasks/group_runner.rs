@@ -113,11 +113,12 @@ impl Runner {
                 (None, _) => Some(GroupTransition::End(Outcome::Failed(format!(
                     "there is no working sequence named `{name}`"
                 )))),
-                (Some(newest), Some((playing, began, repeat))) if Arc::ptr_eq(newest, playing) => {
+                (Some(newest), Some((playing, began, repeat))) if newest.fingerprint == *playing => {
                     match repeat {
                         _ if !all_ended => None,
-                        true => (context.clock.now() > *began)
-                            .then(|| GroupTransition::Round(Arc::clone(playing))),
+                        true => {
+                            (context.clock.now() > *began).then(|| GroupTransition::Round(Arc::clone(newest)))
+                        }
                         false => Some(GroupTransition::End(Outcome::Succeeded)),
                     }
                 }
@@ -148,7 +149,7 @@ impl Runner {
         {
             is_played[index] = false;
         }
-        group.round = Some((Arc::clone(&sequence), context.clock.now(), round.repeat));
+        group.round = Some((sequence.fingerprint, context.clock.now(), round.repeat));
         if !round.stops.is_empty() || self.stoppers.contains_key(&id) {
             self.stoppers.entry(id).or_insert_with(|| Stopper::new(performer)).stops.clone_from(&round.stops);
         }

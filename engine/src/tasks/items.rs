@@ -2,6 +2,7 @@
 
 use glam::{Quat, Vec3};
 use hecs::{With, World};
+use serde::{Deserialize, Serialize};
 
 use crate::base::{Clock, ThingId};
 use crate::body::Body;
@@ -16,18 +17,18 @@ const STACKING: f32 = 0.09;
 const PUT_AHEAD: f32 = 0.5;
 
 /// What agents can do with a target.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Uses {
     pub(crate) item: bool,
     pub(crate) seat: bool,
 }
 
 /// The items that an agent holds. The first item is in the right hand, the second in the left, and so on.
-#[derive(Debug, Default)]
+#[derive(Debug, Default, Serialize, Deserialize)]
 pub(crate) struct Hands(pub(crate) Vec<ThingId>);
 
 /// The agents that hold items.
-#[derive(Default)]
+#[derive(Default, Serialize, Deserialize)]
 pub(crate) struct Carriers(Vec<ThingId>);
 
 impl Carriers {

@@ -1,5 +1,7 @@
 //! What can be changed about a task before it starts.
 
+use serde::{Deserialize, Serialize};
+
 use super::definition::{DefaultLayer, Output};
 use super::{Action, Outcome, Task};
 use crate::base::Clock;
@@ -76,7 +78,7 @@ pub(crate) enum Refusal {
     Removed,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub(super) enum Dependency {
     WaitsFor,
     Needs,
@@ -85,7 +87,7 @@ pub(super) enum Dependency {
 }
 
 /// The dependencies and the timeout that every task has, whether the task occupies a layer or stands for other tasks.
-#[derive(Debug, Default)]
+#[derive(Debug, Default, Serialize, Deserialize)]
 pub(super) struct Preconditions {
     pub(super) waits: Vec<(Dependency, Task)>,
     pub(super) timeout: Option<f32>,

@@ -4,6 +4,7 @@ use std::cmp::Reverse;
 
 use glam::Vec3;
 use hecs::World;
+use serde::{Deserialize, Serialize};
 use smallvec::SmallVec;
 
 use super::Task;
@@ -17,7 +18,7 @@ use crate::report::TaskState;
 pub(crate) const MAX_TASKS: usize = 10_000;
 
 /// An unfinished task that occupies a layer.
-#[derive(Debug)]
+#[derive(Debug, Serialize, Deserialize)]
 pub(super) struct Job {
     pub(super) task: Task,
     pub(super) preconditions: Preconditions,
@@ -57,7 +58,7 @@ impl Job {
 }
 
 /// What wakes a task queue that has nothing to do for now. Any change to the queue wakes it too.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 pub(super) enum Sleep {
     Awake,
     /// The queue sleeps until a tick, or until a thing that its task is about moves or is removed.
@@ -70,7 +71,7 @@ impl Default for Sleep {
     }
 }
 
-#[derive(Debug, Default)]
+#[derive(Debug, Default, Serialize, Deserialize)]
 pub(crate) struct TaskQueue {
     /// The queued jobs of every layer, in the order of their ids. Interrupted tasks are among these jobs.
     pub(super) queued: Vec<Job>,

@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use hecs::World;
 use rustc_hash::FxHashMap;
+use serde::{Deserialize, Serialize};
 
 use super::context::TaskContext;
 use super::group::{Group, GroupKind, Groups, groups_of};
@@ -48,8 +49,9 @@ impl TaskContext<'_> {
     }
 }
 
-#[derive(Default)]
+#[derive(Default, Serialize, Deserialize)]
 pub(crate) struct Runner {
+    #[serde(skip)]
     pub(crate) sequences: BTreeMap<Name, Arc<Sequence>>,
 
     pub(super) groups: Groups,
@@ -209,6 +211,14 @@ impl Runner {
                 followers: &mut self.followers,
             }
             .close(job, outcome);
+        }
+    }
+
+    /// Ends every task's handle without a word to anyone, for a simulation that is about to be dropped.
+    pub(crate) fn abandon_all(&self, world: &mut World, reason: &str) {
+        let queued = world.query_mut::<&TaskQueue>().into_iter().flat_map(TaskQueue::tasks);
+        for task in queued.chain(self.groups.values().map(|group| &group.task)) {
+            task.mark_ended(Outcome::Cancelled(reason.into()));
         }
     }
 

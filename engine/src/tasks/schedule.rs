@@ -5,6 +5,7 @@ use std::collections::BTreeSet;
 use glam::Vec3;
 use hecs::{RefMut, World};
 use rustc_hash::{FxHashMap, FxHashSet};
+use serde::{Deserialize, Serialize};
 
 use super::queue::{Job, Sleep, TaskQueue};
 use super::step_list::{HostWalk, Step, Wakeup};
@@ -13,12 +14,13 @@ use crate::components::Segment;
 use crate::navigation::Walker;
 
 /// A thing that sleeping tasks are about.
+#[derive(Serialize, Deserialize)]
 struct Subject {
     position: Vec3,
     sleepers: FxHashSet<ThingId>,
 }
 
-#[derive(Default)]
+#[derive(Default, Serialize, Deserialize)]
 pub(super) struct Schedule {
     pub(super) awake: Vec<ThingId>,
     timers: BTreeSet<(Tick, ThingId)>,

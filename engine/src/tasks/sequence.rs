@@ -1,5 +1,6 @@
 //! A list of tasks written in RON.
 
+use crate::base::Fingerprint;
 use std::sync::LazyLock;
 
 use hecs::Entity;
@@ -29,8 +30,10 @@ fn field_name(parameter: &Parameter) -> &'static str {
     if let ParameterKind::Sequence = parameter.kind { "name" } else { parameter.name }
 }
 
-#[derive(Debug, Default, PartialEq)]
+#[derive(Debug, Default)]
 pub(crate) struct Sequence {
+    /// The fingerprint of the text that the sequence was read from.
+    pub(crate) fingerprint: Fingerprint,
     /// The sequence with each variant of its `Between` and `OneOf` values. There is at least one.
     pub(super) variants: Vec<Round>,
     pub(crate) mentions: SequenceMentions,
@@ -76,6 +79,11 @@ pub(super) struct StepDef {
 }
 
 impl Sequence {
+    /// Returns an empty sequence that stands for the version that a saved game was made with.
+    pub(crate) fn stand_in(fingerprint: Fingerprint) -> Self {
+        Self { fingerprint, ..Self::default() }
+    }
+
     pub(crate) fn read(fields: &mut Fields<'_>) -> Self {
         let mut mentions = SequenceMentions::default();
         let variants = fields.variants(|_, fields| mentions.read_round(fields));
@@ -85,7 +93,11 @@ impl Sequence {
             list.sort_by_cached_key(|it| it.at.key());
             list.dedup_by_key(|it| it.at.key());
         }
-        Self { variants, mentions }
+        Self { fingerprint: Fingerprint::default(), variants, mentions }
+    }
+
+    pub(crate) fn plays_as(&self, other: &Self) -> bool {
+        self.variants == other.variants && self.mentions == other.mentions
     }
 }
 

@@ -1,6 +1,7 @@
 //! The steps that make up each action.
 
 use glam::Vec3;
+use serde::{Deserialize, Serialize};
 
 use super::Action;
 use crate::base::{Place, ThingId, Tick};
@@ -11,7 +12,7 @@ pub(super) const STAND_OFF: f32 = 0.6;
 /// The seconds that an agent takes to reach for an item, or to put an item down.
 pub(super) const REACH_SECONDS: f32 = 0.5;
 
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub(super) enum Step {
     /// Waits until the game ends the task.
     Host,
@@ -35,7 +36,7 @@ pub(super) enum Step {
     Handle(Handling),
 }
 
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub(super) enum Facing {
     Towards(Place),
     By(f32),
@@ -45,7 +46,7 @@ pub(super) enum Facing {
 }
 
 /// The steps that deal with an item or a seat. A step that a task turns out not to need ends at once.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub(super) enum Handling {
     CheckItem(ThingId),
     /// Gets up, unless the place is within reach of the seat, or is an item that the agent holds.
@@ -126,7 +127,7 @@ impl Step {
 }
 
 /// The state of a step that has begun.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 pub(super) struct StepState {
     pub(super) started: Tick,
     /// The position of the step's subject when the agent last aimed for that subject.
@@ -141,14 +142,14 @@ pub(super) struct StepState {
 }
 
 /// The state of a step's walk, when the game does the walking.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub(super) enum HostWalk {
     None,
     To(Place),
     Done,
 }
 
-#[derive(Debug, Default)]
+#[derive(Debug, Default, Serialize, Deserialize)]
 pub(super) struct StepList {
     /// The steps that remain, in reverse order, so that the current step is the last.
     pub(super) steps: Vec<Step>,

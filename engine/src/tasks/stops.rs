@@ -1,6 +1,7 @@
 //! A sequence's `stops`: an agent that looks at a thing with some tag may walk up to it, stay a while, and go on.
 
 use rand::RngExt;
+use serde::{Deserialize, Serialize};
 
 use super::context::TaskContext;
 use super::definition::DISTANCE;
@@ -16,7 +17,7 @@ const MAX_WALK_SECONDS: f32 = 20.0;
 /// The interest that a thing gains for the agent that has stopped at it.
 const INTEREST: f32 = 12.0;
 
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub(super) struct Stop {
     pub(super) tag: Reference,
     /// The chance, from 0 to 1, for each new look.
@@ -40,6 +41,7 @@ impl Stop {
 }
 
 /// The state of one running sequence's stops.
+#[derive(Serialize, Deserialize)]
 pub(super) struct Stopper {
     pub(super) agent: ThingId,
     /// The stops of the present round.

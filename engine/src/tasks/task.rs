@@ -3,11 +3,13 @@
 use std::fmt;
 use std::sync::{Arc, OnceLock};
 
+use serde::{Deserialize, Serialize};
+
 use super::Action;
 use crate::base::{Name, ThingId, Tick};
 use crate::report::TaskState;
 
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub(crate) enum Outcome {
     Succeeded,
     Failed(String),
@@ -49,6 +51,17 @@ struct TaskData {
     outcome: OnceLock<Outcome>,
 }
 
+#[derive(Serialize, Deserialize)]
+pub(super) struct SavedTask {
+    id: u64,
+    performer: ThingId,
+    performer_name: Name,
+    action: Action,
+    sequence: Option<u64>,
+    started: Option<Tick>,
+    outcome: Option<Outcome>,
+}
+
 impl Task {
     pub(super) fn new(id: u64, performer: ThingId, performer_name: Name, action: Action) -> Self {
         Self(Arc::new(TaskData {
@@ -60,6 +73,31 @@ impl Task {
             started: OnceLock::new(),
             outcome: OnceLock::new(),
         }))
+    }
+
+    pub(super) fn saved(&self) -> SavedTask {
+        SavedTask {
+            id: self.id(),
+            performer: self.performer(),
+            performer_name: self.performer_name().clone(),
+            action: self.action().clone(),
+            sequence: self.sequence(),
+            started: self.started(),
+            outcome: self.outcome().cloned(),
+        }
+    }
+
+    pub(super) fn restored(saved: SavedTask) -> Self {
+        fn once<T>(value: Option<T>) -> OnceLock<T> {
+            value.map_or_else(OnceLock::new, OnceLock::from)
+        }
+        let SavedTask { id, performer, performer_name, action, sequence, started, outcome } = saved;
+        let (sequence, started, outcome) = (once(sequence), once(started), once(outcome));
+        Self(Arc::new(TaskData { id, performer, performer_name, action, sequence, started, outcome }))
+    }
+
+    pub(super) fn address(&self) -> usize {
+        Arc::as_ptr(&self.0).addr()
     }
 
     /// Returns the task's id. Ids count up from 1 in the order in which a simulation's tasks are queued.

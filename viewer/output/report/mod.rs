@@ -4,6 +4,7 @@ mod map;
 mod overlooked;
 mod timeline;
 
+use lookalive_engine::Simulation;
 use std::collections::BTreeMap;
 
 use lookalive_engine::{Color, Event, Name};
@@ -40,6 +41,10 @@ pub(super) struct Report {
 }
 
 impl Report {
+    pub(super) fn new(simulation: &Simulation) -> Self {
+        Self { timeline: Timeline::new(simulation), ..Self::default() }
+    }
+
     pub(super) fn note(&mut self, event: &Event) {
         self.timeline.note(event);
         match self.log.line(event) {
@@ -103,7 +108,7 @@ impl Report {
                                 (name) " "
                                 span.dim { (simulation.find_agent(name).and_then(|it| simulation.agent(it).ok()).map_or("removed".into(), |it| it.personality)) }
                             }
-                            @if let Some(agent_timeline) = self.timeline.of_agent(name) { (timeline::draw(agent_timeline, shares, seconds, &mut palette)) }
+                            @if let Some(agent_timeline) = self.timeline.of_agent(name) { (timeline::draw(agent_timeline, shares, playback.start_time()..seconds, &mut palette)) }
                         }
                     }
                     @if agents > MAX_AGENTS { p.dim { "These are the first " (MAX_AGENTS) " of " (agents) " agents." } }

@@ -2,6 +2,7 @@
 //! tasks.
 
 use std::fmt::Display;
+use std::ops::Range;
 
 use lookalive_engine::Color;
 use maud::{Markup, html};
@@ -23,30 +24,34 @@ const FINEST: f64 = 0.6;
 
 #[derive(Clone, Copy)]
 struct Axis {
-    seconds: f64,
+    start: f64,
+    end: f64,
 }
 
 impl Axis {
     fn x(self, time: f64) -> f64 {
-        (10.0 * (LABELS + (WIDTH - LABELS - SHARES) * time / self.seconds.max(1e-3))).round() / 10.0
+        (10.0
+            * (LABELS + (WIDTH - LABELS - SHARES) * (time - self.start) / (self.end - self.start).max(1e-3)))
+        .round()
+            / 10.0
     }
 }
 
 pub(super) fn draw(
     agent_timeline: &AgentTimeline,
     shares: &Shares,
-    seconds: f64,
+    Range { start, end }: Range<f64>,
     palette: &mut Palette,
 ) -> Markup {
-    let axis = Axis { seconds };
-    let step = round_step(seconds / 10.0);
+    let axis = Axis { start, end };
+    let step = round_step((end - start) / 10.0);
     let rows = shares.rows();
     let top_of = |index: usize| ROW * index as f64 + if index < rows.len() { 0.0 } else { ROW / 2.0 };
     let bottom = top_of(rows.len() + agent_timeline.tasks.len());
     let greatest = rows.iter().map(|row| row.share).fold(1e-9, f64::max);
     html! {
         svg viewBox=(format!("0 0 {WIDTH} {}", bottom + 18.0)) role="img" aria-label="Timeline" {
-            @for time in (0..=(seconds / step + 1e-6) as usize).map(|count| count as f64 * step) {
+            @for time in ((start / step - 1e-6).ceil() as usize..=(end / step + 1e-6) as usize).map(|count| count as f64 * step) {
                 line x1=(axis.x(time)) x2=(axis.x(time)) y2=(bottom) stroke="#e3e5e9" {}
                 text.dim x=(axis.x(time)) y=(bottom + 14.0) text-anchor="middle" { ((time * 100.0).round() / 100.0) " s" }
             }
@@ -80,7 +85,7 @@ fn spans<'a, T: Display + 'a>(
     let mut free_from = 0.0;
     let drawn = spans.filter_map(|span| {
         let left = axis.x(span.start);
-        let right = axis.x(span.end.unwrap_or(axis.seconds));
+        let right = axis.x(span.end.unwrap_or(axis.end));
         if right >= free_from {
             free_from = right.max(left + FINEST) + FINEST;
             Some((span, left, (right - left - FINEST).max(FINEST), style_of(&span.what)))

@@ -111,7 +111,7 @@ pub fn show(ui: &mut Ui, state: &mut UiState, frame: &Frame) {
                     }
                 }
                 Lane::Earlier(agent_timeline) => {
-                    write_in(ui, name, "    before the replay", DIM);
+                    write_in(ui, name, "    the run before", DIM);
                     spans(
                         ui,
                         &response,

@@ -37,6 +37,7 @@ pub fn show(ui: &mut Ui, UiState { session, camera, .. }: &mut UiState, frame: &
                 }
             },
         );
+
         let help = "Plays again from the start to this moment, with today's files and the same seed (Enter)";
         if ui.button("Replay to here").on_hover_text(help).clicked() {
             session.replay();
@@ -46,6 +47,10 @@ pub fn show(ui: &mut Ui, UiState { session, camera, .. }: &mut UiState, frame: &
         } else {
             AMBER
         }));
+        let help = "Makes this moment the present, and plays on with today's files (L)";
+        if !session.is_live() && ui.button("Play on from here").on_hover_text(help).clicked() {
+            session.play_from_here();
+        }
         ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
             if ui.available_width() > LENGTHS_WIDTH {
                 crate::window::panels::timeline::choose_length(ui);

@@ -2,6 +2,8 @@
 
 use std::collections::BTreeMap;
 
+use serde::{Deserialize, Serialize};
+
 use crate::attention::context::AttentionContext;
 use crate::attention::perception::viewer::VisibleTarget;
 use crate::attention::selection::look::Look;
@@ -9,7 +11,7 @@ use crate::attention::settings::personality::Personality;
 use crate::base::{Datum, Name, ThingId};
 use crate::components::{EngineSignal, Signal, Subscriptions};
 
-#[derive(Default)]
+#[derive(Default, Serialize, Deserialize)]
 pub(crate) struct GazeEvents {
     in_view: BTreeMap<Name, ThingId>,
     pending: Vec<(EngineSignal, Name)>,

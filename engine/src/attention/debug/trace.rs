@@ -2,6 +2,8 @@
 
 use std::sync::Arc;
 
+use serde::{Deserialize, Serialize};
+
 use crate::attention::Look;
 use crate::attention::context::AttentionContext;
 use crate::attention::scoring::ranking::Ranking;
@@ -10,7 +12,7 @@ use crate::base::Clock;
 use crate::report::{Decision, Evidence};
 
 /// The record of one decision. The trace is empty, and costs nothing, unless explanations are switched on.
-#[derive(Clone, Default)]
+#[derive(Clone, Default, Serialize, Deserialize)]
 pub(crate) struct DecisionTrace(pub(crate) Option<Arc<Decision>>);
 
 impl DecisionTrace {

@@ -1,5 +1,7 @@
 //! What an agent remembers of its looks at one target.
 
+use serde::{Deserialize, Serialize};
+
 use crate::attention::Personality;
 use crate::base::{Clock, ThingId};
 use crate::motion::{Movement, fading};
@@ -12,7 +14,7 @@ const TIRING_SECONDS: f32 = 4.0;
 const RECOVERY_SECONDS: f32 = 10.0;
 
 /// What the agent also remembers of a target that it has looked at, or that has appeared or gained importance.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Serialize, Deserialize)]
 pub(super) struct LookHistory {
     pub(super) target: ThingId,
     pub(super) novelty: f32,

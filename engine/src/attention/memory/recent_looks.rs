@@ -1,5 +1,7 @@
 //! All that a far agent remembers, unless a script or a sensor uses its memory.
 
+use serde::{Deserialize, Serialize};
+
 use super::history::{LookHistory, MemoryTerms};
 use crate::attention::Personality;
 use crate::base::{Clock, ThingId};
@@ -7,7 +9,7 @@ use crate::motion::Movement;
 
 /// The histories of the last targets that were looked at, the latest first. A far agent picks so seldom that the
 /// target of any earlier look is nearly as interesting as before.
-#[derive(Clone, Copy, Default)]
+#[derive(Clone, Copy, Default, Serialize, Deserialize)]
 pub(in crate::attention) struct RecentLooks(pub(super) [Option<LookHistory>; 3]);
 
 impl RecentLooks {

@@ -2,9 +2,11 @@
 //!
 //! In a crowd, an agent sees a hundred targets in half a minute and looks at few. Only those few get a `LookHistory`.
 
+use crate::base::frugal_growth;
 use std::cmp::Reverse;
 
 use glam::Vec3;
+use serde::{Deserialize, Serialize};
 use smallvec::SmallVec;
 use wide::i32x4;
 
@@ -31,7 +33,7 @@ fn generation(target: ThingId) -> u32 {
 }
 
 /// What the agent remembers of every target that it knows.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Serialize, Deserialize)]
 struct SeenRecord {
     generation: u32,
     /// Where the target was last in plain view, if `has_position`. A directed look ignores walls, so it sets no
@@ -55,13 +57,15 @@ pub(crate) enum MemoryUser {
 /// An agent's memory. A far agent has none, unless a script or a sensor uses it.
 pub(crate) type Memory = LazyBox<Records>;
 
-#[derive(Default)]
+#[derive(Default, Serialize, Deserialize)]
 pub(crate) struct Records {
     /// Whether each [`MemoryUser`] uses the memory.
     users: [bool; 2],
     /// The entity index of each record's target. The indices are kept apart from the records, so that a search reads
     /// few cache lines.
     keys: Vec<u32>,
+    /// The number of records that fit without a sweep. This is the capacity of `keys`, which a save would not keep.
+    room: u32,
     records: Vec<SeenRecord>,
     histories: Vec<LookHistory>,
     watched: Option<ThingId>,
@@ -77,6 +81,7 @@ impl SharedDefault for Records {
     const DEFAULT: &'static Self = &Self {
         users: [false; 2],
         keys: Vec::new(),
+        room: 0,
         records: Vec::new(),
         histories: Vec::new(),
         watched: None,
@@ -339,6 +344,9 @@ impl Records {
         };
         let Some(index) = known else {
             push_frugally(&mut self.records, first);
+            if self.keys.len() >= self.room as usize {
+                self.room = (self.keys.len() + frugal_growth(self.keys.len())) as u32;
+            }
             return push_frugally(&mut self.keys, target.0.id());
         };
         if self.is_forgotten(index, personality, clock) {
@@ -354,7 +362,7 @@ impl Records {
 
     /// Drops the forgotten records, if `more` new records would not fit in the present capacity.
     fn make_room(&mut self, more: usize, personality: &Personality, clock: Clock) {
-        if self.keys.len() + more <= self.keys.capacity() || !clock.has_passed(SWEEP_INTERVAL, self.swept) {
+        if self.keys.len() + more <= self.room as usize || !clock.has_passed(SWEEP_INTERVAL, self.swept) {
             return;
         }
         self.swept = clock.now();

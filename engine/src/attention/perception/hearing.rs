@@ -3,12 +3,13 @@
 use std::collections::VecDeque;
 
 use glam::Vec3;
+use serde::{Deserialize, Serialize};
 
 use crate::base::{Clock, LazyBox, Name, SharedDefault, ThingId, Tick};
 
 const MAX_SOUNDS_KEPT: usize = 64;
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub(crate) struct Sound {
     pub(crate) from: Vec3,
     pub(crate) source: Option<ThingId>,
@@ -19,7 +20,7 @@ pub(crate) struct Sound {
 /// The sounds that an agent has heard, the latest first.
 pub(crate) type Hearing = LazyBox<Sounds>;
 
-#[derive(Default)]
+#[derive(Default, Serialize, Deserialize)]
 pub(crate) struct Sounds(VecDeque<Sound>);
 
 impl SharedDefault for Sounds {

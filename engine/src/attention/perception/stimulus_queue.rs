@@ -2,6 +2,7 @@
 
 use glam::{Vec2, Vec3, Vec3Swizzles};
 use hecs::World;
+use serde::{Deserialize, Serialize};
 
 use super::viewer::{Viewer, is_near_box};
 use crate::attention::settings::personality::{BOX_MARGIN, MIN_REACTION_SHARE, Personality};
@@ -19,7 +20,7 @@ pub(crate) const FAST_MOVER_SPEED: f32 = 3.0;
 const CELL: f32 = 8.0;
 
 /// A change, with when and where it happened.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Serialize, Deserialize)]
 pub(crate) struct Stimulus {
     pub(crate) change: Change,
     pub(crate) sent: Tick,
@@ -29,7 +30,7 @@ pub(crate) struct Stimulus {
     layer: u16,
 }
 
-#[derive(Default)]
+#[derive(Default, Serialize, Deserialize)]
 struct StimulusGrid {
     all: Vec<Stimulus>,
     grid: CellGrid<Stimulus>,
@@ -68,7 +69,7 @@ impl StimulusGrid {
 ///
 /// An agent reads the changes of slow movers, of which a crowd brings dozens a second, in its next 10 Hz update. That
 /// update comes sooner than the agent can react, and the reaction time counts from when the change happened.
-#[derive(Default)]
+#[derive(Default, Serialize, Deserialize)]
 pub(crate) struct StimulusQueue {
     /// This tick's changes that every agent reads at once.
     urgent: StimulusGrid,

@@ -1,10 +1,11 @@
 //! The momentum of a scan path: people look next at what is near their last look, and tend to go on the same way.
 
 use glam::Vec3;
+use serde::{Deserialize, Serialize};
 
 use crate::base::ThingId;
 
-#[derive(Default)]
+#[derive(Default, Serialize, Deserialize)]
 pub(crate) struct ScanPath {
     /// The thing that was last looked at, with its unit direction from the eyes in world space.
     last: Option<(ThingId, Vec3)>,

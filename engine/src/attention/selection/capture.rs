@@ -2,6 +2,7 @@
 
 use glam::Vec3;
 use rand::RngExt;
+use serde::{Deserialize, Serialize};
 
 use crate::attention::settings::personality::{MIN_REACTION_SHARE, Personality};
 use crate::base::{Clock, Rng, ThingId, Tick, log_normal};
@@ -22,13 +23,14 @@ fn reaction_seconds(personality: &Personality, random: &mut Rng) -> f32 {
 }
 
 /// A sight or a sound that may capture the look.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub(crate) enum CaptureCause {
     Sight(ThingId),
     Sound { from: Vec3, source: Option<ThingId> },
 }
 
 /// A capture that has passed its random draw, and waits for the reaction time to pass.
+#[derive(Serialize, Deserialize)]
 struct Pending {
     cause: CaptureCause,
     due: Tick,
@@ -37,7 +39,7 @@ struct Pending {
 
 /// The number of changes that the agent has noticed recently. A crowd brings dozens, so the changes are counted rather
 /// than listed.
-#[derive(Default)]
+#[derive(Default, Serialize, Deserialize)]
 struct RecentChanges {
     /// A ring buffer with one count for each span of time.
     counts: [u8; SPANS],
@@ -58,6 +60,7 @@ impl RecentChanges {
     }
 }
 
+#[derive(Serialize, Deserialize)]
 pub(crate) struct Reactions {
     pub(crate) random: Rng,
     pending: Vec<Pending>,

@@ -1,6 +1,7 @@
 //! Decides which of the nearby changes an agent notices.
 
 use glam::Vec3Swizzles;
+use serde::{Deserialize, Serialize};
 use smallvec::SmallVec;
 
 use super::capture::Reactions;
@@ -23,6 +24,7 @@ const MAX_CHECK_INTERVAL: f32 = 0.6;
 const SPEED_MARGIN: f32 = 1.25;
 
 /// A thing that moves behind an occluder.
+#[derive(Serialize, Deserialize)]
 struct OccludedMover {
     thing: ThingId,
     /// The first tick at which the mover's coming into view would count as an appearance.
@@ -30,7 +32,7 @@ struct OccludedMover {
     next_check: Tick,
 }
 
-#[derive(Default)]
+#[derive(Default, Serialize, Deserialize)]
 pub(crate) struct ChangeDetector {
     /// The things whose start or change of course is so far too slight to see.
     faint: SmallVec<[ThingId; 2]>,

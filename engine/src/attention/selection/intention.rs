@@ -1,6 +1,8 @@
 //! The two looks that an agent gives the target of its action: the first as the agent sets off, and the second as it
 //! arrives.
 
+use serde::{Deserialize, Serialize};
+
 use super::look::Look;
 use crate::attention::context::AttentionContext;
 use crate::attention::perception::viewer::is_within_reach;
@@ -11,13 +13,14 @@ use crate::report::{Reason, ScoreTerm};
 /// The horizontal distance from the target, in metres, at which the second look is due.
 const ARRIVAL_DISTANCE: f32 = 2.0;
 
-#[derive(Clone, Copy, PartialEq)]
+#[derive(Clone, Copy, PartialEq, Serialize, Deserialize)]
 enum NextLook {
     OnSettingOff,
     OnArriving,
     Nothing,
 }
 
+#[derive(Serialize, Deserialize)]
 pub(crate) struct Intention {
     pub(crate) place: Place,
     next_look: NextLook,

@@ -1,5 +1,7 @@
 //! What an agent's scripts, tasks and plan add to its interest in targets.
 
+use serde::{Deserialize, Serialize};
+
 use super::intention::Intention;
 use super::look::Look;
 use crate::attention::context::AttentionContext;
@@ -10,6 +12,7 @@ use crate::attention::settings::personality::Personality;
 use crate::base::{Clock, LazyBox, Place, SharedDefault, ThingId, Tick};
 
 /// A bonus from `attend`.
+#[derive(Serialize, Deserialize)]
 struct Attending {
     thing: ThingId,
     bonus: f32,
@@ -18,7 +21,7 @@ struct Attending {
 
 pub(crate) type Interests = LazyBox<Bonuses>;
 
-#[derive(Default)]
+#[derive(Default, Serialize, Deserialize)]
 pub(crate) struct Bonuses {
     attending: Vec<Attending>,
     /// The target of the action that the agent's plan has chosen.

@@ -2,6 +2,7 @@
 
 use glam::{Vec2, Vec3};
 use hecs::World;
+use serde::{Deserialize, Serialize};
 
 use super::path::PathPoint;
 use crate::attention::context::AttentionContext;
@@ -22,7 +23,7 @@ const LEFT_BEHIND: f32 = 20.0;
 /// The seconds for which a target may be occluded before the look at it ends.
 const HIDDEN_SECONDS: f32 = 0.5;
 
-#[derive(Debug)]
+#[derive(Debug, Serialize, Deserialize)]
 pub(crate) struct Look {
     pub(crate) why: Reason,
     pub(crate) place: Option<Place>,

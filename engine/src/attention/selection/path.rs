@@ -1,6 +1,7 @@
 //! Path gaze: decides whether a walking agent looks at its path, and finds the point on the path to look at.
 
 use glam::{Vec3, Vec3Swizzles};
+use serde::{Deserialize, Serialize};
 use smallvec::{SmallVec, smallvec};
 
 use super::race::diffuse;
@@ -29,7 +30,7 @@ const SPACING: f32 = 0.5;
 const WALL_TEST_HEIGHT: f32 = 0.6;
 
 /// A point on the ground that keeps its distance ahead of a walking agent.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 pub(crate) struct PathPoint {
     ahead: f32,
     height: f32,

@@ -4,6 +4,7 @@
 //! walk or saving a file takes effect without waiting out an old interval.
 
 use rand::RngExt;
+use serde::{Deserialize, Serialize};
 
 use crate::attention::settings::personality::Personality;
 use crate::base::{Clock, Rng, Tick, log_normal};
@@ -13,6 +14,7 @@ const FIRST_SCAN_WITHIN: f32 = 0.5;
 
 pub(crate) const HOLD_LOG_DEVIATION: f32 = 0.45;
 
+#[derive(Serialize, Deserialize)]
 enum NextScan {
     First(Tick),
     /// The next scan comes one interval after `last`. `jitter`, from -1 to 1, is multiplied by `interval_jitter`.
@@ -22,6 +24,7 @@ enum NextScan {
     },
 }
 
+#[derive(Serialize, Deserialize)]
 pub(crate) struct Schedule {
     pub(crate) random: Rng,
     next_scan: NextScan,

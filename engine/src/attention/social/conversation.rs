@@ -1,6 +1,7 @@
 //! Gaze in conversation: the agent looks at a partner and away, for the shares of time set for speaking and listening.
 
 use rand::RngExt;
+use serde::{Deserialize, Serialize};
 use smallvec::SmallVec;
 
 use crate::attention::context::AttentionContext;
@@ -36,7 +37,7 @@ pub(crate) enum ConversationMove {
     Pause(ThingId),
 }
 
-#[derive(Default)]
+#[derive(Default, Serialize, Deserialize)]
 pub(crate) struct Conversation {
     /// The partner that the agent would look at. `None` while no partner can be seen.
     partner: Option<ThingId>,
@@ -52,7 +53,7 @@ pub(crate) struct Conversation {
     distraction: f32,
 }
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Serialize, Deserialize)]
 struct ContactPhase {
     is_contact: bool,
     since: Tick,

@@ -2,6 +2,7 @@
 
 use glam::Vec3;
 use rand::RngExt;
+use serde::{Deserialize, Serialize};
 use smallvec::SmallVec;
 
 use super::conversation::Conversation;
@@ -32,7 +33,7 @@ const SAME_DIRECTION_COSINE: f32 = 0.985;
 /// The seconds for which an agent keeps its decision on whether to follow others' gaze to a place.
 const CUE_SECONDS: f32 = 15.0;
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Serialize, Deserialize)]
 enum Impulse {
     LookBack(ThingId),
     LookAway(ThingId),
@@ -40,6 +41,7 @@ enum Impulse {
 }
 
 /// A place that other agents look at.
+#[derive(Serialize, Deserialize)]
 struct GazeFollowCue {
     place: Place,
     /// The tick at which the agent first noticed the cue, as `Tick::short` returns it.
@@ -59,6 +61,7 @@ struct GazeHint {
     weight: f32,
 }
 
+#[derive(Serialize, Deserialize)]
 pub(crate) struct SocialGaze {
     pub(crate) random: Rng,
     /// The state of the agent's conversation. `None` while the agent has no partner.

@@ -1,10 +1,12 @@
 //! The components that hold an agent's attention from tick to tick.
 
+use crate::base::{Unlinked, unlinked};
 use std::ops::Deref;
 use std::sync::Arc;
 
 use glam::Vec3;
 use hecs::Query;
+use serde::{Deserialize, Serialize};
 
 use crate::attention::controls::HeadOwner;
 use crate::attention::debug::script_events::GazeEvents;
@@ -25,7 +27,21 @@ use crate::components::ObservedGaze;
 use crate::report::{Decision, ScoreTerm};
 
 /// The gaze settings in effect, which come from the agent's personality or from its mood.
+#[derive(Clone, Serialize, Deserialize)]
+#[serde(from = "()", into = "()")]
 pub(crate) struct GazeSettings(pub(crate) Arc<Personality>);
+
+unlinked!(Personality);
+
+impl From<GazeSettings> for () {
+    fn from(_: GazeSettings) {}
+}
+
+impl From<()> for GazeSettings {
+    fn from((): ()) -> Self {
+        Self(Unlinked::unlinked())
+    }
+}
 
 impl Deref for GazeSettings {
     type Target = Personality;
@@ -36,6 +52,7 @@ impl Deref for GazeSettings {
 }
 
 /// Whether gaze or an animation drives the head.
+#[derive(Serialize, Deserialize)]
 pub(crate) struct HeadControl {
     /// What controls the head. `None` until the agent's first update.
     pub(super) owner: Option<HeadOwner>,
@@ -48,7 +65,7 @@ pub(crate) struct HeadControl {
 }
 
 /// The result of the agent's scans.
-#[derive(Default)]
+#[derive(Default, Serialize, Deserialize)]
 pub(crate) struct Scans {
     pub(crate) count: u64,
     /// The targets that the latest scan found, each with the offset from its centre to a part that showed.
@@ -57,6 +74,7 @@ pub(crate) struct Scans {
 }
 
 /// The state of the agent's next pick.
+#[derive(Serialize, Deserialize)]
 pub(crate) struct Selection {
     pub(super) random: Rng,
     pub(super) pending_choice: Option<PendingChoice>,
@@ -67,13 +85,14 @@ pub(crate) struct Selection {
 }
 
 /// A choice that takes time. The eyes stay on the current look until the tick `due`.
+#[derive(Serialize, Deserialize)]
 pub(crate) struct PendingChoice {
     pub(crate) due: Tick,
     pub(super) outcome: ChoiceOutcome,
     pub(crate) trace: DecisionTrace,
 }
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Serialize, Deserialize)]
 pub(super) enum ChoiceOutcome {
     Path(PathPoint),
     Surroundings,
@@ -85,7 +104,7 @@ pub(super) enum ChoiceOutcome {
 }
 
 /// What an update leaves for the event log, for scripts and for other agents.
-#[derive(Default)]
+#[derive(Default, Serialize, Deserialize)]
 pub(crate) struct GazeOutbox {
     /// The gaze that other agents will observe in the next tick.
     pub(in crate::attention) observed_gaze: ObservedGaze,

@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use glam::Vec3;
 use hecs::{Entity, Query};
+use serde::{Deserialize, Serialize};
 
 use super::automatic::look_at_cause;
 use super::components::{Attention, GazeOutbox, GazeSettings};
@@ -31,6 +32,7 @@ use crate::report::{Cue, Decision, Reason};
 const PICK_INTERVAL_FACTOR: f32 = 1.5;
 
 /// What a far agent has in place of most attention components.
+#[derive(Serialize, Deserialize)]
 pub(crate) struct FarAttention {
     pub(super) random: Rng,
     next_pick: Tick,

@@ -3,6 +3,7 @@
 //! Most ticks take this path, so its data is kept apart from the larger attention components.
 
 use glam::{Vec3, Vec3Swizzles};
+use serde::{Deserialize, Serialize};
 
 use super::components::Attention;
 use super::step::next_due;
@@ -20,7 +21,7 @@ const MAX_TARGET_STEP: f32 = 1.0;
 
 /// The data with which an agent skips its attention update. Code that changes an attention component from outside the
 /// update must call [`wake`].
-#[derive(Clone, Copy, Default)]
+#[derive(Clone, Copy, Default, Serialize, Deserialize)]
 pub(crate) struct AttentionSleep {
     /// The tick at which the next timer is due.
     until: Tick,

@@ -2,13 +2,15 @@
 
 use std::ops::{Deref, DerefMut};
 
+use serde::{Deserialize, Serialize};
+
 /// A type whose default value is a constant, which all the unallocated boxes of that type share.
 pub(crate) trait SharedDefault: Default + 'static {
     const DEFAULT: &'static Self;
 }
 
 /// Reads as the default value until it is first borrowed mutably.
-#[derive(Debug, Default)]
+#[derive(Debug, Default, Serialize, Deserialize)]
 pub(crate) struct LazyBox<T>(Option<Box<T>>);
 
 impl<T> LazyBox<T> {

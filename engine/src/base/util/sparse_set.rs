@@ -1,11 +1,14 @@
 //! A map from things to values. The map is kept outside the ECS world, so that adding a value does not move the thing
 //! to another archetype.
 
+use serde::{Deserialize, Serialize};
+
 use crate::base::handles::ThingId;
 
 const NO_ROW: u32 = u32::MAX;
 const MAX_SPARE_ROWS: usize = 4096;
 
+#[derive(Serialize, Deserialize)]
 pub(crate) struct SparseSet<T> {
     /// Each thing's position in `rows`, indexed by entity index.
     row_of: Vec<u32>,
@@ -61,9 +64,15 @@ impl<T> SparseSet<T> {
     }
 
     pub(crate) fn remove(&mut self, thing: ThingId) {
-        if let Some(row) = self.row(thing) {
-            self.remove_row(row);
-        }
+        self.take(thing);
+    }
+
+    pub(crate) fn take(&mut self, thing: ThingId) -> Option<T> {
+        self.row(thing).map(|row| self.remove_row(row))
+    }
+
+    pub(crate) fn iter_mut(&mut self) -> impl Iterator<Item = (ThingId, &mut T)> {
+        self.rows.iter_mut().map(|(thing, value)| (*thing, value))
     }
 
     pub(crate) fn clear(&mut self) {
@@ -88,11 +97,12 @@ impl<T> SparseSet<T> {
         (self.rows.get(row)?.0 == thing).then_some(row)
     }
 
-    fn remove_row(&mut self, row: usize) {
-        let (gone, _) = self.rows.swap_remove(row);
+    fn remove_row(&mut self, row: usize) -> T {
+        let (gone, value) = self.rows.swap_remove(row);
         self.row_of[gone.0.id() as usize] = NO_ROW;
         if let Some((moved, _)) = self.rows.get(row) {
             self.row_of[moved.0.id() as usize] = row as u32;
         }
+        value
     }
 }

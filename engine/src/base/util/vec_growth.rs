@@ -7,10 +7,15 @@ const GROWTH: usize = 4;
 /// crowd's memory.
 pub(crate) fn push_frugally<T>(list: &mut Vec<T>, item: T) -> usize {
     if list.len() == list.capacity() {
-        list.reserve_exact(GROWTH.max(list.len() / 8));
+        list.reserve_exact(frugal_growth(list.len()));
     }
     list.push(item);
     list.len() - 1
+}
+
+/// Returns the number of items by which a full list grows.
+pub(crate) fn frugal_growth(length: usize) -> usize {
+    GROWTH.max(length / 8)
 }
 
 /// Halves the capacity of a list that is reused in each tick, if the capacity is far above the `needed` items of this

@@ -6,6 +6,7 @@ use std::sync::atomic::{AtomicU8, Ordering};
 
 use glam::DVec2;
 use parry3d::bounding_volume::{Aabb, BoundingVolume};
+use serde::{Deserialize, Serialize};
 
 use super::body_size::BodySize;
 use super::direct;
@@ -196,11 +197,41 @@ fn is_on_ground(solid: &Solid, geometry: &Geometry) -> bool {
 }
 
 /// The queue of a navmesh's tiles that are out of date.
-#[derive(Default)]
+#[derive(Default, Serialize, Deserialize)]
 pub(in crate::navigation) struct Rebuilder {
     queue: VecDeque<u32>,
     queued: BTreeSet<u32>,
-    job: Option<Box<VoxelJob>>,
+    job: Option<Job>,
+}
+
+/// A tile that is being built from voxels. A save keeps what the job began with, and the voxels are made again.
+#[derive(Serialize, Deserialize)]
+struct Job {
+    tile: u32,
+    solids: Vec<(PlacedShape, Role)>,
+    stages_done: u16,
+    #[serde(skip)]
+    voxels: Option<Box<VoxelJob>>,
+}
+
+impl Job {
+    fn step(&mut self, mesh: &NavMesh) -> Result<Progress, String> {
+        let progress = match self.voxels.take() {
+            Some(voxels) => Progress::Continues(voxels),
+            None => {
+                let first = Progress::Continues(VoxelJob::new(mesh, self.tile, &self.solids)?.into());
+                (0..self.stages_done).try_fold(first, |progress, _| progress.step(mesh))?
+            }
+        };
+        self.stages_done += 1;
+        progress.step(mesh)
+    }
+}
+
+impl Progress {
+    fn step(self, mesh: &NavMesh) -> Result<Self, String> {
+        if let Self::Continues(job) = self { job.step(mesh) } else { Ok(self) }
+    }
 }
 
 impl Rebuilder {
@@ -236,10 +267,10 @@ impl Rebuilder {
     ///
     /// A tile that cannot be built keeps its old polygons.
     pub(in crate::navigation) fn step(&mut self, mesh: &mut NavMesh, geometry: &Geometry) -> Option<f32> {
-        if let Some(job) = self.job.take() {
+        if let Some(mut job) = self.job.take() {
             let tile = job.tile;
             match guarded(|| job.step(mesh)) {
-                Ok(Progress::Continues(job)) => self.job = Some(job),
+                Ok(Progress::Continues(voxels)) => self.job = Some(Job { voxels: Some(voxels), ..job }),
                 Ok(Progress::Done(built)) => replace(mesh, tile, vec![(tile, built)]),
                 Err(_) => {}
             }
@@ -250,7 +281,8 @@ impl Rebuilder {
         let polygons_before = mesh.tile(tile).polygons.len();
         match choose_method(mesh, tile, geometry) {
             Method::Voxels(solids) => {
-                self.job = guarded(|| VoxelJob::new(mesh, tile, &solids)).ok().map(Box::new)
+                let voxels = guarded(|| VoxelJob::new(mesh, tile, &solids)).ok().map(Box::new);
+                self.job = voxels.is_some().then_some(Job { tile, solids, stages_done: 0, voxels });
             }
             Method::Direct(solids) => {
                 if let Ok(built) = guarded(|| direct::build(mesh, tile, &solids)) {

@@ -2,6 +2,8 @@
 
 use std::ops::RangeInclusive;
 
+use serde::{Deserialize, Serialize};
+
 /// The eye heights, in metres, of the agents that share the navmesh for a human. Tall people duck a little.
 const HUMAN_EYES: RangeInclusive<f32> = 1.3..=1.9;
 const USUAL_EYES: f32 = 1.6;
@@ -9,7 +11,7 @@ const USUAL_EYES: f32 = 1.6;
 const CLASS_RATIO: f32 = 1.25;
 
 /// All three measures are in metres.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub(crate) struct BodySize {
     pub(crate) radius: f32,
     pub(crate) height: f32,

@@ -2,6 +2,7 @@
 
 use glam::{Vec2, Vec3, Vec3Swizzles};
 use parry3d::bounding_volume::BoundingVolume;
+use serde::{Deserialize, Serialize};
 
 use super::body_size::BodySize;
 use super::geometry::{Geometry, Solid};
@@ -24,7 +25,7 @@ const FLIGHT: usize = 3;
 /// The most solids that are judged together.
 const MAX_GROUP: usize = 24;
 
-#[derive(Clone, Copy, PartialEq)]
+#[derive(Clone, Copy, PartialEq, Serialize, Deserialize)]
 pub(super) enum Role {
     Furniture,
     /// A flat top to which no step leads, such as a roof.

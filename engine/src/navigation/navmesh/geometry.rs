@@ -3,10 +3,11 @@
 use glam::{DVec2, Vec3Swizzles};
 use parry3d::bounding_volume::{Aabb, BoundingVolume};
 use parry3d::partitioning::Bvh;
+use serde::{Deserialize, Serialize};
 
 use crate::spatial::{Ground, PlacedShape};
 
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Solid {
     pub(crate) shape: PlacedShape,
     /// Whether agents walk on the top. With `None`, the size of the solid and of its neighbours decides.
@@ -23,8 +24,9 @@ impl Solid {
     }
 }
 
-#[derive(Clone, Default)]
+#[derive(Clone, Default, Serialize, Deserialize)]
 pub(crate) struct Geometry {
+    #[serde(skip)]
     pub(in crate::navigation) ground: Ground,
     /// The solids, by a slot that the caller chooses. The slot is also the leaf index in the tree.
     solids: Vec<Option<Solid>>,

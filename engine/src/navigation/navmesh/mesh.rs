@@ -2,6 +2,7 @@
 
 use glam::{DVec2, IVec2, Vec2};
 use rustc_hash::FxHashMap;
+use serde::{Deserialize, Serialize};
 
 use super::body_size::BodySize;
 use super::tile::{
@@ -16,7 +17,7 @@ const CELL: f64 = 0.1;
 const MAX_RADIUS_CELLS: f64 = 6.0;
 
 /// What the ground is like under a square of the quadtree. The ground never changes under a navmesh.
-#[derive(Clone, Copy, Default, PartialEq)]
+#[derive(Clone, Copy, Default, PartialEq, Serialize, Deserialize)]
 pub(super) enum GroundKind {
     #[default]
     Unknown,
@@ -29,7 +30,7 @@ pub(super) enum GroundKind {
     Detailed,
 }
 
-#[derive(Clone, Default)]
+#[derive(Clone, Default, PartialEq, Serialize, Deserialize)]
 pub(super) struct QuadNode {
     /// Empty unless the node is a leaf.
     pub(super) tile: Tile,
@@ -39,11 +40,12 @@ pub(super) struct QuadNode {
     pub(super) ground: GroundKind,
 }
 
-#[derive(Clone, Default)]
+#[derive(Clone, Default, Serialize, Deserialize)]
 pub(crate) struct NavMesh {
     pub(in crate::navigation) body: BodySize,
     /// Counts the tiles that have been replaced.
     pub(in crate::navigation) revision: u32,
+    #[serde(skip, default = "no_ground")]
     pub(super) ground: Ground,
     /// The root is first. A node's index is its tile's id.
     pub(super) nodes: Vec<QuadNode>,
@@ -54,6 +56,39 @@ pub(crate) struct NavMesh {
     /// For each island that has been joined to another, that other island.
     pub(super) joined: FxHashMap<Island, Island>,
     pub(super) island_count: u32,
+}
+
+fn no_ground() -> Ground {
+    Ground::Host
+}
+
+/// The differences between a navmesh and the bake that it began as.
+#[derive(Serialize, Deserialize)]
+pub(in crate::navigation) struct MeshChanges {
+    /// The navmesh without its nodes.
+    shell: NavMesh,
+    changed_nodes: Vec<(usize, QuadNode)>,
+}
+
+impl MeshChanges {
+    pub(in crate::navigation) fn between(baked: &[NavMesh], mesh: &NavMesh) -> Self {
+        let base = baked.iter().find(|base| base.body == mesh.body).map_or(&[][..], |base| &base.nodes);
+        let changed = mesh.nodes.iter().enumerate().filter(|&(index, node)| base.get(index) != Some(node));
+        Self {
+            shell: NavMesh { ground: no_ground(), nodes: Vec::new(), joined: mesh.joined.clone(), ..*mesh },
+            changed_nodes: changed.map(|(index, node)| (index, node.clone())).collect(),
+        }
+    }
+
+    pub(in crate::navigation) fn applied_to(self, baked: &[NavMesh], ground: &Ground) -> Option<NavMesh> {
+        let base = baked.iter().find(|base| base.body == self.shell.body);
+        let mut nodes = base.map(|base| base.nodes.clone()).unwrap_or_default();
+        for (index, node) in self.changed_nodes {
+            nodes.extend((index == nodes.len()).then(QuadNode::default));
+            *nodes.get_mut(index)? = node;
+        }
+        Some(NavMesh { ground: ground.clone(), nodes, ..self.shell })
+    }
 }
 
 impl NavMesh {

@@ -34,6 +34,7 @@ pub(super) use bake::{Rebuilder, bake_deck, bake_mesh, changed_bounds};
 pub(crate) use body_size::BodySize;
 pub(super) use geometry::Geometry;
 pub(crate) use geometry::Solid;
+pub(super) use mesh::MeshChanges;
 pub(crate) use mesh::NavMesh;
 pub(super) use pathfinding::{Search, SearchState};
 pub(crate) use tile::Island;

@@ -7,6 +7,7 @@ use std::collections::BinaryHeap;
 
 use glam::DVec2;
 use rustc_hash::FxHashMap;
+use serde::{Deserialize, Serialize};
 
 use super::mesh::NavMesh;
 use super::tile::{Across, NavPoint, PolygonId, Waypoint};
@@ -20,7 +21,7 @@ const EXACT_METRES: f64 = 40.0;
 const OVERESTIMATE: f64 = 0.15;
 
 /// An edge as it is seen on the way through.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Serialize, Deserialize)]
 struct Portal {
     left: DVec2,
     right: DVec2,
@@ -50,7 +51,7 @@ impl Portal {
     }
 }
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Serialize, Deserialize)]
 struct PathNode {
     portal: Portal,
     at: DVec2,
@@ -78,7 +79,7 @@ pub(in crate::navigation) enum SearchState {
 }
 
 /// One path search. Starting another search reuses the memory.
-#[derive(Default)]
+#[derive(Default, Serialize, Deserialize)]
 pub(in crate::navigation) struct Search {
     nodes: Vec<PathNode>,
     /// Each open node, with the bits of its estimate. The bits of a positive float sort as the float does.

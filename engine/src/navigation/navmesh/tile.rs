@@ -3,20 +3,21 @@
 use glam::{DVec2, IVec2, Vec2, Vec3, Vec3Swizzles};
 use parry3d::bounding_volume::Aabb;
 use rustc_hash::{FxHashMap, FxHashSet};
+use serde::{Deserialize, Serialize};
 
 use crate::base::pooled;
 
 /// Voxel cells along the edge of the smallest tile.
 pub(super) const TILE_CELLS: i32 = 64;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize, Deserialize)]
 pub(super) struct PolygonId {
     pub(super) tile: u32,
     pub(super) index: u32,
 }
 
 /// A point on the navmesh as (x, z). The polygon tells storeys apart, and is valid until its tile is rebuilt.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub(in crate::navigation) struct NavPoint {
     pub(super) polygon: PolygonId,
     pub(in crate::navigation) at: DVec2,
@@ -30,7 +31,7 @@ impl NavPoint {
 }
 
 /// A point of a path as (x, z). The rough height tells storeys apart, so a waypoint outlives a rebuild.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub(in crate::navigation) struct Waypoint {
     pub(in crate::navigation) at: DVec2,
     pub(in crate::navigation) height: f32,
@@ -40,7 +41,7 @@ pooled!(Waypoint);
 pooled!((NavPoint, f32));
 
 /// A part of a navmesh within which every point can be walked to from every other.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 pub(crate) struct Island(pub(super) u32);
 
 /// A rectangle on the ground, as its least and its greatest (x, z).
@@ -118,7 +119,7 @@ pub(super) fn flat_point(point: DVec2) -> Vec3 {
 }
 
 /// A square of the quadtree, counted in smallest tiles from the navmesh's origin.
-#[derive(Clone, Copy, Debug, Default)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub(super) struct Square {
     pub(super) min: IVec2,
     pub(super) size: i32,
@@ -133,7 +134,7 @@ impl Square {
 }
 
 /// What lies on the other side of an edge.
-#[derive(Clone, Copy, PartialEq)]
+#[derive(Clone, Copy, PartialEq, Serialize, Deserialize)]
 pub(super) enum Across {
     Wall,
     /// The polygon with this index in the same tile.
@@ -146,7 +147,7 @@ pub(super) enum Across {
 }
 
 /// An edge, whose polygon is on the side that `perp` points to.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq, Serialize, Deserialize)]
 pub(super) struct Edge {
     pub(super) from: DVec2,
     pub(super) to: DVec2,
@@ -158,7 +159,7 @@ pub(super) struct Edge {
 }
 
 /// A stretch of a border edge that leads into another tile. The stretch runs the same way as the edge.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq, Serialize, Deserialize)]
 pub(super) struct Link {
     pub(super) from: DVec2,
     pub(super) to: DVec2,
@@ -168,7 +169,7 @@ pub(super) struct Link {
 }
 
 /// Where the heights of a tile's polygons come from.
-#[derive(Clone, Copy, Default, PartialEq)]
+#[derive(Clone, Copy, Default, PartialEq, Serialize, Deserialize)]
 pub(super) enum Surface {
     /// The floor is at y = 0 everywhere, and has no storey above it.
     #[default]
@@ -179,7 +180,7 @@ pub(super) enum Surface {
 }
 
 /// The polygons of one tile that can be walked between without leaving the tile.
-#[derive(Clone)]
+#[derive(Clone, PartialEq, Serialize, Deserialize)]
 pub(super) struct Component {
     /// Square metres.
     pub(super) area: f32,
@@ -206,7 +207,7 @@ pub(super) struct Triangle {
     pub(super) corners: [Corner; 3],
 }
 
-#[derive(Clone, Default)]
+#[derive(Clone, Default, PartialEq, Serialize, Deserialize)]
 pub(super) struct Tile {
     pub(super) polygons: Vec<[Edge; 3]>,
     /// The least and the greatest (x, z) of each polygon, from the tile's least corner.

@@ -38,7 +38,7 @@ pub(super) enum Progress {
 
 /// One tile that is being built, from the geometry as it was at the start.
 pub(super) struct VoxelJob {
-    pub(super) tile: u32,
+    tile: u32,
     stage: Stage,
     grid: Grid,
     /// The solids, relative to the grid's origin.

@@ -1,6 +1,7 @@
 //! Takes the place of `bake` in a build without the feature `navmesh`, in which there is nothing to walk on.
 
 use parry3d::bounding_volume::Aabb;
+use serde::{Deserialize, Serialize};
 
 use super::body_size::BodySize;
 use super::geometry::{Geometry, Solid};
@@ -36,7 +37,7 @@ pub(in crate::navigation) fn changed_bounds(_: Solid, _: &Geometry, _: BodySize)
     Vec::new()
 }
 
-#[derive(Default)]
+#[derive(Default, Serialize, Deserialize)]
 pub(in crate::navigation) struct Rebuilder {}
 
 impl Rebuilder {

@@ -1,6 +1,7 @@
 //! Who moves an agent, and what a walker can be told to do.
 
 use glam::Vec3;
+use serde::{Deserialize, Serialize};
 
 use crate::base::Rng;
 use crate::config::{Value, ValueParser};
@@ -10,7 +11,7 @@ use crate::navigation::path_follower::{PathFollower, WalkSettings};
 use crate::navigation::standing::Goal;
 
 /// Who moves an agent.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub(crate) enum Driver {
     #[default]
     Engine,
@@ -35,7 +36,7 @@ impl ValueParser for AnyDriver {
     }
 }
 
-#[derive(Debug, Default)]
+#[derive(Debug, Default, Serialize, Deserialize)]
 pub(super) enum Order {
     #[default]
     None,
@@ -48,7 +49,7 @@ pub(super) enum Order {
 }
 
 /// A walk to anywhere within `radius` metres of `home`.
-#[derive(Debug)]
+#[derive(Debug, Serialize, Deserialize)]
 pub(crate) struct Roam {
     pub(crate) home: Vec3,
     pub(crate) radius: f32,

@@ -1,6 +1,7 @@
 //! The `Walker` component, and the orders that tasks give it.
 
 use glam::{DVec2, Vec2, Vec3, Vec3Swizzles};
+use serde::{Deserialize, Serialize};
 
 use super::orders::{Order, Roam};
 use crate::base::ThingId;
@@ -29,7 +30,7 @@ pub(super) const NO_FOOTING: &str = match cfg!(feature = "navmesh") {
 pub(super) const IS_CARRIED: &str = "it is fixed to its parent; set its `parent` to `()` first";
 
 /// What an agent's feet are on.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub(crate) enum Support {
     #[default]
     Ground,
@@ -40,7 +41,7 @@ pub(crate) enum Support {
 }
 
 /// How a walker decided to avoid its neighbours when it last checked them. The decision holds until the next check.
-#[derive(Clone, Copy, Debug, Default)]
+#[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
 pub(in crate::navigation) struct Avoidance {
     pub(in crate::navigation) closeness: Closeness,
     /// The rotation by which the walker turns aside, as a cosine and a sine.
@@ -56,7 +57,7 @@ pub(in crate::navigation) struct Avoidance {
 }
 
 /// The state of an idle agent that has stepped aside, and will go back.
-#[derive(Debug)]
+#[derive(Debug, Serialize, Deserialize)]
 pub(super) struct Yielding {
     pub(super) home: Transform,
     /// The seconds for which nobody has been passing. `None` once the agent is on its way back.
@@ -75,14 +76,14 @@ pub(in crate::navigation) struct StepContext<'a> {
 }
 
 /// The position and the navmesh for which a walker's `nav_point` was found.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub(super) struct Located {
     pub(super) position: Vec3,
     pub(super) mesh_id: u32,
     pub(super) revision: u32,
 }
 
-#[derive(Debug, Default)]
+#[derive(Debug, Default, Serialize, Deserialize)]
 pub(crate) struct Walker {
     /// Whether the player steers the agent while no task moves it.
     pub(crate) is_player: bool,

@@ -3,7 +3,7 @@
 //! Like those of the cross-file check, these problems refuse no file.
 
 use std::collections::{BTreeMap, BTreeSet};
-use std::rc::Rc;
+use std::sync::Arc;
 
 use crate::base::{Mentions, Name, Reference};
 use crate::config::{Diagnostic, suggest};
@@ -20,7 +20,7 @@ pub(crate) fn lacking(
     scene: &Scene,
     title: &str,
     library: &Library,
-    units: &BTreeMap<Name, Rc<Unit>>,
+    units: &BTreeMap<Name, Arc<Unit>>,
     is_known: impl Fn(&str) -> bool,
 ) -> Vec<Diagnostic> {
     let agents = || scene.specs().map(|spec| &spec.agent);

@@ -1,7 +1,7 @@
 //! The warnings about one scene that depend on its scripts.
 
 use std::collections::{BTreeMap, BTreeSet};
-use std::rc::Rc;
+use std::sync::Arc;
 
 use crate::base::{Mentions, Name};
 use crate::config::Diagnostic;
@@ -9,7 +9,7 @@ use crate::scene::Scene;
 use crate::script::Unit;
 
 /// Returns warnings about the things that are out of place, and about the scripts that do nothing.
-pub(crate) fn of_scene(scene: &Scene, units: &BTreeMap<Name, Rc<Unit>>) -> Vec<Diagnostic> {
+pub(crate) fn of_scene(scene: &Scene, units: &BTreeMap<Name, Arc<Unit>>) -> Vec<Diagnostic> {
     let mentions = |script: &Name| units.get(script).map(|unit| &unit.mentions);
     // A chest may hide a jewel on purpose, until a script takes the chest away.
     let may_be_moved = |name: &Name| {

@@ -3,7 +3,7 @@
 //! These are warnings: a personality may like a tag that only its next scene will have.
 
 use std::collections::{BTreeMap, BTreeSet};
-use std::rc::Rc;
+use std::sync::Arc;
 
 use crate::base::{Mentions, Name, Reference};
 use crate::components::ThingKind;
@@ -26,7 +26,7 @@ type Written<'a> = BTreeSet<(&'a str, &'a str)>;
 pub(crate) struct Vocabulary<'a> {
     pub(crate) project: &'a Project,
     pub(crate) library: &'a Library,
-    pub(crate) units: &'a BTreeMap<Name, Rc<Unit>>,
+    pub(crate) units: &'a BTreeMap<Name, Arc<Unit>>,
     /// The name, description and file of each thing in every scene and agent type. An agent type has no name.
     pub(crate) things: Vec<(Option<&'a Name>, &'a ThingSpec, &'a str)>,
 }

@@ -1,7 +1,8 @@
 //! Holds the last good version of every file that has had a good version.
 
+use crate::base::Fingerprint;
+use crate::sensors::FileVersion;
 use std::collections::BTreeMap;
-use std::rc::Rc;
 use std::sync::Arc;
 
 use crate::base::Name;
@@ -17,7 +18,7 @@ use crate::tasks::Sequence;
 #[derive(Default)]
 pub(crate) struct Library {
     pub(crate) personalities: BTreeMap<Name, Arc<Profile>>,
-    pub(crate) programs: BTreeMap<Name, Rc<Program>>,
+    pub(crate) programs: BTreeMap<Name, Arc<Program>>,
     pub(crate) sequences: BTreeMap<Name, Arc<Sequence>>,
     pub(crate) sensors: ScriptedFiles<Sensors>,
     pub(crate) plans: ScriptedFiles<Plan>,
@@ -66,10 +67,9 @@ impl Library {
 pub(crate) struct ScriptedFiles<T>(BTreeMap<Name, Scripted<T>>);
 
 struct Scripted<T> {
-    source: Arc<Source>,
     content: Arc<T>,
-    program: Option<Rc<Program>>,
-    script_edition: u64,
+    program: Option<Arc<Program>>,
+    version: FileVersion,
 }
 
 impl<T> Default for ScriptedFiles<T> {
@@ -83,26 +83,19 @@ impl<T> ScriptedFiles<T> {
         self.0.get(name).map(|scripted| &*scripted.content)
     }
 
-    /// Stores a file if its text or its script has changed. `content` is given the edition number of the script. An
+    /// Stores a file if its text or its script has changed. An
     /// unchanged file keeps the same `Arc`, which tells its users to carry on without a restart.
     pub(crate) fn put(
         &mut self,
         name: &str,
         source: Arc<Source>,
-        program: Option<Rc<Program>>,
-        content: impl FnOnce(u64) -> T,
+        program: Option<Arc<Program>>,
+        content: impl FnOnce(FileVersion) -> T,
     ) {
-        let before = self.0.get(name);
-        let has_same_script = before.is_some_and(|before| {
-            before.program.as_ref().map(Rc::as_ptr) == program.as_ref().map(Rc::as_ptr)
-        });
-        if !has_same_script || before.is_some_and(|before| before.source.text() != source.text()) {
-            let script_edition =
-                before.map_or(0, |before| before.script_edition + u64::from(!has_same_script));
-            self.0.insert(
-                name.into(),
-                Scripted { source, content: Arc::new(content(script_edition)), program, script_edition },
-            );
+        let script = program.as_ref().map(|program| program.fingerprint);
+        let version = FileVersion { text: Fingerprint::of_text(source.text()), script };
+        if self.0.get(name).is_none_or(|before| before.version != version) {
+            self.0.insert(name.into(), Scripted { content: Arc::new(content(version)), program, version });
         }
     }
 
@@ -110,7 +103,7 @@ impl<T> ScriptedFiles<T> {
         self.0.iter().map(|(name, scripted)| (name.clone(), Arc::clone(&scripted.content))).collect()
     }
 
-    pub(crate) fn programs(&self) -> BTreeMap<Name, Rc<Program>> {
+    pub(crate) fn programs(&self) -> BTreeMap<Name, Arc<Program>> {
         self.0.iter().filter_map(|(name, scripted)| Some((name.clone(), scripted.program.clone()?))).collect()
     }
 }

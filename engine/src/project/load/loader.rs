@@ -1,7 +1,7 @@
 //! Loads the files that scenes name, with all that they extend, import and name in turn.
 
+use crate::base::Fingerprint;
 use std::collections::{BTreeMap, BTreeSet};
-use std::rc::Rc;
 use std::sync::Arc;
 
 use super::library::Library;
@@ -32,7 +32,7 @@ pub(crate) struct Loader<'a> {
     pub(crate) validity: BTreeMap<String, bool>,
     pub(crate) problems: BTreeSet<Diagnostic>,
     /// Each script loaded so far that could be parsed, whether or not it is good.
-    pub(crate) units: BTreeMap<Name, Rc<Unit>>,
+    pub(crate) units: BTreeMap<Name, Arc<Unit>>,
     /// The locations that have already been reported for naming a missing file. A crowd's members share one
     /// location.
     reported_missing: BTreeSet<(String, usize)>,
@@ -205,7 +205,9 @@ impl<'a> Loader<'a> {
             Some(known) if self.library.is_current(self.project, path) => Arc::clone(known),
             _ => {
                 let source = self.project.source(path).map_err(|problem| vec![problem])?;
-                Arc::new(Document::read(&source, "Sequence", Sequence::read)?)
+                let mut sequence = Document::read(&source, "Sequence", Sequence::read)?;
+                sequence.fingerprint = Fingerprint::of_text(source.text());
+                Arc::new(sequence)
             }
         };
         if sequence.mentions.sequences.iter().filter(|other| !self.follow(FileKind::Sequence, other)).count()
@@ -217,7 +219,7 @@ impl<'a> Loader<'a> {
             .library
             .sequences
             .get(name)
-            .is_none_or(|playing| !Arc::ptr_eq(playing, &sequence) && *playing != sequence)
+            .is_none_or(|playing| !Arc::ptr_eq(playing, &sequence) && !playing.plays_as(&sequence))
         {
             self.library.sequences.insert(name.into(), sequence);
         }
@@ -236,9 +238,7 @@ impl<'a> Loader<'a> {
                 program.check_function(&Reference { name: hook.into(), at: script.at.clone() }, &[])
             }))?;
         }
-        self.library
-            .sensors
-            .put(name, source, program, |script_edition| Sensors { script_edition, ..sensors });
+        self.library.sensors.put(name, source, program, |version| Sensors { version, ..sensors });
         Ok(())
     }
 
@@ -247,8 +247,8 @@ impl<'a> Loader<'a> {
         let mut plan = Document::read(&source, "Plan", |fields| Plan::read(name, fields))?;
         let functions = plan.actions.iter().map(|action| (&action.name, ["target"].as_slice()));
         let program = self.script_with(plan.script.as_ref(), functions)?;
-        self.library.plans.put(name, source, program, |script_edition| {
-            plan.script_edition = script_edition;
+        self.library.plans.put(name, source, program, |version| {
+            plan.version = version;
             plan
         });
         Ok(())
@@ -260,12 +260,12 @@ impl<'a> Loader<'a> {
         &mut self,
         script: Option<&Reference>,
         functions: impl Iterator<Item = (&'r Reference, &'static [&'static str])>,
-    ) -> Result<Option<Rc<Program>>, Vec<Diagnostic>> {
+    ) -> Result<Option<Arc<Program>>, Vec<Diagnostic>> {
         let Some(script) = script else { return Ok(None) };
         self.follow(FileKind::Script, script);
         let program = self.library.programs.get(&script.name).ok_or(Vec::new())?;
         refuse_if_any(functions.filter_map(|(function, offered)| program.check_function(function, offered)))?;
-        Ok(Some(Rc::clone(program)))
+        Ok(Some(Arc::clone(program)))
     }
 
     fn script(&mut self, name: &str, path: &str) -> Result<(), Vec<Diagnostic>> {
@@ -274,10 +274,10 @@ impl<'a> Loader<'a> {
             .library
             .programs
             .get(name)
-            .map(|it| Rc::clone(&it.unit))
+            .map(|it| Arc::clone(&it.unit))
             .filter(|it| it.is_built_from(&source));
-        let unit = known.map_or_else(|| self.compiler.compile(&source).map(Rc::new), Ok)?;
-        self.units.insert(name.into(), Rc::clone(&unit));
+        let unit = known.map_or_else(|| self.compiler.compile(&source).map(Arc::new), Ok)?;
+        self.units.insert(name.into(), Arc::clone(&unit));
         let Mentions { imports, personalities, sequences, .. } = &unit.mentions;
         let good_imports: Vec<_> =
             imports.iter().filter(|import| self.follow(FileKind::Script, import)).collect();
@@ -287,13 +287,13 @@ impl<'a> Loader<'a> {
             && good_imports.len() == imports.len();
         let programs = &mut self.library.programs;
         let imported =
-            |import: &Reference| Some((import.name.clone(), Rc::clone(programs.get(&import.name)?)));
+            |import: &Reference| Some((import.name.clone(), Arc::clone(programs.get(&import.name)?)));
         let imports = good_imports.into_iter().filter_map(imported).collect();
-        // An unchanged program keeps the same `Rc`, which tells its running scripts not to restart.
+        // An unchanged program keeps the same `Arc`, which tells its running scripts not to restart.
         if !programs.get(name).is_some_and(|program| program.is_built_from(&unit, &imports)) {
-            let program = self.compiler.link(Rc::clone(&unit), imports, &self.library.extensions)?;
+            let program = self.compiler.link(Arc::clone(&unit), imports, &self.library.extensions)?;
             if is_supplied {
-                programs.insert(name.into(), Rc::new(program));
+                programs.insert(name.into(), Arc::new(program));
             }
         }
         if is_supplied { Ok(()) } else { Err(Vec::new()) }

@@ -9,7 +9,7 @@ use crate::scene::ThingSpec;
 use crate::script::runtime::context::{Context, with_write_access};
 use crate::script::runtime::convert;
 use crate::script::runtime::handle::Handle;
-use crate::script::runtime::script_error::ScriptError;
+use crate::script::script_error::ScriptError;
 
 /// The cost of adding a thing, in Rhai operations.
 const ADDING_COST: u64 = 50;
@@ -43,7 +43,7 @@ fn add(context: &mut Context<'_>, kind: ThingKind, map: &Dynamic) -> Result<Hand
     }
 
     let id = context.simulation.add_newcomer(&name, &spec, context.shared.programs.keys())?;
-    context.script.track_thing(id, context.simulation);
+    context.script.effects.track_thing(id, context.simulation);
     let mut all_data = context.simulation.data(id)?;
     all_data.extend(data.unwrap_or_default());
     context.set_data(id, all_data, map)?;

@@ -7,7 +7,7 @@ use crate::base::{Name, Place};
 use crate::script::runtime::context::{Context, in_script, with_write_access};
 use crate::script::runtime::convert::{self, single};
 use crate::script::runtime::handle::Handle;
-use crate::script::runtime::script_error::ScriptError;
+use crate::script::script_error::ScriptError;
 use crate::simulation::AgentState;
 
 fn state(context: &Context<'_>, thing: &Handle) -> Result<AgentState, ScriptError> {
@@ -59,7 +59,7 @@ pub(crate) fn register(engine: &mut Engine) {
         "gaze_active",
         |context, thing| Ok(state(context, thing)?.gaze_active.into()),
         |context, thing, value| {
-            context.script.gaze_switched.insert(thing.id);
+            context.script.effects.gaze_switched.insert(thing.id);
             Ok(context
                 .simulation
                 .set_gaze_active(thing.agent(context.simulation)?, convert::flag(&value)?)?)
@@ -79,7 +79,7 @@ pub(crate) fn register(engine: &mut Engine) {
             let agent = thing.agent(context.simulation)?;
             let place = (!value.is_unit()).then(|| convert::place(context.simulation, &value)).transpose()?;
             context.simulation.set_gaze_override(agent, place)?;
-            context.script.overrides.insert(agent, place);
+            context.script.effects.overrides.insert(agent, place);
             Ok(())
         },
     );
@@ -90,7 +90,7 @@ pub(crate) fn register(engine: &mut Engine) {
         |context, thing, value| {
             let agent = thing.agent(context.simulation)?;
             let is_speaking = convert::flag(&value)?;
-            context.script.speakers.insert(agent);
+            context.script.effects.speakers.insert(agent);
             Ok(context.simulation.set_speaking(agent, is_speaking)?)
         },
     );
@@ -99,14 +99,14 @@ pub(crate) fn register(engine: &mut Engine) {
             let agent = thing.agent(context.simulation)?;
             let partner = convert::thing(context.simulation, &partner)?;
             context.simulation.talk_with(agent, partner.agent(context.simulation)?)?;
-            context.script.talkers.insert(agent);
+            context.script.effects.talkers.insert(agent);
             Ok(())
         })
     });
     engine.register_fn("end_talk", |thing: Handle| {
         with_write_access(|context| {
             context.simulation.end_talk(thing.agent(context.simulation)?);
-            context.script.talkers.remove(&thing.agent(context.simulation)?);
+            context.script.effects.talkers.remove(&thing.agent(context.simulation)?);
             Ok(())
         })
     });

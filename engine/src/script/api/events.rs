@@ -1,17 +1,20 @@
 //! Binds the functions for strands (coroutines), events and checkpoints.
 
+use std::sync::Arc;
+
+use crate::script::interpreter::current_environment;
 use rhai::{Dynamic, Engine, FnPtr, NativeCallContext};
 
 use super::spend_on_copy;
 use crate::base::{Datum, Name};
 use crate::components::{Audience, EngineSignal, Signal};
-use crate::script::runtime::callback::{Callback, Entry, SharedCallback};
+use crate::script::runtime::callback::{Callback, Entry};
 use crate::script::runtime::context::{Context, unless_past, with_write_access};
 use crate::script::runtime::convert;
 use crate::script::runtime::handle::Handle;
 use crate::script::runtime::memory::Reservations;
-use crate::script::runtime::script_error::{Fallible, ScriptError};
 use crate::script::runtime::strand_handle::StrandHandle;
+use crate::script::script_error::{Fallible, ScriptError};
 
 /// The cost of starting a strand, in Rhai operations. The cost soon stops strands that start strands without a
 /// pause.
@@ -65,7 +68,7 @@ pub(crate) fn register(engine: &mut Engine) {
                 let value = convert::datum(&name)?;
                 let before = context.script.checkpoint.take().map(|(_, memory)| memory).unwrap_or_default();
                 let memory = context.reserve_memory([&name], before);
-                context.script.checkpoint = context.overrun.is_none().then_some((value, memory));
+                context.script.checkpoint = context.run.overrun.is_none().then_some((value, memory));
                 Ok(())
             })
         })
@@ -83,7 +86,7 @@ fn callback(
     function: FnPtr,
     max_parameters: usize,
     context: &mut Context<'_>,
-) -> Result<SharedCallback, ScriptError> {
+) -> Result<Arc<Callback>, ScriptError> {
     let captured = context.reserve_memory(function.curry(), Reservations::default());
     let programs = context.script.program.with_all_imports();
     let mut definitions = programs.values().flat_map(|member| member.unit.ast.iter_functions());
@@ -94,7 +97,13 @@ fn callback(
         let forms = if max_parameters == 0 { "`|| { .. }`" } else { "`|| { .. }` or `|data| { .. }`" };
         return Err(ScriptError(format!("this closure has too many parameters; write {forms}")));
     }
-    Ok(Callback::new(call, function, parameters == 1, captured))
+    Ok(Arc::new(Callback {
+        function,
+        environment: current_environment(),
+        passed_at: call.call_position(),
+        takes_data: parameters == 1,
+        captured,
+    }))
 }
 
 pub(crate) fn listen_for(context: &mut Context<'_>, event: &Dynamic) -> Result<Name, ScriptError> {

@@ -7,8 +7,8 @@ use crate::base::Datum;
 use crate::script::runtime::context::in_script;
 use crate::script::runtime::convert;
 use crate::script::runtime::handle::Handle;
-use crate::script::runtime::script_error::{Fallible, ScriptError};
 use crate::script::runtime::script_state::Access;
+use crate::script::script_error::{Fallible, ScriptError};
 use crate::simulation::{Function, catching_panic};
 use crate::tasks::Action;
 
@@ -20,7 +20,7 @@ pub(crate) fn register(engine: &mut Engine) {
         call(name, arguments).or_else(|error| {
             let EvalAltResult::ErrorRuntime(cause, _) = *error else { return Err(error) };
             in_script(|context| {
-                context.host_failure = Some((name.into(), cause.to_string()));
+                context.run.host_failure = Some((name.into(), cause.to_string()));
                 Ok(None)
             })
         })

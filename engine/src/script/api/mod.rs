@@ -18,8 +18,8 @@ pub(crate) use scene::Finder;
 
 use super::runtime::context::{Context, in_script, read_only_error};
 use super::runtime::handle::Handle;
-use super::runtime::script_error::{Fallible, ScriptError};
 use super::runtime::script_state::Access;
+use super::script_error::{Fallible, ScriptError};
 
 pub(crate) fn register(engine: &mut Engine) {
     vectors::register(engine);

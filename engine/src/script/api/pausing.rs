@@ -2,15 +2,12 @@
 
 use rhai::{Dynamic, Engine, FnPtr, NativeCallContext};
 
-use crate::base::Clock;
-use crate::report::TaskState;
-use crate::script::runtime::context::{pause_strand, with_context, with_write_access};
+use super::{events, host};
+use crate::script::interpreter::{Pause, pause};
+use crate::script::runtime::context::{Context, with_write_access};
 use crate::script::runtime::convert;
-use crate::script::runtime::script_error::{Fallible, ScriptError};
-use crate::script::runtime::wait::{PausePoint, Wait};
-use crate::tasks::Task;
-
-use super::host;
+use crate::script::script_error::{Fallible, ScriptError};
+use crate::script::wait::Wait;
 
 pub(crate) fn register(engine: &mut Engine) {
     engine
@@ -32,23 +29,14 @@ pub(crate) fn register(engine: &mut Engine) {
         });
 }
 
-/// Returns the simulation's clock. This fails in a script that is being stopped, which is how a pause ends early.
-fn clock() -> Fallible<Clock> {
-    with_write_access(|context| Ok(context.simulation.clock()))
-}
+type Outcome = Result<Dynamic, ScriptError>;
 
-/// Pauses the running strand until `wait` is over, and records the call for the inspector.
-fn pause(call: &NativeCallContext<'_>, wait: Wait) -> Fallible<()> {
-    with_context(|context| {
-        context.end_skipping();
-        context.pause = PausePoint::at(call, &context.script.program);
-    });
-    pause_strand(wait);
-    clock().map(drop)
-}
-
-fn pause_unless_over(call: &NativeCallContext<'_>, wait: Wait) -> Fallible<()> {
-    if wait.is_over(clock()?) { Ok(()) } else { pause(call, wait) }
+fn pause_unless_over(context: &mut Context<'_>, call: &NativeCallContext<'_>, wait: Wait) -> Outcome {
+    if wait.is_over(context.simulation.clock()) {
+        Ok(wait.result(None))
+    } else {
+        pause(call, Pause::For(wait))
+    }
 }
 
 fn at(call: NativeCallContext<'_>, mut time: Dynamic) -> Fallible<Dynamic> {
@@ -56,23 +44,26 @@ fn at(call: NativeCallContext<'_>, mut time: Dynamic) -> Fallible<Dynamic> {
         return Ok(result);
     }
     let time = convert::seconds(&time).and_then(|_| convert::number(&time))?;
-    if let Some(seconds) = with_write_access(|context| Ok(context.begin_beat(time)))? {
-        pause_unless_over(&call, Wait::Until(clock()?.after(seconds)))?;
-    }
-    Ok(Dynamic::UNIT)
+    with_write_access(|context| match context.begin_beat(time) {
+        Some(seconds) => {
+            pause_unless_over(context, &call, Wait::Beat(context.simulation.clock().after(seconds)))
+        }
+        None => Ok(Dynamic::UNIT),
+    })
 }
 
 /// Pauses for a time, less the part that lies in a past beat. Even `wait(0)` lets a tick pass.
-fn wait_seconds(call: &NativeCallContext<'_>, seconds: f32) -> Fallible<()> {
-    match with_write_access(|context| Ok(context.skip_seconds(seconds)))? {
-        Some(left) => pause(call, Wait::Until(clock()?.after(left))),
-        None => Ok(()),
+fn wait_seconds(context: &mut Context<'_>, call: &NativeCallContext<'_>, seconds: f32) -> Outcome {
+    match context.skip_seconds(seconds) {
+        Some(left) => pause(call, Pause::For(Wait::Until(context.simulation.clock().after(left)))),
+        None => Ok(Dynamic::TRUE),
     }
 }
 
-fn wait(call: NativeCallContext<'_>, awaited: Dynamic) -> Fallible<bool> {
+fn wait(call: NativeCallContext<'_>, awaited: Dynamic) -> Fallible<Dynamic> {
     if awaited.is_int() || awaited.is_float() {
-        return wait_seconds(&call, convert::seconds(&awaited)?).map(|()| true);
+        let seconds = convert::seconds(&awaited)?;
+        return with_write_access(|context| wait_seconds(context, &call, seconds));
     }
     let tasks = convert::tasks(&awaited).or_else(|error| {
         if awaited.is_array() {
@@ -81,42 +72,33 @@ fn wait(call: NativeCallContext<'_>, awaited: Dynamic) -> Fallible<bool> {
             convert::expected("seconds, a task or an array of tasks", &awaited)
         }
     })?;
-    if let Some(seconds) = with_write_access(|context| Ok(context.seconds_of_skipped(&tasks)))? {
-        return wait_seconds(&call, seconds).map(|()| true);
-    }
-    pause_unless_over(&call, Wait::All(tasks.clone()))?;
-    Ok(tasks.iter().all(|task| task.state() == TaskState::Succeeded))
+    with_write_access(|context| match context.seconds_of_skipped(&tasks) {
+        Some(seconds) => wait_seconds(context, &call, seconds),
+        None => pause_unless_over(context, &call, Wait::All(tasks)),
+    })
 }
 
-fn wait_any(call: NativeCallContext<'_>, awaited: Dynamic) -> Fallible<Task> {
+fn wait_any(call: NativeCallContext<'_>, awaited: Dynamic) -> Fallible<Dynamic> {
     let tasks = convert::tasks(&awaited)?;
-    if !tasks.is_empty() {
-        pause_unless_over(&call, Wait::Any(tasks.clone()))?;
+    if tasks.is_empty() {
+        return Err("`wait_any` of an empty array would wait for ever".into());
     }
-    let first = tasks.into_iter().find(Task::is_done);
-    Ok(first.ok_or_else(|| ScriptError("`wait_any` of an empty array would wait for ever".into()))?)
+    with_write_access(|context| pause_unless_over(context, &call, Wait::Any(tasks)))
 }
 
 fn wait_event(call: &NativeCallContext<'_>, event: &Dynamic, timeout: Option<f32>) -> Fallible<Dynamic> {
-    let name = with_write_access(|context| crate::script::api::events::listen_for(context, event))?;
-    let start = clock()?;
-    pause(call, Wait::Event(name, timeout.map(|seconds| start.after(seconds))))?;
-    with_write_access(|context| Ok(context.event_data.take().map_or(Dynamic::UNIT, convert::dynamic)))
+    with_write_access(|context| {
+        let name = events::listen_for(context, event)?;
+        let deadline = timeout.map(|seconds| context.simulation.clock().after(seconds));
+        pause(call, Pause::For(Wait::Event(name, deadline)))
+    })
 }
 
-fn wait_until(call: &NativeCallContext<'_>, condition: &Dynamic, timeout: Option<f32>) -> Fallible<bool> {
+fn wait_until(call: &NativeCallContext<'_>, condition: &Dynamic, timeout: Option<f32>) -> Fallible<Dynamic> {
     let condition = (condition.flatten_clone().try_cast::<FnPtr>())
         .map_or_else(|| convert::expected("a closure, as in `wait_until(|| time() > 3)`", condition), Ok)?;
-    let start = clock()?;
-    let deadline = timeout.map(|seconds| start.after(seconds));
-    loop {
-        if convert::flag(&condition.call_within_context::<Dynamic>(call, ())?)? {
-            return Ok(true);
-        }
-        let now = clock()?.now();
-        if deadline.is_some_and(|deadline| now >= deadline) {
-            return Ok(false);
-        }
-        pause(call, Wait::NextTick)?;
-    }
+    with_write_access(|context| {
+        let deadline = timeout.map(|seconds| context.simulation.clock().after(seconds));
+        pause(call, Pause::Until { condition, deadline })
+    })
 }

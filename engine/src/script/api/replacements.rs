@@ -12,7 +12,7 @@ use rhai::{
 use crate::script::limits::MAX_TEXT_BYTES;
 use crate::script::runtime::context::in_script;
 use crate::script::runtime::convert;
-use crate::script::runtime::script_error::Fallible;
+use crate::script::script_error::Fallible;
 
 pub(crate) const NO_SLEEP: &str = "`sleep` would stop the whole scene; write `wait(seconds)`";
 pub(crate) const NO_CLOCK: &str = "scripts have no real clock; write `time()`";

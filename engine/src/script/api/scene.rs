@@ -2,16 +2,17 @@
 
 use rand::RngExt;
 use rhai::{Array, Dynamic, Engine, FuncRegistration};
+use serde::{Deserialize, Serialize};
 
 use crate::base::Name;
 use crate::components::ThingKind;
 use crate::script::runtime::context::in_script;
 use crate::script::runtime::convert::{self, widen};
 use crate::script::runtime::handle::Handle;
-use crate::script::runtime::script_error::{Fallible, ScriptError};
+use crate::script::script_error::{Fallible, ScriptError};
 
 /// The value that stands for `agent` or `target` where the compiler has rewritten the call as an index.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Serialize, Deserialize)]
 pub(crate) enum Finder {
     Agent,
     Target,

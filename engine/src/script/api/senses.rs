@@ -6,7 +6,7 @@ use super::host;
 use crate::script::runtime::context::{Context, in_script, unless_past};
 use crate::script::runtime::convert;
 use crate::script::runtime::handle::Handle;
-use crate::script::runtime::script_error::ScriptError;
+use crate::script::script_error::ScriptError;
 use crate::sensors;
 
 pub(crate) fn register(engine: &mut Engine) {

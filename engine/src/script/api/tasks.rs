@@ -8,7 +8,7 @@ use crate::components::TaskLayer;
 use crate::script::runtime::context::{in_script, with_write_access};
 use crate::script::runtime::convert::{self, one_of, place, single};
 use crate::script::runtime::handle::Handle;
-use crate::script::runtime::script_error::{Fallible, ScriptError};
+use crate::script::script_error::{Fallible, ScriptError};
 use crate::simulation::Simulation;
 use crate::tasks::{Action, Argument, Modifier, ParameterKind, PerformerKind, TASKS, Task, TaskDef};
 
@@ -73,7 +73,7 @@ pub(crate) fn queue(
         let performer = performer.existing(context.simulation)?.id;
         let action = action(context.simulation)?;
         if matches!(action, Action::GazeOn | Action::GazeOff | Action::GazeFor(_)) {
-            context.script.gaze_switched.insert(performer);
+            context.script.effects.gaze_switched.insert(performer);
         }
         let task = context.simulation.queue(performer, action)?;
         context.track_task(&task);

@@ -10,7 +10,7 @@ use crate::script::catalog;
 use crate::script::runtime::context::{in_script, unless_past, with_write_access};
 use crate::script::runtime::convert::{self, widen};
 use crate::script::runtime::handle::Handle;
-use crate::script::runtime::script_error::{Fallible, ScriptError};
+use crate::script::script_error::{Fallible, ScriptError};
 
 pub(crate) fn register(engine: &mut Engine) {
     let name = |thing: &mut Handle| thing.name.to_string();

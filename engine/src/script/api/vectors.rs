@@ -4,7 +4,7 @@ use glam::Vec3;
 use rhai::{Array, Dynamic, Engine, FLOAT, INT};
 
 use crate::script::runtime::convert::{single, widen};
-use crate::script::runtime::script_error::Fallible;
+use crate::script::script_error::Fallible;
 
 pub(crate) fn register(engine: &mut Engine) {
     let show = |vector: &mut Vec3| format!("({}, {}, {})", vector.x, vector.y, vector.z);

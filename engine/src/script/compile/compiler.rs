@@ -1,7 +1,6 @@
 //! The compiler's entry points, which parse, lint and link a script.
 
 use std::collections::{BTreeMap, BTreeSet};
-use std::rc::Rc;
 use std::sync::Arc;
 
 use rhai::Engine;
@@ -11,7 +10,7 @@ use super::parse::parse;
 use super::{lint, syntax_errors, variables};
 use crate::base::Name;
 use crate::config::{Diagnostic, Source, read_past_errors, with_plain_spaces};
-use crate::script::{Program, Unit, interpreter};
+use crate::script::{Program, Unit, rhai_engine};
 use crate::simulation::Extensions;
 
 const MAX_BYTES: usize = 1 << 20;
@@ -23,13 +22,13 @@ const KEYWORD_FUNCTIONS: [&str; 9] =
     ["print", "debug", "type_of", "Fn", "call", "curry", "is_shared", "is_def_var", "is_def_fn"];
 
 pub(crate) struct Compiler {
-    pub(crate) engine: Rc<Engine>,
+    pub(crate) engine: Arc<Engine>,
     functions: Signatures,
 }
 
 impl Compiler {
     pub(crate) fn new() -> Self {
-        let engine = interpreter::new();
+        let engine = rhai_engine::new();
         let registered = engine.collect_fn_metadata(
             None,
             |function| Some((function.metadata.name.to_string(), function.metadata.num_params)),
@@ -39,7 +38,7 @@ impl Compiler {
         for (name, arguments) in registered {
             functions.entry(name).or_default().insert(arguments);
         }
-        Self { engine: Rc::new(engine), functions }
+        Self { engine: Arc::new(engine), functions }
     }
 
     /// Parses and lints one file. This fails only if the file cannot be parsed even with its errors repaired. Other
@@ -64,6 +63,7 @@ impl Compiler {
         ast.set_source(source.path());
         let mut unit = lint::lint(source, ast);
         unit.problems.extend(variables::undefined(&unit, &parsed_text));
+
         // A repair changes only its own line, and may have caused any other problem on that line.
         let is_unrepaired = |line: usize| errors.iter().all(|error| error.line() != line);
         unit.problems.retain(|other| is_unrepaired(other.line()));
@@ -75,8 +75,8 @@ impl Compiler {
     /// Links a unit to its imports, and checks its calls.
     pub(crate) fn link(
         &self,
-        unit: Rc<Unit>,
-        imports: BTreeMap<Name, Rc<Program>>,
+        unit: Arc<Unit>,
+        imports: BTreeMap<Name, Arc<Program>>,
         host: &Extensions,
     ) -> Result<Program, Vec<Diagnostic>> {
         link(unit, imports, &self.functions, host)

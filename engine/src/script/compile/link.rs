@@ -1,7 +1,7 @@
 //! Links a script to its imports, and finds the calls that match no function.
 
 use std::collections::{BTreeMap, BTreeSet};
-use std::rc::Rc;
+use std::sync::Arc;
 
 use crate::base::{Name, Reference};
 use crate::config::{Diagnostic, closest, did_you_mean};
@@ -18,12 +18,12 @@ const MAX_MISMATCHES: usize = 500;
 /// Links a unit to its imports, and checks each call. Calls into an import that is not among `imports`, because
 /// the import is broken, are not checked.
 pub(crate) fn link(
-    unit: Rc<Unit>,
-    imports: BTreeMap<Name, Rc<Program>>,
+    unit: Arc<Unit>,
+    imports: BTreeMap<Name, Arc<Program>>,
     built_in: &Signatures,
     host: &Extensions,
 ) -> Result<Program, Vec<Diagnostic>> {
-    let program = Program { unit, imports, runaway: Default::default() };
+    let program = Program::new(unit, imports);
     let imported = program.unit.aliases.iter().map(|(alias, file)| {
         (alias.as_str(), program.imports.get(file).map(|import| signatures(&import.unit)))
     });

@@ -8,7 +8,7 @@ use rhai::{Engine, ParseErrorType, Position, Scope};
 use crate::config::{Diagnostic, closest, did_you_mean, is_in_word};
 use crate::script::api::Finder;
 use crate::script::runtime::errors;
-use crate::script::{Unit, interpreter, positions};
+use crate::script::{Unit, positions, rhai_engine};
 
 /// The most undefined names that are reported for one file. Each costs another parse.
 const MAX_LISTED: usize = 20;
@@ -18,7 +18,7 @@ pub(crate) fn undefined(unit: &Unit, text: &str) -> Vec<Diagnostic> {
     let mut engine = Engine::new_raw();
     let mut given = Scope::new();
     let mut problems = Vec::new();
-    interpreter::set_syntax(&mut engine).set_strict_variables(true);
+    rhai_engine::set_syntax(&mut engine).set_strict_variables(true);
     let functions = unit.ast.iter_functions().map(|function| function.name);
     for name in ["me"].into_iter().chain(Finder::variables()).chain(functions) {
         given.push(name, ());

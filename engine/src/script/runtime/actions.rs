@@ -4,10 +4,10 @@ use std::collections::BTreeMap;
 
 use super::callback::Entry;
 use super::convert;
-use super::coroutine::Script;
 use super::handle::Handle;
 use super::script_state::{Access, ScriptState};
 use super::shared_state::{FunctionFileKind, SharedScriptState};
+use super::strands::Script;
 use crate::base::{Name, Purpose, stream_at};
 use crate::config::Diagnostic;
 use crate::planner::{ActionCall, end_action, fail_if_blocked, is_performing};
@@ -18,7 +18,7 @@ use crate::tasks::{Outcome, Task};
 
 /// The running script of each agent's current action, by the agent's name.
 #[derive(Default)]
-pub(crate) struct ActionScripts(BTreeMap<Name, (ActionCall, Script)>);
+pub(crate) struct ActionScripts(pub(crate) BTreeMap<Name, (ActionCall, Script)>);
 
 impl ActionScripts {
     pub(crate) fn scripts(&mut self) -> impl Iterator<Item = &mut Script> {
@@ -70,8 +70,8 @@ impl ActionScripts {
         let random =
             stream_at(simulation.seed(), &name, Purpose::Action, &action_call.action, simulation.clock());
         let me = Handle { id: action_call.agent.into(), name: name.clone() };
-        let state =
-            ScriptState::starting_at(Entry::Function(call), Access::ReadWrite, Some(me), program, random);
+        let mut state = ScriptState::of_function(Access::ReadWrite, Some(me), program, random);
+        state.unstarted.push_back(Entry::Function(call));
         let script = Script::with_state(action_call.action.clone(), state);
         if let Some((_, mut former)) = self.0.insert(name, (action_call, script)) {
             former.stop(simulation, GIVEN_UP);
@@ -90,7 +90,7 @@ fn resume_action(
     shared: &mut SharedScriptState,
 ) -> bool {
     let result = script.resume(simulation, shared);
-    script.state.untrack_things();
+    script.state.effects.untrack_things();
     if let Err(failure) = result {
         script.stop(simulation, "its action failed");
         let problem =
@@ -98,7 +98,7 @@ fn resume_action(
         fail(action_call, problem, simulation);
         return false;
     }
-    fail_if_blocked(&mut simulation.plan_context(), action_call.agent, script.state.tasks());
+    fail_if_blocked(&mut simulation.plan_context(), action_call.agent, script.state.effects.tasks());
     if !is_performing(simulation.world(), action_call.agent, action_call.id) {
         script.stop(simulation, GIVEN_UP);
         return false;
@@ -119,12 +119,13 @@ fn resume_action(
         None if returned.as_bool() == Ok(false) => Outcome::Failed(
             script
                 .state
+                .effects
                 .last_failed_task()
                 .map_or_else(|| "its function returned false".into(), describe_failure),
         ),
         // The action lasts until its tasks end. Otherwise it would be chosen again, and queue the same tasks in
         // every tick.
-        None if script.state.has_unfinished_tasks() => return true,
+        None if script.state.effects.has_unfinished_tasks() => return true,
         None => Outcome::Succeeded,
     };
     end_action(&mut simulation.plan_context(), action_call.agent, outcome);

@@ -21,27 +21,27 @@ pub(crate) struct PastBeat {
 
 impl Context<'_> {
     pub(crate) fn is_skipping(&self) -> bool {
-        self.past_beat.is_some()
+        self.run.past_beat.is_some()
     }
 
     /// Starts the beat at `time`, in seconds of the scene. Returns the seconds to pause for, if the beat is still to come.
     pub(crate) fn begin_beat(&mut self, time: f64) -> Option<f32> {
         self.end_skipping();
         if time < self.script.started {
-            self.past_beat = Some(PastBeat { time, tasks: Vec::new(), waits: 0 });
+            self.run.past_beat = Some(PastBeat { time, tasks: Vec::new(), waits: 0 });
         }
         Some((time - self.simulation.time()) as f32).filter(|&left| left > 0.0)
     }
 
     pub(crate) fn note_beat_task(&mut self, task: &Task) {
-        if let Some(beat) = &mut self.past_beat {
+        if let Some(beat) = &mut self.run.past_beat {
             beat.tasks.push(task.clone());
         }
     }
 
     /// Returns the seconds of a wait that are still to come, or `None` if the whole wait lies in a past beat.
     pub(crate) fn skip_seconds(&mut self, seconds: f32) -> Option<f32> {
-        let Some(beat) = &mut self.past_beat else { return Some(seconds) };
+        let Some(beat) = &mut self.run.past_beat else { return Some(seconds) };
         beat.time += f64::from(seconds);
         beat.waits += 1;
         let left = (beat.time - self.simulation.time()) as f32;
@@ -50,7 +50,7 @@ impl Context<'_> {
 
     /// Returns the seconds that tasks would have taken, if they all belong to the beat that is being skipped.
     pub(crate) fn seconds_of_skipped(&mut self, tasks: &[Task]) -> Option<f32> {
-        let beat = self.past_beat.as_ref()?;
+        let beat = self.run.past_beat.as_ref()?;
         if !tasks.iter().all(|task| task.is_done() || beat.tasks.contains(task)) {
             return None;
         }
@@ -60,11 +60,11 @@ impl Context<'_> {
 
     pub(crate) fn end_skipping(&mut self) {
         self.cancel_skipped_tasks();
-        self.past_beat = None;
+        self.run.past_beat = None;
     }
 
     fn cancel_skipped_tasks(&mut self) {
-        for task in self.past_beat.iter_mut().flat_map(|beat| beat.tasks.drain(..).rev()) {
+        for task in self.run.past_beat.iter_mut().flat_map(|beat| beat.tasks.drain(..).rev()) {
             self.simulation.cancel(&task, "its beat is past");
         }
     }

@@ -1,40 +1,44 @@
-//! The context through which a running script reaches the simulation, and pauses (suspends) itself.
+//! The context through which a running script reaches the simulation.
 
 use rhai::EvalAltResult;
+use scoped_tls_hkt::{ReborrowMut, scoped_thread_local};
 
 use super::beats::PastBeat;
-use super::fiber::{self, FiberKind};
 use super::memory::CallStack;
-use super::script_error::{Fallible, ScriptError};
 use super::script_state::{Access, ScriptState};
 use super::shared_state::SharedScriptState;
 use super::strand_handle::StrandHandle;
-use super::wait::{PausePoint, Wait};
-use crate::base::Datum;
-use crate::script::limits::{MAX_OPERATIONS, Overrun};
+use crate::script::Program;
+use crate::script::limits::{MAX_OPERATIONS, MAX_STACK_BYTES, Overrun};
+use crate::script::script_error::{Fallible, ScriptError};
 use crate::simulation::Simulation;
 use crate::tasks::Task;
 
 /// The most Rhai operations in a tick for a script that has already run out of operations for several agents.
 const MAX_OPERATIONS_OF_A_RUNAWAY: u64 = 20_000;
 
-/// The kind of fiber that scripts run on.
-pub(crate) enum ScriptFiber {}
-
-impl FiberKind for ScriptFiber {
-    type Context<'a> = Context<'a>;
-    type Yield = Wait;
-}
-
-/// Everything that a script can reach during one resume.
+/// Everything that a script can reach while it runs.
 pub(crate) struct Context<'a> {
     pub(crate) simulation: &'a mut Simulation,
     pub(crate) script: &'a mut ScriptState,
     pub(crate) shared: &'a mut SharedScriptState,
-    /// The data of the event that the strand being resumed has waited for.
-    pub(crate) event_data: Option<Datum>,
-    /// The call at which the running strand pauses next.
-    pub(crate) pause: PausePoint,
+    pub(crate) run: &'a mut Run,
+}
+
+impl<'a> ReborrowMut<'a> for Context<'_> {
+    type Result = Context<'a>;
+
+    fn reborrow_mut(&'a mut self) -> Context<'a> {
+        Context { simulation: self.simulation, script: self.script, shared: self.shared, run: self.run }
+    }
+}
+
+// Rhai's callbacks must be `'static`, so they find the context through a thread-local.
+scoped_thread_local!(static mut CONTEXT: for<'a> Context<'a>);
+
+/// The state that lasts for one script's turn in one tick.
+#[derive(Default)]
+pub(crate) struct Run {
     /// The handle of the running strand, if `start` began that strand.
     pub(crate) strand: Option<StrandHandle>,
     pub(super) past_beat: Option<PastBeat>,
@@ -48,37 +52,29 @@ pub(crate) struct Context<'a> {
     pub(crate) host_failure: Option<(String, String)>,
 }
 
-impl<'a> Context<'a> {
-    pub(crate) fn new(
-        simulation: &'a mut Simulation,
-        script: &'a mut ScriptState,
-        shared: &'a mut SharedScriptState,
-    ) -> Self {
-        Self {
-            operations_left: if script.program.is_known_runaway() {
-                MAX_OPERATIONS_OF_A_RUNAWAY
-            } else {
-                MAX_OPERATIONS
-            },
-            simulation,
-            script,
-            shared,
-            event_data: None,
-            strand: None,
-            past_beat: None,
-            pause: PausePoint::AT_START,
-            call_stack: CallStack::default(),
-            is_in_engine: false,
-            overrun: None,
-            host_failure: None,
-        }
+impl Run {
+    pub(crate) fn of(program: &Program) -> Self {
+        let operations_left =
+            if program.is_known_runaway() { MAX_OPERATIONS_OF_A_RUNAWAY } else { MAX_OPERATIONS };
+        Self { operations_left, ..Self::default() }
+    }
+}
+
+impl Context<'_> {
+    /// Lends the context to the bindings that `work` reaches.
+    pub(crate) fn lend<R>(&mut self, work: impl FnOnce() -> R) -> R {
+        let outer = self.shared.stack_start;
+        self.shared.stack_start = outer.or(Some(stack_address()));
+        let result = CONTEXT.set(self.reborrow_mut(), work);
+        self.shared.stack_start = outer;
+        result
     }
 
     /// Records a task that the running strand has queued, so that the task ends with its script, strand or past beat.
     pub(crate) fn track_task(&mut self, task: &Task) {
-        self.script.track_task(task.clone());
+        self.script.effects.track_task(task.clone());
         self.note_beat_task(task);
-        if let Some(strand) = &self.strand {
+        if let Some(strand) = &self.run.strand {
             strand.track_task(task.clone());
         }
     }
@@ -86,32 +82,36 @@ impl<'a> Context<'a> {
     /// Counts Rhai operations against the script's limit. An overrun is never cleared, because Rhai swallows some
     /// errors.
     pub(crate) fn spend(&mut self, operations: u64) {
-        self.operations_left = self.operations_left.saturating_sub(operations);
-        if self.operations_left == 0 {
-            self.overrun.get_or_insert(Overrun::Operations);
-        } else if fiber::is_stack_low() {
-            self.overrun.get_or_insert(Overrun::Stack);
+        self.run.operations_left = self.run.operations_left.saturating_sub(operations);
+        if self.run.operations_left == 0 {
+            self.run.overrun.get_or_insert(Overrun::Operations);
+        } else if self
+            .shared
+            .stack_start
+            .is_some_and(|start| start.abs_diff(stack_address()) > MAX_STACK_BYTES)
+        {
+            self.run.overrun.get_or_insert(Overrun::Stack);
         }
     }
 }
 
-/// Calls `work` with the running script's context. Returns `None` outside a script, in a script that is being
-/// stopped, and inside another call of this function.
-pub(crate) fn with_context<R>(work: impl FnOnce(&mut Context<'_>) -> R) -> Option<R> {
-    fiber::with_context::<ScriptFiber, R>(work)
+fn stack_address() -> usize {
+    let here = 0_u8;
+    std::ptr::from_ref(&here).addr()
 }
 
-/// Pauses (suspends) the running strand until `wait` is over, or until the script is stopped.
-pub(crate) fn pause_strand(wait: Wait) {
-    fiber::pause::<ScriptFiber>(wait);
+/// Calls `work` with the running script's context. Returns `None` outside a script, and inside another call of this
+/// function.
+pub(crate) fn with_context<R>(work: impl FnOnce(&mut Context<'_>) -> R) -> Option<R> {
+    CONTEXT.is_set().then(|| CONTEXT.with(|mut context| work(&mut context)))
 }
 
 /// Runs the body of a binding with the running script's context. Fails if the script is being stopped.
 pub(crate) fn in_script<T>(work: impl FnOnce(&mut Context<'_>) -> Result<T, ScriptError>) -> Fallible<T> {
     let run = |context: &mut Context<'_>| {
-        context.is_in_engine = true;
-        let result = context.overrun.is_none().then(|| work(context));
-        context.is_in_engine = false;
+        context.run.is_in_engine = true;
+        let result = context.run.overrun.is_none().then(|| work(context));
+        context.run.is_in_engine = false;
         result
     };
     match with_context(run).flatten() {

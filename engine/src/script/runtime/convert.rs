@@ -4,8 +4,8 @@ use glam::Vec3;
 use rhai::{Array, Dynamic, Map};
 
 use super::handle::Handle;
-use super::script_error::ScriptError;
 use crate::base::{COORDINATE, Data, Datum, Name, Place, SECONDS};
+use crate::script::script_error::ScriptError;
 use crate::sensors::{Question, Reading};
 use crate::simulation::Simulation;
 use crate::tasks::Task;

@@ -1,10 +1,10 @@
 //! Describes where scripts are paused and what they wait for, for the inspector.
 
-use super::coroutine::Script;
-use super::wait::{PausePoint, Wait};
+use super::strands::Script;
 use crate::base::Tick;
 use crate::report::StrandReport;
 use crate::script::positions::location;
+use crate::script::wait::Wait;
 use crate::simulation::Simulation;
 
 /// The most strands that are listed for one script, and the most tasks for one strand. Handlers may pile up by the
@@ -14,10 +14,15 @@ const MAX_LISTED: usize = 12;
 impl Script {
     pub(crate) fn strand_reports(&self, simulation: &Simulation) -> Vec<StrandReport> {
         let own = &self.state.program.unit.source;
-        let paused = self.pauses().take(MAX_LISTED).map(|(PausePoint { file, position }, wait)| {
-            let source = file.as_ref().unwrap_or(own);
-            let line = Some(location(source, *position).line());
-            StrandReport { file: source.path().into(), line, status: self.describe(wait, simulation) }
+        let code = self.state.program.code(self.state.role);
+        let paused = self.strands.iter().take(MAX_LISTED).filter_map(|strand| {
+            let (source, position) = strand.coroutine.pause_point(code)?;
+            let line = Some(location(source, position).line());
+            Some(StrandReport {
+                file: source.path().into(),
+                line,
+                status: self.describe(&strand.wait, simulation),
+            })
         });
         let mut reports: Vec<_> = paused.collect();
         let events: Vec<&str> = self.state.handlers.iter().map(|(event, _)| event.as_str()).collect();
@@ -46,7 +51,7 @@ impl Script {
         };
         match wait {
             Wait::NextTick => "waits for its condition".into(),
-            Wait::Until(tick) => format!("waits {:.1} s more", left(*tick)),
+            Wait::Until(tick) | Wait::Beat(tick) => format!("waits {:.1} s more", left(*tick)),
             Wait::All(tasks) => listed(tasks, " and "),
             Wait::Any(tasks) => listed(tasks, " or "),
             Wait::Event(name, None) => format!("waits for the event {name}"),

@@ -2,13 +2,13 @@
 
 use rhai::{EvalAltResult, Position};
 
-use super::callback::CAPTURE;
 use super::context::Context;
 use crate::config::{Diagnostic, Location, is_in_word};
 use crate::script::limits::{
     MAX_CALL_LEVELS, MAX_ITEMS, MAX_MEGABYTES, MAX_OPERATIONS, MAX_VALUE_DEPTH, Overrun,
 };
 use crate::script::positions::location;
+use crate::script::prelude::RENAMED;
 use crate::script::{Program, catalog, foreign_syntax_hints};
 
 /// Returns the diagnostic for a script that has failed. `error` is `None` if Rhai swallowed the error that an
@@ -16,7 +16,7 @@ use crate::script::{Program, catalog, foreign_syntax_hints};
 pub(crate) fn of_failure(context: &Context<'_>, error: Option<&EvalAltResult>) -> Diagnostic {
     let program = &context.script.program;
     let (at, cause, calls) = unwrap_calls(program, error);
-    let problem = match (context.overrun, cause) {
+    let problem = match (context.run.overrun, cause) {
         (Some(Overrun::Stack), _) | (None, Some(EvalAltResult::ErrorStackOverflow(_))) => at
             .problem(format!("calls nest too deeply (the limit is {MAX_CALL_LEVELS})"))
             .with_help("look for a function that calls itself without end"),
@@ -42,7 +42,7 @@ pub(crate) fn of_failure(context: &Context<'_>, error: Option<&EvalAltResult>) -
             return program.note_runaway(problem.within(calls));
         }
         (None, Some(EvalAltResult::ErrorFunctionNotFound(signature, _)))
-            if let Some((name, cause)) = &context.host_failure
+            if let Some((name, cause)) = &context.run.host_failure
                 && signature.split(' ').next() == Some(name) =>
         {
             at.problem(cause)
@@ -72,7 +72,7 @@ fn unwrap_calls<'e>(
                 ("a closure".into(), file, inner)
             }
             EvalAltResult::ErrorInFunctionCall(name, file, inner, _) => {
-                (format!("`{}`", name.trim_start_matches(CAPTURE)), file, inner)
+                (format!("`{}`", name.trim_start_matches(RENAMED)), file, inner)
             }
             EvalAltResult::ErrorInModule(file, inner, _) => ("an import".into(), file, inner),
             _ => break,
@@ -139,8 +139,8 @@ fn describe(error: &EvalAltResult, at: &Location) -> Diagnostic {
             )
         }
         EvalAltResult::ErrorDataRace(..) => at
-            .problem("another strand is paused inside a method call on this variable")
-            .with_help("pause with a plain call there: `wait(it.walk_to(..))`, not `it.walk_to(..).wait()`"),
+            .problem("this variable is in use: a method was called on it, and that method's closure has captured it")
+            .with_help("write `this` inside the closure, or use a `for` loop"),
         other => {
             let text = other.to_string();
             let cause = text.strip_suffix(&format!(" ({})", other.position())).unwrap_or(&text);

@@ -1,15 +1,16 @@
 //! Calls the functions in the script of a sensors file or a plan.
 
-use std::rc::Rc;
+use crate::script::interpreter::Environment;
+use std::sync::Arc;
 
 use rhai::Dynamic;
 
-use super::callback::{Entry, FunctionCall, SharedCallback};
+use super::callback::{Entry, FunctionCall};
 use super::convert;
-use super::coroutine::{Failure, run_at_once};
 use super::handle::Handle;
 use super::script_state::{Access, ScriptState};
 use super::shared_state::{FunctionFileKind, SharedScriptState};
+use super::strands::{Failure, run_at_once};
 use crate::base::{Name, Purpose, stream_at};
 use crate::config::Diagnostic;
 use crate::script::Program;
@@ -26,9 +27,9 @@ impl SharedScriptState {
         file: &Name,
         name: &Name,
         mut arguments: Vec<Dynamic>,
-    ) -> Option<Result<(Rc<Program>, FunctionCall), Diagnostic>> {
+    ) -> Option<Result<(Arc<Program>, FunctionCall), Diagnostic>> {
         let function_file = self.function_files(kind).get(file)?;
-        let program = Rc::clone(&function_file.program);
+        let program = Arc::clone(&function_file.program);
         arguments.truncate(program.parameters_of(name, arguments.len())?);
         if let Some(problem) = function_file.runaways.get(name) {
             return Some(Err(problem.clone()));
@@ -49,10 +50,10 @@ impl SharedScriptState {
         simulation: &mut Simulation,
         kind: FunctionFileKind,
         file: &Name,
-        program: &Rc<Program>,
-    ) -> Result<SharedCallback, Diagnostic> {
-        let at = Entry::Prelude.location(program);
-        let keep = |shared: &mut Self, prelude: Result<SharedCallback, Diagnostic>| {
+        program: &Arc<Program>,
+    ) -> Result<Arc<Environment>, Diagnostic> {
+        let at = Entry::Top.location(program);
+        let keep = |shared: &mut Self, prelude: Result<Arc<Environment>, Diagnostic>| {
             if let Some(function_file) = shared.function_files(kind).get_mut(file) {
                 function_file.prelude = Some(prelude.clone());
             }
@@ -61,13 +62,14 @@ impl SharedScriptState {
         // A constant that reads one of this file's sensors finds this error, and so does not recurse.
         drop(keep(self, Err(at.problem("a constant cannot rest on one of this file's own sensors"))));
         let random = stream_at(simulation.seed(), "", Purpose::Sensor, file, simulation.clock());
-        let state =
-            ScriptState::starting_at(Entry::Prelude, Access::ReadOnly, None, Rc::clone(program), random);
-        let returned = run_at_once(state, simulation, self).map_err(|failure| failure.problem);
+        let state = ScriptState::of_function(Access::ReadOnly, None, Arc::clone(program), random);
+        let returned = run_at_once(Entry::Top, state, simulation, self).map_err(|failure| failure.problem);
         keep(
             self,
             returned.and_then(|returned| {
-                returned.try_cast().ok_or_else(|| at.problem("its constants cannot be worked out"))
+                returned
+                    .map(|(_, environment)| environment)
+                    .ok_or_else(|| at.problem("its constants cannot be worked out"))
             }),
         )
     }
@@ -118,14 +120,15 @@ impl SensorScripts for SharedScriptState {
             simulation.clock(),
         );
         let agent_name = me.as_ref().map(|me| me.name.clone());
-        let state = ScriptState::starting_at(entry, Access::ReadOnly, me, Rc::clone(&program), random);
-        let returned = run_at_once(state, simulation, self)
+        let state = ScriptState::of_function(Access::ReadOnly, me, Arc::clone(&program), random);
+        let returned = run_at_once(entry, state, simulation, self)
             .map_err(|failure| self.note_failure(FunctionFileKind::Sensors, file, function, failure))?;
-        convert::to_reading(simulation, question, &returned).map_err(|error| {
-            program
-                .location_of(function)
-                .problem(format!("`{function}` returns the wrong thing: {}", error.0))
-                .met_by(agent_name.as_deref())
-        })
+        convert::to_reading(simulation, question, &returned.map_or(Dynamic::UNIT, |(value, _)| value))
+            .map_err(|error| {
+                program
+                    .location_of(function)
+                    .problem(format!("`{function}` returns the wrong thing: {}", error.0))
+                    .met_by(agent_name.as_deref())
+            })
     }
 }

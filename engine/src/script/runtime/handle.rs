@@ -1,11 +1,12 @@
 //! The value by which a script refers to a thing.
 
-use super::script_error::ScriptError;
 use crate::base::{AgentId, Name, Place, ThingId};
+use crate::script::script_error::ScriptError;
 use crate::simulation::Simulation;
+use serde::{Deserialize, Serialize};
 
 /// A script's reference to an agent, a target, an obstacle or a marker.
-#[derive(Clone, PartialEq)]
+#[derive(Clone, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Handle {
     pub(crate) id: ThingId,
     pub(crate) name: Name,

@@ -10,10 +10,9 @@ use rustc_hash::FxHashMap;
 use crate::script::limits::MAX_MEGABYTES;
 
 /// A part of the budget, which is released when the reservation is dropped.
-struct Reservation {
-    bytes: usize,
-    /// The bytes that all scripts have reserved. The counter is atomic only because a closure must be `Send` if a
-    /// game switches on Rhai's feature `sync`.
+pub(crate) struct Reservation {
+    pub(crate) bytes: usize,
+    /// The bytes that all scripts have reserved.
     total: Arc<AtomicUsize>,
 }
 
@@ -25,7 +24,7 @@ impl Drop for Reservation {
 
 /// The memory that is reserved for some values, for as long as the values are kept.
 #[derive(Default)]
-pub(crate) struct Reservations(Vec<Arc<Reservation>>);
+pub(crate) struct Reservations(pub(crate) Vec<Arc<Reservation>>);
 
 impl Reservations {
     pub(crate) fn bytes(&self) -> usize {
@@ -49,8 +48,7 @@ impl MemoryBudget {
             holder.0.push(known);
             return;
         }
-        self.total.fetch_add(bytes, Ordering::Relaxed);
-        let reservation = Arc::new(Reservation { bytes, total: Arc::clone(&self.total) });
+        let reservation = self.reservation(bytes);
         if let Some(address) = address {
             if self.shared.len() == self.shared.capacity() {
                 self.shared.retain(|_, other| other.strong_count() > 0);
@@ -58,6 +56,11 @@ impl MemoryBudget {
             self.shared.insert((address, bytes), Arc::downgrade(&reservation));
         }
         holder.0.push(reservation);
+    }
+
+    pub(crate) fn reservation(&self, bytes: usize) -> Arc<Reservation> {
+        self.total.fetch_add(bytes, Ordering::Relaxed);
+        Arc::new(Reservation { bytes, total: Arc::clone(&self.total) })
     }
 
     pub(crate) fn is_exceeded(&self) -> bool {

@@ -1,14 +1,15 @@
 //! Charges a running script for the memory that its values take, and for the time that copying them takes.
 
+use crate::script::interpreter::Coroutine;
 use rhai::{Dynamic, Scope};
 
 use super::context::Context;
 use super::memory::{CallFrame, Reservations};
-use super::script_error::ScriptError;
 use super::script_state::Access;
 use super::value_limits::{Sampling, ValueSize, may_grow};
 use crate::base::{Data, ThingId};
 use crate::script::limits::Overrun;
+use crate::script::script_error::ScriptError;
 
 /// Values of fewer bytes than this are not counted, so that an ordinary script reserves nothing and is never the
 /// script that is stopped.
@@ -32,8 +33,6 @@ pub(crate) struct ScriptPosition<'a> {
     pub(crate) scope: &'a Scope<'a>,
     pub(crate) this: Option<&'a Dynamic>,
     pub(crate) call_level: usize,
-    /// Whether the script is about to pause, and so to keep its variables for a long time.
-    pub(crate) pauses: bool,
 }
 
 impl Context<'_> {
@@ -59,19 +58,18 @@ impl Context<'_> {
         }
         drop(before);
         if memory.bytes() > bytes_before && self.shared.memory.is_exceeded() {
-            self.overrun.get_or_insert(Overrun::Memory);
+            self.run.overrun.get_or_insert(Overrun::Memory);
         }
         memory
     }
 
-    /// Measures the current call's variables, if a measurement is due. Call this before each statement, and before
-    /// each pause.
+    /// Measures the current call's variables, if a measurement is due. Call this before each statement.
     pub(crate) fn measure_variables(
         &mut self,
-        ScriptPosition { scope, this, call_level, pauses }: ScriptPosition<'_>,
+        ScriptPosition { scope, this, call_level }: ScriptPosition<'_>,
     ) {
-        self.call_stack.calls.resize_with(call_level + 1, CallFrame::default);
-        let frame = &mut self.call_stack.calls[call_level];
+        self.run.call_stack.calls.resize_with(call_level + 1, CallFrame::default);
+        let frame = &mut self.run.call_stack.calls[call_level];
         let variables_before = std::mem::replace(&mut frame.variables, scope.len());
         let new = (scope.len() > variables_before).then(|| scope.iter_raw().next()).flatten();
         let new = new.map(|(.., value)| value).filter(|value| may_grow(value));
@@ -82,26 +80,47 @@ impl Context<'_> {
         if !frame.is_stale {
             return;
         }
-        self.call_stack.unmeasured_statements += 1;
+        self.run.call_stack.unmeasured_statements += 1;
         let interval = match self.script.access {
             // Most sensors end before their first measurement.
             Access::ReadOnly => MAX_INTERVAL,
-            Access::ReadWrite if pauses || frame.is_growing => 0,
+            Access::ReadWrite if frame.is_growing => 0,
             Access::ReadWrite => (frame.memory.bytes() / MIN_COUNTED_BYTES).min(MAX_INTERVAL),
         };
-        let is_large =
-            |value| ValueSize::of(value).is_ok_and(|size| size.bytes_in_memory() >= 4 * MIN_COUNTED_BYTES);
-        if self.call_stack.unmeasured_statements < interval && !new.is_some_and(is_large) {
+        let is_large = |value| {
+            let mut size = ValueSize::new(self.shared.has_met_lock);
+            size.add(value, 0).is_ok() && size.bytes_in_memory() >= 4 * MIN_COUNTED_BYTES
+        };
+        if self.run.call_stack.unmeasured_statements < interval && !new.is_some_and(is_large) {
             return;
         }
-        let before = std::mem::take(&mut frame.memory);
+        self.measure_call(call_level, scope.len(), scope.iter_raw().map(|(.., value)| value).chain(this));
+    }
+
+    /// Measures whatever may have grown in a strand that has paused, and so keeps its values for a long time.
+    pub(crate) fn measure_paused(&mut self, coroutine: &Coroutine) {
+        for (level, variables, values) in coroutine.calls() {
+            let calls = &mut self.run.call_stack.calls;
+            if calls.get(level).map_or(variables > 0, |call| call.is_stale || call.variables != variables) {
+                calls.resize_with(calls.len().max(level + 1), CallFrame::default);
+                self.measure_call(level, variables, values);
+            }
+        }
+    }
+
+    fn measure_call<'v>(
+        &mut self,
+        level: usize,
+        variables: usize,
+        values: impl Iterator<Item = &'v Dynamic>,
+    ) {
+        let before = std::mem::take(&mut self.run.call_stack.calls[level].memory);
         let bytes_before = before.bytes();
-        let memory = self.reserve_memory(scope.iter_raw().map(|(.., value)| value).chain(this), before);
+        let memory = self.reserve_memory(values, before);
         self.spend((memory.bytes() / BYTES_PER_OPERATION) as u64);
         let is_growing = memory.bytes() >= bytes_before + MIN_COUNTED_BYTES;
-        self.call_stack.calls[call_level] =
-            CallFrame { memory, variables: scope.len(), is_stale: false, is_growing };
-        self.call_stack.unmeasured_statements = 0;
+        self.run.call_stack.calls[level] = CallFrame { memory, variables, is_stale: false, is_growing };
+        self.run.call_stack.unmeasured_statements = 0;
     }
 
     /// Sets a thing's `data`, which counts against the scripts' memory budget for as long as the thing has the
@@ -114,7 +133,7 @@ impl Context<'_> {
     ) -> Result<(), ScriptError> {
         let before = self.shared.data_memory.remove(&thing).unwrap_or_default();
         let memory = self.reserve_memory([written], before);
-        if self.overrun.is_none() {
+        if self.run.overrun.is_none() {
             self.simulation.set_data(thing, data)?;
             if memory.bytes() > 0 {
                 self.shared.data_memory.insert(thing, memory);
@@ -125,8 +144,10 @@ impl Context<'_> {
 
     /// Measures a value. A value that is over a limit stops the script.
     pub(crate) fn measure(&mut self, value: &Dynamic) -> ValueSize {
-        let mut size = ValueSize::default();
-        self.overrun = self.overrun.or(size.add(value, 0).err());
+        let is_in_call = self.run.call_stack.calls.len() > 1;
+        let mut size = ValueSize::new(self.shared.has_met_lock && is_in_call);
+        self.run.overrun = self.run.overrun.or(size.add(value, 0).err());
+        self.shared.has_met_lock |= size.has_met_lock;
         size
     }
 

@@ -1,20 +1,19 @@
-//! The state of one running script, and the record of its effects on the scene.
+//! The state of one running script.
 
-use std::collections::{BTreeMap, BTreeSet, VecDeque};
-use std::rc::Rc;
+use super::effects::Effects;
+use std::collections::VecDeque;
+use std::sync::Arc;
 
 use rhai::Dynamic;
 
-use super::callback::{Entry, SharedCallback};
+use super::callback::{Callback, Entry};
 use super::handle::Handle;
 use super::memory::Reservations;
 use super::value_limits::Sampling;
-use crate::base::{AgentId, Datum, Name, Place, Purpose, Rng, ThingId, stream};
+use crate::base::{Datum, Name, Purpose, Rng, stream};
 use crate::components::SignalSet;
-use crate::report::TaskState;
-use crate::script::Program;
+use crate::script::program::{Program, Role};
 use crate::simulation::Simulation;
-use crate::tasks::Task;
 
 #[derive(Clone, Copy, PartialEq)]
 pub(crate) enum Access {
@@ -28,7 +27,8 @@ pub(crate) enum Access {
 /// The state of one run of one script, which all its strands share.
 pub(crate) struct ScriptState {
     pub(crate) me: Option<Handle>,
-    pub(crate) program: Rc<Program>,
+    pub(crate) program: Arc<Program>,
+    pub(crate) role: Role,
     pub(crate) access: Access,
     /// The time in the scene, in seconds, at which the script started from its top.
     pub(crate) started: f64,
@@ -36,125 +36,50 @@ pub(crate) struct ScriptState {
     pub(crate) returned: Option<Dynamic>,
     pub(crate) random: Rng,
     pub(crate) unstarted: VecDeque<Entry>,
-    pub(crate) handlers: Vec<(Name, SharedCallback)>,
+    pub(crate) handlers: Vec<(Name, Arc<Callback>)>,
     pub(crate) checkpoint: Option<(Datum, Reservations)>,
     /// The engine's events that the script has ever listened for. Keeping them means that no event is missed
     /// between two calls of `wait_event`.
     pub(crate) subscribed: SignalSet,
-    /// The last gaze override that the script gave each agent.
-    pub(crate) overrides: BTreeMap<AgentId, Option<Place>>,
-    /// The agents whose gaze the script has switched on or off.
-    pub(crate) gaze_switched: BTreeSet<ThingId>,
-    /// The agents that the script has brought into a conversation.
-    pub(crate) talkers: BTreeSet<AgentId>,
-    /// The agents whose `speaking` the script has set.
-    pub(crate) speakers: BTreeSet<AgentId>,
-    pub(crate) sampling: Sampling,
-    tasks: Vec<Task>,
-    things: Vec<ThingId>,
-}
 
-/// Pushes an item, but first drops the dead items if the list would have to grow. A script can then run for ever in
-/// bounded memory.
-pub(super) fn push_pruning<T>(list: &mut Vec<T>, item: T, is_alive: impl Fn(&T) -> bool) {
-    if list.len() == list.capacity() {
-        list.retain(is_alive);
-        list.reserve(list.len());
-    }
-    list.push(item);
+    pub(crate) sampling: Sampling,
+    pub(crate) effects: Effects,
 }
 
 impl ScriptState {
     /// Creates the state of a script that starts from its top.
-    pub(crate) fn new(me: Option<Handle>, program: Rc<Program>, simulation: &Simulation) -> Self {
+    pub(crate) fn new(me: Option<Handle>, program: Arc<Program>, simulation: &Simulation) -> Self {
         let random = stream(simulation.seed(), me.as_ref().map_or("", |me| &me.name), Purpose::Script);
         Self {
+            role: Role::Script,
             started: simulation.time(),
-            ..Self::starting_at(Entry::Top, Access::ReadWrite, me, program, random)
+            unstarted: [Entry::Top].into(),
+            ..Self::of_function(Access::ReadWrite, me, program, random)
         }
     }
 
-    pub(crate) fn starting_at(
-        entry: Entry,
+    /// Creates the state for a call into the script of a sensors file or a plan.
+    pub(crate) fn of_function(
         access: Access,
         me: Option<Handle>,
-        program: Rc<Program>,
+        program: Arc<Program>,
         random: Rng,
     ) -> Self {
         Self {
             me,
             program,
+            role: Role::Functions,
             access,
             started: 0.0,
             returned: None,
             random,
-            unstarted: VecDeque::from([entry]),
+            unstarted: VecDeque::new(),
             handlers: Vec::new(),
             checkpoint: None,
             subscribed: SignalSet::default(),
-            overrides: BTreeMap::new(),
-            gaze_switched: BTreeSet::new(),
-            talkers: BTreeSet::new(),
-            speakers: BTreeSet::new(),
+
             sampling: Sampling::default(),
-            tasks: Vec::new(),
-            things: Vec::new(),
-        }
-    }
-
-    pub(crate) fn track_task(&mut self, task: Task) {
-        push_pruning(&mut self.tasks, task, |task| !task.is_done());
-    }
-
-    /// Returns the tasks that the script has queued. Some of the tasks may have ended.
-    pub(crate) fn tasks(&self) -> &[Task] {
-        &self.tasks
-    }
-
-    pub(crate) fn has_unfinished_tasks(&self) -> bool {
-        self.tasks.iter().any(|task| !task.is_done())
-    }
-
-    pub(crate) fn last_failed_task(&self) -> Option<&Task> {
-        self.tasks.iter().rfind(|task| task.state() == TaskState::Failed)
-    }
-
-    /// Forgets the things that the script has added, so that [`undo_effects`](Self::undo_effects) leaves them in
-    /// the scene.
-    pub(crate) fn untrack_things(&mut self) {
-        self.things.clear();
-    }
-
-    pub(crate) fn track_thing(&mut self, thing: ThingId, simulation: &Simulation) {
-        push_pruning(&mut self.things, thing, |&thing| simulation.exists(Place::Thing(thing)));
-    }
-
-    /// Undoes the script's tasks, handlers, added things, conversations and gaze switches, and those of its gaze
-    /// overrides that nobody has changed since.
-    pub(crate) fn undo_effects(&mut self, simulation: &mut Simulation, reason: &str) {
-        self.unstarted.clear();
-        self.handlers.clear();
-        for task in self.tasks.drain(..).rev() {
-            simulation.cancel(&task, reason);
-        }
-        for thing in self.things.drain(..) {
-            simulation.remove(thing);
-        }
-        for agent in std::mem::take(&mut self.gaze_switched) {
-            simulation.restore_gaze_switch(agent);
-        }
-        for agent in std::mem::take(&mut self.talkers) {
-            simulation.end_talk(agent);
-        }
-        for agent in std::mem::take(&mut self.speakers) {
-            // The error is ignored because the agent may have been removed.
-            simulation.set_speaking(agent, false).ok();
-        }
-        for (agent, place) in std::mem::take(&mut self.overrides) {
-            let place = place.filter(|&place| simulation.exists(place));
-            if simulation.agent(agent).is_ok_and(|state| state.gaze_override == place) {
-                simulation.restore_gaze_override(agent);
-            }
+            effects: Effects::default(),
         }
     }
 }

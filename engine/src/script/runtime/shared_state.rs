@@ -1,21 +1,21 @@
 //! The data that all the scripts of a scene share. `functions.rs` has the methods that call scripts.
 
 use std::collections::BTreeMap;
-use std::rc::Rc;
+use std::sync::Arc;
 
 use rhai::{Dynamic, Engine, Map};
 
-use super::callback::SharedCallback;
 use super::memory::{MemoryBudget, Reservations};
 use crate::base::{Name, ThingId};
 use crate::config::Diagnostic;
 use crate::script::Program;
+use crate::script::interpreter::Environment;
 
 /// The script of a sensors file or a plan, whose functions the engine calls.
 pub(crate) struct FunctionFile {
-    pub(crate) program: Rc<Program>,
+    pub(crate) program: Arc<Program>,
     /// The script's constants and imports, once they have been run.
-    pub(crate) prelude: Option<Result<SharedCallback, Diagnostic>>,
+    pub(crate) prelude: Option<Result<Arc<Environment>, Diagnostic>>,
     /// The map that a sensors file's functions see as `this`, and that lasts from call to call.
     pub(crate) this: Dynamic,
     /// The problem of each function that has exceeded a limit. Such a function would do so again in every tick, so
@@ -32,15 +32,19 @@ pub(crate) enum FunctionFileKind {
 
 /// The state that all the scripts of a scene share.
 pub(crate) struct SharedScriptState {
-    pub(crate) engine: Rc<Engine>,
+    pub(crate) engine: Arc<Engine>,
     /// The script of each sensors file, by the name of the sensors file.
     pub(crate) sensors: BTreeMap<Name, FunctionFile>,
     /// The script of each plan, by the name of the plan.
     pub(crate) plans: BTreeMap<Name, FunctionFile>,
-    pub(crate) programs: BTreeMap<Name, Rc<Program>>,
+    pub(crate) programs: BTreeMap<Name, Arc<Program>>,
     /// The name of each agent that was added in this tick, and the name of the script that the agent is to run.
     pub(crate) spawned: Vec<(Name, Name)>,
-    pub(crate) live_strands: usize,
+    /// The address on the native stack at which the outermost running script was entered.
+    pub(crate) stack_start: Option<usize>,
+    /// Whether a measurement has met a captured variable that was in use. Rhai takes 50 ms to find that out, so
+    /// captured variables are from then on measured only outside calls.
+    pub(crate) has_met_lock: bool,
     /// The memory of each event that scripts have sent in this tick.
     pub(crate) signal_memory: Vec<Reservations>,
     /// The memory of the large `data` that scripts have given to things.
@@ -50,14 +54,15 @@ pub(crate) struct SharedScriptState {
 }
 
 impl SharedScriptState {
-    pub(crate) fn new(engine: Rc<Engine>) -> Self {
+    pub(crate) fn new(engine: Arc<Engine>) -> Self {
         Self {
             engine,
             sensors: BTreeMap::new(),
             plans: BTreeMap::new(),
             programs: BTreeMap::new(),
             spawned: Vec::new(),
-            live_strands: 0,
+            stack_start: None,
+            has_met_lock: false,
             signal_memory: Vec::new(),
             data_memory: BTreeMap::new(),
             memory: MemoryBudget::default(),
@@ -76,12 +81,12 @@ impl SharedScriptState {
     pub(crate) fn set_function_files(
         &mut self,
         kind: FunctionFileKind,
-        programs: BTreeMap<Name, Rc<Program>>,
+        programs: BTreeMap<Name, Arc<Program>>,
     ) {
         let files = self.function_files(kind);
         let mut before = std::mem::take(files);
         for (file, program) in programs {
-            let kept = before.remove(&file).filter(|kept| Rc::ptr_eq(&kept.program, &program));
+            let kept = before.remove(&file).filter(|kept| Arc::ptr_eq(&kept.program, &program));
             let fresh = || FunctionFile {
                 program,
                 prelude: None,

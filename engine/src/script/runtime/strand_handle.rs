@@ -2,23 +2,24 @@
 
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
-use super::script_state::push_pruning;
+use serde::{Deserialize, Serialize};
+
+use super::effects::PrunedList;
 use crate::simulation::Simulation;
 use crate::tasks::Task;
 
-/// The handle is `Send + Sync`, as Rhai's feature `sync` requires.
 #[derive(Clone, Default)]
-pub(crate) struct StrandHandle(Arc<Mutex<StrandState>>);
+pub(crate) struct StrandHandle(pub(crate) Arc<Mutex<StrandState>>);
 
-#[derive(Default)]
-struct StrandState {
+#[derive(Clone, Default, Serialize, Deserialize)]
+pub(crate) struct StrandState {
     is_done: bool,
     /// The tasks that the strand has queued, some of which may have ended.
-    tasks: Vec<Task>,
+    tasks: PrunedList<Task>,
 }
 
 impl StrandHandle {
-    fn state(&self) -> MutexGuard<'_, StrandState> {
+    pub(crate) fn state(&self) -> MutexGuard<'_, StrandState> {
         self.0.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
@@ -31,14 +32,14 @@ impl StrandHandle {
     }
 
     pub(crate) fn track_task(&self, task: Task) {
-        push_pruning(&mut self.state().tasks, task, |task| !task.is_done());
+        self.state().tasks.push(task, |task| !task.is_done());
     }
 
     /// Cancels the strand's tasks. The strand itself is dropped before it would next resume.
     pub(crate) fn cancel(&self, simulation: &mut Simulation) {
         self.mark_done();
         let tasks = std::mem::take(&mut self.state().tasks);
-        for task in tasks.iter().rev() {
+        for task in tasks.items.iter().rev() {
             simulation.cancel(task, "its strand was cancelled");
         }
     }

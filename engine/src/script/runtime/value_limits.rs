@@ -4,6 +4,7 @@
 
 use rhai::{Array, Blob, Dynamic, FnPtr, Map};
 use rustc_hash::FxHashSet;
+use serde::{Deserialize, Serialize};
 
 use crate::script::limits::{MAX_ITEMS, MAX_TEXT_BYTES, MAX_VALUE_DEPTH, Overrun};
 
@@ -15,7 +16,7 @@ const BYTES_PER_ENTRY: usize = 64;
 const BYTES_PER_BOX: usize = 48;
 
 /// Chooses which uses of variables are measured. The gaps vary, so that no loop keeps in step with them.
-#[derive(Clone, Copy, Default)]
+#[derive(Clone, Copy, Default, Serialize, Deserialize)]
 pub(crate) struct Sampling {
     pub(crate) measured: u64,
     pub(crate) skipped: u64,
@@ -31,12 +32,15 @@ pub(crate) struct ValueSize {
     bytes: usize,
     /// The addresses of the captured variables that have been counted. A closure may capture itself.
     captured: FxHashSet<usize>,
+    /// Whether captured variables are left out.
+    pub(crate) skips_captured: bool,
+    /// Whether a captured variable was in use by a method call, and so could not be measured.
+    pub(crate) has_met_lock: bool,
 }
 
 impl ValueSize {
-    pub(crate) fn of(value: &Dynamic) -> Result<Self, Overrun> {
-        let mut size = Self::default();
-        size.add(value, 0).map(|()| size)
+    pub(crate) fn new(skips_captured: bool) -> Self {
+        Self { skips_captured, ..Self::default() }
     }
 
     /// Returns the cost of copying the value, in items.
@@ -55,8 +59,13 @@ impl ValueSize {
     /// Adds the size of a value that is nested `depth` deep. Fails as soon as a limit is exceeded.
     pub(crate) fn add(&mut self, value: &Dynamic, depth: usize) -> Result<(), Overrun> {
         if value.is_shared() {
-            // A shared value is locked while a method is being called on it.
-            let Some(inner) = value.read_lock::<Dynamic>() else { return Ok(()) };
+            if depth > 0 && (self.skips_captured || self.has_met_lock) {
+                return Ok(());
+            }
+            let Some(inner) = value.read_lock::<Dynamic>() else {
+                self.has_met_lock = true;
+                return Ok(());
+            };
             let is_new = self.captured.insert(std::ptr::from_ref::<Dynamic>(&inner).addr());
             return if is_new { self.add(&inner, depth) } else { Ok(()) };
         } else if let Ok(text) = value.as_immutable_string_ref() {

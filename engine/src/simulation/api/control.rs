@@ -137,6 +137,7 @@ impl Simulation {
         }
         self.hierarchy.remove(&self.world, thing, self.clock);
         self.by_name.remove(&state.name);
+        self.attached.forget(thing);
         self.space.remove(thing);
         drop(self.world.take(thing.0));
     }

@@ -259,7 +259,8 @@ impl Simulation {
         place.thing().is_none_or(|thing| self.world.contains(thing.0))
     }
 
-    pub(crate) fn as_agent(&self, thing: ThingId) -> Result<AgentId, Error> {
+    /// Returns a thing's handle as an agent's, or an error if the thing is no agent.
+    pub fn as_agent(&self, thing: ThingId) -> Result<AgentId, Error> {
         if self.world.satisfies::<&Look>(thing.0) {
             Ok(AgentId(thing.0))
         } else {

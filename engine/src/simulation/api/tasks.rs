@@ -82,6 +82,12 @@ impl Simulation {
         self.tasks.modify(&self.world, task, &modifier).map_err(|refusal| to_error(refusal, subject))
     }
 
+    /// Returns one of a thing's tasks by its [id](Task::id), unless the task has ended. A game finds its tasks again this
+    /// way after [`Stage::load`](crate::Stage::load).
+    pub fn task(&self, performer: impl Into<ThingId>, id: u64) -> Option<Task> {
+        self.tasks.tasks_of(&self.world, performer.into()).into_iter().find(|task| task.id() == id)
+    }
+
     /// Cancels a task, unless the task has ended.
     pub fn cancel(&mut self, task: &Task, reason: &str) {
         self.end(task, Outcome::Cancelled(reason.to_owned()));

@@ -4,6 +4,7 @@
 //! round, so a small table serves a world of any size: distant cells merely share a slice.
 
 use glam::{Vec2, Vec3};
+use serde::{Deserialize, Serialize};
 use wide::f32x4;
 
 use crate::base::{prefetch, release_spare};
@@ -11,6 +12,7 @@ use crate::base::{prefetch, release_spare};
 /// An offset that makes every cell coordinate positive, so that truncation rounds down.
 const CELLS_TO_ORIGIN: f32 = 131_072.0;
 
+#[derive(Serialize, Deserialize)]
 pub(crate) struct CellGrid<T> {
     cells_per_metre: f32,
     /// The number of cells along each side of the table, which is a power of two.

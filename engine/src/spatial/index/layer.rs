@@ -4,6 +4,7 @@
 use glam::{Vec2, Vec3Swizzles};
 use parry3d::bounding_volume::Aabb;
 use parry3d::partitioning::Bvh;
+use serde::{Deserialize, Serialize};
 use smallvec::SmallVec;
 
 use super::query_rect::GridEntry;
@@ -20,11 +21,11 @@ pub(crate) const LARGE_RADIUS: f32 = 6.0;
 pub(crate) type Leaves = SmallVec<[u32; 64]>;
 
 /// A proxy that fills exactly one cache line.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Serialize, Deserialize)]
 #[repr(align(64))]
 pub(crate) struct AlignedProxy(pub(crate) Option<SightProxy>);
 
-#[derive(Default)]
+#[derive(Default, Serialize, Deserialize)]
 pub(crate) struct LayerGrid {
     grid: CellGrid<GridEntry>,
     /// The greatest radius of any entry in the grid, in metres.
@@ -85,6 +86,7 @@ impl LayerGrid {
     }
 }
 
+#[derive(Serialize, Deserialize)]
 pub(crate) struct Layer {
     pub(crate) name: Name,
     /// Whether this layer holds the solid things of the targets' layer, which block sight as obstacles do.

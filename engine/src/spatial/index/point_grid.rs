@@ -4,12 +4,14 @@
 //! The grid wraps round, so a small table serves a world of any size: distant cells merely share a list.
 
 use glam::{IVec2, Vec3, Vec3Swizzles};
+use serde::{Deserialize, Serialize};
 
 /// The edge of a cell in metres. It lies between the radius of a tight group and the range of sight.
 const CELL: f32 = 8.0;
 const END: u32 = u32::MAX;
 
 /// A grid of small integer ids, each at one point.
+#[derive(Serialize, Deserialize)]
 pub(crate) struct PointGrid {
     /// The number of cells along each side of the table, which is a power of two.
     side: i32,

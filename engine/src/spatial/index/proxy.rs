@@ -3,13 +3,14 @@
 //! Every shape stands upright and only turns about the vertical, so each test has a short closed form.
 
 use glam::{Vec2, Vec3, Vec3Swizzles};
+use serde::{Deserialize, Serialize};
 use wide::f32x4;
 
 use crate::base::{Heading, ThingId};
 use crate::components::{EyeOffset, Target, Transform};
 use crate::spatial::{AGENT_HEIGHT, Collider, Shape, ViewBox};
 
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 enum ProxyShape {
     Box,
     /// An upright box round a tilted shape. The space keeps the true shape, for raycasts.
@@ -19,7 +20,7 @@ enum ProxyShape {
     Capsule,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub(crate) struct SightProxy {
     pub(crate) thing: ThingId,
     pub(crate) centre: Vec3,

@@ -2,6 +2,7 @@
 //! against it.
 
 use glam::{Vec2, Vec2Swizzles, Vec3Swizzles};
+use serde::{Deserialize, Serialize};
 
 use crate::spatial::SightProxy;
 
@@ -10,7 +11,7 @@ use crate::spatial::SightProxy;
 const TOLERANCE: f32 = 0.02;
 
 /// A thing's bounding circle, seen from above.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Serialize, Deserialize)]
 pub(crate) struct GridEntry {
     pub(crate) at: Vec2,
 

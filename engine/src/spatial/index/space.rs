@@ -7,6 +7,7 @@ use glam::{Vec2, Vec3, Vec3Swizzles};
 use hecs::{Entity, Query, Satisfies, With, World};
 use parry3d::bounding_volume::{Aabb, BoundingVolume};
 use parry3d::partitioning::Bvh;
+use serde::{Deserialize, Serialize};
 
 use super::layer::{AlignedProxy, LARGE_RADIUS, Layer, Leaves, bounds};
 use super::proxy::ProxyComponents;
@@ -26,7 +27,7 @@ const SETTLE_UPDATES: u32 = 256;
 const MAX_UNINDEXED: usize = 64;
 
 /// Which of a layer's indexes holds a thing.
-#[derive(Clone, Copy, Default, PartialEq)]
+#[derive(Clone, Copy, Default, PartialEq, Serialize, Deserialize)]
 pub(super) enum IndexKind {
     #[default]
     None,
@@ -38,7 +39,7 @@ pub(super) enum IndexKind {
     Large,
 }
 
-#[derive(Clone, Copy, Default)]
+#[derive(Clone, Copy, Default, Serialize, Deserialize)]
 pub(super) struct Slot {
     pub(super) index_kind: IndexKind,
     pub(super) layer: u16,
@@ -49,10 +50,12 @@ pub(super) struct Slot {
 pooled!(ThingId);
 
 /// The transform that a thing other than an agent had when its proxy was built.
+#[derive(Serialize, Deserialize)]
 pub(crate) struct IndexedTransform(pub(crate) Transform);
 
-#[derive(Default)]
+#[derive(Default, Serialize, Deserialize)]
 pub(crate) struct Space {
+    #[serde(skip)]
     pub(crate) ground: Ground,
     pub(crate) sight: SightSource,
     pub(super) layers: Vec<Layer>,

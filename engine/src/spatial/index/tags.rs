@@ -6,6 +6,7 @@
 use glam::Vec3;
 use parry3d::bounding_volume::Aabb;
 use parry3d::partitioning::{Bvh, BvhBuildStrategy, BvhNode, BvhWorkspace};
+use serde::{Deserialize, Serialize};
 
 use super::point_grid::PointGrid;
 use crate::base::{Name, SparseSet, ThingId};
@@ -13,7 +14,7 @@ use crate::base::{Name, SparseSet, ThingId};
 /// The metres that a thing may move before its leaf is inserted into the tree again.
 const LEAF_MARGIN: f32 = 0.5;
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Serialize, Deserialize)]
 pub(crate) struct Tagged {
     pub(crate) thing: ThingId,
     pub(crate) position: Vec3,
@@ -22,7 +23,7 @@ pub(crate) struct Tagged {
 }
 
 /// The things that have one tag.
-#[derive(Default)]
+#[derive(Default, Serialize, Deserialize)]
 pub(crate) struct TagIndex {
     /// A member's entity index is its leaf index in the tree.
     members: SparseSet<Tagged>,
@@ -132,7 +133,7 @@ impl TagIndex {
     }
 }
 
-#[derive(Default)]
+#[derive(Default, Serialize, Deserialize)]
 pub(crate) struct Tags {
     indices: Vec<(Name, TagIndex)>,
     /// Counts additions, removals and changes of tag, so that a caller can tell when a cached count is stale.

@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 
 use glam::Vec3;
+use serde::{Deserialize, Serialize};
 
 use super::{Performer, Progress};
 use crate::base::{Angles, ThingId, bearing, wrap_degrees};
@@ -32,7 +33,7 @@ const CATCH_UP_RATE: f32 = 0.8;
 const HURRY: f32 = 1.3;
 
 /// For each leader, the task that has each slot of the formation. An ended task's slot is free.
-#[derive(Default)]
+#[derive(Default, Serialize, Deserialize)]
 pub(in crate::tasks) struct Followers(BTreeMap<ThingId, Vec<Task>>);
 
 impl Followers {

@@ -3,6 +3,7 @@
 use glam::{Vec3, Vec3Swizzles};
 use hecs::RefMut;
 use rand::{RngExt, SeedableRng};
+use serde::{Deserialize, Serialize};
 
 use super::{Performer, Progress, REMOVED};
 use crate::base::{Place, Rng, ThingId, bearing, in_disc, wrap_degrees};
@@ -29,6 +30,7 @@ const KNEE: f32 = 0.55;
 const AREA_TRIES: usize = 32;
 
 /// The centre of an agent's wandering, and the random stream from which its goals are drawn.
+#[derive(Serialize, Deserialize)]
 pub(crate) struct Roaming {
     pub(crate) home: Vec3,
     pub(crate) random: Rng,

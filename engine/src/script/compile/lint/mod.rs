@@ -4,6 +4,7 @@ mod errors;
 mod types;
 mod warnings;
 
+use crate::script::interpreter::{PAUSE_OUTSIDE, pauses_in_callbacks};
 use std::collections::BTreeSet;
 use std::sync::Arc;
 
@@ -15,8 +16,9 @@ use crate::config::{Diagnostic, Source};
 use crate::script::api::Finder;
 use crate::script::positions::location;
 use crate::script::program::{Call, Style, definition_of};
+use crate::script::syntax::{bodies, walk};
 use crate::script::{Unit, catalog};
-use types::{Type, Types, bodies, member_name, walk};
+use types::{Type, Types, member_name};
 
 struct Linter<'a> {
     source: &'a Arc<Source>,
@@ -45,6 +47,10 @@ pub(crate) fn lint(source: &Arc<Source>, ast: AST) -> Unit {
         linter.check_block(&body.statements);
         walk(&body.statements, |node, outer| linter.visit(node, outer));
     }
+    linter.problems.extend(pauses_in_callbacks(&bodies).into_iter().map(|(caller, position)| {
+        let cause = format!("a script cannot pause inside the closure of `{caller}`");
+        location(source, position).problem(cause).with_help(PAUSE_OUTSIDE)
+    }));
     let functions = ast.iter_fn_def().filter(|function| !function.name.contains('$'));
     let first = functions.min_by_key(|function| (function.name != "main", function.body.start_position()));
     let first =

@@ -1,8 +1,9 @@
 //! Infers the types of some of a script's values, without running the script.
 
+use crate::script::syntax::{FunctionBody, closure_name, walk};
 use std::collections::BTreeMap;
 
-use rhai::{AST, ASTNode, Expr, FnCallExpr, FnPtr, Module, Stmt};
+use rhai::{AST, ASTNode, Expr, FnCallExpr, Stmt};
 
 use crate::components::EngineSignal;
 use crate::script::api::Finder;
@@ -46,43 +47,6 @@ fn unify(known: &mut BTreeMap<String, Option<Type>>, name: &str, found: Option<T
         .or_insert(found);
 }
 
-pub(crate) fn walk(statements: &[Stmt], mut visit: impl FnMut(&ASTNode<'_>, &[ASTNode<'_>])) {
-    for statement in statements {
-        statement.walk(&mut Vec::new(), &mut |path: &[ASTNode<'_>]| {
-            if let Some((node, outer)) = path.split_last() {
-                visit(node, outer);
-            }
-            true
-        });
-    }
-}
-
-/// The code of one function, or the top level of a file, whose name is empty.
-pub(crate) struct FunctionBody<'a> {
-    function: &'a str,
-    parameters: Vec<&'a str>,
-    pub(crate) statements: Vec<Stmt>,
-}
-
-pub(crate) fn bodies(ast: &AST) -> Vec<FunctionBody<'_>> {
-    let functions = ast.iter_fn_def().map(|function| {
-        // Rhai exposes a function's statements only through a walk.
-        let mut alone = Module::new();
-        let mut statements = Vec::new();
-        alone.set_script_fn(function.clone());
-        AST::new([], alone).walk(&mut |path: &[ASTNode<'_>]| {
-            if let [ASTNode::Stmt(statement)] = path {
-                statements.push((*statement).clone());
-            }
-            true
-        });
-        let parameters = function.params.iter().map(|name| name.as_str()).collect();
-        FunctionBody { function: &function.name, parameters, statements }
-    });
-    let top = FunctionBody { function: "", parameters: Vec::new(), statements: ast.statements().to_vec() };
-    [top].into_iter().chain(functions).collect()
-}
-
 impl Types {
     pub(crate) fn of(ast: &AST, bodies: &[FunctionBody<'_>]) -> Self {
         let mut types = Self {
@@ -123,12 +87,13 @@ impl Types {
 
     /// Infers the types of one body's variables. Call this before asking about the expressions in that body. A
     /// variable has a type if all its values in the body have that type.
-    pub(crate) fn enter(&mut self, FunctionBody { function, parameters, statements }: &FunctionBody<'_>) {
-        let captured = |name: &str| self.captures.get(*function)?.get(name).copied();
-        self.variables = parameters.iter().map(|&name| (name.into(), captured(name))).collect();
+    pub(crate) fn enter(&mut self, body: &FunctionBody<'_>) {
+        let (function, parameters, statements) = (body.name(), body.parameters(), &body.statements);
+        let captured = |name: &str| self.captures.get(function)?.get(name).copied();
+        self.variables = parameters.iter().map(|name| (name.as_str().into(), captured(name))).collect();
         // A closure's own parameter comes after the variables that it captures.
-        if let Some((last, &event)) = parameters.last().zip(self.handlers.get(*function)) {
-            self.variables.insert((*last).into(), event);
+        if let Some((last, &event)) = parameters.last().zip(self.handlers.get(function)) {
+            self.variables.insert(last.as_str().into(), event);
         }
         walk(statements, |node, _| match node {
             ASTNode::Stmt(Stmt::Var(parts, ..)) => self.assign(&parts.0.name, self.type_of(&parts.1)),
@@ -273,21 +238,4 @@ pub(crate) fn member_name(step: &Expr) -> Option<&str> {
 fn engine_event(name: &Expr) -> Option<Type> {
     let Expr::StringConstant(name, _) = name else { return None };
     EngineSignal::ALL.into_iter().find(|signal| signal.name() == name.as_str()).map(Type::Event)
-}
-
-/// Returns the name that Rhai has given a closure, and the number of variables that the closure captures.
-fn closure_name(expression: &Expr) -> Option<(String, usize)> {
-    let (pointer, captured) = match expression {
-        // A closure that captures is a block that shares the variables and then curries them.
-        Expr::Stmt(block) => match block.statements().last()? {
-            Stmt::Expr(curried) if let Expr::FnCall(call, _) = &**curried => {
-                (call.args.first()?, call.args.len() - 1)
-            }
-            _ => return None,
-        },
-        plain => (plain, 0),
-    };
-    let Expr::DynamicConstant(pointer, _) = pointer else { return None };
-    let name = pointer.read_lock::<FnPtr>()?.fn_name().to_owned();
-    Some((name, captured))
 }

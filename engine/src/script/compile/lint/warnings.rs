@@ -3,13 +3,14 @@
 use rhai::{ASTFlags, ASTNode, Expr, Position, Stmt};
 
 use super::Linter;
-use super::types::{Type, member_name, walk};
+use super::types::{Type, member_name};
 use crate::base::{Mentions, Reference};
 use crate::config::{is_in_word, suggest, without_comments};
 use crate::report::{Reason, TaskState};
 use crate::script::catalog::PROPERTIES;
 use crate::script::positions::{location, offset};
 use crate::script::runtime::errors::TO_WHOLE;
+use crate::script::syntax::walk;
 
 impl Linter<'_> {
     fn warn(&mut self, at: Position, message: String, help: impl Into<String>) {

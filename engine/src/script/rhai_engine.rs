@@ -1,6 +1,6 @@
 //! Sets up the Rhai engine with limits, `me` and imports, and with no access to the real clock.
 
-use std::rc::Rc;
+use std::sync::Arc;
 
 use rhai::debugger::{DebuggerCommand, DebuggerEvent};
 use rhai::{
@@ -9,12 +9,13 @@ use rhai::{
 };
 
 use super::api::{self, Finder, replacements};
+use super::interpreter;
 use super::limits::{MAX_CALL_LEVELS, MAX_ITEMS, MAX_NAMES, MAX_NESTING, MAX_TEXT_BYTES};
 use super::runtime::context::{in_script, with_context};
 use super::runtime::metering::ScriptPosition;
-use super::runtime::script_error::{Fallible, ScriptError};
 use super::runtime::script_state::Access;
-use super::runtime::{invoke, value_limits};
+use super::runtime::value_limits;
+use super::script_error::{Fallible, ScriptError};
 use crate::report::EventKind;
 
 /// The cost of a `print`, in Rhai operations. The cost stops a loop that prints and never waits before the loop
@@ -35,15 +36,15 @@ pub(crate) fn new() -> Engine {
         .on_progress(|_| {
             let may_go_on = with_context(|context| {
                 context.spend(1);
-                context.overrun.is_none()
+                context.run.overrun.is_none()
             });
-            (may_go_on != Some(true)).then_some(Dynamic::UNIT)
+            (may_go_on == Some(false)).then_some(Dynamic::UNIT)
         });
     provide_names(&mut engine);
     watch_memory(&mut engine);
     replacements::register(&mut engine);
     api::register(&mut engine);
-    invoke::register(&mut engine);
+    interpreter::register(&mut engine);
     engine
 }
 
@@ -79,7 +80,7 @@ fn provide_names(engine: &mut Engine) {
             {
                 with_context(|context| {
                     context.spend_on_use(value);
-                    context.call_stack.note_use(place.call_level());
+                    context.run.call_stack.note_use(place.call_level());
                 });
             }
             Ok(Finder::named(name).map(Dynamic::from))
@@ -102,16 +103,14 @@ fn watch_memory(engine: &mut Engine) {
                 }
                 _ => None,
             };
-            let pauses = call.is_some_and(|call| call.name.starts_with("wait"));
+
             if (call.is_some() || node.is_stmt())
                 && matches!(event, DebuggerEvent::Start | DebuggerEvent::Step)
             {
                 let scope = place.scope();
                 let this = place.this_ptr();
                 let call_level = place.call_level();
-                with_context(|context| {
-                    context.measure_variables(ScriptPosition { scope, this, call_level, pauses })
-                });
+                with_context(|context| context.measure_variables(ScriptPosition { scope, this, call_level }));
             }
             Ok(DebuggerCommand::StepInto)
         },
@@ -128,7 +127,7 @@ fn print(text: &str) {
     });
 }
 
-/// Resolves each import to the version that the running script was loaded with.
+/// Resolves an import in a closure that Rhai calls by itself, to the version that the running script was loaded with.
 struct Imports;
 
 impl ModuleResolver for Imports {
@@ -152,7 +151,7 @@ impl ModuleResolver for Imports {
     ) -> Fallible<Shared<Module>> {
         let imported = in_script(|context| {
             let programs = context.script.program.with_all_imports();
-            Ok(programs.values().find_map(|program| program.imports.get(path)).map(Rc::clone))
+            Ok(programs.values().find_map(|program| program.imports.get(path)).map(Arc::clone))
         })?;
         let unit =
             &imported.as_ref().ok_or_else(|| EvalAltResult::ErrorModuleNotFound(path.into(), at))?.unit;

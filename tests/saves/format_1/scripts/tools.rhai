@@ -1,0 +1,6 @@
+export const BONUS = 100;
+
+fn slowly(x) {
+    wait(2);
+    x + global::BONUS
+}

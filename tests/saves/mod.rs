@@ -1,0 +1,7 @@
+//! Saved games.
+
+mod damage;
+mod exactness;
+mod format;
+mod patches;
+mod program;
