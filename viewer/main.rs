@@ -19,9 +19,8 @@ mod workbench;
 
 use std::process::ExitCode;
 
-use clap::Parser;
-
 use arguments::{Cli, Command};
+use clap::Parser;
 
 fn main() -> ExitCode {
     let cli = Cli::parse();

@@ -1,6 +1,5 @@
 //! Opens a scene and plays it for as long, and as fast, as the command line asks.
 
-use crate::saved_game::SavedGame;
 use std::path::Path;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::{Duration, Instant};
@@ -9,6 +8,7 @@ use lookalive_engine::{Options, Project, ProjectError, Stage, WatchMode};
 
 use crate::arguments::{Outputs, Playing};
 use crate::failure::Failure;
+use crate::saved_game::SavedGame;
 
 const DEFAULT_SECONDS: f64 = 30.0;
 /// The most real time that play catches up. Any further delay is dropped.

@@ -1,11 +1,10 @@
 //! Records what each agent looked at and did, and when, for the timelines of the window and the report.
 
-use lookalive_engine::{AgentState, Simulation};
 use std::borrow::Cow;
 use std::collections::{BTreeMap, VecDeque};
 use std::fmt;
 
-use lookalive_engine::{Cue, Event, EventKind, Name, Reason, TaskLayer, TaskState};
+use lookalive_engine::{AgentState, Cue, Event, EventKind, Name, Reason, Simulation, TaskLayer, TaskState};
 
 use crate::output::{describe_reason, unnamed_subject};
 

@@ -58,7 +58,7 @@ mod report;
 
 mod gltf;
 
-#[cfg_attr(not(feature = "fbx"), path = "without_fbx.rs")]
+#[cfg_attr(any(not(feature = "fbx"), target_family = "wasm"), path = "without_fbx.rs")]
 mod fbx;
 
 mod obj;
@@ -122,5 +122,6 @@ pub use tasks::{Action, Assignment, Modifier, Task};
 /// The manual's Rust examples are tests.
 #[cfg(all(doctest, feature = "script", feature = "watch"))]
 #[doc = include_str!("../../docs/embedding.md")]
+#[doc = include_str!("../../docs/saves.md")]
 #[doc = include_str!("../../README.md")]
 struct Manual;

@@ -3,5 +3,5 @@
 use crate::gltf::{Fetch, Model};
 
 pub(crate) fn read(_: &[u8], _: Fetch<'_>) -> Result<Model, String> {
-    Err("this build of the engine reads no FBX; switch on its cargo feature `fbx`".into())
+    Err("this build of the engine reads no FBX; that takes its cargo feature `fbx`, and a target other than WebAssembly".into())
 }

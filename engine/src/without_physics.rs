@@ -1,14 +1,12 @@
 //! Stands in for `physics` in a build without that feature, where a dynamic target is refused.
 
-use crate::base::{Damage, Sections};
-use crate::spatial::Ground;
 use glam::Vec3;
 use hecs::World;
 use serde::{Deserialize, Serialize};
 
-use crate::base::Clock;
+use crate::base::{Clock, Damage, Sections};
 use crate::components::Hit;
-use crate::spatial::Space;
+use crate::spatial::{Ground, Space};
 
 #[derive(Default, Serialize, Deserialize)]
 pub(crate) struct Dynamic {

@@ -1,10 +1,9 @@
 //! Replaces the module `script` in a build without that feature. A scene that names a script is refused.
 
-use crate::base::{Damage, Fingerprint, Sections};
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use crate::base::{Mentions, Name, Reference};
+use crate::base::{Damage, Fingerprint, Mentions, Name, Reference, Sections};
 use crate::config::{Diagnostic, Source};
 use crate::report::StrandReport;
 use crate::sensors::{Reading, SensorCall};

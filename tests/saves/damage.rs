@@ -30,7 +30,7 @@ fn damage_behind_a_right_checksum_is_refused_or_loaded_without_a_panic() {
     let (mut stage, save) = kept_save();
     let mut random = Pcg32::seed_from_u64(1);
     let mut refused = 0;
-    for _ in 0..std::env::var("FORGERIES").map_or(400, |count| count.parse().unwrap()) {
+    for _ in 0..400 {
         let mut forged = save.clone();
         for _ in 0..random.random_range(1..4) {
             let at = random.random_range(36..forged.len());

@@ -135,23 +135,8 @@ fn physics_on_a_level_characters_and_navmeshes_that_are_being_rebuilt_resume() {
 
 #[test]
 fn random_programs_go_on_from_a_save_at_every_pause() {
-    for seed in 0..std::env::var("PROGRAMS").map_or(60, |count| count.parse().unwrap()) {
-        let program = RandomProgram::new(seed);
-        let (mut play, mut prints) =
-            (RandomProgram(format!("{} print(\"end\");", program.0)).setup().start(), Vec::new());
-        while prints.last().is_none_or(|last| last != "end") && play.stage.problems().is_empty() {
-            let save = play.stage.save();
-            play.load(&save).step();
-            assert!(
-                play.events.len() == play.prints().len() || !play.stage.problems().is_empty(),
-                "{:?}",
-                play.events
-            );
-            prints.extend(play.prints().into_iter().map(String::from));
-        }
-        prints.retain(|text| text != "end");
-        let failure = play.stage.problems().first().map(|problem| problem.line());
-        assert_eq!((prints, failure), program.in_plain_rhai(), "seed {seed}:\n{}", program.0);
+    for seed in 0..60 {
+        RandomProgram::new(seed).assert_as_in_plain_rhai(Play::step_from_a_save);
     }
 }
 

@@ -1,25 +1,14 @@
 //! A script pauses anywhere, and means what it would mean in plain Rhai.
 
-use crate::support::{RandomProgram, Setup, assert_has};
+use crate::support::{Play, RandomProgram, Setup, assert_has};
 
 #[test]
 fn random_programs_print_and_fail_as_in_plain_rhai() {
-    let count = std::env::var("PROGRAMS").map_or(300, |count| count.parse().unwrap());
-    let (mut prints, mut failures) = (0, 0);
-    for seed in 0..count {
-        let program = RandomProgram::new(seed);
-        let expected = program.in_plain_rhai();
-        let mut play = RandomProgram(format!("{} print(\"end\");", program.0)).setup().start();
-        while play.prints().last() != Some(&"end") && play.stage.problems().is_empty() {
-            play.run(0.5);
-        }
-        let printed = play.prints().into_iter().filter(|&text| text != "end").map(String::from).collect();
-        let failure = play.stage.problems().first().map(|problem| problem.line());
-        assert_eq!((printed, failure), expected, "seed {seed}:\n{}\n{:?}", program.0, play.stage.problems());
-        prints += expected.0.len();
-        failures += usize::from(failure.is_some());
-    }
-    assert!(prints > 5 * count as usize && failures > 10, "{prints} prints and {failures} failures");
+    let outcomes: Vec<_> =
+        (0..400).map(|seed| RandomProgram::new(seed).assert_as_in_plain_rhai(Play::step)).collect();
+    let (prints, failures) =
+        (outcomes.iter().map(|it| it.0).sum::<usize>(), outcomes.iter().filter(|it| it.1).count());
+    assert!(prints > 2000 && (10..200).contains(&failures), "{prints} prints and {failures} failures");
 }
 
 #[test]

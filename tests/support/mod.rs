@@ -15,12 +15,11 @@ pub mod report;
 mod rigs;
 pub mod saves;
 
-use lookalive_engine::Level;
-use lookalive_engine::glam::Vec3;
-
 pub use baked::{Baked, Eyes, degrees_between, look_about};
 pub use folder::{Folder, GIVE_UP, Live, json_lines, lookalive, outcome, shipped_files};
 pub use furnished_rooms::try_furnished_rooms;
+use lookalive_engine::Level;
+use lookalive_engine::glam::Vec3;
 pub use minds::{ACTIONS, FUNCTIONS, PLAN, SENSORS, data_keys};
 pub use play::{Look, PERSONALITY, Play, SCENE, SCRIPT, STARING, Setup};
 pub use random_edits::assert_edits_are_survived;

@@ -219,6 +219,11 @@ impl Play {
         self
     }
 
+    pub fn step_from_a_save(&mut self) {
+        let save = self.stage.save();
+        self.load(&save).step();
+    }
+
     pub fn simulation(&mut self) -> &mut Simulation {
         self.stage.simulation_mut()
     }

@@ -8,7 +8,7 @@ use rand_pcg::Pcg32;
 use rhai::module_resolvers::StaticModuleResolver;
 use rhai::{Dynamic, Engine, EvalAltResult, Module, OptimizationLevel, Scope};
 
-use super::{SCRIPT, Setup};
+use super::{Play, SCRIPT, Setup};
 
 const LIBRARY_PATH: &str = "scripts/lib.rhai";
 const LIBRARY: &str = "
@@ -34,7 +34,7 @@ fn kind() { w(2) }
 fn down(n) { if n <= 0 { return w(global::LIMIT); } n + down(n - 1) }
 "#;
 
-pub struct RandomProgram(pub String);
+pub struct RandomProgram(String);
 
 impl RandomProgram {
     pub fn new(seed: u64) -> Self {
@@ -60,12 +60,43 @@ impl RandomProgram {
         Self(text + writer.print_all().as_str())
     }
 
-    pub fn setup(&self) -> Setup {
-        Setup::scene(r#"script: "test""#).script(&self.0).file(LIBRARY_PATH, LIBRARY)
+    /// Plays the program to its end, with `step` for each tick, and compares its prints and its failure with plain
+    /// Rhai's. Returns the number of prints, and whether the program fails.
+    #[track_caller]
+    pub fn assert_as_in_plain_rhai(&self, step: impl Fn(&mut Play)) -> (usize, bool) {
+        let script = format!("{} print(\"end\");", self.0);
+        let mut play = Setup::scene(r#"script: "test""#).script(&script).file(LIBRARY_PATH, LIBRARY).start();
+        let mut prints = Vec::new();
+        while prints.pop_if(|last| last == "end").is_none() && play.stage.problems().is_empty() {
+            step(&mut play);
+            assert!(
+                play.events.len() == play.prints().len() || !play.stage.problems().is_empty(),
+                "{:?}",
+                play.events
+            );
+            prints.extend(play.prints().into_iter().map(String::from));
+            play.events.clear();
+        }
+        let (expected, line) = self.in_plain_rhai();
+        // Rhai blames an error in a closure on the file that has called the closure, and the engine on the closure's own.
+        let blamed = |text: &str| {
+            if text.contains("function 'apply'") { text.replace(LIBRARY_PATH, SCRIPT) } else { text.into() }
+        };
+        let difference = prints.iter().zip(&expected).find(|(got, expected)| blamed(got) != blamed(expected));
+        let failure = play.stage.problems().first().map(|problem| problem.line());
+        let got = (difference, prints.len(), failure);
+        assert!(
+            got == (None, expected.len(), line),
+            "{got:?}, not {} prints and {line:?}\n{:?}\n{}",
+            expected.len(),
+            play.stage.problems(),
+            self.0
+        );
+        (prints.len(), line.is_some())
     }
 
     /// Returns the prints, and the line of an uncaught error, with waits that do nothing.
-    pub fn in_plain_rhai(&self) -> (Vec<String>, Option<usize>) {
+    fn in_plain_rhai(&self) -> (Vec<String>, Option<usize>) {
         let prints = Arc::new(Mutex::new(Vec::new()));
         let mut engine = Engine::new();
         let printed = Arc::clone(&prints);

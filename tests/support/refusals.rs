@@ -18,7 +18,6 @@ pub fn assert_refused(folder: &Folder, stated: &str, message: &str) {
     let log = File::create(folder.path("log")).unwrap();
     let (mut child, began) =
         (command.stdout(log.try_clone().unwrap()).stderr(log).spawn().unwrap(), Instant::now());
-    // A cap on address space would count each script's untouched stack.
     let peak = |id: u32| -> Option<u64> {
         let status = fs::read_to_string(format!("/proc/{id}/status")).ok()?;
         status.split("VmHWM:").nth(1)?.split_whitespace().next()?.parse().ok()

@@ -1,13 +1,12 @@
 //! The summary, at the end of a run, of which agent looked at what.
 
-use crate::timeline::{Look, looks_under_way};
 use std::collections::BTreeMap;
 use std::io::{self, Write};
 
 use lookalive_engine::{Event, EventKind, Name, Simulation, Stage, ThingKind};
 
 use super::counted;
-use crate::timeline::Subject;
+use crate::timeline::{Look, Subject, looks_under_way};
 
 /// With more agents than this, the looks of all agents are added together.
 pub(super) const MAX_AGENTS_LISTED: usize = 12;

@@ -49,6 +49,9 @@ fn main() -> Fallible<()> {
     if is_asked("calls") {
         measure_calls()?;
     }
+    if is_asked("saves") {
+        measure_saves()?;
+    }
     if is_asked("scripts") {
         measure_waiting_scripts()?;
     }
@@ -137,6 +140,34 @@ fn time_calls(game: &mut Game) -> Fallible<[f64; 3]> {
     let removed = milliseconds_since(start);
     game.agents[slot] = game.stage.add_agent(newcomer)?;
     Ok([changed, removed - changed, milliseconds_since(start) - removed])
+}
+
+/// Times saving and loading 10,000 agents in full detail, against their ticks.
+fn measure_saves() -> Fallible<()> {
+    for (name, more) in [("", ""), (" with waiting scripts", r#"script: "waiting""#)] {
+        let mut game = Game::new(&Square::for_crowd(10_000, Terrain::Flat), None, more)?;
+        game.play(WARM_UP_FRAMES, &mut Frames::default())?;
+        let (mut rounds, mut bytes) = (Vec::new(), 0);
+        for _ in 0..ROUNDS {
+            let start = Instant::now();
+            for _ in 0..FRAMES_A_ROUND {
+                game.stage.step();
+                game.stage.simulation_mut().drain_events().for_each(drop);
+            }
+            let played = milliseconds_since(start);
+            let save = game.stage.save();
+            let saved = milliseconds_since(start);
+            game.stage.load(&save)?;
+            rounds.push([played / FRAMES_A_ROUND as f64, saved - played, milliseconds_since(start) - saved]);
+            bytes = save.len();
+        }
+        let [saving, loading] = [1, 2].map(|part| median(rounds.iter().map(|it| it[part] / it[0])));
+        let tick = median(rounds.iter().map(|it| it[0]));
+        println!(
+            "10000 agents{name}: saving takes {saving:.1} ticks of {tick:.2} ms, loading {loading:.1}; {bytes} bytes"
+        );
+    }
+    Ok(())
 }
 
 /// Times a crowd whose scripts all wait, against the same crowd with no scripts.

@@ -1,6 +1,5 @@
 //! Names of things, layers, tags and files.
 
-use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
 use std::borrow::Borrow;
 use std::fmt;
 use std::hash::{Hash, Hasher};
@@ -9,6 +8,7 @@ use std::sync::{LazyLock, Mutex, PoisonError};
 
 use arcstr::ArcStr;
 use rustc_hash::FxHashSet;
+use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
 
 use crate::config::{Location, Value, ValueParser, composed};
 

@@ -1,6 +1,5 @@
 //! Free-form values that scenes and scripts keep on a thing.
 
-use super::saving::nested;
 use std::collections::BTreeMap;
 
 use glam::Vec3;
@@ -8,7 +7,7 @@ use serde::{Deserialize, Serialize};
 
 use super::handles::ThingId;
 use super::name::Name;
-
+use super::saving::nested;
 use crate::config::{ListOf, MapOf, Number, Value, ValueParser, Vector};
 
 /// The range of a coordinate, in metres from the origin. Further out, `f32` positions are coarser than a centimetre.

@@ -4,7 +4,6 @@ use glam::Vec2;
 use serde::{Deserialize, Serialize};
 
 use super::settings::EyeSettings;
-
 use crate::base::{Rng, log_normal};
 use crate::components::Pace;
 

@@ -1,6 +1,5 @@
 //! The components that hold the state of an agent's body.
 
-use crate::base::{Unlinked, unlinked};
 use std::sync::Arc;
 
 use rand::RngExt;
@@ -13,7 +12,7 @@ use super::gestures::{Gestures, NO_GESTURES, Playback, Talking};
 use super::head::Head;
 use super::settings::BodySettings;
 use super::stance::Stance;
-use crate::base::{Clock, Name, Purpose, Tick, stream};
+use crate::base::{Clock, Name, Purpose, Tick, Unlinked, stream, unlinked};
 use crate::components::{Clip, Playing, Talk, TaskLayer, Transform};
 use crate::rig::Mixer;
 

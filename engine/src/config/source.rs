@@ -2,8 +2,7 @@
 
 use std::borrow::Cow;
 use std::ops::Range;
-use std::sync::LazyLock;
-use std::sync::{Arc, OnceLock};
+use std::sync::{Arc, LazyLock, OnceLock};
 
 use unicode_normalization::UnicodeNormalization;
 
@@ -130,7 +129,7 @@ pub(crate) struct Location {
 impl Location {
     /// Returns the location of something that comes from a saved game, and so from no file.
     pub(crate) fn nowhere() -> Self {
-        static EMPTY: LazyLock<Arc<Source>> = LazyLock::new(|| Source::new("", ""));
+        static EMPTY: LazyLock<Arc<Source>> = LazyLock::new(|| Source::new("saved game", ""));
         EMPTY.at(0..0)
     }
 

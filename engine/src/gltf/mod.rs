@@ -33,5 +33,5 @@ pub(crate) use surface::Morph;
 pub use surface::Surface;
 pub(crate) use tree::{AnimatedProperty, SceneNode, Tree, Trs};
 pub(crate) use write::{Curve, GlbWriter, Grouping, Performance};
-#[cfg(feature = "fbx")]
+#[cfg(all(feature = "fbx", not(target_family = "wasm")))]
 pub(crate) use {file::damaged, surface::Skin, tree::MAX_DEPTH, tree::normalize_or_identity};

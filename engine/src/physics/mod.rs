@@ -6,17 +6,17 @@ mod saving;
 
 use std::collections::BTreeMap;
 
+use colliders::{FlyingBody, WorldColliders};
 use glam::{Quat, Vec3};
 use hecs::{Entity, World};
 use rapier3d::prelude::{
     CoefficientCombineRule, ColliderBuilder, PhysicsWorld, RigidBodyBuilder, RigidBodyHandle,
 };
+use serde::{Deserialize, Serialize};
 
 use crate::base::{Angles, COORDINATE, Clock, ThingId, Tick, wrap_degrees};
 use crate::components::{Hit, Target, Transform};
 use crate::spatial::{Collider, Shape, Space};
-use colliders::{FlyingBody, WorldColliders};
-use serde::{Deserialize, Serialize};
 
 /// The physics steps a second that contacts need, whatever the tick rate.
 const MIN_RATE: f32 = 60.0;

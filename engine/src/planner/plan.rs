@@ -5,8 +5,7 @@ use crate::config::{
     FieldVisitor, Fields, Flag, ListOf, Number, Optional, Settings, Value, ValueParser, suggest,
 };
 use crate::navigation::SPEED;
-use crate::sensors::FileVersion;
-use crate::sensors::{AnyCondition, Condition, Direction, KeyKind};
+use crate::sensors::{AnyCondition, Condition, Direction, FileVersion, KeyKind};
 use crate::tasks::DISTANCE;
 
 const COST: Number = Number::between(0.0, 1e6);

@@ -1,13 +1,12 @@
 //! Tracks which of a character's own clips are playing, with the time and the blend weight of each.
 
-use crate::base::Name;
 use std::ops::Range;
 use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
 use super::character::Character;
-use crate::base::{Clock, Tick, smooth};
+use crate::base::{Clock, Name, Tick, smooth};
 use crate::components::{Playing, TaskLayer};
 use crate::gltf::{LocalPose, Trs};
 

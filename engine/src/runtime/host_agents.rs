@@ -1,16 +1,15 @@
 //! The record of the agents that the game adds. These agents outlast reloads, and follow the saves of their agent
 //! type.
 
-use crate::base::{Damage, Sections};
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
 use super::spawn_desc::Spec;
-use crate::base::{Name, Place, ThingId};
+use crate::base::{Damage, Name, Place, Sections, ThingId};
 use crate::components::ThingKind;
-use crate::project::FileKind;
+use crate::project::{FileKind, Library};
 use crate::scene::{AgentSpec, ThingSpec};
 use crate::simulation::Simulation;
 
@@ -40,9 +39,21 @@ impl HostAgents {
         sections.put(SECTION, &self.by_name.values().collect::<Vec<_>>());
     }
 
-    pub(crate) fn load(sections: &Sections<'_>) -> Result<Self, Damage> {
+    /// Reads the records of a save, less what they say of files that the library no longer has.
+    pub(crate) fn load(sections: &Sections<'_>, library: &Library) -> Result<Self, Damage> {
         let mut loaded = Self::default();
-        for HostAgent { id, description, spec } in sections.get::<Vec<_>>(SECTION)? {
+        for HostAgent { id, mut description, mut spec } in sections.get::<Vec<_>>(SECTION)? {
+            let agent = Arc::make_mut(&mut spec.agent);
+            description.personality.take_if(|name| !library.has(FileKind::Personality, name));
+            agent.sensors.retain(|file| library.has(FileKind::Sensors, &file.name));
+            for (kind, file) in [
+                (FileKind::Personality, &mut agent.personality),
+                (FileKind::Script, &mut agent.script),
+                (FileKind::Sequence, &mut agent.sequence),
+                (FileKind::Plan, &mut agent.plan),
+            ] {
+                file.take_if(|file| !library.has(kind, &file.name));
+            }
             loaded.insert(id, description, spec);
         }
         Ok(loaded)

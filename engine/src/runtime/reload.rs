@@ -1,6 +1,5 @@
 //! Brings a stage in line with its files.
 
-use crate::scene::Scene;
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::Stage;
@@ -11,7 +10,7 @@ use crate::project::{
     Bake, CrossFileCheck, FileKind, Loader, SceneFile, clips, names, read_agent_type, scene_warnings,
 };
 use crate::report::EventKind;
-use crate::scene::{DEFAULT_PERSONALITY, ThingSpec};
+use crate::scene::{DEFAULT_PERSONALITY, Scene, ThingSpec};
 
 impl Stage {
     pub(crate) fn sync_with_files(&mut self, changed: &BTreeSet<String>) {

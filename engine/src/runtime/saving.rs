@@ -111,7 +111,7 @@ impl Stage {
         let files = self.fingerprints();
         let saved_scene = self.scene.saved_if_other(&self.folded_crowds, sections)?;
         self.refuse_other_project(header, &files, saved_scene.as_ref())?;
-        let host_agents = HostAgents::load(sections)?;
+        let host_agents = HostAgents::load(sections, &self.library)?;
         let (simulation, scripts, clips) = loading_tasks(sections, || {
             let (mut simulation, clips) = self.simulation.loaded(sections, options, baked)?;
             let scripts = self.scripts.loaded(sections, &mut simulation)?;

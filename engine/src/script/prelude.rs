@@ -1,9 +1,9 @@
 //! Cuts a script down to the part that the engine calls into, when the script belongs to a sensors file or a plan.
 
-use crate::script::syntax::{FunctionBody, any_node, call_at};
 use rhai::{AST, ASTFlags, ASTNode, Expr, Module, ScriptFuncDef, Shared, Stmt};
 
 use crate::script::catalog;
+use crate::script::syntax::{FunctionBody, any_node, call_at};
 
 /// The prefix of a function that has been renamed. No designer would choose such a name.
 pub(crate) const RENAMED: &str = "_c_0_";

@@ -1,14 +1,13 @@
 //! Compiled scripts.
 
-use super::interpreter::Code;
-use super::prelude::prelude;
-use crate::base::Fingerprint;
 use std::collections::BTreeMap;
 use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError};
 
 use rhai::AST;
 
-use crate::base::{Mentions, Name, Reference};
+use super::interpreter::Code;
+use super::prelude::prelude;
+use crate::base::{Fingerprint, Mentions, Name, Reference};
 use crate::config::{Diagnostic, Location, Source, closest, did_you_mean, is_in_word};
 
 /// The number of agents that may each use up a whole tick's operations in one script. Further agents that run the

@@ -5,8 +5,7 @@ use std::sync::Arc;
 use serde::{Deserialize, Serialize};
 
 use super::sense::{AnySense, KeyKind, Sense};
-use crate::base::Fingerprint;
-use crate::base::{FileName, Name, NameOfOther, Reference, SECONDS};
+use crate::base::{FileName, Fingerprint, Name, NameOfOther, Reference, SECONDS};
 use crate::config::{Fields, Value, ValueParser};
 
 const MAX_KEYS: usize = 1000;

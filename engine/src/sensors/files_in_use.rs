@@ -1,13 +1,12 @@
 //! The project's sensors files, and which agent uses which file.
 
-use super::file::FileVersion;
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use hecs::World;
 use serde::{Deserialize, Serialize};
 
-use super::file::{Key, Scope, Sensors};
+use super::file::{FileVersion, Key, Scope, Sensors};
 use super::records::{Record, Records};
 use super::sense::Sense;
 use crate::base::{AgentId, Name, Reference, ThingId, Tick};

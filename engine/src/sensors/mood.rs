@@ -1,13 +1,12 @@
 //! Moods: other personalities that an agent takes on while conditions hold.
 
-use crate::base::{Unlinked, unlinked};
 use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
 use super::{AnyCondition, Condition};
 use crate::attention::Personality;
-use crate::base::{Clock, FileName, Name, Reference, SECONDS, Tick};
+use crate::base::{Clock, FileName, Name, Reference, SECONDS, Tick, Unlinked, unlinked};
 use crate::body::BodySettings;
 use crate::config::{Control, FieldVisitor, ListOf, Settings, Value, ValueParser};
 

@@ -1,14 +1,13 @@
 //! The cached reading of each key, and the tick at which it was sensed.
 
-use crate::base::Fingerprint;
-use serde::{Deserialize, Serialize};
 use std::sync::Arc;
 
 use hecs::World;
 use rustc_hash::FxHashMap;
+use serde::{Deserialize, Serialize};
 
 use super::Sensors;
-use crate::base::{AgentId, Datum, Name, Place, SparseSet, ThingId, Tick};
+use crate::base::{AgentId, Datum, Fingerprint, Name, Place, SparseSet, ThingId, Tick};
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub(crate) enum Reading {

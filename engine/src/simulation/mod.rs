@@ -22,9 +22,9 @@ mod spawn;
 mod starting;
 mod tick;
 
-use api::components::Attached;
 use std::collections::{BTreeMap, BTreeSet};
 
+use api::components::Attached;
 pub(crate) use api::entities::MAX_THINGS;
 pub use api::inspect::{AgentState, ThingState};
 pub use error::Error;

@@ -1,13 +1,12 @@
 //! Groups are the tasks that occupy no layer and stand for other tasks: bundles and running sequences.
 
-use crate::base::Fingerprint;
 use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
 
 use super::modifier::Preconditions;
 use super::queue::TaskQueue;
 use super::{Action, Outcome, Task};
-use crate::base::{Name, Tick};
+use crate::base::{Fingerprint, Name, Tick};
 use crate::report::TaskState;
 
 pub(super) enum GroupKind<'a> {

@@ -1,17 +1,16 @@
 //! A list of tasks written in RON.
 
-use crate::base::Fingerprint;
 use std::sync::LazyLock;
 
 use hecs::Entity;
 
-use super::SHARE;
 use super::action::{BUNDLE, HOST, TASKS};
 use super::definition::{Argument, Parameter, ParameterKind, PerformerKind, TaskDef};
 use super::stops::Stop;
-use super::{Action, DISTANCE, Modifier, RATE};
+use super::{Action, DISTANCE, Modifier, RATE, SHARE};
 use crate::base::{
-    AnyDatum, AnyName, COORDINATE, FileName, Name, NameOfOther, Place, Reference, SECONDS, ThingId,
+    AnyDatum, AnyName, COORDINATE, FileName, Fingerprint, Name, NameOfOther, Place, Reference, SECONDS,
+    ThingId,
 };
 use crate::components::TaskLayer;
 use crate::config::{Fields, Flag, ListOf, Value, ValueParser, Vector, suggest};

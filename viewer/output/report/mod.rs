@@ -4,19 +4,18 @@ mod map;
 mod overlooked;
 mod timeline;
 
-use lookalive_engine::Simulation;
 use std::collections::BTreeMap;
 
-use lookalive_engine::{Color, Event, Name};
+use lookalive_engine::{Color, Event, Name, Simulation};
+use map::Trails;
 use maud::{DOCTYPE, Markup, PreEscaped, html};
+use overlooked::Survey;
 
 use super::summary::{Shares, Summary};
 use super::{Line, Log, counted};
 use crate::colors::{Palette, color_of};
 use crate::playback::Playback;
 use crate::timeline::Timeline;
-use map::Trails;
-use overlooked::Survey;
 
 /// The most agents that get a section of their own.
 const MAX_AGENTS: usize = 24;

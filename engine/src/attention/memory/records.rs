@@ -2,7 +2,6 @@
 //!
 //! In a crowd, an agent sees a hundred targets in half a minute and looks at few. Only those few get a `LookHistory`.
 
-use crate::base::frugal_growth;
 use std::cmp::Reverse;
 
 use glam::Vec3;
@@ -14,7 +13,7 @@ use super::history::{LookHistory, MemoryTerms};
 use super::recent_looks::RecentLooks;
 use crate::attention::perception::viewer::VisibleTarget;
 use crate::attention::settings::personality::{Novelty, Personality};
-use crate::base::{Clock, LazyBox, SharedDefault, ThingId, Tick, prefetch, push_frugally};
+use crate::base::{Clock, LazyBox, SharedDefault, ThingId, Tick, frugal_growth, prefetch, push_frugally};
 use crate::motion::Movement;
 use crate::spatial::Space;
 

@@ -1,6 +1,5 @@
 //! The components that hold an agent's attention from tick to tick.
 
-use crate::base::{Unlinked, unlinked};
 use std::ops::Deref;
 use std::sync::Arc;
 
@@ -22,7 +21,7 @@ use crate::attention::selection::path::PathPoint;
 use crate::attention::selection::schedule::Schedule;
 use crate::attention::settings::personality::Personality;
 use crate::attention::social::social_gaze::SocialGaze;
-use crate::base::{Clock, Purpose, Rng, ThingId, Tick, stream};
+use crate::base::{Clock, Purpose, Rng, ThingId, Tick, Unlinked, stream, unlinked};
 use crate::components::ObservedGaze;
 use crate::report::{Decision, ScoreTerm};
 

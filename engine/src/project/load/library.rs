@@ -1,17 +1,15 @@
 //! Holds the last good version of every file that has had a good version.
 
-use crate::base::Fingerprint;
-use crate::sensors::FileVersion;
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use crate::base::Name;
+use crate::base::{Fingerprint, Name};
 use crate::config::Source;
 use crate::planner::Plan;
 use crate::project::Project;
 use crate::project::paths::FileKind;
 use crate::script::Program;
-use crate::sensors::{Profile, Sensors};
+use crate::sensors::{FileVersion, Profile, Sensors};
 use crate::simulation::Extensions;
 use crate::tasks::Sequence;
 

@@ -1,12 +1,11 @@
 //! Loads the files that scenes name, with all that they extend, import and name in turn.
 
-use crate::base::Fingerprint;
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
 use super::library::Library;
 use super::tuning::Tuned;
-use crate::base::{FileName, Mentions, Name, Reference};
+use crate::base::{FileName, Fingerprint, Mentions, Name, Reference};
 use crate::components::ThingKind;
 use crate::config::{Diagnostic, Document};
 use crate::planner::Plan;

@@ -2,12 +2,12 @@
 
 use std::sync::Arc;
 
-use crate::script::interpreter::current_environment;
 use rhai::{Dynamic, Engine, FnPtr, NativeCallContext};
 
 use super::spend_on_copy;
 use crate::base::{Datum, Name};
 use crate::components::{Audience, EngineSignal, Signal};
+use crate::script::interpreter::current_environment;
 use crate::script::runtime::callback::{Callback, Entry};
 use crate::script::runtime::context::{Context, unless_past, with_write_access};
 use crate::script::runtime::convert;

@@ -13,7 +13,6 @@ mod things;
 mod vectors;
 
 use rhai::{Dynamic, Engine, FuncRegistration};
-
 pub(crate) use scene::Finder;
 
 use super::runtime::context::{Context, in_script, read_only_error};

@@ -88,7 +88,10 @@ impl CallbackLoop {
         let callback = arguments.first().and_then(|first| Some(first.read_lock::<FnPtr>()?.clone()));
         let Some((kind, callback)) = Kind::named(name).zip(callback) else { return Err(collection) };
         let (is_array, is_map) = collection.with(|it| (it.is_array(), it.is_map())).unwrap_or_default();
+        let is_constant = collection.with(|it| it.is_read_only()) == Some(true);
         let result = match (kind, &arguments[1..]) {
+            // Rhai refuses to change a constant before it calls any callback.
+            (Kind::Drain | Kind::ForEach | Kind::Retain, _) if is_constant => return Err(collection),
             (Kind::Map | Kind::Filter, []) if is_map => Map::new().into(),
             _ if !is_array => return Err(collection),
             (Kind::Map | Kind::Filter | Kind::Drain | Kind::Retain, []) => Array::new().into(),

@@ -1,6 +1,5 @@
 //! The lowered functions of a script and of all that the script imports.
 
-use crate::script::syntax::{FunctionBody, bodies, closure_name, walk};
 use std::collections::BTreeMap;
 use std::sync::{Arc, Mutex};
 
@@ -12,6 +11,7 @@ use super::lower::{adds_variable, lower};
 use super::tree::{Node, Site};
 use crate::base::Name;
 use crate::config::Source;
+use crate::script::syntax::{FunctionBody, bodies, closure_name, walk};
 
 type ParsedFile<'a> = (&'a Arc<Source>, &'a AST);
 

@@ -1,7 +1,5 @@
 //! Hands an expression to Rhai, and lets the expression reach the frame that it belongs to.
 
-use super::coroutine::Pause;
-use crate::base::Tick;
 use std::cell::Cell;
 use std::sync::Arc;
 
@@ -9,7 +7,9 @@ use rhai::{CustomExpr, Dynamic, Engine, EvalAltResult, EvalContext, Expr, INT, N
 use scoped_tls_hkt::scoped_thread_local;
 
 use super::code::Code;
+use super::coroutine::Pause;
 use super::environment::Environment;
+use crate::base::Tick;
 use crate::script::script_error::{Fallible, ScriptError};
 
 /// What running any frame needs.

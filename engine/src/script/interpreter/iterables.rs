@@ -1,11 +1,11 @@
 //! Steps through the values that `for` accepts, with a count in place of Rhai's iterators, which cannot be saved.
 
-use serde::{Deserialize, Serialize};
 use std::ops::{Range, RangeInclusive};
 use std::sync::LazyLock;
 
 use rhai::packages::{BasicIteratorPackage, Package};
 use rhai::{Array, Dynamic, Engine, EvalAltResult, FLOAT, GlobalRuntimeState, INT, Position};
+use serde::{Deserialize, Serialize};
 
 use crate::script::script_error::Fallible;
 

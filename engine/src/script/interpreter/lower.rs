@@ -3,13 +3,13 @@
 //! Where an expression has a site inside, its operands are hoisted: each is evaluated to the operand stack, in Rhai's
 //! order, and Rhai then evaluates the expression with placeholders for them.
 
-use crate::script::syntax::FunctionBody;
 use rhai::{ASTFlags, Expr, FlowControl, Position, Stmt, StmtBlock, SwitchCasesCollection};
 
 use super::analysis::Analysis;
 use super::chain;
 use super::evaluation::placeholder;
 use super::tree::{Arm, Condition, Depth, For, Kind, Loop, Node, Site, Switch, Try};
+use crate::script::syntax::FunctionBody;
 
 pub(super) struct Lowering<'a> {
     pub(super) analysis: &'a Analysis,

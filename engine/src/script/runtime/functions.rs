@@ -1,6 +1,5 @@
 //! Calls the functions in the script of a sensors file or a plan.
 
-use crate::script::interpreter::Environment;
 use std::sync::Arc;
 
 use rhai::Dynamic;
@@ -14,6 +13,7 @@ use super::strands::{Failure, run_at_once};
 use crate::base::{Name, Purpose, stream_at};
 use crate::config::Diagnostic;
 use crate::script::Program;
+use crate::script::interpreter::Environment;
 use crate::sensors::{Question, Reading, SensorCall};
 use crate::simulation::{SensorScripts, Simulation};
 

@@ -1,9 +1,10 @@
 //! The value by which a script refers to a thing.
 
+use serde::{Deserialize, Serialize};
+
 use crate::base::{AgentId, Name, Place, ThingId};
 use crate::script::script_error::ScriptError;
 use crate::simulation::Simulation;
-use serde::{Deserialize, Serialize};
 
 /// A script's reference to an agent, a target, an obstacle or a marker.
 #[derive(Clone, PartialEq, Serialize, Deserialize)]

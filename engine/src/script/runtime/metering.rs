@@ -1,6 +1,5 @@
 //! Charges a running script for the memory that its values take, and for the time that copying them takes.
 
-use crate::script::interpreter::Coroutine;
 use rhai::{Dynamic, Scope};
 
 use super::context::Context;
@@ -8,6 +7,7 @@ use super::memory::{CallFrame, Reservations};
 use super::script_state::Access;
 use super::value_limits::{Sampling, ValueSize, may_grow};
 use crate::base::{Data, ThingId};
+use crate::script::interpreter::Coroutine;
 use crate::script::limits::Overrun;
 use crate::script::script_error::ScriptError;
 

@@ -1,12 +1,12 @@
 //! The state of one running script.
 
-use super::effects::Effects;
 use std::collections::VecDeque;
 use std::sync::Arc;
 
 use rhai::Dynamic;
 
 use super::callback::{Callback, Entry};
+use super::effects::Effects;
 use super::handle::Handle;
 use super::memory::Reservations;
 use super::value_limits::Sampling;

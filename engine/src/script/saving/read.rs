@@ -135,30 +135,25 @@ impl HeapReader<'_> {
     fn action_script(
         &mut self,
         call: &ActionCall,
-        saved: SavedScript,
+        mut saved: SavedScript,
         shared: &SharedScriptState,
         simulation: &mut Simulation,
     ) -> Option<Script> {
-        const RELOADED: &str = "its plan was reloaded";
-        let mut effects = match shared.plans.get(&call.plan) {
-            None => saved.effects,
-            Some(FunctionFile { program, .. }) => {
-                match self.script(
-                    saved,
-                    runner(&shared.engine, program, Role::Functions),
-                    program,
-                    Role::Functions,
-                ) {
-                    (script, true) => return Some(script),
-                    (script, false) => script.state.effects,
-                }
-            }
+        let Some(FunctionFile { program, .. }) = shared.plans.get(&call.plan) else {
+            saved.effects.undo(simulation, "its plan no longer exists");
+            return None;
         };
-        effects.undo(simulation, RELOADED);
-        if is_performing(simulation.world(), call.agent, call.id) {
-            end_action(&mut simulation.plan_context(), call.agent, Outcome::Cancelled(RELOADED.into()));
+        let (script, has_resumed) =
+            self.script(saved, runner(&shared.engine, program, Role::Functions), program, Role::Functions);
+        // The next tick stops the script of an action that has ended.
+        if !has_resumed && is_performing(simulation.world(), call.agent, call.id) {
+            end_action(
+                &mut simulation.plan_context(),
+                call.agent,
+                Outcome::Cancelled("its plan was reloaded".into()),
+            );
         }
-        None
+        Some(script)
     }
 
     /// Returns the script, and whether it has its strands and handlers.

@@ -4,21 +4,21 @@ mod errors;
 mod types;
 mod warnings;
 
-use crate::script::interpreter::{PAUSE_OUTSIDE, pauses_in_callbacks};
 use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use rhai::{AST, ASTNode, Expr, FnCallExpr, Ident, Position, Stmt};
+use types::{Type, Types, member_name};
 
 use crate::base::{Mentions, Name, Reference};
 use crate::components::{EngineSignal, TaskLayer};
 use crate::config::{Diagnostic, Source};
 use crate::script::api::Finder;
+use crate::script::interpreter::{PAUSE_OUTSIDE, pauses_in_callbacks};
 use crate::script::positions::location;
 use crate::script::program::{Call, Style, definition_of};
 use crate::script::syntax::{bodies, walk};
 use crate::script::{Unit, catalog};
-use types::{Type, Types, member_name};
 
 struct Linter<'a> {
     source: &'a Arc<Source>,

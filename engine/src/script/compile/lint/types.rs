@@ -1,6 +1,5 @@
 //! Infers the types of some of a script's values, without running the script.
 
-use crate::script::syntax::{FunctionBody, closure_name, walk};
 use std::collections::BTreeMap;
 
 use rhai::{AST, ASTNode, Expr, FnCallExpr, Stmt};
@@ -8,6 +7,7 @@ use rhai::{AST, ASTNode, Expr, FnCallExpr, Stmt};
 use crate::components::EngineSignal;
 use crate::script::api::Finder;
 use crate::script::catalog::{self, PROPERTIES};
+use crate::script::syntax::{FunctionBody, closure_name, walk};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) enum Type {
