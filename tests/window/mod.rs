@@ -155,6 +155,19 @@ fn a_designer_selects_tunes_and_saves_and_then_breaks_and_mends_a_script() {
 }
 
 #[test]
+fn a_designer_goes_back_and_plays_on_without_the_script_starting_again() {
+    let script = r#"print("ready"); for count in 1..1000 { wait(0.5); print(`count ${count}.`); }"#;
+    let folder = Folder::with(&[(SCENE, r#"(agents: [(name: "ada", script: "test")])"#), (SCRIPT, script)]);
+    let window = Driven::start(&folder);
+    window.live.until("count 8.");
+    window.act(&["key space", "mousemove 222 592 click 1"]);
+    xdotool("key l");
+    window.live.until("playing on from");
+    let again = window.live.until("count 8.").join("\n");
+    assert!(!again.contains("ready") && !again.contains("count 1."), "{again}");
+}
+
+#[test]
 fn the_pointer_drags_a_target_overrides_a_look_and_throws_a_ball() {
     let scene = r#"(camera: (at: (0, 6, 8), look_at: (0, 1, 0)), agents: [(name: "ada", at: (-3, 0, -3), script: "test")],
         targets: [(name: "vase", at: (0, 1, 0), shape: Ball(radius: 0.4))])"#;
