@@ -2,6 +2,7 @@
 //!
 //! A plain `cargo test` leaves them out. Choose them by module, as in `cargo test --test on_request soak::`.
 
+mod archives;
 mod browser;
 mod real_data;
 mod soak;

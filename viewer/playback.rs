@@ -207,7 +207,8 @@ fn ticks_of(stage: &Stage) -> u64 {
 
 /// Returns the project that has the scene, and the scene's name in that project.
 fn find(scene: &str) -> Result<(Project, String), Failure> {
-    let is_path = scene.ends_with(".ron") && (scene.contains(['/', '\\']) || Path::new(scene).exists());
+    let is_path =
+        scene.to_lowercase().ends_with(".ron") && (scene.contains(['/', '\\']) || Path::new(scene).exists());
     let project = match Project::open(if is_path { scene } else { "." }) {
         Err(ProjectError::NoProject(_)) if !is_path => {
             crate::output::note("There is no project here, so this is the built-in demo.");

@@ -25,9 +25,9 @@
 //!
 //! | to | see |
 //! |---|---|
-//! | add and move things | [`Spec`], [`Simulation::set_position`], [`Simulation::teleport`] |
+//! | add and move things | [`Spec`], [`Simulation::set_transforms`], [`Simulation::teleport`], [`Simulation::set_camera`], [`Convention`] |
 //! | turn a character's head | [`Gaze`], [`Skeleton`] |
-//! | use the game's physics | [`Sight`] |
+//! | use the game's physics and threads | [`Simulation::take_rays`], [`Sight`], [`JobSystem`] |
 //! | carry out tasks, add sensors and functions | [`Project::add_task`], [`Assignment`], [`Project::add_sensor`] |
 //! | hear what happened | [`Event`], [`Diagnostic`] |
 //! | build a viewer | [`AgentState`], [`ThingState`], [`Figure`], [`Ground`], [`Recording`], [`Rig`] |
@@ -97,7 +97,9 @@ mod project;
 
 mod runtime;
 
-pub use base::{AgentId, Angles, Color, Data, Datum, Name, Place, ThingId};
+pub use base::{
+    AgentId, Angles, Color, Convention, Data, Datum, Handedness, JobSystem, Name, Place, ThingId, UpAxis,
+};
 pub use body::{Limb, Limbs, Pose};
 pub use components::{Detail, Joint, TaskLayer, ThingKind};
 pub use config::{Control, Diagnostic, Setting};
@@ -108,14 +110,16 @@ pub use navigation::DoorState;
 pub use project::WatchMode;
 pub use project::{FileChange, Project, ProjectError};
 pub use report::{
-    Appraisal, Candidate, Cue, Decision, Detectability, Draw, Event, EventKind, Evidence, Gaze, GoalReport,
-    GoalState, Insight, KeyReport, MotionType, PathChoice, PlanEntry, Reason, StrandReport, TaskReport,
-    TaskState, Visibility,
+    Appraisal, Candidate, Cue, Decision, Detectability, Draw, Event, EventKind, Evidence, Gaze, GazeWeights,
+    GoalReport, GoalState, Insight, KeyReport, MotionType, PathChoice, PlanEntry, Reason, StrandReport,
+    TaskReport, TaskState, Visibility,
 };
-pub use rig::{BakeError, BodyPart, Figure, Recording, Rig, Skeleton, SkeletonError};
+pub use rig::{Aimed, BakeError, BodyPart, Bone, Figure, Recording, Rig, Skeleton, SkeletonError};
 pub use runtime::{LoadError, Spec, Stage};
 pub use scene::Camera;
-pub use simulation::{AgentState, Error, Options, SceneRecording, Simulation, ThingState};
+pub use simulation::{
+    AgentState, Error, ErrorKind, Options, Placement, Ray, SceneRecording, Simulation, ThingState,
+};
 pub use spatial::{Ground, Level, Shape, Sight, SightLine, ViewBox};
 pub use tasks::{Action, Assignment, Modifier, Task};
 

@@ -33,7 +33,7 @@ fn events_on_standard_output_are_all_that_it_carries() {
     let events =
         json_lines(&folder.lookalive("run test --seconds 2 --events - --explain").output().unwrap().stdout);
     let candidate = json!({"name": "vase", "interest": 4.5, "importance": 1.0, "distance": 3.0, "time_looked_at": 0.0,
-        "novelty": 5.0, "motion": 0.0, "task_relevance": 0.0, "bonus": 0.0, "momentum": 0.0, "speech": 0.0, "joint": null,
+        "novelty": 5.0, "motion": 0.0, "task_relevance": 0.0, "bonus": 0.0, "momentum": 0.0, "speech": 0.0, "game": 0.0, "joint": null,
         "salience": 0.1072, "inhibition": 0.0});
     let task = |t, state| json!({"t": t, "event": "task", "agent": "ada", "id": 1, "task": "idle", "layer": "base", "state": state, "reason": null});
     let expected = [

@@ -2,11 +2,13 @@
 
 mod adding;
 mod bad_input;
+mod boundary;
 mod extending;
 mod frames;
 mod inspecting;
 mod loans_and_faults;
 mod moving;
+mod rays;
 mod replay;
 mod sight_and_head;
 mod skeleton;

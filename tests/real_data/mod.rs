@@ -1,5 +1,6 @@
 //! Other people's levels and characters, from the folder that `LOOKALIVE_TEST_DATA` names.
 
+mod bare_skeletons;
 mod characters;
 mod feet;
 mod formats;

@@ -80,11 +80,12 @@ impl RandomProgram {
         let (expected, line) = self.in_plain_rhai();
         // Rhai blames an error in a closure on the file that has called the closure, and the engine on the closure's own.
         let blamed = |text: &str| {
-    let line = text.split_once("\"line\": ").and_then(|(_, rest)| rest.split(',').next()?.parse().ok());
-    let is_in_closure = text.contains("function 'apply'") || line > Some(LIBRARY.lines().count());
-    // Rhai also calls a map's `map` by the name `filter` in its errors.
-let text = text.replace("filter", "map");
-if is_in_closure { text.replace(LIBRARY_PATH, SCRIPT) } else { text }
+            let line =
+                text.split_once("\"line\": ").and_then(|(_, rest)| rest.split(',').next()?.parse().ok());
+            let is_in_closure = text.contains("function 'apply'") || line > Some(LIBRARY.lines().count());
+            // Rhai also calls a map's `map` by the name `filter` in its errors.
+            let text = text.replace("filter", "map");
+            if is_in_closure { text.replace(LIBRARY_PATH, SCRIPT) } else { text }
         };
         let difference = prints.iter().zip(&expected).find(|(got, expected)| blamed(got) != blamed(expected));
         let failure = play.stage.problems().first().map(|problem| problem.line());

@@ -1,5 +1,6 @@
 //! What an agent's attention reads, and never changes, during one update.
 
+use crate::base::AgentId;
 use glam::Vec3;
 use hecs::Query;
 use rustc_hash::FxHashSet;
@@ -30,6 +31,8 @@ pub(crate) struct Inputs<'a> {
     pub(crate) subscriptions: &'a Subscriptions,
     /// The agents that were speaking in the last tick.
     pub(crate) speakers: &'a FxHashSet<ThingId>,
+    /// The game's own score term.
+    pub(crate) game_score: Option<&'a (dyn Fn(AgentId, ThingId) -> f32 + Send + Sync)>,
 }
 
 /// What one agent's attention reads in one tick.

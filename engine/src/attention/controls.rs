@@ -1,5 +1,6 @@
 //! Decides what controls an agent's head.
 
+use crate::report::WeightFade;
 use serde::{Deserialize, Serialize};
 
 use super::perception::world_view::WorldView;
@@ -33,6 +34,8 @@ pub(crate) struct Switches {
     pub(crate) partners: Vec<ThingId>,
     /// Whether the agent has been set to speak, regardless of any `say` task.
     pub(crate) is_speaking: bool,
+    /// `None` until the game first sets the weights.
+    pub(crate) weights: Option<WeightFade>,
 }
 
 impl SharedDefault for Switches {
@@ -42,6 +45,7 @@ impl SharedDefault for Switches {
         host_has_head: false,
         partners: Vec::new(),
         is_speaking: false,
+        weights: None,
     };
 }
 

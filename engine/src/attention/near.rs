@@ -1,9 +1,9 @@
 //! The attention system for agents in full detail.
 
+use crate::base::Workers;
 use std::ops::Range;
 
 use hecs::{Entity, Query, World};
-use rayon::ThreadPool;
 
 use super::context::{AttentionContext, Inputs, Situation};
 use super::news::GazeNews;
@@ -41,7 +41,7 @@ struct DueAgent<'a> {
 /// Updates the attention of each agent in full detail that is due, and sets its `Focus`.
 pub(crate) fn attend(
     world: &World,
-    threads: Option<&ThreadPool>,
+    threads: Option<&Workers>,
     world_view: &WorldView<'_>,
     inputs: &Inputs<'_>,
     news: &Results<GazeNews>,

@@ -18,7 +18,8 @@ pub(crate) struct GazeNews {
     pub(super) observed_gaze: ObservedGaze,
     /// The agent that is to be told that this agent looks at it.
     pub(super) watched_agent: Option<ThingId>,
-    pub(super) event: Option<EventKind>,
+    /// The event for a new look, with the thing that is looked at.
+    pub(super) event: Option<(EventKind, Option<ThingId>)>,
     pub(super) signals: Vec<Signal>,
 }
 
@@ -52,7 +53,10 @@ impl GazeNews {
                 .map(|decision| (decision.candidates.clone(), decision.path.as_ref().map(|path| path.0)))
                 .unwrap_or_default();
             let Look { why, cue, .. } = *look;
-            EventKind::Look { agent: name.clone(), at: look.name.clone(), why, cue, candidates, path }
+            (
+                EventKind::Look { agent: name.clone(), at: look.name.clone(), why, cue, candidates, path },
+                look.thing(),
+            )
         });
         news
     }
@@ -90,8 +94,8 @@ pub(crate) fn publish(
             _ => {}
         }
         audience.signals.append(signals);
-        if let Some(event) = event.take() {
-            audience.events.push(clock, event);
+        if let Some((event, at)) = event.take() {
+            audience.events.push_about(clock, [Some(*agent), at], event);
         }
         if let Some(watched) = watched_agent.and_then(|thing| social_gazes.get_mut(thing.0)) {
             watched.watchers.push(*agent);

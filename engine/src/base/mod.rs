@@ -3,6 +3,7 @@
 mod angles;
 mod clock;
 mod color;
+mod convention;
 mod handles;
 mod mentions;
 mod name;
@@ -16,6 +17,7 @@ pub(crate) use angles::{Heading, TURN, bearing, wrap_degrees};
 pub(crate) use clock::{Clock, SECONDS, Tick, TickOffset, TickPeriod};
 pub use color::Color;
 pub(crate) use color::HexColor;
+pub use convention::{Convention, Handedness, UpAxis};
 pub use handles::{AgentId, Place, ThingId};
 pub(crate) use mentions::Mentions;
 pub use name::Name;
@@ -26,9 +28,10 @@ pub(crate) use saving::{
 };
 pub(crate) use util::curves::{minimum_jerk, smooth};
 pub(crate) use util::lazy_box::{LazyBox, SharedDefault};
+pub use util::parallel::JobSystem;
 pub(crate) use util::parallel::{
-    BATCH, PREFETCH_DISTANCE, Results, for_each_agent, for_each_batch, for_each_batch_beside, prefetch,
-    share_in_batches,
+    BATCH, PREFETCH_DISTANCE, Results, Workers, for_each_agent, for_each_batch, for_each_batch_beside,
+    prefetch, share_in_batches,
 };
 pub(crate) use util::scratch::{Pooled, Scratch, pooled};
 pub(crate) use util::sparse_set::SparseSet;

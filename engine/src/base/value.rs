@@ -41,6 +41,10 @@ pub enum Datum {
 }
 
 impl Datum {
+    pub(crate) fn thing(&self) -> Option<ThingId> {
+        if let Self::Thing(thing, _) = *self { Some(thing) } else { None }
+    }
+
     /// Describes the value in a designer's words, for use in a message.
     pub(crate) fn described(&self) -> String {
         match self {

@@ -3,9 +3,9 @@
 //! Each stage is a long chain of dependent arithmetic. A group of agents therefore goes through one stage at a
 //! time, so that the processor overlaps several chains.
 
+use crate::base::Workers;
 use glam::Vec2;
 use hecs::{Entity, World};
-use rayon::ThreadPool;
 use smallvec::SmallVec;
 
 use super::bearing;
@@ -45,7 +45,7 @@ struct AimQuery<'a> {
 /// threads begin. Returns the agents whose feet should follow their look, each with the degrees to turn.
 pub(crate) fn aim(
     world: &World,
-    threads: Option<&ThreadPool>,
+    threads: Option<&Workers>,
     clock: Clock,
     caller_job: impl FnOnce(),
 ) -> Vec<(Entity, f32)> {

@@ -1,7 +1,7 @@
 //! The system that advances the clips and gestures of the agents in full detail.
 
+use crate::base::Workers;
 use hecs::World;
-use rayon::ThreadPool;
 
 use super::gestures::Playback;
 use super::state::Body;
@@ -24,7 +24,7 @@ struct AnimateQuery<'a> {
 }
 
 /// Advances each agent's clips and gestures, and writes its [`Joints`] and [`Striding`].
-pub(crate) fn animate(world: &World, threads: Option<&ThreadPool>, clock: Clock) {
+pub(crate) fn animate(world: &World, threads: Option<&Workers>, clock: Clock) {
     let motion_period = motion::period(clock);
     for_each_agent::<AnimateQuery<'_>>(world, threads, |agent| {
         let AnimateQuery { body, striding, task_outputs, talk: &talk, speed: &speed, .. } = agent;

@@ -1,5 +1,6 @@
 //! Looks up a character's clips, and poses the character from the body's state.
 
+use crate::report::GazeWeights;
 use std::sync::Arc;
 
 use glam::Vec3;
@@ -50,7 +51,12 @@ impl Animator {
 
 impl Body {
     /// `floor` gives the y of the floor near a point in world space, or `None` where the feet are not to be placed.
-    pub(crate) fn figure(&self, snapshot: PoseSnapshot, floor: impl Fn(Vec3) -> Option<f32>) -> Figure {
+    pub(crate) fn figure(
+        &self,
+        snapshot: PoseSnapshot,
+        weights: GazeWeights,
+        floor: impl Fn(Vec3) -> Option<f32>,
+    ) -> Figure {
         let PoseSnapshot { transform, eye_offset, posture, head, eye, torso_yaw, lid, mouth, gait, .. } =
             snapshot;
         let built_in;
@@ -73,6 +79,7 @@ impl Body {
         let targets = PoseTargets {
             head,
             torso_yaw,
+            weights,
             eye,
             fixation: Vec3::Y * eye_offset.height + head * snapshot.to_fixation(),
             lid,

@@ -1,5 +1,6 @@
 //! Computes the positions of an agent's face, hands and feet.
 
+use crate::report::GazeWeights;
 use glam::Vec3;
 
 use super::limbs::Limb;
@@ -50,7 +51,8 @@ impl Body {
         posture: Posture,
     ) -> Option<Vec3> {
         self.animator.mixer.as_ref().filter(|_| joint != Joint::Head)?;
-        self.figure(self.snapshot(transform, eye_offset, posture), |_| None).end_of_limb(joint)
+        self.figure(self.snapshot(transform, eye_offset, posture), GazeWeights::FULL, |_| None)
+            .end_of_limb(joint)
     }
 
     pub(super) fn joints(&self, eye_offset: EyeOffset, posture: Posture) -> Joints {

@@ -1,5 +1,6 @@
 //! An agent's posture and gaze at one moment.
 
+use crate::report::GazeWeights;
 use glam::{Quat, Vec3};
 use serde::{Deserialize, Serialize};
 
@@ -117,6 +118,7 @@ impl PoseSnapshot {
             lid: self.lid,
             mouth: self.mouth,
             weight,
+            weights: GazeWeights::FULL,
         }
     }
 }

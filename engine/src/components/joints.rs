@@ -23,6 +23,11 @@ impl Joint {
     pub(crate) const ALL: [Self; 5] =
         [Self::Head, Self::LeftHand, Self::RightHand, Self::LeftFoot, Self::RightFoot];
 
+    /// Returns the joint with this [name](Self::name).
+    pub fn named(name: &str) -> Option<Self> {
+        Self::ALL.into_iter().find(|joint| joint.name() == name)
+    }
+
     /// Returns the joint's name as the event log spells it.
     pub fn name(self) -> &'static str {
         match self {

@@ -52,6 +52,11 @@ impl TaskLayer {
         Self::Lids,
     ];
 
+    /// Returns the layer with this [name](Self::name).
+    pub fn named(name: &str) -> Option<Self> {
+        Self::ALL.into_iter().find(|layer| layer.name() == name)
+    }
+
     /// Returns the layer's name as scripts and the event log spell it.
     pub fn name(self) -> &'static str {
         match self {

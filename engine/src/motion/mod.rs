@@ -6,9 +6,9 @@ mod riders;
 mod thing_motion;
 mod track;
 
+use crate::base::Workers;
 pub(crate) use apparent::{Movement, View, fading};
 use hecs::{Entity, World};
-use rayon::ThreadPool;
 pub(crate) use riders::{Riders, SeenMotion};
 use smallvec::SmallVec;
 pub(crate) use thing_motion::Motion;
@@ -23,7 +23,7 @@ use crate::components::{Change, ChangeKind, EyeOffset, Joints, Striding, Target,
 /// changes course or travels. The calling thread runs `serial_work` first.
 pub(crate) fn measure_agents(
     world: &World,
-    threads: Option<&ThreadPool>,
+    threads: Option<&Workers>,
     clock: Clock,
     serial_work: impl FnOnce(),
 ) -> Vec<Change> {

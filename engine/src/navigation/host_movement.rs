@@ -1,8 +1,8 @@
 //! The movement of an agent that the game moves. The engine only measures that movement.
 
+use crate::base::Workers;
 use glam::{Vec2, Vec3, Vec3Swizzles};
 use hecs::{Query, With, World};
-use rayon::ThreadPool;
 use serde::{Deserialize, Serialize};
 
 use super::neighbours::MoveState;
@@ -90,7 +90,7 @@ struct HostAgent<'a> {
 }
 
 /// Measures the speed of each agent that the game moves, and places its eyes.
-pub(super) fn measure_host_agents(world: &World, threads: Option<&ThreadPool>, clock: Clock) {
+pub(super) fn measure_host_agents(world: &World, threads: Option<&Workers>, clock: Clock) {
     for_each_agent::<With<HostAgent<'_>, &Near>>(world, threads, |agent| agent.measure(clock));
     due_agents(&mut world.query::<Far<HostAgent<'_>>>(), clock).for_each(|agent| agent.measure(clock));
 }

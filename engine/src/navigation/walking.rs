@@ -1,7 +1,7 @@
 //! The system that steps every walker, and then carries out the walkers' requests.
 
+use crate::base::Workers;
 use hecs::{Entity, Query, With, World};
-use rayon::ThreadPool;
 
 use super::door::Door;
 use super::host_movement::measure_host_agents;
@@ -104,7 +104,7 @@ impl Walking<'_> {
 /// Returns the agents whose tasks wait for an order that is now carried out, each with the tick at which the order ends.
 pub(crate) fn walk(
     world: &mut World,
-    threads: Option<&ThreadPool>,
+    threads: Option<&Workers>,
     navigation: &mut Navigation,
     space: &Space,
     newly_far: &[ThingId],

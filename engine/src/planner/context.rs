@@ -1,5 +1,6 @@
 //! The project's plans, and what carrying a plan out needs from the simulation.
 
+use crate::base::ThingId;
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
@@ -56,8 +57,8 @@ impl<'a> PlanContext<'a> {
         self.tasks.world.get::<&mut PlanState>(agent.0).ok()
     }
 
-    pub(super) fn report(&mut self, event: EventKind) {
-        self.tasks.events.push(self.tasks.clock, event);
+    pub(super) fn report(&mut self, agent: AgentId, object: Option<ThingId>, event: EventKind) {
+        self.tasks.events.push_about(self.tasks.clock, [Some(agent.into()), object], event);
     }
 
     pub(super) fn warn_once(&mut self, plan: &Plan, action: &Name, warning: Diagnostic) {

@@ -215,13 +215,17 @@ fn report_action(
     state: TaskState,
     reason: Option<String>,
 ) {
-    let Some(agent) = ThingId::from(agent).name_in(context.tasks.world) else { return };
-    context.report(EventKind::Action {
+    let Some(name) = ThingId::from(agent).name_in(context.tasks.world) else { return };
+    context.report(
         agent,
-        goal: about.goal.clone(),
-        action: plan.actions[about.action].name.name.clone(),
-        state,
-        target: about.target_datum.clone(),
-        reason,
-    });
+        about.target_datum.thing(),
+        EventKind::Action {
+            agent: name,
+            goal: about.goal.clone(),
+            action: plan.actions[about.action].name.name.clone(),
+            state,
+            target: about.target_datum.clone(),
+            reason,
+        },
+    );
 }

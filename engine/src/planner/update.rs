@@ -127,8 +127,8 @@ fn resolve_for(host: &mut impl PlanHost, agent: AgentId, plan: &Plan) -> Option<
     }
     drop(state);
     if (resolution.is_stuck() && !was_stuck) || (context.explain && is_change) {
-        let agent = ThingId::from(agent).name_in(context.tasks.world)?;
-        context.report(EventKind::Resolve { agent, goals: resolution.reports() });
+        let name = ThingId::from(agent).name_in(context.tasks.world)?;
+        context.report(agent, None, EventKind::Resolve { agent: name, goals: resolution.reports() });
     }
     if let Some((action, target)) = kept.filter(|_| is_change) {
         let sought = plan.actions[action].target.as_ref().zip(target.and_then(Place::thing));

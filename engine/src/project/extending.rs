@@ -1,9 +1,10 @@
 //! The methods by which a game adds tasks, sensors and functions for the designer's files to use.
 
+use super::files::AssetSource;
 use std::sync::Arc;
 
 use super::Project;
-use crate::base::{AgentId, Datum};
+use crate::base::{AgentId, Datum, ThingId};
 use crate::simulation::{Error, Function, Simulation, refused};
 use crate::tasks::{Executor, HostTasks};
 
@@ -39,11 +40,26 @@ impl Project {
         self.extensions.sensors.insert(name.into(), Arc::new(sensor));
     }
 
+    /// Sets the game's own score term, which gives the points of interest that an agent has in a target, such as an enemy.
+    ///
+    /// A personality weighs the term with `interest.game`. The term is called for each candidate of each choice, on any of
+    /// the simulation's threads. Its value is limited to 1000 either way, and NaN counts as 0.
+    pub fn set_score_term(&mut self, term: impl Fn(AgentId, ThingId) -> f32 + Send + Sync + 'static) {
+        self.extensions.score = Some(Arc::new(term));
+    }
+
+    /// Has the game's asset system supply the levels, characters and models that the project's files name.
+    ///
+    /// `read` gets a path from the project's folder, and returns the file's bytes if the game has the file. A file is read
+    /// once, when it is first needed, and [`Stage::reload`](crate::Stage::reload) replaces it.
+    pub fn set_asset_source(&mut self, read: impl Fn(&str) -> Option<Vec<u8>> + Send + Sync + 'static) {
+        self.asset_source = Some(AssetSource(Arc::new(read)));
+    }
+
     /// Adds a function for scripts, with any number of arguments. In `me.name(1)` the agent is the first.
     ///
-    /// An error or a panic stops the script, and is shown at the call. The function runs on the script's stack, of
-    /// which about a megabyte is free. Choose a name that neither Rhai nor the engine uses, since their functions
-    /// take precedence.
+    /// An error or a panic stops the script, and is shown at the call. Choose a name that neither Rhai nor the engine
+    /// uses, since their functions take precedence.
     pub fn add_function(
         &mut self,
         name: &str,

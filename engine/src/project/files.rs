@@ -23,6 +23,20 @@ pub struct Project {
     pub(crate) extensions: Extensions,
     /// The tuned values that have not been saved, by the name of the personality.
     pub(crate) tuning: BTreeMap<String, Tweaks>,
+    /// The text of each personality that the game has defined, by the path that its file would have.
+    pub(crate) defined: BTreeMap<String, String>,
+    pub(super) asset_source: Option<AssetSource>,
+}
+
+type ReadAsset = dyn Fn(&str) -> Option<Vec<u8>> + Send + Sync;
+
+#[derive(Clone)]
+pub(super) struct AssetSource(pub(super) Arc<ReadAsset>);
+
+impl std::fmt::Debug for AssetSource {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.write_str("AssetSource")
+    }
 }
 
 /// The reason why a project, a scene or a character cannot be opened. Mistakes inside files are [`Diagnostic`]s
@@ -84,20 +98,28 @@ impl Project {
             .ok_or_else(|| ProjectError::NoProject(path.clone()))?;
         let mut folder = Folder { root: root.to_owned(), extra: None, assets: Arc::default() };
         folder.extra = folder.relative(&path).filter(|_| is_file);
+        // Windows and macOS open a file by its path in any letter case, and the project knows the file by one spelling.
+        if let Some(opened) = &mut folder.extra {
+            let listed = Folder { root: root.to_owned(), extra: None, assets: Arc::default() }.list();
+            let same = listed.keys().find(|it| it.to_lowercase() == opened.to_lowercase());
+            if let Some(stored) = same.filter(|_| !listed.contains_key(opened)) {
+                opened.clone_from(stored);
+            }
+        }
         let files = folder.list().into_keys().map(|path| (path.clone(), folder.read(&path))).collect();
-        Ok(Self { folder: Some(folder), files, extensions: Extensions::default(), tuning: BTreeMap::new() })
+        Ok(Self::new(Some(folder), files))
+    }
+
+    fn new(folder: Option<Folder>, files: BTreeMap<String, Content>) -> Self {
+        let (extensions, tuning, defined) = Default::default();
+        Self { folder, files, extensions, tuning, defined, asset_source: None }
     }
 
     /// Creates a project from files that are packed into a game, given as pairs of path and content.
     pub fn from_files<P: Into<String>, B: AsRef<[u8]>>(files: impl IntoIterator<Item = (P, B)>) -> Self {
         let files =
             files.into_iter().map(|(path, bytes)| (normalised(&path.into()), Ok(bytes.as_ref().into())));
-        Self {
-            folder: None,
-            files: files.collect(),
-            extensions: Extensions::default(),
-            tuning: BTreeMap::new(),
-        }
+        Self::new(None, files.collect())
     }
 
     /// Returns the path, within the project, of the file by which the project was opened. Returns `None` if the
@@ -141,6 +163,11 @@ impl Project {
             if !self.has(path) && folder.locate(path).is_file() {
                 self.files.insert(path.to_owned(), folder.read(path));
             }
+        }
+        if let Some(AssetSource(read)) = self.asset_source.as_ref().filter(|_| !self.has(path))
+            && let Some(bytes) = read(path)
+        {
+            self.files.insert(path.to_owned(), Ok(bytes.into()));
         }
         self.files.get(path).cloned()
     }

@@ -4,7 +4,7 @@ use std::borrow::Cow;
 
 use super::candidate::{Candidate, Cue, PathChoice, Reason};
 use super::goals::GoalReport;
-use crate::base::{Clock, Datum, Name};
+use crate::base::{Clock, Datum, Name, ThingId};
 use crate::components::TaskLayer;
 use crate::config::Diagnostic;
 
@@ -16,6 +16,10 @@ pub struct Event {
     pub time: f64,
     /// What happened.
     pub kind: EventKind,
+    /// The thing that acted: the agent that the kind names, or the dynamic target that has hit something.
+    pub subject: Option<ThingId>,
+    /// The thing that was looked at, hit or sensed, or that the task or the action is about.
+    pub object: Option<ThingId>,
 }
 
 /// What an [`Event`] reports.
@@ -213,8 +217,18 @@ impl Events {
         }
     }
 
+    /// Adds an event that is about no thing.
     pub(crate) fn push(&mut self, clock: Clock, kind: EventKind) {
-        self.queue.push(Event { time: clock.seconds(), kind });
+        self.push_about(clock, [None, None], kind);
+    }
+
+    pub(crate) fn push_about(
+        &mut self,
+        clock: Clock,
+        [subject, object]: [Option<ThingId>; 2],
+        kind: EventKind,
+    ) {
+        self.queue.push(Event { time: clock.seconds(), kind, subject, object });
     }
 
     pub(crate) fn drain(&mut self) -> std::vec::Drain<'_, Event> {

@@ -15,6 +15,7 @@ pub(crate) enum ScoreTerm {
     Bonus,
     Momentum,
     Speech,
+    Game,
 }
 
 /// A number for each term, in the order of [`ScoreTerm::ALL`].
@@ -32,7 +33,7 @@ pub(crate) struct TermDef {
 
 impl ScoreTerm {
     /// Every term, in the order of the variants.
-    pub(crate) const ALL: [Self; 9] = [
+    pub(crate) const ALL: [Self; 10] = [
         Self::Importance,
         Self::Distance,
         Self::TimeLookedAt,
@@ -42,6 +43,7 @@ impl ScoreTerm {
         Self::Bonus,
         Self::Momentum,
         Self::Speech,
+        Self::Game,
     ];
 
     #[inline]
@@ -64,6 +66,14 @@ impl ScoreTerm {
                 1.0,
                 8.0,
                 Some("Interest in an agent that speaks. At 0, the start of speech turns no head either."),
+            ),
+            Self::Game => (
+                "game",
+                1.0,
+                1.0,
+                Some(
+                    "Interest for each point of [the game's own score](embedding.md#the-games-own-tasks-sensors-and-functions).",
+                ),
             ),
             Self::Bonus => ("bonus", 1.0, 1.0, None),
             Self::Momentum => (

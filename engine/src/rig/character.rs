@@ -24,7 +24,7 @@ const GLTF_FORWARD_WEIGHT: f32 = 0.5;
 const VRM_FORWARD_WEIGHT: f32 = 0.8;
 
 /// The most nodes of a character. Finding the parts takes time in proportion to the square of their number.
-const MAX_NODES: usize = 4096;
+pub(super) const MAX_NODES: usize = 4096;
 /// The most clips in a file. Each clip is tried out on the whole skeleton.
 const MAX_CLIPS: usize = 2000;
 
@@ -64,7 +64,7 @@ impl Character {
         if model.0.clips.len() > MAX_CLIPS {
             return Err(RigError::File(format!("it has more than {MAX_CLIPS} clips; export fewer")));
         }
-        let mut character = Self::identify(without_meshes(model, &overrides.hide)?, overrides)?;
+        let mut character = Self::identify(without_meshes(model, &overrides.hide)?, overrides, None)?;
         for file in clip_files {
             let clips = file.clips_for(&character)?;
             character.clips.extend(clips.into_iter().map(Arc::new));
@@ -76,14 +76,18 @@ impl Character {
         Ok(character)
     }
 
-    /// Finds the joints and the morphs.
-    fn identify(model: Model, overrides: &Overrides) -> Result<Self, RigError> {
+    /// Finds the joints and the morphs. `known` takes the place of the joints that the overrides name.
+    pub(super) fn identify(
+        model: Model,
+        overrides: &Overrides,
+        known: Option<KnownJoints>,
+    ) -> Result<Self, RigError> {
         let data = &*model.0;
         let mut notes = Vec::new();
         let bones = Bones::of(data);
         let vrm = Vrm::of(data);
         let tree = &data.tree;
-        let mut known = overridden_joints(overrides, &bones)?;
+        let mut known = known.map_or_else(|| overridden_joints(overrides, &bones), Ok)?;
         if let Some(vrm) = &vrm {
             vrm.add_known_joints(&bones, &mut known, &mut notes);
         }
@@ -172,6 +176,14 @@ impl Character {
             position(listed).map(|index| own.len() + index).or_else(|| position(own))
         };
         find(|a, b| a == b).or_else(|| find(str::eq_ignore_ascii_case))
+    }
+
+    /// Returns the collarbones that hang from the neck, as a Biped's do. They must stay with the chest as the neck turns.
+    pub(super) fn collars_on_neck(&self) -> impl Iterator<Item = usize> {
+        let (tree, neck) = (self.tree(), &self.anatomy.neck);
+        let is_on_neck =
+            move |&joint: &usize| tree.nodes[joint].parent.is_some_and(|parent| neck.contains(&parent));
+        self.anatomy.arms.iter().filter_map(move |arm| tree.ancestry(arm.upper).take(2).find(is_on_neck))
     }
 
     pub(super) fn tree(&self) -> &Tree {

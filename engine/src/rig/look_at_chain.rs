@@ -1,5 +1,6 @@
 //! Distributes a turn of the head among the spine, the neck and the head.
 
+use crate::report::GazeWeights;
 use glam::{Quat, Vec3};
 
 use crate::base::Angles;
@@ -11,6 +12,8 @@ const SPINE_PITCH: f32 = 0.12;
 /// The most that the neck and the head turn, in degrees, so that a clip that spins or lies down does not wring the
 /// neck.
 const MAX_NECK_TURN: f32 = 125.0;
+/// The most that an eye turns from straight ahead, in degrees, so that the eye never rolls into the head.
+pub(super) const MAX_EYE_TURN: f32 = 60.0;
 
 /// Joints that are read and rotated in the agent's space, whatever their local axes are.
 pub(super) trait JointRotations {
@@ -24,6 +27,7 @@ pub(super) struct LookAtChain<'a> {
     pub(super) spine: &'a [usize],
     pub(super) neck: &'a [usize],
     pub(super) head: usize,
+    pub(super) weights: GazeWeights,
 }
 
 impl LookAtChain<'_> {
@@ -33,16 +37,21 @@ impl LookAtChain<'_> {
         // The head keeps the roll that a clip gives it, on top of its own.
         let animated = joints.rotation_from_rest(self.head);
         let wanted = face * Angles::of(animated * Vec3::Z).rotation().inverse() * animated;
-        let count = self.spine.len() as f32;
+        let share = self.weights.torso / self.spine.len() as f32;
         let twist = Angles {
-            yaw: torso_yaw / count,
-            pitch: SPINE_PITCH * Angles::of(face * Vec3::Z).pitch * freedom / count,
+            yaw: torso_yaw * share,
+            pitch: SPINE_PITCH * Angles::of(face * Vec3::Z).pitch * freedom * share,
         };
         for &joint in self.spine {
             joints.rotate(joint, twist.rotation());
         }
         let remaining = wanted * joints.rotation_from_rest(self.head).inverse();
         let remaining = Quat::IDENTITY.rotate_towards(remaining, MAX_NECK_TURN.to_radians());
+        let remaining = if self.weights.head < 1.0 {
+            Quat::IDENTITY.slerp(remaining, self.weights.head)
+        } else {
+            remaining
+        };
         let wanted = remaining * joints.rotation_from_rest(self.head);
         for &joint in self.neck {
             joints.rotate(joint, Quat::IDENTITY.slerp(remaining, NECK_SHARE / self.neck.len() as f32));

@@ -2,6 +2,7 @@
 //! walks.
 
 mod anatomy;
+mod bare_skeleton;
 mod basis;
 mod bones;
 mod built_in;
@@ -28,6 +29,7 @@ mod vrm;
 mod vrm_animation;
 mod vrm_schema;
 
+pub use bare_skeleton::Bone;
 pub(crate) use bones::bounds;
 pub(crate) use built_in::BUILT_IN;
 pub(crate) use character::Character;
@@ -42,4 +44,4 @@ pub(crate) use posing::{LimbTarget, PoseTargets};
 pub use recording::Recording;
 pub use report::Rig;
 pub(crate) use retarget::ClipFile;
-pub use skeleton::{BodyPart, Skeleton, SkeletonError};
+pub use skeleton::{Aimed, BodyPart, Skeleton, SkeletonError};

@@ -1,5 +1,6 @@
 //! Poses a character with its own clips, then the built-in motions, and then gaze on top.
 
+use crate::report::GazeWeights;
 use glam::{Quat, Vec3};
 
 use super::anatomy::LimbChain;
@@ -8,7 +9,7 @@ use super::character::Character;
 use super::face::MorphBind;
 use super::foot_placement::{Footing, GaitWeights};
 use super::humanoid::COLLAR_SHARE;
-use super::look_at_chain::{JointRotations, LookAtChain};
+use super::look_at_chain::{JointRotations, LookAtChain, MAX_EYE_TURN};
 use super::mixer::Mixer;
 use super::pose_editor::PoseEditor;
 use super::vrm::{LookAt, RangeMap};
@@ -16,14 +17,12 @@ use crate::base::{Angles, Name};
 use crate::components::{Joints, TaskLayer};
 use crate::gltf::LocalPose;
 
-/// The most that an eye turns from straight ahead, in degrees, so that the eye never rolls into the head.
-const MAX_EYE_TURN: f32 = 60.0;
 /// The height of the hips, as a fraction of eye height, that [`PoseTargets::lowered`] assumes for sitting.
 const USUAL_HIPS: f32 = 0.49;
 /// The angle, in degrees, that a lid joint turns from open to shut.
 const LID_TURN: f32 = 113.0;
 /// The range map for look morphs outside VRM, which reach full weight at 35 degrees.
-const DEFAULT_RANGE_MAP: RangeMap = RangeMap { input: 35.0, output: 1.0 };
+pub(super) const DEFAULT_RANGE_MAP: RangeMap = RangeMap { input: 35.0, output: 1.0 };
 
 /// The pose that the built-in motions give one limb, in the agent's space.
 #[derive(Clone, Copy)]
@@ -40,6 +39,7 @@ pub(crate) struct LimbTarget {
 pub(crate) struct PoseTargets<'a> {
     pub(crate) head: Quat,
     pub(crate) torso_yaw: f32,
+    pub(crate) weights: GazeWeights,
     /// The direction of the eyes, relative to the head.
     pub(crate) eye: Angles,
     /// The point at which the two eyes' lines of sight meet.
@@ -170,16 +170,10 @@ impl PoseEditor<'_> {
         let Character { anatomy, basis, .. } = self.character;
         let spine = if basis.build == Build::Upright { anatomy.spine.as_slice() } else { &[] };
         let free = 1.0 - targets.arms[0].override_weight.max(targets.arms[1].override_weight);
-        let look_at_chain = LookAtChain { spine, neck: &anatomy.neck, head: anatomy.head };
-        // A Biped's collarbones hang from the neck, and must stay with the chest as the neck turns.
-        let tree = self.character.tree();
-        let is_on_neck =
-            |&joint: &usize| tree.nodes[joint].parent.is_some_and(|parent| anatomy.neck.contains(&parent));
-        let chest = anatomy.neck.first().and_then(|&neck| tree.nodes[neck].parent);
-        let collars = anatomy
-            .arms
-            .iter()
-            .filter_map(|arm| tree.ancestry(arm.upper).take(2).find(is_on_neck).zip(chest));
+        let look_at_chain =
+            LookAtChain { spine, neck: &anatomy.neck, head: anatomy.head, weights: targets.weights };
+        let chest = anatomy.neck.first().and_then(|&neck| self.character.tree().nodes[neck].parent);
+        let collars = self.character.collars_on_neck().filter_map(|collar| Some((collar, chest?)));
         let pinned = collars.map(|(collar, chest)| {
             let to_chest = self.rotation_from_rest(chest).inverse();
             (
@@ -199,7 +193,7 @@ impl PoseEditor<'_> {
 
     fn aim_eyes(&mut self, targets: &PoseTargets<'_>) {
         let character = self.character;
-        let Angles { yaw, pitch } = targets.eye;
+        let [yaw, pitch] = [targets.eye.yaw, targets.eye.pitch].map(|degrees| degrees * targets.weights.eyes);
         let head = self.rotation_from_rest(character.anatomy.head);
         let eyes = &character.anatomy.eyes;
         let default_look_at = LookAt {
@@ -227,7 +221,9 @@ impl PoseEditor<'_> {
                     let direction =
                         (head.inverse() * (targets.fixation - self.position(eye))).normalize_or(Vec3::Z);
                     let in_head = Angles::of(Vec3::Z.rotate_towards(direction, MAX_EYE_TURN.to_radians()));
-                    self.set_rotation_from_rest(eye, head * in_head.rotation());
+                    let shown =
+                        self.rotation_from_rest(eye).slerp(head * in_head.rotation(), targets.weights.eyes);
+                    self.set_rotation_from_rest(eye, shown);
                 }
             }
             look_at => {

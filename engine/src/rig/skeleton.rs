@@ -1,9 +1,11 @@
 //! Aims a game's own skeleton.
 
 use glam::{Quat, Vec3};
+use smallvec::SmallVec;
 
-use super::look_at_chain::{JointRotations, LookAtChain};
-use crate::base::Angles;
+use super::look_at_chain::{JointRotations, LookAtChain, MAX_EYE_TURN};
+use super::posing::DEFAULT_RANGE_MAP;
+use crate::base::{Angles, Convention};
 use crate::report::Gaze;
 
 /// The most bones that the spine, the neck, the head and the eyes may have together.
@@ -30,10 +32,45 @@ pub enum BodyPart {
 #[error("{0}")]
 pub struct SkeletonError(String);
 
+impl SkeletonError {
+    pub(super) fn new(cause: impl Into<String>) -> Self {
+        Self(cause.into())
+    }
+}
+
+/// What moves a morph.
+#[derive(Clone, Copy, Debug)]
+pub(super) enum MorphRole {
+    Blink,
+    Mouth,
+    /// The eyes' turn to the left, to the right, up or down, numbered in that order.
+    Look(usize),
+}
+
+/// The bone rotations and the morph weights that a gaze changes.
+#[derive(Clone, Debug, Default)]
+pub struct Aimed {
+    bones: SmallVec<[(usize, Quat); 12]>,
+    morphs: SmallVec<[(usize, f32); 12]>,
+}
+
+impl Aimed {
+    /// Returns each changed bone's index, with its new rotation relative to its parent.
+    pub fn bones(&self) -> &[(usize, Quat)] {
+        &self.bones
+    }
+
+    /// Returns each changed morph's index, with its weight from 0 to 1. Where the game's animation moves the same morph,
+    /// use the greater weight.
+    pub fn morphs(&self) -> &[(usize, f32)] {
+        &self.morphs
+    }
+}
+
 /// A game's own bones, as far as gaze needs them. One skeleton serves every character with that rig.
 ///
-/// The bones may have any axes of their own, but no mirrored scale. At rest the whole character must
-/// face +Z with Y up, as in glTF; if yours does not, give it a root bone that turns it.
+/// [`find`](Self::find) works out what each bone is for. With [`new`](Self::new) the game says so itself, and the whole
+/// character must then face +Z with Y up at rest. The bones may have any axes of their own, but no mirrored scale.
 ///
 /// ```
 /// # use lookalive_engine::{BodyPart, Options, Project, Skeleton, Spec, Stage, glam::{Quat, Vec3}};
@@ -54,13 +91,25 @@ pub struct SkeletonError(String);
 /// ```
 #[derive(Clone, Debug)]
 pub struct Skeleton {
+    bone_count: usize,
+    /// The game's indices of the bones that turn, and of their ancestors, in order. Every other field names a bone by
+    /// its place in this list.
+    read: Vec<usize>,
     parents: Vec<Option<usize>>,
     /// The inverse of each bone's rest rotation in the character's space.
     inverse_rest: Vec<Quat>,
+    convention: Convention,
+    /// The rotation from the skeleton's space to the character's, in which the character faces +Z with Y up.
+    root: Quat,
     spine: Vec<usize>,
     neck: Vec<usize>,
     head: usize,
     eyes: [Vec<usize>; 2],
+    /// The collarbones that hang from the neck, and must stay with the chest as the neck turns.
+    collars: Vec<usize>,
+    morphs: Vec<(usize, MorphRole)>,
+    eye_height: Option<f32>,
+    eye_gain: f32,
 }
 
 impl Skeleton {
@@ -69,101 +118,221 @@ impl Skeleton {
     pub fn new(
         bones: impl IntoIterator<Item = (Option<usize>, Quat, Option<BodyPart>)>,
     ) -> Result<Self, SkeletonError> {
-        let (parents, rest, parts): (Vec<_>, Vec<_>, Vec<_>) = bones.into_iter().collect();
-        for bone in 0..parents.len() {
-            let mut above =
-                std::iter::successors(Some(bone), |&it| *parents.get(it)?).take(parents.len() + 1);
-            if above.clone().count() > parents.len() || above.any(|it| it >= parents.len()) {
-                return Err(SkeletonError(format!("the parents of bone {bone} lead to no root")));
-            }
-        }
-        check_rotations(&rest, 0..rest.len())?;
-        let all = |part| (0..parts.len()).filter(|&bone| parts[bone] == Some(part)).collect::<Vec<_>>();
-        let &[head] = all(BodyPart::Head).as_slice() else {
-            return Err(SkeletonError("exactly one bone must be the head".into()));
-        };
+        Self::with_axes(bones, &[], Convention::default(), Quat::IDENTITY)
+    }
+
+    pub(super) fn with_axes(
+        bones: impl IntoIterator<Item = (Option<usize>, Quat, Option<BodyPart>)>,
+        collars: &[usize],
+        convention: Convention,
+        root: Quat,
+    ) -> Result<Self, SkeletonError> {
+        let (bones, parts): (Vec<_>, Vec<_>) =
+            bones.into_iter().map(|(parent, rest, part)| ((parent, rest), part)).unzip();
+        check_hierarchy(&bones)?;
         if parts.iter().flatten().count() > MAX_PARTS {
             return Err(SkeletonError(format!("more than {MAX_PARTS} bones have a part")));
         }
-        let spine = all(BodyPart::Spine);
-        let neck = all(BodyPart::Neck);
-        let eyes = [BodyPart::LeftEye, BodyPart::RightEye].map(all);
-        let mut skeleton = Self { parents, inverse_rest: Vec::new(), spine, neck, head, eyes };
+        let turned = (0..bones.len()).filter(|bone| parts[*bone].is_some() || collars.contains(bone));
+        let mut read: Vec<usize> =
+            turned.flat_map(|bone| std::iter::successors(Some(bone), |&it| bones[it].0)).collect();
+        read.sort_unstable();
+        read.dedup();
+        let place = |bone: usize| read.partition_point(|&other| other < bone);
+        let all = |part| {
+            let mut all = Vec::from_iter((0..parts.len()).filter(|&bone| parts[bone] == Some(part)));
+            all.sort_by_key(|&bone| std::iter::successors(Some(bone), |&it| bones[it].0).count());
+            Vec::from_iter(all.into_iter().map(place))
+        };
+        let &[head] = all(BodyPart::Head).as_slice() else {
+            return Err(SkeletonError("exactly one bone must be the head".into()));
+        };
+        let rest: Vec<Quat> = read.iter().map(|&bone| convention.bone_to_engine(bones[bone].1)).collect();
+        let mut skeleton = Self {
+            bone_count: bones.len(),
+            parents: read.iter().map(|&bone| bones[bone].0.map(place)).collect(),
+            inverse_rest: Vec::new(),
+            convention,
+            root,
+            spine: all(BodyPart::Spine),
+            neck: all(BodyPart::Neck),
+            head,
+            eyes: [BodyPart::LeftEye, BodyPart::RightEye].map(all),
+            collars: collars.iter().copied().map(place).collect(),
+            morphs: Vec::new(),
+            eye_height: None,
+            eye_gain: 1.0,
+            read,
+        };
         skeleton.inverse_rest =
             (0..rest.len()).map(|bone| skeleton.model_rotation(&rest, Some(bone)).inverse()).collect();
         Ok(skeleton)
     }
 
+    pub(super) fn with_face(self, morphs: Vec<(usize, MorphRole)>, eye_height: f32) -> Self {
+        Self { morphs, eye_height: Some(eye_height), ..self }
+    }
+
+    /// Has the eyes' bones show only this share of their turn, from 0 to 1, as large or painted eyes need.
+    pub fn with_eye_gain(self, share: f32) -> Result<Self, SkeletonError> {
+        if !(0.0..=1.0).contains(&share) {
+            return Err(SkeletonError(format!("the eyes' gain must be from 0 to 1, not {share}")));
+        }
+        Ok(Self { eye_gain: share, ..self })
+    }
+
+    /// Returns the number of bones that the skeleton was made from.
+    pub fn bone_count(&self) -> usize {
+        self.bone_count
+    }
+
+    /// Returns the indices of the only bones whose animated rotations the skeleton reads.
+    pub fn read_bones(&self) -> &[usize] {
+        &self.read
+    }
+
+    /// Returns the indices of the bones that are a part of the body, parents first.
+    pub fn bones_of(&self, part: BodyPart) -> impl Iterator<Item = usize> {
+        let bones: &[usize] = match part {
+            BodyPart::Spine => &self.spine,
+            BodyPart::Neck => &self.neck,
+            BodyPart::Head => std::slice::from_ref(&self.head),
+            BodyPart::LeftEye => &self.eyes[0],
+            BodyPart::RightEye => &self.eyes[1],
+        };
+        bones.iter().map(|&bone| self.read[bone])
+    }
+
+    /// Returns the metres from the feet up to the eyes of a skeleton that was [found](Self::find).
+    pub fn eye_height(&self) -> Option<f32> {
+        self.eye_height
+    }
+
     /// Rotates the spine, the neck, the head and the eyes in a pose from the game's animation, blended by the
-    /// gaze's weight.
+    /// gaze's weights.
     ///
     /// `pose` has each bone's rotation relative to its parent. The head keeps the tilt that the animation gives it.
     /// After an error the pose is unchanged.
     pub fn aim(&self, gaze: &Gaze, pose: &mut [Quat]) -> Result<(), SkeletonError> {
-        if pose.len() != self.parents.len() {
-            let given = pose.len();
-            let own = self.parents.len();
+        if pose.len() != self.bone_count {
+            let (given, own) = (pose.len(), self.bone_count);
             return Err(SkeletonError(format!("the pose has {given} bones, and the skeleton {own}")));
         }
-        check_rotations(pose, self.parts().flat_map(|bone| self.ancestry(Some(bone))))?;
-        let mut animated = [Quat::IDENTITY; MAX_PARTS];
-        for (bone, saved) in self.parts().zip(&mut animated) {
-            *saved = pose[bone];
-        }
-
-        let mut posed = SkeletonPose { skeleton: self, pose };
-        let chest = Angles::of(gaze.torso * Vec3::Z);
-        LookAtChain { spine: &self.spine, neck: &self.neck, head: self.head }
-            .aim(&mut posed, gaze.head, chest.yaw, 1.0);
-        // The roll that the game's animation gives the head must not tilt the line of sight.
-        let head = posed.rotation_from_rest(self.head);
-        for (bones, eye) in self.eyes.iter().zip(gaze.eyes) {
-            let untilted = Quat::from_rotation_arc(gaze.head * Vec3::Z, head * Vec3::Z) * gaze.head;
-            let wanted = head * Angles::of(head.inverse() * untilted * eye * Vec3::Z).rotation();
-            for &bone in bones {
-                posed.rotate(bone, wanted * posed.rotation_from_rest(bone).inverse());
-            }
-        }
-        for (bone, saved) in self.parts().zip(animated) {
-            pose[bone] = saved.slerp(pose[bone], gaze.weight);
+        for &(bone, rotation) in self.aimed(gaze, |bone| pose[bone])?.bones() {
+            pose[bone] = rotation;
         }
         Ok(())
     }
 
-    fn parts(&self) -> impl Iterator<Item = usize> {
-        self.spine.iter().chain(&self.neck).chain([&self.head]).chain(self.eyes.iter().flatten()).copied()
-    }
+    /// Returns what [`aim`](Self::aim) would change, and the morphs' weights. `animated` returns a bone's rotation
+    /// relative to its parent, and is called once for each of the [`read_bones`](Self::read_bones).
+    pub fn aimed(
+        &self,
+        gaze: &Gaze,
+        mut animated: impl FnMut(usize) -> Quat,
+    ) -> Result<Aimed, SkeletonError> {
+        let mut before = SmallVec::<[Quat; 24]>::new();
+        for &bone in &self.read {
+            before.push(self.convention.bone_to_engine(checked_rotation(bone, animated(bone))?));
+        }
+        let mut posed = SkeletonPose { skeleton: self, pose: before.clone() };
+        let chest =
+            self.neck.iter().filter_map(|&neck| self.parents[neck]).find(|it| !self.neck.contains(it));
+        let on_chest =
+            |posed: &SkeletonPose<'_>| chest.map_or(Quat::IDENTITY, |it| posed.rotation_from_rest(it));
+        let collars =
+            self.collars.iter().map(|&it| on_chest(&posed).inverse() * posed.rotation_from_rest(it));
+        let collars: SmallVec<[Quat; 2]> = collars.collect();
+        let chain =
+            LookAtChain { spine: &self.spine, neck: &self.neck, head: self.head, weights: gaze.weights };
+        chain.aim(&mut posed, gaze.head, Angles::of(gaze.torso * Vec3::Z).yaw, 1.0);
+        for (&collar, from_chest) in self.collars.iter().zip(collars) {
+            posed.turn_to(collar, on_chest(&posed) * from_chest);
+        }
 
-    fn ancestry(&self, bone: Option<usize>) -> impl Iterator<Item = usize> {
-        std::iter::successors(bone, |&bone| self.parents[bone])
+        // The eyes make up for what the head has not done, and the head's roll must not tilt the line of sight.
+        let head = posed.rotation_from_rest(self.head);
+        let in_head = gaze.eyes.map(|eye| {
+            let wanted = head.inverse() * gaze.head * eye * Vec3::Z;
+            Angles::of(Vec3::Z.rotate_towards(wanted, MAX_EYE_TURN.to_radians()))
+        });
+        for (bones, Angles { yaw, pitch }) in self.eyes.iter().zip(in_head) {
+            let shown = Angles { yaw: yaw * self.eye_gain, pitch: pitch * self.eye_gain };
+            for &bone in bones {
+                posed.turn_to(
+                    bone,
+                    posed.rotation_from_rest(bone).slerp(head * shown.rotation(), gaze.weights.eyes),
+                );
+            }
+        }
+
+        let turned = [&self.spine[..], &self.neck, &self.collars, &[self.head], &self.eyes[0], &self.eyes[1]];
+        let blended = |&bone: &usize| {
+            (self.read[bone], self.convention.bone_to_game(before[bone].slerp(posed.pose[bone], gaze.weight)))
+        };
+        let (yaw, pitch) =
+            (in_head[0].yaw.midpoint(in_head[1].yaw), in_head[0].pitch.midpoint(in_head[1].pitch));
+        let weight_of = |role| match role {
+            MorphRole::Blink => gaze.lid,
+            MorphRole::Mouth => gaze.mouth,
+            MorphRole::Look(way) => {
+                DEFAULT_RANGE_MAP.apply([yaw, -yaw, pitch, -pitch][way].max(0.0))
+                    * gaze.weights.eyes
+                    * gaze.weight
+            }
+        };
+        Ok(Aimed {
+            bones: turned.into_iter().flatten().map(blended).collect(),
+            morphs: self.morphs.iter().map(|&(morph, role)| (morph, weight_of(role))).collect(),
+        })
     }
 
     /// Returns a bone's rotation in the character's space.
     fn model_rotation(&self, pose: &[Quat], bone: Option<usize>) -> Quat {
-        self.ancestry(bone).fold(Quat::IDENTITY, |below, bone| pose[bone] * below).normalize()
+        let ancestry = std::iter::successors(bone, |&bone| self.parents[bone]);
+        (self.root * ancestry.fold(Quat::IDENTITY, |below, bone| pose[bone] * below)).normalize()
     }
 }
 
-fn check_rotations(pose: &[Quat], mut bones: impl Iterator<Item = usize>) -> Result<(), SkeletonError> {
+/// Refuses parents that do not form trees, and rest rotations that are no rotations.
+pub(super) fn check_hierarchy(bones: &[(Option<usize>, Quat)]) -> Result<(), SkeletonError> {
+    for (bone, &(_, rotation)) in bones.iter().enumerate() {
+        let mut above = std::iter::successors(Some(bone), |&it| bones.get(it)?.0).take(bones.len() + 1);
+        if above.clone().count() > bones.len() || above.any(|it| it >= bones.len()) {
+            return Err(SkeletonError(format!("the parents of bone {bone} lead to no root")));
+        }
+        checked_rotation(bone, rotation)?;
+    }
+    Ok(())
+}
+
+fn checked_rotation(bone: usize, rotation: Quat) -> Result<Quat, SkeletonError> {
     // The range is wide, because blending animations often leaves quaternions a little short.
-    let broken = bones.find(|&bone| !(0.5..2.0).contains(&pose[bone].length()));
-    broken.map_or(Ok(()), |bone| {
-        Err(SkeletonError(format!("bone {bone} has {}, which is no rotation", pose[bone])))
-    })
+    if (0.5..2.0).contains(&rotation.length()) {
+        Ok(rotation)
+    } else {
+        Err(SkeletonError(format!("bone {bone} has {rotation}, which is no rotation")))
+    }
 }
 
 struct SkeletonPose<'a> {
     skeleton: &'a Skeleton,
-    pose: &'a mut [Quat],
+    pose: SmallVec<[Quat; 24]>,
+}
+
+impl SkeletonPose<'_> {
+    fn turn_to(&mut self, bone: usize, from_rest: Quat) {
+        self.rotate(bone, from_rest * self.rotation_from_rest(bone).inverse());
+    }
 }
 
 impl JointRotations for SkeletonPose<'_> {
     fn rotation_from_rest(&self, joint: usize) -> Quat {
-        self.skeleton.model_rotation(self.pose, Some(joint)) * self.skeleton.inverse_rest[joint]
+        self.skeleton.model_rotation(&self.pose, Some(joint)) * self.skeleton.inverse_rest[joint]
     }
 
     fn rotate(&mut self, joint: usize, by: Quat) {
-        let parent = self.skeleton.model_rotation(self.pose, self.skeleton.parents[joint]);
+        let parent = self.skeleton.model_rotation(&self.pose, self.skeleton.parents[joint]);
         self.pose[joint] = (parent.inverse() * by * parent * self.pose[joint]).normalize();
     }
 }

@@ -6,7 +6,7 @@ use super::{Spec, Stage};
 use crate::base::{AgentId, ThingId};
 use crate::components::ThingKind;
 use crate::project::FileKind;
-use crate::simulation::{Error, refused};
+use crate::simulation::{Error, ErrorKind, refused_as};
 
 impl Stage {
     /// Adds an agent, which the game moves unless the spec says otherwise. Others see it appear.
@@ -26,12 +26,17 @@ impl Stage {
         self.add(spec, ThingKind::Obstacle)
     }
 
-    fn add(&mut self, description: Spec, kind: ThingKind) -> Result<ThingId, Error> {
+    fn add(&mut self, mut description: Spec, kind: ThingKind) -> Result<ThingId, Error> {
+        let mut spare_number = self.simulation.last_spare_number;
+        if description.is_unnamed {
+            (description.name, spare_number) = self.simulation.spare_name(kind);
+        }
         let name = description.name.clone();
         let added = description.resolve(kind, &self.simulation).and_then(|spec| {
             Ok((self.simulation.add_newcomer(&name, &spec, self.library.programs.keys())?, spec))
         });
         let (id, spec) = added.map_err(|error| self.with_cause(error, &description))?;
+        self.simulation.last_spare_number = spare_number;
         if kind != ThingKind::Agent {
             return Ok(id);
         }
@@ -57,6 +62,8 @@ impl Stage {
             description.agent_type.iter().map(|name| FileKind::AgentType.path(name)).chain(personality);
         let mut problems =
             files.filter(|path| self.project.has(path)).flat_map(|path| self.project.check_file(&path));
-        problems.next().map_or(error.clone(), |problem| refused(format!("{error}\n{problem}")))
+        problems
+            .next()
+            .map_or(error.clone(), |problem| refused_as(ErrorKind::BadFile, format!("{error}\n{problem}")))
     }
 }

@@ -1,6 +1,7 @@
 //! A scene in play, kept in step with its files.
 
 mod adding;
+mod defining;
 mod frame;
 mod host_agents;
 mod reload;

@@ -9,7 +9,7 @@ use super::host_agents::HostAgents;
 use super::save_file::{LoadError, seal, unseal};
 use crate::base::{Damage, Fingerprint, Name, Sections};
 use crate::config::Diagnostic;
-use crate::project::FileKind;
+use crate::project::{FileChange, FileKind};
 use crate::report::EventKind;
 use crate::scene::Scene;
 use crate::simulation::Options;
@@ -26,6 +26,8 @@ struct Header {
     unplayed: f64,
     /// The fingerprint of each file but the scenes, by path.
     files: BTreeMap<String, Fingerprint>,
+    /// The text of each personality that the game has defined, by path.
+    defined: BTreeMap<String, String>,
 }
 
 impl Stage {
@@ -49,7 +51,14 @@ impl Stage {
         let mut sections = Sections::default();
         sections.put(
             SECTION,
-            &Header { scene_path, hz, seed, unplayed: self.unplayed, files: self.fingerprints() },
+            &Header {
+                scene_path,
+                hz,
+                seed,
+                unplayed: self.unplayed,
+                files: self.fingerprints(),
+                defined: self.project.defined.clone(),
+            },
         );
         self.scene.save(&self.folded_crowds, &mut sections);
         self.host_agents.save(&mut sections);
@@ -74,12 +83,21 @@ impl Stage {
         if options.problem().is_some() || !(0.0..=1.0).contains(&header.unplayed) {
             return Err(Damage::in_part(SECTION).into());
         }
-        if header.scene_path == self.scene_path && header.seed == self.simulation.options().seed {
+        let undefined: Vec<_> = header.defined.iter().filter(|(path, _)| !self.project.has(path)).collect();
+        if header.scene_path == self.scene_path
+            && header.seed == self.simulation.options().seed
+            && undefined.is_empty()
+        {
             return self.load_into_own_scene(&sections, &header, options);
         }
+        let mut project = self.project.clone();
+        for (path, ron) in undefined {
+            project.apply(FileChange::saved(path, ron));
+            project.defined.insert(path.clone(), ron.clone());
+        }
         let mut other = match header.scene_path.as_str() {
-            "" => Self::empty(self.project.clone(), options.clone()),
-            path => Self::new(self.project.clone(), path, options.clone())
+            "" => Self::empty(project, options.clone()),
+            path => Self::new(project, path, options.clone())
                 .map_err(|_| LoadError::OtherProject(format!("this project has no {path}")))?,
         };
         other.load_into_own_scene(&sections, &header, options)?;

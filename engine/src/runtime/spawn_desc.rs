@@ -20,6 +20,7 @@ use crate::spatial::Shape;
 #[must_use]
 pub struct Spec {
     pub(crate) name: Name,
+    pub(crate) is_unnamed: bool,
     pub(crate) agent_type: Option<Name>,
     at: Option<Vec3>,
     yaw: Option<f32>,
@@ -41,6 +42,7 @@ impl Spec {
     pub fn named(name: &str) -> Self {
         Self {
             name: name.into(),
+            is_unnamed: false,
             agent_type: None,
             at: None,
             yaw: None,
@@ -55,6 +57,12 @@ impl Spec {
             is_item: false,
             is_dynamic: false,
         }
+    }
+
+    /// Starts the description of a thing that needs no name of its own. The stage gives the thing a name that it has not
+    /// given before, such as `agent#7`.
+    pub fn unnamed() -> Self {
+        Self { is_unnamed: true, ..Self::named("") }
     }
 
     /// Sets the position, in metres, of an agent's feet or of any other thing's centre.

@@ -122,7 +122,10 @@ fn print(text: &str) {
         context.spend(PRINT_COST + text.len() as u64 / 16);
         let agent = context.script.me.as_ref().map(|me| me.name.clone());
         if !context.is_skipping() {
-            context.simulation.report(EventKind::Print { agent, text: text.to_owned() });
+            let subject = agent.as_ref().and_then(|name| context.simulation.find(name));
+            context
+                .simulation
+                .report_about([subject, None], EventKind::Print { agent, text: text.to_owned() });
         }
     });
 }

@@ -179,8 +179,9 @@ fn run_sensor(host: &mut impl SensorHost, id: KeyId, key: &Key) -> Record {
     let reading = reading.filter(|_| !context.sensing.is_reading_invalid()).unwrap_or(Reading::Missing);
     if context.reports_senses && !context.sensing.lacks_sight {
         let value = reading.to_datum(context.world);
+        let about = [id.agent.map(Into::into), value.thing()];
         let event = EventKind::Sense { agent: context.agent_name(id), key: key.key.name.clone(), value };
-        context.events.push(context.clock, event);
+        context.events.push_about(context.clock, about, event);
     }
     Record { reading, sensed: now, asked: now }
 }

@@ -82,7 +82,11 @@ impl Simulation {
         let before = own.mood().cloned();
         change(own);
         if own.mood() != before.as_ref() {
-            self.events.push(self.clock, EventKind::Mood { agent: name.clone(), mood: own.mood().cloned() });
+            self.events.push_about(
+                self.clock,
+                [Some(agent.into()), None],
+                EventKind::Mood { agent: name.clone(), mood: own.mood().cloned() },
+            );
             if let Some(plan_state) = plan_state {
                 plan_state.resolve_soon();
             }

@@ -42,6 +42,8 @@ pub enum Error {
     Refused {
         /// The cause, with a suggestion if a similar name exists.
         message: String,
+        /// What kind of refusal this is.
+        kind: ErrorKind,
     },
     /// A task, an override or a conversation names its own agent.
     #[error("an agent's task or look cannot be about itself")]
@@ -69,6 +71,47 @@ pub enum Error {
     TooManyTasks,
 }
 
+/// The kinds of [`Error`] that a game may want to tell apart.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum ErrorKind {
+    /// A handle's thing is no longer in the scene.
+    Removed,
+    /// A thing is of a kind that lacks what was asked for.
+    WrongKind,
+    /// A number is out of range, or is NaN.
+    OutOfRange,
+    /// No thing, file, task or field has a name that was given.
+    UnknownName,
+    /// Another thing or file already has the name.
+    NameTaken,
+    /// The call is for an agent that the game moves, and the engine moves this agent.
+    WrongDriver,
+    /// The call would exceed a limit, such as that on things or on tasks.
+    LimitReached,
+    /// A file or a definition that the call needs has a mistake.
+    BadFile,
+    /// The game's `Sight` is not lent where the call was made.
+    SightNotLent,
+    /// The call does not suit its thing or its task in any other way.
+    Unsuited,
+}
+
+impl Error {
+    /// Returns the error's kind.
+    pub fn kind(&self) -> ErrorKind {
+        match self {
+            Self::Removed => ErrorKind::Removed,
+            Self::WrongKind { .. } => ErrorKind::WrongKind,
+            Self::OutOfRange { .. } => ErrorKind::OutOfRange,
+            Self::Refused { kind, .. } => *kind,
+            Self::AboutItself | Self::TaskStarted | Self::Unsuited { .. } => ErrorKind::Unsuited,
+            Self::SightNotLent => ErrorKind::SightNotLent,
+            Self::TooManyTasks => ErrorKind::LimitReached,
+        }
+    }
+}
+
 pub(crate) fn checked(what: &'static str, range: Number, value: f32) -> Result<f32, Error> {
     if range.contains(value) {
         Ok(value)
@@ -85,13 +128,17 @@ pub(crate) fn checked_point(point: Vec3) -> Result<Vec3, Error> {
 }
 
 pub(crate) fn refused(message: impl Into<String>) -> Error {
-    Error::Refused { message: message.into() }
+    refused_as(ErrorKind::Unsuited, message)
+}
+
+pub(crate) fn refused_as(kind: ErrorKind, message: impl Into<String>) -> Error {
+    Error::Refused { message: message.into(), kind }
 }
 
 /// Returns the error for a name that is not among the `known` names.
 pub(crate) fn unknown<'a>(what: &str, name: &str, known: impl IntoIterator<Item = &'a str>) -> Error {
     let help = suggest(name, known).map(|help| format!("; {help}")).unwrap_or_default();
-    refused(format!("there is no {what} named `{name}`{help}"))
+    refused_as(ErrorKind::UnknownName, format!("there is no {what} named `{name}`{help}"))
 }
 
 pub(crate) fn checked_yaw(degrees: f32) -> Result<f32, Error> {

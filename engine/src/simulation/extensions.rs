@@ -9,7 +9,7 @@ use std::sync::Arc;
 
 use super::Simulation;
 
-use crate::base::{AgentId, AnyDatum, AnyName, Datum, Name, SECONDS};
+use crate::base::{AgentId, AnyDatum, AnyName, Datum, Name, SECONDS, ThingId};
 use crate::config::{Fields, ListOf, suggest};
 
 use crate::tasks::{Executor, HostTasks};
@@ -43,6 +43,7 @@ pub(crate) struct Extensions {
     pub(crate) tasks: HostTasks,
     pub(crate) sensors: BTreeMap<Name, Sensor>,
     pub(crate) functions: BTreeMap<Name, Function>,
+    pub(crate) score: Option<Arc<dyn Fn(AgentId, ThingId) -> f32 + Send + Sync>>,
     /// The names of the things, tags, layers, clips and events that the game brings.
     pub(crate) names: BTreeSet<Name>,
 }
@@ -88,6 +89,7 @@ impl Extensions {
         self.tasks.0.extend(other.tasks.0.clone());
         self.sensors.extend(other.sensors.clone());
         self.functions.extend(other.functions.clone());
+        self.score = other.score.clone().or(self.score);
         self.names.extend(other.names.clone());
         self
     }

@@ -1,9 +1,9 @@
 //! The system that updates the attention and the head of each far agent that has its turn.
 
+use crate::base::Workers;
 use std::sync::atomic::{AtomicU64, Ordering};
 
 use hecs::World;
-use rayon::ThreadPool;
 
 use crate::attention::{FarAgent, GazeNews, Inputs, WorldView};
 use crate::base::{Results, share_in_batches};
@@ -13,7 +13,7 @@ use crate::components::{EyeOffset, Far, HeadAngles, Speed, Transform, due_agents
 /// Returns the number of scans that the agents have made.
 pub(super) fn take_turns(
     world: &World,
-    threads: Option<&ThreadPool>,
+    threads: Option<&Workers>,
     world_view: &WorldView<'_>,
     inputs: &Inputs<'_>,
     news: &Results<GazeNews>,

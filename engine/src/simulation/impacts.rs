@@ -12,6 +12,7 @@ const HARD_HIT: f32 = 3.0;
 impl Simulation {
     pub(super) fn report_hit(&mut self, Hit { thing, other, position, speed }: Hit) {
         let Some(target) = self.name_of(thing) else { return };
+        let about = [Some(thing), other];
         let other = other.and_then(|other| self.name_of(other));
         if self.subscriptions.has_any(EngineSignal::Hit) {
             let text = |name: &Name| Datum::Text(name.to_string());
@@ -23,7 +24,7 @@ impl Simulation {
             ];
             self.signals.push(Signal::of_engine(EngineSignal::Hit, None, entries));
         }
-        self.report(EventKind::Hit { target, other, position, speed });
+        self.report_about(about, EventKind::Hit { target, other, position, speed });
         if let Ok(ImpactSound { tag, radius }) =
             self.world.get::<&ImpactSound>(thing.0).map(|it| ImpactSound::clone(&it))
         {

@@ -1,7 +1,7 @@
 //! Interpolation between ticks. A frame blends the latest tick with the one before, so it is a tick late but smooth.
 
+use crate::base::Workers;
 use hecs::{Entity, Or, With, Without, World};
-use rayon::ThreadPool;
 use serde::{Deserialize, Serialize};
 
 use super::host_moves::HostMoves;
@@ -55,7 +55,7 @@ impl Interpolation {
     pub(super) fn record(
         &mut self,
         world: &World,
-        threads: Option<&ThreadPool>,
+        threads: Option<&Workers>,
         moves: &HostMoves,
         riders: impl Iterator<Item = ThingId>,
     ) {

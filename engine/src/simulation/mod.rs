@@ -23,12 +23,15 @@ mod starting;
 mod tick;
 
 use std::collections::{BTreeMap, BTreeSet};
+use std::sync::Arc;
 
 use api::components::Attached;
 pub(crate) use api::entities::MAX_THINGS;
 pub use api::inspect::{AgentState, ThingState};
-pub use error::Error;
-pub(crate) use error::{checked, checked_point, refused, unknown};
+pub use api::movement::Placement;
+pub use api::rays::Ray;
+pub use error::{Error, ErrorKind};
+pub(crate) use error::{checked, checked_point, refused, refused_as, unknown};
 pub(crate) use extensions::{Extensions, Function};
 #[cfg(feature = "script")]
 pub(crate) use extensions::{catching_panic, panic_message};
@@ -39,12 +42,12 @@ use interpolation::Interpolation;
 use lod::Lod;
 pub(crate) use models::{ModelLibrary, Prop};
 pub use options::Options;
-use rayon::{ThreadPool, ThreadPoolBuilder};
+use rayon::ThreadPoolBuilder;
 use rustc_hash::FxHashSet;
 pub use scene_recording::SceneRecording;
 
 use crate::attention::StimulusQueue;
-use crate::base::{Clock, Name, ThingId};
+use crate::base::{Clock, JobSystem, Name, ThingId, Workers};
 use crate::components::{Change, Signal, Subscriptions};
 use crate::hierarchy::Hierarchy;
 use crate::navigation::Navigation;
@@ -100,9 +103,11 @@ pub struct Simulation {
     seed: u64,
     options: Options,
     /// Worker threads. The calling thread works too, so there are `threads - 1`.
-    threads: Option<ThreadPool>,
+    threads: Option<Workers>,
     /// The scans of far agents, and of agents that have been removed or have become far since.
     past_scans: u64,
+    /// The number in the latest name that was made up for a thing.
+    pub(crate) last_spare_number: u64,
 }
 
 const _: () = {
@@ -115,6 +120,8 @@ impl Simulation {
         // Results never depend on the number of threads, so the calling thread works alone if the pool cannot be made.
         let pool =
             (options.threads > 1).then(|| ThreadPoolBuilder::new().num_threads(options.threads - 1).build());
+        let mut space = Space::default();
+        space.sight.is_batched = options.batches_rays;
         Self {
             world: World::new(),
             by_name: BTreeMap::new(),
@@ -122,7 +129,7 @@ impl Simulation {
             personalities: BTreeMap::new(),
             agent_types: BTreeMap::new(),
             model_library: ModelLibrary::default(),
-            space: Space::default(),
+            space,
             navigation: Navigation::default(),
             hierarchy: Hierarchy::default(),
             talkers: BTreeSet::new(),
@@ -148,10 +155,17 @@ impl Simulation {
             events: Events::default(),
             clock: Clock::new(options.hz.clamp(*Options::HZ.start(), *Options::HZ.end())),
             seed: options.seed.unwrap_or(0),
-            threads: pool.and_then(Result::ok),
+            threads: pool.and_then(Result::ok).map(Workers::Own),
             options,
             past_scans: 0,
+            last_spare_number: 0,
         }
+    }
+
+    /// Has the game's job system share the work on agents from now on, in place of [`Options::threads`]. The job system
+    /// outlasts a load. With 128 agents or fewer, the calling thread works alone.
+    pub fn set_job_system(&mut self, job_system: Arc<dyn JobSystem>) {
+        self.threads = Some(Workers::Lent(job_system));
     }
 
     /// Returns the simulated seconds so far, which is the time of the next tick.
@@ -174,6 +188,10 @@ impl Simulation {
 
     pub(crate) fn report(&mut self, event: EventKind) {
         self.events.push(self.clock, event);
+    }
+
+    pub(crate) fn report_about(&mut self, things: [Option<ThingId>; 2], event: EventKind) {
+        self.events.push_about(self.clock, things, event);
     }
 
     pub(crate) fn options(&self) -> &Options {

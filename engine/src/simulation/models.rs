@@ -83,7 +83,9 @@ impl Simulation {
             // The engine does not know the floor under an agent that the game moves.
             let is_on_floor = snapshot.transform.tilt.is_upright()
                 && self.world.get::<&Walker>(thing.0).is_ok_and(|walker| walker.support != Support::Parent);
-            body.figure(snapshot, |point| is_on_floor.then(|| self.space.floor_near(point))?)
+            body.figure(snapshot, self.gaze_weights(thing), |point| {
+                is_on_floor.then(|| self.space.floor_near(point))?
+            })
         });
         if of_agent.is_some() {
             return of_agent;

@@ -21,6 +21,9 @@ pub struct Options {
     pub report_looks: bool,
     /// Whether the start and the end of each task is reported as an event. The default is `true`.
     pub report_tasks: bool,
+    /// Whether the game's physics answers sight queries in batches, through
+    /// [`Simulation::take_rays`](crate::Simulation::take_rays), in place of the scene's ground and shapes.
+    pub batches_rays: bool,
     /// Whether systems skip the agents and things that have nothing to do. Tests switch this off, to show that skipping
     /// changes nothing.
     #[doc(hidden)]
@@ -49,6 +52,7 @@ impl Default for Options {
             report_senses: false,
             report_looks: true,
             report_tasks: true,
+            batches_rays: false,
             shortcuts: true,
         }
     }

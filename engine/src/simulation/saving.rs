@@ -41,7 +41,7 @@ macro_rules! fields {
 fields! {
     saved {
         carriers changed_targets changes clock dirty_groups faults hierarchy interpolation lod moves past_scans planning
-        seed sensing signals speakers subscriptions talkers tasks
+        seed sensing signals speakers subscriptions talkers tasks last_spare_number
     }
     others {
         agent_types attached by_name events extensions is_ticking model_library navigation options personalities physics
@@ -195,6 +195,7 @@ impl Simulation {
         running.tasks.abandon_all(&mut running.world, "a saved game was loaded");
         self.threads = running.threads.take();
         self.space.sight.id = running.space.sight.id;
+        self.space.sight.is_batched = self.options.batches_rays;
         self.space.sight.is_lent = running.space.sight.is_lent;
         self.events.keep_messages_of(&mut running.events, self.clock);
         *running = self;

@@ -52,6 +52,7 @@ impl Simulation {
         self.clock.advance();
         self.with_tasks(Runner::finish_tasks);
         hierarchy::carry_everything(&mut self.carry_context());
+        self.space.rays.update(self.clock);
         self.is_ticking = false;
         mark("tasks");
     }
@@ -105,6 +106,7 @@ impl Simulation {
                 allows_sleep: options.shortcuts,
                 subscriptions,
                 speakers,
+                game_score: self.extensions.score.as_deref(),
             };
             let world_view = &WorldView::new(world, backend, inputs.riders);
             attention::attend(world, threads, world_view, inputs, &news);

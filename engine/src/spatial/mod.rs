@@ -28,6 +28,7 @@ pub(crate) use shape::AnyShape;
 pub use shape::Shape;
 pub(crate) use sight::backend::{SightBackend, lend_sight};
 pub(crate) use sight::occlusion::{Hidden, OcclusionQuery};
+pub(crate) use sight::ray_cache::RayCache;
 pub(crate) use sight_provider::exit_range;
 pub use sight_provider::{Sight, SightLine, ViewBox};
 pub(crate) use sight_source::SightSource;

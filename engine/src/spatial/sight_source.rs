@@ -24,4 +24,7 @@ pub(crate) struct SightSource {
     #[serde(skip)]
     pub(crate) is_lent: bool,
     pub(crate) was_lent_for_last_tick: bool,
+    /// Whether the game casts rays in batches.
+    #[serde(skip)]
+    pub(crate) is_batched: bool,
 }

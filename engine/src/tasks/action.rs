@@ -115,10 +115,7 @@ impl Action {
             Self::Bundle => (&BUNDLE, [None, None]),
             Self::Host(_, ref arguments) => {
                 // A game's task is about the first thing among its arguments.
-                let first_thing = |argument: &Datum| {
-                    if let Datum::Thing(thing, _) = *argument { Some(Thing(thing)) } else { None }
-                };
-                (&HOST, [arguments.iter().find_map(first_thing), None])
+                (&HOST, [arguments.iter().find_map(Datum::thing).map(Thing), None])
             }
         }
     }

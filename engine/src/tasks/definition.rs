@@ -67,7 +67,6 @@ impl TaskDef {
     }
 
     /// Returns a call as a script writes it, such as `follow(who, distance)`.
-    #[cfg(any(feature = "script", test))]
     pub(crate) fn call(&self, parameters: &[Parameter]) -> String {
         let names: Vec<&str> = parameters.iter().map(|parameter| parameter.name).collect();
         format!("{}({})", self.name, names.join(", "))
@@ -243,7 +242,7 @@ impl Action {
         self.parts().0
     }
 
-    pub(super) fn arguments(&self) -> impl Iterator<Item = Argument<&Name>> {
+    pub(crate) fn arguments(&self) -> impl Iterator<Item = Argument<&Name>> {
         self.parts().1.into_iter().flatten()
     }
 

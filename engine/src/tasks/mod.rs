@@ -25,8 +25,8 @@ pub use action::Action;
 pub(crate) use action::TASKS;
 pub(crate) use context::TaskContext;
 #[cfg(feature = "script")]
-pub(crate) use definition::{Argument, ParameterKind, TaskDef};
-pub(crate) use definition::{DISTANCE, PerformerKind};
+pub(crate) use definition::TaskDef;
+pub(crate) use definition::{Argument, DISTANCE, ParameterKind, PerformerKind};
 pub use host::Assignment;
 pub(crate) use host::{Executor, HostTasks};
 pub(crate) use items::{Carriers, Hands, Uses, drop_everything, set_holder};

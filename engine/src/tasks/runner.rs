@@ -45,7 +45,7 @@ impl TaskContext<'_> {
             state: task.state(),
             reason: task.reason().map(str::to_owned),
         };
-        self.events.push(self.clock, event);
+        self.events.push_about(self.clock, [Some(task.performer()), task.action().things().next()], event);
     }
 }
 

@@ -16,7 +16,7 @@ const ROW: f32 = 18.0;
 const NAME_WIDTH: f32 = 92.0;
 const SUM_WIDTH: f32 = 38.0;
 /// The colour of each score term, in the order of the terms.
-const TERM_COLORS: [Color32; 8] = [
+const TERM_COLORS: [Color32; 10] = [
     Color32::from_rgb(108, 164, 222),
     Color32::from_rgb(150, 140, 190),
     Color32::from_rgb(206, 122, 122),
@@ -25,6 +25,8 @@ const TERM_COLORS: [Color32; 8] = [
     Color32::from_rgb(104, 200, 204),
     Color32::from_rgb(222, 150, 200),
     Color32::from_rgb(214, 214, 130),
+    Color32::from_rgb(196, 200, 210),
+    Color32::from_rgb(160, 120, 90),
 ];
 
 pub fn show(ui: &mut Ui, decision: &Decision, now: f64, palette: &mut Palette) {

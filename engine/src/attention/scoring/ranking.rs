@@ -22,6 +22,8 @@ pub(crate) type Ranking = Scratch<Scored>;
 pub(crate) struct Intent {
     pub(crate) is_task_subject: bool,
     pub(crate) bonus: f32,
+    /// The value of the game's own score term.
+    pub(crate) game: f32,
     pub(crate) is_heard: bool,
     /// Whether the target has a tag that the agent must `always_notice`.
     pub(crate) must_be_noticed: bool,
@@ -67,6 +69,7 @@ impl Scored {
             ScoreTerm::Bonus => self.intent.bonus,
             ScoreTerm::Momentum => self.momentum,
             ScoreTerm::Speech => f32::from(self.intent.is_heard),
+            ScoreTerm::Game => self.intent.game,
         }
     }
 
@@ -80,7 +83,10 @@ impl Scored {
     fn salience(&self, personality: &Personality) -> (f32, f32) {
         let Self { seen, past, intent, .. } = self;
         let weighted = |term| personality.interest[term] * self.value(term);
-        let bonus = intent.bonus + weighted(ScoreTerm::TaskRelevance) + weighted(ScoreTerm::Speech);
+        let bonus = intent.bonus
+            + weighted(ScoreTerm::TaskRelevance)
+            + weighted(ScoreTerm::Speech)
+            + weighted(ScoreTerm::Game);
         let degrees = 2.0 * seen.radius().atan2(seen.distance).to_degrees();
         let salience = personality.salience.of(seen.proxy.importance, degrees, past.movement.score, bonus);
         (salience, 0.0 - personality.inhibition.strength * past.inhibition * salience)

@@ -18,6 +18,8 @@ use crate::spatial::Hidden;
 /// a pillar takes less.
 const LONG_UNSEEN_SECONDS: f32 = 4.0;
 const MAX_OCCLUDED_MOVERS: usize = 8;
+/// The most seconds for which a change waits for the game to cast a ray.
+const MAX_ANSWER_SECONDS: f32 = 0.5;
 /// The most seconds between the raycasts to a mover that is far behind an occluder.
 const MAX_CHECK_INTERVAL: f32 = 0.6;
 /// The factor by which an occluded mover is assumed to speed up, at most, between two raycasts.
@@ -37,6 +39,8 @@ pub(crate) struct ChangeDetector {
     /// The things whose start or change of course is so far too slight to see.
     faint: SmallVec<[ThingId; 2]>,
     occluded_movers: Vec<OccludedMover>,
+    /// The changes that wait for the game to cast a ray, each with the tick at which it happened.
+    unanswered: Vec<(Change, Tick)>,
 }
 
 /// The attention components that change detection reads and writes.
@@ -63,7 +67,6 @@ impl ChangeDetector {
     }
 
     pub(crate) fn notice(&mut self, mut detect: DetectContext<'_>) {
-        let personality = detect.personality;
         let context = detect.context;
         let clock = detect.context.inputs.clock;
         if context.is_slow_update {
@@ -73,30 +76,48 @@ impl ChangeDetector {
             self.occluded_movers.retain_mut(|occluded_mover| {
                 occluded_mover.next_check > clock.now() || detect.stays_hidden(occluded_mover)
             });
+            for (change, sent) in std::mem::take(&mut self.unanswered) {
+                if !clock.has_passed(MAX_ANSWER_SECONDS, sent) {
+                    self.handle(change, sent, &mut detect);
+                }
+            }
         }
         for stimulus in context.stimuli {
-            let Change { thing, kind } = stimulus.change;
-            detect.sent = stimulus.sent;
-            match kind {
-                ChangeKind::MotionOnset if !self.faint.contains(&thing) => {
-                    if detect.is_onset_faint(thing) {
-                        self.faint.push(thing);
-                    }
+            self.handle(stimulus.change, stimulus.sent, &mut detect);
+        }
+    }
+
+    #[inline]
+    fn handle(&mut self, change: Change, sent: Tick, detect: &mut DetectContext<'_>) {
+        let (Change { thing, kind }, personality, context) = (change, detect.personality, detect.context);
+        detect.sent = sent;
+        if kind != ChangeKind::Uncovering && context.inputs.backend.awaits_ray(context.viewer.agent, thing) {
+            if let Some(seen) = detect.near_box(thing) {
+                // The query asks the game for the ray.
+                _ = context.world_view.clear_offset(context.viewer, personality, &seen);
+                self.unanswered.push((change, sent));
+            }
+            return;
+        }
+        match kind {
+            ChangeKind::MotionOnset if !self.faint.contains(&thing) => {
+                if detect.is_onset_faint(thing) {
+                    self.faint.push(thing);
                 }
-                ChangeKind::Moving
-                    if self.occluded_movers.len() < MAX_OCCLUDED_MOVERS
-                        && self.occluded_movers.iter().all(|mover| mover.thing != thing) =>
-                {
-                    if let Some(mover) = detect.occluded_mover(thing) {
-                        self.occluded_movers.push(mover);
-                    }
+            }
+            ChangeKind::Moving
+                if self.occluded_movers.len() < MAX_OCCLUDED_MOVERS
+                    && self.occluded_movers.iter().all(|mover| mover.thing != thing) =>
+            {
+                if let Some(mover) = detect.occluded_mover(thing) {
+                    self.occluded_movers.push(mover);
                 }
-                ChangeKind::MotionOnset | ChangeKind::Moving => {}
-                ChangeKind::Uncovering => detect.notice_uncovered(thing),
-                ChangeKind::Appearance | ChangeKind::ImportanceRise => {
-                    if let Some(seen) = context.world_view.in_view(context.viewer, personality, thing) {
-                        detect.react(&seen, kind);
-                    }
+            }
+            ChangeKind::MotionOnset | ChangeKind::Moving => {}
+            ChangeKind::Uncovering => detect.notice_uncovered(thing),
+            ChangeKind::Appearance | ChangeKind::ImportanceRise => {
+                if let Some(seen) = context.world_view.in_view(context.viewer, personality, thing) {
+                    detect.react(&seen, kind);
                 }
             }
         }

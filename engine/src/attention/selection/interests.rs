@@ -1,5 +1,6 @@
 //! What an agent's scripts, tasks and plan add to its interest in targets.
 
+use crate::attention::settings::personality::BONUS;
 use serde::{Deserialize, Serialize};
 
 use super::intention::Intention;
@@ -74,6 +75,10 @@ impl Interests {
         Intent {
             is_task_subject: context.subjects.contains(&thing) || intended == Some(thing),
             bonus,
+            game: context.inputs.game_score.map_or(0.0, |score| {
+                let points = score(context.viewer.agent, thing);
+                if points.is_nan() { 0.0 } else { BONUS.clamp(points) }
+            }),
             is_heard: seen.proxy.is_agent && context.inputs.speakers.contains(&thing),
             must_be_noticed: bonus < 0.0 && world_view.must_notice(personality, thing),
         }

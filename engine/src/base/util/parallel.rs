@@ -1,7 +1,7 @@
 //! Runs a system over all agents, on several threads if there are enough agents.
 
 use std::sync::atomic::{AtomicUsize, Ordering};
-use std::sync::{Mutex, PoisonError};
+use std::sync::{Arc, Mutex, PoisonError};
 
 use hecs::{Batch, Query, World};
 use rayon::ThreadPool;
@@ -14,13 +14,28 @@ pub(crate) const BATCH: u32 = 128;
 /// How many agents ahead a quick loop prefetches.
 pub(crate) const PREFETCH_DISTANCE: usize = 8;
 
+/// A game's own job system, which shares the work on agents in place of the engine's threads. See
+/// [`Simulation::set_job_system`](crate::Simulation::set_job_system).
+pub trait JobSystem: Send + Sync {
+    /// Calls `job` once on each of the threads that are to help, and returns when all those calls have returned.
+    ///
+    /// Each call takes batches of agents until none is left, so any number of calls gives the same result.
+    fn run(&self, job: &(dyn Fn() + Sync));
+}
+
+/// The threads that help the calling thread.
+pub(crate) enum Workers {
+    Own(ThreadPool),
+    Lent(Arc<dyn JobSystem>),
+}
+
 /// Runs `system` on each agent. `system` may write only to the agent that it is given, so that the result is the same
 /// in any order.
 ///
 /// The calling thread works alongside the `workers`, so no work waits for a thread to wake.
 pub(crate) fn for_each_agent<Q: Query>(
     world: &World,
-    workers: Option<&ThreadPool>,
+    workers: Option<&Workers>,
     system: impl Fn(Q::Item<'_>) + Sync,
 ) where
     for<'a> Q::Item<'a>: Send,
@@ -35,7 +50,7 @@ pub(crate) fn for_each_agent<Q: Query>(
 /// Like [`for_each_agent`], but gives `system` a whole batch of agents, so that the system can prefetch.
 pub(crate) fn for_each_batch<Q: Query>(
     world: &World,
-    workers: Option<&ThreadPool>,
+    workers: Option<&Workers>,
     system: impl Fn(Batch<'_, Q>) + Sync,
 ) where
     for<'a> Q::Item<'a>: Send,
@@ -47,7 +62,7 @@ pub(crate) fn for_each_batch<Q: Query>(
 /// Neither `serial_work` nor `system` may write what the other reads.
 pub(crate) fn for_each_batch_beside<Q: Query>(
     world: &World,
-    workers: Option<&ThreadPool>,
+    workers: Option<&Workers>,
     serial_work: impl FnOnce(),
     system: impl Fn(Batch<'_, Q>) + Sync,
 ) where
@@ -60,7 +75,7 @@ pub(crate) fn for_each_batch_beside<Q: Query>(
 
 /// Runs `work` on each of the `jobs`, on whichever thread is free. The calling thread runs `serial_work` first.
 fn share_out<T>(
-    workers: Option<&ThreadPool>,
+    workers: Option<&Workers>,
     serial_work: impl FnOnce(),
     jobs: impl Iterator<Item = T> + Send,
     work: impl Fn(T) + Sync,
@@ -76,8 +91,11 @@ fn share_out<T>(
             work(job);
         }
     };
-    let Some(workers) = workers else {
+    let Some(Workers::Own(workers)) = workers else {
         serial_work();
+        if let Some(Workers::Lent(job_system)) = workers {
+            job_system.run(&run_jobs);
+        }
         return run_jobs();
     };
     workers.in_place_scope(|scope| {
@@ -120,7 +138,7 @@ pub(crate) fn prefetch<T: ?Sized>(value: &T) {
 
 /// Gives `system` the `items` in batches, on whichever thread is free. The batches are the same on any number of threads.
 pub(crate) fn share_in_batches<T: Send>(
-    workers: Option<&ThreadPool>,
+    workers: Option<&Workers>,
     mut items: impl Iterator<Item = T> + Send,
     system: impl Fn(Vec<T>) + Sync,
 ) {

@@ -7,6 +7,7 @@ use crate::hierarchy::MAX_DEPTH;
 use crate::scene::ThingSpec;
 use crate::simulation::error::{refused, unknown};
 use crate::simulation::{Error, Simulation};
+use crate::simulation::{ErrorKind, refused_as};
 
 /// The most things of all kinds that a scene may have, both in its file and in play.
 pub(crate) const MAX_THINGS: usize = 300_000;
@@ -30,6 +31,23 @@ impl Simulation {
         }
     }
 
+    /// Returns a free name for a thing that the game has not named, such as `agent#7`, with the name's number.
+    pub(crate) fn spare_name(&self, kind: ThingKind) -> (Name, u64) {
+        let word = match kind {
+            ThingKind::Agent => "agent",
+            ThingKind::Obstacle => "obstacle",
+            _ => "target",
+        };
+        let mut number = self.last_spare_number;
+        loop {
+            number += 1;
+            let name = Name::from(format!("{word}#{number}").as_str());
+            if !self.by_name.contains_key(&name) {
+                return (name, number);
+            }
+        }
+    }
+
     /// Checks a new thing's name and references, and adds the thing. `scripts` are the names of the scripts that work.
     /// The caller must start an agent's script.
     pub(crate) fn add_newcomer<'a>(
@@ -39,10 +57,14 @@ impl Simulation {
         scripts: impl Iterator<Item = &'a Name>,
     ) -> Result<ThingId, Error> {
         if name.trim().is_empty() || self.find(name).is_some() {
-            return Err(refused(format!("the name `{name}` is empty or taken")));
+            let kind = if name.trim().is_empty() { ErrorKind::Unsuited } else { ErrorKind::NameTaken };
+            return Err(refused_as(kind, format!("the name `{name}` is empty or taken")));
         }
         if self.by_name.len() >= MAX_THINGS {
-            return Err(refused(format!("the scene already has {MAX_THINGS} things; remove some first")));
+            return Err(refused_as(
+                ErrorKind::LimitReached,
+                format!("the scene already has {MAX_THINGS} things; remove some first"),
+            ));
         }
         let agent = &spec.agent;
         check_references("working personality", &agent.personality, self.personalities.keys())?;

@@ -1,5 +1,9 @@
 //! The calls that read the simulation between two ticks, as a game's frames do.
 
+use crate::base::SECONDS;
+use crate::report::{GazeWeights, WeightFade};
+use crate::simulation::checked;
+use crate::tasks::SHARE;
 use glam::Vec3;
 use hecs::{Entity, Query};
 
@@ -22,7 +26,7 @@ struct Posed<'a> {
     earlier: Option<&'a Earlier>,
 }
 
-type NearGaze<'a> = (Posed<'a>, &'a Body, &'a HeadControl, &'a Look, &'a Focus);
+type NearGaze<'a> = (Posed<'a>, &'a Body, &'a HeadControl, &'a Look, &'a Focus, &'a GazeControls);
 
 impl Simulation {
     /// Returns where an agent looks and why, as of the latest frame.
@@ -34,7 +38,51 @@ impl Simulation {
         let (look, controls, task_outputs) = query.get().map_err(|_| Error::Removed)?;
         let has_head = !(controls.host_has_head || task_outputs.host_has_head || look.why == Reason::GazeOff);
         let snapshot = self.with_shown_body(agent.into(), |_, snapshot| snapshot).ok_or(Error::Removed)?;
-        Ok(snapshot.gaze(self.target_of(look), look.why, look.point_in(&self.world), f32::from(has_head)))
+        let gaze =
+            snapshot.gaze(self.target_of(look), look.why, look.point_in(&self.world), f32::from(has_head));
+        Ok(Gaze { weights: self.shown_weights(controls), ..gaze })
+    }
+
+    /// Returns each agent's [`gaze`](Self::gaze), in the order given. This is quicker than a call for each agent.
+    pub fn gazes(
+        &self,
+        agents: impl IntoIterator<Item = AgentId>,
+    ) -> impl Iterator<Item = Result<Gaze, Error>> {
+        let mut near = self.world.view::<NearGaze<'_>>();
+        agents.into_iter().map(move |agent| {
+            near.get_mut(agent.0).map_or_else(|| self.gaze(agent), |near| Ok(self.near_gaze(near)))
+        })
+    }
+
+    /// Fades how much gaze turns an agent's eyes, head and torso, over `seconds`. With 0 seconds, the curves of a clip can
+    /// set the weights in each frame.
+    ///
+    /// The weights change how a [`Skeleton`](crate::Skeleton) or a [`Figure`](crate::Figure) shows a look, and not what the
+    /// agent sees or chooses.
+    pub fn set_gaze_weights(&mut self, agent: AgentId, to: GazeWeights, seconds: f32) -> Result<(), Error> {
+        for weight in [to.eyes, to.head, to.torso] {
+            checked("a weight", SHARE, weight)?;
+        }
+        let seconds = checked("seconds", SECONDS, seconds)?;
+        let fade =
+            WeightFade { from: self.gaze_weights(agent.into()), to, begins: self.shown_time(), seconds };
+        self.part_mut::<GazeControls>(agent.into())?.weights = Some(fade);
+        Ok(())
+    }
+
+    pub(crate) fn gaze_weights(&self, agent: ThingId) -> GazeWeights {
+        self.world
+            .get::<&GazeControls>(agent.0)
+            .map_or(GazeWeights::FULL, |controls| self.shown_weights(&controls))
+    }
+
+    #[inline]
+    fn shown_weights(&self, controls: &GazeControls) -> GazeWeights {
+        controls.weights.as_ref().map_or(GazeWeights::FULL, |fade| fade.at(self.shown_time()))
+    }
+
+    fn shown_time(&self) -> f64 {
+        self.time() - f64::from(self.interpolation.late() * self.clock.seconds_per_tick())
     }
 
     /// Returns what [`gaze`](Self::gaze) returns for each agent in [full detail](crate::Detail).
@@ -49,11 +97,17 @@ impl Simulation {
     }
 
     #[inline]
-    fn near_gaze(&self, (posed, body, head, look, focus): NearGaze<'_>) -> Gaze {
+    fn near_gaze(&self, (posed, body, head, look, focus, controls): NearGaze<'_>) -> Gaze {
         let earlier = posed.earlier.and_then(|earlier| earlier.pose.as_ref()).zip(self.interpolation.share);
         let weight = earlier
             .map_or(head.blend_weight, |(&(_, weight), share)| weight + (head.blend_weight - weight) * share);
-        self.shown_snapshot(posed, body).gaze(self.target_of(look), look.why, focus.point(), smooth(weight))
+        let gaze = self.shown_snapshot(posed, body).gaze(
+            self.target_of(look),
+            look.why,
+            focus.point(),
+            smooth(weight),
+        );
+        Gaze { weights: self.shown_weights(controls), ..gaze }
     }
 
     fn target_of(&self, look: &Look) -> Option<ThingId> {

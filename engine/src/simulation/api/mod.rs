@@ -1,5 +1,7 @@
 //! The calls by which games and scripts read and change a simulation. Each call checks its arguments.
 
+mod calls;
+mod camera;
 pub(crate) mod components;
 pub(crate) mod control;
 pub(crate) mod conversation;
@@ -11,4 +13,5 @@ pub(crate) mod lod;
 pub(crate) mod movement;
 pub(crate) mod parents;
 mod perception;
+pub(crate) mod rays;
 pub(crate) mod tasks;

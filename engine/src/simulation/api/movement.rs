@@ -1,6 +1,7 @@
 //! The calls by which a game moves things.
 
-use glam::{Vec3, Vec3Swizzles};
+use crate::simulation::ErrorKind;
+use glam::{Quat, Vec3, Vec3Swizzles};
 
 use crate::base::{AgentId, TURN, ThingId};
 use crate::components::{Tilt, Transform};
@@ -8,15 +9,49 @@ use crate::config::Number;
 use crate::motion::Motion;
 use crate::navigation::{HostMovement, Mover, OnRoute, Seating, Walker};
 use crate::scene::{EYE_HEIGHT, agent_shape};
-use crate::simulation::error::{checked, checked_point, checked_yaw, refused};
+use crate::simulation::error::{checked, checked_point, checked_yaw, refused_as};
 use crate::simulation::host_moves::note_teleport;
 use crate::simulation::{Error, Simulation};
 use crate::spatial::{Collider, Shape};
 
 /// The range of the eyes' horizontal distance from the feet, in metres.
 const LEAN: Number = Number::between(0.0, 100.0);
+/// The range is wide, because interpolation often leaves a quaternion a little short.
+const ROTATION_LENGTH: Number = Number::between(0.5, 2.0);
+
+/// Where a thing is to be at the end of the next frame, for [`Simulation::set_transforms`].
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Placement {
+    /// The thing that is moved.
+    pub thing: ThingId,
+    /// The position of an agent's feet, or of any other thing's centre, in world space.
+    pub position: Vec3,
+    /// The thing's rotation in world space. A thing with no rotation faces +Z.
+    pub rotation: Quat,
+}
 
 impl Simulation {
+    /// Sets the position, the yaw and the tilt of many things, as the calls for each of those do. If one placement is refused,
+    /// no thing moves.
+    pub fn set_transforms(&mut self, placements: &[Placement]) -> Result<(), Error> {
+        for &Placement { thing, position, rotation } in placements {
+            checked_point(position)?;
+            checked("a rotation's length", ROTATION_LENGTH, rotation.length())?;
+            self.world.contains(thing.0).then_some(()).ok_or(Error::Removed)?;
+        }
+        for &Placement { thing, position, rotation } in placements {
+            let to = Transform::from_rotation(position, rotation.normalize());
+            if let Some(wanted) = self.begin_move(thing)? {
+                *wanted = to;
+            } else {
+                self.put_at(thing, position)?;
+                self.turn_at_once(thing, to.yaw)?;
+                self.tilt_at_once(thing, to.tilt.pitch, to.tilt.roll)?;
+            }
+        }
+        Ok(())
+    }
+
     /// Sets the position that an agent's feet, or any other thing's centre, reach at the end of the next frame.
     ///
     /// The frame's ticks move the thing there evenly, and that motion draws the eye as any motion does. A target leaves
@@ -68,6 +103,7 @@ impl Simulation {
         let to = Transform { position: checked_point(position)?, yaw: checked_yaw(yaw)?, ..from };
         *self.part_mut::<Transform>(thing)? = to;
         self.moves.cancel(thing);
+        self.space.rays.forget(thing);
         self.interpolation.forget(&self.world, thing);
         self.put::<OnRoute>(thing, None);
         self.note_moved(thing);
@@ -126,12 +162,12 @@ impl Simulation {
         Ok(mover.route(transform.position, &self.space))
     }
 
-    fn require_host_driver(&self, agent: AgentId) -> Result<ThingId, Error> {
+    pub(super) fn require_host_driver(&self, agent: AgentId) -> Result<ThingId, Error> {
         if self.world.satisfies::<&HostMovement>(agent.0) {
             return Ok(agent.into());
         }
         let name = self.thing(agent)?.name;
-        Err(refused(format!("the engine moves `{name}`; give it `driver: Host`")))
+        Err(refused_as(ErrorKind::WrongDriver, format!("the engine moves `{name}`; give it `driver: Host`")))
     }
 
     /// Returns the transform at which a thing is to end the frame, for changing, or `None` for an agent that the engine

@@ -6,6 +6,7 @@ use crate::hierarchy::{MAX_DEPTH, Refusal};
 use crate::navigation::OnRoute;
 use crate::physics::Dynamic;
 use crate::simulation::{Error, Simulation, refused};
+use crate::simulation::{ErrorKind, refused_as};
 
 impl Simulation {
     /// Makes a thing ride on a parent, from where the thing is now. `None` ends the ride, and leaves the thing where
@@ -74,5 +75,5 @@ impl Simulation {
 }
 
 pub(super) fn too_deep() -> Error {
-    refused(format!("a thing can have at most {MAX_DEPTH} parents above it"))
+    refused_as(ErrorKind::LimitReached, format!("a thing can have at most {MAX_DEPTH} parents above it"))
 }

@@ -5,7 +5,8 @@ use crate::body::{Animator, with_animator};
 use crate::components::ThingKind;
 use crate::navigation::{HostMovement, OnRoute};
 use crate::simulation::error::{checked, checked_point};
-use crate::simulation::{Error, Simulation, refused};
+use crate::simulation::{Error, Simulation};
+use crate::simulation::{ErrorKind, refused_as};
 use crate::tasks::{
     Action, Assignment, DISTANCE, Modifier, Outcome, PerformerKind, RATE, Refusal, SHARE, Task, TaskQueue,
 };
@@ -18,7 +19,7 @@ impl Simulation {
         // A removed thing is not refused here. It fails the task instead, just as if it were removed a moment later.
         if let Action::Host(name, _) = &action {
             if let Some(message) = self.extensions.tasks.lacks(name) {
-                return Err(refused(message));
+                return Err(refused_as(ErrorKind::UnknownName, message));
             }
         } else if action.things().any(|thing| thing == performer) {
             return Err(Error::AboutItself);
@@ -56,7 +57,7 @@ impl Simulation {
             _ => None,
         };
         if let Some(message) = with_animator(&self.world, performer, problem).flatten() {
-            return Err(refused(message));
+            return Err(refused_as(ErrorKind::UnknownName, message));
         }
         self.tasks.queue(&self.world, performer, action).map_err(|refusal| to_error(refusal, None))
     }
@@ -142,9 +143,10 @@ fn to_error(refusal: Refusal, subject: Option<(&'static str, &'static str)>) -> 
         (Refusal::Unsuited, Some((what, to))) => Error::Unsuited { what, to },
         (Refusal::Started | Refusal::Unsuited, _) => Error::TaskStarted,
         (Refusal::TooMany, _) => Error::TooManyTasks,
-        (Refusal::TooDeep(most), _) => {
-            refused(format!("bundles are inside each other more than {most} deep"))
-        }
+        (Refusal::TooDeep(most), _) => refused_as(
+            ErrorKind::LimitReached,
+            format!("bundles are inside each other more than {most} deep"),
+        ),
         (Refusal::Removed, _) => Error::Removed,
     }
 }

@@ -1,6 +1,7 @@
 //! Keeps every thing's proxy, and keeps each layer's spatial indexes in step with the proxies. No physics step is
 //! needed.
 
+use crate::spatial::RayCache;
 use std::collections::{BTreeMap, BTreeSet};
 
 use glam::{Vec2, Vec3, Vec3Swizzles};
@@ -58,6 +59,7 @@ pub(crate) struct Space {
     #[serde(skip)]
     pub(crate) ground: Ground,
     pub(crate) sight: SightSource,
+    pub(crate) rays: RayCache,
     pub(super) layers: Vec<Layer>,
     /// `proxies` and `slots` are indexed by entity index, which is also the leaf index in the trees.
     pub(super) proxies: Vec<AlignedProxy>,

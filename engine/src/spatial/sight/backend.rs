@@ -1,4 +1,5 @@
-//! Sends each sight query to the game if the game has lent its `Sight`, and otherwise to the engine's index.
+//! Sends each sight query to the game if the game has lent its `Sight`, to the ray cache if the game casts rays in
+//! batches, and otherwise to the engine's index.
 //!
 //! A game's physics is seldom `'static`, and a query may come from deep inside a paused script. The borrowed `Sight` is
 //! therefore kept in a thread-local for as long as the loan lasts.
@@ -6,7 +7,7 @@
 use glam::{Vec2, Vec3, Vec3Swizzles};
 use scoped_tls_hkt::scoped_thread_local;
 
-use crate::base::{Heading, Name};
+use crate::base::{AgentId, Heading, Name, ThingId};
 use crate::spatial::index::query_rect::{GridEntry, QueryRect};
 use crate::spatial::sight_source::BorrowerId;
 use crate::spatial::{Sight, SightProxy, Space, ViewBox};
@@ -32,15 +33,18 @@ pub(crate) fn lend_sight<R>(borrower: BorrowerId, sight: &dyn Sight, work: impl 
 pub(crate) struct SightBackend<'a> {
     pub(crate) space: &'a Space,
     pub(crate) host: Option<&'a dyn Sight>,
+    has_loan: bool,
 }
 
 impl Space {
     pub(crate) fn with_backend<R>(&self, work: impl FnOnce(SightBackend<'_>) -> R) -> R {
         with_innermost_loan(|innermost| {
             let mut loans = std::iter::successors(innermost, |loan| loan.outer);
+            let lent = loans.find(|loan| loan.borrower == self.sight.id).map(|loan| loan.sight);
             work(SightBackend {
                 space: self,
-                host: loans.find(|loan| loan.borrower == self.sight.id).map(|loan| loan.sight),
+                host: lent.or(self.sight.is_batched.then_some(self)),
+                has_loan: lent.is_some(),
             })
         })
     }
@@ -55,7 +59,7 @@ impl Space {
     /// Records who answers this tick's sight queries: the game's `Sight` if it is lent now, and otherwise the engine's
     /// index. Call it as a tick begins.
     pub(crate) fn note_sight_source(&mut self) {
-        let is_lent = self.with_backend(|backend| backend.host.is_some());
+        let is_lent = self.with_backend(|backend| backend.has_loan);
         self.sight.is_lent = is_lent;
         self.sight.was_lent_for_last_tick = is_lent;
     }
@@ -92,6 +96,12 @@ impl SightBackend<'_> {
                 }
             },
         );
+    }
+
+    /// Returns whether the game casts rays in batches, and has not yet said whether a viewer can see a target.
+    #[inline]
+    pub(crate) fn awaits_ray(self, viewer: AgentId, target: ThingId) -> bool {
+        self.space.sight.is_batched && !self.has_loan && !self.space.rays.has_answer([viewer.into(), target])
     }
 
     /// Returns whether only the engine's things can block a ray that stays at or above `y`.

@@ -3,4 +3,5 @@
 pub(crate) mod backend;
 mod light;
 pub(crate) mod occlusion;
+pub(crate) mod ray_cache;
 pub(crate) mod ray_cull;

@@ -111,7 +111,7 @@ impl<'d> Performer<'_, 'd> {
         }
         if is_new && let Action::Say(text, _) = action {
             let speech = EventKind::Say { agent: job.task.performer_name().clone(), text: text.clone() };
-            self.context.events.push(self.context.clock, speech);
+            self.context.events.push_about(self.context.clock, [Some(job.task.performer()), None], speech);
         }
         self.advance(job)
     }
