@@ -24,7 +24,11 @@ fn bare_arrays(file: &[u8]) -> (Vec<Node>, Vec<String>) {
     let joints = all(&json["skins"]).into_iter().flat_map(|skin| all(&skin["joints"]));
     let kept = joints
         .flat_map(|joint| std::iter::successors(Some(joint.as_u64().unwrap() as usize), |&it| parent(it)));
-    let kept = Vec::from_iter(kept.collect::<std::collections::BTreeSet<_>>());
+    let mut kept = Vec::from_iter(kept.collect::<std::collections::BTreeSet<_>>());
+    // A character of rigid parts has no skin, and all its nodes are its skeleton.
+    if kept.is_empty() {
+        kept.extend(0..nodes.len());
+    }
     let bones = kept.iter().map(|&index| {
         let node = &nodes[index];
         let trs = Mat4::from_scale_rotation_translation(
@@ -81,8 +85,8 @@ fn each_aims_as_it_does_from_its_file_in_each_convention() {
             file = Baked::of(&mut setup(&file).start(), |_, tick| tick < 2).0;
         }
         let folder = Folder::with(&[]);
-        folder.write(name, &file);
-        let found = Project::rig(folder.path(name)).unwrap();
+        folder.write("file", &file);
+        let found = Project::rig(folder.path("file")).unwrap();
         let play = setup(&file).play(3.0);
         let (gaze, figure) = (play.gaze("ada"), play.stage.simulation().figure(play.id("ada")).unwrap());
         let (nodes, morphs) = bare_arrays(&file);

@@ -1,6 +1,5 @@
 //! What an agent's attention reads, and never changes, during one update.
 
-use crate::base::AgentId;
 use glam::Vec3;
 use hecs::Query;
 use rustc_hash::FxHashSet;
@@ -9,7 +8,7 @@ use super::controls::GazeControls;
 use super::perception::stimulus_queue::{Stimulus, StimulusQueue};
 use super::perception::viewer::Viewer;
 use super::perception::world_view::WorldView;
-use crate::base::{Clock, Place, ThingId};
+use crate::base::{AgentId, Clock, Place, ThingId};
 use crate::components::{Speed, Subscriptions, TaskOutputs, Transform};
 use crate::motion::Riders;
 use crate::navigation::Mover;

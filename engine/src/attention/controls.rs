@@ -1,11 +1,11 @@
 //! Decides what controls an agent's head.
 
-use crate::report::WeightFade;
 use serde::{Deserialize, Serialize};
 
 use super::perception::world_view::WorldView;
 use crate::base::{LazyBox, Place, SharedDefault, ThingId};
 use crate::components::{DirectedLook, LookStyle, TaskOutputs};
+use crate::report::WeightFade;
 
 /// What controls an agent's head. The variants are in order of priority, highest first.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]

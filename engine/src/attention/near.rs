@@ -1,6 +1,5 @@
 //! The attention system for agents in full detail.
 
-use crate::base::Workers;
 use std::ops::Range;
 
 use hecs::{Entity, Query, World};
@@ -13,7 +12,7 @@ use super::perception::world_view::WorldView;
 use super::update::components::Attention;
 use super::update::sleep::AttentionSleep;
 use super::update::step;
-use crate::base::{Results, ThingId, TickOffset, for_each_batch};
+use crate::base::{Results, ThingId, TickOffset, Workers, for_each_batch};
 use crate::components::{Focus, SLOW_UPDATE_SECONDS, Talk};
 use crate::navigation::MoveState;
 

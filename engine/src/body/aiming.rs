@@ -3,7 +3,6 @@
 //! Each stage is a long chain of dependent arithmetic. A group of agents therefore goes through one stage at a
 //! time, so that the processor overlaps several chains.
 
-use crate::base::Workers;
 use glam::Vec2;
 use hecs::{Entity, World};
 use smallvec::SmallVec;
@@ -17,7 +16,7 @@ use super::settings::HeadSettings;
 use super::spring::SpringValue;
 use super::state::Body;
 use super::sway::sway;
-use crate::base::{Clock, Results, ThingId, for_each_batch_beside, wrap_degrees};
+use crate::base::{Clock, Results, ThingId, Workers, for_each_batch_beside, wrap_degrees};
 use crate::components::{
     EyeOffset, Focus, HeadAngles, LookStyle, Pace, Posture, Speed, Talk, TaskLayer, Transform,
 };

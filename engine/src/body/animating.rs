@@ -1,11 +1,10 @@
 //! The system that advances the clips and gestures of the agents in full detail.
 
-use crate::base::Workers;
 use hecs::World;
 
 use super::gestures::Playback;
 use super::state::Body;
-use crate::base::{Clock, TickOffset, for_each_agent};
+use crate::base::{Clock, TickOffset, Workers, for_each_agent};
 use crate::components::{EyeOffset, Joints, Posture, Speed, Striding, Talk, TaskOutputs, Transform};
 use crate::motion;
 

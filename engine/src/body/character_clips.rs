@@ -1,6 +1,5 @@
 //! Looks up a character's clips, and poses the character from the body's state.
 
-use crate::report::GazeWeights;
 use std::sync::Arc;
 
 use glam::Vec3;
@@ -11,6 +10,7 @@ use super::pose::PoseSnapshot;
 use super::state::{Animator, Body};
 use crate::components::Clip;
 use crate::config::suggest;
+use crate::report::GazeWeights;
 use crate::rig::{BUILT_IN, Character, Figure, Footing, LimbTarget, Mixer, PoseTargets, unknown_expression};
 
 /// Returns a clip's length in seconds. A character's own clip wins over a built-in clip of the same name.

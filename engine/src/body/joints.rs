@@ -1,11 +1,11 @@
 //! Computes the positions of an agent's face, hands and feet.
 
-use crate::report::GazeWeights;
 use glam::Vec3;
 
 use super::limbs::Limb;
 use super::state::Body;
 use crate::components::{EyeOffset, Joint, Joints, Posture, Transform};
+use crate::report::GazeWeights;
 
 /// The measures of a left arm or leg, in eye heights.
 struct LimbProportions {

@@ -1,6 +1,5 @@
 //! An agent's posture and gaze at one moment.
 
-use crate::report::GazeWeights;
 use glam::{Quat, Vec3};
 use serde::{Deserialize, Serialize};
 
@@ -10,7 +9,7 @@ use super::limbs::Limbs;
 use super::state::Body;
 use crate::base::{Angles, Heading, ThingId};
 use crate::components::{EyeOffset, Posture, Transform};
-use crate::report::{Gaze, Reason};
+use crate::report::{Gaze, GazeWeights, Reason};
 
 /// The distance from the bridge of the nose to each pupil, in eye heights. At an eye height of 1.6 m the pupils are
 /// 63 mm apart.

@@ -6,7 +6,6 @@ mod riders;
 mod thing_motion;
 mod track;
 
-use crate::base::Workers;
 pub(crate) use apparent::{Movement, View, fading};
 use hecs::{Entity, World};
 pub(crate) use riders::{Riders, SeenMotion};
@@ -16,7 +15,9 @@ use thing_motion::centre;
 use track::SampleStep;
 pub(crate) use track::period;
 
-use crate::base::{BATCH, Clock, Results, SparseSet, ThingId, TickOffset, for_each_batch_beside, prefetch};
+use crate::base::{
+    BATCH, Clock, Results, SparseSet, ThingId, TickOffset, Workers, for_each_batch_beside, prefetch,
+};
 use crate::components::{Change, ChangeKind, EyeOffset, Joints, Striding, Target, Transform};
 
 /// Samples the motion of the agents in full detail that are due in this tick, and returns a change for each that starts,

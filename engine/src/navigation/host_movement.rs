@@ -1,6 +1,5 @@
 //! The movement of an agent that the game moves. The engine only measures that movement.
 
-use crate::base::Workers;
 use glam::{Vec2, Vec3, Vec3Swizzles};
 use hecs::{Query, With, World};
 use serde::{Deserialize, Serialize};
@@ -8,7 +7,7 @@ use serde::{Deserialize, Serialize};
 use super::neighbours::MoveState;
 use super::seating::Seating;
 use super::walker::TURN_SPEED;
-use crate::base::{Clock, Heading, Tick, for_each_agent, wrap_degrees};
+use crate::base::{Clock, Heading, Tick, Workers, for_each_agent, wrap_degrees};
 use crate::components::{EyeOffset, Far, Near, Posture, Speed, Transform, due_agents};
 
 /// The distance in metres at which a corner counts as reached.

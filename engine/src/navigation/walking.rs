@@ -1,6 +1,5 @@
 //! The system that steps every walker, and then carries out the walkers' requests.
 
-use crate::base::Workers;
 use hecs::{Entity, Query, With, World};
 
 use super::door::Door;
@@ -11,7 +10,7 @@ use super::seating::Seating;
 use super::state::Navigation;
 use super::tuning::{CLOSE_CHECK_SECONDS, ROOMY_CHECK_SECONDS};
 use super::walker::{StepContext, Walker};
-use crate::base::{Clock, Results, ThingId, Tick, TickOffset, for_each_batch, share_in_batches};
+use crate::base::{Clock, Results, ThingId, Tick, TickOffset, Workers, for_each_batch, share_in_batches};
 use crate::components::{
     EyeOffset, FAR_UPDATE_SECONDS, Far, Near, Posture, SLOW_UPDATE_SECONDS, Segment, Speed, Transform,
     due_agents, far_period,

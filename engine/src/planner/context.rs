@@ -1,6 +1,5 @@
 //! The project's plans, and what carrying a plan out needs from the simulation.
 
-use crate::base::ThingId;
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
@@ -9,7 +8,7 @@ use serde::{Deserialize, Serialize};
 
 use super::plan::Plan;
 use super::state::PlanState;
-use crate::base::{AgentId, Datum, Name, Place};
+use crate::base::{AgentId, Datum, Name, Place, ThingId};
 use crate::config::Diagnostic;
 use crate::report::EventKind;
 use crate::sensors::{Faults, Origin, SensorHost};

@@ -1,9 +1,9 @@
 //! The methods by which a game adds tasks, sensors and functions for the designer's files to use.
 
-use super::files::AssetSource;
 use std::sync::Arc;
 
 use super::Project;
+use super::files::AssetSource;
 use crate::base::{AgentId, Datum, ThingId};
 use crate::simulation::{Error, Function, Simulation, refused};
 use crate::tasks::{Executor, HostTasks};

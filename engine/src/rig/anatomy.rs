@@ -62,9 +62,7 @@ impl Anatomy {
         let pairs = bones.pairs();
         let limbs: Vec<[usize; 2]> =
             pairs.iter().copied().filter(|pair| pair.iter().all(|&top| bones.is_limb(top))).collect();
-        let named_head = known
-            .head
-            .or_else(|| bones.heaviest(bones.named(HEAD).filter(|&head| could_be_head(bones, head))));
+        let named_head = known.head.or_else(|| head_by_name(bones));
         let head = named_head
             .or_else(|| carrier_of_named_head(bones, &limbs))
             .or_else(|| head_by_shape(bones, &limbs, &pairs))
@@ -132,6 +130,17 @@ impl Anatomy {
             is_head_guessed: named_head.is_none(),
         })
     }
+}
+
+fn head_by_name(bones: &Bones<'_>) -> Option<usize> {
+    let named: Vec<usize> = bones.named(HEAD).filter(|&head| could_be_head(bones, head)).collect();
+    if !bones.vertices.is_empty() {
+        return bones.heaviest(named.into_iter());
+    }
+    // With no mesh, only its place tells the head from a control of the same name, which hangs near the root.
+    let tops =
+        named.iter().copied().filter(|&head| !named.iter().any(|&above| bones.hangs_from(head, above)));
+    tops.rev().max_by_key(|&head| bones.tree.ancestry(head).count())
 }
 
 /// Returns whether a joint could be the head, which deforms the mesh and is neither above a limb nor on a limb.

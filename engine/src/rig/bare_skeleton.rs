@@ -6,7 +6,6 @@ use super::anatomy::KnownJoints;
 use super::basis::Build;
 use super::character::{Character, MAX_NODES};
 use super::character_desc::Overrides;
-
 use super::face::MorphBind;
 use super::skeleton::{BodyPart, MorphRole, Skeleton, SkeletonError, check_hierarchy};
 use crate::base::Convention;

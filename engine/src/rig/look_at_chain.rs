@@ -1,9 +1,9 @@
 //! Distributes a turn of the head among the spine, the neck and the head.
 
-use crate::report::GazeWeights;
 use glam::{Quat, Vec3};
 
 use crate::base::Angles;
+use crate::report::GazeWeights;
 
 /// The fraction of the head's rotation that the neck takes.
 const NECK_SHARE: f32 = 0.45;

@@ -1,6 +1,5 @@
 //! Poses a character with its own clips, then the built-in motions, and then gaze on top.
 
-use crate::report::GazeWeights;
 use glam::{Quat, Vec3};
 
 use super::anatomy::LimbChain;
@@ -16,6 +15,7 @@ use super::vrm::{LookAt, RangeMap};
 use crate::base::{Angles, Name};
 use crate::components::{Joints, TaskLayer};
 use crate::gltf::LocalPose;
+use crate::report::GazeWeights;
 
 /// The height of the hips, as a fraction of eye height, that [`PoseTargets::lowered`] assumes for sitting.
 const USUAL_HIPS: f32 = 0.49;

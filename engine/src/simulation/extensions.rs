@@ -8,10 +8,8 @@ use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::Arc;
 
 use super::Simulation;
-
 use crate::base::{AgentId, AnyDatum, AnyName, Datum, Name, SECONDS, ThingId};
 use crate::config::{Fields, ListOf, suggest};
-
 use crate::tasks::{Executor, HostTasks};
 
 type Sensor = Arc<dyn Fn(&Simulation, Option<AgentId>) -> Datum + Send + Sync>;

@@ -1,12 +1,11 @@
 //! The system that updates the attention and the head of each far agent that has its turn.
 
-use crate::base::Workers;
 use std::sync::atomic::{AtomicU64, Ordering};
 
 use hecs::World;
 
 use crate::attention::{FarAgent, GazeNews, Inputs, WorldView};
-use crate::base::{Results, share_in_batches};
+use crate::base::{Results, Workers, share_in_batches};
 use crate::body::FarBody;
 use crate::components::{EyeOffset, Far, HeadAngles, Speed, Transform, due_agents};
 

@@ -1,12 +1,11 @@
 //! Interpolation between ticks. A frame blends the latest tick with the one before, so it is a tick late but smooth.
 
-use crate::base::Workers;
 use hecs::{Entity, Or, With, Without, World};
 use serde::{Deserialize, Serialize};
 
 use super::host_moves::HostMoves;
 use crate::attention::HeadControl;
-use crate::base::{SparseSet, ThingId, for_each_agent};
+use crate::base::{SparseSet, ThingId, Workers, for_each_agent};
 use crate::body::{Body, PoseSnapshot};
 use crate::components::{EyeOffset, Movable, Posture, Transform};
 use crate::spatial::Collider;

@@ -17,7 +17,8 @@ fn main() -> Result<(), Box<dyn Error>> {
     let plugins = Path::new(env!("CARGO_MANIFEST_DIR")).join("..");
     let source = plugins.join("c/src");
     let enums = fs::read_to_string(source.join("enums.rs"))?;
-    let enums: Vec<&str> = enums.lines().filter_map(|line| line.strip_prefix("pub enum ")?.strip_suffix(" {")).collect();
+    let enums: Vec<&str> =
+        enums.lines().filter_map(|line| line.strip_prefix("pub enum ")?.strip_suffix(" {")).collect();
     write_header(&source, &enums, &plugins.join("c/include/lookalive.h"))?;
     write_csharp(&source, &enums, &plugins.join("csharp/Lookalive"))
 }
@@ -35,7 +36,11 @@ fn write_header(source: &Path, enums: &[&str], header: &Path) -> Result<(), Box<
     config.after_includes = Some(INIT.into());
     config.enumeration.rename_variants = RenameRule::QualifiedScreamingSnakeCase;
     config.export.include = enums.iter().map(|&name| name.into()).collect();
-    cbindgen::Builder::new().with_config(config).with_src(source.join("lib.rs")).generate()?.write_to_file(header);
+    cbindgen::Builder::new()
+        .with_config(config)
+        .with_src(source.join("lib.rs"))
+        .generate()?
+        .write_to_file(header);
     Ok(())
 }
 
@@ -49,7 +54,8 @@ fn write_csharp(source: &Path, enums: &[&str], package: &Path) -> Result<(), Box
             .csharp_type_rename(csharp_name)
     };
     // The enumerations are public, and C# has vectors of its own with the same layout.
-    let mut files: Vec<PathBuf> = fs::read_dir(source)?.map(|entry| Ok(entry?.path())).collect::<std::io::Result<_>>()?;
+    let mut files: Vec<PathBuf> =
+        fs::read_dir(source)?.map(|entry| Ok(entry?.path())).collect::<std::io::Result<_>>()?;
     files.retain(|file| !file.ends_with("enums.rs") && !file.ends_with("math.rs"));
     files.sort();
     let native = files.iter().fold(builder(), csbindgen::Builder::input_extern_file);

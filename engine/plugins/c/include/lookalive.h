@@ -793,7 +793,7 @@ LaStatus la_project_set_score_term(uint64_t project, LaScoreTerm term, void *use
 // equals `capacity`, call again for the rest.
 //
 // Cast the rays when the game's physics allows, in this frame or a later one. A line of sight counts as blocked until
-// its first answer, and then keeps its latest answer.
+// its first answer, and is then cast again shortly before it is next needed.
 LaStatus la_take_rays(uint64_t stage, struct LaRay *rays, size_t capacity, size_t *count);
 
 // Hands back rays whose `is_blocked` the game has set. An answer that is no longer wanted is ignored.

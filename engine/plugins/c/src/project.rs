@@ -9,7 +9,6 @@ use crate::callbacks::{User, required};
 use crate::convention::{LaConvention, convention_of};
 use crate::enums::LaStatus;
 use crate::handles::{register, with_locked};
-
 use crate::pointers::{output, sized_slice, slice, text};
 use crate::status::{Failure, Fallible, c_text, guarded};
 use crate::value::{Arena, LaValue, Reader};

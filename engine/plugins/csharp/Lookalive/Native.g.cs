@@ -220,7 +220,7 @@ namespace Lookalive
         ///  equals `capacity`, call again for the rest.
         ///
         ///  Cast the rays when the game's physics allows, in this frame or a later one. A line of sight counts as blocked until
-        ///  its first answer, and then keeps its latest answer.
+        ///  its first answer, and is then cast again shortly before it is next needed.
         /// </summary>
         [DllImport(__DllName, EntryPoint = "la_take_rays", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         internal static extern Status la_take_rays(ulong stage, LaRay* rays, nuint capacity, nuint* count);

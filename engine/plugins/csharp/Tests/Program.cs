@@ -63,10 +63,16 @@ static void FramesMakeNoGarbage()
     stage.Looked += look => looks += look.About == Thing.None ? 0 : 1;
     stage.Said += speech => said += speech.Text == "Hi" ? 1 : 0;
     stage.Logged += line => throw new InvalidOperationException(line.Text);
+    byte[] start = stage.Save().ToArray();
     long before = 0;
     for (int frame = 0; frame < 600; frame++)
     {
-        before = frame == 400 ? GC.GetAllocatedBytesForCurrentThread() : before;
+        // The second half repeats the first, which has grown the buffers and met each name once.
+        if (frame == 300)
+        {
+            stage.Load(start);
+            before = GC.GetAllocatedBytesForCurrentThread();
+        }
         for (int index = 0; index < agents.Length; index++)
         {
             placements[index] = new Placement(agents[index], new Vector3(index % 8 * 2, 0, index / 8 * 2), Quaternion.Identity);

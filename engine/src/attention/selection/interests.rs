@@ -1,6 +1,5 @@
 //! What an agent's scripts, tasks and plan add to its interest in targets.
 
-use crate::attention::settings::personality::BONUS;
 use serde::{Deserialize, Serialize};
 
 use super::intention::Intention;
@@ -9,7 +8,7 @@ use crate::attention::context::AttentionContext;
 use crate::attention::perception::viewer::VisibleTarget;
 use crate::attention::perception::world_view::WorldView;
 use crate::attention::scoring::ranking::{Intent, aversion};
-use crate::attention::settings::personality::Personality;
+use crate::attention::settings::personality::{BONUS, Personality};
 use crate::base::{Clock, LazyBox, Place, SharedDefault, ThingId, Tick};
 
 /// A bonus from `attend`.

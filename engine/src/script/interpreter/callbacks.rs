@@ -59,10 +59,10 @@ impl CallbackKind {
 /// How a callback takes its item. Rhai tries these forms in order, by the callback's number of parameters.
 #[derive(Clone, Copy, PartialEq)]
 enum Form {
-    AsThis,
-    AsArgument,
-    AsArgumentWithIndex,
-    AsThisWithIndex,
+    This,
+    Argument,
+    ArgumentWithIndex,
+    ThisWithIndex,
 }
 
 pub(crate) struct CallbackLoop {
@@ -115,12 +115,12 @@ impl CallbackLoop {
         is_map: bool,
     ) -> Option<(Callee, Form)> {
         let forms: &[(Form, usize)] = match self.kind {
-            CallbackKind::ForEach => &[(Form::AsThis, 0), (Form::AsThisWithIndex, 1)],
-            _ if is_map => &[(Form::AsThis, 1), (Form::AsArgument, 2)],
+            CallbackKind::ForEach => &[(Form::This, 0), (Form::ThisWithIndex, 1)],
+            _ if is_map => &[(Form::This, 1), (Form::Argument, 2)],
             _ if self.kind.reduces() => {
-                &[(Form::AsThis, 1), (Form::AsArgument, 2), (Form::AsArgumentWithIndex, 3)]
+                &[(Form::This, 1), (Form::Argument, 2), (Form::ArgumentWithIndex, 3)]
             }
-            _ => &[(Form::AsThis, 0), (Form::AsArgument, 1), (Form::AsArgumentWithIndex, 2)],
+            _ => &[(Form::This, 0), (Form::Argument, 1), (Form::ArgumentWithIndex, 2)],
         };
         forms.iter().find_map(|&(form, count)| {
             Some((
@@ -133,7 +133,7 @@ impl CallbackLoop {
     /// Returns whether the collection may differ from what it was, because the callback has had `this`.
     pub(crate) fn may_have_changed(&self, code: &Code, environment: &Arc<Environment>) -> bool {
         let form = self.find_callee(code, environment, matches!(self.key, Some(Key::Name(_)))).map(|it| it.1);
-        matches!(form, Some(Form::AsThis | Form::AsThisWithIndex))
+        matches!(form, Some(Form::This | Form::ThisWithIndex))
             || matches!(self.kind, CallbackKind::Drain | CallbackKind::Retain)
     }
 
@@ -183,13 +183,13 @@ impl CallbackLoop {
             self.collection.with(|collection| key_after(collection, self.key.as_ref(), is_reversed))??;
         let is_map = matches!(key, Key::Name(_));
         let (callee, form) = self.find_callee(code, environment, is_map)?;
-        let has_this = matches!(form, Form::AsThis | Form::AsThisWithIndex);
+        let has_this = matches!(form, Form::This | Form::ThisWithIndex);
         let mut arguments = self.callback.curry().to_vec();
         arguments.extend(is_map.then(|| key.to_value()));
         arguments.extend(self.kind.reduces().then(|| self.result.take()));
         arguments.extend((!has_this).then(|| self.item(&key)).flatten());
         arguments.extend(
-            matches!(form, Form::AsArgumentWithIndex | Form::AsThisWithIndex).then(|| key.to_value()),
+            matches!(form, Form::ArgumentWithIndex | Form::ThisWithIndex).then(|| key.to_value()),
         );
         let this = has_this.then(|| self.collection.lend(std::slice::from_ref(&key))).flatten();
         self.key = Some(key);

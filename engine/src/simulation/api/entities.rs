@@ -6,8 +6,7 @@ use crate::components::ThingKind;
 use crate::hierarchy::MAX_DEPTH;
 use crate::scene::ThingSpec;
 use crate::simulation::error::{refused, unknown};
-use crate::simulation::{Error, Simulation};
-use crate::simulation::{ErrorKind, refused_as};
+use crate::simulation::{Error, ErrorKind, Simulation, refused_as};
 
 /// The most things of all kinds that a scene may have, both in its file and in play.
 pub(crate) const MAX_THINGS: usize = 300_000;

@@ -1,19 +1,16 @@
 //! The calls that read the simulation between two ticks, as a game's frames do.
 
-use crate::base::SECONDS;
-use crate::report::{GazeWeights, WeightFade};
-use crate::simulation::checked;
-use crate::tasks::SHARE;
 use glam::Vec3;
 use hecs::{Entity, Query};
 
 use crate::attention::{GazeControls, HeadControl, Look};
-use crate::base::{AgentId, Place, Results, ThingId, for_each_batch, smooth};
+use crate::base::{AgentId, Place, Results, SECONDS, ThingId, for_each_batch, smooth};
 use crate::body::{Body, PoseSnapshot, with_body};
 use crate::components::{EyeOffset, Focus, Posture, Segment, TaskOutputs, Transform};
-use crate::report::{Gaze, Reason};
+use crate::report::{Gaze, GazeWeights, Reason, WeightFade};
 use crate::simulation::interpolation::Earlier;
-use crate::simulation::{Error, Simulation};
+use crate::simulation::{Error, Simulation, checked};
+use crate::tasks::SHARE;
 
 /// The components that an agent's pose is read from, apart from its body.
 #[derive(Clone, Copy, Query)]

@@ -1,6 +1,5 @@
 //! The calls by which a game moves things.
 
-use crate::simulation::ErrorKind;
 use glam::{Quat, Vec3, Vec3Swizzles};
 
 use crate::base::{AgentId, TURN, ThingId};
@@ -11,7 +10,7 @@ use crate::navigation::{HostMovement, Mover, OnRoute, Seating, Walker};
 use crate::scene::{EYE_HEIGHT, agent_shape};
 use crate::simulation::error::{checked, checked_point, checked_yaw, refused_as};
 use crate::simulation::host_moves::note_teleport;
-use crate::simulation::{Error, Simulation};
+use crate::simulation::{Error, ErrorKind, Simulation};
 use crate::spatial::{Collider, Shape};
 
 /// The range of the eyes' horizontal distance from the feet, in metres.

@@ -5,8 +5,7 @@ use crate::components::{Joint, Transform};
 use crate::hierarchy::{MAX_DEPTH, Refusal};
 use crate::navigation::OnRoute;
 use crate::physics::Dynamic;
-use crate::simulation::{Error, Simulation, refused};
-use crate::simulation::{ErrorKind, refused_as};
+use crate::simulation::{Error, ErrorKind, Simulation, refused, refused_as};
 
 impl Simulation {
     /// Makes a thing ride on a parent, from where the thing is now. `None` ends the ride, and leaves the thing where

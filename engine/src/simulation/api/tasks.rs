@@ -5,8 +5,7 @@ use crate::body::{Animator, with_animator};
 use crate::components::ThingKind;
 use crate::navigation::{HostMovement, OnRoute};
 use crate::simulation::error::{checked, checked_point};
-use crate::simulation::{Error, Simulation};
-use crate::simulation::{ErrorKind, refused_as};
+use crate::simulation::{Error, ErrorKind, Simulation, refused_as};
 use crate::tasks::{
     Action, Assignment, DISTANCE, Modifier, Outcome, PerformerKind, RATE, Refusal, SHARE, Task, TaskQueue,
 };

@@ -1,7 +1,6 @@
 //! Keeps every thing's proxy, and keeps each layer's spatial indexes in step with the proxies. No physics step is
 //! needed.
 
-use crate::spatial::RayCache;
 use std::collections::{BTreeMap, BTreeSet};
 
 use glam::{Vec2, Vec3, Vec3Swizzles};
@@ -18,7 +17,7 @@ use crate::base::{Name, Scratch, SparseSet, ThingId, pooled, prefetch};
 use crate::components::{Near, Speed, Transform};
 use crate::spatial::sight_source::SightSource;
 use crate::spatial::zones::Zones;
-use crate::spatial::{Collider, Ground, PlacedShape, SightProxy};
+use crate::spatial::{Collider, Ground, PlacedShape, RayCache, SightProxy};
 
 /// The number of updates after which a thing that has stopped counts as static again. It is also the number of updates
 /// between searches for such things.
