@@ -100,10 +100,11 @@ fn a_personality_given_as_a_value_is_checked_replaced_and_saved() {
     assert!(play.run(5.0).gaze("ada").target.is_none());
 
     let mut other = setup.open_empty();
+    other.stage.define_personality("dull", "()").unwrap();
     other.load(&play.stage.save()).run(5.0).assert_no_problems();
     play.events.clear();
     assert_eq!(other.events, play.run(5.0).events);
-    assert_eq!(other.agent("ada").personality.as_str(), "dull");
+    assert_eq!(no_files().open_empty().load(&play.stage.save()).agent("ada").personality.as_str(), "dull");
 }
 
 #[test]
@@ -233,6 +234,11 @@ fn the_weights_fade_each_part_and_the_eyes_make_up_for_the_head() {
     ];
     let skeleton = Skeleton::find(&bones, &[], Convention::default()).unwrap();
     assert!(skeleton.bones_of(BodyPart::LeftEye).eq([4]));
+    let mut with_sword = [&bones[..], &[bone("sword", 1, 0.3, 0.0, 0.0)]].concat();
+    with_sword[6].scale = vec3(-1.0, 0.0, 1.0);
+    assert!(Skeleton::find(&with_sword, &[], Convention::default()).is_ok());
+    with_sword[1].scale.x = -1.0;
+    assert_has(&Skeleton::find(&with_sword, &[], Convention::default()).unwrap_err().to_string(), "`spine`");
     let (mut play, ada) = game(no_files().personality(STARING));
     play.simulation().set_gaze_override(ada, Some(vec3(80.0, 1.6, 60.0).into())).unwrap();
     let mut yaws = |eyes, head, torso| {

@@ -24,7 +24,7 @@ pub struct Bone<'a> {
     pub position: Vec3,
     /// The bone's rotation.
     pub rotation: Quat,
-    /// The bone's scale, which must be positive.
+    /// The bone's scale, which must be positive in a bone that gaze turns, and in each bone above one.
     pub scale: Vec3,
     /// What the bone is for, where the game knows that. A part that no bone is given for is found.
     pub part: Option<BodyPart>,
@@ -95,6 +95,13 @@ impl Skeleton {
         let collars: Vec<usize> = character.collars_on_neck().collect();
         let rest = bones.iter().zip(parts).map(|(bone, part)| (bone.parent, bone.rotation, part));
         let skeleton = Self::with_axes(rest, &collars, convention, basis.fit(1.0).rotation)?;
+        if let Some(Bone { name, scale, .. }) =
+            skeleton.read_bones().iter().map(|&it| bones[it]).find(|it| it.scale.min_element() <= 0.0)
+        {
+            return Err(SkeletonError::new(format!(
+                "`{name}` carries the head or an eye, and has the mirrored or flat scale {scale}"
+            )));
+        }
         Ok(skeleton.with_face(morphs.collect(), basis.eye_height))
     }
 }
@@ -121,7 +128,7 @@ fn tree_of(bones: &[Bone<'_>], morphs: &[&str], convention: Convention) -> Resul
     check_hierarchy(&bones.iter().map(|bone| (bone.parent, bone.rotation)).collect::<Vec<_>>())?;
     let mut nodes = Vec::new();
     for &Bone { name, parent, position, rotation, scale, .. } in bones {
-        if !(position.is_finite() && scale.is_finite() && scale.min_element() > 0.0) {
+        if !(position.is_finite() && scale.is_finite()) {
             return Err(SkeletonError::new(format!(
                 "`{name}` has the position {position} and the scale {scale}"
             )));

@@ -155,6 +155,11 @@ impl Stage {
         result
     }
 
+    /// Says that the game will lend no [`Sight`] to the next tick, so that the scene's shapes answer sight queries at once.
+    pub fn stop_lending_sight(&mut self) {
+        self.simulation.sight_source().was_lent_for_last_tick = false;
+    }
+
     /// Returns the value of one of an agent's keys: a number, a thing, a vector or nothing. The key is sensed now
     /// if its timer allows. Returns `None` if the agent has no such key.
     pub fn sense(&mut self, agent: AgentId, key: &str) -> Option<Datum> {

@@ -83,7 +83,11 @@ impl Stage {
         if options.problem().is_some() || !(0.0..=1.0).contains(&header.unplayed) {
             return Err(Damage::in_part(SECTION).into());
         }
-        let undefined: Vec<_> = header.defined.iter().filter(|(path, _)| !self.project.has(path)).collect();
+        // A file that a patch has added wins over a definition of the same name.
+        let is_missing = |path: &str, ron: &str| {
+            self.project.defined.get(path).map_or(!self.project.has(path), |own| own != ron)
+        };
+        let undefined: Vec<_> = header.defined.iter().filter(|(path, ron)| is_missing(path, ron)).collect();
         if header.scene_path == self.scene_path
             && header.seed == self.simulation.options().seed
             && undefined.is_empty()

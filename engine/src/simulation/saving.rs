@@ -195,6 +195,7 @@ impl Simulation {
         running.tasks.abandon_all(&mut running.world, "a saved game was loaded");
         self.threads = running.threads.take();
         self.space.sight.id = running.space.sight.id;
+        self.space.rays.succeed(&running.space.rays);
         self.space.sight.is_batched = self.options.batches_rays;
         self.space.sight.is_lent = running.space.sight.is_lent;
         self.events.keep_messages_of(&mut running.events, self.clock);

@@ -541,7 +541,7 @@ typedef struct LaBone {
   struct LaVec3 position;
   // The bone's rotation.
   struct LaQuat rotation;
-  // The bone's scale, which must be positive. All zeros stand for 1.
+  // The bone's scale, which must be positive in each bone that carries the head or an eye. All zeros stand for 1.
   struct LaVec3 scale;
   // A `LaBodyPart`, where the game knows what the bone is for.
   uint32_t part;
@@ -610,7 +610,8 @@ typedef struct LaOptions {
 } LaOptions;
 
 // Calls `la_run_job(job)` once on each of the threads that are to help, and returns when all those calls have returned.
-// Any number of calls gives the same result.
+// Any number of calls gives the same result, even none. The stage is locked meanwhile, so never wait for a thread that
+// may itself be waiting to call the stage. A task that this thread takes on while it waits counts as inside a callback.
 typedef void (*LaJobSystem)(void *user, const void *job);
 
 // A task that the game should be carrying out now.
@@ -746,6 +747,7 @@ LaStatus la_talk_with(uint64_t stage, uint64_t agent, uint64_t partner);
 LaStatus la_set_speaking(uint64_t stage, uint64_t agent, bool is_speaking);
 
 // Destroys a project, a stage or a skeleton. Stages and skeletons outlive the project that they were made from.
+// The call waits for any call that another thread is making on the object, and no callback comes from the object afterwards.
 LaStatus la_destroy(uint64_t handle);
 
 // Gives how well an agent sees a thing, or a point if `thing` is 0, from 0 to 1. The agent sees the place if the value is

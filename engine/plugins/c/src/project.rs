@@ -1,14 +1,13 @@
 //! Projects: a designer's files, and what the game adds for those files to use.
 
 use std::ffi::{c_char, c_void};
-use std::sync::Mutex;
 
 use lookalive_engine::{AgentId, Convention, Datum, Project, Simulation, ThingId};
 
 use crate::callbacks::{User, required};
 use crate::convention::{LaConvention, convention_of};
 use crate::enums::LaStatus;
-use crate::handles::{register, with_locked};
+use crate::handles::{register_locked, with_locked};
 use crate::pointers::{output, sized_slice, slice, text};
 use crate::status::{Failure, Fallible, c_text, guarded};
 use crate::value::{Arena, LaValue, Reader};
@@ -64,10 +63,8 @@ pub unsafe extern "C" fn la_project_open(
 ) -> LaStatus {
     guarded(|| {
         let (handle, convention) = (output("project", project)?, convention_of(convention)?);
-        handle.write(register(Mutex::new(HostProject {
-            project: Project::open(text("path", path)?)?,
-            convention,
-        })));
+        handle
+            .write(register_locked(HostProject { project: Project::open(text("path", path)?)?, convention }));
         Ok(())
     })
 }
@@ -85,7 +82,7 @@ pub unsafe extern "C" fn la_project_from_files(
         let (handle, convention) = (output("project", project)?, convention_of(convention)?);
         let read = |file: &LaFile| Ok((text("path", file.path)?, slice("bytes", file.bytes, file.length)?));
         let files = sized_slice("files", files, count)?.iter().map(read).collect::<Fallible<Vec<_>>>()?;
-        handle.write(register(Mutex::new(HostProject { project: Project::from_files(files), convention })));
+        handle.write(register_locked(HostProject { project: Project::from_files(files), convention }));
         Ok(())
     })
 }

@@ -36,7 +36,7 @@ pub struct LaBone {
     pub position: LaVec3,
     /// The bone's rotation.
     pub rotation: LaQuat,
-    /// The bone's scale, which must be positive. All zeros stand for 1.
+    /// The bone's scale, which must be positive in each bone that carries the head or an eye. All zeros stand for 1.
     pub scale: LaVec3,
     /// A `LaBodyPart`, where the game knows what the bone is for.
     pub part: u32,

@@ -14,7 +14,7 @@ use lookalive_engine::{
 
 use crate::callbacks::{User, required};
 use crate::enums::LaStatus;
-use crate::handles::{register, with_locked};
+use crate::handles::{register_locked, with_locked};
 use crate::math::LaVec3;
 use crate::pointers::{buffer, fill, optional_text, output, sized, sized_slice, slice, text};
 use crate::project::{LaFile, with_project};
@@ -56,7 +56,11 @@ impl Host {
 pub(crate) fn with_stage(handle: u64, work: impl FnOnce(&mut Stage, &mut Host) -> Fallible) -> LaStatus {
     with_locked("stage", handle, |(stage, host): &mut (Stage, Host)| {
         let sight = Arc::clone(&host.sight);
-        if sight.is_set() { stage.with_sight(&*sight, |stage| work(stage, host)) } else { work(stage, host) }
+        if sight.is_set() {
+            return stage.with_sight(&*sight, |stage| work(stage, host));
+        }
+        stage.stop_lending_sight();
+        work(stage, host)
     })
 }
 
@@ -121,7 +125,7 @@ pub unsafe extern "C" fn la_stage_create(
             None => Stage::empty(host.project.clone(), options),
         };
         let (convention, sight) = (host.convention, Arc::new(HostSight::new(host.convention)));
-        handle.write(register(Mutex::new((stage, Host { convention, sight, ..Host::default() }))));
+        handle.write(register_locked((stage, Host { convention, sight, ..Host::default() })));
         Ok(())
     })
 }
@@ -205,7 +209,8 @@ pub unsafe extern "C" fn la_load(stage: u64, bytes: *const u8, count: usize) -> 
 }
 
 /// Calls `la_run_job(job)` once on each of the threads that are to help, and returns when all those calls have returned.
-/// Any number of calls gives the same result.
+/// Any number of calls gives the same result, even none. The stage is locked meanwhile, so never wait for a thread that
+/// may itself be waiting to call the stage. A task that this thread takes on while it waits counts as inside a callback.
 pub type LaJobSystem = Option<unsafe extern "C" fn(user: *mut c_void, job: *const c_void)>;
 
 struct Job<'a> {

@@ -319,6 +319,8 @@ fn callbacks_answer_sight_in_the_games_units_and_layers() {
         assert_eq!(looked_at(), 0);
         ok(la_set_layer_mask(stage, c"glass".as_ptr(), 2));
         assert_eq!(looked_at(), far);
+        ok(la_set_sight(stage, None, None, None, None, null_mut()));
+        ok(la_get_visibility(stage, ada, far, null(), &mut 0.0));
 
         let (mut data, mut name) = (0, null::<c_char>());
         ok(la_set_user_data(stage, far, 42));
@@ -326,4 +328,23 @@ fn callbacks_answer_sight_in_the_games_units_and_layers() {
         ok(la_get_name(stage, far, &mut name));
         assert_eq!((data, CStr::from_ptr(name)), (42, c"target#3"));
     }
+}
+
+#[test]
+fn destroying_a_stage_waits_for_the_call_on_another_thread() {
+    static STARTED: std::sync::Barrier = std::sync::Barrier::new(2);
+    static HAS_ENDED: std::sync::OnceLock<()> = std::sync::OnceLock::new();
+    unsafe extern "C" fn slow(_: *mut c_void, _: *const LaValue, _: usize, _: *mut LaValue) -> bool {
+        STARTED.wait();
+        std::thread::sleep(std::time::Duration::from_millis(100));
+        HAS_ENDED.set(()).is_ok()
+    }
+    let project = project(LaPreset::Gltf, "slow();");
+    ok(unsafe { la_project_add_function(project, c"slow".as_ptr(), false, Some(slow), null_mut()) });
+    let stage = stage(project);
+    add(stage, LaThingDesc { agent_type: c"own".as_ptr(), ..init() });
+    let worker = std::thread::spawn(move || la_step(stage));
+    STARTED.wait();
+    ok(la_destroy(stage));
+    assert!(HAS_ENDED.get().is_some() && worker.join().unwrap() == LaStatus::Ok);
 }

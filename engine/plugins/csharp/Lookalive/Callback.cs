@@ -1,6 +1,5 @@
 using System;
 using System.Numerics;
-using System.Runtime.ExceptionServices;
 using System.Runtime.InteropServices;
 using System.Threading;
 
@@ -47,13 +46,7 @@ namespace Lookalive
         internal void* User => (void*)GCHandle.ToIntPtr(handle);
 
         /// <summary>An exception cannot pass through native code, so it is thrown again once the call is over.</summary>
-        internal void Rethrow()
-        {
-            if (thrown != null && Interlocked.Exchange(ref thrown, null) is Exception exception)
-            {
-                ExceptionDispatchInfo.Throw(exception);
-            }
-        }
+        internal Exception? TakeException() => thrown == null ? null : Interlocked.Exchange(ref thrown, null);
 
         private static Callback Of(void* user) => (Callback)GCHandle.FromIntPtr((IntPtr)user).Target;
 

@@ -140,6 +140,7 @@ namespace Lookalive
 
         /// <summary>
         ///  Destroys a project, a stage or a skeleton. Stages and skeletons outlive the project that they were made from.
+        ///  The call waits for any call that another thread is making on the object, and no callback comes from the object afterwards.
         /// </summary>
         [DllImport(__DllName, EntryPoint = "la_destroy", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         internal static extern Status la_destroy(ulong handle);
@@ -836,7 +837,7 @@ namespace Lookalive
         /// </summary>
         public Quaternion rotation;
         /// <summary>
-        ///  The bone's scale, which must be positive. All zeros stand for 1.
+        ///  The bone's scale, which must be positive in each bone that carries the head or an eye. All zeros stand for 1.
         /// </summary>
         public Vector3 scale;
         /// <summary>

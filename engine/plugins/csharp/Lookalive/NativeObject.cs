@@ -1,5 +1,6 @@
 using System;
 using System.Collections.Generic;
+using System.Runtime.ExceptionServices;
 using System.Runtime.InteropServices;
 
 namespace Lookalive
@@ -55,11 +56,33 @@ namespace Lookalive
             {
                 throw new ObjectDisposedException(GetType().Name);
             }
-            LookaliveException.ThrowUnlessOk(status);
+            // Every exception is taken, so that none is left over for a later call.
+            Exception? first = null;
             foreach (Callback callback in Callbacks)
             {
-                callback.Rethrow();
+                Exception? thrown = callback.TakeException();
+                first ??= thrown;
             }
+            if (first != null)
+            {
+                ExceptionDispatchInfo.Throw(first);
+            }
+            LookaliveException.ThrowUnlessOk(status);
+        }
+
+        /// <summary>Lets go of the callback that a call has replaced, and keeps the new one.</summary>
+        private protected void Replace(ref Callback? kept, Callback? callback, Status status)
+        {
+            if (status == Status.Ok)
+            {
+                Callbacks.Remove(kept!);
+                kept = callback;
+                if (callback != null)
+                {
+                    Callbacks.Add(callback);
+                }
+            }
+            Check(status);
         }
 
         private protected unsafe void* Keep(object target)

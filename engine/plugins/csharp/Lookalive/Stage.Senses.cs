@@ -6,6 +6,7 @@ namespace Lookalive
     public sealed unsafe partial class Stage
     {
         private SightRay[] rays = new SightRay[256];
+        private Callback? sightCallback;
 
         /// <summary>Returns the raycasts that the engine wants now, if <see cref="StageOptions.BatchesRays"/> is set. Set
         /// each ray's answer and hand the rays back, in this frame or a later one.</summary>
@@ -47,9 +48,13 @@ namespace Lookalive
         }
 
         /// <summary>Has the game answer each sight query at once. Null ends this.</summary>
-        public void SetSight(ISight? sight) => Check(sight == null
-            ? Native.la_set_sight(Handle, null, null, null, null, null)
-            : Native.la_set_sight(Handle, Callback.Raycast, null, Callback.Floor, Callback.Light, Keep(sight)));
+        public void SetSight(ISight? sight)
+        {
+            Callback? callback = sight == null ? null : new Callback(sight);
+            Replace(ref sightCallback, callback, callback == null
+                ? Native.la_set_sight(Handle, null, null, null, null, null)
+                : Native.la_set_sight(Handle, Callback.Raycast, null, Callback.Floor, Callback.Light, callback.User));
+        }
 
         /// <summary>Returns how well an agent sees a place, from 0 to 1.</summary>
         public float Visibility(Thing agent, Place place)

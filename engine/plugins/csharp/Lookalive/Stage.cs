@@ -35,6 +35,7 @@ namespace Lookalive
     public sealed unsafe partial class Stage : NativeObject
     {
         private byte[] saved = Array.Empty<byte>();
+        private Callback? jobCallback;
 
         /// <summary>Sets up one of a project's scenes, or an empty stage to which the game adds every thing.</summary>
         public Stage(Project project, string? scene = null, StageOptions? options = null)
@@ -133,12 +134,16 @@ namespace Lookalive
             {
                 Check(Native.la_load(Handle, bytes, (nuint)save.Length));
             }
+            pending.Clear();
         }
 
         /// <summary>Has the game's job system share the work on agents. The delegate calls the job that it is given once on
         /// each of the threads that are to help, and returns when all those calls have returned.</summary>
-        public void SetJobSystem(Action<Action> jobSystem) =>
-            Check(Native.la_set_job_system(Handle, Callback.JobSystem, Keep(new Job(jobSystem))));
+        public void SetJobSystem(Action<Action> jobSystem)
+        {
+            Callback callback = new(new Job(jobSystem));
+            Replace(ref jobCallback, callback, Native.la_set_job_system(Handle, Callback.JobSystem, callback.User));
+        }
 
         /// <summary>Returns whether a call's result has fitted its buffer, and if not, makes the buffer large enough.</summary>
         private bool Fits<T>(Status status, ref T[] buffer, nuint needed)

@@ -117,9 +117,7 @@ impl CallbackLoop {
         let forms: &[(Form, usize)] = match self.kind {
             CallbackKind::ForEach => &[(Form::This, 0), (Form::ThisWithIndex, 1)],
             _ if is_map => &[(Form::This, 1), (Form::Argument, 2)],
-            _ if self.kind.reduces() => {
-                &[(Form::This, 1), (Form::Argument, 2), (Form::ArgumentWithIndex, 3)]
-            }
+            _ if self.kind.reduces() => &[(Form::This, 1), (Form::Argument, 2), (Form::ArgumentWithIndex, 3)],
             _ => &[(Form::This, 0), (Form::Argument, 1), (Form::ArgumentWithIndex, 2)],
         };
         forms.iter().find_map(|&(form, count)| {
@@ -188,9 +186,8 @@ impl CallbackLoop {
         arguments.extend(is_map.then(|| key.to_value()));
         arguments.extend(self.kind.reduces().then(|| self.result.take()));
         arguments.extend((!has_this).then(|| self.item(&key)).flatten());
-        arguments.extend(
-            matches!(form, Form::ArgumentWithIndex | Form::ThisWithIndex).then(|| key.to_value()),
-        );
+        arguments
+            .extend(matches!(form, Form::ArgumentWithIndex | Form::ThisWithIndex).then(|| key.to_value()));
         let this = has_this.then(|| self.collection.lend(std::slice::from_ref(&key))).flatten();
         self.key = Some(key);
         Some(Frame::Function(FunctionFrame::new(code, callee, this, arguments)))

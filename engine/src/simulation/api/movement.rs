@@ -109,6 +109,7 @@ impl Simulation {
         note_teleport(&mut self.world, thing, from, to, self.clock);
         for rider in self.hierarchy.descendants(thing) {
             self.interpolation.forget(&self.world, rider);
+            self.space.rays.forget(rider);
             if let Ok((&now, motion)) = self.world.query_one_mut::<(&Transform, &mut Motion)>(rider.0) {
                 motion.teleport(from.to_world(to.to_local(now)), now, self.clock);
             }

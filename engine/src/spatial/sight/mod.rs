@@ -1,7 +1,8 @@
 //! Line-of-sight queries and occlusion, from the engine's indexes or from a game's physics.
 
 pub(crate) mod backend;
+mod batched;
 mod light;
 pub(crate) mod occlusion;
-pub(crate) mod ray_cache;
+
 pub(crate) mod ray_cull;

@@ -1,4 +1,4 @@
-//! Sight in batches: each query is answered from the game's latest raycast, and asks the game for a newer one.
+//! The lines of sight that a game casts in batches, with the game's latest answers.
 
 use std::collections::BTreeMap;
 use std::sync::{Mutex, PoisonError};
@@ -8,47 +8,46 @@ use serde::{Deserialize, Serialize};
 use smallvec::SmallVec;
 
 use crate::base::{Clock, ThingId, Tick};
-use crate::spatial::{Sight, SightLine, Space};
 
 /// The seconds by which a line is cast ahead of the time at which it is expected to be needed. This is also the least time
 /// between two casts of a line.
-const LEAD_SECONDS: f32 = 0.1;
+pub(super) const LEAD_SECONDS: f32 = 0.1;
 /// The seconds after which a new line is expected to be needed again, which is about the time between two scans.
 const USUAL_INTERVAL: f32 = 0.4;
 /// The seconds for which an answer holds for a viewer in full detail.
-const ANSWER_SECONDS: f32 = 1.0;
+pub(super) const ANSWER_SECONDS: f32 = 1.0;
 /// The seconds for which a line is kept after it was last needed. This is longer than a far agent holds a look.
 const KEPT_SECONDS: f32 = 5.0;
 /// The metres within which two ends count as the same part of a target, or as the same point.
-const SAME_END: f32 = 0.4;
+pub(super) const SAME_END: f32 = 0.4;
 
 /// A viewer and its target. The target of a look at a bare point is the viewer.
-type Pair = [ThingId; 2];
+pub(super) type Pair = [ThingId; 2];
 
 /// The two ends of a line, each relative to its thing, so that the line moves with both. A bare point is in world space.
 #[derive(Clone, Copy, Serialize, Deserialize)]
-struct Ends {
-    from: Vec3,
-    to: Vec3,
+pub(super) struct Ends {
+    pub(super) from: Vec3,
+    pub(super) to: Vec3,
 }
 
 #[derive(Serialize, Deserialize)]
-struct Line {
-    id: u64,
-    ends: Ends,
-    is_blocked: Option<bool>,
-    needed: Tick,
-    listed: Option<Tick>,
+pub(super) struct Line {
+    pub(super) id: u64,
+    pub(super) ends: Ends,
+    pub(super) is_blocked: Option<bool>,
+    pub(super) needed: Tick,
+    pub(super) listed: Option<Tick>,
     /// The tick at which the line is next cast. A line is expected to be needed at the same interval as before.
-    due: Option<Tick>,
+    pub(super) due: Option<Tick>,
 }
 
 #[derive(Default, Serialize, Deserialize)]
 pub(crate) struct RayCache {
-    lines: BTreeMap<Pair, SmallVec<[Line; 1]>>,
+    pub(super) lines: BTreeMap<Pair, SmallVec<[Line; 1]>>,
     pairs_by_id: BTreeMap<u64, Pair>,
     /// The queries that are not yet among the lines. Agents make them in parallel.
-    queries: Mutex<Vec<(Pair, Ends)>>,
+    pub(super) queries: Mutex<Vec<(Pair, Ends)>>,
     last_id: u64,
 }
 
@@ -63,6 +62,11 @@ impl RayCache {
         if let Some(line) = lines.and_then(|lines| lines.iter_mut().find(|line| line.id == id)) {
             line.is_blocked = Some(is_blocked);
         }
+    }
+
+    /// Takes the place of another cache, whose rays the game may still be casting. Their ids are never given out again.
+    pub(crate) fn succeed(&mut self, other: &Self) {
+        self.last_id = self.last_id.max(other.last_id);
     }
 
     /// Drops the lines from and to a thing, whose answers say nothing once the thing has jumped.
@@ -107,59 +111,5 @@ impl RayCache {
             lines.retain(|line| keeps(pair, line) || self.pairs_by_id.remove(&line.id).is_none());
             !lines.is_empty()
         });
-    }
-}
-
-impl Space {
-    /// Calls `list` with the id, the pair and the two ends in world space of each line that is due to be cast.
-    pub(crate) fn list_rays(&mut self, clock: Clock, mut list: impl FnMut(u64, Pair, [Vec3; 2])) {
-        self.rays.update(clock);
-        let mut all = std::mem::take(&mut self.rays.lines);
-        for (&pair, lines) in &mut all {
-            for line in lines {
-                let listed = line.listed;
-                let is_older_than = |seconds| listed.is_none_or(|listed| clock.has_passed(seconds, listed));
-                if line.is_blocked.is_some()
-                    && is_older_than(ANSWER_SECONDS)
-                    && self.proxy(pair[0]).is_some_and(|viewer| !viewer.is_far)
-                {
-                    line.is_blocked = None;
-                }
-                let is_awaited = line.is_blocked.is_none() && line.listed < Some(line.needed);
-                if is_older_than(LEAD_SECONDS)
-                    && (line.due.take_if(|due| *due <= clock.now()).is_some() || is_awaited)
-                    && let Some([from, to]) = self.origins(pair)
-                {
-                    line.listed = Some(clock.now());
-                    list(line.id, pair, [from + line.ends.from, to + line.ends.to]);
-                }
-            }
-        }
-        self.rays.lines = all;
-    }
-
-    fn origins(&self, [viewer, target]: Pair) -> Option<[Vec3; 2]> {
-        Some([
-            self.proxy(viewer)?.focal,
-            if target == viewer { Vec3::ZERO } else { self.proxy(target)?.focal },
-        ])
-    }
-}
-
-impl Sight for Space {
-    /// A line with no answer counts as blocked, so that nobody sees through a wall.
-    fn is_blocked(&self, line: &SightLine<'_>) -> bool {
-        let pair = [line.viewer.into(), line.target];
-        let Some([from, to]) = self.origins(pair) else { return true };
-        let ends = Ends { from: line.from - from, to: line.to - to };
-        self.rays.queries.lock().unwrap_or_else(PoisonError::into_inner).push((pair, ends));
-        // Another part of the same target is a fair guess. Another bare point is not.
-        let reach = if pair[0] == pair[1] { SAME_END } else { f32::INFINITY };
-        let lines = self.rays.lines.get(&pair).into_iter().flatten();
-        let answers = lines.filter_map(|line| Some((line.ends.to.distance(ends.to), line.is_blocked?)));
-        answers
-            .filter(|answer| answer.0 < reach)
-            .min_by(|a, b| a.0.total_cmp(&b.0))
-            .is_none_or(|answer| answer.1)
     }
 }
