@@ -17,7 +17,7 @@ fn unpacked(folder: &Folder, system: &str) -> PathBuf {
         "windows" => succeeds(command("unzip", &to, &["-q", &format!("{archive}.zip")])),
         _ => succeeds(command("tar", &to, &["-xf", &format!("{archive}.tar.gz")])),
     };
-    assert_has(&fs::read_to_string(to.join(&name).join("THIRD-PARTY.txt")).unwrap(), "- rhai ");
+    assert_has(&fs::read_to_string(to.join(&name).join("THIRD-PARTY.txt")).unwrap(), "==== rhai v");
     to.join(name)
 }
 

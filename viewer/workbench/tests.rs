@@ -312,7 +312,7 @@ fn the_inspector_accounts_for_every_target_and_its_bars_add_up() {
 
     let mut decision = std::sync::Arc::unwrap_or_clone(inspection.insight.decision.clone().unwrap());
     let stacks = Stacks::of(&leaders(&decision, 6), false);
-    assert_eq!((stacks.each.len(), stacks.terms.len()), (2, 9));
+    assert_eq!((stacks.each.len(), stacks.terms.len()), (2, 10));
     for (stack, candidate) in stacks.each.iter().zip(&decision.candidates) {
         let drawn: f32 = stack.parts.iter().map(|part| (part.to - part.from).copysign(part.value)).sum();
         assert!((drawn - candidate.interest).abs() < 0.01);

@@ -66,7 +66,8 @@ impl HeapWriter {
         if value.is_shared() {
             return tokens.push(self.cell(code, value).map_or(Token::Unit, Token::Cell));
         }
-        tokens.extend((value.tag() != 0).then(|| Token::Tagged(value.tag())));
+        #[allow(clippy::useless_conversion, reason = "a tag has 16 bits on a 32-bit target")]
+        tokens.extend((value.tag() != 0).then(|| Token::Tagged(value.tag().into())));
         if let Some(items) = value.read_lock::<Array>() {
             tokens.push(Token::Array(items.len()));
             items.iter().for_each(|item| self.push(code, item, tokens));
