@@ -101,6 +101,7 @@ fn a_personality_given_as_a_value_is_checked_replaced_and_saved() {
 
     let mut other = setup.open_empty();
     other.stage.define_personality("dull", "()").unwrap();
+    other.step();
     other.load(&play.stage.save()).run(5.0).assert_no_problems();
     play.events.clear();
     assert_eq!(other.events, play.run(5.0).events);

@@ -10,7 +10,7 @@ use crate::attention::memory::Memory;
 use crate::attention::perception::stimulus_queue::{FAST_MOVER_SPEED, JUST_SEEN_SECONDS};
 use crate::attention::perception::viewer::{VisibleTarget, is_near_box};
 use crate::attention::settings::personality::{BOX_MARGIN, Personality};
-use crate::base::{ThingId, Tick, prefetch};
+use crate::base::{LazyBox, SharedDefault, ThingId, Tick, prefetch};
 use crate::components::{Change, ChangeKind};
 use crate::spatial::Hidden;
 
@@ -36,11 +36,21 @@ struct OccludedMover {
 
 #[derive(Default, Serialize, Deserialize)]
 pub(crate) struct ChangeDetector {
+    occluded_movers: Vec<OccludedMover>,
+    retests: LazyBox<Retests>,
+}
+
+/// The changes that are tested again in the next slow update.
+#[derive(Default, Serialize, Deserialize)]
+struct Retests {
     /// The things whose start or change of course is so far too slight to see.
     faint: SmallVec<[ThingId; 2]>,
-    occluded_movers: Vec<OccludedMover>,
     /// The changes that wait for the game to cast a ray, each with the tick at which it happened.
     unanswered: Vec<(Change, Tick)>,
+}
+
+impl SharedDefault for Retests {
+    const DEFAULT: &'static Self = &Self { faint: SmallVec::new_const(), unanswered: Vec::new() };
 }
 
 /// The attention components that change detection reads and writes.
@@ -71,12 +81,16 @@ impl ChangeDetector {
         let clock = detect.context.inputs.clock;
         if context.is_slow_update {
             detect.sent = clock.now();
-            self.faint.retain(|&mut thing| detect.is_onset_faint(thing));
+            let mut unanswered = Vec::new();
+            if let Some(retests) = self.retests.if_allocated() {
+                retests.faint.retain(|&mut thing| detect.is_onset_faint(thing));
+                unanswered = std::mem::take(&mut retests.unanswered);
+            }
             detect.notice_tagged();
             self.occluded_movers.retain_mut(|occluded_mover| {
                 occluded_mover.next_check > clock.now() || detect.stays_hidden(occluded_mover)
             });
-            for (change, sent) in std::mem::take(&mut self.unanswered) {
+            for (change, sent) in unanswered {
                 if !clock.has_passed(MAX_ANSWER_SECONDS, sent) {
                     self.handle(change, sent, &mut detect);
                 }
@@ -95,14 +109,14 @@ impl ChangeDetector {
             if let Some(seen) = detect.near_box(thing) {
                 // The query asks the game for the ray.
                 _ = context.world_view.clear_offset(context.viewer, personality, &seen);
-                self.unanswered.push((change, sent));
+                self.retests.unanswered.push((change, sent));
             }
             return;
         }
         match kind {
-            ChangeKind::MotionOnset if !self.faint.contains(&thing) => {
+            ChangeKind::MotionOnset if !self.retests.faint.contains(&thing) => {
                 if detect.is_onset_faint(thing) {
-                    self.faint.push(thing);
+                    self.retests.faint.push(thing);
                 }
             }
             ChangeKind::Moving
