@@ -24,16 +24,18 @@ fn main() -> Result<(), Box<dyn Error>> {
 }
 
 fn write_header(source: &Path, enums: &[&str], header: &Path) -> Result<(), Box<dyn Error>> {
-    let mut config = Config::default();
-    config.language = Language::C;
-    config.cpp_compat = true;
-    config.style = Style::Both;
-    config.usize_is_size_t = true;
-    config.line_length = 124;
-    config.documentation_style = DocumentationStyle::C99;
-    config.header = Some(include_str!("../preamble.h").trim_end().into());
-    config.include_guard = Some("LOOKALIVE_H".into());
-    config.after_includes = Some(INIT.into());
+    let mut config = Config {
+        language: Language::C,
+        cpp_compat: true,
+        style: Style::Both,
+        usize_is_size_t: true,
+        line_length: 124,
+        documentation_style: DocumentationStyle::C99,
+        header: Some(include_str!("../preamble.h").trim_end().into()),
+        include_guard: Some("LOOKALIVE_H".into()),
+        after_includes: Some(INIT.into()),
+        ..Config::default()
+    };
     config.enumeration.rename_variants = RenameRule::QualifiedScreamingSnakeCase;
     config.export.include = enums.iter().map(|&name| name.into()).collect();
     cbindgen::Builder::new()
