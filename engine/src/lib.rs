@@ -114,14 +114,16 @@ pub use report::{
     GoalReport, GoalState, Insight, KeyReport, MotionType, PathChoice, PlanEntry, Reason, StrandReport,
     TaskReport, TaskState, Visibility,
 };
-pub use rig::{Aimed, BakeError, BodyPart, Bone, Figure, Recording, Rig, Skeleton, SkeletonError};
+pub use rig::{
+    Aimed, BakeError, BodyFrame, BodyPart, Bone, Figure, Recording, Rig, Skeleton, SkeletonError, find_clip,
+};
 pub use runtime::{LoadError, Spec, Stage};
 pub use scene::Camera;
 pub use simulation::{
     AgentState, Error, ErrorKind, Options, Placement, Ray, SceneRecording, Simulation, ThingState,
 };
 pub use spatial::{Ground, Level, Shape, Sight, SightLine, ViewBox};
-pub use tasks::{Action, Assignment, Modifier, Task};
+pub use tasks::{Action, Assignment, Modifier, Steer, Steering, Task};
 
 /// The manual's Rust examples are tests.
 #[cfg(all(doctest, feature = "script", feature = "watch"))]

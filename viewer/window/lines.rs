@@ -5,7 +5,7 @@ use std::f32::consts::TAU;
 use kiss3d::egui::Color32;
 use kiss3d::window::Window;
 use lookalive_engine::glam::{Quat, Vec3};
-use lookalive_engine::{AgentState, Reason, ViewBox, Visibility};
+use lookalive_engine::{AgentState, Reason, Visibility};
 
 use super::paint::{color_of_agent, linear};
 use super::ui_state::{Overlay, UiState};
@@ -103,7 +103,7 @@ fn draw_selected(
         pen.ring(pose.position, 0.26 * (pose.eyes.y - pose.position.y + pose.lowered), color);
     }
     if state.shows(Overlay::Box) {
-        for (from, to) in edges(agent.view_box, pose.position.y + LIFT.y) {
+        for [from, to] in agent.view_box.edges(pose.position.y + LIFT.y) {
             pen.line(from, to, color.lerp_to_gamma(Color32::from_gray(190), 0.55), 1.0);
         }
     }
@@ -123,15 +123,4 @@ fn draw_selected(
 
 fn clearance(AgentState { pose, .. }: &AgentState) -> f32 {
     CLEARANCE * (pose.eyes.y - pose.position.y)
-}
-
-/// Returns the edges of a view box. The part below `floor` is cut off, so that the box shows its outline on the ground.
-fn edges(view: ViewBox, floor: f32) -> impl Iterator<Item = (Vec3, Vec3)> {
-    let corner = move |bits: u8| {
-        let unit = Vec3::from([1, 2, 4].map(|axis| if bits & axis == 0 { -1.0 } else { 1.0 }));
-        let point = view.centre + Quat::from_rotation_y(view.yaw.to_radians()) * unit * view.half_size;
-        point.with_y(point.y.max(floor))
-    };
-    let pairs = (0..8).flat_map(|bits| [1, 2, 4].map(|axis| (bits, bits | axis)));
-    pairs.filter(|(from, to)| from != to).map(move |(from, to)| (corner(from), corner(to)))
 }

@@ -1,6 +1,6 @@
 //! The inspector's answers to "why?", in a designer's words.
 
-use lookalive_engine::{AgentState, Cue, Datum, Insight, Name, Reason, TaskLayer, TaskState, Visibility};
+use lookalive_engine::{AgentState, Datum, Insight, Name, Reason, TaskLayer, TaskState, Visibility};
 
 use super::{Frame, Inspection};
 use crate::output::{describe_visibility, unnamed_subject};
@@ -45,43 +45,6 @@ pub fn headline(agent: &AgentState) -> String {
         Some(subject) => format!("Looks at {subject}"),
         None if agent.why == Reason::Animation => "Moves its head".into(),
         None => "Looks at nothing".into(),
-    }
-}
-
-pub fn because(agent: &AgentState, insight: &Insight) -> &'static str {
-    let has_candidates = insight.decision.as_ref().is_some_and(|made| !made.candidates.is_empty());
-    match (agent.why, agent.cue) {
-        (Reason::Idle, Some(Cue::Avoiding)) => "It keeps its eyes off something that it dislikes.",
-        (_, Some(Cue::Pause)) if agent.looking_at.is_some() => {
-            "It looks away from its partner, and this was picked."
-        }
-        (Reason::Highest, _) => "It was the most interesting target in view.",
-        (Reason::Second, _) => "The draw fell on the second most interesting target.",
-        (Reason::Third, _) => "The draw fell on the third most interesting target.",
-        (Reason::Random, _) => "The draw fell on any target at all, and this was it.",
-        (Reason::Idle, _) if insight.decision.is_none() => "It has not scanned yet.",
-        (Reason::Idle, _) if !has_candidates => "No target could be picked at the last scan.",
-        (Reason::Idle, _) => "Idling won over the targets in view.",
-        (Reason::Race, _) => "It won the race: its evidence grew fastest.",
-        (Reason::Path, _) => "The need to watch its step outweighed the surroundings.",
-        (Reason::Capture, _) => "Something sudden took the look, whatever the scores.",
-        (Reason::Social, Some(Cue::Partner)) => "They are talking with each other.",
-        (Reason::Social, Some(Cue::Pause)) => "It looks away from its partner for a while.",
-        (Reason::Social, Some(Cue::LookingBack)) => "It was being looked at, and returns the look.",
-        (Reason::Social, Some(Cue::Avoiding)) => "It breaks off eye contact with a stranger.",
-        (Reason::Social, _) => "Others are looking or pointing there.",
-        (Reason::Intent, _) => "That is what it is about to act on, or points at.",
-        (Reason::Override, Some(Cue::Avoiding)) => "A look_away task directs it.",
-        (Reason::Override, _) if HeadOwner::of(agent, insight) == Some(HeadOwner::Glance) => {
-            "A glance task directs it, and it will then go back."
-        }
-        (Reason::Override, _) if HeadOwner::of(agent, insight) == Some(HeadOwner::LookAt) => {
-            "A look_at task directs it."
-        }
-        (Reason::Override, _) => "Its gaze_override directs it.",
-        (Reason::Animation, _) => "A clip on the head layer has the head.",
-        (Reason::GazeOff, _) => "Automatic gaze is switched off.",
-        (why, _) => why.name(),
     }
 }
 

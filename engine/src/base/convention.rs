@@ -1,6 +1,6 @@
 //! Converts between a game's axes and units and the engine's.
 
-use glam::{Mat3, Quat, Vec3};
+use glam::{Affine3A, Mat3, Quat, Vec3};
 
 /// Which hand's thumb, index finger and middle finger a game's X, Y and Z axes follow.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -151,6 +151,11 @@ impl Convention {
     #[inline]
     pub fn turn_to_game(&self, turn: Quat) -> Quat {
         self.conjugated(self.body.transpose(), turn)
+    }
+
+    pub(crate) fn transform_to_engine(&self, transform: Affine3A) -> Affine3A {
+        let axes = self.world * Mat3::from(transform.matrix3) * self.world.transpose();
+        Affine3A::from_mat3_translation(axes, self.point_to_engine(transform.translation.into()))
     }
 
     /// Converts a bone's rotation relative to its parent.

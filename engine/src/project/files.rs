@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use super::disk::{self, Content, Folder};
-use super::paths::{CONFIGS, FileKind};
+use super::paths::{CONFIGS, FileKind, is_designer_file};
 use super::tweaks::Tweaks;
 use crate::base::Reference;
 use crate::config::{Diagnostic, Source, composed, suggest};
@@ -96,18 +96,30 @@ impl Project {
         let root = (path.ancestors().find(|folder| folder.join(CONFIGS).is_dir()))
             .or(path.parent().filter(|_| is_file))
             .ok_or_else(|| ProjectError::NoProject(path.clone()))?;
-        let mut folder = Folder { root: root.to_owned(), extra: None, assets: Arc::default() };
-        folder.extra = folder.relative(&path).filter(|_| is_file);
-        // Windows and macOS open a file by its path in any letter case, and the project knows the file by one spelling.
-        if let Some(opened) = &mut folder.extra {
-            let listed = Folder { root: root.to_owned(), extra: None, assets: Arc::default() }.list();
-            let same = listed.keys().find(|it| it.to_lowercase() == opened.to_lowercase());
-            if let Some(stored) = same.filter(|_| !listed.contains_key(opened)) {
-                opened.clone_from(stored);
-            }
+        let mut project = Self::in_folder(root);
+        if let Some(folder) = project.folder.as_mut().filter(|_| is_file)
+            && let Some(opened) = folder.relative(&path)
+        {
+            // Windows and macOS open a file by its path in any letter case, and the project knows the file by one spelling.
+            let same = project.files.keys().find(|it| it.to_lowercase() == opened.to_lowercase());
+            let opened = same.filter(|_| !project.files.contains_key(&opened)).cloned().unwrap_or(opened);
+            project.files.entry(opened.clone()).or_insert_with(|| folder.read(&opened));
+            folder.extra = Some(opened);
         }
+        Ok(project)
+    }
+
+    /// Opens exactly this folder. A folder that does not exist yet is a project with no files, and a stage that
+    /// watches the project notices the first file that is saved there.
+    pub fn in_folder(folder: impl Into<PathBuf>) -> Self {
+        let folder = Folder { root: folder.into(), extra: None, assets: Arc::default() };
         let files = folder.list().into_keys().map(|path| (path.clone(), folder.read(&path))).collect();
-        Ok(Self::new(Some(folder), files))
+        Self::new(Some(folder), files)
+    }
+
+    /// Returns whether a path from the project's folder is that of a RON or Rhai file which a project holds.
+    pub fn holds(path: &str) -> bool {
+        is_designer_file(&normalised(path))
     }
 
     fn new(folder: Option<Folder>, files: BTreeMap<String, Content>) -> Self {
@@ -131,6 +143,21 @@ impl Project {
     /// Returns the names of the project's scenes, in order.
     pub fn scenes(&self) -> impl Iterator<Item = &str> {
         self.names(FileKind::Scene)
+    }
+
+    /// Returns the names of the project's personality files, in order.
+    pub fn personalities(&self) -> impl Iterator<Item = &str> {
+        self.names(FileKind::Personality)
+    }
+
+    /// Returns the names of the project's agent types, in order.
+    pub fn agent_types(&self) -> impl Iterator<Item = &str> {
+        self.names(FileKind::AgentType)
+    }
+
+    /// Returns the names of the project's scripts, in order.
+    pub fn scripts(&self) -> impl Iterator<Item = &str> {
+        self.names(FileKind::Script)
     }
 
     /// Returns the path of a scene that is given by its name or by its path.

@@ -79,6 +79,24 @@ pub enum Visibility {
     Visible,
 }
 
+impl Visibility {
+    /// Returns the variant's name in snake case, such as `outside_box`.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::NotLookable => "not_lookable",
+            Self::OnOtherLayer => "on_other_layer",
+            Self::TooDark => "too_dark",
+            Self::OutsideBox => "outside_box",
+            Self::CrowdedOut => "crowded_out",
+            Self::Hidden(_) => "hidden",
+            Self::Aside => "aside",
+            Self::OutOfReach => "out_of_reach",
+            Self::Disliked => "disliked",
+            Self::Visible => "visible",
+        }
+    }
+}
+
 /// The kinds of motion that are scored differently.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]

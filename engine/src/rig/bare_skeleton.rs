@@ -4,6 +4,7 @@ use glam::{Quat, Vec3};
 
 use super::anatomy::KnownJoints;
 use super::basis::Build;
+use super::body_frame::RestMeasures;
 use super::character::{Character, MAX_NODES};
 use super::character_desc::Overrides;
 use super::face::MorphBind;
@@ -11,6 +12,9 @@ use super::skeleton::{BodyPart, MorphRole, Skeleton, SkeletonError, check_hierar
 use crate::base::Convention;
 use crate::config::composed;
 use crate::gltf::{ModelData, SceneNode, Tree, Trs};
+
+/// The height of a person's eyes, as a multiple of the height of the head's joint.
+const EYES_OVER_HEAD: f32 = 1.055;
 
 /// One bone of a game's skeleton in its rest pose, relative to its parent, in the game's own [`Convention`].
 #[derive(Clone, Copy, Debug)]
@@ -66,7 +70,7 @@ impl Skeleton {
         let character =
             Character::identify(model.into(), &Overrides::default(), Some(known)).map_err(|_| {
                 SkeletonError::new(
-                    "no head was found; give each bone its rest position, and the head's bone its `part`",
+                    "no head was found among the bones; give each bone its rest position, and say which bone is the head",
                 )
             })?;
 
@@ -102,7 +106,11 @@ impl Skeleton {
                 "`{name}` carries the head or an eye, and has the mirrored or flat scale {scale}"
             )));
         }
-        Ok(skeleton.with_face(morphs.collect(), basis.eye_height))
+        let head_height = (character.tree().position(anatomy.head) - basis.origin).dot(basis.up);
+        let lowest = if anatomy.eyes.is_empty() { head_height * EYES_OVER_HEAD } else { 0.0 };
+        let measures =
+            RestMeasures { feet: basis.origin, head_height, eye_height: basis.eye_height.max(lowest) };
+        Ok(skeleton.with_face(morphs.collect(), measures))
     }
 }
 

@@ -19,6 +19,30 @@ const DUTY_FACTORS: [f32; 2] = [0.55, 0.35];
 const MAX_FALL: f32 = 0.6;
 const SAMPLES: u8 = 24;
 
+/// Returns the index of the clip that a name such as `wave` means among a game's clips. Letter case and what exporters
+/// add to a name do not count. `idle`, `walk` and `run` are found as they are in a character's file.
+///
+/// ```
+/// # use lookalive_engine::find_clip;
+/// let clips = ["Walking_Backwards", "Walking_A", "Armature|Wave_loop"];
+/// assert_eq!([find_clip("walk", &clips), find_clip("wave", &clips)], [Some(1), Some(2)]);
+/// ```
+pub fn find_clip(wanted: &str, clips: &[impl AsRef<str>]) -> Option<usize> {
+    let wanted = wanted.to_lowercase();
+    let word = [wanted.as_str()];
+    let gait = WORDS.into_iter().find(|words| words[0] == word[0]);
+    let misfit = |name: &str| {
+        // Godot puts the name of a clip's library before a slash.
+        let short = name.rsplit(['/', '|']).next().unwrap_or(name);
+        [name, short].into_iter().position(|name| name.to_lowercase() == word[0]).or_else(|| {
+            let others = other_words_in_clip(short, gait.unwrap_or(&word))?;
+            (others <= gait.map_or(0, |_| MAX_OTHER_WORDS)).then_some(2 + others)
+        })
+    };
+    let fitting = clips.iter().enumerate().filter_map(|(clip, name)| Some((misfit(name.as_ref())?, clip)));
+    fitting.min().map(|(_, clip)| clip)
+}
+
 #[derive(Default)]
 pub(super) struct GaitClips {
     pub(super) idle: Option<usize>,

@@ -4,6 +4,7 @@
 mod anatomy;
 mod bare_skeleton;
 mod basis;
+mod body_frame;
 mod bones;
 mod built_in;
 mod character;
@@ -30,6 +31,7 @@ mod vrm_animation;
 mod vrm_schema;
 
 pub use bare_skeleton::Bone;
+pub use body_frame::BodyFrame;
 pub(crate) use bones::bounds;
 pub(crate) use built_in::BUILT_IN;
 pub(crate) use character::Character;
@@ -39,6 +41,7 @@ pub(crate) use error::RigError;
 pub(crate) use face::unknown_expression;
 pub use figure::Figure;
 pub(crate) use foot_placement::{FootStep, Footing};
+pub use gaits::find_clip;
 pub(crate) use mixer::{Mixer, SavedMixer};
 pub(crate) use posing::{LimbTarget, PoseTargets};
 pub use recording::Recording;

@@ -3,6 +3,7 @@
 use glam::{Quat, Vec3};
 use smallvec::SmallVec;
 
+use super::body_frame::RestMeasures;
 use super::look_at_chain::{JointRotations, LookAtChain, MAX_EYE_TURN};
 use super::posing::DEFAULT_RANGE_MAP;
 use crate::base::{Angles, Convention};
@@ -98,9 +99,9 @@ pub struct Skeleton {
     parents: Vec<Option<usize>>,
     /// The inverse of each bone's rest rotation in the character's space.
     inverse_rest: Vec<Quat>,
-    convention: Convention,
+    pub(super) convention: Convention,
     /// The rotation from the skeleton's space to the character's, in which the character faces +Z with Y up.
-    root: Quat,
+    pub(super) root: Quat,
     spine: Vec<usize>,
     neck: Vec<usize>,
     head: usize,
@@ -108,7 +109,7 @@ pub struct Skeleton {
     /// The collarbones that hang from the neck, and must stay with the chest as the neck turns.
     collars: Vec<usize>,
     morphs: Vec<(usize, MorphRole)>,
-    eye_height: Option<f32>,
+    pub(super) measures: Option<RestMeasures>,
     eye_gain: f32,
 }
 
@@ -160,7 +161,7 @@ impl Skeleton {
             eyes: [BodyPart::LeftEye, BodyPart::RightEye].map(all),
             collars: collars.iter().copied().map(place).collect(),
             morphs: Vec::new(),
-            eye_height: None,
+            measures: None,
             eye_gain: 1.0,
             read,
         };
@@ -169,8 +170,17 @@ impl Skeleton {
         Ok(skeleton)
     }
 
-    pub(super) fn with_face(self, morphs: Vec<(usize, MorphRole)>, eye_height: f32) -> Self {
-        Self { morphs, eye_height: Some(eye_height), ..self }
+    pub(super) fn with_face(self, morphs: Vec<(usize, MorphRole)>, measures: RestMeasures) -> Self {
+        Self { morphs, measures: Some(measures), ..self }
+    }
+
+    /// Puts the eyes of a skeleton that was [found](Self::find) this many metres above its feet. Without eye bones, the
+    /// height that is found is a guess that suits a person.
+    pub fn with_eye_height(self, metres: f32) -> Self {
+        Self {
+            measures: self.measures.map(|measures| RestMeasures { eye_height: metres, ..measures }),
+            ..self
+        }
     }
 
     /// Has the eyes' bones show only this share of their turn, from 0 to 1, as large or painted eyes need.
@@ -205,7 +215,7 @@ impl Skeleton {
 
     /// Returns the metres from the feet up to the eyes of a skeleton that was [found](Self::find).
     pub fn eye_height(&self) -> Option<f32> {
-        self.eye_height
+        self.measures.map(|measures| measures.eye_height)
     }
 
     /// Rotates the spine, the neck, the head and the eyes in a pose from the game's animation, blended by the

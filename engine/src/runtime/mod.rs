@@ -3,7 +3,7 @@
 mod adding;
 mod defining;
 mod frame;
-mod host_agents;
+mod host_things;
 mod reload;
 mod save_file;
 mod saving;
@@ -12,7 +12,7 @@ mod tuning;
 
 use std::collections::BTreeSet;
 
-use host_agents::HostAgents;
+use host_things::HostThings;
 pub use save_file::LoadError;
 pub use spawn_desc::Spec;
 
@@ -56,7 +56,7 @@ pub struct Stage {
     warnings: BTreeSet<Diagnostic>,
     simulation: Simulation,
     scripts: Scripts,
-    host_agents: HostAgents,
+    host_things: HostThings,
     /// The fraction of a tick by which the game's time is ahead of the simulation's.
     unplayed: f64,
     #[cfg(feature = "watch")]
@@ -94,7 +94,7 @@ impl Stage {
         let compiler = Compiler::new();
         let mut stage = Self {
             waiting_scene: Some(file),
-            host_agents: HostAgents::default(),
+            host_things: HostThings::default(),
             unplayed: 0.0,
             #[cfg(feature = "watch")]
             watcher: None,

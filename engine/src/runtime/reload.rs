@@ -3,6 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::Stage;
+use super::spawn_desc::reference_to;
 use crate::base::Name;
 use crate::config::Diagnostic;
 use crate::planner;
@@ -25,7 +26,7 @@ impl Stage {
         let is_walkable = self.bake_waiting_scene();
         let known_names = self.library.len();
         let type_problems = self.read_agent_types();
-        let edited_host_agents = self.host_agents.edited(&self.simulation);
+        let edited_host_agents = self.host_things.edited(&self.simulation);
         let mut loader = Loader::new(&self.project, &self.compiler, &mut self.library);
         let accepted = self
             .waiting_scene
@@ -33,10 +34,18 @@ impl Stage {
         if accepted.is_none() {
             loader.link_scene(&self.scene);
         }
-        let edited_host_agents: Vec<_> =
+        let mut edited_host_agents: Vec<_> =
             edited_host_agents.into_iter().filter(|(_, spec)| loader.link_agent(spec)).collect();
-        for (_, spec) in self.host_agents.specs() {
+        for (_, spec) in self.host_things.specs() {
             loader.link_agent(spec);
+        }
+        for (description, _) in self.host_things.with_fallback() {
+            if let Ok(wanted) = description.resolve_any_type(&self.simulation) {
+                loader.link_agent(&wanted);
+            }
+            if let Some(name) = &description.agent_type {
+                loader.require(FileKind::AgentType, &reference_to(FileKind::AgentType, name));
+            }
         }
         let newest = accepted.as_ref().or(self.waiting_scene.as_ref());
         loader.problems.extend(newest.iter().flat_map(|file| file.problems.iter().cloned()));
@@ -72,7 +81,11 @@ impl Stage {
             loader.load(kind, name);
         }
 
-        for (path, own) in type_problems.into_iter().filter(|(path, _)| self.host_agents.use_agent_type(path))
+        edited_host_agents.extend(self.host_things.with_fallback().filter_map(|(description, before)| {
+            let now = self.spec_of(description, before.kind, Some(before)).ok()?;
+            (now != *before).then(|| (description.name.clone(), now))
+        }));
+        for (path, own) in type_problems.into_iter().filter(|(path, _)| self.host_things.use_agent_type(path))
         {
             validity.insert(path, Some(own.is_empty()));
             problems.extend(own);
@@ -82,7 +95,7 @@ impl Stage {
         let adds_agents = self.library.programs.values().any(|program| program.unit.mentions.adds_agents);
         let things = accepted.as_ref().map_or(&self.scene, |file| &file.scene).specs();
         let things = things
-            .chain(self.host_agents.specs().map(|(_, spec)| spec))
+            .chain(self.host_things.specs().map(|(_, spec)| spec))
             .chain(edited_host_agents.iter().map(|it| &it.1));
         self.model_cache.gather(
             &mut self.project,
@@ -171,7 +184,7 @@ impl Stage {
             has_new_names |= self.apply_scene(scene);
             self.scene_parts = parts;
         }
-        self.host_agents.apply(edited_host_agents, &mut self.simulation);
+        self.host_things.apply(edited_host_agents, &mut self.simulation);
         self.assign_scripts(has_new_names);
     }
 
@@ -187,7 +200,7 @@ impl Stage {
     }
 
     pub(super) fn assign_scripts(&mut self, has_new_names: bool) {
-        let of_agents = (self.scene.things.iter().chain(self.host_agents.specs()))
+        let of_agents = (self.scene.things.iter().chain(self.host_things.specs()))
             .filter_map(|(name, spec)| Some((Some(name.clone()), spec.agent.script.as_ref()?)));
         let wanted = of_agents.chain(self.scene.script.iter().map(|script| (None, script)));
         let wanted = wanted.map(|(owner, script)| (owner, script.name.clone())).collect();

@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use serde::{Deserialize, Serialize};
 
 use super::Stage;
-use super::host_agents::HostAgents;
+use super::host_things::HostThings;
 use super::save_file::{LoadError, seal, unseal};
 use crate::base::{Damage, Fingerprint, Name, Sections};
 use crate::config::Diagnostic;
@@ -61,7 +61,7 @@ impl Stage {
             },
         );
         self.scene.save(&self.folded_crowds, &mut sections);
-        self.host_agents.save(&mut sections);
+        self.host_things.save(&mut sections);
         saving_tasks(&mut sections, |sections| {
             self.simulation.save(sections, self.navmesh.as_ref());
             self.scripts.save(sections);
@@ -133,7 +133,7 @@ impl Stage {
         let files = self.fingerprints();
         let saved_scene = self.scene.saved_if_other(&self.folded_crowds, sections)?;
         self.refuse_other_project(header, &files, saved_scene.as_ref())?;
-        let host_agents = HostAgents::load(sections, &self.library)?;
+        let host_things = HostThings::load(sections, &self.library)?;
         let (simulation, scripts, clips) = loading_tasks(sections, || {
             let (mut simulation, clips) = self.simulation.loaded(sections, options, baked)?;
             let scripts = self.scripts.loaded(sections, &mut simulation)?;
@@ -142,13 +142,13 @@ impl Stage {
 
         // Nothing can fail from here on.
         simulation.replace(&mut self.simulation);
-        (self.scripts, self.host_agents, self.unplayed) = (scripts, host_agents, header.unplayed);
+        (self.scripts, self.host_things, self.unplayed) = (scripts, host_things, header.unplayed);
         self.report_changed_files(&header.files, &files);
         if let Some(saved_scene) = saved_scene {
             self.catch_up_with_scene(saved_scene);
         }
         // The agents that the game had added may use files that nothing in play did, or types that have been edited.
-        if self.host_agents.specs().next().is_some() {
+        if self.host_things.specs().next().is_some() {
             self.sync_with_files(&BTreeSet::new());
         }
         self.simulation.restore_clips(clips);
@@ -229,7 +229,7 @@ impl Stage {
         let mut today = std::mem::replace(&mut self.scene, saved);
         today.unfold_crowds(std::mem::take(&mut self.folded_crowds));
         let has_new_names = self.apply_scene(today);
-        self.host_agents.apply(Vec::new(), &mut self.simulation);
+        self.host_things.apply(Vec::new(), &mut self.simulation);
         self.assign_scripts(has_new_names);
         self.folded_crowds = self.scene.fold_crowds();
     }

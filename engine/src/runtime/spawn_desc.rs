@@ -1,5 +1,6 @@
 //! The description that a game gives of a thing that it adds.
 
+use crate::project::FileKind;
 use std::sync::Arc;
 
 use glam::Vec3;
@@ -25,6 +26,7 @@ pub struct Spec {
     at: Option<Vec3>,
     yaw: Option<f32>,
     pub(crate) personality: Option<Name>,
+    pub(crate) script: Option<Name>,
     eye_height: Option<f32>,
     radius: Option<f32>,
     is_walked_by_engine: bool,
@@ -32,8 +34,11 @@ pub struct Spec {
     layer: Option<Name>,
     importance: Option<f32>,
     tags: Option<Vec<Name>>,
+    is_lookable: Option<bool>,
     is_item: bool,
     is_dynamic: bool,
+    has_own_character: bool,
+    pub(crate) has_fallback: bool,
 }
 
 impl Spec {
@@ -47,6 +52,7 @@ impl Spec {
             at: None,
             yaw: None,
             personality: None,
+            script: None,
             eye_height: None,
             radius: None,
             is_walked_by_engine: false,
@@ -54,8 +60,11 @@ impl Spec {
             layer: None,
             importance: None,
             tags: None,
+            is_lookable: None,
             is_item: false,
             is_dynamic: false,
+            has_own_character: false,
+            has_fallback: false,
         }
     }
 
@@ -84,6 +93,22 @@ impl Spec {
     /// Sets an agent's personality, which is one of the files in `configs/personalities/`.
     pub fn personality(self, name: &str) -> Self {
         Self { personality: Some(name.replace('\\', "/").as_str().into()), ..self }
+    }
+
+    /// Sets an agent's script, which is one of the files in `scripts/`.
+    pub fn script(self, name: &str) -> Self {
+        Self { script: Some(name.replace('\\', "/").as_str().into()), ..self }
+    }
+
+    /// Lets an agent be added even if its type, its personality or its script is missing or broken. The stage then lists the
+    /// [problem](crate::Stage::problems), and the agent plays without that file until the file works.
+    pub fn with_fallback(self) -> Self {
+        Self { has_fallback: true, ..self }
+    }
+
+    /// Says that the game draws an agent, so the `character` that the agent's type names is not read.
+    pub fn own_character(self) -> Self {
+        Self { has_own_character: true, ..self }
     }
 
     /// Sets the height of an agent's eyes, in metres above its feet.
@@ -121,6 +146,11 @@ impl Spec {
         Self { tags: Some(tags.iter().map(|&tag| tag.into()).collect()), ..self }
     }
 
+    /// Sets whether agents notice the thing.
+    pub fn lookable(self, is_lookable: bool) -> Self {
+        Self { is_lookable: Some(is_lookable), ..self }
+    }
+
     /// Lets agents pick a target up.
     pub fn item(self) -> Self {
         Self { is_item: true, ..self }
@@ -129,6 +159,17 @@ impl Spec {
     /// Makes a target fall and bounce, so that it can be [launched](crate::Simulation::launch).
     pub fn dynamic(self) -> Self {
         Self { is_dynamic: true, ..self }
+    }
+
+    /// Returns this description with the name and the place of another.
+    pub(crate) fn in_place_of(self, other: &Self) -> Self {
+        Self { name: other.name.clone(), at: other.at, yaw: other.yaw, ..self }
+    }
+
+    /// Returns an agent's full description, with no type if the agent's type has never worked.
+    pub(crate) fn resolve_any_type(&self, simulation: &Simulation) -> Result<ThingSpec, Error> {
+        let agent_type = self.agent_type.clone().filter(|name| simulation.agent_types.contains_key(name));
+        Self { agent_type, ..self.clone() }.resolve(ThingKind::Agent, simulation)
     }
 
     /// Returns the thing's full description: the defaults of its kind or of its agent type, overwritten by this
@@ -152,6 +193,7 @@ impl Spec {
         if let Some(tags) = &self.tags {
             thing.target.tags.clone_from(tags);
         }
+        thing.target.lookable = self.is_lookable.unwrap_or(thing.target.lookable);
         thing.uses.item = self.is_item;
         thing.is_dynamic = self.is_dynamic;
         if kind == ThingKind::Agent {
@@ -165,10 +207,12 @@ impl Spec {
                 agent.radius = Some(checked("radius", BODY_RADIUS, metres)?);
             }
             if let Some(name) = &self.personality {
-                // The name is written in no file, so a problem with the name shows the name alone.
-                agent.personality =
-                    Some(Reference { name: name.clone(), at: Source::new("", name).at(0..name.len()) });
+                agent.personality = Some(reference_to(FileKind::Personality, name));
             }
+            if let Some(name) = &self.script {
+                agent.script = Some(reference_to(FileKind::Script, name));
+            }
+            agent.character.take_if(|_| self.has_own_character);
         }
         Ok(thing)
     }
@@ -177,7 +221,9 @@ impl Spec {
     /// physics.
     fn check_fields(&self, kind: ThingKind) -> Result<(), Error> {
         use ThingKind::{Agent, Obstacle, Target};
-        let fields: [(&str, bool, &[ThingKind]); 9] = [
+        let fields: [(&str, bool, &[ThingKind]); 11] = [
+            ("script", self.script.is_some(), &[Agent]),
+            ("lookable", self.is_lookable.is_some(), &[Agent, Target]),
             ("radius", self.radius.is_some(), &[Agent]),
             ("personality", self.personality.is_some(), &[Agent]),
             ("eye_height", self.eye_height.is_some(), &[Agent]),
@@ -198,6 +244,7 @@ impl Spec {
             .flatten()
             .chain(&self.layer)
             .chain(&self.personality)
+            .chain(&self.script)
             .any(|name| name.trim().is_empty())
         {
             return Err(refused("a name cannot be empty"));
@@ -207,4 +254,9 @@ impl Spec {
         }
         Ok(())
     }
+}
+
+/// A name that the game gives is written in no file, so a problem with the name is shown at the file that it names.
+pub(super) fn reference_to(kind: FileKind, name: &Name) -> Reference {
+    Reference { name: name.clone(), at: Source::new(&kind.path(name), name).at(0..name.len()) }
 }

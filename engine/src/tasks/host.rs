@@ -10,11 +10,14 @@ use super::definition::BodyUse;
 use super::queue::Job;
 use super::step_list::{STAND_OFF, Step, StepList};
 use super::{Action, Task, TaskQueue};
-use crate::base::{AgentId, Name, Place, ThingId};
-use crate::components::TaskLayer;
+use crate::base::{AgentId, Clock, Name, Place, ThingId, bearing, wrap_degrees};
+use crate::components::{MarkerFacing, TaskLayer, Transform};
 use crate::config::suggest;
 use crate::navigation::{HostMovement, Mover};
 use crate::spatial::Collider;
+
+/// The most degrees by which the yaw of a turn lies ahead, so that the shorter way there is the right way.
+const MAX_LEAD: f32 = 170.0;
 
 /// A task that the game should be carrying out now.
 #[derive(Clone, Debug, PartialEq)]
@@ -34,6 +37,18 @@ pub struct Assignment {
     pub within: f32,
     /// The task's `speed`, if it was given one. A walk otherwise has the agent's `walk_speed`.
     pub speed: Option<f32>,
+    /// For a turn, the yaw to turn to, in degrees. For a walk, the yaw to take on arrival, if there is one. In a turn of
+    /// more than half a circle, the yaw moves ahead as the agent turns.
+    pub yaw: Option<f32>,
+    /// The seconds since the game was given the task. A game that has loaded a save goes on with a clip from there.
+    pub elapsed: f32,
+}
+
+impl Assignment {
+    /// Returns the name of the action, by which the game has [taken it over](crate::Project::add_task).
+    pub fn name(&self) -> &str {
+        self.action.name()
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -102,7 +117,7 @@ fn is_hosted(performer: ThingId, world: &World) -> bool {
 }
 
 /// Returns the tasks that the game is carrying out for these performers.
-pub(super) fn assignments(world: &World, performers: &[ThingId]) -> Vec<Assignment> {
+pub(super) fn assignments(world: &World, performers: &[ThingId], clock: Clock) -> Vec<Assignment> {
     let mut all = Vec::new();
     for performer in performers {
         if let Ok((task_queue, mover)) = world.query_one::<(&TaskQueue, Mover<'_>)>(performer.0).get() {
@@ -110,14 +125,20 @@ pub(super) fn assignments(world: &World, performers: &[ThingId]) -> Vec<Assignme
                 task_queue
                     .running
                     .iter()
-                    .filter_map(|job| assignment(AgentId(performer.0), job, mover, world)),
+                    .filter_map(|job| assignment(AgentId(performer.0), job, mover, world, clock)),
             );
         }
     }
     all
 }
 
-fn assignment(agent: AgentId, job: &Job, mover: Mover<'_>, world: &World) -> Option<Assignment> {
+fn assignment(
+    agent: AgentId,
+    job: &Job,
+    mover: Mover<'_>,
+    world: &World,
+    clock: Clock,
+) -> Option<Assignment> {
     let action = match job.step_list.host_walk() {
         Some(place) => Action::WalkTo(place),
         None => job.step_list.is_with_host().then(|| job.task.action().clone())?,
@@ -130,11 +151,26 @@ fn assignment(agent: AgentId, job: &Job, mover: Mover<'_>, world: &World) -> Opt
     } else {
         job.within.unwrap_or(if keeps_off { STAND_OFF } else { 0.0 }) + half_width.unwrap_or(0.0)
     };
+    let step_state = job.step_list.step_state?;
+    let goal = action.place().and_then(|place| job.goal_at(place, world));
+    let transform_of = |thing: ThingId| world.get::<&Transform>(thing.0).ok().map(|transform| *transform);
+    let me = transform_of(agent.into())?;
+    let yaw = match action {
+        Action::TurnBy(degrees) => {
+            Some(step_state.last_yaw + (degrees - step_state.turned).clamp(-MAX_LEAD, MAX_LEAD))
+        }
+        Action::WalkTo(Place::Thing(marker)) if world.satisfies::<&MarkerFacing>(marker.0) => {
+            transform_of(marker).map(|marker| marker.yaw)
+        }
+        _ => goal.filter(|_| keeps_off || !action.walks()).and_then(|goal| bearing(me.position, goal)),
+    };
     Some(Assignment {
+        yaw: yaw.filter(|_| action.moves_the_body()).map(wrap_degrees),
+        elapsed: clock.seconds_since(step_state.started),
         task: job.task.clone(),
         agent,
         layer: job.layer,
-        goal: action.place().and_then(|place| job.goal_at(place, world)),
+        goal,
         within,
         speed: job.speed.or(action.walks().then_some(mover.walk_speed())),
         action,

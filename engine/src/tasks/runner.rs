@@ -1,5 +1,6 @@
 //! Queues, starts and ends tasks. A task ends as it is taken out of its task queue or group, so it ends only once.
 
+use crate::base::Clock;
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
@@ -242,11 +243,21 @@ impl Runner {
             .is_some_and(|job| job.step_list.end_host_walk())
     }
 
+    /// Gives a task that is with the game the engine's own steps.
+    pub(crate) fn take_back(&mut self, task: &Task, world: &World) {
+        if let Some(mut task_queue) = self.schedule.open(world, task.performer())
+            && let Some(job) = task_queue.running.iter_mut().find(|job| job.task == *task)
+            && job.step_list.is_with_host()
+        {
+            job.step_list = StepList::of(task.action());
+        }
+    }
+
     /// Returns the tasks that the game is carrying out. A queue with such a task never sleeps.
-    pub(crate) fn assignments(&self, world: &World) -> Vec<Assignment> {
+    pub(crate) fn assignments(&self, world: &World, clock: Clock) -> Vec<Assignment> {
         let mut performers = self.schedule.awake.clone();
         performers.sort_unstable();
-        assignments(world, &performers)
+        assignments(world, &performers, clock)
     }
 
     /// Makes a performer's running tasks check on their progress in this tick.

@@ -137,8 +137,10 @@ pub(super) struct StepState {
     pub(super) is_leading: bool,
     /// The bearing, in degrees, from a leader to where the leader has come from.
     pub(super) trail_yaw: f32,
-    /// The degrees that a target or an obstacle has turned so far.
+    /// The degrees that a target, an obstacle or an agent that the game moves has turned so far.
     pub(super) turned: f32,
+    /// The yaw, in degrees, at which `turned` was last measured for an agent that the game moves.
+    pub(super) last_yaw: f32,
 }
 
 /// The state of a step's walk, when the game does the walking.

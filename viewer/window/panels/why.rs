@@ -17,7 +17,7 @@ pub fn show(ui: &mut Ui, state: &mut UiState, frame: &Frame, agent: &AgentState,
     let insight = &inspection.insight;
     // Each label is cut to one line, so that nothing below jumps as looks change.
     ui.add(Label::new(RichText::new(reasons::headline(agent)).size(15.0)).truncate());
-    ui.add(Label::new(RichText::new(reasons::because(agent, insight)).font(SMALL)).truncate());
+    ui.add(Label::new(RichText::new(agent.because(insight)).font(SMALL)).truncate());
 
     heading(ui, "Who has the head, strongest first");
     let owner = HeadOwner::of(agent, insight);

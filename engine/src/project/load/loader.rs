@@ -89,6 +89,13 @@ impl<'a> Loader<'a> {
             & (agent.sensors.iter().filter(|named| !self.link(FileKind::Sensors, Some(named))).count() == 0)
     }
 
+    /// Reports a file that is named and does not exist.
+    pub(crate) fn require(&mut self, kind: FileKind, named: &Reference) {
+        if !self.project.has(&kind.path(&named.name)) && self.reported_missing.insert(named.at.key()) {
+            self.problems.insert(self.project.missing(kind, named));
+        }
+    }
+
     fn link(&mut self, kind: FileKind, named: Option<&Reference>) -> bool {
         named.is_none_or(|named| self.follow(kind, named) || self.library.has(kind, &named.name))
     }

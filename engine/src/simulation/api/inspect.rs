@@ -97,6 +97,8 @@ pub struct AgentState {
     pub gaze_override: Option<Place>,
     /// The box in which the agent would find targets now.
     pub view_box: ViewBox,
+    /// The width, in degrees, of the cone in front of the face within which the agent sees.
+    pub field_of_view: f32,
     /// The words that the agent is saying.
     pub speech: Option<Name>,
     /// Whether the agent is saying anything, or has been [set speaking](Simulation::set_speaking).
@@ -207,6 +209,7 @@ impl Simulation {
             gaze_active: !controls.is_off,
             gaze_override: controls.gaze_override.filter(|&place| self.exists(place)),
             view_box: ViewBox::ahead_of(pose.eyes, pose.body_yaw, settings.detection_radius),
+            field_of_view: settings.field_of_view,
         })
     }
 

@@ -105,7 +105,7 @@ impl Simulation {
     /// Each task is listed from its start until [`finish`](Self::finish). A task that leaves the list sooner was
     /// cancelled, timed out or interrupted, and the game should stop carrying it out.
     pub fn assignments(&self) -> Vec<Assignment> {
-        self.tasks.assignments(&self.world)
+        self.tasks.assignments(&self.world, self.clock)
     }
 
     /// Reports that an assignment is done, or why it failed. A task that has already ended keeps its outcome.
@@ -113,6 +113,12 @@ impl Simulation {
         if result.is_err() || !self.tasks.end_host_walk(task, &self.world) {
             self.end(task, result.map_or_else(Outcome::Failed, |()| Outcome::Succeeded));
         }
+    }
+
+    /// Has the engine carry out an assignment after all. A game that has taken over `play`, and has no clip named `nod`,
+    /// gets the built-in nod this way.
+    pub fn hand_back(&mut self, task: &Task) {
+        self.tasks.take_back(task, &self.world);
     }
 
     fn end(&mut self, task: &Task, outcome: Outcome) {

@@ -16,7 +16,7 @@ use super::queue::{Job, TaskQueue, grow};
 use super::step_list::{Facing, HostWalk, Step, StepList, StepState};
 use super::{Action, Executor, Outcome, TaskContext};
 use crate::attention::GazeControls;
-use crate::base::{Name, Place, ThingId};
+use crate::base::{Name, Place, ThingId, wrap_degrees};
 use crate::body::{Animator, Body, with_animator};
 use crate::components::{Segment, TaskLayer, Transform};
 use crate::navigation::{NavQuery, Seating, Walker};
@@ -128,6 +128,7 @@ impl<'d> Performer<'_, 'd> {
                 host_walk: HostWalk::None,
                 is_leading: false,
                 turned: 0.0,
+                last_yaw: 0.0,
             });
             let things_exist = job.task.action().things().all(|thing| self.context.world.contains(thing.0));
             let progress = if !things_exist {
@@ -154,7 +155,12 @@ impl<'d> Performer<'_, 'd> {
 
     fn perform(&mut self, step: Step, job: &Job, step_state: &mut StepState, is_first: bool) -> Progress {
         match step {
-            Step::Host => Ok(false),
+            Step::Host => {
+                let yaw = self.transform_of(self.me)?.yaw;
+                let last = std::mem::replace(&mut step_state.last_yaw, yaw);
+                step_state.turned += if is_first { 0.0 } else { wrap_degrees(yaw - last) };
+                Ok(false)
+            }
             Step::Hold(seconds) | Step::Reach(_, seconds) => {
                 Ok(self.context.clock.has_passed(seconds, step_state.started))
             }
