@@ -41,12 +41,18 @@ impl LookAtChain<'_> {
         let twist = Angles {
             yaw: torso_yaw * share,
             pitch: SPINE_PITCH * Angles::of(face * Vec3::Z).pitch * freedom * share,
-        };
+        }
+        .rotation();
         for &joint in self.spine {
-            joints.rotate(joint, twist.rotation());
+            joints.rotate(joint, twist);
         }
         let remaining = wanted * joints.rotation_from_rest(self.head).inverse();
-        let remaining = Quat::IDENTITY.rotate_towards(remaining, MAX_NECK_TURN.to_radians());
+        let is_in_reach = remaining.w.abs() >= (MAX_NECK_TURN / 2.0).to_radians().cos();
+        let remaining = if is_in_reach {
+            remaining
+        } else {
+            Quat::IDENTITY.rotate_towards(remaining, MAX_NECK_TURN.to_radians())
+        };
         let remaining = if self.weights.head < 1.0 {
             Quat::IDENTITY.slerp(remaining, self.weights.head)
         } else {
@@ -58,7 +64,11 @@ impl LookAtChain<'_> {
         }
         // Under a parent with non-uniform scale one rotation only comes close, so the rotation is repeated.
         for _ in 0..3 {
-            joints.rotate(self.head, wanted * joints.rotation_from_rest(self.head).inverse());
+            let miss = wanted * joints.rotation_from_rest(self.head).inverse();
+            if miss.xyz().length_squared() < 1e-12 {
+                break;
+            }
+            joints.rotate(self.head, miss);
         }
     }
 }

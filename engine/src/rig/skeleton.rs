@@ -12,6 +12,8 @@ use crate::report::Gaze;
 /// The most bones that the spine, the neck, the head and the eyes may have together.
 const MAX_PARTS: usize = 32;
 
+type Rotations = SmallVec<[Quat; 24]>;
+
 /// What a bone of a [`Skeleton`] is for.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
@@ -97,6 +99,10 @@ pub struct Skeleton {
     /// its place in this list.
     read: Vec<usize>,
     parents: Vec<Option<usize>>,
+    /// Each bone with all the bones below it.
+    subtrees: Vec<Vec<usize>>,
+    /// The bones in an order that has each parent before its children.
+    order: Vec<usize>,
     /// The inverse of each bone's rest rotation in the character's space.
     inverse_rest: Vec<Quat>,
     pub(super) convention: Convention,
@@ -149,9 +155,19 @@ impl Skeleton {
             return Err(SkeletonError("exactly one bone must be the head".into()));
         };
         let rest: Vec<Quat> = read.iter().map(|&bone| convention.bone_to_engine(bones[bone].1)).collect();
+        let parents: Vec<_> = read.iter().map(|&bone| bones[bone].0.map(place)).collect();
+        let ancestry = |bone: usize| std::iter::successors(Some(bone), |&it| parents[it]);
+        let mut order = Vec::from_iter(0..read.len());
+        order.sort_by_cached_key(|&bone| ancestry(bone).count());
+        let mut subtrees = vec![Vec::new(); read.len()];
+        for &bone in &order {
+            ancestry(bone).for_each(|above| subtrees[above].push(bone));
+        }
         let mut skeleton = Self {
             bone_count: bones.len(),
-            parents: read.iter().map(|&bone| bones[bone].0.map(place)).collect(),
+            parents,
+            subtrees,
+            order,
             inverse_rest: Vec::new(),
             convention,
             root,
@@ -165,8 +181,7 @@ impl Skeleton {
             eye_gain: 1.0,
             read,
         };
-        skeleton.inverse_rest =
-            (0..rest.len()).map(|bone| skeleton.model_rotation(&rest, Some(bone)).inverse()).collect();
+        skeleton.inverse_rest = skeleton.in_model_space(&rest).into_iter().map(Quat::inverse).collect();
         Ok(skeleton)
     }
 
@@ -241,11 +256,11 @@ impl Skeleton {
         gaze: &Gaze,
         mut animated: impl FnMut(usize) -> Quat,
     ) -> Result<Aimed, SkeletonError> {
-        let mut before = SmallVec::<[Quat; 24]>::new();
+        let mut before = Rotations::new();
         for &bone in &self.read {
             before.push(self.convention.bone_to_engine(checked_rotation(bone, animated(bone))?));
         }
-        let mut posed = SkeletonPose { skeleton: self, pose: before.clone() };
+        let mut posed = SkeletonPose { skeleton: self, in_model: self.in_model_space(&before) };
         let chest =
             self.neck.iter().filter_map(|&neck| self.parents[neck]).find(|it| !self.neck.contains(it));
         let on_chest =
@@ -263,29 +278,29 @@ impl Skeleton {
         // The eyes make up for what the head has not done, and the head's roll must not tilt the line of sight.
         let head = posed.rotation_from_rest(self.head);
         let in_head = gaze.eyes.map(|eye| {
-            let wanted = head.inverse() * gaze.head * eye * Vec3::Z;
-            Angles::of(Vec3::Z.rotate_towards(wanted, MAX_EYE_TURN.to_radians()))
+            let wanted = head.inverse() * (gaze.head * (eye * Vec3::Z));
+            let is_in_reach = wanted.z >= MAX_EYE_TURN.to_radians().cos();
+            if is_in_reach { wanted } else { Vec3::Z.rotate_towards(wanted, MAX_EYE_TURN.to_radians()) }
         });
-        for (bones, Angles { yaw, pitch }) in self.eyes.iter().zip(in_head) {
-            let shown = Angles { yaw: yaw * self.eye_gain, pitch: pitch * self.eye_gain };
+        for (bones, direction) in self.eyes.iter().zip(in_head) {
             for &bone in bones {
-                posed.turn_to(
-                    bone,
-                    posed.rotation_from_rest(bone).slerp(head * shown.rotation(), gaze.weights.eyes),
-                );
+                let shown = head * eye_rotation(direction, self.eye_gain);
+                posed.turn_to(bone, blend(posed.rotation_from_rest(bone), shown, gaze.weights.eyes));
             }
         }
 
         let turned = [&self.spine[..], &self.neck, &self.collars, &[self.head], &self.eyes[0], &self.eyes[1]];
         let blended = |&bone: &usize| {
-            (self.read[bone], self.convention.bone_to_game(before[bone].slerp(posed.pose[bone], gaze.weight)))
+            let parent = self.parents[bone].map_or(self.root, |parent| posed.in_model[parent]);
+            let aimed = (parent.inverse() * posed.in_model[bone]).normalize();
+            (self.read[bone], self.convention.bone_to_game(blend(before[bone], aimed, gaze.weight)))
         };
-        let (yaw, pitch) =
-            (in_head[0].yaw.midpoint(in_head[1].yaw), in_head[0].pitch.midpoint(in_head[1].pitch));
         let weight_of = |role| match role {
             MorphRole::Blink => gaze.lid,
             MorphRole::Mouth => gaze.mouth,
             MorphRole::Look(way) => {
+                let [left, right] = in_head.map(Angles::of);
+                let (yaw, pitch) = (left.yaw.midpoint(right.yaw), left.pitch.midpoint(right.pitch));
                 DEFAULT_RANGE_MAP.apply([yaw, -yaw, pitch, -pitch][way].max(0.0))
                     * gaze.weights.eyes
                     * gaze.weight
@@ -297,11 +312,30 @@ impl Skeleton {
         })
     }
 
-    /// Returns a bone's rotation in the character's space.
-    fn model_rotation(&self, pose: &[Quat], bone: Option<usize>) -> Quat {
-        let ancestry = std::iter::successors(bone, |&bone| self.parents[bone]);
-        (self.root * ancestry.fold(Quat::IDENTITY, |below, bone| pose[bone] * below)).normalize()
+    /// Turns the rotations of the bones relative to their parents into rotations in the character's space.
+    fn in_model_space(&self, pose: &[Quat]) -> Rotations {
+        let mut rotations = Rotations::from_slice(pose);
+        for &bone in &self.order {
+            rotations[bone] =
+                self.parents[bone].map_or(self.root, |parent| rotations[parent]) * pose[bone].normalize();
+        }
+        rotations
     }
+}
+
+fn blend(from: Quat, to: Quat, weight: f32) -> Quat {
+    if weight == 1.0 { to } else { from.slerp(to, weight) }
+}
+
+/// Returns the rotation, with no roll, of an eye that shows the share `gain` of a turn to a direction ahead of the head.
+fn eye_rotation(direction: Vec3, gain: f32) -> Quat {
+    if gain == 1.0 {
+        let level = direction.with_y(0.0).normalize();
+        return Quat::from_rotation_arc(level, direction.normalize())
+            * Quat::from_rotation_arc(Vec3::Z, level);
+    }
+    let Angles { yaw, pitch } = Angles::of(direction);
+    Angles { yaw: yaw * gain, pitch: pitch * gain }.rotation()
 }
 
 /// Refuses parents that do not form trees, and rest rotations that are no rotations.
@@ -327,7 +361,8 @@ fn checked_rotation(bone: usize, rotation: Quat) -> Result<Quat, SkeletonError> 
 
 struct SkeletonPose<'a> {
     skeleton: &'a Skeleton,
-    pose: SmallVec<[Quat; 24]>,
+    /// Each bone's rotation in the character's space.
+    in_model: Rotations,
 }
 
 impl SkeletonPose<'_> {
@@ -338,11 +373,13 @@ impl SkeletonPose<'_> {
 
 impl JointRotations for SkeletonPose<'_> {
     fn rotation_from_rest(&self, joint: usize) -> Quat {
-        self.skeleton.model_rotation(&self.pose, Some(joint)) * self.skeleton.inverse_rest[joint]
+        self.in_model[joint] * self.skeleton.inverse_rest[joint]
     }
 
     fn rotate(&mut self, joint: usize, by: Quat) {
-        let parent = self.skeleton.model_rotation(&self.pose, self.skeleton.parents[joint]);
-        self.pose[joint] = (parent.inverse() * by * parent * self.pose[joint]).normalize();
+        let by = by.normalize();
+        for &bone in &self.skeleton.subtrees[joint] {
+            self.in_model[bone] = by * self.in_model[bone];
+        }
     }
 }

@@ -4,5 +4,11 @@
 mod support;
 
 fn main() {
-    print!("{}", support::Project::for_scripts("benchmark", "").passes("benchmark", "compare"));
+    for physics in ["Jolt Physics", "GodotPhysics3D"] {
+        let project = support::Project::for_scripts(
+            "benchmark",
+            &format!("[physics]\n3d/physics_engine=\"{physics}\""),
+        );
+        println!("With {physics}:\n{}", project.passes("benchmark", "compare"));
+    }
 }

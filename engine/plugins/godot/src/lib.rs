@@ -51,6 +51,7 @@ unsafe impl ExtensionLibrary for Extension {
             extensions::clear();
             tasks::clear();
             things::clear();
+            sight::clear();
             stage::close();
         }
     }

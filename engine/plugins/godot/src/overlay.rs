@@ -38,7 +38,7 @@ impl INode2D for LookaliveOverlay {
         let Some(camera) = self.base().get_viewport().and_then(|viewport| viewport.get_camera_3d()) else {
             return;
         };
-        let world = camera.get_world_3d().map(|world| world.instance_id());
+        let world = camera.get_world_3d();
         let ids = things::with(|all| {
             Vec::from_iter(
                 all.characters().filter(|(thing, _)| thing.world == world).filter_map(|(_, it)| it.id),

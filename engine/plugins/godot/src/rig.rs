@@ -9,6 +9,9 @@ use crate::math::{to_affine, to_quat, to_quaternion, to_vec3};
 use crate::scene_tree::below;
 use crate::stage::Outcome;
 
+/// The least change of a blend shape's weight that is written, since each write has the mesh deformed again.
+const MIN_STEP: f32 = 0.005;
+
 /// What an agent's properties say about its skeleton.
 pub struct RigOptions {
     pub head_bone: String,
@@ -36,6 +39,7 @@ pub struct Rig {
     shapes: Vec<BlendShape>,
     /// The indices of the shapes that gaze has raised.
     raised: Vec<usize>,
+    is_posed: bool,
 }
 
 impl Rig {
@@ -65,7 +69,7 @@ impl Rig {
         }
         let head = skeleton.bones_of(BodyPart::Head).next().unwrap_or_default() as i32;
         let head_position = to_vec3(node.get_bone_global_pose(head).origin);
-        Ok(Self { node, skeleton, head, head_position, shapes, raised: Vec::new() })
+        Ok(Self { node, skeleton, head, head_position, shapes, raised: Vec::new(), is_posed: false })
     }
 
     /// Returns where the character stands, as of the last physics step.
@@ -85,6 +89,7 @@ impl Rig {
         if self.node.get_bone_count() as usize != self.skeleton.bone_count() {
             return;
         }
+        self.is_posed = true;
         self.head_position = to_vec3(self.node.get_bone_global_pose(self.head).origin);
         let animated = |bone: usize| to_quat(self.node.get_bone_pose_rotation(bone as i32));
         let Ok(aimed) = self.skeleton.aimed(gaze, animated) else { return };
@@ -104,8 +109,9 @@ impl Rig {
         self.raise(&Vec::from_iter(weights.filter(|&(_, weight)| weight > 0.0)));
     }
 
-    pub fn has_raised_shapes(&self) -> bool {
-        !self.raised.is_empty()
+    /// Returns whether shapes are raised, and the skeleton has not been posed since the last call.
+    pub fn is_left_unposed(&mut self) -> bool {
+        !std::mem::take(&mut self.is_posed) && !self.raised.is_empty()
     }
 
     /// Gives each of these blend shapes at least its weight, and every other shape back to the game's animation.
@@ -131,7 +137,9 @@ impl BlendShape {
         }
         self.written = weight.map(|weight| weight.max(self.animated));
         let wanted = self.written.unwrap_or(self.animated);
-        if wanted != now {
+        if weight.is_some() && (wanted - now).abs() < MIN_STEP {
+            self.written = Some(now);
+        } else if wanted != now {
             self.mesh.set_blend_shape_value(self.index, wanted);
         }
     }

@@ -95,6 +95,8 @@ fn play(seconds: f32) -> stage::Outcome<()> {
         things::place_all(simulation);
         things::place_player(simulation);
         simulation.set_viewpoints(viewpoint.as_slice(), radius.max(1.0)).ok();
-        Ok(stage.advance(seconds).map(drop)?)
+        stage.advance(seconds)?;
+        things::read_gazes(stage.simulation());
+        Ok(())
     })
 }

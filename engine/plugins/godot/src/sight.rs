@@ -1,12 +1,13 @@
 //! Answers the engine's rays with Godot's physics.
 
+use std::cell::RefCell;
+
 use godot::classes::PhysicsRayQueryParameters3D;
 use godot::prelude::*;
 use lookalive_engine::glam::Vec3;
 use lookalive_engine::{AgentId, Name, Sight, SightLine, Simulation, ThingId};
 
 use crate::math::{to_vec3, to_vector3};
-use crate::scene_tree::is_within;
 use crate::settings;
 use crate::things::{self, Thing};
 
@@ -58,8 +59,8 @@ fn floor_within(agent: AgentId, feet: Vec3, depth: f32) -> Option<f32> {
 fn is_blocked(ends: [Vec3; 2], viewer: AgentId, target: ThingId, layers: &[Name]) -> bool {
     things::with(|all| {
         // An agent that a script has added has no node, and sees in the world of the nodes.
-        let Some(viewer) = all.present(viewer.into()).or_else(|| all.any_present()) else { return false };
-        let target = all.present(target);
+        let Some(viewer) = all.get(viewer.into()).or_else(|| all.any_present()) else { return false };
+        let target = all.get(target);
         if target.is_some_and(|target| target.world != viewer.world) {
             return true;
         }
@@ -70,13 +71,12 @@ fn is_blocked(ends: [Vec3; 2], viewer: AgentId, target: ThingId, layers: &[Name]
         let mask = layers.iter().map(mask_of).fold(0, |all, one| all | one);
         let is_targets = |collider: &Gd<Node>, point: Vec3| {
             target.is_some_and(|Thing { body, is_whole_body, .. }| {
-                let body = body.clone().upcast();
                 let is_near = point.distance(ends[1]) < COLLIDER_MARGIN;
-                is_within(collider, &body) && (*is_whole_body || is_near)
-                    || is_near && collider.is_ancestor_of(&body)
+                (*is_whole_body || is_near) && is_part_of(collider, body)
+                    || is_near && body.is_instance_valid() && collider.is_ancestor_of(body)
             })
         };
-        first_hit(viewer, ends, mask, is_targets).is_some()
+        mask != 0 && first_hit(viewer, ends, mask, is_targets).is_some()
     })
 }
 
@@ -87,23 +87,58 @@ fn first_hit(
     mask: u32,
     is_ignored: impl Fn(&Gd<Node>, Vec3) -> bool,
 ) -> Option<Vec3> {
-    let mut space = caster.node.get_world_3d()?.get_direct_space_state()?;
-    let mut query = PhysicsRayQueryParameters3D::create_ex(to_vector3(from), to_vector3(to))
-        .collision_mask(mask)
-        .done()?;
-    let mut passed = Array::new();
-    loop {
-        let hit = space.intersect_ray(&query);
-        if hit.is_empty() {
-            return None;
+    let mut space = caster.world.as_ref()?.get_direct_space_state()?;
+    RAYCAST.with_borrow_mut(|raycast| {
+        let Raycast { query, position, collider_id } = raycast.get_or_insert_with(Raycast::new);
+        query.set_from(to_vector3(from));
+        query.set_to(to_vector3(to));
+        query.set_collision_mask(mask);
+        let mut passed: Option<Array<Rid>> = None;
+        let mut cast = || loop {
+            let hit = space.intersect_ray(&*query);
+            if hit.is_empty() {
+                return None;
+            }
+            let point = to_vec3(hit.get_or_nil(&*position).try_to().ok()?);
+            let id = hit.get_or_nil(&*collider_id).try_to().ok().and_then(InstanceId::try_from_i64);
+            let collider = id.and_then(|id| Gd::<Node>::try_from_instance_id(id).ok());
+            let is_own = collider.is_some_and(|it| is_part_of(&it, &caster.body) || is_ignored(&it, point));
+            if !is_own || passed.as_ref().is_some_and(|passed| passed.len() == MAX_OWN_COLLIDERS) {
+                return Some(point);
+            }
+            let passed = passed.get_or_insert_default();
+            passed.push(hit.get("rid")?.try_to::<Rid>().ok()?);
+            query.set_exclude(passed);
+        };
+        let point = cast();
+        if passed.is_some() {
+            query.set_exclude(&Array::new());
         }
-        let point = to_vec3(hit.get("position")?.try_to().ok()?);
-        let collider = hit.get("collider").and_then(|collider| collider.try_to::<Gd<Node>>().ok());
-        let is_own = |it: &Gd<Node>| is_within(it, &caster.body.clone().upcast()) || is_ignored(it, point);
-        if passed.len() == MAX_OWN_COLLIDERS || !collider.as_ref().is_some_and(is_own) {
-            return Some(point);
-        }
-        passed.push(hit.get("rid")?.try_to::<Rid>().ok()?);
-        query.set_exclude(&passed);
+        point
+    })
+}
+
+fn is_part_of(collider: &Gd<Node>, body: &Gd<Node3D>) -> bool {
+    collider.instance_id_unchecked() == body.instance_id_unchecked()
+        || body.is_instance_valid() && body.is_ancestor_of(collider)
+}
+
+/// The objects that every ray needs, which cost more to make than the ray does.
+struct Raycast {
+    query: Gd<PhysicsRayQueryParameters3D>,
+    position: Variant,
+    collider_id: Variant,
+}
+
+thread_local!(static RAYCAST: RefCell<Option<Raycast>> = const { RefCell::new(None) });
+
+impl Raycast {
+    fn new() -> Self {
+        let [position, collider_id] = ["position", "collider_id"].map(|key| key.to_variant());
+        Self { query: PhysicsRayQueryParameters3D::new_gd(), position, collider_id }
     }
+}
+
+pub fn clear() {
+    RAYCAST.take();
 }

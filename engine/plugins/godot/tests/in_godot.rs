@@ -41,6 +41,7 @@ cases! {
         nodes_of_one_name_are_told_apart,
         a_new_scene_starts_at_time_zero,
         the_look_is_steady_under_physics_interpolation,
+        a_character_is_made_on_another_thread,
     ]
     sight: [
         a_wall_hides_a_target,

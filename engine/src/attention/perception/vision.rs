@@ -276,6 +276,16 @@ impl<'w> VisionQuery<'w> {
         self.occlusion(viewer, personality).clear_offset(&seen.proxy)
     }
 
+    /// Tests again a mover that was hidden.
+    pub(crate) fn retest(
+        &self,
+        viewer: Viewer,
+        personality: &Personality,
+        seen: &VisibleTarget,
+    ) -> Result<(), Hidden> {
+        self.occlusion(viewer, personality).retest(&seen.proxy)
+    }
+
     /// Returns the first hit of the ray to an occluded target: the occluder, if it is a thing, and the point of the
     /// hit.
     pub(crate) fn first_occluder(

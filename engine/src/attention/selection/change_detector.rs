@@ -199,7 +199,7 @@ impl DetectContext<'_> {
         let Some(motion) = world_view.motion(&seen, viewer).filter(|motion| motion.is_under_way()) else {
             return false;
         };
-        if let Err(hidden) = world_view.clear_offset(viewer, self.personality, &seen) {
+        if let Err(hidden) = world_view.retest(viewer, self.personality, &seen) {
             occluded_mover.next_check = self.next_check(hidden, motion.speed());
             return true;
         }

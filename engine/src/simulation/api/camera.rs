@@ -16,6 +16,13 @@ const HYSTERESIS: f32 = 4.0;
 const POINT_DISTANCE: f32 = 10.0;
 
 impl Simulation {
+    /// Puts the agent of the player's camera at another view at once, so that nobody takes a cut for motion. Call
+    /// [`set_camera`](Self::set_camera) afterwards, as in every frame.
+    pub fn cut_camera(&mut self, agent: AgentId, position: Vec3, direction: Vec3) -> Result<(), Error> {
+        let height = self.part_of_target::<EyeOffset>(self.require_host_driver(agent)?)?.height;
+        self.teleport(agent, position - Vec3::Y * height, Angles::of(direction).yaw)
+    }
+
     /// Puts an agent's eyes at the player's camera, and has the agent look where the camera points. Call this in each
     /// frame, for an agent that the game moves.
     ///

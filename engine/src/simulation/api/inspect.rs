@@ -1,5 +1,6 @@
 //! The calls that read the state of things and agents.
 
+use crate::body::with_body;
 use std::collections::BTreeSet;
 
 use glam::{Quat, Vec3};
@@ -215,7 +216,10 @@ impl Simulation {
 
     /// Returns the expressions that an agent's face shows, each with its weight from 0 to 1, for a game's own character.
     pub fn expressions(&self, agent: AgentId) -> Result<Vec<(Name, f32)>, Error> {
-        self.with_shown_body(agent.into(), |body, _| body.expressions().to_vec()).ok_or(Error::Removed)
+        with_body(&self.world, agent.into(), self.interpolation.late(), self.clock, |body| {
+            body.expressions().to_vec()
+        })
+        .ok_or(Error::Removed)
     }
 
     /// Returns an agent's or a target's tags.

@@ -12,6 +12,10 @@ use crate::spatial::{GROUND_LAYER, SightBackend, SightLine, SightProxy};
 /// A target that is wider or taller than this many metres may show round an occluder that hides its centre.
 const LARGE_TARGET: f32 = 1.0;
 
+/// The metres of movement between two tests of a mover that a game's physics hides. A game's ray costs a hundred times one of
+/// the engine's own, and does not say how far behind its occluder the mover is.
+const HOST_DEPTH: f32 = 0.4;
+
 type Occluders<'a> = SmallVec<[&'a SightProxy; 8]>;
 
 #[derive(Clone, Copy)]
@@ -26,7 +30,7 @@ pub(crate) struct OcclusionQuery<'a> {
 #[derive(Clone, Copy)]
 pub(crate) struct Hidden {
     /// Roughly the metres that the target or the viewer must move before the target can be visible, or 0 if that is not
-    /// known.
+    /// known. For a game's walls it is [`HOST_DEPTH`].
     pub(crate) depth: f32,
 }
 
@@ -44,6 +48,18 @@ impl<'a> OcclusionQuery<'a> {
         let mut near = Occluders::new();
         self.gather_occluders(self.ray_cull_to(target), target.thing, &mut near);
         self.clear_offset_past(&near, target)
+    }
+
+    /// Tests again a mover that was hidden. A game's physics gets only the ray to the focal point, which soon follows the mover's
+    /// edge into view.
+    pub(crate) fn retest(&self, target: &SightProxy) -> Result<(), Hidden> {
+        if self.backend.host.is_none() {
+            return self.clear_offset(target).map(drop);
+        }
+        let surface = self.backend.space.entered_at(target, self.eyes, target.focal).unwrap_or(1.0);
+        let is_blocked =
+            self.is_blocked_by_ground_or_host(self.eyes.lerp(target.focal, surface), target.thing);
+        if is_blocked { Err(Hidden { depth: HOST_DEPTH }) } else { Ok(()) }
     }
 
     /// Keeps the items whose proxy is visible, and calls `on_visible` with each such item and its
@@ -150,7 +166,7 @@ impl<'a> OcclusionQuery<'a> {
         let [top, left, right] = if is_large { target.top_and_sides(eyes) } else { [focal; 3] };
         let points = [focal, top, left, right];
         let mut blocked_at = f32x4::INFINITY;
-        let mut depth = 0.0_f32;
+        let mut depth = if self.backend.host.is_some() { HOST_DEPTH } else { 0.0 };
         for occluder in near {
             let shares = if occluder.is_tilted() {
                 f32x4::from_array(

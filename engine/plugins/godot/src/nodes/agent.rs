@@ -9,7 +9,7 @@ use lookalive_engine::{GazeWeights, Spec};
 use super::{edited, set_in_play, with_tags};
 use crate::editor::preview;
 use crate::rig::{Rig, RigOptions};
-use crate::stage::{self, Outcome};
+use crate::stage::Outcome;
 use crate::things::{self, Change};
 use crate::{character, log};
 
@@ -66,14 +66,17 @@ pub struct LookaliveAgent {
     /// How much gaze turns the eyes.
     #[export_group(name = "Weights")]
     #[export(range = (0.0, 1.0, 0.01))]
+    #[var(set)]
     #[init(val = 1.0)]
     eyes_weight: f32,
     /// How much gaze turns the neck and the head. The eyes make up for the rest, as far as they can turn.
     #[export(range = (0.0, 1.0, 0.01))]
+    #[var(set)]
     #[init(val = 1.0)]
     head_weight: f32,
     /// How much gaze turns the spine.
     #[export(range = (0.0, 1.0, 0.01))]
+    #[var(set)]
     #[init(val = 1.0)]
     torso_weight: f32,
 
@@ -128,17 +131,14 @@ impl ISkeletonModifier3D for LookaliveAgent {
         }
     }
 
-    fn process_modification_with_delta(&mut self, _seconds: f64) {
-        let Some(thing) = things::with(|all| all.id_of(self.base().instance_id())) else { return };
-        let influence = self.base().get_influence();
+    // Binding the node would cost a system call, so the table of things has all that this needs.
+    #[func(gd_self)]
+    fn process_modification_with_delta(this: Gd<Self>, _seconds: f64) {
+        let Some(thing) = things::with(|all| all.id_of(this.instance_id_unchecked())) else { return };
         things::with_character(thing, |character| {
-            let id = character.id?;
-            let read = stage::read(|simulation| Ok((simulation.gaze(id)?, simulation.expressions(id)?)));
-            let (mut gaze, expressions) = read.ok()?;
-            let [eyes, head, torso] =
-                [self.eyes_weight, self.head_weight, self.torso_weight].map(|weight| weight.clamp(0.0, 1.0));
-            gaze.weights = GazeWeights { eyes, head, torso };
-            character.rig.as_mut()?.pose(&character.frame?.compensated(gaze), &expressions, influence);
+            let mut gaze = character.gaze?;
+            gaze.weights = character.weights;
+            character.rig.as_mut()?.pose(&gaze, &character.expressions, this.get_influence());
             Some(())
         });
     }
@@ -252,6 +252,24 @@ impl LookaliveAgent {
     }
 
     #[func]
+    fn set_eyes_weight(&mut self, weight: f32) {
+        self.eyes_weight = weight;
+        self.pass_on_weights();
+    }
+
+    #[func]
+    fn set_head_weight(&mut self, weight: f32) {
+        self.head_weight = weight;
+        self.pass_on_weights();
+    }
+
+    #[func]
+    fn set_torso_weight(&mut self, weight: f32) {
+        self.torso_weight = weight;
+        self.pass_on_weights();
+    }
+
+    #[func]
     fn set_head_bone(&mut self, head_bone: GString) {
         self.head_bone = head_bone;
         self.edited(Change::Tree);
@@ -293,6 +311,21 @@ impl LookaliveAgent {
             signal.connect(&callable);
             (signal, callable)
         });
+    }
+
+    pub fn weights(&self) -> GazeWeights {
+        let [eyes, head, torso] =
+            [self.eyes_weight, self.head_weight, self.torso_weight].map(|it| it.clamp(0.0, 1.0));
+        GazeWeights { eyes, head, torso }
+    }
+
+    /// An animation may set a weight in every frame, so weights do not wait with the other properties.
+    fn pass_on_weights(&self) {
+        if let Some(thing) = things::with(|all| all.id_of(self.base().instance_id())) {
+            things::with_character(thing, |character| {
+                Some(std::mem::replace(&mut character.weights, self.weights()))
+            });
+        }
     }
 
     fn is_noticed(&self) -> bool {

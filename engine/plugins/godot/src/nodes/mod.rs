@@ -14,6 +14,10 @@ use crate::things::{self, Change};
 
 /// Has the stage, or else the editor, take in a node's new properties.
 fn edited(mut node: Gd<Node3D>, change: Change) {
+    // A node that is not in the tree may be on a loader's thread, and is read anyway when it enters.
+    if !node.is_inside_tree() {
+        return;
+    }
     things::note(node.instance_id(), change);
     if godot::init::is_editor_hint() {
         node.call_deferred("update_gizmos", &[]);

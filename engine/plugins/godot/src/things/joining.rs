@@ -180,7 +180,7 @@ impl Things {
 
 impl Thing {
     pub(super) fn new(node: Gd<Node3D>, body: Gd<Node3D>, role: Role) -> Self {
-        let world = node.get_world_3d().map(|world| world.instance_id());
+        let world = node.get_world_3d();
         Self {
             node,
             body,
@@ -212,7 +212,17 @@ impl Thing {
             log::error(&node.get_path().to_string(), problem);
         }
         let (id, last_look) = earlier.map_or((None, None), |it| (it.id, it.last_look));
-        let character = Character { id, rig: rig.ok(), rig_problem, frame: None, eyes: None, last_look };
+        let character = Character {
+            id,
+            rig: rig.ok(),
+            rig_problem,
+            frame: None,
+            gaze: None,
+            expressions: Vec::new(),
+            weights: agent.bind().weights(),
+            eyes: None,
+            last_look,
+        };
         let body = agent.bind().get_character_body();
         Ok(Self::new(node.clone(), body, Role::Agent(Box::new(character))))
     }

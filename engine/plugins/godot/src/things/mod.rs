@@ -8,14 +8,15 @@ mod placing;
 mod player;
 
 use std::cell::RefCell;
-use std::collections::{BTreeMap, HashMap};
+use std::collections::BTreeMap;
 
+use godot::classes::World3D;
 use godot::classes::node::InternalMode;
 use godot::prelude::*;
 pub use joining::{Change, flush, flush_for_frame, note, rejoin_all};
 use lookalive_engine::glam::Vec3;
-use lookalive_engine::{AgentId, BodyFrame, Reason, ThingId};
-pub use placing::{note_jumps, place_all};
+use lookalive_engine::{AgentId, BodyFrame, Gaze, GazeWeights, Name, Reason, ThingId};
+pub use placing::{note_jumps, place_all, read_gazes};
 pub use player::{camera, place_player};
 
 use crate::nodes::{LookaliveAgent, LookaliveTarget};
@@ -29,7 +30,7 @@ pub struct Thing {
     pub body: Gd<Node3D>,
     /// Whether the thing is all of `body`, and not a spot on it.
     pub is_whole_body: bool,
-    pub world: Option<InstanceId>,
+    pub world: Option<Gd<World3D>>,
     pub sight_mask: u32,
     pub role: Role,
     /// Whether the thing's next position is to be taken without any motion.
@@ -54,7 +55,11 @@ pub struct Character {
     pub rig: Option<Rig>,
     /// Why there is no rig, as it was last reported.
     rig_problem: Option<String>,
-    pub frame: Option<BodyFrame>,
+    frame: Option<BodyFrame>,
+    /// The gaze and the expressions that the skeleton is to show in this frame.
+    pub gaze: Option<Gaze>,
+    pub expressions: Vec<(Name, f32)>,
+    pub weights: GazeWeights,
     /// The eyes' last place on the body, relative to the feet.
     eyes: Option<Vec3>,
     pub last_look: Option<(Option<ThingId>, Reason)>,
@@ -63,7 +68,7 @@ pub struct Character {
 #[derive(Default)]
 pub struct Things {
     by_id: BTreeMap<ThingId, Thing>,
-    by_node: HashMap<InstanceId, ThingId>,
+    by_node: BTreeMap<InstanceId, ThingId>,
     player: Option<AgentId>,
 }
 
@@ -90,6 +95,12 @@ impl Things {
     /// Returns a thing whose node is in the tree.
     pub fn present(&self, thing: ThingId) -> Option<&Thing> {
         self.by_id.get(&thing).filter(|thing| thing.is_present())
+    }
+
+    /// Returns a thing whose node was in the tree when the table was last brought up to date. This is quicker than
+    /// [`present`](Self::present), but the thing's nodes may have been freed since.
+    pub fn get(&self, thing: ThingId) -> Option<&Thing> {
+        self.by_id.get(&thing).filter(|thing| thing.is_in_tree)
     }
 
     pub fn any_present(&self) -> Option<&Thing> {

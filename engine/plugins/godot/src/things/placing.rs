@@ -1,4 +1,4 @@
-//! Tells the stage where the nodes are.
+//! Tells the stage where the nodes are, and reads back where they look.
 
 use godot::classes::SkeletonModifier3D;
 use lookalive_engine::glam::{Affine3A, Quat, Vec3};
@@ -66,7 +66,7 @@ impl Thing {
                     return Some((world.translation.into(), rotation_of(world), None));
                 };
                 // Godot does not call a modifier that is switched off, which would leave the lids half shut.
-                if rig.has_raised_shapes() && !self.node.clone().cast::<SkeletonModifier3D>().is_active() {
+                if rig.is_left_unposed() && !self.node.clone().cast::<SkeletonModifier3D>().is_active() {
                     rig.raise(&[]);
                 }
                 let shown = rig.shown_frame();
@@ -96,6 +96,22 @@ pub fn note_jumps(simulation: &Simulation) {
             let positions = placement(thing).zip(simulation.thing(id).ok());
             thing.has_jumped =
                 positions.is_none_or(|((now, _), saved)| now.distance(saved.position) > SAME_PLACE);
+        }
+    });
+}
+
+/// Stores each character's gaze for its skeleton, which Godot poses later in the frame.
+pub fn read_gazes(simulation: &Simulation) {
+    THINGS.with_borrow_mut(|all| {
+        let characters = all.by_id.values_mut().filter_map(|thing| match &mut thing.role {
+            Role::Agent(character) => Some((character.id?, character.frame?, character)),
+            Role::Target { .. } | Role::Player => None,
+        });
+        let mut characters = Vec::from_iter(characters);
+        let gazes = simulation.gazes(Vec::from_iter(characters.iter().map(|(id, ..)| *id)));
+        for ((id, frame, character), gaze) in characters.iter_mut().zip(gazes) {
+            character.gaze = gaze.ok().map(|gaze| frame.compensated(gaze));
+            character.expressions = simulation.expressions(*id).unwrap_or_default();
         }
     });
 }

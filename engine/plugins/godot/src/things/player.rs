@@ -2,7 +2,7 @@
 
 use godot::classes::{Camera3D, CharacterBody3D};
 use godot::prelude::*;
-use lookalive_engine::{Angles, Simulation};
+use lookalive_engine::Simulation;
 
 use super::{Role, THINGS, Thing, with};
 use crate::math::to_vec3;
@@ -55,9 +55,8 @@ pub fn place_player(simulation: &mut Simulation) {
     });
     let Some((id, view, has_jumped)) = shown else { return };
     let (eyes, direction) = (to_vec3(view.origin), -to_vec3(view.basis.col_c()));
-    if let Some(state) = has_jumped.then(|| simulation.agent(id).ok()).flatten() {
-        let feet = eyes - (state.pose.eyes - state.pose.position);
-        simulation.teleport(id, feet, Angles::of(direction).yaw).ok();
+    if has_jumped {
+        simulation.cut_camera(id, eyes, direction).ok();
     }
     simulation.set_camera(id, eyes, direction).ok();
 }

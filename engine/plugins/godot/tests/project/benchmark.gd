@@ -2,12 +2,12 @@ extends "case.gd"
 ## Prints what a character costs with a LookaliveAgent, and with LookAtModifier3D on head and eyes.
 
 const COUNT = 200
-const ROUNDS = 9
+const ROUNDS = 11
 const FRAMES = 240
 
 
 func compare():
-	var times = {"none": [], "look_at": [], "lookalive": []}
+	var times = {"none": [], "look_at": [], "lookalive": [], "no_rays": []}
 	for turn in ROUNDS:
 		for kind in times:
 			var crowd = crowd_of(kind)
@@ -19,13 +19,23 @@ func compare():
 				var agents = crowd.find_children("*", "LookaliveAgent", true, false)
 				var looking = agents.filter(func(it): return it.get_gaze_target() != null)
 				check(looking.size() > COUNT / 2.0, looking.size())
+			if kind == "look_at":
+				var skeleton = crowd.get_node("Person/Skeleton3D")
+				var face = await drawn_direction(skeleton, "Head")
+				near(degrees(face, crowd.get_node("Lamp").position - skeleton.global_position - Vector3.UP * 1.4), 0, 5)
+				await frames(1)
 			crowd.free()
-	var medians = times.values().map(median)
-	var added = [medians[1] - medians[0], medians[2] - medians[0]]
-	print("Microseconds for each character in a frame, at %d characters:" % COUNT)
-	print("  with no modifier       %6.2f" % medians[0])
-	print("  LookAtModifier3D adds  %6.2f" % added[0])
-	print("  LookaliveAgent adds    %6.2f, which is %.2f times as much" % [added[1], added[1] / added[0]])
+	# The machine's speed drifts, so each crowd is set beside the plain crowd of its own round.
+	var added = {}
+	for kind in times:
+		added[kind] = median(range(ROUNDS).map(func(turn): return times[kind][turn] - times.none[turn]))
+	var plain_cost = median(times.none)
+	print("At %d characters, one with no modifier takes %.1f µs a frame." % [COUNT, plain_cost])
+	print("modifier     adds µs  ratio  whole character µs  ratio")
+	for kind in times.keys().slice(1):
+		var whole = plain_cost + added[kind]
+		var ratios = [added[kind] / added.look_at, whole / (plain_cost + added.look_at)]
+		print("%-12s %7.1f %6.2f %19.1f %6.2f" % [kind, added[kind], ratios[0], whole, ratios[1]])
 
 
 func median(values):
@@ -37,17 +47,19 @@ func median(values):
 func crowd_of(kind):
 	Lookalive.full_detail_distance = 0
 	var crowd = add(level, Node3D.new(), "Crowd")
+	var is_ours = kind in ["lookalive", "no_rays"]
 	var lamps = []
 	for index in 20:
 		var at = Vector3(index % 5 * 8, 1.5, floori(index / 5.0) * 6 + 1)
 		wall(at + Vector3(3, 0, 0), Vector3(2, 3, 0.2), crowd)
-		lamps.append(add(crowd, LookaliveTarget.new() if kind == "lookalive" else Node3D.new(), "Lamp", at))
+		lamps.append(add(crowd, LookaliveTarget.new() if is_ours else Node3D.new(), "Lamp", at))
 	var scene = load("res://person.tscn")
 	for index in COUNT:
 		var body = scene.instantiate()
 		body.get_node("NavigationAgent3D").free()
 		var skeleton = body.get_node("Skeleton3D")
-		if kind != "lookalive":
+		skeleton.get_node("LookaliveAgent").sight_mask = int(kind == "lookalive")
+		if not is_ours:
 			skeleton.get_node("LookaliveAgent").free()
 		add(crowd, body, "Person", Vector3(index % 20 * 2, 0, floori(index / 20.0) * 2))
 		body.rotation.y = index * 2.4

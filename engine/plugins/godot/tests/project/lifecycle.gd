@@ -103,3 +103,18 @@ func the_look_is_steady_under_physics_interpolation():
 			near(drawn.origin.x - last, 1.0 / 60, 0.002)
 		last = drawn.origin.x
 	physics_frame.disconnect(step)
+
+
+func a_character_is_made_on_another_thread():
+	var make = func():
+		var body = load("res://person.tscn").instantiate()
+		body.get_node("Skeleton3D/LookaliveAgent").tags = ["guest"]
+		body.get_node("Skeleton3D/LookaliveAgent").importance = 4
+		return body
+	var thread = Thread.new()
+	thread.start(make)
+	await eventually(func(): return not thread.is_alive())
+	add(level, thread.wait_to_finish(), "Ada")
+	await seconds(1)
+	near(Lookalive.get_time(), 1, 0.05)
+	equal(await Lookalive.find_thing("Ada").gaze_at(Vector3.ONE, 0.5).finished, true)

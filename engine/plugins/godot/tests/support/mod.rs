@@ -63,7 +63,7 @@ impl Project {
     pub fn godot(&self, arguments: &[&str]) -> String {
         let godot = std::env::var("GODOT").unwrap_or("godot".into());
         let mut command = Command::new("timeout");
-        command.args(["100", &godot, "--headless"]).args(arguments).current_dir(&self.0);
+        command.args(["600", &godot, "--headless"]).args(arguments).current_dir(&self.0);
         for folder in ["XDG_CONFIG_HOME", "XDG_DATA_HOME", "XDG_CACHE_HOME"] {
             command.env(folder, self.0.join(".user"));
         }
