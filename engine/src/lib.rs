@@ -29,6 +29,7 @@
 //! | turn a character's head | [`Gaze`], [`Skeleton`] |
 //! | use the game's physics and threads | [`Simulation::take_rays`], [`Sight`], [`JobSystem`] |
 //! | carry out tasks, add sensors and functions | [`Project::add_task`], [`Assignment`], [`Project::add_sensor`] |
+//! | write a plugin for a game engine | [`BodyFrame`], [`Steering`], [`Spec::with_fallback`], [`Stage::redefine`] |
 //! | hear what happened | [`Event`], [`Diagnostic`] |
 //! | build a viewer | [`AgentState`], [`ThingState`], [`Figure`], [`Ground`], [`Recording`], [`Rig`] |
 //! | build an inspector or an editor | [`Insight`], [`Appraisal`], [`Setting`] |

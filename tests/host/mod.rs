@@ -8,6 +8,7 @@ mod frames;
 mod inspecting;
 mod loans_and_faults;
 mod moving;
+mod plugins;
 mod rays;
 mod replay;
 mod sight_and_head;

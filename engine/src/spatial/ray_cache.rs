@@ -12,8 +12,7 @@ use crate::base::{Clock, ThingId, Tick};
 /// The seconds by which a line is cast ahead of the time at which it is expected to be needed. This is also the least time
 /// between two casts of a line.
 pub(super) const LEAD_SECONDS: f32 = 0.1;
-/// The seconds after which a new line is expected to be needed again, which is about the time between two scans.
-const USUAL_INTERVAL: f32 = 0.4;
+
 /// The seconds for which an answer holds for a viewer in full detail.
 pub(super) const ANSWER_SECONDS: f32 = 1.0;
 /// The seconds for which a line is kept after it was last needed. This is longer than a far agent holds a look.
@@ -96,7 +95,8 @@ impl RayCache {
                         is_blocked: None,
                         needed: clock.now(),
                         listed: None,
-                        due: Some(clock.after(USUAL_INTERVAL)),
+                        // Many lines are needed only once, and the first answer serves for a second need.
+                        due: None,
                     });
                 }
             }

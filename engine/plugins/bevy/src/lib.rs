@@ -1,4 +1,8 @@
-#![doc = include_str!("../../../../docs/bevy.md")]
+//! Lookalive as a plugin for Bevy: characters look at the world as people do.
+//!
+//! Add the [`LookalivePlugin`], and give a character a [`LookaliveAgent`]. The resource [`Lookalive`] directs the agents, and a
+//! [`SightPlugin`] has the game's physics block their sight. The manual's page on Bevy has examples.
+
 #![warn(missing_docs)]
 
 mod clips;
@@ -79,3 +83,8 @@ impl Plugin for LookalivePlugin {
             );
     }
 }
+
+/// The manual's examples are tests.
+#[cfg(doctest)]
+#[doc = include_str!("../../../../docs/bevy.md")]
+struct Manual;

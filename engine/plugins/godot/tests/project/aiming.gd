@@ -86,7 +86,8 @@ func aims(model, agent, ahead, parts, title):
 	await frames(2)
 
 
-## Plays a clip on an AnimationTree. The clip that a file without one gets swings every bone up to the head.
+## Plays a clip on an AnimationTree. The clip that a file without one gets swings every bone up
+## to the head.
 func walk(model, skeleton, head, clip):
 	var players = model.find_children("*", "AnimationPlayer", true, false)
 	var player = players[0] if clip else add(model, AnimationPlayer.new(), "Walker")

@@ -22,13 +22,26 @@ func compare():
 			if kind == "look_at":
 				var skeleton = crowd.get_node("Person/Skeleton3D")
 				var face = await drawn_direction(skeleton, "Head")
-				near(degrees(face, crowd.get_node("Lamp").position - skeleton.global_position - Vector3.UP * 1.4), 0, 5)
+				near(
+					degrees(
+						face,
+						(
+							crowd.get_node("Lamp").position
+							- skeleton.global_position
+							- Vector3.UP * 1.4
+						)
+					),
+					0,
+					5
+				)
 				await frames(1)
 			crowd.free()
 	# The machine's speed drifts, so each crowd is set beside the plain crowd of its own round.
 	var added = {}
 	for kind in times:
-		added[kind] = median(range(ROUNDS).map(func(turn): return times[kind][turn] - times.none[turn]))
+		added[kind] = median(
+			range(ROUNDS).map(func(turn): return times[kind][turn] - times.none[turn])
+		)
 	var plain_cost = median(times.none)
 	print("At %d characters, one with no modifier takes %.1f µs a frame." % [COUNT, plain_cost])
 	print("modifier     adds µs  ratio  whole character µs  ratio")

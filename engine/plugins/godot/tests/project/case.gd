@@ -36,7 +36,12 @@ func _initialize():
 func check(holds, what = ""):
 	if not holds:
 		failures += 1
-		print("Does not hold at ", get_stack().slice(1, 3).map(func(call): return call.line), ": ", what)
+		print(
+			"Does not hold at ",
+			get_stack().slice(1, 3).map(func(call): return call.line),
+			": ",
+			what
+		)
 
 
 func equal(got, wanted):
@@ -128,7 +133,8 @@ func player_of(agent):
 	return agent.get_character_body().get_node("AnimationPlayer")
 
 
-## Returns where a bone's front points once every modifier has run. `ahead` is in the skeleton's space.
+## Returns where a bone's front points once every modifier has run. `ahead` is in the
+## skeleton's space.
 func drawn_direction(skeleton, bone, ahead = Vector3.BACK):
 	await skeleton.skeleton_updated
 	return direction_now(skeleton, bone, ahead)

@@ -15,7 +15,7 @@ func a_saved_personality_takes_effect():
 	await seconds(3)
 	equal(await history(3, ada.get_gaze_target), [red])
 
-	write("configs/personalities/fan.ron", '\ufeff(\r\n  likes: {},\r\n  captur: 1)')
+	write("configs/personalities/fan.ron", "\ufeff(\r\n  likes: {},\r\n  captur: 1)")
 	await eventually(func(): return reloads == [["fan.ron", false]])
 	expect_errors(["res://lookalive/configs/personalities/fan.ron:3 | "])
 	equal(await history(3, ada.get_gaze_target), [red])

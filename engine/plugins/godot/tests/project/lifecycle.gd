@@ -52,7 +52,9 @@ func nodes_of_one_name_are_told_apart():
 	var second = person("Guard", Vector3.RIGHT * 3)
 	first.set_data("post", 1)
 	second.set_data("post", 2)
-	equal(["Guard", second.get_path()].map(func(it): return Lookalive.find_thing(it)), [first, second])
+	equal(
+		["Guard", second.get_path()].map(func(it): return Lookalive.find_thing(it)), [first, second]
+	)
 	first.get_character_body().free()
 	var save = Lookalive.save_game()
 	Lookalive.restart()

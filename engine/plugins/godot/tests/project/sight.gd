@@ -85,7 +85,12 @@ func signals_tell_of_looks_sounds_and_talk():
 	bo.say("Grüß dich [b]", 3)
 	await frames(3)
 	check("Grüß dich [b]" in heard, heard)
-	check([bo, &"social"] in await history(3, func(): return [ada.get_gaze_target(), ada.get_gaze_reason()]))
+	check(
+		(
+			[bo, &"social"]
+			in await history(3, func(): return [ada.get_gaze_target(), ada.get_gaze_reason()])
+		)
+	)
 
 
 func the_camera_is_the_player():

@@ -8,7 +8,8 @@ me.say("Here", 1);
 """
 
 
-## Adds a floor with a wall across the way from the origin to (0, 0, 6), and the floor's navigation mesh.
+## Adds a floor with a wall across the way from the origin to (0, 0, 6), and the floor's
+## navigation mesh.
 func room():
 	var region = add(level, NavigationRegion3D.new(), "Room")
 	wall(Vector3(0, -0.5, 0), Vector3(20, 1, 20), region)
@@ -112,7 +113,9 @@ func a_tree_plays_states_and_one_shots():
 	var wave = ada.play("wave").needs(walk)
 	var states_shown = await history(8, shown)
 	equal(states_shown.filter(func(it): return it != "Idle"), ["Walk", "Walk+", "Walk", "Wave"])
-	equal([states_shown.back(), greeting.has_succeeded(), wave.has_succeeded()], ["Idle", true, true])
+	equal(
+		[states_shown.back(), greeting.has_succeeded(), wave.has_succeeded()], ["Idle", true, true]
+	)
 
 
 func a_nod_is_built_in():
@@ -145,7 +148,9 @@ func gdscript_adds_tasks_sensors_and_functions():
 	var done = []
 	# The agent joins before the game has added what its files need, which is no mistake.
 	ada.set_data("thirst", 0)
-	Lookalive.add_sensor("thirst", func(agent): return agent.get_data("thirst") + int(agent.sees(bar)))
+	Lookalive.add_sensor(
+		"thirst", func(agent): return agent.get_data("thirst") + int(agent.sees(bar))
+	)
 	Lookalive.add_sensor("bar", func(_agent): return bar)
 	Lookalive.add_query("gold", func(): return 5)
 	var pay = func(agent, sum, more):
@@ -166,7 +171,10 @@ func gdscript_adds_tasks_sensors_and_functions():
 	Lookalive.send_event("bell", Vector3.UP)
 	await seconds(1)
 	equal(done, [[ada, 3, {"at": bar}], ["ale", true], ["ink", false], ["wine", false]])
-	equal([ada.get_data("end"), ada.get_data("paid")], [["succeeded", "undrinkable", Vector3.UP], true])
+	equal(
+		[ada.get_data("end"), ada.get_data("paid")],
+		[["succeeded", "undrinkable", Vector3.UP], true]
+	)
 
 
 func the_game_takes_over_walks():
@@ -179,7 +187,8 @@ func the_game_takes_over_walks():
 	near(Lookalive.get_time(), began, 0.2)
 
 
-## The test's first process saves during the walk. The second has the same nodes and one more, and lacks another.
+## The test's first process saves during the walk. The second has the same nodes and one more,
+## and lacks another.
 func a_game_is_saved():
 	write("scripts/visit.rhai", VISIT.replace("let walk", 'me.say("Off I go", 0.1); let walk'))
 	var ada = person("Ada", Vector3.ZERO, {rhai_script = "visit"})
