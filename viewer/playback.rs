@@ -132,7 +132,9 @@ impl Playback {
             ..self.stage_settings.clone()
         };
         let project = self.stage.project().clone();
-        let title = scene.unwrap_or(&self.title);
+        let of_path =
+            |path: &'_ str| path.strip_prefix("configs/scenes/")?.strip_suffix(".ron").map(str::to_owned);
+        let title = &scene.map_or(self.title.clone(), |scene| of_path(scene).unwrap_or(scene.into()));
         let again = Self::new(project, title, stage_settings).map_err(|failure| failure.to_string())?;
         // Another scene may be opened in order to mend it, but the last good version of the current scene is not given
         // up.

@@ -77,13 +77,25 @@ impl fmt::Display for Look {
 pub struct TaskSpan {
     id: u64,
     pub task: Cow<'static, str>,
+    subject: Option<Name>,
     pub state: TaskState,
     reason: Option<String>,
 }
 
+impl TaskSpan {
+    /// Returns the line that is said, or else the task with what it acts on.
+    pub fn label(&self) -> String {
+        match &self.subject {
+            Some(line) if self.task == "say" => format!("“{line}”"),
+            Some(subject) => format!("{} {subject}", self.task),
+            None => self.task.to_string(),
+        }
+    }
+}
+
 impl fmt::Display for TaskSpan {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{}, {}", self.task, self.state.name())?;
+        write!(f, "{}, {}", self.label(), self.state.name())?;
         if let Some(reason) = &self.reason {
             write!(f, ": {reason}")?;
         }
@@ -142,7 +154,16 @@ impl Timeline {
                     begin(looks, time, Look { subject, why, cue }, most);
                 }
             }
-            EventKind::Task { ref agent, id, ref task, layer: Some(layer), state, ref reason, .. } => {
+            EventKind::Task {
+                ref agent,
+                id,
+                ref task,
+                ref subject,
+                layer: Some(layer),
+                state,
+                ref reason,
+                ..
+            } => {
                 let task_spans = self.0.entry(agent.clone()).or_default().tasks.entry(layer).or_default();
                 // Only interruptions come between a task's start and its end, and seldom many, so the search is short.
                 match task_spans
@@ -155,7 +176,13 @@ impl Timeline {
                         begin(
                             task_spans,
                             time,
-                            TaskSpan { id, task: task.clone(), state, reason: None },
+                            TaskSpan {
+                                id,
+                                task: task.clone(),
+                                subject: subject.clone(),
+                                state,
+                                reason: None,
+                            },
                             most,
                         );
                     }

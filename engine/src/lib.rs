@@ -32,7 +32,7 @@
 //! | write a plugin for a game engine | [`BodyFrame`], [`Steering`], [`Spec::with_fallback`], [`Stage::redefine`] |
 //! | hear what happened | [`Event`], [`Diagnostic`] |
 //! | build a viewer | [`AgentState`], [`ThingState`], [`Figure`], [`Ground`], [`Recording`], [`Rig`] |
-//! | build an inspector or an editor | [`Insight`], [`Appraisal`], [`Setting`] |
+//! | build an inspector or an editor | [`Insight`], [`Appraisal`], [`Setting`], [`SceneText`] |
 //!
 //! Gaze needs no cargo feature. All are on by default:
 //!
@@ -109,7 +109,7 @@ pub use gltf::{Material, Model, Surface};
 pub use navigation::DoorState;
 #[cfg(feature = "watch")]
 pub use project::WatchMode;
-pub use project::{FileChange, Project, ProjectError};
+pub use project::{FileChange, Project, ProjectError, SceneEntry};
 pub use report::{
     Appraisal, Candidate, Cue, Decision, Detectability, Draw, Event, EventKind, Evidence, Gaze, GazeWeights,
     GoalReport, GoalState, Insight, KeyReport, MotionType, PathChoice, PlanEntry, Reason, StrandReport,
@@ -119,7 +119,7 @@ pub use rig::{
     Aimed, BakeError, BodyFrame, BodyPart, Bone, Figure, Recording, Rig, Skeleton, SkeletonError, find_clip,
 };
 pub use runtime::{LoadError, Spec, Stage};
-pub use scene::Camera;
+pub use scene::{Camera, Conflict, EditError, SceneList, SceneText};
 pub use simulation::{
     AgentState, Error, ErrorKind, Options, Placement, Ray, SceneRecording, Simulation, ThingState,
 };

@@ -1,14 +1,14 @@
 //! Handles the keyboard, and holds the help text for the keys.
 
 use kiss3d::egui::{Context, Event, Key};
-use kiss3d::event::{Action, Key as HeldKey, Modifiers, WindowEvent};
+use kiss3d::event::{Action, Key as HeldKey};
 use kiss3d::window::Window;
 use lookalive_engine::glam::Vec3;
 
-use super::ui_state::{Overlay, Tab, Tool, UiState};
+use super::ui_state::{Closing, Overlay, Tab, Tool, UiState};
 use crate::workbench::{Frame, ManualEdit, SPEEDS};
 
-pub const HELP: [(&str, &[(&str, &str)]); 4] = [
+pub const HELP: [(&str, &[(&str, &str)]); 5] = [
     (
         "Time",
         &[
@@ -36,29 +36,39 @@ pub const HELP: [(&str, &[(&str, &str)]); 4] = [
     (
         "Scene",
         &[
-            ("click", "pick an agent or a target"),
-            ("drag a thing", "move it; with Shift, lift it"),
             ("O, click", "make the agent look there"),
-            ("Delete", "clear that"),
+            ("Delete", "clear that, outside Edit"),
             ("T, click", "throw a ball there"),
             ("W A S D", "walk as the player"),
+        ],
+    ),
+    (
+        "Editing",
+        &[
+            ("E", "the tab Edit"),
+            ("click", "select a thing"),
+            ("drag it", "move it; with Shift, lift it"),
+            ("Ctrl+D", "duplicate it"),
+            ("Delete", "delete it, in Edit"),
+            ("Ctrl+Z, Y", "undo and redo"),
+            ("Ctrl+S", "save"),
         ],
     ),
     (
         "Panels",
         &[
             ("C", "the next agent"),
-            ("1 to 4", "Why, Doing, Tune, Output"),
-            ("Ctrl+S", "save what has been tuned"),
+            ("1 to 5", "the tabs"),
             ("H", "this help"),
-            ("Escape", "cancel or close"),
+            ("Escape", "cancel"),
+            ("Ctrl+Q", "close the window"),
         ],
     ),
 ];
 
 /// Handles the keys that were pressed in this frame, in their order among the clicks.
 pub fn take_pressed(context: &Context, state: &mut UiState, frame: &Frame) {
-    if context.text_edit_focused() {
+    if context.text_edit_focused() || state.closing == Closing::Asking {
         return;
     }
     for event in context.input(|input| input.events.clone()) {
@@ -89,9 +99,19 @@ fn press(key: Key, state: &mut UiState, frame: &Frame) {
         Key::O => state.toggle_tool(Tool::Override),
         Key::T => state.toggle_tool(Tool::Throw),
         Key::Escape => {
-            state.tool = Tool::Select;
-            state.picked = None;
             state.shows_help = false;
+            state.wall_start = None;
+            if let Some(grip) = state.grip.take() {
+                session.drag(&grip, grip.start.position, frame);
+            } else if std::mem::replace(&mut state.tool, Tool::Select) == Tool::Select {
+                state.picked = None;
+            }
+        }
+        Key::E => state.tab = Tab::Edit,
+        Key::Delete | Key::Backspace if state.tab == Tab::Edit => {
+            if let Some(entry) = state.picked_entry() {
+                state.session.delete(&entry.name);
+            }
         }
         Key::Delete | Key::Backspace => {
             if let Some(agent) = session.selected.clone() {
@@ -129,13 +149,8 @@ fn type_in(text: &str, state: &mut UiState) {
     }
 }
 
-/// Handles Ctrl+S, whose Ctrl may be released before egui gets the event, and the keys for walking. Forwards is away
-/// from the camera.
+/// Handles the keys for walking. Forwards is away from the camera.
 pub fn take_held(window: &Window, state: &mut UiState) {
-    let is_save = |event: &WindowEvent| matches!(event, WindowEvent::Key(HeldKey::S, Action::Press, held) if held.intersects(Modifiers::Control | Modifiers::Super));
-    if window.events().iter().filter(|event| is_save(&event.value)).count() > 0 {
-        state.session.save();
-    }
     let is_down = |keys: &[HeldKey]| keys.iter().any(|&key| window.get_key(key) == Action::Press);
     let is_busy = window.egui_context().text_edit_focused()
         || is_down(&[HeldKey::LControl, HeldKey::RControl, HeldKey::LWin, HeldKey::RWin]);

@@ -1,8 +1,8 @@
-//! The overlays that are text: names, speech and types of motion.
+//! The overlays that are text: names, speech, awareness, zones and types of motion.
 
-use kiss3d::egui::{Align2, Color32, FontId, Painter, Pos2, Rect, Stroke, pos2, vec2};
+use kiss3d::egui::{Align2, Color32, FontId, Painter, Pos2, Rect, Stroke, Vec2, pos2, vec2};
 use lookalive_engine::glam::Vec3;
-use lookalive_engine::{MotionType, ThingKind, ThingState, Visibility};
+use lookalive_engine::{AgentState, Datum, MotionType, ThingKind, ThingState, Visibility};
 
 use super::paint::{color_of, color_of_agent};
 use super::theme::{AMBER, DARK};
@@ -20,12 +20,21 @@ const NAME_LIFT: f32 = 6.0;
 /// The points above a thing at which a label that goes above the name begins.
 const UPPER_LIFT: f32 = 28.0;
 
+/// The radius of a face, in eye heights.
+const FACE: f32 = 0.11;
+/// The most faces, nearest first, that labels keep clear of.
+const MAX_FACES: usize = 300;
+/// The points round a label within which it looks for a free place.
+const MAX_SHIFT: f32 = 24.0;
+
 /// The kinds of label, by priority. Where two labels would overlap, the later kind gives way. Within one kind the
 /// further label gives way.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 enum Kind {
     Speech,
     Selected,
+    /// A meter of awareness.
+    Meter,
     Motion,
     Agent,
     Target,
@@ -44,7 +53,7 @@ pub fn draw(painter: &Painter, state: &UiState, frame: &Frame) {
     let mut labels: Vec<_> = gather(state, frame).into_iter().filter_map(place).collect();
     labels.sort_by(|a, b| a.0.kind.cmp(&b.0.kind).then(a.2.total_cmp(&b.2)));
     let most = if frame.agents.len() > MAX_LABELS { MAX_LABELS_IN_A_CROWD } else { MAX_LABELS };
-    let mut taken = Vec::new();
+    let mut taken = faces(state, frame);
     for (label, at, _) in labels.into_iter().take(most) {
         paint_if_free(painter, label, at, &mut taken);
     }
@@ -53,6 +62,18 @@ pub fn draw(painter: &Painter, state: &UiState, frame: &Frame) {
     {
         mark_gaze(painter, &state.camera, agent.pose.eyes + agent.pose.gaze.direction());
     }
+}
+
+fn faces(state: &UiState, frame: &Frame) -> Vec<Rect> {
+    let face = |AgentState { pose, .. }: &AgentState| {
+        let (at, depth) = state.camera.project(pose.eyes)?;
+        let radius =
+            FACE * (pose.eyes.y - pose.position.y + pose.lowered) / state.camera.metres_a_point(pose.eyes);
+        Some((Rect::from_center_size(pos2(at.x, at.y), Vec2::splat(2.0 * radius)), depth))
+    };
+    let mut all = Vec::from_iter(frame.agents.iter().filter_map(face));
+    all.sort_by(|a, b| a.1.total_cmp(&b.1));
+    all.into_iter().take(MAX_FACES).map(|(face, _)| face).collect()
 }
 
 fn gather(state: &UiState, frame: &Frame) -> Vec<Label> {
@@ -76,6 +97,22 @@ fn gather(state: &UiState, frame: &Frame) -> Vec<Label> {
             let background = color_of_agent(frame, agent).lerp_to_gamma(Color32::BLACK, 0.2);
             labels.push(Label { kind, over, text: agent.name.to_string(), background });
         }
+        let keys = frame.inspections.get(&agent.id).into_iter().flat_map(|it| &it.insight.keys);
+        for key in keys.filter(|key| key.is_awareness && state.shows(Overlay::Awareness)) {
+            let level = match key.reading {
+                Some((Datum::Number(level), _)) => level as f32,
+                Some((Datum::Integer(level), _)) => level as f32,
+                _ => continue,
+            };
+            let background =
+                Color32::from_gray(235).lerp_to_gamma(Color32::from_rgb(200, 30, 20), level.clamp(0.0, 1.0));
+            labels.push(Label {
+                kind: Kind::Meter,
+                over,
+                text: format!("{} {:.0}%", key.name, 100.0 * level),
+                background,
+            });
+        }
     }
     // A held item or an occupied seat gets no label, which would cover the agent.
     let seats: Vec<_> = frame.agents.iter().filter_map(|agent| agent.seat).collect();
@@ -87,6 +124,14 @@ fn gather(state: &UiState, frame: &Frame) -> Vec<Label> {
         let text = format!("{} · {state}", thing.name);
         let background = color_of(thing).lerp_to_gamma(Color32::WHITE, 0.8);
         labels.push(Label { kind: Kind::Target, over: top_of(thing, frame), text, background });
+    }
+    for (zone, light) in frame
+        .things
+        .iter()
+        .filter_map(|thing| Some((thing, thing.light.filter(|_| state.shows(Overlay::Zones))?)))
+    {
+        let text = format!("{} · light {light}", zone.name);
+        labels.push(Label { kind: Kind::Target, over: zone.position, text, background: color_of(zone) });
     }
     let appraised = state
         .inspected(frame)
@@ -119,7 +164,7 @@ fn paint_if_free(
 ) {
     let (size, lift) = match kind {
         Kind::Speech => (15.0, UPPER_LIFT),
-        Kind::Motion => (12.0, UPPER_LIFT),
+        Kind::Meter | Kind::Motion => (12.0, UPPER_LIFT),
         Kind::Selected | Kind::Agent => (13.0, NAME_LIFT),
         Kind::Target => (11.5, NAME_LIFT),
     };
@@ -127,14 +172,34 @@ fn paint_if_free(
     let galley = painter.layout(text, FontId::proportional(size), text_color, SPEECH_WIDTH);
     let wanted =
         Align2::CENTER_BOTTOM.anchor_size(at - vec2(0.0, lift), galley.size()).expand2(vec2(5.0, 1.0));
-    // The label is moved to stay whole when its thing is at the edge of the view.
-    let room = painter.clip_rect().shrink(2.0);
-    let padded = Rect::from_min_size(wanted.min.min(room.max - wanted.size()).max(room.min), wanted.size());
-    if !taken.iter().any(|other| other.intersects(padded)) {
-        painter.rect_filled(padded, 4.0, background);
-        painter.galley(padded.center() - galley.size() / 2.0, galley, text_color);
-        taken.push(padded);
+    if let Some(area) = free_place(wanted, painter.clip_rect().shrink(2.0), taken) {
+        if area.center().distance(wanted.center()) > wanted.height() {
+            painter.line_segment([at, area.clamp(at)], Stroke::new(1.0, background));
+        }
+        painter.rect_filled(area, 4.0, background);
+        painter.galley(area.center() - galley.size() / 2.0, galley, text_color);
+        taken.push(area);
     }
+}
+
+/// Returns the place nearest to `wanted` that is whole in `room` and covers nothing that is taken: there, or else just above
+/// or beside something that is in the way.
+fn free_place(wanted: Rect, room: Rect, taken: &[Rect]) -> Option<Rect> {
+    let within =
+        |area: Rect| Rect::from_min_size(area.min.min(room.max - area.size()).max(room.min), area.size());
+    let wanted = within(wanted);
+    let near = Vec::from_iter(taken.iter().filter(|other| other.intersects(wanted.expand(MAX_SHIFT))));
+    let shifts = near.iter().map(|other| other.expand(1.0)).flat_map(|other| {
+        [
+            vec2(0.0, other.top() - wanted.bottom()),
+            vec2(other.left() - wanted.right(), 0.0),
+            vec2(other.right() - wanted.left(), 0.0),
+        ]
+    });
+    let is_clear = |area: &Rect| !taken.iter().any(|other| other.intersects(*area));
+    let places =
+        [Vec2::ZERO].into_iter().chain(shifts).map(|shift| within(wanted.translate(shift))).filter(is_clear);
+    places.min_by_key(|area| area.min.distance(wanted.min).to_bits())
 }
 
 /// Draws a ring at the gaze point. Seen through the agent's own eyes, its gaze line would be a dot.
@@ -142,5 +207,21 @@ fn mark_gaze(painter: &Painter, camera: &CameraRig, point: Vec3) {
     if let Some((at, _)) = camera.project(point) {
         painter.circle_stroke(pos2(at.x, at.y), 13.0, Stroke::new(4.0, DARK));
         painter.circle_stroke(pos2(at.x, at.y), 14.0, Stroke::new(2.0, Color32::WHITE));
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_label_goes_above_a_face_or_beside_it_at_the_top_of_the_view() {
+        let room = Rect::from_min_size(Pos2::ZERO, vec2(400.0, 300.0));
+        let place = |y: f32| {
+            let face = Rect::from_center_size(pos2(200.0, y), Vec2::splat(40.0));
+            let label = Rect::from_center_size(pos2(205.0, y - 10.0), vec2(60.0, 16.0));
+            free_place(label, room, &[face]).map(|area| area.center())
+        };
+        assert_eq!([place(150.0), place(20.0)], [Some(pos2(205.0, 121.0)), Some(pos2(251.0, 10.0))]);
     }
 }

@@ -5,10 +5,11 @@ use std::f32::consts::TAU;
 use kiss3d::egui::Color32;
 use kiss3d::window::Window;
 use lookalive_engine::glam::{Quat, Vec3};
-use lookalive_engine::{AgentState, Reason, Visibility};
+use lookalive_engine::{AgentState, Reason, ThingKind, Visibility};
 
 use super::paint::{color_of_agent, linear};
 use super::ui_state::{Overlay, UiState};
+use crate::workbench::layout::Placement;
 use crate::workbench::{Frame, Inspection};
 
 /// The distance from the eyes at which lines start, in eye heights, so that the lines do not hide the eyes.
@@ -24,6 +25,7 @@ const LIFT: Vec3 = Vec3::new(0.0, 0.03, 0.0);
 const CLEAR: Color32 = Color32::from_rgb(30, 150, 84);
 const BLOCKED: Color32 = Color32::from_rgb(214, 52, 44);
 const UNPICKABLE: Color32 = Color32::from_rgb(214, 150, 30);
+const ZONE: Color32 = Color32::from_rgb(110, 70, 190);
 const NAVMESH_BORDER: Color32 = Color32::from_rgb(20, 110, 150);
 const NAVMESH_EDGE: Color32 = Color32::from_rgb(112, 156, 176);
 
@@ -86,6 +88,13 @@ pub fn draw(window: &mut Window, state: &UiState, frame: &Frame) {
             );
         }
     }
+    for zone in
+        frame.things.iter().filter(|thing| thing.kind == ThingKind::Zone && state.shows(Overlay::Zones))
+    {
+        for [from, to] in Placement::of_thing(zone, frame).edges() {
+            pen.line(from + LIFT, to + LIFT, ZONE, 1.5);
+        }
+    }
     if let Some((agent, inspection)) = state.inspected(frame) {
         draw_selected(&mut pen, state, agent, inspection, color_of_agent(frame, agent));
     }
@@ -106,6 +115,9 @@ fn draw_selected(
         for [from, to] in agent.view_box.edges(pose.position.y + LIFT.y) {
             pen.line(from, to, color.lerp_to_gamma(Color32::from_gray(190), 0.55), 1.0);
         }
+    }
+    for [from, to] in agent.field_of_view_lines().filter(|_| state.shows(Overlay::FieldOfView)) {
+        pen.line(from, to, color, 1.5);
     }
     if state.shows(Overlay::Navmesh) {
         pen.polyline([pose.position].into_iter().chain(inspection.route.iter().copied()), color, 3.5);

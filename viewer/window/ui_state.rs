@@ -1,10 +1,14 @@
 //! The state that the keys, the pointer and the panels work on.
 
-use kiss3d::egui::Key;
-use lookalive_engine::{AgentState, Name, ThingId};
+use std::rc::Rc;
+
+use kiss3d::egui::{Key, Rect};
+use lookalive_engine::glam::{Vec2, Vec3};
+use lookalive_engine::{AgentState, Name, SceneEntry, ThingId};
 
 use crate::colors::Palette;
-use crate::workbench::{CameraRig, Frame, Grip, Inspection, Session, Shot};
+use crate::workbench::layout::{Grip, Handle, Placement, Prefab, Snap, handles};
+use crate::workbench::{CameraRig, Frame, Inspection, Session, Shot};
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Overlay {
@@ -16,10 +20,13 @@ pub enum Overlay {
     PathPoint,
     Navmesh,
     Motion,
+    FieldOfView,
+    Zones,
+    Awareness,
 }
 
 impl Overlay {
-    pub const ALL: [(Self, Key, &str); 8] = [
+    pub const ALL: [(Self, Key, &str); 11] = [
         (Self::Gaze, Key::G, "Gaze lines"),
         (Self::Names, Key::N, "Names"),
         (Self::Speech, Key::U, "Speech"),
@@ -28,6 +35,9 @@ impl Overlay {
         (Self::PathPoint, Key::P, "Path point"),
         (Self::Navmesh, Key::M, "Navmesh and route"),
         (Self::Motion, Key::K, "Motion type"),
+        (Self::FieldOfView, Key::Q, "Field of view"),
+        (Self::Zones, Key::Z, "Zones"),
+        (Self::Awareness, Key::Y, "Awareness"),
     ];
 }
 
@@ -37,19 +47,34 @@ pub enum Tab {
     Doing,
     Tune,
     Output,
+    Edit,
 }
 
 impl Tab {
-    pub const ALL: [(Self, &str); 4] =
-        [(Self::Why, "Why"), (Self::Doing, "Doing"), (Self::Tune, "Tune"), (Self::Output, "Output")];
+    pub const ALL: [(Self, &str); 5] = [
+        (Self::Why, "Why"),
+        (Self::Doing, "Doing"),
+        (Self::Tune, "Tune"),
+        (Self::Output, "Output"),
+        (Self::Edit, "Edit"),
+    ];
 }
 
 /// What the next click in the scene does.
-#[derive(Clone, Copy, PartialEq)]
+#[derive(Clone, PartialEq)]
 pub enum Tool {
     Select,
     Override,
     Throw,
+    Add(Prefab),
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Closing {
+    No,
+    /// The designer is being asked about unsaved changes.
+    Asking,
+    Now,
 }
 
 pub struct UiState {
@@ -58,9 +83,22 @@ pub struct UiState {
     pub palette: Palette,
     pub tab: Tab,
     pub tool: Tool,
-    /// The thing whose card is shown.
+    /// The thing or the crowd that has the handles, and whose fields the tab Edit shows.
     pub picked: Option<Name>,
+    /// The entry that the list was last scrolled to.
+    pub listed: Option<Name>,
+    /// The text that the list of entries is searched for.
+    pub search: String,
     pub grip: Option<Grip>,
+    pub snap: Snap,
+    /// The first end of the wall that is being dragged out.
+    pub wall_start: Option<Vec3>,
+    /// The pointer's place in points, while it is over the scene.
+    pub pointer: Option<Vec2>,
+    /// The part of the window that shows the scene, in points.
+    pub viewport: Rect,
+    pub closing: Closing,
+    pub is_recording: bool,
     pub has_panels: bool,
     pub shows_help: bool,
     pub wants_picture: bool,
@@ -76,11 +114,26 @@ impl UiState {
             tab: Tab::Why,
             tool: Tool::Select,
             picked: None,
+            listed: None,
+            search: String::new(),
             grip: None,
+            snap: Snap::GRID,
+            wall_start: None,
+            pointer: None,
+            viewport: Rect::ZERO,
+            closing: Closing::No,
+            is_recording: false,
             has_panels,
             shows_help: false,
             wants_picture: false,
-            overlays: vec![Overlay::Gaze, Overlay::Names, Overlay::Speech, Overlay::Box, Overlay::PathPoint],
+            overlays: vec![
+                Overlay::Gaze,
+                Overlay::Names,
+                Overlay::Speech,
+                Overlay::Box,
+                Overlay::PathPoint,
+                Overlay::Awareness,
+            ],
         }
     }
 
@@ -105,6 +158,35 @@ impl UiState {
         self.palette = Palette::default();
         self.picked = None;
         self.tool = Tool::Select;
+    }
+
+    /// Selects a thing or a crowd. An agent is inspected too, and a member of a crowd stands for its crowd.
+    pub fn pick(&mut self, name: Name) {
+        self.picked = Some(self.session.entry(&name).map_or(name.clone(), |entry| entry.name.clone()));
+        if self.session.playback.stage.simulation().find_agent(&name).is_some() {
+            self.session.selected = Some(name);
+        }
+    }
+
+    pub fn picked_entry(&self) -> Option<Rc<SceneEntry>> {
+        self.session.entry(self.picked.as_ref()?)
+    }
+
+    pub fn duplicate(&mut self, frame: &Frame) {
+        if let Some(copy) = self.picked_entry().and_then(|entry| self.session.duplicate(&entry, frame)) {
+            self.pick(copy);
+        }
+    }
+
+    /// Returns the selection's placement and its handles, while they are shown.
+    pub fn gizmo(&self, frame: &Frame) -> Option<(Placement, Vec<(Handle, Vec3)>)> {
+        let is_shown =
+            self.tab == Tab::Edit && self.has_panels && self.tool == Tool::Select && !self.is_recording;
+        let entry = self.picked_entry().filter(|_| is_shown && self.session.is_live())?;
+        let placement =
+            self.grip.as_ref().map(|grip| grip.now.clone()).or_else(|| Placement::of(&entry, frame))?;
+        let handles = handles(&entry, &placement, &self.camera);
+        Some((placement, handles))
     }
 
     pub fn selected<'a>(&self, frame: &'a Frame) -> Option<&'a AgentState> {

@@ -1,7 +1,7 @@
 //! Places the camera for each kind of shot, and converts between the scene and the screen.
 
 use lookalive_engine::glam::camera::rh::{proj::opengl, view};
-use lookalive_engine::glam::{Mat4, Quat, Vec2, Vec3, Vec4Swizzles, vec2, vec3};
+use lookalive_engine::glam::{Mat4, Quat, Vec2, Vec3, Vec4, Vec4Swizzles, vec2, vec3};
 use lookalive_engine::{AgentState, Camera, ThingKind, ThingState};
 
 use super::Ray;
@@ -12,6 +12,8 @@ const EYES_FIELD_OF_VIEW: f32 = 70.0;
 const CLIP_PLANES: (f32, f32) = (0.15, 2000.0);
 /// The least distance of the default view, in metres. It leaves a lone agent room to walk a few steps in view.
 const MIN_DISTANCE: f32 = 10.0;
+/// The eye for a scene that has yet to be laid out, from which a room of ten metres is seen over its walls.
+const FLOOR_PLAN_VIEW: Vec3 = Vec3::new(0.0, 14.0, 12.0);
 /// The time constant, in seconds, with which the camera swings after an agent that turns.
 const SWING: f32 = 0.5;
 const RADIANS_A_POINT: f32 = 0.005;
@@ -116,8 +118,7 @@ impl CameraRig {
         if self.placed_for == Some(wanted) {
             return;
         }
-        // A scene that is still broken has no things to frame, so the orbit is placed again later.
-        self.placed_for = (!things.is_empty()).then_some(wanted);
+        self.placed_for = Some(wanted);
         let asked = wanted.map(|camera| (camera.at, camera.look_at)).filter(|(at, look_at)| at != look_at);
         let (eye, pivot) = asked.unwrap_or_else(|| default_view(things));
         self.pivot = pivot;
@@ -193,9 +194,29 @@ impl CameraRig {
     /// Returns a point's position on the screen and its depth, if the point is in the viewport.
     pub fn project(&self, point: Vec3) -> Option<(Vec2, f32)> {
         let clip = self.transformation() * point.extend(1.0);
-        let place = (clip.xy() / clip.w * vec2(1.0, -1.0) + 1.0) / 2.0 * self.screen;
+        let place = self.to_screen(clip);
         let is_inside = (place - self.viewport.0).abs().cmple(self.viewport.1 / 2.0).all();
         (clip.w > CLIP_PLANES.0 && is_inside).then_some((place, clip.w))
+    }
+
+    /// Returns the metres that one point on the screen covers at a place in the world.
+    pub fn metres_a_point(&self, at: Vec3) -> f32 {
+        2.0 * self.eye.distance(at) / (self.projection.y_axis.y * self.screen.y)
+    }
+
+    /// Returns the ends on the screen of the part of a line that is in front of the camera.
+    pub fn project_line(&self, ends: [Vec3; 2]) -> Option<[Vec2; 2]> {
+        let [a, b] = ends.map(|end| self.transformation() * end.extend(1.0));
+        let near = CLIP_PLANES.0;
+        let clipped = |own: Vec4, other: Vec4| {
+            if own.w < near { own.lerp(other, (near - own.w) / (other.w - own.w)) } else { own }
+        };
+        (a.w > near || b.w > near).then(|| [clipped(a, b), clipped(b, a)].map(|clip| self.to_screen(clip)))
+    }
+
+    /// Returns the ray straight down from the point that the camera looks at.
+    pub fn ray_down_from_middle(&self) -> Ray {
+        Ray { from: self.at + Vec3::Y, direction: Vec3::NEG_Y }
     }
 
     pub fn ray_through(&self, place: Vec2) -> Ray {
@@ -208,6 +229,10 @@ impl CameraRig {
         let rows = self.transformation().transpose();
         let sides = [rows.x_axis, -rows.x_axis, rows.y_axis, -rows.y_axis].map(|row| rows.w_axis + row);
         sides.iter().all(|side| side.dot(point.extend(1.0)) >= -reach * side.truncate().length())
+    }
+
+    fn to_screen(&self, clip: Vec4) -> Vec2 {
+        (clip.xy() / clip.w * vec2(1.0, -1.0) + 1.0) / 2.0 * self.screen
     }
 
     fn to_unit(&self, place: Vec2) -> Vec2 {
@@ -224,7 +249,7 @@ impl CameraRig {
 fn default_view(things: &[ThingState]) -> (Vec3, Vec3) {
     let points = things.iter().filter(|thing| thing.kind != ThingKind::Obstacle).map(|thing| thing.position);
     let bounds = points.map(|point| (point, point)).reduce(|a, b| (a.0.min(b.0), a.1.max(b.1)));
-    let (least, most) = bounds.unwrap_or_default();
+    let Some((least, most)) = bounds else { return (FLOOR_PLAN_VIEW, Vec3::ZERO) };
     let centre = least.midpoint(most).with_y(least.y.midpoint(most.y).max(least.y + 0.8));
     let distance = (5.0 + 1.3 * least.distance(most)).clamp(MIN_DISTANCE, CLIP_PLANES.1 / 4.0);
     (centre + vec3(0.3, 0.4, 0.87) * distance, centre)

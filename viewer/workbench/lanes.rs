@@ -9,6 +9,8 @@ use crate::timeline::{AgentTimeline, Span, TaskSpan, Timeline};
 
 /// The least seconds that the timeline spans when it shows all of play.
 const SHORTEST: f64 = 8.0;
+/// The share of the timeline that lies in the future.
+const AHEAD: f64 = 0.2;
 
 pub enum Lane<'a> {
     Looks(&'a AgentState, Option<&'a AgentTimeline>),
@@ -57,11 +59,12 @@ impl Default for TimeRange {
 }
 
 impl TimeRange {
-    /// Moves the range as little as it must to include the time `shown`, and leaves no more room than it must beyond
-    /// `now`.
+    /// Moves the range as little as it must to include the time `shown`. Beyond `now` it leaves room to click ahead.
     pub fn hold(&mut self, shown: f64, now: f64) {
-        self.length = if self.wanted.is_finite() { self.wanted } else { now.max(SHORTEST) };
-        self.start = self.start.min(shown).min(now - self.length).max(shown - self.length).max(0.0);
+        self.length = if self.wanted.is_finite() { self.wanted } else { (now / (1.0 - AHEAD)).max(SHORTEST) };
+        let behind = (1.0 - AHEAD) * self.length;
+        let least = if shown < now { shown - self.length } else { now - behind };
+        self.start = self.start.min(shown).min(now - behind).max(least).max(0.0);
     }
 
     pub fn share_of(self, time: f64) -> f64 {

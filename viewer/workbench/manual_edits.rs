@@ -1,5 +1,5 @@
-//! The edits that the designer makes to a scene by hand. An edit names its things, so that a replay can repeat the
-//! edit.
+//! What the designer does to a scene in play, as opposed to its file. An edit names its things, so that a replay can
+//! repeat the edit.
 
 use lookalive_engine::glam::Vec3;
 use lookalive_engine::{Error, Name, Place, Shape, Spec, Stage};
@@ -25,8 +25,6 @@ pub enum ManualEdit {
     Drag(Name, Vec3),
     /// Teleports a thing, for when play is paused and no tick would move the thing.
     Put(Name, Vec3),
-    Importance(Name, f32),
-    Lookable(Name, bool),
     Override(Name, Option<Aim>),
     Throw {
         from: Vec3,
@@ -48,8 +46,6 @@ impl ManualEdit {
                 let thing = simulation.thing(find(name)?)?;
                 simulation.teleport(thing.id, *to, thing.yaw)
             }
-            Self::Importance(name, importance) => simulation.set_importance(find(name)?, *importance),
-            Self::Lookable(name, lookable) => simulation.set_lookable(find(name)?, *lookable),
             Self::Override(agent, aim) => {
                 let place = match aim {
                     Some(Aim::Thing(name)) => Some(Place::Thing(find(name)?)),

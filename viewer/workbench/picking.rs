@@ -1,7 +1,7 @@
-//! What lies under the pointer, and where a dragged thing goes.
+//! What lies under the pointer.
 
-use lookalive_engine::glam::Vec3;
-use lookalive_engine::{Name, ThingId, ThingKind, ThingState};
+use lookalive_engine::glam::{Quat, Vec3};
+use lookalive_engine::{Name, Shape, ThingId, ThingKind, ThingState};
 
 use super::Frame;
 
@@ -9,8 +9,8 @@ use super::Frame;
 const MIN_HALF_ANGLE: f32 = 0.008;
 /// The scale of an agent's box for picking. The built-in character's head is wider and higher than the agent's shape.
 const AGENT_BOX_SCALE: Vec3 = Vec3::new(1.15, 1.08, 1.15);
-/// The sine of the slope below which a line of sight meets a horizontal plane too far off to drag a thing by.
-const GRAZING: f32 = 0.1;
+/// The least half size, in metres, of the patch on the floor by which a marker or a zone is picked.
+const PATCH: Vec3 = Vec3::new(0.15, 0.002, 0.15);
 const MAX_DISTANCE: f32 = 2000.0;
 
 #[derive(Clone, Copy, Debug)]
@@ -33,16 +33,21 @@ impl Ray {
 
     /// Returns the metres along the ray to a thing's bounding box, if the ray enters the box from outside.
     fn distance_to(self, thing: &ThingState) -> Option<f32> {
-        let mut half = thing.shape?.size() / 2.0;
+        let mut half = thing.shape.or(thing.region).map_or(Vec3::ZERO, Shape::size) / 2.0;
         let mut centre = thing.position;
+        if thing.shape.is_none() {
+            centre.y -= half.y;
+            // A marker's patch is the thicker, so that it can be picked inside a zone.
+            half = half.with_y(if thing.region.is_some() { 0.0 } else { 2.0 * PATCH.y }).max(PATCH);
+        }
         if thing.kind == ThingKind::Agent {
             half *= AGENT_BOX_SCALE;
             centre += thing.rotation() * Vec3::Y * half.y;
         }
-        if thing.kind != ThingKind::Obstacle {
+        if thing.importance.is_some() {
             half = half.max(Vec3::splat(MIN_HALF_ANGLE * centre.distance(self.from)));
         }
-        let back = thing.rotation().inverse();
+        let back = if thing.kind == ThingKind::Marker { Quat::IDENTITY } else { thing.rotation().inverse() };
         let from = back * (self.from - centre);
         let direction = back * self.direction;
         let one = (-half - from) / direction;
@@ -52,7 +57,14 @@ impl Ray {
         (0.0 < entry && entry <= exit).then_some(entry)
     }
 
-    fn on_plane(self, point: Vec3, normal: Vec3, furthest: f32) -> Option<Vec3> {
+    /// Returns the point of a line that is nearest to the ray, unless the two are all but parallel.
+    pub(super) fn nearest_on_line(self, point: Vec3, along: Vec3) -> Option<Vec3> {
+        let across = (self.direction - along * self.direction.dot(along)).try_normalize()?;
+        let met = self.on_plane(point, across, MAX_DISTANCE)?;
+        Some(point + along * (met - point).dot(along))
+    }
+
+    pub(super) fn on_plane(self, point: Vec3, normal: Vec3, furthest: f32) -> Option<Vec3> {
         let distance = (point - self.from).dot(normal) / self.direction.dot(normal);
         (distance > 0.0 && distance < furthest).then(|| self.at(distance))
     }
@@ -67,31 +79,19 @@ pub fn pick(frame: &Frame, ray: Ray, camera_agent: Option<ThingId>) -> Option<Hi
     Some(Hit { thing, point: ray.at(distance) })
 }
 
-/// A thing that is being dragged.
-pub struct Grip {
-    pub name: Name,
-    /// The point by which the thing is held.
-    held: Vec3,
-    /// The vector from the held point to the thing's position.
-    offset: Vec3,
+/// Returns the point of the ground on a ray. Beyond the ground's edge, the point is at a height of zero.
+pub fn pick_ground(frame: &Frame, ray: Ray) -> Option<Hit<'_>> {
+    let on_ground = frame.ground.distance_along(ray.from, ray.direction, MAX_DISTANCE).map(|it| ray.at(it));
+    Some(Hit { thing: None, point: on_ground.or_else(|| ray.on_plane(Vec3::ZERO, Vec3::Y, MAX_DISTANCE))? })
 }
 
-impl Grip {
-    pub fn new(thing: &ThingState, held: Vec3) -> Self {
-        Self { name: thing.name.clone(), held, offset: thing.position - held }
-    }
-
-    /// Returns the thing's new position, if it has moved. The thing moves horizontally or, if `is_lifted`, straight up
-    /// or down.
-    pub fn follow(&mut self, ray: Ray, is_lifted: bool) -> Option<Vec3> {
-        let (way, distance) = (self.held - ray.from).normalize_and_length();
-        let on = |normal| ray.on_plane(self.held, normal, 3.0 * distance);
-        let facing = way.with_y(0.0).normalize_or(Vec3::Z);
-        let held = match (is_lifted, way.y.abs() < GRAZING) {
-            (true, _) => self.held.with_y(on(facing)?.y),
-            (false, true) => on(facing)?.with_y(self.held.y),
-            (false, false) => on(Vec3::Y)?,
-        };
-        (std::mem::replace(&mut self.held, held).distance(held) > 1e-4).then_some(held + self.offset)
-    }
+/// Returns the height of the obstacle, the target or the ground that a thing at `point` would come to rest on.
+pub fn surface_under(frame: &Frame, point: Vec3, own: &Name) -> Option<f32> {
+    let ray = Ray { from: point, direction: Vec3::NEG_Y };
+    let things = frame
+        .things
+        .iter()
+        .filter(|it| it.name != *own && matches!(it.kind, ThingKind::Obstacle | ThingKind::Target));
+    let tops = things.filter_map(|thing| Some(point.y - ray.distance_to(thing)?));
+    tops.chain(frame.ground.floor_for(point)).reduce(f32::max)
 }

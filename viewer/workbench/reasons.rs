@@ -1,6 +1,6 @@
 //! The inspector's answers to "why?", in a designer's words.
 
-use lookalive_engine::{AgentState, Datum, Insight, Name, Reason, TaskLayer, TaskState, Visibility};
+use lookalive_engine::{AgentState, Cue, Datum, Insight, Name, Reason, TaskLayer, TaskState, Visibility};
 
 use super::{Frame, Inspection};
 use crate::output::{describe_visibility, unnamed_subject};
@@ -48,16 +48,39 @@ pub fn headline(agent: &AgentState) -> String {
     }
 }
 
-/// Returns the near targets that are not candidates, each with the cause as things are now. Near misses come first.
-pub fn left_out<'a>(frame: &'a Frame, inspection: &Inspection) -> Vec<(&'a Name, String)> {
+/// Returns what directs the agent's look, if the look is not a choice among scored targets.
+pub fn in_place_of_a_choice(agent: &AgentState) -> Option<&'static str> {
+    Some(match (agent.why, agent.cue) {
+        (Reason::Social, Some(Cue::Partner | Cue::Pause)) => "the conversation comes first",
+        (Reason::Social, _) => "another agent's look comes first",
+        (Reason::Capture, _) => "something sudden comes first",
+        (Reason::Intent, _) => "its next action comes first",
+        (Reason::Override, _) => "the look is directed",
+        (Reason::Animation, _) => "a clip has the head",
+        (Reason::GazeOff, _) => "gaze is switched off",
+        _ => return None,
+    })
+}
+
+/// Returns the near targets that are neither looked at nor candidates, each with the cause as things are now. Near misses
+/// come first.
+pub fn left_out<'a>(
+    frame: &'a Frame,
+    agent: &AgentState,
+    inspection: &Inspection,
+) -> Vec<(&'a Name, String)> {
     let candidates = inspection.insight.decision.iter().flat_map(|made| &made.candidates);
     let mut targets: Vec<_> =
         inspection.targets.iter().map(|(index, it)| (&frame.things[*index], it.visibility)).collect();
     targets.retain(|(thing, _)| candidates.clone().all(|candidate| candidate.name != thing.name));
+    targets.retain(|(thing, _)| agent.looking_at.as_ref() != Some(&thing.name));
     targets.sort_by_key(|&(_, visibility)| visibility == Visibility::OutsideBox);
     let causes = targets.into_iter().map(|(thing, visibility)| {
         let cause = match visibility {
-            Visibility::Visible => "in view, but not at the last choice".into(),
+            Visibility::Visible => match in_place_of_a_choice(agent) {
+                Some(cause) => format!("in view, but {cause}"),
+                None => "came into view after the last choice".into(),
+            },
             _ => describe_visibility(visibility, thing, |id| frame.name_of(id).cloned()),
         };
         (&thing.name, cause)

@@ -107,7 +107,7 @@ fn the_past_is_as_it_was_and_plays_on_into_the_present() {
     assert_eq!((again.tick, &again.agents), (120, &then.agents));
     assert_eq!(again.inspections[&mo].insight, then.inspections[&mo].insight);
 
-    bench.session.apply_edit(ManualEdit::Importance("cake".into(), 9.0));
+    bench.session.apply_edit(ManualEdit::Put("cake".into(), Vec3::Y));
     assert!(bench.notices()[0].contains("past cannot be changed"));
     bench.session.step_back();
     assert_eq!(bench.frame().tick, 118);
@@ -125,11 +125,11 @@ fn a_replay_does_again_all_that_was_done_by_hand() {
     let by_hand = [
         ManualEdit::Drag("cake".into(), vec3(-1.0, 1.0, 2.0)),
         ManualEdit::Steer(Vec3::Z),
-        ManualEdit::Importance("clock".into(), 10.0),
+        ManualEdit::Put("clock".into(), vec3(0.5, 2.4, 3.0)),
         ManualEdit::Throw { from: vec3(0.0, 3.0, 8.0), at: vec3(0.0, 0.0, 2.0) },
         ManualEdit::Override("mo".into(), Some(Aim::Thing("door".into()))),
         ManualEdit::Override("mo".into(), None),
-        ManualEdit::Lookable("cake".into(), false),
+        ManualEdit::Steer(Vec3::new(0.1, 0.0, 1.0).normalize()),
         ManualEdit::Put("mo".into(), vec3(0.5, 0.0, 0.0)),
     ];
     for edit in by_hand {
@@ -275,16 +275,6 @@ fn a_click_finds_the_nearest_thing_or_else_the_ground() {
 }
 
 #[test]
-fn a_dragged_thing_stays_under_the_pointer() {
-    let mut bench = Bench::new("");
-    let cake = bench.frame().thing("cake").unwrap().clone();
-    let mut grip = Grip::new(&cake, cake.position);
-    for (to, is_lifted) in [(vec3(1.0, 1.0, 1.0), false), (vec3(1.0, 2.5, 1.0), true)] {
-        assert!(grip.follow(bench.ray_to(to), is_lifted).unwrap().distance(to) < 0.01);
-    }
-}
-
-#[test]
 fn each_shot_goes_with_the_agent() {
     let mut bench = Bench::new("me.walk_to([6, 0, 0]);");
     let frame = bench.pass(3.0).frame();
@@ -306,8 +296,10 @@ fn each_shot_goes_with_the_agent() {
 fn the_inspector_accounts_for_every_target_and_its_bars_add_up() {
     let frame = Bench::new("").pass(2.0).frame();
     let inspection = &frame.inspections[&frame.agent("mo").unwrap().id];
-    let left_out: Vec<_> =
-        reasons::left_out(&frame, inspection).iter().map(|(name, why)| format!("{name} {why}")).collect();
+    let left_out: Vec<_> = reasons::left_out(&frame, &frame.agents[0], inspection)
+        .iter()
+        .map(|(name, why)| format!("{name} {why}"))
+        .collect();
     assert_eq!(left_out, ["broom hidden by shelf", "door outside the box", "you outside the box"]);
 
     let mut decision = std::sync::Arc::unwrap_or_clone(inspection.insight.decision.clone().unwrap());
@@ -370,5 +362,41 @@ fn the_timeline_follows_the_present_and_holds_still_while_it_is_scrubbed() {
             time_range.time_at(0.0)
         },
     );
-    assert_eq!(starts, [0.0, 70.0, 70.0, 50.0, 50.0, 0.0]);
+    assert_eq!(starts, [0.0, 76.0, 76.0, 50.0, 50.0, 0.0]);
+}
+
+#[test]
+fn a_time_ahead_is_played_to_and_what_is_printed_on_the_way_is_announced() {
+    let mut bench =
+        Bench::new(r#"wait(3); me.say("Fresh cake!", 1); wait(me.look_at("clock", 1)); print("done");"#);
+    bench.pass(1.0).session.play_ahead(6.0);
+    while bench.session.replay_progress().is_some() {
+        bench.pass(0.1);
+    }
+    assert_eq!((bench.frame().tick, bench.session.is_paused, bench.notices()), (360, true, vec!["mo: done"]));
+    let tasks = bench.session.timeline.of_agent("mo").unwrap().tasks.values().flatten();
+    let mut labels = Vec::from_iter(tasks.map(|span| span.what.label()));
+    labels.sort();
+    assert_eq!(labels, ["look_at clock", "“Fresh cake!”"]);
+}
+
+#[test]
+fn what_is_looked_at_is_never_left_out_and_the_others_get_the_real_reason() {
+    let mut bench = Bench::new("");
+    bench.reload(
+        SCENE,
+        &SHOP.replace("at: (-4, 0, -2), driver: Player", r#"at: (0.5, 0, 1.5), talking_with: "mo""#),
+    );
+    let mut with_partner = 0;
+    for _ in 0..100 {
+        let frame = bench.pass(0.1).frame();
+        let mo = frame.agent("mo").unwrap();
+        let left_out = reasons::left_out(&frame, mo, &frame.inspections[&mo.id]);
+        assert!(left_out.iter().all(|(name, _)| Some(*name) != mo.looking_at.as_ref()));
+        if mo.cue == Some(lookalive_engine::Cue::Partner) {
+            with_partner += 1;
+            assert!(left_out.iter().all(|(_, why)| !why.contains("last choice")), "{left_out:?}");
+        }
+    }
+    assert!(with_partner > 20, "{with_partner}");
 }

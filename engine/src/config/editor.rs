@@ -9,10 +9,10 @@ use super::scanner::without_comments;
 use super::source::composed;
 use super::{Document, Holder, Source, Value};
 
-const INDENT: &str = "    ";
+pub(super) const INDENT: &str = "    ";
 
 /// A RON file that is being edited. The file keeps its own encoding, line ends and byte-order mark.
-#[derive(Clone)]
+#[derive(Clone, Debug, PartialEq)]
 pub(crate) struct RonEditor {
     path: String,
     text: String,
@@ -20,7 +20,7 @@ pub(crate) struct RonEditor {
 }
 
 /// A byte range in a [`Source`], and the text that replaces the range.
-type Splice = (Range<usize>, String);
+pub(super) type Splice = (Range<usize>, String);
 
 impl RonEditor {
     pub(crate) fn new(path: &str, bytes: &[u8]) -> Option<Self> {
@@ -56,20 +56,25 @@ impl RonEditor {
     /// Sets a field, and adds the field and its group if they are missing. Returns `None` if the file is not valid
     /// RON.
     pub(crate) fn set(&mut self, field: &str, holder: Holder, value: &str) -> Option<()> {
-        let source = self.source();
-        let splices = Document::parse_with(&source, |root| {
+        self.splice(|text, root| {
             let Some((name, inner)) = field.split_once('.') else {
-                return put(source.text(), root, true, field, field, value);
+                return Some(put(text, root, true, field, field, value));
             };
             let label = if holder == Holder::Map { format!("{inner:?}") } else { inner.to_owned() };
             let whole = match (member(root, name), holder) {
-                (Some(group), _) => return put(source.text(), group, false, inner, &label, value),
+                (Some(group), _) => return Some(put(text, group, false, inner, &label, value)),
                 (None, Holder::Struct) => format!("({label}: {value})"),
                 (None, Holder::Map) => format!("{{{label}: {value}}}"),
                 (None, Holder::Variant(title)) => format!("{title}({label}: {value})"),
             };
-            put(source.text(), root, true, name, name, &whole)
-        })?;
+            Some(put(text, root, true, name, name, &whole))
+        })
+    }
+
+    /// Makes the changes that `plan` works out from the source's text and its root, which must be in the order of the text.
+    pub(super) fn splice(&mut self, plan: impl FnOnce(&str, Value<'_>) -> Option<Vec<Splice>>) -> Option<()> {
+        let source = self.source();
+        let splices = Document::parse_with(&source, |root| plan(source.text(), root))??;
         let line_end = ["\r\n", "\r"].into_iter().find(|end| self.text.contains(end)).unwrap_or("\n");
         for (span, text) in splices.into_iter().rev() {
             let span = self.offset_of(span.start)..self.offset_of(span.end);
@@ -90,13 +95,30 @@ impl RonEditor {
     }
 }
 
-fn member<'d>(parent: Value<'d>, name: &str) -> Option<Value<'d>> {
+pub(super) fn line_start(text: &str, offset: usize) -> usize {
+    text[..offset].rfind('\n').map_or(0, |end| end + 1)
+}
+
+/// Returns the white space with which the line at `offset` begins.
+pub(super) fn indent_at(text: &str, offset: usize) -> String {
+    let line = &text[line_start(text, offset)..offset];
+    line[..line.len() - line.trim_start().len()].to_owned()
+}
+
+pub(super) fn member<'d>(parent: Value<'d>, name: &str) -> Option<Value<'d>> {
     parent.members().into_iter().find_map(|(key, value)| (key == name).then_some(value))
 }
 
 /// Returns the splices that set one member of `parent`, in the order of the text. `label` is `name` as it is
 /// written in RON. A new member goes last, on a line of its own if the closing bracket has its own line.
-fn put(text: &str, parent: Value<'_>, is_root: bool, name: &str, label: &str, value: &str) -> Vec<Splice> {
+pub(super) fn put(
+    text: &str,
+    parent: Value<'_>,
+    is_root: bool,
+    name: &str,
+    label: &str,
+    value: &str,
+) -> Vec<Splice> {
     if let Some(old) = member(parent, name) {
         return vec![(old.span(), value.to_owned())];
     }
@@ -108,21 +130,28 @@ fn put(text: &str, parent: Value<'_>, is_root: bool, name: &str, label: &str, va
     }
     let close = whole.end - 1;
     let last = parent.members().pop().map(|(_, last)| last.span());
-    let line_of = |offset: usize| text[..offset].rfind('\n').map_or(0, |end| end + 1);
-    let indent_at = |offset: usize| {
-        let line = &text[line_of(offset)..offset];
-        line[..line.len() - line.trim_start().len()].to_owned()
-    };
-    if !text[line_of(close)..close].trim().is_empty() {
+    if !text[line_start(text, close)..close].trim().is_empty() {
         return vec![match last {
             Some(last) => (at(last.end), format!(", {entry}")),
             None if is_root => (at(close), format!("\n{INDENT}{entry},\n")),
             None => (at(close), entry),
         }];
     }
-    let neighbour = last.as_ref().filter(|last| line_of(last.start) > whole.start);
-    let indent = neighbour.map_or_else(|| indent_at(close) + INDENT, |last| indent_at(last.start));
+    on_a_new_line(text, whole, last, &entry)
+}
+
+/// Returns the splices that add an entry after `last`, in brackets of which the closing one begins its line.
+pub(super) fn on_a_new_line(
+    text: &str,
+    whole: Range<usize>,
+    last: Option<Range<usize>>,
+    entry: &str,
+) -> Vec<Splice> {
+    let (close, at) = (whole.end - 1, |offset| offset..offset);
+    let neighbour = last.as_ref().filter(|last| line_start(text, last.start) > whole.start);
+    let indent =
+        neighbour.map_or_else(|| indent_at(text, close) + INDENT, |last| indent_at(text, last.start));
     let lacks_comma = last.filter(|last| !without_comments(&text[last.end..close]).contains(','));
     let comma = lacks_comma.map(|last| (at(last.end), ",".to_owned()));
-    comma.into_iter().chain([(at(line_of(close)), format!("{indent}{entry},\n"))]).collect()
+    comma.into_iter().chain([(at(line_start(text, close)), format!("{indent}{entry},\n"))]).collect()
 }

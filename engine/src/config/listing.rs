@@ -1,6 +1,8 @@
 //! The rows in which an editor shows settings.
 
-/// One field of a personality. See [`Stage::settings`](crate::Stage::settings).
+use std::fmt::Debug;
+
+/// One field of a personality or of a scene's entry. See [`Stage::settings`](crate::Stage::settings).
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Setting {
@@ -45,6 +47,15 @@ pub(crate) enum Holder {
     Map,
     /// A struct with this title, which inherits nothing.
     Variant(&'static str),
+}
+
+/// Spells a value that has no other written form as RON. Returns `None` for a value that is left out.
+pub(crate) fn as_ron(value: &impl Debug) -> Option<String> {
+    let text = format!("{value:?}");
+    let inner = text.strip_prefix("Some(").and_then(|text| text.strip_suffix(')')).unwrap_or(&text);
+    let spellings = [(" { ", "("), (" }", ")"), ("Vec3", ""), ("Vec2", ""), (".0,", ","), (".0)", ")")];
+    let ron = spellings.iter().fold(inner.to_owned(), |text, (from, to)| text.replace(from, to));
+    Some(ron.strip_suffix(".0").unwrap_or(&ron).to_owned()).filter(|ron| ron != "None")
 }
 
 #[derive(Default)]

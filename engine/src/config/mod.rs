@@ -7,6 +7,7 @@ mod editor;
 mod fields;
 mod listing;
 mod parsers;
+mod paths;
 mod recovery;
 mod scanner;
 mod source;
@@ -22,8 +23,9 @@ pub(crate) use document::{Document, Value, lone_value};
 pub(crate) use editor::RonEditor;
 pub(crate) use fields::Fields;
 pub use listing::{Control, Setting};
-pub(crate) use listing::{Holder, Listing};
+pub(crate) use listing::{Holder, Listing, as_ron};
 pub(crate) use parsers::{Count, Flag, ListOf, MapOf, Number, Optional, StructOf, Vector};
+pub(crate) use paths::Key;
 #[cfg(feature = "script")]
 pub(crate) use recovery::{SyntaxError, read_past_errors};
 #[cfg(feature = "script")]

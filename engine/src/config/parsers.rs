@@ -143,7 +143,7 @@ impl<P: ValueParser> ValueParser for ListOf<P> {
 
     fn write(&self, items: &Self::Value) -> Option<String> {
         let items: Option<Vec<_>> = items.iter().map(|item| self.0.write(item)).collect();
-        items.filter(|_| self.0.control() != Control::Unlisted).map(|items| format!("[{}]", items.join(", ")))
+        items.map(|items| format!("[{}]", items.join(", ")))
     }
 }
 
@@ -184,6 +184,10 @@ impl<P: ValueParser> ValueParser for Optional<P> {
 
     fn read(&self, value: Value<'_>) -> Option<Self::Value> {
         self.0.read(value).map(Some)
+    }
+
+    fn control(&self) -> Control {
+        self.0.control()
     }
 
     fn write(&self, value: &Self::Value) -> Option<String> {

@@ -76,11 +76,14 @@ impl Source {
 
     /// Returns the first location, outside any comment, at which a name is written in quotes.
     pub(crate) fn find_quoted(self: &Arc<Self>, name: &str) -> Option<Location> {
-        let quoted = format!("{name:?}");
-        let code = without_comments(&self.text);
-        let (start, _) =
-            self.text.match_indices(&quoted).find(|&(start, _)| code.as_bytes()[start] == b'"')?;
-        Some(self.at(start..start + quoted.len()))
+        self.all_quoted(name).into_iter().next()
+    }
+
+    /// Returns every location, outside any comment, at which a name is written in quotes.
+    pub(crate) fn all_quoted(self: &Arc<Self>, name: &str) -> Vec<Location> {
+        let (quoted, code) = (format!("{name:?}"), without_comments(&self.text));
+        let found = self.text.match_indices(&quoted).filter(|&(start, _)| code.as_bytes()[start] == b'"');
+        found.map(|(start, _)| self.at(start..start + quoted.len())).collect()
     }
 
     /// Returns a problem if the file has a git conflict marker. Call this for a file that cannot be parsed.
@@ -144,7 +147,6 @@ impl Location {
         (index + 1, self.source.text[self.source.line_span(index)].trim().to_owned())
     }
 
-    #[cfg(feature = "script")]
     pub(crate) fn line_number(&self) -> usize {
         self.line_index() + 1
     }

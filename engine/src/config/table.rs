@@ -2,7 +2,7 @@
 
 use std::fmt::Debug;
 
-use super::{FieldVisitor, Settings, ValueParser};
+use super::{FieldVisitor, Settings, ValueParser, as_ron};
 
 struct Table {
     prefix: String,
@@ -18,7 +18,7 @@ impl FieldVisitor for Table {
         help: &str,
     ) {
         let prefix = &self.prefix;
-        let default = as_ron(slot);
+        let default = as_ron(slot).map_or("left out".into(), |ron| format!("`{ron}`"));
         let range = parser.range();
         self.text += &format!("| `{prefix}{name}` | {default} | {range} | {help} |\n");
     }
@@ -27,17 +27,6 @@ impl FieldVisitor for Table {
         let outer = std::mem::replace(&mut self.prefix, format!("{name}."));
         settings.describe(self);
         self.prefix = outer;
-    }
-}
-
-fn as_ron(value: &impl Debug) -> String {
-    let text = format!("{value:?}");
-    let inner = text.strip_prefix("Some(").and_then(|text| text.strip_suffix(')')).unwrap_or(&text);
-    let spellings = [(" { ", "("), (" }", ")"), ("Vec3", ""), ("Vec2", ""), (".0,", ","), (".0)", ")")];
-    let ron = spellings.iter().fold(inner.to_owned(), |text, (from, to)| text.replace(from, to));
-    match ron.strip_suffix(".0").unwrap_or(&ron) {
-        "None" => "left out".to_owned(),
-        ron => format!("`{ron}`"),
     }
 }
 

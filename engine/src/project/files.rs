@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use super::disk::{self, Content, Folder};
+use super::drafts::Draft;
 use super::paths::{CONFIGS, FileKind, is_designer_file};
 use super::tweaks::Tweaks;
 use crate::base::Reference;
@@ -23,6 +24,8 @@ pub struct Project {
     pub(crate) extensions: Extensions,
     /// The tuned values that have not been saved, by the name of the personality.
     pub(crate) tuning: BTreeMap<String, Tweaks>,
+    /// The scenes that have been edited and not saved, by path. `files` has their edited versions.
+    pub(crate) drafts: BTreeMap<String, Draft>,
     /// The text of each personality that the game has defined, by the path that its file would have.
     pub(crate) defined: BTreeMap<String, String>,
     pub(super) asset_source: Option<AssetSource>,
@@ -123,8 +126,8 @@ impl Project {
     }
 
     fn new(folder: Option<Folder>, files: BTreeMap<String, Content>) -> Self {
-        let (extensions, tuning, defined) = Default::default();
-        Self { folder, files, extensions, tuning, defined, asset_source: None }
+        let (extensions, tuning, drafts, defined) = Default::default();
+        Self { folder, files, extensions, tuning, drafts, defined, asset_source: None }
     }
 
     /// Creates a project from files that are packed into a game, given as pairs of path and content.
@@ -158,6 +161,21 @@ impl Project {
     /// Returns the names of the project's scripts, in order.
     pub fn scripts(&self) -> impl Iterator<Item = &str> {
         self.names(FileKind::Script)
+    }
+
+    /// Returns the names of the project's sequences, in order.
+    pub fn sequences(&self) -> impl Iterator<Item = &str> {
+        self.names(FileKind::Sequence)
+    }
+
+    /// Returns the names of the project's plans, in order.
+    pub fn plans(&self) -> impl Iterator<Item = &str> {
+        self.names(FileKind::Plan)
+    }
+
+    /// Returns the project's folder, unless its files are packed.
+    pub fn folder(&self) -> Option<&Path> {
+        self.folder.as_ref().map(|folder| folder.root.as_path())
     }
 
     /// Returns the path of a scene that is given by its name or by its path.

@@ -2,6 +2,7 @@
 
 mod check;
 mod disk;
+mod drafts;
 mod extending;
 mod files;
 mod load;
@@ -17,6 +18,8 @@ pub(crate) use load::library::Library;
 pub(crate) use load::loader::Loader;
 pub(crate) use load::models::ModelCache;
 pub(crate) use load::navmesh_bake::Bake;
+pub use load::scene_entry::SceneEntry;
+pub(crate) use load::scene_entry::read_entry;
 pub(crate) use load::scene_file::{SceneFile, read_agent_type, read_scene};
 pub(crate) use load::tuning::{Tuned, settings};
 pub(crate) use paths::FileKind;

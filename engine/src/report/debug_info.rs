@@ -63,6 +63,8 @@ pub struct KeyReport {
     pub name: Name,
     /// The key's value, and the seconds since the value was sensed. `None` until something has needed the key.
     pub reading: Option<(Datum, f32)>,
+    /// Whether the key is a meter of `Awareness`, from 0 to 1.
+    pub is_awareness: bool,
 }
 
 /// A goal or an action of an agent's plan.

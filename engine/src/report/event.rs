@@ -53,6 +53,8 @@ pub enum EventKind {
         id: u64,
         /// The name of the script function that makes such a task.
         task: Cow<'static, str>,
+        /// The first thing, clip or line of speech that the task names.
+        subject: Option<Name>,
         /// The layer on which the task is queued. A bundle or a sequence has no layer.
         layer: Option<TaskLayer>,
         /// The state that the task has just reached.

@@ -41,6 +41,8 @@ pub struct Rig {
     pub expressions: Vec<String>,
     /// Sentences on what is missing or odd in the file, and on the consequences.
     pub notes: Vec<String>,
+    /// Whether the head was found only by the skeleton's shape, as it may be in a model that is no character.
+    pub is_head_guessed: bool,
 }
 
 impl Character {
@@ -95,6 +97,7 @@ impl Character {
                 .chain(self.notes.iter().cloned())
                 .chain(self.remarks().map(String::from))
                 .collect(),
+            is_head_guessed: self.anatomy.is_head_guessed,
         }
     }
 

@@ -2,6 +2,7 @@
 
 mod adding;
 mod defining;
+mod editing;
 mod frame;
 mod host_things;
 mod reload;
@@ -22,7 +23,7 @@ use crate::navigation::BakedMeshes;
 use crate::project::{Bake, FileChange, Library, ModelCache, Project, ProjectError, SceneFile, read_scene};
 #[cfg(feature = "watch")]
 use crate::project::{WatchMode, Watcher};
-use crate::report::Insight;
+use crate::report::{EventKind, Insight};
 use crate::scene::{Camera, FoldedCrowds, Scene};
 use crate::script::{Compiler, Scripts};
 use crate::sensors;
@@ -182,7 +183,10 @@ impl Stage {
     pub fn reload(&mut self, changes: impl IntoIterator<Item = FileChange>) {
         let changed = changes.into_iter().filter_map(|change| {
             let path = change.path.clone();
-            self.project.apply(change).then_some(path)
+            let merged = self.project.merge_into_draft(&change);
+            let (has_changed, conflicts) = merged.unwrap_or_else(|| (self.project.apply(change), Vec::new()));
+            conflicts.into_iter().for_each(|conflict| self.simulation.report(EventKind::Warning(conflict)));
+            has_changed.then_some(path)
         });
         let changed: BTreeSet<String> = changed.collect();
         let parts = self.waiting_scene.as_ref().map_or(&self.scene_parts, |file| &file.parts);

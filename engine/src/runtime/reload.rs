@@ -103,6 +103,10 @@ impl Stage {
             self.simulation.agent_types.values().flatten().filter(|_| adds_agents),
         );
         problems.extend(self.model_cache.problems.iter().cloned());
+        for obstacle in self.project.drafts.values().filter_map(|draft| draft.obstacle.clone()) {
+            validity.insert(obstacle.file().into(), Some(false));
+            problems.insert(obstacle);
+        }
         problems
             .extend(self.simulation.options().problem().map(|cause| Diagnostic::in_file("Options", cause)));
         validity.extend(self.model_cache.verdicts.iter().map(|(path, &ok)| (path.clone(), Some(ok))));

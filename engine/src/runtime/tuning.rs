@@ -57,6 +57,23 @@ impl Stage {
         Ok(())
     }
 
+    /// Writes a personality's tuned values into a new personality that `extends` it, and leaves the old one as its file has it.
+    /// Returns the new file's path in the project.
+    pub fn save_tuning_as(&mut self, personality: &str, name: &str) -> Result<String, Error> {
+        self.settings(personality)?;
+        let tweaks = self.project.tuning.remove(personality).unwrap_or_default();
+        self.sync_with_files(&BTreeSet::new());
+        let child = Tuned::extending(personality, &self.library).map_err(refused);
+        let created = child.and_then(|child| {
+            self.create_file(FileKind::Personality, name, &child.with(&tweaks, &self.library).editor.bytes())
+        });
+        if created.is_err() && !tweaks.is_empty() {
+            self.project.tuning.insert(personality.into(), tweaks);
+            self.sync_with_files(&BTreeSet::new());
+        }
+        created
+    }
+
     /// Returns the names of the personalities that have been tuned and not saved.
     pub fn tuned(&self) -> impl Iterator<Item = &str> {
         self.project.tuning.keys().map(String::as_str)

@@ -12,7 +12,7 @@ use crate::spatial::Extent;
 #[derive(Debug, Serialize, Deserialize)]
 pub(crate) struct Crowd {
     pub(super) count: u64,
-    pub(super) size: Vec2,
+    pub(crate) size: Vec2,
 }
 
 impl Default for Crowd {

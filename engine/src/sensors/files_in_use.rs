@@ -125,10 +125,10 @@ impl SensorFiles {
     }
 
     /// Returns each of an agent's keys, with what was last sensed for the key.
-    pub(crate) fn records_of(&self, world: &World, agent: AgentId) -> Vec<(Name, Option<Record>)> {
+    pub(crate) fn records_of(&self, world: &World, agent: AgentId) -> Vec<(&Key, Option<Record>)> {
         let files = world.get::<&SensorList>(agent.0).map(|list| Arc::clone(&list.0)).unwrap_or_default();
         let keys = files.iter().flat_map(|&file| &self.in_use[file].records.file.keys);
-        keys.map(|Key { key, .. }| (key.name.clone(), self.last_record(world, agent, &key.name))).collect()
+        keys.map(|key| (key, self.last_record(world, agent, &key.key.name))).collect()
     }
 
     /// Returns each key of the files in an agent's list, as that agent's own.

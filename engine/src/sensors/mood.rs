@@ -8,7 +8,7 @@ use super::{AnyCondition, Condition};
 use crate::attention::Personality;
 use crate::base::{Clock, FileName, Name, Reference, SECONDS, Tick, Unlinked, unlinked};
 use crate::body::BodySettings;
-use crate::config::{Control, FieldVisitor, ListOf, Settings, Value, ValueParser};
+use crate::config::{FieldVisitor, ListOf, Settings, Value, ValueParser};
 
 /// The minimum seconds that a mood lasts, unless the mood sets its own `hold`.
 const DEFAULT_HOLD: f32 = 1.0;
@@ -62,8 +62,9 @@ impl ValueParser for AnyMood {
         Some(Mood { when: when?, personality: personality?, hold })
     }
 
-    fn control(&self) -> Control {
-        Control::Unlisted
+    fn write(&self, Mood { when, personality, hold }: &Mood) -> Option<String> {
+        let when = Vec::from_iter(when.iter().map(Condition::to_string)).join(", ");
+        Some(format!("(when: [{when}], personality: {:?}, hold: {hold})", personality.name))
     }
 }
 

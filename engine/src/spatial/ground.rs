@@ -51,14 +51,14 @@ impl Ground {
     }
 
     /// Returns the y of the ground on which an agent that is put at `point` comes to stand, if there is any ground.
-    pub(crate) fn floor_for(&self, point: Vec3) -> Option<f32> {
+    pub fn floor_for(&self, point: Vec3) -> Option<f32> {
         let from = point + Vec3::Y * STEP_UP;
         let below = self.distance_along(from, Vec3::NEG_Y, f32::MAX).map(|drop| from.y - drop);
         below.or_else(|| self.distance_along(point, Vec3::Y, f32::MAX).map(|rise| point.y + rise))
     }
 
     /// Returns the y of the highest ground above or below `point`, or 0 where there is no ground.
-    pub(crate) fn height_at(&self, point: Vec3) -> f32 {
+    pub fn height_at(&self, point: Vec3) -> f32 {
         let Self::Mesh(level) = self else { return 0.0 };
         let top = level.0.local_aabb().maxs.y + 1.0;
         self.distance_along(point.with_y(top), Vec3::NEG_Y, f32::MAX).map_or(0.0, |drop| top - drop)

@@ -41,6 +41,14 @@ pub(crate) fn mention(task: &Task, reader: Option<ThingId>, world: &World) -> St
     if reader == Some(task.performer()) { call } else { format!("{}'s {call}", task.performer_name()) }
 }
 
+pub(super) fn subject(action: &Action, world: &World) -> Option<Name> {
+    action.arguments().find_map(|argument| match argument {
+        Argument::Name(text) => Some(text.clone()),
+        Argument::Thing(thing) | Argument::Place(Place::Thing(thing)) => thing.name_in(world),
+        Argument::Place(Place::Point(_)) | Argument::Number(_) => None,
+    })
+}
+
 fn call(action: &Action, world: &World) -> String {
     let describe = |argument: Argument<&Name>| match argument {
         Argument::Name(text) => format!("{text:?}"),

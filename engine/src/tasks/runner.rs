@@ -11,6 +11,7 @@ use serde::{Deserialize, Serialize};
 use super::context::TaskContext;
 use super::group::{Group, GroupKind, Groups, groups_of};
 use super::host::{Assignment, assignments};
+use super::listing::subject;
 use super::modifier::{Dependency, Preconditions};
 use super::queue::{Job, MAX_TASKS, TaskQueue};
 use super::schedule::Schedule;
@@ -42,6 +43,7 @@ impl TaskContext<'_> {
             agent: task.performer_name().clone(),
             id: task.id(),
             task: task.action().owned_name(),
+            subject: subject(task.action(), self.world),
             layer,
             state: task.state(),
             reason: task.reason().map(str::to_owned),

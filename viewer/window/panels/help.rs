@@ -16,7 +16,7 @@ pub fn show(context: &Context, scene: Rect, state: &UiState) {
         ui.set_width(890.0_f32.min(scene.width() - 40.0));
         ui.columns(3, |columns| {
             for (index, (title, keys)) in HELP.into_iter().enumerate() {
-                section(&mut columns[index / 2], title, keys.iter().copied());
+                section(&mut columns[usize::from(index >= 2)], title, keys.iter().copied());
             }
             section(
                 &mut columns[2],

@@ -3,7 +3,7 @@
 use kiss3d::egui::{Button, Color32, Label, RichText, ScrollArea, Ui, vec2};
 
 use super::widgets::aside;
-use super::{doing, messages, tune, why};
+use super::{doing, edit, messages, tune, why};
 use crate::window::paint::color_of_agent;
 use crate::window::theme::DIM;
 use crate::window::ui_state::{Tab, UiState};
@@ -18,7 +18,7 @@ pub fn show(ui: &mut Ui, state: &mut UiState, frame: &Frame) {
         let mood = agent.mood.as_ref().map(|mood| format!(", now {mood}")).unwrap_or_default();
         ui.add(Label::new(RichText::new(format!("{}{mood}", agent.personality)).color(DIM)).truncate())
     });
-    let width = (ui.available_width() - 3.0 * ui.spacing().item_spacing.x) / 4.0;
+    let width = (ui.available_width() - 4.0 * ui.spacing().item_spacing.x) / 5.0;
     ui.horizontal(|ui| {
         for (tab, name) in Tab::ALL {
             if ui.add_sized(vec2(width, 24.0), Button::new(name).selected(state.tab == tab)).clicked() {
@@ -29,8 +29,9 @@ pub fn show(ui: &mut Ui, state: &mut UiState, frame: &Frame) {
     ui.add_space(4.0);
     match (state.tab, agent, state.inspected(frame)) {
         (Tab::Output, ..) => messages::list_all(ui, state),
+        (Tab::Edit, ..) => edit::show(ui, state, frame),
         (_, None, _) => drop(aside(ui, "Click an agent to see why it looks where it does.")),
-        (Tab::Tune, Some(agent), _) => tune::show(ui, &mut state.session, agent),
+        (Tab::Tune, Some(agent), _) => tune::show(ui, &mut state.session, agent, frame),
         (_, _, None) => drop(aside(
             ui,
             "Of a crowd's past, only the agent that was then selected can be inspected. Replay to here to see this one.",

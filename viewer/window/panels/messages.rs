@@ -13,8 +13,8 @@ use crate::workbench::{Frame, Notice, Tone};
 /// frame.
 const MAX_PROBLEMS: usize = 20;
 
-/// Shows the messages that float over the scene. Returns the part of `scene` that is left below the problems.
-pub fn show(context: &Context, mut scene: Rect, state: &UiState, frame: &Frame) -> Rect {
+/// Shows the messages that float over the scene.
+pub fn show(context: &Context, mut scene: Rect, state: &UiState, frame: &Frame) {
     let session = &state.session;
     let problems = state.session.playback.stage.problems();
     if !problems.is_empty() {
@@ -27,16 +27,17 @@ pub fn show(context: &Context, mut scene: Rect, state: &UiState, frame: &Frame) 
         floating(context, "notices", scene, Align2::LEFT_BOTTOM, PANEL, |ui| {
             ui.set_max_width(scene.width() * 0.55);
             for notice in session.notices.fresh() {
-                ui.add(Label::new(text_of(notice)).truncate());
+                ui.add(Label::new(text_of(notice)).wrap());
             }
         });
     }
-    let progress = (session.replay_progress().map(|share| (share, "replaying"))).or(session
+    let progress = (session.replay_progress().map(|share| (share, "playing up to there"))).or(session
         .playback
         .stage
         .bake_progress()
         .map(|share| (share, "baking the level")));
-    let hint = match (state.tool, &session.selected) {
+    let hint = match (&state.tool, &session.selected) {
+        (Tool::Add(prefab), _) => Some(format!("{} Escape ends this.", prefab.hint())),
         (Tool::Override, Some(agent)) => Some(format!("Click what {agent} is to look at. Escape cancels.")),
         (Tool::Throw, _) => Some("Click where the ball is to go. Escape cancels.".into()),
         _ => (!session.is_live()).then(|| format!("{:.1} s ago", session.now() - frame.time)),
@@ -49,7 +50,6 @@ pub fn show(context: &Context, mut scene: Rect, state: &UiState, frame: &Frame) 
             };
         });
     }
-    scene
 }
 
 pub fn list_all(ui: &mut Ui, state: &UiState) {

@@ -1,13 +1,17 @@
 //! Lays the panels out round the scene. Each panel has a file, and the panels' contents come from `workbench`.
 
 mod bar;
-mod card;
 mod choice;
+mod closing;
 mod doing;
+mod edit;
+mod entry_fields;
 mod help;
 mod inspector;
 mod messages;
+mod moods;
 mod timeline;
+mod toolbar;
 mod traces;
 mod transport;
 mod tune;
@@ -18,7 +22,7 @@ use kiss3d::egui::{Context, Id, LayerId, Rect, Sense, Ui, UiBuilder, vec2};
 
 use super::pointer::flat;
 use super::ui_state::UiState;
-use super::{keys, labels, pointer, theme};
+use super::{gizmo, keys, labels, pointer, theme};
 use crate::workbench::Frame;
 
 /// The height of the top bar. This and the other panels' sizes are in points.
@@ -38,12 +42,18 @@ pub fn show(context: &Context, state: &mut UiState, frame: &Frame, real_seconds:
         rest.split_top_bottom_at_y((screen.bottom() - TIMELINE_HEIGHT).max(rest.center().y));
     let has_panels = state.has_panels;
     let scene = if has_panels { middle } else { screen };
+    state.viewport = scene;
 
     pointer::take(&root.interact(scene, Id::new("scene"), Sense::click_and_drag()), state, frame);
     state.camera.fit(flat(screen.size()), flat(scene.center().to_vec2()), flat(scene.size()));
     state.camera.place_orbit(state.session.playback.stage.camera(), &frame.things);
+    if state.session.playback.unless_refused().is_err() {
+        // A scene that is still broken has no things to frame, so the orbit is placed again later.
+        state.camera.reset();
+    }
     state.camera.aim(state.selected(frame), real_seconds);
     labels::draw(&root.painter_at(scene), state, frame);
+    gizmo::draw(&root.painter_at(scene), state, frame);
     if has_panels {
         panel(&mut root, "timeline", bottom, |ui| {
             transport::show(ui, state, frame);
@@ -52,9 +62,14 @@ pub fn show(context: &Context, state: &mut UiState, frame: &Frame, real_seconds:
         panel(&mut root, "inspector", side, |ui| inspector::show(ui, state, frame));
         panel(&mut root, "bar", top, |ui| bar::show(ui, state));
     }
-    let free = messages::show(context, scene, state, frame);
-    card::show(context, free, state, frame);
+    if !state.is_recording {
+        messages::show(context, toolbar::show(context, scene, state), state, frame);
+    }
     help::show(context, scene, state);
+    closing::show(context, state);
+    if !context.input(|input| input.pointer.any_down()) {
+        state.session.undo_stack.end_gesture();
+    }
 }
 
 fn panel(root: &mut Ui, name: &str, area: Rect, contents: impl FnOnce(&mut Ui)) {

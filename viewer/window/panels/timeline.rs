@@ -1,4 +1,4 @@
-//! The timeline of looks and tasks. Dragging in the timeline scrubs through time.
+//! The timeline of looks and tasks. Dragging in the timeline scrubs through time, and a click in the future plays ahead.
 
 use std::collections::VecDeque;
 use std::fmt::Display;
@@ -67,7 +67,7 @@ pub fn show(ui: &mut Ui, state: &mut UiState, frame: &Frame) {
     let axis =
         Axis { across: Rangef::new(whole.left() + NAMES, whole.right() - SCROLL_BAR), time_range, now };
     ui.spacing_mut().item_spacing.y = 0.0;
-    let mut scrubbed = ruler(ui, axis);
+    let mut tracks = vec![ruler(ui, axis)];
 
     let UiState { session, palette, .. } = state;
     let lanes = lanes(frame, selected.as_ref(), &session.timeline, session.earlier.as_ref());
@@ -123,11 +123,11 @@ pub fn show(ui: &mut Ui, state: &mut UiState, frame: &Frame) {
                 Lane::Tasks(layer, task_spans) => {
                     write_in(ui, name, &format!("    {}", layer.name()), DIM);
                     spans(ui, &response, axis, task_spans, |task_span| {
-                        Some((color_of_task(task_span.state), task_span.task.to_string()))
+                        Some((color_of_task(task_span.state), task_span.label()))
                     });
                 }
             }
-            scrubbed = scrubbed.or(response.interact_pointer_pos().map(|pointer| pointer.x));
+            tracks.push(response);
         }
     });
     let color = if session.is_live() { INK } else { AMBER };
@@ -136,8 +136,13 @@ pub fn show(ui: &mut Ui, state: &mut UiState, frame: &Frame) {
         whole.with_min_y(whole.top() + 8.0).y_range(),
         Stroke::new(2.0, color),
     );
-    if let Some(x) = scrubbed {
-        session.scrub_to(axis.time(x));
+    if let Some((track, pointer)) =
+        tracks.iter().find_map(|track| Some((track, track.interact_pointer_pos()?)))
+    {
+        match axis.time(pointer.x) {
+            time if time > now && track.clicked() => session.play_ahead(time),
+            time => session.scrub_to(time),
+        }
     }
     if clicked.is_some() {
         with_state(ui, |state| state.shown.clone_from(&clicked));
@@ -145,8 +150,7 @@ pub fn show(ui: &mut Ui, state: &mut UiState, frame: &Frame) {
     }
 }
 
-/// Draws the time ruler. Returns the pointer's x while the ruler is pressed.
-fn ruler(ui: &mut Ui, axis: Axis) -> Option<f32> {
+fn ruler(ui: &mut Ui, axis: Axis) -> Response {
     let (row, _) = ui.allocate_exact_size(vec2(ui.available_width(), 16.0), Sense::hover());
     let first = axis.time(axis.across.min);
     let last = axis.time(axis.across.max);
@@ -169,8 +173,6 @@ fn ruler(ui: &mut Ui, axis: Axis) -> Option<f32> {
     }
     let track = Rect::from_x_y_ranges(axis.across, row.y_range());
     ui.interact(track, Id::new("ruler"), Sense::click_and_drag())
-        .interact_pointer_pos()
-        .map(|pointer| pointer.x)
 }
 
 fn spans<T: Display>(

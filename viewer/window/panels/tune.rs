@@ -6,25 +6,26 @@ use kiss3d::egui::{
 };
 use lookalive_engine::{AgentState, Control, Name, Setting};
 
-use super::widgets::aside;
+use super::moods;
+use super::widgets::{aside, text_field};
 use crate::window::theme::{AMBER, INK};
-use crate::workbench::Session;
-use crate::workbench::fields::{self, Scale};
+use crate::workbench::fields::{self, Change, Scale};
+use crate::workbench::{Frame, Session};
 
 /// The width, in points, that is kept beside a slider for its number.
 const NUMBER_WIDTH: f32 = 66.0;
+const MAX_SHARERS: usize = 4;
 
 #[derive(Clone, Default)]
 struct State {
     filter: String,
+    /// The name that has been typed for a new personality.
+    new_name: String,
     /// An agent's name and the mood that is being tuned. The mood stays on the panel after it has passed.
     mood: Option<(Name, Name)>,
 }
 
-/// A field's new value, or `None` to go back to the value in the file.
-type Change = Option<String>;
-
-pub fn show(ui: &mut Ui, session: &mut Session, agent: &AgentState) {
+pub fn show(ui: &mut Ui, session: &mut Session, agent: &AgentState, frame: &Frame) {
     let mut state: State = ui.data_mut(|data| data.remove_temp(ui.id())).unwrap_or_default();
     state.mood.take_if(|(whose, _)| *whose != agent.name);
     let personality = state.mood.as_ref().map_or(&agent.personality, |(_, mood)| mood).clone();
@@ -42,8 +43,29 @@ pub fn show(ui: &mut Ui, session: &mut Session, agent: &AgentState) {
             _ => {}
         }
     });
-    let when = if session.is_live() { "at once" } else { "from now on; replay to here to see it then" };
-    aside(ui, format!("Changes {personality} for all who have it, {when}."));
+    let project = session.playback.stage.project();
+    let sharers = fields::sharers(&personality, frame, project);
+    let mut names = Vec::from_iter(sharers.iter().take(MAX_SHARERS).map(ToString::to_string)).join(", ");
+    names.extend((sharers.len() > MAX_SHARERS).then(|| format!(" and {} more", sharers.len() - MAX_SHARERS)));
+    let when = if session.is_live() { "" } else { " Replay to here to see the change then." };
+    aside(ui, format!("Changes {personality} in every scene. Here that is {names}.{when}"));
+    let options = moods::Options {
+        personalities: project
+            .personalities()
+            .filter(|&name| name != personality.as_str())
+            .map(Into::into)
+            .collect(),
+        keys: frame
+            .inspections
+            .get(&agent.id)
+            .iter()
+            .flat_map(|it| &it.insight.keys)
+            .map(|key| key.name.to_string())
+            .collect(),
+    };
+    if state.mood.is_none() {
+        save_as(ui, session, agent, &mut state.new_name);
+    }
     let settings = session.playback.stage.settings(&personality).unwrap_or_default();
     ScrollArea::vertical().id_salt("tune").auto_shrink(false).show(ui, |ui| {
         for (title, members) in fields::grouped(&settings, &state.filter) {
@@ -55,7 +77,8 @@ pub fn show(ui: &mut Ui, session: &mut Session, agent: &AgentState) {
                 .default_open(!state.filter.is_empty() || title == "interest");
             header.show_unindented(ui, |ui| {
                 for setting in members {
-                    if let Some(change) = ui.push_id(&setting.field, |ui| field(ui, setting)).inner {
+                    if let Some(change) = ui.push_id(&setting.field, |ui| field(ui, setting, &options)).inner
+                    {
                         session.tune(&personality, &setting.field, change.as_deref());
                     }
                 }
@@ -66,7 +89,23 @@ pub fn show(ui: &mut Ui, session: &mut Session, agent: &AgentState) {
     ui.data_mut(|data| data.insert_temp(id, state));
 }
 
-fn field(ui: &mut Ui, setting: &Setting) -> Option<Change> {
+fn save_as(ui: &mut Ui, session: &mut Session, agent: &AgentState, typed: &mut String) {
+    let Some(entry) = session.entry(&agent.name) else { return };
+    ui.horizontal(|ui| {
+        let help = format!(
+            "Writes a personality that extends {} with the tuned values, and gives it to {} alone",
+            agent.personality, entry.name
+        );
+        let is_pressed = ui.button("Save as a new personality:").on_hover_text(help).clicked();
+        ui.add(TextEdit::singleline(typed).hint_text(entry.name.as_str()).desired_width(f32::INFINITY));
+        if is_pressed {
+            let name = Some(std::mem::take(typed)).filter(|name| !name.trim().is_empty());
+            session.save_tuning_as(&agent.personality, name.as_deref().unwrap_or(&entry.name), &agent.name);
+        }
+    });
+}
+
+fn field(ui: &mut Ui, setting: &Setting, options: &moods::Options) -> Option<Change> {
     ui.spacing_mut().item_spacing.y = 1.0;
     let is_undone = ui.horizontal(|ui| {
         let name = setting.field.split_once('.').map_or(&*setting.field, |(_, name)| name);
@@ -84,7 +123,11 @@ fn field(ui: &mut Ui, setting: &Setting) -> Option<Change> {
         });
         undo.inner
     });
-    let edited = control(ui, setting);
+    let edited = if setting.field == "moods" {
+        moods::show(ui, &setting.value, options).map(Some)
+    } else {
+        control(ui, setting)
+    };
     aside(ui, fields::plain_help(&setting.help));
     ui.add_space(6.0);
     if is_undone.inner { Some(None) } else { edited }
@@ -114,17 +157,8 @@ fn control(ui: &mut Ui, setting: &Setting) -> Option<Change> {
             });
             row.inner.map(|chosen| Some(format!("{chosen}()")))
         }
-        Control::Text => {
-            let id = ui.id().with("text");
-            let mut text = ui.data_mut(|data| data.remove_temp(id)).unwrap_or_else(|| setting.value.clone());
-            let edit =
-                ui.add(TextEdit::singleline(&mut text).hint_text("left out").desired_width(f32::INFINITY));
-            if edit.has_focus() {
-                ui.data_mut(|data| data.insert_temp(id, text.clone()));
-            }
-            (edit.lost_focus() && text != setting.value)
-                .then(|| Some(text).filter(|text| !text.trim().is_empty()))
-        }
+        Control::Text => text_field(ui, &setting.value, "left out")
+            .map(|text| Some(text).filter(|text| !text.trim().is_empty())),
         _ => None,
     }
 }

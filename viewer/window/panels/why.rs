@@ -55,7 +55,7 @@ pub fn show(ui: &mut Ui, state: &mut UiState, frame: &Frame, agent: &AgentState,
         });
     }
     heading(ui, "Left out");
-    let left_out = reasons::left_out(frame, inspection);
+    let left_out = reasons::left_out(frame, agent, inspection);
     if left_out.is_empty() {
         aside(ui, "No target near it was left out.");
     }

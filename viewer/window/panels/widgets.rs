@@ -1,7 +1,8 @@
 //! Small widgets that several panels use.
 
 use kiss3d::egui::{
-    Align2, Area, Color32, Context, Frame, Id, Label, Rect, Response, RichText, Sense, Ui, WidgetText, vec2,
+    Align2, Area, Color32, Context, Frame, Id, Key, Label, Rect, Response, RichText, Sense, TextEdit, Ui,
+    WidgetText, vec2,
 };
 
 use crate::window::theme::{DIM, SMALL};
@@ -63,4 +64,17 @@ pub fn floating(
     let shown = area
         .show(context, |ui| Frame::NONE.fill(fill).corner_radius(6.0).inner_margin(9.0).show(ui, contents));
     shown.response.rect
+}
+
+/// Shows a line of text to edit. Returns the new text once the field has lost the keyboard, unless Escape took it.
+pub fn text_field(ui: &mut Ui, value: &str, hint: &str) -> Option<String> {
+    let id = ui.id().with("text");
+    let mut text = ui.data_mut(|data| data.remove_temp(id)).unwrap_or_else(|| value.to_owned());
+    let field =
+        TextEdit::singleline(&mut text).id(id).hint_text(hint).desired_width(ui.available_width() - 8.0);
+    if ui.add(field).has_focus() {
+        ui.data_mut(|data| data.insert_temp(id, text));
+        return None;
+    }
+    Some(text).filter(|text| text != value && !ui.input(|input| input.key_pressed(Key::Escape)))
 }

@@ -6,5 +6,6 @@ pub(crate) mod loader;
 mod model_file;
 pub(crate) mod models;
 pub(crate) mod navmesh_bake;
+pub(crate) mod scene_entry;
 pub(crate) mod scene_file;
 pub(crate) mod tuning;

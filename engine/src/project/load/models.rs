@@ -5,12 +5,14 @@ use std::collections::BTreeMap;
 use std::path::Path;
 use std::sync::Arc;
 
+use glam::Vec3;
+
 use super::model_file::{read_model, texture_warnings};
 use crate::base::Reference;
 use crate::config::Diagnostic;
 use crate::gltf::{Bytes, Model};
 use crate::project::{Project, ProjectError};
-use crate::rig::{Character, CharacterDesc, ClipFile, Overrides, Rig, RigError};
+use crate::rig::{Character, CharacterDesc, ClipFile, Overrides, Rig, RigError, bounds};
 use crate::scene::ThingSpec;
 use crate::simulation::{ModelLibrary, Prop};
 
@@ -169,17 +171,7 @@ impl Project {
     /// Returns the parts that are found in a glTF, GLB, VRM or FBX file. The file need not be in any project.
     pub fn rig(file: impl AsRef<Path>) -> Result<Rig, ProjectError> {
         let file = file.as_ref();
-        let bytes =
-            Bytes::from(std::fs::read(file).map_err(|error| ProjectError::Io(file.to_owned(), error))?);
-        let name = file.file_name().unwrap_or_default().to_string_lossy();
-        let model = read_model(&name, |path| {
-            if path == name {
-                Some(Ok(bytes.clone()))
-            } else {
-                Some(Ok(std::fs::read(file.with_file_name(path)).ok()?.into()))
-            }
-        });
-        let character = model.and_then(|model| {
+        let character = read_lone_model(file)?.and_then(|model| {
             Character::new(model, &Overrides::default(), &[]).map_err(|error| match error {
                 RigError::File(cause) => cause,
                 RigError::Override(problem) => problem.to_string(),
@@ -189,4 +181,26 @@ impl Project {
             .map(|character| character.report())
             .map_err(|cause| ProjectError::NoCharacter(file.to_owned(), cause))
     }
+
+    /// Returns the size of the box round a glTF, GLB, VRM, FBX or OBJ file's model, in the file's units. The file need not be in any
+    /// project.
+    pub fn model_size(file: impl AsRef<Path>) -> Result<Vec3, ProjectError> {
+        let file = file.as_ref();
+        let model = read_lone_model(file)?
+            .map_err(|cause| ProjectError::Io(file.to_owned(), std::io::Error::other(cause)))?;
+        let (min, max) = bounds(model.0.rest_vertices());
+        Ok(max - min)
+    }
+}
+
+fn read_lone_model(file: &Path) -> Result<Result<Model, String>, ProjectError> {
+    let bytes = Bytes::from(std::fs::read(file).map_err(|error| ProjectError::Io(file.to_owned(), error))?);
+    let name = file.file_name().unwrap_or_default().to_string_lossy();
+    Ok(read_model(&name, |path| {
+        if path == name {
+            Some(Ok(bytes.clone()))
+        } else {
+            Some(Ok(std::fs::read(file.with_file_name(path)).ok()?.into()))
+        }
+    }))
 }

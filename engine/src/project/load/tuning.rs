@@ -8,7 +8,7 @@ use std::sync::Arc;
 use super::library::Library;
 use crate::base::FileName;
 use crate::config::{
-    Diagnostic, Document, Holder, RonEditor, Setting, Settings, Source, list_settings, lone_value,
+    Diagnostic, Document, Holder, Key, RonEditor, Setting, Settings, Source, list_settings, lone_value,
 };
 use crate::project::Project;
 use crate::project::paths::FileKind;
@@ -33,6 +33,11 @@ impl Project {
         )
     }
 
+    /// Returns the name of the personality that a personality's file `extends`.
+    pub fn base_of(&self, personality: &str) -> Option<String> {
+        self.editor(personality)?.look(&[Key::Field("extends")], |name| name.parse())
+    }
+
     /// Drops the tweaks of fields that have been edited in their file since they were tuned.
     pub(crate) fn drop_superseded_tweaks(&mut self) {
         let mut tuning = std::mem::take(&mut self.tuning);
@@ -52,6 +57,14 @@ impl Tuned {
     pub(crate) fn open(project: &Project, library: &Library, personality: &str) -> Result<Self, String> {
         let broken = || format!("{} has a problem; mend that first", FileKind::Personality.path(personality));
         let editor = project.editor(personality).ok_or_else(broken)?;
+        Ok(Self { profile: read(&editor.source(), library).map_err(|_| broken())?, editor })
+    }
+
+    /// Starts the file of a personality that only extends another.
+    pub(crate) fn extending(parent: &str, library: &Library) -> Result<Self, String> {
+        let text = format!("Personality(\n    extends: {parent:?},\n)\n");
+        let broken = || format!("`{parent}` cannot be extended");
+        let editor = RonEditor::new("", text.as_bytes()).ok_or_else(broken)?;
         Ok(Self { profile: read(&editor.source(), library).map_err(|_| broken())?, editor })
     }
 

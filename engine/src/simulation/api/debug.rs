@@ -1,6 +1,7 @@
 //! The calls that explain why an agent does what it does. No call here runs a sensor, draws a random number or changes
 //! an agent's memory.
 
+use crate::sensors::Sense;
 use glam::Vec3;
 
 use crate::attention::{FarAttention, GazeOutbox, Selection, appraise, latest_decision};
@@ -38,8 +39,9 @@ impl Simulation {
             Err(_) => self.part_of_target::<FarAttention>(agent.into())?.latest_decision(),
         };
         let keys =
-            self.sensing.files.records_of(&self.world, agent).into_iter().map(|(name, record)| KeyReport {
-                name,
+            self.sensing.files.records_of(&self.world, agent).into_iter().map(|(key, record)| KeyReport {
+                name: key.key.name.clone(),
+                is_awareness: matches!(key.sense, Sense::Awareness { .. }),
                 reading: record
                     .map(|it| (it.reading.to_datum(&self.world), self.clock.seconds_since(it.sensed))),
             });

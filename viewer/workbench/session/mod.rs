@@ -1,11 +1,19 @@
 //! A scene in play with its history: pausing, slowing, scrubbing back and replaying.
 
+mod commands;
+mod editing;
+mod outline;
+mod undo;
+
+use std::cell::OnceCell;
 use std::collections::VecDeque;
 use std::rc::Rc;
 use std::time::{Duration, Instant};
 
 use lookalive_engine::glam::Vec3;
-use lookalive_engine::{Error, Name};
+use lookalive_engine::{Error, EventKind, Name};
+pub use outline::Outline;
+use undo::UndoStack;
 
 use super::frame::SMALL_SCENE_AGENTS;
 use super::history::{Autosave, History};
@@ -41,6 +49,8 @@ struct Replay {
     to_do: Journal,
     /// Whether play goes on afterwards, as opposed to staying paused.
     plays_on: bool,
+    /// Whether the ticks have been played before, as opposed to lying ahead.
+    is_repeat: bool,
 }
 
 pub struct Session {
@@ -50,6 +60,7 @@ pub struct Session {
     pub earlier: Option<Timeline>,
     pub earlier_end: f64,
     pub notices: Notices,
+    pub undo_stack: UndoStack,
     /// The agent that is inspected.
     pub selected: Option<Name>,
     pub is_paused: bool,
@@ -64,6 +75,7 @@ pub struct Session {
     replay: Option<Replay>,
     steering: Vec3,
     viewpoints: Vec<Vec3>,
+    outline: OnceCell<Result<Rc<Outline>, String>>,
 }
 
 impl Session {
@@ -85,6 +97,8 @@ impl Session {
             replay: None,
             steering: Vec3::ZERO,
             viewpoints: Vec::new(),
+            undo_stack: UndoStack::default(),
+            outline: OnceCell::new(),
         }
     }
 
@@ -163,6 +177,17 @@ impl Session {
         }
     }
 
+    /// Plays as fast as it can to a time that lies ahead, and pauses there.
+    pub fn play_ahead(&mut self, time: f64) {
+        let (from_tick, wanted) = (self.playback.ticks, (time / self.playback.tick_seconds()).round() as u64);
+        let to_tick = wanted.min(self.playback.last_tick.unwrap_or(wanted));
+        if self.replay.is_none() && to_tick > from_tick {
+            self.past = None;
+            self.replay =
+                Some(Replay { from_tick, to_tick, to_do: Journal::new(), plays_on: false, is_repeat: false });
+        }
+    }
+
     /// Plays from the start to the moment that is shown, with the current files and all the manual edits up to that
     /// moment.
     pub fn replay(&mut self) {
@@ -176,7 +201,13 @@ impl Session {
             self.earlier = Some(before.timeline);
             self.selected = before.selected;
             self.speed = before.speed;
-            self.replay = Some(Replay { from_tick: self.playback.ticks, to_tick, to_do, plays_on: false });
+            self.replay = Some(Replay {
+                from_tick: self.playback.ticks,
+                to_tick,
+                to_do,
+                plays_on: false,
+                is_repeat: true,
+            });
             self.is_paused = true;
         }
     }
@@ -207,7 +238,7 @@ impl Session {
             self.note_controls(&edit);
         }
         self.past = None;
-        self.replay = Some(Replay { from_tick, to_tick, to_do, plays_on: true });
+        self.replay = Some(Replay { from_tick, to_tick, to_do, plays_on: true, is_repeat: true });
         self.say(&format!("playing on from {time:.2} s with today's files"), Tone::Good);
     }
 
@@ -233,35 +264,6 @@ impl Session {
         }
     }
 
-    pub fn tune(&mut self, personality: &str, field: &str, value: Option<&str>) {
-        let result = self.playback.stage.tune(personality, field, value);
-        self.report(result);
-    }
-
-    /// Saves every personality that has been tuned.
-    pub fn save(&mut self) {
-        let tuned: Vec<String> = self.playback.stage.tuned().map(str::to_owned).collect();
-        for personality in tuned {
-            let saved = self.playback.stage.save_tuning(&personality);
-            self.take_events();
-            match saved {
-                Ok(path) => self.say(&format!("saved {path}"), Tone::Good),
-                Err(error) => self.report(Err(error)),
-            }
-        }
-    }
-
-    /// Returns a line for each value that has been tuned and not saved, so that closing the window loses no value.
-    pub fn unsaved(&self) -> Vec<String> {
-        let stage = &self.playback.stage;
-        let lines = stage.tuned().flat_map(|personality| {
-            let tuned =
-                stage.settings(personality).into_iter().flatten().filter(|setting| setting.saved.is_some());
-            tuned.map(move |it| format!("not saved in {personality}: {}: {}", it.field, it.value))
-        });
-        lines.collect()
-    }
-
     pub fn say(&mut self, text: &str, tone: Tone) {
         self.notices.say(self.now(), text.to_owned(), tone);
     }
@@ -275,7 +277,10 @@ impl Session {
     /// Starts a new session, and returns the session that has ended. Returns `None` if the scene cannot be opened.
     fn restart(&mut self, scene: Option<&str>) -> Option<Self> {
         match self.playback.again(scene) {
-            Ok(playback) => Some(std::mem::replace(self, Self::new(playback))),
+            Ok(playback) => {
+                let undo_stack = std::mem::take(&mut self.undo_stack);
+                Some(std::mem::replace(self, Self { undo_stack, ..Self::new(playback) }))
+            }
             Err(cause) => {
                 self.say(&cause, Tone::Bad);
                 None
@@ -308,8 +313,8 @@ impl Session {
                 self.apply_and_record(edit).ok();
             } else if ticks >= to_tick {
                 self.is_paused = !replay.plays_on;
-                self.replay = None;
-                if self.is_paused {
+                let is_repeat = self.replay.take().is_some_and(|replay| replay.is_repeat);
+                if self.is_paused && is_repeat {
                     self.say("replayed with today's files", Tone::Good);
                 }
             } else {
@@ -347,7 +352,10 @@ impl Session {
     fn take_events(&mut self) {
         for event in self.playback.stage.simulation_mut().drain_events() {
             self.timeline.note(&event);
-            self.notices.note(&event, self.replay.is_some());
+            self.notices.note(&event, self.replay.as_ref().is_some_and(|replay| replay.is_repeat));
+            if matches!(event.kind, EventKind::Reload { .. }) {
+                self.outline.take();
+            }
         }
     }
 

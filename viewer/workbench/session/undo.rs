@@ -1,0 +1,59 @@
+//! The steps that can be undone and redone.
+
+use lookalive_engine::SceneText;
+
+/// The most steps that are kept. Each step of a scene holds two copies of its file.
+const MAX_STEPS: usize = 200;
+
+/// The state of what a step changes, on one side of the step.
+pub(super) enum Version {
+    Scene {
+        name: String,
+        text: SceneText,
+    },
+    /// The fields that differ, each with its value.
+    Personality {
+        name: String,
+        values: Vec<(String, String)>,
+    },
+}
+
+pub(super) struct Step {
+    /// What was done, such as "move wall".
+    pub(super) label: String,
+    pub(super) before: Version,
+    pub(super) after: Version,
+}
+
+#[derive(Default)]
+pub struct UndoStack {
+    pub(super) done: Vec<Step>,
+    pub(super) undone: Vec<Step>,
+    /// Whether the pointer has been down since the last step, so that a drag of a slider becomes one step.
+    is_open: bool,
+}
+
+impl UndoStack {
+    pub(super) fn push(&mut self, step: Step) {
+        self.undone.clear();
+        match self.done.last_mut().filter(|last| self.is_open && last.label == step.label) {
+            Some(last) => last.after = step.after,
+            None => self.done.push(step),
+        }
+        self.done.drain(..self.done.len().saturating_sub(MAX_STEPS));
+        self.is_open = true;
+    }
+
+    /// Makes the next change a step of its own.
+    pub fn end_gesture(&mut self) {
+        self.is_open = false;
+    }
+
+    pub fn to_undo(&self) -> Option<&str> {
+        self.done.last().map(|step| step.label.as_str())
+    }
+
+    pub fn to_redo(&self) -> Option<&str> {
+        self.undone.last().map(|step| step.label.as_str())
+    }
+}
