@@ -1,5 +1,7 @@
 //! The real window. These need a display: `xvfb-run cargo test --test on_request -- --test-threads 1 window::`.
 
+mod layout;
+
 use std::fs::File;
 use std::io::BufReader;
 use std::process::Command;
@@ -55,8 +57,13 @@ struct Driven<'a> {
 impl<'a> Driven<'a> {
     /// A script must print `ready`.
     fn start(folder: &'a Folder) -> Self {
-        let live = Live::start(play(folder, ""));
-        live.until(": ready");
+        Self::once(folder, play(folder, ""), ": ready")
+    }
+
+    /// Takes the window over once it has printed `line`.
+    fn once(folder: &'a Folder, command: Command, line: &str) -> Self {
+        let live = Live::start(command);
+        live.until(line);
         // With no window manager, nothing else gives the window the keyboard.
         xdotool(&format!(
             "search --sync --all --pid {} --name Lookalive windowfocus --sync",
@@ -134,10 +141,10 @@ fn a_designer_selects_tunes_and_saves_and_then_breaks_and_mends_a_script() {
     window.act(&[
         // Bo, the tab `Tune`, its field for finding, and the one slider that is left, from 0.9 to the middle.
         "mousemove 466 291 click 1",
-        "mousemove 1147 76 click 1",
+        "mousemove 1106 76 click 1",
         // Taking hold of it must get the keys back from the field.
-        "mousemove 1000 105 click 1 sleep 1 key c a p t u r e sleep 2 mousemove 1172 189 sleep 1 mousedown 1 sleep 2",
-        "mousemove 1073 189",
+        "mousemove 1000 105 click 1 sleep 1 key c a p t u r e sleep 2 mousemove 1172 213 sleep 1 mousedown 1 sleep 2",
+        "mousemove 1073 213",
         "mouseup 1",
     ]);
     assert_eq!(std::fs::read_to_string(folder.path(OWN)).unwrap(), own("0.90"));

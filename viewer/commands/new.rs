@@ -36,7 +36,7 @@ pub fn new(New { folder }: &New) -> Result<(), Failure> {
         }
     }
     note(&format!(
-        "Made a project in {}. Run `lookalive` there, and edit configs/scenes/main.ron.",
+        "Made a project in {}. Run `lookalive` there, and press E to lay out its scene.",
         folder.display()
     ));
     Ok(())

@@ -68,7 +68,8 @@ pub const HELP: [(&str, &[(&str, &str)]); 5] = [
 
 /// Handles the keys that were pressed in this frame, in their order among the clicks.
 pub fn take_pressed(context: &Context, state: &mut UiState, frame: &Frame) {
-    if context.text_edit_focused() || state.closing == Closing::Asking {
+    // Escape has already taken the keyboard from the field that it cancels.
+    if context.text_edit_focused() || state.was_typing || state.closing == Closing::Asking {
         return;
     }
     for event in context.input(|input| input.events.clone()) {
@@ -108,7 +109,7 @@ fn press(key: Key, state: &mut UiState, frame: &Frame) {
             }
         }
         Key::E => state.tab = Tab::Edit,
-        Key::Delete | Key::Backspace if state.tab == Tab::Edit => {
+        Key::Delete if state.tab == Tab::Edit && state.has_panels => {
             if let Some(entry) = state.picked_entry() {
                 state.session.delete(&entry.name);
             }

@@ -2,7 +2,7 @@
 
 use kiss3d::egui::{Align2, Color32, FontId, Painter, Pos2, Rect, Stroke, Vec2, pos2, vec2};
 use lookalive_engine::glam::Vec3;
-use lookalive_engine::{AgentState, Datum, MotionType, ThingKind, ThingState, Visibility};
+use lookalive_engine::{AgentState, Datum, MotionType, Name, ThingKind, ThingState, Visibility};
 
 use super::paint::{color_of, color_of_agent};
 use super::theme::{AMBER, DARK};
@@ -15,6 +15,7 @@ const MAX_LABELS_IN_A_CROWD: usize = 12;
 /// The top of the built-in character's hair, in eye heights above the character's eyes.
 const HAIR: f32 = 0.17;
 const SPEECH_WIDTH: f32 = 230.0;
+const ALERT: Color32 = Color32::from_rgb(200, 30, 20);
 /// The points above a thing at which its name begins.
 const NAME_LIFT: f32 = 6.0;
 /// The points above a thing at which a label that goes above the name begins.
@@ -33,8 +34,7 @@ const MAX_SHIFT: f32 = 24.0;
 enum Kind {
     Speech,
     Selected,
-    /// A meter of awareness.
-    Meter,
+
     Motion,
     Agent,
     Target,
@@ -88,30 +88,20 @@ fn gather(state: &UiState, frame: &Frame) -> Vec<Label> {
                 background: Color32::WHITE,
             });
         }
-        if state.shows(Overlay::Names) {
+        let (mut text, mut background) =
+            (agent.name.to_string(), color_of_agent(frame, agent).lerp_to_gamma(Color32::BLACK, 0.2));
+        let meters = Vec::from_iter(awareness(frame, agent).filter(|_| state.shows(Overlay::Awareness)));
+        text.extend(meters.iter().map(|(key, level)| format!("\n{key} {:.0}%", 100.0 * level)));
+        if let Some(level) = meters.iter().map(|&(_, level)| level).reduce(f32::max) {
+            background = Color32::from_gray(235).lerp_to_gamma(ALERT, level.clamp(0.0, 1.0));
+        }
+        if state.shows(Overlay::Names) || !meters.is_empty() {
             let kind = if state.session.selected.as_ref() == Some(&agent.name) {
                 Kind::Selected
             } else {
                 Kind::Agent
             };
-            let background = color_of_agent(frame, agent).lerp_to_gamma(Color32::BLACK, 0.2);
-            labels.push(Label { kind, over, text: agent.name.to_string(), background });
-        }
-        let keys = frame.inspections.get(&agent.id).into_iter().flat_map(|it| &it.insight.keys);
-        for key in keys.filter(|key| key.is_awareness && state.shows(Overlay::Awareness)) {
-            let level = match key.reading {
-                Some((Datum::Number(level), _)) => level as f32,
-                Some((Datum::Integer(level), _)) => level as f32,
-                _ => continue,
-            };
-            let background =
-                Color32::from_gray(235).lerp_to_gamma(Color32::from_rgb(200, 30, 20), level.clamp(0.0, 1.0));
-            labels.push(Label {
-                kind: Kind::Meter,
-                over,
-                text: format!("{} {:.0}%", key.name, 100.0 * level),
-                background,
-            });
+            labels.push(Label { kind, over, text, background });
         }
     }
     // A held item or an occupied seat gets no label, which would cover the agent.
@@ -149,6 +139,16 @@ fn gather(state: &UiState, frame: &Frame) -> Vec<Label> {
     labels
 }
 
+/// Returns each of an agent's meters of awareness that has been sensed, from 0 to 1.
+fn awareness<'a>(frame: &'a Frame, agent: &AgentState) -> impl Iterator<Item = (&'a Name, f32)> + use<'a> {
+    let keys = frame.inspections.get(&agent.id).into_iter().flat_map(|it| &it.insight.keys);
+    keys.filter(|key| key.is_awareness).filter_map(|key| match key.reading {
+        Some((Datum::Number(level), _)) => Some((&key.name, level as f32)),
+        Some((Datum::Integer(level), _)) => Some((&key.name, level as f32)),
+        _ => None,
+    })
+}
+
 fn top_of(thing: &ThingState, frame: &Frame) -> Vec3 {
     match frame.agent(&thing.name).map(|agent| &agent.pose) {
         Some(pose) => pose.eyes + Vec3::Y * HAIR * (pose.eyes.y - pose.position.y + pose.lowered),
@@ -164,7 +164,7 @@ fn paint_if_free(
 ) {
     let (size, lift) = match kind {
         Kind::Speech => (15.0, UPPER_LIFT),
-        Kind::Meter | Kind::Motion => (12.0, UPPER_LIFT),
+        Kind::Motion => (12.0, UPPER_LIFT),
         Kind::Selected | Kind::Agent => (13.0, NAME_LIFT),
         Kind::Target => (11.5, NAME_LIFT),
     };

@@ -4,8 +4,8 @@ use std::f32::consts::TAU;
 
 use kiss3d::egui::Color32;
 use kiss3d::window::Window;
-use lookalive_engine::glam::{Quat, Vec3};
-use lookalive_engine::{AgentState, Reason, ThingKind, Visibility};
+use lookalive_engine::glam::{Quat, Vec3, vec3};
+use lookalive_engine::{AgentState, Ground, Reason, Shape, ThingKind, Visibility};
 
 use super::paint::{color_of_agent, linear};
 use super::ui_state::{Overlay, UiState};
@@ -19,12 +19,16 @@ const IDLE_LENGTH: f32 = 0.3;
 /// The most agents that have lines. Only the nearest agents do, or a crowd would vanish under its lines.
 const MAX_LINES: usize = 80;
 const MAX_EDGES: usize = 20_000;
+/// The metres round the middle of the view that the grid covers.
+const GRID_REACH: i16 = 20;
 /// The offset, in metres, of a line above the floor, which would otherwise hide half of the line.
 const LIFT: Vec3 = Vec3::new(0.0, 0.03, 0.0);
 
 const CLEAR: Color32 = Color32::from_rgb(30, 150, 84);
 const BLOCKED: Color32 = Color32::from_rgb(214, 52, 44);
 const UNPICKABLE: Color32 = Color32::from_rgb(214, 150, 30);
+const GRID: Color32 = Color32::from_rgb(150, 147, 140);
+const BOX_EDGE: Color32 = Color32::from_rgb(104, 102, 98);
 const ZONE: Color32 = Color32::from_rgb(110, 70, 190);
 const NAVMESH_BORDER: Color32 = Color32::from_rgb(20, 110, 150);
 const NAVMESH_EDGE: Color32 = Color32::from_rgb(112, 156, 176);
@@ -95,8 +99,35 @@ pub fn draw(window: &mut Window, state: &UiState, frame: &Frame) {
             pen.line(from + LIFT, to + LIFT, ZONE, 1.5);
         }
     }
+    if state.is_editing() {
+        draw_layout(&mut pen, state, frame);
+    }
     if let Some((agent, inspection)) = state.inspected(frame) {
         draw_selected(&mut pen, state, agent, inspection, color_of_agent(frame, agent));
+    }
+}
+
+/// Draws a grid of metres on flat ground, and the edges of boxes, whose faces may be lit just as the floor is.
+fn draw_layout(pen: &mut Pen<'_>, state: &UiState, frame: &Frame) {
+    if let Ground::Plane { size } = frame.ground {
+        let (middle, half) = (state.camera.at.round().with_y(0.0), vec3(size.x, 0.0, size.y) / 2.0);
+        for (along, across) in [(Vec3::X, Vec3::Z), (Vec3::Z, Vec3::X)] {
+            let middles = (-GRID_REACH..=GRID_REACH).map(|step| middle + across * f32::from(step));
+            for middle in middles.filter(|it| it.dot(across).abs() <= half.dot(across)) {
+                let ends = [-GRID_REACH, GRID_REACH]
+                    .map(|reach| (middle + along * f32::from(reach)).clamp(-half, half));
+                pen.line(ends[0] + LIFT / 4.0, ends[1] + LIFT / 4.0, GRID, 1.0);
+            }
+        }
+    }
+    let boxes = frame
+        .things
+        .iter()
+        .filter(|it| matches!(it.shape, Some(Shape::Box { .. })) && !frame.figures.contains_key(&it.id));
+    for [from, to] in
+        boxes.flat_map(|it| Vec::from_iter(Placement::of_thing(it, frame).edges())).take(MAX_EDGES)
+    {
+        pen.line(from, to, BOX_EDGE, 1.5);
     }
 }
 
@@ -111,7 +142,7 @@ fn draw_selected(
     if state.has_panels {
         pen.ring(pose.position, 0.26 * (pose.eyes.y - pose.position.y + pose.lowered), color);
     }
-    if state.shows(Overlay::Box) {
+    if state.shows(Overlay::Box) && !state.is_editing() {
         for [from, to] in agent.view_box.edges(pose.position.y + LIFT.y) {
             pen.line(from, to, color.lerp_to_gamma(Color32::from_gray(190), 0.55), 1.0);
         }

@@ -40,7 +40,7 @@ use crate::failure::Failure;
 use crate::output::note;
 use crate::playback::Playback;
 use crate::workbench::layout::import;
-use crate::workbench::{Session, Tone};
+use crate::workbench::{Session, Tone, ray_to_free_floor};
 
 /// The number of frames that compile shaders and lay out the panels. These frames are not part of play.
 const SETTLING_FRAMES: usize = 2;
@@ -150,7 +150,7 @@ impl Viewer {
                 Ok(prefab) => {
                     let frame = state.session.frame(&state.camera);
                     state.tool = Tool::Select;
-                    pointer::add(state, &frame, &prefab, state.camera.ray_down_from_middle());
+                    pointer::add(state, &frame, &prefab, ray_to_free_floor(&frame, &state.camera));
                 }
                 Err(cause) => state.session.say(&cause, Tone::Bad),
             }

@@ -66,13 +66,8 @@ pub fn spot<'a>(
     prefab: &Prefab,
     ray: Ray,
 ) -> Option<(Placement, Hit<'a>)> {
-    let on_a_thing = pick(frame, ray, state.camera_agent(frame)).filter(|_| !prefab.needs_ground());
-    let mut hit = on_a_thing.or_else(|| pick_ground(frame, ray))?;
-    hit.thing = hit.thing.filter(|thing| thing.shape.is_some());
-    if hit.thing.is_none() {
-        hit = pick_ground(frame, ray)?;
-    }
-    Some((prefab.placement(&hit, state.wall_start, state.snap), hit))
+    let hit = prefab.spot(frame, ray, state.camera_agent(frame))?;
+    Some((prefab.placement(&hit, state.wall_start, state.snap, frame), hit))
 }
 
 pub fn add(state: &mut UiState, frame: &Frame, prefab: &Prefab, ray: Ray) {
@@ -117,7 +112,7 @@ fn grip_on_body(state: &UiState, frame: &Frame, ray: Ray) -> Option<Grip> {
         state.camera.shot() != Shot::Orbit && state.session.selected.as_ref() == Some(&thing.name);
     // Walls, floors and crowds fill the view, so a drag on one turns the camera until it has been selected.
     let is_loose = thing.importance.is_some() && *name == thing.name;
-    if is_followed || !is_loose && (state.tab != Tab::Edit || state.picked.as_ref() != Some(name)) {
+    if is_followed || !is_loose && (!state.is_editing() || state.picked.as_ref() != Some(name)) {
         return None;
     }
     let start = match &entry {

@@ -98,6 +98,8 @@ pub struct UiState {
     /// The part of the window that shows the scene, in points.
     pub viewport: Rect,
     pub closing: Closing,
+    /// Whether a text field had the keyboard at the end of the last frame.
+    pub was_typing: bool,
     pub is_recording: bool,
     pub has_panels: bool,
     pub shows_help: bool,
@@ -122,6 +124,7 @@ impl UiState {
             pointer: None,
             viewport: Rect::ZERO,
             closing: Closing::No,
+            was_typing: false,
             is_recording: false,
             has_panels,
             shows_help: false,
@@ -178,10 +181,14 @@ impl UiState {
         }
     }
 
+    /// Returns whether the scene is shown with the aids for laying it out.
+    pub fn is_editing(&self) -> bool {
+        self.tab == Tab::Edit && self.has_panels && !self.is_recording
+    }
+
     /// Returns the selection's placement and its handles, while they are shown.
     pub fn gizmo(&self, frame: &Frame) -> Option<(Placement, Vec<(Handle, Vec3)>)> {
-        let is_shown =
-            self.tab == Tab::Edit && self.has_panels && self.tool == Tool::Select && !self.is_recording;
+        let is_shown = self.is_editing() && self.tool == Tool::Select;
         let entry = self.picked_entry().filter(|_| is_shown && self.session.is_live())?;
         let placement =
             self.grip.as_ref().map(|grip| grip.now.clone()).or_else(|| Placement::of(&entry, frame))?;

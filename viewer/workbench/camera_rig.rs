@@ -125,6 +125,10 @@ impl CameraRig {
         self.orbit = Boom::along(eye - pivot);
     }
 
+    pub fn orbit_round(&mut self, pivot: Vec3) {
+        (self.shot, self.pivot) = (Shot::Orbit, pivot);
+    }
+
     /// Goes back to the scene's own view.
     pub fn reset(&mut self) {
         self.shot = Shot::Orbit;
@@ -212,11 +216,6 @@ impl CameraRig {
             if own.w < near { own.lerp(other, (near - own.w) / (other.w - own.w)) } else { own }
         };
         (a.w > near || b.w > near).then(|| [clipped(a, b), clipped(b, a)].map(|clip| self.to_screen(clip)))
-    }
-
-    /// Returns the ray straight down from the point that the camera looks at.
-    pub fn ray_down_from_middle(&self) -> Ray {
-        Ray { from: self.at + Vec3::Y, direction: Vec3::NEG_Y }
     }
 
     pub fn ray_through(&self, place: Vec2) -> Ray {

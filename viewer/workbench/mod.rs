@@ -23,6 +23,6 @@ pub use frame::{Frame, Inspection};
 pub use lanes::{Lane, TimeRange, lanes};
 pub use manual_edits::{Aim, ManualEdit};
 pub use notices::{Notice, Tone};
-pub use picking::{Hit, Ray, pick, pick_ground, surface_under};
+pub use picking::{Hit, Ray, pick, pick_ground, ray_to_free_floor, surface_under};
 pub use session::{Outline, SPEEDS, Session};
 pub use stacks::{Stack, Stacks, leaders};

@@ -3,7 +3,7 @@
 use lookalive_engine::glam::{Quat, Vec3};
 use lookalive_engine::{Name, Shape, ThingId, ThingKind, ThingState};
 
-use super::Frame;
+use super::{CameraRig, Frame};
 
 /// However small or far a target is, a click within this many radians of its middle picks it.
 const MIN_HALF_ANGLE: f32 = 0.008;
@@ -11,6 +11,9 @@ const MIN_HALF_ANGLE: f32 = 0.008;
 const AGENT_BOX_SCALE: Vec3 = Vec3::new(1.15, 1.08, 1.15);
 /// The least half size, in metres, of the patch on the floor by which a marker or a zone is picked.
 const PATCH: Vec3 = Vec3::new(0.15, 0.002, 0.15);
+/// The metres round a spot, and above the middle of the view, that must be free for a thing to be put there.
+const ELBOW_ROOM: f32 = 0.5;
+const HEADROOM: f32 = 2.0;
 const MAX_DISTANCE: f32 = 2000.0;
 
 #[derive(Clone, Copy, Debug)]
@@ -83,6 +86,19 @@ pub fn pick(frame: &Frame, ray: Ray, camera_agent: Option<ThingId>) -> Option<Hi
 pub fn pick_ground(frame: &Frame, ray: Ray) -> Option<Hit<'_>> {
     let on_ground = frame.ground.distance_along(ray.from, ray.direction, MAX_DISTANCE).map(|it| ray.at(it));
     Some(Hit { thing: None, point: on_ground.or_else(|| ray.on_plane(Vec3::ZERO, Vec3::Y, MAX_DISTANCE))? })
+}
+
+/// Returns a ray down onto free floor: under the point that the camera looks at, or else nearer to the camera.
+pub fn ray_to_free_floor(frame: &Frame, camera: &CameraRig) -> Ray {
+    let step = ELBOW_ROOM * (camera.eye - camera.at).with_y(0.0).normalize_or(Vec3::Z);
+    let down = |from: Vec3| Ray { from: from + Vec3::Y * HEADROOM, direction: Vec3::NEG_Y };
+    let is_free = |point: &Vec3| {
+        let around = [Vec3::ZERO, Vec3::X, Vec3::NEG_X, Vec3::Z, Vec3::NEG_Z]
+            .map(|side| down(*point + side * ELBOW_ROOM));
+        let mut solids = frame.things.iter().filter(|thing| thing.shape.is_some());
+        solids.all(|thing| around.iter().all(|ray| ray.distance_to(thing).is_none()))
+    };
+    down((0..20_u8).map(|steps| camera.at + step * f32::from(steps)).find(is_free).unwrap_or(camera.at))
 }
 
 /// Returns the height of the obstacle, the target or the ground that a thing at `point` would come to rest on.

@@ -34,14 +34,29 @@ impl Stage {
             self.project.put_draft(&path, &before);
             return Err(refused(problem.message()));
         }
+        let known = Vec::from_iter(self.problems.iter().map(|it| it.message()));
         self.waiting_scene = Some(file);
         self.sync_with_files(&BTreeSet::new());
-        Ok(())
+        // A file that the text names may be missing or broken, which would hold up every later edit too.
+        let is_new = |problem: &&Diagnostic| known.iter().all(|it| *it != problem.message());
+        let Some(problem) =
+            self.problems.iter().find(is_new).filter(|_| self.waiting_scene.is_some()).cloned()
+        else {
+            return Ok(());
+        };
+        self.project.put_draft(&path, &before);
+        self.waiting_scene = Some(read_scene(&mut self.project, &path, seed));
+        self.sync_with_files(&BTreeSet::new());
+        Err(refused(if problem.file() == path {
+            problem.message()
+        } else {
+            format!("{}:{}: {}", problem.file(), problem.line(), problem.message())
+        }))
     }
 
     /// Returns an entry of a text of the stage's scene, by the name of a thing or a crowd.
     pub fn scene_entry(&self, text: &SceneText, name: &str) -> Option<SceneEntry> {
-        read_entry(&self.project, text, name)
+        read_entry(&self.project, text, name, self.simulation.options().seed.unwrap_or(self.scene.seed))
     }
 
     /// Returns the path and the text of each scene that has been edited and not saved.
@@ -68,6 +83,15 @@ impl Stage {
         };
         if let Some(problem) = draft.obstacle.as_ref().filter(|_| on_disk.is_some()) {
             return Err(failure(format!("line {}: {}", problem.line(), problem.message())));
+        }
+        let problem_of = |project: &mut Project| read_scene(project, path, None).problems.into_iter().next();
+        if let Some(problem) = problem_of(&mut self.project) {
+            // Two sound versions can merge into one that is not, as when one names what the other has deleted.
+            let mut as_saved = self.project.clone();
+            as_saved.apply(FileChange { path: path.into(), content: on_disk.clone() });
+            if problem_of(&mut as_saved).is_none() {
+                return Err(failure(format!("line {}: {}", problem.line(), problem.message())));
+            }
         }
         let written = folder.replace(path, on_disk.and_then(Result::ok).as_deref(), &text.bytes());
         written.map_err(|error| failure(error.to_string()))?;

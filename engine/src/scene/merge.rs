@@ -48,7 +48,11 @@ impl SceneText {
 
     fn merge_list(&mut self, list: SceneList, base: &Self, changed: &Self, lost: &mut Vec<String>) {
         let [before, after, own] = [base, changed, self].map(|text| text.items(list));
-        let (changed_names, own_names) = (successors(&before, &after), successors(&before, &own));
+        let [changed_names, own_names] = [(changed, &after), (&*self, &own)].map(|(text, items)| {
+            successors(&before, items, |old, new| {
+                is_alike(&base.fields(&entry_path(list, old)), &text.fields(&entry_path(list, new)))
+            })
+        });
         for ((name, text), (changed_name, own_name)) in before.iter().zip(changed_names.iter().zip(own_names))
         {
             let is_unchanged = |items: &[(String, String)]| items.iter().any(|(_, it)| it == text);
@@ -93,13 +97,24 @@ impl SceneText {
     }
 }
 
+/// Returns whether at least half of an entry's fields, other than its name, are the same in another entry.
+fn is_alike(old: &Fields, new: &Fields) -> bool {
+    2 * old.iter().filter(|&(field, value)| new.get(field) == Some(value)).count() + 1 >= old.len()
+}
+
 /// Returns the name that each entry of `before` has in `after`, or `None` if the entry is gone. A new name counts as a renaming if
-/// it stands where the old name stood.
-fn successors<'a>(before: &[(String, String)], after: &'a [(String, String)]) -> Vec<Option<&'a String>> {
+/// it stands where the old name stood, and the two entries are alike.
+fn successors<'a>(
+    before: &[(String, String)],
+    after: &'a [(String, String)],
+    are_alike: impl Fn(&str, &str) -> bool,
+) -> Vec<Option<&'a String>> {
     let mut next = 0;
     let successor = |(name, _): &(String, String)| {
         let is_new = |index: &usize| {
-            after.get(*index).is_some_and(|(new, _)| before.iter().all(|(old, _)| old != new))
+            after
+                .get(*index)
+                .is_some_and(|(new, _)| before.iter().all(|(old, _)| old != new) && are_alike(name, new))
         };
         let index = after.iter().position(|(own, _)| own == name).or(Some(next).filter(is_new))?;
         next = index + 1;

@@ -49,6 +49,7 @@ impl Simulation {
         }
         let mut added = Vec::new();
         let mut to_place = Vec::new();
+        let mut moved = Vec::new();
         for (name, new) in &scene.things {
             match (before.things.get(name), self.find(name)) {
                 // An unedited thing is left alone, so a thing that a script has removed stays removed.
@@ -56,6 +57,9 @@ impl Simulation {
                 (Some(old), Some(thing)) => {
                     self.edit(thing, old, new);
                     to_place.extend(is_placed_anew(old, new).then_some(name));
+                    moved.extend(
+                        (old.transform() != new.transform() || old.shape != new.shape).then_some(thing),
+                    );
                 }
                 (_, from_a_script) => {
                     if let Some(thing) = from_a_script {
@@ -100,6 +104,7 @@ impl Simulation {
                 self.start_as_written(agent, old, &new.agent);
             }
         }
+        self.bring_along(&moved);
         self.space.zones.update(&self.world);
     }
 
@@ -221,6 +226,11 @@ impl Simulation {
     fn edit(&mut self, thing: ThingId, old: &ThingSpec, new: &ThingSpec) {
         self.note_target(thing);
         self.edit_transform(thing, old, new);
+        if old.transform() != new.transform() {
+            // What only lies on top of the thing stays where the file has it.
+            self.space.put(thing, &self.world);
+            self.space.displaced.remove(&thing);
+        }
         if let Ok(zone) = self.world.query_one_mut::<&mut Zone>(thing.0) {
             zone.shape = new.shape;
             apply_edit(&mut zone.light, &old.light, &new.light);

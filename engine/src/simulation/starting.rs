@@ -6,6 +6,7 @@ use super::{Error, Simulation, refused, unknown};
 use crate::attention::GazeControls;
 use crate::base::{AgentId, Name, Reference, ThingId};
 use crate::components::{ThingKind, Transform};
+use crate::hierarchy::carry_children;
 use crate::navigation::{Seat, Seating, seat_point};
 use crate::scene::AgentSpec;
 use crate::spatial::Collider;
@@ -47,6 +48,25 @@ impl Simulation {
             if let Some(partner) = new.talking_with.as_ref().and_then(|named| self.find_agent(&named.name)) {
                 self.merge_conversations(agent, partner);
             }
+        }
+    }
+
+    /// Moves the children and the sitters of edited things at once, so that a paused scene shows what its file says.
+    pub(super) fn bring_along(&mut self, edited: &[ThingId]) {
+        if edited.is_empty() {
+            return;
+        }
+
+        for &thing in edited {
+            carry_children(&mut self.carry_context(), thing);
+        }
+        let seated =
+            self.world.query_mut::<(hecs::Entity, &Seating)>().into_iter().filter(|(_, it)| it.wants_to_sit);
+        let mut sitters: Vec<_> =
+            seated.filter_map(|(agent, it)| Some((AgentId(agent), it.seat?.thing))).collect();
+        sitters.retain(|(_, seat)| edited.contains(seat));
+        for (agent, seat) in sitters {
+            self.seat_at_once(agent, Some(seat));
         }
     }
 

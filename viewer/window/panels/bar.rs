@@ -1,17 +1,19 @@
 //! The bar along the top: scene, camera, overlays, tools, undo and save.
 
 use kiss3d::egui::containers::menu::{MenuButton, MenuConfig};
-use kiss3d::egui::{Align, Button, ComboBox, Key, Layout, PopupCloseBehavior, RichText, Ui};
+use kiss3d::egui::{Align, Button, ComboBox, Key, Layout, PopupCloseBehavior, RichText, Ui, vec2};
 
-use super::widgets::text_field;
+use super::widgets::{text_field, text_field_id};
 use crate::window::theme::{ALARM, AMBER, DARK};
 use crate::window::ui_state::{Overlay, Tab, Tool, UiState};
 use crate::workbench::{Session, Shot};
 
+const SCENE_WIDTH: f32 = 130.0;
+
 pub fn show(ui: &mut Ui, state: &mut UiState) {
     ui.horizontal_centered(|ui| {
         ui.weak("Scene");
-        pick_scene(ui, state);
+        ui.allocate_ui(vec2(SCENE_WIDTH, ui.spacing().interact_size.y), |ui| pick_scene(ui, state));
         ui.add_space(14.0);
         ui.weak("Camera");
         for (shot, name) in Shot::ALL {
@@ -75,13 +77,16 @@ fn pick_scene(ui: &mut Ui, state: &mut UiState) {
     let (mut chosen, mut wanted) = (None, None);
     ComboBox::from_id_salt("scene")
         .selected_text(&playback.title)
-        .width(130.0)
+        .width(SCENE_WIDTH)
         .height(420.0)
         .truncate()
         .close_behavior(PopupCloseBehavior::CloseOnClickOutside)
         .show_ui(ui, |ui| {
-            wanted = text_field(ui, "", "Name a new scene")
-                .filter(|_| ui.input(|input| input.key_pressed(Key::Enter)));
+            if !ui.ctx().text_edit_focused() && !ui.input(|input| input.key_pressed(Key::Enter)) {
+                ui.memory_mut(|memory| memory.request_focus(text_field_id(ui)));
+            }
+            wanted =
+                text_field(ui, "", "New scene").filter(|_| ui.input(|input| input.key_pressed(Key::Enter)));
             for scene in playback.stage.project().scenes() {
                 if ui.selectable_label(scene == playback.title, scene).clicked() {
                     chosen = Some(scene.to_owned());

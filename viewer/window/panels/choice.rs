@@ -29,9 +29,11 @@ const TERM_COLORS: [Color32; 10] = [
     Color32::from_rgb(160, 120, 90),
 ];
 
-pub fn show(ui: &mut Ui, decision: &Decision, now: f64, palette: &mut Palette) {
+/// `is_past` says that the current look does not come from this decision.
+pub fn show(ui: &mut Ui, decision: &Decision, is_past: bool, now: f64, palette: &mut Palette) {
     let is_by_pull = decision.draw.is_none() && (decision.race.is_some() || decision.path.is_some());
     let when = match decision.why {
+        Some(_) if is_past => format!("for an earlier look, {:.1} s ago", now - decision.time),
         Some(_) => format!("{:.1} s ago", now - decision.time),
         None => "as it decides".into(),
     };
@@ -47,7 +49,7 @@ pub fn show(ui: &mut Ui, decision: &Decision, now: f64, palette: &mut Palette) {
         ui.set_min_height(ROW * ROWS as f32);
         ui.spacing_mut().item_spacing.y = 0.0;
         for (candidate, stack) in shown.iter().zip(&stacks.each) {
-            bar(ui, candidate, stack, &stacks, decision.at.as_ref() == Some(&candidate.name));
+            bar(ui, candidate, stack, &stacks, !is_past && decision.at.as_ref() == Some(&candidate.name));
         }
     });
     legend(ui, &stacks);

@@ -8,6 +8,7 @@ use super::widgets::{aside, heading, text_field};
 use crate::window::theme::BAD;
 use crate::window::ui_state::UiState;
 use crate::workbench::Frame;
+use crate::workbench::layout::Placement;
 
 const ROW: f32 = 18.0;
 const LIST_HEIGHT: f32 = 132.0;
@@ -37,7 +38,16 @@ pub fn show(ui: &mut Ui, state: &mut UiState, frame: &Frame) {
             for (list, name) in &found[shown] {
                 let row = Button::selectable(state.picked.as_ref() == Some(name), name.as_str());
                 let row = row.right_text(RichText::new(list.name()).small().weak()).truncate();
-                if ui.add_sized([ui.available_width(), ROW], row).clicked() {
+                let row = ui.add_sized([ui.available_width(), ROW], row);
+                if row.double_clicked()
+                    && let Some(placement) =
+                        state.session.entry(name).and_then(|it| Placement::of(&it, frame))
+                {
+                    state
+                        .camera
+                        .orbit_round(frame.thing(name).map_or(placement.position, |thing| thing.position));
+                }
+                if row.clicked() {
                     state.pick(name.clone());
                     state.listed.clone_from(&state.picked);
                 }
@@ -58,8 +68,8 @@ pub fn show(ui: &mut Ui, state: &mut UiState, frame: &Frame) {
         ui.add(Label::new(RichText::new(facts).small().weak()).truncate());
     }
     let salt = entry.as_ref().map(|entry| entry.name.to_string());
-    ScrollArea::vertical().id_salt(("fields", salt)).auto_shrink(false).show(ui, |ui| {
-        entry_fields::show(ui, &mut state.session, &outline, entry.as_deref());
+    ScrollArea::vertical().id_salt(("fields", &salt)).auto_shrink(false).show(ui, |ui| {
+        ui.push_id(&salt, |ui| entry_fields::show(ui, &mut state.session, &outline, entry.as_deref()));
     });
 }
 
@@ -80,7 +90,9 @@ fn header(ui: &mut Ui, state: &mut UiState, entry: &SceneEntry, frame: &Frame) {
         if ui.button("Put down").on_hover_text("Onto the ground, or whatever is under it").clicked() {
             state.session.put_down(entry, frame);
         }
-        if entry.settings.iter().any(|it| it.field == "route") && ui.button("Add route point").clicked() {
+        if entry.settings.iter().any(|it| it.field == "route")
+            && ui.button("Route +").on_hover_text("Adds a point to the route").clicked()
+        {
             state.session.add_route_point(entry, frame);
         }
     });

@@ -157,7 +157,11 @@ fn shape_of(ui: &mut Ui, shape: Shape) -> Option<String> {
         Shape::Ball { .. } => 1,
         _ => 2,
     };
-    (lengths(ui, &mut size[..count]) || chosen != own).then(|| shape_as_ron(SHAPES[chosen].1, size.into()))
+    let edited = ui.scope(|ui| lengths(ui, &mut size[..count]));
+    edited.response.on_hover_text(
+        ["The whole width", "The whole width and height", "The whole width, height and depth"][count - 1],
+    );
+    (edited.inner || chosen != own).then(|| shape_as_ron(SHAPES[chosen].1, size.into()))
 }
 
 fn color(ui: &mut Ui, value: &str) -> Option<Change> {
@@ -165,7 +169,7 @@ fn color(ui: &mut Ui, value: &str) -> Option<Change> {
     let [red, green, blue, _] = Color32::from_hex(&hex).unwrap_or(Color32::GRAY).to_array();
     let mut channels = [red, green, blue];
     let is_picked = ui.color_edit_button_srgb(&mut channels).changed();
-    let typed = text_field(ui, &hex, "#d9822b");
+    let typed = text_field(ui, &hex, "left out");
     let [red, green, blue] = channels;
     let hex = typed.or(is_picked.then(|| format!("#{red:02x}{green:02x}{blue:02x}")))?;
     Some(Some(hex.trim()).filter(|hex| !hex.is_empty()).map(quoted))

@@ -67,6 +67,7 @@ pub fn show(context: &Context, state: &mut UiState, frame: &Frame, real_seconds:
     }
     help::show(context, scene, state);
     closing::show(context, state);
+    state.was_typing = context.text_edit_focused();
     if !context.input(|input| input.pointer.any_down()) {
         state.session.undo_stack.end_gesture();
     }

@@ -184,7 +184,7 @@ fn spans<T: Display>(
 ) {
     let mut free_from = f32::MIN;
     let mut hovered = None;
-    for span in spans {
+    for (index, span) in spans.iter().enumerate() {
         let across = Rangef::new(axis.x(span.start), axis.x(span.end.unwrap_or(axis.now)));
         // Of many spans in one pixel, only the first needs to be drawn.
         if across.span() <= 0.0 || across.max < free_from {
@@ -198,7 +198,15 @@ fn spans<T: Display>(
             track.rect.shrink(1.5).y_range(),
         );
         ui.painter().rect_filled(area, 2.0, to_color32(color));
-        write_in(ui, area, &label, DARK);
+        // A label that would be cut short runs on beside its span, if the lane has more room there.
+        let next = spans.get(index + 1).map_or(axis.across.max, |next| axis.x(next.start));
+        let beside = area.with_max_x(next).with_min_x(area.right());
+        let fits = || ui.painter().layout_no_wrap(label.clone(), SMALL, DARK).size().x + 4.0 <= area.width();
+        if span.end.is_some() && beside.width() > area.width() && !fits() {
+            write_in(ui, beside, &label, DIM);
+        } else {
+            write_in(ui, area, &label, DARK);
+        }
     }
     if let Some(span) = hovered {
         track.clone().on_hover_text_at_pointer(span.to_string());

@@ -4,12 +4,12 @@ use kiss3d::egui::{Align2, Button, Context, Rect};
 
 use super::widgets::floating;
 use crate::window::theme::PANEL;
-use crate::window::ui_state::{Tab, Tool, UiState};
+use crate::window::ui_state::{Tool, UiState};
 use crate::workbench::layout::{Prefab, Snap};
 
 /// Returns the part of `scene` that is left below the strip.
 pub fn show(context: &Context, scene: Rect, state: &mut UiState) -> Rect {
-    if state.tab != Tab::Edit || !state.has_panels {
+    if !state.is_editing() {
         return scene;
     }
     let taken = floating(context, "toolbar", scene, Align2::LEFT_TOP, PANEL, |ui| {

@@ -45,7 +45,9 @@ pub fn show(ui: &mut Ui, state: &mut UiState, frame: &Frame, agent: &AgentState,
     });
 
     if let Some(decision) = &insight.decision {
-        choice::show(ui, decision, frame.time, &mut state.palette);
+        let is_past =
+            decision.why.is_some() && (decision.why != Some(agent.why) || decision.at != agent.looking_at);
+        choice::show(ui, decision, is_past, frame.time, &mut state.palette);
     }
 
     heading(ui, "Visibility of what it sees");

@@ -6,6 +6,7 @@ use kiss3d::egui::{
 };
 
 use crate::window::theme::{DIM, SMALL};
+use kiss3d::egui::text::CCursorRange;
 
 const MARGIN: f32 = 10.0;
 
@@ -66,14 +67,28 @@ pub fn floating(
     shown.response.rect
 }
 
+pub fn text_field_id(ui: &Ui) -> Id {
+    ui.id().with("text")
+}
+
 /// Shows a line of text to edit. Returns the new text once the field has lost the keyboard, unless Escape took it.
 pub fn text_field(ui: &mut Ui, value: &str, hint: &str) -> Option<String> {
-    let id = ui.id().with("text");
-    let mut text = ui.data_mut(|data| data.remove_temp(id)).unwrap_or_else(|| value.to_owned());
+    let id = text_field_id(ui);
+    // Text that was left in a field which then went off the screen is not taken later.
+    let pass = ui.ctx().cumulative_pass_nr();
+    let typed =
+        ui.data_mut(|data| data.remove_temp::<(String, u64)>(id)).filter(|&(_, then)| then + 1 >= pass);
+    let mut text = typed.map_or_else(|| value.to_owned(), |(text, _)| text);
     let field =
         TextEdit::singleline(&mut text).id(id).hint_text(hint).desired_width(ui.available_width() - 8.0);
-    if ui.add(field).has_focus() {
-        ui.data_mut(|data| data.insert_temp(id, text));
+    let mut shown = field.show(ui);
+    // A name is mostly replaced, and a value with brackets mostly changed in one place.
+    if shown.response.gained_focus() && !text.contains(['(', '[', '{', ',']) {
+        shown.state.cursor.set_char_range(Some(CCursorRange::select_all(&shown.galley)));
+        shown.state.store(ui.ctx(), id);
+    }
+    if shown.response.has_focus() {
+        ui.data_mut(|data| data.insert_temp(id, (text, pass)));
         return None;
     }
     Some(text).filter(|text| text != value && !ui.input(|input| input.key_pressed(Key::Escape)))

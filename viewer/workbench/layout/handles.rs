@@ -3,8 +3,8 @@
 use lookalive_engine::glam::{Vec2, Vec3, vec3};
 use lookalive_engine::{Ground, Name, SceneEntry, Shape};
 
-use super::placement::{Form, Placement, is_seated, yaw_rotation};
-use crate::workbench::{CameraRig, Ray};
+use super::placement::{Form, Placement, is_seated, written, yaw_rotation};
+use crate::workbench::{CameraRig, Frame, Ray};
 
 /// The points on the screen between two handles, at the least, so that each can be hit on a small or far thing.
 const SPACING: f32 = 24.0;
@@ -62,14 +62,29 @@ pub fn handles(entry: &SceneEntry, placement: &Placement, camera: &CameraRig) ->
         Form::Point => &[],
     };
     let mut all = vec![(Handle::Move, base)];
-    all.extend(axes.iter().map(|&axis| (Handle::Resize(axis), base + rotation * (axis * reach))));
+    // A handle that would hide behind another is pushed outwards.
+    let mut add = |handle, from: Vec3, outwards: Vec3| {
+        let on_screen = |point| camera.project(point).map(|(at, _)| at);
+        let is_clear = |&point: &Vec3| {
+            let distances =
+                all.iter().filter_map(|&(_, other)| Some(on_screen(other)?.distance(on_screen(point)?)));
+            distances.fold(f32::MAX, f32::min) > 1.5 * REACH
+        };
+        let point =
+            (0..12).map(|step| from + outwards * gap * step as f32 / 4.0).find(is_clear).unwrap_or(from);
+        all.push((handle, point));
+    };
+    for &axis in axes {
+        add(Handle::Resize(axis), base + rotation * (axis * reach), rotation * axis);
+    }
     if matches!(form, Form::Shape(_) | Form::Point) {
-        all.push((Handle::Lift, base + rotation * Vec3::Y * reach.y + Vec3::Y * gap));
+        add(Handle::Lift, base + rotation * Vec3::Y * reach.y + Vec3::Y * gap, Vec3::Y);
     }
     if !is_seated(entry) {
         // A line on the floor looks shorter than an upright one, so the knob stands further out.
         let radius = if form == Form::Area { reach.length() } else { reach.z } + 2.0 * gap;
-        all.push((Handle::Turn, base + yaw_rotation(placement.yaw) * Vec3::Z * radius));
+        let front = yaw_rotation(placement.yaw) * Vec3::Z;
+        add(Handle::Turn, base + front * radius, front);
     }
     all.extend(placement.route.iter().enumerate().map(|(index, &point)| (Handle::RoutePoint(index), point)));
     all
@@ -124,6 +139,16 @@ impl Grip {
             Handle::Resize(axis) => now = resized(now, axis, drag, snap),
         }
         std::mem::replace(&mut self.now, now) != self.now
+    }
+
+    /// Returns the placement to write. A thing that has been carried or has walked on during the drag gets only what the drag
+    /// has changed, unless it was dragged to a place in the world.
+    pub fn result(&self, entry: &SceneEntry, frame: &Frame) -> Placement {
+        let is_put = matches!(self.handle, Handle::Move | Handle::Lift) && written(entry, "parent").is_none();
+        let Some(current) = Placement::of(entry, frame).filter(|_| !is_put) else { return self.now.clone() };
+        let step = yaw_rotation(current.yaw - self.start.yaw) * (self.now.position - self.start.position);
+        let yaw = current.yaw + (self.now.yaw - self.start.yaw);
+        Placement { position: current.position + step, yaw, ..self.now.clone() }
     }
 
     fn slide(&self, ray: Ray, is_lifted: bool) -> Option<Vec3> {

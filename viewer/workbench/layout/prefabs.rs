@@ -1,17 +1,21 @@
 //! The things that a click adds to a scene.
 
 use lookalive_engine::glam::{Vec3, vec3};
-use lookalive_engine::{EditError, Name, SceneEntry, SceneList, SceneText, Shape, ThingKind};
+use lookalive_engine::{EditError, Name, SceneEntry, SceneList, SceneText, Shape, ThingId, ThingKind};
 
 use super::Snap;
 use super::placement::{Form, Placement, vector_as_ron, written, yaw_rotation};
 use crate::workbench::entry_fields::quoted;
-use crate::workbench::{Frame, Hit};
+use crate::workbench::{Frame, Hit, Ray, pick, pick_ground};
 
 const WALL: Vec3 = vec3(3.0, 2.5, 0.2);
 const DOOR: Vec3 = vec3(1.0, 2.1, 0.05);
 /// The least metres of wall that are left on either side of a doorway.
 const JAMB: f32 = 0.1;
+/// The metres within which a new wall joins the end of another.
+const JOIN: f32 = 0.4;
+/// The metres within which a new seat turns to a table, and the most that a table is high.
+const TABLE_REACH: f32 = 1.3;
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Prefab {
@@ -72,7 +76,7 @@ impl Prefab {
     }
 
     /// Returns where the new thing goes for a click. A wall runs from `from`, if it was dragged from there.
-    pub fn placement(&self, hit: &Hit<'_>, from: Option<Vec3>, snap: Snap) -> Placement {
+    pub fn placement(&self, hit: &Hit<'_>, from: Option<Vec3>, snap: Snap, frame: &Frame) -> Placement {
         let boxed = |size| (Form::Shape(Shape::Box { size }), size);
         let (form, size) = match *self {
             Self::Character | Self::Model(_) => (Form::Body { eye_share: 1.0 }, vec3(0.5, 1.75, 0.5)),
@@ -86,22 +90,36 @@ impl Prefab {
             Self::Crowd => (Form::Area, vec3(5.0, 0.0, 5.0)),
             Self::Prop(_, size) => boxed(size),
         };
-        let mut base = snap.point(hit.point);
+        let snapped = |point| {
+            (*self == Self::Wall).then(|| wall_end_near(point, frame)).flatten().unwrap_or(snap.point(point))
+        };
+        let mut base = snapped(hit.point);
         let mut placement = Placement::upright(form, base, size);
-        if let Some(from) = from.map(|from| snap.point(from)).filter(|from| from.distance(base) > WALL.z) {
+        if let Some(from) = from.map(snapped).filter(|from| from.distance(base) > WALL.z) {
             let run = (base - from).with_y(0.0);
-            placement.yaw = snap.angle((-run.z).atan2(run.x).to_degrees());
+            let (mut yaw, mut length) = ((-run.z).atan2(run.x).to_degrees(), run.length());
+            if wall_end_near(hit.point, frame).is_none() {
+                (yaw, length) = (snap.angle(yaw), snap.length(length));
+            }
             // Each end reaches half a thickness past its point, so that two walls close their corner.
-            placement.size.x = snap.length(run.length()) + WALL.z;
-            base = from + yaw_rotation(placement.yaw) * Vec3::X * snap.length(run.length()) / 2.0;
+            (placement.yaw, placement.size.x) = ((10.0 * yaw).round() / 10.0, length + WALL.z);
+            base = from + yaw_rotation(yaw) * Vec3::X * length / 2.0;
+        }
+        if *self == Self::Seat
+            && let Some(table) = table_near(base, frame)
+        {
+            placement.yaw = snap.angle((table.x - base.x).atan2(table.z - base.z).to_degrees()) + 0.0;
         }
         placement.position += base - placement.base();
         placement
     }
 
-    /// Returns whether the thing stands on the ground, even if the pointer is over another thing.
-    pub fn needs_ground(&self) -> bool {
-        matches!(self, Self::Wall | Self::Zone | Self::Crowd)
+    /// Returns what a click along a ray would put the thing on. What covers much floor always stands on the ground.
+    pub fn spot<'a>(&self, frame: &'a Frame, ray: Ray, camera_agent: Option<ThingId>) -> Option<Hit<'a>> {
+        let is_large = matches!(self, Self::Wall | Self::Zone | Self::Crowd);
+        let on_a_thing = pick(frame, ray, camera_agent)
+            .filter(|hit| !is_large && hit.thing.is_some_and(|it| it.shape.is_some()));
+        on_a_thing.or_else(|| pick_ground(frame, ray))
     }
 
     /// Adds the thing's entry, and returns its name. `under` is the entry of the thing that was clicked.
@@ -119,7 +137,7 @@ impl Prefab {
             Self::Prop(path, _) => (ThingKind::Target, vec![("model", quoted(path))]),
             Self::Seat => (ThingKind::Target, vec![("seat", "true".into()), ("lookable", "false".into())]),
             Self::Wall | Self::Obstacle => (ThingKind::Obstacle, vec![]),
-            Self::Door => (ThingKind::Obstacle, vec![("door", "()".into())]),
+            Self::Door => (ThingKind::Obstacle, vec![("door", "()".into()), ("color", quoted("#8a5a30"))]),
             Self::Marker => (ThingKind::Marker, vec![]),
             Self::Zone => (ThingKind::Zone, vec![]),
         };
@@ -142,8 +160,34 @@ impl Prefab {
     }
 }
 
-/// Splits a wall in two round a door, and stands the door in the gap. Anything but an upright box with room for the door
-/// is left whole.
+/// Returns each obstacle, with the half size of its underside.
+fn footprints(frame: &Frame) -> impl Iterator<Item = (Placement, Vec3)> {
+    let obstacles =
+        frame.things.iter().filter(|thing| thing.kind == ThingKind::Obstacle && thing.door.is_none());
+    obstacles.map(|thing| Placement::of_thing(thing, frame)).map(|it| (it.clone(), it.size.with_y(0.0) / 2.0))
+}
+
+fn wall_end_near(point: Vec3, frame: &Frame) -> Option<Vec3> {
+    let walls = footprints(frame).filter(|(_, half)| half.x.min(half.z) <= WALL.z);
+    let ends = walls.flat_map(|(wall, half)| {
+        let reach = wall.rotation() * (half - half.x.min(half.z)).with_y(0.0);
+        [wall.base() + reach, wall.base() - reach]
+    });
+    ends.filter(|end| end.distance(point) < JOIN).min_by_key(|end| end.distance(point).to_bits())
+}
+
+/// Returns the nearest point of a low obstacle's underside.
+fn table_near(point: Vec3, frame: &Frame) -> Option<Vec3> {
+    let edges = footprints(frame).filter(|(table, _)| table.size.y <= TABLE_REACH).map(|(table, half)| {
+        let half = if matches!(table.form, Form::Shape(Shape::Box { .. })) { half } else { Vec3::ZERO };
+        table.base()
+            + table.rotation() * (table.rotation().inverse() * (point - table.base())).clamp(-half, half)
+    });
+    edges.filter(|edge| edge.distance(point) < TABLE_REACH).min_by_key(|edge| edge.distance(point).to_bits())
+}
+
+/// Splits a wall in two round a door, and stands the door in the gap. Anything but a thin, upright box with room for the
+/// door is left whole.
 fn cut_doorway(
     entry: &SceneEntry,
     door: &mut Placement,
@@ -155,7 +199,10 @@ fn cut_doorway(
     let is_wall = is_plain && entry.list == SceneList::Things(ThingKind::Obstacle);
     let wall =
         Placement::of(entry, frame).filter(|it| is_wall && matches!(it.form, Form::Shape(Shape::Box { .. })));
-    let Some(wall) = wall.filter(|it| it.size.x.max(it.size.z) >= DOOR.x + 2.0 * JAMB) else { return Ok(()) };
+    let has_room = |size: Vec3| {
+        size.x.max(size.z) >= DOOR.x + 2.0 * JAMB && size.x.min(size.z) <= DOOR.x && size.y > 0.8 * DOOR.y
+    };
+    let Some(wall) = wall.filter(|it| has_room(it.size)) else { return Ok(()) };
     let (axis, turn) = if wall.size.x >= wall.size.z { (Vec3::X, 0.0) } else { (Vec3::Z, 90.0) };
     let (direction, half) = (wall.rotation() * axis, wall.size.dot(axis) / 2.0);
     let room = (half - DOOR.x / 2.0 - JAMB).max(0.0);

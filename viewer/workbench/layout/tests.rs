@@ -98,8 +98,8 @@ impl Desk {
 
     fn add(&mut self, prefab: &Prefab, from: Option<Vec3>, at: Vec3) -> Option<Name> {
         let frame = self.frame();
-        let hit = pick(&frame, self.ray_to(at), None)?;
-        self.session.add(prefab, prefab.placement(&hit, from, Snap::GRID), &hit, &frame)
+        let hit = prefab.spot(&frame, self.ray_to(at), None)?;
+        self.session.add(prefab, prefab.placement(&hit, from, Snap::GRID, &frame), &hit, &frame)
     }
 
     fn text(&self) -> String {
@@ -181,9 +181,26 @@ fn an_agent_that_is_dragged_off_its_seat_stands_up() {
 }
 
 #[test]
+fn a_moved_thing_takes_its_children_and_sitters_along_at_once_and_leaves_what_the_file_puts_on_it() {
+    let mut desk = Desk::inn();
+    desk.add(&Prefab::Target, None, vec3(2.7, 0.8, 1.2));
+    desk.session.set_field(Some(&"target".into()), "item", Some("true"));
+    desk.session.step(&desk.camera);
+    let places =
+        |desk: &mut Desk| ["mug", "al", "target"].map(|name| (10.0 * desk.thing(name).position.x).round());
+    let [mug, al, target] = places(&mut desk);
+    for name in ["table", "stool"] {
+        desk.drag(name, Handle::Move, vec3(0.3, 0.0, 0.0));
+    }
+    assert_eq!(places(&mut desk), [mug + 3.0, al + 3.0, target]);
+    desk.session.step(&desk.camera);
+    assert_eq!(places(&mut desk), [mug + 3.0, al + 3.0, target]);
+}
+
+#[test]
 fn a_dragged_thing_keeps_its_height_above_hills() {
-    let scene = r#"(ground: Hills(height: 4), camera: (at: (0, 30, 9), look_at: (0, 0, 0)), targets: [
-        (name: "a", at: (0, 0.15, 0), on_ground: true), (name: "b", at: (1, 9, 0))])"#;
+    let scene = r#"(ground: Hills(height: 9), camera: (at: (0, 30, 9), look_at: (0, 0, 0)), targets: [
+        (name: "a", at: (0, 0.15, 0), on_ground: true), (name: "b", at: (-5, 9, -6))])"#;
     let mut desk = Desk::with([(PATH, scene.as_bytes())], "inn");
     let frame = desk.frame();
     desk.session.put_down(&desk.session.entry("b").unwrap(), &frame);
@@ -194,7 +211,7 @@ fn a_dragged_thing_keeps_its_height_above_hills() {
         assert!(
             (after.y - frame.ground.height_at(after) - 0.15).abs() < 2e-3
                 && (after.y - before.y).abs() > 0.05,
-            "{after}"
+            "{before} {after}"
         );
     }
     assert!(desk.text().contains("at: (7, 0.15, 3), on_ground: true"), "{}", desk.text());
@@ -219,6 +236,15 @@ fn a_new_thing_rests_on_what_was_clicked() {
 }
 
 #[test]
+fn a_new_wall_joins_the_end_of_another_and_a_new_seat_faces_the_table() {
+    let mut desk = Desk::inn();
+    desk.add(&Prefab::Wall, Some(vec3(-2.7, 0.0, -2.8)), vec3(-2.8, 0.0, 0.0));
+    desk.add(&Prefab::Seat, None, vec3(2.6, 0.0, 2.2));
+    assert!(desk.line_of("wall2").contains("at: (-2.9, 1.25, -1.5), yaw: -90"), "{}", desk.text());
+    assert_eq!(desk.thing("seat").yaw.abs(), 180.0);
+}
+
+#[test]
 fn a_door_cuts_its_doorway_in_one_step() {
     let mut desk = Desk::inn();
     desk.add(&Prefab::Door, None, vec3(1.0, 2.0, -2.9));
@@ -230,6 +256,8 @@ fn a_door_cuts_its_doorway_in_one_step() {
     assert!(desk.thing("door").door.is_some() && desk.session.notices.all.is_empty());
     desk.session.undo();
     assert_eq!(desk.text(), INN);
+    desk.add(&Prefab::Door, None, vec3(2.7, 0.8, 1.2));
+    assert!(desk.frame().thing("table2").is_none());
 }
 
 #[test]
@@ -245,6 +273,48 @@ fn an_edit_from_elsewhere_is_merged_and_wins_and_outlasts_an_undo() {
     desk.session.undo();
     desk.session.undo();
     assert_eq!(desk.text(), theirs);
+}
+
+#[test]
+fn a_thing_that_takes_a_deleted_one_s_line_does_not_get_its_edits_from_elsewhere() {
+    let mut desk = Desk::inn();
+    desk.session.delete(&"cat".into());
+    desk.add(&Prefab::Seat, None, vec3(-1.0, 0.0, 4.0));
+    desk.save_elsewhere(&INN.replace("(-3, 0.2, 3)", "(-4, 0.2, 3)"));
+    assert_eq!(["seat", "cat"].map(|name| desk.thing(name).position.x), [-1.0, -4.0]);
+}
+
+#[test]
+fn a_merge_that_does_not_load_is_not_saved_over_a_sound_file() {
+    let mut desk = Desk::inn();
+    desk.session.delete(&"cat".into());
+    let theirs = INN.replace(r#"script: "mo""#, r#"script: "mo", gaze_override: "cat""#);
+    desk.save_elsewhere(&theirs);
+    desk.session.save();
+    desk.assert_said("was not saved");
+    assert_eq!(desk.file(PATH), theirs);
+    desk.session.undo();
+    assert!(desk.session.playback.stage.problems().is_empty() && desk.frame().thing("cat").is_some());
+}
+
+#[test]
+fn a_thing_that_is_carried_off_while_it_is_resized_keeps_its_place_on_its_parent() {
+    let mut desk = Desk::inn();
+    let (frame, entry) = (desk.frame(), desk.session.entry("mug").unwrap());
+    let start = Placement::of(&entry, &frame).unwrap();
+    let mut grip = Grip::new("mug".into(), Handle::Resize(Vec3::X), start.clone(), start.position);
+    grip.follow(desk.ray_to(start.position - 0.1 * Vec3::Z), false, Snap::GRID, &frame.ground);
+    desk.drag("table", Handle::Move, Vec3::X);
+    let frame = desk.frame();
+    desk.session.let_go(&grip, &frame);
+    assert!(desk.line_of("mug").contains("at: (0, 0.6, 0), shape: Ball(radius: 0.25)"), "{}", desk.text());
+}
+
+#[test]
+fn the_handles_of_a_thing_that_varies_are_where_it_is() {
+    let mut desk =
+        Desk::with([(PATH, &br#"(markers: [(name: "spot", at: (Between(-9, 9), 0, 0))])"#[..])], "inn");
+    assert_eq!(desk.handles("spot")[0], (Handle::Move, desk.thing("spot").position));
 }
 
 #[test]
@@ -282,7 +352,14 @@ fn a_refused_value_changes_nothing_and_says_why() {
         desk.session.set_field(Some(&"cat".into()), "importance", Some(value));
     }
     desk.session.delete(&"table".into());
-    for part in ["cannot set importance of cat", "not one value", "`mug` rides on `table`"] {
+    desk.session.set_field(Some(&"mo".into()), "sensors", Some(r#"["lost"]"#));
+    assert!(desk.session.playback.stage.problems().is_empty());
+    for part in [
+        "cannot set sensors of mo",
+        "cannot set importance of cat",
+        "not one value",
+        "`mug` rides on `table`",
+    ] {
         desk.assert_said(part);
     }
     assert_eq!((desk.text().as_str(), desk.session.undo_stack.to_undo()), (INN, None));

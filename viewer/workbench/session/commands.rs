@@ -63,7 +63,7 @@ impl Session {
             Handle::Resize(_) => "resize",
             Handle::RoutePoint(_) => "reroute",
         };
-        if self.place(verb, &entry, &grip.now, frame) {
+        if self.place(verb, &entry, &grip.result(&entry, frame), frame) {
             // A replay starts with the thing in its new place, and so must not drag it there again.
             self.journal.retain(|(_, it)| !matches!(it, ManualEdit::Drag(name, _) | ManualEdit::Put(name, _) if *name == entry.name));
         } else {

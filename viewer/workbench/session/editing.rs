@@ -84,6 +84,10 @@ impl Session {
                 if self.playback.stage.scene_path() != Some(name) {
                     self.open(Some(name));
                 }
+                if self.playback.stage.scene_path() != Some(name) {
+                    // The scene is gone, so the step is passed over.
+                    return true;
+                }
                 self.playback.stage.scene_text().and_then(|mut text| {
                     for conflict in text.merge(from, to) {
                         self.say(
@@ -132,6 +136,9 @@ impl Session {
         let had_edits = self.playback.stage.edited_scenes().next().is_some();
         let saved = self.playback.stage.save_tuning_as(personality, name);
         let entry = self.entry(agent).filter(|_| saved.is_ok());
+        if saved.is_ok() {
+            self.undo_stack.forget_tuning_of(personality);
+        }
         self.report_save(saved);
         let Some(entry) = entry else { return };
         let value = quoted(name.trim());

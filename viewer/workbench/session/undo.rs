@@ -44,6 +44,15 @@ impl UndoStack {
         self.is_open = true;
     }
 
+    /// Drops the steps of a personality whose tuned values have gone into another.
+    pub(super) fn forget_tuning_of(&mut self, personality: &str) {
+        for steps in [&mut self.done, &mut self.undone] {
+            steps.retain(
+                |step| !matches!(&step.after, Version::Personality { name, .. } if name == personality),
+            );
+        }
+    }
+
     /// Makes the next change a step of its own.
     pub fn end_gesture(&mut self) {
         self.is_open = false;

@@ -5,14 +5,14 @@ use std::fmt::Debug;
 use glam::{Vec2, Vec3};
 
 use super::scene_file::read_agent_type;
-use crate::base::{FileName, Name};
+use crate::base::{FileName, Name, variant_of};
 use crate::components::ThingKind;
 use crate::config::{Control, FieldVisitor, Key, Listing, Setting, Settings, ValueParser, as_ron};
 use crate::project::{FileKind, Project};
 use crate::scene::{Crowd, Scene, SceneList, SceneText, ThingSpec, entry_path};
 use crate::spatial::Shape;
 
-/// One entry of a scene's file, with the defaults of its kind or its agent type. Of a value that varies, one draw is given.
+/// One entry of a scene's file, with the defaults of its kind or its agent type. Of a value that varies, the thing's own draw is given.
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct SceneEntry {
@@ -83,7 +83,7 @@ impl SceneText {
     }
 }
 
-pub(crate) fn read_entry(project: &Project, text: &SceneText, name: &str) -> Option<SceneEntry> {
+pub(crate) fn read_entry(project: &Project, text: &SceneText, name: &str, seed: u64) -> Option<SceneEntry> {
     let list = text.list_of(name).ok()?;
     let kind = if let SceneList::Things(kind) = list { kind } else { ThingKind::Agent };
     let (mut base, spec, crowd) = text.0.look(&entry_path(list, name), |entry| {
@@ -102,7 +102,8 @@ pub(crate) fn read_entry(project: &Project, text: &SceneText, name: &str) -> Opt
             fields.write_over(&mut crowd);
             (base.clone().overwritten_by(fields), crowd)
         });
-        read.into_iter().next().map(|(spec, crowd)| (base, spec, crowd))
+        let own = variant_of(seed, name, read.len());
+        read.into_iter().nth(own).map(|(spec, crowd)| (base, spec, crowd))
     })?;
 
     let mut fields = WholeFields::default();
