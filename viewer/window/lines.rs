@@ -37,7 +37,8 @@ struct Pen<'a>(&'a mut Window);
 
 impl Pen<'_> {
     fn line(&mut self, from: Vec3, to: Vec3, color: Color32, width: f32) {
-        self.0.draw_line(from, to, linear(color), width, false);
+        let pixels = width * self.0.scale_factor() as f32;
+        self.0.draw_line(from, to, linear(color), pixels, false);
     }
 
     fn polyline(&mut self, points: impl Iterator<Item = Vec3>, color: Color32, width: f32) {

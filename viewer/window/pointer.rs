@@ -30,7 +30,7 @@ pub fn take(scene: &Response, state: &mut UiState, frame: &Frame) {
     let Some(place) = scene.interact_pointer_pos() else { return };
     let ray = state.camera.ray_through(flat(place.to_vec2()));
     if let Some(grip) = &mut state.grip {
-        if grip.follow(ray, has_shift, state.snap, &frame.ground) {
+        if grip.follow(ray, has_shift, state.snap, frame) {
             state.session.drag(grip, grip.now.position, frame);
         }
         if let Some(grip) = state.grip.take_if(|_| !scene.dragged()) {

@@ -4,7 +4,7 @@ use lookalive_engine::glam::{Vec2, Vec3, vec3};
 use lookalive_engine::{Ground, Name, SceneEntry, Shape};
 
 use super::placement::{Form, Placement, is_seated, written, yaw_rotation};
-use crate::workbench::{CameraRig, Frame, Ray};
+use crate::workbench::{CameraRig, Frame, Ray, surface_under};
 
 /// The points on the screen between two handles, at the least, so that each can be hit on a small or far thing.
 const SPACING: f32 = 24.0;
@@ -12,6 +12,8 @@ const SPACING: f32 = 24.0;
 const REACH: f32 = 11.0;
 /// The sine of the slope below which a line of sight meets a horizontal plane too far off to drag a thing by.
 const GRAZING: f32 = 0.1;
+/// The most metres that a dragged agent steps up.
+const STEP: f32 = 0.2;
 
 /// The steps to which a drag is rounded.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -116,7 +118,8 @@ impl Grip {
 
     /// Follows the pointer, and returns whether the placement has changed. A thing or a route's point moves over the
     /// ground or, if `is_lifted`, straight up or down.
-    pub fn follow(&mut self, ray: Ray, is_lifted: bool, snap: Snap, ground: &Ground) -> bool {
+    pub fn follow(&mut self, ray: Ray, is_lifted: bool, snap: Snap, frame: &Frame) -> bool {
+        let ground = &frame.ground;
         let held = match self.handle {
             Handle::Resize(axis) => ray.nearest_on_line(self.taken, self.start.rotation() * axis),
             Handle::Turn => self.slide(ray, false),
@@ -126,7 +129,14 @@ impl Grip {
         let (mut now, drag) = (self.start.clone(), self.held - self.taken);
         match self.handle {
             Handle::Move | Handle::Lift => {
-                now.position += over_ground(now.base(), now.position, drag, snap, ground)
+                now.position += over_ground(now.base(), now.position, drag, snap, ground);
+                if matches!(now.form, Form::Body { .. })
+                    && drag.y.abs() < 1e-3
+                    && now.position != self.start.position
+                {
+                    now.position.y = surface_under(frame, now.position + Vec3::Y * STEP, &self.name)
+                        .unwrap_or(now.position.y);
+                }
             }
             Handle::RoutePoint(index) => {
                 let point = &mut now.route[index];

@@ -92,7 +92,7 @@ impl Desk {
         let (frame, entry) = (self.frame(), self.session.entry(name).unwrap());
         let from = self.handles(name).into_iter().find(|it| it.0 == handle).unwrap().1;
         let mut grip = Grip::new(name.into(), handle, Placement::of(&entry, &frame).unwrap(), from);
-        grip.follow(self.ray_to(from + by), false, Snap::GRID, &frame.ground);
+        grip.follow(self.ray_to(from + by), false, Snap::GRID, &frame);
         self.session.let_go(&grip, &frame);
     }
 
@@ -167,6 +167,14 @@ fn each_handle_writes_only_its_own_fields_in_round_numbers() {
         assert!(desk.line_of(name).contains(expected), "{handle:?}: {}", desk.line_of(name));
         assert_eq!(INN.lines().zip(desk.text().lines()).filter(|(old, new)| old != new).count(), 1);
     }
+}
+
+#[test]
+fn an_agent_that_is_dragged_off_a_table_comes_down_to_the_floor() {
+    let mut desk = Desk::inn();
+    desk.add(&Prefab::Character, None, vec3(2.7, 0.8, 1.2));
+    desk.drag("character", Handle::Move, vec3(0.0, 0.0, 2.0));
+    assert_eq!(desk.line_of("character"), r#"(name: "character", at: (2.7, 0, 3.2)),"#);
 }
 
 #[test]
@@ -303,7 +311,7 @@ fn a_thing_that_is_carried_off_while_it_is_resized_keeps_its_place_on_its_parent
     let (frame, entry) = (desk.frame(), desk.session.entry("mug").unwrap());
     let start = Placement::of(&entry, &frame).unwrap();
     let mut grip = Grip::new("mug".into(), Handle::Resize(Vec3::X), start.clone(), start.position);
-    grip.follow(desk.ray_to(start.position - 0.1 * Vec3::Z), false, Snap::GRID, &frame.ground);
+    grip.follow(desk.ray_to(start.position - 0.1 * Vec3::Z), false, Snap::GRID, &frame);
     desk.drag("table", Handle::Move, Vec3::X);
     let frame = desk.frame();
     desk.session.let_go(&grip, &frame);
