@@ -57,7 +57,7 @@ impl INode for LookaliveRunner {
         things::flush();
         if things::with(|all| all.any_present().is_some()) && !self.is_paused() {
             self.has_colliders = true;
-            stage::write(|simulation| Ok(sight::answer_rays(simulation))).ok();
+            stage::change(sight::answer_rays).ok();
             // GDScript may run from here, and may do anything to the tree.
             let _reentrant = self.base_mut();
             tasks::carry_out(seconds);

@@ -20,7 +20,7 @@ pub fn load(save: &[u8], moves_characters: bool) -> Outcome<()> {
         body.reset_physics_interpolation();
     }
     things::flush();
-    stage::write(|simulation| Ok(things::note_jumps(simulation)))
+    stage::change(|simulation| things::note_jumps(simulation))
 }
 
 /// Starts the stage anew, with the nodes that are in the tree.
@@ -28,7 +28,10 @@ pub fn restart() -> Outcome<()> {
     things::flush();
     stage::with_stage(|_| Ok(()))?;
     stage::close();
-    stage::with_stage(|stage| Ok(things::rejoin_all(stage)))?;
+    stage::with_stage(|stage| {
+        things::rejoin_all(stage);
+        Ok(())
+    })?;
     tasks::end_all();
     Ok(())
 }

@@ -61,7 +61,7 @@ impl Lookalive {
     #[func]
     fn send_event(&self, name: GString, data: Variant) {
         things::flush();
-        let send = |data| stage::write(|simulation| Ok(simulation.emit(&name.to_string(), data)));
+        let send = |data| stage::change(|simulation| simulation.emit(&name.to_string(), data));
         reported("send_event", to_datum(&data).and_then(send));
     }
 

@@ -68,6 +68,14 @@ pub fn write<T>(work: impl FnOnce(&mut Simulation) -> Outcome<T>) -> Outcome<T> 
     }
 }
 
+/// Makes a change that the simulation cannot refuse.
+pub fn change(work: impl FnOnce(&mut Simulation)) -> Outcome<()> {
+    write(|simulation| {
+        work(simulation);
+        Ok(())
+    })
+}
+
 pub fn read<T>(work: impl FnOnce(&Simulation) -> Outcome<T>) -> Outcome<T> {
     if LENT_TO_READ.is_set() { LENT_TO_READ.with(work) } else { write(|simulation| work(simulation)) }
 }

@@ -185,7 +185,7 @@ impl LookaliveAgent {
     /// Leaves the conversation.
     #[func]
     fn end_talk(&self) {
-        reported("end_talk", self.write(|simulation, me| Ok(simulation.end_talk(me))));
+        reported("end_talk", self.id().and_then(|me| stage::change(|simulation| simulation.end_talk(me))));
     }
 
     /// Says whether the character speaks, for a voice that the game plays itself. Others look at a speaker.
@@ -230,7 +230,9 @@ impl LookaliveAgent {
     fn cancel_tasks(&self) {
         reported(
             "cancel_tasks",
-            self.write(|simulation, me| Ok(simulation.cancel_all(me, "the game cancelled it"))),
+            self.id().and_then(|me| {
+                stage::change(|simulation| simulation.cancel_all(me, "the game cancelled it"))
+            }),
         );
     }
 }

@@ -106,10 +106,7 @@ impl LookaliveTask {
     #[func]
     fn cancel(&self) {
         if let Some(task) = self.task.as_ref().filter(|_| !self.is_done()) {
-            reported(
-                "cancel",
-                stage::write(|simulation| Ok(simulation.cancel(task, "the game cancelled it"))),
-            );
+            reported("cancel", stage::change(|simulation| simulation.cancel(task, "the game cancelled it")));
         }
     }
 
@@ -229,7 +226,7 @@ impl LookaliveTask {
         if let Some(assignment) = self.assignment.as_ref().filter(|_| !self.is_done()) {
             reported(
                 "finish",
-                stage::write(|simulation| Ok(simulation.finish(&assignment.task, result.clone()))),
+                stage::change(|simulation| simulation.finish(&assignment.task, result.clone())),
             );
             self.ending = Some(result);
         }

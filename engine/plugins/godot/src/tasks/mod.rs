@@ -83,7 +83,7 @@ pub fn clear() {
 
 fn finish(assignment: &Assignment, result: Result<(), String>) {
     if !IS_STALE.get() {
-        stage::write(|simulation| Ok(simulation.finish(&assignment.task, result))).ok();
+        stage::change(|simulation| simulation.finish(&assignment.task, result)).ok();
     }
 }
 
@@ -126,7 +126,7 @@ impl Performer {
             (Some(perform), _) => Ok(Work::Script(start_script(&perform, assignment))),
             (None, Action::Play(clip, _)) => match self.animator.clip(clip, assignment) {
                 Err(_) if assignment.layer == TaskLayer::Head => {
-                    stage::write(|simulation| Ok(simulation.hand_back(&assignment.task))).ok();
+                    stage::change(|simulation| simulation.hand_back(&assignment.task)).ok();
                     return None;
                 }
                 found => found.map(Work::Clip),

@@ -83,7 +83,7 @@ fn remove_if(is_gone: impl Fn(&Thing) -> bool) {
     }
     for (id, mut thing) in gone {
         thing.release();
-        stage::write(|simulation| Ok(simulation.remove(id))).ok();
+        stage::change(|simulation| simulation.remove(id)).ok();
     }
     if is_over {
         super::clear();
