@@ -45,6 +45,7 @@ pub struct Playback {
     pub last_tick: Option<u64>,
     /// The metres round the point that the scene's camera looks at within which agents have full detail.
     pub near: Option<f32>,
+    #[cfg_attr(not(feature = "window"), expect(dead_code, reason = "only the window starts a scene again"))]
     stage_settings: StageSettings,
     next_tick_at: Option<Instant>,
 }

@@ -25,9 +25,9 @@ pub(crate) use name::{AnyName, FileName, NameOfOther, Reference};
 pub(crate) use random::{Purpose, Rng, in_disc, log_normal, stream, stream_at, variant_of};
 #[cfg(feature = "physics")]
 pub(crate) use saving::Bytes;
-pub(crate) use saving::{
-    Damage, Fingerprint, MAX_SAVED_DEPTH, Sections, Unlinked, decode, encode, encode_onto, unlinked,
-};
+#[cfg(feature = "script")]
+pub(crate) use saving::MAX_SAVED_DEPTH;
+pub(crate) use saving::{Damage, Fingerprint, Sections, Unlinked, decode, encode, encode_onto, unlinked};
 pub(crate) use util::curves::{minimum_jerk, smooth};
 pub(crate) use util::lazy_box::{LazyBox, SharedDefault};
 pub use util::parallel::JobSystem;

@@ -6,7 +6,6 @@ use serde::{Deserialize, Serialize};
 use crate::base::{Datum, Name, ThingId};
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
-#[cfg_attr(not(feature = "script"), expect(dead_code, reason = "only scripts listen"))]
 pub(crate) struct Signal {
     pub(crate) to: Audience,
     pub(crate) name: Name,
@@ -14,7 +13,6 @@ pub(crate) struct Signal {
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
-#[cfg_attr(not(feature = "script"), expect(dead_code, reason = "only scripts listen"))]
 pub(crate) enum Audience {
     Everyone,
     Agent(Name),

@@ -22,7 +22,6 @@ mod stops;
 mod task;
 
 pub use action::Action;
-#[cfg(any(feature = "script", test))]
 pub(crate) use action::TASKS;
 pub(crate) use context::TaskContext;
 #[cfg(feature = "script")]
