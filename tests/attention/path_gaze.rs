@@ -39,7 +39,7 @@ fn ahead_of(ada: &AgentState) -> Vec3 {
 
 #[test]
 fn the_share_of_time_on_the_path_rises_with_slope_as_the_manual_shows() {
-    let manual = include_str!("../../docs/motion.md");
+    let manual = include_str!("../../docs/measurements.md");
     let mut before = 0.0;
     for slope in [0.0, 5.0, 10.0, 15.0, 20.0, 25.0] {
         let ramp::Shares { up, down, salience } = time_on_path(slope, 30, 0.0).unwrap();
