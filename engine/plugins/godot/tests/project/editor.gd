@@ -2,11 +2,18 @@
 extends EditorPlugin
 ## Does in the editor what the manual tells a designer to do, and prints what the editor shows.
 
+var idle_frames = 0
 
-func _enter_tree():
-	await frames(10)
-	while EditorInterface.get_resource_filesystem().is_scanning():
-		await frames(1)
+
+# The editor reloads scripts after its first scan, which would cancel a function that waits.
+func _process(_delta):
+	idle_frames = 0 if EditorInterface.get_resource_filesystem().is_scanning() else idle_frames + 1
+	if idle_frames == 200:
+		set_process(false)
+		follow_the_manual()
+
+
+func follow_the_manual():
 	EditorInterface.open_scene_from_path("res://main.tscn")
 	await frames(10)
 	var scene = EditorInterface.get_edited_scene_root()
