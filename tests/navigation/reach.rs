@@ -1,6 +1,8 @@
 //! Near means within reach, and never through a wall or a floor.
 
 use lookalive_engine::TaskState;
+use rand::{RngExt, SeedableRng};
+use rand_pcg::Pcg32;
 
 use crate::support::{ACTIONS, PLAN, SENSORS, Setup};
 
@@ -71,6 +73,53 @@ fn a_sitter_puts_a_mug_down_without_getting_up() {
         assert_eq!(play.task(3).state(), TaskState::Succeeded, "{put}");
         assert!((play.position("mug").y - 0.82).abs() < 0.01, "{put}: {}", play.position("mug"));
     }
+}
+
+#[test]
+fn a_fetch_ends_within_reach_when_others_stand_at_the_near_sides() {
+    let scene = r#"obstacles: [(name: "table", at: (0, 0.375, 0), shape: Box(size: (2, 0.75, 2)))],
+        targets: [(name: "mug", at: (0.8, 0.8, 0.2), item: true, shape: Ball(radius: 0.05))],
+        agents: [(name: "a", at: (5, 0, 0), script: "test"),
+            (name: "b", at: (1.35, 0, 0)), (name: "c", at: (1.35, 0, 1.3)), (name: "d", at: (0.6, 0, 1.35))]"#;
+    let play = Setup::scene(scene).script(r#"me.fetch("mug");"#).play(15.0);
+    assert_eq!(play.task(1).state(), TaskState::Succeeded, "{}", play.task(1).reason);
+}
+
+#[test]
+fn a_fetch_among_bystanders_never_goes_on_for_ever_nor_ends_out_of_reach() {
+    let mut random = Pcg32::seed_from_u64(0);
+    let mut successes = 0;
+    for _ in 0..40 {
+        let size = random.random_range(1.5..3.0_f32);
+        let (edge, z) = (size / 2.0, random.random_range(0.0..size / 2.0 - 0.1));
+        let mug = edge - random.random_range(0.1..0.7);
+        let bystanders = (0..5).map(|index| {
+            let along = 0.65 * index as f32 + random.random_range(0.0..0.05) - 0.6;
+            let (x, z) = if along < edge + 0.35 {
+                (edge + 0.35, along)
+            } else {
+                (2.0 * edge + 0.7 - along, edge + 0.35)
+            };
+            let driver = if random.random_bool(0.5) { "Host" } else { "Engine" };
+            format!(r#"(name: "b{index}", at: ({x}, 0, {z}), driver: {driver}),"#)
+        });
+        let scene = format!(
+            r#"obstacles: [(name: "table", at: (0, 0.375, 0), shape: Box(size: ({size}, 0.75, {size})))],
+            targets: [(name: "mug", at: ({mug}, 0.8, {z}), item: true, shape: Ball(radius: 0.05))],
+            agents: [{} (name: "a", at: (5, 0, 0), script: "test")]"#,
+            String::from_iter(bystanders),
+        );
+        let mut play = Setup::scene(&scene).script(r#"me.fetch("mug");"#).hz(30).start();
+        play.finish(1, 60.0, |_| {});
+        let task = play.task(1);
+        assert!(
+            task.state() == TaskState::Succeeded || task.reason.contains("blocked"),
+            "{}: {scene}",
+            task.reason
+        );
+        successes += usize::from(task.state() == TaskState::Succeeded);
+    }
+    assert!(successes >= 20, "{successes}");
 }
 
 #[test]

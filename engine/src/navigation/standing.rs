@@ -137,6 +137,13 @@ impl NavQuery<'_> {
         !self.space.is_walled(chest, touch, &[thing, table])
     }
 
+    /// Returns whether the goal is a place beside a thing, and an agent that stands at `feet` can reach that thing.
+    pub(super) fn is_in_arms_reach(self, goal: Goal, feet: Vec3) -> bool {
+        let Goal::Beside { thing, shape, gap } = goal else { return false };
+        shape.nearest_level_point(feet).distance(feet) <= gap + ARM_SLACK
+            && self.has_clear_reach(feet, Some(thing), shape)
+    }
+
     fn beside(
         self,
         thing: ThingId,

@@ -54,7 +54,7 @@ impl Stride<'_, '_> {
     #[inline(always)]
     pub(super) fn travel(&mut self, follower: &mut PathFollower, here: NavPoint) -> Result<bool, String> {
         let StepContext { nav, neighbours, seconds, .. } = self.context;
-        let WalkSettings { speed, carries_on, must_arrive, .. } = follower.settings;
+        let WalkSettings { speed, carries_on, .. } = follower.settings;
         let top_speed = speed.unwrap_or(self.walker.own_speed());
         let feet = self.transform.position;
         follower.plan_if_due(here, feet, nav, self.context.batch, seconds)?;
@@ -76,7 +76,10 @@ impl Stride<'_, '_> {
         let is_taken = is_taken && is_planned && to_go > 0.0 && !follower.try_another_side(here, feet, nav);
         // A walker that finds its goal taken stops beside the agents that stand there.
         if is_planned
-            && (to_go <= 0.0 || (is_taken && !must_arrive && (remaining < 0.75 || follower.stalled > 1.0)))
+            && (to_go <= 0.0
+                || (is_taken
+                    && (remaining < 0.75 || follower.stalled > 1.0)
+                    && follower.may_stop_short(feet, nav)))
         {
             return Ok(true);
         }

@@ -1,15 +1,14 @@
-//! Plans a walker's path, follows the path, and notices when that gets nowhere.
+//! Follows a walker's path, and notices when that gets nowhere.
 
-use std::cell::RefCell;
+mod planning;
 
 use glam::{DVec2, Vec2, Vec3};
 use serde::{Deserialize, Serialize};
 
 use super::corners::Corners;
 use super::nav_query::NavQuery;
-use super::navmesh::{NavMesh, NavPoint, Search, SearchState, Waypoint};
-use super::requests::{BatchContext, Request};
-use super::standing::{Goal, NO_WAY};
+use super::navmesh::{NavMesh, NavPoint, Waypoint};
+use super::standing::Goal;
 use crate::base::{LazyBox, SharedDefault, prefetch};
 use crate::components::Transform;
 
@@ -21,17 +20,10 @@ const AT_CORNER: f64 = 0.15;
 const CHECK_INTERVAL: f32 = 0.5;
 /// The metres nearer to the goal that count as progress.
 const PROGRESS: f32 = 0.2;
-/// The seconds between tries to find a path on a navmesh that is being rebuilt, and the most seconds of trying.
-const RETRY_INTERVAL: f32 = 0.2;
-const MAX_RETRY_SECONDS: f32 = 5.0;
 /// The most agents that one walk finds another way round.
 const MAX_BLOCKERS: usize = 4;
-/// The most nodes that a search for the way back to a path expands, before the whole path is planned again.
-const REJOIN_NODES: u32 = 1_000;
 /// The fewest steps between two checks of the line to the next corner, which spaces out a far agent's checks.
 const STEPS_A_CHECK: f32 = 5.0;
-
-thread_local!(static SEARCH: RefCell<Search> = RefCell::default());
 
 #[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
 pub(crate) struct WalkSettings {
@@ -43,7 +35,7 @@ pub(crate) struct WalkSettings {
     pub(crate) carries_on: bool,
     /// The unit direction of the walk that follows, or zero if that is not known.
     pub(crate) onward: Vec2,
-    /// Whether the walker has something to do at the goal, and so cannot stop short because someone stands there.
+    /// Whether the walker has something to do at the goal, and so stops short of a place that is taken only within reach.
     pub(crate) must_arrive: bool,
 }
 
@@ -109,12 +101,6 @@ struct Setbacks {
 impl SharedDefault for Setbacks {
     const DEFAULT: &'static Self =
         &Self { taken: Vec::new(), blockers: Vec::new(), retried: 0.0, failure: None };
-}
-
-impl PlannedPath {
-    fn take_failure(&mut self) -> Result<(), String> {
-        self.setbacks.if_allocated().and_then(|setbacks| setbacks.failure.take()).map_or(Ok(()), Err)
-    }
 }
 
 /// Where to head in this tick.
@@ -193,12 +179,10 @@ impl PathFollower {
         }
         path.setbacks.taken.push(end.at);
         let Ok(side) = nav.resolve(path.goal, here, feet, &path.setbacks.taken) else { return false };
-        let apart =
-            |at: DVec2| at.as_vec2().distance(Vec2::new(path.goal.position().x, path.goal.position().z));
-        // A walker that has to reach the thing would rather wait than stand much further off.
+        // A walker that has to reach the thing waits rather than stand out of reach.
         if self.settings.must_arrive
             && matches!(path.goal, Goal::Beside { .. })
-            && apart(side.at) > apart(end.at).max(0.8) + 0.2
+            && !nav.is_in_arms_reach(path.goal, nav.position_of(side))
         {
             return false;
         }
@@ -206,6 +190,11 @@ impl PathFollower {
         self.status = PlanStatus::Due(0.0);
         self.nearest = f32::MAX;
         true
+    }
+
+    /// Returns whether the walker may end its walk at `feet`, when someone stands where the walker was to stand.
+    pub(super) fn may_stop_short(&self, feet: Vec3, nav: NavQuery<'_>) -> bool {
+        !self.settings.must_arrive || nav.is_in_arms_reach(self.path.goal, feet)
     }
 
     /// Looks for a path that does not lead past an agent. If there is no such path, the walker keeps its old path.
@@ -301,30 +290,6 @@ impl PathFollower {
         self.stalled += seconds;
     }
 
-    /// Plans the path if that is due. The error is the reason why the walk fails.
-    #[inline(always)]
-    pub(super) fn plan_if_due(
-        &mut self,
-        here: NavPoint,
-        feet: Vec3,
-        nav: NavQuery<'_>,
-        batch: &mut BatchContext,
-        seconds: f32,
-    ) -> Result<(), String> {
-        if self.status == PlanStatus::RejoinDue && self.rejoin(here, nav.mesh) {
-            return Ok(());
-        }
-        match self.status {
-            PlanStatus::Due(delay) if delay > seconds => self.status = PlanStatus::Due(delay - seconds),
-
-            PlanStatus::Due(_) | PlanStatus::RejoinDue => {
-                return self.plan(here, feet, nav, batch).or_else(|reason| self.retry(reason, nav));
-            }
-            PlanStatus::Done | PlanStatus::Queued | PlanStatus::Searching => {}
-        }
-        Ok(())
-    }
-
     /// Passes the corners that have been reached, and returns where to head. Returns `None` while there is no path.
     /// `may_look_past` says whether the walker may cut a corner in this tick.
     #[inline(always)]
@@ -403,22 +368,6 @@ impl PathFollower {
         }
     }
 
-    /// Plans the way to a corner some way along the path, and keeps the rest. Returns whether a short search has done so.
-    #[inline(never)]
-    fn rejoin(&mut self, here: NavPoint, mesh: &NavMesh) -> bool {
-        let PlannedPath { corners, setbacks, .. } = &mut *self.path;
-        let Some(index) = corners.to_rejoin().filter(|_| setbacks.blockers.is_empty()) else { return false };
-        let state = SEARCH.with_borrow_mut(|search| {
-            search.start(mesh, here, corners.list[index].waypoint(), &[]);
-            search.run(mesh, &mut { REJOIN_NODES })
-        });
-        let SearchState::Found(turns) = state else { return false };
-        corners.rejoin(index, &turns);
-        self.status = PlanStatus::Done;
-        self.note_next();
-        true
-    }
-
     /// Forgets most of a long path. See [`Corners::thin`].
     pub(super) fn thin(&mut self) {
         if self.path.setbacks.blockers.is_empty() {
@@ -434,106 +383,6 @@ impl PathFollower {
         if let Some(next) = self.path.corners.list.last() {
             prefetch(next);
         }
-    }
-
-    #[inline(never)]
-    fn plan(
-        &mut self,
-        here: NavPoint,
-        feet: Vec3,
-        nav: NavQuery<'_>,
-        batch: &mut BatchContext,
-    ) -> Result<(), String> {
-        let path = &mut *self.path;
-        path.take_failure()?;
-        let has_changed = self.next.is_some() && path.planned_revision != nav.mesh.revision;
-        let end = match path.end.filter(|_| !has_changed) {
-            Some(end) => end,
-            None => *path.end.insert(nav.mesh.waypoint(nav.resolve(path.goal, here, feet, &[])?)),
-        };
-        if path.setbacks.blockers.is_empty() && nav.mesh.is_straight(here, end) {
-            self.take_path(&[], nav.mesh);
-            return Ok(());
-        }
-        let state = SEARCH.with_borrow_mut(|search| {
-            search.start(nav.mesh, here, end, &path.setbacks.blockers);
-            search.run(nav.mesh, &mut batch.search_budget)
-        });
-        if let SearchState::Running = state {
-            self.status = PlanStatus::Queued;
-            batch.ask(Request::LongSearch);
-        }
-        self.take_result(state, nav.mesh);
-        self.path.take_failure()
-    }
-
-    /// Goes on with the walker's long search, and takes the nodes that the search expands off `budget`.
-    pub(super) fn continue_search(
-        &mut self,
-        search: &mut Search,
-        here: NavPoint,
-        mesh: &NavMesh,
-        budget: &mut u32,
-    ) {
-        match (self.status, self.path.end) {
-            (PlanStatus::Queued, Some(end)) => search.start(mesh, here, end, &self.path.setbacks.blockers),
-            (PlanStatus::Searching, Some(_)) => {}
-            (PlanStatus::Queued | PlanStatus::Searching, None) => return self.status = PlanStatus::Due(0.0),
-            (PlanStatus::Done | PlanStatus::Due(_) | PlanStatus::RejoinDue, _) => return,
-        }
-        self.status = PlanStatus::Searching;
-        self.take_result(search.run(mesh, budget), mesh);
-    }
-
-    fn take_result(&mut self, state: SearchState, mesh: &NavMesh) {
-        match state {
-            SearchState::Running => {}
-            SearchState::Found(turns) => self.take_path(&turns, mesh),
-            SearchState::NoWay if self.next.is_some() && !self.path.setbacks.blockers.is_empty() => {
-                self.path.setbacks.blockers.clear();
-                self.status = PlanStatus::Done;
-            }
-            SearchState::NoWay => {
-                self.path.setbacks.failure = Some(NO_WAY.into());
-                self.status = PlanStatus::Due(0.0);
-            }
-        }
-    }
-
-    /// Waits for a navmesh that is being rebuilt, or else returns the reason as the walk's failure.
-    fn retry(&mut self, reason: String, nav: NavQuery<'_>) -> Result<(), String> {
-        // One more try is due after a rebuild, which may have spoilt a search that was under way.
-        let is_final = if nav.is_settled {
-            self.path.planned_revision == nav.mesh.revision || self.path.setbacks.retried == 0.0
-        } else {
-            self.path.setbacks.retried >= MAX_RETRY_SECONDS
-        };
-        if is_final && !nav.is_new {
-            return Err(reason);
-        }
-        self.forget_path();
-        self.path.planned_revision = nav.mesh.revision;
-        self.path.setbacks.retried += RETRY_INTERVAL;
-        self.status = PlanStatus::Due(RETRY_INTERVAL);
-        Ok(())
-    }
-
-    fn take_path(&mut self, turns: &[Waypoint], mesh: &NavMesh) {
-        let path = &mut *self.path;
-        let Some(end) = path.end else { return };
-        // A way that has become longer is no lack of progress.
-        if !self.is_chasing && (path.planned_revision != mesh.revision || !path.setbacks.blockers.is_empty())
-        {
-            self.nearest = f32::MAX;
-        }
-        path.corners.replace(turns, end);
-        path.planned_revision = mesh.revision;
-        if let Some(setbacks) = path.setbacks.if_allocated() {
-            setbacks.retried = 0.0;
-        }
-        self.checked_revision = mesh.revision;
-        self.status = PlanStatus::Done;
-        self.note_next();
     }
 
     fn note_next(&mut self) {
