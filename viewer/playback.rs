@@ -133,9 +133,9 @@ impl Playback {
             ..self.stage_settings.clone()
         };
         let project = self.stage.project().clone();
-        let of_path =
-            |path: &'_ str| path.strip_prefix("configs/scenes/")?.strip_suffix(".ron").map(str::to_owned);
-        let title = &scene.map_or(self.title.clone(), |scene| of_path(scene).unwrap_or(scene.into()));
+        let name_of =
+            |scene| project.scenes().find(|name| project.scene_path(name).is_ok_and(|path| path == scene));
+        let title = &scene.map_or(self.title.clone(), |scene| name_of(scene).unwrap_or(scene).into());
         let again = Self::new(project, title, stage_settings).map_err(|failure| failure.to_string())?;
         // Another scene may be opened in order to mend it, but the last good version of the current scene is not given
         // up.

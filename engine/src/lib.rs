@@ -100,6 +100,7 @@ mod runtime;
 
 pub use base::{
     AgentId, Angles, Color, Convention, Data, Datum, Handedness, JobSystem, Name, Place, ThingId, UpAxis,
+    wrap_degrees,
 };
 pub use body::{Limb, Limbs, Pose};
 pub use components::{Detail, Joint, TaskLayer, ThingKind};
@@ -121,7 +122,7 @@ pub use rig::{
 pub use runtime::{LoadError, Spec, Stage};
 pub use scene::{Camera, Conflict, EditError, SceneList, SceneText};
 pub use simulation::{
-    AgentState, Error, ErrorKind, Options, Placement, Ray, SceneRecording, Simulation, ThingState,
+    AgentState, Error, ErrorKind, Options, Placement, Ray, SceneRecording, Simulation, ThingState, box_edges,
 };
 pub use spatial::{Ground, Level, Shape, Sight, SightLine, ViewBox};
 pub use tasks::{Action, Assignment, Modifier, Steer, Steering, Task};

@@ -1,28 +1,21 @@
 //! Laying a scene out in the real window.
 
 use std::fs;
-use std::process::Command;
 
 use lookalive_engine::glam::Vec3;
 use lookalive_engine::{Options, Project, Stage};
 
-use super::{Driven, Pixels, read_picture, xdotool};
+use super::{Driven, Pixels, play, read_picture, xdotool};
 use crate::support::{Folder, assert_has, outcome};
 
 const MAIN: &str = "configs/scenes/main.ron";
 const TURN_HANDLE: [u8; 3] = [126, 178, 228];
 const RESIZE_HANDLE: [u8; 3] = [255; 3];
 
-fn play_main(folder: &Folder, arguments: &str) -> Command {
-    let mut command = folder.lookalive(&format!("play {arguments}"));
-    command.env("DISPLAY", std::env::var_os("DISPLAY").expect("a display"));
-    command
-}
-
 /// Opens a new project, paused.
 fn start(folder: &Folder) -> Driven<'_> {
     assert_eq!(outcome(folder.lookalive("new .")).0, 0);
-    let window = Driven::once(folder, play_main(folder, ""), "ada says");
+    let window = Driven::once(folder, play(folder, ""), "ada says");
     window.act(&["key space"]);
     window
 }
@@ -97,11 +90,7 @@ fn a_designer_adds_turns_and_resizes_things_undoes_a_step_and_saves() {
 
     // What the edits changed in the picture is there again when the file is played.
     assert!(
-        play_main(&folder, "--no-panels --seconds 0.1 --screenshot again.png")
-            .output()
-            .unwrap()
-            .status
-            .success()
+        play(&folder, "--no-panels --seconds 0.1 --screenshot again.png").output().unwrap().status.success()
     );
     let again = read_picture(&folder, "again.png");
     let differ =

@@ -18,7 +18,7 @@ fn portrait(agent_fields: &str) -> Folder {
 }
 
 fn play(folder: &Folder, arguments: &str) -> Command {
-    let mut command = folder.lookalive(&format!("play test {arguments}"));
+    let mut command = folder.lookalive(&format!("play {arguments}"));
     command.env("DISPLAY", std::env::var_os("DISPLAY").expect("a display"));
     command
 }
@@ -28,7 +28,8 @@ type Pixels = Vec<(f64, f64, [u8; 3])>;
 
 /// The exit status, and the scene without the panels.
 fn screenshot(folder: &Folder) -> (i32, Pixels) {
-    let status = play(folder, "--no-panels --seconds 0.9 --screenshot shot.png").output().unwrap().status;
+    let status =
+        play(folder, "test --no-panels --seconds 0.9 --screenshot shot.png").output().unwrap().status;
     (status.code().unwrap(), read_picture(folder, "shot.png"))
 }
 
@@ -57,7 +58,7 @@ struct Driven<'a> {
 impl<'a> Driven<'a> {
     /// A script must print `ready`.
     fn start(folder: &'a Folder) -> Self {
-        Self::once(folder, play(folder, ""), ": ready")
+        Self::once(folder, play(folder, "test"), ": ready")
     }
 
     /// Takes the window over once it has printed `line`.
@@ -121,7 +122,9 @@ fn a_problem_is_shown_on_screen() {
 #[test]
 fn a_film_has_a_frame_for_each_80_milliseconds() {
     let folder = portrait("");
-    assert!(play(&folder, "--no-panels --seconds 0.4 --film face.gif").output().unwrap().status.success());
+    assert!(
+        play(&folder, "test --no-panels --seconds 0.4 --film face.gif").output().unwrap().status.success()
+    );
     let film = std::fs::read(folder.path("face.gif")).unwrap();
     // Each frame starts with a control block that holds its delay, in hundredths of a second.
     let frames = film.windows(6).filter(|it| it[..3] == [0x21, 0xf9, 4] && it[4..] == [8, 0]).count();
@@ -226,7 +229,7 @@ fn two_large_crowds_are_drawn_each_in_its_place_and_colour() {
 fn the_windows_memory_is_steady() {
     let folder = portrait(r#"script: "test""#);
     folder.write(SCRIPT, "for second in 0..20 { print(`second ${second}.`); wait(1); }");
-    let live = Live::start(play(&folder, ""));
+    let live = Live::start(play(&folder, "test"));
     let megabytes_at = |second: u32| {
         live.until(&format!("second {second}."));
         let status = std::fs::read_to_string(format!("/proc/{}/status", live.child.id())).unwrap();

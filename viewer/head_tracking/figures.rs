@@ -3,7 +3,7 @@
 use std::io::{self, Write};
 
 use lookalive_engine::glam::{Quat, Vec2, Vec3, Vec3Swizzles};
-use lookalive_engine::{Angles, Pose};
+use lookalive_engine::{Angles, Pose, wrap_degrees};
 
 use crate::statistics;
 
@@ -73,10 +73,6 @@ struct Stretch {
     gaze: Vec<Vec2>,
 }
 
-fn wrapped(degrees: f32) -> f32 {
-    (degrees + 180.0).rem_euclid(360.0) - 180.0
-}
-
 /// Smooths with the weights 1, 2, 1, which takes out most of a tracker's noise.
 fn smoothed<T: Copy + std::ops::Add<Output = T> + std::ops::Mul<f32, Output = T>>(values: &[T]) -> Vec<T> {
     (0..values.len())
@@ -92,7 +88,7 @@ impl Stretch {
         let mut yaw = samples[0].head.x;
         for pair in samples.windows(2) {
             let (from, to) = (pair[0], pair[1]);
-            let change = (to.head - from.head).map(wrapped);
+            let change = (to.head - from.head).map(wrap_degrees);
             while let time = samples[0].time + raw.head.len() as f64 / f64::from(HZ)
                 && time < to.time
             {
@@ -309,7 +305,7 @@ mod tests {
                 HeadSample {
                     time,
                     head: Vec3::new(
-                        wrapped(yaw),
+                        wrap_degrees(yaw),
                         0.0,
                         4.0 * (time as f32 * std::f32::consts::FRAC_PI_2).sin(),
                     ),

@@ -2,6 +2,7 @@
 
 use kiss3d::egui::{Align2, Color32, Painter, Pos2, Rect, Shape, Stroke, StrokeKind, Vec2, pos2, vec2};
 use lookalive_engine::glam::Vec3;
+use lookalive_engine::wrap_degrees;
 
 use super::pointer::spot;
 use super::theme::{ACCENT, AMBER, DARK, GOOD, INK, PANEL, SMALL};
@@ -80,7 +81,7 @@ fn describe(handle: Handle, placement: &Placement) -> String {
     match handle {
         Handle::Move => format!("move: {}", numbers(placement.position, ", ")),
         Handle::Lift => format!("lift: {}", numbers(placement.position, ", ")),
-        Handle::Turn => format!("turn: {:.0}°", 180.0 - (180.0 - placement.yaw).rem_euclid(360.0)),
+        Handle::Turn => format!("turn: {:.0}°", wrap_degrees(placement.yaw)),
         Handle::Resize(_) => format!("resize: {} m", numbers(placement.size, " × ")),
         Handle::RoutePoint(index) => format!("route point {}; a right click removes it", index + 1),
     }

@@ -34,7 +34,6 @@ const MAX_SHIFT: f32 = 24.0;
 enum Kind {
     Speech,
     Selected,
-
     Motion,
     Agent,
     Target,

@@ -1,6 +1,6 @@
 //! Which control each field of a scene's entry gets, and in which order.
 
-use lookalive_engine::{Name, Project, SceneList, Setting, ThingKind};
+use lookalive_engine::{Control, Joint, Name, Project, SceneList, SceneText, Setting, ThingKind};
 
 /// The fields that come first, because they are set most. The other fields keep the order of the manual.
 const FIRST: [&str; 16] = [
@@ -23,8 +23,7 @@ const FIRST: [&str; 16] = [
 ];
 
 pub enum Input {
-    /// One of these options, each as its label and its RON.
-    Pick(Vec<(String, String)>),
+    Pick(Choices),
     /// Text, which is written in quotes.
     Word,
     /// A list of words, which is typed with commas.
@@ -36,34 +35,56 @@ pub enum Input {
     Plain,
 }
 
+/// What a picker offers. The options are listed only while the picker is open.
+pub enum Choices {
+    Files(fn(&Project) -> Vec<&str>),
+    Things(&'static [ThingKind]),
+    Joints,
+    Variants(&'static [&'static str]),
+}
+
+impl Choices {
+    /// Returns each option as its label and its RON. `others` are the scene's other entries.
+    pub fn options<'a>(
+        &self,
+        project: &'a Project,
+        others: impl Iterator<Item = &'a (SceneList, Name)>,
+    ) -> Vec<(&'a str, String)> {
+        let names = match *self {
+            Self::Files(names_in) => names_in(project),
+            Self::Things(kinds) => others
+                .filter(|(list, _)| kinds.iter().any(|&kind| *list == SceneList::Things(kind)))
+                .map(|(_, name)| name.as_str())
+                .collect(),
+            Self::Joints => Joint::ALL.map(Joint::name).into(),
+            Self::Variants(titles) => return titles.iter().map(|&title| (title, title.into())).collect(),
+        };
+        names.into_iter().map(|name| (name, SceneText::quoted(name))).collect()
+    }
+}
+
 pub fn in_order(settings: &[Setting]) -> Vec<&Setting> {
     let mut all = Vec::from_iter(settings);
     all.sort_by_key(|it| FIRST.iter().position(|&first| first == it.field).unwrap_or(FIRST.len()));
     all
 }
 
-/// Returns the input for a field. `others` are the scene's other entries.
-pub fn input_for<'a>(
-    field: &str,
-    project: &Project,
-    others: impl Iterator<Item = &'a (SceneList, Name)>,
-) -> Input {
-    let things = |kinds: &[ThingKind]| {
-        let wanted = others.filter(|(list, _)| kinds.iter().any(|&kind| *list == SceneList::Things(kind)));
-        names(wanted.map(|(_, name)| name.as_str()))
-    };
-    match field {
-        "personality" => names(project.personalities()),
-        "script" => names(project.scripts()),
-        "sequence" => names(project.sequences()),
-        "plan" => names(project.plans()),
-        "type" => names(project.agent_types()),
-        "talking_with" => things(&[ThingKind::Agent]),
-        "sitting_on" => things(&[ThingKind::Target]),
-        "gaze_override" => things(&[ThingKind::Agent, ThingKind::Target, ThingKind::Marker]),
-        "parent" => things(&[ThingKind::Agent, ThingKind::Target, ThingKind::Obstacle]),
-        "joint" => names(["head", "left_hand", "right_hand", "left_foot", "right_foot"].into_iter()),
-        "driver" => Input::Pick(["Engine", "Player", "Host"].map(|it| (it.into(), it.into())).into()),
+pub fn input_for(setting: &Setting) -> Input {
+    use ThingKind::{Agent, Marker, Obstacle, Target};
+    if let Control::Choice(titles) = setting.control {
+        return Input::Pick(Choices::Variants(titles));
+    }
+    match setting.field.as_str() {
+        "personality" => Input::Pick(Choices::Files(|project| project.personalities().collect())),
+        "script" => Input::Pick(Choices::Files(|project| project.scripts().collect())),
+        "sequence" => Input::Pick(Choices::Files(|project| project.sequences().collect())),
+        "plan" => Input::Pick(Choices::Files(|project| project.plans().collect())),
+        "type" => Input::Pick(Choices::Files(|project| project.agent_types().collect())),
+        "talking_with" => Input::Pick(Choices::Things(&[Agent])),
+        "sitting_on" => Input::Pick(Choices::Things(&[Target])),
+        "gaze_override" => Input::Pick(Choices::Things(&[Agent, Target, Marker])),
+        "parent" => Input::Pick(Choices::Things(&[Agent, Target, Obstacle])),
+        "joint" => Input::Pick(Choices::Joints),
         "layer" | "model" | "character" => Input::Word,
         "tags" | "sensors" | "holding" => Input::Words,
         "at" | "size" => Input::Vector,
@@ -71,14 +92,6 @@ pub fn input_for<'a>(
         "color" => Input::Color,
         _ => Input::Plain,
     }
-}
-
-fn names<'a>(all: impl Iterator<Item = &'a str>) -> Input {
-    Input::Pick(all.map(|name| (name.into(), quoted(name))).collect())
-}
-
-pub fn quoted(text: &str) -> String {
-    ron::to_string(text).unwrap_or_default()
 }
 
 /// Returns the text of a value that is one word in quotes, or is left out.
@@ -94,7 +107,7 @@ pub fn words(value: &str) -> Option<String> {
 
 pub fn list_of_words(typed: &str) -> String {
     let words = typed.split(',').map(str::trim).filter(|word| !word.is_empty());
-    format!("[{}]", Vec::from_iter(words.map(quoted)).join(", "))
+    format!("[{}]", Vec::from_iter(words.map(SceneText::quoted)).join(", "))
 }
 
 /// Returns the numbers of a vector that is written without `Between` or `OneOf`.

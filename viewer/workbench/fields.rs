@@ -1,12 +1,8 @@
 //! How a personality's fields are arranged and scaled for sliders.
 
-use std::collections::BTreeMap;
-use std::iter::successors;
 use std::ops::RangeInclusive;
 
-use lookalive_engine::{Control, Name, Project, Setting};
-
-use super::Frame;
+use lookalive_engine::{Control, Setting};
 
 /// The groups that come first, because they are tuned most. The other groups keep the order of the manual.
 const FIRST: [&str; 4] = ["interest", "likes", "pick", "novelty"];
@@ -15,8 +11,6 @@ const UNGROUPED: &str = "noticing";
 /// The widest range, as a multiple of the default, that gets a linear slider. A wider range would leave a linear slider
 /// no room near the default.
 const MAX_LINEAR_RANGE: f32 = 16.0;
-/// The most steps along `extends` that are followed, since a broken file may extend itself.
-const MAX_ANCESTORS: usize = 32;
 
 /// A field's new value as RON, or `None` to take back what has been set.
 pub type Change = Option<String>;
@@ -82,19 +76,4 @@ pub fn plain_help(help: &str) -> String {
         text.remove(start);
     }
     text
-}
-
-/// Returns the agents that a change to a personality reaches: those that have it, or one that extends it, as their own or
-/// as their mood.
-pub fn sharers<'a>(personality: &str, frame: &'a Frame, project: &Project) -> Vec<&'a Name> {
-    let mut verdicts = BTreeMap::new();
-    let mut inherits = |own: &'a Name| {
-        let line = successors(Some(own.to_string()), |name| project.base_of(name));
-        *verdicts.entry(own).or_insert_with(|| line.take(MAX_ANCESTORS).any(|name| name == personality))
-    };
-    let agents = frame
-        .agents
-        .iter()
-        .filter(|it| inherits(&it.personality) || it.mood.as_ref().is_some_and(&mut inherits));
-    agents.map(|agent| &agent.name).collect()
 }

@@ -1,8 +1,9 @@
 //! A personality's `moods`, as rows that a panel can change.
 
-use serde::Deserialize;
+use ron::ser::PrettyConfig;
+use serde::{Deserialize, Serialize};
 
-#[derive(Clone, Debug, PartialEq, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Mood {
     pub when: Vec<Condition>,
     pub personality: String,
@@ -10,7 +11,7 @@ pub struct Mood {
 }
 
 /// A comparison of a key with a number.
-#[derive(Clone, Debug, PartialEq, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub enum Condition {
     AtLeast(String, f64),
     AtMost(String, f64),
@@ -44,13 +45,6 @@ pub fn read(value: &str) -> Vec<Mood> {
 }
 
 pub fn write(moods: &[Mood]) -> String {
-    let condition = |condition: &Condition| {
-        let (index, key, bound) = condition.parts();
-        format!("{}({key:?}, {bound})", Condition::COMPARISONS[index].0)
-    };
-    let mood = |Mood { when, personality, hold }: &Mood| {
-        let when = Vec::from_iter(when.iter().map(condition)).join(", ");
-        format!("(when: [{when}], personality: {personality:?}, hold: {hold})")
-    };
-    format!("[{}]", Vec::from_iter(moods.iter().map(mood)).join(", "))
+    let on_one_line = PrettyConfig::new().compact_arrays(true).compact_structs(true).escape_strings(false);
+    ron::ser::to_string_pretty(moods, on_one_line).unwrap_or_default()
 }

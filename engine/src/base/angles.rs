@@ -210,7 +210,7 @@ impl Heading {
 
 /// Returns the equivalent angle that is above -180 and at most 180 degrees.
 #[inline(always)]
-pub(crate) fn wrap_degrees(degrees: f32) -> f32 {
+pub fn wrap_degrees(degrees: f32) -> f32 {
     match degrees.abs() {
         ..180.0 => degrees,
         180.001..539.0 => degrees - 360.0_f32.copysign(degrees),

@@ -12,8 +12,8 @@ mod saving;
 mod util;
 mod value;
 
-pub use angles::Angles;
-pub(crate) use angles::{Heading, TURN, bearing, wrap_degrees};
+pub use angles::{Angles, wrap_degrees};
+pub(crate) use angles::{Heading, TURN, bearing};
 pub(crate) use clock::{Clock, SECONDS, Tick, TickOffset, TickPeriod};
 pub use color::Color;
 pub(crate) use color::HexColor;

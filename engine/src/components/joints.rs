@@ -20,8 +20,8 @@ pub enum Joint {
 }
 
 impl Joint {
-    pub(crate) const ALL: [Self; 5] =
-        [Self::Head, Self::LeftHand, Self::RightHand, Self::LeftFoot, Self::RightFoot];
+    /// Every joint.
+    pub const ALL: [Self; 5] = [Self::Head, Self::LeftHand, Self::RightHand, Self::LeftFoot, Self::RightFoot];
 
     /// Returns the joint with this [name](Self::name).
     pub fn named(name: &str) -> Option<Self> {

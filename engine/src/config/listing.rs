@@ -31,7 +31,7 @@ pub enum Control {
     Count(u64, u64),
     /// Either `true` or `false`.
     Flag,
-    /// One of the listed names. The other fields in the setting's group depend on the choice.
+    /// One of the listed names. If the setting heads a group, the group's other fields depend on the choice.
     Choice(&'static [&'static str]),
     /// A name in quotes, or a list of such names.
     Text,

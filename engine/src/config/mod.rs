@@ -25,7 +25,7 @@ pub(crate) use fields::Fields;
 pub use listing::{Control, Setting};
 pub(crate) use listing::{Holder, Listing, as_ron};
 pub(crate) use parsers::{Count, Flag, ListOf, MapOf, Number, Optional, StructOf, Vector};
-pub(crate) use paths::Key;
+pub(crate) use paths::{Key, descend};
 #[cfg(feature = "script")]
 pub(crate) use recovery::{SyntaxError, read_past_errors};
 #[cfg(feature = "script")]

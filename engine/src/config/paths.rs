@@ -29,7 +29,7 @@ fn name_of(item: Value<'_>) -> Option<String> {
     member(item, "name")?.parse()
 }
 
-fn descend<'d>(root: Value<'d>, path: &[Key<'_>]) -> Option<Value<'d>> {
+pub(crate) fn descend<'d>(root: Value<'d>, path: &[Key<'_>]) -> Option<Value<'d>> {
     path.iter().try_fold(root, |parent, &key| child(parent, key))
 }
 

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use super::Stage;
 use crate::config::{Diagnostic, composed};
-use crate::project::{FileChange, FileKind, Project, SceneEntry, read_entry, read_scene};
+use crate::project::{FileChange, FileKind, Project, SceneEntry, SceneFile, read_entry, read_scene};
 use crate::scene::SceneText;
 use crate::simulation::{Error, refused};
 
@@ -24,34 +24,34 @@ impl Stage {
     /// Whatever is saved to the file from elsewhere is [merged](SceneText::merge) with the edits. Where both have changed one field,
     /// the file wins, and a warning says so.
     pub fn edit_scene(&mut self, text: &SceneText) -> Result<(), Error> {
-        let (before, path, seed) =
-            (self.scene_text()?, self.scene_path.clone(), self.simulation.options().seed);
-        self.project.put_draft(&path, text);
-        let file = read_scene(&mut self.project, &path, seed);
-        let known = self.waiting_scene.iter().flat_map(|file| &file.problems);
-        let is_new = |problem: &&Diagnostic| known.clone().all(|it| it.message() != problem.message());
-        if let Some(problem) = file.problems.iter().find(is_new) {
-            self.project.put_draft(&path, &before);
-            return Err(refused(problem.message()));
-        }
-        let known = Vec::from_iter(self.problems.iter().map(|it| it.message()));
-        self.waiting_scene = Some(file);
-        self.sync_with_files(&BTreeSet::new());
-        // A file that the text names may be missing or broken, which would hold up every later edit too.
-        let is_new = |problem: &&Diagnostic| known.iter().all(|it| *it != problem.message());
-        let Some(problem) =
+        let before = self.scene_text()?;
+        let known = self.problems.iter().chain(self.waiting_scene.iter().flat_map(|file| &file.problems));
+        let known = BTreeSet::from_iter(known.map(Diagnostic::message));
+        let is_new = |problem: &&Diagnostic| !known.contains(&problem.message());
+        let file = self.read_draft(text);
+        let refusal = file.problems.iter().find(is_new).cloned().or_else(|| {
+            self.take_draft(file);
+            // A file that the text names may be missing or broken, which would hold up every later edit too.
             self.problems.iter().find(is_new).filter(|_| self.waiting_scene.is_some()).cloned()
-        else {
-            return Ok(());
-        };
-        self.project.put_draft(&path, &before);
-        self.waiting_scene = Some(read_scene(&mut self.project, &path, seed));
-        self.sync_with_files(&BTreeSet::new());
-        Err(refused(if problem.file() == path {
+        });
+        let Some(problem) = refusal else { return Ok(()) };
+        let file = self.read_draft(&before);
+        self.take_draft(file);
+        Err(refused(if problem.file() == self.scene_path {
             problem.message()
         } else {
             format!("{}:{}: {}", problem.file(), problem.line(), problem.message())
         }))
+    }
+
+    fn read_draft(&mut self, text: &SceneText) -> SceneFile {
+        self.project.put_draft(&self.scene_path, text);
+        read_scene(&mut self.project, &self.scene_path, self.simulation.options().seed)
+    }
+
+    fn take_draft(&mut self, file: SceneFile) {
+        self.waiting_scene = Some(file);
+        self.sync_with_files(&BTreeSet::new());
     }
 
     /// Returns an entry of a text of the stage's scene, by the name of a thing or a crowd.

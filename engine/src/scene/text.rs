@@ -2,7 +2,7 @@
 
 use crate::base::Name;
 use crate::components::ThingKind;
-use crate::config::{Key, RonEditor, composed, lone_value};
+use crate::config::{Key, RonEditor, composed, descend, lone_value};
 
 /// One of a scene's lists.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -66,11 +66,6 @@ pub(crate) fn entry_path(list: SceneList, name: &str) -> [Key<'_>; 2] {
     [Key::Field(list.name()), Key::Named(name)]
 }
 
-/// Returns a name as RON.
-pub(crate) fn quoted(name: &str) -> String {
-    format!("\"{}\"", name.replace('\\', "\\\\").replace('"', "\\\""))
-}
-
 fn one_value(text: &str) -> Result<String, EditError> {
     lone_value(text).ok_or_else(|| EditError(format!("`{text}` is not one value in RON")))
 }
@@ -83,6 +78,11 @@ impl SceneText {
     /// Returns `None` unless the bytes are valid RON.
     pub(crate) fn new(path: &str, bytes: &[u8]) -> Option<Self> {
         RonEditor::new(path, bytes).filter(|editor| editor.text_at(&[]).is_some()).map(Self)
+    }
+
+    /// Returns a text as a value in RON. Letters of every script stay as they are.
+    pub fn quoted(text: &str) -> String {
+        format!("\"{}\"", text.replace('\\', "\\\\").replace('"', "\\\""))
     }
 
     /// Returns the bytes that the file would hold.
@@ -103,7 +103,9 @@ impl SceneText {
     }
 
     pub(crate) fn list_of(&self, name: &str) -> Result<SceneList, EditError> {
-        let list = SceneList::ALL.into_iter().find(|&list| self.0.text_at(&entry_path(list, name)).is_some());
+        let list = self.0.look(&[], |scene| {
+            SceneList::ALL.into_iter().find(|&list| descend(scene, &entry_path(list, name)).is_some())
+        });
         list.ok_or_else(|| EditError(format!("the scene's file has no entry named `{name}`")))
     }
 
@@ -120,12 +122,6 @@ impl SceneText {
             .unwrap_or_default()
             .as_str()
             .into()
-    }
-
-    /// Returns a field of an entry as it is written, or `None` if the entry leaves the field out.
-    pub fn get(&self, name: &str, field: &str) -> Option<String> {
-        let [list, entry] = entry_path(self.list_of(name).ok()?, name);
-        self.0.text_at(&[list, entry, Key::Field(field)])
     }
 
     /// Sets a field of an entry. `None` leaves the field out.
@@ -170,7 +166,7 @@ impl SceneText {
     pub fn add(&mut self, list: SceneList, wanted: &str, fields: &[(&str, &str)]) -> Result<Name, EditError> {
         let name = self.free_name(&composed(wanted));
         let fields: String = fields.iter().flat_map(|&(field, value)| [", ", field, ": ", value]).collect();
-        self.push(list, &one_value(&format!("(name: {}{fields})", quoted(&name)))?)?;
+        self.push(list, &one_value(&format!("(name: {}{fields})", Self::quoted(&name)))?)?;
         Ok(name)
     }
 
@@ -184,7 +180,10 @@ impl SceneText {
         let index =
             self.0.look(&[Key::Field(list.name())], |list| Some(list.items()?.len())).unwrap_or_default();
         self.push(list, &self.0.text_at(&entry_path(list, name)).unwrap_or_default())?;
-        self.set_at(&[Key::Field(list.name()), Key::Index(index), Key::Field("name")], Some(&quoted(&copy)))?;
+        self.set_at(
+            &[Key::Field(list.name()), Key::Index(index), Key::Field("name")],
+            Some(&Self::quoted(&copy)),
+        )?;
         ["sitting_on", "holding"].into_iter().try_for_each(|field| self.set(&copy, field, None))?;
         Ok(copy)
     }
@@ -195,13 +194,14 @@ impl SceneText {
         if to.is_empty() || to != name && self.list_of(&to).is_ok() {
             return Err(EditError(format!("the name `{to}` is empty or taken")));
         }
-        self.set(name, "name", Some(&quoted(&to)))?;
-        self.relink(name, Some(&quoted(&to)))
+        self.set(name, "name", Some(&Self::quoted(&to)))?;
+        self.relink(name, Some(&Self::quoted(&to)))
     }
 
     /// Removes an entry, and the other entries' fields that name it. An entry on which another rides is refused.
     pub fn remove(&mut self, name: &str) -> Result<(), EditError> {
-        let rider = self.entries().into_iter().find(|(list, other)| self.links(*list, other, "parent", name));
+        let rider =
+            self.may_name(name).into_iter().find(|(list, other)| self.links(*list, other, "parent", name));
         if let Some((_, rider)) = rider {
             return Err(EditError(format!(
                 "`{rider}` rides on `{name}`; remove it first, or clear its `parent`"
@@ -218,22 +218,28 @@ impl SceneText {
             .is_some_and(|it| it == to)
     }
 
+    /// Returns the entries whose text has a name, or an escape that could spell it. Looking into an entry parses the whole file.
+    fn may_name(&self, name: &str) -> Vec<(SceneList, String)> {
+        let of = |list| self.items(list).into_iter().map(move |(own, text)| (list, own, text));
+        let found = SceneList::ALL
+            .into_iter()
+            .flat_map(of)
+            .filter(|(.., text)| text.contains(name) || text.contains('\\'));
+        found.map(|(list, own, _)| (list, own)).collect()
+    }
+
     fn relink(&mut self, name: &str, to: Option<&str>) -> Result<(), EditError> {
-        for list in SceneList::ALL {
-            for (other, _) in
-                self.items(list).into_iter().filter(|(_, text)| text.contains(name) || text.contains('\\'))
-            {
-                let [of_list, entry] = entry_path(list, &other);
-                for field in LINKS {
-                    if self.links(list, &other, field, name) {
-                        self.set_at(&[of_list, entry, Key::Field(field)], to)?;
-                    }
+        for (list, other) in self.may_name(name) {
+            let [of_list, entry] = entry_path(list, &other);
+            for field in LINKS {
+                if self.links(list, &other, field, name) {
+                    self.set_at(&[of_list, entry, Key::Field(field)], to)?;
                 }
-                let holding = [of_list, entry, Key::Field("holding")];
-                let held = self.0.look(&holding, |items| items.parse::<Vec<String>>()).unwrap_or_default();
-                if let Some(index) = held.iter().position(|item| item == name) {
-                    self.set_at(&[of_list, entry, holding[2], Key::Index(index)], to)?;
-                }
+            }
+            let holding = [of_list, entry, Key::Field("holding")];
+            let held = self.0.look(&holding, |items| items.parse::<Vec<String>>()).unwrap_or_default();
+            if let Some(index) = held.iter().position(|item| item == name) {
+                self.set_at(&[of_list, entry, holding[2], Key::Index(index)], to)?;
             }
         }
         Ok(())

@@ -29,6 +29,7 @@ use api::components::Attached;
 pub(crate) use api::entities::MAX_THINGS;
 pub use api::inspect::{AgentState, ThingState};
 pub use api::movement::Placement;
+pub use api::outlines::box_edges;
 pub use api::rays::Ray;
 pub use error::{Error, ErrorKind};
 pub(crate) use error::{checked, checked_point, refused, refused_as, unknown};

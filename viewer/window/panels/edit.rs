@@ -64,7 +64,7 @@ pub fn show(ui: &mut Ui, state: &mut UiState, frame: &Frame) {
         }
         (None, None) => heading(ui, "The scene itself. Click a thing to edit that."),
     }
-    if let Some(facts) = thing.map(facts).filter(|facts| !facts.is_empty()) {
+    if let Some(facts) = thing.map(facts) {
         ui.add(Label::new(RichText::new(facts).small().weak()).truncate());
     }
     let salt = entry.as_ref().map(|entry| entry.name.to_string());

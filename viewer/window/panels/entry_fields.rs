@@ -2,11 +2,11 @@
 
 use kiss3d::egui::{Button, Color32, ComboBox, DragValue, Label, RichText, Sense, Ui, vec2};
 use lookalive_engine::glam::Vec3;
-use lookalive_engine::{Control, SceneEntry, Setting, Shape};
+use lookalive_engine::{Control, SceneEntry, SceneText, Setting, Shape};
 
 use super::widgets::text_field;
 use crate::window::theme::{DIM, INK};
-use crate::workbench::entry_fields::{self, Input, list_of_words, quoted};
+use crate::workbench::entry_fields::{self, Choices, Input, list_of_words};
 use crate::workbench::fields::{Change, plain_help};
 use crate::workbench::layout::{shape_as_ron, vector_as_ron};
 use crate::workbench::{Outline, Session};
@@ -26,16 +26,20 @@ const SHAPES: [(&str, Shape); 4] = [
 pub fn show(ui: &mut Ui, session: &mut Session, outline: &Outline, entry: Option<&SceneEntry>) {
     let name = entry.map(|entry| &entry.name);
     for setting in entry_fields::in_order(entry.map_or(&outline.settings, |entry| &entry.settings)) {
-        let others = outline.entries.iter().filter(|(_, other)| Some(other) != name);
-        let input = entry_fields::input_for(&setting.field, session.playback.stage.project(), others);
+        let options = |choices: &Choices| {
+            let others = outline.entries.iter().filter(|(_, other)| Some(other) != name);
+            choices.options(session.playback.stage.project(), others)
+        };
         let shape = entry.and_then(|entry| entry.shape);
-        if let Some(change) = ui.push_id(&setting.field, |ui| row(ui, setting, &input, shape)).inner {
+        let shown =
+            ui.push_id(&setting.field, |ui| row(ui, setting, |ui| control(ui, setting, shape, options)));
+        if let Some(change) = shown.inner {
             session.set_field(name, &setting.field, change.as_deref());
         }
     }
 }
 
-fn row(ui: &mut Ui, setting: &Setting, input: &Input, shape: Option<Shape>) -> Option<Change> {
+fn row(ui: &mut Ui, setting: &Setting, control: impl FnOnce(&mut Ui) -> Option<Change>) -> Option<Change> {
     let is_written = !setting.value.is_empty();
     let shown = ui.horizontal(|ui| {
         let room =
@@ -45,7 +49,7 @@ fn row(ui: &mut Ui, setting: &Setting, input: &Input, shape: Option<Shape>) -> O
             ui.add(Label::new(name).truncate().sense(Sense::hover()))
                 .on_hover_text(plain_help(&setting.help));
         });
-        let edited = cell(ui, room.x, |ui| control(ui, setting, input, shape));
+        let edited = cell(ui, room.x, control);
         let clear = Button::new("×").frame(false).min_size(vec2(CLEAR_WIDTH, 0.0));
         if is_written && ui.add(clear).on_hover_text("Leave the field out").clicked() {
             Some(None)
@@ -65,18 +69,24 @@ fn cell<R>(ui: &mut Ui, width: f32, contents: impl FnOnce(&mut Ui) -> R) -> R {
 }
 
 /// A value that the input cannot show, such as one that varies, is edited as RON.
-fn control(ui: &mut Ui, setting: &Setting, input: &Input, shape: Option<Shape>) -> Option<Change> {
+fn control<'a>(
+    ui: &mut Ui,
+    setting: &Setting,
+    shape: Option<Shape>,
+    options: impl FnOnce(&Choices) -> Vec<(&'a str, String)>,
+) -> Option<Change> {
     let Setting { value, default, .. } = setting;
     let in_effect = if value.is_empty() { default } else { value };
     let unless_blank = |typed: String, as_ron: fn(&str) -> String| {
         Some(typed.trim()).filter(|it| !it.is_empty()).map(as_ron)
     };
     let varies = ["Between", "OneOf"].iter().any(|word| value.contains(word));
-    match (input, setting.control) {
+    match (entry_fields::input_for(setting), setting.control) {
         _ if varies => {}
-        (Input::Pick(options), _) => return pick(ui, options, value, default),
+        (Input::Pick(choices), _) => return pick(ui, || options(&choices), value, default),
         (Input::Word, _) if let Some(word) = entry_fields::word(value) => {
-            return text_field(ui, &word, default.trim_matches('"')).map(|typed| unless_blank(typed, quoted));
+            return text_field(ui, &word, default.trim_matches('"'))
+                .map(|typed| unless_blank(typed, SceneText::quoted));
         }
         (Input::Words, _) if let Some(words) = entry_fields::words(value) => {
             return text_field(ui, &words, "names, with commas")
@@ -119,7 +129,12 @@ fn lengths(ui: &mut Ui, metres: &mut [f32]) -> bool {
         .fold(false, |is_changed, length| is_set(ui, DragValue::new(length).speed(DRAG_SPEED)) | is_changed)
 }
 
-fn pick(ui: &mut Ui, options: &[(String, String)], value: &str, default: &str) -> Option<Change> {
+fn pick<'a>(
+    ui: &mut Ui,
+    options: impl FnOnce() -> Vec<(&'a str, String)>,
+    value: &str,
+    default: &str,
+) -> Option<Change> {
     let mut chosen = None;
     let shown = match value {
         "" => {
@@ -133,8 +148,9 @@ fn pick(ui: &mut Ui, options: &[(String, String)], value: &str, default: &str) -
         .height(360.0)
         .truncate()
         .show_ui(ui, |ui| {
-            for (label, ron) in options {
-                if ui.selectable_label(ron == value, label).clicked() {
+            let options = options();
+            for (label, ron) in &options {
+                if ui.selectable_label(ron == value, *label).clicked() {
                     chosen = Some(Some(ron.clone()));
                 }
             }
@@ -172,5 +188,5 @@ fn color(ui: &mut Ui, value: &str) -> Option<Change> {
     let typed = text_field(ui, &hex, "left out");
     let [red, green, blue] = channels;
     let hex = typed.or(is_picked.then(|| format!("#{red:02x}{green:02x}{blue:02x}")))?;
-    Some(Some(hex.trim()).filter(|hex| !hex.is_empty()).map(quoted))
+    Some(Some(hex.trim()).filter(|hex| !hex.is_empty()).map(SceneText::quoted))
 }

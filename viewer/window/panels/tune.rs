@@ -44,7 +44,7 @@ pub fn show(ui: &mut Ui, session: &mut Session, agent: &AgentState, frame: &Fram
         }
     });
     let project = session.playback.stage.project();
-    let sharers = fields::sharers(&personality, frame, project);
+    let sharers = session.sharers(&personality, frame);
     let mut names = Vec::from_iter(sharers.iter().take(MAX_SHARERS).map(ToString::to_string)).join(", ");
     names.extend((sharers.len() > MAX_SHARERS).then(|| format!(" and {} more", sharers.len() - MAX_SHARERS)));
     let when = if session.is_live() { "" } else { " Replay to here to see the change then." };

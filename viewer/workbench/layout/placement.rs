@@ -1,7 +1,9 @@
 //! Where an entry of the scene's file puts its thing in the world, and the fields that would put the thing elsewhere.
 
 use lookalive_engine::glam::{Quat, Vec3, vec3};
-use lookalive_engine::{EditError, SceneEntry, SceneList, SceneText, Shape, ThingKind, ThingState};
+use lookalive_engine::{
+    EditError, SceneEntry, SceneList, SceneText, Shape, ThingKind, ThingState, box_edges, wrap_degrees,
+};
 
 use crate::workbench::Frame;
 
@@ -94,12 +96,8 @@ impl Placement {
 
     /// Returns the twelve edges of the box round the thing.
     pub fn edges(&self) -> impl Iterator<Item = [Vec3; 2]> {
-        let corner = |bits: u8| {
-            let [x, y, z] = [1, 2, 4].map(|bit| f32::from(bits & bit != 0));
-            self.base() + self.rotation() * (vec3(x - 0.5, y, z - 0.5) * self.size)
-        };
-        let pairs = (0..8).flat_map(|bits| [1, 2, 4].map(|axis| [bits, bits | axis]));
-        pairs.filter(|[from, to]| from != to).map(move |ends| ends.map(corner))
+        let rotation = self.rotation();
+        box_edges(self.base() + rotation * Vec3::Y * self.size.y / 2.0, rotation, self.size)
     }
 
     /// Returns the field that holds the size, with its value.
@@ -134,7 +132,7 @@ impl Placement {
             text.set(&entry.name, "sitting_on", None)?;
         }
         if self.yaw != before.yaw || stands_up {
-            let yaw = 180.0 - (180.0 - self.yaw + space.yaw()).rem_euclid(360.0);
+            let yaw = wrap_degrees(self.yaw - space.yaw());
             text.set(&entry.name, "yaw", Some(&rounded(yaw, 1).to_string()))?;
         }
         if let Some((field, value)) = self.size_field().filter(|_| self.size != before.size) {

@@ -5,7 +5,6 @@ use lookalive_engine::{EditError, Name, SceneEntry, SceneList, SceneText, Shape,
 
 use super::Snap;
 use super::placement::{Form, Placement, vector_as_ron, written, yaw_rotation};
-use crate::workbench::entry_fields::quoted;
 use crate::workbench::{Frame, Hit, Ray, pick, pick_ground};
 
 const WALL: Vec3 = vec3(3.0, 2.5, 0.2);
@@ -132,12 +131,14 @@ impl Prefab {
     ) -> Result<Name, EditError> {
         let (kind, extra) = match self {
             Self::Character | Self::Crowd => (ThingKind::Agent, vec![]),
-            Self::Model(path) => (ThingKind::Agent, vec![("character", quoted(path))]),
+            Self::Model(path) => (ThingKind::Agent, vec![("character", SceneText::quoted(path))]),
             Self::Target => (ThingKind::Target, vec![("importance", "5".into())]),
-            Self::Prop(path, _) => (ThingKind::Target, vec![("model", quoted(path))]),
+            Self::Prop(path, _) => (ThingKind::Target, vec![("model", SceneText::quoted(path))]),
             Self::Seat => (ThingKind::Target, vec![("seat", "true".into()), ("lookable", "false".into())]),
             Self::Wall | Self::Obstacle => (ThingKind::Obstacle, vec![]),
-            Self::Door => (ThingKind::Obstacle, vec![("door", "()".into()), ("color", quoted("#8a5a30"))]),
+            Self::Door => {
+                (ThingKind::Obstacle, vec![("door", "()".into()), ("color", SceneText::quoted("#8a5a30"))])
+            }
             Self::Marker => (ThingKind::Marker, vec![]),
             Self::Zone => (ThingKind::Zone, vec![]),
         };
@@ -147,7 +148,7 @@ impl Prefab {
             cut_doorway(wall, &mut placement, frame, text)?;
         }
         let mut fields = vec![match under.filter(|it| is_agent && written(it, "seat") == Some("true")) {
-            Some(seat) => ("sitting_on", quoted(&seat.name)),
+            Some(seat) => ("sitting_on", SceneText::quoted(&seat.name)),
             None => ("at", vector_as_ron(&placement.position.to_array())),
         }];
         fields.extend((placement.yaw != 0.0).then(|| ("yaw", placement.yaw.to_string())));

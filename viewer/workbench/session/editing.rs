@@ -5,9 +5,8 @@ use std::collections::BTreeSet;
 use lookalive_engine::{Control, EditError, Error, SceneText, Setting};
 
 use super::Session;
-use super::undo::{Step, Version};
+use super::undo::{Change, Direction, Sides, Step};
 use crate::workbench::Tone;
-use crate::workbench::entry_fields::quoted;
 
 impl Session {
     /// Edits the scene's text as one step, and shows the present. Returns `None`, with a notice, if the edit is refused.
@@ -21,9 +20,9 @@ impl Session {
             let result = edit(&mut after).map_err(|error| error.to_string())?;
             if after != before {
                 self.put_scene(&after).map_err(|error| error.to_string())?;
-                let name = self.playback.stage.scene_path().unwrap_or_default();
-                let [before, after] = [before, after].map(|text| Version::Scene { name: name.into(), text });
-                self.undo_stack.push(Step { label: label.clone(), before, after });
+                let path = self.playback.stage.scene_path().unwrap_or_default().into();
+                let change = Change::Scene { path, text: Sides { before, after } };
+                self.undo_stack.push(Step { label: label.clone(), change });
             }
             Ok(result)
         });
@@ -46,16 +45,13 @@ impl Session {
         let only_in = |own: &[Setting], other: &[Setting]| {
             let differs =
                 |it: &&Setting| !other.iter().any(|row| row.field == it.field && row.value == it.value);
-            let values = own.iter().filter(differs).map(|it| (it.field.clone(), as_tuned(it))).collect();
-            Version::Personality { name: personality.into(), values }
+            own.iter().filter(differs).map(|it| (it.field.clone(), as_tuned(it))).collect()
         };
         if !before.iter().map(|it| &it.value).eq(after.iter().map(|it| &it.value)) {
             let label = format!("tune {field} of {personality}");
-            self.undo_stack.push(Step {
-                label,
-                before: only_in(&before, &after),
-                after: only_in(&after, &before),
-            });
+            let values = Sides { before: only_in(&before, &after), after: only_in(&after, &before) };
+            self.undo_stack
+                .push(Step { label, change: Change::Personality { name: personality.into(), values } });
         }
     }
 
@@ -63,7 +59,7 @@ impl Session {
         let Some(step) = self.undo_stack.done.pop() else {
             return self.say("There is nothing to undo.", Tone::Plain);
         };
-        let is_undone = self.go(&step.after, &step.before, &format!("undo: {}", step.label));
+        let is_undone = self.go(&step.change, Direction::Undo, &format!("undo: {}", step.label));
         if is_undone { &mut self.undo_stack.undone } else { &mut self.undo_stack.done }.push(step);
     }
 
@@ -71,20 +67,21 @@ impl Session {
         let Some(step) = self.undo_stack.undone.pop() else {
             return self.say("There is nothing to redo.", Tone::Plain);
         };
-        let is_redone = self.go(&step.before, &step.after, &format!("redo: {}", step.label));
+        let is_redone = self.go(&step.change, Direction::Redo, &format!("redo: {}", step.label));
         if is_redone { &mut self.undo_stack.done } else { &mut self.undo_stack.undone }.push(step);
     }
 
-    /// Makes the changes that lead from one version to another, and keeps what has been saved from elsewhere meanwhile.
+    /// Takes a change back or makes it again, and keeps what has been saved from elsewhere meanwhile.
     /// Returns whether that could be done.
-    fn go(&mut self, from: &Version, to: &Version, label: &str) -> bool {
+    fn go(&mut self, change: &Change, direction: Direction, label: &str) -> bool {
         self.undo_stack.end_gesture();
-        let result = match (from, to) {
-            (Version::Scene { text: from, .. }, Version::Scene { name, text: to }) => {
-                if self.playback.stage.scene_path() != Some(name) {
-                    self.open(Some(name));
+        let result = match change {
+            Change::Scene { path, text } => {
+                let (from, to) = text.towards(direction);
+                if self.playback.stage.scene_path() != Some(path) {
+                    self.open(Some(path));
                 }
-                if self.playback.stage.scene_path() != Some(name) {
+                if self.playback.stage.scene_path() != Some(path) {
                     // The scene is gone, so the step is passed over.
                     return true;
                 }
@@ -98,10 +95,15 @@ impl Session {
                     self.put_scene(&text)
                 })
             }
-            (_, Version::Personality { name, values }) => values.iter().try_for_each(|(field, value)| {
-                self.playback.stage.tune(name, field, Some(value.as_str()).filter(|value| !value.is_empty()))
-            }),
-            _ => Ok(()),
+            Change::Personality { name, values } => {
+                values.towards(direction).1.iter().try_for_each(|(field, value)| {
+                    self.playback.stage.tune(
+                        name,
+                        field,
+                        Some(value.as_str()).filter(|value| !value.is_empty()),
+                    )
+                })
+            }
         };
         match &result {
             Ok(()) => self.say(label, Tone::Plain),
@@ -141,7 +143,7 @@ impl Session {
         }
         self.report_save(saved);
         let Some(entry) = entry else { return };
-        let value = quoted(name.trim());
+        let value = SceneText::quoted(name.trim());
         self.edit_scene(format!("give {} {name}", entry.name), |text| {
             text.set(&entry.name, "personality", Some(&value))
         });

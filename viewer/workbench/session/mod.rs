@@ -3,9 +3,11 @@
 mod commands;
 mod editing;
 mod outline;
+mod sharers;
 mod undo;
 
 use std::cell::OnceCell;
+use std::collections::BTreeMap;
 use std::collections::VecDeque;
 use std::rc::Rc;
 use std::time::{Duration, Instant};
@@ -76,6 +78,8 @@ pub struct Session {
     steering: Vec3,
     viewpoints: Vec<Vec3>,
     outline: OnceCell<Result<Rc<Outline>, String>>,
+    /// A cache of the personality that each personality `extends`.
+    bases: OnceCell<BTreeMap<String, String>>,
 }
 
 impl Session {
@@ -99,6 +103,7 @@ impl Session {
             viewpoints: Vec::new(),
             undo_stack: UndoStack::default(),
             outline: OnceCell::new(),
+            bases: OnceCell::new(),
         }
     }
 
@@ -355,6 +360,7 @@ impl Session {
             self.notices.note(&event, self.replay.as_ref().is_some_and(|replay| replay.is_repeat));
             if matches!(event.kind, EventKind::Reload { .. }) {
                 self.outline.take();
+                self.bases.take();
             }
         }
     }

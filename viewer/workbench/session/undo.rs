@@ -5,24 +5,44 @@ use lookalive_engine::SceneText;
 /// The most steps that are kept. Each step of a scene holds two copies of its file.
 const MAX_STEPS: usize = 200;
 
-/// The state of what a step changes, on one side of the step.
-pub(super) enum Version {
+/// The states on the two sides of a step.
+pub(super) struct Sides<T> {
+    pub(super) before: T,
+    pub(super) after: T,
+}
+
+#[derive(Clone, Copy)]
+pub(super) enum Direction {
+    Undo,
+    Redo,
+}
+
+impl<T> Sides<T> {
+    /// Returns the side that is left, and the side that is reached.
+    pub(super) fn towards(&self, direction: Direction) -> (&T, &T) {
+        match direction {
+            Direction::Undo => (&self.after, &self.before),
+            Direction::Redo => (&self.before, &self.after),
+        }
+    }
+}
+
+pub(super) enum Change {
     Scene {
-        name: String,
-        text: SceneText,
+        path: String,
+        text: Sides<SceneText>,
     },
     /// The fields that differ, each with its value.
     Personality {
         name: String,
-        values: Vec<(String, String)>,
+        values: Sides<Vec<(String, String)>>,
     },
 }
 
 pub(super) struct Step {
     /// What was done, such as "move wall".
     pub(super) label: String,
-    pub(super) before: Version,
-    pub(super) after: Version,
+    pub(super) change: Change,
 }
 
 #[derive(Default)]
@@ -36,9 +56,13 @@ pub struct UndoStack {
 impl UndoStack {
     pub(super) fn push(&mut self, step: Step) {
         self.undone.clear();
-        match self.done.last_mut().filter(|last| self.is_open && last.label == step.label) {
-            Some(last) => last.after = step.after,
-            None => self.done.push(step),
+        let open = self.done.last_mut().filter(|last| self.is_open && last.label == step.label);
+        match (open.map(|last| &mut last.change), step.change) {
+            (Some(Change::Scene { text: own, .. }), Change::Scene { text, .. }) => own.after = text.after,
+            (Some(Change::Personality { values: own, .. }), Change::Personality { values, .. }) => {
+                own.after = values.after
+            }
+            (_, change) => self.done.push(Step { change, ..step }),
         }
         self.done.drain(..self.done.len().saturating_sub(MAX_STEPS));
         self.is_open = true;
@@ -48,7 +72,7 @@ impl UndoStack {
     pub(super) fn forget_tuning_of(&mut self, personality: &str) {
         for steps in [&mut self.done, &mut self.undone] {
             steps.retain(
-                |step| !matches!(&step.after, Version::Personality { name, .. } if name == personality),
+                |step| !matches!(&step.change, Change::Personality { name, .. } if name == personality),
             );
         }
     }

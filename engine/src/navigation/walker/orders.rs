@@ -4,7 +4,7 @@ use glam::Vec3;
 use serde::{Deserialize, Serialize};
 
 use crate::base::Rng;
-use crate::config::{Value, ValueParser};
+use crate::config::{Control, Value, ValueParser};
 use crate::navigation::nav_query::NavQuery;
 use crate::navigation::navmesh::NavPoint;
 use crate::navigation::path_follower::{PathFollower, WalkSettings};
@@ -22,17 +22,23 @@ pub(crate) enum Driver {
 
 pub(crate) struct AnyDriver;
 
+const DRIVERS: [&str; 3] = ["Engine", "Player", "Host"];
+
 impl ValueParser for AnyDriver {
     type Value = Driver;
 
     fn read(&self, value: Value<'_>) -> Option<Driver> {
-        let (title, fields) = value.variant(&["Engine", "Player", "Host"])?;
+        let (title, fields) = value.variant(&DRIVERS)?;
         fields.finish();
         Some(match title {
             "Player" => Driver::Player,
             "Host" => Driver::Host,
             _ => Driver::Engine,
         })
+    }
+
+    fn control(&self) -> Control {
+        Control::Choice(&DRIVERS)
     }
 }
 

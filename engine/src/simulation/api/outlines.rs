@@ -9,16 +9,22 @@ use crate::spatial::ViewBox;
 const CONE_LENGTH: f32 = 1.5;
 const SEGMENTS: u8 = 24;
 
+/// Returns the twelve edges of a box.
+pub fn box_edges(centre: Vec3, rotation: Quat, size: Vec3) -> impl Iterator<Item = [Vec3; 2]> {
+    let corner = move |bits: u8| {
+        centre
+            + rotation * (size * Vec3::from([1, 2, 4].map(|axis| if bits & axis == 0 { -0.5 } else { 0.5 })))
+    };
+    let pairs = (0..8).flat_map(|bits| [1, 2, 4].map(|axis| [bits, bits | axis]));
+    pairs.filter(|[from, to]| from != to).map(move |ends| ends.map(corner))
+}
+
 impl ViewBox {
     /// Returns the box's edges. The part below `floor` is cut off, so that the box shows its outline on the ground.
     pub fn edges(self, floor: f32) -> impl Iterator<Item = [Vec3; 2]> {
-        let corner = move |bits: u8| {
-            let unit = Vec3::from([1, 2, 4].map(|axis| if bits & axis == 0 { -1.0 } else { 1.0 }));
-            let point = self.centre + Quat::from_rotation_y(self.yaw.to_radians()) * unit * self.half_size;
-            point.with_y(point.y.max(floor))
-        };
-        let pairs = (0..8).flat_map(|bits| [1, 2, 4].map(|axis| [bits, bits | axis]));
-        pairs.filter(|[from, to]| from != to).map(move |ends| ends.map(corner))
+        let rotation = Quat::from_rotation_y(self.yaw.to_radians());
+        box_edges(self.centre, rotation, Vec3::splat(2.0 * self.half_size))
+            .map(move |ends| ends.map(|end| end.with_y(end.y.max(floor))))
     }
 }
 
