@@ -75,6 +75,46 @@ impl RonEditor {
         })
     }
 
+    /// Writes the differences between two texts of a value, so that the comments and the layout of its other parts stay. `from` is
+    /// what the file says, though the file may spell it differently.
+    pub(crate) fn patch_at(&mut self, path: &[Key<'_>], from: &str, to: &str) -> Option<()> {
+        if from == to {
+            return Some(());
+        }
+        let [old, new] = [from, to].map(|text| Self::new("", text.as_bytes()));
+        let (old, new) = (old?, new?);
+        if let (Some(mut old), Some(new)) = (old.list_at(&[]), new.list_at(&[]))
+            && self.list_at(path).is_some_and(|own| own.len() == old.len())
+        {
+            let at = |index| [path, &[Key::Index(index)]].concat();
+            let first_change = old.iter().zip(&new).take_while(|(old, new)| old == new).count();
+            while old.len() > new.len() {
+                old.remove(first_change);
+                self.remove_at(&at(first_change))?;
+            }
+            return new.iter().enumerate().try_for_each(|(index, new)| match old.get(index) {
+                Some(old) => self.patch_at(&at(index), old, new),
+                None => self.push_at(path, new),
+            });
+        }
+        let (old, new) = (old.fields_at(&[])?, new.fields_at(&[])?);
+        if old.is_empty() || !old.iter().map(|it| &it.0).eq(new.iter().map(|it| &it.0)) {
+            return self.set_at(path, to);
+        }
+        let mut pairs = old.iter().zip(&new);
+        pairs.try_for_each(|((name, old), (_, new))| {
+            self.patch_at(&[path, &[Key::Field(name)]].concat(), old, new)
+        })
+    }
+
+    /// Returns the text of each item of a list.
+    fn list_at(&self, path: &[Key<'_>]) -> Option<Vec<String>> {
+        let source = self.source();
+        self.look(path, |list| {
+            Some(list.items()?.iter().map(|it| source.text()[it.span()].to_owned()).collect())
+        })
+    }
+
     /// Adds an item to the end of a list, and adds the list if it is missing. A struct gets a line of its own.
     pub(crate) fn push_at(&mut self, path: &[Key<'_>], item: &str) -> Option<()> {
         if self.text_at(path).is_none() {

@@ -109,12 +109,19 @@ impl Tuned {
             .map_err(|problems| problems.iter().map(Diagnostic::message).collect::<Vec<_>>().join(". "))?;
         let value_in =
             |rows: &[Setting]| rows.iter().find(|row| row.field == field).map(|row| row.value.clone());
-        let is_change =
-            value_in(&before) != value_in(&list(&tuned.profile)) || value_in(&before) == Some(String::new());
+        let [old, new] = [&before, &list(&tuned.profile)].map(|rows| value_in(rows).unwrap_or_default());
+        let is_change = old != new || old.is_empty();
         if is_change {
-            *self = tuned;
+            *self = self.patched(field, &old, &new, library).unwrap_or(tuned);
         }
         Ok(is_change)
+    }
+
+    /// Returns the file with only the changed parts of a list of structs written anew. Returns `None` for any other value.
+    fn patched(&self, field: &str, old: &str, new: &str, library: &Library) -> Option<Self> {
+        let mut editor = old.starts_with("[(").then(|| self.editor.clone())?;
+        editor.patch_at(&[Key::Field(field)], old, new)?;
+        Some(Self { profile: read(&editor.source(), library).ok()?, editor })
     }
 }
 

@@ -71,3 +71,51 @@ fn a_mood_is_read_changed_and_saved() {
     desk.session = Session::new(playback(&desk.folder, "heist"));
     assert_eq!((moods::read(&value(&desk)), desk.session.playback.stage.problems()), (all, vec![]));
 }
+
+#[test]
+fn a_change_of_a_mood_leaves_the_rest_of_the_list_as_it_is_written() {
+    const FILE: &str = "configs/personalities/default.ron";
+    const MOODS: &str = r#"(
+    moods: [
+        // Seldom.
+        Mood(when: [AtLeast("fear", 9.0)], personality: "kin"),
+        (
+            when: [Above("fear", 1), /* Not when it panics. */ Below("fear", 5)],
+            personality: "kin",
+            hold: 2, // Seconds.
+        ),
+    ],
+)"#;
+    type Edit = fn(&mut Vec<moods::Mood>);
+    let cases: [(Edit, &str, &str); 6] = [
+        (|all| all[1].hold = 3.0, "hold: 2,", "hold: 3,"),
+        (|all| all[0].hold = 7.5, r#""kin"),"#, r#""kin", hold: 7.5),"#),
+        (
+            |all| all[1].when[1] = moods::Condition::AtMost("fear".into(), 4.0),
+            r#"Below("fear", 5)"#,
+            r#"AtMost("fear", 4)"#,
+        ),
+        (|all| drop(all[1].when.remove(0)), r#"Above("fear", 1), "#, ""),
+        (
+            |all| drop(all.remove(0)),
+            "        Mood(when: [AtLeast(\"fear\", 9.0)], personality: \"kin\"),\n",
+            "",
+        ),
+        (
+            |all| all.push(moods::Mood { hold: 4.0, ..all[0].clone() }),
+            "    ],",
+            "        (when: [AtLeast(\"fear\", 9)], personality: \"kin\", hold: 4),\n    ],",
+        ),
+    ];
+    for (edit, old, new) in cases {
+        let files =
+            [(PATH, r#"(agents: [(name: "mo")])"#), (FILE, MOODS), ("configs/personalities/kin.ron", "()")];
+        let mut desk = Desk::with(files.map(|(path, text)| (path, text.as_bytes())), "inn");
+        let settings = desk.session.playback.stage.settings("default").unwrap();
+        let mut all = moods::read(&settings.iter().find(|it| it.field == "moods").unwrap().value);
+        edit(&mut all);
+        desk.session.tune("default", "moods", Some(&moods::write(&all)));
+        desk.session.save();
+        assert_eq!(desk.file(FILE), MOODS.replace(old, new));
+    }
+}
