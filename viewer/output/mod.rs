@@ -64,6 +64,7 @@ pub fn describe_visibility(
     match visibility {
         Visibility::NotLookable => target
             .holder
+            .or(target.parent.filter(|_| target.lookable))
             .and_then(name_of)
             .map_or("not lookable".into(), |holder| format!("carried by {holder}")),
         Visibility::OnOtherLayer => "on a layer not in see_layers".into(),

@@ -76,7 +76,11 @@ pub fn left_out<'a>(
     targets.retain(|(thing, _)| agent.looking_at.as_ref() != Some(&thing.name));
     targets.sort_by_key(|&(_, visibility)| visibility == Visibility::OutsideBox);
     let causes = targets.into_iter().map(|(thing, visibility)| {
+        let is_partner = inspection.insight.partners.iter().any(|&partner| thing.id == partner.into());
         let cause = match visibility {
+            Visibility::Visible if is_partner && agent.cue == Some(Cue::Pause) => {
+                "the partner, from whom it looks away".into()
+            }
             Visibility::Visible => match in_place_of_a_choice(agent) {
                 Some(cause) => format!("in view, but {cause}"),
                 None => "came into view after the last choice".into(),

@@ -48,8 +48,9 @@ impl Stacks {
             false => it.terms().enumerate().collect(),
         };
         let each: Vec<Stack> = candidates.iter().map(|it| Stack::of(terms_of(it).into_iter())).collect();
-        let terms =
-            candidates.iter().take(1).flat_map(terms_of).map(|(index, (term, _))| (index, term)).collect();
+        // Only a game's own code can add the term `game`, so the window never has it.
+        let terms = candidates.iter().take(1).flat_map(terms_of).map(|(index, (term, _))| (index, term));
+        let terms = terms.filter(|&(_, term)| term != "game").collect();
         let parts = each.iter().flat_map(|stack| &stack.parts);
         let (least, most) =
             parts.fold((0.0_f32, 1e-3_f32), |(least, most), part| (least.min(part.from), most.max(part.to)));

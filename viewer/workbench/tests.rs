@@ -304,7 +304,7 @@ fn the_inspector_accounts_for_every_target_and_its_bars_add_up() {
 
     let mut decision = std::sync::Arc::unwrap_or_clone(inspection.insight.decision.clone().unwrap());
     let stacks = Stacks::of(&leaders(&decision, 6), false);
-    assert_eq!((stacks.each.len(), stacks.terms.len()), (2, 10));
+    assert_eq!((stacks.each.len(), stacks.terms.len()), (2, 9));
     for (stack, candidate) in stacks.each.iter().zip(&decision.candidates) {
         let drawn: f32 = stack.parts.iter().map(|part| (part.to - part.from).copysign(part.value)).sum();
         assert!((drawn - candidate.interest).abs() < 0.01);
@@ -383,20 +383,21 @@ fn a_time_ahead_is_played_to_and_what_is_printed_on_the_way_is_announced() {
 #[test]
 fn what_is_looked_at_is_never_left_out_and_the_others_get_the_real_reason() {
     let mut bench = Bench::new("");
-    bench.reload(
-        SCENE,
-        &SHOP.replace("at: (-4, 0, -2), driver: Player", r#"at: (0.5, 0, 1.5), talking_with: "mo""#),
-    );
-    let mut with_partner = 0;
-    for _ in 0..100 {
+    let talking = SHOP.replace("at: (-4, 0, -2), driver: Player", r#"at: (0.5, 0, 1.5), talking_with: "mo""#);
+    let lantern = r#"targets: [(name: "lantern", parent: "mo", at: (0.3, 1.3, 0.6)),"#;
+    bench.reload(SCENE, &talking.replace("targets: [", lantern));
+    bench.pass(1.0);
+    let (mut with_partner, mut with_others) = (0, 0);
+    for _ in 0..200 {
         let frame = bench.pass(0.1).frame();
         let mo = frame.agent("mo").unwrap();
         let left_out = reasons::left_out(&frame, mo, &frame.inspections[&mo.id]);
         assert!(left_out.iter().all(|(name, _)| Some(*name) != mo.looking_at.as_ref()));
-        if mo.cue == Some(lookalive_engine::Cue::Partner) {
-            with_partner += 1;
-            assert!(left_out.iter().all(|(_, why)| !why.contains("last choice")), "{left_out:?}");
-        }
+        // Nothing moves in this scene.
+        assert!(left_out.iter().all(|(_, why)| !why.contains("came into view")), "{left_out:?}");
+        assert!(left_out.contains(&(&"lantern".into(), "carried by mo".into())), "{left_out:?}");
+        with_partner += usize::from(mo.cue == Some(lookalive_engine::Cue::Partner));
+        with_others += usize::from(mo.cue == Some(lookalive_engine::Cue::Pause) && mo.looking_at.is_some());
     }
-    assert!(with_partner > 20, "{with_partner}");
+    assert!(with_partner > 20 && with_others > 5, "{with_partner} {with_others}");
 }

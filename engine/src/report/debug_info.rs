@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::decision::Decision;
 use super::event::TaskState;
-use crate::base::{Datum, Name};
+use crate::base::{AgentId, Datum, Name};
 use crate::components::TaskLayer;
 
 /// One agent's state, as [`Stage::inspect`](crate::Stage::inspect) returns it. The texts are for people, and their
@@ -15,6 +15,8 @@ pub struct Insight {
     /// The decision that is being made, or else the latest decision. It is recorded only with
     /// [`Options::explain`](crate::Options).
     pub decision: Option<Arc<Decision>>,
+    /// The other agents in the agent's conversation.
+    pub partners: Vec<AgentId>,
     /// The agent's unfinished tasks, layer by layer, in the order in which they will run.
     pub tasks: Vec<TaskReport>,
     /// The coroutines of the agent's own script, then of its action's function, then of the scene's script.

@@ -57,7 +57,7 @@ impl Detectability {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 #[non_exhaustive]
 pub enum Visibility {
-    /// The target has `lookable: false`, or is being carried.
+    /// The target has `lookable: false`, is being carried, or rides on the agent itself.
     NotLookable,
     /// The target's layer is not among the personality's `see_layers`.
     OnOtherLayer,

@@ -70,10 +70,12 @@ fn visibility(
     personality: &Personality,
     seen: VisibleTarget,
 ) -> (Visibility, Vec3) {
+    if world_view.is_worn_by(seen.thing(), viewer) {
+        return (Visibility::NotLookable, seen.point());
+    }
     if !seen.is_in_box(viewer, personality) {
         return (Visibility::OutsideBox, seen.point());
     }
-
     let Ok(offset) = world_view.clear_offset(viewer, personality, &seen) else {
         let (occluder, point) = world_view.first_occluder(viewer, personality, &seen);
         return (Visibility::Hidden(occluder), point);

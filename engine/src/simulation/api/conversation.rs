@@ -45,7 +45,6 @@ impl Simulation {
     }
 
     /// Returns the other agents in an agent's conversation, in the order in which they joined.
-    #[cfg(feature = "script")]
     pub(crate) fn talking_with(&self, agent: AgentId) -> Vec<AgentId> {
         let controls = self.part_of_target::<GazeControls>(agent.into());
         controls.iter().flat_map(|controls| &controls.partners).map(|partner| AgentId(partner.0)).collect()

@@ -46,7 +46,13 @@ impl Simulation {
                     .map(|it| (it.reading.to_datum(&self.world), self.clock.seconds_since(it.sensed))),
             });
         let tasks = self.tasks.list(&self.world, agent.into());
-        let mut insight = Insight { decision, tasks, keys: keys.collect(), ..Insight::default() };
+        let mut insight = Insight {
+            decision,
+            partners: self.talking_with(agent),
+            tasks,
+            keys: keys.collect(),
+            ..Insight::default()
+        };
         if let Ok(plan_state) = self.world.get::<&PlanState>(agent.0) {
             let PlanState { plan, current, .. } = &*plan_state;
             let goals = plan.goals.iter().map(|goal| {
