@@ -10,7 +10,7 @@ const PLAYING: &str = r#"(agents: [(name: "ada", script: "fuzz"), (name: "bo", a
 
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     save_during_play(
-        &[(SCENE, PLAYING), (SCRIPT, ""), ("scripts/walks.rhai", include_str!("../scripts/walks.rhai"))],
+        &[(SCENE, PLAYING), (SCRIPT, ""), ("scripts/walks.rhai", include_str!("../../scripts/walks.rhai"))],
         SCRIPT,
         bytes,
     );
