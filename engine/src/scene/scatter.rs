@@ -82,7 +82,9 @@ impl Occupancy {
 
     fn is_free(&self, feet: Vec3) -> bool {
         let corner = Self::cell(feet.xz() - SPACING);
-        let cells = [IVec2::ZERO, IVec2::X, IVec2::Y, IVec2::ONE].map(|step| self.0.get(&(corner + step)));
+        // A damaged save can put a member in the last cell.
+        let cells = [IVec2::ZERO, IVec2::X, IVec2::Y, IVec2::ONE]
+            .map(|step| self.0.get(&corner.saturating_add(step)));
         let mut near = cells.into_iter().flatten().flatten();
         near.all(|other| other.xz().distance(feet.xz()) >= SPACING || (other.y - feet.y).abs() >= STOREY)
     }
@@ -256,5 +258,20 @@ impl Scene {
         }
         warnings.extend(self.find_oversized(meshes));
         warnings
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_spot_beyond_the_last_cell_is_free_until_it_is_taken() {
+        for feet in [Vec3::splat(1e30), Vec3::splat(-1e30)] {
+            let mut taken = Occupancy::default();
+            assert!(taken.is_free(feet));
+            taken.insert(feet);
+            assert!(!taken.is_free(feet));
+        }
     }
 }

@@ -27,8 +27,9 @@ impl Default for PointGrid {
     }
 }
 
+/// A damaged save can put a point anywhere, so the cell is clamped to leave room for counting on from it.
 fn cell_of(point: Vec3) -> IVec2 {
-    (point.xz() / CELL).floor().as_ivec2()
+    (point.xz() / CELL).floor().as_ivec2().min(IVec2::MAX / 2)
 }
 
 impl PointGrid {
@@ -83,5 +84,20 @@ impl PointGrid {
     fn ids_in(&self, list: usize) -> impl Iterator<Item = u32> {
         let unless_end = |id: u32| (id != END).then_some(id);
         std::iter::successors(unless_end(self.first[list]), move |&id| unless_end(self.next[id as usize]))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_point_beyond_the_last_cell_is_found() {
+        for point in [Vec3::splat(1e30), Vec3::splat(-1e30)] {
+            let (mut grid, mut found) = (PointGrid::default(), Vec::new());
+            grid.insert(7, point);
+            grid.for_each_near(point, 1.0, |id| found.push(id));
+            assert_eq!(found, [7]);
+        }
     }
 }
