@@ -95,9 +95,11 @@ fn a_designer_adds_turns_and_resizes_things_undoes_a_step_and_saves() {
     let again = read_picture(&folder, "again.png");
     let differ =
         |a: &Pixels, b: &Pixels, index: usize| (0..3).any(|it| a[index].2[it].abs_diff(b[index].2[it]) > 8);
-    let edited = Vec::from_iter((0..before.len()).filter(|&index| differ(&before, &on_screen, index)));
+    // The notices in the lower left corner are not part of the scene, and how many there are depends on the machine's speed.
+    let scene = (0..before.len()).filter(|index| index % 1280 > 300 || index / 1280 < 560);
+    let edited = Vec::from_iter(scene.filter(|&index| differ(&before, &on_screen, index)));
     let missing = edited.iter().filter(|&&index| differ(&on_screen, &again, index)).count();
-    assert!(edited.len() > 30_000 && missing < edited.len() / 5, "{missing} of {}", edited.len());
+    assert!(edited.len() > 30_000 && missing < edited.len() / 50, "{missing} of {}", edited.len());
 }
 
 #[test]
